@@ -1,0 +1,193 @@
+use std::{fmt, io, path::Path};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, why, and what to do next.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    pub details: Box<ErrorDetails>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ErrorDetails {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_action: Option<String>,
+    /// A stable word for the cause, where one code has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
+    /// Evidence, one line each: the candidates, the compiler's errors, the last output.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dispatched: Option<Dispatched>,
+}
+
+/// Whether an action's input reached the app.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Dispatched {
+    Yes,
+    No,
+    Unknown,
+}
+
+/// The stable name of a failure.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum ErrorCode {
+    /// A fault in Xamine itself.
+    #[default]
+    InternalError,
+    /// A command line or tool argument is wrong.
+    InvalidArgument,
+    /// A selector does not parse.
+    InvalidSelector,
+    /// No element matches the target.
+    NodeNotFound,
+    /// Several elements, items, windows, projects or processes match, and one is needed.
+    AmbiguousTarget,
+    /// The ref's element is gone, or now shows another item.
+    StaleRef,
+    /// The target is `hidden`, `covered`, `moving`, `outOfView`, `ignoresPointer` or `behindDialog`; see `details.reason`.
+    NotActionable,
+    /// The target is disabled.
+    ElementDisabled,
+    /// The target does not support the action.
+    UnsupportedAction,
+    /// The list has no such item.
+    ItemNotFound,
+    /// The input was delivered, and the app did not reach the state asked for.
+    OutcomeNotReached,
+    /// The state waited for did not come.
+    WaitTimedOut,
+    /// The element has no pixels to capture.
+    ElementNotRenderable,
+    /// The UI thread did not start the work in time. It will not run later.
+    DispatcherBusy,
+    /// The work started and did not finish in time.
+    OperationTimedOut,
+    /// Another client held the session's input for the whole timeout.
+    SessionBusy,
+    /// The caller cancelled.
+    Cancelled,
+    /// The session may only read.
+    InputDisabled,
+    /// The session may not change properties.
+    MutationDisabled,
+    /// The property or field cannot be written.
+    PropertyReadOnly,
+    /// The property holds a secret.
+    PropertyRedacted,
+    /// The text is no value of the property's type.
+    TypeConversionFailed,
+    /// Values of the property's type cannot be made from text.
+    UnsupportedPropertyType,
+    /// There is no such session.
+    SessionNotFound,
+    /// Several sessions could be meant.
+    AmbiguousSession,
+    /// The app has exited or crashed.
+    AppExited,
+    /// The project does not build.
+    BuildFailed,
+    /// The app did not start, or showed no window.
+    LaunchFailed,
+    /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `oldRuntime`, `unsupportedFramework` or `unreachable`; see `details.reason`.
+    AttachFailed,
+    /// The probe refused the session's token.
+    Unauthorized,
+    /// The app holds the probe of another Xamine version.
+    ProtocolMismatch,
+    /// A documented limit was passed.
+    LimitExceeded,
+    /// A file or connection failed.
+    IoError,
+}
+
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), details: Box::default() }
+    }
+
+    pub fn invalid_argument(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::InvalidArgument, message)
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorCode::InternalError, cause.to_string())
+    }
+
+    pub fn hint(mut self, next_action: impl Into<String>) -> Self {
+        self.details.next_action = Some(next_action.into());
+        self
+    }
+
+    pub fn reason(mut self, reason: &'static str) -> Self {
+        self.details.reason = Some(reason);
+        self
+    }
+
+    pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.details.lines.extend(lines);
+        self
+    }
+
+    /// The process's exit status: 2 for wrong usage, 1 for an outcome that was not achieved.
+    pub fn exit_status(&self) -> u8 {
+        match self.code {
+            ErrorCode::InvalidArgument | ErrorCode::InvalidSelector => 2,
+            _ => 1,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "error[{}]: {}", self.code, self.message)?;
+        for line in &self.details.lines {
+            write!(f, "\n  {line}")?;
+        }
+        match self.details.dispatched {
+            Some(Dispatched::Yes) => f.write_str("\n  the input was delivered")?,
+            Some(Dispatched::Unknown) => f.write_str("\n  the input may have been delivered")?,
+            Some(Dispatched::No) | None => {}
+        }
+        match &self.details.next_action {
+            Some(hint) => write!(f, "\n  hint: {hint}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Names the file in an I/O error, which the standard library leaves out.
+pub trait IoContext<T> {
+    fn cannot(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn cannot(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            let hint = match cause.kind() {
+                io::ErrorKind::StorageFull => "free some disk space",
+                io::ErrorKind::NotFound => "check the path",
+                _ => "check the path and its permissions",
+            };
+            Error::new(ErrorCode::IoError, format!("cannot {verb} {}: {cause}", path.display()))
+                .hint(hint)
+        })
+    }
+}

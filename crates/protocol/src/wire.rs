@@ -1,0 +1,8 @@
+//! A field that holds its type's default is left off the wire, and unknown fields are ignored.
+
+pub mod call;
+pub mod details;
+pub mod files;
+pub mod input;
+pub mod problems;
+pub mod tree;

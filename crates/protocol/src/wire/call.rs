@@ -1,0 +1,152 @@
+//! Requests, replies, and the calls that manage a connection.
+
+use std::fmt;
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::*;
+
+/// A request, with the type of its reply.
+pub trait Call: Into<Method> {
+    type Reply: DeserializeOwned;
+}
+
+macro_rules! calls {
+    ($($name:ident($call:ty) -> $reply:ty,)*) => {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+        pub enum Method {
+            $($name($call),)*
+        }
+
+        $(
+            impl Call for $call {
+                type Reply = $reply;
+            }
+
+            impl From<$call> for Method {
+                fn from(call: $call) -> Self {
+                    Method::$name(call)
+                }
+            }
+        )*
+
+        /// Registers every type that the probe reads or writes.
+        pub fn describe_wire(generator: &mut SchemaGenerator) {
+            generator.subschema_for::<Request>();
+            generator.subschema_for::<ReplyHeader>();
+            generator.subschema_for::<ProbeConfig>();
+            generator.subschema_for::<ProbeStatus>();
+            generator.subschema_for::<LogRecord>();
+            generator.subschema_for::<State>();
+            $(generator.subschema_for::<$reply>();)*
+        }
+    };
+}
+
+calls! {
+    Hello(HelloCall) -> Welcome,
+    Cancel(CancelCall) -> Done,
+    Grant(GrantCall) -> Welcome,
+    Detach(DetachCall) -> Done,
+    Windows(WindowsCall) -> WindowList,
+    Tree(TreeCall) -> TreeReply,
+    Details(DetailsCall) -> DetailsReply,
+    Items(ItemsCall) -> ItemsReply,
+    Capture(CaptureCall) -> CaptureReply,
+    Problems(ProblemsCall) -> ProblemsReply,
+    Locate(LocateCall) -> Placement,
+    Lock(LockCall) -> Done,
+    Input(InputCall) -> InputReply,
+    Settle(SettleCall) -> SettleReply,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub id: u32,
+    pub timeout_ms: u32,
+    pub method: Method,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ReplyHeader {
+    pub id: u32,
+    pub failure: Option<Failure>,
+    pub body_bytes: u32,
+    pub attachment_bytes: u32,
+    /// How long the request held a UI thread. Pollers pace themselves by it.
+    pub ui_micros: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Failure {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Done {}
+
+/// What a session may do. Each level includes those before it.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "camelCase")]
+pub enum Access {
+    #[default]
+    Read,
+    Input,
+    Mutate,
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The first request of every connection.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HelloCall {
+    pub token: String,
+    pub protocol_version: u32,
+    /// The most that this connection may do, whatever the session has been granted.
+    pub ceiling: Access,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Welcome {
+    pub pid: u32,
+    pub framework: String,
+    pub framework_version: String,
+    pub runtime: String,
+    pub access: Access,
+    pub app_folder: String,
+}
+
+/// Withdraws an earlier request of this connection. The cancelled request answers; this one does not.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CancelCall {
+    pub request: u32,
+}
+
+/// Raises the session's access, and exempts names from redaction.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct GrantCall {
+    pub access: Access,
+    pub reveal: Vec<String>,
+}
+
+/// Ends the session: the probe stops listening and removes its hooks.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DetachCall {}

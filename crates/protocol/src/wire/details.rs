@@ -1,0 +1,157 @@
+//! Reads that cost too much to make for every element: properties, items and pixels.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, Rect, ScrollState};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DetailsCall {
+    pub elements: Vec<ElementId>,
+    pub geometry: bool,
+    /// The source position and the data context's type.
+    pub origin: bool,
+    pub bindings: bool,
+    pub all_properties: bool,
+    pub properties: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DetailsReply {
+    /// Elements that have gone since they were listed are left out.
+    pub elements: Vec<ElementDetails>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ElementDetails {
+    pub id: ElementId,
+    pub geometry: Option<Geometry>,
+    pub source: Option<SourcePosition>,
+    pub data_context_type: Option<String>,
+    pub bindings: Vec<BindingFact>,
+    pub properties: Vec<PropertyFact>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Geometry {
+    pub bounds: Rect,
+    /// What is left of the bounds after its ancestors and its window or popup have clipped them.
+    pub visible_bounds: Rect,
+    /// The state of the viewport that scrolls this element's content.
+    pub scroll: Option<ScrollState>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SourcePosition {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// The element has no position of its own; this is its nearest ancestor's.
+    pub inherited: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct BindingFact {
+    pub property: String,
+    pub path: String,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PropertyFact {
+    pub name: String,
+    pub type_name: String,
+    /// Absent for null, for a secret, and when the getter threw.
+    pub value: Option<String>,
+    pub source: ValueSource,
+    pub binding: Option<BindingFact>,
+    pub read_only: bool,
+    pub redacted: bool,
+    /// What the getter threw.
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ValueSource {
+    /// Nothing sets it.
+    #[default]
+    Default,
+    /// An ancestor sets it.
+    Inherited,
+    /// A style or theme sets it.
+    Style,
+    /// A style or trigger with a condition sets it.
+    Trigger,
+    /// The template that made the element sets it.
+    Template,
+    /// It is set on the element.
+    Local,
+    /// An animation or transition sets it.
+    Animation,
+    /// It is held in a field, so its source is not recorded.
+    Direct,
+}
+
+/// Reads a list's items without realising or scrolling anything.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ItemsCall {
+    pub element: ElementId,
+    pub start: u32,
+    pub count: u32,
+    /// Read this member path of each item, not the columns that the list shows.
+    pub path: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ItemsReply {
+    pub total: u32,
+    pub headers: Vec<String>,
+    pub rows: Vec<ItemRow>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ItemRow {
+    pub index: u32,
+    pub cells: Vec<String>,
+    pub selected: bool,
+    /// The element that shows the item now.
+    pub container: Option<ElementId>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CaptureCall {
+    pub window: ElementId,
+    /// Pixels per device-independent pixel.
+    pub scale: f64,
+}
+
+/// The attachment holds each layer's premultiplied pixels in turn, four bytes each, with no padding.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CaptureReply {
+    /// The window, and then its popups from bottom to top.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Layer {
+    pub root: ElementId,
+    pub bounds: Rect,
+    pub pixel_width: u32,
+    pub pixel_height: u32,
+    /// The bytes are blue, green, red, alpha, and not red, green, blue, alpha.
+    pub bgra: bool,
+}

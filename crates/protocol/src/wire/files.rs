@@ -1,0 +1,74 @@
+//! What Xamine and the probe exchange through a session's folder.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Access;
+
+/// Tells a starting probe which session it serves. The folder is that of one run of the app.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProbeConfig {
+    pub version: u32,
+    pub folder: String,
+    /// The path of a Unix socket, or the name of a Windows pipe.
+    pub endpoint: String,
+    pub token: String,
+    pub access: Access,
+    pub reveal: Vec<String>,
+    /// Refs up to this one were used by earlier runs of the session.
+    pub last_ref: u32,
+}
+
+/// The probe's answer to being started.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProbeStatus {
+    pub version: u32,
+    pub pid: u32,
+    pub outcome: StartOutcome,
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum StartOutcome {
+    /// The probe is listening.
+    Ready,
+    /// The process has no running UI framework.
+    NoUi,
+    /// The detail names the framework and version.
+    UnsupportedFramework,
+    /// The detail is the folder of the session that the process already serves.
+    AlreadyServing,
+    /// The detail is the exception.
+    #[default]
+    Failed,
+}
+
+/// One line of a log file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct LogRecord {
+    /// Counts from 1, so that a reader knows how many records were dropped before it.
+    pub sequence: u64,
+    pub unix_millis: u64,
+    pub source: LogSource,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum LogSource {
+    /// The app's standard output.
+    #[default]
+    Stdout,
+    /// The app's standard error.
+    Stderr,
+    /// A warning or error of the UI framework.
+    Framework,
+    /// An exception that no code near it caught.
+    Exception,
+    /// The exception that ends the process.
+    Crash,
+}

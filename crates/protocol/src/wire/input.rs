@@ -1,0 +1,228 @@
+//! Primitive actions, and the facts that an action relies on.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, Geometry, Point, Rect, Size};
+
+/// Finds where an element is, and what the pointer would hit there.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct LocateCall {
+    pub element: ElementId,
+    /// Points to test, as fractions of the visible part of the element, or of its header if it has one.
+    pub fractions: Vec<Point>,
+    /// A point to test, from the element's top left corner.
+    pub offset: Option<Point>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Placement {
+    pub window: ElementId,
+    pub blocked_by: Option<ElementId>,
+    pub geometry: Geometry,
+    pub hits: Vec<Hit>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Hit {
+    pub point: Point,
+    pub element: Option<ElementId>,
+    pub relation: HitRelation,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HitRelation {
+    /// The element, or plain content of it.
+    Itself,
+    /// A control of its own inside the element, such as a button in a row.
+    InnerControl,
+    /// The pointer passes through the element to an ancestor.
+    Ancestor,
+    /// Something else, or nothing.
+    #[default]
+    Other,
+}
+
+/// Takes or releases the session's input lock. A disconnect releases it too.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct LockCall {
+    pub held: bool,
+}
+
+/// Checks the expectation and starts the first step, in one turn of the UI thread.
+/// The reply does not wait for the app's handlers; `SettleCall` does.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct InputCall {
+    /// The element that the steps act on.
+    pub element: ElementId,
+    pub expect: Expectation,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Expectation {
+    pub enabled: bool,
+    /// It is not hidden, and no modal dialog takes its window's input.
+    pub reachable: bool,
+    pub bounds: Option<Rect>,
+    pub hit: Option<Hit>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct InputReply {
+    /// How the app differed from the expectation. When present, nothing was dispatched.
+    pub difference: Option<String>,
+}
+
+/// Waits until the posted steps have run, the UI thread is idle and a frame has been drawn.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SettleCall {}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SettleReply {
+    pub idle: bool,
+    /// Steps that have not started. Releasing the lock withdraws them.
+    pub pending_steps: u32,
+    /// Why a step could not be done. The steps after it were withdrawn.
+    pub refusal: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Step {
+    Click(ClickStep),
+    Hover(HoverStep),
+    Wheel(WheelStep),
+    Key(KeyStep),
+    Text(TextStep),
+    Operate(OperateStep),
+    ScrollTo(ScrollToStep),
+    RevealItem(RevealItemStep),
+    SetNumber(SetNumberStep),
+    Resize(ResizeStep),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Modifiers {
+    pub control: bool,
+    pub shift: bool,
+    pub alt: bool,
+    pub meta: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum PointerButton {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ClickStep {
+    pub point: Point,
+    pub button: PointerButton,
+    pub count: u32,
+    pub modifiers: Modifiers,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HoverStep {
+    pub point: Point,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct WheelStep {
+    pub point: Point,
+    /// Notches; positive scrolls right and down.
+    pub notches: Point,
+}
+
+/// Presses and releases a key, with its modifiers around it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct KeyStep {
+    /// A name of the `Key` enum that the XAML frameworks share.
+    pub key: String,
+    pub modifiers: Modifiers,
+    /// What the key types when no handler takes it.
+    pub text: Option<String>,
+}
+
+/// Text that arrives with no key, as from an input method.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TextStep {
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct OperateStep {
+    pub operation: Operation,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Operation {
+    /// Scroll its ancestors until it shows.
+    #[default]
+    Reveal,
+    /// Give it the keyboard focus. A text box that did not have it puts the caret at the end.
+    Focus,
+    /// Select all of a text box's text.
+    SelectAll,
+    /// Do what leaving the field does.
+    Commit,
+    /// Run its default action, as a screen reader would.
+    Invoke,
+    /// Open it.
+    Expand,
+    /// Close it.
+    Collapse,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ScrollToStep {
+    pub offset: Point,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RevealItemStep {
+    pub index: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SetNumberStep {
+    pub value: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ResizeStep {
+    pub size: Size,
+}
+
+impl From<Operation> for Step {
+    fn from(operation: Operation) -> Self {
+        Step::Operate(OperateStep { operation })
+    }
+}

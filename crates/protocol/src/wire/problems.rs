@@ -1,0 +1,61 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, SourcePosition};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProblemsCall {
+    /// Examine every binding now. Without it, only what the framework has logged is known.
+    pub sweep: bool,
+    /// Leave out problems up to this sequence number.
+    pub after: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProblemsReply {
+    pub problems: Vec<ProblemFact>,
+    pub latest: u32,
+    pub dropped: u32,
+}
+
+/// Every failure of one kind, at one source position, with one path.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProblemFact {
+    pub sequence: u32,
+    pub kind: ProblemKind,
+    pub count: u32,
+    pub message: String,
+    /// An element that has the problem now. Absent once they have all gone.
+    pub element: Option<ElementId>,
+    pub element_type: Option<String>,
+    pub element_name: Option<String>,
+    pub source: Option<SourcePosition>,
+    pub property: Option<String>,
+    pub path: Option<String>,
+    /// The step of the path that failed.
+    pub member: Option<String>,
+    /// The type in which that step was looked up, and the members that it does have.
+    pub owner_type: Option<String>,
+    pub owner_members: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ProblemKind {
+    /// A step of the path names no member.
+    MissingMember,
+    /// A step of the path is null, as is usual while nothing is selected.
+    NullStep,
+    /// Nothing above the element sets a data context.
+    NoDataContext,
+    /// The value does not convert to the property's type.
+    Conversion,
+    /// A binding failed in another way, such as a getter that throws.
+    #[default]
+    BindingFailed,
+    /// An exception that no code near it caught.
+    Exception,
+}

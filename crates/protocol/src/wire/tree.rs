@@ -1,0 +1,295 @@
+//! The facts about windows and elements, in terms that no framework owns.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Point, Size};
+
+/// Names an element, and the data item of every row around it. Shown as `e14`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(transparent)]
+#[schemars(inline)]
+pub struct ElementId(pub u32);
+
+impl fmt::Display for ElementId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "e{}", self.0)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct WindowsCall {}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct WindowList {
+    /// The main window first, then in the order in which they opened.
+    pub windows: Vec<WindowInfo>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct WindowInfo {
+    pub id: ElementId,
+    pub type_name: String,
+    pub name: Option<String>,
+    pub title: String,
+    pub size: Size,
+    /// On the screen, in physical pixels.
+    pub position: Point,
+    pub scaling: f64,
+    pub state: String,
+    pub visible: bool,
+    pub active: bool,
+    pub main: bool,
+    pub modal: bool,
+    pub owner: Option<ElementId>,
+    /// The modal dialog that takes this window's input.
+    pub blocked_by: Option<ElementId>,
+    /// The element with the keyboard focus, when it is in this window or its popups.
+    pub focus: Option<ElementId>,
+    pub thread: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TreeCall {
+    pub kind: TreeKind,
+    /// Read this element's subtree and its ancestors, not every window.
+    pub root: Option<ElementId>,
+    pub skip_hidden: bool,
+    pub filter: Option<Prefilter>,
+    /// Stop after this many nodes. Without it, a tree past the probe's limit is an error.
+    pub limit: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum TreeKind {
+    /// What is drawn. An open popup hangs under the element that opened it.
+    #[default]
+    Visual,
+    /// What the XAML declares.
+    Logical,
+    /// What a screen reader is told.
+    Automation,
+}
+
+/// Keeps only the elements that meet every given condition, with their ancestors and subtrees.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Prefilter {
+    pub type_name: Option<String>,
+    /// The element's name or automation id.
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TreeReply {
+    pub types: Vec<TypeInfo>,
+    /// Each parent before its children.
+    pub nodes: Vec<Node>,
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TypeInfo {
+    pub name: String,
+    pub namespace: String,
+    pub bases: Vec<String>,
+    pub role: Role,
+}
+
+/// What a kind of element is for. Where UI Automation has a name for it, this is that name.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Role {
+    #[default]
+    None,
+    Button,
+    Calendar,
+    Cell,
+    CheckBox,
+    ComboBox,
+    Custom,
+    DataGrid,
+    DataItem,
+    Edit,
+    Expander,
+    HeaderItem,
+    Hyperlink,
+    Image,
+    List,
+    ListItem,
+    Menu,
+    MenuItem,
+    Pane,
+    Popup,
+    PopupBackdrop,
+    ProgressBar,
+    RadioButton,
+    ScrollBar,
+    ScrollViewer,
+    Separator,
+    Slider,
+    Spinner,
+    Tab,
+    TabItem,
+    Text,
+    Thumb,
+    ToolTip,
+    Tree,
+    TreeItem,
+    Window,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One element. The keys that every node has are short, because they are most of a large reply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Node {
+    #[serde(rename = "i")]
+    #[schemars(title = "id")]
+    pub id: ElementId,
+    #[serde(rename = "d")]
+    #[schemars(title = "depth")]
+    pub depth: u32,
+    #[serde(rename = "t")]
+    #[schemars(title = "type_index")]
+    pub type_index: u32,
+    /// A bit for each `State`, at the position of its variant.
+    #[serde(rename = "s")]
+    #[schemars(title = "states")]
+    pub states: u32,
+    /// How many levels up the control is whose template made this element; 0 when none did.
+    #[serde(rename = "o")]
+    #[schemars(title = "template_owner_levels")]
+    pub template_owner_levels: u32,
+    #[serde(rename = "n")]
+    #[schemars(title = "name")]
+    pub name: Option<String>,
+    /// The text that the element itself draws, without access-key marks; a window's title.
+    #[serde(rename = "x")]
+    #[schemars(title = "text")]
+    pub text: Option<String>,
+    #[serde(rename = "m")]
+    #[schemars(title = "more")]
+    pub more: Option<Box<NodeExtras>>,
+}
+
+/// The facts that few elements have.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct NodeExtras {
+    pub automation_id: Option<String>,
+    /// The name given for screen readers.
+    pub label: Option<String>,
+    /// In an automation tree, the control type that the peer reports.
+    pub automation_type: Option<String>,
+    pub value: Option<String>,
+    pub placeholder: Option<String>,
+    pub tip: Option<String>,
+    pub validation_error: Option<String>,
+    pub classes: Vec<String>,
+    pub item_count: Option<u32>,
+    /// The index of the item that this container shows.
+    pub row: Option<u32>,
+    /// A window's client size.
+    pub size: Option<Size>,
+    /// Present when there is more content than fits.
+    pub scroll: Option<ScrollState>,
+    /// The length of the current run of text or value changes that came while no client was acting.
+    pub idle_changes: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ScrollState {
+    pub offset: Point,
+    pub extent: Size,
+    pub viewport: Size,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum State {
+    /// It or an ancestor is switched off.
+    #[default]
+    Hidden,
+    /// It has no width or no height.
+    Empty,
+    /// Its own opacity is zero.
+    Transparent,
+    /// Its children cannot draw outside it.
+    Clips,
+    /// It or an ancestor is disabled.
+    Disabled,
+    /// It can take the keyboard focus.
+    Focusable,
+    /// It has the keyboard focus.
+    Focused,
+    /// It is an item that can be selected.
+    Selectable,
+    /// It is selected.
+    Selected,
+    /// It can be switched on and off.
+    Checkable,
+    /// It is on.
+    Checked,
+    /// It is neither on nor off.
+    Mixed,
+    /// It can open and close.
+    Expandable,
+    /// It is open.
+    Expanded,
+    /// Its text cannot be edited.
+    ReadOnly,
+    /// Its text or value is a secret, and has been left out.
+    Secret,
+    /// It has a tooltip.
+    HasToolTip,
+    /// It is a modal dialog.
+    Modal,
+    /// It is a window whose input a modal dialog takes.
+    Blocked,
+}
+
+impl State {
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+impl Node {
+    pub fn is(&self, state: State) -> bool {
+        self.states & state.bit() != 0
+    }
+
+    pub fn extras(&self) -> &NodeExtras {
+        static NONE: std::sync::LazyLock<NodeExtras> =
+            std::sync::LazyLock::new(NodeExtras::default);
+        self.more.as_deref().unwrap_or_else(|| &NONE)
+    }
+}
