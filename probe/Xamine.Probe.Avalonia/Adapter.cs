@@ -1,0 +1,91 @@
+using Avalonia.Threading;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Constructed off the UI thread, so nothing that it builds may touch an Avalonia object until it is used.</summary>
+internal sealed class Adapter : IAdapter<StyledElement>
+{
+    private readonly DispatcherThread _thread = new();
+    private readonly List<IDisposable> _hooks = [];
+    private readonly Surfaces _surfaces = new();
+    private readonly ProbeSession _session;
+    private ElementServices<StyledElement>? _services;
+
+    public Adapter(ProbeSession session)
+    {
+        _session = session;
+        Threads = [_thread];
+        var secrecy = new Secrecy(session.Secrets);
+        Tree = new ElementTree(_surfaces, secrecy, new NodeFacts(secrecy, () => Services.Changes));
+        Reader = new ElementReader(Tree, _surfaces, session.Secrets, element => Services.Refs.IdOf(element));
+        Input = new InputDriver(_surfaces, Tree);
+    }
+
+    public string Framework => "Avalonia";
+
+    public string FrameworkVersion { get; } = typeof(Dispatcher).Assembly.GetName().Version?.ToString(3) ?? "";
+
+    public IReadOnlyList<UiThread> Threads { get; }
+
+    public IElementTree<StyledElement> Tree { get; }
+
+    public IElementReader<StyledElement> Reader { get; }
+
+    public IInputDriver<StyledElement> Input { get; }
+
+    private ElementServices<StyledElement> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
+
+    public UiThread ThreadOf(StyledElement element) => _thread;
+
+    public void Start(ElementServices<StyledElement> services)
+    {
+        _services = services;
+        var log = new LogTap(_session, services.Problems, Tree);
+        _hooks.Add(log);
+        log.Install();
+
+        // The app may still replace the log sink during its set-up.
+        PostGuarded("follow the framework's log", log.Install);
+        PostGuarded("follow windows and popups", () => _hooks.AddRange(_surfaces.Follow()));
+        PostGuarded("find the open windows", _surfaces.Discover);
+        PostGuarded("follow changes", FollowChanges);
+        PostGuarded("follow exceptions", () => Dispatcher.UIThread.UnhandledExceptionFilter += OnException);
+    }
+
+    public void Dispose() => PostGuarded("remove its hooks", () =>
+    {
+        Dispatcher.UIThread.UnhandledExceptionFilter -= OnException;
+        _hooks.ForEach(hook => hook.Dispose());
+    });
+
+    private void FollowChanges()
+    {
+        void Record(Control control, AvaloniaPropertyChangedEventArgs change)
+        {
+            if (control.IsLoaded)
+                Services.Changes.Record(control);
+        }
+
+        _hooks.Add(TextBlock.TextProperty.Changed.AddClassHandler<TextBlock>(Record));
+        _hooks.Add(TextBox.TextProperty.Changed.AddClassHandler<TextBox>(Record));
+        _hooks.Add(RangeBase.ValueProperty.Changed.AddClassHandler<RangeBase>(Record));
+        _hooks.Add(Window.TitleProperty.Changed.AddClassHandler<Window>(Record));
+    }
+
+    // The filter only looks. A handler for the exception itself would change what Avalonia catches.
+    private void OnException(object? sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
+
+    private void PostGuarded(string purpose, Action work) => _thread.Post(() =>
+    {
+        try
+        {
+            work();
+        }
+        catch (Exception fault)
+        {
+            _session.Log.Write(LogSource.Framework, $"Xamine cannot {purpose}: {fault}");
+        }
+    });
+}

@@ -1,0 +1,67 @@
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces surfaces, Secrets secrets, Func<StyledElement, uint> idOf)
+    : IElementReader<StyledElement>
+{
+    private readonly BindingReader _bindings = new(tree, secrets);
+
+    public WindowInfo DescribeWindow(StyledElement element)
+    {
+        var window = (Window)element;
+        return new WindowInfo
+        {
+            Id = idOf(window),
+            TypeName = TypeNames.Plain(window.GetType()),
+            Name = window.Name,
+            Title = new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
+            Size = window.ClientSize.ToWire(),
+            Position = new Wire.Point { X = window.Position.X, Y = window.Position.Y },
+            Scaling = window.RenderScaling,
+            State = window.WindowState.ToString(),
+            Visible = window.IsVisible,
+            Active = window.IsActive,
+            Main = window == Surfaces.MainWindow,
+            Modal = window.IsDialog,
+            Owner = window.Owner is { } owner ? idOf(owner) : null,
+            BlockedBy = Surfaces.BlockingDialog(window) is { } dialog ? idOf(dialog) : null,
+            Focus = RawInput.Focused is { } focused && tree.WindowOf(focused) == window ? idOf(focused) : null,
+            Thread = (uint)Environment.CurrentManagedThreadId,
+        };
+    }
+
+    public Geometry Measure(StyledElement element)
+    {
+        if (element is not Visual visual || TopLevel.GetTopLevel(visual) is not { } top)
+            return new Geometry();
+        var origin = (Vector)Surfaces.OriginOf(top);
+        Rect InWindow(Visual owner, Rect rect) => owner.TransformToVisual(top) is { } matrix ? rect.TransformToAABB(matrix).Translate(origin) : default;
+
+        var bounds = InWindow(visual, new Rect(visual.Bounds.Size));
+        var visible = tree.IsHidden(element) ? default : bounds.Intersect(new Rect(top.ClientSize).Translate(origin));
+        for (var ancestor = visual; ancestor is not null && ancestor != top; ancestor = ancestor.GetVisualParent())
+        {
+            if (ancestor.ClipToBounds)
+                visible = visible.Intersect(InWindow(ancestor, new Rect(ancestor.Bounds.Size)));
+            if (ancestor.Clip is { } clip)
+                visible = visible.Intersect(InWindow(ancestor, clip.Bounds));
+        }
+        return new Geometry { Bounds = bounds.ToWire(), VisibleBounds = visible.ToWire(), Scroll = Scrolling.StateOf(element) };
+    }
+
+    public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element);
+
+    public Type? DataContextType(StyledElement element) => element.DataContext?.GetType();
+
+    public List<BindingFact> Bindings(StyledElement element) => _bindings.Facts(element);
+
+    public List<PropertyFact> Properties(StyledElement element, IReadOnlyCollection<string>? names, bool secret) =>
+        new PropertyReader(secrets, _bindings).Read(element, names, secret);
+
+    public IEnumerable<ProblemFact> BindingProblems(StyledElement element) => _bindings.Problems(element);
+
+    public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) => new ItemReader(secrets, idOf, list, secret).Read(request);
+
+    public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
+}

@@ -1,0 +1,107 @@
+using Avalonia.Automation;
+using Avalonia.Automation.Peers;
+using Avalonia.LogicalTree;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts facts) : IElementTree<StyledElement>
+{
+    public IReadOnlyList<StyledElement> Windows() => surfaces.Windows();
+
+    public bool IsOpenWindow(StyledElement element) => element is Window window && surfaces.IsOpen(window);
+
+    public StyledElement? Parent(StyledElement element) => element switch
+    {
+        Window => null,
+        PopupRoot or OverlayPopupHost => element.Parent is Popup popup ? Surfaces.OpenerOf(popup) : null,
+        _ => (element as Visual)?.GetVisualParent() ?? element.Parent,
+    };
+
+    public void AddChildren(StyledElement element, TreeKind kind, List<StyledElement> children)
+    {
+        switch (kind)
+        {
+            case TreeKind.Visual when element is Visual visual:
+                var drawn = (IReadOnlyList<Visual>)visual.GetVisualChildren();
+                for (var i = 0; i < drawn.Count; i++)
+                {
+                    if (drawn[i] is not OverlayPopupHost)
+                        children.Add(drawn[i]);
+                }
+                surfaces.AddPopupsOf(element, children);
+                break;
+            case TreeKind.Logical:
+                // Content can be listed by two parents, such as a tab and its tab control.
+                children.AddRange(element.GetLogicalChildren().OfType<StyledElement>().Where(child => child.Parent == element));
+                if (element is not Popup)
+                    AddLooseContent(element, children);
+                break;
+            case TreeKind.Automation when element is Control control:
+                AddAutomationChildren(control, children);
+                break;
+        }
+    }
+
+    public Role RoleOf(Type type) => Roles.Of(type);
+
+    public StyledElement? TemplateOwner(StyledElement element) => element.TemplatedParent as StyledElement;
+
+    public bool IsRow(StyledElement element, out object? item)
+    {
+        item = null;
+        if (element is not Control control)
+            return false;
+        if (NodeFacts.ListOf(control) is { } list)
+        {
+            // A hidden container of a virtualising panel is waiting to be reused.
+            var isSpare = !control.IsVisible && list.ItemsPanelRoot is VirtualizingPanel;
+            item = !isSpare && control.IsSet(StyledElement.DataContextProperty) ? control.DataContext : null;
+            return true;
+        }
+        if (control is not TemplatedControl || Roles.Of(control) != Role.DataItem)
+            return false;
+        item = control.IsVisible ? control.DataContext : null;
+        return true;
+    }
+
+    public bool IsHidden(StyledElement element) => NodeFacts.IsHidden(element);
+
+    public bool HasName(StyledElement element, string name) => element.Name == name || AutomationProperties.GetAutomationId(element) == name;
+
+    public bool HoldsSecret(StyledElement element) => secrecy.HoldsSecret(element);
+
+    public void Describe(StyledElement element, Node node, TreeKind kind, bool secret)
+    {
+        facts.Describe(element, node, secret);
+        if (kind != TreeKind.Automation || element is not Control control)
+            return;
+        var peer = ControlAutomationPeer.CreatePeerForElement(control);
+        node.Extras().AutomationType = peer.GetAutomationControlType().ToString();
+        if (!secret && node.Text is null && !control.GetVisualDescendants().Take(20).Any(secrecy.HoldsSecret))
+            node.Extras().Label ??= peer.GetName() is { Length: > 0 } name ? ValueText.Cut(name) : null;
+    }
+
+    /// <summary>An open flyout, menu or tooltip has a logical parent that does not list it.</summary>
+    private void AddLooseContent(StyledElement element, List<StyledElement> children)
+    {
+        var hosts = new List<StyledElement>();
+        surfaces.AddPopupsOf(element, hosts);
+        children.AddRange(hosts.Select(host => host.Parent).OfType<Popup>().Except(children).ToList());
+    }
+
+    /// <summary>The control view: peers that a screen reader skips give way to their children.</summary>
+    private static void AddAutomationChildren(Control control, List<StyledElement> children)
+    {
+        var pending = new Stack<AutomationPeer>(ControlAutomationPeer.CreatePeerForElement(control).GetChildren().Reverse());
+        while (pending.TryPop(out var peer))
+        {
+            if (peer is ControlAutomationPeer { Owner: var owner } && owner != control && peer.IsControlElement())
+            {
+                children.Add(owner);
+                continue;
+            }
+            foreach (var child in peer.GetChildren().Reverse())
+                pending.Push(child);
+        }
+    }
+}

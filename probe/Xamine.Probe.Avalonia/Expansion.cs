@@ -1,0 +1,48 @@
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>The controls that open and close.</summary>
+internal static class Expansion
+{
+    /// <summary>Null for an element that has nothing to open.</summary>
+    public static bool? IsExpanded(StyledElement element) => element switch
+    {
+        ComboBox box => box.IsDropDownOpen,
+        Expander expander => expander.IsExpanded,
+        TreeViewItem { ItemCount: > 0 } item => item.IsExpanded,
+        MenuItem { HasSubMenu: true } item => item.IsSubMenuOpen,
+        Button { Flyout: { } flyout } button => flyout.IsOpen && flyout.Target == button,
+        SplitButton { Flyout: { } flyout } button => flyout.IsOpen && flyout.Target == button,
+        _ => null,
+    };
+
+    /// <summary>Changes the value as the control itself would, so that a binding on it survives.</summary>
+    public static void Set(StyledElement element, bool expanded)
+    {
+        switch (element)
+        {
+            case ComboBox:
+                element.SetCurrentValue(ComboBox.IsDropDownOpenProperty, expanded);
+                break;
+            case Expander:
+                element.SetCurrentValue(Expander.IsExpandedProperty, expanded);
+                break;
+            case TreeViewItem:
+                element.SetCurrentValue(TreeViewItem.IsExpandedProperty, expanded);
+                break;
+            case MenuItem { Parent: Menu bar } when !expanded:
+                bar.Close();
+                break;
+            case MenuItem:
+                element.SetCurrentValue(MenuItem.IsSubMenuOpenProperty, expanded);
+                break;
+            case Control control when ((control as Button)?.Flyout ?? (control as SplitButton)?.Flyout) is { } flyout:
+                if (expanded)
+                    flyout.ShowAt(control);
+                else
+                    flyout.Hide();
+                break;
+            default:
+                throw new ProbeException(ErrorCode.UnsupportedAction, "it has nothing to open or close");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+using Avalonia.Automation.Peers;
+using Avalonia.Automation.Provider;
+using Avalonia.Input;
+using Avalonia.Rendering.Composition;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement> tree) : IInputDriver<StyledElement>
+{
+    private readonly RawInput _raw = new(surfaces);
+
+    public bool IsEnabled(StyledElement element) => element is not InputElement { IsEffectivelyEnabled: false };
+
+    public StyledElement? BlockingDialog(StyledElement window) => Surfaces.BlockingDialog((Window)window);
+
+    public StyledElement ClickPart(StyledElement element) => element switch
+    {
+        TreeViewItem item => item.HeaderPresenter ?? element,
+        Expander => TemplateParts.Of(element).OfType<ToggleButton>().FirstOrDefault() ?? element,
+        _ => element,
+    };
+
+    public StyledElement? HitTest(StyledElement window, Wire.Point point)
+    {
+        var (layer, position) = _raw.LayerAt((Window)window, point.ToAvalonia());
+        return layer.InputHitTest(position, enabledElementsOnly: false) as StyledElement;
+    }
+
+    public Task NextFrame(StyledElement window) =>
+        ElementComposition.GetElementVisual((Window)window)?.Compositor.RequestCompositionBatchCommitAsync().Rendered ?? Task.CompletedTask;
+
+    public Action? Perform(StyledElement window, StyledElement element, IStep request)
+    {
+        var top = (Window)window;
+        if (top.PlatformImpl is null)
+            throw Refusal("its window has closed");
+        switch (request)
+        {
+            case ClickStep or HoverStep or WheelStep or KeyStep or TextStep when Surfaces.BlockingDialog(top) is not null:
+                throw Refusal("a modal dialog takes its window's input");
+            case ClickStep click:
+                return _raw.Click(top, click);
+            case HoverStep hover:
+                return _raw.Hover(top, hover.Point.ToAvalonia());
+            case WheelStep wheel:
+                return _raw.Wheel(top, wheel);
+            case KeyStep key:
+                TakeKeyboard(top);
+                return RawInput.Press(top, key);
+            case TextStep text:
+                TakeKeyboard(top);
+                return RawInput.Type(top, text.Text);
+            case OperateStep operate when element is Control control:
+                Operate(control, operate.Operation);
+                return null;
+            case ScrollToStep scroll:
+                Scrolling.ScrollTo(element, scroll.Offset.ToAvalonia());
+                return null;
+            case RevealItemStep item when element is ItemsControl list:
+                list.ScrollIntoView((int)item.Index);
+                return null;
+            case RevealItemStep item when DataGrids.IsGrid(element):
+                DataGrids.RevealItem(element, (int)item.Index);
+                return null;
+            case SetNumberStep number when element is RangeBase:
+                element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
+                return null;
+            case ResizeStep resize:
+                Resize(top, resize.Size);
+                return null;
+            default:
+                throw Refusal("it does not support this action");
+        }
+    }
+
+    private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    private static void Resize(Window window, Wire.Size size)
+    {
+        if (!window.CanResize)
+            throw Refusal("the window cannot be resized (CanResize is false)");
+        if (window.WindowState != WindowState.Normal)
+            window.SetCurrentValue(Window.WindowStateProperty, WindowState.Normal);
+        window.SetCurrentValue(Window.SizeToContentProperty, SizeToContent.Manual);
+        window.SetCurrentValue(Window.WidthProperty, Math.Max(window.MinWidth, Math.Min(window.MaxWidth, size.Width)));
+        window.SetCurrentValue(Window.HeightProperty, Math.Max(window.MinHeight, Math.Min(window.MaxHeight, size.Height)));
+    }
+
+    /// <summary>Keys go to the app's one focused element. With no window manager, that may be in another window.</summary>
+    private void TakeKeyboard(Window window)
+    {
+        if (RawInput.Focused is { } focused && tree.WindowOf(focused) == window)
+            return;
+        (window.FocusManager as FocusManager)?.SetFocusScope(window);
+        if (RawInput.Focused is { } stray && tree.WindowOf(stray) != window)
+            RawInput.ClearFocus();
+    }
+
+    private void Operate(Control control, Operation operation)
+    {
+        switch (operation)
+        {
+            case Operation.Reveal:
+                control.BringIntoView();
+                if (CellAround(control) is { } cell)
+                    DataGrids.RevealCell(cell);
+                break;
+            case Operation.Focus:
+                Focus(control);
+                break;
+            case Operation.SelectAll:
+                (control as TextBox ?? throw Refusal("it is not a text box")).SelectAll();
+                break;
+            case Operation.Commit:
+                Commit(control);
+                break;
+            case Operation.Invoke:
+                Invoke(control);
+                break;
+            default:
+                Expansion.Set(control, operation == Operation.Expand);
+                break;
+        }
+    }
+
+    private Control? CellAround(Control control) => tree.SelfAndAncestors(control).OfType<Control>().FirstOrDefault(each => Roles.Of(each) == Role.Cell);
+
+    private static void Focus(Control control)
+    {
+        if (control.IsFocused)
+            return;
+        if (!control.Focus() && !control.IsKeyboardFocusWithin)
+            throw Refusal("it did not take the keyboard focus");
+        if (control is TextBox box)
+            box.SetCurrentValue(TextBox.CaretIndexProperty, box.Text?.Length ?? 0);
+    }
+
+    private void Commit(Control control)
+    {
+        if (CellAround(control) is { } cell && !DataGrids.CommitEdit(cell))
+            throw Refusal("the grid did not accept the value, and the cell is still being edited");
+        if (!control.IsFocused)
+            return;
+        RawInput.ClearFocus();
+        if (RawInput.Focused is null)
+            control.Focus();
+    }
+
+    private static void Invoke(Control control)
+    {
+        var peer = ControlAutomationPeer.CreatePeerForElement(control);
+        if (peer.GetProvider<IInvokeProvider>() is { } invoke)
+            invoke.Invoke();
+        else if (peer.GetProvider<ISelectionItemProvider>() is { } selection)
+            selection.Select();
+        else
+            (peer.GetProvider<IToggleProvider>() ?? throw Refusal("it has no default action")).Toggle();
+    }
+}

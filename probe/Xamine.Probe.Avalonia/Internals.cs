@@ -1,0 +1,127 @@
+using System.Collections;
+using System.Collections.Concurrent;
+using System.Reflection;
+using Avalonia.Data;
+using Avalonia.Data.Converters;
+using Avalonia.Data.Core;
+using Avalonia.Input;
+using Avalonia.Threading;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Every use of reflection on Avalonia. A member that is missing reads as null, and costs one feature.</summary>
+internal static class Internals
+{
+    private const BindingFlags Any =
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
+
+    private static readonly ConcurrentDictionary<(Type, string), MemberInfo?> Members = new();
+    private static MethodInfo? _getSourceInfo;
+
+    /// <summary>Reading <c>Dispatcher.UIThread</c> before the app does would create it, on the wrong thread.</summary>
+    public static bool UiThreadExists => Read(typeof(Dispatcher), null, "s_uiThread") is not null;
+
+    /// <summary>Every window and native popup that is being drawn.</summary>
+    public static IEnumerable<TopLevel> RenderingTopLevels()
+    {
+        var type = typeof(Dispatcher).Assembly.GetType("Avalonia.Media.MediaContext");
+        var context = type is null ? null : Read(type, null, "Instance");
+        return Get<IDictionary>(context, "_topLevels")?.Keys.OfType<TopLevel>().ToList() ?? [];
+    }
+
+    public static Control? HostOf(Popup popup) => Get<Control>(popup, "Host");
+
+    public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
+
+    /// <summary>By reflection, because versions before 11.3.12 lack the type.</summary>
+    public static SourcePosition? Source(StyledElement element)
+    {
+        _getSourceInfo ??= Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")
+            ?.GetMethod("GetXamlSourceInfo", [typeof(object)]);
+        var info = _getSourceInfo?.Invoke(null, [element]);
+        return Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
+        {
+            File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
+            Line = (uint)Get<int>(info, "LineNumber"),
+            Column = (uint)Get<int>(info, "LinePosition"),
+        };
+    }
+
+    /// <summary>The bindings that are running on the element: its own, its template's and its styles'.</summary>
+    public static List<UntypedBindingExpressionBase> Bindings(AvaloniaObject element)
+    {
+        var found = new List<UntypedBindingExpressionBase>();
+        void Add(IEnumerable? entries)
+        {
+            foreach (var entry in entries ?? Array.Empty<object>())
+            {
+                if (entry is UntypedBindingExpressionBase { IsRunning: true, TargetProperty: not null } binding)
+                    found.Add(binding);
+            }
+        }
+
+        var store = Get<object>(element, "_values");
+        Add(Get<IDictionary>(store, "_localValueBindings")?.Values);
+        foreach (var frame in Get<IList>(store, "_frames") ?? Array.Empty<object>())
+        {
+            // A frame with one entry keeps no list.
+            Add(Get<IList>(frame, "_entries") ?? (Get<int>(frame, "EntryCount") == 1 ? new[] { Call(frame, "GetEntry", 0) } : null));
+        }
+        return found;
+    }
+
+    public static IEnumerable<UntypedBindingExpressionBase> SelfOrChildren(UntypedBindingExpressionBase binding) =>
+        Get<IEnumerable>(binding, "_expressions")?.OfType<UntypedBindingExpressionBase>().SelectMany(SelfOrChildren) ?? [binding];
+
+    public static Exception? Error(UntypedBindingExpressionBase binding) => Get<Exception>(Get<object>(binding, "_error"), "Exception");
+
+    /// <summary>The message without the path, which the public one repeats.</summary>
+    public static string BareMessage(BindingChainException error) => Get<string>(error, "_message") ?? error.Message;
+
+    /// <summary>The object in which a step of the path was looked up.</summary>
+    public static object? SourceOfStep(UntypedBindingExpressionBase binding, string member) =>
+        Get<IList>(binding, "_nodes")?.Cast<object>()
+            .Where(node => Get<string>(node, "PropertyName") == member)
+            .Select(node => Get<object>(node, "Source"))
+            .LastOrDefault(source => source is not null && source != AvaloniaProperty.UnsetValue);
+
+    public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) => Get<object>(Get<object>(binding, "LeafNode"), "Source");
+
+    /// <summary>The parts of a binding or of its expression. Their classes differ between versions; the names do not.</summary>
+    public static (string Path, IValueConverter? Converter, object? Parameter, string? Format) Parts(object binding) => (
+        (binding as UntypedBindingExpressionBase)?.Description ?? Get<object>(binding, "Path")?.ToString() ?? "",
+        Get<IValueConverter>(binding, "Converter"),
+        Get<object>(binding, "ConverterParameter"),
+        Get<string>(binding, "StringFormat"));
+
+    /// <summary>Reads a field or property of any visibility. <see cref="DataGrids"/> needs it for a package that most apps lack.</summary>
+    public static T? Get<T>(object? target, string name) => target is not null && Read(target.GetType(), target, name) is T value ? value : default;
+
+    public static object? Call(object target, string name, params object?[] arguments)
+    {
+        for (var type = target.GetType(); type is not null; type = type.BaseType)
+        {
+            if (type.GetMethods(Any).FirstOrDefault(m => m.Name == name && m.GetParameters().Length == arguments.Length) is { } method)
+                return method.Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
+        }
+        return null;
+    }
+
+    private static object? Read(Type type, object? target, string name) => Members.GetOrAdd((type, name), FindMember) switch
+    {
+        FieldInfo field => field.GetValue(target),
+        PropertyInfo property => property.GetValue(target),
+        _ => null,
+    };
+
+    // Only Avalonia's own classes are searched: an app's subclass may have a member of the same name.
+    private static MemberInfo? FindMember((Type Type, string Name) key)
+    {
+        for (var type = key.Type; type is not null; type = type.BaseType)
+        {
+            if (Roles.IsFrameworkType(type) && type.GetMember(key.Name, MemberTypes.Field | MemberTypes.Property, Any) is [var member, ..])
+                return member;
+        }
+        return null;
+    }
+}

@@ -1,0 +1,144 @@
+using System.Collections;
+using System.Globalization;
+using Avalonia.Controls.Documents;
+using Avalonia.Controls.Presenters;
+using Avalonia.Data;
+using Avalonia.Data.Core;
+using Avalonia.LogicalTree;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
+internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret)
+{
+    private readonly Dictionary<Type, List<ItemColumn>> _columns = [];
+    private readonly Dictionary<int, Control> _rows = RealizedRows(list);
+
+    public ItemsReply Read(ItemsCall request)
+    {
+        var items = list is ItemsControl control ? control.Items : DataGrids.Items(list);
+        var isSelected = SelectionOf(items);
+        var reply = new ItemsReply { Total = (uint)items.Count };
+        List<ItemColumn>? chosen = request.Path is { } path ? [new ItemColumn(path, path)] : null;
+        for (var index = (int)Math.Min(request.Start, reply.Total); index < items.Count && reply.Rows.Count < request.Count; index++)
+        {
+            var item = items[index];
+            var columns = chosen ?? (item is null or Control ? null : ColumnsFor(item));
+            if (reply.Headers.Count == 0 && columns is not null)
+                reply.Headers.AddRange(columns.Select(column => column.Header));
+            reply.Rows.Add(new ItemRow
+            {
+                Index = (uint)index,
+                Cells = columns?.ConvertAll(column => column.Read(item, secrets, secret)) ?? DeclaredText(item as Control),
+                Selected = isSelected(index),
+                Container = _rows.TryGetValue(index, out var row) ? idOf(row) : null,
+            });
+        }
+        return reply;
+    }
+
+    private static Dictionary<int, Control> RealizedRows(StyledElement list) => list switch
+    {
+        ItemsControl { ItemsPanelRoot: VirtualizingPanel } control => control.GetRealizedContainers()
+            .Select(row => (Index: control.IndexFromContainer(row), Row: row)).Where(pair => pair.Index >= 0)
+            .DistinctBy(pair => pair.Index).ToDictionary(pair => pair.Index, pair => pair.Row),
+        ItemsControl control => control.GetRealizedContainers().Select((row, index) => (index, row)).ToDictionary(),
+        _ when DataGrids.IsGrid(list) => DataGrids.Rows(list),
+        _ => throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"),
+    };
+
+    private Func<int, bool> SelectionOf(IList items) => list switch
+    {
+        ListBox box => box.Selection.IsSelected,
+        MenuBase or MenuItem => _ => false,
+        SelectingItemsControl selector => index => selector.SelectedIndex == index,
+        ItemsControl => index => _rows.GetValueOrDefault(index) is TreeViewItem { IsSelected: true },
+        _ => GridSelection(items, DataGrids.SelectedItems(list)),
+    };
+
+    private static Func<int, bool> GridSelection(IList items, HashSet<object> selected) => index => items[index] is { } item && selected.Contains(item);
+
+    /// <summary>The text of an item that is itself a control, as a menu's items are.</summary>
+    private List<string> DeclaredText(Control? item)
+    {
+        var secrecy = new Secrecy(secrets);
+        if (item is null)
+            return [];
+        if (secret || secrecy.HoldsSecret(item))
+            return [Protocol.Redacted];
+        return (item.GetValue(HeaderedContentControl.HeaderProperty) ?? (item as ContentControl)?.Content ?? item) switch
+        {
+            string text => [item is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
+            Control content => [.. content.GetSelfAndLogicalDescendants().OfType<TextBlock>()
+                .Select(block => secrecy.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
+            var value => [ValueText.Describe(value)],
+        };
+    }
+
+    private List<ItemColumn> ColumnsFor(object item)
+    {
+        var type = item.GetType();
+        if (_columns.TryGetValue(type, out var columns))
+            return columns;
+        var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == type);
+        if (DataGrids.IsGrid(list))
+            columns = [.. DataGrids.Columns(list, sample).SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
+        else if (list is ItemsControl { DisplayMemberBinding: { } binding })
+            columns = [Column(binding)];
+        else
+            columns = sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
+        return _columns[type] = columns.Count > 0 ? columns : ItemColumn.Guess(item);
+    }
+
+    private static IEnumerable<ItemColumn> GridColumn(string header, object? binding, Control? cell)
+    {
+        var bindings = binding is not null ? [binding] : cell is not null ? TextBindings(cell).ToList() : [];
+        return bindings.Select(each => Column(each, header));
+    }
+
+    /// <summary>The bindings from the row's item to the text that it draws, in reading order. Null stands for the item itself.</summary>
+    private static IEnumerable<object?> TextBindings(Control row)
+    {
+        var pending = new Stack<Visual>([row]);
+        while (pending.TryPop(out var visual))
+        {
+            if (visual is ContentPresenter { Child: TextBlock text } presenter && Equals(presenter.Content, row.DataContext)
+                && presenter.ContentTemplate is null && !Bound(text, TextBlock.TextProperty).Any())
+            {
+                yield return null;
+            }
+            var bindings = !Equals(visual.DataContext, row.DataContext) ? [] : visual switch
+            {
+                TextBlock block => Bound(block, TextBlock.TextProperty).Concat(block.Inlines?.SelectMany(run => Bound(run, Run.TextProperty)) ?? []),
+                TextBox => Bound(visual, TextBox.TextProperty),
+                TemplatedControl => Bound(visual, HeaderedContentControl.HeaderProperty).Concat(Bound(visual, ContentControl.ContentProperty)),
+                _ => [],
+            };
+            foreach (var binding in bindings)
+                yield return binding;
+            if (visual is ItemsPresenter)
+                continue;
+            foreach (var child in visual.GetVisualChildren().Reverse())
+                pending.Push(child);
+        }
+    }
+
+    /// <summary>Only paths that start at the data item can be read for another item.</summary>
+    private static IEnumerable<UntypedBindingExpressionBase> Bound(AvaloniaObject element, AvaloniaProperty property) =>
+        element is StyledElement { TemplatedParent: null } && BindingOperations.GetBindingExpressionBase(element, property) is UntypedBindingExpressionBase binding
+            ? Internals.SelfOrChildren(binding).Where(part => part.Description.All(c => char.IsLetterOrDigit(c) || c is '.' or '_' or '[' or ']'))
+            : [];
+
+    private static ItemColumn Column(object? binding, string? header = null)
+    {
+        var (path, converter, parameter, format) = binding is null ? ("", null, null, null) : Internals.Parts(binding);
+        if (format is { Length: > 0 } && !format.Contains('{'))
+            format = $"{{0:{format}}}";
+        return new ItemColumn(header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item", path, value =>
+        {
+            var culture = CultureInfo.CurrentCulture;
+            var converted = converter is null ? value : converter.Convert(value, format is null ? typeof(string) : typeof(object), parameter, culture);
+            return format is { Length: > 0 } ? string.Format(culture, format, converted) : converted;
+        });
+    }
+}

@@ -1,0 +1,200 @@
+using System.Globalization;
+using System.Runtime.CompilerServices;
+using Avalonia.Automation;
+using Avalonia.Controls.Documents;
+using Avalonia.Input;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
+internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>> changes)
+{
+    private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
+
+    public static bool IsHidden(StyledElement element) =>
+        element is not Visual { IsEffectivelyVisible: true } visual || !visual.IsAttachedToVisualTree();
+
+    /// <summary>The list of which this control is a row.</summary>
+    public static ItemsControl? ListOf(Control control) =>
+        control.Parent is ItemsControl { ItemsPanelRoot: { } panel } list && control.GetVisualParent() == panel ? list : null;
+
+    public void Describe(StyledElement element, Node node, bool secret)
+    {
+        node.Name = element.Name;
+        node.Set(State.Hidden, IsHidden(element));
+        DescribeClasses(element, node);
+        if (element is Run run)
+            node.Text = secret ? Protocol.Redacted : Cut(run.Text);
+        if (element is not Control control)
+            return;
+
+        DescribeControl(control, node);
+        if (ListOf(control) is { } list && RowIndex(list, control) is >= 0 and var row)
+            node.Extras().Row = (uint)row;
+        if (control is TextBlock text)
+        {
+            node.Text = secret ? Protocol.Redacted : TextOf(text);
+            DescribeIdleChanges(control, node);
+        }
+        else if (control is TemplatedControl templated)
+        {
+            DescribeValue(templated, node, secret);
+            DescribeStates(templated, node);
+            DescribeItems(templated, node);
+
+            // A control that has never been shown has no text block yet.
+            if (!templated.IsEffectivelyVisible && !secret && templated is ContentControl { Presenter: null, Content: string content })
+                node.Text = Cut(content);
+        }
+    }
+
+    public static string? TextOf(TextBlock block)
+    {
+        var text = block.Inlines is { Count: > 0 } inlines ? inlines.Text : block.Text;
+        return Cut(block is AccessText && text is not null ? ValueText.WithoutAccessKey(text) : text);
+    }
+
+    private static string? Cut(string? text) => string.IsNullOrEmpty(text) ? null : ValueText.Cut(text);
+
+    private static void DescribeClasses(StyledElement element, Node node)
+    {
+        var classes = element.Classes;
+        for (var i = 0; i < classes.Count; i++)
+        {
+            if (!classes[i].StartsWith(':'))
+                node.Extras().Classes.Add(classes[i]);
+        }
+    }
+
+    private void DescribeControl(Control control, Node node)
+    {
+        node.Set(State.Empty, control.Bounds.Width <= 0 || control.Bounds.Height <= 0);
+        node.Set(State.Transparent, control.Opacity <= 0);
+        node.Set(State.Clips, control.ClipToBounds);
+        node.Set(State.Disabled, !control.IsEffectivelyEnabled);
+        node.Set(State.Focusable, control.Focusable);
+        node.Set(State.Focused, control.IsFocused);
+        if (AutomationProperties.GetAutomationId(control) is { Length: > 0 } id)
+            node.Extras().AutomationId = id;
+        if (secrecy.Text(control, AutomationProperties.NameProperty) is { } label)
+            node.Extras().Label = label;
+        if (ToolTip.GetTip(control) is null)
+            return;
+        node.Set(State.HasToolTip);
+        node.Extras().Tip = secrecy.Text(control, ToolTip.TipProperty);
+    }
+
+    private void DescribeValue(TemplatedControl control, Node node, bool secret)
+    {
+#if AVALONIA11
+        var (boxHint, completeHint, numberHint) = (TextBox.WatermarkProperty, AutoCompleteBox.WatermarkProperty, NumericUpDown.WatermarkProperty);
+#else
+        var (boxHint, completeHint, numberHint) =
+            (TextBox.PlaceholderTextProperty, AutoCompleteBox.PlaceholderTextProperty, NumericUpDown.PlaceholderTextProperty);
+#endif
+        (AvaloniaProperty? value, AvaloniaProperty? placeholder) = control switch
+        {
+            TextBox => ((AvaloniaProperty?, AvaloniaProperty?))(TextBox.TextProperty, boxHint),
+            AutoCompleteBox => (AutoCompleteBox.TextProperty, completeHint),
+            NumericUpDown => (NumericUpDown.ValueProperty, numberHint),
+            ComboBox => (null, ComboBox.PlaceholderTextProperty),
+            ProgressBar { IsIndeterminate: true } or ScrollBar => (null, null),
+            RangeBase => (RangeBase.ValueProperty, null),
+            CalendarDatePicker => (CalendarDatePicker.SelectedDateProperty, null),
+            Avalonia.Controls.Calendar => (Avalonia.Controls.Calendar.SelectedDateProperty, null),
+            DatePicker => (DatePicker.SelectedDateProperty, null),
+            TimePicker => (TimePicker.SelectedTimeProperty, null),
+            _ => (null, null),
+        };
+        if (placeholder is not null)
+            node.Extras().Placeholder = secrecy.Text(control, placeholder);
+        if (value is not null)
+        {
+            node.Extras().Value = secret ? Protocol.Redacted : control.GetValue(value) switch
+            {
+                null => null,
+                double number => Math.Round(number, 4).ToString(CultureInfo.InvariantCulture),
+                var other => Cut(ValueText.Describe(other)),
+            };
+            DescribeIdleChanges(control, node);
+        }
+        if (control is not DataValidationErrors && DataValidationErrors.GetHasErrors(control))
+        {
+            var error = DataValidationErrors.GetErrors(control)?.FirstOrDefault();
+            node.Extras().ValidationError = secret ? Protocol.Redacted : Cut((error as Exception)?.Message ?? error as string) ?? "invalid";
+        }
+        if (control is Window window)
+        {
+            node.Text = secrecy.Text(window, Window.TitleProperty);
+            node.Extras().Size = window.ClientSize.ToWire();
+            DescribeIdleChanges(control, node);
+        }
+    }
+
+    private static void DescribeStates(TemplatedControl control, Node node)
+    {
+        switch (control)
+        {
+            case ToggleButton toggle:
+                Checkable(node, toggle.IsChecked);
+                break;
+            case ToggleSplitButton split:
+                Checkable(node, split.IsChecked);
+                break;
+            case MenuItem { ToggleType: not MenuItemToggleType.None } item:
+                Checkable(node, item.IsChecked);
+                break;
+            case TextBox { IsReadOnly: true } or NumericUpDown { IsReadOnly: true }:
+                node.Set(State.ReadOnly);
+                break;
+            case Window window:
+                node.Set(State.Modal, window.IsDialog);
+                node.Set(State.Blocked, Surfaces.BlockingDialog(window) is not null);
+                break;
+        }
+        if (Expansion.IsExpanded(control) is { } expanded)
+        {
+            node.Set(State.Expandable);
+            node.Set(State.Expanded, expanded);
+        }
+        if (control is ListBoxItem or TabItem or TreeViewItem)
+        {
+            node.Set(State.Selectable);
+            node.Set(State.Selected, SelectingItemsControl.GetIsSelected(control));
+        }
+    }
+
+    private static void Checkable(Node node, bool? isChecked)
+    {
+        node.Set(State.Checkable);
+        node.Set(State.Checked, isChecked == true);
+        node.Set(State.Mixed, isChecked is null);
+    }
+
+    private static void DescribeItems(TemplatedControl control, Node node)
+    {
+        if (control is ItemsControl list)
+            node.Extras().ItemCount = (uint)list.ItemCount;
+        else if (control is ScrollViewer { TemplatedParent: null })
+            node.Extras().Scroll = Scrolling.StateOf(control);
+        else
+            DataGrids.Describe(control, node);
+    }
+
+    private void DescribeIdleChanges(Control control, Node node)
+    {
+        if (changes().RunLength(control) is > 0 and var length)
+            node.Extras().IdleChanges = length;
+    }
+
+    /// <summary>A plain panel searches its children for each index, which is quadratic. Rows are read in order.</summary>
+    private int RowIndex(ItemsControl list, Control row)
+    {
+        if (list.ItemsPanelRoot is not { } panel || panel is VirtualizingPanel)
+            return list.IndexFromContainer(row);
+        var last = _lastRows.GetOrCreateValue(panel);
+        var next = last.Value + 1;
+        return last.Value = next < panel.Children.Count && panel.Children[next] == row ? next : panel.Children.IndexOf(row);
+    }
+}

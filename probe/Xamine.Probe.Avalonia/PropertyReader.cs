@@ -1,0 +1,72 @@
+using System.Globalization;
+using Avalonia.Data;
+using Avalonia.Diagnostics;
+using Avalonia.Input;
+using Avalonia.Media;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
+{
+    /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
+    public static string NameOf(StyledElement element, AvaloniaProperty property) =>
+        property.IsAttached && !AvaloniaPropertyRegistry.Instance.GetRegistered(element).Contains(property)
+            ? $"{property.OwnerType.Name}.{property.Name}"
+            : property.Name;
+
+    public List<PropertyFact> Read(StyledElement element, IReadOnlyCollection<string>? names, bool secret)
+    {
+        var reading = new PropertyReading(secrets, Describe);
+        var registry = AvaloniaPropertyRegistry.Instance;
+        var bound = bindings.Facts(element);
+        var facts = new Dictionary<string, PropertyFact>();
+        bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
+
+        var own = registry.GetRegistered(element).Concat(registry.GetRegisteredDirect(element.GetType())).Select(p => (p.Name, p));
+        var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element)).Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
+        foreach (var (name, property) in own.Concat(attached).Where(pair => IsWanted(pair.Item1)))
+        {
+            var parts = bound.FindAll(binding => binding.Property == name);
+            var binding = parts.Count <= 1 ? parts.FirstOrDefault() : new BindingFact
+            {
+                Property = name,
+                Path = string.Join(", ", parts.Select(part => part.Path)),
+                Error = parts.Select(part => part.Error).FirstOrDefault(error => error is not null),
+            };
+            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && CarriesText(property));
+            fact.Source = SourceOf(element, property);
+            fact.ReadOnly = property.IsReadOnly;
+            facts[name] = fact;
+        }
+        foreach (var fact in reading.ReadPlain(element, Roles.IsFrameworkType, IsWanted, secret))
+            facts[fact.Name] = fact;
+        return [.. facts.Values];
+    }
+
+    private static bool CarriesText(AvaloniaProperty property) =>
+        property.Name is "Value" || ((property.PropertyType == typeof(string) || property.PropertyType == typeof(object))
+            && property.Name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
+
+    private static ValueSource SourceOf(StyledElement element, AvaloniaProperty property) =>
+        property.IsDirect ? ValueSource.Direct : element.GetDiagnostic(property).Priority switch
+        {
+            BindingPriority.Animation => ValueSource.Animation,
+            BindingPriority.LocalValue => ValueSource.Local,
+            BindingPriority.StyleTrigger => ValueSource.Trigger,
+            BindingPriority.Template => ValueSource.Template,
+            BindingPriority.Style => ValueSource.Style,
+            BindingPriority.Inherited => ValueSource.Inherited,
+            _ => ValueSource.Default,
+        };
+
+    private static string Describe(object value) => value switch
+    {
+        Color color => $"#{color.ToUInt32().ToString("X8", CultureInfo.InvariantCulture)}",
+        ISolidColorBrush brush => Describe(brush.Color),
+        FontFamily family => family.Name,
+        StyledElement element => $"{{{element.GetType().Name}{(element.Name is { } name ? " #" + name : "")}}}",
+        ValueType or Cursor or KeyGesture or RowDefinitions or ColumnDefinitions or Avalonia.Styling.ThemeVariant
+            when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
+        _ => ValueText.Describe(value),
+    };
+}

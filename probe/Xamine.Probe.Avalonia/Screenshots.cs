@@ -1,0 +1,62 @@
+using System.Runtime.InteropServices;
+using Avalonia.Media.Imaging;
+using Avalonia.Platform;
+using Avalonia.Rendering.Composition;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Renders through the compositor, which draws what the screen shows. RenderTargetBitmap distorts text above 1x.</summary>
+internal static class Screenshots
+{
+    public static async Task<List<CapturedLayer>> Capture(List<TopLevel> layers, double scale, Func<StyledElement, uint> idOf)
+    {
+        var captured = new List<CapturedLayer>();
+        foreach (var top in layers)
+        {
+            if (ElementComposition.GetElementVisual(top) is not { } visual || !top.IsVisible || top.Bounds.Width < 1 || top.Bounds.Height < 1)
+            {
+                if (top is Window)
+                    throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden or has no size");
+                continue;
+            }
+            var layer = new Layer { Root = idOf(top), Bounds = new Rect(Surfaces.OriginOf(top), top.Bounds.Size).ToWire() };
+            using var bitmap = await visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
+            layer.PixelWidth = (uint)bitmap.PixelSize.Width;
+            layer.PixelHeight = (uint)bitmap.PixelSize.Height;
+            captured.Add(new CapturedLayer(layer, Pixels(bitmap, layer)));
+        }
+        return captured;
+    }
+
+    private static byte[] Pixels(Bitmap bitmap, Layer layer)
+    {
+        if (bitmap.Format is { } format)
+            return Copy(bitmap, format, layer);
+
+        // Not every snapshot can be read directly, but each can be drawn.
+        using var readable = new RenderTargetBitmap(bitmap.PixelSize);
+        using (var context = readable.CreateDrawingContext())
+        {
+            var whole = new Rect(bitmap.PixelSize.ToSize(1));
+            context.DrawImage(bitmap, whole, whole);
+        }
+        return Copy(readable, readable.Format ?? PixelFormat.Bgra8888, layer);
+    }
+
+    private static byte[] Copy(Bitmap bitmap, PixelFormat format, Layer layer)
+    {
+        layer.Bgra = format == PixelFormat.Bgra8888;
+        var stride = bitmap.PixelSize.Width * 4;
+        var pixels = GC.AllocateUninitializedArray<byte>(stride * bitmap.PixelSize.Height);
+        var pin = GCHandle.Alloc(pixels, GCHandleType.Pinned);
+        try
+        {
+            bitmap.CopyPixels(new PixelRect(bitmap.PixelSize), pin.AddrOfPinnedObject(), pixels.Length, stride);
+            return pixels;
+        }
+        finally
+        {
+            pin.Free();
+        }
+    }
+}

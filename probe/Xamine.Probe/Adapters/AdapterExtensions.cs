@@ -1,0 +1,31 @@
+namespace Xamine.Probe.Adapters;
+
+/// <summary>Questions about an element's ancestors, answered alike for every framework.</summary>
+public static class AdapterExtensions
+{
+    public static IEnumerable<T> SelfAndAncestors<T>(this IElementTree<T> tree, T element) where T : class
+    {
+        for (var current = element; current is not null; current = tree.Parent(current))
+            yield return current;
+    }
+
+    /// <summary>Null for an element that is in no open window.</summary>
+    public static T? WindowOf<T>(this IElementTree<T> tree, T element) where T : class =>
+        tree.SelfAndAncestors(element).FirstOrDefault(tree.IsOpenWindow);
+
+    public static bool IsInSecret<T>(this IElementTree<T> tree, T element) where T : class =>
+        tree.SelfAndAncestors(element).Any(tree.HoldsSecret);
+
+    /// <summary>A theme's parts have no position, so they take their nearest ancestor's.</summary>
+    public static SourcePosition? NearestSource<T>(this IAdapter<T> adapter, T element) where T : class
+    {
+        foreach (var current in adapter.Tree.SelfAndAncestors(element))
+        {
+            if (adapter.Reader.OwnSource(current) is not { } source)
+                continue;
+            source.Inherited = current != element;
+            return source;
+        }
+        return null;
+    }
+}

@@ -1,0 +1,22 @@
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Hosting;
+
+namespace Xamine.Probe.Adapters;
+
+/// <summary>What the core keeps about elements, for an adapter to use.</summary>
+public sealed class ElementServices<T> where T : class
+{
+    internal ElementServices(IAdapter<T> adapter, ProbeSession session)
+    {
+        Refs = new Refs<T>(adapter.Tree, session.RefCounter);
+        Changes = new IdleChanges<T>(session.InputLock);
+        Problems = new ProblemLog<T>(adapter, Refs, session);
+    }
+
+    public Refs<T> Refs { get; }
+
+    public IdleChanges<T> Changes { get; }
+
+    public ProblemLog<T> Problems { get; }
+}

@@ -1,0 +1,26 @@
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Adapters;
+
+/// <summary>One UI framework. Members that take an element are called on that element's UI thread.</summary>
+/// <typeparam name="T">The base type of the framework's elements.</typeparam>
+public interface IAdapter<T> : IDisposable where T : class
+{
+    string Framework { get; }
+
+    string FrameworkVersion { get; }
+
+    IReadOnlyList<UiThread> Threads { get; }
+
+    IElementTree<T> Tree { get; }
+
+    IElementReader<T> Reader { get; }
+
+    IInputDriver<T> Input { get; }
+
+    /// <summary>Callable from any thread.</summary>
+    UiThread ThreadOf(T element);
+
+    /// <summary>Starts following windows, logs and changes. Called once, off the UI thread.</summary>
+    void Start(ElementServices<T> services);
+}

@@ -1,0 +1,26 @@
+namespace Xamine.Probe.Adapters;
+
+/// <summary>The facts that are read for a few elements at a time.</summary>
+public interface IElementReader<T> where T : class
+{
+    WindowInfo DescribeWindow(T window);
+
+    Geometry Measure(T element);
+
+    SourcePosition? OwnSource(T element);
+
+    Type? DataContextType(T element);
+
+    List<BindingFact> Bindings(T element);
+
+    /// <summary>The named properties, or all of them when <paramref name="names"/> is null.</summary>
+    List<PropertyFact> Properties(T element, IReadOnlyCollection<string>? names, bool secret);
+
+    /// <summary>What is wrong with the element's bindings now. Reading it must not mend them.</summary>
+    IEnumerable<ProblemFact> BindingProblems(T element);
+
+    ItemsReply Items(T list, ItemsCall request, bool secret);
+
+    /// <summary>Renders the window and then its popups. The task may finish on a later turn.</summary>
+    Task<List<CapturedLayer>> Capture(T window, double scale);
+}

@@ -1,0 +1,32 @@
+namespace Xamine.Probe.Adapters;
+
+/// <summary>The shape of the UI, and the facts that are cheap enough to read for every element.</summary>
+public interface IElementTree<T> where T : class
+{
+    /// <summary>The calling thread's windows, hidden ones too, with the main window first.</summary>
+    IReadOnlyList<T> Windows();
+
+    bool IsOpenWindow(T element);
+
+    /// <summary>The parent in the visual tree, where a popup hangs under its opener; else the logical parent.</summary>
+    T? Parent(T element);
+
+    void AddChildren(T element, TreeKind kind, List<T> children);
+
+    Role RoleOf(Type type);
+
+    T? TemplateOwner(T element);
+
+    /// <summary>Whether the element is a list's container, and for which data item.</summary>
+    bool IsRow(T element, out object? item);
+
+    bool IsHidden(T element);
+
+    bool HasName(T element, string name);
+
+    /// <summary>Whether the text in and under this element is a secret.</summary>
+    bool HoldsSecret(T element);
+
+    /// <summary>Fills in the node's name, text, states and extras. A secret's getter is not run.</summary>
+    void Describe(T element, Node node, TreeKind kind, bool secret);
+}

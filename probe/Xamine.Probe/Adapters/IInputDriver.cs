@@ -1,0 +1,25 @@
+namespace Xamine.Probe.Adapters;
+
+/// <summary>Hit-testing and primitive actions. Points are relative to the window's client area.</summary>
+public interface IInputDriver<T> where T : class
+{
+    bool IsEnabled(T element);
+
+    /// <summary>The modal dialog that takes the window's input.</summary>
+    T? BlockingDialog(T window);
+
+    /// <summary>The part that a user would click: the header of an element that also holds children.</summary>
+    T ClickPart(T element);
+
+    /// <summary>The topmost element that takes pointer input there, in the window or its popups.</summary>
+    T? HitTest(T window, Point point);
+
+    /// <summary>
+    /// Prepares a step, or throws <see cref="ProbeException"/> when it cannot be done.
+    /// The result is raw input to deliver; null when the step is already complete.
+    /// </summary>
+    Action? Perform(T window, T element, IStep request);
+
+    /// <summary>Completes once what has changed in the window has been drawn.</summary>
+    Task NextFrame(T window);
+}

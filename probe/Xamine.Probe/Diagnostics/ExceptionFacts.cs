@@ -1,0 +1,31 @@
+using System.Diagnostics;
+using System.Reflection;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Diagnostics;
+
+public static class ExceptionFacts
+{
+    /// <summary>The type and message of what the app's own code threw.</summary>
+    public static string Summary(Exception exception)
+    {
+        var cause = Unwrap(exception);
+        return ValueText.Cut($"{cause.GetType().Name}: {cause.Message}");
+    }
+
+    internal static ProblemFact Describe(Exception exception)
+    {
+        var frame = new StackTrace(Unwrap(exception), fNeedFileInfo: true).GetFrames()?.FirstOrDefault(frame => frame?.GetFileName() is not null);
+        return new ProblemFact
+        {
+            Kind = ProblemKind.Exception,
+            Message = Summary(exception),
+            Source = frame?.GetFileName() is { } file
+                ? new SourcePosition { File = file, Line = (uint)frame.GetFileLineNumber(), Column = (uint)frame.GetFileColumnNumber() }
+                : null,
+        };
+    }
+
+    private static Exception Unwrap(Exception exception) =>
+        exception is TargetInvocationException { InnerException: { } inner } ? inner : exception;
+}

@@ -1,0 +1,182 @@
+using System.Runtime.CompilerServices;
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Diagnostics;
+
+/// <summary>Binding failures and exceptions, one entry for each kind, source position and path.</summary>
+public sealed class ProblemLog<T> : IDisposable where T : class
+{
+    private const int MaxEntries = 500;
+    private readonly Dictionary<string, Entry> _entries = [];
+    private readonly ConditionalWeakTable<Exception, string> _seenExceptions = new();
+    private readonly Dictionary<UiThread, HashSet<T>> _suspects = [];
+    private readonly IAdapter<T> _adapter;
+    private readonly Refs<T> _refs;
+    private readonly ProbeSession _session;
+    private uint _sequence;
+    private uint _dropped;
+
+    internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
+    {
+        _adapter = adapter;
+        _refs = refs;
+        _session = session;
+        AppDomain.CurrentDomain.UnhandledException += OnCrash;
+        TaskScheduler.UnobservedTaskException += OnUnobserved;
+    }
+
+    /// <summary>
+    /// The framework logged a binding failure. Many pass while a view is being built, so the element
+    /// is examined on a later turn, and only what is still wrong then is kept.
+    /// </summary>
+    public void Suspect(T element)
+    {
+        var thread = _adapter.ThreadOf(element);
+        lock (_suspects)
+        {
+            if (!_suspects.TryGetValue(thread, out var suspects))
+            {
+                _suspects[thread] = suspects = [];
+                thread.Post(() => ExamineSuspects(thread));
+            }
+            suspects.Add(element);
+        }
+    }
+
+    /// <summary>Callable from any thread. An exception that passes several handlers counts once.</summary>
+    public void RecordException(Exception exception)
+    {
+        var fact = ExceptionFacts.Describe(exception);
+        lock (_entries)
+        {
+            if (_seenExceptions.TryGetValue(exception, out _))
+                return;
+            _seenExceptions.Add(exception, fact.Message);
+            EntryFor(fact, null).Fact.Count++;
+        }
+        _session.Log.Write(LogSource.Exception, exception.ToString());
+    }
+
+    public void Dispose()
+    {
+        AppDomain.CurrentDomain.UnhandledException -= OnCrash;
+        TaskScheduler.UnobservedTaskException -= OnUnobserved;
+    }
+
+    internal ProblemsReply Read(ProblemsCall call, RequestScope scope)
+    {
+        if (call.Sweep)
+        {
+            foreach (var thread in _adapter.Threads)
+                thread.Run(scope, () => Sweep(thread));
+        }
+        lock (_entries)
+        {
+            var problems = _entries.Values.Select(entry => entry.Fact).Where(fact => fact.Sequence > call.After);
+            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = _dropped };
+        }
+    }
+
+    private void OnCrash(object? sender, UnhandledExceptionEventArgs e) =>
+        _session.Log.Write(LogSource.Crash, e.ExceptionObject.ToString() ?? "");
+
+    private void OnUnobserved(object? sender, UnobservedTaskExceptionEventArgs e) =>
+        RecordException(e.Exception.InnerException ?? e.Exception);
+
+    private void ExamineSuspects(UiThread thread)
+    {
+        HashSet<T> suspects;
+        lock (_suspects)
+        {
+            suspects = _suspects[thread];
+            _suspects.Remove(thread);
+        }
+        try
+        {
+            foreach (var element in suspects.Where(element => _adapter.Tree.WindowOf(element) is not null))
+                Examine(element, thread);
+        }
+        catch (Exception fault)
+        {
+            _session.Log.Write(LogSource.Framework, $"Xamine could not examine a binding: {fault}");
+        }
+    }
+
+    /// <summary>Counts the failures anew, and forgets those whose element is still there and is now well.</summary>
+    private int Sweep(UiThread thread)
+    {
+        List<KeyValuePair<string, Entry>> known;
+        lock (_entries)
+            known = [.. _entries.Where(pair => pair.Value.Thread == thread)];
+        foreach (var pair in known)
+            pair.Value.Elements.Clear();
+
+        var pending = new List<T>(_adapter.Tree.Windows());
+        for (var next = 0; next < pending.Count; next++)
+        {
+            Examine(pending[next], thread);
+            _adapter.Tree.AddChildren(pending[next], TreeKind.Visual, pending);
+        }
+
+        foreach (var pair in known.Where(pair => pair.Value.Elements.Count == 0))
+        {
+            var fact = pair.Value.Fact;
+            var stillThere = fact.Element is { } id && _refs.TryFind(id) is { } element && _refs.IsCurrent(element, id);
+            fact.Element = null;
+            if (!stillThere && fact.Kind is not (ProblemKind.NullStep or ProblemKind.NoDataContext))
+                continue;
+            lock (_entries)
+                _entries.Remove(pair.Key);
+        }
+        return pending.Count;
+    }
+
+    private void Examine(T element, UiThread thread)
+    {
+        foreach (var fact in _adapter.Reader.BindingProblems(element))
+        {
+            fact.Source = _adapter.NearestSource(element);
+            fact.ElementType = TypeNames.Plain(element.GetType());
+            var id = _refs.IdOf(element);
+            lock (_entries)
+            {
+                var entry = EntryFor(fact, thread);
+                if (entry.Elements.Count == 0)
+                    entry.Fact.Element = id;
+                if (entry.Elements.Count < Entry.MaxCounted)
+                    entry.Elements.Add(id);
+                entry.Fact.Count = (uint)entry.Elements.Count;
+            }
+        }
+    }
+
+    private Entry EntryFor(ProblemFact fact, UiThread? thread)
+    {
+        fact.Message = _session.Secrets.Scrub(fact.Message);
+        var place = fact.Source is { } source ? $"{source.File}:{source.Line}:{source.Column}" : fact.ElementName;
+        var key = string.Join("|", fact.Kind, place, fact.ElementType, fact.Property, fact.Path ?? fact.Message);
+        if (_entries.TryGetValue(key, out var entry))
+            return entry;
+        if (_entries.Count >= MaxEntries)
+        {
+            _entries.Remove(_entries.OrderBy(pair => pair.Value.Fact.Sequence).First().Key);
+            _dropped++;
+        }
+        fact.Sequence = ++_sequence;
+        return _entries[key] = new Entry(fact, thread);
+    }
+
+    private sealed class Entry(ProblemFact fact, UiThread? thread)
+    {
+        public const int MaxCounted = 10_000;
+
+        public ProblemFact Fact { get; } = fact;
+
+        public UiThread? Thread { get; } = thread;
+
+        public HashSet<uint> Elements { get; } = [];
+    }
+}

@@ -1,0 +1,131 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Input;
+
+namespace Xamine.Probe.Elements;
+
+/// <summary>Takes each call to the right UI thread, and from there to the adapter.</summary>
+public sealed class UiService<T> : IUiService where T : class
+{
+    private readonly IAdapter<T> _adapter;
+    private readonly ElementServices<T> _services;
+    private readonly Locator<T> _locator;
+    private readonly InputRunner<T> _input;
+
+    public UiService(IAdapter<T> adapter, ProbeSession session)
+    {
+        _adapter = adapter;
+        _services = new ElementServices<T>(adapter, session);
+        _locator = new Locator<T>(adapter, _services.Refs);
+        _input = new InputRunner<T>(adapter, _services, _locator, session);
+        adapter.Start(_services);
+    }
+
+    public string Framework => _adapter.Framework;
+
+    public string FrameworkVersion => _adapter.FrameworkVersion;
+
+    public Reply Handle(IMethod method, RequestScope scope) => method switch
+    {
+        WindowsCall => new Reply(Windows(scope)),
+        TreeCall call => new Reply(Tree(call, scope)),
+        DetailsCall call => new Reply(Details(call, scope)),
+        ItemsCall call => new Reply(With(call.Element, scope, (_, list) => _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
+        CaptureCall call => Capture(call, scope),
+        ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
+        LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
+        InputCall call => new Reply(_input.Start(call, scope)),
+        SettleCall => new Reply(_input.Settle(scope)),
+        _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
+    };
+
+    public void Dispose()
+    {
+        _services.Problems.Dispose();
+        _adapter.Dispose();
+    }
+
+    private TResult With<TResult>(uint id, RequestScope scope, Func<T, T, TResult> useWindowAndElement)
+    {
+        var element = _services.Refs.Find(id);
+        return _adapter.ThreadOf(element).Run(scope, () => useWindowAndElement(_services.Refs.Verify(element, id), element));
+    }
+
+    private WindowList Windows(RequestScope scope)
+    {
+        var list = new WindowList();
+        foreach (var thread in _adapter.Threads)
+            list.Windows.AddRange(thread.Run(scope, () => _adapter.Tree.Windows().Select(_adapter.Reader.DescribeWindow).ToList()));
+        return list;
+    }
+
+    private TreeReply Tree(TreeCall call, RequestScope scope)
+    {
+        var walk = new TreeWalk<T>(_adapter.Tree, _services.Refs, call);
+        if (call.Root is { } root)
+        {
+            return With(root, scope, (_, element) =>
+            {
+                walk.ReadSubtree(element);
+                return walk.Reply;
+            });
+        }
+        foreach (var thread in _adapter.Threads)
+        {
+            thread.Run(scope, () =>
+            {
+                walk.ReadWindows();
+                return walk.Reply;
+            });
+        }
+        return walk.Reply;
+    }
+
+    private DetailsReply Details(DetailsCall call, RequestScope scope)
+    {
+        var found = new List<KeyValuePair<uint, T>>();
+        foreach (var id in call.Elements)
+        {
+            if (_services.Refs.TryFind(id) is { } element)
+                found.Add(new(id, element));
+        }
+        var reply = new DetailsReply();
+        foreach (var group in found.GroupBy(pair => _adapter.ThreadOf(pair.Value)))
+        {
+            reply.Elements.AddRange(group.Key.Run(scope, () => group
+                .Where(pair => _services.Refs.IsCurrent(pair.Value, pair.Key))
+                .Select(pair => Details(pair.Key, pair.Value, call))
+                .ToList()));
+        }
+        return reply;
+    }
+
+    private ElementDetails Details(uint id, T element, DetailsCall call)
+    {
+        var reader = _adapter.Reader;
+        var details = new ElementDetails { Id = id };
+        if (call.Geometry)
+            details.Geometry = reader.Measure(element);
+        if (call.Origin)
+        {
+            details.Source = _adapter.NearestSource(element);
+            details.DataContextType = reader.DataContextType(element) is { } type ? TypeNames.Display(type) : null;
+        }
+        if (call.Bindings)
+            details.Bindings = reader.Bindings(element);
+        if (call.AllProperties || call.Properties.Count > 0)
+            details.Properties = reader.Properties(element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
+        return details;
+    }
+
+    private Reply Capture(CaptureCall call, RequestScope scope)
+    {
+        var capture = With(call.Window, scope, (window, _) => _adapter.Reader.Capture(window, call.Scale));
+        if (!scope.Wait(ms => Task.WaitAny([capture], ms) == 0))
+            throw scope.Failure(ErrorCode.OperationTimedOut, "the window was not rendered in time");
+        var layers = capture.GetAwaiter().GetResult();
+        return new Reply(
+            new CaptureReply { Layers = [.. layers.Select(captured => captured.Layer)] },
+            [.. layers.Select(captured => captured.Pixels)]);
+    }
+}

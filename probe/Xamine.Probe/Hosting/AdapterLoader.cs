@@ -1,0 +1,32 @@
+using System.Reflection;
+
+namespace Xamine.Probe.Hosting;
+
+/// <summary>Loads the adapter that was built for the app's UI framework.</summary>
+internal static class AdapterLoader
+{
+    public static bool IsFramework(Assembly assembly) =>
+        assembly.FullName?.StartsWith("Avalonia.Controls,", StringComparison.Ordinal) == true;
+
+    public static string Describe(Assembly framework) => $"Avalonia {framework.GetName().Version?.ToString(3)}";
+
+    /// <summary>Null when no adapter fits this version.</summary>
+    public static IAdapterEntry? Load(Assembly framework)
+    {
+        var name = framework.GetName().Version switch
+        {
+            { Major: 11, Minor: >= 3 } => "Xamine.Probe.Avalonia11",
+            { Major: 12 } => "Xamine.Probe.Avalonia12",
+            _ => null,
+        };
+        if (name is null)
+            return null;
+        var path = Path.Combine(Bootstrap.Folder, name + ".dll");
+#if NET
+        var adapter = new AdapterLoadContext(framework).LoadFromAssemblyPath(path);
+#else
+        var adapter = Assembly.LoadFrom(path);
+#endif
+        return (IAdapterEntry?)adapter.CreateInstance("Xamine.Probe.AdapterEntry");
+    }
+}

@@ -1,0 +1,10 @@
+namespace Xamine.Probe.Hosting;
+
+/// <summary>The way into an adapter assembly. Both members are called off the UI thread.</summary>
+public interface IAdapterEntry
+{
+    /// <summary>Whether the app has made its UI thread. Until then, touching the framework would break it.</summary>
+    bool IsUiRunning { get; }
+
+    IUiService Start(ProbeSession session);
+}

@@ -1,0 +1,30 @@
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Input;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Hosting;
+
+/// <summary>The state that every client of a session shares.</summary>
+public sealed class ProbeSession
+{
+    internal ProbeSession(ProbeConfig config)
+    {
+        Folder = new RunFolder(config.Folder);
+        Access = config.Access;
+        RefCounter = new RefCounter(Folder, config.LastRef);
+        Secrets.Reveal(config.Reveal);
+        Log = new LogFile(Folder.PathOf("probe.log"), Secrets);
+    }
+
+    public Secrets Secrets { get; } = new();
+
+    public LogFile Log { get; }
+
+    internal RunFolder Folder { get; }
+
+    internal RefCounter RefCounter { get; }
+
+    internal InputLock InputLock { get; } = new();
+
+    internal Access Access { get; set; }
+}

@@ -1,0 +1,55 @@
+using System.Diagnostics;
+
+namespace Xamine.Probe.Hosting;
+
+/// <summary>One request's deadline, cancellation and rights.</summary>
+public sealed class RequestScope
+{
+    private const int CancellationPollMs = 25;
+    private readonly Stopwatch _age = Stopwatch.StartNew();
+    private readonly uint _timeoutMs;
+    private readonly Access _access;
+    private volatile bool _cancelled;
+
+    internal RequestScope(uint client, uint timeoutMs, Access access)
+    {
+        Client = client;
+        _timeoutMs = timeoutMs;
+        _access = access;
+    }
+
+    internal uint Client { get; }
+
+    internal long UiTicks { get; set; }
+
+    internal bool IsCancelled => _cancelled;
+
+    internal int RemainingMs => (int)Math.Max(0, Math.Min(int.MaxValue, _timeoutMs - _age.ElapsedMilliseconds));
+
+    internal void Cancel() => _cancelled = true;
+
+    internal void Require(Access needed)
+    {
+        if (_access >= needed)
+            return;
+        throw needed == Access.Input
+            ? new ProbeException(ErrorCode.InputDisabled, "this session may only read")
+            : new ProbeException(ErrorCode.MutationDisabled, "this session may not change properties");
+    }
+
+    /// <summary>Waits in slices. False when the time is up or the request is cancelled.</summary>
+    public bool Wait(Func<int, bool> waitMs, int limitMs = int.MaxValue)
+    {
+        var end = _age.ElapsedMilliseconds + Math.Min(limitMs, RemainingMs);
+        while (!waitMs((int)Math.Max(0, Math.Min(CancellationPollMs, end - _age.ElapsedMilliseconds))))
+        {
+            if (_cancelled || _age.ElapsedMilliseconds >= end)
+                return false;
+        }
+        return true;
+    }
+
+    /// <summary>The error for a wait that ended early: the given one, unless the request was cancelled.</summary>
+    public ProbeException Failure(ErrorCode code, string message) =>
+        _cancelled ? new ProbeException(ErrorCode.Cancelled, "cancelled") : new ProbeException(code, message);
+}

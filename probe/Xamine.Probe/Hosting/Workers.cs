@@ -1,0 +1,57 @@
+namespace Xamine.Probe.Hosting;
+
+/// <summary>The probe's own threads. The app's pool may be starved, and is not ours to fill.</summary>
+internal static class Workers
+{
+    private static readonly TimeSpan IdleLife = TimeSpan.FromMinutes(1);
+    private static readonly Queue<Action> Jobs = new();
+    private static int _idle;
+
+    public static void Run(Action job)
+    {
+        lock (Jobs)
+        {
+            Jobs.Enqueue(job);
+            if (Jobs.Count <= _idle)
+            {
+                Monitor.Pulse(Jobs);
+                return;
+            }
+        }
+        new Thread(Work) { IsBackground = true, Name = "Xamine" }.Start();
+    }
+
+    private static void Work()
+    {
+        while (RunOne())
+        {
+        }
+    }
+
+    // A method of its own, so that an idle thread's stack keeps no finished job alive.
+    private static bool RunOne()
+    {
+        Action job;
+        lock (Jobs)
+        {
+            while (Jobs.Count == 0)
+            {
+                _idle++;
+                var woken = Monitor.Wait(Jobs, IdleLife);
+                _idle--;
+                if (!woken && Jobs.Count == 0)
+                    return false;
+            }
+            job = Jobs.Dequeue();
+        }
+        try
+        {
+            job();
+        }
+        catch (Exception)
+        {
+            // It would end the app. Each job reports its own failures while it has anyone to tell.
+        }
+        return true;
+    }
+}

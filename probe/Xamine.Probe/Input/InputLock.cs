@@ -1,0 +1,47 @@
+using Xamine.Probe.Hosting;
+
+namespace Xamine.Probe.Input;
+
+/// <summary>Lets one client act at a time, in the order in which they asked.</summary>
+internal sealed class InputLock
+{
+    private readonly List<uint> _queue = [];
+    private volatile uint _holder;
+
+    /// <summary>Raised before the next client can act.</summary>
+    public event Action? Releasing;
+
+    public bool IsHeld => _holder != 0;
+
+    public bool IsHeldBy(uint client) => _holder == client;
+
+    public void Acquire(RequestScope scope)
+    {
+        lock (_queue)
+        {
+            if (_holder == scope.Client)
+                return;
+            _queue.Add(scope.Client);
+            bool IsMyTurn() => _holder == 0 && _queue[0] == scope.Client;
+            var granted = scope.Wait(ms => IsMyTurn() || (Monitor.Wait(_queue, ms) && IsMyTurn()));
+            _queue.Remove(scope.Client);
+
+            // A client that has disconnected would never release it.
+            if (!granted || scope.IsCancelled)
+                throw scope.Failure(ErrorCode.SessionBusy, "another client is acting on this session");
+            _holder = scope.Client;
+        }
+    }
+
+    public void Release(uint client)
+    {
+        lock (_queue)
+        {
+            if (_holder != client)
+                return;
+            Releasing?.Invoke();
+            _holder = 0;
+            Monitor.PulseAll(_queue);
+        }
+    }
+}

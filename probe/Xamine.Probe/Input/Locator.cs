@@ -1,0 +1,81 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Input;
+
+/// <summary>Says where an element is and what the pointer would hit there, and later whether that still holds.</summary>
+internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : class
+{
+    public Placement Locate(T window, T element, LocateCall call)
+    {
+        var geometry = adapter.Reader.Measure(element);
+        var placement = new Placement
+        {
+            Window = refs.IdOf(window),
+            BlockedBy = adapter.Input.BlockingDialog(window) is { } dialog ? refs.IdOf(dialog) : null,
+            Geometry = geometry,
+        };
+        if (call.Offset is { } offset)
+            placement.Hits.Add(HitAt(window, element, geometry.Bounds.X + offset.X, geometry.Bounds.Y + offset.Y));
+        var area = adapter.Reader.Measure(adapter.Input.ClickPart(element)).VisibleBounds;
+        if (area.Width > 0 && area.Height > 0)
+        {
+            foreach (var fraction in call.Fractions)
+                placement.Hits.Add(HitAt(window, element, area.X + area.Width * fraction.X, area.Y + area.Height * fraction.Y));
+        }
+        return placement;
+    }
+
+    /// <summary>How the element differs from what the client expects; null when it does not.</summary>
+    public string? Difference(T window, T element, Expectation expect)
+    {
+        if (expect.Enabled && !adapter.Input.IsEnabled(element))
+            return "it became disabled";
+        if (expect.Reachable && adapter.Tree.IsHidden(element))
+            return "it became hidden";
+        if (expect.Reachable && adapter.Input.BlockingDialog(window) is not null)
+            return "a dialog opened over its window";
+        if (expect.Bounds is { } bounds && !IsSame(bounds, adapter.Reader.Measure(element).Bounds))
+            return "it moved";
+        if (expect.Hit is { } hit && HitAt(window, element, hit.Point.X, hit.Point.Y).Relation != hit.Relation)
+            return "something else came under the pointer";
+        return null;
+    }
+
+    private static bool IsSame(Rect a, Rect b) =>
+        Math.Abs(a.X - b.X) + Math.Abs(a.Y - b.Y) + Math.Abs(a.Width - b.Width) + Math.Abs(a.Height - b.Height) < 0.01;
+
+    private Hit HitAt(T window, T element, double x, double y)
+    {
+        var point = new Point { X = x, Y = y };
+        return adapter.Input.HitTest(window, point) is { } found
+            ? new Hit { Point = point, Element = refs.IdOf(found), Relation = Relate(found, element) }
+            : new Hit { Point = point, Relation = HitRelation.Other };
+    }
+
+    private HitRelation Relate(T found, T element)
+    {
+        var tree = adapter.Tree;
+        var relation = HitRelation.Itself;
+        foreach (var current in tree.SelfAndAncestors(found))
+        {
+            if (current == element)
+                return relation;
+            var role = tree.RoleOf(current.GetType());
+
+            // A popup hangs under its opener, but covers it like anything else.
+            if (role == Role.Popup && element != tree.WindowOf(element))
+                return HitRelation.Other;
+            if (TakesClicks(role) && !IsBuiltIn(current, element))
+                relation = HitRelation.InnerControl;
+        }
+        return tree.SelfAndAncestors(element).Contains(found) ? HitRelation.Ancestor : HitRelation.Other;
+    }
+
+    /// <summary>A template's parts do the control's own work, except in a row, where they have jobs of their own.</summary>
+    private bool IsBuiltIn(T part, T element) =>
+        adapter.Tree.TemplateOwner(part) == element && !adapter.Tree.IsRow(element, out _);
+
+    private static bool TakesClicks(Role role) => role is Role.Button or Role.CheckBox or Role.RadioButton
+        or Role.Hyperlink or Role.Edit or Role.ComboBox or Role.Slider or Role.Spinner or Role.Thumb;
+}

@@ -1,0 +1,6 @@
+namespace Xamine.Probe.Json;
+
+public interface IJsonWritable
+{
+    void Write(JsonWriter writer);
+}

@@ -1,0 +1,125 @@
+using System.Globalization;
+
+namespace Xamine.Probe.Json;
+
+/// <summary>Writes UTF-8 JSON. System.Text.Json is missing on .NET Framework, and may be in a self-contained app.</summary>
+public sealed class JsonWriter
+{
+    private const string Hex = "0123456789abcdef";
+    private byte[] _buffer = new byte[256];
+    private int _length;
+    private bool _needsComma;
+
+    internal byte[] Buffer => _buffer;
+
+    internal int Length => _length;
+
+    public static JsonWriter Encode(IJsonWritable value)
+    {
+        var writer = new JsonWriter();
+        value.Write(writer);
+        return writer;
+    }
+
+    public void StartObject() => Open('{');
+
+    public void EndObject() => Close('}');
+
+    public void StartList() => Open('[');
+
+    public void EndList() => Close(']');
+
+    public void Key(string key)
+    {
+        Value(key);
+        Put(':');
+        _needsComma = false;
+    }
+
+    public void Value(bool value) => Literal(value ? "true" : "false");
+
+    /// <summary>JSON has no NaN or infinity. Layout uses both for "not set", so they become zero.</summary>
+    public void Value(double value) =>
+        Literal(double.IsNaN(value) || double.IsInfinity(value) ? "0" : value.ToString("R", CultureInfo.InvariantCulture));
+
+    public void Value(ulong value)
+    {
+        StartValue(20);
+        var end = _length + 1;
+        for (var rest = value; rest >= 10; rest /= 10)
+            end++;
+        for (var at = end - 1; at >= _length; at--, value /= 10)
+            _buffer[at] = (byte)('0' + value % 10);
+        _length = end;
+    }
+
+    public void Value(string value)
+    {
+        StartValue(value.Length * 6 + 3);
+        Put('"');
+        for (var i = 0; i < value.Length; i++)
+        {
+            var c = value[i];
+            if (c is >= ' ' and < '\x80' and not '"' and not '\\')
+            {
+                Put(c);
+            }
+            else if (char.IsHighSurrogate(c) && i + 1 < value.Length && char.IsLowSurrogate(value[i + 1]))
+            {
+                Escape(c);
+                Escape(value[++i]);
+            }
+            else
+            {
+                // Half a surrogate pair is not valid JSON.
+                Escape(char.IsSurrogate(c) ? '\uFFFD' : c);
+            }
+        }
+        Put('"');
+    }
+
+    private void Escape(char c)
+    {
+        Put('\\');
+        Put('u');
+        for (var shift = 12; shift >= 0; shift -= 4)
+            Put(Hex[(c >> shift) & 15]);
+    }
+
+    private void Literal(string text)
+    {
+        StartValue(text.Length);
+        foreach (var c in text)
+            Put(c);
+    }
+
+    private void Open(char bracket)
+    {
+        StartValue(1);
+        Put(bracket);
+        _needsComma = false;
+    }
+
+    private void Close(char bracket)
+    {
+        Reserve(1);
+        Put(bracket);
+        _needsComma = true;
+    }
+
+    private void StartValue(int bytes)
+    {
+        Reserve(bytes + 1);
+        if (_needsComma)
+            Put(',');
+        _needsComma = true;
+    }
+
+    private void Reserve(int bytes)
+    {
+        if (_length + bytes > _buffer.Length)
+            Array.Resize(ref _buffer, Math.Max(_buffer.Length * 2, _length + bytes));
+    }
+
+    private void Put(char c) => _buffer[_length++] = (byte)c;
+}

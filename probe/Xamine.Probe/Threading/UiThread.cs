@@ -1,0 +1,98 @@
+using System.Diagnostics;
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.ExceptionServices;
+using Xamine.Probe.Hosting;
+
+namespace Xamine.Probe.Threading;
+
+/// <summary>Runs the probe's work on one of the app's UI threads, without crowding it or waiting on it for ever.</summary>
+[SuppressMessage("Design", "CA1001", Justification = "The semaphore's wait handle is never created.")]
+public abstract class UiThread
+{
+    private const int StartWithinMs = 500;
+    private readonly SemaphoreSlim _slots = new(3);
+
+    /// <summary>Queues work behind layout and rendering. The result withdraws it.</summary>
+    public abstract Action Post(Action work);
+
+    /// <summary>Queues work for when the thread has nothing else to do.</summary>
+    public abstract Action PostWhenIdle(Action work);
+
+    /// <summary>Runs <paramref name="work"/> and returns its result. Work that this gives up on never starts.</summary>
+    /// <param name="scope">The deadline.</param>
+    /// <param name="work">Its exceptions are thrown here, not on the UI thread.</param>
+    /// <param name="then">Runs in the same turn, once the caller has its result.</param>
+    public TResult Run<TResult>(RequestScope scope, Func<TResult> work, Action<TResult>? then = null)
+    {
+        if (!scope.Wait(_slots.Wait))
+            throw Busy(scope);
+        try
+        {
+            while (true)
+            {
+                var job = new Job<TResult>(scope, work, then);
+                var withdraw = Post(job.Execute);
+                if (scope.Wait(job.Finished.Wait, StartWithinMs))
+                    return job.Result();
+                if (!job.TryWithdraw())
+                {
+                    return scope.Wait(job.Finished.Wait)
+                        ? job.Result()
+                        : throw scope.Failure(ErrorCode.OperationTimedOut, "the UI thread started the work and has not finished it");
+                }
+                withdraw();
+                if (scope.IsCancelled || scope.RemainingMs == 0)
+                    throw Busy(scope);
+            }
+        }
+        finally
+        {
+            _slots.Release();
+        }
+    }
+
+    private static ProbeException Busy(RequestScope scope) =>
+        scope.Failure(ErrorCode.DispatcherBusy, "the app's UI thread is busy or blocked");
+
+    private sealed class Job<TResult>(RequestScope scope, Func<TResult> work, Action<TResult>? then)
+    {
+        private int _taken;
+        private Func<TResult> _outcome = () => throw new InvalidOperationException("The job has not run.");
+
+        // Spinning would take a core from the thread that is being waited for.
+        public ManualResetEventSlim Finished { get; } = new(false, spinCount: 0);
+
+        public bool TryWithdraw() => Interlocked.Exchange(ref _taken, 1) == 0;
+
+        public TResult Result() => _outcome();
+
+        public void Execute()
+        {
+            if (scope.IsCancelled || !TryWithdraw())
+                return;
+            var started = Stopwatch.GetTimestamp();
+            TResult result;
+            try
+            {
+                result = work();
+                _outcome = () => result;
+            }
+            catch (Exception exception)
+            {
+                var captured = ExceptionDispatchInfo.Capture(exception);
+                _outcome = () =>
+                {
+                    captured.Throw();
+                    throw exception;
+                };
+                return;
+            }
+            finally
+            {
+                scope.UiTicks += Stopwatch.GetTimestamp() - started;
+                Finished.Set();
+            }
+            then?.Invoke(result);
+        }
+    }
+}

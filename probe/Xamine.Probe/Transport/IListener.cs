@@ -1,0 +1,8 @@
+namespace Xamine.Probe.Transport;
+
+/// <summary>An endpoint that only the app's own user can connect to.</summary>
+internal interface IListener : IDisposable
+{
+    /// <summary>Blocks until a client connects. Null once the listener is disposed.</summary>
+    Stream? Accept();
+}

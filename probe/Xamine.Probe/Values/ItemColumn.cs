@@ -1,0 +1,52 @@
+using System.Globalization;
+using Xamine.Probe.Diagnostics;
+
+namespace Xamine.Probe.Values;
+
+/// <summary>One piece of text that a list shows for each item.</summary>
+/// <param name="header">What to call it.</param>
+/// <param name="path">From the item; empty for the item itself.</param>
+/// <param name="present">The binding's converter and format, when it has them.</param>
+public sealed class ItemColumn(string header, string path, Func<object?, object?>? present = null)
+{
+    private readonly MemberPath _path = new(path);
+
+    public string Header { get; } = header;
+
+    /// <summary>For an item that nothing on screen explains: its simple properties, or else the item itself.</summary>
+    public static List<ItemColumn> Guess(object item)
+    {
+        var columns = ValueText.Scalar(item) is not null ? [] : MemberPath.ReadableProperties(item.GetType())
+            .Where(property => property.PropertyType == typeof(string) || property.PropertyType.IsValueType)
+            .Take(8)
+            .Select(property => new ItemColumn(property.Name, property.Name))
+            .ToList();
+        return columns.Count > 0 ? columns : [new ItemColumn("Item", "")];
+    }
+
+    /// <summary>A getter that throws costs its own cell.</summary>
+    public string Read(object? item, Secrets secrets, bool inSecret)
+    {
+        if (item is null)
+            return "";
+        if (inSecret || secrets.IsSecret(path, _path.DeclaredType(item.GetType()) ?? typeof(object)))
+            return Protocol.Redacted;
+        try
+        {
+            var value = _path.Read(item);
+            if (present is null)
+                return value is null ? "" : ValueText.Describe(value);
+
+            // This is the text that the list itself would draw, so the app's ToString is in order here.
+            return ValueText.Cut(Convert.ToString(present(value), CultureInfo.CurrentCulture) ?? "");
+        }
+        catch (MissingMemberException missing)
+        {
+            return $"<{missing.Message}>";
+        }
+        catch (Exception exception)
+        {
+            return secrets.Scrub($"<{ExceptionFacts.Summary(exception)}>");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Values;
+
+/// <summary>Reads one property so that a secret's getter does not run, and a throwing one costs only its own row.</summary>
+public sealed class PropertyReading(Secrets secrets, Func<object, string> describe)
+{
+    public PropertyFact Read(string name, Type type, Func<object?> getter, BindingFact? binding, bool holdsSecretText)
+    {
+        var fact = new PropertyFact { Name = name, TypeName = TypeNames.Display(type), Binding = binding };
+        fact.Redacted = secrets.IsSecret(name, type)
+            || (binding is not null && secrets.IsSecret(binding.Path, type))
+            || (holdsSecretText && Secrets.CanBeSecret(type));
+        if (fact.Redacted)
+            return fact;
+        try
+        {
+            fact.Value = getter() is { } value ? describe(value) : null;
+        }
+        catch (Exception exception)
+        {
+            fact.Error = secrets.Scrub(ExceptionFacts.Summary(exception));
+        }
+        return fact;
+    }
+
+    /// <summary>The ordinary C# properties that the app's own classes add to a framework element.</summary>
+    public IEnumerable<PropertyFact> ReadPlain<T>(T element, Func<Type, bool> isFrameworkType, Func<string, bool> wanted, bool inSecret)
+        where T : class
+    {
+        foreach (var property in MemberPath.ReadableProperties(element.GetType()))
+        {
+            if (property.DeclaringType is not { } owner || isFrameworkType(owner) || !wanted(property.Name))
+                continue;
+            var fact = Read(property.Name, property.PropertyType, () => property.GetValue(element), null, inSecret);
+            fact.Source = ValueSource.Direct;
+            fact.ReadOnly = property.SetMethod is not { IsPublic: true };
+            yield return fact;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+using System.Collections.Concurrent;
+using System.Security;
+
+namespace Xamine.Probe.Values;
+
+/// <summary>Decides, by name and type alone, which values must not leave the app.</summary>
+public sealed class Secrets
+{
+    private const int ShortestRemembered = 4;
+    private const int MaxRemembered = 64;
+
+    private static readonly string[] Fragments =
+    [
+        "password", "passwd", "pwd", "secret", "apikey", "connectionstring", "connstr", "credential", "privatekey",
+        "sharedkey", "cookie", "sessionkey", "authorization", "authtoken", "authkey", "accesstoken", "bearertoken",
+        "refreshtoken", "sessiontoken", "sastoken", "jwttoken",
+    ];
+
+    private readonly object _gate = new();
+    private volatile ConcurrentDictionary<string, bool> _verdicts = new();
+    private volatile string[] _revealed = [];
+    private volatile string[] _remembered = [];
+
+    /// <summary>Whether a name, or any name in a binding path, marks a secret.</summary>
+    public bool IsSecret(string? nameOrPath)
+    {
+        if (nameOrPath is null)
+            return false;
+        var verdicts = _verdicts;
+        if (verdicts.TryGetValue(nameOrPath, out var secret))
+            return secret;
+        secret = NamesIn(nameOrPath).Any(name => HasFragment(name) && !IsRevealed(name));
+        if (verdicts.Count < 10_000)
+            verdicts[nameOrPath] = secret;
+        return secret;
+    }
+
+    public bool IsSecret(string nameOrPath, Type type) => type == typeof(SecureString) || (CanBeSecret(type) && IsSecret(nameOrPath));
+
+    public bool IsRevealed(string? name) => name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase);
+
+    /// <summary>Switches, choices and commands give nothing away, whatever they are called.</summary>
+    public static bool CanBeSecret(Type type)
+    {
+        var plain = Nullable.GetUnderlyingType(type) ?? type;
+        return plain != typeof(bool) && !plain.IsEnum && !ValueText.IsCommand(plain);
+    }
+
+    /// <summary>Removes from a message the secrets that were typed through the probe.</summary>
+    public string Scrub(string message) =>
+        _remembered.Aggregate(message, (text, secret) => text.Replace(secret, Protocol.Redacted));
+
+    internal void Reveal(IEnumerable<string> names)
+    {
+        lock (_gate)
+        {
+            _revealed = [.. _revealed.Union(names)];
+            _verdicts = new();
+        }
+    }
+
+    internal void Remember(string secret)
+    {
+        if (secret.Length < ShortestRemembered)
+            return;
+
+        // Longest first, so that no secret is left in part because a shorter one was inside it.
+        lock (_gate)
+            _remembered = [.. new[] { secret }.Union(_remembered).Take(MaxRemembered).OrderByDescending(text => text.Length)];
+    }
+
+    private static bool HasFragment(string name)
+    {
+        var joined = name.Replace("_", "").Replace("-", "");
+        return Fragments.Any(fragment => joined.IndexOf(fragment, StringComparison.OrdinalIgnoreCase) >= 0);
+    }
+
+    private static string[] NamesIn(string path) => path.Split(['.', '[', ']', '(', ')', '{', '}', ' ', ':', '#', '!', ',', '?', '^']);
+}

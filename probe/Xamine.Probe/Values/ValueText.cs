@@ -1,0 +1,48 @@
+using System.Collections;
+using System.Globalization;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Values;
+
+/// <summary>Turns values into text by a fixed table. An app's ToString may be slow, throw, or print a secret.</summary>
+public static class ValueText
+{
+    private const int MaxLength = 4_000;
+
+    /// <summary>Null for a value that the table does not know.</summary>
+    public static string? Scalar(object value) => value switch
+    {
+        string text => Cut(text),
+        bool flag => flag ? "True" : "False",
+        char c => c == '\0' ? "" : c.ToString(),
+        Enum choice => choice.ToString(),
+        DateTime time => time.ToString(time.TimeOfDay == TimeSpan.Zero ? "yyyy-MM-dd" : "s", CultureInfo.InvariantCulture),
+        DateTimeOffset time => time.ToString("yyyy-MM-ddTHH:mm:sszzz", CultureInfo.InvariantCulture),
+        Uri uri => Cut(uri.IsAbsoluteUri && uri.UserInfo.Length > 0 ? uri.ToString().Replace(uri.UserInfo, Protocol.Redacted) : uri.OriginalString),
+        Type type => TypeNames.Display(type),
+        IFormattable number when number.GetType().Assembly == typeof(int).Assembly => number.ToString(null, CultureInfo.InvariantCulture),
+        _ => null,
+    };
+
+    /// <summary>A scalar's text; for anything else, its type in braces.</summary>
+    public static string Describe(object value) => Scalar(value) ?? value switch
+    {
+        ICollection items => $"{{{TypeNames.Display(value.GetType())}, {items.Count} items}}",
+        _ => $"{{{TypeNames.Display(value.GetType())}}}",
+    };
+
+    /// <summary>Shortens text without splitting a surrogate pair.</summary>
+    public static string Cut(string text, int length = MaxLength) =>
+        text.Length <= length ? text : text.Remove(char.IsHighSurrogate(text[length - 1]) ? length - 1 : length) + "…";
+
+    /// <summary>Takes out the underscore that marks an access key, as the frameworks draw it.</summary>
+    public static string WithoutAccessKey(string text)
+    {
+        var marker = text.Replace("__", "  ").IndexOf('_');
+        return (marker >= 0 && marker < text.Length - 1 ? text.Remove(marker, 1) : text).Replace("__", "_");
+    }
+
+    // By name, because the core does not reference the assembly that declares it.
+    internal static bool IsCommand(Type type) =>
+        type.GetInterfaces().Concat([type]).Any(candidate => candidate.FullName == "System.Windows.Input.ICommand");
+}
