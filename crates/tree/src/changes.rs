@@ -1,0 +1,274 @@
+//! What an action changed on screen: the difference between two outlines.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::{Outline, OutlineEntry, OutlineLimits, Ref, Summary, text::quote_short};
+
+/// A row that comes into a list is sampled, like the rows of an outline.
+const NEW_ROWS_SHOWN: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub element: Summary,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<FieldChange>,
+    /// The outline of an element that appeared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
+    /// For a row, how many more rows appeared in the same list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_rows: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ChangeKind {
+    Appeared,
+    Disappeared,
+    Changed,
+}
+
+/// Both values are written as an outline writes them.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FieldChange {
+    pub field: &'static str,
+    pub before: String,
+    pub after: String,
+}
+
+/// Leaves out the text and values of elements that were already changing, such as a clock.
+pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
+    let (old, new) = (by_id(before), by_id(after));
+    let mut changes = Vec::new();
+    let mut last_row_change: FxHashMap<Option<Ref>, (usize, usize)> = FxHashMap::default();
+    visit(after, |entry, parent, subtree| {
+        if let Some(earlier) = old.get(&entry.element.id) {
+            let fields = changed_fields(&earlier.element, &entry.element, earlier.restless);
+            if !fields.is_empty() {
+                changes.push(Change { fields, ..Change::new(ChangeKind::Changed, entry) });
+            }
+            return true;
+        }
+        if parent.is_some_and(is_table) && entry.element.row.is_some() {
+            let (seen, last) = last_row_change.entry(parent.map(|parent| parent.id)).or_default();
+            *seen += 1;
+            if *seen > NEW_ROWS_SHOWN {
+                *changes[*last].more_rows.get_or_insert(0) += 1;
+                return false;
+            }
+            *last = changes.len();
+        }
+        let entries = subtree
+            .iter()
+            .map(|inner| OutlineEntry { depth: inner.depth - entry.depth, ..inner.clone() });
+        let outline = Outline { entries: entries.collect() }.shortened(OutlineLimits::default());
+        changes.push(Change { outline: Some(outline), ..Change::new(ChangeKind::Appeared, entry) });
+        false
+    });
+    visit(before, |entry, parent, _| {
+        if new.contains_key(&entry.element.id) {
+            return true;
+        }
+        if !parent.is_some_and(|parent| {
+            explains_lost_rows(parent, new.get(&parent.id).map(|entry| &entry.element))
+        }) {
+            changes.push(Change::new(ChangeKind::Disappeared, entry));
+        }
+        false
+    });
+    changes
+}
+
+fn is_table(element: &Summary) -> bool {
+    matches!(element.role, xamine_protocol::Role::List | xamine_protocol::Role::DataGrid)
+}
+
+/// The list's own line already says that it closed, scrolled or was refilled.
+fn explains_lost_rows(before: &Summary, after: Option<&Summary>) -> bool {
+    after.is_some_and(|after| {
+        let lost_several =
+            before.items.zip(after.items).is_some_and(|(before, after)| before.abs_diff(after) > 3);
+        (before.has("expanded") && after.has("collapsed"))
+            || lost_several
+            || (before.items == after.items && before.showing.is_some())
+    })
+}
+
+fn by_id(outline: &Outline) -> FxHashMap<Ref, &OutlineEntry> {
+    outline.entries.iter().map(|entry| (entry.element.id, entry)).collect()
+}
+
+/// Calls `enter` with each entry, its parent and its subtree, and goes into it when that returns true.
+fn visit<'o>(
+    outline: &'o Outline,
+    mut enter: impl FnMut(&'o OutlineEntry, Option<&'o Summary>, &'o [OutlineEntry]) -> bool,
+) {
+    let ends = outline.ends();
+    let mut path: Vec<&Summary> = Vec::new();
+    let mut index = 0;
+    while let Some(entry) = outline.entries.get(index) {
+        path.truncate(entry.depth);
+        let descend = enter(entry, path.last().copied(), &outline.entries[index..ends[index]]);
+        path.push(&entry.element);
+        index = if descend { index + 1 } else { ends[index] };
+    }
+}
+
+fn changed_fields(before: &Summary, after: &Summary, restless: bool) -> Vec<FieldChange> {
+    let mut fields = Vec::new();
+    if before == after {
+        return fields;
+    }
+    let mut note = |field, differs: bool, before: String, after: String| {
+        if differs {
+            fields.push(FieldChange { field, before, after });
+        }
+    };
+    let text = |summary: &Summary| quote_short(summary.text.as_deref().unwrap_or_default(), 120);
+    note("text", !restless && before.text != after.text, text(before), text(after));
+    if let (Some(old), Some(new)) = (before.size, after.size) {
+        note("size", old != new, old.to_string(), new.to_string());
+    }
+    for ((field, old), (_, new)) in before.attributes().into_iter().zip(after.attributes()) {
+        let differs = match field {
+            "value" => !restless && before.value != after.value,
+            "showing" => before.items == after.items && old != new,
+            _ => old != new,
+        };
+        let absent = || if field == "value" { "\"\"" } else { "none" }.to_owned();
+        note(field, differs, old.unwrap_or_else(absent), new.unwrap_or_else(absent));
+    }
+    for (field, words, otherwise) in [
+        ("enabled", &["disabled"][..], "enabled"),
+        ("readOnly", &["readonly"], "editable"),
+        ("checked", &["checked", "mixed"], "unchecked"),
+        ("expanded", &["expanded"], "collapsed"),
+        ("selected", &["selected"], "unselected"),
+        ("blocked", &["blocked"], "unblocked"),
+    ] {
+        let word = |summary: &Summary| {
+            words.iter().copied().find(|word| summary.has(word)).unwrap_or(otherwise)
+        };
+        note(field, word(before) != word(after), word(before).to_owned(), word(after).to_owned());
+    }
+    // Where the focus went says where it left.
+    note(
+        "focused",
+        after.has("focused") && !before.has("focused"),
+        "unfocused".to_owned(),
+        "focused".to_owned(),
+    );
+    fields
+}
+
+impl Change {
+    fn new(kind: ChangeKind, entry: &OutlineEntry) -> Self {
+        Self {
+            kind,
+            element: entry.element.clone(),
+            fields: Vec::new(),
+            outline: None,
+            more_rows: None,
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(outline) = &self.outline {
+            for (number, line) in outline.to_string().lines().enumerate() {
+                writeln!(f, "{} {line}", if number == 0 { '+' } else { ' ' })?;
+            }
+            return self.more_rows.map_or(Ok(()), |more| writeln!(f, "+ ... {more} more rows"));
+        }
+        if self.kind == ChangeKind::Disappeared {
+            return writeln!(f, "- {}", self.element.brief());
+        }
+        // New text is given once, in the change itself.
+        let retitled =
+            self.element.name.is_none() && self.fields.iter().any(|change| change.field == "text");
+        let head = if retitled {
+            format!("{} {}", self.element.type_name, self.element.id)
+        } else {
+            self.element.brief()
+        };
+        let fields = self.fields.iter().map(|FieldChange { field, before, after }| match *field {
+            "value" | "invalid" | "items" | "showing" | "scroll" => {
+                format!("{field}={before} -> {after}")
+            }
+            "focused" | "selected" | "blocked" => after.clone(),
+            _ => format!("{before} -> {after}"),
+        });
+        writeln!(f, "~ {head} {}", fields.collect::<Vec<_>>().join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use insta::assert_snapshot;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fixture::{any_tree, tree};
+
+    fn report(before: &str, after: &str) -> String {
+        changes(&Outline::of(&tree(before)), &Outline::of(&tree(after)))
+            .iter()
+            .map(Change::to_string)
+            .collect()
+    }
+
+    #[test]
+    fn reports_fields_arrivals_and_departures() {
+        assert_snapshot!(report(
+            "Window\n  Button #save disabled\n  TextBlock #status 'Ready'\n  TextBox #name\n  Border #busy e9",
+            "Window blocked\n  Button #save\n  TextBlock #status 'Saved'\n  TextBox #name value=Ada focused\nWindow 'Sure?' e20 modal\n  Button e21\n    TextBlock 'OK' e22",
+        ), @"");
+    }
+
+    #[test]
+    fn leaves_out_a_clock_but_not_its_state() {
+        assert_eq!(
+            report("Window\n  TextBlock '1' ticks=3", "Window\n  TextBlock '2' ticks=3"),
+            ""
+        );
+        assert_eq!(
+            report("Window\n  TextBlock '1' ticks=2", "Window\n  TextBlock '2'"),
+            "~ TextBlock e2 \"1\" -> \"2\"\n"
+        );
+        assert!(
+            report("Window\n  TextBlock '1' ticks=9", "Window\n  TextBlock '2' disabled")
+                .contains("enabled -> disabled")
+        );
+    }
+
+    #[test]
+    fn a_scrolled_list_is_sampled() {
+        let list = |first: u32| {
+            let rows = (first..first + 9)
+                .map(|row| format!("    ListBoxItem 'r{row}' e{} row={row}\n", row + 10));
+            format!("Window\n  ListBox items=900\n{}", rows.collect::<String>())
+        };
+        assert_snapshot!(report(&list(0), &list(100)), @"");
+    }
+
+    proptest! {
+        #[test]
+        fn nothing_changes_between_equal_trees(tree in any_tree()) {
+            prop_assert_eq!(changes(&Outline::of(&tree), &Outline::of(&tree)), []);
+        }
+
+        #[test]
+        fn every_window_of_a_new_ui_appears(tree in any_tree()) {
+            let outline = Outline::of(&tree);
+            let windows = outline.entries.iter().filter(|entry| entry.depth == 0).count();
+            prop_assert_eq!(changes(&Outline::default(), &outline).len(), windows);
+            prop_assert_eq!(changes(&outline, &Outline::default()).len(), windows);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The neutral UI tree, and the judgements made over it. Nothing here does I/O or knows a framework.
+
+mod changes;
+#[cfg(test)]
+mod fixture;
+mod outline;
+mod roles;
+mod selector;
+mod summary;
+pub mod text;
+mod tree;
+
+pub use changes::{Change, ChangeKind, FieldChange, changes};
+pub use outline::{Outline, OutlineEntry, OutlineLimits};
+pub use roles::Action;
+pub use selector::{LazyFacts, Selector, stable_selector};
+pub use summary::{Ref, Summary};
+pub use tree::{Element, UiTree};

@@ -1,0 +1,295 @@
+//! The tree as an agent wants it: one line for each thing that matters.
+//!
+//! [`Outline::of`] folds away what is not content. [`Outline::shortened`] then collapses repeats.
+
+use std::fmt;
+
+use serde::Serialize;
+use xamine_protocol::Role;
+
+use crate::{Element, Ref, Summary, UiTree};
+
+/// More changes in a row than one action would explain.
+const RESTLESS_CHANGES: u32 = 3;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Outline {
+    pub entries: Vec<OutlineEntry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OutlineEntry {
+    pub depth: usize,
+    #[serde(flatten)]
+    pub element: Summary,
+    /// How many of its children are left out.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub omitted: usize,
+    /// Its text or value was changing by itself.
+    #[serde(skip)]
+    pub restless: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct OutlineLimits {
+    pub depth: Option<usize>,
+    /// The caller asked for this very element, so its own children are not collapsed.
+    pub spare_top: bool,
+    /// Collapse nothing.
+    pub all: bool,
+}
+
+impl Outline {
+    pub fn of(tree: &UiTree) -> Self {
+        let entries = tree
+            .roots()
+            .filter(|window| window.is_visible())
+            .flat_map(|window| Self::under(window).entries);
+        Self { entries: entries.collect() }
+    }
+
+    /// The outline of one element, which heads it whatever it is.
+    pub fn under(root: Element<'_>) -> Self {
+        let mut entries = vec![OutlineEntry::new(root, 0)];
+        let mut open = vec![root.end()];
+        for element in root.subtree().skip(1) {
+            while open.last().is_some_and(|end| *end <= element.index()) {
+                open.pop();
+            }
+            if is_content(element, root) {
+                entries.push(OutlineEntry::new(element, open.len()));
+                open.push(element.end());
+            }
+        }
+        Self { entries }.without_wrappers()
+    }
+
+    /// A popup or plain row around a single thing adds a line and says nothing.
+    fn without_wrappers(self) -> Self {
+        let ends = self.ends();
+        let mut removed: Vec<usize> = Vec::new();
+        let mut entries = Vec::with_capacity(self.entries.len());
+        for (index, mut entry) in self.entries.into_iter().enumerate() {
+            while removed.last().is_some_and(|end| *end <= index) {
+                removed.pop();
+            }
+            let Summary { role, name, .. } = &entry.element;
+            let has_one_child_at_most = ends[index] == index + 1 || ends[index + 1] == ends[index];
+            if entry.depth > 0
+                && name.is_none()
+                && matches!(role, Role::Popup | Role::None)
+                && has_one_child_at_most
+            {
+                removed.push(ends[index]);
+                continue;
+            }
+            entry.depth -= removed.len();
+            entries.push(entry);
+        }
+        Self { entries }
+    }
+
+    /// For each entry, one past its last descendant.
+    pub(crate) fn ends(&self) -> Vec<usize> {
+        let mut ends = vec![self.entries.len(); self.entries.len()];
+        let mut open: Vec<usize> = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            while let Some(finished) =
+                open.pop_if(|outer| self.entries[*outer].depth >= entry.depth)
+            {
+                ends[finished] = index;
+            }
+            open.push(index);
+        }
+        ends
+    }
+
+    pub fn shortened(&self, limits: OutlineLimits) -> Self {
+        let ends = self.ends();
+        let mut dropped = vec![false; self.entries.len()];
+        let mut entries = Vec::new();
+        let mut index = 0;
+        while let Some(entry) = self.entries.get(index) {
+            if dropped[index] {
+                index = ends[index];
+                continue;
+            }
+            let children: Vec<usize> =
+                std::iter::successors(Some(index + 1), |child| ends.get(*child).copied())
+                    .take_while(|child| *child < ends[index])
+                    .collect();
+            let omitted = if limits.depth.is_some_and(|depth| entry.depth >= depth) {
+                children
+            } else if limits.all || (limits.spare_top && entry.depth == 0) {
+                Vec::new()
+            } else {
+                self.repeats(&entry.element, &children, &ends)
+            };
+            omitted.iter().for_each(|child| dropped[*child] = true);
+            entries.push(OutlineEntry { omitted: omitted.len(), ..entry.clone() });
+            index += 1;
+        }
+        Self { entries }
+    }
+
+    /// The children that are more of the same. The selection and the focus always stay.
+    fn repeats(&self, parent: &Summary, children: &[usize], ends: &[usize]) -> Vec<usize> {
+        // A user chooses among the items of a menu, but only samples the rows of a table.
+        let is_table = matches!(parent.role, Role::List | Role::DataGrid);
+        let (keep, tolerate) = if is_table { (5, 8) } else { (20, 40) };
+        let mut kinds = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
+        for &child in children {
+            let Summary { type_name, name, role, .. } = &self.entries[child].element;
+            if *role != Role::HeaderItem {
+                // Numbered names, such as cell17, are repeats too.
+                let stem = name
+                    .as_deref()
+                    .map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
+                kinds.entry((type_name, stem)).or_default().push(child);
+            }
+        }
+        let stands_out = |child: &usize| {
+            self.entries[*child..ends[*child]]
+                .iter()
+                .any(|entry| ["selected", "focused"].iter().any(|state| entry.element.has(state)))
+        };
+        let mut omitted = Vec::new();
+        for alike in kinds.into_values().filter(|alike| alike.len() > tolerate) {
+            let (marked, plain): (Vec<usize>, Vec<usize>) =
+                alike[keep..].iter().copied().partition(stands_out);
+            omitted.extend(plain.into_iter().chain(marked.into_iter().skip(keep)));
+        }
+        omitted
+    }
+}
+
+fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
+    if !element.is_visible() || (element.is_machinery() && element.role() != Role::Popup) {
+        return false;
+    }
+    let is_inside_a_control = element.text_host().is_some_and(|host| host.index() >= root.index());
+    match element.role() {
+        Role::Text => {
+            !is_inside_a_control
+                && element.node().text.as_deref().map_or(element.name().is_some(), |text| {
+                    element.name().is_some() || !text.trim().is_empty()
+                })
+        }
+        Role::Cell => {
+            element.lineage().take(4).any(|above| above == root) && root.role() == Role::DataItem
+        }
+        Role::HeaderItem => element.text().is_some(),
+        Role::Separator | Role::PopupBackdrop => false,
+        Role::ScrollViewer => element.name().is_some() || element.extras().scroll.is_some(),
+        Role::None => {
+            !is_inside_a_control && (element.name().is_some() || element.extras().row.is_some())
+        }
+        Role::Pane | Role::Image | Role::Custom => !is_inside_a_control,
+        _ => true,
+    }
+}
+
+impl OutlineEntry {
+    fn new(element: Element<'_>, depth: usize) -> Self {
+        let is_restless = |element: Element<'_>| element.extras().idle_changes >= RESTLESS_CHANGES;
+        let restless = is_restless(element)
+            || (element.text_host() == Some(element)
+                && element.descendants_while(|inner| inner.text_host().is_some()).any(is_restless));
+        Self { depth, element: element.summary(), omitted: 0, restless }
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut unfinished: Vec<(usize, usize, Ref)> = Vec::new();
+        for entry in self.entries.iter().map(Some).chain([None]) {
+            let depth = entry.map_or(0, |entry| entry.depth);
+            while let Some((outer, omitted, id)) = unfinished.pop_if(|(outer, ..)| *outer >= depth)
+            {
+                writeln!(
+                    f,
+                    "{:indent$}... {omitted} more: xamine snapshot {id}",
+                    "",
+                    indent = outer * 2 + 2
+                )?;
+            }
+            if let Some(entry) = entry {
+                writeln!(f, "{:indent$}{}", "", entry.element, indent = depth * 2)?;
+                if entry.omitted > 0 {
+                    unfinished.push((depth, entry.omitted, entry.element.id));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use insta::assert_snapshot;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fixture::{ORDERS, any_tree, tree};
+
+    #[test]
+    fn folds_templates_and_gives_text_to_its_control() {
+        assert_snapshot!(Outline::of(&tree(ORDERS)), @"");
+    }
+
+    #[test]
+    fn collapses_rows_but_keeps_the_selection() {
+        let rows: String = (0..12)
+            .map(|row| {
+                format!(
+                    "    ListBoxItem row={row} {}\n      TextBlock 'n{row}'\n",
+                    if row == 9 { "selected" } else { "" }
+                )
+            })
+            .collect();
+        let tree = tree(&format!("Window\n  ListBox items=500\n{rows}  Button"));
+        assert_snapshot!(Outline::of(&tree).shortened(OutlineLimits::default()), @"");
+        let list = Outline::under(tree.at(1))
+            .shortened(OutlineLimits { spare_top: true, ..Default::default() });
+        assert_eq!(list.entries.len(), 13);
+    }
+
+    #[test]
+    fn a_depth_limit_says_what_it_cut() {
+        let limits = OutlineLimits { depth: Some(1), ..Default::default() };
+        assert_snapshot!(Outline::of(&tree(ORDERS)).shortened(limits), @"");
+    }
+
+    #[test]
+    fn the_deepest_allowed_tree_needs_no_stack() {
+        let source: String =
+            (0..2000).map(|depth| format!("{}Border #b{depth}\n", "  ".repeat(depth))).collect();
+        let outline = std::thread::Builder::new()
+            .stack_size(64 * 1024)
+            .spawn(move || {
+                Outline::of(&tree(&source)).shortened(OutlineLimits::default()).to_string()
+            })
+            .unwrap();
+        assert_eq!(outline.join().unwrap().lines().count(), 2000);
+    }
+
+    proptest! {
+        #[test]
+        fn an_outline_is_a_tree_of_visible_elements(tree in any_tree(), depth in prop::option::of(0usize..4)) {
+            let outline = Outline::of(&tree).shortened(OutlineLimits { depth, ..Default::default() });
+            let mut previous = None;
+            for entry in &outline.entries {
+                prop_assert!(entry.depth <= previous.map_or(0, |depth| depth + 1));
+                prop_assert!(entry.depth <= depth.unwrap_or(usize::MAX));
+                prop_assert!(tree.get(entry.element.id.0).unwrap().is_visible());
+                previous = Some(entry.depth);
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The selector language: `#orders ListBoxItem:has(text=Lamp) > Button.danger`.
+
+mod matching;
+mod parse;
+mod stable;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use matching::LazyFacts;
+pub use stable::stable_selector;
+use xamine_protocol::{ElementId, Prefilter, Role};
+
+use crate::{Element, UiTree, text};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Selector {
+    source: String,
+    chain: Chain,
+}
+
+/// Never empty. The first link's relation is `Descendant`.
+type Chain = Vec<Link>;
+
+#[derive(Debug, Clone, PartialEq)]
+struct Link {
+    relation: Relation,
+    tests: Vec<Test>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Relation {
+    Descendant,
+    Child,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Test {
+    Any,
+    Ref(ElementId),
+    Type(String),
+    Name(String),
+    Class(String),
+    Role(Role),
+    Attribute(Attribute, Comparison),
+    State(Pseudo),
+    Nth(usize),
+    Has(Chain),
+    Not(Chain),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Attribute {
+    Text,
+    Value,
+    Label,
+    Placeholder,
+    Binding,
+    Command,
+    Property(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Comparison {
+    operator: Operator,
+    operand: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Operator {
+    Equal,
+    NotEqual,
+    Contains,
+    StartsWith,
+    EndsWith,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Pseudo {
+    Visible,
+    Hidden,
+    Enabled,
+    Disabled,
+    Actionable,
+    Focused,
+    Checked,
+    Unchecked,
+    Selected,
+    Expanded,
+    Collapsed,
+}
+
+impl Selector {
+    pub fn of(id: ElementId) -> Self {
+        Self {
+            source: id.to_string(),
+            chain: vec![Link { relation: Relation::Descendant, tests: vec![Test::Ref(id)] }],
+        }
+    }
+
+    /// The ref that the selector starts with. Nothing outside that element can match.
+    pub fn root(&self) -> Option<ElementId> {
+        self.first_tests().find_map(|test| match test {
+            Test::Ref(id) => Some(*id),
+            _ => None,
+        })
+    }
+
+    /// The ref, when the selector is nothing else.
+    pub fn as_ref(&self) -> Option<ElementId> {
+        self.root().filter(|_| self.chain.len() == 1 && self.first_tests().count() == 1)
+    }
+
+    /// Whether it holds a ref anywhere, and so means nothing after a restart.
+    pub fn uses_refs(&self) -> bool {
+        all_tests(&self.chain).iter().any(|test| matches!(test, Test::Ref(_)))
+    }
+
+    /// A test for the probe to make, such that every match is in a subtree that passes it.
+    pub fn prefilter(&self) -> Option<Prefilter> {
+        let mut filter = Prefilter::default();
+        // Tests after `:nth` must not change what it counts.
+        for test in self.first_tests().take_while(|test| !matches!(test, Test::Nth(_))) {
+            match test {
+                Test::Type(name) => filter.type_name = Some(name.clone()),
+                Test::Name(name) => filter.name = Some(name.clone()),
+                _ => {}
+            }
+        }
+        let looks_around = all_tests(&self.chain).iter().any(|test| match test {
+            Test::Has(inner) | Test::Not(inner) => {
+                inner.len() > 1 || inner[0].tests.iter().any(|test| matches!(test, Test::Nth(_)))
+            }
+            _ => false,
+        });
+        (filter != Prefilter::default() && !looks_around).then_some(filter)
+    }
+
+    /// What the selector may have meant, given everything that `tree` holds.
+    pub fn near_miss(&self, tree: &UiTree) -> Option<String> {
+        let content = || tree.elements().filter(|element| !element.is_machinery());
+        all_tests(&self.chain).into_iter().find_map(|test| match test {
+            Test::Name(name) => {
+                let names: Vec<_> = content().filter_map(Element::name).collect();
+                Some(format!("#{}", text::name(nearest_if_absent(name, &names)?)))
+            }
+            Test::Type(name) => {
+                let types = tree.elements().flat_map(|element| {
+                    element.type_info().bases.iter().chain([&element.type_info().name])
+                });
+                let types: std::collections::BTreeSet<_> = types.map(String::as_str).collect();
+                nearest_if_absent(name, &Vec::from_iter(types)).map(str::to_owned)
+            }
+            Test::Attribute(Attribute::Text, Comparison { operator: Operator::Equal, operand }) => {
+                let texts: Vec<_> = content()
+                    .filter(|element| element.is_visible())
+                    .flat_map(Element::text_pieces)
+                    .collect();
+                Some(format!("text={}", text::quote(nearest_if_absent(operand, &texts)?)))
+            }
+            _ => None,
+        })
+    }
+
+    fn first_tests(&self) -> impl Iterator<Item = &Test> {
+        self.chain.iter().take(1).flat_map(|link| &link.tests)
+    }
+}
+
+fn nearest_if_absent<'a>(wanted: &str, present: &[&'a str]) -> Option<&'a str> {
+    text::nearest(wanted, present.iter().copied()).filter(|_| !present.contains(&wanted))
+}
+
+fn all_tests(chain: &Chain) -> Vec<&Test> {
+    let mut tests: Vec<&Test> = chain.iter().flat_map(|link| &link.tests).collect();
+    let mut next = 0;
+    while let Some(test) = tests.get(next) {
+        if let Test::Has(inner) | Test::Not(inner) = test {
+            tests.extend(inner.iter().flat_map(|link| &link.tests));
+        }
+        next += 1;
+    }
+    tests
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.source)
+    }
+}

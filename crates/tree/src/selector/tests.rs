@@ -1,0 +1,150 @@
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, PropertyFact, Result};
+
+use super::{stable::NoFacts, *};
+use crate::fixture::{ORDERS, any_tree, tree};
+
+fn find_with(selector: &str, facts: &mut dyn LazyFacts) -> String {
+    let tree = tree(ORDERS);
+    let matches = selector.parse::<Selector>().unwrap().matches(&tree, facts).unwrap();
+    matches.iter().map(|element| element.summary().brief()).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn each_form_finds_its_elements() {
+    let selectors = [
+        "Button",
+        "RepeatButton",
+        "#PART_Up",
+        ".primary",
+        "Button.danger:enabled",
+        "Button:hidden",
+        "Button:nth(3)",
+        "Button:not(.danger):visible",
+        "text=Save",
+        "text=_Save",
+        "text=save",
+        "text=Orders",
+        "text=Lamp",
+        "text=1002  Desk",
+        "text=Open",
+        "TextBlock[text=Lamp]",
+        "TextBox[text=Lamp]",
+        "[value=Open]",
+        "[text*='DES']",
+        "[text*=redact]",
+        "[text>1001]",
+        "[role=ComboBox]",
+        "#orders > ListBoxItem:selected",
+        "#orders > Button",
+        "#status ListBoxItem:nth(2)",
+        "ListBoxItem:has(text=Desk) Button",
+        r"Window\Grid\Button",
+        "e12 #product",
+    ];
+    assert_snapshot!(selectors.map(|selector| format!("{selector}  =>  {}", find_with(selector, &mut NoFacts))).join("\n"), @"");
+}
+
+#[test]
+fn the_probe_is_asked_only_about_the_remaining_candidates() {
+    struct Probe(Vec<usize>);
+    impl LazyFacts for Probe {
+        fn details(&mut self, call: DetailsCall) -> Result<Vec<ElementDetails>> {
+            self.0.push(call.elements.len());
+            let binding = BindingFact {
+                property: "Command".into(),
+                path: "Model.SaveCommand".into(),
+                error: None,
+            };
+            let width = PropertyFact { value: Some("120".into()), ..Default::default() };
+            let details = |id| ElementDetails {
+                id,
+                bindings: vec![binding.clone()],
+                properties: vec![width.clone()],
+                ..Default::default()
+            };
+            Ok(call.elements.into_iter().map(details).collect())
+        }
+
+        fn is_reachable(&mut self, _: Element<'_>) -> Result<bool> {
+            Ok(false)
+        }
+    }
+
+    let mut probe = Probe(Vec::new());
+    assert_eq!(
+        find_with("[Width>100][Width=120.0][command=SaveCommand].primary", &mut probe),
+        "Button #save e32"
+    );
+    assert_eq!(probe.0, [1, 1, 1]);
+    assert_eq!(find_with("#save[Width<100]", &mut probe), "");
+    assert_eq!(find_with("#save:actionable", &mut probe), "");
+}
+
+#[test]
+fn mistakes_are_named_with_their_place() {
+    let deep = ":has(".repeat(99);
+    let sources = [
+        "",
+        "#",
+        "A >",
+        "A,B",
+        "[Width]",
+        "[Width>wide]",
+        "[width=1]",
+        "[text='a",
+        ":visibel",
+        ":nth(0)",
+        "A:has(B",
+        &deep,
+    ];
+    let messages = sources.map(|source| {
+        source.parse::<Selector>().unwrap_err().message.chars().take(130).collect::<String>()
+    });
+    assert_snapshot!(messages.join("\n"), @"");
+}
+
+#[test]
+fn near_misses_become_suggestions() {
+    let near = |source: &str| source.parse::<Selector>().unwrap().near_miss(&tree(ORDERS));
+    assert_eq!(near("#Save").unwrap(), "#save");
+    assert_eq!(near("#orders Buton").unwrap(), "Button");
+    assert_eq!(near("text=delete").unwrap(), "text=\"Delete\"");
+    assert_eq!(near("#nothingLikeIt"), None);
+}
+
+#[test]
+fn a_stable_selector_prefers_names_then_row_text() {
+    let tree = tree(ORDERS);
+    let stable = |id| stable_selector(&tree, tree.get(ElementId(id)).unwrap()).unwrap().to_string();
+    assert_eq!(stable(32), "#save");
+    assert_eq!(stable(22), "ListBoxItem[text=\"1002\"] Button[text=\"Delete\"]");
+}
+
+proptest! {
+    #[test]
+    fn any_text_parses_or_is_refused(source in r#"([a-cé1 #.:>()=*'"\\\[\]]|text|has|nth){0,14}"#, tree in any_tree()) {
+        match source.parse::<Selector>() {
+            Ok(selector) => prop_assert!(selector.matches(&tree, &mut NoFacts).unwrap().is_sorted_by(|a, b| a.index() < b.index())),
+            Err(error) => prop_assert_eq!(error.exit_status(), 2),
+        }
+    }
+
+    #[test]
+    fn any_name_survives_quoting(chars in prop::collection::vec(any::<char>(), 0..12)) {
+        let name: String = chars.into_iter().collect();
+        let selector: Selector = format!("#{}", text::name(&name)).parse().unwrap();
+        prop_assert_eq!(&selector.chain[0].tests, &[Test::Name(name)]);
+    }
+
+    #[test]
+    fn a_stable_selector_finds_only_its_element(tree in any_tree()) {
+        for element in tree.elements().filter(|element| element.is_visible()) {
+            let selector = stable_selector(&tree, element).unwrap();
+            let mut matches = selector.matches(&tree, &mut NoFacts).unwrap();
+            matches.retain(|other| other.is_visible());
+            prop_assert!(!selector.uses_refs() && matches == [element], "{selector}");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! An element in one line, or in one JSON record.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
+
+use crate::{
+    Element,
+    text::{name, quote_short},
+};
+
+const TEXT_LIMIT: usize = 120;
+
+/// An element id as users see it, in JSON too: `"e14"`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Ref(pub ElementId);
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Ref {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    #[serde(rename = "ref")]
+    pub id: Ref,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub role: Role,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tip: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub placeholder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invalid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<Size>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<u32>,
+    /// The first and last row that exist as elements, when not all do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub showing: Option<(u32, u32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scroll: Option<ScrollState>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<&'static str>,
+}
+
+impl Element<'_> {
+    pub fn summary(self) -> Summary {
+        let extras = self.extras();
+        let items = extras
+            .item_count
+            .filter(|count| *count > 0 || !matches!(self.role(), Role::MenuItem | Role::TreeItem));
+        Summary {
+            id: Ref(self.id()),
+            type_name: self.type_name().to_owned(),
+            role: self.role(),
+            name: self.name().map(str::to_owned),
+            text: self.text(),
+            label: extras.label.clone(),
+            tip: extras.tip.clone(),
+            value: self.value(),
+            placeholder: extras.placeholder.clone(),
+            invalid: extras.validation_error.clone(),
+            size: extras.size,
+            items,
+            showing: items.and_then(|count| {
+                self.realized_rows().filter(|(first, last)| last - first + 1 < count)
+            }),
+            row: extras.row,
+            scroll: extras.scroll,
+            states: self.state_words(),
+        }
+    }
+
+    fn realized_rows(self) -> Option<(u32, u32)> {
+        let rows = self.descendants_while(|element| {
+            element.extras().row.is_none() && element.extras().item_count.is_none()
+        });
+        let mut rows: Vec<u32> =
+            rows.filter(|row| row.is_visible()).filter_map(|row| row.extras().row).collect();
+        rows.sort_unstable();
+        // A list keeps its focused row alive far from the viewport, so take the longest run.
+        let run = rows.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
+        Some((*run.first()?, *run.last()?))
+    }
+
+    fn state_words(self) -> Vec<&'static str> {
+        let is = |state| self.is(state);
+        [
+            (!self.is_visible(), "hidden"),
+            (is(State::Disabled), "disabled"),
+            (is(State::ReadOnly), "readonly"),
+            (is(State::Checked), "checked"),
+            (is(State::Mixed), "mixed"),
+            (is(State::Checkable) && !is(State::Checked) && !is(State::Mixed), "unchecked"),
+            (is(State::Expanded), "expanded"),
+            (is(State::Expandable) && !is(State::Expanded), "collapsed"),
+            (is(State::Selected), "selected"),
+            (is(State::Modal), "modal"),
+            (is(State::Blocked), "blocked"),
+            (self.has_focus(), "focused"),
+        ]
+        .into_iter()
+        .filter_map(|(holds, word)| holds.then_some(word))
+        .collect()
+    }
+
+    /// The focus is on it, or on one of the parts that make it work.
+    pub fn has_focus(self) -> bool {
+        self.is(State::Focused)
+            || (crate::roles::is_field(self.role())
+                && self
+                    .descendants_while(Self::is_machinery)
+                    .any(|part| part.is_machinery() && part.is(State::Focused)))
+    }
+}
+
+impl Summary {
+    pub fn has(&self, state: &str) -> bool {
+        self.states.contains(&state)
+    }
+
+    /// Just enough to recognise it: `Button #save e14`, or `Button "Save" e14`.
+    pub fn brief(&self) -> String {
+        let Self { type_name, id, .. } = self;
+        match (&self.name, self.text.as_ref().or(self.label.as_ref()).or(self.tip.as_ref())) {
+            (Some(own), _) => format!("{type_name} #{} {id}", name(own)),
+            (None, Some(text)) => format!("{type_name} {} {id}", quote_short(text, 60)),
+            (None, None) => format!("{type_name} {id}"),
+        }
+    }
+
+    /// The attributes whose changes are worth reporting, as they are written after `key=`.
+    pub(crate) fn attributes(&self) -> [(&'static str, Option<String>); 5] {
+        let quoted =
+            |text: &Option<String>| text.as_deref().map(|text| quote_short(text, TEXT_LIMIT));
+        [
+            ("value", quoted(&self.value)),
+            ("invalid", quoted(&self.invalid)),
+            ("items", self.items.map(|count| count.to_string())),
+            ("showing", self.showing.map(|(first, last)| format!("{first}..{last}"))),
+            ("scroll", self.scroll.map(|scroll| scroll.offset.to_string())),
+        ]
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.type_name)?;
+        if let Some(own) = &self.name {
+            write!(f, " #{}", name(own))?;
+        }
+        if let Some(text) = &self.text {
+            write!(f, " {}", quote_short(text, TEXT_LIMIT))?;
+        }
+        write!(f, " {}", self.id)?;
+        if let Some(size) = self.size {
+            write!(f, " {size}")?;
+        }
+        // An element with no text is known by whatever else describes it.
+        let described =
+            [("label", &self.label), ("tip", &self.tip), ("placeholder", &self.placeholder)]
+                .into_iter()
+                .filter(|(key, _)| {
+                    self.text.is_none() && (*key != "placeholder" || self.value.is_none())
+                })
+                .find_map(|(key, text)| Some((key, text.as_ref()?)));
+        if let Some((key, text)) = described {
+            write!(f, " {key}={}", quote_short(text, TEXT_LIMIT))?;
+        }
+        for (key, value) in self.attributes() {
+            if let Some(value) = value {
+                write!(f, " {key}={value}")?;
+            }
+        }
+        self.states.iter().try_for_each(|state| write!(f, " {state}"))
+    }
+}

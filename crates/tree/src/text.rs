@@ -1,0 +1,112 @@
+//! Keeps an app's text from being read as anything but text.
+
+use std::fmt::Write;
+
+/// Quotes and escapes text, so that it stays on one line. A selector reads the same escapes.
+pub fn quote(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + 2);
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            _ => push_visibly(&mut out, c),
+        }
+    }
+    out.push('"');
+    out
+}
+
+/// Like [`quote`], for at most `limit` characters.
+pub fn quote_short(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => quote(&format!("{}…", &text[..end])),
+        None => quote(text),
+    }
+}
+
+/// Escapes line breaks and control characters, without quoting.
+pub fn one_line(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    text.chars().for_each(|c| push_visibly(&mut out, c));
+    out
+}
+
+/// Escapes what a terminal would obey, and keeps the layout.
+pub fn for_terminal(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' | '\t' => out.push(c),
+            _ => push_visibly(&mut out, c),
+        }
+    }
+    out
+}
+
+/// A name as a selector needs it: bare when it can be.
+pub fn name(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(is_name_char) { text.to_owned() } else { quote(text) }
+}
+
+pub(crate) fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+/// "1 row", "2 rows".
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// The candidate that `wanted` is most likely a slip for.
+pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lowered = wanted.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != wanted)
+        .map(|candidate| {
+            (strsim::normalized_damerau_levenshtein(&lowered, &candidate.to_lowercase()), candidate)
+        })
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+fn push_visibly(out: &mut String, c: char) {
+    // Line separators and the bidirectional overrides reorder a line as control characters do.
+    let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    match c {
+        '\n' => out.push_str("\\n"),
+        '\r' => out.push_str("\\r"),
+        '\t' => out.push_str("\\t"),
+        _ if c.is_control() || reorders => _ = write!(out, "\\u{{{:x}}}", c as u32),
+        _ => out.push(c),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn quoted_text_has_no_control_characters(chars in prop::collection::vec(any::<char>(), 0..40), limit in 0usize..50) {
+            let text: String = chars.into_iter().collect();
+            prop_assert!(!quote_short(&text, limit).chars().any(char::is_control));
+            prop_assert!(!for_terminal(&text).chars().any(|c| c.is_control() && c != '\n' && c != '\t'));
+        }
+    }
+
+    #[test]
+    fn suggests_only_a_near_name() {
+        assert_eq!(nearest("Totl", ["Title", "Total"]), Some("Total"));
+        assert_eq!(nearest("SAVE", ["save", "saved"]), Some("save"));
+        assert_eq!(nearest("Quantity", ["Title", "Total"]), None);
+    }
+}

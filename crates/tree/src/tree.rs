@@ -1,0 +1,306 @@
+use std::ops::Range;
+
+use xamine_protocol::{ElementId, Node, NodeExtras, Role, State, TreeReply, TypeInfo};
+
+use crate::roles;
+
+/// One read of the UI, with each parent before its children.
+#[derive(Debug, Default)]
+pub struct UiTree {
+    types: Vec<TypeInfo>,
+    nodes: Vec<Node>,
+    links: Vec<Links>,
+    truncated: bool,
+}
+
+/// What a node's place in the tree implies.
+#[derive(Debug, Clone, Copy, Default)]
+struct Links {
+    parent: Option<u32>,
+    /// One past its last descendant.
+    end: u32,
+    template_owner: Option<u32>,
+    /// The control to which text at or under this node belongs.
+    text_host: Option<u32>,
+    /// Nothing at or under this node can be seen.
+    concealed: bool,
+    machinery: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Element<'t> {
+    tree: &'t UiTree,
+    index: usize,
+}
+
+impl UiTree {
+    pub fn new(reply: TreeReply) -> Self {
+        let TreeReply { types, nodes, truncated } = reply;
+        let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes, truncated };
+        let mut path: Vec<u32> = Vec::new();
+        for index in 0..tree.nodes.len() {
+            let depth = path.len().min(tree.nodes[index].depth as usize);
+            for finished in path.drain(depth..) {
+                tree.links[finished as usize].end = index as u32;
+            }
+            tree.links.push(tree.link(index, &path));
+            path.push(index as u32);
+        }
+        tree
+    }
+
+    fn link(&self, index: usize, path: &[u32]) -> Links {
+        let element = self.at(index);
+        let role = element.role();
+        let parent = path.last().copied();
+        let levels = element.node().template_owner_levels as usize;
+        let template_owner =
+            path.len().checked_sub(levels).and_then(|depth| path.get(depth)).copied();
+
+        // A popup is drawn on its own, whatever its opener looks like.
+        let outer = parent
+            .filter(|_| role != Role::Popup)
+            .map(|parent| self.links[parent as usize])
+            .unwrap_or_default();
+        let machinery = template_owner.is_some_and(|owner| {
+            let is_plumbing = roles::is_structural(role)
+                && !matches!(role, Role::Custom | Role::Text | Role::Image);
+            is_plumbing || roles::hides_parts(self.at(owner as usize).role())
+        });
+        let text_host = match role {
+            _ if machinery && roles::owns_text(role) => template_owner,
+            _ if machinery || roles::is_structural(role) => outer.text_host,
+            _ if roles::owns_text(role) || roles::is_field(role) => Some(index as u32),
+            _ => None,
+        };
+        let concealed = outer.concealed
+            || element.is(State::Hidden)
+            || element.is(State::Transparent)
+            || (element.is(State::Empty) && element.is(State::Clips));
+        Links {
+            parent,
+            end: self.nodes.len() as u32,
+            template_owner,
+            text_host,
+            concealed,
+            machinery,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// The read stopped at its node limit.
+    pub fn is_truncated(&self) -> bool {
+        self.truncated
+    }
+
+    pub fn at(&self, index: usize) -> Element<'_> {
+        Element { tree: self, index }
+    }
+
+    pub fn get(&self, id: ElementId) -> Option<Element<'_>> {
+        self.elements().find(|element| element.id() == id)
+    }
+
+    pub fn elements(&self) -> impl DoubleEndedIterator<Item = Element<'_>> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = Element<'_>> {
+        self.siblings(0..self.len())
+    }
+
+    fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = Element<'_>> {
+        std::iter::successors(Some(range.start), |index| {
+            self.links.get(*index).map(|links| links.end as usize)
+        })
+        .take_while(move |index| *index < range.end)
+        .map(|index| self.at(index))
+    }
+}
+
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl<'t> Element<'t> {
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    pub fn node(self) -> &'t Node {
+        &self.tree.nodes[self.index]
+    }
+
+    pub fn extras(self) -> &'t NodeExtras {
+        self.node().extras()
+    }
+
+    pub fn id(self) -> ElementId {
+        self.node().id
+    }
+
+    pub fn is(self, state: State) -> bool {
+        self.node().is(state)
+    }
+
+    pub fn type_info(self) -> &'t TypeInfo {
+        static UNKNOWN: std::sync::LazyLock<TypeInfo> = std::sync::LazyLock::new(TypeInfo::default);
+        self.tree.types.get(self.node().type_index as usize).unwrap_or_else(|| &UNKNOWN)
+    }
+
+    pub fn type_name(self) -> &'t str {
+        &self.type_info().name
+    }
+
+    pub fn role(self) -> Role {
+        self.type_info().role
+    }
+
+    /// Its x:Name, or else its automation id.
+    pub fn name(self) -> Option<&'t str> {
+        self.node()
+            .name
+            .as_deref()
+            .or(self.extras().automation_id.as_deref())
+            .filter(|name| !name.is_empty())
+    }
+
+    pub fn is_visible(self) -> bool {
+        !self.links().concealed && !self.is(State::Empty)
+    }
+
+    pub(crate) fn is_concealed(self) -> bool {
+        self.links().concealed
+    }
+
+    /// A template part that only makes its control work.
+    pub fn is_machinery(self) -> bool {
+        self.links().machinery
+    }
+
+    pub fn template_owner(self) -> Option<Self> {
+        self.linked(self.links().template_owner)
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.linked(self.links().parent)
+    }
+
+    /// The element, and then its ancestors up to its window.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |element| element.parent())
+    }
+
+    pub fn window(self) -> Self {
+        self.lineage().last().unwrap_or(self)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.tree.siblings(self.index + 1..self.end())
+    }
+
+    /// The element and its descendants.
+    pub fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
+        (self.index..self.end()).map(move |index| self.tree.at(index))
+    }
+
+    pub fn end(self) -> usize {
+        self.links().end as usize
+    }
+
+    /// The control that a user would say this element is, or is part of.
+    pub fn control(self) -> Self {
+        let outermost = self.lineage().find(|element| !element.is_machinery()).unwrap_or(self);
+        outermost.text_host().filter(|_| outermost.name().is_none()).unwrap_or(outermost)
+    }
+
+    /// The control to which text at or under this element belongs.
+    pub(crate) fn text_host(self) -> Option<Self> {
+        self.linked(self.links().text_host)
+    }
+
+    /// Its descendants, without those under an element for which `descend` is false.
+    pub(crate) fn descendants_while(
+        self,
+        descend: impl Fn(Self) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        let mut next = self.index + 1;
+        std::iter::from_fn(move || {
+            let element = (next < self.end()).then(|| self.tree.at(next))?;
+            next = if descend(element) { next + 1 } else { element.end() };
+            Some(element)
+        })
+    }
+
+    /// The separate texts that it draws: one for a button, one to a column for a row.
+    pub fn text_pieces(self) -> Vec<&'t str> {
+        let own = |element: Self| {
+            element.node().text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+        };
+        if let Some(text) = own(self) {
+            return vec![text];
+        }
+        let role = self.role();
+        if !(roles::owns_text(role) || matches!(role, Role::ComboBox | Role::Expander)) {
+            return Vec::new();
+        }
+        let belongs = |element: Self| {
+            element.text_host().is_some_and(|host| {
+                host == self || (role == Role::DataItem && host.role() == Role::Cell)
+            })
+        };
+        let (mut content, mut from_template) = (Vec::new(), Vec::new());
+        for element in self.descendants_while(|element| belongs(element) || element.is_machinery())
+        {
+            if let Some(text) = own(element)
+                && element.role() == Role::Text
+                && belongs(element)
+                && (!element.is_concealed() || self.is_concealed())
+            {
+                if element.template_owner() == Some(self) {
+                    &mut from_template
+                } else {
+                    &mut content
+                }
+                .push(text);
+            }
+        }
+        // A template's own text is a shortcut hint or a placeholder, unless it is all there is.
+        if content.is_empty() && role != Role::ComboBox { from_template } else { content }
+    }
+
+    /// The text that names it. A combo box draws its value, not a name.
+    pub fn text(self) -> Option<String> {
+        Some(self.text_pieces().join("  "))
+            .filter(|text| !text.is_empty() && self.role() != Role::ComboBox)
+    }
+
+    pub fn value(self) -> Option<String> {
+        if self.role() != Role::ComboBox {
+            return self.extras().value.clone();
+        }
+        let typed = self
+            .descendants_while(|element| element.role() != Role::Popup)
+            .find(|part| part.role() == Role::Edit && part.is_visible());
+        typed
+            .and_then(Self::value)
+            .or_else(|| Some(self.text_pieces().join("  ")).filter(|text| !text.is_empty()))
+    }
+
+    fn links(self) -> &'t Links {
+        &self.tree.links[self.index]
+    }
+
+    fn linked(self, index: Option<u32>) -> Option<Self> {
+        index.map(|index| self.tree.at(index as usize))
+    }
+}
