@@ -228,7 +228,15 @@ mod tests {
         assert_snapshot!(report(
             "Window\n  Button #save disabled\n  TextBlock #status 'Ready'\n  TextBox #name\n  Border #busy e9",
             "Window blocked\n  Button #save\n  TextBlock #status 'Saved'\n  TextBox #name value=Ada focused\nWindow 'Sure?' e20 modal\n  Button e21\n    TextBlock 'OK' e22",
-        ), @"");
+        ), @r#"
+        ~ Window e1 blocked
+        ~ Button #save e2 disabled -> enabled
+        ~ TextBlock #status e3 "Ready" -> "Saved"
+        ~ TextBox #name e4 value="" -> "Ada", focused
+        + Window "Sure?" e20 modal
+            Button "OK" e21
+        - Border #busy e9
+        "#);
     }
 
     #[test]
@@ -254,7 +262,15 @@ mod tests {
                 .map(|row| format!("    ListBoxItem 'r{row}' e{} row={row}\n", row + 10));
             format!("Window\n  ListBox items=900\n{}", rows.collect::<String>())
         };
-        assert_snapshot!(report(&list(0), &list(100)), @"");
+        assert_snapshot!(report(&list(0), &list(100)), @r#"
+        ~ ListBox e2 showing=0..8 -> 100..108
+        + ListBoxItem "r100" e110
+        + ListBoxItem "r101" e111
+        + ListBoxItem "r102" e112
+        + ListBoxItem "r103" e113
+        + ListBoxItem "r104" e114
+        + ... 4 more rows
+        "#);
     }
 
     proptest! {

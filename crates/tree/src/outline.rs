@@ -240,7 +240,22 @@ mod tests {
 
     #[test]
     fn folds_templates_and_gives_text_to_its_control() {
-        assert_snapshot!(Outline::of(&tree(ORDERS)), @"");
+        assert_snapshot!(Outline::of(&tree(ORDERS)), @r#"
+        Window "Orders" e1
+          TextBlock "Orders" e4
+          TextBox #search e5 value="Lamp"
+          ListBox #orders e8 items=2
+            ListBoxItem "1001  Lamp" e12 selected
+              Button "Delete" e16
+            ListBoxItem "1002  Desk" e18
+              Button "Delete" e22 disabled
+          ComboBox #status e24 value="Open" items=2 expanded
+            PopupRoot e27
+              ListBoxItem "Open" e28
+              ListBoxItem "Paid" e30
+          Button #save "Save" e32
+          TextBlock #key "[REDACTED]" e37
+        "#);
     }
 
     #[test]
@@ -254,7 +269,18 @@ mod tests {
             })
             .collect();
         let tree = tree(&format!("Window\n  ListBox items=500\n{rows}  Button"));
-        assert_snapshot!(Outline::of(&tree).shortened(OutlineLimits::default()), @"");
+        assert_snapshot!(Outline::of(&tree).shortened(OutlineLimits::default()), @r#"
+        Window e1
+          ListBox e2 items=500 showing=0..11
+            ListBoxItem "n0" e3
+            ListBoxItem "n1" e5
+            ListBoxItem "n2" e7
+            ListBoxItem "n3" e9
+            ListBoxItem "n4" e11
+            ListBoxItem "n9" e21 selected
+            ... 6 more: xamine snapshot e2
+          Button e27
+        "#);
         let list = Outline::under(tree.at(1))
             .shortened(OutlineLimits { spare_top: true, ..Default::default() });
         assert_eq!(list.entries.len(), 13);
@@ -263,7 +289,17 @@ mod tests {
     #[test]
     fn a_depth_limit_says_what_it_cut() {
         let limits = OutlineLimits { depth: Some(1), ..Default::default() };
-        assert_snapshot!(Outline::of(&tree(ORDERS)).shortened(limits), @"");
+        assert_snapshot!(Outline::of(&tree(ORDERS)).shortened(limits), @r#"
+        Window "Orders" e1
+          TextBlock "Orders" e4
+          TextBox #search e5 value="Lamp"
+          ListBox #orders e8 items=2
+            ... 2 more: xamine snapshot e8
+          ComboBox #status e24 value="Open" items=2 expanded
+            ... 1 more: xamine snapshot e24
+          Button #save "Save" e32
+          TextBlock #key "[REDACTED]" e37
+        "#);
     }
 
     #[test]

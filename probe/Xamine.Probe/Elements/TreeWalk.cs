@@ -72,6 +72,8 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
     {
         if (call.Filter?.Name is { } name && !tree.HasName(element, name))
             return false;
+        if (call.Filter is { Secret: true } && !tree.HoldsSecret(element))
+            return false;
         if (call.Filter?.TypeName is not { } typeName)
             return true;
         var type = element.GetType();

@@ -13,6 +13,9 @@ public sealed class Prefilter : IJsonWritable
     /// <summary>The element's name or automation id.</summary>
     public string? Name { get; set; }
 
+    /// <summary>The element holds a secret.</summary>
+    public bool Secret { get; set; }
+
     public static Prefilter Read(JsonReader reader)
     {
         var result = new Prefilter();
@@ -23,6 +26,7 @@ public sealed class Prefilter : IJsonWritable
             {
                 case "typeName": result.TypeName = reader.ReadString(); break;
                 case "name": result.Name = reader.ReadString(); break;
+                case "secret": result.Secret = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -34,6 +38,7 @@ public sealed class Prefilter : IJsonWritable
         writer.StartObject();
         if (TypeName is { } someTypeName) { writer.Key("typeName"); writer.Value(someTypeName); }
         if (Name is { } someName) { writer.Key("name"); writer.Value(someName); }
+        if (Secret) { writer.Key("secret"); writer.Value(Secret); }
         writer.EndObject();
     }
 }

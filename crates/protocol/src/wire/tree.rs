@@ -98,6 +98,8 @@ pub struct Prefilter {
     pub type_name: Option<String>,
     /// The element's name or automation id.
     pub name: Option<String>,
+    /// The element holds a secret.
+    pub secret: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -43,7 +43,36 @@ fn each_form_finds_its_elements() {
         r"Window\Grid\Button",
         "e12 #product",
     ];
-    assert_snapshot!(selectors.map(|selector| format!("{selector}  =>  {}", find_with(selector, &mut NoFacts))).join("\n"), @"");
+    assert_snapshot!(selectors.map(|selector| format!("{selector}  =>  {}", find_with(selector, &mut NoFacts))).join("\n"), @r#"
+    Button  =>  Button "Delete" e16, Button "Delete" e22, Button #save e32, Button #undo e35
+    RepeatButton  =>  RepeatButton #PART_Up e11
+    #PART_Up  =>  RepeatButton #PART_Up e11
+    .primary  =>  Button #save e32
+    Button.danger:enabled  =>  Button "Delete" e16
+    Button:hidden  =>  Button #undo e35
+    Button:nth(3)  =>  Button #save e32
+    Button:not(.danger):visible  =>  Button #save e32
+    text=Save  =>  Button #save e32
+    text=_Save  =>  Button #save e32
+    text=save  =>  
+    text=Orders  =>  TextBlock "Orders" e4
+    text=Lamp  =>  ListBoxItem "1001  Lamp" e12
+    text=1002  Desk  =>  ListBoxItem "1002  Desk" e18
+    text=Open  =>  ListBoxItem "Open" e28
+    TextBlock[text=Lamp]  =>  TextBlock #product e15
+    TextBox[text=Lamp]  =>  TextBox #search e5
+    [value=Open]  =>  ComboBox #status e24
+    [text*='DES']  =>  ListBoxItem "1002  Desk" e18
+    [text*=redact]  =>  
+    [text>1001]  =>  ListBoxItem "1002  Desk" e18
+    [role=ComboBox]  =>  ComboBox #status e24
+    #orders > ListBoxItem:selected  =>  ListBoxItem "1001  Lamp" e12
+    #orders > Button  =>  
+    #status ListBoxItem:nth(2)  =>  ListBoxItem "Paid" e30
+    ListBoxItem:has(text=Desk) Button  =>  Button "Delete" e22
+    Window\Grid\Button  =>  Button #save e32, Button #undo e35
+    e12 #product  =>  TextBlock #product e15
+    "#);
 }
 
 #[test]
@@ -102,7 +131,20 @@ fn mistakes_are_named_with_their_place() {
     let messages = sources.map(|source| {
         source.parse::<Selector>().unwrap_err().message.chars().take(130).collect::<String>()
     });
-    assert_snapshot!(messages.join("\n"), @"");
+    assert_snapshot!(messages.join("\n"), @r##"
+    expected a ref, type, #name, .class, text=, [attribute] or :state, at character 1 of ""
+    expected a name after #, at character 2 of "#"
+    expected a ref, type, #name, .class, text=, [attribute] or :state, at character 4 of "A >"
+    unexpected ',', at character 2 of "A,B"
+    expected one of = != *= ^= $= < <= > >=, at character 7 of "[Width]"
+    expected a number, at character 8 of "[Width>wide]"
+    unknown attribute width; use text, value, label, placeholder, role, binding, command, or a property such as Width, at character 2 
+    expected the closing quote, at character 9 of "[text='a"
+    unknown state :visibel (did you mean :visible?), at character 2 of ":visibel"
+    expected a position, counted from 1, at character 6 of ":nth(0)"
+    expected ), at character 8 of "A:has(B"
+    selectors nest at most 16 deep, at character 86 of ":has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:ha
+    "##);
 }
 
 #[test]

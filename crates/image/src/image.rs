@@ -1,0 +1,105 @@
+use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
+use xamine_protocol::{Error, ErrorCode, Result};
+
+const MAX_PIXELS: f64 = 128e6;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Image {
+    pub(crate) pixels: Pixmap,
+}
+
+/// Refuses a size before anyone allocates it.
+pub fn check_size(width: f64, height: f64) -> Result<()> {
+    if width * height > MAX_PIXELS {
+        let message =
+            format!("an image of {width:.0}x{height:.0} is over the limit of 128 megapixels");
+        return Err(Error::new(ErrorCode::LimitExceeded, message).hint("use a smaller --scale"));
+    }
+    Ok(())
+}
+
+impl Image {
+    pub(crate) fn blank(width: f64, height: f64) -> Result<Self> {
+        check_size(width, height)?;
+        Pixmap::new(width as u32, height as u32).map(|pixels| Self { pixels }).ok_or_else(|| {
+            Error::new(ErrorCode::ElementNotRenderable, "the image would have no pixels")
+        })
+    }
+
+    pub fn width(&self) -> u32 {
+        self.pixels.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.pixels.height()
+    }
+
+    /// A copy whose longer side is at most `longest`.
+    pub fn fitted(&self, longest: u32) -> Result<Self> {
+        let mut image = self.clone();
+        // The filter reads few pixels, so one large step would drop thin lines.
+        while image.width().max(image.height()) > longest {
+            let (width, height) = (f64::from(image.width()), f64::from(image.height()));
+            let factor = (f64::from(longest) / width.max(height)).max(0.5);
+            let mut smaller =
+                Self::blank((width * factor).round().max(1.0), (height * factor).round().max(1.0))?;
+            let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..Default::default() };
+            let shrink = Transform::from_scale(
+                smaller.width() as f32 / width as f32,
+                smaller.height() as f32 / height as f32,
+            );
+            smaller.pixels.draw_pixmap(0, 0, image.pixels.as_ref(), &paint, shrink, None);
+            image = smaller;
+        }
+        Ok(image)
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut straight = self.pixels.data().to_vec();
+        for (bytes, pixel) in straight.chunks_exact_mut(4).zip(self.pixels.pixels()) {
+            if bytes[3] != u8::MAX {
+                let color = pixel.demultiply();
+                bytes.copy_from_slice(&[color.red(), color.green(), color.blue(), color.alpha()]);
+            }
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header().map_err(Error::internal)?;
+        writer.write_image_data(&straight).map_err(Error::internal)?;
+        writer.finish().map_err(Error::internal)?;
+        Ok(file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_fitted_image_fits_and_never_grows(width in 1u32..200, height in 1u32..200, longest in 1u32..200) {
+            let fitted = Image::blank(width.into(), height.into()).unwrap().fitted(longest).unwrap();
+            prop_assert_eq!(fitted.width().max(fitted.height()), longest.min(width.max(height)));
+        }
+    }
+
+    #[test]
+    fn a_png_holds_straight_alpha() {
+        let mut image = Image::blank(1.0, 1.0).unwrap();
+        image.pixels.data_mut().copy_from_slice(&[128, 0, 0, 128]);
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(image.to_png().unwrap())).read_info().unwrap();
+        let mut pixel = [0; 4];
+        reader.next_frame(&mut pixel).unwrap();
+        assert_eq!(pixel, [255, 0, 0, 128]);
+    }
+
+    #[test]
+    fn an_oversized_image_is_refused() {
+        assert_eq!(Image::blank(12_000.0, 12_000.0).unwrap_err().code, ErrorCode::LimitExceeded);
+    }
+}

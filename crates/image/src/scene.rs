@@ -1,0 +1,162 @@
+//! A window and its popups as one image, addressed in the window's own coordinates.
+
+use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, PixmapPaint, Transform};
+use xamine_protocol::{ElementId, Error, ErrorCode, Layer, Rect, Result};
+
+use crate::Image;
+
+#[derive(Debug, Clone)]
+pub struct Scene {
+    pub image: Image,
+    /// What the image shows. A popup can reach beyond the window.
+    pub bounds: Rect,
+    pub scale: f64,
+}
+
+/// An area to paint over. Popups above its layer still show.
+#[derive(Debug, Clone, Copy)]
+pub struct Mask {
+    pub layer: ElementId,
+    pub bounds: Rect,
+}
+
+impl Scene {
+    /// `pixels` holds each layer in turn. A mask whose layer is not among them goes on the window.
+    pub fn compose(
+        layers: &[Layer],
+        mut pixels: &[u8],
+        scale: f64,
+        masks: &[Mask],
+    ) -> Result<Self> {
+        let malformed = || Error::internal("the probe's pixels do not match its layers");
+        let mut parts = Vec::new();
+        for layer in layers {
+            let size =
+                IntSize::from_wh(layer.pixel_width, layer.pixel_height).ok_or_else(malformed)?;
+            let length = size.width() as usize * size.height() as usize * 4;
+            let mut bytes = pixels.split_off(..length).ok_or_else(malformed)?.to_vec();
+            if layer.bgra {
+                bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+            }
+            let image = Image { pixels: Pixmap::from_vec(bytes, size).ok_or_else(malformed)? };
+            parts.push(Self { image, bounds: layer.bounds, scale });
+        }
+        let bounds =
+            layers.iter().map(|layer| layer.bounds).reduce(Rect::union).ok_or_else(malformed)?;
+        for mask in masks {
+            let part =
+                &mut parts[layers.iter().position(|layer| layer.root == mask.layer).unwrap_or(0)];
+            if let Some(area) = part.area_of(mask.bounds) {
+                part.fill(area, [64, 64, 64]);
+            }
+        }
+        if parts.len() == 1 {
+            return Ok(parts.remove(0));
+        }
+
+        let image = Image::blank((bounds.width * scale).ceil(), (bounds.height * scale).ceil())?;
+        let mut scene = Self { image, bounds, scale };
+        for (index, part) in parts.iter().enumerate() {
+            let (x, y) = (
+                ((part.bounds.x - bounds.x) * scale).round(),
+                ((part.bounds.y - bounds.y) * scale).round(),
+            );
+            let blend_mode = if index == 0 { BlendMode::Source } else { BlendMode::SourceOver };
+            let paint = PixmapPaint { blend_mode, ..Default::default() };
+            scene.image.pixels.draw_pixmap(
+                x as i32,
+                y as i32,
+                part.image.pixels.as_ref(),
+                &paint,
+                Transform::identity(),
+                None,
+            );
+        }
+        Ok(scene)
+    }
+
+    pub fn cropped(&self, bounds: Rect) -> Result<Self> {
+        let nothing =
+            || Error::new(ErrorCode::ElementNotRenderable, "no part of the element is in view");
+        let area = self.area_of(bounds).ok_or_else(nothing)?;
+        let image = Image { pixels: self.image.pixels.clone_rect(area).ok_or_else(nothing)? };
+        let bounds = Rect {
+            x: self.bounds.x + f64::from(area.x()) / self.scale,
+            y: self.bounds.y + f64::from(area.y()) / self.scale,
+            width: f64::from(area.width()) / self.scale,
+            height: f64::from(area.height()) / self.scale,
+        };
+        Ok(Self { image, bounds, scale: self.scale })
+    }
+
+    /// Every pixel that `bounds` touches.
+    pub(crate) fn area_of(&self, bounds: Rect) -> Option<IntRect> {
+        // Layout at a fractional scale leaves edges a rounding error past a whole pixel.
+        const SLACK: f64 = 0.01;
+        let x = |x: f64| ((x - self.bounds.x) * self.scale).clamp(0.0, self.image.width().into());
+        let y = |y: f64| ((y - self.bounds.y) * self.scale).clamp(0.0, self.image.height().into());
+        IntRect::from_ltrb(
+            (x(bounds.x) + SLACK).floor() as i32,
+            (y(bounds.y) + SLACK).floor() as i32,
+            (x(bounds.right()) - SLACK).ceil() as i32,
+            (y(bounds.bottom()) - SLACK).ceil() as i32,
+        )
+        .filter(|_| !bounds.is_empty())
+    }
+
+    pub(crate) fn fill(&mut self, area: IntRect, [red, green, blue]: [u8; 3]) {
+        let mut paint = Paint { anti_alias: false, ..Default::default() };
+        paint.set_color_rgba8(red, green, blue, u8::MAX);
+        self.image.pixels.fill_rect(area.to_rect(), &paint, Transform::identity(), None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
+        Rect { x, y, width, height }
+    }
+
+    /// A red window of 10 by 10, and a blue popup that hangs over its left edge.
+    fn scene(masks: &[Mask]) -> Scene {
+        let layer = |root, bounds: Rect, bgra| Layer {
+            root: ElementId(root),
+            bounds,
+            pixel_width: bounds.width as u32 * 2,
+            pixel_height: bounds.height as u32 * 2,
+            bgra,
+        };
+        let layers = [
+            layer(1, rect(0.0, 0.0, 10.0, 10.0), false),
+            layer(2, rect(-2.0, 0.0, 4.0, 4.0), true),
+        ];
+        Scene::compose(&layers, &[255, 0, 0, 255].repeat(400 + 64), 2.0, masks).unwrap()
+    }
+
+    fn color_at(scene: &Scene, x: f64, y: f64) -> Vec<u8> {
+        scene.cropped(rect(x, y, 0.5, 0.5)).unwrap().image.pixels.data().to_vec()
+    }
+
+    #[test]
+    fn a_popup_widens_the_image_and_lies_over_a_mask_below_it() {
+        let scene = scene(&[Mask { layer: ElementId(1), bounds: rect(0.0, 0.0, 5.0, 5.0) }]);
+        assert_eq!((scene.image.width(), scene.image.height()), (24, 20));
+        assert_eq!(color_at(&scene, 1.0, 1.0), [0, 0, 255, 255]);
+        assert_eq!(color_at(&scene, 3.0, 3.0), [64, 64, 64, 255]);
+        assert_eq!(color_at(&scene, 6.0, 6.0), [255, 0, 0, 255]);
+        assert_eq!(color_at(&scene, -1.0, 6.0), [0, 0, 0, 0]);
+    }
+
+    proptest! {
+        #[test]
+        fn a_mask_covers_all_that_a_crop_of_it_shows(x in 2.0..9.0, y in -5.0..9.0, width in 0.1..20.0, height in 5.1..20.0) {
+            let bounds = rect(x, y, width, height);
+            let crop = scene(&[Mask { layer: ElementId(1), bounds }]).cropped(bounds).unwrap();
+            prop_assert!(crop.image.pixels.data().chunks(4).all(|pixel| pixel == [64, 64, 64, 255]));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! One connection to a probe, with one request at a time.
+
+use std::{
+    io::{self, BufReader, Read, Write},
+    time::{Duration, Instant},
+};
+
+use xamine_protocol::*;
+
+use crate::{Session, Watch, os};
+
+const CANCELLATION_POLL: Duration = Duration::from_millis(50);
+/// The probe keeps the deadline itself. Past this much more, the whole process has stopped.
+const GRACE: Duration = Duration::from_secs(3);
+
+pub struct Client {
+    session: Session,
+    wire: BufReader<Wire>,
+    pub welcome: Welcome,
+    /// How long this connection has held the app's UI threads.
+    pub ui_time: Duration,
+}
+
+/// A stream whose reads end at a deadline, and pass a cancellation on.
+struct Wire {
+    stream: os::Stream,
+    watch: Watch,
+    deadline: Instant,
+    request: u32,
+    is_cancelling: bool,
+}
+
+impl Session {
+    /// `ceiling` is the most that this connection may do.
+    pub fn connect(&self, ceiling: Access, timeout: Duration, watch: &Watch) -> Result<Client> {
+        if self.is_closed() {
+            let message = format!("session {} is closed", self.name);
+            return Err(
+                Error::new(ErrorCode::SessionNotFound, message).hint("launch or attach again")
+            );
+        }
+        let config = self.run().config()?;
+        let stream = os::connect(config.endpoint.as_ref(), CANCELLATION_POLL)
+            .map_err(|cause| self.explain_loss(&cause))?;
+        let wire = Wire {
+            stream,
+            watch: watch.clone(),
+            deadline: Instant::now(),
+            request: 0,
+            is_cancelling: false,
+        };
+        let mut client = Client {
+            session: self.clone(),
+            wire: BufReader::new(wire),
+            welcome: Welcome::default(),
+            ui_time: Duration::ZERO,
+        };
+        client.welcome = client.call(
+            HelloCall { token: config.token, protocol_version: PROTOCOL_VERSION, ceiling },
+            timeout,
+        )?;
+        Ok(client)
+    }
+}
+
+impl Client {
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn call<C: Call>(&mut self, call: C, timeout: Duration) -> Result<C::Reply> {
+        Ok(self.call_with_attachment(call, timeout)?.0)
+    }
+
+    pub fn call_with_attachment<C: Call>(
+        &mut self,
+        call: C,
+        timeout: Duration,
+    ) -> Result<(C::Reply, Vec<u8>)> {
+        self.wire.get_ref().watch.check()?;
+        let (header, body, attachment) =
+            self.exchange(call.into(), timeout).map_err(|cause| self.explain(&cause))?;
+        self.ui_time += Duration::from_micros(header.ui_micros.into());
+        if let Some(failure) = header.failure {
+            return Err(self.with_remedy(failure));
+        }
+        let reply = serde_json::from_slice(&body)
+            .map_err(|cause| Error::internal(format!("the probe's reply is malformed: {cause}")))?;
+        Ok((reply, attachment))
+    }
+
+    fn exchange(
+        &mut self,
+        method: Method,
+        timeout: Duration,
+    ) -> io::Result<(ReplyHeader, Vec<u8>, Vec<u8>)> {
+        let wire = self.wire.get_mut();
+        wire.request += 1;
+        wire.deadline = Instant::now() + timeout + GRACE;
+        let id = wire.request;
+        wire.send(&Request {
+            id,
+            timeout_ms: timeout.as_millis().try_into().unwrap_or(u32::MAX),
+            method,
+        })?;
+        loop {
+            let header: ReplyHeader = serde_json::from_slice(&frame::read(&mut self.wire)?)?;
+            let body = frame::read_continued(&mut self.wire, header.body_bytes as usize)?;
+            let attachment =
+                frame::read_continued(&mut self.wire, header.attachment_bytes as usize)?;
+            // Any other is the late reply to a request that was given up.
+            if header.id == id {
+                return Ok((header, body, attachment));
+            }
+        }
+    }
+
+    fn explain(&self, cause: &io::Error) -> Error {
+        match (self.wire.get_ref().watch.check(), cause.kind()) {
+            (Err(cancelled), _) => cancelled,
+            (_, io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) => {
+                Error::new(ErrorCode::OperationTimedOut, "the app does not answer").hint(
+                    "it may be suspended or stopped in a debugger; resume it, or xamine restart",
+                )
+            }
+            (_, io::ErrorKind::InvalidData) => {
+                Error::new(ErrorCode::LimitExceeded, cause.to_string())
+                    .hint("send or ask for less at once")
+            }
+            _ => self.session.explain_loss(cause),
+        }
+    }
+
+    fn with_remedy(&self, failure: Failure) -> Error {
+        let name = &self.session.name;
+        let remedy = match failure.code {
+            ErrorCode::InputDisabled => format!("xamine attach {name} --allow-input"),
+            ErrorCode::MutationDisabled => format!("xamine attach {name} --enable-mutation"),
+            ErrorCode::StaleRef | ErrorCode::NodeNotFound => {
+                "xamine snapshot gives current refs; a selector does not go stale".into()
+            }
+            ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut | ErrorCode::SessionBusy => {
+                "try again, or with a longer --timeout".into()
+            }
+            ErrorCode::ProtocolMismatch | ErrorCode::Unauthorized => "restart the app".into(),
+            ErrorCode::LimitExceeded => "name a smaller part of the UI".into(),
+            _ => return Error::new(failure.code, failure.message),
+        };
+        Error::new(failure.code, failure.message).hint(remedy)
+    }
+}
+
+impl Wire {
+    fn send(&mut self, request: &Request) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        frame::encode(&serde_json::to_vec(request)?, &mut bytes)?;
+        self.stream.write_all(&bytes)
+    }
+}
+
+impl Read for Wire {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.stream.read(buffer) {
+                Err(cause)
+                    if matches!(
+                        cause.kind(),
+                        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut
+                    ) => {}
+                read => return read,
+            }
+            // The reply is still awaited, because it says whether input was delivered.
+            if !self.is_cancelling && self.watch.check().is_err() {
+                self.is_cancelling = true;
+                self.deadline = self.deadline.min(Instant::now() + Duration::from_secs(1));
+                self.send(&Request {
+                    id: 0,
+                    timeout_ms: 0,
+                    method: CancelCall { request: self.request }.into(),
+                })?;
+            }
+            if Instant::now() >= self.deadline {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+        }
+    }
+}

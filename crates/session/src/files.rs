@@ -1,0 +1,192 @@
+//! Where Xamine keeps things, and how it reads and writes them.
+
+use std::{
+    env, fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use crate::os;
+
+/// The version of every record in a session's folder.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+pub(crate) fn sessions_folder() -> Result<PathBuf> {
+    user_folder("XAMINE_SESSION_DIR", |base| {
+        base.state_dir().unwrap_or_else(|| base.cache_dir()).join("xamine").join("sessions")
+    })
+}
+
+pub(crate) fn cache_folder() -> Result<PathBuf> {
+    user_folder("XAMINE_CACHE_DIR", |base| base.cache_dir().join("xamine"))
+}
+
+fn user_folder(
+    variable: &str,
+    default: impl FnOnce(&dyn BaseStrategy) -> PathBuf,
+) -> Result<PathBuf> {
+    if let Some(chosen) = env::var_os(variable).filter(|path| !path.is_empty()) {
+        return absolute(chosen.as_ref());
+    }
+    let base = etcetera::choose_base_strategy().map_err(|_| {
+        Error::new(ErrorCode::IoError, "there is no home folder").hint(format!("set {variable}"))
+    })?;
+    Ok(default(&base))
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).cannot("resolve", path)
+}
+
+/// A reader sees the old file or the new one, never a part.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened by hand, so that the file gets the user's usual permissions.
+    let mut draft = tempfile::Builder::new()
+        .make_in(folder, |draft| fs::File::create_new(draft))
+        .cannot("write", path)?;
+    draft.write_all(bytes).cannot("write", path)?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    record: T,
+}
+
+pub(crate) fn encode_record(record: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { version: FORMAT_VERSION, record }).map_err(Error::internal)
+}
+
+pub(crate) fn decode_record<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    if decode_json::<Header>(bytes, path)?.version > FORMAT_VERSION {
+        let message = format!("{} was written by a newer Xamine", path.display());
+        return Err(Error::new(ErrorCode::ProtocolMismatch, message).hint("update Xamine"));
+    }
+    decode_json(bytes, path)
+}
+
+fn decode_json<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+    serde_json::from_slice(bytes).map_err(|cause| {
+        Error::new(ErrorCode::IoError, format!("{} is damaged: {cause}", path.display()))
+            .hint("launch or attach again")
+    })
+}
+
+pub(crate) fn write_record(path: &Path, record: &impl Serialize) -> Result<()> {
+    write_atomically(path, &encode_record(record)?)
+}
+
+/// `None` when there is no such file.
+pub(crate) fn read_record<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    read_if_present(path)?.map(|bytes| decode_record(&bytes, path)).transpose()
+}
+
+/// For the files that the probe shares, which carry the protocol's version.
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    read_if_present(path)?.map(|bytes| decode_json(&bytes, path)).transpose()
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_atomically(path, &serde_json::to_vec(value).map_err(Error::internal)?)
+}
+
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(cause)
+            if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
+        read => read.map(Some).cannot("read", path),
+    }
+}
+
+pub(crate) fn create_private_folders(path: &Path) -> Result<()> {
+    os::private_folder_builder().recursive(true).create(path).cannot("create", path)
+}
+
+/// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    fs::read(path).map(|bytes| decode_text(&bytes)).cannot("read", path)
+}
+
+fn decode_text(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    text.trim_start_matches('\u{feff}').to_owned()
+}
+
+/// The entries of a folder, in order. A folder that cannot be read has none.
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+pub(crate) fn unix_millis(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
+
+pub(crate) fn now_millis() -> u64 {
+    unix_millis(SystemTime::now())
+}
+
+pub fn modified_millis(path: &Path) -> Option<u64> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok().map(unix_millis)
+}
+
+pub(crate) fn random_bytes<const COUNT: usize>() -> Result<[u8; COUNT]> {
+    let mut bytes = [0; COUNT];
+    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn text_reads_the_same_in_every_encoding(text in "<\\PC{0,20}", mark in "\u{feff}?") {
+            let saved = format!("{mark}{text}");
+            prop_assert_eq!(&decode_text(saved.as_bytes()), &text);
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                prop_assert_eq!(&decode_text(&saved.encode_utf16().flat_map(unit).collect::<Vec<_>>()), &text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_record_from_a_newer_version_is_refused_by_name() {
+        let error = decode_record::<crate::ProcessId>(br#"{"version":2}"#, Path::new("app.json"))
+            .unwrap_err();
+        assert_eq!(error.message, "app.json was written by a newer Xamine");
+    }
+}

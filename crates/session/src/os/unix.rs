@@ -1,0 +1,125 @@
+use std::{
+    env, fs, io,
+    os::unix::{
+        fs::{DirBuilderExt, MetadataExt},
+        net::UnixStream,
+        process::ExitStatusExt,
+    },
+    path::{Path, PathBuf},
+    process::ExitStatus,
+    time::Duration,
+};
+
+use rustix::process::{self, Pid, Signal, WaitOptions};
+use xamine_protocol::{IoContext, Result};
+
+use crate::files;
+
+pub(crate) type Stream = UnixStream;
+
+/// A socket's path holds 104 bytes on macOS, and 108 on Linux.
+const LONGEST_SOCKET_PATH: usize = 100;
+const SPARE_FOLDER_PREFIX: &str = "xamine-socket-";
+
+pub(crate) fn private_folder_builder() -> fs::DirBuilder {
+    let mut builder = fs::DirBuilder::new();
+    builder.mode(0o700);
+    builder
+}
+
+/// A read on the stream gives up after `read_timeout`, so that its caller can look around.
+pub(crate) fn connect(endpoint: &Path, read_timeout: Duration) -> io::Result<Stream> {
+    let stream = UnixStream::connect(endpoint)?;
+    stream.set_read_timeout(Some(read_timeout))?;
+    stream.set_write_timeout(Some(Duration::from_secs(5)))?;
+    Ok(stream)
+}
+
+pub(crate) fn new_endpoint(run_folder: &Path) -> Result<PathBuf> {
+    let endpoint = run_folder.join("socket");
+    if endpoint.as_os_str().len() <= LONGEST_SOCKET_PATH {
+        return Ok(endpoint);
+    }
+    let name = format!("{SPARE_FOLDER_PREFIX}{}", hex::encode(files::random_bytes::<8>()?));
+    let folder = Some(env::temp_dir().join(&name))
+        .filter(|folder| folder.as_os_str().len() + "/socket".len() <= LONGEST_SOCKET_PATH)
+        .unwrap_or_else(|| Path::new("/tmp").join(&name));
+    private_folder_builder().create(&folder).cannot("create", &folder)?;
+    Ok(folder.join("socket"))
+}
+
+pub(crate) fn remove_endpoint(endpoint: &Path) {
+    _ = fs::remove_file(endpoint);
+    let is_spare = |folder: &&Path| {
+        folder
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(SPARE_FOLDER_PREFIX))
+    };
+    if let Some(folder) = endpoint.parent().filter(is_spare) {
+        _ = fs::remove_dir(folder);
+    }
+}
+
+/// Leaves the caller's terminal, and adopts the processes that a launcher leaves behind.
+pub(crate) fn become_keeper() {
+    _ = process::setsid();
+    #[cfg(target_os = "linux")]
+    {
+        _ = process::set_child_subreaper(Some(process::getpid()));
+    }
+}
+
+/// A child that has ended, if there is one.
+pub(crate) fn reap() -> Option<(u32, ExitStatus)> {
+    let (pid, status) = process::wait(WaitOptions::NOHANG).ok()??;
+    Some((pid.as_raw_nonzero().get() as u32, ExitStatus::from_raw(status.as_raw())))
+}
+
+pub(crate) fn signal_of(status: ExitStatus) -> Option<i32> {
+    status.signal()
+}
+
+pub(crate) fn end_process(pid: u32, forcibly: bool) {
+    if let Some(pid) = i32::try_from(pid).ok().and_then(Pid::from_raw) {
+        _ = process::kill_process(pid, if forcibly { Signal::KILL } else { Signal::TERM });
+    }
+}
+
+pub(crate) fn is_own_user(user: &sysinfo::Uid) -> bool {
+    **user == process::geteuid().as_raw()
+}
+
+/// The files that a process has mapped. `None` where the system does not tell.
+pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
+    let maps = fs::read(format!("/proc/{pid}/maps")).ok()?;
+    let maps = String::from_utf8_lossy(&maps);
+    let paths = maps
+        .lines()
+        .filter_map(|line| Some(line[line.find('/')?..].trim_end_matches(" (deleted)")));
+    let mut paths: Vec<_> = paths.map(PathBuf::from).collect();
+    paths.dedup();
+    Some(paths)
+}
+
+/// Whether `path` is the same file for the process, which may be in a container or sandbox.
+pub(crate) fn sees_same_file(pid: u32, path: &Path) -> bool {
+    let root = PathBuf::from(format!("/proc/{pid}/root"));
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    let Ok(real) = fs::canonicalize(path) else { return false };
+    !root.exists()
+        || identity(&root.join(real.strip_prefix("/").unwrap_or(&real))) == identity(&real)
+}
+
+/// Where the runtime of a process listens. Processes that had its id before may have left sockets too.
+pub(crate) fn diagnostics_endpoints(pid: u32, its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    let prefix = format!("dotnet-diagnostic-{pid}-");
+    let mut folders = Vec::from_iter(its_temp_folder.map(PathBuf::from));
+    folders.extend([env::temp_dir(), PathBuf::from("/tmp")]);
+    folders.dedup();
+    let mut endpoints: Vec<_> = folders.iter().flat_map(|folder| files::entries(folder)).collect();
+    endpoints.retain(|path| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+            && fs::metadata(path).is_ok_and(|socket| socket.uid() == process::geteuid().as_raw())
+    });
+    endpoints
+}

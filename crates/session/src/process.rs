@@ -1,0 +1,177 @@
+//! The machine's processes.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+use crate::{files, os, watch::holds_within};
+
+/// Ids are reused, so a process is known by its id and its start time together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProcessId {
+    pub pid: u32,
+    pub started_unix_seconds: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Process {
+    pub id: ProcessId,
+    /// For `dotnet Orders.dll`, this is `Orders`.
+    pub name: String,
+    /// The executable, or the assembly that `dotnet` runs.
+    pub program: Option<PathBuf>,
+    pub(crate) is_own: bool,
+    parent: Option<u32>,
+    environment: Vec<String>,
+}
+
+impl ProcessId {
+    pub fn of(pid: u32) -> Option<Self> {
+        list(Some(pid), ProcessRefreshKind::nothing()).pop().map(|process| process.id)
+    }
+
+    pub fn current() -> Option<Self> {
+        Self::of(std::process::id())
+    }
+
+    pub fn is_running(self) -> bool {
+        // The start time is worked out from the boot time, which moves when the clock is corrected.
+        Self::of(self.pid)
+            .is_some_and(|now| now.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1)
+    }
+
+    pub(crate) fn descendants(self) -> Vec<Self> {
+        let all = list(None, ProcessRefreshKind::nothing());
+        let mut family = vec![self];
+        let mut next = 0;
+        while let Some(parent) = family.get(next).copied() {
+            family.extend(
+                all.iter()
+                    .filter(|process| process.parent == Some(parent.pid))
+                    .map(|process| process.id),
+            );
+            next += 1;
+        }
+        family.split_off(1)
+    }
+}
+
+/// Asks the processes to end, and then makes them. False when one is still running.
+pub(crate) fn terminate(processes: &[ProcessId]) -> bool {
+    [false, true].into_iter().any(|forcibly| {
+        for process in processes.iter().filter(|process| process.is_running()) {
+            os::end_process(process.pid, forcibly);
+        }
+        holds_within(Duration::from_secs(2), || {
+            !processes.iter().any(|process| process.is_running())
+        })
+    })
+}
+
+impl Process {
+    pub(crate) fn find(pid: u32) -> Option<Self> {
+        list(Some(pid), everything()).pop()
+    }
+
+    pub(crate) fn all() -> Vec<Self> {
+        list(None, everything())
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    /// The UI framework that it has loaded.
+    pub fn framework(&self) -> Option<&'static str> {
+        let modules = os::modules(self.id.pid).unwrap_or_else(|| {
+            self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
+        });
+        // A single-file app maps no assemblies, but it does map the native text shaper.
+        let marks = ["Avalonia.Controls.dll", "libHarfBuzzSharp.so"];
+        let is_compiler = modules.iter().any(|module| {
+            module.ends_with("Microsoft.Build.dll")
+                || module.ends_with("Microsoft.CodeAnalysis.dll") && self.name == "VBCSCompiler"
+        });
+        (!is_compiler
+            && modules.iter().any(|module| marks.iter().any(|mark| module.ends_with(mark))))
+        .then_some("Avalonia")
+    }
+}
+
+impl fmt::Display for Process {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (pid {})", self.name, self.id.pid)
+    }
+}
+
+/// The user's own processes that have loaded a UI framework, oldest first.
+pub fn ui_processes() -> Vec<Process> {
+    let mut processes = Process::all();
+    processes.retain(|process| process.is_own && process.framework().is_some());
+    processes
+}
+
+fn everything() -> ProcessRefreshKind {
+    let always = UpdateKind::Always;
+    ProcessRefreshKind::nothing()
+        .with_cmd(always)
+        .with_exe(always)
+        .with_cwd(always)
+        .with_environ(always)
+        .with_user(always)
+}
+
+fn list(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> {
+    let Ok(mut system) = System::new() else { return Vec::new() };
+    let only = only.map(|pid| [Pid::from_u32(pid)]);
+    let which = only.as_ref().map_or(ProcessesToUpdate::All, |pids| ProcessesToUpdate::Some(pids));
+    system.refresh_processes_specifics(which, true, facts.without_tasks());
+    let running = system
+        .processes()
+        .values()
+        .filter(|process| !matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead));
+    let mut processes: Vec<_> = running.map(describe).collect();
+    processes.sort_by_key(|process| (process.id.started_unix_seconds, process.id.pid));
+    processes
+}
+
+fn describe(process: &sysinfo::Process) -> Process {
+    let is_host = process.exe().and_then(Path::file_stem).is_some_and(|stem| stem == "dotnet");
+    let assembly = process
+        .cmd()
+        .iter()
+        .map(Path::new)
+        .find(|argument| is_host && files::has_extension(argument, &["dll"]));
+    let program = assembly
+        .map(|path| process.cwd().unwrap_or(Path::new("")).join(path))
+        .or(process.exe().map(Path::to_owned));
+    Process {
+        id: ProcessId { pid: process.pid().as_u32(), started_unix_seconds: process.start_time() },
+        name: program
+            .as_deref()
+            .map_or_else(|| process.name().to_string_lossy().into_owned(), program_name),
+        program,
+        is_own: process.effective_user_id().or(process.user_id()).is_some_and(os::is_own_user),
+        parent: process.parent().map(Pid::as_u32),
+        environment: process
+            .environ()
+            .iter()
+            .map(|entry| entry.to_string_lossy().into_owned())
+            .collect(),
+    }
+}
+
+/// `Orders.Avalonia` has no extension, though it looks as if it had.
+pub(crate) fn program_name(path: &Path) -> String {
+    let has_extension = files::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
+    if has_extension { path.file_stem() } else { path.file_name() }
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

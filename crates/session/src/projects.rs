@@ -1,0 +1,208 @@
+//! Finds the app among the projects of a folder or solution.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+use xamine_protocol::{Error, ErrorCode, Result};
+
+use crate::files::{self, has_extension};
+
+pub(crate) const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
+pub(crate) const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
+
+/// What a project file says of itself, before MSBuild evaluates it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct ProjectFacts {
+    is_executable: bool,
+    is_desktop: bool,
+    is_for_elsewhere: bool,
+    pub has_several_frameworks: bool,
+}
+
+impl ProjectFacts {
+    /// A file that does not parse has no facts. The build will say what is wrong with it.
+    pub fn read(project: &Path) -> Self {
+        Self::parse(&files::read_text(project).unwrap_or_default())
+    }
+
+    fn parse(text: &str) -> Self {
+        let mut facts = Self::default();
+        let Ok(document) = roxmltree::Document::parse(text.trim_start()) else { return facts };
+        for element in document.descendants() {
+            let value = element.text().unwrap_or_default().trim().to_lowercase();
+            let package = element.attribute("Include").unwrap_or_default().to_lowercase();
+            match element.tag_name().name().to_lowercase().as_str() {
+                "outputtype" => {
+                    facts.is_executable |= value.ends_with("exe");
+                    facts.is_desktop |= value == "winexe";
+                }
+                "targetframeworks" => facts.has_several_frameworks = true,
+                "targetframework" => {
+                    facts.is_for_elsewhere |= ["-android", "-ios", "-browser"]
+                        .iter()
+                        .any(|platform| value.contains(platform))
+                }
+                "packagereference" => {
+                    facts.is_desktop |= package == "avalonia.desktop";
+                    facts.is_for_elsewhere |=
+                        package == "microsoft.net.test.sdk" || package.starts_with("xunit");
+                }
+                _ => {}
+            }
+        }
+        facts
+    }
+}
+
+/// The one desktop app in a folder or solution.
+pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
+    let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };
+    let facts: Vec<_> =
+        projects.iter().map(|project| (project, ProjectFacts::read(project))).collect();
+    let tests: [fn(&ProjectFacts) -> bool; 3] = [
+        |facts| facts.is_executable && facts.is_desktop,
+        |facts| facts.is_executable || facts.is_desktop,
+        |_| true,
+    ];
+    let candidates = tests.iter().map(|test| {
+        Vec::from_iter(
+            facts
+                .iter()
+                .filter(|(_, facts)| test(facts) && !facts.is_for_elsewhere)
+                .map(|(project, _)| *project),
+        )
+    });
+    match candidates
+        .into_iter()
+        .find(|candidates| !candidates.is_empty())
+        .unwrap_or_default()
+        .as_slice()
+    {
+        [only] => Ok(only.to_path_buf()),
+        [] => Err(Error::new(
+            ErrorCode::LaunchFailed,
+            format!("{} has no desktop app project", place.display()),
+        )
+        .hint("name a project, dll or executable, or use xamine launch -- COMMAND")),
+        several => Err(Error::new(
+            ErrorCode::AmbiguousTarget,
+            format!("{} has {} projects that could be the app", place.display(), several.len()),
+        )
+        .lines(several.iter().take(20).map(|project| project.display().to_string()))
+        .hint("launch one of them")),
+    }
+}
+
+fn in_folder(folder: &Path) -> Vec<PathBuf> {
+    let within = |depth| {
+        let walk =
+            WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(
+                |entry| {
+                    let name = entry.file_name().to_string_lossy();
+                    entry.depth() == 0
+                        || !(name.starts_with('.')
+                            || matches!(&*name, "bin" | "obj" | "node_modules" | "target"))
+                },
+            );
+        walk.flatten()
+            .map(|entry| entry.into_path())
+            .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
+            .collect::<Vec<_>>()
+    };
+    Some(within(1)).filter(|own| !own.is_empty()).unwrap_or_else(|| within(5))
+}
+
+fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
+    let text = files::read_text(solution)?;
+    let paths = if has_extension(solution, &["slnx"]) {
+        slnx_projects(&text).map_err(|cause| {
+            Error::new(
+                ErrorCode::LaunchFailed,
+                format!("{} is not valid XML: {cause}", solution.display()),
+            )
+            .hint("repair it, or name the project")
+        })?
+    } else {
+        sln_projects(&text)
+    };
+    let folder = solution.parent().unwrap_or(Path::new(""));
+    Ok(paths
+        .iter()
+        .map(|path| folder.join(path.replace('\\', "/")))
+        .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
+        .collect())
+}
+
+fn slnx_projects(text: &str) -> Result<Vec<String>, roxmltree::Error> {
+    let document = roxmltree::Document::parse(text.trim_start())?;
+    let projects = document.descendants().filter(|element| element.has_tag_name("Project"));
+    Ok(projects.filter_map(|project| project.attribute("Path")).map(str::to_owned).collect())
+}
+
+/// The path is the third quoted text of `Project("{kind}") = "name", "path", "{id}"`.
+fn sln_projects(text: &str) -> Vec<String> {
+    let lines = text.split(['\r', '\n']).filter(|line| line.trim_start().starts_with("Project("));
+    lines.filter_map(|line| line.split('"').nth(5)).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn folder_with(projects: &[(&str, &str)]) -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        for (name, body) in projects {
+            fs::create_dir_all(root.path().join(name)).unwrap();
+            fs::write(
+                root.path().join(format!("{name}/{name}.csproj")),
+                format!("\u{feff}<Project>{body}</Project>"),
+            )
+            .unwrap();
+        }
+        root
+    }
+
+    #[test]
+    fn the_desktop_head_is_chosen_over_libraries_tools_and_other_platforms() {
+        let root = folder_with(&[
+            ("App", ""),
+            (
+                "App.Android",
+                "<OutputType>Exe</OutputType><TargetFramework>net10.0-android</TargetFramework>",
+            ),
+            ("App.Desktop", "<OutputType>WinExe</OutputType>"),
+            ("Tool", "<OutputType>Exe</OutputType><!-- <OutputType>WinExe</OutputType> -->"),
+        ]);
+        assert!(find_app(root.path()).unwrap().ends_with("App.Desktop.csproj"));
+        let solution = root.path().join("App.slnx");
+        fs::write(&solution, r#"<Solution><Folder><Project Path="Tool\Tool.csproj"/></Folder><Project Path="App/App.csproj"/></Solution>"#).unwrap();
+        assert!(find_app(&solution).unwrap().ends_with("Tool/Tool.csproj"));
+    }
+
+    #[test]
+    fn two_apps_are_listed_and_neither_is_chosen() {
+        let root = folder_with(&[
+            ("A", "<OutputType>WinExe</OutputType>"),
+            ("B", "<OutputType>WinExe</OutputType>"),
+        ]);
+        let error = find_app(root.path()).unwrap_err();
+        assert_eq!((error.code, error.details.lines.len()), (ErrorCode::AmbiguousTarget, 2));
+    }
+
+    proptest! {
+        #[test]
+        fn a_solution_gives_each_path(paths in prop::collection::vec("[a-zé, \\\\.]{1,12}", 0..4), newline in "\r\n|\n|\r") {
+            let text: String = paths.iter().map(|path| format!(r#"Project("{{1}}") = "a, b", "{path}", "{{2}}"{newline}EndProject{newline}"#)).collect();
+            prop_assert_eq!(sln_projects(&text), paths);
+        }
+
+        #[test]
+        fn text_that_is_no_project_has_no_facts(text in "[<>a/ &\"]{0,30}") {
+            prop_assert_eq!(ProjectFacts::parse(&text), ProjectFacts::default());
+        }
+    }
+}

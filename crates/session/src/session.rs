@@ -1,0 +1,213 @@
+//! One session's folder, and the runs of the app within it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use xamine_protocol::{
+    Access, Error, ErrorCode, IoContext, PROTOCOL_VERSION, ProbeConfig, ProbeStatus, Result,
+};
+
+use crate::{LaunchSpec, ProcessId, files, os};
+
+pub(crate) const MANIFEST: &str = "session.json";
+
+#[derive(Debug, Clone)]
+pub struct Session {
+    pub name: String,
+    pub folder: PathBuf,
+    pub(crate) manifest: Manifest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Manifest {
+    pub started_unix_millis: u64,
+    pub origin: Origin,
+    /// The number of the current run. Each restart adds one.
+    pub run: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Origin {
+    Launched(Box<LaunchSpec>),
+    Attached,
+    /// The app serves a session of another client, which has this folder.
+    Joined(PathBuf),
+}
+
+/// One life of the app.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AppRecord {
+    pub process: ProcessId,
+    pub built_unix_millis: u64,
+}
+
+impl Session {
+    pub(crate) fn open(folder: &Path) -> Result<Option<Self>> {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let manifest = files::read_record(&folder.join(MANIFEST))?;
+        Ok(manifest.map(|manifest| Self { name, folder: folder.to_owned(), manifest }))
+    }
+
+    pub(crate) fn save(&self) -> Result<()> {
+        files::write_record(&self.manifest_path(), &self.manifest)
+    }
+
+    /// The file by which another client can join the session.
+    pub fn manifest_path(&self) -> PathBuf {
+        self.folder.join(MANIFEST)
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.manifest.origin
+    }
+
+    /// The session that holds the app's runs and journal: this one, or the one that it joined.
+    pub(crate) fn home(&self) -> Self {
+        match self.origin() {
+            Origin::Joined(folder) => {
+                Self::open(folder).ok().flatten().unwrap_or_else(|| self.clone())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    pub fn run(&self) -> Run {
+        let home = self.home();
+        home.run_numbered(home.manifest.run)
+    }
+
+    /// The run before the last restart.
+    pub fn previous_run(&self) -> Option<Run> {
+        let home = self.home();
+        (home.manifest.run > 1).then(|| home.run_numbered(home.manifest.run - 1))
+    }
+
+    pub(crate) fn run_numbered(&self, number: u32) -> Run {
+        Run { folder: self.folder.join(format!("run-{number}")) }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        is_closed(&self.folder)
+    }
+
+    pub(crate) fn mark_closed(&self) -> Result<()> {
+        files::write_atomically(&self.folder.join("closed"), b"")
+    }
+}
+
+pub(crate) fn is_closed(folder: &Path) -> bool {
+    folder.join("closed").exists()
+}
+
+impl Run {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// Makes the folder, with the settings that a starting probe reads.
+    pub(crate) fn prepare(
+        &self,
+        access: Access,
+        reveal: &[String],
+        last_ref: u32,
+    ) -> Result<ProbeConfig> {
+        files::create_private_folders(&self.folder)?;
+        let text = |path: &Path| {
+            path.to_str().map(str::to_owned).ok_or_else(|| {
+                Error::invalid_argument(format!("{} is not valid Unicode", path.display()))
+                    .hint("set XAMINE_SESSION_DIR to another folder")
+            })
+        };
+        let config = ProbeConfig {
+            version: PROTOCOL_VERSION,
+            folder: text(&self.folder)?,
+            endpoint: text(&os::new_endpoint(&self.folder)?)?,
+            token: hex::encode(files::random_bytes::<32>()?),
+            access,
+            reveal: reveal.to_vec(),
+            last_ref,
+        };
+        files::write_json(&self.config_path(), &config)?;
+        Ok(config)
+    }
+
+    pub(crate) fn config_path(&self) -> PathBuf {
+        self.file("probe.json")
+    }
+
+    pub(crate) fn config(&self) -> Result<ProbeConfig> {
+        files::read_json(&self.config_path())?.ok_or_else(|| {
+            Error::new(ErrorCode::SessionNotFound, format!("{} is gone", self.folder.display()))
+                .hint("xamine close, and then launch or attach again")
+        })
+    }
+
+    pub(crate) fn status(&self) -> Result<Option<ProbeStatus>> {
+        files::read_json(&self.file("status.json"))
+    }
+
+    pub(crate) fn forget_status(&self) -> Result<()> {
+        let path = self.file("status.json");
+        fs::remove_file(&path).cannot("remove", &path)
+    }
+
+    pub(crate) fn record_app(&self, app: &AppRecord) -> Result<()> {
+        files::write_record(&self.file("app.json"), app)
+    }
+
+    fn app(&self) -> Option<AppRecord> {
+        files::read_record(&self.file("app.json")).ok()?
+    }
+
+    pub fn process(&self) -> Option<ProcessId> {
+        self.app().map(|app| app.process)
+    }
+
+    /// A source file that changed after this is not what the app runs.
+    pub fn built_unix_millis(&self) -> Option<u64> {
+        self.app().map(|app| app.built_unix_millis)
+    }
+
+    pub fn is_serving(&self) -> bool {
+        self.config().is_ok_and(|config| {
+            os::connect(config.endpoint.as_ref(), Duration::from_secs(1)).is_ok()
+        })
+    }
+
+    /// No ref up to this one may be given again.
+    pub(crate) fn last_ref(&self) -> u32 {
+        let written = fs::read_to_string(self.file("last-ref"))
+            .ok()
+            .and_then(|text| text.trim().parse().ok());
+        written.or_else(|| Some(self.config().ok()?.last_ref)).unwrap_or(0)
+    }
+
+    pub(crate) fn remove_endpoint(&self) {
+        if let Ok(config) = self.config() {
+            os::remove_endpoint(config.endpoint.as_ref());
+        }
+    }
+}
+
+/// When an app that Xamine did not build was built, as far as its files tell.
+pub(crate) fn estimate_build_time(app_folder: &Path, process: ProcessId) -> u64 {
+    let started = (process.started_unix_seconds + 1) * 1000;
+    let newest = files::entries(app_folder)
+        .iter()
+        .filter(|path| files::has_extension(path, &["dll", "exe"]))
+        .filter_map(|path| files::modified_millis(path))
+        .max();
+    newest.map_or(started, |newest| newest.min(started))
+}

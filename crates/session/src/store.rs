@@ -1,0 +1,196 @@
+//! The folder of sessions, which is all the discovery there is.
+
+use std::{fs, io, path::PathBuf};
+
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use crate::{
+    Origin, Session, files, os,
+    session::{self, Manifest},
+};
+
+/// Finished sessions are kept for their logs.
+const FINISHED_SESSIONS_KEPT: usize = 20;
+const OUTPUT_FILES_KEPT: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    root: PathBuf,
+}
+
+impl Store {
+    pub fn locate() -> Result<Self> {
+        Ok(Self { root: files::sessions_folder()? })
+    }
+
+    /// The sessions that have not been closed, oldest first. Their apps may have ended.
+    pub fn unclosed(&self) -> Vec<Session> {
+        self.sessions(|folder| !session::is_closed(folder))
+    }
+
+    fn sessions(&self, wanted: impl FnMut(&PathBuf) -> bool) -> Vec<Session> {
+        let folders = files::entries(&self.root).into_iter().filter(wanted);
+        let mut sessions: Vec<_> =
+            folders.filter_map(|folder| Session::open(&folder).ok()?).collect();
+        sessions.sort_by_key(|session| session.manifest.started_unix_millis);
+        sessions
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<Option<Session>> {
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
+            return Ok(None);
+        }
+        Session::open(&self.root.join(name))
+    }
+
+    /// The named session, or the only one that can be meant.
+    pub fn choose(&self, name: Option<&str>) -> Result<Session> {
+        let listing = |sessions: Vec<Session>| sessions.into_iter().map(|session| session.name);
+        if let Some(name) = name {
+            return self.find(name)?.ok_or_else(|| {
+                Error::new(ErrorCode::SessionNotFound, format!("there is no session {name:?}"))
+                    .lines(listing(self.unclosed()))
+                    .hint("xamine apps")
+            });
+        }
+        let mut candidates = self.unclosed();
+        if candidates.len() > 1 {
+            candidates = still_of_interest(candidates);
+        }
+        match candidates.len() {
+            0 => Err(Error::new(ErrorCode::SessionNotFound, "there is no session")
+                .hint("xamine launch PATH, or xamine attach PID")),
+            1 => Ok(candidates.remove(0)),
+            count => {
+                Err(Error::new(ErrorCode::AmbiguousSession, format!("there are {count} sessions"))
+                    .lines(candidates.iter().map(|session| {
+                        format!(
+                            "{}{}",
+                            session.name,
+                            if session.run().is_serving() { "" } else { " (its app has ended)" }
+                        )
+                    }))
+                    .hint("add --session NAME, or set XAMINE_SESSION"))
+            }
+        }
+    }
+
+    /// As [`Self::choose`], but when every session is closed, the last one.
+    pub fn choose_or_last(&self, name: Option<&str>) -> Result<Session> {
+        self.choose(name).or_else(|error| match error.code {
+            ErrorCode::SessionNotFound if name.is_none() => {
+                self.sessions(|_| true).pop().ok_or(error)
+            }
+            _ => Err(error),
+        })
+    }
+
+    /// Reserves a name such as `orders-1`. Others see the session once it is saved.
+    pub(crate) fn create(&self, app_name: &str, origin: Origin) -> Result<Session> {
+        files::create_private_folders(&self.root)?;
+        let stem = stem_of(app_name);
+        let numbers = files::entries(&self.root).into_iter().filter_map(|folder| {
+            folder
+                .file_name()?
+                .to_str()?
+                .strip_prefix(&stem)?
+                .strip_prefix('-')?
+                .parse::<u64>()
+                .ok()
+        });
+        let mut number = numbers.max().unwrap_or(0);
+        self.prune();
+        loop {
+            number += 1;
+            let name = format!("{stem}-{number}");
+            let folder = self.root.join(&name);
+            match os::private_folder_builder().create(&folder) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
+                created => created.cannot("create", &folder)?,
+            }
+            return Ok(Session {
+                name,
+                folder,
+                manifest: Manifest { started_unix_millis: files::now_millis(), origin, run: 1 },
+            });
+        }
+    }
+
+    fn prune(&self) {
+        let mut finished = self.sessions(|_| true);
+        finished.retain(|session| !session.run().is_serving() && !session.run().has_keeper());
+        for session in finished.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
+            session.run().remove_endpoint();
+            _ = fs::remove_dir_all(&session.folder);
+        }
+    }
+
+    /// A new path for a file that the caller did not name. Older such files are removed.
+    pub fn output_path(&self, extension: &str) -> Result<PathBuf> {
+        let folder = self.root.join("_output");
+        files::create_private_folders(&folder)?;
+        let mut earlier = files::entries(&folder);
+        earlier.sort_by_cached_key(|path| files::modified_millis(path));
+        for path in earlier.iter().rev().skip(OUTPUT_FILES_KEPT) {
+            _ = fs::remove_file(path);
+        }
+        Ok(folder.join(format!("{}.{extension}", hex::encode(files::random_bytes::<4>()?))))
+    }
+}
+
+/// An app that crashed beside a running one still counts, or the next command would silently go
+/// to the other. One that ended before the newest running app started has been replaced.
+fn still_of_interest(mut sessions: Vec<Session>) -> Vec<Session> {
+    let Some(newest_running) = sessions.iter().rev().find(|session| session.run().is_serving())
+    else {
+        return sessions.split_off(sessions.len() - 1);
+    };
+    let since = newest_running.manifest.started_unix_millis;
+    sessions.retain(|session| {
+        let run = session.run();
+        run.is_serving()
+            || run.ended_unix_millis().unwrap_or(session.manifest.started_unix_millis) > since
+    });
+    sessions
+}
+
+fn stem_of(app_name: &str) -> String {
+    let first_word = app_name.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+    first_word
+        .unwrap_or("app")
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .take(24)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn any_app_gets_a_name_that_finds_its_session(app_name in "\\PC{0,40}") {
+            let root = tempfile::tempdir().unwrap();
+            let store = Store { root: root.path().to_owned() };
+            let session = store.create(&app_name, Origin::Attached).unwrap();
+            session.save().unwrap();
+            prop_assert_eq!(store.choose(Some(&session.name)).unwrap().folder, session.folder);
+        }
+    }
+
+    #[test]
+    fn old_sessions_are_pruned_and_their_names_are_not_reused() {
+        let root = tempfile::tempdir().unwrap();
+        let store = Store { root: root.path().to_owned() };
+        for _ in 0..30 {
+            store.create("Orders.Avalonia", Origin::Attached).unwrap().save().unwrap();
+        }
+        assert_eq!(store.unclosed().len(), FINISHED_SESSIONS_KEPT + 1);
+        assert_eq!(store.create("Orders", Origin::Attached).unwrap().name, "orders-31");
+        assert_eq!(store.choose(Some("../x")).unwrap_err().code, ErrorCode::SessionNotFound);
+    }
+}

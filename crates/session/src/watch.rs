@@ -1,0 +1,76 @@
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use xamine_protocol::{Error, ErrorCode, Result};
+
+/// The caller's side of a slow operation: it hears of progress, and can cancel.
+#[derive(Clone)]
+pub struct Watch {
+    cancelled: Arc<AtomicBool>,
+    progress: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self::new(|_| {})
+    }
+}
+
+impl Watch {
+    pub fn new(progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { cancelled: Arc::default(), progress: Arc::new(progress) }
+    }
+
+    pub fn progress(&self, message: &str) {
+        (self.progress)(message);
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorCode::Cancelled, "cancelled"));
+        }
+        Ok(())
+    }
+
+    pub fn sleep(&self, duration: Duration) -> Result<()> {
+        let end = Instant::now() + duration;
+        while let Some(left) = end.checked_duration_since(Instant::now()) {
+            self.check()?;
+            thread::sleep(left.min(Duration::from_millis(50)));
+        }
+        self.check()
+    }
+
+    /// Polls until there is a value. `None` when `limit` passes first.
+    pub fn wait_for<T>(
+        &self,
+        limit: Duration,
+        mut poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let started = Instant::now();
+        loop {
+            let value = poll()?;
+            if value.is_some() || started.elapsed() >= limit {
+                return Ok(value);
+            }
+            self.sleep(
+                (started.elapsed() / 20).clamp(Duration::from_millis(2), Duration::from_millis(25)),
+            )?;
+        }
+    }
+}
+
+/// For clean-up, which no one may cancel.
+pub(crate) fn holds_within(limit: Duration, mut holds: impl FnMut() -> bool) -> bool {
+    matches!(Watch::default().wait_for(limit, || Ok(holds().then_some(()))), Ok(Some(())))
+}
