@@ -95,6 +95,10 @@ impl Outline {
         Self { entries }
     }
 
+    pub fn lines(&self) -> Vec<String> {
+        self.to_string().lines().map(str::to_owned).collect()
+    }
+
     /// For each entry, one past its last descendant.
     pub(crate) fn ends(&self) -> Vec<usize> {
         let mut ends = vec![self.entries.len(); self.entries.len()];

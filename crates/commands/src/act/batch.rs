@@ -1,0 +1,83 @@
+use serde::Serialize;
+use xamine_image::Image;
+use xamine_protocol::{Error, Result};
+
+use crate::{
+    Context, Group, Invocation, Parsed, Reply,
+    command::{Command, Report},
+};
+
+/// Run command lines in turn, and stop at the first failure.
+///
+/// All lines are checked before the first runs. No shell reads them: `#name` and backslashes need no
+/// escaping, and quotes at the start of a word hold its spaces.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Act {
+    /// Such as "fill #name 'Ada L'" or "click text=Save"
+    #[arg(required = true, value_name = "LINE")]
+    lines: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Batch {
+    /// The envelope of each line that ran.
+    results: Vec<Reply>,
+    total: usize,
+}
+
+impl Command for Act {
+    const NAME: &'static str = "act";
+    const GROUP: Group = Group::Act;
+    type Output = Batch;
+
+    fn run(self, cx: &Context) -> Result<Batch> {
+        let total = self.lines.len();
+        let invocations = self
+            .lines
+            .iter()
+            .enumerate()
+            .map(|(index, line)| parse(line).map_err(|error| at_line(index, total, error)));
+        let mut results: Vec<Reply> = Vec::new();
+        for (index, invocation) in invocations.collect::<Result<Vec<_>>>()?.iter().enumerate() {
+            if cx.host.server.is_some() {
+                cx.host.watch.progress(&format!("line {} of {total}", index + 1));
+            }
+            results.push(cx.run(invocation));
+            if results[index].error.is_some() {
+                break;
+            }
+        }
+        Ok(Batch { results, total })
+    }
+}
+
+fn parse(line: &str) -> Result<Invocation> {
+    let invocation = Parsed::from_text(line)?.into_invocation()?;
+    if invocation.definition.name == Act::NAME {
+        return Err(Error::invalid_argument("act cannot run act").hint("list its lines here"));
+    }
+    Ok(invocation)
+}
+
+/// By number, because the line itself may hold a secret.
+fn at_line(index: usize, total: usize, error: Error) -> Error {
+    if total == 1 {
+        error
+    } else {
+        Error { message: format!("line {} of {total}: {}", index + 1, error.message), ..error }
+    }
+}
+
+impl Report for Batch {
+    fn lines(&self) -> Vec<String> {
+        self.results.iter().flat_map(Reply::lines).collect()
+    }
+
+    fn images(&self) -> Vec<&Image> {
+        self.results.iter().flat_map(Reply::images).collect()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        Some(at_line(self.results.len() - 1, self.total, self.results.last()?.error.clone()?))
+    }
+}

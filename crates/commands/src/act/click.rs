@@ -1,0 +1,80 @@
+use xamine_protocol::{ClickStep, Point, PointerButton, Result, Step};
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    keys::HeldKeys,
+    report::ActionReport,
+};
+use crate::{
+    Context, Group,
+    command::Command,
+    parameters::{Between, point},
+};
+
+/// Click an element, or a point.
+///
+/// Like every action, it waits until the target is unique, visible, still, enabled and not covered, and
+/// scrolls it into view. It then waits for the UI to settle, and reports what changed.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Click {
+    /// A ref or selector; the front window without it
+    #[arg(required_unless_present = "at")]
+    target: Option<Selector>,
+    /// A point, from the target's top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point)]
+    at: Option<Point>,
+    /// The mouse button
+    #[arg(long, default_value = "left")]
+    button: Button,
+    /// 2 for a double click
+    #[arg(long, default_value_t = 1, between = 1u32..=3)]
+    count: u32,
+    /// Keys to hold, such as Ctrl+Shift
+    #[arg(long, value_name = "KEYS")]
+    modifiers: Option<HeldKeys>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Button {
+    Left,
+    Right,
+    Middle,
+}
+
+impl Command for Click {
+    const NAME: &'static str = "click";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        let (button, verb) = match (self.button, self.count) {
+            (Button::Left, 2) => (PointerButton::Left, "double-clicked"),
+            (Button::Left, _) => (PointerButton::Left, "clicked"),
+            (Button::Right, _) => (PointerButton::Right, "right-clicked"),
+            (Button::Middle, _) => (PointerButton::Middle, "middle-clicked"),
+        };
+        drive(cx, &self.options, |driver| {
+            driver.report.action = verb.to_owned();
+            let target = driver.target_or_window(self.target.as_ref())?;
+            driver.perform(
+                &target,
+                Needs { offset: self.at, ..Needs::to(Action::Click) },
+                |aimed| {
+                    let point =
+                        if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
+                    Ok(vec![Step::Click(ClickStep {
+                        point,
+                        button,
+                        count: self.count,
+                        modifiers: self.modifiers.unwrap_or_default().0,
+                    })])
+                },
+            )?;
+            Ok(())
+        })
+    }
+}

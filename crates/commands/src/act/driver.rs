@@ -1,0 +1,343 @@
+//! The course of every action: take the input lock, wait for the target, send, settle, report.
+
+use std::time::{Duration, Instant};
+
+use xamine_protocol::*;
+use xamine_tree::{Element, Outline, Selector, changes};
+
+use super::{
+    aim::{self, Aim, Aimed, Needs},
+    recording::Recording,
+    report::ActionReport,
+    wait::{self, Condition},
+};
+use crate::{
+    Context,
+    app::{App, Attempt},
+    problem::{Problem, Severity},
+    target::Found,
+};
+
+/// A UI that keeps changing is reported as it stands after this.
+const STABLE_WITHIN: Duration = Duration::from_millis(500);
+/// How long after its input a control may take to show the result.
+const OUTCOME_WITHIN: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Clone, Default, clap::Args)]
+pub(super) struct ActionOptions {
+    /// Act at once, even on a covered, moving or disabled target
+    #[arg(long)]
+    force: bool,
+    /// Keep the report open until this selector shows
+    #[arg(long, value_name = "SELECTOR")]
+    wait_for: Option<Selector>,
+}
+
+pub(super) struct Driver<'c> {
+    pub app: App,
+    pub recording: Recording,
+    pub report: ActionReport,
+    cx: &'c Context,
+    options: &'c ActionOptions,
+    /// The screen just before the first input.
+    before: Option<Outline>,
+    known_problems: u32,
+}
+
+/// Runs `action`, which describes what it did in the report.
+pub(super) fn drive(
+    cx: &Context,
+    options: &ActionOptions,
+    action: impl FnOnce(&mut Driver<'_>) -> Result<()>,
+) -> Result<ActionReport> {
+    let not_sent = |mut error: Error| {
+        error.details.dispatched = Some(Dispatched::No);
+        error
+    };
+    let mut driver = Driver::begin(cx, options).map_err(not_sent)?;
+    let acted = action(&mut driver);
+    driver.finish(acted)
+}
+
+fn is_busy(error: &Error) -> bool {
+    matches!(error.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
+}
+
+impl<'c> Driver<'c> {
+    fn begin(cx: &'c Context, options: &'c ActionOptions) -> Result<Self> {
+        cx.permit(Access::Input, &[])?;
+        let mut app = cx.app()?;
+        app.call(LockCall { held: true })?;
+        app.allow(app.timeout);
+        let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
+        Ok(Self {
+            app,
+            recording: Recording::new(cx.line.clone()),
+            report: ActionReport::default(),
+            cx,
+            options,
+            before: None,
+            known_problems,
+        })
+    }
+
+    pub fn target_or_window(&mut self, target: Option<&Selector>) -> Result<Selector> {
+        target.map_or_else(
+            || self.app.front_window().map(|window| Selector::of(window.id)),
+            |target| Ok(target.clone()),
+        )
+    }
+
+    /// Waits until the target is ready, and sends the steps that `plan` makes for it.
+    pub fn perform(
+        &mut self,
+        selector: &Selector,
+        needs: Needs,
+        mut plan: impl FnMut(&Aimed) -> Result<Vec<Step>>,
+    ) -> Result<Aimed> {
+        let Self { app, recording, report, before, options, .. } = self;
+        app.allow(if options.force { Duration::ZERO } else { app.timeout });
+        let (mut scrolled_to, mut has_sent) = (None, false);
+        let aimed = app.retry(|app| {
+            let aimed = loop {
+                match aim::aim(app, selector, needs, options.force, scrolled_to)? {
+                    Aim::Ready(aimed) => break *aimed,
+                    Aim::NotYet(error) => return Ok(error.into()),
+                    Aim::OutOfView(found) => {
+                        let is_first = scrolled_to.replace(found.id()).is_none();
+                        app.call(InputCall {
+                            element: found.id(),
+                            steps: vec![Operation::Reveal.into()],
+                            ..Default::default()
+                        })?;
+                        app.call(SettleCall {})?;
+                        if !is_first {
+                            return Ok(aim::not_actionable(
+                                &found,
+                                "outOfView",
+                                "does not stay in view",
+                            )
+                            .into());
+                        }
+                    }
+                }
+            };
+            let steps = plan(&aimed)?;
+            has_sent = !steps.is_empty();
+            // The bounds are compared again after a frame, which shows an element that is moving.
+            if aimed.expect.bounds.is_some() {
+                app.call(SettleCall {})?;
+            }
+            let screen = before.is_none().then(|| app.screen()).transpose()?;
+            if let Some(difference) = dispatch(
+                app,
+                report,
+                aimed.found.id(),
+                aimed.expect.clone(),
+                steps,
+                selector.root().is_none(),
+            )? {
+                let reason = if difference.contains("moved") { "moving" } else { "changed" };
+                let error = aim::not_actionable(
+                    &aimed.found,
+                    reason,
+                    &format!("was not ready: {difference}"),
+                );
+                return Ok(error.hint("--force acts without waiting for it to stand still").into());
+            }
+            if let Some(screen) = screen {
+                recording.pin_target(&screen, aimed.found.id());
+                *before = Some(Outline::of(&screen));
+            }
+            Ok(Attempt::Done(aimed))
+        });
+        let aimed = aimed.map_err(|error| app.with_near_miss(error, selector))?;
+        self.report.target.get_or_insert_with(|| aimed.found.element().summary());
+        if has_sent {
+            self.settle(&aimed.found)?;
+        }
+        Ok(aimed)
+    }
+
+    /// Sends more steps to an element that an earlier `perform` has led to.
+    pub fn send(&mut self, found: &Found, steps: Vec<Step>) -> Result<()> {
+        self.app.allow(self.app.timeout);
+        dispatch(
+            &mut self.app,
+            &mut self.report,
+            found.id(),
+            Expectation::default(),
+            steps,
+            false,
+        )?;
+        self.settle(found)
+    }
+
+    fn settle(&mut self, target: &Found) -> Result<()> {
+        self.app.allow(self.app.timeout);
+        let reply = self.app.call(SettleCall {})?;
+        self.cx.host.watch.check()?;
+        self.report.settled = reply.idle;
+        if let Some(refusal) = reply.refusal {
+            return Err(Error::new(
+                ErrorCode::OutcomeNotReached,
+                format!("{}: {refusal}", target.brief()),
+            )
+            .hint(format!("xamine inspect {}", target.id())));
+        }
+        if reply.pending_steps > 0 {
+            let message = format!(
+                "the app took only part of the input in time; the last {} steps were withdrawn",
+                reply.pending_steps
+            );
+            return Err(Error::new(ErrorCode::OperationTimedOut, message)
+                .hint("xamine snapshot shows how far it got; allow more with --timeout"));
+        }
+        self.app.allow(self.app.timeout);
+        Ok(())
+    }
+
+    /// The element as it is now. `None` when it has gone, or the app is too busy to say.
+    pub fn reread(&mut self, id: ElementId) -> Result<Option<Found>> {
+        if !self.report.settled {
+            return Ok(None);
+        }
+        match self.app.element(id) {
+            Err(error) if error.code == ErrorCode::StaleRef || is_busy(&error) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Fails unless the element comes to be as `holds` says. One that has gone took the input.
+    pub fn confirm(
+        &mut self,
+        id: ElementId,
+        outcome: &str,
+        holds: impl Fn(Element<'_>) -> bool,
+    ) -> Result<()> {
+        if !self.report.settled {
+            return Ok(());
+        }
+        self.app.allow(self.app.timeout.min(OUTCOME_WITHIN));
+        let confirmed = self.app.retry(|app| {
+            Ok(match app.element(id) {
+                Ok(found) if found.element().is_visible() && !holds(found.element()) => {
+                    Attempt::NotYet(
+                        Error::new(
+                            ErrorCode::OutcomeNotReached,
+                            format!("{} did not become {outcome}", found.brief()),
+                        )
+                        .hint("the app may have refused it: xamine snapshot"),
+                    )
+                }
+                Err(error) if error.code != ErrorCode::StaleRef && !is_busy(&error) => {
+                    return Err(error);
+                }
+                _ => Attempt::Done(()),
+            })
+        });
+        self.app.allow(self.app.timeout);
+        confirmed
+    }
+
+    fn finish(mut self, acted: Result<()>) -> Result<ActionReport> {
+        let was_sent = self.report.dispatched != Dispatched::No;
+        let observed = match &acted {
+            Ok(()) => self.wait_for_result().and(self.observe()),
+            Err(error) if was_sent && error.code != ErrorCode::Cancelled && !is_busy(error) => {
+                self.observe()
+            }
+            Err(_) => Ok(()),
+        };
+        let mut failure = acted.and(observed).err();
+        // A click on Quit has worked when the app has gone.
+        if let Some(exit) = failure.take_if(|error| {
+            was_sent && error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
+        }) {
+            self.report.notes.push(exit.message);
+        } else if failure.is_none() {
+            self.recording.save(self.app.session())?;
+        }
+        let Some(mut error) = failure else { return Ok(self.report) };
+        error.details.dispatched = Some(self.report.dispatched);
+        if self.report.changes.is_empty() && self.report.problems.is_empty() {
+            return Err(error);
+        }
+        Ok(ActionReport { failure: Some(error), ..self.report })
+    }
+
+    fn wait_for_result(&mut self) -> Result<()> {
+        let Some(selector) = &self.options.wait_for else { return Ok(()) };
+        self.app.allow(self.app.timeout);
+        // The result may well be in another window.
+        self.app.window = None;
+        wait::until(&mut self.app, selector, &Condition::default())?;
+        self.report.settled = true;
+        Ok(())
+    }
+
+    /// Reads the screen until it holds still, and compares it with the screen before.
+    fn observe(&mut self) -> Result<()> {
+        let Some(before) = self.before.take().filter(|_| self.report.settled) else {
+            return Ok(());
+        };
+        self.app.allow(self.app.timeout);
+        match self.stable_screen(&before) {
+            Ok(after) => self.report.set_changes(changes(&before, &after)),
+            Err(error) if is_busy(&error) => self.report.settled = false,
+            Err(error) => return Err(error),
+        }
+        let locations = self.app.locations();
+        let facts =
+            self.app.call(ProblemsCall { sweep: false, after: self.known_problems })?.problems;
+        self.report.problems = facts
+            .into_iter()
+            .map(|fact| Problem::new(fact, &locations))
+            .filter(|problem| problem.severity != Severity::Info)
+            .collect();
+        Ok(())
+    }
+
+    fn stable_screen(&mut self, before: &Outline) -> Result<Outline> {
+        let started = Instant::now();
+        let mut latest = Outline::of(&self.app.screen()?);
+        let mut is_changing = !changes(before, &latest).is_empty();
+        while is_changing && started.elapsed() < STABLE_WITHIN {
+            self.app.call(SettleCall {})?;
+            let next = Outline::of(&self.app.screen()?);
+            is_changing = !changes(&latest, &next).is_empty();
+            latest = next;
+        }
+        Ok(latest)
+    }
+}
+
+/// Sends the steps, unless the app differs from `expect`. Returns the difference.
+fn dispatch(
+    app: &mut App,
+    report: &mut ActionReport,
+    element: ElementId,
+    expect: Expectation,
+    steps: Vec<Step>,
+    may_be_replaced: bool,
+) -> Result<Option<String>> {
+    let is_input = !steps.is_empty();
+    match app.call(InputCall { element, expect, steps }) {
+        Ok(InputReply { difference: None }) if is_input => report.dispatched = Dispatched::Yes,
+        Ok(InputReply { difference }) => return Ok(difference),
+        Err(error) if error.code == ErrorCode::StaleRef && may_be_replaced => {
+            return Ok(Some("it was replaced".to_owned()));
+        }
+        Err(error) => {
+            let may_have_run = matches!(
+                error.code,
+                ErrorCode::OperationTimedOut | ErrorCode::AppExited | ErrorCode::IoError
+            );
+            if may_have_run && is_input && report.dispatched == Dispatched::No {
+                report.dispatched = Dispatched::Unknown;
+            }
+            return Err(error);
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,78 @@
+use xamine_protocol::{Operation, Result, Role, State};
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::{Aimed, Needs},
+    driver::{ActionOptions, Driver, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command};
+
+/// Open a combo box, menu, tree item, expander or flyout
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Expand {
+    /// A ref or selector
+    target: Selector,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+/// Close a combo box, menu, tree item, expander or flyout
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Collapse {
+    /// A ref or selector
+    target: Selector,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Expand {
+    const NAME: &'static str = "expand";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "expanded".to_owned();
+            if expand(driver, &self.target)?.found.element().is(State::Expanded) {
+                driver.report.action = "already expanded:".to_owned();
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Command for Collapse {
+    const NAME: &'static str = "collapse";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "collapsed".to_owned();
+            let is_open = |aimed: &Aimed| aimed.found.element().is(State::Expanded);
+            let aimed = driver.perform(&self.target, Needs::to(Action::Collapse), |aimed| {
+                Ok(Vec::from_iter(is_open(aimed).then(|| Operation::Collapse.into())))
+            })?;
+            if !is_open(&aimed) {
+                driver.report.action = "already collapsed:".to_owned();
+            }
+            driver.confirm(aimed.found.id(), "collapsed", |element| !element.is(State::Expanded))
+        })
+    }
+}
+
+/// Returns the element as it was before.
+pub(super) fn expand(driver: &mut Driver<'_>, target: &Selector) -> Result<Aimed> {
+    let aimed = driver.perform(target, Needs::to(Action::Expand), |aimed| {
+        let element = aimed.found.element();
+        Ok(match element.role() {
+            _ if element.is(State::Expanded) => Vec::new(),
+            // Only a click puts a menu into the mode in which it takes keys and closes by itself.
+            Role::MenuItem => vec![aimed.click()?],
+            _ => vec![Operation::Expand.into()],
+        })
+    })?;
+    driver.confirm(aimed.found.id(), "expanded", |element| element.is(State::Expanded))?;
+    Ok(aimed)
+}

@@ -1,0 +1,135 @@
+use xamine_protocol::*;
+use xamine_tree::{Action, Element, Selector, text::quote_short};
+
+use super::{
+    aim::{Needs, unsupported},
+    driver::{ActionOptions, Driver, drive},
+    keys::key,
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command, target::Found};
+
+/// Replace a field's value, and commit it as leaving the field would.
+///
+/// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Fill {
+    /// A ref or selector
+    target: Selector,
+    /// The new value; empty to clear the field
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Fill {
+    const NAME: &'static str = "fill";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "filled".to_owned();
+            let aimed = driver.perform(&self.target, Needs::to(Action::Fill), |aimed| {
+                let element = aimed.found.element();
+                Ok(match element.role() {
+                    Role::Slider => vec![Step::SetNumber(SetNumberStep { value: self.number()? })],
+                    Role::Cell if element.editor().is_none() => vec![aimed.click()?],
+                    _ => Vec::new(),
+                })
+            })?;
+            let field = aimed.found;
+            if field.element().subtree().any(|part| part.is(State::Secret)) {
+                driver.recording.conceal("text", field.element());
+            }
+            if field.element().role() != Role::Slider {
+                let editor = editor_of(driver, &field)?;
+                self.enter(driver, &editor)?;
+            }
+            let now = driver.reread(field.id())?.and_then(|now| shown_value(now.element()));
+            if let Some(value) = now.filter(|value| !self.is_held_by(value)) {
+                driver.report.notes.push(format!(
+                    "it now holds {}, not what was entered",
+                    quote_short(&value, 120)
+                ));
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Fill {
+    fn number(&self) -> Result<f64> {
+        self.text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+            Error::invalid_argument("a slider takes a number").hint("write it as 12.5")
+        })
+    }
+
+    fn enter(&self, driver: &mut Driver<'_>, editor: &Found) -> Result<()> {
+        if editor.element().is(State::Secret) {
+            driver.recording.conceal("text", editor.element());
+        }
+        let entry = if self.text.is_empty() {
+            Step::Key(key("Delete"))
+        } else {
+            Step::Text(TextStep { text: self.text.clone() })
+        };
+        driver.send(editor, vec![Operation::Focus.into(), Operation::SelectAll.into(), entry])?;
+        // Checked before the commit, which may rightly clear or reformat the field.
+        let Some(now) = driver.reread(editor.id())? else { return Ok(()) };
+        let is_unchanged = |value: &String| {
+            Some(value) == shown_value(editor.element()).as_ref() && !self.is_held_by(value)
+        };
+        if let Some(value) = shown_value(now.element()).filter(is_unchanged) {
+            let message = format!(
+                "{} did not take the text, and still holds {}",
+                editor.element().control().summary().brief(),
+                quote_short(&value, 120)
+            );
+            return Err(Error::new(ErrorCode::OutcomeNotReached, message)
+                .hint("a mask or a handler may refuse it; xamine type sends it key by key"));
+        }
+        driver.send(editor, vec![Operation::Commit.into()])
+    }
+
+    fn is_held_by(&self, value: &str) -> bool {
+        let is_same_number =
+            value.parse::<f64>().is_ok_and(|number| self.number().ok() == Some(number));
+        let lines = |text: &str| text.replace("\r\n", "\n");
+        lines(value) == lines(&self.text)
+            || is_same_number
+            || value.strip_suffix('…').is_some_and(|start| self.text.starts_with(start))
+    }
+}
+
+/// `None` for a secret.
+fn shown_value(field: Element<'_>) -> Option<String> {
+    Some(field.value().or_else(|| field.text()).unwrap_or_default())
+        .filter(|value| !value.contains(REDACTED))
+}
+
+/// A cell has a text box only while it is being edited.
+fn editor_of(driver: &mut Driver<'_>, field: &Found) -> Result<Found> {
+    let editor_in = |found: &Found| found.element().editor().map(Element::id);
+    let current = |driver: &mut Driver<'_>| {
+        Ok::<_, Error>(driver.reread(field.id())?.as_ref().and_then(editor_in))
+    };
+    let mut editor = editor_in(field);
+    if editor.is_none() && field.element().role() == Role::Cell {
+        editor = current(driver)?;
+        if editor.is_none() {
+            driver.send(field, vec![Step::Key(key("F2"))])?;
+            editor = current(driver)?;
+        }
+    }
+    match editor {
+        Some(id) => driver.app.element(id),
+        None if field.element().role() == Role::Cell => Err(Error::new(
+            ErrorCode::OutcomeNotReached,
+            format!("{} opened no text box", field.brief()),
+        )
+        .hint(format!("xamine snapshot {} shows its editor", field.id()))),
+        None => Err(unsupported(field, Action::Fill)),
+    }
+}

@@ -1,0 +1,39 @@
+use xamine_protocol::{Operation, Result, State};
+use xamine_tree::{Action, Element, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command};
+
+/// Give an element the keyboard focus
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Focus {
+    /// A ref or selector
+    target: Selector,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Focus {
+    const NAME: &'static str = "focus";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "focused".to_owned();
+            let found =
+                driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
+            let editor =
+                found.element().editor().filter(|_| found.element().supports(Action::Type));
+            let taker = driver.app.element(editor.map_or(found.id(), Element::id))?;
+            driver.send(&taker, vec![Operation::Focus.into()])?;
+            driver.confirm(found.id(), "focused", |element| {
+                element.subtree().any(|inner| inner.is(State::Focused))
+            })
+        })
+    }
+}

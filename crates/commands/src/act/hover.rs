@@ -1,0 +1,70 @@
+use std::time::Duration;
+
+use xamine_protocol::{Error, ErrorCode, HoverStep, Point, Result, Role, State, Step};
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, Driver, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, app::Attempt, command::Command, parameters::point, target::Found};
+
+const TOOLTIP_WITHIN: Duration = Duration::from_secs(2);
+
+/// Move the pointer over an element, and wait for its tooltip
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Hover {
+    /// A ref or selector; the front window without it
+    #[arg(required_unless_present = "at")]
+    target: Option<Selector>,
+    /// A point, from the target's top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point)]
+    at: Option<Point>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Hover {
+    const NAME: &'static str = "hover";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "hovered over".to_owned();
+            let target = driver.target_or_window(self.target.as_ref())?;
+            let needs = Needs { enabled: false, offset: self.at, ..Needs::to(Action::Hover) };
+            let aimed = driver.perform(&target, needs, |aimed| {
+                Ok(vec![Step::Hover(HoverStep { point: aimed.point()? })])
+            })?;
+            wait_for_tooltip(driver, &aimed.found)
+        })
+    }
+}
+
+fn wait_for_tooltip(driver: &mut Driver<'_>, target: &Found) -> Result<()> {
+    let Some(owner) = target.element().lineage().find(|above| above.is(State::HasToolTip)) else {
+        return Ok(());
+    };
+    driver.app.allow(driver.app.timeout.min(TOOLTIP_WITHIN));
+    let opened = driver.app.retry(|app| {
+        let is_open = app
+            .element(owner.id())?
+            .element()
+            .subtree()
+            .any(|inner| inner.role() == Role::ToolTip && inner.is_visible());
+        Ok(if is_open {
+            Attempt::Done(())
+        } else {
+            Attempt::NotYet(Error::new(ErrorCode::WaitTimedOut, "its tooltip did not open"))
+        })
+    });
+    match opened {
+        Err(error) if matches!(error.code, ErrorCode::WaitTimedOut | ErrorCode::StaleRef) => {
+            driver.report.notes.push(error.message)
+        }
+        other => other?,
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+use xamine_protocol::{Operation, Result};
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command};
+
+/// Run an element's default action as a screen reader would, with no pointer
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Invoke {
+    /// A ref or selector
+    target: Selector,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Invoke {
+    const NAME: &'static str = "invoke";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "invoked".to_owned();
+            let needs = Needs { uses_pointer: false, ..Needs::to(Action::Invoke) };
+            driver.perform(&self.target, needs, |_| Ok(vec![Operation::Invoke.into()])).map(drop)
+        })
+    }
+}

@@ -1,0 +1,63 @@
+use xamine_protocol::{Operation, Result, State, Step};
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    keys::Keys,
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command, parameters::Between};
+
+/// Press keys, such as Enter, Ctrl+S or "Down Down Enter".
+///
+/// The keys go to the element that has the focus, in the front window.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Press {
+    /// Chords, with spaces between them
+    #[arg(allow_hyphen_values = true)]
+    keys: Keys,
+    /// Focus this element first
+    #[arg(long)]
+    target: Option<Selector>,
+    /// How many times
+    #[arg(long, default_value_t = 1, between = 1u32..=1000)]
+    count: u32,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Press {
+    const NAME: &'static str = "press";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        let presses = (0..self.count).flat_map(|_| self.keys.0.iter().cloned().map(Step::Key));
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "pressed keys in".to_owned();
+            let (target, focus) = match &self.target {
+                Some(target) => (target.clone(), None),
+                None => driver
+                    .app
+                    .front_window()
+                    .map(|window| (Selector::of(window.id), window.focus))?,
+            };
+            let focused = focus.and_then(|id| driver.app.element(id).ok());
+            let aimed = driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
+                let takes_focus = self.target.is_some()
+                    && aimed.found.element().role() != xamine_protocol::Role::Window;
+                Ok(takes_focus
+                    .then(|| Operation::Focus.into())
+                    .into_iter()
+                    .chain(presses.clone())
+                    .collect())
+            })?;
+            let field = focused.as_ref().unwrap_or(&aimed.found).element();
+            if field.is(State::Secret) && self.keys.0.iter().any(|key| key.text.is_some()) {
+                driver.recording.conceal("keys", field);
+            }
+            Ok(())
+        })
+    }
+}

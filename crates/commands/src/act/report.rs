@@ -1,0 +1,110 @@
+//! What an action did, and what changed because of it.
+
+use serde::Serialize;
+use xamine_protocol::{Dispatched, Error, Point};
+use xamine_tree::{Change, Summary, text::count};
+
+use crate::{command::Report, problem::Problem};
+
+const CHANGES_SHOWN: usize = 40;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ActionReport {
+    /// What was done, such as `clicked`.
+    pub action: String,
+    pub target: Option<Summary>,
+    pub dispatched: Dispatched,
+    /// False when the app was still at work, so that its changes could not be read.
+    pub settled: bool,
+    pub changes: Vec<Change>,
+    pub omitted_changes: usize,
+    pub problems: Vec<Problem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scroll: Option<Scrolled>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub failure: Option<Error>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scrolled {
+    pub before: Point,
+    pub after: Point,
+    /// The largest offset there is.
+    pub end: Point,
+}
+
+impl Default for ActionReport {
+    fn default() -> Self {
+        Self {
+            action: String::new(),
+            target: None,
+            dispatched: Dispatched::No,
+            settled: true,
+            changes: Vec::new(),
+            omitted_changes: 0,
+            problems: Vec::new(),
+            scroll: None,
+            notes: Vec::new(),
+            failure: None,
+        }
+    }
+}
+
+impl ActionReport {
+    pub(super) fn set_changes(&mut self, mut changes: Vec<Change>) {
+        // That the target took the focus goes without saying.
+        let target = self.target.as_ref().map(|target| target.id);
+        changes.retain_mut(|change| {
+            let had_fields = !change.fields.is_empty();
+            change
+                .fields
+                .retain(|field| field.field != "focused" || Some(change.element.id) != target);
+            !had_fields || !change.fields.is_empty()
+        });
+        self.omitted_changes = changes.len().saturating_sub(CHANGES_SHOWN);
+        changes.truncate(CHANGES_SHOWN);
+        self.changes = changes;
+    }
+}
+
+impl Report for ActionReport {
+    fn lines(&self) -> Vec<String> {
+        let mut head = format!(
+            "{} {}",
+            self.action,
+            self.target.as_ref().map(Summary::brief).unwrap_or_default()
+        );
+        head.extend(self.scroll.as_ref().map(|Scrolled { before, after, end }| {
+            format!(" from {before} to {after} (the end is {end})")
+        }));
+        let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
+        lines.extend(
+            self.changes.iter().flat_map(|change| {
+                change.to_string().lines().map(str::to_owned).collect::<Vec<_>>()
+            }),
+        );
+        lines.extend((self.omitted_changes > 0).then(|| {
+            format!("... {}: xamine snapshot", count(self.omitted_changes, "more change"))
+        }));
+        lines.extend(self.problems.iter().flat_map(Problem::lines));
+        lines.extend(self.notes.iter().cloned());
+        if !self.settled {
+            lines.push("the input was delivered, and the app is still busy with it: do not repeat it; xamine wait for the result".to_owned());
+        } else if lines.len() == 1
+            && self.failure.is_none()
+            && self.dispatched == Dispatched::Yes
+            && self.scroll.is_none()
+        {
+            lines.push("no change in the outline".to_owned());
+        }
+        lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.failure.clone()
+    }
+}

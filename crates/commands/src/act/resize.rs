@@ -1,0 +1,55 @@
+use xamine_protocol::{ResizeStep, Result, Size, Step};
+use xamine_tree::Action;
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command, parameters::pair};
+
+/// Set the client size of the front window, or of --window
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Resize {
+    /// Such as 1024x768
+    #[arg(value_parser = size)]
+    size: Size,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+fn size(text: &str) -> Result<Size, &'static str> {
+    let sides = pair(text, &['x', 'X', ','])
+        .filter(|sides| [sides.0, sides.1].iter().all(|side| (1.0..=10_000.0).contains(side)));
+    sides
+        .map(|(width, height)| Size { width, height })
+        .ok_or("expected WIDTHxHEIGHT, each from 1 to 10000")
+}
+
+impl Command for Resize {
+    const NAME: &'static str = "resize";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        let is_wanted = |size: Option<Size>| {
+            size.is_some_and(|size| {
+                (size.width - self.size.width).abs() <= 1.0
+                    && (size.height - self.size.height).abs() <= 1.0
+            })
+        };
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "resized".to_owned();
+            let target = driver.target_or_window(None)?;
+            let window = driver
+                .perform(&target, Needs::to(Action::Resize).anywhere(), |_| {
+                    Ok(vec![Step::Resize(ResizeStep { size: self.size })])
+                })?
+                .found;
+            let resized = driver.confirm(window.id(), &self.size.to_string(), |window| {
+                is_wanted(window.extras().size)
+            });
+            resized.map_err(|error| error.hint(format!("its limits or the screen's may be in the way: xamine inspect {} --category layout", window.id())))
+        })
+    }
+}

@@ -1,0 +1,170 @@
+use xamine_protocol::*;
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, Driver, drive},
+    expand::expand,
+    items::ItemQuery,
+    report::ActionReport,
+};
+use crate::{Context, Group, app::Attempt, command::Command, target::Found};
+
+/// Choose an item of a list, grid, combo box, tab control, tree or menu.
+///
+/// The item is found in the list's data, scrolled to and clicked, so it need not be on screen. A path
+/// such as "File > Recent" goes through menus and trees. With no item, the target itself is selected.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Select {
+    /// The list, or the item itself
+    target: Selector,
+    /// The item's text, the text of one of its columns, or a path
+    #[arg(allow_hyphen_values = true, conflicts_with_all = ["index", "where"])]
+    item: Option<String>,
+    /// The item's position, from 0
+    #[arg(long, value_name = "N", conflicts_with = "where")]
+    index: Option<u32>,
+    /// The item whose data has this value
+    #[arg(id = "where", long, value_name = "PATH=VALUE", value_parser = member)]
+    member: Option<ItemQuery>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+fn member(text: &str) -> Result<ItemQuery, &'static str> {
+    let (path, value) = text
+        .split_once('=')
+        .filter(|(path, _)| !path.trim().is_empty())
+        .ok_or("expected PATH=VALUE, such as Id=1001")?;
+    Ok(ItemQuery::Member { path: path.trim().to_owned(), value: value.to_owned() })
+}
+
+impl Command for Select {
+    const NAME: &'static str = "select";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        let query =
+            self.item.map(ItemQuery::Text).or(self.index.map(ItemQuery::Index)).or(self.member);
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "selected".to_owned();
+            let Some(query) = query else { return choose(driver, &self.target, None) };
+            let list =
+                driver.perform(&self.target, Needs::to(Action::Select), |_| Ok(Vec::new()))?.found;
+            if list.element().extras().item_count.is_none() {
+                return Err(Error::new(
+                    ErrorCode::UnsupportedAction,
+                    format!("{} has no items", list.brief()),
+                )
+                .hint("leave out the item to select the target itself"));
+            }
+            let chosen = follow(driver, &list, query);
+            // A drop-down or menu that was opened in vain would block the next action.
+            if chosen.is_err() && !list.element().is(State::Expanded) {
+                _ = close_popups(driver, &list);
+            }
+            chosen
+        })
+    }
+}
+
+fn follow(driver: &mut Driver<'_>, root: &Found, mut query: ItemQuery) -> Result<()> {
+    let mut list = driver.app.element(root.id())?;
+    loop {
+        if list.element().is(State::Expandable) {
+            expand(driver, &Selector::of(list.id()))?;
+        }
+        let (row, rest) = next_item(driver, &list, &query)?;
+        let container = realize(driver, &list, &row)?;
+        let Some(rest) = rest else { return choose(driver, &Selector::of(container), Some(root)) };
+        (list, query) = (driver.app.element(container)?, ItemQuery::Text(rest));
+    }
+}
+
+/// The item, and what is left of the path. An item's own text may hold a `>`.
+fn next_item(
+    driver: &mut Driver<'_>,
+    list: &Found,
+    query: &ItemQuery,
+) -> Result<(ItemRow, Option<String>)> {
+    let is_nested =
+        matches!(list.element().role(), Role::Menu | Role::MenuItem | Role::Tree | Role::TreeItem);
+    let path = match query {
+        ItemQuery::Text(text) if is_nested => text.split_once('>'),
+        _ => None,
+    };
+    driver.app.allow(driver.app.timeout);
+    driver.app.retry(|app| {
+        Ok(match (query.find(app, list)?, path) {
+            (Attempt::NotYet(_), Some((first, rest))) => ItemQuery::Text(first.trim().to_owned())
+                .find(app, list)?
+                .map(|row| (row, Some(rest.trim().to_owned()))),
+            (whole, _) => whole.map(|row| (row, None)),
+        })
+    })
+}
+
+fn realize(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) -> Result<ElementId> {
+    if let Some(container) = row.container {
+        return Ok(container);
+    }
+    driver.send(list, vec![Step::RevealItem(RevealItemStep { index: row.index })])?;
+    driver.app.retry(|app| {
+        let now = app
+            .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
+            .rows
+            .pop();
+        let missing = || {
+            Error::new(
+                ErrorCode::OutcomeNotReached,
+                format!("{} did not show its item {}", list.brief(), row.index),
+            )
+        };
+        Ok(now
+            .and_then(|now| now.container)
+            .map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
+    })
+}
+
+fn choose(driver: &mut Driver<'_>, item: &Selector, list: Option<&Found>) -> Result<()> {
+    let needs = Needs::to(if list.is_some() { Action::Click } else { Action::Select });
+    let aimed = driver.perform(item, needs, |aimed| {
+        let element = aimed.found.element();
+        let is_in_drop_down = element.lineage().any(|above| above.role() == Role::ComboBox);
+        match element.role() {
+            // A second click would start editing, or undo the selection.
+            _ if element.is(State::Selected) && !is_in_drop_down => Ok(Vec::new()),
+            Role::MenuItem if element.is(State::Expanded) => Ok(Vec::new()),
+            Role::MenuItem => Ok(vec![aimed.click()?]),
+            _ if element.is(State::Selectable) => {
+                Ok(vec![aimed.click().unwrap_or(Operation::Invoke.into())])
+            }
+            _ if list.is_some() => Err(Error::new(
+                ErrorCode::UnsupportedAction,
+                "the items of this list cannot be selected",
+            )
+            .hint(format!("xamine click {}", element.id()))),
+            _ => Err(Error::invalid_argument(format!(
+                "no item of {} was named",
+                aimed.found.brief()
+            ))
+            .hint("add its text, --index N or --where Path=Value")),
+        }
+    })?;
+    let chosen = aimed.found.element();
+    driver.report.target = Some(chosen.summary());
+    driver.confirm(chosen.id(), "selected", |element| {
+        element.is(State::Selected) || !element.is(State::Selectable)
+    })
+}
+
+fn close_popups(driver: &mut Driver<'_>, list: &Found) -> Result<()> {
+    let Some(now) = driver.reread(list.id())? else { return Ok(()) };
+    let open = now.element().subtree().find(|inner| {
+        inner.is(State::Expanded) && matches!(inner.role(), Role::ComboBox | Role::MenuItem)
+    });
+    let Some(open) = open else { return Ok(()) };
+    let open = driver.app.element(open.id())?;
+    driver.send(&open, vec![Operation::Collapse.into()])
+}

@@ -1,0 +1,97 @@
+use xamine_protocol::{Error, ErrorCode, Result, Role, State};
+use xamine_tree::{Action, Element, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command};
+
+/// Switch a check box, toggle or radio button, by clicking it
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Toggle {
+    /// A ref or selector
+    target: Selector,
+    /// The state to end in; nothing is clicked if it holds already
+    #[arg(long)]
+    to: Option<Check>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Check {
+    #[value(aliases = ["checked", "true"])]
+    On,
+    #[value(aliases = ["unchecked", "false"])]
+    Off,
+    Mixed,
+}
+
+impl Check {
+    fn of(element: Element<'_>) -> Self {
+        match (element.is(State::Checked), element.is(State::Mixed)) {
+            (true, _) => Self::On,
+            (_, true) => Self::Mixed,
+            _ => Self::Off,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::On => "checked",
+            Self::Off => "unchecked",
+            Self::Mixed => "mixed",
+        }
+    }
+}
+
+impl Command for Toggle {
+    const NAME: &'static str = "toggle";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "toggled".to_owned();
+            let found = driver
+                .perform(&self.target, Needs::to(Action::Toggle), |aimed| {
+                    match Check::of(aimed.found.element()) {
+                        state if Some(state) == self.to => Ok(Vec::new()),
+                        Check::On if aimed.found.element().role() == Role::RadioButton => {
+                            Err(Error::new(
+                                ErrorCode::UnsupportedAction,
+                                format!(
+                                    "{} is checked, and a radio button cannot be switched off",
+                                    aimed.found.brief()
+                                ),
+                            )
+                            .hint("toggle another of its group"))
+                        }
+                        _ => Ok(vec![aimed.click()?]),
+                    }
+                })?
+                .found;
+            let first = Check::of(found.element());
+            if Some(first) == self.to {
+                driver.report.action = format!("already {}:", first.word());
+                return Ok(());
+            }
+            driver.confirm(found.id(), &format!("other than {}", first.word()), |element| {
+                Check::of(element) != first
+            })?;
+            let Some(wanted) = self.to else { return Ok(()) };
+            // A box with three states can be two clicks away.
+            if driver
+                .reread(found.id())?
+                .is_some_and(|now| now.element().is_visible() && Check::of(now.element()) != wanted)
+            {
+                driver.perform(&Selector::of(found.id()), Needs::to(Action::Toggle), |aimed| {
+                    Ok(vec![aimed.click()?])
+                })?;
+            }
+            driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)
+        })
+    }
+}

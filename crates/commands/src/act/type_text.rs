@@ -1,0 +1,50 @@
+use xamine_protocol::{Operation, Result, State, Step};
+use xamine_tree::{Action, Element, Selector};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    keys::typing,
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command};
+
+/// Type into a field key by key, at its caret, without committing
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Type {
+    /// A ref or selector; :focused for wherever the caret is
+    target: Selector,
+    /// The text; a line break presses Enter
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Type {
+    const NAME: &'static str = "type";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        drive(cx, &self.options, |driver| {
+            driver.report.action = "typed into".to_owned();
+            let field =
+                driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
+            let editor = driver.app.element(
+                field
+                    .element()
+                    .editor()
+                    .filter(|_| field.element().supports(Action::Type))
+                    .map_or(field.id(), Element::id),
+            )?;
+            if editor.element().is(State::ReadOnly) {
+                return Err(super::aim::unsupported(&field, Action::Type));
+            }
+            if editor.element().is(State::Secret) {
+                driver.recording.conceal("text", editor.element());
+            }
+            driver.send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())
+        })
+    }
+}

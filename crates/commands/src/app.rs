@@ -1,0 +1,169 @@
+//! A connected app, and the one deadline of the command that is using it.
+
+use std::time::{Duration, Instant};
+
+use xamine_protocol::*;
+use xamine_session::{Client, Session, Watch};
+use xamine_tree::{Selector, UiTree, text::quote};
+
+use crate::{Context, location::Locations};
+
+/// A call made at the very end of a deadline still needs time to be answered.
+const SHORTEST_CALL: Duration = Duration::from_secs(1);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(15);
+
+pub(crate) struct App {
+    client: Client,
+    watch: Watch,
+    pub timeout: Duration,
+    deadline: Instant,
+    /// The window that `--window` chose.
+    pub window: Option<ElementId>,
+}
+
+/// One try at something that may come right by itself.
+pub(crate) enum Attempt<T> {
+    Done(T),
+    /// The error to report if this was the last try.
+    NotYet(Error),
+}
+
+impl<T> Attempt<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Attempt<U> {
+        match self {
+            Self::Done(value) => Attempt::Done(convert(value)),
+            Self::NotYet(error) => Attempt::NotYet(error),
+        }
+    }
+}
+
+impl App {
+    pub fn connect(session: &Session, cx: &Context) -> Result<Self> {
+        let timeout = cx.timeout();
+        let client =
+            session.connect(cx.host.ceiling, timeout.max(SHORTEST_CALL), &cx.host.watch)?;
+        let mut app = Self {
+            client,
+            watch: cx.host.watch.clone(),
+            timeout,
+            deadline: Instant::now() + timeout,
+            window: None,
+        };
+        if let Some(wanted) = &cx.options.window {
+            app.window = Some(app.retry(|app| app.window_named(wanted))?);
+        }
+        Ok(app)
+    }
+
+    pub fn session(&self) -> &Session {
+        self.client.session()
+    }
+
+    pub fn welcome(&self) -> &Welcome {
+        &self.client.welcome
+    }
+
+    pub fn locations(&self) -> Locations {
+        Locations::new(self.session())
+    }
+
+    /// Starts the deadline anew, for the next stage of an action.
+    pub fn allow(&mut self, time: Duration) {
+        self.deadline = Instant::now() + time;
+    }
+
+    pub fn remaining(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    pub fn call<C: Call>(&mut self, call: C) -> Result<C::Reply> {
+        Ok(self.call_with_attachment(call)?.0)
+    }
+
+    pub fn call_with_attachment<C: Call>(&mut self, call: C) -> Result<(C::Reply, Vec<u8>)> {
+        self.client.call_with_attachment(call, self.remaining().max(SHORTEST_CALL))
+    }
+
+    /// Tries until the deadline, and takes at most a quarter of the UI thread's time.
+    pub fn retry<T>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self) -> Result<Attempt<T>>,
+    ) -> Result<T> {
+        let started = Instant::now();
+        loop {
+            let ui_time_before = self.client.ui_time;
+            let mut error = match attempt(self)? {
+                Attempt::Done(value) => return Ok(value),
+                Attempt::NotYet(error) => error,
+            };
+            if self.remaining().is_zero() {
+                let waited = (started.elapsed().as_secs_f64() * 10.0).floor() / 10.0;
+                if waited > 0.0 {
+                    error.message += &format!(" (waited {waited} s)");
+                }
+                return Err(error);
+            }
+            let pause = ((self.client.ui_time - ui_time_before) * 3).max(SHORTEST_PAUSE);
+            self.watch.sleep(pause.min(self.remaining()))?;
+        }
+    }
+
+    pub fn tree(&mut self, call: TreeCall) -> Result<UiTree> {
+        self.call(TreeCall { root: call.root.or(self.window), ..call }).map(UiTree::new)
+    }
+
+    /// What shows in every window, whatever `--window` says.
+    pub fn screen(&mut self) -> Result<UiTree> {
+        self.call(TreeCall { skip_hidden: true, ..Default::default() }).map(UiTree::new)
+    }
+
+    pub fn details_of(&mut self, id: ElementId, call: DetailsCall) -> Result<ElementDetails> {
+        let gone = || {
+            Error::new(ErrorCode::StaleRef, format!("{id} left the UI while it was being read"))
+                .hint("try again")
+        };
+        self.call(DetailsCall { elements: vec![id], ..call })?.elements.pop().ok_or_else(gone)
+    }
+
+    /// The chosen window; or else the dialog that takes the input, or the window that has the focus.
+    pub fn front_window(&mut self) -> Result<WindowInfo> {
+        let mut windows = self.call(WindowsCall {})?.windows;
+        windows.retain(|window| {
+            self.window
+                .map_or(window.visible && window.blocked_by.is_none(), |chosen| chosen == window.id)
+        });
+        let front = windows
+            .iter()
+            .min_by_key(|window| (!window.modal, window.focus.is_none(), !window.active));
+        front.cloned().ok_or_else(|| {
+            Error::new(ErrorCode::NodeNotFound, "the app shows no window")
+                .hint("xamine windows --all")
+        })
+    }
+
+    fn window_named(&mut self, wanted: &str) -> Result<Attempt<ElementId>> {
+        let windows = self.call(WindowsCall {})?.windows;
+        let as_ref = wanted.parse::<Selector>().ok().and_then(|selector| selector.as_ref());
+        let is_meant = |window: &&WindowInfo| {
+            as_ref == Some(window.id)
+                || (window.visible
+                    && (window.title == wanted
+                        || window.type_name == wanted
+                        || wanted
+                            .strip_prefix('#')
+                            .is_some_and(|name| window.name.as_deref() == Some(name))))
+        };
+        let error = match windows.iter().filter(is_meant).collect::<Vec<_>>().as_slice() {
+            [only] => return Ok(Attempt::Done(only.id)),
+            [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {}", quote(wanted))),
+            several => Error::new(
+                ErrorCode::AmbiguousTarget,
+                format!("{} windows are {}", several.len(), quote(wanted)),
+            ),
+        };
+        let listing = windows
+            .iter()
+            .map(|window| format!("{} {} {}", window.type_name, quote(&window.title), window.id));
+        Ok(Attempt::NotYet(error.lines(listing).hint("give --window a ref")))
+    }
+}

@@ -1,0 +1,86 @@
+//! What a command is. Its argument type gives the command line, the MCP schema and the reference.
+
+use clap::{ArgMatches, Args};
+use serde::Serialize;
+use xamine_image::Image;
+use xamine_protocol::{Error, Result};
+
+use crate::{Context, Options, Reply};
+
+pub(crate) trait Command: Args {
+    const NAME: &'static str;
+    const GROUP: Group;
+    const EFFECT: Effect = match Self::GROUP {
+        Group::Act => Effect::Changes,
+        _ => Effect::Reads,
+    };
+    /// False for a command that makes or lists sessions.
+    const NEEDS_SESSION: bool = true;
+
+    type Output: Report;
+
+    fn run(self, cx: &Context) -> Result<Self::Output>;
+}
+
+/// A command's result. Its fields are the JSON, and `lines` is the text.
+pub(crate) trait Report: Serialize + 'static {
+    fn lines(&self) -> Vec<String>;
+
+    fn images(&self) -> Vec<&Image> {
+        Vec::new()
+    }
+
+    /// The command ran and has a result, but did not achieve what was asked.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Sessions,
+    Look,
+    Act,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// It adds something, and loses nothing.
+    Starts,
+    /// It can change the app's data, or end the app.
+    Changes,
+}
+
+pub struct Definition {
+    pub name: &'static str,
+    pub group: Group,
+    pub effect: Effect,
+    pub needs_session: bool,
+    augment: fn(clap::Command) -> clap::Command,
+    pub(crate) run: fn(&ArgMatches, &Context) -> Result<Reply>,
+}
+
+pub(crate) const fn define<C: Command>() -> Definition {
+    Definition {
+        name: C::NAME,
+        group: C::GROUP,
+        effect: C::EFFECT,
+        needs_session: C::NEEDS_SESSION,
+        augment: C::augment_args,
+        run: |matches, cx| {
+            C::from_arg_matches(matches).map_err(Error::internal)?.run(cx).map(Reply::new)
+        },
+    }
+}
+
+impl Definition {
+    /// The command with its own arguments only.
+    pub fn own_syntax(&self) -> clap::Command {
+        (self.augment)(clap::Command::new(self.name)).bin_name(format!("xamine {}", self.name))
+    }
+
+    pub(crate) fn syntax(&self) -> clap::Command {
+        self.own_syntax().no_binary_name(true).args(Options::syntax().get_arguments().cloned())
+    }
+}

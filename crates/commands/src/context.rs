@@ -1,0 +1,130 @@
+//! What a handler knows of its caller.
+
+use std::{env, time::Duration};
+
+use clap::Args;
+use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_session::{CommandLine, ProcessId, Session, Store, Watch};
+
+use crate::{Invocation, Reply, app::App, parameters::Between};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+const DEFAULT_BUDGET: usize = 20_000;
+
+#[derive(Debug, Clone, Default, PartialEq, Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// Needed only when there are several
+    #[arg(long, value_name = "NAME")]
+    pub session: Option<String>,
+    /// Look in one window: its ref, title or #name
+    #[arg(long)]
+    pub window: Option<String>,
+    /// Seconds to wait: 5, or 60 for an app to start
+    #[arg(long, between = 0.0..=86400.0)]
+    pub timeout: Option<f64>,
+    /// Most characters of text to print [default: 20000]
+    #[arg(long, between = 500u32..=100_000_000)]
+    pub budget: Option<u32>,
+    /// Print the full record, as one JSON envelope
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The front end that runs the commands.
+#[derive(Clone)]
+pub struct Host {
+    pub watch: Watch,
+    /// No command may get more access than this.
+    pub ceiling: Access,
+    /// Set by a server, whose apps end with it and whose clients may not reveal secrets.
+    pub server: Option<ProcessId>,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub(crate) host: Host,
+    pub(crate) options: Options,
+    /// The running command, for the journal.
+    pub(crate) line: CommandLine,
+}
+
+impl Options {
+    pub fn syntax() -> clap::Command {
+        Self::augment_args(clap::Command::new("xamine"))
+    }
+
+    fn or(self, outer: &Self) -> Self {
+        Self {
+            session: self.session.or_else(|| outer.session.clone()),
+            window: self.window.or_else(|| outer.window.clone()),
+            timeout: self.timeout.or(outer.timeout),
+            budget: self.budget.or(outer.budget),
+            json: self.json || outer.json,
+        }
+    }
+
+    pub fn budget(&self) -> usize {
+        self.budget.map_or(DEFAULT_BUDGET, |budget| budget as usize)
+    }
+}
+
+impl Context {
+    pub fn new(host: Host) -> Self {
+        Self { host, options: Options::default(), line: CommandLine::default() }
+    }
+
+    /// The options that the invocation leaves out are this context's.
+    pub fn run(&self, invocation: &Invocation) -> Reply {
+        let inner = Self {
+            host: self.host.clone(),
+            options: invocation.options.clone().or(&self.options),
+            line: invocation.line(),
+        };
+        (invocation.definition.run)(&invocation.matches, &inner).unwrap_or_else(Reply::failed)
+    }
+
+    pub(crate) fn session_name(&self) -> Option<String> {
+        self.options
+            .session
+            .clone()
+            .or_else(|| env::var("XAMINE_SESSION").ok())
+            .filter(|name| !name.is_empty())
+    }
+
+    pub(crate) fn session(&self) -> Result<Session> {
+        Store::locate()?.choose(self.session_name().as_deref())
+    }
+
+    pub(crate) fn app(&self) -> Result<App> {
+        App::connect(&self.session()?, self)
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        self.timeout_or(DEFAULT_TIMEOUT)
+    }
+
+    pub(crate) fn timeout_or(&self, default: Duration) -> Duration {
+        self.options.timeout.map_or(default, Duration::from_secs_f64)
+    }
+
+    /// Refuses what the front end's ceiling does not allow.
+    pub(crate) fn permit(&self, access: Access, reveal: &[String]) -> Result<()> {
+        if self.host.server.is_some() && !reveal.is_empty() {
+            return Err(Error::invalid_argument("secrets cannot be revealed over MCP")
+                .hint("a person can run xamine attach SESSION --reveal NAME"));
+        }
+        if access > self.host.ceiling {
+            let code = if access == Access::Input {
+                ErrorCode::InputDisabled
+            } else {
+                ErrorCode::MutationDisabled
+            };
+            let message = format!("this server allows at most {} access", self.host.ceiling);
+            return Err(
+                Error::new(code, message).hint("a person can start it with a higher --max-access")
+            );
+        }
+        Ok(())
+    }
+}

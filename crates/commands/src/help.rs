@@ -1,0 +1,90 @@
+//! The help text, and the reference page that is generated from the same definitions.
+
+use std::fmt::Write;
+
+use xamine_protocol::Result;
+
+use crate::{
+    COMMANDS, Options,
+    invocation::find,
+    parameters::{Kind, Parameter, Place},
+};
+
+pub const SELECTORS: &str = include_str!("selectors.md");
+
+pub fn overview() -> String {
+    let mut text = "Xamine: see, drive and test an unmodified XAML desktop app\n\nUsage: xamine COMMAND [ARGUMENTS]\n".to_owned();
+    for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+        _ = writeln!(text, "\n{:?}:", group[0].group);
+        for definition in group {
+            _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
+        }
+    }
+    text + "\nSet-up:\n  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors\n"
+}
+
+pub(crate) fn on(topic: Option<&str>) -> Result<String> {
+    Ok(match topic {
+        None => overview(),
+        Some("selectors") => SELECTORS.to_owned(),
+        Some(name) => find(name)?.syntax().render_long_help().to_string(),
+    })
+}
+
+pub fn about(syntax: &clap::Command) -> String {
+    syntax.get_about().map(ToString::to_string).unwrap_or_default()
+}
+
+/// `front_end` holds the commands that only the binary has.
+pub fn reference(front_end: Vec<clap::Command>) -> String {
+    let mut page = "# Command reference\n\nGenerated from the commands' own definitions by `cargo xtask codegen`.\n\n## Options of every command\n\n".to_owned();
+    page += &argument_table(&Options::syntax());
+    _ = write!(page, "\n## Selectors\n\n{SELECTORS}");
+    for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+        _ = writeln!(page, "\n## {:?}", group[0].group);
+        page.extend(group.iter().map(|definition| section(definition.own_syntax())));
+    }
+    page += "\n## Set-up\n";
+    page.extend(front_end.into_iter().map(section));
+    page
+}
+
+fn section(syntax: clap::Command) -> String {
+    let usage = syntax.clone().render_usage().to_string().replace("Usage: ", "");
+    let description =
+        syntax.get_long_about().map_or_else(|| about(&syntax) + ".", ToString::to_string);
+    let table = argument_table(&syntax);
+    format!(
+        "\n### {}\n\n`{usage}`\n\n{description}\n{}{table}",
+        syntax.get_name(),
+        if table.is_empty() { "" } else { "\n" }
+    )
+}
+
+fn argument_table(syntax: &clap::Command) -> String {
+    let row = |parameter: &Parameter| {
+        let value = match &parameter.kind {
+            Kind::Flag => String::new(),
+            Kind::Choice(choices) => choices.join("\\|"),
+            _ => parameter.value_name.clone(),
+        };
+        let name = match &parameter.place {
+            Place::Option(long) => format!("--{long} {value}"),
+            Place::Trailing => format!("-- {value}"),
+            Place::Positional => value,
+        };
+        let default = parameter
+            .default
+            .as_ref()
+            .map(|value| format!(" [default: {value}]"))
+            .unwrap_or_default();
+        format!(
+            "| `{}{}` | {}{default} |\n",
+            name.trim_end(),
+            if parameter.is_repeated { "..." } else { "" },
+            parameter.help.replace('|', "\\|")
+        )
+    };
+    let rows: String = Parameter::all_of(syntax).iter().map(row).collect();
+    if rows.is_empty() { rows } else { format!("| Argument | Meaning |\n| --- | --- |\n{rows}") }
+}

@@ -1,0 +1,60 @@
+//! Every command, defined once. Handlers return typed values, and never print or exit.
+
+mod act;
+mod app;
+mod command;
+mod context;
+pub mod help;
+mod invocation;
+mod location;
+mod look;
+mod paging;
+pub mod parameters;
+mod problem;
+mod reply;
+mod sessions;
+mod table;
+mod target;
+pub mod words;
+
+pub use command::{Definition, Effect, Group};
+pub use context::{Context, Host, Options};
+pub use invocation::{Invocation, Parsed};
+pub use reply::Reply;
+
+use command::define;
+
+pub static COMMANDS: &[Definition] = &[
+    define::<sessions::launch::Launch>(),
+    define::<sessions::attach::Attach>(),
+    define::<sessions::restart::Restart>(),
+    define::<sessions::apps::Apps>(),
+    define::<sessions::windows::Windows>(),
+    define::<sessions::logs::Logs>(),
+    define::<sessions::close::Close>(),
+    define::<look::snapshot::Snapshot>(),
+    define::<look::tree::Tree>(),
+    define::<look::find::Find>(),
+    define::<look::inspect::Inspect>(),
+    define::<look::screenshot::Screenshot>(),
+    define::<look::problems::Problems>(),
+    define::<act::click::Click>(),
+    define::<act::fill::Fill>(),
+    define::<act::type_text::Type>(),
+    define::<act::press::Press>(),
+    define::<act::select::Select>(),
+    define::<act::toggle::Toggle>(),
+    define::<act::expand::Expand>(),
+    define::<act::expand::Collapse>(),
+    define::<act::invoke::Invoke>(),
+    define::<act::focus::Focus>(),
+    define::<act::hover::Hover>(),
+    define::<act::scroll::Scroll>(),
+    define::<act::resize::Resize>(),
+    define::<act::wait::Wait>(),
+    define::<act::batch::Act>(),
+];
+
+pub fn definition(name: &str) -> Option<&'static Definition> {
+    COMMANDS.iter().find(|definition| definition.name == name)
+}

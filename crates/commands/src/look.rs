@@ -1,0 +1,10 @@
+//! Commands that read the UI and change nothing.
+
+pub(crate) mod find;
+pub(crate) mod inspect;
+pub(crate) mod problems;
+mod properties;
+mod rows;
+pub(crate) mod screenshot;
+pub(crate) mod snapshot;
+pub(crate) mod tree;

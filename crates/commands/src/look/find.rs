@@ -1,0 +1,118 @@
+use serde::Serialize;
+use xamine_protocol::Result;
+use xamine_tree::{Selector, Summary};
+
+use super::properties::{self, Property};
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+    location::Location,
+    paging::{Cursor, Page},
+    parameters::Between,
+    target::surroundings,
+};
+
+/// List what a selector matches, hidden elements too, with file:line.
+///
+/// See `xamine help selectors`. No match is not an error.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Find {
+    /// Such as Button, #save, text=Save, [Width>100], `#list > ListBoxItem:has(text=Lamp)`
+    selector: Selector,
+    /// Properties to show for each match
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    properties: Vec<String>,
+    /// Matches to a page
+    #[arg(long, default_value_t = 50, between = 1u32..=5000)]
+    limit: u32,
+    /// Where the last page ended
+    #[arg(long)]
+    cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct MatchPage {
+    #[serde(flatten)]
+    page: Page<Match>,
+    /// With no match, what may have been meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Match {
+    #[serde(flatten)]
+    element: Summary,
+    within: Option<Summary>,
+    source: Option<Location>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    properties: Vec<Property>,
+}
+
+impl Command for Find {
+    const NAME: &'static str = "find";
+    const GROUP: Group = Group::Look;
+    type Output = MatchPage;
+
+    fn run(self, cx: &Context) -> Result<MatchPage> {
+        let mut app = cx.app()?;
+        let matches = app.matches(&self.selector)?;
+        let page = Page::of(matches.all().collect(), self.cursor.as_ref(), self.limit, |element| {
+            element.id().to_string()
+        });
+        let mut details = properties::read(
+            &mut app,
+            page.items.iter().map(|element| element.id()).collect(),
+            &self.properties,
+            true,
+        )?;
+        let locations = app.locations();
+        let page = page.map(|element| {
+            let details = details.remove(&element.id()).unwrap_or_default();
+            Match {
+                element: element.summary(),
+                within: surroundings(element),
+                source: locations.of(details.source),
+                properties: details.properties.into_iter().map(Property::from).collect(),
+            }
+        });
+        let page =
+            if cx.options.json { page } else { page.within(cx.options.budget(), Match::line) };
+        Ok(MatchPage {
+            suggestion: (page.total == 0).then(|| app.near_miss(&self.selector)).flatten(),
+            page,
+        })
+    }
+}
+
+impl Match {
+    fn line(&self) -> String {
+        let mut line = format!("{}{}", self.element, properties::inline(&self.properties));
+        // Rows share a source position, so only the row tells such matches apart.
+        line.extend(
+            self.within
+                .as_ref()
+                .filter(|around| around.row.is_some())
+                .map(|row| format!(" in {}", row.brief())),
+        );
+        line.extend(self.source.as_ref().map(|source| format!("  {source}")));
+        line
+    }
+}
+
+impl Report for MatchPage {
+    fn lines(&self) -> Vec<String> {
+        if self.page.total == 0 {
+            return vec![format!(
+                "no matches{}",
+                self.suggestion
+                    .as_ref()
+                    .map(|near| format!("; did you mean {near}?"))
+                    .unwrap_or_default()
+            )];
+        }
+        self.page.items.iter().map(Match::line).chain(self.page.footer()).collect()
+    }
+}

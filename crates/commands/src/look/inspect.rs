@@ -1,0 +1,218 @@
+use serde::Serialize;
+use xamine_protocol::{
+    BindingFact, DetailsCall, PropertyFact, Rect, Result, ScrollState, ValueSource,
+};
+use xamine_tree::{Action, Element, Ref, Selector, Summary, text};
+
+use super::properties::{self, Category, Property};
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+    location::Location,
+    paging::{Cursor, Page},
+    parameters::Between,
+};
+
+/// Show one element: bounds, actions, bindings, source position and properties.
+///
+/// Each property comes with where its value is from: local, style, trigger, template, inherited,
+/// animation, direct or default. Any option about properties implies --properties.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Inspect {
+    /// A ref or selector
+    target: Selector,
+    /// List the properties that are set
+    #[arg(long)]
+    properties: bool,
+    /// Only names with this text, set or not
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Only this kind of property
+    #[arg(long)]
+    category: Option<Category>,
+    /// Properties at their default too
+    #[arg(long)]
+    defaults: bool,
+    /// Properties to a page
+    #[arg(long, default_value_t = 100, between = 1u32..=1000)]
+    limit: u32,
+    /// Where the last page ended
+    #[arg(long)]
+    cursor: Option<Cursor>,
+    /// List the elements around it, innermost first
+    #[arg(long)]
+    ancestors: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Inspection {
+    #[serde(flatten)]
+    element: Summary,
+    full_type: String,
+    window: Ref,
+    parent: Option<Ref>,
+    depth: u32,
+    child_count: usize,
+    classes: Vec<String>,
+    automation_id: Option<String>,
+    bounds: Rect,
+    visible_bounds: Rect,
+    viewport: Option<ScrollState>,
+    actions: Vec<Action>,
+    data_context_type: Option<String>,
+    source: Option<Location>,
+    bindings: Vec<BindingFact>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    properties: Option<Page<Property>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ancestors: Vec<Ancestor>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Ancestor {
+    #[serde(flatten)]
+    element: Summary,
+    data_context_type: Option<String>,
+    source: Option<Location>,
+}
+
+impl Command for Inspect {
+    const NAME: &'static str = "inspect";
+    const GROUP: Group = Group::Look;
+    type Output = Inspection;
+
+    fn run(self, cx: &Context) -> Result<Inspection> {
+        let mut app = cx.app()?;
+        let found = app.resolve(&self.target)?;
+        let element = found.element();
+        let all_properties = self.properties
+            || self.defaults
+            || self.filter.is_some()
+            || self.category.is_some()
+            || self.cursor.is_some();
+        let details = app.details_of(
+            found.id(),
+            DetailsCall {
+                geometry: true,
+                origin: true,
+                bindings: true,
+                all_properties,
+                ..Default::default()
+            },
+        )?;
+        let above: Vec<_> = element.lineage().skip(1).filter(|_| self.ancestors).collect();
+        let mut origins = properties::read(
+            &mut app,
+            above.iter().map(|above| above.id()).collect(),
+            &[],
+            self.ancestors,
+        )?;
+        let locations = app.locations();
+        let ancestor = |above: Element<'_>| {
+            let origin = origins.remove(&above.id()).unwrap_or_default();
+            Ancestor {
+                element: above.summary(),
+                data_context_type: origin.data_context_type,
+                source: locations.of(origin.source.filter(|source| !source.inherited)),
+            }
+        };
+        let geometry = details.geometry.unwrap_or_default();
+        Ok(Inspection {
+            element: element.summary(),
+            full_type: format!("{}.{}", element.type_info().namespace, element.type_name())
+                .trim_start_matches('.')
+                .to_owned(),
+            window: Ref(element.window().id()),
+            parent: element.parent().map(|parent| Ref(parent.id())),
+            depth: element.node().depth,
+            child_count: element.children().count(),
+            classes: element.extras().classes.clone(),
+            automation_id: element.extras().automation_id.clone(),
+            bounds: geometry.bounds,
+            visible_bounds: geometry.visible_bounds,
+            viewport: geometry.scroll,
+            actions: element.actions(),
+            data_context_type: details.data_context_type,
+            source: locations.of(details.source),
+            bindings: details.bindings,
+            properties: all_properties.then(|| self.page(details.properties)),
+            ancestors: above.into_iter().map(ancestor).collect(),
+        })
+    }
+}
+
+impl Inspect {
+    fn page(&self, mut facts: Vec<PropertyFact>) -> Page<Property> {
+        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        facts.retain(|fact| {
+            let is_set = fact.source != ValueSource::Default || fact.binding.is_some();
+            (is_set || self.defaults || self.filter.is_some())
+                && fact.name.to_lowercase().contains(&filter)
+                && self.category.is_none_or(|category| category.includes(fact))
+        });
+        facts.sort_by(|a, b| a.name.cmp(&b.name));
+        Page::of(facts, self.cursor.as_ref(), self.limit, |fact| fact.name.clone())
+            .map(Property::from)
+    }
+}
+
+impl Report for Inspection {
+    fn lines(&self) -> Vec<String> {
+        let clipped = match self.visible_bounds {
+            visible if visible.to_string() == self.bounds.to_string() => String::new(),
+            visible if visible.is_empty() => ", out of view".to_owned(),
+            visible => format!(", clipped to {visible}"),
+        };
+        let fields = [
+            ("source", self.source.as_ref().map(Location::to_string)),
+            ("bounds", Some(format!("{}{clipped}", self.bounds))),
+            (
+                "scroll",
+                self.viewport.map(|scroll| {
+                    format!("{} of {}, viewport {}", scroll.offset, scroll.extent, scroll.viewport)
+                }),
+            ),
+            ("classes", Some(self.classes.join(" ")).filter(|classes| !classes.is_empty())),
+            ("tip", self.element.tip.as_deref().map(|tip| text::quote_short(tip, 200))),
+            ("DataContext", self.data_context_type.clone()),
+            (
+                "actions",
+                Some(self.actions.iter().map(Action::to_string).collect::<Vec<_>>().join(" ")),
+            ),
+        ];
+        let mut lines = vec![self.element.to_string()];
+        lines.extend(
+            fields.into_iter().filter_map(|(name, value)| Some(format!("  {name}: {}", value?))),
+        );
+        match &self.properties {
+            Some(page) => {
+                lines.push(
+                    if page.total == 0 { "no such properties" } else { "properties:" }.to_owned(),
+                );
+                lines.extend(page.items.iter().map(Property::line).chain(page.footer()));
+            }
+            None => {
+                lines.extend(self.bindings.iter().map(|BindingFact { property, path, error }| {
+                    format!(
+                        "  {property}: {{Binding {path}}}{}",
+                        error
+                            .as_ref()
+                            .map(|error| format!("  failed: {error}"))
+                            .unwrap_or_default()
+                    )
+                }))
+            }
+        }
+        lines.extend((!self.ancestors.is_empty()).then(|| "ancestors:".to_owned()));
+        lines.extend(self.ancestors.iter().map(|above| {
+            format!(
+                "  {}{}",
+                above.element.brief(),
+                above.source.as_ref().map(|source| format!("  {source}")).unwrap_or_default()
+            )
+        }));
+        lines
+    }
+}

@@ -1,0 +1,167 @@
+//! Property values, as `inspect`, `find` and `tree` show them.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use xamine_protocol::{
+    DetailsCall, ElementDetails, ElementId, Error, PropertyFact, REDACTED, Result, ValueSource,
+};
+use xamine_tree::{LazyFacts, text::quote_short};
+
+use crate::app::App;
+
+const MOST_CHOSEN: usize = 10;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Property {
+    pub name: String,
+    type_name: String,
+    value: Option<String>,
+    value_source: ValueSource,
+    is_read_only: bool,
+    is_redacted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    binding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    binding_error: Option<String>,
+    /// What the getter threw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl From<PropertyFact> for Property {
+    fn from(fact: PropertyFact) -> Self {
+        let (binding, binding_error) =
+            fact.binding.map_or((None, None), |binding| (Some(binding.path), binding.error));
+        Self {
+            name: fact.name,
+            type_name: fact.type_name,
+            value: if fact.redacted { Some(REDACTED.to_owned()) } else { fact.value },
+            value_source: fact.source,
+            is_read_only: fact.read_only,
+            is_redacted: fact.redacted,
+            binding,
+            binding_error,
+            error: fact.error,
+        }
+    }
+}
+
+impl Property {
+    pub fn shown_value(&self) -> String {
+        let is_plain = |text: &str| {
+            self.type_name != "String"
+                && !text.is_empty()
+                && text.len() <= 200
+                && text.trim() == text
+        };
+        match (&self.error, &self.value) {
+            (Some(error), _) => format!("(the getter threw {error})"),
+            (_, None) => "null".to_owned(),
+            (_, Some(text)) if self.is_redacted || is_plain(text) => text.clone(),
+            (_, Some(text)) => quote_short(text, 200),
+        }
+    }
+
+    pub fn line(&self) -> String {
+        let mut line = format!(
+            "  {} = {}  {}",
+            self.name,
+            self.shown_value(),
+            format!("{:?}", self.value_source).to_lowercase()
+        );
+        line.extend(self.binding.as_ref().map(|path| format!("  {{Binding {path}}}")));
+        line.extend(self.binding_error.as_ref().map(|error| format!("  failed: {error}")));
+        line
+    }
+}
+
+/// ` Width=100 Height=20`
+pub(super) fn inline(properties: &[Property]) -> String {
+    properties
+        .iter()
+        .map(|property| format!(" {}={}", property.name, property.shown_value()))
+        .collect()
+}
+
+/// The named properties of each element, and its source position if `origin` is set.
+pub(super) fn read(
+    app: &mut App,
+    elements: Vec<ElementId>,
+    names: &[String],
+    origin: bool,
+) -> Result<HashMap<ElementId, ElementDetails>> {
+    if names.len() > MOST_CHOSEN {
+        return Err(Error::invalid_argument(format!(
+            "at most {MOST_CHOSEN} properties can be chosen"
+        ))
+        .hint("xamine inspect TARGET --properties shows them all"));
+    }
+    if names.is_empty() && !origin {
+        return Ok(HashMap::new());
+    }
+    let details = app.details(DetailsCall {
+        elements,
+        origin,
+        properties: names.to_vec(),
+        ..Default::default()
+    })?;
+    Ok(details.into_iter().map(|details| (details.id, details)).collect())
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Category {
+    Layout,
+    Color,
+    Font,
+    Grid,
+    All,
+}
+
+impl Category {
+    pub fn includes(self, fact: &PropertyFact) -> bool {
+        let has = |parts: &[&str]| parts.iter().any(|part| fact.name.contains(part));
+        match self {
+            Self::Layout => {
+                has(&[
+                    "Width",
+                    "Height",
+                    "Margin",
+                    "Padding",
+                    "Alignment",
+                    "Bounds",
+                    "DesiredSize",
+                    "Spacing",
+                    "Orientation",
+                    "Dock",
+                    "Canvas.",
+                    "ZIndex",
+                    "Transform",
+                    "Thickness",
+                    "IsVisible",
+                    "Visibility",
+                    "Clip",
+                ]) && !Self::Font.includes(fact)
+            }
+            Self::Color => {
+                ["Brush", "Color"].iter().any(|kind| fact.type_name.contains(kind))
+                    || fact.name == "Opacity"
+            }
+            Self::Font => has(&[
+                "Font",
+                "LineHeight",
+                "LetterSpacing",
+                "TextAlignment",
+                "TextWrapping",
+                "TextTrimming",
+                "TextDecorations",
+            ]),
+            Self::Grid => {
+                fact.name.starts_with("Grid.")
+                    || has(&["RowDefinitions", "ColumnDefinitions", "RowSpacing", "ColumnSpacing"])
+            }
+            Self::All => true,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+use serde::Serialize;
+use xamine_protocol::{Result, TreeCall};
+use xamine_tree::{Outline, OutlineLimits, Selector};
+
+use super::rows::{RowRange, Rows};
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+    parameters::Between,
+};
+
+/// Outline what is on screen, with refs to act on.
+///
+/// Template parts and bare layout are folded away, and repeats are collapsed. Dialogs and popups are
+/// included. Naming a target shows all its children.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Snapshot {
+    /// A ref or selector; all windows without it
+    target: Option<Selector>,
+    /// Levels to show
+    #[arg(long, between = 0u32..=2000)]
+    depth: Option<u32>,
+    /// Do not collapse repeats
+    #[arg(long)]
+    all: bool,
+    /// Read a list's or grid's rows A..B (from 0) without scrolling
+    #[arg(long, value_name = "A..B", requires = "target", conflicts_with_all = ["depth", "all"])]
+    rows: Option<RowRange>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[serde(untagged)]
+pub(crate) enum View {
+    Outline { outline: Outline },
+    Rows(Box<Rows>),
+}
+
+impl Command for Snapshot {
+    const NAME: &'static str = "snapshot";
+    const GROUP: Group = Group::Look;
+    type Output = View;
+
+    fn run(self, cx: &Context) -> Result<View> {
+        let mut app = cx.app()?;
+        let outline = match &self.target {
+            Some(target) => {
+                let found = app.resolve(target)?;
+                if let Some(range) = self.rows {
+                    return Ok(View::Rows(Box::new(Rows::read(&mut app, &found, range)?)));
+                }
+                Outline::under(found.element())
+            }
+            None => Outline::of(&app.tree(TreeCall { skip_hidden: true, ..Default::default() })?),
+        };
+        let limits = OutlineLimits {
+            depth: self.depth.map(|depth| depth as usize),
+            spare_top: self.target.is_some(),
+            all: self.all,
+        };
+        Ok(View::Outline { outline: outline.shortened(limits) })
+    }
+}
+
+impl Report for View {
+    fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Outline { outline } if outline.entries.is_empty() => {
+                vec!["no window shows: xamine windows --all".to_owned()]
+            }
+            Self::Outline { outline } => outline.lines(),
+            Self::Rows(rows) => rows.lines(),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+use serde::Serialize;
+use xamine_protocol::{Result, TreeCall, TreeKind};
+use xamine_tree::{Element, Ref, Selector, Summary, UiTree, text};
+
+use super::properties::{self, Property};
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+    paging::{Cursor, Page},
+    parameters::Between,
+    table::table,
+};
+
+/// List the raw tree, with nothing folded away.
+///
+/// A number in brackets counts the elements that lie below the depth.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Tree {
+    /// A ref or selector; all windows without it
+    target: Option<Selector>,
+    /// What is drawn, what the XAML declares, or what a screen reader is told
+    #[arg(long, default_value = "visual")]
+    kind: Kind,
+    /// Levels to show
+    #[arg(long, default_value_t = 3, between = 0u32..=2000)]
+    depth: u32,
+    /// Properties to show for each element, at most 10
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    properties: Vec<String>,
+    /// The layout of the text
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Elements to a page
+    #[arg(long, default_value_t = 500, between = 1u32..=5000)]
+    limit: u32,
+    /// Where the last page ended
+    #[arg(long)]
+    cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Visual,
+    Logical,
+    Automation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Table,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TreePage {
+    #[serde(flatten)]
+    page: Page<Node>,
+    #[serde(skip)]
+    request: Tree,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Node {
+    depth: usize,
+    #[serde(flatten)]
+    element: Summary,
+    parent: Option<Ref>,
+    child_count: usize,
+    /// The descendants that lie below the depth.
+    omitted: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    automation_type: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    properties: Vec<Property>,
+}
+
+impl Command for Tree {
+    const NAME: &'static str = "tree";
+    const GROUP: Group = Group::Look;
+    type Output = TreePage;
+
+    fn run(self, cx: &Context) -> Result<TreePage> {
+        let mut app = cx.app()?;
+        let root = self
+            .target
+            .as_ref()
+            .map(|target| app.resolve(target))
+            .transpose()?
+            .map(|found| found.id());
+        let kind = match self.kind {
+            Kind::Visual => TreeKind::Visual,
+            Kind::Logical => TreeKind::Logical,
+            Kind::Automation => TreeKind::Automation,
+        };
+        let tree = app.tree(TreeCall { kind, root, ..Default::default() })?;
+        let listed = self.within_depth(&tree, root.and_then(|id| tree.get(id)));
+        let page = Page::of(listed, self.cursor.as_ref(), self.limit, |(element, _)| {
+            element.id().to_string()
+        });
+        let mut details = properties::read(
+            &mut app,
+            page.items.iter().map(|(element, _)| element.id()).collect(),
+            &self.properties,
+            false,
+        )?;
+        let page = page.map(|(element, depth)| Node {
+            depth,
+            element: element.summary(),
+            parent: element.parent().map(|parent| Ref(parent.id())),
+            child_count: element.children().count(),
+            omitted: if depth == self.depth as usize {
+                element.end() - element.index() - 1
+            } else {
+                0
+            },
+            classes: element.extras().classes.clone(),
+            automation_type: element.extras().automation_type.clone(),
+            properties: details
+                .remove(&element.id())
+                .unwrap_or_default()
+                .properties
+                .into_iter()
+                .map(Property::from)
+                .collect(),
+        });
+        let page =
+            if cx.options.json { page } else { page.within(cx.options.budget(), Node::line) };
+        Ok(TreePage { page, request: self })
+    }
+}
+
+impl Tree {
+    fn within_depth<'t>(
+        &self,
+        tree: &'t UiTree,
+        root: Option<Element<'t>>,
+    ) -> Vec<(Element<'t>, usize)> {
+        let top = root.map_or(0, |root| root.node().depth);
+        let elements: Vec<_> =
+            root.map_or_else(|| tree.elements().collect(), |root| root.subtree().collect());
+        let with_depth = elements
+            .into_iter()
+            .map(|element| (element, element.node().depth.saturating_sub(top) as usize));
+        with_depth.filter(|(_, depth)| *depth <= self.depth as usize).collect()
+    }
+}
+
+impl Node {
+    fn line(&self) -> String {
+        // Indentation past this would be most of a deep tree's text.
+        let indent = if self.depth <= 40 {
+            "  ".repeat(self.depth)
+        } else {
+            format!("{:80}[{}] ", "", self.depth)
+        };
+        let mut line = format!("{indent}{}", self.element);
+        line.extend(self.automation_type.as_ref().map(|kind| format!(" controlType={kind}")));
+        line.extend(self.classes.iter().map(|class| format!(" .{}", text::name(class))));
+        line += &properties::inline(&self.properties);
+        line.extend((self.omitted > 0).then(|| format!(" (+{})", self.omitted)));
+        line
+    }
+
+    fn cells(&self, names: &[String]) -> Vec<String> {
+        let Summary { id, type_name, name, text, value, states, .. } = &self.element;
+        let shown = text.as_ref().or(value.as_ref()).map(|text| text::quote_short(text, 60));
+        let own = [
+            self.depth.to_string(),
+            id.to_string(),
+            type_name.clone(),
+            name.clone().unwrap_or_default(),
+            shown.unwrap_or_default(),
+            states.join(" "),
+        ];
+        let value_of = |name: &String| {
+            self.properties
+                .iter()
+                .find(|property| property.name == *name)
+                .map(Property::shown_value)
+                .unwrap_or_default()
+        };
+        own.into_iter().chain(names.iter().map(value_of)).collect()
+    }
+}
+
+impl Report for TreePage {
+    fn lines(&self) -> Vec<String> {
+        let mut lines =
+            match self.request.format {
+                Format::Text => self.page.items.iter().map(Node::line).collect(),
+                Format::Table => {
+                    let header = ["depth", "ref", "type", "name", "text", "state"]
+                        .map(str::to_owned)
+                        .into_iter()
+                        .chain(self.request.properties.clone());
+                    table([header.collect()].into_iter().chain(
+                        self.page.items.iter().map(|node| node.cells(&self.request.properties)),
+                    ))
+                }
+            };
+        lines.extend(self.page.footer());
+        lines
+    }
+}

@@ -1,0 +1,134 @@
+//! A command's arguments in neutral terms, for schemas and the reference.
+
+use std::{any::TypeId, fmt::Display, ops::RangeInclusive, str::FromStr};
+
+use clap::{Arg, ArgAction};
+
+pub use crate::invocation::usage_error;
+
+#[derive(Debug, Clone)]
+pub struct Parameter {
+    pub name: String,
+    pub place: Place,
+    pub kind: Kind,
+    pub value_name: String,
+    pub help: String,
+    pub default: Option<String>,
+    pub is_required: bool,
+    pub is_repeated: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Place {
+    Positional,
+    /// After `--`.
+    Trailing,
+    Option(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    Flag,
+    Text,
+    Choice(Vec<String>),
+    Integer(Option<RangeInclusive<f64>>),
+    Number(Option<RangeInclusive<f64>>),
+}
+
+impl Parameter {
+    pub fn all_of(syntax: &clap::Command) -> Vec<Self> {
+        syntax.get_arguments().map(Self::of).collect()
+    }
+
+    fn of(argument: &Arg) -> Self {
+        let value_name = argument
+            .get_value_names()
+            .and_then(<[_]>::first)
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        let range = || {
+            value_name
+                .split_once("..")
+                .and_then(|(min, max)| Some(min.parse().ok()?..=max.parse().ok()?))
+        };
+        let choices: Vec<_> = argument
+            .get_possible_values()
+            .iter()
+            .map(|choice| choice.get_name().to_owned())
+            .collect();
+        let parsed_type = argument.get_value_parser().type_id();
+        let kind = match argument.get_action() {
+            ArgAction::SetTrue => Kind::Flag,
+            _ if !choices.is_empty() => Kind::Choice(choices),
+            _ if parsed_type == TypeId::of::<u32>() => Kind::Integer(range()),
+            _ if parsed_type == TypeId::of::<f64>() => Kind::Number(range()),
+            _ => Kind::Text,
+        };
+        Self {
+            name: argument.get_id().to_string(),
+            place: match argument.get_long() {
+                Some(long) => Place::Option(long.to_owned()),
+                None if argument.is_last_set() => Place::Trailing,
+                None => Place::Positional,
+            },
+            help: argument.get_help().map(ToString::to_string).unwrap_or_default(),
+            default: argument
+                .get_default_values()
+                .first()
+                .map(|value| value.to_string_lossy().into_owned()),
+            is_required: argument.is_required_set(),
+            is_repeated: matches!(argument.get_action(), ArgAction::Append),
+            kind,
+            value_name,
+        }
+    }
+}
+
+/// Gives a number its limits once: for the parser, the help and the schema.
+pub(crate) trait Between {
+    fn between<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static>(
+        self,
+        range: RangeInclusive<T>,
+    ) -> Self;
+}
+
+impl Between for Arg {
+    fn between<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static>(
+        self,
+        range: RangeInclusive<T>,
+    ) -> Self {
+        self.value_name(format!("{}..{}", range.start(), range.end()))
+            .allow_negative_numbers(true)
+            .value_parser(move |text: &str| {
+                let number = text.trim().parse().ok().filter(|number| range.contains(number));
+                number.ok_or_else(|| {
+                    format!("expected a number from {} to {}", range.start(), range.end())
+                })
+            })
+    }
+}
+
+/// Two finite numbers around one of the separators.
+pub(crate) fn pair(text: &str, separators: &[char]) -> Option<(f64, f64)> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.abs() < 1e12);
+    text.split_once(separators).and_then(|(first, second)| number(first).zip(number(second)))
+}
+
+pub(crate) fn point(text: &str) -> Result<xamine_protocol::Point, &'static str> {
+    pair(text, &[',']).map(|(x, y)| xamine_protocol::Point { x, y }).ok_or("expected X,Y")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_point_reads_back(x in -1e6..1e6, y in -1e6..1e6, other in "NaN|inf|1e99|") {
+            prop_assert_eq!(pair(&format!("{x}, {y}"), &[',']), Some((x, y)));
+            prop_assert_eq!(pair(&format!("{x},{other}"), &[',']), None);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A command's result, in the forms that front ends pass on.
+
+use serde::{Serialize, Serializer, ser::Error as _};
+use serde_json::value::{RawValue, to_raw_value};
+use xamine_image::Image;
+use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_session::{Store, files};
+use xamine_tree::text::{count, one_line};
+
+use crate::command::Report;
+
+/// Room for the line that says what was left out.
+pub(crate) const FOOTER_CHARS: usize = 250;
+
+pub struct Reply {
+    report: Option<Box<dyn AnyReport>>,
+    pub error: Option<Error>,
+}
+
+trait AnyReport {
+    fn lines(&self) -> Vec<String>;
+    fn images(&self) -> Vec<&Image>;
+    fn json(&self) -> serde_json::Result<Box<RawValue>>;
+}
+
+impl<R: Report> AnyReport for R {
+    fn lines(&self) -> Vec<String> {
+        Report::lines(self)
+    }
+
+    fn images(&self) -> Vec<&Image> {
+        Report::images(self)
+    }
+
+    fn json(&self) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(self)
+    }
+}
+
+impl Reply {
+    pub(crate) fn new(report: impl Report) -> Self {
+        Self { error: report.failure(), report: Some(Box::new(report)) }
+    }
+
+    pub fn failed(error: Error) -> Self {
+        Self { report: None, error: Some(error) }
+    }
+
+    pub(crate) fn lines(&self) -> Vec<String> {
+        self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
+    }
+
+    pub fn images(&self) -> Vec<&Image> {
+        self.report.as_ref().map(|report| report.images()).unwrap_or_default()
+    }
+
+    /// Safe for a terminal. Past the budget, the whole goes to a file.
+    pub fn text(&self, budget: usize) -> String {
+        let whole: String = self.lines().iter().map(|line| one_line(line) + "\n").collect();
+        let Some((kept, lines_left)) = cut(&whole, budget) else { return whole };
+        let rest = save(&whole).map_or_else(
+            |_| "raise --budget".to_owned(),
+            |path| format!("the whole is in {}", one_line(&path)),
+        );
+        format!("{kept}\n... {} past the budget; {rest}\n", count(lines_left, "more line"))
+    }
+
+    pub fn json(&self) -> String {
+        serde_json::to_string(self)
+            .unwrap_or_else(|fault| Self::failed(Error::internal(fault)).json())
+    }
+
+    /// Safe for a terminal.
+    pub fn error_text(&self) -> Option<String> {
+        let mut error = self.error.clone()?;
+        let safe = |text: &str| one_line(&text.chars().take(2000).collect::<String>());
+        error.message = safe(&error.message);
+        error
+            .details
+            .lines
+            .iter_mut()
+            .chain(&mut error.details.next_action)
+            .for_each(|line| *line = safe(line));
+        Some(error.to_string())
+    }
+}
+
+fn save(text: &str) -> Result<String> {
+    let path = Store::locate()?.output_path("txt")?;
+    files::write_atomically(&path, text.as_bytes())?;
+    Ok(path.display().to_string())
+}
+
+/// The lines that fit, and how many do not. `None` when all do.
+fn cut(text: &str, budget: usize) -> Option<(&str, usize)> {
+    text.chars().nth(budget)?;
+    let (limit, _) = text.char_indices().nth(budget.saturating_sub(FOOTER_CHARS))?;
+    let end = text[..limit].rfind('\n').unwrap_or(limit);
+    Some((&text[..end], text[end..].trim_start_matches('\n').lines().count()))
+}
+
+/// The request was understood and got an answer, though not the one wanted.
+fn was_handled(code: ErrorCode) -> bool {
+    use ErrorCode::*;
+    !matches!(
+        code,
+        InternalError
+            | InvalidArgument
+            | InvalidSelector
+            | SessionNotFound
+            | AmbiguousSession
+            | AppExited
+            | Unauthorized
+            | ProtocolMismatch
+            | IoError
+            | Cancelled
+    )
+}
+
+/// The envelope.
+impl Serialize for Reply {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Envelope<'a> {
+            success: bool,
+            transport_success: bool,
+            value: Option<Box<RawValue>>,
+            error: Option<&'a Error>,
+        }
+        let value = self
+            .report
+            .as_ref()
+            .map(|report| report.json())
+            .transpose()
+            .map_err(S::Error::custom)?;
+        let transport_success =
+            value.is_some() || self.error.as_ref().is_some_and(|error| was_handled(error.code));
+        Envelope {
+            success: self.error.is_none(),
+            transport_success,
+            value,
+            error: self.error.as_ref(),
+        }
+        .serialize(serializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_cut_keeps_a_start_within_the_budget(text in "([aé😀]{1,300}\n){0,6}", budget in 500usize..900) {
+            match cut(&text, budget) {
+                None => prop_assert!(text.chars().count() <= budget),
+                Some((kept, left)) => prop_assert!(text.starts_with(kept) && kept.chars().count() + FOOTER_CHARS <= budget && left > 0),
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_protocol::Result;
+use xamine_session::{Ending, Origin, Store, ui_processes};
+
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+};
+
+/// List the sessions, and the apps that can be attached to
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Apps {}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AppList {
+    sessions: Vec<SessionEntry>,
+    /// Apps that have no session here.
+    processes: Vec<ProcessEntry>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SessionEntry {
+    session: String,
+    manifest: PathBuf,
+    pid: Option<u32>,
+    launched: bool,
+    ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ProcessEntry {
+    pid: u32,
+    name: String,
+    framework: Option<&'static str>,
+    program: Option<PathBuf>,
+}
+
+impl Command for Apps {
+    const NAME: &'static str = "apps";
+    const GROUP: Group = Group::Sessions;
+    const NEEDS_SESSION: bool = false;
+    type Output = AppList;
+
+    fn run(self, _: &Context) -> Result<AppList> {
+        let sessions = Store::locate()?.unclosed().into_iter().map(|session| SessionEntry {
+            manifest: session.manifest_path(),
+            pid: session.run().process().map(|process| process.pid),
+            launched: matches!(session.origin(), Origin::Launched(_)),
+            ending: session.run().ending(),
+            session: session.name,
+        });
+        let sessions: Vec<_> = sessions.collect();
+        let has_session =
+            |pid| sessions.iter().any(|entry| entry.pid == Some(pid) && entry.ending.is_none());
+        let processes = ui_processes()
+            .into_iter()
+            .filter(|process| !has_session(process.id.pid))
+            .map(|process| ProcessEntry {
+                pid: process.id.pid,
+                framework: process.framework(),
+                name: process.name,
+                program: process.program,
+            });
+        Ok(AppList { processes: processes.collect(), sessions })
+    }
+}
+
+impl Report for AppList {
+    fn lines(&self) -> Vec<String> {
+        let sessions = self.sessions.iter().map(|entry| {
+            let pid = entry.pid.map(|pid| format!("  pid {pid}")).unwrap_or_default();
+            let state = entry.ending.as_ref().map_or("running".to_owned(), Ending::to_string);
+            format!(
+                "session {}{pid}  {}  {state}",
+                entry.session,
+                if entry.launched { "launched" } else { "attached" }
+            )
+        });
+        let processes =
+            self.processes.iter().map(|ProcessEntry { pid, name, framework, .. }| {
+                format!("process {name}  {}: xamine attach {pid}", framework.unwrap_or_default())
+            });
+        let lines: Vec<_> = sessions.chain(processes).collect();
+        if lines.is_empty() {
+            vec!["no sessions, and no running apps: xamine launch PATH".to_owned()]
+        } else {
+            lines
+        }
+    }
+}

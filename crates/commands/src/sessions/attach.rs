@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use xamine_protocol::{Access, Result};
+use xamine_session::{AttachTarget, Grants, Store};
+
+use super::opening::Opening;
+use crate::{Context, Effect, Group, command::Command};
+
+/// Join a running app (.NET 8+), and show its outline.
+///
+/// The session may only read, unless more is asked for. Attaching again to the same app gives the same
+/// session, and can raise its access. Without a target, the only running app is meant.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Attach {
+    /// A pid, process name, session or session.json
+    target: Option<String>,
+    /// The app that started last
+    #[arg(long, conflicts_with = "target")]
+    latest: bool,
+    /// Allow clicks and keys
+    #[arg(long)]
+    allow_input: bool,
+    /// Allow input and changing properties
+    #[arg(long)]
+    enable_mutation: bool,
+    /// Do not redact the property or element of this name
+    #[arg(long, value_name = "NAME")]
+    reveal: Vec<String>,
+}
+
+impl Command for Attach {
+    const NAME: &'static str = "attach";
+    const GROUP: Group = Group::Sessions;
+    const EFFECT: Effect = Effect::Starts;
+    const NEEDS_SESSION: bool = false;
+    type Output = Opening;
+
+    fn run(self, cx: &Context) -> Result<Opening> {
+        let access = match (self.enable_mutation, self.allow_input) {
+            (true, _) => Access::Mutate,
+            (_, true) => Access::Input,
+            _ => Access::Read,
+        };
+        cx.permit(access, &self.reveal)?;
+        let named = self.target.or_else(|| cx.session_name());
+        let target = match &named {
+            _ if self.latest => AttachTarget::Latest,
+            Some(name) => AttachTarget::Named(name),
+            None => AttachTarget::Only,
+        };
+        let (grants, timeout) = (
+            Grants { access, reveal: self.reveal },
+            cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1)),
+        );
+        Opening::of(
+            &xamine_session::attach(&Store::locate()?, &target, &grants, timeout, &cx.host.watch)?,
+            cx,
+        )
+    }
+}

@@ -1,0 +1,87 @@
+use serde::Serialize;
+use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_session::{CloseOutcome, Origin, Session, Store};
+
+use crate::{
+    Context, Effect, Group,
+    command::{Command, Report},
+};
+
+/// End the session, and the app if Xamine launched it.
+///
+/// An attached app always runs on. A launched app is asked to end, and is killed after two seconds.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Close {
+    /// Every session
+    #[arg(long)]
+    all: bool,
+    /// Leave a launched app running
+    #[arg(long)]
+    keep_app: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Closed {
+    sessions: Vec<ClosedSession>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ClosedSession {
+    session: String,
+    pid: Option<u32>,
+    outcome: CloseOutcome,
+}
+
+impl Command for Close {
+    const NAME: &'static str = "close";
+    const GROUP: Group = Group::Sessions;
+    const EFFECT: Effect = Effect::Changes;
+    type Output = Closed;
+
+    fn run(self, cx: &Context) -> Result<Closed> {
+        let sessions = if self.all { Store::locate()?.unclosed() } else { vec![cx.session()?] };
+        let is_anothers = |session: &Session| matches!(session.origin(), Origin::Launched(spec) if spec.owner != cx.host.server);
+        if !self.keep_app && sessions.iter().any(is_anothers) {
+            cx.permit(Access::Input, &[])?;
+        }
+        let close = |session: Session| {
+            let pid = session.run().process().map(|process| process.pid);
+            Ok(ClosedSession { outcome: session.close(self.keep_app)?, session: session.name, pid })
+        };
+        Ok(Closed { sessions: sessions.into_iter().map(close).collect::<Result<_>>()? })
+    }
+}
+
+impl Report for Closed {
+    fn lines(&self) -> Vec<String> {
+        let line = |ClosedSession { session, pid, outcome }: &ClosedSession| match outcome {
+            CloseOutcome::Terminated => format!("closed {session}, and ended its app"),
+            CloseOutcome::AlreadyExited => format!("closed {session}; its app had ended"),
+            CloseOutcome::ClosedOnly | CloseOutcome::NotOwned => {
+                format!("closed {session}; its app runs on as pid {}", pid.unwrap_or_default())
+            }
+            CloseOutcome::TerminationFailed => format!("{session} is still open"),
+        };
+        if self.sessions.is_empty() {
+            vec!["no sessions".to_owned()]
+        } else {
+            self.sessions.iter().map(line).collect()
+        }
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let failed = self
+            .sessions
+            .iter()
+            .find(|closed| closed.outcome == CloseOutcome::TerminationFailed)?;
+        Some(
+            Error::new(
+                ErrorCode::OutcomeNotReached,
+                format!("the app of {} did not end", failed.session),
+            )
+            .hint("end it by hand, and close again"),
+        )
+    }
+}

@@ -1,0 +1,85 @@
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use xamine_protocol::{Access, Result};
+use xamine_session::{LaunchSettings, LaunchSpec, Store, files};
+
+use super::opening::Opening;
+use crate::{Context, Effect, Group, command::Command};
+
+/// Build and start an app, and show its outline.
+///
+/// A project is built with source positions, into Xamine's own cache, so its bin and obj folders are
+/// not touched. With no display, the app gets a private Xvfb. The app needs no change.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Launch {
+    /// A project, folder, solution, dll or executable
+    #[arg(required_unless_present = "args")]
+    path: Option<PathBuf>,
+    /// The app's arguments; with no path, a whole command
+    #[arg(last = true)]
+    args: Vec<String>,
+    /// NAME=VALUE for the app's environment
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    env: Vec<(String, String)>,
+    /// The app's working folder
+    #[arg(long, value_name = "FOLDER")]
+    cwd: Option<PathBuf>,
+    /// The build configuration
+    #[arg(long, default_value = "Debug", value_name = "NAME")]
+    configuration: String,
+    /// The target framework, if there are several
+    #[arg(long, value_name = "TFM")]
+    framework: Option<String>,
+    /// Give the app throw-away home, data and temp folders
+    #[arg(long)]
+    isolate: bool,
+    /// Use a private display even when there is one (Linux)
+    #[arg(long)]
+    headless: bool,
+    /// Allow changing properties
+    #[arg(long)]
+    enable_mutation: bool,
+    /// Do not redact the property or element of this name
+    #[arg(long, value_name = "NAME")]
+    reveal: Vec<String>,
+}
+
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty() && !text.contains('\0'));
+    parts.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+pub(super) fn settings(cx: &Context) -> LaunchSettings<'_> {
+    LaunchSettings { timeout: cx.timeout_or(Duration::from_secs(60)), watch: &cx.host.watch }
+}
+
+impl Command for Launch {
+    const NAME: &'static str = "launch";
+    const GROUP: Group = Group::Sessions;
+    const EFFECT: Effect = Effect::Starts;
+    const NEEDS_SESSION: bool = false;
+    type Output = Opening;
+
+    fn run(self, cx: &Context) -> Result<Opening> {
+        let access =
+            if self.enable_mutation { Access::Mutate } else { Access::Input.min(cx.host.ceiling) };
+        cx.permit(access, &self.reveal)?;
+        let spec = LaunchSpec {
+            path: self.path,
+            arguments: self.args,
+            environment: self.env.into_iter().collect(),
+            folder: files::absolute(self.cwd.as_deref().unwrap_or(Path::new(".")))?,
+            configuration: self.configuration,
+            framework: self.framework,
+            isolate: self.isolate,
+            private_display: self.headless && cfg!(target_os = "linux"),
+            access,
+            reveal: self.reveal,
+            owner: cx.host.server,
+        };
+        Opening::of(&xamine_session::launch(&Store::locate()?, spec, &settings(cx))?, cx)
+    }
+}

@@ -1,0 +1,101 @@
+//! The first look at a session, which `launch`, `attach` and `restart` all give.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_protocol::{Access, ErrorCode, ProblemKind, ProblemsCall, Result, SettleCall};
+use xamine_session::Session;
+use xamine_tree::{Outline, OutlineLimits, text::count};
+
+use crate::{
+    Context, Options,
+    app::App,
+    command::Report,
+    problem::{Severity, classify},
+};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Opening {
+    session: String,
+    manifest: PathBuf,
+    pid: u32,
+    framework: String,
+    framework_version: String,
+    runtime: String,
+    access: Access,
+    outline: Outline,
+    binding_errors: usize,
+    exceptions: usize,
+    /// The UI thread did not answer, so there is no outline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    busy: bool,
+}
+
+impl Opening {
+    pub fn of(session: &Session, cx: &Context) -> Result<Self> {
+        let mut app =
+            App::connect(session, &Context { options: Options::default(), ..cx.clone() })?;
+        let welcome = app.welcome().clone();
+        let mut opening = Self {
+            session: session.name.clone(),
+            manifest: session.manifest_path(),
+            pid: welcome.pid,
+            framework: welcome.framework,
+            framework_version: welcome.framework_version,
+            runtime: welcome.runtime,
+            access: welcome.access,
+            outline: Outline::default(),
+            binding_errors: 0,
+            exceptions: 0,
+            busy: false,
+        };
+        // The session exists either way, and the caller must learn its name.
+        match opening.look(&mut app) {
+            Err(error)
+                if matches!(
+                    error.code,
+                    ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut
+                ) =>
+            {
+                opening.busy = true
+            }
+            looked => looked?,
+        }
+        Ok(opening)
+    }
+
+    fn look(&mut self, app: &mut App) -> Result<()> {
+        app.call(SettleCall {})?;
+        self.outline = Outline::of(&app.screen()?).shortened(OutlineLimits::default());
+        let mut problems = app.call(ProblemsCall { sweep: true, after: 0 })?.problems;
+        problems.retain(|problem| classify(problem.kind).0 != Severity::Info);
+        self.exceptions =
+            problems.iter().filter(|problem| problem.kind == ProblemKind::Exception).count();
+        self.binding_errors = problems.len() - self.exceptions;
+        Ok(())
+    }
+}
+
+impl Report for Opening {
+    fn lines(&self) -> Vec<String> {
+        let Self { session, pid, framework, framework_version, runtime, access, .. } = self;
+        let mut lines = vec![format!(
+            "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
+        )];
+        lines.extend(self.outline.lines());
+        lines.extend(
+            self.busy.then(|| "the UI thread is busy: try xamine snapshot later".to_owned()),
+        );
+        let counts = [(self.binding_errors, "binding error"), (self.exceptions, "exception")];
+        let counts: Vec<_> = counts
+            .into_iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, noun)| count(number, noun))
+            .collect();
+        lines.extend(
+            (!counts.is_empty()).then(|| format!("{}: xamine problems", counts.join(", "))),
+        );
+        lines
+    }
+}

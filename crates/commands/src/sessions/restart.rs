@@ -1,0 +1,117 @@
+use std::env;
+
+use serde::Serialize;
+use xamine_protocol::{Access, Error, Result};
+use xamine_session::JournalEntry;
+use xamine_tree::text::count;
+
+use super::{launch, opening::Opening};
+use crate::{
+    Context, Effect, Group, Invocation, Options,
+    command::{Command, Report},
+};
+
+/// Rebuild and replace the app, in the same session.
+///
+/// If the build fails, the old app runs on. Refs from before the restart are stale. A replay finds each
+/// element again by its name, text or row. Secret input is never stored: give it with --secret, or in
+/// an environment variable of the name that the error shows.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Restart {
+    /// Repeat the actions so far, to get back to the same screen
+    #[arg(long)]
+    replay: bool,
+    /// NAME=VALUE for a secret that the replay types
+    #[arg(long, value_name = "NAME=VALUE", value_parser = launch::assignment, requires = "replay")]
+    secret: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Restarted {
+    #[serde(flatten)]
+    opening: Opening,
+    replayed: Option<usize>,
+    #[serde(skip)]
+    failure: Option<Error>,
+}
+
+impl Command for Restart {
+    const NAME: &'static str = "restart";
+    const GROUP: Group = Group::Sessions;
+    const EFFECT: Effect = Effect::Changes;
+    type Output = Restarted;
+
+    fn run(self, cx: &Context) -> Result<Restarted> {
+        cx.permit(Access::Input, &[])?;
+        let mut session = cx.session()?;
+        // Read first, so that a missing secret does not cost the running app.
+        let journal = if self.replay { session.run().journal()? } else { Vec::new() };
+        let steps =
+            journal.iter().map(|entry| self.step(entry.clone())).collect::<Result<Vec<_>>>()?;
+        xamine_session::restart(&mut session, &launch::settings(cx))?;
+
+        let replayer = Context {
+            options: Options { session: Some(session.name.clone()), ..Options::default() },
+            ..cx.clone()
+        };
+        let (mut replayed, mut failure) = (0, None);
+        for step in &steps {
+            cx.host.watch.progress(&format!("replaying {} of {}", replayed + 1, steps.len()));
+            if let Some(error) = replayer.run(step).error {
+                let message = format!(
+                    "the replay stopped at action {} of {}, {}: {}",
+                    replayed + 1,
+                    steps.len(),
+                    step.definition.name,
+                    error.message
+                );
+                failure = Some(Error { message, ..error });
+                break;
+            }
+            replayed += 1;
+        }
+        match Opening::of(&session, cx) {
+            Ok(opening) => {
+                Ok(Restarted { opening, replayed: self.replay.then_some(replayed), failure })
+            }
+            Err(error) => Err(failure.unwrap_or(error)),
+        }
+    }
+}
+
+impl Restart {
+    fn step(&self, JournalEntry { mut line, secret_argument }: JournalEntry) -> Result<Invocation> {
+        for value in secret_argument
+            .and_then(|argument| line.arguments.get_mut(&argument))
+            .into_iter()
+            .flatten()
+        {
+            let name = value.trim_start_matches("${").trim_end_matches('}');
+            let given = self
+                .secret
+                .iter()
+                .find(|(known, _)| known == name)
+                .map(|(_, secret)| secret.clone());
+            *value = given.or_else(|| env::var(name).ok()).ok_or_else(|| {
+                Error::invalid_argument(format!(
+                    "the replay types the secret {name}, which is not stored"
+                ))
+                .hint(format!("add --secret {name}=VALUE"))
+            })?;
+        }
+        Invocation::from_line(&line)
+    }
+}
+
+impl Report for Restarted {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = self.opening.lines();
+        lines.extend(self.replayed.map(|number| format!("replayed {}", count(number, "action"))));
+        lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.failure.clone()
+    }
+}

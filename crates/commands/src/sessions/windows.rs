@@ -1,0 +1,109 @@
+use serde::Serialize;
+use xamine_protocol::{Point, Result, Size, WindowsCall};
+use xamine_tree::{Ref, text};
+
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+};
+
+/// List the app's windows, the main one first
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Windows {
+    /// Hidden windows too
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WindowList {
+    windows: Vec<Window>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Window {
+    #[serde(rename = "ref")]
+    id: Ref,
+    #[serde(rename = "type")]
+    type_name: String,
+    name: Option<String>,
+    title: String,
+    size: Size,
+    /// In physical pixels.
+    screen_position: Point,
+    scaling: f64,
+    state: String,
+    visible: bool,
+    active: bool,
+    main: bool,
+    modal: bool,
+    owner: Option<Ref>,
+    blocked_by: Option<Ref>,
+    thread: u32,
+}
+
+impl Command for Windows {
+    const NAME: &'static str = "windows";
+    const GROUP: Group = Group::Sessions;
+    type Output = WindowList;
+
+    fn run(self, cx: &Context) -> Result<WindowList> {
+        let windows = cx
+            .app()?
+            .call(WindowsCall {})?
+            .windows
+            .into_iter()
+            .filter(|window| window.visible || self.all);
+        let windows = windows.map(|window| Window {
+            id: Ref(window.id),
+            type_name: window.type_name,
+            name: window.name.filter(|name| !name.is_empty()),
+            title: window.title,
+            size: window.size,
+            screen_position: window.position,
+            scaling: window.scaling,
+            state: window.state.to_lowercase(),
+            visible: window.visible,
+            active: window.active,
+            main: window.main,
+            modal: window.modal,
+            owner: window.owner.map(Ref),
+            blocked_by: window.blocked_by.map(Ref),
+            thread: window.thread,
+        });
+        Ok(WindowList { windows: windows.collect() })
+    }
+}
+
+impl Report for WindowList {
+    fn lines(&self) -> Vec<String> {
+        if self.windows.is_empty() {
+            return vec!["no windows".to_owned()];
+        }
+        let line = |window: &Window| {
+            let word = |holds: bool, word: &str| holds.then(|| word.to_owned());
+            let parts = [
+                Some(window.type_name.clone()),
+                window.name.as_deref().map(|name| format!("#{}", text::name(name))),
+                Some(format!(
+                    "{} {} {}",
+                    text::quote_short(&window.title, 120),
+                    window.id,
+                    window.size
+                )),
+                (window.scaling != 1.0).then(|| format!("scaling={}", window.scaling)),
+                word(window.state != "normal", &window.state),
+                word(window.main, "main"),
+                word(window.active, "active"),
+                word(window.modal, "modal"),
+                word(!window.visible, "hidden"),
+                window.owner.map(|owner| format!("owner={owner}")),
+                window.blocked_by.map(|dialog| format!("blocked by {dialog}")),
+            ];
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        };
+        self.windows.iter().map(line).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! From a selector to the elements that it matches.
+
+use xamine_protocol::*;
+use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree, text::count};
+
+use crate::{act::aim, app::App, words};
+
+const CANDIDATES_SHOWN: usize = 8;
+
+/// A read of the UI that holds every match with its ancestors and its subtree.
+pub(crate) struct Matches {
+    pub tree: UiTree,
+    indexes: Vec<usize>,
+}
+
+/// One match, in the read that found it.
+pub(crate) struct Found {
+    tree: UiTree,
+    index: usize,
+}
+
+impl Matches {
+    pub fn all(&self) -> impl Iterator<Item = Element<'_>> {
+        self.indexes.iter().map(|index| self.tree.at(*index))
+    }
+
+    pub fn visible(&self) -> Vec<Element<'_>> {
+        self.all().filter(|element| element.is_visible()).collect()
+    }
+
+    /// The only visible match; or, when none shows, the only hidden one.
+    pub fn single(self, selector: &Selector) -> Result<Found> {
+        let candidates = Some(self.visible())
+            .filter(|visible| !visible.is_empty())
+            .unwrap_or_else(|| self.all().collect());
+        match candidates.as_slice() {
+            [] => Err(Error::new(ErrorCode::NodeNotFound, format!("nothing matches {selector}"))),
+            [only] => Ok(Found { index: only.index(), tree: self.tree }),
+            several => Err(Error::new(
+                ErrorCode::AmbiguousTarget,
+                format!("{selector} has {}", count(several.len(), "match")),
+            )
+            .lines(several.iter().take(CANDIDATES_SHOWN).map(|element| with_surroundings(*element)))
+            .lines(
+                (several.len() > CANDIDATES_SHOWN)
+                    .then(|| format!("... xamine find {}", words::shown(&selector.to_string()))),
+            )
+            .hint("use one of these refs, put a container before the selector, or add :nth(1)")),
+        }
+    }
+}
+
+impl Found {
+    pub fn element(&self) -> Element<'_> {
+        self.tree.at(self.index)
+    }
+
+    pub fn id(&self) -> ElementId {
+        self.element().id()
+    }
+
+    pub fn brief(&self) -> String {
+        self.element().summary().brief()
+    }
+}
+
+/// The nearest thing around an element that tells it from its like.
+pub(crate) fn surroundings(element: Element<'_>) -> Option<Summary> {
+    let is_landmark = |above: &Element<'_>| {
+        !above.is_machinery()
+            && (above.name().is_some()
+                || above.extras().row.is_some()
+                || above.role() == Role::Window)
+    };
+    element.lineage().skip(1).find(is_landmark).map(Element::summary)
+}
+
+fn with_surroundings(element: Element<'_>) -> String {
+    let around =
+        surroundings(element).map(|around| format!(" in {}", around.brief())).unwrap_or_default();
+    format!("{}{around}", element.summary())
+}
+
+impl App {
+    pub fn matches(&mut self, selector: &Selector) -> Result<Matches> {
+        let tree = self.tree(TreeCall {
+            root: selector.root(),
+            filter: selector.prefilter(),
+            ..Default::default()
+        })?;
+        let indexes = selector.matches(&tree, self)?.into_iter().map(Element::index).collect();
+        Ok(Matches { tree, indexes })
+    }
+
+    /// For a read, which does not wait.
+    pub fn resolve(&mut self, selector: &Selector) -> Result<Found> {
+        let found = self.matches(selector)?.single(selector);
+        found.map_err(|error| self.with_near_miss(error, selector))
+    }
+
+    pub fn element(&mut self, id: ElementId) -> Result<Found> {
+        self.resolve(&Selector::of(id))
+    }
+
+    /// Reads the whole tree, so it is for the last failure only.
+    pub fn near_miss(&mut self, selector: &Selector) -> Option<String> {
+        selector.near_miss(&self.tree(TreeCall::default()).ok()?)
+    }
+
+    pub fn with_near_miss(&mut self, error: Error, selector: &Selector) -> Error {
+        if error.code != ErrorCode::NodeNotFound || error.details.next_action.is_some() {
+            return error;
+        }
+        let otherwise = "xamine snapshot shows what is there; xamine select reaches a row that is scrolled away";
+        error.hint(
+            self.near_miss(selector)
+                .map_or(otherwise.to_owned(), |near| format!("did you mean {near}?")),
+        )
+    }
+}
+
+impl LazyFacts for App {
+    fn details(&mut self, call: DetailsCall) -> Result<Vec<ElementDetails>> {
+        // In parts, so that no request is too large and the app draws in between.
+        let mut details = Vec::new();
+        for elements in call.elements.chunks(5000) {
+            let part = DetailsCall {
+                elements: elements.to_vec(),
+                properties: call.properties.clone(),
+                ..call
+            };
+            details.extend(self.call(part)?.elements);
+        }
+        Ok(details)
+    }
+
+    fn is_reachable(&mut self, element: Element<'_>) -> Result<bool> {
+        match self.call(aim::locate(element.id(), None)) {
+            Ok(placement) => Ok(aim::is_reachable(element, &placement)),
+            Err(error) if error.code == ErrorCode::StaleRef => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Splits a command line without a shell, the same way on every system.
+//!
+//! A shell's rules would take `#save` for a comment, and eat the backslashes of `Window\Grid` and
+//! the quotes of `[text="a b"]`. Here, quotes group only at the start of a word or of an option's
+//! value. Elsewhere they stay in the word. In double quotes, `\"` and `\\` are escapes.
+
+use std::{iter::Peekable, str::Chars};
+
+use xamine_protocol::{Error, Result};
+
+pub fn split(line: &str) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    let mut rest = line.chars().peekable();
+    loop {
+        while rest.next_if(|c| c.is_whitespace()).is_some() {}
+        if rest.peek().is_none() {
+            return Ok(words);
+        }
+        words.push(word(&mut rest)?);
+    }
+}
+
+fn word(rest: &mut Peekable<Chars<'_>>) -> Result<String> {
+    let mut word = String::new();
+    while let Some(c) = rest.next_if(|c| !c.is_whitespace()) {
+        let starts_value =
+            word.is_empty() || (word.starts_with("--") && word.find('=') == Some(word.len() - 1));
+        match c {
+            '"' | '\'' if starts_value => word += &quoted(rest, c, false)?,
+            '"' | '\'' if word.ends_with(['=', '#']) => {
+                word += &format!("{c}{}{c}", quoted(rest, c, true)?)
+            }
+            _ => word.push(c),
+        }
+    }
+    Ok(word)
+}
+
+fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> Result<String> {
+    let mut text = String::new();
+    while let Some(c) = rest.next() {
+        if c == quote {
+            return Ok(text);
+        }
+        match rest.next_if(|next| c == '\\' && quote == '"' && matches!(next, '"' | '\\')) {
+            Some(escaped) if keeps_escapes => text.extend([c, escaped]),
+            Some(escaped) => text.push(escaped),
+            None => text.push(c),
+        }
+    }
+    Err(Error::invalid_argument(format!("a {quote} is not closed"))
+        .hint("close it, or put the whole word in the other kind of quote"))
+}
+
+/// A word for a hint, which both this splitter and a POSIX shell read back as it is.
+pub(crate) fn shown(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c)) {
+        word.to_owned()
+    } else if !word.contains('\'') {
+        format!("'{word}'")
+    } else if !word.contains(['$', '`', '!']) {
+        format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
+    } else {
+        "TARGET".to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn selectors_and_paths_need_no_escaping() {
+        let line = r#"fill #name O'Brien Window\Grid [text="a \" b"] 'x "y"' --wait-for='#a b' "C:\new" """#;
+        let words = [
+            "fill",
+            "#name",
+            "O'Brien",
+            r"Window\Grid",
+            r#"[text="a \" b"]"#,
+            r#"x "y""#,
+            "--wait-for=#a b",
+            r"C:\new",
+            "",
+        ];
+        assert_eq!(split(line).unwrap(), words);
+        assert!(split("fill #a 'b").is_err());
+    }
+
+    proptest! {
+        #[test]
+        fn shown_words_read_back(words in prop::collection::vec("[a é#='\"\\\\\n-]{0,8}", 0..5)) {
+            let line = words.iter().map(|word| shown(word)).collect::<Vec<_>>().join(" ");
+            prop_assert_eq!(split(&line).unwrap(), words);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The command line: results on stdout, progress and errors on stderr.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use xamine_commands::{Context, Host, Parsed, Reply, help};
+use xamine_protocol::{Access, Error, Result};
+use xamine_session::Watch;
+use xamine_tree::text::one_line;
+
+use crate::mcp;
+
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    dispatch(arguments).unwrap_or_else(|error| show(&Reply::failed(error), wants_json, usize::MAX))
+}
+
+fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
+    let words = arguments.into_iter().map(OsString::into_string).collect::<Result<Vec<_>, _>>();
+    let words = words.map_err(|word| {
+        Error::invalid_argument(format!("{} is not valid Unicode", word.display()))
+            .hint("pass arguments as UTF-8")
+    })?;
+    let parsed = match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["mcp", rest @ ..] if !rest.iter().any(|word| matches!(*word, "-h" | "--help")) => {
+            return mcp::serve(rest).map(|()| ExitCode::SUCCESS);
+        }
+        ["mcp", ..] | ["help", "mcp"] => Parsed::Help(mcp::syntax().render_long_help().to_string()),
+        ["help", "reference"] => Parsed::Help(help::reference(vec![mcp::syntax()])),
+        _ => Parsed::from_words(&words)?,
+    };
+    Ok(match parsed {
+        Parsed::Help(text) => print(&text),
+        Parsed::Run(invocation) => {
+            let watch = Watch::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
+            let reply = Context::new(Host { watch, ceiling: Access::Mutate, server: None })
+                .run(&invocation);
+            show(&reply, invocation.options.json, invocation.options.budget())
+        }
+    })
+}
+
+fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
+    let printed = print(&if json { reply.json() + "\n" } else { reply.text(budget) });
+    if let Some(text) = reply.error_text().filter(|_| !json) {
+        _ = writeln!(io::stderr(), "{text}");
+    }
+    reply.error.as_ref().map_or(printed, |error| error.exit_status().into())
+}
+
+fn print(text: &str) -> ExitCode {
+    let mut stdout = io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // A reader such as `head` has had all it wants.
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            _ = writeln!(io::stderr(), "error[IO_ERROR]: cannot write the result: {cause}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

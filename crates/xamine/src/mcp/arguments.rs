@@ -1,0 +1,79 @@
+//! A tool call's JSON arguments, as the values of a command line. The command's own parser checks them.
+
+use indexmap::IndexMap;
+use rmcp::model::JsonObject;
+use serde_json::Value;
+use xamine_commands::parameters::{Kind, Parameter};
+use xamine_protocol::{Error, Result};
+use xamine_tree::text::{nearest, quote_short};
+
+use super::tools::argument_name;
+
+pub fn by_name(
+    arguments: JsonObject,
+    parameters: &[Parameter],
+) -> Result<IndexMap<String, Vec<String>>> {
+    let mut named = IndexMap::new();
+    for (name, value) in arguments {
+        let is_meant = |parameter: &&Parameter| {
+            argument_name(parameter) == name || parameter.name == name.replace('-', "_")
+        };
+        let parameter =
+            parameters.iter().find(is_meant).ok_or_else(|| unknown(&name, parameters))?;
+        let values = match (value, &parameter.kind) {
+            (Value::Null, _) | (Value::Bool(false), Kind::Flag) => continue,
+            (Value::Bool(true), Kind::Flag) => Some(Vec::new()),
+            (_, Kind::Flag) => None,
+            (Value::Array(items), _) if parameter.is_repeated && items.is_empty() => continue,
+            (Value::Array(items), _) if parameter.is_repeated => {
+                items.into_iter().map(scalar).collect()
+            }
+            (value, _) => scalar(value).map(|text| vec![text]),
+        };
+        named.insert(
+            parameter.name.clone(),
+            values.ok_or_else(|| {
+                Error::invalid_argument(format!("{name} must be {}", expected(parameter)))
+            })?,
+        );
+    }
+    match parameters
+        .iter()
+        .find(|parameter| parameter.is_required && !named.contains_key(&parameter.name))
+    {
+        Some(missing) => {
+            Err(Error::invalid_argument(format!("{} is required", argument_name(missing)))
+                .hint(format!("give {}", expected(missing))))
+        }
+        None => Ok(named),
+    }
+}
+
+fn scalar(value: Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text),
+        // Through f64, so that 2.0 is a whole number too.
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().map(|number| number.to_string())
+        }
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn expected(parameter: &Parameter) -> &'static str {
+    match parameter.kind {
+        _ if parameter.is_repeated => "a list of strings",
+        Kind::Flag => "true or false",
+        Kind::Integer(_) | Kind::Number(_) => "a number",
+        Kind::Text | Kind::Choice(_) => "a string",
+    }
+}
+
+fn unknown(name: &str, parameters: &[Parameter]) -> Error {
+    let known: Vec<_> = parameters.iter().map(argument_name).collect();
+    let hint = nearest(name, known.iter().map(String::as_str))
+        .map_or(format!("it takes {}", known.join(", ")), |near| format!("did you mean {near}?"));
+    Error::invalid_argument(format!("this tool has no argument {}", quote_short(name, 60)))
+        .hint(hint)
+}
