@@ -1,0 +1,8 @@
+using Avalonia.Controls;
+
+namespace Orders.Views;
+
+public sealed partial class MainWindow : Window
+{
+    public MainWindow() => InitializeComponent();
+}

@@ -1,0 +1,8 @@
+using Avalonia.Controls;
+
+namespace Orders.Views;
+
+public sealed partial class OrderView : UserControl
+{
+    public OrderView() => InitializeComponent();
+}

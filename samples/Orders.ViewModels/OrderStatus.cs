@@ -1,0 +1,8 @@
+namespace Orders.ViewModels;
+
+public enum OrderStatus
+{
+    Open,
+    Paid,
+    Shipped,
+}

@@ -1,0 +1,48 @@
+using Avalonia;
+using Avalonia.Controls;
+using Avalonia.Controls.ApplicationLifetimes;
+using Avalonia.Markup.Xaml;
+using Avalonia.Threading;
+using Awkward.Pages;
+
+namespace Awkward;
+
+public sealed class App : Application
+{
+    /// <summary>The first argument names the page.</summary>
+    [STAThread]
+    public static int Main(string[] args)
+    {
+        if (args is ["no-ui"])
+        {
+            Console.WriteLine("shown");
+            return Console.In.Read();
+        }
+
+        return AppBuilder.Configure<App>().UsePlatformDetect().WithInterFont().LogToTrace().StartWithClassicDesktopLifetime(args);
+    }
+
+    public override void Initialize() => AvaloniaXamlLoader.Load(this);
+
+    public override void OnFrameworkInitializationCompleted()
+    {
+        var desktop = (IClassicDesktopStyleApplicationLifetime)ApplicationLifetime!;
+        var window = new MainWindow { DataContext = new Model() };
+        window.page.Content = desktop.Args?.FirstOrDefault() switch
+        {
+            "form" or null => new Form(),
+            "obstacles" => new Obstacles(),
+            "popups" => new Popups(),
+            "lists" => new Lists(),
+            "faults" => new Faults(),
+            "secrets" => new Secrets(),
+            "large" => Generated.Large(),
+            "deep" => Generated.Deep(),
+            var other => throw new ArgumentException($"there is no page {other}"),
+        };
+        window.Opened += (_, _) => Dispatcher.UIThread.Post(() => Console.WriteLine("shown"), DispatcherPriority.Background);
+        Dispatcher.UIThread.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
+        desktop.ShutdownMode = ShutdownMode.OnMainWindowClose;
+        desktop.MainWindow = window;
+    }
+}

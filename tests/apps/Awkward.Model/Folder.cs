@@ -1,0 +1,3 @@
+namespace Awkward;
+
+public sealed record Folder(string Name, IReadOnlyList<Folder> Children);
