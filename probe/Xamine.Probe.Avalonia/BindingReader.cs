@@ -16,7 +16,8 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
            select new BindingFact
            {
                Property = PropertyReader.NameOf(element, binding.TargetProperty!),
-               Path = part.Description,
+               Kind = KindOf(part),
+            Path = KindOf(part) == BindingKind.Binding ? part.Description : part.Description.Split(' ', 2)[^1].TrimEnd('}'),
                Error = FailureOf(part) is { } error ? Message(element, part, error) : null,
            },
     ];
@@ -34,6 +35,13 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
             }
         }
     }
+
+    private static BindingKind KindOf(UntypedBindingExpressionBase binding) => binding.GetType().Name switch
+    {
+        "DynamicResourceExpression" => BindingKind.DynamicResource,
+        "TemplateBinding" or "TemplateBindingExpression" => BindingKind.TemplateBinding,
+        _ => BindingKind.Binding,
+    };
 
     private static Exception? FailureOf(UntypedBindingExpressionBase binding) =>
         binding.ErrorType == BindingErrorType.Error ? Internals.Error(binding) : null;

@@ -122,7 +122,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
         if (control is not DataValidationErrors && DataValidationErrors.GetHasErrors(control))
         {
             var error = DataValidationErrors.GetErrors(control)?.FirstOrDefault();
-            node.Extras().ValidationError = secret ? Protocol.Redacted : Cut((error as Exception)?.Message ?? error as string) ?? "invalid";
+            node.Extras().ValidationError = secret ? Protocol.Redacted : ValueText.OfValidationError(error);
         }
         if (control is Window window)
         {

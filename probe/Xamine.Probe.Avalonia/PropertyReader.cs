@@ -23,7 +23,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 
         var own = registry.GetRegistered(element).Concat(registry.GetRegisteredDirect(element.GetType())).Select(p => (p.Name, p));
-        var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element)).Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
+        var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element))
+            .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
         foreach (var (name, property) in own.Concat(attached).Where(pair => IsWanted(pair.Item1)))
         {
             var parts = bound.FindAll(binding => binding.Property == name);

@@ -1,7 +1,50 @@
+//! Development tasks. `./x` calls these after installing what they need.
+
+mod bench;
+mod checks;
 mod codegen;
-fn root() -> &'static std::path::Path {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+mod demo;
+mod xamine;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build Xamine, launch the sample, drive it and save a screenshot
+    Demo,
+    /// Run every check; with a filter, only the tests on real apps whose name has it
+    Test { filter: Option<String> },
+    /// Time the main commands on a window of 10,000 elements
+    Bench,
+    /// Write the probe's wire types and the command reference
+    Codegen,
+    /// Format all code
+    Format,
 }
-fn main() -> anyhow::Result<()> {
-    codegen::run()
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    shell.set_var("DOTNET_NOLOGO", "1");
+    match Task::parse() {
+        Task::Demo => demo::run(&shell),
+        Task::Test { filter: None } => checks::run(&shell),
+        Task::Test { filter: Some(filter) } => Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?),
+        Task::Bench => bench::run(&shell),
+        Task::Codegen => {
+            codegen::run()?;
+            let binary = xamine::build(&shell, false)?;
+            Ok(shell.write_file("docs/commands.md", cmd!(shell, "{binary} help reference").output()?.stdout)?)
+        }
+        Task::Format => checks::format(&shell, false),
+    }
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use xamine_protocol::Result;
+use xamine_protocol::{ErrorCode, Result};
 
 use crate::{
     COMMANDS, Options,
@@ -46,6 +46,8 @@ pub fn reference(front_end: Vec<clap::Command>) -> String {
     }
     page += "\n## Set-up\n";
     page.extend(front_end.into_iter().map(section));
+    page += "\n## Error codes\n\n| Code | Meaning |\n| --- | --- |\n";
+    page.extend(ErrorCode::meanings().into_iter().map(|(code, meaning)| format!("| `{code}` | {meaning} |\n")));
     page
 }
 

@@ -110,6 +110,24 @@ pub enum ErrorCode {
     IoError,
 }
 
+impl ErrorCode {
+    /// Each code's name, with its documentation.
+    pub fn meanings() -> Vec<(String, String)> {
+        #[derive(Default, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Schema {
+            one_of: Vec<Variant>,
+        }
+        #[derive(Deserialize)]
+        struct Variant {
+            r#const: String,
+            description: String,
+        }
+        let schema = Schema::deserialize(schemars::schema_for!(Self).to_value()).unwrap_or_default();
+        schema.one_of.into_iter().map(|variant| (variant.r#const, variant.description)).collect()
+    }
+}
+
 impl fmt::Display for ErrorCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

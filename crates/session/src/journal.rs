@@ -38,6 +38,10 @@ impl Run {
             .cannot("write", &path)
     }
 
+    pub fn time_since_action(&self) -> Option<std::time::Duration> {
+        self.file("journal.jsonl").metadata().ok()?.modified().ok()?.elapsed().ok()
+    }
+
     pub fn journal(&self) -> Result<Vec<JournalEntry>> {
         let path = self.file("journal.jsonl");
         let bytes = files::read_if_present(&path)?.unwrap_or_default();

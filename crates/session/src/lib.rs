@@ -29,7 +29,7 @@ pub use ending::Ending;
 pub use journal::{CommandLine, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
 pub use logs::Logs;
-pub use process::{Process, ProcessId, ui_processes};
+pub use process::{Process, ProcessId, terminate, ui_processes};
 pub use session::{Origin, Run, Session};
 pub use store::Store;
 pub use watch::Watch;

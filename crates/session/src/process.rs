@@ -46,7 +46,7 @@ impl ProcessId {
             .is_some_and(|now| now.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1)
     }
 
-    pub(crate) fn descendants(self) -> Vec<Self> {
+    pub fn descendants(self) -> Vec<Self> {
         let all = list(None, ProcessRefreshKind::nothing());
         let mut family = vec![self];
         let mut next = 0;
@@ -63,7 +63,7 @@ impl ProcessId {
 }
 
 /// Asks the processes to end, and then makes them. False when one is still running.
-pub(crate) fn terminate(processes: &[ProcessId]) -> bool {
+pub fn terminate(processes: &[ProcessId]) -> bool {
     [false, true].into_iter().any(|forcibly| {
         for process in processes.iter().filter(|process| process.is_running()) {
             os::end_process(process.pid, forcibly);

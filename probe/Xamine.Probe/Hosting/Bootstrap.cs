@@ -35,6 +35,13 @@ internal static class Bootstrap
     /// <summary>Launchers, build tools and helpers inherit the hook. In them, this never fires.</summary>
     private static void WhenFrameworkLoads(Action<Assembly> start)
     {
+        // The class that has Main is loaded before any hook runs, and it may derive from the framework's.
+        if (AppDomain.CurrentDomain.GetAssemblies().FirstOrDefault(AdapterLoader.IsFramework) is { } loaded)
+        {
+            Workers.Run(() => start(loaded));
+            return;
+        }
+
         void OnLoad(object? sender, AssemblyLoadEventArgs e)
         {
             if (!AdapterLoader.IsFramework(e.LoadedAssembly))

@@ -31,6 +31,15 @@ public static class ValueText
         _ => $"{{{TypeNames.Display(value.GetType())}}}",
     };
 
+    /// <summary>The message that a field shows for an error.</summary>
+    public static string OfValidationError(object? error) => Cut(error switch
+    {
+        string text => text,
+        Exception exception => exception.Message,
+        _ when error?.GetType().FullName == "System.ComponentModel.DataAnnotations.ValidationResult" => error.ToString() ?? "",
+        _ => "invalid",
+    });
+
     /// <summary>Shortens text without splitting a surrogate pair.</summary>
     public static string Cut(string text, int length = MaxLength) =>
         text.Length <= length ? text : text.Remove(char.IsHighSurrogate(text[length - 1]) ? length - 1 : length) + "…";

@@ -9,6 +9,9 @@ public sealed class BindingFact : IJsonWritable
 {
     public string Property { get; set; } = "";
 
+    public BindingKind Kind { get; set; }
+
+    /// <summary>For a resource, its key.</summary>
     public string Path { get; set; } = "";
 
     public string? Error { get; set; }
@@ -22,6 +25,7 @@ public sealed class BindingFact : IJsonWritable
             switch (key)
             {
                 case "property": result.Property = reader.ReadString(); break;
+                case "kind": result.Kind = BindingKindJson.Read(reader); break;
                 case "path": result.Path = reader.ReadString(); break;
                 case "error": result.Error = reader.ReadString(); break;
                 default: reader.Skip(); break;
@@ -34,6 +38,7 @@ public sealed class BindingFact : IJsonWritable
     {
         writer.StartObject();
         if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
+        { writer.Key("kind"); BindingKindJson.Write(writer, Kind); }
         if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
         if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
         writer.EndObject();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_protocol::{
+use xamine_protocol::{BindingFact,
     DetailsCall, ElementDetails, ElementId, Error, PropertyFact, REDACTED, Result, ValueSource,
 };
 use xamine_tree::{LazyFacts, text::quote_short};
@@ -22,9 +22,7 @@ pub(super) struct Property {
     is_read_only: bool,
     is_redacted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    binding: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    binding_error: Option<String>,
+    binding: Option<BindingFact>,
     /// What the getter threw.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -32,8 +30,7 @@ pub(super) struct Property {
 
 impl From<PropertyFact> for Property {
     fn from(fact: PropertyFact) -> Self {
-        let (binding, binding_error) =
-            fact.binding.map_or((None, None), |binding| (Some(binding.path), binding.error));
+        
         Self {
             name: fact.name,
             type_name: fact.type_name,
@@ -41,8 +38,7 @@ impl From<PropertyFact> for Property {
             value_source: fact.source,
             is_read_only: fact.read_only,
             is_redacted: fact.redacted,
-            binding,
-            binding_error,
+            binding: fact.binding,
             error: fact.error,
         }
     }
@@ -71,8 +67,7 @@ impl Property {
             self.shown_value(),
             format!("{:?}", self.value_source).to_lowercase()
         );
-        line.extend(self.binding.as_ref().map(|path| format!("  {{Binding {path}}}")));
-        line.extend(self.binding_error.as_ref().map(|error| format!("  failed: {error}")));
+        line.extend(self.binding.as_ref().map(|binding| format!("  {binding}")));
         line
     }
 }

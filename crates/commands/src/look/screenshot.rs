@@ -13,6 +13,8 @@ use crate::{
     parameters::Between,
 };
 
+const TRANSITIONS_END_WITHIN: std::time::Duration = std::time::Duration::from_millis(600);
+
 /// Take a PNG of a window or element, with its open popups.
 ///
 /// The app draws the picture itself, so other windows never cover it. Secrets are painted over. With
@@ -73,8 +75,7 @@ impl Command for Screenshot {
 
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(&mut app, window)?;
-        let (capture, pixels) =
-            app.call_with_attachment(CaptureCall { window, scale: self.scale })?;
+        let (capture, pixels) = capture_at_rest(&mut app, CaptureCall { window, scale: self.scale })?;
         masks.extend(secret_areas(&mut app, window)?);
         let mut scene = Scene::compose(&capture.layers, &pixels, self.scale, &masks)?;
         if let Some(part) = part {
@@ -100,6 +101,19 @@ impl Command for Screenshot {
             image,
         })
     }
+}
+
+/// Just after an action, a fade may still be running, so frames are taken until two are the same.
+fn capture_at_rest(app: &mut App, call: CaptureCall) -> Result<(CaptureReply, Vec<u8>)> {
+    let mut frame = app.call_with_attachment(call.clone())?;
+    while app.session().run().time_since_action().is_some_and(|age| age < TRANSITIONS_END_WITHIN) {
+        app.call(SettleCall {})?;
+        let next = app.call_with_attachment(call.clone())?;
+        if std::mem::replace(&mut frame, next) == frame {
+            break;
+        }
+    }
+    Ok(frame)
 }
 
 fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(ElementId, Rect)>> {

@@ -59,8 +59,27 @@ pub struct SourcePosition {
 #[serde(rename_all = "camelCase", default)]
 pub struct BindingFact {
     pub property: String,
+    pub kind: BindingKind,
+    /// For a resource, its key.
     pub path: String,
     pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum BindingKind {
+    #[default]
+    Binding,
+    TemplateBinding,
+    DynamicResource,
+}
+
+/// As XAML writes it.
+impl std::fmt::Display for BindingFact {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{{{}}}", format!("{:?} {}", self.kind, self.path).trim_end())?;
+        self.error.as_ref().map_or(Ok(()), |error| write!(f, "  failed: {error}"))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

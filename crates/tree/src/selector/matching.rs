@@ -250,6 +250,7 @@ fn passes(details: &ElementDetails, attribute: &Attribute, comparison: &Comparis
     let bindings = details
         .bindings
         .iter()
+        .filter(|binding| binding.kind == xamine_protocol::BindingKind::Binding)
         .filter(|binding| *attribute == Attribute::Binding || binding.property == "Command");
     let paths = bindings.flat_map(|binding| {
         [binding.path.clone(), binding.path.rsplit('.').next().unwrap_or_default().to_owned()]

@@ -84,7 +84,7 @@ fn the_probe_is_asked_only_about_the_remaining_candidates() {
             let binding = BindingFact {
                 property: "Command".into(),
                 path: "Model.SaveCommand".into(),
-                error: None,
+                ..Default::default()
             };
             let width = PropertyFact { value: Some("120".into()), ..Default::default() };
             let details = |id| ElementDetails {

@@ -1,0 +1,23 @@
+mod act;
+mod attach;
+mod faults;
+mod launch;
+mod lists;
+mod look;
+mod mcp;
+mod obstacles;
+mod popups;
+mod secrets;
+
+pub const ALL: &[&[crate::Case]] = &[
+    look::CASES,
+    act::CASES,
+    obstacles::CASES,
+    popups::CASES,
+    lists::CASES,
+    faults::CASES,
+    secrets::CASES,
+    attach::CASES,
+    launch::CASES,
+    mcp::CASES,
+];

@@ -1,0 +1,92 @@
+use std::{fs, process::Command};
+
+use crate::harness::{Running, Setup, Text, User, is_running};
+
+crate::list! {
+    Attached: access_is_granted_in_steps, refusals_name_the_cause, choosing_an_app, another_clients_session;
+    Once: another_users_process, a_wrong_token;
+}
+
+fn access_is_granted_in_steps(setup: Setup) {
+    let user = User::new();
+    let app = Running::app(setup.flavor, &user, "form", &[]);
+    let pid = app.pid();
+    user.ok("apps").has(&format!("process Awkward…xamine attach {pid}"));
+    user.ok(&format!("attach {pid}")).has("session awkward-1…access: read");
+    user.fails("click #add", "INPUT_DISABLED").has("xamine attach awkward-1 --allow-input");
+    user.ok("attach awkward-1 --allow-input").has("access: input");
+    user.ok("click #add");
+    user.ok(&format!("attach {pid} --enable-mutation")).has("session awkward-1…access: mutate");
+    user.fails("restart", "UNSUPPORTED_ACTION");
+    user.ok("close").has(&format!("its app runs on as pid {pid}"));
+    user.fails("snapshot", "SESSION_NOT_FOUND");
+    user.ok(&format!("attach {pid}")).has("session awkward-2…access: read").has("#count \"1\"");
+}
+
+fn refusals_name_the_cause(setup: Setup) {
+    let user = User::new();
+    let processes = [
+        (Running::other(&mut user.command("mcp")), "notDotnet", "not a .NET process"),
+        (Running::app(setup.flavor, &user, "no-ui", &[]), "noUi", "no running UI"),
+        (Running::app(setup.flavor, &user, "form", &[("DOTNET_EnableDiagnostics", "0")]), "diagnosticsOff", "diagnostics switched off"),
+    ];
+    for (process, reason, words) in &processes {
+        let error = user.error(&format!("attach {}", process.pid()));
+        assert_eq!((error["code"].as_str(), error["details"]["reason"].as_str()), (Some("ATTACH_FAILED"), Some(*reason)));
+        Text(error["message"].to_string()).has(words);
+    }
+    assert!(processes.iter().all(|(process, ..)| is_running(process.pid())));
+    user.fails("attach 4000000000", "ATTACH_FAILED").has("there is no process");
+    user.ok("apps").lacks("session ");
+}
+
+fn choosing_an_app(setup: Setup) {
+    let user = User::new();
+    let apps = ["form", "popups"].map(|page| Running::app(setup.flavor, &user, page, &[]));
+    user.fails("attach awkward", "AMBIGUOUS_TARGET").has(&format!("(pid {})", apps[0].pid())).has(&format!("(pid {})", apps[1].pid()));
+    user.fails("attach", "AMBIGUOUS_TARGET");
+    for app in &apps {
+        user.ok(&format!("attach {}", app.pid()));
+    }
+    user.fails("snapshot", "AMBIGUOUS_SESSION").has("awkward-1").has("awkward-2");
+    user.ok("snapshot --session awkward-2").has("#combo");
+    Text::of(&user.command("snapshot").env("XAMINE_SESSION", "awkward-1").output().unwrap()).has("#greet");
+    user.ok("close --all").has("closed awkward-1").has("closed awkward-2");
+}
+
+fn another_clients_session(setup: Setup) {
+    let app = setup.start("form");
+    let button = app.ref_of("#add");
+    for target in [app.pid.to_string(), app.path("sessions/awkward-1/session.json").display().to_string()] {
+        let guest = User::new();
+        guest.ok(&format!("attach '{target}'"));
+        guest.ok(&format!("click {button}"));
+        guest.ok("close").has("runs on");
+    }
+    assert_eq!(app.shown("#count"), "2");
+}
+
+fn another_users_process(_: Setup) {
+    let user = User::new();
+    // Only root can start a process as someone else. For anyone else, process 1 is root's.
+    #[cfg(unix)]
+    let others = std::os::unix::process::CommandExt::uid(Command::new("cat").current_dir("/"), 65534).stdin(std::process::Stdio::piped()).spawn();
+    let pid = others.as_ref().map_or(1, |process| process.id());
+    user.fails(&format!("attach {pid}"), "ATTACH_FAILED").has("belongs to another user");
+    assert!(is_running(pid));
+    if let Ok(mut process) = others {
+        process.wait().unwrap();
+    }
+}
+
+fn a_wrong_token(setup: Setup) {
+    let app = setup.start("form");
+    let path = app.path("sessions/awkward-1/run-1/probe.json");
+    let config = fs::read_to_string(&path).unwrap();
+    fs::write(&path, config.replace("\"token\":\"", "\"token\":\"0")).unwrap();
+    app.fails("snapshot", "UNAUTHORIZED");
+    fs::write(&path, config).unwrap();
+    app.ok("snapshot");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(app.path("sessions/awkward-1")).unwrap()) & 0o777, 0o700);
+}

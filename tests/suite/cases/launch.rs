@@ -1,0 +1,116 @@
+use std::{fs, path::Path};
+
+use walkdir::WalkDir;
+use xamine_session::ProcessId;
+
+use crate::harness::{Setup, Text, User, eventually, is_running, root};
+
+crate::list! {
+    Launched: arguments_and_isolation, close_ends_all_it_started, restart_replays, failures_to_start;
+    Once: through_a_launcher, edit_and_restart_a_project, the_reference_is_up_to_date;
+}
+
+fn arguments_and_isolation(setup: Setup) {
+    let user = User::new();
+    let dll = setup.flavor.executable().with_file_name("Awkward.dll");
+    user.ok(&format!("launch '{}' --env 'AWKWARD_VALUE=a b=c' --isolate -- form '$x; \"é\"'", dll.display()));
+    user.ok("click #surroundings");
+    assert_eq!(user.status(), "$x; \"é\"|a b=c|isolated");
+    user.ok("close");
+    assert!(!user.path("sessions/awkward-1/run-1/isolated").exists());
+}
+
+/// The keeper, and all that runs under it.
+fn family(user: &User) -> Vec<ProcessId> {
+    let record: serde_json::Value = serde_json::from_slice(&fs::read(user.path("sessions/awkward-1/run-1/keeper.json")).unwrap()).unwrap();
+    let keeper: ProcessId = serde_json::from_value(record["keeper"].clone()).unwrap();
+    [keeper.descendants(), vec![keeper]].concat()
+}
+
+fn close_ends_all_it_started(setup: Setup) {
+    let app = setup.start("form");
+    let started = family(&app);
+    assert!(started.len() >= 2);
+    assert_eq!(app.value("close")["sessions"][0]["outcome"], "terminated");
+    assert!(!started.iter().any(|process| process.is_running()));
+
+    let kept = setup.start("faults");
+    let started = family(&kept);
+    assert_eq!(kept.value("close --keep-app")["sessions"][0]["outcome"], "closed_only");
+    kept.ok(&format!("attach {} --allow-input", kept.pid));
+    kept.ok("click #quit");
+    eventually("its helpers end with it", || !started.iter().any(|process| process.is_running()));
+}
+
+fn restart_replays(setup: Setup) {
+    let app = setup.start("lists");
+    app.ok("select #list 'Item 700'");
+    let button = app.ref_of("ListBoxItem:selected Button");
+    app.ok(&format!("click {button}"));
+    app.ok(&format!("click {}", app.ref_of("#add")));
+    app.run("click #nothing --timeout 0");
+    app.ok("restart --replay").has("session awkward-1").has("replayed 3 actions").has("\"removed Item 700\"").has("#count \"1\"");
+    assert!(!is_running(app.pid));
+    app.fails(&format!("click {button}"), "STALE_REF").has("before the restart");
+    app.ok("restart").has("#count \"0\"");
+    app.ok("logs --previous").has("stdout: shown");
+}
+
+fn failures_to_start(setup: Setup) {
+    let user = User::new();
+    let app = setup.flavor.executable().display().to_string();
+    user.fails(&format!("launch '{app}' -- nowhere"), "LAUNCH_FAILED").has("before it showed a window").has("there is no page nowhere");
+    user.ok("logs").has("there is no page nowhere");
+    user.fails("launch missing.csproj", "LAUNCH_FAILED").has("cannot open missing.csproj");
+    user.fails("launch -- no-such-program", "LAUNCH_FAILED").has("cannot run no-such-program");
+    user.fails("launch .", "LAUNCH_FAILED").has("no desktop app project");
+    user.fails("snapshot", "SESSION_NOT_FOUND");
+}
+
+fn through_a_launcher(setup: Setup) {
+    let user = User::new();
+    let app = setup.flavor.executable().display().to_string();
+    // The shell runs another .NET program first, and leaves the app behind.
+    user.ok(&format!(r#"launch -- sh -c 'dotnet --version; "$0" faults &' '{app}'"#)).has("#typo");
+    user.fails("click #fail --timeout 60", "APP_EXITED").has("exit status 134");
+    user.fails("launch --timeout 0.5 -- sleep 600", "LAUNCH_FAILED").has("started no…UI within 0.5 s");
+}
+
+fn copy(from: &Path, to: &Path) {
+    let is_source = |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
+    for entry in WalkDir::new(from).into_iter().filter_entry(is_source).flatten().filter(|entry| entry.file_type().is_file()) {
+        let copy = to.join(entry.path().strip_prefix(root()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(entry.path(), copy).unwrap();
+    }
+}
+
+fn edit_and_restart_a_project(_: Setup) {
+    let user = User::new();
+    for part in ["samples/Orders.Avalonia", "samples/Orders.ViewModels", "Directory.Build.props", "Directory.Packages.props"] {
+        copy(&root().join(part), &user.path(""));
+    }
+    fs::write(user.path("Orders.slnx"), r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#).unwrap();
+    let launched = user.run("launch Orders.slnx");
+    Text::of(&launched).has("building Orders.Avalonia").has("1 binding error");
+    assert!(launched.stdout.len() < 2000);
+    assert!(!user.path("samples/Orders.Avalonia/obj").exists());
+    user.ok("fill #quantity 0").has("invalid=none -> \"Enter 1 to 999.\"").lacks("ItemsControl");
+    user.ok("fill #quantity 3");
+
+    let view = user.path("samples/Orders.Avalonia/Views/OrderView.axaml");
+    let source = fs::read_to_string(&view).unwrap();
+    fs::write(&view, source.replace("ReflectionBinding Totl", "Binding Totl")).unwrap();
+    user.ok("problems").has("  samples/Orders.Avalonia/Views/OrderView.axaml:23 (stale");
+    user.fails("restart", "BUILD_FAILED").has("OrderView.axaml(23,…Totl").has("the whole log is …build.log");
+    assert_eq!(user.shown("#quantity"), "3");
+
+    fs::write(&view, source.replace("Totl", "Total")).unwrap();
+    user.ok("restart --replay").has("TextBlock #total \"126.00\"").lacks("binding error");
+    user.ok("inspect #total").lacks("stale");
+}
+
+fn the_reference_is_up_to_date(_: Setup) {
+    let generated = User::new().run("help reference").stdout;
+    assert!(fs::read(root().join("docs/commands.md")).unwrap() == generated, "run `cargo xtask codegen`");
+}

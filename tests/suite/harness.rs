@@ -1,0 +1,46 @@
+mod app;
+mod flavor;
+mod picture;
+mod user;
+
+use std::{path::{Path, PathBuf}, thread, time::{Duration, Instant}};
+
+pub use app::Running;
+pub use flavor::Flavor;
+pub use picture::Picture;
+pub use user::{Text, User};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Route {
+    Launched,
+    Attached,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Setup {
+    pub flavor: Flavor,
+    pub route: Route,
+}
+
+impl Setup {
+    pub fn has_source_positions(self) -> bool {
+        true
+    }
+}
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+}
+
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "never saw that {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub fn is_running(pid: u32) -> bool {
+    xamine_session::ProcessId::of(pid).is_some()
+}

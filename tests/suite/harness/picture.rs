@@ -1,0 +1,34 @@
+use std::{fs::File, io::BufReader};
+
+use super::User;
+
+pub struct Picture {
+    pub size: (u32, u32),
+    pixels: Vec<u8>,
+}
+
+impl User {
+    #[track_caller]
+    pub fn picture(&self, arguments: &str) -> Picture {
+        self.ok(&format!("screenshot {arguments} --out shots/picture.png"));
+        let mut reader = png::Decoder::new(BufReader::new(File::open(self.path("shots/picture.png")).unwrap())).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        Picture { size: (frame.width, frame.height), pixels }
+    }
+}
+
+impl Picture {
+    pub const LIME: [u8; 3] = [0, 255, 0];
+    pub const MAGENTA: [u8; 3] = [255, 0, 255];
+    pub const CYAN: [u8; 3] = [0, 255, 255];
+    pub const YELLOW: [u8; 3] = [255, 255, 0];
+
+    pub fn count(&self, color: [u8; 3]) -> usize {
+        self.pixels.chunks(4).filter(|pixel| pixel[..3] == color).count()
+    }
+
+    pub fn at(&self, x: f64, y: f64) -> [u8; 3] {
+        *self.pixels[(y as usize * self.size.0 as usize + x as usize) * 4..].first_chunk().unwrap()
+    }
+}

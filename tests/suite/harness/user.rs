@@ -1,0 +1,131 @@
+//! Someone at a command line, with a folder and a set of sessions of their own.
+
+use std::{ops::Deref, path::{Path, PathBuf}, process::{Command, Output, Stdio}, thread};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct User {
+    folder: TempDir,
+}
+
+/// A command's output.
+#[derive(Debug, PartialEq)]
+pub struct Text(pub String);
+
+impl User {
+    pub fn new() -> Self {
+        Self { folder: tempfile::Builder::new().prefix("xamine é").tempdir().unwrap() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xamine"));
+        command
+            .args(xamine_commands::words::split(line).unwrap())
+            .current_dir(self.folder.path())
+            .env("XAMINE_SESSION_DIR", self.path("sessions"))
+            .env("XAMINE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env_remove("XAMINE_SESSION")
+            .env_remove("DISPLAY")
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    /// It may wait long, because a busy machine must not fail a test.
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> Text {
+        let patience = if line.contains("--timeout") { "" } else { "--timeout 60 " };
+        let output = self.run(&format!("{patience}{line}"));
+        assert!(output.status.success(), "`{line}` failed:\n{}", Text::of(&output).0);
+        Text(String::from_utf8(output.stdout).unwrap())
+    }
+
+    /// Gives stdout and then stderr.
+    #[track_caller]
+    pub fn fails(&self, line: &str, code: &str) -> Text {
+        let output = self.run(line);
+        let text = Text::of(&output);
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("error[{code}]")), "`{line}` should give {code}:\n{}", text.0);
+        assert_eq!(output.status.code(), Some(if code.starts_with("INVALID") { 2 } else { 1 }));
+        text
+    }
+
+    #[track_caller]
+    pub fn value(&self, line: &str) -> Value {
+        serde_json::from_str::<Value>(&self.ok(&format!("--json {line}"))).unwrap()["value"].take()
+    }
+
+    #[track_caller]
+    pub fn error(&self, line: &str) -> Value {
+        let mut envelope: Value = serde_json::from_slice(&self.run(&format!("--json {line}")).stdout).unwrap();
+        assert_eq!(envelope["success"], false, "{envelope}");
+        envelope["error"].take()
+    }
+
+    #[track_caller]
+    pub fn ref_of(&self, selector: &str) -> String {
+        self.value(&format!("inspect '{selector}'"))["ref"].as_str().unwrap().to_owned()
+    }
+
+    /// The element's value, or else its text.
+    #[track_caller]
+    pub fn shown(&self, selector: &str) -> String {
+        let element = self.value(&format!("inspect '{selector}'"));
+        element["value"].as_str().or(element["text"].as_str()).unwrap_or_default().to_owned()
+    }
+
+    #[track_caller]
+    pub fn status(&self) -> String {
+        self.shown("#status")
+    }
+}
+
+impl Drop for User {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            eprintln!("{}{}", Text::of(&self.run("snapshot --timeout 1")).0, Text::of(&self.run("logs --tail 8 --budget 3000")).0);
+        }
+        self.run("close --all");
+    }
+}
+
+impl Text {
+    pub fn of(output: &Output) -> Self {
+        Self(String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned())
+    }
+
+    /// In `pattern`, `…` stands for any part of a line.
+    fn matches(&self, pattern: &str) -> bool {
+        self.lines().any(|line| pattern.split('…').try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some())
+    }
+
+    #[track_caller]
+    pub fn has(&self, pattern: &str) -> &Self {
+        assert!(self.matches(pattern), "expected `{pattern}` in:\n{}", self.0);
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, pattern: &str) -> &Self {
+        assert!(!self.matches(pattern), "did not expect `{pattern}` in:\n{}", self.0);
+        self
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}

@@ -1,0 +1,58 @@
+//! One suite for every framework, against real app processes.
+//!
+//! `cargo xtask test FILTER` runs the tests whose name contains the filter.
+
+mod cases;
+mod harness;
+
+use libtest_mimic::{Arguments, Trial};
+
+use harness::{Flavor, Route, Setup};
+
+/// Which setups a case runs in.
+#[derive(Clone, Copy)]
+enum Runs {
+    /// Every flavor, launched and attached.
+    Everywhere,
+    Launched,
+    Attached,
+    /// It does not depend on the framework.
+    Once,
+}
+
+struct Case {
+    name: &'static str,
+    runs: Runs,
+    test: fn(Setup),
+}
+
+macro_rules! list {
+    ($($runs:ident: $($test:ident),+;)+) => {
+        pub const CASES: &[crate::Case] = &[$($(crate::Case {
+            name: concat!(module_path!(), "::", stringify!($test)),
+            runs: crate::Runs::$runs,
+            test: $test,
+        },)+)+];
+    };
+}
+use list;
+
+fn main() -> std::process::ExitCode {
+    let mut trials = Vec::new();
+    for case in cases::ALL.iter().copied().flatten() {
+        let (flavors, routes): (&[Flavor], &[Route]) = match case.runs {
+            Runs::Everywhere => (Flavor::ALL, &[Route::Launched, Route::Attached]),
+            Runs::Launched => (Flavor::ALL, &[Route::Launched]),
+            Runs::Attached => (Flavor::ALL, &[Route::Attached]),
+            Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
+        };
+        for setup in flavors.iter().flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route })) {
+            let name = format!("{}::{:?}::{:?}", case.name.trim_start_matches("suite::cases::"), setup.flavor, setup.route);
+            trials.push(Trial::test(name.to_lowercase(), move || {
+                (case.test)(setup);
+                Ok(())
+            }));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
