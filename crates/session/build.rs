@@ -35,11 +35,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             format!("cannot run dotnet ({cause}): building Xamine needs the .NET 10 SDK")
         })?;
     if !build.status.success() {
-        eprintln!(
-            "{}{}",
-            String::from_utf8_lossy(&build.stdout),
-            String::from_utf8_lossy(&build.stderr)
-        );
+        let log = String::from_utf8_lossy(&build.stdout) + String::from_utf8_lossy(&build.stderr);
+        log.lines()
+            .filter(|line| line.contains("error"))
+            .take(20)
+            .for_each(|line| println!("cargo::warning={line}"));
         return Err("the probe does not build".into());
     }
 

@@ -1,6 +1,7 @@
 using Avalonia.Data;
 using Avalonia.Data.Core;
 using Xamine.Probe.Elements;
+using Xamine.Probe.Diagnostics;
 
 namespace Xamine.Probe.AvaloniaUi;
 
@@ -43,8 +44,17 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
         _ => BindingKind.Binding,
     };
 
-    private static Exception? FailureOf(UntypedBindingExpressionBase binding) =>
-        binding.ErrorType == BindingErrorType.Error ? Internals.Error(binding) : null;
+    private Exception? FailureOf(UntypedBindingExpressionBase binding)
+    {
+        // Avalonia swallows what a getter throws, and keeps the state that the binding had before.
+        if (Internals.StalledStep(binding) is var (source, member) && !secrets.IsSecret(member)
+            && MemberPath.ThrownBy(source, member) is { } thrown)
+        {
+            return new BindingChainException($"its getter threw {ExceptionFacts.Summary(thrown)}", binding.Description, member);
+        }
+
+        return binding.ErrorType == BindingErrorType.Error ? Internals.Error(binding) : null;
+    }
 
     private static string BareMessage(Exception error) => error is BindingChainException chain ? Internals.BareMessage(chain) : error.Message;
 

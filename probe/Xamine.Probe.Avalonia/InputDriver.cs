@@ -20,6 +20,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         _ => element,
     };
 
+    public int ZIndexOf(StyledElement element) => (element as Visual)?.ZIndex ?? 0;
+
     public StyledElement? HitTest(StyledElement window, Wire.Point point)
     {
         var (layer, position) = _raw.LayerAt((Window)window, point.ToAvalonia());

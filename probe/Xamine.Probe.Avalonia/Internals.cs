@@ -85,6 +85,23 @@ internal static class Internals
             .Select(node => Get<object>(node, "Source"))
             .LastOrDefault(source => source is not null && source != AvaloniaProperty.UnsetValue);
 
+    /// <summary>The first step that has an object to read from and has given no value.</summary>
+    public static (object Source, string Member)? StalledStep(UntypedBindingExpressionBase binding)
+    {
+        foreach (var node in Get<IList>(binding, "_nodes") ?? Array.Empty<object>())
+        {
+            var value = Get<object>(node, "Value");
+            var hasNoValue = value == AvaloniaProperty.UnsetValue || (value is null && binding.ErrorType == BindingErrorType.Error);
+            if (hasNoValue && Get<string>(node, "PropertyName") is { } member
+                && Get<object>(node, "Source") is { } source && source != AvaloniaProperty.UnsetValue)
+            {
+                return (source, member);
+            }
+        }
+
+        return null;
+    }
+
     public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) => Get<object>(Get<object>(binding, "LeafNode"), "Source");
 
     /// <summary>The parts of a binding or of its expression. Their classes differ between versions; the names do not.</summary>

@@ -115,6 +115,8 @@ internal sealed class RawInput(Surfaces surfaces)
 
     private static (KeyboardDevice, IInputRoot) KeyboardOf(Window window) => (Keyboard ?? throw Unavailable(), RootOf(window));
 
+    private static Pointer NewPointer() => new(Pointer.GetNextFreeId(), PointerType.Mouse, true);
+
     private static IInputRoot RootOf(TopLevel layer) => Internals.InputRoot(layer) ?? throw Unavailable();
 
     private static ProbeException Unavailable() => new(ErrorCode.UnsupportedAction, "this Avalonia version or platform takes no raw input");
@@ -129,7 +131,8 @@ internal sealed class RawInput(Surfaces surfaces)
     private Target Aim(Window window, Point point)
     {
         var (layer, position) = LayerAt(window, point);
-        _pointer ??= new Pointer(Pointer.GetNextFreeId(), PointerType.Mouse, true);
+        // A click whose handler is still running a dialog has not released its capture.
+        _pointer = _pointer is { Captured: null } ? _pointer : NewPointer();
         return new Target(new MouseDevice(_pointer), layer, RootOf(layer), position);
     }
 

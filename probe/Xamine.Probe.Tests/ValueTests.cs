@@ -32,8 +32,8 @@ public class ValueTests
     });
 
     [Fact]
-    public void ACutNeverSplitsASurrogatePair() => Property.Holds(Gen.Select(Gen.OneOfConst("a", "😀").Array[0, 10], Gen.Int[1, 12]), pair =>
-        Assert.DoesNotContain(System.Text.Rune.ReplacementChar, ValueText.Cut(string.Concat(pair.Item1), pair.Item2).EnumerateRunes()));
+    public void ACutNeverSplitsASurrogatePair() => Property.Holds(Gen.Select(Property.Joined("a", "😀"), Gen.Int[1, 12]), pair =>
+        Assert.DoesNotContain(System.Text.Rune.ReplacementChar, ValueText.Cut(pair.Item1, pair.Item2).EnumerateRunes()));
 
     [Theory]
     [InlineData("_File", "File")]
@@ -42,7 +42,7 @@ public class ValueTests
     public void AccessKeyMarksAreRemoved(string written, string drawn) => Assert.Equal(drawn, ValueText.WithoutAccessKey(written));
 
     [Fact]
-    public void AnyPathGivesACell() => Property.Holds(Gen.OneOfConst("Lines", "[", "]", "0", "9", ".", "Length").Array[0, 6].Select(string.Concat), path =>
+    public void AnyPathGivesACell() => Property.Holds(Property.Joined("Lines", "[", "]", "0", "9", ".", "Length"), path =>
         Assert.NotNull(new ItemColumn("", path).Read(new { Lines = new List<string> { "ab" } }, new Secrets(), false)));
 
     [Fact]

@@ -3,7 +3,11 @@ mod flavor;
 mod picture;
 mod user;
 
-use std::{path::{Path, PathBuf}, thread, time::{Duration, Instant}};
+use std::{
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
 
 pub use app::Running;
 pub use flavor::Flavor;

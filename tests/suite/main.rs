@@ -46,8 +46,16 @@ fn main() -> std::process::ExitCode {
             Runs::Attached => (Flavor::ALL, &[Route::Attached]),
             Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
         };
-        for setup in flavors.iter().flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route })) {
-            let name = format!("{}::{:?}::{:?}", case.name.trim_start_matches("suite::cases::"), setup.flavor, setup.route);
+        for setup in flavors
+            .iter()
+            .flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route }))
+        {
+            let name = format!(
+                "{}::{:?}::{:?}",
+                case.name.trim_start_matches("suite::cases::"),
+                setup.flavor,
+                setup.route
+            );
             trials.push(Trial::test(name.to_lowercase(), move || {
                 (case.test)(setup);
                 Ok(())

@@ -1,6 +1,9 @@
 //! Times whole `xamine` processes, as their users meet them.
 
-use std::{process::{Command, Stdio}, time::Instant};
+use std::{
+    process::{Command, Stdio},
+    time::Instant,
+};
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -13,17 +16,37 @@ const TIMED_RUNS: usize = 31;
 
 pub fn run(shell: &Shell) -> Result<()> {
     let xamine = Xamine::new(xamine::build(shell, true)?)?;
-    xamine.read(&["launch", "tests/apps/Awkward.Avalonia", "--configuration", "Release", "--", "large"])?;
+    xamine.read(&[
+        "launch",
+        "tests/apps/Awkward.Avalonia",
+        "--configuration",
+        "Release",
+        "--",
+        "large",
+    ])?;
     let mut elements = String::new();
     let bare_walk = median(|| {
         xamine.read(&["click", "#walk"])?;
         let status = xamine.read(&["snapshot", "#status"])?;
-        let (count, time) = status.split('"').nth(1).and_then(|text| text.split_once(' ')).context("the app gave no time")?;
+        let (count, time) = status
+            .split('"')
+            .nth(1)
+            .and_then(|text| text.split_once(' '))
+            .context("the app gave no time")?;
         count.clone_into(&mut elements);
         Ok(time.parse()?)
     })?;
-    println!("\n{elements} elements, medians of {TIMED_RUNS} runs\n{:<24}{bare_walk:>8.1} ms", "bare walk in the app");
-    let lines: [&[&str]; 5] = [&["snapshot"], &["find", "#cell4321"], &["inspect", "#cell4321"], &["click", "#add"], &["screenshot"]];
+    println!(
+        "\n{elements} elements, medians of {TIMED_RUNS} runs\n{:<24}{bare_walk:>8.1} ms",
+        "bare walk in the app"
+    );
+    let lines: [&[&str]; 5] = [
+        &["snapshot"],
+        &["find", "#cell4321"],
+        &["inspect", "#cell4321"],
+        &["click", "#add"],
+        &["screenshot"],
+    ];
     for line in lines {
         let time = median(|| time_of(xamine.command(line)))?;
         println!("{:<24}{time:>8.1} ms{:>7.1} bare walks", line.join(" "), time / bare_walk);
@@ -34,7 +57,12 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustc -O -o {empty} -").stdin("fn main() {}").quiet().run()?;
     let floor = median(|| time_of(Command::new(&empty)))?;
     let windows = median(|| time_of(xamine.command(&["windows"])))?;
-    println!("{:<24}{floor:>8.2} ms\n{:<24}{windows:>8.2} ms{:>7.1} empty programs", "empty Rust program", "windows", windows / floor);
+    println!(
+        "{:<24}{floor:>8.2} ms\n{:<24}{windows:>8.2} ms{:>7.1} empty programs",
+        "empty Rust program",
+        "windows",
+        windows / floor
+    );
     Ok(())
 }
 
@@ -45,7 +73,10 @@ fn time_of(mut command: Command) -> Result<f64> {
 }
 
 fn median(mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let mut times = (0..WARM_UP_RUNS + TIMED_RUNS).map(|_| measure()).collect::<Result<Vec<_>>>()?.split_off(WARM_UP_RUNS);
+    let mut times = (0..WARM_UP_RUNS + TIMED_RUNS)
+        .map(|_| measure())
+        .collect::<Result<Vec<_>>>()?
+        .split_off(WARM_UP_RUNS);
     times.sort_by(f64::total_cmp);
     Ok(times[TIMED_RUNS / 2])
 }

@@ -9,8 +9,13 @@ type Check = fn(&Shell) -> Result<()>;
 
 const CHECKS: [(&str, Check); 6] = [
     ("formatting", |shell| format(shell, true)),
-    ("clippy", |shell| Ok(cmd!(shell, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?)),
-    ("Rust tests and the suite on real apps", |shell| Ok(cmd!(shell, "cargo test --locked --workspace --no-fail-fast").run()?)),
+    ("clippy", |shell| {
+        Ok(cmd!(shell, "cargo clippy --locked --workspace --all-targets -- --deny warnings")
+            .run()?)
+    }),
+    ("Rust tests and the suite on real apps", |shell| {
+        Ok(cmd!(shell, "cargo test --locked --workspace --no-fail-fast").run()?)
+    }),
     ("probe tests", probe_tests),
     ("MCP through the TypeScript SDK", mcp_tests),
     ("demo", crate::demo::run),
@@ -32,7 +37,8 @@ pub fn run(shell: &Shell) -> Result<()> {
 }
 
 pub fn format(shell: &Shell, only_checks: bool) -> Result<()> {
-    let (rust_flag, dotnet_flag) = (only_checks.then_some("--check"), only_checks.then_some("--verify-no-changes"));
+    let (rust_flag, dotnet_flag) =
+        (only_checks.then_some("--check"), only_checks.then_some("--verify-no-changes"));
     cmd!(shell, "cargo fmt --all {rust_flag...}").run()?;
     // The code that XAML generates exists only after a build. The build is the nullable check too.
     cmd!(shell, "dotnet build Xamine.slnx --disable-build-servers --verbosity quiet").run()?;

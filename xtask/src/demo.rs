@@ -17,7 +17,9 @@ pub fn run(shell: &Shell) -> Result<()> {
         &["close"],
     ];
     for line in script {
-        let words = line.iter().map(|word| if word.starts_with('#') { format!("'{word}'") } else { word.to_string() });
+        let words = line
+            .iter()
+            .map(|word| if word.starts_with('#') { format!("'{word}'") } else { word.to_string() });
         println!("\n$ xamine {}", words.collect::<Vec<_>>().join(" "));
         print!("{}", xamine.read(line)?);
     }

@@ -34,12 +34,17 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo => demo::run(&shell),
         Task::Test { filter: None } => checks::run(&shell),
-        Task::Test { filter: Some(filter) } => Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?),
+        Task::Test { filter: Some(filter) } => {
+            Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)
+        }
         Task::Bench => bench::run(&shell),
         Task::Codegen => {
             codegen::run()?;
             let binary = xamine::build(&shell, false)?;
-            Ok(shell.write_file("docs/commands.md", cmd!(shell, "{binary} help reference").output()?.stdout)?)
+            Ok(shell.write_file(
+                "docs/commands.md",
+                cmd!(shell, "{binary} help reference").output()?.stdout,
+            )?)
         }
         Task::Format => checks::format(&shell, false),
     }

@@ -1,6 +1,10 @@
 //! The binary, built and ready to run with a set of sessions of its own.
 
-use std::{env, path::PathBuf, process::{Command, Stdio}};
+use std::{
+    env,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
@@ -29,7 +33,11 @@ impl Xamine {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.binary);
-        command.args(arguments).current_dir(crate::root()).env("XAMINE_SESSION_DIR", self.sessions.path()).env_remove("XAMINE_SESSION");
+        command
+            .args(arguments)
+            .current_dir(crate::root())
+            .env("XAMINE_SESSION_DIR", self.sessions.path())
+            .env_remove("XAMINE_SESSION");
         command
     }
 

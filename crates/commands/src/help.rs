@@ -47,7 +47,11 @@ pub fn reference(front_end: Vec<clap::Command>) -> String {
     page += "\n## Set-up\n";
     page.extend(front_end.into_iter().map(section));
     page += "\n## Error codes\n\n| Code | Meaning |\n| --- | --- |\n";
-    page.extend(ErrorCode::meanings().into_iter().map(|(code, meaning)| format!("| `{code}` | {meaning} |\n")));
+    page.extend(
+        ErrorCode::meanings()
+            .into_iter()
+            .map(|(code, meaning)| format!("| `{code}` | {meaning} |\n")),
+    );
     page
 }
 

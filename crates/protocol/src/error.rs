@@ -123,7 +123,8 @@ impl ErrorCode {
             r#const: String,
             description: String,
         }
-        let schema = Schema::deserialize(schemars::schema_for!(Self).to_value()).unwrap_or_default();
+        let schema =
+            Schema::deserialize(schemars::schema_for!(Self).to_value()).unwrap_or_default();
         schema.one_of.into_iter().map(|variant| (variant.r#const, variant.description)).collect()
     }
 }

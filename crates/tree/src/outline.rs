@@ -195,7 +195,14 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
             !is_inside_a_control && (element.name().is_some() || element.extras().row.is_some())
         }
         // A field's validation messages are in its own line.
-        Role::List if element.parent().and_then(Element::text_host).is_some_and(|host| host.extras().validation_error.is_some()) => false,
+        Role::List
+            if element
+                .parent()
+                .and_then(Element::text_host)
+                .is_some_and(|host| host.extras().validation_error.is_some()) =>
+        {
+            false
+        }
         Role::Pane | Role::Image | Role::Custom => !is_inside_a_control,
         _ => true,
     }

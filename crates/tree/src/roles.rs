@@ -139,6 +139,6 @@ impl Element<'_> {
         outer
             .subtree()
             .filter(|element| element.role() == Role::Edit && element.is_visible())
-            .last()
+            .next_back()
     }
 }

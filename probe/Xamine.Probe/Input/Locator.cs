@@ -69,7 +69,19 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
             if (TakesClicks(role) && !IsBuiltIn(current, element))
                 relation = HitRelation.InnerControl;
         }
-        return tree.SelfAndAncestors(element).Contains(found) ? HitRelation.Ancestor : HitRelation.Other;
+        return IsBehind(found, element) ? HitRelation.Behind : HitRelation.Other;
+    }
+
+    private bool IsBehind(T found, T element)
+    {
+        var tree = adapter.Tree;
+        List<T> theirs = [.. tree.SelfAndAncestors(found).Reverse()], own = [.. tree.SelfAndAncestors(element).Reverse()];
+        var shared = theirs.Zip(own, ReferenceEquals).TakeWhile(same => same).Count();
+        if (shared == theirs.Count || shared == 0)
+            return shared > 0;
+        var siblings = new List<T>();
+        tree.AddChildren(own[shared - 1], TreeKind.Visual, siblings);
+        return siblings.OrderBy(adapter.Input.ZIndexOf).FirstOrDefault(each => each == theirs[shared] || each == own[shared]) == theirs[shared];
     }
 
     /// <summary>A template's parts do the control's own work, except in a row, where they have jobs of their own.</summary>

@@ -18,6 +18,20 @@ public sealed class MemberPath(string path)
     /// <summary>The names that a binding could use.</summary>
     public static List<string> MemberNames(Type type) => [.. ReadableProperties(type).Select(property => property.Name).Distinct().Take(500)];
 
+    /// <summary>Null when the getter returns, or there is none.</summary>
+    public static Exception? ThrownBy(object source, string member)
+    {
+        try
+        {
+            ReadableProperties(source.GetType()).FirstOrDefault(property => property.Name == member)?.GetValue(source);
+            return null;
+        }
+        catch (TargetInvocationException thrown)
+        {
+            return thrown.InnerException;
+        }
+    }
+
     /// <exception cref="MissingMemberException">A step names no member.</exception>
     public object? Read(object? item)
     {

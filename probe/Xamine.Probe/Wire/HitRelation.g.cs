@@ -9,13 +9,13 @@ public enum HitRelation
 {
     Itself,
     InnerControl,
-    Ancestor,
+    Behind,
     Other,
 }
 
 internal static class HitRelationJson
 {
-    private static readonly string[] Names = ["itself", "innerControl", "ancestor", "other"];
+    private static readonly string[] Names = ["itself", "innerControl", "behind", "other"];
 
     public static HitRelation Read(JsonReader reader) => (HitRelation)reader.ReadOneOf(Names);
 

@@ -74,7 +74,9 @@ fn scroll_and_resize(setup: Setup) {
     let app = setup.start("form");
     app.ok("scroll #viewer --by 0,250").has("from 0,0 to 0,250 (the end is 0,900)");
     app.ok("scroll #viewer --to bottom").has("to 0,900");
-    assert!(app.value("scroll #viewer --wheel 0,-1")["scroll"]["after"]["y"].as_f64().unwrap() < 900.0);
+    assert!(
+        app.value("scroll #viewer --wheel 0,-1")["scroll"]["after"]["y"].as_f64().unwrap() < 900.0
+    );
     app.ok("scroll #viewer --to top").has("to 0,0");
     app.ok("inspect #far").has("out of view");
     app.ok("scroll #far");
@@ -86,9 +88,15 @@ fn scroll_and_resize(setup: Setup) {
 
 fn batches(setup: Setup) {
     let app = setup.start("form");
-    app.ok(r#"act "fill #userName 'Ada L'" "click text=Greet" "wait #status --text 'hello Ada L'""#).has("filled").has("clicked");
+    app.ok(
+        r#"act "fill #userName 'Ada L'" "click text=Greet" "wait #status --text 'hello Ada L'""#,
+    )
+    .has("filled")
+    .has("clicked");
     app.fails("act 'click #add' 'clack #add'", "INVALID_ARGUMENT").has("line 2 of 2");
     assert_eq!(app.shown("#count"), "0");
-    app.fails("act 'click #add' 'click #none --timeout 0' 'click #add'", "NODE_NOT_FOUND").has("clicked Button #add").has("line 2 of 3");
+    app.fails("act 'click #add' 'click #none --timeout 0' 'click #add'", "NODE_NOT_FOUND")
+        .has("clicked Button #add")
+        .has("line 2 of 3");
     assert_eq!(app.shown("#count"), "1");
 }

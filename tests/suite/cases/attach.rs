@@ -28,11 +28,18 @@ fn refusals_name_the_cause(setup: Setup) {
     let processes = [
         (Running::other(&mut user.command("mcp")), "notDotnet", "not a .NET process"),
         (Running::app(setup.flavor, &user, "no-ui", &[]), "noUi", "no running UI"),
-        (Running::app(setup.flavor, &user, "form", &[("DOTNET_EnableDiagnostics", "0")]), "diagnosticsOff", "diagnostics switched off"),
+        (
+            Running::app(setup.flavor, &user, "form", &[("DOTNET_EnableDiagnostics", "0")]),
+            "diagnosticsOff",
+            "diagnostics switched off",
+        ),
     ];
     for (process, reason, words) in &processes {
         let error = user.error(&format!("attach {}", process.pid()));
-        assert_eq!((error["code"].as_str(), error["details"]["reason"].as_str()), (Some("ATTACH_FAILED"), Some(*reason)));
+        assert_eq!(
+            (error["code"].as_str(), error["details"]["reason"].as_str()),
+            (Some("ATTACH_FAILED"), Some(*reason))
+        );
         Text(error["message"].to_string()).has(words);
     }
     assert!(processes.iter().all(|(process, ..)| is_running(process.pid())));
@@ -42,22 +49,37 @@ fn refusals_name_the_cause(setup: Setup) {
 
 fn choosing_an_app(setup: Setup) {
     let user = User::new();
-    let apps = ["form", "popups"].map(|page| Running::app(setup.flavor, &user, page, &[]));
-    user.fails("attach awkward", "AMBIGUOUS_TARGET").has(&format!("(pid {})", apps[0].pid())).has(&format!("(pid {})", apps[1].pid()));
+    // Under a name that no other test's process has.
+    let twin = setup
+        .flavor
+        .executable()
+        .with_file_name(format!("Twin{:?}", setup.flavor))
+        .with_extension(setup.flavor.executable().extension().unwrap_or_default());
+    _ = fs::remove_file(&twin);
+    fs::hard_link(setup.flavor.executable(), &twin).unwrap();
+    let by_name = format!("attach twin{:?}", setup.flavor);
+    let first = Running::program(&twin, &user, "form", &[]);
+    user.ok(&by_name).has("#greet");
+    let apps = [first, Running::program(&twin, &user, "popups", &[])];
+    user.fails(&by_name, "AMBIGUOUS_TARGET")
+        .has(&format!("(pid {})", apps[0].pid()))
+        .has(&format!("(pid {})", apps[1].pid()));
     user.fails("attach", "AMBIGUOUS_TARGET");
-    for app in &apps {
-        user.ok(&format!("attach {}", app.pid()));
-    }
-    user.fails("snapshot", "AMBIGUOUS_SESSION").has("awkward-1").has("awkward-2");
-    user.ok("snapshot --session awkward-2").has("#combo");
-    Text::of(&user.command("snapshot").env("XAMINE_SESSION", "awkward-1").output().unwrap()).has("#greet");
-    user.ok("close --all").has("closed awkward-1").has("closed awkward-2");
+    let name = |number| format!("twin{:?}-{number}", setup.flavor).to_lowercase();
+    user.ok(&format!("attach {}", apps[1].pid()));
+    user.fails("snapshot", "AMBIGUOUS_SESSION").has(&name(1)).has(&name(2));
+    user.ok(&format!("snapshot --session {}", name(2))).has("#combo");
+    Text::of(&user.command("snapshot").env("XAMINE_SESSION", name(1)).output().unwrap())
+        .has("#greet");
+    user.ok("close --all").has("closed twin…-1").has("closed twin…-2");
 }
 
 fn another_clients_session(setup: Setup) {
     let app = setup.start("form");
     let button = app.ref_of("#add");
-    for target in [app.pid.to_string(), app.path("sessions/awkward-1/session.json").display().to_string()] {
+    for target in
+        [app.pid.to_string(), app.path("sessions/awkward-1/session.json").display().to_string()]
+    {
         let guest = User::new();
         guest.ok(&format!("attach '{target}'"));
         guest.ok(&format!("click {button}"));
@@ -70,7 +92,10 @@ fn another_users_process(_: Setup) {
     let user = User::new();
     // Only root can start a process as someone else. For anyone else, process 1 is root's.
     #[cfg(unix)]
-    let others = std::os::unix::process::CommandExt::uid(Command::new("cat").current_dir("/"), 65534).stdin(std::process::Stdio::piped()).spawn();
+    let others =
+        std::os::unix::process::CommandExt::uid(Command::new("cat").current_dir("/"), 65534)
+            .stdin(std::process::Stdio::piped())
+            .spawn();
     let pid = others.as_ref().map_or(1, |process| process.id());
     user.fails(&format!("attach {pid}"), "ATTACH_FAILED").has("belongs to another user");
     assert!(is_running(pid));
@@ -88,5 +113,10 @@ fn a_wrong_token(setup: Setup) {
     fs::write(&path, config).unwrap();
     app.ok("snapshot");
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(app.path("sessions/awkward-1")).unwrap()) & 0o777, 0o700);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(
+            &fs::metadata(app.path("sessions/awkward-1")).unwrap()
+        ) & 0o777,
+        0o700
+    );
 }

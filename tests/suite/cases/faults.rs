@@ -23,7 +23,9 @@ fn binding_errors(setup: Setup) {
     }
     app.ok("problems --all").has("info binding.null  TextBlock #pending");
     app.ok("inspect #typo").has("Text: {Binding UserNmae}  failed");
-    app.ok("inspect #touchy --properties").has("Mood = (the getter threw InvalidOperationException: do not ask touchy)").has("Height = 10");
+    app.ok("inspect #touchy --properties")
+        .has("Mood = (the getter threw InvalidOperationException: do not ask touchy)")
+        .has("Height = 10");
     app.ok("find [Mood=calm]").has("no matches");
     app.ok("select #tabs Unsound");
     app.ok("problems").has("Did you mean 'City'?");
@@ -40,7 +42,10 @@ fn blocked_ui_thread(setup: Setup) {
     app.ok("click #block --timeout 1").has("still busy");
     app.fails("snapshot --timeout 1", "DISPATCHER_BUSY");
     let error = app.error("click #add --timeout 1");
-    assert_eq!((error["code"].as_str(), error["details"]["dispatched"].as_str()), (Some("DISPATCHER_BUSY"), Some("no")));
+    assert_eq!(
+        (error["code"].as_str(), error["details"]["dispatched"].as_str()),
+        (Some("DISPATCHER_BUSY"), Some("no"))
+    );
     app.ok("logs");
     fs::remove_file(app.path("blocked")).unwrap();
     app.ok("wait text=unblocked");
@@ -50,12 +55,15 @@ fn blocked_ui_thread(setup: Setup) {
 fn killed_client(setup: Setup) {
     let app = setup.start("faults");
     // The first press blocks the app, so the client dies with the lock held and two presses to go.
-    let mut client = app.command("press Space --target #block --count 3 --timeout 60").spawn().unwrap();
+    let mut client =
+        app.command("press Space --target #block --count 3 --timeout 60").spawn().unwrap();
     eventually("the app is blocked", || app.path("blocked").exists());
     app.fails("click #add --timeout 1", "SESSION_BUSY");
     client.kill().unwrap();
     client.wait().unwrap();
-    eventually("the lock is free", || app.error("click #add --timeout 1")["code"] == "DISPATCHER_BUSY");
+    eventually("the lock is free", || {
+        app.error("click #add --timeout 1")["code"] == "DISPATCHER_BUSY"
+    });
     fs::remove_file(app.path("blocked")).unwrap();
     app.ok("click #add").has("\"0\" -> \"1\"");
     assert!(!app.path("blocked").exists());
@@ -63,7 +71,9 @@ fn killed_client(setup: Setup) {
 
 fn crash(setup: Setup) {
     let app = setup.start("faults");
-    app.fails("click #fail --timeout 60", "APP_EXITED").has("crashed").has("the input was delivered");
+    app.fails("click #fail --timeout 60", "APP_EXITED")
+        .has("crashed")
+        .has("the input was delivered");
     let next = app.fails("snapshot", "APP_EXITED");
     next.has("InvalidOperationException: thrown while ready").has("at Awkward.Model.Throw()");
     if setup.route == Route::Launched {

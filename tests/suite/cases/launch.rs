@@ -13,7 +13,10 @@ crate::list! {
 fn arguments_and_isolation(setup: Setup) {
     let user = User::new();
     let dll = setup.flavor.executable().with_file_name("Awkward.dll");
-    user.ok(&format!("launch '{}' --env 'AWKWARD_VALUE=a b=c' --isolate -- form '$x; \"é\"'", dll.display()));
+    user.ok(&format!(
+        "launch '{}' --env 'AWKWARD_VALUE=a b=c' --isolate -- form '$x; \"é\"'",
+        dll.display()
+    ));
     user.ok("click #surroundings");
     assert_eq!(user.status(), "$x; \"é\"|a b=c|isolated");
     user.ok("close");
@@ -22,7 +25,10 @@ fn arguments_and_isolation(setup: Setup) {
 
 /// The keeper, and all that runs under it.
 fn family(user: &User) -> Vec<ProcessId> {
-    let record: serde_json::Value = serde_json::from_slice(&fs::read(user.path("sessions/awkward-1/run-1/keeper.json")).unwrap()).unwrap();
+    let record: serde_json::Value = serde_json::from_slice(
+        &fs::read(user.path("sessions/awkward-1/run-1/keeper.json")).unwrap(),
+    )
+    .unwrap();
     let keeper: ProcessId = serde_json::from_value(record["keeper"].clone()).unwrap();
     [keeper.descendants(), vec![keeper]].concat()
 }
@@ -49,7 +55,11 @@ fn restart_replays(setup: Setup) {
     app.ok(&format!("click {button}"));
     app.ok(&format!("click {}", app.ref_of("#add")));
     app.run("click #nothing --timeout 0");
-    app.ok("restart --replay").has("session awkward-1").has("replayed 3 actions").has("\"removed Item 700\"").has("#count \"1\"");
+    app.ok("restart --replay")
+        .has("session awkward-1")
+        .has("replayed 3 actions")
+        .has("\"removed Item 700\"")
+        .has("#count \"1\"");
     assert!(!is_running(app.pid));
     app.fails(&format!("click {button}"), "STALE_REF").has("before the restart");
     app.ok("restart").has("#count \"0\"");
@@ -59,7 +69,9 @@ fn restart_replays(setup: Setup) {
 fn failures_to_start(setup: Setup) {
     let user = User::new();
     let app = setup.flavor.executable().display().to_string();
-    user.fails(&format!("launch '{app}' -- nowhere"), "LAUNCH_FAILED").has("before it showed a window").has("there is no page nowhere");
+    user.fails(&format!("launch '{app}' -- nowhere"), "LAUNCH_FAILED")
+        .has("before it showed a window")
+        .has("there is no page nowhere");
     user.ok("logs").has("there is no page nowhere");
     user.fails("launch missing.csproj", "LAUNCH_FAILED").has("cannot open missing.csproj");
     user.fails("launch -- no-such-program", "LAUNCH_FAILED").has("cannot run no-such-program");
@@ -73,12 +85,19 @@ fn through_a_launcher(setup: Setup) {
     // The shell runs another .NET program first, and leaves the app behind.
     user.ok(&format!(r#"launch -- sh -c 'dotnet --version; "$0" faults &' '{app}'"#)).has("#typo");
     user.fails("click #fail --timeout 60", "APP_EXITED").has("exit status 134");
-    user.fails("launch --timeout 0.5 -- sleep 600", "LAUNCH_FAILED").has("started no…UI within 0.5 s");
+    user.fails("launch --timeout 0.5 -- sleep 600", "LAUNCH_FAILED")
+        .has("started no…UI within 0.5 s");
 }
 
 fn copy(from: &Path, to: &Path) {
-    let is_source = |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
-    for entry in WalkDir::new(from).into_iter().filter_entry(is_source).flatten().filter(|entry| entry.file_type().is_file()) {
+    let is_source =
+        |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
+    for entry in WalkDir::new(from)
+        .into_iter()
+        .filter_entry(is_source)
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
         let copy = to.join(entry.path().strip_prefix(root()).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(entry.path(), copy).unwrap();
@@ -87,10 +106,19 @@ fn copy(from: &Path, to: &Path) {
 
 fn edit_and_restart_a_project(_: Setup) {
     let user = User::new();
-    for part in ["samples/Orders.Avalonia", "samples/Orders.ViewModels", "Directory.Build.props", "Directory.Packages.props"] {
+    for part in [
+        "samples/Orders.Avalonia",
+        "samples/Orders.ViewModels",
+        "Directory.Build.props",
+        "Directory.Packages.props",
+    ] {
         copy(&root().join(part), &user.path(""));
     }
-    fs::write(user.path("Orders.slnx"), r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#).unwrap();
+    fs::write(
+        user.path("Orders.slnx"),
+        r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#,
+    )
+    .unwrap();
     let launched = user.run("launch Orders.slnx");
     Text::of(&launched).has("building Orders.Avalonia").has("1 binding error");
     assert!(launched.stdout.len() < 2000);
@@ -102,7 +130,9 @@ fn edit_and_restart_a_project(_: Setup) {
     let source = fs::read_to_string(&view).unwrap();
     fs::write(&view, source.replace("ReflectionBinding Totl", "Binding Totl")).unwrap();
     user.ok("problems").has("  samples/Orders.Avalonia/Views/OrderView.axaml:23 (stale");
-    user.fails("restart", "BUILD_FAILED").has("OrderView.axaml(23,…Totl").has("the whole log is …build.log");
+    user.fails("restart", "BUILD_FAILED")
+        .has("OrderView.axaml(23,…Totl")
+        .has("the whole log is …build.log");
     assert_eq!(user.shown("#quantity"), "3");
 
     fs::write(&view, source.replace("Totl", "Total")).unwrap();
@@ -112,5 +142,8 @@ fn edit_and_restart_a_project(_: Setup) {
 
 fn the_reference_is_up_to_date(_: Setup) {
     let generated = User::new().run("help reference").stdout;
-    assert!(fs::read(root().join("docs/commands.md")).unwrap() == generated, "run `cargo xtask codegen`");
+    assert!(
+        fs::read(root().join("docs/commands.md")).unwrap() == generated,
+        "run `cargo xtask codegen`"
+    );
 }

@@ -6,9 +6,15 @@ crate::list! {
 
 fn rows_are_read_without_scrolling(setup: Setup) {
     let app = setup.start("lists");
-    app.opening.has("ListBox #list e… items=10000 showing=0..").has("ListBoxItem \"Item 1  odd\"").has("Button \"Remove\"");
+    app.opening
+        .has("ListBox #list e… items=10000 showing=0..")
+        .has("ListBoxItem \"Item 1  odd\"")
+        .has("Button \"Remove\"");
     let before = app.ok("snapshot");
-    app.ok("snapshot #list --rows 9998..10005").has("row…Name…Parity").has("9999…Item 9999…odd").lacks("9997");
+    app.ok("snapshot #list --rows 9998..10005")
+        .has("row…Name…Parity")
+        .has("9999…Item 9999…odd")
+        .lacks("9997");
     app.ok("snapshot #grid --rows 5000..5001").has("row…Number…Title").has("5001…5001…Item 5001");
     assert_eq!(app.ok("snapshot"), before);
     app.fails("snapshot #add --rows 0..1", "UNSUPPORTED_ACTION");
@@ -16,8 +22,14 @@ fn rows_are_read_without_scrolling(setup: Setup) {
 
 fn selection_reaches_any_item(setup: Setup) {
     let app = setup.start("lists");
-    for (arguments, name) in [("'Item 9321'", "Item 9321"), ("--index 12", "Item 12"), ("--where Id=9999", "Item 9999"), ("'Item 0'", "Item 0")] {
-        app.ok(&format!("select #list {arguments}")).has(&format!("selected ListBoxItem \"{name}  "));
+    for (arguments, name) in [
+        ("'Item 9321'", "Item 9321"),
+        ("--index 12", "Item 12"),
+        ("--where Id=9999", "Item 9999"),
+        ("'Item 0'", "Item 0"),
+    ] {
+        app.ok(&format!("select #list {arguments}"))
+            .has(&format!("selected ListBoxItem \"{name}  "));
         assert_eq!(app.status(), format!("chose {name}"));
     }
     app.fails("select #list odd", "AMBIGUOUS_TARGET").has("5000 items");
@@ -42,7 +54,8 @@ fn recycled_rows(setup: Setup) {
 
 fn data_grid(setup: Setup) {
     let app = setup.start("lists");
-    app.ok("fill 'DataGridCell[text=Item 2]' Renamed").has("~ ListBoxItem e… \"Item 2  even\" -> \"Renamed  even\"");
+    app.ok("fill 'DataGridCell[text=Item 2]' Renamed")
+        .has("~ ListBoxItem e… \"Item 2  even\" -> \"Renamed  even\"");
     app.ok("snapshot #grid --rows 2").has("2…Renamed");
     app.fails("fill 'DataGridCell[text=3]' 4", "UNSUPPORTED_ACTION").has("read-only");
     app.ok("select #grid 'Item 7000'").has("selected DataGridRow \"7000  Item 7000\"");

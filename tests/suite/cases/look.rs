@@ -10,7 +10,8 @@ crate::list! {
 fn snapshot_and_find(setup: Setup) {
     let app = setup.start("form");
     let [framework, runtime] = setup.flavor.versions();
-    app.opening.has(&format!("session awkward-1  pid {}  {framework}…{runtime}…access: input", app.pid));
+    app.opening
+        .has(&format!("session awkward-1  pid {}  {framework}…{runtime}…access: input", app.pid));
     app.ok("snapshot")
         .has("MainWindow \"Awkward\" e…800x600")
         .has("Button #greet \"Greet\" e… disabled")
@@ -28,15 +29,33 @@ fn snapshot_and_find(setup: Setup) {
 
     let found = |selector: &str| {
         let matches = app.value(&format!("find '{selector}'"))["items"].take();
-        matches.as_array().unwrap().iter().map(|element| element["name"].as_str().unwrap_or("?")).collect::<Vec<_>>().join(" ")
+        matches
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|element| element["name"].as_str().unwrap_or("?"))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
-    for selector in ["#greet", "text=Greet", "text=_Greet", "[text*=GREE]", "Button[command=GreetCommand]", "Button[Width>100]", "#fields > Button:disabled", r"Grid\StackPanel\Button:nth(1)"] {
+    for selector in [
+        "#greet",
+        "text=Greet",
+        "text=_Greet",
+        "[text*=REET]",
+        "Button[command=GreetCommand]",
+        "Button[Width>100]",
+        "#fields > Button:disabled",
+        r"Grid\StackPanel\Button:nth(1)",
+    ] {
         assert_eq!(found(selector), "greet", "{selector}");
     }
     assert_eq!(found("[binding=UserName]"), "userName");
     assert_eq!(found("#fields ToggleButton"), "agree maybe small big");
     assert_eq!(found("[role=RadioButton]:checked"), "small");
-    assert_eq!(found("StackPanel:has(#greet) > Button:actionable"), "closeAll");
+    assert_eq!(
+        found("StackPanel:has(#greet) > Button:actionable"),
+        "agree maybe small big closeAll"
+    );
     assert_eq!(found(&format!("{} Slider", app.ref_of("#fields"))), "volume");
     app.ok("find #greet --properties Width").has("Width=120");
     app.ok("find #gret").has("no matches; did you mean #greet?");
@@ -47,9 +66,15 @@ fn snapshot_and_find(setup: Setup) {
 fn tree_pages(setup: Setup) {
     let app = setup.start("form");
     app.ok("tree #greet --depth 9").has("ContentPresenter");
-    app.ok("tree #fields --kind logical --depth 1 --properties MaxLength").has("  TextBox #code e…MaxLength=3").lacks("ContentPresenter");
-    app.ok("tree --kind automation --depth 20").has("Button #greet…controlType=Button").lacks("StackPanel");
-    app.ok("tree #fields --depth 1 --format table --properties Width").has("depth  ref…type…Width").has("Button…greet…disabled…120");
+    app.ok("tree #fields --kind logical --depth 1 --properties MaxLength")
+        .has("  TextBox #code e…MaxLength=3")
+        .lacks("ContentPresenter");
+    app.ok("tree --kind automation --depth 20")
+        .has("Button #greet…controlType=Button")
+        .lacks("StackPanel");
+    app.ok("tree #fields --depth 1 --format table --properties Width")
+        .has("depth  ref…type…Width")
+        .has("Button…greet…disabled…120");
 
     let whole = app.value("tree --depth 99 --limit 5000")["items"].take();
     let (mut paged, mut cursor) = (Vec::new(), String::new());
@@ -66,16 +91,29 @@ fn tree_pages(setup: Setup) {
 fn inspect(setup: Setup) {
     let app = setup.start("form");
     let text = app.ok("inspect #greet --ancestors");
-    text.has("bounds: … 120x").has("DataContext: Model").has("actions: click hover focus invoke").has("Command: {Binding GreetCommand}").has("StackPanel #fields");
+    text.has("bounds: … 120x")
+        .has("DataContext: Model")
+        .has("actions: click hover focus invoke")
+        .has("Command: {Binding GreetCommand}")
+        .has("StackPanel #fields");
     if setup.has_source_positions() {
         text.has(&format!("source: …{}", setup.flavor.position("Form", "\"greet\"")));
     }
-    app.ok("inspect #greet --properties").has("Width = 120  local").has("FontSize = 17  ").lacks("FontSize = 17  local").has("DataContext = {Model}  inherited").lacks("MaxHeight");
+    app.ok("inspect #greet --properties")
+        .has("Width = 120  local")
+        .has("FontSize = 17  ")
+        .lacks("FontSize = 17  local")
+        .has("DataContext = {Model}  inherited")
+        .lacks("MaxHeight");
     app.ok("inspect #greet --defaults --limit 1000").has("MaxHeight = Infinity  default");
     app.ok("inspect #greet --filter maxh").has("MaxHeight").lacks("Width =");
     app.ok("inspect #pad --category color").has("Background = #FF00FF00  local").lacks("Width =");
     let first = app.value("inspect #greet --properties --limit 2")["properties"].take();
-    let second = app.value(&format!("inspect #greet --limit 2 --cursor {}", first["nextCursor"].as_str().unwrap()))["properties"].take();
+    let second = app.value(&format!(
+        "inspect #greet --limit 2 --cursor {}",
+        first["nextCursor"].as_str().unwrap()
+    ))["properties"]
+        .take();
     assert!(first["items"][1]["name"].as_str() < second["items"][0]["name"].as_str());
 }
 

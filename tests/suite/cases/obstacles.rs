@@ -6,14 +6,21 @@ crate::list! {
 
 fn each_has_its_own_error(setup: Setup) {
     let app = setup.start("obstacles");
-    app.fails("click #covered --timeout 0.3", "NOT_ACTIONABLE").has("is covered by Border #overlay e…(waited").has("xamine wait '#overlay' --until hidden");
+    app.fails("click #covered --timeout 0.3", "NOT_ACTIONABLE")
+        .has("is covered by Border #overlay e…(waited")
+        .has("xamine wait '#overlay' --until hidden");
     app.fails("click #disabled --timeout 0", "ELEMENT_DISABLED");
     app.fails("click #hidden --timeout 0", "NOT_ACTIONABLE").has("hidden, inside Border #closet");
-    app.fails("click text=Twin --timeout 0", "AMBIGUOUS_TARGET").has("2 matches").has("  Button \"Twin\" e");
+    app.fails("click text=Twin --timeout 0", "AMBIGUOUS_TARGET")
+        .has("2 matches")
+        .has("  Button \"Twin\" e");
     app.fails("click #uncovr --timeout 0", "NODE_NOT_FOUND").has("did you mean #uncover?");
     for (target, reason) in [("#ghost", "ignoresPointer"), ("#moving", "moving")] {
         let details = app.error(&format!("click {target} --timeout 0.5"))["details"].take();
-        assert_eq!((details["reason"].as_str(), details["dispatched"].as_str()), (Some(reason), Some("no")));
+        assert_eq!(
+            (details["reason"].as_str(), details["dispatched"].as_str()),
+            (Some(reason), Some("no"))
+        );
     }
     app.ok("click #covered --force");
     assert_eq!((app.shown("#count"), app.status()), ("0".into(), "ready".into()));
@@ -43,7 +50,10 @@ fn slow_handler_runs_once(setup: Setup) {
     let app = setup.start("obstacles");
     app.ok("click #slow").has("#count e… \"0\" -> \"1\"");
     let report = app.value("click #slow --timeout 1");
-    assert_eq!((report["dispatched"].as_str(), report["settled"].as_bool()), (Some("yes"), Some(false)));
+    assert_eq!(
+        (report["dispatched"].as_str(), report["settled"].as_bool()),
+        (Some("yes"), Some(false))
+    );
     app.ok("click #add");
     assert_eq!(app.shown("#count"), "3");
 }
@@ -51,11 +61,24 @@ fn slow_handler_runs_once(setup: Setup) {
 fn two_clients(setup: Setup) {
     let app = setup.start("form");
     let (first, second) = ("a".repeat(25), "b".repeat(25));
-    let clients = [format!("type #userName {first}"), format!("type #city {second}"), "click #add".into(), "click #add".into()]
-        .map(|line| app.command(&format!("{line} --timeout 60")).spawn().unwrap());
+    let clients = [
+        format!("type #userName {first}"),
+        format!("type #city {second}"),
+        "click #add".into(),
+        "click #add".into(),
+    ]
+    .map(|line| app.command(&format!("{line} --timeout 60")).spawn().unwrap());
     let reports = clients.map(|client| client.wait_with_output().unwrap());
     assert!(reports.iter().all(|report| report.status.success()), "{reports:?}");
-    assert_eq!([app.shown("#userName"), app.shown("#city"), app.shown("#count")], [first, second, "2".into()]);
-    let counted = |change: &str| reports.iter().filter(|report| String::from_utf8_lossy(&report.stdout).contains(change)).count();
+    assert_eq!(
+        [app.shown("#userName"), app.shown("#city"), app.shown("#count")],
+        [first, second, "2".into()]
+    );
+    let counted = |change: &str| {
+        reports
+            .iter()
+            .filter(|report| String::from_utf8_lossy(&report.stdout).contains(change))
+            .count()
+    };
     assert_eq!((counted("\"0\" -> \"1\""), counted("\"1\" -> \"2\"")), (1, 1));
 }

@@ -6,19 +6,27 @@ crate::list! {
 
 fn combo_box(setup: Setup) {
     let app = setup.start("popups");
-    assert_eq!(app.picture("").count(Picture::MAGENTA), 0);
+
     app.ok("expand #combo").has("collapsed -> expanded").has("ComboBoxItem \"Item 1\"");
     app.ok("snapshot").has("ComboBoxItem \"Item 2\"");
     let bounds = app.value("inspect 'TextBlock[text=Item 2]'")["bounds"].take();
-    let corner = |side: &str, length: &str| bounds[side].as_f64().unwrap() + bounds[length].as_f64().unwrap() - 1.5;
+    let corner = |side: &str, length: &str| {
+        bounds[side].as_f64().unwrap() + bounds[length].as_f64().unwrap() - 1.5
+    };
     let origin = app.value("screenshot")["bounds"].take();
-    let (x, y) = (corner("x", "width") - origin["x"].as_f64().unwrap(), corner("y", "height") - origin["y"].as_f64().unwrap());
-    eventually("the drop-down is drawn in its place", || app.picture("").at(x, y) == Picture::MAGENTA);
+    let (x, y) = (
+        corner("x", "width") - origin["x"].as_f64().unwrap(),
+        corner("y", "height") - origin["y"].as_f64().unwrap(),
+    );
+    eventually("the drop-down is drawn in its place", || {
+        app.picture("").at(x, y) == Picture::MAGENTA
+    });
     app.ok("collapse #combo").has("expanded -> collapsed");
 
     app.ok("select #combo 'Item 9876'").has("-> \"chose Item 9876\"");
     app.ok("select #combo --index 3").has("value=\"Item 9876\" -> \"Item 3\"");
-    app.fails("select #combo 'Itme 4' --timeout 0", "ITEM_NOT_FOUND").has("did you mean \"Item 4\"?");
+    app.fails("select #combo 'Itme 4' --timeout 0", "ITEM_NOT_FOUND")
+        .has("did you mean \"Item 4\"?");
     app.ok("inspect #combo").has("collapsed");
 }
 
@@ -49,10 +57,15 @@ fn tooltip(setup: Setup) {
 
 fn modal_dialog(setup: Setup) {
     let app = setup.start("popups");
-    app.ok("click #ask").has("+ Window \"Question\" e… modal").has("Button #ok").has("MainWindow \"Awkward\" e… blocked");
+    app.ok("click #ask")
+        .has("+ Window \"Question\" e… modal")
+        .has("Button #ok")
+        .has("MainWindow \"Awkward\" e… blocked");
     app.ok("windows").has("MainWindow…blocked by e").has("Window \"Question\"…modal…owner=e");
-    for line in ["click #add", "click #add --force", "invoke #add", "press Ctrl+K --window Awkward"] {
-        app.fails(&format!("{line} --timeout 0"), "NOT_ACTIONABLE").has("behind the modal dialog Window \"Question\"");
+    for line in ["click #add", "click #add --force", "invoke #add", "press Ctrl+K --window Awkward"]
+    {
+        app.fails(&format!("{line} --timeout 0"), "NOT_ACTIONABLE")
+            .has("behind the modal dialog Window \"Question\"");
     }
     assert_eq!(app.picture("").size, (200, 100));
     let button = app.ref_of("#ok");

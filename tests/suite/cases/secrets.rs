@@ -38,15 +38,25 @@ fn appear_in_no_output(setup: Setup) {
     for line in lines.iter().flat_map(|line| [line.to_string(), format!("{line} --json")]) {
         Text::of(&app.run(&line)).lacks("-hidden").lacks("INVALID_").lacks("INTERNAL_ERROR");
     }
-    for selector in ["[text*=hunter]", "[value*=hunter]", "[Text*=hunter]", "[Text*=4711]", "[text*=token-]"] {
+    for selector in
+        ["[text*=hunter]", "[value*=hunter]", "[Text*=hunter]", "[Text*=4711]", "[text*=token-]"]
+    {
         app.ok(&format!("find {selector}")).has("no matches");
     }
     assert_eq!(app.picture("").count(Picture::MAGENTA), 0);
-    for file in WalkDir::new(app.path("sessions")).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        Text(String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()).lacks("-hidden");
+    for file in WalkDir::new(app.path("sessions"))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        Text(String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned())
+            .lacks("-hidden");
     }
 
-    app.ok("attach awkward-1 --reveal ApiKey").has("key-4711-hidden").lacks("hunter").lacks("token-1");
+    app.ok("attach awkward-1 --reveal ApiKey")
+        .has("key-4711-hidden")
+        .lacks("hunter")
+        .lacks("token-1");
     assert!(app.picture("").count(Picture::MAGENTA) > 0);
 }
 

@@ -1,6 +1,12 @@
 //! The builds of the test app.
 
-use std::{env::consts, fs, path::{Path, PathBuf}, process::Command, sync::Mutex};
+use std::{
+    env::consts,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Mutex,
+};
 
 use walkdir::WalkDir;
 
@@ -38,7 +44,13 @@ impl Flavor {
         match self {
             Self::Avalonia12 => &[],
             // Self-contained, so that no .NET 8 need be installed.
-            Self::Avalonia11 => &["-p:AvaloniaVersion=11.3.23", "-p:DataGridVersion=11.3.13", "-p:Runtime=net8.0", "--self-contained", "--use-current-runtime"],
+            Self::Avalonia11 => &[
+                "-p:AvaloniaVersion=11.3.23",
+                "-p:DataGridVersion=11.3.13",
+                "-p:Runtime=net8.0",
+                "--self-contained",
+                "--use-current-runtime",
+            ],
         }
     }
 
@@ -49,8 +61,14 @@ impl Flavor {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
         let stamp = folder.join("built");
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        let sources = WalkDir::new(root().join("tests/apps")).into_iter().flatten().map(|entry| entry.into_path());
-        if sources.chain([root().join("Directory.Packages.props")]).any(|source| modified(&source) > modified(&stamp)) {
+        let sources = WalkDir::new(root().join("tests/apps"))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.into_path());
+        if sources
+            .chain([root().join("Directory.Packages.props")])
+            .any(|source| modified(&source) > modified(&stamp))
+        {
             let build = Command::new("dotnet")
                 .args(["build", "--nologo", "--disable-build-servers"])
                 .arg(self.project())

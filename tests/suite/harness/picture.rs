@@ -11,7 +11,10 @@ impl User {
     #[track_caller]
     pub fn picture(&self, arguments: &str) -> Picture {
         self.ok(&format!("screenshot {arguments} --out shots/picture.png"));
-        let mut reader = png::Decoder::new(BufReader::new(File::open(self.path("shots/picture.png")).unwrap())).read_info().unwrap();
+        let mut reader =
+            png::Decoder::new(BufReader::new(File::open(self.path("shots/picture.png")).unwrap()))
+                .read_info()
+                .unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut pixels).unwrap();
         Picture { size: (frame.width, frame.height), pixels }

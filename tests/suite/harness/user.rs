@@ -1,6 +1,11 @@
 //! Someone at a command line, with a folder and a set of sessions of their own.
 
-use std::{ops::Deref, path::{Path, PathBuf}, process::{Command, Output, Stdio}, thread};
+use std::{
+    ops::Deref,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    thread,
+};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -55,7 +60,11 @@ impl User {
     pub fn fails(&self, line: &str, code: &str) -> Text {
         let output = self.run(line);
         let text = Text::of(&output);
-        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("error[{code}]")), "`{line}` should give {code}:\n{}", text.0);
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(&format!("error[{code}]")),
+            "`{line}` should give {code}:\n{}",
+            text.0
+        );
         assert_eq!(output.status.code(), Some(if code.starts_with("INVALID") { 2 } else { 1 }));
         text
     }
@@ -67,7 +76,8 @@ impl User {
 
     #[track_caller]
     pub fn error(&self, line: &str) -> Value {
-        let mut envelope: Value = serde_json::from_slice(&self.run(&format!("--json {line}")).stdout).unwrap();
+        let mut envelope: Value =
+            serde_json::from_slice(&self.run(&format!("--json {line}")).stdout).unwrap();
         assert_eq!(envelope["success"], false, "{envelope}");
         envelope["error"].take()
     }
@@ -93,7 +103,11 @@ impl User {
 impl Drop for User {
     fn drop(&mut self) {
         if thread::panicking() {
-            eprintln!("{}{}", Text::of(&self.run("snapshot --timeout 1")).0, Text::of(&self.run("logs --tail 8 --budget 3000")).0);
+            eprintln!(
+                "{}{}",
+                Text::of(&self.run("snapshot --timeout 1")).0,
+                Text::of(&self.run("logs --tail 8 --budget 3000")).0
+            );
         }
         self.run("close --all");
     }
@@ -106,7 +120,9 @@ impl Text {
 
     /// In `pattern`, `…` stands for any part of a line.
     fn matches(&self, pattern: &str) -> bool {
-        self.lines().any(|line| pattern.split('…').try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some())
+        self.lines().any(|line| {
+            pattern.split('…').try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+        })
     }
 
     #[track_caller]

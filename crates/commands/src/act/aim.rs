@@ -106,7 +106,7 @@ fn best_hit<'p>(element: Element<'_>, placement: &'p Placement) -> Option<&'p Hi
     // A label lets the pointer through to its button, which is what a click on it means.
     with(HitRelation::Itself)
         .or(with(HitRelation::InnerControl))
-        .or(with(HitRelation::Ancestor).filter(|_| !element.takes_clicks()))
+        .or(with(HitRelation::Behind).filter(|_| !element.takes_clicks()))
 }
 
 fn can_be_scrolled_to(element: Element<'_>) -> bool {
@@ -188,7 +188,7 @@ pub(super) fn aim(
         .hint("--at counts from the target's top left corner"));
     }
     let will_do =
-        |hit: &&Hit| force || (!needs.uses_pointer && hit.relation == HitRelation::Ancestor);
+        |hit: &&Hit| force || (!needs.uses_pointer && hit.relation == HitRelation::Behind);
     let hit = best_hit(element, &placement).or(placement.hits.iter().find(will_do)).cloned();
     let is_mostly_clipped =
         visible_bounds.width * visible_bounds.height < bounds.width * bounds.height / 2.0;

@@ -1,6 +1,6 @@
 use serde::Serialize;
-use xamine_protocol::{BindingKind,
-    BindingFact, DetailsCall, PropertyFact, Rect, Result, ScrollState, ValueSource,
+use xamine_protocol::{
+    BindingFact, BindingKind, DetailsCall, PropertyFact, Rect, Result, ScrollState, ValueSource,
 };
 use xamine_tree::{Action, Element, Ref, Selector, Summary, text};
 
@@ -136,7 +136,11 @@ impl Command for Inspect {
             actions: element.actions(),
             data_context_type: details.data_context_type,
             source: locations.of(details.source),
-            bindings: details.bindings.into_iter().filter(|binding| binding.kind != BindingKind::DynamicResource).collect(),
+            bindings: details
+                .bindings
+                .into_iter()
+                .filter(|binding| binding.kind != BindingKind::DynamicResource)
+                .collect(),
             properties: all_properties.then(|| self.page(details.properties)),
             ancestors: above.into_iter().map(ancestor).collect(),
         })
@@ -148,8 +152,10 @@ impl Inspect {
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         facts.retain(|fact| {
             // What the framework works out, such as IsPointerOver, has not been set by anyone.
-            let is_derived = fact.source == ValueSource::Direct && fact.read_only && fact.error.is_none();
-            let is_set = (fact.source != ValueSource::Default && !is_derived) || fact.binding.is_some();
+            let is_derived =
+                fact.source == ValueSource::Direct && fact.read_only && fact.error.is_none();
+            let is_set =
+                (fact.source != ValueSource::Default && !is_derived) || fact.binding.is_some();
             (is_set || self.defaults || self.filter.is_some())
                 && fact.name.to_lowercase().contains(&filter)
                 && self.category.is_none_or(|category| category.includes(fact))
@@ -195,7 +201,9 @@ impl Report for Inspection {
                 );
                 lines.extend(page.items.iter().map(Property::line).chain(page.footer()));
             }
-            None => lines.extend(self.bindings.iter().map(|binding| format!("  {}: {binding}", binding.property))),
+            None => lines.extend(
+                self.bindings.iter().map(|binding| format!("  {}: {binding}", binding.property)),
+            ),
         }
         lines.extend((!self.ancestors.is_empty()).then(|| "ancestors:".to_owned()));
         lines.extend(self.ancestors.iter().map(|above| {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_protocol::{BindingFact,
-    DetailsCall, ElementDetails, ElementId, Error, PropertyFact, REDACTED, Result, ValueSource,
+use xamine_protocol::{
+    BindingFact, DetailsCall, ElementDetails, ElementId, Error, PropertyFact, REDACTED, Result,
+    ValueSource,
 };
 use xamine_tree::{LazyFacts, text::quote_short};
 
@@ -30,7 +31,6 @@ pub(super) struct Property {
 
 impl From<PropertyFact> for Property {
     fn from(fact: PropertyFact) -> Self {
-        
         Self {
             name: fact.name,
             type_name: fact.type_name,

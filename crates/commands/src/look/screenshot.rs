@@ -75,7 +75,8 @@ impl Command for Screenshot {
 
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(&mut app, window)?;
-        let (capture, pixels) = capture_at_rest(&mut app, CaptureCall { window, scale: self.scale })?;
+        let (capture, pixels) =
+            capture_at_rest(&mut app, CaptureCall { window, scale: self.scale })?;
         masks.extend(secret_areas(&mut app, window)?);
         let mut scene = Scene::compose(&capture.layers, &pixels, self.scale, &masks)?;
         if let Some(part) = part {

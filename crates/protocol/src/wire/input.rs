@@ -40,8 +40,8 @@ pub enum HitRelation {
     Itself,
     /// A control of its own inside the element, such as a button in a row.
     InnerControl,
-    /// The pointer passes through the element to an ancestor.
-    Ancestor,
+    /// The pointer passes through the element to an ancestor, or to something else behind it.
+    Behind,
     /// Something else, or nothing.
     #[default]
     Other,
