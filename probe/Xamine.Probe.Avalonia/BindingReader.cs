@@ -1,7 +1,7 @@
 using Avalonia.Data;
 using Avalonia.Data.Core;
-using Xamine.Probe.Elements;
 using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
 
