@@ -1,52 +1,74 @@
-//! Builds the probe with the .NET SDK, and lists its files for `include_bytes!`.
+//! Builds the probe with the .NET SDK, and for Windows the loader, and lists their files for `include_bytes!`.
 
-use std::{env, fmt::Write, fs, path::Path, process::Command};
+use std::{
+    env,
+    error::Error,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-/// Each assembly, and the folder of its build.
-const ASSEMBLIES: [(&str, &str); 3] = [
-    ("Xamine.Probe", "release_net6.0"),
-    ("Xamine.Probe.Avalonia11", "release"),
-    ("Xamine.Probe.Avalonia12", "release"),
+/// Each assembly, the folder of its build, and the folder that it is unpacked to.
+const ASSEMBLIES: [(&str, &str, &str); 4] = [
+    ("Xamine.Probe", "release_net6.0", ""),
+    ("Xamine.Probe.Avalonia11", "release", ""),
+    ("Xamine.Probe.Avalonia12", "release", ""),
+    ("Xamine.Probe.Wpf", "release_net6.0-windows", ""),
+];
+const WINDOWS_ASSEMBLIES: [(&str, &str, &str); 2] = [
+    ("Xamine.Probe", "release_net462", "framework/"),
+    ("Xamine.Probe.Wpf", "release_net462", "framework/"),
 ];
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
-    let out = Path::new(&env::var("OUT_DIR")?).to_owned();
-    let sources = WalkDir::new(root.join("probe")).into_iter().filter_entry(|entry| {
-        !matches!(entry.file_name().to_str(), Some("bin" | "obj" | "Xamine.Probe.Tests"))
-    });
-    for source in sources.flatten().filter(|entry| entry.file_type().is_file()) {
-        println!("cargo::rerun-if-changed={}", source.path().display());
-    }
-    for settings in ["Directory.Build.props", "Directory.Packages.props"] {
-        println!("cargo::rerun-if-changed={}", root.join(settings).display());
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let is_source = |entry: &walkdir::DirEntry| {
+        !matches!(entry.file_name().to_str(), Some("bin" | "obj" | "target" | "Xamine.Probe.Tests"))
+    };
+    let sources = WalkDir::new(root.join("probe"))
+        .into_iter()
+        .filter_entry(is_source)
+        .flatten()
+        .map(walkdir::DirEntry::into_path);
+    for source in sources
+        .filter(|path| path.is_file())
+        .chain(["Directory.Build.props", "Directory.Packages.props"].map(|name| root.join(name)))
+    {
+        println!("cargo::rerun-if-changed={}", source.display());
     }
 
-    let build = Command::new("dotnet")
+    let mut dotnet = Command::new("dotnet");
+    dotnet
         .args(["build", "--configuration", "Release", "--nologo", "--disable-build-servers"])
-        .arg(root.join("probe/Probe.slnx"))
-        .arg("--artifacts-path")
-        .arg(out.join("probe"))
-        .output()
-        .map_err(|cause| {
-            format!("cannot run dotnet ({cause}): building Xamine needs the .NET 10 SDK")
-        })?;
-    if !build.status.success() {
-        let log = String::from_utf8_lossy(&build.stdout) + String::from_utf8_lossy(&build.stderr);
-        log.lines()
-            .filter(|line| line.contains("error"))
-            .take(20)
-            .for_each(|line| println!("cargo::warning={line}"));
-        return Err("the probe does not build".into());
+        .arg(root.join("probe/Probe.slnx"));
+    run(
+        dotnet.arg("--artifacts-path").arg(out.join("probe")),
+        "building Xamine needs the .NET 10 SDK",
+    )?;
+    let is_for_windows = env::var_os("CARGO_CFG_WINDOWS").is_some();
+    let assemblies = ASSEMBLIES.iter().chain(WINDOWS_ASSEMBLIES.iter().filter(|_| is_for_windows));
+    let mut files: Vec<_> = assemblies
+        .map(|(name, build, folder)| {
+            (
+                format!("{folder}{name}.dll"),
+                out.join(format!("probe/bin/{name}/{build}/{name}.dll")),
+            )
+        })
+        .collect();
+    if is_for_windows {
+        let loader = build_loader(&root, &out)?;
+        files.extend(
+            ["", "framework/"].map(|folder| (format!("{folder}xamine_loader.dll"), loader.clone())),
+        );
     }
 
     let (mut list, mut hash) = (String::new(), Sha256::new());
-    for (assembly, folder) in ASSEMBLIES {
-        let name = format!("{assembly}.dll");
-        let path = out.join("probe/bin").join(assembly).join(folder).join(&name);
+    for (name, path) in files {
         hash.update(fs::read(&path)?);
         write!(list, "({name:?}, include_bytes!({path:?})),")?;
     }
@@ -54,4 +76,34 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let code =
         format!("const HASH: &str = {hash:?};\nstatic FILES: &[(&str, &[u8])] = &[{list}];\n");
     Ok(fs::write(out.join("probe_files.rs"), code)?)
+}
+
+fn build_loader(root: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let target = env::var("TARGET")?;
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo
+        .args(["build", "--release", "--locked", "--target", &target, "--manifest-path"])
+        .arg(root.join("probe/loader/Cargo.toml"));
+    // Where the standard library is built from source, the loader needs only its core.
+    if env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some() {
+        cargo.env("CARGO_UNSTABLE_BUILD_STD", "core");
+    }
+    run(cargo.arg("--target-dir").arg(out.join("loader")), "the loader is built by cargo")?;
+    Ok(out.join("loader").join(target).join("release/xamine_loader.dll"))
+}
+
+fn run(command: &mut Command, need: &str) -> Result<(), Box<dyn Error>> {
+    let program = command.get_program().display().to_string();
+    let output =
+        command.output().map_err(|cause| format!("cannot run {program} ({cause}): {need}"))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let log = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    eprintln!("{log}");
+    log.lines()
+        .filter(|line| line.contains("error"))
+        .take(20)
+        .for_each(|line| println!("cargo::warning={line}"));
+    Err(format!("{program} failed").into())
 }

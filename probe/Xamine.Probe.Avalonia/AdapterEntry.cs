@@ -8,5 +8,10 @@ public sealed class AdapterEntry : IAdapterEntry
 {
     public bool IsUiRunning => Internals.UiThreadExists;
 
+    /// <summary>The app sets its own log sink later, so there is nothing to listen to yet.</summary>
+    public void Prepare()
+    {
+    }
+
     public IUiService Start(ProbeSession session) => new UiService<StyledElement>(new Adapter(session), session);
 }

@@ -9,6 +9,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
 {
     private readonly RawInput _raw = new(surfaces);
 
+    public StyledElement? Focused => RawInput.Focused;
+
     public bool IsEnabled(StyledElement element) => element is not InputElement { IsEffectivelyEnabled: false };
 
     public StyledElement? BlockingDialog(StyledElement window) => Surfaces.BlockingDialog((Window)window);
@@ -67,6 +69,9 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             case SetNumberStep number when element is RangeBase:
                 element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
                 return null;
+            case SetDateStep date:
+                SetDate(element, ValueText.ParseDate(date.Text));
+                return null;
             case ResizeStep resize:
                 Resize(top, resize.Size);
                 return null;
@@ -76,6 +81,18 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     }
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    private static void SetDate(StyledElement picker, DateTime? date)
+    {
+        (AvaloniaProperty Property, object? Value) setting = picker switch
+        {
+            DatePicker => (DatePicker.SelectedDateProperty, (DateTimeOffset?)date),
+            TimePicker => (TimePicker.SelectedTimeProperty, date?.TimeOfDay),
+            CalendarDatePicker => (CalendarDatePicker.SelectedDateProperty, date),
+            _ => (Calendar.SelectedDateProperty, date),
+        };
+        picker.SetCurrentValue(setting.Property, setting.Value);
+    }
 
     private static void Resize(Window window, Wire.Size size)
     {
@@ -110,6 +127,11 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             case Operation.Focus:
                 Focus(control);
                 break;
+            // A mask takes new text only at its start, and not over a selection.
+            case Operation.SelectAll when control is MaskedTextBox masked:
+                masked.SetCurrentValue(TextBox.TextProperty, "");
+                masked.SetCurrentValue(TextBox.CaretIndexProperty, 0);
+                break;
             case Operation.SelectAll:
                 (control as TextBox ?? throw Refusal("it is not a text box")).SelectAll();
                 break;
@@ -133,8 +155,18 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             return;
         if (!control.Focus() && !control.IsKeyboardFocusWithin)
             throw Refusal("it did not take the keyboard focus");
-        if (control is TextBox box)
-            box.SetCurrentValue(TextBox.CaretIndexProperty, box.Text?.Length ?? 0);
+        PlaceCaret(control);
+    }
+
+    /// <summary>Some fields select all as they take the focus, and typing would then replace their text.</summary>
+    private static void PlaceCaret(Control control)
+    {
+        if (control is not TextBox box)
+            return;
+        var firstGap = box is MaskedTextBox masked ? box.Text?.IndexOf(masked.PromptChar) : null;
+        box.SetCurrentValue(TextBox.CaretIndexProperty, firstGap >= 0 ? firstGap.Value : box.Text?.Length ?? 0);
+        box.SetCurrentValue(TextBox.SelectionStartProperty, box.CaretIndex);
+        box.SetCurrentValue(TextBox.SelectionEndProperty, box.CaretIndex);
     }
 
     private void Commit(Control control)
@@ -144,8 +176,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         if (!control.IsFocused)
             return;
         RawInput.ClearFocus();
-        if (RawInput.Focused is null)
-            control.Focus();
+        if (RawInput.Focused is null && control.Focus())
+            PlaceCaret(control);
     }
 
     private static void Invoke(Control control)

@@ -9,33 +9,14 @@ using Avalonia.LogicalTree;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
-internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret)
+internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret) : RowReader(secrets, secret)
 {
-    private readonly Dictionary<Type, List<ItemColumn>> _columns = [];
+    private readonly Secrecy _secrecy = new(secrets);
     private readonly Dictionary<int, Control> _rows = RealizedRows(list);
 
-    public ItemsReply Read(ItemsCall request)
-    {
-        var items = list is ItemsControl control ? control.Items : DataGrids.Items(list);
-        var isSelected = SelectionOf(items);
-        var reply = new ItemsReply { Total = (uint)items.Count };
-        List<ItemColumn>? chosen = request.Path is { } path ? [new ItemColumn(path, path)] : null;
-        for (var index = (int)Math.Min(request.Start, reply.Total); index < items.Count && reply.Rows.Count < request.Count; index++)
-        {
-            var item = items[index];
-            var columns = chosen ?? (item is null or Control ? null : ColumnsFor(item));
-            if (reply.Headers.Count == 0 && columns is not null)
-                reply.Headers.AddRange(columns.Select(column => column.Header));
-            reply.Rows.Add(new ItemRow
-            {
-                Index = (uint)index,
-                Cells = columns?.ConvertAll(column => column.Read(item, secrets, secret)) ?? DeclaredText(item as Control),
-                Selected = isSelected(index),
-                Container = _rows.TryGetValue(index, out var row) ? idOf(row) : null,
-            });
-        }
-        return reply;
-    }
+    protected override IList Items { get; } = list is ItemsControl control ? control.Items : DataGrids.Items(list);
+
+    protected override uint? ContainerOf(int index) => _rows.TryGetValue(index, out var row) ? idOf(row) : null;
 
     private static Dictionary<int, Control> RealizedRows(StyledElement list) => list switch
     {
@@ -47,47 +28,40 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         _ => throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"),
     };
 
-    private Func<int, bool> SelectionOf(IList items) => list switch
+    protected override Func<int, bool> Selection() => list switch
     {
         ListBox box => box.Selection.IsSelected,
         MenuBase or MenuItem => _ => false,
         SelectingItemsControl selector => index => selector.SelectedIndex == index,
         ItemsControl => index => _rows.GetValueOrDefault(index) is TreeViewItem { IsSelected: true },
-        _ => GridSelection(items, DataGrids.SelectedItems(list)),
+        _ => GridSelection(Items, DataGrids.SelectedItems(list)),
     };
 
     private static Func<int, bool> GridSelection(IList items, HashSet<object> selected) => index => items[index] is { } item && selected.Contains(item);
 
-    /// <summary>The text of an item that is itself a control, as a menu's items are.</summary>
-    private List<string> DeclaredText(Control? item)
+    protected override List<string>? DeclaredText(object data)
     {
-        var secrecy = new Secrecy(secrets);
-        if (item is null)
-            return [];
-        if (secret || secrecy.HoldsSecret(item))
+        if (data is not Control item)
+            return null;
+        if (IsInSecret || _secrecy.HoldsSecret(item))
             return [Protocol.Redacted];
         return (item.GetValue(HeaderedContentControl.HeaderProperty) ?? (item as ContentControl)?.Content ?? item) switch
         {
             string text => [item is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
             Control content => [.. content.GetSelfAndLogicalDescendants().OfType<TextBlock>()
-                .Select(block => secrecy.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
+                .Select(block => _secrecy.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
             var value => [ValueText.Describe(value)],
         };
     }
 
-    private List<ItemColumn> ColumnsFor(object item)
+    protected override List<ItemColumn> ShownColumns(Type itemType)
     {
-        var type = item.GetType();
-        if (_columns.TryGetValue(type, out var columns))
-            return columns;
-        var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == type);
+        var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == itemType);
         if (DataGrids.IsGrid(list))
-            columns = [.. DataGrids.Columns(list, sample).SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
-        else if (list is ItemsControl { DisplayMemberBinding: { } binding })
-            columns = [Column(binding)];
-        else
-            columns = sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
-        return _columns[type] = columns.Count > 0 ? columns : ItemColumn.Guess(item);
+            return [.. DataGrids.Columns(list, sample).SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
+        if (list is ItemsControl { DisplayMemberBinding: { } binding })
+            return [Column(binding)];
+        return sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
     }
 
     private static IEnumerable<ItemColumn> GridColumn(string header, object? binding, Control? cell)
@@ -132,13 +106,6 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     private static ItemColumn Column(object? binding, string? header = null)
     {
         var (path, converter, parameter, format) = binding is null ? ("", null, null, null) : Internals.Parts(binding);
-        if (format is { Length: > 0 } && !format.Contains('{'))
-            format = $"{{0:{format}}}";
-        return new ItemColumn(header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item", path, value =>
-        {
-            var culture = CultureInfo.CurrentCulture;
-            var converted = converter is null ? value : converter.Convert(value, format is null ? typeof(string) : typeof(object), parameter, culture);
-            return format is { Length: > 0 } ? string.Format(culture, format, converted) : converted;
-        });
+        return ItemColumn.Bound(header, path, format, converter is null ? null : (value, type) => converter.Convert(value, type, parameter, CultureInfo.CurrentCulture));
     }
 }

@@ -27,14 +27,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
         foreach (var (name, property) in own.Concat(attached).Where(pair => IsWanted(pair.Item1)))
         {
-            var parts = bound.FindAll(binding => binding.Property == name);
-            var binding = parts.Count <= 1 ? parts.FirstOrDefault() : new BindingFact
-            {
-                Property = name,
-                Path = string.Join(", ", parts.Select(part => part.Path)),
-                Error = parts.Select(part => part.Error).FirstOrDefault(error => error is not null),
-            };
-            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && CarriesText(property));
+            var binding = PropertyReading.Join(bound.FindAll(part => part.Property == name));
+            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
             fact.Source = SourceOf(element, property);
             fact.ReadOnly = property.IsReadOnly;
             facts[name] = fact;
@@ -43,10 +37,6 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             facts[fact.Name] = fact;
         return [.. facts.Values];
     }
-
-    private static bool CarriesText(AvaloniaProperty property) =>
-        property.Name is "Value" || ((property.PropertyType == typeof(string) || property.PropertyType == typeof(object))
-            && property.Name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
 
     private static ValueSource SourceOf(StyledElement element, AvaloniaProperty property) =>
         property.IsDirect ? ValueSource.Direct : element.GetDiagnostic(property).Priority switch

@@ -9,6 +9,8 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Which elements show a secret: password boxes, and whatever is bound to a secret's name or to such a box.</summary>
 internal sealed class Secrecy(Secrets secrets)
 {
+    private static readonly System.Runtime.CompilerServices.ConditionalWeakTable<TextBox, object> PasswordBoxes = [];
+
     public bool HoldsSecret(StyledElement element) => element switch
     {
         TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty),
@@ -32,8 +34,16 @@ internal sealed class Secrecy(Secrets secrets)
         : IsBound(element, property) ? Protocol.Redacted
         : ValueText.Cut(text);
 
+    /// <summary>A button that shows the password does not make it any less one.</summary>
+    private static bool IsPasswordBox(TextBox box)
+    {
+        if (box.PasswordChar != default)
+            PasswordBoxes.TryAdd(box, box);
+        return PasswordBoxes.TryGetValue(box, out _);
+    }
+
     private bool IsSecretBox(TextBox box) => !secrets.IsRevealed(box.Name)
-        && (box.PasswordChar != default || secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
+        && (IsPasswordBox(box) || secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 
     // A page whose view model is called Credentials is not itself a secret.
     private bool ShowsBoundValue(StyledElement element, AvaloniaProperty property) =>

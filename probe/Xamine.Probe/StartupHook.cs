@@ -3,6 +3,13 @@ using Xamine.Probe.Hosting;
 /// <summary>The runtime calls this at start-up, or when Xamine attaches. Its name and place are fixed.</summary>
 internal static class StartupHook
 {
+    /// <summary>The loader's way in. The runtime asks for this signature.</summary>
+    public static int Load(string unused)
+    {
+        Initialize();
+        return 0;
+    }
+
     public static void Initialize()
     {
         try

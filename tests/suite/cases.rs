@@ -8,6 +8,8 @@ mod mcp;
 mod obstacles;
 mod popups;
 mod secrets;
+mod windows_binary;
+mod wpf;
 
 pub const ALL: &[&[crate::Case]] = &[
     look::CASES,
@@ -20,4 +22,6 @@ pub const ALL: &[&[crate::Case]] = &[
     attach::CASES,
     launch::CASES,
     mcp::CASES,
+    wpf::CASES,
+    windows_binary::CASES,
 ];

@@ -1,6 +1,7 @@
 mod app;
 mod flavor;
 mod picture;
+mod running;
 mod user;
 
 use std::{
@@ -9,9 +10,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use app::Running;
 pub use flavor::Flavor;
 pub use picture::Picture;
+pub use running::{Running, Surroundings, wine};
 pub use user::{Text, User};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,8 +28,9 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// WPF records them only if it is told to at its start.
     pub fn has_source_positions(self) -> bool {
-        true
+        !self.flavor.is_wpf() || self.route == Route::Launched
     }
 }
 

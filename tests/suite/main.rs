@@ -18,6 +18,12 @@ enum Runs {
     Attached,
     /// It does not depend on the framework.
     Once,
+    /// What only Avalonia has.
+    Avalonia,
+    /// What only WPF has, launched and attached.
+    Wpf,
+    /// The Windows binary, run on Linux.
+    UnderWine,
 }
 
 struct Case {
@@ -44,6 +50,10 @@ fn main() -> std::process::ExitCode {
             Runs::Everywhere => (Flavor::ALL, &[Route::Launched, Route::Attached]),
             Runs::Launched => (Flavor::ALL, &[Route::Launched]),
             Runs::Attached => (Flavor::ALL, &[Route::Attached]),
+            Runs::Avalonia => (&Flavor::ALL[..2], &[Route::Launched]),
+            Runs::Wpf => (&Flavor::ALL[2..], &[Route::Launched, Route::Attached]),
+            Runs::UnderWine if cfg!(target_os = "linux") => (&[Flavor::Wpf10], &[Route::Launched]),
+            Runs::UnderWine => (&[], &[]),
             Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
         };
         for setup in flavors

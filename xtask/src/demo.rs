@@ -3,10 +3,17 @@ use xshell::Shell;
 
 use crate::xamine::{self, Xamine};
 
-pub fn run(shell: &Shell) -> Result<()> {
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+pub enum Framework {
+    Avalonia,
+    Wpf,
+}
+
+pub fn run(shell: &Shell, framework: Framework) -> Result<()> {
+    let sample = format!("samples/Orders.{framework:?}");
     let xamine = Xamine::new(xamine::build(shell, false)?)?;
     let script: [&[&str]; 9] = [
-        &["launch", "samples/Orders.Avalonia"],
+        &["launch", &sample],
         &["problems"],
         &["select", "#orders", "9003"],
         &["fill", "#quantity", "12"],

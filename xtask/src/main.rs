@@ -4,6 +4,7 @@ mod bench;
 mod checks;
 mod codegen;
 mod demo;
+mod windows;
 mod xamine;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +17,12 @@ use xshell::{Shell, cmd};
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Build Xamine, launch the sample, drive it and save a screenshot
-    Demo,
+    Demo {
+        #[arg(default_value = "avalonia")]
+        framework: demo::Framework,
+    },
+    /// On Linux, build xamine.exe and print its path
+    Windows,
     /// Run every check; with a filter, only the tests on real apps whose name has it
     Test { filter: Option<String> },
     /// Time the main commands on a window of 10,000 elements
@@ -32,7 +38,8 @@ fn main() -> Result<()> {
     shell.change_dir(root());
     shell.set_var("DOTNET_NOLOGO", "1");
     match Task::parse() {
-        Task::Demo => demo::run(&shell),
+        Task::Demo { framework } => demo::run(&shell, framework),
+        Task::Windows => windows::build(&shell),
         Task::Test { filter: None } => checks::run(&shell),
         Task::Test { filter: Some(filter) } => {
             Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)

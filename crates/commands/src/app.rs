@@ -19,6 +19,8 @@ pub(crate) struct App {
     deadline: Instant,
     /// The window that `--window` chose.
     pub window: Option<ElementId>,
+    /// How many UI threads the last read of the tree left out.
+    pub busy_threads: u32,
 }
 
 /// One try at something that may come right by itself.
@@ -26,6 +28,16 @@ pub(crate) enum Attempt<T> {
     Done(T),
     /// The error to report if this was the last try.
     NotYet(Error),
+}
+
+/// The line that says that a read is not the whole UI.
+pub(crate) fn busy_note(busy_threads: u32) -> Option<String> {
+    (busy_threads > 0).then(|| {
+        format!(
+            "left out: the windows of {} that did not answer",
+            xamine_tree::text::count(busy_threads as usize, "busy UI thread")
+        )
+    })
 }
 
 impl<T> Attempt<T> {
@@ -48,6 +60,7 @@ impl App {
             timeout,
             deadline: Instant::now() + timeout,
             window: None,
+            busy_threads: 0,
         };
         if let Some(wanted) = &cx.options.window {
             app.window = Some(app.retry(|app| app.window_named(wanted))?);
@@ -109,12 +122,22 @@ impl App {
     }
 
     pub fn tree(&mut self, call: TreeCall) -> Result<UiTree> {
-        self.call(TreeCall { root: call.root.or(self.window), ..call }).map(UiTree::new)
+        self.read(TreeCall { root: call.root.or(self.window), ..call })
+    }
+
+    fn read(&mut self, call: TreeCall) -> Result<UiTree> {
+        let reply = self.call(call)?;
+        self.busy_threads = reply.busy_threads;
+        Ok(UiTree::new(reply))
+    }
+
+    pub fn pause(&self) -> Result<()> {
+        self.watch.sleep(SHORTEST_PAUSE * 4)
     }
 
     /// What shows in every window, whatever `--window` says.
     pub fn screen(&mut self) -> Result<UiTree> {
-        self.call(TreeCall { skip_hidden: true, ..Default::default() }).map(UiTree::new)
+        self.read(TreeCall { skip_hidden: true, ..Default::default() })
     }
 
     pub fn details_of(&mut self, id: ElementId, call: DetailsCall) -> Result<ElementDetails> {

@@ -41,12 +41,24 @@ pub enum Group {
     Sessions,
     Look,
     Act,
+    SetUp,
+}
+
+impl Group {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Sessions => "Sessions",
+            Self::Look => "Look",
+            Self::Act => "Act",
+            Self::SetUp => "Set-up",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
-    /// It adds something, and loses nothing.
+    /// It makes something: a session, or a file.
     Starts,
     /// It can change the app's data, or end the app.
     Changes,

@@ -47,6 +47,7 @@ pub struct Context {
     pub(crate) options: Options,
     /// The running command, for the journal.
     pub(crate) line: CommandLine,
+    pub(crate) is_replay: bool,
 }
 
 impl Options {
@@ -71,16 +72,21 @@ impl Options {
 
 impl Context {
     pub fn new(host: Host) -> Self {
-        Self { host, options: Options::default(), line: CommandLine::default() }
+        Self { host, options: Options::default(), line: CommandLine::default(), is_replay: false }
     }
 
     /// The options that the invocation leaves out are this context's.
     pub fn run(&self, invocation: &Invocation) -> Reply {
-        let inner = Self {
-            host: self.host.clone(),
-            options: invocation.options.clone().or(&self.options),
-            line: invocation.line(),
-        };
+        let options = invocation.options.clone().or(&self.options);
+        let mut line = invocation.line();
+        let inherited = [
+            ("window", options.window.clone()),
+            ("timeout", options.timeout.map(|seconds| seconds.to_string())),
+        ];
+        line.arguments.extend(
+            inherited.into_iter().filter_map(|(name, value)| Some((name.to_owned(), vec![value?]))),
+        );
+        let inner = Self { options, line, ..self.clone() };
         (invocation.definition.run)(&invocation.matches, &inner).unwrap_or_else(Reply::failed)
     }
 

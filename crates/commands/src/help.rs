@@ -15,12 +15,12 @@ pub const SELECTORS: &str = include_str!("selectors.md");
 pub fn overview() -> String {
     let mut text = "Xamine: see, drive and test an unmodified XAML desktop app\n\nUsage: xamine COMMAND [ARGUMENTS]\n".to_owned();
     for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
-        _ = writeln!(text, "\n{:?}:", group[0].group);
+        _ = writeln!(text, "\n{}:", group[0].group.title());
         for definition in group {
             _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "\nSet-up:\n  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors\n"
+    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors\n"
 }
 
 pub(crate) fn on(topic: Option<&str>) -> Result<String> {
@@ -41,10 +41,9 @@ pub fn reference(front_end: Vec<clap::Command>) -> String {
     page += &argument_table(&Options::syntax());
     _ = write!(page, "\n## Selectors\n\n{SELECTORS}");
     for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
-        _ = writeln!(page, "\n## {:?}", group[0].group);
+        _ = writeln!(page, "\n## {}", group[0].group.title());
         page.extend(group.iter().map(|definition| section(definition.own_syntax())));
     }
-    page += "\n## Set-up\n";
     page.extend(front_end.into_iter().map(section));
     page += "\n## Error codes\n\n| Code | Meaning |\n| --- | --- |\n";
     page.extend(

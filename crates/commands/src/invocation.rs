@@ -82,6 +82,10 @@ fn name_position(words: &[String]) -> usize {
 }
 
 pub(crate) fn find(name: &str) -> Result<&'static Definition> {
+    if name == "mcp" {
+        return Err(Error::invalid_argument("mcp starts a server, so only a shell can run it")
+            .hint("in a shell: xamine mcp --help"));
+    }
     definition(name).ok_or_else(|| {
         let near = nearest(name, COMMANDS.iter().map(|definition| definition.name));
         Error::invalid_argument(format!("there is no command {}", quote(name)))

@@ -4,6 +4,7 @@ mod act;
 mod app;
 mod command;
 mod context;
+mod doctor;
 pub mod help;
 mod invocation;
 mod location;
@@ -53,6 +54,7 @@ pub static COMMANDS: &[Definition] = &[
     define::<act::resize::Resize>(),
     define::<act::wait::Wait>(),
     define::<act::batch::Act>(),
+    define::<doctor::Doctor>(),
 ];
 
 pub fn definition(name: &str) -> Option<&'static Definition> {

@@ -1,7 +1,12 @@
 //! From a selector to the elements that it matches.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use xamine_protocol::*;
-use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree, text::count};
+use xamine_tree::{
+    Element, LazyFacts, Selector, Summary, UiTree,
+    text::{count, nearest},
+};
 
 use crate::{act::aim, app::App, words};
 
@@ -83,13 +88,28 @@ fn with_surroundings(element: Element<'_>) -> String {
 
 impl App {
     pub fn matches(&mut self, selector: &Selector) -> Result<Matches> {
-        let tree = self.tree(TreeCall {
-            root: selector.root(),
-            filter: selector.prefilter(),
-            ..Default::default()
-        })?;
-        let indexes = selector.matches(&tree, self)?.into_iter().map(Element::index).collect();
-        Ok(Matches { tree, indexes })
+        loop {
+            let tree = self.tree(TreeCall {
+                root: selector.root(),
+                filter: selector.prefilter(),
+                ..Default::default()
+            })?;
+            let indexes: Vec<_> =
+                selector.matches(&tree, self)?.into_iter().map(Element::index).collect();
+            // That nothing matches is not known while a window cannot be read.
+            if indexes.is_empty() && self.busy_threads > 0 {
+                if self.remaining().is_zero() {
+                    let message = format!(
+                        "nothing matches {selector} in the windows that answer, and another UI thread is busy"
+                    );
+                    return Err(Error::new(ErrorCode::DispatcherBusy, message)
+                        .hint("try again, or choose a window with --window"));
+                }
+                self.pause()?;
+                continue;
+            }
+            return Ok(Matches { tree, indexes });
+        }
     }
 
     /// For a read, which does not wait.
@@ -104,7 +124,28 @@ impl App {
 
     /// Reads the whole tree, so it is for the last failure only.
     pub fn near_miss(&mut self, selector: &Selector) -> Option<String> {
-        selector.near_miss(&self.tree(TreeCall::default()).ok()?)
+        let tree = self.tree(TreeCall::default()).ok()?;
+        selector.near_miss(&tree).or_else(|| self.near_property(&selector.properties(), &tree))
+    }
+
+    fn near_property(&mut self, wanted: &[&str], tree: &UiTree) -> Option<String> {
+        wanted.first()?;
+        let one_of_each_type: BTreeMap<_, _> =
+            tree.elements().map(|element| (element.type_name(), element.id())).collect();
+        let details = self
+            .details(DetailsCall {
+                elements: one_of_each_type.into_values().collect(),
+                all_properties: true,
+                ..Default::default()
+            })
+            .ok()?;
+        let known: BTreeSet<&str> = details
+            .iter()
+            .flat_map(|element| &element.properties)
+            .map(|property| property.name.as_str())
+            .collect();
+        let unknown = wanted.iter().find(|name| !known.contains(*name))?;
+        nearest(unknown, known).map(str::to_owned)
     }
 
     pub fn with_near_miss(&mut self, error: Error, selector: &Selector) -> Error {

@@ -98,7 +98,7 @@ pub enum ErrorCode {
     BuildFailed,
     /// The app did not start, or showed no window.
     LaunchFailed,
-    /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `oldRuntime`, `unsupportedFramework` or `unreachable`; see `details.reason`.
+    /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `oldRuntime`, `otherArchitecture`, `wine`, `unsupportedFramework` or `unreachable`; see `details.reason`.
     AttachFailed,
     /// The probe refused the session's token.
     Unauthorized,

@@ -1,20 +1,20 @@
 //! Puts the probe into a running app, or joins the session that it already serves.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+mod route;
+
+use std::{fs, path::Path, time::Duration};
 
 use xamine_protocol::{Access, Error, ErrorCode, GrantCall, ProbeStatus, Result, StartOutcome};
 
 use crate::{
-    Origin, Process, Session, Store, Watch,
-    diagnostics_port::Port,
-    files, os, probe_files, program,
+    Origin, Process, Session, Store, Watch, files, program,
     session::{AppRecord, MANIFEST, estimate_build_time},
     ui_processes,
+    watch::holds_within,
+    wine::unix_path,
 };
+
+use route::Route;
 
 /// A process this young may not have reached its UI yet.
 const STARTING_SECONDS: u64 = 10;
@@ -158,10 +158,9 @@ fn into_process(
     if let Some(session) = store.unclosed().into_iter().find(serves_it) {
         return Ok(session);
     }
-    let port = open_port(process)?;
-    let hook = hook_for(process)?;
+    let route = Route::to(process)?;
     let session = store.create(&process.name, Origin::Attached)?;
-    let started = start_probe(&session, process, &port, &hook, timeout, watch);
+    let started = start_probe(&session, process, &route, timeout, watch);
     if !started.as_ref().is_ok_and(|status| status.outcome == StartOutcome::Ready) {
         session.run().remove_endpoint();
         _ = fs::remove_dir_all(&session.folder);
@@ -170,7 +169,7 @@ fn into_process(
     match status.outcome {
         StartOutcome::Ready => {}
         StartOutcome::AlreadyServing => {
-            return join(store, Path::new(&status.detail).parent().unwrap_or(Path::new("")));
+            return join(store, unix_path(&status.detail).parent().unwrap_or(Path::new("")));
         }
         _ => return Err(start_failure(ErrorCode::AttachFailed, &process.to_string(), &status)),
     }
@@ -183,146 +182,48 @@ fn into_process(
     Ok(session)
 }
 
-/// Rules out each known cause of failure, before anything is sent that could harm the process.
-fn open_port(process: &Process) -> Result<Port> {
-    if !process.is_own {
-        return Err(refusal(
-            "otherUser",
-            format!("{process} belongs to another user"),
-            "run Xamine as that user",
-        ));
-    }
-    let port = Port::open(process).map_err(|cause| {
-        refusal(
-            "unreachable",
-            format!("{process} does not answer on its diagnostics port: {cause}"),
-            "resume it if it is suspended, or use xamine launch",
-        )
-    })?;
-    let Some(port) = port else {
-        let is_switched_off = [
-            "DOTNET_EnableDiagnostics",
-            "DOTNET_EnableDiagnostics_IPC",
-            "COMPlus_EnableDiagnostics",
-        ]
-        .iter()
-        .any(|name| process.variable(name) == Some("0"));
-        let has_runtime = os::modules(process.id.pid).map_or(is_switched_off, |modules| {
-            modules.iter().any(|module| module.ends_with("libcoreclr.so"))
-        });
-        return Err(if has_runtime || (is_switched_off && process.framework().is_some()) {
-            let why = if is_switched_off {
-                "has diagnostics switched off"
-            } else {
-                "has no diagnostics port: it is switched off, or its socket was deleted"
-            };
-            refusal(
-                "diagnosticsOff",
-                format!("{process} {why}"),
-                "start it without DOTNET_EnableDiagnostics=0, or use xamine launch",
-            )
-        } else {
-            refusal(
-                "notDotnet",
-                format!("{process} is not a .NET process, or is compiled ahead of time"),
-                "xamine apps lists what can be attached to",
-            )
-        });
-    };
-    if port.runtime_major.is_none_or(|major| major < 8) {
-        return Err(refusal(
-            "oldRuntime",
-            format!("{process} runs on a .NET older than 8"),
-            "use xamine launch",
-        ));
-    }
-    if process.program.as_deref().is_some_and(program::has_hooks_off) {
-        return Err(refusal(
-            "hooksOff",
-            format!("{process} was built with startup hooks off"),
-            program::HOOKS_OFF_REMEDY,
-        ));
-    }
-    Ok(port)
-}
-
-/// A hook that fails to load aborts the app, and a process cannot load a second copy of ours.
-fn hook_for(process: &Process) -> Result<PathBuf> {
-    let loaded = os::modules(process.id.pid)
-        .unwrap_or_default()
-        .into_iter()
-        .find(|module| module.ends_with(probe_files::HOOK_FILE));
-    let own = probe_files::unpack()?;
-    let hook = match loaded {
-        Some(hook) if probe_files::is_current(&hook) => hook,
-        Some(_) => {
-            let message = format!("{process} holds the probe of another Xamine version");
-            return Err(Error::new(ErrorCode::ProtocolMismatch, message).hint("restart the app"));
-        }
-        None => own,
-    };
-    if !os::sees_same_file(process.id.pid, &hook) {
-        let message = format!(
-            "{process} cannot read {}: it is in another container or sandbox",
-            hook.display()
-        );
-        return Err(refusal("unreachable", message, "run Xamine where the app runs"));
-    }
-    Ok(hook)
-}
-
 fn start_probe(
     session: &Session,
     process: &Process,
-    port: &Port,
-    hook: &Path,
+    route: &Route,
     timeout: Duration,
     watch: &Watch,
 ) -> Result<ProbeStatus> {
     let run = session.run();
-    let config = run.prepare(Access::Read, &[], 0)?;
-    let request = hook.with_file_name("attach").join(format!("{}.json", process.id.pid));
+    let config = run.prepare(route.transport(), Access::Read, &[], 0)?;
+    let request = route.hook.with_file_name("attach").join(format!("{}.json", route.own_pid));
+    // Each Wine prefix has process ids of its own, so two apps can have the same.
+    let _lock = files::lock(
+        &route.hook.with_file_name("attach").join("lock"),
+        "waiting for another attach",
+        watch,
+    )?;
     loop {
         files::write_json(&request, &config)?;
-        let applied = port.apply_startup_hook(hook);
-        // The hook runs before the runtime replies, and takes the file.
-        let was_ignored = fs::remove_file(&request).is_ok();
-        match applied {
-            Err(cause) => {
-                return Err(refusal(
+        // The hook takes the file.
+        let was_taken = route
+            .deliver(process, &run.folder)
+            .map(|patience| holds_within(patience, || !request.exists()));
+        _ = fs::remove_file(&request);
+        if was_taken? {
+            let silent = || {
+                refusal(
                     "unreachable",
-                    format!("{process} stopped answering: {cause}"),
-                    "use xamine launch",
-                ));
+                    format!("the probe in {process} did not report back"),
+                    "try again with a longer --timeout",
+                )
+            };
+            let status = watch.wait_for(timeout, || run.status())?.ok_or_else(silent)?;
+            if status.outcome != StartOutcome::NoUi || !is_starting(process) {
+                return Ok(status);
             }
-            Ok(Err(code)) => {
-                return Err(refusal(
-                    "unreachable",
-                    format!("the runtime of {process} refused the probe ({code:#x})"),
-                    "use xamine launch",
-                ));
-            }
-            Ok(Ok(_)) if was_ignored && !is_starting(process) => {
-                return Err(refusal(
-                    "hooksOff",
-                    format!("{process} did not run the startup hook"),
-                    program::HOOKS_OFF_REMEDY,
-                ));
-            }
-            Ok(Ok(_)) if was_ignored => {}
-            Ok(Ok(_)) => {
-                let status = watch.wait_for(timeout, || run.status())?.ok_or_else(|| {
-                    refusal(
-                        "unreachable",
-                        format!("the probe in {process} did not report back"),
-                        "try again with a longer --timeout",
-                    )
-                })?;
-                if status.outcome != StartOutcome::NoUi || !is_starting(process) {
-                    return Ok(status);
-                }
-                run.forget_status()?;
-            }
+            run.forget_status()?;
+        } else if !is_starting(process) {
+            return Err(refusal(
+                "hooksOff",
+                format!("{process} did not run the startup hook"),
+                program::HOOKS_OFF_REMEDY,
+            ));
         }
         watch.sleep(Duration::from_millis(250))?;
     }
@@ -333,11 +234,12 @@ fn is_starting(process: &Process) -> bool {
     let folder = process.program.as_deref().and_then(Path::parent);
     (files::now_millis() / 1000).saturating_sub(process.id.started_unix_seconds) < STARTING_SECONDS
         && (process.framework().is_some()
+            || process.program.as_deref().is_some_and(program::is_for_windows)
             || folder.is_some_and(|folder| folder.join("Avalonia.Controls.dll").exists()))
 }
 
 pub(crate) fn start_failure(code: ErrorCode, app: &str, status: &ProbeStatus) -> Error {
-    let supported = "Xamine supports Avalonia 11.3 and 12";
+    let supported = "Xamine supports Avalonia 11.3 and 12 on .NET 8 or newer, and WPF";
     match status.outcome {
         StartOutcome::NoUi => {
             Error::new(code, format!("{app} is a .NET process with no running UI"))
@@ -351,6 +253,6 @@ pub(crate) fn start_failure(code: ErrorCode, app: &str, status: &ProbeStatus) ->
         }
         _ => Error::new(code, format!("the probe did not start in {app}"))
             .lines(status.detail.lines().take(6).map(str::to_owned))
-            .hint(format!("{supported}, on .NET 8 or newer")),
+            .hint(supported),
     }
 }

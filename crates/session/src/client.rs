@@ -7,7 +7,7 @@ use std::{
 
 use xamine_protocol::*;
 
-use crate::{Session, Watch, os};
+use crate::{Session, Watch, session::Duplex};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 /// The probe keeps the deadline itself. Past this much more, the whole process has stopped.
@@ -23,7 +23,7 @@ pub struct Client {
 
 /// A stream whose reads end at a deadline, and pass a cancellation on.
 struct Wire {
-    stream: os::Stream,
+    stream: Box<dyn Duplex>,
     watch: Watch,
     deadline: Instant,
     request: u32,
@@ -39,9 +39,16 @@ impl Session {
                 Error::new(ErrorCode::SessionNotFound, message).hint("launch or attach again")
             );
         }
-        let config = self.run().config()?;
-        let stream = os::connect(config.endpoint.as_ref(), CANCELLATION_POLL)
-            .map_err(|cause| self.explain_loss(&cause))?;
+        let run = self.run();
+        let config = run.config().map_err(|error| {
+            if self.is_locked() {
+                self.explain_loss(&io::ErrorKind::NotConnected.into())
+            } else {
+                error
+            }
+        })?;
+        let stream =
+            run.open(&config, CANCELLATION_POLL).map_err(|cause| self.explain_loss(&cause))?;
         let wire = Wire {
             stream,
             watch: watch.clone(),

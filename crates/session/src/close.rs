@@ -20,7 +20,8 @@ pub enum CloseOutcome {
 }
 
 impl Session {
-    pub fn close(&self, keep_app: bool) -> Result<CloseOutcome> {
+    pub fn close(&mut self, keep_app: bool) -> Result<CloseOutcome> {
+        let _lock = self.lock(&Watch::default())?;
         let run = self.run();
         let has_ended = run.ending().is_some();
         let outcome = match self.origin() {

@@ -16,6 +16,7 @@ const APPLY_STARTUP_HOOK: u8 = 7;
 
 pub(crate) struct Port {
     endpoint: std::path::PathBuf,
+    pid: u32,
     /// `None` for a runtime before 6, which does not tell.
     pub runtime_major: Option<u32>,
 }
@@ -27,14 +28,19 @@ impl Port {
     /// `Ok(None)` when the process has no port.
     pub fn open(process: &Process) -> io::Result<Option<Self>> {
         for endpoint in os::diagnostics_endpoints(process.id.pid, process.variable("TMPDIR")) {
-            match exchange(&endpoint, PROCESS_INFO, &[]) {
+            match exchange(&endpoint, process.id.pid, &message(PROCESS_INFO, &[])?) {
                 Ok(reply) => {
                     return Ok(Some(Self {
+                        pid: process.id.pid,
                         endpoint,
                         runtime_major: reply.ok().and_then(|info| runtime_major(&info)),
                     }));
                 }
-                Err(cause) if cause.kind() == io::ErrorKind::ConnectionRefused => {}
+                Err(cause)
+                    if matches!(
+                        cause.kind(),
+                        io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound
+                    ) => {}
                 Err(cause) => return Err(cause),
             }
         }
@@ -42,16 +48,22 @@ impl Port {
     }
 
     pub fn apply_startup_hook(&self, hook: &Path) -> io::Result<Reply> {
-        exchange(&self.endpoint, APPLY_STARTUP_HOOK, &encode_text(&hook.to_string_lossy()))
+        exchange(&self.endpoint, self.pid, &startup_hook_message(&hook.to_string_lossy())?)
     }
 }
 
-fn exchange(endpoint: &Path, command: u8, payload: &[u8]) -> io::Result<Reply> {
-    let mut stream = os::connect(endpoint, Duration::from_secs(10))?;
+pub(crate) fn startup_hook_message(hook: &str) -> io::Result<Vec<u8>> {
+    message(APPLY_STARTUP_HOOK, &encode_text(hook))
+}
+
+fn message(command: u8, payload: &[u8]) -> io::Result<Vec<u8>> {
     let size = u16::try_from(HEADER_BYTES + payload.len()).map_err(io::Error::other)?;
-    stream.write_all(
-        &[MAGIC, &size.to_le_bytes()[..], &[PROCESS_COMMANDS, command, 0, 0], payload].concat(),
-    )?;
+    Ok([MAGIC, &size.to_le_bytes()[..], &[PROCESS_COMMANDS, command, 0, 0], payload].concat())
+}
+
+fn exchange(endpoint: &Path, pid: u32, message: &[u8]) -> io::Result<Reply> {
+    let mut stream = os::connect(endpoint, pid, Duration::from_secs(10))?;
+    stream.write_all(message)?;
     read_reply(&mut stream)
 }
 

@@ -1,7 +1,7 @@
 //! Builds a project with source positions, into a folder of Xamine's own.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -24,7 +24,7 @@ const ERRORS_SHOWN: usize = 20;
 
 /// A finished build. No other build of the project starts while this exists.
 pub(crate) struct Build {
-    assembly: PathBuf,
+    pub assembly: PathBuf,
     pub started_unix_millis: u64,
     _lock: File,
 }
@@ -41,13 +41,15 @@ struct Properties {
     target_path: PathBuf,
     target_frameworks: String,
     output_type: String,
+    #[serde(rename = "UseWPF")]
+    use_wpf: String,
 }
 
-struct Builder<'a> {
-    project: &'a Path,
-    configuration: &'a str,
-    folder: PathBuf,
-    watch: &'a Watch,
+pub(crate) struct Builder<'a> {
+    pub project: &'a Path,
+    /// For the output and the log.
+    pub folder: PathBuf,
+    pub watch: &'a Watch,
 }
 
 pub(crate) fn host() -> Result<PathBuf> {
@@ -66,17 +68,52 @@ pub(crate) fn build(
 ) -> Result<Build> {
     let key = hex::encode(&Sha256::digest(project.as_os_str().as_encoded_bytes())[..6]);
     let folder = files::cache_folder()?.join("builds").join(key);
-    files::create_private_folders(&folder)?;
-    let builder = Builder { project, configuration, folder, watch };
-    let lock = builder.lock()?;
+    crate::os::create_private_folders(&folder)?;
+    let builder = Builder { project, folder, watch };
+    let lock = files::lock(
+        &builder.folder.join("lock"),
+        "waiting for another build of the project",
+        watch,
+    )?;
     watch.progress(&format!("building {}", program_name(project)));
 
     let started_unix_millis = files::now_millis();
+    let facts = ProjectFacts::read(project);
+    let run = |compiles: bool, framework: Option<&str>, uses_wpf: bool| {
+        let verb: &[&str] = if compiles { &["build", "-target:Build"] } else { &["msbuild"] };
+        let mut arguments: Vec<_> = verb
+            .iter()
+            .chain(&["-getProperty:TargetPath,TargetFrameworks,OutputType,UseWPF"])
+            .map(|word| word.to_string())
+            .collect();
+        arguments.extend(
+            [
+                ("Configuration", configuration),
+                ("AvaloniaXamlCreateSourceInfo", "true"),
+                ("XamlDebuggingInformation", "true"),
+            ]
+            .map(|(name, value)| property(name, value)),
+        );
+        arguments.extend(framework.map(|framework| property("TargetFramework", framework)));
+        if uses_wpf && cfg!(unix) {
+            arguments.extend(["--runtime", "win-x64", "--no-self-contained"].map(str::to_owned));
+        }
+        builder.msbuild::<Evaluation>(&arguments).map(|evaluation| evaluation.properties)
+    };
     // Building for every framework would fail on those whose workload is not installed.
-    let asks_first = framework.is_none() && ProjectFacts::read(project).has_several_frameworks;
-    let mut properties = builder.run(!asks_first, framework)?;
-    if asks_first || properties.target_path.as_os_str().is_empty() {
-        properties = builder.run(true, desktop_framework(&properties.target_frameworks))?;
+    let asks_first = framework.is_none() && facts.has_several_frameworks;
+    let mut properties = run(!asks_first, framework, facts.uses_wpf && !asks_first)?;
+    let uses_wpf = facts.uses_wpf || properties.use_wpf.eq_ignore_ascii_case("true");
+    if asks_first
+        || properties.target_path.as_os_str().is_empty()
+        || (uses_wpf && !facts.uses_wpf && cfg!(unix))
+    {
+        properties = run(
+            true,
+            framework
+                .or(desktop_framework(&properties.target_frameworks, uses_wpf || cfg!(windows))),
+            uses_wpf,
+        )?;
     }
     if !properties.output_type.to_lowercase().ends_with("exe") {
         let message = format!("{} is a library, not an app", project.display());
@@ -87,40 +124,23 @@ pub(crate) fn build(
 }
 
 impl Builder<'_> {
-    fn lock(&self) -> Result<File> {
-        let path = self.folder.join("lock");
-        let file = File::create(&path).cannot("create", &path)?;
-        let try_lock = || match file.try_lock() {
-            Ok(()) => Ok(Some(())),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(cause).cannot("lock", &path),
-        };
-        if try_lock()?.is_none() {
-            self.watch.progress("waiting for another build of the project");
-            self.watch.wait_for(Duration::MAX, try_lock)?;
-        }
-        Ok(file)
-    }
-
-    fn run(&self, compiles: bool, framework: Option<&str>) -> Result<Properties> {
+    /// `arguments` ask for properties or items, which come back as `T`.
+    pub fn msbuild<T: serde::de::DeserializeOwned>(&self, arguments: &[String]) -> Result<T> {
         let (log_path, result_path) =
             (self.folder.join("build.log"), self.folder.join("result.json"));
         let log = File::create(&log_path).cannot("write", &log_path)?;
         _ = fs::remove_file(&result_path);
         let host = host()?;
         let mut command = Command::new(&host);
-        command.args(if compiles { &["build", "-target:Build"][..] } else { &["msbuild"] });
+        command.args(arguments);
         command
             // By name, because MSBuild reads a comma or a semicolon in a path as a separator.
             .arg(Path::new(".").join(self.project.file_name().unwrap_or_default()))
             .current_dir(self.project.parent().unwrap_or(Path::new(".")))
             .args(["-nologo", "-nodeReuse:false", "-terminalLogger:off", "-verbosity:minimal"])
-            .arg("-getProperty:TargetPath,TargetFrameworks,OutputType")
             .arg(format!("-getResultOutputFile:\"{}\"", result_path.display()))
-            .arg(property("Configuration", self.configuration))
+            .arg(property("EnableWindowsTargeting", "true"))
             .arg(property("ArtifactsPath", &self.folder.to_string_lossy()))
-            .arg(property("AvaloniaXamlCreateSourceInfo", "true"))
-            .args(framework.map(|framework| property("TargetFramework", framework)))
             .env("DOTNET_CLI_UI_LANGUAGE", "en")
             .env("DOTNET_NOLOGO", "1")
             .stdin(Stdio::null())
@@ -146,13 +166,9 @@ impl Builder<'_> {
             _ = child.wait();
         }
         let succeeded = finished?.is_some_and(|status| status.success());
-        let evaluation = files::read_text(&result_path)
-            .ok()
-            .and_then(|text| serde_json::from_str::<Evaluation>(&text).ok());
-        evaluation
-            .filter(|_| succeeded)
-            .map(|evaluation| evaluation.properties)
-            .ok_or_else(|| self.failure(&log_path))
+        let evaluation =
+            files::read_text(&result_path).ok().and_then(|text| serde_json::from_str(&text).ok());
+        evaluation.filter(|_| succeeded).ok_or_else(|| self.failure(&log_path))
     }
 
     fn failure(&self, log_path: &Path) -> Error {
@@ -203,14 +219,14 @@ fn compiler_errors(log: &str) -> Vec<String> {
 }
 
 /// The newest framework that runs on this desktop.
-fn desktop_framework(frameworks: &str) -> Option<&str> {
+fn desktop_framework(frameworks: &str, has_windows: bool) -> Option<&str> {
     let rank = |framework: &str| {
         let (version, platform) =
             framework.strip_prefix("net")?.split_once('-').unwrap_or((&framework[3..], ""));
         let major: u32 = version.split_once('.')?.0.parse().ok()?;
         (platform.is_empty()
             || platform == "desktop"
-            || (cfg!(windows) && platform.starts_with("windows")))
+            || (has_windows && platform.starts_with("windows")))
         .then_some(major)
     };
     frameworks
@@ -260,11 +276,11 @@ mod tests {
     #[test]
     fn the_newest_desktop_framework_is_chosen() {
         assert_eq!(
-            desktop_framework("net48;net10.0-android; net8.0 ;net10.0;netstandard2.0;"),
+            desktop_framework("net48;net10.0-android; net8.0 ;net10.0;netstandard2.0;", false),
             Some("net10.0")
         );
-        assert_eq!(desktop_framework("net48;net472"), Some("net48"));
-        assert_eq!(desktop_framework(""), None);
+        assert_eq!(desktop_framework("net48;net472", false), Some("net48"));
+        assert_eq!(desktop_framework("", false), None);
     }
 
     proptest! {
@@ -275,7 +291,7 @@ mod tests {
 
         #[test]
         fn the_chosen_framework_is_one_of_those_listed(frameworks in "(net|[0-9.;é-]|ios){0,12}") {
-            prop_assert!(desktop_framework(&frameworks).is_none_or(|chosen| frameworks.split(';').any(|listed| listed == chosen)));
+            prop_assert!(desktop_framework(&frameworks, false).is_none_or(|chosen| frameworks.split(';').any(|listed| listed == chosen)));
         }
     }
 }

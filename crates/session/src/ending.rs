@@ -96,7 +96,7 @@ fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
     // The frames below the app's own are the same in every crash.
     let is_plumbing = |line: &&str| {
         let frame = line.trim_start().strip_prefix("at ").unwrap_or_default();
-        line.trim_start().starts_with("---")
+        (line.trim_start().starts_with("---") && !line.trim_start().starts_with("--->"))
             || ["Avalonia.", "System.", "Xamine.Probe."]
                 .iter()
                 .any(|owner| frame.starts_with(owner))
@@ -154,6 +154,15 @@ impl Session {
             )
             .hint("launch or attach again");
         }
+        if self.home().is_locked()
+            && (run.file("stop").exists() || !matches!(run.status(), Ok(Some(_))))
+        {
+            return Error::new(
+                ErrorCode::SessionBusy,
+                format!("session {} is being restarted or closed", self.name),
+            )
+            .hint("try again in a moment");
+        }
         // The socket closes a moment before the process is gone.
         holds_within(Duration::from_secs(4), || run.ending().is_some());
         let Some(ending) = run.ending() else {
@@ -199,5 +208,16 @@ mod tests {
             ["Stack overflow.", "Repeated 9 times:", "   at Orders.Total()"]
         );
         assert_eq!(exception_in(&records[..1]), None);
+    }
+
+    #[test]
+    fn a_wrapped_exception_keeps_its_cause() {
+        let text = "Wrapper: outer\n ---> Cause: boom\n   at App.Save()\n   --- End of inner exception stack trace ---";
+        let record =
+            LogRecord { source: LogSource::Crash, text: text.into(), ..Default::default() };
+        assert_eq!(
+            exception_in(&[record]).unwrap(),
+            ["Wrapper: outer", " ---> Cause: boom", "   at App.Save()"]
+        );
     }
 }

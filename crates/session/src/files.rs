@@ -11,7 +11,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
-use crate::os;
+use crate::Watch;
 
 /// The version of every record in a session's folder.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -114,8 +114,28 @@ pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-pub(crate) fn create_private_folders(path: &Path) -> Result<()> {
-    os::private_folder_builder().recursive(true).create(path).cannot("create", path)
+/// The lock lasts as long as the result, and no longer than this process.
+pub(crate) fn lock(path: &Path, while_waiting: &str, watch: &Watch) -> Result<fs::File> {
+    let file = fs::OpenOptions::new()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(path)
+        .cannot("create", path)?;
+    let try_lock = || match file.try_lock() {
+        Ok(()) => Ok(Some(())),
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        Err(fs::TryLockError::Error(cause)) => Err(cause).cannot("lock", path),
+    };
+    if try_lock()?.is_none() {
+        watch.progress(while_waiting);
+        watch.wait_for(std::time::Duration::MAX, try_lock)?;
+    }
+    Ok(file)
+}
+
+pub(crate) fn is_named(path: &Path, names: &[&str]) -> bool {
+    path.file_name().is_some_and(|own| names.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
 /// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.

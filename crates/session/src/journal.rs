@@ -4,9 +4,9 @@ use std::{fs::OpenOptions, io::Write};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{IoContext, Result};
+use xamine_protocol::{ErrorCode, IoContext, Result};
 
-use crate::{Run, files};
+use crate::{Run, Session, files};
 
 /// A command and its arguments by name. A flag that is set has no values.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -23,13 +23,46 @@ pub struct JournalEntry {
     /// The argument that was a secret. Its value is `${NAME}`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_argument: Option<String>,
+    /// The input was delivered, and the command then failed in this way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<ErrorCode>,
+}
+
+impl Session {
+    /// A replay that did not get to its end is repeated whole.
+    pub fn actions_to_replay(&self) -> Result<Vec<JournalEntry>> {
+        let unfinished = read(&self.home().folder.join("replay.jsonl"))?;
+        if unfinished.is_empty() { self.run().journal() } else { Ok(unfinished) }
+    }
+
+    pub fn set_unfinished_replay(&self, entries: &[JournalEntry]) -> Result<()> {
+        let path = self.home().folder.join("replay.jsonl");
+        if entries.is_empty() {
+            _ = std::fs::remove_file(path);
+            return Ok(());
+        }
+        files::write_atomically(
+            &path,
+            &entries.iter().map(encode).collect::<Result<Vec<_>>>()?.concat(),
+        )
+    }
+}
+
+fn encode(entry: &JournalEntry) -> Result<Vec<u8>> {
+    Ok([files::encode_record(entry)?, vec![b'\n']].concat())
+}
+
+fn read(path: &std::path::Path) -> Result<Vec<JournalEntry>> {
+    let bytes = files::read_if_present(path)?.unwrap_or_default();
+    let whole_lines =
+        bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    whole_lines.map(|line| files::decode_record(line, path)).collect()
 }
 
 impl Run {
     pub fn append_to_journal(&self, entry: &JournalEntry) -> Result<()> {
         let path = self.file("journal.jsonl");
-        let mut line = files::encode_record(entry)?;
-        line.push(b'\n');
+        let line = encode(entry)?;
         OpenOptions::new()
             .create(true)
             .append(true)
@@ -43,10 +76,6 @@ impl Run {
     }
 
     pub fn journal(&self) -> Result<Vec<JournalEntry>> {
-        let path = self.file("journal.jsonl");
-        let bytes = files::read_if_present(&path)?.unwrap_or_default();
-        let whole_lines =
-            bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
-        whole_lines.map(|line| files::decode_record(line, &path)).collect()
+        read(&self.file("journal.jsonl"))
     }
 }

@@ -16,7 +16,6 @@ use xamine_protocol::{Error, ErrorCode, IoContext, LogSource, Result};
 
 use crate::{
     ProcessId, Run,
-    display::Display,
     ending::ExitRecord,
     files,
     logs::{LogWriter, OUTPUT_LOG},
@@ -57,15 +56,15 @@ impl Run {
     pub(crate) fn start_keeper(&self, plan: &Plan) -> Result<()> {
         files::write_record(&self.file("plan.json"), plan)?;
         let binary = own_binary()?;
-        let mut keeper = Command::new(&binary)
+        let mut command = Command::new(&binary);
+        command
             .arg(ARGUMENT)
             .arg(&self.folder)
-            .current_dir(&self.folder)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .cannot("run", &binary)?;
+            .current_dir(self.folder.ancestors().last().unwrap_or(&self.folder));
+        let mut keeper = os::spawn_detached(
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()),
+        )
+        .cannot("run", &binary)?;
         holds_within(Duration::from_secs(30), || {
             self.keeper_record().is_some() || !matches!(keeper.try_wait(), Ok(None))
         });
@@ -76,6 +75,11 @@ impl Run {
 
     fn keeper_record(&self) -> Option<KeeperRecord> {
         files::read_record(&self.file("keeper.json")).ok()?
+    }
+
+    /// What runs under the keeper, as far as another process can tell.
+    pub(crate) fn kept_processes(&self) -> Vec<ProcessId> {
+        self.keeper_record().map(|record| record.keeper.descendants()).unwrap_or_default()
     }
 
     pub(crate) fn has_keeper(&self) -> bool {
@@ -117,9 +121,10 @@ pub fn keep(run_folder: &Path) {
         failure: Some(error.message),
         ..ExitRecord::now(None)
     });
-    terminate(&keeper.descendants());
+    terminate(&os::kept_processes(keeper));
     _ = files::write_record(&run.file("exit.json"), &exit);
     run.remove_endpoint();
+    crate::wine::remove_prefix(&run.file("wine"));
     for scratch in ["app", "isolated"] {
         _ = fs::remove_dir_all(run.file(scratch));
     }
@@ -129,14 +134,16 @@ pub fn keep(run_folder: &Path) {
 fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     let plan: Plan = files::read_record(&run.file("plan.json"))?
         .ok_or_else(|| Error::internal("the keeper has no plan"))?;
-    let display = plan.private_display.then(|| Display::start(&run.folder)).transpose()?;
+    // Its variables may be secrets.
+    _ = fs::remove_file(run.file("plan.json"));
+    let display = plan.private_display.then(|| os::start_display(&run.folder)).transpose()?;
     let log_path = run.file(OUTPUT_LOG);
     let log = Arc::new(Mutex::new(LogWriter::create(log_path.clone()).cannot("write", &log_path)?));
 
     let mut command = Command::new(&plan.program);
     command.args(&plan.arguments).current_dir(&plan.folder).envs(&plan.environment);
     if let Some(display) = &display {
-        display.apply_to(&mut command);
+        command.envs(display.variables.clone()).env_remove("WAYLAND_DISPLAY");
     }
     let mut child = command
         .stdin(Stdio::null())
@@ -149,6 +156,7 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
                 format!("cannot run {}: {cause}", plan.program.display()),
             )
         })?;
+    os::follow(child.id());
     let copiers = [
         child.stdout.take().map(|pipe| copy_lines(pipe, LogSource::Stdout, log.clone())),
         child.stderr.take().map(|pipe| copy_lines(pipe, LogSource::Stderr, log.clone())),
@@ -160,7 +168,9 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
 
     let family = || {
         Vec::from_iter(
-            keeper.descendants().into_iter().filter(|process| Some(process.pid) != display_pid),
+            os::kept_processes(keeper)
+                .into_iter()
+                .filter(|process| Some(process.pid) != display_pid),
         )
     };
     let exit = wait_for_end(run, &plan, child.id(), &family);
@@ -182,7 +192,7 @@ fn wait_for_end(
     loop {
         let known = statuses.len();
         statuses.extend(std::iter::from_fn(os::reap));
-        app = app.or_else(|| run.process());
+        app = app.or_else(|| run.process().inspect(|app| os::follow(app.pid)));
         let looks_around = statuses.len() > known || turn.is_multiple_of(10);
         turn += 1;
         if looks_around {

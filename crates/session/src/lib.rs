@@ -4,8 +4,7 @@ mod attach;
 mod client;
 mod close;
 mod diagnostics_port;
-#[cfg(unix)]
-mod display;
+mod doctor;
 mod dotnet;
 mod ending;
 pub mod files;
@@ -21,10 +20,12 @@ mod projects;
 mod session;
 mod store;
 mod watch;
+pub mod wine;
 
 pub use attach::{AttachTarget, Grants, attach};
 pub use client::Client;
 pub use close::CloseOutcome;
+pub use doctor::{Check, check_machine};
 pub use ending::Ending;
 pub use journal::{CommandLine, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};

@@ -12,11 +12,20 @@ use crate::files;
 include!(concat!(env!("OUT_DIR"), "/probe_files.rs"));
 
 pub(crate) const HOOK_FILE: &str = "Xamine.Probe.dll";
+#[cfg(windows)]
+pub(crate) const LOADER_FILE: &str = "xamine_loader.dll";
+const NET_FRAMEWORK_FOLDER: &str = "framework";
+
+pub(crate) fn for_net_framework(hook: &Path) -> PathBuf {
+    hook.with_file_name(NET_FRAMEWORK_FOLDER).join(HOOK_FILE)
+}
 
 /// The path of the startup hook, with the adapters beside it.
 pub(crate) fn unpack() -> Result<PathBuf> {
     let folder = files::cache_folder()?.join("probe").join(HASH);
-    files::create_private_folders(&folder.join("attach"))?;
+    for adapters in [&folder, &folder.join(NET_FRAMEWORK_FOLDER)] {
+        crate::os::create_private_folders(&adapters.join("attach"))?;
+    }
     // A hook that does not load aborts the app, so a cache is checked and not trusted.
     for (name, bytes) in FILES {
         let path = folder.join(name);
@@ -29,5 +38,5 @@ pub(crate) fn unpack() -> Result<PathBuf> {
 
 /// Whether a hook that some process has loaded is the one that this binary carries.
 pub(crate) fn is_current(hook: &Path) -> bool {
-    hook.parent().is_some_and(|folder| folder.ends_with(HASH) && folder.is_dir())
+    hook.ancestors().take(3).any(|folder| folder.ends_with(HASH) && folder.is_dir())
 }

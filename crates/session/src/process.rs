@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
-use crate::{files, os, watch::holds_within};
+use crate::{files, os, watch::holds_within, wine::unix_path};
 
 /// Ids are reused, so a process is known by its id and its start time together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ pub struct Process {
     /// The executable, or the assembly that `dotnet` runs.
     pub program: Option<PathBuf>,
     pub(crate) is_own: bool,
+    pub(crate) is_under_wine: bool,
     parent: Option<u32>,
     environment: Vec<String>,
 }
@@ -92,15 +93,22 @@ impl Process {
         let modules = os::modules(self.id.pid).unwrap_or_else(|| {
             self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
         });
-        // A single-file app maps no assemblies, but it does map the native text shaper.
-        let marks = ["Avalonia.Controls.dll", "libHarfBuzzSharp.so"];
-        let is_compiler = modules.iter().any(|module| {
-            module.ends_with("Microsoft.Build.dll")
-                || module.ends_with("Microsoft.CodeAnalysis.dll") && self.name == "VBCSCompiler"
-        });
-        (!is_compiler
-            && modules.iter().any(|module| marks.iter().any(|mark| module.ends_with(mark))))
-        .then_some("Avalonia")
+        let has = |names: &[&str]| modules.iter().any(|module| files::is_named(module, names));
+        match () {
+            // A build has loaded the assemblies that it compiles against.
+            () if has(&["Microsoft.Build.dll"]) || self.name == "VBCSCompiler" => None,
+            () if has(&["wpfgfx_cor3.dll", "wpfgfx_v0400.dll"]) => Some("WPF"),
+            // A single-file app maps no assemblies, but it does map the native text shaper.
+            () if has(&[
+                "Avalonia.Controls.dll",
+                "libHarfBuzzSharp.so",
+                "libHarfBuzzSharp.dll",
+            ]) =>
+            {
+                Some("Avalonia")
+            }
+            () => None,
+        }
     }
 }
 
@@ -148,7 +156,17 @@ fn describe(process: &sysinfo::Process) -> Process {
         .iter()
         .map(Path::new)
         .find(|argument| is_host && files::has_extension(argument, &["dll"]));
+    let is_wine = process
+        .exe()
+        .and_then(Path::file_name)
+        .is_some_and(|name| cfg!(unix) && name.to_string_lossy().starts_with("wine"));
+    let hosted = process
+        .cmd()
+        .first()
+        .map(|path| unix_path(&path.to_string_lossy()))
+        .filter(|path| is_wine && files::has_extension(path, &["exe"]));
     let program = assembly
+        .or(hosted.as_deref())
         .map(|path| process.cwd().unwrap_or(Path::new("")).join(path))
         .or(process.exe().map(Path::to_owned));
     Process {
@@ -157,7 +175,8 @@ fn describe(process: &sysinfo::Process) -> Process {
             .as_deref()
             .map_or_else(|| process.name().to_string_lossy().into_owned(), program_name),
         program,
-        is_own: process.effective_user_id().or(process.user_id()).is_some_and(os::is_own_user),
+        is_own: os::is_own(process),
+        is_under_wine: hosted.is_some(),
         parent: process.parent().map(Pid::as_u32),
         environment: process
             .environ()

@@ -75,6 +75,26 @@ struct RuntimeConfig {
 #[serde(default, rename_all = "camelCase")]
 struct RuntimeOptions {
     config_properties: ConfigProperties,
+    framework: Option<Framework>,
+    frameworks: Vec<Framework>,
+    /// Those that a self-contained app carries.
+    included_frameworks: Vec<Framework>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Framework {
+    pub name: String,
+    version: String,
+}
+
+impl Framework {
+    /// Such as `8.0`.
+    pub fn line(&self) -> &str {
+        self.version
+            .match_indices('.')
+            .nth(1)
+            .map_or(&self.version, |(end, _)| &self.version[..end])
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -86,13 +106,45 @@ struct ConfigProperties {
 pub(crate) const HOOKS_OFF_REMEDY: &str =
     "use a build that is not trimmed, with StartupHookSupport left on";
 
+/// An app whose settings cannot be read has the defaults.
+fn options_of(built: &Path) -> RuntimeOptions {
+    let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
+    files::read_text(&settings)
+        .ok()
+        .and_then(|text| serde_json::from_str::<RuntimeConfig>(&text).ok())
+        .unwrap_or_default()
+        .runtime_options
+}
+
 /// Whether the app's settings switch startup hooks off, as trimming does.
 pub(crate) fn has_hooks_off(built: &Path) -> bool {
-    let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
-    let config = files::read_text(&settings)
-        .ok()
-        .and_then(|text| serde_json::from_str::<RuntimeConfig>(&text).ok());
-    config.is_some_and(|config| {
-        config.runtime_options.config_properties.supports_hooks == Some(false)
-    })
+    options_of(built).config_properties.supports_hooks == Some(false)
+}
+
+/// Those that must be installed.
+pub(crate) fn frameworks_needed_by(built: &Path) -> Vec<Framework> {
+    let options = options_of(built);
+    options.framework.into_iter().chain(options.frameworks).collect()
+}
+
+fn all_frameworks(built: &Path) -> impl Iterator<Item = Framework> {
+    frameworks_needed_by(built).into_iter().chain(options_of(built).included_frameworks)
+}
+
+pub(crate) fn runtime_major(built: &Path) -> Option<u32> {
+    all_frameworks(built).next()?.version.split('.').next()?.parse().ok()
+}
+
+pub(crate) fn is_for_windows(built: &Path) -> bool {
+    has_extension(built, &["exe"])
+        || all_frameworks(built).any(|framework| framework.name == "Microsoft.WindowsDesktop.App")
+}
+
+/// Such an executable is itself an assembly, which starts through mscoree.
+pub(crate) fn is_for_net_framework(executable: &Path) -> bool {
+    let is_small = executable.metadata().is_ok_and(|file| file.len() < 50_000_000);
+    runtime_major(executable).is_none()
+        && is_small
+        && std::fs::read(executable)
+            .is_ok_and(|bytes| bytes.windows(11).any(|part| part == b"_CorExeMain"))
 }

@@ -17,6 +17,7 @@ pub(crate) struct ProjectFacts {
     is_desktop: bool,
     is_for_elsewhere: bool,
     pub has_several_frameworks: bool,
+    pub uses_wpf: bool,
 }
 
 impl ProjectFacts {
@@ -36,6 +37,7 @@ impl ProjectFacts {
                     facts.is_executable |= value.ends_with("exe");
                     facts.is_desktop |= value == "winexe";
                 }
+                "usewpf" => facts.uses_wpf = value == "true",
                 "targetframeworks" => facts.has_several_frameworks = true,
                 "targetframework" => {
                     facts.is_for_elsewhere |= ["-android", "-ios", "-browser"]

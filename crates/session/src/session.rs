@@ -1,7 +1,8 @@
 //! One session's folder, and the runs of the app within it.
 
 use std::{
-    fs,
+    fs, io,
+    net::{Ipv4Addr, TcpStream},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -11,7 +12,7 @@ use xamine_protocol::{
     Access, Error, ErrorCode, IoContext, PROTOCOL_VERSION, ProbeConfig, ProbeStatus, Result,
 };
 
-use crate::{LaunchSpec, ProcessId, files, os};
+use crate::{LaunchSpec, ProcessId, Watch, files, os};
 
 pub(crate) const MANIFEST: &str = "session.json";
 
@@ -38,6 +39,14 @@ pub enum Origin {
     Attached,
     /// The app serves a session of another client, which has this folder.
     Joined(PathBuf),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Transport {
+    /// A Unix socket or a named pipe.
+    Local,
+    /// Loopback TCP.
+    AcrossWine,
 }
 
 /// One life of the app.
@@ -98,14 +107,36 @@ impl Session {
         Run { folder: self.folder.join(format!("run-{number}")) }
     }
 
+    /// Waits for any other restart or close, and reads the session anew. The result holds the lock.
+    pub(crate) fn lock(&mut self, watch: &Watch) -> Result<fs::File> {
+        let lock = files::lock(&self.folder.join("lock"), "waiting for a restart", watch)?;
+        if let Some(current) = Self::open(&self.folder)? {
+            *self = current;
+        }
+        Ok(lock)
+    }
+
+    pub(crate) fn is_locked(&self) -> bool {
+        fs::File::open(self.folder.join("lock")).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
     pub fn is_closed(&self) -> bool {
         is_closed(&self.folder)
     }
 
-    pub(crate) fn mark_closed(&self) -> Result<()> {
+    pub(crate) fn mark_closed(&mut self) -> Result<()> {
+        // Only a restart needs these, and they may be secrets.
+        if let Origin::Launched(spec) = &mut self.manifest.origin {
+            spec.environment.clear();
+        }
+        self.save()?;
         files::write_atomically(&self.folder.join("closed"), b"")
     }
 }
+
+pub(crate) trait Duplex: io::Read + io::Write + Send {}
+
+impl<T: io::Read + io::Write + Send> Duplex for T {}
 
 pub(crate) fn is_closed(folder: &Path) -> bool {
     folder.join("closed").exists()
@@ -119,11 +150,12 @@ impl Run {
     /// Makes the folder, with the settings that a starting probe reads.
     pub(crate) fn prepare(
         &self,
+        transport: Transport,
         access: Access,
         reveal: &[String],
         last_ref: u32,
     ) -> Result<ProbeConfig> {
-        files::create_private_folders(&self.folder)?;
+        crate::os::create_private_folders(&self.folder)?;
         let text = |path: &Path| {
             path.to_str().map(str::to_owned).ok_or_else(|| {
                 Error::invalid_argument(format!("{} is not valid Unicode", path.display()))
@@ -132,8 +164,16 @@ impl Run {
         };
         let config = ProbeConfig {
             version: PROTOCOL_VERSION,
-            folder: text(&self.folder)?,
-            endpoint: text(&os::new_endpoint(&self.folder)?)?,
+            folder: if transport == Transport::Local {
+                text(&self.folder)?
+            } else {
+                crate::wine::windows_path(&self.folder)
+            },
+            endpoint: if transport == Transport::Local {
+                text(&os::new_endpoint(&self.folder)?)?
+            } else {
+                String::new()
+            },
             token: hex::encode(files::random_bytes::<32>()?),
             access,
             reveal: reveal.to_vec(),
@@ -181,9 +221,28 @@ impl Run {
     }
 
     pub fn is_serving(&self) -> bool {
-        self.config().is_ok_and(|config| {
-            os::connect(config.endpoint.as_ref(), Duration::from_secs(1)).is_ok()
-        })
+        self.config().is_ok_and(|config| self.open(&config, Duration::from_secs(1)).is_ok())
+    }
+
+    /// A read on the stream gives up after `read_timeout`.
+    pub(crate) fn open(
+        &self,
+        config: &ProbeConfig,
+        read_timeout: Duration,
+    ) -> io::Result<Box<dyn Duplex>> {
+        let status = self.status().ok().flatten().ok_or(io::ErrorKind::NotConnected)?;
+        if !config.endpoint.is_empty() {
+            return Ok(Box::new(os::connect(config.endpoint.as_ref(), status.pid, read_timeout)?));
+        }
+        // Once the app has gone, its port may be anyone's.
+        if self.file("exit.json").exists() || self.process().is_some_and(|app| !app.is_running()) {
+            return Err(io::ErrorKind::NotConnected.into());
+        }
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, status.port as u16))?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(read_timeout))?;
+        stream.set_write_timeout(Some(Duration::from_secs(5)))?;
+        Ok(Box::new(stream))
     }
 
     /// No ref up to this one may be given again.

@@ -87,7 +87,7 @@ impl Store {
 
     /// Reserves a name such as `orders-1`. Others see the session once it is saved.
     pub(crate) fn create(&self, app_name: &str, origin: Origin) -> Result<Session> {
-        files::create_private_folders(&self.root)?;
+        crate::os::create_private_folders(&self.root)?;
         let stem = stem_of(app_name);
         let numbers = files::entries(&self.root).into_iter().filter_map(|folder| {
             folder
@@ -104,7 +104,7 @@ impl Store {
             number += 1;
             let name = format!("{stem}-{number}");
             let folder = self.root.join(&name);
-            match os::private_folder_builder().create(&folder) {
+            match os::create_private_folder(&folder) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
                 created => created.cannot("create", &folder)?,
             }
@@ -128,7 +128,7 @@ impl Store {
     /// A new path for a file that the caller did not name. Older such files are removed.
     pub fn output_path(&self, extension: &str) -> Result<PathBuf> {
         let folder = self.root.join("_output");
-        files::create_private_folders(&folder)?;
+        crate::os::create_private_folders(&folder)?;
         let mut earlier = files::entries(&folder);
         earlier.sort_by_cached_key(|path| files::modified_millis(path));
         for path in earlier.iter().rev().skip(OUTPUT_FILES_KEPT) {

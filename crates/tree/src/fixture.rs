@@ -74,7 +74,7 @@ fn from_nodes(nodes: Vec<Node>) -> UiTree {
         };
         TypeInfo { name: name.into(), namespace: "Test".into(), bases, role }
     });
-    UiTree::new(TreeReply { types: types.into(), nodes, truncated: false })
+    UiTree::new(TreeReply { types: types.into(), nodes, ..Default::default() })
 }
 
 fn node(index: usize, line: &str) -> Node {

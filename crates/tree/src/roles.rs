@@ -105,7 +105,8 @@ impl Element<'_> {
             Action::Focus => self.is(State::Focusable) || takes_text,
             Action::Type => takes_text && !self.is(State::ReadOnly),
             Action::Fill => {
-                (takes_text || matches!(role, Cell | Slider)) && !self.is(State::ReadOnly)
+                (takes_text || matches!(role, Calendar | Cell | Slider))
+                    && !self.is(State::ReadOnly)
             }
             Action::Select => self.is(State::Selectable) || self.extras().item_count.is_some(),
             Action::Toggle => self.is(State::Checkable),
@@ -136,9 +137,6 @@ impl Element<'_> {
     pub fn editor(self) -> Option<Self> {
         let outer =
             self.subtree().find(|element| element.role() == Role::Edit && element.is_visible())?;
-        outer
-            .subtree()
-            .filter(|element| element.role() == Role::Edit && element.is_visible())
-            .next_back()
+        outer.subtree().rfind(|element| element.role() == Role::Edit && element.is_visible())
     }
 }

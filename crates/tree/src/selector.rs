@@ -141,6 +141,15 @@ impl Selector {
         (filter != Prefilter::default() && !looks_around).then_some(filter)
     }
 
+    /// The properties that it compares.
+    pub fn properties(&self) -> Vec<&str> {
+        let names = all_tests(&self.chain).into_iter().filter_map(|test| match test {
+            Test::Attribute(Attribute::Property(name), _) => Some(name.as_str()),
+            _ => None,
+        });
+        names.collect()
+    }
+
     /// What the selector may have meant, given everything that `tree` holds.
     pub fn near_miss(&self, tree: &UiTree) -> Option<String> {
         let content = || tree.elements().filter(|element| !element.is_machinery());

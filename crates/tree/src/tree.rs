@@ -35,7 +35,7 @@ pub struct Element<'t> {
 
 impl UiTree {
     pub fn new(reply: TreeReply) -> Self {
-        let TreeReply { types, nodes, truncated } = reply;
+        let TreeReply { types, nodes, truncated, .. } = reply;
         let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes, truncated };
         let mut path: Vec<u32> = Vec::new();
         for index in 0..tree.nodes.len() {

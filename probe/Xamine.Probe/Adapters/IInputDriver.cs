@@ -3,6 +3,9 @@ namespace Xamine.Probe.Adapters;
 /// <summary>Hit-testing and primitive actions. Points are relative to the window's client area.</summary>
 public interface IInputDriver<T> where T : class
 {
+    /// <summary>The element that the calling thread's keys go to.</summary>
+    T? Focused { get; }
+
     bool IsEnabled(T element);
 
     /// <summary>The modal dialog that takes the window's input.</summary>

@@ -18,6 +18,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private readonly ProbeSession _session;
     private uint _sequence;
     private uint _dropped;
+    private volatile bool _suspectsAll;
 
     internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
     {
@@ -46,6 +47,9 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
+    /// <summary>The framework logged a binding failure without naming the element, so the next read examines them all.</summary>
+    public void SuspectAll() => _suspectsAll = true;
+
     /// <summary>Callable from any thread. An exception that passes several handlers counts once.</summary>
     public void RecordException(Exception exception)
     {
@@ -68,10 +72,13 @@ public sealed class ProblemLog<T> : IDisposable where T : class
 
     internal ProblemsReply Read(ProblemsCall call, RequestScope scope)
     {
-        if (call.Sweep)
+        if (call.Sweep || _suspectsAll)
         {
-            foreach (var thread in _adapter.Threads)
-                thread.Run(scope, () => Sweep(thread));
+            _adapter.Threads.RunOnEach(scope, thread =>
+            {
+                _suspectsAll = false;
+                Sweep(thread);
+            });
         }
         lock (_entries)
         {
@@ -106,7 +113,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     }
 
     /// <summary>Counts the failures anew, and forgets those whose element is still there and is now well.</summary>
-    private int Sweep(UiThread thread)
+    private void Sweep(UiThread thread)
     {
         List<KeyValuePair<string, Entry>> known;
         lock (_entries)
@@ -131,7 +138,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             lock (_entries)
                 _entries.Remove(pair.Key);
         }
-        return pending.Count;
+        
     }
 
     private void Examine(T element, UiThread thread)

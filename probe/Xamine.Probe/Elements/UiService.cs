@@ -1,6 +1,7 @@
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Input;
+using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Elements;
 
@@ -54,8 +55,7 @@ public sealed class UiService<T> : IUiService where T : class
     private WindowList Windows(RequestScope scope)
     {
         var list = new WindowList();
-        foreach (var thread in _adapter.Threads)
-            list.Windows.AddRange(thread.Run(scope, () => _adapter.Tree.Windows().Select(_adapter.Reader.DescribeWindow).ToList()));
+        list.BusyThreads = _adapter.Threads.RunOnEach(scope, _ => list.Windows.AddRange(_adapter.Tree.Windows().Select(_adapter.Reader.DescribeWindow)));
         return list;
     }
 
@@ -70,14 +70,7 @@ public sealed class UiService<T> : IUiService where T : class
                 return walk.Reply;
             });
         }
-        foreach (var thread in _adapter.Threads)
-        {
-            thread.Run(scope, () =>
-            {
-                walk.ReadWindows();
-                return walk.Reply;
-            });
-        }
+        walk.Reply.BusyThreads = _adapter.Threads.RunOnEach(scope, _ => walk.ReadWindows());
         return walk.Reply;
     }
 

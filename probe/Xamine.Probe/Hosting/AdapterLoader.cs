@@ -6,7 +6,7 @@ namespace Xamine.Probe.Hosting;
 internal static class AdapterLoader
 {
     public static bool IsFramework(Assembly assembly) =>
-        assembly.FullName?.StartsWith("Avalonia.Controls,", StringComparison.Ordinal) == true;
+        assembly.FullName?.Split(',')[0] is "Avalonia.Controls" or "PresentationFramework";
 
     public static string Describe(Assembly framework) => $"Avalonia {framework.GetName().Version?.ToString(3)}";
 
@@ -15,6 +15,7 @@ internal static class AdapterLoader
     {
         var name = framework.GetName().Version switch
         {
+            _ when framework.GetName().Name == "PresentationFramework" => "Xamine.Probe.Wpf",
             { Major: 11, Minor: >= 3 } => "Xamine.Probe.Avalonia11",
             { Major: 12 } => "Xamine.Probe.Avalonia12",
             _ => null,

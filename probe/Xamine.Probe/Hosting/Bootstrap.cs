@@ -57,6 +57,7 @@ internal static class Bootstrap
     {
         if (AdapterLoader.Load(framework) is not { } entry)
             return Unsupported(framework);
+        entry.Prepare();
         WaitUntilRunning(entry, TimeSpan.MaxValue);
         if (!new RunFolder(config.Folder).TryClaim())
             return null;
@@ -99,7 +100,7 @@ internal static class Bootstrap
                 return new ProbeStatus { Outcome = StartOutcome.AlreadyServing, Detail = running.Folder };
             _server?.Dispose();
             _server = Server.Start(config, entry);
-            return new ProbeStatus { Outcome = StartOutcome.Ready };
+            return new ProbeStatus { Outcome = StartOutcome.Ready, Port = _server.Port };
         }
     }
 

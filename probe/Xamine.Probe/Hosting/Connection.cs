@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using System.Text;
+
 using Xamine.Probe.Json;
 using Xamine.Probe.Transport;
 
@@ -20,7 +20,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
     {
         while (_frames.Read(IsGreeted ? Protocol.MaxFrameBytes : MaxHelloBytes) is { } frame)
         {
-            var request = Request.Read(new JsonReader(Encoding.UTF8.GetString(frame)));
+            var request = JsonReader.ReadAndWipe(frame, Request.Read);
             var scope = new RequestScope(client, request.TimeoutMs, server.AccessUnder(_ceiling));
             if (IsGreeted)
             {

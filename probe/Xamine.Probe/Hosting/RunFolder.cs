@@ -14,7 +14,7 @@ internal sealed class RunFolder(string path)
 
     public string Location => path;
 
-    public static ProbeConfig ReadConfig(string file) => ProbeConfig.Read(new JsonReader(File.ReadAllText(file)));
+    public static ProbeConfig ReadConfig(string file) => JsonReader.ReadAndWipe(File.ReadAllBytes(file), ProbeConfig.Read);
 
     public string PathOf(string name) => Path.Combine(path, name);
 

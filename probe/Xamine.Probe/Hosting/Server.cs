@@ -8,14 +8,14 @@ internal sealed class Server : IDisposable
 {
     private const int MaxConnections = 64;
     private readonly List<Connection> _connections = [];
-    private readonly string _token;
+    private readonly Token _token;
     private readonly IListener _listener;
     private readonly IUiService _ui;
     private uint _lastClient;
 
     private Server(ProbeConfig config, IListener listener, IAdapterEntry entry)
     {
-        _token = config.Token;
+        _token = new Token(config.Token);
         _listener = listener;
         Session = new ProbeSession(config);
         _ui = entry.Start(Session);
@@ -24,6 +24,8 @@ internal sealed class Server : IDisposable
     public ProbeSession Session { get; }
 
     public string Folder => Session.Folder.Location;
+
+    public uint Port => _listener.Port;
 
     public bool IsListening { get; private set; } = true;
 
@@ -45,7 +47,7 @@ internal sealed class Server : IDisposable
 
     public Welcome Greet(HelloCall hello)
     {
-        if (!EqualInConstantTime(hello.Token, _token))
+        if (!_token.Accepts(hello.Token))
             throw new ProbeException(ErrorCode.Unauthorized, "the app's probe refused the session's token");
         if (hello.ProtocolVersion != Protocol.Version)
         {
@@ -92,6 +94,7 @@ internal sealed class Server : IDisposable
             others = [.. _connections.Where(connection => connection != requester)];
         }
         _listener.Dispose();
+        _token.Dispose();
         _ui.Dispose();
         foreach (var connection in others)
             connection.Dispose();
@@ -150,13 +153,5 @@ internal sealed class Server : IDisposable
             _connections.Add(connection);
             return IsListening;
         }
-    }
-
-    private static bool EqualInConstantTime(string given, string expected)
-    {
-        var difference = given.Length ^ expected.Length;
-        for (var i = 0; i < given.Length && i < expected.Length; i++)
-            difference |= given[i] ^ expected[i];
-        return difference == 0;
     }
 }

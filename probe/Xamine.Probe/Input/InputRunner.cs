@@ -44,8 +44,7 @@ internal sealed class InputRunner<T> where T : class
                 var window = _services.Refs.Verify(element, call.Element);
                 if (_locator.Difference(window, element, call.Expect) is { } difference)
                     return new InputReply { Difference = difference };
-                if (_adapter.Tree.IsInSecret(element))
-                    _session.Secrets.Remember(string.Concat(call.Steps.Select(TextOf)));
+                
                 _batch = batch = new Batch(scope.Client, thread, window, element, call.Steps);
                 return new InputReply();
             },
@@ -56,7 +55,7 @@ internal sealed class InputRunner<T> where T : class
     {
         var batch = _batch;
         var idle = true;
-        foreach (var thread in batch is null ? _adapter.Threads : [batch.Thread])
+        foreach (var thread in batch is null ? _adapter.Threads.Where(thread => !thread.IsStalled) : [batch.Thread])
         {
             do
                 idle = RoundTrip(thread.Post, scope, int.MaxValue);
@@ -64,7 +63,7 @@ internal sealed class InputRunner<T> where T : class
             if (idle)
                 WaitUntilDrawn(thread, scope);
         }
-        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), Refusal = batch?.Refusal };
+        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), Refusal = batch?.Refusal, SecretField = batch?.SecretField };
     }
 
     private static string? TextOf(IStep step) => (step as KeyStep)?.Text ?? (step as TextStep)?.Text;
@@ -111,6 +110,7 @@ internal sealed class InputRunner<T> where T : class
         try
         {
             rawInput = _adapter.Input.Perform(batch.Window, batch.Element, step);
+            NoteSecret(batch, step);
         }
         catch (ProbeException refusal)
         {
@@ -119,11 +119,22 @@ internal sealed class InputRunner<T> where T : class
         catch (Exception exception)
         {
             _services.Problems.RecordException(exception);
-            batch.Refuse(_session.Secrets.Scrub($"{exception.GetType().Name}: {exception.Message}"));
+            batch.Refuse(_session.Secrets.Scrub(Diagnostics.ExceptionFacts.Summary(exception)));
         }
 
         // Outside the guard: what a handler throws must reach the app as it would from a real device.
         rawInput?.Invoke();
+    }
+
+    /// <summary>Asked at each step, because a Tab among the keys may lead into a password box.</summary>
+    private void NoteSecret(Batch batch, IStep step)
+    {
+        if (TextOf(step) is not { } text || _adapter.Input.Focused is not { } field || !_adapter.Tree.IsInSecret(field))
+            return;
+        var id = _services.Refs.IdOf(field);
+        if (batch.SecretField != id)
+            _session.Secrets.Remember(text + string.Concat(batch.Steps.Select(TextOf).TakeWhile(next => next is not null)));
+        batch.SecretField = id;
     }
 
     private sealed class Batch(uint client, UiThread thread, T window, T element, List<IStep> steps)
@@ -139,6 +150,8 @@ internal sealed class InputRunner<T> where T : class
         public ConcurrentQueue<IStep> Steps { get; } = new(steps);
 
         public string? Refusal { get; private set; }
+
+        public uint? SecretField { get; set; }
 
         public void Refuse(string why)
         {

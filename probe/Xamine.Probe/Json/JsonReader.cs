@@ -8,6 +8,21 @@ public sealed class JsonReader(string json)
 {
     private int _at;
 
+    /// <summary>For input that may hold the token: only the values that were read remain.</summary>
+    internal static T ReadAndWipe<T>(byte[] bytes, Func<JsonReader, T> read)
+    {
+        var text = Encoding.UTF8.GetString(bytes);
+        try
+        {
+            return read(new JsonReader(text));
+        }
+        finally
+        {
+            Array.Clear(bytes, 0, bytes.Length);
+            Hosting.Token.Wipe(text);
+        }
+    }
+
     public void StartObject() => Expect('{');
 
     /// <summary>The next key whose value is not null; null at the end of the object.</summary>
@@ -59,6 +74,14 @@ public sealed class JsonReader(string json)
     public string ReadString()
     {
         Expect('"');
+        // Without a builder, which would leave a copy behind.
+        var start = _at;
+        if (json.IndexOfAny(['"', '\\'], start) is >= 0 and var end && json[end] == '"')
+        {
+            _at = end + 1;
+            return json.Substring(start, end - start);
+        }
+
         var text = new StringBuilder();
         for (var c = Take(); c != '"'; c = Take())
             text.Append(c == '\\' ? ReadEscape() : c);

@@ -11,6 +11,10 @@ public abstract class UiThread
 {
     private const int StartWithinMs = 500;
     private readonly SemaphoreSlim _slots = new(3);
+    private volatile bool _isStalled;
+
+    /// <summary>It has taken no work since it last kept a read waiting.</summary>
+    internal bool IsStalled => _isStalled;
 
     /// <summary>Queues work behind layout and rendering. The result withdraws it.</summary>
     public abstract Action Post(Action work);
@@ -38,7 +42,7 @@ public abstract class UiThread
                 {
                     return scope.Wait(job.Finished.Wait)
                         ? job.Result()
-                        : throw scope.Failure(ErrorCode.OperationTimedOut, "the UI thread started the work and has not finished it");
+                        : throw Unfinished(scope);
                 }
                 withdraw();
                 if (scope.IsCancelled || scope.RemainingMs == 0)
@@ -51,7 +55,34 @@ public abstract class UiThread
         }
     }
 
-    private static ProbeException Busy(RequestScope scope) =>
+    /// <summary>Like <see cref="Run"/>, but gives up soon on a thread that does not start the work.</summary>
+    internal bool TryRun(RequestScope scope, Action work)
+    {
+        var job = new Job<bool>(
+            scope,
+            () =>
+            {
+                work();
+                return true;
+            },
+            null);
+        var withdraw = Post(job.Execute);
+        if (scope.Wait(job.Finished.Wait, IsStalled ? StartWithinMs / 10 : StartWithinMs) || !job.TryWithdraw())
+            return scope.Wait(job.Finished.Wait) ? job.Result() : throw Unfinished(scope);
+        withdraw();
+        if (!_isStalled)
+        {
+            _isStalled = true;
+            Post(() => _isStalled = false);
+        }
+
+        return false;
+    }
+
+    private static ProbeException Unfinished(RequestScope scope) =>
+        scope.Failure(ErrorCode.OperationTimedOut, "the UI thread started the work and has not finished it");
+
+    internal static ProbeException Busy(RequestScope scope) =>
         scope.Failure(ErrorCode.DispatcherBusy, "the app's UI thread is busy or blocked");
 
     private sealed class Job<TResult>(RequestScope scope, Func<TResult> work, Action<TResult>? then)

@@ -19,6 +19,8 @@ internal sealed class PipeListener : IListener
         _waiting = Create();
     }
 
+    public uint Port => 0;
+
     public Stream? Accept()
     {
         while (!_disposed)

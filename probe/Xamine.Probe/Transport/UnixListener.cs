@@ -16,6 +16,8 @@ internal sealed class UnixListener : IListener
         _socket.Listen(128);
     }
 
+    public uint Port => 0;
+
     public Stream? Accept()
     {
         while (!_disposed)

@@ -13,6 +13,17 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
 
     public string Header { get; } = header;
 
+    /// <summary>The column of a binding, with its format and its converter, which is told the type that is wanted.</summary>
+    public static ItemColumn Bound(string? header, string path, string? format, Func<object?, Type, object?>? convert)
+    {
+        var pattern = format is not { Length: > 0 } ? null : format.Contains('{') ? format : $"{{0:{format}}}";
+        return new ItemColumn(header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item", path, value =>
+        {
+            var converted = convert is null ? value : convert(value, pattern is null ? typeof(string) : typeof(object));
+            return pattern is null ? converted : string.Format(CultureInfo.CurrentCulture, pattern, converted);
+        });
+    }
+
     /// <summary>For an item that nothing on screen explains: its simple properties, or else the item itself.</summary>
     public static List<ItemColumn> Guess(object item)
     {

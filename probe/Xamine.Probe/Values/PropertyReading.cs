@@ -6,6 +6,18 @@ namespace Xamine.Probe.Values;
 /// <summary>Reads one property so that a secret's getter does not run, and a throwing one costs only its own row.</summary>
 public sealed class PropertyReading(Secrets secrets, Func<object, string> describe)
 {
+    /// <summary>Whether the property could hold the text of a secret element.</summary>
+    public static bool CarriesText(string name, Type type) => name == "Value"
+        || ((type == typeof(string) || type == typeof(object)) && name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
+
+    /// <summary>The parts of a multi-binding, as one.</summary>
+    public static BindingFact? Join(List<BindingFact> parts) => parts.Count <= 1 ? parts.FirstOrDefault() : new BindingFact
+    {
+        Property = parts[0].Property,
+        Path = string.Join(", ", parts.Select(part => part.Path)),
+        Error = parts.Select(part => part.Error).FirstOrDefault(error => error is not null),
+    };
+
     public PropertyFact Read(string name, Type type, Func<object?> getter, BindingFact? binding, bool holdsSecretText)
     {
         var fact = new PropertyFact { Name = name, TypeName = TypeNames.Display(type), Binding = binding };

@@ -31,6 +31,11 @@ public static class ValueText
         _ => $"{{{TypeNames.Display(value.GetType())}}}",
     };
 
+    /// <summary>Null for empty text. A time alone is on today's date.</summary>
+    public static DateTime? ParseDate(string text) => text.Length == 0 ? null
+        : DateTime.TryParseExact(text, ["yyyy-MM-dd", "H:mm", "H:mm:ss"], CultureInfo.InvariantCulture, DateTimeStyles.None, out var date) ? date
+        : throw new ProbeException(ErrorCode.InvalidArgument, "it takes a date such as 2030-12-31, or a time such as 17:45");
+
     /// <summary>The message that a field shows for an error.</summary>
     public static string OfValidationError(object? error) => Cut(error switch
     {

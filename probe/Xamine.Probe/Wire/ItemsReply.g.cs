@@ -13,6 +13,9 @@ public sealed class ItemsReply : IJsonWritable
 
     public List<ItemRow> Rows { get; set; } = [];
 
+    /// <summary>When a path was asked for, the members that the first item has.</summary>
+    public List<string> Members { get; set; } = [];
+
     public static ItemsReply Read(JsonReader reader)
     {
         var result = new ItemsReply();
@@ -24,6 +27,7 @@ public sealed class ItemsReply : IJsonWritable
                 case "total": result.Total = reader.ReadUInt32(); break;
                 case "headers": result.Headers = reader.ReadList<string>(static reader => reader.ReadString()); break;
                 case "rows": result.Rows = reader.ReadList<ItemRow>(static reader => Wire.ItemRow.Read(reader)); break;
+                case "members": result.Members = reader.ReadList<string>(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -36,6 +40,7 @@ public sealed class ItemsReply : IJsonWritable
         if (Total != 0) { writer.Key("total"); writer.Value(Total); }
         if (Headers.Count != 0) { writer.Key("headers"); writer.StartList(); foreach (var item in Headers) { writer.Value(item); } writer.EndList(); }
         if (Rows.Count != 0) { writer.Key("rows"); writer.StartList(); foreach (var item in Rows) { item.Write(writer); } writer.EndList(); }
+        if (Members.Count != 0) { writer.Key("members"); writer.StartList(); foreach (var item in Members) { writer.Value(item); } writer.EndList(); }
         writer.EndObject();
     }
 }

@@ -12,7 +12,7 @@ public sealed class ProbeConfig : IJsonWritable
 
     public string Folder { get; set; } = "";
 
-    /// <summary>The path of a Unix socket, or the name of a Windows pipe.</summary>
+    /// <summary>The path of a Unix socket, or the name of a Windows pipe. Empty for a loopback port of the probe's choice.</summary>
     public string Endpoint { get; set; } = "";
 
     public string Token { get; set; } = "";

@@ -16,6 +16,9 @@ public sealed class ProbeStatus : IJsonWritable
 
     public string Detail { get; set; } = "";
 
+    /// <summary>The loopback port, if the endpoint was left to the probe.</summary>
+    public uint Port { get; set; }
+
     public static ProbeStatus Read(JsonReader reader)
     {
         var result = new ProbeStatus();
@@ -28,6 +31,7 @@ public sealed class ProbeStatus : IJsonWritable
                 case "pid": result.Pid = reader.ReadUInt32(); break;
                 case "outcome": result.Outcome = StartOutcomeJson.Read(reader); break;
                 case "detail": result.Detail = reader.ReadString(); break;
+                case "port": result.Port = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -41,6 +45,7 @@ public sealed class ProbeStatus : IJsonWritable
         if (Pid != 0) { writer.Key("pid"); writer.Value(Pid); }
         { writer.Key("outcome"); StartOutcomeJson.Write(writer, Outcome); }
         if (Detail.Length != 0) { writer.Key("detail"); writer.Value(Detail); }
+        if (Port != 0) { writer.Key("port"); writer.Value(Port); }
         writer.EndObject();
     }
 }

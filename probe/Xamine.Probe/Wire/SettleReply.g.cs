@@ -15,6 +15,9 @@ public sealed class SettleReply : IJsonWritable
     /// <summary>Why a step could not be done. The steps after it were withdrawn.</summary>
     public string? Refusal { get; set; }
 
+    /// <summary>A secret field that had the focus when one of the steps typed.</summary>
+    public uint? SecretField { get; set; }
+
     public static SettleReply Read(JsonReader reader)
     {
         var result = new SettleReply();
@@ -26,6 +29,7 @@ public sealed class SettleReply : IJsonWritable
                 case "idle": result.Idle = reader.ReadBool(); break;
                 case "pendingSteps": result.PendingSteps = reader.ReadUInt32(); break;
                 case "refusal": result.Refusal = reader.ReadString(); break;
+                case "secretField": result.SecretField = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -38,6 +42,7 @@ public sealed class SettleReply : IJsonWritable
         if (Idle) { writer.Key("idle"); writer.Value(Idle); }
         if (PendingSteps != 0) { writer.Key("pendingSteps"); writer.Value(PendingSteps); }
         if (Refusal is { } someRefusal) { writer.Key("refusal"); writer.Value(someRefusal); }
+        if (SecretField is { } someSecretField) { writer.Key("secretField"); writer.Value(someSecretField); }
         writer.EndObject();
     }
 }

@@ -27,6 +27,7 @@ internal static class StepJson
                 case "scrollTo": result = ScrollToStep.Read(reader); break;
                 case "revealItem": result = RevealItemStep.Read(reader); break;
                 case "setNumber": result = SetNumberStep.Read(reader); break;
+                case "setDate": result = SetDateStep.Read(reader); break;
                 case "resize": result = ResizeStep.Read(reader); break;
                 default: reader.Skip(); break;
             }
@@ -48,6 +49,7 @@ internal static class StepJson
             case ScrollToStep: writer.Key("scrollTo"); break;
             case RevealItemStep: writer.Key("revealItem"); break;
             case SetNumberStep: writer.Key("setNumber"); break;
+            case SetDateStep: writer.Key("setDate"); break;
             case ResizeStep: writer.Key("resize"); break;
         }
         value.Write(writer);

@@ -14,6 +14,9 @@ public sealed class TreeReply : IJsonWritable
 
     public bool Truncated { get; set; }
 
+    /// <summary>UI threads that did not answer while another did. Their windows are left out.</summary>
+    public uint BusyThreads { get; set; }
+
     public static TreeReply Read(JsonReader reader)
     {
         var result = new TreeReply();
@@ -25,6 +28,7 @@ public sealed class TreeReply : IJsonWritable
                 case "types": result.Types = reader.ReadList<TypeInfo>(static reader => Wire.TypeInfo.Read(reader)); break;
                 case "nodes": result.Nodes = reader.ReadList<Node>(static reader => Wire.Node.Read(reader)); break;
                 case "truncated": result.Truncated = reader.ReadBool(); break;
+                case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -37,6 +41,7 @@ public sealed class TreeReply : IJsonWritable
         if (Types.Count != 0) { writer.Key("types"); writer.StartList(); foreach (var item in Types) { item.Write(writer); } writer.EndList(); }
         if (Nodes.Count != 0) { writer.Key("nodes"); writer.StartList(); foreach (var item in Nodes) { item.Write(writer); } writer.EndList(); }
         if (Truncated) { writer.Key("truncated"); writer.Value(Truncated); }
+        if (BusyThreads != 0) { writer.Key("busyThreads"); writer.Value(BusyThreads); }
         writer.EndObject();
     }
 }

@@ -10,6 +10,9 @@ public sealed class WindowList : IJsonWritable
     /// <summary>The main window first, then in the order in which they opened.</summary>
     public List<WindowInfo> Windows { get; set; } = [];
 
+    /// <summary>UI threads that did not answer while another did. Their windows are left out.</summary>
+    public uint BusyThreads { get; set; }
+
     public static WindowList Read(JsonReader reader)
     {
         var result = new WindowList();
@@ -19,6 +22,7 @@ public sealed class WindowList : IJsonWritable
             switch (key)
             {
                 case "windows": result.Windows = reader.ReadList<WindowInfo>(static reader => Wire.WindowInfo.Read(reader)); break;
+                case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -29,6 +33,7 @@ public sealed class WindowList : IJsonWritable
     {
         writer.StartObject();
         if (Windows.Count != 0) { writer.Key("windows"); writer.StartList(); foreach (var item in Windows) { item.Write(writer); } writer.EndList(); }
+        if (BusyThreads != 0) { writer.Key("busyThreads"); writer.Value(BusyThreads); }
         writer.EndObject();
     }
 }

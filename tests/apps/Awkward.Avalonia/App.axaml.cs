@@ -30,6 +30,7 @@ public sealed class App : Application
         var window = new MainWindow { DataContext = new Model() };
         window.page.Content = desktop.Args?.FirstOrDefault() switch
         {
+            _ when File.Exists("broken") => throw new InvalidOperationException("told to fail"),
             "form" or null => new Form(),
             "obstacles" => new Obstacles(),
             "popups" => new Popups(),

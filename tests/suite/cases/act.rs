@@ -2,6 +2,7 @@ use crate::harness::Setup;
 
 crate::list! {
     Everywhere: clicks, text_entry, keys, switches_and_sections, scroll_and_resize, batches;
+    Avalonia: fields_with_rules;
 }
 
 fn clicks(setup: Setup) {
@@ -39,6 +40,8 @@ fn text_entry(setup: Setup) {
     app.ok("type #digits a1b2");
     assert_eq!(app.shown("#digits"), "712");
     app.fails("fill #digits abc", "OUTCOME_NOT_REACHED").has("still holds \"712\"");
+    app.fails("type #digits xyz", "OUTCOME_NOT_REACHED").has("took none of the text");
+    app.ok("fill #due 2030-12-31").has("-> \"2030-12-31\"");
     app.ok("fill #code abcdef").has("it now holds \"abc\"");
     app.fails("fill #locked x", "UNSUPPORTED_ACTION").has("read-only");
     app.ok("fill #volume 7.5").has("value=\"0\" -> \"7.5\"");
@@ -99,4 +102,14 @@ fn batches(setup: Setup) {
         .has("clicked Button #add")
         .has("line 2 of 3");
     assert_eq!(app.shown("#count"), "1");
+}
+
+fn fields_with_rules(setup: Setup) {
+    let app = setup.start("form");
+    app.fails("fill #number 99", "OUTCOME_NOT_REACHED").has("holds \"3\" again");
+    app.ok("act 'fill #number 1' 'type #number 0' 'press Enter'");
+    assert_eq!(app.shown("#number"), "10");
+    app.ok("act 'type #masked 12' 'fill #masked 654321'")
+        .has("-> \"12_-___\"")
+        .has("-> \"654-321\"");
 }

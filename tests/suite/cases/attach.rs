@@ -1,4 +1,4 @@
-use std::{fs, process::Command};
+use std::fs;
 
 use crate::harness::{Running, Setup, Text, User, is_running};
 
@@ -58,9 +58,9 @@ fn choosing_an_app(setup: Setup) {
     _ = fs::remove_file(&twin);
     fs::hard_link(setup.flavor.executable(), &twin).unwrap();
     let by_name = format!("attach twin{:?}", setup.flavor);
-    let first = Running::program(&twin, &user, "form", &[]);
+    let first = Running::program(&twin, "form", &user, None, &[]);
     user.ok(&by_name).has("#greet");
-    let apps = [first, Running::program(&twin, &user, "popups", &[])];
+    let apps = [first, Running::program(&twin, "popups", &user, None, &[])];
     user.fails(&by_name, "AMBIGUOUS_TARGET")
         .has(&format!("(pid {})", apps[0].pid()))
         .has(&format!("(pid {})", apps[1].pid()));
@@ -91,12 +91,18 @@ fn another_clients_session(setup: Setup) {
 fn another_users_process(_: Setup) {
     let user = User::new();
     // Only root can start a process as someone else. For anyone else, process 1 is root's.
+    #[cfg(windows)]
+    let (others, system_pid) = (Err::<std::process::Child, ()>(()), 4);
     #[cfg(unix)]
-    let others =
-        std::os::unix::process::CommandExt::uid(Command::new("cat").current_dir("/"), 65534)
-            .stdin(std::process::Stdio::piped())
-            .spawn();
-    let pid = others.as_ref().map_or(1, |process| process.id());
+    let system_pid = 1;
+    #[cfg(unix)]
+    let others = std::os::unix::process::CommandExt::uid(
+        std::process::Command::new("cat").current_dir("/"),
+        65534,
+    )
+    .stdin(std::process::Stdio::piped())
+    .spawn();
+    let pid = others.as_ref().map_or(system_pid, |process| process.id());
     user.fails(&format!("attach {pid}"), "ATTACH_FAILED").has("belongs to another user");
     assert!(is_running(pid));
     if let Ok(mut process) = others {

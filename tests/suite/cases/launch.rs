@@ -7,7 +7,7 @@ use crate::harness::{Setup, Text, User, eventually, is_running, root};
 
 crate::list! {
     Launched: arguments_and_isolation, close_ends_all_it_started, restart_replays, failures_to_start;
-    Once: through_a_launcher, edit_and_restart_a_project, the_reference_is_up_to_date;
+    Once: a_replay_survives_failures, restarts_take_turns, doctor, through_a_launcher, edit_and_restart_a_project, the_reference_is_up_to_date;
 }
 
 fn arguments_and_isolation(setup: Setup) {
@@ -146,4 +146,55 @@ fn the_reference_is_up_to_date(_: Setup) {
         fs::read(root().join("docs/commands.md")).unwrap() == generated,
         "run `cargo xtask codegen`"
     );
+}
+
+fn a_replay_survives_failures(setup: Setup) {
+    let app = setup.start("popups");
+    app.ok("click #add");
+    app.fails("click #add --wait-for #nothing --timeout 1", "WAIT_TIMED_OUT")
+        .has("the input was delivered");
+    app.ok("click #tool");
+    app.ok("act 'click #add' --window Tool");
+    fs::write(app.path("broken"), "").unwrap();
+    app.fails("restart --replay", "LAUNCH_FAILED");
+    fs::remove_file(app.path("broken")).unwrap();
+    app.ok("restart --replay").has("replayed 4 actions").has("#count \"2\"").has("from the tool");
+}
+
+fn restarts_take_turns(setup: Setup) {
+    let app = setup.start("form");
+    let restarts = [(); 2].map(|()| app.command("restart").spawn().unwrap());
+    assert!(
+        restarts
+            .map(|restart| restart.wait_with_output().unwrap())
+            .iter()
+            .all(|output| output.status.success())
+    );
+    let restart = app.command("restart").spawn().unwrap();
+    eventually("the fourth run begins", || app.path("sessions/awkward-1/run-4").exists());
+    app.ok("close").has("ended its app");
+    restart.wait_with_output().unwrap();
+    assert!(
+        ["run-3", "run-4"]
+            .iter()
+            .all(|run| app.path(&format!("sessions/awkward-1/{run}/exit.json")).exists())
+    );
+}
+
+fn doctor(_: Setup) {
+    let user = User::new();
+    user.ok("doctor").has("ok      sdk: .NET SDK");
+    #[cfg(unix)]
+    {
+        let old_wine = user.path("wine");
+        fs::write(&old_wine, "#!/bin/sh\necho 'wine-8.0 (Debian 8.0~repack-4)'\n").unwrap();
+        fs::set_permissions(&old_wine, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
+        fs::write(user.path("App.exe"), "").unwrap();
+        for line in ["doctor --wpf", "launch App.exe"] {
+            let output = user.command(line).env("XAMINE_WINE", &old_wine).output().unwrap();
+            Text::of(&output).has("wine-8.0, which is too old").has("install Wine 10");
+            assert_eq!(output.status.code(), Some(1));
+        }
+    }
 }

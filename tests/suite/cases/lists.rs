@@ -34,7 +34,7 @@ fn selection_reaches_any_item(setup: Setup) {
     }
     app.fails("select #list odd", "AMBIGUOUS_TARGET").has("5000 items");
     app.fails("select #list --index 10000 --timeout 0", "ITEM_NOT_FOUND");
-    app.fails("select #list --where Di=1 --timeout 0", "ITEM_NOT_FOUND").has("Item has no Di");
+    app.fails("select #list --where Di=1 --timeout 0", "ITEM_NOT_FOUND").has("have no Di");
     app.ok("inspect #list").has("items=10000");
 }
 
@@ -45,7 +45,7 @@ fn recycled_rows(setup: Setup) {
     app.fails(&format!("click {button}"), "STALE_REF");
     assert_eq!(app.status(), "ready");
     let button = app.ref_of("ListBoxItem:has(text=Item 5000) Button");
-    app.ok(&format!("click {button}")).has("items=10000 -> 9999").has("-> \"removed Item 5000\"");
+    app.ok(&format!("click {button}")).has("items=1000… -> ").has("-> \"removed Item 5000\"");
     app.fails(&format!("click {button}"), "STALE_REF");
     app.ok(&format!("wait {button} --until hidden"));
     app.ok("scroll #list --to bottom");

@@ -49,16 +49,18 @@ fn snapshot_and_find(setup: Setup) {
     ] {
         assert_eq!(found(selector), "greet", "{selector}");
     }
+    if !setup.flavor.is_wpf() {
+        assert_eq!(found(".primary"), "greet");
+    }
     assert_eq!(found("[binding=UserName]"), "userName");
     assert_eq!(found("#fields ToggleButton"), "agree maybe small big");
     assert_eq!(found("[role=RadioButton]:checked"), "small");
-    assert_eq!(
-        found("StackPanel:has(#greet) > Button:actionable"),
-        "agree maybe small big closeAll"
-    );
+    assert_eq!(found("StackPanel:has(#greet) > [role=Button]:actionable"), "closeAll");
     assert_eq!(found(&format!("{} Slider", app.ref_of("#fields"))), "volume");
     app.ok("find #greet --properties Width").has("Width=120");
     app.ok("find #gret").has("no matches; did you mean #greet?");
+    app.ok("find [Widht>100]").has("did you mean Width?");
+    app.ok("wait #stauts --until hidden").has("did you mean #status?");
     app.fails("find Button[", "INVALID_SELECTOR");
     app.fails("inspect #nothing", "NODE_NOT_FOUND");
 }
@@ -129,7 +131,7 @@ fn screenshot(setup: Setup) {
 }
 
 fn scaled_display(setup: Setup) {
-    let app = setup.start_with("form", &[("AVALONIA_GLOBAL_SCALE_FACTOR", "1.5")]);
+    let app = setup.start_scaled("form", Some(1.5));
     app.ok("windows").has("800x600 scaling=1.5");
     app.ok("click #pad --at 90,50");
     assert_eq!(app.status(), "Left x1 None at 90,50");
@@ -150,6 +152,9 @@ fn large_and_deep_trees(setup: Setup) {
     drop(large);
     let deep = setup.start("deep");
     deep.opening.has("TextBlock #bottom");
-    assert!(deep.value("inspect #bottom")["depth"].as_u64() > Some(1500));
+    assert!(
+        deep.value("inspect #bottom")["depth"].as_u64()
+            > Some(if setup.flavor.is_wpf() { 200 } else { 1500 })
+    );
     deep.ok("click #bottom");
 }

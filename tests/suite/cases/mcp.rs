@@ -13,7 +13,7 @@ crate::list! {
     Once: bad_arguments_are_tool_errors, apps_end_with_the_server, the_ceiling_holds, cancelling_frees_the_session;
 }
 
-struct Client {
+pub struct Client {
     server: Running,
     replies: BufReader<ChildStdout>,
     last_id: u32,
@@ -21,7 +21,11 @@ struct Client {
 
 impl Client {
     fn start(user: &User, options: &str) -> Self {
-        let mut server = Running::other(&mut user.command(&format!("mcp {options}")));
+        Self::of(&mut user.command(&format!("mcp {options}")))
+    }
+
+    pub fn of(command: &mut std::process::Command) -> Self {
+        let mut server = Running::other(command);
         let mut client = Self {
             replies: BufReader::new(server.process.stdout.take().unwrap()),
             server,
@@ -56,7 +60,7 @@ impl Client {
         self.reply()
     }
 
-    fn call(&mut self, tool: &str, arguments: Value) -> Text {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Text {
         let result = self.result(tool, arguments);
         let text = result["content"][0]["text"].as_str().unwrap();
         assert_eq!(result["isError"], text.contains("error["), "{result}");
@@ -111,6 +115,7 @@ fn the_ceiling_holds(setup: Setup) {
     client
         .call("attach", json!({"target": "awkward-1", "enableMutation": true}))
         .has("error[MUTATION_DISABLED]");
+    client.call("launch", json!({"args": ["anything"]})).has("error[INPUT_DISABLED]");
     client.call("close", json!({})).has("error[INPUT_DISABLED]");
     assert_eq!(app.shown("#count"), "0");
 }

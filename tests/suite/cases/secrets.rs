@@ -16,6 +16,7 @@ fn appear_in_no_output(setup: Setup) {
     app.ok(&format!("fill #pin {PASSWORD}")).has("-> \"length 14\"").lacks("hidden");
     app.ok("click #signIn").has("error exception").has("could not sign in with [REDACTED]");
     app.ok("hover #shownKey").lacks("-hidden");
+    app.ok("type #user 'ada\tx-hidden'");
     let lines = [
         "snapshot --all",
         "snapshot #accounts --rows 0..",

@@ -2,7 +2,7 @@
 
 use std::{
     ops::Deref,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Command, Output, Stdio},
     thread,
 };
@@ -33,7 +33,6 @@ impl User {
             .args(xamine_commands::words::split(line).unwrap())
             .current_dir(self.folder.path())
             .env("XAMINE_SESSION_DIR", self.path("sessions"))
-            .env("XAMINE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env_remove("XAMINE_SESSION")
             .env_remove("DISPLAY")
             .stdin(Stdio::null())

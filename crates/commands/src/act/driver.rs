@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use xamine_protocol::*;
-use xamine_tree::{Element, Outline, Selector, changes};
+use xamine_tree::{ChangeKind, Element, Outline, Selector, changes};
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Context,
-    app::{App, Attempt},
+    app::{App, Attempt, busy_note},
     problem::{Problem, Severity},
     target::Found,
 };
@@ -35,7 +35,7 @@ pub(super) struct ActionOptions {
 
 pub(super) struct Driver<'c> {
     pub app: App,
-    pub recording: Recording,
+    recording: Recording,
     pub report: ActionReport,
     cx: &'c Context,
     options: &'c ActionOptions,
@@ -63,6 +63,12 @@ fn is_busy(error: &Error) -> bool {
     matches!(error.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
 }
 
+/// The app did what it does with that input, so a replay must send it too.
+fn took_all_its_input(error: &Error) -> bool {
+    use ErrorCode::*;
+    matches!(error.code, WaitTimedOut | OutcomeNotReached | ItemNotFound | ElementDisabled)
+}
+
 impl<'c> Driver<'c> {
     fn begin(cx: &'c Context, options: &'c ActionOptions) -> Result<Self> {
         cx.permit(Access::Input, &[])?;
@@ -72,7 +78,7 @@ impl<'c> Driver<'c> {
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         Ok(Self {
             app,
-            recording: Recording::new(cx.line.clone()),
+            recording: Recording::new(cx),
             report: ActionReport::default(),
             cx,
             options,
@@ -178,6 +184,9 @@ impl<'c> Driver<'c> {
         let reply = self.app.call(SettleCall {})?;
         self.cx.host.watch.check()?;
         self.report.settled = reply.idle;
+        if let Some(field) = reply.secret_field {
+            self.conceal(field);
+        }
         if let Some(refusal) = reply.refusal {
             return Err(Error::new(
                 ErrorCode::OutcomeNotReached,
@@ -195,6 +204,12 @@ impl<'c> Driver<'c> {
         }
         self.app.allow(self.app.timeout);
         Ok(())
+    }
+
+    /// Keeps what was typed into this field out of the journal.
+    pub fn conceal(&mut self, field: ElementId) {
+        let screen = if self.report.settled { self.app.screen().ok() } else { None };
+        self.recording.conceal(&screen.unwrap_or_default(), field);
     }
 
     /// The element as it is now. `None` when it has gone, or the app is too busy to say.
@@ -255,8 +270,8 @@ impl<'c> Driver<'c> {
             was_sent && error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
         }) {
             self.report.notes.push(exit.message);
-        } else if failure.is_none() {
-            self.recording.save(self.app.session())?;
+        } else if failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error)) {
+            self.recording.save(self.app.session(), failure.as_ref().map(|error| error.code))?;
         }
         let Some(mut error) = failure else { return Ok(self.report) };
         error.details.dispatched = Some(self.report.dispatched);
@@ -283,8 +298,21 @@ impl<'c> Driver<'c> {
         };
         self.app.allow(self.app.timeout);
         match self.stable_screen(&before) {
-            Ok(after) => self.report.set_changes(changes(&before, &after)),
-            Err(error) if is_busy(&error) => self.report.settled = false,
+            Ok(after) => {
+                let mut found = changes(&before, &after);
+                // A window whose thread is busy has not gone.
+                found.retain(|change| {
+                    self.app.busy_threads == 0
+                        || change.kind != ChangeKind::Disappeared
+                        || change.element.role != Role::Window
+                });
+                self.report.set_changes(found);
+                self.report.notes.extend(busy_note(self.app.busy_threads));
+            }
+            Err(error) if is_busy(&error) => {
+                self.report.settled = false;
+                return Ok(());
+            }
             Err(error) => return Err(error),
         }
         let locations = self.app.locations();

@@ -11,7 +11,8 @@ use crate::{Context, Group, command::Command, target::Found};
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///
-/// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells.
+/// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells. A date or time
+/// picker takes 2030-12-31 or 17:45.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Fill {
     /// A ref or selector
@@ -35,20 +36,35 @@ impl Command for Fill {
                 let element = aimed.found.element();
                 Ok(match element.role() {
                     Role::Slider => vec![Step::SetNumber(SetNumberStep { value: self.number()? })],
+                    Role::Calendar => vec![Step::SetDate(SetDateStep { text: self.text.clone() })],
                     Role::Cell if element.editor().is_none() => vec![aimed.click()?],
                     _ => Vec::new(),
                 })
             })?;
             let field = aimed.found;
             if field.element().subtree().any(|part| part.is(State::Secret)) {
-                driver.recording.conceal("text", field.element());
+                driver.conceal(field.id());
             }
-            if field.element().role() != Role::Slider {
+            if !matches!(field.element().role(), Role::Slider | Role::Calendar) {
                 let editor = editor_of(driver, &field)?;
                 self.enter(driver, &editor)?;
             }
             let now = driver.reread(field.id())?.and_then(|now| shown_value(now.element()));
             if let Some(value) = now.filter(|value| !self.is_held_by(value)) {
+                // An empty field may rightly be empty again, as one that collects tags is.
+                if shown_value(field.element()).as_ref() == Some(&value)
+                    && (!value.is_empty() || field.element().role() != Role::Edit)
+                {
+                    let message = format!(
+                        "{} did not keep the value, and holds {} again",
+                        field.brief(),
+                        quote_short(&value, 120)
+                    );
+                    return Err(Error::new(ErrorCode::OutcomeNotReached, message).hint(format!(
+                        "it may be out of range: xamine inspect {} --properties",
+                        field.id()
+                    )));
+                }
                 driver.report.notes.push(format!(
                     "it now holds {}, not what was entered",
                     quote_short(&value, 120)
@@ -67,9 +83,6 @@ impl Fill {
     }
 
     fn enter(&self, driver: &mut Driver<'_>, editor: &Found) -> Result<()> {
-        if editor.element().is(State::Secret) {
-            driver.recording.conceal("text", editor.element());
-        }
         let entry = if self.text.is_empty() {
             Step::Key(key("Delete"))
         } else {
@@ -97,7 +110,16 @@ impl Fill {
         let is_same_number =
             value.parse::<f64>().is_ok_and(|number| self.number().ok() == Some(number));
         let lines = |text: &str| text.replace("\r\n", "\n");
+        // A mask or a format adds signs of its own, and a time its seconds.
+        let figures = |text: &str| {
+            text.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | ','), "")
+        };
+        let is_same_but_for_signs = !figures(value).is_empty()
+            && value.starts_with('-') == self.text.starts_with('-')
+            && figures(value) == figures(&self.text);
         lines(value) == lines(&self.text)
+            || is_same_but_for_signs
+            || value.strip_suffix(":00") == Some(&self.text)
             || is_same_number
             || value.strip_suffix('…').is_some_and(|start| self.text.starts_with(start))
     }

@@ -55,13 +55,30 @@ impl ItemQuery {
 
     /// The one row that matches now.
     pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
-        let (rows, total) = self.read(app, list.id())?;
+        let ItemsReply { rows, total, members, .. } = self.read(app, list.id())?;
         let matching: Vec<_> = rows.iter().filter(|row| self.matches(row)).collect();
         let line =
             |row: &ItemRow| format!("{}: {}", row.index, quote_short(&row.cells.join("  "), 120));
         match matching.as_slice() {
             [only] => Ok(Attempt::Done((*only).clone())),
             [] => {
+                if let Self::Member { path, .. } = self
+                    && let Some(first) = path.split(['.', '[']).next().filter(|first| {
+                        !first.is_empty()
+                            && total > 0
+                            && !members.iter().any(|member| member == first)
+                    })
+                {
+                    let hint = nearest(first, members.iter().map(String::as_str))
+                        .map_or(format!("they have {}", members.join(", ")), |near| {
+                            format!("did you mean {near}?")
+                        });
+                    return Err(Error::new(
+                        ErrorCode::ItemNotFound,
+                        format!("the items of {} have no {first}", list.brief()),
+                    )
+                    .hint(hint));
+                }
                 let near = match self {
                     Self::Text(wanted) | Self::Member { value: wanted, .. } => {
                         nearest(wanted, rows.iter().flat_map(|row| &row.cells).map(String::as_str))
@@ -92,12 +109,10 @@ impl ItemQuery {
         }
     }
 
-    fn read(&self, app: &mut App, element: ElementId) -> Result<(Vec<ItemRow>, u32)> {
+    fn read(&self, app: &mut App, element: ElementId) -> Result<ItemsReply> {
         let path = match self {
             Self::Index(index) => {
-                return app
-                    .call(ItemsCall { element, start: *index, count: 1, path: None })
-                    .map(|reply| (reply.rows, reply.total));
+                return app.call(ItemsCall { element, start: *index, count: 1, path: None });
             }
             Self::Member { path, .. } => Some(path.clone()),
             Self::Text(_) => None,
@@ -113,7 +128,7 @@ impl ItemQuery {
             let is_last = reply.rows.len() < ROWS_AT_ONCE as usize;
             rows.extend(reply.rows);
             if is_last {
-                return Ok((rows, reply.total));
+                return Ok(ItemsReply { rows, ..reply });
             }
         }
     }

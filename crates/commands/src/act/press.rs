@@ -1,4 +1,4 @@
-use xamine_protocol::{Operation, Result, State, Step};
+use xamine_protocol::{Operation, Result, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{
@@ -36,15 +36,8 @@ impl Command for Press {
         let presses = (0..self.count).flat_map(|_| self.keys.0.iter().cloned().map(Step::Key));
         drive(cx, &self.options, |driver| {
             driver.report.action = "pressed keys in".to_owned();
-            let (target, focus) = match &self.target {
-                Some(target) => (target.clone(), None),
-                None => driver
-                    .app
-                    .front_window()
-                    .map(|window| (Selector::of(window.id), window.focus))?,
-            };
-            let focused = focus.and_then(|id| driver.app.element(id).ok());
-            let aimed = driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
+            let target = driver.target_or_window(self.target.as_ref())?;
+            driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
                 let takes_focus = self.target.is_some()
                     && aimed.found.element().role() != xamine_protocol::Role::Window;
                 Ok(takes_focus
@@ -53,10 +46,7 @@ impl Command for Press {
                     .chain(presses.clone())
                     .collect())
             })?;
-            let field = focused.as_ref().unwrap_or(&aimed.found).element();
-            if field.is(State::Secret) && self.keys.0.iter().any(|key| key.text.is_some()) {
-                driver.recording.conceal("keys", field);
-            }
+
             Ok(())
         })
     }

@@ -1,16 +1,22 @@
 //! An action as the journal keeps it: with no ref, and no secret.
 
-use xamine_protocol::{ElementId, Result};
-use xamine_session::{CommandLine, JournalEntry, Session};
-use xamine_tree::{Element, Selector, UiTree, stable_selector};
+use xamine_protocol::{ElementId, ErrorCode, Result, Role, State};
+use xamine_session::{JournalEntry, Session};
+use xamine_tree::{Selector, UiTree, stable_selector};
+
+use crate::Context;
 
 pub(super) struct Recording {
     entry: JournalEntry,
+    is_replay: bool,
 }
 
 impl Recording {
-    pub fn new(line: CommandLine) -> Self {
-        Self { entry: JournalEntry { line, secret_argument: None } }
+    pub fn new(cx: &Context) -> Self {
+        Self {
+            entry: JournalEntry { line: cx.line.clone(), secret_argument: None, failure: None },
+            is_replay: cx.is_replay,
+        }
     }
 
     /// Names the target in a way that holds in the next run, if the caller did not.
@@ -37,20 +43,33 @@ impl Recording {
         values.any(|text| text.parse().is_ok_and(|selector: Selector| selector.uses_refs()))
     }
 
-    /// Puts `${NAME}` in the place of an argument that went into a secret field.
-    pub fn conceal(&mut self, argument: &str, field: Element<'_>) {
-        let name = field
-            .control()
-            .name()
-            .unwrap_or("secret")
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-            .to_uppercase();
+    /// Puts `${NAME}` in the place of what was typed. Fields with no name are told apart by their order.
+    pub fn conceal(&mut self, screen: &UiTree, field: ElementId) {
+        let Some(argument) =
+            ["text", "keys"].into_iter().find(|name| self.entry.line.arguments.contains_key(*name))
+        else {
+            return;
+        };
+        let mut fields = screen
+            .elements()
+            .filter(|element| element.is(State::Secret) && element.role() == Role::Edit);
+        let name = match screen.get(field).and_then(|field| field.control().name()) {
+            Some(name) => name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase(),
+            None => {
+                format!("SECRET_{}", fields.position(|other| other.id() == field).unwrap_or(0) + 1)
+            }
+        };
         self.entry.line.arguments.insert(argument.to_owned(), vec![format!("${{{name}}}")]);
         self.entry.secret_argument = Some(argument.to_owned());
     }
 
-    pub fn save(&mut self, session: &Session) -> Result<()> {
-        if self.has_ref("wait_for") {
+    /// `failure` is how an action ended whose input was delivered all the same.
+    pub fn save(&mut self, session: &Session, failure: Option<ErrorCode>) -> Result<()> {
+        if !self.is_replay {
+            session.set_unfinished_replay(&[])?;
+        }
+        self.entry.failure = failure.filter(|code| *code != ErrorCode::WaitTimedOut);
+        if self.has_ref("wait_for") || failure.is_some() {
             self.entry.line.arguments.shift_remove("wait_for");
         }
         session.run().append_to_journal(&self.entry)

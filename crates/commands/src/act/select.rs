@@ -155,7 +155,10 @@ fn choose(driver: &mut Driver<'_>, item: &Selector, list: Option<&Found>) -> Res
     let chosen = aimed.found.element();
     driver.report.target = Some(chosen.summary());
     driver.confirm(chosen.id(), "selected", |element| {
-        element.is(State::Selected) || !element.is(State::Selectable)
+        // A picker's wheel gives the container another item as it turns.
+        element.is(State::Selected)
+            || !element.is(State::Selectable)
+            || element.text() != chosen.text()
     })
 }
 

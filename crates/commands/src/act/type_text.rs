@@ -1,4 +1,4 @@
-use xamine_protocol::{Operation, Result, State, Step};
+use xamine_protocol::{Error, ErrorCode, Operation, Result, Role, State, Step};
 use xamine_tree::{Action, Element, Selector};
 
 use super::{
@@ -7,7 +7,7 @@ use super::{
     keys::typing,
     report::ActionReport,
 };
-use crate::{Context, Group, command::Command};
+use crate::{Context, Group, command::Command, target::Found};
 
 /// Type into a field key by key, at its caret, without committing
 #[derive(Debug, Clone, clap::Args)]
@@ -41,10 +41,25 @@ impl Command for Type {
             if editor.element().is(State::ReadOnly) {
                 return Err(super::aim::unsupported(&field, Action::Type));
             }
-            if editor.element().is(State::Secret) {
-                driver.recording.conceal("text", editor.element());
+            driver
+                .send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())?;
+            // Enter and Tab do things that need not show in the field, and a secret never shows.
+            let before = editor.element();
+            let must_show = before.role() == Role::Edit
+                && !before.is(State::Secret)
+                && !self.text.contains(['\n', '\r', '\t']);
+            let was_refused = |now: &Found| {
+                now.element().value() == before.value()
+                    && !before.value().unwrap_or_default().ends_with(&self.text)
+            };
+            if must_show && driver.reread(editor.id())?.as_ref().is_some_and(was_refused) {
+                return Err(Error::new(
+                    ErrorCode::OutcomeNotReached,
+                    format!("{} took none of the text", field.brief()),
+                )
+                .hint("a mask, a length limit or a handler may refuse it"));
             }
-            driver.send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())
+            Ok(())
         })
     }
 }

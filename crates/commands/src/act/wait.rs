@@ -62,6 +62,9 @@ pub(crate) struct Waited {
     condition: String,
     element: Option<Summary>,
     waited_ms: u128,
+    /// With no match at all, what may have been meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<String>,
 }
 
 impl Command for Wait {
@@ -78,14 +81,18 @@ impl Command for Wait {
         let started = Instant::now();
         let mut app = cx.app()?;
         let element = until(&mut app, &self.target, &self.condition)?;
-        let mut recording = Recording::new(cx.line.clone());
+        let mut recording = Recording::new(cx);
         if let Some(element) = element.as_ref().filter(|_| recording.uses_refs()) {
             recording.pin_target(&app.screen()?, element.id.0);
         }
         if !recording.uses_refs() {
-            recording.save(app.session())?;
+            recording.save(app.session(), None)?;
         }
+        let may_be_misspelt = element.is_none()
+            && self.target.root().is_none()
+            && app.matches(&self.target)?.all().next().is_none();
         Ok(Waited {
+            suggestion: may_be_misspelt.then(|| app.near_miss(&self.target)).flatten(),
             selector: self.target.to_string(),
             condition: self.condition.describe(),
             element,
@@ -187,7 +194,13 @@ impl Report for Waited {
     fn lines(&self) -> Vec<String> {
         vec![match &self.element {
             Some(element) => element.to_string(),
-            None => format!("{}: {}", self.selector, self.condition),
+            None => {
+                let doubt = self
+                    .suggestion
+                    .as_ref()
+                    .map(|near| format!(" (nothing matches it; did you mean {near}?)"));
+                format!("{}: {}{}", self.selector, self.condition, doubt.unwrap_or_default())
+            }
         }]
     }
 }

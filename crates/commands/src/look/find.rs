@@ -38,6 +38,7 @@ pub(crate) struct MatchPage {
     /// With no match, what may have been meant.
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<String>,
+    busy_threads: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -81,6 +82,7 @@ impl Command for Find {
         let page =
             if cx.options.json { page } else { page.within(cx.options.budget(), Match::line) };
         Ok(MatchPage {
+            busy_threads: app.busy_threads,
             suggestion: (page.total == 0).then(|| app.near_miss(&self.selector)).flatten(),
             page,
         })
@@ -113,6 +115,12 @@ impl Report for MatchPage {
                     .unwrap_or_default()
             )];
         }
-        self.page.items.iter().map(Match::line).chain(self.page.footer()).collect()
+        self.page
+            .items
+            .iter()
+            .map(Match::line)
+            .chain(self.page.footer())
+            .chain(crate::app::busy_note(self.busy_threads))
+            .collect()
     }
 }

@@ -51,6 +51,7 @@ pub(crate) struct Saved {
 impl Command for Screenshot {
     const NAME: &'static str = "screenshot";
     const GROUP: Group = Group::Look;
+    const EFFECT: crate::Effect = crate::Effect::Starts;
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {

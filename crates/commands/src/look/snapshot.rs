@@ -32,7 +32,11 @@ pub(crate) struct Snapshot {
 #[serde(rename_all = "camelCase")]
 #[serde(untagged)]
 pub(crate) enum View {
-    Outline { outline: Outline },
+    #[serde(rename_all = "camelCase")]
+    Outline {
+        outline: Outline,
+        busy_threads: u32,
+    },
     Rows(Box<Rows>),
 }
 
@@ -58,17 +62,19 @@ impl Command for Snapshot {
             spare_top: self.target.is_some(),
             all: self.all,
         };
-        Ok(View::Outline { outline: outline.shortened(limits) })
+        Ok(View::Outline { outline: outline.shortened(limits), busy_threads: app.busy_threads })
     }
 }
 
 impl Report for View {
     fn lines(&self) -> Vec<String> {
         match self {
-            Self::Outline { outline } if outline.entries.is_empty() => {
+            Self::Outline { outline, busy_threads: 0 } if outline.entries.is_empty() => {
                 vec!["no window shows: xamine windows --all".to_owned()]
             }
-            Self::Outline { outline } => outline.lines(),
+            Self::Outline { outline, busy_threads } => {
+                outline.lines().into_iter().chain(crate::app::busy_note(*busy_threads)).collect()
+            }
             Self::Rows(rows) => rows.lines(),
         }
     }

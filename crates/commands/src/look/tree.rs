@@ -56,6 +56,7 @@ enum Format {
 pub(crate) struct TreePage {
     #[serde(flatten)]
     page: Page<Node>,
+    busy_threads: u32,
     #[serde(skip)]
     request: Tree,
 }
@@ -129,7 +130,7 @@ impl Command for Tree {
         });
         let page =
             if cx.options.json { page } else { page.within(cx.options.budget(), Node::line) };
-        Ok(TreePage { page, request: self })
+        Ok(TreePage { page, busy_threads: app.busy_threads, request: self })
     }
 }
 
@@ -203,6 +204,7 @@ impl Report for TreePage {
                 }
             };
         lines.extend(self.page.footer());
+        lines.extend(crate::app::busy_note(self.busy_threads));
         lines
     }
 }

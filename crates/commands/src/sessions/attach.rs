@@ -6,7 +6,7 @@ use xamine_session::{AttachTarget, Grants, Store};
 use super::opening::Opening;
 use crate::{Context, Effect, Group, command::Command};
 
-/// Join a running app (.NET 8+), and show its outline.
+/// Join a running app, and show its outline.
 ///
 /// The session may only read, unless more is asked for. Attaching again to the same app gives the same
 /// session, and can raise its access. Without a target, the only running app is meant.

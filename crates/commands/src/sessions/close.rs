@@ -46,7 +46,7 @@ impl Command for Close {
         if !self.keep_app && sessions.iter().any(is_anothers) {
             cx.permit(Access::Input, &[])?;
         }
-        let close = |session: Session| {
+        let close = |mut session: Session| {
             let pid = session.run().process().map(|process| process.pid);
             Ok(ClosedSession { outcome: session.close(self.keep_app)?, session: session.name, pid })
         };

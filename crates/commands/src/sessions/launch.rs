@@ -7,12 +7,13 @@ use xamine_protocol::{Access, Result};
 use xamine_session::{LaunchSettings, LaunchSpec, Store, files};
 
 use super::opening::Opening;
-use crate::{Context, Effect, Group, command::Command};
+use crate::{Context, Effect, Group, command::Command, parameters::Between};
 
 /// Build and start an app, and show its outline.
 ///
 /// A project is built with source positions, into Xamine's own cache, so its bin and obj folders are
-/// not touched. With no display, the app gets a private Xvfb. The app needs no change.
+/// not touched. With no display, the app gets a private Xvfb. On Linux, a WPF app runs under Wine.
+/// The app needs no change.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Launch {
     /// A project, folder, solution, dll or executable
@@ -39,6 +40,9 @@ pub(crate) struct Launch {
     /// Use a private display even when there is one (Linux)
     #[arg(long)]
     headless: bool,
+    /// The display's scaling, such as 1.5 (Linux)
+    #[arg(long, between = 1.0..=4.0)]
+    scaling: Option<f64>,
     /// Allow changing properties
     #[arg(long)]
     enable_mutation: bool,
@@ -64,13 +68,14 @@ impl Command for Launch {
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
-        let access =
-            if self.enable_mutation { Access::Mutate } else { Access::Input.min(cx.host.ceiling) };
+        let access = if self.enable_mutation { Access::Mutate } else { Access::Input };
         cx.permit(access, &self.reveal)?;
         let spec = LaunchSpec {
             path: self.path,
             arguments: self.args,
             environment: self.env.into_iter().collect(),
+            inherited_names: LaunchSpec::names_in_environment(),
+            scaling: self.scaling,
             folder: files::absolute(self.cwd.as_deref().unwrap_or(Path::new(".")))?,
             configuration: self.configuration,
             framework: self.framework,

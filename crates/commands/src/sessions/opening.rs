@@ -40,7 +40,7 @@ impl Opening {
         let mut opening = Self {
             session: session.name.clone(),
             manifest: session.manifest_path(),
-            pid: welcome.pid,
+            pid: session.run().process().map_or(welcome.pid, |process| process.pid),
             framework: welcome.framework,
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,

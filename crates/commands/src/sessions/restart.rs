@@ -2,7 +2,7 @@ use std::env;
 
 use serde::Serialize;
 use xamine_protocol::{Access, Error, Result};
-use xamine_session::JournalEntry;
+use xamine_session::{JournalEntry, Origin};
 use xamine_tree::text::count;
 
 use super::{launch, opening::Opening};
@@ -15,7 +15,7 @@ use crate::{
 ///
 /// If the build fails, the old app runs on. Refs from before the restart are stale. A replay finds each
 /// element again by its name, text or row. Secret input is never stored: give it with --secret, or in
-/// an environment variable of the name that the error shows.
+/// the variable XAMINE_SECRET_NAME. The app gets this command's environment, and the launch's --env.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Restart {
     /// Repeat the actions so far, to get back to the same screen
@@ -32,6 +32,9 @@ pub(crate) struct Restarted {
     #[serde(flatten)]
     opening: Opening,
     replayed: Option<usize>,
+    /// Variables that the launch had, and this run has not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lost_variables: Vec<String>,
     #[serde(skip)]
     failure: Option<Error>,
 }
@@ -46,19 +49,22 @@ impl Command for Restart {
         cx.permit(Access::Input, &[])?;
         let mut session = cx.session()?;
         // Read first, so that a missing secret does not cost the running app.
-        let journal = if self.replay { session.run().journal()? } else { Vec::new() };
+        let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         let steps =
             journal.iter().map(|entry| self.step(entry.clone())).collect::<Result<Vec<_>>>()?;
-        xamine_session::restart(&mut session, &launch::settings(cx))?;
+        xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
 
         let replayer = Context {
             options: Options { session: Some(session.name.clone()), ..Options::default() },
+            is_replay: true,
             ..cx.clone()
         };
         let (mut replayed, mut failure) = (0, None);
-        for step in &steps {
+        for (step, entry) in steps.iter().zip(&journal) {
             cx.host.watch.progress(&format!("replaying {} of {}", replayed + 1, steps.len()));
-            if let Some(error) = replayer.run(step).error {
+            if let Some(error) =
+                replayer.run(step).error.filter(|error| Some(error.code) != entry.failure)
+            {
                 let message = format!(
                     "the replay stopped at action {} of {}, {}: {}",
                     replayed + 1,
@@ -71,17 +77,30 @@ impl Command for Restart {
             }
             replayed += 1;
         }
+        if failure.is_none() {
+            session.set_unfinished_replay(&[])?;
+        }
+        let lost_variables = match session.origin() {
+            Origin::Launched(spec) => spec.lost_variables(),
+            _ => Vec::new(),
+        };
         match Opening::of(&session, cx) {
-            Ok(opening) => {
-                Ok(Restarted { opening, replayed: self.replay.then_some(replayed), failure })
-            }
+            Ok(opening) => Ok(Restarted {
+                opening,
+                lost_variables,
+                replayed: self.replay.then_some(replayed),
+                failure,
+            }),
             Err(error) => Err(failure.unwrap_or(error)),
         }
     }
 }
 
 impl Restart {
-    fn step(&self, JournalEntry { mut line, secret_argument }: JournalEntry) -> Result<Invocation> {
+    fn step(
+        &self,
+        JournalEntry { mut line, secret_argument, .. }: JournalEntry,
+    ) -> Result<Invocation> {
         for value in secret_argument
             .and_then(|argument| line.arguments.get_mut(&argument))
             .into_iter()
@@ -93,12 +112,14 @@ impl Restart {
                 .iter()
                 .find(|(known, _)| known == name)
                 .map(|(_, secret)| secret.clone());
-            *value = given.or_else(|| env::var(name).ok()).ok_or_else(|| {
-                Error::invalid_argument(format!(
-                    "the replay types the secret {name}, which is not stored"
-                ))
-                .hint(format!("add --secret {name}=VALUE"))
-            })?;
+            *value = given.or_else(|| env::var(format!("XAMINE_SECRET_{name}")).ok()).ok_or_else(
+                || {
+                    Error::invalid_argument(format!(
+                        "the replay types the secret {name}, which is not stored"
+                    ))
+                    .hint(format!("add --secret {name}=VALUE"))
+                },
+            )?;
         }
         Invocation::from_line(&line)
     }
@@ -107,6 +128,12 @@ impl Restart {
 impl Report for Restarted {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.opening.lines();
+        lines.extend((!self.lost_variables.is_empty()).then(|| {
+            format!(
+                "the app no longer has {}; launch --env keeps a variable",
+                self.lost_variables.join(", ")
+            )
+        }));
         lines.extend(self.replayed.map(|number| format!("replayed {}", count(number, "action"))));
         lines
     }

@@ -19,6 +19,7 @@ pub(crate) struct Windows {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct WindowList {
     windows: Vec<Window>,
+    busy_threads: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -50,12 +51,8 @@ impl Command for Windows {
     type Output = WindowList;
 
     fn run(self, cx: &Context) -> Result<WindowList> {
-        let windows = cx
-            .app()?
-            .call(WindowsCall {})?
-            .windows
-            .into_iter()
-            .filter(|window| window.visible || self.all);
+        let list = cx.app()?.call(WindowsCall {})?;
+        let windows = list.windows.into_iter().filter(|window| window.visible || self.all);
         let windows = windows.map(|window| Window {
             id: Ref(window.id),
             type_name: window.type_name,
@@ -73,13 +70,13 @@ impl Command for Windows {
             blocked_by: window.blocked_by.map(Ref),
             thread: window.thread,
         });
-        Ok(WindowList { windows: windows.collect() })
+        Ok(WindowList { windows: windows.collect(), busy_threads: list.busy_threads })
     }
 }
 
 impl Report for WindowList {
     fn lines(&self) -> Vec<String> {
-        if self.windows.is_empty() {
+        if self.windows.is_empty() && self.busy_threads == 0 {
             return vec!["no windows".to_owned()];
         }
         let line = |window: &Window| {
@@ -104,6 +101,6 @@ impl Report for WindowList {
             ];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
-        self.windows.iter().map(line).collect()
+        self.windows.iter().map(line).chain(crate::app::busy_note(self.busy_threads)).collect()
     }
 }

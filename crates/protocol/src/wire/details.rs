@@ -136,6 +136,8 @@ pub struct ItemsReply {
     pub total: u32,
     pub headers: Vec<String>,
     pub rows: Vec<ItemRow>,
+    /// When a path was asked for, the members that the first item has.
+    pub members: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

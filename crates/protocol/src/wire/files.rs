@@ -11,7 +11,7 @@ use crate::Access;
 pub struct ProbeConfig {
     pub version: u32,
     pub folder: String,
-    /// The path of a Unix socket, or the name of a Windows pipe.
+    /// The path of a Unix socket, or the name of a Windows pipe. Empty for a loopback port of the probe's choice.
     pub endpoint: String,
     pub token: String,
     pub access: Access,
@@ -28,6 +28,8 @@ pub struct ProbeStatus {
     pub pid: u32,
     pub outcome: StartOutcome,
     pub detail: String,
+    /// The loopback port, if the endpoint was left to the probe.
+    pub port: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -95,6 +95,8 @@ pub struct SettleReply {
     pub pending_steps: u32,
     /// Why a step could not be done. The steps after it were withdrawn.
     pub refusal: Option<String>,
+    /// A secret field that had the focus when one of the steps typed.
+    pub secret_field: Option<ElementId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +111,7 @@ pub enum Step {
     ScrollTo(ScrollToStep),
     RevealItem(RevealItemStep),
     SetNumber(SetNumberStep),
+    SetDate(SetDateStep),
     Resize(ResizeStep),
 }
 
@@ -213,6 +216,13 @@ pub struct RevealItemStep {
 #[serde(rename_all = "camelCase", default)]
 pub struct SetNumberStep {
     pub value: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SetDateStep {
+    /// A date or a time of day, as ISO 8601 has it. Empty for none.
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -41,6 +41,8 @@ pub struct WindowsCall {}
 pub struct WindowList {
     /// The main window first, then in the order in which they opened.
     pub windows: Vec<WindowInfo>,
+    /// UI threads that did not answer while another did. Their windows are left out.
+    pub busy_threads: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +111,8 @@ pub struct TreeReply {
     /// Each parent before its children.
     pub nodes: Vec<Node>,
     pub truncated: bool,
+    /// UI threads that did not answer while another did. Their windows are left out.
+    pub busy_threads: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

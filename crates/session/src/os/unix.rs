@@ -1,3 +1,5 @@
+mod display;
+
 use std::{
     env, fs, io,
     os::unix::{
@@ -13,7 +15,8 @@ use std::{
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use xamine_protocol::{IoContext, Result};
 
-use crate::files;
+use crate::{Process, ProcessId, Run, files};
+pub(crate) use display::start_display;
 
 pub(crate) type Stream = UnixStream;
 
@@ -21,14 +24,17 @@ pub(crate) type Stream = UnixStream;
 const LONGEST_SOCKET_PATH: usize = 100;
 const SPARE_FOLDER_PREFIX: &str = "xamine-socket-";
 
-pub(crate) fn private_folder_builder() -> fs::DirBuilder {
-    let mut builder = fs::DirBuilder::new();
-    builder.mode(0o700);
-    builder
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().mode(0o700).create(path)
+}
+
+pub(crate) fn link_folder(target: &Path, link: &Path) -> Result<()> {
+    std::os::unix::fs::symlink(target, link).cannot("create", link)
 }
 
 /// A read on the stream gives up after `read_timeout`, so that its caller can look around.
-pub(crate) fn connect(endpoint: &Path, read_timeout: Duration) -> io::Result<Stream> {
+/// Only the user can have made the socket, so its server needs no check.
+pub(crate) fn connect(endpoint: &Path, _server: u32, read_timeout: Duration) -> io::Result<Stream> {
     let stream = UnixStream::connect(endpoint)?;
     stream.set_read_timeout(Some(read_timeout))?;
     stream.set_write_timeout(Some(Duration::from_secs(5)))?;
@@ -44,7 +50,7 @@ pub(crate) fn new_endpoint(run_folder: &Path) -> Result<PathBuf> {
     let folder = Some(env::temp_dir().join(&name))
         .filter(|folder| folder.as_os_str().len() + "/socket".len() <= LONGEST_SOCKET_PATH)
         .unwrap_or_else(|| Path::new("/tmp").join(&name));
-    private_folder_builder().create(&folder).cannot("create", &folder)?;
+    create_private_folder(&folder).cannot("create", &folder)?;
     Ok(folder.join("socket"))
 }
 
@@ -69,6 +75,20 @@ pub(crate) fn become_keeper() {
     }
 }
 
+/// The keeper leaves its caller by itself, in [`become_keeper`].
+pub(crate) fn spawn_detached(
+    command: &mut std::process::Command,
+) -> io::Result<std::process::Child> {
+    command.spawn()
+}
+
+pub(crate) fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
+    keeper.descendants()
+}
+
+/// Every child is reported without being asked for.
+pub(crate) fn follow(_pid: u32) {}
+
 /// A child that has ended, if there is one.
 pub(crate) fn reap() -> Option<(u32, ExitStatus)> {
     let (pid, status) = process::wait(WaitOptions::NOHANG).ok()??;
@@ -85,8 +105,20 @@ pub(crate) fn end_process(pid: u32, forcibly: bool) {
     }
 }
 
-pub(crate) fn is_own_user(user: &sysinfo::Uid) -> bool {
-    **user == process::geteuid().as_raw()
+pub(crate) fn is_own(other: &sysinfo::Process) -> bool {
+    other
+        .effective_user_id()
+        .or(other.user_id())
+        .is_some_and(|user| **user == process::geteuid().as_raw())
+}
+
+pub(crate) fn run_loader(_process: &Process, _hook: &Path) -> Result<()> {
+    Err(xamine_protocol::Error::internal("the loader is for Windows"))
+}
+
+/// Every runtime here runs startup hooks.
+pub(crate) fn load_probe_where_hooks_do_not_run(_run: &Run) -> Result<bool> {
+    Ok(false)
 }
 
 /// The files that a process has mapped. `None` where the system does not tell.

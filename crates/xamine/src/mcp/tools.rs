@@ -34,6 +34,7 @@ const UNLISTED: &[&str] = &[
     "configuration",
     "framework",
     "headless",
+    "scaling",
     "keep_app",
     "previous",
     "category",
@@ -104,7 +105,7 @@ pub fn parameters(definition: &Definition) -> Vec<Parameter> {
     let shared = Parameter::all_of(&Options::syntax()).into_iter().filter(|option| {
         match option.name.as_str() {
             "session" => definition.needs_session,
-            "window" => definition.group != Group::Sessions,
+            "window" => matches!(definition.group, Group::Look | Group::Act),
             name => name != "json",
         }
     });

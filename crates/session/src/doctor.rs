@@ -1,0 +1,106 @@
+//! What this machine has of what Xamine needs.
+
+use std::process::{Command, Stdio};
+
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use crate::{dotnet, files, os, probe_files, wine::Wine};
+
+pub struct Check {
+    pub name: &'static str,
+    pub is_only_for_wpf: bool,
+    /// What was found, or what is missing and how to get it.
+    pub outcome: Result<String>,
+}
+
+pub fn check_machine() -> Vec<Check> {
+    let check = |name, is_only_for_wpf, outcome| Check { name, is_only_for_wpf, outcome };
+    let mut checks = vec![
+        check("sdk", false, sdk()),
+        check("sessions", false, sessions()),
+        check(
+            "cache",
+            false,
+            probe_files::unpack()
+                .and_then(|_| files::cache_folder())
+                .map(|folder| folder.display().to_string()),
+        ),
+    ];
+    if cfg!(target_os = "linux") {
+        checks.push(check("display", false, display()));
+        checks.push(check("libraries", false, libraries()));
+    }
+    if cfg!(unix) {
+        checks.push(check(
+            "wine",
+            true,
+            Wine::find().map(|wine| format!("{} at {}", wine.version, wine.program.display())),
+        ));
+    }
+    checks
+}
+
+fn missing(what: impl Into<String>, remedy: impl Into<String>) -> Error {
+    Error::new(ErrorCode::LaunchFailed, what).hint(remedy)
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    let output =
+        command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn sdk() -> Result<String> {
+    let version = output_of(Command::new(dotnet::host()?).arg("--version")).ok_or_else(|| {
+        missing("dotnet has no SDK for this folder", "install the .NET SDK, or check global.json")
+    })?;
+    match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        Some(..8) => Err(missing(
+            format!("the .NET SDK is {version}"),
+            "building a project needs SDK 8.0.300 or newer",
+        )),
+        _ => Ok(format!(".NET SDK {version}")),
+    }
+}
+
+fn sessions() -> Result<String> {
+    let folder = files::sessions_folder()?;
+    os::create_private_folders(&folder)?;
+    tempfile::tempfile_in(&folder).cannot("write to", &folder)?;
+    Ok(folder.display().to_string())
+}
+
+fn display() -> Result<String> {
+    let own = std::env::var("DISPLAY")
+        .ok()
+        .filter(|display| !display.is_empty())
+        .map(|display| format!("DISPLAY is {display}"));
+    own.or_else(|| which::which("Xvfb").ok().map(|_| "a private Xvfb for each app".to_owned()))
+        .ok_or_else(|| missing("there is no display, and no Xvfb", "apt-get install xvfb"))
+}
+
+/// Those that Avalonia loads, with their Debian packages.
+fn libraries() -> Result<String> {
+    let Some(known) = ["ldconfig", "/sbin/ldconfig"]
+        .iter()
+        .find_map(|program| output_of(Command::new(program).arg("-p")))
+    else {
+        return Ok("not checked: there is no ldconfig".to_owned());
+    };
+    let needed = [
+        ("libX11.so.6", "libx11-6"),
+        ("libICE.so.6", "libice6"),
+        ("libSM.so.6", "libsm6"),
+        ("libfontconfig.so.1", "libfontconfig1"),
+    ];
+    let (files, packages): (Vec<_>, Vec<_>) =
+        needed.into_iter().filter(|(file, _)| !known.contains(file)).unzip();
+    if files.is_empty() {
+        Ok("X11 and fontconfig".to_owned())
+    } else {
+        Err(missing(
+            format!("missing: {}", files.join(", ")),
+            format!("apt-get install {}", packages.join(" ")),
+        ))
+    }
+}

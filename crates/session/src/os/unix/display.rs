@@ -1,0 +1,72 @@
+//! A private X server, for a machine with no display.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::ConnectionExt,
+    rust_connection::{DefaultStream, RustConnection},
+};
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use crate::{files, os::Display};
+
+const SCREEN: (i16, i16) = (2560, 1600);
+const AUTHORIZATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
+
+pub(crate) fn start_display(folder: &Path) -> Result<Display> {
+    let cookie = files::random_bytes::<16>()?;
+    let authority = folder.join("Xauthority");
+    files::write_atomically(&authority, &authority_entry(&cookie))?;
+    let log_path = folder.join("display.log");
+    let mut server = Command::new("Xvfb")
+        .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-screen", "0"])
+        .arg(format!("{}x{}x24", SCREEN.0, SCREEN.1))
+        .arg("-auth")
+        .arg(&authority)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(std::fs::File::create(&log_path).cannot("write", &log_path)?)
+        .spawn()
+        .cannot("run", Path::new("Xvfb"))?;
+    let announced = server.stdout.take().and_then(|pipe| BufReader::new(pipe).lines().next()?.ok());
+    let number = announced.and_then(|line| line.trim().parse().ok()).ok_or_else(|| {
+        Error::new(
+            ErrorCode::LaunchFailed,
+            format!("Xvfb did not start; see {}", log_path.display()),
+        )
+    })?;
+    _ = park_pointer(number, &cookie);
+    Ok(Display {
+        pid: server.id(),
+        variables: [("DISPLAY", format!(":{number}").into()), ("XAUTHORITY", authority.into())],
+    })
+}
+
+/// An entry for any host and any display number, since the server picks the number.
+fn authority_entry(cookie: &[u8]) -> Vec<u8> {
+    let mut entry = u16::MAX.to_be_bytes().to_vec();
+    for field in [&[][..], &[], AUTHORIZATION, cookie] {
+        entry.extend((field.len() as u16).to_be_bytes());
+        entry.extend(field);
+    }
+    entry
+}
+
+/// The pointer starts in the middle of the screen, where it would hover over the app.
+fn park_pointer(number: u16, cookie: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+    let socket = std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}"))?;
+    let (stream, _) = DefaultStream::from_unix_stream(socket)?;
+    let server = RustConnection::connect_to_stream_with_auth_info(
+        stream,
+        0,
+        AUTHORIZATION.to_vec(),
+        cookie.to_vec(),
+    )?;
+    let root = server.setup().roots.first().ok_or("no screen")?.root;
+    Ok(server.warp_pointer(x11rb::NONE, root, 0, 0, 0, 0, SCREEN.0 - 1, SCREEN.1 - 1)?.check()?)
+}

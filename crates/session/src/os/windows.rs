@@ -1,0 +1,88 @@
+mod handle;
+mod job;
+mod loader;
+mod pipe;
+mod security;
+
+use std::{
+    ffi::OsString,
+    os::windows::ffi::OsStringExt,
+    path::{Path, PathBuf},
+    process::ExitStatus,
+};
+
+use windows_sys::Win32::System::{
+    Diagnostics::ToolHelp::{
+        CreateToolhelp32Snapshot, MODULEENTRY32W, Module32FirstW, Module32NextW, TH32CS_SNAPMODULE,
+        TH32CS_SNAPMODULE32,
+    },
+    Threading::{PROCESS_TERMINATE, TerminateProcess},
+};
+use xamine_protocol::{Error, IoContext, Result};
+
+use crate::files;
+use handle::Handle;
+pub(crate) use job::{become_keeper, follow, kept_processes, reap, spawn_detached};
+pub(crate) use loader::{load_probe_where_hooks_do_not_run, run_loader};
+pub(crate) use pipe::connect;
+pub(crate) use security::{create_private_folder, is_own};
+
+pub(crate) fn new_endpoint(_run_folder: &Path) -> Result<PathBuf> {
+    Ok(format!("xamine-{}", hex::encode(files::random_bytes::<16>()?)).into())
+}
+
+/// A pipe goes with its last handle.
+pub(crate) fn remove_endpoint(_endpoint: &Path) {}
+
+pub(crate) fn diagnostics_endpoints(pid: u32, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    vec![format!("dotnet-diagnostic-{pid}").into()]
+}
+
+pub(crate) fn start_display(_folder: &Path) -> Result<super::Display> {
+    Err(Error::internal("Windows has no private displays"))
+}
+
+pub(crate) fn link_folder(target: &Path, link: &Path) -> Result<()> {
+    std::os::windows::fs::symlink_dir(target, link).cannot("create", link)
+}
+
+pub(crate) fn signal_of(_status: ExitStatus) -> Option<i32> {
+    None
+}
+
+/// Windows has no gentle way that an app cannot answer with a question.
+pub(crate) fn end_process(pid: u32, _forcibly: bool) {
+    if let Ok(process) = Handle::of_process(pid, PROCESS_TERMINATE) {
+        // SAFETY: the handle is open, with the right to terminate.
+        unsafe { TerminateProcess(process.raw(), 1) };
+    }
+}
+
+pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
+    // SAFETY: the entry has its size filled in, and the snapshot stays open while it is read.
+    unsafe {
+        // A snapshot fails while the process is loading a module.
+        let snapshot = (0..5).find_map(|_| {
+            Handle::new(CreateToolhelp32Snapshot(TH32CS_SNAPMODULE | TH32CS_SNAPMODULE32, pid)).ok()
+        })?;
+        let mut entry =
+            MODULEENTRY32W { dwSize: size_of::<MODULEENTRY32W>() as u32, ..std::mem::zeroed() };
+        let mut paths = Vec::new();
+        let mut has_entry = Module32FirstW(snapshot.raw(), &mut entry);
+        while has_entry != 0 {
+            paths.push(
+                OsString::from_wide(
+                    entry.szExePath.split(|unit| *unit == 0).next().unwrap_or_default(),
+                )
+                .into(),
+            );
+            has_entry = Module32NextW(snapshot.raw(), &mut entry);
+        }
+        Some(paths)
+    }
+}
+
+/// The processes of one user share a file system.
+pub(crate) fn sees_same_file(_pid: u32, path: &Path) -> bool {
+    path.is_file()
+}

@@ -1,0 +1,109 @@
+//! The keeper's job object: all that the app starts is in it, and ends when the keeper does.
+
+use std::{
+    io,
+    os::windows::process::{CommandExt, ExitStatusExt},
+    process::{Child, Command, ExitStatus},
+    ptr::{null, null_mut},
+    sync::{Mutex, OnceLock},
+};
+
+use windows_sys::Win32::{
+    Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation, WAIT_OBJECT_0},
+    System::{
+        Console::{GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE},
+        JobObjects::*,
+        Threading::*,
+    },
+};
+
+use super::handle::{Handle, check};
+use crate::ProcessId;
+
+static JOB: OnceLock<Handle> = OnceLock::new();
+static FOLLOWED: Mutex<Vec<(u32, Handle)>> = Mutex::new(Vec::new());
+
+pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    // A child gets every inheritable handle, and a caller that reads our output would wait for it to end.
+    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+        // SAFETY: a handle that is not valid makes the call fail, and nothing else.
+        unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
+    }
+    let detached = CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP;
+    // The caller's own job may not allow leaving it.
+    command
+        .creation_flags(detached | CREATE_BREAKAWAY_FROM_JOB)
+        .spawn()
+        .or_else(|_| command.creation_flags(detached).spawn())
+}
+
+pub(crate) fn become_keeper() {
+    // SAFETY: the limits are a live local of the size given.
+    let join = || unsafe {
+        let job = Handle::new(CreateJobObjectW(null(), null()))?;
+        let mut limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION = std::mem::zeroed();
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+        check(SetInformationJobObject(
+            job.raw(),
+            JobObjectExtendedLimitInformation,
+            (&raw const limits).cast(),
+            size_of_val(&limits) as u32,
+        ))?;
+        check(AssignProcessToJobObject(job.raw(), GetCurrentProcess())).map(|()| job)
+    };
+    if let Ok(job) = join() {
+        _ = JOB.set(job);
+    }
+}
+
+/// All that the keeper has started, even by way of a launcher that has ended.
+pub(crate) fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
+    #[repr(C)]
+    struct List {
+        assigned: u32,
+        listed: u32,
+        pids: [usize; 1024],
+    }
+    let mut list = List { assigned: 0, listed: 0, pids: [0; 1024] };
+    // SAFETY: the list is a live local of the size given.
+    let query = |job: &&Handle| unsafe {
+        QueryInformationJobObject(
+            job.raw(),
+            JobObjectBasicProcessIdList,
+            (&raw mut list).cast(),
+            size_of::<List>() as u32,
+            null_mut(),
+        ) != 0
+    };
+    if JOB.get().filter(query).is_none() {
+        return keeper.descendants();
+    }
+    list.pids
+        .iter()
+        .take(list.listed as usize)
+        .map(|pid| *pid as u32)
+        .filter(|pid| *pid != keeper.pid)
+        .filter_map(ProcessId::of)
+        .collect()
+}
+
+/// Makes [`reap`] report the process.
+pub(crate) fn follow(pid: u32) {
+    if let (Ok(process), Ok(mut followed)) = (
+        Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE),
+        FOLLOWED.lock(),
+    ) {
+        followed.push((pid, process));
+    }
+}
+
+pub(crate) fn reap() -> Option<(u32, ExitStatus)> {
+    let mut followed = FOLLOWED.lock().ok()?;
+    let mut code = 0;
+    // SAFETY: the handles are open, with the rights to wait and to query.
+    let ended = followed.iter().position(|(_, process)| unsafe {
+        WaitForSingleObject(process.raw(), 0) == WAIT_OBJECT_0
+            && GetExitCodeProcess(process.raw(), &mut code) != 0
+    })?;
+    Some((followed.remove(ended).0, ExitStatus::from_raw(code)))
+}

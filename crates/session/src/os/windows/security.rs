@@ -1,0 +1,74 @@
+//! Whose a process is, and folders that only this user can open.
+
+use std::{io, path::Path, ptr::null_mut};
+
+use windows_sys::Win32::{
+    Foundation::LocalFree,
+    Security::{
+        Authorization::{
+            ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW,
+            SDDL_REVISION_1,
+        },
+        GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser,
+    },
+    Storage::FileSystem::CreateDirectoryW,
+    System::Threading::{OpenProcessToken, PROCESS_QUERY_LIMITED_INFORMATION},
+};
+
+use super::handle::{Handle, check, wide};
+
+/// The security identifier, as text.
+fn user_of(pid: u32) -> io::Result<String> {
+    let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
+    let (mut token, mut text, mut length) = (null_mut(), null_mut(), 0);
+    // Aligned, and larger than the record with the longest identifier.
+    let mut record = [0usize; 64];
+    // SAFETY: each pointer is to a live local of the size given, and the text is read up to its end before it is freed.
+    unsafe {
+        check(OpenProcessToken(process.raw(), TOKEN_QUERY, &mut token))?;
+        let token = Handle::new(token)?;
+        check(GetTokenInformation(
+            token.raw(),
+            TokenUser,
+            record.as_mut_ptr().cast(),
+            size_of_val(&record) as u32,
+            &mut length,
+        ))?;
+        check(ConvertSidToStringSidW((*record.as_ptr().cast::<TOKEN_USER>()).User.Sid, &mut text))?;
+        let units: Vec<u16> =
+            (0..).map(|index| *text.add(index)).take_while(|unit| *unit != 0).collect();
+        LocalFree(text.cast());
+        Ok(String::from_utf16_lossy(&units))
+    }
+}
+
+pub(super) fn is_own_pid(pid: u32) -> bool {
+    matches!((user_of(pid), user_of(std::process::id())), (Ok(theirs), Ok(own)) if theirs == own)
+}
+
+pub(crate) fn is_own(process: &sysinfo::Process) -> bool {
+    is_own_pid(process.pid().as_u32())
+}
+
+/// It inherits nothing, and what is made in it inherits its one entry.
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    let rules = wide(format!("D:P(A;OICI;FA;;;{})", user_of(std::process::id())?));
+    let mut descriptor = null_mut();
+    // SAFETY: both texts end in NUL, and the descriptor is freed after its last use.
+    unsafe {
+        check(ConvertStringSecurityDescriptorToSecurityDescriptorW(
+            rules.as_ptr(),
+            SDDL_REVISION_1,
+            &mut descriptor,
+            null_mut(),
+        ))?;
+        let attributes = SECURITY_ATTRIBUTES {
+            nLength: size_of::<SECURITY_ATTRIBUTES>() as u32,
+            lpSecurityDescriptor: descriptor,
+            bInheritHandle: 0,
+        };
+        let created = check(CreateDirectoryW(wide(path).as_ptr(), &attributes));
+        LocalFree(descriptor);
+        created
+    }
+}

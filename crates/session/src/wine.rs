@@ -1,0 +1,177 @@
+//! Runs a Windows app on Linux.
+
+mod prefix;
+mod runtime;
+mod theme;
+
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use xamine_protocol::{Error, ErrorCode, Result};
+
+use crate::{Process, Watch, files, process::program_name, program};
+pub use prefix::{PrefixSettings, processes_in, remove_prefix};
+
+/// Older ones crash or hang the .NET runtime.
+const OLDEST_VERSION: u32 = 10;
+const REMEDY: &str = "install Wine 10 or newer (Debian 13 and Ubuntu 25.10 have it; so does winehq.org), or name its command in XAMINE_WINE";
+
+#[derive(Debug, Clone)]
+pub struct Wine {
+    pub program: PathBuf,
+    /// Such as `wine-10.0`.
+    pub version: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct WineCommand {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+}
+
+impl Wine {
+    /// The one in `XAMINE_WINE`, or in Xamine's cache, or on the path.
+    pub fn find() -> Result<Self> {
+        let chosen =
+            env::var_os("XAMINE_WINE").filter(|command| !command.is_empty()).map(PathBuf::from);
+        let cached = Some(files::cache_folder()?.join("wine/wine")).filter(|path| path.exists());
+        let name = chosen.or(cached).unwrap_or_else(|| "wine".into());
+        let missing = |why: String| {
+            Error::new(ErrorCode::LaunchFailed, format!("a WPF app needs Wine here, and {why}"))
+                .reason("wine")
+                .hint(REMEDY)
+        };
+        let program = which::which(&name)
+            .map_err(|_| missing(format!("there is no command {}", name.display())))?;
+        let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output();
+        let output = output
+            .map_err(|cause| missing(format!("{} does not run: {cause}", program.display())))?;
+        match parse_version(&String::from_utf8_lossy(&output.stdout)) {
+            Some((version, major)) if major >= OLDEST_VERSION => {
+                Ok(Self { version: version.to_owned(), program })
+            }
+            Some((version, _)) => Err(missing(format!(
+                "{} is {version}, which is too old for .NET",
+                program.display()
+            ))),
+            None => Err(missing(format!("{} gives no version", program.display()))
+                .lines(String::from_utf8_lossy(&output.stderr).lines().take(5).map(str::to_owned))),
+        }
+    }
+
+    /// Makes a prefix at `prefix`, and fetches the .NET runtime that the app needs.
+    pub fn command_for(
+        &self,
+        app: &Path,
+        prefix: &Path,
+        settings: PrefixSettings,
+        watch: &Watch,
+    ) -> Result<WineCommand> {
+        let executable = app.with_file_name(format!("{}.exe", program_name(app)));
+        let cannot_run = |why: &str, hint: &str| {
+            Error::new(ErrorCode::LaunchFailed, format!("{} {why}", program_name(app))).hint(hint)
+        };
+        if !executable.exists() {
+            return Err(cannot_run(
+                "has no .exe",
+                "launch its project, or build it with -r win-x64",
+            ));
+        }
+        if program::is_for_net_framework(&executable) {
+            return Err(cannot_run(
+                "is for .NET Framework, which only Windows has",
+                "target .NET 6 or newer, or run Xamine on Windows",
+            ));
+        }
+        let mut environment = prefix::create(self, prefix, settings, watch)?;
+        let root = runtime::install(&program::frameworks_needed_by(app), watch)?;
+        environment.extend(
+            ["DOTNET_ROOT_X64", "DOTNET_ROOT"].map(|name| (name.to_owned(), windows_path(&root))),
+        );
+        // Debian's Wine 10 aborts when TMPDIR is set.
+        let arguments = [
+            "-u".into(),
+            "TMPDIR".into(),
+            self.program.to_string_lossy(),
+            executable.to_string_lossy(),
+        ]
+        .map(String::from)
+        .into();
+        Ok(WineCommand { program: "env".into(), arguments, environment })
+    }
+
+    /// Runs one of Wine's own programs in the prefix of a running app, and gives its output.
+    pub(crate) fn run_beside(
+        &self,
+        app: &Process,
+        folder: &Path,
+        arguments: &[&str],
+    ) -> std::io::Result<String> {
+        let mut command = Command::new(&self.program);
+        for name in ["WINEPREFIX", "HOME", "TMPDIR", "XDG_RUNTIME_DIR"] {
+            match app.variable(name) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        let output = command
+            .args(arguments)
+            .current_dir(folder)
+            .env("WINEDEBUG", "-all")
+            .stdin(Stdio::null())
+            .output()?;
+        if !output.status.success() {
+            return Err(std::io::Error::other(
+                String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned(),
+            ));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}
+
+fn parse_version(output: &str) -> Option<(&str, u32)> {
+    let version = output.split_whitespace().find(|word| word.starts_with("wine-"))?;
+    Some((
+        version,
+        version.strip_prefix("wine-")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?,
+    ))
+}
+
+/// Wine shows the whole file system as drive Z.
+pub fn windows_path(path: &Path) -> String {
+    format!("Z:{}", path.to_string_lossy().replace('/', "\\"))
+}
+
+/// A path that is not on drive Z stays as it is.
+pub(crate) fn unix_path(path: &str) -> PathBuf {
+    path.strip_prefix("Z:")
+        .filter(|_| cfg!(unix))
+        .map_or_else(|| path.into(), |rest| rest.replace('\\', "/").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_version_is_found_among_other_words(major in 1u32..99, rest in "(\\.0|\\.0-rc1|)", noise in "[a-z ()~\n]{0,20}") {
+            let output = format!("{noise}\nwine-{major}{rest} (Debian 1.0)");
+            prop_assert_eq!(parse_version(&output).map(|(_, major)| major), Some(major));
+            prop_assert_eq!(parse_version(&noise), None);
+        }
+
+        #[test]
+        #[cfg(unix)]
+        fn a_path_survives_the_trip(path in "(/[a-zé .]{1,5}){1,4}") {
+            prop_assert_eq!(unix_path(&windows_path(Path::new(&path))), Path::new(&path));
+        }
+    }
+}

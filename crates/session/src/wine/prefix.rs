@@ -1,0 +1,194 @@
+//! A prefix for each run, so that each has a Wine server and a desktop of its own, which end with it.
+//!
+//! Making a prefix takes 700 MB and many seconds, so that is done once. A run's prefix has a copy of
+//! that one's registry, and links to its files.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use super::{Wine, theme};
+use crate::{Process, Watch, files, os, terminate};
+
+const THEME_FILE: &str = "windows/resources/themes/aero/aero.msstyles";
+
+/// Fonts that WPF asks for by name. Without Arial, text layout ends the app.
+const FONT_REPLACEMENTS: [(&str, &str); 8] = [
+    ("Arial", "Liberation Sans"),
+    ("Segoe UI", "Liberation Sans"),
+    ("Calibri", "Liberation Sans"),
+    ("Verdana", "Liberation Sans"),
+    ("Microsoft Sans Serif", "Liberation Sans"),
+    ("Times New Roman", "Liberation Serif"),
+    ("Consolas", "Liberation Mono"),
+    ("Courier New", "Liberation Mono"),
+];
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct PrefixSettings {
+    /// The user's folders are the run's own, and not shared with other runs.
+    pub isolate: bool,
+    pub scaling: Option<f64>,
+}
+
+/// Gives the environment in which Wine uses the new prefix.
+pub(super) fn create(
+    wine: &Wine,
+    prefix: &Path,
+    settings: PrefixSettings,
+    watch: &Watch,
+) -> Result<BTreeMap<String, String>> {
+    let template = template(wine, watch)?;
+    let drive = prefix.join("drive_c");
+    for folder in [&drive, &prefix.join("dosdevices")] {
+        os::create_private_folders(folder)?;
+    }
+    os::link_folder(&drive, &prefix.join("dosdevices/c:"))?;
+    os::link_folder(Path::new("/"), &prefix.join("dosdevices/z:"))?;
+    for shared in files::entries(&template.join("drive_c")) {
+        let own = drive.join(shared.file_name().unwrap_or_default());
+        if settings.isolate && (own.ends_with("users") || own.ends_with("ProgramData")) {
+            copy_folders(&shared, &own)?;
+        } else {
+            os::link_folder(&shared, &own)?;
+        }
+    }
+    for name in ["system.reg", "userdef.reg", "user.reg"] {
+        let mut registry = fs::read(template.join(name)).cannot("read", &template.join(name))?;
+        if name == "user.reg" {
+            registry.extend(user_settings(settings).bytes());
+        }
+        fs::write(prefix.join(name), registry).cannot("write", prefix)?;
+    }
+    fs::write(prefix.join(".update-timestamp"), "disable").cannot("write", prefix)?;
+    // With a debugger to start, a crash would hang.
+    Ok(environment(prefix, "winedbg.exe=d;winemenubuilder.exe=d"))
+}
+
+/// Debian's Wine also has a folder for the server's socket, which it names in the prefix.
+pub fn remove_prefix(prefix: &Path) {
+    let named = fs::read_to_string(prefix.join("wineserver"))
+        .ok()
+        .filter(|name| name.starts_with("wine-") && !name.contains(['/', '.']));
+    if let Some(name) = named {
+        _ = fs::remove_dir_all(Path::new("/tmp").join(name));
+    }
+    _ = fs::remove_dir_all(prefix);
+}
+
+pub fn processes_in(prefix: &Path) -> Vec<Process> {
+    Vec::from_iter(
+        Process::all()
+            .into_iter()
+            .filter(|process| process.variable("WINEPREFIX").map(Path::new) == Some(prefix)),
+    )
+}
+
+fn environment(prefix: &Path, overrides: &str) -> BTreeMap<String, String> {
+    let variables = [
+        ("WINEPREFIX", prefix.to_string_lossy().into_owned()),
+        ("WINEDEBUG", "-all".to_owned()),
+        ("WINEDLLOVERRIDES", overrides.to_owned()),
+        // Wine reads file names and arguments in the locale's encoding, and WPF needs a real culture.
+        ("LC_ALL", "C.UTF-8".to_owned()),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "0".to_owned()),
+    ];
+    variables.map(|(name, value)| (name.to_owned(), value)).into()
+}
+
+fn user_settings(settings: PrefixSettings) -> String {
+    let fonts: String = FONT_REPLACEMENTS
+        .iter()
+        .map(|(wanted, given)| format!("\"{wanted}\"=\"{given}\"\n"))
+        .collect();
+    let dots_per_inch = (settings.scaling.unwrap_or(1.0) * 96.0).round() as u32;
+    let theme = THEME_FILE.replace('/', r"\\");
+    format!(
+        r#"
+[Software\\Wine\\Fonts\\Replacements] 0
+{fonts}
+[Software\\Microsoft\\Avalon.Graphics] 0
+"DisableHWAcceleration"=dword:00000001
+
+[Software\\Microsoft\\Windows\\CurrentVersion\\ThemeManager] 0
+"ThemeActive"="1"
+"DllName"="C:\\{theme}"
+"ColorName"="NormalColor"
+"SizeName"="NormalSize"
+
+[Control Panel\\Desktop] 0
+"LogPixels"=dword:{dots_per_inch:08x}
+"#
+    )
+}
+
+/// Without the files, and with real folders where Wine has linked to the user's home.
+fn copy_folders(from: &Path, to: &Path) -> Result<()> {
+    for entry in walkdir::WalkDir::new(from)
+        .max_depth(3)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_dir())
+    {
+        os::create_private_folders(
+            &to.join(entry.path().strip_prefix(from).map_err(Error::internal)?),
+        )?;
+    }
+    Ok(())
+}
+
+fn template(wine: &Wine, watch: &Watch) -> Result<PathBuf> {
+    let folder = files::cache_folder()?.join("wine");
+    let template = folder.join(format!("prefix-{}", wine.version.replace('/', "_")));
+    // The theme is written last.
+    let theme_path = template.join("drive_c").join(THEME_FILE);
+    if theme_path.exists() {
+        return Ok(template);
+    }
+    os::create_private_folders(&folder)?;
+    let _lock = files::lock(&folder.join("prefix.lock"), "waiting for the Wine prefix", watch)?;
+    if theme_path.exists() {
+        return Ok(template);
+    }
+    watch.progress("making a Wine prefix, which is needed once");
+    _ = fs::remove_dir_all(&template);
+    os::create_private_folders(&template)?;
+    boot(wine, &template, &folder.join("wineboot.log"), watch)?;
+    os::create_private_folders(theme_path.parent().unwrap_or(&template))?;
+    files::write_atomically(&theme_path, &theme::empty_style())?;
+    Ok(template)
+}
+
+fn boot(wine: &Wine, prefix: &Path, log_path: &Path, watch: &Watch) -> Result<()> {
+    let mut booting = Command::new(&wine.program)
+        .args(["wineboot", "--init"])
+        // Wine would otherwise offer to download its own .NET and browser.
+        .envs(environment(prefix, "mscoree,mshtml,winemenubuilder.exe=d"))
+        .env_remove("TMPDIR")
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(fs::File::create(log_path).cannot("write", log_path)?)
+        .spawn()
+        .cannot("run", &wine.program)?;
+    let at_work = || Vec::from_iter(processes_in(prefix).iter().map(|process| process.id));
+    // The server writes the registry as it ends, a moment after its last client.
+    let ended = watch.wait_for(Duration::from_secs(600), || {
+        watch.sleep(Duration::from_millis(200))?;
+        Ok(booting.try_wait().cannot("wait for", &wine.program)?.filter(|_| at_work().is_empty()))
+    });
+    terminate(&at_work());
+    if ended?.is_some_and(|status| status.success()) && prefix.join("user.reg").exists() {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::LaunchFailed, "Wine could not make a prefix")
+        .reason("wine")
+        .hint(format!("its log is {}", log_path.display())))
+}

@@ -1,0 +1,126 @@
+//! The Windows .NET runtime, laid out from NuGet's runtime packs as an installer would.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+
+use crate::{Watch, dotnet::Builder, files, os, program::Framework};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Evaluation {
+    items: Items,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Items {
+    resolved_runtime_pack: Vec<Pack>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Pack {
+    framework_name: String,
+    nu_get_package_version: String,
+    package_directory: PathBuf,
+}
+
+/// Gives the root that holds `frameworks`, and fetches those that it lacks.
+pub(super) fn install(frameworks: &[Framework], watch: &Watch) -> Result<PathBuf> {
+    let root = files::cache_folder()?.join("wine/dotnet");
+    let is_missing = |framework: &&Framework| {
+        let versions = files::entries(&root.join("shared").join(&framework.name));
+        !versions.iter().any(|folder| {
+            folder.file_name().is_some_and(|name| {
+                name.to_string_lossy().starts_with(&format!("{}.", framework.line()))
+            })
+        })
+    };
+    if let Some(first) = frameworks.iter().find(is_missing) {
+        let work = root.with_file_name("runtime-packs");
+        os::create_private_folders(&work)?;
+        let _lock = files::lock(&work.join("lock"), "waiting for the Windows .NET runtime", watch)?;
+        if frameworks.iter().any(|framework| is_missing(&framework)) {
+            watch.progress(&format!(
+                "fetching .NET {} for Windows, which is needed once",
+                first.line()
+            ));
+            let mut packs = restore(frameworks, first.line(), &work, watch)?;
+            // Only the others are looked for, so the one that they build on must be there first.
+            packs.sort_by_key(|pack| pack.framework_name != "Microsoft.NETCore.App");
+            packs.iter().try_for_each(|pack| lay_out(pack, &root))?;
+        }
+    }
+    Ok(root)
+}
+
+fn restore(frameworks: &[Framework], line: &str, work: &Path, watch: &Watch) -> Result<Vec<Pack>> {
+    let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
+    if !is_plain(line) || !frameworks.iter().all(|framework| is_plain(&framework.name)) {
+        return Err(Error::new(
+            ErrorCode::LaunchFailed,
+            "the app's runtimeconfig.json names a framework that cannot exist",
+        )
+        .hint("build the app again"));
+    }
+    let references =
+        frameworks.iter().filter(|framework| framework.name != "Microsoft.NETCore.App");
+    let references: String = references
+        .map(|framework| format!(r#"<FrameworkReference Include="{}" />"#, framework.name))
+        .collect();
+    let project = work.join("runtime.csproj");
+    let text = format!(
+        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net{line}-windows</TargetFramework><OutputType>Exe</OutputType>
+<RuntimeIdentifier>win-x64</RuntimeIdentifier><SelfContained>true</SelfContained><NuGetAudit>false</NuGetAudit></PropertyGroup>
+<ItemGroup>{references}</ItemGroup></Project>"#
+    );
+    files::write_atomically(&project, text.as_bytes())?;
+    // These stop the search for settings in the folders above.
+    for settings in ["Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"]
+    {
+        files::write_atomically(&work.join(settings), b"<Project />")?;
+    }
+    let arguments = [
+        "msbuild",
+        "-restore",
+        "-target:ResolveFrameworkReferences",
+        "-getItem:ResolvedRuntimePack",
+    ]
+    .map(str::to_owned);
+    let evaluation: Evaluation =
+        Builder { project: &project, folder: work.to_owned(), watch }.msbuild(&arguments)?;
+    Ok(evaluation.items.resolved_runtime_pack)
+}
+
+fn lay_out(pack: &Pack, root: &Path) -> Result<()> {
+    let name = pack.framework_name.trim_end_matches(".WPF").trim_end_matches(".WindowsForms");
+    let target = root.join("shared").join(name).join(&pack.nu_get_package_version);
+    if target.exists() {
+        return Ok(());
+    }
+    let draft = root.join("draft");
+    _ = fs::remove_dir_all(&draft);
+    os::create_private_folders(&draft)?;
+    let content = pack.package_directory.join("runtimes/win-x64");
+    for file in files::entries(&content.join("lib"))
+        .iter()
+        .chain([&content.join("native")])
+        .flat_map(|folder| files::entries(folder))
+        .filter(|path| path.is_file())
+    {
+        let folder = if file.ends_with("hostfxr.dll") {
+            root.join("host/fxr").join(&pack.nu_get_package_version)
+        } else {
+            draft.clone()
+        };
+        os::create_private_folders(&folder)?;
+        fs::copy(&file, folder.join(file.file_name().unwrap_or_default())).cannot("copy", &file)?;
+    }
+    os::create_private_folders(&root.join("shared").join(name))?;
+    fs::rename(&draft, &target).cannot("create", &target)
+}

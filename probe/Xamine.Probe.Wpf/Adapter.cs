@@ -1,0 +1,101 @@
+using System.Windows.Threading;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class Adapter : IAdapter<DependencyObject>
+{
+    private readonly List<DispatcherThread> _threads = [];
+    private readonly List<Action> _unhooks = [];
+    private readonly ProbeSession _session;
+    private ElementServices<DependencyObject>? _services;
+
+    public Adapter(ProbeSession session)
+    {
+        _session = session;
+        var secrecy = new Secrecy(session.Secrets);
+        Tree = new ElementTree(secrecy, new NodeFacts(secrecy, () => Services.Changes));
+        Reader = new ElementReader(Tree, session.Secrets, element => Services.Refs.IdOf(element));
+        Input = new InputDriver(Tree);
+    }
+
+    public string Framework => "WPF";
+
+    public string FrameworkVersion { get; } = typeof(Window).Assembly.GetName().Version?.ToString(2) ?? "";
+
+    /// <summary>Any thread may open a window at any time, so they are looked for anew.</summary>
+    public IReadOnlyList<UiThread> Threads
+    {
+        get
+        {
+            var dispatchers = PresentationSource.CurrentSources.Cast<PresentationSource>().Select(source => source.Dispatcher);
+            return [.. new[] { Application.Current?.Dispatcher }.Concat(dispatchers).OfType<Dispatcher>().Distinct().Where(IsAlive).Select(ThreadFor)];
+        }
+    }
+
+    public IElementTree<DependencyObject> Tree { get; }
+
+    public IElementReader<DependencyObject> Reader { get; }
+
+    public IInputDriver<DependencyObject> Input { get; }
+
+    private ElementServices<DependencyObject> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
+
+    public UiThread ThreadOf(DependencyObject element) => element.Dispatcher is { } dispatcher && IsAlive(dispatcher)
+        ? ThreadFor(dispatcher)
+        : throw new ProbeException(ErrorCode.StaleRef, "the ref is stale: its UI thread has ended");
+
+    public void Start(ElementServices<DependencyObject> services)
+    {
+        _services = services;
+        LogTap.Connect(_session, services.Problems.SuspectAll);
+        if (Threads is { Count: > 0 } threads)
+            threads[0].Post(FollowChanges);
+    }
+
+    public void Dispose()
+    {
+        LogTap.Remove();
+        lock (_threads)
+        {
+            _threads.ForEach(thread => thread.Dispatcher.UnhandledExceptionFilter -= OnException);
+            _unhooks.ForEach(unhook => unhook());
+        }
+    }
+
+    private static bool IsAlive(Dispatcher dispatcher) => !dispatcher.HasShutdownStarted && dispatcher.Thread.IsAlive;
+
+    private DispatcherThread ThreadFor(Dispatcher dispatcher)
+    {
+        lock (_threads)
+        {
+            if (_threads.Find(thread => thread.Dispatcher == dispatcher) is { } known)
+                return known;
+            _threads.RemoveAll(thread => !IsAlive(thread.Dispatcher));
+            _threads.Add(new DispatcherThread(dispatcher));
+            dispatcher.UnhandledExceptionFilter += OnException;
+            return _threads[_threads.Count - 1];
+        }
+    }
+
+    private void FollowChanges()
+    {
+        void Record(DependencyObject element, DependencyPropertyChangedEventArgs change)
+        {
+            if (element is UIElement { IsVisible: true })
+                Services.Changes.Record(element);
+        }
+
+        lock (_threads)
+        {
+            _unhooks.Add(Internals.OnEveryChange(TextBlock.TextProperty, typeof(TextBlock), Record));
+            _unhooks.Add(Internals.OnEveryChange(TextBox.TextProperty, typeof(TextBox), Record));
+            _unhooks.Add(Internals.OnEveryChange(RangeBase.ValueProperty, typeof(ProgressBar), Record));
+            _unhooks.Add(Internals.OnEveryChange(Window.TitleProperty, typeof(Window), Record));
+        }
+    }
+
+    // The filter only looks. A handler for the exception itself would change what WPF catches.
+    private void OnException(object sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
+}

@@ -1,0 +1,136 @@
+using System.ComponentModel;
+using System.Windows.Data;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>WPF keeps no record of why a binding failed. Applying it again could cure it, so its path is walked read-only.</summary>
+internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets secrets)
+{
+    public static IEnumerable<BindingExpression> PartsOf(BindingExpressionBase binding) => binding switch
+    {
+        MultiBindingExpression multi => multi.BindingExpressions.SelectMany(PartsOf),
+        PriorityBindingExpression priority => priority.BindingExpressions.SelectMany(PartsOf),
+        _ => new[] { binding }.OfType<BindingExpression>(),
+    };
+
+    public static string PathOf(Binding binding)
+    {
+        var path = binding.Path?.Path ?? binding.XPath ?? "";
+        // Compiled XAML writes an attached property as its position among the parameters.
+        for (var index = 0; index < (binding.Path?.PathParameters.Count ?? 0); index++)
+        {
+            if (binding.Path?.PathParameters[index] is DependencyProperty property)
+                path = path.Replace($"({index})", $"({property.OwnerType.Name}.{property.Name})");
+        }
+
+        return path == "." ? "" : path;
+    }
+
+    public List<BindingFact> Facts(DependencyObject element)
+    {
+        var facts = new List<BindingFact>();
+        foreach (var property in Internals.SetProperties(element, onlyExpressions: true))
+        {
+            var name = PropertyReader.NameOf(element, property);
+            if (BindingOperations.GetBindingExpressionBase(element, property) is { } binding)
+                facts.AddRange(PartsOf(binding).Select(part => new BindingFact { Property = name, Path = PathOf(part.ParentBinding), Error = Problem(element, binding, part)?.Message }));
+            else if (Internals.ResourceKey(element.ReadLocalValue(property)) is { } key)
+                facts.Add(new BindingFact { Property = name, Kind = BindingKind.DynamicResource, Path = ValueText.Describe(key) });
+        }
+
+        return facts;
+    }
+
+    public IEnumerable<ProblemFact> Problems(DependencyObject element) =>
+        from property in Internals.SetProperties(element, onlyExpressions: true)
+        let binding = BindingOperations.GetBindingExpressionBase(element, property)
+        where binding is not null
+        from part in PartsOf(binding)
+        let problem = Problem(element, binding, part)
+        // A theme's own templates bind through nulls and absent ancestors by design.
+        where problem is not null && (problem.Kind == ProblemKind.MissingMember || !IsThemes(element, property))
+        select problem;
+
+    private bool IsThemes(DependencyObject element, DependencyProperty property) =>
+        DependencyPropertyHelper.GetValueSource(element, property).BaseValueSource is BaseValueSource.DefaultStyle or BaseValueSource.DefaultStyleTrigger
+        || (tree.TemplateOwner(element) is { } owner && DependencyPropertyHelper.GetValueSource(owner, Control.TemplateProperty).BaseValueSource <= BaseValueSource.DefaultStyleTrigger);
+
+    private ProblemFact? Problem(DependencyObject element, BindingExpressionBase whole, BindingExpression part)
+    {
+        if (part.Status is BindingStatus.Unattached or BindingStatus.Detached or BindingStatus.AsyncRequestPending or BindingStatus.UpdateSourceError
+            || (part.Status == BindingStatus.Active && !Internals.UsesFallback(part)))
+        {
+            return null;
+        }
+
+        var path = PathOf(part.ParentBinding);
+        var problem = new ProblemFact { Property = PropertyReader.NameOf(element, whole.TargetProperty), ElementName = NodeFacts.NameOf(element), Path = path };
+        if (!Diagnose(element, part, problem))
+            return null;
+        // To fall through to its next binding is what a priority binding is for.
+        if (whole is PriorityBindingExpression { ActiveBindingExpression: not null } && problem.Kind != ProblemKind.MissingMember)
+            return null;
+        var quotesData = problem.Kind is ProblemKind.Conversion or ProblemKind.BindingFailed;
+        var isSecret = quotesData && (secrets.IsSecret(path) || secrets.IsSecret(whole.TargetProperty.Name) || tree.IsInSecret(element));
+        problem.Message = isSecret ? Protocol.Redacted : secrets.Scrub(problem.Message);
+        return problem;
+    }
+
+    /// <summary>False when nothing turns out to be wrong.</summary>
+    private bool Diagnose(DependencyObject element, BindingExpression part, ProblemFact problem)
+    {
+        bool Found(ProblemKind kind, string message)
+        {
+            problem.Kind = kind;
+            problem.Message = message;
+            return true;
+        }
+
+        var binding = part.ParentBinding;
+        if (part.DataItem is not { } item)
+        {
+            if (binding.ElementName is not null || binding.RelativeSource is not null)
+                return Found(ProblemKind.BindingFailed, $"its source, {binding.ElementName ?? binding.RelativeSource.AncestorType?.Name ?? binding.RelativeSource.Mode.ToString()}, was not found");
+            var hasContext = tree.SelfAndAncestors(element).Any(above =>
+                DependencyPropertyHelper.GetValueSource(above, FrameworkElement.DataContextProperty).BaseValueSource > BaseValueSource.Inherited);
+            return Found(hasContext ? ProblemKind.NullStep : ProblemKind.NoDataContext, "the DataContext is null");
+        }
+
+        if (item == BindingOperations.DisconnectedSource || item == CollectionView.NewItemPlaceholder)
+            return false;
+        var steps = (problem.Path ?? "").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
+        object? value = item;
+        foreach (var step in steps)
+        {
+            if (value is null)
+                return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");
+            // Indexers, attached properties and dynamic objects are WPF's to resolve.
+            if (!step.All(c => char.IsLetterOrDigit(c) || c == '_') || value is System.Dynamic.IDynamicMetaObjectProvider)
+                return part.Status == BindingStatus.PathError && Found(ProblemKind.NullStep, "a step of the path gives no value");
+            problem.Member = step;
+            if (TypeDescriptor.GetProperties(value)[step] is not { } member)
+            {
+                problem.OwnerType = TypeNames.Display(value.GetType());
+                problem.OwnerMembers = MemberPath.MemberNames(value.GetType());
+                return part.Status == BindingStatus.PathError && Found(ProblemKind.MissingMember, $"{problem.OwnerType} has no '{step}'");
+            }
+
+            if (secrets.IsSecret(step, member.PropertyType))
+                break;
+            try
+            {
+                value = member.GetValue(value);
+            }
+            catch (Exception thrown)
+            {
+                return Found(ProblemKind.BindingFailed, $"its getter threw {ExceptionFacts.Summary(thrown)}");
+            }
+        }
+
+        return part.Status == BindingStatus.UpdateTargetError && Found(
+            value is null ? ProblemKind.NullStep : ProblemKind.Conversion,
+            $"{(value is null ? "null" : ValueText.Describe(value))} does not convert to {TypeNames.Display(part.TargetProperty.PropertyType)}");
+    }
+}

@@ -1,0 +1,21 @@
+using System.Windows.Threading;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class DispatcherThread(Dispatcher dispatcher) : UiThread
+{
+    public Dispatcher Dispatcher => dispatcher;
+
+    public override Action Post(Action work) => Post(work, DispatcherPriority.Input);
+
+    // Below Background, at which WPF asks commands again whether they can run.
+    public override Action PostWhenIdle(Action work) => Post(work, DispatcherPriority.ContextIdle);
+
+    // Not InvokeAsync, which would keep a handler's exception in a task and hide it from the app.
+    private Action Post(Action work, DispatcherPriority priority)
+    {
+        var operation = dispatcher.BeginInvoke(priority, work);
+        return () => operation.Abort();
+    }
+}

@@ -1,0 +1,91 @@
+using System.Windows.Input;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Wpf.Native;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets secrets, Func<DependencyObject, uint> idOf) : IElementReader<DependencyObject>
+{
+    private readonly BindingReader _bindings = new(tree, secrets);
+
+    public WindowInfo DescribeWindow(DependencyObject window)
+    {
+        var handle = Surfaces.HandleOf(window);
+        var ownerHandle = User32.OwnerOf(handle);
+        return new WindowInfo
+        {
+            Id = idOf(window),
+            TypeName = TypeNames.Plain(window.GetType()),
+            Name = NodeFacts.NameOf(window),
+            Title = (window as NativeElement)?.Text ?? new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
+            Size = Surfaces.ClientSize(window).ToWire(),
+            Position = User32.ClientOrigin(handle).ToWire(),
+            Scaling = Surfaces.ScalingOf(window),
+            State = ((window as Window)?.WindowState ?? WindowState.Normal).ToString(),
+            Visible = !tree.IsHidden(window),
+            Active = handle != IntPtr.Zero && handle == User32.GetActiveWindow(),
+            Main = window == Surfaces.MainWindow,
+            Modal = Surfaces.IsModal(window),
+            Owner = ownerHandle != IntPtr.Zero && tree.Windows().FirstOrDefault(other => Surfaces.HandleOf(other) == ownerHandle) is { } owner ? idOf(owner) : null,
+            BlockedBy = Surfaces.BlockingDialog(window) is { } dialog ? idOf(dialog) : null,
+            Focus = Keyboard.FocusedElement is DependencyObject focused && tree.WindowOf(focused) == window ? idOf(focused) : null,
+            Thread = (uint)Environment.CurrentManagedThreadId,
+        };
+    }
+
+    public Wire.Geometry Measure(DependencyObject element)
+    {
+        if (tree.WindowOf(element) is not { } window)
+            return new Wire.Geometry();
+        if (element is NativeElement)
+        {
+            var area = new Rect((Point)Surfaces.OriginOf(element, window), Surfaces.ClientSize(element)).ToWire();
+            return new Wire.Geometry { Bounds = area, VisibleBounds = area };
+        }
+
+        // A hyperlink is drawn by the text block around it.
+        if (tree.SelfAndAncestors(element).OfType<Visual>().FirstOrDefault() is not { } visual || PresentationSource.FromVisual(visual)?.RootVisual is not { } layer)
+            return new Wire.Geometry();
+        var origin = Surfaces.OriginOf(layer, window);
+        Rect InWindow(Visual owner, Rect rect) =>
+            !rect.IsEmpty && owner.TransformToAncestor(layer)?.TransformBounds(rect) is { IsEmpty: false } moved ? Rect.Offset(moved, origin) : Rect.Empty;
+
+        var bounds = InWindow(visual, element switch
+        {
+            Window => new Rect(Surfaces.ClientSize(element)),
+            UIElement own => new Rect(own.RenderSize),
+            ContentElement inline => (visual as IContentHost)?.GetRectangles(inline).FirstOrDefault() ?? Rect.Empty,
+            _ => VisualTreeHelper.GetDescendantBounds(visual),
+        });
+        var visible = tree.IsHidden(element) ? Rect.Empty : Rect.Intersect(bounds, new Rect((Point)origin, Surfaces.ClientSize(layer)));
+        foreach (var ancestor in tree.SelfAndAncestors(visual).TakeWhile(above => above != layer).OfType<Visual>())
+        {
+            if (VisualTreeHelper.GetClip(ancestor) is { } clip)
+                visible.Intersect(InWindow(ancestor, clip.Bounds));
+        }
+
+        return new Wire.Geometry { Bounds = bounds.ToWire(), VisibleBounds = visible.ToWire(), Scroll = Scrolling.StateOf(element) };
+    }
+
+    /// <summary>A theme's parts have positions in files that the user does not have.</summary>
+    public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element) is { } source && !source.File.StartsWith("themes/", StringComparison.Ordinal) ? source : null;
+
+    public Type? DataContextType(DependencyObject element) => element.GetValue(FrameworkElement.DataContextProperty)?.GetType();
+
+    public List<BindingFact> Bindings(DependencyObject element) => _bindings.Facts(element);
+
+    public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) => new PropertyReader(secrets, _bindings).Read(element, names, secret);
+
+    public IEnumerable<ProblemFact> BindingProblems(DependencyObject element) => _bindings.Problems(element);
+
+    public ItemsReply Items(DependencyObject list, ItemsCall request, bool secret) =>
+        new ItemReader(secrets, idOf, list as ItemsControl ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"), secret).Read(request);
+
+    public Task<List<CapturedLayer>> Capture(DependencyObject window, double scale)
+    {
+        if (tree.IsHidden(window) || Surfaces.ClientSize(window) is { Width: < 1 } or { Height: < 1 })
+            throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden, minimised or has no size");
+        var layers = window is Visual visual ? [.. Surfaces.LayersOf(visual, tree)] : new List<DependencyObject> { window };
+        return Task.FromResult(layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 }).Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
+    }
+}

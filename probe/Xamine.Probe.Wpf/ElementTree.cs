@@ -1,0 +1,121 @@
+using System.Windows.Automation;
+using System.Windows.Automation.Peers;
+using System.Windows.Documents;
+using System.Windows.Media.Media3D;
+using Xamine.Probe.Wpf.Native;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTree<DependencyObject>
+{
+    public IReadOnlyList<DependencyObject> Windows() => Surfaces.Windows();
+
+    public bool IsOpenWindow(DependencyObject element) => Surfaces.IsWindow(element);
+
+    public DependencyObject? Parent(DependencyObject element) => element switch
+    {
+        Window => null,
+        NativeElement native => native.Dialog,
+        Visual or Visual3D when VisualTreeHelper.GetParent(element) is { } parent => parent,
+        FrameworkElement root when Roles.Of(root) == Role.Popup => Surfaces.OpenerOf(root),
+        _ => LogicalTreeHelper.GetParent(element),
+    };
+
+    public void AddChildren(DependencyObject element, TreeKind kind, List<DependencyObject> children)
+    {
+        if (element is NativeDialog dialog)
+            children.AddRange(dialog.Controls());
+        else if (kind == TreeKind.Visual)
+            AddDrawn(element, children);
+        else if (kind == TreeKind.Logical)
+            AddDeclared(element, children);
+        else
+            AddAutomationChildren(element, children);
+    }
+
+    public Role RoleOf(Type type) => Roles.Of(type);
+
+    /// <summary>What a data template makes is the app's content, though WPF gives it a templated parent.</summary>
+    public DependencyObject? TemplateOwner(DependencyObject element) => (element as FrameworkElement)?.TemplatedParent switch
+    {
+        ItemsPresenter presenter => presenter.TemplatedParent,
+        Control owner => owner,
+        _ => null,
+    };
+
+    public bool IsRow(DependencyObject element, out object? item)
+    {
+        var list = NodeFacts.ListOf(element);
+        item = list?.ItemContainerGenerator.ItemFromContainer(element) is { } shown && shown != element ? shown : null;
+        return list is not null;
+    }
+
+    public bool IsHidden(DependencyObject element) => NodeFacts.IsHidden(element);
+
+    public bool HasName(DependencyObject element, string name) => NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
+
+    public bool HoldsSecret(DependencyObject element) => secrecy.HoldsSecret(element);
+
+    public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
+    {
+        facts.Describe(element, node, secret);
+        if (kind == TreeKind.Automation && PeerOf(element) is { } peer)
+            node.Extras().AutomationType = peer.GetAutomationControlType().ToString();
+    }
+
+    private static void AddDrawn(DependencyObject element, List<DependencyObject> children)
+    {
+        // Its only child is a text block that draws the same text.
+        if (element is Visual or Visual3D && element is not AccessText)
+        {
+            for (int index = 0, count = VisualTreeHelper.GetChildrenCount(element); index < count; index++)
+            {
+                if (VisualTreeHelper.GetChild(element, index) is { } child)
+                    children.Add(child);
+            }
+        }
+
+        if (element is TextBlock text)
+            children.AddRange(Inlines.Of(text).OfType<Hyperlink>());
+        foreach (var root in Surfaces.OpenPopups())
+        {
+            if (Surfaces.OpenerOf(root) == element)
+                children.Add(root);
+        }
+    }
+
+    private static void AddDeclared(DependencyObject element, List<DependencyObject> children)
+    {
+        children.AddRange(LogicalTreeHelper.GetChildren(element).OfType<DependencyObject>().Where(child => child is Visual or TextElement or FlowDocument));
+        // An open context menu or tooltip has no logical parent.
+        var loose = Surfaces.OpenPopups().Where(root => root.Parent is Popup { Parent: null } && Surfaces.OpenerOf(root) == element);
+        children.AddRange(loose.Select(root => ((Popup)root.Parent).Child));
+    }
+
+    /// <summary>The control view: elements that a screen reader skips give way to their children.</summary>
+    private static void AddAutomationChildren(DependencyObject element, List<DependencyObject> children)
+    {
+        var pending = new Stack<DependencyObject>([element]);
+        while (pending.Count > 0)
+        {
+            var next = pending.Pop();
+            if (next != element && PeerOf(next)?.IsControlElement() == true)
+            {
+                children.Add(next);
+                continue;
+            }
+
+            var drawn = new List<DependencyObject>();
+            AddDrawn(next, drawn);
+            drawn.Reverse();
+            drawn.ForEach(pending.Push);
+        }
+    }
+
+    private static AutomationPeer? PeerOf(DependencyObject element) => element switch
+    {
+        UIElement visual => UIElementAutomationPeer.CreatePeerForElement(visual),
+        ContentElement content => ContentElementAutomationPeer.CreatePeerForElement(content),
+        _ => null,
+    };
+}

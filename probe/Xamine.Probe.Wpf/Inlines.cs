@@ -1,0 +1,33 @@
+using System.Windows.Documents;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Reads a text block's parts through the logical tree. Its Inlines property would rebuild plain text as runs.</summary>
+internal static class Inlines
+{
+    /// <summary>Every inline under the element, in reading order.</summary>
+    public static IEnumerable<Inline> Of(DependencyObject element) => Parts(element).OfType<Inline>();
+
+    public static string TextOf(DependencyObject element) => element switch
+    {
+        AccessText access => ValueText.WithoutAccessKey(access.Text),
+        Run run => run.Text,
+        _ => string.Concat(Parts(element).Select(part => part switch
+        {
+            string text => text,
+            Run run => run.Text,
+            LineBreak => "\n",
+            _ => "",
+        })) is { Length: > 0 } joined ? joined : (element as TextBlock)?.Text ?? "",
+    };
+
+    private static IEnumerable<object> Parts(DependencyObject element)
+    {
+        foreach (var part in LogicalTreeHelper.GetChildren(element))
+        {
+            yield return part;
+            foreach (var inner in part is Span span ? Parts(span) : [])
+                yield return inner;
+        }
+    }
+}

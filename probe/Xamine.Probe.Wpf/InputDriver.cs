@@ -1,0 +1,204 @@
+using System.Windows.Automation.Peers;
+using System.Windows.Automation.Provider;
+using System.Windows.Documents;
+using System.Windows.Input;
+using Xamine.Probe.Wpf.Native;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputDriver<DependencyObject>
+{
+    private readonly RawInput _raw = new(tree);
+
+    public DependencyObject? Focused => Keyboard.FocusedElement as DependencyObject;
+
+    public bool IsEnabled(DependencyObject element) => NodeFacts.IsEnabled(element);
+
+    public DependencyObject? BlockingDialog(DependencyObject window) => Surfaces.BlockingDialog(window);
+
+    public DependencyObject ClickPart(DependencyObject element) => element switch
+    {
+        TreeViewItem => TemplateParts.Of(element).OfType<ContentPresenter>().FirstOrDefault() ?? element,
+        Expander => TemplateParts.Of(element).OfType<ToggleButton>().FirstOrDefault() ?? element,
+        _ => element,
+    };
+
+    public int ZIndexOf(DependencyObject element) => element is UIElement visual ? Panel.GetZIndex(visual) : 0;
+
+    public DependencyObject? HitTest(DependencyObject window, Wire.Point point)
+    {
+        if (window is NativeDialog dialog)
+            return dialog.ControlAt(point.ToWpf());
+        var layer = _raw.LayerAt((Visual)window, point.ToWpf());
+        var found = Topmost(layer, point.ToWpf() - Surfaces.OriginOf(layer, window));
+        // A popup that holds the mouse takes a click anywhere else as the sign to close.
+        var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captor && (found is null || !tree.SelfAndAncestors(found).Contains(captor));
+        return isOutsideCapture ? Surfaces.LayersOf((Visual)window, tree).Skip(1).LastOrDefault() ?? found : found;
+    }
+
+    public Task NextFrame(DependencyObject window)
+    {
+        var drawn = new TaskCompletionSource<bool>();
+        void OnRendering(object? sender, EventArgs e)
+        {
+            CompositionTarget.Rendering -= OnRendering;
+            drawn.TrySetResult(true);
+        }
+
+        CompositionTarget.Rendering += OnRendering;
+        return drawn.Task;
+    }
+
+    public Action? Perform(DependencyObject window, DependencyObject element, IStep request)
+    {
+        if (!tree.IsOpenWindow(window))
+            throw Refusal("its window has closed");
+        if (request is ClickStep or HoverStep or WheelStep or KeyStep or TextStep && Surfaces.BlockingDialog(window) is not null)
+            throw Refusal("a modal dialog takes its window's input");
+        if (window is NativeDialog dialog)
+            return dialog.Perform((NativeElement)element, request);
+
+        var top = (Visual)window;
+        switch (request)
+        {
+            case ClickStep click:
+                return _raw.Click(top, click);
+            case HoverStep hover:
+                return _raw.Hover(top, hover.Point.ToWpf());
+            case WheelStep wheel:
+                return _raw.Wheel(top, wheel);
+            case KeyStep key:
+                return RawInput.Press(TakeKeyboard(top), key);
+            case TextStep text:
+                TakeKeyboard(top);
+                return () => RawInput.Type(text.Text);
+            case OperateStep operate:
+                Operate(element, operate.Operation);
+                return null;
+            case ScrollToStep scroll:
+                Scrolling.ScrollTo(element, scroll.Offset);
+                return null;
+            case RevealItemStep item when element is ItemsControl list:
+                Scrolling.RevealItem(list, (int)item.Index);
+                return null;
+            case SetNumberStep number when element is RangeBase:
+                element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
+                return null;
+            case SetDateStep date when element is DatePicker or Calendar:
+                element.SetCurrentValue(element is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty, ValueText.ParseDate(date.Text));
+                return null;
+            case ResizeStep resize when window is Window own:
+                Resize(own, resize.Size);
+                return null;
+            default:
+                throw Refusal("it does not support this action");
+        }
+    }
+
+    private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    /// <summary>InputHitTest passes over what is disabled, which must be found to be named.</summary>
+    private static DependencyObject? Topmost(Visual layer, Point point)
+    {
+        DependencyObject? found = null;
+        VisualTreeHelper.HitTest(
+            layer,
+            candidate => candidate is UIElement { IsVisible: false } or UIElement { IsHitTestVisible: false } ? HitTestFilterBehavior.ContinueSkipSelfAndChildren : HitTestFilterBehavior.Continue,
+            result =>
+            {
+                found = result.VisualHit;
+                return HitTestResultBehavior.Stop;
+            },
+            new PointHitTestParameters(point));
+        return found is TextBlock text && ((IContentHost)text).InputHitTest(layer.TransformToDescendant(text)?.Transform(point) ?? default) is Inline inline ? inline : found;
+    }
+
+    private static void Resize(Window window, Wire.Size size)
+    {
+        if (window.ResizeMode is ResizeMode.NoResize or ResizeMode.CanMinimize)
+            throw Refusal($"the window cannot be resized (ResizeMode is {window.ResizeMode})");
+        window.SetCurrentValue(Window.WindowStateProperty, WindowState.Normal);
+        window.SetCurrentValue(Window.SizeToContentProperty, SizeToContent.Manual);
+        var frame = new Vector(window.ActualWidth, window.ActualHeight) - (Vector)Surfaces.ClientSize(window);
+        window.SetCurrentValue(FrameworkElement.WidthProperty, size.Width + frame.X);
+        window.SetCurrentValue(FrameworkElement.HeightProperty, size.Height + frame.Y);
+    }
+
+    /// <summary>Keys go to the thread's one focused element, which may be in another window, or nowhere.</summary>
+    private PresentationSource TakeKeyboard(Visual window)
+    {
+        if (Keyboard.FocusedElement is not DependencyObject focused || tree.WindowOf(focused) != window)
+            Keyboard.Focus(FocusManager.GetFocusedElement(window) ?? window as IInputElement);
+        return (Keyboard.FocusedElement is DependencyObject now && tree.WindowOf(now) == window ? PresentationSource.FromDependencyObject(now) : null)
+            ?? throw Refusal("its window did not take the keyboard focus");
+    }
+
+    private void Operate(DependencyObject element, Operation operation)
+    {
+        switch (operation)
+        {
+            case Operation.Reveal:
+                (element as FrameworkElement)?.BringIntoView();
+                (element as FrameworkContentElement)?.BringIntoView();
+                break;
+            case Operation.Focus:
+                Focus(element as IInputElement ?? throw Refusal("it takes no input"));
+                break;
+            case Operation.SelectAll:
+                (element as TextBoxBase)?.SelectAll();
+                (element as PasswordBox)?.SelectAll();
+                break;
+            case Operation.Commit:
+                Commit(element);
+                break;
+            case Operation.Invoke:
+                Invoke(element);
+                break;
+            default:
+                Expansion.Set(element, operation == Operation.Expand);
+                break;
+        }
+    }
+
+    private static void Focus(IInputElement element)
+    {
+        if (element.IsKeyboardFocused)
+            return;
+        if (!element.Focus() && !element.IsKeyboardFocusWithin)
+            throw Refusal("it did not take the keyboard focus");
+        if (element is TextBox box)
+            box.CaretIndex = box.Text.Length;
+        else if (element is PasswordBox)
+            EditingCommands.MoveToDocumentEnd.Execute(null, element);
+    }
+
+    private void Commit(DependencyObject element)
+    {
+        if (tree.SelfAndAncestors(element).OfType<DataGrid>().FirstOrDefault() is { } grid && !grid.CommitEdit(DataGridEditingUnit.Row, exitEditingMode: true))
+            throw Refusal("the grid did not accept the value, and the cell is still being edited");
+        if (element is not IInputElement { IsKeyboardFocused: true } field)
+            return;
+        // Bindings commit on the loss of logical focus, which outlasts the keyboard's.
+        FocusManager.SetFocusedElement(FocusManager.GetFocusScope(element), null);
+        Keyboard.ClearFocus();
+        if (Keyboard.FocusedElement is null)
+            Focus(field);
+    }
+
+    private static void Invoke(DependencyObject element)
+    {
+        var peer = element is UIElement visual ? UIElementAutomationPeer.CreatePeerForElement(visual) : null;
+        if (element is Hyperlink link)
+            link.DoClick();
+        else if (element is ListBoxItem or TabItem or DataGridRow)
+            element.SetCurrentValue(Selector.IsSelectedProperty, true);
+        else if (element is TreeViewItem)
+            element.SetCurrentValue(TreeViewItem.IsSelectedProperty, true);
+        else if (peer?.GetPattern(PatternInterface.Invoke) is IInvokeProvider invoke)
+            invoke.Invoke();
+        else if (peer?.GetPattern(PatternInterface.SelectionItem) is ISelectionItemProvider selection)
+            selection.Select();
+        else
+            (peer?.GetPattern(PatternInterface.Toggle) as IToggleProvider ?? throw Refusal("it has no default action")).Toggle();
+    }
+}

@@ -1,0 +1,128 @@
+using System.Collections;
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Windows.Input;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Every use of reflection on WPF. A member that is missing reads as null, and costs one feature.</summary>
+internal static class Internals
+{
+    private const BindingFlags Any =
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
+
+    private static readonly ConcurrentDictionary<Tuple<Type, string>, MemberInfo?> Members = new();
+
+    public static bool IsDialog(Window window) => Get<bool>(window, "_showingAsDialog");
+
+    public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
+
+    public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) => Get<bool>(binding, "UsingFallbackValue");
+
+    /// <summary>The key, when the value is a DynamicResource reference.</summary>
+    public static object? ResourceKey(object? localValue) =>
+        localValue is System.Windows.Expression && localValue.GetType().Name == "ResourceReferenceExpression" ? Get<object>(localValue, "ResourceKey") : null;
+
+    /// <summary>The properties that have a value on the element. The public list leaves out those from templates and styles.</summary>
+    public static List<DependencyProperty> SetProperties(DependencyObject element, bool onlyExpressions)
+    {
+        var registry = Read(typeof(DependencyProperty), null, "RegisteredPropertyList");
+        var properties = new List<DependencyProperty>();
+        if ((registry as IList ?? Get<IList>(registry, "List")) is not { } byIndex)
+        {
+            for (var local = element.GetLocalValueEnumerator(); local.MoveNext();)
+                properties.Add(local.Current.Property);
+            return properties;
+        }
+
+        foreach (var entry in Get<IList>(element, "_effectiveValues")?.Cast<object>().Take((int)Get<uint>(element, "EffectiveValuesCount")) ?? [])
+        {
+            if ((!onlyExpressions || Get<bool>(entry, "IsExpression")) && byIndex[Get<int>(entry, "PropertyIndex")] is DependencyProperty property)
+                properties.Add(property);
+        }
+
+        return properties;
+    }
+
+    /// <summary>WPF has no class handler for a property. The result removes the callback.</summary>
+    public static Action OnEveryChange(DependencyProperty property, Type owner, PropertyChangedCallback callback)
+    {
+        var metadata = property.GetMetadata(owner);
+        var field = Find(typeof(PropertyMetadata), "_propertyChangedCallback") as FieldInfo;
+        field?.SetValue(metadata, metadata.PropertyChangedCallback + callback);
+        return () => field?.SetValue(metadata, metadata.PropertyChangedCallback - callback);
+    }
+
+    /// <summary>By reflection, because .NET Framework 4.6.2 has the type only in some updates.</summary>
+    public static SourcePosition? Source(DependencyObject element)
+    {
+        var info = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics")?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
+        return Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
+        {
+            File = SourceFiles.PathOf(uri),
+            Line = (uint)Get<int>(info, "LineNumber"),
+            Column = (uint)Get<int>(info, "LinePosition"),
+        };
+    }
+
+    /// <param name="source">The window that the event is for.</param>
+    /// <param name="actions">Bits of WPF's RawMouseActions.</param>
+    /// <param name="at">In the window's pixels.</param>
+    /// <param name="wheel">In 120ths of a notch.</param>
+    public static InputEventArgs MouseReport(PresentationSource source, int actions, Point at, int wheel)
+    {
+        // A provider that is not active reads the real cursor as soon as something captures the mouse.
+        Set(Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null, "_active", true);
+        return Report(Mouse.PrimaryDevice, "RawMouseInputReport",
+            InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions), (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
+    }
+
+    public static InputEventArgs KeyReport(PresentationSource source, int virtualKey, bool isDown, bool isSystem) => Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",
+        source, InputMode.Foreground, Environment.TickCount, Flags("RawKeyboardActions", isDown ? 0x8 : 0x10), 0, false, isSystem, virtualKey, IntPtr.Zero);
+
+    /// <summary>So that two quick click commands are not one double click.</summary>
+    public static void ForgetLastClick() => Set(Mouse.PrimaryDevice, "_lastClickTime", Environment.TickCount - 100_000);
+
+    private static InputEventArgs Report(InputDevice device, string kind, params object[] arguments)
+    {
+        var input = (InputEventArgs)Create("InputReportEventArgs", device, Create(kind, arguments));
+        input.RoutedEvent = Read(typeof(InputManager), null, "PreviewInputReportEvent") as RoutedEvent ?? throw NoRawInput();
+        return input;
+    }
+
+    private static object Flags(string name, int bits) => Enum.ToObject(InputType(name), bits);
+
+    private static object Create(string name, params object[] arguments) =>
+        InputType(name).GetConstructors(Any).FirstOrDefault(constructor => constructor.GetParameters().Length == arguments.Length)?.Invoke(arguments) ?? throw NoRawInput();
+
+    private static Type InputType(string name) => typeof(InputManager).Assembly.GetType("System.Windows.Input." + name) ?? throw NoRawInput();
+
+    private static ProbeException NoRawInput() => new(ErrorCode.UnsupportedAction, "this WPF version takes no raw input");
+
+    private static T? Get<T>(object? target, string name) => target is not null && Read(target.GetType(), target, name) is T value ? value : default;
+
+    private static void Set(object? target, string name, object value)
+    {
+        if (target is not null)
+            (Find(target.GetType(), name) as FieldInfo)?.SetValue(target, value);
+    }
+
+    private static object? Read(Type type, object? target, string name) => Find(type, name) switch
+    {
+        FieldInfo field => field.GetValue(target),
+        PropertyInfo property => property.GetValue(target),
+        _ => null,
+    };
+
+    // Only WPF's own classes are searched: an app's subclass may have a member of the same name.
+    private static MemberInfo? Find(Type start, string name) => Members.GetOrAdd(Tuple.Create(start, name), key =>
+    {
+        for (var type = key.Item1; type is not null; type = type.BaseType)
+        {
+            if (Roles.IsFrameworkType(type) && type.GetMember(key.Item2, MemberTypes.Field | MemberTypes.Property, Any).FirstOrDefault() is { } member)
+                return member;
+        }
+
+        return null;
+    });
+}

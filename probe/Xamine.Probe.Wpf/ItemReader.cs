@@ -1,0 +1,103 @@
+using System.Globalization;
+using System.Windows.Data;
+using System.Windows.Documents;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
+internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> idOf, ItemsControl list, bool secret) : RowReader(secrets, secret)
+{
+    private readonly Secrecy _secrecy = new(secrets);
+
+    protected override System.Collections.IList Items => list.Items;
+
+    protected override uint? ContainerOf(int index) => list.ItemContainerGenerator.ContainerFromIndex(index) is { } row ? idOf(row) : null;
+
+    protected override Func<int, bool> Selection()
+    {
+        var chosen = new HashSet<object>(((list as ListBox)?.SelectedItems ?? (list as MultiSelector)?.SelectedItems)?.Cast<object>() ?? []);
+        return index => list switch
+        {
+            Selector when chosen.Count > 1 => chosen.Contains(list.Items[index]),
+            Selector selector => selector.SelectedIndex == index,
+            _ => list.ItemContainerGenerator.ContainerFromIndex(index) is TreeViewItem { IsSelected: true },
+        };
+    }
+
+    protected override List<string>? DeclaredText(object item)
+    {
+        if (item is not DependencyObject element || element is not Visual)
+            return null;
+        if (IsInSecret || _secrecy.HoldsSecret(element))
+            return [Protocol.Redacted];
+        return (element.GetValue(HeaderedContentControl.HeaderProperty) ?? (element as ContentControl)?.Content ?? element) switch
+        {
+            string text => [element is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
+            DependencyObject content => [.. Descendants(content, inner => LogicalTreeHelper.GetChildren(inner).OfType<DependencyObject>())
+                .Where(inner => inner is TextBlock or AccessText).Select(block => _secrecy.HoldsSecret(block) ? Protocol.Redacted : Inlines.TextOf(block))],
+            var value => [ValueText.Describe(value)],
+        };
+    }
+
+    protected override List<ItemColumn> ShownColumns(Type itemType)
+    {
+        var rows = Internals.ItemsHost(list) is { } host ? Descendants(host, inner => NodeFacts.ListOf(inner) is null ? TemplateParts.Children(inner) : []) : [];
+        var sample = rows.OfType<FrameworkElement>().FirstOrDefault(row => NodeFacts.ListOf(row) == list && row.DataContext?.GetType() == itemType);
+        if (list is DataGrid grid)
+        {
+            return [.. grid.Columns.Where(column => column.Visibility == Visibility.Visible).OrderBy(column => column.DisplayIndex).SelectMany(column =>
+                (column.ClipboardContentBinding is Binding binding ? [binding] : TextBindings(sample is DataGridRow row ? column.GetCellContent(row) : null))
+                .Select(each => Column(each, column.Header as string)))];
+        }
+
+        if (list is ListView { View: GridView view } && view.Columns.All(column => column.DisplayMemberBinding is Binding))
+            return [.. view.Columns.Select(column => Column((Binding)column.DisplayMemberBinding, column.Header as string))];
+        if (list.DisplayMemberPath is { Length: > 0 } path)
+            return [Column(new Binding(path) { StringFormat = list.ItemStringFormat }, null)];
+        return [.. TextBindings(sample).Select(binding => Column(binding, null))];
+    }
+
+    private static IEnumerable<DependencyObject> Descendants(DependencyObject root, Func<DependencyObject, IEnumerable<DependencyObject>> children)
+    {
+        var pending = new Stack<DependencyObject>([root]);
+        while (pending.Count > 0)
+        {
+            var next = pending.Pop();
+            yield return next;
+            foreach (var child in children(next).Reverse())
+                pending.Push(child);
+        }
+    }
+
+    /// <summary>The bindings from the row's item to the text that it draws, in reading order.</summary>
+    private static IEnumerable<Binding> TextBindings(FrameworkElement? row)
+    {
+        foreach (var element in row is null ? [] : Descendants(row, inner => inner is ItemsPresenter ? [] : TemplateParts.Children(inner)))
+        {
+            if (element is ContentPresenter { ContentTemplate: null } presenter && Equals(presenter.Content, row?.DataContext)
+                && TemplateParts.Children(presenter).FirstOrDefault() is TextBlock plain && !BindingOperations.IsDataBound(plain, TextBlock.TextProperty))
+            {
+                yield return new Binding();
+            }
+
+            var bindings = element switch
+            {
+                TextBlock => Bound(element, TextBlock.TextProperty).Concat(Inlines.Of(element).SelectMany(run => Bound(run, Run.TextProperty))),
+                TextBox => Bound(element, TextBox.TextProperty),
+                Control => Bound(element, HeaderedContentControl.HeaderProperty).Concat(Bound(element, ContentControl.ContentProperty)),
+                _ => [],
+            };
+            foreach (var binding in bindings.Where(binding => Equals(binding.DataItem, row?.DataContext)))
+                yield return binding.ParentBinding;
+        }
+    }
+
+    private static IEnumerable<BindingExpression> Bound(DependencyObject element, DependencyProperty property) =>
+        BindingOperations.GetBindingExpressionBase(element, property) is { } binding ? BindingReader.PartsOf(binding) : [];
+
+    private static ItemColumn Column(Binding binding, string? header) => ItemColumn.Bound(
+        header,
+        BindingReader.PathOf(binding),
+        binding.StringFormat,
+        binding.Converter is { } converter ? (value, type) => converter.Convert(value, type, binding.ConverterParameter, binding.ConverterCulture ?? CultureInfo.CurrentCulture) : null);
+}

@@ -1,0 +1,50 @@
+using System.Runtime.InteropServices;
+using System.Windows.Media.Imaging;
+
+namespace Xamine.Probe.Wpf.Native;
+
+internal static class Gdi32
+{
+    private const string Library = "gdi32.dll";
+    private const uint ClientAreaOnly = 1;
+
+    /// <summary>Has a native window draw its client area, whatever covers it.</summary>
+    public static BitmapSource Print(IntPtr window)
+    {
+        var size = User32.ClientSize(window);
+        int width = (int)size.Width, height = (int)size.Height;
+        // A BITMAPINFOHEADER: one plane of 32 bits, with the top row first.
+        int[] header = [40, width, -height, 1 | 32 << 16, 0, 0, 0, 0, 0, 0];
+        var context = CreateCompatibleDC(IntPtr.Zero);
+        var bitmap = CreateDIBSection(context, header, 0, out var pixels, IntPtr.Zero, 0);
+        try
+        {
+            if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero || !PrintWindow(window, context, ClientAreaOnly))
+                throw new ProbeException(ErrorCode.ElementNotRenderable, "the system did not draw the dialog");
+            return BitmapSource.Create(width, height, 96, 96, PixelFormats.Bgr32, null, pixels, width * height * 4, width * 4);
+        }
+        finally
+        {
+            DeleteDC(context);
+            DeleteObject(bitmap);
+        }
+    }
+
+    [DllImport("user32.dll")]
+    private static extern bool PrintWindow(IntPtr window, IntPtr context, uint flags);
+
+    [DllImport(Library)]
+    private static extern IntPtr CreateCompatibleDC(IntPtr like);
+
+    [DllImport(Library)]
+    private static extern IntPtr CreateDIBSection(IntPtr context, int[] header, uint usage, out IntPtr pixels, IntPtr section, uint offset);
+
+    [DllImport(Library)]
+    private static extern IntPtr SelectObject(IntPtr context, IntPtr bitmap);
+
+    [DllImport(Library)]
+    private static extern bool DeleteDC(IntPtr context);
+
+    [DllImport(Library)]
+    private static extern bool DeleteObject(IntPtr bitmap);
+}

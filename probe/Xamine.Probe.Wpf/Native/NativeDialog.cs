@@ -1,0 +1,46 @@
+using System.Windows.Input;
+
+namespace Xamine.Probe.Wpf.Native;
+
+/// <summary>A message box, or another of the system's dialogs, on a UI thread of the app.</summary>
+internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
+{
+    private const int KeyDown = 0x100;
+    private const int Command = 0x111;
+
+    [ThreadStatic]
+    private static List<NativeDialog>? _open;
+
+    private List<NativeElement> _controls = [];
+
+    /// <summary>The same object for as long as a dialog is open, so that its ref holds.</summary>
+    public static List<NativeDialog> Open() => _open =
+    [
+        .. User32.ThreadWindows().Where(window => User32.IsWindowVisible(window) && User32.ClassOf(window) == "#32770")
+            .Select(window => _open?.Find(known => known.Handle == window) ?? new NativeDialog(window)),
+    ];
+
+    public List<NativeElement> Controls() => _controls =
+    [
+        .. User32.ChildrenOf(Handle).Where(User32.IsWindowVisible)
+            .Select(child => _controls.Find(known => known.Handle == child) ?? Of(child, this))
+            .OrderBy(control => User32.ClientOrigin(control.Handle).Y).ThenBy(control => User32.ClientOrigin(control.Handle).X),
+    ];
+
+    public NativeElement ControlAt(Point point) =>
+        Controls().LastOrDefault(control => new Rect((Point)Surfaces.OriginOf(control, this), Surfaces.ClientSize(control)).Contains(point)) ?? this;
+
+    public Action? Perform(NativeElement element, IStep step) => step switch
+    {
+        ClickStep { Button: PointerButton.Left } click => Push(ControlAt(click.Point.ToWpf())),
+        OperateStep { Operation: Operation.Invoke } => Push(element),
+        KeyStep { Modifiers: { Control: false, Shift: false, Alt: false } } press when Enum.TryParse<Key>(press.Key, out var key) =>
+            () => User32.PostMessage(User32.GetFocus() is var focus && User32.ChildrenOf(Handle).Contains(focus) ? focus : Handle, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero),
+        HoverStep or OperateStep { Operation: Operation.Reveal } => null,
+        _ => throw new ProbeException(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and plain keys"),
+    };
+
+    /// <summary>What a button tells its dialog. A mouse message would work only while the app is in front.</summary>
+    private Action? Push(NativeElement control) =>
+        control is Button ? () => User32.PostMessage(Handle, Command, (IntPtr)User32.GetDlgCtrlID(control.Handle), control.Handle) : null;
+}

@@ -1,0 +1,31 @@
+namespace Xamine.Probe.Wpf.Native;
+
+/// <summary>A Win32 window that stands in the tree as an element. Each subclass has the name that selectors see.</summary>
+internal class NativeElement(IntPtr handle, NativeDialog? dialog) : DependencyObject
+{
+    public IntPtr Handle => handle;
+
+    public NativeDialog? Dialog => dialog;
+
+    public virtual string Text => User32.TextOf(handle);
+
+    public static NativeElement Of(IntPtr control, NativeDialog dialog) => User32.ClassOf(control) switch
+    {
+        "Button" => new Button(control, dialog),
+        "Static" => new Static(control, dialog),
+        _ => new Other(control, dialog),
+    };
+
+    internal sealed class Button(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog)
+    {
+        public override string Text => base.Text.Replace("&&", "\0").Replace("&", "").Replace('\0', '&');
+    }
+
+    internal sealed class Static(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog);
+
+    /// <summary>It may be a password box, so its text is not read.</summary>
+    private sealed class Other(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog)
+    {
+        public override string Text => "";
+    }
+}

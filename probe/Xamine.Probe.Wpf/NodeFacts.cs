@@ -1,0 +1,134 @@
+using System.Globalization;
+using System.Windows.Automation;
+using System.Windows.Documents;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Wpf.Native;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
+internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObject>> changes)
+{
+    public static bool IsHidden(DependencyObject element) => element switch
+    {
+        UIElement visual => !visual.IsVisible,
+        NativeElement native => !User32.IsWindowVisible(native.Handle),
+        _ => (LogicalTreeHelper.GetParent(element) ?? (element is Visual ? VisualTreeHelper.GetParent(element) : null)) is { } parent && IsHidden(parent),
+    };
+
+    public static bool IsEnabled(DependencyObject element) =>
+        element is NativeElement { Dialog: not null } native ? User32.IsWindowEnabled(native.Handle) : element is not IInputElement { IsEnabled: false };
+
+    public static string? NameOf(DependencyObject element) => (element as IFrameworkInputElement)?.Name is { Length: > 0 } name ? name : null;
+
+    /// <summary>The list of which this element is a row.</summary>
+    public static ItemsControl? ListOf(DependencyObject element) =>
+        element is UIElement and not GroupItem && VisualTreeHelper.GetParent(element) is Panel { IsItemsHost: true }
+        && ItemsControl.ItemsControlFromItemContainer(element) is { } list && Roles.IsList(list) ? list : null;
+
+    public void Describe(DependencyObject element, Node node, bool secret)
+    {
+        node.Name = NameOf(element);
+        node.Set(State.Hidden, IsHidden(element));
+        node.Set(State.Disabled, !IsEnabled(element));
+        if (element is TextBlock or AccessText or Run or Hyperlink)
+            node.Text = secret ? Protocol.Redacted : Cut(Inlines.TextOf(element));
+        if (element is NativeElement native)
+            node.Text = Cut(native.Text);
+        if (element is Window or NativeDialog)
+            DescribeWindow(element, node);
+        if (element is IInputElement input)
+        {
+            node.Set(State.Focusable, input.Focusable);
+            node.Set(State.Focused, input.IsKeyboardFocused && element is not Window);
+        }
+
+        if (element is not UIElement visual)
+            return;
+        DescribeVisual(visual, node);
+        if (element is Control control)
+        {
+            DescribeValue(control, node, secret);
+            DescribeStates(control, node);
+            // A control that has never been shown has no text block yet.
+            if (!secret && control is ContentControl { IsVisible: false, Content: string content } && VisualTreeHelper.GetChildrenCount(control) == 0)
+                node.Text = Cut(content);
+        }
+
+        if (element is TextBlock or TextBox or ProgressBar or Window && changes().RunLength(element) is > 0 and var length)
+            node.Extras().IdleChanges = length;
+    }
+
+    private static string? Cut(string? text) => text is { Length: > 0 } ? ValueText.Cut(text) : null;
+
+    private void DescribeWindow(DependencyObject window, Node node)
+    {
+        node.Text ??= secrecy.Text(window, Window.TitleProperty);
+        node.Extras().Size = Surfaces.ClientSize(window).ToWire();
+        node.Set(State.Modal, Surfaces.IsModal(window));
+        node.Set(State.Blocked, Surfaces.BlockingDialog(window) is not null);
+    }
+
+    private void DescribeVisual(UIElement element, Node node)
+    {
+        node.Set(State.Empty, element.RenderSize.Width <= 0 || element.RenderSize.Height <= 0);
+        node.Set(State.Transparent, element.Opacity <= 0);
+        node.Set(State.Clips, element.ClipToBounds);
+        if (AutomationProperties.GetAutomationId(element) is { Length: > 0 } id)
+            node.Extras().AutomationId = id;
+        if (secrecy.Text(element, AutomationProperties.NameProperty) is { } label)
+            node.Extras().Label = label;
+        if (ListOf(element)?.ItemContainerGenerator.IndexFromContainer(element) is { } row and >= 0)
+            node.Extras().Row = (uint)row;
+        if (ToolTipService.GetToolTip(element) is null)
+            return;
+        node.Set(State.HasToolTip);
+        node.Extras().Tip = secrecy.Text(element, ToolTipService.ToolTipProperty);
+    }
+
+    private static void DescribeValue(Control control, Node node, bool secret)
+    {
+        if (control is TextBoxBase or PasswordBox or Slider or ProgressBar { IsIndeterminate: false } or DatePicker or System.Windows.Controls.Calendar)
+        {
+            node.Extras().Value = secret ? Protocol.Redacted : Cut(control switch
+            {
+                TextBox box => box.Text,
+                PasswordBox box => box.Password,
+                RichTextBox box => new TextRange(box.Document.ContentStart, box.Document.ContentEnd).Text.TrimEnd('\r', '\n'),
+                RangeBase range => Math.Round(range.Value, 4).ToString(CultureInfo.InvariantCulture),
+                _ => ((control as DatePicker)?.SelectedDate ?? (control as System.Windows.Controls.Calendar)?.SelectedDate) is { } date ? ValueText.Describe(date) : null,
+            });
+        }
+
+        if (Validation.GetHasError(control))
+            node.Extras().ValidationError = secret ? Protocol.Redacted : ValueText.OfValidationError(Validation.GetErrors(control).FirstOrDefault()?.ErrorContent);
+        if (Roles.IsList(control))
+            node.Extras().ItemCount = (uint)((ItemsControl)control).Items.Count;
+        else if (control is ScrollViewer { TemplatedParent: not Control })
+            node.Extras().Scroll = Scrolling.StateOf(control);
+    }
+
+    private static void DescribeStates(Control control, Node node)
+    {
+        if (control is ToggleButton or MenuItem { IsCheckable: true })
+        {
+            var isChecked = control is MenuItem item ? item.IsChecked : ((ToggleButton)control).IsChecked;
+            node.Set(State.Checkable);
+            node.Set(State.Checked, isChecked == true);
+            node.Set(State.Mixed, isChecked is null);
+        }
+
+        node.Set(State.ReadOnly, control is TextBoxBase { IsReadOnly: true } or DataGridCell { IsReadOnly: true });
+        if (Expansion.PropertyOf(control) is { } expanded)
+        {
+            node.Set(State.Expandable);
+            node.Set(State.Expanded, (bool)control.GetValue(expanded));
+        }
+
+        if (control is ListBoxItem or TabItem or TreeViewItem or DataGridRow)
+        {
+            node.Set(State.Selectable);
+            node.Set(State.Selected, control is TreeViewItem branch ? branch.IsSelected : Selector.GetIsSelected(control));
+        }
+    }
+}

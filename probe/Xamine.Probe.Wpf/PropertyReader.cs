@@ -1,0 +1,72 @@
+using System.Collections.Concurrent;
+using System.Globalization;
+using System.Reflection;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
+{
+    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> Declared = new();
+
+    /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
+    public static string NameOf(DependencyObject element, DependencyProperty property) =>
+        DeclaredBy(element.GetType()).Contains(property) ? property.Name : $"{property.OwnerType.Name}.{property.Name}";
+
+    public List<PropertyFact> Read(DependencyObject element, IReadOnlyCollection<string>? names, bool secret)
+    {
+        var reading = new PropertyReading(secrets, Describe);
+        var facts = new Dictionary<string, PropertyFact>();
+        bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
+
+        // WPF keeps private state in attached properties too.
+        var attached = Internals.SetProperties(element, onlyExpressions: false)
+            .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
+            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static).Any(method => method.Name == "Get" + property.Name));
+        List<BindingFact>? bound = null;
+        foreach (var property in DeclaredBy(element.GetType()).Union(attached).Union([Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty]))
+        {
+            var name = NameOf(element, property);
+            if (!IsWanted(name))
+                continue;
+            var source = DependencyPropertyHelper.GetValueSource(element, property);
+            var binding = source.IsExpression ? PropertyReading.Join((bound ??= bindings.Facts(element)).FindAll(part => part.Property == name)) : null;
+            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
+            fact.Source = property.ReadOnly ? Wire.ValueSource.Direct : SourceOf(source);
+            fact.ReadOnly = property.ReadOnly;
+            facts[name] = fact;
+        }
+
+        foreach (var fact in reading.ReadPlain(element, type => Roles.IsFrameworkType(type) || type.Assembly == typeof(Roles).Assembly, IsWanted, secret))
+            facts[fact.Name] = fact;
+        return [.. facts.Values];
+    }
+
+    /// <summary>Those that the class offers as its own. A Grid declares Grid.Row, but for its children.</summary>
+    private static DependencyProperty[] DeclaredBy(Type type) => Declared.GetOrAdd(type, _ =>
+    {
+        var own = new HashSet<string>(type.GetProperties().Select(property => property.Name));
+        var fields = type.GetFields(BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy).Where(field => field.FieldType == typeof(DependencyProperty));
+        return [.. fields.Select(field => field.GetValue(null)).OfType<DependencyProperty>().Where(property => own.Contains(property.Name))];
+    });
+
+    private static Wire.ValueSource SourceOf(System.Windows.ValueSource source) => source.IsAnimated ? Wire.ValueSource.Animation : source.BaseValueSource switch
+    {
+        BaseValueSource.Local => Wire.ValueSource.Local,
+        BaseValueSource.Inherited => Wire.ValueSource.Inherited,
+        BaseValueSource.ParentTemplate => Wire.ValueSource.Template,
+        BaseValueSource.Style or BaseValueSource.DefaultStyle or BaseValueSource.ImplicitStyleReference => Wire.ValueSource.Style,
+        BaseValueSource.Default or BaseValueSource.Unknown => source.IsCurrent ? Wire.ValueSource.Local : Wire.ValueSource.Default,
+        _ => Wire.ValueSource.Trigger,
+    };
+
+    private static string Describe(object value) => value switch
+    {
+        SolidColorBrush brush => Describe(brush.Color),
+        Color color => color.ToString(CultureInfo.InvariantCulture),
+        FontFamily family => family.Source,
+        FrameworkElement element => $"{{{element.GetType().Name}{(element.Name.Length > 0 ? " #" + element.Name : "")}}}",
+        IFormattable formattable and ValueType and not Enum when Roles.IsFrameworkType(value.GetType()) => formattable.ToString(null, CultureInfo.InvariantCulture),
+        ValueType or System.Windows.Input.Cursor or System.Windows.Markup.XmlLanguage when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
+        _ => ValueText.Describe(value),
+    };
+}

@@ -1,0 +1,35 @@
+using System.Windows.Media.Imaging;
+using Xamine.Probe.Wpf.Native;
+
+namespace Xamine.Probe.Wpf;
+
+internal static class Screenshots
+{
+    public static CapturedLayer Capture(DependencyObject layer, DependencyObject window, double scale, uint id)
+    {
+        var size = Surfaces.ClientSize(layer);
+        var bitmap = new RenderTargetBitmap(Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
+        bitmap.Render(layer as Visual ?? Drawn(Gdi32.Print(Surfaces.HandleOf(layer)), size));
+        var pixels = new byte[bitmap.PixelWidth * bitmap.PixelHeight * 4];
+        bitmap.CopyPixels(pixels, bitmap.PixelWidth * 4, 0);
+        var facts = new Layer
+        {
+            Root = id,
+            Bounds = new Rect((Point)Surfaces.OriginOf(layer, window), size).ToWire(),
+            PixelWidth = (uint)bitmap.PixelWidth,
+            PixelHeight = (uint)bitmap.PixelHeight,
+            Bgra = true,
+        };
+        return new CapturedLayer(facts, pixels);
+
+        int Pixels(double length) => Math.Max(1, (int)Math.Ceiling(length * scale - 0.01));
+    }
+
+    private static DrawingVisual Drawn(BitmapSource picture, Size size)
+    {
+        var visual = new DrawingVisual();
+        using var context = visual.RenderOpen();
+        context.DrawImage(picture, new Rect(size));
+        return visual;
+    }
+}

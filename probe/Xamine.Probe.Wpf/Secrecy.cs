@@ -1,0 +1,43 @@
+using System.Windows.Automation;
+using System.Windows.Data;
+using System.Windows.Documents;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Which elements show a secret: password boxes, and whatever is bound to a secret's name.</summary>
+internal sealed class Secrecy(Secrets secrets)
+{
+    public bool HoldsSecret(DependencyObject element) => element switch
+    {
+        PasswordBox box => !secrets.IsRevealed(box.Name),
+        TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty),
+        TextBlock => IsBound(element, TextBlock.TextProperty) || Inlines.Of(element).Any(HoldsSecret),
+        AccessText => IsBound(element, AccessText.TextProperty),
+        Run => IsBound(element, Run.TextProperty),
+        Span => Inlines.Of(element).Any(HoldsSecret),
+        ContentPresenter => ShowsBoundValue(element, ContentPresenter.ContentProperty),
+        HeaderedContentControl or HeaderedItemsControl when ShowsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
+        ToolTip { PlacementTarget: { } owner } when IsBound(owner, ToolTipService.ToolTipProperty) => true,
+        ContentControl => ShowsBoundValue(element, ContentControl.ContentProperty),
+        ItemsControl => IsBound(element, ItemsControl.ItemsSourceProperty) || (element is ComboBox && IsBound(element, ComboBox.TextProperty)),
+        RangeBase => IsBound(element, RangeBase.ValueProperty),
+        _ => false,
+    };
+
+    /// <summary>A property's text, unless it is bound to a secret.</summary>
+    public string? Text(DependencyObject element, DependencyProperty property) =>
+        element.GetValue(property) is not string { Length: > 0 } text ? null
+        : IsBound(element, property) ? Protocol.Redacted
+        : ValueText.Cut(text);
+
+    private bool IsSecretBox(TextBox box) =>
+        !secrets.IsRevealed(box.Name) && (secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
+
+    // A page whose view model is called Credentials is not itself a secret.
+    private bool ShowsBoundValue(DependencyObject element, DependencyProperty property) =>
+        element.GetValue(property) is string or (ValueType and not bool and not Enum) && IsBound(element, property);
+
+    private bool IsBound(DependencyObject element, DependencyProperty property) =>
+        BindingOperations.GetBindingExpressionBase(element, property) is { } binding && BindingReader.PartsOf(binding).Any(part =>
+            secrets.IsSecret(BindingReader.PathOf(part.ParentBinding)) || (part.ResolvedSourcePropertyName == "Text" && part.ResolvedSource is TextBox box && IsSecretBox(box)));
+}

@@ -1,0 +1,57 @@
+using System.Collections;
+
+namespace Xamine.Probe.Values;
+
+/// <summary>Reads a list's rows from its items. An adapter says what the items are, and which columns the list shows.</summary>
+public abstract class RowReader(Secrets secrets, bool isInSecret)
+{
+    private readonly Dictionary<Type, List<ItemColumn>> _columns = [];
+
+    protected bool IsInSecret => isInSecret;
+
+    /// <summary>In the order in which the list shows them.</summary>
+    protected abstract IList Items { get; }
+
+    public ItemsReply Read(ItemsCall request)
+    {
+        var items = Items;
+        var isSelected = Selection();
+        var reply = new ItemsReply { Total = (uint)items.Count };
+        List<ItemColumn>? chosen = request.Path is { } path ? [new ItemColumn(path, path)] : null;
+        if (chosen is not null && items.Count > 0 && items[0] is { } first)
+            reply.Members = MemberPath.MemberNames(first.GetType());
+        for (var index = (int)Math.Min(request.Start, reply.Total); index < items.Count && reply.Rows.Count < request.Count; index++)
+        {
+            var item = items[index];
+            var cells = item is null ? [] : chosen is null ? DeclaredText(item) : null;
+            if (cells is null && item is not null)
+            {
+                var columns = chosen ?? ColumnsFor(item);
+                if (reply.Headers.Count == 0)
+                    reply.Headers.AddRange(columns.Select(column => column.Header));
+                cells = columns.ConvertAll(column => column.Read(item, secrets, isInSecret));
+            }
+
+            reply.Rows.Add(new ItemRow { Index = (uint)index, Cells = cells ?? [], Selected = isSelected(index), Container = ContainerOf(index) });
+        }
+
+        return reply;
+    }
+
+    protected abstract uint? ContainerOf(int index);
+
+    protected abstract Func<int, bool> Selection();
+
+    /// <summary>The text of an item that is itself a control, as a menu's items are. Null for data.</summary>
+    protected abstract List<string>? DeclaredText(object item);
+
+    /// <summary>Empty when nothing on screen explains items of this type.</summary>
+    protected abstract List<ItemColumn> ShownColumns(Type itemType);
+
+    private List<ItemColumn> ColumnsFor(object item)
+    {
+        if (!_columns.TryGetValue(item.GetType(), out var columns))
+            _columns[item.GetType()] = columns = ShownColumns(item.GetType()) is { Count: > 0 } shown ? shown : ItemColumn.Guess(item);
+        return columns;
+    }
+}

@@ -1,0 +1,3 @@
+namespace Microsoft.Xaml.Behaviors;
+
+public sealed class BehaviorCollection : FreezableCollection<Behavior>;

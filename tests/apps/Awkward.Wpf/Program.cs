@@ -1,0 +1,44 @@
+using System.Windows.Threading;
+using Awkward.Pages;
+
+namespace Awkward;
+
+internal static class Program
+{
+    /// <summary>The first argument names the page.</summary>
+    [STAThread]
+    private static int Main(string[] args)
+    {
+        if (args is not ["no-ui"])
+            return Run(args.FirstOrDefault());
+        Console.WriteLine("shown");
+        return Console.In.Read();
+    }
+
+    private static int Run(string? page)
+    {
+        var app = page == "no-application" ? null : new Application { ShutdownMode = ShutdownMode.OnMainWindowClose };
+        app?.Resources.Add("Shadowed", System.Windows.Media.Brushes.Red);
+        var window = new MainWindow { DataContext = new Model() };
+        window.page.Content = page switch
+        {
+            "form" or "no-application" or null => new Form(),
+            "obstacles" => new Obstacles(),
+            "popups" => new Popups(),
+            "lists" => new Lists(),
+            "faults" => new Faults(),
+            "secrets" => new Secrets(),
+            "special" => new Special(),
+            "large" => Generated.Large(),
+            "deep" => Generated.Deep(),
+            _ => throw new ArgumentException($"there is no page {page}"),
+        };
+        window.ContentRendered += (_, _) => Console.WriteLine("shown");
+        window.Dispatcher.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
+        if (app is not null)
+            return app.Run(window);
+        window.Show();
+        Dispatcher.Run();
+        return 0;
+    }
+}

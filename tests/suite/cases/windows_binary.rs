@@ -1,0 +1,126 @@
+//! xamine.exe, under Wine.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::LazyLock,
+};
+
+use serde_json::json;
+use xamine_session::wine::windows_path;
+
+use super::mcp::Client;
+use crate::harness::{Flavor, Running, Setup, Surroundings, Text, User, root, wine};
+
+crate::list! {
+    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp;
+}
+
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let build = Command::new(env!("CARGO"))
+        .args(["xtask", "windows"])
+        .current_dir(root())
+        .output()
+        .unwrap();
+    assert!(build.status.success(), "{}", Text::of(&build).0);
+    String::from_utf8(build.stdout).unwrap().lines().last().unwrap().into()
+});
+
+struct Windows {
+    app: PathBuf,
+    wine: Surroundings,
+    user: User,
+}
+
+impl Windows {
+    fn with(flavor: Flavor) -> Self {
+        LazyLock::force(&BINARY);
+        let (user, app) = (User::new(), flavor.executable());
+        Self { wine: wine(&app, &user, None), app, user }
+    }
+
+    fn command(&self, executable: &Path, line: &str) -> Command {
+        let mut command = self.wine.command(executable);
+        command
+            .args(xamine_commands::words::split(line).unwrap())
+            .current_dir(self.user.path(""))
+            .stdin(Stdio::null());
+        // So that it uses its own folders, in the prefix.
+        command
+            .env_remove("XAMINE_SESSION_DIR")
+            .env_remove("XAMINE_CACHE_DIR")
+            .env_remove("XAMINE_SESSION");
+        command
+    }
+
+    /// Through a file: Wine's own services inherit the first program's output, and would keep a pipe open.
+    fn run(&self, line: &str) -> Text {
+        let path = self.user.path("output");
+        let file = std::fs::File::create(&path).unwrap();
+        self.command(&BINARY, &format!("--timeout 60 {line}"))
+            .stdout(file.try_clone().unwrap())
+            .stderr(file)
+            .status()
+            .unwrap();
+        Text(std::fs::read_to_string(path).unwrap())
+    }
+
+    fn attach(&self, runtime: &str) {
+        let _app = Running::shown(&mut self.command(&self.app, "form"));
+        self.run("apps").has("process Awkward  WPF");
+        self.run("attach Awkward --allow-input")
+            .has(&format!("session awkward-1…{runtime}…access: input"))
+            .has("#greet");
+        self.run("click #add").has("\"0\" -> \"1\"");
+        self.run("close").has("runs on");
+        self.run("attach --latest").has("session awkward-2").has("#count \"1\"");
+        self.run("attach explorer").has("not a .NET process");
+        let leftovers = walkdir::WalkDir::new(self.user.path("")).into_iter().flatten();
+        assert!(
+            !leftovers.into_iter().any(|file| file
+                .path()
+                .parent()
+                .is_some_and(|folder| folder.ends_with("attach"))
+                && file.file_name() != "lock")
+        );
+    }
+}
+
+fn launches(setup: Setup) {
+    let windows = Windows::with(setup.flavor);
+    windows
+        .run(&format!("launch '{}' -- faults", windows_path(&windows.app)))
+        .has("WPF 10.")
+        .has("#typo");
+    windows.run("click #add").has("\"0\" -> \"1\"");
+    windows.run("problems").has("Faults.xaml:").has("Did you mean 'UserName'?");
+    windows.run("screenshot --out shot.png").has("(800x600)");
+    windows.run("restart --replay").has("#count \"1\"");
+    windows.run("click #fail").has("crashed with exit status").has("thrown while ready");
+    windows.run("restart").has("#count \"0\"");
+    windows.run("close").has("ended its app");
+    windows.run("apps").has("no sessions, and no running apps");
+}
+
+fn attaches_through_the_port(setup: Setup) {
+    Windows::with(setup.flavor).attach(".NET 10.");
+}
+
+fn attaches_through_the_loader(_: Setup) {
+    Windows::with(Flavor::Wpf6).attach(".NET 6.");
+}
+
+fn serves_mcp(setup: Setup) {
+    let windows = Windows::with(setup.flavor);
+    let mut client = Client::of(&mut windows.command(&BINARY, "mcp"));
+    client
+        .call("launch", json!({"path": windows_path(&windows.app), "args": ["form"]}))
+        .has("#greet");
+    client
+        .call("act", json!({"lines": ["fill #userName Zoë", "click #greet"], "timeout": 60}))
+        .has("hello Zoë");
+    drop(client);
+    crate::harness::eventually("the app ends with the server", || {
+        !windows.run("apps").contains("running\n")
+    });
+}
