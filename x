@@ -1,37 +1,59 @@
 #!/bin/sh
-# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo | test [FILTER] | bench
+# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench
 set -eu
 cd "$(dirname "$0")"
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
 
 has() { command -v "$1" >/dev/null 2>&1; }
-has cargo || { echo "x: install Rust, from https://rustup.rs" >&2; exit 1; }
-has dotnet || { echo "x: install the .NET 10 SDK, from https://dot.net" >&2; exit 1; }
+fail() { echo "x: $*" >&2; exit 1; }
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; elif sudo -n true 2>/dev/null; then sudo "$@"; else fail "run: sudo $*"; fi
+}
 
-packages="xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core"
-has cc || packages="$packages gcc libc6-dev"
-if [ "${1:-}" = test ]; then
-    has npm || packages="$packages nodejs npm"
-    if has rustup && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
-        rustup component add clippy rustfmt
-    fi
-fi
-
-if has apt-get; then
+need_packages() {
+    has apt-get || { echo "x: this needs your distribution's equivalents of: $*" >&2; return; }
     missing=
-    for package in $packages; do
+    for package in "$@"; do
         dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
     done
-    as_root=
-    [ "$(id -u)" = 0 ] || as_root="sudo -n"
-    if [ -n "$missing" ]; then
-        $as_root true 2>/dev/null || { echo "x: run sudo apt-get install$missing" >&2; exit 1; }
-        $as_root apt-get update -qq
-        # shellcheck disable=SC2086
-        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >/dev/null
-    fi
-elif [ "$(uname)" = Linux ] && ! has Xvfb; then
-    echo "x: install your distribution's equivalents of: $packages" >&2
-    exit 1
+    [ -z "$missing" ] || as_root sh -c "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends$missing >/dev/null"
+}
+
+# Where the distribution's Wine is too old for .NET, Debian 13's runs from a folder of its own.
+need_wine() {
+    if [ -n "${XAMINE_WINE:-}" ] || [ -x "$cache/wine/wine" ] || wine --version 2>/dev/null | grep -Eq '^wine-[1-9][0-9]'; then return; fi
+    need_packages debootstrap debian-archive-keyring bubblewrap
+    echo "x: setting up Wine 10 in $cache/wine" >&2
+    mkdir -p "$cache/wine"
+    as_root sh -c "rm -rf '$cache/wine/root' && debootstrap --variant=minbase --include=wine,wine64,fonts-liberation,fontconfig trixie '$cache/wine/root' >/dev/null"
+    cat >"$cache/wine/wine" <<'SCRIPT'
+#!/bin/sh
+root="$(dirname "$0")/root"
+exec bwrap --dev-bind / / --ro-bind "$root/usr" /usr --ro-bind "$root/etc" /etc /usr/lib/wine/wine64 "$@"
+SCRIPT
+    chmod +x "$cache/wine/wine"
+}
+
+# Rust's library for Windows, or else its source, from which the build makes one.
+need_windows_target() {
+    need_packages gcc-mingw-w64-x86-64-win32
+    version=$(rustc --version | cut -d ' ' -f 2)
+    [ -d "$(rustc --print sysroot)/lib/rustlib/x86_64-pc-windows-gnu" ] || [ -d "$cache/rust-src-$version" ] ||
+        rustup target add x86_64-pc-windows-gnu 2>/dev/null ||
+        micromamba create --yes --quiet --no-deps --prefix "$cache/rust-src-$version" --channel conda-forge "rust-src=$version" ||
+        fail "install Rust's x86_64-pc-windows-gnu target"
+}
+
+has cargo || fail "install Rust"
+has dotnet || fail "install the .NET 10 SDK"
+if [ "$(uname)" = Linux ]; then
+    need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
+    has cc || need_packages gcc libc6-dev
+    case "$*" in "demo wpf" | test*) need_wine ;; esac
+    case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac
+fi
+if [ "${1:-}" = test ] && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+    rustup component add clippy rustfmt
 fi
 
 if [ -x ../shared/crates/enable ]; then ../shared/crates/enable >/dev/null; fi

@@ -7,6 +7,7 @@ internal static class Expansion
     public static bool? IsExpanded(StyledElement element) => element switch
     {
         ComboBox box => box.IsDropDownOpen,
+        CalendarDatePicker picker => picker.IsDropDownOpen,
         Expander expander => expander.IsExpanded,
         TreeViewItem { ItemCount: > 0 } item => item.IsExpanded,
         MenuItem { HasSubMenu: true } item => item.IsSubMenuOpen,
@@ -22,6 +23,9 @@ internal static class Expansion
         {
             case ComboBox:
                 element.SetCurrentValue(ComboBox.IsDropDownOpenProperty, expanded);
+                break;
+            case CalendarDatePicker:
+                element.SetCurrentValue(CalendarDatePicker.IsDropDownOpenProperty, expanded);
                 break;
             case Expander:
                 element.SetCurrentValue(Expander.IsExpandedProperty, expanded);

@@ -129,6 +129,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             }
         }
 
+        if (part.Status == BindingStatus.PathError)
+            return Found(ProblemKind.BindingFailed, "it failed when it was applied, and its source has changed since without saying so");
         return part.Status == BindingStatus.UpdateTargetError && Found(
             value is null ? ProblemKind.NullStep : ProblemKind.Conversion,
             $"{(value is null ? "null" : ValueText.Describe(value))} does not convert to {TypeNames.Display(part.TargetProperty.PropertyType)}");

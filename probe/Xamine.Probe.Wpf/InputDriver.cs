@@ -39,8 +39,13 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
     public Task NextFrame(DependencyObject window)
     {
         var drawn = new TaskCompletionSource<bool>();
+        TimeSpan? first = null;
         void OnRendering(object? sender, EventArgs e)
         {
+            // WPF may render twice for one frame, and animations move only with the next.
+            var time = (e as RenderingEventArgs)?.RenderingTime;
+            if (time is not null && (first ??= time) == time)
+                return;
             CompositionTarget.Rendering -= OnRendering;
             drawn.TrySetResult(true);
         }

@@ -69,10 +69,11 @@ internal static class Internals
     /// <param name="actions">Bits of WPF's RawMouseActions.</param>
     /// <param name="at">In the window's pixels.</param>
     /// <param name="wheel">In 120ths of a notch.</param>
-    public static InputEventArgs MouseReport(PresentationSource source, int actions, Point at, int wheel)
+    /// <param name="isRelease">Whether a button goes up.</param>
+    public static InputEventArgs MouseReport(PresentationSource source, int actions, Point at, int wheel, bool isRelease)
     {
-        // A provider that is not active reads the real cursor as soon as something captures the mouse.
-        Set(Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null, "_active", true);
+        // The provider reads the real cursor when a capture begins while it is not active, or ends while it is.
+        Set(Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null, "_active", !isRelease);
         return Report(Mouse.PrimaryDevice, "RawMouseInputReport",
             InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions), (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
     }

@@ -45,7 +45,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
                 {
                     Send(window, point, 0);
                     User32.SetPressed(held);
-                    Send(window, point, press << 1, moves: false);
+                    Send(window, point, press << 1, isRelease: true);
                 }
             }
         });
@@ -106,13 +106,13 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     }
 
     /// <summary>As the system does, it sends to the window that holds the mouse, or else to the one under it.</summary>
-    private void Send(Visual window, Point point, int actions, int wheel = 0, bool moves = true)
+    private void Send(Visual window, Point point, int actions, int wheel = 0, bool isRelease = false)
     {
         var source = (Mouse.Captured is DependencyObject captor ? PresentationSource.FromDependencyObject(captor) : null) ?? PresentationSource.FromVisual(LayerAt(window, point));
         if (source?.RootVisual is not { } layer || PresentationSource.FromVisual(window) is null)
             return;
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
         var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
-        InputManager.Current.ProcessInput(Internals.MouseReport(source, activates | (moves ? Move : 0) | actions, at, wheel));
+        InputManager.Current.ProcessInput(Internals.MouseReport(source, activates | (isRelease ? 0 : Move) | actions, at, wheel, isRelease));
     }
 }

@@ -9,7 +9,7 @@ internal static class Screenshots
     {
         var size = Surfaces.ClientSize(layer);
         var bitmap = new RenderTargetBitmap(Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
-        bitmap.Render(layer as Visual ?? Drawn(Gdi32.Print(Surfaces.HandleOf(layer)), size));
+        bitmap.Render(layer as Visual ?? Drawn((NativeDialog)layer));
         var pixels = new byte[bitmap.PixelWidth * bitmap.PixelHeight * 4];
         bitmap.CopyPixels(pixels, bitmap.PixelWidth * 4, 0);
         var facts = new Layer
@@ -25,11 +25,13 @@ internal static class Screenshots
         int Pixels(double length) => Math.Max(1, (int)Math.Ceiling(length * scale - 0.01));
     }
 
-    private static DrawingVisual Drawn(BitmapSource picture, Size size)
+    /// <summary>Control by control, because not every system draws a window's children with it.</summary>
+    private static DrawingVisual Drawn(NativeDialog dialog)
     {
         var visual = new DrawingVisual();
         using var context = visual.RenderOpen();
-        context.DrawImage(picture, new Rect(size));
+        foreach (var part in new[] { dialog }.Concat(dialog.Controls()).Where(part => Surfaces.ClientSize(part) is { Width: >= 1, Height: >= 1 }))
+            context.DrawImage(Gdi32.Print(part.Handle), new Rect((Point)Surfaces.OriginOf(part, dialog), Surfaces.ClientSize(part)));
         return visual;
     }
 }

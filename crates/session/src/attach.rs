@@ -202,7 +202,7 @@ fn start_probe(
         files::write_json(&request, &config)?;
         // The hook takes the file.
         let was_taken = route
-            .deliver(process, &run.folder)
+            .deliver(process, &run.folder, watch)
             .map(|patience| holds_within(patience, || !request.exists()));
         _ = fs::remove_file(&request);
         if was_taken? {

@@ -67,7 +67,7 @@ fn exchange(endpoint: &Path, pid: u32, message: &[u8]) -> io::Result<Reply> {
     read_reply(&mut stream)
 }
 
-fn read_reply(stream: &mut impl Read) -> io::Result<Reply> {
+pub(crate) fn read_reply(stream: &mut impl Read) -> io::Result<Reply> {
     let mut header = [0; HEADER_BYTES];
     stream.read_exact(&mut header)?;
     let size = usize::from(u16::from_le_bytes([header[14], header[15]]));

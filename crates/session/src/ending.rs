@@ -86,6 +86,9 @@ fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
         .map(|record| record.text.as_str())
         .collect();
     let openings = ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
+    if errors.iter().any(|line| line.contains("err:virtual:") && line.contains("stack overflow")) {
+        return Some(vec!["Stack overflow. Wine ended the thread before .NET could give its frames.".to_owned()]);
+    }
     let lines = match logged {
         Some(record) => record.text.lines().collect(),
         None => errors[errors
@@ -137,7 +140,7 @@ impl fmt::Display for Ending {
                 write!(f, " with exit status {status} (signal {signal})")
             }
             (Some(status), None) => write!(f, " with exit status {status}"),
-            (None, _) => f.write_str(" (the exit status of an attached app is not known)"),
+            (None, _) => f.write_str(" (its exit status is not known)"),
         }
     }
 }

@@ -201,6 +201,7 @@ fn wait_for_end(
                 None => statuses.contains_key(&child) && family().is_empty(),
             };
             if has_ended {
+                app.iter().for_each(|app| app.end_remains());
                 // The status of an app under a launcher comes by way of the launcher.
                 let mut status = None;
                 holds_within(Duration::from_secs(1), || {

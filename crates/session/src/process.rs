@@ -28,6 +28,7 @@ pub struct Process {
     pub program: Option<PathBuf>,
     pub(crate) is_own: bool,
     pub(crate) is_under_wine: bool,
+    is_dead: bool,
     parent: Option<u32>,
     environment: Vec<String>,
 }
@@ -42,9 +43,19 @@ impl ProcessId {
     }
 
     pub fn is_running(self) -> bool {
+        Self::of(self.pid).is_some_and(|now| self.is(now))
+    }
+
+    fn is(self, other: Self) -> bool {
         // The start time is worked out from the boot time, which moves when the clock is corrected.
-        Self::of(self.pid)
-            .is_some_and(|now| now.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1)
+        self.pid == other.pid && other.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1
+    }
+
+    /// A process whose main thread has died counts as ended, though its other threads may hang on.
+    pub(crate) fn end_remains(self) {
+        if list_with_dead(Some(self.pid), ProcessRefreshKind::nothing()).iter().any(|process| process.is_dead && self.is(process.id)) {
+            os::end_process(self.pid, true);
+        }
     }
 
     pub fn descendants(self) -> Vec<Self> {
@@ -65,6 +76,7 @@ impl ProcessId {
 
 /// Asks the processes to end, and then makes them. False when one is still running.
 pub fn terminate(processes: &[ProcessId]) -> bool {
+    processes.iter().for_each(|process| process.end_remains());
     [false, true].into_iter().any(|forcibly| {
         for process in processes.iter().filter(|process| process.is_running()) {
             os::end_process(process.pid, forcibly);
@@ -136,15 +148,15 @@ fn everything() -> ProcessRefreshKind {
 }
 
 fn list(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> {
+    Vec::from_iter(list_with_dead(only, facts).into_iter().filter(|process| !process.is_dead))
+}
+
+fn list_with_dead(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> {
     let Ok(mut system) = System::new() else { return Vec::new() };
     let only = only.map(|pid| [Pid::from_u32(pid)]);
     let which = only.as_ref().map_or(ProcessesToUpdate::All, |pids| ProcessesToUpdate::Some(pids));
     system.refresh_processes_specifics(which, true, facts.without_tasks());
-    let running = system
-        .processes()
-        .values()
-        .filter(|process| !matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead));
-    let mut processes: Vec<_> = running.map(describe).collect();
+    let mut processes: Vec<_> = system.processes().values().map(describe).collect();
     processes.sort_by_key(|process| (process.id.started_unix_seconds, process.id.pid));
     processes
 }
@@ -177,6 +189,7 @@ fn describe(process: &sysinfo::Process) -> Process {
         program,
         is_own: os::is_own(process),
         is_under_wine: hosted.is_some(),
+        is_dead: matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead),
         parent: process.parent().map(Pid::as_u32),
         environment: process
             .environ()

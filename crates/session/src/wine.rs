@@ -6,7 +6,7 @@ mod theme;
 
 use std::{
     collections::BTreeMap,
-    env,
+    env, io,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -105,33 +105,42 @@ impl Wine {
         Ok(WineCommand { program: "env".into(), arguments, environment })
     }
 
-    /// Runs one of Wine's own programs in the prefix of a running app, and gives its output.
-    pub(crate) fn run_beside(
-        &self,
-        app: &Process,
-        folder: &Path,
-        arguments: &[&str],
-    ) -> std::io::Result<String> {
+    /// The processes in a running app's prefix, as CSV.
+    pub(crate) fn tasks_beside(&self, app: &Process) -> io::Result<String> {
+        output_of(self.beside(app).args(["tasklist", "/fo", "csv", "/nh"]))
+    }
+
+    /// Sends a message to a pipe in a running app's prefix, and gives the answer.
+    pub(crate) fn relay(&self, app: &Process, pipe: &str, message: &[u8], scratch: &Path, watch: &Watch) -> Result<io::Result<Vec<u8>>> {
+        let relay = crate::probe_files::unpack()?.with_file_name("Xamine.Relay.exe");
+        // The app's own runtime will do, and may be there already.
+        let frameworks = Some(app.program.as_deref().map(program::frameworks_needed_by).unwrap_or_default()).filter(|own| !own.is_empty());
+        let root = runtime::install(&frameworks.unwrap_or_else(|| program::frameworks_needed_by(&relay)), watch)?;
+        files::write_atomically(&scratch.join("message"), message)?;
+        let mut command = self.beside(app);
+        command.arg(relay).arg(pipe).current_dir(scratch).env("DOTNET_ROOT_X64", windows_path(&root)).env_remove("DOTNET_STARTUP_HOOKS");
+        Ok(output_of(&mut command).and_then(|_| std::fs::read(scratch.join("reply"))))
+    }
+
+    fn beside(&self, app: &Process) -> Command {
         let mut command = Command::new(&self.program);
-        for name in ["WINEPREFIX", "HOME", "TMPDIR", "XDG_RUNTIME_DIR"] {
+        for name in ["WINEPREFIX", "HOME", "TMPDIR", "XDG_RUNTIME_DIR", "LC_ALL", "LANG"] {
             match app.variable(name) {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
             };
         }
-        let output = command
-            .args(arguments)
-            .current_dir(folder)
-            .env("WINEDEBUG", "-all")
-            .stdin(Stdio::null())
-            .output()?;
-        if !output.status.success() {
-            return Err(std::io::Error::other(
-                String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned(),
-            ));
-        }
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        command.env("WINEDEBUG", "-all").stdin(Stdio::null());
+        command
     }
+}
+
+fn output_of(command: &mut Command) -> io::Result<String> {
+    let output = command.output()?;
+    if !output.status.success() {
+        return Err(io::Error::other(String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned()));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn parse_version(output: &str) -> Option<(&str, u32)> {

@@ -39,8 +39,7 @@ pub(crate) fn hides_parts(role: Role) -> bool {
     is_field(role)
         || matches!(
             role,
-            CheckBox
-                | DataGrid
+            Calendar | CheckBox | DataGrid
                 | DataItem
                 | Expander
                 | HeaderItem

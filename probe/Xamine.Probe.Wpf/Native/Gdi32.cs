@@ -19,7 +19,7 @@ internal static class Gdi32
         var bitmap = CreateDIBSection(context, header, 0, out var pixels, IntPtr.Zero, 0);
         try
         {
-            if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero || !PrintWindow(window, context, ClientAreaOnly))
+            if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero || !Draw(window, context, width, height))
                 throw new ProbeException(ErrorCode.ElementNotRenderable, "the system did not draw the dialog");
             return BitmapSource.Create(width, height, 96, 96, PixelFormats.Bgr32, null, pixels, width * height * 4, width * 4);
         }
@@ -29,6 +29,16 @@ internal static class Gdi32
             DeleteObject(bitmap);
         }
     }
+
+    private static bool Draw(IntPtr window, IntPtr context, int width, int height)
+    {
+        // A control may leave its background to its dialog.
+        const int DialogFaceBrush = 16;
+        return FillRect(context, [0, 0, width, height], (IntPtr)DialogFaceBrush) != 0 && PrintWindow(window, context, ClientAreaOnly);
+    }
+
+    [DllImport("user32.dll")]
+    private static extern int FillRect(IntPtr context, int[] edges, IntPtr brush);
 
     [DllImport("user32.dll")]
     private static extern bool PrintWindow(IntPtr window, IntPtr context, uint flags);

@@ -107,11 +107,12 @@ public sealed partial class Model : ObservableObject
     }
 
     [RelayCommand]
-    private void ShowSurroundings() => Status = string.Join(
-        "|",
-        Environment.GetCommandLineArgs().Last(),
-        Environment.GetEnvironmentVariable("AWKWARD_VALUE"),
-        Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData).Contains("isolated") ? "isolated" : "shared");
+    private void ShowSurroundings()
+    {
+        var mark = Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData), "awkward-was-here");
+        Status = string.Join("|", Environment.GetCommandLineArgs().Last(), Environment.GetEnvironmentVariable("AWKWARD_VALUE"), File.Exists(mark) ? "again" : "first");
+        File.WriteAllText(mark, "");
+    }
 
     [RelayCommand]
     private void Throw() => throw new InvalidOperationException($"thrown while {Status}");

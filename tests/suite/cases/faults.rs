@@ -86,11 +86,15 @@ fn crash(setup: Setup) {
 
 fn stack_overflow(setup: Setup) {
     let app = setup.start("faults");
-    app.run("click #overflow --timeout 60");
+    app.run("click #overflow --timeout 5");
     eventually("the app has ended", || !is_running(app.pid));
     let next = app.fails("windows", "APP_EXITED");
     if setup.route == Route::Launched {
-        next.has("crashed with exit status").has("Stack overflow").has("Awkward.Model.Recurse");
+        next.has("crashed with exit status").has("Stack overflow");
+        // Wine ends the thread before the runtime can list its frames.
+        if !setup.flavor.is_wpf() {
+            next.has("Awkward.Model.Recurse");
+        }
     }
 }
 

@@ -17,10 +17,13 @@ fn arguments_and_isolation(setup: Setup) {
         "launch '{}' --env 'AWKWARD_VALUE=a b=c' --isolate -- form '$x; \"é\"'",
         dll.display()
     ));
-    user.ok("click #surroundings");
-    assert_eq!(user.status(), "$x; \"é\"|a b=c|isolated");
+    for (line, visit) in [("click #surroundings", "first"), ("click #surroundings", "again"), ("act restart 'click #surroundings'", "first")] {
+        user.ok(line);
+        assert_eq!(user.status(), format!("$x; \"é\"|a b=c|{visit}"));
+    }
     user.ok("close");
     assert!(!user.path("sessions/awkward-1/run-1/isolated").exists());
+    Text(fs::read_to_string(user.path("sessions/awkward-1/session.json")).unwrap()).lacks("a b=c");
 }
 
 /// The keeper, and all that runs under it.

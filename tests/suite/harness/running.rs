@@ -18,7 +18,7 @@ use super::{Flavor, User};
 pub struct Running {
     pub process: Child,
     /// Under Wine, the app may be the child of a wrapper.
-    app: Option<u32>,
+    app: Option<ProcessId>,
     surroundings: Option<Surroundings>,
 }
 
@@ -118,7 +118,7 @@ impl Running {
             .wine_processes()
             .iter()
             .find(|process| process.program.as_deref() == Some(executable))
-            .map(|process| process.id.pid);
+            .map(|process| process.id);
         running.surroundings = Some(surroundings);
         running
     }
@@ -149,12 +149,13 @@ impl Running {
     }
 
     pub fn pid(&self) -> u32 {
-        self.app.unwrap_or(self.process.id())
+        self.app.map_or(self.process.id(), |app| app.pid)
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
+        terminate(self.app.as_slice());
         end(&mut self.process);
     }
 }

@@ -9,7 +9,7 @@ use xamine_protocol::{Error, ErrorCode, Result};
 
 use super::refusal;
 use crate::{
-    Process,
+    Process, Watch,
     diagnostics_port::{self, Port},
     files, os, probe_files, program,
     session::Transport,
@@ -84,32 +84,18 @@ impl Route {
     }
 
     /// Has the process run the hook. Gives how long after that it may still be running it.
-    pub fn deliver(&self, process: &Process, scratch: &Path) -> Result<Duration> {
-        match &self.way {
-            Way::Port(port) => match port
-                .apply_startup_hook(&self.hook)
-                .map_err(|cause| no_answer(process, &cause))?
-            {
-                Ok(_) => return Ok(Duration::ZERO),
-                Err(code) => {
-                    return Err(refusal(
-                        "unreachable",
-                        format!("the runtime of {process} refused the probe ({code:#x})"),
-                        "use xamine launch",
-                    ));
-                }
-            },
+    pub fn deliver(&self, process: &Process, scratch: &Path, watch: &Watch) -> Result<Duration> {
+        let reply = match &self.way {
+            Way::Port(port) => port.apply_startup_hook(&self.hook),
             Way::Wine(wine) => {
-                let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
-                    .map_err(Error::internal)?;
-                files::write_atomically(&scratch.join("message"), &message)?;
-                let pipe = format!(r"\\.\pipe\dotnet-diagnostic-{}", self.own_pid);
-                wine.run_beside(process, scratch, &["cmd", "/c", "type", "message", ">", &pipe])
-                    .map_err(|cause| no_answer(process, &cause))?;
+                let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook)).map_err(Error::internal)?;
+                let reply = wine.relay(process, &format!("dotnet-diagnostic-{}", self.own_pid), &message, scratch, watch)?;
+                reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
-            Way::Loader => os::run_loader(process, &self.hook)?,
-        }
-        Ok(Duration::from_secs(10))
+            Way::Loader => return os::run_loader(process, &self.hook).map(|()| Duration::from_secs(10)),
+        };
+        let refused = |code| refusal("unreachable", format!("the runtime of {process} refused the probe ({code:#x})"), "use xamine launch");
+        reply.map_err(|cause| no_answer(process, &cause))?.map(|_| Duration::ZERO).map_err(refused)
     }
 }
 
@@ -118,8 +104,7 @@ fn through_wine(process: &Process) -> Result<(Way, u32)> {
         return Err(too_old(process));
     }
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
-    let tasks = wine
-        .run_beside(process, Path::new("/"), &["tasklist", "/fo", "csv", "/nh"])
+    let tasks = wine.tasks_beside(process)
         .map_err(|cause| no_answer(process, &cause))?;
     match pids_named(&tasks, &format!("{}.exe", process.name)).as_slice() {
         [pid] => Ok((Way::Wine(wine), *pid)),

@@ -93,7 +93,8 @@ pub fn processes_in(prefix: &Path) -> Vec<Process> {
 fn environment(prefix: &Path, overrides: &str) -> BTreeMap<String, String> {
     let variables = [
         ("WINEPREFIX", prefix.to_string_lossy().into_owned()),
-        ("WINEDEBUG", "-all".to_owned()),
+        // This channel alone tells of a stack overflow.
+        ("WINEDEBUG", "-all,err+virtual".to_owned()),
         ("WINEDLLOVERRIDES", overrides.to_owned()),
         // Wine reads file names and arguments in the locale's encoding, and WPF needs a real culture.
         ("LC_ALL", "C.UTF-8".to_owned()),
