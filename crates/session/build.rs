@@ -63,10 +63,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     if is_for_windows {
         let loader = build_loader(&root, &out)?;
         files.extend(
-            ["", "framework/"].map(|folder| (format!("{folder}xamine_loader.dll"), loader.clone())));
+            ["", "framework/"].map(|folder| (format!("{folder}xamine_loader.dll"), loader.clone())),
+        );
     } else {
-        let relay = ["exe", "dll", "runtimeconfig.json"].map(|extension| format!("Xamine.Relay.{extension}"));
-        files.extend(relay.map(|name| (name.clone(), out.join("probe/bin/Xamine.Relay/release_win-x64").join(name))));
+        let relay = ["exe", "dll", "runtimeconfig.json"]
+            .map(|extension| format!("Xamine.Relay.{extension}"));
+        files.extend(relay.map(|name| {
+            (name.clone(), out.join("probe/bin/Xamine.Relay/release_win-x64").join(name))
+        }));
     }
 
     let (mut list, mut hash) = (String::new(), Sha256::new());

@@ -11,6 +11,7 @@ internal static class Internals
     private const BindingFlags Any =
         BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
 
+    private static readonly string[] MouseIsOverFlags = ["_active", "_tracking"];
     private static readonly ConcurrentDictionary<Tuple<Type, string>, MemberInfo?> Members = new();
 
     public static bool IsDialog(Window window) => Get<bool>(window, "_showingAsDialog");
@@ -69,13 +70,22 @@ internal static class Internals
     /// <param name="actions">Bits of WPF's RawMouseActions.</param>
     /// <param name="at">In the window's pixels.</param>
     /// <param name="wheel">In 120ths of a notch.</param>
-    /// <param name="isRelease">Whether a button goes up.</param>
-    public static InputEventArgs MouseReport(PresentationSource source, int actions, Point at, int wheel, bool isRelease)
+    public static void SendMouse(PresentationSource source, int actions, Point at, int wheel)
     {
-        // The provider reads the real cursor when a capture begins while it is not active, or ends while it is.
-        Set(Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null, "_active", !isRelease);
-        return Report(Mouse.PrimaryDevice, "RawMouseInputReport",
+        var report = Report(Mouse.PrimaryDevice, "RawMouseInputReport",
             InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions), (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
+        // Unless it believes that the mouse is over its window, the provider reads the real cursor when a capture begins or ends.
+        var provider = Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null;
+        var unset = MouseIsOverFlags.Where(flag => !Get<bool>(provider, flag)).ToList();
+        unset.ForEach(flag => Set(provider, flag, true));
+        try
+        {
+            InputManager.Current.ProcessInput(report);
+        }
+        finally
+        {
+            unset.ForEach(flag => Set(provider, flag, false));
+        }
     }
 
     public static InputEventArgs KeyReport(PresentationSource source, int virtualKey, bool isDown, bool isSystem) => Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",

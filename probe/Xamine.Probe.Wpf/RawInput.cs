@@ -113,6 +113,6 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
             return;
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
         var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
-        InputManager.Current.ProcessInput(Internals.MouseReport(source, activates | (isRelease ? 0 : Move) | actions, at, wheel, isRelease));
+        Internals.SendMouse(source, activates | (isRelease ? 0 : Move) | actions, at, wheel);
     }
 }

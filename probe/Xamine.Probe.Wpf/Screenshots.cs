@@ -30,7 +30,7 @@ internal static class Screenshots
     {
         var visual = new DrawingVisual();
         using var context = visual.RenderOpen();
-        foreach (var part in new[] { dialog }.Concat(dialog.Controls()).Where(part => Surfaces.ClientSize(part) is { Width: >= 1, Height: >= 1 }))
+        foreach (var part in new[] { dialog }.Concat(dialog.Controls().OrderBy(control => control.Text.Length > 0)).Where(part => Surfaces.ClientSize(part) is { Width: >= 1, Height: >= 1 }))
             context.DrawImage(Gdi32.Print(part.Handle), new Rect((Point)Surfaces.OriginOf(part, dialog), Surfaces.ClientSize(part)));
         return visual;
     }

@@ -87,7 +87,9 @@ fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
         .collect();
     let openings = ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
     if errors.iter().any(|line| line.contains("err:virtual:") && line.contains("stack overflow")) {
-        return Some(vec!["Stack overflow. Wine ended the thread before .NET could give its frames.".to_owned()]);
+        return Some(vec![
+            "Stack overflow. Wine ended the thread before .NET could give its frames.".to_owned(),
+        ]);
     }
     let lines = match logged {
         Some(record) => record.text.lines().collect(),

@@ -53,7 +53,10 @@ impl ProcessId {
 
     /// A process whose main thread has died counts as ended, though its other threads may hang on.
     pub(crate) fn end_remains(self) {
-        if list_with_dead(Some(self.pid), ProcessRefreshKind::nothing()).iter().any(|process| process.is_dead && self.is(process.id)) {
+        if list_with_dead(Some(self.pid), ProcessRefreshKind::nothing())
+            .iter()
+            .any(|process| process.is_dead && self.is(process.id))
+        {
             os::end_process(self.pid, true);
         }
     }

@@ -111,14 +111,31 @@ impl Wine {
     }
 
     /// Sends a message to a pipe in a running app's prefix, and gives the answer.
-    pub(crate) fn relay(&self, app: &Process, pipe: &str, message: &[u8], scratch: &Path, watch: &Watch) -> Result<io::Result<Vec<u8>>> {
+    pub(crate) fn relay(
+        &self,
+        app: &Process,
+        pipe: &str,
+        message: &[u8],
+        scratch: &Path,
+        watch: &Watch,
+    ) -> Result<io::Result<Vec<u8>>> {
         let relay = crate::probe_files::unpack()?.with_file_name("Xamine.Relay.exe");
         // The app's own runtime will do, and may be there already.
-        let frameworks = Some(app.program.as_deref().map(program::frameworks_needed_by).unwrap_or_default()).filter(|own| !own.is_empty());
-        let root = runtime::install(&frameworks.unwrap_or_else(|| program::frameworks_needed_by(&relay)), watch)?;
+        let frameworks =
+            Some(app.program.as_deref().map(program::frameworks_needed_by).unwrap_or_default())
+                .filter(|own| !own.is_empty());
+        let root = runtime::install(
+            &frameworks.unwrap_or_else(|| program::frameworks_needed_by(&relay)),
+            watch,
+        )?;
         files::write_atomically(&scratch.join("message"), message)?;
         let mut command = self.beside(app);
-        command.arg(relay).arg(pipe).current_dir(scratch).env("DOTNET_ROOT_X64", windows_path(&root)).env_remove("DOTNET_STARTUP_HOOKS");
+        command
+            .arg(relay)
+            .arg(pipe)
+            .current_dir(scratch)
+            .env("DOTNET_ROOT_X64", windows_path(&root))
+            .env_remove("DOTNET_STARTUP_HOOKS");
         Ok(output_of(&mut command).and_then(|_| std::fs::read(scratch.join("reply"))))
     }
 
@@ -138,7 +155,9 @@ impl Wine {
 fn output_of(command: &mut Command) -> io::Result<String> {
     let output = command.output()?;
     if !output.status.success() {
-        return Err(io::Error::other(String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned()));
+        return Err(io::Error::other(
+            String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned(),
+        ));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

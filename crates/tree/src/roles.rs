@@ -39,7 +39,9 @@ pub(crate) fn hides_parts(role: Role) -> bool {
     is_field(role)
         || matches!(
             role,
-            Calendar | CheckBox | DataGrid
+            Calendar
+                | CheckBox
+                | DataGrid
                 | DataItem
                 | Expander
                 | HeaderItem

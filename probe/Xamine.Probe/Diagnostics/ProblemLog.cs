@@ -138,7 +138,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             lock (_entries)
                 _entries.Remove(pair.Key);
         }
-        
+
     }
 
     private void Examine(T element, UiThread thread)

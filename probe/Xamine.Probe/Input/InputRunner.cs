@@ -44,7 +44,7 @@ internal sealed class InputRunner<T> where T : class
                 var window = _services.Refs.Verify(element, call.Element);
                 if (_locator.Difference(window, element, call.Expect) is { } difference)
                     return new InputReply { Difference = difference };
-                
+
                 _batch = batch = new Batch(scope.Client, thread, window, element, call.Steps);
                 return new InputReply();
             },

@@ -17,7 +17,11 @@ fn arguments_and_isolation(setup: Setup) {
         "launch '{}' --env 'AWKWARD_VALUE=a b=c' --isolate -- form '$x; \"é\"'",
         dll.display()
     ));
-    for (line, visit) in [("click #surroundings", "first"), ("click #surroundings", "again"), ("act restart 'click #surroundings'", "first")] {
+    for (line, visit) in [
+        ("click #surroundings", "first"),
+        ("click #surroundings", "again"),
+        ("act restart 'click #surroundings'", "first"),
+    ] {
         user.ok(line);
         assert_eq!(user.status(), format!("$x; \"é\"|a b=c|{visit}"));
     }

@@ -88,13 +88,28 @@ impl Route {
         let reply = match &self.way {
             Way::Port(port) => port.apply_startup_hook(&self.hook),
             Way::Wine(wine) => {
-                let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook)).map_err(Error::internal)?;
-                let reply = wine.relay(process, &format!("dotnet-diagnostic-{}", self.own_pid), &message, scratch, watch)?;
+                let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
+                    .map_err(Error::internal)?;
+                let reply = wine.relay(
+                    process,
+                    &format!("dotnet-diagnostic-{}", self.own_pid),
+                    &message,
+                    scratch,
+                    watch,
+                )?;
                 reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
-            Way::Loader => return os::run_loader(process, &self.hook).map(|()| Duration::from_secs(10)),
+            Way::Loader => {
+                return os::run_loader(process, &self.hook).map(|()| Duration::from_secs(10));
+            }
         };
-        let refused = |code| refusal("unreachable", format!("the runtime of {process} refused the probe ({code:#x})"), "use xamine launch");
+        let refused = |code| {
+            refusal(
+                "unreachable",
+                format!("the runtime of {process} refused the probe ({code:#x})"),
+                "use xamine launch",
+            )
+        };
         reply.map_err(|cause| no_answer(process, &cause))?.map(|_| Duration::ZERO).map_err(refused)
     }
 }
@@ -104,8 +119,7 @@ fn through_wine(process: &Process) -> Result<(Way, u32)> {
         return Err(too_old(process));
     }
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
-    let tasks = wine.tasks_beside(process)
-        .map_err(|cause| no_answer(process, &cause))?;
+    let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;
     match pids_named(&tasks, &format!("{}.exe", process.name)).as_slice() {
         [pid] => Ok((Way::Wine(wine), *pid)),
         pids => Err(refusal(
