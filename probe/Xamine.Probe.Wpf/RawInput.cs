@@ -111,6 +111,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         var source = (Mouse.Captured is DependencyObject captor ? PresentationSource.FromDependencyObject(captor) : null) ?? PresentationSource.FromVisual(LayerAt(window, point));
         if (source?.RootVisual is not { } layer || PresentationSource.FromVisual(window) is null)
             return;
+        // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.
+        (layer as UIElement)?.UpdateLayout();
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
         var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
         Internals.SendMouse(source, activates | (isRelease ? 0 : Move) | actions, at, wheel);
