@@ -47,8 +47,18 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
             if (ancestor.Clip is { } clip)
                 visible = visible.Intersect(InWindow(ancestor, clip.Bounds));
         }
-        return new Geometry { Bounds = bounds.ToWire(), VisibleBounds = visible.ToWire(), Scroll = Scrolling.StateOf(element) };
+        return new Geometry
+        {
+            Bounds = bounds.ToWire(),
+            VisibleBounds = visible.ToWire(),
+            Scroll = Scrolling.StateOf(element),
+            DesiredSize = (element is Control own ? own.DesiredSize.Deflate(own.Margin) : default).ToWire(),
+            Cell = element is Control child && child.GetVisualParent() is Grid grid ? CellOf(child, grid) : null,
+        };
     }
+
+    public IOffers<StyledElement>? Offers(StyledElement element, string name) =>
+        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new Offers(element, found, _bindings) : null;
 
     public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element);
 
@@ -64,4 +74,10 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
     public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) => new ItemReader(secrets, idOf, list, secret).Read(request);
 
     public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
+
+    private static GridCell CellOf(Control child, Grid grid) => new()
+    {
+        Row = GridTracks.Of(Internals.Definitions<RowDefinition>(grid, "RowDefinitions"), Grid.GetRow(child), Grid.GetRowSpan(child), grid.Bounds.Height, row => row.Height.ToString(), row => row.ActualHeight),
+        Column = GridTracks.Of(Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"), Grid.GetColumn(child), Grid.GetColumnSpan(child), grid.Bounds.Width, column => column.Width.ToString(), column => column.ActualWidth),
+    };
 }

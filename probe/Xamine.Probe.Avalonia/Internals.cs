@@ -29,12 +29,15 @@ internal static class Internals
         return Get<IDictionary>(context, "_topLevels")?.Keys.OfType<TopLevel>().ToList() ?? [];
     }
 
+    /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
+    public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_extData") ?? Get<object>(grid, "_data"), name) ?? [];
+
     public static Control? HostOf(Popup popup) => Get<Control>(popup, "Host");
 
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
 
     /// <summary>By reflection, because versions before 11.3.12 lack the type.</summary>
-    public static SourcePosition? Source(StyledElement element)
+    public static SourcePosition? Source(object element)
     {
         _getSourceInfo ??= Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")
             ?.GetMethod("GetXamlSourceInfo", [typeof(object)]);
@@ -69,6 +72,15 @@ internal static class Internals
         }
         return found;
     }
+
+    public static bool HasLocalBinding(AvaloniaObject element, AvaloniaProperty property) =>
+        Get<IDictionary>(Get<object>(element, "_values"), "_localValueBindings")?.Values.OfType<UntypedBindingExpressionBase>().Any(binding => binding.TargetProperty == property) == true;
+
+#if AVALONIA11
+    public static bool IsBinding(object? value) => value is IBinding;
+#else
+    public static bool IsBinding(object? value) => value is BindingBase;
+#endif
 
     public static IEnumerable<UntypedBindingExpressionBase> SelfOrChildren(UntypedBindingExpressionBase binding) =>
         Get<IEnumerable>(binding, "_expressions")?.OfType<UntypedBindingExpressionBase>().SelectMany(SelfOrChildren) ?? [binding];

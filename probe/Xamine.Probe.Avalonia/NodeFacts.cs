@@ -114,6 +114,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
             node.Extras().Value = secret ? Protocol.Redacted : control.GetValue(value) switch
             {
                 null => null,
+                DateTimeOffset day => ValueText.Describe(day.Date),
                 double number => Math.Round(number, 4).ToString(CultureInfo.InvariantCulture),
                 var other => Cut(ValueText.Describe(other)),
             };

@@ -14,18 +14,23 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             ? $"{property.OwnerType.Name}.{property.Name}"
             : property.Name;
 
+    public static IEnumerable<(string, AvaloniaProperty)> Named(StyledElement element)
+    {
+        var registry = AvaloniaPropertyRegistry.Instance;
+        var own = registry.GetRegistered(element).Concat(registry.GetRegisteredDirect(element.GetType())).Select(p => (p.Name, p));
+        var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element))
+            .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
+        return own.Concat(attached);
+    }
+
     public List<PropertyFact> Read(StyledElement element, IReadOnlyCollection<string>? names, bool secret)
     {
         var reading = new PropertyReading(secrets, Describe);
-        var registry = AvaloniaPropertyRegistry.Instance;
         var bound = bindings.Facts(element);
         var facts = new Dictionary<string, PropertyFact>();
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 
-        var own = registry.GetRegistered(element).Concat(registry.GetRegisteredDirect(element.GetType())).Select(p => (p.Name, p));
-        var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element))
-            .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
-        foreach (var (name, property) in own.Concat(attached).Where(pair => IsWanted(pair.Item1)))
+        foreach (var (name, property) in Named(element).Where(pair => IsWanted(pair.Item1)))
         {
             var binding = PropertyReading.Join(bound.FindAll(part => part.Property == name));
             var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
@@ -38,7 +43,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         return [.. facts.Values];
     }
 
-    private static ValueSource SourceOf(StyledElement element, AvaloniaProperty property) =>
+    public static ValueSource SourceOf(StyledElement element, AvaloniaProperty property) =>
         property.IsDirect ? ValueSource.Direct : element.GetDiagnostic(property).Priority switch
         {
             BindingPriority.Animation => ValueSource.Animation,
@@ -50,7 +55,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             _ => ValueSource.Default,
         };
 
-    private static string Describe(object value) => value switch
+    public static string Describe(object value) => value switch
     {
         Color color => $"#{color.ToUInt32().ToString("X8", CultureInfo.InvariantCulture)}",
         ISolidColorBrush brush => Describe(brush.Color),

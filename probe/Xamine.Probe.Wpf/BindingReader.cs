@@ -43,7 +43,37 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         return facts;
     }
 
-    public IEnumerable<ProblemFact> Problems(DependencyObject element) =>
+    public IEnumerable<ProblemFact> Problems(DependencyObject element)
+    {
+        foreach (var holder in HoldersIn(element))
+        {
+            foreach (var problem in OwnProblems(holder))
+            {
+                problem.Property = holder == element ? problem.Property : $"{holder.GetType().Name}.{problem.Property?.Split('.').Last()}";
+                problem.ElementName = NodeFacts.NameOf(element);
+                yield return problem;
+            }
+        }
+    }
+
+    /// <summary>The element, and what it holds that can be bound and is not in the visual tree.</summary>
+    private static List<DependencyObject> HoldersIn(DependencyObject element)
+    {
+        List<DependencyObject> holders = [element, .. Internals.InputBindingsOf(element)];
+        if ((element as TextBlock ?? (DependencyObject?)Inlines.DocumentOf(element)) is { } text)
+            holders.AddRange(Inlines.Of(text).OfType<System.Windows.Documents.Run>());
+        if (element is DataGrid grid)
+            holders.AddRange(grid.Columns);
+        for (var local = element.GetLocalValueEnumerator(); local.MoveNext();)
+        {
+            if (local.Current.Value is Freezable { IsFrozen: false } value && value.CheckAccess())
+                holders.Add(value);
+        }
+
+        return holders;
+    }
+
+    private IEnumerable<ProblemFact> OwnProblems(DependencyObject element) =>
         from property in Internals.SetProperties(element, onlyExpressions: true)
         let binding = BindingOperations.GetBindingExpressionBase(element, property)
         where binding is not null
@@ -98,18 +128,24 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             return Found(hasContext ? ProblemKind.NullStep : ProblemKind.NoDataContext, "the DataContext is null");
         }
 
-        if (item == BindingOperations.DisconnectedSource || item == CollectionView.NewItemPlaceholder)
+        if (Roles.IsPlaceholder(item))
             return false;
-        var steps = (problem.Path ?? "").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
+        var steps = (problem.Path ?? "").Replace("[", ".[").Replace("/", "./.").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
         object? value = item;
         foreach (var step in steps)
         {
             if (value is null)
                 return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");
-            // Indexers, attached properties and dynamic objects are WPF's to resolve.
+            problem.Member = step;
+            if (step == "/" || (step[0] == '[' && step.Trim('[', ']').All(char.IsDigit) && step.Length is > 2 and < 11 && value is System.Collections.IList))
+            {
+                value = step == "/" ? CollectionViewSource.GetDefaultView(value)?.CurrentItem : new MemberPath(step).Read(value);
+                continue;
+            }
+
+            // Other indexers, attached properties and dynamic objects are WPF's to resolve.
             if (!step.All(c => char.IsLetterOrDigit(c) || c == '_') || value is System.Dynamic.IDynamicMetaObjectProvider)
                 return part.Status == BindingStatus.PathError && Found(ProblemKind.NullStep, "a step of the path gives no value");
-            problem.Member = step;
             if (TypeDescriptor.GetProperties(value)[step] is not { } member)
             {
                 problem.OwnerType = TypeNames.Display(value.GetType());
@@ -129,6 +165,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             }
         }
 
+        if (part.Status == BindingStatus.PathError && value is null)
+            return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");
         if (part.Status == BindingStatus.PathError)
             return Found(ProblemKind.BindingFailed, "it failed when it was applied, and its source has changed since without saying so");
         return part.Status == BindingStatus.UpdateTargetError && Found(

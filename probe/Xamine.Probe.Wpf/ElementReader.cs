@@ -64,11 +64,22 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
                 visible.Intersect(InWindow(ancestor, clip.Bounds));
         }
 
-        return new Wire.Geometry { Bounds = bounds.ToWire(), VisibleBounds = visible.ToWire(), Scroll = Scrolling.StateOf(element) };
+        return new Wire.Geometry
+        {
+            Bounds = bounds.ToWire(),
+            VisibleBounds = visible.ToWire(),
+            Scroll = Scrolling.StateOf(element),
+            DesiredSize = element is FrameworkElement { DesiredSize: var asked, Margin: var margin }
+                ? new Wire.Size { Width = asked.Width - margin.Left - margin.Right, Height = asked.Height - margin.Top - margin.Bottom }
+                : new(),
+            Cell = element is UIElement child && VisualTreeHelper.GetParent(child) is Grid grid ? CellOf(child, grid) : null,
+        };
     }
 
-    /// <summary>A theme's parts have positions in files that the user does not have.</summary>
-    public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element) is { } source && !source.File.StartsWith("themes/", StringComparison.Ordinal) ? source : null;
+    public IOffers<DependencyObject>? Offers(DependencyObject element, string name) =>
+        PropertyReader.All(element).FirstOrDefault(each => PropertyReader.NameOf(element, each) == name) is { } found ? new Offers(element, found, _bindings) : null;
+
+    public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element);
 
     public Type? DataContextType(DependencyObject element) => element.GetValue(FrameworkElement.DataContextProperty)?.GetType();
 
@@ -88,4 +99,10 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
         var layers = window is Visual visual ? [.. Surfaces.LayersOf(visual, tree)] : new List<DependencyObject> { window };
         return Task.FromResult(layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 }).Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
     }
+
+    private static GridCell CellOf(UIElement child, Grid grid) => new()
+    {
+        Row = GridTracks.Of(Internals.Definitions<RowDefinition>(grid, "RowDefinitions"), Grid.GetRow(child), Grid.GetRowSpan(child), grid.ActualHeight, row => row.Height.ToString(), row => row.ActualHeight),
+        Column = GridTracks.Of(Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"), Grid.GetColumn(child), Grid.GetColumnSpan(child), grid.ActualWidth, column => column.Width.ToString(), column => column.ActualWidth),
+    };
 }

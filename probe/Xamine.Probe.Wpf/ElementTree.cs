@@ -65,8 +65,17 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
 
     private static void AddDrawn(DependencyObject element, List<DependencyObject> children)
     {
-        // Its only child is a text block that draws the same text.
-        if (element is Visual or Visual3D && element is not AccessText)
+        // An AccessText's only child is a text block that draws the same text.
+        if (element is Panel panel && VisualTreeHelper.GetChildrenCount(panel) is > 1 and var drawn && panel.Children.Count == drawn)
+        {
+            // In their own order. The visual order follows ZIndex, and so moves a tab when it is selected.
+            children.AddRange(panel.Children.OfType<DependencyObject>());
+        }
+        else if (element is GridViewHeaderRowPresenter)
+        {
+            children.AddRange(TemplateParts.Children(element).Reverse());
+        }
+        else if (element is Visual or Visual3D && element is not AccessText)
         {
             for (int index = 0, count = VisualTreeHelper.GetChildrenCount(element); index < count; index++)
             {

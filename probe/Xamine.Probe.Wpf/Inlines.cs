@@ -8,10 +8,14 @@ internal static class Inlines
     /// <summary>Every inline under the element, in reading order.</summary>
     public static IEnumerable<Inline> Of(DependencyObject element) => Parts(element).OfType<Inline>();
 
+    public static FlowDocument? DocumentOf(DependencyObject element) =>
+        (element as RichTextBox)?.Document ?? (element as FlowDocumentScrollViewer)?.Document ?? (element as FlowDocumentReader)?.Document ?? (element as FlowDocumentPageViewer)?.Document as FlowDocument;
+
     public static string TextOf(DependencyObject element) => element switch
     {
         AccessText access => ValueText.WithoutAccessKey(access.Text),
         Run run => run.Text,
+        Control when DocumentOf(element) is { } document => new TextRange(document.ContentStart, document.ContentEnd).Text.TrimEnd('\r', '\n'),
         _ => string.Concat(Parts(element).Select(part => part switch
         {
             string text => text,
@@ -26,7 +30,7 @@ internal static class Inlines
         foreach (var part in LogicalTreeHelper.GetChildren(element))
         {
             yield return part;
-            foreach (var inner in part is Span span ? Parts(span) : [])
+            foreach (var inner in part is TextElement container and not Run ? Parts(container) : [])
                 yield return inner;
         }
     }

@@ -14,6 +14,32 @@ internal static class Internals
     private static readonly string[] MouseIsOverFlags = ["_active", "_tracking"];
     private static readonly ConcurrentDictionary<Tuple<Type, string>, MemberInfo?> Members = new();
 
+    /// <summary>Where WPF keeps an element's values for the data triggers of each kind of owner.</summary>
+    public enum TriggerStore
+    {
+        Style,
+        Template,
+        ThemeStyle,
+    }
+
+    public static Style? ThemeStyleOf(FrameworkElement element) => Get<Style>(element, "ThemeStyle");
+
+    public static FrameworkTemplate? TemplateOf(FrameworkElement element) => Get<FrameworkTemplate>(element, "TemplateInternal");
+
+    /// <summary>The value that WPF last compared. Its own accessor would start a binding that is not running.</summary>
+    public static object? DataTriggerValue(TriggerStore store, DependencyObject element, System.Windows.Data.BindingBase? binding)
+    {
+        var field = typeof(Style).Assembly.GetType("System.Windows.StyleHelper") is { } helper ? Read(helper, null, $"{store}DataField") : null;
+        var tables = field?.GetType().GetMethod("GetValue", Any)?.Invoke(field, [element]) as IDictionary?[];
+        return binding is null ? null : Get<object>(tables?.FirstOrDefault()?[binding], "Value");
+    }
+
+    /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
+    public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_data"), name) ?? [];
+
+    /// <summary>The public property would give each element a collection.</summary>
+    public static IEnumerable<InputBinding> InputBindingsOf(DependencyObject element) => Get<InputBindingCollection>(element, "InputBindingsInternal")?.Cast<InputBinding>() ?? [];
+
     public static bool IsDialog(Window window) => Get<bool>(window, "_showingAsDialog");
 
     public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
@@ -55,10 +81,11 @@ internal static class Internals
     }
 
     /// <summary>By reflection, because .NET Framework 4.6.2 has the type only in some updates.</summary>
-    public static SourcePosition? Source(DependencyObject element)
+    public static SourcePosition? Source(object element)
     {
         var info = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics")?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
-        return Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
+        // A theme's parts have positions in files that the user does not have.
+        return Get<Uri>(info, "SourceUri") is not { } uri || uri.OriginalString.TrimStart('/').StartsWith("PresentationFramework", StringComparison.OrdinalIgnoreCase) ? null : new SourcePosition
         {
             File = SourceFiles.PathOf(uri),
             Line = (uint)Get<int>(info, "LineNumber"),

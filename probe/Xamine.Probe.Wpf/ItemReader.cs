@@ -26,6 +26,8 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
 
     protected override List<string>? DeclaredText(object item)
     {
+        if (Roles.IsPlaceholder(item))
+            return [];
         if (item is not DependencyObject element || element is not Visual)
             return null;
         if (IsInSecret || _secrecy.HoldsSecret(element))

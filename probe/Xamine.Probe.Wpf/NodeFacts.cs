@@ -31,7 +31,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
         node.Name = NameOf(element);
         node.Set(State.Hidden, IsHidden(element));
         node.Set(State.Disabled, !IsEnabled(element));
-        if (element is TextBlock or AccessText or Run or Hyperlink)
+        if (element is TextBlock or AccessText or Run or Hyperlink or FlowDocumentScrollViewer or FlowDocumentPageViewer)
             node.Text = secret ? Protocol.Redacted : Cut(Inlines.TextOf(element));
         if (element is NativeElement native)
             node.Text = Cut(native.Text);
@@ -94,7 +94,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
             {
                 TextBox box => box.Text,
                 PasswordBox box => box.Password,
-                RichTextBox box => new TextRange(box.Document.ContentStart, box.Document.ContentEnd).Text.TrimEnd('\r', '\n'),
+                RichTextBox => Inlines.TextOf(control),
                 RangeBase range => Math.Round(range.Value, 4).ToString(CultureInfo.InvariantCulture),
                 _ => ((control as DatePicker)?.SelectedDate ?? (control as System.Windows.Controls.Calendar)?.SelectedDate) is { } date ? ValueText.Describe(date) : null,
             });

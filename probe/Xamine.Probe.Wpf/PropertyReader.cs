@@ -12,18 +12,23 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     public static string NameOf(DependencyObject element, DependencyProperty property) =>
         DeclaredBy(element.GetType()).Contains(property) ? property.Name : $"{property.OwnerType.Name}.{property.Name}";
 
+    public static IEnumerable<DependencyProperty> All(DependencyObject element)
+    {
+        // WPF keeps private state in attached properties too.
+        var attached = Internals.SetProperties(element, onlyExpressions: false)
+            .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
+            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static).Any(method => method.Name == "Get" + property.Name));
+        return DeclaredBy(element.GetType()).Union(attached).Union([Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty]);
+    }
+
     public List<PropertyFact> Read(DependencyObject element, IReadOnlyCollection<string>? names, bool secret)
     {
         var reading = new PropertyReading(secrets, Describe);
         var facts = new Dictionary<string, PropertyFact>();
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 
-        // WPF keeps private state in attached properties too.
-        var attached = Internals.SetProperties(element, onlyExpressions: false)
-            .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
-            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static).Any(method => method.Name == "Get" + property.Name));
         List<BindingFact>? bound = null;
-        foreach (var property in DeclaredBy(element.GetType()).Union(attached).Union([Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty]))
+        foreach (var property in All(element))
         {
             var name = NameOf(element, property);
             if (!IsWanted(name))
@@ -49,7 +54,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         return [.. fields.Select(field => field.GetValue(null)).OfType<DependencyProperty>().Where(property => own.Contains(property.Name))];
     });
 
-    private static Wire.ValueSource SourceOf(System.Windows.ValueSource source) => source.IsAnimated ? Wire.ValueSource.Animation : source.BaseValueSource switch
+    public static Wire.ValueSource SourceOf(System.Windows.ValueSource source) => source.IsAnimated ? Wire.ValueSource.Animation : source.BaseValueSource switch
     {
         BaseValueSource.Local => Wire.ValueSource.Local,
         BaseValueSource.Inherited => Wire.ValueSource.Inherited,
@@ -59,7 +64,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         _ => Wire.ValueSource.Trigger,
     };
 
-    private static string Describe(object value) => value switch
+    public static string Describe(object value) => value switch
     {
         SolidColorBrush brush => Describe(brush.Color),
         Color color => color.ToString(CultureInfo.InvariantCulture),

@@ -15,6 +15,9 @@ internal static class Roles
     public static bool IsFrameworkType(Type type) => type.Assembly.FullName?.Split(',')[0] is { } assembly
         && (assembly is "WindowsBase" or "PresentationCore" || assembly.StartsWith("PresentationFramework", StringComparison.Ordinal));
 
+    /// <summary>What WPF puts in the place of an item in a grid's empty last row, or in a row that is being discarded.</summary>
+    public static bool IsPlaceholder(object item) => item.GetType() is { Name: "NamedObject" } type && IsFrameworkType(type);
+
     /// <summary>A grid lays out its cells and headers with lists, which a user does not see as such.</summary>
     public static bool IsList(DependencyObject? element) => element is ItemsControl and not (DataGridCellsPresenter or DataGridColumnHeadersPresenter);
 
@@ -57,7 +60,7 @@ internal static class Roles
         "Slider" => Role.Slider,
         "TabControl" => Role.Tab,
         "TabItem" => Role.TabItem,
-        "TextBlock" or "AccessText" or "Static" => Role.Text,
+        "TextBlock" or "AccessText" or "FlowDocumentScrollViewer" or "FlowDocumentPageViewer" or "Static" => Role.Text,
         "TextBoxBase" or "PasswordBox" => Role.Edit,
         "Thumb" => Role.Thumb,
         "ToolTip" => Role.ToolTip,

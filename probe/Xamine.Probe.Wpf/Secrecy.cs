@@ -10,7 +10,11 @@ internal sealed class Secrecy(Secrets secrets)
     public bool HoldsSecret(DependencyObject element) => element switch
     {
         PasswordBox box => !secrets.IsRevealed(box.Name),
-        TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty),
+        TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty) || MirrorsPasswordBox(box),
+        RichTextBox box when IsSecretBox(box) => true,
+        ComboBox { IsEditable: true } box when IsSecretBox(box) => true,
+        ItemsControl list when secrets.IsSecret(list.DisplayMemberPath) => true,
+        Control when Inlines.DocumentOf(element) is { } document => Inlines.Of(document).Any(HoldsSecret),
         TextBlock => IsBound(element, TextBlock.TextProperty) || Inlines.Of(element).Any(HoldsSecret),
         AccessText => IsBound(element, AccessText.TextProperty),
         Run => IsBound(element, Run.TextProperty),
@@ -30,7 +34,13 @@ internal sealed class Secrecy(Secrets secrets)
         : IsBound(element, property) ? Protocol.Redacted
         : ValueText.Cut(text);
 
-    private bool IsSecretBox(TextBox box) =>
+    /// <summary>WPF's password box cannot show its text, so apps put a text box on the same value beside it.</summary>
+    private bool MirrorsPasswordBox(TextBox box) =>
+        !secrets.IsRevealed(box.Name) && VisualTreeHelper.GetParent(box) is Panel panel && BindingOperations.GetBinding(box, TextBox.TextProperty) is { } own
+        && TemplateParts.Children(panel).Take(50).OfType<PasswordBox>().Any(twin => Internals.SetProperties(twin, onlyExpressions: true)
+            .Exists(property => BindingOperations.GetBinding(twin, property) is { } theirs && BindingReader.PathOf(theirs) == BindingReader.PathOf(own)));
+
+    private bool IsSecretBox(Control box) =>
         !secrets.IsRevealed(box.Name) && (secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 
     // A page whose view model is called Credentials is not itself a secret.

@@ -8,11 +8,13 @@ mod mcp;
 mod obstacles;
 mod popups;
 mod secrets;
+mod why;
 mod windows_binary;
 mod wpf;
 
 pub const ALL: &[&[crate::Case]] = &[
     look::CASES,
+    why::CASES,
     act::CASES,
     obstacles::CASES,
     popups::CASES,

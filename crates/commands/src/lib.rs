@@ -37,6 +37,7 @@ pub static COMMANDS: &[Definition] = &[
     define::<look::tree::Tree>(),
     define::<look::find::Find>(),
     define::<look::inspect::Inspect>(),
+    define::<look::why::Why>(),
     define::<look::screenshot::Screenshot>(),
     define::<look::problems::Problems>(),
     define::<act::click::Click>(),

@@ -1,10 +1,13 @@
 //! Commands that read the UI and change nothing.
 
+mod causes;
 pub(crate) mod find;
 pub(crate) mod inspect;
+mod origin;
 pub(crate) mod problems;
 mod properties;
 mod rows;
 pub(crate) mod screenshot;
 pub(crate) mod snapshot;
 pub(crate) mod tree;
+pub(crate) mod why;

@@ -9,7 +9,7 @@ mod wire;
 
 pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use geometry::{Point, Rect, Size};
-pub use wire::{call::*, details::*, files::*, input::*, problems::*, tree::*};
+pub use wire::{call::*, details::*, files::*, input::*, origins::*, problems::*, tree::*};
 
 /// Both sides must have the same version. Added fields do not change it.
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -4,5 +4,6 @@ pub mod call;
 pub mod details;
 pub mod files;
 pub mod input;
+pub mod origins;
 pub mod problems;
 pub mod tree;

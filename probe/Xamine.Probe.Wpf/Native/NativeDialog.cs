@@ -37,10 +37,13 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
         KeyStep { Modifiers: { Control: false, Shift: false, Alt: false } } press when Enum.TryParse<Key>(press.Key, out var key) =>
             () => User32.PostMessage(User32.GetFocus() is var focus && User32.ChildrenOf(Handle).Contains(focus) ? focus : Handle, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero),
         HoverStep or OperateStep { Operation: Operation.Reveal } => null,
-        _ => throw new ProbeException(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and plain keys"),
+        _ => throw Unsupported(),
     };
 
     /// <summary>What a button tells its dialog. A mouse message would work only while the app is in front.</summary>
-    private Action? Push(NativeElement control) =>
-        control is Button ? () => User32.PostMessage(Handle, Command, (IntPtr)User32.GetDlgCtrlID(control.Handle), control.Handle) : null;
+    private Action Push(NativeElement control) => control is Button
+        ? () => User32.PostMessage(Handle, Command, (IntPtr)User32.GetDlgCtrlID(control.Handle), control.Handle)
+        : throw Unsupported();
+
+    private static ProbeException Unsupported() => new(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and keys with no modifier");
 }

@@ -18,6 +18,8 @@ internal static class User32
 
     public static List<IntPtr> ChildrenOf(IntPtr window) => Collect(add => EnumChildWindows(window, add, IntPtr.Zero));
 
+    public static bool HasModule(string name) => GetModuleHandle(name) != IntPtr.Zero;
+
     public static IntPtr OwnerOf(IntPtr window) => GetWindow(window, 4);
 
     public static string ClassOf(IntPtr window) => ReadText(256, buffer => GetClassName(window, buffer, buffer.Length));
@@ -35,8 +37,9 @@ internal static class User32
     /// <summary>In pixels, on the screen.</summary>
     public static Point ClientOrigin(IntPtr window)
     {
-        var point = new int[2];
-        return ClientToScreen(window, point) ? new Point(point[0], point[1]) : default;
+        // A right-to-left window counts from its right edge.
+        int[] near = [0, 0], far = [(int)ClientSize(window).Width, 0];
+        return ClientToScreen(window, near) && ClientToScreen(window, far) ? new Point(Math.Min(near[0], far[0]), near[1]) : default;
     }
 
     /// <summary>Changes what this thread believes of these keys, and releases those of the last call.</summary>
@@ -119,6 +122,9 @@ internal static class User32
 
     [DllImport(Library)]
     private static extern bool SetKeyboardState(byte[] state);
+
+    [DllImport("kernel32.dll", CharSet = CharSet.Unicode)]
+    private static extern IntPtr GetModuleHandle(string name);
 
     [DllImport("kernel32.dll")]
     private static extern uint GetCurrentThreadId();

@@ -16,6 +16,9 @@ public interface IElementReader<T> where T : class
     /// <summary>The named properties, or all of them when <paramref name="names"/> is null.</summary>
     List<PropertyFact> Properties(T element, IReadOnlyCollection<string>? names, bool secret);
 
+    /// <summary>Null for a property that the framework does not manage.</summary>
+    IOffers<T>? Offers(T element, string name);
+
     /// <summary>What is wrong with the element's bindings now. Reading it must not mend them.</summary>
     IEnumerable<ProblemFact> BindingProblems(T element);
 

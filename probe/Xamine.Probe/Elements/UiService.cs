@@ -32,6 +32,7 @@ public sealed class UiService<T> : IUiService where T : class
         TreeCall call => new Reply(Tree(call, scope)),
         DetailsCall call => new Reply(Details(call, scope)),
         ItemsCall call => new Reply(With(call.Element, scope, (_, list) => _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
+        OriginsCall call => new Reply(With(call.Element, scope, (_, element) => new Origins<T>(_adapter, _services.Refs).Read(element, call.Property))),
         CaptureCall call => Capture(call, scope),
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
         LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),

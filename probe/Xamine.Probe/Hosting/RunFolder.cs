@@ -26,7 +26,7 @@ internal sealed class RunFolder(string path)
             new FileStream(PathOf("claim"), FileMode.CreateNew).Dispose();
             return true;
         }
-        catch (IOException)
+        catch (IOException) when (File.Exists(PathOf("claim")))
         {
             return false;
         }
@@ -37,7 +37,9 @@ internal sealed class RunFolder(string path)
         status.Version = Protocol.Version;
         status.Pid = ProcessId;
         var json = JsonWriter.Encode(status);
-        TryWrite("status.json", Encoding.UTF8.GetString(json.Buffer, 0, json.Length));
+        // Xamine waits for nothing else, and a scanner may hold a new file for a moment.
+        for (var tries = 0; tries < 20 && !TryWrite("status.json", Encoding.UTF8.GetString(json.Buffer, 0, json.Length)); tries++)
+            Thread.Sleep(50);
     }
 
     public bool TryWrite(string name, string text)

@@ -63,7 +63,7 @@ internal sealed class InputRunner<T> where T : class
             if (idle)
                 WaitUntilDrawn(thread, scope);
         }
-        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), Refusal = batch?.Refusal, SecretField = batch?.SecretField };
+        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), StartedSteps = batch?.Started ?? 0, Refusal = batch?.Refusal, SecretField = batch?.SecretField };
     }
 
     private static string? TextOf(IStep step) => (step as KeyStep)?.Text ?? (step as TextStep)?.Text;
@@ -110,6 +110,7 @@ internal sealed class InputRunner<T> where T : class
         try
         {
             rawInput = _adapter.Input.Perform(batch.Window, batch.Element, step);
+            batch.Started++;
             NoteSecret(batch, step);
         }
         catch (ProbeException refusal)
@@ -118,6 +119,7 @@ internal sealed class InputRunner<T> where T : class
         }
         catch (Exception exception)
         {
+            batch.Started++;
             _services.Problems.RecordException(exception);
             batch.Refuse(_session.Secrets.Scrub(Diagnostics.ExceptionFacts.Summary(exception)));
         }
@@ -150,6 +152,8 @@ internal sealed class InputRunner<T> where T : class
         public ConcurrentQueue<IStep> Steps { get; } = new(steps);
 
         public string? Refusal { get; private set; }
+
+        public uint Started { get; set; }
 
         public uint? SecretField { get; set; }
 

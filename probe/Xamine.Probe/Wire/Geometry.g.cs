@@ -15,6 +15,12 @@ public sealed class Geometry : IJsonWritable
     /// <summary>The state of the viewport that scrolls this element's content.</summary>
     public ScrollState? Scroll { get; set; }
 
+    /// <summary>What it asks of its parent, without its margin.</summary>
+    public Size DesiredSize { get; set; } = new();
+
+    /// <summary>Present when its parent is a grid.</summary>
+    public GridCell? Cell { get; set; }
+
     public static Geometry Read(JsonReader reader)
     {
         var result = new Geometry();
@@ -26,6 +32,8 @@ public sealed class Geometry : IJsonWritable
                 case "bounds": result.Bounds = Wire.Rect.Read(reader); break;
                 case "visibleBounds": result.VisibleBounds = Wire.Rect.Read(reader); break;
                 case "scroll": result.Scroll = Wire.ScrollState.Read(reader); break;
+                case "desiredSize": result.DesiredSize = Wire.Size.Read(reader); break;
+                case "cell": result.Cell = Wire.GridCell.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -38,6 +46,8 @@ public sealed class Geometry : IJsonWritable
         { writer.Key("bounds"); Bounds.Write(writer); }
         { writer.Key("visibleBounds"); VisibleBounds.Write(writer); }
         if (Scroll is { } someScroll) { writer.Key("scroll"); someScroll.Write(writer); }
+        { writer.Key("desiredSize"); DesiredSize.Write(writer); }
+        if (Cell is { } someCell) { writer.Key("cell"); someCell.Write(writer); }
         writer.EndObject();
     }
 }

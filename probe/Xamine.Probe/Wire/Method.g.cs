@@ -25,6 +25,7 @@ internal static class MethodJson
                 case "windows": result = WindowsCall.Read(reader); break;
                 case "tree": result = TreeCall.Read(reader); break;
                 case "details": result = DetailsCall.Read(reader); break;
+                case "origins": result = OriginsCall.Read(reader); break;
                 case "items": result = ItemsCall.Read(reader); break;
                 case "capture": result = CaptureCall.Read(reader); break;
                 case "problems": result = ProblemsCall.Read(reader); break;
@@ -50,6 +51,7 @@ internal static class MethodJson
             case WindowsCall: writer.Key("windows"); break;
             case TreeCall: writer.Key("tree"); break;
             case DetailsCall: writer.Key("details"); break;
+            case OriginsCall: writer.Key("origins"); break;
             case ItemsCall: writer.Key("items"); break;
             case CaptureCall: writer.Key("capture"); break;
             case ProblemsCall: writer.Key("problems"); break;

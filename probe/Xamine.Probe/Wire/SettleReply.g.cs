@@ -12,6 +12,9 @@ public sealed class SettleReply : IJsonWritable
     /// <summary>Steps that have not started. Releasing the lock withdraws them.</summary>
     public uint PendingSteps { get; set; }
 
+    /// <summary>Steps that have started.</summary>
+    public uint StartedSteps { get; set; }
+
     /// <summary>Why a step could not be done. The steps after it were withdrawn.</summary>
     public string? Refusal { get; set; }
 
@@ -28,6 +31,7 @@ public sealed class SettleReply : IJsonWritable
             {
                 case "idle": result.Idle = reader.ReadBool(); break;
                 case "pendingSteps": result.PendingSteps = reader.ReadUInt32(); break;
+                case "startedSteps": result.StartedSteps = reader.ReadUInt32(); break;
                 case "refusal": result.Refusal = reader.ReadString(); break;
                 case "secretField": result.SecretField = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
@@ -41,6 +45,7 @@ public sealed class SettleReply : IJsonWritable
         writer.StartObject();
         if (Idle) { writer.Key("idle"); writer.Value(Idle); }
         if (PendingSteps != 0) { writer.Key("pendingSteps"); writer.Value(PendingSteps); }
+        if (StartedSteps != 0) { writer.Key("startedSteps"); writer.Value(StartedSteps); }
         if (Refusal is { } someRefusal) { writer.Key("refusal"); writer.Value(someRefusal); }
         if (SecretField is { } someSecretField) { writer.Key("secretField"); writer.Value(someSecretField); }
         writer.EndObject();

@@ -37,6 +37,7 @@ public sealed class App : Application
             "lists" => new Lists(),
             "faults" => new Faults(),
             "secrets" => new Secrets(),
+            "riddles" => new Riddles(),
             "large" => Generated.Large(),
             "deep" => Generated.Deep(),
             var other => throw new ArgumentException($"there is no page {other}"),

@@ -19,7 +19,7 @@ internal static class Program
     {
         var app = page == "no-application" ? null : new Application { ShutdownMode = ShutdownMode.OnMainWindowClose };
         app?.Resources.Add("Shadowed", System.Windows.Media.Brushes.Red);
-        var window = new MainWindow { DataContext = new Model() };
+        var window = new MainWindow { DataContext = new Model(), FlowDirection = page == "mirrored" ? FlowDirection.RightToLeft : FlowDirection.LeftToRight };
         window.page.Content = page switch
         {
             "form" or "no-application" or null => new Form(),
@@ -28,6 +28,9 @@ internal static class Program
             "lists" => new Lists(),
             "faults" => new Faults(),
             "secrets" => new Secrets(),
+            "riddles" => new Riddles(),
+            "mirrored" => new Popups(),
+            "documents" => new Documents(),
             "special" => new Special(),
             "large" => Generated.Large(),
             "deep" => Generated.Deep(),

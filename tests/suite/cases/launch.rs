@@ -132,6 +132,7 @@ fn edit_and_restart_a_project(_: Setup) {
     assert!(!user.path("samples/Orders.Avalonia/obj").exists());
     user.ok("fill #quantity 0").has("invalid=none -> \"Enter 1 to 999.\"").lacks("ItemsControl");
     user.ok("fill #quantity 3");
+    user.ok("why #total").has("empty: it has no text").has("{Binding Totl}  failed");
 
     let view = user.path("samples/Orders.Avalonia/Views/OrderView.axaml");
     let source = fs::read_to_string(&view).unwrap();

@@ -5,7 +5,7 @@ use std::fs;
 use crate::harness::{Flavor, Picture, Route, Setup, eventually};
 
 crate::list! {
-    Wpf: message_box, one_thread_blocked, bindings, inlines_adorners_and_hidden_windows, no_application, other_runtimes_and_the_theme;
+    Wpf: right_to_left, documents_and_new_rows, message_box, one_thread_blocked, bindings, inlines_adorners_and_hidden_windows, no_application, other_runtimes_and_the_theme;
 }
 
 fn message_box(setup: Setup) {
@@ -22,6 +22,7 @@ fn message_box(setup: Setup) {
         picture.size.0 < 800
             && (50..picture.size.0 as usize * 20).contains(&picture.count([0, 0, 0]))
     );
+    assert_eq!(app.error("press Shift+N")["details"]["dispatched"], "no");
     app.ok("click text=No").has("- NativeDialog").has("-> \"No\"");
     app.ok("act 'click #confirm' 'press Escape' 'wait #status --text Cancel'");
 }
@@ -106,4 +107,28 @@ fn other_runtimes_and_the_theme(setup: Setup) {
     app.ok("act 'fill #userName Ada' 'click #greet'").has("-> \"hello Ada\"");
     // The face of a button in Windows' own theme. The classic theme has another grey.
     eventually("the theme is Aero2", || app.picture("#surroundings").count([0xDD; 3]) > 1000);
+}
+
+fn right_to_left(setup: Setup) {
+    let app = setup.start("mirrored");
+    app.ok("select #combo 'Item 3'").has("-> \"chose Item 3\"");
+    app.ok("select #menu 'File > Recent > notes.txt'").has("-> \"opened notes\"");
+}
+
+fn documents_and_new_rows(setup: Setup) {
+    let app = setup.start("documents");
+    app.opening
+        .has("#terms \"All rights reserved\"")
+        .has("#notes e… value=\"[REDACTED]\"")
+        .has("#twin e… value=\"[REDACTED]\"")
+        .lacks("-hidden");
+    let problems = app.ok("problems");
+    problems
+        .has("KeyBinding.Command binds…'AddCommand'?")
+        .has("Run.Text binds…'Count'?")
+        .has("Few[0].Nmae…'Name'?")
+        .has("Few/Prity…'Parity'?");
+    assert_eq!(problems.lines().count(), 8, "{}", problems.0);
+    app.ok("fill '#entries DataGridRow:nth(2) DataGridCell' Second");
+    app.ok("snapshot #entries --rows 0..").has("1…Second").lacks("NamedObject");
 }

@@ -239,8 +239,7 @@ fn hidden(found: &Found) -> Error {
         Some(_) => "is hidden".to_owned(),
         None => "is hidden: it has no size".to_owned(),
     };
-    not_actionable(found, "hidden", &why)
-        .hint(format!("xamine inspect {} --filter IsVisible", cause.unwrap_or(element).id()))
+    not_actionable(found, "hidden", &why).hint(format!("xamine why {}", element.id()))
 }
 
 fn disabled(found: &Found) -> Error {
@@ -253,7 +252,7 @@ fn disabled(found: &Found) -> Error {
         format!(", inside {}", cause.summary().brief())
     };
     Error::new(ErrorCode::ElementDisabled, format!("{} is disabled{inside}", found.brief()))
-        .hint(format!("xamine inspect {} shows its bindings", cause.id()))
+        .hint(format!("xamine why {}", element.id()))
 }
 
 fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
@@ -261,7 +260,7 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
         placement.hits.first().filter(|hit| placement.geometry.visible_bounds.contains(hit.point))
     else {
         return not_actionable(found, "outOfView", "is outside its window, or clipped away")
-            .hint("xamine resize, or xamine inspect it");
+            .hint(format!("xamine why {}", found.id()));
     };
     let cover = hit
         .element
@@ -271,22 +270,27 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
         return not_actionable(found, "ignoresPointer", "lets the pointer through")
             .hint("check IsHitTestVisible, or use xamine invoke");
     };
-    // What covers it is best named by the outermost thing that is not around the target too.
-    let apart = cover
-        .element()
-        .lineage()
-        .take_while(|above| !found.element().lineage().any(|shared| shared == *above));
-    let apart: Vec<_> = apart.collect();
+    let apart = apart_from(cover.element(), found.element());
     if apart.iter().any(|above| matches!(above.role(), Role::Popup | Role::PopupBackdrop)) {
         return not_actionable(found, "covered", "is covered by an open popup")
-            .hint("xamine press Escape");
+            .hint("xamine press Escape; or add --force, and the click closes the popup");
     }
-    let named =
-        apart.iter().rev().find(|above| above.name().is_some() && !above.is_machinery()).copied();
+    let named = outermost_named(&apart);
     let cover = named.unwrap_or(cover.element().control());
     let selector = named
         .and_then(Element::name)
         .map_or(cover.id().to_string(), |name| format!("#{}", xamine_tree::text::name(name)));
     not_actionable(found, "covered", &format!("is covered by {}", cover.summary().brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
+}
+
+/// The cover, and those of its ancestors that are not around the target too.
+pub(crate) fn apart_from<'t>(cover: Element<'t>, target: Element<'_>) -> Vec<Element<'t>> {
+    let shared: Vec<_> = target.lineage().map(Element::id).collect();
+    cover.lineage().take_while(|above| !shared.contains(&above.id())).collect()
+}
+
+/// The best name for what covers something.
+pub(crate) fn outermost_named<'t>(apart: &[Element<'t>]) -> Option<Element<'t>> {
+    apart.iter().rev().find(|above| above.name().is_some() && !above.is_machinery()).copied()
 }

@@ -42,6 +42,7 @@ pub(super) struct Driver<'c> {
     /// The screen just before the first input.
     before: Option<Outline>,
     known_problems: u32,
+    has_delivered: bool,
 }
 
 /// Runs `action`, which describes what it did in the report.
@@ -84,6 +85,7 @@ impl<'c> Driver<'c> {
             options,
             before: None,
             known_problems,
+            has_delivered: false,
         })
     }
 
@@ -187,7 +189,11 @@ impl<'c> Driver<'c> {
         if let Some(field) = reply.secret_field {
             self.conceal(field);
         }
+        self.has_delivered |= reply.started_steps > 0;
         if let Some(refusal) = reply.refusal {
+            if !self.has_delivered {
+                self.report.dispatched = Dispatched::No;
+            }
             return Err(Error::new(
                 ErrorCode::OutcomeNotReached,
                 format!("{}: {refusal}", target.brief()),

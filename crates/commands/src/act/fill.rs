@@ -48,6 +48,10 @@ impl Command for Fill {
             if !matches!(field.element().role(), Role::Slider | Role::Calendar) {
                 let editor = editor_of(driver, &field)?;
                 self.enter(driver, &editor)?;
+                // The text went into the row that took this one's place.
+                if editor.element().lineage().all(|above| above != field.element()) {
+                    return Ok(());
+                }
             }
             let now = driver.reread(field.id())?.and_then(|now| shown_value(now.element()));
             if let Some(value) = now.filter(|value| !self.is_held_by(value)) {
@@ -143,6 +147,19 @@ fn editor_of(driver: &mut Driver<'_>, field: &Found) -> Result<Found> {
         if editor.is_none() {
             driver.send(field, vec![Step::Key(key("F2"))])?;
             editor = current(driver)?;
+        }
+        // A grid's empty last row gives way to a new one as editing begins.
+        if editor.is_none()
+            && driver.reread(field.id())?.is_none_or(|cell| !cell.element().is_visible())
+        {
+            let focused =
+                driver.app.front_window()?.focus.map(|id| driver.app.element(id)).transpose()?;
+            editor = focused
+                .filter(|focused| {
+                    focused.element().lineage().any(|above| above.role() == Role::Cell)
+                })
+                .as_ref()
+                .and_then(editor_in);
         }
     }
     match editor {

@@ -77,7 +77,10 @@ fn follow(driver: &mut Driver<'_>, root: &Found, mut query: ItemQuery) -> Result
         }
         let (row, rest) = next_item(driver, &list, &query)?;
         let container = realize(driver, &list, &row)?;
-        let Some(rest) = rest else { return choose(driver, &Selector::of(container), Some(root)) };
+        let Some(rest) = rest else {
+            choose(driver, &Selector::of(container), Some(root))?;
+            return confirm_in_closed_list(driver, &list, &row);
+        };
         (list, query) = (driver.app.element(container)?, ItemQuery::Text(rest));
     }
 }
@@ -160,6 +163,26 @@ fn choose(driver: &mut Driver<'_>, item: &Selector, list: Option<&Found>) -> Res
             || !element.is(State::Selectable)
             || element.text() != chosen.text()
     })
+}
+
+/// A drop-down takes its items off the screen as it closes, so only its data can tell.
+fn confirm_in_closed_list(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) -> Result<()> {
+    if list.element().role() != Role::ComboBox || driver.reread(list.id())?.is_none() {
+        return Ok(());
+    }
+    let now = driver
+        .app
+        .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
+        .rows
+        .pop();
+    match now {
+        Some(now) if !now.selected && now.cells == row.cells => Err(Error::new(
+            ErrorCode::OutcomeNotReached,
+            format!("{} did not keep the item selected", list.brief()),
+        )
+        .hint("the app may have refused it: xamine snapshot")),
+        _ => Ok(()),
+    }
 }
 
 fn close_popups(driver: &mut Driver<'_>, list: &Found) -> Result<()> {

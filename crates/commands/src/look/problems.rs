@@ -10,8 +10,8 @@ use crate::{
 
 /// List binding errors and exceptions, with file:line and the likely fix.
 ///
-/// Every binding is examined, so errors from before an attach are found too. One bad row template is
-/// one problem, with a count.
+/// The bindings of every element are examined, so errors from before an attach are found too. One bad row template is
+/// one problem, with a count. A binding in a WPF trigger's condition fails only in `xamine logs`.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Problems {
     /// Also paths that run through a null, as is usual while nothing is selected

@@ -19,7 +19,7 @@ pub(super) struct Property {
     pub name: String,
     type_name: String,
     value: Option<String>,
-    value_source: ValueSource,
+    pub value_source: ValueSource,
     is_read_only: bool,
     is_redacted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

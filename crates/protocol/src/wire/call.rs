@@ -53,6 +53,7 @@ calls! {
     Windows(WindowsCall) -> WindowList,
     Tree(TreeCall) -> TreeReply,
     Details(DetailsCall) -> DetailsReply,
+    Origins(OriginsCall) -> OriginsReply,
     Items(ItemsCall) -> ItemsReply,
     Capture(CaptureCall) -> CaptureReply,
     Problems(ProblemsCall) -> ProblemsReply,

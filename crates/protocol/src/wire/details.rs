@@ -35,7 +35,7 @@ pub struct ElementDetails {
     pub properties: Vec<PropertyFact>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Geometry {
     pub bounds: Rect,
@@ -43,6 +43,27 @@ pub struct Geometry {
     pub visible_bounds: Rect,
     /// The state of the viewport that scrolls this element's content.
     pub scroll: Option<ScrollState>,
+    /// What it asks of its parent, without its margin.
+    pub desired_size: crate::Size,
+    /// Present when its parent is a grid.
+    pub cell: Option<GridCell>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct GridCell {
+    pub row: GridTrack,
+    pub column: GridTrack,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct GridTrack {
+    pub index: u32,
+    /// As XAML writes it: `Auto`, `2*` or `40`.
+    pub definition: String,
+    /// Of all the tracks that the element spans.
+    pub size: f64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -93,6 +93,8 @@ pub struct SettleReply {
     pub idle: bool,
     /// Steps that have not started. Releasing the lock withdraws them.
     pub pending_steps: u32,
+    /// Steps that have started.
+    pub started_steps: u32,
     /// Why a step could not be done. The steps after it were withdrawn.
     pub refusal: Option<String>,
     /// A secret field that had the focus when one of the steps typed.

@@ -146,8 +146,11 @@ fn wait_for_window(
         if error.code == ErrorCode::AppExited { early_exit(session) } else { error }
     })?;
     shown.ok_or_else(|| {
-        let what =
-            if client.is_some() { "showed no window" } else { "started no Avalonia or WPF UI" };
+        let what = match client {
+            Some(_) => "showed no window",
+            None if run.file("claim").exists() => "has a UI, but its probe did not start",
+            None => "started no Avalonia or WPF UI",
+        };
         Error::new(
             ErrorCode::LaunchFailed,
             format!("the app {what} within {} s, and was ended", timeout.as_secs_f64()),

@@ -123,6 +123,11 @@ fn user_settings(settings: PrefixSettings) -> String {
 "ColorName"="NormalColor"
 "SizeName"="NormalSize"
 
+[Control Panel\\Colors] 0
+"HotTrackingColor"="0 102 204"
+"Hilight"="0 120 215"
+"GrayText"="109 109 109"
+
 [Control Panel\\Desktop] 0
 "LogPixels"=dword:{dots_per_inch:08x}
 "#

@@ -20,6 +20,7 @@ const DEFAULT_TOOLS: &[&str] = &[
     "snapshot",
     "find",
     "inspect",
+    "why",
     "problems",
     "logs",
     "screenshot",
@@ -201,7 +202,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_list_leaves_room_for_four_more_tools() {
+    fn the_default_list_leaves_room_for_the_later_tools() {
         let tools = list(ToolSet::Default).unwrap();
         let bytes = serde_json::to_vec(&tools).unwrap().len();
         assert!(bytes / tools.len() * 16 <= 12_000, "{bytes} bytes for {} tools", tools.len());

@@ -1,0 +1,32 @@
+using System.Globalization;
+using System.Windows.Data;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>One test of a trigger, of any of WPF's four kinds.</summary>
+internal sealed class TriggerCondition(DependencyProperty? property, BindingBase? binding, object? value, string? sourceName)
+{
+    public static List<TriggerCondition> AllOf(TriggerBase trigger, out SetterBaseCollection? setters)
+    {
+        setters = (trigger as Trigger)?.Setters ?? (trigger as DataTrigger)?.Setters ?? (trigger as MultiTrigger)?.Setters ?? (trigger as MultiDataTrigger)?.Setters;
+        var several = (trigger as MultiTrigger)?.Conditions ?? (trigger as MultiDataTrigger)?.Conditions;
+        return trigger switch
+        {
+            Trigger single => [new(single.Property, null, single.Value, single.SourceName)],
+            DataTrigger single => [new(null, single.Binding, single.Value, null)],
+            _ => [.. several?.Select(each => new TriggerCondition(each.Property, each.Binding, each.Value, each.SourceName)) ?? []],
+        };
+    }
+
+    public bool Holds(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
+    {
+        var tested = sourceName is null ? owner : template?.FindName(sourceName, owner) as DependencyObject;
+        var actual = property is not null ? tested?.GetValue(property) : Internals.DataTriggerValue(store, owner, binding);
+        // A data trigger's value is still the text that the XAML has.
+        return Equals(actual, value) || (value is string text && actual is IConvertible plain
+            && string.Equals(plain.ToString(CultureInfo.InvariantCulture), text, actual is string ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase));
+    }
+
+    public override string ToString() =>
+        $"{property?.Name ?? (binding is Binding single ? $"{{Binding {BindingReader.PathOf(single)}}}" : binding?.GetType().Name)}={(value is null ? "null" : ValueText.Describe(value))}";
+}
