@@ -10,11 +10,8 @@ public sealed class AdapterEntry : IAdapterEntry
 {
     private readonly Stopwatch _waited = Stopwatch.StartNew();
 
-    /// <summary>
-    /// Asked of Win32, because running WPF's static constructors beside the app's own start-up can deadlock.
-    /// The renderer is waited for first, so that the app, and not this thread, is what connects to the desktop.
-    /// </summary>
-    public bool IsUiRunning => (User32.HasModule("wpfgfx_cor3.dll") || User32.HasModule("wpfgfx_v0400.dll")) && User32.ProcessWindows().Exists(window =>
+    /// <summary>Asked of Win32: running WPF's static constructors beside the app's own start-up can deadlock.</summary>
+    public bool IsUiRunning => User32.ProcessWindows().Exists(window =>
         User32.ClassOf(window).StartsWith("HwndWrapper[", StringComparison.Ordinal)
         && (User32.IsWindowVisible(window) || (_waited.ElapsedMilliseconds > 1500 && User32.TextOf(window) is not ("" or "SystemResourceNotifyWindow" or "MediaContextNotificationWindow"))));
 

@@ -22,7 +22,7 @@ enum Runs {
     Avalonia,
     /// What only WPF has, launched and attached.
     Wpf,
-    /// The Windows binary, run on Linux.
+    /// What only Wine on Linux can show.
     UnderWine,
 }
 
@@ -42,6 +42,9 @@ macro_rules! list {
     };
 }
 use list;
+
+/// They set the display's scaling, or follow an orphaned process, as only Linux lets Xamine do.
+const ONLY_ON_LINUX: [&str; 2] = ["scaled_display", "through_a_launcher"];
 
 fn main() -> std::process::ExitCode {
     let mut trials = Vec::new();
@@ -66,10 +69,14 @@ fn main() -> std::process::ExitCode {
                 setup.flavor,
                 setup.route
             );
-            trials.push(Trial::test(name.to_lowercase(), move || {
+            let trial = Trial::test(name.to_lowercase(), move || {
                 (case.test)(setup);
                 Ok(())
-            }));
+            });
+            trials.push(trial.with_ignored_flag(
+                !cfg!(target_os = "linux")
+                    && ONLY_ON_LINUX.iter().any(|name| case.name.ends_with(name)),
+            ));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -92,13 +92,14 @@ pub fn launch(
 
 /// Replaces the app in its session. The old one runs on if the build fails. `to_replay` is kept
 /// until the caller has replayed it, so that an app that fails to start does not cost the actions.
+/// No other restart or close begins while the result exists.
 pub fn restart(
     session: &mut Session,
     to_replay: &[JournalEntry],
     settings: &LaunchSettings<'_>,
-) -> Result<()> {
+) -> Result<fs::File> {
     let prepared = prepare(&restartable(session)?, settings.watch)?;
-    let _lock = session.lock(settings.watch)?;
+    let lock = session.lock(settings.watch)?;
     let mut spec = restartable(session)?;
     let old = session.run();
     if let Ok(config) = old.config() {
@@ -121,7 +122,7 @@ pub fn restart(
     }
     session.manifest.run += 1;
     session.save()?;
-    start(session, &spec, prepared, last_ref, settings)
+    start(session, &spec, prepared, last_ref, settings).map(|()| lock)
 }
 
 fn restartable(session: &Session) -> Result<LaunchSpec> {

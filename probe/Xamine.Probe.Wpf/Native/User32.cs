@@ -18,8 +18,6 @@ internal static class User32
 
     public static List<IntPtr> ChildrenOf(IntPtr window) => Collect(add => EnumChildWindows(window, add, IntPtr.Zero));
 
-    public static bool HasModule(string name) => GetModuleHandle(name) != IntPtr.Zero;
-
     public static IntPtr OwnerOf(IntPtr window) => GetWindow(window, 4);
 
     public static string ClassOf(IntPtr window) => ReadText(256, buffer => GetClassName(window, buffer, buffer.Length));
@@ -122,9 +120,6 @@ internal static class User32
 
     [DllImport(Library)]
     private static extern bool SetKeyboardState(byte[] state);
-
-    [DllImport("kernel32.dll", CharSet = CharSet.Unicode)]
-    private static extern IntPtr GetModuleHandle(string name);
 
     [DllImport("kernel32.dll")]
     private static extern uint GetCurrentThreadId();

@@ -9,6 +9,7 @@ internal static class Bootstrap
     private const string HooksVariable = "DOTNET_STARTUP_HOOKS";
     private static readonly object Gate = new();
     private static Server? _server;
+    private static bool _hasStarted;
 
     public static string Folder { get; } = Path.GetDirectoryName(typeof(Bootstrap).Assembly.Location) ?? "";
 
@@ -16,7 +17,11 @@ internal static class Bootstrap
     {
         // An attach cannot pass an argument, so its settings wait beside the probe.
         var attachFile = Path.Combine(Folder, "attach", $"{RunFolder.ProcessId}.json");
-        if (File.Exists(attachFile))
+        // Under Wine, each prefix gives out the same ids, so a starting app must not take the file of another.
+        var isLaunching = !_hasStarted && Environment.GetEnvironmentVariable(ConfigVariable) is { Length: > 0 }
+            && Environment.GetEnvironmentVariable(HooksVariable) is { Length: > 0 };
+        _hasStarted = true;
+        if (!isLaunching && File.Exists(attachFile))
         {
             var config = RunFolder.ReadConfig(attachFile);
             File.Delete(attachFile);

@@ -5,6 +5,7 @@ use std::fs;
 use crate::harness::{Flavor, Picture, Route, Setup, eventually};
 
 crate::list! {
+    UnderWine: a_launch_leaves_anothers_attach_alone;
     Wpf: right_to_left, documents_and_new_rows, message_box, one_thread_blocked, bindings, inlines_adorners_and_hidden_windows, no_application, other_runtimes_and_the_theme;
 }
 
@@ -131,4 +132,32 @@ fn documents_and_new_rows(setup: Setup) {
     assert_eq!(problems.lines().count(), 8, "{}", problems.0);
     app.ok("fill '#entries DataGridRow:nth(2) DataGridCell' Second");
     app.ok("snapshot #entries --rows 0..").has("1…Second").lacks("NamedObject");
+}
+
+/// In every new prefix, the app gets the same process id.
+fn a_launch_leaves_anothers_attach_alone(setup: Setup) {
+    let user = crate::harness::User::new();
+    let cache = user.path("cache");
+    let doctor = user.command("doctor").env("XAMINE_CACHE_DIR", &cache).output().unwrap();
+    assert!(doctor.status.success());
+    // A probe folder of the test's own, beside the Wine that all tests share.
+    let shared = user.value("doctor")["checks"][2]["detail"].as_str().unwrap().to_owned();
+    fs::create_dir_all(format!("{shared}/wine")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(format!("{shared}/wine"), cache.join("wine")).unwrap();
+    let waiting = fs::read_dir(cache.join("probe"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
+        .join("attach/32.json");
+    fs::write(&waiting, "{}").unwrap();
+    let line = format!("launch '{}' -- form", setup.flavor.executable().display());
+    crate::harness::Text::of(
+        &user.command(&line).env("XAMINE_CACHE_DIR", &cache).output().unwrap(),
+    )
+    .has("#greet");
+    let status = fs::read_to_string(user.path("sessions/awkward-1/run-1/status.json")).unwrap();
+    assert!(status.contains("\"pid\":32,") && waiting.exists(), "{status}");
 }

@@ -209,10 +209,9 @@ impl<'a> Inquiry<'a> {
             })
         };
         let is_unseen = self.geometry(self.element).visible_bounds.is_empty();
-        if !is_zero(self.element)
-            && !(is_unseen
-                && surroundings.iter().any(|above| is_zero(*above) || squeezed_in(above)))
-        {
+        let is_in_what_has_none =
+            is_unseen && surroundings.iter().any(|above| is_zero(*above) || squeezed_in(above));
+        if !is_zero(self.element) && !is_in_what_has_none {
             return Ok(None);
         }
         let lack = format!("no {}", axis.size.to_lowercase());

@@ -99,8 +99,12 @@ impl Origin {
     }
 
     pub fn lines(&self) -> Vec<String> {
+        self.lines_of(|_| true)
+    }
+
+    fn lines_of(&self, is_shown: impl Fn(&&Contender) -> bool) -> Vec<String> {
         let mut lines = vec![format!("{} = {}", self.property.name, self.property.shown_value())];
-        lines.extend(self.contenders.iter().map(Contender::line));
+        lines.extend(self.contenders.iter().filter(is_shown).map(Contender::line));
         if self.contenders.iter().all(|contender| contender.outcome != Outcome::Wins) {
             let kind = format!("{:?}", self.property.value_source).to_lowercase();
             lines.insert(1, format!("  wins   {kind}, from a place that is not known"));
@@ -108,12 +112,13 @@ impl Origin {
         lines
     }
 
-    /// Only the value and what wins.
+    /// Only what wins, and what lost because it is broken.
     pub fn short_lines(&self) -> Vec<String> {
-        self.lines()
-            .into_iter()
-            .filter(|line| !line.starts_with("  loses") && !line.starts_with("  idle"))
-            .collect()
+        let is_broken = |contender: &Contender| {
+            contender.resource_missing
+                || contender.binding.as_ref().is_some_and(|binding| binding.error.is_some())
+        };
+        self.lines_of(|contender| contender.outcome == Outcome::Wins || is_broken(contender))
     }
 }
 

@@ -52,7 +52,7 @@ impl Command for Restart {
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         let steps =
             journal.iter().map(|entry| self.step(entry.clone())).collect::<Result<Vec<_>>>()?;
-        xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
+        let _turn = xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
 
         let replayer = Context {
             options: Options { session: Some(session.name.clone()), ..Options::default() },
