@@ -191,6 +191,8 @@ fn wait_for_end(
     let mut turn = 0u64;
     loop {
         let known = statuses.len();
+        // The status of a launcher that the app has outlived is not the app's.
+        let speaks_for_app = app.is_none() || !statuses.contains_key(&child);
         statuses.extend(std::iter::from_fn(os::reap));
         app = app.or_else(|| run.process().inspect(|app| os::follow(app.pid)));
         let looks_around = statuses.len() > known || turn.is_multiple_of(10);
@@ -208,7 +210,7 @@ fn wait_for_end(
                     statuses.extend(std::iter::from_fn(os::reap));
                     status = app
                         .and_then(|app| statuses.get(&app.pid))
-                        .or(statuses.get(&child))
+                        .or(statuses.get(&child).filter(|_| speaks_for_app))
                         .copied();
                     status.is_some()
                 });
