@@ -48,9 +48,11 @@ has cargo || fail "install Rust"
 has dotnet || fail "install the .NET 10 SDK"
 if [ "$(uname)" = Linux ]; then
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
+    has git || need_packages git
     has cc || need_packages gcc libc6-dev
     case "$*" in "demo wpf" | test*) need_wine ;; esac
     case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac
+    case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
 fi
 if [ "${1:-}" = test ] && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
     rustup component add clippy rustfmt

@@ -19,7 +19,9 @@ internal sealed class Adapter : IAdapter<StyledElement>
         Threads = [_thread];
         var secrecy = new Secrecy(session.Secrets);
         Tree = new ElementTree(_surfaces, secrecy, new NodeFacts(secrecy, () => Services.Changes));
-        Reader = new ElementReader(Tree, _surfaces, session.Secrets, element => Services.Refs.IdOf(element));
+        var bindings = new BindingReader(Tree, session.Secrets);
+        Inspector = new Inspector(bindings);
+        Reader = new ElementReader(Tree, _surfaces, session.Secrets, bindings, element => Services.Refs.IdOf(element));
         Input = new InputDriver(_surfaces, Tree);
     }
 
@@ -33,7 +35,11 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public IElementReader<StyledElement> Reader { get; }
 
+    public IInspector<StyledElement> Inspector { get; }
+
     public IInputDriver<StyledElement> Input { get; }
+
+    public IEditor<StyledElement> Editor { get; } = new Editor();
 
     private ElementServices<StyledElement> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
 
@@ -77,15 +83,5 @@ internal sealed class Adapter : IAdapter<StyledElement>
     // The filter only looks. A handler for the exception itself would change what Avalonia catches.
     private void OnException(object? sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
 
-    private void PostGuarded(string purpose, Action work) => _thread.Post(() =>
-    {
-        try
-        {
-            work();
-        }
-        catch (Exception fault)
-        {
-            _session.Log.Write(LogSource.Framework, $"Xamine cannot {purpose}: {fault}");
-        }
-    });
+    private void PostGuarded(string purpose, Action work) => _thread.PostGuarded(_session.Log, purpose, work);
 }

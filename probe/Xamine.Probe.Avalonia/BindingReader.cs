@@ -18,8 +18,8 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
            {
                Property = PropertyReader.NameOf(element, binding.TargetProperty!),
                Kind = KindOf(part),
-            Path = KindOf(part) == BindingKind.Binding ? part.Description : part.Description.Split(' ', 2)[^1].TrimEnd('}'),
-               Error = FailureOf(part) is { } error ? Message(element, part, error) : null,
+               Path = PathOf(part),
+               Error = ErrorText(element, part),
            },
     ];
 
@@ -37,14 +37,19 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
         }
     }
 
-    private static BindingKind KindOf(UntypedBindingExpressionBase binding) => binding.GetType().Name switch
+    public static string PathOf(UntypedBindingExpressionBase binding) =>
+        KindOf(binding) == BindingKind.Binding ? binding.Description : binding.Description.Split(' ', 2)[^1].TrimEnd('}');
+
+    public string? ErrorText(StyledElement element, UntypedBindingExpressionBase binding) => FailureOf(binding) is { } error ? Message(element, binding, error) : null;
+
+    public static BindingKind KindOf(UntypedBindingExpressionBase binding) => binding.GetType().Name switch
     {
         "DynamicResourceExpression" => BindingKind.DynamicResource,
         "TemplateBinding" or "TemplateBindingExpression" => BindingKind.TemplateBinding,
         _ => BindingKind.Binding,
     };
 
-    private Exception? FailureOf(UntypedBindingExpressionBase binding)
+    public Exception? FailureOf(UntypedBindingExpressionBase binding)
     {
         // Avalonia swallows what a getter throws, and keeps the state that the binding had before.
         if (Internals.StalledStep(binding) is var (source, member) && !secrets.IsSecret(member)

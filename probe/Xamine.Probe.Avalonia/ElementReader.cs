@@ -2,11 +2,9 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces surfaces, Secrets secrets, Func<StyledElement, uint> idOf)
+internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces surfaces, Secrets secrets, BindingReader bindings, Func<StyledElement, uint> idOf)
     : IElementReader<StyledElement>
 {
-    private readonly BindingReader _bindings = new(tree, secrets);
-
     public WindowInfo DescribeWindow(StyledElement element)
     {
         var window = (Window)element;
@@ -58,22 +56,31 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
     }
 
     public IOffers<StyledElement>? Offers(StyledElement element, string name) =>
-        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new Offers(element, found, _bindings) : null;
+        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new Offers(element, found, bindings) : null;
 
-    public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element);
+    public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element) ?? ViewSource(element);
 
     public Type? DataContextType(StyledElement element) => element.DataContext?.GetType();
 
-    public List<BindingFact> Bindings(StyledElement element) => _bindings.Facts(element);
+    public List<BindingFact> Bindings(StyledElement element) => bindings.Facts(element);
 
     public List<PropertyFact> Properties(StyledElement element, IReadOnlyCollection<string>? names, bool secret) =>
-        new PropertyReader(secrets, _bindings).Read(element, names, secret);
+        new PropertyReader(secrets, bindings).Read(element, names, secret);
 
-    public IEnumerable<ProblemFact> BindingProblems(StyledElement element) => _bindings.Problems(element);
+    public IEnumerable<ProblemFact> BindingProblems(StyledElement element) => bindings.Problems(element);
+
+    public IChecks<StyledElement> Checks() => new Checks(bindings);
+
+    public ILookReader<StyledElement> Looks() => new LookReader();
 
     public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) => new ItemReader(secrets, idOf, list, secret).Read(request);
 
     public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
+
+    /// <summary>A view that code made has no position, and its content has one in the view's own file.</summary>
+    private static SourcePosition? ViewSource(StyledElement element) =>
+        element is ContentControl { Content: StyledElement content } and (Window or UserControl) && Internals.Source(content) is { File: var file }
+        && Path.GetFileNameWithoutExtension(file) == element.GetType().Name ? new SourcePosition { File = file, Line = 1, Column = 1 } : null;
 
     private static GridCell CellOf(Control child, Grid grid) => new()
     {

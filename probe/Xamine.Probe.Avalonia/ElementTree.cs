@@ -66,6 +66,8 @@ internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts 
 
     public bool IsHidden(StyledElement element) => NodeFacts.IsHidden(element);
 
+    public string? NameOf(StyledElement element) => element.Name;
+
     public bool HasName(StyledElement element, string name) => element.Name == name || AutomationProperties.GetAutomationId(element) == name;
 
     public bool HoldsSecret(StyledElement element) => secrecy.HoldsSecret(element);

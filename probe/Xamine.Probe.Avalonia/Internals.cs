@@ -17,6 +17,7 @@ internal static class Internals
 
     private static readonly ConcurrentDictionary<(Type, string), MemberInfo?> Members = new();
     private static MethodInfo? _getSourceInfo;
+    private static MethodInfo? _getKeyedSourceInfo;
 
     /// <summary>Reading <c>Dispatcher.UIThread</c> before the app does would create it, on the wrong thread.</summary>
     public static bool UiThreadExists => Read(typeof(Dispatcher), null, "s_uiThread") is not null;
@@ -37,18 +38,11 @@ internal static class Internals
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
 
     /// <summary>By reflection, because versions before 11.3.12 lack the type.</summary>
-    public static SourcePosition? Source(object element)
-    {
-        _getSourceInfo ??= Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")
-            ?.GetMethod("GetXamlSourceInfo", [typeof(object)]);
-        var info = _getSourceInfo?.Invoke(null, [element]);
-        return Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
-        {
-            File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
-            Line = (uint)Get<int>(info, "LineNumber"),
-            Column = (uint)Get<int>(info, "LinePosition"),
-        };
-    }
+    public static SourcePosition? Source(object element) =>
+        Position((_getSourceInfo ??= SourceInfoGetter(typeof(object)))?.Invoke(null, [element]));
+
+    public static SourcePosition? Source(IResourceDictionary dictionary, object key) =>
+        Position((_getKeyedSourceInfo ??= SourceInfoGetter(typeof(IResourceDictionary), typeof(object)))?.Invoke(null, [dictionary, key]));
 
     /// <summary>The bindings that are running on the element: its own, its template's and its styles'.</summary>
     public static List<UntypedBindingExpressionBase> Bindings(AvaloniaObject element)
@@ -83,7 +77,39 @@ internal static class Internals
 #endif
 
     public static IEnumerable<UntypedBindingExpressionBase> SelfOrChildren(UntypedBindingExpressionBase binding) =>
-        Get<IEnumerable>(binding, "_expressions")?.OfType<UntypedBindingExpressionBase>().SelectMany(SelfOrChildren) ?? [binding];
+        Children(binding)?.SelectMany(SelfOrChildren) ?? [binding];
+
+    /// <summary>Null unless it is a multi-binding.</summary>
+    public static List<UntypedBindingExpressionBase>? Children(UntypedBindingExpressionBase binding) =>
+        Get<IEnumerable>(binding, "_expressions")?.OfType<UntypedBindingExpressionBase>().ToList();
+
+    public static BindingMode? ModeOf(UntypedBindingExpressionBase binding) => Get<BindingMode?>(binding, "_mode");
+
+    public static List<PathStep> Steps(UntypedBindingExpressionBase binding) =>
+    [
+        .. (Get<IList>(binding, "_nodes") ?? Array.Empty<object>()).Cast<object>().Select(node => new PathStep(node)),
+    ];
+
+    /// <summary>A two-way binding passes every change of its property on, whatever layer made it.</summary>
+    public static void WithoutWriteBack(AvaloniaObject element, AvaloniaProperty property, Action change)
+    {
+        var writers = (Get<Delegate>(element, "_propertyChanged")?.GetInvocationList() ?? []).OfType<EventHandler<AvaloniaPropertyChangedEventArgs>>()
+            .Where(handler => handler.Method.Name == "OnTargetPropertyChanged" && (handler.Target as UntypedBindingExpressionBase)?.TargetProperty == property).ToList();
+        writers.ForEach(writer => element.PropertyChanged -= writer);
+        try
+        {
+            change();
+        }
+        finally
+        {
+            // One that was stopped meanwhile stays off, and one that was started again has subscribed itself.
+            foreach (var writer in writers.Where(writer => writer.Target is UntypedBindingExpressionBase { IsRunning: true }))
+            {
+                element.PropertyChanged -= writer;
+                element.PropertyChanged += writer;
+            }
+        }
+    }
 
     public static Exception? Error(UntypedBindingExpressionBase binding) => Get<Exception>(Get<object>(binding, "_error"), "Exception");
 
@@ -92,23 +118,16 @@ internal static class Internals
 
     /// <summary>The object in which a step of the path was looked up.</summary>
     public static object? SourceOfStep(UntypedBindingExpressionBase binding, string member) =>
-        Get<IList>(binding, "_nodes")?.Cast<object>()
-            .Where(node => Get<string>(node, "PropertyName") == member)
-            .Select(node => Get<object>(node, "Source"))
-            .LastOrDefault(source => source is not null && source != AvaloniaProperty.UnsetValue);
+        Steps(binding).FindLast(step => step.Member == member && step.Source is not null).Source;
 
     /// <summary>The first step that has an object to read from and has given no value.</summary>
     public static (object Source, string Member)? StalledStep(UntypedBindingExpressionBase binding)
     {
-        foreach (var node in Get<IList>(binding, "_nodes") ?? Array.Empty<object>())
+        foreach (var step in Steps(binding))
         {
-            var value = Get<object>(node, "Value");
-            var hasNoValue = value == AvaloniaProperty.UnsetValue || (value is null && binding.ErrorType == BindingErrorType.Error);
-            if (hasNoValue && Get<string>(node, "PropertyName") is { } member
-                && Get<object>(node, "Source") is { } source && source != AvaloniaProperty.UnsetValue)
-            {
+            var hasNoValue = step.Value == AvaloniaProperty.UnsetValue || (step.Value is null && binding.ErrorType == BindingErrorType.Error);
+            if (hasNoValue && step is { Member: { } member, Source: { } source })
                 return (source, member);
-            }
         }
 
         return null;
@@ -136,6 +155,16 @@ internal static class Internals
         return null;
     }
 
+    private static MethodInfo? SourceInfoGetter(params Type[] parameters) =>
+        Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")?.GetMethod("GetXamlSourceInfo", parameters);
+
+    private static SourcePosition? Position(object? info) => Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
+    {
+        File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
+        Line = (uint)Get<int>(info, "LineNumber"),
+        Column = (uint)Get<int>(info, "LinePosition"),
+    };
+
     private static object? Read(Type type, object? target, string name) => Members.GetOrAdd((type, name), FindMember) switch
     {
         FieldInfo field => field.GetValue(target),
@@ -152,5 +181,30 @@ internal static class Internals
                 return member;
         }
         return null;
+    }
+
+    /// <summary>One node of a binding's path. The default one has no facts.</summary>
+    public readonly struct PathStep(object? node)
+    {
+        public string Kind => node?.GetType().Name ?? "";
+
+        public string? Member => Get<string>(node, "PropertyName");
+
+        /// <summary>What it reads from; null when the path did not get this far.</summary>
+        public object? Source => Get<object>(node, "Source") is var source && source != AvaloniaProperty.UnsetValue ? source : null;
+
+        public object? Value => Get<object>(node, "Value");
+
+        /// <summary>As the path has it.</summary>
+        public string Text
+        {
+            get
+            {
+                var text = new System.Text.StringBuilder();
+                if (node is not null)
+                    Call(node, "BuildString", text);
+                return text.ToString();
+            }
+        }
     }
 }

@@ -8,9 +8,12 @@ namespace Xamine.Probe.AvaloniaUi;
 
 internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 {
+    private const string BoundClass = "__AvaloniaReserved::Classes::";
+
     /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
     public static string NameOf(StyledElement element, AvaloniaProperty property) =>
-        property.IsAttached && !AvaloniaPropertyRegistry.Instance.GetRegistered(element).Contains(property)
+        property.Name.StartsWith(BoundClass, StringComparison.Ordinal) ? $"Classes.{property.Name[BoundClass.Length..]}"
+            : property.IsAttached && !AvaloniaPropertyRegistry.Instance.GetRegistered(element).Contains(property)
             ? $"{property.OwnerType.Name}.{property.Name}"
             : property.Name;
 

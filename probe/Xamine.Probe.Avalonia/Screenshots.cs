@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using Avalonia.Media;
 using Avalonia.Media.Imaging;
 using Avalonia.Platform;
 using Avalonia.Rendering.Composition;
@@ -23,14 +24,34 @@ internal static class Screenshots
             using var bitmap = await visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
             layer.PixelWidth = (uint)bitmap.PixelSize.Width;
             layer.PixelHeight = (uint)bitmap.PixelSize.Height;
-            captured.Add(new CapturedLayer(layer, Pixels(bitmap, layer)));
+            captured.Add(new CapturedLayer(layer, Pixels(bitmap, layer, MissingAdorners(top), scale)));
         }
         return captured;
     }
 
-    private static byte[] Pixels(Bitmap bitmap, Layer layer)
+    #if AVALONIA11
+    /// <summary>This version leaves them out of a snapshot, and the focus ring is one.</summary>
+    private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()?.GetVisualChildren().OfType<AdornerLayer>()
+        .SelectMany(layer => layer.Children).Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } }).ToList() ?? [];
+#else
+    private static List<Control> MissingAdorners(TopLevel top) => [];
+#endif
+
+    private static void Draw(DrawingContext context, Control adorner, double scale)
     {
-        if (bitmap.Format is { } format)
+        if (AdornerLayer.GetAdornedElement(adorner)?.GetTransformedBounds() is not { } adorned)
+            return;
+        using var drawn = new RenderTargetBitmap(PixelSize.FromSize(adorner.Bounds.Size, scale), new Vector(96, 96) * scale);
+        drawn.Render(adorner);
+        using var scaled = context.PushTransform(Matrix.CreateScale(scale, scale));
+        using var clipped = context.PushClip(AdornerLayer.GetIsClipEnabled(adorner) ? adorned.Clip : new Rect(0, 0, 1e6, 1e6));
+        using var placed = context.PushTransform(adorned.Transform);
+        context.DrawImage(drawn, new Rect(drawn.PixelSize.ToSize(1)), adorner.Bounds);
+    }
+
+    private static byte[] Pixels(Bitmap bitmap, Layer layer, List<Control> adorners, double scale)
+    {
+        if (bitmap.Format is { } format && adorners.Count == 0)
             return Copy(bitmap, format, layer);
 
         // Not every snapshot can be read directly, but each can be drawn.
@@ -39,6 +60,7 @@ internal static class Screenshots
         {
             var whole = new Rect(bitmap.PixelSize.ToSize(1));
             context.DrawImage(bitmap, whole, whole);
+            adorners.ForEach(adorner => Draw(context, adorner, scale));
         }
         return Copy(readable, readable.Format ?? PixelFormat.Bgra8888, layer);
     }

@@ -25,6 +25,10 @@ public class WireTests
     });
 
     [Fact]
+    public void AnyNumberReadsBack() => Property.Holds(Gen.OneOf(Gen.Long.Select(whole => whole % 100_000 / 100.0), Gen.Double.Where(double.IsFinite)), number =>
+        Assert.Equal(number, SetNumberStep.Read(new JsonReader(Encode(new SetNumberStep { Value = number }))).Value));
+
+    [Fact]
     public void AnyTextIsReadPastUnknownFields() => Property.Holds(Property.AnyText.Select(WellFormed), text =>
     {
         var json = JsonSerializer.Serialize(new { later = new[] { new { text, n = -1.5e30 } }, text });

@@ -16,7 +16,9 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         _session = session;
         var secrecy = new Secrecy(session.Secrets);
         Tree = new ElementTree(secrecy, new NodeFacts(secrecy, () => Services.Changes));
-        Reader = new ElementReader(Tree, session.Secrets, element => Services.Refs.IdOf(element));
+        var bindings = new BindingReader(Tree, session.Secrets);
+        Inspector = new Inspector(Tree, bindings);
+        Reader = new ElementReader(Tree, session.Secrets, bindings, element => Services.Refs.IdOf(element));
         Input = new InputDriver(Tree);
     }
 
@@ -38,7 +40,11 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IElementReader<DependencyObject> Reader { get; }
 
+    public IInspector<DependencyObject> Inspector { get; }
+
     public IInputDriver<DependencyObject> Input { get; }
+
+    public IEditor<DependencyObject> Editor { get; } = new Editor();
 
     private ElementServices<DependencyObject> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
 

@@ -28,6 +28,9 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         return path == "." ? "" : path;
     }
 
+    /// <summary>A slash stands for the current item of a collection.</summary>
+    public static string[] StepsOf(string path) => MemberPath.StepsOf(path.Replace("/", "./."));
+
     public List<BindingFact> Facts(DependencyObject element)
     {
         var facts = new List<BindingFact>();
@@ -37,7 +40,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             if (BindingOperations.GetBindingExpressionBase(element, property) is { } binding)
                 facts.AddRange(PartsOf(binding).Select(part => new BindingFact { Property = name, Path = PathOf(part.ParentBinding), Error = Problem(element, binding, part)?.Message }));
             else if (Internals.ResourceKey(element.ReadLocalValue(property)) is { } key)
-                facts.Add(new BindingFact { Property = name, Kind = BindingKind.DynamicResource, Path = ValueText.Describe(key) });
+                facts.Add(new BindingFact { Property = name, Kind = BindingKind.DynamicResource, Path = PropertyReader.Describe(key) });
         }
 
         return facts;
@@ -83,11 +86,11 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         where problem is not null && (problem.Kind == ProblemKind.MissingMember || !IsThemes(element, property))
         select problem;
 
-    private bool IsThemes(DependencyObject element, DependencyProperty property) =>
+    public bool IsThemes(DependencyObject element, DependencyProperty property) =>
         DependencyPropertyHelper.GetValueSource(element, property).BaseValueSource is BaseValueSource.DefaultStyle or BaseValueSource.DefaultStyleTrigger
         || (tree.TemplateOwner(element) is { } owner && DependencyPropertyHelper.GetValueSource(owner, Control.TemplateProperty).BaseValueSource <= BaseValueSource.DefaultStyleTrigger);
 
-    private ProblemFact? Problem(DependencyObject element, BindingExpressionBase whole, BindingExpression part)
+    public ProblemFact? Problem(DependencyObject element, BindingExpressionBase whole, BindingExpression part)
     {
         if (part.Status is BindingStatus.Unattached or BindingStatus.Detached or BindingStatus.AsyncRequestPending or BindingStatus.UpdateSourceError
             || (part.Status == BindingStatus.Active && !Internals.UsesFallback(part)))
@@ -130,9 +133,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
 
         if (Roles.IsPlaceholder(item))
             return false;
-        var steps = (problem.Path ?? "").Replace("[", ".[").Replace("/", "./.").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
         object? value = item;
-        foreach (var step in steps)
+        foreach (var step in StepsOf(problem.Path ?? ""))
         {
             if (value is null)
                 return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");

@@ -4,10 +4,9 @@ using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets secrets, Func<DependencyObject, uint> idOf) : IElementReader<DependencyObject>
+internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets secrets, BindingReader bindings, Func<DependencyObject, uint> idOf)
+    : IElementReader<DependencyObject>
 {
-    private readonly BindingReader _bindings = new(tree, secrets);
-
     public WindowInfo DescribeWindow(DependencyObject window)
     {
         var handle = Surfaces.HandleOf(window);
@@ -77,17 +76,21 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
     }
 
     public IOffers<DependencyObject>? Offers(DependencyObject element, string name) =>
-        PropertyReader.All(element).FirstOrDefault(each => PropertyReader.NameOf(element, each) == name) is { } found ? new Offers(element, found, _bindings) : null;
+        PropertyReader.Find(element, name) is { } found ? new Offers(element, found, bindings) : null;
 
     public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element);
 
     public Type? DataContextType(DependencyObject element) => element.GetValue(FrameworkElement.DataContextProperty)?.GetType();
 
-    public List<BindingFact> Bindings(DependencyObject element) => _bindings.Facts(element);
+    public List<BindingFact> Bindings(DependencyObject element) => bindings.Facts(element);
 
-    public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) => new PropertyReader(secrets, _bindings).Read(element, names, secret);
+    public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) => new PropertyReader(secrets, bindings).Read(element, names, secret);
 
-    public IEnumerable<ProblemFact> BindingProblems(DependencyObject element) => _bindings.Problems(element);
+    public IEnumerable<ProblemFact> BindingProblems(DependencyObject element) => bindings.Problems(element);
+
+    public IChecks<DependencyObject> Checks() => new Checks(tree, bindings);
+
+    public ILookReader<DependencyObject> Looks() => new LookReader(tree, this);
 
     public ItemsReply Items(DependencyObject list, ItemsCall request, bool secret) =>
         new ItemReader(secrets, idOf, list as ItemsControl ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"), secret).Read(request);

@@ -52,6 +52,8 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
 
     public bool IsHidden(DependencyObject element) => NodeFacts.IsHidden(element);
 
+    public string? NameOf(DependencyObject element) => NodeFacts.NameOf(element);
+
     public bool HasName(DependencyObject element, string name) => NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
 
     public bool HoldsSecret(DependencyObject element) => secrecy.HoldsSecret(element);
@@ -121,7 +123,7 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
         }
     }
 
-    private static AutomationPeer? PeerOf(DependencyObject element) => element switch
+    public static AutomationPeer? PeerOf(DependencyObject element) => element switch
     {
         UIElement visual => UIElementAutomationPeer.CreatePeerForElement(visual),
         ContentElement content => ContentElementAutomationPeer.CreatePeerForElement(content),

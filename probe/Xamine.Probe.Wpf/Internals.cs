@@ -22,6 +22,8 @@ internal static class Internals
         ThemeStyle,
     }
 
+    private static FieldInfo? CallbackField => Find(typeof(PropertyMetadata), "_propertyChangedCallback") as FieldInfo;
+
     public static Style? ThemeStyleOf(FrameworkElement element) => Get<Style>(element, "ThemeStyle");
 
     public static FrameworkTemplate? TemplateOf(FrameworkElement element) => Get<FrameworkTemplate>(element, "TemplateInternal");
@@ -45,6 +47,106 @@ internal static class Internals
     public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
 
     public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) => Get<bool>(binding, "UsingFallbackValue");
+
+    public static object? ValueOf(System.Windows.Data.BindingExpressionBase binding) => Get<object>(binding, "_value");
+
+    
+
+    /// <summary>A style's or template's DynamicResource keys, by the index of the element that takes each. It makes no expressions of them.</summary>
+    public static ILookup<int, KeyValuePair<DependencyProperty, object?>> ResourceUses(object styleOrTemplate)
+    {
+        var list = Get<object>(styleOrTemplate, "ResourceDependents");
+        var uses = (list?.GetType().GetMethod("ToArray")?.Invoke(list, null) as IEnumerable)?.Cast<object>() ?? [];
+        return uses.Where(use => Get<DependencyProperty>(use, "Property") is not null).ToLookup(
+            use => Get<int>(use, "ChildIndex"),
+            use => new KeyValuePair<DependencyProperty, object?>(Get<DependencyProperty>(use, "Property")!, Get<object>(use, "Name")));
+    }
+
+    public static int TemplateChildIndex(FrameworkElement element) => Get<int>(element, "TemplateChildIndex");
+
+    /// <summary>The public properties would give their owner a dictionary.</summary>
+    public static ResourceDictionary? ResourcesOf(object? owner) => owner switch
+    {
+        FrameworkElement element => Get<bool>(element, "HasResources") ? element.Resources : null,
+        FrameworkContentElement element => Get<bool>(element, "HasResources") ? element.Resources : null,
+        _ => Get<ResourceDictionary>(owner, "_resources"),
+    };
+
+    /// <summary>The entries as they are held. The public enumerator would make each deferred one.</summary>
+    public static IEnumerable<DictionaryEntry> MadeResources(ResourceDictionary dictionary) => Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
+
+    /// <summary>WPF takes a deferred value that threw to be still in the making, so the app would later get null and no error.</summary>
+    public static object? ResourceOf(ResourceDictionary dictionary, object key)
+    {
+        try
+        {
+            return dictionary[key];
+        }
+        catch (System.Windows.Markup.XamlParseException thrown)
+        {
+            Get<IList>(dictionary, "_deferredLocationList")?.Remove(Get<Hashtable>(dictionary, "_baseDictionary")?[key]);
+            throw thrown.GetBaseException();
+        }
+    }
+
+    /// <summary>The start of the file that a merged dictionary was loaded from.</summary>
+    public static SourcePosition? FileOf(ResourceDictionary dictionary) => IsStockFile(dictionary.Source) || ((System.Windows.Markup.IUriContext)dictionary).BaseUri is not { } origin
+        ? null
+        : new SourcePosition { File = SourceFiles.PathOf(new Uri(origin, dictionary.Source)), Line = 1, Column = 1 };
+
+    public static void SetResourceReference(DependencyObject element, DependencyProperty property, object key)
+    {
+        (element as FrameworkElement)?.SetResourceReference(property, key);
+        (element as FrameworkContentElement)?.SetResourceReference(property, key);
+    }
+
+    /// <summary>Null for a property that anyone may write.</summary>
+    public static DependencyPropertyKey? KeyOf(DependencyProperty property) => Get<DependencyPropertyKey>(property, "_readOnlyKey");
+
+    public static bool IsTargetOfLabel(DependencyObject element) => Read(typeof(Label), null, "LabeledByProperty") is DependencyProperty label && element.GetValue(label) is not null;
+
+    /// <summary>The size of the text as it was last measured, whatever the block was then given.</summary>
+    public static Size? TextSize(TextBlock text)
+    {
+        var lines = new[] { Get<object>(text, "_firstLine") }.Concat(Get<IEnumerable>(text, "_subsequentLines")?.Cast<object>() ?? []).ToList();
+        return Get<int>(text, "LineCount") == 0 ? null : new Size(lines.Max(line => Get<double>(line, "Width")), lines.Sum(line => Get<double>(line, "Height")));
+    }
+
+    public static void UpdateVisualState(FrameworkElement element)
+    {
+        if (element is Control)
+            typeof(Control).GetMethod("UpdateVisualState", Any, null, [typeof(bool)], null)?.Invoke(element, [false]);
+    }
+
+    /// <summary>A control reads a flag, and not the property. The result puts the flag back.</summary>
+    public static Action PretendMouseOver(UIElement element, bool isOver)
+    {
+        var write = typeof(UIElement).GetMethod("WriteFlag", Any);
+        void Write(bool value) => write?.Invoke(element, [Enum.Parse(write.GetParameters()[0].ParameterType, "IsMouseOverCache"), value]);
+
+        var was = element.IsMouseOver;
+        Write(isOver);
+        return () => Write(was);
+    }
+
+    public static System.Windows.Documents.Adorner? FocusAdorner(UIElement element, Style style) =>
+        typeof(KeyboardNavigation).GetNestedType("FocusVisualAdorner", Any)?.GetConstructor([typeof(UIElement), typeof(Style)])?.Invoke([element, style]) as System.Windows.Documents.Adorner;
+
+    /// <summary>Other elements of the class share the callback, on other threads too, so they still get it.</summary>
+    public static void WithoutCallback(DependencyObject element, DependencyProperty property, Action change)
+    {
+        var metadata = property.GetMetadata(element);
+        var callback = metadata.PropertyChangedCallback;
+        CallbackField?.SetValue(metadata, new PropertyChangedCallback((target, e) => (target == element ? null : callback)?.Invoke(target, e)));
+        try
+        {
+            change();
+        }
+        finally
+        {
+            CallbackField?.SetValue(metadata, callback);
+        }
+    }
 
     /// <summary>The key, when the value is a DynamicResource reference.</summary>
     public static object? ResourceKey(object? localValue) =>
@@ -75,9 +177,8 @@ internal static class Internals
     public static Action OnEveryChange(DependencyProperty property, Type owner, PropertyChangedCallback callback)
     {
         var metadata = property.GetMetadata(owner);
-        var field = Find(typeof(PropertyMetadata), "_propertyChangedCallback") as FieldInfo;
-        field?.SetValue(metadata, metadata.PropertyChangedCallback + callback);
-        return () => field?.SetValue(metadata, metadata.PropertyChangedCallback - callback);
+        CallbackField?.SetValue(metadata, metadata.PropertyChangedCallback + callback);
+        return () => CallbackField?.SetValue(metadata, metadata.PropertyChangedCallback - callback);
     }
 
     /// <summary>By reflection, because .NET Framework 4.6.2 has the type only in some updates.</summary>
@@ -85,13 +186,16 @@ internal static class Internals
     {
         var info = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics")?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
         // A theme's parts have positions in files that the user does not have.
-        return Get<Uri>(info, "SourceUri") is not { } uri || uri.OriginalString.TrimStart('/').StartsWith("PresentationFramework", StringComparison.OrdinalIgnoreCase) ? null : new SourcePosition
+        return Get<Uri>(info, "SourceUri") is not { } uri || IsStockFile(uri) ? null : new SourcePosition
         {
             File = SourceFiles.PathOf(uri),
             Line = (uint)Get<int>(info, "LineNumber"),
             Column = (uint)Get<int>(info, "LinePosition"),
         };
     }
+
+    public static bool IsStockFile(Uri? uri) =>
+        uri?.OriginalString.Replace("pack://application:,,,", "").TrimStart('/').StartsWith("PresentationFramework", StringComparison.OrdinalIgnoreCase) == true;
 
     /// <param name="source">The window that the event is for.</param>
     /// <param name="actions">Bits of WPF's RawMouseActions.</param>

@@ -37,7 +37,7 @@ internal sealed class Offers(DependencyObject subject, DependencyProperty proper
 
     private static string? Text(object? value) => value is null || value == DependencyProperty.UnsetValue ? null : PropertyReader.Describe(value);
 
-    private static List<Style> Chain(Style? style) => style is null ? [] : [style, .. Chain(style.BasedOn)];
+    public static List<Style> Chain(Style? style) => style is null ? [] : [style, .. Chain(style.BasedOn)];
 
     private Offer Direct(DependencyObject element, ValueSource source)
     {
@@ -79,7 +79,7 @@ internal sealed class Offers(DependencyObject subject, DependencyProperty proper
         offer.Position = Internals.Source(setter);
         if (setter.Value is DynamicResourceExtension { ResourceKey: { } key })
         {
-            offer.Binding = new BindingFact { Kind = BindingKind.DynamicResource, Path = key is ResourceKey ? key.ToString() ?? "" : ValueText.Describe(key) };
+            offer.Binding = new BindingFact { Kind = BindingKind.DynamicResource, Path = PropertyReader.Describe(key) };
             FindResource(element, key, offer);
         }
         else if (setter.Value is BindingBase binding)

@@ -8,9 +8,20 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 {
     private static readonly ConcurrentDictionary<Type, DependencyProperty[]> Declared = new();
 
+    // WPF has no list of the attached properties that an element could take.
+    private static readonly DependencyProperty[] UsuallyAttached =
+    [
+        Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty, DockPanel.DockProperty, Panel.ZIndexProperty,
+        Canvas.LeftProperty, Canvas.TopProperty, Canvas.RightProperty, Canvas.BottomProperty,
+        ScrollViewer.HorizontalScrollBarVisibilityProperty, ScrollViewer.VerticalScrollBarVisibilityProperty,
+        System.Windows.Automation.AutomationProperties.NameProperty, System.Windows.Automation.AutomationProperties.AutomationIdProperty,
+    ];
+
     /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
     public static string NameOf(DependencyObject element, DependencyProperty property) =>
         DeclaredBy(element.GetType()).Contains(property) ? property.Name : $"{property.OwnerType.Name}.{property.Name}";
+
+    public static DependencyProperty? Find(DependencyObject element, string name) => All(element).FirstOrDefault(each => NameOf(element, each) == name);
 
     public static IEnumerable<DependencyProperty> All(DependencyObject element)
     {
@@ -18,7 +29,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         var attached = Internals.SetProperties(element, onlyExpressions: false)
             .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
             .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static).Any(method => method.Name == "Get" + property.Name));
-        return DeclaredBy(element.GetType()).Union(attached).Union([Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty]);
+        return DeclaredBy(element.GetType()).Union(attached).Union(UsuallyAttached);
     }
 
     public List<PropertyFact> Read(DependencyObject element, IReadOnlyCollection<string>? names, bool secret)
@@ -69,6 +80,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         SolidColorBrush brush => Describe(brush.Color),
         Color color => color.ToString(CultureInfo.InvariantCulture),
         FontFamily family => family.Source,
+        DataTemplateKey { DataType: Type type } => $"DataTemplate {type.Name}",
+        ResourceKey key when Roles.IsFrameworkType(key.GetType()) => key.ToString() ?? "",
         FrameworkElement element => $"{{{element.GetType().Name}{(element.Name.Length > 0 ? " #" + element.Name : "")}}}",
         IFormattable formattable and ValueType and not Enum when Roles.IsFrameworkType(value.GetType()) => formattable.ToString(null, CultureInfo.InvariantCulture),
         ValueType or System.Windows.Input.Cursor or System.Windows.Markup.XmlLanguage when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),

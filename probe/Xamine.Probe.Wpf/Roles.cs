@@ -15,6 +15,9 @@ internal static class Roles
     public static bool IsFrameworkType(Type type) => type.Assembly.FullName?.Split(',')[0] is { } assembly
         && (assembly is "WindowsBase" or "PresentationCore" || assembly.StartsWith("PresentationFramework", StringComparison.Ordinal));
 
+    /// <summary>A control that only WPF's own code makes, such as a document viewer's search bar.</summary>
+    public static bool IsInternal(DependencyObject element) => element is Control && element.GetType().Namespace?.StartsWith("MS.Internal", StringComparison.Ordinal) == true;
+
     /// <summary>What WPF puts in the place of an item in a grid's empty last row, or in a row that is being discarded.</summary>
     public static bool IsPlaceholder(object item) => item.GetType() is { Name: "NamedObject" } type && IsFrameworkType(type);
 

@@ -6,6 +6,8 @@ namespace Xamine.Probe.Wpf;
 /// <summary>One test of a trigger, of any of WPF's four kinds.</summary>
 internal sealed class TriggerCondition(DependencyProperty? property, BindingBase? binding, object? value, string? sourceName)
 {
+    private string Tested => property?.Name ?? (binding is Binding single ? $"{{Binding {BindingReader.PathOf(single)}}}" : binding?.GetType().Name ?? "");
+
     public static List<TriggerCondition> AllOf(TriggerBase trigger, out SetterBaseCollection? setters)
     {
         setters = (trigger as Trigger)?.Setters ?? (trigger as DataTrigger)?.Setters ?? (trigger as MultiTrigger)?.Setters ?? (trigger as MultiDataTrigger)?.Setters;
@@ -20,13 +22,28 @@ internal sealed class TriggerCondition(DependencyProperty? property, BindingBase
 
     public bool Holds(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
     {
-        var tested = sourceName is null ? owner : template?.FindName(sourceName, owner) as DependencyObject;
-        var actual = property is not null ? tested?.GetValue(property) : Internals.DataTriggerValue(store, owner, binding);
+        var actual = Actual(owner, template, store);
         // A data trigger's value is still the text that the XAML has.
         return Equals(actual, value) || (value is string text && actual is IConvertible plain
             && string.Equals(plain.ToString(CultureInfo.InvariantCulture), text, actual is string ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase));
     }
 
-    public override string ToString() =>
-        $"{property?.Name ?? (binding is Binding single ? $"{{Binding {BindingReader.PathOf(single)}}}" : binding?.GetType().Name)}={(value is null ? "null" : ValueText.Describe(value))}";
+    public ConditionFact Fact(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store, DataReader data)
+    {
+        var name = property?.Name ?? (binding is Binding single ? BindingReader.PathOf(single) : "");
+        var actual = Actual(owner, template, store);
+        return new ConditionFact
+        {
+            Property = sourceName is null ? Tested : $"{sourceName}.{Tested}",
+            Value = data.Text(name, value),
+            Actual = actual == DependencyProperty.UnsetValue ? null : data.Text(name, actual),
+            Holds = Holds(owner, template, store),
+        };
+    }
+
+    public override string ToString() => $"{Tested}={(value is null ? "null" : ValueText.Describe(value))}";
+
+    private object? Actual(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store) => property is null
+        ? Internals.DataTriggerValue(store, owner, binding)
+        : (sourceName is null ? owner : template?.FindName(sourceName, owner) as DependencyObject)?.GetValue(property);
 }

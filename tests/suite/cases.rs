@@ -1,6 +1,9 @@
 mod act;
 mod attach;
+mod audit;
+mod experiments;
 mod faults;
+mod inspect;
 mod launch;
 mod lists;
 mod look;
@@ -15,6 +18,9 @@ mod wpf;
 pub const ALL: &[&[crate::Case]] = &[
     look::CASES,
     why::CASES,
+    inspect::CASES,
+    audit::CASES,
+    experiments::CASES,
     act::CASES,
     obstacles::CASES,
     popups::CASES,

@@ -16,6 +16,8 @@ enum Runs {
     Everywhere,
     Launched,
     Attached,
+    /// The newest flavor of each framework, for what is slow.
+    Newest,
     /// It does not depend on the framework.
     Once,
     /// What only Avalonia has.
@@ -57,6 +59,10 @@ fn main() -> std::process::ExitCode {
             Runs::Wpf => (&Flavor::ALL[2..], &[Route::Launched, Route::Attached]),
             Runs::UnderWine if cfg!(target_os = "linux") => (&[Flavor::Wpf10], &[Route::Launched]),
             Runs::UnderWine => (&[], &[]),
+            Runs::Newest if cfg!(target_os = "macos") => {
+                (&[Flavor::Avalonia12], &[Route::Launched])
+            }
+            Runs::Newest => (&[Flavor::Avalonia12, Flavor::Wpf10], &[Route::Launched]),
             Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
         };
         for setup in flavors

@@ -14,19 +14,42 @@ use crate::xamine::{self, Xamine};
 const WARM_UP_RUNS: usize = 40;
 const TIMED_RUNS: usize = 31;
 
+const ON_EVERY_SIZE: [&[&str]; 3] = [&["snapshot"], &["problems"], &["audit"]];
+const ON_THE_SMALLER: [&[&str]; 4] =
+    [&["find", "#cell4321"], &["inspect", "#cell4321"], &["click", "#add"], &["screenshot"]];
+
 pub fn run(shell: &Shell) -> Result<()> {
     let xamine = Xamine::new(xamine::build(shell, true)?)?;
+    time_page(&xamine, "huge", &ON_EVERY_SIZE)?;
+    xamine.read(&["close"])?;
+    time_page(&xamine, "large", &[&ON_EVERY_SIZE[..], &ON_THE_SMALLER].concat())?;
+
+    let folder = shell.create_temp_dir()?;
+    let empty = folder.path().join(format!("empty{}", std::env::consts::EXE_SUFFIX));
+    cmd!(shell, "rustc -O -o {empty} -").stdin("fn main() {}").quiet().run()?;
+    let floor = median(|| time_of(Command::new(&empty)))?;
+    let windows = median(|| time_of(xamine.command(&["windows"])))?;
+    println!(
+        "{:<24}{floor:>8.2} ms\n{:<24}{windows:>8.2} ms{:>7.1} empty programs",
+        "empty Rust program",
+        "windows",
+        windows / floor
+    );
+    Ok(())
+}
+
+fn time_page(xamine: &Xamine, page: &str, lines: &[&[&str]]) -> Result<()> {
     xamine.read(&[
         "launch",
         "tests/apps/Awkward.Avalonia",
         "--configuration",
         "Release",
         "--",
-        "large",
+        page,
     ])?;
     let mut elements = String::new();
     let bare_walk = median(|| {
-        xamine.read(&["click", "#walk"])?;
+        xamine.read(&["click", "#walk", "--timeout", "60"])?;
         let status = xamine.read(&["snapshot", "#status"])?;
         let (count, time) = status
             .split('"')
@@ -40,29 +63,10 @@ pub fn run(shell: &Shell) -> Result<()> {
         "\n{elements} elements, medians of {TIMED_RUNS} runs\n{:<24}{bare_walk:>8.1} ms",
         "bare walk in the app"
     );
-    let lines: [&[&str]; 5] = [
-        &["snapshot"],
-        &["find", "#cell4321"],
-        &["inspect", "#cell4321"],
-        &["click", "#add"],
-        &["screenshot"],
-    ];
     for line in lines {
         let time = median(|| time_of(xamine.command(line)))?;
         println!("{:<24}{time:>8.1} ms{:>7.1} bare walks", line.join(" "), time / bare_walk);
     }
-
-    let folder = shell.create_temp_dir()?;
-    let empty = folder.path().join(format!("empty{}", std::env::consts::EXE_SUFFIX));
-    cmd!(shell, "rustc -O -o {empty} -").stdin("fn main() {}").quiet().run()?;
-    let floor = median(|| time_of(Command::new(&empty)))?;
-    let windows = median(|| time_of(xamine.command(&["windows"])))?;
-    println!(
-        "{:<24}{floor:>8.2} ms\n{:<24}{windows:>8.2} ms{:>7.1} empty programs",
-        "empty Rust program",
-        "windows",
-        windows / floor
-    );
     Ok(())
 }
 

@@ -1,6 +1,11 @@
 //! Every check. A failure does not stop the rest, so that one run shows all that is wrong.
 
-use anyhow::{Result, ensure};
+use std::{
+    io::{self, BufRead, BufReader},
+    process::Command,
+};
+
+use anyhow::{Result, bail, ensure};
 use xshell::{Shell, cmd};
 
 use crate::{
@@ -15,11 +20,9 @@ type Check = fn(&Shell) -> Result<()>;
 const CHECKS: [(&str, Check); 7] = [
     ("formatting", |shell| format(shell, true)),
     ("clippy", clippy),
-    ("Rust tests and the suite on real apps", |shell| {
-        Ok(cmd!(shell, "cargo test --locked --workspace --no-fail-fast").run()?)
-    }),
+    ("Rust tests and the suite on real apps", rust_tests),
     ("probe tests", probe_tests),
-    ("MCP through the TypeScript SDK", mcp_tests),
+    ("MCP through the TypeScript SDK, and pages in Chromium", node_tests),
     ("Avalonia demo", |shell| demo::run(shell, Framework::Avalonia)),
     (
         "WPF demo",
@@ -31,14 +34,50 @@ pub fn run(shell: &Shell) -> Result<()> {
     let results = CHECKS.map(|(name, check)| {
         println!("\n=== {name}");
         let started = std::time::Instant::now();
-        let passed = check(shell).inspect_err(|error| eprintln!("{error}")).is_ok();
-        (name, passed, started.elapsed().as_secs())
+        (name, check(shell).err(), started.elapsed().as_secs())
     });
     println!();
-    for (name, passed, seconds) in results {
-        println!("{} {name} ({seconds} s)", if passed { "passed" } else { "FAILED" });
+    for (name, failure, seconds) in &results {
+        println!("{} {name} ({seconds} s)", if failure.is_none() { "passed" } else { "FAILED" });
     }
-    ensure!(results.iter().all(|(_, passed, _)| *passed), "some checks failed");
+    // Last, because the end is all that some CI services show.
+    let failures: Vec<_> =
+        results.iter().filter_map(|(_, failure, _)| Some(failure.as_ref()?.to_string())).collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
+}
+
+/// Its error has the start of each failed test's message.
+fn rust_tests(shell: &Shell) -> Result<()> {
+    const LINES_OF_A_FAILURE: usize = 7;
+    let (output, input) = io::pipe()?;
+    let mut cargo = Command::from(cmd!(shell, "cargo test --locked --workspace --no-fail-fast"))
+        .stdout(input.try_clone()?)
+        .stderr(input)
+        .spawn()?;
+    let (mut excerpts, mut names, mut wanted) = (Vec::new(), Vec::new(), 0);
+    for line in BufReader::new(output).split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).into_owned();
+        println!("{line}");
+        wanted = if line.contains("panicked at") {
+            LINES_OF_A_FAILURE
+        } else if line.starts_with("stack backtrace") {
+            0
+        } else {
+            wanted
+        };
+        if line.ends_with("... FAILED") {
+            names.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
+        } else if wanted > 0 {
+            wanted -= 1;
+            excerpts.push(line.chars().take(200).collect());
+        }
+    }
+    if !cargo.wait()?.success() {
+        excerpts.truncate(4 * LINES_OF_A_FAILURE);
+        names.truncate(8);
+        bail!("cargo test failed\n{}", [excerpts, names].concat().join("\n"));
+    }
     Ok(())
 }
 
@@ -66,10 +105,10 @@ fn probe_tests(shell: &Shell) -> Result<()> {
     Ok(cmd!(shell, "dotnet test probe/Xamine.Probe.Tests --disable-build-servers").run()?)
 }
 
-fn mcp_tests(shell: &Shell) -> Result<()> {
+fn node_tests(shell: &Shell) -> Result<()> {
     let binary = xamine::build(shell, false)?;
-    let _inside = shell.push_dir("tests/mcp");
+    let _inside = shell.push_dir("tests/node");
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
     cmd!(shell, "{npm} ci --no-audit --no-fund").run()?;
-    Ok(cmd!(shell, "node --test task.test.mjs").env("XAMINE", binary).run()?)
+    Ok(cmd!(shell, "node --test mcp.test.mjs pages.test.mjs").env("XAMINE", binary).run()?)
 }

@@ -7,7 +7,10 @@ mod demo;
 mod windows;
 mod xamine;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 use clap::Parser;
@@ -25,7 +28,7 @@ enum Task {
     Windows,
     /// Run every check; with a filter, only the tests on real apps whose name has it
     Test { filter: Option<String> },
-    /// Time the main commands on a window of 10,000 elements
+    /// Time the main commands on windows of 10,000 and 100,000 elements
     Bench,
     /// Write the probe's wire types and the command reference
     Codegen,
@@ -33,7 +36,17 @@ enum Task {
     Format,
 }
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    run().map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(root());
     shell.set_var("DOTNET_NOLOGO", "1");

@@ -13,7 +13,7 @@ mod items;
 mod keys;
 pub(crate) mod press;
 mod recording;
-mod report;
+pub(crate) mod report;
 pub(crate) mod resize;
 pub(crate) mod scroll;
 pub(crate) mod select;

@@ -125,6 +125,19 @@ impl App {
         self.read(TreeCall { root: call.root.or(self.window), ..call })
     }
 
+    /// What shows in one window or in all, with a look for each element.
+    pub fn tree_with_looks(&mut self, window: Option<ElementId>) -> Result<(UiTree, Vec<Look>)> {
+        let mut reply = self.call(TreeCall {
+            root: window.or(self.window),
+            skip_hidden: true,
+            looks: true,
+            ..Default::default()
+        })?;
+        self.busy_threads = reply.busy_threads;
+        let looks = std::mem::take(&mut reply.looks);
+        Ok((UiTree::new(reply), looks))
+    }
+
     fn read(&mut self, call: TreeCall) -> Result<UiTree> {
         let reply = self.call(call)?;
         self.busy_threads = reply.busy_threads;

@@ -11,7 +11,7 @@ pub(crate) trait Command: Args {
     const NAME: &'static str;
     const GROUP: Group;
     const EFFECT: Effect = match Self::GROUP {
-        Group::Act => Effect::Changes,
+        Group::Act | Group::Experiment => Effect::Changes,
         _ => Effect::Reads,
     };
     /// False for a command that makes or lists sessions.
@@ -30,6 +30,11 @@ pub(crate) trait Report: Serialize + 'static {
         Vec::new()
     }
 
+    /// What another program is to get in place of the text, exactly.
+    fn bytes(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// The command ran and has a result, but did not achieve what was asked.
     fn failure(&self) -> Option<Error> {
         None
@@ -41,6 +46,7 @@ pub enum Group {
     Sessions,
     Look,
     Act,
+    Experiment,
     SetUp,
 }
 
@@ -50,6 +56,7 @@ impl Group {
             Self::Sessions => "Sessions",
             Self::Look => "Look",
             Self::Act => "Act",
+            Self::Experiment => "Experiment",
             Self::SetUp => "Set-up",
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use xamine_protocol::{ErrorCode, Result};
+use xamine_tree::audit::RULES;
 
 use crate::{
     COMMANDS, Options,
@@ -20,13 +21,17 @@ pub fn overview() -> String {
             _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors\n"
+    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors, xamine help rules\n"
 }
 
 pub(crate) fn on(topic: Option<&str>) -> Result<String> {
     Ok(match topic {
         None => overview(),
         Some("selectors") => SELECTORS.to_owned(),
+        Some("rules") => RULES
+            .iter()
+            .map(|rule| format!("{} ({}): {}\n", rule.id, rule.severity, rule.summary))
+            .collect(),
         Some(name) => find(name)?.syntax().render_long_help().to_string(),
     })
 }
@@ -45,6 +50,12 @@ pub fn reference(front_end: Vec<clap::Command>) -> String {
         page.extend(group.iter().map(|definition| section(definition.own_syntax())));
     }
     page.extend(front_end.into_iter().map(section));
+    page += "\n## Audit rules\n\n| Rule | Level | It fires when |\n| --- | --- | --- |\n";
+    page.extend(
+        RULES
+            .iter()
+            .map(|rule| format!("| `{}` | {} | {} |\n", rule.id, rule.severity, rule.summary)),
+    );
     page += "\n## Error codes\n\n| Code | Meaning |\n| --- | --- |\n";
     page.extend(
         ErrorCode::meanings()

@@ -2,13 +2,16 @@
 
 mod act;
 mod app;
+mod camera;
 mod command;
 mod context;
 mod doctor;
+mod experiment;
 pub mod help;
 mod invocation;
 mod location;
 mod look;
+mod output;
 mod paging;
 pub mod parameters;
 mod problem;
@@ -40,6 +43,7 @@ pub static COMMANDS: &[Definition] = &[
     define::<look::why::Why>(),
     define::<look::screenshot::Screenshot>(),
     define::<look::problems::Problems>(),
+    define::<look::audit::Audit>(),
     define::<act::click::Click>(),
     define::<act::fill::Fill>(),
     define::<act::type_text::Type>(),
@@ -55,6 +59,10 @@ pub static COMMANDS: &[Definition] = &[
     define::<act::resize::Resize>(),
     define::<act::wait::Wait>(),
     define::<act::batch::Act>(),
+    define::<experiment::set::Set>(),
+    define::<experiment::reset::Reset>(),
+    define::<experiment::changes::Changes>(),
+    define::<experiment::states::States>(),
     define::<doctor::Doctor>(),
 ];
 

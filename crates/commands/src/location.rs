@@ -1,6 +1,8 @@
 //! Source positions as the caller can open them.
 
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     env, fmt,
     path::{Path, PathBuf},
 };
@@ -29,6 +31,8 @@ pub(crate) struct Locations {
     /// What a relative position is relative to.
     project_folder: PathBuf,
     built_unix_millis: Option<u64>,
+    /// Each file as it is shown, and whether it is stale. Thousands of positions share a few files.
+    files: RefCell<HashMap<String, (String, bool)>>,
 }
 
 impl Locations {
@@ -41,13 +45,41 @@ impl Locations {
             project_folder: launched.map(Path::to_owned).unwrap_or_default(),
             here: env::current_dir().unwrap_or_default(),
             built_unix_millis: session.run().built_unix_millis(),
+            files: RefCell::default(),
         }
     }
 
     pub fn of(&self, position: Option<SourcePosition>) -> Option<Location> {
         let SourcePosition { file, line, column, inherited } = position?;
+        let (file, stale) = self
+            .files
+            .borrow_mut()
+            .entry(file)
+            .or_insert_with_key(|file| self.resolve(file))
+            .clone();
+        Some(Location { file, line, column, inherited, stale })
+    }
+
+    /// Where only a resource's dictionary has a position, its file says where the entry is.
+    pub fn of_key(&self, position: Option<SourcePosition>, key: &str) -> Option<Location> {
+        let near = self.of(position)?;
+        let entry = || {
+            let (text, _) = xamine_document::Encoding::decode(
+                &xamine_document::read_bytes(Path::new(&near.file)).ok()?,
+            )?;
+            xamine_xaml::key_positions(&text)
+                .into_iter()
+                .find(|(own, line, _)| own == key && *line >= near.line)
+        };
+        Some(match near.inherited.then(entry).flatten() {
+            Some((_, line, column)) => Location { line, column, inherited: false, ..near },
+            None => near,
+        })
+    }
+
+    fn resolve(&self, file: &str) -> (String, bool) {
         let path =
-            &as_on_disk(&self.project_folder.join(&file)).unwrap_or_else(|| PathBuf::from(&file));
+            &as_on_disk(&self.project_folder.join(file)).unwrap_or_else(|| PathBuf::from(file));
         let stale = files::modified_millis(path)
             .zip(self.built_unix_millis)
             .is_some_and(|(edited, built)| edited > built);
@@ -56,7 +88,29 @@ impl Locations {
             .ok()
             .filter(|_| self.here.parent().is_some())
             .unwrap_or(path);
-        Some(Location { file: shown.display().to_string(), line, column, inherited, stale })
+        (shown.display().to_string(), stale)
+    }
+}
+
+impl Location {
+    /// Whether `path` is its file, a folder around that, or the end of either, with any separators and letter case.
+    pub fn is_in(&self, path: &str) -> bool {
+        let parts = |path: &str| {
+            let mut parts = Vec::new();
+            for part in
+                path.to_lowercase().split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
+            {
+                if part == ".." {
+                    parts.pop();
+                } else {
+                    parts.push(part.to_owned())
+                }
+            }
+            parts
+        };
+        let own = parts(&env::current_dir().unwrap_or_default().join(&self.file).to_string_lossy());
+        let wanted = parts(path);
+        wanted.is_empty() || own.windows(wanted.len()).any(|run| run == wanted)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Commands that read the UI and change nothing.
 
+pub(crate) mod audit;
+mod backing;
 mod causes;
 pub(crate) mod find;
 pub(crate) mod inspect;
-mod origin;
+pub(crate) mod origin;
 pub(crate) mod problems;
 mod properties;
 mod rows;

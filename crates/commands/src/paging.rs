@@ -38,6 +38,8 @@ pub(crate) struct Page<T> {
     pub total: usize,
     /// The list changed before the cursor's place.
     stale: bool,
+    /// The JSON key of the items.
+    name: &'static str,
 }
 
 impl<T> Page<T> {
@@ -58,6 +60,7 @@ impl<T> Page<T> {
             items,
             offset,
             total,
+            name: "items",
             stale: found != cursor.map(|cursor| cursor.offset),
         }
     }
@@ -69,7 +72,12 @@ impl<T> Page<T> {
             offset: self.offset,
             total: self.total,
             stale: self.stale,
+            name: self.name,
         }
+    }
+
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     /// Ends the page where its text would pass the budget.
@@ -110,7 +118,7 @@ impl<T> Page<T> {
 impl<T: Serialize> Serialize for Page<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut page = serializer.serialize_struct("Page", 5)?;
-        page.serialize_field("items", &self.items)?;
+        page.serialize_field(self.name, &self.items)?;
         page.serialize_field("totalCount", &self.total)?;
         page.serialize_field("hasMore", &(self.remaining() > 0))?;
         page.serialize_field("nextCursor", &self.next().map(|cursor| cursor.to_string()))?;

@@ -118,6 +118,15 @@ pub(crate) fn point(text: &str) -> Result<xamine_protocol::Point, &'static str> 
     pair(text, &[',']).map(|(x, y)| xamine_protocol::Point { x, y }).ok_or("expected X,Y")
 }
 
+pub(crate) fn rect(text: &str) -> Result<xamine_protocol::Rect, &'static str> {
+    let halves = text.match_indices(',').nth(1).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let numbers = halves.and_then(|(corner, size)| pair(corner, &[',']).zip(pair(size, &[','])));
+    numbers
+        .map(|((x, y), (width, height))| xamine_protocol::Rect { x, y, width, height })
+        .filter(|area| !area.is_empty())
+        .ok_or("expected X,Y,WIDTH,HEIGHT")
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -129,6 +138,8 @@ mod tests {
         fn a_point_reads_back(x in -1e6..1e6, y in -1e6..1e6, other in "NaN|inf|1e99|") {
             prop_assert_eq!(pair(&format!("{x}, {y}"), &[',']), Some((x, y)));
             prop_assert_eq!(pair(&format!("{x},{other}"), &[',']), None);
+            prop_assert_eq!(rect(&format!("{x},{y}, 3,4")).map(|area| (area.x, area.y, area.height)), Ok((x, y, 4.0)));
+            prop_assert!(rect(&format!("{x},{y},3,{other}")).is_err(), "{}", other);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! A binding error or an exception, put in words.
+//! What the probe found wrong, put in words.
 
 use serde::Serialize;
 use xamine_protocol::{ProblemFact, ProblemKind};
+pub(crate) use xamine_tree::audit::Severity;
 use xamine_tree::{Ref, text};
 
 use crate::location::{Location, Locations};
@@ -11,6 +12,7 @@ use crate::location::{Location, Locations};
 pub(crate) struct Problem {
     pub severity: Severity,
     pub rule: &'static str,
+    pub provider: Provider,
     pub message: String,
     /// How many elements have it, or how often it was thrown.
     pub count: u32,
@@ -24,17 +26,41 @@ pub(crate) struct Problem {
     pub source: Option<Location>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Severity {
+/// The mildest severity that is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Level {
     Error,
     Warning,
     Info,
 }
 
+impl Level {
+    pub fn admits(self, severity: Severity) -> bool {
+        severity
+            <= match self {
+                Self::Error => Severity::Error,
+                Self::Warning => Severity::Warning,
+                Self::Info => Severity::Info,
+            }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Provider {
+    Bindings,
+    Validation,
+    Exceptions,
+    Resources,
+    Virtualization,
+    Leaks,
+    LocalColors,
+    Freezables,
+}
+
 impl Problem {
     pub fn new(fact: ProblemFact, locations: &Locations) -> Self {
-        let (severity, rule) = classify(fact.kind);
+        let (severity, rule, provider) = classify(fact.kind);
         let suggestion = fact
             .member
             .as_deref()
@@ -43,6 +69,7 @@ impl Problem {
         Self {
             severity,
             rule,
+            provider,
             message: message(&fact, suggestion.as_deref()),
             count: fact.count,
             element: fact.element.map(Ref),
@@ -62,27 +89,52 @@ impl Problem {
             self.element.map(|id| id.to_string()),
         ];
         let element = element.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let parts = [
-            format!("{} {}", format!("{:?}", self.severity).to_lowercase(), self.rule),
+        two_lines(
+            format!("{} {}", self.severity, self.rule),
             element,
-            self.source.as_ref().map(Location::to_string).unwrap_or_default(),
-            if self.count > 1 { format!("x{}", self.count) } else { String::new() },
-        ];
-        [
-            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
-            format!("  {}", self.message),
-        ]
+            self.source.as_ref(),
+            self.count as usize,
+            &self.message,
+        )
     }
 }
 
-pub(crate) fn classify(kind: ProblemKind) -> (Severity, &'static str) {
+/// The shape that problems and an audit's findings share.
+pub(crate) fn two_lines(
+    head: String,
+    element: String,
+    source: Option<&Location>,
+    count: usize,
+    message: &str,
+) -> [String; 2] {
+    let parts = [
+        head,
+        element,
+        source.map(Location::to_string).unwrap_or_default(),
+        if count > 1 { format!("x{count}") } else { String::new() },
+    ];
+    [
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
+        format!("  {message}"),
+    ]
+}
+
+pub(crate) fn classify(kind: ProblemKind) -> (Severity, &'static str, Provider) {
+    use {ProblemKind::*, Provider::*, Severity::*};
     match kind {
-        ProblemKind::MissingMember => (Severity::Error, "binding.path"),
-        ProblemKind::Conversion => (Severity::Error, "binding.conversion"),
-        ProblemKind::BindingFailed => (Severity::Error, "binding.failed"),
-        ProblemKind::NoDataContext => (Severity::Warning, "binding.context"),
-        ProblemKind::NullStep => (Severity::Info, "binding.null"),
-        ProblemKind::Exception => (Severity::Error, "exception"),
+        MissingMember => (Error, "binding.path", Bindings),
+        Conversion => (Error, "binding.conversion", Bindings),
+        BindingFailed => (Error, "binding.failed", Bindings),
+        NoDataContext => (Warning, "binding.context", Bindings),
+        NullStep => (Info, "binding.null", Bindings),
+        Exception => (Error, "exception", Exceptions),
+        ProblemKind::Validation => (Warning, "validation.error", Provider::Validation),
+        MissingResource => (Warning, "resource.missing", Resources),
+        EagerList | UnboundedList => (Warning, "list.not_virtualized", Virtualization),
+        SilentSource => (Info, "binding.silent", Leaks),
+        LeakingBinding => (Info, "binding.leak", Leaks),
+        LocalBrush => (Info, "resource.local_color", LocalColors),
+        Unfrozen => (Info, "resource.unfrozen", Freezables),
     }
 }
 
@@ -90,7 +142,8 @@ fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
     let or_empty = |text: &Option<String>| text.clone().unwrap_or_default();
     let (path, member, owner) =
         (or_empty(&fact.path), or_empty(&fact.member), or_empty(&fact.owner_type));
-    let binds = format!("{} binds to '{path}'", or_empty(&fact.property));
+    let (property, detail) = (or_empty(&fact.property), &fact.message);
+    let binds = format!("{property} binds to '{path}'");
     let advice = suggestion.map(|near| format!(" Did you mean '{near}'?")).unwrap_or_default();
     match fact.kind {
         ProblemKind::MissingMember if member == path => {
@@ -103,8 +156,32 @@ fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
         ProblemKind::NullStep => format!("{binds}, and '{member}' is null."),
         ProblemKind::NoDataContext => format!("{binds}, and nothing above it sets a DataContext."),
         ProblemKind::Conversion | ProblemKind::BindingFailed => {
-            format!("{binds}: {}", fact.message)
+            format!("{binds}: {detail}")
         }
-        ProblemKind::Exception => fact.message.clone(),
+        ProblemKind::Exception => detail.clone(),
+        ProblemKind::Validation => {
+            format!("Its value is refused: {}", text::quote_short(detail, 200))
+        }
+        ProblemKind::MissingResource => {
+            format!("{property} uses the resource '{path}', which nothing defines.{advice}")
+        }
+        ProblemKind::EagerList => format!(
+            "It has made elements for all {detail} items, because its {owner} does not virtualise."
+        ),
+        ProblemKind::UnboundedList => format!(
+            "It has made elements for all {detail} items, because nothing limits its height, or it does not scroll by items."
+        ),
+        ProblemKind::SilentSource => format!(
+            "{binds}, which can change unseen: {owner} does not implement INotifyPropertyChanged."
+        ),
+        ProblemKind::LeakingBinding => format!(
+            "{binds}, and WPF keeps each {owner} alive to watch it. Use Mode=OneTime, or implement INotifyPropertyChanged."
+        ),
+        ProblemKind::LocalBrush => {
+            format!("{property} is {detail}, written in place, so no theme can change it.")
+        }
+        ProblemKind::Unfrozen => format!(
+            "The {owner} '{path}' is watched for changes. Set PresentationOptions:Freeze if it has none."
+        ),
     }
 }

@@ -20,6 +20,7 @@ pub struct Reply {
 trait AnyReport {
     fn lines(&self) -> Vec<String>;
     fn images(&self) -> Vec<&Image>;
+    fn bytes(&self) -> Option<&[u8]>;
     fn json(&self) -> serde_json::Result<Box<RawValue>>;
 }
 
@@ -30,6 +31,10 @@ impl<R: Report> AnyReport for R {
 
     fn images(&self) -> Vec<&Image> {
         Report::images(self)
+    }
+
+    fn bytes(&self) -> Option<&[u8]> {
+        Report::bytes(self)
     }
 
     fn json(&self) -> serde_json::Result<Box<RawValue>> {
@@ -52,6 +57,11 @@ impl Reply {
 
     pub fn images(&self) -> Vec<&Image> {
         self.report.as_ref().map(|report| report.images()).unwrap_or_default()
+    }
+
+    /// For a pipe or a file, and never for a terminal.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.report.as_ref()?.bytes()
     }
 
     /// Safe for a terminal. Past the budget, the whole goes to a file.
@@ -107,6 +117,7 @@ fn was_handled(code: ErrorCode) -> bool {
         InternalError
             | InvalidArgument
             | InvalidSelector
+            | InvalidFile
             | SessionNotFound
             | AmbiguousSession
             | AppExited

@@ -1,10 +1,9 @@
 //! Draws refs on a screenshot, so that what is seen can be named.
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
-use tiny_skia::{ColorU8, IntRect};
-use xamine_protocol::{Error, Rect, Result};
+use tiny_skia::IntRect;
+use xamine_protocol::{Rect, Result};
 
-use crate::Scene;
+use crate::{Scene, text::Lettering};
 
 const COLORS: [[u8; 3]; 4] = [[200, 20, 90], [0, 105, 60], [110, 40, 190], [170, 75, 0]];
 
@@ -16,10 +15,7 @@ pub struct Label {
 
 impl Scene {
     pub fn draw_labels(&mut self, labels: &[Label]) -> Result<()> {
-        let font =
-            FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).map_err(Error::internal)?;
-        let font = font.as_scaled(12.0 * self.scale.max(1.0) as f32);
-        let advance = font.h_advance(font.glyph_id('0')).ceil();
+        let lettering = Lettering::new(12.0 * self.scale.max(1.0) as f32)?;
         let boxes: Vec<_> = labels
             .iter()
             .zip(COLORS.into_iter().cycle())
@@ -31,28 +27,11 @@ impl Scene {
 
         let mut tags = Vec::new();
         for (label, area, color) in boxes {
-            let size =
-                ((advance * label.text.len() as f32) as u32 + 2, font.height().ceil() as u32);
+            let size = (lettering.width(&label.text) + 2, lettering.height());
             let Some(tag) = self.place_tag(area, size, &tags) else { continue };
             tags.push(tag);
             self.fill(tag, color);
-            for (column, character) in label.text.chars().enumerate() {
-                let mut glyph = font.scaled_glyph(character);
-                glyph.position = point(
-                    tag.x() as f32 + 1.0 + advance * column as f32,
-                    tag.y() as f32 + font.ascent().round(),
-                );
-                let Some(outline) = font.outline_glyph(glyph) else { continue };
-                let corner = outline.px_bounds().min;
-                outline.draw(|x, y, coverage| {
-                    self.whiten(
-                        corner.x as i32 + x as i32,
-                        corner.y as i32 + y as i32,
-                        color,
-                        coverage,
-                    )
-                });
-            }
+            lettering.draw(&mut self.image, (tag.x() + 1, tag.y()), &label.text, color);
         }
         Ok(())
     }
@@ -99,16 +78,6 @@ impl Scene {
         });
         let is_free = |place: &IntRect| taken.iter().all(|other| other.intersect(place).is_none());
         places.clone().find(is_free).or_else(|| places.next())
-    }
-
-    fn whiten(&mut self, x: i32, y: i32, under: [u8; 3], coverage: f32) {
-        let (width, height) = (self.image.width() as i32, self.image.height() as i32);
-        if (0..width).contains(&x) && (0..height).contains(&y) && coverage > 0.05 {
-            let [red, green, blue] =
-                under.map(|part| part + (f32::from(u8::MAX - part) * coverage.min(1.0)) as u8);
-            self.image.pixels.pixels_mut()[(y * width + x) as usize] =
-                ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
-        }
     }
 }
 

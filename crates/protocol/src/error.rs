@@ -62,10 +62,14 @@ pub enum ErrorCode {
     UnsupportedAction,
     /// The list has no such item.
     ItemNotFound,
-    /// The input was delivered, and the app did not reach the state asked for.
+    /// The app did not reach the state asked for, or threw at a change.
     OutcomeNotReached,
     /// The state waited for did not come.
     WaitTimedOut,
+    /// A check found what it was told to fail on.
+    CheckFailed,
+    /// A file that was given does not parse, or has a wrong key or value.
+    InvalidFile,
     /// The element has no pixels to capture.
     ElementNotRenderable,
     /// The UI thread did not start the work in time. It will not run later.
@@ -129,12 +133,6 @@ impl ErrorCode {
     }
 }
 
-impl fmt::Display for ErrorCode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), details: Box::default() }
@@ -163,10 +161,15 @@ impl Error {
         self
     }
 
+    /// The app did not answer in time, and may yet.
+    pub fn is_busy(&self) -> bool {
+        matches!(self.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
+    }
+
     /// The process's exit status: 2 for wrong usage, 1 for an outcome that was not achieved.
     pub fn exit_status(&self) -> u8 {
         match self.code {
-            ErrorCode::InvalidArgument | ErrorCode::InvalidSelector => 2,
+            ErrorCode::InvalidArgument | ErrorCode::InvalidSelector | ErrorCode::InvalidFile => 2,
             _ => 1,
         }
     }

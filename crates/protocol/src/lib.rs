@@ -8,8 +8,34 @@ mod geometry;
 mod wire;
 
 pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
-pub use geometry::{Point, Rect, Size};
-pub use wire::{call::*, details::*, files::*, input::*, origins::*, problems::*, tree::*};
+pub use geometry::{Point, Rect, Size, tenths};
+pub use wire::{
+    call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*, origins::*,
+    problems::*, tree::*,
+};
+
+/// Shows an enum's variants by the names that JSON has for them.
+#[macro_export]
+macro_rules! display_as_json {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )+};
+}
+
+display_as_json!(
+    Access,
+    BindingState,
+    ChangeStatus,
+    ControlState,
+    ErrorCode,
+    Role,
+    StyleSource,
+    ValueSource
+);
 
 /// Both sides must have the same version. Added fields do not change it.
 pub const PROTOCOL_VERSION: u32 = 1;

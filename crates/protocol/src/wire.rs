@@ -2,8 +2,11 @@
 
 pub mod call;
 pub mod details;
+pub mod experiments;
 pub mod files;
 pub mod input;
+pub mod inspection;
+pub mod looks;
 pub mod origins;
 pub mod problems;
 pub mod tree;

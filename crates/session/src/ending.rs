@@ -170,6 +170,10 @@ impl Session {
         }
         // The socket closes a moment before the process is gone.
         holds_within(Duration::from_secs(4), || run.ending().is_some());
+        // The keeper records the end only once it has ended the app's helpers.
+        holds_within(Duration::from_secs(30), || {
+            run.ending().is_some() || run.process().is_none_or(|app| app.is_running())
+        });
         let Some(ending) = run.ending() else {
             let message = format!(
                 "the app of session {} runs, but its probe cannot be reached: {cause}",

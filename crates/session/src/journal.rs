@@ -71,6 +71,13 @@ impl Run {
             .cannot("write", &path)
     }
 
+    /// For what changes the screen, and is not to be replayed.
+    pub fn note_action(&self) -> Result<()> {
+        let path = self.file("journal.jsonl");
+        let file = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
+        file.and_then(|file| file.set_modified(std::time::SystemTime::now())).cannot("write", &path)
+    }
+
     pub fn time_since_action(&self) -> Option<std::time::Duration> {
         self.file("journal.jsonl").metadata().ok()?.modified().ok()?.elapsed().ok()
     }

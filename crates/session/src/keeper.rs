@@ -206,7 +206,7 @@ fn wait_for_end(
                 app.iter().for_each(|app| app.end_remains());
                 // The status of an app under a launcher comes by way of the launcher.
                 let mut status = None;
-                holds_within(Duration::from_secs(1), || {
+                holds_within(Duration::from_secs(if speaks_for_app { 3 } else { 1 }), || {
                     statuses.extend(std::iter::from_fn(os::reap));
                     status = app
                         .and_then(|app| statuses.get(&app.pid))

@@ -33,6 +33,25 @@ pub(crate) fn is_field(role: Role) -> bool {
     matches!(role, ComboBox | Edit | ProgressBar | Slider | Spinner)
 }
 
+/// A user operates it, as opposed to reading it or choosing it from a list.
+pub(crate) fn is_operated(role: Role) -> bool {
+    use Role::*;
+    matches!(
+        role,
+        Button
+            | Calendar
+            | CheckBox
+            | ComboBox
+            | Edit
+            | Hyperlink
+            | MenuItem
+            | RadioButton
+            | Slider
+            | Spinner
+            | TabItem
+    )
+}
+
 /// The controls in its template are its machinery, not things for a user to find.
 pub(crate) fn hides_parts(role: Role) -> bool {
     use Role::*;

@@ -10,7 +10,6 @@ pub struct UiTree {
     types: Vec<TypeInfo>,
     nodes: Vec<Node>,
     links: Vec<Links>,
-    truncated: bool,
 }
 
 /// What a node's place in the tree implies.
@@ -35,8 +34,8 @@ pub struct Element<'t> {
 
 impl UiTree {
     pub fn new(reply: TreeReply) -> Self {
-        let TreeReply { types, nodes, truncated, .. } = reply;
-        let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes, truncated };
+        let TreeReply { types, nodes, .. } = reply;
+        let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes };
         let mut path: Vec<u32> = Vec::new();
         for index in 0..tree.nodes.len() {
             let depth = path.len().min(tree.nodes[index].depth as usize);
@@ -93,11 +92,6 @@ impl UiTree {
 
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
-    }
-
-    /// The read stopped at its node limit.
-    pub fn is_truncated(&self) -> bool {
-        self.truncated
     }
 
     pub fn at(&self, index: usize) -> Element<'_> {

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
@@ -44,16 +44,20 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
 }
 
 fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
-    let printed = print(&if json { reply.json() + "\n" } else { reply.text(budget) });
+    let printed = match reply.bytes() {
+        _ if json => print(reply.json() + "\n"),
+        Some(bytes) if !io::stdout().is_terminal() => print(bytes),
+        _ => print(reply.text(budget)),
+    };
     if let Some(text) = reply.error_text().filter(|_| !json) {
         _ = writeln!(io::stderr(), "{text}");
     }
     reply.error.as_ref().map_or(printed, |error| error.exit_status().into())
 }
 
-fn print(text: &str) -> ExitCode {
+fn print(text: impl AsRef<[u8]>) -> ExitCode {
     let mut stdout = io::stdout();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has had all it wants.
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             _ = writeln!(io::stderr(), "error[IO_ERROR]: cannot write the result: {cause}");

@@ -1,12 +1,23 @@
 namespace Xamine.Probe.Adapters;
 
-/// <summary>Questions about an element's ancestors, answered alike for every framework.</summary>
+/// <summary>Questions about an element's relatives, answered alike for every framework.</summary>
 public static class AdapterExtensions
 {
     public static IEnumerable<T> SelfAndAncestors<T>(this IElementTree<T> tree, T element) where T : class
     {
         for (var current = element; current is not null; current = tree.Parent(current))
             yield return current;
+    }
+
+    /// <summary>The roots and all that is drawn under them, each parent before its children.</summary>
+    public static IEnumerable<T> Descendants<T>(this IElementTree<T> tree, IReadOnlyList<T> roots) where T : class
+    {
+        var pending = new List<T>(roots);
+        for (var next = 0; next < pending.Count; next++)
+        {
+            yield return pending[next];
+            tree.AddChildren(pending[next], TreeKind.Visual, pending);
+        }
     }
 
     /// <summary>Null for an element that is in no open window.</summary>

@@ -16,7 +16,11 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IElementReader<T> Reader { get; }
 
+    IInspector<T> Inspector { get; }
+
     IInputDriver<T> Input { get; }
+
+    IEditor<T> Editor { get; }
 
     /// <summary>Callable from any thread.</summary>
     UiThread ThreadOf(T element);

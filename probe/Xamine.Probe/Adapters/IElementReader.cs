@@ -22,6 +22,10 @@ public interface IElementReader<T> where T : class
     /// <summary>What is wrong with the element's bindings now. Reading it must not mend them.</summary>
     IEnumerable<ProblemFact> BindingProblems(T element);
 
+    IChecks<T> Checks();
+
+    ILookReader<T> Looks();
+
     ItemsReply Items(T list, ItemsCall request, bool secret);
 
     /// <summary>Renders the window and then its popups. The task may finish on a later turn.</summary>

@@ -22,6 +22,8 @@ public interface IElementTree<T> where T : class
 
     bool IsHidden(T element);
 
+    string? NameOf(T element);
+
     bool HasName(T element, string name);
 
     /// <summary>Whether the text in and under this element is a secret.</summary>

@@ -121,12 +121,8 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         foreach (var pair in known)
             pair.Value.Elements.Clear();
 
-        var pending = new List<T>(_adapter.Tree.Windows());
-        for (var next = 0; next < pending.Count; next++)
-        {
-            Examine(pending[next], thread);
-            _adapter.Tree.AddChildren(pending[next], TreeKind.Visual, pending);
-        }
+        foreach (var element in _adapter.Tree.Descendants(_adapter.Tree.Windows()))
+            Examine(element, thread);
 
         foreach (var pair in known.Where(pair => pair.Value.Elements.Count == 0))
         {
@@ -138,7 +134,6 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             lock (_entries)
                 _entries.Remove(pair.Key);
         }
-
     }
 
     private void Examine(T element, UiThread thread)
@@ -163,8 +158,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private Entry EntryFor(ProblemFact fact, UiThread? thread)
     {
         fact.Message = _session.Secrets.Scrub(fact.Message);
-        var place = fact.Source is { } source ? $"{source.File}:{source.Line}:{source.Column}" : fact.ElementName;
-        var key = string.Join("|", fact.Kind, place, fact.ElementType, fact.Property, fact.Path ?? fact.Message);
+        var key = ProblemKey.Of(fact);
         if (_entries.TryGetValue(key, out var entry))
             return entry;
         if (_entries.Count >= MaxEntries)

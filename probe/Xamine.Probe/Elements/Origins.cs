@@ -1,9 +1,10 @@
 using Xamine.Probe.Adapters;
+using Xamine.Probe.Experiments;
 
 namespace Xamine.Probe.Elements;
 
 /// <summary>Puts together the offers for a property, on the element and on the ancestor that it inherits from.</summary>
-internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs) where T : class
+internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs, ChangeLog<T> changes) where T : class
 {
     public OriginsReply Read(T element, string name)
     {
@@ -18,7 +19,7 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
                 continue;
             var own = offers.MadeTo(holder).ToList();
             if (own.Find(offer => offer.Active && !offer.ResourceMissing && offer.Source == source) is { } winner)
-                winner.Wins = true;
+                Crown(winner, changes.InForce(holder, name));
             own.ForEach(offer => offer.Ancestor = holder == element ? null : refs.IdOf(holder));
             reply.Offers.AddRange(own);
             if (source != ValueSource.Inherited)
@@ -29,5 +30,15 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         foreach (var offer in reply.Offers.Where(_ => fact.Redacted))
             offer.Value = Protocol.Redacted;
         return reply;
+    }
+
+    private static void Crown(Offer winner, uint? change)
+    {
+        winner.Wins = true;
+        if (change is null)
+            return;
+        winner.Source = ValueSource.Experiment;
+        winner.Owner = $"experiment c{change}";
+        winner.Position = null;
     }
 }

@@ -3,7 +3,7 @@ using Xamine.Probe.Adapters;
 namespace Xamine.Probe.Elements;
 
 /// <summary>One read of the tree. It keeps its own stack, so no depth can overflow the app's.</summary>
-internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall call) where T : class
+internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall call, ILookReader<T>? looks) where T : class
 {
     private const int MaxElements = 500_000;
     private const int MaxDepth = 2_000;
@@ -37,7 +37,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         var pending = new Stack<Pending>();
         var children = new List<T>();
         pending.Push(new Pending(root, rootDepth, call.Filter is null));
-        while (pending.Count > 0 && !Reply.Truncated)
+        while (pending.Count > 0)
         {
             var next = pending.Pop();
             Enter(next.Element, next.Depth);
@@ -52,7 +52,6 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
                 if (!call.SkipHidden || !tree.IsHidden(children[i]))
                     pending.Push(new Pending(children[i], next.Depth + 1, wanted));
             }
-            Reply.Truncated = Reply.Nodes.Count >= call.Limit && pending.Count > 0;
         }
     }
 
@@ -103,6 +102,8 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             node.Set(State.Secret, secret);
             tree.Describe(element, node, call.Kind, secret);
             Reply.Nodes.Add(node);
+            if (looks is not null)
+                Reply.Looks.Add(looks.Read(element, depth));
             _described.Add(new Scope(row, secret));
         }
     }

@@ -1,4 +1,6 @@
 using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Experiments;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Input;
 using Xamine.Probe.Threading;
@@ -12,6 +14,9 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ElementServices<T> _services;
     private readonly Locator<T> _locator;
     private readonly InputRunner<T> _input;
+    private readonly ProbeSession _session;
+    private readonly ChangeLog<T> _changes;
+    private readonly ForcedStates<T> _forced;
 
     public UiService(IAdapter<T> adapter, ProbeSession session)
     {
@@ -19,6 +24,9 @@ public sealed class UiService<T> : IUiService where T : class
         _services = new ElementServices<T>(adapter, session);
         _locator = new Locator<T>(adapter, _services.Refs);
         _input = new InputRunner<T>(adapter, _services, _locator, session);
+        _session = session;
+        _changes = new ChangeLog<T>(adapter, session);
+        _forced = new ForcedStates<T>(adapter, session.Log);
         adapter.Start(_services);
     }
 
@@ -32,17 +40,27 @@ public sealed class UiService<T> : IUiService where T : class
         TreeCall call => new Reply(Tree(call, scope)),
         DetailsCall call => new Reply(Details(call, scope)),
         ItemsCall call => new Reply(With(call.Element, scope, (_, list) => _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
-        OriginsCall call => new Reply(With(call.Element, scope, (_, element) => new Origins<T>(_adapter, _services.Refs).Read(element, call.Property))),
+        OriginsCall call => new Reply(With(call.Element, scope, (_, element) => new Origins<T>(_adapter, _services.Refs, _changes).Read(element, call.Property))),
+        InspectCall call => new Reply(With(call.Element, scope, (_, element) => new Inspection<T>(_adapter, _session.Secrets, element).Read(call))),
+        SurveyCall call => new Reply(Survey(call, scope)),
         CaptureCall call => Capture(call, scope),
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
         LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
         InputCall call => new Reply(_input.Start(call, scope)),
         SettleCall => new Reply(_input.Settle(scope)),
+        SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) => _changes.Set(window, element, call))),
+        ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
+        HistoryCall => new Reply(_changes.History()),
+        ForceCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
+        ReleaseCall => new Reply(_forced.Release(scope)),
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
+    public void Abandon(uint client) => _forced.Abandon(client);
+
     public void Dispose()
     {
+        _changes.Dispose();
         _services.Problems.Dispose();
         _adapter.Dispose();
     }
@@ -62,7 +80,7 @@ public sealed class UiService<T> : IUiService where T : class
 
     private TreeReply Tree(TreeCall call, RequestScope scope)
     {
-        var walk = new TreeWalk<T>(_adapter.Tree, _services.Refs, call);
+        var walk = new TreeWalk<T>(_adapter.Tree, _services.Refs, call, call.Looks ? _adapter.Reader.Looks() : null);
         if (call.Root is { } root)
         {
             return With(root, scope, (_, element) =>
@@ -73,6 +91,21 @@ public sealed class UiService<T> : IUiService where T : class
         }
         walk.Reply.BusyThreads = _adapter.Threads.RunOnEach(scope, _ => walk.ReadWindows());
         return walk.Reply;
+    }
+
+    private ProblemsReply Survey(SurveyCall call, RequestScope scope)
+    {
+        var survey = new ProblemSurvey<T>(_adapter, _services.Refs, _session.Secrets, withBindings: call.Root is not null);
+        if (call.Root is { } root)
+        {
+            return With(root, scope, (_, element) =>
+            {
+                survey.Examine([element]);
+                return survey.Reply;
+            });
+        }
+        _adapter.Threads.RunOnEach(scope, _ => survey.Examine(_adapter.Tree.Windows()));
+        return survey.Reply;
     }
 
     private DetailsReply Details(DetailsCall call, RequestScope scope)
@@ -109,6 +142,8 @@ public sealed class UiService<T> : IUiService where T : class
             details.Bindings = reader.Bindings(element);
         if (call.AllProperties || call.Properties.Count > 0)
             details.Properties = reader.Properties(element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
+        foreach (var fact in details.Properties.Where(fact => _changes.InForce(element, fact.Name) is not null))
+            fact.Source = ValueSource.Experiment;
         return details;
     }
 

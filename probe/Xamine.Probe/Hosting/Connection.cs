@@ -40,7 +40,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
             foreach (var scope in _running.Values)
                 scope.Cancel();
         }
-        server.Session.InputLock.Release(client);
+        server.Abandon(client);
         stream.Dispose();
     }
 

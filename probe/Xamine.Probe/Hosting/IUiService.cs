@@ -8,4 +8,7 @@ public interface IUiService : IDisposable
     string FrameworkVersion { get; }
 
     Reply Handle(IMethod method, RequestScope scope);
+
+    /// <summary>The client has disconnected.</summary>
+    void Abandon(uint client);
 }

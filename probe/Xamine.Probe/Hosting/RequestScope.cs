@@ -28,10 +28,10 @@ public sealed class RequestScope
 
     internal void Cancel() => _cancelled = true;
 
-    internal void Require(Access needed)
+    internal RequestScope Require(Access needed)
     {
         if (_access >= needed)
-            return;
+            return this;
         throw needed == Access.Input
             ? new ProbeException(ErrorCode.InputDisabled, "this session may only read")
             : new ProbeException(ErrorCode.MutationDisabled, "this session may not change properties");

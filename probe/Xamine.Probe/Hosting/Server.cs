@@ -82,6 +82,13 @@ internal sealed class Server : IDisposable
         }
     }
 
+    /// <summary>Lets go of all that a client held.</summary>
+    public void Abandon(uint client)
+    {
+        _ui.Abandon(client);
+        Session.InputLock.Release(client);
+    }
+
     /// <summary>Stops serving. The client that asked for it stays connected, to get its answer.</summary>
     public void Stop(Connection? requester)
     {

@@ -10,6 +10,9 @@ internal sealed class InputRunner<T> where T : class
 {
     // An endless animation or timer may never leave the thread idle.
     private const int QuietWithinMs = 250;
+
+    // An element that moves looks still until a frame is drawn, and a loaded machine draws late.
+    private const int DrawnWithinMs = 1500;
     private readonly IAdapter<T> _adapter;
     private readonly ElementServices<T> _services;
     private readonly Locator<T> _locator;
@@ -81,7 +84,7 @@ internal sealed class InputRunner<T> where T : class
     private void WaitUntilDrawn(UiThread thread, RequestScope scope)
     {
         RoundTrip(thread.PostWhenIdle, scope, QuietWithinMs);
-        RoundTrip(drawn => thread.Post(() => WhenDrawn(drawn)), scope, QuietWithinMs);
+        RoundTrip(drawn => thread.Post(() => WhenDrawn(drawn)), scope, DrawnWithinMs);
     }
 
     private void WhenDrawn(Action drawn)

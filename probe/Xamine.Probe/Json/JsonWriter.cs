@@ -39,8 +39,24 @@ public sealed class JsonWriter
     public void Value(bool value) => Literal(value ? "true" : "false");
 
     /// <summary>JSON has no NaN or infinity. Layout uses both for "not set", so they become zero.</summary>
-    public void Value(double value) =>
-        Literal(double.IsNaN(value) || double.IsInfinity(value) ? "0" : value.ToString("R", CultureInfo.InvariantCulture));
+    public void Value(double value)
+    {
+        // Nearly every length is a whole number of hundredths, and the general formatter is slow.
+        var hundredths = Math.Round(value * 100);
+        if (hundredths is not (>= 0 and < 1e12) || hundredths / 100 != value)
+        {
+            Literal(double.IsNaN(value) || double.IsInfinity(value) ? "0" : value.ToString("R", CultureInfo.InvariantCulture));
+            return;
+        }
+        Value((ulong)hundredths / 100);
+        if ((ulong)hundredths % 100 is > 0 and var fraction)
+        {
+            Reserve(3);
+            Put('.');
+            Put((char)('0' + fraction / 10));
+            Put((char)('0' + fraction % 10));
+        }
+    }
 
     public void Value(ulong value)
     {

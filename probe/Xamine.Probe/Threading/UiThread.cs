@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.ExceptionServices;
+using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Threading;
@@ -21,6 +22,19 @@ public abstract class UiThread
 
     /// <summary>Queues work for when the thread has nothing else to do.</summary>
     public abstract Action PostWhenIdle(Action work);
+
+    /// <summary>Queues work that no one waits for. What it throws goes to the log, and not to the app.</summary>
+    public void PostGuarded(LogFile log, string purpose, Action work) => Post(() =>
+    {
+        try
+        {
+            work();
+        }
+        catch (Exception fault)
+        {
+            log.Write(LogSource.Framework, $"Xamine cannot {purpose}: {fault}");
+        }
+    });
 
     /// <summary>Runs <paramref name="work"/> and returns its result. Work that this gives up on never starts.</summary>
     /// <param name="scope">The deadline.</param>

@@ -9,8 +9,10 @@ namespace Xamine.Probe.Values;
 public sealed class MemberPath(string path)
 {
     private const BindingFlags Instance = BindingFlags.Public | BindingFlags.Instance;
-    private readonly string[] _steps = path.Replace("[", ".[").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
+    private readonly string[] _steps = StepsOf(path);
     private readonly Dictionary<Type, Dictionary<string, PropertyInfo?>> _properties = [];
+
+    public static string[] StepsOf(string path) => path.Replace("[", ".[").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
 
     public static IEnumerable<PropertyInfo> ReadableProperties(Type type) =>
         type.GetProperties(Instance).Where(property => property.GetMethod is { IsPublic: true } && property.GetIndexParameters().Length == 0);

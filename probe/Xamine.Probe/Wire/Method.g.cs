@@ -26,6 +26,7 @@ internal static class MethodJson
                 case "tree": result = TreeCall.Read(reader); break;
                 case "details": result = DetailsCall.Read(reader); break;
                 case "origins": result = OriginsCall.Read(reader); break;
+                case "inspect": result = InspectCall.Read(reader); break;
                 case "items": result = ItemsCall.Read(reader); break;
                 case "capture": result = CaptureCall.Read(reader); break;
                 case "problems": result = ProblemsCall.Read(reader); break;
@@ -33,6 +34,12 @@ internal static class MethodJson
                 case "lock": result = LockCall.Read(reader); break;
                 case "input": result = InputCall.Read(reader); break;
                 case "settle": result = SettleCall.Read(reader); break;
+                case "survey": result = SurveyCall.Read(reader); break;
+                case "set": result = SetCall.Read(reader); break;
+                case "reset": result = ResetCall.Read(reader); break;
+                case "history": result = HistoryCall.Read(reader); break;
+                case "force": result = ForceCall.Read(reader); break;
+                case "release": result = ReleaseCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -52,6 +59,7 @@ internal static class MethodJson
             case TreeCall: writer.Key("tree"); break;
             case DetailsCall: writer.Key("details"); break;
             case OriginsCall: writer.Key("origins"); break;
+            case InspectCall: writer.Key("inspect"); break;
             case ItemsCall: writer.Key("items"); break;
             case CaptureCall: writer.Key("capture"); break;
             case ProblemsCall: writer.Key("problems"); break;
@@ -59,6 +67,12 @@ internal static class MethodJson
             case LockCall: writer.Key("lock"); break;
             case InputCall: writer.Key("input"); break;
             case SettleCall: writer.Key("settle"); break;
+            case SurveyCall: writer.Key("survey"); break;
+            case SetCall: writer.Key("set"); break;
+            case ResetCall: writer.Key("reset"); break;
+            case HistoryCall: writer.Key("history"); break;
+            case ForceCall: writer.Key("force"); break;
+            case ReleaseCall: writer.Key("release"); break;
         }
         value.Write(writer);
         writer.EndObject();

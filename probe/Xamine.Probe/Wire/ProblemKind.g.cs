@@ -13,11 +13,19 @@ public enum ProblemKind
     Conversion,
     BindingFailed,
     Exception,
+    Validation,
+    MissingResource,
+    EagerList,
+    UnboundedList,
+    SilentSource,
+    LeakingBinding,
+    LocalBrush,
+    Unfrozen,
 }
 
 internal static class ProblemKindJson
 {
-    private static readonly string[] Names = ["missingMember", "nullStep", "noDataContext", "conversion", "bindingFailed", "exception"];
+    private static readonly string[] Names = ["missingMember", "nullStep", "noDataContext", "conversion", "bindingFailed", "exception", "validation", "missingResource", "eagerList", "unboundedList", "silentSource", "leakingBinding", "localBrush", "unfrozen"];
 
     public static ProblemKind Read(JsonReader reader) => (ProblemKind)reader.ReadOneOf(Names);
 

@@ -16,8 +16,8 @@ public sealed class TreeCall : IMethod
 
     public Prefilter? Filter { get; set; }
 
-    /// <summary>Stop after this many nodes. Without it, a tree past the probe's limit is an error.</summary>
-    public uint? Limit { get; set; }
+    /// <summary>Give each node its `Look`. Only the visual tree has them.</summary>
+    public bool Looks { get; set; }
 
     public static TreeCall Read(JsonReader reader)
     {
@@ -31,7 +31,7 @@ public sealed class TreeCall : IMethod
                 case "root": result.Root = reader.ReadUInt32(); break;
                 case "skipHidden": result.SkipHidden = reader.ReadBool(); break;
                 case "filter": result.Filter = Wire.Prefilter.Read(reader); break;
-                case "limit": result.Limit = reader.ReadUInt32(); break;
+                case "looks": result.Looks = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -45,7 +45,7 @@ public sealed class TreeCall : IMethod
         if (Root is { } someRoot) { writer.Key("root"); writer.Value(someRoot); }
         if (SkipHidden) { writer.Key("skipHidden"); writer.Value(SkipHidden); }
         if (Filter is { } someFilter) { writer.Key("filter"); someFilter.Write(writer); }
-        if (Limit is { } someLimit) { writer.Key("limit"); writer.Value(someLimit); }
+        if (Looks) { writer.Key("looks"); writer.Value(Looks); }
         writer.EndObject();
     }
 }

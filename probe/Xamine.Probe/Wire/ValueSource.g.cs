@@ -14,12 +14,13 @@ public enum ValueSource
     Template,
     Local,
     Animation,
+    Experiment,
     Direct,
 }
 
 internal static class ValueSourceJson
 {
-    private static readonly string[] Names = ["default", "inherited", "style", "trigger", "template", "local", "animation", "direct"];
+    private static readonly string[] Names = ["default", "inherited", "style", "trigger", "template", "local", "animation", "experiment", "direct"];
 
     public static ValueSource Read(JsonReader reader) => (ValueSource)reader.ReadOneOf(Names);
 

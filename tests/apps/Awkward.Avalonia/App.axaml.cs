@@ -27,7 +27,18 @@ public sealed class App : Application
     public override void OnFrameworkInitializationCompleted()
     {
         var desktop = (IClassicDesktopStyleApplicationLifetime)ApplicationLifetime!;
+        if (desktop.Args is ["gallery-simple"])
+        {
+            Styles[0] = new Avalonia.Themes.Simple.SimpleTheme();
+            Styles[1] = (Avalonia.Styling.IStyle)Resources["SimpleGrid"]!;
+        }
+
         var window = new MainWindow { DataContext = new Model() };
+        if (desktop.Args is ["gallery-dark"])
+        {
+            RequestedThemeVariant = Avalonia.Styling.ThemeVariant.Dark;
+            window.ClearValue(Window.BackgroundProperty);
+        }
         window.page.Content = desktop.Args?.FirstOrDefault() switch
         {
             _ when File.Exists("broken") => throw new InvalidOperationException("told to fail"),
@@ -38,7 +49,12 @@ public sealed class App : Application
             "faults" => new Faults(),
             "secrets" => new Secrets(),
             "riddles" => new Riddles(),
-            "large" => Generated.Large(),
+            "flaws" => new Flaws(),
+            "smells" => new Smells(),
+            "lab" => new Lab(),
+            "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
+            "large" => Generated.Large(5000),
+            "huge" => Generated.Large(50_000),
             "deep" => Generated.Deep(),
             var other => throw new ArgumentException($"there is no page {other}"),
         };

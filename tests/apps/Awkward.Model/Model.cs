@@ -36,6 +36,17 @@ public sealed partial class Model : ObservableObject
     [ObservableProperty]
     private string _password = "";
 
+    [ObservableProperty]
+    private string _pin = "4321-hidden";
+
+    public Applicant Applicant { get; } = new();
+
+    public Note Note { get; } = new();
+
+    public List<int> Fifty { get; } = [.. Enumerable.Range(0, 50)];
+
+    public List<int> FiftyOne { get; } = [.. Enumerable.Range(0, 51)];
+
     public ObservableCollection<Item> Items { get; } = [.. Enumerable.Range(0, 10_000).Select(id => new Item(id))];
 
     public IReadOnlyList<Item> Few { get; } = [new(1), new(2), new(3)];
@@ -78,7 +89,7 @@ public sealed partial class Model : ObservableObject
     [RelayCommand]
     private void Slow()
     {
-        Thread.Sleep(2000);
+        Hold();
         Count++;
     }
 
@@ -89,13 +100,10 @@ public sealed partial class Model : ObservableObject
         IsLoaded = true;
     }
 
-    /// <summary>Holds the UI thread for as long as the file <c>blocked</c> is in the working folder.</summary>
     [RelayCommand]
     private void Block()
     {
-        File.WriteAllText("blocked", "");
-        while (File.Exists("blocked"))
-            Thread.Sleep(10);
+        Hold();
         Status = "unblocked";
     }
 
@@ -122,6 +130,14 @@ public sealed partial class Model : ObservableObject
 
     [RelayCommand]
     private void Overflow() => Status = Recurse(0).ToString(CultureInfo.InvariantCulture);
+
+    /// <summary>Holds the UI thread for as long as the file <c>blocked</c> is in the working folder.</summary>
+    private static void Hold()
+    {
+        File.WriteAllText("blocked", "");
+        while (File.Exists("blocked"))
+            Thread.Sleep(10);
+    }
 
     private static int Recurse(int depth) => Recurse(depth + 1) + 1;
 }

@@ -19,6 +19,8 @@ internal static class Program
     {
         var app = page == "no-application" ? null : new Application { ShutdownMode = ShutdownMode.OnMainWindowClose };
         app?.Resources.Add("Shadowed", System.Windows.Media.Brushes.Red);
+        if (page == "gallery-fluent")
+            app?.Resources.MergedDictionaries.Add(new() { Source = new Uri("pack://application:,,,/PresentationFramework.Fluent;component/Themes/Fluent.Light.xaml") });
         var window = new MainWindow { DataContext = new Model(), FlowDirection = page == "mirrored" ? FlowDirection.RightToLeft : FlowDirection.LeftToRight };
         window.page.Content = page switch
         {
@@ -29,6 +31,10 @@ internal static class Program
             "faults" => new Faults(),
             "secrets" => new Secrets(),
             "riddles" => new Riddles(),
+            "flaws" => new Flaws(),
+            "smells" => new Smells(),
+            "lab" => new Lab(),
+            "gallery" or "gallery-fluent" => new Gallery(),
             "mirrored" => new Popups(),
             "documents" => new Documents(),
             "special" => new Special(),

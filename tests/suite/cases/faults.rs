@@ -33,13 +33,14 @@ fn binding_errors(setup: Setup) {
     if setup.route == Route::Launched {
         eventually("the output is logged", || app.ok("logs").contains("stderr: complained"));
         app.ok("logs --source stdout").has("stdout: printed ready").lacks("complained");
-        app.ok("logs --source framework --filter usernmae").has("framework: …UserNmae");
+        app.ok("logs --source framework --filter citty").has("framework: …Citty");
     }
 }
 
 fn blocked_ui_thread(setup: Setup) {
     let app = setup.start("faults");
-    app.ok("click #block --timeout 1").has("still busy");
+    app.ok("hover #block");
+    app.ok("click #block --timeout 3").has("still busy");
     app.fails("snapshot --timeout 1", "DISPATCHER_BUSY");
     let error = app.error("click #add --timeout 1");
     assert_eq!(
@@ -71,9 +72,7 @@ fn killed_client(setup: Setup) {
 
 fn crash(setup: Setup) {
     let app = setup.start("faults");
-    app.fails("click #fail --timeout 60", "APP_EXITED")
-        .has("crashed")
-        .has("the input was delivered");
+    app.fails("click #fail --timeout 60", "APP_EXITED").has("crashed").has("the input…delivered");
     let next = app.fails("snapshot", "APP_EXITED");
     next.has("InvalidOperationException: thrown while ready").has("at Awkward.Model.Throw()");
     if setup.route == Route::Launched {

@@ -96,37 +96,15 @@ fn through_a_launcher(setup: Setup) {
         .has("started no…UI within 0.5 s");
 }
 
-fn copy(from: &Path, to: &Path) {
-    let is_source =
-        |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
-    for entry in WalkDir::new(from)
-        .into_iter()
-        .filter_entry(is_source)
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-    {
-        let copy = to.join(entry.path().strip_prefix(root()).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(entry.path(), copy).unwrap();
-    }
-}
-
 fn edit_and_restart_a_project(_: Setup) {
     let user = User::new();
-    for part in [
-        "samples/Orders.Avalonia",
-        "samples/Orders.ViewModels",
-        "Directory.Build.props",
-        "Directory.Packages.props",
-    ] {
-        copy(&root().join(part), &user.path(""));
-    }
+    user.copy_sample("Orders.Avalonia");
     fs::write(
         user.path("Orders.slnx"),
         r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#,
     )
     .unwrap();
-    let launched = user.run("launch Orders.slnx");
+    let launched = user.run("launch Orders.slnx --timeout 60");
     Text::of(&launched).has("building Orders.Avalonia").has("1 binding error");
     assert!(launched.stdout.len() < 2000);
     assert!(!user.path("samples/Orders.Avalonia/obj").exists());
@@ -159,7 +137,7 @@ fn the_reference_is_up_to_date(_: Setup) {
 fn a_replay_survives_failures(setup: Setup) {
     let app = setup.start("popups");
     app.ok("click #add");
-    app.fails("click #add --wait-for #nothing --timeout 1", "WAIT_TIMED_OUT")
+    app.fails("click #add --wait-for #nothing --timeout 3", "WAIT_TIMED_OUT")
         .has("the input was delivered");
     app.ok("click #tool");
     app.ok("act 'click #add' --window Tool");

@@ -1,4 +1,4 @@
-//! The server's own conduct. `tests/mcp` has a whole task, done through the official SDK.
+//! The server's own conduct. `tests/node` has a whole task, done through the official SDK.
 
 use std::{
     io::{BufRead, BufReader, Write},

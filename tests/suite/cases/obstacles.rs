@@ -1,4 +1,4 @@
-use crate::harness::Setup;
+use crate::harness::{Setup, eventually};
 
 crate::list! {
     Everywhere: each_has_its_own_error, waiting, slow_handler_runs_once, two_clients;
@@ -6,6 +6,7 @@ crate::list! {
 
 fn each_has_its_own_error(setup: Setup) {
     let app = setup.start("obstacles");
+    app.ok("wait #uncover --until actionable");
     app.fails("click #covered --timeout 0.3", "NOT_ACTIONABLE")
         .has("is covered by Border #overlay e…(waited")
         .has("xamine wait '#overlay' --until hidden");
@@ -16,7 +17,10 @@ fn each_has_its_own_error(setup: Setup) {
         .has("  Button \"Twin\" e");
     app.fails("click #uncovr --timeout 0", "NODE_NOT_FOUND").has("did you mean #uncover?");
     for (target, reason) in [("#ghost", "ignoresPointer"), ("#moving", "moving")] {
-        let details = app.error(&format!("click {target} --timeout 0.5"))["details"].take();
+        let answer = app.answered(&format!("--json click {target} --timeout 2"));
+        let details = serde_json::from_slice::<serde_json::Value>(&answer.stdout).unwrap()["error"]
+            ["details"]
+            .take();
         assert_eq!(
             (details["reason"].as_str(), details["dispatched"].as_str()),
             (Some(reason), Some("no"))
@@ -48,12 +52,21 @@ fn waiting(setup: Setup) {
 
 fn slow_handler_runs_once(setup: Setup) {
     let app = setup.start("obstacles");
-    app.ok("click #slow").has("#count e… \"0\" -> \"1\"");
-    let report = app.value("click #slow --timeout 1");
+    let blocked = app.path("blocked");
+    let release = || {
+        eventually("the handler runs", || blocked.exists());
+        std::fs::remove_file(&blocked).unwrap();
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(release);
+        app.ok("click #slow").has("#count e… \"0\" -> \"1\"");
+    });
+    let report = app.value("click #slow --timeout 3");
     assert_eq!(
         (report["dispatched"].as_str(), report["settled"].as_bool()),
         (Some("yes"), Some(false))
     );
+    release();
     app.ok("click #add");
     assert_eq!(app.shown("#count"), "3");
 }

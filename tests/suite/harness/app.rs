@@ -17,6 +17,12 @@ impl Setup {
         self.start_scaled(page, None)
     }
 
+    pub fn start_mutable(self, page: &str) -> App {
+        let app = self.start(page);
+        app.ok(&format!("attach {} --enable-mutation", app.pid));
+        app
+    }
+
     pub fn start_scaled(self, page: &str, scaling: Option<f64>) -> App {
         let user = User::new();
         let running = (self.route == Route::Attached)

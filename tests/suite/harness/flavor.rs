@@ -87,7 +87,7 @@ impl Flavor {
     /// Builds it, unless no source has changed since the last time.
     pub fn executable(self) -> PathBuf {
         static BUILDING: Mutex<()> = Mutex::new(());
-        let _one_at_a_time = BUILDING.lock().expect("an earlier build of the test app failed");
+        let _one_at_a_time = BUILDING.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
         let stamp = folder.join("built");
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
@@ -95,6 +95,15 @@ impl Flavor {
             .into_iter()
             .flat_map(WalkDir::new)
             .flatten()
+            .filter(|entry| {
+                entry.file_type().is_file()
+                    && !entry
+                        .path()
+                        .iter()
+                        .rev()
+                        .take_while(|part| *part != "apps")
+                        .any(|part| part == "obj" || part == "bin")
+            })
             .map(|entry| entry.into_path());
         if sources
             .chain([root().join("Directory.Packages.props")])

@@ -1,7 +1,8 @@
-use std::{fs::File, io::BufReader};
+use std::{fs::File, io::BufReader, path::Path};
 
 use super::User;
 
+#[derive(PartialEq)]
 pub struct Picture {
     pub size: (u32, u32),
     pixels: Vec<u8>,
@@ -11,13 +12,7 @@ impl User {
     #[track_caller]
     pub fn picture(&self, arguments: &str) -> Picture {
         self.ok(&format!("screenshot {arguments} --out shots/picture.png"));
-        let mut reader =
-            png::Decoder::new(BufReader::new(File::open(self.path("shots/picture.png")).unwrap()))
-                .read_info()
-                .unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        let frame = reader.next_frame(&mut pixels).unwrap();
-        Picture { size: (frame.width, frame.height), pixels }
+        Picture::open(&self.path("shots/picture.png"))
     }
 }
 
@@ -26,6 +21,14 @@ impl Picture {
     pub const MAGENTA: [u8; 3] = [255, 0, 255];
     pub const CYAN: [u8; 3] = [0, 255, 255];
     pub const YELLOW: [u8; 3] = [255, 255, 0];
+
+    pub fn open(path: &Path) -> Self {
+        let mut reader =
+            png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        Self { size: (frame.width, frame.height), pixels }
+    }
 
     pub fn count(&self, color: [u8; 3]) -> usize {
         self.pixels.chunks(4).filter(|pixel| pixel[..3] == color).count()

@@ -1,6 +1,7 @@
 //! Someone at a command line, with a folder and a set of sessions of their own.
 
 use std::{
+    fs,
     ops::Deref,
     path::PathBuf,
     process::{Command, Output, Stdio},
@@ -9,6 +10,9 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::root;
 
 pub struct User {
     folder: TempDir,
@@ -25,6 +29,29 @@ impl User {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// To `samples/PROJECT`, with all that it needs to build.
+    pub fn copy_sample(&self, project: &str) {
+        let is_source =
+            |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
+        for part in [
+            &format!("samples/{project}"),
+            "samples/Orders.ViewModels",
+            "Directory.Build.props",
+            "Directory.Packages.props",
+        ] {
+            for file in WalkDir::new(root().join(part))
+                .into_iter()
+                .filter_entry(is_source)
+                .flatten()
+                .filter(|entry| entry.file_type().is_file())
+            {
+                let copy = self.folder.path().join(file.path().strip_prefix(root()).unwrap());
+                fs::create_dir_all(copy.parent().unwrap()).unwrap();
+                fs::copy(file.path(), copy).unwrap();
+            }
+        }
     }
 
     pub fn command(&self, line: &str) -> Command {
@@ -54,10 +81,26 @@ impl User {
         Text(String::from_utf8(output.stdout).unwrap())
     }
 
+    /// A short timeout is there to cut a wait short, so a machine that is too slow to answer in it is asked again.
+    pub fn answered(&self, line: &str) -> Output {
+        let is_stalled = |output: &Output| {
+            let text = Text::of(output);
+            let may_have_acted = line.starts_with("act ")
+                || text.contains("delivered")
+                || text.contains("\"unknown\"");
+            !may_have_acted
+                && (text.contains("DISPATCHER_BUSY") || text.contains("OPERATION_TIMED_OUT"))
+        };
+        (0..10)
+            .map(|_| self.run(line))
+            .find(|output| !is_stalled(output))
+            .unwrap_or_else(|| self.run(line))
+    }
+
     /// Gives stdout and then stderr.
     #[track_caller]
     pub fn fails(&self, line: &str, code: &str) -> Text {
-        let output = self.run(line);
+        let output = if code == "DISPATCHER_BUSY" { self.run(line) } else { self.answered(line) };
         let text = Text::of(&output);
         assert!(
             String::from_utf8_lossy(&output.stderr).contains(&format!("error[{code}]")),

@@ -14,7 +14,6 @@ use super::{
 use crate::{
     Context,
     app::{App, Attempt, busy_note},
-    problem::{Problem, Severity},
     target::Found,
 };
 
@@ -58,10 +57,6 @@ pub(super) fn drive(
     let mut driver = Driver::begin(cx, options).map_err(not_sent)?;
     let acted = action(&mut driver);
     driver.finish(acted)
-}
-
-fn is_busy(error: &Error) -> bool {
-    matches!(error.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
 }
 
 /// The app did what it does with that input, so a replay must send it too.
@@ -224,7 +219,7 @@ impl<'c> Driver<'c> {
             return Ok(None);
         }
         match self.app.element(id) {
-            Err(error) if error.code == ErrorCode::StaleRef || is_busy(&error) => Ok(None),
+            Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => Ok(None),
             found => found.map(Some),
         }
     }
@@ -251,7 +246,7 @@ impl<'c> Driver<'c> {
                         .hint("the app may have refused it: xamine snapshot"),
                     )
                 }
-                Err(error) if error.code != ErrorCode::StaleRef && !is_busy(&error) => {
+                Err(error) if error.code != ErrorCode::StaleRef && !error.is_busy() => {
                     return Err(error);
                 }
                 _ => Attempt::Done(()),
@@ -265,7 +260,7 @@ impl<'c> Driver<'c> {
         let was_sent = self.report.dispatched != Dispatched::No;
         let observed = match &acted {
             Ok(()) => self.wait_for_result().and(self.observe()),
-            Err(error) if was_sent && error.code != ErrorCode::Cancelled && !is_busy(error) => {
+            Err(error) if was_sent && error.code != ErrorCode::Cancelled && !error.is_busy() => {
                 self.observe()
             }
             Err(_) => Ok(()),
@@ -315,21 +310,13 @@ impl<'c> Driver<'c> {
                 self.report.set_changes(found);
                 self.report.notes.extend(busy_note(self.app.busy_threads));
             }
-            Err(error) if is_busy(&error) => {
+            Err(error) if error.is_busy() => {
                 self.report.settled = false;
                 return Ok(());
             }
             Err(error) => return Err(error),
         }
-        let locations = self.app.locations();
-        let facts =
-            self.app.call(ProblemsCall { sweep: false, after: self.known_problems })?.problems;
-        self.report.problems = facts
-            .into_iter()
-            .map(|fact| Problem::new(fact, &locations))
-            .filter(|problem| problem.severity != Severity::Info)
-            .collect();
-        Ok(())
+        self.report.set_problems(&mut self.app, self.known_problems)
     }
 
     fn stable_screen(&mut self, before: &Outline) -> Result<Outline> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{Context, Group, app::Attempt, command::Command, parameters::point, target::Found};
 
-const TOOLTIP_WITHIN: Duration = Duration::from_secs(2);
+const TOOLTIP_WITHIN: Duration = Duration::from_secs(10);
 
 /// Move the pointer over an element, and wait for its tooltip
 #[derive(Debug, Clone, clap::Args)]

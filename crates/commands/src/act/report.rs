@@ -1,10 +1,14 @@
 //! What an action did, and what changed because of it.
 
 use serde::Serialize;
-use xamine_protocol::{Dispatched, Error, Point};
+use xamine_protocol::{Dispatched, Error, Point, ProblemsCall, Result};
 use xamine_tree::{Change, Summary, text::count};
 
-use crate::{command::Report, problem::Problem};
+use crate::{
+    app::App,
+    command::Report,
+    problem::{Problem, Severity},
+};
 
 const CHANGES_SHOWN: usize = 40;
 
@@ -55,7 +59,32 @@ impl Default for ActionReport {
 }
 
 impl ActionReport {
-    pub(super) fn set_changes(&mut self, mut changes: Vec<Change>) {
+    /// Those that have come since the one numbered `known`.
+    pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
+        let locations = app.locations();
+        let facts = app.call(ProblemsCall { sweep: false, after: known })?.problems;
+        self.problems = facts
+            .into_iter()
+            .map(|fact| Problem::new(fact, &locations))
+            .filter(|problem| problem.severity != Severity::Info)
+            .collect();
+        Ok(())
+    }
+
+    pub fn effect_lines(&self) -> Vec<String> {
+        let changes = self.changes.iter().map(Change::to_string);
+        let mut lines: Vec<_> = changes
+            .flat_map(|change| change.lines().map(str::to_owned).collect::<Vec<_>>())
+            .collect();
+        lines.extend((self.omitted_changes > 0).then(|| {
+            format!("... {}: xamine snapshot", count(self.omitted_changes, "more change"))
+        }));
+        lines.extend(self.problems.iter().flat_map(Problem::lines));
+        lines.extend(self.notes.iter().cloned());
+        lines
+    }
+
+    pub fn set_changes(&mut self, mut changes: Vec<Change>) {
         // That the target took the focus goes without saying.
         let target = self.target.as_ref().map(|target| target.id);
         changes.retain_mut(|change| {
@@ -82,16 +111,7 @@ impl Report for ActionReport {
             format!(" from {before} to {after} (the end is {end})")
         }));
         let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
-        lines.extend(
-            self.changes.iter().flat_map(|change| {
-                change.to_string().lines().map(str::to_owned).collect::<Vec<_>>()
-            }),
-        );
-        lines.extend((self.omitted_changes > 0).then(|| {
-            format!("... {}: xamine snapshot", count(self.omitted_changes, "more change"))
-        }));
-        lines.extend(self.problems.iter().flat_map(Problem::lines));
-        lines.extend(self.notes.iter().cloned());
+        lines.extend(self.effect_lines());
         if !self.settled {
             lines.push("the input was delivered, and the app is still busy with it: do not repeat it; xamine wait for the result".to_owned());
         } else if lines.len() == 1

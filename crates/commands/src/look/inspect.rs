@@ -1,10 +1,11 @@
 use serde::Serialize;
-use xamine_protocol::{
-    BindingFact, BindingKind, DetailsCall, PropertyFact, Rect, Result, ScrollState, ValueSource,
-};
+use xamine_protocol::*;
 use xamine_tree::{Action, Element, Ref, Selector, Summary, text};
 
-use super::properties::{self, Category, Property};
+use super::{
+    backing::{self, Behavior, Resource, Style},
+    properties::{self, Category, Property},
+};
 use crate::{
     Context, Group,
     command::{Command, Report},
@@ -13,10 +14,11 @@ use crate::{
     parameters::Between,
 };
 
-/// Show one element: bounds, actions, bindings, source position and properties.
+/// Show one element: bounds, actions and source, and on request what lies behind it.
 ///
 /// Each property comes with where its value is from: local, style, trigger, template, inherited,
-/// animation, direct or default. Any option about properties implies --properties.
+/// animation, experiment, direct or default. --filter, --defaults and --cursor apply to the properties,
+/// unless another list is asked for. --data runs the view model's getters.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Inspect {
     /// A ref or selector
@@ -24,16 +26,43 @@ pub(crate) struct Inspect {
     /// List the properties that are set
     #[arg(long)]
     properties: bool,
-    /// Only names with this text, set or not
+    /// Each binding, with the value at each step
+    #[arg(long)]
+    bindings: bool,
+    /// The view model's members
+    #[arg(long)]
+    data: bool,
+    /// Start --data at this member, such as Orders[0].Customer
+    #[arg(long)]
+    path: Option<String>,
+    /// Levels of --data
+    #[arg(long, default_value_t = 1, between = 0u32..=6)]
+    depth: u32,
+    /// The styles that apply
+    #[arg(long)]
+    styles: bool,
+    /// Triggers and conditional styles, active or idle
+    #[arg(long)]
+    triggers: bool,
+    /// The resources in reach, shadowed ones too
+    #[arg(long)]
+    resources: bool,
+    /// Attached behaviours
+    #[arg(long)]
+    behaviors: bool,
+    /// What a screen reader is told
+    #[arg(long)]
+    accessibility: bool,
+    /// Only names or keys with this text, set or not
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
     /// Only this kind of property
     #[arg(long)]
     category: Option<Category>,
-    /// Properties at their default too
+    /// Default values and the stock theme too
     #[arg(long)]
     defaults: bool,
-    /// Properties to a page
+    /// Properties or resources to a page
     #[arg(long, default_value_t = 100, between = 1u32..=1000)]
     limit: u32,
     /// Where the last page ended
@@ -67,6 +96,24 @@ pub(crate) struct Inspection {
     properties: Option<Page<Property>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ancestors: Vec<Ancestor>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    validation_errors: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    binding_details: Option<Vec<BindingRecord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Vec<DataFact>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    styles: Option<Vec<Style>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    triggers: Option<Vec<Style>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resources: Option<Page<Resource>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    behaviors: Option<Vec<Behavior>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accessibility: Option<AccessibilityFact>,
+    #[serde(skip)]
+    shows_stock: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -87,11 +134,11 @@ impl Command for Inspect {
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
         let element = found.element();
+        let narrows = self.defaults || self.filter.is_some() || self.cursor.is_some();
         let all_properties = self.properties
-            || self.defaults
-            || self.filter.is_some()
             || self.category.is_some()
-            || self.cursor.is_some();
+            || (narrows && !(self.resources || self.styles || self.triggers));
+        let behind = self.read_behind(&mut app, element)?;
         let details = app.details_of(
             found.id(),
             DetailsCall {
@@ -118,6 +165,18 @@ impl Command for Inspect {
                 source: locations.of(origin.source.filter(|source| !source.inherited)),
             }
         };
+        let styles = |are_triggers: bool| {
+            let facts = behind.styles.iter().filter(|fact| {
+                if are_triggers { fact.trigger_type.is_some() } else { fact.is_active }
+            });
+            facts.map(|fact| Style::new(fact.clone(), &locations)).collect()
+        };
+        let resources = Page::of(
+            Resource::in_order(behind.resources),
+            self.cursor.as_ref(),
+            self.limit,
+            |fact| format!("{}@{}", fact.key, fact.origin),
+        );
         let geometry = details.geometry.unwrap_or_default();
         Ok(Inspection {
             element: element.summary(),
@@ -143,11 +202,47 @@ impl Command for Inspect {
                 .collect(),
             properties: all_properties.then(|| self.page(details.properties)),
             ancestors: above.into_iter().map(ancestor).collect(),
+            styles: self.styles.then(|| styles(false)),
+            triggers: self.triggers.then(|| styles(true)),
+            validation_errors: behind.validation_errors,
+            binding_details: self.bindings.then_some(behind.bindings),
+            data: Some(behind.data).filter(|data| !data.is_empty()),
+            resources: self
+                .resources
+                .then(|| resources.map(|fact| Resource::new(fact, &locations))),
+            behaviors: self.behaviors.then(|| {
+                behind.behaviors.into_iter().map(|fact| Behavior::new(fact, &locations)).collect()
+            }),
+            accessibility: behind.accessibility,
+            shows_stock: self.defaults,
         })
     }
 }
 
 impl Inspect {
+    fn read_behind(&self, app: &mut crate::app::App, element: Element<'_>) -> Result<InspectReply> {
+        let call = InspectCall {
+            element: element.id(),
+            bindings: self.bindings,
+            data: (self.data || self.path.is_some()).then(|| DataQuery {
+                path: self.path.clone().unwrap_or_default(),
+                depth: self.depth,
+            }),
+            styles: self.styles || self.triggers,
+            resources: self.resources.then(|| ResourceQuery {
+                filter: self.filter.clone().unwrap_or_default(),
+                themes: self.defaults || self.filter.is_some(),
+            }),
+            behaviors: self.behaviors,
+            accessibility: self.accessibility,
+        };
+        if call == (InspectCall { element: element.id(), ..Default::default() })
+            && element.extras().validation_error.is_none()
+        {
+            return Ok(InspectReply::default());
+        }
+        app.call(call)
+    }
     fn page(&self, mut facts: Vec<PropertyFact>) -> Page<Property> {
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         facts.retain(|fact| {
@@ -194,6 +289,8 @@ impl Report for Inspection {
         lines.extend(
             fields.into_iter().filter_map(|(name, value)| Some(format!("  {name}: {}", value?))),
         );
+        let errors = self.validation_errors.iter().filter(|_| self.validation_errors.len() > 1);
+        lines.extend(errors.map(|error| format!("  invalid: {}", text::quote_short(error, 200))));
         match &self.properties {
             Some(page) => {
                 lines.push(
@@ -201,9 +298,53 @@ impl Report for Inspection {
                 );
                 lines.extend(page.items.iter().map(Property::line).chain(page.footer()));
             }
+            None if self.binding_details.is_some() => {}
             None => lines.extend(
                 self.bindings.iter().map(|binding| format!("  {}: {binding}", binding.property)),
             ),
+        }
+        let styles = |styles: &Vec<Style>| {
+            styles.iter().flat_map(|style| style.lines(self.shows_stock)).collect()
+        };
+        let sections: [(&str, Option<Vec<String>>); 7] = [
+            (
+                "bindings",
+                self.binding_details.as_ref().map(|all| {
+                    all.iter().flat_map(|binding| backing::binding_lines(1, binding)).collect()
+                }),
+            ),
+            (
+                "data",
+                self.data
+                    .as_ref()
+                    .map(|all| all.iter().map(|fact| backing::data_line(1, fact)).collect()),
+            ),
+            ("styles", self.styles.as_ref().map(styles)),
+            ("triggers", self.triggers.as_ref().map(styles)),
+            (
+                "resources",
+                self.resources.as_ref().map(|page| {
+                    page.items.iter().map(Resource::line).chain(page.footer()).collect()
+                }),
+            ),
+            (
+                "behaviors",
+                self.behaviors.as_ref().map(|all| all.iter().flat_map(Behavior::lines).collect()),
+            ),
+            (
+                "accessibility",
+                self.accessibility.as_ref().map(|fact| vec![backing::accessibility_line(fact)]),
+            ),
+        ];
+        for (title, section) in
+            sections.into_iter().filter_map(|(title, section)| Some((title, section?)))
+        {
+            lines.push(if section.is_empty() {
+                format!("no {title}")
+            } else {
+                format!("{title}:")
+            });
+            lines.extend(section);
         }
         lines.extend((!self.ancestors.is_empty()).then(|| "ancestors:".to_owned()));
         lines.extend(self.ancestors.iter().map(|above| {

@@ -80,22 +80,7 @@ impl Origin {
     }
 
     pub fn of(app: &mut App, element: &Found, name: &str) -> Result<Self> {
-        if let Some(origin) = Self::of_first(app, element, &[name])? {
-            return Ok(origin);
-        }
-        let all = app
-            .details_of(element.id(), DetailsCall { all_properties: true, ..Default::default() })?
-            .properties;
-        let names = all.iter().map(|fact| fact.name.as_str());
-        let near = names
-            .clone()
-            .find(|own| own.rsplit('.').next() == Some(name))
-            .or_else(|| nearest(name, names));
-        let hint = near.map_or(format!("xamine inspect {} --defaults", element.id()), |near| {
-            format!("did you mean {near}?")
-        });
-        Err(Error::invalid_argument(format!("{} has no property {name}", element.brief()))
-            .hint(hint))
+        Self::of_first(app, element, &[name])?.ok_or_else(|| unknown_property(app, element, name))
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -106,7 +91,7 @@ impl Origin {
         let mut lines = vec![format!("{} = {}", self.property.name, self.property.shown_value())];
         lines.extend(self.contenders.iter().filter(is_shown).map(Contender::line));
         if self.contenders.iter().all(|contender| contender.outcome != Outcome::Wins) {
-            let kind = format!("{:?}", self.property.value_source).to_lowercase();
+            let kind = self.property.value_source;
             lines.insert(1, format!("  wins   {kind}, from a place that is not known"));
         }
         lines
@@ -122,10 +107,27 @@ impl Origin {
     }
 }
 
+pub(crate) fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
+    let all = app
+        .details_of(element.id(), DetailsCall { all_properties: true, ..Default::default() })
+        .unwrap_or_default()
+        .properties;
+    let names = all.iter().map(|fact| fact.name.as_str());
+    let near = names
+        .clone()
+        .find(|own| own.rsplit('.').next() == Some(name))
+        .or_else(|| nearest(name, names));
+    let hint = near.map_or(format!("xamine inspect {} --defaults", element.id()), |near| {
+        format!("did you mean {near}?")
+    });
+    Error::invalid_argument(format!("{} has no property {name}", element.brief())).hint(hint)
+}
+
+display_as_json!(Outcome);
+
 impl Contender {
     fn line(&self) -> String {
-        let word = |debug: String| debug.to_lowercase();
-        let owner = self.owner.clone().unwrap_or_else(|| word(format!("{:?}", self.source)));
+        let owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
         let from = self
             .resource_position
             .as_ref()
@@ -143,7 +145,7 @@ impl Contender {
             (None, value) => format!("{}{from}", value.as_deref().unwrap_or("null")),
         };
         let parts = [
-            format!("{:<5}", word(format!("{:?}", self.outcome))),
+            format!("{:<5}", self.outcome.to_string()),
             format!(
                 "{owner}{}",
                 self.ancestor

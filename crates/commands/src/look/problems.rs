@@ -1,31 +1,49 @@
 use serde::Serialize;
-use xamine_protocol::{ProblemsCall, Result};
-use xamine_tree::text::count;
+use xamine_protocol::{ProblemsCall, Result, SurveyCall};
+use xamine_tree::{Selector, text::count};
 
 use crate::{
     Context, Group,
     command::{Command, Report},
-    problem::{Problem, Severity},
+    paging::{Cursor, Page},
+    parameters::Between,
+    problem::{Level, Problem, Provider},
 };
 
-/// List binding errors and exceptions, with file:line and the likely fix.
+/// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
 ///
-/// The bindings of every element are examined, so errors from before an attach are found too. One bad row template is
-/// one problem, with a count. A binding in a WPF trigger's condition fails only in `xamine logs`.
+/// The worst come first. Every element is examined, so errors from before an attach are found too. One
+/// bad row template is one problem, with a count. A binding in a WPF trigger's condition fails only in
+/// `xamine logs`.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Problems {
-    /// Also paths that run through a null, as is usual while nothing is selected
+    /// Only in this element
+    target: Option<Selector>,
+    /// Hints too, such as leaks and paths through a null
     #[arg(long)]
     all: bool,
+    /// The mildest to list
+    #[arg(long, default_value = "warning", conflicts_with = "all")]
+    level: Level,
+    /// Only this check, at any level
+    #[arg(long)]
+    provider: Vec<Provider>,
+    /// Problems to a page
+    #[arg(long, default_value_t = 50, between = 1u32..=1000)]
+    limit: u32,
+    /// Where the last page ended
+    #[arg(long)]
+    cursor: Option<Cursor>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ProblemList {
-    problems: Vec<Problem>,
-    /// Those that only --all shows.
+    #[serde(flatten)]
+    page: Page<Problem>,
+    /// Those below the level.
     omitted: usize,
-    /// Older problems that were not kept.
+    /// Those that were not kept.
     dropped: u32,
 }
 
@@ -36,28 +54,59 @@ impl Command for Problems {
 
     fn run(self, cx: &Context) -> Result<ProblemList> {
         let mut app = cx.app()?;
-        let reply = app.call(ProblemsCall { sweep: true, after: 0 })?;
+        let root = self
+            .target
+            .as_ref()
+            .map(|target| app.resolve(target))
+            .transpose()?
+            .map(|found| found.id())
+            .or(app.window);
+        let mut reply = app.call(SurveyCall { root })?;
+        if root.is_none() {
+            let logged = app.call(ProblemsCall { sweep: true, after: 0 })?;
+            reply.problems.splice(..0, logged.problems);
+            reply.dropped += logged.dropped;
+        }
+        let level = if self.all || (!self.provider.is_empty() && self.level == Level::Warning) {
+            Level::Info
+        } else {
+            self.level
+        };
         let locations = app.locations();
-        let (problems, omitted): (Vec<_>, Vec<_>) = reply
+        let (mut problems, omitted): (Vec<_>, Vec<_>) = reply
             .problems
             .into_iter()
             .map(|fact| Problem::new(fact, &locations))
-            .partition(|problem| self.all || problem.severity != Severity::Info);
-        Ok(ProblemList { problems, omitted: omitted.len(), dropped: reply.dropped })
+            .filter(|problem| self.provider.is_empty() || self.provider.contains(&problem.provider))
+            .partition(|problem| level.admits(problem.severity));
+        problems.sort_by_key(|problem| problem.severity);
+        let key = |problem: &Problem| {
+            problem.element.map_or(problem.rule.to_owned(), |id| {
+                format!("{}.{id}.{}", problem.rule, problem.property.as_deref().unwrap_or_default())
+            })
+        };
+        let page = Page::of(problems, self.cursor.as_ref(), self.limit, key)
+            .within(cx.options.budget(), |problem| problem.lines().join("\n"));
+        Ok(ProblemList {
+            page: page.named("problems"),
+            omitted: omitted.len(),
+            dropped: reply.dropped,
+        })
     }
 }
 
 impl Report for ProblemList {
     fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<_> = self.problems.iter().flat_map(Problem::lines).collect();
-        lines.extend(lines.is_empty().then(|| "no problems".to_owned()));
-        lines.extend((self.omitted > 0).then(|| {
-            format!("{} through a null: xamine problems --all", count(self.omitted, "binding"))
-        }));
+        let mut lines: Vec<_> = self.page.items.iter().flat_map(Problem::lines).collect();
+        lines.extend((self.page.total == 0).then(|| "no problems".to_owned()));
+        lines.extend(self.page.footer());
         lines.extend(
-            (self.dropped > 0).then(|| {
-                format!("{} no longer kept", count(self.dropped as usize, "older problem"))
-            }),
+            (self.omitted > 0)
+                .then(|| format!("{}: xamine problems --all", count(self.omitted, "milder one"))),
+        );
+        lines.extend(
+            (self.dropped > 0)
+                .then(|| format!("{} not kept", count(self.dropped as usize, "other problem"))),
         );
         lines
     }

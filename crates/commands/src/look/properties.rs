@@ -61,12 +61,7 @@ impl Property {
     }
 
     pub fn line(&self) -> String {
-        let mut line = format!(
-            "  {} = {}  {}",
-            self.name,
-            self.shown_value(),
-            format!("{:?}", self.value_source).to_lowercase()
-        );
+        let mut line = format!("  {} = {}  {}", self.name, self.shown_value(), self.value_source);
         line.extend(self.binding.as_ref().map(|binding| format!("  {binding}")));
         line
     }

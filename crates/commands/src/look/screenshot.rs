@@ -1,19 +1,18 @@
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_image::{Image, Label, Mask, Scene, check_size};
+use xamine_image::{Image, Label, Scene};
 use xamine_protocol::*;
-use xamine_session::{Store, files};
-use xamine_tree::{Element, LazyFacts, Outline, Ref, Selector};
+use xamine_tree::{Outline, Ref, Selector};
 
 use crate::{
     Context, Group,
     app::App,
+    camera::{layer_of, visible_areas, visible_part},
     command::{Command, Report},
+    output,
     parameters::Between,
 };
-
-const TRANSITIONS_END_WITHIN: std::time::Duration = std::time::Duration::from_millis(600);
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -55,12 +54,7 @@ impl Command for Screenshot {
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {
-        if let Some(out) = self.out.as_ref().filter(|out| {
-            out.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png"))
-        }) {
-            return Err(Error::invalid_argument(format!("{} does not end in .png", out.display()))
-                .hint("a screenshot is always a PNG"));
-        }
+        output::require_extension(self.out.as_deref(), &["png"])?;
         let mut app = cx.app()?;
         let (window, size, part) = match &self.target {
             Some(target) => {
@@ -72,27 +66,17 @@ impl Command for Screenshot {
             }
             None => app.front_window().map(|window| (window.id, window.size, None))?,
         };
-        check_size(size.width * self.scale, size.height * self.scale)?;
-
-        // A secret can come or go while the frame is drawn.
-        let mut masks = secret_areas(&mut app, window)?;
-        let (capture, pixels) =
-            capture_at_rest(&mut app, CaptureCall { window, scale: self.scale })?;
-        masks.extend(secret_areas(&mut app, window)?);
-        let mut scene = Scene::compose(&capture.layers, &pixels, self.scale, &masks)?;
+        let (mut scene, layers) = app.picture(window, size, self.scale)?;
         if let Some(part) = part {
             scene = scene.cropped(part)?;
         }
         if self.labels {
-            scene.draw_labels(&labels(&mut app, window, &capture.layers)?)?;
+            scene.draw_labels(&labels(&mut app, window, &layers)?)?;
         }
 
-        let path = self.out.map_or_else(|| Store::locate()?.output_path("png"), Ok)?;
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).cannot("create", folder)?;
-        }
+        let path = output::or_unnamed(self.out, "png")?;
         let Scene { image, bounds, scale } = scene;
-        files::write_atomically(&path, &image.to_png()?)?;
+        output::save(&path, image.to_png()?)?;
         Ok(Saved {
             path,
             width: image.width(),
@@ -103,69 +87,6 @@ impl Command for Screenshot {
             image,
         })
     }
-}
-
-/// Just after an action, a fade may still be running, so frames are taken until two are the same.
-fn capture_at_rest(app: &mut App, call: CaptureCall) -> Result<(CaptureReply, Vec<u8>)> {
-    let mut frame = app.call_with_attachment(call.clone())?;
-    while app.session().run().time_since_action().is_some_and(|age| age < TRANSITIONS_END_WITHIN) {
-        app.call(SettleCall {})?;
-        let next = app.call_with_attachment(call.clone())?;
-        if std::mem::replace(&mut frame, next) == frame {
-            break;
-        }
-    }
-    Ok(frame)
-}
-
-fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(ElementId, Rect)>> {
-    let details = app.details(DetailsCall { elements, geometry: true, ..Default::default() })?;
-    let areas = details
-        .into_iter()
-        .filter_map(|details| Some((details.id, details.geometry?.visible_bounds)));
-    Ok(areas.filter(|(_, area)| !area.is_empty()).collect())
-}
-
-/// The element and the popups that it has opened.
-fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
-    let popups = element.subtree().filter(|inner| inner.role() == Role::Popup);
-    let areas = visible_areas(app, [element].into_iter().chain(popups).map(Element::id).collect())?;
-    areas
-        .into_iter()
-        .map(|(_, area)| area)
-        .reduce(Rect::union)
-        .filter(|_| element.is_visible())
-        .ok_or_else(|| {
-            let (why, hint) = match element.is_visible() {
-                true => ("scrolled out of view", format!("xamine scroll {}", element.id())),
-                false => ("hidden", "bring it on screen first".to_owned()),
-            };
-            Error::new(
-                ErrorCode::ElementNotRenderable,
-                format!("{} is {why}", element.summary().brief()),
-            )
-            .hint(hint)
-        })
-}
-
-fn layer_of(element: Element<'_>) -> ElementId {
-    element.lineage().find(|above| above.role() == Role::Popup).unwrap_or(element.window()).id()
-}
-
-fn secret_areas(app: &mut App, window: ElementId) -> Result<Vec<Mask>> {
-    let filter = Some(Prefilter { secret: true, ..Default::default() });
-    let tree =
-        app.tree(TreeCall { root: Some(window), skip_hidden: true, filter, ..Default::default() })?;
-    let is_outermost = |element: &Element<'_>| {
-        element.role() == Role::Popup
-            || element.parent().is_none_or(|parent| !parent.is(State::Secret))
-    };
-    let secrets = tree.elements().filter(|element| element.is(State::Secret)).filter(is_outermost);
-    let areas = visible_areas(app, secrets.map(Element::id).collect())?;
-    Ok(areas
-        .into_iter()
-        .filter_map(|(id, bounds)| Some(Mask { layer: layer_of(tree.get(id)?), bounds }))
-        .collect())
 }
 
 fn labels(app: &mut App, window: ElementId, layers: &[Layer]) -> Result<Vec<Label>> {

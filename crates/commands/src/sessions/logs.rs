@@ -59,6 +59,8 @@ struct Record {
     text: String,
 }
 
+xamine_protocol::display_as_json!(Source);
+
 impl Command for Logs {
     const NAME: &'static str = "logs";
     const GROUP: Group = Group::Sessions;
@@ -112,11 +114,7 @@ impl Command for Logs {
 impl Record {
     fn lines(&self) -> impl Iterator<Item = String> {
         let mut lines = self.text.lines();
-        let first = format!(
-            "{}: {}",
-            format!("{:?}", self.source).to_lowercase(),
-            lines.next().unwrap_or_default()
-        );
+        let first = format!("{}: {}", self.source, lines.next().unwrap_or_default());
         std::iter::once(first).chain(lines.map(|line| format!("  {line}")))
     }
 }

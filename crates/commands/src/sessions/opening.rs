@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::{Access, ErrorCode, ProblemKind, ProblemsCall, Result, SettleCall};
+use xamine_protocol::{Access, ProblemKind, ProblemsCall, Result, SettleCall};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits, text::count};
 
@@ -34,8 +34,12 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn of(session: &Session, cx: &Context) -> Result<Self> {
-        let mut app =
-            App::connect(session, &Context { options: Options::default(), ..cx.clone() })?;
+        // The time that the app had to start in is also allowed for its first read.
+        let options = Options {
+            timeout: cx.options.timeout.filter(|seconds| *seconds > 5.0),
+            ..Default::default()
+        };
+        let mut app = App::connect(session, &Context { options, ..cx.clone() })?;
         let welcome = app.welcome().clone();
         let mut opening = Self {
             session: session.name.clone(),
@@ -52,14 +56,7 @@ impl Opening {
         };
         // The session exists either way, and the caller must learn its name.
         match opening.look(&mut app) {
-            Err(error)
-                if matches!(
-                    error.code,
-                    ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut
-                ) =>
-            {
-                opening.busy = true
-            }
+            Err(error) if error.is_busy() => opening.busy = true,
             looked => looked?,
         }
         Ok(opening)

@@ -1,7 +1,5 @@
 //! Requests, replies, and the calls that manage a connection.
 
-use std::fmt;
-
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -15,7 +13,7 @@ pub trait Call: Into<Method> {
 macro_rules! calls {
     ($($name:ident($call:ty) -> $reply:ty,)*) => {
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+        #[serde(rename_all = "camelCase")]
         pub enum Method {
             $($name($call),)*
         }
@@ -40,6 +38,7 @@ macro_rules! calls {
             generator.subschema_for::<ProbeStatus>();
             generator.subschema_for::<LogRecord>();
             generator.subschema_for::<State>();
+            generator.subschema_for::<Quality>();
             $(generator.subschema_for::<$reply>();)*
         }
     };
@@ -54,6 +53,7 @@ calls! {
     Tree(TreeCall) -> TreeReply,
     Details(DetailsCall) -> DetailsReply,
     Origins(OriginsCall) -> OriginsReply,
+    Inspect(InspectCall) -> InspectReply,
     Items(ItemsCall) -> ItemsReply,
     Capture(CaptureCall) -> CaptureReply,
     Problems(ProblemsCall) -> ProblemsReply,
@@ -61,6 +61,12 @@ calls! {
     Lock(LockCall) -> Done,
     Input(InputCall) -> InputReply,
     Settle(SettleCall) -> SettleReply,
+    Survey(SurveyCall) -> ProblemsReply,
+    Set(SetCall) -> ChangeFact,
+    Reset(ResetCall) -> ChangeList,
+    History(HistoryCall) -> ChangeList,
+    Force(ForceCall) -> Done,
+    Release(ReleaseCall) -> Done,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -103,12 +109,6 @@ pub enum Access {
     Read,
     Input,
     Mutate,
-}
-
-impl fmt::Display for Access {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// The first request of every connection.

@@ -136,6 +136,8 @@ pub enum ValueSource {
     Local,
     /// An animation or transition sets it.
     Animation,
+    /// An experiment sets it.
+    Experiment,
     /// It is held in a field, so its source is not recorded.
     Direct,
 }

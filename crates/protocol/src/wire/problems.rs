@@ -12,6 +12,14 @@ pub struct ProblemsCall {
     pub after: u32,
 }
 
+/// Looks for the faults that no framework logs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SurveyCall {
+    /// Only in this element and under it, and then for failed bindings too.
+    pub root: Option<ElementId>,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ProblemsReply {
@@ -58,4 +66,20 @@ pub enum ProblemKind {
     BindingFailed,
     /// An exception that no code near it caught.
     Exception,
+    /// A field's value is refused.
+    Validation,
+    /// A `DynamicResource` names no resource. `path` is the key.
+    MissingResource,
+    /// A list's panel makes an element for each item. `message` is their number.
+    EagerList,
+    /// A virtualising list has room for all its items, so it makes them all.
+    UnboundedList,
+    /// A bound member can change without saying so.
+    SilentSource,
+    /// The framework keeps the source alive in order to watch it.
+    LeakingBinding,
+    /// A colour is written on the element, and not taken from a resource. `message` is the colour.
+    LocalBrush,
+    /// A resource could be frozen, and is not. `path` is the key.
+    Unfrozen,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Point, Size};
+use crate::{Look, Point, Size};
 
 /// Names an element, and the data item of every row around it. Shown as `e14`.
 #[derive(
@@ -77,8 +77,8 @@ pub struct TreeCall {
     pub root: Option<ElementId>,
     pub skip_hidden: bool,
     pub filter: Option<Prefilter>,
-    /// Stop after this many nodes. Without it, a tree past the probe's limit is an error.
-    pub limit: Option<u32>,
+    /// Give each node its `Look`. Only the visual tree has them.
+    pub looks: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -110,7 +110,8 @@ pub struct TreeReply {
     pub types: Vec<TypeInfo>,
     /// Each parent before its children.
     pub nodes: Vec<Node>,
-    pub truncated: bool,
+    /// When they were asked for, one for each node.
+    pub looks: Vec<Look>,
     /// UI threads that did not answer while another did. Their windows are left out.
     pub busy_threads: u32,
 }
@@ -164,12 +165,6 @@ pub enum Role {
     Tree,
     TreeItem,
     Window,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// One element. The keys that every node has are short, because they are most of a large reply.

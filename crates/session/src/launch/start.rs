@@ -131,14 +131,7 @@ fn wait_for_window(
             Ok(list) => {
                 Ok(list.windows.iter().any(|window| window.visible).then(|| client.welcome.clone()))
             }
-            Err(error)
-                if matches!(
-                    error.code,
-                    ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut
-                ) =>
-            {
-                Ok(None)
-            }
+            Err(error) if error.is_busy() => Ok(None),
             Err(error) => Err(error),
         }
     });

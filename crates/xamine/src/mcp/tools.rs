@@ -24,6 +24,7 @@ const DEFAULT_TOOLS: &[&str] = &[
     "problems",
     "logs",
     "screenshot",
+    "set",
     "act",
 ];
 
@@ -41,6 +42,13 @@ const UNLISTED: &[&str] = &[
     "category",
     "latest",
     "limit",
+    "level",
+    "provider",
+    "local",
+    "remove",
+    "tolerance",
+    "accessibility",
+    "path",
 ];
 
 const ACT_SUMMARY: &str = "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
@@ -106,7 +114,7 @@ pub fn parameters(definition: &Definition) -> Vec<Parameter> {
     let shared = Parameter::all_of(&Options::syntax()).into_iter().filter(|option| {
         match option.name.as_str() {
             "session" => definition.needs_session,
-            "window" => matches!(definition.group, Group::Look | Group::Act),
+            "window" => matches!(definition.group, Group::Look | Group::Act | Group::Experiment),
             name => name != "json",
         }
     });
@@ -119,7 +127,8 @@ fn describe(definition: &Definition, set: ToolSet) -> Result<Tool> {
     if set == ToolSet::Default {
         let waits = matches!(definition.name, "launch" | "act");
         parameters.retain(|parameter| {
-            !UNLISTED.contains(&parameter.name.as_str()) && (waits || parameter.name != "timeout")
+            (parameter.place == Place::Positional || !UNLISTED.contains(&parameter.name.as_str()))
+                && (waits || parameter.name != "timeout")
         });
         parameters
             .iter_mut()

@@ -9,15 +9,15 @@ namespace Awkward.Pages;
 /// <summary>The pages that are too large to write out.</summary>
 internal static class Generated
 {
-    /// <summary>10,000 elements, and a button that times a bare walk of them.</summary>
-    public static Control Large()
+    /// <summary>Cells of two elements each, and a button that times a bare walk of them.</summary>
+    public static Control Large(int count)
     {
         var cells = new UniformGrid { Name = "cells", Columns = 50 };
-        for (var index = 0; index < 5000; index++)
+        for (var index = 0; index < count; index++)
             cells.Children.Add(new Border { Child = new TextBlock { Name = $"cell{index}", Text = $"{index}", FontSize = 4 } });
         var walk = new Button { Name = "walk", Content = "Walk", [DockPanel.DockProperty] = Dock.Top };
         walk.Click += (_, _) => ((Model)walk.DataContext!).Status = TimeBareWalk(TopLevel.GetTopLevel(walk)!);
-        return new DockPanel { Children = { walk, cells } };
+        return new DockPanel { Children = { walk, new ScrollViewer { Content = cells } } };
     }
 
     public static Control Deep()

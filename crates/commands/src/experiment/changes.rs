@@ -1,0 +1,146 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_protocol::{ChangeStatus, Error, ErrorCode, HistoryCall, Result};
+use xamine_report::{ChangeRow, Page, ReviewPage};
+use xamine_tree::text::count;
+
+use super::{change::Change, edits::Patch};
+use crate::{
+    Context, Effect, Group,
+    command::{Command, Report},
+    output,
+};
+
+/// List the changes made with `set`, and the XAML edits that would keep them.
+///
+/// The edits are a unified diff that keeps each file's formatting, encoding and line ends. Xamine
+/// never writes to the source: `xamine changes --diff | git apply` does. Paths are from the root of
+/// the git repository, or else from the working folder. A restart forgets the changes.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Changes {
+    /// Undone and shadowed changes too
+    #[arg(long)]
+    all: bool,
+    /// Print only the diff, byte for byte
+    #[arg(long)]
+    diff: bool,
+    /// Save a .html review, or the diff as .diff or .patch
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Review {
+    changes: Vec<Change>,
+    /// Undone changes that are no longer kept.
+    dropped: u32,
+    #[serde(flatten)]
+    patch: Patch,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<PathBuf>,
+    #[serde(skip)]
+    options: Changes,
+}
+
+impl Command for Changes {
+    const NAME: &'static str = "changes";
+    const GROUP: Group = Group::Experiment;
+    const EFFECT: Effect = Effect::Starts;
+    type Output = Review;
+
+    fn run(self, cx: &Context) -> Result<Review> {
+        output::require_extension(self.out.as_deref(), &["html", "diff", "patch"])?;
+        let mut app = cx.app()?;
+        let history = app.call(HistoryCall {})?;
+        let locations = app.locations();
+        let mut changes: Vec<_> =
+            history.changes.iter().map(|fact| Change::new(fact, &locations)).collect();
+        let patch = Patch::of(&history.changes, &mut changes);
+        match &self.out {
+            Some(path) if output::has_extension(path, "html") => {
+                let title = format!("Changes in {}", app.session().name);
+                output::save(
+                    path,
+                    ReviewPage {
+                        title,
+                        changes: changes.iter().map(row).collect(),
+                        diff: patch.diff.clone(),
+                    }
+                    .html()?,
+                )?
+            }
+            Some(path) => output::save(path, &patch.bytes)?,
+            None => {}
+        }
+        Ok(Review {
+            changes,
+            dropped: history.dropped,
+            patch,
+            path: self.out.clone(),
+            options: self,
+        })
+    }
+}
+
+fn row(change: &Change) -> ChangeRow {
+    let [before, after] = change.values();
+    ChangeRow {
+        id: change.id.clone().unwrap_or_default(),
+        status: change.status.to_string(),
+        element: change.element(),
+        name: change.what(),
+        before,
+        after,
+        source: change.source.as_ref().map(ToString::to_string).unwrap_or_default(),
+        notes: change.notes.clone(),
+    }
+}
+
+impl Report for Review {
+    fn lines(&self) -> Vec<String> {
+        let diff = self.patch.diff.lines().map(|line| line.replace('\t', "  "));
+        if self.options.diff {
+            return diff.collect();
+        }
+        let (shown, others): (Vec<_>, Vec<_>) = self
+            .changes
+            .iter()
+            .partition(|change| self.options.all || change.status == ChangeStatus::Active);
+        let mut lines: Vec<_> = shown.into_iter().flat_map(Change::lines).collect();
+        lines.extend(lines.is_empty().then(|| "no changes in force".to_owned()));
+        lines.extend(
+            (!others.is_empty()).then(|| format!("{} undone or shadowed: add --all", others.len())),
+        );
+        lines.extend(
+            (self.dropped > 0).then(|| {
+                format!("{} no longer kept", count(self.dropped as usize, "older change"))
+            }),
+        );
+        if !self.patch.bytes.is_empty() {
+            let folder = self.patch.apply_in.as_ref().map(|folder| {
+                format!(" -C {}", crate::words::shown(&folder.display().to_string()))
+            });
+            lines.push(format!(
+                "to keep them: xamine changes --diff | git{} apply",
+                folder.unwrap_or_default()
+            ));
+            lines.extend(diff.filter(|line| !line.starts_with("diff --git")));
+        }
+        lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
+        lines
+    }
+
+    fn bytes(&self) -> Option<&[u8]> {
+        self.options.diff.then_some(&self.patch.bytes)
+    }
+
+    /// A diff that is piped on must not pass for the whole when it is not.
+    fn failure(&self) -> Option<Error> {
+        let message = format!("the diff leaves out {}", self.patch.left_out.join(", "));
+        (self.options.diff && !self.patch.left_out.is_empty()).then(|| {
+            Error::new(ErrorCode::OutcomeNotReached, message).hint("xamine changes says why")
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! From the changes in force to a patch of the source files.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use xamine_document::Encoding;
+use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
+use xamine_xaml::{Edit, Outcome, Target};
+
+use super::change::Change;
+use crate::location::Location;
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Patch {
+    /// For reading. It applies only to files in UTF-8.
+    pub diff: String,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+    /// Where its paths start, when that is not the working folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub apply_in: Option<PathBuf>,
+    /// The changes in force that it lacks.
+    pub left_out: Vec<String>,
+}
+
+impl Patch {
+    /// Adds to each change's notes what became of it.
+    pub fn of(facts: &[ChangeFact], changes: &mut [Change]) -> Self {
+        let here = env::current_dir().unwrap_or_default();
+        let mut outcomes = Vec::new();
+        let mut files: BTreeMap<PathBuf, (Vec<usize>, Vec<Edit>)> = BTreeMap::new();
+        for (index, (fact, change)) in facts
+            .iter()
+            .zip(&*changes)
+            .enumerate()
+            .filter(|(_, (fact, _))| fact.status == ChangeStatus::Active)
+        {
+            match edit(fact, change.source.as_ref()) {
+                Ok(None) => {}
+                Ok(Some((file, edit))) => {
+                    files.entry(here.join(file)).or_default().extend([(index, edit)])
+                }
+                Err(reason) => outcomes.push((index, Outcome::Skipped(reason.to_owned()))),
+            }
+        }
+
+        let root = root_of(&Vec::from_iter(files.keys()), &here);
+        let mut patch = Self {
+            apply_in: Some(root.clone()).filter(|root| *root != here),
+            ..Default::default()
+        };
+        for (path, (indexes, edits)) in files {
+            let made = patch
+                .add(&path, &root, &edits)
+                .unwrap_or_else(|reason| vec![Outcome::Skipped(reason); edits.len()]);
+            outcomes.extend(indexes.into_iter().zip(made));
+        }
+        outcomes.sort_by_key(|(index, _)| *index);
+        for (index, outcome) in outcomes {
+            match outcome {
+                Outcome::Made(notes) => changes[index].notes.extend(notes),
+                Outcome::Skipped(reason) => {
+                    changes[index].notes.push(format!("not in the diff: {reason}"));
+                    patch.left_out.extend(changes[index].id.clone());
+                }
+            }
+        }
+        patch
+    }
+
+    fn add(&mut self, path: &Path, root: &Path, edits: &[Edit]) -> Result<Vec<Outcome>, String> {
+        let old = xamine_document::read_bytes(path).map_err(|error| error.message)?;
+        let (text, encoding) = Encoding::decode(&old).ok_or("the file is not text")?;
+        let edited = xamine_xaml::apply(&text, edits);
+        let name = path
+            .strip_prefix(root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        self.bytes.extend(xamine_xaml::patch(&name, &old, &encoding.encode(&edited.text)));
+        let readable = if matches!(encoding, Encoding::Utf8 { .. }) {
+            encoding
+        } else {
+            Encoding::Utf8 { marked: false }
+        };
+        self.diff += &String::from_utf8_lossy(&xamine_xaml::patch(
+            &name,
+            &readable.encode(&text),
+            &readable.encode(&edited.text),
+        ));
+        Ok(edited.outcomes)
+    }
+}
+
+/// `None` when the source is right as it is.
+fn edit(
+    fact: &ChangeFact,
+    source: Option<&Location>,
+) -> Result<Option<(String, Edit)>, &'static str> {
+    let source =
+        source.ok_or("the app has no source positions; xamine launch of its project gives them")?;
+    let target = Target {
+        type_name: fact.element_type.clone(),
+        name: fact.element_name.clone(),
+        position: (!source.stale).then_some((source.line, source.column)),
+    };
+    let (name, type_name) = (fact.name.clone(), fact.type_name.clone());
+    let edit = match (fact.subject, fact.text.clone()) {
+        (Subject::Resource, value) if fact.redefines => {
+            Edit::Redefine { line: source.line, key: name, type_name, value }
+        }
+        (_, None) => return Ok(None),
+        _ if source.inherited => return Err("code or a theme's template makes the element"),
+        (Subject::Resource, Some(value)) => Edit::Define { target, key: name, type_name, value },
+        (Subject::Class, Some(value)) => Edit::Class { target, name, on: value == "true" },
+        (Subject::Property, Some(value)) => {
+            // Xamine takes an enum or a boolean in any letter case, and a XAML compiler may not.
+            let value = fact
+                .asked
+                .clone()
+                .filter(|asked| type_name != "String" && asked.eq_ignore_ascii_case(value.trim()))
+                .unwrap_or(value);
+            Edit::Property { target, name, value, needs_prefix: fact.needs_prefix }
+        }
+    };
+    Ok(Some((source.file.clone(), edit)))
+}
+
+/// Git takes a patch's paths from its repository's root, wherever in that it runs.
+fn root_of(files: &[&PathBuf], here: &Path) -> PathBuf {
+    let Some(first) = files.first() else { return here.to_owned() };
+    let mut shared = first
+        .ancestors()
+        .skip(1)
+        .filter(|folder| files.iter().all(|file| file.starts_with(folder)));
+    let repository = shared.clone().find(|folder| folder.join(".git").exists());
+    repository
+        .or_else(|| shared.clone().find(|folder| *folder == here))
+        .or_else(|| shared.next())
+        .unwrap_or(here)
+        .to_owned()
+}

@@ -1,0 +1,192 @@
+//! The window before and after a change, saved for a person to review.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use xamine_image::{Difference, Scene};
+use xamine_protocol::*;
+use xamine_report::{EvidencePage, Page, Picture, Spot};
+use xamine_tree::{Element, LazyFacts, Summary, text::count};
+
+use super::change::Change;
+use crate::{app::App, location::Location, output};
+
+/// A window at one time.
+pub(super) struct Moment {
+    scene: Scene,
+    tree: SavedTree,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SavedTree {
+    version: u32,
+    /// Each parent before its children.
+    elements: Vec<SavedElement>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SavedElement {
+    #[serde(flatten)]
+    element: Summary,
+    depth: u32,
+    is_template_part: bool,
+    bounds: Rect,
+    visible_bounds: Rect,
+    source: Option<Location>,
+    data_context_type: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bindings: Vec<BindingFact>,
+    /// It shows nothing of its own, so a click passes through it.
+    #[serde(skip)]
+    is_clear: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Evidence {
+    page: PathBuf,
+    files: Vec<PathBuf>,
+    changed_pixels: u64,
+    changed_area: Option<Rect>,
+}
+
+/// A folder that cannot be made is found out before the change is.
+pub(super) fn prepare(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).cannot("create", folder)
+}
+
+impl Moment {
+    pub fn of(app: &mut App, target: Element<'_>) -> Result<Self> {
+        let scene = app.picture_around(target, 1.0)?;
+        let (tree, looks) = app.tree_with_looks(Some(target.window().id()))?;
+        let call = DetailsCall {
+            elements: tree.elements().map(Element::id).collect(),
+            geometry: true,
+            origin: true,
+            bindings: true,
+            ..Default::default()
+        };
+        let mut details: HashMap<_, _> =
+            app.details(call)?.into_iter().map(|details| (details.id, details)).collect();
+        let locations = app.locations();
+        let elements = tree.elements().zip(&looks).map(|(element, look)| {
+            let details = details.remove(&element.id()).unwrap_or_default();
+            let geometry = details.geometry.unwrap_or_default();
+            let is_leaf = element.children().next().is_none();
+            SavedElement {
+                element: element.summary(),
+                depth: element.node().depth,
+                is_template_part: element.template_owner().is_some(),
+                bounds: geometry.bounds,
+                visible_bounds: geometry.visible_bounds,
+                source: locations.of(details.source),
+                data_context_type: details.data_context_type,
+                bindings: details.bindings,
+                is_clear: !element.is_visible()
+                    || (element.role() == Role::None && look.fill >> 24 == 0 && !is_leaf),
+            }
+        });
+        let elements = elements.collect();
+        app.allow(app.timeout);
+        Ok(Self { scene, tree: SavedTree { version: 1, elements } })
+    }
+
+    fn picture(&self, caption: &'static str, png: Vec<u8>) -> Picture {
+        // Text that a control makes of its content has no line of its own.
+        let is_made = |each: &SavedElement| {
+            each.is_template_part
+                || (each.element.role == Role::Text
+                    && each.source.as_ref().is_some_and(|source| source.inherited))
+        };
+        let spots = self
+            .tree
+            .elements
+            .iter()
+            .filter(|each| !is_made(each) && !each.is_clear && !each.visible_bounds.is_empty())
+            .map(|each| {
+                let facts = [
+                    Some(each.element.to_string()),
+                    each.source.as_ref().map(|source| format!("source: {source}")),
+                    Some(format!("bounds: {}", each.bounds)),
+                    each.data_context_type.as_ref().map(|name| format!("DataContext: {name}")),
+                ];
+                let bindings =
+                    each.bindings.iter().map(|binding| format!("{}: {binding}", binding.property));
+                Spot {
+                    bounds: each.visible_bounds,
+                    lines: facts.into_iter().flatten().chain(bindings).collect(),
+                }
+            });
+        Picture { caption, png, bounds: self.scene.bounds, spots: spots.collect() }
+    }
+}
+
+impl Evidence {
+    pub fn save(
+        folder: &Path,
+        change: &Change,
+        [before, after]: [&Moment; 2],
+        tolerance: u8,
+    ) -> Result<Self> {
+        let difference = Difference::between(&before.scene.image, &after.scene.image, tolerance)?;
+        let mut evidence = Self {
+            page: folder.join("index.html"),
+            files: Vec::new(),
+            changed_pixels: difference.changed_pixels,
+            changed_area: difference.area,
+        };
+        let mut pictures = Vec::new();
+        for (caption, name, moment, image) in [
+            ("Before", "before.png", before, &before.scene.image),
+            ("After", "after.png", after, &after.scene.image),
+            ("Difference", "diff.png", after, &difference.image),
+        ] {
+            let png = image.to_png()?;
+            output::save(evidence.listed(folder.join(name)), &png)?;
+            pictures.push(moment.picture(caption, png));
+        }
+        output::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
+        output::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;
+
+        let [old, new] = change.values();
+        let facts = change
+            .source
+            .iter()
+            .map(Location::to_string)
+            .chain(change.notes.iter().cloned())
+            .chain([evidence.measure()]);
+        let page = EvidencePage {
+            title: format!("{} {}: {old} → {new}", change.element(), change.what()),
+            facts: facts.collect(),
+            pictures,
+        };
+        output::save(&evidence.page, page.html()?)?;
+        Ok(evidence)
+    }
+
+    fn listed(&mut self, path: PathBuf) -> &Path {
+        self.files.push(path);
+        &self.files[self.files.len() - 1]
+    }
+
+    fn measure(&self) -> String {
+        let area = self.changed_area.map(|area| format!(", within {area}")).unwrap_or_default();
+        format!("{} changed{area}", count(self.changed_pixels as usize, "pixel"))
+    }
+
+    pub fn lines(&self) -> [String; 2] {
+        [
+            self.measure(),
+            format!(
+                "saved {}, with before.png, after.png and diff.png beside it",
+                self.page.display()
+            ),
+        ]
+    }
+}

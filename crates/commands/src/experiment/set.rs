@@ -1,0 +1,215 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_protocol::*;
+use xamine_tree::{Outline, Selector, changes, text};
+
+use super::{
+    change::Change,
+    evidence::{self, Evidence, Moment},
+};
+use crate::{
+    Context, Group,
+    act::report::ActionReport,
+    app::App,
+    command::{Command, Report},
+    look::origin::unknown_property,
+    parameters::Between,
+    target::Found,
+};
+
+/// Try a property, class or resource value on the live UI. Needs enableMutation.
+///
+/// Nothing is saved, and nothing is written back to a binding's source. `xamine reset` undoes it, and
+/// `xamine changes` prints the XAML edit that would keep it. A value is written as in XAML: text,
+/// numbers, booleans, enums, colours and brushes, Thickness, CornerRadius, GridLength, FontWeight,
+/// FontStyle, Point, Size, Rect, or {x:Null}.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Set {
+    /// A ref or selector
+    target: Selector,
+    /// Such as Width, Grid.Row or .class
+    property: String,
+    /// As in XAML; for a class on, off or toggle
+    #[arg(required_unless_present = "remove", allow_hyphen_values = true)]
+    value: Option<String>,
+    /// PROPERTY is a resource key
+    #[arg(long)]
+    resource: bool,
+    /// Change the resource on the target alone, and not where the app defines it
+    #[arg(long, requires = "resource")]
+    local: bool,
+    /// Take the resource away
+    #[arg(long, requires = "resource", conflicts_with = "value")]
+    remove: bool,
+    /// Only check that it would work
+    #[arg(long)]
+    dry_run: bool,
+    /// Save pictures, trees and a page of before and after in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "dry_run")]
+    evidence: Option<PathBuf>,
+    /// How far a colour channel may differ in the evidence's diff
+    #[arg(long, default_value_t = 0, between = 0u32..=255)]
+    tolerance: u32,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Tried {
+    change: Change,
+    /// The target's, before and after, when they differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<[Rect; 2]>,
+    effects: ActionReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Evidence>,
+    #[serde(skip)]
+    failure: Option<Error>,
+}
+
+impl Command for Set {
+    const NAME: &'static str = "set";
+    const GROUP: Group = Group::Experiment;
+    type Output = Tried;
+
+    fn run(self, cx: &Context) -> Result<Tried> {
+        cx.permit(Access::Mutate, &[])?;
+        let mut app = cx.app()?;
+        let found = app.resolve(&self.target)?;
+        let call = self.call(&found)?;
+        // Every refusal comes before the first picture is taken.
+        let checked = self.send(&mut app, &found, SetCall { dry_run: true, ..call.clone() })?;
+        let mut tried = Tried {
+            change: checked,
+            bounds: None,
+            effects: ActionReport::default(),
+            evidence: None,
+            failure: None,
+        };
+        if self.dry_run {
+            return Ok(tried);
+        }
+
+        app.call(LockCall { held: true })?;
+        app.allow(app.timeout);
+        self.evidence.as_deref().map(evidence::prepare).transpose()?;
+        let moment =
+            self.evidence.as_ref().map(|_| Moment::of(&mut app, found.element())).transpose()?;
+        let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
+        let (screen, bounds) = (Outline::of(&app.screen()?), bounds_of(&mut app, &found)?);
+        tried.change = self.send(&mut app, &found, call)?;
+
+        // The change stands whatever happens now, so its id must reach the caller.
+        let mut observe = || {
+            app.settle_after_change()?;
+            tried.bounds = bounds
+                .zip(bounds_of(&mut app, &found)?)
+                .filter(|(old, new)| old.to_string() != new.to_string())
+                .map(<[_; 2]>::from);
+            tried.effects.set_changes(changes(&screen, &Outline::of(&app.screen()?)));
+            tried.effects.set_problems(&mut app, known_problems)?;
+            if let Some((folder, before)) = self.evidence.as_deref().zip(moment.as_ref()) {
+                let after = Moment::of(&mut app, found.element())?;
+                tried.evidence = Some(Evidence::save(
+                    folder,
+                    &tried.change,
+                    [before, &after],
+                    self.tolerance as u8,
+                )?);
+            }
+            Ok(())
+        };
+        tried.failure = observe().err();
+        Ok(tried)
+    }
+}
+
+impl Set {
+    fn call(&self, found: &Found) -> Result<SetCall> {
+        let mut call = SetCall {
+            element: found.id(),
+            name: self.property.clone(),
+            value: self.value.clone(),
+            local: self.local,
+            ..Default::default()
+        };
+        if self.resource {
+            call.subject = Subject::Resource;
+        } else if let Some(class) = self.property.strip_prefix('.') {
+            if text::name(class) != class {
+                return Err(Error::invalid_argument(format!(
+                    "{} is no class name",
+                    text::quote(class)
+                ))
+                .hint("xamine states shows pseudo-classes"));
+            }
+            let is_on = match self.value.as_deref().unwrap_or_default().to_lowercase().as_str() {
+                "on" | "true" => true,
+                "off" | "false" => false,
+                "toggle" => !found.element().extras().classes.iter().any(|own| own == class),
+                _ => {
+                    return Err(Error::new(
+                        ErrorCode::TypeConversionFailed,
+                        "a class takes on, off or toggle",
+                    )
+                    .hint(format!("xamine set {} .{class} on", found.id())));
+                }
+            };
+            (call.subject, call.name, call.value) =
+                (Subject::Class, class.to_owned(), Some(is_on.to_string()));
+        }
+        Ok(call)
+    }
+
+    fn send(&self, app: &mut App, found: &Found, call: SetCall) -> Result<Change> {
+        let error = match app.call(call) {
+            Ok(fact) => return Ok(Change::new(&fact, &app.locations())),
+            Err(error) => error,
+        };
+        let id = found.id();
+        let hint = match error.code {
+            ErrorCode::InvalidArgument if !self.resource => {
+                return Err(unknown_property(app, found, &self.property));
+            }
+            ErrorCode::InvalidArgument => format!("xamine inspect {id} --resources"),
+            ErrorCode::PropertyReadOnly => format!("set what it follows from: xamine why {id}"),
+            ErrorCode::PropertyRedacted => {
+                format!("xamine fill {id} TEXT types into a secret field")
+            }
+            ErrorCode::UnsupportedPropertyType => {
+                "edit the source and xamine restart --replay; xamine help set lists the types"
+                    .to_owned()
+            }
+            ErrorCode::TypeConversionFailed | ErrorCode::OutcomeNotReached => {
+                "try another value".to_owned()
+            }
+            ErrorCode::UnsupportedAction => {
+                format!("set a property instead: xamine inspect {id} --properties")
+            }
+            _ => return Err(error),
+        };
+        Err(Error { message: format!("{}: {}", found.brief(), error.message), ..error }.hint(hint))
+    }
+}
+
+/// `None` once the element has left the UI.
+fn bounds_of(app: &mut App, found: &Found) -> Result<Option<Rect>> {
+    let mut details = app
+        .call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?
+        .elements;
+    Ok(details.pop().and_then(|details| details.geometry).map(|geometry| geometry.bounds))
+}
+
+impl Report for Tried {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = self.change.lines();
+        lines.extend(self.bounds.map(|[before, after]| format!("~ bounds {before} -> {after}")));
+        lines.extend(self.effects.effect_lines());
+        lines.extend(self.evidence.iter().flat_map(Evidence::lines));
+        lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.failure.clone()
+    }
+}

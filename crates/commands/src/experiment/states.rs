@@ -1,0 +1,264 @@
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use serde::Serialize;
+use xamine_image::{Difference, Image, Tile, contact_sheet};
+use xamine_protocol::*;
+use xamine_tree::{Element, Selector, Summary, text::count};
+
+use crate::{
+    Context, Effect, Group,
+    app::App,
+    camera::visible_part,
+    command::{Command, Report},
+    output,
+    parameters::Between,
+};
+
+/// Room for a focus ring or a shadow.
+const MARGIN: f64 = 6.0;
+
+/// Picture one control in each of its states, on one labelled sheet.
+///
+/// Under each picture is its difference from the normal state. The control only looks the part: none
+/// of the app's handlers runs, and all is undone at the end. It needs --enable-mutation.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct States {
+    /// A ref or selector
+    target: Selector,
+    /// normal, hover, pressed, focused, disabled, selected, checked, or several joined by +; by default all that it has
+    #[arg(value_name = "STATE", num_args = 0..=32)]
+    states: Vec<Combination>,
+    /// The PNG file to write
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Save each state's picture and difference in this folder too
+    #[arg(long, value_name = "FOLDER")]
+    each: Option<PathBuf>,
+    /// Pixels per unit
+    #[arg(long, default_value_t = 2.0, between = 0.1..=8.0)]
+    scale: f64,
+    /// How far a colour channel may differ
+    #[arg(long, default_value_t = 0, between = 0u32..=255)]
+    tolerance: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Combination(Vec<ControlState>);
+
+impl FromStr for Combination {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut states = Vec::new();
+        for word in text.to_lowercase().split('+').map(|word| word.trim().trim_start_matches(':')) {
+            let state = match word {
+                "normal" => continue,
+                "hover" | "pointerover" => ControlState::Hover,
+                "pressed" => ControlState::Pressed,
+                "focused" | "focus" => ControlState::Focused,
+                "disabled" => ControlState::Disabled,
+                "selected" => ControlState::Selected,
+                "checked" => ControlState::Checked,
+                _ => return Err("expected normal, hover, pressed, focused, disabled, selected or checked, or several joined by +".to_owned()),
+            };
+            states.extend(Some(state).filter(|state| !states.contains(state)));
+        }
+        Ok(Self(states))
+    }
+}
+
+impl fmt::Display for Combination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.0.iter().map(ControlState::to_string).collect();
+        f.write_str(&if names.is_empty() { "normal".to_owned() } else { names.join("+") })
+    }
+}
+
+impl Combination {
+    fn usual() -> [Self; 9] {
+        use ControlState::*;
+        let all: [&[ControlState]; 9] = [
+            &[],
+            &[Hover],
+            &[Pressed],
+            &[Focused],
+            &[Disabled],
+            &[Selected],
+            &[Selected, Hover],
+            &[Checked],
+            &[Checked, Hover],
+        ];
+        all.map(|states| Self(states.to_vec()))
+    }
+
+    /// Why the element cannot be in these states.
+    fn obstacle(&self, element: Element<'_>) -> Option<&'static str> {
+        self.0.iter().find_map(|state| match state {
+            ControlState::Selected if !element.is(State::Selectable) => {
+                Some("it cannot be selected")
+            }
+            ControlState::Checked if !element.is(State::Checkable) => Some("it cannot be checked"),
+            ControlState::Focused if !element.subtree().any(|part| part.is(State::Focusable)) => {
+                Some("it cannot take the focus")
+            }
+            _ => None,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Matrix {
+    target: Summary,
+    states: Vec<Entry>,
+    path: PathBuf,
+    #[serde(skip)]
+    sheet: Image,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    state: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unsupported: Option<&'static str>,
+    /// Against the normal state.
+    changed_pixels: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<PathBuf>,
+    /// Its picture, and its difference.
+    #[serde(skip)]
+    images: Vec<Image>,
+}
+
+impl Command for States {
+    const NAME: &'static str = "states";
+    const GROUP: Group = Group::Experiment;
+    const EFFECT: Effect = Effect::Starts;
+    type Output = Matrix;
+
+    fn run(self, cx: &Context) -> Result<Matrix> {
+        output::require_extension(self.out.as_deref(), &["png"])?;
+        cx.permit(Access::Mutate, &[])?;
+        let mut app = cx.app()?;
+        let found = app.resolve(&self.target)?;
+        if app.welcome().access == Access::Mutate {
+            app.call(LockCall { held: true })?;
+        }
+        let taken = self.take_all(&mut app, found.element());
+        let released = app.call(ReleaseCall {}).and_then(|_| app.settle_after_change());
+        let mut states = taken.and_then(|states| released.map(|()| states))?;
+
+        for (entry, folder) in states.iter_mut().zip(self.each.iter().cycle()) {
+            entry.files = ["png", "diff.png"]
+                .iter()
+                .zip(&entry.images)
+                .map(|(end, _)| folder.join(format!("{}.{end}", entry.state)))
+                .collect();
+            entry
+                .files
+                .iter()
+                .zip(&entry.images)
+                .try_for_each(|(path, image)| output::save(path, image.to_png()?))?;
+        }
+        let tiles: Vec<_> = states
+            .iter()
+            .map(|entry| Tile {
+                caption: vec![entry.state.clone(), entry.outcome()],
+                images: entry.images.iter().collect(),
+            })
+            .collect();
+        let sheet = contact_sheet(&tiles)?;
+        let path = output::or_unnamed(self.out, "png")?;
+        output::save(&path, sheet.to_png()?)?;
+        Ok(Matrix { target: found.element().summary(), states, path, sheet })
+    }
+}
+
+impl States {
+    fn take_all(&self, app: &mut App, element: Element<'_>) -> Result<Vec<Entry>> {
+        let usual = || {
+            Combination::usual()
+                .into_iter()
+                .filter(|states| states.obstacle(element).is_none())
+                .collect()
+        };
+        let wanted = if self.states.is_empty() { usual() } else { self.states.clone() };
+        let area = visible_part(app, element)?;
+        let mut take = |states: &Combination| {
+            app.call(ForceCall { element: element.id(), states: states.0.clone() })?;
+            app.settle_after_change()?;
+            Ok(app.picture_around(element, self.scale)?.cropped(area.inflated(MARGIN))?.image)
+        };
+        let normal: Image = take(&Combination::default())?;
+        let entry = |states: &Combination| {
+            let mut entry = Entry {
+                state: states.to_string(),
+                unsupported: states.obstacle(element),
+                changed_pixels: None,
+                files: Vec::new(),
+                images: Vec::new(),
+            };
+            if states.0.is_empty() {
+                entry.images.push(normal.clone());
+            } else if entry.unsupported.is_none() {
+                let image: Image = take(states)?;
+                let difference = Difference::between(&normal, &image, self.tolerance as u8)?;
+                (entry.changed_pixels, entry.images) =
+                    (Some(difference.changed_pixels), vec![image, difference.image]);
+            }
+            Ok(entry)
+        };
+        wanted.iter().map(entry).collect()
+    }
+}
+
+impl Entry {
+    fn outcome(&self) -> String {
+        match (self.unsupported, self.changed_pixels) {
+            (Some(reason), _) => reason.to_owned(),
+            (_, Some(0)) => "as normal".to_owned(),
+            (_, pixels) => pixels.map(|pixels| count(pixels as usize, "pixel")).unwrap_or_default(),
+        }
+    }
+}
+
+impl Report for Matrix {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "saved {} ({}x{}) of {}",
+            self.path.display(),
+            self.sheet.width(),
+            self.sheet.height(),
+            self.target.brief()
+        )];
+        let others = self.states.iter().filter(|entry| !entry.outcome().is_empty());
+        lines.extend(others.map(|entry| format!("  {}: {}", entry.state, entry.outcome())));
+        lines.extend(
+            self.target
+                .has("disabled")
+                .then(|| "it is disabled now, so every picture may show it so".to_owned()),
+        );
+        lines
+    }
+
+    fn images(&self) -> Vec<&Image> {
+        vec![&self.sheet]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_combination_reads_back(text in "(:?(Normal|hover|pointerover|pressed|focus|checked|x)\\+?){1,4}") {
+            if let Ok(states) = text.parse::<Combination>() {
+                prop_assert_eq!(states.to_string().parse(), Ok(states));
+            }
+        }
+    }
+}

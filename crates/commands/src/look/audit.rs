@@ -1,0 +1,284 @@
+mod files;
+mod plan;
+mod request;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_protocol::*;
+use xamine_tree::{
+    Element, LazyFacts, Selector, Summary,
+    audit::{self, Inventory, Scene, Severity},
+    text::count,
+};
+
+use self::plan::{Filter, Plan, Suppression};
+use crate::{
+    Context, Effect, Group,
+    app::{App, busy_note},
+    command::{Command, Report},
+    location::Location,
+    output,
+    paging::{Cursor, Page},
+    parameters::{Between, rect},
+    problem::{Level, two_lines},
+};
+
+/// Check accessibility, layout and design, and give each finding its file:line.
+///
+/// It judges what is visible now, and not the parts of a control's template. `xamine help rules` lists
+/// the rules. A finding's fingerprint outlasts restarts and edits elsewhere, so a saved audit serves
+/// as a baseline.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Audit {
+    /// Only in the elements that match
+    #[arg(value_name = "TARGET")]
+    targets: Vec<Selector>,
+    /// Only this rule or group, such as layout
+    #[arg(long)]
+    rule: Vec<String>,
+    /// The mildest to list
+    #[arg(long, default_value = "warning")]
+    level: Level,
+    /// Only elements from this file or folder
+    #[arg(long, value_name = "PATH")]
+    source: Vec<String>,
+    /// Only elements that touch this area
+    #[arg(long, value_name = "X,Y,W,H", value_parser = rect, allow_hyphen_values = true)]
+    region: Option<Rect>,
+    /// Only this many levels of the visual tree below the target
+    #[arg(long, between = 0u32..=2000)]
+    depth: Option<u32>,
+    /// Ignore findings in these elements
+    #[arg(long, value_name = "SELECTOR")]
+    exclude: Vec<Selector>,
+    /// Ignore findings from this file or folder
+    #[arg(long, value_name = "PATH")]
+    exclude_source: Vec<String>,
+    /// Ignore a rule or fingerprint, everywhere or in a selector
+    #[arg(long, value_name = "RULE[ SELECTOR]")]
+    suppress: Vec<Suppression>,
+    /// Take scopes, exclusions and suppressions from this JSON or YAML file too
+    #[arg(long, value_name = "FILE")]
+    request: Option<PathBuf>,
+    /// List only findings that this saved audit lacks
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Save every finding, as .json or .sarif
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Exit with 1 when a finding is listed
+    #[arg(long)]
+    check: bool,
+    /// Count the types, classes, font sizes and colours in use
+    #[arg(long)]
+    inventory: bool,
+    /// List the ignored findings too
+    #[arg(long)]
+    ignored: bool,
+    /// Findings to a page [default: 50]
+    #[arg(long, between = 1u32..=10_000)]
+    limit: Option<u32>,
+    /// Where the last page ended
+    #[arg(long)]
+    cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Finding {
+    rule: &'static str,
+    severity: Severity,
+    message: String,
+    fingerprint: String,
+    /// How many rows have it.
+    count: usize,
+    element: Summary,
+    bounds: Rect,
+    source: Option<Location>,
+    /// Why it is ignored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignored: Option<String>,
+    /// Whether the baseline lacks it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_new: Option<bool>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Findings {
+    #[serde(flatten)]
+    page: Page<Finding>,
+    ignored_findings: Vec<Finding>,
+    /// Those below the level.
+    omitted: usize,
+    /// How many elements were in scope.
+    examined: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<files::Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inventory: Option<Inventory>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<PathBuf>,
+    busy_threads: u32,
+    #[serde(skip)]
+    lists_ignored: bool,
+    #[serde(skip)]
+    checks: bool,
+}
+
+impl Command for Audit {
+    const NAME: &'static str = "audit";
+    const GROUP: Group = Group::Look;
+    const EFFECT: Effect = Effect::Starts;
+    type Output = Findings;
+
+    fn run(self, cx: &Context) -> Result<Findings> {
+        output::require_extension(self.out.as_deref(), &["json", "sarif"])?;
+        let (plan, cx) = Plan::new(&self, cx)?;
+        let baseline = self.baseline.as_deref().map(files::read_baseline).transpose()?;
+        let mut app = cx.app()?;
+        let (tree, looks) = app.tree_with_looks(None)?;
+        let busy_threads = app.busy_threads;
+        let scene = Scene::new(&tree, &looks);
+        let filter = Filter::new(&plan, &tree, &scene, &mut app)?;
+        let mut all = describe(&mut app, &scene, &filter, audit::findings(&scene, &plan.rules))?;
+        let baseline = baseline.map(|known| files::compare(&mut all, known, &plan));
+        if let Some(path) = &self.out {
+            files::save(path, &all, &plan.rules)?;
+        }
+
+        let (ignored_findings, mut listed): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|finding| finding.ignored.is_some());
+        listed.retain(|finding| finding.is_new != Some(false));
+        let is_asked_for = |finding: &Finding| {
+            self.level == Level::Warning && self.rule.iter().any(|name| name == finding.rule)
+        };
+        let omitted = listed
+            .extract_if(.., |finding| {
+                !self.level.admits(finding.severity) && !is_asked_for(finding)
+            })
+            .count();
+        let page = Page::of(listed, self.cursor.as_ref(), plan.limit, |finding| {
+            finding.fingerprint.clone()
+        });
+        Ok(Findings {
+            page: page
+                .within(cx.options.budget(), |finding| finding.lines().join("\n"))
+                .named("findings"),
+            ignored_findings,
+            omitted,
+            examined: filter.examined(),
+            baseline,
+            inventory: self
+                .inventory
+                .then(|| Inventory::of(&scene, |element| filter.is_in_scope(element))),
+            path: self.out,
+            busy_threads,
+            lists_ignored: self.ignored,
+            checks: self.check,
+        })
+    }
+}
+
+/// Gives the findings that are in scope their sources, and the reasons to ignore them.
+fn describe(
+    app: &mut App,
+    scene: &Scene<'_>,
+    filter: &Filter,
+    mut found: Vec<audit::Finding<'_>>,
+) -> Result<Vec<Finding>> {
+    found.retain_mut(|finding| {
+        finding.elements.retain(|element| filter.is_in_scope(*element));
+        !finding.elements.is_empty()
+    });
+    let elements = found.iter().map(|finding| finding.elements[0].id()).collect();
+    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
+    let positions: std::collections::HashMap<_, _> =
+        details.into_iter().map(|details| (details.id, details.source)).collect();
+    let locations = app.locations();
+    let findings =
+        found.into_iter().map(|audit::Finding { rule, message, fingerprint, elements }| {
+            let position = positions.get(&elements[0].id()).cloned().flatten();
+            // Text that a control makes of its content has no line but the control's.
+            let subject = if position.as_ref().is_none_or(|position| position.inherited) {
+                elements[0].control()
+            } else {
+                elements[0]
+            };
+            let source = locations.of(position).map(|source| Location {
+                inherited: source.inherited && subject == elements[0],
+                ..source
+            });
+            let reason = |element: &Element<'_>| {
+                filter.reason_to_ignore(*element, rule, &fingerprint, source.as_ref())
+            };
+            let count = elements.iter().filter(|element| reason(element).is_none()).count();
+            Finding {
+                rule: rule.id,
+                severity: rule.severity,
+                ignored: reason(&elements[0]).filter(|_| count == 0),
+                count: if count == 0 { elements.len() } else { count },
+                element: subject.summary(),
+                bounds: scene.look(elements[0]).bounds,
+                is_new: None,
+                message,
+                fingerprint,
+                source,
+            }
+        });
+    Ok(findings.collect())
+}
+
+impl Finding {
+    fn lines(&self) -> [String; 2] {
+        let head = self
+            .ignored
+            .as_ref()
+            .map_or(self.severity.to_string(), |reason| format!("ignored ({reason})"));
+        two_lines(
+            format!("{head} {}", self.rule),
+            self.element.brief(),
+            self.source.as_ref(),
+            self.count,
+            &self.message,
+        )
+    }
+}
+
+impl Report for Findings {
+    fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<_> =
+            self.page.items.iter().flat_map(Finding::lines).chain(self.page.footer()).collect();
+        let new = if self.baseline.is_some() { "new " } else { "" };
+        lines.extend(
+            (self.page.total == 0)
+                .then(|| format!("no {new}findings in {}", count(self.examined, "element"))),
+        );
+        lines.extend(
+            self.ignored_findings.iter().filter(|_| self.lists_ignored).flat_map(Finding::lines),
+        );
+        let ignored = self.ignored_findings.len();
+        lines.extend(
+            (ignored > 0 && !self.lists_ignored)
+                .then(|| format!("{ignored} ignored: add --ignored")),
+        );
+        lines.extend(
+            (self.omitted > 0)
+                .then(|| format!("{}: add --level info", count(self.omitted, "milder one"))),
+        );
+        lines.extend(self.baseline.as_ref().map(files::Comparison::line));
+        lines.extend(self.inventory.iter().flat_map(Inventory::lines));
+        lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
+        lines.extend(busy_note(self.busy_threads));
+        lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let message = format!("the audit has {}", count(self.page.total, "finding"));
+        (self.checks && self.page.total > 0).then(|| {
+            Error::new(ErrorCode::CheckFailed, message)
+                .hint("mend them, or accept them with --suppress or --baseline")
+        })
+    }
+}

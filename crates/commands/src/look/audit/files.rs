@@ -1,0 +1,182 @@
+//! Saved audits, and their use as baselines.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+use xamine_document::UnknownKeys;
+use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_report::{SarifLog, SarifResult};
+use xamine_tree::audit::{Rule, Severity};
+
+use super::{Finding, plan::Plan};
+use crate::output;
+
+const VERSION: u32 = 1;
+
+/// Only what does not change from run to run, so that a committed baseline has no idle diffs.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    version: u32,
+    findings: Vec<Known>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Known {
+    fingerprint: String,
+    rule: String,
+    #[serde(default)]
+    element: String,
+    #[serde(default)]
+    message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Comparison {
+    unchanged: usize,
+    /// Those of the baseline that are gone. Empty for a scoped audit, which cannot tell.
+    resolved: Vec<Known>,
+}
+
+pub(super) fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
+    let element = |finding: &Finding| without_refs(&finding.element.brief());
+    if !output::has_extension(path, "sarif") {
+        let known =
+            findings.iter().filter(|finding| finding.ignored.is_none()).map(|finding| Known {
+                fingerprint: finding.fingerprint.clone(),
+                rule: finding.rule.to_owned(),
+                element: element(finding),
+                message: without_refs(&finding.message),
+                file: finding.source.as_ref().map(|source| source.file.replace('\\', "/")),
+            });
+        return output::save_json(path, &Saved { version: VERSION, findings: known.collect() });
+    }
+    let results = findings.iter().map(|finding| SarifResult {
+        rule: finding.rule,
+        level: match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Info => "note",
+        },
+        message: without_refs(&finding.message),
+        element: element(finding),
+        position: finding
+            .source
+            .as_ref()
+            .map(|source| (source.file.clone(), source.line, source.column)),
+        fingerprint: finding.fingerprint.clone(),
+        is_new: finding.is_new,
+        suppression: finding.ignored.clone(),
+    });
+    output::save(
+        path,
+        SarifLog {
+            rules: rules.iter().map(|rule| (rule.id, rule.summary)).collect(),
+            results: results.collect(),
+        }
+        .json()?,
+    )
+}
+
+/// A ref means nothing outside its session.
+fn without_refs(text: &str) -> String {
+    let mut out = String::new();
+    for word in text.split(' ') {
+        let rest = word
+            .strip_prefix('e')
+            .map(|rest| (rest, rest.trim_start_matches(|c: char| c.is_ascii_digit())));
+        match rest.filter(|(all, after)| {
+            all.len() > after.len() && matches!(*after, "" | "." | "," | ":")
+        }) {
+            Some((_, punctuation)) => out.push_str(punctuation),
+            None => out.extend([if out.is_empty() { "" } else { " " }, word]),
+        }
+    }
+    out
+}
+
+pub(super) fn read_baseline(path: &Path) -> Result<Vec<Known>> {
+    #[derive(Deserialize)]
+    struct Log {
+        runs: Vec<Run>,
+    }
+    #[derive(Deserialize)]
+    struct Run {
+        results: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Entry {
+        rule_id: String,
+        partial_fingerprints: HashMap<String, String>,
+    }
+
+    let advised = |error: Error| {
+        if error.code == ErrorCode::LimitExceeded {
+            error
+        } else {
+            error.hint("xamine audit --out FILE saves a baseline")
+        }
+    };
+    if output::has_extension(path, "sarif") {
+        let log: Log = xamine_document::read(path, UnknownKeys::Ignored).map_err(advised)?;
+        let known = |mut entry: Entry| {
+            Some(Known {
+                fingerprint: entry.partial_fingerprints.remove("xamine/v1")?,
+                rule: entry.rule_id,
+                ..Default::default()
+            })
+        };
+        return Ok(log.runs.into_iter().flat_map(|run| run.results).filter_map(known).collect());
+    }
+    let saved: Saved = xamine_document::read(path, UnknownKeys::Ignored).map_err(advised)?;
+    if saved.version > VERSION {
+        return Err(Error::new(
+            ErrorCode::InvalidFile,
+            format!("{} was saved by a later Xamine", path.display()),
+        )
+        .hint("update Xamine"));
+    }
+    Ok(saved.findings)
+}
+
+/// Marks each finding as new or not.
+pub(super) fn compare(findings: &mut [Finding], mut known: Vec<Known>, plan: &Plan) -> Comparison {
+    let before: HashSet<_> = known.iter().map(|known| known.fingerprint.clone()).collect();
+    findings
+        .iter_mut()
+        .for_each(|finding| finding.is_new = Some(!before.contains(&finding.fingerprint)));
+    let now: HashSet<_> = findings.iter().map(|finding| &finding.fingerprint).collect();
+    known.retain(|known| {
+        !plan.is_scoped()
+            && !now.contains(&known.fingerprint)
+            && plan.rules.iter().any(|rule| rule.id == known.rule)
+    });
+    Comparison {
+        unchanged: findings.iter().filter(|finding| finding.is_new == Some(false)).count(),
+        resolved: known,
+    }
+}
+
+impl Comparison {
+    pub fn line(&self) -> String {
+        format!("of the baseline's, {} remain and {} are gone", self.unchanged, self.resolved.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn refs_go_and_words_stay() {
+        assert_eq!(
+            super::without_refs("It covers e of Button #e2 e14, e4x and Border e7."),
+            "It covers e of Button #e2, e4x and Border."
+        );
+    }
+}

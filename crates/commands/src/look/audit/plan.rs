@@ -1,0 +1,246 @@
+//! What an audit looks at, and what it ignores.
+
+use std::str::FromStr;
+
+use xamine_protocol::{DetailsCall, Error, ErrorCode, Rect, Result};
+use xamine_tree::{
+    Element, LazyFacts, Selector, UiTree,
+    audit::{RULES, Rule, Scene},
+    text::nearest,
+};
+
+use super::{Audit, request::Request};
+use crate::{Context, app::App, location::Location};
+
+const DEFAULT_LIMIT: u32 = 50;
+
+/// The flags and the request file together.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub rules: Vec<&'static Rule>,
+    /// An element is in scope when it is in a match of each group.
+    pub targets: Vec<Vec<Selector>>,
+    /// Likewise, when it is from a path of each group.
+    pub sources: Vec<Vec<String>>,
+    pub region: Option<Rect>,
+    pub depth: Option<u32>,
+    pub suppressions: Vec<Suppression>,
+    pub limit: u32,
+}
+
+/// It ignores the findings that meet all of its conditions.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Suppression {
+    /// Each names the rule, a group of rules or the fingerprint.
+    pub names: Vec<String>,
+    pub selector: Option<Selector>,
+    pub source: Option<String>,
+    pub reason: String,
+}
+
+impl FromStr for Suppression {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, selector) = text
+            .trim()
+            .split_once(' ')
+            .map_or((text.trim(), None), |(name, selector)| (name, Some(selector)));
+        let selector =
+            selector.map(str::parse).transpose().map_err(|error: Error| error.message)?;
+        Ok(Self {
+            names: vec![name.to_owned()],
+            selector,
+            source: None,
+            reason: "suppressed".to_owned(),
+        })
+    }
+}
+
+impl Plan {
+    /// With the context of the session and window that the file names.
+    pub fn new(audit: &Audit, cx: &Context) -> Result<(Self, Context)> {
+        let excluded = |selector, source| Suppression {
+            selector,
+            source,
+            reason: "excluded".to_owned(),
+            ..Default::default()
+        };
+        let mut plan = Self {
+            targets: vec![audit.targets.clone()],
+            sources: vec![audit.source.clone()],
+            region: audit.region,
+            depth: audit.depth,
+            suppressions: audit.suppress.clone(),
+            limit: audit.limit.unwrap_or(DEFAULT_LIMIT),
+            ..Default::default()
+        };
+        let (mut names, mut selectors, mut sources, mut cx) =
+            (audit.rule.clone(), audit.exclude.clone(), audit.exclude_source.clone(), cx.clone());
+        if let Some(path) = &audit.request {
+            let request = Request::read(path)?;
+            plan.targets.extend(request.targets()?);
+            plan.sources.extend(request.sources());
+            plan.suppressions.extend(request.suppressions()?);
+            selectors.extend(request.exclusions()?);
+            plan.region = plan.region.or(request.scope_region.as_ref().map(Rect::from));
+            plan.depth = plan.depth.or(request.max_depth);
+            plan.limit = audit.limit.or(request.max_findings).unwrap_or(DEFAULT_LIMIT).max(1);
+            sources.extend(request.exclude_source_paths);
+            names.extend(request.audit_kinds);
+            cx.options.session = cx.options.session.or(request.session_id);
+            cx.options.window = cx.options.window.or(request.top_level_id);
+        }
+        plan.suppressions
+            .extend(selectors.into_iter().map(|selector| excluded(Some(selector), None)));
+        plan.suppressions.extend(sources.into_iter().map(|source| excluded(None, Some(source))));
+        plan.targets.retain(|group| !group.is_empty());
+        plan.sources.retain(|group| !group.is_empty());
+
+        let is_fingerprint =
+            |name: &&String| name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let suppressed = plan
+            .suppressions
+            .iter()
+            .flat_map(|suppression| &suppression.names)
+            .filter(|name| !is_fingerprint(name));
+        names.iter().chain(suppressed).try_for_each(|name| check_rule_name(name))?;
+        plan.rules = RULES
+            .iter()
+            .filter(|rule| names.is_empty() || names.iter().any(|name| rule.is_named(name)))
+            .collect();
+        Ok((plan, cx))
+    }
+
+    pub fn is_scoped(&self) -> bool {
+        !self.targets.is_empty()
+            || !self.sources.is_empty()
+            || self.region.is_some()
+            || self.depth.is_some()
+    }
+}
+
+/// A misspelt rule would pass for a clean audit.
+fn check_rule_name(name: &str) -> Result<()> {
+    if RULES.iter().any(|rule| rule.is_named(name)) {
+        return Ok(());
+    }
+    let near = nearest(name, RULES.iter().flat_map(|rule| rule.id.split('.').chain([rule.id])));
+    Err(Error::invalid_argument(format!("there is no rule {name}"))
+        .hint(near.map_or("xamine help rules".to_owned(), |near| format!("did you mean {near}?"))))
+}
+
+/// A plan, applied to one read of the tree.
+pub(super) struct Filter {
+    is_in_scope: Vec<bool>,
+    /// With the elements that its selector covers.
+    suppressions: Vec<(Suppression, Option<Vec<bool>>)>,
+}
+
+impl Filter {
+    pub fn new(plan: &Plan, tree: &UiTree, scene: &Scene<'_>, app: &mut App) -> Result<Self> {
+        let mut is_in_scope = vec![true; tree.len()];
+        let mut narrow = |keeps: &dyn Fn(Element<'_>) -> bool| {
+            tree.elements().for_each(|element| is_in_scope[element.index()] &= keeps(element))
+        };
+        for (index, group) in plan.targets.iter().enumerate() {
+            let covered =
+                covered(group, plan.depth.filter(|_| index + 1 == plan.targets.len()), tree, app)?;
+            if !covered.contains(&true) {
+                let error = Error::new(
+                    ErrorCode::NodeNotFound,
+                    format!("nothing visible matches {}", group[0]),
+                );
+                return Err(app.with_near_miss(error, &group[0]));
+            }
+            narrow(&|element| covered[element.index()]);
+        }
+        if let Some(depth) = plan.depth.filter(|_| plan.targets.is_empty()) {
+            narrow(&|element| element.node().depth <= depth);
+        }
+        if let Some(region) = plan.region {
+            narrow(&|element| !scene.look(element).bounds.intersection(region).is_empty());
+        }
+        if !plan.sources.is_empty() {
+            let call = DetailsCall {
+                elements: tree.elements().map(Element::id).collect(),
+                origin: true,
+                ..Default::default()
+            };
+            let locations = app.locations();
+            let is_wanted = |source: Location| {
+                plan.sources.iter().all(|group| group.iter().any(|path| source.is_in(path)))
+            };
+            let details = app.details(call)?.into_iter();
+            let wanted: std::collections::HashSet<_> = details
+                .filter(|details| locations.of(details.source.clone()).is_some_and(is_wanted))
+                .map(|details| details.id)
+                .collect();
+            narrow(&|element| wanted.contains(&element.id()));
+        }
+        if !is_in_scope.contains(&true) {
+            return Err(Error::new(
+                ErrorCode::NodeNotFound,
+                "no visible element is in the audit's scope",
+            )
+            .hint("xamine inspect TARGET shows an element's source and bounds"));
+        }
+
+        let suppressions = plan.suppressions.iter().map(|suppression| {
+            let covered = suppression
+                .selector
+                .as_ref()
+                .map(|selector| covered(std::slice::from_ref(selector), None, tree, app))
+                .transpose()?;
+            Ok((suppression.clone(), covered))
+        });
+        Ok(Self { is_in_scope, suppressions: suppressions.collect::<Result<_>>()? })
+    }
+
+    pub fn is_in_scope(&self, element: Element<'_>) -> bool {
+        self.is_in_scope[element.index()]
+    }
+
+    pub fn examined(&self) -> usize {
+        self.is_in_scope.iter().filter(|is_in| **is_in).count()
+    }
+
+    pub fn reason_to_ignore(
+        &self,
+        element: Element<'_>,
+        rule: &Rule,
+        fingerprint: &str,
+        source: Option<&Location>,
+    ) -> Option<String> {
+        let applies = |(suppression, covered): &&(Suppression, Option<Vec<bool>>)| {
+            suppression.names.iter().all(|name| rule.is_named(name) || name == fingerprint)
+                && covered.as_ref().is_none_or(|covered| covered[element.index()])
+                && suppression
+                    .source
+                    .as_ref()
+                    .is_none_or(|path| source.is_some_and(|source| source.is_in(path)))
+        };
+        self.suppressions.iter().find(applies).map(|(suppression, _)| suppression.reason.clone())
+    }
+}
+
+/// For each element, whether it is a match or at most `depth` levels inside one.
+fn covered(
+    selectors: &[Selector],
+    depth: Option<u32>,
+    tree: &UiTree,
+    app: &mut App,
+) -> Result<Vec<bool>> {
+    let mut levels: Vec<Option<u32>> = vec![None; tree.len()];
+    for selector in selectors {
+        selector.matches(tree, app)?.into_iter().for_each(|found| levels[found.index()] = Some(0));
+    }
+    for element in tree.elements() {
+        levels[element.index()] =
+            levels[element.index()].or_else(|| Some(levels[element.parent()?.index()]? + 1));
+    }
+    Ok(levels
+        .into_iter()
+        .map(|level| level.is_some_and(|level| depth.is_none_or(|depth| level <= depth)))
+        .collect())
+}

@@ -1,0 +1,174 @@
+//! An audit's request file.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use xamine_document::UnknownKeys;
+use xamine_protocol::{Error, ErrorCode, Rect, Result};
+use xamine_tree::{Selector, text};
+
+use super::plan::Suppression;
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Request {
+    #[serde(rename = "requestId")]
+    _request_id: Option<String>,
+    #[serde(rename = "treeKind")]
+    _tree_kind: Option<xamine_protocol::TreeKind>,
+    pub session_id: Option<String>,
+    pub top_level_id: Option<String>,
+    pub max_depth: Option<u32>,
+    pub max_findings: Option<u32>,
+    pub audit_kinds: Vec<String>,
+    scope: Vec<String>,
+    scope_node_id: Option<String>,
+    scope_name: Option<String>,
+    scope_automation_id: Option<String>,
+    scope_source_path: Option<String>,
+    pub scope_region: Option<Region>,
+    only_changed_nodes: Option<bool>,
+    changed_node_ids: Vec<String>,
+    changed_source_paths: Vec<String>,
+    exclude: Vec<String>,
+    exclude_node_ids: Vec<String>,
+    exclude_names: Vec<String>,
+    exclude_automation_ids: Vec<String>,
+    exclude_types: Vec<String>,
+    pub exclude_source_paths: Vec<String>,
+    suppressions: Vec<Suppressed>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Region {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+    #[serde(rename = "name")]
+    _name: Option<String>,
+}
+
+impl From<&Region> for Rect {
+    fn from(&Region { x, y, width, height, .. }: &Region) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Suppressed {
+    code: Option<String>,
+    category: Option<String>,
+    fingerprint: Option<String>,
+    selector: Option<String>,
+    node_id: Option<String>,
+    node_type: Option<String>,
+    name: Option<String>,
+    automation_id: Option<String>,
+    source_path: Option<String>,
+    reason: Option<String>,
+}
+
+fn named(name: &String) -> String {
+    format!("#{}", text::name(name))
+}
+
+fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
+    texts.into_iter().map(|text| text.parse()).collect()
+}
+
+impl Request {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut request: Self = xamine_document::read(path, UnknownKeys::Refused)?;
+        if request.only_changed_nodes == Some(true)
+            && request.changed_node_ids.is_empty()
+            && request.changed_source_paths.is_empty()
+        {
+            let message = format!(
+                "{}: onlyChangedNodes is set, and nothing is listed as changed",
+                path.display()
+            );
+            return Err(Error::new(ErrorCode::InvalidFile, message)
+                .hint("give changedNodeIds or changedSourcePaths"));
+        }
+        if request.only_changed_nodes == Some(false) {
+            (request.changed_node_ids, request.changed_source_paths) = Default::default();
+        }
+        // A path that leads somewhere from the file is meant so. Any other is the end of a path.
+        let suppressed =
+            request.suppressions.iter_mut().flat_map(|suppressed| &mut suppressed.source_path);
+        for source in request
+            .scope_source_path
+            .iter_mut()
+            .chain(&mut request.changed_source_paths)
+            .chain(&mut request.exclude_source_paths)
+            .chain(suppressed)
+        {
+            let beside = path.with_file_name(source.replace('\\', "/"));
+            if beside.exists() {
+                *source = xamine_session::files::absolute(&beside)?.display().to_string();
+            }
+        }
+        Ok(request)
+    }
+
+    pub fn targets(&self) -> Result<Vec<Vec<Selector>>> {
+        let named = [&self.scope_name, &self.scope_automation_id]
+            .map(|name| name.iter().map(named).collect());
+        let groups = [
+            self.changed_node_ids.clone(),
+            self.scope.clone(),
+            Vec::from_iter(self.scope_node_id.clone()),
+        ];
+        groups.into_iter().chain(named).map(selectors).collect()
+    }
+
+    pub fn sources(&self) -> [Vec<String>; 2] {
+        [Vec::from_iter(self.scope_source_path.clone()), self.changed_source_paths.clone()]
+    }
+
+    pub fn exclusions(&self) -> Result<Vec<Selector>> {
+        let names = self.exclude_names.iter().chain(&self.exclude_automation_ids).map(named);
+        let types = self.exclude_types.iter().map(|name| type_selector(name));
+        selectors(
+            self.exclude.iter().chain(&self.exclude_node_ids).cloned().chain(names).chain(types),
+        )
+    }
+
+    pub fn suppressions(&self) -> Result<Vec<Suppression>> {
+        let convert = |each: &Suppressed| {
+            let head = each
+                .selector
+                .clone()
+                .or(each.node_id.clone())
+                .or(each.node_type.as_deref().map(type_selector));
+            let selector: String = head
+                .into_iter()
+                .chain(each.name.iter().chain(&each.automation_id).map(named))
+                .collect();
+            Ok(Suppression {
+                names: [&each.code, &each.category, &each.fingerprint]
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .collect(),
+                selector: Some(selector)
+                    .filter(|text| !text.is_empty())
+                    .map(|text| text.parse())
+                    .transpose()?,
+                source: each.source_path.clone(),
+                reason: each.reason.clone().unwrap_or_else(|| "suppressed".to_owned()),
+            })
+        };
+        self.suppressions.iter().map(convert).collect()
+    }
+}
+
+/// What a popup shows does not hang under the `Popup` element.
+fn type_selector(name: &str) -> String {
+    match name.rsplit('.').next().unwrap_or(name) {
+        "Popup" => "[role=Popup]".to_owned(),
+        plain => plain.to_owned(),
+    }
+}

@@ -1,0 +1,281 @@
+//! What lies behind an element, as `inspect` shows it.
+
+use serde::Serialize;
+use xamine_protocol::*;
+use xamine_tree::text::{count, quote_short};
+
+use crate::location::{Location, Locations};
+
+/// The value as the tables of `inspect` have it: quoted only where it is text.
+fn shown(type_name: &str, value: Option<&str>) -> String {
+    match value {
+        None => "null".to_owned(),
+        Some(text) if type_name == "String" && text != REDACTED => quote_short(text, 200),
+        Some(text) => text.to_owned(),
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ")
+}
+
+fn indented(depth: u32, text: String) -> String {
+    format!("{}{text}", "  ".repeat(depth as usize))
+}
+
+pub(super) fn data_line(indent: u32, fact: &DataFact) -> String {
+    let value = fact.error.as_ref().map_or_else(
+        || shown(&fact.type_name, fact.value.as_deref()),
+        |error| format!("({error})"),
+    );
+    let parts = [
+        Some(format!("{} = {value}", fact.name)),
+        (fact.omitted > 0).then(|| format!("({} left out)", fact.omitted)),
+        fact.silent.then(|| "(changes to it are not announced)".to_owned()),
+    ];
+    indented(indent + fact.depth, joined(parts))
+}
+
+pub(super) fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
+    let quoted = |text: &Option<String>| text.as_deref().map(|text| quote_short(text, 60));
+    let writes =
+        binding.mode.as_deref().is_some_and(|mode| matches!(mode, "TwoWay" | "OneWayToSource"));
+    let settings = [
+        ("ElementName", binding.element_name.clone()),
+        ("RelativeSource", binding.relative_source.clone()),
+        ("Mode", binding.mode.clone().filter(|mode| mode != "OneWay")),
+        ("UpdateSourceTrigger", binding.update_source_trigger.clone().filter(|_| writes)),
+        ("Converter", binding.converter_type_name.clone()),
+        ("StringFormat", quoted(&binding.string_format)),
+        ("FallbackValue", quoted(&binding.fallback_value)),
+        ("TargetNullValue", quoted(&binding.target_null_value)),
+    ];
+    let settings =
+        settings.into_iter().filter_map(|(name, value)| Some(format!("{name}={}", value?)));
+    let inside = binding
+        .path
+        .clone()
+        .filter(|path| !path.is_empty())
+        .into_iter()
+        .chain(settings)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let markup = format!("{{{}}}", format!("{} {inside}", binding.binding_type).trim_end());
+    let outcome = match (&binding.error, binding.status) {
+        (Some(error), _) => format!("failed: {error}"),
+        (None, BindingState::Active) => {
+            let value = binding.resolved_value.as_deref();
+            let is_object =
+                value.is_some_and(|value| value.starts_with('{') && value.ends_with('}'));
+            format!("gives {}", shown(if is_object { "" } else { "String" }, value))
+        }
+        (None, status) => status.to_string(),
+    };
+    let head = if indent > 1 { markup } else { format!("{}: {markup}", binding.property) };
+    let mut lines = vec![indented(indent, format!("{head}  {outcome}"))];
+    lines.extend(binding.steps.iter().map(|step| data_line(indent + 1, step)));
+    lines.extend(binding.child_bindings.iter().flat_map(|child| binding_lines(indent + 1, child)));
+    lines
+}
+
+/// A style or a trigger.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Style {
+    source: StyleSource,
+    owner: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trigger_type: Option<String>,
+    is_active: bool,
+    /// It is part of the framework's own theme.
+    is_stock: bool,
+    position: Option<Location>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    conditions: Vec<ConditionFact>,
+    setters: Vec<SetterFact>,
+}
+
+impl Style {
+    pub fn new(fact: StyleFact, locations: &Locations) -> Self {
+        let StyleFact {
+            source,
+            owner,
+            trigger_type,
+            is_active,
+            is_stock,
+            position,
+            conditions,
+            setters,
+        } = fact;
+        Self {
+            source,
+            owner,
+            trigger_type,
+            is_active,
+            is_stock,
+            position: locations.of(position),
+            conditions,
+            setters,
+        }
+    }
+
+    /// A stock theme's setters are many, and seldom the answer.
+    pub fn lines(&self, with_stock_setters: bool) -> Vec<String> {
+        let condition = |condition: &ConditionFact| {
+            let now = condition
+                .actual
+                .as_ref()
+                .filter(|_| !condition.holds)
+                .map(|actual| format!(" (is {actual})"));
+            format!(
+                "{}={}{}",
+                condition.property,
+                condition.value.as_deref().unwrap_or("null"),
+                now.unwrap_or_default()
+            )
+        };
+        let subject = match &self.trigger_type {
+            Some(kind) if !self.conditions.is_empty() => format!(
+                "{kind} {}",
+                self.conditions.iter().map(condition).collect::<Vec<_>>().join(", ")
+            ),
+            _ => self.owner.clone(),
+        };
+        let is_folded = self.is_stock && !with_stock_setters;
+        let head = joined([
+            self.trigger_type
+                .as_ref()
+                .map(|_| if self.is_active { "active" } else { "idle  " }.to_owned()),
+            Some(format!("{} {subject}", self.source)),
+            self.position.as_ref().map(Location::to_string),
+            is_folded.then(|| format!("({})", count(self.setters.len(), "setter"))),
+        ]);
+        let setters = self.setters.iter().filter(|_| !is_folded).map(|setter| {
+            let target = setter.target.as_ref().map(|part| format!("{part}.")).unwrap_or_default();
+            format!(
+                "    {target}{} = {}",
+                setter.property,
+                setter.value.as_deref().unwrap_or("null")
+            )
+        });
+        [indented(1, head)].into_iter().chain(setters).collect()
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Resource {
+    pub key: String,
+    value_type_name: String,
+    value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    origin: String,
+    dictionary_source: Option<String>,
+    position: Option<Location>,
+    pub shadowed: bool,
+}
+
+impl Resource {
+    /// Each key where a lookup first meets it, with those that it shadows after it.
+    pub fn in_order(mut facts: Vec<ResourceFact>) -> Vec<ResourceFact> {
+        let mut first = std::collections::HashMap::new();
+        for (index, fact) in facts.iter().enumerate() {
+            first.entry(fact.key.clone()).or_insert(index);
+        }
+        facts.sort_by_key(|fact| first[&fact.key]);
+        facts
+    }
+
+    pub fn new(fact: ResourceFact, locations: &Locations) -> Self {
+        let ResourceFact {
+            key,
+            value_type_name,
+            value,
+            error,
+            origin,
+            dictionary_source,
+            position,
+            shadowed,
+        } = fact;
+        Self {
+            position: locations.of_key(position, &key),
+            key,
+            value_type_name,
+            value,
+            error,
+            origin,
+            dictionary_source,
+            shadowed,
+        }
+    }
+
+    pub fn line(&self) -> String {
+        let value = self.error.as_ref().map_or_else(
+            || shown(&self.value_type_name, self.value.as_deref()),
+            |error| format!("({error})"),
+        );
+        let place =
+            self.position.as_ref().map(Location::to_string).or(self.dictionary_source.clone());
+        indented(
+            1,
+            joined([
+                self.shadowed.then(|| "  shadowed".to_owned()),
+                Some(format!("{} = {value}", self.key)),
+                Some(self.origin.clone()),
+                place,
+            ]),
+        )
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Behavior {
+    type_name: String,
+    assembly_name: String,
+    position: Option<Location>,
+    properties: Vec<DataFact>,
+}
+
+impl Behavior {
+    pub fn new(
+        BehaviorFact { type_name, assembly_name, position, properties }: BehaviorFact,
+        locations: &Locations,
+    ) -> Self {
+        Self { type_name, assembly_name, position: locations.of(position), properties }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let head = joined([
+            Some(format!("{} ({})", self.type_name, self.assembly_name)),
+            self.position.as_ref().map(Location::to_string),
+        ]);
+        [indented(1, head)]
+            .into_iter()
+            .chain(self.properties.iter().map(|property| data_line(1, property)))
+            .collect()
+    }
+}
+
+pub(super) fn accessibility_line(fact: &AccessibilityFact) -> String {
+    let text = |name: &str, text: &Option<String>| {
+        text.as_deref().map(|text| format!("{name}={}", quote_short(text, 200)))
+    };
+    let keyboard = match (fact.is_focusable, fact.is_tab_stop) {
+        (_, true) => "tab stop",
+        (true, false) => "focusable, no tab stop",
+        (false, false) => "not focusable",
+    };
+    indented(
+        1,
+        joined([
+            fact.control_type.clone(),
+            text("name", &fact.name).or(Some("no name".to_owned())),
+            text("help", &fact.help_text),
+            text("key", &fact.access_key),
+            Some(keyboard.to_owned()),
+            fact.tab_index.as_ref().map(|index| format!("index={index}")),
+        ]),
+    )
+}

@@ -1,0 +1,119 @@
+use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Request {
+    scope_name: Option<String>,
+    max_depth: u32,
+    strict: bool,
+    kinds: Vec<Kind>,
+    inner: Vec<Request>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    IconCenter,
+}
+
+fn parsed(bytes: impl AsRef<[u8]>) -> Result<Request> {
+    parse(bytes.as_ref(), Path::new("r.json"), UnknownKeys::Refused)
+}
+
+fn any_encoding() -> impl Strategy<Value = Encoding> {
+    prop_oneof![
+        any::<bool>().prop_map(|marked| Encoding::Utf8 { marked }),
+        any::<(bool, bool)>()
+            .prop_map(|(big_endian, marked)| Encoding::Utf16 { big_endian, marked }),
+    ]
+}
+
+#[test]
+fn every_way_to_write_it_reads_alike() {
+    let clean = Request {
+        scope_name: Some("7".into()),
+        max_depth: 3,
+        strict: true,
+        kinds: vec![Kind::IconCenter],
+        ..Default::default()
+    };
+    for text in [
+        r#"{"scopeName": "7", "maxDepth": 3, "strict": true, "kinds": ["icon_center"]}"#,
+        "// mine\r\n{\"$schema\": \"x\", \"ScopeName\": 7, /* deep */ \"MAX_DEPTH\": \"3\",\r\n \"Strict\": true, \"Kinds\": \"IconCenter\", \"inner\": null,}",
+        "# mine\nscopeName: 7\nmax-depth: 3\nstrict: True\nkinds:\n  - icon_center\n",
+    ] {
+        assert_eq!(parsed(text).unwrap(), clean, "{text}");
+    }
+}
+
+#[test]
+fn a_fault_has_its_place_and_a_next_step() {
+    for (text, message, hint) in [
+        (
+            "{\n  \"scopeNmae\": 1}",
+            "r.json:2:3: unknown key \"scopeNmae\"",
+            "did you mean scopeName?",
+        ),
+        (
+            "inner:\n  - maxDepth: -1",
+            "r.json:2:15: expected a whole number that is not negative, and found \"-1\"",
+            "correct the file",
+        ),
+        ("kinds: [x]", "r.json:1:9: unknown value \"x\"", "the values here are icon_center"),
+        ("strict: true\nStrict: false", "r.json:1:1: duplicate field `strict`", "correct the file"),
+        (
+            "a: &a [1]\nb: *a",
+            "r.json:2:4: aliases are not read",
+            "write the value out, or quote it",
+        ),
+        (" ", "r.json: it is empty", "correct the file"),
+        ("\0\0\0", "r.json: it is not text", "save it as UTF-8"),
+    ] {
+        let error = parsed(text).unwrap_err();
+        assert_eq!(
+            (error.message.as_str(), error.details.next_action.as_deref()),
+            (message, Some(hint))
+        );
+    }
+}
+
+#[test]
+fn nesting_ends_at_its_limit() {
+    let nested = |depth: usize, start: &str| {
+        parse::<serde::de::IgnoredAny>(
+            format!("{start}{}{}", "[".repeat(depth), "]".repeat(depth)).as_bytes(),
+            Path::new("r"),
+            UnknownKeys::Refused,
+        )
+    };
+    for start in ["", "# yaml\n"] {
+        assert!(nested(64, start).is_ok());
+        assert!(nested(65, start).unwrap_err().message.contains("more than 64 deep"));
+        assert!(nested(100_000, start).is_err());
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_text_reads_back_in_any_encoding(name in "\\PC{0,12}", max_depth: u32, encoding in any_encoding()) {
+        let request = Request { scope_name: Some(name), max_depth, ..Default::default() };
+        prop_assert_eq!(parsed(encoding.encode(&serde_json::to_string_pretty(&request).unwrap())).unwrap(), request);
+    }
+
+    #[test]
+    fn what_decodes_encodes_to_the_same_bytes(bytes in prop::collection::vec(any::<u8>(), 0..12)) {
+        if let Some((text, encoding)) = Encoding::decode(&bytes) {
+            prop_assert_eq!(encoding.encode(&text), bytes);
+        }
+    }
+
+    #[test]
+    fn anything_else_is_an_invalid_file(text in "([\\[\\]{}:,\"#&*é\n -]|inner|kinds|1){0,16}") {
+        if let Err(error) = parsed(text) {
+            prop_assert_eq!(error.code, ErrorCode::InvalidFile);
+        }
+    }
+}

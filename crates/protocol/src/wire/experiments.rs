@@ -1,0 +1,116 @@
+//! Changes to a running UI that can be undone.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, SourcePosition};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SetCall {
+    pub element: ElementId,
+    pub subject: Subject,
+    pub name: String,
+    /// As XAML would have it. For a class it is `True` or `False`. Absent to remove a resource.
+    pub value: Option<String>,
+    /// Put a resource on the element itself, wherever it is defined now.
+    pub local: bool,
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Subject {
+    #[default]
+    Property,
+    Class,
+    Resource,
+}
+
+/// Undoes one change, or all. The reply lists those that were undone.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ResetCall {
+    pub change: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HistoryCall {}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ChangeList {
+    /// The oldest first.
+    pub changes: Vec<ChangeFact>,
+    /// Undone changes that are no longer kept.
+    pub dropped: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ChangeFact {
+    /// Zero for a dry run.
+    pub number: u32,
+    pub status: ChangeStatus,
+    pub subject: Subject,
+    pub element: ElementId,
+    pub element_type: String,
+    pub element_name: Option<String>,
+    pub name: String,
+    /// The type that the text was read as.
+    pub type_name: String,
+    /// As it was given.
+    pub text: Option<String>,
+    /// What the text was read as.
+    pub asked: Option<String>,
+    pub before: Option<String>,
+    /// What the framework made of it.
+    pub after: Option<String>,
+    /// The element's.
+    pub position: Option<SourcePosition>,
+    /// The resource was defined already, in the dictionary that was changed.
+    pub redefines: bool,
+    pub definition: Option<SourcePosition>,
+    /// The property is attached by a class that is not the framework's, so XAML needs a prefix for it.
+    pub needs_prefix: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ChangeStatus {
+    /// It is in force.
+    #[default]
+    Active,
+    /// A later change to the same thing hides it.
+    Shadowed,
+    /// It has been undone.
+    Reset,
+    /// It was checked, and not made.
+    Valid,
+}
+
+/// Makes an element look as it does in exactly these states, until `ReleaseCall` or a disconnect.
+/// None of the app's handlers runs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ForceCall {
+    pub element: ElementId,
+    pub states: Vec<ControlState>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ReleaseCall {}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ControlState {
+    #[default]
+    Hover,
+    Pressed,
+    Focused,
+    Disabled,
+    Selected,
+    Checked,
+}

@@ -1,0 +1,195 @@
+//! What lies behind one element: its bindings, data, styles, resources and behaviours.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, SourcePosition};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct InspectCall {
+    pub element: ElementId,
+    pub bindings: bool,
+    pub data: Option<DataQuery>,
+    pub styles: bool,
+    pub resources: Option<ResourceQuery>,
+    pub behaviors: bool,
+    pub accessibility: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DataQuery {
+    /// From the data context; empty for the data context itself.
+    pub path: String,
+    pub depth: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ResourceQuery {
+    /// Only keys with this text, in any letter case.
+    pub filter: String,
+    /// Those of the framework's themes too.
+    pub themes: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct InspectReply {
+    pub bindings: Vec<BindingRecord>,
+    pub data: Vec<DataFact>,
+    /// The strongest first.
+    pub styles: Vec<StyleFact>,
+    /// In the order in which a lookup meets them.
+    pub resources: Vec<ResourceFact>,
+    pub behaviors: Vec<BehaviorFact>,
+    pub accessibility: Option<AccessibilityFact>,
+    pub validation_errors: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct BindingRecord {
+    pub property: String,
+    /// `Binding`, `CompiledBinding`, `MultiBinding`, `PriorityBinding` or `TemplateBinding`.
+    pub binding_type: String,
+    pub path: Option<String>,
+    pub element_name: Option<String>,
+    pub relative_source: Option<String>,
+    pub mode: Option<String>,
+    pub update_source_trigger: Option<String>,
+    pub converter_type_name: Option<String>,
+    pub string_format: Option<String>,
+    pub fallback_value: Option<String>,
+    pub target_null_value: Option<String>,
+    /// Of the object at which the path starts.
+    pub source_type: Option<String>,
+    pub status: BindingState,
+    pub error: Option<String>,
+    pub data_context_is_null: bool,
+    pub data_context_type: Option<String>,
+    /// What the binding last gave.
+    pub resolved_value: Option<String>,
+    /// Read from the source now.
+    pub steps: Vec<DataFact>,
+    pub child_bindings: Vec<BindingRecord>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum BindingState {
+    /// It gives a value.
+    #[default]
+    Active,
+    /// It has not started, or waits for a value.
+    Inactive,
+    /// A step of its path gives nothing to go on from.
+    PathError,
+    /// The source's value does not convert.
+    UpdateTargetError,
+    /// The source refused the element's value.
+    UpdateSourceError,
+}
+
+/// One member of a data object. Its own members follow it, one level deeper.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DataFact {
+    pub depth: u32,
+    pub name: String,
+    pub type_name: String,
+    /// Absent for null, and when there is an error.
+    pub value: Option<String>,
+    pub error: Option<String>,
+    /// How many of its members or items are left out.
+    pub omitted: u32,
+    /// It can be written, and its owner announces no changes.
+    pub silent: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct StyleFact {
+    pub source: StyleSource,
+    /// The selector, or the target type.
+    pub owner: String,
+    /// Absent when it applies without a condition.
+    pub trigger_type: Option<String>,
+    pub is_active: bool,
+    /// It is part of the framework's own theme.
+    pub is_stock: bool,
+    pub position: Option<SourcePosition>,
+    pub conditions: Vec<ConditionFact>,
+    pub setters: Vec<SetterFact>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum StyleSource {
+    #[default]
+    Style,
+    Theme,
+    ControlTemplate,
+    DataTemplate,
+    Element,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ConditionFact {
+    pub property: String,
+    pub value: Option<String>,
+    /// What it is compared with now.
+    pub actual: Option<String>,
+    pub holds: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SetterFact {
+    /// The template part that it sets, when that is not the element itself.
+    pub target: Option<String>,
+    pub property: String,
+    pub value: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ResourceFact {
+    pub key: String,
+    pub value_type_name: String,
+    pub value: Option<String>,
+    /// What making the value threw.
+    pub error: Option<String>,
+    /// The element, style or application whose dictionary holds it.
+    pub origin: String,
+    /// The file of a merged dictionary, or the name of a theme variant.
+    pub dictionary_source: Option<String>,
+    /// When it is `inherited`, it is that of the dictionary or of its owner.
+    pub position: Option<SourcePosition>,
+    /// A lookup meets another of this key first.
+    pub shadowed: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct BehaviorFact {
+    pub type_name: String,
+    pub assembly_name: String,
+    pub position: Option<SourcePosition>,
+    pub properties: Vec<DataFact>,
+}
+
+/// What a screen reader is told.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct AccessibilityFact {
+    pub name: Option<String>,
+    pub control_type: Option<String>,
+    pub help_text: Option<String>,
+    pub access_key: Option<String>,
+    pub is_focusable: bool,
+    pub is_tab_stop: bool,
+    pub tab_index: Option<String>,
+}

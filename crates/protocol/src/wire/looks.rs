@@ -1,0 +1,92 @@
+//! Where and in which colours each element is drawn.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Rect;
+
+/// Colours are `0xAARRGGBB`. The keys are short, as a node's are.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Look {
+    #[serde(rename = "b")]
+    #[schemars(title = "bounds")]
+    pub bounds: Rect,
+    /// Neither it nor its children draw outside this.
+    #[serde(rename = "c")]
+    #[schemars(title = "clip")]
+    pub clip: Option<Rect>,
+    /// The box of its text, also where that does not fit.
+    #[serde(rename = "k")]
+    #[schemars(title = "ink")]
+    pub ink: Option<Rect>,
+    /// What it paints its own bounds with.
+    #[serde(rename = "f")]
+    #[schemars(title = "fill")]
+    pub fill: u32,
+    /// Of its text, of a control's content, or of a shape's outline. Zero when it is no plain colour.
+    #[serde(rename = "t")]
+    #[schemars(title = "pen")]
+    pub pen: u32,
+    #[serde(rename = "z")]
+    #[schemars(title = "font_size")]
+    pub font_size: f64,
+    /// A bit for each `Quality`, at the position of its variant.
+    #[serde(rename = "q")]
+    #[schemars(title = "qualities")]
+    pub qualities: u32,
+    /// One less its opacity.
+    pub fade: f64,
+    /// Clockwise from the top left. Empty when all are square.
+    pub radii: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Quality {
+    /// It paints with something other than one plain colour.
+    #[default]
+    Patterned,
+    /// Its fill covers a figure, and not its whole bounds.
+    Figure,
+    /// The Tab key stops at it.
+    TabStop,
+    /// Another element is declared to be its label.
+    Labelled,
+    /// Its width or height is set or capped.
+    Sized,
+    /// The user can bring what it cuts off at the sides into view.
+    RevealsX,
+    /// The user can bring what it cuts off above and below into view.
+    RevealsY,
+    /// Its place or size is not the layout's alone: a render transform, a folded pane or the user's columns change it.
+    Movable,
+    /// Its text wraps.
+    Wraps,
+    /// Its text ends in an ellipsis where it does not fit.
+    Trims,
+    /// Its last lines are left out for lack of height.
+    DropsLines,
+    /// Its text is drawn larger or heavier than body text.
+    Bold,
+    /// The pointer passes through it.
+    IgnoresPointer,
+    /// Its clip follows its rounded corners.
+    RoundsClip,
+    /// It is a control whose background and foreground the app has left to the stock theme.
+    StockColors,
+    /// It is of a class that only the framework can make.
+    Internal,
+}
+
+impl Quality {
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+impl Look {
+    pub fn has(&self, quality: Quality) -> bool {
+        self.qualities & quality.bit() != 0
+    }
+}

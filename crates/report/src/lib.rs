@@ -1,0 +1,7 @@
+//! Pages and files for people and for other tools. Nothing here does I/O.
+
+mod pages;
+mod sarif;
+
+pub use pages::{ChangeRow, EvidencePage, Page, Picture, ReviewPage, Spot};
+pub use sarif::{SarifLog, SarifResult};

@@ -1,0 +1,71 @@
+//! Rules about accessibility, layout and design, each a small function over the scene.
+//!
+//! A rule keeps quiet where it cannot be sure, and about the parts of a control's template.
+
+mod accessibility;
+mod color;
+mod design;
+mod identity;
+mod inventory;
+mod layout;
+mod scene;
+#[cfg(test)]
+mod tests;
+
+pub use identity::{Finding, findings};
+pub use inventory::Inventory;
+pub use scene::Scene;
+use serde::Serialize;
+
+use crate::Element;
+
+/// The worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+xamine_protocol::display_as_json!(Severity);
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+    check: for<'t> fn(&Scene<'t>) -> Vec<Hit<'t>>,
+}
+
+/// An element that breaks a rule, and how.
+type Hit<'t> = (Element<'t>, String);
+
+pub const RULES: &[Rule] = &[
+    accessibility::NAME,
+    accessibility::AUTOMATION_ID,
+    accessibility::DUPLICATE_ID,
+    accessibility::KEYBOARD,
+    accessibility::CONTRAST,
+    accessibility::TARGET_SIZE,
+    accessibility::VALIDATION,
+    layout::TEXT_CLIPPED,
+    layout::CONTENT_CLIPPED,
+    layout::UNREACHABLE,
+    layout::OVERLAP,
+    design::ICON_CENTER,
+    design::SPACING,
+    design::ITEM_HEIGHT,
+    design::INDICATOR_CONTRAST,
+    design::SEAM,
+    design::CORNER_RADIUS,
+    design::WRAPPING,
+    design::DENSITY,
+];
+
+impl Rule {
+    /// Whether `name` is its id, or some of the dotted parts of that in a row: `layout`, `design.surface`, `contrast`.
+    pub fn is_named(&self, name: &str) -> bool {
+        format!(".{}.", self.id).contains(&format!(".{name}."))
+    }
+}

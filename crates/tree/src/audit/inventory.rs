@@ -1,0 +1,93 @@
+//! What the visible UI is made of.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use xamine_protocol::Role;
+
+use super::Scene;
+use crate::{Element, text};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Inventory {
+    pub types: Vec<Tally>,
+    pub classes: Vec<Tally>,
+    pub roles: Vec<Tally>,
+    pub font_sizes: Vec<Tally>,
+    /// Of text and of surfaces.
+    pub colors: Vec<Tally>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tally {
+    pub name: String,
+    pub count: usize,
+}
+
+impl Inventory {
+    /// Without the parts of templates. Each list has the commonest first.
+    pub fn of(scene: &Scene<'_>, is_in_scope: impl Fn(Element<'_>) -> bool) -> Self {
+        let elements: Vec<_> = scene
+            .tree
+            .elements()
+            .filter(|element| scene.is_judged(*element) && is_in_scope(*element))
+            .collect();
+        let looks = || elements.iter().map(|element| scene.look(*element));
+        Self {
+            types: tally(elements.iter().map(|element| element.type_name().to_owned())),
+            classes: tally(elements.iter().flat_map(|element| element.extras().classes.clone())),
+            roles: tally(
+                elements
+                    .iter()
+                    .filter(|element| element.role() != Role::None)
+                    .map(|element| element.role().to_string()),
+            ),
+            font_sizes: tally(
+                looks()
+                    .filter(|look| look.ink.is_some())
+                    .map(|look| xamine_protocol::tenths(look.font_size).to_string()),
+            ),
+            colors: tally(
+                looks()
+                    .flat_map(|look| [look.fill, look.pen])
+                    .filter(|argb| argb >> 24 != 0)
+                    .map(|argb| format!("#{argb:08X}")),
+            ),
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let lists = [
+            ("types", &self.types),
+            ("classes", &self.classes),
+            ("roles", &self.roles),
+            ("font sizes", &self.font_sizes),
+            ("colours", &self.colors),
+        ];
+        let line = |(title, list): (&str, &Vec<Tally>)| {
+            let shown = list
+                .iter()
+                .take(40)
+                .map(|tally| format!("{} x{}", text::one_line(&tally.name), tally.count));
+            format!(
+                "{title}: {}",
+                shown
+                    .chain(
+                        (list.len() > 40).then(|| format!("{} more with --json", list.len() - 40))
+                    )
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        };
+        lists.into_iter().filter(|(_, list)| !list.is_empty()).map(line).collect()
+    }
+}
+
+fn tally(names: impl Iterator<Item = String>) -> Vec<Tally> {
+    let mut counts = FxHashMap::default();
+    names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
+    let mut list: Vec<_> = counts.into_iter().map(|(name, count)| Tally { name, count }).collect();
+    list.sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.name.cmp(&other.name)));
+    list
+}

@@ -1,0 +1,205 @@
+use xamine_protocol::{Quality, Rect, Role, tenths};
+
+use super::{Hit, Rule, Scene, Severity, scene::Areas};
+use crate::{Element, roles, text::quote_short};
+
+/// Rounding, borders and focus rings account for this much.
+const SLACK: f64 = 2.0;
+
+pub(super) const TEXT_CLIPPED: Rule = Rule {
+    id: "layout.text_clipped",
+    severity: Severity::Warning,
+    summary: "Text is cut off with no ellipsis, and scrolling does not show the rest.",
+    check: |scene| {
+        scene.texts.iter().filter_map(|text| Some((*text, clipped_text(scene, *text)?))).collect()
+    },
+};
+
+pub(super) const CONTENT_CLIPPED: Rule = Rule {
+    id: "layout.content_clipped",
+    severity: Severity::Warning,
+    summary: "A part of a control is cut off, and scrolling does not show it.",
+    check: |scene| {
+        let clipped =
+            scene.controls.iter().filter(|control| is_cut(scene, **control)).map(|control| {
+                let (whole, shown) = (scene.extent(*control), scene.shown(*control));
+                (
+                    *control,
+                    format!(
+                        "Only {} of its {} shows: {} cuts it off.",
+                        shown.size(),
+                        whole.size(),
+                        clipper(scene, *control)
+                    ),
+                )
+            });
+        clipped.collect()
+    },
+};
+
+pub(super) const UNREACHABLE: Rule = Rule {
+    id: "layout.unreachable",
+    severity: Severity::Error,
+    summary: "A control or text lies wholly outside what can be seen or scrolled to.",
+    check: |scene| {
+        let own_texts = scene.texts.iter().filter(|text| host_of(**text).is_none());
+        let lost = scene
+            .controls
+            .iter()
+            .chain(own_texts)
+            .filter(|element| is_placed(scene, **element) && seen(scene, **element).is_empty());
+        lost.map(|element| {
+            (
+                *element,
+                format!(
+                    "It lies at {}, outside {}, which does not scroll there.",
+                    scene.extent(*element),
+                    clipper(scene, *element)
+                ),
+            )
+        })
+        .collect()
+    },
+};
+
+pub(super) const OVERLAP: Rule = Rule {
+    id: "layout.overlap",
+    severity: Severity::Warning,
+    summary: "A control or text is drawn over another, with no surface between them.",
+    check: overlaps,
+};
+
+/// The control that it is the content of.
+fn host_of(text: Element<'_>) -> Option<Element<'_>> {
+    text.text_host().filter(|host| roles::is_operated(host.role()))
+}
+
+fn seen(scene: &Scene<'_>, element: Element<'_>) -> Rect {
+    scene.extent(element).intersection(scene.limit(element))
+}
+
+/// Its place is the app's doing. A user can widen a grid's column, and a field shows as much as it can.
+fn is_placed(scene: &Scene<'_>, element: Element<'_>) -> bool {
+    let is_users = |host: Element<'_>| {
+        matches!(host.role(), Role::Cell | Role::HeaderItem) || roles::is_field(host.role())
+    };
+    !scene.is_moved(element)
+        && !scene.extent(element).is_empty()
+        && !element.parent().and_then(Element::text_host).is_some_and(is_users)
+}
+
+fn is_cut(scene: &Scene<'_>, control: Element<'_>) -> bool {
+    let (whole, shown) = (scene.extent(control), scene.shown(control));
+    is_placed(scene, control)
+        && !shown.is_empty()
+        && (whole.width - shown.width > 2.0 * SLACK || whole.height - shown.height > 2.0 * SLACK)
+}
+
+fn clipped_text(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
+    let (look, whole, shown) = (scene.look(text), scene.extent(text), seen(scene, text));
+    // A line's box is taller than its letters.
+    let is_short = whole.height - shown.height > (look.font_size * 0.3).max(SLACK)
+        || look.has(Quality::DropsLines);
+    let is_narrow = whole.width - shown.width > SLACK;
+    if look.has(Quality::Trims) || !(is_short || is_narrow) || !is_placed(scene, text) {
+        return None;
+    }
+    // Another rule reports it, or the control around it.
+    if host_of(text)
+        .map_or(shown.is_empty(), |host| is_cut(scene, host) || seen(scene, host).is_empty())
+    {
+        return None;
+    }
+    let words = quote_short(text.node().text.as_deref()?, 40);
+    Some(match is_narrow {
+        true => format!(
+            "{words} needs a width of {}, and {} leaves it {}. Make room, or set TextWrapping or TextTrimming.",
+            tenths(whole.width),
+            clipper(scene, text),
+            tenths(shown.width)
+        ),
+        false => format!(
+            "{words} needs more height than the {} that {} leaves it.",
+            tenths(shown.height),
+            clipper(scene, text)
+        ),
+    })
+}
+
+/// What cuts the element off, as the app's author knows it.
+fn clipper(scene: &Scene<'_>, element: Element<'_>) -> String {
+    let (whole, shown) = (scene.extent(element), seen(scene, element));
+    let cuts_as_much = |above: &Element<'_>| {
+        let left = scene.look(*above).clip.map_or(whole, |clip| whole.intersection(clip));
+        if shown.is_empty() {
+            left.is_empty()
+        } else {
+            left.width < whole.width - 0.5 && left.width <= shown.width + 0.5
+                || left.height < whole.height - 0.5 && left.height <= shown.height + 0.5
+        }
+    };
+    let found = element.lineage().find(cuts_as_much).unwrap_or(element);
+    // An element that is given too little room clips itself.
+    let found = if found == element && (element.name().is_none() || shown.is_empty()) {
+        element.parent().unwrap_or(element)
+    } else {
+        found
+    };
+    match found.lineage().find(|above| above.template_owner().is_none()).unwrap_or(found) {
+        owner if owner == element => "its layout".to_owned(),
+        owner => owner.summary().brief(),
+    }
+}
+
+fn overlaps<'t>(scene: &Scene<'t>) -> Vec<Hit<'t>> {
+    let own_texts = scene.texts.iter().filter(|text| host_of(**text).is_none());
+    let items: Vec<_> = scene
+        .controls
+        .iter()
+        .chain(own_texts)
+        .copied()
+        .filter(|item| !scene.is_moved(*item))
+        .collect();
+    let core = |item: Element<'_>| {
+        seen(scene, item).inflated(-(scene.look(item).font_size * 0.2).max(SLACK))
+    };
+    let areas = Areas::new(items.iter().map(|item| (item.index(), core(*item))));
+    let hits = items.iter().filter(|upper| !core(**upper).is_empty()).filter_map(|upper| {
+        let mut lower = areas
+            .meeting(core(*upper))
+            .filter(|index| *index < upper.index())
+            .map(|index| scene.tree.at(index));
+        let lower = lower.find(|lower| is_accident(scene, *lower, *upper))?;
+        let shared = seen(scene, lower).intersection(seen(scene, *upper));
+        Some((*upper, format!("It covers {} of {}.", shared.size(), lower.summary().brief())))
+    });
+    hits.collect()
+}
+
+fn is_accident(scene: &Scene<'_>, lower: Element<'_>, upper: Element<'_>) -> bool {
+    if upper.index() < lower.end() || !scene.move_together(lower, upper) {
+        return false;
+    }
+    let (below, above) = (seen(scene, lower), seen(scene, upper));
+    let shared = below.intersection(above);
+    let is_text = |element: Element<'_>| element.role() == Role::Text;
+    // A hint or a button in a field, text under a clear field, and a text's shadow.
+    let is_inset = roles::is_field(lower.role())
+        && !roles::is_field(upper.role())
+        && shared.width >= above.width - SLACK
+        && above.width < below.width - SLACK;
+    let is_hint = [(lower, upper), (upper, lower)].into_iter().any(|(text, other)| {
+        is_text(text)
+            && (scene.look(text).has(Quality::IgnoresPointer) || roles::is_field(other.role()))
+    });
+    let is_shadow = is_text(lower) && is_text(upper) && lower.node().text == upper.node().text;
+    // A badge, a card or a dialog brings a surface of its own.
+    let has_surface = || {
+        let mut own = upper
+            .lineage()
+            .skip(usize::from(!is_text(upper)))
+            .take_while(|around| around.index() > lower.index());
+        own.any(|around| scene.paints(around))
+    };
+    !(shared.is_empty() || is_inset || is_hint || is_shadow || has_surface())
+}

@@ -1,0 +1,263 @@
+//! What follows from the tree and its looks together: clips, opacity and what lies behind what.
+
+use rstar::{
+    AABB, RTree,
+    primitives::{GeomWithData, Rectangle},
+};
+use xamine_protocol::{Look, Point, Quality, Rect, Role, State};
+
+use super::color::Color;
+use crate::{Element, UiTree, roles};
+
+const FAR: f64 = 1e9;
+const EVERYWHERE: Rect = Rect { x: -FAR, y: -FAR, width: 2.0 * FAR, height: 2.0 * FAR };
+const LARGEST_ICON: f64 = 48.0;
+
+pub struct Scene<'t> {
+    pub(super) tree: &'t UiTree,
+    looks: &'t [Look],
+    places: Vec<Place>,
+    painted: Areas,
+    /// What a user operates.
+    pub(super) controls: Vec<Element<'t>>,
+    pub(super) texts: Vec<Element<'t>>,
+    pub(super) icons: Vec<Element<'t>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    /// Nothing outside this can be seen, however the user scrolls.
+    limit: Rect,
+    opacity: f64,
+    /// The window, popup or viewport with which it moves.
+    space: usize,
+    /// A transform may be part of an animation, or of a panel that slides in.
+    is_moved: bool,
+    part_of: Part,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Part {
+    Nothing,
+    /// It is in a control that is itself a part of a template. The app's rows may be among such parts.
+    Template,
+    /// It is in a control that makes all its content itself.
+    Control,
+}
+
+/// Finds elements by where they are.
+pub(super) struct Areas(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+
+impl Areas {
+    pub fn new(areas: impl Iterator<Item = (usize, Rect)>) -> Self {
+        let shapes = areas
+            .filter(|(_, area)| !area.is_empty())
+            .map(|(index, area)| GeomWithData::new(Rectangle::from_aabb(envelope(area)), index));
+        Self(RTree::bulk_load(shapes.collect()))
+    }
+
+    pub fn meeting(&self, area: Rect) -> impl Iterator<Item = usize> {
+        self.0.locate_in_envelope_intersecting(envelope(area)).map(|shape| shape.data)
+    }
+}
+
+fn envelope(area: Rect) -> AABB<[f64; 2]> {
+    let finite = |number: f64| number.clamp(-FAR, FAR);
+    AABB::from_corners([area.x, area.y].map(finite), [area.right(), area.bottom()].map(finite))
+}
+
+impl<'t> Scene<'t> {
+    /// `looks` has one for each element.
+    pub fn new(tree: &'t UiTree, looks: &'t [Look]) -> Self {
+        let places = Vec::with_capacity(tree.len());
+        let mut scene = Self {
+            tree,
+            looks,
+            places,
+            painted: Areas(RTree::new()),
+            controls: Vec::new(),
+            texts: Vec::new(),
+            icons: Vec::new(),
+        };
+        for element in tree.elements() {
+            scene.places.push(scene.place_of(element));
+            if !scene.is_judged(element) {
+                continue;
+            }
+            let look = scene.look(element);
+            if roles::is_operated(element.role()) {
+                scene.controls.push(element);
+            } else if look.ink.is_some()
+                && element.node().text.as_deref().is_some_and(|text| !text.trim().is_empty())
+            {
+                scene.texts.push(element);
+            } else if is_graphic(element)
+                && look.bounds.width.max(look.bounds.height) <= LARGEST_ICON
+            {
+                scene.icons.push(element);
+            }
+        }
+        let painted =
+            tree.elements().filter(|element| element.is_visible() && scene.paints(*element));
+        scene.painted = Areas::new(painted.map(|element| (element.index(), scene.shown(element))));
+        scene
+    }
+
+    pub fn look(&self, element: Element<'_>) -> &'t Look {
+        static NONE: std::sync::LazyLock<Look> = std::sync::LazyLock::new(Look::default);
+        self.looks.get(element.index()).unwrap_or_else(|| &NONE)
+    }
+
+    fn place_of(&self, element: Element<'_>) -> Place {
+        let look = self.look(element);
+        let mut place = match element.parent().filter(|_| element.role() != Role::Popup) {
+            Some(parent) => self.inside(parent),
+            None => Place {
+                limit: EVERYWHERE,
+                opacity: 1.0,
+                space: element.index(),
+                is_moved: false,
+                part_of: Part::Nothing,
+            },
+        };
+        place.limit = look.clip.map_or(place.limit, |clip| place.limit.intersection(clip));
+        place.opacity *= 1.0 - look.fade;
+        place.is_moved |= look.has(Quality::Movable);
+        let is_apps = element.template_owner().is_none()
+            && (element.extras().row.is_some() || element.role() == Role::DataItem);
+        if place.part_of == Part::Control || look.has(Quality::Internal) {
+            place.part_of = Part::Control;
+        } else if !roles::is_structural(element.role()) && element.template_owner().is_some() {
+            place.part_of = Part::Template;
+        } else if place.part_of == Part::Template && is_apps {
+            place.part_of = Part::Nothing;
+        }
+        place
+    }
+
+    fn inside(&self, parent: Element<'_>) -> Place {
+        let (mut place, look) = (self.places[parent.index()], self.look(parent));
+        if matches!(parent.role(), Role::Calendar | Role::Slider | Role::ScrollBar) {
+            place.part_of = Part::Control;
+        }
+        let is_open = !place.limit.is_empty();
+        if look.has(Quality::RevealsX) && is_open {
+            (place.limit.x, place.limit.width, place.space) =
+                (EVERYWHERE.x, EVERYWHERE.width, parent.index());
+        }
+        if look.has(Quality::RevealsY) && is_open {
+            (place.limit.y, place.limit.height, place.space) =
+                (EVERYWHERE.y, EVERYWHERE.height, parent.index());
+        }
+        place
+    }
+
+    /// The app put it there, and it is meant to be seen.
+    pub(super) fn is_judged(&self, element: Element<'_>) -> bool {
+        let place = &self.places[element.index()];
+        // An element's own clip may miss it; a container that is shut hides its content on purpose.
+        let is_shut = place.limit.is_empty()
+            && element.lineage().any(|above| self.look(above).clip.is_some_and(Rect::is_empty));
+        element.is_visible()
+            && element.template_owner().is_none()
+            && place.part_of == Part::Nothing
+            && place.opacity > 0.05
+            && !is_shut
+    }
+
+    pub(super) fn is_moved(&self, element: Element<'_>) -> bool {
+        self.places[element.index()].is_moved
+    }
+
+    pub(super) fn limit(&self, element: Element<'_>) -> Rect {
+        self.places[element.index()].limit
+    }
+
+    pub(super) fn move_together(&self, one: Element<'_>, other: Element<'_>) -> bool {
+        self.places[one.index()].space == self.places[other.index()].space
+    }
+
+    /// The box of its text, or else its bounds.
+    pub(super) fn extent(&self, element: Element<'_>) -> Rect {
+        let look = self.look(element);
+        look.ink.filter(|_| element.role() == Role::Text).unwrap_or(look.bounds)
+    }
+
+    pub(super) fn shown(&self, element: Element<'_>) -> Rect {
+        self.look(element).bounds.intersection(self.limit(element))
+    }
+
+    pub(super) fn paints(&self, element: Element<'_>) -> bool {
+        self.look(element).has(Quality::Patterned)
+            || self.color(element, self.look(element).fill).alpha > 0.0
+    }
+
+    pub(super) fn color(&self, element: Element<'_>, argb: u32) -> Color {
+        Color::new(argb, self.places[element.index()].opacity)
+    }
+
+    /// The colour at a point, of all that is drawn before the element at `before`. `None` when that is not one known colour.
+    pub(super) fn backdrop(
+        &self,
+        element: Element<'_>,
+        mut point: Point,
+        mut before: usize,
+    ) -> Option<Color> {
+        let mut color = Color::CLEAR;
+        let mut space = self.places[element.index()].space;
+        loop {
+            let at = Rect { x: point.x, y: point.y, width: 0.0, height: 0.0 };
+            let mut layers: Vec<_> = self
+                .painted
+                .meeting(at)
+                .filter(|index| *index < before && self.places[*index].space == space)
+                .collect();
+            layers.sort_unstable();
+            for layer in layers.into_iter().rev().map(|index| self.tree.at(index)) {
+                let look = self.look(layer);
+                if look.has(Quality::Patterned) || look.has(Quality::Figure) {
+                    return None;
+                }
+                color = color.over(self.color(layer, look.fill));
+                if color.is_opaque() {
+                    return Some(color);
+                }
+            }
+            // Scrolled into view, it would lie over what is behind its viewport.
+            let outer = Some(self.places[space].space).filter(|outer| *outer != space)?;
+            (point, before, space) = (self.shown(self.tree.at(space)).center(), space + 1, outer);
+        }
+    }
+
+    /// The children that the app has laid out side by side, for each panel that has several.
+    pub(super) fn sibling_groups(&self, least: usize) -> impl Iterator<Item = Vec<Element<'t>>> {
+        let parents =
+            self.tree.elements().filter(move |parent| parent.end() - parent.index() > least);
+        parents
+            .map(|parent| {
+                parent
+                    .children()
+                    .filter(|child| self.is_judged(*child) && !self.is_moved(*child))
+                    .collect::<Vec<_>>()
+            })
+            .filter(move |children| children.len() >= least)
+    }
+}
+
+fn is_graphic(element: Element<'_>) -> bool {
+    element.role() == Role::Image
+        || element.type_info().bases.iter().any(|base| base == "Shape" || base == "IconElement")
+}
+
+pub(super) fn is_usable(element: &Element<'_>) -> bool {
+    !element.is(State::Disabled)
+}
+
+/// The nearest row around it, or itself.
+pub(super) fn row_of(element: Element<'_>) -> Option<Element<'_>> {
+    element.lineage().find(|above| {
+        let is_data = !matches!(above.role(), Role::MenuItem | Role::TabItem)
+            && !roles::is_operated(above.role());
+        (above.extras().row.is_some() && is_data) || above.role() == Role::DataItem
+    })
+}

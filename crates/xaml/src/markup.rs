@@ -1,0 +1,173 @@
+//! Splices in the text of a parsed file, written in the file's own manner.
+
+use std::{fmt::Write, ops::Range};
+
+use roxmltree::{Attribute, Document, Node};
+
+pub(crate) const XAML_NAMESPACE: &str = "http://schemas.microsoft.com/winfx/2006/xaml";
+
+/// Text that takes the place of a range of bytes.
+pub(crate) type Splice = (Range<usize>, String);
+
+pub(crate) fn parse(text: &str) -> Result<Document<'_>, String> {
+    Document::parse(text).map_err(|error| format!("the file is not well-formed XML: {error}"))
+}
+
+/// Only ASCII is written, which every encoding has.
+pub(crate) fn escaped(value: &str) -> String {
+    value.chars().fold(String::new(), |mut out, c| {
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            '\'' => out.push_str("&apos;"),
+            ' '..='~' => out.push(c),
+            _ => _ = write!(out, "&#x{:X};", u32::from(c)),
+        }
+        out
+    })
+}
+
+pub(crate) fn is_xml_text(value: &str) -> bool {
+    value.chars().all(|c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..))
+}
+
+pub(crate) trait Markup<'a, 'i> {
+    fn source(self) -> &'i str;
+    fn tag(self) -> &'i str;
+    fn line_end(self) -> &'static str;
+    fn indent(self) -> &'i str;
+    fn indent_step(self) -> &'i str;
+    fn own_attribute(self, name: &str) -> Option<Attribute<'a, 'i>>;
+    fn property_element(self, name: &str) -> Option<Node<'a, 'i>>;
+    fn start_tag_end(self) -> usize;
+    fn inside(self) -> Option<Range<usize>>;
+    fn with_attribute(self, name: &str, value: &str) -> Splice;
+    fn with_child(self, lines: &[String], first: bool) -> Splice;
+    fn removed(self) -> Splice;
+}
+
+impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
+    fn source(self) -> &'i str {
+        self.document().input_text()
+    }
+
+    /// With its prefix.
+    fn tag(self) -> &'i str {
+        let rest = &self.source()[self.range().start + 1..];
+        rest.split(|c: char| c.is_whitespace() || c == '/' || c == '>').next().unwrap_or(rest)
+    }
+
+    fn line_end(self) -> &'static str {
+        match self.source().find(['\r', '\n']).map(|at| &self.source()[at..]) {
+            Some(rest) if rest.starts_with("\r\n") => "\r\n",
+            Some(rest) if rest.starts_with('\r') => "\r",
+            _ => "\n",
+        }
+    }
+
+    fn indent(self) -> &'i str {
+        let line = &self.source()[line_start(self.source(), self.range().start)..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    fn indent_step(self) -> &'i str {
+        let mut elements = self.document().descendants().filter(Node::is_element);
+        elements
+            .find_map(|element| Some(element.indent()).filter(|indent| !indent.is_empty()))
+            .unwrap_or("  ")
+    }
+
+    /// One in another namespace, such as `d:Text`, is not the property.
+    fn own_attribute(self, name: &str) -> Option<Attribute<'a, 'i>> {
+        self.attributes()
+            .find(|own| own.name() == name && (own.namespace().is_none() || name.contains('.')))
+    }
+
+    /// `<Button.Background>` for `Background`, and `<Grid.Row>` for `Grid.Row`.
+    fn property_element(self, name: &str) -> Option<Node<'a, 'i>> {
+        self.children().find(|child| {
+            let tag = child.tag_name().name();
+            tag.contains('.')
+                && (tag == name || tag.split_once('.').is_some_and(|(_, own)| own == name))
+        })
+    }
+
+    /// Just past the `>`.
+    fn start_tag_end(self) -> usize {
+        let mut quote = None;
+        let length = self.source()[self.range()].find(|c| {
+            match quote {
+                None if c == '"' || c == '\'' => quote = Some(c),
+                Some(open) if c == open => quote = None,
+                _ => {}
+            }
+            quote.is_none() && c == '>'
+        });
+        length.map_or(self.range().end, |length| self.range().start + length + 1)
+    }
+
+    /// Between its tags. `None` when it closes itself.
+    fn inside(self) -> Option<Range<usize>> {
+        let start = self.start_tag_end();
+        Some(start..start + self.source()[start..self.range().end].rfind("</")?)
+    }
+
+    /// `value` is escaped already. Where each attribute has a line, the new one has too.
+    fn with_attribute(self, name: &str, value: &str) -> Splice {
+        if let Some(own) = self.own_attribute(name) {
+            return (value_range(self.source(), own), value.to_owned());
+        }
+        let text = self.source();
+        let end = text[..self.start_tag_end() - 1].trim_end_matches('/').trim_end().len();
+        let last = self.attributes().next_back().map_or(end, |last| last.range().start);
+        let before = &text[line_start(text, last)..last];
+        let gap = if before.trim().is_empty() {
+            format!("{}{before}", self.line_end())
+        } else {
+            " ".to_owned()
+        };
+        let quote = if text[..end].ends_with('\'') { '\'' } else { '"' };
+        (end..end, format!("{gap}{name}={quote}{value}{quote}"))
+    }
+
+    fn with_child(self, lines: &[String], first: bool) -> Splice {
+        let outer = format!("{}{}", self.line_end(), self.indent());
+        let block: String =
+            lines.iter().map(|line| format!("{outer}{}{line}", self.indent_step())).collect();
+        let Some(inside) = self.inside() else {
+            let end = self.range().end;
+            return (
+                self.source()[..end - 2].trim_end().len()..end,
+                format!(">{block}{outer}</{}>", self.tag()),
+            );
+        };
+        let content = &self.source()[inside.clone()];
+        let at = if first { inside.start } else { inside.start + content.trim_end().len() };
+        let ends_line =
+            self.source()[at..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+        (at..at, if ends_line { block } else { block + &outer })
+    }
+
+    /// With its line, when it has that to itself.
+    fn removed(self) -> Splice {
+        let (text, range) = (self.source(), self.range());
+        let start = line_start(text, range.start);
+        let after = text[range.end..].trim_start_matches([' ', '\t']).strip_prefix(self.line_end());
+        match after.filter(|_| text[start..range.start].trim().is_empty()) {
+            Some(after) => (start..text.len() - after.len(), String::new()),
+            None => (range, String::new()),
+        }
+    }
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+}
+
+/// Between its quotes. The parser's own range is wrong when much space surrounds the `=`.
+fn value_range(text: &str, attribute: Attribute<'_, '_>) -> Range<usize> {
+    let range = attribute.range();
+    range.start + text[range.clone()].find(['"', '\'']).map_or(0, |quote| quote + 1)..range.end - 1
+}

@@ -1,0 +1,49 @@
+//! Unified diffs over bytes, so that one applies to a file in any encoding and with any line ends.
+
+use similar::{Algorithm, ChangeTag, udiff::UnifiedHunkHeader};
+
+const CONTEXT_LINES: usize = 3;
+
+/// As `git apply` takes it. `path` has forward slashes. Empty when nothing differs.
+pub fn patch(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+    if old == new {
+        return Vec::new();
+    }
+    let [from, to] = ["a", "b"].map(|side| quoted(&format!("{side}/{path}")));
+    let mut out = format!("diff --git {from} {to}\n--- {from}\n+++ {to}\n").into_bytes();
+    let [old, new] =
+        [old, new].map(|bytes| bytes.split_inclusive(|byte| *byte == b'\n').collect::<Vec<_>>());
+    for hunk in similar::group_diff_ops(
+        similar::capture_diff_slices(Algorithm::Myers, &old, &new),
+        CONTEXT_LINES,
+    ) {
+        out.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
+        for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
+            out.push(match change.tag() {
+                ChangeTag::Equal => b' ',
+                ChangeTag::Delete => b'-',
+                ChangeTag::Insert => b'+',
+            });
+            out.extend(change.value());
+            if !change.value().ends_with(b"\n") {
+                out.extend(b"\n\\ No newline at end of file\n");
+            }
+        }
+    }
+    out
+}
+
+fn quoted(path: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"\"\\".contains(&byte);
+    if path.bytes().all(is_plain) {
+        return path.to_owned();
+    }
+    let escape = |byte: u8| {
+        if is_plain(byte) || byte == b' ' {
+            char::from(byte).to_string()
+        } else {
+            format!("\\{byte:03o}")
+        }
+    };
+    format!("\"{}\"", path.bytes().map(escape).collect::<String>())
+}

@@ -1,0 +1,104 @@
+//! Entries of resource dictionaries.
+
+use roxmltree::{Document, Node};
+
+use crate::markup::{Markup, Splice, XAML_NAMESPACE, escaped, parse};
+
+/// The key, line and column of each entry. WPF records no position for a colour, number or text.
+pub fn key_positions(text: &str) -> Vec<(String, u32, u32)> {
+    let Ok(document) = parse(text) else { return Vec::new() };
+    let keyed = document
+        .descendants()
+        .filter_map(|node| Some((node, node.attribute((XAML_NAMESPACE, "Key"))?)));
+    keyed
+        .map(|(node, key)| {
+            let at = document.text_pos_at(node.range().start);
+            (key.to_owned(), at.row, at.col + 1)
+        })
+        .collect()
+}
+
+pub(crate) fn find<'a, 'i>(
+    document: &'a Document<'i>,
+    key: &str,
+    line: u32,
+) -> Option<Node<'a, 'i>> {
+    let entries =
+        document.descendants().filter(|node| node.attribute((XAML_NAMESPACE, "Key")) == Some(key));
+    entries.min_by_key(|node| {
+        let row = document.text_pos_at(node.range().start).row;
+        (row < line, row.abs_diff(line))
+    })
+}
+
+pub(crate) fn redefine(
+    entry: Node<'_, '_>,
+    key: &str,
+    type_name: &str,
+    value: &str,
+) -> Result<Splice, String> {
+    let is_only_text = entry.has_children() && entry.children().all(|child| child.is_text());
+    let is_plain_brush =
+        entry.tag_name().name() == "SolidColorBrush" && entry.own_attribute("Opacity").is_none();
+    match entry.inside() {
+        _ if is_plain_brush && entry.own_attribute("Color").is_some() => {
+            Ok(entry.with_attribute("Color", &escaped(value)))
+        }
+        Some(inside) if is_only_text && (is_plain_brush || !type_name.ends_with("Brush")) => {
+            Ok((inside, escaped(value)))
+        }
+        _ => Ok((
+            entry.range(),
+            written(entry.parent_element().unwrap_or(entry), key, type_name, value)?,
+        )),
+    }
+}
+
+pub(crate) fn define(
+    owner: Node<'_, '_>,
+    key: &str,
+    type_name: &str,
+    value: &str,
+) -> Result<Splice, String> {
+    let entry = written(owner, key, type_name, value)?;
+    let Some(resources) = owner.property_element("Resources") else {
+        let tag = format!("{}.Resources", owner.tag());
+        return Ok(owner.with_child(
+            &[format!("<{tag}>"), format!("{}{entry}", owner.indent_step()), format!("</{tag}>")],
+            true,
+        ));
+    };
+    let is_wrapper = |child: &Node<'_, '_>| {
+        child.tag_name().name() == "ResourceDictionary"
+            && !child.has_attribute((XAML_NAMESPACE, "Key"))
+    };
+    match resources.children().find(is_wrapper) {
+        Some(wrapper) if wrapper.has_attribute("Source") => {
+            Err("its resources are another file's".to_owned())
+        }
+        wrapper => Ok(wrapper.unwrap_or(resources).with_child(&[entry], false)),
+    }
+}
+
+fn written(
+    parent: Node<'_, '_>,
+    key: &str,
+    type_name: &str,
+    value: &str,
+) -> Result<String, String> {
+    let (key, value) = (escaped(key), escaped(value));
+    let key = match parent.lookup_prefix(XAML_NAMESPACE) {
+        Some(prefix) => format!("{prefix}:Key=\"{key}\""),
+        None => format!("xmlns:x=\"{XAML_NAMESPACE}\" x:Key=\"{key}\""),
+    };
+    match type_name {
+        "Brush" | "IBrush" => Ok(format!("<SolidColorBrush {key} Color=\"{value}\" />")),
+        "Color" | "CornerRadius" | "FontStyle" | "FontWeight" | "GridLength" | "Point" | "Rect"
+        | "Size" | "Thickness" => Ok(format!("<{type_name} {key}>{value}</{type_name}>")),
+        // The one spelling that every framework's compiler takes.
+        "Boolean" | "Decimal" | "Double" | "Int32" | "Int64" | "Single" | "String" => Ok(format!(
+            "<s:{type_name} xmlns:s=\"clr-namespace:System;assembly=mscorlib\" {key}>{value}</s:{type_name}>"
+        )),
+        _ => Err(format!("the namespace of {type_name} is not known")),
+    }
+}

@@ -1,0 +1,70 @@
+using Avalonia.Controls.Documents;
+using Avalonia.Controls.Shapes;
+using Avalonia.Data;
+using Avalonia.Data.Core;
+using Avalonia.Diagnostics;
+using Avalonia.Media.Immutable;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Avalonia has nothing to freeze, and its bindings hold their sources weakly.</summary>
+internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
+{
+    private static readonly AvaloniaProperty[] Brushes =
+        [Border.BackgroundProperty, Border.BorderBrushProperty, TextElement.ForegroundProperty, Shape.FillProperty, Shape.StrokeProperty];
+
+    public void Examine(StyledElement element, List<ProblemFact> found)
+    {
+        foreach (var binding in Internals.Bindings(element))
+        {
+            if ((BindingReader.KindOf(binding) == BindingKind.DynamicResource ? MissingResource(element, binding) : SilentSource(element, binding)) is { } fact)
+                found.Add(fact);
+        }
+        if (element.TemplatedParent is not null)
+            return;
+        foreach (var property in Brushes)
+        {
+            // The compiler makes an immutable brush of a colour that is written in place, and a mutable one of a resource.
+            if (element.IsSet(property) && element.GetDiagnostic(property) is { Priority: BindingPriority.LocalValue, Value: ImmutableSolidColorBrush { Color.A: > 0 } brush }
+                && !Internals.HasLocalBinding(element, property))
+            {
+                found.Add(new ProblemFact { Kind = ProblemKind.LocalBrush, Property = property.Name, Message = PropertyReader.Describe(brush) });
+            }
+        }
+        if (element is ItemsControl { ItemsSource: not null, ItemsPanelRoot: { } panel } list
+            && EagerLists.Examine(list.ItemCount, panel.Children.Count, panel.GetType(), panel is VirtualizingPanel, list.Bounds.Height > TopLevel.GetTopLevel(list)?.Bounds.Height) is { } eager)
+        {
+            found.Add(eager);
+        }
+    }
+
+    private static ProblemFact? SilentSource(StyledElement element, UntypedBindingExpressionBase binding)
+    {
+        if (Internals.ModeOf(binding) is not BindingMode.OneWay || Internals.Steps(binding).LastOrDefault() is not { Source: { } source, Member: { } member }
+            || !DataReader.IsSilent(source, member))
+        {
+            return null;
+        }
+        return new ProblemFact { Kind = ProblemKind.SilentSource, Property = PropertyReader.NameOf(element, binding.TargetProperty!), Path = binding.Description, OwnerType = TypeNames.Display(source.GetType()) };
+    }
+
+    /// <summary>The stock themes use keys that they leave for an app to define.</summary>
+    private ProblemFact? MissingResource(StyledElement element, UntypedBindingExpressionBase binding)
+    {
+        if (binding.GetValue() != AvaloniaProperty.UnsetValue)
+            return null;
+        var offer = new Offers(element, binding.TargetProperty!, bindings).MadeTo(element).FirstOrDefault(each => each is { Active: true, ResourceMissing: true });
+        if (offer?.Binding is not { Path: var key } || (offer.Position is null && (offer.Source != ValueSource.Local || element.TemplatedParent is not null)))
+            return null;
+        return new ProblemFact
+        {
+            Kind = ProblemKind.MissingResource,
+            Property = PropertyReader.NameOf(element, binding.TargetProperty!),
+            Path = key,
+            Member = key,
+            OwnerMembers = ResourceScope.Names(Resources.ScopesOf(element)),
+            Source = offer.Position,
+        };
+    }
+}

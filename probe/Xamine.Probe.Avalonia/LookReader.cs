@@ -1,0 +1,135 @@
+using Avalonia.Automation;
+using Avalonia.Controls.Presenters;
+using Avalonia.Controls.Shapes;
+using Avalonia.Diagnostics;
+using Avalonia.Input;
+using Avalonia.Media;
+using Avalonia.Styling;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+internal sealed class LookReader : ILookReader<StyledElement>
+{
+    private readonly List<(Visual? Visual, Matrix ToWindow)> _path = [];
+
+    public Look Read(StyledElement element, int depth)
+    {
+        _path.RemoveRange(depth, _path.Count - depth);
+        var visual = element as Visual;
+        var toWindow = visual is null ? Matrix.Identity : ToWindow(visual);
+        _path.Add((visual, toWindow));
+        if (visual is not Control control)
+            return new Look();
+
+        var look = new Look { Bounds = Place(new Rect(control.Bounds.Size), toWindow), Fade = 1 - control.Opacity };
+        look.Clip = control.Clip is { } clip ? Place(clip.Bounds, toWindow) : control is TopLevel || control.ClipToBounds ? look.Bounds : null;
+        look.Set(Quality.Movable, control is AdornerLayer || control.RenderTransform is { Value.IsIdentity: false });
+        look.Set(Quality.IgnoresPointer, !control.IsHitTestVisible);
+        switch (control)
+        {
+            case TextBlock text:
+                Fill(look, text.Background);
+                DescribeText(text, look, toWindow);
+                break;
+            case Border border:
+                Fill(look, border.Background);
+                Round(look, border.CornerRadius);
+                look.Set(Quality.RoundsClip, border.ClipToBounds || border.Clip is not null);
+                break;
+            case ScrollContentPresenter viewport:
+                Fill(look, viewport.Background);
+                look.Set(Quality.RevealsX, viewport.CanHorizontallyScroll);
+                look.Set(Quality.RevealsY, viewport.CanVerticallyScroll);
+                break;
+            case ContentPresenter presenter:
+                Fill(look, presenter.Background);
+                Round(look, presenter.CornerRadius);
+                break;
+            case Panel panel:
+                Fill(look, panel.Background);
+                look.Set(Quality.RevealsX, IsGridPart(panel));
+                look.Set(Quality.RevealsY, IsGridPart(panel));
+                look.Set(Quality.Movable, panel is { Name: "PART_PaneRoot", TemplatedParent: SplitView { IsPaneOpen: false } });
+                break;
+            case Shape shape:
+                Fill(look, shape.Fill);
+                look.Pen = ColorOf(shape.Stroke);
+                look.Set(Quality.Figure, shape is not Rectangle);
+                break;
+            case TemplatedControl templated:
+                DescribeControl(templated, look);
+                break;
+            default:
+                look.Set(Quality.Patterned, control is Image or ExperimentalAcrylicBorder or NativeControlHost || Roles.Of(control) == Role.Custom);
+                break;
+        }
+        return look;
+    }
+
+    /// <summary>A grid scrolls its rows and columns without a scroll viewer.</summary>
+    private static bool IsGridPart(Panel panel) => panel.TemplatedParent is StyledElement owner && Roles.Of(owner) is Role.DataGrid or Role.DataItem;
+
+    private static Wire.Rect Place(Rect rect, in Matrix toWindow)
+    {
+        var isShift = toWindow is { M11: 1, M12: 0, M21: 0, M22: 1 };
+        var placed = isShift ? rect.Translate(new Vector(toWindow.M31, toWindow.M32)) : rect.TransformToAABB(toWindow);
+        return Looks.Area(placed.X, placed.Y, placed.Width, placed.Height);
+    }
+
+    private static uint ColorOf(IBrush? brush) => brush is ISolidColorBrush { Color: var color } ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B) : 0;
+
+    private static void Fill(Look look, IBrush? brush)
+    {
+        look.Fill = ColorOf(brush);
+        look.Set(Quality.Patterned, brush is not (null or ISolidColorBrush));
+    }
+
+    private static void Round(Look look, CornerRadius radius)
+    {
+        if (radius != default)
+            look.Radii = [radius.TopLeft, radius.TopRight, radius.BottomRight, radius.BottomLeft];
+    }
+
+    private static void DescribeControl(TemplatedControl control, Look look)
+    {
+        look.Set(Quality.TabStop, control.Focusable && KeyboardNavigation.GetIsTabStop(control));
+        look.Set(Quality.Labelled, AutomationProperties.GetLabeledBy(control) is not null);
+        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height) || double.IsFinite(control.MaxWidth) || double.IsFinite(control.MaxHeight));
+        look.Pen = ColorOf(control.Foreground);
+        look.FontSize = control.FontSize;
+        look.Set(Quality.StockColors, !SetsColors(control));
+    }
+
+    private static bool SetsColors(TemplatedControl control) => control.GetValueStoreDiagnostic().AppliedFrames.Any(frame =>
+        frame.IsActive && !(frame.Source is StyleBase style && StyleReader.IsStock(style))
+        && frame.Values.Any(entry => entry.Property == TemplatedControl.ForegroundProperty || entry.Property == TemplatedControl.BackgroundProperty));
+
+    private static void DescribeText(TextBlock text, Look look, in Matrix toWindow)
+    {
+        // Each inline may have a colour of its own.
+        look.Pen = text.Inlines is { Count: > 0 } ? 0 : ColorOf(text.Foreground);
+        look.FontSize = text.FontSize;
+        look.Set(Quality.Bold, text.FontWeight >= FontWeight.Bold);
+        look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);
+        look.Set(Quality.Trims, text.TextTrimming != TextTrimming.None);
+        if (!text.IsMeasureValid || text.TextLayout is not { TextLines: [var first, ..] lines } layout)
+            return;
+        var (last, padding) = (lines[^1], text.Padding);
+        look.Set(Quality.DropsLines, text.MaxLines == 0 && last.FirstTextSourceIndex + last.Length < text.Text?.TrimEnd().Length);
+
+        // As the text block itself places text that is taller than it.
+        var spare = Math.Min(0, text.Bounds.Height - layout.Height);
+        var top = padding.Top + text.VerticalAlignment switch { Avalonia.Layout.VerticalAlignment.Center => spare / 2, Avalonia.Layout.VerticalAlignment.Bottom => spare, _ => 0 };
+        var left = lines.Count == 1 ? first.Start : lines.Min(line => line.Start);
+        look.Ink = Place(new Rect(padding.Left + left, top, layout.Width, layout.Height), toWindow);
+    }
+
+    private Matrix ToWindow(Visual visual)
+    {
+        if (visual is TopLevel top)
+            return Matrix.CreateTranslation(Surfaces.OriginOf(top));
+        if (_path is [.., var (parent, outer)] && parent == visual.GetVisualParent() && visual is { RenderTransform: null, HasMirrorTransform: false })
+            return Matrix.CreateTranslation(visual.Bounds.Position) * outer;
+        return TopLevel.GetTopLevel(visual) is { } layer && visual.TransformToVisual(layer) is { } whole ? whole * ToWindow(layer) : Matrix.Identity;
+    }
+}

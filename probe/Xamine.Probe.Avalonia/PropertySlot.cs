@@ -1,0 +1,69 @@
+using Avalonia.Data;
+using Avalonia.Diagnostics;
+using Xamine.Probe.Experiments;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Overrides a property from the layer that animations use, so that its binding, local value and styles live on beneath.</summary>
+internal sealed class PropertySlot(StyledElement element, AvaloniaProperty property) : Slot(property.PropertyType), IObservable<object?>, IDisposable
+{
+    private IObserver<object?>? _observer;
+    private Optional<object?> _value;
+    private Action? _restore;
+
+    public override object? Value => element.GetValue(property);
+
+    public override bool NeedsPrefix => property.IsAttached && !Roles.IsFrameworkType(property.OwnerType);
+
+    public override bool Accepts(object? value) => Internals.Get<Delegate>(property, "ValidateValue")?.DynamicInvoke(value) is not false;
+
+    public override void Apply(object? value) => Internals.WithoutWriteBack(element, property, () =>
+    {
+        _restore ??= property.IsDirect ? WriteBack() : AddLayer();
+        _value = new(value);
+        if (property.IsDirect)
+            element.SetValue(property, value);
+        else
+            _observer?.OnNext(value);
+    });
+
+    public override void Restore() => Internals.WithoutWriteBack(element, property, () => _restore?.Invoke());
+
+    IDisposable IObservable<object?>.Subscribe(IObserver<object?> observer)
+    {
+        _observer = observer;
+        if (_value.HasValue)
+            observer.OnNext(_value.Value);
+        return this;
+    }
+
+    void IDisposable.Dispose() => _observer = null;
+
+    /// <summary>A direct property is a field, and has no layers.</summary>
+    private Action WriteBack()
+    {
+        var original = Value;
+        return () =>
+        {
+            if (BindingOperations.GetBindingExpressionBase(element, property) is { } binding)
+                binding.UpdateTarget();
+            else if (Equals(Value, _value.Value))
+                element.SetValue(property, original);
+        };
+    }
+
+    /// <summary>The layer is added empty, so that it can be removed even when a handler throws at its first value.</summary>
+    private Action AddLayer()
+    {
+        // What the user has typed or ticked lies in no layer, and any new layer wipes it.
+        var before = element.GetDiagnostic(property);
+        var isUnbound = BindingOperations.GetBindingExpressionBase(element, property) is null;
+        var layer = element.Bind(property, this, BindingPriority.Animation);
+        return () =>
+        {
+            layer.Dispose();
+            if (before.IsOverriddenCurrentValue && isUnbound && !Equals(Value, before.Value))
+                element.SetCurrentValue(property, before.Value);
+        };
+    }
+}

@@ -1,0 +1,82 @@
+using System.Collections;
+using Avalonia.Markup.Xaml.Styling;
+using Avalonia.Styling;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Finds the dictionaries that a lookup passes, without giving any owner one that it lacks.</summary>
+internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAccess
+{
+    public object Identity => dictionary;
+
+    public IEnumerable Keys => dictionary.Keys;
+
+    public object? this[object key]
+    {
+        get => dictionary[key];
+        set => dictionary[key] = value;
+    }
+
+    public static IEnumerable<ResourceScope> ScopesOf(StyledElement element)
+    {
+        var seen = new HashSet<object>();
+        for (IStyleHost? host = element; host is not null; host = host.StylingParent)
+        {
+            var origin = host is StyledElement own ? PropertyReader.Describe(own).Trim('{', '}') : "Application";
+            var pending = new Stack<Place>();
+            pending.Push(new Place(host.IsStylesInitialized ? host.Styles : null, null, false));
+            pending.Push(new Place(Internals.Get<IResourceDictionary>(host, "_resources"), null, false));
+            while (pending.TryPop(out var place))
+            {
+                if (place.Provider is not { } provider || !seen.Add(provider))
+                    continue;
+                place = Named(place, provider);
+                if (provider is ResourceDictionary { Count: > 0 } found)
+                    yield return new ResourceScope(new Resources(found), origin) { DictionarySource = place.Source, IsStock = place.IsStock };
+                foreach (var inner in Inside(place, element.ActualThemeVariant))
+                    pending.Push(inner);
+            }
+        }
+    }
+
+    public void Remove(object key) => dictionary.Remove(key);
+
+    public SourcePosition? PositionOf(object key) => Internals.Source(dictionary, key);
+
+    private static Place Named(Place place, object provider)
+    {
+        var address = ((provider as ResourceInclude)?.Source ?? (provider as StyleInclude)?.Source)?.OriginalString;
+        var assembly = provider.GetType().Assembly.GetName().Name ?? "";
+        return assembly.StartsWith("Avalonia.Themes.", StringComparison.Ordinal) ? place with { Source = provider.GetType().Name, IsStock = true }
+            : IsStockStyles(provider) ? place with { IsStock = true }
+            : place with { Source = address ?? place.Source, IsStock = place.IsStock || address?.StartsWith("avares://Avalonia.", StringComparison.Ordinal) == true };
+    }
+
+    // The compiler replaces an include by the styles themselves, so the grid's theme is known only by what it holds.
+    private static bool IsStockStyles(object provider) => provider is Styles styles && Internals.Source(styles) is null
+        && Internals.Get<ResourceDictionary>(styles, "_resources")?.Keys.OfType<Type>().Any(type => type.Name == "DataGrid" && Roles.IsFrameworkType(type)) == true;
+
+    /// <summary>The weakest first.</summary>
+    private static IEnumerable<Place> Inside(Place place, ThemeVariant? variant)
+    {
+        var provider = place.Provider;
+        IEnumerable<object?> parts = provider switch
+        {
+            ResourceInclude include => [include.Loaded],
+            StyleInclude include => [include.Loaded],
+            Styles styles => [.. styles, Internals.Get<IResourceDictionary>(styles, "_resources")],
+            StyleBase style => [.. Internals.Get<IEnumerable<IStyle>>(style, "_children") ?? [], Internals.Get<IResourceDictionary>(style, "_resources")],
+            _ => [.. Internals.Get<IEnumerable<IResourceProvider>>(provider, "_mergedDictionaries") ?? []],
+        };
+        var variants = new List<ThemeVariant> { ThemeVariant.Default };
+        for (; variant is not null; variant = variant.InheritVariant)
+            variants.Insert(1, variant);
+        var themed = Internals.Get<IDictionary<ThemeVariant, IThemeVariantProvider>>(provider, "_themeDictionary");
+        return parts.Select(part => place with { Provider = part }).Concat(
+            from each in variants
+            where themed?.ContainsKey(each) == true
+            select place with { Provider = themed![each], Source = $"{place.Source} {each}".Trim() });
+    }
+
+    private readonly record struct Place(object? Provider, string? Source, bool IsStock);
+}

@@ -1,0 +1,59 @@
+using Avalonia.Data;
+using Avalonia.Diagnostics;
+using Avalonia.Markup.Xaml.MarkupExtensions;
+using Avalonia.Styling;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>The styles whose selectors could match an element. One that hangs on a class or a state stands for a trigger.</summary>
+internal static class StyleReader
+{
+    public static List<StyleFact> Read(StyledElement element, DataReader data) =>
+    [
+        .. Applied(element, null, data),
+
+        // A theme shows a control's states on the parts of its template.
+        .. TemplateParts.Of(element).SelectMany(part => Applied(part, part.Name ?? part.GetType().Name, data))
+            .Where(fact => fact.TriggerType is not null && fact.Owner.Contains("/template/", StringComparison.Ordinal)),
+    ];
+
+    public static bool IsStock(StyleBase style) => Lineage(style).Last() is ControlTheme && Internals.Source(style) is null;
+
+    private static IEnumerable<StyleFact> Applied(StyledElement element, string? part, DataReader data) =>
+        from frame in element.GetValueStoreDiagnostic().AppliedFrames.Reverse()
+        where frame.Type != IValueFrameDiagnostic.FrameType.Template
+        let style = frame.Source as StyleBase
+        where style is not null
+        let root = Lineage(style).Last()
+        select new StyleFact
+        {
+            Source = root is ControlTheme ? StyleSource.Theme : StyleSource.Style,
+            Owner = string.Concat(Lineage(style).Reverse().Select(Selector)),
+            TriggerType = frame.Priority == BindingPriority.StyleTrigger ? "Selector" : null,
+            IsActive = frame.IsActive,
+            IsStock = IsStock(style),
+            Position = Internals.Source(style),
+            Setters = [.. style.Setters.OfType<Setter>().Select(setter => Fact(element, setter, part, data))],
+        };
+
+    private static IEnumerable<StyleBase> Lineage(StyleBase style)
+    {
+        for (var current = style; current is not null; current = current.Parent as StyleBase)
+            yield return current;
+    }
+
+    private static string Selector(StyleBase style) => (style as ControlTheme)?.TargetType?.Name ?? (style as Style)?.Selector?.ToString().Replace("^", "") ?? "";
+
+    private static SetterFact Fact(StyledElement element, Setter setter, string? part, DataReader data)
+    {
+        var name = setter.Property is { } property ? PropertyReader.NameOf(element, property) : "";
+        return new SetterFact
+        {
+            Target = part,
+            Property = name,
+            Value = setter.Value is DynamicResourceExtension { ResourceKey: { } key } ? $"{{DynamicResource {ValueText.Describe(key)}}}"
+                : Internals.IsBinding(setter.Value) ? $"{{Binding {Internals.Parts(setter.Value!).Path}}}"
+                : data.Text(name, setter.Value),
+        };
+    }
+}

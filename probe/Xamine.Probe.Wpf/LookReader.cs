@@ -1,0 +1,132 @@
+using System.Windows.Automation;
+using System.Windows.Documents;
+using System.Windows.Input;
+using System.Windows.Shapes;
+
+namespace Xamine.Probe.Wpf;
+
+internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementReader<DependencyObject> reader) : ILookReader<DependencyObject>
+{
+    private readonly List<Matrix> _toWindow = [];
+
+    public Look Read(DependencyObject element, int depth)
+    {
+        _toWindow.RemoveRange(depth, _toWindow.Count - depth);
+        var toWindow = ToWindow(element);
+        _toWindow.Add(toWindow);
+        if (element is not UIElement visual)
+        {
+            var plain = new Look { Bounds = reader.Measure(element).Bounds };
+            plain.Set(Quality.TabStop, element is not IInputElement { Focusable: false } && KeyboardNavigation.GetIsTabStop(element));
+            plain.Set(Quality.Patterned, element is not Hyperlink);
+            return plain;
+        }
+
+        var isLayer = VisualTreeHelper.GetParent(visual) is null;
+        var look = new Look { Bounds = Place(new Rect(isLayer ? Surfaces.ClientSize(visual) : visual.RenderSize), toWindow), Fade = 1 - visual.Opacity };
+        look.Clip = isLayer ? look.Bounds : VisualTreeHelper.GetClip(visual) is { } clip ? Place(clip.Bounds, toWindow) : null;
+        look.Set(Quality.Movable, visual is AdornerLayer or GridViewRowPresenterBase || visual.RenderTransform is { Value.IsIdentity: false });
+        look.Set(Quality.IgnoresPointer, !visual.IsHitTestVisible);
+        switch (visual)
+        {
+            case TextBlock text:
+                Fill(look, text.Background);
+                DescribeText(text, look, toWindow);
+                break;
+            case AccessText when TemplateParts.Children(visual).FirstOrDefault() is TextBlock text:
+                DescribeText(text, look, toWindow);
+                look.Pen = ColorOf(text.Foreground);
+                break;
+            case Border border:
+                Fill(look, border.Background);
+                if (border.CornerRadius != default)
+                    look.Radii = [border.CornerRadius.TopLeft, border.CornerRadius.TopRight, border.CornerRadius.BottomRight, border.CornerRadius.BottomLeft];
+                look.Set(Quality.RoundsClip, border.Clip is not null || border.OpacityMask is not null);
+                look.Set(Quality.Patterned, border.GetType() != typeof(Border));
+                break;
+            case ScrollContentPresenter { ScrollOwner: var viewer } viewport:
+                viewer ??= viewport.TemplatedParent as ScrollViewer;
+                look.Set(Quality.RevealsX, viewer?.HorizontalScrollBarVisibility != ScrollBarVisibility.Disabled);
+                look.Set(Quality.RevealsY, viewer?.VerticalScrollBarVisibility != ScrollBarVisibility.Disabled);
+                break;
+            case Panel panel:
+                Fill(look, panel.Background);
+                // A panel that scrolls by itself keeps its own size, and moves its children out of it.
+                look.Set(Quality.RevealsX, panel is IScrollInfo { ScrollOwner: not null, CanHorizontallyScroll: true } or DataGridCellsPanel);
+                look.Set(Quality.RevealsY, panel is IScrollInfo { ScrollOwner: not null, CanVerticallyScroll: true });
+                break;
+            case Shape shape:
+                Fill(look, shape.Fill);
+                look.Pen = ColorOf(shape.Stroke);
+                look.Set(Quality.Figure, shape is not Rectangle);
+                break;
+            case Control control:
+                DescribeControl(control, look);
+                break;
+            default:
+                look.Set(Quality.Patterned, visual is Image or MediaElement or Viewport3D or System.Windows.Interop.HwndHost
+                    || visual.GetType().Name.EndsWith("Chrome", StringComparison.Ordinal) || Roles.Of(visual) == Role.Custom);
+                break;
+        }
+
+        return look;
+    }
+
+    private static Wire.Rect Place(Rect rect, Matrix toWindow) =>
+        Rect.Transform(rect, toWindow) is { IsEmpty: false } placed ? Looks.Area(placed.X, placed.Y, placed.Width, placed.Height) : new();
+
+    private static uint ColorOf(Brush? brush) => brush is SolidColorBrush { Color: var color } ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B) : 0;
+
+    private static void Fill(Look look, Brush? brush)
+    {
+        look.Fill = ColorOf(brush);
+        look.Set(Quality.Patterned, brush is not (null or SolidColorBrush));
+    }
+
+    private static bool IsSetByApp(Control control, DependencyProperty property) =>
+        DependencyPropertyHelper.GetValueSource(control, property).BaseValueSource is BaseValueSource.Style or BaseValueSource.StyleTrigger or BaseValueSource.Local;
+
+    private static void DescribeControl(Control control, Look look)
+    {
+        look.Set(Quality.TabStop, control.Focusable && control.IsTabStop);
+        look.Set(Quality.Labelled, AutomationProperties.GetLabeledBy(control) is not null || Internals.IsTargetOfLabel(control));
+        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height) || !double.IsInfinity(control.MaxWidth) || !double.IsInfinity(control.MaxHeight));
+        look.Set(Quality.Internal, Roles.IsInternal(control));
+        look.Set(Quality.StockColors, !IsSetByApp(control, Control.ForegroundProperty) && !IsSetByApp(control, Control.BackgroundProperty));
+        look.Pen = ColorOf(control.Foreground);
+        look.FontSize = control.FontSize;
+    }
+
+    private static void DescribeText(TextBlock text, Look look, Matrix toWindow)
+    {
+        // Each inline may have a colour of its own.
+        look.Pen = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground) ? 0 : ColorOf(text.Foreground);
+        look.FontSize = text.FontSize;
+        look.Set(Quality.Bold, text.FontWeight >= FontWeights.Bold);
+        look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);
+        look.Set(Quality.Trims, text.TextTrimming != TextTrimming.None);
+        if (!text.IsArrangeValid || Internals.TextSize(text) is not { } size)
+            return;
+        var spare = Math.Max(0, text.RenderSize.Width - text.Padding.Left - text.Padding.Right - size.Width);
+        var left = text.Padding.Left + text.TextAlignment switch { TextAlignment.Center => spare / 2, TextAlignment.Right => spare, _ => 0 };
+        look.Ink = Place(new Rect(new Point(left, text.Padding.Top), size), toWindow);
+    }
+
+    private Matrix ToWindow(DependencyObject element)
+    {
+        if (element is not Visual visual)
+            return _toWindow.LastOrDefault();
+        var own = Matrix.Identity;
+        if (VisualTreeHelper.GetParent(visual) is null)
+        {
+            var origin = tree.WindowOf(visual) is { } window ? Surfaces.OriginOf(visual, window) : default;
+            own.Translate(origin.X, origin.Y);
+            return own;
+        }
+
+        own = VisualTreeHelper.GetTransform(visual)?.Value ?? own;
+        var offset = VisualTreeHelper.GetOffset(visual);
+        own.Translate(offset.X, offset.Y);
+        return own * _toWindow.LastOrDefault();
+    }
+}

@@ -1,0 +1,69 @@
+using System.Collections;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Finds the dictionaries that a lookup passes, without giving any owner one that it lacks.</summary>
+internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAccess
+{
+    public object Identity => dictionary;
+
+    public IEnumerable Keys => dictionary.Keys;
+
+    public object? this[object key]
+    {
+        get => Internals.ResourceOf(dictionary, key);
+        set => dictionary[key] = value;
+    }
+
+    public static IEnumerable<ResourceScope> ScopesOf(DependencyObject element, IElementTree<DependencyObject> tree)
+    {
+        var seen = new HashSet<object>();
+        IEnumerable<ResourceScope> Scopes(object? owner, string origin) =>
+            from dictionary in Within(Internals.ResourcesOf(owner), seen)
+            where dictionary.Count > 0
+            select new ResourceScope(new Resources(dictionary), origin)
+            {
+                DictionarySource = dictionary.Source?.OriginalString,
+                IsStock = IsStock(dictionary),
+                Position = Internals.Source(dictionary) ?? (dictionary.Source is null ? Internals.Source(owner!) : Internals.FileOf(dictionary)),
+            };
+
+        // A lookup follows the logical tree, and the visual one where that ends.
+        for (var current = element; current is not null; current = LogicalTreeHelper.GetParent(current) ?? tree.Parent(current))
+        {
+            var name = PropertyReader.Describe(current).Trim('{', '}');
+            var own = current as FrameworkElement;
+            var template = own is null ? null : Internals.TemplateOf(own);
+            foreach (var scope in Scopes(current, name).Concat(Offers.Chain(own?.Style).SelectMany(style => Scopes(style, $"the style of {name}"))).Concat(Scopes(template, $"the template of {name}")))
+                yield return scope;
+        }
+
+        foreach (var scope in Scopes(Application.Current?.CheckAccess() == true ? Application.Current : null, "Application"))
+            yield return scope;
+    }
+
+    /// <summary>The dictionary and those merged into it, the strongest first. One that is merged many times comes once.</summary>
+    public static IEnumerable<ResourceDictionary> Within(ResourceDictionary? outermost, HashSet<object>? seen = null)
+    {
+        if (outermost is null)
+            yield break;
+        seen ??= [];
+        var pending = new Stack<ResourceDictionary>([outermost]);
+        while (pending.Count > 0)
+        {
+            var next = pending.Pop();
+            if (!seen.Add(next.Source is { IsAbsoluteUri: true } || next.Source?.OriginalString.Contains(';') == true ? next.Source : next))
+                continue;
+            yield return next;
+            foreach (var merged in next.MergedDictionaries.Where(merged => merged is not null))
+                pending.Push(merged);
+        }
+    }
+
+    public static bool IsStock(ResourceDictionary dictionary) => Internals.IsStockFile(dictionary.Source);
+
+    public void Remove(object key) => dictionary.Remove(key);
+
+    public SourcePosition? PositionOf(object key) =>
+        Internals.MadeResources(dictionary).FirstOrDefault(entry => key.Equals(entry.Key)).Value is { } value and (DependencyObject or Style or FrameworkTemplate) ? Internals.Source(value) : null;
+}

@@ -1,0 +1,11 @@
+namespace Xamine.Probe.Diagnostics;
+
+internal static class ProblemKey
+{
+    /// <summary>Equal for the failures that one edit would mend, such as those of a row template.</summary>
+    public static string Of(ProblemFact fact)
+    {
+        var place = fact.Source is { } source ? $"{source.File}:{source.Line}:{source.Column}" : fact.ElementName;
+        return string.Join("|", fact.Kind, place, fact.ElementType, fact.Property, fact.Path ?? fact.Message);
+    }
+}

@@ -1,0 +1,54 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Diagnostics;
+
+/// <summary>One search for what is wrong now. Unlike the log, it keeps nothing for later.</summary>
+internal sealed class ProblemSurvey<T>(IAdapter<T> adapter, Refs<T> refs, Secrets secrets, bool withBindings) where T : class
+{
+    private const int MaxEntries = 2000;
+    private readonly Dictionary<string, ProblemFact> _known = [];
+
+    public ProblemsReply Reply { get; } = new();
+
+    public void Examine(IReadOnlyList<T> roots)
+    {
+        var checks = adapter.Reader.Checks();
+        var found = new List<ProblemFact>();
+        foreach (var element in adapter.Tree.Descendants(roots))
+        {
+            found.Clear();
+            checks.Examine(element, found);
+            if (withBindings)
+                found.AddRange(adapter.Reader.BindingProblems(element));
+            foreach (var error in adapter.Inspector.ValidationErrors(element))
+            {
+                // A control passes its errors on to the parts that show them.
+                if (adapter.Tree.TemplateOwner(element) is not { } owner || !adapter.Inspector.ValidationErrors(owner).Any())
+                    found.Add(new ProblemFact { Kind = ProblemKind.Validation, Message = adapter.Tree.IsInSecret(element) ? Protocol.Redacted : ValueText.OfValidationError(error) });
+            }
+            foreach (var fact in found)
+                Add(element, fact);
+        }
+    }
+
+    private void Add(T element, ProblemFact fact)
+    {
+        fact.Source ??= adapter.NearestSource(element);
+        fact.ElementType = TypeNames.Plain(element.GetType());
+        fact.ElementName = adapter.Tree.NameOf(element);
+        fact.Message = secrets.Scrub(fact.Message);
+        if (!_known.TryGetValue(ProblemKey.Of(fact), out var known))
+        {
+            if (_known.Count >= MaxEntries)
+            {
+                Reply.Dropped++;
+                return;
+            }
+            fact.Element = refs.IdOf(element);
+            Reply.Problems.Add(_known[ProblemKey.Of(fact)] = known = fact);
+        }
+        known.Count++;
+    }
+}

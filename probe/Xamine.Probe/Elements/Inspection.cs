@@ -1,0 +1,126 @@
+using System.Collections;
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Elements;
+
+/// <summary>Answers an <see cref="InspectCall"/>, and keeps secrets out of every part of the answer.</summary>
+internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T element) where T : class
+{
+    private static readonly string[] BehaviorLibraries =
+        ["System.Windows.Interactivity.Interaction", "Microsoft.Xaml.Behaviors.Interaction", "Avalonia.Xaml.Interactivity.Interaction"];
+
+    private readonly IInspector<T> _inspector = adapter.Inspector;
+    private readonly bool _isSecret = adapter.Tree.IsInSecret(element);
+    private DataReader? _data;
+
+    private DataReader Data => _data ??= new DataReader(secrets, GuardedMembers(), _inspector.Describe, _inspector.IsFrameworkType);
+
+    public InspectReply Read(InspectCall call) => new()
+    {
+        Bindings = call.Bindings ? _inspector.Bindings(element, Data).ConvertAll(Completed) : [],
+        Data = call.Data is { } data ? DataRows(data) : [],
+        Styles = call.Styles ? _inspector.Styles(element, Data) : [],
+        Resources = call.Resources is { } resources ? Resources(resources) : [],
+        Behaviors = call.Behaviors ? Behaviors() : [],
+        Accessibility = call.Accessibility ? Accessibility() : null,
+        ValidationErrors = [.. _inspector.ValidationErrors(element).Select(error => _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error)))],
+    };
+
+    private HashSet<string> GuardedMembers()
+    {
+        var guarded = new HashSet<string>();
+        foreach (var field in adapter.Tree.Descendants(adapter.Tree.Windows()))
+        {
+            if (adapter.Tree.RoleOf(field.GetType()) != Role.Edit || !adapter.Tree.HoldsSecret(field))
+                continue;
+            var texts = adapter.Reader.Bindings(field).Where(binding => binding.Kind == BindingKind.Binding && (binding.Property == "Text" || secrets.IsSecret(binding.Property)));
+            guarded.UnionWith(texts.Select(binding => binding.Path.Split('.').Last()).Where(member => !secrets.IsRevealed(member)));
+        }
+        return guarded;
+    }
+
+    private BindingRecord Completed(BindingRecord record)
+    {
+        var context = _inspector.DataContext(element);
+        record.DataContextIsNull = context is null;
+        record.DataContextType = context is null ? null : TypeNames.Display(context.GetType());
+        record.ChildBindings.ForEach(child => Completed(child));
+        var isRedacted = adapter.Reader.Properties(element, [record.Property], _isSecret).Exists(property => property.Redacted);
+        if (isRedacted || record.Steps.Exists(step => step.Value == Protocol.Redacted) || record.ChildBindings.Exists(child => child.ResolvedValue == Protocol.Redacted))
+        {
+            record.ResolvedValue = Protocol.Redacted;
+            if (record.Steps.LastOrDefault() is { Value: not null } last)
+                last.Value = Protocol.Redacted;
+        }
+        return record;
+    }
+
+    private List<DataFact> DataRows(DataQuery query)
+    {
+        // The data of a row that shows a secret is that secret.
+        var hidesAll = _isSecret && adapter.Tree.RoleOf(element.GetType()) != Role.Edit;
+        var row = Data.Read("DataContext", typeof(object), () => hidesAll ? Protocol.Redacted : _inspector.DataContext(element), out var value);
+        foreach (var step in MemberPath.StepsOf(query.Path))
+        {
+            if (value is null || hidesAll)
+                break;
+            row = Data.Step(value, step, out value);
+        }
+        return Data.Tree(row, value, query.Depth);
+    }
+
+    private List<ResourceFact> Resources(ResourceQuery query)
+    {
+        var firstScopes = new Dictionary<object, ResourceScope>();
+        var facts = new List<ResourceFact>();
+        foreach (var scope in _inspector.ResourceScopes(element))
+        {
+            foreach (var key in scope.Keys().OrderBy(_inspector.Describe, StringComparer.Ordinal))
+            {
+                var isShadowed = firstScopes.TryGetValue(key, out var first);
+                firstScopes[key] = first ??= scope;
+                var name = _inspector.Describe(key);
+                if ((first.IsStock && !query.Themes) || name.IndexOf(query.Filter, StringComparison.OrdinalIgnoreCase) < 0)
+                    continue;
+                var row = Data.Read(key as string ?? "", typeof(object), () => scope.Entries[key], out _);
+                facts.Add(new ResourceFact
+                {
+                    Key = name,
+                    ValueTypeName = row.TypeName,
+                    Value = row.Value,
+                    Error = row.Error?.Replace("its getter threw", "making it threw"),
+                    Origin = scope.Origin,
+                    DictionarySource = scope.DictionarySource,
+                    Position = scope.PositionOf(key),
+                    Shadowed = isShadowed,
+                });
+            }
+        }
+        return facts;
+    }
+
+    private List<BehaviorFact> Behaviors() =>
+    [
+        .. from behaviors in _inspector.AttachedValues(element, owner => BehaviorLibraries.Contains(owner.FullName)).OfType<IEnumerable>()
+           from object behavior in behaviors
+           select new BehaviorFact
+           {
+               TypeName = behavior.GetType().FullName ?? "",
+               AssemblyName = behavior.GetType().Assembly.GetName().Name ?? "",
+               Position = _inspector.SourceOf(behavior),
+               Properties = [.. Data.Tree(new DataFact(), behavior, 3).Skip(1)],
+           },
+    ];
+
+    private AccessibilityFact Accessibility()
+    {
+        var fact = _inspector.Accessibility(element);
+
+        // A name is made from the text inside, when nothing else gives one.
+        if (_isSecret || adapter.Tree.Descendants([element]).Take(200).Any(adapter.Tree.HoldsSecret))
+            fact.Name = adapter.Reader.Properties(element, ["AutomationProperties.Name"], false).FirstOrDefault()?.Value;
+        return fact;
+    }
+}

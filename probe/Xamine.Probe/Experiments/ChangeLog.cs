@@ -1,0 +1,159 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Experiments;
+
+/// <summary>The changes that have been made. Of several to one thing the latest is in force, so they can be undone in any order.</summary>
+internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : IDisposable where T : class
+{
+    private const int MaxEntries = 500;
+    private readonly List<Entry> _entries = [];
+    private uint _last;
+    private uint _dropped;
+    private volatile bool _isClosed;
+
+    public ChangeFact Set(T window, T element, SetCall call)
+    {
+        var proposal = new Proposal<T>(adapter, session.Secrets, element, call);
+        var fact = proposal.Fact;
+        var earlier = Standing().LastOrDefault(other => other.Override?.Holder == proposal.Holder && other.Fact.Subject == fact.Subject && other.Fact.Name == fact.Name);
+        var slot = earlier?.Override?.Slot ?? proposal.Slot;
+        fact.Before = Text(slot.Value);
+        fact.Asked = Text(proposal.Value);
+        fact.Status = ChangeStatus.Valid;
+        if (earlier is not null)
+        {
+            fact.Redefines = earlier.Fact.Redefines;
+            fact.Definition = earlier.Fact.Definition;
+        }
+        if (call.DryRun)
+            return fact;
+        if (_isClosed || Standing().Count >= MaxEntries)
+            throw new ProbeException(ErrorCode.LimitExceeded, _isClosed ? "the session has closed" : $"{MaxEntries} changes are in force; reset some");
+
+        try
+        {
+            slot.Apply(proposal.Value);
+            adapter.Editor.Layout(window);
+        }
+        catch (Exception thrown) when (thrown is not ProbeException)
+        {
+            FallBack(slot, earlier);
+            adapter.Editor.Layout(window);
+            throw new ProbeException(ErrorCode.OutcomeNotReached, session.Secrets.Scrub($"the change was undone, because it threw {ExceptionFacts.Summary(thrown)}"));
+        }
+
+        fact.After = Text(slot.Value);
+        fact.Status = ChangeStatus.Active;
+        if (earlier is not null)
+            earlier.Fact.Status = ChangeStatus.Shadowed;
+        Keep(new Entry(fact, new Override(adapter.ThreadOf(element), proposal.Holder, slot, proposal.Value)));
+        session.Log.Write(LogSource.Framework, $"Xamine changed {fact.Name} of e{fact.Element}");
+        return fact;
+    }
+
+    public ChangeList Reset(ResetCall call, RequestScope scope)
+    {
+        var chosen = Standing().FindAll(entry => call.Change is null || entry.Fact.Number == call.Change);
+        if (call.Change is { } number && (number == 0 || number > _last))
+            throw new ProbeException(ErrorCode.InvalidArgument, $"this run has no change c{number}");
+        foreach (var group in Enumerable.Reverse(chosen).GroupBy(entry => entry.Override?.Thread))
+            group.Key?.Run(scope, () => group.Count(Undo));
+        return new ChangeList { Changes = chosen.ConvertAll(entry => entry.Fact) };
+    }
+
+    public ChangeList History()
+    {
+        lock (_entries)
+            return new ChangeList { Changes = _entries.ConvertAll(entry => entry.Fact), Dropped = _dropped };
+    }
+
+    /// <summary>The number of the change that is in force on a property.</summary>
+    public uint? InForce(T element, string property) => Standing()
+        .Find(entry => entry.Override?.Holder == element && entry.Fact is { Subject: Subject.Property, Status: ChangeStatus.Active } && entry.Fact.Name == property)?.Fact.Number;
+
+    public void Dispose()
+    {
+        _isClosed = true;
+        foreach (var thread in adapter.Threads)
+        {
+            thread.PostGuarded(session.Log, "undo its changes", () =>
+            {
+                foreach (var entry in Enumerable.Reverse(Standing()).Where(entry => entry.Override?.Thread == thread))
+                    Undo(entry);
+            });
+        }
+    }
+
+    private static void FallBack(Slot slot, Entry? earlier)
+    {
+        if (earlier?.Override is { } standing)
+            slot.Apply(standing.Value);
+        else
+            slot.Restore();
+    }
+
+    private List<Entry> Standing()
+    {
+        lock (_entries)
+            return _entries.FindAll(entry => entry.Override is not null);
+    }
+
+    private string? Text(object? value) => value is null || value == Slot.Absent ? null : session.Secrets.Scrub(adapter.Inspector.Describe(value));
+
+    private void Keep(Entry entry)
+    {
+        lock (_entries)
+        {
+            entry.Fact.Number = ++_last;
+            _entries.Add(entry);
+            if (_entries.Count > MaxEntries && _entries.Remove(_entries.First(old => old.Override is null)))
+                _dropped++;
+        }
+    }
+
+    private bool Undo(Entry entry)
+    {
+        if (entry.Override is not { Slot: var slot })
+            return false;
+        var wasActive = entry.Fact.Status == ChangeStatus.Active;
+        entry.Override = null;
+        entry.Fact.Status = ChangeStatus.Reset;
+        if (!wasActive)
+            return true;
+        var earlier = Standing().LastOrDefault(other => other.Override?.Slot == slot);
+        if (earlier is not null)
+            earlier.Fact.Status = ChangeStatus.Active;
+        try
+        {
+            FallBack(slot, earlier);
+        }
+        catch (Exception thrown)
+        {
+            // The value is back by the time that a handler of the app's throws, and the other changes must still go.
+            session.Log.Write(LogSource.Exception, thrown.ToString());
+        }
+        return true;
+    }
+
+    private sealed class Entry(ChangeFact fact, Override standing)
+    {
+        public ChangeFact Fact { get; } = fact;
+
+        /// <summary>Dropped when it is undone, so that the history keeps no element alive.</summary>
+        public Override? Override { get; set; } = standing;
+    }
+
+    private sealed class Override(UiThread thread, object holder, Slot slot, object? value)
+    {
+        public UiThread Thread { get; } = thread;
+
+        public object Holder { get; } = holder;
+
+        public Slot Slot { get; } = slot;
+
+        public object? Value { get; } = value;
+    }
+}

@@ -1,0 +1,47 @@
+using System.Collections.Concurrent;
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Experiments;
+
+/// <summary>The states that each client has forced. They never outlive its connection.</summary>
+internal sealed class ForcedStates<T>(IAdapter<T> adapter, LogFile log) where T : class
+{
+    private readonly ConcurrentDictionary<uint, KeyValuePair<UiThread, Stack<Action>>> _forced = new();
+
+    /// <summary>Called on the element's thread.</summary>
+    public Done Force(T element, ForceCall call, RequestScope scope)
+    {
+        var undo = _forced.GetOrAdd(scope.Client, _ => new(adapter.ThreadOf(element), new())).Value;
+        Unwind(undo);
+        adapter.Editor.Force(element, call.States, undo);
+
+        // The disconnect may have come just before this was recorded.
+        if (scope.IsCancelled)
+            Unwind(undo);
+        return new Done();
+    }
+
+    public Done Release(RequestScope scope)
+    {
+        if (_forced.TryGetValue(scope.Client, out var forced))
+            forced.Key.Run(scope, () => Unwind(forced.Value));
+        _forced.TryRemove(scope.Client, out _);
+        return new Done();
+    }
+
+    public void Abandon(uint client)
+    {
+        if (_forced.TryRemove(client, out var forced))
+            forced.Key.PostGuarded(log, "release a forced state", () => Unwind(forced.Value));
+    }
+
+    private static Done Unwind(Stack<Action> undo)
+    {
+        while (undo.Count > 0)
+            undo.Pop()();
+        return new Done();
+    }
+}

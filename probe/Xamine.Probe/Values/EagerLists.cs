@@ -1,0 +1,18 @@
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Values;
+
+public static class EagerLists
+{
+    private const int FewItems = 50;
+
+    /// <summary>A list that has made an element for each of many items. A virtualising one that shows them all at once is well.</summary>
+    public static ProblemFact? Examine(int items, int elements, Type panel, bool virtualizes, bool outgrowsWindow) =>
+        items <= FewItems || elements < items || (virtualizes && !outgrowsWindow) ? null : new ProblemFact
+        {
+            Kind = virtualizes ? ProblemKind.UnboundedList : ProblemKind.EagerList,
+            OwnerType = TypeNames.Plain(panel),
+            Path = "",
+            Message = FormattableString.Invariant($"{items}"),
+        };
+}

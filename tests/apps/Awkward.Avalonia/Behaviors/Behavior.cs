@@ -1,0 +1,3 @@
+namespace Avalonia.Xaml.Interactivity;
+
+public abstract class Behavior : AvaloniaObject;
