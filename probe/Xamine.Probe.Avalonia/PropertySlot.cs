@@ -1,4 +1,5 @@
 using Avalonia.Data;
+using Avalonia.Data.Core;
 using Avalonia.Diagnostics;
 using Xamine.Probe.Experiments;
 
@@ -55,15 +56,20 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
     /// <summary>The layer is added empty, so that it can be removed even when a handler throws at its first value.</summary>
     private Action AddLayer()
     {
-        // What the user has typed or ticked lies in no layer, and any new layer wipes it.
         var before = element.GetDiagnostic(property);
-        var isUnbound = BindingOperations.GetBindingExpressionBase(element, property) is null;
         var layer = element.Bind(property, this, BindingPriority.Animation);
         return () =>
         {
             layer.Dispose();
-            if (before.IsOverriddenCurrentValue && isUnbound && !Equals(Value, before.Value))
-                element.SetCurrentValue(property, before.Value);
+
+            // A template's two-way binding echoes the value into the layer beneath, and what the user has typed lies in no layer at all.
+            var wasEchoed = Equals(Value, _value.Value);
+            var binding = BindingOperations.GetBindingExpressionBase(element, property) as UntypedBindingExpressionBase;
+            var wanted = binding is { IsRunning: true } ? (wasEchoed ? binding.GetValueOrDefault() : Value)
+                : before.IsOverriddenCurrentValue || (wasEchoed && before.Priority == BindingPriority.LocalValue) ? before.Value
+                : Value;
+            if (!Equals(Value, wanted))
+                element.SetCurrentValue(property, wanted);
         };
     }
 }

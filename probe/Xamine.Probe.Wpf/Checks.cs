@@ -27,14 +27,15 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
         foreach (var use in UsesOf(own.Style, 0).Concat(UsesOf(template, Internals.TemplateChildIndex(own))))
             Add(own, use.Key, [MissingResource(own, use.Key, use.Value)], found);
 
+        if (own.TemplatedParent is Control)
+            return;
         foreach (var entry in Resources.Within(Internals.ResourcesOf(own)).Where(dictionary => !Resources.IsStock(dictionary)).SelectMany(Internals.MadeResources))
         {
             if (entry.Value is Freezable { IsFrozen: false, CanFreeze: true } thawed)
                 found.Add(new ProblemFact { Kind = ProblemKind.Unfrozen, Path = ValueText.Describe(entry.Key), OwnerType = TypeNames.Plain(thawed.GetType()), Source = Internals.Source(thawed) });
         }
 
-        if (own.TemplatedParent is Control)
-            return;
+        
         AddLocalBrushes(own, found);
         if (own is ItemsControl { ItemsSource: not null } list && Internals.ItemsHost(list) is { } panel && EagerLists.Examine(
             list.Items.Count,

@@ -44,7 +44,7 @@ fn set_and_reset(setup: Setup) {
     app.ok("set #inner Margin -4,0");
     app.ok("set #inner HorizontalAlignment right");
     app.ok("set #brittle Level 5").has("Level: 1 -> 5");
-    app.ok("set #list Opacity 0.5");
+    app.ok("set #literal Text other");
     app.ok("set #deep FontWeight Bold");
     app.ok("set #deep Foreground {x:Null}");
     app.ok("set #styled Height 9 --dry-run").has("would set …Height: Auto -> 9");

@@ -171,7 +171,6 @@ fn has_name(scene: &Scene<'_>, control: Element<'_>) -> bool {
     extras.label.is_some()
         || extras.placeholder.is_some()
         || control.is(State::HasToolTip)
-        
         || scene.look(control).has(Quality::Labelled)
         || (!roles::is_field(control.role()) && (has_words() || control.subtree().any(|inner| inner.extras().label.is_some())))
         // A cell's editor is named by its column, and a calendar says what it is.
