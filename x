@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench
+# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf]
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -50,7 +50,8 @@ if [ "$(uname)" = Linux ]; then
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
     has git || need_packages git
     has cc || need_packages gcc libc6-dev
-    case "$*" in "demo wpf" | test*) need_wine ;; esac
+    case "$*" in *wpf* | test*) need_wine ;; esac
+    case "$*" in test*) need_packages libgtk-3-0 ;; esac
     case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac
     case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
 fi

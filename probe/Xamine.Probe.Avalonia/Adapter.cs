@@ -45,6 +45,12 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public UiThread ThreadOf(StyledElement element) => _thread;
 
+    public void InterceptPickers(Pickers.PreparedPick pick, RequestScope scope)
+    {
+        var interception = _thread.Run(scope, () => new PickerInterception(pick, _surfaces.Windows()));
+        pick.WhenEnded(() => PostGuarded("give the file dialogs back", interception.Dispose));
+    }
+
     public void Start(ElementServices<StyledElement> services)
     {
         _services = services;

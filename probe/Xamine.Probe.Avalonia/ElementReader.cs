@@ -16,6 +16,7 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
             Title = new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = window.ClientSize.ToWire(),
             Position = new Wire.Point { X = window.Position.X, Y = window.Position.Y },
+            ClientOrigin = window.PointToScreen(default).ToPoint(1).ToWire(),
             Scaling = window.RenderScaling,
             State = window.WindowState.ToString(),
             Visible = window.IsVisible,

@@ -11,6 +11,10 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
 
     public StyledElement? Focused => RawInput.Focused;
 
+    public StyledElement? Captor => _raw.Captor;
+
+    public bool IsUnderPointer(StyledElement element) => element is InputElement { IsPointerOver: true };
+
     public bool IsEnabled(StyledElement element) => element is not InputElement { IsEffectivelyEnabled: false };
 
     public StyledElement? BlockingDialog(StyledElement window) => Surfaces.BlockingDialog((Window)window);
@@ -36,21 +40,28 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     public Action? Perform(StyledElement window, StyledElement element, IStep request)
     {
         var top = (Window)window;
+        // What is down is let go, whatever has become of its window.
+        if (request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
+            return _raw.Pointer(top, release);
+        if (request is KeyStep { Phase: KeyPhase.Up } lifted)
+            return _raw.Press(top, lifted);
         if (top.PlatformImpl is null)
             throw Refusal("its window has closed");
         switch (request)
         {
-            case ClickStep or HoverStep or WheelStep or KeyStep or TextStep when Surfaces.BlockingDialog(top) is not null:
+            case ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep when Surfaces.BlockingDialog(top) is not null:
                 throw Refusal("a modal dialog takes its window's input");
             case ClickStep click:
                 return _raw.Click(top, click);
+            case PointerStep pointer:
+                return _raw.Pointer(top, pointer);
             case HoverStep hover:
                 return _raw.Hover(top, hover.Point.ToAvalonia());
             case WheelStep wheel:
                 return _raw.Wheel(top, wheel);
             case KeyStep key:
                 TakeKeyboard(top);
-                return RawInput.Press(top, key);
+                return _raw.Press(top, key);
             case TextStep text:
                 TakeKeyboard(top);
                 return RawInput.Type(top, text.Text);

@@ -33,6 +33,15 @@ internal static class Internals
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
     public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_extData") ?? Get<object>(grid, "_data"), name) ?? [];
 
+    public static void SetStorageProvider(TopLevel top, Avalonia.Platform.Storage.IStorageProvider provider) =>
+        typeof(TopLevel).GetField("_storageProvider", Any)?.SetValue(top, provider);
+
+    /// <summary>The public ways to a storage item give none for a path that does not exist.</summary>
+    public static object? StorageItem(string path, bool isFolder) =>
+        typeof(Dispatcher).Assembly.GetType($"Avalonia.Platform.Storage.FileIO.BclStorage{(isFolder ? "Folder" : "File")}") is { } type
+            ? Activator.CreateInstance(type, isFolder ? new DirectoryInfo(path) : new FileInfo(path))
+            : null;
+
     public static Control? HostOf(Popup popup) => Get<Control>(popup, "Host");
 
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");

@@ -6,10 +6,23 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Feeds events in where the platform does. The real mouse and keyboard are left alone.</summary>
 internal sealed class RawInput(Surfaces surfaces)
 {
+    private static readonly (Key Key, RawInputModifiers Flag)[] ModifierKeys =
+    [
+        (Key.LeftCtrl, RawInputModifiers.Control), (Key.LeftAlt, RawInputModifiers.Alt),
+        (Key.LeftShift, RawInputModifiers.Shift), (Key.LWin, RawInputModifiers.Meta),
+    ];
+
     private Pointer? _pointer;
     private WeakReference<TopLevel>? _hovered;
+    private RawInputModifiers _heldKeys;
+    private RawInputModifiers _heldButtons;
+
+    /// <summary>While a button is down, the platform sends every event to the layer in which it went down.</summary>
+    private Target? _grab;
 
     public static StyledElement? Focused => Keyboard?.FocusedElement as StyledElement;
+
+    public StyledElement? Captor => _pointer?.Captured as StyledElement;
 
     private static KeyboardDevice? Keyboard => AvaloniaLocator.Current.GetService<IKeyboardDevice>() as KeyboardDevice;
 
@@ -25,19 +38,44 @@ internal sealed class RawInput(Surfaces surfaces)
     public Action Hover(Window window, Point point)
     {
         var target = Aim(window, point);
-        return () => MoveTo(target, RawInputModifiers.None);
+        return () => MoveTo(target, _heldKeys);
+    }
+
+    public Action? Pointer(Window window, PointerStep step)
+    {
+        var (down, up, button) = EventsOf(step.Button);
+        var point = step.Point?.ToAvalonia() ?? default;
+        var grab = _grab;
+        var before = _heldKeys | _heldButtons | ToRaw(step.Modifiers);
+        if (step.Phase is PointerPhase.Up or PointerPhase.Cancel)
+        {
+            _heldButtons &= ~button;
+            _grab = _heldButtons == 0 ? null : grab;
+            if (grab?.Layer.PlatformImpl is null)
+                return () => _pointer?.Capture(null);
+        }
+
+        var target = grab?.Layer.PlatformImpl is null ? Aim(window, point) : grab with { Position = point - Surfaces.OriginOf(grab.Layer) };
+        if (step.Phase == PointerPhase.Down)
+            (_heldButtons, _grab) = (_heldButtons | button, target);
+        return () =>
+        {
+            if (step.Phase == PointerPhase.Cancel)
+                _pointer?.Capture(null);
+            else
+                MoveTo(target, before);
+            if (step.Phase == PointerPhase.Down)
+                target.Send(down, before | button);
+            else if (step.Phase != PointerPhase.Move)
+                target.Send(up, before & ~button);
+        };
     }
 
     public Action Click(Window window, ClickStep click)
     {
         var target = Aim(window, click.Point.ToAvalonia());
-        var keys = ToRaw(click.Modifiers);
-        var (down, up, held) = click.Button switch
-        {
-            PointerButton.Right => (RawPointerEventType.RightButtonDown, RawPointerEventType.RightButtonUp, RawInputModifiers.RightMouseButton),
-            PointerButton.Middle => (RawPointerEventType.MiddleButtonDown, RawPointerEventType.MiddleButtonUp, RawInputModifiers.MiddleMouseButton),
-            _ => (RawPointerEventType.LeftButtonDown, RawPointerEventType.LeftButtonUp, RawInputModifiers.LeftMouseButton),
-        };
+        var keys = ToRaw(click.Modifiers) | _heldKeys;
+        var (down, up, held) = EventsOf(click.Button);
         return () =>
         {
             MoveTo(target, keys);
@@ -61,8 +99,8 @@ internal sealed class RawInput(Surfaces surfaces)
         var delta = -(Vector)wheel.Notches.ToAvalonia();
         return () =>
         {
-            MoveTo(target, RawInputModifiers.None);
-            Send(target.Layer, new RawMouseWheelEventArgs(target.Mouse, Now, target.Root, target.Position, delta, RawInputModifiers.None));
+            MoveTo(target, _heldKeys);
+            Send(target.Layer, new RawMouseWheelEventArgs(target.Mouse, Now, target.Root, target.Position, delta, _heldKeys));
         };
     }
 
@@ -72,18 +110,18 @@ internal sealed class RawInput(Surfaces surfaces)
         return () => Send(window, new RawTextInputEventArgs(keyboard, Now, root, text));
     }
 
-    public static Action Press(Window window, KeyStep step)
+    public Action? Press(Window window, KeyStep step)
     {
         if (!Enum.TryParse<Key>(step.Key, out var key))
             throw new ProbeException(ErrorCode.InvalidArgument, $"Avalonia has no key {step.Key}");
+        var asked = ToRaw(step.Modifiers);
+        var own = Array.Find(ModifierKeys, modifier => modifier.Key == key).Flag;
+        var held = _heldKeys;
+        var modifierKeys = ModifierKeys.Where(modifier => asked.HasFlag(modifier.Flag) && (step.Phase != KeyPhase.Press || !held.HasFlag(modifier.Flag))).ToList();
+        _heldKeys = step.Phase switch { KeyPhase.Down => held | asked | own, KeyPhase.Up => held & ~(asked | own), _ => held };
+        if (window.PlatformImpl is null)
+            return null;
         var (keyboard, root) = KeyboardOf(window);
-        var all = ToRaw(step.Modifiers);
-        var modifierKeys = new[]
-        {
-            (Key: Key.LeftCtrl, Flag: RawInputModifiers.Control), (Key: Key.LeftAlt, Flag: RawInputModifiers.Alt),
-            (Key: Key.LeftShift, Flag: RawInputModifiers.Shift), (Key: Key.LWin, Flag: RawInputModifiers.Meta),
-        }.Where(modifier => all.HasFlag(modifier.Flag)).ToList();
-        var held = RawInputModifiers.None;
 
         bool SendKey(RawKeyEventType type, Key which, string? symbol)
         {
@@ -97,13 +135,19 @@ internal sealed class RawInput(Surfaces surfaces)
         var symbol = step.Text ?? (step.Key.Length == 1 ? step.Key.ToLowerInvariant() : null);
         return () =>
         {
-            foreach (var modifier in modifierKeys)
+            if (step.Phase != KeyPhase.Up)
             {
-                held |= modifier.Flag;
-                SendKey(RawKeyEventType.KeyDown, modifier.Key, null);
+                foreach (var modifier in modifierKeys)
+                {
+                    held |= modifier.Flag;
+                    SendKey(RawKeyEventType.KeyDown, modifier.Key, null);
+                }
+                if (!SendKey(RawKeyEventType.KeyDown, key, symbol) && step.Text is { } text)
+                    Send(window, new RawTextInputEventArgs(keyboard, Now, root, text));
             }
-            if (!SendKey(RawKeyEventType.KeyDown, key, symbol) && step.Text is { } text)
-                Send(window, new RawTextInputEventArgs(keyboard, Now, root, text));
+            if (step.Phase == KeyPhase.Down)
+                return;
+            held &= ~own;
             SendKey(RawKeyEventType.KeyUp, key, symbol);
             foreach (var modifier in Enumerable.Reverse(modifierKeys))
             {
@@ -113,9 +157,16 @@ internal sealed class RawInput(Surfaces surfaces)
         };
     }
 
+    private static (RawPointerEventType Down, RawPointerEventType Up, RawInputModifiers Flag) EventsOf(PointerButton button) => button switch
+    {
+        PointerButton.Right => (RawPointerEventType.RightButtonDown, RawPointerEventType.RightButtonUp, RawInputModifiers.RightMouseButton),
+        PointerButton.Middle => (RawPointerEventType.MiddleButtonDown, RawPointerEventType.MiddleButtonUp, RawInputModifiers.MiddleMouseButton),
+        _ => (RawPointerEventType.LeftButtonDown, RawPointerEventType.LeftButtonUp, RawInputModifiers.LeftMouseButton),
+    };
+
     private static (KeyboardDevice, IInputRoot) KeyboardOf(Window window) => (Keyboard ?? throw Unavailable(), RootOf(window));
 
-    private static Pointer NewPointer() => new(Pointer.GetNextFreeId(), PointerType.Mouse, true);
+    private static Pointer NewPointer() => new(Avalonia.Input.Pointer.GetNextFreeId(), PointerType.Mouse, true);
 
     private static IInputRoot RootOf(TopLevel layer) => Internals.InputRoot(layer) ?? throw Unavailable();
 

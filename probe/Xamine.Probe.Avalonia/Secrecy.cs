@@ -13,6 +13,7 @@ internal sealed class Secrecy(Secrets secrets)
 
     public bool HoldsSecret(StyledElement element) => element switch
     {
+        _ when Secrets.Concealed is { Count: > 0 } names && (names.Contains(element.Name) || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
         TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty),
         TextBlock block => IsBound(block, TextBlock.TextProperty) || (block.Inlines is { Count: > 0 } inlines && inlines.Any(HoldsSecret)),
         Run => IsBound(element, Run.TextProperty),

@@ -52,6 +52,11 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         ? ThreadFor(dispatcher)
         : throw new ProbeException(ErrorCode.StaleRef, "the ref is stale: its UI thread has ended");
 
+    /// <summary>WPF always shows the system's dialog, which the core answers.</summary>
+    public void InterceptPickers(Pickers.PreparedPick pick, RequestScope scope)
+    {
+    }
+
     public void Start(ElementServices<DependencyObject> services)
     {
         _services = services;

@@ -2,7 +2,6 @@ using System.Diagnostics;
 using Xamine.Probe.Elements;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Wpf;
-using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe;
 
@@ -11,9 +10,9 @@ public sealed class AdapterEntry : IAdapterEntry
     private readonly Stopwatch _waited = Stopwatch.StartNew();
 
     /// <summary>Asked of Win32: running WPF's static constructors beside the app's own start-up can deadlock.</summary>
-    public bool IsUiRunning => User32.ProcessWindows().Exists(window =>
-        User32.ClassOf(window).StartsWith("HwndWrapper[", StringComparison.Ordinal)
-        && (User32.IsWindowVisible(window) || (_waited.ElapsedMilliseconds > 1500 && User32.TextOf(window) is not ("" or "SystemResourceNotifyWindow" or "MediaContextNotificationWindow"))));
+    public bool IsUiRunning => Win32Windows.OfProcess().Exists(window =>
+        Win32Windows.ClassOf(window).StartsWith("HwndWrapper[", StringComparison.Ordinal)
+        && (Win32Windows.IsWindowVisible(window) || (_waited.ElapsedMilliseconds > 1500 && Win32Windows.TextOf(window) is not ("" or "SystemResourceNotifyWindow" or "MediaContextNotificationWindow"))));
 
     public void Prepare() => LogTap.Install();
 

@@ -27,7 +27,8 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
         foreach (var use in UsesOf(own.Style, 0).Concat(UsesOf(template, Internals.TemplateChildIndex(own))))
             Add(own, use.Key, [MissingResource(own, use.Key, use.Value)], found);
 
-        if (own.TemplatedParent is Control)
+        // A control may also add parts of its own to a panel of its template, as a calendar does.
+        if (own.TemplatedParent is Control || own.Parent is Panel { TemplatedParent: Control })
             return;
         foreach (var entry in Resources.Within(Internals.ResourcesOf(own)).Where(dictionary => !Resources.IsStock(dictionary)).SelectMany(Internals.MadeResources))
         {
@@ -35,7 +36,6 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
                 found.Add(new ProblemFact { Kind = ProblemKind.Unfrozen, Path = ValueText.Describe(entry.Key), OwnerType = TypeNames.Plain(thawed.GetType()), Source = Internals.Source(thawed) });
         }
 
-        
         AddLocalBrushes(own, found);
         if (own is ItemsControl { ItemsSource: not null } list && Internals.ItemsHost(list) is { } panel && EagerLists.Examine(
             list.Items.Count,
@@ -61,8 +61,10 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
         return new ProblemFact { Kind = kind, Path = BindingReader.PathOf(part.ParentBinding), OwnerType = TypeNames.Display(source.GetType()) };
     }
 
-    private IEnumerable<KeyValuePair<DependencyProperty, object?>> UsesOf(object? styleOrTemplate, int index) => styleOrTemplate is null ? []
-        : (_uses.TryGetValue(styleOrTemplate, out var uses) ? uses : _uses[styleOrTemplate] = Internals.ResourceUses(styleOrTemplate))[index];
+    private IEnumerable<KeyValuePair<DependencyProperty, object?>> UsesOf(object? styleOrTemplate, int index) => styleOrTemplate is null ? [] : AllUsesOf(styleOrTemplate)[index];
+
+    private ILookup<int, KeyValuePair<DependencyProperty, object?>> AllUsesOf(object styleOrTemplate) =>
+        _uses.TryGetValue(styleOrTemplate, out var uses) ? uses : _uses[styleOrTemplate] = Internals.ResourceUses(styleOrTemplate);
 
     private void Add(FrameworkElement element, DependencyProperty property, IEnumerable<ProblemFact?> facts, List<ProblemFact> found)
     {
@@ -74,7 +76,7 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
     }
 
     private ProblemFact? MissingResource(FrameworkElement element, DependencyProperty property, object? used) =>
-        used is not string key || element.TryFindResource(key) is not null ? null : new ProblemFact
+        used is not string key || element.TryFindResource(key) is not null || IsThemesOwnFault(element, key) ? null : new ProblemFact
         {
             Kind = ProblemKind.MissingResource,
             Path = key,
@@ -82,6 +84,16 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             OwnerMembers = ResourceScope.Names(Resources.ScopesOf(element, tree)),
             Source = new Offers(element, property, bindings).MadeTo(element).FirstOrDefault(offer => offer.ResourceMissing && offer.Binding?.Path == key)?.Position,
         };
+
+    /// <summary>WPF's Fluent theme itself uses keys that it does not define.</summary>
+    private bool IsThemesOwnFault(FrameworkElement element, string key)
+    {
+        var stock = Resources.ScopesOf(element, tree).Where(scope => scope.IsStock).SelectMany(scope => Internals.MadeResources((ResourceDictionary)scope.Entries.Identity));
+        var values = stock.Select(entry => entry.Value).ToList();
+        var setters = values.OfType<Style>().SelectMany(style => style.Setters.Concat(style.Triggers.OfType<Trigger>().SelectMany(trigger => trigger.Setters)));
+        return values.Concat(setters.OfType<Setter>().Select(setter => setter.Value)).OfType<object>().Where(value => value is Style or FrameworkTemplate)
+            .SelectMany(owner => AllUsesOf(owner).SelectMany(uses => uses)).Any(use => key.Equals(use.Value));
+    }
 
     private void AddLocalBrushes(FrameworkElement element, List<ProblemFact> found)
     {

@@ -10,7 +10,7 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
     public WindowInfo DescribeWindow(DependencyObject window)
     {
         var handle = Surfaces.HandleOf(window);
-        var ownerHandle = User32.OwnerOf(handle);
+        var ownerHandle = Win32Windows.OwnerOf(handle);
         return new WindowInfo
         {
             Id = idOf(window),
@@ -19,6 +19,7 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             Title = (window as NativeElement)?.Text ?? new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = Surfaces.ClientSize(window).ToWire(),
             Position = User32.ClientOrigin(handle).ToWire(),
+            ClientOrigin = User32.ClientOrigin(handle).ToWire(),
             Scaling = Surfaces.ScalingOf(window),
             State = ((window as Window)?.WindowState ?? WindowState.Normal).ToString(),
             Visible = !tree.IsHidden(window),

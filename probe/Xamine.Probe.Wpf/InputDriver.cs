@@ -12,6 +12,10 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public DependencyObject? Focused => Keyboard.FocusedElement as DependencyObject;
 
+    public DependencyObject? Captor => Mouse.Captured as DependencyObject;
+
+    public bool IsUnderPointer(DependencyObject element) => element is IInputElement { IsMouseOver: true };
+
     public bool IsEnabled(DependencyObject element) => NodeFacts.IsEnabled(element);
 
     public DependencyObject? BlockingDialog(DependencyObject window) => Surfaces.BlockingDialog(window);
@@ -56,9 +60,14 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public Action? Perform(DependencyObject window, DependencyObject element, IStep request)
     {
+        // What is down is let go, whatever has become of its window.
+        if (window is Visual owner && request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
+            return _raw.Pointer(owner, release);
+        if (window is Visual keyed && request is KeyStep { Phase: KeyPhase.Up } lifted)
+            return RawInput.Press(PresentationSource.FromVisual(keyed), lifted);
         if (!tree.IsOpenWindow(window))
             throw Refusal("its window has closed");
-        if (request is ClickStep or HoverStep or WheelStep or KeyStep or TextStep && Surfaces.BlockingDialog(window) is not null)
+        if (request is ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep && Surfaces.BlockingDialog(window) is not null)
             throw Refusal("a modal dialog takes its window's input");
         if (window is NativeDialog dialog)
             return dialog.Perform((NativeElement)element, request);
@@ -68,6 +77,8 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         {
             case ClickStep click:
                 return _raw.Click(top, click);
+            case PointerStep pointer:
+                return _raw.Pointer(top, pointer);
             case HoverStep hover:
                 return _raw.Hover(top, hover.Point.ToWpf());
             case WheelStep wheel:

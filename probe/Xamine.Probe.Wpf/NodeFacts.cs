@@ -12,7 +12,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
     public static bool IsHidden(DependencyObject element) => element switch
     {
         UIElement visual => !visual.IsVisible,
-        NativeElement native => !User32.IsWindowVisible(native.Handle),
+        NativeElement native => !Win32Windows.IsWindowVisible(native.Handle),
         _ => (LogicalTreeHelper.GetParent(element) ?? (element is Visual ? VisualTreeHelper.GetParent(element) : null)) is { } parent && IsHidden(parent),
     };
 

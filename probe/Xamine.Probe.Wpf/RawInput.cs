@@ -15,6 +15,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     private const int MiddlePress = 0x400;
     private const int Turn = 0x10000;
 
+    private MouseGrab? _grab;
+
     /// <summary>The topmost layer at a point of the window. A tooltip lets the pointer through.</summary>
     public Visual LayerAt(Visual window, Point point) => Surfaces.LayersOf(window, tree).Last(layer => layer == window
         || (layer is not FrameworkElement { Parent: Popup { Child: ToolTip } } && new Rect((Point)Surfaces.OriginOf(layer, window), Surfaces.ClientSize(layer)).Contains(point)));
@@ -28,8 +30,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     public Action Click(Visual window, ClickStep click)
     {
         var point = click.Point.ToWpf();
-        var press = click.Button switch { PointerButton.Right => RightPress, PointerButton.Middle => MiddlePress, _ => LeftPress };
-        var button = click.Button switch { PointerButton.Right => 2, PointerButton.Middle => 4, _ => 1 };
+        var press = PressOf(click.Button);
+        var button = KeyOf(click.Button);
         return () => Holding(click.Modifiers, held =>
         {
             Internals.ForgetLastClick();
@@ -51,35 +53,66 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         });
     }
 
+    public Action Pointer(Visual window, PointerStep step) => () => Holding(step.Modifiers, held =>
+    {
+        var point = step.Point?.ToWpf() ?? default;
+        if (step.Phase == PointerPhase.Cancel)
+            Mouse.Capture(null);
+        else
+            Send(window, point, 0);
+        if (step.Phase == PointerPhase.Move)
+            return;
+        var isDown = step.Phase == PointerPhase.Down;
+        Hold([KeyOf(step.Button)], isDown);
+        User32.SetPressed(held);
+        _grab?.Dispose();
+        _grab = User32.Held?.Any(key => key <= KeyOf(PointerButton.Middle)) == true ? new MouseGrab(window) : null;
+        Internals.ForgetLastClick();
+        Send(window, point, PressOf(step.Button) << (isDown ? 0 : 1), isRelease: !isDown);
+    });
+
     public static void Type(string text) => TextCompositionManager.StartComposition(new TextComposition(InputManager.Current, Keyboard.FocusedElement, text));
 
-    public static Action Press(PresentationSource source, KeyStep step)
+    public static Action Press(PresentationSource? source, KeyStep step)
     {
         if (!Enum.TryParse<Key>(step.Key, out var key))
             throw new ProbeException(ErrorCode.InvalidArgument, $"WPF has no key {step.Key}");
         var code = KeyInterop.VirtualKeyFromKey(key);
         var isSystem = (step.Modifiers.Alt && !step.Modifiers.Control) || key is Key.LeftAlt or Key.F10;
-        bool SendKey(int which, bool isDown) => !source.IsDisposed && InputManager.Current.ProcessInput(Internals.KeyReport(source, which, isDown, isSystem));
+        bool SendKey(int which, bool isDown) => source is { IsDisposed: false } && InputManager.Current.ProcessInput(Internals.KeyReport(source, which, isDown, isSystem));
 
         return () => Holding(step.Modifiers, held =>
         {
             var modifiers = held.Where(pressed => pressed >= 0x5B).ToList();
-            modifiers.ForEach(modifier => SendKey(modifier, true));
-            User32.SetPressed([.. held, code]);
-            if (!SendKey(code, true))
+            if (step.Phase != KeyPhase.Press)
+                Hold([.. held, code, .. code is >= 0xA0 and <= 0xA5 ? [0x10 + ((code - 0xA0) / 2)] : Array.Empty<int>()], step.Phase == KeyPhase.Down);
+            if (step.Phase != KeyPhase.Up)
             {
-                if (step.Text is { } text)
-                    Type(text);
-                else if (isSystem && step.Key.Length == 1)
-                    AccessKeyManager.ProcessKey(source, step.Key, isMultiple: false);
+                modifiers.ForEach(modifier => SendKey(modifier, true));
+                User32.SetPressed([.. held, code]);
+                if (!SendKey(code, true))
+                {
+                    if (step.Text is { } text)
+                        Type(text);
+                    else if (isSystem && step.Key.Length == 1)
+                        AccessKeyManager.ProcessKey(source, step.Key, isMultiple: false);
+                }
             }
 
+            if (step.Phase == KeyPhase.Down)
+                return;
             User32.SetPressed(held);
             SendKey(code, false);
             User32.SetPressed([]);
             modifiers.ForEach(modifier => SendKey(modifier, false));
         });
     }
+
+    private static int PressOf(PointerButton button) => button switch { PointerButton.Right => RightPress, PointerButton.Middle => MiddlePress, _ => LeftPress };
+
+    private static int KeyOf(PointerButton button) => button switch { PointerButton.Right => 2, PointerButton.Middle => 4, _ => 1 };
+
+    private static void Hold(int[] keys, bool isDown) => User32.Held = [.. isDown ? (User32.Held ?? []).Union(keys) : (User32.Held ?? []).Except(keys)];
 
     /// <summary>WPF asks the thread's key state for buttons and modifiers, whatever an event says.</summary>
     private static void Holding(Modifiers modifiers, Action<int[]> send)

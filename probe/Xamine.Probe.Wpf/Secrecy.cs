@@ -9,6 +9,7 @@ internal sealed class Secrecy(Secrets secrets)
 {
     public bool HoldsSecret(DependencyObject element) => element switch
     {
+        _ when Secrets.Concealed is { Count: > 0 } names && (names.Contains(element.GetValue(FrameworkElement.NameProperty)) || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
         PasswordBox box => !secrets.IsRevealed(box.Name),
         TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty) || MirrorsPasswordBox(box),
         RichTextBox box when IsSecretBox(box) => true,

@@ -1,18 +1,24 @@
 mod act;
+mod agent;
 mod attach;
 mod audit;
+mod evidence;
 mod experiments;
 mod faults;
+mod gestures;
 mod inspect;
 mod launch;
 mod lists;
 mod look;
 mod mcp;
 mod obstacles;
+mod pickers;
 mod popups;
+mod scenarios;
 mod secrets;
 mod why;
 mod windows_binary;
+mod workflows;
 mod wpf;
 
 pub const ALL: &[&[crate::Case]] = &[
@@ -22,6 +28,12 @@ pub const ALL: &[&[crate::Case]] = &[
     audit::CASES,
     experiments::CASES,
     act::CASES,
+    gestures::CASES,
+    pickers::CASES,
+    agent::CASES,
+    workflows::CASES,
+    evidence::CASES,
+    scenarios::CASES,
     obstacles::CASES,
     popups::CASES,
     lists::CASES,

@@ -38,6 +38,17 @@ pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
 }
 
+/// One of tests/workflows, with each `(old, new)` replaced.
+#[track_caller]
+pub fn request(name: &str, changes: &[(&str, &str)]) -> serde_json::Value {
+    let text = std::fs::read_to_string(root().join(format!("tests/workflows/{name}.json"))).unwrap();
+    let changed = changes.iter().fold(text, |text, (old, new)| {
+        assert!(text.contains(old), "{name} has no {old}");
+        text.replace(old, new)
+    });
+    serde_json::from_str(&changed).unwrap()
+}
+
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();

@@ -1,6 +1,6 @@
 //! One suite for every framework, against real app processes.
 //!
-//! `cargo xtask test FILTER` runs the tests whose name contains the filter.
+//! `cargo xtask test FILTER` runs the tests whose name contains the filter. `a,b` is either, and `a*b` both.
 
 mod cases;
 mod harness;
@@ -85,5 +85,9 @@ fn main() -> std::process::ExitCode {
             ));
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    let mut arguments = Arguments::from_args();
+    if let Some(filter) = arguments.filter.take_if(|_| !arguments.exact) {
+        trials.retain(|trial| filter.split(',').any(|wanted| wanted.split('*').all(|part| trial.name().contains(part))));
+    }
+    libtest_mimic::run(&arguments, trials).exit_code()
 }

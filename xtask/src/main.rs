@@ -4,6 +4,7 @@ mod bench;
 mod checks;
 mod codegen;
 mod demo;
+mod soak;
 mod windows;
 mod xamine;
 
@@ -30,7 +31,14 @@ enum Task {
     Test { filter: Option<String> },
     /// Time the main commands on windows of 10,000 and 100,000 elements
     Bench,
-    /// Write the probe's wire types and the command reference
+    /// Run a workflow of 30 steps in two windows again and again, with every core busy
+    Soak {
+        #[arg(default_value = "avalonia")]
+        framework: demo::Framework,
+        #[arg(long, default_value_t = 100)]
+        runs: u32,
+    },
+    /// Write the probe's wire types, the command reference and the JSON Schemas
     Codegen,
     /// Format all code
     Format,
@@ -58,9 +66,13 @@ fn run() -> Result<()> {
             Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)
         }
         Task::Bench => bench::run(&shell),
+        Task::Soak { framework, runs } => soak::run(&shell, framework, runs),
         Task::Codegen => {
             codegen::run()?;
             let binary = xamine::build(&shell, false)?;
+            for schema in ["workflow", "test-profiles", "audit"].map(|name| format!("{name}.schema.json")) {
+                shell.write_file(format!("schemas/{schema}"), cmd!(shell, "{binary} help {schema}").output()?.stdout)?;
+            }
             Ok(shell.write_file(
                 "docs/commands.md",
                 cmd!(shell, "{binary} help reference").output()?.stdout,

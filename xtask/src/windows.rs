@@ -7,9 +7,14 @@ use xshell::{Shell, cmd};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
+/// A folder of its own: RUSTC_BOOTSTRAP makes cargo rebuild the macros, under the feet of a test run that shares them.
+fn folder() -> PathBuf {
+    crate::xamine::target_folder().join("windows")
+}
+
 /// Runs a cargo command for Windows, with the standard library built from source if it is not installed.
 pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
-    let mut command = cmd!(shell, "cargo {verb} --locked --target {TARGET} {arguments...}");
+    let mut command = cmd!(shell, "cargo {verb} --locked --target {TARGET} {arguments...}").env("CARGO_TARGET_DIR", folder());
     let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
     if !sysroot.join("lib/rustlib").join(TARGET).exists() {
         let version = cmd!(shell, "rustc --version").read()?;
@@ -35,6 +40,6 @@ pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
 
 pub fn build(shell: &Shell) -> Result<()> {
     cargo(shell, "build", &["--package", "xamine"])?;
-    println!("{}", crate::xamine::target_folder().join(TARGET).join("debug/xamine.exe").display());
+    println!("{}", folder().join(TARGET).join("debug/xamine.exe").display());
     Ok(())
 }

@@ -16,7 +16,7 @@ pub fn target_folder() -> PathBuf {
 
 pub fn build(shell: &Shell, optimized: bool) -> Result<PathBuf> {
     let flag = optimized.then_some("--release");
-    cmd!(shell, "cargo build --locked --package xamine {flag...}").run()?;
+    cmd!(shell, "cargo build --locked --workspace --bin xamine {flag...}").run()?;
     let profile = if optimized { "release" } else { "debug" };
     Ok(target_folder().join(profile).join(format!("xamine{}", env::consts::EXE_SUFFIX)))
 }

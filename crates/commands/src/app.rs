@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use xamine_protocol::*;
 use xamine_session::{Client, Session, Watch};
-use xamine_tree::{Selector, UiTree, text::quote};
+use xamine_tree::{UiTree, text::quote};
 
-use crate::{Context, location::Locations};
+use crate::{Context, location::Locations, rules::Privacy};
 
 /// A call made at the very end of a deadline still needs time to be answered.
 const SHORTEST_CALL: Duration = Duration::from_secs(1);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(15);
+const FADES_END_WITHIN: Duration = Duration::from_secs(2);
 
 pub(crate) struct App {
     client: Client,
@@ -21,6 +22,7 @@ pub(crate) struct App {
     pub window: Option<ElementId>,
     /// How many UI threads the last read of the tree left out.
     pub busy_threads: u32,
+    pub privacy: Privacy,
 }
 
 /// One try at something that may come right by itself.
@@ -53,7 +55,7 @@ impl App {
     pub fn connect(session: &Session, cx: &Context) -> Result<Self> {
         let timeout = cx.timeout();
         let client =
-            session.connect(cx.host.ceiling, timeout.max(SHORTEST_CALL), &cx.host.watch)?;
+            session.connect_concealing(&cx.rules.privacy.names, cx.host.ceiling, timeout.max(SHORTEST_CALL), &cx.host.watch)?;
         let mut app = Self {
             client,
             watch: cx.host.watch.clone(),
@@ -61,6 +63,7 @@ impl App {
             deadline: Instant::now() + timeout,
             window: None,
             busy_threads: 0,
+            privacy: cx.rules.privacy.clone(),
         };
         if let Some(wanted) = &cx.options.window {
             app.window = Some(app.retry(|app| app.window_named(wanted))?);
@@ -138,6 +141,31 @@ impl App {
         Ok((UiTree::new(reply), looks))
     }
 
+    /// The same, once nothing is fading in or out. An endless animation holds it only briefly.
+    pub fn looks_at_rest(&mut self) -> Result<(UiTree, Vec<Look>)> {
+        let started = Instant::now();
+        loop {
+            let (tree, looks) = self.tree_with_looks(None)?;
+            let faded = tree.elements().zip(&looks).filter(|(_, look)| look.fade > 0.0 && look.fade < 1.0);
+            let elements: Vec<_> = faded.map(|(element, _)| element.id()).take(500).collect();
+            if elements.is_empty() || started.elapsed() > FADES_END_WITHIN {
+                return Ok((tree, looks));
+            }
+            let now = self.call(DetailsCall { elements, properties: vec!["Opacity".to_owned()], ..Default::default() })?;
+            let is_fading = |details: &ElementDetails| {
+                let was = tree.get(details.id).map_or(0.0, |element| 1.0 - looks[element.index()].fade);
+                details.properties.iter().any(|opacity| {
+                    opacity.source == ValueSource::Animation
+                        || opacity.value.as_ref().and_then(|text| text.parse::<f64>().ok()).is_some_and(|now| (now - was).abs() > 0.01)
+                })
+            };
+            if !now.elements.iter().any(is_fading) {
+                return Ok((tree, looks));
+            }
+            self.call(SettleCall {})?;
+        }
+    }
+
     fn read(&mut self, call: TreeCall) -> Result<UiTree> {
         let reply = self.call(call)?;
         self.busy_threads = reply.busy_threads;
@@ -179,17 +207,7 @@ impl App {
 
     fn window_named(&mut self, wanted: &str) -> Result<Attempt<ElementId>> {
         let windows = self.call(WindowsCall {})?.windows;
-        let as_ref = wanted.parse::<Selector>().ok().and_then(|selector| selector.as_ref());
-        let is_meant = |window: &&WindowInfo| {
-            as_ref == Some(window.id)
-                || (window.visible
-                    && (window.title == wanted
-                        || window.type_name == wanted
-                        || wanted
-                            .strip_prefix('#')
-                            .is_some_and(|name| window.name.as_deref() == Some(name))))
-        };
-        let error = match windows.iter().filter(is_meant).collect::<Vec<_>>().as_slice() {
+        let error = match windows.iter().filter(|window| window.is_named(wanted)).collect::<Vec<_>>().as_slice() {
             [only] => return Ok(Attempt::Done(only.id)),
             [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {}", quote(wanted))),
             several => Error::new(

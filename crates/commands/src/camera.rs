@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use xamine_image::{Mask, Scene, check_size};
 use xamine_protocol::*;
+use xamine_session::{Desktop, ScreenArea};
 use xamine_tree::{Element, LazyFacts};
 
 use crate::app::App;
@@ -19,11 +20,60 @@ impl App {
         scale: f64,
     ) -> Result<(Scene, Vec<Layer>)> {
         check_size(size.width * scale, size.height * scale)?;
+        self.masked(window, scale, capture_at_rest)
+    }
+
+    /// The window as it is at this moment, even in the middle of a transition.
+    pub fn glimpse(&mut self, window: ElementId) -> Result<Scene> {
+        Ok(self.masked(window, 1.0, Self::call_with_attachment)?.0)
+    }
+
+    fn masked(&mut self, window: ElementId, scale: f64, capture: fn(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>) -> Result<(Scene, Vec<Layer>)> {
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(self, window)?;
-        let (capture, pixels) = capture_at_rest(self, CaptureCall { window, scale })?;
+        let (capture, pixels) = capture(self, CaptureCall { window, scale })?;
         masks.extend(secret_areas(self, window)?);
-        Ok((Scene::compose(&capture.layers, &pixels, scale, &masks)?, capture.layers))
+        let mut scene = Scene::compose(&capture.layers, &pixels, scale, &masks)?;
+        self.privacy.regions.iter().for_each(|region| scene.cover(*region));
+        Ok((scene, capture.layers))
+    }
+
+    /// What the real screen shows of the window, with secrets and other programs' windows painted over.
+    pub fn screen_picture(&mut self, window: ElementId) -> Result<Scene> {
+        let info = self.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window);
+        let info = info.ok_or_else(|| Error::new(ErrorCode::StaleRef, "the window has closed"))?;
+        let (origin, scale) = (info.client_origin, info.scaling);
+        let pixels = |length: f64| (length * scale).round() as u32;
+        let in_window = |area: ScreenArea| Rect {
+            x: (f64::from(area.corner.0) - origin.x) / scale,
+            y: (f64::from(area.corner.1) - origin.y) / scale,
+            width: f64::from(area.width) / scale,
+            height: f64::from(area.height) / scale,
+        };
+        // Another window of the app may be over this one, with secrets of its own.
+        let mut covers = Vec::new();
+        let mut gather = |app: &mut Self| {
+            for other in app.call(WindowsCall {})?.windows.into_iter().filter(|other| other.visible) {
+                let placed = |Mask { bounds, .. }| Rect {
+                    x: (other.client_origin.x - origin.x + bounds.x * other.scaling) / scale,
+                    y: (other.client_origin.y - origin.y + bounds.y * other.scaling) / scale,
+                    width: bounds.width * other.scaling / scale,
+                    height: bounds.height * other.scaling / scale,
+                };
+                covers.extend(secret_areas(app, other.id)?.into_iter().map(placed));
+            }
+            Ok::<_, Error>(())
+        };
+        gather(self)?;
+        let wanted = ScreenArea { corner: (origin.x as i32, origin.y as i32), width: pixels(info.size.width), height: pixels(info.size.height) };
+        let shot = Desktop::of(&self.session().run())?.capture(wanted)?;
+        gather(self)?;
+        let layer = Layer { root: window, bounds: in_window(shot.area), pixel_width: shot.area.width, pixel_height: shot.area.height, bgra: true };
+        let mut scene = Scene::compose(&[layer], &shot.pixels, scale, &[])?;
+        for area in covers.into_iter().chain(shot.covered.into_iter().map(in_window)).chain(self.privacy.regions.iter().copied()) {
+            scene.cover(area);
+        }
+        Ok(scene)
     }
 
     pub fn picture_around(&mut self, element: Element<'_>, scale: f64) -> Result<Scene> {
@@ -92,7 +142,8 @@ pub(crate) fn layer_of(element: Element<'_>) -> ElementId {
 }
 
 fn secret_areas(app: &mut App, window: ElementId) -> Result<Vec<Mask>> {
-    let filter = Some(Prefilter { secret: true, ..Default::default() });
+    let texts = app.privacy.texts.clone();
+    let filter = texts.is_empty().then(|| Prefilter { secret: true, ..Default::default() });
     let tree =
         app.tree(TreeCall { root: Some(window), skip_hidden: true, filter, ..Default::default() })?;
     let is_outermost = |element: &Element<'_>| {
@@ -100,7 +151,13 @@ fn secret_areas(app: &mut App, window: ElementId) -> Result<Vec<Mask>> {
             || element.parent().is_none_or(|parent| !parent.is(State::Secret))
     };
     let secrets = tree.elements().filter(|element| element.is(State::Secret)).filter(is_outermost);
-    let areas = visible_areas(app, secrets.map(Element::id).collect())?;
+    let shows_private_text = |element: &Element<'_>| {
+        let extras = element.extras();
+        let shown = [&element.node().text, &extras.value, &extras.placeholder].into_iter().flatten();
+        element.role() != Role::Window && shown.into_iter().any(|text| texts.may_be_in(text))
+    };
+    let private = tree.elements().filter(shows_private_text);
+    let areas = visible_areas(app, secrets.chain(private).map(Element::id).collect())?;
     Ok(areas
         .into_iter()
         .filter_map(|(id, bounds)| Some(Mask { layer: layer_of(tree.get(id)?), bounds }))

@@ -11,7 +11,7 @@ pub(crate) trait Command: Args {
     const NAME: &'static str;
     const GROUP: Group;
     const EFFECT: Effect = match Self::GROUP {
-        Group::Act | Group::Experiment => Effect::Changes,
+        Group::Act | Group::Experiment | Group::Test => Effect::Changes,
         _ => Effect::Reads,
     };
     /// False for a command that makes or lists sessions.
@@ -47,6 +47,7 @@ pub enum Group {
     Look,
     Act,
     Experiment,
+    Test,
     SetUp,
 }
 
@@ -57,6 +58,7 @@ impl Group {
             Self::Look => "Look",
             Self::Act => "Act",
             Self::Experiment => "Experiment",
+            Self::Test => "Test",
             Self::SetUp => "Set-up",
         }
     }

@@ -6,7 +6,7 @@ use clap::Args;
 use xamine_protocol::{Access, Error, ErrorCode, Result};
 use xamine_session::{CommandLine, ProcessId, Session, Store, Watch};
 
-use crate::{Invocation, Reply, app::App, parameters::Between};
+use crate::{Invocation, Reply, app::App, parameters::Between, rules::Rules};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 const DEFAULT_BUDGET: usize = 20_000;
@@ -48,6 +48,7 @@ pub struct Context {
     /// The running command, for the journal.
     pub(crate) line: CommandLine,
     pub(crate) is_replay: bool,
+    pub(crate) rules: Rules,
 }
 
 impl Options {
@@ -72,7 +73,7 @@ impl Options {
 
 impl Context {
     pub fn new(host: Host) -> Self {
-        Self { host, options: Options::default(), line: CommandLine::default(), is_replay: false }
+        Self { host, options: Options::default(), line: CommandLine::default(), is_replay: false, rules: Rules::default() }
     }
 
     /// The options that the invocation leaves out are this context's.

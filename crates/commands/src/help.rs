@@ -13,6 +13,9 @@ use crate::{
 
 pub const SELECTORS: &str = include_str!("selectors.md");
 
+const STRATEGIES: &str = include_str!("strategies.md");
+const WORKFLOWS: &str = include_str!("../../../docs/workflows.md");
+
 pub fn overview() -> String {
     let mut text = "Xamine: see, drive and test an unmodified XAML desktop app\n\nUsage: xamine COMMAND [ARGUMENTS]\n".to_owned();
     for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
@@ -21,18 +24,24 @@ pub fn overview() -> String {
             _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, xamine help selectors, xamine help rules\n"
+    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, or selectors, strategies, rules, workflows, workflow.schema.json\n"
 }
 
 pub(crate) fn on(topic: Option<&str>) -> Result<String> {
     Ok(match topic {
         None => overview(),
         Some("selectors") => SELECTORS.to_owned(),
+        Some("strategies") => STRATEGIES.to_owned(),
+        Some("workflows") => WORKFLOWS.to_owned(),
+
         Some("rules") => RULES
             .iter()
             .map(|rule| format!("{} ({}): {}\n", rule.id, rule.severity, rule.summary))
             .collect(),
-        Some(name) => find(name)?.syntax().render_long_help().to_string(),
+        Some(name) => match crate::schemas::all().into_iter().find(|(own, _)| *own == name) {
+            Some((_, schema)) => schema,
+            None => find(name)?.syntax().render_long_help().to_string(),
+        },
     })
 }
 
@@ -44,7 +53,7 @@ pub fn about(syntax: &clap::Command) -> String {
 pub fn reference(front_end: Vec<clap::Command>) -> String {
     let mut page = "# Command reference\n\nGenerated from the commands' own definitions by `cargo xtask codegen`.\n\n## Options of every command\n\n".to_owned();
     page += &argument_table(&Options::syntax());
-    _ = write!(page, "\n## Selectors\n\n{SELECTORS}");
+    _ = write!(page, "\n## Selectors\n\n{SELECTORS}\n## Input strategies\n\n{STRATEGIES}");
     for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
         _ = writeln!(page, "\n## {}", group[0].group.title());
         page.extend(group.iter().map(|definition| section(definition.own_syntax())));

@@ -16,9 +16,12 @@ mod paging;
 pub mod parameters;
 mod problem;
 mod reply;
+mod rules;
+pub mod schemas;
 mod sessions;
 mod table;
 mod target;
+mod test;
 pub mod words;
 
 pub use command::{Definition, Effect, Group};
@@ -55,14 +58,23 @@ pub static COMMANDS: &[Definition] = &[
     define::<act::invoke::Invoke>(),
     define::<act::focus::Focus>(),
     define::<act::hover::Hover>(),
+    define::<act::pointer::Pointer>(),
     define::<act::scroll::Scroll>(),
+    define::<act::drag::Drag>(),
+    define::<act::drag::Swipe>(),
+    define::<act::hold::Hold>(),
     define::<act::resize::Resize>(),
+    define::<act::custom::Action>(),
+    define::<act::picker::Picker>(),
     define::<act::wait::Wait>(),
     define::<act::batch::Act>(),
     define::<experiment::set::Set>(),
     define::<experiment::reset::Reset>(),
     define::<experiment::changes::Changes>(),
     define::<experiment::states::States>(),
+    define::<experiment::frames::Frames>(),
+    define::<test::run::Run>(),
+    define::<test::record::Record>(),
     define::<doctor::Doctor>(),
 ];
 

@@ -55,6 +55,10 @@ impl Reply {
         self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
     }
 
+    pub(crate) fn value(&self) -> Option<Box<RawValue>> {
+        self.report.as_ref()?.json().ok()
+    }
+
     pub fn images(&self) -> Vec<&Image> {
         self.report.as_ref().map(|report| report.images()).unwrap_or_default()
     }

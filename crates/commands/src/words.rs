@@ -52,6 +52,16 @@ fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> R
         .hint("close it, or put the whole word in the other kind of quote"))
 }
 
+/// A word that `split` reads back as it is, whatever it holds.
+pub(crate) fn quoted_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
+    match word {
+        _ if is_plain => word.to_owned(),
+        _ if !word.contains('\'') => format!("'{word}'"),
+        _ => format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\"")),
+    }
+}
+
 /// A word for a hint, which both this splitter and a POSIX shell read back as it is.
 pub(crate) fn shown(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c)) {

@@ -8,7 +8,10 @@ use serde::de::{
 };
 use xamine_tree::text::{nearest, quote_short};
 
-use crate::syntax::{Fault, Kind, Node};
+use crate::{
+    place::{self, PLACE_FIELD},
+    syntax::{Fault, Kind, Node},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UnknownKeys {
@@ -84,7 +87,7 @@ impl<'n> Reader<'n> {
     /// The known name that this scalar spells, in any case and with any word separators.
     fn one_of(self, noun: &str, names: &'static [&'static str]) -> Result<&'static str, Fault> {
         let text = self.text(&format!("a {noun}"))?;
-        let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        let names: Vec<_> = names.iter().copied().filter(|name| *name != PLACE_FIELD).collect();
         names.iter().copied().find(|name| letters(name) == letters(text)).ok_or_else(|| Fault {
             hint: Some(match nearest(text, names.iter().copied()) {
                 Some(near) => format!("did you mean {near}?"),
@@ -94,12 +97,23 @@ impl<'n> Reader<'n> {
         })
     }
 
+    /// The entry for a struct's `Place`, if it has one.
+    fn place(self, fields: Option<&'static [&'static str]>) -> Vec<(&'static str, Option<String>)> {
+        let wanted = fields.filter(|fields| fields.contains(&PLACE_FIELD));
+        Vec::from_iter(wanted.map(|fields| (PLACE_FIELD, Some(place::encode(self.node, fields)))))
+    }
+
     fn entries(self, fields: Option<&'static [&'static str]>) -> Result<Entries<'n>, Fault> {
         match &self.node.kind {
-            Kind::Map(entries) => Ok(Entries { value: self, rest: entries.iter(), fields }),
+            Kind::Map(entries) => Ok(Entries { value: self, rest: entries.iter(), fields, made: self.place(fields), made_value: None }),
             _ => Err(self.not("keys and values")),
         }
     }
+}
+
+/// What is left of a name when its letter case and word separators do not count.
+pub(crate) fn letters(name: &str) -> String {
+    name.replace(['_', '-'], "").to_lowercase()
 }
 
 macro_rules! scalars {
@@ -175,13 +189,16 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         self.placed(visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.of(item)))))
     }
 
-    fn deserialize_struct<V: Visitor<'n>>(
-        self,
-        _: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.placed(visitor.visit_map(self.entries(Some(fields))?))
+    /// A struct named `Name or field` may be written as the text of that field alone.
+    fn deserialize_struct<V: Visitor<'n>>(self, name: &'static str, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Fault> {
+        let entries = match (&self.node.kind, name.split_once(" or ")) {
+            (Kind::Scalar { .. }, Some((_, field))) => {
+                let made = [vec![(field, None)], self.place(Some(fields))].concat();
+                Entries { value: self, rest: [].iter(), fields: Some(fields), made, made_value: None }
+            }
+            _ => self.entries(Some(fields))?,
+        };
+        self.placed(visitor.visit_map(entries))
     }
 
     fn deserialize_enum<V: Visitor<'n>>(
@@ -211,6 +228,9 @@ struct Entries<'n> {
     /// `None` when any key may stand here.
     fields: Option<&'static [&'static str]>,
     value: Reader<'n>,
+    /// Entries that the file does not spell out. One with no text has the node itself as its value.
+    made: Vec<(&'static str, Option<String>)>,
+    made_value: Option<String>,
 }
 
 impl<'n> MapAccess<'n> for Entries<'n> {
@@ -220,6 +240,10 @@ impl<'n> MapAccess<'n> for Entries<'n> {
         &mut self,
         seed: K,
     ) -> Result<Option<K::Value>, Fault> {
+        if let Some((name, value)) = self.made.pop() {
+            self.made_value = value;
+            return seed.deserialize(name.into_deserializer()).map(Some);
+        }
         for (key, value) in self.rest.by_ref() {
             let key = self.value.of(key);
             self.value = key.of(value);
@@ -238,6 +262,9 @@ impl<'n> MapAccess<'n> for Entries<'n> {
     }
 
     fn next_value_seed<V: DeserializeSeed<'n>>(&mut self, seed: V) -> Result<V::Value, Fault> {
-        self.value.placed(seed.deserialize(self.value))
+        self.value.placed(match self.made_value.take() {
+            Some(text) => seed.deserialize(text.into_deserializer()),
+            _ => seed.deserialize(self.value),
+        })
     }
 }

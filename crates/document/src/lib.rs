@@ -2,6 +2,7 @@
 
 mod decode;
 mod encoding;
+mod place;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -10,10 +11,12 @@ use std::{fs::File, io::Read, path::Path};
 
 pub use decode::UnknownKeys;
 pub use encoding::Encoding;
+pub use place::{Mistake, Place, Position, or_text};
 use serde::de::DeserializeOwned;
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
 const MAX_BYTES: u64 = 8 << 20;
+const MAX_MISTAKES: usize = 50;
 
 pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Result<T> {
     parse(&read_bytes(path)?, path, unknown_keys)
@@ -38,20 +41,41 @@ pub fn parse<T: DeserializeOwned>(
     path: &Path,
     unknown_keys: UnknownKeys,
 ) -> Result<T> {
-    let invalid = |place: String, message: String| {
-        Error::new(ErrorCode::InvalidFile, format!("{}{place}: {message}", path.display()))
-    };
-    let (text, _) = Encoding::decode(bytes).ok_or_else(|| {
-        invalid(String::new(), "it is not text".to_owned()).hint("save it as UTF-8")
-    })?;
-    let is_yaml = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
-    let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
-    let root = if is_json { syntax::json(&text) } else { syntax::yaml(&text) };
-    root.and_then(|root| decode::value(&root, unknown_keys)).map_err(|fault| {
-        let place = fault.at.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
-        invalid(place, fault.message)
-            .hint(fault.hint.unwrap_or_else(|| "correct the file".to_owned()))
+    let value = tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys));
+    value.map_err(|fault| {
+        let Mistake { place, message, hint } = Mistake::of(fault, path);
+        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}")).hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
     })
+}
+
+/// What can be read when each wrong key and value is left out, and all that was wrong.
+pub fn salvage<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> (Option<T>, Vec<Mistake>) {
+    let mut root = match tree(bytes, path) {
+        Ok(root) => root,
+        Err(fault) => return (None, vec![Mistake::of(fault, path)]),
+    };
+    let mut mistakes = Vec::new();
+    while mistakes.len() < MAX_MISTAKES {
+        let fault = match decode::value(&root, UnknownKeys::Refused) {
+            Ok(value) => return (Some(value), mistakes),
+            Err(fault) => fault,
+        };
+        let is_pruned = fault.at.is_some_and(|at| root.prune(at));
+        mistakes.extend(Some(Mistake::of(fault, path)).filter(|new| !mistakes.contains(new)));
+        if !is_pruned {
+            break;
+        }
+    }
+    (None, mistakes)
+}
+
+fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
+    let (text, _) = Encoding::decode(bytes).ok_or_else(|| syntax::Fault {
+        at: None,
+        message: "it is not text".to_owned(),
+        hint: Some("save it as UTF-8".to_owned()),
+    })?;
+    let is_yaml = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+    let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
+    if is_json { syntax::json(&text) } else { syntax::yaml(&text) }
 }

@@ -5,16 +5,36 @@ use jsonc_parser::{ParseOptions, ast, common::Ranged};
 
 const MAX_NESTING: usize = 64;
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Position {
-    pub line: usize,
-    pub column: usize,
-}
+use crate::Position;
 
 #[derive(Debug)]
 pub(crate) struct Node {
     pub at: Position,
     pub kind: Kind,
+    /// A part of it was wrong, and has been taken out.
+    pub is_damaged: bool,
+}
+
+impl Node {
+    fn new(at: Position, kind: Kind) -> Self {
+        Self { at, kind, is_damaged: false }
+    }
+
+    /// Takes out the innermost entry or item that starts at `at`. False when there is none.
+    pub fn prune(&mut self, at: Position) -> bool {
+        fn remove<T>(parts: &mut Vec<T>, is_meant: impl Fn(&T) -> bool) -> bool {
+            parts.iter().position(is_meant).map(|index| parts.remove(index)).is_some()
+        }
+        let is_pruned = match &mut self.kind {
+            Kind::List(items) => items.iter_mut().any(|item| item.prune(at)) || remove(items, |item| item.at == at),
+            Kind::Map(entries) => {
+                entries.iter_mut().any(|(_, value)| value.prune(at)) || remove(entries, |(key, value)| key.at == at || value.at == at)
+            }
+            _ => false,
+        };
+        self.is_damaged |= is_pruned;
+        is_pruned
+    }
 }
 
 #[derive(Debug)]
@@ -102,16 +122,13 @@ fn from_json(value: &ast::Value<'_>, cursor: &mut Cursor<'_>, depth: usize) -> R
         ast::Value::Object(map) => {
             check_nesting(depth, at)?;
             let entries = map.properties.iter().map(|entry| {
-                let key = Node {
-                    at: cursor.advance(entry.start()),
-                    kind: scalar(entry.name.as_str(), true),
-                };
+                let key = Node::new(cursor.advance(entry.start()), scalar(entry.name.as_str(), true));
                 Ok((key, from_json(&entry.value, cursor, depth + 1)?))
             });
             Kind::Map(entries.collect::<Result<_, Fault>>()?)
         }
     };
-    Ok(Node { at, kind })
+    Ok(Node::new(at, kind))
 }
 
 pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
@@ -131,29 +148,18 @@ pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some((at, items)) = open.pop() else { continue };
                 if matches!(event, Event::SequenceEnd { .. }) {
-                    Node { at, kind: Kind::List(items) }
+                    Node::new(at, Kind::List(items))
                 } else {
                     let mut items = items.into_iter();
-                    Node {
-                        at,
-                        kind: Kind::Map(
-                            std::iter::from_fn(|| items.next().zip(items.next())).collect(),
-                        ),
-                    }
+                    Node::new(at, Kind::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect()))
                 }
             }
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
                 if matches!(&*value, "" | "~" | "null") =>
             {
-                Node { at, kind: Kind::Null }
+                Node::new(at, Kind::Null)
             }
-            Event::Scalar { value, style, .. } => Node {
-                at,
-                kind: Kind::Scalar {
-                    text: value.into_owned(),
-                    quoted: !matches!(style, ScalarStyle::Plain { .. }),
-                },
-            },
+            Event::Scalar { value, style, .. } => Node::new(at, Kind::Scalar { text: value.into_owned(), quoted: !matches!(style, ScalarStyle::Plain { .. }) }),
             // A few lines of aliases can stand for gigabytes.
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
                 return Err(Fault {

@@ -36,6 +36,17 @@ impl Scene {
         Ok(())
     }
 
+    /// A cross with a white edge, which shows on any ground.
+    pub fn draw_pointer(&mut self, at: xamine_protocol::Point) {
+        for (color, reach, half) in [([255; 3], 9.0, 2.0), (COLORS[0], 8.0, 1.0)] {
+            for (x, y) in [(reach, half), (half, reach)] {
+                if let Some(bar) = self.area_of(Rect { x: at.x - x, y: at.y - y, width: 2.0 * x, height: 2.0 * y }) {
+                    self.fill(bar, color);
+                }
+            }
+        }
+    }
+
     fn frame(&mut self, area: IntRect, color: [u8; 3]) {
         let (x, y, width, height) = (area.x(), area.y(), area.width(), area.height());
         let edges = [

@@ -46,9 +46,7 @@ impl Scene {
         for mask in masks {
             let part =
                 &mut parts[layers.iter().position(|layer| layer.root == mask.layer).unwrap_or(0)];
-            if let Some(area) = part.area_of(mask.bounds) {
-                part.fill(area, [64, 64, 64]);
-            }
+            part.cover(mask.bounds);
         }
         if parts.len() == 1 {
             return Ok(parts.remove(0));
@@ -73,6 +71,13 @@ impl Scene {
             );
         }
         Ok(scene)
+    }
+
+    /// Paints over an area, whichever layer shows there.
+    pub fn cover(&mut self, bounds: Rect) {
+        if let Some(area) = self.area_of(bounds) {
+            self.fill(area, [64, 64, 64]);
+        }
     }
 
     pub fn cropped(&self, bounds: Rect) -> Result<Self> {

@@ -60,6 +60,10 @@ pub enum ErrorCode {
     ElementDisabled,
     /// The target does not support the action.
     UnsupportedAction,
+    /// A gate refused the action as `destructive`, or as `notAllowed` by the app or by a policy; see `details.reason`.
+    ActionRefused,
+    /// Evidence could not be kept as its policy demands, so it was not kept.
+    EvidenceRefused,
     /// The list has no such item.
     ItemNotFound,
     /// The app did not reach the state asked for, or threw at a change.

@@ -1,5 +1,6 @@
 //! A field that holds its type's default is left off the wire, and unknown fields are ignored.
 
+pub mod agent;
 pub mod call;
 pub mod details;
 pub mod experiments;
@@ -8,5 +9,6 @@ pub mod input;
 pub mod inspection;
 pub mod looks;
 pub mod origins;
+pub mod pickers;
 pub mod problems;
 pub mod tree;

@@ -36,9 +36,13 @@ pub struct Spot {
     pub lines: Vec<String>,
 }
 
+pub(crate) fn address_of(png: &[u8]) -> String {
+    format!("data:image/png;base64,{}", STANDARD.encode(png))
+}
+
 impl Picture {
     fn address(&self) -> String {
-        format!("data:image/png;base64,{}", STANDARD.encode(&self.png))
+        address_of(&self.png)
     }
 
     /// Left, top, width and height, as fractions of the picture.

@@ -33,6 +33,11 @@ struct Wire {
 impl Session {
     /// `ceiling` is the most that this connection may do.
     pub fn connect(&self, ceiling: Access, timeout: Duration, watch: &Watch) -> Result<Client> {
+        self.connect_concealing(&[], ceiling, timeout, watch)
+    }
+
+    /// To this connection, the elements of these names are secrets.
+    pub fn connect_concealing(&self, names: &[String], ceiling: Access, timeout: Duration, watch: &Watch) -> Result<Client> {
         if self.is_closed() {
             let message = format!("session {} is closed", self.name);
             return Err(
@@ -63,7 +68,7 @@ impl Session {
             ui_time: Duration::ZERO,
         };
         client.welcome = client.call(
-            HelloCall { token: config.token, protocol_version: PROTOCOL_VERSION, ceiling },
+            HelloCall { token: config.token, protocol_version: PROTOCOL_VERSION, ceiling, conceal: names.to_vec() },
             timeout,
         )?;
         Ok(client)
@@ -150,6 +155,7 @@ impl Client {
                 "try again, or with a longer --timeout".into()
             }
             ErrorCode::ProtocolMismatch | ErrorCode::Unauthorized => "restart the app".into(),
+            ErrorCode::ActionRefused => "only the app's own code can allow more".into(),
             ErrorCode::LimitExceeded => "name a smaller part of the UI".into(),
             _ => return Error::new(failure.code, failure.message),
         };

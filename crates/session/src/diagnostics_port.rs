@@ -47,9 +47,21 @@ impl Port {
         Ok(None)
     }
 
+    /// The pipe of the in-app package, which takes the same message for a hook.
+    pub fn of_agent(process: &Process) -> Option<Self> {
+        let pid = process.id.pid;
+        let mut endpoints = os::pipe_endpoints(&agent_pipe(pid), process.variable("TMPDIR")).into_iter();
+        let endpoint = endpoints.find(|endpoint| os::connect(endpoint, pid, Duration::from_secs(1)).is_ok())?;
+        Some(Self { endpoint, pid, runtime_major: None })
+    }
+
     pub fn apply_startup_hook(&self, hook: &Path) -> io::Result<Reply> {
         exchange(&self.endpoint, self.pid, &startup_hook_message(&hook.to_string_lossy())?)
     }
+}
+
+pub(crate) fn agent_pipe(pid: u32) -> String {
+    format!("xamine-agent-{pid}")
 }
 
 pub(crate) fn startup_hook_message(hook: &str) -> io::Result<Vec<u8>> {

@@ -15,18 +15,19 @@ use walkdir::WalkDir;
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
 use crate::{
-    ProcessId, Watch, files,
+    BuildRequest, ProcessId, Watch, files,
     process::{program_name, terminate},
     projects::ProjectFacts,
 };
 
 const ERRORS_SHOWN: usize = 20;
+pub(crate) const LOG_FILE: &str = "build.log";
 
 /// A finished build. No other build of the project starts while this exists.
 pub(crate) struct Build {
     pub assembly: PathBuf,
     pub started_unix_millis: u64,
-    _lock: File,
+    pub _lock: File,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +50,7 @@ pub(crate) struct Builder<'a> {
     pub project: &'a Path,
     /// For the output and the log.
     pub folder: PathBuf,
+    pub environment: &'a std::collections::BTreeMap<String, String>,
     pub watch: &'a Watch,
 }
 
@@ -60,21 +62,24 @@ pub(crate) fn host() -> Result<PathBuf> {
     dunce::canonicalize(&found).cannot("resolve", &found)
 }
 
-pub(crate) fn build(
-    project: &Path,
-    configuration: &str,
-    framework: Option<&str>,
-    watch: &Watch,
-) -> Result<Build> {
+pub(crate) fn folder_for(project: &Path) -> Result<PathBuf> {
     let key = hex::encode(&Sha256::digest(project.as_os_str().as_encoded_bytes())[..6]);
-    let folder = files::cache_folder()?.join("builds").join(key);
+    Ok(files::cache_folder()?.join("builds").join(key))
+}
+
+pub(crate) fn lock(project: &Path, watch: &Watch) -> Result<File> {
+    let folder = folder_for(project)?;
     crate::os::create_private_folders(&folder)?;
-    let builder = Builder { project, folder, watch };
-    let lock = files::lock(
-        &builder.folder.join("lock"),
-        "waiting for another build of the project",
-        watch,
-    )?;
+    files::lock(&folder.join("lock"), "waiting for another build of the project", watch)
+}
+
+pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
+    let BuildRequest { project, configuration, environment, .. } = request;
+    let framework = request.framework.as_deref();
+    let lock = lock(project, watch)?;
+    let builder = Builder { project, folder: folder_for(project)?, environment, watch };
+    // The user's own restore is in the project's obj folder, which this build does not use.
+    let skips_restore = request.no_restore && builder.folder.join("obj").is_dir();
     watch.progress(&format!("building {}", program_name(project)));
 
     let started_unix_millis = files::now_millis();
@@ -88,7 +93,7 @@ pub(crate) fn build(
             .collect();
         arguments.extend(
             [
-                ("Configuration", configuration),
+                ("Configuration", configuration.as_str()),
                 ("AvaloniaXamlCreateSourceInfo", "true"),
                 ("XamlDebuggingInformation", "true"),
             ]
@@ -98,6 +103,8 @@ pub(crate) fn build(
         if uses_wpf && cfg!(unix) {
             arguments.extend(["--runtime", "win-x64", "--no-self-contained"].map(str::to_owned));
         }
+        arguments.extend((compiles && skips_restore).then(|| "--no-restore".to_owned()));
+        arguments.extend(request.arguments.iter().filter(|_| compiles).cloned());
         builder.msbuild::<Evaluation>(&arguments).map(|evaluation| evaluation.properties)
     };
     // Building for every framework would fail on those whose workload is not installed.
@@ -127,7 +134,7 @@ impl Builder<'_> {
     /// `arguments` ask for properties or items, which come back as `T`.
     pub fn msbuild<T: serde::de::DeserializeOwned>(&self, arguments: &[String]) -> Result<T> {
         let (log_path, result_path) =
-            (self.folder.join("build.log"), self.folder.join("result.json"));
+            (self.folder.join(LOG_FILE), self.folder.join("result.json"));
         let log = File::create(&log_path).cannot("write", &log_path)?;
         _ = fs::remove_file(&result_path);
         let host = host()?;
@@ -141,6 +148,7 @@ impl Builder<'_> {
             .arg(format!("-getResultOutputFile:\"{}\"", result_path.display()))
             .arg(property("EnableWindowsTargeting", "true"))
             .arg(property("ArtifactsPath", &self.folder.to_string_lossy()))
+            .envs(self.environment)
             .env("DOTNET_CLI_UI_LANGUAGE", "en")
             .env("DOTNET_NOLOGO", "1")
             .stdin(Stdio::null())

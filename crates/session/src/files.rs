@@ -47,12 +47,18 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened by hand, so that the file gets the user's usual permissions.
-    let mut draft = tempfile::Builder::new()
-        .make_in(folder, |draft| fs::File::create_new(draft))
+    let draft = tempfile::Builder::new()
+        .make_in(folder, |draft| write_whole(folder, draft, bytes))
         .cannot("write", path)?;
-    draft.write_all(bytes).cannot("write", path)?;
     draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
+}
+
+/// Where the system can, the file gets its name only when it is whole, so that a kill leaves no part of it.
+fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if crate::os::write_unnamed_and_link(folder, path, bytes).is_ok() {
+        return Ok(());
+    }
+    fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,12 +91,12 @@ fn decode_json<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     })
 }
 
-pub(crate) fn write_record(path: &Path, record: &impl Serialize) -> Result<()> {
+pub fn write_record(path: &Path, record: &impl Serialize) -> Result<()> {
     write_atomically(path, &encode_record(record)?)
 }
 
 /// `None` when there is no such file.
-pub(crate) fn read_record<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+pub fn read_record<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     read_if_present(path)?.map(|bytes| decode_record(&bytes, path)).transpose()
 }
 
@@ -115,7 +121,7 @@ pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// The lock lasts as long as the result, and no longer than this process.
-pub(crate) fn lock(path: &Path, while_waiting: &str, watch: &Watch) -> Result<fs::File> {
+pub fn lock(path: &Path, while_waiting: &str, watch: &Watch) -> Result<fs::File> {
     let file = fs::OpenOptions::new()
         .create(true)
         .truncate(false)
@@ -156,14 +162,14 @@ fn decode_text(bytes: &[u8]) -> String {
 }
 
 /// The entries of a folder, in order. A folder that cannot be read has none.
-pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
@@ -172,12 +178,16 @@ pub(crate) fn unix_millis(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }
 
-pub(crate) fn now_millis() -> u64 {
+pub fn now_millis() -> u64 {
     unix_millis(SystemTime::now())
 }
 
 pub fn modified_millis(path: &Path) -> Option<u64> {
     fs::metadata(path).and_then(|metadata| metadata.modified()).ok().map(unix_millis)
+}
+
+pub fn random_name() -> Result<String> {
+    random_bytes::<4>().map(hex::encode)
 }
 
 pub(crate) fn random_bytes<const COUNT: usize>() -> Result<[u8; COUNT]> {

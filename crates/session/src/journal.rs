@@ -26,6 +26,22 @@ pub struct JournalEntry {
     /// The input was delivered, and the command then failed in this way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<ErrorCode>,
+    /// The most telling of the changes that it made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+}
+
+/// A state that an action led to, in a workflow's terms.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    /// A selector; for a window that opened or closed, its title.
+    pub subject: String,
+    /// The title of the subject's window, when another has a match too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<String>,
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
 }
 
 impl Session {

@@ -33,6 +33,9 @@ pub struct LaunchSpec {
     pub configuration: String,
     pub framework: Option<String>,
     pub isolate: bool,
+    /// Where an isolated app's folders are, if they are to be kept.
+    #[serde(default)]
+    pub state_folder: Option<PathBuf>,
     pub private_display: bool,
     pub scaling: Option<f64>,
     pub access: Access,
@@ -45,6 +48,10 @@ pub struct LaunchSettings<'a> {
     /// How long the app may take to show a window. The build is not counted.
     pub timeout: Duration,
     pub watch: &'a Watch,
+    /// The project's build, if the caller has just made it.
+    pub built: Option<&'a crate::Built>,
+    /// Hears of the session before the app starts, so that the logs of a failed start can be found.
+    pub on_session: Option<&'a dyn Fn(&Session)>,
 }
 
 impl LaunchSpec {
@@ -78,12 +85,13 @@ pub fn launch(
         .as_deref()
         .map(|path| Program::at(path).map(|program| program.path().to_owned()))
         .transpose()?;
-    let prepared = prepare(&spec, settings.watch)?;
+    let prepared = prepare(&spec, settings)?;
     let mut command = spec.arguments.iter().map(Path::new);
     let named = command.clone().find(|word| files::has_extension(word, &["dll", "csproj", "exe"]));
     let name =
         program_name(spec.path.as_deref().or(named).or(command.next()).unwrap_or(Path::new("app")));
     let mut session = store.create(&name, Origin::Launched(Box::new(spec.clone())))?;
+    settings.on_session.inspect(|tell| tell(&session));
     match start(&session, &spec, prepared, 0, settings) {
         Ok(()) => session.save().map(|()| session),
         Err(error) => session.mark_closed().and(Err(error)),
@@ -98,7 +106,7 @@ pub fn restart(
     to_replay: &[JournalEntry],
     settings: &LaunchSettings<'_>,
 ) -> Result<fs::File> {
-    let prepared = prepare(&restartable(session)?, settings.watch)?;
+    let prepared = prepare(&restartable(session)?, settings)?;
     let lock = session.lock(settings.watch)?;
     let mut spec = restartable(session)?;
     let old = session.run();

@@ -1,8 +1,10 @@
 //! Getting into an app and staying in touch with it. A session is a folder that only its user can read.
 
 mod attach;
+mod build;
 mod client;
 mod close;
+mod desktop;
 mod diagnostics_port;
 mod doctor;
 mod dotnet;
@@ -23,11 +25,13 @@ mod watch;
 pub mod wine;
 
 pub use attach::{AttachTarget, Grants, attach};
+pub use build::{BuildRequest, Built, built_output, project_at};
 pub use client::Client;
 pub use close::CloseOutcome;
+pub use desktop::{Desktop, DeviceEvent, Pixel, ScreenArea, ScreenPicture};
 pub use doctor::{Check, check_machine};
 pub use ending::Ending;
-pub use journal::{CommandLine, JournalEntry};
+pub use journal::{CommandLine, Effect, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
 pub use logs::Logs;
 pub use process::{Process, ProcessId, terminate, ui_processes};

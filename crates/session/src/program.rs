@@ -104,7 +104,9 @@ struct ConfigProperties {
 }
 
 pub(crate) const HOOKS_OFF_REMEDY: &str =
-    "use a build that is not trimmed, with StartupHookSupport left on";
+    "leave StartupHookSupport on, or have the app call XamineAgent.Start of the Xamine.Agent package";
+
+pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 
 /// An app whose settings cannot be read has the defaults.
 fn options_of(built: &Path) -> RuntimeOptions {

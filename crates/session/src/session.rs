@@ -220,6 +220,23 @@ impl Run {
         self.app().map(|app| app.built_unix_millis)
     }
 
+    /// It is this run's alone, and cannot be guessed. It does not give the token away.
+    pub fn fingerprint(&self) -> Result<String> {
+        use sha2::Digest;
+        Ok(hex::encode(sha2::Sha256::digest(self.config()?.token)))
+    }
+
+    /// An absolute path as the app would write it.
+    pub fn path_as_seen(&self, path: &Path) -> Result<String> {
+        let is_under_wine = self.config()?.endpoint.is_empty();
+        Ok(if is_under_wine { crate::wine::windows_path(path) } else { path.display().to_string() })
+    }
+
+    /// The executable or assembly that is running.
+    pub fn program(&self) -> Option<PathBuf> {
+        crate::Process::find(self.process()?.pid)?.program
+    }
+
     pub fn is_serving(&self) -> bool {
         self.config().is_ok_and(|config| self.open(&config, Duration::from_secs(1)).is_ok())
     }

@@ -75,6 +75,11 @@ impl Store {
         }
     }
 
+    /// The first run of a session, whether its app came up or not.
+    pub fn run_named(&self, session: &str) -> crate::Run {
+        crate::Run { folder: self.root.join(session).join("run-1") }
+    }
+
     /// As [`Self::choose`], but when every session is closed, the last one.
     pub fn choose_or_last(&self, name: Option<&str>) -> Result<Session> {
         self.choose(name).or_else(|error| match error.code {
@@ -125,6 +130,18 @@ impl Store {
         }
     }
 
+    /// A new folder for the results of a run whose caller named none. Older such folders are removed.
+    pub fn results_folder(&self) -> Result<PathBuf> {
+        let folder = self.root.join("_runs");
+        crate::os::create_private_folders(&folder)?;
+        let mut earlier = files::entries(&folder);
+        earlier.sort_by_cached_key(|path| files::modified_millis(path));
+        for path in earlier.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
+            _ = fs::remove_dir_all(path);
+        }
+        Ok(folder.join(files::random_name()?))
+    }
+
     /// A new path for a file that the caller did not name. Older such files are removed.
     pub fn output_path(&self, extension: &str) -> Result<PathBuf> {
         let folder = self.root.join("_output");
@@ -134,7 +151,7 @@ impl Store {
         for path in earlier.iter().rev().skip(OUTPUT_FILES_KEPT) {
             _ = fs::remove_file(path);
         }
-        Ok(folder.join(format!("{}.{extension}", hex::encode(files::random_bytes::<4>()?))))
+        Ok(folder.join(format!("{}.{extension}", files::random_name()?)))
     }
 }
 

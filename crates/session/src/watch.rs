@@ -14,6 +14,7 @@ use xamine_protocol::{Error, ErrorCode, Result};
 pub struct Watch {
     cancelled: Arc<AtomicBool>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
+    deadline: Option<Instant>,
 }
 
 impl Default for Watch {
@@ -24,7 +25,17 @@ impl Default for Watch {
 
 impl Watch {
     pub fn new(progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { cancelled: Arc::default(), progress: Arc::new(progress) }
+        Self { cancelled: Arc::default(), progress: Arc::new(progress), deadline: None }
+    }
+
+    /// The same, but it also counts as cancelled once `time` has passed.
+    pub fn within(&self, time: Duration) -> Self {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        Self { deadline, ..self.clone() }
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn progress(&self, message: &str) {
@@ -36,7 +47,7 @@ impl Watch {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.cancelled.load(Ordering::Relaxed) || self.is_overdue() {
             return Err(Error::new(ErrorCode::Cancelled, "cancelled"));
         }
         Ok(())

@@ -16,13 +16,13 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
     /// <summary>The same object for as long as a dialog is open, so that its ref holds.</summary>
     public static List<NativeDialog> Open() => _open =
     [
-        .. User32.ThreadWindows().Where(window => User32.IsWindowVisible(window) && User32.ClassOf(window) == "#32770")
+        .. Win32Windows.OfThread().Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770")
             .Select(window => _open?.Find(known => known.Handle == window) ?? new NativeDialog(window)),
     ];
 
     public List<NativeElement> Controls() => _controls =
     [
-        .. User32.ChildrenOf(Handle).Where(User32.IsWindowVisible)
+        .. Win32Windows.ChildrenOf(Handle).Where(Win32Windows.IsWindowVisible)
             .Select(child => _controls.Find(known => known.Handle == child) ?? Of(child, this))
             .OrderBy(control => User32.ClientOrigin(control.Handle).Y).ThenBy(control => User32.ClientOrigin(control.Handle).X),
     ];
@@ -34,15 +34,15 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
     {
         ClickStep { Button: PointerButton.Left } click => Push(ControlAt(click.Point.ToWpf())),
         OperateStep { Operation: Operation.Invoke } => Push(element),
-        KeyStep { Modifiers: { Control: false, Shift: false, Alt: false } } press when Enum.TryParse<Key>(press.Key, out var key) =>
-            () => User32.PostMessage(User32.GetFocus() is var focus && User32.ChildrenOf(Handle).Contains(focus) ? focus : Handle, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero),
+        KeyStep { Phase: KeyPhase.Press, Modifiers: { Control: false, Shift: false, Alt: false } } press when Enum.TryParse<Key>(press.Key, out var key) =>
+            () => Win32Windows.PostMessage(User32.GetFocus() is var focus && Win32Windows.ChildrenOf(Handle).Contains(focus) ? focus : Handle, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero),
         HoverStep or OperateStep { Operation: Operation.Reveal } => null,
         _ => throw Unsupported(),
     };
 
     /// <summary>What a button tells its dialog. A mouse message would work only while the app is in front.</summary>
     private Action Push(NativeElement control) => control is Button
-        ? () => User32.PostMessage(Handle, Command, (IntPtr)User32.GetDlgCtrlID(control.Handle), control.Handle)
+        ? () => Win32Windows.PostMessage(Handle, Command, (IntPtr)Win32Windows.GetDlgCtrlID(control.Handle), control.Handle)
         : throw Unsupported();
 
     private static ProbeException Unsupported() => new(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and keys with no modifier");

@@ -7,9 +7,9 @@ internal class NativeElement(IntPtr handle, NativeDialog? dialog) : DependencyOb
 
     public NativeDialog? Dialog => dialog;
 
-    public virtual string Text => User32.TextOf(handle);
+    public virtual string Text => Win32Windows.TextOf(handle);
 
-    public static NativeElement Of(IntPtr control, NativeDialog dialog) => User32.ClassOf(control) switch
+    public static NativeElement Of(IntPtr control, NativeDialog dialog) => Win32Windows.ClassOf(control) switch
     {
         "Button" => new Button(control, dialog),
         "Static" => new Static(control, dialog),

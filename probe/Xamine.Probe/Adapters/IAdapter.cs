@@ -25,6 +25,9 @@ public interface IAdapter<T> : IDisposable where T : class
     /// <summary>Callable from any thread.</summary>
     UiThread ThreadOf(T element);
 
+    /// <summary>Answers the framework's own file dialogs with the pick, until it ends. Called off the UI thread.</summary>
+    void InterceptPickers(Pickers.PreparedPick pick, Hosting.RequestScope scope);
+
     /// <summary>Starts following windows, logs and changes. Called once, off the UI thread.</summary>
     void Start(ElementServices<T> services);
 }

@@ -6,7 +6,12 @@ public interface IInputDriver<T> where T : class
     /// <summary>The element that the calling thread's keys go to.</summary>
     T? Focused { get; }
 
+    /// <summary>The element that has captured the pointer.</summary>
+    T? Captor { get; }
+
     bool IsEnabled(T element);
+
+    bool IsUnderPointer(T element);
 
     /// <summary>The modal dialog that takes the window's input.</summary>
     T? BlockingDialog(T window);

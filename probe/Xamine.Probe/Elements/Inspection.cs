@@ -1,6 +1,7 @@
 using System.Collections;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Hosting;
 using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Elements;
@@ -25,8 +26,17 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         Resources = call.Resources is { } resources ? Resources(resources) : [],
         Behaviors = call.Behaviors ? Behaviors() : [],
         Accessibility = call.Accessibility ? Accessibility() : null,
+        DebugState = DebugState(),
         ValidationErrors = [.. _inspector.ValidationErrors(element).Select(error => _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error)))],
     };
+
+    private List<NamedValue> DebugState() => AgentLink.IsPresent
+        ? AgentLink.DebugState(element, _inspector.DataContext(element)).ConvertAll(entry => new NamedValue
+        {
+            Name = ValueText.Cut(entry.Key, 200),
+            Value = _isSecret || secrets.IsSecret(entry.Key) ? Protocol.Redacted : secrets.Scrub(ValueText.Cut(entry.Value ?? "null", 500)),
+        })
+        : [];
 
     private HashSet<string> GuardedMembers()
     {

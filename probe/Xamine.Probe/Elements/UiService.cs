@@ -3,6 +3,7 @@ using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Experiments;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Input;
+using Xamine.Probe.Pickers;
 using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Elements;
@@ -17,6 +18,7 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ProbeSession _session;
     private readonly ChangeLog<T> _changes;
     private readonly ForcedStates<T> _forced;
+    private readonly PickerService _pickers;
 
     public UiService(IAdapter<T> adapter, ProbeSession session)
     {
@@ -27,6 +29,7 @@ public sealed class UiService<T> : IUiService where T : class
         _session = session;
         _changes = new ChangeLog<T>(adapter, session);
         _forced = new ForcedStates<T>(adapter, session.Log);
+        _pickers = new PickerService(adapter.InterceptPickers);
         adapter.Start(_services);
     }
 
@@ -47,19 +50,31 @@ public sealed class UiService<T> : IUiService where T : class
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
         LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
         InputCall call => new Reply(_input.Start(call, scope)),
-        SettleCall => new Reply(_input.Settle(scope)),
+        SettleCall => new Reply(_input.Settle(scope) is var settled && _pickers.WaitForAnswer(scope) ? _input.Settle(scope) : settled),
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) => _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
         HistoryCall => new Reply(_changes.History()),
         ForceCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
         ReleaseCall => new Reply(_forced.Release(scope)),
+        PointerCall call => new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window, _services.Refs))),
+        TetherCall => new Reply(_input.Held.Tether(scope.Client)),
+        ActionsCall call => new Reply(With(call.Element, scope, (_, element) => AgentLink.Actions(element))),
+        PreparePickCall call => new Reply(_pickers.Prepare(call, scope.Require(Access.Input))),
+        TakePickCall call => new Reply(_pickers.Take(call, call.OnlyLooks ? scope : scope.Require(Access.Input))),
+        PickerCall call => new Reply(PickerService.Operate(call, call.Operation == PickerOperation.Find ? scope : scope.Require(Access.Input))),
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
-    public void Abandon(uint client) => _forced.Abandon(client);
+    public void Abandon(uint client)
+    {
+        _forced.Abandon(client);
+        _input.Held.Abandon(client);
+    }
 
     public void Dispose()
     {
+        _input.Held.ReleaseAll();
+        _pickers.Dispose();
         _changes.Dispose();
         _services.Problems.Dispose();
         _adapter.Dispose();

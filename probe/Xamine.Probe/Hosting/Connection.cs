@@ -13,6 +13,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
     private readonly Dictionary<uint, RequestScope> _running = [];
     private readonly FrameStream _frames = new(stream);
     private Access _ceiling;
+    private List<string> _concealed = [];
 
     public bool IsGreeted { get; private set; }
 
@@ -21,7 +22,8 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
         while (_frames.Read(IsGreeted ? Protocol.MaxFrameBytes : MaxHelloBytes) is { } frame)
         {
             var request = JsonReader.ReadAndWipe(frame, Request.Read);
-            var scope = new RequestScope(client, request.TimeoutMs, server.AccessUnder(_ceiling));
+            server.Session.Secrets.IsOff = !AgentLink.Redacts;
+            var scope = new RequestScope(client, request.TimeoutMs, server.AccessUnder(_ceiling)) { Concealed = _concealed };
             if (IsGreeted)
             {
                 Dispatch(request, scope);
@@ -50,6 +52,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
             throw new ProbeException(ErrorCode.Unauthorized, "a connection starts with its token");
         var welcome = server.Greet(hello);
         _ceiling = hello.Ceiling;
+        _concealed = hello.Conceal;
         IsGreeted = true;
         return new Reply(welcome);
     }

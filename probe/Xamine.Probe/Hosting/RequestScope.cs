@@ -20,7 +20,10 @@ public sealed class RequestScope
 
     internal uint Client { get; }
 
-    internal long UiTicks { get; set; }
+    /// <summary>The names that are secrets to this request alone.</summary>
+    internal IReadOnlyList<string> Concealed { get; set; } = [];
+
+        internal long UiTicks { get; set; }
 
     internal bool IsCancelled => _cancelled;
 
@@ -32,6 +35,8 @@ public sealed class RequestScope
     {
         if (_access >= needed)
             return this;
+        if (AgentLink.Ceiling < needed)
+            throw new ProbeException(ErrorCode.ActionRefused, $"the app allows at most {AgentLink.Ceiling.ToString().ToLowerInvariant()} access; its XamineAgentOptions.MaxAccess sets that");
         throw needed == Access.Input
             ? new ProbeException(ErrorCode.InputDisabled, "this session may only read")
             : new ProbeException(ErrorCode.MutationDisabled, "this session may not change properties");

@@ -19,6 +19,7 @@ internal sealed class Server : IDisposable
         _listener = listener;
         Session = new ProbeSession(config);
         _ui = entry.Start(Session);
+        AgentContract.OnStop = Dispose;
     }
 
     public ProbeSession Session { get; }
@@ -58,18 +59,20 @@ internal sealed class Server : IDisposable
         return Welcome(hello.Ceiling);
     }
 
-    public Access AccessUnder(Access ceiling) => Session.Access < ceiling ? Session.Access : ceiling;
+    public Access AccessUnder(Access ceiling) => new[] { Session.Access, ceiling, AgentLink.Ceiling }.Min();
 
     public Reply Handle(IMethod method, RequestScope scope, Access ceiling)
     {
         switch (method)
         {
             case GrantCall grant:
-                new RequestScope(scope.Client, 0, ceiling).Require(grant.Access);
+                new RequestScope(scope.Client, 0, new[] { ceiling, AgentLink.Ceiling }.Min()).Require(grant.Access);
                 if (grant.Access > Session.Access)
                     Session.Access = grant.Access;
                 Session.Secrets.Reveal(grant.Reveal);
                 return new Reply(Welcome(ceiling));
+            case ScrubCall scrub:
+                return new Reply(new ScrubCall { Texts = scrub.Texts.ConvertAll(Session.Secrets.Scrub) });
             case LockCall { Held: true }:
                 scope.Require(Access.Input);
                 Session.InputLock.Acquire(scope);

@@ -25,18 +25,24 @@ internal sealed class InputRunner<T> where T : class
         _services = services;
         _locator = locator;
         _session = session;
+        Held = new HeldInput<T>(adapter, session.Log);
         session.InputLock.Releasing += () =>
         {
+            if (_batch is { } last)
+                Held.ReleaseGestureOf(last.Client);
             _batch?.Withdraw();
             _batch = null;
         };
     }
+
+    public HeldInput<T> Held { get; }
 
     public InputReply Start(InputCall call, RequestScope scope)
     {
         scope.Require(Access.Input);
         var element = _services.Refs.Find(call.Element);
         var thread = _adapter.ThreadOf(element);
+        Held.Expect(thread, call.Steps);
         Batch? batch = null;
         return thread.Run(
             scope,
@@ -66,7 +72,7 @@ internal sealed class InputRunner<T> where T : class
             if (idle)
                 WaitUntilDrawn(thread, scope);
         }
-        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), StartedSteps = batch?.Started ?? 0, Refusal = batch?.Refusal, SecretField = batch?.SecretField };
+        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), StartedSteps = batch?.Started ?? 0, Refusal = batch?.Refusal, SecretField = batch?.SecretField, Answer = batch?.Answer };
     }
 
     private static string? TextOf(IStep step) => (step as KeyStep)?.Text ?? (step as TextStep)?.Text;
@@ -112,7 +118,10 @@ internal sealed class InputRunner<T> where T : class
         Action? rawInput = null;
         try
         {
-            rawInput = _adapter.Input.Perform(batch.Window, batch.Element, step);
+            if (step is ActionStep action)
+                RunAction(batch, action);
+            else
+                rawInput = Held.Perform(batch.Client, batch.Window, batch.Element, step);
             batch.Started++;
             NoteSecret(batch, step);
         }
@@ -129,6 +138,16 @@ internal sealed class InputRunner<T> where T : class
 
         // Outside the guard: what a handler throws must reach the app as it would from a real device.
         rawInput?.Invoke();
+    }
+
+    private void RunAction(Batch batch, ActionStep action)
+    {
+        // Counted first, because the app has been called even if it then says no.
+        batch.Started++;
+        var outcome = AgentLink.Invoke(batch.Element, action);
+        batch.Answer = _session.Secrets.Scrub(Values.ValueText.Cut(outcome.Item2));
+        if (!outcome.Item1)
+            batch.Refuse(batch.Answer);
     }
 
     /// <summary>Asked at each step, because a Tab among the keys may lead into a password box.</summary>
@@ -159,6 +178,8 @@ internal sealed class InputRunner<T> where T : class
         public uint Started { get; set; }
 
         public uint? SecretField { get; set; }
+
+        public string? Answer { get; set; }
 
         public void Refuse(string why)
         {

@@ -116,9 +116,11 @@ public abstract class UiThread
             if (scope.IsCancelled || !TryWithdraw())
                 return;
             var started = Stopwatch.GetTimestamp();
+            var outer = Values.Secrets.Concealed;
             TResult result;
             try
             {
+                Values.Secrets.Concealed = scope.Concealed;
                 result = work();
                 _outcome = () => result;
             }
@@ -134,6 +136,7 @@ public abstract class UiThread
             }
             finally
             {
+                Values.Secrets.Concealed = outer;
                 scope.UiTicks += Stopwatch.GetTimestamp() - started;
                 Finished.Set();
             }

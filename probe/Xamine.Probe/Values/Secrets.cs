@@ -21,10 +21,17 @@ public sealed class Secrets
     private volatile string[] _revealed = [];
     private volatile string[] _remembered = [];
 
+    /// <summary>The names that are secrets to the request that this thread is serving.</summary>
+    [field: ThreadStatic]
+    public static IReadOnlyList<string>? Concealed { get; internal set; }
+
+    /// <summary>The app has switched redaction off.</summary>
+    internal bool IsOff { get; set; }
+
     /// <summary>Whether a name, or any name in a binding path, marks a secret.</summary>
     public bool IsSecret(string? nameOrPath)
     {
-        if (nameOrPath is null)
+        if (nameOrPath is null || IsOff)
             return false;
         var verdicts = _verdicts;
         if (verdicts.TryGetValue(nameOrPath, out var secret))
@@ -37,7 +44,7 @@ public sealed class Secrets
 
     public bool IsSecret(string nameOrPath, Type type) => type == typeof(SecureString) || (CanBeSecret(type) && IsSecret(nameOrPath));
 
-    public bool IsRevealed(string? name) => name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase);
+    public bool IsRevealed(string? name) => IsOff || (name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase));
 
     /// <summary>Switches, choices and commands give nothing away, whatever they are called.</summary>
     public static bool CanBeSecret(Type type)

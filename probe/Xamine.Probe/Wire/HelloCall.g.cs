@@ -15,6 +15,9 @@ public sealed class HelloCall : IMethod
     /// <summary>The most that this connection may do, whatever the session has been granted.</summary>
     public Access Ceiling { get; set; }
 
+    /// <summary>Elements of these names or automation ids are secrets to this connection.</summary>
+    public List<string> Conceal { get; set; } = [];
+
     public static HelloCall Read(JsonReader reader)
     {
         var result = new HelloCall();
@@ -26,6 +29,7 @@ public sealed class HelloCall : IMethod
                 case "token": result.Token = reader.ReadString(); break;
                 case "protocolVersion": result.ProtocolVersion = reader.ReadUInt32(); break;
                 case "ceiling": result.Ceiling = AccessJson.Read(reader); break;
+                case "conceal": result.Conceal = reader.ReadList<string>(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -38,6 +42,7 @@ public sealed class HelloCall : IMethod
         if (Token.Length != 0) { writer.Key("token"); writer.Value(Token); }
         if (ProtocolVersion != 0) { writer.Key("protocolVersion"); writer.Value(ProtocolVersion); }
         { writer.Key("ceiling"); AccessJson.Write(writer, Ceiling); }
+        if (Conceal.Count != 0) { writer.Key("conceal"); writer.StartList(); foreach (var item in Conceal) { writer.Value(item); } writer.EndList(); }
         writer.EndObject();
     }
 }

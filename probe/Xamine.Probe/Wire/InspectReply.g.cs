@@ -23,6 +23,9 @@ public sealed class InspectReply : IJsonWritable
 
     public List<string> ValidationErrors { get; set; } = [];
 
+    /// <summary>What the app says of the element, through the in-app package.</summary>
+    public List<NamedValue> DebugState { get; set; } = [];
+
     public static InspectReply Read(JsonReader reader)
     {
         var result = new InspectReply();
@@ -38,6 +41,7 @@ public sealed class InspectReply : IJsonWritable
                 case "behaviors": result.Behaviors = reader.ReadList<BehaviorFact>(static reader => Wire.BehaviorFact.Read(reader)); break;
                 case "accessibility": result.Accessibility = Wire.AccessibilityFact.Read(reader); break;
                 case "validationErrors": result.ValidationErrors = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "debugState": result.DebugState = reader.ReadList<NamedValue>(static reader => Wire.NamedValue.Read(reader)); break;
                 default: reader.Skip(); break;
             }
         }
@@ -54,6 +58,7 @@ public sealed class InspectReply : IJsonWritable
         if (Behaviors.Count != 0) { writer.Key("behaviors"); writer.StartList(); foreach (var item in Behaviors) { item.Write(writer); } writer.EndList(); }
         if (Accessibility is { } someAccessibility) { writer.Key("accessibility"); someAccessibility.Write(writer); }
         if (ValidationErrors.Count != 0) { writer.Key("validationErrors"); writer.StartList(); foreach (var item in ValidationErrors) { writer.Value(item); } writer.EndList(); }
+        if (DebugState.Count != 0) { writer.Key("debugState"); writer.StartList(); foreach (var item in DebugState) { item.Write(writer); } writer.EndList(); }
         writer.EndObject();
     }
 }

@@ -5,7 +5,7 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Presses and releases a key, with its modifiers around it.</summary>
+/// <summary>A key, with its modifiers around it.</summary>
 public sealed class KeyStep : IStep
 {
     /// <summary>A name of the `Key` enum that the XAML frameworks share.</summary>
@@ -15,6 +15,8 @@ public sealed class KeyStep : IStep
 
     /// <summary>What the key types when no handler takes it.</summary>
     public string? Text { get; set; }
+
+    public KeyPhase Phase { get; set; }
 
     public static KeyStep Read(JsonReader reader)
     {
@@ -27,6 +29,7 @@ public sealed class KeyStep : IStep
                 case "key": result.Key = reader.ReadString(); break;
                 case "modifiers": result.Modifiers = Wire.Modifiers.Read(reader); break;
                 case "text": result.Text = reader.ReadString(); break;
+                case "phase": result.Phase = KeyPhaseJson.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -39,6 +42,7 @@ public sealed class KeyStep : IStep
         if (Key.Length != 0) { writer.Key("key"); writer.Value(Key); }
         { writer.Key("modifiers"); Modifiers.Write(writer); }
         if (Text is { } someText) { writer.Key("text"); writer.Value(someText); }
+        { writer.Key("phase"); KeyPhaseJson.Write(writer, Phase); }
         writer.EndObject();
     }
 }

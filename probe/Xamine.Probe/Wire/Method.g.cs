@@ -40,6 +40,13 @@ internal static class MethodJson
                 case "history": result = HistoryCall.Read(reader); break;
                 case "force": result = ForceCall.Read(reader); break;
                 case "release": result = ReleaseCall.Read(reader); break;
+                case "pointer": result = PointerCall.Read(reader); break;
+                case "tether": result = TetherCall.Read(reader); break;
+                case "actions": result = ActionsCall.Read(reader); break;
+                case "preparePick": result = PreparePickCall.Read(reader); break;
+                case "takePick": result = TakePickCall.Read(reader); break;
+                case "picker": result = PickerCall.Read(reader); break;
+                case "scrub": result = ScrubCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -73,6 +80,13 @@ internal static class MethodJson
             case HistoryCall: writer.Key("history"); break;
             case ForceCall: writer.Key("force"); break;
             case ReleaseCall: writer.Key("release"); break;
+            case PointerCall: writer.Key("pointer"); break;
+            case TetherCall: writer.Key("tether"); break;
+            case ActionsCall: writer.Key("actions"); break;
+            case PreparePickCall: writer.Key("preparePick"); break;
+            case TakePickCall: writer.Key("takePick"); break;
+            case PickerCall: writer.Key("picker"); break;
+            case ScrubCall: writer.Key("scrub"); break;
         }
         value.Write(writer);
         writer.EndObject();

@@ -21,6 +21,9 @@ public sealed class SettleReply : IJsonWritable
     /// <summary>A secret field that had the focus when one of the steps typed.</summary>
     public uint? SecretField { get; set; }
 
+    /// <summary>What a custom action answered.</summary>
+    public string? Answer { get; set; }
+
     public static SettleReply Read(JsonReader reader)
     {
         var result = new SettleReply();
@@ -34,6 +37,7 @@ public sealed class SettleReply : IJsonWritable
                 case "startedSteps": result.StartedSteps = reader.ReadUInt32(); break;
                 case "refusal": result.Refusal = reader.ReadString(); break;
                 case "secretField": result.SecretField = reader.ReadUInt32(); break;
+                case "answer": result.Answer = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -48,6 +52,7 @@ public sealed class SettleReply : IJsonWritable
         if (StartedSteps != 0) { writer.Key("startedSteps"); writer.Value(StartedSteps); }
         if (Refusal is { } someRefusal) { writer.Key("refusal"); writer.Value(someRefusal); }
         if (SecretField is { } someSecretField) { writer.Key("secretField"); writer.Value(someSecretField); }
+        if (Answer is { } someAnswer) { writer.Key("answer"); writer.Value(someAnswer); }
         writer.EndObject();
     }
 }

@@ -29,6 +29,8 @@ internal static class StepJson
                 case "setNumber": result = SetNumberStep.Read(reader); break;
                 case "setDate": result = SetDateStep.Read(reader); break;
                 case "resize": result = ResizeStep.Read(reader); break;
+                case "pointer": result = PointerStep.Read(reader); break;
+                case "action": result = ActionStep.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -51,6 +53,8 @@ internal static class StepJson
             case SetNumberStep: writer.Key("setNumber"); break;
             case SetDateStep: writer.Key("setDate"); break;
             case ResizeStep: writer.Key("resize"); break;
+            case PointerStep: writer.Key("pointer"); break;
+            case ActionStep: writer.Key("action"); break;
         }
         value.Write(writer);
         writer.EndObject();

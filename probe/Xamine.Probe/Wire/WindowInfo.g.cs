@@ -21,6 +21,9 @@ public sealed class WindowInfo : IJsonWritable
     /// <summary>On the screen, in physical pixels.</summary>
     public Point Position { get; set; } = new();
 
+    /// <summary>The top left corner of its client area, on the screen, in physical pixels.</summary>
+    public Point ClientOrigin { get; set; } = new();
+
     public double Scaling { get; set; }
 
     public string State { get; set; } = "";
@@ -58,6 +61,7 @@ public sealed class WindowInfo : IJsonWritable
                 case "title": result.Title = reader.ReadString(); break;
                 case "size": result.Size = Wire.Size.Read(reader); break;
                 case "position": result.Position = Wire.Point.Read(reader); break;
+                case "clientOrigin": result.ClientOrigin = Wire.Point.Read(reader); break;
                 case "scaling": result.Scaling = reader.ReadDouble(); break;
                 case "state": result.State = reader.ReadString(); break;
                 case "visible": result.Visible = reader.ReadBool(); break;
@@ -83,6 +87,7 @@ public sealed class WindowInfo : IJsonWritable
         if (Title.Length != 0) { writer.Key("title"); writer.Value(Title); }
         { writer.Key("size"); Size.Write(writer); }
         { writer.Key("position"); Position.Write(writer); }
+        { writer.Key("clientOrigin"); ClientOrigin.Write(writer); }
         if (Scaling != 0) { writer.Key("scaling"); writer.Value(Scaling); }
         if (State.Length != 0) { writer.Key("state"); writer.Value(State); }
         if (Visible) { writer.Key("visible"); writer.Value(Visible); }

@@ -52,6 +52,8 @@ public sealed class App : Application
             "flaws" => new Flaws(),
             "smells" => new Smells(),
             "lab" => new Lab(),
+            "desk" => new Desk(),
+            "agent" or "agent-strict" or "agent-open" => new Desk().WithAgent(desktop.Args[0]),
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
             "large" => Generated.Large(5000),
             "huge" => Generated.Large(50_000),

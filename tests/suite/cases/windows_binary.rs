@@ -95,7 +95,11 @@ fn launches(setup: Setup) {
     windows.run("click #add").has("\"0\" -> \"1\"");
     windows.run("problems").has("Faults.xaml:").has("Did you mean 'UserName'?");
     windows.run("screenshot --out shot.png").has("(800x600)");
-    windows.run("restart --replay").has("#count \"1\"");
+    windows.run("screenshot --screen --out shot.png").has("from the real screen");
+    windows.run("click #add --strategy native").has("\"1\" -> \"2\"");
+    windows.run("restart --replay").has("#count \"2\"");
+    windows.user.write("flow.yaml", "steps: ['click #add', 'wait #count --text 3']");
+    windows.run("run flow.yaml").has("passed flow: 2 steps");
     windows.run("click #fail").has("crashed with exit status").has("thrown while ready");
     windows.run("restart").has("#count \"0\"");
     windows.run("close").has("ended its app");

@@ -129,7 +129,7 @@ fn documents_and_new_rows(setup: Setup) {
         .has("Run.Text binds…'Count'?")
         .has("Few[0].Nmae…'Name'?")
         .has("Few/Prity…'Parity'?");
-    assert_eq!(problems.lines().count(), 8, "{}", problems.0);
+    assert_eq!(problems.0.matches("error binding").count(), 4, "{}", problems.0);
     app.ok("fill '#entries DataGridRow:nth(2) DataGridCell' Second");
     app.ok("snapshot #entries --rows 0..").has("1…Second").lacks("NamedObject");
 }

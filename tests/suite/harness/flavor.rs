@@ -91,7 +91,7 @@ impl Flavor {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
         let stamp = folder.join("built");
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        let sources = [self.project(), root().join("tests/apps/Awkward.Model")]
+        let sources = [self.project(), root().join("tests/apps/Awkward.Model"), root().join("probe/Xamine.Agent")]
             .into_iter()
             .flat_map(WalkDir::new)
             .flatten()
@@ -101,7 +101,7 @@ impl Flavor {
                         .path()
                         .iter()
                         .rev()
-                        .take_while(|part| *part != "apps")
+                        .take_while(|part| *part != "apps" && *part != "probe")
                         .any(|part| part == "obj" || part == "bin")
             })
             .map(|entry| entry.into_path());

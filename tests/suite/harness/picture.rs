@@ -17,6 +17,7 @@ impl User {
 }
 
 impl Picture {
+    pub const MASK: [u8; 3] = [64, 64, 64];
     pub const LIME: [u8; 3] = [0, 255, 0];
     pub const MAGENTA: [u8; 3] = [255, 0, 255];
     pub const CYAN: [u8; 3] = [0, 255, 255];

@@ -31,6 +31,54 @@ impl User {
         self.folder.path().join(name)
     }
 
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Text {
+        Text(fs::read_to_string(self.path(name)).unwrap())
+    }
+
+    /// All under a folder, with no link followed.
+    pub fn files(&self, folder: &str) -> Vec<PathBuf> {
+        WalkDir::new(self.path(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    }
+
+    /// Gives the result of the one run, whether it passed or not.
+    #[track_caller]
+    pub fn workflow(&self, request: &Value) -> Value {
+        self.write("flow.json", request.to_string());
+        let output = self.run("--json --timeout 60 run flow.json");
+        let mut envelope: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let run = envelope["value"]["runs"][0].take();
+        let exit = match run["status"].as_str().unwrap_or_else(|| panic!("{envelope}")) {
+            "failed" => 1,
+            "validation_failed" => 2,
+            _ => 0,
+        };
+        assert_eq!(output.status.code(), Some(exit));
+        run
+    }
+
+    #[track_caller]
+    pub fn passes(&self, request: &Value) -> Value {
+        let run = self.workflow(request);
+        assert!(run["status"] == "passed", "{:#}", run["agentReview"]);
+        run
+    }
+
+    /// Gives the step that failed, or else the run.
+    #[track_caller]
+    pub fn flunks(&self, request: &Value, said: &str) -> Value {
+        let run = self.workflow(request);
+        let review = run["agentReview"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
+        Text(review.collect::<Vec<_>>().join(" ")).has(said);
+        assert_ne!(run["status"], "passed");
+        run["steps"].as_array().unwrap().iter().find(|step| step["status"] == "failed").unwrap_or(&run).clone()
+    }
+
     /// To `samples/PROJECT`, with all that it needs to build.
     pub fn copy_sample(&self, project: &str) {
         let is_source =

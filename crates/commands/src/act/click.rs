@@ -39,10 +39,20 @@ pub(crate) struct Click {
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Button {
+pub(super) enum Button {
     Left,
     Right,
     Middle,
+}
+
+impl From<Button> for PointerButton {
+    fn from(button: Button) -> Self {
+        match button {
+            Button::Left => Self::Left,
+            Button::Right => Self::Right,
+            Button::Middle => Self::Middle,
+        }
+    }
 }
 
 impl Command for Click {
@@ -51,11 +61,11 @@ impl Command for Click {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        let (button, verb) = match (self.button, self.count) {
-            (Button::Left, 2) => (PointerButton::Left, "double-clicked"),
-            (Button::Left, _) => (PointerButton::Left, "clicked"),
-            (Button::Right, _) => (PointerButton::Right, "right-clicked"),
-            (Button::Middle, _) => (PointerButton::Middle, "middle-clicked"),
+        let verb = match (self.button, self.count) {
+            (Button::Left, 2) => "double-clicked",
+            (Button::Left, _) => "clicked",
+            (Button::Right, _) => "right-clicked",
+            (Button::Middle, _) => "middle-clicked",
         };
         drive(cx, &self.options, |driver| {
             driver.report.action = verb.to_owned();
@@ -68,7 +78,7 @@ impl Command for Click {
                         if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
                     Ok(vec![Step::Click(ClickStep {
                         point,
-                        button,
+                        button: self.button.into(),
                         count: self.count,
                         modifiers: self.modifiers.unwrap_or_default().0,
                     })])

@@ -3,17 +3,20 @@
 use std::time::{Duration, Instant};
 
 use xamine_protocol::*;
-use xamine_tree::{ChangeKind, Element, Outline, Selector, changes};
+use xamine_tree::{ChangeKind, Element, Outline, Selector, UiTree, changes};
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
+    effects, gate,
     recording::Recording,
     report::ActionReport,
+    strategy::{self, Strategy},
     wait::{self, Condition},
 };
 use crate::{
     Context,
     app::{App, Attempt, busy_note},
+    rules::Sighting,
     target::Found,
 };
 
@@ -30,14 +33,17 @@ pub(super) struct ActionOptions {
     /// Keep the report open until this selector shows
     #[arg(long, value_name = "SELECTOR")]
     wait_for: Option<Selector>,
+    /// How the input gets to the app; `xamine help strategies` compares them
+    #[arg(long)]
+    pub strategy: Option<Strategy>,
 }
 
 pub(super) struct Driver<'c> {
     pub app: App,
     recording: Recording,
     pub report: ActionReport,
-    cx: &'c Context,
-    options: &'c ActionOptions,
+    pub cx: &'c Context,
+    pub options: &'c ActionOptions,
     /// The screen just before the first input.
     before: Option<Outline>,
     known_problems: u32,
@@ -98,7 +104,7 @@ impl<'c> Driver<'c> {
         needs: Needs,
         mut plan: impl FnMut(&Aimed) -> Result<Vec<Step>>,
     ) -> Result<Aimed> {
-        let Self { app, recording, report, before, options, .. } = self;
+        let Self { app, recording, report, before, options, cx, .. } = self;
         app.allow(if options.force { Duration::ZERO } else { app.timeout });
         let (mut scrolled_to, mut has_sent) = (None, false);
         let aimed = app.retry(|app| {
@@ -107,6 +113,7 @@ impl<'c> Driver<'c> {
                     Aim::Ready(aimed) => break *aimed,
                     Aim::NotYet(error) => return Ok(error.into()),
                     Aim::OutOfView(found) => {
+                        cx.rules.stop_if_only_checking()?;
                         let is_first = scrolled_to.replace(found.id()).is_none();
                         app.call(InputCall {
                             element: found.id(),
@@ -125,8 +132,9 @@ impl<'c> Driver<'c> {
                     }
                 }
             };
-            let steps = plan(&aimed)?;
+            let steps = strategy::adapt(options.strategy, &aimed.found, plan(&aimed)?)?;
             has_sent = !steps.is_empty();
+            gate::check(app, &cx.rules, &aimed.found, &steps)?;
             // The bounds are compared again after a frame, which shows an element that is moving.
             if aimed.expect.bounds.is_some() {
                 app.call(SettleCall {})?;
@@ -135,9 +143,9 @@ impl<'c> Driver<'c> {
             if let Some(difference) = dispatch(
                 app,
                 report,
-                aimed.found.id(),
-                aimed.expect.clone(),
-                steps,
+                options.strategy,
+                &aimed.found,
+                InputCall { element: aimed.found.id(), expect: aimed.expect.clone(), steps },
                 selector.root().is_none(),
             )? {
                 let reason = if difference.contains("moved") { "moving" } else { "changed" };
@@ -148,6 +156,7 @@ impl<'c> Driver<'c> {
                 );
                 return Ok(error.hint("--force acts without waiting for it to stand still").into());
             }
+            cx.rules.tell(Sighting::of(&aimed.found, aimed.geometry.visible_bounds, has_sent));
             if let Some(screen) = screen {
                 recording.pin_target(&screen, aimed.found.id());
                 *before = Some(Outline::of(&screen));
@@ -164,19 +173,42 @@ impl<'c> Driver<'c> {
 
     /// Sends more steps to an element that an earlier `perform` has led to.
     pub fn send(&mut self, found: &Found, steps: Vec<Step>) -> Result<()> {
-        self.app.allow(self.app.timeout);
-        dispatch(
-            &mut self.app,
-            &mut self.report,
-            found.id(),
-            Expectation::default(),
-            steps,
-            false,
-        )?;
+        self.post(found, steps)?;
         self.settle(found)
     }
 
-    fn settle(&mut self, target: &Found) -> Result<()> {
+    /// The same, without waiting for them to take effect.
+    pub fn post(&mut self, found: &Found, steps: Vec<Step>) -> Result<()> {
+        self.app.allow(self.app.timeout);
+        gate::check(&mut self.app, &self.cx.rules, found, &steps)?;
+        let call = InputCall { element: found.id(), expect: Expectation::default(), steps };
+        dispatch(&mut self.app, &mut self.report, self.options.strategy, found, call, false)?;
+        self.cx.rules.tell(Sighting::of(found, Rect::default(), true));
+        Ok(())
+    }
+
+    /// Waits until an element that the action only refers to is in view. It is not scrolled to.
+    pub fn locate(&mut self, argument: &str, selector: &Selector, needs: Needs) -> Result<Aimed> {
+        self.app.allow(self.app.timeout);
+        let mut seen = None;
+        let aimed = self.app.retry(|app| {
+            Ok(match aim::aim(app, selector, needs, self.options.force, seen)? {
+                Aim::Ready(aimed) => Attempt::Done(*aimed),
+                Aim::NotYet(error) => error.into(),
+                Aim::OutOfView(found) => {
+                    seen = Some(found.id());
+                    aim::not_actionable(&found, "outOfView", "is scrolled out of view").into()
+                }
+            })
+        });
+        let aimed = aimed.map_err(|error| self.app.with_near_miss(error, selector))?;
+        if selector.uses_refs() {
+            self.recording.pin(argument, &self.app.screen()?, aimed.found.id());
+        }
+        Ok(aimed)
+    }
+
+    pub fn settle(&mut self, target: &Found) -> Result<()> {
         self.app.allow(self.app.timeout);
         let reply = self.app.call(SettleCall {})?;
         self.cx.host.watch.check()?;
@@ -184,6 +216,7 @@ impl<'c> Driver<'c> {
         if let Some(field) = reply.secret_field {
             self.conceal(field);
         }
+        self.report.answer = reply.answer;
         self.has_delivered |= reply.started_steps > 0;
         if let Some(refusal) = reply.refusal {
             if !self.has_delivered {
@@ -271,8 +304,8 @@ impl<'c> Driver<'c> {
             was_sent && error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
         }) {
             self.report.notes.push(exit.message);
-        } else if failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error)) {
-            self.recording.save(self.app.session(), failure.as_ref().map(|error| error.code))?;
+        } else if !self.cx.rules.only_checks && failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error)) {
+            self.recording.save(&mut self.app, failure.as_ref().map(|error| error.code))?;
         }
         let Some(mut error) = failure else { return Ok(self.report) };
         error.details.dispatched = Some(self.report.dispatched);
@@ -299,7 +332,7 @@ impl<'c> Driver<'c> {
         };
         self.app.allow(self.app.timeout);
         match self.stable_screen(&before) {
-            Ok(after) => {
+            Ok((screen, after)) => {
                 let mut found = changes(&before, &after);
                 // A window whose thread is busy has not gone.
                 found.retain(|change| {
@@ -307,6 +340,7 @@ impl<'c> Driver<'c> {
                         || change.kind != ChangeKind::Disappeared
                         || change.element.role != Role::Window
                 });
+                self.recording.set_effects(effects::of(&found, &screen));
                 self.report.set_changes(found);
                 self.report.notes.extend(busy_note(self.app.busy_threads));
             }
@@ -319,17 +353,19 @@ impl<'c> Driver<'c> {
         self.report.set_problems(&mut self.app, self.known_problems)
     }
 
-    fn stable_screen(&mut self, before: &Outline) -> Result<Outline> {
+    fn stable_screen(&mut self, before: &Outline) -> Result<(UiTree, Outline)> {
         let started = Instant::now();
-        let mut latest = Outline::of(&self.app.screen()?);
+        let mut screen = self.app.screen()?;
+        let mut latest = Outline::of(&screen);
         let mut is_changing = !changes(before, &latest).is_empty();
         while is_changing && started.elapsed() < STABLE_WITHIN {
             self.app.call(SettleCall {})?;
-            let next = Outline::of(&self.app.screen()?);
+            screen = self.app.screen()?;
+            let next = Outline::of(&screen);
             is_changing = !changes(&latest, &next).is_empty();
             latest = next;
         }
-        Ok(latest)
+        Ok((screen, latest))
     }
 }
 
@@ -337,13 +373,17 @@ impl<'c> Driver<'c> {
 fn dispatch(
     app: &mut App,
     report: &mut ActionReport,
-    element: ElementId,
-    expect: Expectation,
-    steps: Vec<Step>,
+    strategy: Option<Strategy>,
+    target: &Found,
+    call: InputCall,
     may_be_replaced: bool,
 ) -> Result<Option<String>> {
-    let is_input = !steps.is_empty();
-    match app.call(InputCall { element, expect, steps }) {
+    let is_input = !call.steps.is_empty();
+    let reply = match strategy {
+        Some(Strategy::Native) if is_input => strategy::send_natively(app, target, call),
+        _ => app.call(call),
+    };
+    match reply {
         Ok(InputReply { difference: None }) if is_input => report.dispatched = Dispatched::Yes,
         Ok(InputReply { difference }) => return Ok(difference),
         Err(error) if error.code == ErrorCode::StaleRef && may_be_replaced => {

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
-use xamine_protocol::{KeyStep, Modifiers, Step, TextStep};
+use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};
 use xamine_tree::text::nearest;
 
 /// The names that people use, and the frameworks' name where it differs.
@@ -116,6 +116,15 @@ impl FromStr for HeldKeys {
 }
 
 fn chord(text: &str) -> Result<KeyStep, String> {
+    for (suffix, phase) in [(":down", KeyPhase::Down), (":up", KeyPhase::Up)] {
+        if let Some(keys) = text.strip_suffix(suffix).filter(|keys| !keys.is_empty()) {
+            return Ok(KeyStep { phase, ..whole_chord(keys)? });
+        }
+    }
+    whole_chord(text)
+}
+
+fn whole_chord(text: &str) -> Result<KeyStep, String> {
     let last_start = text.char_indices().last().map_or(0, |(start, _)| start);
     let (modifiers, name) = match text[..last_start].rfind('+') {
         Some(plus) => (text[..plus].parse::<HeldKeys>()?.0, &text[plus + 1..]),
@@ -170,6 +179,7 @@ fn key_for(character: char) -> Option<KeyStep> {
         key,
         modifiers: Modifiers { shift, ..Default::default() },
         text: Some(character.to_string()),
+        phase: KeyPhase::Press,
     })
 }
 

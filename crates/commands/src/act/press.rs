@@ -11,7 +11,8 @@ use crate::{Context, Group, command::Command, parameters::Between};
 
 /// Press keys, such as Enter, Ctrl+S or "Down Down Enter".
 ///
-/// The keys go to the element that has the focus, in the front window.
+/// The keys go to the element that has the focus, in the front window. `Shift:down` leaves a key down
+/// for later keys and clicks, until `Shift:up` or for 30 s.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Press {
     /// Chords, with spaces between them

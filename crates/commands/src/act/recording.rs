@@ -1,12 +1,12 @@
 //! An action as the journal keeps it: with no ref, and no secret.
 
-use xamine_protocol::{ElementId, ErrorCode, Result, Role, State};
-use xamine_session::{JournalEntry, Session};
+use xamine_protocol::{ElementId, ErrorCode, Result, Role, ScrubCall, State};
+use xamine_session::{Effect, JournalEntry};
 use xamine_tree::{Selector, UiTree, stable_selector};
 
-use crate::Context;
+use crate::{Context, app::App};
 
-pub(super) struct Recording {
+pub(crate) struct Recording {
     entry: JournalEntry,
     is_replay: bool,
 }
@@ -14,7 +14,7 @@ pub(super) struct Recording {
 impl Recording {
     pub fn new(cx: &Context) -> Self {
         Self {
-            entry: JournalEntry { line: cx.line.clone(), secret_argument: None, failure: None },
+            entry: JournalEntry { line: cx.line.clone(), secret_argument: None, failure: None, effects: Vec::new() },
             is_replay: cx.is_replay,
         }
     }
@@ -31,6 +31,32 @@ impl Recording {
         } else if let Some(stable) = stable_selector(screen, element) {
             arguments.insert("target".to_owned(), vec![stable.to_string()]);
             arguments.shift_remove("window");
+        }
+    }
+
+    /// The same for another argument that names an element.
+    pub fn pin(&mut self, argument: &str, screen: &UiTree, element: ElementId) {
+        let stable = screen.get(element).filter(|_| self.has_ref(argument)).and_then(|element| stable_selector(screen, element));
+        self.entry.line.arguments.extend(stable.map(|stable| (argument.to_owned(), vec![stable.to_string()])));
+    }
+
+    pub fn set_effects(&mut self, effects: Vec<Effect>) {
+        self.entry.effects = effects;
+    }
+
+    /// A secret that was typed earlier may come back in what the app shows, or be typed again elsewhere.
+    fn keep_secrets_out(&mut self, app: &mut App) {
+        let JournalEntry { line, effects, secret_argument, .. } = &mut self.entry;
+        let of_effects = effects.iter().flat_map(|effect| [Some(&effect.subject), effect.expected.as_ref(), effect.window.as_ref()]).flatten();
+        let texts: Vec<String> = line.arguments.values().flatten().chain(of_effects).cloned().collect();
+        let scrubbed = app.call(ScrubCall { texts: texts.clone() }).map_or(texts.clone(), |reply| reply.texts);
+        let is_secret = |text: &String| texts.iter().zip(&scrubbed).any(|(own, clean)| own == text && own != clean) || app.privacy.texts.may_be_in(text);
+        effects.retain(|effect| ![&effect.subject].into_iter().chain(&effect.expected).chain(&effect.window).any(is_secret));
+        for (argument, values) in &mut line.arguments {
+            if secret_argument.as_ref() != Some(argument) && values.iter().any(is_secret) {
+                *values = vec!["${SECRET}".to_owned()];
+                secret_argument.get_or_insert_with(|| argument.clone());
+            }
         }
     }
 
@@ -64,11 +90,14 @@ impl Recording {
     }
 
     /// `failure` is how an action ended whose input was delivered all the same.
-    pub fn save(&mut self, session: &Session, failure: Option<ErrorCode>) -> Result<()> {
+    pub fn save(&mut self, app: &mut App, failure: Option<ErrorCode>) -> Result<()> {
+        self.keep_secrets_out(app);
+        let session = app.session();
         if !self.is_replay {
             session.set_unfinished_replay(&[])?;
         }
         self.entry.failure = failure.filter(|code| *code != ErrorCode::WaitTimedOut);
+        self.entry.line.arguments.shift_remove("hover_parent");
         if self.has_ref("wait_for") || failure.is_some() {
             self.entry.line.arguments.shift_remove("wait_for");
         }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use xamine_protocol::{Dispatched, Error, Point, ProblemsCall, Result};
 use xamine_tree::{Change, Summary, text::count};
 
+use super::{gesture::Gesture, pointer_facts::PointerFacts};
 use crate::{
     app::App,
     command::Report,
@@ -26,6 +27,13 @@ pub(crate) struct ActionReport {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scroll: Option<Scrolled>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gesture: Option<Gesture>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<PointerFacts>,
+    /// What a custom action answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(skip)]
@@ -52,6 +60,9 @@ impl Default for ActionReport {
             omitted_changes: 0,
             problems: Vec::new(),
             scroll: None,
+            gesture: None,
+            pointer: None,
+            answer: None,
             notes: Vec::new(),
             failure: None,
         }
@@ -110,7 +121,10 @@ impl Report for ActionReport {
         head.extend(self.scroll.as_ref().map(|Scrolled { before, after, end }| {
             format!(" from {before} to {after} (the end is {end})")
         }));
+        head.extend(self.gesture.as_ref().map(|gesture| format!(" {gesture}")));
+        head.extend(self.answer.iter().filter(|answer| !answer.is_empty()).map(|answer| format!(": {}", xamine_tree::text::quote(answer))));
         let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
+        lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));
         lines.extend(self.effect_lines());
         if !self.settled {
             lines.push("the input was delivered, and the app is still busy with it: do not repeat it; xamine wait for the result".to_owned());

@@ -86,7 +86,7 @@ impl Command for Wait {
             recording.pin_target(&app.screen()?, element.id.0);
         }
         if !recording.uses_refs() {
-            recording.save(app.session(), None)?;
+            recording.save(&mut app, None)?;
         }
         let may_be_misspelt = element.is_none()
             && self.target.root().is_none()

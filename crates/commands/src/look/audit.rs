@@ -1,6 +1,6 @@
 mod files;
 mod plan;
-mod request;
+pub(crate) mod request;
 
 use std::path::PathBuf;
 
@@ -138,7 +138,7 @@ impl Command for Audit {
         let (plan, cx) = Plan::new(&self, cx)?;
         let baseline = self.baseline.as_deref().map(files::read_baseline).transpose()?;
         let mut app = cx.app()?;
-        let (tree, looks) = app.tree_with_looks(None)?;
+        let (tree, looks) = app.looks_at_rest()?;
         let busy_threads = app.busy_threads;
         let scene = Scene::new(&tree, &looks);
         let filter = Filter::new(&plan, &tree, &scene, &mut app)?;

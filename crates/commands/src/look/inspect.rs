@@ -112,6 +112,8 @@ pub(crate) struct Inspection {
     behaviors: Option<Vec<Behavior>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     accessibility: Option<AccessibilityFact>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    debug_state: Vec<NamedValue>,
     #[serde(skip)]
     shows_stock: bool,
 }
@@ -214,6 +216,7 @@ impl Command for Inspect {
                 behind.behaviors.into_iter().map(|fact| Behavior::new(fact, &locations)).collect()
             }),
             accessibility: behind.accessibility,
+            debug_state: behind.debug_state,
             shows_stock: self.defaults,
         })
     }
@@ -236,13 +239,9 @@ impl Inspect {
             behaviors: self.behaviors,
             accessibility: self.accessibility,
         };
-        if call == (InspectCall { element: element.id(), ..Default::default() })
-            && element.extras().validation_error.is_none()
-        {
-            return Ok(InspectReply::default());
-        }
         app.call(call)
     }
+
     fn page(&self, mut facts: Vec<PropertyFact>) -> Page<Property> {
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         facts.retain(|fact| {
@@ -291,6 +290,7 @@ impl Report for Inspection {
         );
         let errors = self.validation_errors.iter().filter(|_| self.validation_errors.len() > 1);
         lines.extend(errors.map(|error| format!("  invalid: {}", text::quote_short(error, 200))));
+        lines.extend(self.debug_state.iter().map(|entry| format!("  debug {}: {}", entry.name, text::quote(&entry.value))));
         match &self.properties {
             Some(page) => {
                 lines.push(

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_image::{Image, Label, Scene};
+use xamine_image::{Difference, Image, Label, Scene};
 use xamine_protocol::*;
 use xamine_tree::{Outline, Ref, Selector};
 
@@ -31,6 +31,9 @@ pub(crate) struct Screenshot {
     /// Draw each element's ref on it
     #[arg(long)]
     labels: bool,
+    /// Also save what the real screen shows there, as NAME.screen.png
+    #[arg(long, conflicts_with = "labels")]
+    screen: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -43,8 +46,36 @@ pub(crate) struct Saved {
     window: Ref,
     /// What the image shows, in the window's coordinates.
     bounds: Rect,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screen: Option<OnScreen>,
     #[serde(skip)]
     image: Image,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OnScreen {
+    path: PathBuf,
+    /// Of the pixels of the app's own picture, how many differ visibly on the screen.
+    differing_percent: f64,
+    #[serde(skip)]
+    image: Image,
+}
+
+impl OnScreen {
+    fn save(app: &mut App, window: &WindowInfo, part: Option<Rect>, path: PathBuf) -> Result<Self> {
+        // Text is smoothed differently off the screen.
+        const VISIBLE_DIFFERENCE: u8 = 48;
+        let drawn = app.picture(window.id, window.size, window.scaling)?.0;
+        let mut shown = app.screen_picture(window.id)?;
+        if let Some(part) = part {
+            shown = shown.cropped(part)?;
+        }
+        let changed = Difference::between(&drawn.cropped(shown.bounds)?.image, &shown.image, VISIBLE_DIFFERENCE)?.changed_pixels;
+        output::save(&path, shown.image.to_png()?)?;
+        let all = f64::from(shown.image.width()) * f64::from(shown.image.height());
+        Ok(Self { path, differing_percent: tenths(100.0 * changed as f64 / all), image: shown.image })
+    }
 }
 
 impl Command for Screenshot {
@@ -75,6 +106,8 @@ impl Command for Screenshot {
         }
 
         let path = output::or_unnamed(self.out, "png")?;
+        let info = if self.screen { app.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window) } else { None };
+        let screen = info.map(|info| OnScreen::save(&mut app, &info, part, path.with_extension("screen.png"))).transpose()?;
         let Scene { image, bounds, scale } = scene;
         output::save(&path, image.to_png()?)?;
         Ok(Saved {
@@ -84,6 +117,7 @@ impl Command for Screenshot {
             scale,
             window: Ref(window),
             bounds,
+            screen,
             image,
         })
     }
@@ -122,10 +156,14 @@ impl Report for Saved {
         } else {
             format!(", from {corner} in the window")
         };
-        vec![format!("saved {} ({}x{}{origin})", self.path.display(), self.width, self.height)]
+        let mut lines =         vec![format!("saved {} ({}x{}{origin})", self.path.display(), self.width, self.height)];
+        lines.extend(self.screen.as_ref().map(|screen| {
+            format!("saved {}, from the real screen; {}% of it differs", screen.path.display(), screen.differing_percent)
+        }));
+        lines
     }
 
     fn images(&self) -> Vec<&Image> {
-        vec![&self.image]
+        [&self.image].into_iter().chain(self.screen.as_ref().map(|screen| &screen.image)).collect()
     }
 }

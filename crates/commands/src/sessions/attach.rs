@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use xamine_protocol::{Access, Result};
-use xamine_session::{AttachTarget, Grants, Store};
+use xamine_session::{AttachTarget, Grants, Session, Store};
 
 use super::opening::Opening;
 use crate::{Context, Effect, Group, command::Command};
@@ -36,6 +36,17 @@ impl Command for Attach {
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
+        Opening::of(&self.session(cx)?, cx)
+    }
+}
+
+/// The session of an `attach`, with no look at its app.
+pub(crate) fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
+    <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches).map_err(xamine_protocol::Error::internal)?.session(cx)
+}
+
+impl Attach {
+    fn session(self, cx: &Context) -> Result<Session> {
         let access = match (self.enable_mutation, self.allow_input) {
             (true, _) => Access::Mutate,
             (_, true) => Access::Input,
@@ -52,9 +63,6 @@ impl Command for Attach {
             Grants { access, reveal: self.reveal },
             cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1)),
         );
-        Opening::of(
-            &xamine_session::attach(&Store::locate()?, &target, &grants, timeout, &cx.host.watch)?,
-            cx,
-        )
+        xamine_session::attach(&Store::locate()?, &target, &grants, timeout, &cx.host.watch)
     }
 }

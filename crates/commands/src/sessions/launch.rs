@@ -51,13 +51,13 @@ pub(crate) struct Launch {
     reveal: Vec<String>,
 }
 
-pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty() && !text.contains('\0'));
     parts.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
 }
 
 pub(super) fn settings(cx: &Context) -> LaunchSettings<'_> {
-    LaunchSettings { timeout: cx.timeout_or(Duration::from_secs(60)), watch: &cx.host.watch }
+    LaunchSettings { timeout: cx.timeout_or(Duration::from_secs(60)), watch: &cx.host.watch, built: None, on_session: None }
 }
 
 impl Command for Launch {
@@ -80,6 +80,7 @@ impl Command for Launch {
             configuration: self.configuration,
             framework: self.framework,
             isolate: self.isolate,
+            state_folder: None,
             private_display: self.headless && cfg!(target_os = "linux"),
             access,
             reveal: self.reveal,

@@ -67,6 +67,13 @@ calls! {
     History(HistoryCall) -> ChangeList,
     Force(ForceCall) -> Done,
     Release(ReleaseCall) -> Done,
+    Pointer(PointerCall) -> PointerReply,
+    Tether(TetherCall) -> Done,
+    Actions(ActionsCall) -> ActionList,
+    PreparePick(PreparePickCall) -> PickStatus,
+    TakePick(TakePickCall) -> PickStatus,
+    Picker(PickerCall) -> PickerReply,
+    Scrub(ScrubCall) -> ScrubCall,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +126,8 @@ pub struct HelloCall {
     pub protocol_version: u32,
     /// The most that this connection may do, whatever the session has been granted.
     pub ceiling: Access,
+    /// Elements of these names or automation ids are secrets to this connection.
+    pub conceal: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -145,6 +154,13 @@ pub struct CancelCall {
 pub struct GrantCall {
     pub access: Access,
     pub reveal: Vec<String>,
+}
+
+/// Takes out of each text the secrets that were typed through the probe.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ScrubCall {
+    pub texts: Vec<String>,
 }
 
 /// Ends the session: the probe stops listening and removes its hooks.

@@ -99,6 +99,8 @@ pub struct SettleReply {
     pub refusal: Option<String>,
     /// A secret field that had the focus when one of the steps typed.
     pub secret_field: Option<ElementId>,
+    /// What a custom action answered.
+    pub answer: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -115,6 +117,8 @@ pub enum Step {
     SetNumber(SetNumberStep),
     SetDate(SetDateStep),
     Resize(ResizeStep),
+    Pointer(PointerStep),
+    Action(crate::ActionStep),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -158,7 +162,70 @@ pub struct WheelStep {
     pub notches: Point,
 }
 
-/// Presses and releases a key, with its modifiers around it.
+/// One event of a pointer that may be down.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PointerStep {
+    pub phase: PointerPhase,
+    /// Absent for where the pointer is.
+    pub point: Option<Point>,
+    pub button: PointerButton,
+    pub modifiers: Modifiers,
+    /// The button stays down for a while after the input lock is released.
+    pub lingers: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum PointerPhase {
+    /// Move it.
+    #[default]
+    Move,
+    /// Press a button.
+    Down,
+    /// Release a button.
+    Up,
+    /// Take the capture away and release a button, so that nothing is clicked or dropped.
+    Cancel,
+}
+
+/// Reads where the pointer is in a window, and what the framework makes of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PointerCall {
+    pub window: ElementId,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PointerReply {
+    /// Absent until input has put the pointer in this window.
+    pub point: Option<Point>,
+    pub hit: Option<ElementId>,
+    /// The elements that believe the pointer to be over them.
+    pub hovered: Vec<ElementId>,
+    pub captor: Option<ElementId>,
+    pub pressed: Vec<PointerButton>,
+}
+
+/// When this connection ends, every button and key that is down is let go.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TetherCall {}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum KeyPhase {
+    /// Down and up.
+    #[default]
+    Press,
+    /// It stays down for a while after the input lock is released.
+    Down,
+    /// The end of a `Down`.
+    Up,
+}
+
+/// A key, with its modifiers around it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct KeyStep {
@@ -167,6 +234,7 @@ pub struct KeyStep {
     pub modifiers: Modifiers,
     /// What the key types when no handler takes it.
     pub text: Option<String>,
+    pub phase: KeyPhase,
 }
 
 /// Text that arrives with no key, as from an input method.

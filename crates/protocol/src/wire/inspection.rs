@@ -46,6 +46,8 @@ pub struct InspectReply {
     pub behaviors: Vec<BehaviorFact>,
     pub accessibility: Option<AccessibilityFact>,
     pub validation_errors: Vec<String>,
+    /// What the app says of the element, through the in-app package.
+    pub debug_state: Vec<crate::NamedValue>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -55,6 +55,8 @@ pub struct WindowInfo {
     pub size: Size,
     /// On the screen, in physical pixels.
     pub position: Point,
+    /// The top left corner of its client area, on the screen, in physical pixels.
+    pub client_origin: Point,
     pub scaling: f64,
     pub state: String,
     pub visible: bool,
@@ -67,6 +69,14 @@ pub struct WindowInfo {
     /// The element with the keyboard focus, when it is in this window or its popups.
     pub focus: Option<ElementId>,
     pub thread: u32,
+}
+
+impl WindowInfo {
+    /// By its ref; or while it shows, by its title, type or `#name`.
+    pub fn is_named(&self, wanted: &str) -> bool {
+        let has_name = wanted.strip_prefix('#').is_some_and(|name| self.name.as_deref() == Some(name));
+        wanted.trim() == self.id.to_string() || (self.visible && (self.title == wanted || self.type_name == wanted || has_name))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

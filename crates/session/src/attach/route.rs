@@ -26,7 +26,7 @@ pub(super) struct Route {
 enum Way {
     Port(Port),
     /// The port is a pipe inside Wine, which only a program under Wine can open.
-    Wine(Wine),
+    Wine { wine: Wine, pipe: String },
     /// For the Windows runtimes whose port takes no hook.
     Loader,
 }
@@ -46,6 +46,15 @@ impl Route {
             .flatten()
             .find(|module| files::is_named(module, &["libcoreclr.so", "coreclr.dll", "clr.dll"]));
         let is_net_framework = runtime.is_some_and(|module| files::is_named(module, &["clr.dll"]));
+        let has_agent = modules.iter().flatten().any(|module| files::is_named(module, &[program::AGENT_FILE]));
+        let hook = || hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework);
+        if has_agent && process.is_under_wine && needs_agent(process) {
+            let (wine, own_pid) = find_in_wine(process)?;
+            return Ok(Self { way: Way::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) }, own_pid, hook: hook()? });
+        }
+        if let Some(door) = Port::of_agent(process) {
+            return Ok(Self { way: Way::Port(door), own_pid: process.id.pid, hook: hook()? });
+        }
         let (way, own_pid) = match Port::open(process)
             .map_err(|cause| no_answer(process, &cause))?
         {
@@ -56,7 +65,11 @@ impl Route {
             Some(_) => return Err(too_old(process)),
             None if cfg!(windows) && is_net_framework => (Way::Loader, process.id.pid),
             None if process.is_under_wine && runtime.is_some() && !has_diagnostics_off(process) => {
-                through_wine(process)?
+                if is_too_old(process) {
+                    return Err(too_old(process));
+                }
+                let (wine, own_pid) = find_in_wine(process)?;
+                (Way::Wine { wine, pipe: format!("dotnet-diagnostic-{own_pid}") }, own_pid)
             }
             None => {
                 return Err(no_port(
@@ -75,24 +88,24 @@ impl Route {
         Ok(Self {
             way,
             own_pid,
-            hook: hook_for(process, &modules.unwrap_or_default(), is_net_framework)?,
+            hook: hook()?,
         })
     }
 
     pub fn transport(&self) -> Transport {
-        if matches!(self.way, Way::Wine(_)) { Transport::AcrossWine } else { Transport::Local }
+        if matches!(self.way, Way::Wine { .. }) { Transport::AcrossWine } else { Transport::Local }
     }
 
     /// Has the process run the hook. Gives how long after that it may still be running it.
     pub fn deliver(&self, process: &Process, scratch: &Path, watch: &Watch) -> Result<Duration> {
         let reply = match &self.way {
             Way::Port(port) => port.apply_startup_hook(&self.hook),
-            Way::Wine(wine) => {
+            Way::Wine { wine, pipe } => {
                 let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
                     .map_err(Error::internal)?;
                 let reply = wine.relay(
                     process,
-                    &format!("dotnet-diagnostic-{}", self.own_pid),
+                    pipe,
                     &message,
                     scratch,
                     watch,
@@ -114,14 +127,21 @@ impl Route {
     }
 }
 
-fn through_wine(process: &Process) -> Result<(Way, u32)> {
-    if process.program.as_deref().and_then(program::runtime_major).is_some_and(|major| major < 8) {
-        return Err(too_old(process));
-    }
+fn is_too_old(process: &Process) -> bool {
+    process.program.as_deref().and_then(program::runtime_major).is_some_and(|major| major < 8)
+}
+
+/// The runtime itself would not take the probe.
+fn needs_agent(process: &Process) -> bool {
+    is_too_old(process) || has_diagnostics_off(process) || process.program.as_deref().is_some_and(program::has_hooks_off)
+}
+
+/// Wine, and the id that it gave the process.
+fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
     let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;
     match pids_named(&tasks, &format!("{}.exe", process.name)).as_slice() {
-        [pid] => Ok((Way::Wine(wine), *pid)),
+        [pid] => Ok((wine, *pid)),
         pids => Err(refusal(
             "unreachable",
             format!("Wine lists {} processes like {process} in its prefix", pids.len()),

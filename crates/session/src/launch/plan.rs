@@ -43,7 +43,7 @@ pub(super) fn plan(
     wine: Option<&Wine>,
     watch: &Watch,
 ) -> Result<Plan> {
-    if let Some(file) = file.filter(|file| program::has_hooks_off(file)) {
+    if let Some(file) = file.filter(|file| program::has_hooks_off(file) && !file.with_file_name(program::AGENT_FILE).exists()) {
         let message = format!(
             "{} was built with startup hooks off, so the probe cannot load",
             program_name(file)
@@ -71,6 +71,12 @@ pub(super) fn plan(
     };
     environment.extend(spec.environment.clone());
     let as_seen = |path: &Path| if wine.is_some() { windows_path(path) } else { text(path) };
+    if spec.isolate {
+        os::create_private_folders(&state_folder(run, spec))?;
+        for name in ["XAMINE_SCENARIO_STATE_DIR", "AVASCOPE_SCENARIO_STATE_DIR"] {
+            environment.insert(name.to_owned(), as_seen(&state_folder(run, spec)));
+        }
+    }
     let separator = if wine.is_some() || cfg!(windows) { ";" } else { ":" };
     let hook = as_seen(&probe_files::unpack()?);
     if hook.contains(separator) {
@@ -122,7 +128,7 @@ fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, S
     );
     if spec.isolate {
         for (variable, folder) in ISOLATED_FOLDERS {
-            let folder = run.file("isolated").join(folder);
+            let folder = state_folder(run, spec).join(folder);
             os::create_private_folders(&folder)?;
             variables.insert(variable.to_owned(), text(&folder));
         }
@@ -135,6 +141,10 @@ fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, S
         }
     }
     Ok(variables)
+}
+
+fn state_folder(run: &Run, spec: &LaunchSpec) -> std::path::PathBuf {
+    spec.state_folder.clone().unwrap_or_else(|| run.file("isolated"))
 }
 
 fn text(path: &Path) -> String {

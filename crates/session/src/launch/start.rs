@@ -9,7 +9,7 @@ use xamine_protocol::{Access, Error, ErrorCode, Result, StartOutcome, Welcome, W
 
 use super::plan::{needs_private_display, plan};
 use crate::{
-    LaunchSettings, LaunchSpec, Process, ProcessId, Run, Session, Watch,
+    BuildRequest, LaunchSettings, LaunchSpec, Process, ProcessId, Run, Session,
     attach::start_failure,
     dotnet::{self, Build},
     ending::last_output,
@@ -27,7 +27,7 @@ pub(super) struct Prepared {
     wine: Option<Wine>,
 }
 
-pub(super) fn prepare(spec: &LaunchSpec, watch: &Watch) -> Result<Prepared> {
+pub(super) fn prepare(spec: &LaunchSpec, LaunchSettings { watch, built, .. }: &LaunchSettings<'_>) -> Result<Prepared> {
     if needs_private_display(spec) && which::which("Xvfb").is_err() {
         return Err(Error::new(
             ErrorCode::LaunchFailed,
@@ -44,8 +44,8 @@ pub(super) fn prepare(spec: &LaunchSpec, watch: &Watch) -> Result<Prepared> {
     }
     let (build, file) = match spec.path.as_deref().map(Program::at).transpose()? {
         Some(Program::Project(project)) => {
-            let build =
-                dotnet::build(&project, &spec.configuration, spec.framework.as_deref(), watch)?;
+            let request = BuildRequest { project, configuration: spec.configuration.clone(), framework: spec.framework.clone(), ..Default::default() };
+            let build = built.map_or_else(|| dotnet::build(&request, watch), |built| built.reopen(watch))?;
             let assembly = build.assembly.clone();
             (Some(build), Some(assembly))
         }
@@ -107,7 +107,7 @@ fn hosted_by_wine(run: &Run, file: &Path) -> Option<ProcessId> {
 
 fn wait_for_window(
     session: &Session,
-    LaunchSettings { timeout, watch }: &LaunchSettings<'_>,
+    LaunchSettings { timeout, watch, .. }: &LaunchSettings<'_>,
 ) -> Result<Welcome> {
     let run = session.run();
     let mut client = None;
@@ -148,6 +148,7 @@ fn wait_for_window(
             ErrorCode::LaunchFailed,
             format!("the app {what} within {} s, and was ended", timeout.as_secs_f64()),
         )
+        .reason("notReady")
         .lines(last_output(&run.logs().unwrap_or_default().records))
         .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
     })

@@ -1,3 +1,4 @@
+mod desktop;
 mod display;
 
 use std::{
@@ -16,6 +17,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use xamine_protocol::{IoContext, Result};
 
 use crate::{Process, ProcessId, Run, files};
+pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;
 
 pub(crate) type Stream = UnixStream;
@@ -142,15 +144,39 @@ pub(crate) fn sees_same_file(pid: u32, path: &Path) -> bool {
         || identity(&root.join(real.strip_prefix("/").unwrap_or(&real))) == identity(&real)
 }
 
+#[cfg(target_os = "linux")]
+pub(crate) fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::{io::Write, os::fd::AsRawFd};
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file = fs::File::from(open(folder, flags, Mode::from_raw_mode(0o666))?);
+    file.write_all(bytes)?;
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Where the runtime of a process listens. Processes that had its id before may have left sockets too.
 pub(crate) fn diagnostics_endpoints(pid: u32, its_temp_folder: Option<&str>) -> Vec<PathBuf> {
-    let prefix = format!("dotnet-diagnostic-{pid}-");
+    own_sockets(its_temp_folder, |name| name.starts_with(&format!("dotnet-diagnostic-{pid}-")))
+}
+
+/// Where .NET puts the pipe of this name.
+pub(crate) fn pipe_endpoints(pipe: &str, its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    own_sockets(its_temp_folder, |name| name.strip_prefix("CoreFxPipe_") == Some(pipe))
+}
+
+fn own_sockets(its_temp_folder: Option<&str>, is_meant: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let mut folders = Vec::from_iter(its_temp_folder.map(PathBuf::from));
     folders.extend([env::temp_dir(), PathBuf::from("/tmp")]);
     folders.dedup();
     let mut endpoints: Vec<_> = folders.iter().flat_map(|folder| files::entries(folder)).collect();
     endpoints.retain(|path| {
-        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+        path.file_name().is_some_and(|name| is_meant(&name.to_string_lossy()))
             && fs::metadata(path).is_ok_and(|socket| socket.uid() == process::geteuid().as_raw())
     });
     endpoints

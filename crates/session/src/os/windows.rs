@@ -1,3 +1,4 @@
+mod desktop;
 mod handle;
 mod job;
 mod loader;
@@ -21,6 +22,7 @@ use windows_sys::Win32::System::{
 use xamine_protocol::{Error, IoContext, Result};
 
 use crate::files;
+pub(crate) use desktop::Screen;
 use handle::Handle;
 pub(crate) use job::{become_keeper, follow, kept_processes, reap, spawn_detached};
 pub(crate) use loader::{load_probe_where_hooks_do_not_run, run_loader};
@@ -36,6 +38,14 @@ pub(crate) fn remove_endpoint(_endpoint: &Path) {}
 
 pub(crate) fn diagnostics_endpoints(pid: u32, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
     vec![format!("dotnet-diagnostic-{pid}").into()]
+}
+
+pub(crate) fn pipe_endpoints(pipe: &str, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    vec![pipe.into()]
+}
+
+pub(crate) fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> std::io::Result<()> {
+    Err(std::io::ErrorKind::Unsupported.into())
 }
 
 pub(crate) fn start_display(_folder: &Path) -> Result<super::Display> {

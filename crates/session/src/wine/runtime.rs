@@ -93,7 +93,7 @@ fn restore(frameworks: &[Framework], line: &str, work: &Path, watch: &Watch) -> 
     ]
     .map(str::to_owned);
     let evaluation: Evaluation =
-        Builder { project: &project, folder: work.to_owned(), watch }.msbuild(&arguments)?;
+        Builder { project: &project, folder: work.to_owned(), environment: &Default::default(), watch }.msbuild(&arguments)?;
     Ok(evaluation.items.resolved_runtime_pack)
 }
 

@@ -183,7 +183,7 @@ impl<'t> Scene<'t> {
         look.ink.filter(|_| element.role() == Role::Text).unwrap_or(look.bounds)
     }
 
-    pub(super) fn shown(&self, element: Element<'_>) -> Rect {
+    pub fn shown(&self, element: Element<'_>) -> Rect {
         self.look(element).bounds.intersection(self.limit(element))
     }
 

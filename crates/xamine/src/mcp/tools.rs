@@ -25,6 +25,7 @@ const DEFAULT_TOOLS: &[&str] = &[
     "logs",
     "screenshot",
     "set",
+    "run",
     "act",
 ];
 
@@ -49,11 +50,18 @@ const UNLISTED: &[&str] = &[
     "tolerance",
     "accessibility",
     "path",
+    "screen",
+    "merge",
+    "shard",
+    "jobs",
+    "profile",
+    "var",
+    "secret",
 ];
 
 const ACT_SUMMARY: &str = "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
     click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
-    toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; resize 800x600; wait T [--until hidden]. \
+    toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; wait T [--until hidden]. \
     T is a ref (e14) or selector (#name, text=Save). Add --wait-for SELECTOR for a slow result.";
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]

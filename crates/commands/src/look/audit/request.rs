@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_document::UnknownKeys;
-use xamine_protocol::{Error, ErrorCode, Rect, Result};
+use xamine_flow::request::Region;
+use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_tree::{Selector, text};
 
 use super::plan::Suppression;
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(super) struct Request {
+/// What `xamine audit --request` reads.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub(crate) struct Request {
     #[serde(rename = "requestId")]
     _request_id: Option<String>,
     #[serde(rename = "treeKind")]
@@ -39,24 +42,8 @@ pub(super) struct Request {
     suppressions: Vec<Suppressed>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Region {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
-    #[serde(rename = "name")]
-    _name: Option<String>,
-}
-
-impl From<&Region> for Rect {
-    fn from(&Region { x, y, width, height, .. }: &Region) -> Self {
-        Self { x, y, width, height }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 struct Suppressed {
     code: Option<String>,
     category: Option<String>,
@@ -136,7 +123,7 @@ impl Request {
         )
     }
 
-    pub fn suppressions(&self) -> Result<Vec<Suppression>> {
+    pub(super) fn suppressions(&self) -> Result<Vec<Suppression>> {
         let convert = |each: &Suppressed| {
             let head = each
                 .selector

@@ -16,11 +16,12 @@ use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 use crate::{files, os::Display};
 
 const SCREEN: (i16, i16) = (2560, 1600);
+const AUTHORITY_FILE: &str = "Xauthority";
 const AUTHORIZATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
 
 pub(crate) fn start_display(folder: &Path) -> Result<Display> {
     let cookie = files::random_bytes::<16>()?;
-    let authority = folder.join("Xauthority");
+    let authority = folder.join(AUTHORITY_FILE);
     files::write_atomically(&authority, &authority_entry(&cookie))?;
     let log_path = folder.join("display.log");
     let mut server = Command::new("Xvfb")
@@ -57,16 +58,25 @@ fn authority_entry(cookie: &[u8]) -> Vec<u8> {
     entry
 }
 
-/// The pointer starts in the middle of the screen, where it would hover over the app.
-fn park_pointer(number: u16, cookie: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// The X server of an app, which is a private one if its run's folder has the cookie.
+pub(super) fn connect(display: &str, run_folder: &Path) -> Fallible<(RustConnection, usize)> {
+    match std::fs::read(run_folder.join(AUTHORITY_FILE)) {
+        Ok(entry) => Ok((connect_privately(display.trim_start_matches(':').parse()?, entry.last_chunk::<16>().ok_or("no cookie")?)?, 0)),
+        Err(_) => Ok(RustConnection::connect(Some(display))?),
+    }
+}
+
+fn connect_privately(number: u16, cookie: &[u8]) -> Fallible<RustConnection> {
     let socket = std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}"))?;
     let (stream, _) = DefaultStream::from_unix_stream(socket)?;
-    let server = RustConnection::connect_to_stream_with_auth_info(
-        stream,
-        0,
-        AUTHORIZATION.to_vec(),
-        cookie.to_vec(),
-    )?;
+    Ok(RustConnection::connect_to_stream_with_auth_info(stream, 0, AUTHORIZATION.to_vec(), cookie.to_vec())?)
+}
+
+/// The pointer starts in the middle of the screen, where it would hover over the app.
+fn park_pointer(number: u16, cookie: &[u8]) -> Fallible<()> {
+    let server = connect_privately(number, cookie)?;
     let root = server.setup().roots.first().ok_or("no screen")?.root;
     Ok(server.warp_pointer(x11rb::NONE, root, 0, 0, 0, 0, SCREEN.0 - 1, SCREEN.1 - 1)?.check()?)
 }

@@ -1,0 +1,148 @@
+use serde::Serialize;
+use xamine_protocol::*;
+use xamine_tree::{Selector, Summary, text::{nearest, quote}};
+
+use super::{
+    aim::Needs,
+    driver::{ActionOptions, drive},
+    gate,
+    report::ActionReport,
+};
+use crate::{Context, Group, command::{Command, Report}, sessions::launch::assignment, target::Found};
+
+/// List or run the custom actions that the app offers on an element.
+///
+/// The app registers them through the Xamine.Agent package, and must have each on its allow-list. A
+/// destructive one needs the consent of both the app and the caller.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Action {
+    /// A ref or selector
+    target: Selector,
+    /// The action to run; without it, they are listed
+    name: Option<String>,
+    /// Its parameters
+    #[arg(value_name = "NAME=VALUE", value_parser = assignment)]
+    parameters: Vec<(String, String)>,
+    /// Consent to a destructive action
+    #[arg(long)]
+    allow_destructive: bool,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Outcome {
+    Listed(Box<Offered>),
+    Ran(Box<ActionReport>),
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Offered {
+    target: Summary,
+    #[serde(flatten)]
+    list: ActionList,
+}
+
+impl Command for Action {
+    const NAME: &'static str = "action";
+    const GROUP: Group = Group::Act;
+    type Output = Outcome;
+
+    fn run(self, cx: &Context) -> Result<Outcome> {
+        let Some(name) = &self.name else {
+            let mut app = cx.app()?;
+            let found = app.resolve(&self.target)?;
+            return Ok(Outcome::Listed(Box::new(Offered { target: found.element().summary(), list: app.call(ActionsCall { element: found.id() })? })));
+        };
+        let report = drive(cx, &self.options, |driver| {
+            driver.report.action = format!("ran {} on", xamine_tree::text::name(name));
+            let found = driver.perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| Ok(Vec::new()))?.found;
+            self.check(name, &found, &driver.app.call(ActionsCall { element: found.id() })?)?;
+            let parameters = self.parameters.iter().cloned().map(|(name, value)| NamedValue { name, value }).collect();
+            driver.send(&found, vec![Step::Action(ActionStep { name: name.clone(), parameters, allow_destructive: self.allow_destructive })])
+        });
+        report.map(Box::new).map(Outcome::Ran)
+    }
+}
+
+impl Action {
+    fn check(&self, name: &str, found: &Found, list: &ActionList) -> Result<()> {
+        let Some(action) = list.actions.iter().find(|action| action.name == name) else {
+            let hint = match nearest(name, list.actions.iter().map(|action| action.name.as_str())) {
+                Some(near) => format!("did you mean {near}?"),
+                None if list.has_agent => format!("xamine action {} lists them", found.id()),
+                None => NO_AGENT.to_owned(),
+            };
+            return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} has no action {}", found.brief(), quote(name))).hint(hint));
+        };
+        let by_app = |reason, why: &str, option: &str| {
+            Err(Error::new(ErrorCode::ActionRefused, format!("the action {} {why}", quote(name))).reason(reason).hint(format!("the app's XamineAgentOptions need {option}")))
+        };
+        if !action.allowed {
+            return by_app("notAllowed", "is not allowed by the app", "EnableCustomActions, and its name in AllowedCustomActions");
+        }
+        if action.destructive && !list.allows_destructive {
+            return by_app("destructive", "is destructive, which the app does not allow", "AllowDestructiveCustomActions");
+        }
+        if action.destructive && !self.allow_destructive {
+            let hint = "add --allow-destructive; in a workflow, set allowDestructive, and allowDestructiveActions in its policy";
+            return Err(gate::refusal(format!("the action {} is destructive", quote(name))).hint(hint));
+        }
+        self.check_parameters(action).map_err(|message| Error::invalid_argument(message).hint(format!("it is {}", signature(action))))?;
+        action.unavailable.as_ref().map_or(Ok(()), |why| {
+            Err(Error::new(ErrorCode::ElementDisabled, format!("the action {} cannot run now: {why}", quote(name))).hint("bring the app to the state that it needs"))
+        })
+    }
+
+    fn check_parameters(&self, action: &ActionFact) -> Result<(), String> {
+        for (index, (name, value)) in self.parameters.iter().enumerate() {
+            match action.parameters.iter().find(|parameter| parameter.name == *name) {
+                None => return Err(format!("the action has no parameter {}", quote(name))),
+                Some(_) if self.parameters[..index].iter().any(|(earlier, _)| earlier == name) => return Err(format!("{name} is given twice")),
+                Some(parameter) if !parameter.choices.is_empty() && !parameter.choices.contains(value) => return Err(format!("{name} cannot have that value")),
+                Some(_) => {}
+            }
+        }
+        let is_given = |parameter: &&ParameterFact| self.parameters.iter().any(|(name, _)| *name == parameter.name);
+        action.parameters.iter().find(|parameter| parameter.required && !is_given(parameter)).map_or(Ok(()), |missing| Err(format!("the action needs {}", missing.name)))
+    }
+}
+
+const NO_AGENT: &str = "custom actions need the app to start the Xamine.Agent package";
+
+fn signature(action: &ActionFact) -> String {
+    let parameters = action.parameters.iter().map(|ParameterFact { name, required, choices }| {
+        let written = format!("{name}={}", if choices.is_empty() { "TEXT".to_owned() } else { choices.join("|") });
+        if *required { format!(" {written}") } else { format!(" [{written}]") }
+    });
+    action.name.clone() + &parameters.collect::<String>()
+}
+
+impl Report for Outcome {
+    fn lines(&self) -> Vec<String> {
+        let Offered { target, list } = match self {
+            Self::Ran(report) => return report.lines(),
+            Self::Listed(offered) => &**offered,
+        };
+        let line = |action: &ActionFact| {
+            let marks = [
+                action.description.as_deref().map(quote),
+                action.destructive.then(|| "destructive".to_owned()),
+                (!action.allowed || (action.destructive && !list.allows_destructive)).then(|| "not allowed by the app".to_owned()),
+                action.unavailable.as_ref().map(|why| format!("unavailable: {why}")),
+            ];
+            [signature(action)].into_iter().chain(marks.into_iter().flatten()).collect::<Vec<_>>().join("  ")
+        };
+        match list.actions.as_slice() {
+            [] if !list.has_agent => vec![format!("no actions: {NO_AGENT}")],
+            [] => vec![format!("{} has no actions", target.brief())],
+            actions => actions.iter().map(line).collect(),
+        }
+    }
+
+    fn failure(&self) -> Option<Error> {
+        if let Self::Ran(report) = self { report.failure() } else { None }
+    }
+}

@@ -1,0 +1,176 @@
+use xamine_protocol::*;
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::{Aimed, Needs},
+    click::Button,
+    driver::{ActionOptions, Driver, drive},
+    gesture::{Direction, Gesture, Motion, Stroke},
+    keys::HeldKeys,
+    report::ActionReport,
+    strategy::Strategy,
+};
+use crate::{Context, Group, command::Command, parameters::{Between, point}};
+
+/// Drag an element: to another, by a distance, in a direction, or a slider to a value.
+///
+/// In a direction, the pointer starts just inside the opposite edge, and 100 percent ends just inside the
+/// other. On a slider or scroll bar it moves the value by that share of the range, with no pointer.
+/// The pointer follows the app's capture. No data is carried: this is not the system's drag and drop.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Drag {
+    #[command(flatten)]
+    way: Way,
+    /// Milliseconds
+    #[arg(long, default_value_t = 300, between = 50u32..=5000)]
+    duration: u32,
+    /// How its speed changes
+    #[arg(long, default_value = "ease-in-out")]
+    motion: Motion,
+}
+
+/// A quick drag that is still moving when it lets go
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Swipe {
+    #[command(flatten)]
+    way: Way,
+    /// Milliseconds
+    #[arg(long, default_value_t = 150, between = 50u32..=5000)]
+    duration: u32,
+    /// How its speed changes
+    #[arg(long, default_value = "linear")]
+    motion: Motion,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(group = clap::ArgGroup::new("End").required(true).args(["to", "by", "direction", "value"]))]
+struct Way {
+    /// A ref or selector
+    target: Selector,
+    /// The element to let go over
+    #[arg(long, value_name = "TARGET")]
+    to: Option<Selector>,
+    /// A distance; positive is right and down
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    by: Option<Point>,
+    /// start and end go along its longer side
+    #[arg(long)]
+    direction: Option<Direction>,
+    /// How much of the way, in that direction [default: 100]
+    #[arg(long, requires = "direction", between = 1.0..=100.0)]
+    percent: Option<f64>,
+    /// The value of a slider or scroll bar
+    #[arg(long, between = -1e12..=1e12)]
+    value: Option<f64>,
+    /// The mouse button
+    #[arg(long, default_value = "left")]
+    button: Button,
+    /// Keys to hold, such as Ctrl+Shift
+    #[arg(long, value_name = "KEYS")]
+    modifiers: Option<HeldKeys>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+impl Command for Drag {
+    const NAME: &'static str = "drag";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        self.way.run(cx, "dragged", self.duration, self.motion)
+    }
+}
+
+impl Command for Swipe {
+    const NAME: &'static str = "swipe";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        self.way.run(cx, "swiped", self.duration, self.motion)
+    }
+}
+
+impl Way {
+    fn run(&self, cx: &Context, verb: &str, duration_ms: u32, motion: Motion) -> Result<ActionReport> {
+        let stroke = Stroke { button: self.button.into(), modifiers: self.modifiers.unwrap_or_default().0, duration_ms, motion };
+        drive(cx, &self.options, |driver| {
+            driver.report.action = verb.to_owned();
+            let source = driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(Vec::new()))?;
+            let is_range = is_range(source.found.element());
+            let may_set_value = is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
+            driver.report.gesture = Some(match (self.value, self.direction) {
+                (Some(_), _) | (_, Some(_)) if may_set_value => self.set_value(driver, &source)?,
+                (Some(_), _) => {
+                    let why = if is_range { "takes --value only with no pointer" } else { "has no range of values" };
+                    return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} {why}", source.found.brief())).hint("use --direction, --by or --to"));
+                }
+                _ => self.use_pointer(driver, &source, &stroke)?,
+            });
+            Ok(())
+        })
+    }
+
+    fn use_pointer(&self, driver: &mut Driver<'_>, source: &Aimed, stroke: &Stroke) -> Result<Gesture> {
+        let (needs, Geometry { bounds, visible_bounds, .. }) = (Needs::to(Action::Click), &source.geometry);
+        // A press anywhere else on a range control only pages it.
+        let is_range = is_range(source.found.element());
+        let thumb = source.found.element().subtree().find(|part| is_range && part.role() == Role::Thumb && part.is_visible());
+        let handle = thumb.map_or_else(|| self.target.clone(), |thumb| Selector::of(thumb.id()));
+        let Some(destination) = &self.to else {
+            let span = self.direction.map(|direction| direction.span(*visible_bounds, self.percent.unwrap_or(100.0)));
+            let offset = span.filter(|_| thumb.is_none()).map(|[from, _]| Point { x: from.x - bounds.x, y: from.y - bounds.y });
+            let by = span.map(|[from, to]| Point { x: to.x - from.x, y: to.y - from.y }).or(self.by).unwrap_or_default();
+            return stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| Point { x: from.x + by.x, y: from.y + by.y });
+        };
+        let destination = driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
+        if destination.found.element().window().id() != source.found.element().window().id() {
+            return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} is in another window", destination.found.brief())).hint("a drag stays in one window"));
+        }
+        let end = destination.point()?;
+        Ok(Gesture { destination_bounds: Some(destination.geometry.bounds), ..stroke.perform(driver, &handle, needs, |_| end)? })
+    }
+
+    fn set_value(&self, driver: &mut Driver<'_>, source: &Aimed) -> Result<Gesture> {
+        let (range, bounds) = (Range::of(driver, source)?, source.geometry.bounds);
+        let shift = self.direction.map_or(0.0, |direction| {
+            let (is_across, is_forward) = direction.in_area(bounds);
+            // A slider's values rise upwards, and a scroll bar's downwards.
+            let is_upright_slider = !is_across && source.found.element().role() == Role::Slider;
+            let is_turned = !matches!(direction, Direction::Start | Direction::End) && is_upright_slider != range.is_reversed;
+            (range.maximum - range.minimum) * self.percent.unwrap_or(100.0) / if is_forward != is_turned { 100.0 } else { -100.0 }
+        });
+        let value = self.value.unwrap_or((range.value + shift).min(range.maximum).max(range.minimum));
+        if !(range.minimum..=range.maximum).contains(&value) {
+            return Err(Error::invalid_argument(format!("{} goes from {} to {}", source.found.brief(), range.minimum, range.maximum)).hint("give a value in that range"));
+        }
+        driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(vec![Step::SetNumber(SetNumberStep { value })]))?;
+        Ok(Gesture { provenance: "range", source_bounds: bounds, value: Some(value), ..Default::default() })
+    }
+}
+
+fn is_range(element: xamine_tree::Element<'_>) -> bool {
+    matches!(element.role(), Role::Slider | Role::ScrollBar)
+}
+
+struct Range {
+    minimum: f64,
+    maximum: f64,
+    value: f64,
+    is_reversed: bool,
+}
+
+impl Range {
+    fn of(driver: &mut Driver<'_>, control: &Aimed) -> Result<Self> {
+        let properties = ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
+        let facts = driver.app.details_of(control.found.id(), DetailsCall { properties, ..Default::default() })?.properties;
+        let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
+        let number = |name: &str| {
+            text(name).and_then(|text| text.parse().ok()).ok_or_else(|| {
+                Error::new(ErrorCode::UnsupportedAction, format!("the {name} of {} cannot be read", control.found.brief())).hint("add --strategy synthetic")
+            })
+        };
+        Ok(Self { minimum: number("Minimum")?, maximum: number("Maximum")?, value: number("Value")?, is_reversed: text("IsDirectionReversed") == Some("True") })
+    }
+}

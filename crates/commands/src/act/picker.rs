@@ -1,0 +1,145 @@
+use std::{env, path::{Path, PathBuf}};
+
+use serde::Serialize;
+use xamine_protocol::*;
+use xamine_session::files;
+use xamine_tree::text::quote;
+
+use super::recording::Recording;
+use crate::{Context, Group, app::{App, Attempt}, command::{Command, Report}, parameters::Between};
+
+/// Answer the app's file dialogs: beforehand, or one that is open.
+///
+/// `prepare` gives the next dialog its result, once; `result` says what became of that, and uses it up.
+/// `find`, `fill` and `cancel` wait for a dialog of the system's in the app's own process. A dialog that
+/// the framework draws itself is an ordinary window. Paths are not printed unless --show-path asks.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Picker {
+    /// What to do
+    operation: Operation,
+    /// The file or folder that is picked
+    #[arg(required_if_eq("operation", "fill"))]
+    path: Option<PathBuf>,
+    /// For prepare; the last two give a path at which there is nothing
+    #[arg(long, default_value = "success")]
+    outcome: Outcome,
+    /// Milliseconds for which a prepared result holds
+    #[arg(long, default_value_t = 30_000, between = 100u32..=300_000)]
+    ttl: u32,
+    /// Ties a result to its prepare
+    #[arg(long)]
+    id: Option<String>,
+    /// Print the path
+    #[arg(long)]
+    show_path: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Operation {
+    Prepare,
+    Result,
+    Find,
+    Fill,
+    Cancel,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Outcome {
+    Success,
+    Cancelled,
+    UnavailablePath,
+    DeletedPath,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Picked {
+    Status(PickStatus),
+    Dialog { action: &'static str, title: String },
+}
+
+impl Command for Picker {
+    const NAME: &'static str = "picker";
+    const GROUP: Group = Group::Act;
+    type Output = Picked;
+
+    fn run(mut self, cx: &Context) -> Result<Picked> {
+        self.path = self.path.as_deref().map(files::absolute).transpose()?;
+        let mut app = cx.app()?;
+        let picked = match self.operation {
+            Operation::Prepare => self.prepare(&mut app).map(|status| self.shown(status))?,
+            Operation::Result => return app.call(TakePickCall { id: self.id.clone(), only_looks: false }).map(|status| self.shown(status)),
+            Operation::Find => return self.operate(&mut app, PickerOperation::Find, "found"),
+            Operation::Fill => self.operate(&mut app, PickerOperation::Fill, "filled")?,
+            Operation::Cancel => self.operate(&mut app, PickerOperation::Cancel, "cancelled")?,
+        };
+        let mut journalled = cx.clone();
+        journalled.line.arguments.extend(self.path.map(|path| ("path".to_owned(), vec![path.display().to_string()])));
+        Recording::new(&journalled).save(&mut app, None)?;
+        Ok(picked)
+    }
+}
+
+impl Picker {
+    fn prepare(&self, app: &mut App) -> Result<PickStatus> {
+        let nowhere = || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", files::random_name()?)));
+        let (outcome, path) = match (self.outcome, self.path.clone()) {
+            (Outcome::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
+            (Outcome::Success, Some(path)) => (PickOutcome::Success, path),
+            (Outcome::Success, None) => return Err(Error::invalid_argument("a successful pick needs a path").hint("xamine picker prepare PATH")),
+            (Outcome::DeletedPath, path) => (PickOutcome::DeletedPath, path.map_or_else(nowhere, Ok)?),
+            (Outcome::UnavailablePath, path) => (PickOutcome::UnavailablePath, path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?),
+        };
+        let must_be_missing = match outcome {
+            PickOutcome::DeletedPath => Some(path.as_path()),
+            PickOutcome::UnavailablePath => path.parent(),
+            _ => None,
+        };
+        if must_be_missing.map(Path::symlink_metadata).is_some_and(|found| found.is_ok()) {
+            let what = if outcome == PickOutcome::DeletedPath { "the path" } else { "the path's folder" };
+            return Err(Error::invalid_argument(format!("{what} exists, and Xamine deletes nothing of yours")).hint("leave the path out, or name one that is missing"));
+        }
+        let path = app.session().run().path_as_seen(&path)?;
+        app.call(PreparePickCall { id: self.id.clone().unwrap_or_default(), outcome, path, ttl_ms: self.ttl })
+    }
+
+    fn operate(&self, app: &mut App, operation: PickerOperation, action: &'static str) -> Result<Picked> {
+        let path = self.path.as_deref().map(|path| app.session().run().path_as_seen(path)).transpose()?.unwrap_or_default();
+        let none = || Error::new(ErrorCode::NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens");
+        let title = app.retry(|app| Ok(app.call(PickerCall::default())?.title.map_or_else(|| Attempt::NotYet(none()), Attempt::Done)))?;
+        if operation != PickerOperation::Find {
+            app.allow(app.timeout);
+            app.call(PickerCall { operation, path }).map_err(|error| error.hint("check the path; xamine picker cancel closes the dialog"))?.title.ok_or_else(none)?;
+            app.settle_after_change()?;
+        }
+        Ok(Picked::Dialog { action, title })
+    }
+
+    fn shown(&self, status: PickStatus) -> Picked {
+        Picked::Status(PickStatus { path: status.path.map(|path| if self.show_path { path } else { REDACTED.to_owned() }), ..status })
+    }
+}
+
+impl Report for Picked {
+    fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Dialog { action, title } => vec![format!("{action} the file dialog {}", quote(title))],
+            Self::Status(PickStatus { state, outcome, path, .. }) => {
+                let shown = path.iter().filter(|path| *path != REDACTED).map(|path| format!(" {path}"));
+                vec![state.to_string() + &outcome.map(|outcome| format!(": {outcome}")).into_iter().chain(shown).collect::<String>()]
+            }
+        }
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let Self::Status(status) = self else { return None };
+        let (reason, message) = match status.state {
+            PickState::Prepared | PickState::Delivered => return None,
+            PickState::NotPrepared => ("not_prepared", "no result is prepared, or it has been used up"),
+            PickState::Expired => ("expired", "the prepared result expired before a dialog took it"),
+            PickState::Failed => ("failed", status.failure.as_deref().unwrap_or_default()),
+        };
+        Some(Error::new(ErrorCode::OutcomeNotReached, message).reason(reason).hint("xamine picker prepare gives the next dialog a result"))
+    }
+}

@@ -1,0 +1,87 @@
+use xamine_protocol::*;
+use xamine_tree::{Action, Selector};
+
+use super::{
+    aim::Needs,
+    click::Button,
+    driver::{ActionOptions, drive},
+    keys::HeldKeys,
+    pointer_facts::PointerFacts,
+    report::ActionReport,
+};
+use crate::{Context, Group, command::Command, parameters::point};
+
+/// Move the pointer, or press or release a button, and say what the pointer is over.
+///
+/// It reports the path to the element that takes the input, what the pointer entered and left, what has
+/// captured it, and a control that is drawn there and does not get the input. A button stays down for
+/// later commands, until `pointer up` or `pointer cancel`, or for 30 s.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Pointer {
+    /// cancel lets go with no click or drop
+    event: Event,
+    /// A ref or selector; without it and --at, where the pointer is
+    target: Option<Selector>,
+    /// A point, from the top left corner of the target or the front window
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    at: Option<Point>,
+    /// The mouse button
+    #[arg(long, default_value = "left")]
+    button: Button,
+    /// Keys to hold, such as Ctrl+Shift
+    #[arg(long, value_name = "KEYS")]
+    modifiers: Option<HeldKeys>,
+    /// Say whether this element is still hovered
+    #[arg(long, value_name = "TARGET")]
+    hover_parent: Option<Selector>,
+    #[command(flatten)]
+    options: ActionOptions,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Event {
+    Move,
+    Down,
+    Up,
+    Cancel,
+}
+
+impl Command for Pointer {
+    const NAME: &'static str = "pointer";
+    const GROUP: Group = Group::Act;
+    type Output = ActionReport;
+
+    fn run(self, cx: &Context) -> Result<ActionReport> {
+        let (phase, verb) = match self.event {
+            Event::Move => (PointerPhase::Move, "moved the pointer in"),
+            Event::Down => (PointerPhase::Down, "pressed the pointer in"),
+            Event::Up => (PointerPhase::Up, "released the pointer in"),
+            Event::Cancel => (PointerPhase::Cancel, "cancelled the pointer in"),
+        };
+        let step = |point| {
+            let modifiers = self.modifiers.unwrap_or_default().0;
+            vec![Step::Pointer(PointerStep { phase, point, button: self.button.into(), modifiers, lingers: phase != PointerPhase::Move })]
+        };
+        drive(cx, &self.options, |driver| {
+            driver.report.action = verb.to_owned();
+            let needs = Needs { enabled: phase == PointerPhase::Down, ..Needs::to(Action::Hover) };
+            let mut before = PointerReply::default();
+            let target = driver.target_or_window(self.target.as_ref())?;
+            if let Ok(found) = driver.app.resolve(&target) {
+                before = driver.app.call(PointerCall { window: found.element().window().id() })?;
+            }
+            // A point of the window may be outside it: in a popup, or where a drag has gone.
+            let aimed = match self.target {
+                Some(_) => driver.perform(&target, Needs { offset: self.at, ..needs }, |aimed| Ok(step(Some(aimed.point()?))))?,
+                None => driver.perform(&target, needs.anywhere(), |_| Ok(step(self.at)))?,
+            };
+            if driver.report.settled {
+                driver.report.pointer = match PointerFacts::read(&mut driver.app, aimed.found.element().window().id(), &before, self.hover_parent.as_ref()) {
+                    Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => None,
+                    facts => facts?,
+                };
+            }
+            Ok(())
+        })
+    }
+}

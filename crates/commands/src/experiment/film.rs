@@ -1,0 +1,98 @@
+//! Frames of a window at set times after an action's input, taken while the action is still running.
+
+use std::{
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use xamine_flow::geometry::Sample;
+use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
+use xamine_protocol::*;
+use xamine_tree::Selector;
+
+use crate::{Context, app::App, rules::Sighting};
+
+const TILE_PIXELS: u32 = 500;
+
+pub(crate) struct Frame {
+    pub offset_ms: u32,
+    /// When it was really measured. A busy app answers late.
+    pub actual_ms: u32,
+    pub scene: Scene,
+    /// One for each tracked element; `None` while it does not show.
+    pub geometries: Vec<Option<Geometry>>,
+}
+
+/// An action that sends no input is filmed from its end.
+pub(crate) fn film<T>(cx: &Context, offsets: &[u32], tracked: &[Selector], act: impl FnOnce(&Context) -> T) -> Result<(T, Result<Vec<Frame>>)> {
+    let mut app = cx.app()?;
+    // Once beforehand, so that the first frame does not wait for code to be compiled.
+    let front = app.front_window()?.id;
+    measure(&mut app, tracked)?;
+    app.glimpse(front)?;
+    let (witness, sightings) = mpsc::channel::<Sighting>();
+    Ok(thread::scope(|scope| {
+        let camera = scope.spawn(move || {
+            let input = sightings.iter().find(|sighting| sighting.was_input);
+            let (start, window) = input.map_or((Instant::now(), front), |input| (input.at, input.window));
+            let mut frame = |&offset_ms: &u32| {
+                cx.host.watch.sleep(Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()))?;
+                app.allow(app.timeout);
+                let geometries = measure(&mut app, tracked)?;
+                let actual_ms = start.elapsed().as_millis() as u32;
+                let scene = app.glimpse(window).or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
+                Ok(Frame { offset_ms, actual_ms, scene, geometries })
+            };
+            offsets.iter().map(&mut frame).collect()
+        });
+        let acted = {
+            let mut watched = cx.clone();
+            watched.rules.witnesses.push(witness);
+            act(&watched)
+        };
+        (acted, camera.join().unwrap_or_else(|_| Err(Error::internal("the camera failed"))))
+    }))
+}
+
+fn measure(app: &mut App, tracked: &[Selector]) -> Result<Vec<Option<Geometry>>> {
+    let mut one = |selector: &Selector| match app.matches(selector).and_then(|matches| matches.single(selector)) {
+        Ok(found) if found.element().is(State::Hidden) => Ok(None),
+        Ok(found) => Ok(app.call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?.elements.pop().and_then(|details| details.geometry)),
+        Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => Ok(None),
+        Err(error) => Err(error),
+    };
+    tracked.iter().map(&mut one).collect()
+}
+
+impl Frame {
+    pub fn sample(&self, step: &str, tracked: usize) -> Sample {
+        let geometry = self.geometries[tracked].as_ref();
+        Sample {
+            step_id: step.to_owned(),
+            offset_ms: self.offset_ms,
+            actual_ms: self.actual_ms,
+            bounds: geometry.map(|geometry| geometry.bounds),
+            visible_bounds: geometry.map(|geometry| geometry.visible_bounds),
+        }
+    }
+
+    /// The picture, with a box around each tracked element.
+    pub fn overlay(&self, tracked: &[Selector]) -> Result<Image> {
+        let boxes = tracked.iter().zip(&self.geometries);
+        let labels: Vec<_> = boxes.filter_map(|(selector, geometry)| Some(Label { text: selector.to_string(), bounds: geometry.as_ref()?.bounds })).collect();
+        let mut scene = self.scene.clone();
+        scene.draw_labels(&labels)?;
+        Ok(scene.image)
+    }
+}
+
+/// `frames` have the name of their step.
+pub(crate) fn strip(frames: &[(&str, &Frame)], tracked: &[Selector]) -> Result<Image> {
+    let images = frames.iter().map(|(_, frame)| frame.overlay(tracked)?.fitted(TILE_PIXELS)).collect::<Result<Vec<_>>>()?;
+    let tiles = frames.iter().zip(&images).map(|((step, frame), image)| Tile {
+        caption: vec![format!("{step} +{} ms (at {})", frame.offset_ms, frame.actual_ms).trim_start().to_owned()],
+        images: vec![image],
+    });
+    contact_sheet(&tiles.collect::<Vec<_>>())
+}

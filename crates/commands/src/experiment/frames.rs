@@ -1,0 +1,129 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xamine_flow::geometry::{Assertion, Verdict};
+use xamine_image::Image;
+use xamine_protocol::*;
+use xamine_tree::{Selector, text::count};
+
+use super::film::{self, film};
+use crate::{Context, Group, Parsed, Reply, command::{Command, Report}, output, parameters::Between};
+
+/// Run an action, take frames while its animation plays, and check how elements move.
+///
+/// The times are real ones, from the moment of the input, and each frame says when it was really taken.
+/// An assertion is `SELECTOR METRIC MODE`. The metrics are x, y, width, height, left, top, right, bottom,
+/// center_x and center_y. The modes are `stable`, `final_stable` (the last two frames agree), `equals N`,
+/// `within_range MIN..MAX`, and `not_clipped`, which takes no metric. It exits 1 when one does not hold.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Frames {
+    /// The action, such as "click #expand"
+    line: String,
+    /// Milliseconds after the input
+    #[arg(long, value_delimiter = ',', default_value = "0,100,250,500", between = 0u32..=10_000)]
+    at: Vec<u32>,
+    /// Report this element's bounds in each frame
+    #[arg(long, value_name = "TARGET")]
+    track: Vec<Selector>,
+    /// Such as "#panel width stable" or "#panel x equals 16"
+    #[arg(long, value_name = "ASSERTION")]
+    assert: Vec<Assertion>,
+    /// By how much a metric may differ
+    #[arg(long, default_value_t = 1.0, between = 0.0..=1000.0)]
+    tolerance: f64,
+    /// The PNG file for the strip
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Save each frame in this folder too
+    #[arg(long, value_name = "FOLDER")]
+    each: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Filmed {
+    action: Reply,
+    frames: Vec<Still>,
+    assertions: Vec<Verdict>,
+    strip_path: Option<PathBuf>,
+    #[serde(skip)]
+    strip: Option<Image>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Still {
+    offset_ms: u32,
+    actual_ms: u32,
+    /// By selector; null while it does not show.
+    bounds: indexmap::IndexMap<String, Option<Rect>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<PathBuf>,
+}
+
+impl Command for Frames {
+    const NAME: &'static str = "frames";
+    const GROUP: Group = Group::Experiment;
+    type Output = Filmed;
+
+    fn run(mut self, cx: &Context) -> Result<Filmed> {
+        output::require_extension(self.out.as_deref(), &["png"])?;
+        let invocation = Parsed::from_text(&self.line)?.into_invocation()?;
+        if !matches!(invocation.definition.group, Group::Act | Group::Experiment) || invocation.definition.name == Self::NAME {
+            return Err(Error::invalid_argument(format!("{} is no action", invocation.definition.name)).hint("give a line such as \"click #expand\""));
+        }
+        self.at.sort_unstable();
+        self.at.dedup();
+        if self.at.len() > xamine_flow::limits::FRAMES {
+            return Err(Error::new(ErrorCode::LimitExceeded, format!("at most {} frames can be taken", xamine_flow::limits::FRAMES)).hint("give --at fewer times"));
+        }
+        let mut tracked = Vec::new();
+        for selector in self.track.iter().chain(self.assert.iter().map(|assertion| &assertion.target)) {
+            tracked.extend((!tracked.contains(selector)).then(|| selector.clone()));
+        }
+        let (action, frames) = film(cx, &self.at, &tracked, |cx| cx.run(&invocation))?;
+        let mut filmed = Filmed { action, frames: Vec::new(), assertions: Vec::new(), strip_path: None, strip: None };
+        if filmed.action.error.is_some() {
+            return Ok(filmed);
+        }
+        let frames = frames.map_err(|mut error| {
+            error.details.dispatched = Some(Dispatched::Yes);
+            error
+        })?;
+        for frame in &frames {
+            let path = self.each.as_ref().map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
+            path.as_ref().map(|path| output::save(path, frame.scene.image.to_png()?)).transpose()?;
+            let bounds = tracked.iter().zip(&frame.geometries).map(|(selector, geometry)| (selector.to_string(), geometry.as_ref().map(|geometry| geometry.bounds)));
+            filmed.frames.push(Still { offset_ms: frame.offset_ms, actual_ms: frame.actual_ms, bounds: bounds.collect(), path });
+        }
+        filmed.assertions.extend(self.assert.into_iter().map(|assertion| {
+            let index = tracked.iter().position(|selector| *selector == assertion.target).unwrap_or_default();
+            Assertion { tolerance: self.tolerance, ..assertion }.judge(frames.iter().map(|frame| frame.sample("", index)).collect())
+        }));
+        let (path, strip) = (output::or_unnamed(self.out, "png")?, film::strip(&Vec::from_iter(frames.iter().map(|frame| ("", frame))), &tracked)?);
+        output::save(&path, strip.to_png()?)?;
+        Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
+    }
+}
+
+impl Report for Filmed {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = self.action.lines();
+        lines.extend(self.frames.iter().filter(|still| !still.bounds.is_empty()).map(|still| {
+            let bounds = still.bounds.iter().map(|(selector, bounds)| format!("  {selector} {}", bounds.map_or("absent".to_owned(), |bounds| bounds.to_string())));
+            format!("+{} ms (at {}){}", still.offset_ms, still.actual_ms, bounds.collect::<String>())
+        }));
+        lines.extend(self.assertions.iter().map(Verdict::to_string));
+        lines.extend(self.strip_path.iter().map(|path| format!("saved {} ({})", path.display(), count(self.frames.len(), "frame"))));
+        lines
+    }
+
+    fn images(&self) -> Vec<&Image> {
+        self.strip.iter().collect()
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let failed = self.assertions.iter().filter(|verdict| !verdict.passed).count();
+        self.action.error.clone().or((failed > 0).then(|| Error::new(ErrorCode::CheckFailed, format!("{} did not hold", count(failed, "assertion"))).hint("the strip shows the frames")))
+    }
+}

@@ -1,0 +1,185 @@
+//! What a wait, an assertion, a branch and a `verify` all ask.
+
+use std::{cmp::Ordering, fmt};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use xamine_tree::text::quote_short;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Exists,
+    Disappears,
+    Visible,
+    Hidden,
+    Rendered,
+    Enabled,
+    Disabled,
+    Checked,
+    Unchecked,
+    Selected,
+    Expanded,
+    Collapsed,
+    Focused,
+    CommandExecutable,
+    TopLevelOpened,
+    TopLevelClosed,
+    Text,
+    Value,
+    SelectedValue,
+    BindingValue,
+    Property,
+    ItemCount,
+    Count,
+    ChangeFromBaseline,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Comparison {
+    Equals,
+    NotEquals,
+    Contains,
+    GreaterThan,
+    GreaterThanOrEqual,
+    LessThan,
+    LessThanOrEqual,
+    Changed,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ValueType {
+    #[default]
+    Auto,
+    String,
+    #[serde(alias = "double", alias = "integer", alias = "int", alias = "decimal")]
+    Number,
+    #[serde(alias = "bool")]
+    Boolean,
+}
+
+xamine_protocol::display_as_json!(Kind, Comparison);
+
+impl Kind {
+    /// It reads a value, and does not just hold or not.
+    pub fn has_value(self) -> bool {
+        use Kind::*;
+        matches!(self, Text | Value | SelectedValue | BindingValue | Property | ItemCount | Count | ChangeFromBaseline)
+    }
+
+    pub fn is_about_windows(self) -> bool {
+        matches!(self, Self::TopLevelOpened | Self::TopLevelClosed)
+    }
+}
+
+/// What an observed value must be. For `Changed`, `operand` is the baseline, if one is known.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Expectation {
+    pub comparison: Comparison,
+    pub operand: Option<String>,
+    pub value_type: ValueType,
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn flag(text: &str) -> Option<bool> {
+    text.trim().to_lowercase().parse().ok()
+}
+
+impl Expectation {
+    /// With `auto`, what a user reads is compared as text, and a value as what it looks like.
+    pub fn new(kind: Kind, comparison: Comparison, operand: Option<String>, value_type: ValueType) -> Result<Self, String> {
+        use Comparison::*;
+        let value_type = match (value_type, comparison) {
+            (ValueType::String | ValueType::Boolean, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => {
+                return Err(format!("{comparison} compares numbers"));
+            }
+            (_, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => ValueType::Number,
+            (ValueType::Auto, _) if kind == Kind::Text => ValueType::String,
+            (given, _) => given,
+        };
+        match (operand.as_deref(), value_type) {
+            (None, _) if comparison != Changed => Err(format!("{kind} needs expected")),
+            (Some(text), ValueType::Number) if number(text).is_none() => Err("the expected value is not a number".to_owned()),
+            (Some(text), ValueType::Boolean) if flag(text).is_none() => Err("the expected value is not true or false".to_owned()),
+            _ => Ok(Self { comparison, operand, value_type }),
+        }
+    }
+
+    /// `None` when the value is not of the type that is asked for.
+    pub fn holds(&self, actual: &str) -> Option<bool> {
+        let Some(operand) = self.operand.as_deref() else { return Some(false) };
+        let plain = |text: &str| text.trim().replace("\r\n", "\n");
+        let numbers = || number(actual)?.partial_cmp(&number(operand)?);
+        let flags = || Some(flag(actual)?.cmp(&flag(operand)?));
+        let order = match self.value_type {
+            _ if self.comparison == Comparison::Contains => return Some(actual.contains(operand)),
+            ValueType::Number => numbers()?,
+            ValueType::Boolean => flags()?,
+            ValueType::Auto => numbers().or_else(flags).unwrap_or_else(|| plain(actual).cmp(&plain(operand))),
+            ValueType::String => plain(actual).cmp(&plain(operand)),
+        };
+        Some(match self.comparison {
+            Comparison::Equals | Comparison::Contains => order == Ordering::Equal,
+            Comparison::NotEquals | Comparison::Changed => order != Ordering::Equal,
+            Comparison::GreaterThan => order.is_gt(),
+            Comparison::GreaterThanOrEqual => order.is_ge(),
+            Comparison::LessThan => order.is_lt(),
+            Comparison::LessThanOrEqual => order.is_le(),
+        })
+    }
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relation = match self.comparison {
+            Comparison::Equals => "",
+            Comparison::NotEquals | Comparison::Changed => "other than ",
+            Comparison::Contains => "containing ",
+            Comparison::GreaterThan => "over ",
+            Comparison::GreaterThanOrEqual => "at least ",
+            Comparison::LessThan => "under ",
+            Comparison::LessThanOrEqual => "at most ",
+        };
+        write!(f, "{relation}{}", self.operand.as_ref().map_or("its first value".to_owned(), |operand| quote_short(operand, 200)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{Comparison::*, *};
+
+    fn holds(kind: Kind, comparison: Comparison, operand: &str, actual: &str) -> Option<bool> {
+        Expectation::new(kind, comparison, Some(operand.to_owned()), ValueType::Auto).unwrap().holds(actual)
+    }
+
+    #[test]
+    fn text_is_text_and_a_value_is_what_it_looks_like() {
+        assert_eq!(holds(Kind::Text, Equals, "7", "007"), Some(false));
+        assert_eq!(holds(Kind::Value, Equals, "7", "7.0"), Some(true));
+        assert_eq!(holds(Kind::Property, Equals, "true", "True"), Some(true));
+        assert_eq!(holds(Kind::Text, GreaterThan, "7", "many"), None);
+    }
+
+    proptest! {
+        #[test]
+        fn numbers_are_ordered_as_numbers(a in -1e6..1e6f64, b in -1e6..1e6f64) {
+            let truths = [(GreaterThan, a > b), (LessThanOrEqual, a <= b), (LessThan, a < b), (GreaterThanOrEqual, a >= b), (Equals, a == b), (Changed, a != b)];
+            for (comparison, truth) in truths {
+                prop_assert_eq!(holds(Kind::Value, comparison, &b.to_string(), &format!(" {a} ")), Some(truth));
+            }
+        }
+
+        #[test]
+        fn a_value_equals_itself(text in "\\PC{0,6}|NaN|inf") {
+            prop_assert_eq!((holds(Kind::Value, Equals, &text, &text), holds(Kind::Value, NotEquals, &text, &text)), (Some(true), Some(false)));
+        }
+    }
+}

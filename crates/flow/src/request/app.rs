@@ -1,0 +1,78 @@
+//! How a scenario gets its app.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Scalar;
+
+/// Named ways to build and launch, which scenarios share.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[schemars(title = "Xamine test profiles")]
+pub struct ProfileFile {
+    /// The version of this format, which is 1.
+    pub version: Option<u32>,
+    pub profiles: BTreeMap<String, Profile>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Profile {
+    pub build: Option<Build>,
+    pub launch: Option<Launch>,
+    /// They take the place of the workflow's own.
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub variables: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Build {
+    pub project_path: Option<String>,
+    pub configuration: Option<String>,
+    pub framework: Option<String>,
+    /// It has effect from the second build on, since Xamine builds in a folder of its own.
+    pub no_restore: bool,
+    /// For `dotnet build`.
+    pub argument_list: Vec<String>,
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub environment: BTreeMap<String, String>,
+    pub timeout_ms: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename = "Launch or projectPath", rename_all = "camelCase", default, deny_unknown_fields)]
+#[schemars(rename = "Launch", transform = xamine_document::or_text)]
+pub struct Launch {
+    /// A project, folder, solution, dll or executable.
+    pub project_path: Option<String>,
+    /// A program to run in its place.
+    pub command: Option<String>,
+    pub argument_list: Vec<String>,
+    /// The arguments as one text, split at spaces outside double quotes.
+    pub arguments: Option<String>,
+    pub configuration: Option<String>,
+    pub framework: Option<String>,
+    /// Run what `build` has built, or else what is in the project's bin folder.
+    pub no_build: bool,
+    pub working_directory: Option<String>,
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub environment: BTreeMap<String, String>,
+    /// How long the app may take to show a window.
+    pub timeout_ms: Option<u32>,
+    /// Use a private display even when there is one.
+    pub headless: bool,
+    pub scaling: Option<f64>,
+}
+
+/// With no key, the only app that is running.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Attach {
+    pub process_id: Option<u32>,
+    pub process_name: Option<String>,
+    pub manifest_path: Option<String>,
+    pub latest: bool,
+}

@@ -1,0 +1,91 @@
+//! File dialogs: results that are prepared for them, and those that are open.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Gives the app's next file dialog a result. It replaces any that is waiting.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PreparePickCall {
+    pub id: String,
+    pub outcome: PickOutcome,
+    /// As the app sees it.
+    pub path: String,
+    pub ttl_ms: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PickOutcome {
+    /// The app gets the path.
+    #[default]
+    Success,
+    /// The app gets no path.
+    Cancelled,
+    /// The app gets a path whose folder does not exist.
+    UnavailablePath,
+    /// The app gets a path at which there is no file.
+    DeletedPath,
+}
+
+/// Asks what became of the prepared result, and uses it up.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TakePickCall {
+    /// Absent for whichever there is.
+    pub id: Option<String>,
+    pub only_looks: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PickStatus {
+    pub state: PickState,
+    pub outcome: Option<PickOutcome>,
+    pub path: Option<String>,
+    /// Why a dialog did not take it.
+    pub failure: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PickState {
+    /// There is none, or it has been used up.
+    #[default]
+    NotPrepared,
+    /// No dialog has asked for it.
+    Prepared,
+    /// A dialog of the app took it.
+    Delivered,
+    /// Its time ran out.
+    Expired,
+    /// A dialog opened, and would not take it.
+    Failed,
+}
+
+/// Acts on the system's file dialog that is open in the app's own process.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PickerCall {
+    pub operation: PickerOperation,
+    pub path: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum PickerOperation {
+    /// Only look.
+    #[default]
+    Find,
+    /// Enter the path and accept it.
+    Fill,
+    /// Close it with no path.
+    Cancel,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PickerReply {
+    /// Absent when no such dialog is open.
+    pub title: Option<String>,
+}

@@ -1,0 +1,66 @@
+//! A build that is made apart from a launch, so that several launches can share it.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+use xamine_protocol::{Error, ErrorCode, Result};
+
+use crate::{Watch, dotnet, files, process::program_name, program::Program};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct BuildRequest {
+    pub project: PathBuf,
+    pub configuration: String,
+    pub framework: Option<String>,
+    pub no_restore: bool,
+    /// For `dotnet build`.
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Built {
+    project: PathBuf,
+    assembly: PathBuf,
+    started_unix_millis: u64,
+}
+
+impl BuildRequest {
+    pub fn build(&self, watch: &Watch) -> Result<Built> {
+        let dotnet::Build { assembly, started_unix_millis, .. } = dotnet::build(self, watch)?;
+        Ok(Built { project: self.project.clone(), assembly, started_unix_millis })
+    }
+
+    /// What the project's last build printed.
+    pub fn log(&self) -> Result<String> {
+        files::read_text(&dotnet::folder_for(&self.project)?.join(dotnet::LOG_FILE))
+    }
+}
+
+impl Built {
+    pub(crate) fn reopen(&self, watch: &Watch) -> Result<dotnet::Build> {
+        Ok(dotnet::Build { assembly: self.assembly.clone(), started_unix_millis: self.started_unix_millis, _lock: dotnet::lock(&self.project, watch)? })
+    }
+}
+
+/// The project that a path means. `None` for what is built already.
+pub fn project_at(path: &Path) -> Result<Option<PathBuf>> {
+    Ok(match Program::at(path)? {
+        Program::Project(project) => Some(project),
+        Program::Built(_) => None,
+    })
+}
+
+/// What the user's own `dotnet build` has made of a project: the newest, if there are several.
+pub fn built_output(project: &Path, configuration: &str, framework: Option<&str>) -> Result<PathBuf> {
+    let folder = project.with_file_name("bin").join(configuration).join(framework.unwrap_or_default());
+    let found = WalkDir::new(&folder).max_depth(3).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let apps = found.filter_map(|path| Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?))));
+    let newest = apps.max_by_key(|app| (program_name(app) == program_name(project), files::modified_millis(app)));
+    newest.ok_or_else(|| {
+        Error::new(ErrorCode::LaunchFailed, format!("noBuild is set, and there is no built app in {}", folder.display())).hint("build it first, or take noBuild out")
+    })
+}

@@ -1,0 +1,50 @@
+using Xamine.Probe.Diagnostics;
+
+namespace Xamine.Probe.Hosting;
+
+/// <summary>What the in-app package says, in the wire's terms. Without the package, nothing is limited or offered.</summary>
+internal static class AgentLink
+{
+    private const int MaxEntries = 64;
+
+    public static bool IsPresent => AgentContract.Ceiling is not null;
+
+    public static Access Ceiling => (Access?)AgentContract.Ceiling ?? Access.Mutate;
+
+    public static bool Redacts => AgentContract.Redacts ?? true;
+
+    public static List<KeyValuePair<string, string?>> DebugState(object element, object? dataContext)
+    {
+        try
+        {
+            return [.. AgentContract.DebugState?.Invoke(element, dataContext).Take(MaxEntries) ?? []];
+        }
+        catch (Exception thrown)
+        {
+            return [new("error", ExceptionFacts.Summary(thrown))];
+        }
+    }
+
+    public static ActionList Actions(object element) => new()
+    {
+        HasAgent = IsPresent,
+        AllowsDestructive = AgentContract.AllowsDestructive ?? false,
+        Actions =
+        [
+            .. from action in AgentContract.Actions?.Invoke(element).Take(MaxEntries) ?? []
+               select new ActionFact
+               {
+                   Name = action.Item1,
+                   Description = action.Item2,
+                   Destructive = action.Item3,
+                   Allowed = action.Item4,
+                   Unavailable = action.Item5,
+                   Parameters = [.. action.Item6.Select(parameter => new ParameterFact { Name = parameter.Item1, Required = parameter.Item2, Choices = [.. parameter.Item3] })],
+               },
+        ],
+    };
+
+    public static Tuple<bool, string> Invoke(object element, ActionStep step) =>
+        AgentContract.Invoke?.Invoke(element, step.Name, step.Parameters.ToDictionary(each => each.Name, each => each.Value), step.AllowDestructive)
+        ?? Tuple.Create(false, "the app has stopped its agent");
+}

@@ -1,0 +1,172 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Input;
+
+/// <summary>The buttons and keys that are down. Each is let go when its client goes, or its time is up.</summary>
+internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : class
+{
+    private const int LingerMs = 30_000;
+    private readonly List<Hold> _holds = [];
+    private readonly HashSet<UiThread> _threads = [];
+    private readonly HashSet<uint> _tethered = [];
+    private Tuple<WeakReference<T>, Point>? _pointer;
+
+    /// <summary>Called before the steps are queued, so that a release that comes early is queued behind them.</summary>
+    public void Expect(UiThread thread, List<IStep> steps)
+    {
+        if (!steps.Exists(IsDown))
+            return;
+        lock (_holds)
+            _threads.Add(thread);
+    }
+
+    public Action? Perform(uint client, T window, T element, IStep request)
+    {
+        var step = Completed(window, request);
+        var same = Holds().Find(hold => IsSameControl(hold.Step, step));
+        if (IsDown(step) && same is not null)
+            throw Refusal("it is down already");
+        if (step is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } or KeyStep { Phase: KeyPhase.Up })
+        {
+            if (same is null)
+                throw Refusal("it is not down; what is left down is let go after 30 s");
+            Forget(same);
+            element = window = same.Window;
+            if (step is KeyStep key && same.Step is KeyStep down)
+                key.Modifiers = down.Modifiers;
+        }
+
+        var input = adapter.Input.Perform(window, element, step);
+        if (((step as PointerStep)?.Point ?? (step as ClickStep)?.Point ?? (step as HoverStep)?.Point) is { } point)
+            _pointer = Tuple.Create(new WeakReference<T>(window), point);
+        if (IsDown(step))
+            Remember(new Hold(client, adapter.ThreadOf(window), window, step));
+        return input;
+    }
+
+    public PointerReply Describe(T window, Refs<T> refs)
+    {
+        var point = PointerIn(window);
+        return new PointerReply
+        {
+            Point = point,
+            Hit = point is not null && adapter.Input.HitTest(window, point) is { } hit ? refs.IdOf(hit) : null,
+            Hovered = [.. adapter.Tree.Descendants([window]).Where(adapter.Input.IsUnderPointer).Select(refs.IdOf)],
+            Captor = adapter.Input.Captor is { } captor && adapter.Tree.WindowOf(captor) is not null ? refs.IdOf(captor) : null,
+            Pressed = [.. Holds().Select(hold => hold.Step).OfType<PointerStep>().Select(step => step.Button)],
+        };
+    }
+
+    public Done Tether(uint client)
+    {
+        lock (_holds)
+            _tethered.Add(client);
+        return new Done();
+    }
+
+    public void Abandon(uint client)
+    {
+        bool wasTethered;
+        lock (_holds)
+            wasTethered = _tethered.Remove(client);
+        if (wasTethered)
+            ReleaseAll();
+    }
+
+    public void ReleaseGestureOf(uint client) => Release(hold => hold.Client == client && hold.Step is PointerStep { Lingers: false });
+
+    public void ReleaseAll() => Release(_ => true);
+
+    private static bool IsDown(IStep step) => step is PointerStep { Phase: PointerPhase.Down } or KeyStep { Phase: KeyPhase.Down };
+
+    private static bool IsSameControl(IStep held, IStep step) =>
+        (held is PointerStep button && button.Button == (step as PointerStep)?.Button) || (held is KeyStep key && key.Key == (step as KeyStep)?.Key);
+
+    private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    private Point? PointerIn(T window) => _pointer is { } last && last.Item1.TryGetTarget(out var own) && own == window ? last.Item2 : null;
+
+    /// <summary>The step as it is while the other buttons and keys are down.</summary>
+    private IStep Completed(T window, IStep step)
+    {
+        var holds = Holds();
+        var grab = holds.Find(hold => hold.Step is PointerStep);
+        bool IsHeld(string key, Func<Modifiers, bool> flag) => holds.Exists(hold => hold.Step is KeyStep down && (down.Key == key || flag(down.Modifiers)));
+
+        switch (step)
+        {
+            case ClickStep when grab is not null:
+                throw Refusal("a pointer button is down: xamine pointer up");
+            case HoverStep hover when grab is not null:
+                return Completed(window, new PointerStep { Point = hover.Point });
+            case PointerStep { Point: not null } when grab is not null && grab.Window != window:
+                throw Refusal("the pointer is down in another window");
+            case PointerStep pointer:
+                pointer.Point ??= PointerIn(grab?.Window ?? window) ?? throw Refusal("the pointer is not in this window: name a target or a point");
+                break;
+            case KeyStep key when IsHeld("LeftCtrl", held => held.Control) || IsHeld("LeftAlt", held => held.Alt):
+                key.Text = null;
+                break;
+            case KeyStep key when IsHeld("LeftShift", held => held.Shift):
+                key.Text = key.Text?.ToUpperInvariant();
+                break;
+        }
+        return step;
+    }
+
+    private List<Hold> Holds()
+    {
+        lock (_holds)
+            return [.. _holds];
+    }
+
+    private void Remember(Hold hold)
+    {
+        hold.Expiry = new Timer(_ => Release(other => other == hold), null, LingerMs, Timeout.Infinite);
+        lock (_holds)
+            _holds.Add(hold);
+    }
+
+    private void Forget(Hold hold)
+    {
+        hold.Expiry?.Dispose();
+        lock (_holds)
+            _holds.Remove(hold);
+    }
+
+    private void Release(Predicate<Hold> isMeant)
+    {
+        UiThread[] threads;
+        lock (_holds)
+            threads = [.. _threads];
+        foreach (var thread in threads)
+        {
+            thread.PostGuarded(log, "let go of a button or key", () =>
+            {
+                foreach (var hold in Holds().FindAll(isMeant).Where(hold => hold.Thread == thread).Reverse())
+                {
+                    IStep end = hold.Step is KeyStep key
+                        ? new KeyStep { Key = key.Key, Phase = KeyPhase.Up }
+                        : new PointerStep { Button = ((PointerStep)hold.Step).Button, Phase = PointerPhase.Cancel };
+                    Perform(hold.Client, hold.Window, hold.Window, end)?.Invoke();
+                }
+            });
+        }
+    }
+
+    private sealed class Hold(uint client, UiThread thread, T window, IStep step)
+    {
+        public uint Client => client;
+
+        public UiThread Thread => thread;
+
+        public T Window => window;
+
+        public IStep Step => step;
+
+        public Timer? Expiry { get; set; }
+    }
+}

@@ -1,0 +1,40 @@
+namespace Xamine.Probe.Pickers;
+
+/// <summary>An empty file, and its missing folders, for a dialog that accepts only what exists.</summary>
+internal sealed class StandIn : IDisposable
+{
+    private readonly List<string> _folders = [];
+    private string? _file;
+
+    public StandIn(string path, bool isFolder)
+    {
+        for (var folder = isFolder ? path : Path.GetDirectoryName(path); folder is not null && !Directory.Exists(folder); folder = Path.GetDirectoryName(folder))
+            _folders.Add(folder);
+        if (_folders.Count > 0)
+            Directory.CreateDirectory(_folders[0]);
+        if (isFolder)
+            return;
+        new FileStream(path, FileMode.CreateNew).Dispose();
+        _file = path;
+    }
+
+    /// <summary>Removes what it made, once, and nothing that has been written to since.</summary>
+    public void Dispose()
+    {
+        lock (_folders)
+        {
+            try
+            {
+                if (_file is not null && new FileInfo(_file) is { Exists: true, Length: 0 } empty)
+                    empty.Delete();
+                _folders.ForEach(Directory.Delete);
+            }
+            catch (Exception kept) when (kept is IOException or UnauthorizedAccessException)
+            {
+                // Someone else uses it now.
+            }
+            _file = null;
+            _folders.Clear();
+        }
+    }
+}
