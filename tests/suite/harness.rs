@@ -41,7 +41,8 @@ pub fn root() -> PathBuf {
 /// One of tests/workflows, with each `(old, new)` replaced.
 #[track_caller]
 pub fn request(name: &str, changes: &[(&str, &str)]) -> serde_json::Value {
-    let text = std::fs::read_to_string(root().join(format!("tests/workflows/{name}.json"))).unwrap();
+    let text =
+        std::fs::read_to_string(root().join(format!("tests/workflows/{name}.json"))).unwrap();
     let changed = changes.iter().fold(text, |text, (old, new)| {
         assert!(text.contains(old), "{name} has no {old}");
         text.replace(old, new)

@@ -87,7 +87,11 @@ fn main() -> std::process::ExitCode {
     }
     let mut arguments = Arguments::from_args();
     if let Some(filter) = arguments.filter.take_if(|_| !arguments.exact) {
-        trials.retain(|trial| filter.split(',').any(|wanted| wanted.split('*').all(|part| trial.name().contains(part))));
+        trials.retain(|trial| {
+            filter
+                .split(',')
+                .any(|wanted| wanted.split('*').all(|part| trial.name().contains(part)))
+        });
     }
     libtest_mimic::run(&arguments, trials).exit_code()
 }

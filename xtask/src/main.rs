@@ -70,8 +70,13 @@ fn run() -> Result<()> {
         Task::Codegen => {
             codegen::run()?;
             let binary = xamine::build(&shell, false)?;
-            for schema in ["workflow", "test-profiles", "audit"].map(|name| format!("{name}.schema.json")) {
-                shell.write_file(format!("schemas/{schema}"), cmd!(shell, "{binary} help {schema}").output()?.stdout)?;
+            for schema in
+                ["workflow", "test-profiles", "audit"].map(|name| format!("{name}.schema.json"))
+            {
+                shell.write_file(
+                    format!("schemas/{schema}"),
+                    cmd!(shell, "{binary} help {schema}").output()?.stdout,
+                )?;
             }
             Ok(shell.write_file(
                 "docs/commands.md",

@@ -34,8 +34,13 @@ pub fn run(shell: &Shell, framework: Framework, runs: u32) -> Result<()> {
         let passes = |number: &u32| {
             let output = xamine.command(&["run", "tests/workflows/two-windows.yaml"]).output();
             let has_passed = output.as_ref().is_ok_and(|output| output.status.success());
-            let said = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
-            println!("{number}: {}", if has_passed { said.lines().next().unwrap_or_default() } else { &said });
+            let said = output
+                .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
+                .unwrap_or_default();
+            println!(
+                "{number}: {}",
+                if has_passed { said.lines().next().unwrap_or_default() } else { &said }
+            );
             has_passed
         };
         let passed = (1..=runs).filter(passes).count();

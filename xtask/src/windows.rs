@@ -14,7 +14,8 @@ fn folder() -> PathBuf {
 
 /// Runs a cargo command for Windows, with the standard library built from source if it is not installed.
 pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
-    let mut command = cmd!(shell, "cargo {verb} --locked --target {TARGET} {arguments...}").env("CARGO_TARGET_DIR", folder());
+    let mut command = cmd!(shell, "cargo {verb} --locked --target {TARGET} {arguments...}")
+        .env("CARGO_TARGET_DIR", folder());
     let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
     if !sysroot.join("lib/rustlib").join(TARGET).exists() {
         let version = cmd!(shell, "rustc --version").read()?;

@@ -54,8 +54,12 @@ impl<T> Attempt<T> {
 impl App {
     pub fn connect(session: &Session, cx: &Context) -> Result<Self> {
         let timeout = cx.timeout();
-        let client =
-            session.connect_concealing(&cx.rules.privacy.names, cx.host.ceiling, timeout.max(SHORTEST_CALL), &cx.host.watch)?;
+        let client = session.connect_concealing(
+            &cx.rules.privacy.names,
+            cx.host.ceiling,
+            timeout.max(SHORTEST_CALL),
+            &cx.host.watch,
+        )?;
         let mut app = Self {
             client,
             watch: cx.host.watch.clone(),
@@ -146,17 +150,27 @@ impl App {
         let started = Instant::now();
         loop {
             let (tree, looks) = self.tree_with_looks(None)?;
-            let faded = tree.elements().zip(&looks).filter(|(_, look)| look.fade > 0.0 && look.fade < 1.0);
+            let faded =
+                tree.elements().zip(&looks).filter(|(_, look)| look.fade > 0.0 && look.fade < 1.0);
             let elements: Vec<_> = faded.map(|(element, _)| element.id()).take(500).collect();
             if elements.is_empty() || started.elapsed() > FADES_END_WITHIN {
                 return Ok((tree, looks));
             }
-            let now = self.call(DetailsCall { elements, properties: vec!["Opacity".to_owned()], ..Default::default() })?;
+            let now = self.call(DetailsCall {
+                elements,
+                properties: vec!["Opacity".to_owned()],
+                ..Default::default()
+            })?;
             let is_fading = |details: &ElementDetails| {
-                let was = tree.get(details.id).map_or(0.0, |element| 1.0 - looks[element.index()].fade);
+                let was =
+                    tree.get(details.id).map_or(0.0, |element| 1.0 - looks[element.index()].fade);
                 details.properties.iter().any(|opacity| {
                     opacity.source == ValueSource::Animation
-                        || opacity.value.as_ref().and_then(|text| text.parse::<f64>().ok()).is_some_and(|now| (now - was).abs() > 0.01)
+                        || opacity
+                            .value
+                            .as_ref()
+                            .and_then(|text| text.parse::<f64>().ok())
+                            .is_some_and(|now| (now - was).abs() > 0.01)
                 })
             };
             if !now.elements.iter().any(is_fading) {
@@ -207,7 +221,12 @@ impl App {
 
     fn window_named(&mut self, wanted: &str) -> Result<Attempt<ElementId>> {
         let windows = self.call(WindowsCall {})?.windows;
-        let error = match windows.iter().filter(|window| window.is_named(wanted)).collect::<Vec<_>>().as_slice() {
+        let error = match windows
+            .iter()
+            .filter(|window| window.is_named(wanted))
+            .collect::<Vec<_>>()
+            .as_slice()
+        {
             [only] => return Ok(Attempt::Done(only.id)),
             [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {}", quote(wanted))),
             several => Error::new(

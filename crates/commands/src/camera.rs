@@ -28,7 +28,12 @@ impl App {
         Ok(self.masked(window, 1.0, Self::call_with_attachment)?.0)
     }
 
-    fn masked(&mut self, window: ElementId, scale: f64, capture: fn(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>) -> Result<(Scene, Vec<Layer>)> {
+    fn masked(
+        &mut self,
+        window: ElementId,
+        scale: f64,
+        capture: fn(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>,
+    ) -> Result<(Scene, Vec<Layer>)> {
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(self, window)?;
         let (capture, pixels) = capture(self, CaptureCall { window, scale })?;
@@ -53,7 +58,8 @@ impl App {
         // Another window of the app may be over this one, with secrets of its own.
         let mut covers = Vec::new();
         let mut gather = |app: &mut Self| {
-            for other in app.call(WindowsCall {})?.windows.into_iter().filter(|other| other.visible) {
+            for other in app.call(WindowsCall {})?.windows.into_iter().filter(|other| other.visible)
+            {
                 let placed = |Mask { bounds, .. }| Rect {
                     x: (other.client_origin.x - origin.x + bounds.x * other.scaling) / scale,
                     y: (other.client_origin.y - origin.y + bounds.y * other.scaling) / scale,
@@ -65,12 +71,26 @@ impl App {
             Ok::<_, Error>(())
         };
         gather(self)?;
-        let wanted = ScreenArea { corner: (origin.x as i32, origin.y as i32), width: pixels(info.size.width), height: pixels(info.size.height) };
+        let wanted = ScreenArea {
+            corner: (origin.x as i32, origin.y as i32),
+            width: pixels(info.size.width),
+            height: pixels(info.size.height),
+        };
         let shot = Desktop::of(&self.session().run())?.capture(wanted)?;
         gather(self)?;
-        let layer = Layer { root: window, bounds: in_window(shot.area), pixel_width: shot.area.width, pixel_height: shot.area.height, bgra: true };
+        let layer = Layer {
+            root: window,
+            bounds: in_window(shot.area),
+            pixel_width: shot.area.width,
+            pixel_height: shot.area.height,
+            bgra: true,
+        };
         let mut scene = Scene::compose(&[layer], &shot.pixels, scale, &[])?;
-        for area in covers.into_iter().chain(shot.covered.into_iter().map(in_window)).chain(self.privacy.regions.iter().copied()) {
+        for area in covers
+            .into_iter()
+            .chain(shot.covered.into_iter().map(in_window))
+            .chain(self.privacy.regions.iter().copied())
+        {
             scene.cover(area);
         }
         Ok(scene)
@@ -153,7 +173,8 @@ fn secret_areas(app: &mut App, window: ElementId) -> Result<Vec<Mask>> {
     let secrets = tree.elements().filter(|element| element.is(State::Secret)).filter(is_outermost);
     let shows_private_text = |element: &Element<'_>| {
         let extras = element.extras();
-        let shown = [&element.node().text, &extras.value, &extras.placeholder].into_iter().flatten();
+        let shown =
+            [&element.node().text, &extras.value, &extras.placeholder].into_iter().flatten();
         element.role() != Role::Window && shown.into_iter().any(|text| texts.may_be_in(text))
     };
     let private = tree.elements().filter(shows_private_text);

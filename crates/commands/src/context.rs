@@ -73,7 +73,13 @@ impl Options {
 
 impl Context {
     pub fn new(host: Host) -> Self {
-        Self { host, options: Options::default(), line: CommandLine::default(), is_replay: false, rules: Rules::default() }
+        Self {
+            host,
+            options: Options::default(),
+            line: CommandLine::default(),
+            is_replay: false,
+            rules: Rules::default(),
+        }
     }
 
     /// The options that the invocation leaves out are this context's.

@@ -38,7 +38,13 @@ pub(crate) struct Sighting {
 
 impl Sighting {
     pub fn of(target: &Found, bounds: Rect, was_input: bool) -> Self {
-        Self { at: Instant::now(), target: target.id(), window: target.element().window().id(), bounds, was_input }
+        Self {
+            at: Instant::now(),
+            target: target.id(),
+            window: target.element().window().id(),
+            bounds,
+            was_input,
+        }
     }
 }
 
@@ -48,7 +54,11 @@ impl Rules {
     }
 
     pub fn stop_if_only_checking(&self) -> Result<()> {
-        if self.only_checks { Err(Error::new(ErrorCode::Cancelled, "it would work").reason(CHECKED)) } else { Ok(()) }
+        if self.only_checks {
+            Err(Error::new(ErrorCode::Cancelled, "it would work").reason(CHECKED))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn is_passed_check(error: &Error) -> bool {

@@ -14,7 +14,9 @@ pub fn all() -> [(&'static str, String); 3] {
 
 fn of<T: JsonSchema>() -> String {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
-    if let Some(properties) = schema.get_mut("properties").and_then(|properties| properties.as_object_mut()) {
+    if let Some(properties) =
+        schema.get_mut("properties").and_then(|properties| properties.as_object_mut())
+    {
         properties.insert("$schema".to_owned(), json_schema!({ "type": "string" }).into());
     }
     format!("{:#}\n", schema.as_value())
@@ -23,7 +25,11 @@ fn of<T: JsonSchema>() -> String {
 #[test]
 fn the_committed_schemas_are_up_to_date() {
     for (name, text) in all() {
-        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../schemas").join(name);
-        assert!(std::fs::read_to_string(path).unwrap() == text, "{name} has drifted: run `cargo xtask codegen`");
+        let path =
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../schemas").join(name);
+        assert!(
+            std::fs::read_to_string(path).unwrap() == text,
+            "{name} has drifted: run `cargo xtask codegen`"
+        );
     }
 }

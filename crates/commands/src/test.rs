@@ -17,3 +17,4 @@ mod scenario;
 mod stage;
 mod suite;
 mod vault;
+pub(crate) use observe::Observer;

@@ -54,7 +54,8 @@ fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> R
 
 /// A word that `split` reads back as it is, whatever it holds.
 pub(crate) fn quoted_word(word: &str) -> String {
-    let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
+    let is_plain =
+        !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
     match word {
         _ if is_plain => word.to_owned(),
         _ if !word.contains('\'') => format!("'{word}'"),

@@ -105,7 +105,13 @@ impl<'n> Reader<'n> {
 
     fn entries(self, fields: Option<&'static [&'static str]>) -> Result<Entries<'n>, Fault> {
         match &self.node.kind {
-            Kind::Map(entries) => Ok(Entries { value: self, rest: entries.iter(), fields, made: self.place(fields), made_value: None }),
+            Kind::Map(entries) => Ok(Entries {
+                value: self,
+                rest: entries.iter(),
+                fields,
+                made: self.place(fields),
+                made_value: None,
+            }),
             _ => Err(self.not("keys and values")),
         }
     }
@@ -190,11 +196,22 @@ impl<'n> Deserializer<'n> for Reader<'n> {
     }
 
     /// A struct named `Name or field` may be written as the text of that field alone.
-    fn deserialize_struct<V: Visitor<'n>>(self, name: &'static str, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_struct<V: Visitor<'n>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         let entries = match (&self.node.kind, name.split_once(" or ")) {
             (Kind::Scalar { .. }, Some((_, field))) => {
                 let made = [vec![(field, None)], self.place(Some(fields))].concat();
-                Entries { value: self, rest: [].iter(), fields: Some(fields), made, made_value: None }
+                Entries {
+                    value: self,
+                    rest: [].iter(),
+                    fields: Some(fields),
+                    made,
+                    made_value: None,
+                }
             }
             _ => self.entries(Some(fields))?,
         };

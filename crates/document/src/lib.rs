@@ -44,7 +44,8 @@ pub fn parse<T: DeserializeOwned>(
     let value = tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys));
     value.map_err(|fault| {
         let Mistake { place, message, hint } = Mistake::of(fault, path);
-        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}")).hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
+        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}"))
+            .hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
     })
 }
 
@@ -75,7 +76,9 @@ fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
         message: "it is not text".to_owned(),
         hint: Some("save it as UTF-8".to_owned()),
     })?;
-    let is_yaml = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+    let is_yaml = path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
     let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
     if is_json { syntax::json(&text) } else { syntax::yaml(&text) }
 }

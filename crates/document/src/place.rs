@@ -55,7 +55,9 @@ pub(crate) fn encode(node: &Node, fields: &[&str]) -> String {
     if let Kind::Map(entries) = &node.kind {
         words.extend(entries.iter().filter_map(|(key, value)| match (&key.kind, &value.kind) {
             (_, Kind::Null) => None,
-            (Kind::Scalar { text, .. }, _) => Some(word(fields.iter().find(|field| letters(field) == letters(text))?, key.at)),
+            (Kind::Scalar { text, .. }, _) => {
+                Some(word(fields.iter().find(|field| letters(field) == letters(text))?, key.at))
+            }
             _ => None,
         }));
     }
@@ -67,7 +69,10 @@ impl<'de> Deserialize<'de> for Place {
         let text = String::deserialize(deserializer)?;
         let mut words = text.split(' ').filter_map(|word| {
             let mut parts = word.split(':');
-            Some((parts.next()?.to_owned(), Position { line: parts.next()?.parse().ok()?, column: parts.next()?.parse().ok()? }))
+            Some((
+                parts.next()?.to_owned(),
+                Position { line: parts.next()?.parse().ok()?, column: parts.next()?.parse().ok()? },
+            ))
         });
         let (state, start) = words.next().unwrap_or_default();
         Ok(Self { start, keys: words.collect(), is_damaged: state == "damaged" })

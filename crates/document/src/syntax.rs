@@ -26,9 +26,12 @@ impl Node {
             parts.iter().position(is_meant).map(|index| parts.remove(index)).is_some()
         }
         let is_pruned = match &mut self.kind {
-            Kind::List(items) => items.iter_mut().any(|item| item.prune(at)) || remove(items, |item| item.at == at),
+            Kind::List(items) => {
+                items.iter_mut().any(|item| item.prune(at)) || remove(items, |item| item.at == at)
+            }
             Kind::Map(entries) => {
-                entries.iter_mut().any(|(_, value)| value.prune(at)) || remove(entries, |(key, value)| key.at == at || value.at == at)
+                entries.iter_mut().any(|(_, value)| value.prune(at))
+                    || remove(entries, |(key, value)| key.at == at || value.at == at)
             }
             _ => false,
         };
@@ -122,7 +125,8 @@ fn from_json(value: &ast::Value<'_>, cursor: &mut Cursor<'_>, depth: usize) -> R
         ast::Value::Object(map) => {
             check_nesting(depth, at)?;
             let entries = map.properties.iter().map(|entry| {
-                let key = Node::new(cursor.advance(entry.start()), scalar(entry.name.as_str(), true));
+                let key =
+                    Node::new(cursor.advance(entry.start()), scalar(entry.name.as_str(), true));
                 Ok((key, from_json(&entry.value, cursor, depth + 1)?))
             });
             Kind::Map(entries.collect::<Result<_, Fault>>()?)
@@ -151,7 +155,10 @@ pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
                     Node::new(at, Kind::List(items))
                 } else {
                     let mut items = items.into_iter();
-                    Node::new(at, Kind::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect()))
+                    Node::new(
+                        at,
+                        Kind::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect()),
+                    )
                 }
             }
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
@@ -159,7 +166,13 @@ pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
             {
                 Node::new(at, Kind::Null)
             }
-            Event::Scalar { value, style, .. } => Node::new(at, Kind::Scalar { text: value.into_owned(), quoted: !matches!(style, ScalarStyle::Plain { .. }) }),
+            Event::Scalar { value, style, .. } => Node::new(
+                at,
+                Kind::Scalar {
+                    text: value.into_owned(),
+                    quoted: !matches!(style, ScalarStyle::Plain { .. }),
+                },
+            ),
             // A few lines of aliases can stand for gigabytes.
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
                 return Err(Fault {

@@ -83,7 +83,13 @@ struct Compiler<'c> {
 }
 
 /// `file` names the file in mistakes, and `base` is its folder.
-pub fn compile(bytes: &[u8], file: &Path, base: &Path, inputs: &Inputs, commands: &dyn Commands) -> Result<Plan, Vec<Mistake>> {
+pub fn compile(
+    bytes: &[u8],
+    file: &Path,
+    base: &Path,
+    inputs: &Inputs,
+    commands: &dyn Commands,
+) -> Result<Plan, Vec<Mistake>> {
     let (request, mistakes) = xamine_document::salvage::<Request>(bytes, file);
     let Some(request) = &request else { return Err(mistakes) };
     let mut compiler = Compiler {
@@ -117,9 +123,19 @@ impl<'c> Compiler<'c> {
         if request.version.is_some_and(|version| version != 1) {
             self.fault("version", "this Xamine reads version 1", "update Xamine");
         }
-        self.at_most("variables", request.variables.len() + request.secrets.len(), limits::VARIABLES, "variables");
+        self.at_most(
+            "variables",
+            request.variables.len() + request.secrets.len(),
+            limits::VARIABLES,
+            "variables",
+        );
         let profile = self.profile(inputs);
-        self.variables.extend(profile.iter().flat_map(|(profile, _)| profile.variables.clone()).chain(inputs.variables.clone()));
+        self.variables.extend(
+            profile
+                .iter()
+                .flat_map(|(profile, _)| profile.variables.clone())
+                .chain(inputs.variables.clone()),
+        );
         self.take_secrets(inputs);
         let excluded = self.apply_policy(inputs);
         let app = self.app(inputs, profile);
@@ -130,17 +146,34 @@ impl<'c> Compiler<'c> {
             self.fault("steps", "there are no steps", "xamine help workflows");
         }
         self.check_cost(&nodes);
-        let request_id = self.optional_text("requestId", &request.request_id).unwrap_or_else(|| inputs.name.clone());
-        let timeout = self.duration("timeoutMs", request.timeout_ms.or(Some(*limits::WORKFLOW_MS.end())), limits::WORKFLOW_MS);
-        let assertions = request.assertions.iter().filter_map(|assertion| self.within(&assertion.place, |this| this.assertion(assertion, &nodes))).collect();
-        let guards = request.top_level_aliases.iter().filter_map(|alias| alias.selector.session_id.as_ref());
+        let request_id = self
+            .optional_text("requestId", &request.request_id)
+            .unwrap_or_else(|| inputs.name.clone());
+        let timeout = self.duration(
+            "timeoutMs",
+            request.timeout_ms.or(Some(*limits::WORKFLOW_MS.end())),
+            limits::WORKFLOW_MS,
+        );
+        let assertions = request
+            .assertions
+            .iter()
+            .filter_map(|assertion| {
+                self.within(&assertion.place, |this| this.assertion(assertion, &nodes))
+            })
+            .collect();
+        let guards =
+            request.top_level_aliases.iter().filter_map(|alias| alias.selector.session_id.as_ref());
         Plan {
             name: inputs.name.clone(),
             picker: self.prepared_pick(&request_id),
             request_id,
             app: match app {
                 AppSource::Attach(mut line) => {
-                    line.arguments.insert(if self.needs_mutation { "enable_mutation" } else { "allow_input" }.to_owned(), Vec::new());
+                    line.arguments.insert(
+                        if self.needs_mutation { "enable_mutation" } else { "allow_input" }
+                            .to_owned(),
+                        Vec::new(),
+                    );
                     AppSource::Attach(line)
                 }
                 other => other,
@@ -154,7 +187,9 @@ impl<'c> Compiler<'c> {
             only_validates: request.validate_only || inputs.only_validates,
             allows_destructive: self.allows_destructive(),
             needs_mutation: self.needs_mutation,
-            expected_sessions: guards.map(|session| self.text("topLevelAliases", session)).collect(),
+            expected_sessions: guards
+                .map(|session| self.text("topLevelAliases", session))
+                .collect(),
             assertions,
             captures_each_step: request.capture_after_each_step,
             captures_all_windows: request.include_all_top_levels,
@@ -173,7 +208,11 @@ impl<'c> Compiler<'c> {
         let only_validates = self.request.validate_only || inputs.only_validates;
         for name in &self.request.secrets {
             if !inputs.secrets.contains_key(name) && !only_validates {
-                self.fault("secrets", format!("the secret {name} has no value"), format!("add --secret {name}=VALUE, or set XAMINE_SECRET_{name}"));
+                self.fault(
+                    "secrets",
+                    format!("the secret {name} has no value"),
+                    format!("add --secret {name}=VALUE, or set XAMINE_SECRET_{name}"),
+                );
             }
             self.variables.insert(name.clone(), "0".to_owned());
         }
@@ -185,36 +224,71 @@ impl<'c> Compiler<'c> {
 
     fn check_cost(&mut self, nodes: &[Node]) {
         fn sum(nodes: &mut dyn Iterator<Item = &Node>, own: &dyn Fn(&Node) -> usize) -> usize {
-            let times = |node: &Node| if let Work::Retry { attempts, .. } = node.work { attempts as usize } else { 1 };
+            let times = |node: &Node| {
+                if let Work::Retry { attempts, .. } = node.work { attempts as usize } else { 1 }
+            };
             nodes.map(|node| times(node) * (own(node) + sum(&mut node.children(), own))).sum()
         }
         let after_each = self.request.capture_after_each_step;
         let pictures = |node: &Node| {
-            let of_verify = 2 * usize::from(node.verify.as_ref().is_some_and(|verify| verify.captures_screenshots));
-            let is_pictured = matches!(node.work, Work::Screenshot { .. }) || (after_each && node.children().next().is_none());
+            let of_verify = 2 * usize::from(
+                node.verify.as_ref().is_some_and(|verify| verify.captures_screenshots),
+            );
+            let is_pictured = matches!(node.work, Work::Screenshot { .. })
+                || (after_each && node.children().next().is_none());
             usize::from(is_pictured) + of_verify + node.frame_offsets.len()
         };
         self.at_most("steps", sum(&mut nodes.iter(), &|_| 1), limits::RESULTS, "step results");
-        self.at_most("steps", sum(&mut nodes.iter(), &|node| matches!(node.work, Work::Retry { .. }).into()), limits::RETRY_ITERATIONS, "retry iterations");
+        self.at_most(
+            "steps",
+            sum(&mut nodes.iter(), &|node| matches!(node.work, Work::Retry { .. }).into()),
+            limits::RETRY_ITERATIONS,
+            "retry iterations",
+        );
         self.at_most("steps", sum(&mut nodes.iter(), &pictures), limits::ARTIFACTS, "pictures");
     }
 
-    fn assertion(&mut self, written: &GeometryAssertion, nodes: &[Node]) -> Option<(Option<String>, Assertion)> {
-        let by_id = written.target_node_id.clone().map(|id| Target { node_id: Some(id), ..Default::default() });
-        let target = self.needed("selector", written.selector.clone().or(by_id), "an assertion").and_then(|target| self.selector("selector", &target));
+    fn assertion(
+        &mut self,
+        written: &GeometryAssertion,
+        nodes: &[Node],
+    ) -> Option<(Option<String>, Assertion)> {
+        let by_id = written
+            .target_node_id
+            .clone()
+            .map(|id| Target { node_id: Some(id), ..Default::default() });
+        let target = self
+            .needed("selector", written.selector.clone().or(by_id), "an assertion")
+            .and_then(|target| self.selector("selector", &target));
         let mode = self.needed("mode", written.mode, "an assertion")?;
-        let limits = [written.expected_value.or(written.min_value), written.expected_value.or(written.max_value)];
-        let rule = Rule::new(mode, written.metric, limits).map_err(|why| self.lacks("mode", why)).ok()?;
-        let filmed: Vec<_> = nodes.iter().flat_map(Node::flattened).filter(|node| !node.frame_offsets.is_empty()).map(|node| node.id.as_str()).collect();
+        let limits = [
+            written.expected_value.or(written.min_value),
+            written.expected_value.or(written.max_value),
+        ];
+        let rule =
+            Rule::new(mode, written.metric, limits).map_err(|why| self.lacks("mode", why)).ok()?;
+        let filmed: Vec<_> = nodes
+            .iter()
+            .flat_map(Node::flattened)
+            .filter(|node| !node.frame_offsets.is_empty())
+            .map(|node| node.id.as_str())
+            .collect();
         match &written.step_id {
             _ if self.request.place.is_damaged => {}
-            Some(id) if !filmed.contains(&id.as_str()) => self.unknown("stepId", "step with frameOffsetsMs", id, filmed),
-            None if filmed.is_empty() => self.fault("mode", "no step takes frames", "give a step frameOffsetsMs"),
+            Some(id) if !filmed.contains(&id.as_str()) => {
+                self.unknown("stepId", "step with frameOffsetsMs", id, filmed)
+            }
+            None if filmed.is_empty() => {
+                self.fault("mode", "no step takes frames", "give a step frameOffsetsMs")
+            }
             _ => {}
         }
         let target = target?;
         let id = written.assertion_id.clone().unwrap_or_else(|| format!("{target} {mode}"));
-        Some((written.step_id.clone(), Assertion { id, target, rule, tolerance: written.tolerance.unwrap_or(1.0).abs() }))
+        Some((
+            written.step_id.clone(),
+            Assertion { id, target, rule, tolerance: written.tolerance.unwrap_or(1.0).abs() },
+        ))
     }
 
     fn within<T>(&mut self, place: &'c Place, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -251,14 +325,24 @@ impl<'c> Compiler<'c> {
         value
     }
 
-    fn unknown<'k>(&mut self, key: &str, noun: &str, name: &str, known: impl IntoIterator<Item = &'k str>) {
+    fn unknown<'k>(
+        &mut self,
+        key: &str,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) {
         let hint = nearest(name, known).map(|near| format!("did you mean {near}?"));
         self.fault(key, format!("there is no {noun} {}", quote(name)), hint.unwrap_or_default());
     }
 
     fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {
         if count > limit {
-            self.fault(key, format!("{count} {noun} are over the limit of {limit}"), "split the workflow");
+            self.fault(
+                key,
+                format!("{count} {noun} are over the limit of {limit}"),
+                "split the workflow",
+            );
         }
     }
 
@@ -269,7 +353,12 @@ impl<'c> Compiler<'c> {
         value.map(|value| value.clamp(*range.start(), *range.end()))
     }
 
-    fn duration(&mut self, key: &str, ms: Option<u32>, range: RangeInclusive<u32>) -> Option<Duration> {
+    fn duration(
+        &mut self,
+        key: &str,
+        ms: Option<u32>,
+        range: RangeInclusive<u32>,
+    ) -> Option<Duration> {
         self.number(key, ms, range).map(|ms| Duration::from_millis(ms.into()))
     }
 }

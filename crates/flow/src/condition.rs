@@ -67,7 +67,16 @@ impl Kind {
     /// It reads a value, and does not just hold or not.
     pub fn has_value(self) -> bool {
         use Kind::*;
-        matches!(self, Text | Value | SelectedValue | BindingValue | Property | ItemCount | Count | ChangeFromBaseline)
+        matches!(
+            self,
+            Text | Value
+                | SelectedValue
+                | BindingValue
+                | Property
+                | ItemCount
+                | Count
+                | ChangeFromBaseline
+        )
     }
 
     pub fn is_about_windows(self) -> bool {
@@ -83,6 +92,9 @@ pub struct Expectation {
     pub value_type: ValueType,
 }
 
+/// A longer whole number, such as an account's, would be rounded.
+const EXACT_DIGITS: usize = 15;
+
 fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
@@ -93,10 +105,18 @@ fn flag(text: &str) -> Option<bool> {
 
 impl Expectation {
     /// With `auto`, what a user reads is compared as text, and a value as what it looks like.
-    pub fn new(kind: Kind, comparison: Comparison, operand: Option<String>, value_type: ValueType) -> Result<Self, String> {
+    pub fn new(
+        kind: Kind,
+        comparison: Comparison,
+        operand: Option<String>,
+        value_type: ValueType,
+    ) -> Result<Self, String> {
         use Comparison::*;
         let value_type = match (value_type, comparison) {
-            (ValueType::String | ValueType::Boolean, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => {
+            (
+                ValueType::String | ValueType::Boolean,
+                GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual,
+            ) => {
                 return Err(format!("{comparison} compares numbers"));
             }
             (_, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => ValueType::Number,
@@ -105,8 +125,12 @@ impl Expectation {
         };
         match (operand.as_deref(), value_type) {
             (None, _) if comparison != Changed => Err(format!("{kind} needs expected")),
-            (Some(text), ValueType::Number) if number(text).is_none() => Err("the expected value is not a number".to_owned()),
-            (Some(text), ValueType::Boolean) if flag(text).is_none() => Err("the expected value is not true or false".to_owned()),
+            (Some(text), ValueType::Number) if number(text).is_none() => {
+                Err("the expected value is not a number".to_owned())
+            }
+            (Some(text), ValueType::Boolean) if flag(text).is_none() => {
+                Err("the expected value is not true or false".to_owned())
+            }
             _ => Ok(Self { comparison, operand, value_type }),
         }
     }
@@ -121,7 +145,10 @@ impl Expectation {
             _ if self.comparison == Comparison::Contains => return Some(actual.contains(operand)),
             ValueType::Number => numbers()?,
             ValueType::Boolean => flags()?,
-            ValueType::Auto => numbers().or_else(flags).unwrap_or_else(|| plain(actual).cmp(&plain(operand))),
+            ValueType::Auto => numbers()
+                .filter(|_| actual.trim().len() <= EXACT_DIGITS || actual.contains('.'))
+                .or_else(flags)
+                .unwrap_or_else(|| plain(actual).cmp(&plain(operand))),
             ValueType::String => plain(actual).cmp(&plain(operand)),
         };
         Some(match self.comparison {
@@ -146,7 +173,13 @@ impl fmt::Display for Expectation {
             Comparison::LessThan => "under ",
             Comparison::LessThanOrEqual => "at most ",
         };
-        write!(f, "{relation}{}", self.operand.as_ref().map_or("its first value".to_owned(), |operand| quote_short(operand, 200)))
+        write!(
+            f,
+            "{relation}{}",
+            self.operand
+                .as_ref()
+                .map_or("its first value".to_owned(), |operand| quote_short(operand, 200))
+        )
     }
 }
 
@@ -157,7 +190,9 @@ mod tests {
     use super::{Comparison::*, *};
 
     fn holds(kind: Kind, comparison: Comparison, operand: &str, actual: &str) -> Option<bool> {
-        Expectation::new(kind, comparison, Some(operand.to_owned()), ValueType::Auto).unwrap().holds(actual)
+        Expectation::new(kind, comparison, Some(operand.to_owned()), ValueType::Auto)
+            .unwrap()
+            .holds(actual)
     }
 
     #[test]
@@ -182,4 +217,12 @@ mod tests {
             prop_assert_eq!((holds(Kind::Value, Equals, &text, &text), holds(Kind::Value, NotEquals, &text, &text)), (Some(true), Some(false)));
         }
     }
+}
+
+#[test]
+fn long_whole_numbers_are_not_rounded() {
+    let expected = Some("12345678901234567890".to_owned());
+    let expectation =
+        Expectation::new(Kind::Value, Comparison::Equals, expected, ValueType::Auto).unwrap();
+    assert_eq!(expectation.holds("12345678901234567891"), Some(false));
 }

@@ -90,16 +90,26 @@ impl Metric {
 
 impl Rule {
     /// `limits` are the least and the most; for `equals` both are the value.
-    pub fn new(mode: Mode, metric: Option<Metric>, limits: [Option<f64>; 2]) -> Result<Self, String> {
+    pub fn new(
+        mode: Mode,
+        metric: Option<Metric>,
+        limits: [Option<f64>; 2],
+    ) -> Result<Self, String> {
         let metric = || metric.ok_or(format!("{mode} needs a metric"));
         match (mode, limits) {
             (Mode::NotClipped, _) => Ok(Self::NotClipped),
             (Mode::Stable, _) => metric().map(Self::Stable),
             (Mode::FinalStable, _) => metric().map(Self::FinalStable),
             (Mode::Equals, [None, None]) => Err("equals needs the value".to_owned()),
-            (_, [None, None]) => Err("within_range needs the least value, the most, or both".to_owned()),
-            (_, [Some(least), Some(most)]) if least > most => Err("the range ends before it starts".to_owned()),
-            (_, [least, most]) => Ok(Self::Within(metric()?, least.unwrap_or(f64::MIN), most.unwrap_or(f64::MAX))),
+            (_, [None, None]) => {
+                Err("within_range needs the least value, the most, or both".to_owned())
+            }
+            (_, [Some(least), Some(most)]) if least > most => {
+                Err("the range ends before it starts".to_owned())
+            }
+            (_, [least, most]) => {
+                Ok(Self::Within(metric()?, least.unwrap_or(f64::MIN), most.unwrap_or(f64::MAX)))
+            }
         }
     }
 }
@@ -107,7 +117,12 @@ impl Rule {
 impl Assertion {
     pub fn judge(&self, samples: Vec<Sample>) -> Verdict {
         let judged = self.fault(&samples);
-        Verdict { assertion_id: self.id.clone(), passed: judged.is_ok(), message: judged.err().unwrap_or_default(), samples }
+        Verdict {
+            assertion_id: self.id.clone(),
+            passed: judged.is_ok(),
+            message: judged.err().unwrap_or_default(),
+            samples,
+        }
     }
 
     fn fault(&self, samples: &[Sample]) -> Result<(), String> {
@@ -117,17 +132,42 @@ impl Assertion {
             return Err(format!("it needs {}", xamine_tree::text::count(least_frames, "frame")));
         }
         let mut earlier: Vec<(f64, u32)> = Vec::new();
-        for Sample { offset_ms, bounds, visible_bounds, .. } in &samples[if is_final { samples.len() - 2 } else { 0 }..] {
-            let (bounds, visible) = bounds.zip(*visible_bounds).ok_or(format!("{} does not show at +{offset_ms} ms", self.target))?;
-            let is = |metric: Metric| format!("{metric} is {} at +{offset_ms} ms", tenths(metric.of(bounds)));
+        for Sample { offset_ms, bounds, visible_bounds, .. } in
+            &samples[if is_final { samples.len() - 2 } else { 0 }..]
+        {
+            let (bounds, visible) = bounds
+                .zip(*visible_bounds)
+                .ok_or(format!("{} does not show at +{offset_ms} ms", self.target))?;
+            let is = |metric: Metric| {
+                format!("{metric} is {} at +{offset_ms} ms", tenths(metric.of(bounds)))
+            };
             match self.rule {
-                Rule::NotClipped if (bounds.width - visible.width).max(bounds.height - visible.height) > self.tolerance => {
-                    return Err(format!("{} of {} shows at +{offset_ms} ms", visible.size(), bounds.size()));
+                Rule::NotClipped
+                    if (bounds.width - visible.width).max(bounds.height - visible.height)
+                        > self.tolerance =>
+                {
+                    return Err(format!(
+                        "{} of {} shows at +{offset_ms} ms",
+                        visible.size(),
+                        bounds.size()
+                    ));
                 }
-                Rule::Within(metric, least, most) if !(least - self.tolerance..=most + self.tolerance).contains(&metric.of(bounds)) => return Err(is(metric)),
+                Rule::Within(metric, least, most)
+                    if !(least - self.tolerance..=most + self.tolerance)
+                        .contains(&metric.of(bounds)) =>
+                {
+                    return Err(is(metric));
+                }
                 Rule::Stable(metric) | Rule::FinalStable(metric) => {
-                    if let Some((value, at)) = earlier.iter().find(|(value, _)| (value - metric.of(bounds)).abs() > self.tolerance) {
-                        return Err(format!("{}, and was {} at +{at} ms", is(metric), tenths(*value)));
+                    if let Some((value, at)) = earlier
+                        .iter()
+                        .find(|(value, _)| (value - metric.of(bounds)).abs() > self.tolerance)
+                    {
+                        return Err(format!(
+                            "{}, and was {} at +{at} ms",
+                            is(metric),
+                            tenths(*value)
+                        ));
                     }
                     earlier.push((metric.of(bounds), *offset_ms));
                 }
@@ -156,7 +196,8 @@ impl FromStr for Assertion {
             let (least, most) = word.split_once("..").unwrap_or((word, word));
             Some([Some(number(least)?), Some(number(most)?)])
         });
-        let mode = take(&mut rest, named).ok_or("expected SELECTOR METRIC MODE, such as \"#panel width stable\"")?;
+        let mode = take(&mut rest, named)
+            .ok_or("expected SELECTOR METRIC MODE, such as \"#panel width stable\"")?;
         let rule = Rule::new(mode, take(&mut rest, named), limits.unwrap_or_default())?;
         let target = rest.parse().map_err(|error: xamine_protocol::Error| error.message)?;
         Ok(Self { id: text.trim().to_owned(), target, rule, tolerance: 1.0 })
@@ -182,7 +223,13 @@ mod tests {
         let sample = |width: &f64| {
             let bounds = Rect { x: 10.0, y: 20.0, width: *width, height: 8.0 };
             let visible_bounds = Some(Rect { width: width.min(50.0), ..bounds });
-            Sample { step_id: String::new(), offset_ms: 0, actual_ms: 0, bounds: Some(bounds), visible_bounds }
+            Sample {
+                step_id: String::new(),
+                offset_ms: 0,
+                actual_ms: 0,
+                bounds: Some(bounds),
+                visible_bounds,
+            }
         };
         text.parse::<Assertion>().unwrap().judge(widths.iter().map(sample).collect()).passed
     }

@@ -104,18 +104,39 @@ pub struct Node {
 
 #[derive(Debug, Clone)]
 pub enum Work {
-    Command { line: CommandLine, changes: bool },
+    Command {
+        line: CommandLine,
+        changes: bool,
+    },
     /// The command goes as far as its first input, and no further.
     Rehearse(CommandLine),
     Wait(Check),
     /// A wait that looks once, unless its step has a timeout.
     Assert(Check),
-    WaitForDialog { title: Option<String>, poll: Duration },
+    WaitForDialog {
+        title: Option<String>,
+        poll: Duration,
+    },
     Pause(Duration),
-    Screenshot { target: Option<Selector>, path: Option<PathBuf> },
-    AssertHit { layer: Option<String>, target: Option<Selector> },
-    If { check: Check, then: Vec<Node>, otherwise: Vec<Node> },
-    Retry { check: Check, attempts: u32, delay: Duration, steps: Vec<Node> },
+    Screenshot {
+        target: Option<Selector>,
+        path: Option<PathBuf>,
+    },
+    AssertHit {
+        layer: Option<String>,
+        target: Option<Selector>,
+    },
+    If {
+        check: Check,
+        then: Vec<Node>,
+        otherwise: Vec<Node>,
+    },
+    Retry {
+        check: Check,
+        attempts: u32,
+        delay: Duration,
+        steps: Vec<Node>,
+    },
     Fragment(Vec<Node>),
 }
 
@@ -126,6 +147,7 @@ pub enum Window {
     /// A ref, title, type, #name or `main`.
     Named(String),
     Titled(String),
+    NamedAndTitled(String, String),
     Alias(String, WindowSelector),
 }
 
@@ -173,8 +195,13 @@ impl Node {
 
     pub fn target(&self) -> Option<Selector> {
         match &self.work {
-            Work::Command { line, .. } | Work::Rehearse(line) => line.arguments.get("target")?.first()?.parse().ok(),
-            Work::Wait(check) | Work::Assert(check) | Work::If { check, .. } | Work::Retry { check, .. } => check.target.clone(),
+            Work::Command { line, .. } | Work::Rehearse(line) => {
+                line.arguments.get("target")?.first()?.parse().ok()
+            }
+            Work::Wait(check)
+            | Work::Assert(check)
+            | Work::If { check, .. }
+            | Work::Retry { check, .. } => check.target.clone(),
             Work::Screenshot { target, .. } | Work::AssertHit { target, .. } => target.clone(),
             _ => None,
         }
@@ -183,10 +210,31 @@ impl Node {
     /// What it does, without what it types or expects, which may be a secret.
     pub fn description(&self) -> String {
         let detail = match &self.work {
-            Work::Wait(check) | Work::Assert(check) | Work::If { check, .. } | Work::Retry { check, .. } => Some(check.to_string()),
+            Work::Wait(check)
+            | Work::Assert(check)
+            | Work::If { check, .. }
+            | Work::Retry { check, .. } => Some(check.to_string()),
             Work::Command { line, .. } | Work::Rehearse(line) => {
-                let shown = ["event", "operation", "target", "selector", "at", "name", "property", "direction", "to"];
-                Some(shown.iter().filter_map(|name| line.arguments.get(*name)).flatten().cloned().collect::<Vec<_>>().join(" "))
+                let shown = [
+                    "event",
+                    "operation",
+                    "target",
+                    "selector",
+                    "at",
+                    "name",
+                    "property",
+                    "direction",
+                    "to",
+                ];
+                Some(
+                    shown
+                        .iter()
+                        .filter_map(|name| line.arguments.get(*name))
+                        .flatten()
+                        .cloned()
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                )
             }
             _ => self.target().map(|target| target.to_string()),
         };
@@ -195,19 +243,31 @@ impl Node {
 
     /// It differs between two steps exactly when they would do or expect different things.
     pub fn signature(&self) -> String {
-        let checks = self.verify.iter().flat_map(|verify| &verify.checks).map(|check| format!("{check} {} {}", check.window, check.expectation));
+        let checks = self
+            .verify
+            .iter()
+            .flat_map(|verify| &verify.checks)
+            .map(|check| format!("{check} {} {}", check.window, check.expectation));
         let mut arguments = match &self.work {
-            Work::Command { line, .. } => Vec::from_iter(line.arguments.iter().map(|(name, values)| format!("{name} {values:?}"))),
+            Work::Command { line, .. } => Vec::from_iter(
+                line.arguments.iter().map(|(name, values)| format!("{name} {values:?}")),
+            ),
             _ => Vec::new(),
         };
         arguments.sort();
-        [self.description(), self.window.to_string()].into_iter().chain(arguments).chain(checks).collect::<Vec<_>>().join("\n")
+        [self.description(), self.window.to_string()]
+            .into_iter()
+            .chain(arguments)
+            .chain(checks)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let subject = self.target.as_ref().map_or_else(|| self.window.to_string(), Selector::to_string);
+        let subject =
+            self.target.as_ref().map_or_else(|| self.window.to_string(), Selector::to_string);
         match self.binding_path.as_ref().or(self.property.as_ref()) {
             Some(name) => write!(f, "{subject} {name}"),
             None => write!(f, "{subject} {}", self.kind),
@@ -219,7 +279,12 @@ impl fmt::Display for Window {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Any => f.write_str("any window"),
-            Self::Named(name) | Self::Titled(name) | Self::Alias(name, _) => f.write_str(&quote(name)),
+            Self::NamedAndTitled(name, title) => {
+                write!(f, "{} with the title {}", quote(name), quote(title))
+            }
+            Self::Named(name) | Self::Titled(name) | Self::Alias(name, _) => {
+                f.write_str(&quote(name))
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 use xamine_protocol::REDACTED;
 use xamine_tree::text::{one_line, quote};
 
+const KEYS_OF_FIXED_WORDS: [&str; 6] =
+    ["status", "failureStage", "kind", "code", "reason", "event"];
 const CUT_MARK: char = '…';
 /// A shorter start of a secret gives nothing away.
 const SHORTEST_REMNANT: usize = 4;
@@ -13,15 +15,29 @@ const SHORTEST_UNMISTAKABLE: usize = 8;
 pub struct Redactor {
     /// In lower case.
     forms: Vec<String>,
+    /// Those of them that the user has named. The others may be any word of a label.
+    named: Vec<String>,
 }
 
 impl Redactor {
     pub fn add(&mut self, secret: &str) {
+        let mut alone = Self::default();
+        alone.learn(secret);
+        self.named.extend(alone.forms);
+        self.learn(secret);
+    }
+
+    /// A text that an excluded control shows. It is not looked for in a report's own words.
+    pub fn learn(&mut self, secret: &str) {
         let inside = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
         let escapes: [&dyn Fn(&str) -> String; 4] =
-            [&str::to_owned, &one_line, &|text| inside(quote(text)), &|text| serde_json::to_string(text).map(inside).unwrap_or_default()];
+            [&str::to_owned, &one_line, &|text| inside(quote(text)), &|text| {
+                serde_json::to_string(text).map(inside).unwrap_or_default()
+            }];
         // An error quotes a selector, which quotes a text.
-        for form in escapes.iter().flat_map(|inner| escapes.iter().map(|outer| outer(&inner(secret.trim())).to_ascii_lowercase())) {
+        for form in escapes.iter().flat_map(|inner| {
+            escapes.iter().map(|outer| outer(&inner(secret.trim())).to_ascii_lowercase())
+        }) {
             if !form.is_empty() && !self.forms.contains(&form) {
                 self.forms.push(form);
             }
@@ -39,7 +55,7 @@ impl Redactor {
     /// The last check of a whole file.
     pub fn is_plainly_in(&self, text: &str) -> bool {
         let lowered = text.replace(REDACTED, "\0").to_ascii_lowercase();
-        self.forms.iter().any(|form| form.len() >= SHORTEST_UNMISTAKABLE && lowered.contains(form))
+        self.named.iter().any(|form| form.len() >= SHORTEST_UNMISTAKABLE && lowered.contains(form))
     }
 
     pub fn clean(&self, text: &str) -> String {
@@ -59,12 +75,20 @@ impl Redactor {
     pub fn clean_json(&self, json: &str) -> String {
         let mut clean = String::with_capacity(json.len());
         let mut rest = json;
+        let only_named = Self { forms: self.named.clone(), named: Vec::new() };
+        let mut is_fixed_word = false;
         while let Some(start) = rest.find('"').filter(|_| !self.is_empty()) {
-            let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
+            let mut strings =
+                serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
             let Some(Ok(text)) = strings.next() else { return "null".to_owned() };
             clean += &rest[..start];
-            clean += &serde_json::to_string(&self.clean(&text)).unwrap_or_default();
             rest = &rest[start + strings.byte_offset()..];
+            let is_key = rest.trim_start().starts_with(':');
+            let redactor = if is_key || is_fixed_word { &only_named } else { self };
+            clean += &serde_json::to_string(&redactor.clean(&text)).unwrap_or_default();
+            is_fixed_word = is_key
+                && KEYS_OF_FIXED_WORDS.contains(&text.as_str())
+                && rest.trim_start_matches([':', ' ']).starts_with('"');
         }
         clean + rest
     }
@@ -79,7 +103,8 @@ impl Redactor {
                 from = at + form.chars().next().map_or(1, char::len_utf8);
             }
             for (cut, _) in lowered.match_indices(CUT_MARK) {
-                let mut starts = (SHORTEST_REMNANT..form.len()).rev().filter_map(|length| form.get(..length));
+                let mut starts =
+                    (SHORTEST_REMNANT..form.len()).rev().filter_map(|length| form.get(..length));
                 if let Some(start) = starts.find(|start| lowered[..cut].ends_with(start)) {
                     hidden[cut - start.len()..cut].fill(true);
                 }
@@ -95,6 +120,14 @@ mod tests {
     use xamine_tree::text::quote_short;
 
     use super::*;
+
+    #[test]
+    fn a_label_of_an_excluded_control_leaves_the_shape_of_a_report() {
+        let mut redactor = Redactor::default();
+        ["Status", "Passed"].iter().for_each(|label| redactor.learn(label));
+        let clean = redactor.clean_json(r#"{"status": "passed", "output": ["Status"]}"#);
+        assert_eq!(clean, r#"{"status": "passed", "output": ["[REDACTED]"]}"#);
+    }
 
     proptest! {
         #[test]

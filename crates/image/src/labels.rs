@@ -40,7 +40,9 @@ impl Scene {
     pub fn draw_pointer(&mut self, at: xamine_protocol::Point) {
         for (color, reach, half) in [([255; 3], 9.0, 2.0), (COLORS[0], 8.0, 1.0)] {
             for (x, y) in [(reach, half), (half, reach)] {
-                if let Some(bar) = self.area_of(Rect { x: at.x - x, y: at.y - y, width: 2.0 * x, height: 2.0 * y }) {
+                if let Some(bar) =
+                    self.area_of(Rect { x: at.x - x, y: at.y - y, width: 2.0 * x, height: 2.0 * y })
+                {
                     self.fill(bar, color);
                 }
             }

@@ -10,8 +10,8 @@ mod wire;
 pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use geometry::{Point, Rect, Size, tenths};
 pub use wire::{
-    agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*, origins::*,
-    pickers::*, problems::*, tree::*,
+    agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
+    origins::*, pickers::*, problems::*, tree::*,
 };
 
 /// Shows an enum's variants by the names that JSON has for them.

@@ -107,14 +107,18 @@ fn seconds(ms: &u64) -> String {
 
 /// XML has no way at all to write most control characters.
 fn for_xml(text: &str) -> String {
-    text.replace(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    text.replace(
+        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }
 
 /// Text for the middle of a line, in which nothing is markup or a link.
 fn for_markdown(text: &str) -> String {
     let escaped = text.chars().flat_map(|c| match c {
         _ if c.is_control() => [None, Some(' ')],
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '|' | '!' | '&' | '~' | '$' | '@' => [Some('\\'), Some(c)],
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '|' | '!' | '&' | '~' | '$'
+        | '@' => [Some('\\'), Some(c)],
         _ => [None, Some(c)],
     });
     escaped.flatten().collect::<String>().replace("://", "\\://")

@@ -42,7 +42,11 @@ impl BuildRequest {
 
 impl Built {
     pub(crate) fn reopen(&self, watch: &Watch) -> Result<dotnet::Build> {
-        Ok(dotnet::Build { assembly: self.assembly.clone(), started_unix_millis: self.started_unix_millis, _lock: dotnet::lock(&self.project, watch)? })
+        Ok(dotnet::Build {
+            assembly: self.assembly.clone(),
+            started_unix_millis: self.started_unix_millis,
+            _lock: dotnet::lock(&self.project, watch)?,
+        })
     }
 }
 
@@ -55,12 +59,26 @@ pub fn project_at(path: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// What the user's own `dotnet build` has made of a project: the newest, if there are several.
-pub fn built_output(project: &Path, configuration: &str, framework: Option<&str>) -> Result<PathBuf> {
-    let folder = project.with_file_name("bin").join(configuration).join(framework.unwrap_or_default());
-    let found = WalkDir::new(&folder).max_depth(3).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let apps = found.filter_map(|path| Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?))));
-    let newest = apps.max_by_key(|app| (program_name(app) == program_name(project), files::modified_millis(app)));
+pub fn built_output(
+    project: &Path,
+    configuration: &str,
+    framework: Option<&str>,
+) -> Result<PathBuf> {
+    let folder =
+        project.with_file_name("bin").join(configuration).join(framework.unwrap_or_default());
+    let found =
+        WalkDir::new(&folder).max_depth(3).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let apps = found.filter_map(|path| {
+        Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?)))
+    });
+    let newest = apps.max_by_key(|app| {
+        (program_name(app) == program_name(project), files::modified_millis(app))
+    });
     newest.ok_or_else(|| {
-        Error::new(ErrorCode::LaunchFailed, format!("noBuild is set, and there is no built app in {}", folder.display())).hint("build it first, or take noBuild out")
+        Error::new(
+            ErrorCode::LaunchFailed,
+            format!("noBuild is set, and there is no built app in {}", folder.display()),
+        )
+        .hint("build it first, or take noBuild out")
     })
 }

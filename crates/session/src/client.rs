@@ -37,7 +37,13 @@ impl Session {
     }
 
     /// To this connection, the elements of these names are secrets.
-    pub fn connect_concealing(&self, names: &[String], ceiling: Access, timeout: Duration, watch: &Watch) -> Result<Client> {
+    pub fn connect_concealing(
+        &self,
+        names: &[String],
+        ceiling: Access,
+        timeout: Duration,
+        watch: &Watch,
+    ) -> Result<Client> {
         if self.is_closed() {
             let message = format!("session {} is closed", self.name);
             return Err(
@@ -68,7 +74,12 @@ impl Session {
             ui_time: Duration::ZERO,
         };
         client.welcome = client.call(
-            HelloCall { token: config.token, protocol_version: PROTOCOL_VERSION, ceiling, conceal: names.to_vec() },
+            HelloCall {
+                token: config.token,
+                protocol_version: PROTOCOL_VERSION,
+                ceiling,
+                conceal: names.to_vec(),
+            },
             timeout,
         )?;
         Ok(client)

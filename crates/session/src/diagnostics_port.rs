@@ -50,8 +50,10 @@ impl Port {
     /// The pipe of the in-app package, which takes the same message for a hook.
     pub fn of_agent(process: &Process) -> Option<Self> {
         let pid = process.id.pid;
-        let mut endpoints = os::pipe_endpoints(&agent_pipe(pid), process.variable("TMPDIR")).into_iter();
-        let endpoint = endpoints.find(|endpoint| os::connect(endpoint, pid, Duration::from_secs(1)).is_ok())?;
+        let mut endpoints =
+            os::pipe_endpoints(&agent_pipe(pid), process.variable("TMPDIR")).into_iter();
+        let endpoint = endpoints
+            .find(|endpoint| os::connect(endpoint, pid, Duration::from_secs(1)).is_ok())?;
         Some(Self { endpoint, pid, runtime_major: None })
     }
 

@@ -133,8 +133,7 @@ pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
 impl Builder<'_> {
     /// `arguments` ask for properties or items, which come back as `T`.
     pub fn msbuild<T: serde::de::DeserializeOwned>(&self, arguments: &[String]) -> Result<T> {
-        let (log_path, result_path) =
-            (self.folder.join(LOG_FILE), self.folder.join("result.json"));
+        let (log_path, result_path) = (self.folder.join(LOG_FILE), self.folder.join("result.json"));
         let log = File::create(&log_path).cannot("write", &log_path)?;
         _ = fs::remove_file(&result_path);
         let host = host()?;

@@ -32,6 +32,13 @@ impl Run {
         logs.records.sort_by_key(|record| record.unix_millis);
         Ok(logs)
     }
+
+    pub fn forget_logs(&self) {
+        for path in [self.file(OUTPUT_LOG), self.file("probe.log")] {
+            _ = std::fs::remove_file(older_half(&path));
+            _ = std::fs::remove_file(path);
+        }
+    }
 }
 
 fn older_half(path: &Path) -> PathBuf {

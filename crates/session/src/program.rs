@@ -103,8 +103,7 @@ struct ConfigProperties {
     supports_hooks: Option<bool>,
 }
 
-pub(crate) const HOOKS_OFF_REMEDY: &str =
-    "leave StartupHookSupport on, or have the app call XamineAgent.Start of the Xamine.Agent package";
+pub(crate) const HOOKS_OFF_REMEDY: &str = "leave StartupHookSupport on, or have the app call XamineAgent.Start of the Xamine.Agent package";
 
 pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 

@@ -34,10 +34,16 @@ fn custom_actions_and_debug_state(setup: Setup) {
     app.ok("inspect #gauge").has("debug confirmed: \"1\"").has("debug apiKey: \"[REDACTED]\"");
     app.ok("click #again").has("-> \"refused\"");
 
-    let zero = json!({ "action": "custom_action", "selector": "#gauge", "customActionName": "zero" });
+    let zero =
+        json!({ "action": "custom_action", "selector": "#gauge", "customActionName": "zero" });
     let confirm = json!({ "action": "custom_action", "selector": "#gauge", "customActionName": "confirm", "customActionParameters": { "mode": "reject" } });
-    let listed = app.passes(&json!({ "steps": [{ "action": "custom_actions", "selector": "#gauge" }, confirm] }));
-    assert_eq!((&listed["steps"][0]["result"]["actions"][1]["destructive"], app.status()), (&json!(true), "confirmed reject 2".to_owned()));
+    let listed = app.passes(
+        &json!({ "steps": [{ "action": "custom_actions", "selector": "#gauge" }, confirm] }),
+    );
+    assert_eq!(
+        (&listed["steps"][0]["result"]["actions"][1]["destructive"], app.status()),
+        (&json!(true), "confirmed reject 2".to_owned())
+    );
     app.flunks(&json!({ "steps": ["action #gauge zero --allow-destructive"] }), "ACTION_REFUSED");
     let under = |allows: bool| {
         let policy = json!({ "ownedEvidenceRoot": "owned", "allowedActions": ["custom_action"], "allowedCustomActions": ["zero"], "allowDestructiveActions": allows });
@@ -65,23 +71,34 @@ fn ceiling_and_switches(setup: Setup) {
     open.ok("fill #password hunter2");
     open.ok("inspect #gauge").has("key-0815-hidden");
     assert_eq!(open.shown("#password"), "hunter2");
-    open.fails("action #gauge zero --allow-destructive", "ACTION_REFUSED").has("AllowDestructiveCustomActions");
+    open.fails("action #gauge zero --allow-destructive", "ACTION_REFUSED")
+        .has("AllowDestructiveCustomActions");
 }
 
 fn with_hooks_off(setup: Setup) {
     let (user, built) = (User::new(), setup.flavor.executable());
-    for file in walkdir::WalkDir::new(built.parent().unwrap()).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let copy = user.path("app").join(file.path().strip_prefix(built.parent().unwrap()).unwrap());
+    for file in walkdir::WalkDir::new(built.parent().unwrap())
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let copy =
+            user.path("app").join(file.path().strip_prefix(built.parent().unwrap()).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::hard_link(file.path(), &copy).or_else(|_| fs::copy(file.path(), &copy).map(drop)).unwrap();
+        fs::hard_link(file.path(), &copy)
+            .or_else(|_| fs::copy(file.path(), &copy).map(drop))
+            .unwrap();
     }
-    let mut settings: serde_json::Value = serde_json::from_str(&user.read("app/Awkward.runtimeconfig.json")).unwrap();
-    settings["runtimeOptions"]["configProperties"]["System.StartupHookProvider.IsSupported"] = json!(false);
+    let mut settings: serde_json::Value =
+        serde_json::from_str(&user.read("app/Awkward.runtimeconfig.json")).unwrap();
+    settings["runtimeOptions"]["configProperties"]["System.StartupHookProvider.IsSupported"] =
+        json!(false);
     fs::remove_file(user.path("app/Awkward.runtimeconfig.json")).unwrap();
     user.write("app/Awkward.runtimeconfig.json", settings.to_string());
     let program = user.path("app").join(built.file_name().unwrap());
 
-    let running = Running::program(&program, "agent", &user, None, &[("DOTNET_EnableDiagnostics", "0")]);
+    let running =
+        Running::program(&program, "agent", &user, None, &[("DOTNET_EnableDiagnostics", "0")]);
     user.ok(&format!("attach {} --allow-input", running.pid())).has("#gauge");
     user.ok("action #gauge confirm mode=accept").has("confirmed accept 1");
     user.ok("close");
@@ -93,10 +110,21 @@ fn with_hooks_off(setup: Setup) {
 fn it_packs(_: Setup) {
     let user = User::new();
     let mut pack = Command::new("dotnet");
-    pack.args(["pack", "--disable-build-servers"]).arg(root().join("probe/Xamine.Agent")).arg("--artifacts-path").arg(user.path("built"));
+    pack.args(["pack", "--disable-build-servers"])
+        .arg(root().join("probe/Xamine.Agent"))
+        .arg("--artifacts-path")
+        .arg(user.path("built"));
     let output = pack.output().unwrap();
     assert!(output.status.success(), "{}", Text::of(&output).0);
-    let package = fs::read(user.path(&format!("built/package/release/Xamine.Agent.{}.nupkg", env!("CARGO_PKG_VERSION")))).unwrap();
+    let package =
+        fs::read(user.path(&format!(
+            "built/package/release/Xamine.Agent.{}.nupkg",
+            env!("CARGO_PKG_VERSION")
+        )))
+        .unwrap();
     // A zip file has the names of its entries as they are.
-    Text(String::from_utf8_lossy(&package).into_owned()).has("lib/net6.0/Xamine.Agent.dll").has("lib/net462/Xamine.Agent.dll").has("agent.md");
+    Text(String::from_utf8_lossy(&package).into_owned())
+        .has("lib/net6.0/Xamine.Agent.dll")
+        .has("lib/net462/Xamine.Agent.dll")
+        .has("agent.md");
 }

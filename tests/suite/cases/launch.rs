@@ -1,6 +1,5 @@
-use std::{fs, path::Path};
+use std::fs;
 
-use walkdir::WalkDir;
 use xamine_session::ProcessId;
 
 use crate::harness::{Setup, Text, User, eventually, is_running, root};

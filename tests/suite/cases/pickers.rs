@@ -24,9 +24,14 @@ fn prepared_results(setup: Setup) {
         app.ok(&format!("wait #status --text '{status}'"));
         app.ok("picker result").has("delivered: ");
     }
-    assert!(!app.path("gone.txt").exists() && !app.path("far").exists() && app.read("in é.txt").0 == "kept");
+    assert!(
+        !app.path("gone.txt").exists()
+            && !app.path("far").exists()
+            && app.read("in é.txt").0 == "kept"
+    );
     assert_eq!(app.error("picker result")["details"]["reason"], "not_prepared");
-    app.fails("picker prepare 'in é.txt' --outcome deleted_path", "INVALID_ARGUMENT").has("the path exists");
+    app.fails("picker prepare 'in é.txt' --outcome deleted_path", "INVALID_ARGUMENT")
+        .has("the path exists");
 
     app.ok("picker prepare new.txt --id mine --show-path").has("new.txt");
     assert_eq!(app.error("picker result --id other")["details"]["reason"], "not_prepared");
@@ -36,8 +41,14 @@ fn prepared_results(setup: Setup) {
         app.run("picker result").stdout.starts_with(b"expired")
     });
 
-    assert_eq!(app.passes(&request("picker", &[]))["steps"][0]["result"]["outcome"], "deleted_path");
-    let twice = request("picker", &[(r#"{ "id": "take","#, r#"{ "action": "picker_result" }, { "id": "again","#)]);
+    assert_eq!(
+        app.passes(&request("picker", &[]))["steps"][0]["result"]["outcome"],
+        "deleted_path"
+    );
+    let twice = request(
+        "picker",
+        &[(r#"{ "id": "take","#, r#"{ "action": "picker_result" }, { "id": "again","#)],
+    );
     assert_eq!(app.flunks(&twice, "at again")["error"]["details"]["reason"], "not_prepared");
 }
 

@@ -12,57 +12,117 @@ crate::list! {
 
 fn two_windows(setup: Setup) {
     let app = setup.start("desk");
-    app.ok(&format!("run '{}'", root().join("tests/workflows/two-windows.yaml").display())).has("passed two-windows: 30 steps");
+    app.ok(&format!("run '{}'", root().join("tests/workflows/two-windows.yaml").display()))
+        .has("passed two-windows: 30 steps");
 }
 
 fn statuses(run: &Value) -> String {
-    let step = |step: &Value| format!("{} {}", step["executionPath"].as_str().unwrap(), step["status"].as_str().unwrap());
+    let step = |step: &Value| {
+        format!("{} {}", step["executionPath"].as_str().unwrap(), step["status"].as_str().unwrap())
+    };
     run["steps"].as_array().unwrap().iter().map(step).collect::<Vec<_>>().join(", ")
 }
 
 fn each_kind_of_request(setup: Setup) {
     let app = setup.start_mutable("desk");
     app.passes(&request("form", &[]));
-    assert_eq!((app.files("results/form/steps").len(), Picture::open(&app.path("results/form/end.png")).size), (6, (800, 600)));
-    app.flunks(&request("form", &[(r#""expected": "Grace H.""#, r#""expected": "Grace""#)]), "at name-is-there…is \"Grace H.\", and should be \"Grace\"");
+    assert_eq!(
+        (
+            app.files("results/form/steps").len(),
+            Picture::open(&app.path("results/form/end.png")).size
+        ),
+        (6, (800, 600))
+    );
+    app.flunks(
+        &request("form", &[(r#""expected": "Grace H.""#, r#""expected": "Grace""#)]),
+        "at name-is-there…is \"Grace H.\", and should be \"Grace\"",
+    );
     app.flunks(&request("form", &[("Grace H.", "")]), "at can-greet…command_executable is false");
 
-    app.flunks(&request("aliases", &[(r#""id": "send","#, r#""timeoutMs": 200,"#)]), "no window is \"side\"…MainWindow \"Awkward\"");
+    app.flunks(
+        &request("aliases", &[(r#""id": "send","#, r#""timeoutMs": 200,"#)]),
+        "no window is \"side\"…MainWindow \"Awkward\"",
+    );
     app.ok("click #tool");
     let sent = app.passes(&request("aliases", &[]))["steps"].take();
-    assert!(sent[0]["topLevelAlias"] == "side" && sent[0]["resolvedTopLevelId"] != sent[1]["resolvedTopLevelId"], "{sent}");
+    assert!(
+        sent[0]["topLevelAlias"] == "side"
+            && sent[0]["resolvedTopLevelId"] != sent[1]["resolvedTopLevelId"],
+        "{sent}"
+    );
     app.flunks(&request("aliases", &[("Applied", "Refused")]), "at arrives…is \"Applied\"");
 
     let before: u32 = app.shown("#count").parse().unwrap();
     let composed = app.passes(&request("composed", &[]));
     assert_eq!(app.shown("#count"), (before + 1).to_string());
     assert!(statuses(&composed).ends_with("until-loaded passed, branch passed, branch/check passed, branch/check/read passed, branch/maybe skipped"), "{}", statuses(&composed));
-    let other_way = app.passes(&request("composed", &[(r#""word": "Loaded""#, r#""word": "Other""#)]));
-    assert!(other_way["steps"][0]["idempotencyReplay"] == true && statuses(&other_way).ends_with("branch/check skipped, branch/maybe skipped"));
+    let other_way =
+        app.passes(&request("composed", &[(r#""word": "Loaded""#, r#""word": "Other""#)]));
+    assert!(
+        other_way["steps"][0]["idempotencyReplay"] == true
+            && statuses(&other_way).ends_with("branch/check skipped, branch/maybe skipped")
+    );
     assert_eq!(other_way["steps"][5]["error"]["code"], "WAIT_TIMED_OUT");
-    app.flunks(&request("composed", &[(r#""what": "${word}""#, r#""what": "Other""#)]), "at branch/check/read");
-    let never = request("composed", &[(r#""kind": "visible""#, r#""kind": "hidden""#), (r#""maxAttempts": 10"#, r#""maxAttempts": 2"#)]);
-    assert!(statuses(&app.workflow(&never)).contains("until-loaded retried") && app.flunks(&never, "after 2 attempts")["attempt"] == 2);
+    app.flunks(
+        &request("composed", &[(r#""what": "${word}""#, r#""what": "Other""#)]),
+        "at branch/check/read",
+    );
+    let never = request(
+        "composed",
+        &[
+            (r#""kind": "visible""#, r#""kind": "hidden""#),
+            (r#""maxAttempts": 10"#, r#""maxAttempts": 2"#),
+        ],
+    );
+    assert!(
+        statuses(&app.workflow(&never)).contains("until-loaded retried")
+            && app.flunks(&never, "after 2 attempts")["attempt"] == 2
+    );
     assert_eq!(app.shown("#count"), (before + 1).to_string());
 
-    app.flunks(&request("validations", &[(r#""inputAction": "select""#, r#""inputAction": "toggle""#)]), "at could-select…UNSUPPORTED_ACTION");
-    app.flunks(&request("validations", &[("180", "wide")]), "at could-widen…TYPE_CONVERSION_FAILED");
+    app.flunks(
+        &request("validations", &[(r#""inputAction": "select""#, r#""inputAction": "toggle""#)]),
+        "at could-select…UNSUPPORTED_ACTION",
+    );
+    app.flunks(
+        &request("validations", &[("180", "wide")]),
+        "at could-widen…TYPE_CONVERSION_FAILED",
+    );
     app.passes(&request("validations", &[]));
     app.ok("wait #DeployTab --until selected");
     app.ok("changes").has("no changes");
 
     app.passes(&request("state-matrix", &[]));
-    assert!(Picture::open(&app.path("results/states/sheet.png")).size.0 > 400 && app.files("results/states/states").len() >= 4);
+    assert!(
+        Picture::open(&app.path("results/states/sheet.png")).size.0 > 400
+            && app.files("results/states/states").len() >= 4
+    );
     app.flunks(&request("state-matrix", &[("Button", "Slider")]), "NODE_NOT_FOUND");
 
     let grown = app.passes(&request("animation", &[]));
-    assert!(grown["assertions"][0]["samples"][2]["bounds"]["height"].as_f64() > Some(20.0) && app.files("results/grow/frames").len() == 6, "{grown}");
+    assert!(
+        grown["assertions"][0]["samples"][2]["bounds"]["height"].as_f64() > Some(20.0)
+            && app.files("results/grow/frames").len() == 6,
+        "{grown}"
+    );
     assert!(app.path("results/grow/strip.png").exists());
-    app.flunks(&request("animation", &[("\"expectedValue\": 16", "\"expectedValue\": 18")]), "fails: keeps-left: x is 16");
+    app.flunks(
+        &request("animation", &[("\"expectedValue\": 16", "\"expectedValue\": 18")]),
+        "fails: keeps-left: x is 16",
+    );
 
     let path = app.passes(&request("pointer-path", &[]))["steps"].take();
-    assert_eq!((&path[1]["result"]["pointer"]["hoverParent"]["isHovered"], path[3]["screenshots"].as_array().unwrap().len()), (&json!(false), 3));
-    app.flunks(&request("pointer-path", &[("\"x\": 600", "\"x\": 480")]), "at in-popup…layer is window, and should be popup");
+    assert_eq!(
+        (
+            &path[1]["result"]["pointer"]["hoverParent"]["isHovered"],
+            path[3]["screenshots"].as_array().unwrap().len()
+        ),
+        (&json!(false), 3)
+    );
+    app.flunks(
+        &request("pointer-path", &[("\"x\": 600", "\"x\": 480")]),
+        "at in-popup…layer is window, and should be popup",
+    );
 }
 
 fn each_wait(setup: Setup) {
@@ -77,7 +137,11 @@ fn each_wait(setup: Setup) {
         ("#loaded", json!("exists"), Some("click #load")),
         ("#greet", json!("enabled"), None),
         ("#greet", json!("command_executable"), None),
-        ("#name", json!({ "kind": "binding_value", "bindingPath": "UserName", "propertyName": "Text", "expected": "Ada", "valueType": "string" }), None),
+        (
+            "#name",
+            json!({ "kind": "binding_value", "bindingPath": "UserName", "propertyName": "Text", "expected": "Ada", "valueType": "string" }),
+            None,
+        ),
         ("#name", json!("focused"), None),
         ("#name", is("text", "Ada"), Some("type #name Ada")),
         ("#greet", json!("disabled"), Some("fill #name ''")),
@@ -85,8 +149,16 @@ fn each_wait(setup: Setup) {
         ("#agree", json!("unchecked"), Some("toggle #agree")),
         ("#few", is("selected_value", "Item 2"), Some("select #few --index 1")),
         ("#volume", json!({ "kind": "value", "comparison": "greater_than", "expected": 9 }), None),
-        ("#volume", json!({ "kind": "value", "comparison": "not_equals", "expected": "0.0" }), None),
-        ("#volume", json!({ "kind": "change_from_baseline", "propertyName": "Value", "baseline": 0 }), Some("fill #volume 10")),
+        (
+            "#volume",
+            json!({ "kind": "value", "comparison": "not_equals", "expected": "0.0" }),
+            None,
+        ),
+        (
+            "#volume",
+            json!({ "kind": "change_from_baseline", "propertyName": "Value", "baseline": 0 }),
+            Some("fill #volume 10"),
+        ),
         ("#more", json!("expanded"), Some("expand #more")),
         ("text=First", json!("hidden"), None),
         ("text=First", json!("disappears"), None),
@@ -105,8 +177,15 @@ fn each_wait(setup: Setup) {
         steps.extend(group.iter().filter_map(|(.., line)| line.map(Value::from)).chain(waits));
     }
     let run = app.passes(&json!({ "evidence": { "trace": false }, "steps": steps }));
-    for (written, result) in steps.iter().zip(run["steps"].as_array().unwrap()).filter(|(written, _)| written["optional"] == true) {
-        assert_eq!(result["error"]["details"]["reason"], "semantic_workflow_wait_timeout", "{written} {result}");
+    for (written, result) in steps
+        .iter()
+        .zip(run["steps"].as_array().unwrap())
+        .filter(|(written, _)| written["optional"] == true)
+    {
+        assert_eq!(
+            result["error"]["details"]["reason"], "semantic_workflow_wait_timeout",
+            "{written} {result}"
+        );
     }
 
     let reason = |mut step: Value, said: &str| {
@@ -117,14 +196,26 @@ fn each_wait(setup: Setup) {
         (wait("#add", json!("checked")), "it cannot be checked"),
         (wait("Button", json!("enabled")), "matches…Button #add"),
         (wait("#password", is("text", "")), "it is a secret"),
-        (wait("#add", json!({ "kind": "property", "propertyName": "Widht", "expected": 1 })), "did you mean Width?"),
+        (
+            wait("#add", json!({ "kind": "property", "propertyName": "Widht", "expected": 1 })),
+            "did you mean Width?",
+        ),
     ] {
         app.ok("fill #password hunter2");
         assert_eq!(reason(step, said), "semantic_workflow_wait_state_unavailable");
     }
-    assert_eq!(reason(wait("#ad", json!("enabled")), "did you mean #add?"), "semantic_workflow_wait_timeout");
-    assert_eq!(reason(json!({ "action": "wait_for_dialog" }), "no dialog opened"), "semantic_workflow_wait_timeout");
-    let late = app.flunks(&json!({ "timeoutMs": 300, "steps": [{ "line": "wait #never", "optional": true }] }), "300 ms are used up");
+    assert_eq!(
+        reason(wait("#ad", json!("enabled")), "did you mean #add?"),
+        "semantic_workflow_wait_timeout"
+    );
+    assert_eq!(
+        reason(json!({ "action": "wait_for_dialog" }), "no dialog opened"),
+        "semantic_workflow_wait_timeout"
+    );
+    let late = app.flunks(
+        &json!({ "timeoutMs": 300, "steps": [{ "line": "wait #never", "optional": true }] }),
+        "300 ms are used up",
+    );
     assert_eq!(late["failureEvidence"]["status"], "partial");
 }
 
@@ -132,12 +223,34 @@ fn gates_and_keys(setup: Setup) {
     let app = setup.start("desk");
     let button = app.value("inspect #clearAll")["bounds"].take();
     let at = json!({ "action": "click", "x": button["x"].as_f64().unwrap() + 20.0, "y": button["y"].as_f64().unwrap() + 10.0 });
-    let ways = [json!({ "action": "invoke", "selector": "#clearAll" }), at, json!("click #clearAll --force"), json!("press Enter --target #clearAll"), json!("hold #clearAll"), json!("frames 'click #clearAll'")];
+    let ways = [
+        json!({ "action": "invoke", "selector": "#clearAll" }),
+        at,
+        json!("click #clearAll --force"),
+        json!("press Enter --target #clearAll"),
+        json!("hold #clearAll"),
+        json!("frames 'click #clearAll'"),
+    ];
     for step in ways {
-        let refused = app.flunks(&json!({ "evidence": { "captureOnFailure": false }, "steps": [step] }), "#clearAll…looks destructive");
+        let refused = app.flunks(
+            &json!({ "evidence": { "captureOnFailure": false }, "steps": [step] }),
+            "#clearAll…looks destructive",
+        );
         assert_eq!(refused["error"]["details"]["dispatched"], "no");
     }
+    app.flunks(
+        &json!({ "steps": ["press 'Shift+Tab Tab Enter' --target #clearAll"] }),
+        "#clearAll…looks destructive",
+    );
     app.passes(&json!({ "steps": ["click #preset", "wait #status --text preset"] }));
+    let titled =
+        json!({ "kind": "top_level_opened", "topLevelId": "main", "topLevelTitle": "Saved" });
+    app.flunks(
+        &json!({ "steps": [{ "action": "assert_state", "waitCondition": titled }] }),
+        "with the title \"Saved\"",
+    );
+    let changing = json!({ "action": "retry_until", "selector": "#name", "waitCondition": "change_from_baseline", "maxAttempts": 1, "steps": [{ "line": "fill #name Ada", "idempotencyKey": "name" }] });
+    app.passes(&json!({ "steps": [changing] }));
     app.passes(&json!({ "allowDestructive": true, "steps": ["click #clearAll", "wait #status --text deleted", "click #preset"] }));
     app.passes(&json!({ "isolatedStateDirectory": "state", "steps": ["click #clearAll", "wait #status --text deleted"] }));
 
@@ -145,7 +258,10 @@ fn gates_and_keys(setup: Setup) {
     assert_eq!(app.passes(&once("click #add", 600_000))["steps"][0].get("idempotencyReplay"), None);
     assert_eq!(app.passes(&once("click #add", 600_000))["steps"][0]["idempotencyReplay"], true);
     let conflict = app.flunks(&once("click #preset", 600_000), "still live");
-    assert_eq!((conflict["error"]["details"]["reason"].as_str(), app.shown("#count").as_str()), (Some("semantic_workflow_idempotency_conflict"), "1"));
+    assert_eq!(
+        (conflict["error"]["details"]["reason"].as_str(), app.shown("#count").as_str()),
+        (Some("semantic_workflow_idempotency_conflict"), "1")
+    );
     crate::harness::eventually("a key expired", || {
         app.passes(&once("click #add", 100));
         app.shown("#count") == "3"
@@ -153,8 +269,12 @@ fn gates_and_keys(setup: Setup) {
 
     let unproven = json!({ "steps": [{ "line": "click #add", "verify": { "selector": "#count", "condition": { "kind": "text", "expected": 9 }, "timeoutMs": 300 } }] });
     let failed = app.flunks(&unproven, "verify: #count text is \"4\"");
-    let (verification, dispatched) = (&failed["verification"], &failed["error"]["details"]["dispatched"]);
-    assert_eq!([&verification["before"][0]["value"], &verification["after"][0]["value"], dispatched], ["3", "4", "yes"]);
+    let (verification, dispatched) =
+        (&failed["verification"], &failed["error"]["details"]["dispatched"]);
+    assert_eq!(
+        [&verification["before"][0]["value"], &verification["after"][0]["value"], dispatched],
+        ["3", "4", "yes"]
+    );
 
     app.passes(&json!({ "steps": [
         { "action": "focus", "selector": "#keys" },
@@ -181,13 +301,29 @@ fn files_as_they_are_saved(setup: Setup) {
     { "id": "c", "action": "screenshot", "screenshotPath": "out/deep/end.png" }
   ]
 }"##;
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    let pascal = ["outputDirectory", "steps", "action", "selector", "assertProperty", "screenshotPath"].iter().fold(clean.to_owned(), |text, key| {
-        text.replace(&format!("\"{key}\":"), &format!("\"{}{}\":", key[..1].to_uppercase(), &key[1..]))
-    });
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let pascal =
+        ["outputDirectory", "steps", "action", "selector", "assertProperty", "screenshotPath"]
+            .iter()
+            .fold(clean.to_owned(), |text, key| {
+                text.replace(
+                    &format!("\"{key}\":"),
+                    &format!("\"{}{}\":", key[..1].to_uppercase(), &key[1..]),
+                )
+            });
     let commented = clean.replace("{\n", "{ // why\n").replace("\" }\n", "\", }, /* last */\n");
     let all_at_once = pascal.replace('/', "\\\\").replace('\n', "\r\n");
-    let files = [clean.into(), format!("\u{feff}{clean}").into(), utf16(clean, u16::to_be_bytes), clean.replace('\n', "\r\n").into(), commented.into(), pascal.into(), utf16(&all_at_once, u16::to_le_bytes)];
+    let files = [
+        clean.into(),
+        format!("\u{feff}{clean}").into(),
+        utf16(clean, u16::to_be_bytes),
+        clean.replace('\n', "\r\n").into(),
+        commented.into(),
+        pascal.into(),
+        utf16(&all_at_once, u16::to_le_bytes),
+    ];
     for bytes in files {
         app.write("flows/a.json", &bytes);
         app.ok("fill #name other");
@@ -198,6 +334,12 @@ fn files_as_they_are_saved(setup: Setup) {
     }
 
     app.write("bad.yaml", "outputDirectory: never\nsteps:\n  - 'click #add'\n  - acton: click\n  - { action: fill, selector: '#a' }\n");
-    app.fails("run bad.yaml flows/a.json", "INVALID_FILE").has("bad.yaml:4:5: unknown key \"acton\"; did you mean action?").has("bad.yaml:5:5: fill needs text");
-    assert!(app.shown("#count") == "0" && !app.path("never").exists() && !app.path("flows/out/deep/end.png").exists());
+    app.fails("run bad.yaml flows/a.json", "INVALID_FILE")
+        .has("bad.yaml:4:5: unknown key \"acton\"; did you mean action?")
+        .has("bad.yaml:5:5: fill needs text");
+    assert!(
+        app.shown("#count") == "0"
+            && !app.path("never").exists()
+            && !app.path("flows/out/deep/end.png").exists()
+    );
 }

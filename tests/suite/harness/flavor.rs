@@ -91,20 +91,24 @@ impl Flavor {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
         let stamp = folder.join("built");
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        let sources = [self.project(), root().join("tests/apps/Awkward.Model"), root().join("probe/Xamine.Agent")]
-            .into_iter()
-            .flat_map(WalkDir::new)
-            .flatten()
-            .filter(|entry| {
-                entry.file_type().is_file()
-                    && !entry
-                        .path()
-                        .iter()
-                        .rev()
-                        .take_while(|part| *part != "apps" && *part != "probe")
-                        .any(|part| part == "obj" || part == "bin")
-            })
-            .map(|entry| entry.into_path());
+        let sources = [
+            self.project(),
+            root().join("tests/apps/Awkward.Model"),
+            root().join("probe/Xamine.Agent"),
+        ]
+        .into_iter()
+        .flat_map(WalkDir::new)
+        .flatten()
+        .filter(|entry| {
+            entry.file_type().is_file()
+                && !entry
+                    .path()
+                    .iter()
+                    .rev()
+                    .take_while(|part| *part != "apps" && *part != "probe")
+                    .any(|part| part == "obj" || part == "bin")
+        })
+        .map(|entry| entry.into_path());
         if sources
             .chain([root().join("Directory.Packages.props")])
             .any(|source| modified(&source) > modified(&stamp))

@@ -43,7 +43,12 @@ impl User {
 
     /// All under a folder, with no link followed.
     pub fn files(&self, folder: &str) -> Vec<PathBuf> {
-        WalkDir::new(self.path(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+        WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| entry.into_path())
+            .collect()
     }
 
     /// Gives the result of the one run, whether it passed or not.
@@ -73,10 +78,17 @@ impl User {
     #[track_caller]
     pub fn flunks(&self, request: &Value, said: &str) -> Value {
         let run = self.workflow(request);
-        let review = run["agentReview"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
+        let review =
+            run["agentReview"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
         Text(review.collect::<Vec<_>>().join(" ")).has(said);
         assert_ne!(run["status"], "passed");
-        run["steps"].as_array().unwrap().iter().find(|step| step["status"] == "failed").unwrap_or(&run).clone()
+        run["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|step| step["status"] == "failed")
+            .unwrap_or(&run)
+            .clone()
     }
 
     /// To `samples/PROJECT`, with all that it needs to build.

@@ -1,6 +1,9 @@
 use serde::Serialize;
 use xamine_protocol::*;
-use xamine_tree::{Selector, Summary, text::{nearest, quote}};
+use xamine_tree::{
+    Selector, Summary,
+    text::{nearest, quote},
+};
 
 use super::{
     aim::Needs,
@@ -8,7 +11,12 @@ use super::{
     gate,
     report::ActionReport,
 };
-use crate::{Context, Group, command::{Command, Report}, sessions::launch::assignment, target::Found};
+use crate::{
+    Context, Group,
+    command::{Command, Report},
+    sessions::launch::assignment,
+    target::Found,
+};
 
 /// List or run the custom actions that the app offers on an element.
 ///
@@ -54,14 +62,33 @@ impl Command for Action {
         let Some(name) = &self.name else {
             let mut app = cx.app()?;
             let found = app.resolve(&self.target)?;
-            return Ok(Outcome::Listed(Box::new(Offered { target: found.element().summary(), list: app.call(ActionsCall { element: found.id() })? })));
+            return Ok(Outcome::Listed(Box::new(Offered {
+                target: found.element().summary(),
+                list: app.call(ActionsCall { element: found.id() })?,
+            })));
         };
         let report = drive(cx, &self.options, |driver| {
             driver.report.action = format!("ran {} on", xamine_tree::text::name(name));
-            let found = driver.perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| Ok(Vec::new()))?.found;
+            let found = driver
+                .perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| {
+                    Ok(Vec::new())
+                })?
+                .found;
             self.check(name, &found, &driver.app.call(ActionsCall { element: found.id() })?)?;
-            let parameters = self.parameters.iter().cloned().map(|(name, value)| NamedValue { name, value }).collect();
-            driver.send(&found, vec![Step::Action(ActionStep { name: name.clone(), parameters, allow_destructive: self.allow_destructive })])
+            let parameters = self
+                .parameters
+                .iter()
+                .cloned()
+                .map(|(name, value)| NamedValue { name, value })
+                .collect();
+            driver.send(
+                &found,
+                vec![Step::Action(ActionStep {
+                    name: name.clone(),
+                    parameters,
+                    allow_destructive: self.allow_destructive,
+                })],
+            )
         });
         report.map(Box::new).map(Outcome::Ran)
     }
@@ -75,24 +102,46 @@ impl Action {
                 None if list.has_agent => format!("xamine action {} lists them", found.id()),
                 None => NO_AGENT.to_owned(),
             };
-            return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} has no action {}", found.brief(), quote(name))).hint(hint));
+            return Err(Error::new(
+                ErrorCode::UnsupportedAction,
+                format!("{} has no action {}", found.brief(), quote(name)),
+            )
+            .hint(hint));
         };
         let by_app = |reason, why: &str, option: &str| {
-            Err(Error::new(ErrorCode::ActionRefused, format!("the action {} {why}", quote(name))).reason(reason).hint(format!("the app's XamineAgentOptions need {option}")))
+            Err(Error::new(ErrorCode::ActionRefused, format!("the action {} {why}", quote(name)))
+                .reason(reason)
+                .hint(format!("the app's XamineAgentOptions need {option}")))
         };
         if !action.allowed {
-            return by_app("notAllowed", "is not allowed by the app", "EnableCustomActions, and its name in AllowedCustomActions");
+            return by_app(
+                "notAllowed",
+                "is not allowed by the app",
+                "EnableCustomActions, and its name in AllowedCustomActions",
+            );
         }
         if action.destructive && !list.allows_destructive {
-            return by_app("destructive", "is destructive, which the app does not allow", "AllowDestructiveCustomActions");
+            return by_app(
+                "destructive",
+                "is destructive, which the app does not allow",
+                "AllowDestructiveCustomActions",
+            );
         }
         if action.destructive && !self.allow_destructive {
             let hint = "add --allow-destructive; in a workflow, set allowDestructive, and allowDestructiveActions in its policy";
-            return Err(gate::refusal(format!("the action {} is destructive", quote(name))).hint(hint));
+            return Err(
+                gate::refusal(format!("the action {} is destructive", quote(name))).hint(hint)
+            );
         }
-        self.check_parameters(action).map_err(|message| Error::invalid_argument(message).hint(format!("it is {}", signature(action))))?;
+        self.check_parameters(action).map_err(|message| {
+            Error::invalid_argument(message).hint(format!("it is {}", signature(action)))
+        })?;
         action.unavailable.as_ref().map_or(Ok(()), |why| {
-            Err(Error::new(ErrorCode::ElementDisabled, format!("the action {} cannot run now: {why}", quote(name))).hint("bring the app to the state that it needs"))
+            Err(Error::new(
+                ErrorCode::ElementDisabled,
+                format!("the action {} cannot run now: {why}", quote(name)),
+            )
+            .hint("bring the app to the state that it needs"))
         })
     }
 
@@ -100,13 +149,25 @@ impl Action {
         for (index, (name, value)) in self.parameters.iter().enumerate() {
             match action.parameters.iter().find(|parameter| parameter.name == *name) {
                 None => return Err(format!("the action has no parameter {}", quote(name))),
-                Some(_) if self.parameters[..index].iter().any(|(earlier, _)| earlier == name) => return Err(format!("{name} is given twice")),
-                Some(parameter) if !parameter.choices.is_empty() && !parameter.choices.contains(value) => return Err(format!("{name} cannot have that value")),
+                Some(_) if self.parameters[..index].iter().any(|(earlier, _)| earlier == name) => {
+                    return Err(format!("{name} is given twice"));
+                }
+                Some(parameter)
+                    if !parameter.choices.is_empty() && !parameter.choices.contains(value) =>
+                {
+                    return Err(format!("{name} cannot have that value"));
+                }
                 Some(_) => {}
             }
         }
-        let is_given = |parameter: &&ParameterFact| self.parameters.iter().any(|(name, _)| *name == parameter.name);
-        action.parameters.iter().find(|parameter| parameter.required && !is_given(parameter)).map_or(Ok(()), |missing| Err(format!("the action needs {}", missing.name)))
+        let is_given = |parameter: &&ParameterFact| {
+            self.parameters.iter().any(|(name, _)| *name == parameter.name)
+        };
+        action
+            .parameters
+            .iter()
+            .find(|parameter| parameter.required && !is_given(parameter))
+            .map_or(Ok(()), |missing| Err(format!("the action needs {}", missing.name)))
     }
 }
 
@@ -114,7 +175,10 @@ const NO_AGENT: &str = "custom actions need the app to start the Xamine.Agent pa
 
 fn signature(action: &ActionFact) -> String {
     let parameters = action.parameters.iter().map(|ParameterFact { name, required, choices }| {
-        let written = format!("{name}={}", if choices.is_empty() { "TEXT".to_owned() } else { choices.join("|") });
+        let written = format!(
+            "{name}={}",
+            if choices.is_empty() { "TEXT".to_owned() } else { choices.join("|") }
+        );
         if *required { format!(" {written}") } else { format!(" [{written}]") }
     });
     action.name.clone() + &parameters.collect::<String>()
@@ -130,10 +194,15 @@ impl Report for Outcome {
             let marks = [
                 action.description.as_deref().map(quote),
                 action.destructive.then(|| "destructive".to_owned()),
-                (!action.allowed || (action.destructive && !list.allows_destructive)).then(|| "not allowed by the app".to_owned()),
+                (!action.allowed || (action.destructive && !list.allows_destructive))
+                    .then(|| "not allowed by the app".to_owned()),
                 action.unavailable.as_ref().map(|why| format!("unavailable: {why}")),
             ];
-            [signature(action)].into_iter().chain(marks.into_iter().flatten()).collect::<Vec<_>>().join("  ")
+            [signature(action)]
+                .into_iter()
+                .chain(marks.into_iter().flatten())
+                .collect::<Vec<_>>()
+                .join("  ")
         };
         match list.actions.as_slice() {
             [] if !list.has_agent => vec![format!("no actions: {NO_AGENT}")],

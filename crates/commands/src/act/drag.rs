@@ -10,7 +10,11 @@ use super::{
     report::ActionReport,
     strategy::Strategy,
 };
-use crate::{Context, Group, command::Command, parameters::{Between, point}};
+use crate::{
+    Context, Group,
+    command::Command,
+    parameters::{Between, point},
+};
 
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
@@ -93,18 +97,39 @@ impl Command for Swipe {
 }
 
 impl Way {
-    fn run(&self, cx: &Context, verb: &str, duration_ms: u32, motion: Motion) -> Result<ActionReport> {
-        let stroke = Stroke { button: self.button.into(), modifiers: self.modifiers.unwrap_or_default().0, duration_ms, motion };
+    fn run(
+        &self,
+        cx: &Context,
+        verb: &str,
+        duration_ms: u32,
+        motion: Motion,
+    ) -> Result<ActionReport> {
+        let stroke = Stroke {
+            button: self.button.into(),
+            modifiers: self.modifiers.unwrap_or_default().0,
+            duration_ms,
+            motion,
+        };
         drive(cx, &self.options, |driver| {
             driver.report.action = verb.to_owned();
-            let source = driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(Vec::new()))?;
+            let source =
+                driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(Vec::new()))?;
             let is_range = is_range(source.found.element());
-            let may_set_value = is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
+            let may_set_value =
+                is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
             driver.report.gesture = Some(match (self.value, self.direction) {
                 (Some(_), _) | (_, Some(_)) if may_set_value => self.set_value(driver, &source)?,
                 (Some(_), _) => {
-                    let why = if is_range { "takes --value only with no pointer" } else { "has no range of values" };
-                    return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} {why}", source.found.brief())).hint("use --direction, --by or --to"));
+                    let why = if is_range {
+                        "takes --value only with no pointer"
+                    } else {
+                        "has no range of values"
+                    };
+                    return Err(Error::new(
+                        ErrorCode::UnsupportedAction,
+                        format!("{} {why}", source.found.brief()),
+                    )
+                    .hint("use --direction, --by or --to"));
                 }
                 _ => self.use_pointer(driver, &source, &stroke)?,
             });
@@ -112,24 +137,52 @@ impl Way {
         })
     }
 
-    fn use_pointer(&self, driver: &mut Driver<'_>, source: &Aimed, stroke: &Stroke) -> Result<Gesture> {
-        let (needs, Geometry { bounds, visible_bounds, .. }) = (Needs::to(Action::Click), &source.geometry);
+    fn use_pointer(
+        &self,
+        driver: &mut Driver<'_>,
+        source: &Aimed,
+        stroke: &Stroke,
+    ) -> Result<Gesture> {
+        let (needs, Geometry { bounds, visible_bounds, .. }) =
+            (Needs::to(Action::Click), &source.geometry);
         // A press anywhere else on a range control only pages it.
         let is_range = is_range(source.found.element());
-        let thumb = source.found.element().subtree().find(|part| is_range && part.role() == Role::Thumb && part.is_visible());
+        let thumb = source
+            .found
+            .element()
+            .subtree()
+            .find(|part| is_range && part.role() == Role::Thumb && part.is_visible());
         let handle = thumb.map_or_else(|| self.target.clone(), |thumb| Selector::of(thumb.id()));
         let Some(destination) = &self.to else {
-            let span = self.direction.map(|direction| direction.span(*visible_bounds, self.percent.unwrap_or(100.0)));
-            let offset = span.filter(|_| thumb.is_none()).map(|[from, _]| Point { x: from.x - bounds.x, y: from.y - bounds.y });
-            let by = span.map(|[from, to]| Point { x: to.x - from.x, y: to.y - from.y }).or(self.by).unwrap_or_default();
-            return stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| Point { x: from.x + by.x, y: from.y + by.y });
+            let span = self
+                .direction
+                .map(|direction| direction.span(*visible_bounds, self.percent.unwrap_or(100.0)));
+            let offset = span
+                .filter(|_| thumb.is_none())
+                .map(|[from, _]| Point { x: from.x - bounds.x, y: from.y - bounds.y });
+            let by = span
+                .map(|[from, to]| Point { x: to.x - from.x, y: to.y - from.y })
+                .or(self.by)
+                .unwrap_or_default();
+            return stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| Point {
+                x: from.x + by.x,
+                y: from.y + by.y,
+            });
         };
-        let destination = driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
+        let destination =
+            driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
         if destination.found.element().window().id() != source.found.element().window().id() {
-            return Err(Error::new(ErrorCode::UnsupportedAction, format!("{} is in another window", destination.found.brief())).hint("a drag stays in one window"));
+            return Err(Error::new(
+                ErrorCode::UnsupportedAction,
+                format!("{} is in another window", destination.found.brief()),
+            )
+            .hint("a drag stays in one window"));
         }
         let end = destination.point()?;
-        Ok(Gesture { destination_bounds: Some(destination.geometry.bounds), ..stroke.perform(driver, &handle, needs, |_| end)? })
+        Ok(Gesture {
+            destination_bounds: Some(destination.geometry.bounds),
+            ..stroke.perform(driver, &handle, needs, |_| end)?
+        })
     }
 
     fn set_value(&self, driver: &mut Driver<'_>, source: &Aimed) -> Result<Gesture> {
@@ -138,15 +191,31 @@ impl Way {
             let (is_across, is_forward) = direction.in_area(bounds);
             // A slider's values rise upwards, and a scroll bar's downwards.
             let is_upright_slider = !is_across && source.found.element().role() == Role::Slider;
-            let is_turned = !matches!(direction, Direction::Start | Direction::End) && is_upright_slider != range.is_reversed;
-            (range.maximum - range.minimum) * self.percent.unwrap_or(100.0) / if is_forward != is_turned { 100.0 } else { -100.0 }
+            let is_turned = !matches!(direction, Direction::Start | Direction::End)
+                && is_upright_slider != range.is_reversed;
+            (range.maximum - range.minimum) * self.percent.unwrap_or(100.0)
+                / if is_forward != is_turned { 100.0 } else { -100.0 }
         });
-        let value = self.value.unwrap_or((range.value + shift).min(range.maximum).max(range.minimum));
+        let value =
+            self.value.unwrap_or((range.value + shift).min(range.maximum).max(range.minimum));
         if !(range.minimum..=range.maximum).contains(&value) {
-            return Err(Error::invalid_argument(format!("{} goes from {} to {}", source.found.brief(), range.minimum, range.maximum)).hint("give a value in that range"));
+            return Err(Error::invalid_argument(format!(
+                "{} goes from {} to {}",
+                source.found.brief(),
+                range.minimum,
+                range.maximum
+            ))
+            .hint("give a value in that range"));
         }
-        driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(vec![Step::SetNumber(SetNumberStep { value })]))?;
-        Ok(Gesture { provenance: "range", source_bounds: bounds, value: Some(value), ..Default::default() })
+        driver.perform(&self.target, Needs::to(Action::Click), |_| {
+            Ok(vec![Step::SetNumber(SetNumberStep { value })])
+        })?;
+        Ok(Gesture {
+            provenance: "range",
+            source_bounds: bounds,
+            value: Some(value),
+            ..Default::default()
+        })
     }
 }
 
@@ -163,14 +232,27 @@ struct Range {
 
 impl Range {
     fn of(driver: &mut Driver<'_>, control: &Aimed) -> Result<Self> {
-        let properties = ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
-        let facts = driver.app.details_of(control.found.id(), DetailsCall { properties, ..Default::default() })?.properties;
+        let properties =
+            ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
+        let facts = driver
+            .app
+            .details_of(control.found.id(), DetailsCall { properties, ..Default::default() })?
+            .properties;
         let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
         let number = |name: &str| {
             text(name).and_then(|text| text.parse().ok()).ok_or_else(|| {
-                Error::new(ErrorCode::UnsupportedAction, format!("the {name} of {} cannot be read", control.found.brief())).hint("add --strategy synthetic")
+                Error::new(
+                    ErrorCode::UnsupportedAction,
+                    format!("the {name} of {} cannot be read", control.found.brief()),
+                )
+                .hint("add --strategy synthetic")
             })
         };
-        Ok(Self { minimum: number("Minimum")?, maximum: number("Maximum")?, value: number("Value")?, is_reversed: text("IsDirectionReversed") == Some("True") })
+        Ok(Self {
+            minimum: number("Minimum")?,
+            maximum: number("Maximum")?,
+            value: number("Value")?,
+            is_reversed: text("IsDirectionReversed") == Some("True"),
+        })
     }
 }

@@ -113,7 +113,9 @@ impl<'c> Driver<'c> {
                     Aim::Ready(aimed) => break *aimed,
                     Aim::NotYet(error) => return Ok(error.into()),
                     Aim::OutOfView(found) => {
-                        cx.rules.stop_if_only_checking()?;
+                        if cx.rules.only_checks {
+                            gate::check(app, &cx.rules, &found, &[Operation::Invoke.into()])?;
+                        }
                         let is_first = scrolled_to.replace(found.id()).is_none();
                         app.call(InputCall {
                             element: found.id(),
@@ -304,8 +306,12 @@ impl<'c> Driver<'c> {
             was_sent && error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
         }) {
             self.report.notes.push(exit.message);
-        } else if !self.cx.rules.only_checks && failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error)) {
-            self.recording.save(&mut self.app, failure.as_ref().map(|error| error.code))?;
+        } else if !self.cx.rules.only_checks
+            && failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error))
+        {
+            let saved =
+                self.recording.save(&mut self.app, failure.as_ref().map(|error| error.code));
+            failure = saved.err().or(failure);
         }
         let Some(mut error) = failure else { return Ok(self.report) };
         error.details.dispatched = Some(self.report.dispatched);

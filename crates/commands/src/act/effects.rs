@@ -9,7 +9,8 @@ const LONGEST_TEXT: usize = 200;
 
 /// Those of named elements and of windows; failing that, one of an element that its text tells apart.
 pub(super) fn of(changes: &[Change], screen: &UiTree) -> Vec<Effect> {
-    let mut effects: Vec<_> = changes.iter().flat_map(|change| of_named(change, screen)).take(KEPT).collect();
+    let mut effects: Vec<_> =
+        changes.iter().flat_map(|change| of_named(change, screen)).take(KEPT).collect();
     if effects.is_empty() {
         effects.extend(changes.iter().take(3).find_map(|change| of_unnamed(change, screen)));
     }
@@ -22,28 +23,59 @@ fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
     if element.role == Role::Window {
         let kind = match change.kind {
             ChangeKind::Disappeared => "top_level_closed",
-            _ if change.kind == ChangeKind::Appeared || change.fields.iter().any(|field| field.field == "text") => "top_level_opened",
+            _ if change.kind == ChangeKind::Appeared
+                || change.fields.iter().any(|field| field.field == "text") =>
+            {
+                "top_level_opened"
+            }
             _ => return Vec::new(),
         };
-        return Vec::from_iter(element.text.clone().map(|title| Effect { subject: title, window: None, kind: kind.to_owned(), expected: None }));
+        return Vec::from_iter(element.text.clone().map(|title| Effect {
+            subject: title,
+            window: None,
+            kind: kind.to_owned(),
+            expected: None,
+        }));
     }
     let Some(name) = element.name.as_deref() else { return Vec::new() };
-    let namesakes: Vec<_> = screen.elements().filter(|other| other.name() == Some(name) && other.is_visible()).collect();
+    let namesakes: Vec<_> = screen
+        .elements()
+        .filter(|other| other.name() == Some(name) && other.is_visible())
+        .collect();
     let window = match (screen.get(element.id.0), namesakes.len()) {
         (Some(own), _) if own.is_machinery() => return Vec::new(),
         (None, 0) | (Some(_), 1) => None,
-        (Some(own), _) if namesakes.iter().filter(|other| other.window() == own.window()).count() == 1 => own.window().text(),
+        (Some(own), _)
+            if namesakes.iter().filter(|other| other.window() == own.window()).count() == 1 =>
+        {
+            own.window().text()
+        }
         _ => return Vec::new(),
     };
     let subject = format!("#{}", text::name(name));
-    states(change).into_iter().map(|(kind, expected)| Effect { subject: subject.clone(), window: window.clone(), kind: kind.to_owned(), expected }).collect()
+    states(change)
+        .into_iter()
+        .map(|(kind, expected)| Effect {
+            subject: subject.clone(),
+            window: window.clone(),
+            kind: kind.to_owned(),
+            expected,
+        })
+        .collect()
 }
 
 fn of_unnamed(change: &Change, screen: &UiTree) -> Option<Effect> {
     let (kind, expected) = states(change).into_iter().next()?;
-    let element = screen.get(change.element.id.0).filter(|element| element.text().is_some() && element.role() != Role::Window)?;
+    let element = screen
+        .get(change.element.id.0)
+        .filter(|element| element.text().is_some() && element.role() != Role::Window)?;
     let subject = stable_selector(screen, element)?.to_string();
-    subject.ends_with(']').then(|| Effect { subject, window: None, kind: kind.to_owned(), expected })
+    subject.ends_with(']').then(|| Effect {
+        subject,
+        window: None,
+        kind: kind.to_owned(),
+        expected,
+    })
 }
 
 /// Each as the kind of a wait condition, and what it expects.
@@ -57,7 +89,10 @@ fn states(Change { kind, element, fields, .. }: &Change) -> Vec<(&'static str, O
         "text" => shown("text", text),
         "value" => shown("value", value),
         "items" => Some(("item_count", Some(items.unwrap_or(0).to_string()))),
-        _ => ["enabled", "disabled", "checked", "unchecked", "expanded", "collapsed", "selected"].into_iter().find(|word| *word == field.after).map(|word| (word, None)),
+        _ => ["enabled", "disabled", "checked", "unchecked", "expanded", "collapsed", "selected"]
+            .into_iter()
+            .find(|word| *word == field.after)
+            .map(|word| (word, None)),
     };
     match kind {
         ChangeKind::Appeared => vec![("visible", None)],

@@ -16,7 +16,13 @@ pub(super) fn check(app: &mut App, rules: &Rules, target: &Found, steps: &[Step]
 }
 
 pub(super) fn refusal(message: String) -> Error {
-    Error::new(ErrorCode::ActionRefused, message).reason("destructive").hint("set allowDestructive, or launch the app isolated")
+    Error::new(ErrorCode::ActionRefused, message)
+        .reason("destructive")
+        .hint("set allowDestructive, or launch the app isolated")
+}
+
+pub(super) fn is_activating_key(step: &Step) -> bool {
+    matches!(step, Step::Key(KeyStep { key, .. }) if matches!(key.as_str(), "Return" | "Space"))
 }
 
 /// What the steps would set off. With a point or a key, that need not be the target.
@@ -26,17 +32,33 @@ fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<Elemen
     for step in steps {
         match step {
             Step::Click(ClickStep { point, .. })
-            | Step::Pointer(PointerStep { phase: PointerPhase::Down | PointerPhase::Up, point: Some(point), .. }) => {
+            | Step::Pointer(PointerStep {
+                phase: PointerPhase::Down | PointerPhase::Up,
+                point: Some(point),
+                ..
+            }) => {
                 let window = target.element().window().id();
-                elements.extend(app.call(super::aim::locate(window, Some(*point)))?.hits.pop().and_then(|hit| hit.element));
+                elements.extend(
+                    app.call(super::aim::locate(window, Some(*point)))?
+                        .hits
+                        .pop()
+                        .and_then(|hit| hit.element),
+                );
             }
             Step::Pointer(PointerStep { phase: PointerPhase::Down, point: None, .. }) => {
-                elements.extend(app.call(PointerCall { window: target.element().window().id() })?.hit);
+                elements
+                    .extend(app.call(PointerCall { window: target.element().window().id() })?.hit);
             }
-            Step::Operate(OperateStep { operation: Operation::Invoke }) => elements.push(target.id()),
+            Step::Operate(OperateStep { operation: Operation::Invoke }) => {
+                elements.push(target.id())
+            }
             Step::Operate(OperateStep { operation: Operation::Focus }) => is_target_focused = true,
-            Step::Key(KeyStep { key, .. }) if matches!(key.as_str(), "Return" | "Space") => {
-                elements.extend(if is_target_focused { Some(target.id()) } else { app.front_window()?.focus });
+            _ if is_activating_key(step) => {
+                elements.extend(if is_target_focused {
+                    Some(target.id())
+                } else {
+                    app.front_window()?.focus
+                });
             }
             _ => {}
         }
@@ -48,18 +70,31 @@ fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<Elemen
 fn refuse_if_destructive(app: &mut App, id: ElementId) -> Result<()> {
     // An element that has gone sets nothing off.
     let Ok(hit) = app.element(id) else { return Ok(()) };
-    let is_control = |element: &Element<'_>| !element.is_machinery() && element.takes_clicks() && element.role() != Role::Window;
+    let is_control = |element: &Element<'_>| {
+        !element.is_machinery() && element.takes_clicks() && element.role() != Role::Window
+    };
     let subject = hit.element().lineage().find(is_control).unwrap_or(hit.element().control());
     if matches!(subject.role(), Role::Edit | Role::Window) {
         return Ok(());
     }
     let found = app.element(subject.id())?;
     let (element, extras) = (found.element(), found.element().extras());
-    let bindings = app.details_of(found.id(), DetailsCall { bindings: true, ..Default::default() })?.bindings;
-    let commands = bindings.into_iter().filter(|binding| binding.property == "Command").map(|binding| binding.path);
-    let names = [element.node().name.clone(), extras.automation_id.clone(), element.text(), extras.label.clone()];
+    let bindings =
+        app.details_of(found.id(), DetailsCall { bindings: true, ..Default::default() })?.bindings;
+    let commands = bindings
+        .into_iter()
+        .filter(|binding| binding.property == "Command")
+        .map(|binding| binding.path);
+    let names = [
+        element.node().name.clone(),
+        extras.automation_id.clone(),
+        element.text(),
+        extras.label.clone(),
+    ];
     match names.into_iter().flatten().chain(commands).find_map(|name| destructive_word(&name)) {
-        Some(word) => Err(refusal(format!("{} looks destructive, by the word \"{word}\"", found.brief()))),
+        Some(word) => {
+            Err(refusal(format!("{} looks destructive, by the word \"{word}\"", found.brief())))
+        }
         None => Ok(()),
     }
 }

@@ -74,7 +74,9 @@ impl Direction {
         let length = if is_across { area.width } else { area.height };
         let reach = (length / 2.0 - INSET.min(length / 4.0)) * if is_forward { 1.0 } else { -1.0 };
         let Point { x, y } = area.center();
-        [-reach, reach * (percent / 50.0 - 1.0)].map(|along| if is_across { Point { x: x + along, y } } else { Point { x, y: y + along } })
+        [-reach, reach * (percent / 50.0 - 1.0)].map(|along| {
+            if is_across { Point { x: x + along, y } } else { Point { x, y: y + along } }
+        })
     }
 }
 
@@ -93,16 +95,34 @@ impl Stroke {
     /// The points after the first, at even times.
     fn path(&self, [from, to]: [Point; 2]) -> Vec<Point> {
         let count = if from == to { 1 } else { (self.duration_ms / FRAME_MS).clamp(4, 60) };
-        let progress = (1..=count).map(|step| self.motion.progress(f64::from(step) / f64::from(count)));
-        progress.map(|part| Point { x: from.x * (1.0 - part) + to.x * part, y: from.y * (1.0 - part) + to.y * part }).collect()
+        let progress =
+            (1..=count).map(|step| self.motion.progress(f64::from(step) / f64::from(count)));
+        progress
+            .map(|part| Point {
+                x: from.x * (1.0 - part) + to.x * part,
+                y: from.y * (1.0 - part) + to.y * part,
+            })
+            .collect()
     }
 
     fn step(&self, phase: PointerPhase, point: Point) -> Step {
-        Step::Pointer(PointerStep { phase, point: Some(point), button: self.button, modifiers: self.modifiers, lingers: false })
+        Step::Pointer(PointerStep {
+            phase,
+            point: Some(point),
+            button: self.button,
+            modifiers: self.modifiers,
+            lingers: false,
+        })
     }
 
     /// If it ends early, the probe lets go of the button as the input lock is released.
-    pub fn perform(&self, driver: &mut Driver<'_>, source: &Selector, needs: Needs, end: impl Fn(Point) -> Point) -> Result<Gesture> {
+    pub fn perform(
+        &self,
+        driver: &mut Driver<'_>,
+        source: &Selector,
+        needs: Needs,
+        end: impl Fn(Point) -> Point,
+    ) -> Result<Gesture> {
         let is_burst = driver.options.strategy == Some(Strategy::Native);
         let (mut ends, mut started) = ([Point::default(); 2], Instant::now());
         let aimed = driver.perform(source, needs, |aimed| {
@@ -110,7 +130,9 @@ impl Stroke {
             (ends, started) = ([start, end(start)], Instant::now());
             let mut steps = vec![self.step(PointerPhase::Down, start)];
             if is_burst {
-                steps.extend(self.path(ends).into_iter().map(|point| self.step(PointerPhase::Move, point)));
+                steps.extend(
+                    self.path(ends).into_iter().map(|point| self.step(PointerPhase::Move, point)),
+                );
                 steps.push(self.step(PointerPhase::Up, ends[1]));
             }
             Ok(steps)
@@ -121,7 +143,8 @@ impl Stroke {
             let window = driver.app.element(aimed.found.element().window().id())?;
             started = Instant::now();
             for (number, point) in (1..).zip(&path) {
-                let due = Duration::from_millis(self.duration_ms.into()) * number / path.len() as u32;
+                let due =
+                    Duration::from_millis(self.duration_ms.into()) * number / path.len() as u32;
                 driver.cx.host.watch.sleep(due.saturating_sub(started.elapsed()))?;
                 driver.post(&window, vec![self.step(PointerPhase::Move, *point)])?;
             }
@@ -131,7 +154,11 @@ impl Stroke {
         driver.settle(&aimed.found)?;
         let Geometry { bounds, visible_bounds, .. } = aimed.geometry;
         Ok(Gesture {
-            path: [ends[0]].into_iter().chain(path).map(|point| Point { x: tenths(point.x), y: tenths(point.y) }).collect(),
+            path: [ends[0]]
+                .into_iter()
+                .chain(path)
+                .map(|point| Point { x: tenths(point.x), y: tenths(point.y) })
+                .collect(),
             provenance: "pointer",
             source_bounds: bounds,
             clipped: visible_bounds.to_string() != bounds.to_string(),

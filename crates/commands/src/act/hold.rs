@@ -9,7 +9,11 @@ use super::{
     report::ActionReport,
     strategy::{Strategy, lacking},
 };
-use crate::{Context, Group, command::Command, parameters::{Between, point}};
+use crate::{
+    Context, Group,
+    command::Command,
+    parameters::{Between, point},
+};
 
 /// Press an element, keep the pointer down, and let go
 #[derive(Debug, Clone, clap::Args)]
@@ -38,11 +42,17 @@ impl Command for Hold {
         if self.options.strategy == Some(Strategy::Native) {
             return Err(lacking("native input cannot leave a button down"));
         }
-        let stroke = Stroke { button: self.button.into(), modifiers: Modifiers::default(), duration_ms: self.duration, motion: Motion::Linear };
+        let stroke = Stroke {
+            button: self.button.into(),
+            modifiers: Modifiers::default(),
+            duration_ms: self.duration,
+            motion: Motion::Linear,
+        };
         drive(cx, &self.options, |driver| {
             driver.report.action = "held".to_owned();
             let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
-            driver.report.gesture = Some(stroke.perform(driver, &self.target, needs, |start| start)?);
+            driver.report.gesture =
+                Some(stroke.perform(driver, &self.target, needs, |start| start)?);
             Ok(())
         })
     }

@@ -1,4 +1,7 @@
-use std::{env, path::{Path, PathBuf}};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_protocol::*;
@@ -6,7 +9,12 @@ use xamine_session::files;
 use xamine_tree::text::quote;
 
 use super::recording::Recording;
-use crate::{Context, Group, app::{App, Attempt}, command::{Command, Report}, parameters::Between};
+use crate::{
+    Context, Group,
+    app::{App, Attempt},
+    command::{Command, Report},
+    parameters::Between,
+};
 
 /// Answer the app's file dialogs: beforehand, or one that is open.
 ///
@@ -69,13 +77,20 @@ impl Command for Picker {
         let mut app = cx.app()?;
         let picked = match self.operation {
             Operation::Prepare => self.prepare(&mut app).map(|status| self.shown(status))?,
-            Operation::Result => return app.call(TakePickCall { id: self.id.clone(), only_looks: false }).map(|status| self.shown(status)),
+            Operation::Result => {
+                return app
+                    .call(TakePickCall { id: self.id.clone(), only_looks: false })
+                    .map(|status| self.shown(status));
+            }
             Operation::Find => return self.operate(&mut app, PickerOperation::Find, "found"),
             Operation::Fill => self.operate(&mut app, PickerOperation::Fill, "filled")?,
             Operation::Cancel => self.operate(&mut app, PickerOperation::Cancel, "cancelled")?,
         };
         let mut journalled = cx.clone();
-        journalled.line.arguments.extend(self.path.map(|path| ("path".to_owned(), vec![path.display().to_string()])));
+        journalled
+            .line
+            .arguments
+            .extend(self.path.map(|path| ("path".to_owned(), vec![path.display().to_string()])));
         Recording::new(&journalled).save(&mut app, None)?;
         Ok(picked)
     }
@@ -83,13 +98,22 @@ impl Command for Picker {
 
 impl Picker {
     fn prepare(&self, app: &mut App) -> Result<PickStatus> {
-        let nowhere = || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", files::random_name()?)));
+        let nowhere =
+            || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", files::random_name()?)));
         let (outcome, path) = match (self.outcome, self.path.clone()) {
             (Outcome::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
             (Outcome::Success, Some(path)) => (PickOutcome::Success, path),
-            (Outcome::Success, None) => return Err(Error::invalid_argument("a successful pick needs a path").hint("xamine picker prepare PATH")),
-            (Outcome::DeletedPath, path) => (PickOutcome::DeletedPath, path.map_or_else(nowhere, Ok)?),
-            (Outcome::UnavailablePath, path) => (PickOutcome::UnavailablePath, path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?),
+            (Outcome::Success, None) => {
+                return Err(Error::invalid_argument("a successful pick needs a path")
+                    .hint("xamine picker prepare PATH"));
+            }
+            (Outcome::DeletedPath, path) => {
+                (PickOutcome::DeletedPath, path.map_or_else(nowhere, Ok)?)
+            }
+            (Outcome::UnavailablePath, path) => (
+                PickOutcome::UnavailablePath,
+                path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?,
+            ),
         };
         let must_be_missing = match outcome {
             PickOutcome::DeletedPath => Some(path.as_path()),
@@ -97,37 +121,81 @@ impl Picker {
             _ => None,
         };
         if must_be_missing.map(Path::symlink_metadata).is_some_and(|found| found.is_ok()) {
-            let what = if outcome == PickOutcome::DeletedPath { "the path" } else { "the path's folder" };
-            return Err(Error::invalid_argument(format!("{what} exists, and Xamine deletes nothing of yours")).hint("leave the path out, or name one that is missing"));
+            let what =
+                if outcome == PickOutcome::DeletedPath { "the path" } else { "the path's folder" };
+            return Err(Error::invalid_argument(format!(
+                "{what} exists, and Xamine deletes nothing of yours"
+            ))
+            .hint("leave the path out, or name one that is missing"));
         }
         let path = app.session().run().path_as_seen(&path)?;
-        app.call(PreparePickCall { id: self.id.clone().unwrap_or_default(), outcome, path, ttl_ms: self.ttl })
+        app.call(PreparePickCall {
+            id: self.id.clone().unwrap_or_default(),
+            outcome,
+            path,
+            ttl_ms: self.ttl,
+        })
     }
 
-    fn operate(&self, app: &mut App, operation: PickerOperation, action: &'static str) -> Result<Picked> {
-        let path = self.path.as_deref().map(|path| app.session().run().path_as_seen(path)).transpose()?.unwrap_or_default();
-        let none = || Error::new(ErrorCode::NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens");
-        let title = app.retry(|app| Ok(app.call(PickerCall::default())?.title.map_or_else(|| Attempt::NotYet(none()), Attempt::Done)))?;
+    fn operate(
+        &self,
+        app: &mut App,
+        operation: PickerOperation,
+        action: &'static str,
+    ) -> Result<Picked> {
+        let path = self
+            .path
+            .as_deref()
+            .map(|path| app.session().run().path_as_seen(path))
+            .transpose()?
+            .unwrap_or_default();
+        let none = || {
+            Error::new(ErrorCode::NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens")
+        };
+        let title = app.retry(|app| {
+            Ok(app
+                .call(PickerCall::default())?
+                .title
+                .map_or_else(|| Attempt::NotYet(none()), Attempt::Done))
+        })?;
         if operation != PickerOperation::Find {
             app.allow(app.timeout);
-            app.call(PickerCall { operation, path }).map_err(|error| error.hint("check the path; xamine picker cancel closes the dialog"))?.title.ok_or_else(none)?;
+            app.call(PickerCall { operation, path })
+                .map_err(|error| {
+                    error.hint("check the path; xamine picker cancel closes the dialog")
+                })?
+                .title
+                .ok_or_else(none)?;
             app.settle_after_change()?;
         }
         Ok(Picked::Dialog { action, title })
     }
 
     fn shown(&self, status: PickStatus) -> Picked {
-        Picked::Status(PickStatus { path: status.path.map(|path| if self.show_path { path } else { REDACTED.to_owned() }), ..status })
+        Picked::Status(PickStatus {
+            path: status.path.map(|path| if self.show_path { path } else { REDACTED.to_owned() }),
+            ..status
+        })
     }
 }
 
 impl Report for Picked {
     fn lines(&self) -> Vec<String> {
         match self {
-            Self::Dialog { action, title } => vec![format!("{action} the file dialog {}", quote(title))],
+            Self::Dialog { action, title } => {
+                vec![format!("{action} the file dialog {}", quote(title))]
+            }
             Self::Status(PickStatus { state, outcome, path, .. }) => {
-                let shown = path.iter().filter(|path| *path != REDACTED).map(|path| format!(" {path}"));
-                vec![state.to_string() + &outcome.map(|outcome| format!(": {outcome}")).into_iter().chain(shown).collect::<String>()]
+                let shown =
+                    path.iter().filter(|path| *path != REDACTED).map(|path| format!(" {path}"));
+                vec![
+                    state.to_string()
+                        + &outcome
+                            .map(|outcome| format!(": {outcome}"))
+                            .into_iter()
+                            .chain(shown)
+                            .collect::<String>(),
+                ]
             }
         }
     }
@@ -136,10 +204,18 @@ impl Report for Picked {
         let Self::Status(status) = self else { return None };
         let (reason, message) = match status.state {
             PickState::Prepared | PickState::Delivered => return None,
-            PickState::NotPrepared => ("not_prepared", "no result is prepared, or it has been used up"),
-            PickState::Expired => ("expired", "the prepared result expired before a dialog took it"),
+            PickState::NotPrepared => {
+                ("not_prepared", "no result is prepared, or it has been used up")
+            }
+            PickState::Expired => {
+                ("expired", "the prepared result expired before a dialog took it")
+            }
             PickState::Failed => ("failed", status.failure.as_deref().unwrap_or_default()),
         };
-        Some(Error::new(ErrorCode::OutcomeNotReached, message).reason(reason).hint("xamine picker prepare gives the next dialog a result"))
+        Some(
+            Error::new(ErrorCode::OutcomeNotReached, message)
+                .reason(reason)
+                .hint("xamine picker prepare gives the next dialog a result"),
+        )
     }
 }

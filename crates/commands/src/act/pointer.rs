@@ -60,7 +60,13 @@ impl Command for Pointer {
         };
         let step = |point| {
             let modifiers = self.modifiers.unwrap_or_default().0;
-            vec![Step::Pointer(PointerStep { phase, point, button: self.button.into(), modifiers, lingers: phase != PointerPhase::Move })]
+            vec![Step::Pointer(PointerStep {
+                phase,
+                point,
+                button: self.button.into(),
+                modifiers,
+                lingers: phase != PointerPhase::Move,
+            })]
         };
         drive(cx, &self.options, |driver| {
             driver.report.action = verb.to_owned();
@@ -72,11 +78,20 @@ impl Command for Pointer {
             }
             // A point of the window may be outside it: in a popup, or where a drag has gone.
             let aimed = match self.target {
-                Some(_) => driver.perform(&target, Needs { offset: self.at, ..needs }, |aimed| Ok(step(Some(aimed.point()?))))?,
+                Some(_) => {
+                    driver.perform(&target, Needs { offset: self.at, ..needs }, |aimed| {
+                        Ok(step(Some(aimed.point()?)))
+                    })?
+                }
                 None => driver.perform(&target, needs.anywhere(), |_| Ok(step(self.at)))?,
             };
             if driver.report.settled {
-                driver.report.pointer = match PointerFacts::read(&mut driver.app, aimed.found.element().window().id(), &before, self.hover_parent.as_ref()) {
+                driver.report.pointer = match PointerFacts::read(
+                    &mut driver.app,
+                    aimed.found.element().window().id(),
+                    &before,
+                    self.hover_parent.as_ref(),
+                ) {
                     Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => None,
                     facts => facts?,
                 };

@@ -4,6 +4,7 @@ use xamine_tree::{Action, Selector};
 use super::{
     aim::Needs,
     driver::{ActionOptions, drive},
+    gate,
     keys::Keys,
     report::ActionReport,
 };
@@ -34,21 +35,25 @@ impl Command for Press {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        let presses = (0..self.count).flat_map(|_| self.keys.0.iter().cloned().map(Step::Key));
+        let presses: Vec<_> =
+            (0..self.count).flat_map(|_| self.keys.0.iter().cloned().map(Step::Key)).collect();
+        // The gate must see where the earlier keys have taken the focus.
+        let mut batches = presses
+            .chunk_by(|_, next| !(cx.rules.refuses_destructive && gate::is_activating_key(next)));
+        let first = batches.next().unwrap_or_default();
         drive(cx, &self.options, |driver| {
             driver.report.action = "pressed keys in".to_owned();
             let target = driver.target_or_window(self.target.as_ref())?;
-            driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
+            let aimed = driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
                 let takes_focus = self.target.is_some()
                     && aimed.found.element().role() != xamine_protocol::Role::Window;
                 Ok(takes_focus
                     .then(|| Operation::Focus.into())
                     .into_iter()
-                    .chain(presses.clone())
+                    .chain(first.iter().cloned())
                     .collect())
             })?;
-
-            Ok(())
+            batches.try_for_each(|batch| driver.send(&aimed.found, batch.to_vec()))
         })
     }
 }

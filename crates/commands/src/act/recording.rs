@@ -14,7 +14,12 @@ pub(crate) struct Recording {
 impl Recording {
     pub fn new(cx: &Context) -> Self {
         Self {
-            entry: JournalEntry { line: cx.line.clone(), secret_argument: None, failure: None, effects: Vec::new() },
+            entry: JournalEntry {
+                line: cx.line.clone(),
+                secret_argument: None,
+                failure: None,
+                effects: Vec::new(),
+            },
             is_replay: cx.is_replay,
         }
     }
@@ -36,8 +41,14 @@ impl Recording {
 
     /// The same for another argument that names an element.
     pub fn pin(&mut self, argument: &str, screen: &UiTree, element: ElementId) {
-        let stable = screen.get(element).filter(|_| self.has_ref(argument)).and_then(|element| stable_selector(screen, element));
-        self.entry.line.arguments.extend(stable.map(|stable| (argument.to_owned(), vec![stable.to_string()])));
+        let stable = screen
+            .get(element)
+            .filter(|_| self.has_ref(argument))
+            .and_then(|element| stable_selector(screen, element));
+        self.entry
+            .line
+            .arguments
+            .extend(stable.map(|stable| (argument.to_owned(), vec![stable.to_string()])));
     }
 
     pub fn set_effects(&mut self, effects: Vec<Effect>) {
@@ -47,11 +58,27 @@ impl Recording {
     /// A secret that was typed earlier may come back in what the app shows, or be typed again elsewhere.
     fn keep_secrets_out(&mut self, app: &mut App) {
         let JournalEntry { line, effects, secret_argument, .. } = &mut self.entry;
-        let of_effects = effects.iter().flat_map(|effect| [Some(&effect.subject), effect.expected.as_ref(), effect.window.as_ref()]).flatten();
-        let texts: Vec<String> = line.arguments.values().flatten().chain(of_effects).cloned().collect();
-        let scrubbed = app.call(ScrubCall { texts: texts.clone() }).map_or(texts.clone(), |reply| reply.texts);
-        let is_secret = |text: &String| texts.iter().zip(&scrubbed).any(|(own, clean)| own == text && own != clean) || app.privacy.texts.may_be_in(text);
-        effects.retain(|effect| ![&effect.subject].into_iter().chain(&effect.expected).chain(&effect.window).any(is_secret));
+        let of_effects = effects
+            .iter()
+            .flat_map(|effect| {
+                [Some(&effect.subject), effect.expected.as_ref(), effect.window.as_ref()]
+            })
+            .flatten();
+        let texts: Vec<String> =
+            line.arguments.values().flatten().chain(of_effects).cloned().collect();
+        let scrubbed =
+            app.call(ScrubCall { texts: texts.clone() }).map_or(texts.clone(), |reply| reply.texts);
+        let is_secret = |text: &String| {
+            texts.iter().zip(&scrubbed).any(|(own, clean)| own == text && own != clean)
+                || app.privacy.texts.may_be_in(text)
+        };
+        effects.retain(|effect| {
+            ![&effect.subject]
+                .into_iter()
+                .chain(&effect.expected)
+                .chain(&effect.window)
+                .any(is_secret)
+        });
         for (argument, values) in &mut line.arguments {
             if secret_argument.as_ref() != Some(argument) && values.iter().any(is_secret) {
                 *values = vec!["${SECRET}".to_owned()];

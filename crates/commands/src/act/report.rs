@@ -122,7 +122,12 @@ impl Report for ActionReport {
             format!(" from {before} to {after} (the end is {end})")
         }));
         head.extend(self.gesture.as_ref().map(|gesture| format!(" {gesture}")));
-        head.extend(self.answer.iter().filter(|answer| !answer.is_empty()).map(|answer| format!(": {}", xamine_tree::text::quote(answer))));
+        head.extend(
+            self.answer
+                .iter()
+                .filter(|answer| !answer.is_empty())
+                .map(|answer| format!(": {}", xamine_tree::text::quote(answer))),
+        );
         let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
         lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));
         lines.extend(self.effect_lines());

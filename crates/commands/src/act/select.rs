@@ -59,6 +59,10 @@ impl Command for Select {
                 )
                 .hint("leave out the item to select the target itself"));
             }
+            // A rehearsal stops at its first input, which may only open the list.
+            if cx.rules.only_checks {
+                next_item(driver, &list, &query)?;
+            }
             let chosen = follow(driver, &list, query);
             // A drop-down or menu that was opened in vain would block the next action.
             if chosen.is_err() && !list.element().is(State::Expanded) {

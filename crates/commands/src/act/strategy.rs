@@ -17,7 +17,11 @@ pub(super) fn lacking(what: &str) -> Error {
     Error::new(ErrorCode::UnsupportedAction, what).hint("leave out --strategy")
 }
 
-pub(super) fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>) -> Result<Vec<Step>> {
+pub(super) fn adapt(
+    strategy: Option<Strategy>,
+    target: &Found,
+    steps: Vec<Step>,
+) -> Result<Vec<Step>> {
     let semantic = |step| match step {
         Step::Click(ClickStep { button: PointerButton::Left, count: 1, modifiers, .. })
             if modifiers == Modifiers::default() && target.element().supports(Action::Invoke) =>
@@ -29,7 +33,11 @@ pub(super) fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>
         }
         other => Ok(other),
     };
-    if strategy == Some(Strategy::Semantic) { steps.into_iter().map(semantic).collect() } else { Ok(steps) }
+    if strategy == Some(Strategy::Semantic) {
+        steps.into_iter().map(semantic).collect()
+    } else {
+        Ok(steps)
+    }
 }
 
 /// The probe checks the expectation and does what no device can. The real devices do the rest.
@@ -41,7 +49,11 @@ pub(super) fn send_natively(app: &mut App, target: &Found, call: InputCall) -> R
         let pixel = |origin: f64, along: f64| (origin + along * window.scaling) as i32;
         (pixel(window.client_origin.x, x), pixel(window.client_origin.y, y))
     };
-    let events = call.steps.iter().map(|step| device_events(step, &on_screen)).collect::<Result<Vec<_>>>()?;
+    let events = call
+        .steps
+        .iter()
+        .map(|step| device_events(step, &on_screen))
+        .collect::<Result<Vec<_>>>()?;
     let mut desktop = Desktop::of(&app.session().run())?;
     let reply = app.call(InputCall { steps: Vec::new(), ..call.clone() })?;
     if reply.difference.is_some() {
@@ -54,13 +66,19 @@ pub(super) fn send_natively(app: &mut App, target: &Found, call: InputCall) -> R
             let steps = run.iter().map(|(step, _)| (*step).clone()).collect();
             app.call(InputCall { element: call.element, expect: Expectation::default(), steps })?;
         } else {
-            desktop.send(on_screen(Point { x: window.size.width / 2.0, y: window.size.height / 2.0 }), &events)?;
+            desktop.send(
+                on_screen(Point { x: window.size.width / 2.0, y: window.size.height / 2.0 }),
+                &events,
+            )?;
             // The events come by another way than our requests, and may be a frame behind them.
             app.call(SettleCall {})?;
         }
         app.call(SettleCall {})?;
     }
-    if matches!(call.steps.last(), Some(Step::Hover(_) | Step::Pointer(PointerStep { phase: PointerPhase::Move, .. }))) {
+    if matches!(
+        call.steps.last(),
+        Some(Step::Hover(_) | Step::Pointer(PointerStep { phase: PointerPhase::Move, .. }))
+    ) {
         desktop.leave_pointer();
     }
     Ok(reply)
@@ -70,27 +88,57 @@ pub(super) fn send_natively(app: &mut App, target: &Found, call: InputCall) -> R
 fn device_events(step: &Step, on_screen: &dyn Fn(Point) -> Pixel) -> Result<Vec<DeviceEvent>> {
     let key = |name: &str, is_down| DeviceEvent::Key { name: name.to_owned(), is_down };
     let holding = |held: Modifiers, inner: Vec<DeviceEvent>| {
-        let names = [(held.control, "LeftCtrl"), (held.alt, "LeftAlt"), (held.shift, "LeftShift"), (held.meta, "LWin")];
-        let keys = |is_down| names.into_iter().filter(|(is_held, _)| *is_held).map(move |(_, name)| key(name, is_down));
+        let names = [
+            (held.control, "LeftCtrl"),
+            (held.alt, "LeftAlt"),
+            (held.shift, "LeftShift"),
+            (held.meta, "LWin"),
+        ];
+        let keys = |is_down| {
+            names
+                .into_iter()
+                .filter(|(is_held, _)| *is_held)
+                .map(move |(_, name)| key(name, is_down))
+        };
         keys(true).chain(inner).chain(keys(false).rev()).collect()
     };
     let to = |point: Point| DeviceEvent::Move(on_screen(point));
     Ok(match *step {
         Step::Click(ClickStep { point, button, count, modifiers }) => {
-            let presses = (0..count).flat_map(|_| [true, false]).map(|is_down| DeviceEvent::Button { button, is_down });
+            let presses = (0..count)
+                .flat_map(|_| [true, false])
+                .map(|is_down| DeviceEvent::Button { button, is_down });
             holding(modifiers, [to(point)].into_iter().chain(presses).collect())
         }
         Step::Hover(HoverStep { point }) => vec![to(point)],
         Step::Wheel(WheelStep { point, notches }) => {
-            let turns = |count: f64, way: Pixel| vec![DeviceEvent::Wheel(way); count.abs().min(100.0) as usize];
-            [vec![to(point)], turns(notches.x, (notches.x.signum() as i32, 0)), turns(notches.y, (0, notches.y.signum() as i32))].concat()
+            let turns = |count: f64, way: Pixel| {
+                vec![DeviceEvent::Wheel(way); count.abs().min(100.0) as usize]
+            };
+            [
+                vec![to(point)],
+                turns(notches.x, (notches.x.signum() as i32, 0)),
+                turns(notches.y, (0, notches.y.signum() as i32)),
+            ]
+            .concat()
         }
-        Step::Pointer(PointerStep { phase, point: Some(point), button, modifiers, lingers: false }) => {
-            let press = (phase != PointerPhase::Move).then_some(DeviceEvent::Button { button, is_down: phase == PointerPhase::Down });
+        Step::Pointer(PointerStep {
+            phase,
+            point: Some(point),
+            button,
+            modifiers,
+            lingers: false,
+        }) => {
+            let press = (phase != PointerPhase::Move)
+                .then_some(DeviceEvent::Button { button, is_down: phase == PointerPhase::Down });
             holding(modifiers, [to(point)].into_iter().chain(press).collect())
         }
-        Step::Key(KeyStep { key: ref name, modifiers, phase: KeyPhase::Press, .. }) => holding(modifiers, vec![key(name, true), key(name, false)]),
-        Step::Pointer(_) | Step::Key(_) => return Err(lacking("native input cannot leave a button or key down")),
+        Step::Key(KeyStep { key: ref name, modifiers, phase: KeyPhase::Press, .. }) => {
+            holding(modifiers, vec![key(name, true), key(name, false)])
+        }
+        Step::Pointer(_) | Step::Key(_) => {
+            return Err(lacking("native input cannot leave a button or key down"));
+        }
         _ => Vec::new(),
     })
 }

@@ -6,12 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_flow::geometry::Sample;
+use xamine_flow::{Redactor, geometry::Sample};
 use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
 use xamine_protocol::*;
 use xamine_tree::Selector;
 
-use crate::{Context, app::App, rules::Sighting};
+use crate::{Context, app::App, rules::Sighting, test::Observer};
 
 const TILE_PIXELS: u32 = 500;
 
@@ -25,7 +25,12 @@ pub(crate) struct Frame {
 }
 
 /// An action that sends no input is filmed from its end.
-pub(crate) fn film<T>(cx: &Context, offsets: &[u32], tracked: &[Selector], act: impl FnOnce(&Context) -> T) -> Result<(T, Result<Vec<Frame>>)> {
+pub(crate) fn film<T>(
+    cx: &Context,
+    offsets: &[u32],
+    tracked: &[Selector],
+    act: impl FnOnce(&Context) -> T,
+) -> Result<(T, Result<Vec<Frame>>)> {
     let mut app = cx.app()?;
     // Once beforehand, so that the first frame does not wait for code to be compiled.
     let front = app.front_window()?.id;
@@ -35,13 +40,25 @@ pub(crate) fn film<T>(cx: &Context, offsets: &[u32], tracked: &[Selector], act: 
     Ok(thread::scope(|scope| {
         let camera = scope.spawn(move || {
             let input = sightings.iter().find(|sighting| sighting.was_input);
-            let (start, window) = input.map_or((Instant::now(), front), |input| (input.at, input.window));
+            let (start, window) =
+                input.map_or((Instant::now(), front), |input| (input.at, input.window));
             let mut frame = |&offset_ms: &u32| {
-                cx.host.watch.sleep(Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()))?;
+                cx.host.watch.sleep(
+                    Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()),
+                )?;
                 app.allow(app.timeout);
                 let geometries = measure(&mut app, tracked)?;
                 let actual_ms = start.elapsed().as_millis() as u32;
-                let scene = app.glimpse(window).or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
+                // The input may have put a new text into an excluded control, which the app shows elsewhere too.
+                if !app.privacy.names.is_empty() {
+                    Observer::connect(cx)?
+                        .excluded_texts()?
+                        .iter()
+                        .for_each(|text| app.privacy.texts.learn(text));
+                }
+                let scene = app
+                    .glimpse(window)
+                    .or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
                 Ok(Frame { offset_ms, actual_ms, scene, geometries })
             };
             offsets.iter().map(&mut frame).collect()
@@ -56,10 +73,19 @@ pub(crate) fn film<T>(cx: &Context, offsets: &[u32], tracked: &[Selector], act: 
 }
 
 fn measure(app: &mut App, tracked: &[Selector]) -> Result<Vec<Option<Geometry>>> {
-    let mut one = |selector: &Selector| match app.matches(selector).and_then(|matches| matches.single(selector)) {
+    let mut one = |selector: &Selector| match app
+        .matches(selector)
+        .and_then(|matches| matches.single(selector))
+    {
         Ok(found) if found.element().is(State::Hidden) => Ok(None),
-        Ok(found) => Ok(app.call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?.elements.pop().and_then(|details| details.geometry)),
-        Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => Ok(None),
+        Ok(found) => Ok(app
+            .call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?
+            .elements
+            .pop()
+            .and_then(|details| details.geometry)),
+        Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => {
+            Ok(None)
+        }
         Err(error) => Err(error),
     };
     tracked.iter().map(&mut one).collect()
@@ -78,9 +104,16 @@ impl Frame {
     }
 
     /// The picture, with a box around each tracked element.
-    pub fn overlay(&self, tracked: &[Selector]) -> Result<Image> {
+    pub fn overlay(&self, tracked: &[Selector], redactor: &Redactor) -> Result<Image> {
         let boxes = tracked.iter().zip(&self.geometries);
-        let labels: Vec<_> = boxes.filter_map(|(selector, geometry)| Some(Label { text: selector.to_string(), bounds: geometry.as_ref()?.bounds })).collect();
+        let labels: Vec<_> = boxes
+            .filter_map(|(selector, geometry)| {
+                Some(Label {
+                    text: redactor.clean(&selector.to_string()),
+                    bounds: geometry.as_ref()?.bounds,
+                })
+            })
+            .collect();
         let mut scene = self.scene.clone();
         scene.draw_labels(&labels)?;
         Ok(scene.image)
@@ -88,10 +121,21 @@ impl Frame {
 }
 
 /// `frames` have the name of their step.
-pub(crate) fn strip(frames: &[(&str, &Frame)], tracked: &[Selector]) -> Result<Image> {
-    let images = frames.iter().map(|(_, frame)| frame.overlay(tracked)?.fitted(TILE_PIXELS)).collect::<Result<Vec<_>>>()?;
+pub(crate) fn strip(
+    frames: &[(&str, &Frame)],
+    tracked: &[Selector],
+    redactor: &Redactor,
+) -> Result<Image> {
+    let images = frames
+        .iter()
+        .map(|(_, frame)| frame.overlay(tracked, redactor)?.fitted(TILE_PIXELS))
+        .collect::<Result<Vec<_>>>()?;
     let tiles = frames.iter().zip(&images).map(|((step, frame), image)| Tile {
-        caption: vec![format!("{step} +{} ms (at {})", frame.offset_ms, frame.actual_ms).trim_start().to_owned()],
+        caption: vec![
+            format!("{} +{} ms (at {})", redactor.clean(step), frame.offset_ms, frame.actual_ms)
+                .trim_start()
+                .to_owned(),
+        ],
         images: vec![image],
     });
     contact_sheet(&tiles.collect::<Vec<_>>())

@@ -7,7 +7,12 @@ use xamine_protocol::*;
 use xamine_tree::{Selector, text::count};
 
 use super::film::{self, film};
-use crate::{Context, Group, Parsed, Reply, command::{Command, Report}, output, parameters::Between};
+use crate::{
+    Context, Group, Parsed, Reply,
+    command::{Command, Report},
+    output,
+    parameters::Between,
+};
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -69,20 +74,38 @@ impl Command for Frames {
     fn run(mut self, cx: &Context) -> Result<Filmed> {
         output::require_extension(self.out.as_deref(), &["png"])?;
         let invocation = Parsed::from_text(&self.line)?.into_invocation()?;
-        if !matches!(invocation.definition.group, Group::Act | Group::Experiment) || invocation.definition.name == Self::NAME {
-            return Err(Error::invalid_argument(format!("{} is no action", invocation.definition.name)).hint("give a line such as \"click #expand\""));
+        if !matches!(invocation.definition.group, Group::Act | Group::Experiment)
+            || invocation.definition.name == Self::NAME
+        {
+            return Err(Error::invalid_argument(format!(
+                "{} is no action",
+                invocation.definition.name
+            ))
+            .hint("give a line such as \"click #expand\""));
         }
         self.at.sort_unstable();
         self.at.dedup();
         if self.at.len() > xamine_flow::limits::FRAMES {
-            return Err(Error::new(ErrorCode::LimitExceeded, format!("at most {} frames can be taken", xamine_flow::limits::FRAMES)).hint("give --at fewer times"));
+            return Err(Error::new(
+                ErrorCode::LimitExceeded,
+                format!("at most {} frames can be taken", xamine_flow::limits::FRAMES),
+            )
+            .hint("give --at fewer times"));
         }
         let mut tracked = Vec::new();
-        for selector in self.track.iter().chain(self.assert.iter().map(|assertion| &assertion.target)) {
+        for selector in
+            self.track.iter().chain(self.assert.iter().map(|assertion| &assertion.target))
+        {
             tracked.extend((!tracked.contains(selector)).then(|| selector.clone()));
         }
         let (action, frames) = film(cx, &self.at, &tracked, |cx| cx.run(&invocation))?;
-        let mut filmed = Filmed { action, frames: Vec::new(), assertions: Vec::new(), strip_path: None, strip: None };
+        let mut filmed = Filmed {
+            action,
+            frames: Vec::new(),
+            assertions: Vec::new(),
+            strip_path: None,
+            strip: None,
+        };
         if filmed.action.error.is_some() {
             return Ok(filmed);
         }
@@ -91,16 +114,39 @@ impl Command for Frames {
             error
         })?;
         for frame in &frames {
-            let path = self.each.as_ref().map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
-            path.as_ref().map(|path| output::save(path, frame.scene.image.to_png()?)).transpose()?;
-            let bounds = tracked.iter().zip(&frame.geometries).map(|(selector, geometry)| (selector.to_string(), geometry.as_ref().map(|geometry| geometry.bounds)));
-            filmed.frames.push(Still { offset_ms: frame.offset_ms, actual_ms: frame.actual_ms, bounds: bounds.collect(), path });
+            let path = self
+                .each
+                .as_ref()
+                .map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
+            path.as_ref()
+                .map(|path| output::save(path, frame.scene.image.to_png()?))
+                .transpose()?;
+            let bounds = tracked.iter().zip(&frame.geometries).map(|(selector, geometry)| {
+                (selector.to_string(), geometry.as_ref().map(|geometry| geometry.bounds))
+            });
+            filmed.frames.push(Still {
+                offset_ms: frame.offset_ms,
+                actual_ms: frame.actual_ms,
+                bounds: bounds.collect(),
+                path,
+            });
         }
         filmed.assertions.extend(self.assert.into_iter().map(|assertion| {
-            let index = tracked.iter().position(|selector| *selector == assertion.target).unwrap_or_default();
-            Assertion { tolerance: self.tolerance, ..assertion }.judge(frames.iter().map(|frame| frame.sample("", index)).collect())
+            let index = tracked
+                .iter()
+                .position(|selector| *selector == assertion.target)
+                .unwrap_or_default();
+            Assertion { tolerance: self.tolerance, ..assertion }
+                .judge(frames.iter().map(|frame| frame.sample("", index)).collect())
         }));
-        let (path, strip) = (output::or_unnamed(self.out, "png")?, film::strip(&Vec::from_iter(frames.iter().map(|frame| ("", frame))), &tracked)?);
+        let (path, strip) = (
+            output::or_unnamed(self.out, "png")?,
+            film::strip(
+                &Vec::from_iter(frames.iter().map(|frame| ("", frame))),
+                &tracked,
+                &cx.rules.privacy.texts,
+            )?,
+        );
         output::save(&path, strip.to_png()?)?;
         Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
     }
@@ -110,11 +156,23 @@ impl Report for Filmed {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.action.lines();
         lines.extend(self.frames.iter().filter(|still| !still.bounds.is_empty()).map(|still| {
-            let bounds = still.bounds.iter().map(|(selector, bounds)| format!("  {selector} {}", bounds.map_or("absent".to_owned(), |bounds| bounds.to_string())));
-            format!("+{} ms (at {}){}", still.offset_ms, still.actual_ms, bounds.collect::<String>())
+            let bounds = still.bounds.iter().map(|(selector, bounds)| {
+                format!(
+                    "  {selector} {}",
+                    bounds.map_or("absent".to_owned(), |bounds| bounds.to_string())
+                )
+            });
+            format!(
+                "+{} ms (at {}){}",
+                still.offset_ms,
+                still.actual_ms,
+                bounds.collect::<String>()
+            )
         }));
         lines.extend(self.assertions.iter().map(Verdict::to_string));
-        lines.extend(self.strip_path.iter().map(|path| format!("saved {} ({})", path.display(), count(self.frames.len(), "frame"))));
+        lines.extend(self.strip_path.iter().map(|path| {
+            format!("saved {} ({})", path.display(), count(self.frames.len(), "frame"))
+        }));
         lines
     }
 
@@ -124,6 +182,12 @@ impl Report for Filmed {
 
     fn failure(&self) -> Option<Error> {
         let failed = self.assertions.iter().filter(|verdict| !verdict.passed).count();
-        self.action.error.clone().or((failed > 0).then(|| Error::new(ErrorCode::CheckFailed, format!("{} did not hold", count(failed, "assertion"))).hint("the strip shows the frames")))
+        self.action.error.clone().or((failed > 0).then(|| {
+            Error::new(
+                ErrorCode::CheckFailed,
+                format!("{} did not hold", count(failed, "assertion")),
+            )
+            .hint("the strip shows the frames")
+        }))
     }
 }

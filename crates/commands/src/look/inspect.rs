@@ -290,7 +290,11 @@ impl Report for Inspection {
         );
         let errors = self.validation_errors.iter().filter(|_| self.validation_errors.len() > 1);
         lines.extend(errors.map(|error| format!("  invalid: {}", text::quote_short(error, 200))));
-        lines.extend(self.debug_state.iter().map(|entry| format!("  debug {}: {}", entry.name, text::quote(&entry.value))));
+        lines.extend(
+            self.debug_state
+                .iter()
+                .map(|entry| format!("  debug {}: {}", entry.name, text::quote(&entry.value))),
+        );
         match &self.properties {
             Some(page) => {
                 lines.push(

@@ -71,10 +71,19 @@ impl OnScreen {
         if let Some(part) = part {
             shown = shown.cropped(part)?;
         }
-        let changed = Difference::between(&drawn.cropped(shown.bounds)?.image, &shown.image, VISIBLE_DIFFERENCE)?.changed_pixels;
+        let changed = Difference::between(
+            &drawn.cropped(shown.bounds)?.image,
+            &shown.image,
+            VISIBLE_DIFFERENCE,
+        )?
+        .changed_pixels;
         output::save(&path, shown.image.to_png()?)?;
         let all = f64::from(shown.image.width()) * f64::from(shown.image.height());
-        Ok(Self { path, differing_percent: tenths(100.0 * changed as f64 / all), image: shown.image })
+        Ok(Self {
+            path,
+            differing_percent: tenths(100.0 * changed as f64 / all),
+            image: shown.image,
+        })
     }
 }
 
@@ -106,8 +115,14 @@ impl Command for Screenshot {
         }
 
         let path = output::or_unnamed(self.out, "png")?;
-        let info = if self.screen { app.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window) } else { None };
-        let screen = info.map(|info| OnScreen::save(&mut app, &info, part, path.with_extension("screen.png"))).transpose()?;
+        let info = if self.screen {
+            app.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window)
+        } else {
+            None
+        };
+        let screen = info
+            .map(|info| OnScreen::save(&mut app, &info, part, path.with_extension("screen.png")))
+            .transpose()?;
         let Scene { image, bounds, scale } = scene;
         output::save(&path, image.to_png()?)?;
         Ok(Saved {
@@ -156,9 +171,14 @@ impl Report for Saved {
         } else {
             format!(", from {corner} in the window")
         };
-        let mut lines =         vec![format!("saved {} ({}x{}{origin})", self.path.display(), self.width, self.height)];
+        let mut lines =
+            vec![format!("saved {} ({}x{}{origin})", self.path.display(), self.width, self.height)];
         lines.extend(self.screen.as_ref().map(|screen| {
-            format!("saved {}, from the real screen; {}% of it differs", screen.path.display(), screen.differing_percent)
+            format!(
+                "saved {}, from the real screen; {}% of it differs",
+                screen.path.display(),
+                screen.differing_percent
+            )
         }));
         lines
     }

@@ -42,7 +42,9 @@ impl Command for Attach {
 
 /// The session of an `attach`, with no look at its app.
 pub(crate) fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
-    <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches).map_err(xamine_protocol::Error::internal)?.session(cx)
+    <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches)
+        .map_err(xamine_protocol::Error::internal)?
+        .session(cx)
 }
 
 impl Attach {

@@ -57,7 +57,12 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(super) fn settings(cx: &Context) -> LaunchSettings<'_> {
-    LaunchSettings { timeout: cx.timeout_or(Duration::from_secs(60)), watch: &cx.host.watch, built: None, on_session: None }
+    LaunchSettings {
+        timeout: cx.timeout_or(Duration::from_secs(60)),
+        watch: &cx.host.watch,
+        built: None,
+        on_session: None,
+    }
 }
 
 impl Command for Launch {

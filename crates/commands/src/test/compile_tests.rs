@@ -4,13 +4,17 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use xamine_flow::{Inputs, compile, plan::{Node, Plan, Work}};
+use xamine_flow::{
+    Inputs, compile,
+    plan::{Node, Plan, Work},
+};
 
 use super::run::Steps;
 
 fn compiled(text: &str) -> Result<Plan, Vec<String>> {
     let inputs = Inputs { name: "a".into(), folder: "/out/a".into(), ..Default::default() };
-    compile(text.as_bytes(), Path::new("a"), Path::new("/base"), &inputs, &Steps).map_err(|mistakes| mistakes.iter().map(ToString::to_string).collect())
+    compile(text.as_bytes(), Path::new("a"), Path::new("/base"), &inputs, &Steps)
+        .map_err(|mistakes| mistakes.iter().map(ToString::to_string).collect())
 }
 
 #[track_caller]
@@ -39,7 +43,11 @@ steps:
     steps: ['click #a']
   - launch .
 ";
-    let places: Vec<_> = compiled(text).unwrap_err().iter().map(|mistake| mistake.split([';', ',']).next().unwrap().to_owned()).collect();
+    let places: Vec<_> = compiled(text)
+        .unwrap_err()
+        .iter()
+        .map(|mistake| mistake.split([';', ',']).next().unwrap().to_owned())
+        .collect();
     let expected = [
         "a:1:12: expected a whole number that is not negative",
         "a:4:51: fragments use each other in a circle: loop > loop",
@@ -62,19 +70,34 @@ steps:
 fn each_limit_holds_at_its_value_and_not_past_it() {
     let many = |count: usize, step: Value| Value::from(vec![step; count]);
     let retry = |attempts: u32, steps: Value| json!({ "action": "retry_until", "selector": "#a", "waitCondition": "visible", "maxAttempts": attempts, "steps": steps });
-    let nested = |depth: usize| (0..depth).fold(json!("snapshot"), |inner, _| json!({ "action": "if", "selector": "#a", "waitCondition": "visible", "then": [inner] }));
+    let nested = |depth: usize| {
+        (0..depth).fold(json!("snapshot"), |inner, _| json!({ "action": "if", "selector": "#a", "waitCondition": "visible", "then": [inner] }))
+    };
     let names = |count: usize| (0..count).map(|number| format!("n{number}"));
-    let fragments = |count: usize, parameters: usize| Vec::from_iter(names(count).map(|name| json!({ "name": name, "parameters": Vec::from_iter(names(parameters)) })));
+    let fragments =
+        |count: usize, parameters: usize| {
+            Vec::from_iter(names(count).map(
+                |name| json!({ "name": name, "parameters": Vec::from_iter(names(parameters)) }),
+            ))
+        };
     let requests: [(&dyn Fn(usize) -> Value, usize, &str); 10] = [
         (&|n| json!({ "steps": many(n, json!("snapshot")) }), 256, "over 256 steps"),
         (&|n| json!({ "steps": [nested(n)] }), 8, "nest at most 8"),
         (&|n| json!({ "steps": [retry(8, many(n, json!("snapshot")))] }), 63, "limit of 512"),
         (&|n| json!({ "steps": [retry(n as u32, json!(["snapshot"]))] }), 10, "from 1 to 10"),
         (&|n| json!({ "steps": many(n, retry(8, json!(["snapshot"]))) }), 8, "retry iterations"),
-        (&|n| json!({ "captureAfterEachStep": true, "steps": many(n, json!("snapshot")) }), 64, "pictures"),
+        (
+            &|n| json!({ "captureAfterEachStep": true, "steps": many(n, json!("snapshot")) }),
+            64,
+            "pictures",
+        ),
         (&|n| json!({ "fragments": fragments(n, 0), "steps": ["snapshot"] }), 32, "fragments"),
         (&|n| json!({ "fragments": fragments(1, n), "steps": ["snapshot"] }), 16, "parameters"),
-        (&|n| json!({ "variables": names(n).map(|name| (name, json!(1))).collect::<Value>(), "steps": ["snapshot"] }), 64, "variables"),
+        (
+            &|n| json!({ "variables": names(n).map(|name| (name, json!(1))).collect::<Value>(), "steps": ["snapshot"] }),
+            64,
+            "variables",
+        ),
         (&|n| json!({ "timeoutMs": n, "steps": ["snapshot"] }), 300_000, "to 300000"),
     ];
     for (request, limit, said) in requests {
@@ -82,7 +105,19 @@ fn each_limit_holds_at_its_value_and_not_past_it() {
         refused(request(limit + 1), said);
     }
     let doubling = (0..30).map(|level| json!({ "name": format!("f{level}"), "steps": many(9, json!({ "action": "use_fragment", "fragment": format!("f{}", level + 1) })) }));
-    refused(json!({ "fragments": Vec::from_iter(doubling), "steps": [{ "action": "use_fragment", "fragment": "f0" }] }), "over 256 steps");
+    refused(
+        json!({ "fragments": Vec::from_iter(doubling), "steps": [{ "action": "use_fragment", "fragment": "f0" }] }),
+        "over 256 steps",
+    );
+}
+
+#[test]
+fn a_step_that_would_not_do_what_it_says_is_refused() {
+    refused(json!({ "steps": ["screenshot --out flow.json"] }), "must end in .png");
+    refused(
+        json!({ "steps": [{ "action": "wait_for_dialog", "waitCondition": "top_level_closed" }] }),
+        "only waits for a dialog to open",
+    );
 }
 
 #[test]
@@ -93,17 +128,35 @@ fn a_policy_refuses_before_anything_runs() {
     };
     let swipe = json!({ "action": "swipe", "selector": "#a", "direction": "left" });
     for step in ["click #a", "frames 'click #a'", "set #a Width 1", "picker cancel"] {
-        refused(under(json!({ "allowedActions": ["invoke", "frames"] }), json!(step)), "the policy does not allow");
+        refused(
+            under(json!({ "allowedActions": ["invoke", "frames"] }), json!(step)),
+            "the policy does not allow",
+        );
     }
-    refused(under(json!({ "allowedActions": ["swipe"], "allowGestures": true }), swipe.clone()), "does not allow gestures");
-    refused(under(json!({ "allowedActions": ["custom_action"] }), json!("action #a zero")), "the custom action \"zero\"");
+    refused(
+        under(json!({ "allowedActions": ["swipe"], "allowGestures": true }), swipe.clone()),
+        "does not allow gestures",
+    );
+    refused(
+        under(json!({ "allowedActions": ["custom_action"] }), json!("action #a zero")),
+        "the custom action \"zero\"",
+    );
     refused(under(json!({}), json!("screenshot --out owned/run/../a.png")), "inside the run's");
     refused(under(json!({}), json!("audit --out owned/run/a.json")), "cannot redact");
     refused(under(json!({}), json!("act 'click #a'")), "further steps");
     refused(under(json!({}), json!("find #a --session other")), "cannot leave");
     refused(under(json!({ "networkUpload": true }), json!("snapshot")), "cannot be enabled");
-    refused(json!({ "outputDirectory": "owned", "evidence": { "policy": { "ownedEvidenceRoot": "owned" } }, "steps": ["snapshot"] }), "must be inside");
-    for (policy, step) in [(json!({ "allowedActions": ["swipe"], "allowGestures": true, "allowDestructiveActions": true }), swipe), (json!({}), json!("action #a"))] {
+    refused(
+        json!({ "outputDirectory": "owned", "evidence": { "policy": { "ownedEvidenceRoot": "owned" } }, "steps": ["snapshot"] }),
+        "must be inside",
+    );
+    for (policy, step) in [
+        (
+            json!({ "allowedActions": ["swipe"], "allowGestures": true, "allowDestructiveActions": true }),
+            swipe,
+        ),
+        (json!({}), json!("action #a")),
+    ] {
         assert_eq!(compiled(&under(policy, step).to_string()).err(), None);
     }
 }

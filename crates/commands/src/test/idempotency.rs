@@ -32,39 +32,72 @@ struct Record {
     failure: Option<(ErrorCode, String)>,
 }
 
-pub(super) fn look_up(key: &Idempotency, node: &Node, session: &Session, vault: &Vault, watch: &Watch) -> Result<Lookup> {
+pub(super) fn look_up(
+    key: &Idempotency,
+    node: &Node,
+    session: &Session,
+    vault: &Vault,
+    watch: &Watch,
+) -> Result<Lookup> {
     let run = session.run();
     let folder = if vault.has_policy() { &vault.folder } else { &run.folder }.join(KEYS_FOLDER);
     // With the token in it, a hash cannot be used to guess what the step typed.
-    let digest = |text: &str| run.fingerprint().map(|salt| hex::encode(Sha256::digest(format!("{salt}\n{text}"))));
+    let digest = |text: &str| {
+        run.fingerprint().map(|salt| hex::encode(Sha256::digest(format!("{salt}\n{text}"))))
+    };
     let path = folder.join(digest(&key.key)?).with_extension("json");
     vault.check_path(&path)?;
     fs::create_dir_all(&folder).cannot("create", &folder)?;
-    let lock = files::lock(&path.with_extension("lock"), "waiting for another run with the same idempotencyKey", watch)?;
+    let lock = files::lock(
+        &path.with_extension("lock"),
+        "waiting for another run with the same idempotencyKey",
+        watch,
+    )?;
     let signature = digest(&node.signature())?;
-    Ok(match files::read_record::<Record>(&path)?.filter(|record| record.expires_unix_millis > files::now_millis()) {
-        Some(record) if record.signature != signature => {
-            let message = "its idempotencyKey is still live for a step that does something else";
-            return Err(Error::new(ErrorCode::ActionRefused, message).reason("semantic_workflow_idempotency_conflict").hint("give this step a key of its own"));
-        }
-        Some(Record { output: Some(output), failure, .. }) => Lookup::Recorded { output, error: failure.map(|(code, message)| Error::new(code, message)) },
-        Some(_) => {
-            let mut error = Error::new(ErrorCode::OutcomeNotReached, "an earlier run was cut off in this step").hint("check the app, and use a new idempotencyKey");
-            error.details.dispatched = Some(Dispatched::Unknown);
-            Lookup::Recorded { output: Vec::new(), error: Some(error) }
-        }
-        None => {
-            let record = Record { signature, expires_unix_millis: files::now_millis() + key.life.as_millis() as u64, output: None, failure: None };
-            files::write_record(&path, &record)?;
-            Lookup::New(Claim { path, record, _lock: lock })
-        }
-    })
+    Ok(
+        match files::read_record::<Record>(&path)?
+            .filter(|record| record.expires_unix_millis > files::now_millis())
+        {
+            Some(record) if record.signature != signature => {
+                let message =
+                    "its idempotencyKey is still live for a step that does something else";
+                return Err(Error::new(ErrorCode::ActionRefused, message)
+                    .reason("semantic_workflow_idempotency_conflict")
+                    .hint("give this step a key of its own"));
+            }
+            Some(Record { output: Some(output), failure, .. }) => Lookup::Recorded {
+                output,
+                error: failure.map(|(code, message)| Error::new(code, message)),
+            },
+            Some(_) => {
+                let mut error = Error::new(
+                    ErrorCode::OutcomeNotReached,
+                    "an earlier run was cut off in this step",
+                )
+                .hint("check the app, and use a new idempotencyKey");
+                error.details.dispatched = Some(Dispatched::Unknown);
+                Lookup::Recorded { output: Vec::new(), error: Some(error) }
+            }
+            None => {
+                let record = Record {
+                    signature,
+                    expires_unix_millis: files::now_millis() + key.life.as_millis() as u64,
+                    output: None,
+                    failure: None,
+                };
+                files::write_record(&path, &record)?;
+                Lookup::New(Claim { path, record, _lock: lock })
+            }
+        },
+    )
 }
 
 impl Claim {
     /// A step that failed before its input may be tried again.
     pub fn settle(mut self, output: &[String], error: Option<&Error>, vault: &Vault) -> Result<()> {
-        if error.is_some_and(|error| matches!(error.details.dispatched, None | Some(Dispatched::No))) {
+        if error
+            .is_some_and(|error| matches!(error.details.dispatched, None | Some(Dispatched::No)))
+        {
             return fs::remove_file(&self.path).cannot("remove", &self.path);
         }
         self.record.output = Some(output.iter().map(|line| vault.redactor.clean(line)).collect());

@@ -17,7 +17,10 @@ use super::{
     results::{StepResult, Verification},
     runner::Runner,
 };
-use crate::{Context, Invocation, act::pointer_facts::PointerFacts, app::Attempt, experiment::film::film, rules::Rules};
+use crate::{
+    Context, Invocation, act::pointer_facts::PointerFacts, app::Attempt, experiment::film::film,
+    rules::Rules,
+};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +40,14 @@ struct AuditEntry<'e> {
 impl Runner<'_> {
     pub fn leaf(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
         self.cx.host.watch.check()?;
-        let claim = match node.idempotency.as_ref().map(|key| idempotency::look_up(key, node, self.session, self.vault, &self.cx.host.watch)).transpose()? {
+        let claim = match node
+            .idempotency
+            .as_ref()
+            .map(|key| {
+                idempotency::look_up(key, node, self.session, self.vault, &self.cx.host.watch)
+            })
+            .transpose()?
+        {
             Some(Lookup::Recorded { output, error }) => {
                 (result.output, result.idempotency_replay) = (output, true);
                 return error.map_or(Ok(()), Err);
@@ -47,18 +57,24 @@ impl Runner<'_> {
         };
         let done = self.audit(node, None).and_then(|()| self.verified(node, result));
         // The app may have gone with the step, and then shows nothing new.
-        let learned = self.learn_private_texts().or_else(|error| if error.code == ErrorCode::AppExited { Ok(()) } else { Err(error) });
+        let learned = self
+            .learn_private_texts()
+            .or_else(|error| if error.code == ErrorCode::AppExited { Ok(()) } else { Err(error) });
         if let Err(cause) = &learned {
             (result.output, result.result) = (Vec::new(), None);
             self.vault.diagnostics.push(super::vault::refusal("runtime_evidence_redaction_failed", format!("a step's output was left out, since the excluded controls could not be read ({})", cause.code)));
         }
-        claim.map(|claim| claim.settle(&result.output, done.as_ref().err(), self.vault)).transpose()?;
+        claim
+            .map(|claim| claim.settle(&result.output, done.as_ref().err(), self.vault))
+            .transpose()?;
         self.audit(node, Some(&done))?;
         done
     }
 
     fn audit(&mut self, node: &Node, outcome: Option<&Result<()>>) -> Result<()> {
-        if matches!(node.work, Work::Command { changes: true, .. }) && self.plan.evidence.policy.as_ref().is_some_and(|policy| policy.write_action_audit) {
+        if matches!(node.work, Work::Command { changes: true, .. })
+            && self.plan.evidence.policy.as_ref().is_some_and(|policy| policy.write_action_audit)
+        {
             let entry = AuditEntry {
                 version: 1,
                 unix_millis: files::now_millis(),
@@ -66,10 +82,16 @@ impl Runner<'_> {
                 session_id: &self.session.name,
                 step: &node.path,
                 action: node.description(),
-                event: outcome.map_or("starting", |outcome| if outcome.is_ok() { "passed" } else { "failed" }),
+                event: outcome.map_or("starting", |outcome| {
+                    if outcome.is_ok() { "passed" } else { "failed" }
+                }),
                 code: outcome.and_then(|outcome| outcome.as_ref().err()).map(|error| error.code),
             };
-            self.audit_path = Some(self.vault.audit(&entry).map_err(|error| Error { code: ErrorCode::EvidenceRefused, ..error })?);
+            self.audit_path = Some(
+                self.vault
+                    .audit(&entry)
+                    .map_err(|error| Error { code: ErrorCode::EvidenceRefused, ..error })?,
+            );
         }
         Ok(())
     }
@@ -78,28 +100,58 @@ impl Runner<'_> {
         let Some(verify) = &node.verify else { return self.work(node, result) };
         let cx = self.cx.clone();
         let mut observer = Observer::connect(&cx)?;
-        let (before, baselines): (Vec<_>, Vec<_>) = verify.checks.iter().map(|check| observer.peek(check)).collect::<Result<Vec<_>>>()?.into_iter().unzip();
-        result.verification = Some(Verification { before: if verify.captures_before { before } else { Vec::new() }, ..Default::default() });
+        let (before, baselines): (Vec<_>, Vec<_>) = verify
+            .checks
+            .iter()
+            .map(|check| observer.peek(check))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .unzip();
+        result.verification = Some(Verification {
+            before: if verify.captures_before { before } else { Vec::new() },
+            ..Default::default()
+        });
         self.verify_picture(node, verify, result, "before");
         self.work(node, result)?;
         let deadline = Instant::now() + verify.timeout.unwrap_or(cx.timeout());
         let checked = verify.checks.iter().zip(baselines).try_for_each(|(check, baseline)| {
-            let outcome = observer.wait(check, baseline, deadline.saturating_duration_since(Instant::now()))?;
-            result.verification.iter_mut().filter(|_| verify.captures_after || outcome.error.is_some()).for_each(|verification| verification.after.push(outcome.observation.clone()));
-            outcome.error.map_or(Ok(()), |error| Err(Error { message: format!("verify: {}", error.message), ..error }))
+            let outcome = observer.wait(
+                check,
+                baseline,
+                deadline.saturating_duration_since(Instant::now()),
+            )?;
+            result
+                .verification
+                .iter_mut()
+                .filter(|_| verify.captures_after || outcome.error.is_some())
+                .for_each(|verification| verification.after.push(outcome.observation.clone()));
+            outcome.error.map_or(Ok(()), |error| {
+                Err(Error { message: format!("verify: {}", error.message), ..error })
+            })
         });
-        result.verification.iter_mut().for_each(|verification| verification.passed = checked.is_ok());
+        result
+            .verification
+            .iter_mut()
+            .for_each(|verification| verification.passed = checked.is_ok());
         self.verify_picture(node, verify, result, "after");
-        checked.map_err(|mut error| {
-            error.details.dispatched = Some(Dispatched::Yes);
-            error
-        })
+        checked.map_err(after_input)
     }
 
-    fn verify_picture(&mut self, node: &Node, verify: &Verify, result: &mut StepResult, moment: &str) {
-        if verify.captures_screenshots && if moment == "before" { verify.captures_before } else { verify.captures_after } {
+    fn verify_picture(
+        &mut self,
+        node: &Node,
+        verify: &Verify,
+        result: &mut StepResult,
+        moment: &str,
+    ) {
+        if verify.captures_screenshots
+            && if moment == "before" { verify.captures_before } else { verify.captures_after }
+        {
             let path = format!("steps/{}.{moment}.png", self.file_name(node));
-            result.screenshots.extend(self.evidence_picture(node, None, true).and_then(|scene| self.vault.save_image(path, &scene.image)));
+            result.screenshots.extend(
+                self.evidence_picture(node, None, true)
+                    .and_then(|scene| self.vault.save_image(path, &scene.image)),
+            );
         }
     }
 
@@ -109,16 +161,28 @@ impl Runner<'_> {
         match &node.work {
             Work::Wait(check) | Work::Assert(check) => {
                 let is_assertion = matches!(node.work, Work::Assert(_));
-                let outcome = Observer::connect(&cx)?.wait(check, None, if is_assertion { node.timeout.unwrap_or(Duration::ZERO) } else { patience })?;
+                let outcome = Observer::connect(&cx)?.wait(
+                    check,
+                    None,
+                    if is_assertion { node.timeout.unwrap_or(Duration::ZERO) } else { patience },
+                )?;
                 result.resolved_top_level_id = outcome.observation.top_level_id;
-                result.output.extend(outcome.observation.target.clone().filter(|_| outcome.error.is_none()));
+                result
+                    .output
+                    .extend(outcome.observation.target.clone().filter(|_| outcome.error.is_none()));
                 result.wait_observation = Some(outcome.observation);
-                return outcome.error.map_or(Ok(()), |error| match is_assertion && outcome.is_decided {
-                    true => Err(Error { code: ErrorCode::CheckFailed, ..error }.reason("semantic_workflow_assertion_failed")),
-                    false => Err(error),
+                return outcome.error.map_or(Ok(()), |error| {
+                    match is_assertion && outcome.is_decided {
+                        true => Err(Error { code: ErrorCode::CheckFailed, ..error }
+                            .reason("semantic_workflow_assertion_failed")),
+                        false => Err(error),
+                    }
                 });
             }
-            Work::WaitForDialog { title, poll } => return wait_for_dialog(&cx, title.as_deref(), *poll, patience).map(|line| result.output.push(line)),
+            Work::WaitForDialog { title, poll } => {
+                return wait_for_dialog(&cx, title.as_deref(), *poll, patience)
+                    .map(|line| result.output.push(line));
+            }
             _ => {}
         }
         cx.options.timeout = Some(patience.as_secs_f64());
@@ -129,9 +193,10 @@ impl Runner<'_> {
             return self.work_in(node, &cx, result);
         }
         let tracked = self.tracked.clone();
-        let (done, frames) = film(&cx, &node.frame_offsets, &tracked, |cx| self.work_in(node, cx, result))?;
+        let (done, frames) =
+            film(&cx, &node.frame_offsets, &tracked, |cx| self.work_in(node, cx, result))?;
         done?;
-        self.keep_frames(node, frames?, result)
+        frames.and_then(|frames| self.keep_frames(node, frames, result)).map_err(after_input)
     }
 
     /// It waits for the window as an action waits for its target.
@@ -155,27 +220,44 @@ impl Runner<'_> {
             Work::Rehearse(line) => {
                 let mut rehearsal = cx.clone();
                 rehearsal.rules.only_checks = true;
-                let checked = self.command(line, rehearsal, result).or_else(|error| if Rules::is_passed_check(&error) { Ok(()) } else { Err(error) });
-                (result.output, result.result) = (Vec::from_iter(checked.is_ok().then(|| "it would be sent".to_owned())), None);
+                let checked = self.command(line, rehearsal, result).or_else(|error| {
+                    if Rules::is_passed_check(&error) { Ok(()) } else { Err(error) }
+                });
+                (result.output, result.result) =
+                    (Vec::from_iter(checked.is_ok().then(|| "it would be sent".to_owned())), None);
                 checked
             }
             Work::Pause(time) => cx.host.watch.sleep(*time),
-            Work::Screenshot { target, path } => self.screenshot(node, cx, target.as_ref(), path.as_deref(), result),
-            Work::AssertHit { layer, target } => self.assert_hit(cx, layer.as_deref(), target.as_ref(), result),
+            Work::Screenshot { target, path } => {
+                self.screenshot(node, cx, target.as_ref(), path.as_deref(), result)
+            }
+            Work::AssertHit { layer, target } => {
+                self.assert_hit(cx, layer.as_deref(), target.as_ref(), result)
+            }
             _ => Err(Error::internal("a block was run as a step")),
         }
     }
 
-    fn command(&mut self, line: &CommandLine, mut cx: Context, result: &mut StepResult) -> Result<()> {
-        for path in ["out", "each"].iter().filter_map(|argument| line.arguments.get(*argument)).flatten() {
+    fn command(
+        &mut self,
+        line: &CommandLine,
+        mut cx: Context,
+        result: &mut StepResult,
+    ) -> Result<()> {
+        for path in
+            ["out", "each"].iter().filter_map(|argument| line.arguments.get(*argument)).flatten()
+        {
             self.vault.check_path(path.as_ref())?;
         }
         let (witness, sightings) = mpsc::channel();
         cx.rules.witnesses.push(witness);
         let reply = cx.run(&Invocation::from_line(line)?);
-        if let Some(sighting) = sightings.try_iter().filter(|sighting| !sighting.bounds.is_empty()).last() {
+        if let Some(sighting) =
+            sightings.try_iter().filter(|sighting| !sighting.bounds.is_empty()).last()
+        {
             result.resolved_top_level_id = Some(Ref(sighting.window));
-            result.target_bounds = Some(sighting.bounds).filter(|_| sighting.target != sighting.window);
+            result.target_bounds =
+                Some(sighting.bounds).filter(|_| sighting.target != sighting.window);
             if matches!(line.command.as_str(), "pointer" | "hover" | "click") {
                 self.pointer_window = Some(sighting.window);
             }
@@ -184,31 +266,69 @@ impl Runner<'_> {
         reply.error.map_or(Ok(()), Err)
     }
 
-    fn assert_hit(&mut self, cx: &Context, layer: Option<&str>, target: Option<&Selector>, result: &mut StepResult) -> Result<()> {
+    fn assert_hit(
+        &mut self,
+        cx: &Context,
+        layer: Option<&str>,
+        target: Option<&Selector>,
+        result: &mut StepResult,
+    ) -> Result<()> {
         let mut app = cx.app()?;
-        let window = app.window.or(self.pointer_window).map_or_else(|| app.front_window().map(|window| window.id), Ok)?;
+        let window = app
+            .window
+            .or(self.pointer_window)
+            .map_or_else(|| app.front_window().map(|window| window.id), Ok)?;
         let now = app.call(PointerCall { window })?;
-        let failure = |message: String| Error::new(ErrorCode::CheckFailed, message).reason("semantic_workflow_assertion_failed");
-        let facts = PointerFacts::read(&mut app, window, &now, None)?.ok_or_else(|| failure("the pointer is not in the window".to_owned()).hint("put a move step before it"))?;
-        (result.output, result.result) = (facts.lines(), serde_json::value::to_raw_value(&facts).ok());
+        let failure = |message: String| {
+            Error::new(ErrorCode::CheckFailed, message).reason("semantic_workflow_assertion_failed")
+        };
+        let facts = PointerFacts::read(&mut app, window, &now, None)?.ok_or_else(|| {
+            failure("the pointer is not in the window".to_owned()).hint("put a move step before it")
+        })?;
+        (result.output, result.result) =
+            (facts.lines(), serde_json::value::to_raw_value(&facts).ok());
         let expected = target.map(|target| app.resolve(target)).transpose()?;
-        match (layer.filter(|layer| *layer != facts.layer_kind), expected.filter(|expected| !facts.lineage.contains(&expected.id()))) {
-            (Some(layer), _) => Err(failure(format!("the pointer's layer is {}, and should be {layer}", facts.layer_kind))),
-            (_, Some(expected)) => Err(failure(format!("the pointer does not reach {}", expected.brief()))),
+        match (
+            layer.filter(|layer| *layer != facts.layer_kind),
+            expected.filter(|expected| !facts.lineage.contains(&expected.id())),
+        ) {
+            (Some(layer), _) => Err(failure(format!(
+                "the pointer's layer is {}, and should be {layer}",
+                facts.layer_kind
+            ))),
+            (_, Some(expected)) => {
+                Err(failure(format!("the pointer does not reach {}", expected.brief())))
+            }
             _ => Ok(()),
         }
     }
 }
 
-fn wait_for_dialog(cx: &Context, title: Option<&str>, poll: Duration, time: Duration) -> Result<String> {
+fn after_input(mut error: Error) -> Error {
+    error.details.dispatched = Some(Dispatched::Yes);
+    error
+}
+
+fn wait_for_dialog(
+    cx: &Context,
+    title: Option<&str>,
+    poll: Duration,
+    time: Duration,
+) -> Result<String> {
     let (mut observer, started) = (Observer::connect(cx)?, Instant::now());
     loop {
         match observer.dialog(title)? {
             Some(title) => return Ok(format!("the dialog {} is open", quote(&title))),
             None if started.elapsed() < time => cx.host.watch.sleep(poll)?,
             None => {
-                let message = format!("no dialog{} opened (waited {} s)", title.map(|title| format!(" {}", quote(title))).unwrap_or_default(), time.as_secs_f64());
-                return Err(Error::new(ErrorCode::WaitTimedOut, message).reason("semantic_workflow_wait_timeout").hint("for a window that is not modal, wait for top_level_opened"));
+                let message = format!(
+                    "no dialog{} opened (waited {} s)",
+                    title.map(|title| format!(" {}", quote(title))).unwrap_or_default(),
+                    time.as_secs_f64()
+                );
+                return Err(Error::new(ErrorCode::WaitTimedOut, message)
+                    .reason("semantic_workflow_wait_timeout")
+                    .hint("for a window that is not modal, wait for top_level_opened"));
             }
         }
     }

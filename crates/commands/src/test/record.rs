@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// Parts of the names of variables and options whose values are not written down.
-const SECRET_PARTS: [&str; 9] = ["pass", "pwd", "secret", "key", "token", "credential", "conn", "cookie", "auth"];
+const SECRET_PARTS: [&str; 9] =
+    ["pass", "pwd", "secret", "key", "token", "credential", "conn", "cookie", "auth"];
 
 /// Write the session's actions so far as a scenario that launches the app itself.
 ///
@@ -111,6 +112,9 @@ struct Condition {
     expected: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     top_level_title: Option<String>,
+    /// A value is to stay exactly as it was: 00501 is not 501.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value_type: Option<&'static str>,
 }
 
 struct Writer {
@@ -128,23 +132,60 @@ impl Command for Record {
     fn run(self, cx: &Context) -> Result<Recorded> {
         output::require_extension(Some(&self.out), &["json"])?;
         if self.out.exists() && !self.overwrite {
-            return Err(Error::invalid_argument(format!("{} exists, and may have been edited", self.out.display())).hint("add --overwrite, or name another file"));
+            return Err(Error::invalid_argument(format!(
+                "{} exists, and may have been edited",
+                self.out.display()
+            ))
+            .hint("add --overwrite, or name another file"));
         }
         let session = Store::locate()?.choose_or_last(cx.session_name().as_deref())?;
         let journal = session.run().journal()?;
         if journal.is_empty() {
-            return Err(Error::new(ErrorCode::OutcomeNotReached, format!("nothing has been done in session {}", session.name)).hint("click, fill or select first"));
+            return Err(Error::new(
+                ErrorCode::OutcomeNotReached,
+                format!("nothing has been done in session {}", session.name),
+            )
+            .hint("click, fill or select first"));
         }
         if journal.len() > xamine_flow::limits::PLAN_STEPS {
-            let message = format!("{} are over a workflow's limit of {}", count(journal.len(), "action"), xamine_flow::limits::PLAN_STEPS);
-            return Err(Error::new(ErrorCode::LimitExceeded, message).hint("xamine restart, and record a shorter way"));
+            let message = format!(
+                "{} are over a workflow's limit of {}",
+                count(journal.len(), "action"),
+                xamine_flow::limits::PLAN_STEPS
+            );
+            return Err(Error::new(ErrorCode::LimitExceeded, message)
+                .hint("xamine restart, and record a shorter way"));
         }
-        let mut writer = Writer { base: files::absolute(&self.out)?.with_file_name(""), secrets: BTreeSet::new() };
+        let mut writer = Writer {
+            base: files::absolute(&self.out)?.with_file_name(""),
+            secrets: BTreeSet::new(),
+        };
         let launch = writer.launch(&session, self.app.as_deref())?;
-        let steps = (1..).zip(&journal).map(|(number, entry)| writer.step(number, entry)).collect::<Result<Vec<_>>>()?;
-        let conditions = steps.iter().filter_map(|step| step.verify.as_ref()).map(|verify| 1 + verify.also.len()).sum();
-        let recorded = Recorded { path: self.out, steps: steps.len(), conditions, secrets: writer.secrets.clone() };
-        output::save_json(&recorded.path, &Scenario { version: 1, launch, terminate_launched_process: true, secrets: writer.secrets, steps })?;
+        let steps = (1..)
+            .zip(&journal)
+            .map(|(number, entry)| writer.step(number, entry))
+            .collect::<Result<Vec<_>>>()?;
+        let conditions = steps
+            .iter()
+            .filter_map(|step| step.verify.as_ref())
+            .map(|verify| 1 + verify.also.len())
+            .sum();
+        let recorded = Recorded {
+            path: self.out,
+            steps: steps.len(),
+            conditions,
+            secrets: writer.secrets.clone(),
+        };
+        output::save_json(
+            &recorded.path,
+            &Scenario {
+                version: 1,
+                launch,
+                terminate_launched_process: true,
+                secrets: writer.secrets,
+                steps,
+            },
+        )?;
         Ok(recorded)
     }
 }
@@ -161,26 +202,54 @@ impl Writer {
     fn launch(&mut self, session: &Session, app: Option<&Path>) -> Result<Launch> {
         let Origin::Launched(spec) = session.origin() else {
             let program = app.map(Path::to_owned).or_else(|| session.run().program());
-            let program = program.ok_or_else(|| Error::invalid_argument("it is not known how the app was started").hint("add --app PATH"))?;
-            return Ok(Launch { project_path: Some(self.relative(&program)?), ..Default::default() });
+            let program = program.ok_or_else(|| {
+                Error::invalid_argument("it is not known how the app was started")
+                    .hint("add --app PATH")
+            })?;
+            return Ok(Launch {
+                project_path: Some(self.relative(&program)?),
+                ..Default::default()
+            });
         };
         let mut arguments = Vec::new();
         for (index, argument) in spec.arguments.iter().enumerate() {
-            let option = spec.arguments[..index].last().filter(|option| option.starts_with(['-', '/']) && !option.contains('=') && !argument.starts_with('-'));
+            let option = spec.arguments[..index].last().filter(|option| {
+                option.starts_with(['-', '/'])
+                    && !option.contains('=')
+                    && !argument.starts_with('-')
+            });
             arguments.push(match (argument.split_once('='), option) {
                 (_, Some(option)) if is_secret_name(option) => self.secret(option),
-                (Some((name, _)), _) if is_secret_name(name) => format!("{}={}", literal(name), self.secret(name)),
+                (Some((name, _)), _) if is_secret_name(name) => {
+                    format!("{}={}", literal(name), self.secret(name))
+                }
+                (Some((name, value)), option) if is_secret_name(value) => {
+                    self.secret(option.map_or(name, String::as_str))
+                }
                 _ => literal(argument),
             });
         }
         let path = app.or(spec.path.as_deref());
-        let command = spec.path.is_none().then(|| arguments.drain(..arguments.len().min(1)).collect::<String>());
+        let command = spec
+            .path
+            .is_none()
+            .then(|| arguments.drain(..arguments.len().min(1)).collect::<String>());
         if app.is_some() && command.is_some() {
             arguments.clear();
         }
-        let mut value = |name: &str, value: &str| if is_secret_name(name) || is_secret_name(value) { self.secret(name) } else { literal(value) };
+        let mut value = |name: &str, value: &str| {
+            if is_secret_name(name) || is_secret_name(value) {
+                self.secret(name)
+            } else {
+                literal(value)
+            }
+        };
         Ok(Launch {
-            environment: spec.environment.iter().map(|(name, own)| (name.clone(), value(name, own))).collect(),
+            environment: spec
+                .environment
+                .iter()
+                .map(|(name, own)| (name.clone(), value(name, own)))
+                .collect(),
             project_path: path.map(|path| self.relative(path)).transpose()?,
             command: command.filter(|_| path.is_none()),
             argument_list: arguments,
@@ -192,17 +261,35 @@ impl Writer {
     }
 
     fn secret(&mut self, name: &str) -> String {
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").trim_matches('_').to_uppercase();
+        let name = name
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+            .trim_matches('_')
+            .to_uppercase();
         self.secrets.insert(name.clone());
         format!("${{{name}}}")
     }
 
     /// With forward slashes, so that the file works on every system.
     fn relative(&self, path: &Path) -> Result<String> {
-        let real = |path: &Path| path.ancestors().find_map(|above| Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?))).unwrap_or_default();
+        let real = |path: &Path| {
+            path.ancestors()
+                .find_map(|above| {
+                    Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?))
+                })
+                .unwrap_or_default()
+        };
         let (base, path) = (real(&self.base), real(&files::absolute(path)?));
-        let shared = base.components().zip(path.components()).take_while(|(one, other)| one == other).count();
-        let parts = base.components().skip(shared).map(|_| Component::ParentDir).filter(|_| shared > 0).chain(path.components().skip(shared));
+        let shared = base
+            .components()
+            .zip(path.components())
+            .take_while(|(one, other)| one == other)
+            .count();
+        let parts = base
+            .components()
+            .skip(shared)
+            .map(|_| Component::ParentDir)
+            .filter(|_| shared > 0)
+            .chain(path.components().skip(shared));
         let text = parts.collect::<PathBuf>().to_string_lossy().replace('\\', "/");
         Ok(if text.is_empty() { ".".to_owned() } else { literal(&text) })
     }
@@ -210,36 +297,83 @@ impl Writer {
     fn step(&mut self, number: usize, entry: &JournalEntry) -> Result<Step> {
         let JournalEntry { line, secret_argument, failure, effects } = entry;
         let (mut positional, mut options) = (Vec::new(), Vec::new());
-        for parameter in Parameter::all_of(&find(&line.command)?.syntax()).into_iter().filter(|parameter| parameter.name != "timeout") {
+        for parameter in Parameter::all_of(&find(&line.command)?.syntax())
+            .into_iter()
+            .filter(|parameter| parameter.name != "timeout")
+        {
             let Some(values) = line.arguments.get(&parameter.name) else { continue };
-            let is_selector = ["target", "to", "window", "wait_for"].contains(&parameter.name.as_str());
-            if is_selector && values.iter().any(|value| value.parse().is_ok_and(|selector: Selector| selector.uses_refs())) {
-                let message = format!("action {number}, {}, is on an element that no selector tells from others", line.command);
-                return Err(Error::new(ErrorCode::AmbiguousTarget, message).hint("give the element an x:Name or an AutomationId"));
+            let is_selector =
+                ["target", "to", "window", "wait_for"].contains(&parameter.name.as_str());
+            if is_selector
+                && values
+                    .iter()
+                    .any(|value| value.parse().is_ok_and(|selector: Selector| selector.uses_refs()))
+            {
+                let message = format!(
+                    "action {number}, {}, is on an element that no selector tells from others",
+                    line.command
+                );
+                return Err(Error::new(ErrorCode::AmbiguousTarget, message)
+                    .hint("give the element an x:Name or an AutomationId"));
             }
             let mut written = |value: &String| match value.strip_prefix("${") {
-                Some(name) if secret_argument.as_ref() == Some(&parameter.name) || name == "SECRET}" => Ok(self.secret(name)),
-                _ if line.command == "picker" && parameter.name == "path" => self.relative(value.as_ref()),
+                Some(name)
+                    if secret_argument.as_ref() == Some(&parameter.name) || name == "SECRET}" =>
+                {
+                    Ok(self.secret(name))
+                }
+                _ if parameter.name == "parameters" && is_secret_name(value) => {
+                    let name = value.split('=').next().unwrap_or_default();
+                    Ok(format!("{}={}", literal(name), self.secret(name)))
+                }
+                _ if line.command == "picker" && parameter.name == "path" => {
+                    self.relative(value.as_ref())
+                }
                 _ => Ok(literal(value)),
             };
             let values = values.iter().map(&mut written).collect::<Result<Vec<_>>>()?;
             match &parameter.place {
                 Place::Option(long) if values.is_empty() => options.push(format!("--{long}")),
-                Place::Option(long) => options.extend(values.iter().map(|value| format!("--{long}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted_word(value)))),
+                Place::Option(long) => options.extend(values.iter().map(|value| {
+                    format!(
+                        "--{long}{}{}",
+                        if value.starts_with('-') { '=' } else { ' ' },
+                        quoted_word(value)
+                    )
+                })),
                 _ => positional.extend(values),
             }
         }
         let needs_separator = positional.iter().any(|value| value.starts_with('-'));
         let positional: Vec<_> = positional.iter().map(|value| quoted_word(value)).collect();
-        let words = if needs_separator { [options, vec!["--".to_owned()], positional] } else { [positional, options, Vec::new()] };
+        let words = if needs_separator {
+            [options, vec!["--".to_owned()], positional]
+        } else {
+            [positional, options, Vec::new()]
+        };
         let target = line.arguments.get("target").and_then(|values| values.first());
         // With no change to check, the target must at least have outlasted its input.
-        let unchanged = target.filter(|_| effects.is_empty() && !matches!(line.command.as_str(), "wait" | "picker" | "select") && target.is_some_and(|target| target.starts_with('#')));
-        let fallback = unchanged.map(|target| Effect { subject: target.clone(), window: None, kind: "exists".to_owned(), expected: None });
+        let unchanged = target.filter(|_| {
+            effects.is_empty()
+                && !matches!(line.command.as_str(), "wait" | "picker" | "select")
+                && target.is_some_and(|target| target.starts_with('#'))
+        });
+        let fallback = unchanged.map(|target| Effect {
+            subject: target.clone(),
+            window: None,
+            kind: "exists".to_owned(),
+            expected: None,
+        });
         let mut checks = effects.iter().chain(&fallback).map(verify);
-        let name = target.and_then(|target| target.strip_prefix('#')).filter(|name| name.chars().all(char::is_alphanumeric));
+        let name = target
+            .and_then(|target| target.strip_prefix('#'))
+            .filter(|name| name.chars().all(char::is_alphanumeric));
         Ok(Step {
-            id: [Some(number.to_string().as_str()), Some(&line.command), name].into_iter().flatten().collect::<Vec<_>>().join("-"),
+            id: [Some(number.to_string().as_str()), Some(&line.command), name]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("-"),
             line: [vec![line.command.clone()], words.concat()].concat().join(" "),
             optional: failure.is_some(),
             verify: checks.next().map(|first| Verify { also: checks.collect(), ..first }),
@@ -248,21 +382,39 @@ impl Writer {
 }
 
 fn verify(Effect { subject, window, kind, expected }: &Effect) -> Verify {
-    let (title, selector) = if kind.starts_with("top_level") { (Some(literal(subject)), None) } else { (None, Some(literal(subject))) };
+    let (title, selector) = if kind.starts_with("top_level") {
+        (Some(literal(subject)), None)
+    } else {
+        (None, Some(literal(subject)))
+    };
     Verify {
         selector,
         top_level_id: window.as_deref().map(literal),
-        condition: Condition { kind: kind.clone(), expected: expected.as_deref().map(literal), top_level_title: title },
+        condition: Condition {
+            kind: kind.clone(),
+            expected: expected.as_deref().map(literal),
+            top_level_title: title,
+            value_type: (kind == "value").then_some("string"),
+        },
         also: Vec::new(),
     }
 }
 
 impl Report for Recorded {
     fn lines(&self) -> Vec<String> {
-        let secrets: String = self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).collect();
+        let secrets: String =
+            self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).collect();
         vec![
-            format!("saved {}: {}, which verify {}", self.path.display(), count(self.steps, "step"), count(self.conditions, "condition")),
-            format!("xamine run {}{secrets}", crate::words::shown(&self.path.display().to_string())),
+            format!(
+                "saved {}: {}, which verify {}",
+                self.path.display(),
+                count(self.steps, "step"),
+                count(self.conditions, "condition")
+            ),
+            format!(
+                "xamine run {}{secrets}",
+                crate::words::shown(&self.path.display().to_string())
+            ),
         ]
     }
 }

@@ -230,14 +230,23 @@ impl From<&Node> for PlannedStep {
             parent_step_id: node.parent.clone(),
             source_fragment: node.fragment.clone(),
             source: node.source.clone(),
-            top_level_alias: if let xamine_flow::plan::Window::Alias(alias, _) = &node.window { Some(alias.clone()) } else { None },
+            top_level_alias: if let xamine_flow::plan::Window::Alias(alias, _) = &node.window {
+                Some(alias.clone())
+            } else {
+                None
+            },
         }
     }
 }
 
 impl From<&xamine_protocol::WindowInfo> for TopLevel {
     fn from(window: &xamine_protocol::WindowInfo) -> Self {
-        Self { id: Ref(window.id), title: window.title.clone(), kind: if window.modal { "dialog" } else { "window" }, is_active: window.active }
+        Self {
+            id: Ref(window.id),
+            title: window.title.clone(),
+            kind: if window.modal { "dialog" } else { "window" },
+            is_active: window.active,
+        }
     }
 }
 

@@ -26,7 +26,8 @@ fn name_of(folder: &Path) -> String {
 }
 
 fn mark_of(folder: &Path) -> Option<Mark> {
-    let path = Some(folder.join(RUN_MARK)).filter(|path| !folder.is_symlink() && !path.is_symlink())?;
+    let path =
+        Some(folder.join(RUN_MARK)).filter(|path| !folder.is_symlink() && !path.is_symlink())?;
     files::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == name_of(folder))
 }
 
@@ -34,18 +35,24 @@ fn mark_of(folder: &Path) -> Option<Mark> {
 pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
     if mark_of(run).is_none() && !files::entries(run).is_empty() {
         let message = format!("{} is not empty, and is no run of Xamine's", run.display());
-        return Err(refusal("runtime_evidence_run_not_owned", message).hint("name a new outputDirectory, or none"));
+        return Err(refusal("runtime_evidence_run_not_owned", message)
+            .hint("name a new outputDirectory, or none"));
     }
     fs::create_dir_all(run).cannot("create", run)?;
     for (folder, file) in [(run, RUN_MARK), (root, ROOT_MARK)] {
-        files::write_record(&folder.join(file), &Mark { name: name_of(folder), started_unix_millis: files::now_millis() })?;
+        files::write_record(
+            &folder.join(file),
+            &Mark { name: name_of(folder), started_unix_millis: files::now_millis() },
+        )?;
     }
     Ok(())
 }
 
 /// The mark stays, so that a run that is killed half way is still known for what it is.
 pub(super) fn empty(run: &Path, kept: &[&str]) -> Result<()> {
-    for entry in files::entries(run).into_iter().filter(|entry| !kept.iter().chain(&[RUN_MARK, LOCK_FILE]).any(|name| entry.ends_with(name))) {
+    for entry in files::entries(run).into_iter().filter(|entry| {
+        !kept.iter().chain(&[RUN_MARK, LOCK_FILE]).any(|name| entry.ends_with(name))
+    }) {
         // On Windows a link to a folder is removed as a folder is, and this does not follow it.
         fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry)).cannot("remove", &entry)?;
     }
@@ -55,13 +62,17 @@ pub(super) fn empty(run: &Path, kept: &[&str]) -> Result<()> {
 /// Gives how many runs it deleted. `current` is never one of them.
 pub(super) fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<usize> {
     let others = files::entries(root).into_iter().filter(|folder| !current.starts_with(folder));
-    let mut runs: Vec<_> = others.filter_map(|folder| Some((mark_of(&folder)?.started_unix_millis, folder))).collect();
+    let mut runs: Vec<_> =
+        others.filter_map(|folder| Some((mark_of(&folder)?.started_unix_millis, folder))).collect();
     runs.sort_by(|one, other| other.cmp(one));
     let mut deleted = 0;
     for (newer, (started, run)) in (1..).zip(runs) {
         let age_minutes = files::now_millis().saturating_sub(started) / 60_000;
-        let is_due = policy.retention_max_owned_runs.is_some_and(|most| newer >= most) || policy.retention_max_age_minutes.is_some_and(|most| age_minutes >= most.into());
-        let is_running = || fs::File::open(run.join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock_shared().is_err());
+        let is_due = policy.retention_max_owned_runs.is_some_and(|most| newer >= most)
+            || policy.retention_max_age_minutes.is_some_and(|most| age_minutes >= most.into());
+        let is_running = || {
+            fs::File::open(run.join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock_shared().is_err())
+        };
         if is_due && !is_running() {
             empty(&run, &[])?;
             fs::remove_dir_all(&run).cannot("remove", &run)?;

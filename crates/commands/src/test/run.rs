@@ -81,18 +81,30 @@ impl Command for Run {
     type Output = Runs;
 
     fn run(self, cx: &Context) -> Result<Runs> {
-        let folder = self.out.as_deref().map_or_else(|| Store::locate()?.results_folder(), files::absolute)?;
+        let folder = self
+            .out
+            .as_deref()
+            .map_or_else(|| Store::locate()?.results_folder(), files::absolute)?;
         if self.merge {
             let report = SuiteReport::merged(&self.files)?;
-            let finished = |view: &xamine_report::RunView| Finished { json: serde_json::value::to_raw_value(view).ok(), lines: suite::lines_of(view), view: view.clone() };
-            return Ok(Runs::of(report.runs.iter().map(finished).collect(), Some(report.save(&folder)?)));
+            let finished = |view: &xamine_report::RunView| Finished {
+                json: serde_json::value::to_raw_value(view).ok(),
+                lines: suite::lines_of(view),
+                view: view.clone(),
+            };
+            return Ok(Runs::of(
+                report.runs.iter().map(finished).collect(),
+                Some(report.save(&folder)?),
+            ));
         }
         let named = named_files(&self.files)?;
         let names: Vec<_> = named.iter().map(|(name, _)| name.clone()).collect();
         let (mut plans, mut invalid) = (Vec::new(), Vec::new());
         for (name, file) in &named {
             match self.compile(name, file, &folder)? {
-                Ok(plan) => plans.extend(Some(plan).filter(|_| self.shard.is_none_or(|shard| shard.has(name, &names)))),
+                Ok(plan) => plans.extend(
+                    Some(plan).filter(|_| self.shard.is_none_or(|shard| shard.has(name, &names))),
+                ),
                 Err(finished) => invalid.push(finished),
             }
         }
@@ -101,20 +113,38 @@ impl Command for Run {
         }
         let finished = suite::run_all(&plans, self.jobs as usize, cx);
         cx.host.watch.check()?;
-        let views: Vec<_> = finished.iter().map(|run| run.view.clone()).collect();
-        let is_suite = (names.len() > 1 || self.shard.is_some() || self.out.is_some()) && suite::status_of(&views) != Status::Validated;
-        let pack = is_suite.then(|| SuiteReport::new(self.shard, names, views).save(&folder)).transpose()?;
+        let mut views: Vec<_> = finished.iter().map(|run| run.view.clone()).collect();
+        // What the app showed stays inside a policy's root, where its retention applies.
+        for (view, _) in
+            views.iter_mut().zip(&plans).filter(|(_, plan)| plan.evidence.policy.is_some())
+        {
+            view.steps.iter_mut().for_each(|step| step.output.clear());
+        }
+        let is_suite = (names.len() > 1 || self.shard.is_some() || self.out.is_some())
+            && suite::status_of(&views) != Status::Validated;
+        let pack = is_suite
+            .then(|| SuiteReport::new(self.shard, names, views).save(&folder))
+            .transpose()?;
         Ok(Runs::of(finished, pack))
     }
 }
 
 impl Run {
     fn compile(&self, name: &str, file: &Path, folder: &Path) -> Result<Result<Plan, Finished>> {
-        let from_environment = env::vars_os().filter_map(|(name, value)| Some((name.to_str()?.strip_prefix("XAMINE_SECRET_")?.to_owned(), value.into_string().ok()?)));
+        let from_environment = env::vars_os().filter_map(|(name, value)| {
+            Some((
+                name.to_str()?.strip_prefix("XAMINE_SECRET_")?.to_owned(),
+                value.into_string().ok()?,
+            ))
+        });
         let inputs = Inputs {
             name: name.to_owned(),
             folder: folder.join(name),
-            unique_suffix: format!("{}-{}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"), files::random_name()?),
+            unique_suffix: format!(
+                "{}-{}",
+                jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"),
+                files::random_name()?
+            ),
             variables: self.var.iter().cloned().collect(),
             secrets: from_environment.chain(self.secret.iter().cloned()).collect(),
             profile: self.profile.clone(),
@@ -122,10 +152,19 @@ impl Run {
             only_validates: self.validate,
         };
         let base = files::absolute(file)?.with_file_name("");
-        Ok(compile(&xamine_document::read_bytes(file)?, file, &base, &inputs, &Steps).map_err(|mistakes| {
-            let result = RunResult { version: 1, name: name.to_owned(), status: Status::ValidationFailed, failure_stage: Some(Stage::Validation), mistakes, ..Default::default() };
-            reports::unsaved(&result, &Redactor::default())
-        }))
+        Ok(compile(&xamine_document::read_bytes(file)?, file, &base, &inputs, &Steps).map_err(
+            |mistakes| {
+                let result = RunResult {
+                    version: 1,
+                    name: name.to_owned(),
+                    status: Status::ValidationFailed,
+                    failure_stage: Some(Stage::Validation),
+                    mistakes,
+                    ..Default::default()
+                };
+                reports::unsaved(&result, &Redactor::default())
+            },
+        ))
     }
 }
 
@@ -133,18 +172,34 @@ impl Run {
 fn named_files(given: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let is_workflow = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        file.is_file() && files::has_extension(file, &["json", "jsonc", "yaml", "yml"]) && !name.starts_with(['.']) && !name.starts_with("xamine.") && !name.ends_with(".schema.json")
+        file.is_file()
+            && files::has_extension(file, &["json", "jsonc", "yaml", "yml"])
+            && !name.starts_with(['.'])
+            && !name.starts_with("xamine.")
+            && !name.ends_with(".schema.json")
     };
     let mut all = Vec::new();
     for path in given {
-        let own = if fs::metadata(path).cannot("read", path)?.is_dir() { files::entries(path).into_iter().filter(is_workflow).collect() } else { vec![path.clone()] };
+        let own = if fs::metadata(path).cannot("read", path)?.is_dir() {
+            files::entries(path).into_iter().filter(is_workflow).collect()
+        } else {
+            vec![path.clone()]
+        };
         if own.is_empty() {
-            return Err(Error::invalid_argument(format!("{} has no workflow files", path.display())).hint("name .json or .yaml files"));
+            return Err(Error::invalid_argument(format!(
+                "{} has no workflow files",
+                path.display()
+            ))
+            .hint("name .json or .yaml files"));
         }
         all.extend(own.into_iter().filter(|file| !all.contains(file)).collect::<Vec<_>>());
     }
     let stem = |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let name = |file: &PathBuf| match all.iter().filter(|other| stem(other).to_lowercase() == stem(file).to_lowercase() && *other < file).count() {
+    let name = |file: &PathBuf| match all
+        .iter()
+        .filter(|other| stem(other).to_lowercase() == stem(file).to_lowercase() && *other < file)
+        .count()
+    {
         0 => stem(file),
         earlier => format!("{}~{}", stem(file), earlier + 1),
     };
@@ -155,13 +210,15 @@ pub(super) struct Steps;
 
 impl Commands for Steps {
     fn split(&self, line: &str) -> Result<Vec<String>> {
-        words::split(line).map(|words| words.strip_prefix(&["xamine".to_owned()]).unwrap_or(&words).to_vec())
+        words::split(line)
+            .map(|words| words.strip_prefix(&["xamine".to_owned()]).unwrap_or(&words).to_vec())
     }
 
     fn parse(&self, words: &[String]) -> Result<CommandLine> {
         let invocation = Parsed::from_words(words)?.into_invocation()?;
         if invocation.options.session.is_some() {
-            return Err(Error::invalid_argument("a step cannot leave the workflow's session").hint("take --session out"));
+            return Err(Error::invalid_argument("a step cannot leave the workflow's session")
+                .hint("take --session out"));
         }
         Ok(invocation.line())
     }
@@ -171,7 +228,8 @@ impl Commands for Steps {
             Group::Look => Ok(LineKind::Look),
             Group::Act => Ok(LineKind::Act),
             Group::Experiment => Ok(LineKind::Experiment),
-            _ => Err(Error::invalid_argument(format!("{} is no step", line.command)).hint("a step is a Look, Act or Experiment command")),
+            _ => Err(Error::invalid_argument(format!("{} is no step", line.command))
+                .hint("a step is a Look, Act or Experiment command")),
         }
     }
 }
@@ -179,12 +237,37 @@ impl Commands for Steps {
 impl Runs {
     fn of(finished: Vec<Finished>, report_pack: Option<ReportPack>) -> Self {
         let status = suite::status_of(finished.iter().map(|run| &run.view));
-        let failed = finished.iter().filter(|run| matches!(run.view.status, Status::Failed | Status::ValidationFailed)).count();
+        let failed = finished
+            .iter()
+            .filter(|run| matches!(run.view.status, Status::Failed | Status::ValidationFailed))
+            .count();
         // Among many, the trace of a run that passed is not worth its line.
         let is_brief = |run: &Finished| finished.len() > 1 && run.view.status == Status::Passed;
-        let mut lines: Vec<_> = finished.iter().flat_map(|run| run.lines.iter().filter(|line| !(is_brief(run) && line.starts_with("  trace: "))).cloned().collect::<Vec<_>>()).collect();
-        lines.extend(report_pack.iter().map(|pack| format!("{} of {} passed; reports in {}", finished.len() - failed, finished.len(), pack.json.with_file_name("").display())));
-        Self { status, runs: finished.into_iter().map(|run| run.json).collect(), report_pack, lines, failed }
+        let mut lines: Vec<_> = finished
+            .iter()
+            .flat_map(|run| {
+                run.lines
+                    .iter()
+                    .filter(|line| !(is_brief(run) && line.starts_with("  trace: ")))
+                    .cloned()
+                    .collect::<Vec<_>>()
+            })
+            .collect();
+        lines.extend(report_pack.iter().map(|pack| {
+            format!(
+                "{} of {} passed; reports in {}",
+                finished.len() - failed,
+                finished.len(),
+                pack.json.with_file_name("").display()
+            )
+        }));
+        Self {
+            status,
+            runs: finished.into_iter().map(|run| run.json).collect(),
+            report_pack,
+            lines,
+            failed,
+        }
     }
 }
 
@@ -195,8 +278,17 @@ impl Report for Runs {
 
     fn failure(&self) -> Option<Error> {
         match self.status {
-            Status::ValidationFailed => Some(Error::new(ErrorCode::InvalidFile, format!("nothing ran: there are mistakes in {}", count(self.failed, "file"))).hint("xamine help workflows")),
-            Status::Failed => Some(Error::new(ErrorCode::CheckFailed, format!("{} failed", count(self.failed, "run")))),
+            Status::ValidationFailed => Some(
+                Error::new(
+                    ErrorCode::InvalidFile,
+                    format!("nothing ran: there are mistakes in {}", count(self.failed, "file")),
+                )
+                .hint("xamine help workflows"),
+            ),
+            Status::Failed => Some(Error::new(
+                ErrorCode::CheckFailed,
+                format!("{} failed", count(self.failed, "run")),
+            )),
             _ => None,
         }
     }

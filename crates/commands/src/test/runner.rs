@@ -57,7 +57,7 @@ impl Runner<'_> {
     fn run(&mut self, node: &Node, attempt: Option<u32>) -> Flow {
         match &node.work {
             Work::If { check, then, otherwise } => {
-                if self.decide(node, check, attempt, |_| Ok(Status::Passed))? {
+                if self.decide(node, check, None, attempt, |_| Ok(Status::Passed))? {
                     let flow = self.run_all(then, attempt);
                     self.skip(otherwise, attempt);
                     flow
@@ -67,13 +67,22 @@ impl Runner<'_> {
                 }
             }
             Work::Retry { check, attempts, delay, steps } => {
+                // A change is measured from before the first attempt.
+                let baseline = Observer::connect(&self.cx)
+                    .and_then(|mut observer| observer.peek(check))
+                    .ok()
+                    .and_then(|(_, value)| value);
                 for attempt in 1..=*attempts {
                     self.run_all(steps, Some(attempt))?;
                     let when_false = |error: Error| match attempt < *attempts {
                         true => Ok(Status::Retried),
-                        false => Err(Error { message: format!("after {attempt} attempts, {}", error.message), ..error }.hint("raise maxAttempts or retryDelayMs")),
+                        false => Err(Error {
+                            message: format!("after {attempt} attempts, {}", error.message),
+                            ..error
+                        }
+                        .hint("raise maxAttempts or retryDelayMs")),
                     };
-                    if self.decide(node, check, Some(attempt), when_false)? {
+                    if self.decide(node, check, baseline.clone(), Some(attempt), when_false)? {
                         break;
                     }
                     // If it is cancelled, the next step says so.
@@ -94,16 +103,29 @@ impl Runner<'_> {
     }
 
     /// Goes on with whether the condition holds. `when_false` says what it means for the step if not.
-    fn decide(&mut self, node: &Node, check: &Check, attempt: Option<u32>, when_false: impl FnOnce(Error) -> Result<Status>) -> ControlFlow<(), bool> {
+    fn decide(
+        &mut self,
+        node: &Node,
+        check: &Check,
+        baseline: Option<String>,
+        attempt: Option<u32>,
+        when_false: impl FnOnce(Error) -> Result<Status>,
+    ) -> ControlFlow<(), bool> {
         let mut result = self.blank(node, attempt);
-        let outcome = Observer::connect(&self.cx).and_then(|mut observer| observer.wait(check, None, node.timeout.unwrap_or(Duration::ZERO)));
+        let outcome = Observer::connect(&self.cx).and_then(|mut observer| {
+            observer.wait(check, baseline, node.timeout.unwrap_or(Duration::ZERO))
+        });
         let holds = outcome.as_ref().is_ok_and(|outcome| outcome.error.is_none());
         let done = outcome.and_then(|outcome| {
             result.resolved_top_level_id = outcome.observation.top_level_id;
             result.wait_observation = Some(outcome.observation);
-            result.output.push(outcome.error.as_ref().map_or("it holds".to_owned(), |error| error.message.clone()));
+            result.output.push(
+                outcome.error.as_ref().map_or("it holds".to_owned(), |error| error.message.clone()),
+            );
             match outcome.error {
-                Some(error) if outcome.is_decided => when_false(error).map(|status| result.status = status),
+                Some(error) if outcome.is_decided => {
+                    when_false(error).map(|status| result.status = status)
+                }
                 error => error.map_or(Ok(()), Err),
             }
         });
@@ -111,12 +133,22 @@ impl Runner<'_> {
     }
 
     fn blank(&self, node: &Node, attempt: Option<u32>) -> StepResult {
-        StepResult { step: node.into(), attempt, started_ms: millis_since(self.started), was_run: true, ..Default::default() }
+        StepResult {
+            step: node.into(),
+            attempt,
+            started_ms: millis_since(self.started),
+            was_run: true,
+            ..Default::default()
+        }
     }
 
     fn skip(&mut self, nodes: &[Node], attempt: Option<u32>) {
         for node in nodes {
-            self.results.push(StepResult { status: Status::Skipped, was_run: false, ..self.blank(node, attempt) });
+            self.results.push(StepResult {
+                status: Status::Skipped,
+                was_run: false,
+                ..self.blank(node, attempt)
+            });
         }
     }
 
@@ -124,14 +156,19 @@ impl Runner<'_> {
         result.duration_ms = millis_since(self.started) - result.started_ms;
         result.error = done.err().map(|error| match error.code {
             ErrorCode::Cancelled if self.cx.host.watch.is_overdue() => {
-                let message = format!("the workflow's {} ms are used up", self.plan.timeout.as_millis());
-                Error { code: ErrorCode::WaitTimedOut, message, ..error }.reason("semantic_workflow_timeout").hint("raise its timeoutMs, or split it")
+                let message =
+                    format!("the workflow's {} ms are used up", self.plan.timeout.as_millis());
+                Error { code: ErrorCode::WaitTimedOut, message, ..error }
+                    .reason("semantic_workflow_timeout")
+                    .hint("raise its timeoutMs, or split it")
             }
             _ => error,
         });
         if let Some(error) = &result.error {
-            let ends_the_run = self.cx.host.watch.check().is_err() || matches!(error.code, ErrorCode::AppExited | ErrorCode::EvidenceRefused);
-            result.status = if node.is_optional && !ends_the_run { Status::Skipped } else { Status::Failed };
+            let ends_the_run = self.cx.host.watch.check().is_err()
+                || matches!(error.code, ErrorCode::AppExited | ErrorCode::EvidenceRefused);
+            result.status =
+                if node.is_optional && !ends_the_run { Status::Skipped } else { Status::Failed };
         }
         self.picture_after(node, &mut result);
         let has_failed = result.status == Status::Failed;
@@ -151,7 +188,7 @@ impl Runner<'_> {
     pub fn learn_private_texts(&mut self) -> Result<()> {
         if !self.plan.excluded.is_empty() {
             for text in Observer::connect(&self.untimed)?.excluded_texts()? {
-                self.vault.redactor.add(&text);
+                self.vault.redactor.learn(&text);
             }
             for cx in [&mut self.cx, &mut self.untimed] {
                 cx.rules.privacy.texts = self.vault.redactor.clone();

@@ -25,9 +25,17 @@ use crate::{
 
 pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
     let started = Instant::now();
-    let mut result = RunResult { version: 1, name: plan.name.clone(), request_id: plan.request_id.clone(), ..Default::default() };
+    let mut result = RunResult {
+        version: 1,
+        name: plan.name.clone(),
+        request_id: plan.request_id.clone(),
+        ..Default::default()
+    };
     if plan.only_validates {
-        (result.status, result.plan) = (Status::Validated, plan.nodes.iter().flat_map(Node::flattened).map(Into::into).collect());
+        (result.status, result.plan) = (
+            Status::Validated,
+            plan.nodes.iter().flat_map(Node::flattened).map(Into::into).collect(),
+        );
         return reports::unsaved(&result, &plan.secrets);
     }
     let mut vault = match Vault::open(plan, &cx.host.watch) {
@@ -37,13 +45,18 @@ pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
             return reports::unsaved(&result, &plan.secrets);
         }
     };
-    result.policy = plan.evidence.policy.as_ref().zip(plan.paths.root.as_ref()).map(|(policy, root)| PolicyFacts {
-        storage: "local_filesystem",
-        network_upload: "disabled",
-        provenance: "xamine",
-        deleted_runs: retention::enforce(policy, root, &vault.folder).map_err(|error| vault.diagnostics.push(error)).unwrap_or(0),
-        action_audit_path: None,
-    });
+    result.policy =
+        plan.evidence.policy.as_ref().zip(plan.paths.root.as_ref()).map(|(policy, root)| {
+            PolicyFacts {
+                storage: "local_filesystem",
+                network_upload: "disabled",
+                provenance: "xamine",
+                deleted_runs: retention::enforce(policy, root, &vault.folder)
+                    .map_err(|error| vault.diagnostics.push(error))
+                    .unwrap_or(0),
+                action_audit_path: None,
+            }
+        });
     let mut album = Album::default();
     let session = Starter { cx, shared, vault: &mut vault, result: &mut result }.session(plan);
     match session {
@@ -62,22 +75,54 @@ pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
     reports::save(plan, result, &album.pictures, vault)
 }
 
-fn in_session(plan: &Plan, outer: &Context, session: &Session, vault: &mut Vault, result: &mut RunResult) -> Result<Album, (Stage, Error)> {
+fn in_session(
+    plan: &Plan,
+    outer: &Context,
+    session: &Session,
+    vault: &mut Vault,
+    result: &mut RunResult,
+) -> Result<Album, (Stage, Error)> {
     authorize(plan, session).map_err(|error| (Stage::Attach, error))?;
-    let regions = plan.evidence.policy.iter().flat_map(|policy| &policy.screenshot_mask_regions).map(Rect::from).collect();
+    let regions = plan
+        .evidence
+        .policy
+        .iter()
+        .flat_map(|policy| &policy.screenshot_mask_regions)
+        .map(Rect::from)
+        .collect();
     let privacy = Privacy { names: plan.excluded.clone(), texts: plan.secrets.clone(), regions };
     let cx = Context {
-        options: Options { session: Some(session.name.clone()), timeout: outer.options.timeout, ..Default::default() },
-        rules: Rules { refuses_destructive: !plan.allows_destructive, privacy, ..Default::default() },
+        options: Options {
+            session: Some(session.name.clone()),
+            timeout: outer.options.timeout,
+            ..Default::default()
+        },
+        rules: Rules {
+            refuses_destructive: !plan.allows_destructive,
+            privacy,
+            ..Default::default()
+        },
         ..outer.clone()
     };
     // It stays connected for the whole run, so that the probe lets go of all that is pressed however the run ends.
-    let mut tether = cx.app().and_then(|mut app| app.call(TetherCall {}).map(|_| app)).map_err(|error| (Stage::BridgeReadiness, error))?;
+    let mut tether = cx
+        .app()
+        .and_then(|mut app| app.call(TetherCall {}).map(|_| app))
+        .map_err(|error| (Stage::BridgeReadiness, error))?;
     let Welcome { framework, framework_version, runtime, .. } = tether.welcome().clone();
-    result.readiness = Some(Readiness { process_id: session.run().process().map(|process| process.pid), framework: format!("{framework} {framework_version}"), runtime });
+    result.readiness = Some(Readiness {
+        process_id: session.run().process().map(|process| process.pid),
+        framework: format!("{framework} {framework_version}"),
+        runtime,
+    });
     tether.allow(tether.timeout.max(std::time::Duration::from_secs(30)));
-    let windows = tether.call(SettleCall {}).and_then(|_| tether.call(WindowsCall {})).map_err(|error| (Stage::TopLevels, error))?.windows;
-    result.top_levels = windows.iter().filter(|window| window.visible).map(TopLevel::from).collect();
+    let windows = tether
+        .call(SettleCall {})
+        .and_then(|_| tether.call(WindowsCall {}))
+        .map_err(|error| (Stage::TopLevels, error))?
+        .windows;
+    result.top_levels =
+        windows.iter().filter(|window| window.visible).map(TopLevel::from).collect();
 
     let mut timed = cx.clone();
     timed.host.watch = cx.host.watch.within(plan.timeout);
@@ -101,32 +146,57 @@ fn in_session(plan: &Plan, outer: &Context, session: &Session, vault: &mut Vault
         started: Instant::now(),
     };
     let prepare = |line| cx.run(&Invocation::from_line(line)?).error.map_or(Ok(()), Err);
-    runner.learn_private_texts().and_then(|()| plan.picker.as_ref().map_or(Ok(()), prepare)).map_err(|error| (Stage::Workflow, error))?;
+    runner
+        .learn_private_texts()
+        .and_then(|()| plan.picker.as_ref().map_or(Ok(()), prepare))
+        .map_err(|error| (Stage::Workflow, error))?;
     if runner.run_all(&plan.nodes, None).is_break() {
         result.fail(Stage::Workflow, None);
     }
     judge_frames(&mut runner, result);
+    // A crash between two steps, or in a pause, fails no step.
+    if let Some(crash) = tether.call(WindowsCall {}).err().filter(|error| {
+        error.code == ErrorCode::AppExited
+            && session.run().ending().is_some_and(|ending| ending.crashed)
+    }) {
+        result.fail(Stage::Workflow, Some(crash).filter(|_| result.failure_stage.is_none()));
+    }
     // A result that no dialog asked for must not answer one that a person opens later.
     if plan.picker.is_some() {
         tether.allow(tether.timeout);
         _ = tether.call(TakePickCall::default());
     }
-    result.policy.iter_mut().for_each(|policy| policy.action_audit_path = runner.audit_path.clone());
+    result
+        .policy
+        .iter_mut()
+        .for_each(|policy| policy.action_audit_path = runner.audit_path.clone());
     result.steps = runner.results;
     Ok(runner.album)
 }
 
 fn authorize(plan: &Plan, session: &Session) -> Result<()> {
-    let refusal = |message: String| Err(Error::new(ErrorCode::ActionRefused, message).reason("notAllowed").hint("run it in the session that it is meant for"));
+    let refusal = |message: String| {
+        Err(Error::new(ErrorCode::ActionRefused, message)
+            .reason("notAllowed")
+            .hint("run it in the session that it is meant for"))
+    };
     if let Some(other) = plan.expected_sessions.iter().find(|name| **name != session.name) {
-        return refusal(format!("an alias is for the session {other}, and this is {}", session.name));
+        return refusal(format!(
+            "an alias is for the session {other}, and this is {}",
+            session.name
+        ));
     }
     let Some(policy) = &plan.evidence.policy else { return Ok(()) };
-    let pid = session.run().process().filter(|process| process.is_running()).map(|process| process.pid);
-    if !policy.authorized_session_ids.is_empty() && !policy.authorized_session_ids.contains(&session.name) {
+    let pid =
+        session.run().process().filter(|process| process.is_running()).map(|process| process.pid);
+    if !policy.authorized_session_ids.is_empty()
+        && !policy.authorized_session_ids.contains(&session.name)
+    {
         return refusal(format!("the policy does not authorize the session {}", session.name));
     }
-    if !policy.authorized_process_ids.is_empty() && pid.is_none_or(|pid| !policy.authorized_process_ids.contains(&pid)) {
+    if !policy.authorized_process_ids.is_empty()
+        && pid.is_none_or(|pid| !policy.authorized_process_ids.contains(&pid))
+    {
         return refusal(format!("the policy does not authorize the process of {}", session.name));
     }
     Ok(())
@@ -135,18 +205,44 @@ fn authorize(plan: &Plan, session: &Session) -> Result<()> {
 fn judge_frames(runner: &mut Runner<'_>, result: &mut RunResult) {
     let frames: Vec<_> = runner.frames.iter().map(|(step, frame)| (step.as_str(), frame)).collect();
     if !frames.is_empty() {
-        let strip = film::strip(&frames, &runner.tracked).map_err(|error| runner.vault.diagnostics.push(error));
-        result.frame_strip_path = strip.ok().and_then(|strip| runner.vault.save_image(&runner.plan.paths.strip, &strip));
+        let strip = film::strip(&frames, &runner.tracked, &runner.vault.redactor)
+            .map_err(|error| runner.vault.diagnostics.push(error));
+        result.frame_strip_path =
+            strip.ok().and_then(|strip| runner.vault.save_image(&runner.plan.paths.strip, &strip));
     }
-    for (wanted, assertion) in runner.plan.assertions.iter().filter(|_| result.failure_stage.is_none()) {
-        let index = runner.tracked.iter().position(|target| *target == assertion.target).unwrap_or_default();
-        let own = frames.iter().filter(|(step, _)| wanted.as_ref().is_none_or(|wanted| wanted == step));
-        result.assertions.push(assertion.judge(own.map(|(step, frame)| frame.sample(step, index)).collect()));
+    for (wanted, assertion) in
+        runner.plan.assertions.iter().filter(|_| result.failure_stage.is_none())
+    {
+        let index = runner
+            .tracked
+            .iter()
+            .position(|target| *target == assertion.target)
+            .unwrap_or_default();
+        let own =
+            frames.iter().filter(|(step, _)| wanted.as_ref().is_none_or(|wanted| wanted == step));
+        result
+            .assertions
+            .push(assertion.judge(own.map(|(step, frame)| frame.sample(step, index)).collect()));
     }
-    let failed: Vec<_> = result.assertions.iter().filter(|verdict| !verdict.passed).map(ToString::to_string).collect();
+    let failed: Vec<_> = result
+        .assertions
+        .iter()
+        .filter(|verdict| !verdict.passed)
+        .map(ToString::to_string)
+        .collect();
     if !failed.is_empty() {
-        let error = Error::new(ErrorCode::CheckFailed, format!("{} did not hold", count(failed.len(), "geometry assertion")));
-        result.fail(Stage::Workflow, Some(error.lines(failed).hint(format!("the frames are in {}", runner.plan.paths.strip.display()))));
+        let error = Error::new(
+            ErrorCode::CheckFailed,
+            format!("{} did not hold", count(failed.len(), "geometry assertion")),
+        );
+        result.fail(
+            Stage::Workflow,
+            Some(
+                error
+                    .lines(failed)
+                    .hint(format!("the frames are in {}", runner.plan.paths.strip.display())),
+            ),
+        );
     }
 }
 
@@ -158,15 +254,27 @@ fn clean_up(plan: &Plan, cx: &Context, session: &mut Session, result: &mut RunRe
     let closed = session.close(false);
     result.cleanup = closed.clone().ok();
     match closed {
-        Ok(CloseOutcome::TerminationFailed) => result.fail(Stage::Cleanup, Some(Error::new(ErrorCode::OutcomeNotReached, "the app did not end").hint("end it by hand"))),
+        Ok(CloseOutcome::TerminationFailed) => result.fail(
+            Stage::Cleanup,
+            Some(
+                Error::new(ErrorCode::OutcomeNotReached, "the app did not end")
+                    .hint("end it by hand"),
+            ),
+        ),
         Err(error) => result.fail(Stage::Cleanup, Some(error)),
         Ok(_) => {}
     }
 }
 
 fn keep_app_log(vault: &mut Vault, result: &mut RunResult) {
-    let Some((launch, name)) = result.launch.as_mut().zip(result.session_id.as_deref()) else { return };
-    let Ok(logs) = Store::locate().and_then(|store| store.run_named(name).logs()) else { return };
+    let Some((launch, name)) = result.launch.as_mut().zip(result.session_id.as_deref()) else {
+        return;
+    };
+    let Ok(run) = Store::locate().map(|store| store.run_named(name)) else { return };
+    let Ok(logs) = run.logs() else { return };
+    if vault.has_policy() && run.ending().is_some() {
+        run.forget_logs();
+    }
     let text: String = logs.records.iter().map(|record| record.text.clone() + "\n").collect();
     launch.log_path = vault.save_text("app.log", Ok(vault.redactor.clean(&text)));
 }

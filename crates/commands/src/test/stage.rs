@@ -9,7 +9,10 @@ use std::{
 
 use xamine_flow::plan::{AppSource, Launch, Plan};
 use xamine_protocol::{Access, Error, ErrorCode, Result};
-use xamine_session::{BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, Store, built_output, project_at};
+use xamine_session::{
+    BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, Store, built_output,
+    project_at,
+};
 
 use super::{
     results::{RunResult, Stage, Started, millis_since},
@@ -46,14 +49,34 @@ impl Starter<'_> {
         let found = match &plan.app {
             AppSource::Launch(launch) => return self.launch(launch, plan.needs_mutation),
             // The caller's --session is meant for this run, and the file's for some earlier one.
-            AppSource::Session(named) => Store::locate().and_then(|store| store.choose(self.cx.options.session.clone().or(named.clone()).or(self.cx.session_name()).as_deref())),
-            AppSource::Attach(line) => Invocation::from_line(line).and_then(|invocation| crate::sessions::attach::connect(&invocation, self.cx)),
+            AppSource::Session(named) => Store::locate().and_then(|store| {
+                store.choose(
+                    self.cx
+                        .options
+                        .session
+                        .clone()
+                        .or(named.clone())
+                        .or(self.cx.session_name())
+                        .as_deref(),
+                )
+            }),
+            AppSource::Attach(line) => Invocation::from_line(line)
+                .and_then(|invocation| crate::sessions::attach::connect(&invocation, self.cx)),
         };
         found.map_err(|error| (Stage::Attach, error))
     }
 
     fn launch(&mut self, launch: &Launch, needs_mutation: bool) -> Staged<Session> {
-        let failed = |error: Error| (if error.details.reason == Some("notReady") { Stage::BridgeReadiness } else { Stage::Launch }, error);
+        let failed = |error: Error| {
+            (
+                if error.details.reason == Some("notReady") {
+                    Stage::BridgeReadiness
+                } else {
+                    Stage::Launch
+                },
+                error,
+            )
+        };
         let access = if needs_mutation { Access::Mutate } else { Access::Input };
         self.cx.permit(access, &[]).map_err(failed)?;
         let (path, built) = self.program(launch)?;
@@ -67,13 +90,19 @@ impl Starter<'_> {
             framework: launch.framework.clone(),
             isolate: launch.isolates || self.shared.is_parallel,
             state_folder: launch.state_folder.clone(),
-            private_display: (launch.headless || self.shared.is_parallel) && cfg!(target_os = "linux"),
+            private_display: (launch.headless || self.shared.is_parallel)
+                && cfg!(target_os = "linux"),
             scaling: launch.scaling,
             access,
             reveal: Vec::new(),
             owner: if launch.terminates { ProcessId::current() } else { self.cx.host.server },
         };
-        let facts = Started { path: spec.path.clone(), argument_count: spec.arguments.len(), environment_names: spec.environment.keys().cloned().collect(), ..Default::default() };
+        let facts = Started {
+            path: spec.path.clone(),
+            argument_count: spec.arguments.len(),
+            environment_names: spec.environment.keys().cloned().collect(),
+            ..Default::default()
+        };
         self.result.isolated = spec.isolate;
         let (started, name) = (Instant::now(), RefCell::new(None));
         let settings = LaunchSettings {
@@ -82,7 +111,8 @@ impl Starter<'_> {
             built: built.as_ref(),
             on_session: Some(&|session: &Session| *name.borrow_mut() = Some(session.name.clone())),
         };
-        let launched = Store::locate().and_then(|store| xamine_session::launch(&store, spec, &settings));
+        let launched =
+            Store::locate().and_then(|store| xamine_session::launch(&store, spec, &settings));
         self.result.session_id = name.take();
         self.result.launch = Some(Started { duration_ms: millis_since(started), ..facts });
         launched.map_err(failed)
@@ -90,20 +120,51 @@ impl Starter<'_> {
 
     /// What to launch, and its build if it is a project.
     fn program(&mut self, launch: &Launch) -> Staged<(Option<PathBuf>, Option<Built>)> {
-        let project = launch.path.as_deref().map(project_at).transpose().map_err(|error| (Stage::Launch, error))?.flatten();
+        let project = launch
+            .path
+            .as_deref()
+            .map(project_at)
+            .transpose()
+            .map_err(|error| (Stage::Launch, error))?
+            .flatten();
         if let Some(request) = &launch.build {
-            let not_a_project = || Error::new(ErrorCode::BuildFailed, format!("{} is no project", request.project.display())).hint("correct build.projectPath");
-            let own = project_at(&request.project).and_then(|own| own.ok_or_else(not_a_project)).map_err(|error| (Stage::Build, error))?;
-            let built = self.build(BuildRequest { project: own.clone(), ..request.clone() }, launch.build_timeout)?;
-            if project.as_ref() == Some(&own) && request.configuration == launch.configuration && request.framework == launch.framework {
+            let not_a_project = || {
+                Error::new(
+                    ErrorCode::BuildFailed,
+                    format!("{} is no project", request.project.display()),
+                )
+                .hint("correct build.projectPath")
+            };
+            let own = project_at(&request.project)
+                .and_then(|own| own.ok_or_else(not_a_project))
+                .map_err(|error| (Stage::Build, error))?;
+            let built = self.build(
+                BuildRequest { project: own.clone(), ..request.clone() },
+                launch.build_timeout,
+            )?;
+            if project.as_ref() == Some(&own)
+                && request.configuration == launch.configuration
+                && request.framework == launch.framework
+            {
                 return Ok((project, Some(built)));
             }
         }
         Ok(match project {
             None => (launch.path.clone(), None),
-            Some(project) if launch.no_build => (Some(built_output(&project, &launch.configuration, launch.framework.as_deref()).map_err(|error| (Stage::Launch, error))?), None),
+            Some(project) if launch.no_build => (
+                Some(
+                    built_output(&project, &launch.configuration, launch.framework.as_deref())
+                        .map_err(|error| (Stage::Launch, error))?,
+                ),
+                None,
+            ),
             Some(project) => {
-                let request = BuildRequest { project: project.clone(), configuration: launch.configuration.clone(), framework: launch.framework.clone(), ..Default::default() };
+                let request = BuildRequest {
+                    project: project.clone(),
+                    configuration: launch.configuration.clone(),
+                    framework: launch.framework.clone(),
+                    ..Default::default()
+                };
                 (Some(project), Some(self.build(request, None)?))
             }
         })
@@ -115,7 +176,10 @@ impl Starter<'_> {
         let index = builds.iter().position(|(done, ..)| *done == request).unwrap_or_else(|| {
             let watch = self.cx.host.watch.within(time.unwrap_or(Duration::MAX));
             let built = request.build(&watch).map_err(|error| match error.code {
-                ErrorCode::Cancelled if watch.is_overdue() => Error::new(ErrorCode::BuildFailed, "the build did not end in time").hint("raise build.timeoutMs"),
+                ErrorCode::Cancelled if watch.is_overdue() => {
+                    Error::new(ErrorCode::BuildFailed, "the build did not end in time")
+                        .hint("raise build.timeoutMs")
+                }
                 _ => error,
             });
             builds.push((request.clone(), built, request.log().unwrap_or_default()));

@@ -44,8 +44,12 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        numbers.filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= 1000).ok_or("expected I/N, such as 2/4, with I from 1")
+        let numbers = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        });
+        numbers
+            .filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= 1000)
+            .ok_or("expected I/N, such as 2/4, with I from 1")
     }
 }
 
@@ -68,12 +72,21 @@ pub(super) fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<Finished
     // Two workflows in one running app would get in each other's way.
     let (next, running_app) = (AtomicUsize::new(0), Mutex::new(()));
     let work = || {
-        let taken = std::iter::from_fn(|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < plans.len() && cx.host.watch.check().is_ok()));
+        let taken = std::iter::from_fn(|| {
+            Some(next.fetch_add(1, Ordering::Relaxed))
+                .filter(|index| *index < plans.len() && cx.host.watch.check().is_ok())
+        });
         let finished = taken.map(|index| {
             let plan = &plans[index];
-            let _turn = (!matches!(plan.app, AppSource::Launch(_))).then(|| running_app.lock().unwrap_or_else(PoisonError::into_inner));
+            let _turn = (!matches!(plan.app, AppSource::Launch(_)))
+                .then(|| running_app.lock().unwrap_or_else(PoisonError::into_inner));
             if plans.len() > 1 {
-                cx.host.watch.progress(&format!("running {} ({} of {})", plan.name, index + 1, plans.len()));
+                cx.host.watch.progress(&format!(
+                    "running {} ({} of {})",
+                    plan.name,
+                    index + 1,
+                    plans.len()
+                ));
             }
             (index, scenario::run(plan, cx, &shared))
         });
@@ -82,7 +95,11 @@ pub(super) fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<Finished
     let mut finished = thread::scope(|scope| {
         let others: Vec<_> = (1..jobs.min(plans.len())).map(|_| scope.spawn(work)).collect();
         let own = work();
-        own.into_iter().chain(others.into_iter().flat_map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))).collect::<Vec<_>>()
+        own.into_iter()
+            .chain(others.into_iter().flat_map(|other| {
+                other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }))
+            .collect::<Vec<_>>()
     });
     finished.sort_by_key(|(index, _)| *index);
     finished.into_iter().map(|(_, run)| run).collect()
@@ -90,12 +107,15 @@ pub(super) fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<Finished
 
 pub(super) fn status_of<'v>(runs: impl IntoIterator<Item = &'v RunView>) -> Status {
     let statuses: Vec<_> = runs.into_iter().map(|run| run.status).collect();
-    let worst = [Status::ValidationFailed, Status::Failed, Status::Passed, Status::Validated].into_iter().find(|status| statuses.contains(status));
+    let worst = [Status::ValidationFailed, Status::Failed, Status::Passed, Status::Validated]
+        .into_iter()
+        .find(|status| statuses.contains(status));
     worst.unwrap_or_default()
 }
 
 pub(super) fn lines_of(run: &RunView) -> Vec<String> {
-    let skipped = Some(run.count(Status::Skipped)).filter(|skipped| *skipped > 0 && run.status == Status::Passed);
+    let skipped = Some(run.count(Status::Skipped))
+        .filter(|skipped| *skipped > 0 && run.status == Status::Passed);
     let mut lines = vec![match run.status {
         Status::Passed => format!(
             "passed {}: {}{} in {:.1} s",
@@ -114,7 +134,8 @@ pub(super) fn lines_of(run: &RunView) -> Vec<String> {
             _ if step.source.is_empty() => lines[0] += &format!(" at the {} stage", step.path),
             _ => lines[0] += &format!(" at {}: {}  {}", step.path, step.description, step.source),
         }
-        lines.extend(step.output.iter().take(12).chain(&step.error).map(|line| format!("  {line}")));
+        lines
+            .extend(step.output.iter().take(12).chain(&step.error).map(|line| format!("  {line}")));
     }
     lines.extend(run.trace_path.iter().map(|path| format!("  trace: {path}")));
     lines
@@ -128,8 +149,16 @@ impl SuiteReport {
 
     pub fn save(&self, folder: &Path) -> Result<ReportPack> {
         // Shards whose results are copied into one folder must not overwrite each other.
-        let file = |name: &str| folder.join(self.shard.map_or(name.to_owned(), |shard| name.replacen("suite", &format!("shard-{}-of-{}", shard.index, shard.count), 1)));
-        let pack = ReportPack { json: file(REPORT), markdown: file("suite-report.md"), junit: file("suite-junit.xml") };
+        let file = |name: &str| {
+            folder.join(self.shard.map_or(name.to_owned(), |shard| {
+                name.replacen("suite", &format!("shard-{}-of-{}", shard.index, shard.count), 1)
+            }))
+        };
+        let pack = ReportPack {
+            json: file(REPORT),
+            markdown: file("suite-report.md"),
+            junit: file("suite-junit.xml"),
+        };
         output::save(&pack.markdown, Markdown { runs: &self.runs }.html()?)?;
         output::save(&pack.junit, Junit { runs: &self.runs }.html()?)?;
         output::save_json(&pack.json, self).map(|()| pack)
@@ -137,14 +166,26 @@ impl SuiteReport {
 
     /// A suite with a shard missing has not passed, so that is an error.
     pub fn merged(paths: &[PathBuf]) -> Result<Self> {
-        let invalid = |message: String| Error::new(ErrorCode::InvalidFile, message).hint("give the results of every shard of one suite, once each");
+        let invalid = |message: String| {
+            Error::new(ErrorCode::InvalidFile, message)
+                .hint("give the results of every shard of one suite, once each")
+        };
         let mut parts = Vec::new();
-        for path in paths.iter().map(|path| shard_reports(path)).collect::<Result<Vec<_>>>()?.concat() {
-            let part = serde_json::from_slice::<Self>(&fs::read(&path).cannot("read", &path)?).ok().filter(|part| part.version == 1);
-            let (shard, part) = part.and_then(|part| Some((part.shard?, part))).ok_or_else(|| invalid(format!("{} is no report of a shard", path.display())))?;
+        for path in
+            paths.iter().map(|path| shard_reports(path)).collect::<Result<Vec<_>>>()?.concat()
+        {
+            let part = serde_json::from_slice::<Self>(&fs::read(&path).cannot("read", &path)?)
+                .ok()
+                .filter(|part| part.version == 1);
+            let (shard, part) = part
+                .and_then(|part| Some((part.shard?, part)))
+                .ok_or_else(|| invalid(format!("{} is no report of a shard", path.display())))?;
             parts.push((shard, part));
         }
-        let (first, names) = parts.first().map(|(shard, part)| (*shard, part.names.clone())).ok_or_else(|| invalid("there is no shard's report there".to_owned()))?;
+        let (first, names) = parts
+            .first()
+            .map(|(shard, part)| (*shard, part.names.clone()))
+            .ok_or_else(|| invalid("there is no shard's report there".to_owned()))?;
         if parts.iter().any(|(shard, part)| shard.count != first.count || part.names != names) {
             return Err(invalid("the shards are of different suites".to_owned()));
         }
@@ -166,8 +207,16 @@ fn shard_reports(path: &Path) -> Result<Vec<PathBuf>> {
     if !fs::metadata(path).cannot("read", path)?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let is_report = |file: &PathBuf| file.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with("shard-") && name.ends_with("-report.json"));
-    Ok(files::entries(path).into_iter().flat_map(|entry| [files::entries(&entry), vec![entry]].concat()).filter(is_report).collect())
+    let is_report = |file: &PathBuf| {
+        file.file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| name.starts_with("shard-") && name.ends_with("-report.json"))
+    };
+    Ok(files::entries(path)
+        .into_iter()
+        .flat_map(|entry| [files::entries(&entry), vec![entry]].concat())
+        .filter(is_report)
+        .collect())
 }
 
 #[cfg(test)]

@@ -41,12 +41,22 @@ impl Vault {
             }
             None => fs::create_dir_all(folder).cannot("create", folder)?,
         }
-        let lock = files::lock(&folder.join(retention::LOCK_FILE), "waiting for another run in the same folder", watch)?;
+        let lock = files::lock(
+            &folder.join(retention::LOCK_FILE),
+            "waiting for another run in the same folder",
+            watch,
+        )?;
         if root.is_some() {
             // What an earlier run left was redacted by an earlier policy.
             retention::empty(folder, &[AUDIT_FILE, KEYS_FOLDER])?;
         }
-        Ok(Self { folder: folder.clone(), root: root.clone(), redactor: plan.secrets.clone(), diagnostics: Vec::new(), _lock: lock })
+        Ok(Self {
+            folder: folder.clone(),
+            root: root.clone(),
+            redactor: plan.secrets.clone(),
+            diagnostics: Vec::new(),
+            _lock: lock,
+        })
     }
 
     pub fn has_policy(&self) -> bool {
@@ -62,13 +72,20 @@ impl Vault {
     /// `text` has been redacted as data, before it was escaped. `path` may be relative to the folder.
     pub fn save_text(&mut self, path: impl AsRef<Path>, text: Result<String>) -> Option<PathBuf> {
         let checked = text.and_then(|text| match self.redactor.is_plainly_in(&text) {
-            true => Err(refusal("runtime_evidence_redaction_failed", "a file was left out, because redaction left a secret in it")),
+            true => Err(refusal(
+                "runtime_evidence_redaction_failed",
+                "a file was left out, because redaction left a secret in it",
+            )),
             false => Ok(text.into_bytes()),
         });
         self.save(path.as_ref(), checked)
     }
 
-    pub fn save_json(&mut self, path: impl AsRef<Path>, record: &impl Serialize) -> Option<PathBuf> {
+    pub fn save_json(
+        &mut self,
+        path: impl AsRef<Path>,
+        record: &impl Serialize,
+    ) -> Option<PathBuf> {
         let json = serde_json::to_string_pretty(record).map_err(Error::internal);
         self.save_text(path, json.map(|json| self.redactor.clean_json(&json) + "\n"))
     }
@@ -93,7 +110,9 @@ impl Vault {
 
     /// The error of the last file that was left out.
     pub fn last_refusal(&mut self) -> Error {
-        self.diagnostics.pop().unwrap_or_else(|| Error::internal("a file was left out for no reason"))
+        self.diagnostics
+            .pop()
+            .unwrap_or_else(|| Error::internal("a file was left out for no reason"))
     }
 
     fn save(&mut self, path: &Path, bytes: Result<Vec<u8>>) -> Option<PathBuf> {
@@ -105,9 +124,17 @@ impl Vault {
 
 /// A link could lead the evidence out of the root, or retention to someone else's files.
 fn check_no_links(root: &Path, path: &Path) -> Result<()> {
-    match path.ancestors().take_while(|part| part.starts_with(root)).find(|part| part.is_symlink()) {
+    match path.ancestors().take_while(|part| part.starts_with(root)).find(|part| part.is_symlink())
+    {
         None if path.starts_with(root) => Ok(()),
-        None => Err(refusal("runtime_evidence_path_outside", "a file would be outside the policy's root")),
-        Some(link) => Err(refusal("runtime_evidence_link", format!("{} is a link, which a policy does not follow", link.display())).hint("use a real folder")),
+        None => Err(refusal(
+            "runtime_evidence_path_outside",
+            "a file would be outside the policy's root",
+        )),
+        Some(link) => Err(refusal(
+            "runtime_evidence_link",
+            format!("{} is a link, which a policy does not follow", link.display()),
+        )
+        .hint("use a real folder")),
     }
 }

@@ -1,6 +1,9 @@
 //! Which app a workflow runs in: a session's, one to attach to, or one to build and launch.
 
-use std::{collections::BTreeMap, path::{Path, PathBuf}};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use xamine_document::UnknownKeys;
 use xamine_session::{BuildRequest, CommandLine};
@@ -28,15 +31,31 @@ impl Compiler<'_> {
     /// With the folder of its file.
     pub(super) fn profile(&mut self, inputs: &Inputs) -> Option<(Profile, PathBuf)> {
         let name = inputs.profile.as_ref().or(self.request.profile.as_ref())?;
-        let named = self.request.profile_file_path.as_ref().map(|written| resolve(&self.base, written));
-        let nearest = || self.base.ancestors().flat_map(|folder| PROFILE_FILES.map(|file| folder.join(file))).find(|file| file.is_file());
+        let named =
+            self.request.profile_file_path.as_ref().map(|written| resolve(&self.base, written));
+        let nearest = || {
+            self.base
+                .ancestors()
+                .flat_map(|folder| PROFILE_FILES.map(|file| folder.join(file)))
+                .find(|file| file.is_file())
+        };
         let Some(file) = named.or_else(nearest) else {
-            self.fault("profile", "no xamine.test.json is beside this file or above it", "add one, or give profileFilePath");
+            self.fault(
+                "profile",
+                "no xamine.test.json is beside this file or above it",
+                "add one, or give profileFilePath",
+            );
             return None;
         };
-        let mut read: ProfileFile = xamine_document::read(&file, UnknownKeys::Refused).map_err(|error| self.refused("profile", error)).ok()?;
+        let mut read: ProfileFile = xamine_document::read(&file, UnknownKeys::Refused)
+            .map_err(|error| self.refused("profile", error))
+            .ok()?;
         if read.version.is_some_and(|version| version != 1) {
-            self.fault("profile", format!("{} is not of version 1", file.display()), "update Xamine");
+            self.fault(
+                "profile",
+                format!("{} is not of version 1", file.display()),
+                "update Xamine",
+            );
         }
         let Some(profile) = read.profiles.remove(name) else {
             self.unknown("profile", "profile", name, read.profiles.keys().map(String::as_str));
@@ -45,11 +64,23 @@ impl Compiler<'_> {
         Some((profile, file.parent()?.to_owned()))
     }
 
-    pub(super) fn app(&mut self, inputs: &Inputs, profile: Option<(Profile, PathBuf)>) -> AppSource {
+    pub(super) fn app(
+        &mut self,
+        inputs: &Inputs,
+        profile: Option<(Profile, PathBuf)>,
+    ) -> AppSource {
         let request = self.request;
-        let ways: Vec<_> = request.place.keys().filter(|key| ["sessionId", "launch", "attach", "profile"].contains(key)).collect();
+        let ways: Vec<_> = request
+            .place
+            .keys()
+            .filter(|key| ["sessionId", "launch", "attach", "profile"].contains(key))
+            .collect();
         if let [first, second, ..] = ways[..] {
-            self.fault(second, format!("{first} and {second} both say which app to use"), "keep one");
+            self.fault(
+                second,
+                format!("{first} and {second} both say which app to use"),
+                "keep one",
+            );
         }
         let (mut build, mut launch, base) = match profile {
             Some((profile, folder)) => (profile.build, profile.launch, folder),
@@ -59,63 +90,122 @@ impl Compiler<'_> {
             let own = launch.unwrap_or_default();
             let project_path = Some(app.display().to_string().replace("${", "$${"));
             let arguments = if own.command.is_some() { Launch::default() } else { own };
-            (build, launch) = (None, Some(Launch { project_path, framework: None, no_build: false, ..arguments }));
+            (build, launch) = (
+                None,
+                Some(Launch { project_path, framework: None, no_build: false, ..arguments }),
+            );
         }
         if build.is_some() || launch.is_some() {
-            return AppSource::Launch(Box::new(self.launch(build.as_ref(), &launch.unwrap_or_default(), &base)));
+            return AppSource::Launch(Box::new(self.launch(
+                build.as_ref(),
+                &launch.unwrap_or_default(),
+                &base,
+            )));
         }
         let Some(attach) = &request.attach else {
             self.is_isolated = request.isolated_state_directory.is_some();
             return AppSource::Session(self.optional_text("sessionId", &request.session_id));
         };
-        let manifest = self.path("attach", &attach.manifest_path).map(|path| path.display().to_string());
-        let target = attach.process_id.map(|pid| pid.to_string()).or(self.optional_text("attach", &attach.process_name)).or(manifest);
-        let argument = target.map(|target| ("target".to_owned(), vec![target])).or(attach.latest.then(|| ("latest".to_owned(), Vec::new())));
-        AppSource::Attach(CommandLine { command: "attach".to_owned(), arguments: argument.into_iter().collect() })
+        let manifest =
+            self.path("attach", &attach.manifest_path).map(|path| path.display().to_string());
+        let target = attach
+            .process_id
+            .map(|pid| pid.to_string())
+            .or(self.optional_text("attach", &attach.process_name))
+            .or(manifest);
+        let argument = target
+            .map(|target| ("target".to_owned(), vec![target]))
+            .or(attach.latest.then(|| ("latest".to_owned(), Vec::new())));
+        AppSource::Attach(CommandLine {
+            command: "attach".to_owned(),
+            arguments: argument.into_iter().collect(),
+        })
     }
 
     fn launch(&mut self, build: Option<&Build>, launch: &Launch, base: &Path) -> plan::Launch {
         let request = self.request;
-        let project = launch.project_path.as_ref().or(build.and_then(|build| build.project_path.as_ref()).filter(|_| launch.command.is_none()));
+        let project = launch.project_path.as_ref().or(build
+            .and_then(|build| build.project_path.as_ref())
+            .filter(|_| launch.command.is_none()));
         let path = project.map(|written| resolve(base, &self.text("launch", written)));
         if path.is_some() == launch.command.is_some() {
             self.lacks("launch", "launch needs either projectPath or command".to_owned());
         }
-        let command = self.optional_text("launch", &launch.command).map(|command| match command.contains(['/', '\\']) {
-            true => resolve(base, &command).display().to_string(),
-            false => command,
+        let command = self.optional_text("launch", &launch.command).map(|command| {
+            match command.contains(['/', '\\']) {
+                true => resolve(base, &command).display().to_string(),
+                false => command,
+            }
         });
-        let listed = launch.argument_list.iter().cloned().chain(launch.arguments.iter().flat_map(|text| split_arguments(text)));
-        let arguments = command.into_iter().chain(listed.map(|argument| self.text("launch", &argument))).collect();
+        let listed = launch
+            .argument_list
+            .iter()
+            .cloned()
+            .chain(launch.arguments.iter().flat_map(|text| split_arguments(text)));
+        let arguments = command
+            .into_iter()
+            .chain(listed.map(|argument| self.text("launch", &argument)))
+            .collect();
         if launch.scaling.is_some_and(|scaling| !(1.0..=4.0).contains(&scaling)) {
             self.fault("launch", "scaling goes from 1 to 4", "");
         }
         let state_folder = self.path("isolatedStateDirectory", &request.isolated_state_directory);
-        if state_folder.as_ref().zip(self.paths.root.as_ref()).is_some_and(|(state, root)| state.starts_with(root)) {
-            self.fault("isolatedStateDirectory", "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot", "");
+        if state_folder
+            .as_ref()
+            .zip(self.paths.root.as_ref())
+            .is_some_and(|(state, root)| state.starts_with(root))
+        {
+            self.fault(
+                "isolatedStateDirectory",
+                "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot",
+                "",
+            );
         }
         self.is_isolated = request.isolate_state.unwrap_or(true);
-        let configuration = launch.configuration.clone().or(build.and_then(|build| build.configuration.clone())).unwrap_or_else(|| "Debug".to_owned());
-        let framework = launch.framework.clone().or(build.and_then(|build| build.framework.clone()));
+        let configuration = launch
+            .configuration
+            .clone()
+            .or(build.and_then(|build| build.configuration.clone()))
+            .unwrap_or_else(|| "Debug".to_owned());
+        let framework =
+            launch.framework.clone().or(build.and_then(|build| build.framework.clone()));
         plan::Launch {
             build: build.and_then(|build| {
-                let project = build.project_path.as_ref().map(|written| resolve(base, &self.text("build", written))).or(path.clone());
+                let project = build
+                    .project_path
+                    .as_ref()
+                    .map(|written| resolve(base, &self.text("build", written)))
+                    .or(path.clone());
                 Some(BuildRequest {
                     project: self.needed("projectPath", project, "build")?,
-                    configuration: build.configuration.clone().unwrap_or_else(|| configuration.clone()),
+                    configuration: build
+                        .configuration
+                        .clone()
+                        .unwrap_or_else(|| configuration.clone()),
                     framework: build.framework.clone().or(framework.clone()),
                     no_restore: build.no_restore,
-                    arguments: build.argument_list.iter().map(|argument| self.text("build", argument)).collect(),
+                    arguments: build
+                        .argument_list
+                        .iter()
+                        .map(|argument| self.text("build", argument))
+                        .collect(),
                     environment: self.environment("build", &build.environment),
                 })
             }),
-            build_timeout: self.duration("build", build.and_then(|build| build.timeout_ms), STAGE_MS),
+            build_timeout: self.duration(
+                "build",
+                build.and_then(|build| build.timeout_ms),
+                STAGE_MS,
+            ),
             path,
             arguments,
             configuration,
             framework,
             no_build: launch.no_build,
-            folder: resolve(base, &self.optional_text("launch", &launch.working_directory).unwrap_or_default()),
+            folder: resolve(
+                base,
+                &self.optional_text("launch", &launch.working_directory).unwrap_or_default(),
+            ),
             environment: self.environment("launch", &launch.environment),
             timeout: self.duration("launch", launch.timeout_ms, STAGE_MS),
             headless: launch.headless,
@@ -126,9 +216,16 @@ impl Compiler<'_> {
         }
     }
 
-    fn environment(&mut self, key: &str, written: &BTreeMap<String, String>) -> BTreeMap<String, String> {
-        let filled: BTreeMap<_, _> = written.iter().map(|(name, value)| (name.clone(), self.text(key, value))).collect();
-        if filled.iter().any(|(name, value)| name.is_empty() || name.contains(['=', '\0']) || value.contains('\0')) {
+    fn environment(
+        &mut self,
+        key: &str,
+        written: &BTreeMap<String, String>,
+    ) -> BTreeMap<String, String> {
+        let filled: BTreeMap<_, _> =
+            written.iter().map(|(name, value)| (name.clone(), self.text(key, value))).collect();
+        if filled.iter().any(|(name, value)| {
+            name.is_empty() || name.contains(['=', '\0']) || value.contains('\0')
+        }) {
             self.fault(key, "a variable of the environment has an impossible name or value", "");
         }
         filled

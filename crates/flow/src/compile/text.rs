@@ -2,7 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use xamine_tree::{Selector, text::{name, quote}};
+use xamine_tree::{
+    Selector,
+    text::{name, quote},
+};
 
 use super::Compiler;
 use crate::{
@@ -44,8 +47,14 @@ pub(super) fn resolve(base: &Path, written: &str) -> PathBuf {
 /// `visual:14` and `topLevel:14` are the ref `e14`.
 fn without_kind(id: &str) -> String {
     match id.split_once(':') {
-        Some(("visual" | "logical" | "topLevel", rest)) if rest.parse::<u32>().is_ok() => format!("e{rest}"),
-        Some(("visual" | "logical", rest)) if rest.parse::<Selector>().is_ok_and(|own| own.as_ref().is_none()) => format!("#{}", name(rest)),
+        Some(("visual" | "logical" | "topLevel", rest)) if rest.parse::<u32>().is_ok() => {
+            format!("e{rest}")
+        }
+        Some(("visual" | "logical", rest))
+            if rest.parse::<Selector>().is_ok_and(|own| own.as_ref().is_none()) =>
+        {
+            format!("#{}", name(rest))
+        }
         Some(("visual" | "logical" | "topLevel", rest)) => rest.to_owned(),
         _ => id.to_owned(),
     }
@@ -53,12 +62,15 @@ fn without_kind(id: &str) -> String {
 
 impl Compiler<'_> {
     pub(super) fn value_of(&mut self, key: &str, variable: &str) -> String {
-        self.arguments.get(variable).or(self.variables.get(variable)).cloned().unwrap_or_else(|| {
-            let known: Vec<_> = self.arguments.keys().chain(self.variables.keys()).cloned().collect();
-            self.unknown(key, "variable", variable, known.iter().map(String::as_str));
-            // It passes for a number, a name and a text, so that no second mistake follows from it.
-            "1".to_owned()
-        })
+        self.arguments.get(variable).or(self.variables.get(variable)).cloned().unwrap_or_else(
+            || {
+                let known: Vec<_> =
+                    self.arguments.keys().chain(self.variables.keys()).cloned().collect();
+                self.unknown(key, "variable", variable, known.iter().map(String::as_str));
+                // It passes for a number, a name and a text, so that no second mistake follows from it.
+                "1".to_owned()
+            },
+        )
     }
 
     pub(super) fn text(&mut self, key: &str, text: &str) -> String {
@@ -76,24 +88,47 @@ impl Compiler<'_> {
     pub(super) fn selector(&mut self, key: &str, target: &Target) -> Option<Selector> {
         let mut filled = |text: &Option<String>| self.optional_text(key, text);
         let head = filled(&target.query).or(filled(&target.node_id).map(|id| without_kind(&id)));
-        let kind = filled(&target.node_type).map(|kind| kind.rsplit('.').next().unwrap_or_default().to_owned());
+        let kind = filled(&target.node_type)
+            .map(|kind| kind.rsplit('.').next().unwrap_or_default().to_owned());
         // Only one word can start a selector, and the other must hold all the same.
         let mut text = match (head, kind) {
             (Some(head), Some(kind)) => format!("{head}:not(:not({kind}))"),
             (head, kind) => head.or(kind).unwrap_or_default(),
         };
-        text.extend([&target.automation_id, &target.name].into_iter().filter_map(&mut filled).map(|own| format!("#{}", name(&own))));
-        for (attribute, value) in [("role", &target.role), ("text", &target.text), ("binding", &target.binding_path), ("command", &target.command_name)] {
+        text.extend(
+            [&target.automation_id, &target.name]
+                .into_iter()
+                .filter_map(&mut filled)
+                .map(|own| format!("#{}", name(&own))),
+        );
+        for (attribute, value) in [
+            ("role", &target.role),
+            ("text", &target.text),
+            ("binding", &target.binding_path),
+            ("command", &target.command_name),
+        ] {
             text.extend(filled(value).map(|value| format!("[{attribute}={}]", quote(&value))));
         }
         if text.is_empty() {
             self.lacks(key, "the selector names no element".to_owned());
             return None;
         }
-        for (wanted, state) in [(target.visible, ":visible"), (target.rendered, ":visible"), (target.enabled, ":enabled"), (target.actionable, ":actionable")] {
-            text.extend(wanted.map(|wanted| if wanted { state.to_owned() } else { format!(":not({state})") }));
+        for (wanted, state) in [
+            (target.visible, ":visible"),
+            (target.rendered, ":visible"),
+            (target.enabled, ":enabled"),
+            (target.actionable, ":actionable"),
+        ] {
+            text.extend(
+                wanted
+                    .map(|wanted| if wanted { state.to_owned() } else { format!(":not({state})") }),
+            );
         }
-        text.parse().map_err(|error: xamine_protocol::Error| self.fault(key, error.message, "xamine help selectors")).ok()
+        text.parse()
+            .map_err(|error: xamine_protocol::Error| {
+                self.fault(key, error.message, "xamine help selectors")
+            })
+            .ok()
     }
 
     pub(super) fn node_selector(&mut self, key: &str, id: &Option<String>) -> Option<Selector> {
@@ -106,14 +141,24 @@ impl Compiler<'_> {
             return self.optional_text("topLevelId", id).map(|id| Window::Named(without_kind(&id)));
         };
         if id.is_some() {
-            self.fault("topLevelId", "topLevelId and topLevelAlias both name the window", "keep one");
+            self.fault(
+                "topLevelId",
+                "topLevelId and topLevelAlias both name the window",
+                "keep one",
+            );
         }
         let aliases = &self.request.top_level_aliases;
         let Some(known) = aliases.iter().find(|known| known.alias == alias) else {
-            self.unknown("topLevelAlias", "alias", &alias, aliases.iter().map(|known| known.alias.as_str()));
+            self.unknown(
+                "topLevelAlias",
+                "alias",
+                &alias,
+                aliases.iter().map(|known| known.alias.as_str()),
+            );
             return Some(Window::Any);
         };
-        let title = self.within(&known.place, |this| this.optional_text("selector", &known.selector.title));
+        let title =
+            self.within(&known.place, |this| this.optional_text("selector", &known.selector.title));
         Some(Window::Alias(alias, WindowSelector { title, ..known.selector.clone() }))
     }
 }

@@ -74,8 +74,10 @@ pub struct WindowInfo {
 impl WindowInfo {
     /// By its ref; or while it shows, by its title, type or `#name`.
     pub fn is_named(&self, wanted: &str) -> bool {
-        let has_name = wanted.strip_prefix('#').is_some_and(|name| self.name.as_deref() == Some(name));
-        wanted.trim() == self.id.to_string() || (self.visible && (self.title == wanted || self.type_name == wanted || has_name))
+        let has_name =
+            wanted.strip_prefix('#').is_some_and(|name| self.name.as_deref() == Some(name));
+        wanted.trim() == self.id.to_string()
+            || (self.visible && (self.title == wanted || self.type_name == wanted || has_name))
     }
 }
 

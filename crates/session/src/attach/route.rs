@@ -26,7 +26,10 @@ pub(super) struct Route {
 enum Way {
     Port(Port),
     /// The port is a pipe inside Wine, which only a program under Wine can open.
-    Wine { wine: Wine, pipe: String },
+    Wine {
+        wine: Wine,
+        pipe: String,
+    },
     /// For the Windows runtimes whose port takes no hook.
     Loader,
 }
@@ -46,11 +49,16 @@ impl Route {
             .flatten()
             .find(|module| files::is_named(module, &["libcoreclr.so", "coreclr.dll", "clr.dll"]));
         let is_net_framework = runtime.is_some_and(|module| files::is_named(module, &["clr.dll"]));
-        let has_agent = modules.iter().flatten().any(|module| files::is_named(module, &[program::AGENT_FILE]));
+        let has_agent =
+            modules.iter().flatten().any(|module| files::is_named(module, &[program::AGENT_FILE]));
         let hook = || hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework);
         if has_agent && process.is_under_wine && needs_agent(process) {
             let (wine, own_pid) = find_in_wine(process)?;
-            return Ok(Self { way: Way::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) }, own_pid, hook: hook()? });
+            return Ok(Self {
+                way: Way::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
+                own_pid,
+                hook: hook()?,
+            });
         }
         if let Some(door) = Port::of_agent(process) {
             return Ok(Self { way: Way::Port(door), own_pid: process.id.pid, hook: hook()? });
@@ -85,11 +93,7 @@ impl Route {
                 program::HOOKS_OFF_REMEDY,
             ));
         }
-        Ok(Self {
-            way,
-            own_pid,
-            hook: hook()?,
-        })
+        Ok(Self { way, own_pid, hook: hook()? })
     }
 
     pub fn transport(&self) -> Transport {
@@ -103,13 +107,7 @@ impl Route {
             Way::Wine { wine, pipe } => {
                 let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
                     .map_err(Error::internal)?;
-                let reply = wine.relay(
-                    process,
-                    pipe,
-                    &message,
-                    scratch,
-                    watch,
-                )?;
+                let reply = wine.relay(process, pipe, &message, scratch, watch)?;
                 reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
             Way::Loader => {
@@ -133,7 +131,9 @@ fn is_too_old(process: &Process) -> bool {
 
 /// The runtime itself would not take the probe.
 fn needs_agent(process: &Process) -> bool {
-    is_too_old(process) || has_diagnostics_off(process) || process.program.as_deref().is_some_and(program::has_hooks_off)
+    is_too_old(process)
+        || has_diagnostics_off(process)
+        || process.program.as_deref().is_some_and(program::has_hooks_off)
 }
 
 /// Wine, and the id that it gave the process.

@@ -43,7 +43,9 @@ pub(super) fn plan(
     wine: Option<&Wine>,
     watch: &Watch,
 ) -> Result<Plan> {
-    if let Some(file) = file.filter(|file| program::has_hooks_off(file) && !file.with_file_name(program::AGENT_FILE).exists()) {
+    if let Some(file) = file.filter(|file| {
+        program::has_hooks_off(file) && !file.with_file_name(program::AGENT_FILE).exists()
+    }) {
         let message = format!(
             "{} was built with startup hooks off, so the probe cannot load",
             program_name(file)

@@ -27,7 +27,10 @@ pub(super) struct Prepared {
     wine: Option<Wine>,
 }
 
-pub(super) fn prepare(spec: &LaunchSpec, LaunchSettings { watch, built, .. }: &LaunchSettings<'_>) -> Result<Prepared> {
+pub(super) fn prepare(
+    spec: &LaunchSpec,
+    LaunchSettings { watch, built, .. }: &LaunchSettings<'_>,
+) -> Result<Prepared> {
     if needs_private_display(spec) && which::which("Xvfb").is_err() {
         return Err(Error::new(
             ErrorCode::LaunchFailed,
@@ -44,8 +47,14 @@ pub(super) fn prepare(spec: &LaunchSpec, LaunchSettings { watch, built, .. }: &L
     }
     let (build, file) = match spec.path.as_deref().map(Program::at).transpose()? {
         Some(Program::Project(project)) => {
-            let request = BuildRequest { project, configuration: spec.configuration.clone(), framework: spec.framework.clone(), ..Default::default() };
-            let build = built.map_or_else(|| dotnet::build(&request, watch), |built| built.reopen(watch))?;
+            let request = BuildRequest {
+                project,
+                configuration: spec.configuration.clone(),
+                framework: spec.framework.clone(),
+                ..Default::default()
+            };
+            let build = built
+                .map_or_else(|| dotnet::build(&request, watch), |built| built.reopen(watch))?;
             let assembly = build.assembly.clone();
             (Some(build), Some(assembly))
         }

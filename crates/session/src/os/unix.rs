@@ -152,11 +152,21 @@ pub(crate) fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -
     let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
     let mut file = fs::File::from(open(folder, flags, Mode::from_raw_mode(0o666))?);
     file.write_all(bytes)?;
-    Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    Ok(linkat(
+        CWD,
+        format!("/proc/self/fd/{}", file.as_raw_fd()),
+        CWD,
+        path,
+        AtFlags::SYMLINK_FOLLOW,
+    )?)
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_unnamed_and_link(
+    _folder: &Path,
+    _path: &Path,
+    _bytes: &[u8],
+) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

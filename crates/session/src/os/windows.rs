@@ -44,7 +44,11 @@ pub(crate) fn pipe_endpoints(pipe: &str, _its_temp_folder: Option<&str>) -> Vec<
     vec![pipe.into()]
 }
 
-pub(crate) fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> std::io::Result<()> {
+pub(crate) fn write_unnamed_and_link(
+    _folder: &Path,
+    _path: &Path,
+    _bytes: &[u8],
+) -> std::io::Result<()> {
     Err(std::io::ErrorKind::Unsupported.into())
 }
 

@@ -92,8 +92,13 @@ fn restore(frameworks: &[Framework], line: &str, work: &Path, watch: &Watch) -> 
         "-getItem:ResolvedRuntimePack",
     ]
     .map(str::to_owned);
-    let evaluation: Evaluation =
-        Builder { project: &project, folder: work.to_owned(), environment: &Default::default(), watch }.msbuild(&arguments)?;
+    let evaluation: Evaluation = Builder {
+        project: &project,
+        folder: work.to_owned(),
+        environment: &Default::default(),
+        watch,
+    }
+    .msbuild(&arguments)?;
     Ok(evaluation.items.resolved_runtime_pack)
 }
 

@@ -35,7 +35,9 @@ impl Screen {
     }
 
     pub fn bounds(&self) -> ScreenArea {
-        let [x, y, width, height] = [SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN].map(|metric| unsafe { GetSystemMetrics(metric) });
+        let [x, y, width, height] =
+            [SM_XVIRTUALSCREEN, SM_YVIRTUALSCREEN, SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN]
+                .map(|metric| unsafe { GetSystemMetrics(metric) });
         ScreenArea { corner: (x, y), width: width.unsigned_abs(), height: height.unsigned_abs() }
     }
 
@@ -45,7 +47,9 @@ impl Screen {
 
     pub fn pointer(&self) -> Result<Pixel> {
         let mut at = POINT::default();
-        (unsafe { GetCursorPos(&mut at) } != 0).then_some((at.x, at.y)).ok_or_else(|| unavailable("the desktop is locked"))
+        (unsafe { GetCursorPos(&mut at) } != 0)
+            .then_some((at.x, at.y))
+            .ok_or_else(|| unavailable("the desktop is locked"))
     }
 
     pub fn put_pointer(&self, (x, y): Pixel) {
@@ -53,11 +57,17 @@ impl Screen {
     }
 
     pub fn send(&self, (x, y): Pixel, events: &[DeviceEvent]) -> Result<()> {
-        if events.iter().any(|event| matches!(event, DeviceEvent::Key { .. } | DeviceEvent::Wheel(_))) {
-            return Err(unavailable("on Windows, native input has no keys and no wheel, since they could reach another program"));
+        if events
+            .iter()
+            .any(|event| matches!(event, DeviceEvent::Key { .. } | DeviceEvent::Wheel(_)))
+        {
+            return Err(unavailable(
+                "on Windows, native input has no keys and no wheel, since they could reach another program",
+            ));
         }
         let window = unsafe { WindowFromPoint(POINT { x, y }) };
-        let (own, apps) = unsafe { (GetCurrentThreadId(), GetWindowThreadProcessId(window, null_mut())) };
+        let (own, apps) =
+            unsafe { (GetCurrentThreadId(), GetWindowThreadProcessId(window, null_mut())) };
         // The app asks its thread's key state for the buttons, whatever a message says.
         unsafe { AttachThreadInput(own, apps, 1) };
         let (mut place, mut buttons) = (POINT::default(), 0);
@@ -85,39 +95,90 @@ impl Screen {
                 _ => continue,
             };
             let position = (place.y << 16 | place.x & 0xFFFF) as isize;
-            unsafe { SendMessageTimeoutW(window, message, buttons, position, SMTO_NORMAL, HANDLED_WITHIN_MS, null_mut()) };
+            unsafe {
+                SendMessageTimeoutW(
+                    window,
+                    message,
+                    buttons,
+                    position,
+                    SMTO_NORMAL,
+                    HANDLED_WITHIN_MS,
+                    null_mut(),
+                )
+            };
         }
         unsafe { AttachThreadInput(own, apps, 0) };
         Ok(())
     }
 
-    pub fn pixels(&self, ScreenArea { corner: (x, y), width, height }: ScreenArea) -> Result<Vec<u8>> {
+    pub fn pixels(
+        &self,
+        ScreenArea { corner: (x, y), width, height }: ScreenArea,
+    ) -> Result<Vec<u8>> {
         let mut pixels = vec![0; width as usize * height as usize * 4];
-        let header = BITMAPINFOHEADER { biSize: size_of::<BITMAPINFOHEADER>() as u32, biWidth: width as i32, biHeight: -(height as i32), biPlanes: 1, biBitCount: 32, ..Default::default() };
+        let header = BITMAPINFOHEADER {
+            biSize: size_of::<BITMAPINFOHEADER>() as u32,
+            biWidth: width as i32,
+            biHeight: -(height as i32),
+            biPlanes: 1,
+            biBitCount: 32,
+            ..Default::default()
+        };
         let mut format = BITMAPINFO { bmiHeader: header, ..Default::default() };
         let is_read = unsafe {
             let screen = GetDC(null_mut());
-            let (memory, bitmap) = (CreateCompatibleDC(screen), CreateCompatibleBitmap(screen, width as i32, height as i32));
+            let (memory, bitmap) = (
+                CreateCompatibleDC(screen),
+                CreateCompatibleBitmap(screen, width as i32, height as i32),
+            );
             let before = SelectObject(memory, bitmap);
-            let is_copied = BitBlt(memory, 0, 0, width as i32, height as i32, screen, x, y, SRCCOPY | CAPTUREBLT) != 0;
+            let is_copied = BitBlt(
+                memory,
+                0,
+                0,
+                width as i32,
+                height as i32,
+                screen,
+                x,
+                y,
+                SRCCOPY | CAPTUREBLT,
+            ) != 0;
             SelectObject(memory, before);
-            let rows = GetDIBits(memory, bitmap, 0, height, pixels.as_mut_ptr().cast(), &mut format, DIB_RGB_COLORS);
+            let rows = GetDIBits(
+                memory,
+                bitmap,
+                0,
+                height,
+                pixels.as_mut_ptr().cast(),
+                &mut format,
+                DIB_RGB_COLORS,
+            );
             DeleteObject(bitmap);
             DeleteDC(memory);
             ReleaseDC(null_mut(), screen);
             is_copied && rows == height as i32
         };
-        is_read.then_some(pixels).ok_or_else(|| unavailable("the screen cannot be read; it may be locked"))
+        is_read
+            .then_some(pixels)
+            .ok_or_else(|| unavailable("the screen cannot be read; it may be locked"))
     }
 
     pub fn foreign_windows(&self, area: ScreenArea) -> Result<Vec<ScreenArea>> {
         let existing = |window: HWND| Some(window).filter(|window| !window.is_null());
-        let windows = std::iter::successors(existing(unsafe { GetTopWindow(null_mut()) }), |window| existing(unsafe { GetWindow(*window, GW_HWNDNEXT) }));
+        let windows =
+            std::iter::successors(existing(unsafe { GetTopWindow(null_mut()) }), |window| {
+                existing(unsafe { GetWindow(*window, GW_HWNDNEXT) })
+            });
         // The order can change during the walk, which then has no end.
         let shown = windows.take(10_000).filter_map(|window| {
             let mut edges = RECT::default();
-            let is_shown = unsafe { IsWindowVisible(window) != 0 && GetWindowRect(window, &mut edges) != 0 };
-            let bounds = ScreenArea { corner: (edges.left, edges.top), width: edges.right.abs_diff(edges.left), height: edges.bottom.abs_diff(edges.top) };
+            let is_shown =
+                unsafe { IsWindowVisible(window) != 0 && GetWindowRect(window, &mut edges) != 0 };
+            let bounds = ScreenArea {
+                corner: (edges.left, edges.top),
+                width: edges.right.abs_diff(edges.left),
+                height: edges.bottom.abs_diff(edges.top),
+            };
             is_shown.then(|| (bounds, self.owns(window)))
         });
         Ok(not_the_apps(area, shown))
