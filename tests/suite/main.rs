@@ -86,6 +86,10 @@ fn main() -> std::process::ExitCode {
         }
     }
     let mut arguments = Arguments::from_args();
+    // A test spends about half of its time waiting for its app.
+    arguments
+        .test_threads
+        .get_or_insert(std::thread::available_parallelism().map_or(2, |cores| 2 * cores.get()));
     if let Some(filter) = arguments.filter.take_if(|_| !arguments.exact) {
         trials.retain(|trial| {
             filter

@@ -15,6 +15,10 @@ use crate::{
 
 const LOADER: [&str; 2] = ["--manifest-path", "probe/loader/Cargo.toml"];
 
+/// Much of the suite's time is .NET compiling code, in apps that live for seconds.
+const CHEAPER_COMPILING: [(&str, &str); 2] =
+    [("DOTNET_EnableWriteXorExecute", "0"), ("DOTNET_TC_CallCountThreshold", "2000")];
+
 type Check = fn(&Shell) -> Result<()>;
 
 const CHECKS: [(&str, Check); 7] = [
@@ -52,6 +56,7 @@ fn rust_tests(shell: &Shell) -> Result<()> {
     const LINES_OF_A_FAILURE: usize = 7;
     let (output, input) = io::pipe()?;
     let mut cargo = Command::from(cmd!(shell, "cargo test --locked --workspace --no-fail-fast"))
+        .envs(CHEAPER_COMPILING)
         .stdout(input.try_clone()?)
         .stderr(input)
         .spawn()?;

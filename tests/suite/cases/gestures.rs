@@ -127,7 +127,7 @@ fn pointer_paths_and_frames(setup: Setup) {
     let app = setup.start("desk");
     app.ok("pointer move #hoverPanel")
         .has("in the window: Border #hoverPanel")
-        .has("entered Border #hoverPanel")
+        .has("entered …Border #hoverPanel")
         .has("+ Border #hintBody");
     app.ok("pointer move --at 600,30 --hover-parent #hoverPanel")
         .has("in the popup: Border #hintBody")

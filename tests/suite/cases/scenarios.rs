@@ -88,6 +88,9 @@ fn stages_and_profiles(setup: Setup) {
     );
     assert_eq!(stage(json!({ "steps": ["snapshot"] }), "SESSION_NOT_FOUND"), "attach");
 
+    let unnoticed = json!([{ "line": "click #fail", "optional": true }]);
+    assert_eq!(stage(launching(setup, "faults", unnoticed), "APP_EXITED…crashed"), "workflow");
+
     let running = Running::app(setup.flavor, &user, "desk", &[]);
     let attached = json!({ "attach": { "processId": running.pid() }, "terminateLaunchedProcess": true, "isolatedStateDirectory": "state", "steps": ["click #add", "click #clearAll"] });
     user.flunks(&attached, "at step-2…looks destructive");
