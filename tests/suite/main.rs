@@ -45,6 +45,10 @@ macro_rules! list {
 }
 use list;
 
+/// WPF under Wine is the slowest, so each of its runtimes runs the common cases by one route, unless all are asked for.
+const SPARED: [(Flavor, Route); 2] =
+    [(Flavor::Wpf10, Route::Attached), (Flavor::Wpf8, Route::Launched)];
+
 /// They set the display's scaling, or follow an orphaned process, as only Linux lets Xamine do.
 const ONLY_ON_LINUX: [&str; 2] = ["scaled_display", "through_a_launcher"];
 
@@ -69,6 +73,12 @@ fn main() -> std::process::ExitCode {
             .iter()
             .flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route }))
         {
+            if matches!(case.runs, Runs::Everywhere)
+                && SPARED.contains(&(setup.flavor, setup.route))
+                && std::env::var_os("XAMINE_EVERY_SETUP").is_none()
+            {
+                continue;
+            }
             let name = format!(
                 "{}::{:?}::{:?}",
                 case.name.trim_start_matches("suite::cases::"),

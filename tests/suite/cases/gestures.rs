@@ -51,7 +51,7 @@ fn each_gesture(setup: Setup) {
         .lacks("delivered");
     app.fails("drag #greet --by 5,5 --timeout 0.3", "ELEMENT_DISABLED");
     app.fails("drag #card --value 3", "UNSUPPORTED_ACTION");
-    assert_eq!(app.shown("#grip"), "up");
+    assert_eq!(app.shown("#gripper"), "up");
 }
 
 fn buttons_and_keys_stay_down(setup: Setup) {
@@ -77,11 +77,11 @@ fn a_killed_gesture_lets_go(setup: Setup) {
     let app = setup.start("desk");
     let kill_when_down = |line: &str| {
         let mut client = app.command(line).spawn().unwrap();
-        eventually("the card is pressed", || app.shown("#grip") == "down");
+        eventually("the card is pressed", || app.shown("#gripper") == "down");
         client.kill().unwrap();
         client.wait().unwrap();
         // Well before a button that was left down is let go.
-        app.ok("wait #grip --text up --timeout 20");
+        app.ok("wait #gripper --text up --timeout 20");
         assert_eq!(app.status(), "cancelled");
         app.ok("click #card").has("-> \"tapped\"");
     };

@@ -88,8 +88,19 @@ fn stages_and_profiles(setup: Setup) {
     );
     assert_eq!(stage(json!({ "steps": ["snapshot"] }), "SESSION_NOT_FOUND"), "attach");
 
-    let unnoticed = json!([{ "line": "click #fail", "optional": true }]);
-    assert_eq!(stage(launching(setup, "faults", unnoticed), "APP_EXITED…crashed"), "workflow");
+    let mut pausing =
+        launching(setup, "desk", json!(["click #add", { "action": "wait", "waitMs": 10_000 }]));
+    (pausing["outputDirectory"], pausing["captureAfterEachStep"]) = (json!("pause"), json!(true));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            eventually("the pause has begun", || !user.files("pause/steps").is_empty());
+            let sessions = user.value("apps")["sessions"].take();
+            xamine_session::terminate(
+                ProcessId::of(sessions[0]["pid"].as_u64().unwrap() as u32).as_slice(),
+            );
+        });
+        assert_eq!(stage(pausing, "APP_EXITED"), "workflow");
+    });
 
     let running = Running::app(setup.flavor, &user, "desk", &[]);
     let attached = json!({ "attach": { "processId": running.pid() }, "terminateLaunchedProcess": true, "isolatedStateDirectory": "state", "steps": ["click #add", "click #clearAll"] });

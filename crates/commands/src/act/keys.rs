@@ -222,7 +222,7 @@ mod tests {
     #[test]
     fn chords_become_keys_and_text() {
         let described = |text: &str| {
-            let KeyStep { key, modifiers, text } = chord(text).unwrap();
+            let KeyStep { key, modifiers, text, .. } = chord(text).unwrap();
             format!(
                 "{}{}{key} {}",
                 if modifiers.control { "^" } else { "" },

@@ -53,7 +53,7 @@ steps:
         "a:4:51: fragments use each other in a circle: loop > loop",
         "a:6:15: unknown value \"clik\"",
         "a:7:22: unknown key \"selctor\"",
-        "a:8:22: expected a name",
+        "a:8:22: expected an attribute or property name",
         "a:8:43: click takes no expected",
         "a:9:37: there is no variable \"whoo\"",
         "a:9:54: there is no alias \"side\"",

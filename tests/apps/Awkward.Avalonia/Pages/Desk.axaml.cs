@@ -25,7 +25,7 @@ public sealed partial class Desk : UserControl
     {
         _pad.Press(e.GetPosition(this).X, e.GetPosition(this).Y);
         e.Pointer.Capture(card);
-        grip.Text = "down";
+        gripper.Text = "down";
     }
 
     private void Release(object? sender, PointerReleasedEventArgs e)
@@ -33,14 +33,14 @@ public sealed partial class Desk : UserControl
         var at = e.GetPosition(this);
         if (_pad.IsDown)
             Model.Status = _pad.Release(at.X, at.Y, column.Bounds.Contains(at), e.KeyModifiers.ToString());
-        grip.Text = "up";
+        gripper.Text = "up";
     }
 
     private void Lose(object? sender, PointerCaptureLostEventArgs e)
     {
         if (_pad.IsDown)
             Model.Status = _pad.Cancel();
-        grip.Text = "up";
+        gripper.Text = "up";
     }
 
     private void Slide(object? sender, VectorEventArgs e) => Canvas.SetLeft(knob, Canvas.GetLeft(knob) + e.Vector.X);

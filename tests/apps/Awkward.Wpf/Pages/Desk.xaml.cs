@@ -23,7 +23,7 @@ public sealed partial class Desk : UserControl
     {
         _pad.Press(e.GetPosition(this).X, e.GetPosition(this).Y);
         card.CaptureMouse();
-        grip.Text = "down";
+        gripper.Text = "down";
     }
 
     private void Release(object sender, MouseButtonEventArgs e)
@@ -38,7 +38,7 @@ public sealed partial class Desk : UserControl
     {
         if (_pad.IsDown)
             Model.Status = _pad.Cancel();
-        grip.Text = "up";
+        gripper.Text = "up";
     }
 
     private void Slide(object sender, DragDeltaEventArgs e) => Canvas.SetLeft(knob, Canvas.GetLeft(knob) + e.HorizontalChange);
