@@ -19,7 +19,7 @@ public class ValueKindTests
 
     [Fact]
     public void AnyTextIsAValueOfTheTypeOrARefusalWithTheFormat() =>
-        Property.Holds(Gen.Select(Gen.OneOfConst(Types), Property.Joined("1", "9999999999", ".", ",", "-", " ", "true", "monday", "Read", "NaN")), pair =>
+        Property.Holds(Gen.Select(Gen.OneOf(Types), Property.Joined("1", "9999999999", ".", ",", "-", " ", "true", "monday", "Read", "NaN")), pair =>
         {
             try
             {

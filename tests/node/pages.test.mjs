@@ -1,7 +1,7 @@
 // The pages that Xamine writes, opened from their files in Chromium, with no network.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -24,6 +24,9 @@ before(async () => {
   xamine("reset", "c1");
   xamine("set", "#message", "Text", markup, "--evidence", join(folder, "evidence"));
   xamine("changes", "--out", join(folder, "review.html"));
+  const steps = ["click #express", { id: markup, action: "fill", selector: "#customer", text: markup }];
+  writeFileSync(join(folder, "flow.json"), JSON.stringify({ outputDirectory: "run", steps }));
+  xamine("run", join(folder, "flow.json"));
 });
 
 after(async () => {
@@ -70,4 +73,11 @@ test("the review lists each change, and the diff", () =>
     assert.ok((await page.locator("tr[data-status=active]").textContent()).includes("<b>bold</b>"));
     assert.match(await page.locator(".removed").textContent(), /<TextBlock x:Name="message".*\{Binding Message\}/);
     assert.match(await page.locator(".added").textContent(), /Text="&lt;\/script&gt;/);
+  }));
+
+test("the trace has each step with its picture", () =>
+  withPage("run/trace.html", async (page) => {
+    const text = await page.locator("body").textContent();
+    assert.ok(text.includes("unchecked -> checked") && text.includes("<b>bold</b>"));
+    await page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth === 900));
   }));

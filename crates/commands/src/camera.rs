@@ -32,7 +32,7 @@ impl App {
         &mut self,
         window: ElementId,
         scale: f64,
-        capture: fn(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>,
+        capture: impl FnOnce(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>,
     ) -> Result<(Scene, Vec<Layer>)> {
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(self, window)?;

@@ -80,7 +80,7 @@ fn each_limit_holds_at_its_value_and_not_past_it() {
                 |name| json!({ "name": name, "parameters": Vec::from_iter(names(parameters)) }),
             ))
         };
-    let requests: [(&dyn Fn(usize) -> Value, usize, &str); 10] = [
+    let requests: [(&dyn Fn(usize) -> Value, _, _); 10] = [
         (&|n| json!({ "steps": many(n, json!("snapshot")) }), 256, "over 256 steps"),
         (&|n| json!({ "steps": [nested(n)] }), 8, "nest at most 8"),
         (&|n| json!({ "steps": [retry(8, many(n, json!("snapshot")))] }), 63, "limit of 512"),

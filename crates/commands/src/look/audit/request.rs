@@ -57,8 +57,8 @@ struct Suppressed {
     reason: Option<String>,
 }
 
-fn named(name: &String) -> String {
-    format!("#{}", text::name(name))
+fn named(name: impl AsRef<str>) -> String {
+    format!("#{}", text::name(name.as_ref()))
 }
 
 fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
