@@ -33,6 +33,9 @@ public sealed partial class MainViewModel : ObservableObject
         Selected = _all[0];
     }
 
+    /// <summary>For previews.</summary>
+    public static MainViewModel Example => new(_ => Task.FromResult(false));
+
     partial void OnSearchChanged(string? value)
     {
         var text = value?.Trim() ?? "";

@@ -25,6 +25,9 @@ public sealed partial class OrderViewModel(Order saved) : ObservableValidator
     [ObservableProperty]
     private bool _isExpress = saved.IsExpress;
 
+    /// <summary>For previews.</summary>
+    public static OrderViewModel Example => new(Order.Examples(1).First());
+
     public IReadOnlyList<OrderStatus> Statuses { get; } = Enum.GetValues<OrderStatus>();
 
     public Order Saved => saved;

@@ -27,6 +27,13 @@ before(async () => {
   const steps = ["click #express", { id: markup, action: "fill", selector: "#customer", text: markup }];
   writeFileSync(join(folder, "flow.json"), JSON.stringify({ outputDirectory: "run", steps }));
   xamine("run", join(folder, "flow.json"));
+
+  const view = ["samples/Orders.Avalonia/Views/OrderView.axaml", "--data", join(folder, "order.json")];
+  writeFileSync(view[2], JSON.stringify({ saved: { customer: "Ada" } }));
+  xamine("preview", ...view, "--size", "300x360,200x360", "--title", markup, "--viewer", join(folder, "viewer.html"));
+  xamine("baseline", "create", join(folder, "set.json"), "--view", ...view);
+  writeFileSync(view[2], JSON.stringify({ saved: { customer: markup } }));
+  assert.throws(() => xamine("baseline", "check", join(folder, "set.json"), "--report-pack", join(folder, "pack")));
 });
 
 after(async () => {
@@ -80,4 +87,21 @@ test("the trace has each step with its picture", () =>
     const text = await page.locator("body").textContent();
     assert.ok(text.includes("unchecked -> checked") && text.includes("<b>bold</b>"));
     await page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth === 900));
+  }));
+
+test("the viewer steps through its pictures", () =>
+  withPage("viewer.html", async (page) => {
+    const shown = () => page.locator("img:visible").evaluateAll((images) => images.map((image) => image.naturalWidth));
+    assert.deepEqual(await shown(), [300]);
+    await page.getByLabel("Picture").fill("1");
+    assert.deepEqual(await shown(), [200]);
+    await page.getByLabel("All at once").check();
+    assert.deepEqual(await shown(), [300, 200]);
+  }));
+
+test("the slider of a baseline report uncovers the current picture", () =>
+  withPage("pack/baseline-report.html", async (page) => {
+    assert.match(await page.locator("section pre").textContent(), /TextBox #customer value "Ada" -> .*<b>bold.*OrderView.axaml:10/);
+    await page.getByRole("slider").fill("20");
+    assert.match(await page.getByAltText("Baseline").evaluate((image) => getComputedStyle(image).clipPath), /80%/);
   }));

@@ -2,6 +2,7 @@ mod act;
 mod agent;
 mod attach;
 mod audit;
+mod baselines;
 mod evidence;
 mod experiments;
 mod faults;
@@ -14,6 +15,7 @@ mod mcp;
 mod obstacles;
 mod pickers;
 mod popups;
+mod previews;
 mod scenarios;
 mod secrets;
 mod why;
@@ -22,6 +24,9 @@ mod workflows;
 mod wpf;
 
 pub const ALL: &[&[crate::Case]] = &[
+    // The longest first, so that no core waits for them at the end.
+    previews::CASES,
+    baselines::CASES,
     look::CASES,
     why::CASES,
     inspect::CASES,

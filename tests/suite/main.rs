@@ -18,6 +18,8 @@ enum Runs {
     Attached,
     /// The newest flavor of each framework, for what is slow.
     Newest,
+    /// Avalonia 12 and 11, and the newest WPF.
+    Frameworks,
     /// It does not depend on the framework.
     Once,
     /// What only Avalonia has.
@@ -67,6 +69,7 @@ fn main() -> std::process::ExitCode {
                 (&[Flavor::Avalonia12], &[Route::Launched])
             }
             Runs::Newest => (&[Flavor::Avalonia12, Flavor::Wpf10], &[Route::Launched]),
+            Runs::Frameworks => (&Flavor::ALL[..Flavor::ALL.len().min(3)], &[Route::Launched]),
             Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
         };
         for setup in flavors

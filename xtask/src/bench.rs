@@ -1,5 +1,7 @@
 //! Times whole `xamine` processes, as their users meet them.
 
+mod previews;
+
 use std::{
     process::{Command, Stdio},
     time::Instant,
@@ -18,11 +20,27 @@ const ON_EVERY_SIZE: [&[&str]; 3] = [&["snapshot"], &["problems"], &["audit"]];
 const ON_THE_SMALLER: [&[&str]; 4] =
     [&["find", "#cell4321"], &["inspect", "#cell4321"], &["click", "#add"], &["screenshot"]];
 
-pub fn run(shell: &Shell) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Part {
+    Commands,
+    Previews,
+}
+
+pub fn run(shell: &Shell, only: Option<Part>) -> Result<()> {
     let xamine = Xamine::new(xamine::build(shell, true)?)?;
-    time_page(&xamine, "huge", &ON_EVERY_SIZE)?;
+    if only != Some(Part::Previews) {
+        commands(shell, &xamine)?;
+    }
+    if only != Some(Part::Commands) {
+        previews::run(shell, &xamine)?;
+    }
+    Ok(())
+}
+
+fn commands(shell: &Shell, xamine: &Xamine) -> Result<()> {
+    time_page(xamine, "huge", &ON_EVERY_SIZE)?;
     xamine.read(&["close"])?;
-    time_page(&xamine, "large", &[&ON_EVERY_SIZE[..], &ON_THE_SMALLER].concat())?;
+    time_page(xamine, "large", &[&ON_EVERY_SIZE[..], &ON_THE_SMALLER].concat())?;
 
     let folder = shell.create_temp_dir()?;
     let empty = folder.path().join(format!("empty{}", std::env::consts::EXE_SUFFIX));

@@ -115,5 +115,7 @@ fn node_tests(shell: &Shell) -> Result<()> {
     let _inside = shell.push_dir("tests/node");
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
     cmd!(shell, "{npm} ci --no-audit --no-fund").run()?;
-    Ok(cmd!(shell, "node --test mcp.test.mjs pages.test.mjs schemas.test.mjs").env("XAMINE", binary).run()?)
+    Ok(cmd!(shell, "node --test mcp.test.mjs pages.test.mjs schemas.test.mjs")
+        .env("XAMINE", binary)
+        .run()?)
 }

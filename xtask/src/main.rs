@@ -29,8 +29,8 @@ enum Task {
     Windows,
     /// Run every check; with a filter, only the tests on real apps whose name has it
     Test { filter: Option<String> },
-    /// Time the main commands on windows of 10,000 and 100,000 elements
-    Bench,
+    /// Time the main commands on windows of 10,000 and 100,000 elements, and previews and diff
+    Bench { only: Option<bench::Part> },
     /// Run a workflow of 30 steps in two windows again and again, with every core busy
     Soak {
         #[arg(default_value = "avalonia")]
@@ -65,13 +65,14 @@ fn run() -> Result<()> {
         Task::Test { filter: Some(filter) } => {
             Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)
         }
-        Task::Bench => bench::run(&shell),
+        Task::Bench { only } => bench::run(&shell, only),
         Task::Soak { framework, runs } => soak::run(&shell, framework, runs),
         Task::Codegen => {
             codegen::run()?;
             let binary = xamine::build(&shell, false)?;
             for schema in
-                ["workflow", "test-profiles", "audit"].map(|name| format!("{name}.schema.json"))
+                ["workflow", "test-profiles", "audit", "preview-profiles", "baseline-suite"]
+                    .map(|name| format!("{name}.schema.json"))
             {
                 shell.write_file(
                     format!("schemas/{schema}"),

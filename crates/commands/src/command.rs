@@ -47,6 +47,7 @@ pub enum Group {
     Look,
     Act,
     Experiment,
+    Preview,
     Test,
     SetUp,
 }
@@ -58,6 +59,7 @@ impl Group {
             Self::Look => "Look",
             Self::Act => "Act",
             Self::Experiment => "Experiment",
+            Self::Preview => "Preview",
             Self::Test => "Test",
             Self::SetUp => "Set-up",
         }

@@ -24,7 +24,7 @@ pub fn overview() -> String {
             _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, or selectors, strategies, rules, workflows, workflow.schema.json\n"
+    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, or selectors, strategies, rules, previews, workflows, workflow.schema.json\n"
 }
 
 pub(crate) fn on(topic: Option<&str>) -> Result<String> {
@@ -32,6 +32,7 @@ pub(crate) fn on(topic: Option<&str>) -> Result<String> {
         None => overview(),
         Some("selectors") => SELECTORS.to_owned(),
         Some("strategies") => STRATEGIES.to_owned(),
+        Some("previews") => include_str!("../../../docs/previews.md").to_owned(),
         Some("workflows") => WORKFLOWS.to_owned(),
 
         Some("rules") => RULES

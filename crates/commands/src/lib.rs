@@ -3,6 +3,7 @@
 mod act;
 mod app;
 mod camera;
+mod clean;
 mod command;
 mod context;
 mod doctor;
@@ -14,6 +15,7 @@ mod look;
 mod output;
 mod paging;
 pub mod parameters;
+mod preview;
 mod problem;
 mod reply;
 mod rules;
@@ -22,6 +24,7 @@ mod sessions;
 mod table;
 mod target;
 mod test;
+mod visual;
 pub mod words;
 
 pub use command::{Definition, Effect, Group};
@@ -73,9 +76,15 @@ pub static COMMANDS: &[Definition] = &[
     define::<experiment::changes::Changes>(),
     define::<experiment::states::States>(),
     define::<experiment::frames::Frames>(),
+    define::<preview::command::Preview>(),
     define::<test::run::Run>(),
     define::<test::record::Record>(),
+    define::<visual::diff::Diff>(),
+    define::<visual::region::Region>(),
+    define::<visual::baseline::Baseline>(),
+    define::<visual::runs::Runs>(),
     define::<doctor::Doctor>(),
+    define::<clean::Clean>(),
 ];
 
 pub fn definition(name: &str) -> Option<&'static Definition> {

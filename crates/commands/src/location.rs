@@ -78,6 +78,11 @@ impl Locations {
     }
 
     fn resolve(&self, file: &str) -> (String, bool) {
+        // Wine has the root of the file system as a drive.
+        let file = &file
+            .strip_prefix("Z:\\")
+            .filter(|_| cfg!(unix))
+            .map_or(file.to_owned(), |rest| format!("/{}", rest.replace('\\', "/")));
         let path =
             &as_on_disk(&self.project_folder.join(file)).unwrap_or_else(|| PathBuf::from(file));
         let stale = files::modified_millis(path)

@@ -2,10 +2,11 @@
 
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
-use xamine_protocol::{Error, IoContext, Result};
+use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_report::Exhibit;
 use xamine_session::{Store, files};
 
 /// Checked before the work, so that a slip costs nothing and overwrites no other kind of file.
@@ -41,4 +42,72 @@ pub(crate) fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 pub(crate) fn save_json(path: &Path, record: &impl serde::Serialize) -> Result<()> {
     save(path, serde_json::to_string_pretty(record).map_err(Error::internal)? + "\n")
+}
+
+/// Refuses to write over a file that the command reads.
+pub(crate) fn require_other(written: Option<&Path>, read: &[&Path]) -> Result<()> {
+    let real = written.and_then(|path| dunce::canonicalize(path).ok());
+    match read.iter().find(|path| real.is_some() && dunce::canonicalize(path).ok() == real) {
+        Some(path) => {
+            Err(Error::invalid_argument(format!("that would write over {}", shown(path)))
+                .hint("name another place for the output"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// For the formats of which there is one version so far.
+pub(crate) fn require_version(version: u32, path: &Path) -> Result<()> {
+    let message = || format!("{} was saved by a later Xamine", shown(path));
+    if version > 1 {
+        Err(Error::new(ErrorCode::InvalidFile, message()).hint("update Xamine"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Relative to the working folder, when it is inside it.
+pub(crate) fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+    here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).display().to_string()
+}
+
+/// With forward slashes, so that a file that has it works on every system.
+pub(crate) fn relative(base: &Path, path: &Path) -> Result<String> {
+    let real = |path: &Path| {
+        path.ancestors()
+            .find_map(|above| {
+                Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?))
+            })
+            .unwrap_or_default()
+    };
+    let (base, path) = (real(base), real(&files::absolute(path)?));
+    let shared =
+        base.components().zip(path.components()).take_while(|(one, other)| one == other).count();
+    let parts = base
+        .components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .filter(|_| shared > 0)
+        .chain(path.components().skip(shared));
+    let text = parts.collect::<PathBuf>().to_string_lossy().replace('\\', "/");
+    Ok(if text.is_empty() { ".".to_owned() } else { text })
+}
+
+/// Text as a part of a file's name on any system.
+pub(crate) fn file_word(text: &str) -> String {
+    let word: String = text
+        .chars()
+        .take(100)
+        .map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' })
+        .collect();
+    if word.is_empty() { "_".to_owned() } else { word }
+}
+
+/// A picture that is gone is left out.
+pub(crate) fn with_pictures(exhibits: &[Exhibit]) -> Vec<(&Exhibit, Option<Vec<u8>>)> {
+    exhibits
+        .iter()
+        .map(|exhibit| (exhibit, exhibit.path.as_ref().and_then(|path| fs::read(path).ok())))
+        .collect()
 }

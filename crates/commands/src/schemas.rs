@@ -4,8 +4,10 @@ use schemars::{JsonSchema, generate::SchemaSettings, json_schema};
 use xamine_flow::request::{ProfileFile, Request};
 
 /// Each schema's file name and text.
-pub fn all() -> [(&'static str, String); 3] {
+pub fn all() -> [(&'static str, String); 5] {
     [
+        ("preview-profiles.schema.json", of::<crate::preview::settings::ProfileFile>()),
+        ("baseline-suite.schema.json", of::<crate::visual::baseline::suite::Suite>()),
         ("workflow.schema.json", of::<Request>()),
         ("test-profiles.schema.json", of::<ProfileFile>()),
         ("audit.schema.json", of::<crate::look::audit::request::Request>()),

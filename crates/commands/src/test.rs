@@ -18,3 +18,4 @@ mod stage;
 mod suite;
 mod vault;
 pub(crate) use observe::Observer;
+pub(crate) use suite::Shard;

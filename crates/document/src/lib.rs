@@ -7,7 +7,11 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Component, Path, PathBuf},
+};
 
 pub use decode::UnknownKeys;
 pub use encoding::Encoding;
@@ -81,4 +85,17 @@ fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
         .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
     let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
     if is_json { syntax::json(&text) } else { syntax::yaml(&text) }
+}
+
+/// A path as a file has it, with either separator.
+pub fn resolve(base: &Path, written: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for part in base.join(written.replace('\\', "/")).components() {
+        match part {
+            Component::ParentDir => _ = path.pop(),
+            Component::CurDir => {}
+            _ => path.push(part),
+        }
+    }
+    path
 }

@@ -1,85 +1,258 @@
 //! Which pixels of two images differ.
 
-use tiny_skia::{ColorU8, PremultipliedColorU8};
-use xamine_protocol::{Rect, Result};
+use std::{sync::mpsc, thread};
 
-use crate::Image;
+use tiny_skia::ColorU8;
+use xamine_protocol::{Error, Rect, Result};
 
-#[derive(Debug, Clone)]
-pub struct Difference {
-    pub changed_pixels: u64,
-    /// Around all that changed, in pixels.
-    pub area: Option<Rect>,
-    /// The second image, pale, with what changed in red.
-    pub image: Image,
+use crate::{
+    Image, PngRows, Raster, check_size,
+    raster::{Area, Pixel, distance},
+};
+
+/// A mark is one of 13 shades, from white down, or one of these.
+const IGNORED: u8 = 13;
+const SMOOTHED: u8 = 14;
+pub(crate) const CHANGED: u8 = 15;
+const ROWS_IN_A_BAND: usize = 16;
+
+#[derive(Debug, Clone, Default)]
+pub struct Leniency {
+    /// By how much a channel may differ.
+    pub tolerance: u8,
+    pub ignores_antialiasing: bool,
+    pub ignored: Vec<Rect>,
 }
 
+/// A pixel that only one image has is a change.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Difference {
+    pub width: u32,
+    pub height: u32,
+    pub changed_pixels: u64,
+    pub antialiased_pixels: u64,
+    /// Outside the ignored regions.
+    pub max_delta: u8,
+    /// Around all that changed, in pixels.
+    pub area: Option<Rect>,
+    /// One for each pixel.
+    pub(crate) marks: Vec<u8>,
+}
+
+/// Rows of the second image, with their shades.
+type Band = Vec<(Vec<Pixel>, Vec<u8>)>;
+
 impl Difference {
-    /// Channels may differ by `tolerance`. A pixel that only one image has is a change.
-    pub fn between(first: &Image, second: &Image, tolerance: u8) -> Result<Self> {
-        let (width, height) =
-            (first.width().max(second.width()), first.height().max(second.height()));
-        let mut difference = Self {
-            changed_pixels: 0,
-            area: None,
-            image: Image::blank(width.into(), height.into())?,
-        };
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        for ((x, y), shown) in places.zip(difference.image.pixels.pixels_mut()) {
-            let [red, green, blue] = match (channels(first, x, y), channels(second, x, y)) {
-                (Some(old), Some(new))
-                    if old.iter().zip(new).all(|(old, new)| old.abs_diff(new) <= tolerance) =>
-                {
-                    [paled(new); 3]
-                }
-                (None, None) => [u8::MAX; 3],
-                _ => {
-                    let pixel = Rect { x: x.into(), y: y.into(), width: 1.0, height: 1.0 };
-                    difference.changed_pixels += 1;
-                    difference.area = Some(difference.area.map_or(pixel, |area| area.union(pixel)));
-                    [230, 20, 60]
-                }
+    pub fn of_images(first: &Image, second: &Image, tolerance: u8) -> Result<Self> {
+        Self::between(&first.into(), &second.into(), &Leniency { tolerance, ..Default::default() })
+    }
+
+    pub fn between(first: &Raster, second: &Raster, leniency: &Leniency) -> Result<Self> {
+        let mut difference =
+            Self::sized(first.width.max(second.width), first.height.max(second.height))?;
+        let mut shades = Vec::new();
+        for y in 0..difference.height {
+            shade(second.row(y), &mut shades);
+            let is_smoothed = |x| {
+                leniency.ignores_antialiasing
+                    && (is_antialiased(first, second, x, y) || is_antialiased(second, first, x, y))
             };
-            *shown = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
+            difference.add_row(first.row(y), second.row(y), &shades, leniency, is_smoothed);
         }
         Ok(difference)
     }
-}
 
-fn channels(image: &Image, x: u32, y: u32) -> Option<[u8; 4]> {
-    let pixel: PremultipliedColorU8 = image.pixels.pixel(x, y).filter(|_| x < image.width())?;
-    Some([pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()])
-}
-
-/// Its lightness over white, at a quarter of the contrast.
-fn paled([red, green, blue, alpha]: [u8; 4]) -> u8 {
-    let lightness =
-        (u32::from(red) + 2 * u32::from(green) + u32::from(blue)) / 4 + u32::from(u8::MAX - alpha);
-    u8::MAX - (u8::MAX - lightness.min(255) as u8) / 4
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #[test]
-        fn a_pixel_counts_once_it_is_past_the_tolerance(x in 0u32..5, y in 0u32..4, by: u8, tolerance: u8) {
-            let first = Image::blank(5.0, 4.0).unwrap();
-            let mut second = first.clone();
-            second.pixels.data_mut()[(y * 5 + x) as usize * 4 + 3] = by;
-            let found = Difference::between(&first, &second, tolerance).unwrap();
-            prop_assert_eq!(found.changed_pixels, u64::from(by > tolerance));
-            prop_assert_eq!(found.area, (by > tolerance).then_some(Rect { x: x.into(), y: y.into(), width: 1.0, height: 1.0 }));
+    /// Decodes both at once, and holds neither whole.
+    pub fn of_pngs(
+        mut first: PngRows<'_>,
+        mut second: PngRows<'_>,
+        leniency: &Leniency,
+    ) -> Result<Self> {
+        // That needs the rows around each pixel.
+        if leniency.ignores_antialiasing {
+            return Self::between(&first.whole()?, &second.whole()?, leniency);
         }
-
-        #[test]
-        fn what_only_one_image_has_is_changed(sides: [u8; 4]) {
-            let [a, b, c, d] = sides.map(|side| u64::from(side % 6 + 1));
-            let found = Difference::between(&Image::blank(a as f64, b as f64).unwrap(), &Image::blank(c as f64, d as f64).unwrap(), 0).unwrap();
-            prop_assert_eq!(found.changed_pixels, a * b + c * d - 2 * a.min(c) * b.min(d));
-        }
+        let mut difference =
+            Self::sized(first.width.max(second.width), first.height.max(second.height))?;
+        thread::scope(|scope| {
+            let ((filled, bands), (spare, spares)) =
+                (mpsc::channel::<Result<Band>>(), mpsc::channel::<Band>());
+            (0..8).for_each(|_| _ = spare.send(vec![Default::default(); ROWS_IN_A_BAND]));
+            scope.spawn(move || {
+                for mut band in spares {
+                    let read = band.iter_mut().try_for_each(|(row, shades)| {
+                        second.read(row).map(|()| shade(row, shades))
+                    });
+                    _ = filled.send(read.map(|()| band));
+                }
+            });
+            let (mut row, mut rows_left) = (Vec::new(), difference.height as usize);
+            while rows_left > 0 {
+                let band = bands.recv().map_err(Error::internal)??;
+                for (other, shades) in band.iter().take(rows_left) {
+                    first.read(&mut row)?;
+                    difference.add_row(&row, other, shades, leniency, |_| false);
+                    rows_left -= 1;
+                }
+                _ = spare.send(band);
+            }
+            Ok(difference)
+        })
     }
+
+    pub fn changed_percent(&self) -> f64 {
+        100.0 * self.changed_pixels as f64 / self.marks.len() as f64
+    }
+
+    pub fn changed_in(&self, bounds: Rect) -> u64 {
+        let area = Area::of(bounds).within(Area {
+            left: 0,
+            top: 0,
+            right: self.width,
+            bottom: self.height,
+        });
+        let rows = self
+            .marks
+            .chunks(self.width as usize)
+            .take(area.bottom as usize)
+            .skip(area.top as usize);
+        rows.flat_map(|row| &row[area.left as usize..area.right as usize])
+            .filter(|mark| **mark == CHANGED)
+            .count() as u64
+    }
+
+    /// The second image, pale, with changes in red, anti-aliasing in yellow and what is ignored in blue.
+    pub fn image(&self) -> Result<Image> {
+        let mut image = Image::blank(self.width.into(), self.height.into())?;
+        for (shown, mark) in image.pixels.pixels_mut().iter_mut().zip(&self.marks) {
+            let [red, green, blue] = color_of(*mark);
+            *shown = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
+        }
+        Ok(image)
+    }
+
+    /// The same, at four bits a pixel, which leaves the encoder an eighth of the work.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut packed = Vec::with_capacity(self.width.div_ceil(2) as usize * self.height as usize);
+        for row in self.marks.chunks(self.width as usize) {
+            let (pairs, odd) = row.as_chunks();
+            packed.extend(pairs.iter().map(|[left, right]| left << 4 | right));
+            packed.extend(odd.iter().map(|last| last << 4));
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_depth(png::BitDepth::Four);
+        encoder.set_palette(Vec::from_iter((0..=CHANGED).flat_map(color_of)));
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::NoFilter);
+        let mut writer = encoder.write_header().map_err(Error::internal)?;
+        writer.write_image_data(&packed).and_then(|()| writer.finish()).map_err(Error::internal)?;
+        Ok(file)
+    }
+
+    fn sized(width: u32, height: u32) -> Result<Self> {
+        check_size(width.into(), height.into())?;
+        Ok(Self {
+            width,
+            height,
+            marks: Vec::with_capacity(width as usize * height as usize),
+            ..Default::default()
+        })
+    }
+
+    fn add_row(
+        &mut self,
+        first: &[Pixel],
+        second: &[Pixel],
+        shades: &[u8],
+        leniency: &Leniency,
+        is_smoothed: impl Fn(u32) -> bool,
+    ) {
+        const RUN: usize = 64;
+        let (start, width) = (self.marks.len(), self.width as usize);
+        let y = (start / width) as u32;
+        self.marks.extend_from_slice(shades);
+        self.marks.resize(start + width, 0);
+        let marks = &mut self.marks[start..];
+        for area in leniency
+            .ignored
+            .iter()
+            .map(|bounds| Area::of(*bounds))
+            .filter(|area| (area.top..area.bottom).contains(&y))
+        {
+            marks[width.min(area.left as usize)..width.min(area.right as usize)].fill(IGNORED);
+        }
+        let mut changed: Option<Area> = None;
+        let length = first.len().max(second.len());
+        let runs = (0..length).step_by(RUN).map(|from| from..length.min(from + RUN));
+        for x in runs
+            .filter(|run| {
+                first.get(run.clone()) != second.get(run.clone()) || first.len() != second.len()
+            })
+            .flatten()
+        {
+            let delta = first.get(x).zip(second.get(x)).map(|(old, new)| distance(*old, *new));
+            if marks[x] == IGNORED {
+                continue;
+            }
+            self.max_delta = self.max_delta.max(delta.unwrap_or(u8::MAX));
+            if delta.is_some_and(|delta| delta <= leniency.tolerance) {
+            } else if delta.is_some() && is_smoothed(x as u32) {
+                (marks[x], self.antialiased_pixels) = (SMOOTHED, self.antialiased_pixels + 1);
+            } else {
+                (marks[x], self.changed_pixels) = (CHANGED, self.changed_pixels + 1);
+                let pixel = Area::pixel(x as u32, y);
+                changed = Some(changed.map_or(pixel, |area| area.union(pixel)));
+            }
+        }
+        self.area = self.area.into_iter().chain(changed.map(Rect::from)).reduce(Rect::union);
+    }
+}
+
+fn color_of(mark: u8) -> [u8; 3] {
+    match mark {
+        CHANGED => [230, 20, 60],
+        SMOOTHED => [245, 190, 0],
+        IGNORED => [205, 222, 248],
+        shade => [u8::MAX - 6 * shade; 3],
+    }
+}
+
+/// Over white, from 0 to 255.
+fn lightness(pixel: Pixel) -> u32 {
+    let bits = u32::from_le_bytes(pixel);
+    let gray = ((bits & 255) + 2 * (bits >> 8 & 255) + (bits >> 16 & 255)) >> 2;
+    255 - (((255 - gray) * (bits >> 24) + 255) >> 8)
+}
+
+fn shade(row: &[Pixel], shades: &mut Vec<u8>) {
+    shades.clear();
+    shades.extend(row.iter().map(|pixel| (((255 - lightness(*pixel)) * 13) >> 8) as u8));
+}
+
+/// It lies on a slope between a darker and a lighter neighbour, one of which is in a flat area of both images.
+/// The test is Vyšniauskas's (2009).
+fn is_antialiased(own: &Raster, other: &Raster, x: u32, y: u32) -> bool {
+    fn around(raster: &Raster, x: u32, y: u32) -> impl Iterator<Item = (u32, u32, Pixel)> + Clone {
+        let places = (y.saturating_sub(1)..=y + 1)
+            .flat_map(move |row| (x.saturating_sub(1)..=x + 1).map(move |column| (column, row)));
+        places
+            .filter(move |place| *place != (x, y))
+            .filter_map(|(x, y)| Some((x, y, raster.at(x, y)?)))
+    }
+    let is_flat = |raster: &Raster, x, y| {
+        around(raster, x, y).filter(|(.., pixel)| Some(*pixel) == raster.at(x, y)).count() > 2
+    };
+    let middle = own.at(x, y).map(lightness);
+    let darkest = around(own, x, y)
+        .min_by_key(|(.., pixel)| lightness(*pixel))
+        .filter(|(.., pixel)| Some(lightness(*pixel)) < middle);
+    let lightest = around(own, x, y)
+        .max_by_key(|(.., pixel)| lightness(*pixel))
+        .filter(|(.., pixel)| Some(lightness(*pixel)) > middle);
+    !is_flat(own, x, y)
+        && darkest.zip(lightest).is_some_and(|(dark, light)| {
+            [dark, light].iter().any(|&(x, y, _)| is_flat(own, x, y) && is_flat(other, x, y))
+        })
 }

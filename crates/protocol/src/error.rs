@@ -106,6 +106,8 @@ pub enum ErrorCode {
     BuildFailed,
     /// The app did not start, or showed no window.
     LaunchFailed,
+    /// A view cannot be shown, for its `xaml`, its `settings`, an `exception`, a `hang`, a `crash` or the `host`; see `details.reason`.
+    PreviewFailed,
     /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `oldRuntime`, `otherArchitecture`, `wine`, `unsupportedFramework` or `unreachable`; see `details.reason`.
     AttachFailed,
     /// The probe refused the session's token.

@@ -11,7 +11,7 @@ pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use geometry::{Point, Rect, Size, tenths};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
-    origins::*, pickers::*, problems::*, tree::*,
+    origins::*, pickers::*, preview::*, problems::*, tree::*,
 };
 
 /// Shows an enum's variants by the names that JSON has for them.

@@ -10,5 +10,6 @@ pub mod inspection;
 pub mod looks;
 pub mod origins;
 pub mod pickers;
+pub mod preview;
 pub mod problems;
 pub mod tree;

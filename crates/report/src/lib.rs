@@ -3,7 +3,9 @@
 mod pages;
 mod runs;
 mod sarif;
+mod visual;
 
 pub use pages::{ChangeRow, EvidencePage, Page, Picture, ReviewPage, Spot};
 pub use runs::{Junit, Markdown, RunView, Status, StepView, Timeline, TracePage};
-pub use sarif::{SarifLog, SarifResult};
+pub use sarif::{SarifLog, SarifResult, file_address};
+pub use visual::{BaselinePage, Comparison, Exhibit, ViewerPage};

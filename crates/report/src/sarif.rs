@@ -43,7 +43,7 @@ impl SarifLog {
             if let Some((file, line, column)) = &result.position {
                 let region = json!({ "startLine": line.max(&1), "startColumn": column.max(&1) });
                 location["physicalLocation"] =
-                    json!({ "artifactLocation": { "uri": address(file) }, "region": region });
+                    json!({ "artifactLocation": { "uri": file_address(file) }, "region": region });
             }
             let suppressions = Vec::from_iter(
                 result
@@ -81,7 +81,8 @@ fn plain(text: &str) -> String {
         .replace('}', "}}")
 }
 
-fn address(file: &str) -> String {
+/// A relative path stays relative.
+pub fn file_address(file: &str) -> String {
     let path = utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), NOT_IN_PATHS)
         .to_string();
     if Path::new(file).is_absolute() {
@@ -98,6 +99,6 @@ mod tests {
     #[test]
     fn an_apps_text_makes_no_link_and_a_path_is_an_address() {
         assert_eq!(plain("[a](b) {0}"), "\\[a\\](b) {{0}}");
-        assert_eq!(address("My Views/é#1.xaml"), "My%20Views/%C3%A9%231.xaml");
+        assert_eq!(file_address("My Views/é#1.xaml"), "My%20Views/%C3%A9%231.xaml");
     }
 }

@@ -19,13 +19,16 @@ pub struct BuildRequest {
     /// For `dotnet build`.
     pub arguments: Vec<String>,
     pub environment: BTreeMap<String, String>,
+    /// For the output, in the place of Xamine's cache.
+    pub folder: Option<PathBuf>,
+    pub allows_library: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Built {
-    project: PathBuf,
-    assembly: PathBuf,
-    started_unix_millis: u64,
+    pub(crate) project: PathBuf,
+    pub(crate) assembly: PathBuf,
+    pub(crate) started_unix_millis: u64,
 }
 
 impl BuildRequest {
@@ -69,7 +72,7 @@ pub fn built_output(
     let found =
         WalkDir::new(&folder).max_depth(3).into_iter().flatten().map(walkdir::DirEntry::into_path);
     let apps = found.filter_map(|path| {
-        Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?)))
+        Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".deps.json")?)))
     });
     let newest = apps.max_by_key(|app| {
         (program_name(app) == program_name(project), files::modified_millis(app))

@@ -77,7 +77,9 @@ pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
     let BuildRequest { project, configuration, environment, .. } = request;
     let framework = request.framework.as_deref();
     let lock = lock(project, watch)?;
-    let builder = Builder { project, folder: folder_for(project)?, environment, watch };
+    let folder = request.folder.clone().map_or_else(|| folder_for(project), Ok)?;
+    fs::create_dir_all(&folder).cannot("create", &folder)?;
+    let builder = Builder { project, folder, environment, watch };
     // The user's own restore is in the project's obj folder, which this build does not use.
     let skips_restore = request.no_restore && builder.folder.join("obj").is_dir();
     watch.progress(&format!("building {}", program_name(project)));
@@ -122,7 +124,7 @@ pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
             uses_wpf,
         )?;
     }
-    if !properties.output_type.to_lowercase().ends_with("exe") {
+    if !request.allows_library && !properties.output_type.to_lowercase().ends_with("exe") {
         let message = format!("{} is a library, not an app", project.display());
         return Err(Error::new(ErrorCode::LaunchFailed, message)
             .hint("launch the project that has the Main method, or the solution"));
@@ -180,6 +182,13 @@ impl Builder<'_> {
 
     fn failure(&self, log_path: &Path) -> Error {
         let log = files::read_text(log_path).unwrap_or_default();
+        if log.contains(": Avalonia error ") {
+            // The next build would take the assembly for finished, and succeed with no XAML in it.
+            let compiled = WalkDir::new(self.folder.join("obj")).max_depth(3).into_iter().flatten();
+            compiled
+                .filter(|file| files::has_extension(file.path(), &["dll"]))
+                .for_each(|file| _ = fs::remove_file(file.path()));
+        }
         let mut lines = compiler_errors(&log);
         if lines.len() > ERRORS_SHOWN {
             let more = lines.split_off(ERRORS_SHOWN).len();

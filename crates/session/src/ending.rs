@@ -185,7 +185,9 @@ impl Session {
         Error::new(ErrorCode::AppExited, format!("the app of session {} {ending}", self.name))
             .reason(if ending.crashed { "crashed" } else { "exited" })
             .lines(ending.evidence)
-            .hint(if is_launched {
+            .hint(if self.preview_key().is_some() {
+                "xamine preview shows the last view again"
+            } else if is_launched {
                 "xamine logs has more; xamine restart starts it again"
             } else {
                 "start the app, and attach again"

@@ -20,7 +20,7 @@ use crate::{
 use start::{prepare, start};
 
 /// All that a restart needs to know.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LaunchSpec {
     /// Without it, the arguments are a whole command.
@@ -42,6 +42,9 @@ pub struct LaunchSpec {
     pub reveal: Vec<String>,
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
+    /// The process hosts previews, and the app itself does not start.
+    #[serde(default)]
+    pub preview: Option<crate::preview::HostKey>,
 }
 
 pub struct LaunchSettings<'a> {
@@ -90,6 +93,7 @@ pub fn launch(
     let named = command.clone().find(|word| files::has_extension(word, &["dll", "csproj", "exe"]));
     let name =
         program_name(spec.path.as_deref().or(named).or(command.next()).unwrap_or(Path::new("app")));
+    let name = if spec.preview.is_some() { "preview".to_owned() } else { name };
     let mut session = store.create(&name, Origin::Launched(Box::new(spec.clone())))?;
     settings.on_session.inspect(|tell| tell(&session));
     match start(&session, &spec, prepared, 0, settings) {

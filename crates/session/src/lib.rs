@@ -2,6 +2,7 @@
 
 mod attach;
 mod build;
+mod clean;
 mod client;
 mod close;
 mod desktop;
@@ -15,6 +16,7 @@ pub mod keeper;
 mod launch;
 mod logs;
 mod os;
+pub mod preview;
 mod probe_files;
 mod process;
 mod program;
@@ -26,6 +28,7 @@ pub mod wine;
 
 pub use attach::{AttachTarget, Grants, attach};
 pub use build::{BuildRequest, Built, built_output, project_at};
+pub use clean::Leftover;
 pub use client::Client;
 pub use close::CloseOutcome;
 pub use desktop::{Desktop, DeviceEvent, Pixel, ScreenArea, ScreenPicture};

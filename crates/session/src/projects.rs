@@ -14,7 +14,7 @@ pub(crate) const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct ProjectFacts {
     is_executable: bool,
-    is_desktop: bool,
+    pub is_desktop: bool,
     is_for_elsewhere: bool,
     pub has_several_frameworks: bool,
     pub uses_wpf: bool,
@@ -24,6 +24,10 @@ impl ProjectFacts {
     /// A file that does not parse has no facts. The build will say what is wrong with it.
     pub fn read(project: &Path) -> Self {
         Self::parse(&files::read_text(project).unwrap_or_default())
+    }
+
+    pub fn runs_here(&self) -> bool {
+        self.is_executable && !self.is_for_elsewhere
     }
 
     fn parse(text: &str) -> Self {
@@ -96,22 +100,22 @@ pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
 }
 
 fn in_folder(folder: &Path) -> Vec<PathBuf> {
-    let within = |depth| {
-        let walk =
-            WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(
-                |entry| {
-                    let name = entry.file_name().to_string_lossy();
-                    entry.depth() == 0
-                        || !(name.starts_with('.')
-                            || matches!(&*name, "bin" | "obj" | "node_modules" | "target"))
-                },
-            );
-        walk.flatten()
-            .map(|entry| entry.into_path())
-            .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
-            .collect::<Vec<_>>()
-    };
-    Some(within(1)).filter(|own| !own.is_empty()).unwrap_or_else(|| within(5))
+    Some(under(folder, 1)).filter(|own| !own.is_empty()).unwrap_or_else(|| under(folder, 5))
+}
+
+pub(crate) fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(
+        |entry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0
+                || !(name.starts_with('.')
+                    || matches!(&*name, "bin" | "obj" | "node_modules" | "target"))
+        },
+    );
+    walk.flatten()
+        .map(|entry| entry.into_path())
+        .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
+        .collect()
 }
 
 fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {

@@ -207,6 +207,10 @@ impl Run {
         files::write_record(&self.file("app.json"), app)
     }
 
+    pub(crate) fn note_built(&self, built_unix_millis: u64) -> Result<()> {
+        self.app().map_or(Ok(()), |app| self.record_app(&AppRecord { built_unix_millis, ..app }))
+    }
+
     fn app(&self) -> Option<AppRecord> {
         files::read_record(&self.file("app.json")).ok()?
     }

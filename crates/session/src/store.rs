@@ -23,6 +23,15 @@ impl Store {
         Ok(Self { root: files::sessions_folder()? })
     }
 
+    pub(crate) fn root(&self) -> &std::path::Path {
+        &self.root
+    }
+
+    pub(crate) fn lock_path(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root.join("_locks");
+        os::create_private_folders(&folder).map(|()| folder.join(name))
+    }
+
     /// The sessions that have not been closed, oldest first. Their apps may have ended.
     pub fn unclosed(&self) -> Vec<Session> {
         self.sessions(|folder| !session::is_closed(folder))
@@ -56,6 +65,9 @@ impl Store {
         let mut candidates = self.unclosed();
         if candidates.len() > 1 {
             candidates = still_of_interest(candidates);
+            if candidates.iter().any(|session| session.preview_key().is_none()) {
+                candidates.retain(|session| session.preview_key().is_none());
+            }
         }
         match candidates.len() {
             0 => Err(Error::new(ErrorCode::SessionNotFound, "there is no session")

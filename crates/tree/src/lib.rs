@@ -1,5 +1,6 @@
 //! The neutral UI tree, and the judgements made over it. Nothing here does I/O or knows a framework.
 
+pub mod arrangement;
 pub mod audit;
 mod changes;
 #[cfg(test)]

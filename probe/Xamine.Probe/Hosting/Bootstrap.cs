@@ -29,6 +29,10 @@ internal static class Bootstrap
         }
         else if (Environment.GetEnvironmentVariable(ConfigVariable) is { Length: > 0 } launchFile)
         {
+            #if NET
+            if (Preview.PreviewHost.IsWanted)
+                Preview.PreviewHost.Run(RunFolder.ReadConfig(launchFile));
+#endif
             WhenFrameworkLoads(framework =>
             {
                 var config = RunFolder.ReadConfig(launchFile);
@@ -81,7 +85,7 @@ internal static class Bootstrap
             : new ProbeStatus { Outcome = StartOutcome.NoUi };
     }
 
-    private static ProbeStatus Unsupported(Assembly framework) =>
+    public static ProbeStatus Unsupported(Assembly framework) =>
         new() { Outcome = StartOutcome.UnsupportedFramework, Detail = AdapterLoader.Describe(framework) };
 
     private static bool WaitUntilRunning(IAdapterEntry entry, TimeSpan limit)
@@ -96,7 +100,7 @@ internal static class Bootstrap
         return true;
     }
 
-    private static ProbeStatus Serve(ProbeConfig config, IAdapterEntry entry)
+    public static ProbeStatus Serve(ProbeConfig config, IAdapterEntry entry)
     {
         lock (Gate)
         {
@@ -109,7 +113,7 @@ internal static class Bootstrap
         }
     }
 
-    private static void HideFromChildren()
+    public static void HideFromChildren()
     {
         var own = typeof(Bootstrap).Assembly.Location;
         var others = (Environment.GetEnvironmentVariable(HooksVariable) ?? "")
@@ -119,7 +123,7 @@ internal static class Bootstrap
         Environment.SetEnvironmentVariable(ConfigVariable, null);
     }
 
-    private static void Report(ProbeConfig config, Func<ProbeStatus?> start)
+    public static void Report(ProbeConfig config, Func<ProbeStatus?> start)
     {
         ProbeStatus? status;
         try

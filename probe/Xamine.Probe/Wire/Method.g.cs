@@ -47,6 +47,7 @@ internal static class MethodJson
                 case "takePick": result = TakePickCall.Read(reader); break;
                 case "picker": result = PickerCall.Read(reader); break;
                 case "scrub": result = ScrubCall.Read(reader); break;
+                case "show": result = ShowCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -87,6 +88,7 @@ internal static class MethodJson
             case TakePickCall: writer.Key("takePick"); break;
             case PickerCall: writer.Key("picker"); break;
             case ScrubCall: writer.Key("scrub"); break;
+            case ShowCall: writer.Key("show"); break;
         }
         value.Write(writer);
         writer.EndObject();

@@ -93,14 +93,20 @@ impl User {
 
     /// To `samples/PROJECT`, with all that it needs to build.
     pub fn copy_sample(&self, project: &str) {
+        self.copy(&[&format!("samples/{project}"), "samples/Orders.ViewModels"]);
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{name} has no {old}");
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+
+    /// Folders of the repository, with the settings that they are built with.
+    pub fn copy(&self, folders: &[&str]) {
         let is_source =
             |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
-        for part in [
-            &format!("samples/{project}"),
-            "samples/Orders.ViewModels",
-            "Directory.Build.props",
-            "Directory.Packages.props",
-        ] {
+        for part in folders.iter().chain(&["Directory.Build.props", "Directory.Packages.props"]) {
             for file in WalkDir::new(root().join(part))
                 .into_iter()
                 .filter_entry(is_source)

@@ -134,7 +134,7 @@ impl Evidence {
         [before, after]: [&Moment; 2],
         tolerance: u8,
     ) -> Result<Self> {
-        let difference = Difference::between(&before.scene.image, &after.scene.image, tolerance)?;
+        let difference = Difference::of_images(&before.scene.image, &after.scene.image, tolerance)?;
         let mut evidence = Self {
             page: folder.join("index.html"),
             files: Vec::new(),
@@ -145,7 +145,7 @@ impl Evidence {
         for (caption, name, moment, image) in [
             ("Before", "before.png", before, &before.scene.image),
             ("After", "after.png", after, &after.scene.image),
-            ("Difference", "diff.png", after, &difference.image),
+            ("Difference", "diff.png", after, &difference.image()?),
         ] {
             let png = image.to_png()?;
             output::save(evidence.listed(folder.join(name)), &png)?;

@@ -203,9 +203,9 @@ impl States {
                 entry.images.push(normal.clone());
             } else if entry.unsupported.is_none() {
                 let image: Image = take(states)?;
-                let difference = Difference::between(&normal, &image, self.tolerance as u8)?;
+                let difference = Difference::of_images(&normal, &image, self.tolerance as u8)?;
                 (entry.changed_pixels, entry.images) =
-                    (Some(difference.changed_pixels), vec![image, difference.image]);
+                    (Some(difference.changed_pixels), vec![image, difference.image()?]);
             }
             Ok(entry)
         };

@@ -22,6 +22,7 @@ use crate::{
     paging::{Cursor, Page},
     parameters::{Between, rect},
     problem::{Level, two_lines},
+    visual::runs::{IndexFiles, IndexOptions, RunFacts},
 };
 
 /// Check accessibility, layout and design, and give each finding its file:line.
@@ -82,6 +83,8 @@ pub(crate) struct Audit {
     /// Where the last page ended
     #[arg(long)]
     cursor: Option<Cursor>,
+    #[command(flatten)]
+    index: IndexOptions,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -121,6 +124,8 @@ pub(crate) struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<PathBuf>,
     busy_threads: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run_index: Option<IndexFiles>,
     #[serde(skip)]
     lists_ignored: bool,
     #[serde(skip)]
@@ -162,7 +167,8 @@ impl Command for Audit {
         let page = Page::of(listed, self.cursor.as_ref(), plan.limit, |finding| {
             finding.fingerprint.clone()
         });
-        Ok(Findings {
+        let mut findings = Findings {
+            run_index: None,
             page: page
                 .within(cx.options.budget(), |finding| finding.lines().join("\n"))
                 .named("findings"),
@@ -177,8 +183,47 @@ impl Command for Audit {
             busy_threads,
             lists_ignored: self.ignored,
             checks: self.check,
-        })
+        };
+        findings.run_index = self.index.save(&RunFacts {
+            command: Self::NAME,
+            usual_task: format!(
+                "audit {}",
+                app.session().name.rsplit_once('-').unwrap_or_default().0
+            ),
+            failure: findings.failure(),
+            pictures: Vec::new(),
+            reports: findings.path.iter().cloned().collect(),
+            diagnostics: findings.page.items.iter().flat_map(Finding::lines).collect(),
+        })?;
+        Ok(findings)
     }
+}
+
+/// Each finding, with the element that it is to name and that one's place.
+pub(crate) fn with_sources<'t>(
+    app: &mut App,
+    found: Vec<audit::Finding<'t>>,
+) -> Result<Vec<(audit::Finding<'t>, Element<'t>, Option<Location>)>> {
+    let elements = found.iter().map(|finding| finding.elements[0].id()).collect();
+    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
+    let positions: std::collections::HashMap<_, _> =
+        details.into_iter().map(|details| (details.id, details.source)).collect();
+    let locations = app.locations();
+    let placed = found.into_iter().map(|finding| {
+        let own = finding.elements[0];
+        let position = positions.get(&own.id()).cloned().flatten();
+        // Text that a control makes of its content has no line but the control's.
+        let subject = if position.as_ref().is_none_or(|position| position.inherited) {
+            own.control()
+        } else {
+            own
+        };
+        let source = locations
+            .of(position)
+            .map(|source| Location { inherited: source.inherited && subject == own, ..source });
+        (finding, subject, source)
+    });
+    Ok(placed.collect())
 }
 
 /// Gives the findings that are in scope their sources, and the reasons to ignore them.
@@ -192,24 +237,8 @@ fn describe(
         finding.elements.retain(|element| filter.is_in_scope(*element));
         !finding.elements.is_empty()
     });
-    let elements = found.iter().map(|finding| finding.elements[0].id()).collect();
-    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
-    let positions: std::collections::HashMap<_, _> =
-        details.into_iter().map(|details| (details.id, details.source)).collect();
-    let locations = app.locations();
-    let findings =
-        found.into_iter().map(|audit::Finding { rule, message, fingerprint, elements }| {
-            let position = positions.get(&elements[0].id()).cloned().flatten();
-            // Text that a control makes of its content has no line but the control's.
-            let subject = if position.as_ref().is_none_or(|position| position.inherited) {
-                elements[0].control()
-            } else {
-                elements[0]
-            };
-            let source = locations.of(position).map(|source| Location {
-                inherited: source.inherited && subject == elements[0],
-                ..source
-            });
+    let findings = with_sources(app, found)?.into_iter().map(
+        |(audit::Finding { rule, message, fingerprint, elements }, subject, source)| {
             let reason = |element: &Element<'_>| {
                 filter.reason_to_ignore(*element, rule, &fingerprint, source.as_ref())
             };
@@ -226,7 +255,8 @@ fn describe(
                 fingerprint,
                 source,
             }
-        });
+        },
+    );
     Ok(findings.collect())
 }
 
@@ -270,6 +300,7 @@ impl Report for Findings {
         lines.extend(self.baseline.as_ref().map(files::Comparison::line));
         lines.extend(self.inventory.iter().flat_map(Inventory::lines));
         lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
+        lines.extend(self.run_index.iter().map(IndexFiles::line));
         lines.extend(busy_note(self.busy_threads));
         lines
     }

@@ -71,7 +71,7 @@ impl OnScreen {
         if let Some(part) = part {
             shown = shown.cropped(part)?;
         }
-        let changed = Difference::between(
+        let changed = Difference::of_images(
             &drawn.cropped(shown.bounds)?.image,
             &shown.image,
             VISIBLE_DIFFERENCE,

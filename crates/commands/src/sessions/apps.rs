@@ -28,6 +28,9 @@ struct SessionEntry {
     manifest: PathBuf,
     pid: Option<u32>,
     launched: bool,
+    /// The title of a preview.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preview: Option<String>,
     ending: Option<Ending>,
 }
 
@@ -51,6 +54,7 @@ impl Command for Apps {
             manifest: session.manifest_path(),
             pid: session.run().process().map(|process| process.pid),
             launched: matches!(session.origin(), Origin::Launched(_)),
+            preview: crate::preview::command::title_of(&session),
             ending: session.run().ending(),
             session: session.name,
         });
@@ -74,12 +78,17 @@ impl Report for AppList {
     fn lines(&self) -> Vec<String> {
         let sessions = self.sessions.iter().map(|entry| {
             let pid = entry.pid.map(|pid| format!("  pid {pid}")).unwrap_or_default();
-            let state = entry.ending.as_ref().map_or("running".to_owned(), Ending::to_string);
-            format!(
-                "session {}{pid}  {}  {state}",
-                entry.session,
-                if entry.launched { "launched" } else { "attached" }
-            )
+            let (kind, state) = match (&entry.preview, &entry.ending) {
+                (Some(title), ending) => (
+                    format!("preview of {title}"),
+                    if ending.is_some() { "idle" } else { "running" }.to_owned(),
+                ),
+                (None, ending) => (
+                    if entry.launched { "launched" } else { "attached" }.to_owned(),
+                    ending.as_ref().map_or("running".to_owned(), Ending::to_string),
+                ),
+            };
+            format!("session {}{pid}  {kind}  {state}", entry.session)
         });
         let processes =
             self.processes.iter().map(|ProcessEntry { pid, name, framework, .. }| {

@@ -90,6 +90,7 @@ impl Command for Launch {
             access,
             reveal: self.reveal,
             owner: cx.host.server,
+            preview: None,
         };
         Opening::of(&xamine_session::launch(&Store::locate()?, spec, &settings(cx))?, cx)
     }

@@ -48,6 +48,12 @@ impl Command for Restart {
     fn run(self, cx: &Context) -> Result<Restarted> {
         cx.permit(Access::Input, &[])?;
         let mut session = cx.session()?;
+        if session.preview_key().is_some() {
+            let message =
+                format!("session {} is a preview, which follows edits by itself", session.name);
+            return Err(Error::new(xamine_protocol::ErrorCode::UnsupportedAction, message)
+                .hint("xamine preview"));
+        }
         // Read first, so that a missing secret does not cost the running app.
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         let steps =

@@ -1,6 +1,6 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use serde::Serialize;
@@ -269,29 +269,8 @@ impl Writer {
         format!("${{{name}}}")
     }
 
-    /// With forward slashes, so that the file works on every system.
     fn relative(&self, path: &Path) -> Result<String> {
-        let real = |path: &Path| {
-            path.ancestors()
-                .find_map(|above| {
-                    Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?))
-                })
-                .unwrap_or_default()
-        };
-        let (base, path) = (real(&self.base), real(&files::absolute(path)?));
-        let shared = base
-            .components()
-            .zip(path.components())
-            .take_while(|(one, other)| one == other)
-            .count();
-        let parts = base
-            .components()
-            .skip(shared)
-            .map(|_| Component::ParentDir)
-            .filter(|_| shared > 0)
-            .chain(path.components().skip(shared));
-        let text = parts.collect::<PathBuf>().to_string_lossy().replace('\\', "/");
-        Ok(if text.is_empty() { ".".to_owned() } else { literal(&text) })
+        output::relative(&self.base, path).map(|text| literal(&text))
     }
 
     fn step(&mut self, number: usize, entry: &JournalEntry) -> Result<Step> {

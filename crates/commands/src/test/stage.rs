@@ -81,6 +81,7 @@ impl Starter<'_> {
         self.cx.permit(access, &[]).map_err(failed)?;
         let (path, built) = self.program(launch)?;
         let spec = LaunchSpec {
+            preview: None,
             path,
             arguments: launch.arguments.clone(),
             environment: launch.environment.clone(),

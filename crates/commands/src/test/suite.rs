@@ -24,7 +24,7 @@ use crate::{Context, output};
 const REPORT: &str = "suite-report.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Shard {
+pub(crate) struct Shard {
     index: usize,
     count: usize,
 }

@@ -190,6 +190,7 @@ impl Compiler<'_> {
                         .map(|argument| self.text("build", argument))
                         .collect(),
                     environment: self.environment("build", &build.environment),
+                    ..Default::default()
                 })
             }),
             build_timeout: self.duration(

@@ -12,7 +12,8 @@ use crate::plan::Work;
 const GUARDED_DASH: char = '\u{e000}';
 
 /// The arguments that are paths, and whether the command writes there.
-const PATHS: [(&str, &str, bool); 10] = [
+const PATHS: [(&str, &str, bool); 11] = [
+    ("audit", "run_index", true),
     ("screenshot", "out", true),
     ("states", "out", true),
     ("states", "each", true),

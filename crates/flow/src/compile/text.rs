@@ -1,6 +1,6 @@
 //! The texts of a file: variables, paths, selectors and windows.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use xamine_tree::{
     Selector,
@@ -32,17 +32,7 @@ pub(super) fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -
 }
 
 /// With either separator, and with no `.` or `..` left.
-pub(super) fn resolve(base: &Path, written: &str) -> PathBuf {
-    let mut path = PathBuf::new();
-    for part in base.join(written.replace('\\', "/")).components() {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            Component::CurDir => {}
-            _ => path.push(part),
-        }
-    }
-    path
-}
+pub(super) use xamine_document::resolve;
 
 /// `visual:14` and `topLevel:14` are the ref `e14`.
 fn without_kind(id: &str) -> String {

@@ -74,6 +74,7 @@ calls! {
     TakePick(TakePickCall) -> PickStatus,
     Picker(PickerCall) -> PickerReply,
     Scrub(ScrubCall) -> ScrubCall,
+    Show(ShowCall) -> ShowReply,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -102,6 +102,11 @@ pub(super) fn plan(
         others.chain([hook.as_str()]).collect::<Vec<_>>().join(separator),
     );
     environment.insert("XAMINE_PROBE_CONFIG".to_owned(), as_seen(&run.config_path()));
+    environment.extend(
+        spec.preview.as_ref().map(|key| {
+            ("XAMINE_PREVIEW_FRAMEWORK".to_owned(), key.framework_assembly().to_owned())
+        }),
+    );
     environment.insert("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO".to_owned(), "1".to_owned());
     Ok(Plan {
         program,

@@ -46,6 +46,11 @@ pub(super) fn prepare(
         .hint("check --cwd"));
     }
     let (build, file) = match spec.path.as_deref().map(Program::at).transpose()? {
+        _ if built.is_some() && spec.preview.is_some() => {
+            let build = built.map(|built| built.reopen(watch)).transpose()?;
+            let assembly = build.as_ref().map(|build| build.assembly.clone());
+            (build, assembly)
+        }
         Some(Program::Project(project)) => {
             let request = BuildRequest {
                 project,
@@ -82,6 +87,7 @@ pub(super) fn start(
     )?;
     let built_at = build.as_ref().map(|build| build.started_unix_millis);
     let file = build.map(|build| build.copy_to(&run.file("app"))).transpose()?.or(file);
+    file.iter().filter(|_| spec.preview.is_some()).try_for_each(|file| run.allow_previews(file))?;
     let plan = plan(&run, spec, file.as_deref(), wine.as_ref(), settings.watch)?;
     settings.watch.progress("starting the app");
     run.start_keeper(&plan)?;
@@ -129,6 +135,15 @@ fn wait_for_window(
             has_used_loader = has_used_loader || os::load_probe_where_hooks_do_not_run(&run)?;
             return Ok(None);
         };
+        if status.outcome == StartOutcome::Failed && session.preview_key().is_some() {
+            let cause = status.detail.lines().take(6).map(str::to_owned);
+            let error = Error::new(
+                ErrorCode::PreviewFailed,
+                "the app threw while its object and resources were made",
+            )
+            .reason("exception");
+            return Err(error.lines(cause).hint("mend it, or keep it from running in design mode"));
+        }
         if status.outcome != StartOutcome::Ready {
             return Err(start_failure(ErrorCode::LaunchFailed, "the app", &status));
         }
@@ -136,6 +151,9 @@ fn wait_for_window(
             Some(client) => client,
             unconnected => unconnected.insert(session.connect(Access::Read, *timeout, watch)?),
         };
+        if session.preview_key().is_some() {
+            return Ok(Some(client.welcome.clone()));
+        }
         match client.call(WindowsCall {}, Duration::from_secs(1)) {
             Ok(list) => {
                 Ok(list.windows.iter().any(|window| window.visible).then(|| client.welcome.clone()))

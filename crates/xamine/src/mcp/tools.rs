@@ -24,6 +24,7 @@ const DEFAULT_TOOLS: &[&str] = &[
     "problems",
     "logs",
     "screenshot",
+    "preview",
     "set",
     "run",
     "act",
@@ -58,6 +59,9 @@ const UNLISTED: &[&str] = &[
     "var",
     "secret",
 ];
+
+const LISTED_OF_PREVIEW: &[&str] =
+    &["out", "size", "theme", "culture", "data_type", "state", "data", "at"];
 
 const ACT_SUMMARY: &str = "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
     click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
@@ -133,9 +137,16 @@ fn describe(definition: &Definition, set: ToolSet) -> Result<Tool> {
     let mut parameters = parameters(definition);
     parameters.retain(|parameter| parameter.name != "reveal");
     if set == ToolSet::Default {
+        let is_rare = |name: &str| {
+            if definition.name == "preview" {
+                !LISTED_OF_PREVIEW.contains(&name)
+            } else {
+                UNLISTED.contains(&name)
+            }
+        };
         let waits = matches!(definition.name, "launch" | "act");
         parameters.retain(|parameter| {
-            (parameter.place == Place::Positional || !UNLISTED.contains(&parameter.name.as_str()))
+            (parameter.place == Place::Positional || !is_rare(&parameter.name))
                 && (waits || parameter.name != "timeout")
         });
         parameters

@@ -1,0 +1,59 @@
+use serde::Serialize;
+use xamine_protocol::Result;
+use xamine_session::{Leftover, Store};
+use xamine_tree::text::count;
+
+use crate::{
+    Context, Effect, Group,
+    command::{Command, Report},
+};
+
+/// Delete the records of sessions that are over, and unnamed output files.
+///
+/// It ends no process, and leaves every session whose app runs.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Clean {
+    /// Also idle previews, and the builds in the cache
+    #[arg(long)]
+    all: bool,
+    /// Only list what would go
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Cleaned {
+    leftovers: Vec<Leftover>,
+    dry_run: bool,
+}
+
+impl Command for Clean {
+    const NAME: &'static str = "clean";
+    const GROUP: Group = Group::SetUp;
+    const EFFECT: Effect = Effect::Changes;
+    const NEEDS_SESSION: bool = false;
+    type Output = Cleaned;
+
+    fn run(self, _: &Context) -> Result<Cleaned> {
+        let leftovers = Store::locate()?.leftovers(self.all)?;
+        leftovers.iter().filter(|_| !self.dry_run).try_for_each(Leftover::remove)?;
+        Ok(Cleaned { leftovers, dry_run: self.dry_run })
+    }
+}
+
+impl Report for Cleaned {
+    fn lines(&self) -> Vec<String> {
+        let listed = self
+            .leftovers
+            .iter()
+            .filter(|_| self.dry_run)
+            .map(|leftover| format!("{}  {}", leftover.kind, leftover.path.display()));
+        let megabytes =
+            self.leftovers.iter().map(|leftover| leftover.bytes).sum::<u64>() as f64 / 1e6;
+        let verb = if self.dry_run { "would delete" } else { "deleted" };
+        listed
+            .chain([format!("{verb} {}, {megabytes:.1} MB", count(self.leftovers.len(), "folder"))])
+            .collect()
+    }
+}

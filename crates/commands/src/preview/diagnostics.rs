@@ -1,0 +1,443 @@
+//! What is wrong in a view that could be rendered. None of it fails the preview.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use xamine_document::UnknownKeys;
+use xamine_protocol::*;
+use xamine_tree::{
+    Ref,
+    audit::{self, RULES, Scene, Severity},
+    text::{count, name, nearest, quote},
+};
+use xamine_xaml::Spot;
+
+use super::{
+    settings::Settings,
+    studio::{Shown, Studio},
+};
+use crate::{
+    location::Location,
+    look::audit::with_sources,
+    output,
+    problem::{Level, Problem, two_lines},
+};
+
+const MOST_LISTED: usize = 100;
+
+#[derive(Debug, Clone, clap::Args)]
+pub(super) struct Filter {
+    /// The mildest diagnostic to list
+    #[arg(long, default_value = "warning")]
+    level: Level,
+    /// Save every diagnostic in this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub diagnostics: Option<PathBuf>,
+    /// List only diagnostics that this saved file lacks
+    #[arg(long, value_name = "FILE")]
+    diagnostics_baseline: Option<PathBuf>,
+    /// Fingerprints that count as in the baseline
+    #[arg(long, value_name = "FINGERPRINT", value_delimiter = ',')]
+    known: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Diagnostic {
+    pub severity: Severity,
+    pub rule: &'static str,
+    pub message: String,
+    /// The same after a restart, and after edits elsewhere in the file.
+    pub fingerprint: String,
+    count: usize,
+    element: String,
+    #[serde(rename = "ref")]
+    id: Option<Ref>,
+    source: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_new: Option<bool>,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Summary {
+    total_count: usize,
+    listed_count: usize,
+    by_severity: BTreeMap<String, usize>,
+    by_category: BTreeMap<&'static str, usize>,
+    /// `none`, `file`, `fingerprints` or `file_and_fingerprints`.
+    comparison_provenance: &'static str,
+    baseline_count: usize,
+    new_count: usize,
+    existing_count: usize,
+    resolved_count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comparison_error: Option<Error>,
+    /// It has them all.
+    pub path: PathBuf,
+    #[serde(skip)]
+    milder: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<D> {
+    #[serde(default)]
+    version: u32,
+    diagnostics: Vec<D>,
+}
+
+impl Diagnostic {
+    /// Its fingerprint is made from `key` later.
+    fn new(severity: Severity, rule: &'static str, key: &str, message: String) -> Self {
+        Self {
+            severity,
+            rule,
+            message,
+            fingerprint: key.to_owned(),
+            count: 1,
+            element: String::new(),
+            id: None,
+            source: None,
+            is_new: None,
+        }
+    }
+
+    fn at(self, file: &Path, spot: &Spot) -> Self {
+        let source = Location {
+            file: output::shown(file),
+            line: spot.line,
+            column: spot.column,
+            inherited: false,
+            stale: false,
+        };
+        Self { element: spot.element.clone(), source: Some(source), ..self }
+    }
+
+    /// A ref holds only in the picture that was made last.
+    pub fn forget_ref(&mut self) {
+        self.id = None;
+    }
+
+    pub fn lines(&self, only_in: Option<String>) -> [String; 2] {
+        let element = [Some(self.element.clone()), self.id.map(|id| id.to_string())]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let [head, message] = two_lines(
+            format!("{} {}", self.severity, self.rule),
+            element,
+            self.source.as_ref(),
+            self.count,
+            &self.message,
+        );
+        [head + &only_in.map(|labels| format!("  in {labels}")).unwrap_or_default(), message]
+    }
+}
+
+impl Studio {
+    /// The worst first.
+    pub(super) fn diagnose(
+        &mut self,
+        shown: &mut Shown,
+        settings: &Settings,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut all = self.of_markup(shown)?;
+        all.extend(of_settings(&shown.reply, settings));
+        let declared_type = self.documents.get(&shown.view)?.facts.data_type.clone();
+        let running = of_problems(shown, declared_type)?;
+        // What the data shows need not be guessed from its type too.
+        all.retain(|own| {
+            own.rule != "binding.data_type"
+                || !running.iter().any(|other| {
+                    other.rule == "binding.path" && other.fingerprint == own.fingerprint
+                })
+        });
+        all.extend(running.into_iter().chain(of_layout(shown)?));
+        all.sort_by_key(|diagnostic| diagnostic.severity);
+        let mut seen = HashMap::<String, usize>::new();
+        for diagnostic in &mut all {
+            let file = diagnostic
+                .source
+                .as_ref()
+                .and_then(|source| source.file.rsplit(['/', '\\']).next())
+                .unwrap_or_default();
+            let identity =
+                [diagnostic.rule, file, &diagnostic.element, &diagnostic.fingerprint].join("\n");
+            let alike = seen.entry(identity.clone()).and_modify(|alike| *alike += 1).or_default();
+            diagnostic.fingerprint = hex::encode(Sha256::digest(format!("{identity}\n{alike}")));
+        }
+        Ok(all)
+    }
+
+    fn of_markup(&mut self, shown: &Shown) -> Result<Vec<Diagnostic>> {
+        let mut all = Vec::new();
+        for repair in &self.documents.repairs {
+            let (property, key) = (&repair.spot.property, &repair.key);
+            let (rule, fault) = match &repair.wrong_type {
+                Some(type_name) => (
+                    "resource.converter",
+                    format!(
+                        "the converter '{key}', which is a {}",
+                        type_name.rsplit('.').next().unwrap_or_default()
+                    ),
+                ),
+                None if repair.is_converter => {
+                    ("resource.converter", format!("the converter '{key}', which nothing defines"))
+                }
+                None => {
+                    ("resource.missing", format!("the resource '{key}', which nothing defines"))
+                }
+            };
+            let message =
+                format!("{property} uses {fault}. The app throws here; the preview leaves it out.");
+            all.push(
+                Diagnostic::new(Severity::Error, rule, &format!("{property} {key}"), message)
+                    .at(&repair.file, &repair.spot),
+            );
+        }
+        let view = self.documents.get(&shown.view)?;
+        for key in &shown.reply.missing_keys {
+            for (spot, _) in xamine_xaml::without_uses_of(&view.text, key, false).1 {
+                let message =
+                    format!("{} uses the resource '{key}', which nothing defines.", spot.property);
+                all.push(
+                    Diagnostic::new(
+                        Severity::Error,
+                        "resource.missing",
+                        &format!("{} {key}", spot.property),
+                        message,
+                    )
+                    .at(&shown.view, &spot),
+                );
+            }
+        }
+        let bindings = &view.facts.bindings;
+        for (fault, binding) in shown
+            .reply
+            .path_faults
+            .iter()
+            .filter_map(|fault| Some((fault, bindings.get(fault.index as usize)?)))
+        {
+            let advice = nearest(&fault.member, fault.owner_members.iter().map(String::as_str))
+                .map(|near| format!(" Did you mean '{near}'?"));
+            let (property, path) = (&binding.spot.property, &binding.path);
+            let message = format!(
+                "{property} binds to '{path}', but {} has no '{}'.{}",
+                fault.owner_type,
+                fault.member,
+                advice.unwrap_or_default()
+            );
+            all.push(
+                Diagnostic::new(
+                    Severity::Warning,
+                    "binding.data_type",
+                    &format!("{property} {path}"),
+                    message,
+                )
+                .at(&shown.view, &binding.spot),
+            );
+        }
+        Ok(all)
+    }
+}
+
+fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
+    let state = settings.state_variant.first().map(|state| match (reply.is_state_applied, &reply.data_type) {
+        (true, _) => (Severity::Info, "preview.state_variant_applied", format!("The data is in the state {}.", quote(state))),
+        (_, Some(own)) => (Severity::Warning, "preview.state_variant_not_applied", format!("{own} has no ForState, Create, ApplyState, StateVariant or constructor that takes a state.")),
+        (_, None) => (Severity::Warning, "preview.state_variant_not_applied", "There is no design data to put in a state: add --data-type.".to_owned()),
+    });
+    let theme = settings.theme.first().filter(|_| !reply.is_theme_applied).map(|theme| {
+        (
+            Severity::Warning,
+            "preview.theme_not_applied",
+            format!("The app has no theme {}, so it has its usual one.", quote(theme)),
+        )
+    });
+    let stand_ins = (!reply.stand_ins.is_empty()).then(|| {
+        (
+            Severity::Info,
+            "preview.stand_ins",
+            format!("A constructor got an empty stand-in for {}.", reply.stand_ins.join(", ")),
+        )
+    });
+    [state, theme, stand_ins]
+        .into_iter()
+        .flatten()
+        .map(|(severity, rule, message)| Diagnostic::new(severity, rule, "", message))
+        .collect()
+}
+
+fn of_problems(
+    Shown { app, reply, .. }: &mut Shown,
+    declared_type: Option<String>,
+) -> Result<Vec<Diagnostic>> {
+    let mut facts = app.call(SurveyCall { root: Some(reply.window) })?.problems;
+    facts.extend(
+        app.call(ProblemsCall::default())?
+            .problems
+            .into_iter()
+            .filter(|fact| fact.kind == ProblemKind::Exception),
+    );
+    let unbound = facts.extract_if(.., |fact| fact.kind == ProblemKind::NoDataContext).count();
+    let locations = app.locations();
+    let of_fact = |fact| {
+        let problem = Problem::new(fact, &locations);
+        let key = format!(
+            "{} {}",
+            problem.property.unwrap_or_default(),
+            problem.path.unwrap_or_default()
+        );
+        let element =
+            [problem.element_type, problem.element_name.map(|own| format!("#{}", name(&own)))];
+        Diagnostic {
+            count: problem.count as usize,
+            element: element.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            id: problem.element,
+            source: problem.source,
+            ..Diagnostic::new(problem.severity, problem.rule, &key, problem.message)
+        }
+    };
+    let type_name =
+        declared_type.as_deref().and_then(|full| full.rsplit('.').next()).unwrap_or("TYPE");
+    let message = format!(
+        "There is no DataContext for {}. Give the view design data, or add --data-type {type_name} or --data FILE.",
+        count(unbound, "binding")
+    );
+    Ok(facts
+        .into_iter()
+        .map(of_fact)
+        .chain(
+            (unbound > 0)
+                .then(|| Diagnostic::new(Severity::Warning, "binding.context", "", message)),
+        )
+        .collect())
+}
+
+fn of_layout(Shown { app, reply, .. }: &mut Shown) -> Result<Vec<Diagnostic>> {
+    let (tree, looks) = app.tree_with_looks(Some(reply.window))?;
+    let rules: Vec<_> = RULES
+        .iter()
+        .filter(|rule| rule.is_named("layout") || rule.is_named("target_size"))
+        .collect();
+    let found = with_sources(app, audit::findings(&Scene::new(&tree, &looks), &rules))?;
+    let described = found.into_iter().map(|(finding, subject, source)| Diagnostic {
+        count: finding.elements.len(),
+        element: [
+            Some(subject.type_name().to_owned()),
+            subject.name().map(|own| format!("#{}", name(own))),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" "),
+        id: Some(Ref(subject.id())),
+        source,
+        ..Diagnostic::new(
+            finding.rule.severity,
+            finding.rule.id,
+            &finding.fingerprint,
+            finding.message,
+        )
+    });
+    Ok(described.collect())
+}
+
+impl Filter {
+    /// Saves them all, and leaves in each picture's list those that are to be listed.
+    pub fn apply(&self, mut lists: Vec<&mut Vec<Diagnostic>>) -> Result<Summary> {
+        #[derive(Deserialize)]
+        struct Known {
+            fingerprint: String,
+        }
+        let mut summary = Summary {
+            path: output::or_unnamed(self.diagnostics.clone(), "diagnostics.json")?,
+            ..Default::default()
+        };
+        let saved = self
+            .diagnostics_baseline
+            .as_deref()
+            .map(|path| xamine_document::read::<Saved<Known>>(path, UnknownKeys::Ignored))
+            .transpose();
+        let saved = saved
+            .map_err(|error| {
+                summary.comparison_error =
+                    Some(error.hint("xamine preview --diagnostics FILE saves a baseline"))
+            })
+            .ok()
+            .flatten();
+        summary.comparison_provenance = match (saved.is_some(), !self.known.is_empty()) {
+            (true, true) => "file_and_fingerprints",
+            (true, false) => "file",
+            (false, true) => "fingerprints",
+            (false, false) => "none",
+        };
+        let known: BTreeSet<_> = saved
+            .into_iter()
+            .flat_map(|saved| saved.diagnostics)
+            .map(|known| known.fingerprint)
+            .chain(self.known.iter().map(|own| own.to_lowercase()))
+            .collect();
+        let mut distinct = indexmap::IndexMap::new();
+        for diagnostic in lists.iter_mut().flat_map(|list| list.iter_mut()) {
+            diagnostic.is_new = (summary.comparison_provenance != "none")
+                .then(|| !known.contains(&diagnostic.fingerprint));
+            distinct.insert(
+                diagnostic.fingerprint.clone(),
+                Diagnostic { id: None, ..diagnostic.clone() },
+            );
+        }
+        let is_listed = |diagnostic: &Diagnostic| {
+            self.level.admits(diagnostic.severity) && diagnostic.is_new != Some(false)
+        };
+        for diagnostic in distinct.values() {
+            *summary.by_severity.entry(diagnostic.severity.to_string()).or_default() += 1;
+            *summary
+                .by_category
+                .entry(diagnostic.rule.split('.').next().unwrap_or_default())
+                .or_default() += 1;
+            summary.new_count += usize::from(diagnostic.is_new == Some(true));
+            summary.existing_count += usize::from(diagnostic.is_new == Some(false));
+            summary.listed_count += usize::from(is_listed(diagnostic));
+            summary.milder += usize::from(
+                diagnostic.severity == Severity::Warning && !self.level.admits(diagnostic.severity),
+            );
+        }
+        (summary.total_count, summary.baseline_count, summary.resolved_count) =
+            (distinct.len(), known.len(), known.len() - summary.existing_count);
+        output::save_json(
+            &summary.path,
+            &Saved { version: 1, diagnostics: distinct.into_values().collect() },
+        )?;
+        for list in lists {
+            list.retain(is_listed);
+            list.truncate(MOST_LISTED);
+        }
+        Ok(summary)
+    }
+}
+
+impl Summary {
+    pub fn lines(&self) -> Vec<String> {
+        let compared = (self.comparison_provenance != "none").then(|| {
+            format!(
+                "{} new; of the baseline's, {} remain and {} are gone",
+                self.new_count, self.existing_count, self.resolved_count
+            )
+        });
+        let failed = self
+            .comparison_error
+            .as_ref()
+            .map(|error| format!("not compared with the baseline: {}", error.message));
+        let milder =
+            (self.milder > 0).then(|| format!("{} left out", count(self.milder, "warning")));
+        let more = (self.listed_count > MOST_LISTED)
+            .then(|| format!("all {} are in {}", self.total_count, self.path.display()));
+        [compared, failed, milder, more].into_iter().flatten().collect()
+    }
+}

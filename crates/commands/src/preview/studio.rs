@@ -1,0 +1,263 @@
+//! Has a host show views, and replaces the host when a view has broken it.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use xamine_document::UnknownKeys;
+use xamine_image::Image;
+use xamine_protocol::*;
+use xamine_session::{
+    Session, Store,
+    preview::{Choice, HostKey, HostSettings, PreviewHost, owner_of},
+};
+
+use super::{
+    documents::{Document, Documents, needs_build},
+    settings::Settings,
+};
+use crate::{Context, Options, app::App, output};
+
+const SHOW_WITHIN: Duration = Duration::from_secs(30);
+const MAX_REPAIRS: usize = 20;
+
+pub(crate) struct Studio {
+    /// Its session is the host's.
+    pub cx: Context,
+    pub key: HostKey,
+    pub session: Session,
+    /// The first host was running already.
+    pub was_warm: bool,
+    pub(super) documents: Documents,
+    /// Absent after one has been discarded.
+    host: Option<PreviewHost>,
+}
+
+/// A view in the host's window.
+pub(crate) struct Shown {
+    pub app: App,
+    pub view: PathBuf,
+    pub reply: ShowReply,
+}
+
+impl Settings {
+    pub fn existing_view(&self) -> Result<PathBuf> {
+        let view = self.view.as_deref().ok_or_else(|| {
+            Error::invalid_argument("no view is named").hint("name a .axaml or .xaml file")
+        })?;
+        dunce::canonicalize(view).cannot("read", view)
+    }
+
+    pub fn host_key(&self) -> Result<HostKey> {
+        let view = self.existing_view()?;
+        let assembly = self
+            .assembly_path
+            .as_deref()
+            .map(|path| dunce::canonicalize(path).cannot("read", path))
+            .transpose()?;
+        Ok(HostKey {
+            project: self.project.clone().or_else(|| owner_of(&view)),
+            is_wpf: Document::read(&view)?.facts.is_wpf,
+            configuration: self.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
+            framework: self.framework.clone(),
+            build_root: self.build_output_root.clone(),
+            no_build: self.no_build,
+            assembly,
+        })
+    }
+}
+
+fn host(cx: &Context, key: &HostKey, choice: Choice, rebuilds: bool) -> Result<PreviewHost> {
+    let timeout = cx.timeout().max(Duration::from_secs(60));
+    let settings = HostSettings {
+        timeout,
+        watch: &cx.host.watch,
+        owner: cx.host.server,
+        needs_build: &needs_build,
+        rebuilds,
+    };
+    PreviewHost::open(&Store::locate()?, key, choice, &settings)
+}
+
+impl Studio {
+    pub fn open(cx: &Context, key: HostKey, choice: Choice, rebuilds: bool) -> Result<Self> {
+        cx.permit(Access::Input, &[])?;
+        let host = host(cx, &key, choice, rebuilds)?;
+        let options = Options {
+            session: Some(host.session.name.clone()),
+            timeout: Some(cx.timeout_or(SHOW_WITHIN).as_secs_f64()),
+            ..Default::default()
+        };
+        Ok(Self {
+            cx: Context { options, ..cx.clone() },
+            key,
+            session: host.session.clone(),
+            was_warm: host.was_warm,
+            documents: Documents::new(host.sources.clone(), host.edited()),
+            host: Some(host),
+        })
+    }
+
+    /// `settings` are those of one picture.
+    pub fn show(&mut self, settings: &Settings) -> Result<Shown> {
+        let view = settings.existing_view()?;
+        let mut may_be_worn = self.host.as_ref().is_some_and(|host| host.was_warm);
+        loop {
+            let failure = match self.try_show(&view, settings) {
+                Ok(shown) => match shown.reply.failure.clone() {
+                    None => return Ok(shown),
+                    Some(failure) => failure,
+                },
+                // What an earlier view left behind may have ended it.
+                Err(error)
+                    if error.code == ErrorCode::AppExited && std::mem::take(&mut may_be_worn) =>
+                {
+                    self.discard();
+                    continue;
+                }
+                Err(error) => return Err(self.explain_loss(error, &view)),
+            };
+            if failure.stage == ShowStage::Run {
+                self.discard();
+            }
+            if self.documents.repairs.len() >= MAX_REPAIRS
+                || !self.documents.repair(&view, &failure)
+            {
+                return Err(self.explain(failure, &view));
+            }
+        }
+    }
+
+    /// For an error of any call to the host.
+    pub fn explain_loss(&mut self, error: Error, view: &Path) -> Error {
+        let view = output::shown(view);
+        let (reason, message, hint) = match error.code {
+            _ if error.is_busy() => {
+                let seconds = self.cx.timeout().as_secs_f64();
+                (
+                    "hang",
+                    format!(
+                        "{view} kept the UI thread busy for {seconds} s, so its host was ended"
+                    ),
+                    "look for a loop or a wait in its code, or allow more with --timeout",
+                )
+            }
+            ErrorCode::AppExited => {
+                ("crash", format!("{view} ended the preview's host"), "xamine logs has more")
+            }
+            _ => return error,
+        };
+        self.discard();
+        Error::new(ErrorCode::PreviewFailed, message)
+            .reason(reason)
+            .lines(error.details.lines)
+            .hint(hint)
+    }
+
+    fn try_show(&mut self, view: &Path, settings: &Settings) -> Result<Shown> {
+        let host = match &mut self.host {
+            Some(host) => host,
+            gone => gone.insert(host(
+                &self.cx,
+                &self.key,
+                Choice::This(Box::new(self.session.clone())),
+                false,
+            )?),
+        };
+        self.session = host.session.clone();
+        let run = self.session.run();
+        let (unit, edits) = self.documents.units(view, &run)?;
+        let theme = settings.theme.first().cloned();
+        let theme_address = theme
+            .as_deref()
+            .filter(|_| self.key.is_wpf)
+            .and_then(|theme| self.documents.theme_address(theme));
+        let Document { text, facts } = self.documents.get(view)?;
+        // It is the user's data, of a shape that only the app knows.
+        let json = settings
+            .data
+            .as_deref()
+            .map(|path| xamine_document::read::<serde_json::Value>(path, UnknownKeys::Ignored))
+            .transpose()?;
+        let call = ShowCall {
+            view: unit,
+            edits,
+            compiler: host
+                .compiler()
+                .map(|path| run.path_as_seen(path))
+                .transpose()?
+                .unwrap_or_default(),
+            width: settings.width.or(facts.design_width),
+            height: settings.height.or(facts.design_height),
+            theme,
+            theme_address,
+            culture: settings.culture.first().cloned(),
+            data: DesignData {
+                type_name: settings.design_data_type.clone(),
+                markup: facts.design_markup.clone(),
+                declared_type: facts.data_type.clone(),
+                state: settings.state_variant.first().cloned(),
+                json: json.map(|json| json.to_string()),
+            },
+            time_ms: settings.time_ms(),
+            resource_keys: xamine_xaml::foreign_keys(text),
+            off_screen: !host.has_private_display(),
+            paths: facts
+                .bindings
+                .iter()
+                .map(|binding| TypedPath {
+                    type_name: binding.type_name.clone(),
+                    path: binding.path.clone(),
+                })
+                .collect(),
+        };
+        xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
+        host.note_show()?;
+        let mut app = App::connect(&self.session, &self.cx)?;
+        let reply = app.call(call)?;
+        app.allow(app.timeout);
+        Ok(Shown { app, view: view.to_owned(), reply })
+    }
+
+    fn discard(&mut self) {
+        self.host.take().inspect(|host| host.discard());
+    }
+
+    fn explain(&self, ShowFailure { stage, message, source }: ShowFailure, view: &Path) -> Error {
+        let is_in_code = source.as_ref().is_none_or(|source| {
+            !source.file.is_empty() && !source.file.to_lowercase().ends_with("aml")
+        });
+        let source = source.map(|source| SourcePosition {
+            file: Some(source.file)
+                .filter(|file| !file.is_empty())
+                .unwrap_or_else(|| view.display().to_string()),
+            ..source
+        });
+        let location = crate::location::Locations::new(&self.session).of(source);
+        let place = location.map_or_else(
+            || output::shown(view),
+            |at| format!("{}:{}:{}", at.file, at.line, at.column),
+        );
+        let (reason, hint) = match stage {
+            ShowStage::Settings => ("settings", "xamine help previews"),
+            ShowStage::Load | ShowStage::Run if is_in_code => {
+                ("exception", "mend it, or keep it from running in design mode")
+            }
+            _ => ("xaml", "correct the file"),
+        };
+        let message = message
+            .rsplit_once(" Line ")
+            .filter(|(_, place)| place.contains(", position "))
+            .map_or(message.as_str(), |(message, _)| message);
+        Error::new(ErrorCode::PreviewFailed, format!("{place}: {message}"))
+            .reason(reason)
+            .hint(hint)
+    }
+}
+
+impl Shown {
+    pub fn picture(&mut self, scale: f64) -> Result<Image> {
+        Ok(self.app.picture(self.reply.window, self.reply.size, scale)?.0.image)
+    }
+}

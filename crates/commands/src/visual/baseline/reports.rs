@@ -1,0 +1,121 @@
+//! A check's result for people, for CI services and for code scanning.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use xamine_protocol::Result;
+use xamine_report::{
+    BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
+};
+
+use super::{Outcome, verdict::Checked};
+use crate::{output, test::Shard};
+
+const RULE: &str = "baseline.changed";
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ReportPack {
+    json: PathBuf,
+    pub html: PathBuf,
+    junit: PathBuf,
+    sarif: PathBuf,
+}
+
+impl ReportPack {
+    pub fn paths(&self) -> [PathBuf; 4] {
+        [&self.json, &self.html, &self.junit, &self.sarif].map(PathBuf::clone)
+    }
+}
+
+pub(super) fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Result<ReportPack> {
+    // Shards whose results are copied into one folder must not overwrite each other.
+    let file = |end: &str| {
+        folder.join(format!(
+            "baseline{}{end}",
+            shard
+                .map(|shard| format!("-{}", shard.to_string().replace('/', "-of-")))
+                .unwrap_or_default()
+        ))
+    };
+    let pack = ReportPack {
+        json: file("-report.json"),
+        html: file("-report.html"),
+        junit: file("-junit.xml"),
+        sarif: file(".sarif.json"),
+    };
+    let name = outcome.manifest_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (passed, failed): (Vec<_>, Vec<_>) = outcome.entries.iter().partition(|entry| entry.passed);
+    let environments = outcome.entries.iter().flat_map(|entry| {
+        entry.environment.iter().map(|own| own.line()).chain(entry.environment_differences.clone())
+    });
+    let page = BaselinePage {
+        title: format!("{name}: {} of {} match", passed.len(), outcome.entries.len()),
+        facts: environments.collect::<IndexSet<_>>().into_iter().collect(),
+        failures: failed.iter().map(|entry| comparison(entry)).collect(),
+        passes: passed.iter().map(|entry| entry.id.clone()).collect(),
+    };
+    output::save(&pack.html, page.html()?)?;
+    let run = RunView {
+        name,
+        steps: outcome.entries.iter().map(test_case).collect(),
+        ..Default::default()
+    };
+    output::save(&pack.junit, Junit { runs: &[run] }.html()?)?;
+    let log = SarifLog {
+        rules: vec![(RULE, "A view no longer looks like its baseline.")],
+        results: failed.iter().map(|entry| sarif_result(entry)).collect(),
+    };
+    output::save(&pack.sarif, log.json()?)?;
+    output::save_json(&pack.json, outcome).map(|()| pack)
+}
+
+fn comparison(entry: &Checked) -> Comparison {
+    let read = |path: Option<&PathBuf>| {
+        path.and_then(|path| fs::read(path).ok()).filter(|bytes| bytes.starts_with(b"\x89PNG"))
+    };
+    let origin = [
+        entry.provenance.as_ref().map(|own| format!("suite entry {}", own.entry_id)),
+        (!entry.mutation_preset_ids.is_empty())
+            .then(|| format!("presets {}", entry.mutation_preset_ids.join(", "))),
+    ];
+    Comparison {
+        id: entry.id.clone(),
+        group: entry.view.as_deref().map(output::shown).unwrap_or_default(),
+        origin: origin.into_iter().flatten().collect::<Vec<_>>().join("; "),
+        lines: [vec![entry.headline()], entry.reasons()].concat(),
+        before: read(Some(&entry.baseline_path)),
+        after: read(entry.current_path.as_ref()),
+        difference: read(entry.diff_path.as_ref()),
+    }
+}
+
+fn test_case(entry: &Checked) -> StepView {
+    StepView {
+        path: entry.id.clone(),
+        description: entry.headline(),
+        status: if entry.passed { Status::Passed } else { Status::Failed },
+        error: [vec![entry.headline()], entry.reasons()].concat(),
+        output: entry.environment_differences.clone(),
+        ..Default::default()
+    }
+}
+
+fn sarif_result(entry: &Checked) -> SarifResult {
+    let of_cause =
+        entry.shifts.first().and_then(|shift| Some((shift.file.clone()?, shift.line, 1)));
+    SarifResult {
+        rule: RULE,
+        level: "error",
+        message: [vec![entry.headline()], entry.reasons()].concat().join("; "),
+        element: entry.id.clone(),
+        position: of_cause.or(entry.view.as_deref().map(|view| (output::shown(view), 1, 1))),
+        fingerprint: entry.id.clone(),
+        is_new: None,
+        suppression: None,
+    }
+}

@@ -1,0 +1,247 @@
+//! Pixels as a PNG file has them, read a few rows at a time.
+
+use std::io::Cursor;
+
+use png::{BitDepth, ColorType, DecodingError, Transformations};
+use tiny_skia::ColorU8;
+use xamine_protocol::{Error, ErrorCode, Rect, Result};
+
+use crate::{Image, check_size};
+
+/// Red, green, blue and straight alpha. All that is wholly transparent is zero.
+pub(crate) type Pixel = [u8; 4];
+
+/// Unlike an [`Image`], it loses nothing of a translucent pixel.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Raster {
+    pub width: u32,
+    pub height: u32,
+    pub(crate) pixels: Vec<Pixel>,
+}
+
+/// Whole pixels. `right` and `bottom` are just outside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub left: u32,
+    pub top: u32,
+    pub right: u32,
+    pub bottom: u32,
+}
+
+pub struct PngRows<'b> {
+    pub width: u32,
+    pub height: u32,
+    /// It has 16 bits a channel, of which the upper 8 are read.
+    pub is_deep: bool,
+    name: String,
+    reader: png::Reader<Cursor<&'b [u8]>>,
+    /// One row as the file has it, or all of an interlaced image.
+    buffer: Vec<u8>,
+    next_row: u32,
+}
+
+impl<'b> PngRows<'b> {
+    /// `name` is for errors.
+    pub fn open(name: &str, bytes: &'b [u8]) -> Result<Self> {
+        if !bytes.starts_with(b"\x89PNG") {
+            let kind = match bytes {
+                [] => "empty",
+                [0xff, 0xd8, ..] => "a JPEG file",
+                _ if bytes.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
+                _ => "no PNG file",
+            };
+            let hint = if kind.contains("LFS") { "run git lfs pull" } else { "give a PNG file" };
+            return Err(Error::new(ErrorCode::InvalidFile, format!("{name} is {kind}")).hint(hint));
+        }
+        let mut decoder =
+            png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 30 });
+        decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
+        let header = decoder.read_header_info().map_err(|cause| damaged(name, &cause))?;
+        let (width, height, is_deep, is_interlaced) =
+            (header.width, header.height, header.bit_depth == BitDepth::Sixteen, header.interlaced);
+        check_size(width.into(), height.into()).map_err(|error| {
+            Error { message: format!("{name}: {}", error.message), ..error }
+                .hint("crop it or scale it down")
+        })?;
+        let mut reader = decoder.read_info().map_err(|cause| damaged(name, &cause))?;
+        let mut buffer = vec![
+            0;
+            if is_interlaced {
+                reader.output_buffer_size()
+            } else {
+                reader.output_line_size(width)
+            }
+            .unwrap_or(0)
+        ];
+        if is_interlaced {
+            reader.next_frame(&mut buffer).map_err(|cause| damaged(name, &cause))?;
+        }
+        Ok(Self { width, height, is_deep, name: name.to_owned(), reader, buffer, next_row: 0 })
+    }
+
+    /// Fills `row` with the next one. It is emptied when there are no more.
+    pub(crate) fn read(&mut self, row: &mut Vec<Pixel>) -> Result<()> {
+        row.resize(if self.next_row < self.height { self.width as usize } else { 0 }, [0; 4]);
+        if row.is_empty() {
+            return Ok(());
+        }
+        let color = self.reader.output_color_type().0;
+        let length = row.len() * color.samples();
+        let samples = if self.reader.info().interlaced {
+            &self.buffer[self.next_row as usize * length..][..length]
+        } else {
+            self.reader.read_row(&mut self.buffer).map_err(|cause| damaged(&self.name, &cause))?;
+            &self.buffer
+        };
+        self.next_row += 1;
+        match color {
+            ColorType::Rgba => {
+                expand(samples, row, |pixel: Pixel| if pixel[3] == 0 { [0; 4] } else { pixel })
+            }
+            ColorType::Rgb => {
+                expand(samples, row, |[red, green, blue]| [red, green, blue, u8::MAX])
+            }
+            ColorType::GrayscaleAlpha => {
+                expand(
+                    samples,
+                    row,
+                    |[gray, alpha]| if alpha == 0 { [0; 4] } else { [gray, gray, gray, alpha] },
+                )
+            }
+            _ => expand(samples, row, |[gray]| [gray, gray, gray, u8::MAX]),
+        }
+        Ok(())
+    }
+
+    pub fn whole(mut self) -> Result<Raster> {
+        let (mut pixels, mut row) = (Vec::new(), Vec::new());
+        for _ in 0..self.height {
+            self.read(&mut row)?;
+            pixels.extend_from_slice(&row);
+        }
+        Ok(Raster { width: self.width, height: self.height, pixels })
+    }
+}
+
+fn expand<const N: usize>(samples: &[u8], row: &mut [Pixel], convert: impl Fn([u8; N]) -> Pixel) {
+    row.iter_mut().zip(samples.as_chunks().0).for_each(|(pixel, sample)| *pixel = convert(*sample));
+}
+
+fn damaged(name: &str, cause: &DecodingError) -> Error {
+    let message = match cause {
+        DecodingError::IoError(_) => format!("{name} is truncated"),
+        _ => format!("{name} is damaged: {cause}"),
+    };
+    Error::new(ErrorCode::InvalidFile, message).hint("save or fetch it again")
+}
+
+impl From<&Image> for Raster {
+    fn from(image: &Image) -> Self {
+        let straight = image.pixels.pixels().iter().map(|pixel| pixel.demultiply());
+        let pixels =
+            straight.map(|color| [color.red(), color.green(), color.blue(), color.alpha()]);
+        Self { width: image.width(), height: image.height(), pixels: pixels.collect() }
+    }
+}
+
+impl Raster {
+    pub fn bounds(&self) -> Rect {
+        self.area().into()
+    }
+
+    pub fn cropped(&self, bounds: Rect) -> Result<Image> {
+        let area = Area::of(bounds).within(self.area());
+        let mut image = Image::blank(area.width().into(), area.height().into())?;
+        for (shown, [red, green, blue, alpha]) in
+            image.pixels.pixels_mut().iter_mut().zip(self.inside(area))
+        {
+            *shown = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+        }
+        Ok(image)
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        Area { left: 0, top: 0, right: self.width, bottom: self.height }
+    }
+
+    /// Empty below the last.
+    pub(crate) fn row(&self, y: u32) -> &[Pixel] {
+        self.pixels.chunks(self.width as usize).nth(y as usize).unwrap_or_default()
+    }
+
+    pub(crate) fn at(&self, x: u32, y: u32) -> Option<Pixel> {
+        self.row(y).get(x as usize).copied()
+    }
+
+    pub(crate) fn inside(&self, area: Area) -> impl Iterator<Item = Pixel> {
+        let area = area.within(self.area());
+        (area.top..area.bottom)
+            .flat_map(move |y| &self.row(y)[area.left as usize..area.right as usize])
+            .copied()
+    }
+}
+
+pub(crate) fn distance(one: Pixel, other: Pixel) -> u8 {
+    (0..4).map(|channel| one[channel].abs_diff(other[channel])).fold(0, u8::max)
+}
+
+/// The most frequent first.
+pub(crate) fn by_frequency(pixels: impl Iterator<Item = Pixel>) -> Vec<Pixel> {
+    let mut pixels: Vec<_> = pixels.map(u32::from_le_bytes).collect();
+    pixels.sort_unstable();
+    let mut runs: Vec<_> = pixels.chunk_by(|one, other| one == other).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.iter().map(|run| run[0].to_le_bytes()).collect()
+}
+
+impl Area {
+    /// Every pixel that `bounds` touches.
+    pub fn of(bounds: Rect) -> Self {
+        Self {
+            left: bounds.x as u32,
+            top: bounds.y as u32,
+            right: bounds.right().ceil() as u32,
+            bottom: bounds.bottom().ceil() as u32,
+        }
+    }
+
+    pub fn pixel(x: u32, y: u32) -> Self {
+        Self { left: x, top: y, right: x + 1, bottom: y + 1 }
+    }
+
+    pub fn width(self) -> u32 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> u32 {
+        self.bottom - self.top
+    }
+
+    pub fn within(self, outer: Self) -> Self {
+        let (x, y) =
+            (|x: u32| x.clamp(outer.left, outer.right), |y: u32| y.clamp(outer.top, outer.bottom));
+        Self { left: x(self.left), top: y(self.top), right: x(self.right), bottom: y(self.bottom) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+}
+
+impl From<Area> for Rect {
+    fn from(area: Area) -> Self {
+        Self {
+            x: area.left.into(),
+            y: area.top.into(),
+            width: area.width().into(),
+            height: area.height().into(),
+        }
+    }
+}

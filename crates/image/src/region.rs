@@ -1,0 +1,23 @@
+//! How much is drawn in a part of an image.
+
+use xamine_protocol::Rect;
+
+use crate::{
+    Raster,
+    raster::{Area, by_frequency, distance},
+};
+
+impl Raster {
+    /// The pixels that stand out from the area's most frequent colour.
+    pub fn non_blank_in(&self, bounds: Rect, tolerance: u8) -> u64 {
+        let pixels = || self.inside(Area::of(bounds));
+        by_frequency(pixels()).first().map_or(0, |ground| {
+            pixels().filter(|pixel| distance(*pixel, *ground) > tolerance).count() as u64
+        })
+    }
+
+    pub fn pixels_in(&self, bounds: Rect) -> u64 {
+        let area = Area::of(bounds).within(self.area());
+        u64::from(area.width()) * u64::from(area.height())
+    }
+}

@@ -1,0 +1,293 @@
+//! Guesses, from pixels alone, what kind of change each part of a difference is.
+
+use serde::Serialize;
+use xamine_protocol::Rect;
+
+use self::FindingKind::*;
+use crate::{
+    Difference, Raster,
+    diff::CHANGED,
+    raster::{Area, Pixel, by_frequency, distance},
+};
+
+/// Changes that are about this near to each other are one region.
+const CELL: u32 = 6;
+/// So much ground around a thing sets it apart from others. A space between words is less.
+const MOAT: u32 = 8;
+/// A channel must differ from the ground's by more than this to be content.
+const FAINT: u8 = 6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangedRegion {
+    pub bounds: Rect,
+    pub changed_pixels: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    CenterMismatch,
+    EdgeMismatch,
+    PaddingDifference,
+    BorderOrSeamDifference,
+    WrappingDifference,
+    /// It stays in place, with other colours or content.
+    ContentDifference,
+}
+
+xamine_protocol::display_as_json!(FindingKind);
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+    pub confidence: f64,
+    pub provenance: &'static str,
+    pub bounds: Rect,
+}
+
+impl Difference {
+    /// The largest first.
+    pub fn regions(&self) -> Vec<ChangedRegion> {
+        let columns = self.width.div_ceil(CELL) as usize;
+        let mut cells: Vec<Option<(Area, u64)>> =
+            vec![None; columns * self.height.div_ceil(CELL) as usize];
+        let join = |one: (Area, u64), other: (Area, u64)| (one.0.union(other.0), one.1 + other.1);
+        for (index, _) in self.marks.iter().enumerate().filter(|(_, mark)| **mark == CHANGED) {
+            let (x, y) =
+                ((index % self.width as usize) as u32, (index / self.width as usize) as u32);
+            let (cell, pixel) = (
+                &mut cells[(y / CELL) as usize * columns + (x / CELL) as usize],
+                (Area::pixel(x, y), 1),
+            );
+            *cell = Some(cell.map_or(pixel, |own| join(own, pixel)));
+        }
+        let mut regions = Vec::new();
+        for start in 0..cells.len() {
+            let (mut pending, mut whole) = (vec![start], None);
+            while let Some(index) = pending.pop() {
+                let Some(cell) = cells.get_mut(index).and_then(Option::take) else { continue };
+                whole = Some(whole.map_or(cell, |whole| join(whole, cell)));
+                let (column, row) = (index % columns, index / columns);
+                let beside = column.saturating_sub(1)..columns.min(column + 2);
+                pending.extend(
+                    (row.saturating_sub(1)..=row + 1)
+                        .flat_map(|row| beside.clone().map(move |column| row * columns + column)),
+                );
+            }
+            regions.extend(whole.map(|(area, changed_pixels)| ChangedRegion {
+                bounds: area.into(),
+                changed_pixels,
+            }));
+        }
+        regions.sort_by_key(|region| std::cmp::Reverse(region.changed_pixels));
+        regions
+    }
+}
+
+/// At most one for each region. Regions of one thing share it.
+pub fn findings(first: &Raster, second: &Raster, regions: &[ChangedRegion]) -> Vec<Finding> {
+    let mut all: Vec<Finding> = Vec::new();
+    let pair = Pair { images: [first, second], whole: first.area().within(second.area()) };
+    for area in regions.iter().map(|region| Area::of(region.bounds)) {
+        if !all.iter().any(|known| area.within(Area::of(known.bounds)) == area) {
+            all.push(pair.judge(area));
+        }
+    }
+    all
+}
+
+struct Pair<'r> {
+    images: [&'r Raster; 2],
+    /// What both have.
+    whole: Area,
+}
+
+impl Pair<'_> {
+    fn judge(&self, changed: Area) -> Finding {
+        if changed.within(self.whole) != changed {
+            let [first, second] =
+                self.images.map(|image| format!("{}x{}", image.width, image.height));
+            return finding(
+                EdgeMismatch,
+                1.0,
+                changed,
+                format!("the image is {second}, and was {first}"),
+            );
+        }
+        // A narrow moat tells a box from its neighbours, and a wide one keeps a text together.
+        let things = [1, MOAT].map(|moat| self.thing_around(changed, moat));
+        let [narrow, wide] = things.map(|thing| self.motion_of(thing?, changed));
+        let is_whole = |found: &Finding| matches!(found.kind, CenterMismatch | PaddingDifference);
+        let extents = things[0]
+            .map(|(area, ground)| self.images.map(|image| content_of(image, area, ground)));
+        narrow.clone().filter(is_whole).or(wide).or(narrow).unwrap_or_else(|| {
+            match (self.is_outline(changed), extents) {
+                (true, _) => finding(
+                    BorderOrSeamDifference,
+                    0.8,
+                    changed,
+                    "a thin line or outline differs".to_owned(),
+                ),
+                (_, Some([None, Some(_)])) => {
+                    finding(ContentDifference, 0.8, changed, "something appeared".to_owned())
+                }
+                (_, Some([Some(_), None])) => {
+                    finding(ContentDifference, 0.8, changed, "something went".to_owned())
+                }
+                _ => finding(
+                    ContentDifference,
+                    0.5,
+                    changed,
+                    "its colours or content differ".to_owned(),
+                ),
+            }
+        })
+    }
+
+    /// `None` when the thing has the same outline in both.
+    fn motion_of(&self, (area, ground): (Area, Pixel), changed: Area) -> Option<Finding> {
+        let [old, new] = self.images.map(|image| content_of(image, area, ground));
+        let (old, new) = old.zip(new)?;
+        let [old_lines, new_lines] = self.images.map(|image| lines_in(image, area, ground));
+        let moves = [
+            (old.left, new.left),
+            (old.top, new.top),
+            (old.right, new.right),
+            (old.bottom, new.bottom),
+        ]
+        .map(|(old, new)| i64::from(new) - i64::from(old));
+        let [left, top, right, bottom] = moves;
+        let (kind, confidence, message) = if old_lines != new_lines
+            && old_lines.min(new_lines) > 0
+            && bottom != top
+        {
+            (WrappingDifference, 0.7, format!("it has {new_lines} lines, and had {old_lines}"))
+        } else if moves == [0; 4] {
+            return None;
+        } else if (left, top) == (right, bottom) && left != top {
+            (CenterMismatch, 0.9, format!("it moved {}", shift(left, top)))
+        } else if (left, top) == (right, bottom) {
+            (
+                PaddingDifference,
+                0.7,
+                format!("it moved {}, as when the space around it changes", shift(left, top)),
+            )
+        } else if (left, top) == (-right, -bottom) {
+            (
+                PaddingDifference,
+                0.8,
+                format!(
+                    "the space around it changed by {left} px at the sides and {top} px above and below"
+                ),
+            )
+        } else {
+            let edges = [
+                ("left", shift(left, 0)),
+                ("top", shift(0, top)),
+                ("right", shift(right, 0)),
+                ("bottom", shift(0, bottom)),
+            ];
+            let moved = edges
+                .iter()
+                .filter(|(_, how)| !how.is_empty())
+                .map(|(edge, how)| format!("its {edge} edge moved {how}"));
+            (EdgeMismatch, 0.75, moved.collect::<Vec<_>>().join(", "))
+        };
+        Some(finding(kind, confidence, old.union(new).union(changed), message))
+    }
+
+    /// The smallest area around the change that has only one colour around it in both images, and that colour.
+    fn thing_around(&self, changed: Area, moat: u32) -> Option<(Area, Pixel)> {
+        let near = self
+            .sides(changed, 2)
+            .into_iter()
+            .flat_map(|side| self.images.into_iter().flat_map(move |image| image.inside(side)));
+        let things = by_frequency(near).into_iter().take(3).filter_map(|ground| {
+            let mut area = changed;
+            // A ground that ends before the thing does is not its ground.
+            for _ in 0..2000 {
+                let parts = self
+                    .sides(area, moat)
+                    .into_iter()
+                    .flat_map(|side| self.images.map(|image| content_of(image, side, ground)));
+                match parts.flatten().reduce(Area::union) {
+                    Some(more) => area = area.union(more),
+                    None => return Some((area, ground)).filter(|_| area != self.whole),
+                }
+            }
+            None
+        });
+        things.min_by_key(|(area, _)| u64::from(area.width()) * u64::from(area.height()))
+    }
+
+    fn sides(&self, area: Area, by: u32) -> [Area; 4] {
+        let outer = Area {
+            left: area.left.saturating_sub(by),
+            top: area.top.saturating_sub(by),
+            right: area.right + by,
+            bottom: area.bottom + by,
+        };
+        [
+            Area { bottom: area.top, ..outer },
+            Area { top: area.bottom, ..outer },
+            Area { right: area.left, ..outer },
+            Area { left: area.right, ..outer },
+        ]
+        .map(|side| side.within(self.whole))
+    }
+
+    /// Nothing differs further than a few pixels from the area's edges.
+    fn is_outline(&self, area: Area) -> bool {
+        const THIN: u32 = 3;
+        let (longer, shorter) = (area.width().max(area.height()), area.width().min(area.height()));
+        let [first, second] = self.images;
+        // Wider than the line, to allow for round corners.
+        let inner = || Area {
+            left: area.left + 2 * THIN,
+            top: area.top + 2 * THIN,
+            right: area.right - 2 * THIN,
+            bottom: area.bottom - 2 * THIN,
+        };
+        longer >= 4 * THIN
+            && (shorter <= THIN
+                || (shorter > 5 * THIN && first.inside(inner()).eq(second.inside(inner()))))
+    }
+}
+
+fn finding(kind: FindingKind, confidence: f64, area: Area, message: String) -> Finding {
+    let provenance = match kind {
+        BorderOrSeamDifference => "edge_band_heuristic",
+        WrappingDifference => "line_band_heuristic",
+        _ => "content_bounds_heuristic",
+    };
+    Finding { kind, message, confidence, provenance, bounds: area.into() }
+}
+
+fn content_of(image: &Raster, area: Area, ground: Pixel) -> Option<Area> {
+    let places = (area.top..area.bottom)
+        .flat_map(|y| (area.left..area.right).map(move |x| Area::pixel(x, y)));
+    places
+        .zip(image.inside(area))
+        .filter(|(_, pixel)| distance(*pixel, ground) > FAINT)
+        .map(|(place, _)| place)
+        .reduce(Area::union)
+}
+
+/// Runs of rows with content that are high enough to be text, and not its accents.
+fn lines_in(image: &Raster, area: Area, ground: Pixel) -> usize {
+    let rows: Vec<_> = (area.top..area.bottom)
+        .map(|y| content_of(image, Area { top: y, bottom: y + 1, ..area }, ground).is_some())
+        .collect();
+    rows.split(|has_content| !has_content).filter(|run| run.len() >= 5).count()
+}
+
+fn shift(x: i64, y: i64) -> String {
+    let parts = [(x, "right", "left"), (y, "down", "up")].into_iter().filter(|(by, ..)| *by != 0);
+    parts
+        .map(|(by, more, less)| format!("{} px {}", by.abs(), if by > 0 { more } else { less }))
+        .collect::<Vec<_>>()
+        .join(" and ")
+}

@@ -1,0 +1,126 @@
+//! What a preview host is asked to show.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ElementId, Size, SourcePosition};
+
+/// Replaces all that the host shows. It depends on no earlier call.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ShowCall {
+    /// The view first.
+    pub view: XamlUnit,
+    /// What differs from the build.
+    pub edits: Vec<XamlUnit>,
+    /// Avalonia's run-time compiler, as the host sees it.
+    pub compiler: String,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub theme: Option<String>,
+    /// The dictionary of that theme, where the framework has no variants.
+    pub theme_address: Option<String>,
+    pub culture: Option<String>,
+    pub data: DesignData,
+    /// How far the clock of animations is moved on.
+    pub time_ms: u32,
+    /// The display is someone's desktop.
+    pub off_screen: bool,
+    /// Bindings to check against the types that they are declared for.
+    pub paths: Vec<TypedPath>,
+    /// Resources to look for, where the framework does not complain of one that is missing.
+    pub resource_keys: Vec<String>,
+}
+
+/// A document, and after it those that it includes and that must be compiled with it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct XamlUnit {
+    pub documents: Vec<XamlDocument>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct XamlDocument {
+    /// As the host sees it.
+    pub file: String,
+    /// Absent for a loose file.
+    pub assembly: Option<String>,
+    /// Its path in the assembly.
+    pub resource: String,
+    pub class: Option<String>,
+    pub is_dictionary: bool,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct DesignData {
+    pub type_name: Option<String>,
+    /// An element whose `DataContext` is the view's design data.
+    pub markup: Option<String>,
+    /// The view's `x:DataType`.
+    pub declared_type: Option<String>,
+    pub state: Option<String>,
+    pub json: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TypedPath {
+    pub type_name: String,
+    pub path: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ShowReply {
+    pub failure: Option<ShowFailure>,
+    pub window: ElementId,
+    pub size: Size,
+    /// Of the display, to whose pixels the layout is rounded.
+    pub scaling: f64,
+    pub data_type: Option<String>,
+    pub is_state_applied: bool,
+    pub is_theme_applied: bool,
+    pub culture: String,
+    /// The types for which a constructor got an empty stand-in.
+    pub stand_ins: Vec<String>,
+    pub path_faults: Vec<PathFault>,
+    pub missing_keys: Vec<String>,
+    /// The families that text is really drawn in.
+    pub fonts: Vec<String>,
+    pub system: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ShowFailure {
+    pub stage: ShowStage,
+    pub message: String,
+    pub source: Option<SourcePosition>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ShowStage {
+    /// The markup is wrong.
+    #[default]
+    Compile,
+    /// The theme, the culture or the design data cannot be had.
+    Settings,
+    /// The app's resources or the view threw while they were made.
+    Load,
+    /// It threw once it was in a window, which may have left the host unsound.
+    Run,
+}
+
+/// A step of `ShowCall.paths[index]` that names no member.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PathFault {
+    pub index: u32,
+    pub member: String,
+    pub owner_type: String,
+    pub owner_members: Vec<String>,
+}

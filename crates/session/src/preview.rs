@@ -1,0 +1,349 @@
+//! The warm host of previews: a session whose process is the app's, with our code in the place of its `Main`.
+
+mod app;
+mod compiler;
+mod sources;
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use xamine_protocol::{Access, Error, ErrorCode, Result};
+
+pub use app::owner_of;
+pub use sources::Sources;
+
+use crate::{
+    BuildRequest, Built, LaunchSettings, LaunchSpec, Origin, ProcessId, Run, Session, Store, Watch,
+    built_output, dotnet, files, os, program,
+};
+
+/// Each compilation stays in the host's memory.
+const SHOWS_OF_ONE_HOST: u32 = 500;
+const HOST_FILE: &str = "host.json";
+
+/// Previews with equal keys share a host.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HostKey {
+    /// The project that was named, or else the view's own. A loose file has none.
+    pub project: Option<PathBuf>,
+    pub is_wpf: bool,
+    pub configuration: String,
+    pub framework: Option<String>,
+    pub build_root: Option<PathBuf>,
+    pub assembly: Option<PathBuf>,
+    pub no_build: bool,
+}
+
+pub enum Choice {
+    /// The one that previews of this key share.
+    Shared,
+    New,
+    This(Box<Session>),
+}
+
+/// A build, and the sources that it was made of.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Made {
+    key: HostKey,
+    /// The project that runs.
+    app: PathBuf,
+    assembly: PathBuf,
+    unix_millis: u64,
+    sources: Sources,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct HostRecord {
+    made: Made,
+    compiler: Option<PathBuf>,
+    is_shared: bool,
+    shows: u32,
+}
+
+/// No other preview uses the host while this exists.
+pub struct PreviewHost {
+    pub session: Session,
+    /// As they are now.
+    pub sources: Sources,
+    /// It was running, and its build was still good.
+    pub was_warm: bool,
+    record: HostRecord,
+    read_unix_millis: u64,
+    _lock: fs::File,
+}
+
+pub struct HostSettings<'a> {
+    pub timeout: Duration,
+    pub watch: &'a Watch,
+    pub owner: Option<ProcessId>,
+    /// Says of an edited XAML file that only a build can read it.
+    pub needs_build: &'a dyn Fn(&Path) -> bool,
+    pub rebuilds: bool,
+}
+
+impl Session {
+    pub fn preview_key(&self) -> Option<&HostKey> {
+        match self.origin() {
+            Origin::Launched(spec) => spec.preview.as_ref(),
+            _ => None,
+        }
+    }
+
+    fn host_record(&self) -> Option<HostRecord> {
+        files::read_record(&self.folder.join(HOST_FILE)).ok()?
+    }
+
+    /// Of a preview.
+    pub fn sources(&self) -> Option<Sources> {
+        self.host_record().map(|record| Sources::of(&record.made.app))
+    }
+}
+
+impl HostKey {
+    fn digest(&self) -> String {
+        hex::encode(&Sha256::digest(format!("{self:?}"))[..6])
+    }
+
+    pub(crate) fn framework_assembly(&self) -> &'static str {
+        if self.is_wpf { "PresentationFramework" } else { "Avalonia.Controls" }
+    }
+}
+
+impl PreviewHost {
+    pub fn open(
+        store: &Store,
+        key: &HostKey,
+        choice: Choice,
+        settings: &HostSettings<'_>,
+    ) -> Result<Self> {
+        let lock = files::lock(
+            &store.lock_path(&key.digest())?,
+            "waiting for another preview",
+            settings.watch,
+        )?;
+        let is_shared = !matches!(choice, Choice::New);
+        let is_usable = |session: &Session| {
+            session.preview_key() == Some(key)
+                && session.host_record().is_some_and(|record| record.is_shared)
+        };
+        let session = match choice {
+            Choice::Shared => store.unclosed().into_iter().rfind(is_usable),
+            Choice::New => None,
+            Choice::This(session) => Session::open(&session.folder)?,
+        };
+        let known = session.as_ref().and_then(Session::host_record);
+        let is_shared = known.as_ref().map_or(is_shared, |known| known.is_shared);
+        let known = known.filter(|known| known.made.key == *key && !settings.rebuilds);
+        let read_unix_millis = files::now_millis();
+        let sources = known.as_ref().map(|known| Sources::of(&known.made.app));
+        if let (Some(session), Some(record), Some(sources)) = (session.clone(), known, sources)
+            && record.made.is_good_for(&sources, settings)
+            && record.shows < SHOWS_OF_ONE_HOST
+            && session.run().is_serving()
+        {
+            return Ok(Self {
+                session,
+                sources,
+                was_warm: true,
+                record,
+                read_unix_millis,
+                _lock: lock,
+            });
+        }
+        let made = Made::get(key, settings)?;
+        let compiler =
+            (!key.is_wpf).then(|| compiler::find(&made.assembly, &made.app)).transpose()?;
+        let session = start(store, session, &made, settings)?;
+        let host = Self {
+            session,
+            sources: Sources::of(&made.app),
+            was_warm: false,
+            record: HostRecord { made, compiler, is_shared, shows: 0 },
+            read_unix_millis,
+            _lock: lock,
+        };
+        host.save().map(|()| host)
+    }
+
+    pub fn compiler(&self) -> Option<&Path> {
+        self.record.compiler.as_deref()
+    }
+
+    pub fn has_private_display(&self) -> bool {
+        cfg!(target_os = "linux")
+    }
+
+    /// The XAML files that are not as they were built.
+    pub fn edited(&self) -> BTreeSet<PathBuf> {
+        self.record.made.edited(&self.sources)
+    }
+
+    /// Positions in the files as they were read are no longer stale.
+    pub fn note_show(&mut self) -> Result<()> {
+        self.record.shows += 1;
+        self.session.run().note_built(self.read_unix_millis)?;
+        self.save()
+    }
+
+    /// Ends a host that may be unsound. The next preview starts another.
+    pub fn discard(&self) {
+        self.session.run().stop();
+    }
+
+    fn save(&self) -> Result<()> {
+        files::write_record(&self.session.folder.join(HOST_FILE), &self.record)
+    }
+}
+
+impl Made {
+    fn get(key: &HostKey, settings: &HostSettings<'_>) -> Result<Self> {
+        let folder = files::cache_folder()?.join("previews").join(key.digest());
+        os::create_private_folders(&folder)?;
+        let record = folder.join("build.json");
+        let earlier = files::read_record::<Self>(&record)
+            .ok()
+            .flatten()
+            .filter(|earlier| earlier.assembly.exists() && earlier.app.exists());
+        if let Some(good) = earlier.filter(|earlier| {
+            !settings.rebuilds && earlier.is_good_for(&Sources::of(&earlier.app), settings)
+        }) {
+            return Ok(good);
+        }
+        let request = |project: &Path| BuildRequest {
+            project: project.to_owned(),
+            configuration: key.configuration.clone(),
+            framework: key.framework.clone().filter(|_| !project.starts_with(&folder)),
+            folder: key.build_root.clone(),
+            allows_library: true,
+            ..Default::default()
+        };
+        let own = key.project.as_deref().and_then(app::that_runs);
+        let ready = match (&key.assembly, own.as_ref().or(key.project.as_ref())) {
+            (None, Some(project)) if key.no_build => {
+                Some(built_output(project, &key.configuration, key.framework.as_deref())?)
+            }
+            (given, _) => given.clone(),
+        };
+        let (app, ready) = match (own, ready) {
+            (own, Some(ready)) if program::runtime_major(&ready).is_some() => {
+                (own.or(key.project.clone()).unwrap_or_else(|| ready.clone()), Some(ready))
+            }
+            (Some(own), None) => (own, None),
+            (_, library) => {
+                let built = |project: &PathBuf| {
+                    dotnet::build(&request(project), settings.watch).map(|build| build.assembly)
+                };
+                let is_ready = library.is_some();
+                let library = library
+                    .map(Ok)
+                    .or_else(|| key.project.as_ref().filter(|_| !key.is_wpf).map(built))
+                    .transpose()?;
+                (app::write_stand_in(&folder, key, library.as_deref(), is_ready)?, None)
+            }
+        };
+        let sources = Sources::of(&app);
+        let assembly = ready.map_or_else(
+            || dotnet::build(&request(&app), settings.watch).map(|build| build.assembly),
+            Ok,
+        )?;
+        if program::runtime_major(&assembly).is_none_or(|major| major < 6) {
+            let message = format!(
+                "{} is no app for .NET 6 or newer, which a preview needs",
+                assembly.display()
+            );
+            return Err(Error::new(ErrorCode::PreviewFailed, message)
+                .reason("host")
+                .hint("name the app with --project, or use xamine launch"));
+        }
+        let made = Self {
+            key: key.clone(),
+            unix_millis: files::modified_millis(&assembly).unwrap_or(0),
+            app,
+            assembly,
+            sources,
+        };
+        files::write_record(&record, &made).map(|()| made)
+    }
+
+    /// Its user builds it, so only its age says what it was made of.
+    fn is_ready_made(&self) -> bool {
+        (self.key.no_build || self.key.assembly.is_some())
+            && self.app.file_name() != Some(app::STAND_IN.as_ref())
+    }
+
+    fn is_good_for(&self, now: &Sources, settings: &HostSettings<'_>) -> bool {
+        match self.is_ready_made() {
+            true => files::modified_millis(&self.assembly) == Some(self.unix_millis),
+            false => {
+                self.sources.has_code_of(now)
+                    && !self.edited(now).iter().any(|file| (settings.needs_build)(file))
+            }
+        }
+    }
+
+    fn edited(&self, now: &Sources) -> BTreeSet<PathBuf> {
+        let is_edited = |file: &&Path| match self.is_ready_made() {
+            true => files::modified_millis(file) > Some(self.unix_millis),
+            false => self.sources.stamp_of(file) != now.stamp_of(file),
+        };
+        now.xaml_files().filter(is_edited).map(Path::to_owned).collect()
+    }
+}
+
+fn start(
+    store: &Store,
+    session: Option<Session>,
+    made: &Made,
+    settings: &HostSettings<'_>,
+) -> Result<Session> {
+    let spec = LaunchSpec {
+        path: Some(made.app.clone()),
+        folder: made.app.with_file_name(""),
+        configuration: made.key.configuration.clone(),
+        private_display: cfg!(target_os = "linux"),
+        access: Access::Mutate,
+        owner: settings.owner,
+        preview: Some(made.key.clone()),
+        ..Default::default()
+    };
+    let built = Built {
+        project: made.app.clone(),
+        assembly: made.assembly.clone(),
+        started_unix_millis: made.unix_millis,
+    };
+    let launch = LaunchSettings {
+        timeout: settings.timeout,
+        watch: settings.watch,
+        built: Some(&built),
+        on_session: None,
+    };
+    let Some(mut session) = session else { return crate::launch(store, spec, &launch) };
+    session.manifest.origin = Origin::Launched(Box::new(spec));
+    session.save()?;
+    crate::restart(&mut session, &[], &launch).map(|_| session)
+}
+
+impl Run {
+    /// A build for trimming switches off what a host needs. Only the host's copy is changed.
+    pub(crate) fn allow_previews(&self, assembly: &Path) -> Result<()> {
+        let path = assembly.with_extension("runtimeconfig.json");
+        let switches = [
+            "StartupHookProvider.IsSupported",
+            "IsDynamicCodeSupported",
+            "IsReflectionEnabledByDefault",
+        ];
+        let text = switches.iter().fold(files::read_text(&path)?, |text, name| {
+            text.replace(&format!("{name}\": false"), &format!("{name}\": true"))
+        });
+        files::write_atomically(&path, text.as_bytes())
+    }
+}

@@ -1,0 +1,55 @@
+//! The run-time XAML compiler that each Avalonia package carries for its own designer.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde::{Deserialize, de::IgnoredAny};
+use xamine_protocol::{Error, ErrorCode, Result};
+
+use crate::{dotnet, files};
+
+pub(super) fn avalonia_version(assembly: &Path) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Dependencies {
+        libraries: BTreeMap<String, IgnoredAny>,
+    }
+    let dependencies: Dependencies =
+        serde_json::from_str(&files::read_text(&assembly.with_extension("deps.json")).ok()?)
+            .ok()?;
+    dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
+}
+
+pub(super) fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
+    let failure = |message: String| Error::new(ErrorCode::PreviewFailed, message).reason("host");
+    let version = avalonia_version(assembly).ok_or_else(|| {
+        failure(format!("{} does not use the Avalonia package", assembly.display()))
+            .hint("name the view's app with --project")
+    })?;
+    let inside = |packages: PathBuf| {
+        let tools = packages.join("avalonia").join(version.to_lowercase()).join("tools");
+        ["netstandard2.0", "net8.0", "net10.0"]
+            .iter()
+            .map(|runtime| tools.join(runtime).join("designer/Avalonia.Designer.HostApp.dll"))
+            .find(|file| file.exists())
+    };
+    let usual = env::var_os("NUGET_PACKAGES")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".nuget/packages")));
+    usual
+        .and_then(inside)
+        .or_else(|| configured_packages(project).and_then(inside))
+        .ok_or_else(|| failure(format!("the package Avalonia {version}, which has the XAML compiler, is not in NuGet's cache")).hint("run dotnet restore"))
+}
+
+fn configured_packages(project: &Path) -> Option<PathBuf> {
+    let output = Command::new(dotnet::host().ok()?)
+        .args(["nuget", "locals", "global-packages", "--list"])
+        .current_dir(project.parent()?)
+        .output()
+        .ok()?;
+    Some(String::from_utf8(output.stdout).ok()?.split_once("global-packages:")?.1.trim().into())
+}

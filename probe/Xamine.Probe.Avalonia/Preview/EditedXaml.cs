@@ -1,0 +1,101 @@
+using System.Reflection;
+using System.Xml;
+using Avalonia.Markup.Xaml;
+using Avalonia.Markup.Xaml.XamlIl.Runtime;
+using Xamine.Probe.Preview;
+
+namespace Xamine.Probe.AvaloniaUi.Preview;
+
+/// <summary>Compiles documents at run time, and has their classes use them in the place of what was built.</summary>
+internal sealed class EditedXaml
+{
+    private readonly Dictionary<string, Compiled> _compiled = [];
+    private Dictionary<Type, Compiled> _inForce = [];
+    private Compiled? _view;
+    private SourcePosition? _firstError;
+
+    /// <summary>The app's resources and styles were made from other documents than today's.</summary>
+    public bool IsAppStale { get; set; }
+
+    public void Compile(ShowCall request)
+    {
+        _firstError = null;
+        var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false)).ToDictionary(compiled => compiled.Root);
+        _view = CompileOnce(request.View, request.Compiler, isView: true);
+        wanted[_view.Root] = _view;
+        IsAppStale |= wanted.Keys.Union(_inForce.Keys).Any(type => !type.IsAssignableTo(typeof(Control)) && wanted.GetValueOrDefault(type) != _inForce.GetValueOrDefault(type));
+        foreach (var type in _inForce.Keys.Union(wanted.Keys))
+            PreviewInternals.OverridePopulate(type, wanted.TryGetValue(type, out var compiled) ? compiled.Populate : null);
+        _inForce = wanted;
+    }
+
+    public object CreateView(Func<Type, object> construct)
+    {
+        var view = _view ?? throw new InvalidOperationException("No view has been compiled.");
+        if (view.Root.IsAssignableTo(typeof(Application)))
+            throw new ProbeException(ErrorCode.InvalidArgument, "it is the app itself, and no view");
+        var uses = view.Uses;
+        var made = construct(view.Root);
+        // A root with no class of its own has no constructor that fills it.
+        if (view.Uses == uses)
+            view.Populate(made);
+        return made;
+    }
+
+    public SourcePosition? PositionOf(Exception exception) => exception is XmlException { LineNumber: > 0 } error
+        ? _firstError ?? new SourcePosition { File = PreviewInternals.DocumentOf(error) ?? "", Line = (uint)error.LineNumber, Column = (uint)error.LinePosition }
+        : null;
+
+    private Compiled CompileOnce(XamlUnit unit, string compiler, bool isView)
+    {
+        var (key, texts) = ($"{isView}{unit.Documents[0].File}", string.Concat(unit.Documents.Select(document => document.File + document.Text)));
+        if (_compiled.TryGetValue(key, out var known) && known.Texts == texts)
+            return known;
+        var assembly = AppAssemblies.Named(unit.Documents[0].Assembly) ?? AppAssemblies.Entry;
+        var configuration = new RuntimeXamlLoaderConfiguration
+        {
+            LocalAssembly = assembly,
+            DesignMode = isView,
+            UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
+                .Any(entry => entry.Key == "AvaloniaUseCompiledBindingsByDefault" && bool.TryParse(entry.Value, out var isOn) && isOn),
+            DiagnosticHandler = Note,
+        };
+        var documents = unit.Documents.Select(document => new RuntimeXamlLoaderDocument(AddressOf(document), document.Text) { Document = document.File, RootInstance = Blank(document) });
+        return _compiled[key] = new Compiled(texts, PreviewInternals.Compile(compiler, [.. documents], configuration));
+    }
+
+    /// <summary>With no instance, the compiler also writes a method that makes one, which needs a constructor without parameters.</summary>
+    [System.Diagnostics.CodeAnalysis.SuppressMessage("Usage", "CA1816", Justification = "No constructor has run, so no finalizer may.")]
+    private static object? Blank(XamlDocument document)
+    {
+        if (document.Class is null || AppAssemblies.Named(document.Assembly)?.GetType(document.Class) is not { IsAbstract: false } type)
+            return null;
+        var blank = System.Runtime.CompilerServices.RuntimeHelpers.GetUninitializedObject(type);
+        GC.SuppressFinalize(blank);
+        return blank;
+    }
+
+    private static Uri AddressOf(XamlDocument document) => new($"avares://{document.Assembly ?? AppAssemblies.Entry.GetName().Name}/{document.Resource}");
+
+    private RuntimeXamlDiagnosticSeverity Note(RuntimeXamlDiagnostic diagnostic)
+    {
+        if (diagnostic is { Severity: >= RuntimeXamlDiagnosticSeverity.Error, Document: { } file, LineNumber: { } line })
+            _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)(diagnostic.LinePosition ?? 0) };
+        return diagnostic.Severity;
+    }
+
+    private sealed class Compiled(string texts, MethodInfo populate)
+    {
+        public string Texts => texts;
+
+        public Type Root { get; } = populate.GetParameters()[1].ParameterType;
+
+        public int Uses { get; private set; }
+
+        public void Populate(object root)
+        {
+            Uses++;
+            populate.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root], null);
+        }
+    }
+}

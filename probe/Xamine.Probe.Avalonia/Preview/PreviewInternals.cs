@@ -1,0 +1,69 @@
+using System.Reflection;
+using System.Reflection.Emit;
+using System.Runtime.Loader;
+using Avalonia.Markup.Xaml;
+using Avalonia.Styling;
+
+namespace Xamine.Probe.AvaloniaUi.Preview;
+
+/// <summary>Every use of reflection on Avalonia that only a preview host needs.</summary>
+internal static class PreviewInternals
+{
+    private const BindingFlags Static = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static;
+
+    private static Type? _compiler;
+
+    public static Type GlobalClock => Need(typeof(AvaloniaObject).Assembly.GetType("Avalonia.Animation.IGlobalClock"), "IGlobalClock");
+
+    public static void EnterDesignMode() => typeof(Design).GetProperty(nameof(Design.IsDesignMode))?.SetValue(null, true);
+
+    public static AppBuilder BuilderFor(Type app) =>
+        Need(typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes)?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
+
+    public static void Register(Type service, object instance)
+    {
+        var binding = Need(typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service).Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");
+        Need(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service).Invoke(binding, [instance]);
+    }
+
+    /// <summary>A class with XAML has this field, which its <c>InitializeComponent</c> tries first.</summary>
+    public static void OverridePopulate(Type type, Action<object>? populate) => type.GetField("!XamlIlPopulateOverride", Static)?.SetValue(null, populate);
+
+    public static string? DocumentOf(Exception error) => error.GetType().GetProperty("Document")?.GetValue(error) as string;
+
+    /// <summary>The sample that a file of styles or resources offers, with that file applied.</summary>
+    public static Control? PreviewOf(object root)
+    {
+        var owner = root switch { ResourceDictionary => typeof(ResourceDictionary), _ => typeof(AvaloniaObject) };
+        var sample = owner.IsInstanceOfType(root) ? typeof(Design).GetMethod(nameof(Design.GetPreviewWith), [owner])?.Invoke(null, [root]) as Control : null;
+        if (root is IStyle style)
+            sample?.Styles.Add(style);
+        else if (root is ResourceDictionary resources)
+            sample?.Resources.MergedDictionaries.Add(resources);
+        return sample;
+    }
+
+    /// <summary>Gives the method that fills the first document's root. No object of the app's is made.</summary>
+    public static MethodInfo Compile(string compilerFile, List<RuntimeXamlLoaderDocument> documents, RuntimeXamlLoaderConfiguration configuration)
+    {
+        _compiler ??= Need(AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType("Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler"), "its run-time compiler");
+        configuration.GetType().GetProperty("CreateSourceInfo")?.SetValue(configuration, true);
+        // The compiler makes an instance of each document in turn, and this one stops it.
+        documents.Insert(0, new RuntimeXamlLoaderDocument($"<{nameof(Stopper)} xmlns='using:{typeof(Stopper).Namespace}'/>"));
+        try
+        {
+            Need(_compiler.GetMethod("LoadGroup", Static), "LoadGroup").Invoke(null, BindingFlags.DoNotWrapExceptions, null, [documents, configuration], null);
+        }
+        catch (OperationCanceledException)
+        {
+            // It has compiled them all by then.
+        }
+
+        var module = Need(_compiler.GetField("_sreBuilder", Static)?.GetValue(null) as ModuleBuilder, "_sreBuilder");
+        var builder = module.GetTypes().Where(type => type.Name.StartsWith("Builder_", StringComparison.Ordinal) && !type.IsNested).TakeLast(documents.Count - 1).First();
+        return Need(builder.GetMethod("__AvaloniaXamlIlPopulate"), "__AvaloniaXamlIlPopulate");
+    }
+
+    private static T Need<T>(T? found, string name) where T : class =>
+        found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of Avalonia cannot be previewed: it lacks {name}");
+}

@@ -1,0 +1,176 @@
+using System.Reflection;
+using Avalonia.Media;
+using Avalonia.Styling;
+using Avalonia.Threading;
+using Xamine.Probe.AvaloniaUi;
+using Xamine.Probe.AvaloniaUi.Preview;
+using Xamine.Probe.Preview;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe;
+
+public sealed class Stage : IStage
+{
+    private static readonly Size DefaultSize = new(800, 600);
+
+    private readonly List<Window> _windows = [];
+    private readonly EditedXaml _xaml = new();
+    private readonly VirtualClock _clock = new();
+    private ThemeVariant? _ownTheme;
+    private Window? _window;
+
+    public UiThread Thread { get; } = new DispatcherThread();
+
+    public Action<Exception>? OnException { get; set; }
+
+    public IClock Clock => _clock;
+
+    private static Application App => Application.Current ?? throw new InvalidOperationException("The app has not been set up.");
+
+    public void Run(Action ready)
+    {
+        PreviewInternals.EnterDesignMode();
+        try
+        {
+            // The app's start-up code comes right after this, and would open its windows and files.
+            Builder().AfterSetup(_ => throw new OperationCanceledException(nameof(Stage))).SetupWithoutStarting();
+        }
+        catch (OperationCanceledException stop) when (stop.Message == nameof(Stage))
+        {
+            _ownTheme = App.RequestedThemeVariant;
+        }
+
+        _clock.Install();
+        Window.WindowOpenedEvent.AddClassHandler<Window>((window, _) => _windows.Add(window));
+        Dispatcher.UIThread.UnhandledException += (_, e) =>
+        {
+            e.Handled = true;
+            OnException?.Invoke(e.Exception);
+        };
+        ready();
+        Dispatcher.UIThread.MainLoop(CancellationToken.None);
+    }
+
+    public void CloseWindows()
+    {
+        // Not Close, whose handlers may refuse, or ask the user.
+        foreach (var window in Enumerable.Reverse(_windows).Append(_window).ToList())
+            window?.PlatformImpl?.Dispose();
+        _windows.Clear();
+        _window = null;
+    }
+
+    public void Compile(ShowCall request) => _xaml.Compile(request);
+
+    public bool Dress(ShowCall request)
+    {
+        if (_xaml.IsAppStale)
+        {
+            App.RequestedThemeVariant = ThemeVariant.Default;
+            App.Styles.Clear();
+            App.DataTemplates.Clear();
+            App.Resources = new ResourceDictionary();
+            App.Initialize();
+            (_xaml.IsAppStale, _ownTheme) = (false, App.RequestedThemeVariant);
+        }
+
+        // A loose file or a library has no app, and its controls need templates.
+        if (App.GetType() == typeof(Application) && App.Styles.Count == 0 && AppAssemblies.Find("Avalonia.Themes.Fluent.FluentTheme") is { } theme)
+            App.Styles.Add((IStyle)Activator.CreateInstance(theme, [null])!);
+
+        var wanted = request.Theme is { } name ? Variants(App).FirstOrDefault(variant => name.Equals(variant.Key.ToString(), StringComparison.OrdinalIgnoreCase)) : null;
+        // The system's own preference would make the picture depend on the machine.
+        App.RequestedThemeVariant = wanted ?? (_ownTheme is null || _ownTheme == ThemeVariant.Default ? ThemeVariant.Light : _ownTheme);
+        return wanted is not null;
+    }
+
+    public object Create(ShowCall request, Func<Type, object> construct) => _xaml.CreateView(construct) switch
+    {
+        Control view => view,
+        var other => PreviewInternals.PreviewOf(other)
+            ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {other.GetType().Name}, is no control and has no Design.PreviewWith"),
+    };
+
+    public object? DesignDataOf(object view, ShowCall request) => Design.GetDataContext((Control)view);
+
+    public void Open(object view, object? data, ShowCall request)
+    {
+        var control = (Control)view;
+        var window = _window = control as Window ?? new Window { Title = Path.GetFileName(request.View.Documents[0].Resource) };
+        // Only then does the view's own, or else the app's, apply.
+        if (data is not null)
+            control.DataContext = data;
+        else if (!control.IsSet(StyledElement.DataContextProperty) && App.DataContext is { } shared)
+            control.DataContext = shared;
+        if (control.IsSet(Design.DesignStyleProperty))
+            window.Styles.Add(Design.GetDesignStyle(control));
+        window.Styles.Add(new Style(any => any.Is<TextBox>()) { Setters = { new Setter(TextBox.CaretBlinkIntervalProperty, TimeSpan.Zero) } });
+        Fit(window, control, request);
+        (window.WindowState, window.ShowActivated, window.ShowInTaskbar, window.Topmost) = (WindowState.Normal, false, false, false);
+        window.WindowStartupLocation = WindowStartupLocation.Manual;
+        window.Position = request.OffScreen ? new PixelPoint(-20_000, -20_000) : default;
+        if (window != control)
+            window.Content = control;
+        window.Show();
+    }
+
+    public void Describe(ShowCall request, ShowReply reply)
+    {
+        var elements = _window?.GetSelfAndVisualDescendants().OfType<Control>().ToList() ?? [];
+        var families = elements.OfType<TextBlock>().Select(text => text.FontFamily).Distinct();
+        reply.Fonts = [.. families.Select(family => FontManager.Current.TryGetGlyphTypeface(new Typeface(family), out var face) ? face.FamilyName : family.Name).Distinct()];
+        reply.MissingKeys = request.ResourceKeys.FindAll(key => !elements.Exists(element => element.TryFindResource(key, element.ActualThemeVariant, out _)));
+    }
+
+    public SourcePosition? PositionOf(Exception exception) => _xaml.PositionOf(exception);
+
+    private static void Fit(Window window, Control view, ShowCall request)
+    {
+        var fitsContent = window.SizeToContent;
+        double Side(double? wanted, double own, double usual, SizeToContent side)
+        {
+            if (wanted is not null)
+                window.SizeToContent &= ~side;
+            return wanted ?? (double.IsNaN(own) && !fitsContent.HasFlag(side) ? usual : own);
+        }
+
+        window.Width = Side(request.Width, view.Width, DefaultSize.Width, SizeToContent.Width);
+        window.Height = Side(request.Height, view.Height, DefaultSize.Height, SizeToContent.Height);
+        if (request.Width is not null)
+            (window.MinWidth, window.MaxWidth) = (0, double.PositiveInfinity);
+        if (request.Height is not null)
+            (window.MinHeight, window.MaxHeight) = (0, double.PositiveInfinity);
+    }
+
+    /// <summary>The app's own method has its fonts and options.</summary>
+    private static AppBuilder Builder()
+    {
+        const BindingFlags Static = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static;
+        var own = AppAssemblies.Types.TakeWhile(type => type.Assembly == AppAssemblies.Entry).Select(type => type.GetMethod("BuildAvaloniaApp", Static, Type.EmptyTypes));
+        if (own.FirstOrDefault(method => method is not null)?.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) is AppBuilder built)
+            return built;
+        var app = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract) ?? typeof(Application);
+        var builder = PreviewInternals.BuilderFor(app);
+        foreach (var (owner, name) in new[] { ("Avalonia.AppBuilderDesktopExtensions, Avalonia.Desktop", "UsePlatformDetect"), ("Avalonia.AppBuilderExtension, Avalonia.Fonts.Inter", "WithInterFont") })
+            Type.GetType(owner)?.GetMethod(name)?.Invoke(null, [builder]);
+        return builder;
+    }
+
+    private static IEnumerable<ThemeVariant> Variants(Application app)
+    {
+        yield return ThemeVariant.Light;
+        yield return ThemeVariant.Dark;
+        var pending = new List<object>([app.Resources, .. app.Styles]);
+        for (var next = 0; next < pending.Count; next++)
+        {
+            pending.AddRange(pending[next] switch
+            {
+                IResourceDictionary dictionary => dictionary.MergedDictionaries,
+                Styles styles => [styles.Resources, .. styles],
+                _ => [],
+            });
+            foreach (var variant in (pending[next] as IResourceDictionary)?.ThemeDictionaries.Keys ?? [])
+                yield return variant;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+using System.Diagnostics;
+using Avalonia.Animation;
+using Avalonia.Threading;
+using Xamine.Probe.Preview;
+
+namespace Xamine.Probe.AvaloniaUi.Preview;
+
+/// <summary>Takes the place of the clock that all of Avalonia's animations and transitions follow.</summary>
+internal sealed class VirtualClock : IClock
+{
+    private readonly List<IObserver<TimeSpan>> _observers = [];
+    private IDisposable? _ticker;
+    private TimeSpan _now;
+
+    public bool IsRunning
+    {
+        get => _ticker is not null;
+        set
+        {
+            if (value == IsRunning)
+                return;
+            _ticker?.Dispose();
+            _ticker = value ? StartTicking() : null;
+        }
+    }
+
+    public void Install() => PreviewInternals.Register(PreviewInternals.GlobalClock, Interceptor.For(PreviewInternals.GlobalClock, (method, arguments) =>
+        arguments is [IObserver<TimeSpan> observer] ? new Subscription(_observers, observer) : method.ReturnType == typeof(PlayState) ? PlayState.Run : null));
+
+    public bool Advance(TimeSpan by)
+    {
+        _now += by;
+        var observers = _observers.ToArray();
+        foreach (var observer in observers)
+            observer.OnNext(_now);
+        return observers.Length > 0;
+    }
+
+    private IDisposable StartTicking()
+    {
+        var sinceTick = Stopwatch.StartNew();
+        return DispatcherTimer.Run(
+            () =>
+            {
+                Advance(sinceTick.Elapsed);
+                sinceTick.Restart();
+                return true;
+            },
+            TimeSpan.FromMilliseconds(16));
+    }
+
+    private sealed class Subscription : IDisposable
+    {
+        private readonly Action _end;
+
+        public Subscription(List<IObserver<TimeSpan>> all, IObserver<TimeSpan> observer)
+        {
+            all.Add(observer);
+            _end = () => all.Remove(observer);
+        }
+
+        public void Dispose() => _end();
+    }
+}

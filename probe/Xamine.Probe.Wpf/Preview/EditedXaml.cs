@@ -1,0 +1,91 @@
+using System.IO;
+using System.Reflection;
+using System.Resources;
+using System.Windows.Markup;
+using System.Xaml;
+using System.Xml;
+using Xamine.Probe.Preview;
+
+namespace Xamine.Probe.Wpf.Preview;
+
+/// <summary>
+/// Has WPF read a document's text in the place of what was built. It gets an empty compiled shell for the document,
+/// which hands over its root: so the text is read inside <c>InitializeComponent</c>, where the app's code expects it.
+/// </summary>
+internal sealed class EditedXaml
+{
+    private readonly HashSet<Assembly> _hooked = [];
+    private Dictionary<string, XamlDocument> _edited = [];
+    private XamlDocument? _opened;
+
+    public EditedXaml() => RootHook.OnRoot = Fill;
+
+    /// <param name="document">It gives the addresses that are relative, and the local types.</param>
+    /// <param name="root">Null to make one.</param>
+    /// <param name="text">In the place of the document's own.</param>
+    public static object Load(XamlDocument document, object? root, string? text = null)
+    {
+        var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
+        var address = document.Assembly is null ? new Uri(document.File) : AddressOf(document);
+        var settings = new XamlXmlReaderSettings { LocalAssembly = assembly, BaseUri = address, ProvideLineInfo = true, AllowProtectedMembersOnRoot = true };
+        using var xml = XmlReader.Create(new StringReader(text ?? document.Text));
+        using var reader = new XamlXmlReader(xml, System.Windows.Markup.XamlReader.GetWpfSchemaContext(), settings);
+        using var withHandlers = new HandlerReader(reader, root);
+        return PreviewInternals.Load(withHandlers, root, assembly, address);
+    }
+
+    public void Use(ShowCall request)
+    {
+        _edited = request.Edits.Select(unit => unit.Documents[0]).ToDictionary(document => KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml")));
+        foreach (var document in _edited.Values)
+        {
+            if (AppAssemblies.Named(document.Assembly) is { } assembly && _hooked.Add(assembly))
+                PreviewInternals.ReplaceResources(assembly, new Resources(assembly, name => ShellFor(KeyOf(document.Assembly, name))));
+        }
+    }
+
+    private static Uri AddressOf(XamlDocument document) => new($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
+
+    private static string KeyOf(string? assembly, string resource) => $"{assembly}/{Uri.UnescapeDataString(resource)}".ToLowerInvariant();
+
+    private UnmanagedMemoryStream? ShellFor(string key)
+    {
+        if (!_edited.TryGetValue(key, out var document))
+            return null;
+        _opened = document;
+        var own = typeof(EditedXaml).Assembly;
+        return new ResourceManager($"{own.GetName().Name}.g", own).GetStream(document.IsDictionary ? "preview/dictionaryshell.baml" : "preview/elementshell.baml", System.Globalization.CultureInfo.InvariantCulture);
+    }
+
+    private void Fill(object root)
+    {
+        var document = _opened ?? throw new InvalidOperationException("No document is being read.");
+        if (root is DependencyObject element)
+            NameScope.SetNameScope(element, new FieldScope(root, document.Class));
+        PreviewInternals.OutsideInitialization(root, () => Load(document, root));
+    }
+
+    /// <summary>Sets the field of each named element as soon as it has its name, as compiled XAML does.</summary>
+    private sealed class FieldScope(object root, string? className) : NameScope, INameScope
+    {
+        private readonly Type? _class = className is null ? null : AppAssemblies.Find(className);
+
+        void INameScope.RegisterName(string name, object scopedElement)
+        {
+            RegisterName(name, scopedElement);
+            if (_class?.GetField(name, BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance) is { } field && field.FieldType.IsInstanceOfType(scopedElement))
+                field.SetValue(root, scopedElement);
+        }
+    }
+
+    private sealed class Resources(Assembly assembly, Func<string, Stream?> shellFor) : ResourceManager($"{assembly.GetName().Name}.g", assembly)
+    {
+        protected override ResourceSet InternalGetResourceSet(System.Globalization.CultureInfo culture, bool createIfNotExists, bool tryParents) =>
+            new Set(base.InternalGetResourceSet(culture, createIfNotExists, tryParents), shellFor);
+    }
+
+    private sealed class Set(ResourceSet? built, Func<string, Stream?> shellFor) : ResourceSet
+    {
+        public override object? GetObject(string name, bool ignoreCase) => shellFor(name) ?? built?.GetObject(name, ignoreCase);
+    }
+}

@@ -1,0 +1,41 @@
+using System.Reflection;
+using System.Xaml;
+
+namespace Xamine.Probe.Wpf.Preview;
+
+/// <summary>Gives events their handlers as the C# compiler would. WPF itself wants the exact signature, and no static method.</summary>
+internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlReader, IXamlLineInfo
+{
+    private XamlMember? _member;
+
+    public override XamlNodeType NodeType => inner.NodeType;
+
+    public override bool IsEof => inner.IsEof;
+
+    public override NamespaceDeclaration Namespace => inner.Namespace;
+
+    public override XamlType Type => inner.Type;
+
+    public override XamlMember Member => inner.Member;
+
+    public override XamlSchemaContext SchemaContext => inner.SchemaContext;
+
+    public override object Value => (_member is { IsEvent: true, Type.UnderlyingType: { } handler } && inner.Value is string name ? Bind(handler, name) : null) ?? inner.Value;
+
+    public bool HasLineInfo => inner.HasLineInfo;
+
+    public int LineNumber => inner.LineNumber;
+
+    public int LinePosition => inner.LinePosition;
+
+    public override bool Read()
+    {
+        _member = inner.NodeType == XamlNodeType.StartMember ? inner.Member : null;
+        return inner.Read();
+    }
+
+    private Delegate? Bind(Type handler, string name) => root?.GetType()
+        .GetMember(name.Trim(), MemberTypes.Method, BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static).Cast<MethodInfo>()
+        .Select(method => Delegate.CreateDelegate(handler, method.IsStatic ? null : root, method, throwOnBindFailure: false))
+        .FirstOrDefault(bound => bound is not null);
+}

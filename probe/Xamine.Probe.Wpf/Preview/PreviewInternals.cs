@@ -1,0 +1,82 @@
+using System.ComponentModel;
+using System.Reflection;
+using System.Resources;
+using System.Windows.Threading;
+using System.Xaml.Permissions;
+
+namespace Xamine.Probe.Wpf.Preview;
+
+/// <summary>Every use of reflection on WPF that only a preview host needs.</summary>
+internal static class PreviewInternals
+{
+    private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+
+    /// <summary>It has the <c>Clock</c> that animations read, and <c>Tick</c>.</summary>
+    public static object TimeManager
+    {
+        get
+        {
+            var context = Call(typeof(Visual).Assembly.GetType("System.Windows.Media.MediaContext"), null, "From", Dispatcher.CurrentDispatcher);
+            return Need(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
+        }
+    }
+
+    /// <summary>The public reader cannot fill an object that exists.</summary>
+    public static object Load(System.Xaml.XamlReader reader, object? root, Assembly local, Uri address)
+    {
+        var access = root is null ? XamlAccessLevel.AssemblyAccessTo(local) : XamlAccessLevel.PrivateAccessTo(root.GetType());
+        return Need(Call(typeof(Window).Assembly.GetType("System.Windows.Markup.WpfXamlLoader"), null, "LoadBaml", reader, false, root, access, address), "LoadBaml");
+    }
+
+    public static void ReplaceResources(Assembly assembly, ResourceManager resources)
+    {
+        var container = typeof(Window).Assembly.GetType("MS.Internal.AppModel.ResourceContainer");
+        // WPF keeps one reader for each way of naming the assembly, and generated code may add the version.
+        foreach (var name in new[] { assembly.GetName().Name, $"{assembly.GetName().Name};V{assembly.GetName().Version}" })
+        {
+            var wrapper = Need(Call(container, null, "GetResourceManagerWrapper", new Uri($"/{name};component/any.xaml", UriKind.Relative), null, null), "GetResourceManagerWrapper");
+            Need(wrapper.GetType().GetField("_resourceManager", Any), "_resourceManager").SetValue(wrapper, resources);
+        }
+    }
+
+    /// <summary>The shell's reader has called <c>BeginInit</c>, which the text's reader is about to call too.</summary>
+    public static void OutsideInitialization(object root, Action load)
+    {
+        void SetPending(bool isPending)
+        {
+            if (root is FrameworkElement)
+                Call(typeof(FrameworkElement), root, "WriteInternalFlag", Enum.Parse(Need(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), "InitPending"), isPending);
+            else if (isPending)
+                (root as ISupportInitialize)?.BeginInit();
+            else
+                (root as ISupportInitialize)?.EndInit();
+        }
+
+        SetPending(false);
+        load();
+        SetPending(true);
+    }
+
+    /// <summary>An app with no XAML has no such method.</summary>
+    public static void InitializeAgain(Application app)
+    {
+        app.GetType().GetField("_contentLoaded", Any)?.SetValue(app, false);
+        app.GetType().GetMethod("InitializeComponent", Any, Type.EmptyTypes)?.Invoke(app, BindingFlags.DoNotWrapExceptions, null, null, null);
+    }
+
+    /// <summary>Null before .NET 9.</summary>
+    public static string? ThemeModeOf(Application app) => typeof(Application).GetProperty("ThemeMode")?.GetValue(app)?.ToString();
+
+    public static void SetThemeMode(Application app, string mode)
+    {
+        if (typeof(Application).GetProperty("ThemeMode") is { } property && ThemeModeOf(app) != mode)
+            property.SetValue(app, property.PropertyType.GetProperty(mode)?.GetValue(null));
+    }
+
+    public static object? Call(Type? type, object? target, string name, params object?[] arguments) =>
+        Need(type?.GetMethods(Any).FirstOrDefault(method => method.Name == name && method.GetParameters().Length == arguments.Length), name)
+            .Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
+
+    public static T Need<T>(T? found, string name) where T : class =>
+        found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
+}

@@ -1,0 +1,167 @@
+using System.Runtime.ExceptionServices;
+using System.Windows.Interop;
+using System.Windows.Markup;
+using System.Windows.Threading;
+using Xamine.Probe.Preview;
+using Xamine.Probe.Threading;
+using Xamine.Probe.Wpf;
+using Xamine.Probe.Wpf.Preview;
+
+namespace Xamine.Probe;
+
+public sealed class Stage : IStage
+{
+    private static readonly Size DefaultSize = new(800, 600);
+
+    private readonly EditedXaml _xaml = new();
+    private readonly VirtualClock _clock = new();
+    private Wardrobe? _wardrobe;
+    private UiThread? _thread;
+    private Window? _window;
+
+    public UiThread Thread => _thread ?? throw new InvalidOperationException("The stage is not running.");
+
+    public Action<Exception>? OnException { get; set; }
+
+    public IClock Clock => _clock;
+
+    public void Run(Action ready)
+    {
+        ExceptionDispatchInfo? failure = null;
+        var thread = new Thread(() =>
+        {
+            try
+            {
+                SetUp();
+            }
+            catch (Exception exception)
+            {
+                failure = ExceptionDispatchInfo.Capture(exception);
+                return;
+            }
+
+            ready();
+            Dispatcher.Run();
+        });
+        thread.SetApartmentState(ApartmentState.STA);
+        thread.Start();
+        thread.Join();
+        failure?.Throw();
+    }
+
+    public void CloseWindows()
+    {
+        // Not Close, whose handlers may refuse, or ask the user.
+        foreach (var window in Application.Current.Windows.Cast<Window>().Reverse().ToList())
+        {
+            if (PresentationSource.FromVisual(window) is HwndSource source)
+                source.Dispose();
+            else
+                window.Close();
+        }
+
+        _window = null;
+    }
+
+    public void Compile(ShowCall request) => _xaml.Use(request);
+
+    public bool Dress(ShowCall request) => _wardrobe?.Dress(request) ?? false;
+
+    public object Create(ShowCall request, Func<Type, object> construct)
+    {
+        var document = request.View.Documents[0];
+        var type = document.Class is { } name ? AppAssemblies.Require(name) : null;
+        var view = type?.IsAssignableTo(typeof(Application)) == true ? Application.Current : type is null ? EditedXaml.Load(document, null) : construct(type);
+        return view as FrameworkElement ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is no view");
+    }
+
+    public object? DesignDataOf(object view, ShowCall request) => request.Data switch
+    {
+        { Markup: { } markup } => (EditedXaml.Load(request.View.Documents[0], null, markup) as FrameworkElement)?.DataContext,
+        _ => null,
+    };
+
+    public void Open(object view, object? data, ShowCall request)
+    {
+        var element = (FrameworkElement)view;
+        var window = _window = element as Window ?? new Window { Title = System.IO.Path.GetFileName(request.View.Documents[0].Resource) };
+        if (data is not null)
+            element.DataContext = data;
+        // A binding formats by this, and not by the thread's culture.
+        if (request.Culture is { } culture)
+            window.Language = XmlLanguage.GetLanguage(culture);
+        (window.WindowStyle, window.ResizeMode, window.WindowState) = (WindowStyle.None, ResizeMode.NoResize, WindowState.Normal);
+        (window.ShowActivated, window.ShowInTaskbar, window.Topmost) = (false, !request.OffScreen, false);
+        window.WindowStartupLocation = WindowStartupLocation.Manual;
+        window.Left = window.Top = request.OffScreen ? -20_000 : 0;
+        Fit(window, element, request);
+        if (window != element)
+            window.Content = element is Page ? new Frame { Content = element } : element;
+        window.Show();
+    }
+
+    public void Describe(ShowCall request, ShowReply reply)
+    {
+        var (pending, families) = (new List<DependencyObject>(_window is null ? [] : [_window]), new HashSet<FontFamily>());
+        for (var next = 0; next < pending.Count; next++)
+        {
+            var element = pending[next];
+            pending.AddRange(Enumerable.Range(0, VisualTreeHelper.GetChildrenCount(element)).Select(index => VisualTreeHelper.GetChild(element, index)));
+            if (element is TextBlock text)
+                families.Add(text.FontFamily);
+        }
+
+        reply.Fonts = [.. families.Select(DrawnIn).Distinct()];
+    }
+
+    public SourcePosition? PositionOf(Exception exception) => exception is XamlParseException { LineNumber: > 0 } error
+        ? new SourcePosition { File = error.BaseUri is { } address ? SourceFiles.PathOf(address) : "", Line = (uint)error.LineNumber, Column = (uint)error.LinePosition }
+        : null;
+
+    private static string DrawnIn(FontFamily family) =>
+        new Typeface(family, FontStyles.Normal, FontWeights.Normal, FontStretches.Normal).TryGetGlyphTypeface(out var face) ? face.FamilyNames.Values.First() : family.Source;
+
+    private static void Fit(Window window, FrameworkElement view, ShowCall request)
+    {
+        var fitsContent = window.SizeToContent;
+        double Side(double? wanted, double own, double usual, SizeToContent side)
+        {
+            if (wanted is not null)
+                window.SizeToContent &= ~side;
+            return wanted ?? (double.IsNaN(own) && !fitsContent.HasFlag(side) ? usual : own);
+        }
+
+        window.Width = Side(request.Width, view.Width, DefaultSize.Width, SizeToContent.Width);
+        window.Height = Side(request.Height, view.Height, DefaultSize.Height, SizeToContent.Height);
+        // Windows keeps a window within the screen's size, unless its limits say otherwise.
+        if (request.Width is { } width)
+            (window.MinWidth, window.MaxWidth) = (width, width);
+        if (request.Height is { } height)
+            (window.MinHeight, window.MaxHeight) = (height, height);
+    }
+
+    private void SetUp()
+    {
+        var dispatcher = Dispatcher.CurrentDispatcher;
+        _thread = new DispatcherThread(dispatcher);
+        RenderOptions.ProcessRenderMode = RenderMode.SoftwareOnly;
+        System.ComponentModel.DesignerProperties.IsInDesignModeProperty.OverrideMetadata(typeof(FrameworkElement), new FrameworkPropertyMetadata(true));
+
+        // The constructor queues the app's start-up, which would open its windows and files.
+        var queued = new List<DispatcherOperation>();
+        void Note(object? sender, DispatcherHookEventArgs e) => queued.Add(e.Operation);
+        dispatcher.Hooks.OperationPosted += Note;
+        var own = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract && type.GetConstructor(Type.EmptyTypes) is not null);
+        var app = (Application?)Activator.CreateInstance(own ?? typeof(Application)) ?? new Application();
+        dispatcher.Hooks.OperationPosted -= Note;
+        queued.ForEach(operation => operation.Abort());
+
+        _wardrobe = new Wardrobe(app);
+        _clock.Install();
+        dispatcher.UnhandledException += (_, e) =>
+        {
+            e.Handled = true;
+            OnException?.Invoke(e.Exception);
+        };
+    }
+}

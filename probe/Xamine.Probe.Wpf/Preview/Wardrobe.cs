@@ -1,0 +1,52 @@
+using System.IO;
+
+namespace Xamine.Probe.Wpf.Preview;
+
+/// <summary>The app's resources and theme, made anew when one of their documents or the theme changes.</summary>
+internal sealed class Wardrobe(Application app)
+{
+    private string? _madeFrom;
+    private string? _ownMode;
+
+    public bool Dress(ShowCall request)
+    {
+        var shared = request.Edits.Select(unit => unit.Documents[0]).Where(document => document.IsDictionary || document.Class == app.GetType().FullName).ToList();
+        var wanted = string.Concat(shared.Select(document => document.File + document.Text).Append(request.Theme));
+        if (wanted != _madeFrom)
+        {
+            _madeFrom = null;
+            Load(shared.Find(document => !document.IsDictionary));
+            ApplyTheme(request);
+            _madeFrom = wanted;
+        }
+
+        return request.ThemeAddress is not null || request.Theme?.ToLowerInvariant() == "light" || (request.Theme?.ToLowerInvariant() == "dark" && _ownMode is not null);
+    }
+
+    private void Load(XamlDocument? edited)
+    {
+        PreviewInternals.SetThemeMode(app, "None");
+        app.Resources = [];
+        if (edited is null)
+            PreviewInternals.InitializeAgain(app);
+        else
+            EditedXaml.Load(edited, app);
+        app.ShutdownMode = ShutdownMode.OnExplicitShutdown;
+        _ownMode = PreviewInternals.ThemeModeOf(app) is { } mode and not "None" ? mode : null;
+    }
+
+    private void ApplyTheme(ShowCall request)
+    {
+        if (_ownMode is not null)
+            PreviewInternals.SetThemeMode(app, (request.Theme ?? _ownMode).Equals("dark", StringComparison.OrdinalIgnoreCase) ? "Dark" : "Light");
+        if (request.ThemeAddress is not { } address)
+            return;
+        var (merged, theme) = (app.Resources.MergedDictionaries, new ResourceDictionary { Source = new Uri(address) });
+        var usual = merged.FirstOrDefault(dictionary => Path.GetFileName(dictionary.Source?.OriginalString ?? "") is var name
+            && (name.Contains("light", StringComparison.OrdinalIgnoreCase) || name.Contains("dark", StringComparison.OrdinalIgnoreCase)));
+        if (usual is null)
+            merged.Add(theme);
+        else
+            merged[merged.IndexOf(usual)] = theme;
+    }
+}

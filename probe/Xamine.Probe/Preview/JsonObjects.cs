@@ -1,0 +1,84 @@
+using System.Collections;
+using System.Reflection;
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using System.Text.Json.Nodes;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Preview;
+
+/// <summary>Reads JSON into view models, which a serialiser refuses: they want services, and keep their lists to themselves.</summary>
+internal sealed class JsonObjects(string json, StandIns standIns)
+{
+    private static readonly JsonSerializerOptions Plain = new() { Converters = { new JsonStringEnumConverter() }, NumberHandling = JsonNumberHandling.AllowReadingFromString };
+
+    private readonly JsonNode? _root = JsonNode.Parse(json, new JsonNodeOptions { PropertyNameCaseInsensitive = true });
+
+    public object Make(Type type) => Read(_root, type, "$") ?? throw Refusal("$", "is null");
+
+    public void Fill(object target) => Fill(target, _root as JsonObject ?? throw Refusal("$", "is no object"), "$", []);
+
+    private static ProbeException Refusal(string path, string why) => new(ErrorCode.InvalidArgument, $"in the data, {path} {why}");
+
+    private static Type? ItemTypeOf(Type type) =>
+        type.GetInterfaces().Append(type).FirstOrDefault(each => each.IsGenericType && each.GetGenericTypeDefinition() == typeof(IEnumerable<>))?.GenericTypeArguments[0];
+
+    private object? Read(JsonNode? node, Type type, string path)
+    {
+        if (node is JsonObject members && !type.IsAssignableTo(typeof(IEnumerable)) && type != typeof(object))
+        {
+            var own = Nullable.GetUnderlyingType(type) ?? type;
+            var made = standIns.Construct(own, parameter => Read(members[parameter.Name ?? ""], parameter, path));
+            var parameters = own.GetConstructors().SelectMany(constructor => constructor.GetParameters());
+            Fill(made, members, path, parameters.Select(parameter => parameter.Name ?? "").ToHashSet(StringComparer.OrdinalIgnoreCase));
+            return made;
+        }
+
+        if (node is JsonArray items && ItemTypeOf(type) is { } itemType)
+        {
+            var list = (IList)Activator.CreateInstance(type.IsInterface || type.IsArray ? typeof(List<>).MakeGenericType(itemType) : type)!;
+            Refill(list, items, itemType, path);
+            return type.IsArray ? new ArrayList(list).ToArray(itemType) : list;
+        }
+
+        try
+        {
+            return node is JsonValue && (type == typeof(string) || type == typeof(object)) ? node.ToString() : node.Deserialize(type, Plain);
+        }
+        catch (Exception wrong) when (wrong is JsonException or NotSupportedException)
+        {
+            throw Refusal(path, $"is no {TypeNames.Display(type)}");
+        }
+    }
+
+    private object? Read(JsonNode? node, ParameterInfo parameter, string path) => node is null ? null : Read(node, parameter.ParameterType, $"{path}.{parameter.Name}");
+
+    private void Fill(object target, JsonObject members, string path, HashSet<string> arguments)
+    {
+        var properties = MemberPath.ReadableProperties(target.GetType()).ToList();
+        foreach (var (name, value) in members)
+        {
+            var (property, own) = (properties.Find(each => each.Name.Equals(name, StringComparison.OrdinalIgnoreCase)), $"{path}.{name}");
+            if (property?.SetMethod is not null)
+                property.SetValue(target, Read(value, property.PropertyType, own), BindingFlags.DoNotWrapExceptions, null, null, null);
+            else if (arguments.Contains(name))
+                continue;
+            else if (property is null)
+                throw Refusal(own, $"is no member of {TypeNames.Display(target.GetType())}, which has {string.Join(", ", properties.Select(each => each.Name).Take(20))}");
+            else if (value is JsonArray items && property.GetValue(target) is IList { IsFixedSize: false } list)
+                Refill(list, items, ItemTypeOf(list.GetType()) ?? typeof(object), own);
+            else if (value is JsonObject inner && property.GetValue(target) is { } part)
+                Fill(part, inner, own, []);
+            else
+                throw Refusal(own, "cannot be set");
+        }
+    }
+
+    private void Refill(IList list, JsonArray items, Type itemType, string path)
+    {
+        list.Clear();
+        for (var index = 0; index < items.Count; index++)
+            list.Add(Read(items[index], itemType, $"{path}[{index}]"));
+    }
+}

@@ -1,0 +1,85 @@
+using System.Collections;
+using System.Linq.Expressions;
+using System.Reflection;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Preview;
+
+/// <summary>Makes objects whose constructors want services, with services that do nothing and have nothing.</summary>
+internal sealed class StandIns(List<string> used)
+{
+    private const int MaxDepth = 6;
+    private int _depth;
+
+    /// <param name="type">A class or a struct.</param>
+    /// <param name="given">Null for a parameter that is to get a stand-in.</param>
+    public object Construct(Type type, Func<ParameterInfo, object?> given)
+    {
+        var offers = type.GetConstructors(BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance)
+            .Where(constructor => !type.IsAbstract && constructor.GetParameters().All(parameter => parameter.ParameterType != type))
+            .Select(constructor => (Constructor: constructor, Arguments: constructor.GetParameters().Select(given).ToArray()));
+        var (chosen, arguments) = offers
+            .OrderBy(offer => !offer.Constructor.IsPublic)
+            .ThenBy(offer => offer.Arguments.Count(argument => argument is null))
+            .ThenByDescending(offer => offer.Arguments.Length)
+            .FirstOrDefault();
+        if (chosen is null)
+            return type.IsValueType ? Activator.CreateInstance(type)! : throw new ProbeException(ErrorCode.InvalidArgument, $"{TypeNames.Display(type)} has no constructor to call");
+        foreach (var parameter in chosen.GetParameters().Where(parameter => arguments[parameter.Position] is null))
+        {
+            arguments[parameter.Position] = parameter.HasDefaultValue ? parameter.DefaultValue : Empty(parameter.ParameterType);
+            if (!parameter.HasDefaultValue && !parameter.ParameterType.IsValueType && parameter.ParameterType != typeof(string) && _depth == 0)
+                used.Add(TypeNames.Display(parameter.ParameterType));
+        }
+
+        return chosen.Invoke(BindingFlags.DoNotWrapExceptions, null, arguments, null);
+    }
+
+    private object? Empty(Type type)
+    {
+        if (type == typeof(void) || type == typeof(object) || type.IsByRef || _depth >= MaxDepth)
+            return type.IsValueType && type != typeof(void) ? Activator.CreateInstance(type) : null;
+        _depth++;
+        try
+        {
+            return type switch
+            {
+                _ when type == typeof(string) => "",
+                _ when type == typeof(Task) => Task.CompletedTask,
+                _ when Is(type, typeof(Task<>)) => typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type.GenericTypeArguments).Invoke(null, [Empty(type.GenericTypeArguments[0])]),
+                _ when Is(type, typeof(ValueTask<>)) => Activator.CreateInstance(type, Empty(typeof(Task<>).MakeGenericType(type.GenericTypeArguments))),
+                { IsValueType: true } => Activator.CreateInstance(type),
+                { IsArray: true } => Array.CreateInstance(type.GetElementType()!, 0),
+                { IsInterface: true } => EmptyCollection(type) ?? Interceptor.For(type, (method, _) => Empty(method.ReturnType)),
+                _ when type.IsSubclassOf(typeof(MulticastDelegate)) => Idle(type),
+                { IsAbstract: true } => null,
+                _ => Construct(type, _ => null),
+            };
+        }
+        finally
+        {
+            _depth--;
+        }
+    }
+
+    private static bool Is(Type type, Type generic) => type.IsGenericType && type.GetGenericTypeDefinition() == generic;
+
+    private static object? EmptyCollection(Type contract)
+    {
+        var concrete = contract.GenericTypeArguments switch
+        {
+            [] => typeof(ArrayList),
+            [var item] => typeof(List<>).MakeGenericType(item),
+            [var key, var value] => typeof(Dictionary<,>).MakeGenericType(key, value),
+            _ => null,
+        };
+        return contract.IsAssignableFrom(concrete) ? Activator.CreateInstance(concrete) : null;
+    }
+
+    private Delegate Idle(Type type)
+    {
+        var signature = type.GetMethod("Invoke")!;
+        Expression result = signature.ReturnType == typeof(void) ? Expression.Empty() : Expression.Constant(Empty(signature.ReturnType), signature.ReturnType);
+        return Expression.Lambda(type, result, signature.GetParameters().Select(parameter => Expression.Parameter(parameter.ParameterType))).Compile();
+    }
+}

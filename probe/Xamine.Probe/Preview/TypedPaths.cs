@@ -1,0 +1,27 @@
+using Xamine.Probe.Elements;
+using Xamine.Probe.Values;
+
+namespace Xamine.Probe.Preview;
+
+/// <summary>Checks binding paths against declared types, which needs no data and reaches templates that are not shown.</summary>
+internal static class TypedPaths
+{
+    public static List<PathFault> Check(List<TypedPath> paths) => [.. paths.Select(Check).OfType<PathFault>()];
+
+    private static PathFault? Check(TypedPath path, int index)
+    {
+        var type = AppAssemblies.Find(path.TypeName);
+        foreach (var step in MemberPath.StepsOf(path.Path))
+        {
+            if (type is null || type == typeof(object))
+                break;
+            var properties = type.GetInterfaces().Prepend(type).SelectMany(MemberPath.ReadableProperties);
+            // Avalonia binds a command to a method too.
+            if (properties.FirstOrDefault(property => property.Name == step) is not { } found)
+                return type.GetMember(step).Length > 0 ? null : new PathFault { Index = (uint)index, Member = step, OwnerType = TypeNames.Display(type), OwnerMembers = MemberPath.MemberNames(type) };
+            type = found.PropertyType;
+        }
+
+        return null;
+    }
+}

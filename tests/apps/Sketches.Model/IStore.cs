@@ -1,0 +1,6 @@
+namespace Sketches;
+
+public interface IStore
+{
+    Task<IReadOnlyList<Line>> LoadAsync();
+}

@@ -1,0 +1,3 @@
+namespace Sketches;
+
+public sealed record Line(string Name, int Amount);

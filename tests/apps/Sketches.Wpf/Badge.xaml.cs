@@ -1,0 +1,8 @@
+using System.Windows.Controls;
+
+namespace Sketches;
+
+public sealed partial class Badge : UserControl
+{
+    public Badge() => InitializeComponent();
+}
