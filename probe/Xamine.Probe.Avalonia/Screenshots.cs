@@ -29,7 +29,7 @@ internal static class Screenshots
         return captured;
     }
 
-    #if AVALONIA11
+#if AVALONIA11
     /// <summary>This version leaves them out of a snapshot, and the focus ring is one.</summary>
     private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()?.GetVisualChildren().OfType<AdornerLayer>()
         .SelectMany(layer => layer.Children).Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } }).ToList() ?? [];

@@ -102,7 +102,9 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             var value = local.Current.Value;
             if (value is (SolidColorBrush { Color.A: > 0 } or Color) && !local.Current.Property.ReadOnly && !SystemBrushes.Value.Contains(value) && !IsResource(element, value)
                 && !tree.SelfAndAncestors(element).Any(Roles.IsInternal))
+            {
                 found.Add(new ProblemFact { Kind = ProblemKind.LocalBrush, Property = PropertyReader.NameOf(element, local.Current.Property), Message = PropertyReader.Describe(value) });
+            }
         }
     }
 

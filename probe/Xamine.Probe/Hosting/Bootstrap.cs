@@ -29,7 +29,7 @@ internal static class Bootstrap
         }
         else if (Environment.GetEnvironmentVariable(ConfigVariable) is { Length: > 0 } launchFile)
         {
-            #if NET
+#if NET
             if (Preview.PreviewHost.IsWanted)
                 Preview.PreviewHost.Run(RunFolder.ReadConfig(launchFile));
 #endif

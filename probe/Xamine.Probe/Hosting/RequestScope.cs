@@ -23,7 +23,7 @@ public sealed class RequestScope
     /// <summary>The names that are secrets to this request alone.</summary>
     internal IReadOnlyList<string> Concealed { get; set; } = [];
 
-        internal long UiTicks { get; set; }
+    internal long UiTicks { get; set; }
 
     internal bool IsCancelled => _cancelled;
 
