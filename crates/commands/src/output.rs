@@ -46,14 +46,25 @@ pub(crate) fn save_json(path: &Path, record: &impl serde::Serialize) -> Result<(
 
 /// Refuses to write over a file that the command reads.
 pub(crate) fn require_other(written: Option<&Path>, read: &[&Path]) -> Result<()> {
-    let real = written.and_then(|path| dunce::canonicalize(path).ok());
-    match read.iter().find(|path| real.is_some() && dunce::canonicalize(path).ok() == real) {
+    match read.iter().find(|path| written.is_some_and(|written| real(written) == real(path))) {
         Some(path) => {
             Err(Error::invalid_argument(format!("that would write over {}", shown(path)))
                 .hint("name another place for the output"))
         }
         None => Ok(()),
     }
+}
+
+/// Absolute and without links, whether it exists or not.
+fn real(path: &Path) -> PathBuf {
+    let path = files::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolve = |above: &Path| {
+        Some(xamine_document::resolve(
+            &dunce::canonicalize(above).ok()?,
+            &path.strip_prefix(above).ok()?.to_string_lossy(),
+        ))
+    };
+    path.ancestors().find_map(resolve).unwrap_or_default()
 }
 
 /// For the formats of which there is one version so far.
@@ -73,15 +84,8 @@ pub(crate) fn shown(path: &Path) -> String {
 }
 
 /// With forward slashes, so that a file that has it works on every system.
-pub(crate) fn relative(base: &Path, path: &Path) -> Result<String> {
-    let real = |path: &Path| {
-        path.ancestors()
-            .find_map(|above| {
-                Some(dunce::canonicalize(above).ok()?.join(path.strip_prefix(above).ok()?))
-            })
-            .unwrap_or_default()
-    };
-    let (base, path) = (real(base), real(&files::absolute(path)?));
+pub(crate) fn relative(base: &Path, path: &Path) -> String {
+    let (base, path) = (real(base), real(path));
     let shared =
         base.components().zip(path.components()).take_while(|(one, other)| one == other).count();
     let parts = base
@@ -91,7 +95,7 @@ pub(crate) fn relative(base: &Path, path: &Path) -> Result<String> {
         .filter(|_| shared > 0)
         .chain(path.components().skip(shared));
     let text = parts.collect::<PathBuf>().to_string_lossy().replace('\\', "/");
-    Ok(if text.is_empty() { ".".to_owned() } else { text })
+    if text.is_empty() { ".".to_owned() } else { text }
 }
 
 /// Text as a part of a file's name on any system.

@@ -178,6 +178,7 @@ impl Difference {
         for area in leniency
             .ignored
             .iter()
+            .filter(|bounds| !bounds.is_empty())
             .map(|bounds| Area::of(*bounds))
             .filter(|area| (area.top..area.bottom).contains(&y))
         {

@@ -112,6 +112,10 @@ impl<'b> PngRows<'b> {
             }
             _ => expand(samples, row, |[gray]| [gray, gray, gray, u8::MAX]),
         }
+        // The checksum of the last rows comes after them.
+        if self.next_row == self.height {
+            self.reader.finish().map_err(|cause| damaged(&self.name, &cause))?;
+        }
         Ok(())
     }
 

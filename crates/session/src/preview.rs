@@ -55,6 +55,8 @@ struct Made {
     key: HostKey,
     /// The project that runs.
     app: PathBuf,
+    /// That one, and all that went into it.
+    projects: Vec<PathBuf>,
     assembly: PathBuf,
     unix_millis: u64,
     sources: Sources,
@@ -85,8 +87,7 @@ pub struct HostSettings<'a> {
     pub timeout: Duration,
     pub watch: &'a Watch,
     pub owner: Option<ProcessId>,
-    /// Says of an edited XAML file that only a build can read it.
-    pub needs_build: &'a dyn Fn(&Path) -> bool,
+
     pub rebuilds: bool,
 }
 
@@ -104,7 +105,7 @@ impl Session {
 
     /// Of a preview.
     pub fn sources(&self) -> Option<Sources> {
-        self.host_record().map(|record| Sources::of(&record.made.app))
+        self.host_record().map(|record| Sources::of(&record.made.projects))
     }
 }
 
@@ -144,9 +145,9 @@ impl PreviewHost {
         let is_shared = known.as_ref().map_or(is_shared, |known| known.is_shared);
         let known = known.filter(|known| known.made.key == *key && !settings.rebuilds);
         let read_unix_millis = files::now_millis();
-        let sources = known.as_ref().map(|known| Sources::of(&known.made.app));
+        let sources = known.as_ref().map(|known| Sources::of(&known.made.projects));
         if let (Some(session), Some(record), Some(sources)) = (session.clone(), known, sources)
-            && record.made.is_good_for(&sources, settings)
+            && record.made.is_good_for(&sources)
             && record.shows < SHOWS_OF_ONE_HOST
             && session.run().is_serving()
         {
@@ -165,7 +166,7 @@ impl PreviewHost {
         let session = start(store, session, &made, settings)?;
         let host = Self {
             session,
-            sources: Sources::of(&made.app),
+            sources: Sources::of(&made.projects),
             was_warm: false,
             record: HostRecord { made, compiler, is_shared, shows: 0 },
             read_unix_millis,
@@ -180,6 +181,11 @@ impl PreviewHost {
 
     pub fn has_private_display(&self) -> bool {
         cfg!(target_os = "linux")
+    }
+
+    /// Whether a new build would have the edits in it.
+    pub fn can_catch_up(&self) -> bool {
+        !self.record.made.is_ready_made() && !self.edited().is_empty()
     }
 
     /// The XAML files that are not as they were built.
@@ -214,7 +220,7 @@ impl Made {
             .flatten()
             .filter(|earlier| earlier.assembly.exists() && earlier.app.exists());
         if let Some(good) = earlier.filter(|earlier| {
-            !settings.rebuilds && earlier.is_good_for(&Sources::of(&earlier.app), settings)
+            !settings.rebuilds && earlier.is_good_for(&Sources::of(&earlier.projects))
         }) {
             return Ok(good);
         }
@@ -250,7 +256,7 @@ impl Made {
                 (app::write_stand_in(&folder, key, library.as_deref(), is_ready)?, None)
             }
         };
-        let sources = Sources::of(&app);
+        let started = files::now_millis();
         let assembly = ready.map_or_else(
             || dotnet::build(&request(&app), settings.watch).map(|build| build.assembly),
             Ok,
@@ -264,12 +270,15 @@ impl Made {
                 .reason("host")
                 .hint("name the app with --project, or use xamine launch"));
         }
+        let output = key.build_root.clone().map_or_else(|| dotnet::folder_for(&app), Ok)?;
+        let projects = [vec![app.clone()], sources::restored_in(&output)].concat();
         let made = Self {
             key: key.clone(),
-            unix_millis: files::modified_millis(&assembly).unwrap_or(0),
+            unix_millis: newest_beside(&assembly),
+            sources: Sources::of(&projects).before(started + 1),
             app,
+            projects,
             assembly,
-            sources,
         };
         files::write_record(&record, &made).map(|()| made)
     }
@@ -280,13 +289,11 @@ impl Made {
             && self.app.file_name() != Some(app::STAND_IN.as_ref())
     }
 
-    fn is_good_for(&self, now: &Sources, settings: &HostSettings<'_>) -> bool {
-        match self.is_ready_made() {
-            true => files::modified_millis(&self.assembly) == Some(self.unix_millis),
-            false => {
-                self.sources.has_code_of(now)
-                    && !self.edited(now).iter().any(|file| (settings.needs_build)(file))
-            }
+    fn is_good_for(&self, now: &Sources) -> bool {
+        if self.is_ready_made() {
+            newest_beside(&self.assembly) == self.unix_millis
+        } else {
+            self.sources.has_code_of(now)
         }
     }
 
@@ -297,6 +304,14 @@ impl Made {
         };
         now.xaml_files().filter(is_edited).map(Path::to_owned).collect()
     }
+}
+
+/// A library can be built anew without the app that uses it.
+fn newest_beside(assembly: &Path) -> u64 {
+    let libraries = files::entries(&assembly.with_file_name(""))
+        .into_iter()
+        .filter(|file| files::has_extension(file, &["dll"]));
+    libraries.filter_map(|file| files::modified_millis(&file)).max().unwrap_or(0)
 }
 
 fn start(

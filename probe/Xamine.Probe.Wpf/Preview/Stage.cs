@@ -75,11 +75,25 @@ public sealed class Stage : IStage
         return view as FrameworkElement ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is no view");
     }
 
-    public object? DesignDataOf(object view, ShowCall request) => request.Data switch
+    public object? DesignDataOf(object view, ShowCall request)
     {
-        { Markup: { } markup } => (EditedXaml.Load(request.View.Documents[0], null, markup) as FrameworkElement)?.DataContext,
-        _ => null,
-    };
+        if (request.Data.Markup is not { } markup)
+            return null;
+        // The markup stands alone, so the view's own resources that it names are lent to the app.
+        var (own, lent) = (((FrameworkElement)view).Resources, new ResourceDictionary());
+        foreach (var key in own.Keys.OfType<string>().Where(key => markup.Contains($" {key}}}", StringComparison.Ordinal)))
+            lent[key] = own[key];
+        if (lent.Count > 0)
+            Application.Current.Resources.MergedDictionaries.Add(lent);
+        try
+        {
+            return (EditedXaml.Load(request.View.Documents[0], null, markup) as FrameworkElement)?.DataContext;
+        }
+        finally
+        {
+            Application.Current.Resources.MergedDictionaries.Remove(lent);
+        }
+    }
 
     public void Open(object view, object? data, ShowCall request)
     {

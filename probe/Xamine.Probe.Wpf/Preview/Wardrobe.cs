@@ -11,7 +11,7 @@ internal sealed class Wardrobe(Application app)
     public bool Dress(ShowCall request)
     {
         var shared = request.Edits.Select(unit => unit.Documents[0]).Where(document => document.IsDictionary || document.Class == app.GetType().FullName).ToList();
-        var wanted = string.Concat(shared.Select(document => document.File + document.Text).Append(request.Theme));
+        var wanted = string.Concat(shared.Select(document => document.File + document.Text).Append(request.Theme).Append(request.Culture));
         if (wanted != _madeFrom)
         {
             _madeFrom = null;

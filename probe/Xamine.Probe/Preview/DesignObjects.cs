@@ -27,7 +27,8 @@ internal sealed class DesignObjects(DesignData wanted, StandIns standIns, ShowRe
         var json = wanted.Json is { } text ? new JsonObjects(text, standIns) : null;
         if (data is null && json is not null)
             return PutInState(json.Make(type));
-        data ??= PutInState(own is null or Type ? standIns.Construct(type, _ => null) : own);
+        // Never the view's own, which may be a static that later previews use too.
+        data ??= PutInState(standIns.Construct(type, _ => null));
         json?.Fill(data);
         return data;
     }

@@ -72,10 +72,11 @@ internal sealed class Showing(IStage stage, ShowCall call, RequestScope scope)
 
     private void SetCulture()
     {
+        var own = OwnCultures;
         var wanted = call.Culture is { } name ? CultureInfo.GetCultureInfo(name, predefinedOnly: true) : null;
         // The defaults outlast this turn of the dispatcher, which the thread's own may not.
-        CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = wanted ?? OwnCultures[0];
-        CultureInfo.CurrentUICulture = CultureInfo.DefaultThreadCurrentUICulture = wanted ?? OwnCultures[1];
+        CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = wanted ?? own[0];
+        CultureInfo.CurrentUICulture = CultureInfo.DefaultThreadCurrentUICulture = wanted ?? own[1];
         _reply.Culture = CultureInfo.CurrentCulture.Name;
     }
 

@@ -109,6 +109,11 @@ fn suites_and_comparisons(setup: Setup) {
     user.fails("baseline check base/set.json --out base/images", "INVALID_ARGUMENT")
         .has("would write over");
 
+    let other = "baseline create base/other.json --view app/Card.axaml";
+    user.fails(&format!("{other} --theme drak"), "PREVIEW_FAILED").has("no theme \"drak\"");
+    user.write("base/other/Card.png", "");
+    user.fails(other, "INVALID_ARGUMENT").has("Card.png exists");
+
     user.edit("app/Badge.axaml", "Width=\"40\"", "Width=\"40\" Margin=\"4,0,0,0\"");
     fs::remove_file(user.path("base/images/shell-0ms.png")).unwrap();
     let failed_in = |shard: &str| {

@@ -158,8 +158,8 @@ fn edits_and_variants(setup: Setup) {
 
     // A change that shows nothing, so that the build must give what the edits gave.
     user.edit("Sketches.Model/Basket.cs", "\"Untitled\"", "\"Rebuilt\"");
-    let (built, result) = user.render("Card", "");
-    assert!(built == last && result["warm"] == false);
+    user.render("Card", "--culture de-DE");
+    assert!(user.render("Card", "").0 == last);
     user.render("Card", "--data-type Basket");
     assert_eq!(user.shown("#title"), "Rebuilt");
 }
@@ -403,6 +403,13 @@ fn profiles_sessions_and_watching(setup: Setup) {
     );
     Text::of(&watching.wait_with_output().unwrap()).has("changed app/Badge.axaml");
     assert_eq!(Picture::open(&user.path("shots/dark.png")).count(Picture::LIME), 10 * 18);
+
+    user.edit(
+        "app/Card.axaml",
+        "<TextBlock x:Name=\"title\" Text=",
+        "<Label x:Name=\"title\" Content=",
+    );
+    Text::of(&user.run("preview --timeout 60")).has("building").has("saved shots/dark.png");
 
     user.ok("preview app --profile main --new").has("session preview-2");
     user.ok("preview app --profile main").has("session preview-1");

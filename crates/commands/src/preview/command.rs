@@ -128,7 +128,11 @@ impl Command for Preview {
                 .flatten()
                 .chain(self.watch_file.clone());
             let (mut watcher, deadline) = (
-                Watcher::new(own.clone(), others.collect()),
+                Watcher::new(
+                    own.clone(),
+                    others.collect(),
+                    files::now_millis() - started.elapsed().as_millis() as u64,
+                ),
                 Instant::now() + Duration::from_secs_f64(seconds),
             );
             let mut reloads = 0;

@@ -174,6 +174,18 @@ impl Studio {
         Ok(all)
     }
 
+    /// Fails when the picture is not of the view as it is written, or not in the theme and state that were asked for.
+    pub fn require_faithful(&mut self, shown: &Shown, settings: &Settings) -> Result<()> {
+        let all = self.of_markup(shown)?.into_iter().chain(of_settings(&shown.reply, settings));
+        let mut faults =
+            all.filter(|own| own.severity == Severity::Error || own.rule.ends_with("_not_applied"));
+        faults.next().map_or(Ok(()), |fault| {
+            Err(Error::new(ErrorCode::PreviewFailed, fault.lines(None).join(":"))
+                .reason("settings")
+                .hint("xamine preview shows it"))
+        })
+    }
+
     fn of_markup(&mut self, shown: &Shown) -> Result<Vec<Diagnostic>> {
         let mut all = Vec::new();
         for repair in &self.documents.repairs {

@@ -63,14 +63,6 @@ impl Document {
     }
 }
 
-/// WPF reads a library's default styles once in a process.
-pub(super) fn needs_build(file: &Path) -> bool {
-    let is_generic =
-        file.to_string_lossy().to_lowercase().replace('\\', "/").ends_with("themes/generic.xaml");
-    Document::read(file)
-        .is_ok_and(|document| document.facts.needs_build || (document.facts.is_wpf && is_generic))
-}
-
 impl Documents {
     pub fn new(sources: Sources, edited: BTreeSet<PathBuf>) -> Self {
         Self { sources, edited, read: BTreeMap::new(), repairs: Vec::new() }
@@ -118,6 +110,58 @@ impl Documents {
         Ok((self.unit(view, &stale, run)?, edits))
     }
 
+    /// Whether an edit can reach the host only by a build. `sent` are the documents that it would get.
+    pub fn need_build(&mut self, sent: &[&XamlDocument], run: &Run) -> bool {
+        let is_sent = |file: &PathBuf| {
+            run.path_as_seen(file)
+                .is_ok_and(|seen| sent.iter().any(|document| document.file == seen))
+        };
+        // WPF reads a library's default styles once in a process.
+        let mut defaults: Vec<_> = self
+            .sources
+            .xaml_files()
+            .filter(|file| {
+                file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("generic.xaml"))
+            })
+            .map(Path::to_owned)
+            .collect();
+        for index in 0.. {
+            let Some(file) = defaults.get(index).cloned().filter(|_| !self.edited.is_empty())
+            else {
+                break;
+            };
+            let sources: Vec<_> = self
+                .get(&file)
+                .iter()
+                .flat_map(|document| &document.facts.includes)
+                .map(|include| include.source.to_lowercase())
+                .collect();
+            let is_named = |other: &&Path| {
+                other.file_name().is_some_and(|name| {
+                    sources
+                        .iter()
+                        .any(|source| source.ends_with(&*name.to_string_lossy().to_lowercase()))
+                })
+            };
+            defaults.extend(Vec::from_iter(
+                self.sources
+                    .xaml_files()
+                    .filter(is_named)
+                    .map(Path::to_owned)
+                    .filter(|other| !defaults.contains(other)),
+            ));
+        }
+        let is_linked = |file: &PathBuf| {
+            self.read[file].facts.class.is_some() && self.sources.address_of(file).is_none()
+        };
+        self.edited.iter().any(|file| {
+            !is_sent(file)
+                || defaults.contains(file)
+                || self.read[file].facts.needs_build
+                || (self.read[file].facts.is_wpf && is_linked(file))
+        })
+    }
+
     /// The pack address of the WPF dictionary that is named after a theme.
     pub fn theme_address(&mut self, theme: &str) -> Option<String> {
         let stem =
@@ -163,7 +207,10 @@ impl Documents {
             let Some(document) = self.read.get_mut(file) else { continue };
             let (text, uses) =
                 xamine_xaml::without_uses_of(&document.text, key, wrong_type.is_some());
-            if !uses.is_empty() {
+            // A file that defines the key itself is not the one that misses it.
+            if !uses.is_empty()
+                && (!is_missing || xamine_xaml::foreign_keys(&document.text).contains(key))
+            {
                 document.text = text;
                 self.edited.insert(file.clone());
                 self.repairs.extend(uses.into_iter().map(|(spot, is_converter)| Repair {

@@ -14,7 +14,7 @@ use xamine_session::{
 };
 
 use super::{
-    documents::{Document, Documents, needs_build},
+    documents::{Document, Documents},
     settings::Settings,
 };
 use crate::{Context, Options, app::App, output};
@@ -32,6 +32,9 @@ pub(crate) struct Studio {
     pub(super) documents: Documents,
     /// Absent after one has been discarded.
     host: Option<PreviewHost>,
+    /// A build is made at most once for the sake of an edit.
+    has_rebuilt: bool,
+    last_view: PathBuf,
 }
 
 /// A view in the host's window.
@@ -70,13 +73,7 @@ impl Settings {
 
 fn host(cx: &Context, key: &HostKey, choice: Choice, rebuilds: bool) -> Result<PreviewHost> {
     let timeout = cx.timeout().max(Duration::from_secs(60));
-    let settings = HostSettings {
-        timeout,
-        watch: &cx.host.watch,
-        owner: cx.host.server,
-        needs_build: &needs_build,
-        rebuilds,
-    };
+    let settings = HostSettings { timeout, watch: &cx.host.watch, owner: cx.host.server, rebuilds };
     PreviewHost::open(&Store::locate()?, key, choice, &settings)
 }
 
@@ -96,12 +93,20 @@ impl Studio {
             was_warm: host.was_warm,
             documents: Documents::new(host.sources.clone(), host.edited()),
             host: Some(host),
+            has_rebuilt: rebuilds,
+            last_view: PathBuf::new(),
         })
     }
 
     /// `settings` are those of one picture.
     pub fn show(&mut self, settings: &Settings) -> Result<Shown> {
         let view = settings.existing_view()?;
+        // What one view could not be loaded with may be fine in another.
+        if std::mem::replace(&mut self.last_view, view.clone()) != view
+            && !self.documents.repairs.is_empty()
+        {
+            self.read_anew()?;
+        }
         let mut may_be_worn = self.host.as_ref().is_some_and(|host| host.was_warm);
         loop {
             let failure = match self.try_show(&view, settings) {
@@ -121,10 +126,17 @@ impl Studio {
             if failure.stage == ShowStage::Run {
                 self.discard();
             }
-            if self.documents.repairs.len() >= MAX_REPAIRS
-                || !self.documents.repair(&view, &failure)
+            if self.documents.repairs.len() < MAX_REPAIRS && self.documents.repair(&view, &failure)
             {
-                return Err(self.explain(failure, &view));
+                continue;
+            }
+            // Generated code may not fit the edit, as when a named element gets another type.
+            let (stage, error) = (failure.stage, self.explain(failure, &view));
+            if !(stage == ShowStage::Load
+                && error.details.reason == Some("exception")
+                && self.catch_up()?)
+            {
+                return Err(error);
             }
         }
     }
@@ -156,18 +168,19 @@ impl Studio {
     }
 
     fn try_show(&mut self, view: &Path, settings: &Settings) -> Result<Shown> {
-        let host = match &mut self.host {
-            Some(host) => host,
-            gone => gone.insert(host(
-                &self.cx,
-                &self.key,
-                Choice::This(Box::new(self.session.clone())),
-                false,
-            )?),
-        };
-        self.session = host.session.clone();
-        let run = self.session.run();
-        let (unit, edits) = self.documents.units(view, &run)?;
+        let mut run = self.live_host()?.session.run();
+        let (mut unit, mut edits) = self.documents.units(view, &run)?;
+        let sent: Vec<_> = edits.iter().chain([&unit]).flat_map(|unit| &unit.documents).collect();
+        if self.documents.need_build(&sent, &run) && self.catch_up()? {
+            run = self.session.run();
+            (unit, edits) = self.documents.units(view, &run)?;
+        }
+        let host = self.live_host()?;
+        host.note_show()?;
+        let (compiler, off_screen) = (
+            host.compiler().map(|path| run.path_as_seen(path)).transpose()?.unwrap_or_default(),
+            !host.has_private_display(),
+        );
         let theme = settings.theme.first().cloned();
         let theme_address = theme
             .as_deref()
@@ -183,11 +196,7 @@ impl Studio {
         let call = ShowCall {
             view: unit,
             edits,
-            compiler: host
-                .compiler()
-                .map(|path| run.path_as_seen(path))
-                .transpose()?
-                .unwrap_or_default(),
+            compiler,
             width: settings.width.or(facts.design_width),
             height: settings.height.or(facts.design_height),
             theme,
@@ -202,7 +211,7 @@ impl Studio {
             },
             time_ms: settings.time_ms(),
             resource_keys: xamine_xaml::foreign_keys(text),
-            off_screen: !host.has_private_display(),
+            off_screen,
             paths: facts
                 .bindings
                 .iter()
@@ -213,11 +222,37 @@ impl Studio {
                 .collect(),
         };
         xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
-        host.note_show()?;
         let mut app = App::connect(&self.session, &self.cx)?;
         let reply = app.call(call)?;
         app.allow(app.timeout);
         Ok(Shown { app, view: view.to_owned(), reply })
+    }
+
+    fn live_host(&mut self) -> Result<&mut PreviewHost> {
+        let host = self.host.take().map_or_else(
+            || host(&self.cx, &self.key, Choice::This(Box::new(self.session.clone())), false),
+            Ok,
+        )?;
+        self.session = host.session.clone();
+        Ok(self.host.insert(host))
+    }
+
+    fn read_anew(&mut self) -> Result<()> {
+        let host = self.live_host()?;
+        self.documents = Documents::new(host.sources.clone(), host.edited());
+        Ok(())
+    }
+
+    /// Builds, and returns whether it did.
+    fn catch_up(&mut self) -> Result<bool> {
+        if !self.live_host()?.can_catch_up() || std::mem::replace(&mut self.has_rebuilt, true) {
+            return Ok(false);
+        }
+        // It holds the lock that the next one needs.
+        (self.host, self.was_warm) = (None, false);
+        self.host =
+            Some(host(&self.cx, &self.key, Choice::This(Box::new(self.session.clone())), true)?);
+        self.read_anew().map(|()| true)
     }
 
     fn discard(&mut self) {

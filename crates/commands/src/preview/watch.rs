@@ -32,10 +32,11 @@ fn digest(file: &Path) -> Vec<u8> {
 }
 
 impl Watcher {
-    pub fn new(session: Session, others: Vec<PathBuf>) -> Self {
+    /// What was written since `unix_millis` is its first change.
+    pub fn new(session: Session, others: Vec<PathBuf>, unix_millis: u64) -> Self {
         let mut watcher =
             Self { session, others, stamps: Sources::default(), contents: BTreeMap::new() };
-        watcher.take(watcher.look());
+        watcher.take(watcher.look().before(unix_millis));
         watcher
     }
 

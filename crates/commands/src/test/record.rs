@@ -270,7 +270,7 @@ impl Writer {
     }
 
     fn relative(&self, path: &Path) -> Result<String> {
-        output::relative(&self.base, path).map(|text| literal(&text))
+        Ok(literal(&output::relative(&self.base, &files::absolute(path)?)))
     }
 
     fn step(&mut self, number: usize, entry: &JournalEntry) -> Result<Step> {

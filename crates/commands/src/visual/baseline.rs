@@ -148,10 +148,12 @@ impl Command for Baseline {
 impl Baseline {
     fn create(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {
         output::require_other(Some(path), &Vec::from_iter(self.suite.as_deref()))?;
-        if path.exists() && !self.overwrite {
-            return Err(Error::invalid_argument(format!("{} exists", output::shown(path)))
-                .hint("approve its changes, or add --overwrite"));
-        }
+        let require_free = |path: &Path| match path.exists() && !self.overwrite {
+            true => Err(Error::invalid_argument(format!("{} exists", output::shown(path)))
+                .hint("approve its changes, or add --overwrite")),
+            false => Ok(()),
+        };
+        require_free(path)?;
         let own = Settings { view: self.view.clone(), ..self.settings.clone() }
             .within(&files::absolute(Path::new("."))?)?;
         let mut manifest = match &self.suite {
@@ -168,6 +170,8 @@ impl Baseline {
             entry.comparison_rules.tolerance =
                 entry.comparison_rules.tolerance.or(self.tolerance.map(|own| own as u8))
         });
+        manifest.validate(path)?;
+        manifest.entries.iter().try_for_each(|entry| require_free(&entry.image_path))?;
         // Nothing is written until all are rendered, so that a failure leaves no half of a set.
         let mut photographer = Photographer::new(cx, &manifest);
         let takes = manifest

@@ -157,6 +157,8 @@ impl Compiler<'_> {
 mod tests {
     use proptest::prelude::*;
 
+    use std::path::Path;
+
     use super::*;
 
     proptest! {

@@ -14,6 +14,7 @@ macro_rules! calls {
     ($($name:ident($call:ty) -> $reply:ty,)*) => {
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "camelCase")]
+        #[allow(clippy::large_enum_variant, reason = "one exists at a time")]
         pub enum Method {
             $($name($call),)*
         }

@@ -39,7 +39,7 @@ pub(super) fn that_runs(project: &Path) -> Option<PathBuf> {
         let apps =
             projects::under(folder, 3).into_iter().map(|app| (ProjectFacts::read(&app), app));
         let users = apps.filter(|(facts, app)| {
-            facts.runs_here() && sources::closure(app).contains_key(project)
+            facts.runs_here() && sources::closure(std::slice::from_ref(app)).contains_key(project)
         });
         users.min_by_key(|(facts, _)| !facts.is_desktop).map(|(_, app)| app)
     })

@@ -33,9 +33,9 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn of(project: &Path) -> Self {
+    pub(super) fn of(projects: &[PathBuf]) -> Self {
         let mut sources = Self::default();
-        for (project, items) in closure(project) {
+        for (project, items) in closure(projects) {
             let folder = project.with_file_name("");
             sources
                 .add_under(&folder, |file| has_extension(file, XAML) || has_extension(file, CODE));
@@ -84,6 +84,14 @@ impl Sources {
         {
             self.files.insert(file, stamp);
         }
+    }
+
+    /// Leaves out what was written at that time or later, so that it counts as changed.
+    pub fn before(mut self, unix_millis: u64) -> Self {
+        self.files.retain(|_, (written, _)| {
+            *written / 1000 < unix_millis || *written / 1000 > files::now_millis()
+        });
+        self
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
@@ -141,6 +149,23 @@ impl Sources {
     }
 }
 
+/// Each project that was restored into a build's folder. A reference may be written in a way that only MSBuild reads.
+pub(super) fn restored_in(folder: &Path) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    struct Graph {
+        projects: BTreeMap<PathBuf, serde::de::IgnoredAny>,
+    }
+    let graphs = files::entries(&folder.join("obj"))
+        .into_iter()
+        .flat_map(|own| files::entries(&own))
+        .filter(|file| file.to_string_lossy().ends_with(".dgspec.json"));
+    let read = graphs
+        .filter_map(|file| serde_json::from_str::<Graph>(&files::read_text(&file).ok()?).ok());
+    read.flat_map(|graph| graph.projects.into_keys())
+        .filter_map(|project| dunce::canonicalize(project).ok())
+        .collect()
+}
+
 #[derive(Default)]
 pub(super) struct Items {
     assembly_name: Option<String>,
@@ -148,9 +173,9 @@ pub(super) struct Items {
     patterns: Vec<String>,
 }
 
-/// The project, and all that it references.
-pub(super) fn closure(project: &Path) -> BTreeMap<PathBuf, Items> {
-    let (mut all, mut pending) = (BTreeMap::new(), vec![project.to_owned()]);
+/// The projects, and all that they reference.
+pub(super) fn closure(projects: &[PathBuf]) -> BTreeMap<PathBuf, Items> {
+    let (mut all, mut pending) = (BTreeMap::new(), projects.to_vec());
     while let Some(project) = pending.pop() {
         if all.contains_key(&project) || !has_extension(&project, PROJECT_EXTENSIONS) {
             continue;
@@ -194,7 +219,7 @@ fn items_of(text: &str) -> Items {
     });
     Items {
         assembly_name: text_of("AssemblyName")
-            .last()
+            .next_back()
             .map(|name| name.trim().to_owned())
             .filter(|name| !name.contains('$')),
         patterns: patterns
@@ -223,7 +248,7 @@ mod tests {
             "Lib/Lib.csproj",
             "<Project><AssemblyName>Parts</AssemblyName><ProjectReference Include='../App/App.csproj'/></Project>",
         );
-        let sources = || Sources::of(&root.join("App/App.csproj"));
+        let sources = || Sources::of(&[root.join("App/App.csproj")]);
         for (file, needs_build) in [
             ("App/shot.png", false),
             ("App/obj/a.cs", false),

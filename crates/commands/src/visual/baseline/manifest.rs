@@ -212,7 +212,8 @@ impl Entry {
             },
             ..model.clone()
         };
-        Ok(settings.each()?.into_iter().map(entry).collect())
+        let distinct: indexmap::IndexMap<_, _> = settings.each()?.into_iter().collect();
+        Ok(distinct.into_iter().map(entry).collect())
     }
 
     pub fn picture_in(&self, folder: &Path) -> PathBuf {
@@ -261,6 +262,16 @@ impl Manifest {
         {
             return invalid(format!("two pictures have the id {}", quote(&twice.id)));
         }
+        let rules = self.entries.iter().map(|entry| &entry.comparison_rules);
+        let mut regions = rules.flat_map(|rules| {
+            rules
+                .ignored_regions
+                .iter()
+                .chain(rules.required_regions.iter().map(|required| &required.region))
+        });
+        if regions.any(|region| Rect::from(region).is_empty()) {
+            return invalid("a region's width and height must be above 0".to_owned());
+        }
         let mut wanted = self.entries.iter().flat_map(|entry| &entry.mutation_preset_ids);
         match wanted.find(|id| !self.mutation_presets.iter().any(|preset| preset.id == **id)) {
             Some(unknown) => invalid(format!("there is no mutation preset {}", quote(unknown))),
@@ -280,7 +291,7 @@ impl Manifest {
             .iter_mut()
             .flat_map(|entry| entry.preview.paths().chain([&mut entry.image_path]))
         {
-            *own = output::relative(&path.with_file_name(""), own)?.into();
+            *own = output::relative(&path.with_file_name(""), own).into();
         }
         output::save_json(path, &saved)
     }

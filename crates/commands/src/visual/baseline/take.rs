@@ -118,6 +118,7 @@ impl<'p> Photographer<'p> {
             ),
         };
         let mut shown = studio.show(&entry.preview)?;
+        studio.require_faithful(&shown, &entry.preview)?;
         for preset in entry
             .mutation_preset_ids
             .iter()
