@@ -26,6 +26,16 @@ internal static class PreviewInternals
         Need(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service).Invoke(binding, [instance]);
     }
 
+    /// <summary>Only X11's timer can be set.</summary>
+    public static void SetFrameRate(int perSecond)
+    {
+        const BindingFlags Instance = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance;
+        var loop = typeof(AvaloniaObject).Assembly.GetType("Avalonia.Rendering.IRenderLoop") is { } type ? AvaloniaLocator.Current.GetService(type) : null;
+        var timer = AvaloniaLocator.Current.GetService<Avalonia.Rendering.IRenderTimer>() ?? loop?.GetType().GetField("_timer", Instance)?.GetValue(loop);
+        timer?.GetType().GetField("_desiredFps", Instance)?.SetValue(timer, perSecond);
+        timer?.GetType().GetField("_timeBetweenTicks", Instance)?.SetValue(timer, TimeSpan.FromSeconds(1.0 / perSecond));
+    }
+
     /// <summary>A class with XAML has this field, which its <c>InitializeComponent</c> tries first.</summary>
     public static void OverridePopulate(Type type, Action<object>? populate) => type.GetField("!XamlIlPopulateOverride", Static)?.SetValue(null, populate);
 

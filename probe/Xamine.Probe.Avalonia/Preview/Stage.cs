@@ -11,13 +11,16 @@ namespace Xamine.Probe;
 
 public sealed class Stage : IStage
 {
+    private const int MostClosedWindows = 8;
     private static readonly Size DefaultSize = new(800, 600);
 
     private readonly List<Window> _windows = [];
+    private readonly List<Window> _closed = [];
     private readonly EditedXaml _xaml = new();
     private readonly VirtualClock _clock = new();
     private ThemeVariant? _ownTheme;
     private Window? _window;
+    private IDisposable? _rest;
 
     public UiThread Thread { get; } = new DispatcherThread();
 
@@ -53,9 +56,16 @@ public sealed class Stage : IStage
 
     public void CloseWindows()
     {
+        // A preview waits for three frames in turn, which would be a third of its time.
+        PreviewInternals.SetFrameRate(400);
+        _rest?.Dispose();
+        _rest = DispatcherTimer.RunOnce(Rest, TimeSpan.FromSeconds(1));
+        if (_closed.Count >= MostClosedWindows)
+            EmptyClosedWindows();
+        var open = Enumerable.Reverse(_windows).Append(_window).OfType<Window>().Distinct().ToList();
         // Not Close, whose handlers may refuse, or ask the user.
-        foreach (var window in Enumerable.Reverse(_windows).Append(_window).ToList())
-            window?.PlatformImpl?.Dispose();
+        open.ForEach(window => window.PlatformImpl?.Dispose());
+        _closed.AddRange(open);
         _windows.Clear();
         _window = null;
     }
@@ -66,6 +76,7 @@ public sealed class Stage : IStage
     {
         if (_xaml.IsAppStale)
         {
+            EmptyClosedWindows();
             App.RequestedThemeVariant = ThemeVariant.Default;
             App.Styles.Clear();
             App.DataTemplates.Clear();
@@ -123,6 +134,20 @@ public sealed class Stage : IStage
     }
 
     public SourcePosition? PositionOf(Exception exception) => _xaml.PositionOf(exception);
+
+    private void Rest()
+    {
+        PreviewInternals.SetFrameRate(60);
+        EmptyClosedWindows();
+    }
+
+    /// <summary>A closed window still passes each change of the app's resources to its content. No one need wait for this.</summary>
+    private void EmptyClosedWindows()
+    {
+        var closed = _closed.ToList();
+        _closed.Clear();
+        closed.ForEach(window => window.Content = null);
+    }
 
     private static void Fit(Window window, Control view, ShowCall request)
     {

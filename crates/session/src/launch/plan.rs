@@ -15,6 +15,13 @@ use crate::{
 
 const HOOKS: &str = "DOTNET_STARTUP_HOOKS";
 
+/// A preview host runs new code once and drops it, so the runtime is to compile and collect cheaply.
+const QUICK_TO_COMPILE: [(&str, &str); 3] = [
+    ("DOTNET_EnableWriteXorExecute", "0"),
+    ("DOTNET_TieredPGO", "0"),
+    ("DOTNET_GCgen0size", "4000000"),
+];
+
 const ISOLATED_FOLDERS: [(&str, &str); 11] = [
     ("HOME", "home"),
     ("USERPROFILE", "home"),
@@ -106,6 +113,12 @@ pub(super) fn plan(
         spec.preview.as_ref().map(|key| {
             ("XAMINE_PREVIEW_FRAMEWORK".to_owned(), key.framework_assembly().to_owned())
         }),
+    );
+    environment.extend(
+        spec.preview
+            .iter()
+            .flat_map(|_| QUICK_TO_COMPILE)
+            .map(|(name, value)| (name.to_owned(), value.to_owned())),
     );
     environment.insert("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO".to_owned(), "1".to_owned());
     Ok(Plan {
