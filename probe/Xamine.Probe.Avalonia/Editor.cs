@@ -21,7 +21,7 @@ internal sealed class Editor : IEditor<StyledElement>
         PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } property ? new PropertySlot(element, property) : null;
 
     public Slot ClassSlot(StyledElement element, string name) =>
-        new PlainSlot(typeof(bool), () => element.Classes.Contains(name), value => element.Classes.Set(name, value is true));
+        new PlainSlot(typeof(bool), () => element.Classes.Contains(name), value => element.Classes.Set(name, value is true), () => Internals.BoundClass(element, name));
 
     public ResourceScope OwnResources(StyledElement element) => element.Resources is ResourceDictionary dictionary
         ? new ResourceScope(new Resources(dictionary), "")

@@ -30,6 +30,10 @@ internal static class Internals
         return Get<IDictionary>(context, "_topLevels")?.Keys.OfType<TopLevel>().ToList() ?? [];
     }
 
+    /// <summary>What a binding says of a class now. Null when the class has none.</summary>
+    public static object? BoundClass(StyledElement element, string name) =>
+        Bindings(element).FirstOrDefault(binding => binding.TargetProperty?.Name == $"__AvaloniaReserved::Classes::{name}")?.TargetProperty is { } proxy ? element.GetValue(proxy) : null;
+
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
     public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_extData") ?? Get<object>(grid, "_data"), name) ?? [];
 

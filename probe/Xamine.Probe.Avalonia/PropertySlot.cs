@@ -46,7 +46,7 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
         var original = Value;
         return () =>
         {
-            if (BindingOperations.GetBindingExpressionBase(element, property) is { } binding)
+            if (BindingOperations.GetBindingExpressionBase(element, property) is UntypedBindingExpressionBase binding && Internals.ModeOf(binding) != BindingMode.OneWayToSource)
                 binding.UpdateTarget();
             else if (Equals(Value, _value.Value))
                 element.SetValue(property, original);
@@ -60,7 +60,10 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
         var layer = element.Bind(property, this, BindingPriority.Animation);
         return () =>
         {
+            // What the user has entered since takes the layer's priority, and would outlast it. A new layer wipes that.
+            var wiper = element.GetDiagnostic(property).IsOverriddenCurrentValue ? element.SetValue(property, Value, BindingPriority.Animation) : null;
             layer.Dispose();
+            wiper?.Dispose();
 
             // A template's two-way binding echoes the value into the layer beneath, and what the user has typed lies in no layer at all.
             var wasEchoed = Equals(Value, _value.Value);

@@ -33,17 +33,24 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
 
     private Action Restorer()
     {
+        // What the user has typed or ticked lies over its source, hides a binding from the local value, and is wiped by any new value.
         var local = element.ReadLocalValue(property);
-        if (local is BindingExpressionBase { ParentBindingBase: var binding })
-            return () => BindingOperations.SetBinding(element, property, binding);
-
-        // What the user has typed or ticked lies over its source, and any new value wipes it.
         var source = DependencyPropertyHelper.GetValueSource(element, property);
         var current = Value;
+        if (source.BaseValueSource == BaseValueSource.Local && BindingOperations.GetBindingBase(element, property) is { } binding)
+        {
+            return () =>
+            {
+                BindingOperations.SetBinding(element, property, binding);
+                if (source.IsCurrent && BindingOperations.GetBindingExpressionBase(element, property) is { } restored && BindingRecords.ModeOf(restored) != BindingMode.TwoWay)
+                    element.SetCurrentValue(property, current);
+            };
+        }
+
         return () =>
         {
-            // A value that the app has set since is the app's.
-            if (!Equals(element.ReadLocalValue(property), _applied))
+            // A value that the app has set since is the app's. The user's input lies over ours, which must still go.
+            if (!Equals(element.ReadLocalValue(property), _applied) && !DependencyPropertyHelper.GetValueSource(element, property).IsCurrent)
                 return;
             if (Internals.ResourceKey(local) is { } key)
                 Internals.SetResourceReference(element, property, key);

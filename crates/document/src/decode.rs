@@ -81,7 +81,8 @@ impl<'n> Reader<'n> {
     }
 
     fn parsed<T: std::str::FromStr>(self, expected: &str) -> Result<T, Fault> {
-        self.text(expected)?.trim().to_lowercase().parse().map_err(|_| self.not(expected))
+        let text = self.text(expected)?.trim().to_lowercase();
+        without_zero_fraction(&text).parse().map_err(|_| self.not(expected))
     }
 
     /// The known name that this scalar spells, in any case and with any word separators.
@@ -122,6 +123,11 @@ pub(crate) fn letters(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
 }
 
+/// Some programs write every number with a point.
+fn without_zero_fraction(text: &str) -> &str {
+    text.strip_suffix(".0").unwrap_or(text)
+}
+
 macro_rules! scalars {
     ($($method:ident => $visit:ident, $expected:literal;)*) => {$(
         fn $method<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -137,12 +143,14 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         self.placed(match &self.node.kind {
             Kind::Null => visitor.visit_unit(),
             Kind::Scalar { text, quoted: true } => visitor.visit_str(text),
-            Kind::Scalar { text, .. } => match (text.parse(), text.parse(), text.parse::<f64>()) {
-                (Ok(flag), ..) => visitor.visit_bool(flag),
-                (_, Ok(whole), _) => visitor.visit_i64(whole),
-                (.., Ok(number)) if number.is_finite() => visitor.visit_f64(number),
-                _ => visitor.visit_str(text),
-            },
+            Kind::Scalar { text, .. } => {
+                match (text.parse(), without_zero_fraction(text).parse(), text.parse::<f64>()) {
+                    (Ok(flag), ..) => visitor.visit_bool(flag),
+                    (_, Ok(whole), _) => visitor.visit_i64(whole),
+                    (.., Ok(number)) if number.is_finite() => visitor.visit_f64(number),
+                    _ => visitor.visit_str(text),
+                }
+            }
             Kind::List(_) => self.deserialize_seq(visitor),
             Kind::Map(_) => visitor.visit_map(self.entries(None)?),
         })

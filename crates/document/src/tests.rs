@@ -117,3 +117,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_whole_number_may_have_a_point() {
+    let read = |text: &str| {
+        crate::parse::<Vec<u32>>(text.as_bytes(), "a.json".as_ref(), crate::UnknownKeys::Refused)
+            .ok()
+    };
+    assert_eq!((read("[3.0, \"4\"]"), read("[3.5]")), (Some(vec![3, 4]), None));
+}

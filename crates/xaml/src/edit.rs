@@ -37,8 +37,9 @@ pub enum Edit {
         value: String,
     },
     /// The entry with this key that is nearest after `line`. Without a value it is removed.
+    /// `line` is absent when the file has been edited since the build.
     Redefine {
-        line: u32,
+        line: Option<u32>,
         key: String,
         type_name: String,
         value: Option<String>,
@@ -99,8 +100,7 @@ impl Edit {
             Self::Property { target, .. }
             | Self::Class { target, .. }
             | Self::Define { target, .. } => target.find(document),
-            Self::Redefine { line, key, .. } => resources::find(document, key, *line)
-                .ok_or_else(|| format!("the file has no x:Key {key}")),
+            Self::Redefine { line, key, .. } => resources::find(document, key, *line),
         }
     }
 
@@ -197,16 +197,27 @@ fn property(
         old.filter(|old| old.starts_with('{') && !old.starts_with("{}"))
             .map(|old| format!("it replaces {old}")),
     );
+    // The children of a combo box, which has a Text too, are its items.
+    let has_text_as_content =
+        ["TextBlock", "AccessText", "Run"].iter().any(|end| element.tag().ends_with(end))
+            || (element.tag().ends_with("TextBox")
+                && !element.children().any(|child| child.is_element()));
     let mut splices = vec![element.with_attribute(name, &written)];
     if let Some(long_form) = element.property_element(name) {
         notes.push(format!("it replaces <{}>", long_form.tag()));
         splices.push(long_form.removed());
-    } else if old.is_none() && matches!(name, "Content" | "Text") {
+    } else if old.is_none() && (name == "Content" || (name == "Text" && has_text_as_content)) {
         let content = element.children().filter(|child| {
             child.text().is_some_and(|text| child.is_text() && !text.trim().is_empty())
                 || (child.is_element() && !child.tag().contains('.'))
         });
         let content: Vec<_> = content.collect();
+        notes.extend(
+            content
+                .iter()
+                .any(Node::is_element)
+                .then(|| "it replaces the elements inside".to_owned()),
+        );
         // Where the file has it between the tags, and XAML keeps it there as it is, it stays between them.
         let is_plain = !value.is_empty()
             && value != "{x:Null}"

@@ -4,6 +4,9 @@ use roxmltree::{Document, Node};
 
 use crate::markup::{Markup, Splice, XAML_NAMESPACE, escaped, parse};
 
+const NULL: &str = "{x:Null}";
+const NO_NULL: &str = "a resource cannot be written as null";
+
 /// The key, line and column of each entry. WPF records no position for a colour, number or text.
 pub fn key_positions(text: &str) -> Vec<(String, u32, u32)> {
     let Ok(document) = parse(text) else { return Vec::new() };
@@ -21,14 +24,20 @@ pub fn key_positions(text: &str) -> Vec<(String, u32, u32)> {
 pub(crate) fn find<'a, 'i>(
     document: &'a Document<'i>,
     key: &str,
-    line: u32,
-) -> Option<Node<'a, 'i>> {
+    line: Option<u32>,
+) -> Result<Node<'a, 'i>, String> {
     let entries =
         document.descendants().filter(|node| node.attribute((XAML_NAMESPACE, "Key")) == Some(key));
-    entries.min_by_key(|node| {
+    if line.is_none() && entries.clone().count() > 1 {
+        return Err(format!(
+            "the file was edited after the build, and defines {key} more than once"
+        ));
+    }
+    let nearest = entries.min_by_key(|node| {
         let row = document.text_pos_at(node.range().start).row;
-        (row < line, row.abs_diff(line))
-    })
+        line.map(|line| (row < line, row.abs_diff(line)))
+    });
+    nearest.ok_or_else(|| format!("the file has no x:Key {key}"))
 }
 
 pub(crate) fn redefine(
@@ -41,6 +50,7 @@ pub(crate) fn redefine(
     let is_plain_brush =
         entry.tag_name().name() == "SolidColorBrush" && entry.own_attribute("Opacity").is_none();
     match entry.inside() {
+        _ if value == NULL => Err(NO_NULL.to_owned()),
         _ if is_plain_brush && entry.own_attribute("Color").is_some() => {
             Ok(entry.with_attribute("Color", &escaped(value)))
         }
@@ -60,6 +70,9 @@ pub(crate) fn define(
     type_name: &str,
     value: &str,
 ) -> Result<Splice, String> {
+    if value == NULL {
+        return Err(NO_NULL.to_owned());
+    }
     let entry = written(owner, key, type_name, value)?;
     let Some(resources) = owner.property_element("Resources") else {
         let tag = format!("{}.Resources", owner.tag());
@@ -72,7 +85,16 @@ pub(crate) fn define(
         child.tag_name().name() == "ResourceDictionary"
             && !child.has_attribute((XAML_NAMESPACE, "Key"))
     };
-    match resources.children().find(is_wrapper) {
+    let wrapper = resources.children().find(is_wrapper);
+    // Rows of one template share their dictionary in the file.
+    if let Some(known) = wrapper
+        .unwrap_or(resources)
+        .children()
+        .find(|child| child.attribute((XAML_NAMESPACE, "Key")) == Some(key))
+    {
+        return redefine(known, key, type_name, value);
+    }
+    match wrapper {
         Some(wrapper) if wrapper.has_attribute("Source") => {
             Err("its resources are another file's".to_owned())
         }

@@ -38,7 +38,7 @@ fn set(target: Target, name: &str, value: &str) -> Edit {
 
 fn redefine(key: &str, type_name: &str, value: Option<&str>) -> Edit {
     Edit::Redefine {
-        line: 1,
+        line: None,
         key: key.into(),
         type_name: type_name.into(),
         value: value.map(Into::into),
@@ -181,4 +181,23 @@ proptest! {
         let edited = apply(text, &edits).text;
         prop_assert!(if text == VIEW { roxmltree::Document::parse(&edited).is_ok() } else { edited == text }, "{}", edited);
     }
+}
+
+#[test]
+fn an_edit_that_could_break_the_file_is_not_made() {
+    let within = |body: &str| VIEW.replace("<!-- café -->", body);
+    let text = within("<ComboBox><ComboBoxItem /></ComboBox>");
+    let edited = apply(&text, &[set(at("ComboBox", 8, 6), "Text", "hi")]).text;
+    assert!(edited.contains("<ComboBox Text=\"hi\"><ComboBoxItem />"), "{edited}");
+
+    let twice = within("<Color x:Key=\"Accent\">Red</Color>");
+    assert_eq!(apply(&twice, &[redefine("Accent", "Brush", Some("Lime"))]).text, twice);
+    assert_eq!(apply(VIEW, &[redefine("Accent", "Brush", Some("{x:Null}"))]).text, VIEW);
+    let define = || Edit::Define {
+        target: at("Border", 10, 6),
+        key: "Own".into(),
+        type_name: "Brush".into(),
+        value: "Red".into(),
+    };
+    assert_eq!(apply(VIEW, &[define(), define()]).text.matches("\"Own\"").count(), 1);
 }

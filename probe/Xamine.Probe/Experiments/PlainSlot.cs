@@ -1,7 +1,7 @@
 namespace Xamine.Probe.Experiments;
 
-/// <summary>A value with nothing behind it, so that to write the old one back is to restore it.</summary>
-public sealed class PlainSlot(Type type, Func<object?> read, Action<object?> write) : Slot(type)
+/// <summary>A value with no layers, so that to write the old one back, or what its source now says, is to restore it.</summary>
+public sealed class PlainSlot(Type type, Func<object?> read, Action<object?> write, Func<object?>? readSource = null) : Slot(type)
 {
     private Action? _restore;
 
@@ -10,7 +10,7 @@ public sealed class PlainSlot(Type type, Func<object?> read, Action<object?> wri
     public override void Apply(object? value)
     {
         var original = read();
-        _restore ??= () => write(original);
+        _restore ??= () => write(readSource?.Invoke() ?? original);
         write(value);
     }
 

@@ -51,7 +51,8 @@ internal sealed class Proposal<T> where T : class
     {
         var fact = _adapter.Reader.Properties(_element, [_call.Name], _adapter.Tree.IsInSecret(_element)).FirstOrDefault()
             ?? throw new ProbeException(ErrorCode.InvalidArgument, $"it has no property {_call.Name}");
-        if (fact.Redacted)
+        // Its id may be what makes it a secret.
+        if (fact.Redacted || (_call.Name.EndsWith("AutomationId", StringComparison.Ordinal) && _adapter.Tree.IsInSecret(_element)))
             throw Redacted();
         if (fact.ReadOnly)
             throw new ProbeException(ErrorCode.PropertyReadOnly, $"{_call.Name} is read-only");

@@ -77,7 +77,7 @@ internal sealed class Showing(IStage stage, ShowCall call, RequestScope scope)
         // The defaults outlast this turn of the dispatcher, which the thread's own may not.
         CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = wanted ?? own[0];
         CultureInfo.CurrentUICulture = CultureInfo.DefaultThreadCurrentUICulture = wanted ?? own[1];
-        _reply.Culture = CultureInfo.CurrentCulture.Name;
+        _reply.Culture = CultureInfo.CurrentCulture.Name is { Length: > 0 } known ? known : "invariant";
     }
 
     private bool Guarded(Action work)

@@ -52,6 +52,7 @@ public sealed class App : Application
             "flaws" => new Flaws(),
             "smells" => new Smells(),
             "lab" => new Lab(),
+            "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" => new Desk().WithAgent(desktop.Args[0]),
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),

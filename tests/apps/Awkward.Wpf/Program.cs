@@ -34,6 +34,7 @@ internal static class Program
             "flaws" => new Flaws(),
             "smells" => new Smells(),
             "lab" => new Lab(),
+            "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" => new Desk().WithAgent(page),
             "gallery" or "gallery-fluent" => new Gallery(),

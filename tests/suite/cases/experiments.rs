@@ -4,7 +4,7 @@ use crate::harness::{Picture, Setup, User, eventually};
 
 crate::list! {
     Everywhere: set_and_reset;
-    Launched: refusals, states;
+    Launched: refusals, states, bindings_outlive_input_and_reset;
     Attached: close_resets;
     Newest: the_diff_keeps_the_experiment;
 }
@@ -25,6 +25,18 @@ fn property(user: &User, target: &str, name: &str) -> String {
 #[track_caller]
 fn looks_like(user: &User, picture: &Picture) {
     eventually("the pixels are the same", || user.picture("") == *picture);
+}
+
+fn bindings_outlive_input_and_reset(setup: Setup) {
+    let app = setup.start_mutable("ties");
+    app.ok("act 'click #follower' 'set #follower IsChecked false' 'set #inTemplate IsChecked true' 'click #inTemplate' 'reset --all'");
+    app.ok("act 'click #master' 'wait #inTemplate --until checked'");
+    app.ok("act 'click #master' 'wait #follower --until unchecked' 'wait #inTemplate --until unchecked'");
+    app.fails("set #ApiKey AutomationProperties.AutomationId other", "PROPERTY_REDACTED");
+    if !setup.flavor.is_wpf() {
+        app.ok("act 'set #flagged .error on' 'click #master' 'set #writer SelectedIndex 1' 'reset --all' 'wait #flagged.error'");
+        assert_eq!(property(&app, "#writer", "SelectedIndex"), "-1");
+    }
 }
 
 fn set_and_reset(setup: Setup) {

@@ -111,9 +111,12 @@ fn edit(
     };
     let (name, type_name) = (fact.name.clone(), fact.type_name.clone());
     let edit = match (fact.subject, fact.text.clone()) {
-        (Subject::Resource, value) if fact.redefines => {
-            Edit::Redefine { line: source.line, key: name, type_name, value }
-        }
+        (Subject::Resource, value) if fact.redefines => Edit::Redefine {
+            line: (!source.stale).then_some(source.line),
+            key: name,
+            type_name,
+            value,
+        },
         (_, None) => return Ok(None),
         _ if source.inherited => return Err("code or a theme's template makes the element"),
         (Subject::Resource, Some(value)) => Edit::Define { target, key: name, type_name, value },

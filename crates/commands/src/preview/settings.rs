@@ -8,6 +8,7 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use xamine_document::UnknownKeys;
+
 use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_session::{files, preview::owner_of, project_at};
 use xamine_tree::text::{nearest, quote};
@@ -150,10 +151,26 @@ enum WrittenExtent {
     Text(String),
     Sides {
         #[serde(alias = "Width")]
-        width: f64,
+        width: Side,
         #[serde(alias = "Height")]
-        height: f64,
+        height: Side,
     },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Side {
+    Number(f64),
+    Text(String),
+}
+
+impl Side {
+    fn number(self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Text(text) => text.trim().parse().ok(),
+        }
+    }
 }
 
 impl TryFrom<WrittenExtent> for Extent {
@@ -162,7 +179,7 @@ impl TryFrom<WrittenExtent> for Extent {
     fn try_from(written: WrittenExtent) -> Result<Self, Self::Error> {
         let sides = match written {
             WrittenExtent::Text(text) => pair(&text, &['x', 'X']),
-            WrittenExtent::Sides { width, height } => Some((width, height)),
+            WrittenExtent::Sides { width, height } => width.number().zip(height.number()),
         };
         let sides = sides.filter(|sides| {
             [sides.0, sides.1].iter().all(|side| (1.0..=LONGEST_SIDE).contains(side))
