@@ -6,7 +6,7 @@ use xamine_flow::request::{ProfileFile, Request};
 /// Each schema's file name and text.
 pub fn all() -> [(&'static str, String); 5] {
     [
-        ("preview-profiles.schema.json", of::<crate::preview::settings::ProfileFile>()),
+        ("preview-profiles.schema.json", of::<crate::preview::profile::ProfileFile>()),
         ("baseline-suite.schema.json", of::<crate::visual::baseline::suite::Suite>()),
         ("workflow.schema.json", of::<Request>()),
         ("test-profiles.schema.json", of::<ProfileFile>()),

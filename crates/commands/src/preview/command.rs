@@ -10,10 +10,11 @@ use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_session::{Session, Store, files, preview::Choice};
 
 use super::{
-    diagnostics::Filter,
+    filter::Filter,
     gallery::Gallery,
+    profile::ProfileChoice,
     record::{Event, Outcome, Record},
-    settings::{ProfileChoice, Settings},
+    settings::Settings,
     studio::Studio,
     watch::Watcher,
 };

@@ -13,7 +13,8 @@ use xamine_report::Exhibit;
 use xamine_tree::text::count;
 
 use super::{
-    diagnostics::{Diagnostic, Filter, Summary},
+    diagnostics::Diagnostic,
+    filter::{Filter, Summary},
     settings::Settings,
     studio::Studio,
 };

@@ -7,28 +7,16 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use xamine_document::UnknownKeys;
 
 use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{files, preview::owner_of, project_at};
-use xamine_tree::text::{nearest, quote};
+use xamine_session::project_at;
 
 use crate::parameters::{Between, pair};
 
-const PROFILE_FILES: [&str; 2] = ["xamine.preview.json", "avascope.preview.json"];
 const MAX_VARIANTS: usize = 256;
 const LONGEST_SIDE: f64 = 16_000.0;
 /// An animation that has not ended by then is pictured as it is then.
 const AT_REST_MS: u32 = 10_000;
-
-/// Named previews of a project. The file stands beside it.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(crate) struct ProfileFile {
-    /// The version of this format, which is 1.
-    version: Option<u32>,
-    profiles: BTreeMap<String, Settings>,
-}
 
 /// Where there is a list, each value is rendered with each of the others'.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize, JsonSchema)]
@@ -122,19 +110,6 @@ pub(crate) struct Settings {
     #[arg(skip)]
     #[serde(skip_serializing)]
     pub variants: BTreeMap<String, Settings>,
-}
-
-#[derive(Debug, Clone, Default, clap::Args)]
-pub(crate) struct ProfileChoice {
-    /// Start from this profile of xamine.preview.json
-    #[arg(long, value_name = "NAME")]
-    pub profile: Option<String>,
-    /// And from this variant of it
-    #[arg(long, value_name = "NAME", requires = "profile")]
-    pub variant: Option<String>,
-    /// The file of profiles, if it is not beside the project
-    #[arg(long, value_name = "FILE", requires = "profile")]
-    pub profile_file: Option<PathBuf>,
 }
 
 /// `800x600`, or its width and height.
@@ -368,57 +343,6 @@ impl Settings {
 fn no_project(path: &Path) -> Error {
     Error::invalid_argument(format!("{} is no project", path.display()))
         .hint("name a built app with --assembly-path")
-}
-
-impl ProfileChoice {
-    /// The file that `own` would take its profile from.
-    pub fn file_for(&self, own: &Settings) -> Result<Option<PathBuf>> {
-        let project = own.project.clone().or_else(|| owner_of(own.view.as_deref()?));
-        let folder = project.map_or_else(
-            || files::absolute(Path::new(".")),
-            |project| Ok(project.with_file_name("")),
-        )?;
-        let beside =
-            || PROFILE_FILES.iter().map(|name| folder.join(name)).find(|file| file.exists());
-        Ok(self.profile_file.as_deref().map(files::absolute).transpose()?.or_else(beside))
-    }
-
-    /// `own` over the variant, over the profile.
-    pub fn under(&self, own: Settings) -> Result<Settings> {
-        let Some(name) = &self.profile else { return Ok(own) };
-        let path = self.file_for(&own)?.ok_or_else(|| {
-            Error::invalid_argument(format!("there is no {} beside the project", PROFILE_FILES[0]))
-                .hint("name the project, or give --profile-file")
-        })?;
-        let mut file: ProfileFile = xamine_document::read(&path, UnknownKeys::Refused)?;
-        crate::output::require_version(file.version.unwrap_or(1), &path)?;
-        let mut profile = take(&mut file.profiles, name, "profile", &path)?;
-        let variant = self
-            .variant
-            .as_ref()
-            .map(|name| take(&mut profile.variants, name, "variant", &path))
-            .transpose()?;
-        let chosen = variant.unwrap_or_default().over(profile);
-        let project = own.project.clone().or(chosen.project.clone()).or_else(|| owner_of(&path));
-        let is_implied = own.project.is_none() && chosen.project.is_none();
-        let chosen = Settings { project, ..chosen }.within(&path.with_file_name(""))?;
-        Ok(own.over(Settings { project: chosen.project.filter(|_| !is_implied), ..chosen }))
-    }
-}
-
-fn take(
-    all: &mut BTreeMap<String, Settings>,
-    name: &str,
-    kind: &str,
-    path: &Path,
-) -> Result<Settings> {
-    all.remove(name).ok_or_else(|| {
-        let near = nearest(name, all.keys().map(String::as_str))
-            .map(|near| format!("did you mean {near}?"));
-        Error::invalid_argument(format!("{} has no {kind} {}", path.display(), quote(name)))
-            .lines(all.keys().take(20).cloned())
-            .hint(near.unwrap_or_else(|| format!("add the {kind}")))
-    })
 }
 
 #[cfg(test)]

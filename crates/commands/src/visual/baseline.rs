@@ -23,7 +23,7 @@ use crate::{
     command::{Command, Report},
     output,
     parameters::Between,
-    preview::settings::{ProfileChoice, Settings},
+    preview::{profile::ProfileChoice, settings::Settings},
     test::Shard,
 };
 

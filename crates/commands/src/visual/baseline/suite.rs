@@ -10,7 +10,10 @@ use xamine_protocol::Result;
 use super::manifest::{Entry, Manifest, Preset, Provenance, Rules, RuntimeTarget};
 use crate::{
     output,
-    preview::settings::{Extent, ProfileChoice, Settings},
+    preview::{
+        profile::ProfileChoice,
+        settings::{Extent, Settings},
+    },
 };
 
 /// Views, and the variants of each that are kept as baselines.
