@@ -356,7 +356,7 @@ proptest::proptest! {
         proptest::prop_assert_eq!(labels.len(), 2 * themes.len().max(1) * times.len().max(1));
         proptest::prop_assert_eq!(each[0].1.height, Some(height.map_or(20.0, f64::from)));
         for (_, one) in &each {
-            let read: Settings = xamine_document::parse(&serde_json::to_vec(one).unwrap(), Path::new("a.json"), UnknownKeys::Refused).unwrap();
+            let read: Settings = xamine_document::parse(&serde_json::to_vec(one).unwrap(), Path::new("a.json"), xamine_document::UnknownKeys::Refused).unwrap();
             proptest::prop_assert_eq!(read.each().unwrap(), [(String::new(), one.clone())]);
         }
     }
