@@ -195,6 +195,18 @@ fn states(setup: Setup) {
     );
     assert!(sheet.count([0, 0x66, 0xFF]) >= normal.count([0, 0x66, 0xFF]));
     looks_like(&app, &before);
+
+    eventually("a client was killed while it forced a state", || {
+        let line = format!("states #styled {} --timeout 60", "hover ".repeat(32));
+        let mut client = app.command(&line).spawn().unwrap();
+        let mut is_forced = false;
+        while !is_forced && client.try_wait().unwrap().is_none() {
+            is_forced = app.picture("") != before;
+        }
+        client.kill().unwrap();
+        !client.wait().unwrap().success() && is_forced
+    });
+    looks_like(&app, &before);
     app.ok("inspect #bench --data")
         .has("Status = \"ready\"")
         .has("Count = 0")
