@@ -202,6 +202,23 @@ proptest! {
     }
 
     #[test]
+    fn a_pixel_counts_once_it_is_past_the_tolerance(x in 0u32..5, y in 0u32..4, by: u8, tolerance: u8) {
+        let first = Image::blank(5.0, 4.0).unwrap();
+        let mut second = first.clone();
+        second.pixels.data_mut()[(y * 5 + x) as usize * 4 + 3] = by;
+        let found = Difference::of_images(&first, &second, tolerance).unwrap();
+        prop_assert_eq!(found.changed_pixels, u64::from(by > tolerance));
+        prop_assert_eq!(found.area, (by > tolerance).then_some(rect([x, y, 1, 1])));
+    }
+
+    #[test]
+    fn what_only_one_image_has_is_changed(sides: [u8; 4]) {
+        let [a, b, c, d] = sides.map(|side| u64::from(side % 6 + 1));
+        let found = Difference::of_images(&Image::blank(a as f64, b as f64).unwrap(), &Image::blank(c as f64, d as f64).unwrap(), 0).unwrap();
+        prop_assert_eq!(found.changed_pixels, a * b + c * d - 2 * a.min(c) * b.min(d));
+    }
+
+    #[test]
     fn a_damaged_file_is_refused_or_read_as_it_was(raster in rasters(), at: prop::sample::Index, cut: bool) {
         let mut file = png_of(&raster);
         let at = at.index(file.len());
