@@ -50,8 +50,6 @@ internal static class Internals
 
     public static object? ValueOf(System.Windows.Data.BindingExpressionBase binding) => Get<object>(binding, "_value");
 
-
-
     /// <summary>A style's or template's DynamicResource keys, by the index of the element that takes each. It makes no expressions of them.</summary>
     public static ILookup<int, KeyValuePair<DependencyProperty, object?>> ResourceUses(object styleOrTemplate)
     {

@@ -12,7 +12,6 @@ namespace Xamine.Probe;
 public sealed class Stage : IStage
 {
     private const int MostClosedWindows = 8;
-    private static readonly Size DefaultSize = new(800, 600);
 
     private readonly List<Window> _windows = [];
     private readonly List<Window> _closed = [];
@@ -152,15 +151,12 @@ public sealed class Stage : IStage
     private static void Fit(Window window, Control view, ShowCall request)
     {
         var fitsContent = window.SizeToContent;
-        double Side(double? wanted, double own, double usual, SizeToContent side)
-        {
-            if (wanted is not null)
-                window.SizeToContent &= ~side;
-            return wanted ?? (double.IsNaN(own) && !fitsContent.HasFlag(side) ? usual : own);
-        }
-
-        window.Width = Side(request.Width, view.Width, DefaultSize.Width, SizeToContent.Width);
-        window.Height = Side(request.Height, view.Height, DefaultSize.Height, SizeToContent.Height);
+        if (request.Width is not null)
+            window.SizeToContent &= ~SizeToContent.Width;
+        window.Width = WindowSize.Width(request, view.Width, fitsContent.HasFlag(SizeToContent.Width));
+        if (request.Height is not null)
+            window.SizeToContent &= ~SizeToContent.Height;
+        window.Height = WindowSize.Height(request, view.Height, fitsContent.HasFlag(SizeToContent.Height));
         if (request.Width is not null)
             (window.MinWidth, window.MaxWidth) = (0, double.PositiveInfinity);
         if (request.Height is not null)

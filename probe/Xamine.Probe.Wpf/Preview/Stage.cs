@@ -11,8 +11,6 @@ namespace Xamine.Probe;
 
 public sealed class Stage : IStage
 {
-    private static readonly Size DefaultSize = new(800, 600);
-
     private readonly EditedXaml _xaml = new();
     private readonly VirtualClock _clock = new();
     private Wardrobe? _wardrobe;
@@ -138,15 +136,12 @@ public sealed class Stage : IStage
     private static void Fit(Window window, FrameworkElement view, ShowCall request)
     {
         var fitsContent = window.SizeToContent;
-        double Side(double? wanted, double own, double usual, SizeToContent side)
-        {
-            if (wanted is not null)
-                window.SizeToContent &= ~side;
-            return wanted ?? (double.IsNaN(own) && !fitsContent.HasFlag(side) ? usual : own);
-        }
-
-        window.Width = Side(request.Width, view.Width, DefaultSize.Width, SizeToContent.Width);
-        window.Height = Side(request.Height, view.Height, DefaultSize.Height, SizeToContent.Height);
+        if (request.Width is not null)
+            window.SizeToContent &= ~SizeToContent.Width;
+        window.Width = WindowSize.Width(request, view.Width, fitsContent.HasFlag(SizeToContent.Width));
+        if (request.Height is not null)
+            window.SizeToContent &= ~SizeToContent.Height;
+        window.Height = WindowSize.Height(request, view.Height, fitsContent.HasFlag(SizeToContent.Height));
         // Windows keeps a window within the screen's size, unless its limits say otherwise.
         if (request.Width is { } width)
             (window.MinWidth, window.MaxWidth) = (width, width);
