@@ -13,6 +13,7 @@ use crate::{
     windows, xamine,
 };
 
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const LOADER: [&str; 2] = ["--manifest-path", "probe/loader/Cargo.toml"];
 
 /// Much of the suite's time is .NET compiling code, in apps that live for seconds.
@@ -113,8 +114,7 @@ fn probe_tests(shell: &Shell) -> Result<()> {
 fn node_tests(shell: &Shell) -> Result<()> {
     let binary = xamine::build(shell, false)?;
     let _inside = shell.push_dir("tests/node");
-    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    cmd!(shell, "{npm} ci --no-audit --no-fund").run()?;
+    cmd!(shell, "{NPM} ci --no-audit --no-fund").run()?;
     Ok(cmd!(shell, "node --test mcp.test.mjs pages.test.mjs schemas.test.mjs")
         .env("XAMINE", binary)
         .run()?)

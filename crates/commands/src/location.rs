@@ -9,7 +9,9 @@ use std::{
 
 use serde::Serialize;
 use xamine_protocol::SourcePosition;
-use xamine_session::{Session, files};
+use xamine_session::{Session, files, wine::unix_path};
+
+use crate::output;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +29,6 @@ pub(crate) struct Location {
 }
 
 pub(crate) struct Locations {
-    here: PathBuf,
     /// What a relative position is relative to.
     project_folder: PathBuf,
     built_unix_millis: Option<u64>,
@@ -43,7 +44,7 @@ impl Locations {
         };
         Self {
             project_folder: launched.map(Path::to_owned).unwrap_or_default(),
-            here: env::current_dir().unwrap_or_default(),
+
             built_unix_millis: session.run().built_unix_millis(),
             files: RefCell::default(),
         }
@@ -78,22 +79,12 @@ impl Locations {
     }
 
     fn resolve(&self, file: &str) -> (String, bool) {
-        // Wine has the root of the file system as a drive.
-        let file = &file
-            .strip_prefix("Z:\\")
-            .filter(|_| cfg!(unix))
-            .map_or(file.to_owned(), |rest| format!("/{}", rest.replace('\\', "/")));
-        let path =
-            &as_on_disk(&self.project_folder.join(file)).unwrap_or_else(|| PathBuf::from(file));
+        let file = unix_path(file);
+        let path = &as_on_disk(&self.project_folder.join(&file)).unwrap_or(file);
         let stale = files::modified_millis(path)
             .zip(self.built_unix_millis)
             .is_some_and(|(edited, built)| edited > built);
-        let shown = path
-            .strip_prefix(&self.here)
-            .ok()
-            .filter(|_| self.here.parent().is_some())
-            .unwrap_or(path);
-        (shown.display().to_string(), stale)
+        (output::shown(path), stale)
     }
 }
 

@@ -83,12 +83,8 @@ impl Problem {
     }
 
     pub fn lines(&self) -> [String; 2] {
-        let element = [
-            self.element_type.clone(),
-            self.element_name.as_deref().map(|name| format!("#{}", text::name(name))),
-            self.element.map(|id| id.to_string()),
-        ];
-        let element = element.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let element =
+            element_label(self.element_type.as_deref(), self.element_name.as_deref(), self.element);
         two_lines(
             format!("{} {}", self.severity, self.rule),
             element,
@@ -97,6 +93,20 @@ impl Problem {
             &self.message,
         )
     }
+}
+
+/// Such as `Button #save e12`, of the parts that are known.
+pub(crate) fn element_label(
+    type_name: Option<&str>,
+    name: Option<&str>,
+    id: Option<Ref>,
+) -> String {
+    let parts = [
+        type_name.map(str::to_owned),
+        name.map(|name| format!("#{}", text::name(name))),
+        id.map(|id| id.to_string()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// The shape that problems and an audit's findings share.

@@ -87,7 +87,7 @@ fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
     if is_json { syntax::json(&text) } else { syntax::yaml(&text) }
 }
 
-/// A path as a file has it, with either separator.
+/// A path as a file has it, with either separator. No `.` or `..` is left.
 pub fn resolve(base: &Path, written: &str) -> PathBuf {
     let mut path = PathBuf::new();
     for part in base.join(written.replace('\\', "/")).components() {

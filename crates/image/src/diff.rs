@@ -199,7 +199,9 @@ impl Difference {
             }
             self.max_delta = self.max_delta.max(delta.unwrap_or(u8::MAX));
             if delta.is_some_and(|delta| delta <= leniency.tolerance) {
-            } else if delta.is_some() && is_smoothed(x as u32) {
+                continue;
+            }
+            if delta.is_some() && is_smoothed(x as u32) {
                 (marks[x], self.antialiased_pixels) = (SMOOTHED, self.antialiased_pixels + 1);
             } else {
                 (marks[x], self.changed_pixels) = (CHANGED, self.changed_pixels + 1);

@@ -51,7 +51,3 @@ impl BaselinePage {
         self.failures.chunk_by(|one, other| one.group == other.group)
     }
 }
-
-fn embedded(png: &[u8]) -> String {
-    address_of(png)
-}

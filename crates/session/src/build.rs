@@ -37,9 +37,13 @@ impl BuildRequest {
         Ok(Built { project: self.project.clone(), assembly, started_unix_millis })
     }
 
+    pub(crate) fn output_folder(&self) -> Result<PathBuf> {
+        self.folder.clone().map_or_else(|| dotnet::folder_for(&self.project), Ok)
+    }
+
     /// What the project's last build printed.
     pub fn log(&self) -> Result<String> {
-        files::read_text(&dotnet::folder_for(&self.project)?.join(dotnet::LOG_FILE))
+        files::read_text(&self.output_folder()?.join(dotnet::LOG_FILE))
     }
 }
 

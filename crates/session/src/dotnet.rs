@@ -77,7 +77,7 @@ pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
     let BuildRequest { project, configuration, environment, .. } = request;
     let framework = request.framework.as_deref();
     let lock = lock(project, watch)?;
-    let folder = request.folder.clone().map_or_else(|| folder_for(project), Ok)?;
+    let folder = request.output_folder()?;
     fs::create_dir_all(&folder).cannot("create", &folder)?;
     let builder = Builder { project, folder, environment, watch };
     // The user's own restore is in the project's obj folder, which this build does not use.

@@ -169,6 +169,11 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// A file's name without its extension.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))

@@ -38,6 +38,7 @@ pub use journal::{CommandLine, Effect, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
 pub use logs::Logs;
 pub use process::{Process, ProcessId, terminate, ui_processes};
+pub use projects::names_projects;
 pub use session::{Origin, Run, Session};
 pub use store::Store;
 pub use watch::Watch;

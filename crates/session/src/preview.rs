@@ -28,6 +28,7 @@ use crate::{
 /// Each compilation stays in the host's memory.
 const SHOWS_OF_ONE_HOST: u32 = 500;
 const HOST_FILE: &str = "host.json";
+pub const HAS_PRIVATE_DISPLAY: bool = cfg!(target_os = "linux");
 
 /// Previews with equal keys share a host.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -75,7 +76,6 @@ pub struct HostSettings<'a> {
     pub timeout: Duration,
     pub watch: &'a Watch,
     pub owner: Option<ProcessId>,
-
     pub rebuilds: bool,
 }
 
@@ -167,10 +167,6 @@ impl PreviewHost {
         self.record.compiler.as_deref()
     }
 
-    pub fn has_private_display(&self) -> bool {
-        cfg!(target_os = "linux")
-    }
-
     /// Whether a new build would have the edits in it.
     pub fn can_catch_up(&self) -> bool {
         !self.record.made.is_ready_made() && !self.edited().is_empty()
@@ -208,7 +204,7 @@ fn start(
         path: Some(made.app.clone()),
         folder: made.app.with_file_name(""),
         configuration: made.key.configuration.clone(),
-        private_display: cfg!(target_os = "linux"),
+        private_display: HAS_PRIVATE_DISPLAY,
         access: Access::Mutate,
         owner: settings.owner,
         preview: Some(made.key.clone()),

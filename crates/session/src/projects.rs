@@ -60,6 +60,13 @@ impl ProjectFacts {
     }
 }
 
+/// Whether it is a project, a solution or a folder.
+pub fn names_projects(path: &Path) -> bool {
+    path.is_dir()
+        || has_extension(path, PROJECT_EXTENSIONS)
+        || has_extension(path, SOLUTION_EXTENSIONS)
+}
+
 /// The one desktop app in a folder or solution.
 pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
     let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };

@@ -176,7 +176,7 @@ pub fn windows_path(path: &Path) -> String {
 }
 
 /// A path that is not on drive Z stays as it is.
-pub(crate) fn unix_path(path: &str) -> PathBuf {
+pub fn unix_path(path: &str) -> PathBuf {
     path.strip_prefix("Z:")
         .filter(|_| cfg!(unix))
         .map_or_else(|| path.into(), |rest| rest.replace('\\', "/").into())

@@ -10,7 +10,10 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::{median, time_of};
-use crate::xamine::{Xamine, target_folder};
+use crate::{
+    checks::NPM,
+    xamine::{Xamine, target_folder},
+};
 
 const ODIFF: &str = "odiff-bin@4.5.0";
 const COLD_RUNS: usize = 3;
@@ -139,9 +142,8 @@ fn wall_of_text(changed: usize) -> String {
 
 /// Its own executable, without the script that npm starts it with.
 fn odiff(shell: &Shell) -> Result<PathBuf> {
-    let (folder, npm) =
-        (target_folder().join("odiff"), if cfg!(windows) { "npm.cmd" } else { "npm" });
-    cmd!(shell, "{npm} install --silent --no-audit --no-fund --prefix {folder} {ODIFF}")
+    let folder = target_folder().join("odiff");
+    cmd!(shell, "{NPM} install --silent --no-audit --no-fund --prefix {folder} {ODIFF}")
         .quiet()
         .run()?;
     let platform = shell

@@ -184,7 +184,7 @@ impl Command for Audit {
             lists_ignored: self.ignored,
             checks: self.check,
         };
-        findings.run_index = self.index.save(&RunFacts {
+        findings.run_index = self.index.save(|| RunFacts {
             command: Self::NAME,
             usual_task: format!(
                 "audit {}",

@@ -161,7 +161,7 @@ impl Command for Preview {
                 cx.host.watch.progress(&events[events.len() - 1].line());
             }
         }
-        let run_index = self.index.save(&self.facts(&settings, &rendered))?;
+        let run_index = self.index.save(|| self.facts(&settings, &rendered))?;
         match rendered {
             Err(error) if events.is_empty() => Err(error),
             Err(error) => {
@@ -189,10 +189,7 @@ impl Command for Preview {
 impl Preview {
     /// The whole request, and the session that it is meant for.
     fn request(&self, cx: &Context) -> Result<(Settings, Option<Session>)> {
-        let is_project = |path: &&PathBuf| {
-            path.is_dir()
-                || files::has_extension(path, &["csproj", "fsproj", "vbproj", "sln", "slnx"])
-        };
+        let is_project = |path: &&PathBuf| xamine_session::names_projects(path);
         let own = Settings {
             view: self.view.clone().filter(|path| !is_project(&path)),
             project: self
@@ -266,19 +263,13 @@ impl Preview {
     }
 
     fn facts(&self, settings: &Settings, rendered: &Result<Gallery>) -> RunFacts {
-        let stem = |path: &Option<PathBuf>| {
-            path.as_deref()
-                .and_then(Path::file_stem)
-                .map(|stem| stem.to_string_lossy().into_owned())
-        };
-        let project = settings.project.clone().or_else(|| {
-            xamine_session::preview::owner_of(
-                settings.view.as_deref().filter(|_| self.index.is_wanted())?,
-            )
-        });
+        let project = settings
+            .project
+            .clone()
+            .or_else(|| xamine_session::preview::owner_of(settings.view.as_deref()?));
         let words = [
-            stem(&project),
-            stem(&settings.view),
+            project.as_deref().map(files::stem),
+            settings.view.as_deref().map(files::stem),
             self.profile.profile.clone(),
             self.profile.variant.clone(),
             settings.state_variant.first().cloned(),

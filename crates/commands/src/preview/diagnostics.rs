@@ -8,7 +8,7 @@ use xamine_protocol::*;
 use xamine_tree::{
     Ref,
     audit::{self, RULES, Scene, Severity},
-    text::{count, name, nearest, quote},
+    text::{count, nearest, quote},
 };
 use xamine_xaml::Spot;
 
@@ -20,7 +20,7 @@ use crate::{
     location::Location,
     look::audit::with_sources,
     output,
-    problem::{Problem, two_lines},
+    problem::{Problem, element_label, two_lines},
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -73,11 +73,7 @@ impl Diagnostic {
     }
 
     pub fn lines(&self, only_in: Option<String>) -> [String; 2] {
-        let element = [Some(self.element.clone()), self.id.map(|id| id.to_string())]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let element = element_label(Some(&self.element), None, self.id);
         let [head, message] = two_lines(
             format!("{} {}", self.severity, self.rule),
             element,
@@ -255,11 +251,14 @@ fn of_problems(
             problem.property.unwrap_or_default(),
             problem.path.unwrap_or_default()
         );
-        let element =
-            [problem.element_type, problem.element_name.map(|own| format!("#{}", name(&own)))];
+
         Diagnostic {
             count: problem.count as usize,
-            element: element.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            element: element_label(
+                problem.element_type.as_deref(),
+                problem.element_name.as_deref(),
+                None,
+            ),
             id: problem.element,
             source: problem.source,
             ..Diagnostic::new(problem.severity, problem.rule, &key, problem.message)
@@ -290,14 +289,7 @@ fn of_layout(Shown { app, reply, .. }: &mut Shown) -> Result<Vec<Diagnostic>> {
     let found = with_sources(app, audit::findings(&Scene::new(&tree, &looks), &rules))?;
     let described = found.into_iter().map(|(finding, subject, source)| Diagnostic {
         count: finding.elements.len(),
-        element: [
-            Some(subject.type_name().to_owned()),
-            subject.name().map(|own| format!("#{}", name(own))),
-        ]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" "),
+        element: element_label(Some(subject.type_name()), subject.name(), None),
         id: Some(Ref(subject.id())),
         source,
         ..Diagnostic::new(

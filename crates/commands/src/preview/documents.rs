@@ -8,7 +8,7 @@ use std::{
 use percent_encoding::percent_decode_str;
 use xamine_document::Encoding;
 use xamine_protocol::{Error, ErrorCode, Result, ShowFailure, XamlDocument, XamlUnit};
-use xamine_session::{Run, preview::Sources};
+use xamine_session::{Run, files::stem, preview::Sources};
 use xamine_xaml::{Spot, ViewFacts};
 
 use crate::output;
@@ -112,45 +112,15 @@ impl Documents {
 
     /// Whether an edit can reach the host only by a build. `sent` are the documents that it would get.
     pub fn need_build(&mut self, sent: &[&XamlDocument], run: &Run) -> bool {
+        if self.edited.is_empty() {
+            return false;
+        }
         let is_sent = |file: &PathBuf| {
             run.path_as_seen(file)
                 .is_ok_and(|seen| sent.iter().any(|document| document.file == seen))
         };
         // WPF reads a library's default styles once in a process.
-        let mut defaults: Vec<_> = self
-            .sources
-            .xaml_files()
-            .filter(|file| {
-                file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("generic.xaml"))
-            })
-            .map(Path::to_owned)
-            .collect();
-        for index in 0.. {
-            let Some(file) = defaults.get(index).cloned().filter(|_| !self.edited.is_empty())
-            else {
-                break;
-            };
-            let sources: Vec<_> = self
-                .get(&file)
-                .iter()
-                .flat_map(|document| &document.facts.includes)
-                .map(|include| include.source.to_lowercase())
-                .collect();
-            let is_named = |other: &&Path| {
-                other.file_name().is_some_and(|name| {
-                    sources
-                        .iter()
-                        .any(|source| source.ends_with(&*name.to_string_lossy().to_lowercase()))
-                })
-            };
-            defaults.extend(Vec::from_iter(
-                self.sources
-                    .xaml_files()
-                    .filter(is_named)
-                    .map(Path::to_owned)
-                    .filter(|other| !defaults.contains(other)),
-            ));
-        }
+        let defaults = self.default_styles();
         let is_linked = |file: &PathBuf| {
             self.read[file].facts.class.is_some() && self.sources.address_of(file).is_none()
         };
@@ -164,8 +134,6 @@ impl Documents {
 
     /// The pack address of the WPF dictionary that is named after a theme.
     pub fn theme_address(&mut self, theme: &str) -> Option<String> {
-        let stem =
-            |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let has_word = |file: &&Path| {
             heck::AsSnakeCase(stem(file))
                 .to_string()
@@ -224,6 +192,34 @@ impl Documents {
             }
         }
         false
+    }
+
+    /// Each `Generic.xaml`, and the files that it merges.
+    fn default_styles(&mut self) -> Vec<PathBuf> {
+        let is_generic = |file: &&Path| {
+            file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("generic.xaml"))
+        };
+        let mut pending: Vec<_> =
+            self.sources.xaml_files().filter(is_generic).map(Path::to_owned).collect();
+        let mut all = Vec::new();
+        while let Some(file) = pending.pop() {
+            if all.contains(&file) {
+                continue;
+            }
+            let sources: Vec<_> = self
+                .get(&file)
+                .iter()
+                .flat_map(|document| &document.facts.includes)
+                .map(|include| include.source.to_lowercase())
+                .collect();
+            let is_named = |other: &&Path| {
+                let name = other.file_name().map(|name| name.to_string_lossy().to_lowercase());
+                name.is_some_and(|name| sources.iter().any(|source| source.ends_with(&name)))
+            };
+            pending.extend(self.sources.xaml_files().filter(is_named).map(Path::to_owned));
+            all.push(file);
+        }
+        all
     }
 
     /// A file that does not parse and was not edited is no part of the build.

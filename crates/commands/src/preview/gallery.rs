@@ -10,6 +10,7 @@ use serde::Serialize;
 use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_protocol::{Error, Result};
 use xamine_report::Exhibit;
+use xamine_session::files;
 use xamine_tree::text::count;
 
 use super::{
@@ -183,11 +184,9 @@ impl Gallery {
                 .as_ref()
                 .map(|path| format!("saved {} (all of them)", output::shown(path))),
         );
-        lines
-            .iter_mut()
-            .next_back()
-            .into_iter()
-            .for_each(|last| *last += &format!("  session {}", self.session));
+        if let Some(last) = lines.last_mut() {
+            *last += &format!("  session {}", self.session);
+        }
         lines.extend(self.diagnostic_lines());
         [lines, self.diagnostic_summary.lines()].concat()
     }
@@ -260,7 +259,7 @@ impl Picture {
 }
 
 fn beside(out: &Path, label: &str) -> PathBuf {
-    let stem = out.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = files::stem(out);
     if label.is_empty() {
         out.to_owned()
     } else {

@@ -10,7 +10,7 @@ use xamine_image::Image;
 use xamine_protocol::*;
 use xamine_session::{
     Session, Store,
-    preview::{Choice, HostKey, HostSettings, PreviewHost, owner_of},
+    preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of},
 };
 
 use super::{
@@ -177,10 +177,8 @@ impl Studio {
         }
         let host = self.live_host()?;
         host.note_show()?;
-        let (compiler, off_screen) = (
-            host.compiler().map(|path| run.path_as_seen(path)).transpose()?.unwrap_or_default(),
-            !host.has_private_display(),
-        );
+        let compiler =
+            host.compiler().map(|path| run.path_as_seen(path)).transpose()?.unwrap_or_default();
         let theme = settings.theme.first().cloned();
         let theme_address = theme
             .as_deref()
@@ -211,7 +209,7 @@ impl Studio {
             },
             time_ms: settings.time_ms(),
             resource_keys: xamine_xaml::foreign_keys(text),
-            off_screen,
+            off_screen: !HAS_PRIVATE_DISPLAY,
             paths: facts
                 .bindings
                 .iter()

@@ -194,14 +194,16 @@ fn named_files(given: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
         }
         all.extend(own.into_iter().filter(|file| !all.contains(file)).collect::<Vec<_>>());
     }
-    let stem = |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+
     let name = |file: &PathBuf| match all
         .iter()
-        .filter(|other| stem(other).to_lowercase() == stem(file).to_lowercase() && *other < file)
+        .filter(|other| {
+            files::stem(other).to_lowercase() == files::stem(file).to_lowercase() && *other < file
+        })
         .count()
     {
-        0 => stem(file),
-        earlier => format!("{}~{}", stem(file), earlier + 1),
+        0 => files::stem(file),
+        earlier => format!("{}~{}", files::stem(file), earlier + 1),
     };
     Ok(all.iter().map(|file| (name(file), file.clone())).collect())
 }

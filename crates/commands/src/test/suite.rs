@@ -60,6 +60,11 @@ impl fmt::Display for Shard {
 }
 
 impl Shard {
+    /// Such as `2-of-4`.
+    pub fn file_word(self) -> String {
+        format!("{}-of-{}", self.index, self.count)
+    }
+
     /// By the order of the names, so that the order of the arguments does not matter.
     pub fn has(self, name: &str, all: &[String]) -> bool {
         all.iter().filter(|other| other.as_str() < name).count() % self.count + 1 == self.index
@@ -151,7 +156,7 @@ impl SuiteReport {
         // Shards whose results are copied into one folder must not overwrite each other.
         let file = |name: &str| {
             folder.join(self.shard.map_or(name.to_owned(), |shard| {
-                name.replacen("suite", &format!("shard-{}-of-{}", shard.index, shard.count), 1)
+                name.replacen("suite", &format!("shard-{}", shard.file_word()), 1)
             }))
         };
         let pack = ReportPack {

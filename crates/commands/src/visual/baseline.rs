@@ -221,14 +221,9 @@ impl Baseline {
             .as_deref()
             .map(|folder| reports::save(folder, outcome, self.shard))
             .transpose()?;
-        outcome.run_index = self.index.save(&RunFacts {
+        outcome.run_index = self.index.save(|| RunFacts {
             command: "baseline check",
-            usual_task: outcome
-                .manifest_path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
+            usual_task: files::stem(&outcome.manifest_path),
             failure: outcome.failure(),
             pictures: outcome.entries.iter().map(Checked::exhibit).collect(),
             reports: self

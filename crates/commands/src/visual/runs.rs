@@ -108,12 +108,9 @@ fn folder_of(root: &Path, task: &str) -> PathBuf {
 }
 
 impl IndexOptions {
-    pub fn is_wanted(&self) -> bool {
-        self.run_index.is_some()
-    }
-
-    pub fn save(&self, facts: &RunFacts) -> Result<Option<IndexFiles>> {
+    pub fn save(&self, facts: impl FnOnce() -> RunFacts) -> Result<Option<IndexFiles>> {
         let Some(root) = &self.run_index else { return Ok(None) };
+        let facts = facts();
         let now = jiff::Timestamp::now();
         let absolute = |paths: Vec<&PathBuf>| {
             paths.into_iter().map(|path| files::absolute(path)).collect::<Result<Vec<_>>>()

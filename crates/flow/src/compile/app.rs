@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xamine_document::UnknownKeys;
+use xamine_document::{UnknownKeys, resolve};
 use xamine_session::{BuildRequest, CommandLine};
 
-use super::{Compiler, Inputs, text::resolve};
+use super::{Compiler, Inputs};
 use crate::{
     plan::{self, AppSource},
     request::{Build, Launch, Profile, ProfileFile},

@@ -1,11 +1,9 @@
 //! Command lines as steps. Whether written out or made from an action, each passes the same gates.
 
+use xamine_document::resolve;
 use xamine_session::CommandLine;
 
-use super::{
-    Compiler, LineKind,
-    text::{resolve, substitute},
-};
+use super::{Compiler, LineKind, text::substitute};
 use crate::plan::Work;
 
 /// Stands for the first dash of a variable's value, which must not be taken for an option.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use xamine_document::resolve;
 use xamine_tree::{
     Selector,
     text::{name, quote},
@@ -30,9 +31,6 @@ pub(super) fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -
     }
     filled + rest
 }
-
-/// With either separator, and with no `.` or `..` left.
-pub(super) use xamine_document::resolve;
 
 /// `visual:14` and `topLevel:14` are the ref `e14`.
 fn without_kind(id: &str) -> String {

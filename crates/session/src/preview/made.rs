@@ -85,7 +85,7 @@ impl Made {
                 .reason("host")
                 .hint("name the app with --project, or use xamine launch"));
         }
-        let output = key.build_root.clone().map_or_else(|| dotnet::folder_for(&app), Ok)?;
+        let output = request(&app).output_folder()?;
         let projects = [vec![app.clone()], sources::restored_in(&output)].concat();
         let made = Self {
             key: key.clone(),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use xamine_document::UnknownKeys;
 use xamine_flow::request::MutationKind;
 use xamine_protocol::{Error, ErrorCode, Rect, Result};
+use xamine_session::files;
 use xamine_tree::text::quote;
 
 use crate::{output, preview::settings::Settings, visual::region::Assertion};
@@ -199,8 +200,7 @@ impl Preset {
 impl Entry {
     /// One for each of the pictures that `settings` stand for. All else is `model`'s.
     pub fn each_of(id: Option<&str>, settings: &Settings, model: &Self) -> Result<Vec<Self>> {
-        let view = settings.existing_view()?;
-        let stem = view.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = files::stem(&settings.existing_view()?);
         let entry = |(label, own): (String, Settings)| Self {
             id: output::file_word(format!("{} {label}", id.unwrap_or(&stem)).trim()),
             preview: Settings {

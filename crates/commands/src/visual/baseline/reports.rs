@@ -11,6 +11,7 @@ use xamine_protocol::Result;
 use xamine_report::{
     BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
 };
+use xamine_session::files;
 
 use super::{Outcome, verdict::Checked};
 use crate::{output, test::Shard};
@@ -34,21 +35,15 @@ impl ReportPack {
 
 pub(super) fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Result<ReportPack> {
     // Shards whose results are copied into one folder must not overwrite each other.
-    let file = |end: &str| {
-        folder.join(format!(
-            "baseline{}{end}",
-            shard
-                .map(|shard| format!("-{}", shard.to_string().replace('/', "-of-")))
-                .unwrap_or_default()
-        ))
-    };
+    let share = shard.map(|shard| format!("-{}", shard.file_word())).unwrap_or_default();
+    let file = |end: &str| folder.join(format!("baseline{share}{end}"));
     let pack = ReportPack {
         json: file("-report.json"),
         html: file("-report.html"),
         junit: file("-junit.xml"),
         sarif: file(".sarif.json"),
     };
-    let name = outcome.manifest_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = files::stem(&outcome.manifest_path);
     let (passed, failed): (Vec<_>, Vec<_>) = outcome.entries.iter().partition(|entry| entry.passed);
     let environments = outcome.entries.iter().flat_map(|entry| {
         entry.environment.iter().map(|own| own.line()).chain(entry.environment_differences.clone())
@@ -87,7 +82,7 @@ fn comparison(entry: &Checked) -> Comparison {
         id: entry.id.clone(),
         group: entry.view.as_deref().map(output::shown).unwrap_or_default(),
         origin: origin.into_iter().flatten().collect::<Vec<_>>().join("; "),
-        lines: [vec![entry.headline()], entry.reasons()].concat(),
+        lines: entry.explanation(),
         before: read(Some(&entry.baseline_path)),
         after: read(entry.current_path.as_ref()),
         difference: read(entry.diff_path.as_ref()),
@@ -99,7 +94,7 @@ fn test_case(entry: &Checked) -> StepView {
         path: entry.id.clone(),
         description: entry.headline(),
         status: if entry.passed { Status::Passed } else { Status::Failed },
-        error: [vec![entry.headline()], entry.reasons()].concat(),
+        error: entry.explanation(),
         output: entry.environment_differences.clone(),
         ..Default::default()
     }
@@ -111,7 +106,7 @@ fn sarif_result(entry: &Checked) -> SarifResult {
     SarifResult {
         rule: RULE,
         level: "error",
-        message: [vec![entry.headline()], entry.reasons()].concat().join("; "),
+        message: entry.explanation().join("; "),
         element: entry.id.clone(),
         position: of_cause.or(entry.view.as_deref().map(|view| (output::shown(view), 1, 1))),
         fingerprint: entry.id.clone(),

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_document::UnknownKeys;
 use xamine_protocol::Result;
+use xamine_session::files;
 
 use super::manifest::{Entry, Manifest, Preset, Provenance, Rules, RuntimeTarget};
 use crate::{
@@ -115,14 +116,10 @@ pub(super) fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
                 profile_file,
             };
             let own = if choice.file_for(&own)?.is_some() { choice.under(own)? } else { own };
-            let entry_id = entry.id.clone().map_or_else(
-                || {
-                    own.existing_view().map(|view| {
-                        view.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-                    })
-                },
-                Ok,
-            )?;
+            let entry_id = match &entry.id {
+                Some(id) => id.clone(),
+                None => files::stem(&own.existing_view()?),
+            };
             let id = [
                 Some(entry_id.clone()),
                 variant.id.clone().or((!entry.variants.is_empty()).then(|| format!("{number}"))),

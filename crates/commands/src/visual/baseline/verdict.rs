@@ -88,26 +88,31 @@ impl Checked {
             ignored: rules.ignored_regions.iter().map(Rect::from).collect(),
         };
         let (measures, difference) = baseline.picture.compare(&current.picture, &leniency)?;
-        let raster =
-            (!rules.required_regions.is_empty()).then(|| current.picture.raster()).transpose()?;
-        for (required, raster) in rules.required_regions.iter().zip(raster.iter().cycle()) {
-            let (min_changed_pixels, max_non_blank_percent) = (
-                required.min_changed_pixels.unwrap_or(1),
-                required.mostly_blank_max_non_blank_percent.unwrap_or(1.0),
-            );
-            let demand = Demand {
-                area: (&required.region).into(),
-                assertion: required.assertion,
-                tolerance,
-                min_changed_pixels,
-                max_non_blank_percent,
-            };
-            let verdict = demand.judge(raster, Some(&difference))?;
-            let name =
-                required.region.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-            self.failed_regions.extend(
-                (!verdict.passed).then(|| format!("the region{name} at {}", verdict.line())),
-            );
+        if !rules.required_regions.is_empty() {
+            let raster = current.picture.raster()?;
+            for required in &rules.required_regions {
+                let (min_changed_pixels, max_non_blank_percent) = (
+                    required.min_changed_pixels.unwrap_or(1),
+                    required.mostly_blank_max_non_blank_percent.unwrap_or(1.0),
+                );
+                let demand = Demand {
+                    area: (&required.region).into(),
+                    assertion: required.assertion,
+                    tolerance,
+                    min_changed_pixels,
+                    max_non_blank_percent,
+                };
+                let verdict = demand.judge(&raster, Some(&difference))?;
+                let name = required
+                    .region
+                    .name
+                    .as_ref()
+                    .map(|name| format!(" {name}"))
+                    .unwrap_or_default();
+                self.failed_regions.extend(
+                    (!verdict.passed).then(|| format!("the region{name} at {}", verdict.line())),
+                );
+            }
         }
         let allowances = [
             rules.max_changed_pixels.map(|most| measures.changed_pixels <= most),
@@ -165,6 +170,10 @@ impl Checked {
             .chain(shifts)
             .chain(self.error.iter().flat_map(|error| error.details.lines.clone()))
             .collect()
+    }
+
+    pub fn explanation(&self) -> Vec<String> {
+        [vec![self.headline()], self.reasons()].concat()
     }
 
     pub fn lines(&self) -> Vec<String> {
