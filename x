@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf]
+# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf] | dist
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -52,6 +52,7 @@ if [ "$(uname)" = Linux ]; then
     has cc || need_packages gcc libc6-dev
     case "$*" in *wpf* | test*) need_wine ;; esac
     case "$*" in test*) need_packages libgtk-3-0 ;; esac
+    case "$*" in dist) need_windows_target ;; esac
     case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac
     case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
 fi

@@ -42,22 +42,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={}", source.display());
     }
 
+    let built = env::var_os("XAMINE_PROBE_BUILD").map_or(out.join("probe"), PathBuf::from);
+    fs::create_dir_all(&built)?;
+    let turn = fs::File::create(built.join("lock"))?;
+    turn.lock()?;
     let mut dotnet = Command::new("dotnet");
     dotnet
         .args(["build", "--configuration", "Release", "--nologo", "--disable-build-servers"])
         .arg(root.join("probe/Probe.slnx"));
-    run(
-        dotnet.arg("--artifacts-path").arg(out.join("probe")),
-        "building Xamine needs the .NET 10 SDK",
-    )?;
+    run(dotnet.arg("--artifacts-path").arg(&built), "building Xamine needs the .NET 10 SDK")?;
     let is_for_windows = env::var_os("CARGO_CFG_WINDOWS").is_some();
     let assemblies = ASSEMBLIES.iter().chain(WINDOWS_ASSEMBLIES.iter().filter(|_| is_for_windows));
     let mut files: Vec<_> = assemblies
         .map(|(name, build, folder)| {
-            (
-                format!("{folder}{name}.dll"),
-                out.join(format!("probe/bin/{name}/{build}/{name}.dll")),
-            )
+            (format!("{folder}{name}.dll"), built.join(format!("bin/{name}/{build}/{name}.dll")))
         })
         .collect();
     if is_for_windows {
@@ -68,14 +66,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     } else {
         let relay = ["exe", "dll", "runtimeconfig.json"]
             .map(|extension| format!("Xamine.Relay.{extension}"));
-        files.extend(relay.map(|name| {
-            (name.clone(), out.join("probe/bin/Xamine.Relay/release_win-x64").join(name))
-        }));
+        files.extend(
+            relay.map(|name| {
+                (name.clone(), built.join("bin/Xamine.Relay/release_win-x64").join(name))
+            }),
+        );
     }
 
     let (mut list, mut hash) = (String::new(), Sha256::new());
     for (name, path) in files {
-        hash.update(fs::read(&path)?);
+        // A copy, since the next build may be of other source.
+        let (bytes, path) = (fs::read(path)?, out.join(name.replace('/', "-")));
+        fs::write(&path, &bytes)?;
+        hash.update(bytes);
         write!(list, "({name:?}, include_bytes!({path:?})),")?;
     }
     let hash = hex::encode(&hash.finalize()[..8]);

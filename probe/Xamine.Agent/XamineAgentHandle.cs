@@ -5,9 +5,10 @@ public sealed class XamineAgentHandle : IDisposable
 {
     private readonly ActionRegistry _actions;
     private readonly Door _door;
+    private readonly ServerProcess? _server;
     private int _isStopped;
 
-    internal XamineAgentHandle(XamineAgentOptions options)
+    internal XamineAgentHandle(XamineAgentOptions options, XamineServerOptions? server)
     {
         _actions = new ActionRegistry(options);
         AgentContract.Ceiling = (int)options.MaxAccess;
@@ -17,11 +18,21 @@ public sealed class XamineAgentHandle : IDisposable
         AgentContract.Invoke = _actions.Invoke;
         AgentContract.DebugState = (element, dataContext) => (element as IXamineDebugState ?? dataContext as IXamineDebugState)?.GetDebugState() ?? new Dictionary<string, string?>();
         _door = new Door();
+        _server = server is null ? null : new ServerProcess(options.MaxAccess, server);
         AppDomain.CurrentDomain.ProcessExit += OnExit;
     }
 
     /// <summary>False once it has been stopped.</summary>
     public bool IsRunning => _isStopped == 0;
+
+    /// <summary>Where MCP is served. Null without a server.</summary>
+    public Uri? EndpointUri => _server?.Endpoint;
+
+    /// <summary>What a client must send as <c>Authorization: Bearer</c>. Null without a server.</summary>
+    public string? BearerToken => EndpointUri is null ? null : _server?.Token;
+
+    /// <summary>Why the server did not start, if it did not.</summary>
+    public string? ServerError => _server?.Error;
 
     /// <summary>Offers an action on one element. It does not keep the element alive.</summary>
     /// <returns>Withdraws the action when it is disposed.</returns>
@@ -29,7 +40,7 @@ public sealed class XamineAgentHandle : IDisposable
     public IDisposable RegisterCustomAction(object element, CustomAction action) =>
         _actions.Add(element ?? throw new ArgumentNullException(nameof(element)), action ?? throw new ArgumentNullException(nameof(action)));
 
-    /// <summary>Ends the session and withdraws the actions. The access ceiling stays, so that stopping never opens the app further.</summary>
+    /// <summary>Ends the server and the session, and withdraws the actions. The access ceiling stays, so that stopping never opens the app further.</summary>
     public void Stop()
     {
         if (!Close())
@@ -51,6 +62,7 @@ public sealed class XamineAgentHandle : IDisposable
         if (Interlocked.Exchange(ref _isStopped, 1) == 1)
             return false;
         AppDomain.CurrentDomain.ProcessExit -= OnExit;
+        _server?.Dispose();
         _door.Dispose();
         return true;
     }

@@ -5,7 +5,7 @@ namespace Xamine.Probe.AvaloniaUi;
 
 internal sealed class Editor : IEditor<StyledElement>
 {
-    public IReadOnlyList<ValueKind> Kinds { get; } =
+    public static readonly IReadOnlyList<ValueKind> Table =
     [
         new(typeof(IBrush), ValueKind.BrushFormat, text => new SolidColorBrush(Color.Parse(text))),
         new(typeof(Color), ValueKind.BrushFormat, text => Color.Parse(text)),
@@ -16,6 +16,8 @@ internal sealed class Editor : IEditor<StyledElement>
         new(typeof(Size), ValueKind.SizeFormat, text => Size.Parse(text)),
         new(typeof(Rect), ValueKind.RectFormat, text => Rect.Parse(text)),
     ];
+
+    public IReadOnlyList<ValueKind> Kinds => Table;
 
     public Slot? PropertySlot(StyledElement element, string name) =>
         PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } property ? new PropertySlot(element, property) : null;

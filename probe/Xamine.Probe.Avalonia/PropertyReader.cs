@@ -28,7 +28,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 
     public List<PropertyFact> Read(StyledElement element, IReadOnlyCollection<string>? names, bool secret)
     {
-        var reading = new PropertyReading(secrets, Describe);
+        var reading = new PropertyReading(secrets, Describe, Editor.Table);
         var bound = bindings.Facts(element);
         var facts = new Dictionary<string, PropertyFact>();
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;

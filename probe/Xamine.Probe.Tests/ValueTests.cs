@@ -18,7 +18,7 @@ public class ValueTests
     public void ASecretsGetterDoesNotRun()
     {
         var reads = 0;
-        var fact = new PropertyReading(new Secrets(), ValueText.Describe).Read("Password", typeof(string), () => ++reads, null, false);
+        var fact = new PropertyReading(new Secrets(), ValueText.Describe, []).Read("Password", typeof(string), () => ++reads, null, false);
         Assert.Equal((true, 0), (fact.Redacted, reads));
     }
 

@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wpf;
 internal sealed class Editor : IEditor<DependencyObject>
 {
     // WPF's own converters, made here: one that is looked up could be the app's.
-    public IReadOnlyList<ValueKind> Kinds { get; } =
+    public static readonly IReadOnlyList<ValueKind> Table =
     [
         new(typeof(Brush), ValueKind.BrushFormat, text => new SolidColorBrush(ColorOf(text)).GetAsFrozen()),
         new(typeof(Color), ValueKind.BrushFormat, text => ColorOf(text)),
@@ -20,6 +20,8 @@ internal sealed class Editor : IEditor<DependencyObject>
         Kind<Size>(ValueKind.SizeFormat, new SizeConverter()),
         Kind<Rect>(ValueKind.RectFormat, new RectConverter()),
     ];
+
+    public IReadOnlyList<ValueKind> Kinds => Table;
 
     public Slot? PropertySlot(DependencyObject element, string name) => PropertyReader.Find(element, name) is { } property ? new PropertySlot(element, property) : null;
 

@@ -34,7 +34,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 
     public List<PropertyFact> Read(DependencyObject element, IReadOnlyCollection<string>? names, bool secret)
     {
-        var reading = new PropertyReading(secrets, Describe);
+        var reading = new PropertyReading(secrets, Describe, Editor.Table);
         var facts = new Dictionary<string, PropertyFact>();
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 

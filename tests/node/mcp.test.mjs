@@ -1,43 +1,57 @@
-// A whole task on the sample, through both generations of the official SDK.
+// A whole task on the sample, through both generations of the official SDK, on stdio and on HTTP.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import test from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Client } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as HandshakeClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as HandshakeTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as HandshakeHttpTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
 const identity = { name: "task", version: "1" };
 const revisions = {
   "2025-11-25": () => {
     const client = new HandshakeClient(identity);
-    return [client, HandshakeTransport, (request, options) => client.callTool(request, undefined, options)];
+    return [client, { stdio: HandshakeTransport, http: HandshakeHttpTransport }, (request, options) => client.callTool(request, undefined, options)];
   },
   "2026-07-28": () => {
     const client = new Client(identity, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
-    return [client, StdioClientTransport, (request, options) => client.callTool(request, options)];
+    return [client, { stdio: StdioClientTransport, http: StreamableHTTPClientTransport }, (request, options) => client.callTool(request, options)];
   },
 };
 
-for (const [revision, create] of Object.entries(revisions)) {
-  test(`an order is edited and saved (${revision})`, async (t) => {
+for (const [revision, create] of Object.entries(revisions)) for (const wire of ["stdio", "http"]) {
+  test(`an order is edited and saved (${revision}, ${wire})`, async (t) => {
     assert.ok(process.env.XAMINE, "XAMINE names the binary");
     const sessions = mkdtempSync(join(tmpdir(), "xamine-"));
-    const [client, Transport, callTool] = create();
-    t.after(async () => {
-      await client.close();
-      rmSync(sessions, { recursive: true, force: true });
-    });
-    await client.connect(new Transport({
+    const [client, transports, callTool] = create();
+    const start = {
       command: process.env.XAMINE,
       args: ["mcp"],
       cwd: fileURLToPath(new URL("../..", import.meta.url)),
-      env: { ...process.env, XAMINE_SESSION_DIR: sessions },
-    }));
+      env: { ...process.env, XAMINE_SESSION_DIR: sessions, XAMINE_MCP_TOKEN: "sesame" },
+    };
+    const server = wire === "http" ? spawn(start.command, ["mcp", "--http", "--end-with-stdin"], start) : null;
+    t.after(async () => {
+      await client.close();
+      server?.stdin.end();
+      if (server) await once(server, "exit");
+      rmSync(sessions, { recursive: true, force: true });
+    });
+    if (server) {
+      const [line] = await once(createInterface(server.stdout), "line");
+      const requestInit = { headers: { Authorization: "Bearer sesame" } };
+      await client.connect(new transports.http(new URL(line.replace("listening at ", "")), { requestInit }));
+    } else {
+      await client.connect(new transports.stdio(start));
+    }
     const progress = [];
     const call = async (name, args) => {
       const result = await callTool({ name, arguments: args }, { timeout: 600_000, onprogress: ({ message }) => progress.push(message) });

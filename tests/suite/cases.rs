@@ -3,10 +3,13 @@ mod agent;
 mod attach;
 mod audit;
 mod baselines;
+mod compat;
+mod dist;
 mod evidence;
 mod experiments;
 mod faults;
 mod gestures;
+mod http;
 mod inspect;
 mod launch;
 mod lists;
@@ -18,6 +21,7 @@ mod popups;
 mod previews;
 mod scenarios;
 mod secrets;
+mod setup;
 mod why;
 mod windows_binary;
 mod workflows;
@@ -27,6 +31,8 @@ pub const ALL: &[&[crate::Case]] = &[
     // The longest first, so that no core waits for them at the end.
     previews::CASES,
     baselines::CASES,
+    dist::CASES,
+    compat::CASES,
     look::CASES,
     why::CASES,
     inspect::CASES,
@@ -47,6 +53,8 @@ pub const ALL: &[&[crate::Case]] = &[
     attach::CASES,
     launch::CASES,
     mcp::CASES,
+    http::CASES,
+    setup::CASES,
     wpf::CASES,
     windows_binary::CASES,
 ];

@@ -1,7 +1,9 @@
 mod app;
+mod client;
 mod flavor;
 mod picture;
 mod running;
+mod table;
 mod user;
 
 use std::{
@@ -10,9 +12,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use client::Client;
 pub use flavor::Flavor;
 pub use picture::Picture;
 pub use running::{Running, Surroundings, wine};
+pub use table::{Table, table_text};
 pub use user::{Text, User};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,4 +65,12 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 pub fn is_running(pid: u32) -> bool {
     xamine_session::ProcessId::of(pid).is_some()
+}
+
+/// On Windows it only says that the file is there: its rights are those of the private folder it was made in.
+pub fn is_owner_only(path: &Path) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077 == 0;
+    #[cfg(windows)]
+    return path.is_file();
 }

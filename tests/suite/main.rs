@@ -28,6 +28,7 @@ enum Runs {
     Wpf,
     /// What only Wine on Linux can show.
     UnderWine,
+    OnLinux,
 }
 
 struct Case {
@@ -47,16 +48,35 @@ macro_rules! list {
 }
 use list;
 
-/// WPF under Wine is the slowest, so each of its runtimes runs the common cases by one route, unless all are asked for.
-const SPARED: [(Flavor, Route); 2] =
-    [(Flavor::Wpf10, Route::Attached), (Flavor::Wpf8, Route::Launched)];
+/// A case that runs everywhere takes one of these sets, and the next case the other. Each has all three frameworks.
+const TURNS: [[(Flavor, Route); 3]; 2] = [
+    [
+        (Flavor::Avalonia12, Route::Launched),
+        (Flavor::Avalonia11, Route::Attached),
+        (Flavor::Wpf10, Route::Launched),
+    ],
+    [
+        (Flavor::Avalonia12, Route::Attached),
+        (Flavor::Avalonia11, Route::Launched),
+        (Flavor::Wpf8, Route::Attached),
+    ],
+];
+
+/// `XAMINE_EVERY_SETUP` runs these too, and takes twice as long.
+fn is_spared(runs: Runs, turn: usize, Setup { flavor, route }: Setup) -> bool {
+    match runs {
+        Runs::Everywhere => !TURNS[turn % 2].contains(&(flavor, route)),
+        Runs::Launched | Runs::Attached => flavor == [Flavor::Wpf8, Flavor::Wpf10][turn % 2],
+        _ => false,
+    }
+}
 
 /// They set the display's scaling, or follow an orphaned process, as only Linux lets Xamine do.
 const ONLY_ON_LINUX: [&str; 2] = ["scaled_display", "through_a_launcher"];
 
 fn main() -> std::process::ExitCode {
     let mut trials = Vec::new();
-    for case in cases::ALL.iter().copied().flatten() {
+    for (turn, case) in cases::ALL.iter().copied().flatten().enumerate() {
         let (flavors, routes): (&[Flavor], &[Route]) = match case.runs {
             Runs::Everywhere => (Flavor::ALL, &[Route::Launched, Route::Attached]),
             Runs::Launched => (Flavor::ALL, &[Route::Launched]),
@@ -64,7 +84,8 @@ fn main() -> std::process::ExitCode {
             Runs::Avalonia => (&Flavor::ALL[..2], &[Route::Launched]),
             Runs::Wpf => (&Flavor::ALL[2..], &[Route::Launched, Route::Attached]),
             Runs::UnderWine if cfg!(target_os = "linux") => (&[Flavor::Wpf10], &[Route::Launched]),
-            Runs::UnderWine => (&[], &[]),
+            Runs::OnLinux if cfg!(target_os = "linux") => (&Flavor::ALL[..1], &[Route::Launched]),
+            Runs::UnderWine | Runs::OnLinux => (&[], &[]),
             Runs::Newest if cfg!(target_os = "macos") => {
                 (&[Flavor::Avalonia12], &[Route::Launched])
             }
@@ -76,9 +97,7 @@ fn main() -> std::process::ExitCode {
             .iter()
             .flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route }))
         {
-            if matches!(case.runs, Runs::Everywhere)
-                && SPARED.contains(&(setup.flavor, setup.route))
-                && std::env::var_os("XAMINE_EVERY_SETUP").is_none()
+            if is_spared(case.runs, turn, setup) && std::env::var_os("XAMINE_EVERY_SETUP").is_none()
             {
                 continue;
             }

@@ -4,6 +4,7 @@ mod bench;
 mod checks;
 mod codegen;
 mod demo;
+mod dist;
 mod soak;
 mod windows;
 mod xamine;
@@ -38,6 +39,8 @@ enum Task {
         #[arg(long, default_value_t = 100)]
         runs: u32,
     },
+    /// Make the archives, the NuGet packages and the release manifest
+    Dist(dist::Dist),
     /// Write the probe's wire types, the command reference and the JSON Schemas
     Codegen,
     /// Format all code
@@ -60,7 +63,8 @@ fn run() -> Result<()> {
     shell.set_var("DOTNET_NOLOGO", "1");
     match Task::parse() {
         Task::Demo { framework } => demo::run(&shell, framework),
-        Task::Windows => windows::build(&shell),
+        Task::Windows => windows::build(&shell, false).map(|path| println!("{}", path.display())),
+        Task::Dist(dist) => dist::run(&shell, dist),
         Task::Test { filter: None } => checks::run(&shell),
         Task::Test { filter: Some(filter) } => {
             Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)

@@ -39,8 +39,8 @@ pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
     Ok(command.run()?)
 }
 
-pub fn build(shell: &Shell) -> Result<()> {
-    cargo(shell, "build", &["--package", "xamine"])?;
-    println!("{}", folder().join(TARGET).join("debug/xamine.exe").display());
-    Ok(())
+pub fn build(shell: &Shell, optimized: bool) -> Result<PathBuf> {
+    let (profile, subfolder) = if optimized { ("release", "release") } else { ("dev", "debug") };
+    cargo(shell, "build", &["--package", "xamine", "--profile", profile])?;
+    Ok(folder().join(TARGET).join(subfolder).join("xamine.exe"))
 }

@@ -1,6 +1,6 @@
 use serde::Serialize;
 use xamine_protocol::Result;
-use xamine_session::{Leftover, Store};
+use xamine_session::Leftover;
 use xamine_tree::text::count;
 
 use crate::{
@@ -16,9 +16,18 @@ pub(crate) struct Clean {
     /// Also idle previews, and the builds in the cache
     #[arg(long)]
     all: bool,
+    /// Only the records of apps' sessions, or only those of previews
+    #[arg(long, conflicts_with = "all")]
+    only: Option<Kind>,
     /// Only list what would go
     #[arg(long)]
     dry_run: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Kind {
+    Apps,
+    Previews,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -35,8 +44,13 @@ impl Command for Clean {
     const NEEDS_SESSION: bool = false;
     type Output = Cleaned;
 
-    fn run(self, _: &Context) -> Result<Cleaned> {
-        let leftovers = Store::locate()?.leftovers(self.all)?;
+    fn run(self, cx: &Context) -> Result<Cleaned> {
+        let mut leftovers = cx.store()?.leftovers(self.all)?;
+        leftovers.retain(|leftover| match self.only {
+            Some(Kind::Apps) => !leftover.is_preview && leftover.kind.ends_with("session"),
+            Some(Kind::Previews) => leftover.is_preview,
+            None => true,
+        });
         leftovers.iter().filter(|_| !self.dry_run).try_for_each(Leftover::remove)?;
         Ok(Cleaned { leftovers, dry_run: self.dry_run })
     }

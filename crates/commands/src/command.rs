@@ -3,7 +3,7 @@
 use clap::{ArgMatches, Args};
 use serde::Serialize;
 use xamine_image::Image;
-use xamine_protocol::{Error, Result};
+use xamine_protocol::{Access, Error, Result};
 
 use crate::{Context, Options, Reply};
 
@@ -13,6 +13,12 @@ pub(crate) trait Command: Args {
     const EFFECT: Effect = match Self::GROUP {
         Group::Act | Group::Experiment | Group::Test => Effect::Changes,
         _ => Effect::Reads,
+    };
+    /// The least that it needs of a session.
+    const ACCESS: Access = match Self::GROUP {
+        Group::Act => Access::Input,
+        Group::Experiment => Access::Mutate,
+        _ => Access::Read,
     };
     /// False for a command that makes or lists sessions.
     const NEEDS_SESSION: bool = true;
@@ -79,6 +85,7 @@ pub struct Definition {
     pub name: &'static str,
     pub group: Group,
     pub effect: Effect,
+    pub access: Access,
     pub needs_session: bool,
     augment: fn(clap::Command) -> clap::Command,
     pub(crate) run: fn(&ArgMatches, &Context) -> Result<Reply>,
@@ -89,6 +96,7 @@ pub(crate) const fn define<C: Command>() -> Definition {
         name: C::NAME,
         group: C::GROUP,
         effect: C::EFFECT,
+        access: C::ACCESS,
         needs_session: C::NEEDS_SESSION,
         augment: C::augment_args,
         run: |matches, cx| {

@@ -1,6 +1,9 @@
 //! What a handler knows of its caller.
 
-use std::{env, time::Duration};
+use std::{
+    env,
+    time::{Duration, Instant},
+};
 
 use clap::Args;
 use xamine_protocol::{Access, Error, ErrorCode, Result};
@@ -49,6 +52,9 @@ pub struct Context {
     pub(crate) line: CommandLine,
     pub(crate) is_replay: bool,
     pub(crate) rules: Rules,
+    pub(crate) store: Option<Store>,
+    /// The commands that only the binary has.
+    pub(crate) front_ends: fn() -> Vec<clap::Command>,
 }
 
 impl Options {
@@ -79,7 +85,31 @@ impl Context {
             line: CommandLine::default(),
             is_replay: false,
             rules: Rules::default(),
+            store: None,
+            front_ends: Vec::new,
         }
+    }
+
+    /// With a set of sessions other than the caller's usual one.
+    pub fn in_store(self, store: Store) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    pub fn with_front_ends(self, front_ends: fn() -> Vec<clap::Command>) -> Self {
+        Self { front_ends, ..self }
+    }
+
+    /// These apply to each invocation that has none of its own.
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options: options.or(&self.options), ..self }
+    }
+
+    pub fn ceiling(&self) -> Access {
+        self.host.ceiling
+    }
+
+    pub(crate) fn store(&self) -> Result<Store> {
+        self.store.clone().map_or_else(Store::locate, Ok)
     }
 
     /// The options that the invocation leaves out are this context's.
@@ -94,7 +124,17 @@ impl Context {
             inherited.into_iter().filter_map(|(name, value)| Some((name.to_owned(), vec![value?]))),
         );
         let inner = Self { options, line, ..self.clone() };
-        (invocation.definition.run)(&invocation.matches, &inner).unwrap_or_else(Reply::failed)
+        let started = Instant::now();
+        let reply =
+            (invocation.definition.run)(&invocation.matches, &inner).unwrap_or_else(Reply::failed);
+        let failure = reply.error.as_ref().map(|error| error.code);
+        xamine_session::log_command(
+            || self.store(),
+            invocation.definition.name,
+            failure,
+            started.elapsed(),
+        );
+        reply
     }
 
     pub(crate) fn session_name(&self) -> Option<String> {
@@ -106,7 +146,7 @@ impl Context {
     }
 
     pub(crate) fn session(&self) -> Result<Session> {
-        Store::locate()?.choose(self.session_name().as_deref())
+        self.store()?.choose(self.session_name().as_deref())
     }
 
     pub(crate) fn app(&self) -> Result<App> {

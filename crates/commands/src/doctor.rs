@@ -1,25 +1,37 @@
+use std::{path::PathBuf, time::Duration};
+
 use serde::Serialize;
 use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_session::{Health, SessionHealth};
 
 use crate::{
-    Context, Group,
+    Context, Effect, Group,
     command::{Command, Report},
 };
 
-/// Check that this machine has what Xamine needs, and say how to get the rest.
+/// Check this machine, the sessions and a project, and say what to run next.
 ///
-/// It exits 1 when something is missing. What only WPF apps need counts only with --wpf.
+/// It exits 1 when something is missing. What only WPF apps need counts only with --wpf. A session is
+/// active, idle, stale, invalid, unauthorized, unavailable, duplicate or incompatible.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Doctor {
+    /// Build this project, and check that it can be launched and previewed
+    path: Option<PathBuf>,
     /// Require what WPF apps need too
     #[arg(long)]
     wpf: bool,
+    /// Require every session to be active or idle too
+    #[arg(long)]
+    strict: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Checkup {
     checks: Vec<Check>,
+    sessions: Vec<SessionHealth>,
+    #[serde(skip)]
+    is_strict: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -29,58 +41,79 @@ struct Check {
     ok: bool,
     required: bool,
     detail: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lines: Vec<String>,
     next_action: Option<String>,
 }
 
 impl Command for Doctor {
     const NAME: &'static str = "doctor";
     const GROUP: Group = Group::SetUp;
+    const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
     type Output = Checkup;
 
-    fn run(self, _: &Context) -> Result<Checkup> {
-        let checks = xamine_session::check_machine().into_iter().map(|check| {
+    fn run(self, cx: &Context) -> Result<Checkup> {
+        let mut checks = xamine_session::check_machine();
+        if let Some(path) = &self.path {
+            // A build runs the project's code, as a launch does.
+            cx.permit(xamine_protocol::Access::Input, &[])?;
+            checks.extend(xamine_session::check_project(path, &cx.host.watch));
+        }
+        let checks = checks.into_iter().map(|check| {
             let ok = check.outcome.is_ok();
-            let (detail, next_action) = check.outcome.map_or_else(
-                |error| (error.message, error.details.next_action),
-                |found| (found, None),
+            let (detail, details) = check.outcome.map_or_else(
+                |error| (error.message, *error.details),
+                |found| (found, <_>::default()),
             );
             Check {
                 name: check.name,
                 ok,
                 required: self.wpf || !check.is_only_for_wpf,
                 detail,
-                next_action,
+                lines: details.lines,
+                next_action: details.next_action,
             }
         });
-        Ok(Checkup { checks: checks.collect() })
+        let timeout = cx.timeout_or(Duration::from_secs(2));
+        Ok(Checkup {
+            checks: checks.collect(),
+            sessions: cx
+                .store()
+                .map(|store| store.health(timeout, &cx.host.watch))
+                .unwrap_or_default(),
+            is_strict: self.strict,
+        })
     }
 }
 
 impl Report for Checkup {
     fn lines(&self) -> Vec<String> {
-        let lines =
-            self.checks.iter().flat_map(|Check { name, ok, detail, next_action, .. }| {
-                [
-                    Some(format!("{:<8}{name}: {detail}", if *ok { "ok" } else { "missing" })),
-                    next_action.as_ref().map(|hint| format!("        hint: {hint}")),
-                ]
-            });
-        lines.flatten().collect()
+        let mut lines = Vec::new();
+        for Check { name, ok, detail, lines: evidence, next_action, .. } in &self.checks {
+            lines.push(format!("{:<8}{name}: {detail}", if *ok { "ok" } else { "missing" }));
+            lines.extend(evidence.iter().map(|line| format!("        {line}")));
+            lines.extend(next_action.as_ref().map(|hint| format!("        hint: {hint}")));
+        }
+        for SessionHealth { session, status, detail, next_action, .. } in &self.sessions {
+            lines.push(format!("{:<7} session {session}: {detail}", status.to_string()));
+            lines.push(format!("        next: {next_action}"));
+        }
+        lines
     }
 
     fn failure(&self) -> Option<Error> {
-        let missing: Vec<_> = self
-            .checks
-            .iter()
-            .filter(|check| check.required && !check.ok)
-            .map(|check| check.name)
-            .collect();
-        (!missing.is_empty()).then(|| {
-            Error::new(
-                ErrorCode::OutcomeNotReached,
-                format!("this machine lacks: {}", missing.join(", ")),
-            )
-        })
+        let missing = self.checks.iter().filter(|check| check.required && !check.ok);
+        let missing: Vec<_> = missing.map(|check| check.name).collect();
+        let ailing = self.sessions.iter().filter(|own| self.is_strict && own.status > Health::Idle);
+        let ailing: Vec<_> = ailing.map(|own| own.session.as_str()).collect();
+        let message = match () {
+            () if !missing.is_empty() => format!("these checks failed: {}", missing.join(", ")),
+            () if !ailing.is_empty() => {
+                format!("these sessions need attention: {}", ailing.join(", "))
+            }
+            () => return None,
+        };
+        Some(Error::new(ErrorCode::OutcomeNotReached, message))
     }
 }

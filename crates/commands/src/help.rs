@@ -21,10 +21,10 @@ pub fn overview() -> String {
     for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
         _ = writeln!(text, "\n{}:", group[0].group.title());
         for definition in group {
-            _ = writeln!(text, "  {:<12}{}", definition.name, about(&definition.own_syntax()));
+            _ = writeln!(text, "  {:<13}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "  mcp         Serve these commands to an agent, over stdio\n\nMore: xamine help COMMAND, or selectors, strategies, rules, previews, workflows, workflow.schema.json\n"
+    text + "  mcp          Serve these commands to an agent, over stdio or HTTP\n  install      Install or upgrade this copy for the current user\n  uninstall    Take back what install did\n  snoop        The commands of snoop-cli\n  avascope     The commands of AvaScope\n\nMore: xamine help COMMAND, or selectors, strategies, rules, previews, workflows, workflow.schema.json\n"
 }
 
 pub(crate) fn on(topic: Option<&str>) -> Result<String> {
@@ -79,7 +79,17 @@ fn section(syntax: clap::Command) -> String {
     let usage = syntax.clone().render_usage().to_string().replace("Usage: ", "");
     let description =
         syntax.get_long_about().map_or_else(|| about(&syntax) + ".", ToString::to_string);
-    let table = argument_table(&syntax);
+    let mut table = argument_table(&syntax);
+    if syntax.has_subcommands() {
+        table += "\n| Command | Job |\n| --- | --- |\n";
+        let row = |own: &clap::Command| format!("| `{}` | {} |\n", own.get_name(), about(own));
+        table = syntax
+            .get_subcommands()
+            .map(row)
+            .fold(table, |all, row| all + &row)
+            .trim_start()
+            .into();
+    }
     format!(
         "\n### {}\n\n`{usage}`\n\n{description}\n{}{table}",
         syntax.get_name(),

@@ -11,7 +11,7 @@ use xamine_tree::text::{nearest, quote};
 
 use crate::{
     COMMANDS, Definition, Options, definition, help,
-    parameters::{Parameter, Place},
+    parameters::{self, Parameter},
 };
 
 pub struct Invocation {
@@ -82,9 +82,9 @@ fn name_position(words: &[String]) -> usize {
 }
 
 pub(crate) fn find(name: &str) -> Result<&'static Definition> {
-    if name == "mcp" {
-        return Err(Error::invalid_argument("mcp starts a server, so only a shell can run it")
-            .hint("in a shell: xamine mcp --help"));
+    if matches!(name, "mcp" | "snoop" | "avascope") {
+        return Err(Error::invalid_argument(format!("only a shell can run {name}"))
+            .hint(format!("in a shell: xamine {name} --help")));
     }
     definition(name).ok_or_else(|| {
         let near = nearest(name, COMMANDS.iter().map(|definition| definition.name));
@@ -119,7 +119,6 @@ impl Invocation {
     /// Arguments by name, as a tool call or a journal has them.
     pub fn from_line(line: &CommandLine) -> Result<Self> {
         let parameters = Parameter::all_of(&find(&line.command)?.syntax());
-        let (mut options, mut positional, mut trailing) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(unknown) = line
             .arguments
             .keys()
@@ -131,28 +130,8 @@ impl Invocation {
                 quote(unknown)
             )));
         }
-        for parameter in &parameters {
-            let Some(values) = line.arguments.get(&parameter.name) else { continue };
-            match &parameter.place {
-                Place::Option(long) if values.is_empty() => options.push(format!("--{long}")),
-                Place::Option(long) => {
-                    options.extend(values.iter().map(|value| format!("--{long}={value}")))
-                }
-                Place::Positional => positional.extend(values.iter().cloned()),
-                Place::Trailing => trailing.extend(values.iter().cloned()),
-            }
-        }
-        // After `--`, no value can be taken for an option.
-        let separator = vec!["--".to_owned()];
-        let tail = if parameters.iter().any(|parameter| parameter.place == Place::Trailing) {
-            let paths = positional
-                .into_iter()
-                .map(|path| if path.starts_with('-') { format!("./{path}") } else { path });
-            [paths.collect(), separator, trailing].concat()
-        } else {
-            [separator, positional].concat()
-        };
-        Parsed::from_words(&[vec![line.command.clone()], options, tail].concat())?.into_invocation()
+        let words = parameters::words(&parameters, &line.arguments);
+        Parsed::from_words(&[vec![line.command.clone()], words].concat())?.into_invocation()
     }
 
     /// The arguments that were given, without those that only concern this caller.

@@ -3,12 +3,15 @@
 mod act;
 mod app;
 mod camera;
+mod capabilities;
 mod clean;
 mod command;
+mod completions;
 mod context;
 mod doctor;
 mod experiment;
 pub mod help;
+mod init;
 mod invocation;
 mod location;
 mod look;
@@ -21,7 +24,7 @@ mod reply;
 mod rules;
 pub mod schemas;
 mod sessions;
-mod table;
+pub mod table;
 mod target;
 mod test;
 mod visual;
@@ -31,6 +34,7 @@ pub use command::{Definition, Effect, Group};
 pub use context::{Context, Host, Options};
 pub use invocation::{Invocation, Parsed};
 pub use reply::Reply;
+pub use test::run::Steps;
 
 use command::define;
 
@@ -83,8 +87,11 @@ pub static COMMANDS: &[Definition] = &[
     define::<visual::region::Region>(),
     define::<visual::baseline::Baseline>(),
     define::<visual::runs::Runs>(),
+    define::<init::Init>(),
     define::<doctor::Doctor>(),
+    define::<capabilities::Capabilities>(),
     define::<clean::Clean>(),
+    define::<completions::Completions>(),
 ];
 
 pub fn definition(name: &str) -> Option<&'static Definition> {

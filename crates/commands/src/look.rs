@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 mod backing;
 mod causes;
+mod details;
 pub(crate) mod find;
 pub(crate) mod inspect;
 pub(crate) mod origin;

@@ -3,6 +3,7 @@
 use std::{any::TypeId, fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use clap::{Arg, ArgAction};
+use indexmap::IndexMap;
 
 pub use crate::invocation::usage_error;
 
@@ -29,7 +30,11 @@ pub enum Place {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     Flag,
+    /// It takes `true` or `false`.
+    Boolean,
     Text,
+    /// An object's JSON.
+    Json,
     Choice(Vec<String>),
     Integer(Option<RangeInclusive<f64>>),
     Number(Option<RangeInclusive<f64>>),
@@ -59,6 +64,8 @@ impl Parameter {
         let parsed_type = argument.get_value_parser().type_id();
         let kind = match argument.get_action() {
             ArgAction::SetTrue => Kind::Flag,
+            _ if parsed_type == TypeId::of::<bool>() => Kind::Boolean,
+            _ if value_name == "JSON" => Kind::Json,
             _ if !choices.is_empty() => Kind::Choice(choices),
             _ if parsed_type == TypeId::of::<u32>() => Kind::Integer(range()),
             _ if parsed_type == TypeId::of::<f64>() => Kind::Number(range()),
@@ -84,8 +91,35 @@ impl Parameter {
     }
 }
 
+/// Arguments by name, as the words of a command line.
+pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>) -> Vec<String> {
+    let (mut options, mut positional, mut trailing) = (Vec::new(), Vec::new(), Vec::new());
+    for parameter in parameters {
+        let Some(values) = arguments.get(&parameter.name) else { continue };
+        match &parameter.place {
+            Place::Option(long) if values.is_empty() => options.push(format!("--{long}")),
+            Place::Option(long) => {
+                options.extend(values.iter().map(|value| format!("--{long}={value}")))
+            }
+            Place::Positional => positional.extend(values.iter().cloned()),
+            Place::Trailing => trailing.extend(values.iter().cloned()),
+        }
+    }
+    // After `--`, no value can be taken for an option.
+    let separator = vec!["--".to_owned()];
+    let tail = if parameters.iter().any(|parameter| parameter.place == Place::Trailing) {
+        let paths = positional
+            .into_iter()
+            .map(|path| if path.starts_with('-') { format!("./{path}") } else { path });
+        [paths.collect(), separator, trailing].concat()
+    } else {
+        [separator, positional].concat()
+    };
+    [options, tail].concat()
+}
+
 /// Gives a number its limits once: for the parser, the help and the schema.
-pub(crate) trait Between {
+pub trait Between {
     fn between<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static>(
         self,
         range: RangeInclusive<T>,

@@ -55,7 +55,7 @@ impl Reply {
         self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
     }
 
-    pub(crate) fn value(&self) -> Option<Box<RawValue>> {
+    pub fn value(&self) -> Option<Box<RawValue>> {
         self.report.as_ref()?.json().ok()
     }
 

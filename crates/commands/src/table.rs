@@ -2,7 +2,7 @@ use comfy_table::{Table, presets};
 use xamine_tree::text::one_line;
 
 /// Aligned columns with no borders, which would only cost tokens.
-pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     for row in rows {

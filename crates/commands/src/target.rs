@@ -88,12 +88,12 @@ fn with_surroundings(element: Element<'_>) -> String {
 
 impl App {
     pub fn matches(&mut self, selector: &Selector) -> Result<Matches> {
+        self.matches_in(selector, TreeCall { filter: selector.prefilter(), ..Default::default() })
+    }
+
+    pub fn matches_in(&mut self, selector: &Selector, read: TreeCall) -> Result<Matches> {
         loop {
-            let tree = self.tree(TreeCall {
-                root: selector.root(),
-                filter: selector.prefilter(),
-                ..Default::default()
-            })?;
+            let tree = self.tree(TreeCall { root: selector.root(), ..read.clone() })?;
             let indexes: Vec<_> =
                 selector.matches(&tree, self)?.into_iter().map(Element::index).collect();
             // That nothing matches is not known while a window cannot be read.

@@ -1,6 +1,6 @@
 //! Reads the tree into a type. The type says what each scalar is, and which keys there are.
 
-use std::fmt;
+use std::{cell::RefCell, fmt};
 
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
@@ -20,11 +20,25 @@ pub enum UnknownKeys {
     Ignored,
 }
 
+/// Unknown keys are noted and passed over, except in and around one that protects something.
+pub(crate) struct Leniency {
+    pub strict_key: &'static str,
+    pub noted: RefCell<Vec<Fault>>,
+}
+
+impl Leniency {
+    /// A slip in the strict key's own name, or in a name above it, must not switch it off.
+    fn passes(&self, key: &str, value: &Node) -> bool {
+        nearest(key, [self.strict_key]).is_none() && !value.has_key(self.strict_key)
+    }
+}
+
 pub(crate) fn value<T: DeserializeOwned>(
     node: &Node,
     unknown_keys: UnknownKeys,
+    leniency: Option<&Leniency>,
 ) -> Result<T, Fault> {
-    let reader = Reader { node, unknown_keys };
+    let reader = Reader { node, unknown_keys, leniency };
     reader.placed(T::deserialize(reader))
 }
 
@@ -46,6 +60,7 @@ impl de::Error for Fault {
 struct Reader<'n> {
     node: &'n Node,
     unknown_keys: UnknownKeys,
+    leniency: Option<&'n Leniency>,
 }
 
 impl<'n> Reader<'n> {
@@ -108,6 +123,7 @@ impl<'n> Reader<'n> {
         match &self.node.kind {
             Kind::Map(entries) => Ok(Entries {
                 value: self,
+                leniency: self.leniency,
                 rest: entries.iter(),
                 fields,
                 made: self.place(fields),
@@ -215,6 +231,7 @@ impl<'n> Deserializer<'n> for Reader<'n> {
                 let made = [vec![(field, None)], self.place(Some(fields))].concat();
                 Entries {
                     value: self,
+                    leniency: self.leniency,
                     rest: [].iter(),
                     fields: Some(fields),
                     made,
@@ -253,6 +270,7 @@ struct Entries<'n> {
     /// `None` when any key may stand here.
     fields: Option<&'static [&'static str]>,
     value: Reader<'n>,
+    leniency: Option<&'n Leniency>,
     /// Entries that the file does not spell out. One with no text has the node itself as its value.
     made: Vec<(&'static str, Option<String>)>,
     made_value: Option<String>,
@@ -279,8 +297,14 @@ impl<'n> MapAccess<'n> for Entries<'n> {
                 Some(Err(_)) if text == "$schema" || key.unknown_keys == UnknownKeys::Ignored => {
                     continue;
                 }
-                Some(Err(fault)) => return Err(fault),
+                Some(Err(fault)) => {
+                    let leniency = self.leniency.filter(|leniency| leniency.passes(text, value));
+                    let Some(leniency) = leniency else { return Err(fault) };
+                    leniency.noted.borrow_mut().push(fault);
+                    continue;
+                }
             };
+            self.value.leniency = self.leniency.filter(|leniency| leniency.strict_key != name);
             return key.placed(seed.deserialize(name.into_deserializer()).map(Some));
         }
         Ok(None)

@@ -32,6 +32,15 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .cannot("read", path)?;
+    within_limit(bytes, path)
+}
+
+/// Text that stands in the place of a file, or else the file.
+pub fn given_or_read(text: Option<&str>, path: &Path) -> Result<Vec<u8>> {
+    text.map_or_else(|| read_bytes(path), |text| within_limit(text.into(), path))
+}
+
+fn within_limit(bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_BYTES {
         let message = format!("{} is over the limit of 8 MiB", path.display());
         return Err(Error::new(ErrorCode::LimitExceeded, message).hint("split it"));
@@ -45,23 +54,40 @@ pub fn parse<T: DeserializeOwned>(
     path: &Path,
     unknown_keys: UnknownKeys,
 ) -> Result<T> {
-    let value = tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys));
-    value.map_err(|fault| {
-        let Mistake { place, message, hint } = Mistake::of(fault, path);
-        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}"))
-            .hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
-    })
+    let value = tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys, None));
+    value.map_err(|fault| Mistake::of(fault, path).into())
 }
 
 /// What can be read when each wrong key and value is left out, and all that was wrong.
 pub fn salvage<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> (Option<T>, Vec<Mistake>) {
+    salvage_with(bytes, path, None)
+}
+
+/// The same, but unknown keys are only warnings, which come last. In and around `strict_key` they are mistakes.
+pub fn salvage_leniently<T: DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    strict_key: &'static str,
+) -> (Option<T>, Vec<Mistake>, Vec<Mistake>) {
+    let leniency = decode::Leniency { strict_key, noted: Default::default() };
+    let (value, mistakes) = salvage_with(bytes, path, Some(&leniency));
+    let noted = leniency.noted.into_inner().into_iter().take(MAX_MISTAKES);
+    (value, mistakes, noted.map(|fault| Mistake::of(fault, path)).collect())
+}
+
+fn salvage_with<T: DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    leniency: Option<&decode::Leniency>,
+) -> (Option<T>, Vec<Mistake>) {
     let mut root = match tree(bytes, path) {
         Ok(root) => root,
         Err(fault) => return (None, vec![Mistake::of(fault, path)]),
     };
     let mut mistakes = Vec::new();
     while mistakes.len() < MAX_MISTAKES {
-        let fault = match decode::value(&root, UnknownKeys::Refused) {
+        leniency.inspect(|leniency| leniency.noted.borrow_mut().clear());
+        let fault = match decode::value(&root, UnknownKeys::Refused, leniency) {
             Ok(value) => return (Some(value), mistakes),
             Err(fault) => fault,
         };
@@ -72,6 +98,13 @@ pub fn salvage<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> (Option<T>, Ve
         }
     }
     (None, mistakes)
+}
+
+impl From<Mistake> for Error {
+    fn from(Mistake { place, message, hint }: Mistake) -> Self {
+        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}"))
+            .hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
+    }
 }
 
 fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {

@@ -20,6 +20,17 @@ impl Node {
         Self { at, kind, is_damaged: false }
     }
 
+    pub fn has_key(&self, name: &str) -> bool {
+        let is_it = |key: &Node| matches!(&key.kind, Kind::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
+        match &self.kind {
+            Kind::List(items) => items.iter().any(|item| item.has_key(name)),
+            Kind::Map(entries) => {
+                entries.iter().any(|(key, value)| is_it(key) || value.has_key(name))
+            }
+            _ => false,
+        }
+    }
+
     /// Takes out the innermost entry or item that starts at `at`. False when there is none.
     pub fn prune(&mut self, at: Position) -> bool {
         fn remove<T>(parts: &mut Vec<T>, is_meant: impl Fn(&T) -> bool) -> bool {

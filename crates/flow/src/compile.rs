@@ -6,7 +6,6 @@ mod input;
 mod lines;
 mod policy;
 mod steps;
-
 mod text;
 
 use std::{
@@ -21,12 +20,13 @@ use xamine_protocol::{Error, Result};
 use xamine_session::CommandLine;
 use xamine_tree::text::{nearest, quote};
 
+pub use self::{app::split_arguments, text::without_kind};
 use crate::{
     Redactor,
     geometry::{Assertion, Rule},
     limits,
     plan::{AppSource, Node, Paths, Plan, Work},
-    request::{GeometryAssertion, Request, Target},
+    request::{GeometryAssertion, Request, Step, Target},
 };
 
 /// The commands that steps are made of.
@@ -60,6 +60,8 @@ pub struct Inputs {
     /// It is launched in the place of the file's app.
     pub app: Option<PathBuf>,
     pub only_validates: bool,
+    /// A key that means nothing is a warning, except in an evidence policy.
+    pub is_lenient: bool,
 }
 
 struct Compiler<'c> {
@@ -72,6 +74,8 @@ struct Compiler<'c> {
     secrets: Redactor,
     paths: Paths,
     mistakes: Vec<Mistake>,
+    is_lenient: bool,
+    warnings: Vec<Mistake>,
     /// The arguments of the fragment that is being expanded.
     arguments: BTreeMap<String, String>,
     fragments: Vec<String>,
@@ -90,34 +94,64 @@ pub fn compile(
     inputs: &Inputs,
     commands: &dyn Commands,
 ) -> Result<Plan, Vec<Mistake>> {
-    let (request, mistakes) = xamine_document::salvage::<Request>(bytes, file);
+    let (request, mistakes, warnings) = if inputs.is_lenient {
+        xamine_document::salvage_leniently::<Request>(bytes, file, "policy")
+    } else {
+        let (request, mistakes) = xamine_document::salvage(bytes, file);
+        (request, mistakes, Vec::new())
+    };
     let Some(request) = &request else { return Err(mistakes) };
     let mut compiler = Compiler {
-        request,
-        file,
-        base: base.to_owned(),
-        commands,
-        variables: request.variables.clone(),
-        secrets: Redactor::default(),
-        paths: Paths::default(),
         mistakes,
-        arguments: BTreeMap::new(),
-        fragments: Vec::new(),
-        step_count: 0,
-        needs_mutation: false,
-        is_isolated: false,
-        place: &request.place,
+        warnings,
+        is_lenient: inputs.is_lenient,
+        ..Compiler::new(request, file, base, commands)
     };
     let plan = compiler.plan(inputs);
-    let Compiler { mut mistakes, secrets, .. } = compiler;
+    let Compiler { mut mistakes, mut warnings, secrets, .. } = compiler;
     mistakes.sort_by_key(Mistake::line_and_column);
-    for Mistake { message, hint, .. } in &mut mistakes {
+    for Mistake { message, hint, .. } in mistakes.iter_mut().chain(&mut warnings) {
         [message].into_iter().chain(hint).for_each(|text| *text = secrets.clean(text));
     }
-    if mistakes.is_empty() { Ok(plan) } else { Err(mistakes) }
+    if mistakes.is_empty() { Ok(Plan { warnings, ..plan }) } else { Err(mistakes) }
+}
+
+/// The command line that does a step's action. As in a file, `${` starts a variable.
+pub fn line_of(step: &Step, commands: &dyn Commands) -> Result<CommandLine> {
+    let request = Request::default();
+    let mut compiler = Compiler::new(&request, Path::new(""), Path::new(""), commands);
+    let line = step.action.and_then(|action| compiler.input(action, step));
+    match compiler.mistakes.into_iter().next() {
+        Some(Mistake { message, hint: Some(hint), .. }) => {
+            Err(Error::invalid_argument(message).hint(hint))
+        }
+        Some(mistake) => Err(Error::invalid_argument(mistake.message)),
+        None => line.ok_or_else(|| Error::invalid_argument("the step has no action")),
+    }
 }
 
 impl<'c> Compiler<'c> {
+    fn new(request: &'c Request, file: &'c Path, base: &Path, commands: &'c dyn Commands) -> Self {
+        Self {
+            request,
+            file,
+            base: base.to_owned(),
+            commands,
+            variables: request.variables.clone(),
+            secrets: Redactor::default(),
+            paths: Paths::default(),
+            mistakes: Vec::new(),
+            is_lenient: false,
+            warnings: Vec::new(),
+            arguments: BTreeMap::new(),
+            fragments: Vec::new(),
+            step_count: 0,
+            needs_mutation: false,
+            is_isolated: false,
+            place: &request.place,
+        }
+    }
+
     fn plan(&mut self, inputs: &Inputs) -> Plan {
         let request = self.request;
         if request.version.is_some_and(|version| version != 1) {
@@ -164,6 +198,7 @@ impl<'c> Compiler<'c> {
         let guards =
             request.top_level_aliases.iter().filter_map(|alias| alias.selector.session_id.as_ref());
         Plan {
+            warnings: Vec::new(),
             name: inputs.name.clone(),
             picker: self.prepared_pick(&request_id),
             request_id,
@@ -304,6 +339,15 @@ impl<'c> Compiler<'c> {
         // A fragment's mistake comes once for each use.
         if !self.mistakes.contains(&mistake) && self.mistakes.len() < limits::PLAN_STEPS {
             self.mistakes.push(mistake);
+        }
+    }
+
+    /// A mistake that a lenient reading passes over.
+    fn doubt(&mut self, key: &str, message: impl Into<String>, hint: impl Into<String>) {
+        let known = self.mistakes.len();
+        self.fault(key, message, hint);
+        if self.is_lenient {
+            self.warnings.extend(self.mistakes.split_off(known));
         }
     }
 

@@ -9,6 +9,6 @@ pub mod plan;
 mod redact;
 pub mod request;
 
-pub use compile::{Commands, Inputs, LineKind, compile};
+pub use compile::{Commands, Inputs, LineKind, compile, line_of, split_arguments, without_kind};
 pub use destructive::destructive_word;
 pub use redact::Redactor;

@@ -14,6 +14,8 @@ use crate::{
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
+    /// What a lenient reading passed over.
+    pub warnings: Vec<xamine_document::Mistake>,
     pub name: String,
     pub request_id: String,
     pub app: AppSource,
@@ -80,6 +82,7 @@ pub struct Launch {
     pub scaling: Option<f64>,
     pub isolates: bool,
     pub state_folder: Option<PathBuf>,
+    pub output_folder: Option<PathBuf>,
     pub terminates: bool,
 }
 

@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 pub use app::{Attach, Build, Launch, Profile, ProfileFile};
 pub use evidence::{Evidence, Policy, Region};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 pub use step::*;
 use xamine_document::Place;
-use xamine_protocol::PickOutcome;
+use xamine_protocol::{PickOutcome, TreeKind};
 
 use crate::geometry::{Metric, Mode};
 
@@ -47,6 +47,7 @@ pub struct Request {
     pub allow_destructive: bool,
     pub output_directory: Option<String>,
     pub timeline_path: Option<String>,
+    #[serde(alias = "captureScreenshots")]
     pub capture_after_each_step: bool,
     /// Compile, and run nothing.
     pub validate_only: bool,
@@ -72,13 +73,38 @@ pub struct Request {
     pub default_frame_offsets_ms: Vec<u32>,
     pub assertions: Vec<GeometryAssertion>,
 
-    /// Pictures the control that the next four keys name in these states, after the steps.
+    /// Pictures the control that the next keys name in these states, after the steps.
     pub states: Vec<String>,
+    pub target: Option<RuntimeTarget>,
+    pub selector: Option<String>,
+    /// Such as Window\Grid\Button.
+    pub path: Option<String>,
+    pub text: Option<String>,
     pub node_id: Option<String>,
     pub automation_id: Option<String>,
     pub name: Option<String>,
     pub node_type: Option<String>,
     pub contact_sheet_path: Option<String>,
+    pub diff_tolerance: Option<u8>,
+
+    /// Not needed: a selector searches the visual tree.
+    pub tree_kind: Option<TreeKind>,
+    /// Not needed: a selector searches at any depth.
+    pub max_depth: Option<u32>,
+}
+
+/// An element as an earlier result named it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct RuntimeTarget {
+    pub session_id: Option<String>,
+    pub top_level_id: Option<String>,
+    pub target_kind: Option<String>,
+    pub tree_kind: Option<String>,
+    pub node_id: Option<String>,
+    pub captured_at: Option<String>,
+    pub top_level_generation: Option<String>,
+    pub node_generation: Option<String>,
 }
 
 /// Text, which may be written as a number or a boolean too.

@@ -17,6 +17,8 @@ pub struct Leftover {
     pub kind: &'static str,
     pub path: PathBuf,
     pub bytes: u64,
+    #[serde(skip)]
+    pub is_preview: bool,
 }
 
 impl Leftover {
@@ -26,7 +28,9 @@ impl Leftover {
             .flatten()
             .filter_map(|entry| entry.metadata().ok())
             .filter(|about| about.is_file());
-        Self { kind, bytes: sizes.map(|file| file.len()).sum(), path }
+        let session = Session::open(&path).ok().flatten();
+        let is_preview = session.is_some_and(|session| session.preview_key().is_some());
+        Self { kind, bytes: sizes.map(|file| file.len()).sum(), path, is_preview }
     }
 
     pub fn remove(&self) -> Result<()> {

@@ -7,7 +7,7 @@ use std::{
 
 use xamine_protocol::*;
 
-use crate::{Session, Watch, session::Duplex};
+use crate::{Session, Watch, own_log, session::Duplex};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 /// The probe keeps the deadline itself. Past this much more, the whole process has stopped.
@@ -101,8 +101,12 @@ impl Client {
         timeout: Duration,
     ) -> Result<(C::Reply, Vec<u8>)> {
         self.wire.get_ref().watch.check()?;
+        let (method, started) = (call.into(), Instant::now());
+        let logged = own_log::Request::of(&method);
         let (header, body, attachment) =
-            self.exchange(call.into(), timeout).map_err(|cause| self.explain(&cause))?;
+            self.exchange(method, timeout).map_err(|cause| self.explain(&cause))?;
+        let failure = header.failure.as_ref().map(|failure| failure.code);
+        logged.log(&self.session.folder, failure, started.elapsed());
         self.ui_time += Duration::from_micros(header.ui_micros.into());
         if let Some(failure) = header.failure {
             return Err(self.with_remedy(failure));

@@ -1,10 +1,13 @@
 //! What this machine has of what Xamine needs.
 
+mod project;
+
 use std::process::{Command, Stdio};
 
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
 use crate::{dotnet, files, os, probe_files, wine::Wine};
+pub use project::check_project;
 
 pub struct Check {
     pub name: &'static str,

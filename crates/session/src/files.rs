@@ -53,6 +53,50 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
 }
 
+/// The same for a file of the user's, which keeps its rights, and stays a link if it is one.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    let Ok(real) = dunce::canonicalize(path) else {
+        path.parent().map_or(Ok(()), fs::create_dir_all).cannot("write", path)?;
+        return write_atomically(path, bytes);
+    };
+    let rights = real.metadata().cannot("read", path)?.permissions();
+    if rights.readonly() {
+        return Err(io::Error::from(io::ErrorKind::PermissionDenied)).cannot("write", path);
+    }
+    write_privately(&real, bytes)?;
+    fs::set_permissions(&real, rights).cannot("write", path)
+}
+
+/// What starts this program: its name if the PATH leads to one, or else its file.
+pub fn own_command() -> Result<String> {
+    match which::which("xamine") {
+        Ok(_) => Ok("xamine".to_owned()),
+        Err(_) => crate::keeper::own_binary().map(|path| path.display().to_string()),
+    }
+}
+
+/// Atomically, for a file in a shared folder that only its owner may read.
+pub(crate) fn write_privately(path: &Path, bytes: &[u8]) -> Result<()> {
+    // On Windows a file takes its rights from the folder that it is made in, and keeps them.
+    let folder = path.with_extension(random_name()?);
+    let draft = folder.join("draft");
+    crate::os::create_private_folder(&folder).cannot("write", path)?;
+    let written = owner_only().write(true).create_new(true).open(&draft);
+    let written = written.and_then(|mut file| file.write_all(bytes));
+    let written = written.and_then(|()| fs::rename(&draft, path));
+    _ = fs::remove_dir_all(folder);
+    written.cannot("write", path)
+}
+
+/// For a file in a private folder.
+pub(crate) fn owner_only() -> fs::OpenOptions {
+    #[cfg_attr(windows, expect(unused_mut, reason = "the folder's rights are inherited"))]
+    let mut options = fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
 /// Where the system can, the file gets its name only when it is whole, so that a kill leaves no part of it.
 fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     if crate::os::write_unnamed_and_link(folder, path, bytes).is_ok() {
@@ -193,6 +237,10 @@ pub fn modified_millis(path: &Path) -> Option<u64> {
 
 pub fn random_name() -> Result<String> {
     random_bytes::<4>().map(hex::encode)
+}
+
+pub fn random_token() -> Result<String> {
+    random_bytes::<32>().map(hex::encode)
 }
 
 pub(crate) fn random_bytes<const COUNT: usize>() -> Result<[u8; COUNT]> {

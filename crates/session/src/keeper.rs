@@ -38,6 +38,8 @@ pub(crate) struct Plan {
     pub folder: PathBuf,
     pub environment: BTreeMap<String, String>,
     pub private_display: bool,
+    #[serde(default)]
+    pub output_folder: Option<PathBuf>,
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
     /// The launch in progress. An app that it never hands over is ended.
@@ -104,7 +106,7 @@ impl Run {
     }
 }
 
-fn own_binary() -> Result<PathBuf> {
+pub(crate) fn own_binary() -> Result<PathBuf> {
     let binary = env::current_exe().map_err(Error::internal)?;
     // After an upgrade, a running server's own file has been replaced.
     Ok(binary
@@ -140,6 +142,13 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     let log_path = run.file(OUTPUT_LOG);
     let log = Arc::new(Mutex::new(LogWriter::create(log_path.clone()).cannot("write", &log_path)?));
 
+    let copy = |name: &str| {
+        let Some(folder) = &plan.output_folder else { return Ok(None) };
+        let made = fs::create_dir_all(folder).and_then(|()| fs::File::create(folder.join(name)));
+        made.map(Some).cannot("write to", folder)
+    };
+    let (stdout_copy, stderr_copy) = (copy("stdout.log")?, copy("stderr.log")?);
+
     let mut command = Command::new(&plan.program);
     command.args(&plan.arguments).current_dir(&plan.folder).envs(&plan.environment);
     if let Some(display) = &display {
@@ -158,8 +167,14 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         })?;
     os::follow(child.id());
     let copiers = [
-        child.stdout.take().map(|pipe| copy_lines(pipe, LogSource::Stdout, log.clone())),
-        child.stderr.take().map(|pipe| copy_lines(pipe, LogSource::Stderr, log.clone())),
+        child
+            .stdout
+            .take()
+            .map(|pipe| copy_lines(pipe, LogSource::Stdout, log.clone(), stdout_copy)),
+        child
+            .stderr
+            .take()
+            .map(|pipe| copy_lines(pipe, LogSource::Stderr, log.clone(), stderr_copy)),
     ];
     let display_pid = display.map(|display| display.pid);
     let children =
@@ -234,6 +249,7 @@ fn copy_lines(
     pipe: impl Read + Send + 'static,
     source: LogSource,
     log: Arc<Mutex<LogWriter>>,
+    mut copy: Option<fs::File>,
 ) -> JoinHandle<()> {
     thread::spawn(move || {
         let mut reader = BufReader::new(pipe);
@@ -245,6 +261,7 @@ fn copy_lines(
             if let Ok(mut log) = log.lock() {
                 _ = log.append(source, text);
             }
+            _ = copy.as_mut().map(|copy| std::io::Write::write_all(copy, &line));
             line.clear();
         }
     })

@@ -36,6 +36,9 @@ pub struct LaunchSpec {
     /// Where an isolated app's folders are, if they are to be kept.
     #[serde(default)]
     pub state_folder: Option<PathBuf>,
+    /// The app's output also goes to stdout.log and stderr.log in this folder.
+    #[serde(default)]
+    pub output_folder: Option<PathBuf>,
     pub private_display: bool,
     pub scaling: Option<f64>,
     pub access: Access,

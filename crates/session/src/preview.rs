@@ -1,7 +1,7 @@
 //! The warm host of previews: a session whose process is the app's, with our code in the place of its `Main`.
 
 mod app;
-mod compiler;
+pub(crate) mod compiler;
 mod made;
 mod sources;
 
@@ -89,6 +89,11 @@ impl Session {
 
     fn host_record(&self) -> Option<HostRecord> {
         files::read_record(&self.folder.join(HOST_FILE)).ok()?
+    }
+
+    /// A preview that was given a session of its own, which stays until it is closed.
+    pub fn is_own_preview(&self) -> bool {
+        self.host_record().is_some_and(|record| !record.is_shared)
     }
 
     /// Of a preview.

@@ -75,6 +75,7 @@ struct RuntimeConfig {
 #[serde(default, rename_all = "camelCase")]
 struct RuntimeOptions {
     config_properties: ConfigProperties,
+    roll_forward: String,
     framework: Option<Framework>,
     frameworks: Vec<Framework>,
     /// Those that a self-contained app carries.
@@ -120,6 +121,11 @@ fn options_of(built: &Path) -> RuntimeOptions {
 /// Whether the app's settings switch startup hooks off, as trimming does.
 pub(crate) fn has_hooks_off(built: &Path) -> bool {
     options_of(built).config_properties.supports_hooks == Some(false)
+}
+
+pub(crate) fn rolls_to_later_majors(built: &Path) -> bool {
+    let policy = std::env::var("DOTNET_ROLL_FORWARD").unwrap_or(options_of(built).roll_forward);
+    policy.to_lowercase().ends_with("major")
 }
 
 /// Those that must be installed.

@@ -78,6 +78,10 @@ impl Session {
         self.folder.join(MANIFEST)
     }
 
+    pub fn started_unix_millis(&self) -> u64 {
+        self.manifest.started_unix_millis
+    }
+
     pub fn origin(&self) -> &Origin {
         &self.manifest.origin
     }
@@ -174,7 +178,7 @@ impl Run {
             } else {
                 String::new()
             },
-            token: hex::encode(files::random_bytes::<32>()?),
+            token: files::random_token()?,
             access,
             reveal: reveal.to_vec(),
             last_ref,
@@ -239,6 +243,10 @@ impl Run {
     /// The executable or assembly that is running.
     pub fn program(&self) -> Option<PathBuf> {
         crate::Process::find(self.process()?.pid)?.program
+    }
+
+    pub fn process_name(&self) -> Option<String> {
+        crate::Process::find(self.process()?.pid).map(|process| process.name)
     }
 
     pub fn is_serving(&self) -> bool {

@@ -23,6 +23,15 @@ impl Store {
         Ok(Self { root: files::sessions_folder()? })
     }
 
+    /// The folder of all the sessions among which this manifest lies.
+    pub fn folder_of_manifest(manifest: &std::path::Path) -> Option<&std::path::Path> {
+        manifest.parent()?.parent()
+    }
+
+    pub fn at(folder: &std::path::Path) -> Result<Self> {
+        Ok(Self { root: files::absolute(folder)? })
+    }
+
     pub(crate) fn root(&self) -> &std::path::Path {
         &self.root
     }

@@ -52,6 +52,7 @@ enum Test {
 
 #[derive(Debug, Clone, PartialEq)]
 enum Attribute {
+    Type,
     Text,
     Value,
     Label,

@@ -155,6 +155,11 @@ impl<'t> Element<'t> {
         &self.type_info().name
     }
 
+    pub fn full_type(self) -> String {
+        let TypeInfo { namespace, name, .. } = self.type_info();
+        if namespace.is_empty() { name.clone() } else { format!("{namespace}.{name}") }
+    }
+
     pub fn role(self) -> Role {
         self.type_info().role
     }

@@ -11,7 +11,10 @@ use xamine_protocol::{Access, Error, Result};
 use xamine_session::Watch;
 use xamine_tree::text::one_line;
 
-use crate::mcp;
+use crate::{
+    compat::{avascope, snoop},
+    mcp, setup,
+};
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -29,18 +32,37 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
             return mcp::serve(rest).map(|()| ExitCode::SUCCESS);
         }
         ["mcp", ..] | ["help", "mcp"] => Parsed::Help(mcp::syntax().render_long_help().to_string()),
-        ["help", "reference"] => Parsed::Help(help::reference(vec![mcp::syntax()])),
+        [command @ ("install" | "uninstall"), rest @ ..] => {
+            Parsed::Help(setup::run(command, rest)?)
+        }
+        ["help", command @ ("install" | "uninstall")] => {
+            Parsed::Help(setup::run(command, &["--help"])?)
+        }
+        ["snoop", rest @ ..] => return Ok(snoop::cli::run(rest)),
+        ["avascope", rest @ ..] => return avascope::cli::run(rest),
+        ["help", "snoop"] => return Ok(snoop::cli::run(&["--help"])),
+        ["help", "avascope"] => return avascope::cli::run(&["--help"]),
+        ["help", "reference"] => Parsed::Help(help::reference(front_ends())),
         _ => Parsed::from_words(&words)?,
     };
     Ok(match parsed {
         Parsed::Help(text) => print(&text),
         Parsed::Run(invocation) => {
-            let watch = Watch::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
-            let reply = Context::new(Host { watch, ceiling: Access::Mutate, server: None })
-                .run(&invocation);
+            let reply = context(Access::Mutate).run(&invocation);
             show(&reply, invocation.options.json, invocation.options.budget())
         }
     })
+}
+
+/// The commands that only the binary has.
+pub fn front_ends() -> Vec<clap::Command> {
+    let [install, uninstall] = setup::syntaxes();
+    vec![mcp::syntax(), install, uninstall, snoop::cli::syntax(), avascope::cli::syntax()]
+}
+
+pub fn context(ceiling: Access) -> Context {
+    let watch = Watch::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
+    Context::new(Host { watch, ceiling, server: None }).with_front_ends(front_ends)
 }
 
 fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
@@ -55,7 +77,7 @@ fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
     reply.error.as_ref().map_or(printed, |error| error.exit_status().into())
 }
 
-fn print(text: impl AsRef<[u8]>) -> ExitCode {
+pub fn print(text: impl AsRef<[u8]>) -> ExitCode {
     let mut stdout = io::stdout();
     match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has had all it wants.

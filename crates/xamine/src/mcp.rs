@@ -1,8 +1,11 @@
 //! The MCP server. It keeps no state: the session is a tool argument.
 
-mod arguments;
+pub mod arguments;
+mod binding;
+mod http;
+mod native;
 mod server;
-mod tools;
+pub mod tools;
 
 use clap::{Args, FromArgMatches};
 use rmcp::{ServiceExt, transport::stdio};
@@ -10,15 +13,15 @@ use xamine_commands::parameters::usage_error;
 use xamine_protocol::{Access, Error, ErrorCode, Result};
 
 use server::Server;
-use tools::ToolSet;
 
-/// Serve these commands to an agent, over stdio.
+/// Serve these commands to an agent, over stdio or HTTP.
 ///
 /// Results are the command line's text, and screenshots come as images of at most 1568 pixels. Apps that
-/// the server launched end when it ends.
+/// the server launched end when it ends. With --http it prints its address, and writes that and its token
+/// to a file that only this user can read.
 #[derive(Debug, Clone, clap::Args)]
 struct Settings {
-    /// A small set that reaches every command, or a tool for each
+    /// A small set that reaches every command, a tool for each, or another product's tools
     #[arg(long, default_value = "default")]
     tools: ToolSet,
     /// The most that any client may do
@@ -27,6 +30,32 @@ struct Settings {
     /// Return JSON, not text
     #[arg(long)]
     structured: bool,
+    /// Attach to this process, and end when it does
+    #[arg(long)]
+    pid: Option<u32>,
+    /// Let the session of --pid, or the snoop tools, change properties
+    #[arg(long)]
+    enable_mutation: bool,
+    /// Serve Streamable HTTP on 127.0.0.1, and not stdio
+    #[arg(long)]
+    http: bool,
+    /// It implies --http. When it is taken, or not given, the system chooses
+    #[arg(long)]
+    port: Option<u16>,
+    /// The bearer token; XAMINE_MCP_TOKEN keeps it out of process lists. Without either, a random one
+    #[arg(long)]
+    token: Option<String>,
+    /// On HTTP, end when stdin closes
+    #[arg(long)]
+    end_with_stdin: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ToolSet {
+    Default,
+    All,
+    Snoop,
+    Avascope,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -36,12 +65,13 @@ enum Ceiling {
     Mutate,
 }
 
-impl From<Ceiling> for Access {
-    fn from(ceiling: Ceiling) -> Self {
-        match ceiling {
-            Ceiling::Read => Self::Read,
-            Ceiling::Input => Self::Input,
-            Ceiling::Mutate => Self::Mutate,
+impl Settings {
+    fn ceiling(&self) -> Access {
+        match self.max_access {
+            _ if self.tools == ToolSet::Snoop && !self.enable_mutation => Access::Read,
+            Ceiling::Read => Access::Read,
+            Ceiling::Input => Access::Input,
+            Ceiling::Mutate => Access::Mutate,
         }
     }
 }
@@ -53,21 +83,54 @@ pub fn syntax() -> clap::Command {
 pub fn serve(words: &[&str]) -> Result<()> {
     let settings = syntax()
         .try_get_matches_from(words)
-        .and_then(|matches| Settings::from_arg_matches(&matches));
-    let server = Server::new(settings.map_err(|mistake| usage_error("mcp", &mistake))?)?;
+        .and_then(|matches| Settings::from_arg_matches(&matches))
+        .map_err(|mistake| usage_error("mcp", &mistake))?;
+    let is_on_http = settings.http || settings.port.is_some();
+    if settings.token.is_some() && !is_on_http {
+        return Err(Error::invalid_argument("stdio takes no token").hint("add --http"));
+    }
+    let server = Server::new(settings.clone())?;
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
+        .enable_all()
         .build()
         .map_err(Error::internal)?;
     let served = runtime.block_on(async {
-        let running = server.clone().serve(stdio()).await.map_err(|cause| {
-            Error::new(ErrorCode::IoError, format!("no MCP session began: {cause}"))
-                .hint("xamine mcp is for an MCP client to start")
-        })?;
-        running.waiting().await.map(drop).map_err(Error::internal)
+        let serving = async {
+            if is_on_http { http::serve(&server, &settings).await } else { on_stdio(&server).await }
+        };
+        tokio::select! {
+            // First, so that the signals are caught before there is anything to clean up.
+            biased;
+            () = told_to_end() => Ok(()),
+            () = server.app_has_ended() => Ok(()),
+            served = serving => served,
+        }
     });
     server.shut_down();
     // A read of stdin cannot be interrupted, so the runtime is not waited for.
     runtime.shutdown_background();
     served
+}
+
+async fn on_stdio(server: &Server) -> Result<()> {
+    let running = server.clone().serve(stdio()).await.map_err(|cause| {
+        Error::new(ErrorCode::IoError, format!("no MCP session began: {cause}"))
+            .hint("xamine mcp is for an MCP client to start")
+    })?;
+    running.waiting().await.map(drop).map_err(Error::internal)
+}
+
+async fn told_to_end() {
+    #[cfg(unix)]
+    let terminated = async {
+        use tokio::signal::unix::{SignalKind, signal};
+        signal(SignalKind::terminate()).ok()?.recv().await
+    };
+    #[cfg(windows)]
+    let terminated = async { tokio::signal::windows::ctrl_close().ok()?.recv().await };
+    tokio::select! {
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = terminated => {}
+        else => std::future::pending().await,
+    }
 }

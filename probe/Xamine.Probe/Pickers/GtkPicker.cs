@@ -34,16 +34,14 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
 
     public void Accept(string path, bool isMissing, RequestScope scope)
     {
-        // The chooser reads the folder in the background, and a choice made too early is lost.
-        var tries = 0;
-        var isTaken = !isMissing && scope.Wait(ms =>
-        {
-            Thread.Sleep(ms);
-            return OnGtkThread(scope, () => !Choosers().Contains(dialog) ? throw Refusal("the dialog closed") : TryAccept(path, choosesAnew: tries++ % 20 == 0));
-        });
-        if (!isTaken)
-            throw Refusal(isMissing ? "a GTK dialog cannot give a path that is missing" : "the dialog did not take the path");
+        if (isMissing)
+            throw Refusal("a GTK dialog cannot give a path that is missing");
+        Repeat(scope, choosesAnew => TryEnter(path, choosesAnew) && TryConfirm(), "the dialog did not take the path");
     }
+
+    public void Enter(string path, RequestScope scope) => Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), "the dialog did not take the path");
+
+    public void Confirm(RequestScope scope) => Repeat(scope, _ => TryConfirm(), "the dialog did not accept what it holds");
 
     public void Cancel(RequestScope scope) => OnGtkThread(scope, () =>
     {
@@ -78,26 +76,43 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         return scope.Wait(ms => Task.WaitAny([job], ms) == 0) ? job.GetAwaiter().GetResult() : throw scope.Failure(ErrorCode.OutcomeNotReached, "the dialog did not answer in time");
     }
 
-    private bool TryAccept(string path, bool choosesAnew)
+    /// <summary>The chooser reads the folder in the background, and a choice made too early is lost.</summary>
+    private void Repeat(RequestScope scope, Func<bool, bool> attempt, string otherwise)
+    {
+        var tries = 0;
+        var isDone = scope.Wait(ms =>
+        {
+            Thread.Sleep(ms);
+            return OnGtkThread(scope, () => !Choosers().Contains(dialog) ? throw Refusal("the dialog closed") : attempt(tries++ % 20 == 0));
+        });
+        if (!isDone)
+            throw Refusal(otherwise);
+    }
+
+    private bool TryConfirm()
+    {
+        gtk_file_chooser_set_do_overwrite_confirmation(dialog, false);
+        gtk_dialog_response(dialog, Accepted);
+        return !Choosers().Contains(dialog);
+    }
+
+    private bool TryEnter(string path, bool choosesAnew)
     {
         var name = gtk_file_chooser_get_filename(dialog);
         var isChosen = Marshal.PtrToStringUTF8(name) == path;
         g_free(name);
-        if (isChosen)
-        {
-            gtk_file_chooser_set_do_overwrite_confirmation(dialog, false);
-            gtk_dialog_response(dialog, Accepted);
-        }
-        else if (choosesAnew && gtk_file_chooser_get_action(dialog) == SaveAction)
+        if (isChosen || !choosesAnew)
+            return isChosen;
+        if (gtk_file_chooser_get_action(dialog) == SaveAction)
         {
             gtk_file_chooser_set_current_folder(dialog, Utf8(Path.GetDirectoryName(path) ?? "/"));
             gtk_file_chooser_set_current_name(dialog, Utf8(Path.GetFileName(path)));
         }
-        else if (choosesAnew)
+        else
         {
             gtk_file_chooser_set_filename(dialog, Utf8(path));
         }
-        return isChosen && !Choosers().Contains(dialog);
+        return false;
     }
 
     [DllImport(GLib)]

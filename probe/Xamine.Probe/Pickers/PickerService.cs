@@ -17,6 +17,10 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
             picker.Accept(call.Path, isMissing: false, scope);
         else if (call.Operation == PickerOperation.Cancel)
             picker.Cancel(scope);
+        else if (call.Operation == PickerOperation.Enter)
+            picker.Enter(call.Path, scope);
+        else if (call.Operation == PickerOperation.Confirm)
+            picker.Confirm(scope);
         return new PickerReply { Title = picker.Title };
     }
 

@@ -48,22 +48,7 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
         var hook = isMissing ? SetWindowsHookEx(WindowEvents, removeStandIn, IntPtr.Zero, Win32Windows.GetWindowThreadProcessId(dialog, out _)) : IntPtr.Zero;
         try
         {
-            // A dialog that is still setting itself up loses what it is given.
-            var polls = 0;
-            void Enter()
-            {
-                if (Question() is var question && question != IntPtr.Zero)
-                {
-                    ConfirmOverwrite(question);
-                }
-                else if (polls++ % PollsBetweenTries == 0)
-                {
-                    SendMessageTimeout(nameBox, SetText, IntPtr.Zero, path, 0, (uint)scope.RemainingMs, out _);
-                    Win32Windows.PostMessage(dialog, Command, (IntPtr)Ok, IntPtr.Zero);
-                }
-            }
-
-            WaitUntilClosed(scope, Enter, "the dialog did not take the path");
+            Submit(scope, () => Enter(path, scope), "the dialog did not take the path");
         }
         finally
         {
@@ -72,6 +57,10 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
             GC.KeepAlive(removeStandIn);
         }
     }
+
+    public void Enter(string path, RequestScope scope) => SendMessageTimeout(nameBox, SetText, IntPtr.Zero, path, 0, (uint)scope.RemainingMs, out _);
+
+    public void Confirm(RequestScope scope) => Submit(scope, () => { }, "the dialog did not accept what it holds");
 
     public void Cancel(RequestScope scope) => WaitUntilClosed(
         scope, () => Press(Question() is var question && question != IntPtr.Zero ? question : dialog, Dismiss), "the dialog did not close");
@@ -98,6 +87,26 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
             throw new ProbeException(ErrorCode.OutcomeNotReached, "the dialog refused the path");
         }
         Press(question, Yes);
+    }
+
+    /// <summary>A dialog that is still setting itself up loses what it is given, so it is given again.</summary>
+    private void Submit(RequestScope scope, Action prepare, string otherwise)
+    {
+        var polls = 0;
+        void Try()
+        {
+            if (Question() is var question && question != IntPtr.Zero)
+            {
+                ConfirmOverwrite(question);
+            }
+            else if (polls++ % PollsBetweenTries == 0)
+            {
+                prepare();
+                Win32Windows.PostMessage(dialog, Command, (IntPtr)Ok, IntPtr.Zero);
+            }
+        }
+
+        WaitUntilClosed(scope, Try, otherwise);
     }
 
     private void WaitUntilClosed(RequestScope scope, Action meanwhile, string otherwise)

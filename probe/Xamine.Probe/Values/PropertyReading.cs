@@ -1,10 +1,11 @@
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Elements;
+using Xamine.Probe.Experiments;
 
 namespace Xamine.Probe.Values;
 
 /// <summary>Reads one property so that a secret's getter does not run, and a throwing one costs only its own row.</summary>
-public sealed class PropertyReading(Secrets secrets, Func<object, string> describe)
+public sealed class PropertyReading(Secrets secrets, Func<object, string> describe, IReadOnlyList<ValueKind> kinds)
 {
     /// <summary>Whether the property could hold the text of a secret element.</summary>
     public static bool CarriesText(string name, Type type) => name == "Value"
@@ -20,7 +21,7 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
 
     public PropertyFact Read(string name, Type type, Func<object?> getter, BindingFact? binding, bool holdsSecretText)
     {
-        var fact = new PropertyFact { Name = name, TypeName = TypeNames.Display(type), Binding = binding };
+        var fact = new PropertyFact { Name = name, TypeName = TypeNames.Display(type), Binding = binding, TakesText = ValueKind.Of(type, kinds) is not null };
         fact.Redacted = secrets.IsSecret(name, type)
             || (binding is not null && secrets.IsSecret(binding.Path, type))
             || (holdsSecretText && Secrets.CanBeSecret(type));

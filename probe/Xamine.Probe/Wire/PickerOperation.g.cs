@@ -10,11 +10,13 @@ public enum PickerOperation
     Find,
     Fill,
     Cancel,
+    Enter,
+    Confirm,
 }
 
 internal static class PickerOperationJson
 {
-    private static readonly string[] Names = ["find", "fill", "cancel"];
+    private static readonly string[] Names = ["find", "fill", "cancel", "enter", "confirm"];
 
     public static PickerOperation Read(JsonReader reader) => (PickerOperation)reader.ReadOneOf(Names);
 

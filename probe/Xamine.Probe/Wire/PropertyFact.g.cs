@@ -22,6 +22,9 @@ public sealed class PropertyFact : IJsonWritable
 
     public bool Redacted { get; set; }
 
+    /// <summary>A value of its type can be made from text.</summary>
+    public bool TakesText { get; set; }
+
     /// <summary>What the getter threw.</summary>
     public string? Error { get; set; }
 
@@ -40,6 +43,7 @@ public sealed class PropertyFact : IJsonWritable
                 case "binding": result.Binding = Wire.BindingFact.Read(reader); break;
                 case "readOnly": result.ReadOnly = reader.ReadBool(); break;
                 case "redacted": result.Redacted = reader.ReadBool(); break;
+                case "takesText": result.TakesText = reader.ReadBool(); break;
                 case "error": result.Error = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
@@ -57,6 +61,7 @@ public sealed class PropertyFact : IJsonWritable
         if (Binding is { } someBinding) { writer.Key("binding"); someBinding.Write(writer); }
         if (ReadOnly) { writer.Key("readOnly"); writer.Value(ReadOnly); }
         if (Redacted) { writer.Key("redacted"); writer.Value(Redacted); }
+        if (TakesText) { writer.Key("takesText"); writer.Value(TakesText); }
         if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
         writer.EndObject();
     }

@@ -54,7 +54,7 @@ public sealed class App : Application
             "lab" => new Lab(),
             "ties" => new Ties(),
             "desk" => new Desk(),
-            "agent" or "agent-strict" or "agent-open" => new Desk().WithAgent(desktop.Args[0]),
+            "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(desktop.Args[0]),
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
             "large" => Generated.Large(5000),
             "huge" => Generated.Large(50_000),

@@ -14,7 +14,7 @@ public sealed class Gauge : IXamineDebugState
         {
             "agent-strict" => new() { MaxAccess = XamineAccess.Read },
             "agent-open" => new() { EnableRedaction = false, EnableCustomActions = true, AllowedCustomActions = ["zero"] },
-            _ => new() { EnableCustomActions = true, AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip"], AllowDestructiveCustomActions = true },
+            _ => new() { MaxAccess = page == "agent-mutable" ? XamineAccess.Mutate : XamineAccess.Input, EnableCustomActions = true, AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip"], AllowDestructiveCustomActions = true },
         });
         CustomActionOutcome Said(string text)
         {

@@ -36,7 +36,7 @@ internal static class Program
             "lab" => new Lab(),
             "ties" => new Ties(),
             "desk" => new Desk(),
-            "agent" or "agent-strict" or "agent-open" => new Desk().WithAgent(page),
+            "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(page),
             "gallery" or "gallery-fluent" => new Gallery(),
             "mirrored" => new Popups(),
             "documents" => new Documents(),

@@ -1,15 +1,14 @@
 //! The in-app package.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{Running, Setup, Text, User, eventually, is_running, root};
+use crate::harness::{Running, Setup, User, eventually, is_running};
 
 crate::list! {
     Launched: custom_actions_and_debug_state;
     Newest: ceiling_and_switches, with_hooks_off;
-    Once: it_packs;
 }
 
 fn custom_actions_and_debug_state(setup: Setup) {
@@ -105,26 +104,4 @@ fn with_hooks_off(setup: Setup) {
     drop(running);
     user.ok(&format!("launch '{}' -- agent", program.display())).has("#gauge");
     user.ok("click #add").has("\"0\" -> \"1\"");
-}
-
-fn it_packs(_: Setup) {
-    let user = User::new();
-    let mut pack = Command::new("dotnet");
-    pack.args(["pack", "--disable-build-servers"])
-        .arg(root().join("probe/Xamine.Agent"))
-        .arg("--artifacts-path")
-        .arg(user.path("built"));
-    let output = pack.output().unwrap();
-    assert!(output.status.success(), "{}", Text::of(&output).0);
-    let package =
-        fs::read(user.path(&format!(
-            "built/package/release/Xamine.Agent.{}.nupkg",
-            env!("CARGO_PKG_VERSION")
-        )))
-        .unwrap();
-    // A zip file has the names of its entries as they are.
-    Text(String::from_utf8_lossy(&package).into_owned())
-        .has("lib/net6.0/Xamine.Agent.dll")
-        .has("lib/net462/Xamine.Agent.dll")
-        .has("agent.md");
 }

@@ -1,71 +1,11 @@
 //! The server's own conduct. `tests/node` has a whole task, done through the official SDK.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    process::ChildStdout,
-};
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use crate::harness::{Running, Setup, Text, User, eventually, is_running};
+use crate::harness::{Client, Setup, User, eventually, is_running};
 
 crate::list! {
-    Once: bad_arguments_are_tool_errors, apps_end_with_the_server, the_ceiling_holds, cancelling_frees_the_session;
-}
-
-pub struct Client {
-    server: Running,
-    replies: BufReader<ChildStdout>,
-    last_id: u32,
-}
-
-impl Client {
-    fn start(user: &User, options: &str) -> Self {
-        Self::of(&mut user.command(&format!("mcp {options}")))
-    }
-
-    pub fn of(command: &mut std::process::Command) -> Self {
-        let mut server = Running::other(command);
-        let mut client = Self {
-            replies: BufReader::new(server.process.stdout.take().unwrap()),
-            server,
-            last_id: 0,
-        };
-        client.request("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "suite", "version": "1"}}));
-        client.reply();
-        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
-        client
-    }
-
-    fn send(&mut self, message: Value) {
-        writeln!(self.server.process.stdin.as_mut().unwrap(), "{message}").unwrap();
-    }
-
-    fn request(&mut self, method: &str, params: Value) {
-        self.last_id += 1;
-        self.send(
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-        );
-    }
-
-    fn reply(&mut self) -> Value {
-        let mut messages = (&mut self.replies)
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        messages.find(|message| message["id"] == self.last_id).unwrap()["result"].take()
-    }
-
-    fn result(&mut self, tool: &str, arguments: Value) -> Value {
-        self.request("tools/call", json!({"name": tool, "arguments": arguments}));
-        self.reply()
-    }
-
-    pub fn call(&mut self, tool: &str, arguments: Value) -> Text {
-        let result = self.result(tool, arguments);
-        let text = result["content"][0]["text"].as_str().unwrap();
-        assert_eq!(result["isError"], text.contains("error["), "{result}");
-        Text(text.to_owned())
-    }
+    Once: bad_arguments_are_tool_errors, apps_end_with_the_server, the_ceiling_holds, cancelling_frees_the_session, the_default_tools_reach_every_command;
 }
 
 fn bad_arguments_are_tool_errors(_: Setup) {
@@ -135,4 +75,75 @@ fn cancelling_frees_the_session(setup: Setup) {
         .call("act", json!({"lines": ["click #uncover"], "timeout": 60}))
         .has("- Border #overlay");
     assert_eq!(app.shown("#count"), "0");
+}
+
+fn the_default_tools_reach_every_command(setup: Setup) {
+    let user = super::previews::Sketches::new(setup);
+    let mut client = Client::start(&user, "");
+    let tools = client.tools();
+    assert!(tools.len() == 16 && json!(tools).to_string().len() <= 12_000);
+    let (app, mut reached) = (setup.flavor.executable(), Vec::new());
+    let launch = format!("launch '{}' --enable-mutation -- agent-mutable", app.display());
+    for (line, answer) in [
+        (launch.as_str(), "session awkward-1"),
+        ("attach awkward-1", "access: mutate"),
+        ("apps", "awkward-1"),
+        ("windows", "800x600"),
+        ("logs", "shown"),
+        ("snapshot", "#gauge"),
+        ("tree #card", "#gripper"),
+        ("find #add", "Button #add"),
+        ("inspect #gauge", "debug confirmed"),
+        ("why #card Width", "212"),
+        ("screenshot --out a.png", "a.png"),
+        ("problems", "problem"),
+        ("audit", "accessibility."),
+        ("click #add", "\"0\" -> \"1\""),
+        ("record --out flow.json", "1 step"),
+        ("fill #name Al", "filled"),
+        ("type #name an", "Alan"),
+        ("press Backspace", "\"Ala\""),
+        ("select #tabs Deploy", "selected"),
+        ("toggle #agree", "checked"),
+        ("expand #more", "expanded"),
+        ("collapse #more", "collapsed"),
+        ("invoke #preset", "preset"),
+        ("focus #keys", "focused"),
+        ("hover #card", "#card"),
+        ("pointer move #column", "#column"),
+        ("scroll #scroller --by 0,50", "50"),
+        ("drag #volume --direction end", "100"),
+        ("swipe #card --direction left", "#card"),
+        ("hold #card --duration 50", "#card"),
+        ("action #gauge confirm mode=accept", "confirmed"),
+        ("picker prepare --outcome cancelled", "prepared"),
+        ("wait #add", "#add"),
+        ("act 'click #add'", "\"1\" -> \"2\""),
+        ("set #column Width 50", "100…50"),
+        ("changes", "Width=\"50\""),
+        ("reset --all", "Width"),
+        ("states #preset normal disabled", "disabled"),
+        ("frames 'click #grow' --at 0,50", "2 frames"),
+        ("resize 700x500", "700x500"),
+        ("run --inline 'steps: [\"click #add\"]'", "passed"),
+        ("restart", "session awkward-1"),
+        ("close", "ended its app"),
+        ("preview app/Card.axaml --out card.png --run-index runs", "card.png"),
+        ("runs latest runs", "preview"),
+        ("baseline create set.json --view app/Card.axaml", "set.json"),
+        ("diff a.png a.png", "no pixel differs"),
+        ("region a.png 0,0,300,300 non_empty", "non_empty"),
+        ("init cursor", "mcp.json"),
+        ("doctor", "ok"),
+        ("capabilities --require click", "has click"),
+        ("clean --only apps --dry-run", "awkward-1"),
+        ("completions bash", "xamine"),
+    ] {
+        let text = client.call("command", json!({"line": format!("--timeout 120 {line}")}));
+        text.lacks("error[").has(answer);
+        reached.extend(line.split(' ').next());
+    }
+    let missed =
+        xamine_commands::COMMANDS.iter().map(|own| own.name).filter(|name| !reached.contains(name));
+    assert_eq!(Vec::from_iter(missed), [""; 0]);
 }

@@ -9,11 +9,10 @@ use std::{
 use serde_json::json;
 use xamine_session::wine::windows_path;
 
-use super::mcp::Client;
-use crate::harness::{Flavor, Running, Setup, Surroundings, Text, User, root, wine};
+use crate::harness::{Client, Flavor, Running, Setup, Surroundings, Text, User, root, wine};
 
 crate::list! {
-    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp;
+    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp, installs;
 }
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -53,11 +52,15 @@ impl Windows {
         command
     }
 
-    /// Through a file: Wine's own services inherit the first program's output, and would keep a pipe open.
     fn run(&self, line: &str) -> Text {
+        self.output_of(&BINARY, &format!("--timeout 60 {line}"))
+    }
+
+    /// Through a file: Wine's own services inherit the first program's output, and would keep a pipe open.
+    fn output_of(&self, program: &Path, line: &str) -> Text {
         let path = self.user.path("output");
         let file = std::fs::File::create(&path).unwrap();
-        self.command(&BINARY, &format!("--timeout 60 {line}"))
+        self.command(program, line)
             .stdout(file.try_clone().unwrap())
             .stderr(file)
             .status()
@@ -127,4 +130,27 @@ fn serves_mcp(setup: Setup) {
     crate::harness::eventually("the app ends with the server", || {
         !windows.run("apps").contains("running\n")
     });
+}
+
+fn installs(setup: Setup) {
+    let windows = Windows::with(setup.flavor);
+    let run = |program: &Path, line: &str| windows.output_of(program, line);
+    let path = || run(Path::new("reg"), r"query 'HKCU\Environment' /v Path");
+    run(Path::new("reg"), r"add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d '%MINE%\bin' /f");
+    run(&BINARY, "install --aliases").has(r"installed xamine…Programs\Xamine\bin\xamine.exe");
+    let installed =
+        |name: &str| windows.user.files("").into_iter().find(|file| file.ends_with(name));
+    // The upgrade replaces the program that performs it.
+    run(&installed("bin/xamine.exe").unwrap(), "install").has("installed xamine");
+    assert_eq!(path().has(r"%MINE%\bin;…Xamine\bin").matches("Xamine").count(), 1);
+    run(&installed("bin/avascope.exe").unwrap(), "health").has("\"serviceName\":\"avascope\"");
+    assert!(installed("AvaScope/avascope.discovery.json").is_some());
+
+    let script = windows_path(&installed("uninstall.cmd").unwrap());
+    run(Path::new("cmd"), &format!("/c '{script}'")).has("removed…xamine.exe");
+    path().has(r"%MINE%\bin").lacks("Xamine");
+    assert_eq!(
+        ["xamine.exe", "snoop-cli.exe", "uninstall.cmd", "avascope.discovery.json"].map(installed),
+        [const { None }; 4]
+    );
 }

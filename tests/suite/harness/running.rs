@@ -62,6 +62,10 @@ fn display() -> Option<(Child, String)> {
 }
 
 impl Surroundings {
+    pub fn of_a_display() -> Self {
+        Self { display: display(), prefix: None, command: None }
+    }
+
     pub fn command(&self, executable: &Path) -> Command {
         let mut command =
             Command::new(self.command.as_ref().map_or(executable, |wine| &wine.program));
@@ -103,11 +107,8 @@ impl Running {
     ) -> Self {
         let needs_wine =
             cfg!(unix) && executable.extension().is_some_and(|extension| extension == "exe");
-        let surroundings = if needs_wine {
-            wine(executable, user, scaling)
-        } else {
-            Surroundings { display: display(), prefix: None, command: None }
-        };
+        let surroundings =
+            if needs_wine { wine(executable, user, scaling) } else { Surroundings::of_a_display() };
         let mut command = surroundings.command(executable);
         command.arg(page).current_dir(user.path("")).envs(environment.iter().copied());
         let mut running = Self::shown(

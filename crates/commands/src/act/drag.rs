@@ -118,7 +118,9 @@ impl Way {
             let may_set_value =
                 is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
             driver.report.gesture = Some(match (self.value, self.direction) {
-                (Some(_), _) | (_, Some(_)) if may_set_value => self.set_value(driver, &source)?,
+                (Some(_), _) | (_, Some(_)) if may_set_value => {
+                    Gesture { requested_ms: duration_ms, ..self.set_value(driver, &source)? }
+                }
                 (Some(_), _) => {
                     let why = if is_range {
                         "takes --value only with no pointer"

@@ -19,14 +19,14 @@ use crate::{
 /// Answer the app's file dialogs: beforehand, or one that is open.
 ///
 /// `prepare` gives the next dialog its result, once; `result` says what became of that, and uses it up.
-/// `find`, `fill` and `cancel` wait for a dialog of the system's in the app's own process. A dialog that
+/// The others wait for a dialog of the system's in the app's own process; `fill` is `enter` and `confirm`. A dialog that
 /// the framework draws itself is an ordinary window. Paths are not printed unless --show-path asks.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Picker {
     /// What to do
     operation: Operation,
     /// The file or folder that is picked
-    #[arg(required_if_eq("operation", "fill"))]
+    #[arg(required_if_eq_any([("operation", "fill"), ("operation", "enter")]))]
     path: Option<PathBuf>,
     /// For prepare; the last two give a path at which there is nothing
     #[arg(long, default_value = "success")]
@@ -48,6 +48,8 @@ enum Operation {
     Result,
     Find,
     Fill,
+    Enter,
+    Confirm,
     Cancel,
 }
 
@@ -84,6 +86,8 @@ impl Command for Picker {
             }
             Operation::Find => return self.operate(&mut app, PickerOperation::Find, "found"),
             Operation::Fill => self.operate(&mut app, PickerOperation::Fill, "filled")?,
+            Operation::Enter => self.operate(&mut app, PickerOperation::Enter, "entered")?,
+            Operation::Confirm => self.operate(&mut app, PickerOperation::Confirm, "confirmed")?,
             Operation::Cancel => self.operate(&mut app, PickerOperation::Cancel, "cancelled")?,
         };
         let mut journalled = cx.clone();
@@ -183,7 +187,8 @@ impl Report for Picked {
     fn lines(&self) -> Vec<String> {
         match self {
             Self::Dialog { action, title } => {
-                vec![format!("{action} the file dialog {}", quote(title))]
+                let place = if *action == "entered" { " the path in" } else { "" };
+                vec![format!("{action}{place} the file dialog {}", quote(title))]
             }
             Self::Status(PickStatus { state, outcome, path, .. }) => {
                 let shown =

@@ -71,6 +71,7 @@ impl Command for Wait {
     const NAME: &'static str = "wait";
     const GROUP: Group = Group::Act;
     const EFFECT: Effect = Effect::Reads;
+    const ACCESS: xamine_protocol::Access = xamine_protocol::Access::Read;
     type Output = Waited;
 
     fn run(self, cx: &Context) -> Result<Waited> {

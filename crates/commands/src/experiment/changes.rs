@@ -48,6 +48,7 @@ impl Command for Changes {
     const NAME: &'static str = "changes";
     const GROUP: Group = Group::Experiment;
     const EFFECT: Effect = Effect::Starts;
+    const ACCESS: xamine_protocol::Access = xamine_protocol::Access::Read;
     type Output = Review;
 
     fn run(self, cx: &Context) -> Result<Review> {

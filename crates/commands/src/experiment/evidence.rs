@@ -53,6 +53,7 @@ pub(super) struct Evidence {
     page: PathBuf,
     files: Vec<PathBuf>,
     changed_pixels: u64,
+    changed_percent: f64,
     changed_area: Option<Rect>,
 }
 
@@ -130,7 +131,7 @@ impl Moment {
 impl Evidence {
     pub fn save(
         folder: &Path,
-        change: &Change,
+        change: Option<&Change>,
         [before, after]: [&Moment; 2],
         tolerance: u8,
     ) -> Result<Self> {
@@ -139,6 +140,8 @@ impl Evidence {
             page: folder.join("index.html"),
             files: Vec::new(),
             changed_pixels: difference.changed_pixels,
+            changed_percent: 100.0 * difference.changed_pixels as f64
+                / (f64::from(after.scene.image.width()) * f64::from(after.scene.image.height())),
             changed_area: difference.area,
         };
         let mut pictures = Vec::new();
@@ -154,18 +157,15 @@ impl Evidence {
         output::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
         output::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;
 
-        let [old, new] = change.values();
-        let facts = change
-            .source
-            .iter()
-            .map(Location::to_string)
-            .chain(change.notes.iter().cloned())
-            .chain([evidence.measure()]);
-        let page = EvidencePage {
-            title: format!("{} {}: {old} → {new}", change.element(), change.what()),
-            facts: facts.collect(),
-            pictures,
-        };
+        let title = change.map_or("Changes undone".to_owned(), |change| {
+            let [old, new] = change.values();
+            format!("{} {}: {old} → {new}", change.element(), change.what())
+        });
+        let facts = change.into_iter().flat_map(|change| {
+            change.source.iter().map(Location::to_string).chain(change.notes.iter().cloned())
+        });
+        let page =
+            EvidencePage { title, facts: facts.chain([evidence.measure()]).collect(), pictures };
         output::save(&evidence.page, page.html()?)?;
         Ok(evidence)
     }

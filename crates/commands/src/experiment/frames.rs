@@ -69,6 +69,7 @@ struct Still {
 impl Command for Frames {
     const NAME: &'static str = "frames";
     const GROUP: Group = Group::Experiment;
+    const ACCESS: Access = Access::Input;
     type Output = Filmed;
 
     fn run(mut self, cx: &Context) -> Result<Filmed> {

@@ -1,10 +1,17 @@
+use std::path::PathBuf;
+
 use serde::Serialize;
 use xamine_protocol::{Access, ErrorCode, LockCall, ResetCall, Result};
 
-use super::change::Change;
+use super::{
+    change::Change,
+    evidence::{self, Evidence, Moment},
+};
 use crate::{
     Context, Group,
+    app::App,
     command::{Command, Report},
+    parameters::Between,
 };
 
 /// Undo one change of `set`, or all, in any order.
@@ -19,6 +26,12 @@ pub(crate) struct Reset {
     /// Every change
     #[arg(long, conflicts_with = "change")]
     all: bool,
+    /// Save pictures, trees and a page of before and after in this folder
+    #[arg(long, value_name = "FOLDER")]
+    evidence: Option<PathBuf>,
+    /// How far a colour channel may differ in the evidence's diff
+    #[arg(long, default_value_t = 0, between = 0u32..=255)]
+    tolerance: u32,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +48,8 @@ fn number(text: &str) -> Result<ChangeNumber, &'static str> {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Undone {
     changes: Vec<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Evidence>,
 }
 
 impl Command for Reset {
@@ -49,6 +64,12 @@ impl Command for Reset {
         if app.welcome().access == Access::Mutate {
             app.call(LockCall { held: true })?;
         }
+        self.evidence.as_deref().map(evidence::prepare).transpose()?;
+        let moment = |app: &mut App| {
+            let window = app.front_window().and_then(|window| app.element(window.id))?;
+            Moment::of(app, window.element())
+        };
+        let before = self.evidence.as_ref().map(|_| moment(&mut app)).transpose()?;
         let undone = app.call(ResetCall { change: self.change.map(|number| number.0) }).map_err(
             |error| {
                 if error.code == ErrorCode::InvalidArgument {
@@ -59,8 +80,13 @@ impl Command for Reset {
             },
         )?;
         app.settle_after_change()?;
+        let evidence = self.evidence.zip(before).map(|(folder, before)| {
+            Evidence::save(&folder, None, [&before, &moment(&mut app)?], self.tolerance as u8)
+        });
+        let evidence = evidence.transpose()?;
         let locations = app.locations();
         Ok(Undone {
+            evidence,
             changes: undone.changes.iter().map(|fact| Change::new(fact, &locations)).collect(),
         })
     }
@@ -76,10 +102,9 @@ impl Report for Undone {
                 change.what()
             )
         };
-        if self.changes.is_empty() {
-            vec!["nothing to reset".to_owned()]
-        } else {
-            self.changes.iter().map(line).collect()
-        }
+        let mut lines: Vec<_> = self.changes.iter().map(line).collect();
+        lines.extend(lines.is_empty().then(|| "nothing to reset".to_owned()));
+        lines.extend(self.evidence.iter().flat_map(Evidence::lines));
+        lines
     }
 }

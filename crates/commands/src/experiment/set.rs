@@ -46,7 +46,7 @@ pub(crate) struct Set {
     #[arg(long)]
     dry_run: bool,
     /// Save pictures, trees and a page of before and after in this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with = "dry_run")]
+    #[arg(long, value_name = "FOLDER")]
     evidence: Option<PathBuf>,
     /// How far a colour channel may differ in the evidence's diff
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
@@ -86,7 +86,7 @@ impl Command for Set {
             evidence: None,
             failure: None,
         };
-        if self.dry_run {
+        if self.dry_run && self.evidence.is_none() {
             return Ok(tried);
         }
 
@@ -97,7 +97,7 @@ impl Command for Set {
             self.evidence.as_ref().map(|_| Moment::of(&mut app, found.element())).transpose()?;
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         let (screen, bounds) = (Outline::of(&app.screen()?), bounds_of(&mut app, &found)?);
-        tried.change = self.send(&mut app, &found, call)?;
+        tried.change = self.send(&mut app, &found, SetCall { dry_run: self.dry_run, ..call })?;
 
         // The change stands whatever happens now, so its id must reach the caller.
         let mut observe = || {
@@ -112,7 +112,7 @@ impl Command for Set {
                 let after = Moment::of(&mut app, found.element())?;
                 tried.evidence = Some(Evidence::save(
                     folder,
-                    &tried.change,
+                    Some(&tried.change),
                     [before, &after],
                     self.tolerance as u8,
                 )?);

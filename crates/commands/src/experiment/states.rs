@@ -188,7 +188,9 @@ impl States {
         let mut take = |states: &Combination| {
             app.call(ForceCall { element: element.id(), states: states.0.clone() })?;
             app.settle_after_change()?;
-            Ok(app.picture_around(element, self.scale)?.cropped(area.inflated(MARGIN))?.image)
+            app.picture_around(element, self.scale)?
+                .cropped(area.inflated(MARGIN))
+                .map(|own| own.image)
         };
         let normal: Image = take(&Combination::default())?;
         let entry = |states: &Combination| {

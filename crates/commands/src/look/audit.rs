@@ -62,6 +62,12 @@ pub(crate) struct Audit {
     /// Take scopes, exclusions and suppressions from this JSON or YAML file too
     #[arg(long, value_name = "FILE")]
     request: Option<PathBuf>,
+    /// A request's JSON or YAML, in the place of a file
+    #[arg(long, value_name = "TEXT", conflicts_with = "request")]
+    inline: Option<String>,
+    /// Only warn of an unknown key in the request
+    #[arg(long)]
+    lenient: bool,
     /// List only findings that this saved audit lacks
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -124,6 +130,8 @@ pub(crate) struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<PathBuf>,
     busy_threads: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<xamine_document::Mistake>,
     #[serde(skip_serializing_if = "Option::is_none")]
     run_index: Option<IndexFiles>,
     #[serde(skip)]
@@ -169,6 +177,7 @@ impl Command for Audit {
         });
         let mut findings = Findings {
             run_index: None,
+            warnings: plan.warnings.clone(),
             page: page
                 .within(cx.options.budget(), |finding| finding.lines().join("\n"))
                 .named("findings"),
@@ -301,6 +310,7 @@ impl Report for Findings {
         lines.extend(self.inventory.iter().flat_map(Inventory::lines));
         lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
         lines.extend(self.run_index.iter().map(IndexFiles::line));
+        lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.extend(busy_note(self.busy_threads));
         lines
     }

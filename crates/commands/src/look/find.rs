@@ -1,8 +1,11 @@
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_protocol::{Result, TreeCall};
 use xamine_tree::{Selector, Summary};
 
-use super::properties::{self, Property};
+use super::{
+    details::{Details, Kind},
+    properties::{self, Property},
+};
 use crate::{
     Context, Group,
     command::{Command, Report},
@@ -22,6 +25,15 @@ pub(crate) struct Find {
     /// Properties to show for each match
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     properties: Vec<String>,
+    /// The tree to search
+    #[arg(long, default_value = "visual")]
+    kind: Kind,
+    /// Search only this many levels below the window
+    #[arg(long, between = 0u32..=2000)]
+    depth: Option<u32>,
+    /// Bounds too, and in the JSON each match's path, actions, bindings and data context
+    #[arg(long)]
+    details: bool,
     /// Matches to a page
     #[arg(long, default_value_t = 50, between = 1u32..=5000)]
     limit: u32,
@@ -39,6 +51,9 @@ pub(crate) struct MatchPage {
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<String>,
     busy_threads: u32,
+    /// With --details, the elements that were searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    examined: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -50,6 +65,11 @@ struct Match {
     source: Option<Location>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     properties: Vec<Property>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Details>,
+    /// The types from its window down to it.
+    #[serde(rename = "path", skip_serializing_if = "Vec::is_empty")]
+    types: Vec<String>,
 }
 
 impl Command for Find {
@@ -59,8 +79,13 @@ impl Command for Find {
 
     fn run(self, cx: &Context) -> Result<MatchPage> {
         let mut app = cx.app()?;
-        let matches = app.matches(&self.selector)?;
-        let page = Page::of(matches.all().collect(), self.cursor.as_ref(), self.limit, |element| {
+        let filter =
+            self.selector.prefilter().filter(|_| !self.details && self.kind == Kind::Visual);
+        let read = TreeCall { kind: self.kind.into(), filter, ..Default::default() };
+        let matches = app.matches_in(&self.selector, read)?;
+        let within =
+            matches.all().filter(|own| self.depth.is_none_or(|most| own.node().depth <= most));
+        let page = Page::of(within.collect(), self.cursor.as_ref(), self.limit, |element| {
             element.id().to_string()
         });
         let mut details = properties::read(
@@ -69,10 +94,16 @@ impl Command for Find {
             &self.properties,
             true,
         )?;
+        let mut more = Details::read(&mut app, &page.items, self.details)?;
         let locations = app.locations();
         let page = page.map(|element| {
             let details = details.remove(&element.id()).unwrap_or_default();
+            let lineage = element.lineage().take_while(|_| self.details);
+            let mut types: Vec<_> = lineage.map(|each| each.type_name().to_owned()).collect();
+            types.reverse();
             Match {
+                types,
+                details: more.remove(&element.id()),
                 element: element.summary(),
                 within: surroundings(element),
                 source: locations.of(details.source),
@@ -83,6 +114,7 @@ impl Command for Find {
             if cx.options.json { page } else { page.within(cx.options.budget(), Match::line) };
         Ok(MatchPage {
             busy_threads: app.busy_threads,
+            examined: self.details.then(|| matches.tree.len()),
             suggestion: (page.total == 0).then(|| app.near_miss(&self.selector)).flatten(),
             page,
         })
@@ -92,6 +124,7 @@ impl Command for Find {
 impl Match {
     fn line(&self) -> String {
         let mut line = format!("{}{}", self.element, properties::inline(&self.properties));
+        line += &Details::inline(self.details.as_ref());
         // Rows share a source position, so only the row tells such matches apart.
         line.extend(
             self.within

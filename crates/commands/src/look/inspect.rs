@@ -1,10 +1,12 @@
+use std::collections::HashMap;
+
 use serde::Serialize;
 use xamine_protocol::*;
-use xamine_tree::{Action, Element, Ref, Selector, Summary, text};
+use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary, text};
 
 use super::{
     backing::{self, Behavior, Resource, Style},
-    properties::{self, Category, Property},
+    properties::{Category, Property},
 };
 use crate::{
     Context, Group,
@@ -62,6 +64,9 @@ pub(crate) struct Inspect {
     /// Default values and the stock theme too
     #[arg(long)]
     defaults: bool,
+    /// With --filter, still only what is set
+    #[arg(long, conflicts_with = "defaults")]
+    set_only: bool,
     /// Properties or resources to a page
     #[arg(long, default_value_t = 100, between = 1u32..=1000)]
     limit: u32,
@@ -87,6 +92,10 @@ pub(crate) struct Inspection {
     automation_id: Option<String>,
     bounds: Rect,
     visible_bounds: Rect,
+    /// What it asks of its parent.
+    desired_size: Size,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<GridCell>,
     viewport: Option<ScrollState>,
     actions: Vec<Action>,
     data_context_type: Option<String>,
@@ -125,6 +134,9 @@ struct Ancestor {
     element: Summary,
     data_context_type: Option<String>,
     source: Option<Location>,
+    bounds: Rect,
+    /// Its children cannot draw outside it.
+    clips: bool,
 }
 
 impl Command for Inspect {
@@ -152,17 +164,20 @@ impl Command for Inspect {
             },
         )?;
         let above: Vec<_> = element.lineage().skip(1).filter(|_| self.ancestors).collect();
-        let mut origins = properties::read(
-            &mut app,
-            above.iter().map(|above| above.id()).collect(),
-            &[],
-            self.ancestors,
-        )?;
+        let origins = app.details(DetailsCall {
+            elements: above.iter().map(|above| above.id()).collect(),
+            geometry: true,
+            origin: true,
+            ..Default::default()
+        })?;
+        let mut origins: HashMap<_, _> = origins.into_iter().map(|own| (own.id, own)).collect();
         let locations = app.locations();
         let ancestor = |above: Element<'_>| {
             let origin = origins.remove(&above.id()).unwrap_or_default();
             Ancestor {
                 element: above.summary(),
+                bounds: origin.geometry.unwrap_or_default().bounds,
+                clips: above.is(State::Clips),
                 data_context_type: origin.data_context_type,
                 source: locations.of(origin.source.filter(|source| !source.inherited)),
             }
@@ -182,9 +197,7 @@ impl Command for Inspect {
         let geometry = details.geometry.unwrap_or_default();
         Ok(Inspection {
             element: element.summary(),
-            full_type: format!("{}.{}", element.type_info().namespace, element.type_name())
-                .trim_start_matches('.')
-                .to_owned(),
+            full_type: element.full_type(),
             window: Ref(element.window().id()),
             parent: element.parent().map(|parent| Ref(parent.id())),
             depth: element.node().depth,
@@ -193,6 +206,8 @@ impl Command for Inspect {
             automation_id: element.extras().automation_id.clone(),
             bounds: geometry.bounds,
             visible_bounds: geometry.visible_bounds,
+            desired_size: geometry.desired_size,
+            cell: geometry.cell,
             viewport: geometry.scroll,
             actions: element.actions(),
             data_context_type: details.data_context_type,
@@ -250,7 +265,7 @@ impl Inspect {
                 fact.source == ValueSource::Direct && fact.read_only && fact.error.is_none();
             let is_set =
                 (fact.source != ValueSource::Default && !is_derived) || fact.binding.is_some();
-            (is_set || self.defaults || self.filter.is_some())
+            (is_set || self.defaults || (self.filter.is_some() && !self.set_only))
                 && fact.name.to_lowercase().contains(&filter)
                 && self.category.is_none_or(|category| category.includes(fact))
         });

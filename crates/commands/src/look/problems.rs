@@ -22,9 +22,9 @@ pub(crate) struct Problems {
     /// Hints too, such as leaks and paths through a null
     #[arg(long)]
     all: bool,
-    /// The mildest to list
-    #[arg(long, default_value = "warning", conflicts_with = "all")]
-    level: Level,
+    /// The mildest to list (default warning)
+    #[arg(long, conflicts_with = "all")]
+    level: Option<Level>,
     /// Only this check, at any level
     #[arg(long)]
     provider: Vec<Provider>,
@@ -67,11 +67,8 @@ impl Command for Problems {
             reply.problems.splice(..0, logged.problems);
             reply.dropped += logged.dropped;
         }
-        let level = if self.all || (!self.provider.is_empty() && self.level == Level::Warning) {
-            Level::Info
-        } else {
-            self.level
-        };
+        let wants_all = self.all || !self.provider.is_empty();
+        let level = self.level.unwrap_or(if wants_all { Level::Info } else { Level::Warning });
         let locations = app.locations();
         let (mut problems, omitted): (Vec<_>, Vec<_>) = reply
             .problems

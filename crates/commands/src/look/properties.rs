@@ -22,6 +22,8 @@ pub(super) struct Property {
     pub value_source: ValueSource,
     is_read_only: bool,
     is_redacted: bool,
+    /// `set` can make a value of its type.
+    takes_text: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     binding: Option<BindingFact>,
     /// What the getter threw.
@@ -38,6 +40,7 @@ impl From<PropertyFact> for Property {
             value_source: fact.source,
             is_read_only: fact.read_only,
             is_redacted: fact.redacted,
+            takes_text: fact.takes_text,
             binding: fact.binding,
             error: fact.error,
         }

@@ -34,12 +34,15 @@ pub(crate) struct Screenshot {
     /// Also save what the real screen shows there, as NAME.screen.png
     #[arg(long, conflicts_with = "labels")]
     screen: bool,
+    /// Write no file: over MCP, the image is in the result
+    #[arg(long, conflicts_with_all = ["out", "screen"])]
+    no_save: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Saved {
-    path: PathBuf,
+    path: Option<PathBuf>,
     width: u32,
     height: u32,
     scale: f64,
@@ -114,17 +117,20 @@ impl Command for Screenshot {
             scene.draw_labels(&labels(&mut app, window, &layers)?)?;
         }
 
-        let path = output::or_unnamed(self.out, "png")?;
+        let path = (!self.no_save).then(|| output::or_unnamed(self.out, "png")).transpose()?;
         let info = if self.screen {
             app.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window)
         } else {
             None
         };
         let screen = info
-            .map(|info| OnScreen::save(&mut app, &info, part, path.with_extension("screen.png")))
+            .zip(path.as_ref())
+            .map(|(info, path)| {
+                OnScreen::save(&mut app, &info, part, path.with_extension("screen.png"))
+            })
             .transpose()?;
         let Scene { image, bounds, scale } = scene;
-        output::save(&path, image.to_png()?)?;
+        path.iter().try_for_each(|path| output::save(path, image.to_png()?))?;
         Ok(Saved {
             path,
             width: image.width(),
@@ -171,8 +177,11 @@ impl Report for Saved {
         } else {
             format!(", from {corner} in the window")
         };
-        let mut lines =
-            vec![format!("saved {} ({}x{}{origin})", self.path.display(), self.width, self.height)];
+        let done = self
+            .path
+            .as_ref()
+            .map_or("taken".to_owned(), |path| format!("saved {}", path.display()));
+        let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
         lines.extend(self.screen.as_ref().map(|screen| {
             format!(
                 "saved {}, from the real screen; {}% of it differs",

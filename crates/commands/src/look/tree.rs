@@ -1,8 +1,11 @@
 use serde::Serialize;
-use xamine_protocol::{Result, TreeCall, TreeKind};
+use xamine_protocol::{Error, ErrorCode, Result, TreeCall};
 use xamine_tree::{Element, Ref, Selector, Summary, UiTree, text};
 
-use super::properties::{self, Property};
+use super::{
+    details::{Details, Kind},
+    properties::{self, Property},
+};
 use crate::{
     Context, Group,
     command::{Command, Report},
@@ -24,6 +27,12 @@ pub(crate) struct Tree {
     /// Levels to show
     #[arg(long, default_value_t = 3, between = 0u32..=2000)]
     depth: u32,
+    /// Only the target's children; with no target the main window, and then the others by title
+    #[arg(long, conflicts_with = "depth")]
+    children: bool,
+    /// Bounds too, and in the JSON actions, bindings and the data context
+    #[arg(long)]
+    details: bool,
     /// Properties to show for each element, at most 10
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     properties: Vec<String>,
@@ -36,13 +45,6 @@ pub(crate) struct Tree {
     /// Where the last page ended
     #[arg(long)]
     cursor: Option<Cursor>,
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Kind {
-    Visual,
-    Logical,
-    Automation,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -77,6 +79,8 @@ struct Node {
     automation_type: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     properties: Vec<Property>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Details>,
 }
 
 impl Command for Tree {
@@ -92,13 +96,13 @@ impl Command for Tree {
             .map(|target| app.resolve(target))
             .transpose()?
             .map(|found| found.id());
-        let kind = match self.kind {
-            Kind::Visual => TreeKind::Visual,
-            Kind::Logical => TreeKind::Logical,
-            Kind::Automation => TreeKind::Automation,
+        let tree = app.tree(TreeCall { kind: self.kind.into(), root, ..Default::default() })?;
+        let absent = |id| {
+            Error::new(ErrorCode::NodeNotFound, format!("{id} is not in that kind of tree"))
+                .hint("name an element around it, or leave --kind out")
         };
-        let tree = app.tree(TreeCall { kind, root, ..Default::default() })?;
-        let listed = self.within_depth(&tree, root.and_then(|id| tree.get(id)));
+        let root = root.map(|id| tree.get(id).ok_or_else(|| absent(id))).transpose()?;
+        let listed = self.within_depth(&tree, root);
         let page = Page::of(listed, self.cursor.as_ref(), self.limit, |(element, _)| {
             element.id().to_string()
         });
@@ -108,12 +112,15 @@ impl Command for Tree {
             &self.properties,
             false,
         )?;
+        let elements: Vec<_> = page.items.iter().map(|(element, _)| *element).collect();
+        let mut more = Details::read(&mut app, &elements, self.details)?;
         let page = page.map(|(element, depth)| Node {
+            details: more.remove(&element.id()),
             depth,
             element: element.summary(),
             parent: element.parent().map(|parent| Ref(parent.id())),
             child_count: element.children().count(),
-            omitted: if depth == self.depth as usize {
+            omitted: if self.children || depth == self.depth as usize {
                 element.end() - element.index() - 1
             } else {
                 0
@@ -140,6 +147,14 @@ impl Tree {
         tree: &'t UiTree,
         root: Option<Element<'t>>,
     ) -> Vec<(Element<'t>, usize)> {
+        if self.children {
+            let mut children: Vec<_> =
+                root.map_or_else(|| tree.roots().collect(), |root| root.children().collect());
+            if let (None, [_, others @ ..]) = (root, children.as_mut_slice()) {
+                others.sort_by_key(|window| &window.node().text);
+            }
+            return children.into_iter().map(|child| (child, 0)).collect();
+        }
         let top = root.map_or(0, |root| root.node().depth);
         let elements: Vec<_> =
             root.map_or_else(|| tree.elements().collect(), |root| root.subtree().collect());
@@ -162,6 +177,7 @@ impl Node {
         line.extend(self.automation_type.as_ref().map(|kind| format!(" controlType={kind}")));
         line.extend(self.classes.iter().map(|class| format!(" .{}", text::name(class))));
         line += &properties::inline(&self.properties);
+        line += &Details::inline(self.details.as_ref());
         line.extend((self.omitted > 0).then(|| format!(" (+{})", self.omitted)));
         line
     }

@@ -205,7 +205,7 @@ impl Preview {
             ..self.settings.clone()
         };
         let mut settings = self.profile.under(own.within(&files::absolute(Path::new("."))?)?)?;
-        let store = Store::locate()?;
+        let store = cx.store()?;
         let named =
             cx.options.session.as_deref().map(|name| store.choose(Some(name))).transpose()?;
         if let Some(other) = named.as_ref().filter(|session| session.preview_key().is_none()) {

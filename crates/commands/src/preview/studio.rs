@@ -9,7 +9,7 @@ use xamine_document::UnknownKeys;
 use xamine_image::Image;
 use xamine_protocol::*;
 use xamine_session::{
-    Session, Store,
+    Session,
     preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of},
 };
 
@@ -74,7 +74,7 @@ impl Settings {
 fn host(cx: &Context, key: &HostKey, choice: Choice, rebuilds: bool) -> Result<PreviewHost> {
     let timeout = cx.timeout().max(Duration::from_secs(60));
     let settings = HostSettings { timeout, watch: &cx.host.watch, owner: cx.host.server, rebuilds };
-    PreviewHost::open(&Store::locate()?, key, choice, &settings)
+    PreviewHost::open(&cx.store()?, key, choice, &settings)
 }
 
 impl Studio {

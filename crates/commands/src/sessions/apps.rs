@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_protocol::Result;
-use xamine_session::{Ending, Origin, Store, ui_processes};
+use xamine_session::{Ending, Origin, ui_processes};
 
 use crate::{
     Context, Group,
@@ -27,10 +27,15 @@ struct SessionEntry {
     session: String,
     manifest: PathBuf,
     pid: Option<u32>,
+    process_name: Option<String>,
+    started: jiff::Timestamp,
     launched: bool,
     /// The title of a preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<String>,
+    /// It was made with `preview --new`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_own_preview: bool,
     ending: Option<Ending>,
 }
 
@@ -49,10 +54,14 @@ impl Command for Apps {
     const NEEDS_SESSION: bool = false;
     type Output = AppList;
 
-    fn run(self, _: &Context) -> Result<AppList> {
-        let sessions = Store::locate()?.unclosed().into_iter().map(|session| SessionEntry {
+    fn run(self, cx: &Context) -> Result<AppList> {
+        let sessions = cx.store()?.unclosed().into_iter().map(|session| SessionEntry {
             manifest: session.manifest_path(),
             pid: session.run().process().map(|process| process.pid),
+            process_name: session.run().process_name().filter(|_| session.run().ending().is_none()),
+            started: jiff::Timestamp::from_millisecond(session.started_unix_millis() as i64)
+                .unwrap_or_default(),
+            is_own_preview: session.is_own_preview(),
             launched: matches!(session.origin(), Origin::Launched(_)),
             preview: crate::preview::command::title_of(&session),
             ending: session.run().ending(),

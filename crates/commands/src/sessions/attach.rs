@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use xamine_protocol::{Access, Result};
-use xamine_session::{AttachTarget, Grants, Session, Store};
+use xamine_session::{AttachTarget, Grants, Session};
 
 use super::opening::Opening;
 use crate::{Context, Effect, Group, command::Command};
@@ -26,6 +26,9 @@ pub(crate) struct Attach {
     /// Do not redact the property or element of this name
     #[arg(long, value_name = "NAME")]
     reveal: Vec<String>,
+    /// Show no outline
+    #[arg(long)]
+    brief: bool,
 }
 
 impl Command for Attach {
@@ -36,7 +39,8 @@ impl Command for Attach {
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
-        Opening::of(&self.session(cx)?, cx)
+        let open = if self.brief { Opening::brief } else { Opening::of };
+        open(&self.session(cx)?, cx)
     }
 }
 
@@ -65,6 +69,6 @@ impl Attach {
             Grants { access, reveal: self.reveal },
             cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1)),
         );
-        xamine_session::attach(&Store::locate()?, &target, &grants, timeout, &cx.host.watch)
+        xamine_session::attach(&cx.store()?, &target, &grants, timeout, &cx.host.watch)
     }
 }

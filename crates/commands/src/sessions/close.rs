@@ -1,6 +1,6 @@
 use serde::Serialize;
 use xamine_protocol::{Access, Error, ErrorCode, Result};
-use xamine_session::{CloseOutcome, Origin, Session, Store};
+use xamine_session::{CloseOutcome, Origin, Session};
 
 use crate::{
     Context, Effect, Group,
@@ -41,7 +41,7 @@ impl Command for Close {
     type Output = Closed;
 
     fn run(self, cx: &Context) -> Result<Closed> {
-        let sessions = if self.all { Store::locate()?.unclosed() } else { vec![cx.session()?] };
+        let sessions = if self.all { cx.store()?.unclosed() } else { vec![cx.session()?] };
         let is_anothers = |session: &Session| matches!(session.origin(), Origin::Launched(spec) if spec.owner != cx.host.server);
         if !self.keep_app && sessions.iter().any(is_anothers) {
             cx.permit(Access::Input, &[])?;

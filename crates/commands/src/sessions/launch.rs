@@ -4,7 +4,7 @@ use std::{
 };
 
 use xamine_protocol::{Access, Result};
-use xamine_session::{LaunchSettings, LaunchSpec, Store, files};
+use xamine_session::{LaunchSettings, LaunchSpec, files};
 
 use super::opening::Opening;
 use crate::{Context, Effect, Group, command::Command, parameters::Between};
@@ -43,6 +43,9 @@ pub(crate) struct Launch {
     /// The display's scaling, such as 1.5 (Linux)
     #[arg(long, between = 1.0..=4.0)]
     scaling: Option<f64>,
+    /// Copy the app's output to stdout.log and stderr.log in this folder
+    #[arg(long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
     /// Allow changing properties
     #[arg(long)]
     enable_mutation: bool,
@@ -70,6 +73,7 @@ impl Command for Launch {
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
+    const ACCESS: Access = Access::Input;
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
@@ -86,12 +90,13 @@ impl Command for Launch {
             framework: self.framework,
             isolate: self.isolate,
             state_folder: None,
+            output_folder: self.output.as_deref().map(files::absolute).transpose()?,
             private_display: self.headless && cfg!(target_os = "linux"),
             access,
             reveal: self.reveal,
             owner: cx.host.server,
             preview: None,
         };
-        Opening::of(&xamine_session::launch(&Store::locate()?, spec, &settings(cx))?, cx)
+        Opening::of(&xamine_session::launch(&cx.store()?, spec, &settings(cx))?, cx)
     }
 }

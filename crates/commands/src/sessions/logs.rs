@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use xamine_protocol::{Error, ErrorCode, LogSource, Result};
-use xamine_session::{Ending, Store};
+use xamine_session::Ending;
 use xamine_tree::text::count;
 
 use crate::{
@@ -67,7 +67,7 @@ impl Command for Logs {
     type Output = LogList;
 
     fn run(self, cx: &Context) -> Result<LogList> {
-        let session = Store::locate()?.choose_or_last(cx.session_name().as_deref())?;
+        let session = cx.store()?.choose_or_last(cx.session_name().as_deref())?;
         let run = if self.previous { session.previous_run() } else { Some(session.run()) };
         let run = run.ok_or_else(|| {
             Error::new(

@@ -34,14 +34,29 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn of(session: &Session, cx: &Context) -> Result<Self> {
+        let (mut opening, mut app) = Self::connect(session, cx)?;
+        // The session exists either way, and the caller must learn its name.
+        match opening.look(&mut app) {
+            Err(error) if error.is_busy() => opening.busy = true,
+            looked => looked?,
+        }
+        Ok(opening)
+    }
+
+    /// With no look at the UI.
+    pub fn brief(session: &Session, cx: &Context) -> Result<Self> {
+        Self::connect(session, cx).map(|(opening, _)| opening)
+    }
+
+    fn connect(session: &Session, cx: &Context) -> Result<(Self, App)> {
         // The time that the app had to start in is also allowed for its first read.
         let options = Options {
             timeout: cx.options.timeout.filter(|seconds| *seconds > 5.0),
             ..Default::default()
         };
-        let mut app = App::connect(session, &Context { options, ..cx.clone() })?;
+        let app = App::connect(session, &Context { options, ..cx.clone() })?;
         let welcome = app.welcome().clone();
-        let mut opening = Self {
+        let opening = Self {
             session: session.name.clone(),
             manifest: session.manifest_path(),
             pid: session.run().process().map_or(welcome.pid, |process| process.pid),
@@ -54,12 +69,7 @@ impl Opening {
             exceptions: 0,
             busy: false,
         };
-        // The session exists either way, and the caller must learn its name.
-        match opening.look(&mut app) {
-            Err(error) if error.is_busy() => opening.busy = true,
-            looked => looked?,
-        }
-        Ok(opening)
+        Ok((opening, app))
     }
 
     fn look(&mut self, app: &mut App) -> Result<()> {

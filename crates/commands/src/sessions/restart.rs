@@ -43,6 +43,7 @@ impl Command for Restart {
     const NAME: &'static str = "restart";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
+    const ACCESS: Access = Access::Input;
     type Output = Restarted;
 
     fn run(self, cx: &Context) -> Result<Restarted> {

@@ -5,7 +5,7 @@ use std::{
 
 use serde::Serialize;
 use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{Effect, JournalEntry, Origin, Session, Store, files};
+use xamine_session::{Effect, JournalEntry, Origin, Session, files};
 use xamine_tree::{Selector, text::count};
 
 use crate::{
@@ -138,7 +138,7 @@ impl Command for Record {
             ))
             .hint("add --overwrite, or name another file"));
         }
-        let session = Store::locate()?.choose_or_last(cx.session_name().as_deref())?;
+        let session = cx.store()?.choose_or_last(cx.session_name().as_deref())?;
         let journal = session.run().journal()?;
         if journal.is_empty() {
             return Err(Error::new(

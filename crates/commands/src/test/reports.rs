@@ -168,6 +168,7 @@ fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
     lines.extend(
         result.plan.iter().map(|step| format!("  {}  {}", step.execution_path, step.description)),
     );
+    lines.extend(result.warnings.iter().map(|warning| format!("  warning: {warning}")));
     let optional =
         result.steps.iter().filter(|step| step.was_run && step.status == Status::Skipped);
     lines.extend(optional.filter_map(|step| {

@@ -43,6 +43,9 @@ pub(super) struct RunResult {
     pub cleanup: Option<CloseOutcome>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,
+    /// What a lenient reading passed over.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Mistake>,
     /// Evidence that could not be kept.
     pub diagnostics: Vec<Error>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use xamine_flow::{Commands, Inputs, LineKind, Redactor, compile, plan::Plan};
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 use xamine_report::Status;
-use xamine_session::{CommandLine, Store, files};
+use xamine_session::{CommandLine, files};
 use xamine_tree::text::count;
 
 use super::{
@@ -24,6 +24,8 @@ use crate::{
     words,
 };
 
+const INLINE: &str = "request";
+
 /// Run workflow files as tests; `help workflows` has the format.
 ///
 /// Every file is compiled before any runs. Each run leaves an HTML trace, and JSON, Markdown and JUnit
@@ -31,8 +33,17 @@ use crate::{
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct Run {
     /// JSON or YAML files, or folders of them
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "inline", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A workflow's JSON or YAML, in the place of a file
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["files", "merge"], allow_hyphen_values = true)]
+    inline: Option<String>,
+    /// Take the paths in the files from this folder, and not from their own
+    #[arg(long, value_name = "FOLDER")]
+    base: Option<PathBuf>,
+    /// Only warn of an unknown key, except in an evidence policy
+    #[arg(long)]
+    lenient: bool,
     /// The folder for the results
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
@@ -81,10 +92,8 @@ impl Command for Run {
     type Output = Runs;
 
     fn run(self, cx: &Context) -> Result<Runs> {
-        let folder = self
-            .out
-            .as_deref()
-            .map_or_else(|| Store::locate()?.results_folder(), files::absolute)?;
+        let folder =
+            self.out.as_deref().map_or_else(|| cx.store()?.results_folder(), files::absolute)?;
         if self.merge {
             let report = SuiteReport::merged(&self.files)?;
             let finished = |view: &xamine_report::RunView| Finished {
@@ -97,7 +106,10 @@ impl Command for Run {
                 Some(report.save(&folder)?),
             ));
         }
-        let named = named_files(&self.files)?;
+        let named = match self.inline {
+            Some(_) => vec![(INLINE.to_owned(), INLINE.into())],
+            None => named_files(&self.files)?,
+        };
         let names: Vec<_> = named.iter().map(|(name, _)| name.clone()).collect();
         let (mut plans, mut invalid) = (Vec::new(), Vec::new());
         for (name, file) in &named {
@@ -150,21 +162,22 @@ impl Run {
             profile: self.profile.clone(),
             app: self.app.as_deref().map(files::absolute).transpose()?,
             only_validates: self.validate,
+            is_lenient: self.lenient,
         };
-        let base = files::absolute(file)?.with_file_name("");
-        Ok(compile(&xamine_document::read_bytes(file)?, file, &base, &inputs, &Steps).map_err(
-            |mistakes| {
-                let result = RunResult {
-                    version: 1,
-                    name: name.to_owned(),
-                    status: Status::ValidationFailed,
-                    failure_stage: Some(Stage::Validation),
-                    mistakes,
-                    ..Default::default()
-                };
-                reports::unsaved(&result, &Redactor::default())
-            },
-        ))
+        let own_folder = files::absolute(file)?.with_file_name("");
+        let base = self.base.as_deref().map_or(Ok(own_folder), files::absolute)?;
+        let bytes = xamine_document::given_or_read(self.inline.as_deref(), file)?;
+        Ok(compile(&bytes, file, &base, &inputs, &Steps).map_err(|mistakes| {
+            let result = RunResult {
+                version: 1,
+                name: name.to_owned(),
+                status: Status::ValidationFailed,
+                failure_stage: Some(Stage::Validation),
+                mistakes,
+                ..Default::default()
+            };
+            reports::unsaved(&result, &Redactor::default())
+        }))
     }
 }
 
@@ -208,7 +221,8 @@ fn named_files(given: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     Ok(all.iter().map(|file| (name(file), file.clone())).collect())
 }
 
-pub(super) struct Steps;
+/// The commands, as a workflow's compiler sees them.
+pub struct Steps;
 
 impl Commands for Steps {
     fn split(&self, line: &str) -> Result<Vec<String>> {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use xamine_flow::plan::{AppSource, Node, Plan};
 use xamine_protocol::*;
 use xamine_report::Status;
-use xamine_session::{CloseOutcome, Session, Store};
+use xamine_session::{CloseOutcome, Session};
 use xamine_tree::text::count;
 
 use super::{
@@ -29,6 +29,7 @@ pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
         version: 1,
         name: plan.name.clone(),
         request_id: plan.request_id.clone(),
+        warnings: plan.warnings.clone(),
         ..Default::default()
     };
     if plan.only_validates {
@@ -70,7 +71,7 @@ pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
         }
         Err((stage, error)) => result.fail(stage, Some(error)),
     }
-    keep_app_log(&mut vault, &mut result);
+    keep_app_log(cx, &mut vault, &mut result);
     result.duration_ms = millis_since(started);
     reports::save(plan, result, &album.pictures, vault)
 }
@@ -266,11 +267,11 @@ fn clean_up(plan: &Plan, cx: &Context, session: &mut Session, result: &mut RunRe
     }
 }
 
-fn keep_app_log(vault: &mut Vault, result: &mut RunResult) {
+fn keep_app_log(cx: &Context, vault: &mut Vault, result: &mut RunResult) {
     let Some((launch, name)) = result.launch.as_mut().zip(result.session_id.as_deref()) else {
         return;
     };
-    let Ok(run) = Store::locate().map(|store| store.run_named(name)) else { return };
+    let Ok(run) = cx.store().map(|store| store.run_named(name)) else { return };
     let Ok(logs) = run.logs() else { return };
     if vault.has_policy() && run.ending().is_some() {
         run.forget_logs();

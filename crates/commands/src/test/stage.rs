@@ -10,8 +10,7 @@ use std::{
 use xamine_flow::plan::{AppSource, Launch, Plan};
 use xamine_protocol::{Access, Error, ErrorCode, Result};
 use xamine_session::{
-    BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, Store, built_output,
-    project_at,
+    BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at,
 };
 
 use super::{
@@ -49,7 +48,7 @@ impl Starter<'_> {
         let found = match &plan.app {
             AppSource::Launch(launch) => return self.launch(launch, plan.needs_mutation),
             // The caller's --session is meant for this run, and the file's for some earlier one.
-            AppSource::Session(named) => Store::locate().and_then(|store| {
+            AppSource::Session(named) => self.cx.store().and_then(|store| {
                 store.choose(
                     self.cx
                         .options
@@ -91,6 +90,7 @@ impl Starter<'_> {
             framework: launch.framework.clone(),
             isolate: launch.isolates || self.shared.is_parallel,
             state_folder: launch.state_folder.clone(),
+            output_folder: launch.output_folder.clone(),
             private_display: (launch.headless || self.shared.is_parallel)
                 && cfg!(target_os = "linux"),
             scaling: launch.scaling,
@@ -100,7 +100,8 @@ impl Starter<'_> {
         };
         let facts = Started {
             path: spec.path.clone(),
-            argument_count: spec.arguments.len(),
+            // With no path, the first word is the program.
+            argument_count: spec.arguments.len().saturating_sub(spec.path.is_none().into()),
             environment_names: spec.environment.keys().cloned().collect(),
             ..Default::default()
         };
@@ -113,7 +114,7 @@ impl Starter<'_> {
             on_session: Some(&|session: &Session| *name.borrow_mut() = Some(session.name.clone())),
         };
         let launched =
-            Store::locate().and_then(|store| xamine_session::launch(&store, spec, &settings));
+            self.cx.store().and_then(|store| xamine_session::launch(&store, spec, &settings));
         self.result.session_id = name.take();
         self.result.launch = Some(Started { duration_ms: millis_since(started), ..facts });
         launched.map_err(failed)

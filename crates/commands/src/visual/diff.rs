@@ -47,6 +47,9 @@ pub(crate) struct Diff {
     /// Save a crop of each finding, and the second picture with all of them marked, in this folder
     #[arg(long, value_name = "FOLDER", requires = "semantic")]
     crops: Option<PathBuf>,
+    /// Save the marked picture in this PNG file instead
+    #[arg(long, value_name = "FILE", requires = "semantic")]
+    annotated: Option<PathBuf>,
     /// The most findings to give
     #[arg(long, default_value_t = 12, between = 1u32..=100)]
     max_findings: u32,
@@ -221,7 +224,12 @@ impl Diff {
         });
         Ok(Semantic {
             findings: cropped.collect::<Result<_>>()?,
-            annotated_path: saved("annotated.png".to_owned(), &|| Ok(overview.image.clone()))?,
+            annotated_path: match &self.annotated {
+                Some(path) => {
+                    output::save(path, overview.image.to_png()?).map(|()| Some(path.clone()))?
+                }
+                None => saved("annotated.png".to_owned(), &|| Ok(overview.image.clone()))?,
+            },
             annotated: Some(overview.image).filter(|_| large > 0),
             region_count: regions.len(),
             regions: regions.drain(..).take(self.max_regions as usize).collect(),

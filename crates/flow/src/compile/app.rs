@@ -18,7 +18,7 @@ const PROFILE_FILES: [&str; 3] = ["xamine.test.json", "xamine.test.yaml", "xamin
 const STAGE_MS: std::ops::RangeInclusive<u32> = 1..=3_600_000;
 
 /// As Windows splits a command line, but for its escapes.
-fn split_arguments(text: &str) -> Vec<String> {
+pub fn split_arguments(text: &str) -> Vec<String> {
     let mut is_quoted = false;
     let words = text.split(|c: char| {
         is_quoted ^= c == '"';
@@ -112,6 +112,7 @@ impl Compiler<'_> {
             .process_id
             .map(|pid| pid.to_string())
             .or(self.optional_text("attach", &attach.process_name))
+            .or(self.optional_text("attach", &attach.session_id))
             .or(manifest);
         let argument = target
             .map(|target| ("target".to_owned(), vec![target]))
@@ -213,8 +214,18 @@ impl Compiler<'_> {
             scaling: launch.scaling,
             isolates: self.is_isolated,
             state_folder,
+            output_folder: self.output_folder(launch),
             terminates: request.terminate_launched_process,
         }
+    }
+
+    fn output_folder(&mut self, launch: &Launch) -> Option<PathBuf> {
+        if launch.output_directory.is_some() && self.request.evidence.policy.is_some() {
+            let message = "the app's output cannot be redacted as it is written";
+            self.doubt("launch", message, "take its outputDirectory out: the run keeps app.log");
+            return None;
+        }
+        self.path("launch", &launch.output_directory)
     }
 
     fn environment(

@@ -9,25 +9,18 @@ use crate::{
     request::{Action, MutationKind, Step, Target},
 };
 
-/// A command line in the making.
-struct Line(CommandLine);
-
-impl Line {
-    fn of(command: &str) -> Self {
-        Self(CommandLine { command: command.to_owned(), ..Default::default() })
-    }
-
-    fn with<T: ToString>(mut self, argument: &str, values: impl IntoIterator<Item = T>) -> Self {
-        let values: Vec<_> = values.into_iter().map(|value| value.to_string()).collect();
-        self.0.arguments.extend((!values.is_empty()).then(|| (argument.to_owned(), values)));
-        self
-    }
-
-    fn flag(mut self, argument: &str, is_set: bool) -> Self {
-        self.0.arguments.extend(is_set.then(|| (argument.to_owned(), Vec::new())));
-        self
-    }
-}
+const KEYS_OF_STATES: [&str; 10] = [
+    "target",
+    "selector",
+    "path",
+    "text",
+    "nodeId",
+    "automationId",
+    "name",
+    "nodeType",
+    "contactSheetPath",
+    "diffTolerance",
+];
 
 impl Action {
     pub(super) fn is_input(self) -> bool {
@@ -63,10 +56,10 @@ impl Compiler<'_> {
         );
         let line = match action {
             Click => self
-                .placed(Line::of("click"), action, step)?
+                .placed(CommandLine::of("click"), action, step)?
                 .with("count", execution.click_count)
                 .with("modifiers", modifiers),
-            Hover => self.placed(Line::of("hover"), action, step)?,
+            Hover => self.placed(CommandLine::of("hover"), action, step)?,
             Move | PointerMove | PointerDown | PointerUp => {
                 let event = match action {
                     PointerDown => "down",
@@ -77,7 +70,7 @@ impl Compiler<'_> {
                 let parent = self.within(&request.place, |this| {
                     this.node_selector("parentHoverNodeId", &request.parent_hover_node_id)
                 });
-                self.placed(Line::of("pointer").with("event", [event]), action, step)?
+                self.placed(CommandLine::of("pointer").with("event", [event]), action, step)?
                     .with("modifiers", modifiers)
                     .with("hover_parent", parent)
             }
@@ -100,7 +93,7 @@ impl Compiler<'_> {
                 } else {
                     self.needed("text", text, action)?
                 };
-                Line::of(if matches!(action, Fill | ClearText) { "fill" } else { "type" })
+                CommandLine::of(if matches!(action, Fill | ClearText) { "fill" } else { "type" })
                     .with("target", [target])
                     .with("text", [text])
             }
@@ -116,7 +109,7 @@ impl Compiler<'_> {
                 };
                 let chords: Vec<_> =
                     keys.split_whitespace().map(|key| format!("{held}{key}{phase}")).collect();
-                Line::of("press")
+                CommandLine::of("press")
                     .with("keys", [chords.join(" ")])
                     .with("target", self.target_of(step))
             }
@@ -179,7 +172,7 @@ impl Compiler<'_> {
                 let id = text.or_else(|| {
                     prepared.or(request.request_id.as_ref()).map(|id| self.text("text", id))
                 });
-                Line::of("picker").with("operation", ["result"]).with("id", id)
+                CommandLine::of("picker").with("operation", ["result"]).with("id", id)
             }
             _ => self.mutation(step)?,
         };
@@ -187,17 +180,16 @@ impl Compiler<'_> {
         Some(
             line.with("strategy", word(execution.strategy))
                 .with("button", word(execution.button))
-                .with("motion", word(execution.motion_profile))
-                .0,
+                .with("motion", word(execution.motion_profile)),
         )
     }
 
-    fn aimed(&mut self, command: &str, action: Action, step: &Step) -> Option<Line> {
-        Some(Line::of(command).with("target", [self.needed_target(step, action)?]))
+    fn aimed(&mut self, command: &str, action: Action, step: &Step) -> Option<CommandLine> {
+        Some(CommandLine::of(command).with("target", [self.needed_target(step, action)?]))
     }
 
     /// Coordinates are the window's, and come before a selector.
-    fn placed(&mut self, line: Line, action: Action, step: &Step) -> Option<Line> {
+    fn placed(&mut self, line: CommandLine, action: Action, step: &Step) -> Option<CommandLine> {
         match (step.x, step.y) {
             (Some(x), Some(y)) => Some(line.with("at", [format!("{x},{y}")])),
             (None, None) if matches!(action, Action::PointerDown | Action::PointerUp) => {
@@ -208,7 +200,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn mutation(&mut self, step: &Step) -> Option<Line> {
+    fn mutation(&mut self, step: &Step) -> Option<CommandLine> {
         let line = self.aimed("set", Action::ValidateMutation, step);
         let mutation = self.needed("mutation", step.mutation.as_ref(), Action::ValidateMutation)?;
         let kind = mutation.kind.unwrap_or(MutationKind::SetProperty);
@@ -254,15 +246,12 @@ impl Compiler<'_> {
         let id = self
             .optional_text("pickerResult", &written.correlation_id)
             .unwrap_or_else(|| request_id.to_owned());
-        let line = Line::of("picker")
+        let line = CommandLine::of("picker")
             .with("operation", ["prepare"])
             .with("path", path.as_ref().map(|path| path.display()));
         Some(
             self.checked(
-                line.with("outcome", [written.result])
-                    .with("ttl", written.ttl_ms)
-                    .with("id", [id])
-                    .0,
+                line.with("outcome", [written.result]).with("ttl", written.ttl_ms).with("id", [id]),
                 "pickerResult",
             )?
             .0,
@@ -273,16 +262,16 @@ impl Compiler<'_> {
     pub(super) fn state_matrix(&mut self) -> Option<Node> {
         let request = self.request;
         let target = Target {
-            node_id: request.node_id.clone(),
+            query: request.selector.clone().or(request.path.clone()),
+            text: request.text.clone(),
+            node_id: request.node_id.clone().or_else(|| request.target.as_ref()?.node_id.clone()),
             automation_id: request.automation_id.clone(),
             name: request.name.clone(),
             node_type: request.node_type.clone(),
             ..Default::default()
         };
-        if request.states.is_empty() {
-            let stray = request.place.keys().find(|key| {
-                ["nodeId", "automationId", "name", "nodeType", "contactSheetPath"].contains(key)
-            })?;
+        if request.states.is_empty() && !(self.is_lenient && request.steps.is_empty()) {
+            let stray = request.place.keys().find(|key| KEYS_OF_STATES.contains(key))?;
             self.fault(
                 stray,
                 format!("here, {stray} belongs to states, and there are none"),
@@ -293,13 +282,14 @@ impl Compiler<'_> {
         let sheet = self
             .path("contactSheetPath", &request.contact_sheet_path)
             .unwrap_or_else(|| self.paths.run.join("states.png"));
-        let line = Line::of("states")
+        let line = CommandLine::of("states")
             .with("target", [self.selector("states", &target)?])
-            .with("states", &request.states);
+            .with("states", &request.states)
+            .with("tolerance", request.diff_tolerance);
         let line = line
             .with("out", [sheet.display()])
             .with("each", [self.paths.run.join("states").display()]);
-        let work: Work = self.command(line.0, "states", "states")?;
+        let work: Work = self.command(line, "states", "states")?;
         Some(Node {
             id: "states".to_owned(),
             action: "states".to_owned(),

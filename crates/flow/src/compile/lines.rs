@@ -84,7 +84,9 @@ impl Compiler<'_> {
         };
         self.needs_mutation |=
             kind == LineKind::Experiment && !matches!(line.command.as_str(), "frames" | "changes");
-        if line.command == "act" || line.arguments.contains_key("request") {
+        if line.command == "act"
+            || ["request", "inline"].iter().any(|name| line.arguments.contains_key(*name))
+        {
             self.fault(
                 key,
                 "a step cannot hold further steps or requests",

@@ -14,9 +14,11 @@ use crate::{
 };
 
 const DEFAULT_KEY_LIFE_MS: u32 = 300_000;
+const DEFAULT_FRAMES_MS: [u32; 3] = [0, 100, 250];
 const KEYS_OF_ALL: [&str; 6] =
     ["id", "action", "topLevelId", "topLevelAlias", "timeoutMs", "optional"];
-const KEYS_OF_INPUT: [&str; 4] = ["verify", "idempotencyKey", "idempotencyTtlMs", "frameOffsetsMs"];
+const KEYS_OF_INPUT: [&str; 5] =
+    ["captureFrames", "verify", "idempotencyKey", "idempotencyTtlMs", "frameOffsetsMs"];
 
 /// The step that others are inside.
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ impl Action {
             PickerResult => &["text"],
             Screenshot => &["selector", "screenshotPath"],
             AssertHit => &["selector", "expectedLayerKind", "expectedNodeId"],
-            Wait => &["waitMs", "durationMs", "frameOffsetsMs"],
+            Wait => &["waitMs", "durationMs", "frameOffsetsMs", "captureFrames"],
             AssertState | WaitForNode | WaitForState => {
                 &["selector", "waitCondition", "assertProperty", "expected", "pollIntervalMs"]
             }
@@ -211,10 +213,12 @@ impl<'c> Compiler<'c> {
                 .optional_text("idempotencyKey", &step.idempotency_key)
                 .map(|key| Idempotency { key, life }),
             timeout: self.duration("timeoutMs", step.timeout_ms, limits::WAIT_MS),
-            frame_offsets: self.frame_offsets(if changes && step.frame_offsets_ms.is_empty() {
-                &request.default_frame_offsets_ms
-            } else {
-                &step.frame_offsets_ms
+            frame_offsets: self.frame_offsets(match step.capture_frames {
+                Some(false) => &[],
+                _ if !step.frame_offsets_ms.is_empty() => &step.frame_offsets_ms,
+                Some(true) if request.default_frame_offsets_ms.is_empty() => &DEFAULT_FRAMES_MS,
+                None if !changes => &[],
+                _ => &request.default_frame_offsets_ms,
             }),
             is_optional: step.optional,
             parent: parent.map(|parent| parent.id.to_owned()),
@@ -243,7 +247,12 @@ impl<'c> Compiler<'c> {
         let is_block =
             matches!(step.action, Some(Action::If | Action::RetryUntil | Action::UseFragment));
         for key in step.place.keys() {
-            let plain = if key == "targetNodeId" { "selector" } else { key };
+            let plain = match key {
+                "targetNodeId" => "selector",
+                "inputKey" => "key",
+                "keyModifiers" => "modifiers",
+                _ => key,
+            };
             if key == "optional" && step.optional && is_block {
                 self.fault(
                     key,
@@ -254,7 +263,7 @@ impl<'c> Compiler<'c> {
                 || own.contains(&plain)
                 || (changes && KEYS_OF_INPUT.contains(&key)))
             {
-                self.fault(
+                self.doubt(
                     key,
                     format!("{action} takes no {key}"),
                     format!("it takes {}", own.join(", ")),

@@ -33,7 +33,7 @@ pub(super) fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -
 }
 
 /// `visual:14` and `topLevel:14` are the ref `e14`.
-fn without_kind(id: &str) -> String {
+pub fn without_kind(id: &str) -> String {
     match id.split_once(':') {
         Some(("visual" | "logical" | "topLevel", rest)) if rest.parse::<u32>().is_ok() => {
             format!("e{rest}")

@@ -65,12 +65,15 @@ pub struct Launch {
     /// Use a private display even when there is one.
     pub headless: bool,
     pub scaling: Option<f64>,
+    /// The app's output also goes to stdout.log and stderr.log here, unredacted.
+    pub output_directory: Option<String>,
 }
 
 /// With no key, the only app that is running.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Attach {
+    pub session_id: Option<String>,
     pub process_id: Option<u32>,
     pub process_name: Option<String>,
     pub manifest_path: Option<String>,

@@ -36,14 +36,18 @@ pub struct Step {
     pub verify: Option<Verify>,
     /// Take frames this long after the step's input.
     pub frame_offsets_ms: Vec<u32>,
+    /// False to take no frames, whatever the request's default.
+    pub capture_frames: Option<bool>,
 
     pub x: Option<f64>,
     pub y: Option<f64>,
     #[schemars(with = "Option<Scalar>")]
     pub text: Option<String>,
     /// A key, a chord, or several with spaces between them.
+    #[serde(alias = "inputKey")]
     pub key: Option<String>,
     /// Such as Control+Shift.
+    #[serde(alias = "keyModifiers")]
     pub modifiers: Option<String>,
     /// left, right, up, down, start or end.
     pub direction: Option<String>,
@@ -145,6 +149,10 @@ pub struct Target {
     pub rendered: Option<bool>,
     pub enabled: Option<bool>,
     pub actionable: Option<bool>,
+    /// Not needed: a selector searches the visual tree.
+    pub tree_kind: Option<xamine_protocol::TreeKind>,
+    /// Not needed: a selector searches at any depth.
+    pub max_depth: Option<u32>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

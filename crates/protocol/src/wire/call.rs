@@ -19,6 +19,16 @@ macro_rules! calls {
             $($name($call),)*
         }
 
+        impl Method {
+            pub const NAMES: &[&str] = &[$(stringify!($name),)*];
+
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => stringify!($name),)*
+                }
+            }
+        }
+
         $(
             impl Call for $call {
                 type Reply = $reply;

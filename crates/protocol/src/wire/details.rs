@@ -114,6 +114,8 @@ pub struct PropertyFact {
     pub binding: Option<BindingFact>,
     pub read_only: bool,
     pub redacted: bool,
+    /// A value of its type can be made from text.
+    pub takes_text: bool,
     /// What the getter threw.
     pub error: Option<String>,
 }

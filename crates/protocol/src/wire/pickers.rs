@@ -81,6 +81,10 @@ pub enum PickerOperation {
     Fill,
     /// Close it with no path.
     Cancel,
+    /// Enter the path, and leave it open.
+    Enter,
+    /// Accept what it holds.
+    Confirm,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -127,6 +127,7 @@ pub(super) fn plan(
         folder: spec.folder.clone(),
         environment,
         private_display: needs_private_display(spec),
+        output_folder: spec.output_folder.clone(),
         owner: spec.owner,
         launcher: ProcessId::current(),
     })

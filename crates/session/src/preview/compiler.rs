@@ -12,7 +12,7 @@ use xamine_protocol::{Error, ErrorCode, Result};
 
 use crate::{dotnet, files};
 
-pub(super) fn avalonia_version(assembly: &Path) -> Option<String> {
+pub(crate) fn avalonia_version(assembly: &Path) -> Option<String> {
     #[derive(Deserialize)]
     struct Dependencies {
         libraries: BTreeMap<String, IgnoredAny>,
@@ -23,7 +23,7 @@ pub(super) fn avalonia_version(assembly: &Path) -> Option<String> {
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }
 
-pub(super) fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
+pub(crate) fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
     let failure = |message: String| Error::new(ErrorCode::PreviewFailed, message).reason("host");
     let version = avalonia_version(assembly).ok_or_else(|| {
         failure(format!("{} does not use the Avalonia package", assembly.display()))

@@ -42,7 +42,14 @@ impl<'t> Matcher<'t, '_> {
                 .retain(|element| !element.is_machinery() || asks_for_part(&link.tests, *element));
             let narrowed = nested
                 || link.tests.iter().any(|test| {
-                    matches!(test, Test::Ref(_) | Test::Type(_) | Test::Name(_) | Test::Role(_))
+                    matches!(
+                        test,
+                        Test::Ref(_)
+                            | Test::Type(_)
+                            | Test::Name(_)
+                            | Test::Role(_)
+                            | Test::Attribute(Attribute::Type, _)
+                    )
                 });
             // Between two `:nth`, order does not matter, so the probe is asked last.
             for run in link.tests.split_inclusive(|test| matches!(test, Test::Nth(_))) {
@@ -142,6 +149,14 @@ impl<'t> Matcher<'t, '_> {
     ) -> Result<()> {
         let mut call = DetailsCall::default();
         match attribute {
+            Attribute::Type => {
+                let operand = comparison.operand.to_lowercase();
+                let comparison = Comparison { operand, ..*comparison };
+                candidates.retain(|element| {
+                    let names = [element.type_name().to_owned(), element.full_type()];
+                    comparison.holds_for_any(&names.map(|name| name.to_lowercase()))
+                })
+            }
             Attribute::Text => {
                 candidates.retain(|element| comparison.holds_for_any(&texts(*element, narrowed)))
             }
@@ -185,7 +200,7 @@ fn cost(test: &Test) -> u8 {
 /// `Button` should not find the arrows of every scroll bar. A part matches by its ref, name or exact type.
 fn asks_for_part(tests: &[Test], part: Element<'_>) -> bool {
     tests.iter().any(|test| match test {
-        Test::Ref(_) | Test::Name(_) => true,
+        Test::Ref(_) | Test::Name(_) | Test::Attribute(Attribute::Type, _) => true,
         Test::Type(name) => part.type_name() == name,
         _ => false,
     })

@@ -161,6 +161,7 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
                 mistake(at_operand, error.to_string().replace("variant", "role"))
             });
         }
+        "type" => Attribute::Type,
         "text" => Attribute::Text,
         "value" => Attribute::Value,
         "label" => Attribute::Label,
@@ -168,7 +169,7 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
         "binding" => Attribute::Binding,
         "command" => Attribute::Command,
         _ if key.starts_with(char::is_lowercase) => {
-            let known = "text, value, label, placeholder, role, binding, command, or a property such as Width";
+            let known = "type, text, value, label, placeholder, role, binding, command, or a property such as Width";
             return mistake(at_key, format!("unknown attribute {key}; use {known}"));
         }
         _ => Attribute::Property(key.to_owned()),

@@ -15,11 +15,11 @@ pub fn by_name(
 ) -> Result<IndexMap<String, Vec<String>>> {
     let mut named = IndexMap::new();
     for (name, value) in arguments {
-        let is_meant = |parameter: &&Parameter| {
-            argument_name(parameter) == name || parameter.name == name.replace('-', "_")
+        let parameter = parameter_named(&name, parameters)?;
+        let scalar = |value: Value| match (value, &parameter.kind) {
+            (object @ Value::Object(_), Kind::Json) => Some(object.to_string()),
+            (value, _) => scalar(value),
         };
-        let parameter =
-            parameters.iter().find(is_meant).ok_or_else(|| unknown(&name, parameters))?;
         let values = match (value, &parameter.kind) {
             (Value::Null, _) | (Value::Bool(false), Kind::Flag) => continue,
             (Value::Bool(true), Kind::Flag) => Some(Vec::new()),
@@ -49,6 +49,27 @@ pub fn by_name(
     }
 }
 
+pub fn parameter_named<'p>(name: &str, parameters: &'p [Parameter]) -> Result<&'p Parameter> {
+    let is_meant = |parameter: &&Parameter| {
+        argument_name(parameter) == name || parameter.name == name.replace('-', "_")
+    };
+    parameters.iter().find(is_meant).ok_or_else(|| unknown(name, parameters))
+}
+
+/// A parsed command line's arguments, as a tool call has them.
+pub fn of_matches(matches: &clap::ArgMatches, parameters: &[Parameter]) -> JsonObject {
+    let of_parameter = |parameter: &Parameter| {
+        let mut values = matches.get_raw(&parameter.name)?.map(|raw| {
+            let text = raw.to_string_lossy();
+            let is_text = matches!(parameter.kind, Kind::Text | Kind::Choice(_));
+            serde_json::from_str(&text).ok().filter(|_| !is_text).unwrap_or(Value::from(text))
+        });
+        let value = if parameter.is_repeated { values.collect() } else { values.next()? };
+        Some((argument_name(parameter), value))
+    };
+    parameters.iter().filter_map(of_parameter).collect()
+}
+
 fn scalar(value: Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text),
@@ -63,8 +84,10 @@ fn scalar(value: Value) -> Option<String> {
 
 fn expected(parameter: &Parameter) -> &'static str {
     match parameter.kind {
+        Kind::Json if parameter.is_repeated => "a list of objects",
+        Kind::Json => "an object",
         _ if parameter.is_repeated => "a list of strings",
-        Kind::Flag => "true or false",
+        Kind::Flag | Kind::Boolean => "true or false",
         Kind::Integer(_) | Kind::Number(_) => "a number",
         Kind::Text | Kind::Choice(_) => "a string",
     }

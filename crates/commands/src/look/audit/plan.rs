@@ -26,6 +26,7 @@ pub(super) struct Plan {
     pub depth: Option<u32>,
     pub suppressions: Vec<Suppression>,
     pub limit: u32,
+    pub warnings: Vec<xamine_document::Mistake>,
 }
 
 /// It ignores the findings that meet all of its conditions.
@@ -77,8 +78,12 @@ impl Plan {
         };
         let (mut names, mut selectors, mut sources, mut cx) =
             (audit.rule.clone(), audit.exclude.clone(), audit.exclude_source.clone(), cx.clone());
-        if let Some(path) = &audit.request {
-            let request = Request::read(path)?;
+        if let Some(path) =
+            audit.request.clone().or(audit.inline.as_ref().map(|_| "request".into()))
+        {
+            let bytes = xamine_document::given_or_read(audit.inline.as_deref(), &path)?;
+            let (request, warnings) = Request::read(&bytes, &path, audit.lenient)?;
+            plan.warnings = warnings;
             plan.targets.extend(request.targets()?);
             plan.sources.extend(request.sources());
             plan.suppressions.extend(request.suppressions()?);
@@ -89,7 +94,10 @@ impl Plan {
             sources.extend(request.exclude_source_paths);
             names.extend(request.audit_kinds);
             cx.options.session = cx.options.session.or(request.session_id);
-            cx.options.window = cx.options.window.or(request.top_level_id);
+            cx.options.window = cx
+                .options
+                .window
+                .or(request.top_level_id.as_deref().map(xamine_flow::without_kind));
         }
         plan.suppressions
             .extend(selectors.into_iter().map(|selector| excluded(Some(selector), None)));

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use xamine_document::UnknownKeys;
-use xamine_flow::request::Region;
+use xamine_document::Mistake;
+use xamine_flow::{request::Region, without_kind};
 use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_tree::{Selector, text};
 
@@ -62,12 +62,17 @@ fn named(name: impl AsRef<str>) -> String {
 }
 
 fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
-    texts.into_iter().map(|text| text.parse()).collect()
+    texts.into_iter().map(|text| without_kind(&text).parse()).collect()
 }
 
 impl Request {
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut request: Self = xamine_document::read(path, UnknownKeys::Refused)?;
+    /// With the unknown keys that a lenient reading passed over.
+    pub fn read(bytes: &[u8], path: &Path, is_lenient: bool) -> Result<(Self, Vec<Mistake>)> {
+        let (request, mut mistakes, warnings) =
+            xamine_document::salvage_leniently::<Self>(bytes, path, "policy");
+        mistakes.extend(warnings.iter().filter(|_| !is_lenient).cloned());
+        let mut request =
+            mistakes.into_iter().next().map_or(Ok(request.unwrap_or_default()), Err)?;
         if request.only_changed_nodes == Some(true)
             && request.changed_node_ids.is_empty()
             && request.changed_source_paths.is_empty()
@@ -97,7 +102,7 @@ impl Request {
                 *source = xamine_session::files::absolute(&beside)?.display().to_string();
             }
         }
-        Ok(request)
+        Ok((request, warnings))
     }
 
     pub fn targets(&self) -> Result<Vec<Vec<Selector>>> {
@@ -128,7 +133,7 @@ impl Request {
             let head = each
                 .selector
                 .clone()
-                .or(each.node_id.clone())
+                .or(each.node_id.as_deref().map(without_kind))
                 .or(each.node_type.as_deref().map(type_selector));
             let selector: String = head
                 .into_iter()

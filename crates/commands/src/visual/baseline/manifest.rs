@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_document::UnknownKeys;
 use xamine_flow::request::MutationKind;
+pub(super) use xamine_flow::request::RuntimeTarget;
 use xamine_protocol::{Error, ErrorCode, Rect, Result};
 use xamine_session::files;
 use xamine_tree::text::quote;
@@ -53,20 +54,6 @@ pub(super) struct Provenance {
     pub profile_file_path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub runtime_target: Option<RuntimeTarget>,
-}
-
-/// It is only recorded.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(super) struct RuntimeTarget {
-    session_id: Option<String>,
-    top_level_id: Option<String>,
-    target_kind: Option<String>,
-    tree_kind: Option<String>,
-    node_id: Option<String>,
-    captured_at: Option<String>,
-    top_level_generation: Option<String>,
-    node_generation: Option<String>,
 }
 
 /// With none, no pixel may differ.

@@ -1,0 +1,174 @@
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use xamine_protocol::{Access, Error, ErrorCode, Method, PROTOCOL_VERSION, Result};
+use xamine_tree::text::nearest;
+
+use crate::{
+    COMMANDS, Context, Definition, Group,
+    command::{Command, Report},
+    help,
+    parameters::{Parameter, Place},
+};
+
+/// List what this Xamine can do, or with --session what one session can.
+///
+/// An id is a command, such as `click`, or one of its options, such as `preview.watch`. A script can
+/// require ids, and need not compare versions. It exits 1 when one is lacking.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Capabilities {
+    /// The ids that must be there
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    require: Vec<String>,
+    /// Of the only session, which then needs no name
+    #[arg(long)]
+    of_session: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Catalog {
+    version: &'static str,
+    protocol_version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session: Option<OfSession>,
+    commands: Vec<Capability>,
+    /// It changes when anything above does, but for the session's name and process.
+    revision: String,
+    unsupported: Vec<String>,
+    #[serde(skip)]
+    required: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OfSession {
+    name: String,
+    pid: u32,
+    process_name: String,
+    framework: String,
+    framework_version: String,
+    runtime: String,
+    access: Access,
+    /// The requests that its probe answers.
+    methods: &'static [&'static str],
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Capability {
+    id: &'static str,
+    group: &'static str,
+    description: String,
+    /// The least that it needs.
+    access: Access,
+    options: Vec<String>,
+}
+
+impl Command for Capabilities {
+    const NAME: &'static str = "capabilities";
+    const GROUP: Group = Group::SetUp;
+    type Output = Catalog;
+
+    fn run(self, cx: &Context) -> Result<Catalog> {
+        let is_of_session = self.of_session || cx.options.session.is_some();
+        let session = is_of_session.then(|| OfSession::read(cx)).transpose()?;
+        let access = session.as_ref().map_or(cx.host.ceiling, |session| session.access);
+        let is_limited = |definition: &Definition| session.is_none() || definition.needs_session;
+        let allowed = COMMANDS
+            .iter()
+            .filter(|definition| definition.access <= access || !is_limited(definition));
+        let commands: Vec<_> = allowed.map(Capability::of).collect();
+        let app = session.as_ref().map(|own| (&own.framework, &own.framework_version, own.methods));
+        let facts = (env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, app, &commands);
+        let mut catalog = Catalog {
+            version: env!("CARGO_PKG_VERSION"),
+            protocol_version: PROTOCOL_VERSION,
+            revision: hex::encode(Sha256::digest(
+                serde_json::to_vec(&facts).map_err(Error::internal)?,
+            )),
+            session,
+            commands,
+            unsupported: Vec::new(),
+            required: self.require.iter().map(|id| id.trim().to_owned()).collect(),
+        };
+        let ids = catalog.ids();
+        catalog.unsupported =
+            catalog.required.iter().filter(|id| !ids.contains(id)).cloned().collect();
+        Ok(catalog)
+    }
+}
+
+impl OfSession {
+    fn read(cx: &Context) -> Result<Self> {
+        let app = cx.app()?;
+        let (session, welcome) = (app.session(), app.welcome().clone());
+        Ok(Self {
+            name: session.name.clone(),
+            pid: session.run().process().map_or(welcome.pid, |process| process.pid),
+            process_name: session.run().process_name().unwrap_or_default(),
+            framework: welcome.framework,
+            framework_version: welcome.framework_version,
+            runtime: welcome.runtime,
+            access: welcome.access.min(cx.host.ceiling),
+            methods: Method::NAMES,
+        })
+    }
+}
+
+impl Capability {
+    fn of(definition: &Definition) -> Self {
+        let syntax = definition.own_syntax();
+        let options = Parameter::all_of(&syntax).into_iter().filter_map(|own| match own.place {
+            Place::Option(long) => Some(long),
+            _ => None,
+        });
+        Self {
+            id: definition.name,
+            group: definition.group.title(),
+            description: help::about(&syntax),
+            access: definition.access,
+            options: options.collect(),
+        }
+    }
+}
+
+impl Catalog {
+    fn ids(&self) -> Vec<String> {
+        let of_command = |command: &Capability| {
+            let options = command.options.iter().map(|option| format!("{}.{option}", command.id));
+            options.chain([command.id.to_owned()]).collect::<Vec<_>>()
+        };
+        self.commands.iter().flat_map(of_command).collect()
+    }
+}
+
+impl Report for Catalog {
+    fn lines(&self) -> Vec<String> {
+        let mut lines =
+            vec![format!("xamine {}  protocol {}", self.version, self.protocol_version)];
+        lines.extend(self.session.iter().map(|OfSession { name, framework, access, .. }| {
+            format!("session {name}  {framework}  access: {access}")
+        }));
+        let has = self.required.iter().filter(|id| !self.unsupported.contains(id));
+        lines.extend(has.map(|id| format!("has {id}")));
+        let groups = self.commands.chunk_by(|one, other| one.group == other.group);
+        lines.extend(groups.filter(|_| self.required.is_empty()).map(|group| {
+            let ids: Vec<_> = group.iter().map(|command| command.id).collect();
+            format!("{}: {}", group[0].group, ids.join(" "))
+        }));
+        lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        let first = self.unsupported.first()?;
+        let (command, ids) = (first.split('.').next().unwrap_or_default(), self.ids());
+        let withheld = crate::definition(command).filter(|_| !ids.iter().any(|id| id == command));
+        let hint = match (withheld, nearest(first, ids.iter().map(String::as_str))) {
+            (Some(definition), _) => format!("{command} needs {} access", definition.access),
+            (_, Some(near)) => format!("did you mean {near}?"),
+            _ => "update Xamine".to_owned(),
+        };
+        let message = format!("not available: {}", self.unsupported.join(", "));
+        Some(Error::new(ErrorCode::CheckFailed, message).hint(hint))
+    }
+}

@@ -1,0 +1,175 @@
+mod settings;
+
+use std::{
+    env, fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use xamine_protocol::{Access, Error, ErrorCode, IoContext, Result};
+use xamine_session::files;
+
+use self::settings::Format;
+use crate::{
+    Context, Effect, Group,
+    command::{Command, Report},
+    output,
+};
+
+const SKILL: &str = include_str!("init/SKILL.md");
+
+/// Add Xamine to the MCP settings of coding agents, with a skill file that teaches the command line.
+///
+/// All else in a settings file stays as it is, comments too, and so does an entry named xamine. When one
+/// file cannot be read, none is changed.
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Init {
+    /// All four without it
+    clients: Vec<Client>,
+    /// In the user's own settings, and not in the working folder's
+    #[arg(long)]
+    user: bool,
+    /// Replace a skill file that differs from this version's
+    #[arg(long)]
+    overwrite: bool,
+    /// Only list what would change
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Client {
+    Claude,
+    Codex,
+    Cursor,
+    Vscode,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Prepared {
+    files: Vec<File>,
+    dry_run: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct File {
+    path: PathBuf,
+    outcome: Outcome,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Outcome {
+    Created,
+    Updated,
+    Unchanged,
+    /// A skill file with other text.
+    Kept,
+}
+
+xamine_protocol::display_as_json!(Outcome);
+
+impl Command for Init {
+    const NAME: &'static str = "init";
+    const GROUP: Group = Group::SetUp;
+    const EFFECT: Effect = Effect::Changes;
+    const ACCESS: Access = Access::Input;
+    const NEEDS_SESSION: bool = false;
+    type Output = Prepared;
+
+    fn run(self, cx: &Context) -> Result<Prepared> {
+        cx.permit(Self::ACCESS, &[])?;
+        let no_home = || Error::new(ErrorCode::IoError, "there is no home folder").hint("set HOME");
+        let root = match self.user {
+            true => env::home_dir().ok_or_else(no_home)?,
+            false => files::absolute(Path::new("."))?,
+        };
+        let all = <Client as clap::ValueEnum>::value_variants().iter();
+        let clients = all.filter(|client| self.clients.is_empty() || self.clients.contains(client));
+        let (program, mut files) = (files::own_command()?, Vec::<File>::new());
+        for client in clients {
+            let (path, format) = client.settings(&root, self.user);
+            files.push(File::planned(path, |old, path| format.with_server(old, &program, path))?);
+            let skills = if *client == Client::Claude { ".claude" } else { ".agents" };
+            let skill = root.join(skills).join("skills").join("xamine").join("SKILL.md");
+            if files.iter().all(|file| file.path != skill) {
+                let mut file = File::planned(skill, |_, _| Ok(SKILL.into()))?;
+                if file.outcome == Outcome::Updated && !self.overwrite {
+                    file.outcome = Outcome::Kept;
+                }
+                files.push(file);
+            }
+        }
+        let changed = |file: &&File| matches!(file.outcome, Outcome::Created | Outcome::Updated);
+        for file in files.iter().filter(changed).filter(|_| !self.dry_run) {
+            files::rewrite(&file.path, &file.bytes)?;
+        }
+        Ok(Prepared { files, dry_run: self.dry_run })
+    }
+}
+
+impl Client {
+    fn settings(self, root: &Path, is_users: bool) -> (PathBuf, Format) {
+        let moved = |variable| env::var_os(variable).filter(|_| is_users).map(PathBuf::from);
+        let path = match (self, is_users) {
+            (Self::Claude, false) => root.join(".mcp.json"),
+            (Self::Claude, true) => {
+                moved("CLAUDE_CONFIG_DIR").unwrap_or(root.to_owned()).join(".claude.json")
+            }
+            (Self::Codex, _) => {
+                moved("CODEX_HOME").unwrap_or(root.join(".codex")).join("config.toml")
+            }
+            (Self::Cursor, _) => root.join(".cursor").join("mcp.json"),
+            (Self::Vscode, false) => root.join(".vscode").join("mcp.json"),
+            (Self::Vscode, true) => {
+                let folder = match env::consts::OS {
+                    "windows" => moved("APPDATA").unwrap_or(root.join(r"AppData\Roaming")),
+                    "macos" => root.join("Library/Application Support"),
+                    _ => moved("XDG_CONFIG_HOME").unwrap_or(root.join(".config")),
+                };
+                folder.join("Code").join("User").join("mcp.json")
+            }
+        };
+        let format = match self {
+            Self::Codex => Format::Toml,
+            Self::Vscode => Format::Json("servers"),
+            Self::Claude | Self::Cursor => Format::Json("mcpServers"),
+        };
+        (path, format)
+    }
+}
+
+impl File {
+    fn planned(
+        path: PathBuf,
+        change: impl FnOnce(&[u8], &Path) -> Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let old = match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            read => Some(read.cannot("read", &path)?),
+        };
+        let bytes = change(old.as_deref().unwrap_or_default(), &path)?;
+        let outcome = match old {
+            None => Outcome::Created,
+            Some(old) if old == bytes => Outcome::Unchanged,
+            Some(_) => Outcome::Updated,
+        };
+        Ok(Self { path, outcome, bytes })
+    }
+}
+
+impl Report for Prepared {
+    fn lines(&self) -> Vec<String> {
+        let line = |File { path, outcome, .. }: &File| match outcome {
+            Outcome::Kept => {
+                format!("kept {}, which differs: add --overwrite", output::shown(path))
+            }
+            _ => format!("{outcome} {}", output::shown(path)),
+        };
+        let dry_run = self.dry_run.then(|| "nothing was written: this is a dry run".to_owned());
+        self.files.iter().map(line).chain(dry_run).collect()
+    }
+}

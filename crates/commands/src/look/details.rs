@@ -1,0 +1,84 @@
+//! What `tree --details` and `find --details` add to each element.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, Result, TreeKind};
+use xamine_tree::{Action, Element, LazyFacts, Ref};
+
+use crate::app::App;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Kind {
+    Visual,
+    Logical,
+    Automation,
+}
+
+impl From<Kind> for TreeKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Visual => Self::Visual,
+            Kind::Logical => Self::Logical,
+            Kind::Automation => Self::Automation,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Details {
+    full_type: String,
+    window: Ref,
+    /// The elements above it.
+    level: u32,
+    child_count: usize,
+    automation_id: Option<String>,
+    bounds: Rect,
+    visible_bounds: Rect,
+    actions: Vec<Action>,
+    data_context_type: Option<String>,
+    bindings: Vec<BindingFact>,
+}
+
+impl Details {
+    /// None, unless they are wanted.
+    pub fn read(
+        app: &mut App,
+        elements: &[Element<'_>],
+        are_wanted: bool,
+    ) -> Result<HashMap<ElementId, Self>> {
+        let elements = if are_wanted { elements } else { &[] };
+        let read = app.details(DetailsCall {
+            elements: elements.iter().map(|element| element.id()).collect(),
+            geometry: true,
+            origin: true,
+            bindings: true,
+            ..Default::default()
+        })?;
+        let mut read: HashMap<_, _> = read.into_iter().map(|facts| (facts.id, facts)).collect();
+        let of_element = |element: &Element<'_>| {
+            let mut facts = read.remove(&element.id()).unwrap_or_default();
+            facts.bindings.retain(|binding| binding.kind != BindingKind::DynamicResource);
+            let geometry = facts.geometry.unwrap_or_default();
+            let details = Self {
+                full_type: element.full_type(),
+                window: Ref(element.window().id()),
+                level: element.node().depth,
+                child_count: element.children().count(),
+                automation_id: element.extras().automation_id.clone(),
+                bounds: geometry.bounds,
+                visible_bounds: geometry.visible_bounds,
+                actions: element.actions(),
+                data_context_type: facts.data_context_type,
+                bindings: facts.bindings,
+            };
+            (element.id(), details)
+        };
+        Ok(elements.iter().map(of_element).collect())
+    }
+
+    pub fn inline(details: Option<&Self>) -> String {
+        details.map(|details| format!(" at {}", details.bounds)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,103 @@
+//! Whether a project can be launched and previewed, as its build shows.
+
+use std::{path::Path, process::Command};
+
+use xamine_protocol::Result;
+
+use super::{Check, missing, output_of};
+use crate::{
+    BuildRequest, Watch, dotnet, preview::compiler, process::program_name, program,
+    program::Program, wine::Wine,
+};
+
+/// A project is built into Xamine's cache, where a launch finds it done. The app is not started.
+pub fn check_project(path: &Path, watch: &Watch) -> Vec<Check> {
+    let check = |name, outcome| Check { name, is_only_for_wpf: false, outcome };
+    let built = Program::at(path).and_then(|found| match found {
+        Program::Built(file) => Ok((file.clone(), file.with_extension("dll"))),
+        Program::Project(project) => {
+            let request = BuildRequest {
+                project: project.clone(),
+                configuration: "Debug".to_owned(),
+                allows_library: true,
+                ..Default::default()
+            };
+            request.build(watch).map(|built| (project, built.assembly))
+        }
+    });
+    match built {
+        Err(error) => vec![check("build", Err(error))],
+        Ok((project, assembly)) => vec![
+            check("build", Ok(project.display().to_string())),
+            check("launch", launch(&assembly)),
+            check("preview", preview(&project, &assembly)),
+        ],
+    }
+}
+
+fn launch(assembly: &Path) -> Result<String> {
+    let name = program_name(assembly);
+    if program::is_for_net_framework(&assembly.with_extension("exe")) {
+        return match cfg!(windows) {
+            true => Ok("on .NET Framework".to_owned()),
+            false => Err(missing(format!("{name} is for .NET Framework"), "run Xamine on Windows")),
+        };
+    }
+    let major = program::runtime_major(assembly)
+        .ok_or_else(|| missing(format!("{name} is a library"), "name the app that uses it"))?;
+    if program::has_hooks_off(assembly) && !assembly.with_file_name(program::AGENT_FILE).exists() {
+        return Err(missing(format!("{name} has startup hooks off"), program::HOOKS_OFF_REMEDY));
+    }
+    let framework = framework(assembly)?;
+    if cfg!(unix) && program::is_for_windows(assembly) {
+        return Wine::find()
+            .map(|wine| format!("{framework} on .NET {major}, under {}", wine.version));
+    }
+    let installed =
+        output_of(Command::new(dotnet::host()?).arg("--list-runtimes")).unwrap_or_default();
+    let is_absent = |needed: &program::Framework| {
+        !installed.contains(&format!("{} {}.", needed.name, needed.line()))
+    };
+    match program::frameworks_needed_by(assembly).into_iter().find(is_absent) {
+        Some(absent) if !program::rolls_to_later_majors(assembly) => Err(missing(
+            format!("{name} needs {} {}", absent.name, absent.line()),
+            "install that runtime, or launch with --env DOTNET_ROLL_FORWARD=Major",
+        )),
+        _ => Ok(format!("{framework} on .NET {major}")),
+    }
+}
+
+fn preview(project: &Path, assembly: &Path) -> Result<String> {
+    if program::is_for_net_framework(&assembly.with_extension("exe")) {
+        return Err(missing("a preview needs .NET 6 or newer", "use xamine launch"));
+    }
+    if compiler::avalonia_version(assembly).is_some() {
+        let framework = framework(assembly)?;
+        return compiler::find(assembly, project)
+            .map(|_| format!("with the compiler of {framework}"));
+    }
+    if !crate::projects::ProjectFacts::read(project).uses_wpf {
+        framework(assembly)?;
+    }
+    match cfg!(unix) {
+        true => Wine::find().map(|wine| format!("WPF, under {}", wine.version)),
+        false => Ok("WPF".to_owned()),
+    }
+}
+
+fn framework(assembly: &Path) -> Result<String> {
+    let Some(version) = compiler::avalonia_version(assembly) else {
+        return program::is_for_windows(assembly).then(|| "WPF".to_owned()).ok_or_else(|| {
+            missing(
+                format!("{} uses neither Avalonia nor WPF", program_name(assembly)),
+                "name the project that has the UI",
+            )
+        });
+    };
+    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
+    match numbers[..] {
+        [11, 3, ..12, ..] => Ok(format!("Avalonia {version} (file:line needs 11.3.12)")),
+        [11, 3..=u32::MAX, ..] | [12, ..] => Ok(format!("Avalonia {version}")),
+        _ => Err(missing(format!("it uses Avalonia {version}"), "use Avalonia 11.3 or 12")),
+    }
+}

@@ -1,0 +1,89 @@
+//! The XDG folders, symbolic links, and a line in the shell's start-up files.
+
+use std::{
+    env, fs, io,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use etcetera::{BaseStrategy, base_strategy::Xdg};
+use xamine_protocol::{Error, IoContext, Result};
+
+use super::Places;
+use crate::files;
+
+pub const UNINSTALLER: &str = "#!/bin/sh\nexec \"$(dirname \"$0\")/current/xamine\" uninstall\n";
+
+/// It starts with a line break, since the file may not end with one.
+const PATH_LINE: &[u8] = b"\nexport PATH=\"$HOME/.local/bin:$PATH\" # added by xamine install\n";
+const START_UP_FILES: [&str; 4] = [".profile", ".bash_profile", ".bashrc", ".zshrc"];
+
+fn home() -> Result<Xdg> {
+    Xdg::new().map_err(|_| Error::invalid_argument("there is no home folder").hint("set HOME"))
+}
+
+pub fn places() -> Result<Places> {
+    let (home, data) = home().map(|home| (home.home_dir().to_owned(), home.data_dir()))?;
+    let root = data.join("xamine");
+    Ok(Places {
+        executable: root.join("current/xamine"),
+        commands: home.join(".local/bin"),
+        uninstaller: root.join("uninstall.sh"),
+        avascope_discovery: data.join("avascope/avascope.discovery.json"),
+        root,
+    })
+}
+
+pub fn put_program(path: &Path, bytes: &[u8]) -> Result<()> {
+    files::rewrite(path, bytes)?;
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).cannot("write", path)
+}
+
+pub fn link(program: &Path, command: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(program, command)
+}
+
+pub fn set_on_path(_: &Path, is_wanted: bool) -> Result<()> {
+    let (home, shell) = (home()?, PathBuf::from(env::var_os("SHELL").unwrap_or_default()));
+    let needed = if shell.ends_with("zsh") { ".zshrc" } else { ".profile" };
+    for name in START_UP_FILES {
+        let path = home.home_dir().join(name);
+        let old = match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && name == needed => Vec::new(),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
+            read => read.cannot("read", &path)?,
+        };
+        match edited(&old, is_wanted) {
+            new if new == old => {}
+            new if new.is_empty() && !path.is_symlink() => super::remove(&path)?,
+            new => files::rewrite(&path, &new).map_err(|error| {
+                error.hint("add --no-path, and put ~/.local/bin on the PATH yourself")
+            })?,
+        }
+    }
+    Ok(())
+}
+
+fn edited(text: &[u8], is_wanted: bool) -> Vec<u8> {
+    match (text.windows(PATH_LINE.len()).position(|part| part == PATH_LINE), is_wanted) {
+        (None, true) => [text, PATH_LINE].concat(),
+        (Some(at), false) => {
+            let (before, after) = (&text[..at], &text[at + PATH_LINE.len()..]);
+            let would_join = !after.is_empty() && before.last().is_some_and(|last| *last != b'\n');
+            [before, if would_join { b"\n" } else { b"" }, after].concat()
+        }
+        _ => text.to_vec(),
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_start_up_file_comes_back_as_it_was(text: Vec<u8>) {
+        let added = edited(&text, true);
+        proptest::prop_assert_eq!(&edited(&added, true), &added);
+        proptest::prop_assert_eq!(&edited(&added, false), &text);
+        let later = edited(&[&added[..], b"later\n"].concat(), false);
+        proptest::prop_assert!(later.starts_with(&text) && later.split(|byte| *byte == b'\n').any(|line| line == b"later"));
+    }
+}

@@ -1,0 +1,1 @@
+@"%~dp0xamine.exe" uninstall

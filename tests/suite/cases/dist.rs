@@ -1,0 +1,256 @@
+//! A release, as someone gets it who has no Rust and no Xamine.
+
+use std::{
+    env::{
+        self,
+        consts::{ARCH, EXE_SUFFIX, OS},
+    },
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::LazyLock,
+};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::harness::{Running, Setup, Text, User, eventually, root};
+
+crate::list! {
+    Once: the_dotnet_tool, the_in_app_package_serves;
+    OnLinux: the_archive;
+}
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+fn runtime() -> String {
+    let system = OS.replace("windows", "win").replace("macos", "osx");
+    format!("{system}-{}", ARCH.replace("x86_64", "x64").replace("aarch64", "arm64"))
+}
+
+/// Of the binary under test.
+static RELEASE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dist");
+    let binary = format!("--binary={}={}", runtime(), env!("CARGO_BIN_EXE_xamine"));
+    succeeds(
+        Command::new(env!("CARGO"))
+            .args(["xtask", "dist", &binary, "--out"])
+            .arg(&folder)
+            .current_dir(root()),
+    );
+    let manifest: Value =
+        serde_json::from_slice(&fs::read(folder.join("release-manifest.json")).unwrap()).unwrap();
+    assert_eq!(manifest["artifacts"].as_array().unwrap().len(), 4);
+    for artifact in manifest["artifacts"].as_array().unwrap() {
+        let bytes = fs::read(folder.join(artifact["relativePath"].as_str().unwrap())).unwrap();
+        assert_eq!(
+            (&artifact["sizeBytes"], &artifact["sha256"]),
+            (&json!(bytes.len()), &json!(hex::encode(Sha256::digest(&bytes))))
+        );
+    }
+    folder
+});
+
+#[track_caller]
+fn succeeds(command: &mut Command) -> Text {
+    let output = command.stdin(Stdio::null()).output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", Text::of(&output).0);
+    Text::of(&output)
+}
+
+/// A home with nothing in it, and a PATH that has neither Rust nor Xamine.
+struct Newcomer(User);
+
+impl Newcomer {
+    fn new() -> Self {
+        let user = User::new();
+        let feed = format!(
+            "<configuration><packageSources><add key='release' value='{}' /></packageSources></configuration>",
+            RELEASE.display()
+        );
+        user.write("nuget.config", feed);
+        fs::create_dir_all(user.path("home")).unwrap();
+        // A link in the place of a folder that Rust shares, such as /usr/bin.
+        fs::create_dir_all(user.path("tools")).unwrap();
+        #[cfg(unix)]
+        for tool in ["dotnet", "Xvfb", "xkbcomp", "sh", "dirname", "tar", "gzip", "chmod"]
+            .map(which::which)
+            .into_iter()
+            .flatten()
+        {
+            std::os::unix::fs::symlink(&tool, user.path("tools").join(tool.file_name().unwrap()))
+                .unwrap();
+        }
+        Self(user)
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, line: &str) -> Command {
+        let has_rust = |folder: &PathBuf| folder.join(format!("cargo{EXE_SUFFIX}")).exists();
+        let usual = env::split_paths(&env::var_os("PATH").unwrap())
+            .filter(|folder| cfg!(windows) && !has_rust(folder))
+            .collect::<Vec<_>>();
+        let mut command = Command::new(program);
+        command.args(xamine_commands::words::split(line).unwrap()).current_dir(self.0.path(""));
+        let is_ours = |name: &String| {
+            ["XAMINE", "XDG", "CARGO", "RUST", "DISPLAY"]
+                .iter()
+                .any(|start| name.starts_with(start))
+        };
+        env::vars()
+            .map(|(name, _)| name)
+            .filter(is_ours)
+            .for_each(|name| _ = command.env_remove(name));
+        command
+            .env("PATH", env::join_paths([self.0.path("tools")].into_iter().chain(usual)).unwrap());
+        command.envs(
+            ["HOME", "USERPROFILE", "DOTNET_CLI_HOME"].map(|name| (name, self.0.path("home"))),
+        );
+        // So that the user's end closes what a failure leaves open.
+        command.env("XAMINE_SESSION_DIR", self.0.path("sessions")).env("SHELL", "/bin/sh");
+        command
+    }
+
+    fn does_the_main_job(&self, xamine: &Path, setup: Setup) {
+        let run =
+            |line: &str| succeeds(&mut self.command(xamine, &format!("--timeout 120 {line}")));
+        run(&format!("launch '{}' -- form", setup.flavor.executable().display()))
+            .has("Button #greet");
+        run("click #add").has("\"0\" -> \"1\"");
+        run("why #greet Width").has("Form.axaml:5");
+        run("screenshot --out shot.png");
+        run("close").has("ended its app");
+        assert_eq!(crate::harness::Picture::open(&self.0.path("shot.png")).size, (800, 600));
+    }
+}
+
+fn the_dotnet_tool(setup: Setup) {
+    let user = Newcomer::new();
+    succeeds(&mut user.command(
+        "dotnet",
+        &format!("tool install --global Xamine --source '{}'", RELEASE.display()),
+    ));
+    let xamine =
+        user.0.path("home/.dotnet/tools").join(if cfg!(windows) { "xamine.cmd" } else { "xamine" });
+    user.does_the_main_job(&xamine, setup);
+    succeeds(&mut user.command("dotnet", "tool uninstall --global Xamine"));
+    assert!(xamine.symlink_metadata().is_err());
+}
+
+fn the_archive(setup: Setup) {
+    let (user, name) = (Newcomer::new(), format!("xamine-{VERSION}-{}", runtime()));
+    let (files, profile) = (&user.0, "# mine, with no line break");
+    let script = |script: &str, line: &str| user.command(files.path(script), line);
+    let install = format!("{name}/install.sh");
+    succeeds(user.command("tar", "-xf").arg(RELEASE.join(format!("{name}.tar.gz"))));
+    files.write("home/.profile", profile);
+    files.write("home/.local/bin/avascope", "another's");
+    Text::of(&script(&install, "--aliases").output().unwrap()).has("avascope is another install's");
+    assert!(
+        files.read("home/.local/bin/avascope").0 == "another's"
+            && !files.path("home/.local/share").exists()
+    );
+    fs::remove_file(files.path("home/.local/bin/avascope")).unwrap();
+
+    succeeds(&mut script(&install, "--aliases")).has("installed xamine").has("in a new terminal");
+    succeeds(&mut user.command("sh", "-c '. ~/.profile && xamine --version'")).has(VERSION);
+    let found: Value =
+        serde_json::from_str(&files.read("home/.local/share/avascope/avascope.discovery.json"))
+            .unwrap();
+    assert_eq!(
+        json!([
+            found["schemaVersion"],
+            found["serviceName"],
+            found["version"],
+            found["installMode"],
+            found["pathEntryManaged"],
+            found["mcp"]["arguments"]
+        ]),
+        json!([1, "avascope", VERSION, "per-user", true, ["mcp"]])
+    );
+
+    // An older install, with no program that still works.
+    files.write("home/.local/share/xamine/current/xamine", "old");
+    files.edit("home/.local/share/xamine/xamine.discovery.json", VERSION, "0.0.1");
+    succeeds(&mut script(&install, ""));
+    files.read("home/.local/share/xamine/xamine.discovery.json").has(VERSION);
+    assert_eq!(files.read("home/.profile").matches("export PATH").count(), 1);
+    fs::remove_dir_all(files.path(&name)).unwrap();
+    succeeds(&mut user.command(found["mcp"]["commandPath"].as_str().unwrap(), "health"))
+        .has("\"success\":true");
+    user.does_the_main_job(&files.path("home/.local/bin/xamine"), setup);
+
+    succeeds(&mut user.command(found["uninstallPath"].as_str().unwrap(), ""));
+    assert_eq!(files.read("home/.profile").0, profile);
+    assert!(
+        ["bin", "share"]
+            .iter()
+            .all(
+                |folder| fs::read_dir(files.path("home/.local").join(folder)).unwrap().count() == 0
+            )
+    );
+}
+
+fn the_in_app_package_serves(_: Setup) {
+    let user = Newcomer::new();
+    let files = &user.0;
+    files.copy_sample("Orders.Avalonia");
+    let project = "samples/Orders.Avalonia/Orders.Avalonia.csproj";
+    files.edit(
+        project,
+        "<ItemGroup>",
+        &format!(
+            "<ItemGroup><PackageReference Include='Xamine.Agent' VersionOverride='{VERSION}' />"
+        ),
+    );
+    let start = r#"{ var agent = Xamine.XamineAgent.StartServer(); Console.WriteLine($"{agent.EndpointUri?.Port} {agent.BearerToken} {agent.ServerError}"); return Run(args); }
+        private static int Run(string[] args) =>"#;
+    files.edit("samples/Orders.Avalonia/Program.cs", "=>", start);
+    // The package is unpacked into a folder of the test's, and the others come from the usual one.
+    let usual =
+        succeeds(Command::new("dotnet").args(["nuget", "locals", "global-packages", "--list"]));
+    let mut build = Command::new("dotnet");
+    build
+        .args(["build", project, "--disable-build-servers", "--output", "built"])
+        .current_dir(files.path(""));
+    build
+        .env("NUGET_FALLBACK_PACKAGES", usual.trim().trim_start_matches("global-packages: "))
+        .env("NUGET_PACKAGES", files.path("packages"));
+    succeeds(&mut build);
+
+    let display = crate::harness::Surroundings::of_a_display();
+    let mut start = user.command(files.path(&format!("built/Orders.Avalonia{EXE_SUFFIX}")), "");
+    start.envs(
+        display.command(Path::new("")).get_envs().filter_map(|(name, value)| Some((name, value?))),
+    );
+    let mut app = Running::other(&mut start);
+    let line = std::io::BufRead::lines(std::io::BufReader::new(app.process.stdout.take().unwrap()))
+        .next()
+        .unwrap()
+        .unwrap();
+    let [port, token, ""] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "act", "arguments": {"lines": ["fill #search lamp"], "timeout": 60},
+        "_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}});
+    let request = ureq::post(format!("http://127.0.0.1:{port}/mcp")).config().proxy(None).build();
+    let headers = [
+        ("Authorization", format!("Bearer {token}")),
+        ("Accept", "application/json, text/event-stream".to_owned()),
+    ];
+    let named = [
+        ("MCP-Protocol-Version", "2026-07-28"),
+        ("Mcp-Method", "tools/call"),
+        ("Mcp-Name", "act"),
+        ("Content-Type", "application/json"),
+    ];
+    let request = headers
+        .into_iter()
+        .chain(named.map(|(name, value)| (name, value.to_owned())))
+        .fold(request, |request, (name, value)| request.header(name, value));
+    Text(request.send(call.to_string()).unwrap().body_mut().read_to_string().unwrap())
+        .has("filled TextBox #search")
+        .has("items=10000 -> ");
+
+    assert_eq!(files.files("sessions/_servers").len(), 1);
+    app.process.kill().unwrap();
+    eventually("the server has ended with its app", || files.files("sessions/_servers").is_empty());
+}

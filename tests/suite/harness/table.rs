@@ -1,0 +1,174 @@
+//! Runs a file of tests/compat, as commands or as tool calls. Its lines are:
+//!
+//! ```text
+//! > COMMAND LINE | TOOL ARGUMENTS   a call; `avalonia >` is passed over on WPF, and so is a tool that has no name
+//! : WORDS | JSON                    what `@` stands for in each of the two
+//! < JSON                            request.json, and what `<` stands for in arguments
+//! $ LINE                            a command of Xamine's own, which must succeed
+//! ! CODE                            the call failed so; without this line, it must succeed
+//! PATH = JSON, ~ TEXT, # LENGTH     a field is, contains, or has so many items
+//! PATH file, PATH -> NAME           it names a file that exists; it is `$NAME` from here on
+//! png FILE WIDTH
+//! ```
+
+use std::fs;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use super::{Client, Picture, User, root};
+
+pub struct Table<'u> {
+    pub user: &'u User,
+    /// What comes before each command line.
+    pub program: String,
+    /// With one, the tools are called.
+    pub client: Option<Client>,
+    pub variables: Vec<(String, String)>,
+    pub is_wpf: bool,
+}
+
+pub fn table_text(name: &str) -> String {
+    fs::read_to_string(root().join(format!("tests/compat/{name}.txt"))).unwrap()
+}
+
+impl Table<'_> {
+    pub fn run(&mut self, name: &str) {
+        let (mut shared, mut request) = ((String::new(), String::new()), String::new());
+        let (mut call, mut envelope, mut faults) = (String::new(), None::<Value>, Vec::new());
+        let (text, mut is_skipped) = (table_text(name), false);
+        let mut lines =
+            text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")).peekable();
+        while let Some(line) = lines.next() {
+            let (head, rest) = line.split_once(' ').unwrap();
+            let (words, tool) = rest.trim_start_matches("> ").split_once(" |").unwrap_or_default();
+            match head {
+                ":" => shared = (words.to_owned(), tool.to_owned()),
+                "<" => {
+                    request = self.filled(&rest.replace('@', &shared.1), true);
+                    self.user.write("request.json", &request);
+                }
+                "$" if !is_skipped => {
+                    let output =
+                        self.user.run(&format!("--timeout 30 {}", self.filled(rest, false)));
+                    faults.extend(
+                        (!output.status.success())
+                            .then(|| format!("{call}: {}", super::Text::of(&output).0)),
+                    );
+                }
+                ">" | "avalonia" => {
+                    is_skipped = head == "avalonia" && self.is_wpf;
+                    call = self.filled(&words.replace('@', &shared.0), false);
+                    let tool = self
+                        .filled(&tool.trim().replace('@', &shared.1), true)
+                        .replace('<', &request);
+                    envelope = (!is_skipped).then(|| self.answer(&call, &tool)).flatten();
+                    let code = lines.next_if(|next| next.starts_with("! ")).map(|next| &next[2..]);
+                    if let Some(own) = envelope.take_if(|own| own["error"]["code"] != json!(code)) {
+                        faults.push(format!("{call}: wanted {code:?}, not {}", own["error"]));
+                    }
+                }
+                _ => {
+                    let fault =
+                        envelope.as_ref().and_then(|envelope| self.fault(envelope, head, rest));
+                    faults.extend(
+                        fault.map(|found| format!("{call}: wanted `{line}`, not {found:.600}")),
+                    );
+                }
+            }
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    fn filled(&self, text: &str, is_json: bool) -> String {
+        let mut variables = self.variables.clone();
+        variables.reverse();
+        variables.sort_by_key(|(name, _)| usize::MAX - name.len());
+        variables.iter().fold(text.to_owned(), |text, (name, value)| {
+            text.replace(
+                &format!("${name}"),
+                &if is_json { value.replace('\\', "\\\\") } else { value.clone() },
+            )
+        })
+    }
+
+    /// In AvaScope's envelope, which a Snoop answer is given too.
+    fn answer(&mut self, words: &str, tool: &str) -> Option<Value> {
+        let is_snoop = self.program.starts_with("snoop");
+        let (text, has_failed) = match &mut self.client {
+            Some(client) => {
+                let (name, arguments) = tool.split_once(' ')?;
+                let result = client.result(name, serde_json::from_str(arguments).expect(arguments));
+                if let Some(png) = result["content"][1]["data"].as_str() {
+                    self.user.write("screenshot.png", BASE64_STANDARD.decode(png).unwrap());
+                }
+                let text = result["content"][0]["text"].as_str().expect(tool).to_owned();
+                assert!(
+                    is_snoop
+                        || result["structuredContent"]
+                            == serde_json::from_str::<Value>(&text).unwrap()
+                );
+                (text, result["isError"] == true)
+            }
+            None => {
+                let output = self.user.run(&format!("{} {words}", self.program));
+                let text = if is_snoop && !output.status.success() {
+                    output.stderr
+                } else {
+                    output.stdout
+                };
+                let text = String::from_utf8(text).unwrap();
+                let status = ["\"success\":true", "\"success\":false"]
+                    .map(|start| text[1..].starts_with(start));
+                let wanted = if status[0] {
+                    0
+                } else {
+                    1 + i32::from(text.contains("\"code\":\"invalid_argument"))
+                };
+                assert!(
+                    is_snoop || (status.contains(&true) && output.status.code() == Some(wanted)),
+                    "{words}: {text}"
+                );
+                (text, !output.status.success())
+            }
+        };
+        Some(match (is_snoop, has_failed) {
+            (false, _) => serde_json::from_str(&text).unwrap(),
+            (true, false) => json!({"value": serde_json::from_str::<Value>(&text).unwrap()}),
+            (true, true) => {
+                assert!(text.contains("\n\nSuggestion: "), "{text}");
+                json!({"error": {"code": text[1..].split_once("] ").unwrap().0, "message": text}})
+            }
+        })
+    }
+
+    /// What was found in the place of what is wanted.
+    fn fault(&mut self, envelope: &Value, path: &str, check: &str) -> Option<String> {
+        let (operator, operand) = check.split_once(' ').unwrap_or((check, ""));
+        if path == "png" {
+            let width = Picture::open(&self.user.path(operator)).size.0.to_string();
+            return (width != operand).then_some(width);
+        }
+        let top = if path.starts_with("error.") || path.starts_with("warnings") {
+            envelope
+        } else {
+            &envelope["value"]
+        };
+        let found = top
+            .pointer(format!("/{}", path.replace('.', "/")).trim_end_matches('/'))
+            .unwrap_or(&Value::Null);
+        let text = found.as_str().map_or_else(|| found.to_string(), str::to_owned);
+        let holds = match operator {
+            "=" => *found == serde_json::from_str::<Value>(&self.filled(operand, true)).unwrap(),
+            "~" => text.contains(&self.filled(operand, false)),
+            "#" => found.as_array().is_some_and(|items| items.len().to_string() == operand),
+            "file" => self.user.path(&text).is_file(),
+            "->" => {
+                self.variables.push((operand.to_owned(), text.clone()));
+                !found.is_null()
+            }
+            _ => panic!("there is no check {operator}"),
+        };
+        (!holds).then(|| if found.is_null() { format!("null in {top}") } else { text })
+    }
+}
