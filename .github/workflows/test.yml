@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "0 3 * * 1"
 
 permissions:
   contents: read
@@ -15,7 +17,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-dotnet@v4
@@ -37,6 +39,10 @@ jobs:
       - name: Allow the user namespace that Wine's folder is mounted in
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Once a week, run each case on every runtime by both routes
+        if: github.event_name == 'schedule'
+        shell: bash
+        run: echo XAMINE_EVERY_SETUP=1 >> "$GITHUB_ENV"
       - if: runner.os != 'Windows'
         run: ./x test
       - if: runner.os == 'Windows'
