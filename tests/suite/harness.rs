@@ -38,6 +38,11 @@ impl Setup {
     }
 }
 
+/// `XAMINE_RELEASE` names an optimised build, and then the test apps are optimised too.
+pub fn release() -> Option<PathBuf> {
+    std::env::var_os("XAMINE_RELEASE").map(PathBuf::from)
+}
+
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
 }

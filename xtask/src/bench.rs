@@ -1,4 +1,4 @@
-//! Times whole `xamine` processes, as their users meet them.
+//! The benchmark. That of commands is in `tests/trials`, where it has the suite's apps.
 
 mod previews;
 
@@ -7,83 +7,36 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
-use xshell::{Shell, cmd};
+use anyhow::{Result, ensure};
+use xshell::Shell;
 
-use crate::xamine::{self, Xamine};
+use crate::{
+    demo::Framework,
+    trials,
+    xamine::{self, Xamine},
+};
 
 /// Enough for .NET to recompile the code that runs often.
 const WARM_UP_RUNS: usize = 40;
 const TIMED_RUNS: usize = 31;
 
-const ON_EVERY_SIZE: [&[&str]; 3] = [&["snapshot"], &["problems"], &["audit"]];
-const ON_THE_SMALLER: [&[&str]; 4] =
-    [&["find", "#cell4321"], &["inspect", "#cell4321"], &["click", "#add"], &["screenshot"]];
-
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
     Commands,
+    Avalonia,
+    Wpf,
     Previews,
 }
 
 pub fn run(shell: &Shell, only: Option<Part>) -> Result<()> {
-    let xamine = Xamine::new(xamine::build(shell, true)?)?;
-    if only != Some(Part::Previews) {
-        commands(shell, &xamine)?;
+    match only {
+        None | Some(Part::Commands) => trials::run(shell, None, "speed")?,
+        Some(Part::Avalonia) => trials::run(shell, Some(Framework::Avalonia), "speed")?,
+        Some(Part::Wpf) => trials::run(shell, Some(Framework::Wpf), "speed")?,
+        Some(Part::Previews) => {}
     }
-    if only != Some(Part::Commands) {
-        previews::run(shell, &xamine)?;
-    }
-    Ok(())
-}
-
-fn commands(shell: &Shell, xamine: &Xamine) -> Result<()> {
-    time_page(xamine, "huge", &ON_EVERY_SIZE)?;
-    xamine.read(&["close"])?;
-    time_page(xamine, "large", &[&ON_EVERY_SIZE[..], &ON_THE_SMALLER].concat())?;
-
-    let folder = shell.create_temp_dir()?;
-    let empty = folder.path().join(format!("empty{}", std::env::consts::EXE_SUFFIX));
-    cmd!(shell, "rustc -O -o {empty} -").stdin("fn main() {}").quiet().run()?;
-    let floor = median(|| time_of(Command::new(&empty)))?;
-    let windows = median(|| time_of(xamine.command(&["windows"])))?;
-    println!(
-        "{:<24}{floor:>8.2} ms\n{:<24}{windows:>8.2} ms{:>7.1} empty programs",
-        "empty Rust program",
-        "windows",
-        windows / floor
-    );
-    Ok(())
-}
-
-fn time_page(xamine: &Xamine, page: &str, lines: &[&[&str]]) -> Result<()> {
-    xamine.read(&[
-        "launch",
-        "tests/apps/Awkward.Avalonia",
-        "--configuration",
-        "Release",
-        "--",
-        page,
-    ])?;
-    let mut elements = String::new();
-    let bare_walk = median(|| {
-        xamine.read(&["click", "#walk", "--timeout", "60"])?;
-        let status = xamine.read(&["snapshot", "#status"])?;
-        let (count, time) = status
-            .split('"')
-            .nth(1)
-            .and_then(|text| text.split_once(' '))
-            .context("the app gave no time")?;
-        count.clone_into(&mut elements);
-        Ok(time.parse()?)
-    })?;
-    println!(
-        "\n{elements} elements, medians of {TIMED_RUNS} runs\n{:<24}{bare_walk:>8.1} ms",
-        "bare walk in the app"
-    );
-    for line in lines {
-        let time = median(|| time_of(xamine.command(line)))?;
-        println!("{:<24}{time:>8.1} ms{:>7.1} bare walks", line.join(" "), time / bare_walk);
+    if matches!(only, None | Some(Part::Previews)) {
+        previews::run(shell, &Xamine::new(xamine::build(shell, true)?)?)?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ mod checks;
 mod codegen;
 mod demo;
 mod dist;
-mod soak;
+mod fuzz;
+mod trials;
 mod windows;
 mod xamine;
 
@@ -32,12 +33,20 @@ enum Task {
     Test { filter: Option<String> },
     /// Time the main commands on windows of 10,000 and 100,000 elements, and previews and diff
     Bench { only: Option<bench::Part> },
-    /// Run a workflow of 30 steps in two windows again and again, with every core busy
+    /// Use an app long and roughly: many clients, broken ones, kills, a full disk
     Soak {
-        #[arg(default_value = "avalonia")]
-        framework: demo::Framework,
-        #[arg(long, default_value_t = 100)]
+        /// Both without it
+        framework: Option<demo::Framework>,
+        /// How often to run a workflow of 30 steps with every core busy
+        #[arg(long, default_value_t = 10)]
         runs: u32,
+    },
+    /// Try each limit just below and just above, under a cap on memory
+    Limits,
+    /// Run the fuzz targets side by side
+    Fuzz {
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
     },
     /// Make the archives, the NuGet packages and the release manifest
     Dist(dist::Dist),
@@ -70,7 +79,12 @@ fn run() -> Result<()> {
             Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)
         }
         Task::Bench { only } => bench::run(&shell, only),
-        Task::Soak { framework, runs } => soak::run(&shell, framework, runs),
+        Task::Soak { framework, runs } => {
+            shell.set_var("XAMINE_SOAK_RUNS", runs.to_string());
+            trials::run(&shell, framework, "soak")
+        }
+        Task::Limits => trials::run(&shell, Some(demo::Framework::Avalonia), "limits"),
+        Task::Fuzz { seconds } => fuzz::run(&shell, seconds),
         Task::Codegen => {
             codegen::run()?;
             let binary = xamine::build(&shell, false)?;

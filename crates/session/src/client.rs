@@ -106,8 +106,9 @@ impl Client {
         let (header, body, attachment) =
             self.exchange(method, timeout).map_err(|cause| self.explain(&cause))?;
         let failure = header.failure.as_ref().map(|failure| failure.code);
-        logged.log(&self.session.folder, failure, started.elapsed());
-        self.ui_time += Duration::from_micros(header.ui_micros.into());
+        let held_ui = Duration::from_micros(header.ui_micros.into());
+        logged.log(&self.session.folder, failure, started.elapsed(), held_ui);
+        self.ui_time += held_ui;
         if let Some(failure) = header.failure {
             return Err(self.with_remedy(failure));
         }

@@ -53,10 +53,23 @@ impl Request {
     }
 
     /// A refused name is not logged: it may be a value in the wrong place.
-    pub fn log(self, session: &Path, failure: Option<ErrorCode>, took: Duration) {
+    pub fn log(
+        self,
+        session: &Path,
+        failure: Option<ErrorCode>,
+        took: Duration,
+        held_ui: Duration,
+    ) {
         let (Some(root), Some(name)) = (session.parent(), session.file_name()) else { return };
         let name = name.display();
-        write(root, Level::Trace, || format!("{name} {} {}", self.method, outcome(failure, took)));
+        write(root, Level::Trace, || {
+            format!(
+                "{name} {} {}, {} on the UI thread",
+                self.method,
+                outcome(failure, took),
+                millis(held_ui)
+            )
+        });
         if let Some(mutation) = self.mutation.filter(|_| failure.is_none()) {
             write(root, Level::Info, || format!("{name} {mutation}"));
         }
@@ -77,7 +90,11 @@ pub fn log_command(
 }
 
 fn outcome(failure: Option<ErrorCode>, took: Duration) -> String {
-    format!("{} {} ms", failure.map_or("ok".to_owned(), |code| code.to_string()), took.as_millis())
+    format!("{} {}", failure.map_or("ok".to_owned(), |code| code.to_string()), millis(took))
+}
+
+fn millis(time: Duration) -> String {
+    format!("{:.3} ms", time.as_secs_f64() * 1000.0)
 }
 
 /// A log that cannot be written fails no command.

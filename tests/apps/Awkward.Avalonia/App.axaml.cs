@@ -39,6 +39,7 @@ public sealed class App : Application
             RequestedThemeVariant = Avalonia.Styling.ThemeVariant.Dark;
             window.ClearValue(Window.BackgroundProperty);
         }
+        int? Amount() => desktop.Args is [_, var amount] ? int.Parse(amount, System.Globalization.CultureInfo.InvariantCulture) : null;
         window.page.Content = desktop.Args?.FirstOrDefault() switch
         {
             _ when File.Exists("broken") => throw new InvalidOperationException("told to fail"),
@@ -58,7 +59,11 @@ public sealed class App : Application
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
             "large" => Generated.Large(5000),
             "huge" => Generated.Large(50_000),
-            "deep" => Generated.Deep(),
+            "timed" => Generated.Timed(new Form()),
+            "churn" => Generated.Churn(),
+            "deep" => Generated.Deep(Amount() ?? 1500),
+            "crowd" => Generated.Crowd(Amount() ?? 0),
+            "noise" => Generated.Noise(Amount() ?? 0),
             var other => throw new ArgumentException($"there is no page {other}"),
         };
         window.Opened += (_, _) => Dispatcher.UIThread.Post(() => Console.WriteLine("shown"), DispatcherPriority.Background);

@@ -41,7 +41,10 @@ internal static class Program
             "mirrored" => new Popups(),
             "documents" => new Documents(),
             "special" => new Special(),
-            "large" => Generated.Large(),
+            "large" => Generated.Large(5000),
+            "huge" => Generated.Large(50_000),
+            "timed" => Generated.Timed(new Form()),
+            "churn" => Generated.Churn(),
             "deep" => Generated.Deep(),
             _ => throw new ArgumentException($"there is no page {page}"),
         };

@@ -88,7 +88,9 @@ impl Flavor {
     pub fn executable(self) -> PathBuf {
         static BUILDING: Mutex<()> = Mutex::new(());
         let _one_at_a_time = BUILDING.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}"));
+        let configuration = super::release().map_or("Debug", |_| "Release");
+        let folder =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}-{configuration}"));
         let stamp = folder.join("built");
         let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
         let sources = [
@@ -114,7 +116,13 @@ impl Flavor {
             .any(|source| modified(&source) > modified(&stamp))
         {
             let build = Command::new("dotnet")
-                .args(["build", "--nologo", "--disable-build-servers"])
+                .args([
+                    "build",
+                    "--nologo",
+                    "--disable-build-servers",
+                    "--configuration",
+                    configuration,
+                ])
                 .arg(self.project())
                 .args(self.build_arguments())
                 .arg("--artifacts-path")

@@ -17,6 +17,8 @@ use super::{Flavor, User};
 
 pub struct Running {
     pub process: Child,
+    /// Until it showed its window.
+    pub start_up: std::time::Duration,
     /// Under Wine, the app may be the child of a wrapper.
     app: Option<ProcessId>,
     surroundings: Option<Surroundings>,
@@ -126,12 +128,13 @@ impl Running {
 
     /// Returns once the app has shown its window.
     pub fn shown(command: &mut Command) -> Self {
-        let mut running = Self::other(command);
+        let (started, mut running) = (std::time::Instant::now(), Self::other(command));
         let mut output = BufReader::new(running.process.stdout.take().unwrap());
         assert!(
             (&mut output).lines().any(|line| line.unwrap().trim() == "shown"),
             "the app ended before it showed"
         );
+        running.start_up = started.elapsed();
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
         running
     }
@@ -144,6 +147,7 @@ impl Running {
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap(),
+            start_up: Default::default(),
             app: None,
             surroundings: None,
         }

@@ -121,7 +121,8 @@ impl User {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_xamine"));
+        let mut command =
+            Command::new(super::release().unwrap_or(env!("CARGO_BIN_EXE_xamine").into()));
         command
             .args(xamine_commands::words::split(line).unwrap())
             .current_dir(self.folder.path())

@@ -1,0 +1,158 @@
+//! What must hold for any input to Xamine's readers. `cargo xtask fuzz` looks for one where it does not.
+
+use std::{path::Path, sync::LazyLock};
+
+use xamine_flow::{Commands, Inputs, LineKind};
+use xamine_protocol::*;
+use xamine_session::CommandLine;
+use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
+use xamine_xaml::{Edit, Outcome, Target, ViewFacts};
+
+const TREE: &[u8] = include_bytes!("../seeds/frames/tree.json");
+
+/// The bytes as frames, and as the tree that they carry.
+pub fn frames(bytes: &[u8]) {
+    let (mut stream, mut again) = (bytes, Vec::new());
+    while let Ok(payload) = frame::read(&mut stream) {
+        frame::encode(&payload, &mut again).unwrap();
+        if let Ok(header) = serde_json::from_slice::<ReplyHeader>(&payload) {
+            let length = header.body_bytes as usize;
+            assert!(
+                frame::read_continued(&mut &*stream, length)
+                    .map_or(true, |body| body.len() == length)
+            );
+        }
+    }
+    assert!(bytes.starts_with(&again));
+    if let Ok(reply) = serde_json::from_slice(bytes) {
+        let outline = Outline::of(&UiTree::new(reply));
+        assert!(changes(&outline, &outline).is_empty());
+        assert!(
+            outline.shortened(OutlineLimits::default()).lines().iter().all(|line| !line.is_empty())
+        );
+    }
+}
+
+struct NoApp;
+
+impl LazyFacts for NoApp {
+    fn details(&mut self, _: DetailsCall) -> Result<Vec<ElementDetails>> {
+        Ok(Vec::new())
+    }
+
+    fn is_reachable(&mut self, _: Element<'_>) -> Result<bool> {
+        Ok(true)
+    }
+}
+
+/// A selector that is printed and read again matches what it did.
+pub fn selectors(bytes: &[u8]) {
+    static SHOWN: LazyLock<UiTree> =
+        LazyLock::new(|| UiTree::new(serde_json::from_slice(TREE).unwrap()));
+    let Ok(selector) = String::from_utf8_lossy(bytes).parse::<Selector>() else { return };
+    let matches = |selector: &Selector| selector.matches(&SHOWN, &mut NoApp).ok();
+    assert_eq!(matches(&selector.to_string().parse().unwrap()), matches(&selector));
+    selector.near_miss(&SHOWN);
+}
+
+impl Commands for NoApp {
+    fn split(&self, line: &str) -> Result<Vec<String>> {
+        Ok(line.split(' ').map(str::to_owned).collect())
+    }
+
+    fn parse(&self, words: &[String]) -> Result<CommandLine> {
+        Ok(CommandLine::of(&words[0]).with("target", &words[1..]))
+    }
+
+    fn check(&self, _: &CommandLine) -> Result<LineKind> {
+        Ok(LineKind::Act)
+    }
+}
+
+/// A file gives a plan, or else a mistake with its place.
+pub fn requests(bytes: &[u8]) {
+    let (file, is_lenient) = (["flow.json", "flow.yaml"][bytes.len() % 2], bytes.len() % 4 > 1);
+    let inputs = Inputs { is_lenient, folder: "/nowhere/run".into(), ..Default::default() };
+    if let Err(mistakes) =
+        xamine_flow::compile(bytes, Path::new(file), Path::new("/nowhere"), &inputs, &NoApp)
+    {
+        assert!(!mistakes.is_empty() && mistakes.iter().all(|mistake| !mistake.message.is_empty()));
+    }
+}
+
+/// An edit leaves a sound file sound, and one that is skipped leaves it as it was.
+pub fn xaml(bytes: &[u8]) {
+    let Some((text, _)) = xamine_document::Encoding::decode(bytes) else { return };
+    let was_sound = ViewFacts::of(&text).is_ok();
+    let after = |mark: &str| {
+        text.split(mark)
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap_or_default().to_owned())
+            .collect::<Vec<_>>()
+    };
+    let value = || after("Text=\"").pop().unwrap_or("<&\"'>".to_owned());
+    let named = text.split('<').filter_map(|tag| {
+        Some((tag.split(' ').next()?, tag.split_once("Name=\"")?.1.split('"').next()?))
+    });
+    let edits = named.take(3).flat_map(|(type_name, name)| {
+        let target = || Target {
+            type_name: type_name.to_owned(),
+            name: Some(name.to_owned()),
+            position: None,
+        };
+        [
+            Edit::Property {
+                target: target(),
+                name: "Text".to_owned(),
+                value: value(),
+                needs_prefix: false,
+            },
+            Edit::Class {
+                target: target(),
+                name: "painted".to_owned(),
+                on: bytes.len().is_multiple_of(2),
+            },
+            Edit::Define {
+                target: target(),
+                key: value(),
+                type_name: "Color".to_owned(),
+                value: "Red".to_owned(),
+            },
+        ]
+    });
+    let keys = after("Key=\"").into_iter().take(2).zip([Some(value()), None]);
+    let edits: Vec<_> = edits
+        .chain(keys.map(|(key, value)| Edit::Redefine {
+            line: None,
+            key,
+            type_name: "Color".to_owned(),
+            value,
+        }))
+        .collect();
+    let edited = xamine_xaml::apply(&text, &edits);
+    assert!(
+        edited.text == text
+            || edited.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Made(_)))
+    );
+    let for_preview = [
+        xamine_xaml::without_class_directives(&text),
+        xamine_xaml::with_own_assembly(&text, "App"),
+    ];
+    for result in for_preview.iter().chain([&edited.text]) {
+        assert!(!was_sound || ViewFacts::of(result).is_ok(), "{result}");
+    }
+}
+
+#[test]
+fn the_seeds_hold() {
+    frames(TREE);
+    assert!(
+        Outline::of(&UiTree::new(serde_json::from_slice(TREE).unwrap()))
+            .lines()
+            .join("\n")
+            .contains("#save")
+    );
+    include_str!("../seeds/selectors/each.txt").lines().for_each(|line| selectors(line.as_bytes()));
+    requests(include_bytes!("../../workflows/composed.json"));
+    xaml(include_bytes!("../../apps/Awkward.Avalonia/Pages/Lab.axaml"));
+}

@@ -1,0 +1,54 @@
+//! What is too slow for every change: the benchmark, the soak and the limits. `cargo xtask` runs them.
+
+#[path = "../suite"]
+#[expect(dead_code, unused_imports, reason = "the suite uses the rest")]
+mod suite {
+    pub mod harness;
+}
+mod limits;
+#[cfg(target_os = "linux")]
+mod soak;
+mod speed;
+
+use libtest_mimic::{Arguments, Trial};
+use suite::harness::{self, Flavor, Route, Setup};
+
+type Case = (&'static str, fn(Setup));
+
+macro_rules! cases {
+    ($($test:ident),+) => {
+        pub const CASES: &[crate::Case] = &[$((concat!(module_path!(), "::", stringify!($test)), $test)),+];
+    };
+}
+use cases;
+
+fn main() -> std::process::ExitCode {
+    let on_both = [
+        speed::CASES,
+        #[cfg(target_os = "linux")]
+        soak::CASES,
+    ];
+    let frameworks = [
+        ("avalonia", Flavor::Avalonia12, [&on_both.concat(), limits::CASES].concat()),
+        ("wpf", Flavor::Wpf10, on_both.concat()),
+    ];
+    let trials = frameworks.into_iter().flat_map(|(framework, flavor, cases)| {
+        cases.into_iter().map(move |(name, test)| {
+            Trial::test(format!("{framework}{}", name.trim_start_matches("trials")), move || {
+                test(Setup { flavor, route: Route::Launched });
+                Ok(())
+            })
+        })
+    });
+    libtest_mimic::run(
+        &Arguments { test_threads: Some(1), ..Arguments::from_args() },
+        trials.collect(),
+    )
+    .exit_code()
+}
+
+/// What a button of the test app measures, and puts in its status line.
+fn measured(user: &harness::User, button: &str) -> Vec<f64> {
+    user.ok(&format!("invoke #{button}"));
+    user.status().split(' ').map(|number| number.parse().unwrap()).collect()
+}

@@ -1,0 +1,216 @@
+//! Each figure beside a floor from the same run. It fails only when a command does, never for a time.
+
+use std::{
+    fs,
+    process::Command,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::json;
+
+use crate::{
+    harness::{Client, Running, Setup, User},
+    measured,
+};
+
+crate::cases!(processes, reads, screenshot_and_attach);
+
+/// Enough for .NET to recompile the code that runs often.
+const WARM_UP: usize = 40;
+const TIMED: usize = 31;
+const FRAME_MS: f64 = 1000.0 / 60.0;
+
+fn millis(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn warmed(runs: usize, measure: impl FnMut() -> f64) -> f64 {
+    median(std::iter::repeat_with(measure).skip(WARM_UP).take(runs).collect())
+}
+
+fn process_time(mut command: impl FnMut() -> Command) -> f64 {
+    warmed(TIMED * 5, || {
+        let mut command = command();
+        millis(|| assert!(command.stdout(std::process::Stdio::null()).status().unwrap().success()))
+    })
+}
+
+/// A call to a running server, and where its time goes.
+struct Profile {
+    whole: f64,
+    on_ui_thread: f64,
+    longest_hold: f64,
+    /// The probe's other threads, the socket, and waiting for frames.
+    elsewhere: f64,
+}
+
+impl Profile {
+    fn of(user: &User, line: &str, runs: usize) -> Self {
+        let call = |client: &mut Client| {
+            let arguments = json!({"line": format!("{line} --timeout 60")});
+            millis(|| assert_eq!(client.result("command", arguments)["isError"], false, "{line}"))
+        };
+        let mut client = Client::start(user, "");
+        let whole = warmed(runs, || call(&mut client));
+        // Apart, since the log takes time of its own.
+        let mut client = Client::of(user.command("mcp").env("XAMINE_LOG", "trace"));
+        let traces: Vec<Vec<Vec<f64>>> = (0..runs)
+            .map(|_| {
+                user.write("sessions/_log/xamine.log", "");
+                call(&mut client);
+                let log = user.read("sessions/_log/xamine.log");
+                let requests = log.lines().filter(|line| line.ends_with("UI thread"));
+                requests
+                    .map(|line| {
+                        line.split(' ').skip(3).filter_map(|word| word.parse().ok()).collect()
+                    })
+                    .collect()
+            })
+            .collect();
+        let part = |of: fn(&[Vec<f64>]) -> f64| {
+            median(traces.iter().map(|requests| of(requests)).collect())
+        };
+        Self {
+            whole,
+            on_ui_thread: part(|requests| requests.iter().map(|times| times[1]).sum()),
+            longest_hold: part(|requests| {
+                requests.iter().map(|times| times[1]).fold(0.0, f64::max)
+            }),
+            elsewhere: part(|requests| requests.iter().map(|times| times[0] - times[1]).sum()),
+        }
+    }
+
+    fn print(&self, name: &str, floor: f64, unit: &str) {
+        let Self { whole, on_ui_thread, longest_hold, elsewhere } = self;
+        let in_xamine = (whole - on_ui_thread - elsewhere).max(0.0);
+        print!("{name:<16}{whole:>8.2} ms{:>7.2} {unit:<8}", whole / floor);
+        println!(
+            "UI thread {on_ui_thread:.2} (longest {:.2} {unit}), probe and wire {elsewhere:.2}, Rust {in_xamine:.2}",
+            longest_hold / floor
+        );
+    }
+}
+
+fn processes(setup: Setup) {
+    let app = setup.start("form");
+    app.write("empty.rs", "fn main() {}");
+    assert!(
+        Command::new("rustc")
+            .args(["-O", "empty.rs"])
+            .current_dir(app.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let floor = process_time(|| Command::new(app.path("empty")));
+    let listing = warmed(TIMED, || {
+        let mut client = None;
+        millis(|| assert_eq!(client.insert(Client::start(&app, "")).tools().len(), 16))
+    });
+    println!("\n{:<16}{floor:>8.2} ms", "empty program");
+    for (name, time) in
+        [("windows", process_time(|| app.command("windows"))), ("MCP start", listing)]
+    {
+        println!("{name:<16}{time:>8.2} ms{:>7.2} empty programs", time / floor);
+    }
+}
+
+fn reads(setup: Setup) {
+    let on_page = |page: &str, runs: usize| {
+        let app = User::new();
+        app.ok(&format!(
+            "launch '{}' --timeout 300 -- {page}",
+            setup.flavor.executable().display()
+        ));
+        let walk = median((0..runs * 2).map(|_| measured(&app, "walk")[1]).skip(runs).collect());
+        println!("\n{:<16}{walk:>8.2} ms for {} elements", "bare walk", measured(&app, "walk")[0]);
+        let (cell, cells) = (app.ref_of("#cell4321"), app.ref_of("#cells"));
+        let lines = [
+            ("snapshot", "snapshot".to_owned()),
+            ("find by name", "find #cell4321".to_owned()),
+            ("inspect by ref", format!("inspect {cell}")),
+            ("100 children", format!("tree {cells} --children --limit 100")),
+            ("80 properties", format!("inspect {cell} --properties --defaults --limit 80")),
+        ];
+        let times = lines.map(|(name, line)| {
+            let profile = Profile::of(&app, &line, runs);
+            profile.print(name, walk, "walks");
+            (name, profile.whole)
+        });
+        (app, walk, times)
+    };
+    let (app, walk, small) = on_page("large", TIMED);
+    for line in ["problems", "audit"] {
+        Profile::of(&app, line, TIMED).print(line, walk, "walks");
+    }
+    let click = Profile::of(&app, "click #add", TIMED);
+    click.print("click", walk, "walks");
+    println!("{:<16}{:>18.2} walks after two frames", "", (click.whole - 2.0 * FRAME_MS) / walk);
+    drop(app);
+    for ((name, large), (_, small)) in on_page("huge", 7).2.into_iter().zip(small) {
+        println!("{name:<16}{:>8.1} times as long as on the smaller page", large / small);
+    }
+}
+
+fn screenshot_and_attach(setup: Setup) {
+    let app = setup.start("timed");
+    let render = median((0..TIMED * 2).map(|_| measured(&app, "render")[0]).skip(TIMED).collect());
+    println!("\n{:<16}{render:>8.2} ms", "bare render");
+    Profile::of(&app, "screenshot --no-save", TIMED).print("screenshot", render, "renders");
+    drop(app);
+
+    let (mut starts, mut attaches, mut grown) = (Vec::new(), Vec::new(), Vec::new());
+    for is_last in [false, false, false, false, true] {
+        let user = User::new();
+        let running = Running::app(setup.flavor, &user, "form", &[]);
+        starts.push(running.start_up.as_secs_f64() * 1000.0);
+        let before = when_idle(running.pid());
+        attaches.push(millis(|| _ = user.ok(&format!("attach {}", running.pid()))));
+        let after = when_idle(running.pid());
+        grown.push(after.0 - before.0);
+        if is_last {
+            println!(
+                "{:<16}{:>8.2} MB, and its threads ran {:.2} ms in a second",
+                "idle probe",
+                median(grown.clone()),
+                after.1
+            );
+        }
+    }
+    let (start, attach) = (median(starts), median(attaches));
+    println!(
+        "{:<16}{start:>8.2} ms\n{:<16}{attach:>8.2} ms{:>7.2} start-ups",
+        "app's start-up",
+        "attach",
+        attach / start
+    );
+}
+
+/// The process's private megabytes, and the milliseconds that the probe's threads ran in a second. Zero but on Linux.
+fn when_idle(pid: u32) -> (f64, f64) {
+    let read = |path: String| fs::read_to_string(path).unwrap_or_default();
+    let number = |text: &str| {
+        text.split_whitespace().next().and_then(|word| word.parse().ok()).unwrap_or(0.0)
+    };
+    let probes_time = || -> f64 {
+        let threads = fs::read_dir(format!("/proc/{pid}/task"))
+            .into_iter()
+            .flatten()
+            .map(|thread| thread.unwrap().path());
+        let ours = threads
+            .filter(|thread| read(format!("{}/comm", thread.display())).starts_with("Xamine"));
+        ours.map(|thread| number(&read(format!("{}/schedstat", thread.display()))) / 1e6).sum()
+    };
+    let before = probes_time();
+    thread::sleep(Duration::from_secs(1));
+    let status = read(format!("/proc/{pid}/status"));
+    (number(status.split_once("RssAnon:").unwrap_or_default().1) / 1024.0, probes_time() - before)
+}
