@@ -16,42 +16,31 @@ internal sealed class ServerProcess : IDisposable
     private readonly Process _process = new();
     private readonly TaskCompletionSource<string?> _firstLine = new();
     private readonly StringBuilder _complaints = new();
+    private readonly TaskCompletionSource<bool> _lastComplaint = new();
+    private readonly Thread _starting;
+    private Uri? _endpoint;
+    private string? _error;
 
+    /// <summary>It returns at once. The properties wait for the start.</summary>
     public ServerProcess(XamineAccess access, XamineServerOptions options)
     {
         Token = options.BearerToken ?? RandomToken();
-        try
-        {
-            Endpoint = Start(access, options);
-        }
-        catch (Exception failure)
-        {
-            // A tool for development must not keep the app from starting.
-            Error = failure.Message;
-            Trace.TraceWarning($"Xamine serves no MCP: {Error}");
-            Dispose();
-        }
+        var path = options.ProgramPath;
+        var arguments = $"--port {options.Port} --tools {options.Tools} --max-access {access}".ToLowerInvariant();
+        _starting = new Thread(() => TryStart(path, arguments + (access == XamineAccess.Mutate ? " --enable-mutation" : ""))) { IsBackground = true, Name = "Xamine server" };
+        _starting.Start();
     }
 
-    public Uri? Endpoint { get; }
+    public Uri? Endpoint => Started()._endpoint;
 
     public string Token { get; }
 
-    public string? Error { get; }
+    public string? Error => Started()._error;
 
     public void Dispose()
     {
-        try
-        {
-            _process.StandardInput.Close();
-            if (!_process.WaitForExit(EndWithinMs))
-                _process.Kill();
-        }
-        catch (Exception)
-        {
-            // It never started, or has ended.
-        }
-        _process.Dispose();
+        _firstLine.TrySetResult(null);
+        Started().End();
     }
 
     private static string RandomToken()
@@ -77,18 +66,52 @@ internal sealed class ServerProcess : IDisposable
             ?? throw new FileNotFoundException($"there is no {name} for {runtimes[0]} beside the app; set ProgramPath");
     }
 
-    private Uri Start(XamineAccess access, XamineServerOptions options)
+    private ServerProcess Started()
     {
-        var program = options.ProgramPath ?? FindProgram();
+        _starting.Join();
+        return this;
+    }
+
+    private void End()
+    {
+        try
+        {
+            _process.StandardInput.Close();
+            if (!_process.WaitForExit(EndWithinMs))
+                _process.Kill();
+        }
+        catch (Exception)
+        {
+            // It never started, or has ended.
+        }
+        _process.Dispose();
+    }
+
+    private void TryStart(string? path, string arguments)
+    {
+        try
+        {
+            _endpoint = Start(path, arguments);
+        }
+        catch (Exception failure)
+        {
+            // A tool for development must not end the app.
+            _error = failure.Message;
+            End();
+        }
+    }
+
+    private Uri Start(string? path, string arguments)
+    {
+        var program = path ?? FindProgram();
 #if NET
         // A package does not keep the right to run.
         const uint OwnerWritesAllRun = 0b111_101_101;
-        if (!OperatingSystem.IsWindows() && options.ProgramPath is null)
+        if (!OperatingSystem.IsWindows() && path is null)
             _ = chmod(Encoding.UTF8.GetBytes(program + "\0"), OwnerWritesAllRun);
 #endif
         using var app = Process.GetCurrentProcess();
-        var arguments = $"mcp --end-with-stdin --port {options.Port} --pid {app.Id} --tools {options.Tools} --max-access {access}";
-        _process.StartInfo = new ProcessStartInfo(program, arguments.ToLowerInvariant() + (access == XamineAccess.Mutate ? " --enable-mutation" : ""))
+        _process.StartInfo = new ProcessStartInfo(program, $"mcp --end-with-stdin --pid {app.Id} {arguments}")
         {
             UseShellExecute = false,
             CreateNoWindow = true,
@@ -100,7 +123,9 @@ internal sealed class ServerProcess : IDisposable
         _process.OutputDataReceived += (_, line) => _firstLine.TrySetResult(line.Data);
         _process.ErrorDataReceived += (_, line) =>
         {
-            if (Endpoint is null)
+            if (line.Data is null)
+                _lastComplaint.TrySetResult(true);
+            else if (_endpoint is null)
                 _complaints.AppendLine(line.Data);
         };
         _process.Start();
@@ -110,10 +135,7 @@ internal sealed class ServerProcess : IDisposable
             throw new TimeoutException("the server did not start in time");
         if (_firstLine.Task.Result is { } first && first.StartsWith(Greeting, StringComparison.Ordinal))
             return new Uri(first.Remove(0, Greeting.Length));
-        // Only the wait with no limit also waits for the last of its output.
-        if (_process.WaitForExit(EndWithinMs))
-            _process.WaitForExit();
-        throw new InvalidOperationException(_complaints.ToString().Trim());
+        throw new InvalidOperationException(_lastComplaint.Task.Wait(EndWithinMs) ? _complaints.ToString().Trim() : "the server gave no address");
     }
 
 #if NET

@@ -2,7 +2,10 @@ using System.Globalization;
 using System.Runtime.CompilerServices;
 using Avalonia.Automation;
 using Avalonia.Controls.Documents;
+using Avalonia.Data;
+using Avalonia.Data.Core;
 using Avalonia.Input;
+using Avalonia.LogicalTree;
 using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -11,6 +14,7 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>> changes)
 {
     private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
+    private readonly DrawnText<StyledProperty<string>> _drawn = new(Roles.IsFrameworkType);
 
     public static bool IsHidden(StyledElement element) =>
         element is not Visual { IsEffectivelyVisible: true } visual || !visual.IsAttachedToVisualTree();
@@ -47,6 +51,10 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
             if (!templated.IsEffectivelyVisible && !secret && templated is ContentControl { Presenter: null, Content: string content })
                 node.Text = Cut(content);
         }
+        else if (control.GetVisualChildren() is IReadOnlyList<Visual> { Count: 0 } && _drawn.PropertyOf(control.GetType()) is { } drawn)
+        {
+            node.Text = secret ? Protocol.Redacted : secrecy.Text(control, drawn);
+        }
     }
 
     public static string? TextOf(TextBlock block)
@@ -79,10 +87,22 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
             node.Extras().AutomationId = id;
         if (secrecy.Text(control, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
-        if (ToolTip.GetTip(control) is null)
+        if (ToolTip.GetTip(control) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = secrecy.Text(control, ToolTip.TipProperty);
+        node.Extras().Tip = tip is Control rich ? FirstLine(rich, control) : secrecy.Text(control, ToolTip.TipProperty);
+    }
+
+    /// <summary>A tip is outside the tree until it opens, so its resources are looked up from its owner.</summary>
+    private string? FirstLine(Control tip, Control owner)
+    {
+        if (tip.GetSelfAndLogicalDescendants().Take(20).OfType<TextBlock>().FirstOrDefault() is not { } block)
+            return null;
+        const string Resource = "DynamicResource ";
+        var source = (BindingOperations.GetBindingExpressionBase(block, TextBlock.TextProperty) as UntypedBindingExpressionBase)?.Description ?? "";
+        return source.StartsWith(Resource, StringComparison.Ordinal) && owner.TryFindResource(source[Resource.Length..], out var text) && text is string found
+            ? Cut(found)
+            : secrecy.Text(block, TextBlock.TextProperty);
     }
 
     private void DescribeValue(TemplatedControl control, Node node, bool secret)

@@ -18,11 +18,16 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
     public static string PathOf(Binding binding)
     {
         var path = binding.Path?.Path ?? binding.XPath ?? "";
-        // Compiled XAML writes an attached property as its position among the parameters.
+        // Compiled XAML writes an attached or static property as its position among the parameters.
         for (var index = 0; index < (binding.Path?.PathParameters.Count ?? 0); index++)
         {
-            if (binding.Path?.PathParameters[index] is DependencyProperty property)
-                path = path.Replace($"({index})", $"({property.OwnerType.Name}.{property.Name})");
+            var name = binding.Path?.PathParameters[index] switch
+            {
+                DependencyProperty property => $"{property.OwnerType.Name}.{property.Name}",
+                System.Reflection.PropertyInfo property => $"{property.DeclaringType?.Name}.{property.Name}",
+                _ => $"{index}",
+            };
+            path = path.Replace($"({index})", $"({name})");
         }
 
         return path == "." ? "" : path;

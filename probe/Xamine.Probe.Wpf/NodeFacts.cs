@@ -9,6 +9,8 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
 internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObject>> changes)
 {
+    private readonly DrawnText<DependencyProperty> _drawn = new(Roles.IsFrameworkType);
+
     public static bool IsHidden(DependencyObject element) => element switch
     {
         UIElement visual => !visual.IsVisible,
@@ -54,6 +56,10 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
             if (!secret && control is ContentControl { IsVisible: false, Content: string content } && VisualTreeHelper.GetChildrenCount(control) == 0)
                 node.Text = Cut(content);
         }
+        else if (element is not TextBlock && VisualTreeHelper.GetChildrenCount(element) == 0 && _drawn.PropertyOf(element.GetType()) is { } drawn)
+        {
+            node.Text = secret ? Protocol.Redacted : secrecy.Text(element, drawn);
+        }
 
         if (element is TextBlock or TextBox or ProgressBar or Window && changes().RunLength(element) is > 0 and var length)
             node.Extras().IdleChanges = length;
@@ -80,11 +86,18 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
             node.Extras().Label = label;
         if (ListOf(element)?.ItemContainerGenerator.IndexFromContainer(element) is { } row and >= 0)
             node.Extras().Row = (uint)row;
-        if (ToolTipService.GetToolTip(element) is null)
+        if (ToolTipService.GetToolTip(element) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = secrecy.Text(element, ToolTipService.ToolTipProperty);
+        node.Extras().Tip = tip is DependencyObject rich ? FirstLine(rich, levels: 4) : secrecy.Text(element, ToolTipService.ToolTipProperty);
     }
+
+    private string? FirstLine(DependencyObject tip, int levels) => tip switch
+    {
+        TextBlock => secrecy.Text(tip, TextBlock.TextProperty),
+        ContentControl { Content: string } => secrecy.Text(tip, ContentControl.ContentProperty),
+        _ => LogicalTreeHelper.GetChildren(tip).OfType<DependencyObject>().Take(levels > 0 ? 5 : 0).Select(part => FirstLine(part, levels - 1)).FirstOrDefault(line => line is not null),
+    };
 
     private static void DescribeValue(Control control, Node node, bool secret)
     {

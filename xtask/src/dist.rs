@@ -94,6 +94,15 @@ fn built_here(shell: &Shell) -> Result<Vec<Binary>> {
 pub fn run(shell: &Shell, Dist { binary, out }: Dist) -> Result<()> {
     let binaries = if binary.is_empty() { built_here(shell)? } else { binary };
     let out = shell.create_dir(out)?;
+    // An earlier release's file must not pass for one of this.
+    for file in shell.read_dir(&out)? {
+        if file.file_name().is_some_and(|name| {
+            ["Xamine.", "xamine-"].iter().any(|start| name.to_string_lossy().starts_with(start))
+        }) && file.is_file()
+        {
+            fs::remove_file(file)?;
+        }
+    }
     let mut artifacts = nuget::pack(shell, &binaries, &out)?;
     for binary in &binaries {
         artifacts.push(archive::pack(binary, &out)?);

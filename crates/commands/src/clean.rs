@@ -8,6 +8,8 @@ use crate::{
     command::{Command, Report},
 };
 
+const MOST_LISTED: usize = 40;
+
 /// Delete the records of sessions that are over, and unnamed output files.
 ///
 /// It ends no process, and leaves every session whose app runs.
@@ -61,12 +63,16 @@ impl Report for Cleaned {
         let listed = self
             .leftovers
             .iter()
-            .filter(|_| self.dry_run)
+            .take(if self.dry_run { MOST_LISTED } else { 0 })
             .map(|leftover| format!("{}  {}", leftover.kind, leftover.path.display()));
         let megabytes =
             self.leftovers.iter().map(|leftover| leftover.bytes).sum::<u64>() as f64 / 1e6;
         let verb = if self.dry_run { "would delete" } else { "deleted" };
+        let unlisted = self.leftovers.len().saturating_sub(MOST_LISTED);
         listed
+            .chain(
+                (self.dry_run && unlisted > 0).then(|| format!("... {unlisted} more: add --json")),
+            )
             .chain([format!("{verb} {}, {megabytes:.1} MB", count(self.leftovers.len(), "folder"))])
             .collect()
     }

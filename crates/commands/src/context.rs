@@ -51,6 +51,8 @@ pub struct Context {
     /// The running command, for the journal.
     pub(crate) line: CommandLine,
     pub(crate) is_replay: bool,
+    /// The front end ends with the app of its session.
+    pub(crate) is_bound: bool,
     pub(crate) rules: Rules,
     pub(crate) store: Option<Store>,
     /// The commands that only the binary has.
@@ -84,6 +86,7 @@ impl Context {
             options: Options::default(),
             line: CommandLine::default(),
             is_replay: false,
+            is_bound: false,
             rules: Rules::default(),
             store: None,
             front_ends: Vec::new,
@@ -102,6 +105,13 @@ impl Context {
     /// These apply to each invocation that has none of its own.
     pub fn with_options(self, options: Options) -> Self {
         Self { options: options.or(&self.options), ..self }
+    }
+
+    pub fn bound_to(self, session: String) -> Self {
+        Self {
+            is_bound: true,
+            ..self.with_options(Options { session: Some(session), ..Default::default() })
+        }
     }
 
     pub fn ceiling(&self) -> Access {

@@ -95,10 +95,13 @@ impl Report for Checkup {
             lines.extend(evidence.iter().map(|line| format!("        {line}")));
             lines.extend(next_action.as_ref().map(|hint| format!("        hint: {hint}")));
         }
-        for SessionHealth { session, status, detail, next_action, .. } in &self.sessions {
+        let (listed, rest) =
+            crate::sessions::latest_ended(&self.sessions, |own| own.status == Health::Stale);
+        for SessionHealth { session, status, detail, next_action, .. } in listed {
             lines.push(format!("{:<7} session {session}: {detail}", status.to_string()));
             lines.push(format!("        next: {next_action}"));
         }
+        lines.extend(rest);
         lines
     }
 

@@ -26,6 +26,9 @@ pub struct ErrorDetails {
     pub lines: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dispatched: Option<Dispatched>,
+    /// Of a failed build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_path: Option<std::path::PathBuf>,
 }
 
 /// Whether an action's input reached the app.

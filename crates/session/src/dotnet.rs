@@ -98,6 +98,8 @@ pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
                 ("Configuration", configuration.as_str()),
                 ("AvaloniaXamlCreateSourceInfo", "true"),
                 ("XamlDebuggingInformation", "true"),
+                // PublishTrimmed and PublishAot turn it off, even in a build that is not published.
+                ("StartupHookSupport", "true"),
             ]
             .map(|(name, value)| property(name, value)),
         );
@@ -208,10 +210,27 @@ impl Builder<'_> {
         let relative = |line: String| {
             line.strip_prefix(&here).filter(|_| here.len() > 1).map_or(line.clone(), str::to_owned)
         };
-        Error::new(ErrorCode::BuildFailed, format!("{} does not build", program_name(self.project)))
-            .lines(lines.into_iter().map(relative))
-            .hint(format!("the whole log is {}", log_path.display()))
+        let message = format!("{} does not build", program_name(self.project));
+        let mut error = match missing_sdk(&lines) {
+            Some(why) => Error::new(ErrorCode::BuildFailed, format!("{message}: {why}"))
+                .hint("install that SDK, or allow another with rollForward in that file"),
+            None => Error::new(ErrorCode::BuildFailed, message)
+                .lines(lines.into_iter().map(relative))
+                .hint(format!("the whole log is {}", log_path.display())),
+        };
+        error.details.log_path = Some(log_path.to_owned());
+        error
     }
+}
+
+/// The host says this in a dozen lines, most of them about other causes.
+fn missing_sdk(lines: &[String]) -> Option<String> {
+    let after = |label| lines.iter().find_map(|line| line.trim().strip_prefix(label));
+    Some(format!(
+        "{} asks for SDK {}, which is not installed",
+        after("global.json file: ")?,
+        after("Requested SDK version: ")?
+    ))
 }
 
 /// MSBuild splits a value at separators and expands its own syntax in it, unless they are escaped.

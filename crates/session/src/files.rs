@@ -63,7 +63,8 @@ pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
     if rights.readonly() {
         return Err(io::Error::from(io::ErrorKind::PermissionDenied)).cannot("write", path);
     }
-    write_privately(&real, bytes)?;
+    // On Windows a private draft would keep its rights, and a plain one gets those of the folder.
+    if cfg!(windows) { write_atomically(&real, bytes) } else { write_privately(&real, bytes) }?;
     fs::set_permissions(&real, rights).cannot("write", path)
 }
 
@@ -82,7 +83,7 @@ pub(crate) fn write_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = folder.join("draft");
     crate::os::create_private_folder(&folder).cannot("write", path)?;
     let written = owner_only().write(true).create_new(true).open(&draft);
-    let written = written.and_then(|mut file| file.write_all(bytes));
+    let written = written.and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
     let written = written.and_then(|()| fs::rename(&draft, path));
     _ = fs::remove_dir_all(folder);
     written.cannot("write", path)

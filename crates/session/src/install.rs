@@ -17,7 +17,7 @@ use crate::files;
 
 const ALIASES: [&str; 3] = ["avascope", "snoop-cli", "snoop-mcp"];
 
-/// Where an agent finds the program. It is also the record of what is ours to remove.
+/// Where an agent finds the program.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Discovery {
@@ -32,7 +32,6 @@ pub struct Discovery {
     uninstall_path: PathBuf,
     pub path_entry_managed: bool,
     mcp: Mcp,
-    installed_files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -62,9 +61,23 @@ impl Places {
         self.commands.join(format!("{name}{EXE_SUFFIX}"))
     }
 
-    /// A damaged record counts as none, and a new install then mends it.
-    fn installed(&self) -> Option<Discovery> {
-        serde_json::from_slice(&fs::read(self.discovery()).ok()?).ok()
+    /// The disk decides, since a record may be damaged, and another program may have taken a name.
+    fn owns(&self, path: &Path) -> bool {
+        let describes_us = |bytes: Vec<u8>| {
+            serde_json::from_slice::<Discovery>(&bytes)
+                .is_ok_and(|own| own.install_root == self.root)
+        };
+        path.symlink_metadata().is_ok()
+            && (fs::read_link(path).as_deref().unwrap_or(path).starts_with(&self.root)
+                || (path == self.avascope_discovery && fs::read(path).is_ok_and(describes_us)))
+    }
+
+    fn aliases(&self) -> Vec<PathBuf> {
+        ALIASES
+            .iter()
+            .map(|name| self.command(name))
+            .chain([self.avascope_discovery.clone()])
+            .collect()
     }
 }
 
@@ -88,6 +101,11 @@ impl Discovery {
         }
     }
 
+    /// Whether this shell finds the command. A new one may.
+    pub fn is_on_path(&self) -> bool {
+        self.command_path.parent().is_some_and(is_on_path)
+    }
+
     fn save(&self, path: &Path) -> Result<()> {
         files::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
     }
@@ -96,76 +114,73 @@ impl Discovery {
 /// It upgrades and mends too. Aliases that are there already stay.
 pub fn install(with_aliases: bool, sets_path: bool) -> Result<Discovery> {
     let places = system::places()?;
-    let before = places.installed().unwrap_or_default();
-    let has_aliases = with_aliases || before.installed_files.contains(&places.avascope_discovery);
-    let names = ["xamine"].iter().chain(ALIASES.iter().filter(|_| has_aliases));
-    let commands: Vec<_> = names.map(|name| places.command(name)).collect();
-    let shared = commands.iter().chain(has_aliases.then_some(&places.avascope_discovery));
-    let is_anothers = |path: &&PathBuf| {
-        let is_ours = before.installed_files.contains(path)
-            || fs::read_link(path).as_deref().unwrap_or(path).starts_with(&places.root);
-        path.symlink_metadata().is_ok() && !is_ours
-    };
-    if let Some(taken) = shared.clone().find(is_anothers) {
+    let aliases = places.aliases().into_iter().filter(|alias| with_aliases || places.owns(alias));
+    let shared: Vec<_> = aliases.chain([places.command("xamine")]).collect();
+    if let Some(taken) =
+        shared.iter().find(|path| path.symlink_metadata().is_ok() && !places.owns(path))
+    {
         let message = format!("{} is another install's, so nothing was changed", taken.display());
         return Err(
             Error::invalid_argument(message).hint("remove that install, or leave --aliases out")
         );
     }
 
-    let own = [&places.executable, &places.uninstaller].into_iter().chain(shared);
-    let record = Discovery {
-        installed_files: own.cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect(),
-        path_entry_managed: before.path_entry_managed
-            || (sets_path && !is_on_path(&places.commands)),
-        ..Default::default()
-    };
-    let record = record.under_name("Xamine", &places);
-    // First, so that an install that is cut short can be mended or taken back.
-    record.save(&places.discovery())?;
     let source = crate::keeper::own_binary()?;
     system::put_program(&places.executable, &fs::read(&source).cannot("read", &source)?)?;
     system::put_program(&places.uninstaller, system::UNINSTALLER.as_bytes())?;
     fs::create_dir_all(&places.commands).cannot("create", &places.commands)?;
-    for command in commands.iter().filter(|command| **command != places.executable) {
+    for command in shared
+        .iter()
+        .filter(|path| ![&places.executable, &places.avascope_discovery].contains(path))
+    {
         remove(command)?;
         system::link(&places.executable, command).cannot("create", command)?;
     }
-    if has_aliases {
+    if sets_path && !is_on_path(&places.commands) {
+        system::set_on_path(&places.commands, true).map_err(|error| {
+            error.hint(format!(
+                "add --no-path, and put {} on the PATH yourself",
+                places.commands.display()
+            ))
+        })?;
+    }
+    let record = Discovery {
+        path_entry_managed: system::has_set_path(&places.commands),
+        ..Default::default()
+    };
+    if shared.contains(&places.avascope_discovery) {
         record.under_name("AvaScope", &places).save(&places.avascope_discovery)?;
     }
-    if record.path_entry_managed && sets_path {
-        system::set_on_path(&places.commands, true)?;
-    }
-    Ok(record)
+    let record = record.under_name("Xamine", &places);
+    record.save(&places.discovery()).map(|()| record)
 }
 
 /// The files that it removed. Sessions, caches and the user's own files stay.
 pub fn uninstall() -> Result<Vec<PathBuf>> {
     let places = system::places()?;
-    let record = places.installed().ok_or_else(|| {
-        Error::invalid_argument(format!("there is no install in {}", places.root.display()))
-            .hint("for the .NET tool: dotnet tool uninstall --global Xamine")
-    })?;
-    if record.path_entry_managed {
-        system::set_on_path(&places.commands, false)?;
+    let own = [
+        places.command("xamine"),
+        places.executable.clone(),
+        places.uninstaller.clone(),
+        places.discovery(),
+    ];
+    let files: indexmap::IndexSet<_> =
+        places.aliases().into_iter().chain(own).filter(|path| places.owns(path)).collect();
+    if files.is_empty() {
+        return Err(Error::invalid_argument(format!(
+            "there is no install in {}",
+            places.root.display()
+        ))
+        .hint("for the .NET tool: dotnet tool uninstall --global Xamine"));
     }
-    let is_still_ours = |path: &PathBuf| {
-        path.starts_with(&places.root)
-            || fs::read_link(path).is_ok_and(|target| target == places.executable)
-            || fs::read(path)
-                .ok()
-                .and_then(|bytes| serde_json::from_slice::<Discovery>(&bytes).ok())
-                .is_some_and(|own| own.install_root == places.root)
-    };
-    let files =
-        record.installed_files.into_iter().filter(is_still_ours).chain([places.discovery()]);
-    let files: Vec<_> = files.collect();
     files.iter().try_for_each(|file| remove(file))?;
     let folders =
         [places.executable.parent(), places.avascope_discovery.parent(), Some(&places.root)];
     folders.into_iter().flatten().for_each(|folder| _ = fs::remove_dir(folder));
-    Ok(files)
+    system::set_on_path(&places.commands, false).map_err(|error| {
+        error.hint("the files are removed; take Xamine's entry out of the PATH by hand")
+    })?;
+    Ok(files.into_iter().collect())
 }
 
 fn is_on_path(folder: &Path) -> bool {

@@ -23,7 +23,13 @@ pub(crate) fn for_net_framework(hook: &Path) -> PathBuf {
 /// The path of the startup hook, with the adapters beside it.
 pub(crate) fn unpack() -> Result<PathBuf> {
     let folder = files::cache_folder()?.join("probe").join(HASH);
-    for adapters in [&folder, &folder.join(NET_FRAMEWORK_FOLDER)] {
+    unpack_to(&folder).map(|()| folder.join(HOOK_FILE)).map_err(|error| {
+        error.hint("make room in the cache and allow writing there, or set XAMINE_CACHE_DIR")
+    })
+}
+
+fn unpack_to(folder: &Path) -> Result<()> {
+    for adapters in [folder, &folder.join(NET_FRAMEWORK_FOLDER)] {
         crate::os::create_private_folders(&adapters.join("attach"))?;
     }
     // A hook that does not load aborts the app, so a cache is checked and not trusted.
@@ -33,7 +39,7 @@ pub(crate) fn unpack() -> Result<PathBuf> {
             files::write_atomically(&path, bytes)?;
         }
     }
-    Ok(folder.join(HOOK_FILE))
+    Ok(())
 }
 
 /// Whether a hook that some process has loaded is the one that this binary carries.

@@ -63,7 +63,9 @@ impl Store {
 
     /// The named session, or the only one that can be meant.
     pub fn choose(&self, name: Option<&str>) -> Result<Session> {
-        let listing = |sessions: Vec<Session>| sessions.into_iter().map(|session| session.name);
+        let listing = |sessions: Vec<Session>| {
+            sessions.into_iter().rev().take(10).rev().map(|session| session.name)
+        };
         if let Some(name) = name {
             return self.find(name)?.ok_or_else(|| {
                 Error::new(ErrorCode::SessionNotFound, format!("there is no session {name:?}"))

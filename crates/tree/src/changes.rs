@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::{Outline, OutlineEntry, OutlineLimits, Ref, Summary, text::quote_short};
@@ -80,6 +80,25 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
             changes.push(Change::new(ChangeKind::Disappeared, entry));
         }
         false
+    });
+    without_redrawing(changes)
+}
+
+/// A control that draws through elements of its own replaces them as it pleases.
+fn without_redrawing(mut changes: Vec<Change>) -> Vec<Change> {
+    let is_mute = |change: &Change| {
+        change.element.is_mute()
+            && change.outline.as_ref().is_none_or(|outline| outline.entries.len() == 1)
+    };
+    let types = |kind| -> FxHashSet<_> {
+        let of_kind = changes.iter().filter(|change| change.kind == kind && is_mute(change));
+        of_kind.map(|change| change.element.type_name.clone()).collect()
+    };
+    let redrawn = &types(ChangeKind::Appeared) & &types(ChangeKind::Disappeared);
+    changes.retain(|change| {
+        change.kind == ChangeKind::Changed
+            || !is_mute(change)
+            || !redrawn.contains(&change.element.type_name)
     });
     changes
 }
@@ -221,6 +240,13 @@ mod tests {
             .iter()
             .map(Change::to_string)
             .collect()
+    }
+
+    #[test]
+    fn a_drawing_that_is_redrawn_has_not_changed() {
+        let (before, after) = ("Window\n  Stroke e5", "Window\n  Stroke e6\n  Stroke e7");
+        assert_eq!(report(before, after), "");
+        assert_eq!(report("Window", before), "+ Stroke e5\n");
     }
 
     #[test]

@@ -45,7 +45,7 @@ Window 'Orders'
         TextBlock 'Undo' hidden
       TextBlock #key '[REDACTED]'";
 
-const TYPES: [(&str, Role); 13] = [
+const TYPES: [(&str, Role); 15] = [
     ("Window", Role::Window),
     ("Border", Role::None),
     ("Grid", Role::None),
@@ -59,6 +59,8 @@ const TYPES: [(&str, Role); 13] = [
     ("PopupRoot", Role::Popup),
     ("ScrollViewer", Role::ScrollViewer),
     ("ScrollBar", Role::ScrollBar),
+    ("ItemsControl", Role::List),
+    ("Stroke", Role::Custom),
 ];
 
 pub fn tree(source: &str) -> UiTree {

@@ -142,11 +142,31 @@ impl Outline {
         Self { entries }
     }
 
+    /// Plain rows that each lead with a button of their own text, as those of a navigation pane do.
+    fn are_choices(&self, rows: &[usize], ends: &[usize]) -> bool {
+        let mut seen = rustc_hash::FxHashSet::default();
+        rows.iter().all(|&row| {
+            let mut inside = self.entries[row..ends[row]].iter().map(|entry| &entry.element);
+            matches!(self.entries[row].element.role, Role::None | Role::Button)
+                && inside
+                    .find(|own| own.role == Role::Button)
+                    .and_then(|own| own.text.as_ref())
+                    .is_some_and(|text| seen.insert(text))
+        })
+    }
+
     /// The children that are more of the same. The selection and the focus always stay.
     fn repeats(&self, parent: &Summary, children: &[usize], ends: &[usize]) -> Vec<usize> {
         // A user chooses among the items of a menu, but only samples the rows of a table.
-        let is_table = matches!(parent.role, Role::List | Role::DataGrid);
-        let (keep, tolerate) = if is_table { (5, 8) } else { (20, 40) };
+        let is_table =
+            matches!(parent.role, Role::List | Role::DataGrid) && !self.are_choices(children, ends);
+        let is_drawing =
+            |child: &usize| ends[*child] == child + 1 && self.entries[*child].element.is_mute();
+        let allowance = |alike: &[usize]| match () {
+            () if alike.iter().all(is_drawing) => (2, 4),
+            () if is_table => (5, 8),
+            () => (20, 40),
+        };
         let mut kinds = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
         for &child in children {
             let Summary { type_name, name, role, .. } = &self.entries[child].element;
@@ -164,7 +184,11 @@ impl Outline {
                 .any(|entry| ["selected", "focused"].iter().any(|state| entry.element.has(state)))
         };
         let mut omitted = Vec::new();
-        for alike in kinds.into_values().filter(|alike| alike.len() > tolerate) {
+        for alike in kinds.into_values() {
+            let (keep, tolerate) = allowance(&alike);
+            if alike.len() <= tolerate {
+                continue;
+            }
             let (marked, plain): (Vec<usize>, Vec<usize>) =
                 alike[keep..].iter().copied().partition(stands_out);
             omitted.extend(plain.into_iter().chain(marked.into_iter().skip(keep)));
@@ -250,6 +274,22 @@ mod tests {
 
     use super::*;
     use crate::fixture::{ORDERS, any_tree, tree};
+
+    #[test]
+    fn a_drawing_is_sampled_and_navigation_is_whole() {
+        let shown = |rows: &dyn Fn(usize) -> String| {
+            let source =
+                "Window\n  ItemsControl".to_owned() + &(0..12).map(rows).collect::<String>();
+            Outline::of(&crate::fixture::tree(&source))
+                .shortened(OutlineLimits::default())
+                .entries
+                .len()
+                - 2
+        };
+        assert_eq!(shown(&|_| "\n    Stroke".to_owned()), 2);
+        assert_eq!(shown(&|row| format!("\n    Button\n      TextBlock 'Page{row}'")), 12);
+        assert_eq!(shown(&|_| "\n    Button\n      TextBlock 'Delete'".to_owned()), 5);
+    }
 
     #[test]
     fn folds_templates_and_gives_text_to_its_control() {

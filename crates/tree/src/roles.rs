@@ -122,7 +122,7 @@ impl Element<'_> {
             matches!(role, Edit | Spinner) || (role == ComboBox && self.editor().is_some());
         match action {
             Action::Click | Action::Hover => true,
-            Action::Focus => self.is(State::Focusable) || takes_text,
+            Action::Focus => takes_text || self.focus_taker().is_some(),
             Action::Type => takes_text && !self.is(State::ReadOnly),
             Action::Fill => {
                 (takes_text || matches!(role, Calendar | Cell | Slider))
@@ -151,6 +151,17 @@ impl Element<'_> {
     /// Whether a click that passed through it would miss its purpose.
     pub fn takes_clicks(self) -> bool {
         !is_structural(self.role())
+    }
+
+    /// Itself, or for one of the app's own controls the only part of it that can have the focus.
+    pub fn focus_taker(self) -> Option<Self> {
+        let parts = self.subtree().take(if self.role() == Role::Custom { usize::MAX } else { 1 });
+        let mut able = parts
+            .filter(|part| *part == self || part.is_visible())
+            .filter(|part| part.is(State::Focusable));
+        able.next().filter(|first| {
+            *first == self || (first.role() == Role::Custom && able.next().is_none())
+        })
     }
 
     /// The text box that takes this element's typing: the innermost one, which may be itself.

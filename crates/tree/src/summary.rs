@@ -137,6 +137,15 @@ impl Element<'_> {
 }
 
 impl Summary {
+    /// One of the app's own kinds of element, of which nothing is known but that it is there.
+    pub(crate) fn is_mute(&self) -> bool {
+        self.role == Role::Custom
+            && self.states.is_empty()
+            && [&self.name, &self.text, &self.label, &self.tip, &self.value]
+                .iter()
+                .all(|own| own.is_none())
+    }
+
     pub fn has(&self, state: &str) -> bool {
         self.states.contains(&state)
     }

@@ -76,6 +76,11 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
         .map(|(_, candidate)| candidate)
 }
 
+/// Of the private use areas, where icon fonts keep their glyphs.
+pub(crate) fn is_icon(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+}
+
 fn push_visibly(out: &mut String, c: char) {
     // Line separators and the bidirectional overrides reorder a line as control characters do.
     let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -83,7 +88,7 @@ fn push_visibly(out: &mut String, c: char) {
         '\n' => out.push_str("\\n"),
         '\r' => out.push_str("\\r"),
         '\t' => out.push_str("\\t"),
-        _ if c.is_control() || reorders => _ = write!(out, "\\u{{{:x}}}", c as u32),
+        _ if c.is_control() || reorders || is_icon(c) => _ = write!(out, "\\u{{{:x}}}", c as u32),
         _ => out.push(c),
     }
 }

@@ -34,7 +34,9 @@ pub struct Element<'t> {
 
 impl UiTree {
     pub fn new(reply: TreeReply) -> Self {
-        let TreeReply { types, nodes, .. } = reply;
+        let TreeReply { mut types, nodes, .. } = reply;
+        // An obfuscator may put anything in a type's name, and it is printed without quotes.
+        types.iter_mut().for_each(|own| own.name = crate::text::one_line(&own.name));
         let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes };
         let mut path: Vec<u32> = Vec::new();
         for index in 0..tree.nodes.len() {
@@ -241,7 +243,18 @@ impl<'t> Element<'t> {
     }
 
     /// The separate texts that it draws: one for a button, one to a column for a row.
+    /// The glyphs of an icon font count only when nothing else names it.
     pub fn text_pieces(self) -> Vec<&'t str> {
+        let mut pieces = self.pieces_with_icons();
+        let is_icon = |piece: &&str| piece.chars().all(crate::text::is_icon);
+        let extras = self.extras();
+        if !pieces.iter().all(is_icon) || extras.label.is_some() || extras.tip.is_some() {
+            pieces.retain(|piece| !is_icon(piece));
+        }
+        pieces
+    }
+
+    pub(crate) fn pieces_with_icons(self) -> Vec<&'t str> {
         let own = |element: Self| {
             element.node().text.as_deref().map(str::trim).filter(|text| !text.is_empty())
         };
@@ -261,7 +274,7 @@ impl<'t> Element<'t> {
         for element in self.descendants_while(|element| belongs(element) || element.is_machinery())
         {
             if let Some(text) = own(element)
-                && element.role() == Role::Text
+                && matches!(element.role(), Role::Text | Role::Custom)
                 && belongs(element)
                 && (!element.is_concealed() || self.is_concealed())
             {

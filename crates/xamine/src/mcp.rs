@@ -1,4 +1,4 @@
-//! The MCP server. It keeps no state: the session is a tool argument.
+//! The MCP server. The session is a tool argument, unless `--pid` binds the server to one app.
 
 pub mod arguments;
 mod binding;

@@ -44,10 +44,14 @@ pub fn run(command: &str, words: &[&str]) -> Result<String> {
     let given =
         Install::from_arg_matches(&matches).map_err(|mistake| usage_error(command, &mistake))?;
     let done = install::install(given.aliases, !given.no_path)?;
-    let terminal = if done.path_entry_managed { "in a new terminal, " } else { "" };
-    Ok(format!(
-        "installed xamine {} as {}\n{terminal}run: xamine doctor\n",
-        done.version,
-        done.command_path.display()
-    ))
+    let folder = done.command_path.with_file_name("");
+    let next = match (done.is_on_path(), done.path_entry_managed) {
+        (true, _) => "run: xamine doctor".to_owned(),
+        (_, true) => format!(
+            "in a new terminal, run: xamine doctor\nif your shell does not find it, put {} on its PATH",
+            folder.display()
+        ),
+        _ => format!("put {} on the PATH, and run: xamine doctor", folder.display()),
+    };
+    Ok(format!("installed xamine {} as {}\n{next}\n", done.version, done.command_path.display()))
 }

@@ -53,6 +53,7 @@ public sealed class App : Application
             "flaws" => new Flaws(),
             "smells" => new Smells(),
             "lab" => new Lab(),
+            "homemade" => new Homemade(),
             "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(desktop.Args[0]),

@@ -34,6 +34,7 @@ internal static class Program
             "flaws" => new Flaws(),
             "smells" => new Smells(),
             "lab" => new Lab(),
+            "homemade" => new Homemade(),
             "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(page),

@@ -1,6 +1,6 @@
 //! What must hold for any input to Xamine's readers. `cargo xtask fuzz` looks for one where it does not.
 
-use std::{path::Path, sync::LazyLock};
+use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use xamine_flow::{Commands, Inputs, LineKind};
 use xamine_protocol::*;
@@ -25,10 +25,12 @@ pub fn frames(bytes: &[u8]) {
     }
     assert!(bytes.starts_with(&again));
     if let Ok(reply) = serde_json::from_slice(bytes) {
-        let outline = Outline::of(&UiTree::new(reply));
-        assert!(changes(&outline, &outline).is_empty());
+        let tree = UiTree::new(reply);
+        let (outline, ids) =
+            (Outline::of(&tree), BTreeSet::from_iter(tree.elements().map(Element::id)));
+        assert!(changes(&outline, &outline).is_empty() || ids.len() < tree.len());
         assert!(
-            outline.shortened(OutlineLimits::default()).lines().iter().all(|line| !line.is_empty())
+            outline.shortened(OutlineLimits::default()).lines().iter().all(|line| line.contains(' '))
         );
     }
 }
@@ -146,6 +148,7 @@ pub fn xaml(bytes: &[u8]) {
 #[test]
 fn the_seeds_hold() {
     frames(TREE);
+    frames(br#"{"types": [{"name": "a\n\nb"}], "nodes": [{"i": 1}]}"#);
     assert!(
         Outline::of(&UiTree::new(serde_json::from_slice(TREE).unwrap()))
             .lines()

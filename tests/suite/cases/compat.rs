@@ -130,6 +130,12 @@ fn snoop_limits(setup: Setup) {
     let aged = format!("{}.{rest}", made.parse::<u64>().unwrap() - 30_001);
     text("wpf_get_children", json!({"nodeId": "Form\\Grid", "cursor": aged})).has("\"stale\":true");
 
+    user.ok("close");
+    text("wpf_get_windows", json!({})).has("Awkward");
+    Client::start(&user, &format!("--pid {}", running.pid()))
+        .call("restart", json!({}))
+        .has("ends with its app");
+
     drop(running);
     eventually("the server has ended with its app", || {
         client.server.process.try_wait().unwrap().is_some()

@@ -73,11 +73,11 @@ impl Newcomer {
         // A link in the place of a folder that Rust shares, such as /usr/bin.
         fs::create_dir_all(user.path("tools")).unwrap();
         #[cfg(unix)]
-        for tool in ["dotnet", "Xvfb", "xkbcomp", "sh", "dirname", "tar", "gzip", "chmod"]
-            .map(which::which)
-            .into_iter()
-            .flatten()
+        for name in ["dotnet", "sh", "dirname", "tar", "gzip", "chmod"]
+            .iter()
+            .chain(["Xvfb", "xkbcomp"].iter().filter(|_| cfg!(target_os = "linux")))
         {
+            let tool = which::which(name).expect(name);
             std::os::unix::fs::symlink(&tool, user.path("tools").join(tool.file_name().unwrap()))
                 .unwrap();
         }
@@ -168,9 +168,11 @@ fn the_archive(setup: Setup) {
         json!([1, "avascope", VERSION, "per-user", true, ["mcp"]])
     );
 
-    // An older install, with no program that still works.
+    // An older install, damaged, and with an alias that another program has taken.
     files.write("home/.local/share/xamine/current/xamine", "old");
-    files.edit("home/.local/share/xamine/xamine.discovery.json", VERSION, "0.0.1");
+    files.write("home/.local/share/xamine/xamine.discovery.json", "{");
+    fs::remove_file(files.path("home/.local/bin/snoop-cli")).unwrap();
+    files.write("home/.local/bin/snoop-cli", "another's");
     succeeds(&mut script(&install, ""));
     files.read("home/.local/share/xamine/xamine.discovery.json").has(VERSION);
     assert_eq!(files.read("home/.profile").matches("export PATH").count(), 1);
@@ -181,6 +183,8 @@ fn the_archive(setup: Setup) {
 
     succeeds(&mut user.command(found["uninstallPath"].as_str().unwrap(), ""));
     assert_eq!(files.read("home/.profile").0, profile);
+    assert_eq!(files.read("home/.local/bin/snoop-cli").0, "another's");
+    fs::remove_file(files.path("home/.local/bin/snoop-cli")).unwrap();
     assert!(
         ["bin", "share"]
             .iter()

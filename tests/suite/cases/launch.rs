@@ -98,6 +98,12 @@ fn through_a_launcher(setup: Setup) {
 fn edit_and_restart_a_project(_: Setup) {
     let user = User::new();
     user.copy_sample("Orders.Avalonia");
+    // As PublishTrimmed and PublishAot have it.
+    user.edit(
+        "samples/Orders.Avalonia/Orders.Avalonia.csproj",
+        "<OutputType>",
+        "<StartupHookSupport>false</StartupHookSupport><OutputType>",
+    );
     fs::write(
         user.path("Orders.slnx"),
         r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#,

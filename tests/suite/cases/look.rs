@@ -5,6 +5,7 @@ use crate::harness::{Picture, Setup};
 crate::list! {
     Everywhere: snapshot_and_find, tree_pages, inspect, screenshot, scaled_display;
     Launched: large_and_deep_trees;
+    Frameworks: homemade_controls;
 }
 
 fn snapshot_and_find(setup: Setup) {
@@ -157,4 +158,19 @@ fn large_and_deep_trees(setup: Setup) {
             > Some(if setup.flavor.is_wpf() { 200 } else { 1500 })
     );
     deep.ok("click #bottom");
+}
+
+fn homemade_controls(setup: Setup) {
+    let app = setup.start("homemade");
+    app.opening
+        .has("Button #drawn \"By hand\"")
+        .has("Lettering #key \"[REDACTED]\"")
+        .has("#fetch e…tip=\"Fetch\"")
+        .has("Button #home \"Home\"");
+    app.ok("type #notepad ab").has("Lettering e…-> \"ab\"");
+    app.ok("audit --rule contrast")
+        .has(&format!("Button #themed…{}", setup.flavor.position("Homemade", "\"themed\"")));
+    if setup.flavor.is_wpf() {
+        app.ok("why #contrasted FontSize").has("{Binding (SystemParameters.HighContrast)}");
+    }
 }

@@ -111,6 +111,10 @@ fn doctor_on_projects(_: Setup) {
         .has("ok…build")
         .has("missing launch")
         .has("missing preview");
+    user.write("plain/global.json", r#"{"sdk": {"version": "9.9.900"}}"#);
+    user.fails("launch plain", "BUILD_FAILED")
+        .has("global.json asks for SDK 9.9.900")
+        .lacks("could not be loaded");
     user.ok(&format!(
         "doctor '{}'",
         crate::harness::root().join("samples/Orders.Avalonia").display()

@@ -8,6 +8,7 @@
 //! ! CODE                            the call failed so; without this line, it must succeed
 //! PATH = JSON, ~ TEXT, # LENGTH     a field is, contains, or has so many items
 //! PATH file, PATH -> NAME           it names a file that exists; it is `$NAME` from here on
+//! PATH absent
 //! png FILE WIDTH
 //! ```
 
@@ -154,14 +155,17 @@ impl Table<'_> {
         } else {
             &envelope["value"]
         };
-        let found = top
-            .pointer(format!("/{}", path.replace('.', "/")).trim_end_matches('/'))
-            .unwrap_or(&Value::Null);
+        let found = top.pointer(format!("/{}", path.replace('.', "/")).trim_end_matches('/'));
+        let (is_there, found) = (found.is_some(), found.unwrap_or(&Value::Null));
         let text = found.as_str().map_or_else(|| found.to_string(), str::to_owned);
         let holds = match operator {
-            "=" => *found == serde_json::from_str::<Value>(&self.filled(operand, true)).unwrap(),
+            "=" => {
+                is_there
+                    && *found == serde_json::from_str::<Value>(&self.filled(operand, true)).unwrap()
+            }
             "~" => text.contains(&self.filled(operand, false)),
             "#" => found.as_array().is_some_and(|items| items.len().to_string() == operand),
+            "absent" => !is_there,
             "file" => self.user.path(&text).is_file(),
             "->" => {
                 self.variables.push((operand.to_owned(), text.clone()));

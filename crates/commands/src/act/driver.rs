@@ -311,7 +311,12 @@ impl<'c> Driver<'c> {
         {
             let saved =
                 self.recording.save(&mut self.app, failure.as_ref().map(|error| error.code));
-            failure = saved.err().or(failure);
+            // The input has been delivered, and must not be taken for failed and given again.
+            self.report.notes.extend(
+                saved.err().map(|error| {
+                    format!("a replay or recording will lack this: {}", error.message)
+                }),
+            );
         }
         let Some(mut error) = failure else { return Ok(self.report) };
         error.details.dispatched = Some(self.report.dispatched);

@@ -27,8 +27,11 @@ impl Command for Focus {
             driver.report.action = "focused".to_owned();
             let found =
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
-            let editor =
-                found.element().editor().filter(|_| found.element().supports(Action::Type));
+            let editor = found
+                .element()
+                .editor()
+                .filter(|_| found.element().supports(Action::Type))
+                .or(found.element().focus_taker());
             let taker = driver.app.element(editor.map_or(found.id(), Element::id))?;
             driver.send(&taker, vec![Operation::Focus.into()])?;
             driver.confirm(found.id(), "focused", |element| {

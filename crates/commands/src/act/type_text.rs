@@ -36,6 +36,7 @@ impl Command for Type {
                     .element()
                     .editor()
                     .filter(|_| field.element().supports(Action::Type))
+                    .or(field.element().focus_taker())
                     .map_or(field.id(), Element::id),
             )?;
             if editor.element().is(State::ReadOnly) {

@@ -213,7 +213,10 @@ pub(crate) fn with_sources<'t>(
     app: &mut App,
     found: Vec<audit::Finding<'t>>,
 ) -> Result<Vec<(audit::Finding<'t>, Element<'t>, Option<Location>)>> {
-    let elements = found.iter().map(|finding| finding.elements[0].id()).collect();
+    let firsts = found.iter().map(|finding| finding.elements[0]);
+    let elements: indexmap::IndexSet<_> =
+        firsts.flat_map(|own| [own.id(), own.control().id()]).collect();
+    let elements = elements.into_iter().collect();
     let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
     let positions: std::collections::HashMap<_, _> =
         details.into_iter().map(|details| (details.id, details.source)).collect();
@@ -227,9 +230,8 @@ pub(crate) fn with_sources<'t>(
         } else {
             own
         };
-        let source = locations
-            .of(position)
-            .map(|source| Location { inherited: source.inherited && subject == own, ..source });
+        // The nearest line may be in a theme's template, and says nothing of this use of it.
+        let source = locations.of(positions.get(&subject.id()).cloned().flatten());
         (finding, subject, source)
     });
     Ok(placed.collect())

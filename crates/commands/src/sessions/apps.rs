@@ -85,7 +85,10 @@ impl Command for Apps {
 
 impl Report for AppList {
     fn lines(&self) -> Vec<String> {
-        let sessions = self.sessions.iter().map(|entry| {
+        let (listed, rest) = super::latest_ended(&self.sessions, |own| {
+            own.ending.is_some() && own.preview.is_none()
+        });
+        let sessions = listed.into_iter().map(|entry| {
             let pid = entry.pid.map(|pid| format!("  pid {pid}")).unwrap_or_default();
             let (kind, state) = match (&entry.preview, &entry.ending) {
                 (Some(title), ending) => (
@@ -103,7 +106,7 @@ impl Report for AppList {
             self.processes.iter().map(|ProcessEntry { pid, name, framework, .. }| {
                 format!("process {name}  {}: xamine attach {pid}", framework.unwrap_or_default())
             });
-        let lines: Vec<_> = sessions.chain(processes).collect();
+        let lines: Vec<_> = sessions.chain(rest).chain(processes).collect();
         if lines.is_empty() {
             vec!["no sessions, and no running apps: xamine launch PATH".to_owned()]
         } else {

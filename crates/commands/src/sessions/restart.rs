@@ -47,6 +47,12 @@ impl Command for Restart {
     type Output = Restarted;
 
     fn run(self, cx: &Context) -> Result<Restarted> {
+        if cx.is_bound {
+            return Err(Error::invalid_argument(
+                "this server ends with its app, so it cannot restart it",
+            )
+            .hint("use a server that was started without --pid"));
+        }
         cx.permit(Access::Input, &[])?;
         let mut session = cx.session()?;
         if session.preview_key().is_some() {

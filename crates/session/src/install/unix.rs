@@ -43,6 +43,11 @@ pub fn link(program: &Path, command: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(program, command)
 }
 
+pub fn has_set_path(_: &Path) -> bool {
+    let has_line = |path| fs::read(path).is_ok_and(|text| edited(&text, false) != text);
+    home().is_ok_and(|home| START_UP_FILES.iter().any(|name| has_line(home.home_dir().join(name))))
+}
+
 pub fn set_on_path(_: &Path, is_wanted: bool) -> Result<()> {
     let (home, shell) = (home()?, PathBuf::from(env::var_os("SHELL").unwrap_or_default()));
     let needed = if shell.ends_with("zsh") { ".zshrc" } else { ".profile" };
@@ -53,12 +58,9 @@ pub fn set_on_path(_: &Path, is_wanted: bool) -> Result<()> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
             read => read.cannot("read", &path)?,
         };
-        match edited(&old, is_wanted) {
-            new if new == old => {}
-            new if new.is_empty() && !path.is_symlink() => super::remove(&path)?,
-            new => files::rewrite(&path, &new).map_err(|error| {
-                error.hint("add --no-path, and put ~/.local/bin on the PATH yourself")
-            })?,
+        let new = edited(&old, is_wanted);
+        if new != old {
+            files::rewrite(&path, &new)?;
         }
     }
     Ok(())

@@ -42,6 +42,12 @@ pub fn link(program: &Path, command: &Path) -> io::Result<()> {
     fs::hard_link(program, command).or_else(|_| fs::copy(program, command).map(drop))
 }
 
+pub fn has_set_path(folder: &Path) -> bool {
+    read_path().is_ok_and(|path| {
+        path.split(';').any(|entry| folder.as_os_str().eq_ignore_ascii_case(entry))
+    })
+}
+
 pub fn set_on_path(folder: &Path, is_wanted: bool) -> Result<()> {
     let (place, own) = (Path::new("HKCU\\Environment"), folder.display().to_string());
     let old = read_path().cannot("read", place)?;

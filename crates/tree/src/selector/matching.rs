@@ -224,6 +224,10 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     if narrowed || role != Role::DataItem {
         texts.extend(pieces.iter().map(|piece| piece.to_string()));
     }
+    let drawn = element.pieces_with_icons();
+    if drawn.len() > pieces.len() {
+        texts.extend(drawn.iter().map(|piece| piece.to_string()).chain([drawn.join("  ")]));
+    }
     if pieces.is_empty() {
         let extras = element.extras();
         texts

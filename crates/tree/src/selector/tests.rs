@@ -190,3 +190,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_icon_names_a_control_only_when_nothing_else_does() {
+    let tree = crate::fixture::tree(
+        "Window\n  Button\n    TextBlock '\u{e80f}'\n    TextBlock 'Home'\n  Button\n    TextBlock '\u{e8bb}'",
+    );
+    assert_eq!(
+        crate::Outline::of(&tree).lines()[1..],
+        ["  Button \"Home\" e2", "  Button \"\\u{e8bb}\" e5"]
+    );
+    assert_eq!(stable_selector(&tree, tree.at(1)).unwrap().to_string(), "Button[text=\"Home\"]");
+    for (source, index) in [("text=Home", 1), ("text=\"\u{e80f}\"", 1), ("text=\"\\u{e8bb}\"", 4)] {
+        let found = source
+            .parse::<Selector>()
+            .unwrap()
+            .matches(&tree, &mut super::stable::NoFacts)
+            .unwrap();
+        assert_eq!(found, [tree.at(index)], "{source}");
+    }
+}

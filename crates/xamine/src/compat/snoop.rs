@@ -77,7 +77,7 @@ pub fn call(
         let operation = operation.ok_or_else(|| Error::internal("there is no such tool"))?;
         match operation.call(given.clone(), &native) {
             // As in the original, nothing has to be set up: the only running app is meant.
-            Err(error) if needs_attaching(&error, access) => {
+            Err(error) if needs_attaching(&error, &given, access) => {
                 let session = session::name(&native);
                 let opened = native.attach(session, false, access).map_err(|failed| {
                     if failed.details.reason == Some("notFound") { error } else { failed }
@@ -98,9 +98,11 @@ pub fn call(
     }
 }
 
-fn needs_attaching(error: &Error, access: Access) -> bool {
+fn needs_attaching(error: &Error, given: &JsonObject, access: Access) -> bool {
     match error.code {
-        ErrorCode::SessionNotFound | ErrorCode::AppExited => true,
+        ErrorCode::SessionNotFound => true,
+        // A node of the app that has ended must not come to mean one of another.
+        ErrorCode::AppExited => !given.keys().any(|name| name.to_lowercase().contains("node")),
         ErrorCode::MutationDisabled => access == Access::Mutate,
         _ => false,
     }

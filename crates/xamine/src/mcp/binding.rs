@@ -2,17 +2,22 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use xamine_commands::{Context, Options};
+use xamine_commands::Context;
 use xamine_protocol::{Access, Error, ErrorCode, Result};
-use xamine_session::{Origin, ProcessId, Session, files};
+use xamine_session::{ProcessId, Session, Store};
 
 use crate::compat::native::Native;
 
 pub struct Binding {
     pub app: ProcessId,
     access: Access,
-    since_unix_millis: u64,
-    session: Mutex<Option<String>>,
+    joined: Mutex<Option<Joined>>,
+}
+
+struct Joined {
+    session: String,
+    /// It was not there before this server attached.
+    is_own: bool,
 }
 
 impl Binding {
@@ -22,23 +27,30 @@ impl Binding {
                 .reason("notFound")
                 .hint("xamine apps")
         })?;
-        Ok(Self { app, access, since_unix_millis: files::now_millis(), session: Mutex::default() })
+        Ok(Self { app, access, joined: Mutex::default() })
     }
 
-    /// It attaches at the first call, since an app that starts its own server has no UI yet.
+    /// It attaches at the first call, since an app that starts its own server has no UI yet, and again after a close.
     pub fn enter(&self, cx: Context) -> Result<Context> {
-        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
-        if session.is_none() {
-            let target = Some(self.app.pid.to_string());
-            *session = Some(Native::new(cx.clone()).attach(target, false, self.access)?.session);
-        }
-        Ok(cx.with_options(Options { session: session.clone(), ..Default::default() }))
+        let mut joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
+        let open = Store::locate()?.unclosed();
+        let is_open = |name: &str| open.iter().any(|session| session.name == name);
+        let own = match joined.take().filter(|own| is_open(&own.session)) {
+            Some(own) => own,
+            None => {
+                let session = Native::new(cx.clone())
+                    .attach(Some(self.app.pid.to_string()), false, self.access)?
+                    .session;
+                Joined { is_own: !is_open(&session), session }
+            }
+        };
+        Ok(cx.bound_to(joined.insert(own).session.clone()))
     }
 
     /// Whether the session exists only for this server.
     pub fn has_made(&self, session: &Session) -> bool {
-        session.started_unix_millis() >= self.since_unix_millis
-            && !matches!(session.origin(), Origin::Launched(_))
-            && self.session.lock().is_ok_and(|own| own.as_ref() == Some(&session.name))
+        self.joined.lock().is_ok_and(|joined| {
+            joined.as_ref().is_some_and(|own| own.is_own && own.session == session.name)
+        })
     }
 }

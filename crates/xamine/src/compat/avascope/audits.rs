@@ -8,10 +8,10 @@ use super::{
     envelope::{AgentReview, Outcome},
     fields::Fields,
     requests::Request,
-    scope::{Kind, TopLevel, node_id},
+    scope::{TopLevel, node_id},
     trees::head,
 };
-use crate::compat::{native::Native, records::Summary};
+use crate::compat::{native::Native, operation::OneOf, records::Summary};
 
 const INVENTORY: [(&str, &str); 5] = [
     ("types", "control"),
@@ -26,8 +26,9 @@ const UNCOUNTED: [&str; 4] = ["style", "resource", "template", "theme"];
 pub struct UiAudit {
     #[command(flatten)]
     window: TopLevel,
-    #[command(flatten)]
-    kind: Kind,
+    /// Not needed: the rules judge what is drawn
+    #[arg(long, one_of = &["visual", "logical"])]
+    tree_kind: Option<String>,
     /// Levels to examine; all without it
     #[arg(long)]
     max_depth: Option<u32>,
@@ -95,7 +96,7 @@ impl UiAudit {
                     total > issues.len() || inventory.len() > self.max_inventory_items as usize,
                 );
             inventory.truncate(self.max_inventory_items as usize);
-            Ok(head(&self.window, &self.kind.tree_kind)
+            Ok(head(&self.window, "visual")
                 .with("summary", summary)
                 .with("issues", &issues)
                 .with("inventory", inventory)

@@ -1,5 +1,8 @@
 //! Sets of baselines, and the index of runs.
 
+use std::path::Path;
+
+use xamine_document::UnknownKeys;
 use xamine_protocol::Result;
 use xamine_session::CommandLine;
 
@@ -73,6 +76,17 @@ pub struct LatestRun {
     task: Option<String>,
 }
 
+#[derive(serde::Deserialize)]
+struct Set {
+    entries: Vec<Pictured>,
+}
+
+#[derive(serde::Deserialize)]
+struct Pictured {
+    #[serde(rename = "imagePath")]
+    _image_path: String,
+}
+
 impl Index {
     pub fn add_to(&self, line: CommandLine) -> CommandLine {
         line.with("run_index", &self.run_index).with("task", &self.task)
@@ -95,6 +109,10 @@ pub fn run_index(result: &Fields) -> Result<Option<Fields>> {
 
 impl Create {
     pub fn run(self, native: &Native) -> Result<Outcome> {
+        // AvaScope replaces a set without asking. Any other file is not ours to lose.
+        let is_a_set =
+            xamine_document::read::<Set>(Path::new(&self.manifest), UnknownKeys::Ignored)
+                .is_ok_and(|set| !set.entries.is_empty());
         let line = CommandLine::of("baseline")
             .with("operation", ["create"])
             .with("manifest", [self.manifest]);
@@ -104,7 +122,7 @@ impl Create {
             .with("suite", self.suite)
             .with("size", self.sizes)
             .with("out", self.out_dir);
-        Outcome::of(native.reply(line.flag("overwrite", true))?, |own| {
+        Outcome::of(native.reply(line.flag("overwrite", is_a_set))?, |own| {
             Ok(own
                 .without(&["version", "operation", "entries", "passed", "failedCount"])
                 .renamed(&[("written", "entries")]))

@@ -17,8 +17,6 @@ use crate::compat::{
     operation::{OneOf, Switch},
 };
 
-const LOG_HINT: &str = "the whole log is ";
-
 #[derive(clap::Args)]
 pub struct View {
     /// The project file
@@ -178,7 +176,7 @@ impl Render {
         let outcome =
             reply.and_then(|reply| Outcome::of(reply, translate)).unwrap_or_else(Outcome::from);
         let Some(failure) = &outcome.error else { return Ok(outcome) };
-        let hint = failure.details().text("nextAction").unwrap_or_default();
+        let log = failure.details().text("logPath");
         let (tail, phase) = (
             failure.details().list::<String>("lines")?.join("\n"),
             match failure.code.as_str() {
@@ -193,7 +191,7 @@ impl Render {
             .detail("viewPath", &self.view.view_path)
             .detail("outputPath", &self.output_path)
             .detail("outputTail", tail)
-            .detail("buildLogPath", hint.split_once(LOG_HINT).map(|(_, path)| path)))
+            .detail("buildLogPath", log))
     }
 }
 

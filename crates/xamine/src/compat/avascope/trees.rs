@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use xamine_flow::without_kind;
-use xamine_protocol::{BindingFact, Rect, Result};
+use xamine_protocol::{BindingFact, Error, ErrorCode, Rect, Result};
 use xamine_session::CommandLine;
 use xamine_tree::text::{name, quote};
 
@@ -147,6 +147,13 @@ fn every(native: &Native, line: CommandLine, most: u32) -> Result<Vec<Listed>> {
     let (mut items, mut cursor) = (Vec::new(), None);
     loop {
         let page: Page<Listed> = native.read(line.clone().with("cursor", cursor))?;
+        if page.stale {
+            return Err(Error::new(
+                ErrorCode::OutcomeNotReached,
+                "the tree changed while it was being read",
+            )
+            .hint("try again, or with a smaller depth"));
+        }
         items.extend(page.items);
         cursor = page.next_cursor;
         if cursor.is_none() || items.len() >= most as usize {
@@ -228,16 +235,31 @@ impl Find {
         let states = states.map(|(wanted, state)| {
             wanted.map(|holds| if holds { state.to_owned() } else { format!(":not({state})") })
         });
-        [Some("*".to_owned())].into_iter().chain(identity).chain(states).flatten().collect()
+        // Every type contains nothing, and a test of the type lets the parts of templates match.
+        [Some(r#"[type*=""]"#.to_owned())]
+            .into_iter()
+            .chain(identity)
+            .chain(states)
+            .flatten()
+            .collect()
     }
 
     fn search(&self, native: &Native) -> Result<Outcome> {
         let kind = &self.kind.tree_kind;
         let line = CommandLine::of("find").with("selector", [self.selector()]).with("kind", [kind]);
         let line = line.with("depth", self.max_depth.map(|depth| depth.min(2000)));
-        let mut found = every(native, line, self.rendered.map_or(self.max_results, |_| u32::MAX))?;
+        let is_exact =
+            self.rendered.is_none() && self.name.is_none() && self.automation_id.is_none();
+        let mut found = every(native, line, if is_exact { self.max_results } else { u32::MAX })?;
         found.retain(|own| {
             self.rendered.is_none_or(|wanted| wanted == is_rendered(&own.element, &own.details))
+        });
+        // `#x` is either of the two.
+        found.retain(|own| self.name.is_none() || own.element.name == self.name);
+        found.retain(|own| {
+            self.automation_id.is_none()
+                || own.details.automation_id.as_ref().or(own.element.name.as_ref())
+                    == self.automation_id.as_ref()
         });
         found.truncate(self.max_results as usize);
         let matches =

@@ -1,6 +1,5 @@
 //! Node ids: `0:14` is the ref `e14`, on the first UI thread.
 
-use serde::Deserialize;
 use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_session::CommandLine;
 use xamine_tree::text::{name, quote_short};
@@ -73,12 +72,8 @@ pub fn resolve(native: &Native, node: Option<&str>) -> Result<Option<String>> {
 
 /// For a command that needs an element, the application stands for its main window.
 pub fn on_element(native: &Native, command: &str, node: Option<&str>) -> Result<CommandLine> {
-    #[derive(Deserialize)]
-    struct Shown {
-        windows: Vec<Window>,
-    }
     let main = || {
-        let Shown { windows } = native.read(CommandLine::of("windows"))?;
+        let Windows { windows } = native.read(CommandLine::of("windows"))?;
         let none = || Error::new(ErrorCode::NodeNotFound, "the app shows no window");
         windows.first().map(|window| window.id.to_string()).ok_or_else(none)
     };

@@ -86,9 +86,8 @@ impl Connection {
         let failed = |cause: ureq::Error| match cause {
             ureq::Error::StatusCode(401) => Error::invalid_argument("the server refuses the token")
                 .hint("Give its token with --token, or leave that out."),
-            _ => {
-                Error::new(ErrorCode::SessionNotFound, format!("{} failed: {cause}", self.endpoint))
-            }
+            _ => Error::new(ErrorCode::IoError, format!("{} failed: {cause}", self.endpoint))
+                .hint("Check --port, and that the server still runs."),
         };
         let mut response =
             request.send(serde_json::to_vec(&message).map_err(Error::internal)?).map_err(failed)?;

@@ -1,0 +1,27 @@
+using System.Collections.Concurrent;
+using System.Reflection;
+
+namespace Xamine.Probe.Elements;
+
+/// <summary>The registered property from which one of the app's own elements is likely to draw its text.</summary>
+public sealed class DrawnText<TProperty>(Func<Type, bool> isFrameworkType) where TProperty : class
+{
+    private static readonly string[] Names = ["Text", "Title", "Caption", "Label", "Subject", "Message"];
+    private readonly ConcurrentDictionary<Type, TProperty?> _known = new();
+
+    public TProperty? PropertyOf(Type type) => _known.TryGetValue(type, out var property) ? property : _known[type] = Find(type);
+
+    private TProperty? Find(Type type)
+    {
+        try
+        {
+            var fields = Names.Select(name => isFrameworkType(type) ? null : type.GetField(name + "Property", BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy));
+            return fields.Select(field => field?.GetValue(null)).OfType<TProperty>().FirstOrDefault();
+        }
+        catch (Exception)
+        {
+            // The app's type is in a state of its own. It costs only this guess.
+            return null;
+        }
+    }
+}
