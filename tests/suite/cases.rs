@@ -14,6 +14,7 @@ mod inspect;
 mod launch;
 mod lists;
 mod look;
+mod manual;
 mod mcp;
 mod obstacles;
 mod pickers;
@@ -31,6 +32,7 @@ pub const ALL: &[&[crate::Case]] = &[
     // The longest first, so that no core waits for them at the end.
     previews::CASES,
     baselines::CASES,
+    manual::CASES,
     dist::CASES,
     compat::CASES,
     look::CASES,

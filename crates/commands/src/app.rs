@@ -129,6 +129,11 @@ impl App {
     }
 
     pub fn tree(&mut self, call: TreeCall) -> Result<UiTree> {
+        self.part_of_tree(call).map(|(tree, _)| tree)
+    }
+
+    /// With the place of the children that the call asks for. An older probe sends all, and no place.
+    pub fn part_of_tree(&mut self, call: TreeCall) -> Result<(UiTree, Option<ChildPlace>)> {
         self.read(TreeCall { root: call.root.or(self.window), ..call })
     }
 
@@ -180,10 +185,11 @@ impl App {
         }
     }
 
-    fn read(&mut self, call: TreeCall) -> Result<UiTree> {
-        let reply = self.call(call)?;
+    fn read(&mut self, call: TreeCall) -> Result<(UiTree, Option<ChildPlace>)> {
+        let mut reply = self.call(call)?;
         self.busy_threads = reply.busy_threads;
-        Ok(UiTree::new(reply))
+        let place = reply.children.take();
+        Ok((UiTree::new(reply), place))
     }
 
     pub fn pause(&self) -> Result<()> {
@@ -192,7 +198,7 @@ impl App {
 
     /// What shows in every window, whatever `--window` says.
     pub fn screen(&mut self) -> Result<UiTree> {
-        self.read(TreeCall { skip_hidden: true, ..Default::default() })
+        self.read(TreeCall { skip_hidden: true, ..Default::default() }).map(|(tree, _)| tree)
     }
 
     pub fn details_of(&mut self, id: ElementId, call: DetailsCall) -> Result<ElementDetails> {

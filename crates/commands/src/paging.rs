@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
+use xamine_protocol::{ChildPlace, ChildRange, ElementId};
+
 use crate::{reply::FOOTER_CHARS, words};
 
 /// How many items came before, and the key of the last.
@@ -22,6 +24,13 @@ impl FromStr for Cursor {
         });
         parts.ok_or("expected the cursor that the last page gave")
     }
+}
+
+/// The page of an element's children, for the probe to cut.
+pub(crate) fn child_range(cursor: Option<&Cursor>, limit: u32) -> ChildRange {
+    let after = cursor.and_then(|cursor| cursor.last_key.strip_prefix('e')?.parse().ok());
+    let skip = cursor.map_or(0, |cursor| cursor.offset.try_into().unwrap_or(u32::MAX));
+    ChildRange { after: after.map(ElementId), skip, take: limit }
 }
 
 impl fmt::Display for Cursor {
@@ -63,6 +72,13 @@ impl<T> Page<T> {
             name: "items",
             stale: found != cursor.map(|cursor| cursor.offset),
         }
+    }
+
+    /// For a page that was made of only the children in a `child_range`.
+    pub fn placed(self, place: ChildPlace, cursor: Option<&Cursor>) -> Self {
+        let offset = place.skipped as usize;
+        let stale = cursor.is_some_and(|cursor| !place.found_after || cursor.offset != offset);
+        Self { offset, total: place.total as usize, stale, ..self }
     }
 
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {

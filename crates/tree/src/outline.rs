@@ -47,11 +47,13 @@ pub struct OutlineLimits {
 
 impl Outline {
     pub fn of(tree: &UiTree) -> Self {
-        let entries = tree
-            .roots()
-            .filter(|window| window.is_visible())
-            .flat_map(|window| Self::under(window).entries);
-        Self { entries: entries.collect() }
+        let windows = tree.roots().filter(|window| window.is_visible()).map(Self::under);
+        // The first is extended and not copied: fresh memory is most of a large outline's cost.
+        let joined = windows.reduce(|mut all, next| {
+            all.entries.extend(next.entries);
+            all
+        });
+        joined.unwrap_or_default()
     }
 
     /// The outline of one element, which heads it whatever it is.
@@ -71,28 +73,24 @@ impl Outline {
     }
 
     /// A popup or plain row around a single thing adds a line and says nothing.
-    fn without_wrappers(self) -> Self {
+    fn without_wrappers(mut self) -> Self {
         let ends = self.ends();
-        let mut removed: Vec<usize> = Vec::new();
-        let mut entries = Vec::with_capacity(self.entries.len());
-        for (index, mut entry) in self.entries.into_iter().enumerate() {
-            while removed.last().is_some_and(|end| *end <= index) {
-                removed.pop();
-            }
+        let (mut removed, mut next) = (Vec::new(), 0);
+        self.entries.retain_mut(|entry| {
+            let index = next;
+            next += 1;
+            while removed.pop_if(|end| *end <= index).is_some() {}
             let Summary { role, name, .. } = &entry.element;
             let has_one_child_at_most = ends[index] == index + 1 || ends[index + 1] == ends[index];
-            if entry.depth > 0
+            let is_wrapper = entry.depth > 0
                 && name.is_none()
                 && matches!(role, Role::Popup | Role::None)
-                && has_one_child_at_most
-            {
-                removed.push(ends[index]);
-                continue;
-            }
+                && has_one_child_at_most;
             entry.depth -= removed.len();
-            entries.push(entry);
-        }
-        Self { entries }
+            removed.extend(is_wrapper.then(|| ends[index]));
+            !is_wrapper
+        });
+        self
     }
 
     pub fn lines(&self) -> Vec<String> {

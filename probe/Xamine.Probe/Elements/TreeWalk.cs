@@ -47,12 +47,24 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
             children.Clear();
             tree.AddChildren(next.Element, call.Kind, children);
+            if (next.Depth == rootDepth && call.Root is not null && call.Children is { } range)
+                Narrow(children, range);
             for (var i = children.Count - 1; i >= 0; i--)
             {
                 if (!call.SkipHidden || !tree.IsHidden(children[i]))
                     pending.Push(new Pending(children[i], next.Depth + 1, wanted));
             }
         }
+    }
+
+    private void Narrow(List<T> children, ChildRange range)
+    {
+        var last = range.After is { } id && refs.TryFind(id) is { } known && refs.IsCurrent(known, id) ? children.IndexOf(known) : -1;
+        var skipped = last >= 0 ? last + 1 : (int)Math.Min(range.Skip, children.Count);
+        Reply.Children = new ChildPlace { Skipped = (uint)skipped, Total = (uint)children.Count, FoundAfter = last >= 0 };
+        var end = (int)Math.Min(skipped + range.Take, children.Count);
+        children.RemoveRange(end, children.Count - end);
+        children.RemoveRange(0, skipped);
     }
 
     private void Enter(T element, int depth)

@@ -6,6 +6,8 @@ namespace Xamine.Probe.Json;
 public sealed class JsonWriter
 {
     private const string Hex = "0123456789abcdef";
+    private const int LargeBytes = 64 * 1024;
+    private static WeakReference<byte[]>? _spare;
     private byte[] _buffer = new byte[256];
     private int _length;
     private bool _needsComma;
@@ -21,6 +23,14 @@ public sealed class JsonWriter
         return writer;
     }
 
+    /// <summary>Leaves the buffer to the next large reply, until the collector wants it.</summary>
+    internal void Release()
+    {
+        if (_buffer.Length >= LargeBytes)
+            Volatile.Write(ref _spare, new WeakReference<byte[]>(_buffer));
+        _buffer = [];
+    }
+
     public void StartObject() => Open('{');
 
     public void EndObject() => Close('}');
@@ -29,10 +39,18 @@ public sealed class JsonWriter
 
     public void EndList() => Close(']');
 
+    /// <summary>The keys are the wire's own, and need no escapes.</summary>
     public void Key(string key)
     {
-        Value(key);
-        Put(':');
+        StartValue(key.Length + 3);
+        var buffer = _buffer;
+        var at = _length;
+        buffer[at++] = (byte)'"';
+        foreach (var c in key)
+            buffer[at++] = (byte)c;
+        buffer[at++] = (byte)'"';
+        buffer[at++] = (byte)':';
+        _length = at;
         _needsComma = false;
     }
 
@@ -134,7 +152,16 @@ public sealed class JsonWriter
     private void Reserve(int bytes)
     {
         if (_length + bytes > _buffer.Length)
-            Array.Resize(ref _buffer, Math.Max(_buffer.Length * 2, _length + bytes));
+            Grow(Math.Max(_buffer.Length * 2, _length + bytes));
+    }
+
+    /// <summary>Each new large array brings the app nearer to a full collection.</summary>
+    private void Grow(int size)
+    {
+        var spare = size >= LargeBytes ? Interlocked.Exchange(ref _spare, null) : null;
+        var grown = spare is not null && spare.TryGetTarget(out var used) && used.Length >= size ? used : new byte[size];
+        Array.Copy(_buffer, grown, _length);
+        _buffer = grown;
     }
 
     private void Put(char c) => _buffer[_length++] = (byte)c;

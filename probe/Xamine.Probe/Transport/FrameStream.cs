@@ -38,6 +38,7 @@ internal sealed class FrameStream(Stream stream)
                 WriteFrames(target, part, part.Length);
             buffer?.WriteTo(stream);
         }
+        body.Release();
     }
 
     private static void WriteFrames(Stream target, byte[] bytes, int count)

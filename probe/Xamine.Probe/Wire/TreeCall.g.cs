@@ -19,6 +19,9 @@ public sealed class TreeCall : IMethod
     /// <summary>Give each node its `Look`. Only the visual tree has them.</summary>
     public bool Looks { get; set; }
 
+    /// <summary>Read only these of the root's children.</summary>
+    public ChildRange? Children { get; set; }
+
     public static TreeCall Read(JsonReader reader)
     {
         var result = new TreeCall();
@@ -32,6 +35,7 @@ public sealed class TreeCall : IMethod
                 case "skipHidden": result.SkipHidden = reader.ReadBool(); break;
                 case "filter": result.Filter = Wire.Prefilter.Read(reader); break;
                 case "looks": result.Looks = reader.ReadBool(); break;
+                case "children": result.Children = Wire.ChildRange.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -46,6 +50,7 @@ public sealed class TreeCall : IMethod
         if (SkipHidden) { writer.Key("skipHidden"); writer.Value(SkipHidden); }
         if (Filter is { } someFilter) { writer.Key("filter"); someFilter.Write(writer); }
         if (Looks) { writer.Key("looks"); writer.Value(Looks); }
+        if (Children is { } someChildren) { writer.Key("children"); someChildren.Write(writer); }
         writer.EndObject();
     }
 }

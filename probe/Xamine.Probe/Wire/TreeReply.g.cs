@@ -15,6 +15,8 @@ public sealed class TreeReply : IJsonWritable
     /// <summary>When they were asked for, one for each node.</summary>
     public List<Look> Looks { get; set; } = [];
 
+    public ChildPlace? Children { get; set; }
+
     /// <summary>UI threads that did not answer while another did. Their windows are left out.</summary>
     public uint BusyThreads { get; set; }
 
@@ -29,6 +31,7 @@ public sealed class TreeReply : IJsonWritable
                 case "types": result.Types = reader.ReadList<TypeInfo>(static reader => Wire.TypeInfo.Read(reader)); break;
                 case "nodes": result.Nodes = reader.ReadList<Node>(static reader => Wire.Node.Read(reader)); break;
                 case "looks": result.Looks = reader.ReadList<Look>(static reader => Wire.Look.Read(reader)); break;
+                case "children": result.Children = Wire.ChildPlace.Read(reader); break;
                 case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
@@ -42,6 +45,7 @@ public sealed class TreeReply : IJsonWritable
         if (Types.Count != 0) { writer.Key("types"); writer.StartList(); foreach (var item in Types) { item.Write(writer); } writer.EndList(); }
         if (Nodes.Count != 0) { writer.Key("nodes"); writer.StartList(); foreach (var item in Nodes) { item.Write(writer); } writer.EndList(); }
         if (Looks.Count != 0) { writer.Key("looks"); writer.StartList(); foreach (var item in Looks) { item.Write(writer); } writer.EndList(); }
+        if (Children is { } someChildren) { writer.Key("children"); someChildren.Write(writer); }
         if (BusyThreads != 0) { writer.Key("busyThreads"); writer.Value(BusyThreads); }
         writer.EndObject();
     }

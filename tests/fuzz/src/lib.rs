@@ -30,7 +30,11 @@ pub fn frames(bytes: &[u8]) {
             (Outline::of(&tree), BTreeSet::from_iter(tree.elements().map(Element::id)));
         assert!(changes(&outline, &outline).is_empty() || ids.len() < tree.len());
         assert!(
-            outline.shortened(OutlineLimits::default()).lines().iter().all(|line| line.contains(' '))
+            outline
+                .shortened(OutlineLimits::default())
+                .lines()
+                .iter()
+                .all(|line| line.contains(' '))
         );
     }
 }

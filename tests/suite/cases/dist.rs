@@ -209,6 +209,17 @@ fn the_in_app_package_serves(_: Setup) {
     let start = r#"{ var agent = Xamine.XamineAgent.StartServer(); Console.WriteLine($"{agent.EndpointUri?.Port} {agent.BearerToken} {agent.ServerError}"); return Run(args); }
         private static int Run(string[] args) =>"#;
     files.edit("samples/Orders.Avalonia/Program.cs", "=>", start);
+    let examples = super::manual::blocks(&root().join("docs/agent.md")).into_iter().enumerate();
+    let methods: String = examples
+        .map(|(number, (_, code))| {
+            format!("public static void Example{number}(Chart chart) {{\n{code}\n}}\n")
+        })
+        .collect();
+    let surroundings = "internal static XamineAgentHandle agent = null!; internal sealed class Chart { public string Range = \"\"; public void ZoomTo(string range) => Range = range; }";
+    files.write(
+        "samples/Orders.Avalonia/Manual.cs",
+        format!("using Xamine;\ninternal static class Manual {{ {surroundings}\n{methods} }}"),
+    );
     // The package is unpacked into a folder of the test's, and the others come from the usual one.
     let usual =
         succeeds(Command::new("dotnet").args(["nuget", "locals", "global-packages", "--list"]));

@@ -80,6 +80,20 @@ fn tree_pages(setup: Setup) {
         .has("Button…greet…disabled…120");
 
     let whole = app.value("tree --depth 99 --limit 5000")["items"].take();
+    let refs = |page: &serde_json::Value| {
+        Vec::from_iter(page["items"].as_array().unwrap().iter().map(|item| item["ref"].clone()))
+    };
+    let (all, first) =
+        (app.value("tree #fields --children"), app.value("tree #fields --children --limit 3"));
+    let next = app.value(&format!(
+        "tree #fields --children --limit 2 --cursor {}",
+        first["nextCursor"].as_str().unwrap()
+    ));
+    assert_eq!([refs(&first), refs(&next)].concat(), refs(&all)[..5]);
+    assert_eq!((&next["totalCount"], &next["stale"]), (&json!(refs(&all).len()), &json!(false)));
+    let lost = app.value("tree #fields --children --cursor 4:e999999");
+    assert_eq!((&lost["stale"], refs(&lost)), (&json!(true), refs(&all)[4..].to_vec()));
+
     let (mut paged, mut cursor) = (Vec::new(), String::new());
     loop {
         let page = app.value(&format!("tree --depth 99 --limit 100 {cursor}"));

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Context, Group,
     command::{Command, Report},
-    paging::{Cursor, Page},
+    paging::{self, Cursor, Page},
     parameters::Between,
     table::table,
 };
@@ -90,22 +90,33 @@ impl Command for Tree {
 
     fn run(self, cx: &Context) -> Result<TreePage> {
         let mut app = cx.app()?;
-        let root = self
-            .target
-            .as_ref()
-            .map(|target| app.resolve(target))
-            .transpose()?
-            .map(|found| found.id());
-        let tree = app.tree(TreeCall { kind: self.kind.into(), root, ..Default::default() })?;
+        // To resolve a ref would read all that is under it.
+        let mut id_of = |target: &Selector| {
+            target.as_ref().map_or_else(|| app.resolve(target).map(|found| found.id()), Ok)
+        };
+        let root = self.target.as_ref().map(&mut id_of).transpose()?;
+        let children = root
+            .filter(|_| self.children)
+            .map(|_| paging::child_range(self.cursor.as_ref(), self.limit));
+        let (tree, place) = app.part_of_tree(TreeCall {
+            kind: self.kind.into(),
+            root,
+            children,
+            ..Default::default()
+        })?;
         let absent = |id| {
             Error::new(ErrorCode::NodeNotFound, format!("{id} is not in that kind of tree"))
                 .hint("name an element around it, or leave --kind out")
         };
         let root = root.map(|id| tree.get(id).ok_or_else(|| absent(id))).transpose()?;
         let listed = self.within_depth(&tree, root);
-        let page = Page::of(listed, self.cursor.as_ref(), self.limit, |(element, _)| {
-            element.id().to_string()
-        });
+        let key = |(element, _): &(Element<'_>, usize)| element.id().to_string();
+        let page = match place {
+            Some(place) => {
+                Page::of(listed, None, self.limit, key).placed(place, self.cursor.as_ref())
+            }
+            None => Page::of(listed, self.cursor.as_ref(), self.limit, key),
+        };
         let mut details = properties::read(
             &mut app,
             page.items.iter().map(|(element, _)| element.id()).collect(),

@@ -91,6 +91,27 @@ pub struct TreeCall {
     pub filter: Option<Prefilter>,
     /// Give each node its `Look`. Only the visual tree has them.
     pub looks: bool,
+    /// Read only these of the root's children.
+    pub children: Option<ChildRange>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ChildRange {
+    /// Start after this child, if it still is one.
+    pub after: Option<ElementId>,
+    /// Or else after so many.
+    pub skip: u32,
+    pub take: u32,
+}
+
+/// Where a `ChildRange` fell.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ChildPlace {
+    pub skipped: u32,
+    pub total: u32,
+    pub found_after: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -124,6 +145,7 @@ pub struct TreeReply {
     pub nodes: Vec<Node>,
     /// When they were asked for, one for each node.
     pub looks: Vec<Look>,
+    pub children: Option<ChildPlace>,
     /// UI threads that did not answer while another did. Their windows are left out.
     pub busy_threads: u32,
 }
