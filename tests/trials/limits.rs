@@ -69,6 +69,9 @@ fn files(_: Setup) {
         validated(name, flow.to_owned() + &"\n".repeat((8 << 20) - flow.len())).lacks("error[");
         validated(name, flow.to_owned() + &"\n".repeat((8 << 20) - flow.len() + 1)).has("8 MiB");
         validated(name, format!("{{\"steps\": [{}0]}}", "0,".repeat((4 << 20) - 10))).has("error[");
+        let steps = |count: usize| format!("{{\"steps\": [{}]}}", "{},".repeat(count));
+        validated(name, steps(500_000)).has("256");
+        validated(name, steps(500_001)).has("500,000");
         let nested = |levels: usize| format!("{}{}", "[".repeat(levels), "]".repeat(levels));
         validated(name, nested(64)).lacks("64");
         validated(name, nested(65)).has("64");
@@ -96,7 +99,13 @@ fn rings(setup: Setup) {
     let problems = within.value("problems --provider bindings");
     assert_eq!((&problems["totalCount"], &problems["dropped"]), (&json!(500), &json!(0)));
     let over = launched(setup, "noise 501");
-    capped(&over, "problems --provider bindings").has("dropped");
+    for _ in 0..2 {
+        assert!(
+            capped(&over, "problems --provider bindings")
+                .lines()
+                .any(|line| line == "1 other problem not kept")
+        );
+    }
     assert!(
         over.value("logs")["dropped"].as_u64().unwrap() > 0
             && launched(setup, "noise 100").value("logs")["dropped"] == 0

@@ -206,7 +206,7 @@ fn attach_cycles(setup: Setup) {
         heap
     });
     levels_off("200 sessions", &heaps);
-    assert!(files[9] <= files[2] + 8, "open files: {files:?}");
+    assert!(files[9] <= files[2] + 8 && heaps[9] < heaps[2] + 256.0, "open files: {files:?}");
     user.ok(&attach);
     leaves_nothing(&user, &probe_file(&user, "probe.json")["endpoint"]);
 }

@@ -20,6 +20,8 @@ use serde::de::DeserializeOwned;
 use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
 const MAX_BYTES: u64 = 8 << 20;
+/// Two bytes of a file can become a record of a kilobyte.
+const MAX_LIST_ITEMS: usize = 500_000;
 const MAX_MISTAKES: usize = 50;
 
 pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Result<T> {
@@ -117,7 +119,11 @@ fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
     let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
-    if is_json { syntax::json(&text) } else { syntax::yaml(&text) }
+    let root = if is_json { syntax::json(&text) } else { syntax::yaml(&text) }?;
+    if root.list_items() > MAX_LIST_ITEMS {
+        return Err(syntax::Fault::new(root.at, "its lists have more than 500,000 items"));
+    }
+    Ok(root)
 }
 
 /// A path as a file has it, with either separator. No `.` or `..` is left.

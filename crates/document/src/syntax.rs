@@ -20,6 +20,14 @@ impl Node {
         Self { at, kind, is_damaged: false }
     }
 
+    pub fn list_items(&self) -> usize {
+        match &self.kind {
+            Kind::List(items) => items.iter().map(|item| 1 + item.list_items()).sum(),
+            Kind::Map(entries) => entries.iter().map(|(_, value)| value.list_items()).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn has_key(&self, name: &str) -> bool {
         let is_it = |key: &Node| matches!(&key.kind, Kind::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
         match &self.kind {

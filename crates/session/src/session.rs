@@ -130,10 +130,14 @@ impl Session {
 
     pub(crate) fn mark_closed(&mut self) -> Result<()> {
         // Only a restart needs these, and they may be secrets.
-        if let Origin::Launched(spec) = &mut self.manifest.origin {
-            spec.environment.clear();
+        let had_values = match &mut self.manifest.origin {
+            Origin::Launched(spec) => !std::mem::take(&mut spec.environment).is_empty(),
+            _ => false,
+        };
+        // A full disk must keep neither the session open nor its values.
+        if self.save().is_err() && had_values {
+            _ = fs::remove_file(self.manifest_path());
         }
-        self.save()?;
         files::write_atomically(&self.folder.join("closed"), b"")
     }
 }

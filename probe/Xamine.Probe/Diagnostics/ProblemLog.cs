@@ -18,6 +18,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private readonly ProbeSession _session;
     private uint _sequence;
     private uint _dropped;
+    private uint _crowdedOut;
     private volatile bool _suspectsAll;
 
     internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
@@ -83,7 +84,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         lock (_entries)
         {
             var problems = _entries.Values.Select(entry => entry.Fact).Where(fact => fact.Sequence > call.After);
-            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = _dropped };
+            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = Math.Max(_dropped, _crowdedOut) };
         }
     }
 
@@ -121,8 +122,10 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         foreach (var pair in known)
             pair.Value.Elements.Clear();
 
+        var crowdedOut = new HashSet<string>();
         foreach (var element in _adapter.Tree.Descendants(_adapter.Tree.Windows()))
-            Examine(element, thread);
+            Examine(element, thread, crowdedOut);
+        _crowdedOut = (uint)crowdedOut.Count;
 
         foreach (var pair in known.Where(pair => pair.Value.Elements.Count == 0))
         {
@@ -136,7 +139,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    private void Examine(T element, UiThread thread)
+    private void Examine(T element, UiThread thread, HashSet<string>? crowdedOut = null)
     {
         foreach (var fact in _adapter.Reader.BindingProblems(element))
         {
@@ -145,6 +148,12 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             var id = _refs.IdOf(element);
             lock (_entries)
             {
+                // A sweep that pushed out what is still wrong would find it new again the next time.
+                if (crowdedOut is not null && IsFullOfLiveOnes(fact))
+                {
+                    crowdedOut.Add(ProblemKey.Of(fact));
+                    continue;
+                }
                 var entry = EntryFor(fact, thread);
                 if (entry.Elements.Count == 0)
                     entry.Fact.Element = id;
@@ -155,6 +164,12 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
+    private bool IsFullOfLiveOnes(ProblemFact arriving)
+    {
+        arriving.Message = _session.Secrets.Scrub(arriving.Message);
+        return _entries.Count >= MaxEntries && !_entries.ContainsKey(ProblemKey.Of(arriving)) && _entries.Values.All(entry => entry.Fact.Element is not null);
+    }
+
     private Entry EntryFor(ProblemFact fact, UiThread? thread)
     {
         fact.Message = _session.Secrets.Scrub(fact.Message);
@@ -163,7 +178,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             return entry;
         if (_entries.Count >= MaxEntries)
         {
-            _entries.Remove(_entries.OrderBy(pair => pair.Value.Fact.Sequence).First().Key);
+            _entries.Remove(_entries.OrderBy(pair => pair.Value.Fact.Element is not null).ThenBy(pair => pair.Value.Fact.Sequence).First().Key);
             _dropped++;
         }
         fact.Sequence = ++_sequence;

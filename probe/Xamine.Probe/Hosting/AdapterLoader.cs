@@ -5,6 +5,11 @@ namespace Xamine.Probe.Hosting;
 /// <summary>Loads the adapter that was built for the app's UI framework.</summary>
 internal static class AdapterLoader
 {
+#if NET
+    // A loaded assembly stays for good, so each session must not bring its own.
+    private static Assembly? _loaded;
+
+#endif
     public static bool IsFramework(Assembly assembly) =>
         assembly.FullName?.Split(',')[0] is "Avalonia.Controls" or "PresentationFramework";
 
@@ -24,7 +29,7 @@ internal static class AdapterLoader
             return null;
         var path = Path.Combine(Bootstrap.Folder, name + ".dll");
 #if NET
-        var adapter = new AdapterLoadContext(framework).LoadFromAssemblyPath(path);
+        var adapter = _loaded ??= new AdapterLoadContext(framework).LoadFromAssemblyPath(path);
 #else
         var adapter = Assembly.LoadFrom(path);
 #endif
