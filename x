@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf] | dist
+# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf] | limits | fuzz | dist
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -50,7 +50,9 @@ if [ "$(uname)" = Linux ]; then
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
     has git || need_packages git
     has cc || need_packages gcc libc6-dev
-    case "$*" in *wpf* | test*) need_wine ;; esac
+    case "$*" in *wpf* | test* | soak | bench | "bench commands") need_wine ;; esac
+    case "$*" in soak*) need_packages bubblewrap ;; esac
+    case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in test*) need_packages libgtk-3-0 ;; esac
     case "$*" in dist) need_windows_target ;; esac
     case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac

@@ -69,7 +69,7 @@ fn files(_: Setup) {
         validated(name, flow.to_owned() + &"\n".repeat((8 << 20) - flow.len())).lacks("error[");
         validated(name, flow.to_owned() + &"\n".repeat((8 << 20) - flow.len() + 1)).has("8 MiB");
         validated(name, format!("{{\"steps\": [{}0]}}", "0,".repeat((4 << 20) - 10))).has("error[");
-        let steps = |count: usize| format!("{{\"steps\": [{}]}}", "{},".repeat(count));
+        let steps = |count: usize| format!("{{\"steps\": [{}]}}", "\"find a\",".repeat(count));
         validated(name, steps(500_000)).has("256");
         validated(name, steps(500_001)).has("500,000");
         let nested = |levels: usize| format!("{}{}", "[".repeat(levels), "]".repeat(levels));

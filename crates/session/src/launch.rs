@@ -99,8 +99,10 @@ pub fn launch(
     let name = if spec.preview.is_some() { "preview".to_owned() } else { name };
     let mut session = store.create(&name, Origin::Launched(Box::new(spec.clone())))?;
     settings.on_session.inspect(|tell| tell(&session));
-    match start(&session, &spec, prepared, 0, settings) {
-        Ok(()) => session.save().map(|()| session),
+    // An app whose session cannot be saved could never be closed.
+    let save = || session.save().inspect_err(|_| _ = session.run().stop());
+    match start(&session, &spec, prepared, 0, settings).and_then(|()| save()) {
+        Ok(()) => Ok(session),
         Err(error) => session.mark_closed().and(Err(error)),
     }
 }

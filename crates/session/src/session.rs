@@ -135,8 +135,8 @@ impl Session {
             _ => false,
         };
         // A full disk must keep neither the session open nor its values.
-        if self.save().is_err() && had_values {
-            _ = fs::remove_file(self.manifest_path());
+        if self.save().is_err() && (had_values || !self.manifest_path().exists()) {
+            return fs::remove_dir_all(&self.folder).cannot("remove", &self.folder);
         }
         files::write_atomically(&self.folder.join("closed"), b"")
     }

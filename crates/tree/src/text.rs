@@ -72,6 +72,10 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
             (strsim::normalized_damerau_levenshtein(&lowered, &candidate.to_lowercase()), candidate)
         })
         .filter(|(likeness, _)| *likeness >= 0.6)
+        // Long names of one family are alike, and no slip of one another.
+        .filter(|(_, candidate)| {
+            strsim::damerau_levenshtein(&lowered, &candidate.to_lowercase()) <= 6
+        })
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|(_, candidate)| candidate)
 }
@@ -98,6 +102,15 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_name_of_the_same_family_is_no_slip() {
+        assert_eq!(nearest("ProgressBarBorderThickness", ["CommandBarBorderThickness"]), None);
+        assert_eq!(
+            nearest("HeaderedControl.Margin", ["LabeledControl.Margin"]),
+            Some("LabeledControl.Margin")
+        );
+    }
 
     proptest! {
         #[test]

@@ -39,6 +39,10 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
             Parsed::Help(setup::run(command, &["--help"])?)
         }
         ["snoop", rest @ ..] => return Ok(snoop::cli::run(rest)),
+        ["avascope", "mcp", rest @ ..] => {
+            return mcp::serve(&[&["--tools", "avascope"], rest].concat())
+                .map(|()| ExitCode::SUCCESS);
+        }
         ["avascope", rest @ ..] => return avascope::cli::run(rest),
         ["help", "snoop"] => return Ok(snoop::cli::run(&["--help"])),
         ["help", "avascope"] => return avascope::cli::run(&["--help"]),

@@ -4,6 +4,7 @@ mod cli;
 mod compat;
 mod mcp;
 mod setup;
+mod tool;
 
 use std::{env, path::Path, process::ExitCode};
 

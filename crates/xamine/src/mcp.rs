@@ -1,11 +1,9 @@
 //! The MCP server. The session is a tool argument, unless `--pid` binds the server to one app.
 
-pub mod arguments;
 mod binding;
 mod http;
 mod native;
 mod server;
-pub mod tools;
 
 use clap::{Args, FromArgMatches};
 use rmcp::{ServiceExt, transport::stdio};

@@ -185,6 +185,15 @@ fn diagnostics_and_faults(setup: Setup) {
         <Grid><TextBlock Text='Underneath' /><TextBlock x:Name='over' Text='On top of it' /></Grid>
         <StackPanel Orientation='Horizontal'><Button x:Name='tiny' Width='9' Height='9' Padding='0' /><Button Width='9' Height='9' Padding='0' /></StackPanel>
         </StackPanel>";
+    user.write(
+        &trial,
+        user.view(
+            "",
+            "<StackPanel><Border Height='900' /><Button x:Name='low' Content='a' /></StackPanel>",
+        ),
+    );
+    user.ok(&format!("preview {trial}")).has("warning preview.cut_off").lacks("layout.");
+    user.ok(&format!("preview {trial} --size 200x100")).has("layout.unreachable  Button #low");
     user.write(&trial, user.view(declared, flawed));
     user.ok(&format!("preview {trial} --diagnostics known.json"))
         .has("warning binding.context")

@@ -103,7 +103,7 @@ impl Studio {
                     other.rule == "binding.path" && other.fingerprint == own.fingerprint
                 })
         });
-        all.extend(running.into_iter().chain(of_layout(shown)?));
+        all.extend(running.into_iter().chain(of_layout(shown, settings)?));
         all.sort_by_key(|diagnostic| diagnostic.severity);
         let mut seen = HashMap::<String, usize>::new();
         for diagnostic in &mut all {
@@ -280,13 +280,30 @@ fn of_problems(
         .collect())
 }
 
-fn of_layout(Shown { app, reply, .. }: &mut Shown) -> Result<Vec<Diagnostic>> {
+fn of_layout(Shown { app, reply, .. }: &mut Shown, settings: &Settings) -> Result<Vec<Diagnostic>> {
     let (tree, looks) = app.tree_with_looks(Some(reply.window))?;
     let rules: Vec<_> = RULES
         .iter()
         .filter(|rule| rule.is_named("layout") || rule.is_named("target_size"))
         .collect();
-    let found = with_sources(app, audit::findings(&Scene::new(&tree, &looks), &rules))?;
+    let mut found = audit::findings(&Scene::new(&tree, &looks), &rules);
+    // A design size is only a guess: in the app, the view may scroll, or its window fit it.
+    let is_guessed =
+        settings.sizes.is_empty() && settings.width.is_none() && settings.height.is_none();
+    let lies_beyond = |finding: &mut audit::Finding<'_>| {
+        let own = looks[finding.elements[0].index()].bounds;
+        ["layout.unreachable", "layout.content_clipped"].contains(&finding.rule.id)
+            && (own.x + own.width > reply.size.width || own.y + own.height > reply.size.height)
+    };
+    let beyond = found.extract_if(.., |finding| is_guessed && lies_beyond(finding)).count();
+    let message = format!(
+        "The view goes on past the picture's {}, with {}. Give --size to see or to check them.",
+        reply.size,
+        count(beyond, "element")
+    );
+    let cut_off =
+        (beyond > 0).then(|| Diagnostic::new(Severity::Warning, "preview.cut_off", "", message));
+    let found = with_sources(app, found)?;
     let described = found.into_iter().map(|(finding, subject, source)| Diagnostic {
         count: finding.elements.len(),
         element: element_label(Some(subject.type_name()), subject.name(), None),
@@ -299,5 +316,5 @@ fn of_layout(Shown { app, reply, .. }: &mut Shown) -> Result<Vec<Diagnostic>> {
             finding.message,
         )
     });
-    Ok(described.collect())
+    Ok(described.chain(cut_off).collect())
 }

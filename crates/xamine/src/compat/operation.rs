@@ -9,7 +9,7 @@ use xamine_commands::{
 use xamine_protocol::Result;
 
 use super::native::Native;
-use crate::mcp::{arguments, tools};
+use crate::tool::{arguments, schema};
 
 pub struct Operation<O> {
     /// Empty when it is only a command.
@@ -51,7 +51,7 @@ impl<O> Operation<O> {
     }
 
     pub fn describe(&self) -> Result<Tool> {
-        tools::tool(self.tool, self.about.to_owned(), self.parameters(), self.effect)
+        schema::tool(self.tool, self.about.to_owned(), self.parameters(), self.effect)
     }
 
     pub fn call(&self, given: JsonObject, native: &Native) -> Result<O> {

@@ -89,7 +89,7 @@ pub fn call(
     });
     match answered {
         Ok(Answer { json, png }) => {
-            let image = png.as_deref().map(crate::mcp::tools::png_block);
+            let image = png.as_deref().map(crate::tool::schema::png_block);
             CallToolResult::success(
                 [ContentBlock::text(json.get())].into_iter().chain(image).collect(),
             )

@@ -9,9 +9,9 @@ use xamine_commands::{
 use xamine_protocol::{Error, Result};
 use xamine_session::CommandLine;
 
-use super::{
+use crate::tool::{
     arguments,
-    tools::{png_block, tool},
+    schema::{png_block, tool},
 };
 
 const LONGEST_IMAGE_SIDE: u32 = 1568;

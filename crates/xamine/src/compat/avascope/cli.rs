@@ -7,7 +7,7 @@ use xamine_commands::parameters::usage_error;
 use xamine_protocol::{Access, Error, Result};
 
 use super::{OPERATIONS, envelope::Outcome};
-use crate::{cli, compat::native::Native, mcp};
+use crate::{cli, compat::native::Native};
 
 pub fn syntax() -> clap::Command {
     let commands = OPERATIONS.iter().filter(|operation| !operation.command.is_empty());
@@ -23,9 +23,6 @@ pub fn syntax() -> clap::Command {
 }
 
 pub fn run(words: &[&str]) -> Result<ExitCode> {
-    if let ["mcp", rest @ ..] = words {
-        return mcp::serve(&[&["--tools", "avascope"], rest].concat()).map(|()| ExitCode::SUCCESS);
-    }
     let outcome = match syntax().try_get_matches_from(words) {
         Ok(matches) => {
             let Some((name, own)) = matches.subcommand() else {

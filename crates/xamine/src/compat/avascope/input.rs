@@ -1,24 +1,17 @@
-//! Input, custom actions and file dialogs. An input is read as the workflow step of the same name.
-
-use std::{collections::BTreeMap, path::Path};
+//! An input, which is read as the workflow step of the same name.
 
 use serde::{Deserialize, de::IntoDeserializer};
 use xamine_commands::{Steps, parameters::Between};
-use xamine_document::UnknownKeys;
 use xamine_flow::request::{Action, Step, Target};
 use xamine_protocol::{Error, Result};
-use xamine_session::CommandLine;
 
 use super::{
-    envelope::{Failure, Outcome},
+    envelope::Outcome,
     fields::Fields,
-    scope::{Node, Session, TopLevel, node_id},
+    given::object_or_file,
+    scope::{TopLevel, node_id},
 };
-use crate::compat::{
-    native::{Native, value_of},
-    operation::{OneOf, Switch},
-    records::Summary,
-};
+use crate::compat::{native::Native, operation::OneOf, records::Summary};
 
 pub const ACTIONS: &[&str] = &[
     "pointer_move",
@@ -84,51 +77,6 @@ pub struct Input {
     execution: Option<String>,
 }
 
-#[derive(clap::Args)]
-pub struct CustomAction {
-    #[command(flatten)]
-    node: Node,
-    /// Its name
-    #[arg(long)]
-    action: String,
-    /// An object, or NAME=VALUE with semicolons between them
-    #[arg(long, value_name = "JSON")]
-    parameters: Option<String>,
-    /// Consent to a destructive one
-    #[arg(long, switch = "true")]
-    allow_destructive: Option<bool>,
-}
-
-#[derive(clap::Args)]
-pub struct Picker {
-    #[command(flatten)]
-    session: Session,
-    /// What to do
-    #[arg(long, one_of = &["detect", "select_path", "confirm", "cancel", "predefine_result", "consume_predefined_result"])]
-    operation: String,
-    /// Not needed: the dialog is found by its process
-    #[arg(long = "top-level")]
-    top_level_id: Option<String>,
-    /// The file or folder that is picked
-    #[arg(long)]
-    path: Option<String>,
-    /// For predefine_result
-    #[arg(long, alias = "result", one_of = &["success", "cancelled", "unavailable_path", "deleted_path"])]
-    predefined_result: Option<String>,
-    /// Ties a result to its definition
-    #[arg(long)]
-    correlation_id: Option<String>,
-    /// How long a predefined result holds
-    #[arg(long)]
-    ttl_ms: Option<u32>,
-    /// How long to wait for a dialog
-    #[arg(long)]
-    timeout_ms: Option<u32>,
-    /// False to have the path in the answer
-    #[arg(long, switch = "true")]
-    redact_path: Option<bool>,
-}
-
 /// Each action with what it needs, and an example.
 pub fn reference() -> Vec<Fields> {
     let entry = |action: &&str| {
@@ -147,23 +95,6 @@ pub fn reference() -> Vec<Fields> {
         named.with("example", format!("--action {action} {example}"))
     };
     ACTIONS.iter().map(entry).collect()
-}
-
-/// As `NAME=VALUE` each.
-pub fn pairs(given: Option<&str>) -> Result<Vec<String>> {
-    let text = given.unwrap_or_default().trim();
-    if !text.starts_with('{') {
-        return Ok(text.split(';').filter(|pair| !pair.is_empty()).map(str::to_owned).collect());
-    }
-    let named: BTreeMap<String, String> =
-        xamine_document::parse(text.as_bytes(), Path::new("object"), UnknownKeys::Refused)?;
-    Ok(named.iter().map(|(name, value)| format!("{name}={value}")).collect())
-}
-
-/// A tool gives an object's JSON, and the command line the name of a file.
-pub fn object_or_file(given: &str) -> (Option<&str>, &Path) {
-    let is_object = given.trim_start().starts_with('{');
-    (is_object.then_some(given), Path::new(if is_object { "request" } else { given }))
 }
 
 impl Input {
@@ -233,7 +164,7 @@ impl Input {
     }
 }
 
-fn acted(window: &TopLevel, own: Fields) -> Result<Fields> {
+pub fn acted(window: &TopLevel, own: Fields) -> Result<Fields> {
     let element = own.get::<Option<Summary>>("target")?.map(|target| target.id);
     Ok(Fields::new()
         .with("sessionId", &window.session.session_id)
@@ -251,99 +182,4 @@ fn acted(window: &TopLevel, own: Fields) -> Result<Fields> {
             }),
         )
         .with("metadata", own.without(&["gesture"])))
-}
-
-impl Node {
-    pub fn custom_actions(self, native: &Native) -> Result<Outcome> {
-        self.answer(native, |native| {
-            Outcome::of(native.reply(self.line("action"))?, |own| {
-                let element = own.get::<Summary>("target")?.id;
-                let actions = own.translated("actions", |action| {
-                    let (unavailable, is_allowed) =
-                        (action.text("unavailable"), action.get::<bool>("allowed")?);
-                    let refusal =
-                        (!is_allowed).then(|| "the app's options do not allow it".to_owned());
-                    let safety =
-                        if action.get("destructive")? { "destructive" } else { "non_destructive" };
-                    Ok(action
-                        .without(&["unavailable", "allowed", "destructive"])
-                        .with("target", self.target(&element))
-                        .with("requiredState", ["visible", "enabled"])
-                        .with("executable", is_allowed && unavailable.is_none())
-                        .with("safetyClassification", safety)
-                        .with("unavailableReason", refusal.or(unavailable)))
-                })?;
-                Ok(own.with("target", self.target(&element)).with("actions", actions))
-            })
-        })
-    }
-}
-
-impl CustomAction {
-    pub fn run(self, native: &Native) -> Result<Outcome> {
-        self.node.answer(native, |native| {
-            let line = self.node.line("action").with("name", [&self.action]);
-            let line = line.with("parameters", pairs(self.parameters.as_deref())?);
-            Outcome::of(
-                native
-                    .reply(line.flag("allow_destructive", self.allow_destructive == Some(true)))?,
-                |own| {
-                    let named = Fields::new()
-                        .with("action", &self.action)
-                        .with("message", own.text("answer"));
-                    Ok(named.and(acted(&self.node.window, own)?.renamed(&[("metadata", "audit")])))
-                },
-            )
-        })
-    }
-}
-
-impl Picker {
-    pub fn run(self, native: &Native) -> Result<Outcome> {
-        let operation = match self.operation.as_str() {
-            "detect" => "find",
-            "select_path" => "enter",
-            "predefine_result" => "prepare",
-            "consume_predefined_result" => "result",
-            same => same,
-        };
-        let line = CommandLine::of("picker")
-            .with("operation", [operation])
-            .with("path", &self.path)
-            .with("outcome", &self.predefined_result)
-            .with("id", &self.correlation_id)
-            .with("ttl", self.ttl_ms)
-            .with("timeout", self.timeout_ms.map(|ms| f64::from(ms) / 1000.0))
-            .flag("show_path", self.redact_path == Some(false));
-        let reply = self.session.enter(native)?.reply(line)?;
-        let own: Fields = value_of(&reply)?;
-        let status = match own.text("state").as_deref() {
-            Some("delivered") => own.text("outcome"),
-            Some("prepared") if operation == "result" => own.text("outcome"),
-            state => state.map(str::to_owned).or_else(|| own.text("action")),
-        };
-        let failure = reply.error.map(|error| {
-            let mut failure = Failure::from(error);
-            failure.code = status.clone().unwrap_or(failure.code);
-            failure
-        });
-        let answer = Fields::new()
-            .with("sessionId", &self.session.session_id)
-            .with("operation", &self.operation)
-            .with("status", status)
-            .with("correlationId", &self.correlation_id)
-            .with("pathRedacted", self.redact_path != Some(false));
-        Ok(Outcome::from(answer.and(own.renamed(&[("outcome", "predefinedResult")])))
-            .failed(failure))
-    }
-}
-
-#[cfg(test)]
-proptest::proptest! {
-    #[test]
-    fn an_object_and_a_list_give_the_same_pairs(named in proptest::collection::btree_map("[A-Z]{1,3}", "[a-z =]{0,4}[a-z]", 0..4)) {
-        let list: Vec<_> = named.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        proptest::prop_assert_eq!(&pairs(Some(&list.join(";"))).unwrap(), &list);
-        proptest::prop_assert_eq!(&pairs(Some(&serde_json::to_string(&named).unwrap())).unwrap(), &list);
-    }
 }

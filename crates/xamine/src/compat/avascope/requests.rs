@@ -8,7 +8,7 @@ use super::{
     budget::Items,
     envelope::{AgentReview, Failure, Outcome},
     fields::Fields,
-    input::object_or_file,
+    given::object_or_file,
     scope::{Folder, node_id, top_level_id},
 };
 use crate::compat::{

@@ -10,7 +10,7 @@ use super::{
     capabilities,
     envelope::{Failure, Outcome},
     fields::Fields,
-    input::pairs,
+    given::pairs,
     scope::{Folder, Session, top_level_id},
 };
 use crate::compat::{

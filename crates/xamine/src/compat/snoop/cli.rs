@@ -15,7 +15,7 @@ use xamine_session::files;
 use xamine_tree::text::for_terminal;
 
 use super::{OPERATIONS, error_text, remote, text::Format};
-use crate::{cli, compat::native::Native, mcp::arguments};
+use crate::{cli, compat::native::Native, tool::arguments};
 
 /// The commands of snoop-cli, on WPF and on Avalonia
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use xamine_commands::parameters::{Kind, Parameter};
 use xamine_protocol::{Error, Result};
 use xamine_tree::text::{nearest, quote_short};
 
-use super::tools::argument_name;
+use super::schema::argument_name;
 
 pub fn by_name(
     arguments: JsonObject,
