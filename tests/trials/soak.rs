@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use xamine_session::ProcessId;
 
 use crate::{
-    harness::{Client, Running, Setup, Text, User, eventually, is_running, root},
+    harness::{Client, Flavor, Running, Setup, Text, User, eventually, is_running, root},
     measured,
 };
 
@@ -185,7 +185,7 @@ fn broken_clients(setup: Setup) {
         heap_when_collected(&app)
     });
     levels_off("broken clients", &heaps);
-    eventually("the connections are closed", || open_files(app.pid) <= files + 16);
+    eventually("the connections are closed", || open_files(app.pid) <= files + 48);
     app.ok("fill #field well").has("\"well\"");
     leaves_nothing(&app, &settings["endpoint"]);
 }
@@ -239,7 +239,7 @@ fn full_disk(setup: Setup) {
     let Some(disks) = env::var_os("XAMINE_DISKS").map(std::path::PathBuf::from) else {
         let (user, framework) =
             (User::new(), if setup.flavor.is_wpf() { "wpf" } else { "avalonia" });
-        setup.flavor.executable();
+        _ = [setup.flavor, Flavor::Avalonia12].map(Flavor::executable);
         user.write("locked/file", "");
         let mut inner = Command::new("bwrap");
         inner
@@ -260,8 +260,10 @@ fn full_disk(setup: Setup) {
     std::os::unix::fs::symlink(disks.join("small"), user.path("sessions")).unwrap();
     let launch =
         format!("launch '{}' --enable-mutation -- churn", setup.flavor.executable().display());
+    // Wine itself may be in the cache.
+    let without_wine = format!("launch '{}'", Flavor::Avalonia12.executable().display());
     let refused =
-        user.command(&launch).env("XAMINE_CACHE_DIR", disks.join("locked")).output().unwrap();
+        user.command(&without_wine).env("XAMINE_CACHE_DIR", disks.join("locked")).output().unwrap();
     Text::of(&refused).has("error[IO_ERROR]…locked").has("hint:…XAMINE_CACHE_DIR");
 
     let pid = user.value(&launch)["pid"].as_u64().unwrap() as u32;

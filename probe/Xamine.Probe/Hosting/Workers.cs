@@ -3,6 +3,8 @@ namespace Xamine.Probe.Hosting;
 /// <summary>The probe's own threads. The app's pool may be starved, and is not ours to fill.</summary>
 internal static class Workers
 {
+    // Jobs go to the waiting threads in turn, so steady light work would keep any number of them alive.
+    private const int MostIdle = 8;
     private static readonly TimeSpan IdleLife = TimeSpan.FromMinutes(1);
     private static readonly Queue<Action> Jobs = new();
     private static int _idle;
@@ -36,6 +38,8 @@ internal static class Workers
         {
             while (Jobs.Count == 0)
             {
+                if (_idle >= MostIdle)
+                    return false;
                 _idle++;
                 var woken = Monitor.Wait(Jobs, IdleLife);
                 _idle--;
