@@ -50,7 +50,7 @@ if [ "$(uname)" = Linux ]; then
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
     has git || need_packages git
     has cc || need_packages gcc libc6-dev
-    case "$*" in *wpf* | test* | soak | bench | "bench commands") need_wine ;; esac
+    case "$*" in *wpf* | "test "* | soak | bench | "bench commands") need_wine ;; esac
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in test*) need_packages libgtk-3-0 ;; esac
@@ -63,4 +63,10 @@ if [ "${1:-}" = test ] && ! { cargo clippy --version && cargo fmt --version; } >
 fi
 
 if [ -x ../shared/crates/enable ]; then ../shared/crates/enable >/dev/null; fi
+if [ "$*" = test ] && [ "$(uname)" = Linux ]; then
+    # Wine's set-up mostly waits for the network. A build that fails is for the checks to report.
+    need_wine &
+    cargo test --locked --workspace --no-run --quiet || true
+    wait $!
+fi
 exec cargo xtask "$@"
