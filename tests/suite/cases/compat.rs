@@ -37,13 +37,24 @@ fn avascope(user: &User) -> Option<Client> {
     Some(Client::start(user, "--tools avascope"))
 }
 
+/// The table closes its session and keeps the app, which is then no session's to end.
+struct Kept(u32);
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        xamine_session::terminate(xamine_session::ProcessId::of(self.0).as_slice());
+    }
+}
+
 fn avascope_tools(setup: Setup) {
     let app = setup.start("agent-mutable");
+    let _kept = Kept(app.pid);
     table(setup, &app, app.pid, "avascope", avascope(&app)).run("avascope");
 }
 
 fn avascope_commands(setup: Setup) {
     let app = setup.start("agent-mutable");
+    let _kept = Kept(app.pid);
     table(setup, &app, app.pid, "avascope", None).run("avascope");
 }
 
