@@ -27,16 +27,20 @@ impl Command for Focus {
             driver.report.action = "focused".to_owned();
             let found =
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
-            let editor = found
-                .element()
-                .editor()
-                .filter(|_| found.element().supports(Action::Type))
-                .or(found.element().focus_taker());
-            let taker = driver.app.element(editor.map_or(found.id(), Element::id))?;
+            let taker = driver.app.element(keyboard_target(found.element()).id())?;
             driver.send(&taker, vec![Operation::Focus.into()])?;
             driver.confirm(found.id(), "focused", |element| {
                 element.subtree().any(|inner| inner.is(State::Focused))
             })
         })
     }
+}
+
+/// Where the keyboard goes for this element: its editor, the part that takes the focus, or itself.
+pub(super) fn keyboard_target(element: Element<'_>) -> Element<'_> {
+    element
+        .editor()
+        .filter(|_| element.supports(Action::Type))
+        .or(element.focus_taker())
+        .unwrap_or(element)
 }

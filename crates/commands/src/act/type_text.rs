@@ -1,5 +1,5 @@
 use xamine_protocol::{Error, ErrorCode, Operation, Result, Role, State, Step};
-use xamine_tree::{Action, Element, Selector};
+use xamine_tree::{Action, Selector};
 
 use super::{
     aim::Needs,
@@ -31,14 +31,7 @@ impl Command for Type {
             driver.report.action = "typed into".to_owned();
             let field =
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
-            let editor = driver.app.element(
-                field
-                    .element()
-                    .editor()
-                    .filter(|_| field.element().supports(Action::Type))
-                    .or(field.element().focus_taker())
-                    .map_or(field.id(), Element::id),
-            )?;
+            let editor = driver.app.element(super::focus::keyboard_target(field.element()).id())?;
             if editor.element().is(State::ReadOnly) {
                 return Err(super::aim::unsupported(&field, Action::Type));
             }

@@ -89,7 +89,7 @@ static OPERATIONS: &[Operation<Outcome>] = operations! {
     "run_scenario", "run-scenario", Changes, Request::scenario, "Build, launch or attach, and run steps";
     "pointer_diagnostics", "pointer-diagnostics", Changes, Request::pointer, "Move the pointer along a path, and report what it hits";
     "pseudo_state_matrix", "pseudo-state-matrix", Changes, Request::states, "Picture a control in each of its states";
-    "record_interaction_animation", "record-interaction-animation", Changes, Request::animation, "Take frames after inputs, and check their geometry";
+    "record_interaction_animation", "record-interaction-animation", Changes, Request::workflow, "Take frames after inputs, and check their geometry";
 
     "mutate_node", "mutate-node", Changes, Mutation::run, "Try or undo a property, class or resource";
     "mutate_node_evidence", "mutate-node-evidence", Changes, Evidence::run, "The same, with pictures and trees of before and after";

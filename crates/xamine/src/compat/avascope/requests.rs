@@ -151,10 +151,6 @@ impl Request {
         self.run(native, Run::workflow)
     }
 
-    pub fn animation(self, native: &Native) -> Result<Outcome> {
-        self.workflow(native)
-    }
-
     pub fn scenario(self, native: &Native) -> Result<Outcome> {
         self.run(native, |run, steps| {
             let top_levels = run.own.translated("topLevels", |own| {
