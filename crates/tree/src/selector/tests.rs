@@ -129,7 +129,7 @@ fn mistakes_are_named_with_their_place() {
         &deep,
     ];
     let messages = sources.map(|source| {
-        source.parse::<Selector>().unwrap_err().message.chars().take(130).collect::<String>()
+        source.parse::<Selector>().unwrap_err().message.chars().take(135).collect::<String>()
     });
     assert_snapshot!(messages.join("\n"), @r##"
     expected a ref, type, #name, .class, text=, [attribute] or :state, at character 1 of ""
@@ -138,12 +138,12 @@ fn mistakes_are_named_with_their_place() {
     unexpected ',', at character 2 of "A,B"
     expected one of = != *= ^= $= < <= > >=, at character 7 of "[Width]"
     expected a number, at character 8 of "[Width>wide]"
-    unknown attribute width; use type, text, value, label, placeholder, role, binding, command, or a property such as Width, at charac
+    unknown attribute width; use type, text, value, label, placeholder, role, binding, command, or a property such as Width, at character 2
     expected the closing quote, at character 9 of "[text='a"
     unknown state :visibel (did you mean :visible?), at character 2 of ":visibel"
     expected a position, counted from 1, at character 6 of ":nth(0)"
     expected ), at character 8 of "A:has(B"
-    selectors nest at most 16 deep, at character 86 of ":has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:ha
+    selectors nest at most 16 deep, at character 86 of ":has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:has(:ha
     "##);
 }
 
