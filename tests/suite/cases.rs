@@ -23,6 +23,8 @@ mod previews;
 mod scenarios;
 mod secrets;
 mod setup;
+mod stored;
+mod transcripts;
 mod why;
 mod windows_binary;
 mod workflows;
@@ -35,6 +37,8 @@ pub const ALL: &[&[crate::Case]] = &[
     manual::CASES,
     dist::CASES,
     compat::CASES,
+    transcripts::CASES,
+    stored::CASES,
     look::CASES,
     why::CASES,
     inspect::CASES,

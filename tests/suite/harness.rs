@@ -1,9 +1,11 @@
 mod app;
 mod client;
 mod flavor;
+mod normalize;
 mod picture;
 mod running;
 mod table;
+mod transcript;
 mod user;
 
 use std::{
@@ -17,6 +19,7 @@ pub use flavor::Flavor;
 pub use picture::Picture;
 pub use running::{Running, Surroundings, wine};
 pub use table::{Table, table_text};
+pub use transcript::Transcript;
 pub use user::{Text, User};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +44,12 @@ impl Setup {
 /// `XAMINE_RELEASE` names an optimised build, and then the test apps are optimised too.
 pub fn release() -> Option<PathBuf> {
     std::env::var_os("XAMINE_RELEASE").map(PathBuf::from)
+}
+
+/// The binary under test. `XAMINE_BINARY` names another than the one that cargo built.
+pub fn binary() -> PathBuf {
+    let named = std::env::var_os("XAMINE_BINARY").map(PathBuf::from);
+    named.or(release()).unwrap_or(env!("CARGO_BIN_EXE_xamine").into())
 }
 
 pub fn root() -> PathBuf {

@@ -30,7 +30,7 @@ fn table<'u>(
         ("app", setup.flavor.executable().display().to_string()),
     ];
     let variables = variables.map(|(name, value)| (name.to_owned(), value)).to_vec();
-    Table { user, program: program.to_owned(), client, variables, is_wpf: setup.flavor.is_wpf() }
+    Table { user, program: program.to_owned(), client, variables, flavor: setup.flavor }
 }
 
 fn avascope(user: &User) -> Option<Client> {

@@ -34,7 +34,7 @@ fn without_numbers(line: &str) -> String {
 
 fn the_examples_run(_: Setup) {
     let (user, mut count) = (User::new(), 0);
-    let own = Path::new(env!("CARGO_BIN_EXE_xamine")).parent().unwrap();
+    let own = crate::harness::binary().with_file_name("");
     let path = env::join_paths(
         [own.to_owned()].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
     )

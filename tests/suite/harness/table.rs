@@ -1,7 +1,8 @@
 //! Runs a file of tests/compat, as commands or as tool calls. Its lines are:
 //!
 //! ```text
-//! > COMMAND LINE | TOOL ARGUMENTS   a call; `avalonia >` is passed over on WPF, and so is a tool that has no name
+//! > COMMAND LINE | TOOL ARGUMENTS   a call; where it names no tool, the command runs
+//! avalonia > CALL, long > CALL      WPF skips the call; the transcript leaves out its answer
 //! : WORDS | JSON                    what `@` stands for in each of the two
 //! < JSON                            request.json, and what `<` stands for in arguments
 //! $ LINE                            a command of Xamine's own, which must succeed
@@ -17,7 +18,7 @@ use std::fs;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Client, Picture, User, root};
+use super::{Client, Flavor, Picture, Transcript, User, root};
 
 pub struct Table<'u> {
     pub user: &'u User,
@@ -26,7 +27,7 @@ pub struct Table<'u> {
     /// With one, the tools are called.
     pub client: Option<Client>,
     pub variables: Vec<(String, String)>,
-    pub is_wpf: bool,
+    pub flavor: Flavor,
 }
 
 pub fn table_text(name: &str) -> String {
@@ -34,7 +35,9 @@ pub fn table_text(name: &str) -> String {
 }
 
 impl Table<'_> {
+    /// The table's checks hold on every framework. On Avalonia 12, the whole answers are compared too.
     pub fn run(&mut self, name: &str) {
+        let mut transcript = Transcript::new(self.user);
         let (mut shared, mut request) = ((String::new(), String::new()), String::new());
         let (mut call, mut envelope, mut faults) = (String::new(), None::<Value>, Vec::new());
         let (text, mut is_skipped) = (table_text(name), false);
@@ -57,13 +60,19 @@ impl Table<'_> {
                             .then(|| format!("{call}: {}", super::Text::of(&output).0)),
                     );
                 }
-                ">" | "avalonia" => {
-                    is_skipped = head == "avalonia" && self.is_wpf;
+                ">" | "avalonia" | "long" => {
+                    is_skipped = head == "avalonia" && self.flavor.is_wpf();
                     call = self.filled(&words.replace('@', &shared.0), false);
                     let tool = self
                         .filled(&tool.trim().replace('@', &shared.1), true)
                         .replace('<', &request);
-                    envelope = (!is_skipped).then(|| self.answer(&call, &tool)).flatten();
+                    envelope = None;
+                    if !is_skipped {
+                        let mut unused = Transcript::new(self.user);
+                        let transcript = if head == "long" { &mut unused } else { &mut transcript };
+                        transcript.input(&format!("> {words}"));
+                        envelope = Some(self.answer(&call, &tool, transcript));
+                    }
                     let code = lines.next_if(|next| next.starts_with("! ")).map(|next| &next[2..]);
                     if let Some(own) = envelope.take_if(|own| own["error"]["code"] != json!(code)) {
                         faults.push(format!("{call}: wanted {code:?}, not {}", own["error"]));
@@ -79,6 +88,10 @@ impl Table<'_> {
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
+        if cfg!(target_os = "linux") && self.flavor == Flavor::Avalonia12 {
+            let route = if self.client.is_some() { "tools" } else { "commands" };
+            transcript.check(&format!("compat/{name}-{route}"));
+        }
     }
 
     fn filled(&self, text: &str, is_json: bool) -> String {
@@ -94,11 +107,10 @@ impl Table<'_> {
     }
 
     /// In AvaScope's envelope, which a Snoop answer is given too.
-    fn answer(&mut self, words: &str, tool: &str) -> Option<Value> {
+    fn answer(&mut self, words: &str, tool: &str, transcript: &mut Transcript) -> Value {
         let is_snoop = self.program.starts_with("snoop");
-        let (text, has_failed) = match &mut self.client {
-            Some(client) => {
-                let (name, arguments) = tool.split_once(' ')?;
+        let (text, has_failed) = match self.client.as_mut().zip(tool.split_once(' ')) {
+            Some((client, (name, arguments))) => {
                 let result = client.result(name, serde_json::from_str(arguments).expect(arguments));
                 if let Some(png) = result["content"][1]["data"].as_str() {
                     self.user.write("screenshot.png", BASE64_STANDARD.decode(png).unwrap());
@@ -109,10 +121,15 @@ impl Table<'_> {
                         || result["structuredContent"]
                             == serde_json::from_str::<Value>(&text).unwrap()
                 );
+                transcript.output(&text);
+                if result["isError"] == true {
+                    transcript.output("[isError]");
+                }
                 (text, result["isError"] == true)
             }
             None => {
                 let output = self.user.run(&format!("{} {words}", self.program));
+                transcript.process(&output);
                 let text = if is_snoop && !output.status.success() {
                     output.stderr
                 } else {
@@ -133,14 +150,14 @@ impl Table<'_> {
                 (text, !output.status.success())
             }
         };
-        Some(match (is_snoop, has_failed) {
+        match (is_snoop, has_failed) {
             (false, _) => serde_json::from_str(&text).unwrap(),
             (true, false) => json!({"value": serde_json::from_str::<Value>(&text).unwrap()}),
             (true, true) => {
                 assert!(text.contains("\n\nSuggestion: "), "{text}");
                 json!({"error": {"code": text[1..].split_once("] ").unwrap().0, "message": text}})
             }
-        })
+        }
     }
 
     /// What was found in the place of what is wanted.

@@ -121,8 +121,7 @@ impl User {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command =
-            Command::new(super::release().unwrap_or(env!("CARGO_BIN_EXE_xamine").into()));
+        let mut command = Command::new(super::binary());
         command
             .args(xamine_commands::words::split(line).unwrap())
             .current_dir(self.folder.path())
