@@ -2,9 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use xamine_protocol::*;
-use xamine_session::{Client, Session, Watch};
-use xamine_tree::{UiTree, text::quote};
+use xamine_base::{Error, ErrorCode, Progress, Result, text::quote};
+use xamine_protocol::{
+    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Look, SettleCall, TreeCall,
+    ValueSource, Welcome, WindowInfo, WindowsCall,
+};
+use xamine_session::{Client, Session};
+use xamine_tree::UiTree;
 
 use crate::{Context, location::Locations, rules::Privacy};
 
@@ -15,7 +19,7 @@ const FADES_END_WITHIN: Duration = Duration::from_secs(2);
 
 pub(crate) struct App {
     client: Client,
-    watch: Watch,
+    progress: Progress,
     pub timeout: Duration,
     deadline: Instant,
     /// The window that `--window` chose.
@@ -37,7 +41,7 @@ pub(crate) fn busy_note(busy_threads: u32) -> Option<String> {
     (busy_threads > 0).then(|| {
         format!(
             "left out: the windows of {} that did not answer",
-            xamine_tree::text::count(busy_threads as usize, "busy UI thread")
+            xamine_base::text::count(busy_threads as usize, "busy UI thread")
         )
     })
 }
@@ -58,11 +62,11 @@ impl App {
             &cx.rules.privacy.names,
             cx.host.ceiling,
             timeout.max(SHORTEST_CALL),
-            &cx.host.watch,
+            &cx.host.progress,
         )?;
         let mut app = Self {
             client,
-            watch: cx.host.watch.clone(),
+            progress: cx.host.progress.clone(),
             timeout,
             deadline: Instant::now() + timeout,
             window: None,
@@ -88,7 +92,7 @@ impl App {
     }
 
     /// Starts the deadline anew, for the next stage of an action.
-    pub fn allow(&mut self, time: Duration) {
+    pub fn reset_deadline(&mut self, time: Duration) {
         self.deadline = Instant::now() + time;
     }
 
@@ -124,7 +128,7 @@ impl App {
                 return Err(error);
             }
             let pause = ((self.client.ui_time - ui_time_before) * 3).max(SHORTEST_PAUSE);
-            self.watch.sleep(pause.min(self.remaining()))?;
+            self.progress.sleep(pause.min(self.remaining()))?;
         }
     }
 
@@ -193,7 +197,7 @@ impl App {
     }
 
     pub fn pause(&self) -> Result<()> {
-        self.watch.sleep(SHORTEST_PAUSE * 4)
+        self.progress.sleep(SHORTEST_PAUSE * 4)
     }
 
     /// What shows in every window, whatever `--window` says.

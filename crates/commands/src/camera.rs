@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_image::{Mask, Scene, check_size};
-use xamine_protocol::*;
+use xamine_protocol::{
+    CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall,
+    Size, State, TreeCall, WindowsCall,
+};
 use xamine_session::{Desktop, ScreenArea};
 use xamine_tree::{Element, LazyFacts};
 
@@ -104,9 +108,9 @@ impl App {
     /// Lets the app draw a change, and tells later pictures that a transition may be running.
     pub fn settle_after_change(&mut self) -> Result<()> {
         self.session().run().note_action()?;
-        self.allow(self.timeout);
+        self.reset_deadline(self.timeout);
         self.call(SettleCall {})?;
-        self.allow(self.timeout);
+        self.reset_deadline(self.timeout);
         Ok(())
     }
 }

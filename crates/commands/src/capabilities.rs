@@ -1,7 +1,7 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_protocol::{Access, Error, ErrorCode, Method, PROTOCOL_VERSION, Result};
-use xamine_tree::text::nearest;
+use xamine_base::{Error, ErrorCode, Result, text::nearest};
+use xamine_protocol::{Access, Method, PROTOCOL_VERSION};
 
 use crate::{
     COMMANDS, Context, Definition, Group,

@@ -1,7 +1,6 @@
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_base::{Result, text::count};
 use xamine_session::Leftover;
-use xamine_tree::text::count;
 
 use crate::{
     Context, Effect, Group,

@@ -2,8 +2,9 @@
 
 use clap::{ArgMatches, Args};
 use serde::Serialize;
+use xamine_base::{Error, Result};
 use xamine_image::Image;
-use xamine_protocol::{Access, Error, Result};
+use xamine_protocol::Access;
 
 use crate::{Context, Options, Reply};
 

@@ -1,6 +1,6 @@
 use clap_complete::Shell;
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_base::Result;
 
 use crate::{
     COMMANDS, Context, Group,

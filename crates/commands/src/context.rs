@@ -6,8 +6,9 @@ use std::{
 };
 
 use clap::Args;
-use xamine_protocol::{Access, Error, ErrorCode, Result};
-use xamine_session::{CommandLine, ProcessId, Session, Store, Watch};
+use xamine_base::{Error, ErrorCode, Progress, Result};
+use xamine_protocol::Access;
+use xamine_session::{CommandLine, ProcessId, Session, Store};
 
 use crate::{Invocation, Reply, app::App, parameters::Between, rules::Rules};
 
@@ -37,7 +38,7 @@ pub struct Options {
 /// The front end that runs the commands.
 #[derive(Clone)]
 pub struct Host {
-    pub watch: Watch,
+    pub progress: Progress,
     /// No command may get more access than this.
     pub ceiling: Access,
     /// Set by a server, whose apps end with it and whose clients may not reveal secrets.

@@ -1,7 +1,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_session::{Health, SessionHealth};
 
 use crate::{
@@ -58,7 +58,7 @@ impl Command for Doctor {
         if let Some(path) = &self.path {
             // A build runs the project's code, as a launch does.
             cx.permit(xamine_protocol::Access::Input, &[])?;
-            checks.extend(xamine_session::check_project(path, &cx.host.watch));
+            checks.extend(xamine_session::check_project(path, &cx.host.progress));
         }
         let checks = checks.into_iter().map(|check| {
             let ok = check.outcome.is_ok();
@@ -80,7 +80,7 @@ impl Command for Doctor {
             checks: checks.collect(),
             sessions: cx
                 .store()
-                .map(|store| store.health(timeout, &cx.host.watch))
+                .map(|store| store.health(timeout, &cx.host.progress))
                 .unwrap_or_default(),
             is_strict: self.strict,
         })

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use xamine_protocol::{ErrorCode, Result};
+use xamine_base::{ErrorCode, Result};
 use xamine_tree::audit::RULES;
 
 use crate::{

@@ -6,14 +6,14 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_protocol::{Access, Error, ErrorCode, IoContext, Result};
-use xamine_session::files;
+use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
+use xamine_protocol::Access;
+use xamine_session::storage;
 
 use self::settings::Format;
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
 };
 
 const SKILL: &str = include_str!("init/SKILL.md");
@@ -70,7 +70,7 @@ enum Outcome {
     Kept,
 }
 
-xamine_protocol::display_as_json!(Outcome);
+xamine_base::display_as_json!(Outcome);
 
 impl Command for Init {
     const NAME: &'static str = "init";
@@ -85,11 +85,11 @@ impl Command for Init {
         let no_home = || Error::new(ErrorCode::IoError, "there is no home folder").hint("set HOME");
         let root = match self.user {
             true => env::home_dir().ok_or_else(no_home)?,
-            false => files::absolute(Path::new("."))?,
+            false => paths::absolute(Path::new("."))?,
         };
         let all = <Client as clap::ValueEnum>::value_variants().iter();
         let clients = all.filter(|client| self.clients.is_empty() || self.clients.contains(client));
-        let (program, mut files) = (files::own_command()?, Vec::<File>::new());
+        let (program, mut files) = (storage::own_command()?, Vec::<File>::new());
         for client in clients {
             let (path, format) = client.settings(&root, self.user);
             files.push(File::planned(path, |old, path| format.with_server(old, &program, path))?);
@@ -105,7 +105,7 @@ impl Command for Init {
         }
         let changed = |file: &&File| matches!(file.outcome, Outcome::Created | Outcome::Updated);
         for file in files.iter().filter(changed).filter(|_| !self.dry_run) {
-            files::rewrite(&file.path, &file.bytes)?;
+            storage::rewrite(&file.path, &file.bytes)?;
         }
         Ok(Prepared { files, dry_run: self.dry_run })
     }
@@ -165,9 +165,9 @@ impl Report for Prepared {
     fn lines(&self) -> Vec<String> {
         let line = |File { path, outcome, .. }: &File| match outcome {
             Outcome::Kept => {
-                format!("kept {}, which differs: add --overwrite", output::shown(path))
+                format!("kept {}, which differs: add --overwrite", paths::shown(path))
             }
-            _ => format!("{outcome} {}", output::shown(path)),
+            _ => format!("{outcome} {}", paths::shown(path)),
         };
         let dry_run = self.dry_run.then(|| "nothing was written: this is a dry run".to_owned());
         self.files.iter().map(line).chain(dry_run).collect()

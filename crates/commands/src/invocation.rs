@@ -5,9 +5,11 @@ use clap::{
     error::{ContextKind, ErrorKind},
     parser::ValueSource,
 };
-use xamine_protocol::{Error, Result};
+use xamine_base::{
+    Error, Result,
+    text::{nearest, quote},
+};
 use xamine_session::CommandLine;
-use xamine_tree::text::{nearest, quote};
 
 use crate::{
     COMMANDS, Definition, Options, definition, help,
@@ -28,7 +30,7 @@ pub enum Parsed {
 impl Parsed {
     /// One command line, with or without the program's name.
     pub fn from_text(line: &str) -> Result<Self> {
-        let words = crate::words::split(line)?;
+        let words = xamine_base::words::split(line)?;
         Self::from_words(words.strip_prefix(&["xamine".to_owned()]).unwrap_or(&words))
     }
     /// `words` does not include the program's name.

@@ -28,7 +28,6 @@ pub mod table;
 mod target;
 mod test;
 mod visual;
-pub mod words;
 
 pub use command::{Definition, Effect, Group};
 pub use context::{Context, Host, Options};

@@ -8,10 +8,9 @@ use std::{
 };
 
 use serde::Serialize;
+use xamine_base::{clock, paths};
 use xamine_protocol::SourcePosition;
-use xamine_session::{Session, files, wine::unix_path};
-
-use crate::output;
+use xamine_session::{Session, wine::unix_path};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -81,10 +80,10 @@ impl Locations {
     fn resolve(&self, file: &str) -> (String, bool) {
         let file = unix_path(file);
         let path = &as_on_disk(&self.project_folder.join(&file)).unwrap_or(file);
-        let stale = files::modified_millis(path)
+        let stale = clock::modified_millis(path)
             .zip(self.built_unix_millis)
             .is_some_and(|(edited, built)| edited > built);
-        (output::shown(path), stale)
+        (paths::shown(path), stale)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
-
+use xamine_base::words;
 use xamine_protocol::{ChildPlace, ChildRange, ElementId};
 
-use crate::{reply::FOOTER_CHARS, words};
+use crate::reply::FOOTER_CHARS;
 
 /// How many items came before, and the key of the last.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,11 +1,12 @@
 //! What the probe found wrong, put in words.
 
 use serde::Serialize;
+use xamine_base::text;
 use xamine_protocol::{ProblemFact, ProblemKind};
-pub(crate) use xamine_tree::audit::Severity;
-use xamine_tree::{Ref, text};
+use xamine_tree::Ref;
 
 use crate::location::{Location, Locations};
+pub(crate) use xamine_tree::audit::Severity;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

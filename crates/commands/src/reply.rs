@@ -2,10 +2,12 @@
 
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
+use xamine_base::{
+    Error, ErrorCode, Result, files,
+    text::{count, one_line},
+};
 use xamine_image::Image;
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{Store, files};
-use xamine_tree::text::{count, one_line};
+use xamine_session::Store;
 
 use crate::command::Report;
 

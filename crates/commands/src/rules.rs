@@ -2,8 +2,9 @@
 
 use std::{sync::mpsc::Sender, time::Instant};
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_flow::Redactor;
-use xamine_protocol::{ElementId, Error, ErrorCode, Rect, Result};
+use xamine_protocol::{ElementId, Rect};
 
 use crate::target::Found;
 

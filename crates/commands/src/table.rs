@@ -1,5 +1,5 @@
 use comfy_table::{Table, presets};
-use xamine_tree::text::one_line;
+use xamine_base::text::one_line;
 
 /// Aligned columns with no borders, which would only cost tokens.
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {

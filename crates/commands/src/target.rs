@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xamine_protocol::*;
-use xamine_tree::{
-    Element, LazyFacts, Selector, Summary, UiTree,
+use xamine_base::{
+    Error, ErrorCode, Result,
     text::{count, nearest},
+    words,
 };
+use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, TreeCall};
+use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree};
 
-use crate::{act::aim, app::App, words};
+use crate::{act::aim, app::App};
 
 const CANDIDATES_SHOWN: usize = 8;
 
@@ -72,7 +74,7 @@ impl Found {
 /// The nearest thing around an element that tells it from its like.
 pub(crate) fn surroundings(element: Element<'_>) -> Option<Summary> {
     let is_landmark = |above: &Element<'_>| {
-        !above.is_machinery()
+        !above.is_template_part()
             && (above.name().is_some()
                 || above.extras().row.is_some()
                 || above.role() == Role::Window)

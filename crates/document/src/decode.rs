@@ -6,7 +6,7 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
     value::SeqDeserializer,
 };
-use xamine_tree::text::{nearest, quote_short};
+use xamine_base::text::{nearest, quote_short};
 
 use crate::{
     place::{self, PLACE_FIELD},

@@ -7,17 +7,14 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Component, Path, PathBuf},
-};
+use std::{fs::File, io::Read, path::Path};
+
+use serde::de::DeserializeOwned;
+use xamine_base::{Error, ErrorCode, IoContext, Result};
 
 pub use decode::UnknownKeys;
 pub use encoding::Encoding;
 pub use place::{Mistake, Place, Position, or_text};
-use serde::de::DeserializeOwned;
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 
 const MAX_BYTES: u64 = 8 << 20;
 /// Two bytes of a file can become a record of a kilobyte.
@@ -124,17 +121,4 @@ fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
         return Err(syntax::Fault::new(root.at, "its lists have more than 500,000 items"));
     }
     Ok(root)
-}
-
-/// A path as a file has it, with either separator. No `.` or `..` is left.
-pub fn resolve(base: &Path, written: &str) -> PathBuf {
-    let mut path = PathBuf::new();
-    for part in base.join(written.replace('\\', "/")).components() {
-        match part {
-            Component::ParentDir => _ = path.pop(),
-            Component::CurDir => {}
-            _ => path.push(part),
-        }
-    }
-    path
 }

@@ -15,12 +15,13 @@ use std::{
     time::Duration,
 };
 
+use xamine_base::{
+    Error, Result,
+    text::{nearest, quote},
+};
 use xamine_document::{Mistake, Place};
-use xamine_protocol::{Error, Result};
 use xamine_session::CommandLine;
-use xamine_tree::text::{nearest, quote};
 
-pub use self::{app::split_arguments, text::without_kind};
 use crate::{
     Redactor,
     geometry::{Assertion, Rule},
@@ -28,6 +29,8 @@ use crate::{
     plan::{AppSource, Node, Paths, Plan, Work},
     request::{GeometryAssertion, Request, Step, Target},
 };
+
+pub use self::{app::split_arguments, text::without_kind};
 
 /// The commands that steps are made of.
 pub trait Commands {

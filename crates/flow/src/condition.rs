@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use xamine_tree::text::quote_short;
+use xamine_base::text::quote_short;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -61,7 +61,7 @@ pub enum ValueType {
     Boolean,
 }
 
-xamine_protocol::display_as_json!(Kind, Comparison);
+xamine_base::display_as_json!(Kind, Comparison);
 
 impl Kind {
     /// It reads a value, and does not just hold or not.

@@ -32,7 +32,7 @@ pub enum Mode {
     NotClipped,
 }
 
-xamine_protocol::display_as_json!(Metric, Mode);
+xamine_base::display_as_json!(Metric, Mode);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Rule {
@@ -129,7 +129,7 @@ impl Assertion {
         let is_final = matches!(self.rule, Rule::FinalStable(_));
         let least_frames = if is_final || matches!(self.rule, Rule::Stable(_)) { 2 } else { 1 };
         if samples.len() < least_frames {
-            return Err(format!("it needs {}", xamine_tree::text::count(least_frames, "frame")));
+            return Err(format!("it needs {}", xamine_base::text::count(least_frames, "frame")));
         }
         let mut earlier: Vec<(f64, u32)> = Vec::new();
         for Sample { offset_ms, bounds, visible_bounds, .. } in
@@ -199,7 +199,7 @@ impl FromStr for Assertion {
         let mode = take(&mut rest, named)
             .ok_or("expected SELECTOR METRIC MODE, such as \"#panel width stable\"")?;
         let rule = Rule::new(mode, take(&mut rest, named), limits.unwrap_or_default())?;
-        let target = rest.parse().map_err(|error: xamine_protocol::Error| error.message)?;
+        let target = rest.parse().map_err(|error: xamine_base::Error| error.message)?;
         Ok(Self { id: text.trim().to_owned(), target, rule, tolerance: 1.0 })
     }
 }

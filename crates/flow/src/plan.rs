@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, fmt, path::PathBuf, time::Duration};
 
+use xamine_base::text::quote;
 use xamine_session::{BuildRequest, CommandLine};
-use xamine_tree::{Selector, text::quote};
+use xamine_tree::Selector;
 
 use crate::{
     Redactor,

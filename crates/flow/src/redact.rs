@@ -1,7 +1,7 @@
 //! Takes known texts out of evidence, in every form in which Xamine itself may have written them.
 
+use xamine_base::text::{one_line, quote};
 use xamine_protocol::REDACTED;
-use xamine_tree::text::{one_line, quote};
 
 const KEYS_OF_FIXED_WORDS: [&str; 6] =
     ["status", "failureStage", "kind", "code", "reason", "event"];
@@ -117,7 +117,7 @@ impl Redactor {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use xamine_tree::text::quote_short;
+    use xamine_base::text::quote_short;
 
     use super::*;
 

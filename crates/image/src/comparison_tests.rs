@@ -1,6 +1,7 @@
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
-use xamine_protocol::{ErrorCode, Rect};
+use xamine_base::ErrorCode;
+use xamine_protocol::Rect;
 
 use crate::{FindingKind::*, *};
 
@@ -42,7 +43,7 @@ fn png_of(raster: &Raster) -> Vec<u8> {
     )
 }
 
-fn read(bytes: &[u8]) -> xamine_protocol::Result<Raster> {
+fn read(bytes: &[u8]) -> xamine_base::Result<Raster> {
     PngRows::open("a.png", bytes)?.whole()
 }
 

@@ -3,7 +3,8 @@
 use std::{sync::mpsc, thread};
 
 use tiny_skia::ColorU8;
-use xamine_protocol::{Error, Rect, Result};
+use xamine_base::{Error, Result};
+use xamine_protocol::Rect;
 
 use crate::{
     Image, PngRows, Raster, check_size,

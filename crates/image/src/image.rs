@@ -1,5 +1,5 @@
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
 
 const MAX_PIXELS: f64 = 128e6;
 

@@ -1,7 +1,8 @@
 //! Draws refs on a screenshot, so that what is seen can be named.
 
 use tiny_skia::IntRect;
-use xamine_protocol::{Rect, Result};
+use xamine_base::Result;
+use xamine_protocol::Rect;
 
 use crate::{Scene, text::Lettering};
 

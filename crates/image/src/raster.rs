@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 use tiny_skia::ColorU8;
-use xamine_protocol::{Error, ErrorCode, Rect, Result};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::Rect;
 
 use crate::{Image, check_size};
 

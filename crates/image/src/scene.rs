@@ -1,7 +1,8 @@
 //! A window and its popups as one image, addressed in the window's own coordinates.
 
 use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, PixmapPaint, Transform};
-use xamine_protocol::{ElementId, Error, ErrorCode, Layer, Rect, Result};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{ElementId, Layer, Rect};
 
 use crate::Image;
 

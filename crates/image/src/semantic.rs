@@ -36,7 +36,7 @@ pub enum FindingKind {
     ContentDifference,
 }
 
-xamine_protocol::display_as_json!(FindingKind);
+xamine_base::display_as_json!(FindingKind);
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,7 +1,7 @@
 //! Several images on one, each under its caption.
 
 use tiny_skia::{Color, PixmapPaint, Transform};
-use xamine_protocol::Result;
+use xamine_base::Result;
 
 use crate::{Image, text::Lettering};
 

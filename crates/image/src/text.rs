@@ -2,7 +2,7 @@
 
 use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont, point};
 use tiny_skia::ColorU8;
-use xamine_protocol::{Error, Result};
+use xamine_base::{Error, Result};
 
 use crate::Image;
 

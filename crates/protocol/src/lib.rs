@@ -1,37 +1,22 @@
-//! The wire between Xamine and the probe inside an app, and the error type of every layer.
+//! The wire between Xamine and the probe inside an app.
 //!
 //! `cargo xtask codegen` writes the probe's C# side from the types in this crate.
 
-mod error;
 pub mod frame;
 mod geometry;
 mod wire;
 
-pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use geometry::{Point, Rect, Size, tenths};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
     origins::*, pickers::*, preview::*, problems::*, tree::*,
 };
 
-/// Shows an enum's variants by the names that JSON has for them.
-#[macro_export]
-macro_rules! display_as_json {
-    ($($name:ty),+) => {$(
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                serde::Serialize::serialize(self, f)
-            }
-        }
-    )+};
-}
-
-display_as_json!(
+xamine_base::display_as_json!(
     Access,
     BindingState,
     ChangeStatus,
     ControlState,
-    ErrorCode,
     PickOutcome,
     PickState,
     Role,

@@ -2,7 +2,8 @@
 
 use askama::Template;
 use base64::{Engine, engine::general_purpose::STANDARD};
-use xamine_protocol::{Error, Rect, Result};
+use xamine_base::{Error, Result};
+use xamine_protocol::Rect;
 
 pub trait Page: Template {
     fn html(&self) -> Result<String> {

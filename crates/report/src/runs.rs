@@ -18,7 +18,7 @@ pub enum Status {
     ValidationFailed,
 }
 
-xamine_protocol::display_as_json!(Status);
+xamine_base::display_as_json!(Status);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

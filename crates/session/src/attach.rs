@@ -4,17 +4,16 @@ mod route;
 
 use std::{fs, path::Path, time::Duration};
 
-use xamine_protocol::{Access, Error, ErrorCode, GrantCall, ProbeStatus, Result, StartOutcome};
+use route::Route;
+use xamine_base::{Error, ErrorCode, Progress, Result, clock, files, holds_within};
+use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
 
 use crate::{
-    Origin, Process, Session, Store, Watch, files, program,
+    Origin, Process, Session, Store, program,
     session::{AppRecord, MANIFEST, estimate_build_time},
-    ui_processes,
-    watch::holds_within,
+    storage, ui_processes,
     wine::unix_path,
 };
-
-use route::Route;
 
 /// A process this young may not have reached its UI yet.
 const STARTING_SECONDS: u64 = 10;
@@ -38,28 +37,28 @@ pub fn attach(
     target: &AttachTarget<'_>,
     grants: &Grants,
     timeout: Duration,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<Session> {
     let session = match target {
-        AttachTarget::Named(name) => by_name(store, name, timeout, watch)?,
+        AttachTarget::Named(name) => by_name(store, name, timeout, progress)?,
         AttachTarget::Latest => into_process(
             store,
             &choose(Vec::from_iter(ui_processes().pop()), "no app is running")?,
             timeout,
-            watch,
+            progress,
         )?,
         AttachTarget::Only => {
-            into_process(store, &choose(ui_processes(), "no app is running")?, timeout, watch)?
+            into_process(store, &choose(ui_processes(), "no app is running")?, timeout, progress)?
         }
     };
-    let mut client = session.connect(grants.access, timeout, watch)?;
+    let mut client = session.connect(grants.access, timeout, progress)?;
     client.call(GrantCall { access: grants.access, reveal: grants.reveal.clone() }, timeout)?;
     // A restart starts from these.
     let run = session.run();
     let mut config = run.config()?;
     config.access = config.access.max(grants.access);
     config.reveal.extend(grants.reveal.iter().cloned());
-    files::write_json(&run.config_path(), &config)?;
+    storage::write_json(&run.config_path(), &config)?;
     Ok(session)
 }
 
@@ -67,12 +66,12 @@ fn refusal(reason: &'static str, message: String, hint: &str) -> Error {
     Error::new(ErrorCode::AttachFailed, message).reason(reason).hint(hint)
 }
 
-fn by_name(store: &Store, name: &str, timeout: Duration, watch: &Watch) -> Result<Session> {
+fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) -> Result<Session> {
     if let Ok(pid) = name.parse() {
         let process = Process::find(pid).ok_or_else(|| {
             refusal("notFound", format!("there is no process {pid}"), "xamine apps")
         })?;
-        return into_process(store, &process, timeout, watch);
+        return into_process(store, &process, timeout, progress);
     }
     if let Some(session) = store.find(name)? {
         return match session
@@ -80,7 +79,7 @@ fn by_name(store: &Store, name: &str, timeout: Duration, watch: &Watch) -> Resul
             .process()
             .filter(|process| session.is_closed() && process.is_running())
         {
-            Some(kept) => by_name(store, &kept.pid.to_string(), timeout, watch),
+            Some(kept) => by_name(store, &kept.pid.to_string(), timeout, progress),
             None => Ok(session),
         };
     }
@@ -99,7 +98,7 @@ fn by_name(store: &Store, name: &str, timeout: Duration, watch: &Watch) -> Resul
         store,
         &choose(named, &format!("no process, session or manifest is named {name:?}"))?,
         timeout,
-        watch,
+        progress,
     )
 }
 
@@ -149,7 +148,7 @@ fn into_process(
     store: &Store,
     process: &Process,
     timeout: Duration,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<Session> {
     let serves_it = |session: &Session| {
         session.run().process().is_some_and(|app| app.pid == process.id.pid)
@@ -160,7 +159,7 @@ fn into_process(
     }
     let route = Route::to(process)?;
     let session = store.create(&process.name, Origin::Attached)?;
-    let started = start_probe(&session, process, &route, timeout, watch);
+    let started = start_probe(&session, process, &route, timeout, progress);
     if !started.as_ref().is_ok_and(|status| status.outcome == StartOutcome::Ready) {
         session.run().remove_endpoint();
         _ = fs::remove_dir_all(&session.folder);
@@ -187,7 +186,7 @@ fn start_probe(
     process: &Process,
     route: &Route,
     timeout: Duration,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<ProbeStatus> {
     let run = session.run();
     let config = run.prepare(route.transport(), Access::Read, &[], 0)?;
@@ -196,13 +195,13 @@ fn start_probe(
     let _lock = files::lock(
         &route.hook.with_file_name("attach").join("lock"),
         "waiting for another attach",
-        watch,
+        progress,
     )?;
     loop {
-        files::write_json(&request, &config)?;
+        storage::write_json(&request, &config)?;
         // The hook takes the file.
         let was_taken = route
-            .deliver(process, &run.folder, watch)
+            .deliver(process, &run.folder, progress)
             .map(|patience| holds_within(patience, || !request.exists()));
         _ = fs::remove_file(&request);
         if was_taken? {
@@ -213,7 +212,7 @@ fn start_probe(
                     "try again with a longer --timeout",
                 )
             };
-            let status = watch.wait_for(timeout, || run.status())?.ok_or_else(silent)?;
+            let status = progress.wait_for(timeout, || run.status())?.ok_or_else(silent)?;
             if status.outcome != StartOutcome::NoUi || !is_starting(process) {
                 return Ok(status);
             }
@@ -225,14 +224,14 @@ fn start_probe(
                 program::HOOKS_OFF_REMEDY,
             ));
         }
-        watch.sleep(Duration::from_millis(250))?;
+        progress.sleep(Duration::from_millis(250))?;
     }
 }
 
 /// It is young, and has a UI framework that it may be about to use.
 fn is_starting(process: &Process) -> bool {
     let folder = process.program.as_deref().and_then(Path::parent);
-    (files::now_millis() / 1000).saturating_sub(process.id.started_unix_seconds) < STARTING_SECONDS
+    (clock::now_millis() / 1000).saturating_sub(process.id.started_unix_seconds) < STARTING_SECONDS
         && (process.framework().is_some()
             || process.program.as_deref().is_some_and(program::is_for_windows)
             || folder.is_some_and(|folder| folder.join("Avalonia.Controls.dll").exists()))

@@ -6,9 +6,9 @@ use std::{
 };
 
 use walkdir::WalkDir;
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Progress, Result, clock};
 
-use crate::{Watch, dotnet, files, process::program_name, program::Program};
+use crate::{dotnet, process::program_name, program::Program, storage};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct BuildRequest {
@@ -32,8 +32,8 @@ pub struct Built {
 }
 
 impl BuildRequest {
-    pub fn build(&self, watch: &Watch) -> Result<Built> {
-        let dotnet::Build { assembly, started_unix_millis, .. } = dotnet::build(self, watch)?;
+    pub fn build(&self, progress: &Progress) -> Result<Built> {
+        let dotnet::Build { assembly, started_unix_millis, .. } = dotnet::build(self, progress)?;
         Ok(Built { project: self.project.clone(), assembly, started_unix_millis })
     }
 
@@ -43,16 +43,16 @@ impl BuildRequest {
 
     /// What the project's last build printed.
     pub fn log(&self) -> Result<String> {
-        files::read_text(&self.output_folder()?.join(dotnet::LOG_FILE))
+        storage::read_text(&self.output_folder()?.join(dotnet::LOG_FILE))
     }
 }
 
 impl Built {
-    pub(crate) fn reopen(&self, watch: &Watch) -> Result<dotnet::Build> {
+    pub(crate) fn reopen(&self, progress: &Progress) -> Result<dotnet::Build> {
         Ok(dotnet::Build {
             assembly: self.assembly.clone(),
             started_unix_millis: self.started_unix_millis,
-            _lock: dotnet::lock(&self.project, watch)?,
+            _lock: dotnet::lock(&self.project, progress)?,
         })
     }
 }
@@ -79,7 +79,7 @@ pub fn built_output(
         Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".deps.json")?)))
     });
     let newest = apps.max_by_key(|app| {
-        (program_name(app) == program_name(project), files::modified_millis(app))
+        (program_name(app) == program_name(project), clock::modified_millis(app))
     });
     newest.ok_or_else(|| {
         Error::new(

@@ -4,9 +4,9 @@ use std::{fs, path::PathBuf};
 
 use serde::Serialize;
 use walkdir::WalkDir;
-use xamine_protocol::{IoContext, Result};
+use xamine_base::{IoContext, Result, clock, files};
 
-use crate::{Session, Store, files, probe_files, session::MANIFEST};
+use crate::{Session, Store, probe_files, session::MANIFEST, storage};
 
 /// A younger folder with no manifest may be a launch that is under way.
 const START_MILLIS: u64 = 3_600_000;
@@ -47,8 +47,8 @@ impl Store {
         let mut found = Vec::new();
         for folder in files::entries(self.root()).into_iter().filter(|folder| !folder.is_symlink())
         {
-            let is_old = files::modified_millis(&folder)
-                .is_some_and(|at| at + START_MILLIS < files::now_millis());
+            let is_old = clock::modified_millis(&folder)
+                .is_some_and(|at| at + START_MILLIS < clock::now_millis());
             let kind = match Session::open(&folder) {
                 Ok(Some(session))
                     if session.run().is_serving()
@@ -66,7 +66,7 @@ impl Store {
                 .then_some("idle preview"),
                 Ok(Some(session)) => session.run().ending().map(|_| "ended session"),
                 Err(error)
-                    if error.code == xamine_protocol::ErrorCode::IoError
+                    if error.code == xamine_base::ErrorCode::IoError
                         && folder.join(MANIFEST).is_file()
                         && folder.join("run-1").is_dir() =>
                 {
@@ -83,7 +83,7 @@ impl Store {
             found.extend(kind.map(|kind| Leftover::new(kind, folder)));
         }
         if all {
-            let cache = files::cache_folder()?;
+            let cache = storage::cache_folder()?;
             let is_free = |folder: &PathBuf| {
                 !fs::File::open(folder.join("lock"))
                     .is_ok_and(|lock| lock.try_lock_shared().is_err())

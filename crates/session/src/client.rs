@@ -5,9 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Progress, Result};
+use xamine_protocol::{
+    Access, Call, CancelCall, Failure, HelloCall, Method, PROTOCOL_VERSION, ReplyHeader, Request,
+    Welcome, frame,
+};
 
-use crate::{Session, Watch, own_log, session::Duplex};
+use crate::{Session, own_log, session::Duplex};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 /// The probe keeps the deadline itself. Past this much more, the whole process has stopped.
@@ -24,7 +28,7 @@ pub struct Client {
 /// A stream whose reads end at a deadline, and pass a cancellation on.
 struct Wire {
     stream: Box<dyn Duplex>,
-    watch: Watch,
+    progress: Progress,
     deadline: Instant,
     request: u32,
     is_cancelling: bool,
@@ -32,8 +36,13 @@ struct Wire {
 
 impl Session {
     /// `ceiling` is the most that this connection may do.
-    pub fn connect(&self, ceiling: Access, timeout: Duration, watch: &Watch) -> Result<Client> {
-        self.connect_concealing(&[], ceiling, timeout, watch)
+    pub fn connect(
+        &self,
+        ceiling: Access,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Client> {
+        self.connect_concealing(&[], ceiling, timeout, progress)
     }
 
     /// To this connection, the elements of these names are secrets.
@@ -42,7 +51,7 @@ impl Session {
         names: &[String],
         ceiling: Access,
         timeout: Duration,
-        watch: &Watch,
+        progress: &Progress,
     ) -> Result<Client> {
         if self.is_closed() {
             let message = format!("session {} is closed", self.name);
@@ -62,7 +71,7 @@ impl Session {
             run.open(&config, CANCELLATION_POLL).map_err(|cause| self.explain_loss(&cause))?;
         let wire = Wire {
             stream,
-            watch: watch.clone(),
+            progress: progress.clone(),
             deadline: Instant::now(),
             request: 0,
             is_cancelling: false,
@@ -100,7 +109,7 @@ impl Client {
         call: C,
         timeout: Duration,
     ) -> Result<(C::Reply, Vec<u8>)> {
-        self.wire.get_ref().watch.check()?;
+        self.wire.get_ref().progress.check()?;
         let (method, started) = (call.into(), Instant::now());
         let logged = own_log::Request::of(&method);
         let (header, body, attachment) =
@@ -144,7 +153,7 @@ impl Client {
     }
 
     fn explain(&self, cause: &io::Error) -> Error {
-        match (self.wire.get_ref().watch.check(), cause.kind()) {
+        match (self.wire.get_ref().progress.check(), cause.kind()) {
             (Err(cancelled), _) => cancelled,
             (_, io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) => {
                 Error::new(ErrorCode::OperationTimedOut, "the app does not answer").hint(
@@ -199,7 +208,7 @@ impl Read for Wire {
                 read => return read,
             }
             // The reply is still awaited, because it says whether input was delivered.
-            if !self.is_cancelling && self.watch.check().is_err() {
+            if !self.is_cancelling && self.progress.check().is_err() {
                 self.is_cancelling = true;
                 self.deadline = self.deadline.min(Instant::now() + Duration::from_secs(1));
                 self.send(&Request {

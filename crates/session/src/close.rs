@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use xamine_protocol::{Access, DetachCall, Result};
+use xamine_base::{Progress, Result};
+use xamine_protocol::{Access, DetachCall};
 
-use crate::{Origin, Session, Watch};
+use crate::{Origin, Session};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,7 +22,7 @@ pub enum CloseOutcome {
 
 impl Session {
     pub fn close(&mut self, keep_app: bool) -> Result<CloseOutcome> {
-        let _lock = self.lock(&Watch::default())?;
+        let _lock = self.lock(&Progress::default())?;
         let run = self.run();
         let has_ended = run.ending().is_some();
         let outcome = match self.origin() {
@@ -55,7 +56,7 @@ impl Session {
     fn detach(&self) {
         let timeout = Duration::from_secs(2);
         _ = self
-            .connect(Access::Read, timeout, &Watch::default())
+            .connect(Access::Read, timeout, &Progress::default())
             .and_then(|mut client| client.call(DetachCall {}, timeout));
     }
 }

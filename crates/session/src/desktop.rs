@@ -1,6 +1,7 @@
 //! The real screen, pointer and keyboard. Input goes only where the app's own window is.
 
-use xamine_protocol::{Error, ErrorCode, PointerButton, Result};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::PointerButton;
 
 use crate::{Process, Run, os};
 

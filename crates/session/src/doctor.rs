@@ -4,9 +4,10 @@ mod project;
 
 use std::process::{Command, Stdio};
 
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Result};
 
-use crate::{dotnet, files, os, probe_files, wine::Wine};
+use crate::{dotnet, os, probe_files, storage, wine::Wine};
+
 pub use project::check_project;
 
 pub struct Check {
@@ -25,7 +26,7 @@ pub fn check_machine() -> Vec<Check> {
             "cache",
             false,
             probe_files::unpack()
-                .and_then(|_| files::cache_folder())
+                .and_then(|_| storage::cache_folder())
                 .map(|folder| folder.display().to_string()),
         ),
     ];
@@ -67,7 +68,7 @@ fn sdk() -> Result<String> {
 }
 
 fn sessions() -> Result<String> {
-    let folder = files::sessions_folder()?;
+    let folder = storage::sessions_folder()?;
     os::create_private_folders(&folder)?;
     tempfile::tempfile_in(&folder).cannot("write to", &folder)?;
     Ok(folder.display().to_string())

@@ -12,12 +12,13 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, files, paths};
 
 use crate::{
-    BuildRequest, ProcessId, Watch, files,
+    BuildRequest, ProcessId,
     process::{program_name, terminate},
     projects::ProjectFacts,
+    storage,
 };
 
 const ERRORS_SHOWN: usize = 20;
@@ -51,7 +52,7 @@ pub(crate) struct Builder<'a> {
     /// For the output and the log.
     pub folder: PathBuf,
     pub environment: &'a std::collections::BTreeMap<String, String>,
-    pub watch: &'a Watch,
+    pub progress: &'a Progress,
 }
 
 pub(crate) fn host() -> Result<PathBuf> {
@@ -64,27 +65,27 @@ pub(crate) fn host() -> Result<PathBuf> {
 
 pub(crate) fn folder_for(project: &Path) -> Result<PathBuf> {
     let key = hex::encode(&Sha256::digest(project.as_os_str().as_encoded_bytes())[..6]);
-    Ok(files::cache_folder()?.join("builds").join(key))
+    Ok(storage::cache_folder()?.join("builds").join(key))
 }
 
-pub(crate) fn lock(project: &Path, watch: &Watch) -> Result<File> {
+pub(crate) fn lock(project: &Path, progress: &Progress) -> Result<File> {
     let folder = folder_for(project)?;
     crate::os::create_private_folders(&folder)?;
-    files::lock(&folder.join("lock"), "waiting for another build of the project", watch)
+    files::lock(&folder.join("lock"), "waiting for another build of the project", progress)
 }
 
-pub(crate) fn build(request: &BuildRequest, watch: &Watch) -> Result<Build> {
+pub(crate) fn build(request: &BuildRequest, progress: &Progress) -> Result<Build> {
     let BuildRequest { project, configuration, environment, .. } = request;
     let framework = request.framework.as_deref();
-    let lock = lock(project, watch)?;
+    let lock = lock(project, progress)?;
     let folder = request.output_folder()?;
     fs::create_dir_all(&folder).cannot("create", &folder)?;
-    let builder = Builder { project, folder, environment, watch };
+    let builder = Builder { project, folder, environment, progress };
     // The user's own restore is in the project's obj folder, which this build does not use.
     let skips_restore = request.no_restore && builder.folder.join("obj").is_dir();
-    watch.progress(&format!("building {}", program_name(project)));
+    progress.report(&format!("building {}", program_name(project)));
 
-    let started_unix_millis = files::now_millis();
+    let started_unix_millis = clock::now_millis();
     let facts = ProjectFacts::read(project);
     let run = |compiles: bool, framework: Option<&str>, uses_wpf: bool| {
         let verb: &[&str] = if compiles { &["build", "-target:Build"] } else { &["msbuild"] };
@@ -161,10 +162,10 @@ impl Builder<'_> {
 
         let mut reader = BufReader::new(File::open(&log_path).cannot("read", &log_path)?);
         let mut line = Vec::new();
-        let finished = self.watch.wait_for(Duration::MAX, || {
+        let finished = self.progress.wait_for(Duration::MAX, || {
             while reader.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
                 if let Some((built, _)) = String::from_utf8_lossy(&line).split_once(" -> ") {
-                    self.watch.progress(&format!("built {}", built.trim()));
+                    self.progress.report(&format!("built {}", built.trim()));
                 }
                 line.clear();
             }
@@ -178,17 +179,17 @@ impl Builder<'_> {
         }
         let succeeded = finished?.is_some_and(|status| status.success());
         let evaluation =
-            files::read_text(&result_path).ok().and_then(|text| serde_json::from_str(&text).ok());
+            storage::read_text(&result_path).ok().and_then(|text| serde_json::from_str(&text).ok());
         evaluation.filter(|_| succeeded).ok_or_else(|| self.failure(&log_path))
     }
 
     fn failure(&self, log_path: &Path) -> Error {
-        let log = files::read_text(log_path).unwrap_or_default();
+        let log = storage::read_text(log_path).unwrap_or_default();
         if log.contains(": Avalonia error ") {
             // The next build would take the assembly for finished, and succeed with no XAML in it.
             let compiled = WalkDir::new(self.folder.join("obj")).max_depth(3).into_iter().flatten();
             compiled
-                .filter(|file| files::has_extension(file.path(), &["dll"]))
+                .filter(|file| paths::has_extension(file.path(), &["dll"]))
                 .for_each(|file| _ = fs::remove_file(file.path()));
         }
         let mut lines = compiler_errors(&log);

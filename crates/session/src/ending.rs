@@ -3,9 +3,10 @@
 use std::{fmt, io, process::ExitStatus, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, ErrorCode, LogRecord, LogSource};
+use xamine_base::{Error, ErrorCode, clock, holds_within};
+use xamine_protocol::{LogRecord, LogSource};
 
-use crate::{Origin, Run, Session, files, os, watch::holds_within};
+use crate::{Origin, Run, Session, os, storage};
 
 const EVIDENCE_LINES: usize = 8;
 
@@ -24,7 +25,7 @@ pub(crate) struct ExitRecord {
 impl ExitRecord {
     pub fn now(status: Option<ExitStatus>) -> Self {
         Self {
-            unix_millis: files::now_millis(),
+            unix_millis: clock::now_millis(),
             status: status.and_then(|status| status.code()),
             signal: status.and_then(os::signal_of),
             ..Self::default()
@@ -47,11 +48,11 @@ pub struct Ending {
 
 impl Run {
     pub(crate) fn exit_record(&self) -> Option<ExitRecord> {
-        files::read_record(&self.file("exit.json")).ok()?
+        storage::read_record(&self.file("exit.json")).ok()?
     }
 
     pub(crate) fn ended_unix_millis(&self) -> Option<u64> {
-        let crashed = || files::modified_millis(&self.file("probe.log"));
+        let crashed = || clock::modified_millis(&self.file("probe.log"));
         self.exit_record().map(|exit| exit.unix_millis).or_else(crashed)
     }
 

@@ -7,9 +7,10 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Access, Error, ErrorCode, WindowsCall};
+use xamine_base::{Error, ErrorCode, Progress, files, paths};
+use xamine_protocol::{Access, WindowsCall};
 
-use crate::{Session, Store, Watch, files, session};
+use crate::{Session, Store, session};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +32,7 @@ pub enum Health {
     Incompatible,
 }
 
-xamine_protocol::display_as_json!(Health);
+xamine_base::display_as_json!(Health);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,11 +48,11 @@ pub struct SessionHealth {
 
 impl Store {
     /// Of every session that is not closed, the oldest first.
-    pub fn health(&self, timeout: Duration, watch: &Watch) -> Vec<SessionHealth> {
+    pub fn health(&self, timeout: Duration, progress: &Progress) -> Vec<SessionHealth> {
         let mut first_of_process = BTreeMap::new();
         let mut all = Vec::new();
         for session in self.unclosed() {
-            let mut own = examine(&session, timeout, watch);
+            let mut own = examine(&session, timeout, progress);
             if let Some(pid) = own.pid.filter(|_| own.status == Health::Active) {
                 let first = first_of_process.entry(pid).or_insert_with(|| session.name.clone());
                 if *first != session.name {
@@ -75,7 +76,7 @@ fn unreadable(folder: &Path, error: Error) -> SessionHealth {
         _ => (Health::Invalid, "xamine clean"),
     };
     SessionHealth {
-        session: files::stem(folder),
+        session: paths::stem(folder),
         manifest: folder.join(session::MANIFEST),
         pid: None,
         is_preview: false,
@@ -85,11 +86,11 @@ fn unreadable(folder: &Path, error: Error) -> SessionHealth {
     }
 }
 
-fn examine(session: &Session, timeout: Duration, watch: &Watch) -> SessionHealth {
+fn examine(session: &Session, timeout: Duration, progress: &Progress) -> SessionHealth {
     let (run, name, is_preview) = (session.run(), &session.name, session.preview_key().is_some());
     let on_it = |command: &str| format!("xamine {command} --session {name}");
     let ask = || {
-        let mut client = session.connect(Access::Mutate, timeout, watch)?;
+        let mut client = session.connect(Access::Mutate, timeout, progress)?;
         client.call(WindowsCall {}, timeout).map(|_| client.welcome)
     };
     let anew = || match session.origin() {

@@ -11,9 +11,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result, random};
 
-use crate::files;
+use crate::storage;
 
 const ALIASES: [&str; 3] = ["avascope", "snoop-cli", "snoop-mcp"];
 
@@ -107,7 +107,7 @@ impl Discovery {
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        files::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
+        storage::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
     }
 }
 
@@ -192,7 +192,7 @@ fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(_) if cfg!(windows) => {
-            let name = format!("xamine-{}.old", files::random_name()?);
+            let name = format!("xamine-{}.old", random::name()?);
             let moved = fs::rename(path, std::env::temp_dir().join(&name));
             moved.or_else(|_| fs::rename(path, path.with_file_name(name))).cannot("remove", path)
         }

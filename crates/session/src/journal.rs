@@ -4,9 +4,9 @@ use std::{fs::OpenOptions, io::Write};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{ErrorCode, IoContext, Result};
+use xamine_base::{ErrorCode, IoContext, Result, files};
 
-use crate::{Run, Session, files};
+use crate::{Run, Session, storage};
 
 /// A command and its arguments by name. A flag that is set has no values.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -87,14 +87,14 @@ impl Session {
 }
 
 fn encode(entry: &JournalEntry) -> Result<Vec<u8>> {
-    Ok([files::encode_record(entry)?, vec![b'\n']].concat())
+    Ok([storage::encode_record(entry)?, vec![b'\n']].concat())
 }
 
 fn read(path: &std::path::Path) -> Result<Vec<JournalEntry>> {
     let bytes = files::read_if_present(path)?.unwrap_or_default();
     let whole_lines =
         bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
-    whole_lines.map(|line| files::decode_record(line, path)).collect()
+    whole_lines.map(|line| storage::decode_record(line, path)).collect()
 }
 
 impl Run {

@@ -12,16 +12,16 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, ErrorCode, IoContext, LogSource, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, holds_within};
+use xamine_protocol::LogSource;
 
 use crate::{
     ProcessId, Run,
     ending::ExitRecord,
-    files,
     logs::{LogWriter, OUTPUT_LOG},
     os,
     process::terminate,
-    watch::holds_within,
+    storage,
 };
 
 /// The binary must call [`keep`] when this is its first argument. The second is the run's folder.
@@ -56,7 +56,7 @@ struct KeeperRecord {
 
 impl Run {
     pub(crate) fn start_keeper(&self, plan: &Plan) -> Result<()> {
-        files::write_record(&self.file("plan.json"), plan)?;
+        storage::write_record(&self.file("plan.json"), plan)?;
         let binary = own_binary()?;
         let mut command = Command::new(&binary);
         command
@@ -76,7 +76,7 @@ impl Run {
     }
 
     fn keeper_record(&self) -> Option<KeeperRecord> {
-        files::read_record(&self.file("keeper.json")).ok()?
+        storage::read_record(&self.file("keeper.json")).ok()?
     }
 
     /// What runs under the keeper, as far as another process can tell.
@@ -124,7 +124,7 @@ pub fn keep(run_folder: &Path) {
         ..ExitRecord::now(None)
     });
     terminate(&os::kept_processes(keeper));
-    _ = files::write_record(&run.file("exit.json"), &exit);
+    _ = storage::write_record(&run.file("exit.json"), &exit);
     run.remove_endpoint();
     crate::wine::remove_prefix(&run.file("wine"));
     for scratch in ["app", "isolated"] {
@@ -134,7 +134,7 @@ pub fn keep(run_folder: &Path) {
 }
 
 fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
-    let plan: Plan = files::read_record(&run.file("plan.json"))?
+    let plan: Plan = storage::read_record(&run.file("plan.json"))?
         .ok_or_else(|| Error::internal("the keeper has no plan"))?;
     // Its variables may be secrets.
     _ = fs::remove_file(run.file("plan.json"));
@@ -179,7 +179,7 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     let display_pid = display.map(|display| display.pid);
     let children =
         [Some(child.id()), display_pid].into_iter().flatten().filter_map(ProcessId::of).collect();
-    files::write_record(&run.file("keeper.json"), &KeeperRecord { keeper, children })?;
+    storage::write_record(&run.file("keeper.json"), &KeeperRecord { keeper, children })?;
 
     let family = || {
         Vec::from_iter(

@@ -11,13 +11,13 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Access, Error, ErrorCode, Result};
+use start::{prepare, start};
+use xamine_base::{Error, ErrorCode, Progress, Result, paths};
+use xamine_protocol::Access;
 
 use crate::{
-    JournalEntry, Origin, ProcessId, Session, Store, Watch, files, process::program_name,
-    program::Program,
+    JournalEntry, Origin, ProcessId, Session, Store, process::program_name, program::Program,
 };
-use start::{prepare, start};
 
 /// All that a restart needs to know.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub struct LaunchSpec {
 pub struct LaunchSettings<'a> {
     /// How long the app may take to show a window. The build is not counted.
     pub timeout: Duration,
-    pub watch: &'a Watch,
+    pub progress: &'a Progress,
     /// The project's build, if the caller has just made it.
     pub built: Option<&'a crate::Built>,
     /// Hears of the session before the app starts, so that the logs of a failed start can be found.
@@ -93,7 +93,7 @@ pub fn launch(
         .transpose()?;
     let prepared = prepare(&spec, settings)?;
     let mut command = spec.arguments.iter().map(Path::new);
-    let named = command.clone().find(|word| files::has_extension(word, &["dll", "csproj", "exe"]));
+    let named = command.clone().find(|word| paths::has_extension(word, &["dll", "csproj", "exe"]));
     let name =
         program_name(spec.path.as_deref().or(named).or(command.next()).unwrap_or(Path::new("app")));
     let name = if spec.preview.is_some() { "preview".to_owned() } else { name };
@@ -116,7 +116,7 @@ pub fn restart(
     settings: &LaunchSettings<'_>,
 ) -> Result<fs::File> {
     let prepared = prepare(&restartable(session)?, settings)?;
-    let lock = session.lock(settings.watch)?;
+    let lock = session.lock(settings.progress)?;
     let mut spec = restartable(session)?;
     let old = session.run();
     if let Ok(config) = old.config() {

@@ -10,7 +10,6 @@ mod diagnostics_port;
 mod doctor;
 mod dotnet;
 mod ending;
-pub mod files;
 mod health;
 pub mod install;
 mod journal;
@@ -26,8 +25,9 @@ mod program;
 mod projects;
 mod server_record;
 mod session;
+pub mod storage;
 mod store;
-mod watch;
+
 pub mod wine;
 
 pub use attach::{AttachTarget, Grants, attach};
@@ -48,4 +48,3 @@ pub use projects::names_projects;
 pub use server_record::{Published, ServerRecord};
 pub use session::{Origin, Run, Session};
 pub use store::Store;
-pub use watch::Watch;

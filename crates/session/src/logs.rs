@@ -6,9 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xamine_protocol::{LogRecord, LogSource, Result};
+use xamine_base::{Result, clock, files};
+use xamine_protocol::{LogRecord, LogSource};
 
-use crate::{Run, files};
+use crate::Run;
 
 const ROTATE_AT_BYTES: usize = 2 * 1024 * 1024;
 pub(crate) const OUTPUT_LOG: &str = "app.log";
@@ -80,7 +81,7 @@ impl LogWriter {
         self.sequence += 1;
         let mut line = serde_json::to_vec(&LogRecord {
             sequence: self.sequence,
-            unix_millis: files::now_millis(),
+            unix_millis: clock::now_millis(),
             source,
             text,
         })?;

@@ -8,11 +8,12 @@ mod windows;
 
 use std::path::Path;
 
+use xamine_base::{IoContext, Result};
+
 #[cfg(unix)]
 pub(crate) use unix::*;
 #[cfg(windows)]
 pub(crate) use windows::*;
-use xamine_protocol::{IoContext, Result};
 
 /// A private display, and how an app finds it.
 pub(crate) struct Display {

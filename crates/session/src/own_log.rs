@@ -2,9 +2,10 @@
 
 use std::{env, fs, io::Write, path::Path, time::Duration};
 
-use xamine_protocol::{ErrorCode, Method, Result};
+use xamine_base::{ErrorCode, Result};
+use xamine_protocol::Method;
 
-use crate::{Store, files, os};
+use crate::{Store, os, storage};
 
 const ROTATE_AT_BYTES: u64 = 1 << 20;
 
@@ -108,7 +109,7 @@ fn write(root: &Path, level: Level, entry: impl FnOnce() -> String) {
         _ = fs::rename(&path, path.with_extension("log.1"));
     }
     let line = format!("{:.3} {} {}\n", jiff::Timestamp::now(), std::process::id(), entry());
-    _ = files::owner_only()
+    _ = storage::owner_only()
         .append(true)
         .create(true)
         .open(path)

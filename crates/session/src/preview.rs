@@ -12,18 +12,16 @@ use std::{
     time::Duration,
 };
 
+use made::Made;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_protocol::{Access, Result};
+use xamine_base::{Progress, Result, clock, files};
+use xamine_protocol::Access;
+
+use crate::{Built, LaunchSettings, LaunchSpec, Origin, ProcessId, Run, Session, Store, storage};
 
 pub use app::owner_of;
 pub use sources::Sources;
-
-use made::Made;
-
-use crate::{
-    Built, LaunchSettings, LaunchSpec, Origin, ProcessId, Run, Session, Store, Watch, files,
-};
 
 /// Each compilation stays in the host's memory.
 const SHOWS_OF_ONE_HOST: u32 = 500;
@@ -74,7 +72,7 @@ pub struct PreviewHost {
 
 pub struct HostSettings<'a> {
     pub timeout: Duration,
-    pub watch: &'a Watch,
+    pub progress: &'a Progress,
     pub owner: Option<ProcessId>,
     pub rebuilds: bool,
 }
@@ -88,7 +86,7 @@ impl Session {
     }
 
     fn host_record(&self) -> Option<HostRecord> {
-        files::read_record(&self.folder.join(HOST_FILE)).ok()?
+        storage::read_record(&self.folder.join(HOST_FILE)).ok()?
     }
 
     /// A preview that was given a session of its own, which stays until it is closed.
@@ -122,7 +120,7 @@ impl PreviewHost {
         let lock = files::lock(
             &store.lock_path(&key.digest())?,
             "waiting for another preview",
-            settings.watch,
+            settings.progress,
         )?;
         let is_shared = !matches!(choice, Choice::New);
         let is_usable = |session: &Session| {
@@ -137,7 +135,7 @@ impl PreviewHost {
         let known = session.as_ref().and_then(Session::host_record);
         let is_shared = known.as_ref().map_or(is_shared, |known| known.is_shared);
         let known = known.filter(|known| known.made.key == *key && !settings.rebuilds);
-        let read_unix_millis = files::now_millis();
+        let read_unix_millis = clock::now_millis();
         let sources = known.as_ref().map(|known| Sources::of(&known.made.projects));
         if let (Some(session), Some(record), Some(sources)) = (session.clone(), known, sources)
             && record.made.is_good_for(&sources)
@@ -195,7 +193,7 @@ impl PreviewHost {
     }
 
     fn save(&self) -> Result<()> {
-        files::write_record(&self.session.folder.join(HOST_FILE), &self.record)
+        storage::write_record(&self.session.folder.join(HOST_FILE), &self.record)
     }
 }
 
@@ -222,7 +220,7 @@ fn start(
     };
     let launch = LaunchSettings {
         timeout: settings.timeout,
-        watch: settings.watch,
+        progress: settings.progress,
         built: Some(&built),
         on_session: None,
     };
@@ -241,7 +239,7 @@ impl Run {
             "IsDynamicCodeSupported",
             "IsReflectionEnabledByDefault",
         ];
-        let text = switches.iter().fold(files::read_text(&path)?, |text, name| {
+        let text = switches.iter().fold(storage::read_text(&path)?, |text, name| {
             text.replace(&format!("{name}\": false"), &format!("{name}\": true"))
         });
         files::write_atomically(&path, text.as_bytes())

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xamine_protocol::Result;
+use xamine_base::{Result, files};
 
-use crate::files;
+use crate::storage;
 
 include!(concat!(env!("OUT_DIR"), "/probe_files.rs"));
 
@@ -22,7 +22,7 @@ pub(crate) fn for_net_framework(hook: &Path) -> PathBuf {
 
 /// The path of the startup hook, with the adapters beside it.
 pub(crate) fn unpack() -> Result<PathBuf> {
-    let folder = files::cache_folder()?.join("probe").join(HASH);
+    let folder = storage::cache_folder()?.join("probe").join(HASH);
     unpack_to(&folder).map(|()| folder.join(HOOK_FILE)).map_err(|error| {
         error.hint("make room in the cache and allow writing there, or set XAMINE_CACHE_DIR")
     })

@@ -8,8 +8,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+use xamine_base::{files, holds_within, paths};
 
-use crate::{files, os, watch::holds_within, wine::unix_path};
+use crate::{os, wine::unix_path};
 
 /// Ids are reused, so a process is known by its id and its start time together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,7 +109,7 @@ impl Process {
         let modules = os::modules(self.id.pid).unwrap_or_else(|| {
             self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
         });
-        let has = |names: &[&str]| modules.iter().any(|module| files::is_named(module, names));
+        let has = |names: &[&str]| modules.iter().any(|module| paths::is_named(module, names));
         match () {
             // A build has loaded the assemblies that it compiles against.
             () if has(&["Microsoft.Build.dll"]) || self.name == "VBCSCompiler" => None,
@@ -170,7 +171,7 @@ fn describe(process: &sysinfo::Process) -> Process {
         .cmd()
         .iter()
         .map(Path::new)
-        .find(|argument| is_host && files::has_extension(argument, &["dll"]));
+        .find(|argument| is_host && paths::has_extension(argument, &["dll"]));
     let is_wine = process
         .exe()
         .and_then(Path::file_name)
@@ -179,7 +180,7 @@ fn describe(process: &sysinfo::Process) -> Process {
         .cmd()
         .first()
         .map(|path| unix_path(&path.to_string_lossy()))
-        .filter(|path| is_wine && files::has_extension(path, &["exe"]));
+        .filter(|path| is_wine && paths::has_extension(path, &["exe"]));
     let program = assembly
         .or(hosted.as_deref())
         .map(|path| process.cwd().unwrap_or(Path::new("")).join(path))
@@ -204,7 +205,7 @@ fn describe(process: &sysinfo::Process) -> Process {
 
 /// `Orders.Avalonia` has no extension, though it looks as if it had.
 pub(crate) fn program_name(path: &Path) -> String {
-    let has_extension = files::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
+    let has_extension = paths::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
     if has_extension { path.file_stem() } else { path.file_name() }
         .unwrap_or_default()
         .to_string_lossy()

@@ -6,13 +6,13 @@ use std::{
 };
 
 use serde::Deserialize;
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, files, paths::has_extension};
 
 use crate::{
     dotnet,
-    files::{self, has_extension},
     process::program_name,
     projects::{self, PROJECT_EXTENSIONS, SOLUTION_EXTENSIONS},
+    storage,
 };
 
 pub(crate) enum Program {
@@ -111,7 +111,7 @@ pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 /// An app whose settings cannot be read has the defaults.
 fn options_of(built: &Path) -> RuntimeOptions {
     let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
-    files::read_text(&settings)
+    storage::read_text(&settings)
         .ok()
         .and_then(|text| serde_json::from_str::<RuntimeConfig>(&text).ok())
         .unwrap_or_default()

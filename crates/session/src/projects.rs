@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, paths::has_extension};
 
-use crate::files::{self, has_extension};
+use crate::storage;
 
 pub(crate) const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
 pub(crate) const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
@@ -23,7 +23,7 @@ pub(crate) struct ProjectFacts {
 impl ProjectFacts {
     /// A file that does not parse has no facts. The build will say what is wrong with it.
     pub fn read(project: &Path) -> Self {
-        Self::parse(&files::read_text(project).unwrap_or_default())
+        Self::parse(&storage::read_text(project).unwrap_or_default())
     }
 
     pub fn runs_here(&self) -> bool {
@@ -126,7 +126,7 @@ pub(crate) fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
 }
 
 fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
-    let text = files::read_text(solution)?;
+    let text = storage::read_text(solution)?;
     let paths = if has_extension(solution, &["slnx"]) {
         slnx_projects(&text).map_err(|cause| {
             Error::new(

@@ -6,9 +6,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::Result;
+use xamine_base::{Result, files, paths};
 
-use crate::{ProcessId, Store, files, os};
+use crate::{ProcessId, Store, os, storage};
 
 const SNOOP_PREFIX: &str = "snoop-agent-";
 
@@ -36,7 +36,7 @@ impl ServerRecord {
         let snoops = env::temp_dir().join(format!("{SNOOP_PREFIX}{}.json", self.pid));
         let mut published = Published(Vec::new());
         for path in [own].into_iter().chain(as_snoop.then_some(snoops)) {
-            files::write_privately(&path, &files::encode_record(self)?)?;
+            storage::write_privately(&path, &storage::encode_record(self)?)?;
             published.0.push(path);
         }
         Ok(published)
@@ -52,9 +52,9 @@ impl ServerRecord {
     fn all(store: &Store) -> impl Iterator<Item = (PathBuf, Self)> {
         let snoops = files::entries(&env::temp_dir())
             .into_iter()
-            .filter(|path| files::stem(path).starts_with(SNOOP_PREFIX) && path.is_file());
+            .filter(|path| paths::stem(path).starts_with(SNOOP_PREFIX) && path.is_file());
         let paths = files::entries(&folder(store)).into_iter().chain(snoops);
-        paths.filter_map(|path| files::read_record(&path).ok()?.map(|record| (path, record)))
+        paths.filter_map(|path| storage::read_record(&path).ok()?.map(|record| (path, record)))
     }
 }
 

@@ -8,11 +8,10 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{
-    Access, Error, ErrorCode, IoContext, PROTOCOL_VERSION, ProbeConfig, ProbeStatus, Result,
-};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, files, paths, random};
+use xamine_protocol::{Access, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
 
-use crate::{LaunchSpec, ProcessId, Watch, files, os};
+use crate::{LaunchSpec, ProcessId, os, storage};
 
 pub(crate) const MANIFEST: &str = "session.json";
 
@@ -65,12 +64,12 @@ pub(crate) struct AppRecord {
 impl Session {
     pub(crate) fn open(folder: &Path) -> Result<Option<Self>> {
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let manifest = files::read_record(&folder.join(MANIFEST))?;
+        let manifest = storage::read_record(&folder.join(MANIFEST))?;
         Ok(manifest.map(|manifest| Self { name, folder: folder.to_owned(), manifest }))
     }
 
     pub(crate) fn save(&self) -> Result<()> {
-        files::write_record(&self.manifest_path(), &self.manifest)
+        storage::write_record(&self.manifest_path(), &self.manifest)
     }
 
     /// The file by which another client can join the session.
@@ -112,8 +111,8 @@ impl Session {
     }
 
     /// Waits for any other restart or close, and reads the session anew. The result holds the lock.
-    pub(crate) fn lock(&mut self, watch: &Watch) -> Result<fs::File> {
-        let lock = files::lock(&self.folder.join("lock"), "waiting for a restart", watch)?;
+    pub(crate) fn lock(&mut self, progress: &Progress) -> Result<fs::File> {
+        let lock = files::lock(&self.folder.join("lock"), "waiting for a restart", progress)?;
         if let Some(current) = Self::open(&self.folder)? {
             *self = current;
         }
@@ -182,12 +181,12 @@ impl Run {
             } else {
                 String::new()
             },
-            token: files::random_token()?,
+            token: random::token()?,
             access,
             reveal: reveal.to_vec(),
             last_ref,
         };
-        files::write_json(&self.config_path(), &config)?;
+        storage::write_json(&self.config_path(), &config)?;
         Ok(config)
     }
 
@@ -196,14 +195,14 @@ impl Run {
     }
 
     pub(crate) fn config(&self) -> Result<ProbeConfig> {
-        files::read_json(&self.config_path())?.ok_or_else(|| {
+        storage::read_json(&self.config_path())?.ok_or_else(|| {
             Error::new(ErrorCode::SessionNotFound, format!("{} is gone", self.folder.display()))
                 .hint("xamine close, and then launch or attach again")
         })
     }
 
     pub(crate) fn status(&self) -> Result<Option<ProbeStatus>> {
-        files::read_json(&self.file("status.json"))
+        storage::read_json(&self.file("status.json"))
     }
 
     pub(crate) fn forget_status(&self) -> Result<()> {
@@ -212,7 +211,7 @@ impl Run {
     }
 
     pub(crate) fn record_app(&self, app: &AppRecord) -> Result<()> {
-        files::write_record(&self.file("app.json"), app)
+        storage::write_record(&self.file("app.json"), app)
     }
 
     pub(crate) fn note_built(&self, built_unix_millis: u64) -> Result<()> {
@@ -220,7 +219,7 @@ impl Run {
     }
 
     fn app(&self) -> Option<AppRecord> {
-        files::read_record(&self.file("app.json")).ok()?
+        storage::read_record(&self.file("app.json")).ok()?
     }
 
     pub fn process(&self) -> Option<ProcessId> {
@@ -298,8 +297,8 @@ pub(crate) fn estimate_build_time(app_folder: &Path, process: ProcessId) -> u64 
     let started = (process.started_unix_seconds + 1) * 1000;
     let newest = files::entries(app_folder)
         .iter()
-        .filter(|path| files::has_extension(path, &["dll", "exe"]))
-        .filter_map(|path| files::modified_millis(path))
+        .filter(|path| paths::has_extension(path, &["dll", "exe"]))
+        .filter_map(|path| clock::modified_millis(path))
         .max();
     newest.map_or(started, |newest| newest.min(started))
 }

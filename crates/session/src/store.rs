@@ -2,11 +2,12 @@
 
 use std::{fs, io, path::PathBuf};
 
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Result, clock, files, paths, random};
 
 use crate::{
-    Origin, Session, files, os,
+    Origin, Session, os,
     session::{self, Manifest},
+    storage,
 };
 
 /// Finished sessions are kept for their logs.
@@ -20,7 +21,7 @@ pub struct Store {
 
 impl Store {
     pub fn locate() -> Result<Self> {
-        Ok(Self { root: files::sessions_folder()? })
+        Ok(Self { root: storage::sessions_folder()? })
     }
 
     /// The folder of all the sessions among which this manifest lies.
@@ -29,7 +30,7 @@ impl Store {
     }
 
     pub fn at(folder: &std::path::Path) -> Result<Self> {
-        Ok(Self { root: files::absolute(folder)? })
+        Ok(Self { root: paths::absolute(folder)? })
     }
 
     pub(crate) fn root(&self) -> &std::path::Path {
@@ -139,7 +140,7 @@ impl Store {
             return Ok(Session {
                 name,
                 folder,
-                manifest: Manifest { started_unix_millis: files::now_millis(), origin, run: 1 },
+                manifest: Manifest { started_unix_millis: clock::now_millis(), origin, run: 1 },
             });
         }
     }
@@ -158,11 +159,11 @@ impl Store {
         let folder = self.root.join("_runs");
         crate::os::create_private_folders(&folder)?;
         let mut earlier = files::entries(&folder);
-        earlier.sort_by_cached_key(|path| files::modified_millis(path));
+        earlier.sort_by_cached_key(|path| clock::modified_millis(path));
         for path in earlier.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
             _ = fs::remove_dir_all(path);
         }
-        Ok(folder.join(files::random_name()?))
+        Ok(folder.join(random::name()?))
     }
 
     /// A new path for a file that the caller did not name. Older such files are removed.
@@ -170,11 +171,11 @@ impl Store {
         let folder = self.root.join("_output");
         crate::os::create_private_folders(&folder)?;
         let mut earlier = files::entries(&folder);
-        earlier.sort_by_cached_key(|path| files::modified_millis(path));
+        earlier.sort_by_cached_key(|path| clock::modified_millis(path));
         for path in earlier.iter().rev().skip(OUTPUT_FILES_KEPT) {
             _ = fs::remove_file(path);
         }
-        Ok(folder.join(format!("{}.{extension}", files::random_name()?)))
+        Ok(folder.join(format!("{}.{extension}", random::name()?)))
     }
 }
 

@@ -11,9 +11,10 @@ use std::{
     process::{Command, Stdio},
 };
 
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Progress, Result, files};
 
-use crate::{Process, Watch, files, process::program_name, program};
+use crate::{Process, process::program_name, program, storage};
+
 pub use prefix::{PrefixSettings, processes_in, remove_prefix};
 
 /// Older ones crash or hang the .NET runtime.
@@ -39,7 +40,7 @@ impl Wine {
     pub fn find() -> Result<Self> {
         let chosen =
             env::var_os("XAMINE_WINE").filter(|command| !command.is_empty()).map(PathBuf::from);
-        let cached = Some(files::cache_folder()?.join("wine/wine")).filter(|path| path.exists());
+        let cached = Some(storage::cache_folder()?.join("wine/wine")).filter(|path| path.exists());
         let name = chosen.or(cached).unwrap_or_else(|| "wine".into());
         let missing = |why: String| {
             Error::new(ErrorCode::LaunchFailed, format!("a WPF app needs Wine here, and {why}"))
@@ -70,7 +71,7 @@ impl Wine {
         app: &Path,
         prefix: &Path,
         settings: PrefixSettings,
-        watch: &Watch,
+        progress: &Progress,
     ) -> Result<WineCommand> {
         let executable = app.with_file_name(format!("{}.exe", program_name(app)));
         let cannot_run = |why: &str, hint: &str| {
@@ -88,8 +89,8 @@ impl Wine {
                 "target .NET 6 or newer, or run Xamine on Windows",
             ));
         }
-        let mut environment = prefix::create(self, prefix, settings, watch)?;
-        let root = runtime::install(&program::frameworks_needed_by(app), watch)?;
+        let mut environment = prefix::create(self, prefix, settings, progress)?;
+        let root = runtime::install(&program::frameworks_needed_by(app), progress)?;
         environment.extend(
             ["DOTNET_ROOT_X64", "DOTNET_ROOT"].map(|name| (name.to_owned(), windows_path(&root))),
         );
@@ -117,7 +118,7 @@ impl Wine {
         pipe: &str,
         message: &[u8],
         scratch: &Path,
-        watch: &Watch,
+        progress: &Progress,
     ) -> Result<io::Result<Vec<u8>>> {
         let relay = crate::probe_files::unpack()?.with_file_name("Xamine.Relay.exe");
         // The app's own runtime will do, and may be there already.
@@ -126,7 +127,7 @@ impl Wine {
                 .filter(|own| !own.is_empty());
         let root = runtime::install(
             &frameworks.unwrap_or_else(|| program::frameworks_needed_by(&relay)),
-            watch,
+            progress,
         )?;
         files::write_atomically(&scratch.join("message"), message)?;
         let mut command = self.beside(app);

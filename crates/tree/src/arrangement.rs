@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
+use xamine_base::text;
 use xamine_protocol::{Rect, tenths};
 
-use crate::{Element, UiTree, text};
+use crate::{Element, UiTree};
 
 /// The properties that decide a look, in either framework.
 pub const PROPERTIES: [&str; 31] = [

@@ -28,7 +28,7 @@ pub enum Severity {
     Info,
 }
 
-xamine_protocol::display_as_json!(Severity);
+xamine_base::display_as_json!(Severity);
 
 #[derive(Debug)]
 pub struct Rule {

@@ -4,8 +4,9 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use xamine_base::text::quote_short;
 
-use crate::{Outline, OutlineEntry, OutlineLimits, Ref, Summary, text::quote_short};
+use crate::{Outline, OutlineEntry, OutlineLimits, Ref, Summary};
 
 /// A row that comes into a list is sampled, like the rows of an outline.
 const NEW_ROWS_SHOWN: usize = 5;

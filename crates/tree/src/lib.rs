@@ -9,7 +9,7 @@ mod outline;
 mod roles;
 mod selector;
 mod summary;
-pub mod text;
+
 mod tree;
 
 pub use changes::{Change, ChangeKind, FieldChange, changes};

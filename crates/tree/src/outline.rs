@@ -196,7 +196,7 @@ impl Outline {
 }
 
 fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
-    if !element.is_visible() || (element.is_machinery() && element.role() != Role::Popup) {
+    if !element.is_visible() || (element.is_template_part() && element.role() != Role::Popup) {
         return false;
     }
     let is_inside_a_control = element.text_host().is_some_and(|host| host.index() >= root.index());

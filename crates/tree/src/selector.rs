@@ -8,11 +8,13 @@ mod tests;
 
 use std::fmt;
 
-pub use matching::LazyFacts;
-pub use stable::stable_selector;
+use xamine_base::text;
 use xamine_protocol::{ElementId, Prefilter, Role};
 
-use crate::{Element, UiTree, text};
+use crate::{Element, UiTree};
+
+pub use matching::LazyFacts;
+pub use stable::stable_selector;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Selector {
@@ -153,7 +155,7 @@ impl Selector {
 
     /// What the selector may have meant, given everything that `tree` holds.
     pub fn near_miss(&self, tree: &UiTree) -> Option<String> {
-        let content = || tree.elements().filter(|element| !element.is_machinery());
+        let content = || tree.elements().filter(|element| !element.is_template_part());
         all_tests(&self.chain).into_iter().find_map(|test| match test {
             Test::Name(name) => {
                 let names: Vec<_> = content().filter_map(Element::name).collect();

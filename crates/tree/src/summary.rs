@@ -3,12 +3,10 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
+use xamine_base::text::{name, quote_short};
 use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
 
-use crate::{
-    Element,
-    text::{name, quote_short},
-};
+use crate::Element;
 
 const TEXT_LIMIT: usize = 120;
 
@@ -131,8 +129,8 @@ impl Element<'_> {
         self.is(State::Focused)
             || (crate::roles::is_field(self.role())
                 && self
-                    .descendants_while(Self::is_machinery)
-                    .any(|part| part.is_machinery() && part.is(State::Focused)))
+                    .descendants_while(Self::is_template_part)
+                    .any(|part| part.is_template_part() && part.is(State::Focused)))
     }
 }
 

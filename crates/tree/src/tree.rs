@@ -36,7 +36,7 @@ impl UiTree {
     pub fn new(reply: TreeReply) -> Self {
         let TreeReply { mut types, nodes, .. } = reply;
         // An obfuscator may put anything in a type's name, and it is printed without quotes.
-        types.iter_mut().for_each(|own| own.name = crate::text::one_line(&own.name));
+        types.iter_mut().for_each(|own| own.name = xamine_base::text::one_line(&own.name));
         let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes };
         let mut path: Vec<u32> = Vec::new();
         for index in 0..tree.nodes.len() {
@@ -184,7 +184,7 @@ impl<'t> Element<'t> {
     }
 
     /// A template part that only makes its control work.
-    pub fn is_machinery(self) -> bool {
+    pub fn is_template_part(self) -> bool {
         self.links().machinery
     }
 
@@ -220,7 +220,7 @@ impl<'t> Element<'t> {
 
     /// The control that a user would say this element is, or is part of.
     pub fn control(self) -> Self {
-        let outermost = self.lineage().find(|element| !element.is_machinery()).unwrap_or(self);
+        let outermost = self.lineage().find(|element| !element.is_template_part()).unwrap_or(self);
         outermost.text_host().filter(|_| outermost.name().is_none()).unwrap_or(outermost)
     }
 
@@ -246,7 +246,7 @@ impl<'t> Element<'t> {
     /// The glyphs of an icon font count only when nothing else names it.
     pub fn text_pieces(self) -> Vec<&'t str> {
         let mut pieces = self.pieces_with_icons();
-        let is_icon = |piece: &&str| piece.chars().all(crate::text::is_icon);
+        let is_icon = |piece: &&str| piece.chars().all(xamine_base::text::is_icon);
         let extras = self.extras();
         if !pieces.iter().all(is_icon) || extras.label.is_some() || extras.tip.is_some() {
             pieces.retain(|piece| !is_icon(piece));
@@ -271,7 +271,8 @@ impl<'t> Element<'t> {
             })
         };
         let (mut content, mut from_template) = (Vec::new(), Vec::new());
-        for element in self.descendants_while(|element| belongs(element) || element.is_machinery())
+        for element in
+            self.descendants_while(|element| belongs(element) || element.is_template_part())
         {
             if let Some(text) = own(element)
                 && matches!(element.role(), Role::Text | Role::Custom)

@@ -6,10 +6,9 @@ use std::{
     process::ExitCode,
 };
 
+use xamine_base::{Error, Progress, Result, text::one_line};
 use xamine_commands::{Context, Host, Parsed, Reply, help};
-use xamine_protocol::{Access, Error, Result};
-use xamine_session::Watch;
-use xamine_tree::text::one_line;
+use xamine_protocol::Access;
 
 use crate::{
     compat::{avascope, snoop},
@@ -65,8 +64,8 @@ pub fn front_ends() -> Vec<clap::Command> {
 }
 
 pub fn context(ceiling: Access) -> Context {
-    let watch = Watch::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
-    Context::new(Host { watch, ceiling, server: None }).with_front_ends(front_ends)
+    let progress = Progress::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
+    Context::new(Host { progress, ceiling, server: None }).with_front_ends(front_ends)
 }
 
 fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {

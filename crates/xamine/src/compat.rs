@@ -12,11 +12,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use xamine_protocol::{Error, Result};
+use xamine_base::{Error, Result};
 
 /// Under another product's name, the binary acts as that product.
 pub fn words_implied_by(program: &Path) -> &'static [&'static str] {
-    match xamine_session::files::stem(program).to_lowercase().as_str() {
+    match xamine_base::paths::stem(program).to_lowercase().as_str() {
         "avascope" => &["avascope"],
         "snoop-cli" => &["snoop"],
         "snoop-mcp" => &["mcp", "--tools", "snoop"],

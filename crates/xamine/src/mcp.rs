@@ -7,10 +7,10 @@ mod server;
 
 use clap::{Args, FromArgMatches};
 use rmcp::{ServiceExt, transport::stdio};
-use xamine_commands::parameters::usage_error;
-use xamine_protocol::{Access, Error, ErrorCode, Result};
-
 use server::Server;
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_commands::parameters::usage_error;
+use xamine_protocol::Access;
 
 /// Serve these commands to an agent, over stdio or HTTP.
 ///

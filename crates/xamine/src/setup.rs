@@ -1,8 +1,8 @@
 //! `install` and `uninstall`. They are for a person, so no MCP tool reaches them.
 
 use clap::{Args, FromArgMatches};
+use xamine_base::Result;
 use xamine_commands::parameters::usage_error;
-use xamine_protocol::Result;
 use xamine_session::install;
 
 /// Install or upgrade this copy for the current user.

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
+use xamine_base::Result;
 use xamine_flow::{Commands, Inputs, LineKind};
-use xamine_protocol::*;
+use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
 use xamine_session::CommandLine;
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
 use xamine_xaml::{Edit, Outcome, Target, ViewFacts};

@@ -90,7 +90,7 @@ impl Newcomer {
             .filter(|folder| cfg!(windows) && !has_rust(folder))
             .collect::<Vec<_>>();
         let mut command = Command::new(program);
-        command.args(xamine_commands::words::split(line).unwrap()).current_dir(self.0.path(""));
+        command.args(xamine_base::words::split(line).unwrap()).current_dir(self.0.path(""));
         let is_ours = |name: &String| {
             ["XAMINE", "XDG", "CARGO", "RUST", "DISPLAY"]
                 .iter()

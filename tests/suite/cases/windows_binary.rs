@@ -41,7 +41,7 @@ impl Windows {
     fn command(&self, executable: &Path, line: &str) -> Command {
         let mut command = self.wine.command(executable);
         command
-            .args(xamine_commands::words::split(line).unwrap())
+            .args(xamine_base::words::split(line).unwrap())
             .current_dir(self.user.path(""))
             .stdin(Stdio::null());
         // So that it uses its own folders, in the prefix.

@@ -8,8 +8,9 @@ use std::{
     thread,
 };
 
+use xamine_base::Progress;
 use xamine_session::{
-    ProcessId, Watch, terminate,
+    ProcessId, terminate,
     wine::{PrefixSettings, Wine, remove_prefix},
 };
 
@@ -41,7 +42,7 @@ pub fn wine(executable: &Path, user: &User, scaling: Option<f64>) -> Surrounding
             executable,
             &prefix,
             PrefixSettings { isolate: true, scaling },
-            &Watch::default(),
+            &Progress::default(),
         )
         .unwrap();
     Surroundings { display: display(), prefix: Some(prefix), command: Some(command) }

@@ -123,7 +123,7 @@ impl User {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(super::binary());
         command
-            .args(xamine_commands::words::split(line).unwrap())
+            .args(xamine_base::words::split(line).unwrap())
             .current_dir(self.folder.path())
             .env("XAMINE_SESSION_DIR", self.path("sessions"))
             .env_remove("XAMINE_SESSION")

@@ -1,12 +1,15 @@
 //! Decides whether an element can be acted on now, and where the pointer should go.
 
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Result, words};
+use xamine_protocol::{
+    ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, LocateCall, Placement, Point,
+    Rect, Role, State, Step,
+};
 use xamine_tree::{Action, Element, Selector};
 
 use crate::{
     app::{App, Attempt},
     target::Found,
-    words,
 };
 
 /// The middle first. A row's own buttons are usually at its ends.
@@ -279,7 +282,7 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
     let cover = named.unwrap_or(cover.element().control());
     let selector = named
         .and_then(Element::name)
-        .map_or(cover.id().to_string(), |name| format!("#{}", xamine_tree::text::name(name)));
+        .map_or(cover.id().to_string(), |name| format!("#{}", xamine_base::text::name(name)));
     not_actionable(found, "covered", &format!("is covered by {}", cover.summary().brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
 }
@@ -292,5 +295,5 @@ pub(crate) fn apart_from<'t>(cover: Element<'t>, target: Element<'_>) -> Vec<Ele
 
 /// The best name for what covers something.
 pub(crate) fn outermost_named<'t>(apart: &[Element<'t>]) -> Option<Element<'t>> {
-    apart.iter().rev().find(|above| above.name().is_some() && !above.is_machinery()).copied()
+    apart.iter().rev().find(|above| above.name().is_some() && !above.is_template_part()).copied()
 }

@@ -1,6 +1,6 @@
 use serde::Serialize;
+use xamine_base::{Error, Result};
 use xamine_image::Image;
-use xamine_protocol::{Error, Result};
 
 use crate::{
     Context, Group, Invocation, Parsed, Reply,
@@ -40,7 +40,7 @@ impl Command for Act {
         let mut results: Vec<Reply> = Vec::new();
         for (index, invocation) in invocations.collect::<Result<Vec<_>>>()?.iter().enumerate() {
             if cx.host.server.is_some() {
-                cx.host.watch.progress(&format!("line {} of {total}", index + 1));
+                cx.host.progress.report(&format!("line {} of {total}", index + 1));
             }
             results.push(cx.run(invocation));
             if results[index].error.is_some() {

@@ -1,4 +1,5 @@
-use xamine_protocol::{ClickStep, Point, PointerButton, Result, Step};
+use xamine_base::Result;
+use xamine_protocol::{ClickStep, Point, PointerButton, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{

@@ -1,9 +1,12 @@
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_tree::{
-    Selector, Summary,
+use xamine_base::{
+    Error, ErrorCode, Result,
     text::{nearest, quote},
 };
+use xamine_protocol::{
+    ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
+};
+use xamine_tree::{Selector, Summary};
 
 use super::{
     aim::Needs,
@@ -68,7 +71,7 @@ impl Command for Action {
             })));
         };
         let report = drive(cx, &self.options, |driver| {
-            driver.report.action = format!("ran {} on", xamine_tree::text::name(name));
+            driver.report.action = format!("ran {} on", xamine_base::text::name(name));
             let found = driver
                 .perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| {
                     Ok(Vec::new())

@@ -1,4 +1,5 @@
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{DetailsCall, Geometry, Point, Role, SetNumberStep, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{

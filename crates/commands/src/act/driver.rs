@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use xamine_protocol::*;
+use xamine_base::{Dispatched, Error, ErrorCode, Result};
+use xamine_protocol::{
+    Access, ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall, Rect,
+    Role, SettleCall, Step,
+};
 use xamine_tree::{ChangeKind, Element, Outline, Selector, UiTree, changes};
 
 use super::{
@@ -76,7 +80,7 @@ impl<'c> Driver<'c> {
         cx.permit(Access::Input, &[])?;
         let mut app = cx.app()?;
         app.call(LockCall { held: true })?;
-        app.allow(app.timeout);
+        app.reset_deadline(app.timeout);
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         Ok(Self {
             app,
@@ -105,7 +109,7 @@ impl<'c> Driver<'c> {
         mut plan: impl FnMut(&Aimed) -> Result<Vec<Step>>,
     ) -> Result<Aimed> {
         let Self { app, recording, report, before, options, cx, .. } = self;
-        app.allow(if options.force { Duration::ZERO } else { app.timeout });
+        app.reset_deadline(if options.force { Duration::ZERO } else { app.timeout });
         let (mut scrolled_to, mut has_sent) = (None, false);
         let aimed = app.retry(|app| {
             let aimed = loop {
@@ -181,7 +185,7 @@ impl<'c> Driver<'c> {
 
     /// The same, without waiting for them to take effect.
     pub fn post(&mut self, found: &Found, steps: Vec<Step>) -> Result<()> {
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         gate::check(&mut self.app, &self.cx.rules, found, &steps)?;
         let call = InputCall { element: found.id(), expect: Expectation::default(), steps };
         dispatch(&mut self.app, &mut self.report, self.options.strategy, found, call, false)?;
@@ -191,7 +195,7 @@ impl<'c> Driver<'c> {
 
     /// Waits until an element that the action only refers to is in view. It is not scrolled to.
     pub fn locate(&mut self, argument: &str, selector: &Selector, needs: Needs) -> Result<Aimed> {
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         let mut seen = None;
         let aimed = self.app.retry(|app| {
             Ok(match aim::aim(app, selector, needs, self.options.force, seen)? {
@@ -211,9 +215,9 @@ impl<'c> Driver<'c> {
     }
 
     pub fn settle(&mut self, target: &Found) -> Result<()> {
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         let reply = self.app.call(SettleCall {})?;
-        self.cx.host.watch.check()?;
+        self.cx.host.progress.check()?;
         self.report.settled = reply.idle;
         if let Some(field) = reply.secret_field {
             self.conceal(field);
@@ -238,7 +242,7 @@ impl<'c> Driver<'c> {
             return Err(Error::new(ErrorCode::OperationTimedOut, message)
                 .hint("xamine snapshot shows how far it got; allow more with --timeout"));
         }
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         Ok(())
     }
 
@@ -269,7 +273,7 @@ impl<'c> Driver<'c> {
         if !self.report.settled {
             return Ok(());
         }
-        self.app.allow(self.app.timeout.min(OUTCOME_WITHIN));
+        self.app.reset_deadline(self.app.timeout.min(OUTCOME_WITHIN));
         let confirmed = self.app.retry(|app| {
             Ok(match app.element(id) {
                 Ok(found) if found.element().is_visible() && !holds(found.element()) => {
@@ -287,7 +291,7 @@ impl<'c> Driver<'c> {
                 _ => Attempt::Done(()),
             })
         });
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         confirmed
     }
 
@@ -328,7 +332,7 @@ impl<'c> Driver<'c> {
 
     fn wait_for_result(&mut self) -> Result<()> {
         let Some(selector) = &self.options.wait_for else { return Ok(()) };
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         // The result may well be in another window.
         self.app.window = None;
         wait::until(&mut self.app, selector, &Condition::default())?;
@@ -341,7 +345,7 @@ impl<'c> Driver<'c> {
         let Some(before) = self.before.take().filter(|_| self.report.settled) else {
             return Ok(());
         };
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         match self.stable_screen(&before) {
             Ok((screen, after)) => {
                 let mut found = changes(&before, &after);

@@ -1,8 +1,9 @@
 //! The changes of an action that a later run can check, on either framework.
 
+use xamine_base::text;
 use xamine_protocol::{REDACTED, Role};
 use xamine_session::Effect;
-use xamine_tree::{Change, ChangeKind, Summary, UiTree, stable_selector, text};
+use xamine_tree::{Change, ChangeKind, Summary, UiTree, stable_selector};
 
 const KEPT: usize = 4;
 const LONGEST_TEXT: usize = 200;
@@ -43,7 +44,7 @@ fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
         .filter(|other| other.name() == Some(name) && other.is_visible())
         .collect();
     let window = match (screen.get(element.id.0), namesakes.len()) {
-        (Some(own), _) if own.is_machinery() => return Vec::new(),
+        (Some(own), _) if own.is_template_part() => return Vec::new(),
         (None, 0) | (Some(_), 1) => None,
         (Some(own), _)
             if namesakes.iter().filter(|other| other.window() == own.window()).count() == 1 =>

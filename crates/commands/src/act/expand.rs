@@ -1,4 +1,5 @@
-use xamine_protocol::{Operation, Result, Role, State};
+use xamine_base::Result;
+use xamine_protocol::{Operation, Role, State};
 use xamine_tree::{Action, Selector};
 
 use super::{

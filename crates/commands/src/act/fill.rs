@@ -1,5 +1,8 @@
-use xamine_protocol::*;
-use xamine_tree::{Action, Element, Selector, text::quote_short};
+use xamine_base::{Error, ErrorCode, Result, text::quote_short};
+use xamine_protocol::{
+    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
+};
+use xamine_tree::{Action, Element, Selector};
 
 use super::{
     aim::{Needs, unsupported},

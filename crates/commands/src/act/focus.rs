@@ -1,4 +1,5 @@
-use xamine_protocol::{Operation, Result, State};
+use xamine_base::Result;
+use xamine_protocol::{Operation, State};
 use xamine_tree::{Action, Element, Selector};
 
 use super::{

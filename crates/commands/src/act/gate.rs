@@ -1,7 +1,11 @@
 //! The last check before a workflow's input: it must not set off what looks destructive.
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_flow::destructive_word;
-use xamine_protocol::*;
+use xamine_protocol::{
+    ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase,
+    PointerStep, Role, Step,
+};
 use xamine_tree::Element;
 
 use crate::{app::App, rules::Rules, target::Found};
@@ -71,7 +75,7 @@ fn refuse_if_destructive(app: &mut App, id: ElementId) -> Result<()> {
     // An element that has gone sets nothing off.
     let Ok(hit) = app.element(id) else { return Ok(()) };
     let is_control = |element: &Element<'_>| {
-        !element.is_machinery() && element.takes_clicks() && element.role() != Role::Window
+        !element.is_template_part() && element.takes_clicks() && element.role() != Role::Window
     };
     let subject = hit.element().lineage().find(is_control).unwrap_or(hit.element().control());
     if matches!(subject.role(), Role::Edit | Role::Window) {

@@ -6,7 +6,10 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_protocol::*;
+use xamine_base::Result;
+use xamine_protocol::{
+    Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
+};
 use xamine_tree::Selector;
 
 use super::{aim::Needs, driver::Driver, strategy::Strategy};
@@ -145,7 +148,7 @@ impl Stroke {
             for (number, point) in (1..).zip(&path) {
                 let due =
                     Duration::from_millis(self.duration_ms.into()) * number / path.len() as u32;
-                driver.cx.host.watch.sleep(due.saturating_sub(started.elapsed()))?;
+                driver.cx.host.progress.sleep(due.saturating_sub(started.elapsed()))?;
                 driver.post(&window, vec![self.step(PointerPhase::Move, *point)])?;
             }
             driver.post(&window, vec![self.step(PointerPhase::Up, ends[1])])?;

@@ -1,4 +1,5 @@
-use xamine_protocol::{Modifiers, Point, Result};
+use xamine_base::Result;
+use xamine_protocol::{Modifiers, Point};
 use xamine_tree::{Action, Selector};
 
 use super::{

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use xamine_protocol::{Error, ErrorCode, HoverStep, Point, Result, Role, State, Step};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{HoverStep, Point, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{
@@ -47,7 +48,7 @@ fn wait_for_tooltip(driver: &mut Driver<'_>, target: &Found) -> Result<()> {
     let Some(owner) = target.element().lineage().find(|above| above.is(State::HasToolTip)) else {
         return Ok(());
     };
-    driver.app.allow(driver.app.timeout.min(TOOLTIP_WITHIN));
+    driver.app.reset_deadline(driver.app.timeout.min(TOOLTIP_WITHIN));
     let opened = driver.app.retry(|app| {
         let is_open = app
             .element(owner.id())?

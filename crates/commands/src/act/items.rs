@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use xamine_protocol::*;
-use xamine_tree::text::{count, nearest, quote_short};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, nearest, quote_short},
+};
+use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
 
 use crate::{
     app::{App, Attempt},

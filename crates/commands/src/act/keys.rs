@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
+use xamine_base::text::nearest;
 use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};
-use xamine_tree::text::nearest;
 
 /// The names that people use, and the frameworks' name where it differs.
 const NAMED_KEYS: &[(&str, &str)] = &[

@@ -4,9 +4,11 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_session::files;
-use xamine_tree::text::quote;
+use xamine_base::{Error, ErrorCode, Result, paths, random, text::quote};
+use xamine_protocol::{
+    PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
+    TakePickCall,
+};
 
 use super::recording::Recording;
 use crate::{
@@ -75,7 +77,7 @@ impl Command for Picker {
     type Output = Picked;
 
     fn run(mut self, cx: &Context) -> Result<Picked> {
-        self.path = self.path.as_deref().map(files::absolute).transpose()?;
+        self.path = self.path.as_deref().map(paths::absolute).transpose()?;
         let mut app = cx.app()?;
         let picked = match self.operation {
             Operation::Prepare => self.prepare(&mut app).map(|status| self.shown(status))?,
@@ -103,7 +105,7 @@ impl Command for Picker {
 impl Picker {
     fn prepare(&self, app: &mut App) -> Result<PickStatus> {
         let nowhere =
-            || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", files::random_name()?)));
+            || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", random::name()?)));
         let (outcome, path) = match (self.outcome, self.path.clone()) {
             (Outcome::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
             (Outcome::Success, Some(path)) => (PickOutcome::Success, path),
@@ -163,7 +165,7 @@ impl Picker {
                 .map_or_else(|| Attempt::NotYet(none()), Attempt::Done))
         })?;
         if operation != PickerOperation::Find {
-            app.allow(app.timeout);
+            app.reset_deadline(app.timeout);
             app.call(PickerCall { operation, path })
                 .map_err(|error| {
                     error.hint("check the path; xamine picker cancel closes the dialog")

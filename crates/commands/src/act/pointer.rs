@@ -1,4 +1,5 @@
-use xamine_protocol::*;
+use xamine_base::{ErrorCode, Result};
+use xamine_protocol::{Point, PointerCall, PointerPhase, PointerReply, PointerStep, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{

@@ -1,7 +1,8 @@
 //! What the pointer is over, as the framework itself has it.
 
 use serde::Serialize;
-use xamine_protocol::*;
+use xamine_base::Result;
+use xamine_protocol::{ElementId, Point, PointerButton, PointerCall, PointerReply, Role, State};
 use xamine_tree::{Element, Selector, Summary, audit::Scene};
 
 use crate::{app::App, camera::layer_of};
@@ -49,7 +50,7 @@ impl PointerFacts {
         let hit = now.hit.and_then(|id| tree.get(id));
         let lineage: Vec<_> = hit.into_iter().flat_map(Element::lineage).collect();
         let is_telling = |element: &Element<'_>| {
-            !element.is_machinery()
+            !element.is_template_part()
                 && element.control() == *element
                 && (element.name().is_some() || element.takes_clicks())
         };
@@ -69,7 +70,7 @@ impl PointerFacts {
         let scene = Scene::new(&tree, &looks);
         let is_drawn_there = |element: &Element<'_>| {
             element.is_visible()
-                && !element.is_machinery()
+                && !element.is_template_part()
                 && element.supports(xamine_tree::Action::Focus)
                 && scene.shown(*element).contains(point)
         };

@@ -1,4 +1,5 @@
-use xamine_protocol::{Operation, Result, Step};
+use xamine_base::Result;
+use xamine_protocol::{Operation, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{

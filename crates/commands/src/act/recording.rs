@@ -1,6 +1,7 @@
 //! An action as the journal keeps it: with no ref, and no secret.
 
-use xamine_protocol::{ElementId, ErrorCode, Result, Role, ScrubCall, State};
+use xamine_base::{ErrorCode, Result};
+use xamine_protocol::{ElementId, Role, ScrubCall, State};
 use xamine_session::{Effect, JournalEntry};
 use xamine_tree::{Selector, UiTree, stable_selector};
 

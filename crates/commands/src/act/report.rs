@@ -1,8 +1,9 @@
 //! What an action did, and what changed because of it.
 
 use serde::Serialize;
-use xamine_protocol::{Dispatched, Error, Point, ProblemsCall, Result};
-use xamine_tree::{Change, Summary, text::count};
+use xamine_base::{Dispatched, Error, Result, text::count};
+use xamine_protocol::{Point, ProblemsCall};
+use xamine_tree::{Change, Summary};
 
 use super::{gesture::Gesture, pointer_facts::PointerFacts};
 use crate::{
@@ -126,7 +127,7 @@ impl Report for ActionReport {
             self.answer
                 .iter()
                 .filter(|answer| !answer.is_empty())
-                .map(|answer| format!(": {}", xamine_tree::text::quote(answer))),
+                .map(|answer| format!(": {}", xamine_base::text::quote(answer))),
         );
         let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
         lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));

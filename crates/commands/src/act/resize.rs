@@ -1,4 +1,5 @@
-use xamine_protocol::{ResizeStep, Result, Size, Step};
+use xamine_base::Result;
+use xamine_protocol::{ResizeStep, Size, Step};
 use xamine_tree::Action;
 
 use super::{

@@ -1,6 +1,10 @@
 use std::str::FromStr;
 
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{
+    DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step,
+    WheelStep,
+};
 use xamine_tree::{Action, Selector};
 
 use super::{

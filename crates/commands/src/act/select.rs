@@ -1,4 +1,7 @@
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{
+    ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
+};
 use xamine_tree::{Action, Selector};
 
 use super::{
@@ -101,7 +104,7 @@ fn next_item(
         ItemQuery::Text(text) if is_nested => text.split_once('>'),
         _ => None,
     };
-    driver.app.allow(driver.app.timeout);
+    driver.app.reset_deadline(driver.app.timeout);
     driver.app.retry(|app| {
         Ok(match (query.find(app, list)?, path) {
             (Attempt::NotYet(_), Some((first, rest))) => ItemQuery::Text(first.trim().to_owned())

@@ -1,4 +1,5 @@
-use xamine_protocol::{Error, ErrorCode, Result, Role, State};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{Role, State};
 use xamine_tree::{Action, Element, Selector};
 
 use super::{

@@ -1,4 +1,5 @@
-use xamine_protocol::{Error, ErrorCode, Operation, Result, Role, State, Step};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{Operation, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{

@@ -1,11 +1,12 @@
 use std::time::Instant;
 
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, Result, State};
-use xamine_tree::{
-    Element, LazyFacts, Selector, Summary,
+use xamine_base::{
+    Error, ErrorCode, Result,
     text::{count, quote_short},
 };
+use xamine_protocol::State;
+use xamine_tree::{Element, LazyFacts, Selector, Summary};
 
 use super::recording::Recording;
 use crate::{

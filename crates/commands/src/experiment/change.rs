@@ -1,8 +1,9 @@
 //! One change, put in words.
 
 use serde::Serialize;
+use xamine_base::text;
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
-use xamine_tree::{Ref, text};
+use xamine_tree::Ref;
 
 use crate::location::{Location, Locations};
 

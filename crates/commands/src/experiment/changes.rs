@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::{ChangeStatus, Error, ErrorCode, HistoryCall, Result};
+use xamine_base::{Error, ErrorCode, Result, files, paths, text::count};
+use xamine_protocol::{ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
-use xamine_tree::text::count;
 
 use super::{change::Change, edits::Patch};
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
 };
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
@@ -52,7 +51,7 @@ impl Command for Changes {
     type Output = Review;
 
     fn run(self, cx: &Context) -> Result<Review> {
-        output::require_extension(self.out.as_deref(), &["html", "diff", "patch"])?;
+        paths::require_extension(self.out.as_deref(), &["html", "diff", "patch"])?;
         let mut app = cx.app()?;
         let history = app.call(HistoryCall {})?;
         let locations = app.locations();
@@ -60,9 +59,9 @@ impl Command for Changes {
             history.changes.iter().map(|fact| Change::new(fact, &locations)).collect();
         let patch = Patch::of(&history.changes, &mut changes);
         match &self.out {
-            Some(path) if output::has_extension(path, "html") => {
+            Some(path) if paths::has_extension(path, &["html"]) => {
                 let title = format!("Changes in {}", app.session().name);
-                output::save(
+                files::save(
                     path,
                     ReviewPage {
                         title,
@@ -72,7 +71,7 @@ impl Command for Changes {
                     .html()?,
                 )?
             }
-            Some(path) => output::save(path, &patch.bytes)?,
+            Some(path) => files::save(path, &patch.bytes)?,
             None => {}
         }
         Ok(Review {
@@ -121,7 +120,7 @@ impl Report for Review {
         );
         if !self.patch.bytes.is_empty() {
             let folder = self.patch.apply_in.as_ref().map(|folder| {
-                format!(" -C {}", crate::words::shown(&folder.display().to_string()))
+                format!(" -C {}", xamine_base::words::shown(&folder.display().to_string()))
             });
             lines.push(format!(
                 "to keep them: xamine changes --diff | git{} apply",

@@ -7,13 +7,14 @@ use std::{
 };
 
 use serde::Serialize;
+use xamine_base::{IoContext, Result, files, text::count};
 use xamine_image::{Difference, Scene};
-use xamine_protocol::*;
+use xamine_protocol::{BindingFact, DetailsCall, Rect, Role};
 use xamine_report::{EvidencePage, Page, Picture, Spot};
-use xamine_tree::{Element, LazyFacts, Summary, text::count};
+use xamine_tree::{Element, LazyFacts, Summary};
 
 use super::change::Change;
-use crate::{app::App, location::Location, output};
+use crate::{app::App, location::Location};
 
 /// A window at one time.
 pub(super) struct Moment {
@@ -94,7 +95,7 @@ impl Moment {
             }
         });
         let elements = elements.collect();
-        app.allow(app.timeout);
+        app.reset_deadline(app.timeout);
         Ok(Self { scene, tree: SavedTree { version: 1, elements } })
     }
 
@@ -151,11 +152,11 @@ impl Evidence {
             ("Difference", "diff.png", after, &difference.image()?),
         ] {
             let png = image.to_png()?;
-            output::save(evidence.listed(folder.join(name)), &png)?;
+            files::save(evidence.listed(folder.join(name)), &png)?;
             pictures.push(moment.picture(caption, png));
         }
-        output::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
-        output::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;
+        files::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
+        files::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;
 
         let title = change.map_or("Changes undone".to_owned(), |change| {
             let [old, new] = change.values();
@@ -166,7 +167,7 @@ impl Evidence {
         });
         let page =
             EvidencePage { title, facts: facts.chain([evidence.measure()]).collect(), pictures };
-        output::save(&evidence.page, page.html()?)?;
+        files::save(&evidence.page, page.html()?)?;
         Ok(evidence)
     }
 

@@ -6,9 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_flow::{Redactor, geometry::Sample};
 use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
-use xamine_protocol::*;
+use xamine_protocol::{DetailsCall, Geometry, State};
 use xamine_tree::Selector;
 
 use crate::{Context, app::App, rules::Sighting, test::Observer};
@@ -43,10 +44,10 @@ pub(crate) fn film<T>(
             let (start, window) =
                 input.map_or((Instant::now(), front), |input| (input.at, input.window));
             let mut frame = |&offset_ms: &u32| {
-                cx.host.watch.sleep(
+                cx.host.progress.sleep(
                     Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()),
                 )?;
-                app.allow(app.timeout);
+                app.reset_deadline(app.timeout);
                 let geometries = measure(&mut app, tracked)?;
                 let actual_ms = start.elapsed().as_millis() as u32;
                 // The input may have put a new text into an excluded control, which the app shows elsewhere too.

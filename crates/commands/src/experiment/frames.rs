@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use xamine_base::{Dispatched, Error, ErrorCode, Result, files, paths, text::count};
 use xamine_flow::geometry::{Assertion, Verdict};
 use xamine_image::Image;
-use xamine_protocol::*;
-use xamine_tree::{Selector, text::count};
+use xamine_protocol::{Access, Rect};
+use xamine_tree::Selector;
 
 use super::film::{self, film};
 use crate::{
@@ -73,7 +74,7 @@ impl Command for Frames {
     type Output = Filmed;
 
     fn run(mut self, cx: &Context) -> Result<Filmed> {
-        output::require_extension(self.out.as_deref(), &["png"])?;
+        paths::require_extension(self.out.as_deref(), &["png"])?;
         let invocation = Parsed::from_text(&self.line)?.into_invocation()?;
         if !matches!(invocation.definition.group, Group::Act | Group::Experiment)
             || invocation.definition.name == Self::NAME
@@ -119,9 +120,7 @@ impl Command for Frames {
                 .each
                 .as_ref()
                 .map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
-            path.as_ref()
-                .map(|path| output::save(path, frame.scene.image.to_png()?))
-                .transpose()?;
+            path.as_ref().map(|path| files::save(path, frame.scene.image.to_png()?)).transpose()?;
             let bounds = tracked.iter().zip(&frame.geometries).map(|(selector, geometry)| {
                 (selector.to_string(), geometry.as_ref().map(|geometry| geometry.bounds))
             });
@@ -148,7 +147,7 @@ impl Command for Frames {
                 &cx.rules.privacy.texts,
             )?,
         );
-        output::save(&path, strip.to_png()?)?;
+        files::save(&path, strip.to_png()?)?;
         Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
     }
 }

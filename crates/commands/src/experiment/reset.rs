@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::{Access, ErrorCode, LockCall, ResetCall, Result};
+use xamine_base::{ErrorCode, Result};
+use xamine_protocol::{Access, LockCall, ResetCall};
 
 use super::{
     change::Change,

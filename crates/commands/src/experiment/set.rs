@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_tree::{Outline, Selector, changes, text};
+use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_protocol::{Access, DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
+use xamine_tree::{Outline, Selector, changes};
 
 use super::{
     change::Change,
@@ -91,7 +92,7 @@ impl Command for Set {
         }
 
         app.call(LockCall { held: true })?;
-        app.allow(app.timeout);
+        app.reset_deadline(app.timeout);
         self.evidence.as_deref().map(evidence::prepare).transpose()?;
         let moment =
             self.evidence.as_ref().map(|_| Moment::of(&mut app, found.element())).transpose()?;

@@ -1,9 +1,10 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use serde::Serialize;
+use xamine_base::{Result, files, paths, text::count};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
-use xamine_protocol::*;
-use xamine_tree::{Element, Selector, Summary, text::count};
+use xamine_protocol::{Access, ControlState, ForceCall, LockCall, ReleaseCall, State};
+use xamine_tree::{Element, Selector, Summary};
 
 use crate::{
     Context, Effect, Group,
@@ -138,7 +139,7 @@ impl Command for States {
     type Output = Matrix;
 
     fn run(self, cx: &Context) -> Result<Matrix> {
-        output::require_extension(self.out.as_deref(), &["png"])?;
+        paths::require_extension(self.out.as_deref(), &["png"])?;
         cx.permit(Access::Mutate, &[])?;
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
@@ -159,7 +160,7 @@ impl Command for States {
                 .files
                 .iter()
                 .zip(&entry.images)
-                .try_for_each(|(path, image)| output::save(path, image.to_png()?))?;
+                .try_for_each(|(path, image)| files::save(path, image.to_png()?))?;
         }
         let tiles: Vec<_> = states
             .iter()
@@ -170,7 +171,7 @@ impl Command for States {
             .collect();
         let sheet = contact_sheet(&tiles)?;
         let path = output::or_unnamed(self.out, "png")?;
-        output::save(&path, sheet.to_png()?)?;
+        files::save(&path, sheet.to_png()?)?;
         Ok(Matrix { target: found.element().summary(), states, path, sheet })
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_document::Encoding;
-use xamine_protocol::{Error, ErrorCode, Result};
 
 const NAME: &str = "xamine";
 

@@ -5,11 +5,11 @@ pub(crate) mod request;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::*;
+use xamine_base::{Error, ErrorCode, Result, paths, text::count};
+use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
     Element, LazyFacts, Selector, Summary,
     audit::{self, Inventory, Scene, Severity},
-    text::count,
 };
 
 use self::plan::{Filter, Plan, Suppression};
@@ -18,7 +18,6 @@ use crate::{
     app::{App, busy_note},
     command::{Command, Report},
     location::Location,
-    output,
     paging::{Cursor, Page},
     parameters::{Between, rect},
     problem::{Level, two_lines},
@@ -147,7 +146,7 @@ impl Command for Audit {
     type Output = Findings;
 
     fn run(self, cx: &Context) -> Result<Findings> {
-        output::require_extension(self.out.as_deref(), &["json", "sarif"])?;
+        paths::require_extension(self.out.as_deref(), &["json", "sarif"])?;
         let (plan, cx) = Plan::new(&self, cx)?;
         let baseline = self.baseline.as_deref().map(files::read_baseline).transpose()?;
         let mut app = cx.app()?;

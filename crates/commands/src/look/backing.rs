@@ -1,8 +1,11 @@
 //! What lies behind an element, as `inspect` shows it.
 
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_tree::text::{count, quote_short};
+use xamine_base::text::{count, quote_short};
+use xamine_protocol::{
+    AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact,
+    REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource,
+};
 
 use crate::location::{Location, Locations};
 

@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_protocol::*;
+use xamine_base::Result;
+use xamine_protocol::{
+    DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role,
+    State, ValueSource,
+};
 use xamine_tree::{Element, LazyFacts, Summary};
 
 use super::origin::Origin;
@@ -293,7 +297,7 @@ impl<'a> Inquiry<'a> {
             .collect();
         let cause = if let Some(viewer) = too_small
             .iter()
-            .find(|above| !above.is_machinery() && self.geometry(**above).scroll.is_some())
+            .find(|above| !above.is_template_part() && self.geometry(**above).scroll.is_some())
         {
             let offset = self.geometry(*viewer).scroll.unwrap_or_default().offset;
             self.cause(
@@ -426,7 +430,7 @@ impl<'a> Inquiry<'a> {
         }
         let (desired, parent) = (
             self.geometry(element).desired_size,
-            element.lineage().skip(1).find(|above| !above.is_machinery()),
+            element.lineage().skip(1).find(|above| !above.is_template_part()),
         );
         let fits_content = (length
             - (axis.length)(Rect { x: 0.0, y: 0.0, width: desired.width, height: desired.height }))

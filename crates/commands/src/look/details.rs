@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, Result, TreeKind};
+use xamine_base::Result;
+use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, TreeKind};
 use xamine_tree::{Action, Element, LazyFacts, Ref};
 
 use crate::app::App;

@@ -1,5 +1,6 @@
 use serde::Serialize;
-use xamine_protocol::{Result, TreeCall};
+use xamine_base::Result;
+use xamine_protocol::TreeCall;
 use xamine_tree::{Selector, Summary};
 
 use super::{

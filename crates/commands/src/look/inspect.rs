@@ -1,8 +1,13 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary, text};
+use xamine_base::{Result, text};
+use xamine_protocol::{
+    AccessibilityFact, BindingFact, BindingKind, BindingRecord, DataFact, DataQuery, DetailsCall,
+    GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery,
+    ScrollState, Size, State, ValueSource,
+};
+use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary};
 
 use super::{
     backing::{self, Behavior, Resource, Style},

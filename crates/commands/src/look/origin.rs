@@ -1,8 +1,9 @@
 //! Where a property's value comes from, and what it beat.
 
 use serde::Serialize;
-use xamine_protocol::*;
-use xamine_tree::{Summary, text::nearest};
+use xamine_base::{Error, Result, display_as_json, text::nearest};
+use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
+use xamine_tree::Summary;
 
 use super::properties::Property;
 use crate::{app::App, location::Location, target::Found};

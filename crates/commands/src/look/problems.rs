@@ -1,6 +1,7 @@
 use serde::Serialize;
-use xamine_protocol::{ProblemsCall, Result, SurveyCall};
-use xamine_tree::{Selector, text::count};
+use xamine_base::{Result, text::count};
+use xamine_protocol::{ProblemsCall, SurveyCall};
+use xamine_tree::Selector;
 
 use crate::{
     Context, Group,

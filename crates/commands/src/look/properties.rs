@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use xamine_base::{Error, Result, text::quote_short};
 use xamine_protocol::{
-    BindingFact, DetailsCall, ElementDetails, ElementId, Error, PropertyFact, REDACTED, Result,
-    ValueSource,
+    BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
 };
-use xamine_tree::{LazyFacts, text::quote_short};
+use xamine_tree::LazyFacts;
 
 use crate::app::App;
 

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, ItemsCall, Result};
-use xamine_tree::{Ref, Summary, text::count};
+use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_protocol::ItemsCall;
+use xamine_tree::{Ref, Summary};
 
 use crate::{app::App, table::table, target::Found};
 

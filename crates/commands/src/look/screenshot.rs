@@ -1,8 +1,11 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use xamine_base::{Result, files, paths};
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::*;
+use xamine_protocol::{
+    ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths,
+};
 use xamine_tree::{Outline, Ref, Selector};
 
 use crate::{
@@ -80,7 +83,7 @@ impl OnScreen {
             VISIBLE_DIFFERENCE,
         )?
         .changed_pixels;
-        output::save(&path, shown.image.to_png()?)?;
+        files::save(&path, shown.image.to_png()?)?;
         let all = f64::from(shown.image.width()) * f64::from(shown.image.height());
         Ok(Self {
             path,
@@ -97,7 +100,7 @@ impl Command for Screenshot {
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {
-        output::require_extension(self.out.as_deref(), &["png"])?;
+        paths::require_extension(self.out.as_deref(), &["png"])?;
         let mut app = cx.app()?;
         let (window, size, part) = match &self.target {
             Some(target) => {
@@ -130,7 +133,7 @@ impl Command for Screenshot {
             })
             .transpose()?;
         let Scene { image, bounds, scale } = scene;
-        path.iter().try_for_each(|path| output::save(path, image.to_png()?))?;
+        path.iter().try_for_each(|path| files::save(path, image.to_png()?))?;
         Ok(Saved {
             path,
             width: image.width(),

@@ -1,5 +1,6 @@
 use serde::Serialize;
-use xamine_protocol::{Result, TreeCall};
+use xamine_base::Result;
+use xamine_protocol::TreeCall;
 use xamine_tree::{Outline, OutlineLimits, Selector};
 
 use super::rows::{RowRange, Rows};

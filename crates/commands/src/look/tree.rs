@@ -1,6 +1,7 @@
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, Result, TreeCall};
-use xamine_tree::{Element, Ref, Selector, Summary, UiTree, text};
+use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_protocol::TreeCall;
+use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
 
 use super::{
     details::{Details, Kind},

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_base::Result;
 use xamine_tree::{Selector, Summary};
 
 use super::{

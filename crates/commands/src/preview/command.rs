@@ -5,9 +5,9 @@ use std::{
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use xamine_base::{Error, ErrorCode, Result, clock, paths};
 use xamine_image::Image;
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{Session, Store, files, preview::Choice};
+use xamine_session::{Session, Store, preview::Choice};
 
 use super::{
     filter::Filter,
@@ -21,7 +21,6 @@ use super::{
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
     parameters::Between,
     visual::runs::{IndexFiles, IndexOptions, RunFacts},
 };
@@ -132,21 +131,21 @@ impl Command for Preview {
                 Watcher::new(
                     own.clone(),
                     others.collect(),
-                    files::now_millis() - started.elapsed().as_millis() as u64,
+                    clock::now_millis() - started.elapsed().as_millis() as u64,
                 ),
                 Instant::now() + Duration::from_secs_f64(seconds),
             );
             let mut reloads = 0;
-            cx.host.watch.progress("watching for changes");
+            cx.host.progress.report("watching for changes");
             while self.max_reloads.is_none_or(|most| reloads < most)
                 && let Some(change) = watcher.next(
                     deadline,
                     Duration::from_millis(self.settle.into()),
-                    &cx.host.watch,
+                    &cx.host.progress,
                 )?
             {
                 let files: Vec<_> =
-                    change.files.iter().take(5).map(|file| output::shown(file)).collect();
+                    change.files.iter().take(5).map(|file| paths::shown(file)).collect();
                 events.push(if files.is_empty() {
                     Event::now("skipped", "what was saved is as it was".to_owned())
                 } else {
@@ -158,7 +157,7 @@ impl Command for Preview {
                     events.push(event_of(&rendered));
                     reloads += 1;
                 }
-                cx.host.watch.progress(&events[events.len() - 1].line());
+                cx.host.progress.report(&events[events.len() - 1].line());
             }
         }
         let run_index = self.index.save(|| self.facts(&settings, &rendered))?;
@@ -204,7 +203,7 @@ impl Preview {
             display_name: self.title.clone(),
             ..self.settings.clone()
         };
-        let mut settings = self.profile.under(own.within(&files::absolute(Path::new("."))?)?)?;
+        let mut settings = self.profile.under(own.within(&paths::absolute(Path::new("."))?)?)?;
         let store = cx.store()?;
         let named =
             cx.options.session.as_deref().map(|name| store.choose(Some(name))).transpose()?;
@@ -224,7 +223,7 @@ impl Preview {
             (&settings.viewer_path, "html"),
             (&self.filter.diagnostics, "json"),
         ] {
-            output::require_extension(path.as_deref(), &[extension])?;
+            paths::require_extension(path.as_deref(), &[extension])?;
         }
         settings.each().map(|_| (settings, session.filter(|_| !self.new)))
     }
@@ -268,8 +267,8 @@ impl Preview {
             .clone()
             .or_else(|| xamine_session::preview::owner_of(settings.view.as_deref()?));
         let words = [
-            project.as_deref().map(files::stem),
-            settings.view.as_deref().map(files::stem),
+            project.as_deref().map(paths::stem),
+            settings.view.as_deref().map(paths::stem),
             self.profile.profile.clone(),
             self.profile.variant.clone(),
             settings.state_variant.first().cloned(),

@@ -4,11 +4,14 @@ use std::{collections::HashMap, path::Path};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_protocol::*;
+use xamine_base::{
+    Error, ErrorCode, Result, paths,
+    text::{count, nearest, quote},
+};
+use xamine_protocol::{ProblemKind, ProblemsCall, ShowReply, SurveyCall};
 use xamine_tree::{
     Ref,
     audit::{self, RULES, Scene, Severity},
-    text::{count, nearest, quote},
 };
 use xamine_xaml::Spot;
 
@@ -19,7 +22,6 @@ use super::{
 use crate::{
     location::Location,
     look::audit::with_sources,
-    output,
     problem::{Problem, element_label, two_lines},
 };
 
@@ -58,7 +60,7 @@ impl Diagnostic {
 
     fn at(self, file: &Path, spot: &Spot) -> Self {
         let source = Location {
-            file: output::shown(file),
+            file: paths::shown(file),
             line: spot.line,
             column: spot.column,
             inherited: false,

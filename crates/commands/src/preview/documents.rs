@@ -6,12 +6,14 @@ use std::{
 };
 
 use percent_encoding::percent_decode_str;
+use xamine_base::{
+    Error, ErrorCode, Result,
+    paths::{self, stem},
+};
 use xamine_document::Encoding;
-use xamine_protocol::{Error, ErrorCode, Result, ShowFailure, XamlDocument, XamlUnit};
-use xamine_session::{Run, files::stem, preview::Sources};
+use xamine_protocol::{ShowFailure, XamlDocument, XamlUnit};
+use xamine_session::{Run, preview::Sources};
 use xamine_xaml::{Spot, ViewFacts};
-
-use crate::output;
 
 #[derive(Clone)]
 pub(super) struct Document {
@@ -42,7 +44,7 @@ impl Document {
         let failure = |place: String, message: &str| {
             Error::new(
                 ErrorCode::PreviewFailed,
-                format!("{}{place}: {message}", output::shown(path)),
+                format!("{}{place}: {message}", paths::shown(path)),
             )
             .reason("xaml")
             .hint("correct the file")
@@ -240,7 +242,9 @@ impl Documents {
                     .split_once('/')
                     .map(|(assembly, path)| (assembly.to_owned(), path.to_owned()))?,
                 (_, Some(path)) => (own.as_ref()?.0.clone(), path.to_owned()),
-                _ => self.sources.address_of(&xamine_document::resolve(file.parent()?, &source))?,
+                _ => self
+                    .sources
+                    .address_of(&xamine_base::paths::resolve(file.parent()?, &source))?,
             };
             Some((self.sources.xaml_at(&address.0, &address.1)?, include.is_merged))
         })

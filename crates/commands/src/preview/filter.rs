@@ -6,9 +6,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, Result, files, text::count};
 use xamine_document::UnknownKeys;
-use xamine_protocol::*;
-use xamine_tree::{audit::Severity, text::count};
+use xamine_tree::audit::Severity;
 
 use super::diagnostics::Diagnostic;
 use crate::{output, problem::Level};
@@ -119,7 +119,7 @@ impl Filter {
         }
         (summary.total_count, summary.baseline_count, summary.resolved_count) =
             (distinct.len(), known.len(), known.len() - summary.existing_count);
-        output::save_json(
+        files::save_json(
             &summary.path,
             &Saved { version: 1, diagnostics: distinct.into_values().collect() },
         )?;

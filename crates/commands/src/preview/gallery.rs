@@ -7,11 +7,9 @@ use std::{
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use xamine_base::{Error, Result, files, paths, text::count};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
-use xamine_protocol::{Error, Result};
 use xamine_report::Exhibit;
-use xamine_session::files;
-use xamine_tree::text::count;
 
 use super::{
     diagnostics::Diagnostic,
@@ -76,7 +74,7 @@ impl Gallery {
         let (variants, out) = (settings.each()?, output::or_unnamed(settings.out.clone(), "png")?);
         let mut pictures: Vec<Picture> = Vec::new();
         for (index, (label, variant)) in variants.iter().enumerate() {
-            studio.cx.host.watch.check()?;
+            studio.cx.host.progress.check()?;
             pictures
                 .iter_mut()
                 .flat_map(|picture| &mut picture.diagnostics)
@@ -182,7 +180,7 @@ impl Gallery {
         lines.extend(
             self.sheet_path
                 .as_ref()
-                .map(|path| format!("saved {} (all of them)", output::shown(path))),
+                .map(|path| format!("saved {} (all of them)", paths::shown(path))),
         );
         if let Some(last) = lines.last_mut() {
             *last += &format!("  session {}", self.session);
@@ -220,7 +218,7 @@ impl Picture {
             .and_then(|image| Ok((image, studio.diagnose(&mut shown, settings)?)));
         let (image, diagnostics) =
             taken.map_err(|error| studio.explain_loss(error, &shown.view))?;
-        output::save(path, image.to_png()?)?;
+        files::save(path, image.to_png()?)?;
         Ok(Self {
             path: Some(path.to_owned()),
             pixel_width: image.width(),
@@ -245,7 +243,7 @@ impl Picture {
         match (&self.path, &self.error) {
             (Some(path), _) => format!(
                 "saved {} ({}x{}{motion})",
-                output::shown(path),
+                paths::shown(path),
                 self.pixel_width,
                 self.pixel_height
             ),
@@ -259,11 +257,11 @@ impl Picture {
 }
 
 fn beside(out: &Path, label: &str) -> PathBuf {
-    let stem = files::stem(out);
+    let stem = paths::stem(out);
     if label.is_empty() {
         out.to_owned()
     } else {
-        out.with_file_name(format!("{stem}-{}.png", output::file_word(label)))
+        out.with_file_name(format!("{stem}-{}.png", paths::file_word(label)))
     }
 }
 
@@ -286,5 +284,5 @@ fn sheet(pictures: &[Picture], path: &Path) -> Result<Image> {
         images: image.iter().collect(),
     });
     let sheet = contact_sheet(&tiles.collect::<Vec<_>>())?;
-    output::save(path, sheet.to_png()?).map(|()| sheet)
+    files::save(path, sheet.to_png()?).map(|()| sheet)
 }

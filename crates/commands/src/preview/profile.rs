@@ -7,10 +7,12 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use xamine_base::{
+    Error, Result, paths,
+    text::{nearest, quote},
+};
 use xamine_document::UnknownKeys;
-use xamine_protocol::{Error, Result};
-use xamine_session::{files, preview::owner_of};
-use xamine_tree::text::{nearest, quote};
+use xamine_session::preview::owner_of;
 
 use super::settings::Settings;
 
@@ -43,12 +45,12 @@ impl ProfileChoice {
     pub fn file_for(&self, own: &Settings) -> Result<Option<PathBuf>> {
         let project = own.project.clone().or_else(|| owner_of(own.view.as_deref()?));
         let folder = project.map_or_else(
-            || files::absolute(Path::new(".")),
+            || paths::absolute(Path::new(".")),
             |project| Ok(project.with_file_name("")),
         )?;
         let beside =
             || PROFILE_FILES.iter().map(|name| folder.join(name)).find(|file| file.exists());
-        Ok(self.profile_file.as_deref().map(files::absolute).transpose()?.or_else(beside))
+        Ok(self.profile_file.as_deref().map(paths::absolute).transpose()?.or_else(beside))
     }
 
     /// `own` over the variant, over the profile.
@@ -59,7 +61,7 @@ impl ProfileChoice {
                 .hint("name the project, or give --profile-file")
         })?;
         let mut file: ProfileFile = xamine_document::read(&path, UnknownKeys::Refused)?;
-        crate::output::require_version(file.version.unwrap_or(1), &path)?;
+        xamine_base::files::require_version(file.version.unwrap_or(1), &path)?;
         let mut profile = take(&mut file.profiles, name, "profile", &path)?;
         let variant = self
             .variant

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, ErrorCode, Result, clock, files, paths};
 use xamine_document::UnknownKeys;
-use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_report::{Exhibit, Page, ViewerPage};
-use xamine_session::{Session, files};
+use xamine_session::Session;
 
 use super::settings::Settings;
 use crate::output;
@@ -43,7 +43,7 @@ pub(super) struct Event {
 
 impl Event {
     pub fn now(kind: &str, message: String) -> Self {
-        Self { unix_millis: files::now_millis(), kind: kind.to_owned(), message }
+        Self { unix_millis: clock::now_millis(), kind: kind.to_owned(), message }
     }
 
     pub fn line(&self) -> String {
@@ -65,14 +65,14 @@ impl Record {
     pub fn save(mut self, session: &Session, event: Event) -> Result<()> {
         self.events.push(event);
         self.events.drain(..self.events.len().saturating_sub(EVENTS_KEPT));
-        output::save_json(&path_in(session), &Self { version: 1, ..self })
+        files::save_json(&path_in(session), &Self { version: 1, ..self })
     }
 
     pub fn title(&self) -> String {
         self.request
             .display_name
             .clone()
-            .or_else(|| self.request.view.as_deref().map(output::shown))
+            .or_else(|| self.request.view.as_deref().map(paths::shown))
             .unwrap_or_default()
     }
 
@@ -89,7 +89,7 @@ impl Record {
             exhibits: output::with_pictures(&result.exhibits),
             json: &result.json,
         };
-        output::save(path, page.html()?)
+        files::save(path, page.html()?)
             .map(|()| xamine_report::file_address(&path.to_string_lossy()))
     }
 }

@@ -7,8 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_session::project_at;
 
 use crate::parameters::{Between, pair};
@@ -238,7 +237,7 @@ impl Settings {
     pub fn within(mut self, base: &Path) -> Result<Self> {
         let written = self.view.take();
         let resolve =
-            |base: &Path, path: &Path| xamine_document::resolve(base, &path.to_string_lossy());
+            |base: &Path, path: &Path| xamine_base::paths::resolve(base, &path.to_string_lossy());
         self.paths().for_each(|path| *path = resolve(base, path));
         self.project = self
             .project

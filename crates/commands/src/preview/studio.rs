@@ -5,9 +5,12 @@ use std::{
     time::Duration,
 };
 
+use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_document::UnknownKeys;
 use xamine_image::Image;
-use xamine_protocol::*;
+use xamine_protocol::{
+    Access, DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, SourcePosition, TypedPath,
+};
 use xamine_session::{
     Session,
     preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of},
@@ -17,7 +20,7 @@ use super::{
     documents::{Document, Documents},
     settings::Settings,
 };
-use crate::{Context, Options, app::App, output};
+use crate::{Context, Options, app::App};
 
 const SHOW_WITHIN: Duration = Duration::from_secs(30);
 const MAX_REPAIRS: usize = 20;
@@ -73,7 +76,8 @@ impl Settings {
 
 fn host(cx: &Context, key: &HostKey, choice: Choice, rebuilds: bool) -> Result<PreviewHost> {
     let timeout = cx.timeout().max(Duration::from_secs(60));
-    let settings = HostSettings { timeout, watch: &cx.host.watch, owner: cx.host.server, rebuilds };
+    let settings =
+        HostSettings { timeout, progress: &cx.host.progress, owner: cx.host.server, rebuilds };
     PreviewHost::open(&cx.store()?, key, choice, &settings)
 }
 
@@ -143,7 +147,7 @@ impl Studio {
 
     /// For an error of any call to the host.
     pub fn explain_loss(&mut self, error: Error, view: &Path) -> Error {
-        let view = output::shown(view);
+        let view = paths::shown(view);
         let (reason, message, hint) = match error.code {
             _ if error.is_busy() => {
                 let seconds = self.cx.timeout().as_secs_f64();
@@ -222,7 +226,7 @@ impl Studio {
         xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
         let mut app = App::connect(&self.session, &self.cx)?;
         let reply = app.call(call)?;
-        app.allow(app.timeout);
+        app.reset_deadline(app.timeout);
         Ok(Shown { app, view: view.to_owned(), reply })
     }
 
@@ -269,7 +273,7 @@ impl Studio {
         });
         let location = crate::location::Locations::new(&self.session).of(source);
         let place = location.map_or_else(
-            || output::shown(view),
+            || paths::shown(view),
             |at| format!("{}:{}:{}", at.file, at.line, at.column),
         );
         let (reason, hint) = match stage {

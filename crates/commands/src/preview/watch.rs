@@ -8,8 +8,8 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
-use xamine_protocol::Result;
-use xamine_session::{Session, Watch, preview::Sources};
+use xamine_base::{Progress, Result};
+use xamine_session::{Session, preview::Sources};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -45,11 +45,11 @@ impl Watcher {
         &mut self,
         deadline: Instant,
         settle: Duration,
-        watch: &Watch,
+        progress: &Progress,
     ) -> Result<Option<Change>> {
         let (mut seen, mut since) = (self.stamps.clone(), Instant::now());
         while Instant::now() < deadline {
-            watch.sleep(POLL)?;
+            progress.sleep(POLL)?;
             let now = self.look();
             if now != seen {
                 (seen, since) = (now, Instant::now());

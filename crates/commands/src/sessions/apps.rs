@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_base::Result;
 use xamine_session::{Ending, Origin, ui_processes};
 
 use crate::{

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use xamine_protocol::{Access, Result};
+use xamine_base::Result;
+use xamine_protocol::Access;
 use xamine_session::{AttachTarget, Grants, Session};
 
 use super::opening::Opening;
@@ -47,7 +48,7 @@ impl Command for Attach {
 /// The session of an `attach`, with no look at its app.
 pub(crate) fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
     <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches)
-        .map_err(xamine_protocol::Error::internal)?
+        .map_err(xamine_base::Error::internal)?
         .session(cx)
 }
 
@@ -69,6 +70,6 @@ impl Attach {
             Grants { access, reveal: self.reveal },
             cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1)),
         );
-        xamine_session::attach(&cx.store()?, &target, &grants, timeout, &cx.host.watch)
+        xamine_session::attach(&cx.store()?, &target, &grants, timeout, &cx.host.progress)
     }
 }

@@ -1,5 +1,6 @@
 use serde::Serialize;
-use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::Access;
 use xamine_session::{CloseOutcome, Origin, Session};
 
 use crate::{

@@ -3,8 +3,9 @@ use std::{
     time::Duration,
 };
 
-use xamine_protocol::{Access, Result};
-use xamine_session::{LaunchSettings, LaunchSpec, files};
+use xamine_base::{Result, paths};
+use xamine_protocol::Access;
+use xamine_session::{LaunchSettings, LaunchSpec};
 
 use super::opening::Opening;
 use crate::{Context, Effect, Group, command::Command, parameters::Between};
@@ -62,7 +63,7 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
 pub(super) fn settings(cx: &Context) -> LaunchSettings<'_> {
     LaunchSettings {
         timeout: cx.timeout_or(Duration::from_secs(60)),
-        watch: &cx.host.watch,
+        progress: &cx.host.progress,
         built: None,
         on_session: None,
     }
@@ -85,12 +86,12 @@ impl Command for Launch {
             environment: self.env.into_iter().collect(),
             inherited_names: LaunchSpec::names_in_environment(),
             scaling: self.scaling,
-            folder: files::absolute(self.cwd.as_deref().unwrap_or(Path::new(".")))?,
+            folder: paths::absolute(self.cwd.as_deref().unwrap_or(Path::new(".")))?,
             configuration: self.configuration,
             framework: self.framework,
             isolate: self.isolate,
             state_folder: None,
-            output_folder: self.output.as_deref().map(files::absolute).transpose()?,
+            output_folder: self.output.as_deref().map(paths::absolute).transpose()?,
             private_display: self.headless && cfg!(target_os = "linux"),
             access,
             reveal: self.reveal,

@@ -1,8 +1,8 @@
 use jiff::Timestamp;
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, LogSource, Result};
+use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_protocol::LogSource;
 use xamine_session::Ending;
-use xamine_tree::text::count;
 
 use crate::{
     Context, Group,
@@ -59,7 +59,7 @@ struct Record {
     text: String,
 }
 
-xamine_protocol::display_as_json!(Source);
+xamine_base::display_as_json!(Source);
 
 impl Command for Logs {
     const NAME: &'static str = "logs";

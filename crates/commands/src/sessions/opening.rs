@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_protocol::{Access, ProblemKind, ProblemsCall, Result, SettleCall};
+use xamine_base::{Result, text::count};
+use xamine_protocol::{Access, ProblemKind, ProblemsCall, SettleCall};
 use xamine_session::Session;
-use xamine_tree::{Outline, OutlineLimits, text::count};
+use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{
     Context, Options,

@@ -1,9 +1,9 @@
 use std::env;
 
 use serde::Serialize;
-use xamine_protocol::{Access, Error, Result};
+use xamine_base::{Error, Result, text::count};
+use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
-use xamine_tree::text::count;
 
 use super::{launch, opening::Opening};
 use crate::{
@@ -58,7 +58,7 @@ impl Command for Restart {
         if session.preview_key().is_some() {
             let message =
                 format!("session {} is a preview, which follows edits by itself", session.name);
-            return Err(Error::new(xamine_protocol::ErrorCode::UnsupportedAction, message)
+            return Err(Error::new(xamine_base::ErrorCode::UnsupportedAction, message)
                 .hint("xamine preview"));
         }
         // Read first, so that a missing secret does not cost the running app.
@@ -74,7 +74,7 @@ impl Command for Restart {
         };
         let (mut replayed, mut failure) = (0, None);
         for (step, entry) in steps.iter().zip(&journal) {
-            cx.host.watch.progress(&format!("replaying {} of {}", replayed + 1, steps.len()));
+            cx.host.progress.report(&format!("replaying {} of {}", replayed + 1, steps.len()));
             if let Some(error) =
                 replayer.run(step).error.filter(|error| Some(error.code) != entry.failure)
             {

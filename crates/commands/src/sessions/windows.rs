@@ -1,6 +1,7 @@
 use serde::Serialize;
-use xamine_protocol::{Point, Result, Size, WindowsCall};
-use xamine_tree::{Ref, text};
+use xamine_base::{Result, text};
+use xamine_protocol::{Point, Size, WindowsCall};
+use xamine_tree::Ref;
 
 use crate::{
     Context, Group,

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use xamine_base::{Error, Result};
 use xamine_flow::plan::{Node, Work};
 use xamine_image::{Image, Scene};
-use xamine_protocol::*;
+use xamine_protocol::{ElementId, PointerCall, WindowsCall};
 use xamine_tree::Selector;
 
 use super::{

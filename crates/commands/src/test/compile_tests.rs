@@ -184,6 +184,6 @@ proptest! {
 
     #[test]
     fn a_recorded_word_reads_back(word in "(\"|'|\\\\| |\n|#|=|a|--){0,6}") {
-        prop_assert_eq!(crate::words::split(&format!("x {}", crate::words::quoted_word(&word))).unwrap(), ["x".to_owned(), word]);
+        prop_assert_eq!(xamine_base::words::split(&format!("x {}", xamine_base::words::quoted_word(&word))).unwrap(), ["x".to_owned(), word]);
     }
 }

@@ -4,9 +4,9 @@ use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, files};
 use xamine_flow::plan::{Idempotency, Node};
-use xamine_protocol::{Dispatched, Error, ErrorCode, IoContext, Result};
-use xamine_session::{Session, Watch, files};
+use xamine_session::{Session, storage};
 
 use super::vault::{KEYS_FOLDER, Vault};
 
@@ -37,7 +37,7 @@ pub(super) fn look_up(
     node: &Node,
     session: &Session,
     vault: &Vault,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<Lookup> {
     let run = session.run();
     let folder = if vault.has_policy() { &vault.folder } else { &run.folder }.join(KEYS_FOLDER);
@@ -51,12 +51,12 @@ pub(super) fn look_up(
     let lock = files::lock(
         &path.with_extension("lock"),
         "waiting for another run with the same idempotencyKey",
-        watch,
+        progress,
     )?;
     let signature = digest(&node.signature())?;
     Ok(
-        match files::read_record::<Record>(&path)?
-            .filter(|record| record.expires_unix_millis > files::now_millis())
+        match storage::read_record::<Record>(&path)?
+            .filter(|record| record.expires_unix_millis > clock::now_millis())
         {
             Some(record) if record.signature != signature => {
                 let message =
@@ -81,11 +81,11 @@ pub(super) fn look_up(
             None => {
                 let record = Record {
                     signature,
-                    expires_unix_millis: files::now_millis() + key.life.as_millis() as u64,
+                    expires_unix_millis: clock::now_millis() + key.life.as_millis() as u64,
                     output: None,
                     failure: None,
                 };
-                files::write_record(&path, &record)?;
+                storage::write_record(&path, &record)?;
                 Lookup::New(Claim { path, record, _lock: lock })
             }
         },
@@ -102,6 +102,6 @@ impl Claim {
         }
         self.record.output = Some(output.iter().map(|line| vault.redactor.clean(line)).collect());
         self.record.failure = error.map(|error| (error.code, vault.redactor.clean(&error.message)));
-        files::write_record(&self.path, &self.record)
+        storage::write_record(&self.path, &self.record)
     }
 }

@@ -6,10 +6,11 @@ use std::{
 };
 
 use serde::Serialize;
+use xamine_base::{Dispatched, Error, ErrorCode, Result, clock, text::quote};
 use xamine_flow::plan::{Node, Verify, Work};
-use xamine_protocol::*;
-use xamine_session::{CommandLine, files};
-use xamine_tree::{Ref, Selector, text::quote};
+use xamine_protocol::{ElementId, PointerCall};
+use xamine_session::CommandLine;
+use xamine_tree::{Ref, Selector};
 
 use super::{
     idempotency::{self, Lookup},
@@ -39,12 +40,12 @@ struct AuditEntry<'e> {
 
 impl Runner<'_> {
     pub fn leaf(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
-        self.cx.host.watch.check()?;
+        self.cx.host.progress.check()?;
         let claim = match node
             .idempotency
             .as_ref()
             .map(|key| {
-                idempotency::look_up(key, node, self.session, self.vault, &self.cx.host.watch)
+                idempotency::look_up(key, node, self.session, self.vault, &self.cx.host.progress)
             })
             .transpose()?
         {
@@ -77,7 +78,7 @@ impl Runner<'_> {
         {
             let entry = AuditEntry {
                 version: 1,
-                unix_millis: files::now_millis(),
+                unix_millis: clock::now_millis(),
                 request_id: &self.plan.request_id,
                 session_id: &self.session.name,
                 step: &node.path,
@@ -227,7 +228,7 @@ impl Runner<'_> {
                     (Vec::from_iter(checked.is_ok().then(|| "it would be sent".to_owned())), None);
                 checked
             }
-            Work::Pause(time) => cx.host.watch.sleep(*time),
+            Work::Pause(time) => cx.host.progress.sleep(*time),
             Work::Screenshot { target, path } => {
                 self.screenshot(node, cx, target.as_ref(), path.as_deref(), result)
             }
@@ -319,7 +320,7 @@ fn wait_for_dialog(
     loop {
         match observer.dialog(title)? {
             Some(title) => return Ok(format!("the dialog {} is open", quote(&title))),
-            None if started.elapsed() < time => cx.host.watch.sleep(poll)?,
+            None if started.elapsed() < time => cx.host.progress.sleep(poll)?,
             None => {
                 let message = format!(
                     "no dialog{} opened (waited {} s)",

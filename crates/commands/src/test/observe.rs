@@ -2,16 +2,20 @@
 
 use std::time::{Duration, Instant};
 
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, nearest, quote, quote_short},
+};
 use xamine_flow::{
     condition::{Comparison, Expectation, Kind},
     limits::CANDIDATES,
     plan::{Check, Window},
 };
-use xamine_protocol::*;
-use xamine_tree::{
-    Element, Ref, Selector,
-    text::{count, nearest, quote, quote_short},
+use xamine_protocol::{
+    BindingRecord, BindingState, DetailsCall, ElementId, InspectCall, PickerCall, Prefilter,
+    PropertyFact, REDACTED, State, TreeCall, WindowInfo, WindowsCall,
 };
+use xamine_tree::{Element, Ref, Selector};
 
 use super::results::{Observation, millis_since};
 use crate::{
@@ -130,7 +134,7 @@ impl<'c> Observer<'c> {
             if holds == Some(true) || started.elapsed() >= time {
                 return Ok(self.conclude(check, &expectation, seen, holds, started));
             }
-            self.cx.host.watch.sleep(check.poll.min(time.saturating_sub(started.elapsed())))?;
+            self.cx.host.progress.sleep(check.poll.min(time.saturating_sub(started.elapsed())))?;
         }
     }
 
@@ -221,7 +225,7 @@ impl<'c> Observer<'c> {
     }
 
     fn look(&mut self, check: &Check) -> Result<Seen> {
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         let absent = |why: String| {
             let reading = match check.kind {
                 Kind::Disappears | Kind::Hidden => Ok(true.to_string()),
@@ -449,7 +453,7 @@ impl<'c> Observer<'c> {
 
     /// A modal window, or a file dialog of the system's. Gives its title.
     pub fn dialog(&mut self, title: Option<&str>) -> Result<Option<String>> {
-        self.app.allow(self.app.timeout);
+        self.app.reset_deadline(self.app.timeout);
         let system = self.app.call(PickerCall::default())?.title;
         let own = self
             .windows(&Window::Any)?
@@ -478,7 +482,7 @@ impl<'c> Observer<'c> {
             };
             let shown = tree.elements().filter(is_inside).flat_map(|element| {
                 [
-                    element.node().text.clone().filter(|_| !element.is_machinery()),
+                    element.node().text.clone().filter(|_| !element.is_template_part()),
                     element.extras().value.clone(),
                 ]
             });

@@ -4,17 +4,15 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{Effect, JournalEntry, Origin, Session, files};
-use xamine_tree::{Selector, text::count};
+use xamine_base::{Error, ErrorCode, Result, files, paths, text::count, words::quoted_word};
+use xamine_session::{Effect, JournalEntry, Origin, Session};
+use xamine_tree::Selector;
 
 use crate::{
     Context, Group,
     command::{Command, Report},
     invocation::find,
-    output,
     parameters::{Parameter, Place},
-    words::quoted_word,
 };
 
 /// Parts of the names of variables and options whose values are not written down.
@@ -130,7 +128,7 @@ impl Command for Record {
     type Output = Recorded;
 
     fn run(self, cx: &Context) -> Result<Recorded> {
-        output::require_extension(Some(&self.out), &["json"])?;
+        paths::require_extension(Some(&self.out), &["json"])?;
         if self.out.exists() && !self.overwrite {
             return Err(Error::invalid_argument(format!(
                 "{} exists, and may have been edited",
@@ -157,7 +155,7 @@ impl Command for Record {
                 .hint("xamine restart, and record a shorter way"));
         }
         let mut writer = Writer {
-            base: files::absolute(&self.out)?.with_file_name(""),
+            base: paths::absolute(&self.out)?.with_file_name(""),
             secrets: BTreeSet::new(),
         };
         let launch = writer.launch(&session, self.app.as_deref())?;
@@ -176,7 +174,7 @@ impl Command for Record {
             conditions,
             secrets: writer.secrets.clone(),
         };
-        output::save_json(
+        files::save_json(
             &recorded.path,
             &Scenario {
                 version: 1,
@@ -270,7 +268,7 @@ impl Writer {
     }
 
     fn relative(&self, path: &Path) -> Result<String> {
-        Ok(literal(&output::relative(&self.base, &files::absolute(path)?)))
+        Ok(literal(&paths::relative(&self.base, &paths::absolute(path)?)))
     }
 
     fn step(&mut self, number: usize, entry: &JournalEntry) -> Result<Step> {
@@ -392,7 +390,7 @@ impl Report for Recorded {
             ),
             format!(
                 "xamine run {}{secrets}",
-                crate::words::shown(&self.path.display().to_string())
+                xamine_base::words::shown(&self.path.display().to_string())
             ),
         ]
     }

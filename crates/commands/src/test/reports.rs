@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use xamine_base::Error;
 use xamine_flow::{Redactor, plan::Plan};
-use xamine_protocol::Error;
 use xamine_report::{Junit, Markdown, Page, RunView, Status, StepView, Timeline, TracePage};
 
 use super::{

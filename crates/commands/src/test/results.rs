@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use xamine_base::Error;
 use xamine_document::Mistake;
 use xamine_flow::{condition::Kind, geometry::Verdict, plan::Node};
-use xamine_protocol::{Error, Rect};
+use xamine_protocol::Rect;
 use xamine_report::Status;
 use xamine_session::CloseOutcome;
 use xamine_tree::Ref;
@@ -75,7 +76,7 @@ pub(super) enum Stage {
     Cleanup,
 }
 
-xamine_protocol::display_as_json!(Stage);
+xamine_base::display_as_json!(Stage);
 
 /// A build or a launch. Arguments and the values of variables may be secrets, and are left out.
 #[derive(Debug, Clone, Default, Serialize)]

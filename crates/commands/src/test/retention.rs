@@ -3,9 +3,9 @@
 use std::{fs, path::Path};
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{IoContext, Result, clock, files};
 use xamine_flow::request::Policy;
-use xamine_protocol::{IoContext, Result};
-use xamine_session::files;
+use xamine_session::storage;
 
 use super::vault::refusal;
 
@@ -28,7 +28,7 @@ fn name_of(folder: &Path) -> String {
 fn mark_of(folder: &Path) -> Option<Mark> {
     let path =
         Some(folder.join(RUN_MARK)).filter(|path| !folder.is_symlink() && !path.is_symlink())?;
-    files::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == name_of(folder))
+    storage::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == name_of(folder))
 }
 
 /// A folder that holds anything else is not taken over, since retention would then delete that.
@@ -40,9 +40,9 @@ pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
     }
     fs::create_dir_all(run).cannot("create", run)?;
     for (folder, file) in [(run, RUN_MARK), (root, ROOT_MARK)] {
-        files::write_record(
+        storage::write_record(
             &folder.join(file),
-            &Mark { name: name_of(folder), started_unix_millis: files::now_millis() },
+            &Mark { name: name_of(folder), started_unix_millis: clock::now_millis() },
         )?;
     }
     Ok(())
@@ -67,7 +67,7 @@ pub(super) fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<us
     runs.sort_by(|one, other| other.cmp(one));
     let mut deleted = 0;
     for (newer, (started, run)) in (1..).zip(runs) {
-        let age_minutes = files::now_millis().saturating_sub(started) / 60_000;
+        let age_minutes = clock::now_millis().saturating_sub(started) / 60_000;
         let is_due = policy.retention_max_owned_runs.is_some_and(|most| newer >= most)
             || policy.retention_max_age_minutes.is_some_and(|most| age_minutes >= most.into());
         let is_running = || {

@@ -5,11 +5,10 @@ use std::{
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, text::count, words};
 use xamine_flow::{Commands, Inputs, LineKind, Redactor, compile, plan::Plan};
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 use xamine_report::Status;
-use xamine_session::{CommandLine, files};
-use xamine_tree::text::count;
+use xamine_session::CommandLine;
 
 use super::{
     reports::{self, Finished},
@@ -21,7 +20,6 @@ use crate::{
     command::{Command, Report},
     parameters::Between,
     sessions::launch::assignment,
-    words,
 };
 
 const INLINE: &str = "request";
@@ -93,7 +91,7 @@ impl Command for Run {
 
     fn run(self, cx: &Context) -> Result<Runs> {
         let folder =
-            self.out.as_deref().map_or_else(|| cx.store()?.results_folder(), files::absolute)?;
+            self.out.as_deref().map_or_else(|| cx.store()?.results_folder(), paths::absolute)?;
         if self.merge {
             let report = SuiteReport::merged(&self.files)?;
             let finished = |view: &xamine_report::RunView| Finished {
@@ -124,7 +122,7 @@ impl Command for Run {
             return Ok(Runs::of(invalid, None));
         }
         let finished = suite::run_all(&plans, self.jobs as usize, cx);
-        cx.host.watch.check()?;
+        cx.host.progress.check()?;
         let mut views: Vec<_> = finished.iter().map(|run| run.view.clone()).collect();
         // What the app showed stays inside a policy's root, where its retention applies.
         for (view, _) in
@@ -155,17 +153,17 @@ impl Run {
             unique_suffix: format!(
                 "{}-{}",
                 jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"),
-                files::random_name()?
+                random::name()?
             ),
             variables: self.var.iter().cloned().collect(),
             secrets: from_environment.chain(self.secret.iter().cloned()).collect(),
             profile: self.profile.clone(),
-            app: self.app.as_deref().map(files::absolute).transpose()?,
+            app: self.app.as_deref().map(paths::absolute).transpose()?,
             only_validates: self.validate,
             is_lenient: self.lenient,
         };
-        let own_folder = files::absolute(file)?.with_file_name("");
-        let base = self.base.as_deref().map_or(Ok(own_folder), files::absolute)?;
+        let own_folder = paths::absolute(file)?.with_file_name("");
+        let base = self.base.as_deref().map_or(Ok(own_folder), paths::absolute)?;
         let bytes = xamine_document::given_or_read(self.inline.as_deref(), file)?;
         Ok(compile(&bytes, file, &base, &inputs, &Steps).map_err(|mistakes| {
             let result = RunResult {
@@ -186,7 +184,7 @@ fn named_files(given: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let is_workflow = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         file.is_file()
-            && files::has_extension(file, &["json", "jsonc", "yaml", "yml"])
+            && paths::has_extension(file, &["json", "jsonc", "yaml", "yml"])
             && !name.starts_with(['.'])
             && !name.starts_with("xamine.")
             && !name.ends_with(".schema.json")
@@ -211,12 +209,12 @@ fn named_files(given: &[PathBuf]) -> Result<Vec<(String, PathBuf)>> {
     let name = |file: &PathBuf| match all
         .iter()
         .filter(|other| {
-            files::stem(other).to_lowercase() == files::stem(file).to_lowercase() && *other < file
+            paths::stem(other).to_lowercase() == paths::stem(file).to_lowercase() && *other < file
         })
         .count()
     {
-        0 => files::stem(file),
-        earlier => format!("{}~{}", files::stem(file), earlier + 1),
+        0 => paths::stem(file),
+        earlier => format!("{}~{}", paths::stem(file), earlier + 1),
     };
     Ok(all.iter().map(|file| (name(file), file.clone())).collect())
 }

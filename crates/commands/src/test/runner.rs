@@ -6,8 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_flow::plan::{Check, Node, Plan, Work};
-use xamine_protocol::{ElementId, Error, ErrorCode, Result};
+use xamine_protocol::ElementId;
 use xamine_report::Status;
 use xamine_session::Session;
 use xamine_tree::Selector;
@@ -86,7 +87,7 @@ impl Runner<'_> {
                         break;
                     }
                     // If it is cancelled, the next step says so.
-                    _ = self.cx.host.watch.sleep(*delay);
+                    _ = self.cx.host.progress.sleep(*delay);
                 }
                 Flow::Continue(())
             }
@@ -155,7 +156,7 @@ impl Runner<'_> {
     fn finish(&mut self, node: &Node, mut result: StepResult, done: Result<()>) -> Flow {
         result.duration_ms = millis_since(self.started) - result.started_ms;
         result.error = done.err().map(|error| match error.code {
-            ErrorCode::Cancelled if self.cx.host.watch.is_overdue() => {
+            ErrorCode::Cancelled if self.cx.host.progress.is_overdue() => {
                 let message =
                     format!("the workflow's {} ms are used up", self.plan.timeout.as_millis());
                 Error { code: ErrorCode::WaitTimedOut, message, ..error }
@@ -165,7 +166,7 @@ impl Runner<'_> {
             _ => error,
         });
         if let Some(error) = &result.error {
-            let ends_the_run = self.cx.host.watch.check().is_err()
+            let ends_the_run = self.cx.host.progress.check().is_err()
                 || matches!(error.code, ErrorCode::AppExited | ErrorCode::EvidenceRefused);
             result.status =
                 if node.is_optional && !ends_the_run { Status::Skipped } else { Status::Failed };

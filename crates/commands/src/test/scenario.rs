@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
+use xamine_base::{Error, ErrorCode, Result, text::count};
 use xamine_flow::plan::{AppSource, Node, Plan};
-use xamine_protocol::*;
+use xamine_protocol::{Rect, SettleCall, TakePickCall, TetherCall, Welcome, WindowsCall};
 use xamine_report::Status;
 use xamine_session::{CloseOutcome, Session};
-use xamine_tree::text::count;
 
 use super::{
     camera::Album,
@@ -39,7 +39,7 @@ pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
         );
         return reports::unsaved(&result, &plan.secrets);
     }
-    let mut vault = match Vault::open(plan, &cx.host.watch) {
+    let mut vault = match Vault::open(plan, &cx.host.progress) {
         Ok(vault) => vault,
         Err(error) => {
             result.fail(Stage::Validation, Some(error));
@@ -116,7 +116,7 @@ fn in_session(
         framework: format!("{framework} {framework_version}"),
         runtime,
     });
-    tether.allow(tether.timeout.max(std::time::Duration::from_secs(30)));
+    tether.reset_deadline(tether.timeout.max(std::time::Duration::from_secs(30)));
     let windows = tether
         .call(SettleCall {})
         .and_then(|_| tether.call(WindowsCall {}))
@@ -126,7 +126,7 @@ fn in_session(
         windows.iter().filter(|window| window.visible).map(TopLevel::from).collect();
 
     let mut timed = cx.clone();
-    timed.host.watch = cx.host.watch.within(plan.timeout);
+    timed.host.progress = cx.host.progress.within(plan.timeout);
     let mut tracked = Vec::new();
     for (_, assertion) in &plan.assertions {
         tracked.extend((!tracked.contains(&assertion.target)).then(|| assertion.target.clone()));
@@ -164,7 +164,7 @@ fn in_session(
     }
     // A result that no dialog asked for must not answer one that a person opens later.
     if plan.picker.is_some() {
-        tether.allow(tether.timeout);
+        tether.reset_deadline(tether.timeout);
         _ = tether.call(TakePickCall::default());
     }
     result
@@ -249,7 +249,7 @@ fn judge_frames(runner: &mut Runner<'_>, result: &mut RunResult) {
 
 fn clean_up(plan: &Plan, cx: &Context, session: &mut Session, result: &mut RunResult) {
     let AppSource::Launch(launch) = &plan.app else { return };
-    if !launch.terminates && cx.host.watch.check().is_ok() {
+    if !launch.terminates && cx.host.progress.check().is_ok() {
         return;
     }
     let closed = session.close(false);

@@ -7,8 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_flow::plan::{AppSource, Launch, Plan};
-use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_protocol::Access;
 use xamine_session::{
     BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at,
 };
@@ -109,7 +110,7 @@ impl Starter<'_> {
         let (started, name) = (Instant::now(), RefCell::new(None));
         let settings = LaunchSettings {
             timeout: launch.timeout.unwrap_or(self.cx.timeout().max(Duration::from_secs(60))),
-            watch: &self.cx.host.watch,
+            progress: &self.cx.host.progress,
             built: built.as_ref(),
             on_session: Some(&|session: &Session| *name.borrow_mut() = Some(session.name.clone())),
         };
@@ -176,9 +177,9 @@ impl Starter<'_> {
         let mut builds = self.shared.builds.lock().unwrap_or_else(PoisonError::into_inner);
         let started = Instant::now();
         let index = builds.iter().position(|(done, ..)| *done == request).unwrap_or_else(|| {
-            let watch = self.cx.host.watch.within(time.unwrap_or(Duration::MAX));
-            let built = request.build(&watch).map_err(|error| match error.code {
-                ErrorCode::Cancelled if watch.is_overdue() => {
+            let progress = self.cx.host.progress.within(time.unwrap_or(Duration::MAX));
+            let built = request.build(&progress).map_err(|error| match error.code {
+                ErrorCode::Cancelled if progress.is_overdue() => {
                     Error::new(ErrorCode::BuildFailed, "the build did not end in time")
                         .hint("raise build.timeoutMs")
                 }

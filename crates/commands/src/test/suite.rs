@@ -12,14 +12,12 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, text::count};
 use xamine_flow::plan::{AppSource, Plan};
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 use xamine_report::{Junit, Markdown, Page, RunView, Status};
-use xamine_session::files;
-use xamine_tree::text::count;
 
 use super::{reports::Finished, results::ReportPack, scenario, stage::Shared};
-use crate::{Context, output};
+use crate::Context;
 
 const REPORT: &str = "suite-report.json";
 
@@ -79,14 +77,14 @@ pub(super) fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<Finished
     let work = || {
         let taken = std::iter::from_fn(|| {
             Some(next.fetch_add(1, Ordering::Relaxed))
-                .filter(|index| *index < plans.len() && cx.host.watch.check().is_ok())
+                .filter(|index| *index < plans.len() && cx.host.progress.check().is_ok())
         });
         let finished = taken.map(|index| {
             let plan = &plans[index];
             let _turn = (!matches!(plan.app, AppSource::Launch(_)))
                 .then(|| running_app.lock().unwrap_or_else(PoisonError::into_inner));
             if plans.len() > 1 {
-                cx.host.watch.progress(&format!(
+                cx.host.progress.report(&format!(
                     "running {} ({} of {})",
                     plan.name,
                     index + 1,
@@ -164,9 +162,9 @@ impl SuiteReport {
             markdown: file("suite-report.md"),
             junit: file("suite-junit.xml"),
         };
-        output::save(&pack.markdown, Markdown { runs: &self.runs }.html()?)?;
-        output::save(&pack.junit, Junit { runs: &self.runs }.html()?)?;
-        output::save_json(&pack.json, self).map(|()| pack)
+        files::save(&pack.markdown, Markdown { runs: &self.runs }.html()?)?;
+        files::save(&pack.junit, Junit { runs: &self.runs }.html()?)?;
+        files::save_json(&pack.json, self).map(|()| pack)
     }
 
     /// A suite with a shard missing has not passed, so that is an error.

@@ -6,13 +6,11 @@ use std::{
 };
 
 use serde::Serialize;
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
 use xamine_flow::{Redactor, plan::Plan};
 use xamine_image::Image;
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
-use xamine_session::{Watch, files};
 
 use super::retention;
-use crate::output;
 
 const AUDIT_FILE: &str = "action-audit.jsonl";
 pub(super) const KEYS_FOLDER: &str = "idempotency";
@@ -32,7 +30,7 @@ pub(super) fn refusal(reason: &'static str, message: impl Into<String>) -> Error
 }
 
 impl Vault {
-    pub fn open(plan: &Plan, watch: &Watch) -> Result<Self> {
+    pub fn open(plan: &Plan, progress: &Progress) -> Result<Self> {
         let (folder, root) = (&plan.paths.run, &plan.paths.root);
         match root {
             Some(root) => {
@@ -44,7 +42,7 @@ impl Vault {
         let lock = files::lock(
             &folder.join(retention::LOCK_FILE),
             "waiting for another run in the same folder",
-            watch,
+            progress,
         )?;
         if root.is_some() {
             // What an earlier run left was redacted by an earlier policy.
@@ -101,7 +99,7 @@ impl Vault {
         self.check_path(&path)?;
         let earlier = fs::read_to_string(&path).unwrap_or_default();
         let line = serde_json::to_string(entry).map_err(Error::internal)?;
-        output::save(&path, self.redactor.clean_json(&format!("{earlier}{line}\n"))).map(|()| path)
+        files::save(&path, self.redactor.clean_json(&format!("{earlier}{line}\n"))).map(|()| path)
     }
 
     pub fn check_path(&self, path: &Path) -> Result<()> {
@@ -117,7 +115,7 @@ impl Vault {
 
     fn save(&mut self, path: &Path, bytes: Result<Vec<u8>>) -> Option<PathBuf> {
         let path = self.folder.join(path);
-        let saved = self.check_path(&path).and(bytes).and_then(|bytes| output::save(&path, bytes));
+        let saved = self.check_path(&path).and(bytes).and_then(|bytes| files::save(&path, bytes));
         saved.map(|()| path).map_err(|error| self.diagnostics.push(error)).ok()
     }
 }

@@ -7,9 +7,11 @@ mod verdict;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{Store, files};
-use xamine_tree::text::{count, nearest, quote};
+use xamine_base::{
+    Error, ErrorCode, Result, files, paths,
+    text::{count, nearest, quote},
+};
+use xamine_session::Store;
 
 use self::{
     manifest::{Entry, Manifest},
@@ -21,7 +23,6 @@ use super::runs::{IndexFiles, IndexOptions, RunFacts};
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
     parameters::Between,
     preview::{profile::ProfileChoice, settings::Settings},
     test::Shard,
@@ -113,10 +114,10 @@ impl Command for Baseline {
     type Output = Outcome;
 
     fn run(self, cx: &Context) -> Result<Outcome> {
-        output::require_extension(Some(&self.manifest), &["json"])?;
-        output::require_extension(self.report.as_deref(), &["json"])?;
-        output::require_other(self.report.as_deref(), &[&self.manifest])?;
-        let manifest_path = files::absolute(&self.manifest)?;
+        paths::require_extension(Some(&self.manifest), &["json"])?;
+        paths::require_extension(self.report.as_deref(), &["json"])?;
+        paths::require_other(self.report.as_deref(), &[&self.manifest])?;
+        let manifest_path = paths::absolute(&self.manifest)?;
         let mut outcome = Outcome {
             version: 1,
             operation: self.operation,
@@ -147,24 +148,24 @@ impl Command for Baseline {
 
 impl Baseline {
     fn create(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {
-        output::require_other(Some(path), &Vec::from_iter(self.suite.as_deref()))?;
+        paths::require_other(Some(path), &Vec::from_iter(self.suite.as_deref()))?;
         let require_free = |path: &Path| match path.exists() && !self.overwrite {
-            true => Err(Error::invalid_argument(format!("{} exists", output::shown(path)))
+            true => Err(Error::invalid_argument(format!("{} exists", paths::shown(path)))
                 .hint("approve its changes, or add --overwrite")),
             false => Ok(()),
         };
         require_free(path)?;
         let own = Settings { view: self.view.clone(), ..self.settings.clone() }
-            .within(&files::absolute(Path::new("."))?)?;
+            .within(&paths::absolute(Path::new("."))?)?;
         let mut manifest = match &self.suite {
-            Some(suite) => suite::expand(&files::absolute(suite)?, &own)?,
+            Some(suite) => suite::expand(&paths::absolute(suite)?, &own)?,
             None => Manifest {
                 entries: Entry::each_of(None, &self.profile.under(own)?, &Entry::default())?,
                 ..Default::default()
             },
         };
         manifest.place_pictures(
-            &self.out.as_deref().map_or(Ok(path.with_extension("")), files::absolute)?,
+            &self.out.as_deref().map_or(Ok(path.with_extension("")), paths::absolute)?,
         );
         manifest.entries.iter_mut().for_each(|entry| {
             entry.comparison_rules.tolerance =
@@ -195,17 +196,17 @@ impl Baseline {
             .out
             .as_deref()
             .or(self.report_pack.as_deref())
-            .map_or_else(|| Store::locate()?.results_folder(), files::absolute)?;
-        let diff_folder = self.diff_dir.as_deref().map_or(Ok(folder.clone()), files::absolute)?;
+            .map_or_else(|| Store::locate()?.results_folder(), paths::absolute)?;
+        let diff_folder = self.diff_dir.as_deref().map_or(Ok(folder.clone()), paths::absolute)?;
         let baselines: Vec<_> =
             manifest.entries.iter().map(|entry| entry.image_path.as_path()).collect();
         manifest.entries.iter().try_for_each(|entry| {
-            output::require_other(Some(&entry.picture_in(&folder)), &baselines)
+            paths::require_other(Some(&entry.picture_in(&folder)), &baselines)
         })?;
         let mut photographer = Photographer::new(cx, &manifest);
         for entry in self.chosen(&manifest)? {
             let take = photographer.take(entry);
-            cx.host.watch.check()?;
+            cx.host.progress.check()?;
             outcome.entries.push(Checked::of(
                 entry,
                 take,
@@ -215,7 +216,7 @@ impl Baseline {
         }
         outcome.failed_count = outcome.entries.iter().filter(|entry| !entry.passed).count();
         outcome.passed = outcome.failed_count == 0;
-        self.report.iter().try_for_each(|path| output::save_json(path, outcome))?;
+        self.report.iter().try_for_each(|path| files::save_json(path, outcome))?;
         outcome.report_pack = self
             .report_pack
             .as_deref()
@@ -223,7 +224,7 @@ impl Baseline {
             .transpose()?;
         outcome.run_index = self.index.save(|| RunFacts {
             command: "baseline check",
-            usual_task: files::stem(&outcome.manifest_path),
+            usual_task: paths::stem(&outcome.manifest_path),
             failure: outcome.failure(),
             pictures: outcome.entries.iter().map(Checked::exhibit).collect(),
             reports: self
@@ -293,7 +294,7 @@ impl Baseline {
 
 impl Report for Outcome {
     fn lines(&self) -> Vec<String> {
-        let manifest = output::shown(&self.manifest_path);
+        let manifest = paths::shown(&self.manifest_path);
         let mut lines = Checked::lines_of_all(&self.entries);
         lines.push(match self.operation {
             Operation::Create => {
@@ -310,7 +311,7 @@ impl Report for Outcome {
             ),
         });
         lines.extend(
-            self.report_pack.iter().map(|pack| format!("report: {}", output::shown(&pack.html))),
+            self.report_pack.iter().map(|pack| format!("report: {}", paths::shown(&pack.html))),
         );
         lines.extend(self.run_index.iter().map(IndexFiles::line));
         lines
@@ -319,7 +320,7 @@ impl Report for Outcome {
     fn failure(&self) -> Option<Error> {
         let hint = format!(
             "if that is meant: xamine baseline approve {}",
-            crate::words::shown(&output::shown(&self.manifest_path))
+            xamine_base::words::shown(&paths::shown(&self.manifest_path))
         );
         (!self.passed).then(|| {
             Error::new(

@@ -4,16 +4,16 @@ use std::{
 };
 
 use serde::Serialize;
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths};
 use xamine_image::{
     ChangedRegion, Difference, Finding, Image, Label, Leniency, PngRows, Raster, Scene, Tile,
     contact_sheet,
 };
-use xamine_protocol::{Error, ErrorCode, IoContext, Rect, Result};
+use xamine_protocol::Rect;
 
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
     parameters::{Between, rect},
 };
 
@@ -115,7 +115,7 @@ pub(super) struct PngFile {
 
 impl PngFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { name: output::shown(path), bytes: fs::read(path).cannot("read", path)? })
+        Ok(Self { name: paths::shown(path), bytes: fs::read(path).cannot("read", path)? })
     }
 
     pub fn raster(&self) -> Result<Raster> {
@@ -160,8 +160,8 @@ impl Command for Diff {
     type Output = Compared;
 
     fn run(self, _: &Context) -> Result<Compared> {
-        output::require_extension(self.out.as_deref(), &["png"])?;
-        output::require_other(self.out.as_deref(), &[&self.first, &self.second])?;
+        paths::require_extension(self.out.as_deref(), &["png"])?;
+        paths::require_other(self.out.as_deref(), &[&self.first, &self.second])?;
         let (first, second) = (PngFile::read(&self.first)?, PngFile::read(&self.second)?);
         let leniency = Leniency {
             tolerance: self.tolerance as u8,
@@ -169,7 +169,7 @@ impl Command for Diff {
             ignored: self.ignore.clone(),
         };
         let (measures, difference) = first.compare(&second, &leniency)?;
-        self.out.iter().try_for_each(|path| output::save(path, difference.to_png()?))?;
+        self.out.iter().try_for_each(|path| files::save(path, difference.to_png()?))?;
         let semantic = self
             .semantic
             .then(|| self.interpret(&first.raster()?, &second.raster()?, &difference))
@@ -205,7 +205,7 @@ impl Diff {
             self.crops
                 .as_ref()
                 .map(|folder| folder.join(name))
-                .map(|path| output::save(&path, image()?.to_png()?).map(|()| path))
+                .map(|path| files::save(&path, image()?.to_png()?).map(|()| path))
                 .transpose()
         };
         let cropped = (1..).zip(findings).map(|(number, finding)| {
@@ -226,7 +226,7 @@ impl Diff {
             findings: cropped.collect::<Result<_>>()?,
             annotated_path: match &self.annotated {
                 Some(path) => {
-                    output::save(path, overview.image.to_png()?).map(|()| Some(path.clone()))?
+                    files::save(path, overview.image.to_png()?).map(|()| Some(path.clone()))?
                 }
                 None => saved("annotated.png".to_owned(), &|| Ok(overview.image.clone()))?,
             },

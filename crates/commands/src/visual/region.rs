@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, ErrorCode, Result, files, paths};
 use xamine_image::{Difference, Leniency, Raster};
-use xamine_protocol::{Error, ErrorCode, Rect, Result};
+use xamine_protocol::Rect;
 
 use super::diff::{PngFile, place};
 use crate::{
     Context, Effect, Group,
     command::{Command, Report},
-    output,
     parameters::{Between, rect},
 };
 
@@ -55,7 +55,7 @@ pub(crate) enum Assertion {
     Unchanged,
 }
 
-xamine_protocol::display_as_json!(Assertion);
+xamine_base::display_as_json!(Assertion);
 
 pub(super) struct Demand {
     pub area: Rect,
@@ -126,8 +126,8 @@ impl Command for Region {
 
     fn run(self, _: &Context) -> Result<Verdict> {
         let Self { area, assertion, min_changed_pixels, max_non_blank_percent, .. } = self;
-        output::require_extension(self.out.as_deref(), &["png"])?;
-        output::require_other(
+        paths::require_extension(self.out.as_deref(), &["png"])?;
+        paths::require_other(
             self.out.as_deref(),
             &Vec::from_iter(self.baseline.iter().chain([&self.image]).map(PathBuf::as_path)),
         )?;
@@ -142,7 +142,7 @@ impl Command for Region {
         let verdict =
             Demand { area, assertion, tolerance, min_changed_pixels, max_non_blank_percent }
                 .judge(&image, compared.as_ref().map(|(_, difference)| difference))?;
-        self.out.iter().try_for_each(|path| output::save(path, image.cropped(area)?.to_png()?))?;
+        self.out.iter().try_for_each(|path| files::save(path, image.cropped(area)?.to_png()?))?;
         Ok(Verdict { crop_path: self.out, ..verdict })
     }
 }

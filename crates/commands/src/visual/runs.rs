@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, text::quote};
 use xamine_document::UnknownKeys;
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
 use xamine_report::{Exhibit, Page, ViewerPage};
-use xamine_session::files;
-use xamine_tree::text::quote;
 
 use crate::{
     Context, Effect, Group,
@@ -99,7 +97,7 @@ pub(crate) struct Found {
 }
 
 fn folder_of(root: &Path, task: &str) -> PathBuf {
-    let word = output::file_word(task).to_lowercase();
+    let word = paths::file_word(task).to_lowercase();
     root.join(if word == task {
         word
     } else {
@@ -113,11 +111,11 @@ impl IndexOptions {
         let facts = facts();
         let now = jiff::Timestamp::now();
         let absolute = |paths: Vec<&PathBuf>| {
-            paths.into_iter().map(|path| files::absolute(path)).collect::<Result<Vec<_>>>()
+            paths.into_iter().map(|path| paths::absolute(path)).collect::<Result<Vec<_>>>()
         };
         let index = Index {
             version: 1,
-            run_id: format!("{}-{}", now.strftime("%Y%m%d-%H%M%S"), files::random_name()?),
+            run_id: format!("{}-{}", now.strftime("%Y%m%d-%H%M%S"), random::name()?),
             task: self.task.clone().unwrap_or_else(|| facts.usual_task.clone()),
             command: facts.command.to_owned(),
             unix_millis: now.as_millisecond() as u64,
@@ -130,7 +128,7 @@ impl IndexOptions {
             diagnostics: facts.diagnostics.iter().take(200).cloned().collect(),
         };
         let saved = IndexFiles::new(
-            &folder_of(&files::absolute(root)?, &index.task).join(&index.run_id),
+            &folder_of(&paths::absolute(root)?, &index.task).join(&index.run_id),
             index,
         );
         let json = serde_json::to_string_pretty(&saved.index).map_err(Error::internal)?;
@@ -141,9 +139,9 @@ impl IndexOptions {
             exhibits: output::with_pictures(&facts.pictures),
             json: &json,
         };
-        output::save(&saved.html_path, page.html()?)?;
-        output::save_json(&saved.json_path, &saved.index)?;
-        output::save_json(
+        files::save(&saved.html_path, page.html()?)?;
+        files::save_json(&saved.json_path, &saved.index)?;
+        files::save_json(
             &saved.latest_path,
             &Pointer { version: 1, run_id: saved.index.run_id.clone() },
         )
@@ -163,12 +161,12 @@ impl IndexFiles {
 
     fn read(folder: &Path) -> Result<Self> {
         let index: Index = xamine_document::read(&folder.join(INDEX_FILE), UnknownKeys::Ignored)?;
-        output::require_version(index.version, &folder.join(INDEX_FILE))
+        files::require_version(index.version, &folder.join(INDEX_FILE))
             .map(|()| Self::new(folder, index))
     }
 
     pub fn line(&self) -> String {
-        format!("run index: {}", output::shown(&self.html_path))
+        format!("run index: {}", paths::shown(&self.html_path))
     }
 
     fn head(&self) -> String {
@@ -183,12 +181,8 @@ impl IndexFiles {
     }
 
     fn details(&self) -> Vec<String> {
-        let files = self
-            .index
-            .screenshots
-            .iter()
-            .chain(&self.index.reports)
-            .map(|path| output::shown(path));
+        let files =
+            self.index.screenshots.iter().chain(&self.index.reports).map(|path| paths::shown(path));
         self.index.error.iter().chain(&self.index.diagnostics).cloned().chain(files).collect()
     }
 }
@@ -205,7 +199,7 @@ impl Command for Runs {
         let latest = |task: &Path| {
             let pointer: Pointer =
                 xamine_document::read(&task.join(LATEST_FILE), UnknownKeys::Ignored)?;
-            IndexFiles::read(&task.join(output::file_word(&pointer.run_id)))
+            IndexFiles::read(&task.join(paths::file_word(&pointer.run_id)))
         };
         let all: Vec<_> = files::entries(&root)
             .into_iter()
@@ -241,7 +235,7 @@ impl Command for Runs {
 impl Report for Found {
     fn lines(&self) -> Vec<String> {
         let lines = |run: &IndexFiles| match self.is_brief {
-            true => vec![format!("{}  {}", run.head(), output::shown(&run.html_path))],
+            true => vec![format!("{}  {}", run.head(), paths::shown(&run.html_path))],
             false => [vec![run.head()], run.details(), vec![run.line()]].concat(),
         };
         self.runs.iter().flat_map(lines).collect()

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xamine_document::{UnknownKeys, resolve};
+use xamine_base::paths::resolve;
+use xamine_document::UnknownKeys;
 use xamine_session::{BuildRequest, CommandLine};
 
 use super::{Compiler, Inputs};

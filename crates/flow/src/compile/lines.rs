@@ -1,6 +1,6 @@
 //! Command lines as steps. Whether written out or made from an action, each passes the same gates.
 
-use xamine_document::resolve;
+use xamine_base::paths::resolve;
 use xamine_session::CommandLine;
 
 use super::{Compiler, LineKind, text::substitute};

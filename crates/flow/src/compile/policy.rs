@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use xamine_session::{CommandLine, files::has_extension};
-use xamine_tree::text::quote;
+use xamine_base::{paths::has_extension, text::quote};
+use xamine_session::CommandLine;
 
 use super::{Compiler, Inputs};
 use crate::plan::Paths;

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
+use xamine_base::text::quote;
 use xamine_document::Mistake;
-use xamine_tree::{Selector, text::quote};
+use xamine_tree::Selector;
 
 use super::Compiler;
 use crate::{

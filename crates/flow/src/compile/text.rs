@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use xamine_document::resolve;
-use xamine_tree::{
-    Selector,
+use xamine_base::{
+    paths::resolve,
     text::{name, quote},
 };
+use xamine_tree::Selector;
 
 use super::Compiler;
 use crate::{
@@ -113,7 +113,7 @@ impl Compiler<'_> {
             );
         }
         text.parse()
-            .map_err(|error: xamine_protocol::Error| {
+            .map_err(|error: xamine_base::Error| {
                 self.fault(key, error.message, "xamine help selectors")
             })
             .ok()

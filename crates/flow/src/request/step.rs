@@ -127,7 +127,7 @@ pub enum Action {
     UseFragment,
 }
 
-xamine_protocol::display_as_json!(Action);
+xamine_base::display_as_json!(Action);
 
 /// A selector as text, or as keys that must all hold.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

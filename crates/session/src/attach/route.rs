@@ -5,13 +5,13 @@ use std::{
     time::Duration,
 };
 
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Progress, Result, paths};
 
 use super::refusal;
 use crate::{
-    Process, Watch,
+    Process,
     diagnostics_port::{self, Port},
-    files, os, probe_files, program,
+    os, probe_files, program,
     session::Transport,
     wine::{Wine, unix_path, windows_path},
 };
@@ -47,10 +47,10 @@ impl Route {
         let runtime = modules
             .iter()
             .flatten()
-            .find(|module| files::is_named(module, &["libcoreclr.so", "coreclr.dll", "clr.dll"]));
-        let is_net_framework = runtime.is_some_and(|module| files::is_named(module, &["clr.dll"]));
+            .find(|module| paths::is_named(module, &["libcoreclr.so", "coreclr.dll", "clr.dll"]));
+        let is_net_framework = runtime.is_some_and(|module| paths::is_named(module, &["clr.dll"]));
         let has_agent =
-            modules.iter().flatten().any(|module| files::is_named(module, &[program::AGENT_FILE]));
+            modules.iter().flatten().any(|module| paths::is_named(module, &[program::AGENT_FILE]));
         let hook = || hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework);
         if has_agent && process.is_under_wine && needs_agent(process) {
             let (wine, own_pid) = find_in_wine(process)?;
@@ -101,13 +101,18 @@ impl Route {
     }
 
     /// Has the process run the hook. Gives how long after that it may still be running it.
-    pub fn deliver(&self, process: &Process, scratch: &Path, watch: &Watch) -> Result<Duration> {
+    pub fn deliver(
+        &self,
+        process: &Process,
+        scratch: &Path,
+        progress: &Progress,
+    ) -> Result<Duration> {
         let reply = match &self.way {
             Way::Port(port) => port.apply_startup_hook(&self.hook),
             Way::Wine { wine, pipe } => {
                 let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
                     .map_err(Error::internal)?;
-                let reply = wine.relay(process, pipe, &message, scratch, watch)?;
+                let reply = wine.relay(process, pipe, &message, scratch, progress)?;
                 reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
             Way::Loader => {

@@ -2,16 +2,19 @@
 
 use std::{path::Path, process::Command};
 
-use xamine_protocol::Result;
+use xamine_base::{Progress, Result};
 
 use super::{Check, missing, output_of};
 use crate::{
-    BuildRequest, Watch, dotnet, preview::compiler, process::program_name, program,
-    program::Program, wine::Wine,
+    BuildRequest, dotnet,
+    preview::compiler,
+    process::program_name,
+    program::{self, Program},
+    wine::Wine,
 };
 
 /// A project is built into Xamine's cache, where a launch finds it done. The app is not started.
-pub fn check_project(path: &Path, watch: &Watch) -> Vec<Check> {
+pub fn check_project(path: &Path, progress: &Progress) -> Vec<Check> {
     let check = |name, outcome| Check { name, is_only_for_wpf: false, outcome };
     let built = Program::at(path).and_then(|found| match found {
         Program::Built(file) => Ok((file.clone(), file.with_extension("dll"))),
@@ -22,7 +25,7 @@ pub fn check_project(path: &Path, watch: &Watch) -> Vec<Check> {
                 allows_library: true,
                 ..Default::default()
             };
-            request.build(watch).map(|built| (project, built.assembly))
+            request.build(progress).map(|built| (project, built.assembly))
         }
     });
     match built {

@@ -7,10 +7,10 @@ use std::{
 };
 
 use etcetera::{BaseStrategy, base_strategy::Xdg};
-use xamine_protocol::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result};
 
 use super::Places;
-use crate::files;
+use crate::storage;
 
 pub const UNINSTALLER: &str = "#!/bin/sh\nexec \"$(dirname \"$0\")/current/xamine\" uninstall\n";
 
@@ -35,7 +35,7 @@ pub fn places() -> Result<Places> {
 }
 
 pub fn put_program(path: &Path, bytes: &[u8]) -> Result<()> {
-    files::rewrite(path, bytes)?;
+    storage::rewrite(path, bytes)?;
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).cannot("write", path)
 }
 
@@ -60,7 +60,7 @@ pub fn set_on_path(_: &Path, is_wanted: bool) -> Result<()> {
         };
         let new = edited(&old, is_wanted);
         if new != old {
-            files::rewrite(&path, &new)?;
+            storage::rewrite(&path, &new)?;
         }
     }
     Ok(())

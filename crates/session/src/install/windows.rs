@@ -11,10 +11,10 @@ use windows_sys::{
     },
     w,
 };
-use xamine_protocol::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result};
 
 use super::Places;
-use crate::files;
+use crate::storage;
 
 /// The brackets have cmd read it all before the file is gone.
 pub const UNINSTALLER: &str = "@(\"%~dp0bin\\xamine.exe\" uninstall & exit /b)\r\n";
@@ -35,7 +35,7 @@ pub fn places() -> Result<Places> {
 
 pub fn put_program(path: &Path, bytes: &[u8]) -> Result<()> {
     super::remove(path)?;
-    files::rewrite(path, bytes)
+    storage::rewrite(path, bytes)
 }
 
 pub fn link(program: &Path, command: &Path) -> io::Result<()> {

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, env, path::Path};
 
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Progress, Result, paths};
 
 use crate::{
-    LaunchSpec, ProcessId, Run, Watch, dotnet, files,
+    LaunchSpec, ProcessId, Run, dotnet,
     keeper::Plan,
     os, probe_files,
     process::program_name,
@@ -48,7 +48,7 @@ pub(super) fn plan(
     spec: &LaunchSpec,
     file: Option<&Path>,
     wine: Option<&Wine>,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<Plan> {
     if let Some(file) = file.filter(|file| {
         program::has_hooks_off(file) && !file.with_file_name(program::AGENT_FILE).exists()
@@ -65,7 +65,7 @@ pub(super) fn plan(
     let (program, first_arguments, mut environment) = match (file, wine) {
         (Some(file), Some(wine)) => {
             let settings = PrefixSettings { isolate: spec.isolate, scaling: spec.scaling };
-            let command = wine.command_for(file, &run.file("wine"), settings, watch)?;
+            let command = wine.command_for(file, &run.file("wine"), settings, progress)?;
             (command.program, command.arguments, command.environment)
         }
         (Some(file), None) => {
@@ -157,7 +157,7 @@ fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, S
         if let (None, Some(home)) = (env::var_os("XAUTHORITY"), env::home_dir()) {
             variables.insert(
                 "XAUTHORITY".to_owned(),
-                text(&files::absolute(&home.join(".Xauthority"))?),
+                text(&paths::absolute(&home.join(".Xauthority"))?),
             );
         }
     }

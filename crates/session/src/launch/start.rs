@@ -5,7 +5,8 @@ use std::{
     time::Duration,
 };
 
-use xamine_protocol::{Access, Error, ErrorCode, Result, StartOutcome, Welcome, WindowsCall};
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{Access, StartOutcome, Welcome, WindowsCall};
 
 use super::plan::{needs_private_display, plan};
 use crate::{
@@ -29,7 +30,7 @@ pub(super) struct Prepared {
 
 pub(super) fn prepare(
     spec: &LaunchSpec,
-    LaunchSettings { watch, built, .. }: &LaunchSettings<'_>,
+    LaunchSettings { progress, built, .. }: &LaunchSettings<'_>,
 ) -> Result<Prepared> {
     if needs_private_display(spec) && which::which("Xvfb").is_err() {
         return Err(Error::new(
@@ -47,7 +48,7 @@ pub(super) fn prepare(
     }
     let (build, file) = match spec.path.as_deref().map(Program::at).transpose()? {
         _ if built.is_some() && spec.preview.is_some() => {
-            let build = built.map(|built| built.reopen(watch)).transpose()?;
+            let build = built.map(|built| built.reopen(progress)).transpose()?;
             let assembly = build.as_ref().map(|build| build.assembly.clone());
             (build, assembly)
         }
@@ -58,8 +59,10 @@ pub(super) fn prepare(
                 framework: spec.framework.clone(),
                 ..Default::default()
             };
-            let build = built
-                .map_or_else(|| dotnet::build(&request, watch), |built| built.reopen(watch))?;
+            let build = built.map_or_else(
+                || dotnet::build(&request, progress),
+                |built| built.reopen(progress),
+            )?;
             let assembly = build.assembly.clone();
             (Some(build), Some(assembly))
         }
@@ -88,8 +91,8 @@ pub(super) fn start(
     let built_at = build.as_ref().map(|build| build.started_unix_millis);
     let file = build.map(|build| build.copy_to(&run.file("app"))).transpose()?.or(file);
     file.iter().filter(|_| spec.preview.is_some()).try_for_each(|file| run.allow_previews(file))?;
-    let plan = plan(&run, spec, file.as_deref(), wine.as_ref(), settings.watch)?;
-    settings.watch.progress("starting the app");
+    let plan = plan(&run, spec, file.as_deref(), wine.as_ref(), settings.progress)?;
+    settings.progress.report("starting the app");
     run.start_keeper(&plan)?;
 
     let recorded = wait_for_window(session, settings).and_then(|welcome| {
@@ -122,12 +125,12 @@ fn hosted_by_wine(run: &Run, file: &Path) -> Option<ProcessId> {
 
 fn wait_for_window(
     session: &Session,
-    LaunchSettings { timeout, watch, .. }: &LaunchSettings<'_>,
+    LaunchSettings { timeout, progress, .. }: &LaunchSettings<'_>,
 ) -> Result<Welcome> {
     let run = session.run();
     let mut client = None;
     let mut has_used_loader = false;
-    let shown = watch.wait_for(*timeout, || {
+    let shown = progress.wait_for(*timeout, || {
         if run.exit_record().is_some() {
             return Err(early_exit(session));
         }
@@ -149,7 +152,7 @@ fn wait_for_window(
         }
         let client = match &mut client {
             Some(client) => client,
-            unconnected => unconnected.insert(session.connect(Access::Read, *timeout, watch)?),
+            unconnected => unconnected.insert(session.connect(Access::Read, *timeout, progress)?),
         };
         if session.preview_key().is_some() {
             return Ok(Some(client.welcome.clone()));

@@ -14,9 +14,10 @@ use std::{
 };
 
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use xamine_protocol::{IoContext, Result};
+use xamine_base::{IoContext, Result, files, random};
 
-use crate::{Process, ProcessId, Run, files};
+use crate::{Process, ProcessId, Run};
+
 pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;
 
@@ -48,7 +49,7 @@ pub(crate) fn new_endpoint(run_folder: &Path) -> Result<PathBuf> {
     if endpoint.as_os_str().len() <= LONGEST_SOCKET_PATH {
         return Ok(endpoint);
     }
-    let name = format!("{SPARE_FOLDER_PREFIX}{}", hex::encode(files::random_bytes::<8>()?));
+    let name = format!("{SPARE_FOLDER_PREFIX}{}", hex::encode(random::bytes::<8>()?));
     let folder = Some(env::temp_dir().join(&name))
         .filter(|folder| folder.as_os_str().len() + "/socket".len() <= LONGEST_SOCKET_PATH)
         .unwrap_or_else(|| Path::new("/tmp").join(&name));
@@ -115,7 +116,7 @@ pub(crate) fn is_own(other: &sysinfo::Process) -> bool {
 }
 
 pub(crate) fn run_loader(_process: &Process, _hook: &Path) -> Result<()> {
-    Err(xamine_protocol::Error::internal("the loader is for Windows"))
+    Err(xamine_base::Error::internal("the loader is for Windows"))
 }
 
 /// Every runtime here runs startup hooks.
@@ -142,32 +143,6 @@ pub(crate) fn sees_same_file(pid: u32, path: &Path) -> bool {
     let Ok(real) = fs::canonicalize(path) else { return false };
     !root.exists()
         || identity(&root.join(real.strip_prefix("/").unwrap_or(&real))) == identity(&real)
-}
-
-#[cfg(target_os = "linux")]
-pub(crate) fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    use std::{io::Write, os::fd::AsRawFd};
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let mut file = fs::File::from(open(folder, flags, Mode::from_raw_mode(0o666))?);
-    file.write_all(bytes)?;
-    Ok(linkat(
-        CWD,
-        format!("/proc/self/fd/{}", file.as_raw_fd()),
-        CWD,
-        path,
-        AtFlags::SYMLINK_FOLLOW,
-    )?)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn write_unnamed_and_link(
-    _folder: &Path,
-    _path: &Path,
-    _bytes: &[u8],
-) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Where the runtime of a process listens. Processes that had its id before may have left sockets too.

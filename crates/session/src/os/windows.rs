@@ -12,6 +12,7 @@ use std::{
     process::ExitStatus,
 };
 
+use handle::Handle;
 use windows_sys::Win32::System::{
     Diagnostics::ToolHelp::{
         CreateToolhelp32Snapshot, MODULEENTRY32W, Module32FirstW, Module32NextW, TH32CS_SNAPMODULE,
@@ -19,18 +20,16 @@ use windows_sys::Win32::System::{
     },
     Threading::{PROCESS_TERMINATE, TerminateProcess},
 };
-use xamine_protocol::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result, random};
 
-use crate::files;
 pub(crate) use desktop::Screen;
-use handle::Handle;
 pub(crate) use job::{become_keeper, follow, kept_processes, reap, spawn_detached};
 pub(crate) use loader::{load_probe_where_hooks_do_not_run, run_loader};
 pub(crate) use pipe::connect;
 pub(crate) use security::{create_private_folder, is_own};
 
 pub(crate) fn new_endpoint(_run_folder: &Path) -> Result<PathBuf> {
-    Ok(format!("xamine-{}", hex::encode(files::random_bytes::<16>()?)).into())
+    Ok(format!("xamine-{}", hex::encode(random::bytes::<16>()?)).into())
 }
 
 /// A pipe goes with its last handle.
@@ -42,14 +41,6 @@ pub(crate) fn diagnostics_endpoints(pid: u32, _its_temp_folder: Option<&str>) ->
 
 pub(crate) fn pipe_endpoints(pipe: &str, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
     vec![pipe.into()]
-}
-
-pub(crate) fn write_unnamed_and_link(
-    _folder: &Path,
-    _path: &Path,
-    _bytes: &[u8],
-) -> std::io::Result<()> {
-    Err(std::io::ErrorKind::Unsupported.into())
 }
 
 pub(crate) fn start_display(_folder: &Path) -> Result<super::Display> {

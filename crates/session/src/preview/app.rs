@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use xamine_protocol::Result;
+use xamine_base::{Result, files, paths};
 
 use super::{HostKey, compiler, sources};
 use crate::{
-    files,
     process::program_name,
     projects::{self, PROJECT_EXTENSIONS, ProjectFacts, SOLUTION_EXTENSIONS},
+    storage,
 };
 
 pub(super) const STAND_IN: &str = "Xamine.Preview.csproj";
@@ -20,7 +20,7 @@ pub fn owner_of(file: &Path) -> Option<PathBuf> {
     file.ancestors().skip(1).find_map(|folder| {
         files::entries(folder)
             .into_iter()
-            .find(|entry| files::has_extension(entry, PROJECT_EXTENSIONS))
+            .find(|entry| paths::has_extension(entry, PROJECT_EXTENSIONS))
     })
 }
 
@@ -31,7 +31,7 @@ pub(super) fn that_runs(project: &Path) -> Option<PathBuf> {
     }
     let is_top = |folder: &Path| {
         files::entries(folder).iter().any(|entry| {
-            entry.ends_with(".git") || files::has_extension(entry, SOLUTION_EXTENSIONS)
+            entry.ends_with(".git") || paths::has_extension(entry, SOLUTION_EXTENSIONS)
         })
     };
     let levels = project.ancestors().skip(1).take(5).position(is_top).map_or(2, |level| level + 1);
@@ -108,7 +108,7 @@ pub(super) fn write_stand_in(
     ];
     for (name, text) in parts
         .into_iter()
-        .filter(|(name, text)| files::read_text(&folder.join(name)).ok().as_deref() != Some(text))
+        .filter(|(name, text)| storage::read_text(&folder.join(name)).ok().as_deref() != Some(text))
     {
         files::write_atomically(&folder.join(name), text.as_bytes())?;
     }

@@ -8,9 +8,9 @@ use std::{
 };
 
 use serde::{Deserialize, de::IgnoredAny};
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
 
-use crate::{dotnet, files};
+use crate::{dotnet, storage};
 
 pub(crate) fn avalonia_version(assembly: &Path) -> Option<String> {
     #[derive(Deserialize)]
@@ -18,7 +18,7 @@ pub(crate) fn avalonia_version(assembly: &Path) -> Option<String> {
         libraries: BTreeMap<String, IgnoredAny>,
     }
     let dependencies: Dependencies =
-        serde_json::from_str(&files::read_text(&assembly.with_extension("deps.json")).ok()?)
+        serde_json::from_str(&storage::read_text(&assembly.with_extension("deps.json")).ok()?)
             .ok()?;
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }

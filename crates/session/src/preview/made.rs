@@ -6,10 +6,10 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, clock, files, paths};
 
 use super::{HostKey, HostSettings, Sources, app, sources};
-use crate::{BuildRequest, built_output, dotnet, files, os, program};
+use crate::{BuildRequest, built_output, dotnet, os, program, storage};
 
 /// A build, and the sources that it was made of.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,10 +27,10 @@ pub(super) struct Made {
 
 impl Made {
     pub fn get(key: &HostKey, settings: &HostSettings<'_>) -> Result<Self> {
-        let folder = files::cache_folder()?.join("previews").join(key.digest());
+        let folder = storage::cache_folder()?.join("previews").join(key.digest());
         os::create_private_folders(&folder)?;
         let record = folder.join("build.json");
-        let earlier = files::read_record::<Self>(&record)
+        let earlier = storage::read_record::<Self>(&record)
             .ok()
             .flatten()
             .filter(|earlier| earlier.assembly.exists() && earlier.app.exists());
@@ -61,7 +61,7 @@ impl Made {
             (Some(own), None) => (own, None),
             (_, library) => {
                 let built = |project: &PathBuf| {
-                    dotnet::build(&request(project), settings.watch).map(|build| build.assembly)
+                    dotnet::build(&request(project), settings.progress).map(|build| build.assembly)
                 };
                 let is_ready = library.is_some();
                 let library = library
@@ -71,9 +71,9 @@ impl Made {
                 (app::write_stand_in(&folder, key, library.as_deref(), is_ready)?, None)
             }
         };
-        let started = files::now_millis();
+        let started = clock::now_millis();
         let assembly = ready.map_or_else(
-            || dotnet::build(&request(&app), settings.watch).map(|build| build.assembly),
+            || dotnet::build(&request(&app), settings.progress).map(|build| build.assembly),
             Ok,
         )?;
         if program::runtime_major(&assembly).is_none_or(|major| major < 6) {
@@ -95,7 +95,7 @@ impl Made {
             projects,
             assembly,
         };
-        files::write_record(&record, &made).map(|()| made)
+        storage::write_record(&record, &made).map(|()| made)
     }
 
     /// Its user builds it, so only its age says what it was made of.
@@ -114,7 +114,7 @@ impl Made {
 
     pub fn edited(&self, now: &Sources) -> BTreeSet<PathBuf> {
         let is_edited = |file: &&Path| match self.is_ready_made() {
-            true => files::modified_millis(file) > Some(self.unix_millis),
+            true => clock::modified_millis(file) > Some(self.unix_millis),
             false => self.sources.stamp_of(file) != now.stamp_of(file),
         };
         now.xaml_files().filter(is_edited).map(Path::to_owned).collect()
@@ -125,6 +125,6 @@ impl Made {
 fn newest_beside(assembly: &Path) -> u64 {
     let libraries = files::entries(&assembly.with_file_name(""))
         .into_iter()
-        .filter(|file| files::has_extension(file, &["dll"]));
-    libraries.filter_map(|file| files::modified_millis(&file)).max().unwrap_or(0)
+        .filter(|file| paths::has_extension(file, &["dll"]));
+    libraries.filter_map(|file| clock::modified_millis(&file)).max().unwrap_or(0)
 }

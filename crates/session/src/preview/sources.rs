@@ -9,12 +9,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
+use xamine_base::{clock, files, paths::has_extension};
 
-use crate::{
-    files::{self, has_extension},
-    process::program_name,
-    projects::PROJECT_EXTENSIONS,
-};
+use crate::{process::program_name, projects::PROJECT_EXTENSIONS, storage};
 
 const XAML: &[&str] = &["axaml", "xaml", "paml"];
 const CODE: &[&str] = &["cs", "fs", "vb", "resx", "resw", "props", "targets"];
@@ -89,7 +86,7 @@ impl Sources {
     /// Leaves out what was written at that time or later, so that it counts as changed.
     pub fn before(mut self, unix_millis: u64) -> Self {
         self.files.retain(|_, (written, _)| {
-            *written / 1000 < unix_millis || *written / 1000 > files::now_millis()
+            *written / 1000 < unix_millis || *written / 1000 > clock::now_millis()
         });
         self
     }
@@ -160,7 +157,7 @@ pub(super) fn restored_in(folder: &Path) -> Vec<PathBuf> {
         .flat_map(|own| files::entries(&own))
         .filter(|file| file.to_string_lossy().ends_with(".dgspec.json"));
     let read = graphs
-        .filter_map(|file| serde_json::from_str::<Graph>(&files::read_text(&file).ok()?).ok());
+        .filter_map(|file| serde_json::from_str::<Graph>(&storage::read_text(&file).ok()?).ok());
     read.flat_map(|graph| graph.projects.into_keys())
         .filter_map(|project| dunce::canonicalize(project).ok())
         .collect()
@@ -180,7 +177,7 @@ pub(super) fn closure(projects: &[PathBuf]) -> BTreeMap<PathBuf, Items> {
         if all.contains_key(&project) || !has_extension(&project, PROJECT_EXTENSIONS) {
             continue;
         }
-        let mut items = items_of(&files::read_text(&project).unwrap_or_default());
+        let mut items = items_of(&storage::read_text(&project).unwrap_or_default());
         let references = items
             .patterns
             .extract_if(.., |pattern| has_extension(Path::new(pattern), PROJECT_EXTENSIONS));

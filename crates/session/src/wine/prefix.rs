@@ -11,10 +11,10 @@ use std::{
     time::Duration,
 };
 
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
 
 use super::{Wine, theme};
-use crate::{Process, Watch, files, os, terminate};
+use crate::{Process, os, storage, terminate};
 
 const THEME_FILE: &str = "windows/resources/themes/aero/aero.msstyles";
 
@@ -42,9 +42,9 @@ pub(super) fn create(
     wine: &Wine,
     prefix: &Path,
     settings: PrefixSettings,
-    watch: &Watch,
+    progress: &Progress,
 ) -> Result<BTreeMap<String, String>> {
-    let template = template(wine, watch)?;
+    let template = template(wine, progress)?;
     let drive = prefix.join("drive_c");
     for folder in [&drive, &prefix.join("dosdevices")] {
         os::create_private_folders(folder)?;
@@ -149,8 +149,8 @@ fn copy_folders(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn template(wine: &Wine, watch: &Watch) -> Result<PathBuf> {
-    let folder = files::cache_folder()?.join("wine");
+fn template(wine: &Wine, progress: &Progress) -> Result<PathBuf> {
+    let folder = storage::cache_folder()?.join("wine");
     let template = folder.join(format!("prefix-{}", wine.version.replace('/', "_")));
     // The theme is written last.
     let theme_path = template.join("drive_c").join(THEME_FILE);
@@ -158,20 +158,20 @@ fn template(wine: &Wine, watch: &Watch) -> Result<PathBuf> {
         return Ok(template);
     }
     os::create_private_folders(&folder)?;
-    let _lock = files::lock(&folder.join("prefix.lock"), "waiting for the Wine prefix", watch)?;
+    let _lock = files::lock(&folder.join("prefix.lock"), "waiting for the Wine prefix", progress)?;
     if theme_path.exists() {
         return Ok(template);
     }
-    watch.progress("making a Wine prefix, which is needed once");
+    progress.report("making a Wine prefix, which is needed once");
     _ = fs::remove_dir_all(&template);
     os::create_private_folders(&template)?;
-    boot(wine, &template, &folder.join("wineboot.log"), watch)?;
+    boot(wine, &template, &folder.join("wineboot.log"), progress)?;
     os::create_private_folders(theme_path.parent().unwrap_or(&template))?;
     files::write_atomically(&theme_path, &theme::empty_style())?;
     Ok(template)
 }
 
-fn boot(wine: &Wine, prefix: &Path, log_path: &Path, watch: &Watch) -> Result<()> {
+fn boot(wine: &Wine, prefix: &Path, log_path: &Path, progress: &Progress) -> Result<()> {
     let mut booting = Command::new(&wine.program)
         .args(["wineboot", "--init"])
         // Wine would otherwise offer to download its own .NET and browser.
@@ -186,8 +186,8 @@ fn boot(wine: &Wine, prefix: &Path, log_path: &Path, watch: &Watch) -> Result<()
         .cannot("run", &wine.program)?;
     let at_work = || Vec::from_iter(processes_in(prefix).iter().map(|process| process.id));
     // The server writes the registry as it ends, a moment after its last client.
-    let ended = watch.wait_for(Duration::from_secs(600), || {
-        watch.sleep(Duration::from_millis(200))?;
+    let ended = progress.wait_for(Duration::from_secs(600), || {
+        progress.sleep(Duration::from_millis(200))?;
         Ok(booting.try_wait().cannot("wait for", &wine.program)?.filter(|_| at_work().is_empty()))
     });
     terminate(&at_work());

@@ -6,9 +6,9 @@ use std::{
 };
 
 use serde::Deserialize;
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
 
-use crate::{Watch, dotnet::Builder, files, os, program::Framework};
+use crate::{dotnet::Builder, os, program::Framework, storage};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -31,8 +31,8 @@ struct Pack {
 }
 
 /// Gives the root that holds `frameworks`, and fetches those that it lacks.
-pub(super) fn install(frameworks: &[Framework], watch: &Watch) -> Result<PathBuf> {
-    let root = files::cache_folder()?.join("wine/dotnet");
+pub(super) fn install(frameworks: &[Framework], progress: &Progress) -> Result<PathBuf> {
+    let root = storage::cache_folder()?.join("wine/dotnet");
     let is_missing = |framework: &&Framework| {
         let versions = files::entries(&root.join("shared").join(&framework.name));
         !versions.iter().any(|folder| {
@@ -44,13 +44,14 @@ pub(super) fn install(frameworks: &[Framework], watch: &Watch) -> Result<PathBuf
     if let Some(first) = frameworks.iter().find(is_missing) {
         let work = root.with_file_name("runtime-packs");
         os::create_private_folders(&work)?;
-        let _lock = files::lock(&work.join("lock"), "waiting for the Windows .NET runtime", watch)?;
+        let _lock =
+            files::lock(&work.join("lock"), "waiting for the Windows .NET runtime", progress)?;
         if frameworks.iter().any(|framework| is_missing(&framework)) {
-            watch.progress(&format!(
+            progress.report(&format!(
                 "fetching .NET {} for Windows, which is needed once",
                 first.line()
             ));
-            let mut packs = restore(frameworks, first.line(), &work, watch)?;
+            let mut packs = restore(frameworks, first.line(), &work, progress)?;
             // Only the others are looked for, so the one that they build on must be there first.
             packs.sort_by_key(|pack| pack.framework_name != "Microsoft.NETCore.App");
             packs.iter().try_for_each(|pack| lay_out(pack, &root))?;
@@ -59,7 +60,12 @@ pub(super) fn install(frameworks: &[Framework], watch: &Watch) -> Result<PathBuf
     Ok(root)
 }
 
-fn restore(frameworks: &[Framework], line: &str, work: &Path, watch: &Watch) -> Result<Vec<Pack>> {
+fn restore(
+    frameworks: &[Framework],
+    line: &str,
+    work: &Path,
+    progress: &Progress,
+) -> Result<Vec<Pack>> {
     let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
     if !is_plain(line) || !frameworks.iter().all(|framework| is_plain(&framework.name)) {
         return Err(Error::new(
@@ -96,7 +102,7 @@ fn restore(frameworks: &[Framework], line: &str, work: &Path, watch: &Watch) -> 
         project: &project,
         folder: work.to_owned(),
         environment: &Default::default(),
-        watch,
+        progress,
     }
     .msbuild(&arguments)?;
     Ok(evaluation.items.resolved_runtime_pack)

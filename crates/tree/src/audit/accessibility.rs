@@ -1,11 +1,12 @@
 use rustc_hash::FxHashMap;
+use xamine_base::text::quote_short;
 use xamine_protocol::{Quality, Role, State};
 
 use super::{
     Hit, Rule, Scene, Severity,
     scene::{is_usable, row_of},
 };
-use crate::{Element, roles, text::quote_short};
+use crate::{Element, roles};
 
 const SMALLEST_TARGET: f64 = 24.0;
 

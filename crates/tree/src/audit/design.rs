@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use xamine_base::text::quote_short;
 use xamine_protocol::{Quality, Rect, Role, tenths};
 
 use super::{Hit, Rule, Scene, Severity, scene::is_usable};
-use crate::{Element, roles, text::quote_short};
+use crate::{Element, roles};
 
 const NEAR_MISS: RangeInclusive<f64> = 1.5..=5.0;
 

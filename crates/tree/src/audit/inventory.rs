@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use xamine_base::text;
 use xamine_protocol::Role;
 
 use super::Scene;
-use crate::{Element, text};
+use crate::Element;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

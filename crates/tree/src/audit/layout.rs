@@ -1,7 +1,8 @@
+use xamine_base::text::quote_short;
 use xamine_protocol::{Quality, Rect, Role, tenths};
 
 use super::{Hit, Rule, Scene, Severity, scene::Areas};
-use crate::{Element, roles, text::quote_short};
+use crate::{Element, roles};
 
 /// Rounding, borders and focus rings account for this much.
 const SLACK: f64 = 2.0;

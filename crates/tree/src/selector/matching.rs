@@ -1,7 +1,8 @@
 //! Matches link by link, over sets of elements, so that the cost is linear in the tree.
 
 use rustc_hash::FxHashSet;
-use xamine_protocol::{DetailsCall, ElementDetails, REDACTED, Result, State};
+use xamine_base::Result;
+use xamine_protocol::{DetailsCall, ElementDetails, REDACTED, State};
 
 use super::*;
 
@@ -38,8 +39,9 @@ impl<'t> Matcher<'t, '_> {
                 None => self.tree.elements().collect(),
                 Some(outer) => self.related(outer, link.relation),
             };
-            candidates
-                .retain(|element| !element.is_machinery() || asks_for_part(&link.tests, *element));
+            candidates.retain(|element| {
+                !element.is_template_part() || asks_for_part(&link.tests, *element)
+            });
             let narrowed = nested
                 || link.tests.iter().any(|test| {
                     matches!(

@@ -8,10 +8,12 @@ use winnow::{
     prelude::*,
     token::{any, take_till, take_while},
 };
-use xamine_protocol::{Error, ErrorCode};
+use xamine_base::{
+    Error, ErrorCode,
+    text::{is_name_char, nearest},
+};
 
 use super::*;
-use crate::text::{is_name_char, nearest};
 
 const MAX_NESTING: usize = 16;
 

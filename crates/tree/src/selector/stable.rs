@@ -1,6 +1,7 @@
 //! Finds a selector that names an element in a later run too, where its ref means nothing.
 
-use xamine_protocol::{DetailsCall, ElementDetails, REDACTED, Result};
+use xamine_base::Result;
+use xamine_protocol::{DetailsCall, ElementDetails, REDACTED};
 
 use super::*;
 
@@ -8,7 +9,7 @@ use super::*;
 pub fn stable_selector(tree: &UiTree, element: Element<'_>) -> Option<Selector> {
     let own = descriptions(element);
     let scopes =
-        element.lineage().skip(1).filter(|above| !above.is_machinery()).flat_map(|above| {
+        element.lineage().skip(1).filter(|above| !above.is_template_part()).flat_map(|above| {
             let mut descriptions = descriptions(above);
             descriptions.pop();
             descriptions

@@ -1,6 +1,7 @@
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, PropertyFact, Result};
+use xamine_base::Result;
+use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, PropertyFact};
 
 use super::{stable::NoFacts, *};
 use crate::fixture::{ORDERS, any_tree, tree};

@@ -24,8 +24,8 @@ mod sessions;
 mod trees;
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use xamine_base::{Error, Result};
 use xamine_commands::Context;
-use xamine_protocol::{Error, Result};
 
 use self::{
     audits::UiAudit,
@@ -38,7 +38,7 @@ use self::{
     mutations::{Evidence, Mutation},
     picker::Picker,
     pictures::{Diff, Region, Screenshot, SemanticDiff},
-    preview_sessions::{NewSession, Viewer, Watch},
+    preview_sessions::{NewSession, Progress, Viewer},
     previews::{Animation, Preview, Sizes},
     requests::Request,
     scope::{Folder, Node, Nothing, Session},
@@ -101,7 +101,7 @@ static OPERATIONS: &[Operation<Outcome>] = operations! {
     "create_preview_session", "create-preview-session", Starts, NewSession::run, "Render a view, and keep the request";
     "list_preview_sessions", "list-preview-sessions", Reads, Nothing::previews, "The preview sessions";
     "", "reload-preview-session", Starts, Session::reload, "Render a preview session again";
-    "", "watch-preview-session", Starts, Watch::run, "Render it again whenever its files change";
+    "", "watch-preview-session", Starts, Progress::run, "Render it again whenever its files change";
     "preview_viewer", "preview-viewer", Starts, Viewer::run, "Write an HTML page of its last render";
     "close_preview_session", "close-preview-session", Changes, Session::close_preview, "End a preview session";
 

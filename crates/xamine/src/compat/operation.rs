@@ -2,11 +2,11 @@
 
 use clap::ArgMatches;
 use rmcp::model::{JsonObject, Tool};
+use xamine_base::Result;
 use xamine_commands::{
     Effect,
     parameters::{self, Parameter, usage_error},
 };
-use xamine_protocol::Result;
 
 use super::native::Native;
 use crate::tool::{arguments, schema};
@@ -33,7 +33,7 @@ macro_rules! operations {
             augment: <$arguments as clap::Args>::augment_args,
             run: |matches, native| {
                 <$arguments as clap::FromArgMatches>::from_arg_matches(matches)
-                    .map_err(xamine_protocol::Error::internal)?
+                    .map_err(xamine_base::Error::internal)?
                     .$run(native)
             },
         },)*]

@@ -12,8 +12,9 @@ mod tree;
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
 use serde::Serialize;
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::Context;
-use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_protocol::Access;
 
 use self::{
     backing::{Diagnostics, Resources},

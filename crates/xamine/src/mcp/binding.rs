@@ -2,8 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::Context;
-use xamine_protocol::{Access, Error, ErrorCode, Result};
+use xamine_protocol::Access;
 use xamine_session::{ProcessId, Session, Store};
 
 use crate::compat::native::Native;

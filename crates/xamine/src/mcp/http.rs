@@ -19,8 +19,8 @@ use rmcp::transport::streamable_http_server::{
 };
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_session::{ServerRecord, Store, files};
+use xamine_base::{Error, ErrorCode, Result, random};
+use xamine_session::{ServerRecord, Store, storage};
 
 use super::{Settings, ToolSet, server::Server};
 
@@ -67,7 +67,7 @@ pub(super) async fn serve(server: &Server, settings: &Settings) -> Result<()> {
 
 fn token(settings: &Settings) -> Result<String> {
     match settings.token.clone().or_else(|| env::var("XAMINE_MCP_TOKEN").ok()) {
-        None => files::random_token(),
+        None => random::token(),
         Some(token) if !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()) => {
             Ok(token)
         }

@@ -1,12 +1,12 @@
 //! Xamine's own tools: a command's definition gives its schema, and its text the result.
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use xamine_base::{Error, Result};
 use xamine_commands::{
     COMMANDS, Context, Definition, Effect, Group, Invocation, Options, Parsed, Reply, definition,
     help,
     parameters::{Kind, Parameter, Place},
 };
-use xamine_protocol::{Error, Result};
 use xamine_session::CommandLine;
 
 use crate::tool::{

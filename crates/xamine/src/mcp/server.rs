@@ -9,9 +9,10 @@ use std::{
 
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use tokio::sync::mpsc;
+use xamine_base::{Error, Progress, Result};
 use xamine_commands::{Context, Host};
-use xamine_protocol::{Access, Error, Result};
-use xamine_session::{Origin, ProcessId, Session, Store, Watch};
+use xamine_protocol::Access;
+use xamine_session::{Origin, ProcessId, Session, Store};
 
 use super::{Settings, ToolSet, binding::Binding, native};
 use crate::compat::{avascope, snoop};
@@ -24,7 +25,7 @@ pub struct Server {
     tools: Arc<Vec<Tool>>,
     pub process: ProcessId,
     binding: Option<Arc<Binding>>,
-    running: Arc<Mutex<BTreeMap<u64, Watch>>>,
+    running: Arc<Mutex<BTreeMap<u64, Progress>>>,
 }
 
 /// A call in progress. However it ends, as by a client that disconnects, its work is cancelled.
@@ -63,7 +64,7 @@ impl Server {
 
     /// If the server is killed instead, each keeper notices, and ends its app.
     pub fn shut_down(&self) {
-        self.running.lock().iter().for_each(|running| running.values().for_each(Watch::cancel));
+        self.running.lock().iter().for_each(|running| running.values().for_each(Progress::cancel));
         // The record of a preview with a session of its own stays, and its keeper ends its host.
         let is_ours = |session: &Session| match session.origin() {
             Origin::Launched(spec) => spec.owner == Some(self.process) && !session.is_own_preview(),
@@ -73,8 +74,8 @@ impl Server {
         sessions.into_iter().filter(is_ours).for_each(|mut session| _ = session.close(false));
     }
 
-    fn run(&self, request: CallToolRequestParams, watch: Watch) -> CallToolResult {
-        let host = Host { watch, ceiling: self.settings.ceiling(), server: Some(self.process) };
+    fn run(&self, request: CallToolRequestParams, progress: Progress) -> CallToolResult {
+        let host = Host { progress, ceiling: self.settings.ceiling(), server: Some(self.process) };
         let cx = Context::new(host).with_front_ends(crate::cli::front_ends);
         let cx = self.binding.iter().try_fold(cx, |cx, binding| binding.enter(cx));
         let (name, given) = (&request.name, request.arguments.unwrap_or_default());
@@ -87,18 +88,18 @@ impl Server {
 }
 
 impl<'s> Running<'s> {
-    fn new(server: &'s Server, watch: Watch) -> Self {
+    fn new(server: &'s Server, progress: Progress) -> Self {
         let mut running = server.running.lock().unwrap_or_else(PoisonError::into_inner);
         let key = running.last_key_value().map_or(0, |(last, _)| last + 1);
-        running.insert(key, watch);
+        running.insert(key, progress);
         Self(server, key)
     }
 }
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        let watch = self.0.running.lock().ok().and_then(|mut running| running.remove(&self.1));
-        watch.inspect(Watch::cancel);
+        let progress = self.0.running.lock().ok().and_then(|mut running| running.remove(&self.1));
+        progress.inspect(Progress::cancel);
     }
 }
 
@@ -136,11 +137,11 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         }
         let (sender, mut messages) = mpsc::unbounded_channel();
-        let watch = Watch::new(move |message| _ = sender.send(message.to_owned()));
-        let _running = Running::new(self, watch.clone());
-        let (server, workers_watch) = (self.clone(), watch.clone());
+        let progress = Progress::new(move |message| _ = sender.send(message.to_owned()));
+        let _running = Running::new(self, progress.clone());
+        let (server, workers_progress) = (self.clone(), progress.clone());
         let mut work =
-            pin!(tokio::task::spawn_blocking(move || server.run(request, workers_watch)));
+            pin!(tokio::task::spawn_blocking(move || server.run(request, workers_progress)));
 
         let mut steps = 0.0;
         let result = loop {
@@ -153,7 +154,7 @@ impl ServerHandler for Server {
                     }
                 }
                 result = &mut work => break result,
-                () = context.ct.cancelled(), if watch.check().is_ok() => watch.cancel(),
+                () = context.ct.cancelled(), if progress.check().is_ok() => progress.cancel(),
             }
         };
         result

@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 use rmcp::model::JsonObject;
 use serde_json::Value;
+use xamine_base::{
+    Error, Result,
+    text::{nearest, quote_short},
+};
 use xamine_commands::parameters::{Kind, Parameter};
-use xamine_protocol::{Error, Result};
-use xamine_tree::text::{nearest, quote_short};
 
 use super::schema::argument_name;
 

@@ -4,11 +4,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use rmcp::model::{ContentBlock, Tool, ToolAnnotations};
 use serde::Serialize;
+use xamine_base::{Error, Result};
 use xamine_commands::{
     Effect,
     parameters::{Kind, Parameter},
 };
-use xamine_protocol::{Error, Result};
 
 #[derive(Serialize)]
 struct Schema {

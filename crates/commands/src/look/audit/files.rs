@@ -6,13 +6,12 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, ErrorCode, Result, paths};
 use xamine_document::UnknownKeys;
-use xamine_protocol::{Error, ErrorCode, Result};
 use xamine_report::{SarifLog, SarifResult};
 use xamine_tree::audit::{Rule, Severity};
 
 use super::{Finding, plan::Plan};
-use crate::output;
 
 const VERSION: u32 = 1;
 
@@ -46,7 +45,7 @@ pub(super) struct Comparison {
 
 pub(super) fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
     let element = |finding: &Finding| without_refs(&finding.element.brief());
-    if !output::has_extension(path, "sarif") {
+    if !paths::has_extension(path, &["sarif"]) {
         let known =
             findings.iter().filter(|finding| finding.ignored.is_none()).map(|finding| Known {
                 fingerprint: finding.fingerprint.clone(),
@@ -55,7 +54,10 @@ pub(super) fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result
                 message: without_refs(&finding.message),
                 file: finding.source.as_ref().map(|source| source.file.replace('\\', "/")),
             });
-        return output::save_json(path, &Saved { version: VERSION, findings: known.collect() });
+        return xamine_base::files::save_json(
+            path,
+            &Saved { version: VERSION, findings: known.collect() },
+        );
     }
     let results = findings.iter().map(|finding| SarifResult {
         rule: finding.rule,
@@ -74,7 +76,7 @@ pub(super) fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result
         is_new: finding.is_new,
         suppression: finding.ignored.clone(),
     });
-    output::save(
+    xamine_base::files::save(
         path,
         SarifLog {
             rules: rules.iter().map(|rule| (rule.id, rule.summary)).collect(),
@@ -124,7 +126,7 @@ pub(super) fn read_baseline(path: &Path) -> Result<Vec<Known>> {
             error.hint("xamine audit --out FILE saves a baseline")
         }
     };
-    if output::has_extension(path, "sarif") {
+    if paths::has_extension(path, &["sarif"]) {
         let log: Log = xamine_document::read(path, UnknownKeys::Ignored).map_err(advised)?;
         let known = |mut entry: Entry| {
             Some(Known {

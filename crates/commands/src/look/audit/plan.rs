@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use xamine_protocol::{DetailsCall, Error, ErrorCode, Rect, Result};
+use xamine_base::{Error, ErrorCode, Result, text::nearest};
+use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
     Element, LazyFacts, Selector, UiTree,
     audit::{RULES, Rule, Scene},
-    text::nearest,
 };
 
 use super::{Audit, request::Request};

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use xamine_base::{Error, ErrorCode, Result, text};
 use xamine_document::Mistake;
 use xamine_flow::{request::Region, without_kind};
-use xamine_protocol::{Error, ErrorCode, Result};
-use xamine_tree::{Selector, text};
+use xamine_tree::Selector;
 
 use super::plan::Suppression;
 
@@ -99,7 +99,7 @@ impl Request {
         {
             let beside = path.with_file_name(source.replace('\\', "/"));
             if beside.exists() {
-                *source = xamine_session::files::absolute(&beside)?.display().to_string();
+                *source = xamine_base::paths::absolute(&beside)?.display().to_string();
             }
         }
         Ok((request, warnings))

@@ -7,14 +7,14 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, ErrorCode, Result, files, paths, text::quote};
 use xamine_document::UnknownKeys;
 use xamine_flow::request::MutationKind;
-pub(super) use xamine_flow::request::RuntimeTarget;
-use xamine_protocol::{Error, ErrorCode, Rect, Result};
-use xamine_session::files;
-use xamine_tree::text::quote;
+use xamine_protocol::Rect;
 
-use crate::{output, preview::settings::Settings, visual::region::Assertion};
+use crate::{preview::settings::Settings, visual::region::Assertion};
+
+pub(super) use xamine_flow::request::RuntimeTarget;
 
 /// In memory its paths are absolute, and in its file they are relative to that.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -187,9 +187,9 @@ impl Preset {
 impl Entry {
     /// One for each of the pictures that `settings` stand for. All else is `model`'s.
     pub fn each_of(id: Option<&str>, settings: &Settings, model: &Self) -> Result<Vec<Self>> {
-        let stem = files::stem(&settings.existing_view()?);
+        let stem = paths::stem(&settings.existing_view()?);
         let entry = |(label, own): (String, Settings)| Self {
-            id: output::file_word(format!("{} {label}", id.unwrap_or(&stem)).trim()),
+            id: paths::file_word(format!("{} {label}", id.unwrap_or(&stem)).trim()),
             preview: Settings {
                 out: None,
                 contact_sheet: None,
@@ -204,7 +204,7 @@ impl Entry {
     }
 
     pub fn picture_in(&self, folder: &Path) -> PathBuf {
-        folder.join(format!("{}.png", output::file_word(&self.id)))
+        folder.join(format!("{}.png", paths::file_word(&self.id)))
     }
 }
 
@@ -214,7 +214,7 @@ impl Manifest {
         struct Header {
             version: u32,
         }
-        output::require_version(
+        files::require_version(
             xamine_document::read::<Header>(path, UnknownKeys::Ignored)?.version,
             path,
         )?;
@@ -225,11 +225,9 @@ impl Manifest {
             xamine_document::read(path, UnknownKeys::Refused).map_err(hinted)?;
         let base = path.with_file_name("");
         for entry in &mut manifest.entries {
-            entry
-                .preview
-                .paths()
-                .chain([&mut entry.image_path])
-                .for_each(|path| *path = xamine_document::resolve(&base, &path.to_string_lossy()));
+            entry.preview.paths().chain([&mut entry.image_path]).for_each(|path| {
+                *path = xamine_base::paths::resolve(&base, &path.to_string_lossy())
+            });
             entry.preview = entry.preview.each()?.swap_remove(0).1;
         }
         manifest.validate(path).map(|()| manifest)
@@ -237,7 +235,7 @@ impl Manifest {
 
     pub fn validate(&self, path: &Path) -> Result<()> {
         let invalid = |message: String| {
-            Err(Error::new(ErrorCode::InvalidFile, format!("{}: {message}", output::shown(path)))
+            Err(Error::new(ErrorCode::InvalidFile, format!("{}: {message}", paths::shown(path)))
                 .hint("correct the file"))
         };
         let mut seen = BTreeSet::new();
@@ -245,7 +243,7 @@ impl Manifest {
         if let Some(twice) = self
             .entries
             .iter()
-            .find(|entry| !seen.insert(output::file_word(&entry.id).to_lowercase()))
+            .find(|entry| !seen.insert(paths::file_word(&entry.id).to_lowercase()))
         {
             return invalid(format!("two pictures have the id {}", quote(&twice.id)));
         }
@@ -278,8 +276,8 @@ impl Manifest {
             .iter_mut()
             .flat_map(|entry| entry.preview.paths().chain([&mut entry.image_path]))
         {
-            *own = output::relative(&path.with_file_name(""), own).into();
+            *own = paths::relative(&path.with_file_name(""), own).into();
         }
-        output::save_json(path, &saved)
+        files::save_json(path, &saved)
     }
 }

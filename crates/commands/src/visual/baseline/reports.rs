@@ -7,14 +7,13 @@ use std::{
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use xamine_protocol::Result;
+use xamine_base::{Result, files, paths};
 use xamine_report::{
     BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
 };
-use xamine_session::files;
 
 use super::{Outcome, verdict::Checked};
-use crate::{output, test::Shard};
+use crate::test::Shard;
 
 const RULE: &str = "baseline.changed";
 
@@ -43,7 +42,7 @@ pub(super) fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Re
         junit: file("-junit.xml"),
         sarif: file(".sarif.json"),
     };
-    let name = files::stem(&outcome.manifest_path);
+    let name = paths::stem(&outcome.manifest_path);
     let (passed, failed): (Vec<_>, Vec<_>) = outcome.entries.iter().partition(|entry| entry.passed);
     let environments = outcome.entries.iter().flat_map(|entry| {
         entry.environment.iter().map(|own| own.line()).chain(entry.environment_differences.clone())
@@ -54,19 +53,19 @@ pub(super) fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Re
         failures: failed.iter().map(|entry| comparison(entry)).collect(),
         passes: passed.iter().map(|entry| entry.id.clone()).collect(),
     };
-    output::save(&pack.html, page.html()?)?;
+    files::save(&pack.html, page.html()?)?;
     let run = RunView {
         name,
         steps: outcome.entries.iter().map(test_case).collect(),
         ..Default::default()
     };
-    output::save(&pack.junit, Junit { runs: &[run] }.html()?)?;
+    files::save(&pack.junit, Junit { runs: &[run] }.html()?)?;
     let log = SarifLog {
         rules: vec![(RULE, "A view no longer looks like its baseline.")],
         results: failed.iter().map(|entry| sarif_result(entry)).collect(),
     };
-    output::save(&pack.sarif, log.json()?)?;
-    output::save_json(&pack.json, outcome).map(|()| pack)
+    files::save(&pack.sarif, log.json()?)?;
+    files::save_json(&pack.json, outcome).map(|()| pack)
 }
 
 fn comparison(entry: &Checked) -> Comparison {
@@ -80,7 +79,7 @@ fn comparison(entry: &Checked) -> Comparison {
     ];
     Comparison {
         id: entry.id.clone(),
-        group: entry.view.as_deref().map(output::shown).unwrap_or_default(),
+        group: entry.view.as_deref().map(paths::shown).unwrap_or_default(),
         origin: origin.into_iter().flatten().collect::<Vec<_>>().join("; "),
         lines: entry.explanation(),
         before: read(Some(&entry.baseline_path)),
@@ -108,7 +107,7 @@ fn sarif_result(entry: &Checked) -> SarifResult {
         level: "error",
         message: entry.explanation().join("; "),
         element: entry.id.clone(),
-        position: of_cause.or(entry.view.as_deref().map(|view| (output::shown(view), 1, 1))),
+        position: of_cause.or(entry.view.as_deref().map(|view| (paths::shown(view), 1, 1))),
         fingerprint: entry.id.clone(),
         is_new: None,
         suppression: None,

@@ -4,17 +4,13 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use xamine_base::{Result, files, paths};
 use xamine_document::UnknownKeys;
-use xamine_protocol::Result;
-use xamine_session::files;
 
 use super::manifest::{Entry, Manifest, Preset, Provenance, Rules, RuntimeTarget};
-use crate::{
-    output,
-    preview::{
-        profile::ProfileChoice,
-        settings::{Extent, Settings},
-    },
+use crate::preview::{
+    profile::ProfileChoice,
+    settings::{Extent, Settings},
 };
 
 /// Views, and the variants of each that are kept as baselines.
@@ -89,7 +85,7 @@ impl Level {
 pub(super) fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
     let Suite { version, name, defaults, mutation_presets, entries } =
         xamine_document::read(path, UnknownKeys::Refused)?;
-    output::require_version(version.unwrap_or(1), path)?;
+    files::require_version(version.unwrap_or(1), path)?;
     let (base, plain) = (path.with_file_name(""), [Level::default()]);
     let mut manifest = Manifest { name, mutation_presets, ..Default::default() };
     for entry in &entries {
@@ -109,7 +105,7 @@ pub(super) fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
                 first(|level| &level.profile_file_path),
             );
             let profile_file =
-                profile_file_path.as_ref().map(|file| xamine_document::resolve(&base, file));
+                profile_file_path.as_ref().map(|file| xamine_base::paths::resolve(&base, file));
             let choice = ProfileChoice {
                 profile: profile_name.clone(),
                 variant: profile_variant.clone(),
@@ -118,7 +114,7 @@ pub(super) fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
             let own = if choice.file_for(&own)?.is_some() { choice.under(own)? } else { own };
             let entry_id = match &entry.id {
                 Some(id) => id.clone(),
-                None => files::stem(&own.existing_view()?),
+                None => paths::stem(&own.existing_view()?),
             };
             let id = [
                 Some(entry_id.clone()),

@@ -3,14 +3,15 @@
 use std::{collections::HashMap, path::Path};
 
 use serde::{Deserialize, Serialize};
+use xamine_base::{Error, Result, files};
 use xamine_document::UnknownKeys;
-use xamine_protocol::*;
+use xamine_protocol::{DetailsCall, PropertyFact, Rect, ValueSource, tenths};
 use xamine_session::preview::Choice;
 use xamine_tree::arrangement::{self, PROPERTIES, Placed};
 
 use super::manifest::{Entry, Manifest};
 use crate::{
-    Context, Parsed, output,
+    Context, Parsed,
     preview::studio::{Shown, Studio},
     visual::diff::PngFile,
 };
@@ -84,7 +85,7 @@ impl Take {
         } else {
             Setting::default()
         };
-        output::require_version(setting.version, &beside)?;
+        files::require_version(setting.version, &beside)?;
         Ok(Self { picture: PngFile::read(picture)?, setting })
     }
 
@@ -94,8 +95,8 @@ impl Take {
         setting.elements.iter_mut().flat_map(|element| &mut element.file).for_each(|file| {
             *file = file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
         });
-        output::save_json(&picture.with_extension("tree.json"), &setting)?;
-        output::save(picture, &self.picture.bytes)
+        files::save_json(&picture.with_extension("tree.json"), &setting)?;
+        files::save(picture, &self.picture.bytes)
     }
 }
 
@@ -141,7 +142,7 @@ impl<'p> Photographer<'p> {
 }
 
 fn photograph(shown: &mut Shown, entry: &Entry) -> Result<Take> {
-    shown.app.allow(shown.app.timeout);
+    shown.app.reset_deadline(shown.app.timeout);
     let picture =
         PngFile { name: entry.id.clone(), bytes: shown.picture(entry.preview.scale())?.to_png()? };
     let Shown { app, reply, .. } = shown;

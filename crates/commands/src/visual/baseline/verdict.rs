@@ -4,22 +4,17 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use serde::Serialize;
+use xamine_base::{Error, Result, files, paths, text::count};
 use xamine_image::Leniency;
-use xamine_protocol::{Error, Rect, Result};
+use xamine_protocol::Rect;
 use xamine_report::Exhibit;
-use xamine_tree::{
-    arrangement::{Shift, shifts},
-    text::count,
-};
+use xamine_tree::arrangement::{Shift, shifts};
 
 use super::{
     manifest::{Entry, Provenance},
     take::{Environment, Take},
 };
-use crate::{
-    output,
-    visual::{diff::Measures, region::Demand},
-};
+use crate::visual::{diff::Measures, region::Demand};
 
 const SHIFTS_KEPT: usize = 50;
 const CAUSES_SHOWN: usize = 6;
@@ -136,7 +131,7 @@ impl Checked {
             let path =
                 folders.map(|(_, folder)| entry.picture_in(folder).with_extension("diff.png"));
             self.diff_path = path
-                .map(|path| output::save(&path, difference.to_png()?).map(|()| path))
+                .map(|path| files::save(&path, difference.to_png()?).map(|()| path))
                 .transpose()?;
         }
         if has_setting {
@@ -210,7 +205,7 @@ impl Checked {
             .diff_path
             .iter()
             .filter(|_| !reasons.is_empty() || self.reasons().is_empty())
-            .map(|path| format!("diff: {}", output::shown(path)));
+            .map(|path| format!("diff: {}", paths::shown(path)));
         let details: Vec<_> =
             reasons.iter().cloned().chain(picture).map(|line| format!("  {line}")).collect();
         [vec![format!("FAILED {}: {}", self.id, self.headline())], details].concat()

@@ -8,7 +8,8 @@ use x11rb::{
     },
     rust_connection::RustConnection,
 };
-use xamine_protocol::{PointerButton, Result};
+use xamine_base::Result;
+use xamine_protocol::PointerButton;
 
 use crate::{
     DeviceEvent, Pixel, Process, Run, ScreenArea,

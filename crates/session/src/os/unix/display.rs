@@ -11,16 +11,16 @@ use x11rb::{
     protocol::xproto::ConnectionExt,
     rust_connection::{DefaultStream, RustConnection},
 };
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, random};
 
-use crate::{files, os::Display};
+use crate::os::Display;
 
 const SCREEN: (i16, i16) = (2560, 1600);
 const AUTHORITY_FILE: &str = "Xauthority";
 const AUTHORIZATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
 
 pub(crate) fn start_display(folder: &Path) -> Result<Display> {
-    let cookie = files::random_bytes::<16>()?;
+    let cookie = random::bytes::<16>()?;
     let authority = folder.join(AUTHORITY_FILE);
     files::write_atomically(&authority, &authority_entry(&cookie))?;
     let log_path = folder.join("display.log");

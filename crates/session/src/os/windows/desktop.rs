@@ -12,7 +12,8 @@ use windows_sys::Win32::{
         WindowsAndMessaging::*,
     },
 };
-use xamine_protocol::{PointerButton, Result};
+use xamine_base::Result;
+use xamine_protocol::PointerButton;
 
 use crate::{
     DeviceEvent, Pixel, Process, Run, ScreenArea,

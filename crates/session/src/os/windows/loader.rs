@@ -17,10 +17,10 @@ use windows_sys::Win32::{
         Threading::*,
     },
 };
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, paths};
 
 use super::handle::{Handle, check, wide};
-use crate::{Process, Run, files, probe_files};
+use crate::{Process, Run, probe_files};
 
 pub(crate) fn run_loader(process: &Process, hook: &Path) -> Result<()> {
     let refusal = |reason, why: String, hint: &str| {
@@ -69,7 +69,7 @@ pub(crate) fn load_probe_where_hooks_do_not_run(run: &Run) -> Result<bool> {
         let modules = super::modules(pid).unwrap_or_default();
         [["clr.dll"], ["wpfgfx_v0400.dll"]]
             .iter()
-            .all(|name| modules.iter().any(|module| files::is_named(module, name)))
+            .all(|name| modules.iter().any(|module| paths::is_named(module, name)))
     };
     let Some(app) = run
         .kept_processes()
@@ -101,7 +101,7 @@ fn is_of_another_machine(process: &Process) -> bool {
     let runtime = super::modules(process.id.pid)
         .unwrap_or_default()
         .into_iter()
-        .find(|module| files::is_named(module, &["coreclr.dll", "clr.dll"]));
+        .find(|module| paths::is_named(module, &["coreclr.dll", "clr.dll"]));
     matches!((runtime.as_deref().and_then(machine), std::env::current_exe().ok().as_deref().and_then(machine)), (Some(theirs), Some(own)) if theirs != own)
 }
 

@@ -1,6 +1,6 @@
 //! The two audits, each a choice of Xamine's rules.
 
-use xamine_protocol::Result;
+use xamine_base::Result;
 use xamine_session::CommandLine;
 
 use super::{
@@ -59,7 +59,7 @@ fn review(findings: &[Fields], total: usize) -> AgentReview {
     };
     AgentReview {
         status: if total == 0 { "clean" } else { "issues_found" }.to_owned(),
-        headline: xamine_tree::text::count(total, "finding"),
+        headline: xamine_base::text::count(total, "finding"),
         failures: findings.iter().map(line).collect(),
         ..Default::default()
     }

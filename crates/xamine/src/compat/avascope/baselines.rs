@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use xamine_base::Result;
 use xamine_document::UnknownKeys;
-use xamine_protocol::Result;
 use xamine_session::CommandLine;
 
 use super::{

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_protocol::Result;
-use xamine_session::{Store, files};
+use xamine_base::{Result, files};
+use xamine_session::{Store, storage};
 
 use super::fields::Fields;
 use crate::compat::json;

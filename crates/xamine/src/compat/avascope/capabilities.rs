@@ -1,7 +1,8 @@
 //! AvaScope's ids for what Xamine's own list of capabilities has.
 
 use serde::Serialize;
-use xamine_protocol::{Access, Result};
+use xamine_base::Result;
+use xamine_protocol::Access;
 use xamine_session::CommandLine;
 
 use super::{

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, error::ErrorKind};
+use xamine_base::{Error, Result};
 use xamine_commands::parameters::usage_error;
-use xamine_protocol::{Access, Error, Result};
+use xamine_protocol::Access;
 
 use super::{OPERATIONS, envelope::Outcome};
 use crate::{cli, compat::native::Native};

@@ -1,11 +1,9 @@
 //! The actions that an app offers through the in-app package.
 
-use xamine_protocol::Result;
+use xamine_base::Result;
 
-use super::{envelope::Outcome, fields::Fields, scope::Node};
+use super::{envelope::Outcome, fields::Fields, given::pairs, input::acted, scope::Node};
 use crate::compat::{native::Native, operation::Switch, records::Summary};
-
-use super::{given::pairs, input::acted};
 
 #[derive(clap::Args)]
 pub struct CustomAction {

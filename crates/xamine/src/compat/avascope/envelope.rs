@@ -1,8 +1,8 @@
 //! `ToolResult`: a value, an error, or both.
 
 use serde::{Deserialize, Serialize, Serializer};
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::Reply;
-use xamine_protocol::{Error, ErrorCode, Result};
 
 use super::fields::Fields;
 use crate::compat::native::value_of;

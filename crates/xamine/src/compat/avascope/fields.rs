@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use xamine_protocol::{Error, Result};
+use xamine_base::{Error, Result};
 
 use crate::compat::{Json, json};
 

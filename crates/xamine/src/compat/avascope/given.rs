@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
+use xamine_base::Result;
 use xamine_document::UnknownKeys;
-use xamine_protocol::Result;
 
 /// As `NAME=VALUE` each.
 pub fn pairs(given: Option<&str>) -> Result<Vec<String>> {

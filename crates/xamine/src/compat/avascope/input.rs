@@ -1,9 +1,9 @@
 //! An input, which is read as the workflow step of the same name.
 
 use serde::{Deserialize, de::IntoDeserializer};
+use xamine_base::{Error, Result};
 use xamine_commands::{Steps, parameters::Between};
 use xamine_flow::request::{Action, Step, Target};
-use xamine_protocol::{Error, Result};
 
 use super::{
     envelope::Outcome,

@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use xamine_protocol::{ChangeStatus, Result};
+use xamine_base::Result;
+use xamine_protocol::ChangeStatus;
 use xamine_session::CommandLine;
 
 use super::{
     envelope::{AgentReview, Outcome},
     fields::Fields,
+    mutations::{address, entry},
     scope::Session,
 };
 use crate::compat::{native::Native, records::Change};
-
-use super::mutations::{address, entry};
 
 #[derive(clap::Args)]
 pub struct Review {

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use xamine_protocol::{ChangeStatus, Error, Result, Subject};
+use xamine_base::{Error, Result, paths};
+use xamine_protocol::{ChangeStatus, Subject};
 use xamine_report::file_address;
-use xamine_session::{CommandLine, files};
+use xamine_session::{CommandLine, storage};
 
 use super::{
     envelope::{AgentReview, Failure, Outcome},
@@ -85,7 +86,7 @@ fn needed<'v>(name: &str, value: &'v Option<String>) -> Result<&'v str> {
 }
 
 pub fn address(path: &Path) -> Result<Fields> {
-    let path = files::absolute(path)?.display().to_string();
+    let path = paths::absolute(path)?.display().to_string();
     Ok(Fields::new()
         .with("reviewUrl", file_address(&path))
         .with("artifactPath", path)
@@ -164,7 +165,7 @@ impl Evidence {
     pub fn run(self, native: &Native) -> Result<Outcome> {
         let node = &self.mutation.node;
         node.answer(native, |native| {
-            let folder = files::absolute(&self.artifact_directory)?;
+            let folder = paths::absolute(&self.artifact_directory)?;
             let look = || {
                 let own: Inspection = native.read(node.line("inspect"))?;
                 summary(&node.window, &node.kind.tree_kind, &own.element, &own.details)

@@ -1,6 +1,7 @@
 //! All that is known of one node.
 
-use xamine_protocol::{BindingRecord, BindingState, Result, ValueSource};
+use xamine_base::Result;
+use xamine_protocol::{BindingRecord, BindingState, ValueSource};
 
 use super::{
     envelope::Outcome,

@@ -1,6 +1,6 @@
 //! File dialogs.
 
-use xamine_protocol::Result;
+use xamine_base::Result;
 use xamine_session::CommandLine;
 
 use super::{

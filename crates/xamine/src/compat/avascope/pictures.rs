@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use xamine_protocol::Result;
-use xamine_session::{CommandLine, files};
+use xamine_base::{Result, paths};
+use xamine_session::{CommandLine, storage};
 
 use super::{envelope::Outcome, fields::Fields, scope::TopLevel};
 use crate::compat::{native::Native, operation::OneOf};
@@ -121,7 +121,7 @@ fn comparison(own: Fields, first: &str, second: &str) -> Result<Fields> {
 impl Screenshot {
     pub fn run(self, native: &Native) -> Result<Outcome> {
         let line = CommandLine::of("screenshot")
-            .with("out", [files::absolute(&self.output_path)?.display()]);
+            .with("out", [paths::absolute(&self.output_path)?.display()]);
         let saved = Outcome::of(self.window.enter(native)?.reply(line)?, |own| {
             Ok(own
                 .renamed(&[

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use xamine_protocol::Result;
-use xamine_session::{CommandLine, Store, files};
+use xamine_base::{Result, paths};
+use xamine_session::{CommandLine, Store, storage};
 
 use super::{
     envelope::{AgentReview, Failure, Outcome},
@@ -33,7 +33,7 @@ pub struct Viewer {
 }
 
 #[derive(clap::Args)]
-pub struct Watch {
+pub struct Progress {
     #[command(flatten)]
     session: Session,
     /// How long to watch
@@ -122,7 +122,7 @@ impl Viewer {
         let path = self
             .output_path
             .as_deref()
-            .map_or_else(|| Store::locate()?.output_path("html"), files::absolute)?;
+            .map_or_else(|| Store::locate()?.output_path("html"), paths::absolute)?;
         let line = CommandLine::of("preview").flag("last", true).with("viewer", [path.display()]);
         Outcome::of(self.session.enter(native)?.reply(line)?, |own| {
             let review = AgentReview {
@@ -140,7 +140,7 @@ impl Viewer {
     }
 }
 
-impl Watch {
+impl Progress {
     pub fn run(self, native: &Native) -> Result<Outcome> {
         let native = self.session.enter(native)?;
         let line = again()

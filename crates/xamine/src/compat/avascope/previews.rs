@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
+use xamine_base::{Error, Result, paths::resolve};
 use xamine_commands::Reply;
-use xamine_document::resolve;
-use xamine_protocol::{Error, Result};
 use xamine_session::CommandLine;
 
 use super::{

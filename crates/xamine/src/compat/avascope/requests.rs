@@ -1,7 +1,7 @@
 //! Request objects. `xamine run` reads each kind as it is, and only the answers differ.
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::Result;
+use xamine_base::Result;
 use xamine_session::CommandLine;
 
 use super::{
@@ -223,7 +223,7 @@ impl Run {
         let review = AgentReview {
             headline: format!(
                 "{status}, after {}",
-                xamine_tree::text::count(self.steps.len(), "step")
+                xamine_base::text::count(self.steps.len(), "step")
             ),
             status,
             failures: self.diagnostics.iter().map(|failure| failure.message.clone()).collect(),
@@ -277,7 +277,7 @@ fn with_pointer(step: Fields) -> Result<Fields> {
     let step = step.with("pointerOverlayPath", overlay);
     let Some(facts) = result.get::<Option<Fields>>("pointer")? else { return Ok(step) };
     let nodes =
-        |list| Ok::<_, xamine_protocol::Error>(Vec::from_iter(facts.list(list)?.iter().map(brief)));
+        |list| Ok::<_, xamine_base::Error>(Vec::from_iter(facts.list(list)?.iter().map(brief)));
     let (path, missed) = (nodes("hitPath")?, facts.get::<Option<Summary>>("missed")?);
     let transition = Fields::new()
         .with("provenance", "framework_hover_state")

@@ -1,8 +1,8 @@
 //! The arguments that say where: folder, session, window and node. `visual:14` is the ref `e14`.
 
 use serde::Serialize;
+use xamine_base::Result;
 use xamine_flow::without_kind;
-use xamine_protocol::Result;
 use xamine_session::CommandLine;
 
 use super::envelope::Outcome;

@@ -3,8 +3,9 @@
 use std::{env, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{PROTOCOL_VERSION, Result};
-use xamine_session::{CommandLine, files};
+use xamine_base::{Result, paths};
+use xamine_protocol::PROTOCOL_VERSION;
+use xamine_session::{CommandLine, storage};
 
 use super::{
     budget::Items,
@@ -136,7 +137,7 @@ impl Diagnostics {
     pub fn run(self, native: &Native) -> Result<Outcome> {
         let (native, choice) = (self.choice.enter(native)?, &self.choice);
         let own: Fields = value_of(&native.reply(CommandLine::of("doctor"))?)?;
-        let manifest = choice.manifest_path.as_deref().map(files::absolute).transpose()?;
+        let manifest = choice.manifest_path.as_deref().map(paths::absolute).transpose()?;
         let named =
             choice.process_name.as_ref().map(|name| sessions::named(&native, name)).transpose()?;
         let mut records: Vec<Record> = own.list("sessions")?;

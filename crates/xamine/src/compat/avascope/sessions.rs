@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Access, Result};
-use xamine_session::{CommandLine, Store, files};
+use xamine_base::{Result, paths};
+use xamine_protocol::Access;
+use xamine_session::{CommandLine, Store, storage};
 
 use super::{
     capabilities,
@@ -167,7 +168,7 @@ impl Choice {
     /// A manifest lies in its session's folder, among the other sessions.
     pub fn enter(&self, native: &Native) -> Result<Native> {
         let manifest = self.manifest_path.as_deref().filter(|path| path.is_file());
-        let manifest = manifest.map(files::absolute).transpose()?;
+        let manifest = manifest.map(paths::absolute).transpose()?;
         let beside = manifest.as_deref().and_then(Store::folder_of_manifest).and_then(Path::to_str);
         native.in_folder(self.folder.manifest_directory.as_deref().or(beside))
     }
@@ -189,13 +190,13 @@ impl Launch {
     pub fn run(self, native: &Native) -> Result<Outcome> {
         let native = self.folder.enter(native)?;
         let folder = match &self.output_directory {
-            Some(folder) => files::absolute(folder)?,
+            Some(folder) => paths::absolute(folder)?,
             None => Store::locate()?.results_folder()?,
         };
         let mut environment = pairs(self.environment.as_deref())?;
         environment.extend(self.env);
         let sessions = self.folder.manifest_directory.as_deref().map(Path::new);
-        let sessions = sessions.map(files::absolute).transpose()?;
+        let sessions = sessions.map(paths::absolute).transpose()?;
         environment.extend(
             sessions.map(|path| format!("AVASCOPE_BRIDGE_MANIFEST_DIR={}", path.display())),
         );

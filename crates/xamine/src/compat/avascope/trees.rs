@@ -1,10 +1,13 @@
 //! Trees and searches.
 
 use serde::Serialize;
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{name, quote},
+};
 use xamine_flow::without_kind;
-use xamine_protocol::{BindingFact, Error, ErrorCode, Rect, Result};
+use xamine_protocol::{BindingFact, Rect};
 use xamine_session::CommandLine;
-use xamine_tree::text::{name, quote};
 
 use super::{
     budget::{Items, MOST_LEVELS},

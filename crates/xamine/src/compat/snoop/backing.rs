@@ -1,7 +1,8 @@
 //! Diagnostics, resources, triggers and behaviours.
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, Result, StyleSource};
+use xamine_base::{Error, Result};
+use xamine_protocol::StyleSource;
 use xamine_session::CommandLine;
 
 use super::{

@@ -9,10 +9,10 @@ use std::{
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{ArgMatches, Args, FromArgMatches};
 use rmcp::model::CallToolResult;
+use xamine_base::{Error, Result, paths, text::for_terminal};
 use xamine_commands::Options;
-use xamine_protocol::{Access, Error, Result};
-use xamine_session::files;
-use xamine_tree::text::for_terminal;
+use xamine_protocol::Access;
+use xamine_session::storage;
 
 use super::{OPERATIONS, error_text, remote, text::Format};
 use crate::{cli, compat::native::Native, tool::arguments};
@@ -74,7 +74,7 @@ fn perform(matches: &ArgMatches) -> Result<Result<String, String>> {
         OPERATIONS.iter().find(|operation| operation.command == name).zip(Some(own))
     });
     let (operation, own) = chosen.ok_or_else(|| Error::internal("there is no such command"))?;
-    if !files::has_extension(&shared.out, &["png"]) {
+    if !paths::has_extension(&shared.out, &["png"]) {
         return Err(Error::invalid_argument("--out does not end in .png").hint("Name a PNG file."));
     }
     let given = arguments::of_matches(own, &operation.parameters());
@@ -88,7 +88,7 @@ fn perform(matches: &ArgMatches) -> Result<Result<String, String>> {
         return Ok(Err(text));
     }
     for image in result.content.iter().filter_map(|block| block.as_image()) {
-        files::rewrite(
+        storage::rewrite(
             &shared.out,
             &BASE64_STANDARD.decode(&image.data).map_err(Error::internal)?,
         )?;

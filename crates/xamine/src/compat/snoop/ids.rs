@@ -1,8 +1,10 @@
 //! Node ids: `0:14` is the ref `e14`, on the first UI thread.
 
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{name, quote_short},
+};
 use xamine_session::CommandLine;
-use xamine_tree::text::{name, quote_short};
 
 use crate::compat::{
     native::Native,

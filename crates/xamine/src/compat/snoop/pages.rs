@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::Serialize;
-use xamine_protocol::Result;
-use xamine_session::{CommandLine, files::now_millis};
+use xamine_base::{Result, clock::now_millis};
+use xamine_session::CommandLine;
 
 use super::{Answer, answer};
 use crate::compat::records::Page;

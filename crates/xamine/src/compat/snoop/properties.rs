@@ -1,7 +1,8 @@
 //! Properties and their bindings.
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{BindingKind, BindingRecord, REDACTED, Result, ValueSource};
+use xamine_base::Result;
+use xamine_protocol::{BindingKind, BindingRecord, REDACTED, ValueSource};
 
 use super::{
     Answer, answer,

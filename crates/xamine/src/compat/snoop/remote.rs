@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rmcp::model::{CallToolRequestParams, CallToolResult, JsonObject};
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result};
 use xamine_session::{ServerRecord, Store};
 
 const REVISION: &str = "2025-11-25";

@@ -1,7 +1,8 @@
 //! The process, its windows and their pictures.
 
 use serde::Serialize;
-use xamine_protocol::{Access, Error, Result};
+use xamine_base::{Error, Result};
+use xamine_protocol::Access;
 use xamine_session::CommandLine;
 
 use super::{

@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use xamine_protocol::{Error, Result};
+use xamine_base::{
+    Error, Result,
+    text::{name, quote},
+};
 use xamine_session::CommandLine;
-use xamine_tree::text::{name, quote};
 
 use super::{
     Answer, answer,

@@ -6,7 +6,7 @@
 
 use std::{iter::Peekable, str::Chars};
 
-use xamine_protocol::{Error, Result};
+use crate::{Error, Result};
 
 pub fn split(line: &str) -> Result<Vec<String>> {
     let mut words = Vec::new();
@@ -53,7 +53,7 @@ fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> R
 }
 
 /// A word that `split` reads back as it is, whatever it holds.
-pub(crate) fn quoted_word(word: &str) -> String {
+pub fn quoted_word(word: &str) -> String {
     let is_plain =
         !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
     match word {
@@ -64,7 +64,7 @@ pub(crate) fn quoted_word(word: &str) -> String {
 }
 
 /// A word for a hint, which both this splitter and a POSIX shell read back as it is.
-pub(crate) fn shown(word: &str) -> String {
+pub fn shown(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c)) {
         word.to_owned()
     } else if !word.contains('\'') {

@@ -4,14 +4,16 @@ use std::{
     env, fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    time::{SystemTime, UNIX_EPOCH},
 };
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use xamine_protocol::{Error, ErrorCode, IoContext, Result};
-
-use crate::Watch;
+use xamine_base::{
+    Error, ErrorCode, IoContext, Result,
+    files::{read_if_present, write_atomically},
+    paths::absolute,
+    random,
+};
 
 /// The version of every record in a session's folder.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -37,20 +39,6 @@ fn user_folder(
         Error::new(ErrorCode::IoError, "there is no home folder").hint(format!("set {variable}"))
     })?;
     Ok(default(&base))
-}
-
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path).cannot("resolve", path)
-}
-
-/// A reader sees the old file or the new one, never a part.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .make_in(folder, |draft| write_whole(folder, draft, bytes))
-        .cannot("write", path)?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
 }
 
 /// The same for a file of the user's, which keeps its rights, and stays a link if it is one.
@@ -79,7 +67,7 @@ pub fn own_command() -> Result<String> {
 /// Atomically, for a file in a shared folder that only its owner may read.
 pub(crate) fn write_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     // On Windows a file takes its rights from the folder that it is made in, and keeps them.
-    let folder = path.with_extension(random_name()?);
+    let folder = path.with_extension(random::name()?);
     let draft = folder.join("draft");
     crate::os::create_private_folder(&folder).cannot("write", path)?;
     let written = owner_only().write(true).create_new(true).open(&draft);
@@ -96,14 +84,6 @@ pub(crate) fn owner_only() -> fs::OpenOptions {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options
-}
-
-/// Where the system can, the file gets its name only when it is whole, so that a kill leaves no part of it.
-fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if crate::os::write_unnamed_and_link(folder, path, bytes).is_ok() {
-        return Ok(());
-    }
-    fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -154,41 +134,6 @@ pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write_atomically(path, &serde_json::to_vec(value).map_err(Error::internal)?)
 }
 
-pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(cause)
-            if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            Ok(None)
-        }
-        read => read.map(Some).cannot("read", path),
-    }
-}
-
-/// The lock lasts as long as the result, and no longer than this process.
-pub fn lock(path: &Path, while_waiting: &str, watch: &Watch) -> Result<fs::File> {
-    let file = fs::OpenOptions::new()
-        .create(true)
-        .truncate(false)
-        .write(true)
-        .open(path)
-        .cannot("create", path)?;
-    let try_lock = || match file.try_lock() {
-        Ok(()) => Ok(Some(())),
-        Err(fs::TryLockError::WouldBlock) => Ok(None),
-        Err(fs::TryLockError::Error(cause)) => Err(cause).cannot("lock", path),
-    };
-    if try_lock()?.is_none() {
-        watch.progress(while_waiting);
-        watch.wait_for(std::time::Duration::MAX, try_lock)?;
-    }
-    Ok(file)
-}
-
-pub(crate) fn is_named(path: &Path, names: &[&str]) -> bool {
-    path.file_name().is_some_and(|own| names.iter().any(|other| own.eq_ignore_ascii_case(other)))
-}
-
 /// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     fs::read(path).map(|bytes| decode_text(&bytes)).cannot("read", path)
@@ -204,50 +149,6 @@ fn decode_text(bytes: &[u8]) -> String {
         _ => String::from_utf8_lossy(bytes).into_owned(),
     };
     text.trim_start_matches('\u{feff}').to_owned()
-}
-
-/// The entries of a folder, in order. A folder that cannot be read has none.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// A file's name without its extension.
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
-}
-
-pub(crate) fn unix_millis(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
-}
-
-pub fn now_millis() -> u64 {
-    unix_millis(SystemTime::now())
-}
-
-pub fn modified_millis(path: &Path) -> Option<u64> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok().map(unix_millis)
-}
-
-pub fn random_name() -> Result<String> {
-    random_bytes::<4>().map(hex::encode)
-}
-
-pub fn random_token() -> Result<String> {
-    random_bytes::<32>().map(hex::encode)
-}
-
-pub(crate) fn random_bytes<const COUNT: usize>() -> Result<[u8; COUNT]> {
-    let mut bytes = [0; COUNT];
-    getrandom::fill(&mut bytes).map_err(Error::internal)?;
-    Ok(bytes)
 }
 
 #[cfg(test)]

@@ -7,28 +7,28 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_protocol::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result};
 
-/// The caller's side of a slow operation: it hears of progress, and can cancel.
+/// Reports a slow operation's progress to its caller, who can cancel it.
 #[derive(Clone)]
-pub struct Watch {
+pub struct Progress {
     cancelled: Arc<AtomicBool>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
     deadline: Option<Instant>,
 }
 
-impl Default for Watch {
+impl Default for Progress {
     fn default() -> Self {
         Self::new(|_| {})
     }
 }
 
-impl Watch {
+impl Progress {
     pub fn new(progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { cancelled: Arc::default(), progress: Arc::new(progress), deadline: None }
     }
 
-    /// The same, but it also counts as cancelled once `time` has passed.
+    /// Returns a copy that also counts as cancelled once `time` has passed.
     pub fn within(&self, time: Duration) -> Self {
         let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
         Self { deadline, ..self.clone() }
@@ -38,7 +38,7 @@ impl Watch {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    pub fn progress(&self, message: &str) {
+    pub fn report(&self, message: &str) {
         (self.progress)(message);
     }
 
@@ -81,7 +81,7 @@ impl Watch {
     }
 }
 
-/// For clean-up, which no one may cancel.
-pub(crate) fn holds_within(limit: Duration, mut holds: impl FnMut() -> bool) -> bool {
-    matches!(Watch::default().wait_for(limit, || Ok(holds().then_some(()))), Ok(Some(())))
+/// Waits during clean-up, which no one may cancel.
+pub fn holds_within(limit: Duration, mut holds: impl FnMut() -> bool) -> bool {
+    matches!(Progress::default().wait_for(limit, || Ok(holds().then_some(()))), Ok(Some(())))
 }

@@ -48,7 +48,7 @@ pub fn name(text: &str) -> String {
     if !text.is_empty() && text.chars().all(is_name_char) { text.to_owned() } else { quote(text) }
 }
 
-pub(crate) fn is_name_char(c: char) -> bool {
+pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
@@ -81,7 +81,7 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
 }
 
 /// Of the private use areas, where icon fonts keep their glyphs.
-pub(crate) fn is_icon(c: char) -> bool {
+pub fn is_icon(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 

@@ -1,0 +1,27 @@
+//! What every other crate needs: the error type, and helpers for text, paths and files.
+
+pub mod clock;
+mod error;
+pub mod files;
+pub mod paths;
+mod progress;
+pub mod random;
+pub mod text;
+pub mod words;
+
+pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
+pub use progress::{Progress, holds_within};
+
+/// Shows an enum's variants by the names that JSON has for them.
+#[macro_export]
+macro_rules! display_as_json {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+    )+};
+}
+
+display_as_json!(ErrorCode);
