@@ -3,65 +3,64 @@ use sha2::{Digest, Sha256};
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
 use xamine_protocol::{Access, Method, PROTOCOL_VERSION};
 
-use crate::{
-    COMMANDS, Context, Definition, Group,
-    command::{Command, Report},
-    help,
-    parameters::{Parameter, Place},
-};
+use crate::{Context, Definition, Group, Command, Report, help, parameters::{Parameter, Place}};
+
 
 /// List what this Xamine can do, or with --session what one session can.
 ///
 /// An id is a command, such as `click`, or one of its options, such as `preview.watch`. A script can
 /// require ids, and need not compare versions. It exits 1 when one is lacking.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Capabilities {
+pub struct Capabilities {
     /// The ids that must be there
     #[arg(long, value_name = "ID", value_delimiter = ',')]
-    require: Vec<String>,
+    pub require: Vec<String>,
     /// Of the only session, which then needs no name
     #[arg(long)]
-    of_session: bool,
+    pub of_session: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Catalog {
-    version: &'static str,
-    protocol_version: u32,
+pub struct Catalog {
+    pub version: &'static str,
+    pub protocol_version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    session: Option<OfSession>,
-    commands: Vec<Capability>,
+    pub session: Option<OfSession>,
+    pub commands: Vec<Capability>,
     /// It changes when anything above does, but for the session's name and process.
-    revision: String,
-    unsupported: Vec<String>,
+    pub revision: String,
+    pub unsupported: Vec<String>,
     #[serde(skip)]
     required: Vec<String>,
+/// The commands that need more access.
+#[serde(skip)]
+withheld: Vec<&'static Definition>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct OfSession {
-    name: String,
-    pid: u32,
-    process_name: String,
-    framework: String,
-    framework_version: String,
-    runtime: String,
-    access: Access,
+pub struct OfSession {
+    pub name: String,
+    pub pid: u32,
+    pub process_name: String,
+    pub framework: String,
+    pub framework_version: String,
+    pub runtime: String,
+    pub access: Access,
     /// The requests that its probe answers.
-    methods: &'static [&'static str],
+    pub methods: &'static [&'static str],
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Capability {
-    id: &'static str,
-    group: &'static str,
-    description: String,
+pub struct Capability {
+    pub id: &'static str,
+    pub group: &'static str,
+    pub description: String,
     /// The least that it needs.
-    access: Access,
-    options: Vec<String>,
+    pub access: Access,
+    pub options: Vec<String>,
 }
 
 impl Command for Capabilities {
@@ -74,10 +73,8 @@ impl Command for Capabilities {
         let session = is_of_session.then(|| OfSession::read(cx)).transpose()?;
         let access = session.as_ref().map_or(cx.host.ceiling, |session| session.access);
         let is_limited = |definition: &Definition| session.is_none() || definition.needs_session;
-        let allowed = COMMANDS
-            .iter()
-            .filter(|definition| definition.access <= access || !is_limited(definition));
-        let commands: Vec<_> = allowed.map(Capability::of).collect();
+        let (allowed, withheld): (Vec<_>, Vec<_>) = cx.registry.all().into_iter().partition(|definition| definition.access <= access || !is_limited(definition));
+        let commands: Vec<_> = allowed.into_iter().map(Capability::of).collect();
         let app = session.as_ref().map(|own| (&own.framework, &own.framework_version, own.methods));
         let facts = (env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, app, &commands);
         let mut catalog = Catalog {
@@ -88,7 +85,8 @@ impl Command for Capabilities {
             )),
             session,
             commands,
-            unsupported: Vec::new(),
+            withheld,
+unsupported: Vec::new(),
             required: self.require.iter().map(|id| id.trim().to_owned()).collect(),
         };
         let ids = catalog.ids();
@@ -162,7 +160,7 @@ impl Report for Catalog {
     fn failure(&self) -> Option<Error> {
         let first = self.unsupported.first()?;
         let (command, ids) = (first.split('.').next().unwrap_or_default(), self.ids());
-        let withheld = crate::definition(command).filter(|_| !ids.iter().any(|id| id == command));
+        let withheld = self.withheld.iter().find(|definition| definition.name == command);
         let hint = match (withheld, nearest(first, ids.iter().map(String::as_str))) {
             (Some(definition), _) => format!("{command} needs {} access", definition.access),
             (_, Some(near)) => format!("did you mean {near}?"),

@@ -2,10 +2,8 @@ use serde::Serialize;
 use xamine_base::{Result, text::count};
 use xamine_session::Leftover;
 
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Effect, Group, Command, Report};
+
 
 const MOST_LISTED: usize = 40;
 
@@ -13,29 +11,29 @@ const MOST_LISTED: usize = 40;
 ///
 /// It ends no process, and leaves every session whose app runs.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Clean {
+pub struct Clean {
     /// Also idle previews, and the builds in the cache
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// Only the records of apps' sessions, or only those of previews
     #[arg(long, conflicts_with = "all")]
-    only: Option<Kind>,
+    pub only: Option<Kind>,
     /// Only list what would go
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Kind {
+pub enum Kind {
     Apps,
     Previews,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Cleaned {
-    leftovers: Vec<Leftover>,
-    dry_run: bool,
+pub struct Cleaned {
+    pub leftovers: Vec<Leftover>,
+    pub dry_run: bool,
 }
 
 impl Command for Clean {

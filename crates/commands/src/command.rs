@@ -1,21 +1,22 @@
 //! What a command is. Its argument type gives the command line, the MCP schema and the reference.
 
-use clap::{ArgMatches, Args};
-use serde::Serialize;
-use xamine_base::{Error, Result};
-use xamine_image::Image;
+use std::{fmt::Debug, path::PathBuf};
+
+use clap::Args;
+use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_protocol::Access;
 
-use crate::{Context, Options, Reply};
+use crate::{Context, Report, schemas::Schema};
 
-pub(crate) trait Command: Args {
+pub trait Command: Args + Clone + Debug + Send + Sync + 'static {
     const NAME: &'static str;
     const GROUP: Group;
     const EFFECT: Effect = match Self::GROUP {
         Group::Act | Group::Experiment | Group::Test => Effect::Changes,
         _ => Effect::Reads,
     };
-    /// The least that it needs of a session.
+    /// The access that help and `capabilities` give for it.
     const ACCESS: Access = match Self::GROUP {
         Group::Act => Access::Input,
         Group::Experiment => Access::Mutate,
@@ -23,32 +24,63 @@ pub(crate) trait Command: Args {
     };
     /// False for a command that makes or lists sessions.
     const NEEDS_SESSION: bool = true;
+    /// Puts it in the default MCP set. Its tool lists only these arguments, since each word is paid for in every chat.
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = None;
+    /// Describes its MCP tool, where the first line of its help is too little.
+    const TOOL_SUMMARY: Option<&'static str> = None;
+    /// The formats of the files that users write for it.
+    const SCHEMAS: &'static [Schema] = &[];
 
     type Output: Report;
 
+    /// Does the work. Only [`Context`] calls this, after it has checked the access.
     fn run(self, cx: &Context) -> Result<Self::Output>;
-}
 
-/// A command's result. Its fields are the JSON, and `lines` is the text.
-pub(crate) trait Report: Serialize + 'static {
-    fn lines(&self) -> Vec<String>;
+    /// The access that it needs with these arguments.
+    fn access(&self) -> Access {
+        Self::ACCESS
+    }
 
-    fn images(&self) -> Vec<&Image> {
+    /// Whether it sends input or changes the UI, with these arguments.
+    fn changes_app(&self) -> bool {
+        matches!(Self::GROUP, Group::Act | Group::Experiment)
+    }
+
+    /// An action states all that its replay needs. Another command states what it is about.
+    fn arguments(&self) -> Arguments {
+        Arguments::default()
+    }
+
+    /// A command that can be a workflow step states its paths, so that the workflow can resolve and check them.
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
         Vec::new()
     }
+}
 
-    /// What another program is to get in place of the text, exactly.
-    fn bytes(&self) -> Option<&[u8]> {
-        None
-    }
-
-    /// The command ran and has a result, but did not achieve what was asked.
-    fn failure(&self) -> Option<Error> {
-        None
-    }
+pub struct PathArgument<'c> {
+    pub name: &'static str,
+    pub role: PathRole,
+    pub path: &'c mut Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathRole {
+    Input,
+    /// The command writes its picture here, with private parts masked.
+    Picture,
+    /// The command writes more masked pictures into this folder.
+    PictureFolder,
+    /// The command writes a file here that no policy can redact.
+    UnredactedOutput,
+}
+
+impl PathRole {
+    pub(crate) fn of<'c>(self, name: &'static str, path: &'c mut Option<PathBuf>) -> PathArgument<'c> {
+        PathArgument { name, role: self, path }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Sessions,
     Look,
@@ -82,37 +114,3 @@ pub enum Effect {
     Changes,
 }
 
-pub struct Definition {
-    pub name: &'static str,
-    pub group: Group,
-    pub effect: Effect,
-    pub access: Access,
-    pub needs_session: bool,
-    augment: fn(clap::Command) -> clap::Command,
-    pub(crate) run: fn(&ArgMatches, &Context) -> Result<Reply>,
-}
-
-pub(crate) const fn define<C: Command>() -> Definition {
-    Definition {
-        name: C::NAME,
-        group: C::GROUP,
-        effect: C::EFFECT,
-        access: C::ACCESS,
-        needs_session: C::NEEDS_SESSION,
-        augment: C::augment_args,
-        run: |matches, cx| {
-            C::from_arg_matches(matches).map_err(Error::internal)?.run(cx).map(Reply::new)
-        },
-    }
-}
-
-impl Definition {
-    /// The command with its own arguments only.
-    pub fn own_syntax(&self) -> clap::Command {
-        (self.augment)(clap::Command::new(self.name)).bin_name(format!("xamine {}", self.name))
-    }
-
-    pub(crate) fn syntax(&self) -> clap::Command {
-        self.own_syntax().no_binary_name(true).args(Options::syntax().get_arguments().cloned())
-    }
-}

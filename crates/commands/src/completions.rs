@@ -2,24 +2,22 @@ use clap_complete::Shell;
 use serde::Serialize;
 use xamine_base::Result;
 
-use crate::{
-    COMMANDS, Context, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Group, Command, Report};
+
 
 /// Print a shell's completion script.
 ///
 /// For bash, add `source <(xamine completions bash)` to ~/.bashrc. For PowerShell, add
 /// `xamine completions powershell | Out-String | Invoke-Expression` to the profile.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Completions {
+pub struct Completions {
     /// The shell
-    shell: Shell,
+    pub shell: Shell,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Script {
-    script: String,
+pub struct Script {
+    pub script: String,
 }
 
 impl Command for Completions {
@@ -30,7 +28,7 @@ impl Command for Completions {
 
     fn run(self, cx: &Context) -> Result<Script> {
         let commands =
-            COMMANDS.iter().map(|definition| definition.syntax()).chain((cx.front_ends)());
+            cx.registry.all().into_iter().map(|definition| definition.syntax()).chain((cx.front_ends)());
         let commands = commands.map(|command| command.no_binary_name(false));
         let mut whole = clap::Command::new("xamine").subcommands(commands);
         let mut script = Vec::new();

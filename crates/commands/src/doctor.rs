@@ -4,46 +4,45 @@ use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_session::{Health, SessionHealth};
 
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Effect, Group, Command, Report};
+
+
 
 /// Check this machine, the sessions and a project, and say what to run next.
 ///
 /// It exits 1 when something is missing. What only WPF apps need counts only with --wpf. A session is
 /// active, idle, stale, invalid, unauthorized, unavailable, duplicate or incompatible.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Doctor {
+pub struct Doctor {
     /// Build this project, and check that it can be launched and previewed
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     /// Require what WPF apps need too
     #[arg(long)]
-    wpf: bool,
+    pub wpf: bool,
     /// Require every session to be active or idle too
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Checkup {
-    checks: Vec<Check>,
-    sessions: Vec<SessionHealth>,
+pub struct Checkup {
+    pub checks: Vec<Check>,
+    pub sessions: Vec<SessionHealth>,
     #[serde(skip)]
-    is_strict: bool,
+    pub is_strict: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Check {
-    name: &'static str,
-    ok: bool,
-    required: bool,
-    detail: String,
+pub struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    pub required: bool,
+    pub detail: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    lines: Vec<String>,
-    next_action: Option<String>,
+    pub lines: Vec<String>,
+    pub next_action: Option<String>,
 }
 
 impl Command for Doctor {
@@ -57,7 +56,7 @@ impl Command for Doctor {
         let mut checks = xamine_session::check_machine();
         if let Some(path) = &self.path {
             // A build runs the project's code, as a launch does.
-            cx.permit(xamine_protocol::Access::Input, &[])?;
+            cx.host.permit(xamine_protocol::Access::Input)?;
             checks.extend(xamine_session::check_project(path, &cx.host.progress));
         }
         let checks = checks.into_iter().map(|check| {

@@ -1,11 +1,10 @@
 //! Commands that change the running UI, and put it back.
 
-mod change;
-pub(crate) mod changes;
-mod edits;
-mod evidence;
-pub(crate) mod film;
-pub(crate) mod frames;
-pub(crate) mod reset;
-pub(crate) mod set;
-pub(crate) mod states;
+pub mod change;
+pub mod changes;
+pub mod edits;
+pub mod evidence;
+pub mod frames;
+pub mod reset;
+pub mod set;
+pub mod states;

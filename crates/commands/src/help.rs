@@ -6,8 +6,7 @@ use xamine_base::{ErrorCode, Result};
 use xamine_tree::audit::RULES;
 
 use crate::{
-    COMMANDS, Options,
-    invocation::find,
+    Options, Registry,
     parameters::{Kind, Parameter, Place},
 };
 
@@ -16,9 +15,9 @@ pub const SELECTORS: &str = include_str!("selectors.md");
 const STRATEGIES: &str = include_str!("strategies.md");
 const WORKFLOWS: &str = include_str!("../../../docs/workflows.md");
 
-pub fn overview() -> String {
+pub fn overview(registry: Registry) -> String {
     let mut text = "Xamine: see, drive and test an unmodified XAML desktop app\n\nUsage: xamine COMMAND [ARGUMENTS]\n".to_owned();
-    for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+    for group in registry.all().chunk_by(|a, b| a.group == b.group) {
         _ = writeln!(text, "\n{}:", group[0].group.title());
         for definition in group {
             _ = writeln!(text, "  {:<13}{}", definition.name, about(&definition.own_syntax()));
@@ -27,9 +26,9 @@ pub fn overview() -> String {
     text + "  mcp          Serve these commands to an agent, over stdio or HTTP\n  install      Install or upgrade this copy for the current user\n  uninstall    Take back what install did\n  snoop        The commands of snoop-cli\n  avascope     The commands of AvaScope\n\nMore: xamine help COMMAND, or selectors, strategies, rules, previews, workflows, workflow.schema.json\n"
 }
 
-pub(crate) fn on(topic: Option<&str>) -> Result<String> {
+pub fn on(registry: Registry, topic: Option<&str>) -> Result<String> {
     Ok(match topic {
-        None => overview(),
+        None => overview(registry),
         Some("selectors") => SELECTORS.to_owned(),
         Some("strategies") => STRATEGIES.to_owned(),
         Some("previews") => include_str!("../../../docs/previews.md").to_owned(),
@@ -39,9 +38,7 @@ pub(crate) fn on(topic: Option<&str>) -> Result<String> {
             .iter()
             .map(|rule| format!("{} ({}): {}\n", rule.id, rule.severity, rule.summary))
             .collect(),
-        Some(name) => match crate::schemas::all().into_iter().find(|(own, _)| *own == name) {
-            Some((_, schema)) => schema,
-            None => find(name)?.syntax().render_long_help().to_string(),
+        Some(name) => match registry.schemas().find(|schema| schema.file_name == name) { Some(schema) => (schema.text)(), None => registry.find(name)?.syntax().render_long_help().to_string(),
         },
     })
 }
@@ -51,11 +48,11 @@ pub fn about(syntax: &clap::Command) -> String {
 }
 
 /// `front_end` holds the commands that only the binary has.
-pub fn reference(front_end: Vec<clap::Command>) -> String {
+pub fn reference(registry: Registry, front_end: Vec<clap::Command>) -> String {
     let mut page = "# Command reference\n\nGenerated from the commands' own definitions by `cargo xtask codegen`.\n\n## Options of every command\n\n".to_owned();
     page += &argument_table(&Options::syntax());
     _ = write!(page, "\n## Selectors\n\n{SELECTORS}\n## Input strategies\n\n{STRATEGIES}");
-    for group in COMMANDS.chunk_by(|a, b| a.group == b.group) {
+    for group in registry.all().chunk_by(|a, b| a.group == b.group) {
         _ = writeln!(page, "\n## {}", group[0].group.title());
         page.extend(group.iter().map(|definition| section(definition.own_syntax())));
     }

@@ -1,20 +1,16 @@
-mod settings;
+pub mod settings;
 
-use std::{
-    env, fs, io,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, io, path::{Path, PathBuf}};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_protocol::Access;
 use xamine_session::storage;
 
+use crate::{Context, Effect, Group, Command, Report};
 use self::settings::Format;
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-};
+
+
 
 const SKILL: &str = include_str!("init/SKILL.md");
 
@@ -23,22 +19,22 @@ const SKILL: &str = include_str!("init/SKILL.md");
 /// All else in a settings file stays as it is, comments too, and so does an entry named xamine. When one
 /// file cannot be read, none is changed.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Init {
+pub struct Init {
     /// All four without it
-    clients: Vec<Client>,
+    pub clients: Vec<Client>,
     /// In the user's own settings, and not in the working folder's
     #[arg(long)]
-    user: bool,
+    pub user: bool,
     /// Replace a skill file that differs from this version's
     #[arg(long)]
-    overwrite: bool,
+    pub overwrite: bool,
     /// Only list what would change
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Client {
+pub enum Client {
     Claude,
     Codex,
     Cursor,
@@ -47,22 +43,22 @@ enum Client {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Prepared {
-    files: Vec<File>,
-    dry_run: bool,
+pub struct Prepared {
+    pub files: Vec<File>,
+    pub dry_run: bool,
 }
 
 #[derive(Debug, Serialize)]
-struct File {
-    path: PathBuf,
-    outcome: Outcome,
+pub struct File {
+    pub path: PathBuf,
+    pub outcome: Outcome,
     #[serde(skip)]
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Outcome {
+pub enum Outcome {
     Created,
     Updated,
     Unchanged,
@@ -81,7 +77,6 @@ impl Command for Init {
     type Output = Prepared;
 
     fn run(self, cx: &Context) -> Result<Prepared> {
-        cx.permit(Self::ACCESS, &[])?;
         let no_home = || Error::new(ErrorCode::IoError, "there is no home folder").hint("set HOME");
         let root = match self.user {
             true => env::home_dir().ok_or_else(no_home)?,

@@ -1,98 +1,86 @@
-//! Every command, defined once. Handlers return typed values, and never print or exit.
+//! Commands, each defined once. A handler takes typed arguments, returns a typed result, and never prints or exits.
 
-mod act;
-mod app;
-mod camera;
-mod capabilities;
-mod clean;
+pub mod act;
+pub mod capabilities;
+pub mod clean;
 mod command;
-mod completions;
+pub mod completions;
 mod context;
-mod doctor;
-mod experiment;
+pub mod doctor;
+pub mod experiment;
 pub mod help;
-mod init;
+pub mod init;
 mod invocation;
-mod location;
-mod look;
-mod output;
-mod paging;
+pub mod look;
+mod options;
+pub mod output;
+pub mod paging;
 pub mod parameters;
-mod preview;
-mod problem;
+pub mod parse;
+pub mod preview;
+mod registry;
 mod reply;
-mod rules;
 pub mod schemas;
-mod sessions;
+pub mod sessions;
+pub mod shard;
 pub mod table;
-mod target;
-mod test;
-mod visual;
+pub mod visual;
 
-pub use command::{Definition, Effect, Group};
-pub use context::{Context, Host, Options};
-pub use invocation::{Invocation, Parsed};
-pub use reply::Reply;
-pub use test::run::Steps;
+pub use command::{Command, Effect, Group, PathArgument, PathRole};
+pub use context::Context;
+pub use invocation::Invocation;
+pub use options::Options;
+pub use parse::Parsed;
+pub use registry::{Definition, Registry};
+pub use reply::{Reply, Report};
 
-use command::define;
-
-pub static COMMANDS: &[Definition] = &[
-    define::<sessions::launch::Launch>(),
-    define::<sessions::attach::Attach>(),
-    define::<sessions::restart::Restart>(),
-    define::<sessions::apps::Apps>(),
-    define::<sessions::windows::Windows>(),
-    define::<sessions::logs::Logs>(),
-    define::<sessions::close::Close>(),
-    define::<look::snapshot::Snapshot>(),
-    define::<look::tree::Tree>(),
-    define::<look::find::Find>(),
-    define::<look::inspect::Inspect>(),
-    define::<look::why::Why>(),
-    define::<look::screenshot::Screenshot>(),
-    define::<look::problems::Problems>(),
-    define::<look::audit::Audit>(),
-    define::<act::click::Click>(),
-    define::<act::fill::Fill>(),
-    define::<act::type_text::Type>(),
-    define::<act::press::Press>(),
-    define::<act::select::Select>(),
-    define::<act::toggle::Toggle>(),
-    define::<act::expand::Expand>(),
-    define::<act::expand::Collapse>(),
-    define::<act::invoke::Invoke>(),
-    define::<act::focus::Focus>(),
-    define::<act::hover::Hover>(),
-    define::<act::pointer::Pointer>(),
-    define::<act::scroll::Scroll>(),
-    define::<act::drag::Drag>(),
-    define::<act::drag::Swipe>(),
-    define::<act::hold::Hold>(),
-    define::<act::resize::Resize>(),
-    define::<act::custom::Action>(),
-    define::<act::picker::Picker>(),
-    define::<act::wait::Wait>(),
-    define::<act::batch::Act>(),
-    define::<experiment::set::Set>(),
-    define::<experiment::reset::Reset>(),
-    define::<experiment::changes::Changes>(),
-    define::<experiment::states::States>(),
-    define::<experiment::frames::Frames>(),
-    define::<preview::command::Preview>(),
-    define::<test::run::Run>(),
-    define::<test::record::Record>(),
-    define::<visual::diff::Diff>(),
-    define::<visual::region::Region>(),
-    define::<visual::baseline::Baseline>(),
-    define::<visual::runs::Runs>(),
-    define::<init::Init>(),
-    define::<doctor::Doctor>(),
-    define::<capabilities::Capabilities>(),
-    define::<clean::Clean>(),
-    define::<completions::Completions>(),
+/// Every command but those of the Test group.
+pub const COMMANDS: &[Definition] = &[
+Definition::of::<sessions::launch::Launch>(),
+Definition::of::<sessions::attach::Attach>(),
+Definition::of::<sessions::restart::Restart>(),
+Definition::of::<sessions::apps::Apps>(),
+Definition::of::<sessions::windows::Windows>(),
+Definition::of::<sessions::logs::Logs>(),
+Definition::of::<sessions::close::Close>(),
+Definition::of::<look::snapshot::Snapshot>(),
+Definition::of::<look::tree::Tree>(),
+Definition::of::<look::find::Find>(),
+Definition::of::<look::inspect::Inspect>(),
+Definition::of::<look::why::Why>(),
+Definition::of::<look::screenshot::Screenshot>(),
+Definition::of::<look::problems::Problems>(),
+Definition::of::<look::audit::Audit>(),
+Definition::of::<act::click::Click>(),
+Definition::of::<act::fill::Fill>(),
+Definition::of::<act::type_text::Type>(),
+Definition::of::<act::press::Press>(),
+Definition::of::<act::select::Select>(),
+Definition::of::<act::toggle::Toggle>(),
+Definition::of::<act::expand::Expand>(),
+Definition::of::<act::expand::Collapse>(),
+Definition::of::<act::invoke::Invoke>(),
+Definition::of::<act::focus::Focus>(),
+Definition::of::<act::hover::Hover>(),
+Definition::of::<act::pointer::Pointer>(),
+Definition::of::<act::scroll::Scroll>(),
+Definition::of::<act::drag::Drag>(),
+Definition::of::<act::drag::Swipe>(),
+Definition::of::<act::hold::Hold>(),
+Definition::of::<act::resize::Resize>(),
+Definition::of::<act::custom::Action>(),
+Definition::of::<act::picker::Picker>(),
+Definition::of::<act::wait::Wait>(),
+Definition::of::<act::batch::Act>(),
+Definition::of::<experiment::set::Set>(),
+Definition::of::<experiment::reset::Reset>(),
+Definition::of::<experiment::changes::Changes>(),
+Definition::of::<experiment::states::States>(),
+Definition::of::<experiment::frames::Frames>(),
+Definition::of::<preview::command::Preview>(),
+Definition::of::<init::Init>(),
+Definition::of::<doctor::Doctor>(),
+Definition::of::<capabilities::Capabilities>(),
+Definition::of::<clean::Clean>(),
+Definition::of::<completions::Completions>(),
 ];
-
-pub fn definition(name: &str) -> Option<&'static Definition> {
-    COMMANDS.iter().find(|definition| definition.name == name)
-}

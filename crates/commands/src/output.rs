@@ -6,12 +6,12 @@ use xamine_base::Result;
 use xamine_report::Exhibit;
 use xamine_session::Store;
 
-pub(crate) fn or_unnamed(path: Option<PathBuf>, extension: &str) -> Result<PathBuf> {
+pub fn or_unnamed(path: Option<PathBuf>, extension: &str) -> Result<PathBuf> {
     path.map_or_else(|| Store::locate()?.output_path(extension), Ok)
 }
 
 /// A picture that is gone is left out.
-pub(crate) fn with_pictures(exhibits: &[Exhibit]) -> Vec<(&Exhibit, Option<Vec<u8>>)> {
+pub fn with_pictures(exhibits: &[Exhibit]) -> Vec<(&Exhibit, Option<Vec<u8>>)> {
     exhibits
         .iter()
         .map(|exhibit| (exhibit, exhibit.path.as_ref().and_then(|path| fs::read(path).ok())))

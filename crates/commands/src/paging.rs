@@ -10,7 +10,7 @@ use crate::reply::FOOTER_CHARS;
 
 /// How many items came before, and the key of the last.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Cursor {
+pub struct Cursor {
     offset: usize,
     last_key: String,
 }
@@ -27,7 +27,7 @@ impl FromStr for Cursor {
 }
 
 /// The page of an element's children, for the probe to cut.
-pub(crate) fn child_range(cursor: Option<&Cursor>, limit: u32) -> ChildRange {
+pub fn child_range(cursor: Option<&Cursor>, limit: u32) -> ChildRange {
     let after = cursor.and_then(|cursor| cursor.last_key.strip_prefix('e')?.parse().ok());
     let skip = cursor.map_or(0, |cursor| cursor.offset.try_into().unwrap_or(u32::MAX));
     ChildRange { after: after.map(ElementId), skip, take: limit }
@@ -40,7 +40,7 @@ impl fmt::Display for Cursor {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Page<T> {
+pub struct Page<T> {
     pub items: Vec<T>,
     keys: Vec<String>,
     offset: usize,

@@ -2,10 +2,11 @@
 
 use std::{any::TypeId, fmt::Display, ops::RangeInclusive, str::FromStr};
 
-use clap::{Arg, ArgAction};
+use clap::{Arg, ArgAction, builder::{PossibleValuesParser, TypedValueParser}};
+use strum::VariantArray;
 use indexmap::IndexMap;
 
-pub use crate::invocation::usage_error;
+
 
 #[derive(Debug, Clone)]
 pub struct Parameter {
@@ -142,17 +143,32 @@ impl Between for Arg {
     }
 }
 
+/// Parses one of the variants of an enum from a crate that does not know clap.
+pub fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Into<&'static str> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|variant| (*variant).into())).try_map(|word| {
+        T::VARIANTS.iter().copied().find(|variant| (*variant).into() == word).ok_or("unknown choice")
+    })
+}
+
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty() && !text.contains('\0'));
+    parts.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
 /// Two finite numbers around one of the separators.
-pub(crate) fn pair(text: &str, separators: &[char]) -> Option<(f64, f64)> {
+pub fn pair(text: &str, separators: &[char]) -> Option<(f64, f64)> {
     let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.abs() < 1e12);
     text.split_once(separators).and_then(|(first, second)| number(first).zip(number(second)))
 }
 
-pub(crate) fn point(text: &str) -> Result<xamine_protocol::Point, &'static str> {
+pub fn point(text: &str) -> Result<xamine_protocol::Point, &'static str> {
     pair(text, &[',']).map(|(x, y)| xamine_protocol::Point { x, y }).ok_or("expected X,Y")
 }
 
-pub(crate) fn rect(text: &str) -> Result<xamine_protocol::Rect, &'static str> {
+pub fn rect(text: &str) -> Result<xamine_protocol::Rect, &'static str> {
     let halves = text.match_indices(',').nth(1).map(|(at, _)| (&text[..at], &text[at + 1..]));
     let numbers = halves.and_then(|(corner, size)| pair(corner, &[',']).zip(pair(size, &[','])));
     numbers

@@ -1,12 +1,12 @@
 //! Views that are rendered without starting their app.
 
-pub(crate) mod command;
-mod diagnostics;
-mod documents;
-mod filter;
-mod gallery;
-pub(crate) mod profile;
-mod record;
-pub(crate) mod settings;
-pub(crate) mod studio;
-mod watch;
+pub mod command;
+pub mod diagnostics;
+pub mod documents;
+pub mod filter;
+pub mod gallery;
+pub mod profile;
+pub mod record;
+pub mod settings;
+pub mod studio;
+pub mod watch;

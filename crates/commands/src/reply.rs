@@ -9,11 +9,31 @@ use xamine_base::{
 use xamine_image::Image;
 use xamine_session::Store;
 
-use crate::command::Report;
+
 
 /// Room for the line that says what was left out.
-pub(crate) const FOOTER_CHARS: usize = 250;
+pub const FOOTER_CHARS: usize = 250;
 
+/// A command's result. Its fields are the JSON, and `lines` is the text.
+pub trait Report: Serialize + 'static {
+    fn lines(&self) -> Vec<String>;
+
+    fn images(&self) -> Vec<&Image> {
+        Vec::new()
+    }
+
+    /// What another program is to get in place of the text, exactly.
+    fn bytes(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// The command ran and has a result, but did not achieve what was asked.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
+}
+
+/// A result or an error, for a caller that does not know the command's type.
 pub struct Reply {
     report: Option<Box<dyn AnyReport>>,
     pub error: Option<Error>,
@@ -45,7 +65,7 @@ impl<R: Report> AnyReport for R {
 }
 
 impl Reply {
-    pub(crate) fn new(report: impl Report) -> Self {
+    pub fn new(report: impl Report) -> Self {
         Self { error: report.failure(), report: Some(Box::new(report)) }
     }
 
@@ -53,7 +73,7 @@ impl Reply {
         Self { report: None, error: Some(error) }
     }
 
-    pub(crate) fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
     }
 

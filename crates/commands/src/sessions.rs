@@ -1,16 +1,16 @@
 //! Commands that start, list and end sessions.
 
-pub(crate) mod apps;
-pub(crate) mod attach;
-pub(crate) mod close;
-pub(crate) mod launch;
-pub(crate) mod logs;
-mod opening;
-pub(crate) mod restart;
-pub(crate) mod windows;
+pub mod apps;
+pub mod attach;
+pub mod close;
+pub mod launch;
+pub mod logs;
+pub mod opening;
+pub mod restart;
+pub mod windows;
 
 /// Without all but the last ten that have ended, and a line for those.
-pub(crate) fn latest_ended<T>(
+pub fn latest_ended<T>(
     all: &[T],
     has_ended: impl Fn(&T) -> bool,
 ) -> (Vec<&T>, Option<String>) {

@@ -1,6 +1,6 @@
 //! Comparing pictures, and keeping them as tests.
 
-pub(crate) mod baseline;
-pub(crate) mod diff;
-pub(crate) mod region;
-pub(crate) mod runs;
+pub mod baseline;
+pub mod diff;
+pub mod region;
+pub mod runs;

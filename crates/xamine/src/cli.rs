@@ -1,19 +1,15 @@
 //! The command line: results on stdout, progress and errors on stderr.
 
-use std::{
-    ffi::OsString,
-    io::{self, IsTerminal, Write},
-    process::ExitCode,
-};
+use std::{ffi::OsString, io::{self, IsTerminal, Write}, process::ExitCode};
 
 use xamine_base::{Error, Progress, Result, text::one_line};
-use xamine_commands::{Context, Host, Parsed, Reply, help};
+use xamine_commands::{Context, Parsed, Reply, help};
+use xamine_driver::Host;
 use xamine_protocol::Access;
 
-use crate::{
-    compat::{avascope, snoop},
-    mcp, setup,
-};
+use crate::{compat::{avascope, snoop}, mcp, setup};
+
+
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -46,7 +42,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         ["help", "snoop"] => return Ok(snoop::cli::run(&["--help"])),
         ["help", "avascope"] => return avascope::cli::run(&["--help"]),
         ["help", "reference"] => Parsed::Help(help::reference(front_ends())),
-        _ => Parsed::from_words(&words)?,
+        _ => xamine_commands::parse::words(xamine_workflow::REGISTRY, &words)?,
     };
     Ok(match parsed {
         Parsed::Help(text) => print(&text),

@@ -9,7 +9,7 @@ use clap::{Args, FromArgMatches};
 use rmcp::{ServiceExt, transport::stdio};
 use server::Server;
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_commands::parameters::usage_error;
+use xamine_commands::parse::usage_error;
 use xamine_protocol::Access;
 
 /// Serve these commands to an agent, over stdio or HTTP.

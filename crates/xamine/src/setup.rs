@@ -2,7 +2,7 @@
 
 use clap::{Args, FromArgMatches};
 use xamine_base::Result;
-use xamine_commands::parameters::usage_error;
+use xamine_commands::parse::usage_error;
 use xamine_session::install;
 
 /// Install or upgrade this copy for the current user.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use xamine_base::Result;
-use xamine_flow::{Commands, Inputs, LineKind};
+use xamine_workflow::{Commands, Inputs, LineKind};
 use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
 use xamine_session::CommandLine;
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
@@ -81,7 +81,7 @@ pub fn requests(bytes: &[u8]) {
     let (file, is_lenient) = (["flow.json", "flow.yaml"][bytes.len() % 2], bytes.len() % 4 > 1);
     let inputs = Inputs { is_lenient, folder: "/nowhere/run".into(), ..Default::default() };
     if let Err(mistakes) =
-        xamine_flow::compile(bytes, Path::new(file), Path::new("/nowhere"), &inputs, &NoApp)
+        xamine_workflow::compile(bytes, Path::new(file), Path::new("/nowhere"), &inputs, &NoApp)
     {
         assert!(!mistakes.is_empty() && mistakes.iter().all(|mistake| !mistake.message.is_empty()));
     }

@@ -2,32 +2,31 @@ use serde::Serialize;
 use xamine_base::{Error, Result};
 use xamine_image::Image;
 
-use crate::{
-    Context, Group, Invocation, Parsed, Reply,
-    command::{Command, Report},
-};
+use crate::{Context, Group, Invocation, Parsed, Reply, Command, Report};
+
 
 /// Run command lines in turn, and stop at the first failure.
 ///
 /// All lines are checked before the first runs. No shell reads them: `#name` and backslashes need no
 /// escaping, and quotes at the start of a word hold its spaces.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Act {
+pub struct Act {
     /// Such as "fill #name 'Ada L'" or "click text=Save"
     #[arg(required = true, value_name = "LINE")]
-    lines: Vec<String>,
+    pub lines: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Batch {
+pub struct Batch {
     /// The envelope of each line that ran.
-    results: Vec<Reply>,
-    total: usize,
+    pub results: Vec<Reply>,
+    pub total: usize,
 }
 
 impl Command for Act {
     const NAME: &'static str = "act";
     const GROUP: Group = Group::Act;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["lines", "timeout"]);
     type Output = Batch;
 
     fn run(self, cx: &Context) -> Result<Batch> {
@@ -42,7 +41,7 @@ impl Command for Act {
             if cx.host.server.is_some() {
                 cx.host.progress.report(&format!("line {} of {total}", index + 1));
             }
-            results.push(cx.run(invocation));
+            results.push(invocation.run(&cx));
             if results[index].error.is_some() {
                 break;
             }
@@ -52,7 +51,7 @@ impl Command for Act {
 }
 
 fn parse(line: &str) -> Result<Invocation> {
-    let invocation = Parsed::from_text(line)?.into_invocation()?;
+    let invocation = crate::parse::line(cx.registry, line)?.into_invocation()?;
     if invocation.definition.name == Act::NAME {
         return Err(Error::invalid_argument("act cannot run act").hint("list its lines here"));
     }

@@ -1,46 +1,40 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, keys::HeldKeys, report::ActionReport};
 use xamine_protocol::{ClickStep, Point, PointerButton, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    keys::HeldKeys,
-    report::ActionReport,
-};
-use crate::{
-    Context, Group,
-    command::Command,
-    parameters::{Between, point},
-};
+use crate::{Context, Group, Command, parameters::{Between, point}};
+use super::options::ActionOptions;
+
+
 
 /// Click an element, or a point.
 ///
 /// Like every action, it waits until the target is unique, visible, still, enabled and not covered, and
 /// scrolls it into view. It then waits for the UI to settle, and reports what changed.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Click {
+pub struct Click {
     /// A ref or selector; the front window without it
     #[arg(required_unless_present = "at")]
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// A point, from the target's top left corner
     #[arg(long, value_name = "X,Y", value_parser = point)]
-    at: Option<Point>,
+    pub at: Option<Point>,
     /// The mouse button
     #[arg(long, default_value = "left")]
-    button: Button,
+    pub button: Button,
     /// 2 for a double click
     #[arg(long, default_value_t = 1, between = 1u32..=3)]
-    count: u32,
+    pub count: u32,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
-    modifiers: Option<HeldKeys>,
+    pub modifiers: Option<HeldKeys>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub(super) enum Button {
+pub enum Button {
     Left,
     Right,
     Middle,

@@ -1,59 +1,47 @@
 use serde::Serialize;
-use xamine_base::{
-    Error, ErrorCode, Result,
-    text::{nearest, quote},
-};
-use xamine_protocol::{
-    ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
-};
+use xamine_base::{Error, ErrorCode, Result, text::{nearest, quote}};
+use xamine_driver::{action::{aim::Needs, gate, report::ActionReport}, target::Found};
+use xamine_protocol::{ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step};
 use xamine_tree::{Selector, Summary};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    gate,
-    report::ActionReport,
-};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    sessions::launch::assignment,
-    target::Found,
-};
+use crate::{Context, Group, Command, Report, parameters::assignment};
+use super::options::ActionOptions;
+
+
 
 /// List or run the custom actions that the app offers on an element.
 ///
 /// The app registers them through the Xamine.Agent package, and must have each on its allow-list. A
 /// destructive one needs the consent of both the app and the caller.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Action {
+pub struct Action {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// The action to run; without it, they are listed
-    name: Option<String>,
+    pub name: Option<String>,
     /// Its parameters
     #[arg(value_name = "NAME=VALUE", value_parser = assignment)]
-    parameters: Vec<(String, String)>,
+    pub parameters: Vec<(String, String)>,
     /// Consent to a destructive action
     #[arg(long)]
-    allow_destructive: bool,
+    pub allow_destructive: bool,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(crate) enum Outcome {
+pub enum Outcome {
     Listed(Box<Offered>),
     Ran(Box<ActionReport>),
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Offered {
-    target: Summary,
+pub struct Offered {
+    pub target: Summary,
     #[serde(flatten)]
-    list: ActionList,
+    pub list: ActionList,
 }
 
 impl Command for Action {

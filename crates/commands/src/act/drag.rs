@@ -1,21 +1,12 @@
 use xamine_base::{Error, ErrorCode, Result};
+use xamine_driver::action::{aim::{Aimed, Needs}, driver::Driver, gesture::{Direction, Motion, Stroke}, report::{Gesture, ActionReport}, keys::HeldKeys, strategy::Strategy};
 use xamine_protocol::{DetailsCall, Geometry, Point, Role, SetNumberStep, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::{Aimed, Needs},
-    click::Button,
-    driver::{ActionOptions, Driver, drive},
-    gesture::{Direction, Gesture, Motion, Stroke},
-    keys::HeldKeys,
-    report::ActionReport,
-    strategy::Strategy,
-};
-use crate::{
-    Context, Group,
-    command::Command,
-    parameters::{Between, point},
-};
+use crate::{parameters::{choice, Between, point}, Context, Group, Command};
+use super::{click::Button, options::ActionOptions};
+
+
 
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
@@ -23,58 +14,58 @@ use crate::{
 /// other. On a slider or scroll bar it moves the value by that share of the range, with no pointer.
 /// The pointer follows the app's capture. No data is carried: this is not the system's drag and drop.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Drag {
+pub struct Drag {
     #[command(flatten)]
-    way: Way,
+    pub way: Way,
     /// Milliseconds
     #[arg(long, default_value_t = 300, between = 50u32..=5000)]
-    duration: u32,
+    pub duration: u32,
     /// How its speed changes
-    #[arg(long, default_value = "ease-in-out")]
-    motion: Motion,
+    #[arg(long, default_value = "ease-in-out", value_parser = choice::<Motion>())]
+    pub motion: Motion,
 }
 
 /// A quick drag that is still moving when it lets go
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Swipe {
+pub struct Swipe {
     #[command(flatten)]
-    way: Way,
+    pub way: Way,
     /// Milliseconds
     #[arg(long, default_value_t = 150, between = 50u32..=5000)]
-    duration: u32,
+    pub duration: u32,
     /// How its speed changes
-    #[arg(long, default_value = "linear")]
-    motion: Motion,
+    #[arg(long, default_value = "linear", value_parser = choice::<Motion>())]
+    pub motion: Motion,
 }
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(group = clap::ArgGroup::new("End").required(true).args(["to", "by", "direction", "value"]))]
-struct Way {
+pub struct Way {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// The element to let go over
     #[arg(long, value_name = "TARGET")]
-    to: Option<Selector>,
+    pub to: Option<Selector>,
     /// A distance; positive is right and down
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    by: Option<Point>,
+    pub by: Option<Point>,
     /// start and end go along its longer side
-    #[arg(long)]
-    direction: Option<Direction>,
+    #[arg(long, value_parser = choice::<Direction>())]
+    pub direction: Option<Direction>,
     /// How much of the way, in that direction [default: 100]
     #[arg(long, requires = "direction", between = 1.0..=100.0)]
-    percent: Option<f64>,
+    pub percent: Option<f64>,
     /// The value of a slider or scroll bar
     #[arg(long, between = -1e12..=1e12)]
-    value: Option<f64>,
+    pub value: Option<f64>,
     /// The mouse button
     #[arg(long, default_value = "left")]
-    button: Button,
+    pub button: Button,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
-    modifiers: Option<HeldKeys>,
+    pub modifiers: Option<HeldKeys>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Drag {

@@ -1,30 +1,29 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::{Aimed, Needs}, driver::Driver, report::ActionReport};
 use xamine_protocol::{Operation, Role, State};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::{Aimed, Needs},
-    driver::{ActionOptions, Driver, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Open a combo box, menu, tree item, expander or flyout
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Expand {
+pub struct Expand {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 /// Close a combo box, menu, tree item, expander or flyout
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Collapse {
+pub struct Collapse {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Expand {
@@ -64,7 +63,7 @@ impl Command for Collapse {
 }
 
 /// Returns the element as it was before.
-pub(super) fn expand(driver: &mut Driver<'_>, target: &Selector) -> Result<Aimed> {
+pub fn expand(driver: &mut Driver<'_>, target: &Selector) -> Result<Aimed> {
     let aimed = driver.perform(target, Needs::to(Action::Expand), |aimed| {
         let element = aimed.found.element();
         Ok(match element.role() {

@@ -1,30 +1,26 @@
 use xamine_base::{Error, ErrorCode, Result, text::quote_short};
-use xamine_protocol::{
-    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
-};
+use xamine_driver::{action::{aim::{Needs, unsupported}, driver::Driver, keys::key, report::ActionReport}, target::Found};
+use xamine_protocol::{Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep};
 use xamine_tree::{Action, Element, Selector};
 
-use super::{
-    aim::{Needs, unsupported},
-    driver::{ActionOptions, Driver, drive},
-    keys::key,
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command, target::Found};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///
 /// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells. A date or time
 /// picker takes 2030-12-31 or 17:45.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Fill {
+pub struct Fill {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// The new value; empty to clear the field
     #[arg(allow_hyphen_values = true)]
-    text: String,
+    pub text: String,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Fill {

@@ -1,21 +1,20 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Operation, State};
 use xamine_tree::{Action, Element, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Give an element the keyboard focus
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Focus {
+pub struct Focus {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Focus {
@@ -38,7 +37,7 @@ impl Command for Focus {
 }
 
 /// Where the keyboard goes for this element: its editor, the part that takes the focus, or itself.
-pub(super) fn keyboard_target(element: Element<'_>) -> Element<'_> {
+pub fn keyboard_target(element: Element<'_>) -> Element<'_> {
     element
         .editor()
         .filter(|_| element.supports(Action::Type))

@@ -1,37 +1,29 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, gesture::{Motion, Stroke}, report::ActionReport, strategy::{Strategy, lacking}};
 use xamine_protocol::{Modifiers, Point};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    click::Button,
-    driver::{ActionOptions, drive},
-    gesture::{Motion, Stroke},
-    report::ActionReport,
-    strategy::{Strategy, lacking},
-};
-use crate::{
-    Context, Group,
-    command::Command,
-    parameters::{Between, point},
-};
+use crate::{Context, Group, Command, parameters::{Between, point}};
+use super::{click::Button, options::ActionOptions};
+
+
 
 /// Press an element, keep the pointer down, and let go
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Hold {
+pub struct Hold {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// A point, from the target's top left corner
     #[arg(long, value_name = "X,Y", value_parser = point)]
-    at: Option<Point>,
+    pub at: Option<Point>,
     /// Milliseconds
     #[arg(long, default_value_t = 800, between = 50u32..=5000)]
-    duration: u32,
+    pub duration: u32,
     /// The mouse button
     #[arg(long, default_value = "left")]
-    button: Button,
+    pub button: Button,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Hold {

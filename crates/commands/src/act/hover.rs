@@ -1,29 +1,30 @@
 use std::time::Duration;
 
 use xamine_base::{Error, ErrorCode, Result};
+use xamine_driver::{action::{aim::Needs, driver::Driver, report::ActionReport}, app::Attempt, target::Found};
 use xamine_protocol::{HoverStep, Point, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, Driver, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, app::Attempt, command::Command, parameters::point, target::Found};
+use crate::{Context, Group, Command, parameters::point};
+use super::options::ActionOptions;
+
+
+
+
 
 const TOOLTIP_WITHIN: Duration = Duration::from_secs(10);
 
 /// Move the pointer over an element, and wait for its tooltip
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Hover {
+pub struct Hover {
     /// A ref or selector; the front window without it
     #[arg(required_unless_present = "at")]
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// A point, from the target's top left corner
     #[arg(long, value_name = "X,Y", value_parser = point)]
-    at: Option<Point>,
+    pub at: Option<Point>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Hover {
@@ -48,7 +49,7 @@ fn wait_for_tooltip(driver: &mut Driver<'_>, target: &Found) -> Result<()> {
     let Some(owner) = target.element().lineage().find(|above| above.is(State::HasToolTip)) else {
         return Ok(());
     };
-    driver.app.reset_deadline(driver.app.timeout.min(TOOLTIP_WITHIN));
+    driver.app.set_deadline(driver.app.options.timeout.min(TOOLTIP_WITHIN));
     let opened = driver.app.retry(|app| {
         let is_open = app
             .element(owner.id())?

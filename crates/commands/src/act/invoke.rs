@@ -1,21 +1,20 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::Operation;
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Run an element's default action as a screen reader would, with no pointer
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Invoke {
+pub struct Invoke {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Invoke {

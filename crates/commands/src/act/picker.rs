@@ -1,22 +1,15 @@
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::{env, path::{Path, PathBuf}};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths, random, text::quote};
-use xamine_protocol::{
-    PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
-    TakePickCall,
-};
+use xamine_driver::{action::journal::Recording, app::{App, Attempt}};
+use xamine_protocol::{PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED, TakePickCall};
 
-use super::recording::Recording;
-use crate::{
-    Context, Group,
-    app::{App, Attempt},
-    command::{Command, Report},
-    parameters::Between,
-};
+use crate::{Context, Group, Command, Report, parameters::Between};
+
+
+
+
 
 /// Answer the app's file dialogs: beforehand, or one that is open.
 ///
@@ -24,28 +17,28 @@ use crate::{
 /// The others wait for a dialog of the system's in the app's own process; `fill` is `enter` and `confirm`. A dialog that
 /// the framework draws itself is an ordinary window. Paths are not printed unless --show-path asks.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Picker {
+pub struct Picker {
     /// What to do
-    operation: Operation,
+    pub operation: Operation,
     /// The file or folder that is picked
     #[arg(required_if_eq_any([("operation", "fill"), ("operation", "enter")]))]
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     /// For prepare; the last two give a path at which there is nothing
     #[arg(long, default_value = "success")]
-    outcome: Outcome,
+    pub outcome: Outcome,
     /// Milliseconds for which a prepared result holds
     #[arg(long, default_value_t = 30_000, between = 100u32..=300_000)]
-    ttl: u32,
+    pub ttl: u32,
     /// Ties a result to its prepare
     #[arg(long)]
-    id: Option<String>,
+    pub id: Option<String>,
     /// Print the path
     #[arg(long)]
-    show_path: bool,
+    pub show_path: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Operation {
+pub enum Operation {
     Prepare,
     Result,
     Find,
@@ -57,7 +50,7 @@ enum Operation {
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 #[value(rename_all = "snake_case")]
-enum Outcome {
+pub enum Outcome {
     Success,
     Cancelled,
     UnavailablePath,
@@ -66,7 +59,7 @@ enum Outcome {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(crate) enum Picked {
+pub enum Picked {
     Status(PickStatus),
     Dialog { action: &'static str, title: String },
 }
@@ -165,7 +158,7 @@ impl Picker {
                 .map_or_else(|| Attempt::NotYet(none()), Attempt::Done))
         })?;
         if operation != PickerOperation::Find {
-            app.reset_deadline(app.timeout);
+            app.reset_deadline();
             app.call(PickerCall { operation, path })
                 .map_err(|error| {
                     error.hint("check the path; xamine picker cancel closes the dialog")

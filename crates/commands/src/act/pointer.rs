@@ -1,16 +1,12 @@
 use xamine_base::{ErrorCode, Result};
+use xamine_driver::action::{aim::Needs, keys::HeldKeys, pointer_facts::PointerFacts, report::ActionReport};
 use xamine_protocol::{Point, PointerCall, PointerPhase, PointerReply, PointerStep, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    click::Button,
-    driver::{ActionOptions, drive},
-    keys::HeldKeys,
-    pointer_facts::PointerFacts,
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command, parameters::point};
+use crate::{Context, Group, Command, parameters::point};
+use super::{click::Button, options::ActionOptions};
+
+
 
 /// Move the pointer, or press or release a button, and say what the pointer is over.
 ///
@@ -18,29 +14,29 @@ use crate::{Context, Group, command::Command, parameters::point};
 /// captured it, and a control that is drawn there and does not get the input. A button stays down for
 /// later commands, until `pointer up` or `pointer cancel`, or for 30 s.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Pointer {
+pub struct Pointer {
     /// cancel lets go with no click or drop
-    event: Event,
+    pub event: Event,
     /// A ref or selector; without it and --at, where the pointer is
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// A point, from the top left corner of the target or the front window
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    at: Option<Point>,
+    pub at: Option<Point>,
     /// The mouse button
     #[arg(long, default_value = "left")]
-    button: Button,
+    pub button: Button,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
-    modifiers: Option<HeldKeys>,
+    pub modifiers: Option<HeldKeys>,
     /// Say whether this element is still hovered
     #[arg(long, value_name = "TARGET")]
-    hover_parent: Option<Selector>,
+    pub hover_parent: Option<Selector>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Event {
+pub enum Event {
     Move,
     Down,
     Up,

@@ -1,33 +1,30 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, gate, keys::Keys, report::ActionReport};
 use xamine_protocol::{Operation, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    gate,
-    keys::Keys,
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command, parameters::Between};
+use crate::{Context, Group, Command, parameters::Between};
+use super::options::ActionOptions;
+
+
 
 /// Press keys, such as Enter, Ctrl+S or "Down Down Enter".
 ///
 /// The keys go to the element that has the focus, in the front window. `Shift:down` leaves a key down
 /// for later keys and clicks, until `Shift:up` or for 30 s.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Press {
+pub struct Press {
     /// Chords, with spaces between them
     #[arg(allow_hyphen_values = true)]
-    keys: Keys,
+    pub keys: Keys,
     /// Focus this element first
     #[arg(long)]
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// How many times
     #[arg(long, default_value_t = 1, between = 1u32..=1000)]
-    count: u32,
+    pub count: u32,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Press {

@@ -1,22 +1,21 @@
 use xamine_base::Result;
+use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{ResizeStep, Size, Step};
 use xamine_tree::Action;
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command, parameters::pair};
+use crate::{Context, Group, Command, parameters::pair};
+use super::options::ActionOptions;
+
+
 
 /// Set the client size of the front window, or of --window
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Resize {
+pub struct Resize {
     /// Such as 1024x768
     #[arg(value_parser = size)]
-    size: Size,
+    pub size: Size,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {

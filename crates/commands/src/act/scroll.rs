@@ -1,39 +1,37 @@
 use std::str::FromStr;
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_protocol::{
-    DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step,
-    WheelStep,
-};
+use xamine_driver::action::{aim::{Aimed, Needs, unsupported}, driver::Driver, report::{ActionReport, Scrolled}};
+use xamine_protocol::{DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step, WheelStep};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::{Aimed, Needs, unsupported},
-    driver::{ActionOptions, Driver, drive},
-    report::{ActionReport, Scrolled},
-};
-use crate::{Context, Group, command::Command, parameters::point};
+use crate::{Context, Group, Command, parameters::point};
+use super::options::ActionOptions;
+
+
+
+
 
 /// Scroll a list or viewer; with no option, scroll the target into view
 #[derive(Debug, Clone, clap::Args)]
 #[command(group = clap::ArgGroup::new("Motion").args(["by", "to", "row", "wheel"]))]
-pub(crate) struct Scroll {
+pub struct Scroll {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// A distance; positive is right and down
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    by: Option<Point>,
+    pub by: Option<Point>,
     /// top, bottom, left, right, or an offset X,Y
     #[arg(long, value_name = "PLACE")]
-    to: Option<Place>,
+    pub to: Option<Place>,
     /// A row, from 0
     #[arg(long, value_name = "N")]
-    row: Option<u32>,
+    pub row: Option<u32>,
     /// Turn the mouse wheel by notches; positive is right and down
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    wheel: Option<Point>,
+    pub wheel: Option<Point>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 /// An axis that is `None` stays where it is.

@@ -1,37 +1,32 @@
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_protocol::{
-    ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
-};
+use xamine_driver::{action::{aim::Needs, driver::Driver, items::ItemQuery, report::ActionReport}, app::Attempt, target::Found};
+use xamine_protocol::{ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, Driver, drive},
-    expand::expand,
-    items::ItemQuery,
-    report::ActionReport,
-};
-use crate::{Context, Group, app::Attempt, command::Command, target::Found};
+use crate::{Context, Group, Command};
+use super::{options::ActionOptions, expand::expand};
+
+
 
 /// Choose an item of a list, grid, combo box, tab control, tree or menu.
 ///
 /// The item is found in the list's data, scrolled to and clicked, so it need not be on screen. A path
 /// such as "File > Recent" goes through menus and trees. With no item, the target itself is selected.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Select {
+pub struct Select {
     /// The list, or the item itself
-    target: Selector,
+    pub target: Selector,
     /// The item's text, the text of one of its columns, or a path
     #[arg(allow_hyphen_values = true, conflicts_with_all = ["index", "where"])]
-    item: Option<String>,
+    pub item: Option<String>,
     /// The item's position, from 0
     #[arg(long, value_name = "N", conflicts_with = "where")]
-    index: Option<u32>,
+    pub index: Option<u32>,
     /// The item whose data has this value
     #[arg(id = "where", long, value_name = "PATH=VALUE", value_parser = member)]
-    member: Option<ItemQuery>,
+    pub member: Option<ItemQuery>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 fn member(text: &str) -> Result<ItemQuery, &'static str> {
@@ -63,7 +58,7 @@ impl Command for Select {
                 .hint("leave out the item to select the target itself"));
             }
             // A rehearsal stops at its first input, which may only open the list.
-            if cx.rules.only_checks {
+            if cx.rules.is_dry_run {
                 next_item(driver, &list, &query)?;
             }
             let chosen = follow(driver, &list, query);
@@ -104,7 +99,7 @@ fn next_item(
         ItemQuery::Text(text) if is_nested => text.split_once('>'),
         _ => None,
     };
-    driver.app.reset_deadline(driver.app.timeout);
+    driver.app.reset_deadline();
     driver.app.retry(|app| {
         Ok(match (query.find(app, list)?, path) {
             (Attempt::NotYet(_), Some((first, rest))) => ItemQuery::Text(first.trim().to_owned())

@@ -1,28 +1,27 @@
 use xamine_base::{Error, ErrorCode, Result};
+use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Role, State};
 use xamine_tree::{Action, Element, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Switch a check box, toggle or radio button, by clicking it
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Toggle {
+pub struct Toggle {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// The state to end in; nothing is clicked if it holds already
     #[arg(long)]
-    to: Option<Check>,
+    pub to: Option<Check>,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Check {
+pub enum Check {
     #[value(aliases = ["checked", "true"])]
     On,
     #[value(aliases = ["unchecked", "false"])]

@@ -1,25 +1,23 @@
 use xamine_base::{Error, ErrorCode, Result};
+use xamine_driver::{action::{aim::Needs, keys::typing, report::ActionReport}, target::Found};
 use xamine_protocol::{Operation, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{
-    aim::Needs,
-    driver::{ActionOptions, drive},
-    keys::typing,
-    report::ActionReport,
-};
-use crate::{Context, Group, command::Command, target::Found};
+use crate::{Context, Group, Command};
+use super::options::ActionOptions;
+
+
 
 /// Type into a field key by key, at its caret, without committing
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Type {
+pub struct Type {
     /// A ref or selector; :focused for wherever the caret is
-    target: Selector,
+    pub target: Selector,
     /// The text; a line break presses Enter
     #[arg(allow_hyphen_values = true)]
-    text: String,
+    pub text: String,
     #[command(flatten)]
-    options: ActionOptions,
+    pub options: ActionOptions,
 }
 
 impl Command for Type {
@@ -34,7 +32,7 @@ impl Command for Type {
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
             let editor = driver.app.element(super::focus::keyboard_target(field.element()).id())?;
             if editor.element().is(State::ReadOnly) {
-                return Err(super::aim::unsupported(&field, Action::Type));
+                return Err(xamine_driver::action::aim::unsupported(&field, Action::Type));
             }
             driver
                 .send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())?;

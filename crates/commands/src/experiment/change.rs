@@ -2,26 +2,26 @@
 
 use serde::Serialize;
 use xamine_base::text;
+use xamine_driver::location::{Location, Locations};
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_tree::Ref;
 
-use crate::location::{Location, Locations};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Change {
+pub struct Change {
     /// Absent for a dry run.
     pub id: Option<String>,
     pub status: ChangeStatus,
-    subject: Subject,
+    pub subject: Subject,
     #[serde(rename = "ref")]
-    element: Ref,
-    element_type: String,
-    element_name: Option<String>,
-    name: String,
-    type_name: String,
-    before: Option<String>,
-    after: Option<String>,
+    pub element: Ref,
+    pub element_type: String,
+    pub element_name: Option<String>,
+    pub name: String,
+    pub type_name: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
     /// Of the resource's definition, or else of the element.
     pub source: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -5,11 +5,10 @@ use xamine_base::{Error, ErrorCode, Result, files, paths, text::count};
 use xamine_protocol::{ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
 
+use crate::{Context, Effect, Group, Command, Report};
 use super::{change::Change, edits::Patch};
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-};
+
+
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
 ///
@@ -17,30 +16,30 @@ use crate::{
 /// never writes to the source: `xamine changes --diff | git apply` does. Paths are from the root of
 /// the git repository, or else from the working folder. A restart forgets the changes.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Changes {
+pub struct Changes {
     /// Undone and shadowed changes too
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// Print only the diff, byte for byte
     #[arg(long)]
-    diff: bool,
+    pub diff: bool,
     /// Save a .html review, or the diff as .diff or .patch
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Review {
-    changes: Vec<Change>,
+pub struct Review {
+    pub changes: Vec<Change>,
     /// Undone changes that are no longer kept.
-    dropped: u32,
+    pub dropped: u32,
     #[serde(flatten)]
-    patch: Patch,
+    pub patch: Patch,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     #[serde(skip)]
-    options: Changes,
+    pub options: Changes,
 }
 
 impl Command for Changes {

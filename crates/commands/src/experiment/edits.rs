@@ -1,22 +1,20 @@
 //! From the changes in force to a patch of the source files.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, path::{Path, PathBuf}};
 
 use serde::Serialize;
 use xamine_document::Encoding;
+use xamine_driver::location::Location;
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_xaml::{Edit, Outcome, Target};
 
 use super::change::Change;
-use crate::location::Location;
+
+
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Patch {
+pub struct Patch {
     /// For reading. It applies only to files in UTF-8.
     pub diff: String,
     #[serde(skip)]

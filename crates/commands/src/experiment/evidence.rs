@@ -1,65 +1,63 @@
 //! The window before and after a change, saved for a person to review.
 
-use std::{
-    collections::HashMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashMap, fs, path::{Path, PathBuf}};
 
 use serde::Serialize;
 use xamine_base::{IoContext, Result, files, text::count};
+use xamine_driver::{app::App, location::Location};
 use xamine_image::{Difference, Scene};
 use xamine_protocol::{BindingFact, DetailsCall, Rect, Role};
 use xamine_report::{EvidencePage, Page, Picture, Spot};
 use xamine_tree::{Element, LazyFacts, Summary};
 
 use super::change::Change;
-use crate::{app::App, location::Location};
+
+
 
 /// A window at one time.
-pub(super) struct Moment {
+pub struct Moment {
     scene: Scene,
     tree: SavedTree,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct SavedTree {
-    version: u32,
+pub struct SavedTree {
+    pub version: u32,
     /// Each parent before its children.
-    elements: Vec<SavedElement>,
+    pub elements: Vec<SavedElement>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct SavedElement {
+pub struct SavedElement {
     #[serde(flatten)]
-    element: Summary,
-    depth: u32,
-    is_template_part: bool,
-    bounds: Rect,
-    visible_bounds: Rect,
-    source: Option<Location>,
-    data_context_type: Option<String>,
+    pub element: Summary,
+    pub depth: u32,
+    pub is_template_part: bool,
+    pub bounds: Rect,
+    pub visible_bounds: Rect,
+    pub source: Option<Location>,
+    pub data_context_type: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    bindings: Vec<BindingFact>,
+    pub bindings: Vec<BindingFact>,
     /// It shows nothing of its own, so a click passes through it.
     #[serde(skip)]
-    is_clear: bool,
+    pub is_clear: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Evidence {
-    page: PathBuf,
-    files: Vec<PathBuf>,
-    changed_pixels: u64,
-    changed_percent: f64,
-    changed_area: Option<Rect>,
+pub struct Evidence {
+    pub page: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub changed_pixels: u64,
+    pub changed_percent: f64,
+    pub changed_area: Option<Rect>,
 }
 
 /// A folder that cannot be made is found out before the change is.
-pub(super) fn prepare(folder: &Path) -> Result<()> {
+pub fn prepare(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).cannot("create", folder)
 }
 
@@ -95,7 +93,7 @@ impl Moment {
             }
         });
         let elements = elements.collect();
-        app.reset_deadline(app.timeout);
+        app.reset_deadline();
         Ok(Self { scene, tree: SavedTree { version: 1, elements } })
     }
 

@@ -2,18 +2,16 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Dispatched, Error, ErrorCode, Result, files, paths, text::count};
-use xamine_flow::geometry::{Assertion, Verdict};
+use xamine_driver::{animation::{Assertion, Verdict}, film::{self, film}};
 use xamine_image::Image;
 use xamine_protocol::{Access, Rect};
 use xamine_tree::Selector;
 
-use super::film::{self, film};
-use crate::{
-    Context, Group, Parsed, Reply,
-    command::{Command, Report},
-    output,
-    parameters::Between,
-};
+use crate::{Context, Group, Parsed, Reply, Command, Report, output, parameters::Between};
+
+
+
+
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -22,49 +20,49 @@ use crate::{
 /// center_x and center_y. The modes are `stable`, `final_stable` (the last two frames agree), `equals N`,
 /// `within_range MIN..MAX`, and `not_clipped`, which takes no metric. It exits 1 when one does not hold.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Frames {
+pub struct Frames {
     /// The action, such as "click #expand"
-    line: String,
+    pub line: String,
     /// Milliseconds after the input
     #[arg(long, value_delimiter = ',', default_value = "0,100,250,500", between = 0u32..=10_000)]
-    at: Vec<u32>,
+    pub at: Vec<u32>,
     /// Report this element's bounds in each frame
     #[arg(long, value_name = "TARGET")]
-    track: Vec<Selector>,
+    pub track: Vec<Selector>,
     /// Such as "#panel width stable" or "#panel x equals 16"
     #[arg(long, value_name = "ASSERTION")]
-    assert: Vec<Assertion>,
+    pub assert: Vec<Assertion>,
     /// By how much a metric may differ
     #[arg(long, default_value_t = 1.0, between = 0.0..=1000.0)]
-    tolerance: f64,
+    pub tolerance: f64,
     /// The PNG file for the strip
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Save each frame in this folder too
     #[arg(long, value_name = "FOLDER")]
-    each: Option<PathBuf>,
+    pub each: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Filmed {
-    action: Reply,
-    frames: Vec<Still>,
-    assertions: Vec<Verdict>,
-    strip_path: Option<PathBuf>,
+pub struct Filmed {
+    pub action: Reply,
+    pub frames: Vec<Still>,
+    pub assertions: Vec<Verdict>,
+    pub strip_path: Option<PathBuf>,
     #[serde(skip)]
-    strip: Option<Image>,
+    pub strip: Option<Image>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Still {
-    offset_ms: u32,
-    actual_ms: u32,
+pub struct Still {
+    pub offset_ms: u32,
+    pub actual_ms: u32,
     /// By selector; null while it does not show.
-    bounds: indexmap::IndexMap<String, Option<Rect>>,
+    pub bounds: indexmap::IndexMap<String, Option<Rect>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
 }
 
 impl Command for Frames {
@@ -75,7 +73,7 @@ impl Command for Frames {
 
     fn run(mut self, cx: &Context) -> Result<Filmed> {
         paths::require_extension(self.out.as_deref(), &["png"])?;
-        let invocation = Parsed::from_text(&self.line)?.into_invocation()?;
+        let invocation = crate::parse::line(cx.registry, &self.line)?.into_invocation()?;
         if !matches!(invocation.definition.group, Group::Act | Group::Experiment)
             || invocation.definition.name == Self::NAME
         {
@@ -87,10 +85,10 @@ impl Command for Frames {
         }
         self.at.sort_unstable();
         self.at.dedup();
-        if self.at.len() > xamine_flow::limits::FRAMES {
+        if self.at.len() > xamine_driver::film::MOST_FRAMES {
             return Err(Error::new(
                 ErrorCode::LimitExceeded,
-                format!("at most {} frames can be taken", xamine_flow::limits::FRAMES),
+                format!("at most {} frames can be taken", xamine_driver::film::MOST_FRAMES),
             )
             .hint("give --at fewer times"));
         }
@@ -100,7 +98,7 @@ impl Command for Frames {
         {
             tracked.extend((!tracked.contains(selector)).then(|| selector.clone()));
         }
-        let (action, frames) = film(cx, &self.at, &tracked, |cx| cx.run(&invocation))?;
+        let (action, frames) = film(cx, &self.at, &tracked, |cx| invocation.run(&cx))?;
         let mut filmed = Filmed {
             action,
             frames: Vec::new(),

@@ -2,37 +2,34 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{ErrorCode, Result};
+use xamine_driver::app::App;
 use xamine_protocol::{Access, LockCall, ResetCall};
 
-use super::{
-    change::Change,
-    evidence::{self, Evidence, Moment},
-};
-use crate::{
-    Context, Group,
-    app::App,
-    command::{Command, Report},
-    parameters::Between,
-};
+use crate::{Context, Group, Command, Report, parameters::Between};
+use super::{change::Change, evidence::{self, Evidence, Moment}};
+
+
+
+
 
 /// Undo one change of `set`, or all, in any order.
 ///
 /// What gave the value before gives it again: a binding follows its source, and a style its theme.
 /// `close` undoes all changes too.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Reset {
+pub struct Reset {
     /// Such as c1
     #[arg(required_unless_present = "all", value_parser = number)]
-    change: Option<ChangeNumber>,
+    pub change: Option<ChangeNumber>,
     /// Every change
     #[arg(long, conflicts_with = "change")]
-    all: bool,
+    pub all: bool,
     /// Save pictures, trees and a page of before and after in this folder
     #[arg(long, value_name = "FOLDER")]
-    evidence: Option<PathBuf>,
+    pub evidence: Option<PathBuf>,
     /// How far a colour channel may differ in the evidence's diff
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
-    tolerance: u32,
+    pub tolerance: u32,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,10 +44,10 @@ fn number(text: &str) -> Result<ChangeNumber, &'static str> {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Undone {
-    changes: Vec<Change>,
+pub struct Undone {
+    pub changes: Vec<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<Evidence>,
+    pub evidence: Option<Evidence>,
 }
 
 impl Command for Reset {
@@ -59,7 +56,6 @@ impl Command for Reset {
     type Output = Undone;
 
     fn run(self, cx: &Context) -> Result<Undone> {
-        cx.permit(Access::Mutate, &[])?;
         let mut app = cx.app()?;
         // A session that may only read is to be told of the access that this needs, and not of the lock's.
         if app.welcome().access == Access::Mutate {

@@ -2,22 +2,16 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_driver::{action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found};
 use xamine_protocol::{Access, DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
 use xamine_tree::{Outline, Selector, changes};
 
-use super::{
-    change::Change,
-    evidence::{self, Evidence, Moment},
-};
-use crate::{
-    Context, Group,
-    act::report::ActionReport,
-    app::App,
-    command::{Command, Report},
-    look::origin::unknown_property,
-    parameters::Between,
-    target::Found,
-};
+use crate::{Context, Group, Command, Report, parameters::Between};
+use super::{change::Change, evidence::{self, Evidence, Moment}};
+
+
+
+
 
 /// Try a property, class or resource value on the live UI. Needs enableMutation.
 ///
@@ -26,55 +20,55 @@ use crate::{
 /// numbers, booleans, enums, colours and brushes, Thickness, CornerRadius, GridLength, FontWeight,
 /// FontStyle, Point, Size, Rect, or {x:Null}.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Set {
+pub struct Set {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// Such as Width, Grid.Row or .class
-    property: String,
+    pub property: String,
     /// As in XAML; for a class on, off or toggle
     #[arg(required_unless_present = "remove", allow_hyphen_values = true)]
-    value: Option<String>,
+    pub value: Option<String>,
     /// PROPERTY is a resource key
     #[arg(long)]
-    resource: bool,
+    pub resource: bool,
     /// Change the resource on the target alone, and not where the app defines it
     #[arg(long, requires = "resource")]
-    local: bool,
+    pub local: bool,
     /// Take the resource away
     #[arg(long, requires = "resource", conflicts_with = "value")]
-    remove: bool,
+    pub remove: bool,
     /// Only check that it would work
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Save pictures, trees and a page of before and after in this folder
     #[arg(long, value_name = "FOLDER")]
-    evidence: Option<PathBuf>,
+    pub evidence: Option<PathBuf>,
     /// How far a colour channel may differ in the evidence's diff
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
-    tolerance: u32,
+    pub tolerance: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Tried {
-    change: Change,
+pub struct Tried {
+    pub change: Change,
     /// The target's, before and after, when they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
-    bounds: Option<[Rect; 2]>,
-    effects: ActionReport,
+    pub bounds: Option<[Rect; 2]>,
+    pub effects: ActionReport,
     #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<Evidence>,
+    pub evidence: Option<Evidence>,
     #[serde(skip)]
-    failure: Option<Error>,
+    pub failure: Option<Error>,
 }
 
 impl Command for Set {
     const NAME: &'static str = "set";
     const GROUP: Group = Group::Experiment;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "property", "value", "resource", "dry_run", "evidence"]);
     type Output = Tried;
 
     fn run(self, cx: &Context) -> Result<Tried> {
-        cx.permit(Access::Mutate, &[])?;
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
         let call = self.call(&found)?;
@@ -92,7 +86,7 @@ impl Command for Set {
         }
 
         app.call(LockCall { held: true })?;
-        app.reset_deadline(app.timeout);
+        app.reset_deadline();
         self.evidence.as_deref().map(evidence::prepare).transpose()?;
         let moment =
             self.evidence.as_ref().map(|_| Moment::of(&mut app, found.element())).transpose()?;

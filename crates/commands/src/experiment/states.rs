@@ -2,18 +2,16 @@ use std::{fmt, path::PathBuf, str::FromStr};
 
 use serde::Serialize;
 use xamine_base::{Result, files, paths, text::count};
+use xamine_driver::{app::App, capture::visible_part};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_protocol::{Access, ControlState, ForceCall, LockCall, ReleaseCall, State};
 use xamine_tree::{Element, Selector, Summary};
 
-use crate::{
-    Context, Effect, Group,
-    app::App,
-    camera::visible_part,
-    command::{Command, Report},
-    output,
-    parameters::Between,
-};
+use crate::{Context, Effect, Group, Command, Report, output, parameters::Between};
+
+
+
+
 
 /// Room for a focus ring or a shadow.
 const MARGIN: f64 = 6.0;
@@ -23,24 +21,24 @@ const MARGIN: f64 = 6.0;
 /// Under each picture is its difference from the normal state. The control only looks the part: none
 /// of the app's handlers runs, and all is undone at the end. It needs --enable-mutation.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct States {
+pub struct States {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// normal, hover, pressed, focused, disabled, selected, checked, or several joined by +; by default all that it has
     #[arg(value_name = "STATE", num_args = 0..=32)]
-    states: Vec<Combination>,
+    pub states: Vec<Combination>,
     /// The PNG file to write
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Save each state's picture and difference in this folder too
     #[arg(long, value_name = "FOLDER")]
-    each: Option<PathBuf>,
+    pub each: Option<PathBuf>,
     /// Pixels per unit
     #[arg(long, default_value_t = 2.0, between = 0.1..=8.0)]
-    scale: f64,
+    pub scale: f64,
     /// How far a colour channel may differ
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
-    tolerance: u32,
+    pub tolerance: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -109,27 +107,27 @@ impl Combination {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Matrix {
-    target: Summary,
-    states: Vec<Entry>,
-    path: PathBuf,
+pub struct Matrix {
+    pub target: Summary,
+    pub states: Vec<Entry>,
+    pub path: PathBuf,
     #[serde(skip)]
-    sheet: Image,
+    pub sheet: Image,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
-    state: String,
+pub struct Entry {
+    pub state: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    unsupported: Option<&'static str>,
+    pub unsupported: Option<&'static str>,
     /// Against the normal state.
-    changed_pixels: Option<u64>,
+    pub changed_pixels: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Its picture, and its difference.
     #[serde(skip)]
-    images: Vec<Image>,
+    pub images: Vec<Image>,
 }
 
 impl Command for States {
@@ -140,7 +138,6 @@ impl Command for States {
 
     fn run(self, cx: &Context) -> Result<Matrix> {
         paths::require_extension(self.out.as_deref(), &["png"])?;
-        cx.permit(Access::Mutate, &[])?;
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
         if app.welcome().access == Access::Mutate {

@@ -10,7 +10,7 @@ use xamine_document::Encoding;
 const NAME: &str = "xamine";
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Format {
+pub enum Format {
     /// With the key that the servers are under.
     Json(&'static str),
     Toml,

@@ -1,28 +1,21 @@
-mod files;
-mod plan;
-pub(crate) mod request;
+pub mod files;
+pub mod plan;
+pub mod request;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths, text::count};
+use xamine_driver::{app::{App, busy_note}, location::Location, problem::{Level, two_lines}};
 use xamine_protocol::{DetailsCall, Rect};
-use xamine_tree::{
-    Element, LazyFacts, Selector, Summary,
-    audit::{self, Inventory, Scene, Severity},
-};
+use xamine_tree::{Element, LazyFacts, Selector, Summary, audit::{self, Inventory, Scene, Severity}};
 
+use crate::{schemas::Schema, parameters::{choice, Between, rect}, Context, Effect, Group, Command, Report, paging::{Cursor, Page}, visual::runs::{IndexFiles, IndexOptions, RunFacts}};
 use self::plan::{Filter, Plan, Suppression};
-use crate::{
-    Context, Effect, Group,
-    app::{App, busy_note},
-    command::{Command, Report},
-    location::Location,
-    paging::{Cursor, Page},
-    parameters::{Between, rect},
-    problem::{Level, two_lines},
-    visual::runs::{IndexFiles, IndexOptions, RunFacts},
-};
+
+
+
+
 
 /// Check accessibility, layout and design, and give each finding its file:line.
 ///
@@ -30,119 +23,120 @@ use crate::{
 /// the rules. A finding's fingerprint outlasts restarts and edits elsewhere, so a saved audit serves
 /// as a baseline.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Audit {
+pub struct Audit {
     /// Only in the elements that match
     #[arg(value_name = "TARGET")]
-    targets: Vec<Selector>,
+    pub targets: Vec<Selector>,
     /// Only this rule or group, such as layout
     #[arg(long)]
-    rule: Vec<String>,
+    pub rule: Vec<String>,
     /// The mildest to list
-    #[arg(long, default_value = "warning")]
-    level: Level,
+    #[arg(long, default_value = "warning", value_parser = choice::<Level>())]
+    pub level: Level,
     /// Only elements from this file or folder
     #[arg(long, value_name = "PATH")]
-    source: Vec<String>,
+    pub source: Vec<String>,
     /// Only elements that touch this area
     #[arg(long, value_name = "X,Y,W,H", value_parser = rect, allow_hyphen_values = true)]
-    region: Option<Rect>,
+    pub region: Option<Rect>,
     /// Only this many levels of the visual tree below the target
     #[arg(long, between = 0u32..=2000)]
-    depth: Option<u32>,
+    pub depth: Option<u32>,
     /// Ignore findings in these elements
     #[arg(long, value_name = "SELECTOR")]
-    exclude: Vec<Selector>,
+    pub exclude: Vec<Selector>,
     /// Ignore findings from this file or folder
     #[arg(long, value_name = "PATH")]
-    exclude_source: Vec<String>,
+    pub exclude_source: Vec<String>,
     /// Ignore a rule or fingerprint, everywhere or in a selector
     #[arg(long, value_name = "RULE[ SELECTOR]")]
-    suppress: Vec<Suppression>,
+    pub suppress: Vec<Suppression>,
     /// Take scopes, exclusions and suppressions from this JSON or YAML file too
     #[arg(long, value_name = "FILE")]
-    request: Option<PathBuf>,
+    pub request: Option<PathBuf>,
     /// A request's JSON or YAML, in the place of a file
     #[arg(long, value_name = "TEXT", conflicts_with = "request")]
-    inline: Option<String>,
+    pub inline: Option<String>,
     /// Only warn of an unknown key in the request
     #[arg(long)]
-    lenient: bool,
+    pub lenient: bool,
     /// List only findings that this saved audit lacks
     #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Save every finding, as .json or .sarif
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Exit with 1 when a finding is listed
     #[arg(long)]
-    check: bool,
+    pub check: bool,
     /// Count the types, classes, font sizes and colours in use
     #[arg(long)]
-    inventory: bool,
+    pub inventory: bool,
     /// List the ignored findings too
     #[arg(long)]
-    ignored: bool,
+    pub ignored: bool,
     /// Findings to a page [default: 50]
     #[arg(long, between = 1u32..=10_000)]
-    limit: Option<u32>,
+    pub limit: Option<u32>,
     /// Where the last page ended
     #[arg(long)]
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
     #[command(flatten)]
-    index: IndexOptions,
+    pub index: IndexOptions,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Finding {
-    rule: &'static str,
-    severity: Severity,
-    message: String,
-    fingerprint: String,
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub fingerprint: String,
     /// How many rows have it.
-    count: usize,
-    element: Summary,
-    bounds: Rect,
-    source: Option<Location>,
+    pub count: usize,
+    pub element: Summary,
+    pub bounds: Rect,
+    pub source: Option<Location>,
     /// Why it is ignored.
     #[serde(skip_serializing_if = "Option::is_none")]
-    ignored: Option<String>,
+    pub ignored: Option<String>,
     /// Whether the baseline lacks it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    is_new: Option<bool>,
+    pub is_new: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Findings {
+pub struct Findings {
     #[serde(flatten)]
-    page: Page<Finding>,
-    ignored_findings: Vec<Finding>,
+    pub page: Page<Finding>,
+    pub ignored_findings: Vec<Finding>,
     /// Those below the level.
-    omitted: usize,
+    pub omitted: usize,
     /// How many elements were in scope.
-    examined: usize,
+    pub examined: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    baseline: Option<files::Comparison>,
+    pub baseline: Option<files::Comparison>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    inventory: Option<Inventory>,
+    pub inventory: Option<Inventory>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<PathBuf>,
-    busy_threads: u32,
+    pub path: Option<PathBuf>,
+    pub busy_threads: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<xamine_document::Mistake>,
+    pub warnings: Vec<xamine_document::Mistake>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    run_index: Option<IndexFiles>,
+    pub run_index: Option<IndexFiles>,
     #[serde(skip)]
-    lists_ignored: bool,
+    pub lists_ignored: bool,
     #[serde(skip)]
-    checks: bool,
+    pub checks: bool,
 }
 
 impl Command for Audit {
     const NAME: &'static str = "audit";
     const GROUP: Group = Group::Look;
     const EFFECT: Effect = Effect::Starts;
+    const SCHEMAS: &'static [Schema] = &[Schema::of::<request::Request>("audit.schema.json")];
     type Output = Findings;
 
     fn run(self, cx: &Context) -> Result<Findings> {
@@ -208,7 +202,7 @@ impl Command for Audit {
 }
 
 /// Each finding, with the element that it is to name and that one's place.
-pub(crate) fn with_sources<'t>(
+pub fn with_sources<'t>(
     app: &mut App,
     found: Vec<audit::Finding<'t>>,
 ) -> Result<Vec<(audit::Finding<'t>, Element<'t>, Option<Location>)>> {

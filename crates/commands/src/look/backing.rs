@@ -2,12 +2,9 @@
 
 use serde::Serialize;
 use xamine_base::text::{count, quote_short};
-use xamine_protocol::{
-    AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact,
-    REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource,
-};
+use xamine_driver::location::{Location, Locations};
+use xamine_protocol::{AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact, REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource};
 
-use crate::location::{Location, Locations};
 
 /// The value as the tables of `inspect` have it: quoted only where it is text.
 fn shown(type_name: &str, value: Option<&str>) -> String {
@@ -26,7 +23,7 @@ fn indented(depth: u32, text: String) -> String {
     format!("{}{text}", "  ".repeat(depth as usize))
 }
 
-pub(super) fn data_line(indent: u32, fact: &DataFact) -> String {
+pub fn data_line(indent: u32, fact: &DataFact) -> String {
     let value = fact.error.as_ref().map_or_else(
         || shown(&fact.type_name, fact.value.as_deref()),
         |error| format!("({error})"),
@@ -39,7 +36,7 @@ pub(super) fn data_line(indent: u32, fact: &DataFact) -> String {
     indented(indent + fact.depth, joined(parts))
 }
 
-pub(super) fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
+pub fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
     let quoted = |text: &Option<String>| text.as_deref().map(|text| quote_short(text, 60));
     let writes =
         binding.mode.as_deref().is_some_and(|mode| matches!(mode, "TwoWay" | "OneWayToSource"));
@@ -84,18 +81,18 @@ pub(super) fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String>
 /// A style or a trigger.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Style {
-    source: StyleSource,
-    owner: String,
+pub struct Style {
+    pub source: StyleSource,
+    pub owner: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    trigger_type: Option<String>,
-    is_active: bool,
+    pub trigger_type: Option<String>,
+    pub is_active: bool,
     /// It is part of the framework's own theme.
-    is_stock: bool,
-    position: Option<Location>,
+    pub is_stock: bool,
+    pub position: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    conditions: Vec<ConditionFact>,
-    setters: Vec<SetterFact>,
+    pub conditions: Vec<ConditionFact>,
+    pub setters: Vec<SetterFact>,
 }
 
 impl Style {
@@ -167,15 +164,15 @@ impl Style {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Resource {
+pub struct Resource {
     pub key: String,
-    value_type_name: String,
-    value: Option<String>,
+    pub value_type_name: String,
+    pub value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    origin: String,
-    dictionary_source: Option<String>,
-    position: Option<Location>,
+    pub error: Option<String>,
+    pub origin: String,
+    pub dictionary_source: Option<String>,
+    pub position: Option<Location>,
     pub shadowed: bool,
 }
 
@@ -234,11 +231,11 @@ impl Resource {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Behavior {
-    type_name: String,
-    assembly_name: String,
-    position: Option<Location>,
-    properties: Vec<DataFact>,
+pub struct Behavior {
+    pub type_name: String,
+    pub assembly_name: String,
+    pub position: Option<Location>,
+    pub properties: Vec<DataFact>,
 }
 
 impl Behavior {
@@ -261,7 +258,7 @@ impl Behavior {
     }
 }
 
-pub(super) fn accessibility_line(fact: &AccessibilityFact) -> String {
+pub fn accessibility_line(fact: &AccessibilityFact) -> String {
     let text = |name: &str, text: &Option<String>| {
         text.as_deref().map(|text| format!("{name}={}", quote_short(text, 200)))
     };

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_driver::app::App;
 use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, TreeKind};
 use xamine_tree::{Action, Element, LazyFacts, Ref};
 
-use crate::app::App;
+
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Kind {
+pub enum Kind {
     Visual,
     Logical,
     Automation,
@@ -28,18 +29,18 @@ impl From<Kind> for TreeKind {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Details {
-    full_type: String,
-    window: Ref,
+pub struct Details {
+    pub full_type: String,
+    pub window: Ref,
     /// The elements above it.
-    level: u32,
-    child_count: usize,
-    automation_id: Option<String>,
-    bounds: Rect,
-    visible_bounds: Rect,
-    actions: Vec<Action>,
-    data_context_type: Option<String>,
-    bindings: Vec<BindingFact>,
+    pub level: u32,
+    pub child_count: usize,
+    pub automation_id: Option<String>,
+    pub bounds: Rect,
+    pub visible_bounds: Rect,
+    pub actions: Vec<Action>,
+    pub data_context_type: Option<String>,
+    pub bindings: Vec<BindingFact>,
 }
 
 impl Details {

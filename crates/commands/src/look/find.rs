@@ -1,81 +1,75 @@
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_driver::{properties::{self, Property}, location::Location, target::surroundings};
 use xamine_protocol::TreeCall;
 use xamine_tree::{Selector, Summary};
 
-use super::{
-    details::{Details, Kind},
-    properties::{self, Property},
-};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    location::Location,
-    paging::{Cursor, Page},
-    parameters::Between,
-    target::surroundings,
-};
+use crate::{Context, Group, Command, Report, paging::{Cursor, Page}, parameters::Between};
+use super::details::{Details, Kind};
+
+
 
 /// List what a selector matches, hidden elements too, with file:line.
 ///
 /// See `xamine help selectors`. No match is not an error.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Find {
+pub struct Find {
     /// Such as Button, #save, text=Save, [Width>100], `#list > ListBoxItem:has(text=Lamp)`
-    selector: Selector,
+    pub selector: Selector,
     /// Properties to show for each match
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    properties: Vec<String>,
+    pub properties: Vec<String>,
     /// The tree to search
     #[arg(long, default_value = "visual")]
-    kind: Kind,
+    pub kind: Kind,
     /// Search only this many levels below the window
     #[arg(long, between = 0u32..=2000)]
-    depth: Option<u32>,
+    pub depth: Option<u32>,
     /// Bounds too, and in the JSON each match's path, actions, bindings and data context
     #[arg(long)]
-    details: bool,
+    pub details: bool,
     /// Matches to a page
     #[arg(long, default_value_t = 50, between = 1u32..=5000)]
-    limit: u32,
+    pub limit: u32,
     /// Where the last page ended
     #[arg(long)]
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct MatchPage {
+pub struct MatchPage {
     #[serde(flatten)]
-    page: Page<Match>,
+    pub page: Page<Match>,
     /// With no match, what may have been meant.
     #[serde(skip_serializing_if = "Option::is_none")]
-    suggestion: Option<String>,
-    busy_threads: u32,
+    pub suggestion: Option<String>,
+    pub busy_threads: u32,
     /// With --details, the elements that were searched.
     #[serde(skip_serializing_if = "Option::is_none")]
-    examined: Option<usize>,
+    pub examined: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Match {
+pub struct Match {
     #[serde(flatten)]
-    element: Summary,
-    within: Option<Summary>,
-    source: Option<Location>,
+    pub element: Summary,
+    pub within: Option<Summary>,
+    pub source: Option<Location>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    properties: Vec<Property>,
+    pub properties: Vec<Property>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    details: Option<Details>,
+    pub details: Option<Details>,
     /// The types from its window down to it.
     #[serde(rename = "path", skip_serializing_if = "Vec::is_empty")]
-    types: Vec<String>,
+    pub types: Vec<String>,
 }
 
 impl Command for Find {
     const NAME: &'static str = "find";
     const GROUP: Group = Group::Look;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["selector", "properties", "cursor"]);
     type Output = MatchPage;
 
     fn run(self, cx: &Context) -> Result<MatchPage> {
@@ -154,7 +148,7 @@ impl Report for MatchPage {
             .iter()
             .map(Match::line)
             .chain(self.page.footer())
-            .chain(crate::app::busy_note(self.busy_threads))
+            .chain(xamine_driver::app::busy_note(self.busy_threads))
             .collect()
     }
 }

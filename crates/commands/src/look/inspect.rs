@@ -2,24 +2,16 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use xamine_base::{Result, text};
-use xamine_protocol::{
-    AccessibilityFact, BindingFact, BindingKind, BindingRecord, DataFact, DataQuery, DetailsCall,
-    GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery,
-    ScrollState, Size, State, ValueSource,
-};
+use xamine_driver::{properties::{Category, Property}, location::Location};
+use xamine_protocol::{AccessibilityFact, BindingFact, BindingKind, BindingRecord, DataFact, DataQuery, DetailsCall, GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery, ScrollState, Size, State, ValueSource};
 use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary};
 
-use super::{
-    backing::{self, Behavior, Resource, Style},
-    properties::{Category, Property},
-};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    location::Location,
-    paging::{Cursor, Page},
-    parameters::Between,
-};
+use crate::{parameters::{choice, Between}, Context, Group, Command, Report, paging::{Cursor, Page}};
+use super::backing::{self, Behavior, Resource, Style};
+
+
+
+
 
 /// Show one element: bounds, actions and source, and on request what lies behind it.
 ///
@@ -27,126 +19,127 @@ use crate::{
 /// animation, experiment, direct or default. --filter, --defaults and --cursor apply to the properties,
 /// unless another list is asked for. --data runs the view model's getters.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Inspect {
+pub struct Inspect {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// List the properties that are set
     #[arg(long)]
-    properties: bool,
+    pub properties: bool,
     /// Each binding, with the value at each step
     #[arg(long)]
-    bindings: bool,
+    pub bindings: bool,
     /// The view model's members
     #[arg(long)]
-    data: bool,
+    pub data: bool,
     /// Start --data at this member, such as Orders[0].Customer
     #[arg(long)]
-    path: Option<String>,
+    pub path: Option<String>,
     /// Levels of --data
     #[arg(long, default_value_t = 1, between = 0u32..=6)]
-    depth: u32,
+    pub depth: u32,
     /// The styles that apply
     #[arg(long)]
-    styles: bool,
+    pub styles: bool,
     /// Triggers and conditional styles, active or idle
     #[arg(long)]
-    triggers: bool,
+    pub triggers: bool,
     /// The resources in reach, shadowed ones too
     #[arg(long)]
-    resources: bool,
+    pub resources: bool,
     /// Attached behaviours
     #[arg(long)]
-    behaviors: bool,
+    pub behaviors: bool,
     /// What a screen reader is told
     #[arg(long)]
-    accessibility: bool,
+    pub accessibility: bool,
     /// Only names or keys with this text, set or not
     #[arg(long, value_name = "TEXT")]
-    filter: Option<String>,
+    pub filter: Option<String>,
     /// Only this kind of property
-    #[arg(long)]
-    category: Option<Category>,
+    #[arg(long, value_parser = choice::<Category>())]
+    pub category: Option<Category>,
     /// Default values and the stock theme too
     #[arg(long)]
-    defaults: bool,
+    pub defaults: bool,
     /// With --filter, still only what is set
     #[arg(long, conflicts_with = "defaults")]
-    set_only: bool,
+    pub set_only: bool,
     /// Properties or resources to a page
     #[arg(long, default_value_t = 100, between = 1u32..=1000)]
-    limit: u32,
+    pub limit: u32,
     /// Where the last page ended
     #[arg(long)]
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
     /// List the elements around it, innermost first
     #[arg(long)]
-    ancestors: bool,
+    pub ancestors: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Inspection {
+pub struct Inspection {
     #[serde(flatten)]
-    element: Summary,
-    full_type: String,
-    window: Ref,
-    parent: Option<Ref>,
-    depth: u32,
-    child_count: usize,
-    classes: Vec<String>,
-    automation_id: Option<String>,
-    bounds: Rect,
-    visible_bounds: Rect,
+    pub element: Summary,
+    pub full_type: String,
+    pub window: Ref,
+    pub parent: Option<Ref>,
+    pub depth: u32,
+    pub child_count: usize,
+    pub classes: Vec<String>,
+    pub automation_id: Option<String>,
+    pub bounds: Rect,
+    pub visible_bounds: Rect,
     /// What it asks of its parent.
-    desired_size: Size,
+    pub desired_size: Size,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cell: Option<GridCell>,
-    viewport: Option<ScrollState>,
-    actions: Vec<Action>,
-    data_context_type: Option<String>,
-    source: Option<Location>,
-    bindings: Vec<BindingFact>,
+    pub cell: Option<GridCell>,
+    pub viewport: Option<ScrollState>,
+    pub actions: Vec<Action>,
+    pub data_context_type: Option<String>,
+    pub source: Option<Location>,
+    pub bindings: Vec<BindingFact>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    properties: Option<Page<Property>>,
+    pub properties: Option<Page<Property>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    ancestors: Vec<Ancestor>,
+    pub ancestors: Vec<Ancestor>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    validation_errors: Vec<String>,
+    pub validation_errors: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    binding_details: Option<Vec<BindingRecord>>,
+    pub binding_details: Option<Vec<BindingRecord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    data: Option<Vec<DataFact>>,
+    pub data: Option<Vec<DataFact>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    styles: Option<Vec<Style>>,
+    pub styles: Option<Vec<Style>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    triggers: Option<Vec<Style>>,
+    pub triggers: Option<Vec<Style>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    resources: Option<Page<Resource>>,
+    pub resources: Option<Page<Resource>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    behaviors: Option<Vec<Behavior>>,
+    pub behaviors: Option<Vec<Behavior>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    accessibility: Option<AccessibilityFact>,
+    pub accessibility: Option<AccessibilityFact>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    debug_state: Vec<NamedValue>,
+    pub debug_state: Vec<NamedValue>,
     #[serde(skip)]
-    shows_stock: bool,
+    pub shows_stock: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Ancestor {
+pub struct Ancestor {
     #[serde(flatten)]
-    element: Summary,
-    data_context_type: Option<String>,
-    source: Option<Location>,
-    bounds: Rect,
+    pub element: Summary,
+    pub data_context_type: Option<String>,
+    pub source: Option<Location>,
+    pub bounds: Rect,
     /// Its children cannot draw outside it.
-    clips: bool,
+    pub clips: bool,
 }
 
 impl Command for Inspect {
     const NAME: &'static str = "inspect";
     const GROUP: Group = Group::Look;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "properties", "bindings", "data", "depth", "styles", "triggers", "resources", "behaviors", "filter", "defaults", "cursor", "ancestors"]);
     type Output = Inspection;
 
     fn run(self, cx: &Context) -> Result<Inspection> {
@@ -243,7 +236,7 @@ impl Command for Inspect {
 }
 
 impl Inspect {
-    fn read_behind(&self, app: &mut crate::app::App, element: Element<'_>) -> Result<InspectReply> {
+    fn read_behind(&self, app: &mut xamine_driver::app::App, element: Element<'_>) -> Result<InspectReply> {
         let call = InspectCall {
             element: element.id(),
             bindings: self.bindings,

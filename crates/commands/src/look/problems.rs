@@ -1,15 +1,12 @@
 use serde::Serialize;
 use xamine_base::{Result, text::count};
+use xamine_driver::problem::{Level, Problem, Provider};
 use xamine_protocol::{ProblemsCall, SurveyCall};
 use xamine_tree::Selector;
 
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    paging::{Cursor, Page},
-    parameters::Between,
-    problem::{Level, Problem, Provider},
-};
+use crate::{parameters::{choice, Between}, Context, Group, Command, Report, paging::{Cursor, Page}};
+
+
 
 /// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
 ///
@@ -17,40 +14,41 @@ use crate::{
 /// bad row template is one problem, with a count. A binding in a WPF trigger's condition fails only in
 /// `xamine logs`.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Problems {
+pub struct Problems {
     /// Only in this element
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// Hints too, such as leaks and paths through a null
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// The mildest to list (default warning)
-    #[arg(long, conflicts_with = "all")]
-    level: Option<Level>,
+    #[arg(long, conflicts_with = "all", value_parser = choice::<Level>())]
+    pub level: Option<Level>,
     /// Only this check, at any level
-    #[arg(long)]
-    provider: Vec<Provider>,
+    #[arg(long, value_parser = choice::<Provider>())]
+    pub provider: Vec<Provider>,
     /// Problems to a page
     #[arg(long, default_value_t = 50, between = 1u32..=1000)]
-    limit: u32,
+    pub limit: u32,
     /// Where the last page ended
     #[arg(long)]
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct ProblemList {
+pub struct ProblemList {
     #[serde(flatten)]
-    page: Page<Problem>,
+    pub page: Page<Problem>,
     /// Those below the level.
-    omitted: usize,
+    pub omitted: usize,
     /// Those that were not kept.
-    dropped: u32,
+    pub dropped: u32,
 }
 
 impl Command for Problems {
     const NAME: &'static str = "problems";
     const GROUP: Group = Group::Look;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "all", "cursor"]);
     type Output = ProblemList;
 
     fn run(self, cx: &Context) -> Result<ProblemList> {

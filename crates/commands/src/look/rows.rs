@@ -4,17 +4,20 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_driver::{app::App, target::Found};
 use xamine_protocol::ItemsCall;
 use xamine_tree::{Ref, Summary};
 
-use crate::{app::App, table::table, target::Found};
+use crate::table::table;
+
+
 
 const MOST_ROWS: u32 = 10_000;
 const ROWS_OF_AN_OPEN_RANGE: u32 = 100;
 
 /// Both ends are included, as in an outline's `showing=0..17`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct RowRange {
+pub struct RowRange {
     first: u32,
     last: u32,
 }
@@ -43,26 +46,26 @@ impl FromStr for RowRange {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Rows {
-    list: Summary,
-    total_count: u32,
-    headers: Vec<String>,
-    rows: Vec<Row>,
+pub struct Rows {
+    pub list: Summary,
+    pub total_count: u32,
+    pub headers: Vec<String>,
+    pub rows: Vec<Row>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row {
-    index: u32,
-    cells: Vec<String>,
-    selected: bool,
+pub struct Row {
+    pub index: u32,
+    pub cells: Vec<String>,
+    pub selected: bool,
     /// Only a row that exists as an element has one.
     #[serde(rename = "ref")]
-    id: Option<Ref>,
+    pub id: Option<Ref>,
 }
 
 impl Rows {
-    pub(super) fn read(app: &mut App, list: &Found, range: RowRange) -> Result<Self> {
+    pub fn read(app: &mut App, list: &Found, range: RowRange) -> Result<Self> {
         if list.element().extras().item_count.is_none() {
             let message = format!("{} has no rows", list.brief());
             return Err(Error::new(ErrorCode::UnsupportedAction, message)
@@ -88,7 +91,7 @@ impl Rows {
         })
     }
 
-    pub(super) fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         let mut lines = vec![self.list.to_string()];
         if self.rows.is_empty() {
             lines

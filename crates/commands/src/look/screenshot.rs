@@ -2,70 +2,66 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Result, files, paths};
+use xamine_driver::{app::App, capture::{layer_of, visible_areas, visible_part}};
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::{
-    ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths,
-};
+use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths};
 use xamine_tree::{Outline, Ref, Selector};
 
-use crate::{
-    Context, Group,
-    app::App,
-    camera::{layer_of, visible_areas, visible_part},
-    command::{Command, Report},
-    output,
-    parameters::Between,
-};
+use crate::{Context, Group, Command, Report, output, parameters::Between};
+
+
+
+
 
 /// Take a PNG of a window or element, with its open popups.
 ///
 /// The app draws the picture itself, so other windows never cover it. Secrets are painted over. With
 /// no target it is the front window: a modal dialog, or else the one that has the focus.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Screenshot {
+pub struct Screenshot {
     /// A ref or selector; the front window without it
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// The PNG file to write
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Pixels per unit; at 1, pixels are click coordinates
     #[arg(long, default_value_t = 1.0, between = 0.1..=8.0)]
-    scale: f64,
+    pub scale: f64,
     /// Draw each element's ref on it
     #[arg(long)]
-    labels: bool,
+    pub labels: bool,
     /// Also save what the real screen shows there, as NAME.screen.png
     #[arg(long, conflicts_with = "labels")]
-    screen: bool,
+    pub screen: bool,
     /// Write no file: over MCP, the image is in the result
     #[arg(long, conflicts_with_all = ["out", "screen"])]
-    no_save: bool,
+    pub no_save: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Saved {
-    path: Option<PathBuf>,
-    width: u32,
-    height: u32,
-    scale: f64,
-    window: Ref,
+pub struct Saved {
+    pub path: Option<PathBuf>,
+    pub width: u32,
+    pub height: u32,
+    pub scale: f64,
+    pub window: Ref,
     /// What the image shows, in the window's coordinates.
-    bounds: Rect,
+    pub bounds: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
-    screen: Option<OnScreen>,
+    pub screen: Option<OnScreen>,
     #[serde(skip)]
-    image: Image,
+    pub image: Image,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct OnScreen {
-    path: PathBuf,
+pub struct OnScreen {
+    pub path: PathBuf,
     /// Of the pixels of the app's own picture, how many differ visibly on the screen.
-    differing_percent: f64,
+    pub differing_percent: f64,
     #[serde(skip)]
-    image: Image,
+    pub image: Image,
 }
 
 impl OnScreen {
@@ -97,6 +93,7 @@ impl Command for Screenshot {
     const NAME: &'static str = "screenshot";
     const GROUP: Group = Group::Look;
     const EFFECT: crate::Effect = crate::Effect::Starts;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "out", "scale", "labels"]);
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {

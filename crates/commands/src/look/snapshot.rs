@@ -3,36 +3,33 @@ use xamine_base::Result;
 use xamine_protocol::TreeCall;
 use xamine_tree::{Outline, OutlineLimits, Selector};
 
+use crate::{Context, Group, Command, Report, parameters::Between};
 use super::rows::{RowRange, Rows};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    parameters::Between,
-};
+
 
 /// Outline what is on screen, with refs to act on.
 ///
 /// Template parts and bare layout are folded away, and repeats are collapsed. Dialogs and popups are
 /// included. Naming a target shows all its children.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Snapshot {
+pub struct Snapshot {
     /// A ref or selector; all windows without it
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// Levels to show
     #[arg(long, between = 0u32..=2000)]
-    depth: Option<u32>,
+    pub depth: Option<u32>,
     /// Do not collapse repeats
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// Read a list's or grid's rows A..B (from 0) without scrolling
     #[arg(long, value_name = "A..B", requires = "target", conflicts_with_all = ["depth", "all"])]
-    rows: Option<RowRange>,
+    pub rows: Option<RowRange>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[serde(untagged)]
-pub(crate) enum View {
+pub enum View {
     #[serde(rename_all = "camelCase")]
     Outline {
         outline: Outline,
@@ -44,6 +41,7 @@ pub(crate) enum View {
 impl Command for Snapshot {
     const NAME: &'static str = "snapshot";
     const GROUP: Group = Group::Look;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "depth", "all", "rows"]);
     type Output = View;
 
     fn run(self, cx: &Context) -> Result<View> {
@@ -74,7 +72,7 @@ impl Report for View {
                 vec!["no window shows: xamine windows --all".to_owned()]
             }
             Self::Outline { outline, busy_threads } => {
-                outline.lines().into_iter().chain(crate::app::busy_note(*busy_threads)).collect()
+                outline.lines().into_iter().chain(xamine_driver::app::busy_note(*busy_threads)).collect()
             }
             Self::Rows(rows) => rows.lines(),
         }

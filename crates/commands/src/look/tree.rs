@@ -1,87 +1,81 @@
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_driver::properties::{self, Property};
 use xamine_protocol::TreeCall;
 use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
 
-use super::{
-    details::{Details, Kind},
-    properties::{self, Property},
-};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    paging::{self, Cursor, Page},
-    parameters::Between,
-    table::table,
-};
+use crate::{Context, Group, Command, Report, paging::{self, Cursor, Page}, parameters::Between, table::table};
+use super::details::{Details, Kind};
+
+
 
 /// List the raw tree, with nothing folded away.
 ///
 /// A number in brackets counts the elements that lie below the depth.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Tree {
+pub struct Tree {
     /// A ref or selector; all windows without it
-    target: Option<Selector>,
+    pub target: Option<Selector>,
     /// What is drawn, what the XAML declares, or what a screen reader is told
     #[arg(long, default_value = "visual")]
-    kind: Kind,
+    pub kind: Kind,
     /// Levels to show
     #[arg(long, default_value_t = 3, between = 0u32..=2000)]
-    depth: u32,
+    pub depth: u32,
     /// Only the target's children; with no target the main window, and then the others by title
     #[arg(long, conflicts_with = "depth")]
-    children: bool,
+    pub children: bool,
     /// Bounds too, and in the JSON actions, bindings and the data context
     #[arg(long)]
-    details: bool,
+    pub details: bool,
     /// Properties to show for each element, at most 10
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    properties: Vec<String>,
+    pub properties: Vec<String>,
     /// The layout of the text
     #[arg(long, default_value = "text")]
-    format: Format,
+    pub format: Format,
     /// Elements to a page
     #[arg(long, default_value_t = 500, between = 1u32..=5000)]
-    limit: u32,
+    pub limit: u32,
     /// Where the last page ended
     #[arg(long)]
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Table,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct TreePage {
+pub struct TreePage {
     #[serde(flatten)]
-    page: Page<Node>,
-    busy_threads: u32,
+    pub page: Page<Node>,
+    pub busy_threads: u32,
     #[serde(skip)]
-    request: Tree,
+    pub request: Tree,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Node {
-    depth: usize,
+pub struct Node {
+    pub depth: usize,
     #[serde(flatten)]
-    element: Summary,
-    parent: Option<Ref>,
-    child_count: usize,
+    pub element: Summary,
+    pub parent: Option<Ref>,
+    pub child_count: usize,
     /// The descendants that lie below the depth.
-    omitted: usize,
+    pub omitted: usize,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    classes: Vec<String>,
+    pub classes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    automation_type: Option<String>,
+    pub automation_type: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    properties: Vec<Property>,
+    pub properties: Vec<Property>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    details: Option<Details>,
+    pub details: Option<Details>,
 }
 
 impl Command for Tree {
@@ -232,7 +226,7 @@ impl Report for TreePage {
                 }
             };
         lines.extend(self.page.footer());
-        lines.extend(crate::app::busy_note(self.busy_threads));
+        lines.extend(xamine_driver::app::busy_note(self.busy_threads));
         lines
     }
 }

@@ -1,15 +1,11 @@
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_driver::explain::{causes::{Cause, causes}, origin::Origin};
 use xamine_tree::{Selector, Summary};
 
-use super::{
-    causes::{Cause, causes},
-    origin::Origin,
-};
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Group, Command, Report};
+
+
 
 /// Explain a property's value, or why an element is hidden, empty, clipped, covered or disabled.
 ///
@@ -17,26 +13,27 @@ use crate::{
 /// each with file:line and the resource behind it. Without one, an element with nothing wrong has its
 /// size explained.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Why {
+pub struct Why {
     /// A ref or selector
-    target: Selector,
+    pub target: Selector,
     /// Such as Background
-    property: Option<String>,
+    pub property: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Explanation {
-    element: Summary,
+pub struct Explanation {
+    pub element: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<Origin>,
+    pub origin: Option<Origin>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    causes: Vec<Cause>,
+    pub causes: Vec<Cause>,
 }
 
 impl Command for Why {
     const NAME: &'static str = "why";
     const GROUP: Group = Group::Look;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "property"]);
     type Output = Explanation;
 
     fn run(self, cx: &Context) -> Result<Explanation> {

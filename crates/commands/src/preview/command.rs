@@ -1,7 +1,4 @@
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
+use std::{path::{Path, PathBuf}, time::{Duration, Instant}};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -9,21 +6,10 @@ use xamine_base::{Error, ErrorCode, Result, clock, paths};
 use xamine_image::Image;
 use xamine_session::{Session, Store, preview::Choice};
 
-use super::{
-    filter::Filter,
-    gallery::Gallery,
-    profile::ProfileChoice,
-    record::{Event, Outcome, Record},
-    settings::Settings,
-    studio::Studio,
-    watch::Watcher,
-};
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-    parameters::Between,
-    visual::runs::{IndexFiles, IndexOptions, RunFacts},
-};
+use crate::{schemas::Schema, Context, Effect, Group, Command, Report, parameters::Between, visual::runs::{IndexFiles, IndexOptions, RunFacts}};
+use super::{filter::Filter, gallery::Gallery, profile::ProfileChoice, record::{Event, Outcome, Record}, settings::Settings, studio::Studio, watch::Watcher};
+
+
 
 /// Render a view to a PNG without running the app; after a XAML edit, with no build.
 ///
@@ -31,84 +17,86 @@ use crate::{
 /// `snapshot`, `why` and `click` work on it. Sizes, themes, cultures, states and times take lists, which give a
 /// contact sheet. With no VIEW, the last preview is rendered again. `help previews` has more.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Preview {
+pub struct Preview {
     /// The .axaml or .xaml file; with --profile, the project
-    view: Option<PathBuf>,
+    pub view: Option<PathBuf>,
     /// The PNG file
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    pub settings: Settings,
     #[command(flatten)]
-    profile: ProfileChoice,
+    pub profile: ProfileChoice,
     /// The PNG file for the contact sheet or the strip of frames
     #[arg(long, value_name = "FILE")]
-    sheet: Option<PathBuf>,
+    pub sheet: Option<PathBuf>,
     /// Write an HTML page with the pictures and diagnostics
     #[arg(long, value_name = "FILE")]
-    viewer: Option<PathBuf>,
+    pub viewer: Option<PathBuf>,
     /// Build and start a new host, whatever has changed
     #[arg(long)]
-    rebuild: bool,
+    pub rebuild: bool,
     /// Make a session of its own, which later previews leave alone
     #[arg(long)]
-    new: bool,
+    pub new: bool,
     /// The preview's title in lists and in the viewer
     #[arg(long)]
-    title: Option<String>,
+    pub title: Option<String>,
     /// Render nothing: give the last result and the events
     #[arg(long, conflicts_with_all = ["view", "profile", "new", "watch"])]
-    last: bool,
+    pub last: bool,
     /// For this many seconds, render again whenever its files change
     #[arg(long, between = 0.0..=86_400.0)]
-    watch: Option<f64>,
+    pub watch: Option<f64>,
     /// Watch this file too
     #[arg(long, value_name = "FILE", requires = "watch")]
-    watch_file: Vec<PathBuf>,
+    pub watch_file: Vec<PathBuf>,
     /// Stop watching after this many renders
     #[arg(long, requires = "watch", between = 1u32..=100_000)]
-    max_reloads: Option<u32>,
+    pub max_reloads: Option<u32>,
     /// Milliseconds that the files must stay as they are before a render
     #[arg(long, default_value_t = 100, between = 0u32..=60_000)]
-    settle: u32,
+    pub settle: u32,
     #[command(flatten)]
-    filter: Filter,
+    pub filter: Filter,
     #[command(flatten)]
-    index: IndexOptions,
+    pub index: IndexOptions,
 }
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Previewed {
+pub struct Previewed {
     #[serde(flatten)]
-    gallery: Option<Gallery>,
+    pub gallery: Option<Gallery>,
     #[serde(flatten)]
-    stored: Option<Stored>,
+    pub stored: Option<Stored>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    viewer_url: Option<String>,
+    pub viewer_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    run_index: Option<IndexFiles>,
+    pub run_index: Option<IndexFiles>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    events: Vec<Event>,
+    pub events: Vec<Event>,
     #[serde(skip)]
-    failure: Option<Error>,
+    pub failure: Option<Error>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored {
-    session: String,
-    request: Settings,
-    is_running: bool,
-    result: Option<Box<RawValue>>,
+pub struct Stored {
+    pub session: String,
+    pub request: Settings,
+    pub is_running: bool,
+    pub result: Option<Box<RawValue>>,
     #[serde(skip)]
-    lines: Vec<String>,
+    pub lines: Vec<String>,
 }
 
 impl Command for Preview {
     const NAME: &'static str = "preview";
     const GROUP: Group = Group::Preview;
     const EFFECT: Effect = Effect::Starts;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["view", "out", "size", "theme", "culture", "data_type", "state", "data", "at"]);
+    const SCHEMAS: &'static [Schema] = &[Schema::of::<super::profile::ProfileFile>("preview-profiles.schema.json")];
     type Output = Previewed;
 
     fn run(self, cx: &Context) -> Result<Previewed> {
@@ -296,7 +284,7 @@ impl Preview {
 }
 
 /// The title of a preview's session.
-pub(crate) fn title_of(session: &Session) -> Option<String> {
+pub fn title_of(session: &Session) -> Option<String> {
     session.preview_key().map(|_| Record::of(session).unwrap_or_default().title())
 }
 

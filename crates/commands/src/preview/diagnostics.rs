@@ -4,40 +4,30 @@ use std::{collections::HashMap, path::Path};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{
-    Error, ErrorCode, Result, paths,
-    text::{count, nearest, quote},
-};
+use xamine_base::{Error, ErrorCode, Result, paths, text::{count, nearest, quote}};
+use xamine_driver::{location::Location, problem::{Problem, element_label, two_lines}};
 use xamine_protocol::{ProblemKind, ProblemsCall, ShowReply, SurveyCall};
-use xamine_tree::{
-    Ref,
-    audit::{self, RULES, Scene, Severity},
-};
+use xamine_tree::{Ref, audit::{self, RULES, Scene, Severity}};
 use xamine_xaml::Spot;
 
-use super::{
-    settings::Settings,
-    studio::{Shown, Studio},
-};
-use crate::{
-    location::Location,
-    look::audit::with_sources,
-    problem::{Problem, element_label, two_lines},
-};
+use crate::look::audit::with_sources;
+use super::{settings::Settings, studio::{Shown, Studio}};
+
+
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Diagnostic {
+pub struct Diagnostic {
     pub severity: Severity,
     pub rule: &'static str,
     pub message: String,
     /// The same after a restart, and after edits elsewhere in the file.
     pub fingerprint: String,
-    count: usize,
-    element: String,
+    pub count: usize,
+    pub element: String,
     #[serde(rename = "ref")]
-    id: Option<Ref>,
-    source: Option<Location>,
+    pub id: Option<Ref>,
+    pub source: Option<Location>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub is_new: Option<bool>,
 }
@@ -89,7 +79,7 @@ impl Diagnostic {
 
 impl Studio {
     /// The worst first.
-    pub(super) fn diagnose(
+    pub fn diagnose(
         &mut self,
         shown: &mut Shown,
         settings: &Settings,

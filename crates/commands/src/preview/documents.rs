@@ -16,14 +16,14 @@ use xamine_session::{Run, preview::Sources};
 use xamine_xaml::{Spot, ViewFacts};
 
 #[derive(Clone)]
-pub(super) struct Document {
+pub struct Document {
     pub text: String,
     pub facts: ViewFacts,
 }
 
 /// An attribute that was left out, because the view could not be loaded with it.
 #[derive(Clone)]
-pub(super) struct Repair {
+pub struct Repair {
     pub file: PathBuf,
     pub spot: Spot,
     pub key: String,
@@ -32,7 +32,7 @@ pub(super) struct Repair {
     pub wrong_type: Option<String>,
 }
 
-pub(super) struct Documents {
+pub struct Documents {
     sources: Sources,
     edited: BTreeSet<PathBuf>,
     read: BTreeMap<PathBuf, Document>,

@@ -1,62 +1,63 @@
 //! Which diagnostics are listed, and how they compare with a baseline.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
-};
+use std::{collections::{BTreeMap, BTreeSet}, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, Result, files, text::count};
 use xamine_document::UnknownKeys;
+use xamine_driver::problem::Level;
 use xamine_tree::audit::Severity;
 
+use crate::parameters::choice;
+use crate::output;
 use super::diagnostics::Diagnostic;
-use crate::{output, problem::Level};
+
+
 
 const MOST_LISTED: usize = 100;
 
 #[derive(Debug, Clone, clap::Args)]
-pub(super) struct Filter {
+pub struct Filter {
     /// The mildest diagnostic to list
-    #[arg(long, default_value = "warning")]
-    level: Level,
+    #[arg(long, default_value = "warning", value_parser = choice::<Level>())]
+    pub level: Level,
     /// Save every diagnostic in this JSON file
     #[arg(long, value_name = "FILE")]
     pub diagnostics: Option<PathBuf>,
     /// List only diagnostics that this saved file lacks
     #[arg(long, value_name = "FILE")]
-    diagnostics_baseline: Option<PathBuf>,
+    pub diagnostics_baseline: Option<PathBuf>,
     /// Fingerprints that count as in the baseline
     #[arg(long, value_name = "FINGERPRINT", value_delimiter = ',')]
-    known: Vec<String>,
+    pub known: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Summary {
-    total_count: usize,
-    listed_count: usize,
-    by_severity: BTreeMap<String, usize>,
-    by_category: BTreeMap<&'static str, usize>,
+pub struct Summary {
+    pub total_count: usize,
+    pub listed_count: usize,
+    pub by_severity: BTreeMap<String, usize>,
+    pub by_category: BTreeMap<&'static str, usize>,
     /// `none`, `file`, `fingerprints` or `file_and_fingerprints`.
-    comparison_provenance: &'static str,
-    baseline_count: usize,
-    new_count: usize,
-    existing_count: usize,
-    resolved_count: usize,
+    pub comparison_provenance: &'static str,
+    pub baseline_count: usize,
+    pub new_count: usize,
+    pub existing_count: usize,
+    pub resolved_count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    comparison_error: Option<Error>,
+    pub comparison_error: Option<Error>,
     /// It has them all.
     pub path: PathBuf,
     #[serde(skip)]
-    milder: usize,
+    pub milder: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Saved<D> {
+pub struct Saved<D> {
     #[serde(default)]
-    version: u32,
-    diagnostics: Vec<D>,
+    pub version: u32,
+    pub diagnostics: Vec<D>,
 }
 
 impl Filter {

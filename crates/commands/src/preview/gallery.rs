@@ -23,18 +23,18 @@ const TILE_PIXELS: u32 = 760;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Gallery {
-    session: String,
-    view: PathBuf,
+pub struct Gallery {
+    pub session: String,
+    pub view: PathBuf,
     /// No build was made, and no host started.
-    warm: bool,
-    duration_ms: u64,
+    pub warm: bool,
+    pub duration_ms: u64,
     pub pictures: Vec<Picture>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet_path: Option<PathBuf>,
     /// Whether the last two frames of each animation are the same.
     #[serde(skip_serializing_if = "Option::is_none")]
-    is_final_frame_stable: Option<bool>,
+    pub is_final_frame_stable: Option<bool>,
     pub diagnostic_summary: Summary,
     #[serde(skip)]
     pub image: Option<Image>,
@@ -42,26 +42,26 @@ pub(super) struct Gallery {
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Picture {
+pub struct Picture {
     /// What tells it from the others.
-    label: String,
+    pub label: String,
     pub path: Option<PathBuf>,
-    pixel_width: u32,
-    pixel_height: u32,
-    dpi: f64,
-    theme: Option<String>,
-    culture: String,
-    data_type: Option<String>,
-    state_variant: Option<String>,
-    time_offset_ms: Option<u32>,
+    pub pixel_width: u32,
+    pub pixel_height: u32,
+    pub dpi: f64,
+    pub theme: Option<String>,
+    pub culture: String,
+    pub data_type: Option<String>,
+    pub state_variant: Option<String>,
+    pub time_offset_ms: Option<u32>,
     /// Since the frame before it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    changed_pixels: Option<u64>,
-    diagnostics: Vec<Diagnostic>,
+    pub changed_pixels: Option<u64>,
+    pub diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Error>,
+    pub error: Option<Error>,
     #[serde(skip)]
-    image: Option<Image>,
+    pub image: Option<Image>,
 }
 
 impl Gallery {

@@ -21,14 +21,14 @@ const PROFILE_FILES: [&str; 2] = ["xamine.preview.json", "avascope.preview.json"
 /// Named previews of a project. The file stands beside it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(crate) struct ProfileFile {
+pub struct ProfileFile {
     /// The version of this format, which is 1.
     version: Option<u32>,
     profiles: BTreeMap<String, Settings>,
 }
 
 #[derive(Debug, Clone, Default, clap::Args)]
-pub(crate) struct ProfileChoice {
+pub struct ProfileChoice {
     /// Start from this profile of xamine.preview.json
     #[arg(long, value_name = "NAME")]
     pub profile: Option<String>,

@@ -15,7 +15,7 @@ const EVENTS_KEPT: usize = 50;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Record {
+pub struct Record {
     pub version: u32,
     pub request: Settings,
     /// The last that gave pictures.
@@ -25,7 +25,7 @@ pub(super) struct Record {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Outcome {
+pub struct Outcome {
     pub lines: Vec<String>,
     pub exhibits: Vec<Exhibit>,
     /// The command's JSON value.
@@ -34,7 +34,7 @@ pub(super) struct Outcome {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Event {
+pub struct Event {
     pub unix_millis: u64,
     /// `rendered`, `failed`, `changed` or `skipped`.
     pub kind: String,

@@ -20,7 +20,7 @@ const AT_REST_MS: u32 = 10_000;
 /// Where there is a list, each value is rendered with each of the others'.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub struct Settings {
     /// The XAML file; in a profile, relative to the project
     #[arg(skip)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,7 +114,7 @@ pub(crate) struct Settings {
 /// `800x600`, or its width and height.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenExtent")]
-pub(crate) struct Extent {
+pub struct Extent {
     pub width: f64,
     pub height: f64,
 }

@@ -1,38 +1,30 @@
 //! Has a host show views, and replaces the host when a view has broken it.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::{Path, PathBuf}, time::Duration};
 
 use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_document::UnknownKeys;
+use xamine_driver::app::App;
 use xamine_image::Image;
-use xamine_protocol::{
-    Access, DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, SourcePosition, TypedPath,
-};
-use xamine_session::{
-    Session,
-    preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of},
-};
+use xamine_protocol::{Access, DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, SourcePosition, TypedPath};
+use xamine_session::{Session, preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of}};
 
-use super::{
-    documents::{Document, Documents},
-    settings::Settings,
-};
-use crate::{Context, Options, app::App};
+use crate::{Context, Options};
+use super::{documents::{Document, Documents}, settings::Settings};
+
+
 
 const SHOW_WITHIN: Duration = Duration::from_secs(30);
 const MAX_REPAIRS: usize = 20;
 
-pub(crate) struct Studio {
+pub struct Studio {
     /// Its session is the host's.
     pub cx: Context,
     pub key: HostKey,
     pub session: Session,
     /// The first host was running already.
     pub was_warm: bool,
-    pub(super) documents: Documents,
+    pub documents: Documents,
     /// Absent after one has been discarded.
     host: Option<PreviewHost>,
     /// A build is made at most once for the sake of an edit.
@@ -41,7 +33,7 @@ pub(crate) struct Studio {
 }
 
 /// A view in the host's window.
-pub(crate) struct Shown {
+pub struct Shown {
     pub app: App,
     pub view: PathBuf,
     pub reply: ShowReply,
@@ -83,7 +75,7 @@ fn host(cx: &Context, key: &HostKey, choice: Choice, rebuilds: bool) -> Result<P
 
 impl Studio {
     pub fn open(cx: &Context, key: HostKey, choice: Choice, rebuilds: bool) -> Result<Self> {
-        cx.permit(Access::Input, &[])?;
+        cx.host.permit(Access::Input)?;
         let host = host(cx, &key, choice, rebuilds)?;
         let options = Options {
             session: Some(host.session.name.clone()),
@@ -224,9 +216,9 @@ impl Studio {
                 .collect(),
         };
         xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
-        let mut app = App::connect(&self.session, &self.cx)?;
+        let mut app = App::connect(&self.session, self.cx.connect_options())?;
         let reply = app.call(call)?;
-        app.reset_deadline(app.timeout);
+        app.reset_deadline();
         Ok(Shown { app, view: view.to_owned(), reply })
     }
 
@@ -271,7 +263,7 @@ impl Studio {
                 .unwrap_or_else(|| view.display().to_string()),
             ..source
         });
-        let location = crate::location::Locations::new(&self.session).of(source);
+        let location = xamine_driver::location::Locations::new(&self.session).of(source);
         let place = location.map_or_else(
             || paths::shown(view),
             |at| format!("{}:{}:{}", at.file, at.line, at.column),

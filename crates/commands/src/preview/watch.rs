@@ -13,7 +13,7 @@ use xamine_session::{Session, preview::Sources};
 
 const POLL: Duration = Duration::from_millis(100);
 
-pub(super) struct Watcher {
+pub struct Watcher {
     session: Session,
     /// Those that no project has.
     others: Vec<PathBuf>,
@@ -22,7 +22,7 @@ pub(super) struct Watcher {
 }
 
 /// Files were written.
-pub(super) struct Change {
+pub struct Change {
     /// Those whose content is another.
     pub files: Vec<PathBuf>,
 }

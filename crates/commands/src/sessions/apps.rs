@@ -4,48 +4,47 @@ use serde::Serialize;
 use xamine_base::Result;
 use xamine_session::{Ending, Origin, ui_processes};
 
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Group, Command, Report};
+
+
 
 /// List the sessions, and the apps that can be attached to
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Apps {}
+pub struct Apps {}
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct AppList {
-    sessions: Vec<SessionEntry>,
+pub struct AppList {
+    pub sessions: Vec<SessionEntry>,
     /// Apps that have no session here.
-    processes: Vec<ProcessEntry>,
+    pub processes: Vec<ProcessEntry>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct SessionEntry {
-    session: String,
-    manifest: PathBuf,
-    pid: Option<u32>,
-    process_name: Option<String>,
-    started: jiff::Timestamp,
-    launched: bool,
+pub struct SessionEntry {
+    pub session: String,
+    pub manifest: PathBuf,
+    pub pid: Option<u32>,
+    pub process_name: Option<String>,
+    pub started: jiff::Timestamp,
+    pub launched: bool,
     /// The title of a preview.
     #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<String>,
+    pub preview: Option<String>,
     /// It was made with `preview --new`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    is_own_preview: bool,
-    ending: Option<Ending>,
+    pub is_own_preview: bool,
+    pub ending: Option<Ending>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ProcessEntry {
-    pid: u32,
-    name: String,
-    framework: Option<&'static str>,
-    program: Option<PathBuf>,
+pub struct ProcessEntry {
+    pub pid: u32,
+    pub name: String,
+    pub framework: Option<&'static str>,
+    pub program: Option<PathBuf>,
 }
 
 impl Command for Apps {

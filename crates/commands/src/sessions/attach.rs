@@ -4,32 +4,34 @@ use xamine_base::Result;
 use xamine_protocol::Access;
 use xamine_session::{AttachTarget, Grants, Session};
 
+use crate::{Context, Effect, Group, Command};
 use super::opening::Opening;
-use crate::{Context, Effect, Group, command::Command};
+
+
 
 /// Join a running app, and show its outline.
 ///
 /// The session may only read, unless more is asked for. Attaching again to the same app gives the same
 /// session, and can raise its access. Without a target, the only running app is meant.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Attach {
+pub struct Attach {
     /// A pid, process name, session or session.json
-    target: Option<String>,
+    pub target: Option<String>,
     /// The app that started last
     #[arg(long, conflicts_with = "target")]
-    latest: bool,
+    pub latest: bool,
     /// Allow clicks and keys
     #[arg(long)]
-    allow_input: bool,
+    pub allow_input: bool,
     /// Allow input and changing properties
     #[arg(long)]
-    enable_mutation: bool,
+    pub enable_mutation: bool,
     /// Do not redact the property or element of this name
     #[arg(long, value_name = "NAME")]
-    reveal: Vec<String>,
+    pub reveal: Vec<String>,
     /// Show no outline
     #[arg(long)]
-    brief: bool,
+    pub brief: bool,
 }
 
 impl Command for Attach {
@@ -37,6 +39,7 @@ impl Command for Attach {
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "allow_input", "enable_mutation"]);
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
@@ -46,7 +49,7 @@ impl Command for Attach {
 }
 
 /// The session of an `attach`, with no look at its app.
-pub(crate) fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
+pub fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
     <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches)
         .map_err(xamine_base::Error::internal)?
         .session(cx)
@@ -59,7 +62,7 @@ impl Attach {
             (_, true) => Access::Input,
             _ => Access::Read,
         };
-        cx.permit(access, &self.reveal)?;
+        cx.host.permit_revealing(&self.reveal)?;
         let named = self.target.or_else(|| cx.session_name());
         let target = match &named {
             _ if self.latest => AttachTarget::Latest,

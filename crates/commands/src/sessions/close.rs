@@ -3,49 +3,48 @@ use xamine_base::{Error, ErrorCode, Result};
 use xamine_protocol::Access;
 use xamine_session::{CloseOutcome, Origin, Session};
 
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Effect, Group, Command, Report};
+
 
 /// End the session, and the app if Xamine launched it.
 ///
 /// An attached app always runs on. A launched app is asked to end, and is killed after two seconds.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Close {
+pub struct Close {
     /// Every session
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// Leave a launched app running
     #[arg(long)]
-    keep_app: bool,
+    pub keep_app: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Closed {
-    sessions: Vec<ClosedSession>,
+pub struct Closed {
+    pub sessions: Vec<ClosedSession>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ClosedSession {
-    session: String,
-    pid: Option<u32>,
-    outcome: CloseOutcome,
+pub struct ClosedSession {
+    pub session: String,
+    pub pid: Option<u32>,
+    pub outcome: CloseOutcome,
 }
 
 impl Command for Close {
     const NAME: &'static str = "close";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["all"]);
     type Output = Closed;
 
     fn run(self, cx: &Context) -> Result<Closed> {
         let sessions = if self.all { cx.store()?.unclosed() } else { vec![cx.session()?] };
         let is_anothers = |session: &Session| matches!(session.origin(), Origin::Launched(spec) if spec.owner != cx.host.server);
         if !self.keep_app && sessions.iter().any(is_anothers) {
-            cx.permit(Access::Input, &[])?;
+            cx.host.permit(Access::Input)?;
         }
         let close = |mut session: Session| {
             let pid = session.run().process().map(|process| process.pid);

@@ -1,14 +1,13 @@
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::{Path, PathBuf}, time::Duration};
 
 use xamine_base::{Result, paths};
 use xamine_protocol::Access;
 use xamine_session::{LaunchSettings, LaunchSpec};
 
+use crate::{Context, Effect, Group, Command, parameters::{Between, assignment}};
 use super::opening::Opening;
-use crate::{Context, Effect, Group, command::Command, parameters::Between};
+
+
 
 /// Build and start an app, and show its outline.
 ///
@@ -16,51 +15,47 @@ use crate::{Context, Effect, Group, command::Command, parameters::Between};
 /// not touched. With no display, the app gets a private Xvfb. On Linux, a WPF app runs under Wine.
 /// The app needs no change.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Launch {
+pub struct Launch {
     /// A project, folder, solution, dll or executable
     #[arg(required_unless_present = "args")]
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     /// The app's arguments; with no path, a whole command
     #[arg(last = true)]
-    args: Vec<String>,
+    pub args: Vec<String>,
     /// NAME=VALUE for the app's environment
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    env: Vec<(String, String)>,
+    pub env: Vec<(String, String)>,
     /// The app's working folder
     #[arg(long, value_name = "FOLDER")]
-    cwd: Option<PathBuf>,
+    pub cwd: Option<PathBuf>,
     /// The build configuration
     #[arg(long, default_value = "Debug", value_name = "NAME")]
-    configuration: String,
+    pub configuration: String,
     /// The target framework, if there are several
     #[arg(long, value_name = "TFM")]
-    framework: Option<String>,
+    pub framework: Option<String>,
     /// Give the app throw-away home, data and temp folders
     #[arg(long)]
-    isolate: bool,
+    pub isolate: bool,
     /// Use a private display even when there is one (Linux)
     #[arg(long)]
-    headless: bool,
+    pub headless: bool,
     /// The display's scaling, such as 1.5 (Linux)
     #[arg(long, between = 1.0..=4.0)]
-    scaling: Option<f64>,
+    pub scaling: Option<f64>,
     /// Copy the app's output to stdout.log and stderr.log in this folder
     #[arg(long, value_name = "FOLDER")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// Allow changing properties
     #[arg(long)]
-    enable_mutation: bool,
+    pub enable_mutation: bool,
     /// Do not redact the property or element of this name
     #[arg(long, value_name = "NAME")]
-    reveal: Vec<String>,
+    pub reveal: Vec<String>,
 }
 
-pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty() && !text.contains('\0'));
-    parts.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
-}
 
-pub(super) fn settings(cx: &Context) -> LaunchSettings<'_> {
+pub fn settings(cx: &Context) -> LaunchSettings<'_> {
     LaunchSettings {
         timeout: cx.timeout_or(Duration::from_secs(60)),
         progress: &cx.host.progress,
@@ -75,11 +70,12 @@ impl Command for Launch {
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
     const ACCESS: Access = Access::Input;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["path", "args", "env", "isolate", "enable_mutation", "timeout"]);
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
         let access = if self.enable_mutation { Access::Mutate } else { Access::Input };
-        cx.permit(access, &self.reveal)?;
+        cx.host.permit_revealing(&self.reveal)?;
         let spec = LaunchSpec {
             path: self.path,
             arguments: self.args,

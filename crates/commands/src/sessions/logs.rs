@@ -4,36 +4,32 @@ use xamine_base::{Error, ErrorCode, Result, text::count};
 use xamine_protocol::LogSource;
 use xamine_session::Ending;
 
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-    parameters::Between,
-    reply::FOOTER_CHARS,
-};
+use crate::{Context, Group, Command, Report, parameters::Between, reply::FOOTER_CHARS};
+
 
 /// Show the app's output, framework warnings and exceptions.
 ///
 /// Logs outlive the app and the session. The output of an attached app goes where it always went, so
 /// only its warnings and exceptions are here.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Logs {
+pub struct Logs {
     /// How many of the newest records
     #[arg(long, default_value_t = 50, between = 1u32..=100_000)]
-    tail: u32,
+    pub tail: u32,
     /// Only this source
     #[arg(long)]
-    source: Option<Source>,
+    pub source: Option<Source>,
     /// Only records with this text, in any case
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    filter: Option<String>,
+    pub filter: Option<String>,
     /// The run before the last restart
     #[arg(long)]
-    previous: bool,
+    pub previous: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "camelCase")]
-enum Source {
+pub enum Source {
     Stdout,
     Stderr,
     Framework,
@@ -42,21 +38,21 @@ enum Source {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct LogList {
-    records: Vec<Record>,
+pub struct LogList {
+    pub records: Vec<Record>,
     /// Older records that a larger --tail would show.
-    earlier: usize,
+    pub earlier: usize,
     /// Older records that were not kept.
-    dropped: u64,
-    ending: Option<Ending>,
+    pub dropped: u64,
+    pub ending: Option<Ending>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Record {
-    time: Timestamp,
-    source: Source,
-    text: String,
+pub struct Record {
+    pub time: Timestamp,
+    pub source: Source,
+    pub text: String,
 }
 
 xamine_base::display_as_json!(Source);
@@ -64,6 +60,7 @@ xamine_base::display_as_json!(Source);
 impl Command for Logs {
     const NAME: &'static str = "logs";
     const GROUP: Group = Group::Sessions;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["tail", "source", "filter"]);
     type Output = LogList;
 
     fn run(self, cx: &Context) -> Result<LogList> {

@@ -4,33 +4,33 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Result, text::count};
+use xamine_driver::{app::App, problem::{Severity, classify}};
 use xamine_protocol::{Access, ProblemKind, ProblemsCall, SettleCall};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits};
 
-use crate::{
-    Context, Options,
-    app::App,
-    command::Report,
-    problem::{Severity, classify},
-};
+use crate::{Context, Options, Report};
+
+
+
+
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Opening {
-    session: String,
-    manifest: PathBuf,
-    pid: u32,
-    framework: String,
-    framework_version: String,
-    runtime: String,
-    access: Access,
-    outline: Outline,
-    binding_errors: usize,
-    exceptions: usize,
+pub struct Opening {
+    pub session: String,
+    pub manifest: PathBuf,
+    pub pid: u32,
+    pub framework: String,
+    pub framework_version: String,
+    pub runtime: String,
+    pub access: Access,
+    pub outline: Outline,
+    pub binding_errors: usize,
+    pub exceptions: usize,
     /// The UI thread did not answer, so there is no outline.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    busy: bool,
+    pub busy: bool,
 }
 
 impl Opening {

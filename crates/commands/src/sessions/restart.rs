@@ -5,11 +5,10 @@ use xamine_base::{Error, Result, text::count};
 use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
 
+use crate::{Context, Effect, Group, Invocation, Options, Command, Report};
 use super::{launch, opening::Opening};
-use crate::{
-    Context, Effect, Group, Invocation, Options,
-    command::{Command, Report},
-};
+
+
 
 /// Rebuild and replace the app, in the same session.
 ///
@@ -17,26 +16,26 @@ use crate::{
 /// element again by its name, text or row. Secret input is never stored: give it with --secret, or in
 /// the variable XAMINE_SECRET_NAME. The app gets this command's environment, and the launch's --env.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Restart {
+pub struct Restart {
     /// Repeat the actions so far, to get back to the same screen
     #[arg(long)]
-    replay: bool,
+    pub replay: bool,
     /// NAME=VALUE for a secret that the replay types
-    #[arg(long, value_name = "NAME=VALUE", value_parser = launch::assignment, requires = "replay")]
-    secret: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::parameters::assignment, requires = "replay")]
+    pub secret: Vec<(String, String)>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Restarted {
+pub struct Restarted {
     #[serde(flatten)]
-    opening: Opening,
-    replayed: Option<usize>,
+    pub opening: Opening,
+    pub replayed: Option<usize>,
     /// Variables that the launch had, and this run has not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    lost_variables: Vec<String>,
+    pub lost_variables: Vec<String>,
     #[serde(skip)]
-    failure: Option<Error>,
+    pub failure: Option<Error>,
 }
 
 impl Command for Restart {
@@ -44,6 +43,7 @@ impl Command for Restart {
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
     const ACCESS: Access = Access::Input;
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["replay"]);
     type Output = Restarted;
 
     fn run(self, cx: &Context) -> Result<Restarted> {
@@ -53,7 +53,6 @@ impl Command for Restart {
             )
             .hint("use a server that was started without --pid"));
         }
-        cx.permit(Access::Input, &[])?;
         let mut session = cx.session()?;
         if session.preview_key().is_some() {
             let message =
@@ -76,7 +75,7 @@ impl Command for Restart {
         for (step, entry) in steps.iter().zip(&journal) {
             cx.host.progress.report(&format!("replaying {} of {}", replayed + 1, steps.len()));
             if let Some(error) =
-                replayer.run(step).error.filter(|error| Some(error.code) != entry.failure)
+                step.run(&replayer).error.filter(|error| Some(error.code) != entry.failure)
             {
                 let message = format!(
                     "the replay stopped at action {} of {}, {}: {}",
@@ -134,7 +133,7 @@ impl Restart {
                 },
             )?;
         }
-        Invocation::from_line(&line)
+        crate::parse::named(cx.registry, &line)
     }
 }
 

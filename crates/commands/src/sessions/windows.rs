@@ -3,47 +3,45 @@ use xamine_base::{Result, text};
 use xamine_protocol::{Point, Size, WindowsCall};
 use xamine_tree::Ref;
 
-use crate::{
-    Context, Group,
-    command::{Command, Report},
-};
+use crate::{Context, Group, Command, Report};
+
 
 /// List the app's windows, the main one first
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Windows {
+pub struct Windows {
     /// Hidden windows too
     #[arg(long)]
-    all: bool,
+    pub all: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct WindowList {
-    windows: Vec<Window>,
-    busy_threads: u32,
+pub struct WindowList {
+    pub windows: Vec<Window>,
+    pub busy_threads: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Window {
+pub struct Window {
     #[serde(rename = "ref")]
-    id: Ref,
+    pub id: Ref,
     #[serde(rename = "type")]
-    type_name: String,
-    name: Option<String>,
-    title: String,
-    size: Size,
+    pub type_name: String,
+    pub name: Option<String>,
+    pub title: String,
+    pub size: Size,
     /// In physical pixels.
-    screen_position: Point,
-    scaling: f64,
-    state: String,
-    visible: bool,
-    active: bool,
-    main: bool,
-    modal: bool,
-    owner: Option<Ref>,
-    blocked_by: Option<Ref>,
-    thread: u32,
+    pub screen_position: Point,
+    pub scaling: f64,
+    pub state: String,
+    pub visible: bool,
+    pub active: bool,
+    pub main: bool,
+    pub modal: bool,
+    pub owner: Option<Ref>,
+    pub blocked_by: Option<Ref>,
+    pub thread: u32,
 }
 
 impl Command for Windows {
@@ -102,6 +100,6 @@ impl Report for WindowList {
             ];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
-        self.windows.iter().map(line).chain(crate::app::busy_note(self.busy_threads)).collect()
+        self.windows.iter().map(line).chain(xamine_driver::app::busy_note(self.busy_threads)).collect()
     }
 }

@@ -1,32 +1,22 @@
-mod manifest;
-mod reports;
-pub(crate) mod suite;
-mod take;
-mod verdict;
+pub mod manifest;
+pub mod reports;
+pub mod suite;
+pub mod take;
+pub mod verdict;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use xamine_base::{
-    Error, ErrorCode, Result, files, paths,
-    text::{count, nearest, quote},
-};
+use xamine_base::{Error, ErrorCode, Result, files, paths, text::{count, nearest, quote}};
 use xamine_session::Store;
 
-use self::{
-    manifest::{Entry, Manifest},
-    reports::ReportPack,
-    take::{Photographer, Take},
-    verdict::Checked,
-};
+use crate::{schemas::Schema, Context, Effect, Group, Command, Report, parameters::Between, preview::{profile::ProfileChoice, settings::Settings}, shard::Shard};
+use self::{manifest::{Entry, Manifest}, reports::ReportPack, take::{Photographer, Take}, verdict::Checked};
 use super::runs::{IndexFiles, IndexOptions, RunFacts};
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-    parameters::Between,
-    preview::{profile::ProfileChoice, settings::Settings},
-    test::Shard,
-};
+
+
+
+
 
 /// Keep previews as tests: create a set, check against it, and approve what changed.
 ///
@@ -34,55 +24,55 @@ use crate::{
 /// elements beside it, so a failed `check` names the element and the line; it exits 1, and never changes the
 /// set. `approve` replaces the pictures that fail. `help previews` has the formats.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Baseline {
+pub struct Baseline {
     /// What to do
-    operation: Operation,
+    pub operation: Operation,
     /// The set's JSON file
-    manifest: PathBuf,
+    pub manifest: PathBuf,
     /// The XAML file, for create
     #[arg(long, value_name = "FILE")]
-    view: Option<PathBuf>,
+    pub view: Option<PathBuf>,
     /// Create all that this file lists
     #[arg(long, value_name = "FILE", conflicts_with_all = ["view", "profile"])]
-    suite: Option<PathBuf>,
+    pub suite: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    pub settings: Settings,
     #[command(flatten)]
-    profile: ProfileChoice,
+    pub profile: ProfileChoice,
     /// Let create replace a manifest
     #[arg(long)]
-    overwrite: bool,
+    pub overwrite: bool,
     /// The folder for the pictures: create's baselines, or check's current ones
     #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// The folder for the differences, if not that one
     #[arg(long, value_name = "FOLDER")]
-    diff_dir: Option<PathBuf>,
+    pub diff_dir: Option<PathBuf>,
     /// How far a colour channel may differ, where the set does not say
     #[arg(long, between = 0u32..=255)]
-    tolerance: Option<u32>,
+    pub tolerance: Option<u32>,
     /// Only the pictures whose id starts like this
     #[arg(long, value_name = "ID")]
-    only: Vec<String>,
+    pub only: Vec<String>,
     /// Check only this share of the pictures, such as 2/4
     #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    pub shard: Option<Shard>,
     /// Approve what a check left in this folder, as from CI, and render nothing
     #[arg(long, value_name = "FOLDER")]
-    from: Option<PathBuf>,
+    pub from: Option<PathBuf>,
     /// Save the check's result as JSON
     #[arg(long, value_name = "FILE")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Save it as JSON, HTML, JUnit and SARIF in this folder
     #[arg(long, value_name = "FOLDER")]
-    report_pack: Option<PathBuf>,
+    pub report_pack: Option<PathBuf>,
     #[command(flatten)]
-    index: IndexOptions,
+    pub index: IndexOptions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "camelCase")]
-enum Operation {
+pub enum Operation {
     Create,
     Check,
     Approve,
@@ -90,20 +80,20 @@ enum Operation {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Outcome {
-    version: u32,
-    operation: Operation,
-    manifest_path: PathBuf,
-    passed: bool,
-    failed_count: usize,
-    entries: Vec<Checked>,
+pub struct Outcome {
+    pub version: u32,
+    pub operation: Operation,
+    pub manifest_path: PathBuf,
+    pub passed: bool,
+    pub failed_count: usize,
+    pub entries: Vec<Checked>,
     /// The ids of the baselines that were written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    written: Vec<String>,
+    pub written: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    report_pack: Option<ReportPack>,
+    pub report_pack: Option<ReportPack>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    run_index: Option<IndexFiles>,
+    pub run_index: Option<IndexFiles>,
 }
 
 impl Command for Baseline {
@@ -111,6 +101,7 @@ impl Command for Baseline {
     const GROUP: Group = Group::Test;
     const EFFECT: Effect = Effect::Changes;
     const NEEDS_SESSION: bool = false;
+    const SCHEMAS: &'static [Schema] = &[Schema::of::<suite::Suite>("baseline-suite.schema.json")];
     type Output = Outcome;
 
     fn run(self, cx: &Context) -> Result<Outcome> {

@@ -1,21 +1,13 @@
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::{Path, PathBuf}};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths};
-use xamine_image::{
-    ChangedRegion, Difference, Finding, Image, Label, Leniency, PngRows, Raster, Scene, Tile,
-    contact_sheet,
-};
+use xamine_image::{ChangedRegion, Difference, Finding, Image, Label, Leniency, PngRows, Raster, Scene, Tile, contact_sheet};
 use xamine_protocol::Rect;
 
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-    parameters::{Between, rect},
-};
+use crate::{Context, Effect, Group, Command, Report, parameters::{Between, rect}};
+
+
 
 const AROUND_A_CROP: f64 = 16.0;
 
@@ -24,47 +16,47 @@ const AROUND_A_CROP: f64 = 16.0;
 /// It is strict unless told otherwise. A pixel that only one of them has is a change. The picture of the
 /// difference is the second one, pale, with the changes in red. Positions are in pixels.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Diff {
+pub struct Diff {
     /// The baseline or reference
-    first: PathBuf,
+    pub first: PathBuf,
     /// The current picture
-    second: PathBuf,
+    pub second: PathBuf,
     /// The PNG file for the difference
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// How far a colour channel may differ
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
-    tolerance: u32,
+    pub tolerance: u32,
     /// Do not count pixels that look like anti-aliasing
     #[arg(long)]
-    antialiasing: bool,
+    pub antialiasing: bool,
     /// Leave this area out
     #[arg(long, value_name = "X,Y,W,H", value_parser = rect, allow_hyphen_values = true)]
-    ignore: Vec<Rect>,
+    pub ignore: Vec<Rect>,
     /// Guess what kind each change is: a shift, an edge, padding, a border or wrapping
     #[arg(long)]
-    semantic: bool,
+    pub semantic: bool,
     /// Save a crop of each finding, and the second picture with all of them marked, in this folder
     #[arg(long, value_name = "FOLDER", requires = "semantic")]
-    crops: Option<PathBuf>,
+    pub crops: Option<PathBuf>,
     /// Save the marked picture in this PNG file instead
     #[arg(long, value_name = "FILE", requires = "semantic")]
-    annotated: Option<PathBuf>,
+    pub annotated: Option<PathBuf>,
     /// The most findings to give
     #[arg(long, default_value_t = 12, between = 1u32..=100)]
-    max_findings: u32,
+    pub max_findings: u32,
     /// The most regions of changed pixels to give
     #[arg(long, default_value_t = 8, between = 1u32..=100)]
-    max_regions: u32,
+    pub max_regions: u32,
     /// Give no finding for a region with fewer changed pixels
     #[arg(long, default_value_t = 4, between = 1u32..=1_000_000)]
-    min_changed_pixels: u32,
+    pub min_changed_pixels: u32,
 }
 
 /// How two pictures differ.
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Measures {
+pub struct Measures {
     pub first_size: [u32; 2],
     pub second_size: [u32; 2],
     pub changed_pixels: u64,
@@ -74,40 +66,40 @@ pub(crate) struct Measures {
     pub changed_area: Option<Rect>,
     /// A file has 16 bits a channel, of which only the upper 8 were compared.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    is_reduced: bool,
+    pub is_reduced: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Compared {
+pub struct Compared {
     #[serde(flatten)]
-    measures: Measures,
-    diff_path: Option<PathBuf>,
+    pub measures: Measures,
+    pub diff_path: Option<PathBuf>,
     #[serde(flatten)]
-    semantic: Option<Semantic>,
+    pub semantic: Option<Semantic>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Semantic {
-    region_count: usize,
-    regions: Vec<ChangedRegion>,
-    findings: Vec<Cropped>,
-    annotated_path: Option<PathBuf>,
+pub struct Semantic {
+    pub region_count: usize,
+    pub regions: Vec<ChangedRegion>,
+    pub findings: Vec<Cropped>,
+    pub annotated_path: Option<PathBuf>,
     #[serde(skip)]
-    annotated: Option<Image>,
+    pub annotated: Option<Image>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Cropped {
+pub struct Cropped {
     #[serde(flatten)]
-    finding: Finding,
-    crop_path: Option<PathBuf>,
+    pub finding: Finding,
+    pub crop_path: Option<PathBuf>,
 }
 
 #[derive(Clone)]
-pub(super) struct PngFile {
+pub struct PngFile {
     /// For errors.
     pub name: String,
     pub bytes: Vec<u8>,
@@ -237,7 +229,7 @@ impl Diff {
     }
 }
 
-pub(super) fn place(Rect { x, y, width, height }: Rect) -> String {
+pub fn place(Rect { x, y, width, height }: Rect) -> String {
     format!("{x},{y},{width},{height}")
 }
 

@@ -6,40 +6,38 @@ use xamine_base::{Error, ErrorCode, Result, files, paths};
 use xamine_image::{Difference, Leniency, Raster};
 use xamine_protocol::Rect;
 
+use crate::{Context, Effect, Group, Command, Report, parameters::{Between, rect}};
 use super::diff::{PngFile, place};
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-    parameters::{Between, rect},
-};
+
+
 
 /// Check a part of a PNG file. It exits 1 when the assertion does not hold.
 ///
 /// A pixel is blank when it has the region's most frequent colour.
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Region {
+pub struct Region {
     /// The PNG file
-    image: PathBuf,
+    pub image: PathBuf,
     /// In pixels
     #[arg(value_name = "X,Y,W,H", value_parser = rect)]
-    area: Rect,
+    pub area: Rect,
     /// What must hold
-    assertion: Assertion,
+    pub assertion: Assertion,
     /// The picture that changed and unchanged compare with
     #[arg(long, value_name = "FILE", required_if_eq_any = [("assertion", "changed"), ("assertion", "unchanged")])]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// How far a colour channel may differ
     #[arg(long, default_value_t = 0, between = 0u32..=255)]
-    tolerance: u32,
+    pub tolerance: u32,
     /// For changed
     #[arg(long, default_value_t = 1, between = 1u32..=128_000_000)]
-    min_changed_pixels: u32,
+    pub min_changed_pixels: u32,
     /// For mostly_blank
     #[arg(long, default_value_t = 1.0, between = 0.0..=100.0)]
-    max_non_blank_percent: f64,
+    pub max_non_blank_percent: f64,
     /// The PNG file for the region alone
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 }
 
 #[derive(
@@ -47,7 +45,7 @@ pub(crate) struct Region {
 )]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
-pub(crate) enum Assertion {
+pub enum Assertion {
     NonEmpty,
     MostlyBlank,
     Changed,
@@ -57,7 +55,7 @@ pub(crate) enum Assertion {
 
 xamine_base::display_as_json!(Assertion);
 
-pub(super) struct Demand {
+pub struct Demand {
     pub area: Rect,
     pub assertion: Assertion,
     pub tolerance: u8,
@@ -67,16 +65,16 @@ pub(super) struct Demand {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Verdict {
+pub struct Verdict {
     pub passed: bool,
-    assertion: Assertion,
-    region: Rect,
-    total_pixels: u64,
-    non_blank_pixels: u64,
-    non_blank_percent: f64,
-    changed_pixels: Option<u64>,
+    pub assertion: Assertion,
+    pub region: Rect,
+    pub total_pixels: u64,
+    pub non_blank_pixels: u64,
+    pub non_blank_percent: f64,
+    pub changed_pixels: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    crop_path: Option<PathBuf>,
+    pub crop_path: Option<PathBuf>,
 }
 
 impl Demand {

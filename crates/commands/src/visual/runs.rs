@@ -8,44 +8,42 @@ use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, tex
 use xamine_document::UnknownKeys;
 use xamine_report::{Exhibit, Page, ViewerPage};
 
-use crate::{
-    Context, Effect, Group,
-    command::{Command, Report},
-    output,
-};
+use crate::{Context, Effect, Group, Command, Report, output};
+
+
 
 const LATEST_FILE: &str = "latest-run.json";
 const INDEX_FILE: &str = "run-index.json";
 
 /// Find what earlier previews, audits and baseline checks left with --run-index
 #[derive(Debug, Clone, clap::Args)]
-pub(crate) struct Runs {
+pub struct Runs {
     /// The newest run, or a line for each
-    operation: Operation,
+    pub operation: Operation,
     /// What --run-index named
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Only the runs of this task
     #[arg(long)]
-    task: Option<String>,
+    pub task: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Operation {
+pub enum Operation {
     Latest,
     List,
 }
 
 #[derive(Debug, Clone, Default, clap::Args)]
-pub(crate) struct IndexOptions {
+pub struct IndexOptions {
     /// Keep an index of this run in this folder, for `runs latest`
     #[arg(long, value_name = "FOLDER")]
-    run_index: Option<PathBuf>,
+    pub run_index: Option<PathBuf>,
     /// The name that the run is filed under
     #[arg(long, requires = "run_index")]
-    task: Option<String>,
+    pub task: Option<String>,
 }
 
-pub(crate) struct RunFacts {
+pub struct RunFacts {
     pub command: &'static str,
     pub usual_task: String,
     pub failure: Option<Error>,
@@ -56,44 +54,44 @@ pub(crate) struct RunFacts {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-struct Index {
-    version: u32,
-    run_id: String,
-    task: String,
-    command: String,
-    unix_millis: u64,
-    success: bool,
-    error: Option<String>,
-    screenshots: Vec<PathBuf>,
-    reports: Vec<PathBuf>,
-    diagnostics: Vec<String>,
+pub struct Index {
+    pub version: u32,
+    pub run_id: String,
+    pub task: String,
+    pub command: String,
+    pub unix_millis: u64,
+    pub success: bool,
+    pub error: Option<String>,
+    pub screenshots: Vec<PathBuf>,
+    pub reports: Vec<PathBuf>,
+    pub diagnostics: Vec<String>,
 }
 
 /// It names a folder beside it, so that the whole can be moved.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-struct Pointer {
-    version: u32,
-    run_id: String,
+pub struct Pointer {
+    pub version: u32,
+    pub run_id: String,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct IndexFiles {
-    json_path: PathBuf,
-    html_path: PathBuf,
-    latest_path: PathBuf,
+pub struct IndexFiles {
+    pub json_path: PathBuf,
+    pub html_path: PathBuf,
+    pub latest_path: PathBuf,
     #[serde(flatten)]
-    index: Index,
+    pub index: Index,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Found {
+pub struct Found {
     /// The newest first.
-    runs: Vec<IndexFiles>,
+    pub runs: Vec<IndexFiles>,
     #[serde(skip)]
-    is_brief: bool,
+    pub is_brief: bool,
 }
 
 fn folder_of(root: &Path, task: &str) -> PathBuf {

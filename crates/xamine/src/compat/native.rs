@@ -30,7 +30,7 @@ impl Native {
 
     /// It may hold both a result and a failure.
     pub fn reply(&self, line: CommandLine) -> Result<Reply> {
-        Ok(self.0.run(&Invocation::from_line(&line)?))
+        Ok(xamine_commands::parse::named(xamine_workflow::REGISTRY, &line)?.run(&self.0))
     }
 
     pub fn read<T: DeserializeOwned>(&self, line: CommandLine) -> Result<T> {

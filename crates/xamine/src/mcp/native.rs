@@ -164,7 +164,7 @@ pub fn call(
         }
         (Ok(Parsed::Run(mut invocation)), Ok(cx)) => {
             invocation.options.json |= is_structured;
-            (cx.run(&invocation), invocation.options)
+            (invocation.run(&cx), invocation.options)
         }
         (Err(error), _) | (_, Err(error)) => (Reply::failed(error), Options::default()),
     };
@@ -203,13 +203,13 @@ fn parse(name: &str, given: JsonObject) -> Result<Parsed> {
     let Some(definition) = definition(name) else {
         let line: String =
             arguments::by_name(given, &[line_parameter()])?.into_values().flatten().collect();
-        return Parsed::from_text(&line);
+        return xamine_commands::parse::line(xamine_workflow::REGISTRY, &line);
     };
     let line = CommandLine {
         command: definition.name.to_owned(),
         arguments: arguments::by_name(given, &parameters(definition))?,
     };
-    Invocation::from_line(&line).map(Parsed::Run)
+    xamine_commands::parse::named(xamine_workflow::REGISTRY, &line).map(Parsed::Run)
 }
 
 #[cfg(test)]

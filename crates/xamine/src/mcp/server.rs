@@ -1,21 +1,19 @@
 //! Answers MCP requests by running tools, each on a thread of its own.
 
-use std::{
-    collections::BTreeMap,
-    pin::pin,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeMap, pin::pin, sync::{Arc, Mutex, PoisonError}, time::Duration};
 
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use tokio::sync::mpsc;
 use xamine_base::{Error, Progress, Result};
-use xamine_commands::{Context, Host};
+use xamine_commands::Context;
+use xamine_driver::Host;
 use xamine_protocol::Access;
 use xamine_session::{Origin, ProcessId, Session, Store};
 
-use super::{Settings, ToolSet, binding::Binding, native};
 use crate::compat::{avascope, snoop};
+use super::{Settings, ToolSet, binding::Binding, native};
+
+
 
 const APP_POLL: Duration = Duration::from_millis(250);
 

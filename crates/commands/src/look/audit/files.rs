@@ -17,33 +17,33 @@ const VERSION: u32 = 1;
 
 /// Only what does not change from run to run, so that a committed baseline has no idle diffs.
 #[derive(Serialize, Deserialize)]
-struct Saved {
-    version: u32,
-    findings: Vec<Known>,
+pub struct Saved {
+    pub version: u32,
+    pub findings: Vec<Known>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Known {
-    fingerprint: String,
-    rule: String,
+pub struct Known {
+    pub fingerprint: String,
+    pub rule: String,
     #[serde(default)]
-    element: String,
+    pub element: String,
     #[serde(default)]
-    message: String,
+    pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+    pub file: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Comparison {
-    unchanged: usize,
+pub struct Comparison {
+    pub unchanged: usize,
     /// Those of the baseline that are gone. Empty for a scoped audit, which cannot tell.
-    resolved: Vec<Known>,
+    pub resolved: Vec<Known>,
 }
 
-pub(super) fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
+pub fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
     let element = |finding: &Finding| without_refs(&finding.element.brief());
     if !paths::has_extension(path, &["sarif"]) {
         let known =
@@ -103,7 +103,7 @@ fn without_refs(text: &str) -> String {
     out
 }
 
-pub(super) fn read_baseline(path: &Path) -> Result<Vec<Known>> {
+pub fn read_baseline(path: &Path) -> Result<Vec<Known>> {
     #[derive(Deserialize)]
     struct Log {
         runs: Vec<Run>,
@@ -149,7 +149,7 @@ pub(super) fn read_baseline(path: &Path) -> Result<Vec<Known>> {
 }
 
 /// Marks each finding as new or not.
-pub(super) fn compare(findings: &mut [Finding], mut known: Vec<Known>, plan: &Plan) -> Comparison {
+pub fn compare(findings: &mut [Finding], mut known: Vec<Known>, plan: &Plan) -> Comparison {
     let before: HashSet<_> = known.iter().map(|known| known.fingerprint.clone()).collect();
     findings
         .iter_mut()

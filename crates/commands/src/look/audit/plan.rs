@@ -3,20 +3,20 @@
 use std::str::FromStr;
 
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
+use xamine_driver::{app::App, location::Location};
 use xamine_protocol::{DetailsCall, Rect};
-use xamine_tree::{
-    Element, LazyFacts, Selector, UiTree,
-    audit::{RULES, Rule, Scene},
-};
+use xamine_tree::{Element, LazyFacts, Selector, UiTree, audit::{RULES, Rule, Scene}};
 
+use crate::Context;
 use super::{Audit, request::Request};
-use crate::{Context, app::App, location::Location};
+
+
 
 const DEFAULT_LIMIT: u32 = 50;
 
 /// The flags and the request file together.
 #[derive(Default)]
-pub(super) struct Plan {
+pub struct Plan {
     pub rules: Vec<&'static Rule>,
     /// An element is in scope when it is in a match of each group.
     pub targets: Vec<Vec<Selector>>,
@@ -31,7 +31,7 @@ pub(super) struct Plan {
 
 /// It ignores the findings that meet all of its conditions.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Suppression {
+pub struct Suppression {
     /// Each names the rule, a group of rules or the fingerprint.
     pub names: Vec<String>,
     pub selector: Option<Selector>,
@@ -97,7 +97,7 @@ impl Plan {
             cx.options.window = cx
                 .options
                 .window
-                .or(request.top_level_id.as_deref().map(xamine_flow::without_kind));
+                .or(request.top_level_id.as_deref().map(xamine_workflow::without_kind));
         }
         plan.suppressions
             .extend(selectors.into_iter().map(|selector| excluded(Some(selector), None)));
@@ -139,7 +139,7 @@ fn check_rule_name(name: &str) -> Result<()> {
 }
 
 /// A plan, applied to one read of the tree.
-pub(super) struct Filter {
+pub struct Filter {
     is_in_scope: Vec<bool>,
     /// With the elements that its selector covers.
     suppressions: Vec<(Suppression, Option<Vec<bool>>)>,

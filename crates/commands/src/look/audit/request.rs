@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_base::{Error, ErrorCode, Result, text};
 use xamine_document::Mistake;
-use xamine_flow::{request::Region, without_kind};
+use xamine_workflow::{request::Region, without_kind};
 use xamine_tree::Selector;
 
 use super::plan::Suppression;
@@ -14,7 +14,7 @@ use super::plan::Suppression;
 /// What `xamine audit --request` reads.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(crate) struct Request {
+pub struct Request {
     #[serde(rename = "requestId")]
     _request_id: Option<String>,
     #[serde(rename = "treeKind")]
@@ -128,7 +128,7 @@ impl Request {
         )
     }
 
-    pub(super) fn suppressions(&self) -> Result<Vec<Suppression>> {
+    pub fn suppressions(&self) -> Result<Vec<Suppression>> {
         let convert = |each: &Suppressed| {
             let head = each
                 .selector

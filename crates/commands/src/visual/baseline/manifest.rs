@@ -9,17 +9,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Result, files, paths, text::quote};
 use xamine_document::UnknownKeys;
-use xamine_flow::request::MutationKind;
+use xamine_workflow::request::MutationKind;
 use xamine_protocol::Rect;
 
 use crate::{preview::settings::Settings, visual::region::Assertion};
 
-pub(super) use xamine_flow::request::RuntimeTarget;
+pub use xamine_workflow::request::RuntimeTarget;
 
 /// In memory its paths are absolute, and in its file they are relative to that.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Manifest {
+pub struct Manifest {
     pub version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -30,7 +30,7 @@ pub(super) struct Manifest {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Entry {
+pub struct Entry {
     pub id: String,
     pub image_path: PathBuf,
     pub preview: Settings,
@@ -44,7 +44,7 @@ pub(super) struct Entry {
 /// Where in a suite an entry came from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Provenance {
+pub struct Provenance {
     pub entry_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile_name: Option<String>,
@@ -59,7 +59,7 @@ pub(super) struct Provenance {
 /// With none, no pixel may differ.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(super) struct Rules {
+pub struct Rules {
     /// How far a colour channel may differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<u8>,
@@ -78,18 +78,18 @@ pub(super) struct Rules {
 /// In the picture's pixels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct Region {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
+pub struct Region {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct RequiredRegion {
+pub struct RequiredRegion {
     pub region: Region,
     #[serde(default)]
     pub assertion: Assertion,
@@ -102,33 +102,33 @@ pub(super) struct RequiredRegion {
 /// Changes to make before the picture is taken.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(super) struct Preset {
+pub struct Preset {
     pub id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    description: Option<String>,
+    pub description: Option<String>,
     /// For each operation that has none. With none at all, an operation is only recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
-    selector: Option<String>,
-    operations: Vec<Operation>,
+    pub selector: Option<String>,
+    pub operations: Vec<Operation>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-struct Operation {
+pub struct Operation {
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<MutationKind>,
+    pub kind: Option<MutationKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    selector: Option<String>,
+    pub selector: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    property_name: Option<String>,
+    pub property_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    class_name: Option<String>,
+    pub class_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    resource_key: Option<String>,
+    pub resource_key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<String>,
+    pub value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value_type: Option<String>,
+    pub value_type: Option<String>,
 }
 
 impl From<&Region> for Rect {

@@ -1,29 +1,26 @@
 //! A check's result for people, for CI services and for code scanning.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::{Path, PathBuf}};
 
 use indexmap::IndexSet;
 use serde::Serialize;
 use xamine_base::{Result, files, paths};
-use xamine_report::{
-    BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
-};
+use xamine_report::{BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView};
 
+use crate::shard::Shard;
 use super::{Outcome, verdict::Checked};
-use crate::test::Shard;
+
+
 
 const RULE: &str = "baseline.changed";
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ReportPack {
-    json: PathBuf,
+pub struct ReportPack {
+    pub json: PathBuf,
     pub html: PathBuf,
-    junit: PathBuf,
-    sarif: PathBuf,
+    pub junit: PathBuf,
+    pub sarif: PathBuf,
 }
 
 impl ReportPack {
@@ -32,7 +29,7 @@ impl ReportPack {
     }
 }
 
-pub(super) fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Result<ReportPack> {
+pub fn save(folder: &Path, outcome: &Outcome, shard: Option<Shard>) -> Result<ReportPack> {
     // Shards whose results are copied into one folder must not overwrite each other.
     let share = shard.map(|shard| format!("-{}", shard.file_word())).unwrap_or_default();
     let file = |end: &str| folder.join(format!("baseline{share}{end}"));

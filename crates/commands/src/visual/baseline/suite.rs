@@ -16,7 +16,7 @@ use crate::preview::{
 /// Views, and the variants of each that are kept as baselines.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub(crate) struct Suite {
+pub struct Suite {
     /// The version of this format, which is 1.
     version: Option<u32>,
     name: Option<String>,
@@ -82,7 +82,7 @@ impl Level {
 }
 
 /// `given` overrides all that the file says.
-pub(super) fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
+pub fn expand(path: &Path, given: &Settings) -> Result<Manifest> {
     let Suite { version, name, defaults, mutation_presets, entries } =
         xamine_document::read(path, UnknownKeys::Refused)?;
     files::require_version(version.unwrap_or(1), path)?;

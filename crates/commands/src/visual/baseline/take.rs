@@ -20,7 +20,7 @@ use crate::{
 const MOST_ELEMENTS: usize = 3000;
 
 #[derive(Clone)]
-pub(super) struct Take {
+pub struct Take {
     pub picture: PngFile,
     pub setting: Setting,
 }
@@ -28,24 +28,24 @@ pub(super) struct Take {
 /// The file beside the picture.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Setting {
-    version: u32,
+pub struct Setting {
+    pub version: u32,
     pub environment: Environment,
     pub elements: Vec<Placed>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(super) struct Environment {
-    system: String,
-    framework: String,
-    fonts: Vec<String>,
-    culture: String,
-    display_scaling: f64,
+pub struct Environment {
+    pub system: String,
+    pub framework: String,
+    pub fonts: Vec<String>,
+    pub culture: String,
+    pub display_scaling: f64,
 }
 
 /// Renders entries in turn, and keeps a host for as long as they can share it.
-pub(super) struct Photographer<'p> {
+pub struct Photographer<'p> {
     cx: &'p Context,
     manifest: &'p Manifest,
     studio: Option<Studio>,
@@ -128,7 +128,7 @@ impl<'p> Photographer<'p> {
             let apply = |words: Vec<String>| {
                 studio
                     .cx
-                    .run(&Parsed::from_words(&words)?.into_invocation()?)
+                    .run(&crate::parse::words(cx.registry, &words)?.into_invocation()?)
                     .error
                     .map_or(Ok(()), Err)
             };
@@ -142,7 +142,7 @@ impl<'p> Photographer<'p> {
 }
 
 fn photograph(shown: &mut Shown, entry: &Entry) -> Result<Take> {
-    shown.app.reset_deadline(shown.app.timeout);
+    shown.app.set_deadline(shown.app.options.timeout);
     let picture =
         PngFile { name: entry.id.clone(), bytes: shown.picture(entry.preview.scale())?.to_png()? };
     let Shown { app, reply, .. } = shown;

@@ -21,7 +21,7 @@ const CAUSES_SHOWN: usize = 6;
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Checked {
+pub struct Checked {
     pub id: String,
     pub passed: bool,
     pub view: Option<PathBuf>,
@@ -29,9 +29,9 @@ pub(super) struct Checked {
     pub current_path: Option<PathBuf>,
     pub diff_path: Option<PathBuf>,
     #[serde(flatten)]
-    measures: Option<Measures>,
+    pub measures: Option<Measures>,
     /// The required regions that are not as they must be.
-    failed_regions: Vec<String>,
+    pub failed_regions: Vec<String>,
     /// The elements that differ, causes first.
     pub shifts: Vec<Shift>,
     pub environment: Option<Environment>,
@@ -39,7 +39,7 @@ pub(super) struct Checked {
     pub mutation_preset_ids: Vec<String>,
     pub provenance: Option<Provenance>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Error>,
+    pub error: Option<Error>,
 }
 
 impl Checked {

@@ -4,11 +4,13 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, error::ErrorKind};
 use xamine_base::{Error, Result};
-use xamine_commands::parameters::usage_error;
+use xamine_commands::parse::usage_error;
 use xamine_protocol::Access;
 
-use super::{OPERATIONS, envelope::Outcome};
 use crate::{cli, compat::native::Native};
+use super::{OPERATIONS, envelope::Outcome};
+
+
 
 pub fn syntax() -> clap::Command {
     let commands = OPERATIONS.iter().filter(|operation| !operation.command.is_empty());

@@ -2,16 +2,12 @@
 
 use serde::{Deserialize, de::IntoDeserializer};
 use xamine_base::{Error, Result};
-use xamine_commands::{Steps, parameters::Between};
-use xamine_flow::request::{Action, Step, Target};
+use xamine_commands::parameters::Between;
+use xamine_workflow::{Steps, request::{Action, Step, Target}};
 
-use super::{
-    envelope::Outcome,
-    fields::Fields,
-    given::object_or_file,
-    scope::{TopLevel, node_id},
-};
 use crate::compat::{native::Native, operation::OneOf, records::Summary};
+use super::{envelope::Outcome, fields::Fields, given::object_or_file, scope::{TopLevel, node_id}};
+
 
 pub const ACTIONS: &[&str] = &[
     "pointer_move",
@@ -136,7 +132,7 @@ impl Input {
     fn give(&self, native: &Native) -> Result<Outcome> {
         let mut step = self.step()?;
         if step.action == Some(Action::Focus) && step.target_node_id.is_none() && step.x.is_some() {
-            let moved = xamine_flow::line_of(
+            let moved = xamine_workflow::line_of(
                 &Step { action: Some(Action::PointerMove), ..step.clone() },
                 &Steps,
             )?;
@@ -144,7 +140,7 @@ impl Input {
             step.target_node_id =
                 pointer.list::<Summary>("hitPath")?.first().map(|hit| hit.id.to_string());
         }
-        let line = xamine_flow::line_of(&step, &Steps)?;
+        let line = xamine_workflow::line_of(&step, &Steps)?;
         let first =
             |name: &str| line.arguments.get(name).and_then(|values| values.first()).cloned();
         let is_by_pointer =

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use xamine_base::Result;
-use xamine_flow::without_kind;
+use xamine_workflow::without_kind;
 use xamine_session::CommandLine;
 
 use super::envelope::Outcome;

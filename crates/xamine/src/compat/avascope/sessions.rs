@@ -200,7 +200,7 @@ impl Launch {
         environment.extend(
             sessions.map(|path| format!("AVASCOPE_BRIDGE_MANIFEST_DIR={}", path.display())),
         );
-        let arguments = xamine_flow::split_arguments(&self.arguments.unwrap_or_default());
+        let arguments = xamine_workflow::split_arguments(&self.arguments.unwrap_or_default());
         let line = CommandLine::of("launch")
             .with("args", [self.command].into_iter().chain(arguments))
             .with("env", environment)

@@ -5,7 +5,7 @@ use xamine_base::{
     Error, ErrorCode, Result,
     text::{name, quote},
 };
-use xamine_flow::without_kind;
+use xamine_workflow::without_kind;
 use xamine_protocol::{BindingFact, Rect};
 use xamine_session::CommandLine;
 

@@ -1,0 +1,30 @@
+use xamine_driver::action::{arguments::{ArgumentValue, Arguments}, driver::DriverOptions, strategy::Strategy};
+use xamine_tree::Selector;
+
+use crate::parameters::choice;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct ActionOptions {
+    /// Act at once, even on a covered, moving or disabled target
+    #[arg(long)]
+    pub force: bool,
+    /// Keep the report open until this selector shows
+    #[arg(long, value_name = "SELECTOR")]
+    pub wait_for: Option<Selector>,
+    /// How the input gets to the app; `xamine help strategies` compares them
+    #[arg(long, value_parser = choice::<Strategy>())]
+    pub strategy: Option<Strategy>,
+}
+
+impl ActionOptions {
+    pub(crate) fn add_to(&self, arguments: Arguments) -> Arguments {
+        arguments
+            .flag("force", self.force)
+            .with("wait_for", self.wait_for.clone().map(ArgumentValue::Awaited))
+            .setting("strategy", self.strategy)
+    }
+
+    pub(crate) fn for_driver(&self) -> DriverOptions {
+        DriverOptions { force: self.force, wait_for: self.wait_for.clone(), strategy: self.strategy }
+    }
+}

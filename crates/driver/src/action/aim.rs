@@ -1,0 +1,246 @@
+//! Decides whether an element can be acted on now, and where the pointer should go.
+
+use xamine_base::{Error, ErrorCode, Result, words};
+use xamine_protocol::{ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, LocateCall, Placement, Point, Rect, Role, State, Step};
+use xamine_tree::{Action, Element, Selector};
+
+use crate::{app::{App, Attempt}, target::Found, hit_test::{apart_from, best_hit, can_be_scrolled_to, locate, outermost_named}};
+
+
+
+/// What an action asks of its target.
+#[derive(Debug, Clone, Copy)]
+pub struct Needs {
+    pub action: Action,
+    pub enabled: bool,
+    /// It is in view, still, and not covered.
+    pub uncovered: bool,
+    /// Without this, an element that lets the pointer through is not in the way of itself.
+    pub uses_pointer: bool,
+    /// The pointer goes here, and not to a point of our choice.
+    pub offset: Option<Point>,
+}
+
+/// A target that was ready a moment ago, and the facts that must still hold.
+pub struct Aimed {
+    pub found: Found,
+    pub geometry: Geometry,
+    pub expect: Expectation,
+    hit: Option<Hit>,
+}
+
+pub enum Aim {
+    Ready(Box<Aimed>),
+    /// Scrolling may bring it into view.
+    OutOfView(Found),
+    NotYet(Error),
+}
+
+impl Needs {
+    pub fn to(action: Action) -> Self {
+        Self {
+            action,
+            enabled: true,
+            uncovered: true,
+            uses_pointer: !matches!(action, Action::Fill | Action::Focus),
+            offset: None,
+        }
+    }
+
+    /// For an action that a popup over its target must not stop.
+    pub fn anywhere(self) -> Self {
+        Self { uncovered: false, ..self }
+    }
+}
+
+impl Aimed {
+    /// Where the pointer can go.
+    pub fn point(&self) -> Result<Point> {
+        let hit = self
+            .hit
+            .as_ref()
+            .ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))?;
+        Ok(hit.point)
+    }
+
+    /// A plain click that lands on the element itself.
+    pub fn click(&self) -> Result<Step> {
+        Ok(Step::Click(ClickStep { point: self.own_point()?, count: 1, ..Default::default() }))
+    }
+
+    /// A click on a row's Delete button is not a click on the row.
+    pub fn own_point(&self) -> Result<Point> {
+        let element = self.found.element();
+        let is_inner =
+            self.expect.hit.as_ref().is_some_and(|hit| hit.relation == HitRelation::InnerControl);
+        if is_inner && element.is(State::Selectable) {
+            let error = not_actionable(&self.found, "covered", "is filled by controls of its own");
+            return Err(error.hint(format!("name one of them, or xamine invoke {}", element.id())));
+        }
+        self.point()
+    }
+}
+
+
+
+
+
+pub fn not_actionable(found: &Found, reason: &'static str, what: &str) -> Error {
+    Error::new(ErrorCode::NotActionable, format!("{} {what}", found.brief())).reason(reason)
+}
+
+pub fn unsupported(found: &Found, action: Action) -> Error {
+    let element = found.element();
+    let supported: Vec<_> = element.actions().iter().map(Action::to_string).collect();
+    let why = if element.is(State::ReadOnly) && matches!(action, Action::Fill | Action::Type) {
+        "is read-only, so it does not"
+    } else {
+        "does not"
+    };
+    Error::new(ErrorCode::UnsupportedAction, format!("{} {why} support {action}", found.brief()))
+        .hint(format!("it supports {}", supported.join(", ")))
+}
+
+/// One look at the target. `force` drops every check that waiting could pass.
+pub fn aim(
+    app: &mut App,
+    selector: &Selector,
+    needs: Needs,
+    force: bool,
+    scrolled_to: Option<ElementId>,
+) -> Result<Aim> {
+    let found = match app.matches(selector)?.single(selector) {
+        Ok(found) => found,
+        Err(error) => return Ok(Aim::NotYet(error)),
+    };
+    let element = found.element();
+    if !element.is_visible() {
+        return Ok(Aim::NotYet(hidden(&found)));
+    }
+    if !element.supports(needs.action) {
+        return Err(unsupported(&found, needs.action));
+    }
+    let placement = match app.call(locate(found.id(), needs.offset)) {
+        Err(error) if error.code == ErrorCode::StaleRef && selector.root().is_none() => {
+            return Ok(Aim::NotYet(error));
+        }
+        placement => placement?,
+    };
+    if let Some(dialog) = placement.blocked_by {
+        let error = not_actionable(
+            &found,
+            "behindDialog",
+            &format!("is behind the modal dialog {}", describe(app, dialog)),
+        );
+        return Ok(Aim::NotYet(
+            error.hint(format!("answer the dialog first: xamine snapshot {dialog}")),
+        ));
+    }
+    if needs.enabled && !force && element.is(State::Disabled) {
+        return Ok(Aim::NotYet(disabled(&found)));
+    }
+
+    let Geometry { bounds, visible_bounds, .. } = placement.geometry;
+    if let Some(offset) =
+        needs.offset.filter(|offset| !Rect { x: 0.0, y: 0.0, ..bounds }.contains(*offset))
+    {
+        return Err(Error::invalid_argument(format!(
+            "{offset} is outside {}, which is {}",
+            found.brief(),
+            bounds.size()
+        ))
+        .hint("--at counts from the target's top left corner"));
+    }
+    let will_do =
+        |hit: &&Hit| force || (!needs.uses_pointer && hit.relation == HitRelation::Behind);
+    let hit = best_hit(element, &placement).or(placement.hits.iter().find(will_do)).cloned();
+    let is_mostly_clipped =
+        visible_bounds.width * visible_bounds.height < bounds.width * bounds.height / 2.0;
+    if needs.uncovered
+        && scrolled_to != Some(found.id())
+        && can_be_scrolled_to(element)
+        && (is_mostly_clipped || (hit.is_none() && visible_bounds != bounds))
+    {
+        return Ok(Aim::OutOfView(found));
+    }
+    // A control's own drop-down, and the backdrop behind it, are not in its way.
+    let has_popup_open =
+        element.is(State::Expanded) && element.subtree().any(|inner| inner.role() == Role::Popup);
+    let is_about_the_popup =
+        has_popup_open && !matches!(needs.action, Action::Click | Action::Hover | Action::Toggle);
+    let checks_place = needs.uncovered && !force && !is_about_the_popup;
+    if checks_place && hit.is_none() {
+        return Ok(Aim::NotYet(obstacle(app, &found, &placement)));
+    }
+    let expect = Expectation {
+        enabled: needs.enabled && !force,
+        reachable: true,
+        bounds: checks_place.then_some(bounds),
+        hit: hit.clone().filter(|_| checks_place),
+    };
+    Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })))
+}
+
+
+fn describe(app: &mut App, id: ElementId) -> String {
+    app.element(id).map_or(id.to_string(), |found| found.brief())
+}
+
+fn hidden(found: &Found) -> Error {
+    let element = found.element();
+    let cause = element
+        .lineage()
+        .filter(|above| above.is(State::Hidden) || above.is(State::Transparent))
+        .last();
+    let why = match cause {
+        Some(cause) if cause != element => format!("is hidden, inside {}", cause.summary().brief()),
+        Some(cause) if !cause.is(State::Hidden) => "is hidden: its opacity is 0".to_owned(),
+        Some(_) => "is hidden".to_owned(),
+        None => "is hidden: it has no size".to_owned(),
+    };
+    not_actionable(found, "hidden", &why).hint(format!("xamine why {}", element.id()))
+}
+
+fn disabled(found: &Found) -> Error {
+    let element = found.element();
+    let cause =
+        element.lineage().take_while(|above| above.is(State::Disabled)).last().unwrap_or(element);
+    let inside = if cause == element {
+        String::new()
+    } else {
+        format!(", inside {}", cause.summary().brief())
+    };
+    Error::new(ErrorCode::ElementDisabled, format!("{} is disabled{inside}", found.brief()))
+        .hint(format!("xamine why {}", element.id()))
+}
+
+fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
+    let Some(hit) =
+        placement.hits.first().filter(|hit| placement.geometry.visible_bounds.contains(hit.point))
+    else {
+        return not_actionable(found, "outOfView", "is outside its window, or clipped away")
+            .hint(format!("xamine why {}", found.id()));
+    };
+    let cover = hit
+        .element
+        .filter(|_| hit.relation == HitRelation::Other)
+        .and_then(|id| app.element(id).ok());
+    let Some(cover) = cover else {
+        return not_actionable(found, "ignoresPointer", "lets the pointer through")
+            .hint("check IsHitTestVisible, or use xamine invoke");
+    };
+    let apart = apart_from(cover.element(), found.element());
+    if apart.iter().any(|above| matches!(above.role(), Role::Popup | Role::PopupBackdrop)) {
+        return not_actionable(found, "covered", "is covered by an open popup")
+            .hint("xamine press Escape; or add --force, and the click closes the popup");
+    }
+    let named = outermost_named(&apart);
+    let cover = named.unwrap_or(cover.element().control());
+    let selector = named
+        .and_then(Element::name)
+        .map_or(cover.id().to_string(), |name| format!("#{}", xamine_base::text::name(name)));
+    not_actionable(found, "covered", &format!("is covered by {}", cover.summary().brief()))
+        .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
+}
+
+

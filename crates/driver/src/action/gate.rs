@@ -1,0 +1,102 @@
+//! The last check before a workflow's input: it must not set off what looks destructive.
+
+use xamine_base::{Error, ErrorCode, Result};
+use xamine_protocol::{ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase, PointerStep, Role, Step};
+use xamine_tree::Element;
+
+use crate::{app::App, rules::Rules, target::Found};
+use super::destructive::destructive_word;
+
+
+pub fn check(app: &mut App,  target: &Found, steps: &[Step]) -> Result<()> {
+    if app.options.rules.refuses_destructive {
+        for id in activated(app, target, steps)? {
+            refuse_if_destructive(app, id)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn refusal(message: String) -> Error {
+    Error::new(ErrorCode::ActionRefused, message)
+        .reason("destructive")
+        .hint("set allowDestructive, or launch the app isolated")
+}
+
+pub fn is_activating_key(step: &Step) -> bool {
+    matches!(step, Step::Key(KeyStep { key, .. }) if matches!(key.as_str(), "Return" | "Space"))
+}
+
+/// What the steps would set off. With a point or a key, that need not be the target.
+fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<ElementId>> {
+    let mut elements = Vec::new();
+    let mut is_target_focused = false;
+    for step in steps {
+        match step {
+            Step::Click(ClickStep { point, .. })
+            | Step::Pointer(PointerStep {
+                phase: PointerPhase::Down | PointerPhase::Up,
+                point: Some(point),
+                ..
+            }) => {
+                let window = target.element().window().id();
+                elements.extend(
+                    app.call(crate::hit_test::locate(window, Some(*point)))?
+                        .hits
+                        .pop()
+                        .and_then(|hit| hit.element),
+                );
+            }
+            Step::Pointer(PointerStep { phase: PointerPhase::Down, point: None, .. }) => {
+                elements
+                    .extend(app.call(PointerCall { window: target.element().window().id() })?.hit);
+            }
+            Step::Operate(OperateStep { operation: Operation::Invoke }) => {
+                elements.push(target.id())
+            }
+            Step::Operate(OperateStep { operation: Operation::Focus }) => is_target_focused = true,
+            _ if is_activating_key(step) => {
+                elements.extend(if is_target_focused {
+                    Some(target.id())
+                } else {
+                    app.front_window()?.focus
+                });
+            }
+            _ => {}
+        }
+    }
+    elements.dedup();
+    Ok(elements)
+}
+
+fn refuse_if_destructive(app: &mut App, id: ElementId) -> Result<()> {
+    // An element that has gone sets nothing off.
+    let Ok(hit) = app.element(id) else { return Ok(()) };
+    let is_control = |element: &Element<'_>| {
+        !element.is_template_part() && element.takes_clicks() && element.role() != Role::Window
+    };
+    let subject = hit.element().lineage().find(is_control).unwrap_or(hit.element().control());
+    if matches!(subject.role(), Role::Edit | Role::Window) {
+        return Ok(());
+    }
+    let found = app.element(subject.id())?;
+    let (element, extras) = (found.element(), found.element().extras());
+    let bindings =
+        app.details_of(found.id(), DetailsCall { bindings: true, ..Default::default() })?.bindings;
+    let commands = bindings
+        .into_iter()
+        .filter(|binding| binding.property == "Command")
+        .map(|binding| binding.path);
+    let names = [
+        element.node().name.clone(),
+        extras.automation_id.clone(),
+        element.text(),
+        extras.label.clone(),
+    ];
+    match names.into_iter().flatten().chain(commands).find_map(|name| destructive_word(&name)) {
+        Some(word) => {
+            Err(refusal(format!("{} looks destructive, by the word \"{word}\"", found.brief())))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds an item among a list's data, where most items have no element.
+
+use std::fmt;
+
+use xamine_base::{Error, ErrorCode, Result, text::{count, nearest, quote_short}};
+use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
+
+use crate::{app::{App, Attempt}, target::Found};
+
+
+
+const ROWS_AT_ONCE: u32 = 2000;
+
+#[derive(Debug, Clone)]
+pub enum ItemQuery {
+    Text(String),
+    Index(u32),
+    Member { path: String, value: String },
+}
+
+impl fmt::Display for ItemQuery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(&quote_short(text, 80)),
+            Self::Index(index) => write!(f, "at index {index}"),
+            Self::Member { path, value } => write!(f, "where {path} is {}", quote_short(value, 80)),
+        }
+    }
+}
+
+impl ItemQuery {
+    fn matches(&self, row: &ItemRow) -> bool {
+        let is = |cell: &str, wanted: &str| {
+            cell != REDACTED
+                && (cell.trim() == wanted.trim()
+                    || cell.trim() == wanted.trim().replacen('_', "", 1))
+        };
+        match self {
+            Self::Text(text) => {
+                row.cells.iter().any(|cell| is(cell, text)) || is(&row.cells.join("  "), text)
+            }
+            Self::Index(index) => row.index == *index,
+            Self::Member { value, .. } => row.cells.iter().any(|cell| {
+                let is_same_number =
+                    cell.parse::<f64>().is_ok_and(|number| value.parse() == Ok(number));
+                cell != REDACTED
+                    && (cell == value
+                        || is_same_number
+                        || (matches!(cell.as_str(), "True" | "False")
+                            && cell.eq_ignore_ascii_case(value)))
+            }),
+        }
+    }
+
+    /// The one row that matches now.
+    pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
+        let ItemsReply { rows, total, members, .. } = self.read(app, list.id())?;
+        let matching: Vec<_> = rows.iter().filter(|row| self.matches(row)).collect();
+        let line =
+            |row: &ItemRow| format!("{}: {}", row.index, quote_short(&row.cells.join("  "), 120));
+        match matching.as_slice() {
+            [only] => Ok(Attempt::Done((*only).clone())),
+            [] => {
+                if let Self::Member { path, .. } = self
+                    && let Some(first) = path.split(['.', '[']).next().filter(|first| {
+                        !first.is_empty()
+                            && total > 0
+                            && !members.iter().any(|member| member == first)
+                    })
+                {
+                    let hint = nearest(first, members.iter().map(String::as_str))
+                        .map_or(format!("they have {}", members.join(", ")), |near| {
+                            format!("did you mean {near}?")
+                        });
+                    return Err(Error::new(
+                        ErrorCode::ItemNotFound,
+                        format!("the items of {} have no {first}", list.brief()),
+                    )
+                    .hint(hint));
+                }
+                let near = match self {
+                    Self::Text(wanted) | Self::Member { value: wanted, .. } => {
+                        nearest(wanted, rows.iter().flat_map(|row| &row.cells).map(String::as_str))
+                    }
+                    Self::Index(_) => None,
+                };
+                let message = format!(
+                    "{} has no item {self} among its {}",
+                    list.brief(),
+                    count(total as usize, "item")
+                );
+                let hint = near
+                    .map_or(format!("xamine snapshot {} --rows 0..", list.id()), |near| {
+                        format!("did you mean {}?", quote_short(near, 80))
+                    });
+                Ok(Attempt::NotYet(
+                    Error::new(ErrorCode::ItemNotFound, message)
+                        .lines(rows.iter().take(5).filter(|_| near.is_none()).map(line))
+                        .hint(hint),
+                ))
+            }
+            several => Err(Error::new(
+                ErrorCode::AmbiguousTarget,
+                format!("{} has {} items {self}", list.brief(), several.len()),
+            )
+            .lines(several.iter().take(5).map(|row| line(row)))
+            .hint("choose one with --index N or --where Path=Value")),
+        }
+    }
+
+    fn read(&self, app: &mut App, element: ElementId) -> Result<ItemsReply> {
+        let path = match self {
+            Self::Index(index) => {
+                return app.call(ItemsCall { element, start: *index, count: 1, path: None });
+            }
+            Self::Member { path, .. } => Some(path.clone()),
+            Self::Text(_) => None,
+        };
+        let mut rows = Vec::new();
+        loop {
+            let reply = app.call(ItemsCall {
+                element,
+                start: rows.len() as u32,
+                count: ROWS_AT_ONCE,
+                path: path.clone(),
+            })?;
+            let is_last = reply.rows.len() < ROWS_AT_ONCE as usize;
+            rows.extend(reply.rows);
+            if is_last {
+                return Ok(ItemsReply { rows, ..reply });
+            }
+        }
+    }
+}

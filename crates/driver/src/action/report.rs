@@ -1,0 +1,176 @@
+//! What an action did, and what changed because of it.
+
+use std::fmt;
+
+use serde::Serialize;
+use xamine_base::{Dispatched, Error, Result, text::count};
+use xamine_protocol::{Point, ProblemsCall, Rect};
+use xamine_tree::{Change, Summary};
+
+use crate::{app::App, problem::{Problem, Severity}};
+use super::pointer_facts::PointerFacts;
+
+
+const CHANGES_SHOWN: usize = 40;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionReport {
+    /// What was done, such as `clicked`.
+    pub action: String,
+    pub target: Option<Summary>,
+    pub dispatched: Dispatched,
+    /// False when the app was still at work, so that its changes could not be read.
+    pub settled: bool,
+    pub changes: Vec<Change>,
+    pub omitted_changes: usize,
+    pub problems: Vec<Problem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scroll: Option<Scrolled>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gesture: Option<Gesture>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<PointerFacts>,
+    /// What a custom action answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub failure: Option<Error>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scrolled {
+    pub before: Point,
+    pub after: Point,
+    /// The largest offset there is.
+    pub end: Point,
+}
+
+impl Default for ActionReport {
+    fn default() -> Self {
+        Self {
+            action: String::new(),
+            target: None,
+            dispatched: Dispatched::No,
+            settled: true,
+            changes: Vec::new(),
+            omitted_changes: 0,
+            problems: Vec::new(),
+            scroll: None,
+            gesture: None,
+            pointer: None,
+            answer: None,
+            notes: Vec::new(),
+            failure: None,
+        }
+    }
+}
+
+impl ActionReport {
+    /// Those that have come since the one numbered `known`.
+    pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
+        let locations = app.locations();
+        let facts = app.call(ProblemsCall { sweep: false, after: known })?.problems;
+        self.problems = facts
+            .into_iter()
+            .map(|fact| Problem::new(fact, &locations))
+            .filter(|problem| problem.severity != Severity::Info)
+            .collect();
+        Ok(())
+    }
+
+    pub fn effect_lines(&self) -> Vec<String> {
+        let changes = self.changes.iter().map(Change::to_string);
+        let mut lines: Vec<_> = changes
+            .flat_map(|change| change.lines().map(str::to_owned).collect::<Vec<_>>())
+            .collect();
+        lines.extend((self.omitted_changes > 0).then(|| {
+            format!("... {}: xamine snapshot", count(self.omitted_changes, "more change"))
+        }));
+        lines.extend(self.problems.iter().flat_map(Problem::lines));
+        lines.extend(self.notes.iter().cloned());
+        lines
+    }
+
+    pub fn set_changes(&mut self, mut changes: Vec<Change>) {
+        // That the target took the focus goes without saying.
+        let target = self.target.as_ref().map(|target| target.id);
+        changes.retain_mut(|change| {
+            let had_fields = !change.fields.is_empty();
+            change
+                .fields
+                .retain(|field| field.field != "focused" || Some(change.element.id) != target);
+            !had_fields || !change.fields.is_empty()
+        });
+        self.omitted_changes = changes.len().saturating_sub(CHANGES_SHOWN);
+        changes.truncate(CHANGES_SHOWN);
+        self.changes = changes;
+    }
+}
+
+impl ActionReport {
+ pub fn lines(&self) -> Vec<String> {
+        let mut head = format!(
+            "{} {}",
+            self.action,
+            self.target.as_ref().map(Summary::brief).unwrap_or_default()
+        );
+        head.extend(self.scroll.as_ref().map(|Scrolled { before, after, end }| {
+            format!(" from {before} to {after} (the end is {end})")
+        }));
+        head.extend(self.gesture.as_ref().map(|gesture| format!(" {gesture}")));
+        head.extend(
+            self.answer
+                .iter()
+                .filter(|answer| !answer.is_empty())
+                .map(|answer| format!(": {}", xamine_base::text::quote(answer))),
+        );
+        let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
+        lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));
+        lines.extend(self.effect_lines());
+        if !self.settled {
+            lines.push("the input was delivered, and the app is still busy with it: do not repeat it; xamine wait for the result".to_owned());
+        } else if lines.len() == 1
+            && self.failure.is_none()
+            && self.dispatched == Dispatched::Yes
+            && self.scroll.is_none()
+        {
+            lines.push("no change in the outline".to_owned());
+        }
+        lines
+    }
+
+    
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Gesture {
+    /// Empty when a range control's value was set.
+    pub path: Vec<Point>,
+    /// `pointer` or `range`.
+    pub provenance: &'static str,
+    pub source_bounds: Rect,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destination_bounds: Option<Rect>,
+    /// A part of the source is out of view, and the gesture kept to the rest.
+    pub clipped: bool,
+    pub requested_ms: u32,
+    pub effective_ms: u128,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<f64>,
+}
+
+impl fmt::Display for Gesture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.path.first(), self.path.last()) {
+            (Some(from), Some(to)) if from != to => write!(f, "from {from} to {to}"),
+            (Some(at), _) => write!(f, "at {at} for {} ms", self.effective_ms),
+            _ => write!(f, "to the value {}", self.value.unwrap_or_default()),
+        }
+    }
+}
+

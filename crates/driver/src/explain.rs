@@ -1,0 +1,4 @@
+//! Explains why an element looks as it does.
+
+pub mod causes;
+pub mod origin;

@@ -1,0 +1,162 @@
+//! Where a property's value comes from, and what it beat.
+
+use serde::Serialize;
+use xamine_base::{Error, Result, display_as_json, text::nearest};
+use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
+use xamine_tree::Summary;
+
+use crate::{properties::Property, app::App, location::Location, target::Found};
+
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Origin {
+    pub property: Property,
+    pub contenders: Vec<Contender>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Contender {
+    pub outcome: Outcome,
+    pub source: ValueSource,
+    pub owner: Option<String>,
+    pub ancestor: Option<Summary>,
+    pub value: Option<String>,
+    pub binding: Option<BindingFact>,
+    pub position: Option<Location>,
+    pub resource_position: Option<Location>,
+    pub resource_missing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Wins,
+    Loses,
+    /// Its selector or condition does not hold now.
+    Idle,
+}
+
+impl Origin {
+    /// Of the names that frameworks have for one thing, the first that the element has. `None` when it has none.
+    pub fn of_first(app: &mut App, element: &Found, names: &[&str]) -> Result<Option<Self>> {
+        let call = DetailsCall {
+            properties: names.iter().map(|name| name.to_string()).collect(),
+            ..Default::default()
+        };
+        let facts = app.details_of(element.id(), call)?.properties;
+        let Some(fact) = names.iter().find_map(|name| facts.iter().find(|fact| fact.name == *name))
+        else {
+            return Ok(None);
+        };
+        let locations = app.locations();
+        let offers =
+            app.call(OriginsCall { element: element.id(), property: fact.name.clone() })?.offers;
+        let contenders = offers.into_iter().map(|offer| Contender {
+            outcome: match (offer.wins, offer.active) {
+                (true, _) => Outcome::Wins,
+                (_, true) => Outcome::Loses,
+                _ => Outcome::Idle,
+            },
+            source: offer.source,
+            owner: Some(offer.owner).filter(|owner| !owner.is_empty()),
+            ancestor: element
+                .element()
+                .lineage()
+                .find(|above| Some(above.id()) == offer.ancestor)
+                .map(|above| above.summary()),
+            value: offer.value,
+            binding: offer.binding,
+            resource_position: locations.of(offer.resource_position.filter(|own| {
+                offer
+                    .position
+                    .as_ref()
+                    .is_none_or(|other| (&own.file, own.line) != (&other.file, other.line))
+            })),
+            position: locations.of(offer.position),
+            resource_missing: offer.resource_missing,
+        });
+        Ok(Some(Self { contenders: contenders.collect(), property: fact.clone().into() }))
+    }
+
+    pub fn of(app: &mut App, element: &Found, name: &str) -> Result<Self> {
+        Self::of_first(app, element, &[name])?.ok_or_else(|| unknown_property(app, element, name))
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.lines_of(|_| true)
+    }
+
+    fn lines_of(&self, is_shown: impl Fn(&&Contender) -> bool) -> Vec<String> {
+        let mut lines = vec![format!("{} = {}", self.property.name, self.property.shown_value())];
+        lines.extend(self.contenders.iter().filter(is_shown).map(Contender::line));
+        if self.contenders.iter().all(|contender| contender.outcome != Outcome::Wins) {
+            let kind = self.property.value_source;
+            lines.insert(1, format!("  wins   {kind}, from a place that is not known"));
+        }
+        lines
+    }
+
+    /// Only what wins, and what lost because it is broken.
+    pub fn short_lines(&self) -> Vec<String> {
+        let is_broken = |contender: &Contender| {
+            contender.resource_missing
+                || contender.binding.as_ref().is_some_and(|binding| binding.error.is_some())
+        };
+        self.lines_of(|contender| contender.outcome == Outcome::Wins || is_broken(contender))
+    }
+}
+
+pub fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
+    let all = app
+        .details_of(element.id(), DetailsCall { all_properties: true, ..Default::default() })
+        .unwrap_or_default()
+        .properties;
+    let names = all.iter().map(|fact| fact.name.as_str());
+    let near = names
+        .clone()
+        .find(|own| own.rsplit('.').next() == Some(name))
+        .or_else(|| nearest(name, names));
+    let hint = near.map_or(format!("xamine inspect {} --defaults", element.id()), |near| {
+        format!("did you mean {near}?")
+    });
+    Error::invalid_argument(format!("{} has no property {name}", element.brief())).hint(hint)
+}
+
+display_as_json!(Outcome);
+
+impl Contender {
+    fn line(&self) -> String {
+        let owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
+        let from = self
+            .resource_position
+            .as_ref()
+            .map(|position| format!(" from {position}"))
+            .unwrap_or_default();
+        let value = match (&self.binding, &self.value) {
+            (Some(binding), _) if self.resource_missing => {
+                format!("{binding}, which nothing defines")
+            }
+            (Some(binding), Some(value)) if self.outcome != Outcome::Wins => {
+                format!("{binding} = {value}{from}")
+            }
+            (Some(binding), _) => format!("{binding}{from}"),
+            (None, _) if self.outcome == Outcome::Wins => from.trim_start().to_owned(),
+            (None, value) => format!("{}{from}", value.as_deref().unwrap_or("null")),
+        };
+        let parts = [
+            format!("{:<5}", self.outcome.to_string()),
+            format!(
+                "{owner}{}",
+                self.ancestor
+                    .as_ref()
+                    .map(|ancestor| format!(" on {}", ancestor.brief()))
+                    .unwrap_or_default()
+            ),
+            self.position.as_ref().map(Location::to_string).unwrap_or_default(),
+            value,
+        ];
+        parts.iter().filter(|part| !part.is_empty()).map(|part| format!("  {part}")).collect()
+    }
+}

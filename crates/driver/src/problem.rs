@@ -1,0 +1,201 @@
+//! What the probe found wrong, put in words.
+
+use serde::Serialize;
+use xamine_base::text;
+use xamine_protocol::{ProblemFact, ProblemKind};
+use xamine_tree::Ref;
+
+use crate::location::{Location, Locations};
+
+pub use xamine_tree::audit::Severity;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    pub severity: Severity,
+    pub rule: &'static str,
+    pub provider: Provider,
+    pub message: String,
+    /// How many elements have it, or how often it was thrown.
+    pub count: u32,
+    #[serde(rename = "ref")]
+    pub element: Option<Ref>,
+    pub element_type: Option<String>,
+    pub element_name: Option<String>,
+    pub property: Option<String>,
+    pub path: Option<String>,
+    pub suggestion: Option<String>,
+    pub source: Option<Location>,
+}
+
+/// The mildest severity that is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+}
+
+impl Level {
+    pub fn admits(self, severity: Severity) -> bool {
+        severity
+            <= match self {
+                Self::Error => Severity::Error,
+                Self::Warning => Severity::Warning,
+                Self::Info => Severity::Info,
+            }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Provider {
+    Bindings,
+    Validation,
+    Exceptions,
+    Resources,
+    Virtualization,
+    Leaks,
+    LocalColors,
+    Freezables,
+}
+
+impl Problem {
+    pub fn new(fact: ProblemFact, locations: &Locations) -> Self {
+        let (severity, rule, provider) = classify(fact.kind);
+        let suggestion = fact
+            .member
+            .as_deref()
+            .and_then(|member| text::nearest(member, fact.owner_members.iter().map(String::as_str)))
+            .map(str::to_owned);
+        Self {
+            severity,
+            rule,
+            provider,
+            message: message(&fact, suggestion.as_deref()),
+            count: fact.count,
+            element: fact.element.map(Ref),
+            element_type: fact.element_type,
+            element_name: fact.element_name,
+            property: fact.property,
+            path: fact.path,
+            suggestion,
+            source: locations.of(fact.source),
+        }
+    }
+
+    pub fn lines(&self) -> [String; 2] {
+        let element =
+            element_label(self.element_type.as_deref(), self.element_name.as_deref(), self.element);
+        two_lines(
+            format!("{} {}", self.severity, self.rule),
+            element,
+            self.source.as_ref(),
+            self.count as usize,
+            &self.message,
+        )
+    }
+}
+
+/// Such as `Button #save e12`, of the parts that are known.
+pub fn element_label(
+    type_name: Option<&str>,
+    name: Option<&str>,
+    id: Option<Ref>,
+) -> String {
+    let parts = [
+        type_name.map(str::to_owned),
+        name.map(|name| format!("#{}", text::name(name))),
+        id.map(|id| id.to_string()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The shape that problems and an audit's findings share.
+pub fn two_lines(
+    head: String,
+    element: String,
+    source: Option<&Location>,
+    count: usize,
+    message: &str,
+) -> [String; 2] {
+    let parts = [
+        head,
+        element,
+        source.map(Location::to_string).unwrap_or_default(),
+        if count > 1 { format!("x{count}") } else { String::new() },
+    ];
+    [
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
+        format!("  {message}"),
+    ]
+}
+
+pub fn classify(kind: ProblemKind) -> (Severity, &'static str, Provider) {
+    use {ProblemKind::*, Provider::*, Severity::*};
+    match kind {
+        MissingMember => (Error, "binding.path", Bindings),
+        Conversion => (Error, "binding.conversion", Bindings),
+        BindingFailed => (Error, "binding.failed", Bindings),
+        NoDataContext => (Warning, "binding.context", Bindings),
+        NullStep => (Info, "binding.null", Bindings),
+        Exception => (Error, "exception", Exceptions),
+        ProblemKind::Validation => (Warning, "validation.error", Provider::Validation),
+        MissingResource => (Warning, "resource.missing", Resources),
+        EagerList | UnboundedList => (Warning, "list.not_virtualized", Virtualization),
+        SilentSource => (Info, "binding.silent", Leaks),
+        LeakingBinding => (Info, "binding.leak", Leaks),
+        LocalBrush => (Info, "resource.local_color", LocalColors),
+        Unfrozen => (Info, "resource.unfrozen", Freezables),
+    }
+}
+
+fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
+    let or_empty = |text: &Option<String>| text.clone().unwrap_or_default();
+    let (path, member, owner) =
+        (or_empty(&fact.path), or_empty(&fact.member), or_empty(&fact.owner_type));
+    let (property, detail) = (or_empty(&fact.property), &fact.message);
+    let binds = format!("{property} binds to '{path}'");
+    let advice = suggestion.map(|near| format!(" Did you mean '{near}'?")).unwrap_or_default();
+    match fact.kind {
+        ProblemKind::MissingMember if member == path => {
+            format!("{binds}, which {owner} does not have.{advice}")
+        }
+        ProblemKind::MissingMember => format!("{binds}, but {owner} has no '{member}'.{advice}"),
+        ProblemKind::NullStep if member.is_empty() => {
+            format!("{binds}, and the DataContext is null.")
+        }
+        ProblemKind::NullStep => format!("{binds}, and '{member}' is null."),
+        ProblemKind::NoDataContext => format!("{binds}, and nothing above it sets a DataContext."),
+        ProblemKind::Conversion | ProblemKind::BindingFailed => {
+            format!("{binds}: {detail}")
+        }
+        ProblemKind::Exception => detail.clone(),
+        ProblemKind::Validation => {
+            format!("Its value is refused: {}", text::quote_short(detail, 200))
+        }
+        ProblemKind::MissingResource => {
+            format!("{property} uses the resource '{path}', which nothing defines.{advice}")
+        }
+        ProblemKind::EagerList => format!(
+            "It has made elements for all {detail} items, because its {owner} does not virtualise."
+        ),
+        ProblemKind::UnboundedList => format!(
+            "It has made elements for all {detail} items, because nothing limits its height, or it does not scroll by items."
+        ),
+        ProblemKind::SilentSource => format!(
+            "{binds}, which can change unseen: {owner} does not implement INotifyPropertyChanged."
+        ),
+        ProblemKind::LeakingBinding => format!(
+            "{binds}, and WPF keeps each {owner} alive to watch it. Use Mode=OneTime, or implement INotifyPropertyChanged."
+        ),
+        ProblemKind::LocalBrush => {
+            format!("{property} is {detail}, written in place, so no theme can change it.")
+        }
+        ProblemKind::Unfrozen => format!(
+            "The {owner} '{path}' is watched for changes. Set PresentationOptions:Freeze if it has none."
+        ),
+    }
+}

@@ -1,0 +1,161 @@
+//! Property values, as `inspect`, `find` and `tree` show them.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use xamine_base::{Error, Result, text::quote_short};
+use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource};
+use xamine_tree::LazyFacts;
+
+use crate::app::App;
+
+
+
+const MOST_CHOSEN: usize = 10;
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Property {
+    pub name: String,
+    pub type_name: String,
+    pub value: Option<String>,
+    pub value_source: ValueSource,
+    pub is_read_only: bool,
+    pub is_redacted: bool,
+    /// `set` can make a value of its type.
+    pub takes_text: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub binding: Option<BindingFact>,
+    /// What the getter threw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl From<PropertyFact> for Property {
+    fn from(fact: PropertyFact) -> Self {
+        Self {
+            name: fact.name,
+            type_name: fact.type_name,
+            value: if fact.redacted { Some(REDACTED.to_owned()) } else { fact.value },
+            value_source: fact.source,
+            is_read_only: fact.read_only,
+            is_redacted: fact.redacted,
+            takes_text: fact.takes_text,
+            binding: fact.binding,
+            error: fact.error,
+        }
+    }
+}
+
+impl Property {
+    pub fn shown_value(&self) -> String {
+        let is_plain = |text: &str| {
+            self.type_name != "String"
+                && !text.is_empty()
+                && text.len() <= 200
+                && text.trim() == text
+        };
+        match (&self.error, &self.value) {
+            (Some(error), _) => format!("(the getter threw {error})"),
+            (_, None) => "null".to_owned(),
+            (_, Some(text)) if self.is_redacted || is_plain(text) => text.clone(),
+            (_, Some(text)) => quote_short(text, 200),
+        }
+    }
+
+    pub fn line(&self) -> String {
+        let mut line = format!("  {} = {}  {}", self.name, self.shown_value(), self.value_source);
+        line.extend(self.binding.as_ref().map(|binding| format!("  {binding}")));
+        line
+    }
+}
+
+/// ` Width=100 Height=20`
+pub fn inline(properties: &[Property]) -> String {
+    properties
+        .iter()
+        .map(|property| format!(" {}={}", property.name, property.shown_value()))
+        .collect()
+}
+
+/// The named properties of each element, and its source position if `origin` is set.
+pub fn read(
+    app: &mut App,
+    elements: Vec<ElementId>,
+    names: &[String],
+    origin: bool,
+) -> Result<HashMap<ElementId, ElementDetails>> {
+    if names.len() > MOST_CHOSEN {
+        return Err(Error::invalid_argument(format!(
+            "at most {MOST_CHOSEN} properties can be chosen"
+        ))
+        .hint("xamine inspect TARGET --properties shows them all"));
+    }
+    if names.is_empty() && !origin {
+        return Ok(HashMap::new());
+    }
+    let details = app.details(DetailsCall {
+        elements,
+        origin,
+        properties: names.to_vec(),
+        ..Default::default()
+    })?;
+    Ok(details.into_iter().map(|details| (details.id, details)).collect())
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Category {
+    Layout,
+    Color,
+    Font,
+    Grid,
+    All,
+}
+
+impl Category {
+    pub fn includes(self, fact: &PropertyFact) -> bool {
+        let has = |parts: &[&str]| parts.iter().any(|part| fact.name.contains(part));
+        match self {
+            Self::Layout => {
+                has(&[
+                    "Width",
+                    "Height",
+                    "Margin",
+                    "Padding",
+                    "Alignment",
+                    "Bounds",
+                    "DesiredSize",
+                    "Spacing",
+                    "Orientation",
+                    "Dock",
+                    "Canvas.",
+                    "ZIndex",
+                    "Transform",
+                    "Thickness",
+                    "IsVisible",
+                    "Visibility",
+                    "Clip",
+                ]) && !Self::Font.includes(fact)
+            }
+            Self::Color => {
+                ["Brush", "Color"].iter().any(|kind| fact.type_name.contains(kind))
+                    || fact.name == "Opacity"
+            }
+            Self::Font => has(&[
+                "Font",
+                "LineHeight",
+                "LetterSpacing",
+                "TextAlignment",
+                "TextWrapping",
+                "TextTrimming",
+                "TextDecorations",
+            ]),
+            Self::Grid => {
+                fact.name.starts_with("Grid.")
+                    || has(&["RowDefinitions", "ColumnDefinitions", "RowSpacing", "ColumnSpacing"])
+            }
+            Self::All => true,
+        }
+    }
+}

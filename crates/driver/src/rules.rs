@@ -1,0 +1,34 @@
+//! What a workflow imposes on the commands that it runs.
+
+use std::{sync::mpsc::Sender, time::Instant};
+
+use xamine_protocol::{ElementId, Rect};
+
+use crate::Redactor;
+
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub refuses_destructive: bool,
+    /// An action makes all its checks, and stops just before its first input.
+    pub is_dry_run: bool,
+    pub privacy: Privacy,
+    pub observers: Vec<Sender<ActionEvent>>,
+}
+
+/// What is kept out of reads and pictures, besides the secrets that the probe knows.
+#[derive(Clone, Default)]
+pub struct Privacy {
+    pub names: Vec<String>,
+    pub texts: Redactor,
+    pub regions: Vec<Rect>,
+}
+
+/// Tells an observer that an action has reached its target.
+#[derive(Clone)]
+pub struct ActionEvent {
+    pub at: Instant,
+    pub target: ElementId,
+    pub window: ElementId,
+    pub bounds: Rect,
+    pub was_input: bool,
+}

@@ -1,0 +1,183 @@
+//! From a selector to the elements that it matches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use xamine_base::{Error, ErrorCode, Result, text::{count, nearest}, words};
+use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, TreeCall};
+use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree};
+
+use crate::{hit_test, app::{App, Attempt}};
+
+
+
+const CANDIDATES_SHOWN: usize = 8;
+const BUSY_THREAD_POLL: std::time::Duration = std::time::Duration::from_millis(60);
+
+/// A read of the UI that holds every match with its ancestors and its subtree.
+pub struct Matches {
+    pub tree: UiTree,
+    indexes: Vec<usize>,
+}
+
+/// One match, in the read that found it.
+pub struct Found {
+    tree: UiTree,
+    index: usize,
+}
+
+impl Matches {
+    pub fn all(&self) -> impl Iterator<Item = Element<'_>> {
+        self.indexes.iter().map(|index| self.tree.at(*index))
+    }
+
+    pub fn visible(&self) -> Vec<Element<'_>> {
+        self.all().filter(|element| element.is_visible()).collect()
+    }
+
+    /// The only visible match; or, when none shows, the only hidden one.
+    pub fn single(self, selector: &Selector) -> Result<Found> {
+        let candidates = Some(self.visible())
+            .filter(|visible| !visible.is_empty())
+            .unwrap_or_else(|| self.all().collect());
+        match candidates.as_slice() {
+            [] => Err(Error::new(ErrorCode::NodeNotFound, format!("nothing matches {selector}"))),
+            [only] => Ok(Found { index: only.index(), tree: self.tree }),
+            several => Err(Error::new(
+                ErrorCode::AmbiguousTarget,
+                format!("{selector} has {}", count(several.len(), "match")),
+            )
+            .lines(several.iter().take(CANDIDATES_SHOWN).map(|element| with_surroundings(*element)))
+            .lines(
+                (several.len() > CANDIDATES_SHOWN)
+                    .then(|| format!("... xamine find {}", words::shown(&selector.to_string()))),
+            )
+            .hint("use one of these refs, put a container before the selector, or add :nth(1)")),
+        }
+    }
+}
+
+impl Found {
+    pub fn element(&self) -> Element<'_> {
+        self.tree.at(self.index)
+    }
+
+    pub fn id(&self) -> ElementId {
+        self.element().id()
+    }
+
+    pub fn brief(&self) -> String {
+        self.element().summary().brief()
+    }
+}
+
+/// The nearest thing around an element that tells it from its like.
+pub fn surroundings(element: Element<'_>) -> Option<Summary> {
+    let is_landmark = |above: &Element<'_>| {
+        !above.is_template_part()
+            && (above.name().is_some()
+                || above.extras().row.is_some()
+                || above.role() == Role::Window)
+    };
+    element.lineage().skip(1).find(is_landmark).map(Element::summary)
+}
+
+fn with_surroundings(element: Element<'_>) -> String {
+    let around =
+        surroundings(element).map(|around| format!(" in {}", around.brief())).unwrap_or_default();
+    format!("{}{around}", element.summary())
+}
+
+impl App {
+    pub fn matches(&mut self, selector: &Selector) -> Result<Matches> {
+        self.matches_in(selector, TreeCall { filter: selector.prefilter(), ..Default::default() })
+    }
+
+
+    /// While a window cannot be read, it is unknown whether nothing matches, so this waits for it.
+    pub fn matches_in(&mut self, selector: &Selector, read: TreeCall) -> Result<Matches> {
+        let last_try = self.poll(BUSY_THREAD_POLL, |app| {
+            let tree = app.tree(TreeCall { root: selector.root(), ..read.clone() })?;
+            let indexes: Vec<_> = selector.matches(&tree, app)?.into_iter().map(Element::index).collect();
+            if indexes.is_empty() && app.busy_threads > 0 {
+                return Ok(Attempt::NotYet(()));
+            }
+            Ok(Attempt::Done(Matches { tree, indexes }))
+        })?;
+        let Attempt::Done(matches) = last_try else {
+            let message = format!("nothing matches {selector} in the windows that answer, and another UI thread is busy");
+            return Err(Error::new(ErrorCode::DispatcherBusy, message).hint("try again, or choose a window with --window"));
+        };
+        Ok(matches)
+    }
+
+    /// Finds the one match now, without waiting for it to appear.
+    pub fn resolve(&mut self, selector: &Selector) -> Result<Found> {
+        let found = self.matches(selector)?.single(selector);
+        found.map_err(|error| self.with_near_miss(error, selector))
+    }
+
+    pub fn element(&mut self, id: ElementId) -> Result<Found> {
+        self.resolve(&Selector::of(id))
+    }
+
+    /// Reads the whole tree, so it is for the last failure only.
+    pub fn near_miss(&mut self, selector: &Selector) -> Option<String> {
+        let tree = self.tree(TreeCall::default()).ok()?;
+        selector.near_miss(&tree).or_else(|| self.near_property(&selector.properties(), &tree))
+    }
+
+    fn near_property(&mut self, wanted: &[&str], tree: &UiTree) -> Option<String> {
+        wanted.first()?;
+        let one_of_each_type: BTreeMap<_, _> =
+            tree.elements().map(|element| (element.type_name(), element.id())).collect();
+        let details = self
+            .details(DetailsCall {
+                elements: one_of_each_type.into_values().collect(),
+                all_properties: true,
+                ..Default::default()
+            })
+            .ok()?;
+        let known: BTreeSet<&str> = details
+            .iter()
+            .flat_map(|element| &element.properties)
+            .map(|property| property.name.as_str())
+            .collect();
+        let unknown = wanted.iter().find(|name| !known.contains(*name))?;
+        nearest(unknown, known).map(str::to_owned)
+    }
+
+    pub fn with_near_miss(&mut self, error: Error, selector: &Selector) -> Error {
+        if error.code != ErrorCode::NodeNotFound || error.details.next_action.is_some() {
+            return error;
+        }
+        let otherwise = "xamine snapshot shows what is there; xamine select reaches a row that is scrolled away";
+        error.hint(
+            self.near_miss(selector)
+                .map_or(otherwise.to_owned(), |near| format!("did you mean {near}?")),
+        )
+    }
+}
+
+impl LazyFacts for App {
+    fn details(&mut self, call: DetailsCall) -> Result<Vec<ElementDetails>> {
+        // In parts, so that no request is too large and the app draws in between.
+        let mut details = Vec::new();
+        for elements in call.elements.chunks(5000) {
+            let part = DetailsCall {
+                elements: elements.to_vec(),
+                properties: call.properties.clone(),
+                ..call
+            };
+            details.extend(self.call(part)?.elements);
+        }
+        Ok(details)
+    }
+
+    fn is_reachable(&mut self, element: Element<'_>) -> Result<bool> {
+        match self.call(hit_test::locate(element.id(), None)) {
+            Ok(placement) => Ok(hit_test::is_reachable(element, &placement)),
+            Err(error) if error.code == ErrorCode::StaleRef => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Waits until the elements that a selector matches are in a state.
+
+use xamine_base::{Error, ErrorCode, Result, text::{count, quote_short}};
+use xamine_protocol::State;
+use xamine_tree::{Element, LazyFacts, Selector, ShownState, Summary};
+
+use crate::app::{App, Attempt};
+
+
+#[derive(Debug, Clone, Default)]
+pub struct Condition {
+    pub until: Until,
+    /// The element's text or value must also be exactly this.
+    pub text: Option<String>,
+    /// This many matches must be visible, whatever their state.
+    pub count: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Until {
+    #[default]
+    Visible,
+    Hidden,
+    Enabled,
+    Disabled,
+    Actionable,
+    Focused,
+    Checked,
+    Unchecked,
+    Selected,
+    Expanded,
+    Collapsed,
+}
+
+pub fn until(
+    app: &mut App,
+    selector: &Selector,
+    condition: &Condition,
+) -> Result<Option<Summary>> {
+    let accepts_none = condition.until == Until::Hidden || condition.count == Some(0);
+    let waited = app.retry(|app| {
+        let matches = match app.matches(selector) {
+            Err(error) if error.code == ErrorCode::StaleRef && accepts_none => {
+                return Ok(Attempt::Done(None));
+            }
+            matches => matches?,
+        };
+        let visible = matches.visible();
+        if condition.holds(app, &visible)? {
+            return Ok(Attempt::Done(
+                visible.first().filter(|_| visible.len() == 1).map(|element| element.summary()),
+            ));
+        }
+        let error = Error::new(
+            ErrorCode::WaitTimedOut,
+            format!("{selector} did not become {}", condition.describe()),
+        );
+        let seen: Vec<_> = if visible.is_empty() { matches.all().collect() } else { visible };
+        let error = if seen.is_empty() {
+            error.reason("noMatch").lines(["nothing matches it".to_owned()])
+        } else {
+            error
+        };
+        let total = (seen.len() > 1).then(|| format!("{}:", count(seen.len(), "match")));
+        Ok(Attempt::NotYet(
+            error
+                .lines(total)
+                .lines(seen.iter().take(5).map(|element| element.summary().to_string())),
+        ))
+    });
+    waited.map_err(|error| match error.code {
+        ErrorCode::WaitTimedOut => {
+            let near = error.details.reason.and_then(|_| app.near_miss(selector));
+            error.hint(near.map_or("xamine snapshot, or a longer --timeout".to_owned(), |near| {
+                format!("did you mean {near}?")
+            }))
+        }
+        _ => error,
+    })
+}
+
+impl Condition {
+    fn holds(&self, app: &mut App, visible: &[Element<'_>]) -> Result<bool> {
+        let element = match (self.count, self.until, visible) {
+            (Some(count), ..) => return Ok(visible.len() == count as usize),
+            (_, Until::Hidden, _) => return Ok(visible.is_empty()),
+            (_, Until::Visible, _) if self.text.is_none() => return Ok(!visible.is_empty()),
+            (.., [only]) => *only,
+            _ => return Ok(false),
+        };
+        let shown = element.value().or_else(|| element.text()).unwrap_or_default();
+        let has_text = self
+            .text
+            .as_ref()
+            .is_none_or(|text| !element.is(State::Secret) && shown.trim() == text.trim());
+        Ok(has_text
+            && match self.until {
+                Until::Visible | Until::Hidden => true,
+                Until::Enabled => !element.is(State::Disabled),
+                Until::Actionable => {
+                    !element.is(State::Disabled)
+                        && !element.window().is(State::Blocked)
+                        && app.is_reachable(element)?
+                }
+                _ => element.summary().has(&self.state_word()),
+            })
+    }
+
+    fn state_word(&self) -> String {
+        format!("{:?}", self.until).to_lowercase()
+    }
+
+    fn describe(&self) -> String {
+        match (self.count, &self.text) {
+            (Some(number), _) => count(number as usize, "match"),
+            (_, Some(text)) => {
+                format!("{} with the text {}", self.state_word(), quote_short(text, 80))
+            }
+            _ => self.state_word(),
+        }
+    }
+}
+

@@ -1,0 +1,183 @@
+//! The files that describe workflows and scenarios, as they are written.
+
+mod app;
+mod evidence;
+mod step;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use xamine_document::Place;
+use xamine_driver::animation::{Metric, Mode};
+use xamine_protocol::{PickOutcome, TreeKind};
+
+pub use app::{Attach, Build, Launch, Profile, ProfileFile};
+pub use evidence::{Evidence, Policy, Region};
+pub use step::*;
+
+
+/// A workflow: steps for a running app. With `launch` or `attach` it is a scenario.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[schemars(title = "Xamine workflow")]
+pub struct Request {
+    #[serde(rename = "$place")]
+    #[schemars(skip)]
+    pub place: Place,
+    /// The version of this format, which is 1.
+    pub version: Option<u32>,
+    /// Names the run in its reports.
+    pub request_id: Option<String>,
+    pub session_id: Option<String>,
+    /// The window of every step that names none: a ref, title, #name or `main`.
+    pub top_level_id: Option<String>,
+    pub top_level_aliases: Vec<Alias>,
+    /// Takes `build` and `launch` from this profile of xamine.test.json.
+    pub profile: Option<String>,
+    pub profile_file_path: Option<String>,
+    pub build: Option<Build>,
+    pub launch: Option<Launch>,
+    pub attach: Option<Attach>,
+    /// Ends the launched app with the run, even if the run is killed.
+    pub terminate_launched_process: bool,
+    /// Gives a launched app folders of its own. On unless it is set to false.
+    pub isolate_state: Option<bool>,
+    /// Where those folders are kept. For a running app, it declares that its data is throw-away.
+    pub isolated_state_directory: Option<String>,
+    pub allow_destructive: bool,
+    pub output_directory: Option<String>,
+    pub timeline_path: Option<String>,
+    #[serde(alias = "captureScreenshots")]
+    pub capture_after_each_step: bool,
+    /// Compile, and run nothing.
+    pub validate_only: bool,
+    /// For all the steps together.
+    pub timeout_ms: Option<u32>,
+    /// What `${name}` stands for.
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub variables: BTreeMap<String, String>,
+    /// Variables whose values come from --secret or XAMINE_SECRET_NAME, and appear in no evidence.
+    pub secrets: Vec<String>,
+    pub fragments: Vec<Fragment>,
+    pub evidence: Evidence,
+    pub picker_result: Option<PickerResult>,
+    pub steps: Vec<Step>,
+
+    /// Each pointer step says whether this element is still hovered.
+    pub parent_hover_node_id: Option<String>,
+    /// A screenshot step takes every window.
+    pub include_all_top_levels: bool,
+
+    pub frame_strip_path: Option<String>,
+    /// For each step that sends input and has no `frameOffsetsMs` of its own.
+    pub default_frame_offsets_ms: Vec<u32>,
+    pub assertions: Vec<GeometryAssertion>,
+
+    /// Pictures the control that the next keys name in these states, after the steps.
+    pub states: Vec<String>,
+    pub target: Option<RuntimeTarget>,
+    pub selector: Option<String>,
+    /// Such as Window\Grid\Button.
+    pub path: Option<String>,
+    pub text: Option<String>,
+    pub node_id: Option<String>,
+    pub automation_id: Option<String>,
+    pub name: Option<String>,
+    pub node_type: Option<String>,
+    pub contact_sheet_path: Option<String>,
+    pub diff_tolerance: Option<u8>,
+
+    /// Not needed: a selector searches the visual tree.
+    pub tree_kind: Option<TreeKind>,
+    /// Not needed: a selector searches at any depth.
+    pub max_depth: Option<u32>,
+}
+
+/// An element as an earlier result named it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct RuntimeTarget {
+    pub session_id: Option<String>,
+    pub top_level_id: Option<String>,
+    pub target_kind: Option<String>,
+    pub tree_kind: Option<String>,
+    pub node_id: Option<String>,
+    pub captured_at: Option<String>,
+    pub top_level_generation: Option<String>,
+    pub node_generation: Option<String>,
+}
+
+/// Text, which may be written as a number or a boolean too.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Scalar {
+    Text(String),
+    Number(f64),
+    Flag(bool),
+}
+
+/// A name for a window. It is looked for anew at every step and every poll.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Alias {
+    #[serde(rename = "$place")]
+    #[schemars(skip)]
+    pub place: Place,
+    pub alias: String,
+    pub selector: WindowSelector,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct WindowSelector {
+    /// Exactly.
+    pub title: Option<String>,
+    /// `window`, `dialog`, `main`, or the window's type.
+    pub kind: Option<String>,
+    pub is_active: Option<bool>,
+    /// It must be the session that the workflow runs in.
+    pub session_id: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Fragment {
+    #[serde(rename = "$place")]
+    #[schemars(skip)]
+    pub place: Place,
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+/// The result of the app's next file dialog.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct PickerResult {
+    pub result: PickOutcome,
+    pub path: Option<String>,
+    pub ttl_ms: Option<u32>,
+    pub correlation_id: Option<String>,
+}
+
+/// How an element must move across the frames that are taken.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct GeometryAssertion {
+    #[serde(rename = "$place")]
+    #[schemars(skip)]
+    pub place: Place,
+    pub assertion_id: Option<String>,
+    /// A ref or a selector.
+    pub target_node_id: Option<String>,
+    pub selector: Option<Target>,
+    pub metric: Option<Metric>,
+    pub mode: Option<Mode>,
+    /// Only the frames of this step.
+    pub step_id: Option<String>,
+    pub expected_value: Option<f64>,
+    pub min_value: Option<f64>,
+    pub max_value: Option<f64>,
+    pub tolerance: Option<f64>,
+}
