@@ -69,29 +69,41 @@ public abstract class UiThread
         }
     }
 
-    /// <summary>Like <see cref="Run"/>, but gives up soon on a thread that does not start the work.</summary>
+    /// <summary>Like <see cref="Run{TResult}"/>, but gives up soon on a thread that does not start the work.</summary>
     internal bool TryRun(RequestScope scope, Action work)
     {
-        var job = new Job<bool>(
-            scope,
-            () =>
+        var limitMs = IsStalled ? StartWithinMs / 10 : StartWithinMs;
+        if (scope.Wait(_slots.Wait, limitMs))
+        {
+            try
             {
-                work();
-                return true;
-            },
-            null);
-        var withdraw = Post(job.Execute);
-        if (scope.Wait(job.Finished.Wait, IsStalled ? StartWithinMs / 10 : StartWithinMs) || !job.TryWithdraw())
-            return scope.Wait(job.Finished.Wait) ? job.Result() : throw Unfinished(scope);
-        withdraw();
+                var job = new Job<bool>(scope, Returning(work), null);
+                var withdraw = Post(job.Execute);
+                if (scope.Wait(job.Finished.Wait, limitMs) || !job.TryWithdraw())
+                    return scope.Wait(job.Finished.Wait) ? job.Result() : throw Unfinished(scope);
+                withdraw();
+            }
+            finally
+            {
+                _slots.Release();
+            }
+        }
+
         if (!_isStalled)
         {
             _isStalled = true;
             Post(() => _isStalled = false);
         }
-
         return false;
     }
+
+    internal void Run(RequestScope scope, Action work) => Run(scope, Returning(work));
+
+    private static Func<bool> Returning(Action work) => () =>
+    {
+        work();
+        return true;
+    };
 
     private static ProbeException Unfinished(RequestScope scope) =>
         scope.Failure(ErrorCode.OperationTimedOut, "the UI thread started the work and has not finished it");

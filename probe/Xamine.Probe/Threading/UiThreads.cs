@@ -17,14 +17,7 @@ internal static class UiThreads
         }
 
         foreach (var thread in threads)
-        {
-            thread.Run(scope, () =>
-            {
-                work(thread);
-                return true;
-            });
-        }
-
+            thread.Run(scope, () => work(thread));
         return 0;
     }
 }
