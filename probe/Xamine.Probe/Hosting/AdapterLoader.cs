@@ -10,19 +10,20 @@ internal static class AdapterLoader
     private static Assembly? _loaded;
 
 #endif
-    public static bool IsFramework(Assembly assembly) =>
-        assembly.FullName?.Split(',')[0] is "Avalonia.Controls" or "PresentationFramework";
+    public static bool IsFramework(Assembly assembly) => FrameworkName(assembly) is not null;
 
-    public static string Describe(Assembly framework) => $"Avalonia {framework.GetName().Version?.ToString(3)}";
+    public static string Describe(Assembly framework) =>
+        $"{FrameworkName(framework) ?? framework.GetName().Name} {framework.GetName().Version?.ToString(3)}";
 
     /// <summary>Null when no adapter fits this version.</summary>
     public static IAdapterEntry? Load(Assembly framework)
     {
-        var name = framework.GetName().Version switch
+        var version = framework.GetName().Version;
+        var name = FrameworkName(framework) switch
         {
-            _ when framework.GetName().Name == "PresentationFramework" => "Xamine.Probe.Wpf",
-            { Major: 11, Minor: >= 3 } => "Xamine.Probe.Avalonia11",
-            { Major: 12 } => "Xamine.Probe.Avalonia12",
+            "WPF" => "Xamine.Probe.Wpf",
+            "Avalonia" when version is { Major: 11, Minor: >= 3 } => "Xamine.Probe.Avalonia11",
+            "Avalonia" when version is { Major: 12 } => "Xamine.Probe.Avalonia12",
             _ => null,
         };
         if (name is null)
@@ -35,4 +36,11 @@ internal static class AdapterLoader
 #endif
         return (IAdapterEntry?)adapter.CreateInstance("Xamine.Probe.AdapterEntry");
     }
+
+    private static string? FrameworkName(Assembly assembly) => assembly.FullName?.Split(',')[0] switch
+    {
+        "Avalonia.Controls" => "Avalonia",
+        "PresentationFramework" => "WPF",
+        _ => null,
+    };
 }
