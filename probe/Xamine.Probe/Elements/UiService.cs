@@ -50,7 +50,7 @@ public sealed class UiService<T> : IUiService where T : class
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
         LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
         InputCall call => new Reply(_input.Start(call, scope)),
-        SettleCall => new Reply(_input.Settle(scope) is var settled && _pickers.WaitForAnswer(scope) ? _input.Settle(scope) : settled),
+        SettleCall => new Reply(Settle(scope)),
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) => _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
         HistoryCall => new Reply(_changes.History()),
@@ -84,6 +84,16 @@ public sealed class UiService<T> : IUiService where T : class
     {
         var element = _services.Refs.Find(id);
         return _adapter.ThreadOf(element).Run(scope, () => useWindowAndElement(_services.Refs.Verify(element, id), element));
+    }
+
+    private SettleReply Settle(RequestScope scope)
+    {
+        var settled = _input.Settle(scope);
+        if (!_pickers.WaitForAnswer(scope))
+            return settled;
+
+        // The input opened a file dialog that has now been answered, so the app has more work to do.
+        return _input.Settle(scope);
     }
 
     private WindowList Windows(RequestScope scope)
