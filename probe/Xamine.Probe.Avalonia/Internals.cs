@@ -46,6 +46,8 @@ internal static class Internals
             ? Activator.CreateInstance(type, isFolder ? new DirectoryInfo(path) : new FileInfo(path))
             : null;
 
+    public static object? CreatePickerResult(Type type) => Activator.CreateInstance(type, nonPublic: true);
+
     public static Control? HostOf(Popup popup) => Get<Control>(popup, "Host");
 
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");

@@ -63,7 +63,7 @@ internal sealed class PickerInterception : IDisposable
                 return items;
             }
 
-            var record = Activator.CreateInstance(type, nonPublic: true);
+            var record = Internals.CreatePickerResult(type);
             if ((type.GetProperty("File") ?? type.GetProperty("Files")) is { } property)
                 property.SetValue(record, Shaped(property.PropertyType, item));
             return record;

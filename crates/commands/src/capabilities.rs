@@ -1,7 +1,7 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
-use xamine_protocol::{Access, Method, PROTOCOL_VERSION};
+use xamine_protocol::{Access, MethodName, PROTOCOL_VERSION};
 
 use crate::{Context, Definition, Group, Command, Report, help, parameters::{Parameter, Place}};
 
@@ -49,7 +49,7 @@ pub struct OfSession {
     pub runtime: String,
     pub access: Access,
     /// The requests that its probe answers.
-    pub methods: &'static [&'static str],
+    pub methods: Vec<MethodName>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -75,7 +75,7 @@ impl Command for Capabilities {
         let is_limited = |definition: &Definition| session.is_none() || definition.needs_session;
         let (allowed, withheld): (Vec<_>, Vec<_>) = cx.registry.all().into_iter().partition(|definition| definition.access <= access || !is_limited(definition));
         let commands: Vec<_> = allowed.into_iter().map(Capability::of).collect();
-        let app = session.as_ref().map(|own| (&own.framework, &own.framework_version, own.methods));
+        let app = session.as_ref().map(|own| (&own.framework, &own.framework_version, &own.methods));
         let facts = (env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, app, &commands);
         let mut catalog = Catalog {
             version: env!("CARGO_PKG_VERSION"),
@@ -104,11 +104,11 @@ impl OfSession {
             name: session.name.clone(),
             pid: session.run().process().map_or(welcome.pid, |process| process.pid),
             process_name: session.run().process_name().unwrap_or_default(),
+            methods: welcome.common_methods(),
             framework: welcome.framework,
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access.min(cx.host.ceiling),
-            methods: Method::NAMES,
         })
     }
 }

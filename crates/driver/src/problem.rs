@@ -180,10 +180,12 @@ fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
             format!("{property} uses the resource '{path}', which nothing defines.{advice}")
         }
         ProblemKind::EagerList => format!(
-            "It has made elements for all {detail} items, because its {owner} does not virtualise."
+            "It has made elements for all {} items, because its {owner} does not virtualise.",
+            fact.item_count()
         ),
         ProblemKind::UnboundedList => format!(
-            "It has made elements for all {detail} items, because nothing limits its height, or it does not scroll by items."
+            "It has made elements for all {} items, because nothing limits its height, or it does not scroll by items.",
+            fact.item_count()
         ),
         ProblemKind::SilentSource => format!(
             "{binds}, which can change unseen: {owner} does not implement INotifyPropertyChanged."

@@ -43,6 +43,7 @@ pub use journal::{CommandLine, Effect, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
 pub use logs::Logs;
 pub use own_log::log_command;
+pub use probe_files::probe_version;
 pub use process::{Process, ProcessId, terminate, ui_processes};
 pub use projects::names_projects;
 pub use server_record::{Published, ServerRecord};

@@ -56,6 +56,8 @@ struct HostRecord {
     compiler: Option<PathBuf>,
     is_shared: bool,
     shows: u32,
+    /// A host that runs another version's probe is replaced, since it may report fewer facts.
+    probe_version: String,
 }
 
 /// No other preview uses the host while this exists.
@@ -139,6 +141,7 @@ impl PreviewHost {
         let sources = known.as_ref().map(|known| Sources::of(&known.made.projects));
         if let (Some(session), Some(record), Some(sources)) = (session.clone(), known, sources)
             && record.made.is_good_for(&sources)
+            && record.probe_version == crate::probe_version()
             && record.shows < SHOWS_OF_ONE_HOST
             && session.run().is_serving()
         {
@@ -159,7 +162,13 @@ impl PreviewHost {
             session,
             sources: Sources::of(&made.projects),
             was_warm: false,
-            record: HostRecord { made, compiler, is_shared, shows: 0 },
+            record: HostRecord {
+                made,
+                compiler,
+                is_shared,
+                shows: 0,
+                probe_version: crate::probe_version().to_owned(),
+            },
             read_unix_millis,
             _lock: lock,
         };

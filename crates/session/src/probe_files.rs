@@ -46,3 +46,8 @@ fn unpack_to(folder: &Path) -> Result<()> {
 pub(crate) fn is_current(hook: &Path) -> bool {
     hook.ancestors().take(3).any(|folder| folder.ends_with(HASH) && folder.is_dir())
 }
+
+/// Identifies the build of the probe that this binary carries.
+pub fn probe_version() -> &'static str {
+    HASH
+}

@@ -20,6 +20,12 @@ internal static class PreviewInternals
     public static AppBuilder BuilderFor(Type app) =>
         Need(typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes)?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
 
+    /// <summary>Returns null when none of the types has the method, which is often private.</summary>
+    public static AppBuilder? CallBuildAvaloniaApp(IEnumerable<Type> types) => types
+        .Select(type => type.GetMethod("BuildAvaloniaApp", Static, Type.EmptyTypes))
+        .FirstOrDefault(method => method is not null)
+        ?.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) as AppBuilder;
+
     public static void Register(Type service, object instance)
     {
         var binding = Need(typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service).Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");

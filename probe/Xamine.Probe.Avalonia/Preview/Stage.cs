@@ -1,4 +1,3 @@
-using System.Reflection;
 using Avalonia.Media;
 using Avalonia.Styling;
 using Avalonia.Threading;
@@ -26,6 +25,9 @@ public sealed class Stage : IStage
     public Action<Exception>? OnException { get; set; }
 
     public IClock Clock => _clock;
+
+    // Avalonia does not translate its messages.
+    public string MissingResourceFormat => "Static resource '{0}' not found";
 
     private static Application App => Application.Current ?? throw new InvalidOperationException("The app has not been set up.");
 
@@ -166,9 +168,8 @@ public sealed class Stage : IStage
     /// <summary>The app's own method has its fonts and options.</summary>
     private static AppBuilder Builder()
     {
-        const BindingFlags Static = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static;
-        var own = AppAssemblies.Types.TakeWhile(type => type.Assembly == AppAssemblies.Entry).Select(type => type.GetMethod("BuildAvaloniaApp", Static, Type.EmptyTypes));
-        if (own.FirstOrDefault(method => method is not null)?.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) is AppBuilder built)
+        var entryTypes = AppAssemblies.Types.TakeWhile(type => type.Assembly == AppAssemblies.Entry);
+        if (PreviewInternals.CallBuildAvaloniaApp(entryTypes) is { } built)
             return built;
         var app = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract) ?? typeof(Application);
         var builder = PreviewInternals.BuilderFor(app);

@@ -73,8 +73,7 @@ internal sealed class EditedXaml
         void INameScope.RegisterName(string name, object scopedElement)
         {
             RegisterName(name, scopedElement);
-            if (_class?.GetField(name, BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance) is { } field && field.FieldType.IsInstanceOfType(scopedElement))
-                field.SetValue(root, scopedElement);
+            PreviewInternals.SetNamedField(_class, root, name, scopedElement);
         }
     }
 

@@ -1,4 +1,3 @@
-using System.Reflection;
 using System.Xaml;
 
 namespace Xamine.Probe.Wpf.Preview;
@@ -20,7 +19,10 @@ internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlRea
 
     public override XamlSchemaContext SchemaContext => inner.SchemaContext;
 
-    public override object Value => (_member is { IsEvent: true, Type.UnderlyingType: { } handler } && inner.Value is string name ? Bind(handler, name) : null) ?? inner.Value;
+    public override object Value =>
+        _member is { IsEvent: true, Type.UnderlyingType: { } handlerType } && inner.Value is string name
+            ? PreviewInternals.BindHandler(root, name.Trim(), handlerType) ?? inner.Value
+            : inner.Value;
 
     public bool HasLineInfo => inner.HasLineInfo;
 
@@ -33,9 +35,4 @@ internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlRea
         _member = inner.NodeType == XamlNodeType.StartMember ? inner.Member : null;
         return inner.Read();
     }
-
-    private Delegate? Bind(Type handler, string name) => root?.GetType()
-        .GetMember(name.Trim(), MemberTypes.Method, BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static).Cast<MethodInfo>()
-        .Select(method => Delegate.CreateDelegate(handler, method.IsStatic ? null : root, method, throwOnBindFailure: false))
-        .FirstOrDefault(bound => bound is not null);
 }

@@ -21,6 +21,14 @@ internal static class PreviewInternals
         }
     }
 
+    /// <summary>Returns one of WPF's own message formats, in the current UI culture.</summary>
+    public static string? MessageFormat(string name)
+    {
+        var strings = typeof(Window).Assembly.GetType("System.Windows.SR");
+        var manager = strings?.GetProperty("ResourceManager", Any)?.GetValue(null) as ResourceManager;
+        return manager?.GetString(name, System.Globalization.CultureInfo.CurrentUICulture);
+    }
+
     /// <summary>The public reader cannot fill an object that exists.</summary>
     public static object Load(System.Xaml.XamlReader reader, object? root, Assembly local, Uri address)
     {
@@ -56,6 +64,19 @@ internal static class PreviewInternals
         load();
         SetPending(true);
     }
+
+    /// <summary>Sets the field that the XAML compiler generates for a named element.</summary>
+    public static void SetNamedField(Type? viewClass, object view, string name, object element)
+    {
+        if (viewClass?.GetField(name, Any) is { IsStatic: false } field && field.FieldType.IsInstanceOfType(element))
+            field.SetValue(view, element);
+    }
+
+    /// <summary>Returns null when the view has no method of that name that fits the event.</summary>
+    public static Delegate? BindHandler(object? view, string name, Type handlerType) => view?.GetType()
+        .GetMember(name, MemberTypes.Method, Any).Cast<MethodInfo>()
+        .Select(method => Delegate.CreateDelegate(handlerType, method.IsStatic ? null : view, method, false))
+        .FirstOrDefault(bound => bound is not null);
 
     /// <summary>An app with no XAML has no such method.</summary>
     public static void InitializeAgain(Application app)

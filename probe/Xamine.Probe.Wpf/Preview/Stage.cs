@@ -23,6 +23,8 @@ public sealed class Stage : IStage
 
     public IClock Clock => _clock;
 
+    public string MissingResourceFormat => PreviewInternals.MessageFormat("ParserNoResource") ?? "";
+
     public void Run(Action ready)
     {
         ExceptionDispatchInfo? failure = null;

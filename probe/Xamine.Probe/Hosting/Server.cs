@@ -120,6 +120,7 @@ internal sealed class Server : IDisposable
         Runtime = Runtime(),
         Access = AccessUnder(ceiling),
         AppFolder = AppContext.BaseDirectory,
+        Methods = [.. typeof(MethodName).GetEnumValues().Cast<MethodName>()],
     };
 
 #if NET

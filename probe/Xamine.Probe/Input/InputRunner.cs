@@ -51,7 +51,7 @@ internal sealed class InputRunner<T> where T : class
                 if (!_session.InputLock.IsHeldBy(scope.Client))
                     throw new ProbeException(ErrorCode.SessionBusy, "input needs the session's input lock");
                 var window = _services.Refs.Verify(element, call.Element);
-                if (_locator.Difference(window, element, call.Expect) is { } difference)
+                if (_locator.Compare(window, element, call.Expect) is { } difference)
                     return new InputReply { Difference = difference };
 
                 _batch = batch = new Batch(scope.Client, thread, window, element, call.Steps);

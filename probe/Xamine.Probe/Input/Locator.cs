@@ -27,18 +27,18 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
     }
 
     /// <summary>How the element differs from what the client expects; null when it does not.</summary>
-    public string? Difference(T window, T element, Expectation expect)
+    public Difference? Compare(T window, T element, Expectation expect)
     {
         if (expect.Enabled && !adapter.Input.IsEnabled(element))
-            return "it became disabled";
+            return Difference.Disabled;
         if (expect.Reachable && adapter.Tree.IsHidden(element))
-            return "it became hidden";
+            return Difference.Hidden;
         if (expect.Reachable && adapter.Input.BlockingDialog(window) is not null)
-            return "a dialog opened over its window";
+            return Difference.Blocked;
         if (expect.Bounds is { } bounds && !IsSame(bounds, adapter.Reader.Measure(element).Bounds))
-            return "it moved";
+            return Difference.Moved;
         if (expect.Hit is { } hit && HitAt(window, element, hit.Point.X, hit.Point.Y).Relation != hit.Relation)
-            return "something else came under the pointer";
+            return Difference.Covered;
         return null;
     }
 

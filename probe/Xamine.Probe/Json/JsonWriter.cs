@@ -35,12 +35,16 @@ public sealed class JsonWriter
 
     public void EndObject() => Close('}');
 
-    public void StartList() => Open('[');
-
-    public void EndList() => Close(']');
+    public void List<T>(List<T> items, Action<JsonWriter, T> writeItem)
+    {
+        Open('[');
+        foreach (var item in items)
+            writeItem(this, item);
+        Close(']');
+    }
 
     /// <summary>The keys are the wire's own, and need no escapes.</summary>
-    public void Key(string key)
+    public JsonWriter Key(string key)
     {
         StartValue(key.Length + 3);
         var buffer = _buffer;
@@ -52,6 +56,7 @@ public sealed class JsonWriter
         buffer[at++] = (byte)':';
         _length = at;
         _needsComma = false;
+        return this;
     }
 
     public void Value(bool value) => Literal(value ? "true" : "false");

@@ -37,4 +37,7 @@ public interface IStage
 
     /// <summary>Null when the exception has no place in a XAML file.</summary>
     SourcePosition? PositionOf(Exception exception);
+
+    /// <summary>The framework's message for a missing static resource, in the current UI culture. {0} is the key.</summary>
+    string MissingResourceFormat { get; }
 }

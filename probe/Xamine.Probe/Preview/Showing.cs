@@ -100,14 +100,24 @@ internal sealed class Showing(IStage stage, ShowCall call, RequestScope scope)
         for (var cause = exception; cause is not null; cause = cause.InnerException)
             causes.Add(cause);
         var refusal = causes.OfType<ProbeException>().FirstOrDefault();
-        var inCode = ExceptionFacts.Describe(causes[^1]);
+        if (refusal is not null)
+        {
+            _reply.Failure ??= new ShowFailure { Stage = ShowStage.Settings, Message = refusal.Message };
+            return;
+        }
+
+        var root = causes[^1];
+        var inCode = ExceptionFacts.Describe(root);
         var inMarkup = causes.Select(stage.PositionOf).LastOrDefault(position => position is not null);
-        var isOwnWords = _reached <= ShowStage.Settings || stage.PositionOf(causes[^1]) is not null;
+        var isOwnWords = _reached <= ShowStage.Settings || stage.PositionOf(root) is not null;
+        var missingKey = LoadErrors.ArgumentOf(stage.MissingResourceFormat, root.Message);
         _reply.Failure ??= new ShowFailure
         {
-            Stage = refusal is null ? _reached : ShowStage.Settings,
-            Message = refusal?.Message ?? (isOwnWords ? causes[^1].Message : inCode.Message),
-            Source = refusal is null ? inCode.Source ?? inMarkup : null,
+            Stage = _reached,
+            Message = LoadErrors.WithoutPosition(isOwnWords ? root.Message : inCode.Message, root),
+            Source = inCode.Source ?? inMarkup,
+            MissingResource = missingKey,
+            WrongConverterType = missingKey is null ? LoadErrors.WrongConverterType(root) : null,
         };
     }
 }

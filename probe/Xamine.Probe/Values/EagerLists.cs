@@ -13,6 +13,6 @@ public static class EagerLists
             Kind = virtualizes ? ProblemKind.UnboundedList : ProblemKind.EagerList,
             OwnerType = TypeNames.Plain(panel),
             Path = "",
-            Message = FormattableString.Invariant($"{items}"),
+            ItemCount = (uint)items,
         };
 }

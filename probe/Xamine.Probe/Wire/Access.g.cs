@@ -15,7 +15,10 @@ public enum Access
 
 internal static class AccessJson
 {
-    private static readonly string[] Names = ["read", "input", "mutate"];
+    private static readonly string[] Names =
+    [
+        "read", "input", "mutate",
+    ];
 
     public static Access Read(JsonReader reader) => (Access)reader.ReadOneOf(Names);
 

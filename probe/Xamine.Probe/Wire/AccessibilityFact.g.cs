@@ -46,13 +46,13 @@ public sealed class AccessibilityFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name is { } someName) { writer.Key("name"); writer.Value(someName); }
-        if (ControlType is { } someControlType) { writer.Key("controlType"); writer.Value(someControlType); }
-        if (HelpText is { } someHelpText) { writer.Key("helpText"); writer.Value(someHelpText); }
-        if (AccessKey is { } someAccessKey) { writer.Key("accessKey"); writer.Value(someAccessKey); }
-        if (IsFocusable) { writer.Key("isFocusable"); writer.Value(IsFocusable); }
-        if (IsTabStop) { writer.Key("isTabStop"); writer.Value(IsTabStop); }
-        if (TabIndex is { } someTabIndex) { writer.Key("tabIndex"); writer.Value(someTabIndex); }
+        if (Name is { } someName) writer.Key("name").Value(someName);
+        if (ControlType is { } someControlType) writer.Key("controlType").Value(someControlType);
+        if (HelpText is { } someHelpText) writer.Key("helpText").Value(someHelpText);
+        if (AccessKey is { } someAccessKey) writer.Key("accessKey").Value(someAccessKey);
+        if (IsFocusable) writer.Key("isFocusable").Value(IsFocusable);
+        if (IsTabStop) writer.Key("isTabStop").Value(IsTabStop);
+        if (TabIndex is { } someTabIndex) writer.Key("tabIndex").Value(someTabIndex);
         writer.EndObject();
     }
 }

@@ -34,7 +34,7 @@ public sealed class ActionFact : IJsonWritable
                 case "destructive": result.Destructive = reader.ReadBool(); break;
                 case "allowed": result.Allowed = reader.ReadBool(); break;
                 case "unavailable": result.Unavailable = reader.ReadString(); break;
-                case "parameters": result.Parameters = reader.ReadList<ParameterFact>(static reader => Wire.ParameterFact.Read(reader)); break;
+                case "parameters": result.Parameters = reader.ReadList(Wire.ParameterFact.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -44,12 +44,13 @@ public sealed class ActionFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Description is { } someDescription) { writer.Key("description"); writer.Value(someDescription); }
-        if (Destructive) { writer.Key("destructive"); writer.Value(Destructive); }
-        if (Allowed) { writer.Key("allowed"); writer.Value(Allowed); }
-        if (Unavailable is { } someUnavailable) { writer.Key("unavailable"); writer.Value(someUnavailable); }
-        if (Parameters.Count != 0) { writer.Key("parameters"); writer.StartList(); foreach (var item in Parameters) { item.Write(writer); } writer.EndList(); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Description is { } someDescription) writer.Key("description").Value(someDescription);
+        if (Destructive) writer.Key("destructive").Value(Destructive);
+        if (Allowed) writer.Key("allowed").Value(Allowed);
+        if (Unavailable is { } someUnavailable) writer.Key("unavailable").Value(someUnavailable);
+        if (Parameters.Count != 0)
+            writer.Key("parameters").List(Parameters, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -24,7 +24,7 @@ public sealed class ActionList : IJsonWritable
             {
                 case "hasAgent": result.HasAgent = reader.ReadBool(); break;
                 case "allowsDestructive": result.AllowsDestructive = reader.ReadBool(); break;
-                case "actions": result.Actions = reader.ReadList<ActionFact>(static reader => Wire.ActionFact.Read(reader)); break;
+                case "actions": result.Actions = reader.ReadList(Wire.ActionFact.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -34,9 +34,9 @@ public sealed class ActionList : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (HasAgent) { writer.Key("hasAgent"); writer.Value(HasAgent); }
-        if (AllowsDestructive) { writer.Key("allowsDestructive"); writer.Value(AllowsDestructive); }
-        if (Actions.Count != 0) { writer.Key("actions"); writer.StartList(); foreach (var item in Actions) { item.Write(writer); } writer.EndList(); }
+        if (HasAgent) writer.Key("hasAgent").Value(HasAgent);
+        if (AllowsDestructive) writer.Key("allowsDestructive").Value(AllowsDestructive);
+        if (Actions.Count != 0) writer.Key("actions").List(Actions, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

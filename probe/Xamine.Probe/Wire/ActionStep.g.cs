@@ -23,7 +23,7 @@ public sealed class ActionStep : IStep
             switch (key)
             {
                 case "name": result.Name = reader.ReadString(); break;
-                case "parameters": result.Parameters = reader.ReadList<NamedValue>(static reader => Wire.NamedValue.Read(reader)); break;
+                case "parameters": result.Parameters = reader.ReadList(Wire.NamedValue.Read); break;
                 case "allowDestructive": result.AllowDestructive = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
@@ -34,9 +34,10 @@ public sealed class ActionStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Parameters.Count != 0) { writer.Key("parameters"); writer.StartList(); foreach (var item in Parameters) { item.Write(writer); } writer.EndList(); }
-        if (AllowDestructive) { writer.Key("allowDestructive"); writer.Value(AllowDestructive); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Parameters.Count != 0)
+            writer.Key("parameters").List(Parameters, static (writer, item) => item.Write(writer));
+        if (AllowDestructive) writer.Key("allowDestructive").Value(AllowDestructive);
         writer.EndObject();
     }
 }

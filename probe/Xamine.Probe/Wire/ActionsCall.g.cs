@@ -28,7 +28,7 @@ public sealed class ActionsCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
+        if (Element != 0) writer.Key("element").Value(Element);
         writer.EndObject();
     }
 }

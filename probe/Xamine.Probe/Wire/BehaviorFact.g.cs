@@ -26,7 +26,7 @@ public sealed class BehaviorFact : IJsonWritable
                 case "typeName": result.TypeName = reader.ReadString(); break;
                 case "assemblyName": result.AssemblyName = reader.ReadString(); break;
                 case "position": result.Position = Wire.SourcePosition.Read(reader); break;
-                case "properties": result.Properties = reader.ReadList<DataFact>(static reader => Wire.DataFact.Read(reader)); break;
+                case "properties": result.Properties = reader.ReadList(Wire.DataFact.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -36,10 +36,11 @@ public sealed class BehaviorFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (AssemblyName.Length != 0) { writer.Key("assemblyName"); writer.Value(AssemblyName); }
-        if (Position is { } somePosition) { writer.Key("position"); somePosition.Write(writer); }
-        if (Properties.Count != 0) { writer.Key("properties"); writer.StartList(); foreach (var item in Properties) { item.Write(writer); } writer.EndList(); }
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (AssemblyName.Length != 0) writer.Key("assemblyName").Value(AssemblyName);
+        if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
+        if (Properties.Count != 0)
+            writer.Key("properties").List(Properties, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -37,10 +37,10 @@ public sealed class BindingFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
-        { writer.Key("kind"); BindingKindJson.Write(writer, Kind); }
-        if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
-        if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
+        if (Property.Length != 0) writer.Key("property").Value(Property);
+        BindingKindJson.Write(writer.Key("kind"), Kind);
+        if (Path.Length != 0) writer.Key("path").Value(Path);
+        if (Error is { } someError) writer.Key("error").Value(someError);
         writer.EndObject();
     }
 }

@@ -14,7 +14,10 @@ public enum BindingKind
 
 internal static class BindingKindJson
 {
-    private static readonly string[] Names = ["binding", "templateBinding", "dynamicResource"];
+    private static readonly string[] Names =
+    [
+        "binding", "templateBinding", "dynamicResource",
+    ];
 
     public static BindingKind Read(JsonReader reader) => (BindingKind)reader.ReadOneOf(Names);
 

@@ -74,8 +74,8 @@ public sealed class BindingRecord : IJsonWritable
                 case "dataContextIsNull": result.DataContextIsNull = reader.ReadBool(); break;
                 case "dataContextType": result.DataContextType = reader.ReadString(); break;
                 case "resolvedValue": result.ResolvedValue = reader.ReadString(); break;
-                case "steps": result.Steps = reader.ReadList<DataFact>(static reader => Wire.DataFact.Read(reader)); break;
-                case "childBindings": result.ChildBindings = reader.ReadList<BindingRecord>(static reader => Wire.BindingRecord.Read(reader)); break;
+                case "steps": result.Steps = reader.ReadList(Wire.DataFact.Read); break;
+                case "childBindings": result.ChildBindings = reader.ReadList(Wire.BindingRecord.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -85,25 +85,28 @@ public sealed class BindingRecord : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
-        if (BindingType.Length != 0) { writer.Key("bindingType"); writer.Value(BindingType); }
-        if (Path is { } somePath) { writer.Key("path"); writer.Value(somePath); }
-        if (ElementName is { } someElementName) { writer.Key("elementName"); writer.Value(someElementName); }
-        if (RelativeSource is { } someRelativeSource) { writer.Key("relativeSource"); writer.Value(someRelativeSource); }
-        if (Mode is { } someMode) { writer.Key("mode"); writer.Value(someMode); }
-        if (UpdateSourceTrigger is { } someUpdateSourceTrigger) { writer.Key("updateSourceTrigger"); writer.Value(someUpdateSourceTrigger); }
-        if (ConverterTypeName is { } someConverterTypeName) { writer.Key("converterTypeName"); writer.Value(someConverterTypeName); }
-        if (StringFormat is { } someStringFormat) { writer.Key("stringFormat"); writer.Value(someStringFormat); }
-        if (FallbackValue is { } someFallbackValue) { writer.Key("fallbackValue"); writer.Value(someFallbackValue); }
-        if (TargetNullValue is { } someTargetNullValue) { writer.Key("targetNullValue"); writer.Value(someTargetNullValue); }
-        if (SourceType is { } someSourceType) { writer.Key("sourceType"); writer.Value(someSourceType); }
-        { writer.Key("status"); BindingStateJson.Write(writer, Status); }
-        if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
-        if (DataContextIsNull) { writer.Key("dataContextIsNull"); writer.Value(DataContextIsNull); }
-        if (DataContextType is { } someDataContextType) { writer.Key("dataContextType"); writer.Value(someDataContextType); }
-        if (ResolvedValue is { } someResolvedValue) { writer.Key("resolvedValue"); writer.Value(someResolvedValue); }
-        if (Steps.Count != 0) { writer.Key("steps"); writer.StartList(); foreach (var item in Steps) { item.Write(writer); } writer.EndList(); }
-        if (ChildBindings.Count != 0) { writer.Key("childBindings"); writer.StartList(); foreach (var item in ChildBindings) { item.Write(writer); } writer.EndList(); }
+        if (Property.Length != 0) writer.Key("property").Value(Property);
+        if (BindingType.Length != 0) writer.Key("bindingType").Value(BindingType);
+        if (Path is { } somePath) writer.Key("path").Value(somePath);
+        if (ElementName is { } someElementName) writer.Key("elementName").Value(someElementName);
+        if (RelativeSource is { } someRelativeSource) writer.Key("relativeSource").Value(someRelativeSource);
+        if (Mode is { } someMode) writer.Key("mode").Value(someMode);
+        if (UpdateSourceTrigger is { } someUpdateSourceTrigger)
+            writer.Key("updateSourceTrigger").Value(someUpdateSourceTrigger);
+        if (ConverterTypeName is { } someConverterTypeName)
+            writer.Key("converterTypeName").Value(someConverterTypeName);
+        if (StringFormat is { } someStringFormat) writer.Key("stringFormat").Value(someStringFormat);
+        if (FallbackValue is { } someFallbackValue) writer.Key("fallbackValue").Value(someFallbackValue);
+        if (TargetNullValue is { } someTargetNullValue) writer.Key("targetNullValue").Value(someTargetNullValue);
+        if (SourceType is { } someSourceType) writer.Key("sourceType").Value(someSourceType);
+        BindingStateJson.Write(writer.Key("status"), Status);
+        if (Error is { } someError) writer.Key("error").Value(someError);
+        if (DataContextIsNull) writer.Key("dataContextIsNull").Value(DataContextIsNull);
+        if (DataContextType is { } someDataContextType) writer.Key("dataContextType").Value(someDataContextType);
+        if (ResolvedValue is { } someResolvedValue) writer.Key("resolvedValue").Value(someResolvedValue);
+        if (Steps.Count != 0) writer.Key("steps").List(Steps, static (writer, item) => item.Write(writer));
+        if (ChildBindings.Count != 0)
+            writer.Key("childBindings").List(ChildBindings, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -16,7 +16,10 @@ public enum BindingState
 
 internal static class BindingStateJson
 {
-    private static readonly string[] Names = ["active", "inactive", "pathError", "updateTargetError", "updateSourceError"];
+    private static readonly string[] Names =
+    [
+        "active", "inactive", "pathError", "updateTargetError", "updateSourceError",
+    ];
 
     public static BindingState Read(JsonReader reader) => (BindingState)reader.ReadOneOf(Names);
 

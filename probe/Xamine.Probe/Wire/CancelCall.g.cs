@@ -5,7 +5,9 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Withdraws an earlier request of this connection. The cancelled request answers; this one does not.</summary>
+/// <summary>
+/// Withdraws an earlier request of this connection. The cancelled request answers; this one does not.
+/// </summary>
 public sealed class CancelCall : IMethod
 {
     public uint Request { get; set; }
@@ -28,7 +30,7 @@ public sealed class CancelCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Request != 0) { writer.Key("request"); writer.Value(Request); }
+        if (Request != 0) writer.Key("request").Value(Request);
         writer.EndObject();
     }
 }

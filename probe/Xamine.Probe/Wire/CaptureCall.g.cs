@@ -32,8 +32,8 @@ public sealed class CaptureCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Window != 0) { writer.Key("window"); writer.Value(Window); }
-        if (Scale != 0) { writer.Key("scale"); writer.Value(Scale); }
+        if (Window != 0) writer.Key("window").Value(Window);
+        if (Scale != 0) writer.Key("scale").Value(Scale);
         writer.EndObject();
     }
 }

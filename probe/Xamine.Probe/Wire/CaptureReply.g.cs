@@ -19,7 +19,7 @@ public sealed class CaptureReply : IJsonWritable
         {
             switch (key)
             {
-                case "layers": result.Layers = reader.ReadList<Layer>(static reader => Wire.Layer.Read(reader)); break;
+                case "layers": result.Layers = reader.ReadList(Wire.Layer.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -29,7 +29,7 @@ public sealed class CaptureReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Layers.Count != 0) { writer.Key("layers"); writer.StartList(); foreach (var item in Layers) { item.Write(writer); } writer.EndList(); }
+        if (Layers.Count != 0) writer.Key("layers").List(Layers, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -45,7 +45,9 @@ public sealed class ChangeFact : IJsonWritable
 
     public SourcePosition? Definition { get; set; }
 
-    /// <summary>The property is attached by a class that is not the framework's, so XAML needs a prefix for it.</summary>
+    /// <summary>
+    /// The property is attached by a class that is not the framework's, so XAML needs a prefix for it.
+    /// </summary>
     public bool NeedsPrefix { get; set; }
 
     public static ChangeFact Read(JsonReader reader)
@@ -81,22 +83,22 @@ public sealed class ChangeFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Number != 0) { writer.Key("number"); writer.Value(Number); }
-        { writer.Key("status"); ChangeStatusJson.Write(writer, Status); }
-        { writer.Key("subject"); SubjectJson.Write(writer, Subject); }
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (ElementType.Length != 0) { writer.Key("elementType"); writer.Value(ElementType); }
-        if (ElementName is { } someElementName) { writer.Key("elementName"); writer.Value(someElementName); }
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (Text is { } someText) { writer.Key("text"); writer.Value(someText); }
-        if (Asked is { } someAsked) { writer.Key("asked"); writer.Value(someAsked); }
-        if (Before is { } someBefore) { writer.Key("before"); writer.Value(someBefore); }
-        if (After is { } someAfter) { writer.Key("after"); writer.Value(someAfter); }
-        if (Position is { } somePosition) { writer.Key("position"); somePosition.Write(writer); }
-        if (Redefines) { writer.Key("redefines"); writer.Value(Redefines); }
-        if (Definition is { } someDefinition) { writer.Key("definition"); someDefinition.Write(writer); }
-        if (NeedsPrefix) { writer.Key("needsPrefix"); writer.Value(NeedsPrefix); }
+        if (Number != 0) writer.Key("number").Value(Number);
+        ChangeStatusJson.Write(writer.Key("status"), Status);
+        SubjectJson.Write(writer.Key("subject"), Subject);
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (ElementType.Length != 0) writer.Key("elementType").Value(ElementType);
+        if (ElementName is { } someElementName) writer.Key("elementName").Value(someElementName);
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (Text is { } someText) writer.Key("text").Value(someText);
+        if (Asked is { } someAsked) writer.Key("asked").Value(someAsked);
+        if (Before is { } someBefore) writer.Key("before").Value(someBefore);
+        if (After is { } someAfter) writer.Key("after").Value(someAfter);
+        if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
+        if (Redefines) writer.Key("redefines").Value(Redefines);
+        if (Definition is { } someDefinition) someDefinition.Write(writer.Key("definition"));
+        if (NeedsPrefix) writer.Key("needsPrefix").Value(NeedsPrefix);
         writer.EndObject();
     }
 }

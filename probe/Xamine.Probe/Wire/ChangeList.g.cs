@@ -21,7 +21,7 @@ public sealed class ChangeList : IJsonWritable
         {
             switch (key)
             {
-                case "changes": result.Changes = reader.ReadList<ChangeFact>(static reader => Wire.ChangeFact.Read(reader)); break;
+                case "changes": result.Changes = reader.ReadList(Wire.ChangeFact.Read); break;
                 case "dropped": result.Dropped = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
@@ -32,8 +32,8 @@ public sealed class ChangeList : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Changes.Count != 0) { writer.Key("changes"); writer.StartList(); foreach (var item in Changes) { item.Write(writer); } writer.EndList(); }
-        if (Dropped != 0) { writer.Key("dropped"); writer.Value(Dropped); }
+        if (Changes.Count != 0) writer.Key("changes").List(Changes, static (writer, item) => item.Write(writer));
+        if (Dropped != 0) writer.Key("dropped").Value(Dropped);
         writer.EndObject();
     }
 }

@@ -15,7 +15,10 @@ public enum ChangeStatus
 
 internal static class ChangeStatusJson
 {
-    private static readonly string[] Names = ["active", "shadowed", "reset", "valid"];
+    private static readonly string[] Names =
+    [
+        "active", "shadowed", "reset", "valid",
+    ];
 
     public static ChangeStatus Read(JsonReader reader) => (ChangeStatus)reader.ReadOneOf(Names);
 

@@ -34,9 +34,9 @@ public sealed class ChildPlace : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Skipped != 0) { writer.Key("skipped"); writer.Value(Skipped); }
-        if (Total != 0) { writer.Key("total"); writer.Value(Total); }
-        if (FoundAfter) { writer.Key("foundAfter"); writer.Value(FoundAfter); }
+        if (Skipped != 0) writer.Key("skipped").Value(Skipped);
+        if (Total != 0) writer.Key("total").Value(Total);
+        if (FoundAfter) writer.Key("foundAfter").Value(FoundAfter);
         writer.EndObject();
     }
 }

@@ -35,9 +35,9 @@ public sealed class ChildRange : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (After is { } someAfter) { writer.Key("after"); writer.Value(someAfter); }
-        if (Skip != 0) { writer.Key("skip"); writer.Value(Skip); }
-        if (Take != 0) { writer.Key("take"); writer.Value(Take); }
+        if (After is { } someAfter) writer.Key("after").Value(someAfter);
+        if (Skip != 0) writer.Key("skip").Value(Skip);
+        if (Take != 0) writer.Key("take").Value(Take);
         writer.EndObject();
     }
 }

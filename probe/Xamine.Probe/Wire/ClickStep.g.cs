@@ -36,10 +36,10 @@ public sealed class ClickStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("point"); Point.Write(writer); }
-        { writer.Key("button"); PointerButtonJson.Write(writer, Button); }
-        if (Count != 0) { writer.Key("count"); writer.Value(Count); }
-        { writer.Key("modifiers"); Modifiers.Write(writer); }
+        Point.Write(writer.Key("point"));
+        PointerButtonJson.Write(writer.Key("button"), Button);
+        if (Count != 0) writer.Key("count").Value(Count);
+        Modifiers.Write(writer.Key("modifiers"));
         writer.EndObject();
     }
 }

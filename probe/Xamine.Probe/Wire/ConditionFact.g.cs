@@ -37,10 +37,10 @@ public sealed class ConditionFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Actual is { } someActual) { writer.Key("actual"); writer.Value(someActual); }
-        if (Holds) { writer.Key("holds"); writer.Value(Holds); }
+        if (Property.Length != 0) writer.Key("property").Value(Property);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Actual is { } someActual) writer.Key("actual").Value(someActual);
+        if (Holds) writer.Key("holds").Value(Holds);
         writer.EndObject();
     }
 }

@@ -17,7 +17,10 @@ public enum ControlState
 
 internal static class ControlStateJson
 {
-    private static readonly string[] Names = ["hover", "pressed", "focused", "disabled", "selected", "checked"];
+    private static readonly string[] Names =
+    [
+        "hover", "pressed", "focused", "disabled", "selected", "checked",
+    ];
 
     public static ControlState Read(JsonReader reader) => (ControlState)reader.ReadOneOf(Names);
 

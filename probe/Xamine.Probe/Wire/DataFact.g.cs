@@ -49,13 +49,13 @@ public sealed class DataFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Depth != 0) { writer.Key("depth"); writer.Value(Depth); }
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
-        if (Omitted != 0) { writer.Key("omitted"); writer.Value(Omitted); }
-        if (Silent) { writer.Key("silent"); writer.Value(Silent); }
+        if (Depth != 0) writer.Key("depth").Value(Depth);
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Error is { } someError) writer.Key("error").Value(someError);
+        if (Omitted != 0) writer.Key("omitted").Value(Omitted);
+        if (Silent) writer.Key("silent").Value(Silent);
         writer.EndObject();
     }
 }

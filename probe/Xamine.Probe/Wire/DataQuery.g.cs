@@ -31,8 +31,8 @@ public sealed class DataQuery : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
-        if (Depth != 0) { writer.Key("depth"); writer.Value(Depth); }
+        if (Path.Length != 0) writer.Key("path").Value(Path);
+        if (Depth != 0) writer.Key("depth").Value(Depth);
         writer.EndObject();
     }
 }

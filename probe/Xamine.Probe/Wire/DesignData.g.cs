@@ -41,11 +41,11 @@ public sealed class DesignData : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (TypeName is { } someTypeName) { writer.Key("typeName"); writer.Value(someTypeName); }
-        if (Markup is { } someMarkup) { writer.Key("markup"); writer.Value(someMarkup); }
-        if (DeclaredType is { } someDeclaredType) { writer.Key("declaredType"); writer.Value(someDeclaredType); }
-        if (State is { } someState) { writer.Key("state"); writer.Value(someState); }
-        if (Json is { } someJson) { writer.Key("json"); writer.Value(someJson); }
+        if (TypeName is { } someTypeName) writer.Key("typeName").Value(someTypeName);
+        if (Markup is { } someMarkup) writer.Key("markup").Value(someMarkup);
+        if (DeclaredType is { } someDeclaredType) writer.Key("declaredType").Value(someDeclaredType);
+        if (State is { } someState) writer.Key("state").Value(someState);
+        if (Json is { } someJson) writer.Key("json").Value(someJson);
         writer.EndObject();
     }
 }

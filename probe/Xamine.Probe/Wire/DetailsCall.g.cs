@@ -28,12 +28,12 @@ public sealed class DetailsCall : IMethod
         {
             switch (key)
             {
-                case "elements": result.Elements = reader.ReadList<uint>(static reader => reader.ReadUInt32()); break;
+                case "elements": result.Elements = reader.ReadList(static reader => reader.ReadUInt32()); break;
                 case "geometry": result.Geometry = reader.ReadBool(); break;
                 case "origin": result.Origin = reader.ReadBool(); break;
                 case "bindings": result.Bindings = reader.ReadBool(); break;
                 case "allProperties": result.AllProperties = reader.ReadBool(); break;
-                case "properties": result.Properties = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "properties": result.Properties = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -43,12 +43,13 @@ public sealed class DetailsCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Elements.Count != 0) { writer.Key("elements"); writer.StartList(); foreach (var item in Elements) { writer.Value(item); } writer.EndList(); }
-        if (Geometry) { writer.Key("geometry"); writer.Value(Geometry); }
-        if (Origin) { writer.Key("origin"); writer.Value(Origin); }
-        if (Bindings) { writer.Key("bindings"); writer.Value(Bindings); }
-        if (AllProperties) { writer.Key("allProperties"); writer.Value(AllProperties); }
-        if (Properties.Count != 0) { writer.Key("properties"); writer.StartList(); foreach (var item in Properties) { writer.Value(item); } writer.EndList(); }
+        if (Elements.Count != 0) writer.Key("elements").List(Elements, static (writer, item) => writer.Value(item));
+        if (Geometry) writer.Key("geometry").Value(Geometry);
+        if (Origin) writer.Key("origin").Value(Origin);
+        if (Bindings) writer.Key("bindings").Value(Bindings);
+        if (AllProperties) writer.Key("allProperties").Value(AllProperties);
+        if (Properties.Count != 0)
+            writer.Key("properties").List(Properties, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

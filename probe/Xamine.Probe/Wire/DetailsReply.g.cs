@@ -18,7 +18,7 @@ public sealed class DetailsReply : IJsonWritable
         {
             switch (key)
             {
-                case "elements": result.Elements = reader.ReadList<ElementDetails>(static reader => Wire.ElementDetails.Read(reader)); break;
+                case "elements": result.Elements = reader.ReadList(Wire.ElementDetails.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,7 +28,7 @@ public sealed class DetailsReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Elements.Count != 0) { writer.Key("elements"); writer.StartList(); foreach (var item in Elements) { item.Write(writer); } writer.EndList(); }
+        if (Elements.Count != 0) writer.Key("elements").List(Elements, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

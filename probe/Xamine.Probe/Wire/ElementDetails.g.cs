@@ -32,8 +32,8 @@ public sealed class ElementDetails : IJsonWritable
                 case "geometry": result.Geometry = Wire.Geometry.Read(reader); break;
                 case "source": result.Source = Wire.SourcePosition.Read(reader); break;
                 case "dataContextType": result.DataContextType = reader.ReadString(); break;
-                case "bindings": result.Bindings = reader.ReadList<BindingFact>(static reader => Wire.BindingFact.Read(reader)); break;
-                case "properties": result.Properties = reader.ReadList<PropertyFact>(static reader => Wire.PropertyFact.Read(reader)); break;
+                case "bindings": result.Bindings = reader.ReadList(Wire.BindingFact.Read); break;
+                case "properties": result.Properties = reader.ReadList(Wire.PropertyFact.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -43,12 +43,13 @@ public sealed class ElementDetails : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id != 0) { writer.Key("id"); writer.Value(Id); }
-        if (Geometry is { } someGeometry) { writer.Key("geometry"); someGeometry.Write(writer); }
-        if (Source is { } someSource) { writer.Key("source"); someSource.Write(writer); }
-        if (DataContextType is { } someDataContextType) { writer.Key("dataContextType"); writer.Value(someDataContextType); }
-        if (Bindings.Count != 0) { writer.Key("bindings"); writer.StartList(); foreach (var item in Bindings) { item.Write(writer); } writer.EndList(); }
-        if (Properties.Count != 0) { writer.Key("properties"); writer.StartList(); foreach (var item in Properties) { item.Write(writer); } writer.EndList(); }
+        if (Id != 0) writer.Key("id").Value(Id);
+        if (Geometry is { } someGeometry) someGeometry.Write(writer.Key("geometry"));
+        if (Source is { } someSource) someSource.Write(writer.Key("source"));
+        if (DataContextType is { } someDataContextType) writer.Key("dataContextType").Value(someDataContextType);
+        if (Bindings.Count != 0) writer.Key("bindings").List(Bindings, static (writer, item) => item.Write(writer));
+        if (Properties.Count != 0)
+            writer.Key("properties").List(Properties, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

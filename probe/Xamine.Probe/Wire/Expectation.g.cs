@@ -37,10 +37,10 @@ public sealed class Expectation : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Enabled) { writer.Key("enabled"); writer.Value(Enabled); }
-        if (Reachable) { writer.Key("reachable"); writer.Value(Reachable); }
-        if (Bounds is { } someBounds) { writer.Key("bounds"); someBounds.Write(writer); }
-        if (Hit is { } someHit) { writer.Key("hit"); someHit.Write(writer); }
+        if (Enabled) writer.Key("enabled").Value(Enabled);
+        if (Reachable) writer.Key("reachable").Value(Reachable);
+        if (Bounds is { } someBounds) someBounds.Write(writer.Key("bounds"));
+        if (Hit is { } someHit) someHit.Write(writer.Key("hit"));
         writer.EndObject();
     }
 }

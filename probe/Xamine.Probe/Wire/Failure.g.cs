@@ -30,8 +30,8 @@ public sealed class Failure : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("code"); ErrorCodeJson.Write(writer, Code); }
-        if (Message.Length != 0) { writer.Key("message"); writer.Value(Message); }
+        ErrorCodeJson.Write(writer.Key("code"), Code);
+        if (Message.Length != 0) writer.Key("message").Value(Message);
         writer.EndObject();
     }
 }

@@ -5,7 +5,10 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Makes an element look as it does in exactly these states, until `ReleaseCall` or a disconnect. None of the app's handlers runs.</summary>
+/// <summary>
+/// Makes an element look as it does in exactly these states, until `ReleaseCall` or a disconnect. None of the app's
+/// handlers runs.
+/// </summary>
 public sealed class ForceCall : IMethod
 {
     /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>
@@ -22,7 +25,7 @@ public sealed class ForceCall : IMethod
             switch (key)
             {
                 case "element": result.Element = reader.ReadUInt32(); break;
-                case "states": result.States = reader.ReadList<ControlState>(static reader => ControlStateJson.Read(reader)); break;
+                case "states": result.States = reader.ReadList(ControlStateJson.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -32,8 +35,9 @@ public sealed class ForceCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (States.Count != 0) { writer.Key("states"); writer.StartList(); foreach (var item in States) { ControlStateJson.Write(writer, item); } writer.EndList(); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (States.Count != 0)
+            writer.Key("states").List(States, static (writer, item) => ControlStateJson.Write(writer, item));
         writer.EndObject();
     }
 }

@@ -43,11 +43,11 @@ public sealed class Geometry : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("bounds"); Bounds.Write(writer); }
-        { writer.Key("visibleBounds"); VisibleBounds.Write(writer); }
-        if (Scroll is { } someScroll) { writer.Key("scroll"); someScroll.Write(writer); }
-        { writer.Key("desiredSize"); DesiredSize.Write(writer); }
-        if (Cell is { } someCell) { writer.Key("cell"); someCell.Write(writer); }
+        Bounds.Write(writer.Key("bounds"));
+        VisibleBounds.Write(writer.Key("visibleBounds"));
+        if (Scroll is { } someScroll) someScroll.Write(writer.Key("scroll"));
+        DesiredSize.Write(writer.Key("desiredSize"));
+        if (Cell is { } someCell) someCell.Write(writer.Key("cell"));
         writer.EndObject();
     }
 }

@@ -21,7 +21,7 @@ public sealed class GrantCall : IMethod
             switch (key)
             {
                 case "access": result.Access = AccessJson.Read(reader); break;
-                case "reveal": result.Reveal = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "reveal": result.Reveal = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -31,8 +31,8 @@ public sealed class GrantCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("access"); AccessJson.Write(writer, Access); }
-        if (Reveal.Count != 0) { writer.Key("reveal"); writer.StartList(); foreach (var item in Reveal) { writer.Value(item); } writer.EndList(); }
+        AccessJson.Write(writer.Key("access"), Access);
+        if (Reveal.Count != 0) writer.Key("reveal").List(Reveal, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

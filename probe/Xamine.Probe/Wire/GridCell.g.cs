@@ -30,8 +30,8 @@ public sealed class GridCell : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("row"); Row.Write(writer); }
-        { writer.Key("column"); Column.Write(writer); }
+        Row.Write(writer.Key("row"));
+        Column.Write(writer.Key("column"));
         writer.EndObject();
     }
 }

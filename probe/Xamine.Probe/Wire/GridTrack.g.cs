@@ -35,9 +35,9 @@ public sealed class GridTrack : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Index != 0) { writer.Key("index"); writer.Value(Index); }
-        if (Definition.Length != 0) { writer.Key("definition"); writer.Value(Definition); }
-        if (Size != 0) { writer.Key("size"); writer.Value(Size); }
+        if (Index != 0) writer.Key("index").Value(Index);
+        if (Definition.Length != 0) writer.Key("definition").Value(Definition);
+        if (Size != 0) writer.Key("size").Value(Size);
         writer.EndObject();
     }
 }

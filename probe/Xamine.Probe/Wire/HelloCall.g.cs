@@ -29,7 +29,7 @@ public sealed class HelloCall : IMethod
                 case "token": result.Token = reader.ReadString(); break;
                 case "protocolVersion": result.ProtocolVersion = reader.ReadUInt32(); break;
                 case "ceiling": result.Ceiling = AccessJson.Read(reader); break;
-                case "conceal": result.Conceal = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "conceal": result.Conceal = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -39,10 +39,10 @@ public sealed class HelloCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Token.Length != 0) { writer.Key("token"); writer.Value(Token); }
-        if (ProtocolVersion != 0) { writer.Key("protocolVersion"); writer.Value(ProtocolVersion); }
-        { writer.Key("ceiling"); AccessJson.Write(writer, Ceiling); }
-        if (Conceal.Count != 0) { writer.Key("conceal"); writer.StartList(); foreach (var item in Conceal) { writer.Value(item); } writer.EndList(); }
+        if (Token.Length != 0) writer.Key("token").Value(Token);
+        if (ProtocolVersion != 0) writer.Key("protocolVersion").Value(ProtocolVersion);
+        AccessJson.Write(writer.Key("ceiling"), Ceiling);
+        if (Conceal.Count != 0) writer.Key("conceal").List(Conceal, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

@@ -34,9 +34,9 @@ public sealed class Hit : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("point"); Point.Write(writer); }
-        if (Element is { } someElement) { writer.Key("element"); writer.Value(someElement); }
-        { writer.Key("relation"); HitRelationJson.Write(writer, Relation); }
+        Point.Write(writer.Key("point"));
+        if (Element is { } someElement) writer.Key("element").Value(someElement);
+        HitRelationJson.Write(writer.Key("relation"), Relation);
         writer.EndObject();
     }
 }

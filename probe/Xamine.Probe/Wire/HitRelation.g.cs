@@ -15,7 +15,10 @@ public enum HitRelation
 
 internal static class HitRelationJson
 {
-    private static readonly string[] Names = ["itself", "innerControl", "behind", "other"];
+    private static readonly string[] Names =
+    [
+        "itself", "innerControl", "behind", "other",
+    ];
 
     public static HitRelation Read(JsonReader reader) => (HitRelation)reader.ReadOneOf(Names);
 

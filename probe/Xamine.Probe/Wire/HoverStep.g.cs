@@ -27,7 +27,7 @@ public sealed class HoverStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("point"); Point.Write(writer); }
+        Point.Write(writer.Key("point"));
         writer.EndObject();
     }
 }

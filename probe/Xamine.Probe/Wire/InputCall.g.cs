@@ -5,7 +5,10 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Checks the expectation and starts the first step, in one turn of the UI thread. The reply does not wait for the app's handlers; `SettleCall` does.</summary>
+/// <summary>
+/// Checks the expectation and starts the first step, in one turn of the UI thread. The reply does not wait for the
+/// app's handlers; `SettleCall` does.
+/// </summary>
 public sealed class InputCall : IMethod
 {
     /// <summary>The element that the steps act on.</summary>
@@ -25,7 +28,7 @@ public sealed class InputCall : IMethod
             {
                 case "element": result.Element = reader.ReadUInt32(); break;
                 case "expect": result.Expect = Wire.Expectation.Read(reader); break;
-                case "steps": result.Steps = reader.ReadList<IStep>(static reader => StepJson.Read(reader)); break;
+                case "steps": result.Steps = reader.ReadList(StepJson.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -35,9 +38,9 @@ public sealed class InputCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        { writer.Key("expect"); Expect.Write(writer); }
-        if (Steps.Count != 0) { writer.Key("steps"); writer.StartList(); foreach (var item in Steps) { StepJson.Write(writer, item); } writer.EndList(); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        Expect.Write(writer.Key("expect"));
+        if (Steps.Count != 0) writer.Key("steps").List(Steps, static (writer, item) => StepJson.Write(writer, item));
         writer.EndObject();
     }
 }

@@ -8,7 +8,7 @@ namespace Xamine.Probe.Wire;
 public sealed class InputReply : IJsonWritable
 {
     /// <summary>How the app differed from the expectation. When present, nothing was dispatched.</summary>
-    public string? Difference { get; set; }
+    public Difference? Difference { get; set; }
 
     public static InputReply Read(JsonReader reader)
     {
@@ -18,7 +18,7 @@ public sealed class InputReply : IJsonWritable
         {
             switch (key)
             {
-                case "difference": result.Difference = reader.ReadString(); break;
+                case "difference": result.Difference = DifferenceJson.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,7 +28,7 @@ public sealed class InputReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Difference is { } someDifference) { writer.Key("difference"); writer.Value(someDifference); }
+        if (Difference is { } someDifference) DifferenceJson.Write(writer.Key("difference"), someDifference);
         writer.EndObject();
     }
 }

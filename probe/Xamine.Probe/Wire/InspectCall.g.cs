@@ -46,13 +46,13 @@ public sealed class InspectCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (Bindings) { writer.Key("bindings"); writer.Value(Bindings); }
-        if (Data is { } someData) { writer.Key("data"); someData.Write(writer); }
-        if (Styles) { writer.Key("styles"); writer.Value(Styles); }
-        if (Resources is { } someResources) { writer.Key("resources"); someResources.Write(writer); }
-        if (Behaviors) { writer.Key("behaviors"); writer.Value(Behaviors); }
-        if (Accessibility) { writer.Key("accessibility"); writer.Value(Accessibility); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (Bindings) writer.Key("bindings").Value(Bindings);
+        if (Data is { } someData) someData.Write(writer.Key("data"));
+        if (Styles) writer.Key("styles").Value(Styles);
+        if (Resources is { } someResources) someResources.Write(writer.Key("resources"));
+        if (Behaviors) writer.Key("behaviors").Value(Behaviors);
+        if (Accessibility) writer.Key("accessibility").Value(Accessibility);
         writer.EndObject();
     }
 }

@@ -34,14 +34,15 @@ public sealed class InspectReply : IJsonWritable
         {
             switch (key)
             {
-                case "bindings": result.Bindings = reader.ReadList<BindingRecord>(static reader => Wire.BindingRecord.Read(reader)); break;
-                case "data": result.Data = reader.ReadList<DataFact>(static reader => Wire.DataFact.Read(reader)); break;
-                case "styles": result.Styles = reader.ReadList<StyleFact>(static reader => Wire.StyleFact.Read(reader)); break;
-                case "resources": result.Resources = reader.ReadList<ResourceFact>(static reader => Wire.ResourceFact.Read(reader)); break;
-                case "behaviors": result.Behaviors = reader.ReadList<BehaviorFact>(static reader => Wire.BehaviorFact.Read(reader)); break;
+                case "bindings": result.Bindings = reader.ReadList(Wire.BindingRecord.Read); break;
+                case "data": result.Data = reader.ReadList(Wire.DataFact.Read); break;
+                case "styles": result.Styles = reader.ReadList(Wire.StyleFact.Read); break;
+                case "resources": result.Resources = reader.ReadList(Wire.ResourceFact.Read); break;
+                case "behaviors": result.Behaviors = reader.ReadList(Wire.BehaviorFact.Read); break;
                 case "accessibility": result.Accessibility = Wire.AccessibilityFact.Read(reader); break;
-                case "validationErrors": result.ValidationErrors = reader.ReadList<string>(static reader => reader.ReadString()); break;
-                case "debugState": result.DebugState = reader.ReadList<NamedValue>(static reader => Wire.NamedValue.Read(reader)); break;
+                case "validationErrors":
+                    result.ValidationErrors = reader.ReadList(static reader => reader.ReadString()); break;
+                case "debugState": result.DebugState = reader.ReadList(Wire.NamedValue.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -51,14 +52,16 @@ public sealed class InspectReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Bindings.Count != 0) { writer.Key("bindings"); writer.StartList(); foreach (var item in Bindings) { item.Write(writer); } writer.EndList(); }
-        if (Data.Count != 0) { writer.Key("data"); writer.StartList(); foreach (var item in Data) { item.Write(writer); } writer.EndList(); }
-        if (Styles.Count != 0) { writer.Key("styles"); writer.StartList(); foreach (var item in Styles) { item.Write(writer); } writer.EndList(); }
-        if (Resources.Count != 0) { writer.Key("resources"); writer.StartList(); foreach (var item in Resources) { item.Write(writer); } writer.EndList(); }
-        if (Behaviors.Count != 0) { writer.Key("behaviors"); writer.StartList(); foreach (var item in Behaviors) { item.Write(writer); } writer.EndList(); }
-        if (Accessibility is { } someAccessibility) { writer.Key("accessibility"); someAccessibility.Write(writer); }
-        if (ValidationErrors.Count != 0) { writer.Key("validationErrors"); writer.StartList(); foreach (var item in ValidationErrors) { writer.Value(item); } writer.EndList(); }
-        if (DebugState.Count != 0) { writer.Key("debugState"); writer.StartList(); foreach (var item in DebugState) { item.Write(writer); } writer.EndList(); }
+        if (Bindings.Count != 0) writer.Key("bindings").List(Bindings, static (writer, item) => item.Write(writer));
+        if (Data.Count != 0) writer.Key("data").List(Data, static (writer, item) => item.Write(writer));
+        if (Styles.Count != 0) writer.Key("styles").List(Styles, static (writer, item) => item.Write(writer));
+        if (Resources.Count != 0) writer.Key("resources").List(Resources, static (writer, item) => item.Write(writer));
+        if (Behaviors.Count != 0) writer.Key("behaviors").List(Behaviors, static (writer, item) => item.Write(writer));
+        if (Accessibility is { } someAccessibility) someAccessibility.Write(writer.Key("accessibility"));
+        if (ValidationErrors.Count != 0)
+            writer.Key("validationErrors").List(ValidationErrors, static (writer, item) => writer.Value(item));
+        if (DebugState.Count != 0)
+            writer.Key("debugState").List(DebugState, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -25,7 +25,7 @@ public sealed class ItemRow : IJsonWritable
             switch (key)
             {
                 case "index": result.Index = reader.ReadUInt32(); break;
-                case "cells": result.Cells = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "cells": result.Cells = reader.ReadList(static reader => reader.ReadString()); break;
                 case "selected": result.Selected = reader.ReadBool(); break;
                 case "container": result.Container = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
@@ -37,10 +37,10 @@ public sealed class ItemRow : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Index != 0) { writer.Key("index"); writer.Value(Index); }
-        if (Cells.Count != 0) { writer.Key("cells"); writer.StartList(); foreach (var item in Cells) { writer.Value(item); } writer.EndList(); }
-        if (Selected) { writer.Key("selected"); writer.Value(Selected); }
-        if (Container is { } someContainer) { writer.Key("container"); writer.Value(someContainer); }
+        if (Index != 0) writer.Key("index").Value(Index);
+        if (Cells.Count != 0) writer.Key("cells").List(Cells, static (writer, item) => writer.Value(item));
+        if (Selected) writer.Key("selected").Value(Selected);
+        if (Container is { } someContainer) writer.Key("container").Value(someContainer);
         writer.EndObject();
     }
 }

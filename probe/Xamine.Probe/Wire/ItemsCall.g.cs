@@ -39,10 +39,10 @@ public sealed class ItemsCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (Start != 0) { writer.Key("start"); writer.Value(Start); }
-        if (Count != 0) { writer.Key("count"); writer.Value(Count); }
-        if (Path is { } somePath) { writer.Key("path"); writer.Value(somePath); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (Start != 0) writer.Key("start").Value(Start);
+        if (Count != 0) writer.Key("count").Value(Count);
+        if (Path is { } somePath) writer.Key("path").Value(somePath);
         writer.EndObject();
     }
 }

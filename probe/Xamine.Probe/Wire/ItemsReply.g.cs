@@ -25,9 +25,9 @@ public sealed class ItemsReply : IJsonWritable
             switch (key)
             {
                 case "total": result.Total = reader.ReadUInt32(); break;
-                case "headers": result.Headers = reader.ReadList<string>(static reader => reader.ReadString()); break;
-                case "rows": result.Rows = reader.ReadList<ItemRow>(static reader => Wire.ItemRow.Read(reader)); break;
-                case "members": result.Members = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "headers": result.Headers = reader.ReadList(static reader => reader.ReadString()); break;
+                case "rows": result.Rows = reader.ReadList(Wire.ItemRow.Read); break;
+                case "members": result.Members = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -37,10 +37,10 @@ public sealed class ItemsReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Total != 0) { writer.Key("total"); writer.Value(Total); }
-        if (Headers.Count != 0) { writer.Key("headers"); writer.StartList(); foreach (var item in Headers) { writer.Value(item); } writer.EndList(); }
-        if (Rows.Count != 0) { writer.Key("rows"); writer.StartList(); foreach (var item in Rows) { item.Write(writer); } writer.EndList(); }
-        if (Members.Count != 0) { writer.Key("members"); writer.StartList(); foreach (var item in Members) { writer.Value(item); } writer.EndList(); }
+        if (Total != 0) writer.Key("total").Value(Total);
+        if (Headers.Count != 0) writer.Key("headers").List(Headers, static (writer, item) => writer.Value(item));
+        if (Rows.Count != 0) writer.Key("rows").List(Rows, static (writer, item) => item.Write(writer));
+        if (Members.Count != 0) writer.Key("members").List(Members, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

@@ -14,7 +14,10 @@ public enum KeyPhase
 
 internal static class KeyPhaseJson
 {
-    private static readonly string[] Names = ["press", "down", "up"];
+    private static readonly string[] Names =
+    [
+        "press", "down", "up",
+    ];
 
     public static KeyPhase Read(JsonReader reader) => (KeyPhase)reader.ReadOneOf(Names);
 

@@ -39,10 +39,10 @@ public sealed class KeyStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Key.Length != 0) { writer.Key("key"); writer.Value(Key); }
-        { writer.Key("modifiers"); Modifiers.Write(writer); }
-        if (Text is { } someText) { writer.Key("text"); writer.Value(someText); }
-        { writer.Key("phase"); KeyPhaseJson.Write(writer, Phase); }
+        if (Key.Length != 0) writer.Key("key").Value(Key);
+        Modifiers.Write(writer.Key("modifiers"));
+        if (Text is { } someText) writer.Key("text").Value(someText);
+        KeyPhaseJson.Write(writer.Key("phase"), Phase);
         writer.EndObject();
     }
 }

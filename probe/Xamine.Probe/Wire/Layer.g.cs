@@ -41,11 +41,11 @@ public sealed class Layer : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Root != 0) { writer.Key("root"); writer.Value(Root); }
-        { writer.Key("bounds"); Bounds.Write(writer); }
-        if (PixelWidth != 0) { writer.Key("pixelWidth"); writer.Value(PixelWidth); }
-        if (PixelHeight != 0) { writer.Key("pixelHeight"); writer.Value(PixelHeight); }
-        if (Bgra) { writer.Key("bgra"); writer.Value(Bgra); }
+        if (Root != 0) writer.Key("root").Value(Root);
+        Bounds.Write(writer.Key("bounds"));
+        if (PixelWidth != 0) writer.Key("pixelWidth").Value(PixelWidth);
+        if (PixelHeight != 0) writer.Key("pixelHeight").Value(PixelHeight);
+        if (Bgra) writer.Key("bgra").Value(Bgra);
         writer.EndObject();
     }
 }

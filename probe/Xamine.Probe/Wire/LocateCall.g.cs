@@ -11,7 +11,9 @@ public sealed class LocateCall : IMethod
     /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>
     public uint Element { get; set; }
 
-    /// <summary>Points to test, as fractions of the visible part of the element, or of its header if it has one.</summary>
+    /// <summary>
+    /// Points to test, as fractions of the visible part of the element, or of its header if it has one.
+    /// </summary>
     public List<Point> Fractions { get; set; } = [];
 
     /// <summary>A point to test, from the element's top left corner.</summary>
@@ -26,7 +28,7 @@ public sealed class LocateCall : IMethod
             switch (key)
             {
                 case "element": result.Element = reader.ReadUInt32(); break;
-                case "fractions": result.Fractions = reader.ReadList<Point>(static reader => Wire.Point.Read(reader)); break;
+                case "fractions": result.Fractions = reader.ReadList(Wire.Point.Read); break;
                 case "offset": result.Offset = Wire.Point.Read(reader); break;
                 default: reader.Skip(); break;
             }
@@ -37,9 +39,9 @@ public sealed class LocateCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (Fractions.Count != 0) { writer.Key("fractions"); writer.StartList(); foreach (var item in Fractions) { item.Write(writer); } writer.EndList(); }
-        if (Offset is { } someOffset) { writer.Key("offset"); someOffset.Write(writer); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (Fractions.Count != 0) writer.Key("fractions").List(Fractions, static (writer, item) => item.Write(writer));
+        if (Offset is { } someOffset) someOffset.Write(writer.Key("offset"));
         writer.EndObject();
     }
 }

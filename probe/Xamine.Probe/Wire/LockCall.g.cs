@@ -28,7 +28,7 @@ public sealed class LockCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Held) { writer.Key("held"); writer.Value(Held); }
+        if (Held) writer.Key("held").Value(Held);
         writer.EndObject();
     }
 }

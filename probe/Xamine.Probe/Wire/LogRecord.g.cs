@@ -38,10 +38,10 @@ public sealed class LogRecord : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Sequence != 0) { writer.Key("sequence"); writer.Value(Sequence); }
-        if (UnixMillis != 0) { writer.Key("unixMillis"); writer.Value(UnixMillis); }
-        { writer.Key("source"); LogSourceJson.Write(writer, Source); }
-        if (Text.Length != 0) { writer.Key("text"); writer.Value(Text); }
+        if (Sequence != 0) writer.Key("sequence").Value(Sequence);
+        if (UnixMillis != 0) writer.Key("unixMillis").Value(UnixMillis);
+        LogSourceJson.Write(writer.Key("source"), Source);
+        if (Text.Length != 0) writer.Key("text").Value(Text);
         writer.EndObject();
     }
 }

@@ -16,7 +16,10 @@ public enum LogSource
 
 internal static class LogSourceJson
 {
-    private static readonly string[] Names = ["stdout", "stderr", "framework", "exception", "crash"];
+    private static readonly string[] Names =
+    [
+        "stdout", "stderr", "framework", "exception", "crash",
+    ];
 
     public static LogSource Read(JsonReader reader) => (LogSource)reader.ReadOneOf(Names);
 

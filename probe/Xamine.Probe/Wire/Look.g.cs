@@ -19,7 +19,9 @@ public sealed class Look : IJsonWritable
     /// <summary>What it paints its own bounds with.</summary>
     public uint Fill { get; set; }
 
-    /// <summary>Of its text, of a control's content, or of a shape's outline. Zero when it is no plain colour.</summary>
+    /// <summary>
+    /// Of its text, of a control's content, or of a shape's outline. Zero when it is no plain colour.
+    /// </summary>
     public uint Pen { get; set; }
 
     public double FontSize { get; set; }
@@ -49,7 +51,7 @@ public sealed class Look : IJsonWritable
                 case "z": result.FontSize = reader.ReadDouble(); break;
                 case "q": result.Qualities = reader.ReadUInt32(); break;
                 case "fade": result.Fade = reader.ReadDouble(); break;
-                case "radii": result.Radii = reader.ReadList<double>(static reader => reader.ReadDouble()); break;
+                case "radii": result.Radii = reader.ReadList(static reader => reader.ReadDouble()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -59,15 +61,15 @@ public sealed class Look : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("b"); Bounds.Write(writer); }
-        if (Clip is { } someClip) { writer.Key("c"); someClip.Write(writer); }
-        if (Ink is { } someInk) { writer.Key("k"); someInk.Write(writer); }
-        if (Fill != 0) { writer.Key("f"); writer.Value(Fill); }
-        if (Pen != 0) { writer.Key("t"); writer.Value(Pen); }
-        if (FontSize != 0) { writer.Key("z"); writer.Value(FontSize); }
-        if (Qualities != 0) { writer.Key("q"); writer.Value(Qualities); }
-        if (Fade != 0) { writer.Key("fade"); writer.Value(Fade); }
-        if (Radii.Count != 0) { writer.Key("radii"); writer.StartList(); foreach (var item in Radii) { writer.Value(item); } writer.EndList(); }
+        Bounds.Write(writer.Key("b"));
+        if (Clip is { } someClip) someClip.Write(writer.Key("c"));
+        if (Ink is { } someInk) someInk.Write(writer.Key("k"));
+        if (Fill != 0) writer.Key("f").Value(Fill);
+        if (Pen != 0) writer.Key("t").Value(Pen);
+        if (FontSize != 0) writer.Key("z").Value(FontSize);
+        if (Qualities != 0) writer.Key("q").Value(Qualities);
+        if (Fade != 0) writer.Key("fade").Value(Fade);
+        if (Radii.Count != 0) writer.Key("radii").List(Radii, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

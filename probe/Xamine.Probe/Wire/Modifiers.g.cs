@@ -36,10 +36,10 @@ public sealed class Modifiers : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Control) { writer.Key("control"); writer.Value(Control); }
-        if (Shift) { writer.Key("shift"); writer.Value(Shift); }
-        if (Alt) { writer.Key("alt"); writer.Value(Alt); }
-        if (Meta) { writer.Key("meta"); writer.Value(Meta); }
+        if (Control) writer.Key("control").Value(Control);
+        if (Shift) writer.Key("shift").Value(Shift);
+        if (Alt) writer.Key("alt").Value(Alt);
+        if (Meta) writer.Key("meta").Value(Meta);
         writer.EndObject();
     }
 }

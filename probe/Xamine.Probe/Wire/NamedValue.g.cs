@@ -30,8 +30,8 @@ public sealed class NamedValue : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Value.Length != 0) { writer.Key("value"); writer.Value(Value); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Value.Length != 0) writer.Key("value").Value(Value);
         writer.EndObject();
     }
 }

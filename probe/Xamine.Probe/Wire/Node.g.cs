@@ -53,14 +53,14 @@ public sealed class Node : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id != 0) { writer.Key("i"); writer.Value(Id); }
-        if (Depth != 0) { writer.Key("d"); writer.Value(Depth); }
-        if (TypeIndex != 0) { writer.Key("t"); writer.Value(TypeIndex); }
-        if (States != 0) { writer.Key("s"); writer.Value(States); }
-        if (TemplateOwnerLevels != 0) { writer.Key("o"); writer.Value(TemplateOwnerLevels); }
-        if (Name is { } someName) { writer.Key("n"); writer.Value(someName); }
-        if (Text is { } someText) { writer.Key("x"); writer.Value(someText); }
-        if (More is { } someMore) { writer.Key("m"); someMore.Write(writer); }
+        if (Id != 0) writer.Key("i").Value(Id);
+        if (Depth != 0) writer.Key("d").Value(Depth);
+        if (TypeIndex != 0) writer.Key("t").Value(TypeIndex);
+        if (States != 0) writer.Key("s").Value(States);
+        if (TemplateOwnerLevels != 0) writer.Key("o").Value(TemplateOwnerLevels);
+        if (Name is { } someName) writer.Key("n").Value(someName);
+        if (Text is { } someText) writer.Key("x").Value(someText);
+        if (More is { } someMore) someMore.Write(writer.Key("m"));
         writer.EndObject();
     }
 }

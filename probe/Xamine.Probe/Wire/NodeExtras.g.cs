@@ -55,7 +55,7 @@ public sealed class NodeExtras : IJsonWritable
                 case "placeholder": result.Placeholder = reader.ReadString(); break;
                 case "tip": result.Tip = reader.ReadString(); break;
                 case "validationError": result.ValidationError = reader.ReadString(); break;
-                case "classes": result.Classes = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "classes": result.Classes = reader.ReadList(static reader => reader.ReadString()); break;
                 case "itemCount": result.ItemCount = reader.ReadUInt32(); break;
                 case "row": result.Row = reader.ReadUInt32(); break;
                 case "size": result.Size = Wire.Size.Read(reader); break;
@@ -70,19 +70,19 @@ public sealed class NodeExtras : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (AutomationId is { } someAutomationId) { writer.Key("automationId"); writer.Value(someAutomationId); }
-        if (Label is { } someLabel) { writer.Key("label"); writer.Value(someLabel); }
-        if (AutomationType is { } someAutomationType) { writer.Key("automationType"); writer.Value(someAutomationType); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Placeholder is { } somePlaceholder) { writer.Key("placeholder"); writer.Value(somePlaceholder); }
-        if (Tip is { } someTip) { writer.Key("tip"); writer.Value(someTip); }
-        if (ValidationError is { } someValidationError) { writer.Key("validationError"); writer.Value(someValidationError); }
-        if (Classes.Count != 0) { writer.Key("classes"); writer.StartList(); foreach (var item in Classes) { writer.Value(item); } writer.EndList(); }
-        if (ItemCount is { } someItemCount) { writer.Key("itemCount"); writer.Value(someItemCount); }
-        if (Row is { } someRow) { writer.Key("row"); writer.Value(someRow); }
-        if (Size is { } someSize) { writer.Key("size"); someSize.Write(writer); }
-        if (Scroll is { } someScroll) { writer.Key("scroll"); someScroll.Write(writer); }
-        if (IdleChanges != 0) { writer.Key("idleChanges"); writer.Value(IdleChanges); }
+        if (AutomationId is { } someAutomationId) writer.Key("automationId").Value(someAutomationId);
+        if (Label is { } someLabel) writer.Key("label").Value(someLabel);
+        if (AutomationType is { } someAutomationType) writer.Key("automationType").Value(someAutomationType);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Placeholder is { } somePlaceholder) writer.Key("placeholder").Value(somePlaceholder);
+        if (Tip is { } someTip) writer.Key("tip").Value(someTip);
+        if (ValidationError is { } someValidationError) writer.Key("validationError").Value(someValidationError);
+        if (Classes.Count != 0) writer.Key("classes").List(Classes, static (writer, item) => writer.Value(item));
+        if (ItemCount is { } someItemCount) writer.Key("itemCount").Value(someItemCount);
+        if (Row is { } someRow) writer.Key("row").Value(someRow);
+        if (Size is { } someSize) someSize.Write(writer.Key("size"));
+        if (Scroll is { } someScroll) someScroll.Write(writer.Key("scroll"));
+        if (IdleChanges != 0) writer.Key("idleChanges").Value(IdleChanges);
         writer.EndObject();
     }
 }

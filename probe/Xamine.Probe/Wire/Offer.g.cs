@@ -61,16 +61,16 @@ public sealed class Offer : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("source"); ValueSourceJson.Write(writer, Source); }
-        if (Owner.Length != 0) { writer.Key("owner"); writer.Value(Owner); }
-        if (Ancestor is { } someAncestor) { writer.Key("ancestor"); writer.Value(someAncestor); }
-        if (Active) { writer.Key("active"); writer.Value(Active); }
-        if (Wins) { writer.Key("wins"); writer.Value(Wins); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Binding is { } someBinding) { writer.Key("binding"); someBinding.Write(writer); }
-        if (Position is { } somePosition) { writer.Key("position"); somePosition.Write(writer); }
-        if (ResourcePosition is { } someResourcePosition) { writer.Key("resourcePosition"); someResourcePosition.Write(writer); }
-        if (ResourceMissing) { writer.Key("resourceMissing"); writer.Value(ResourceMissing); }
+        ValueSourceJson.Write(writer.Key("source"), Source);
+        if (Owner.Length != 0) writer.Key("owner").Value(Owner);
+        if (Ancestor is { } someAncestor) writer.Key("ancestor").Value(someAncestor);
+        if (Active) writer.Key("active").Value(Active);
+        if (Wins) writer.Key("wins").Value(Wins);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Binding is { } someBinding) someBinding.Write(writer.Key("binding"));
+        if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
+        if (ResourcePosition is { } someResourcePosition) someResourcePosition.Write(writer.Key("resourcePosition"));
+        if (ResourceMissing) writer.Key("resourceMissing").Value(ResourceMissing);
         writer.EndObject();
     }
 }

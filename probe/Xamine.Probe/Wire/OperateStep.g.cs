@@ -27,7 +27,7 @@ public sealed class OperateStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("operation"); OperationJson.Write(writer, Operation); }
+        OperationJson.Write(writer.Key("operation"), Operation);
         writer.EndObject();
     }
 }

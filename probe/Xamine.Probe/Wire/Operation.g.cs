@@ -18,7 +18,10 @@ public enum Operation
 
 internal static class OperationJson
 {
-    private static readonly string[] Names = ["reveal", "focus", "selectAll", "commit", "invoke", "expand", "collapse"];
+    private static readonly string[] Names =
+    [
+        "reveal", "focus", "selectAll", "commit", "invoke", "expand", "collapse",
+    ];
 
     public static Operation Read(JsonReader reader) => (Operation)reader.ReadOneOf(Names);
 

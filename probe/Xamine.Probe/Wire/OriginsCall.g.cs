@@ -31,8 +31,8 @@ public sealed class OriginsCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        if (Property.Length != 0) writer.Key("property").Value(Property);
         writer.EndObject();
     }
 }

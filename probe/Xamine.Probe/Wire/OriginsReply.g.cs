@@ -7,7 +7,9 @@ namespace Xamine.Probe.Wire;
 
 public sealed class OriginsReply : IJsonWritable
 {
-    /// <summary>The strongest first. For an inherited value, those of the ancestor that sets it follow the element's own.</summary>
+    /// <summary>
+    /// The strongest first. For an inherited value, those of the ancestor that sets it follow the element's own.
+    /// </summary>
     public List<Offer> Offers { get; set; } = [];
 
     public static OriginsReply Read(JsonReader reader)
@@ -18,7 +20,7 @@ public sealed class OriginsReply : IJsonWritable
         {
             switch (key)
             {
-                case "offers": result.Offers = reader.ReadList<Offer>(static reader => Wire.Offer.Read(reader)); break;
+                case "offers": result.Offers = reader.ReadList(Wire.Offer.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,7 +30,7 @@ public sealed class OriginsReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Offers.Count != 0) { writer.Key("offers"); writer.StartList(); foreach (var item in Offers) { item.Write(writer); } writer.EndList(); }
+        if (Offers.Count != 0) writer.Key("offers").List(Offers, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

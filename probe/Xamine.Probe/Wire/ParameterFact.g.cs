@@ -24,7 +24,7 @@ public sealed class ParameterFact : IJsonWritable
             {
                 case "name": result.Name = reader.ReadString(); break;
                 case "required": result.Required = reader.ReadBool(); break;
-                case "choices": result.Choices = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "choices": result.Choices = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -34,9 +34,9 @@ public sealed class ParameterFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Required) { writer.Key("required"); writer.Value(Required); }
-        if (Choices.Count != 0) { writer.Key("choices"); writer.StartList(); foreach (var item in Choices) { writer.Value(item); } writer.EndList(); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Required) writer.Key("required").Value(Required);
+        if (Choices.Count != 0) writer.Key("choices").List(Choices, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

@@ -27,7 +27,7 @@ public sealed class PathFault : IJsonWritable
                 case "index": result.Index = reader.ReadUInt32(); break;
                 case "member": result.Member = reader.ReadString(); break;
                 case "ownerType": result.OwnerType = reader.ReadString(); break;
-                case "ownerMembers": result.OwnerMembers = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "ownerMembers": result.OwnerMembers = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -37,10 +37,11 @@ public sealed class PathFault : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Index != 0) { writer.Key("index"); writer.Value(Index); }
-        if (Member.Length != 0) { writer.Key("member"); writer.Value(Member); }
-        if (OwnerType.Length != 0) { writer.Key("ownerType"); writer.Value(OwnerType); }
-        if (OwnerMembers.Count != 0) { writer.Key("ownerMembers"); writer.StartList(); foreach (var item in OwnerMembers) { writer.Value(item); } writer.EndList(); }
+        if (Index != 0) writer.Key("index").Value(Index);
+        if (Member.Length != 0) writer.Key("member").Value(Member);
+        if (OwnerType.Length != 0) writer.Key("ownerType").Value(OwnerType);
+        if (OwnerMembers.Count != 0)
+            writer.Key("ownerMembers").List(OwnerMembers, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

@@ -15,7 +15,10 @@ public enum PickOutcome
 
 internal static class PickOutcomeJson
 {
-    private static readonly string[] Names = ["success", "cancelled", "unavailable_path", "deleted_path"];
+    private static readonly string[] Names =
+    [
+        "success", "cancelled", "unavailable_path", "deleted_path",
+    ];
 
     public static PickOutcome Read(JsonReader reader) => (PickOutcome)reader.ReadOneOf(Names);
 

@@ -16,7 +16,10 @@ public enum PickState
 
 internal static class PickStateJson
 {
-    private static readonly string[] Names = ["not_prepared", "prepared", "delivered", "expired", "failed"];
+    private static readonly string[] Names =
+    [
+        "not_prepared", "prepared", "delivered", "expired", "failed",
+    ];
 
     public static PickState Read(JsonReader reader) => (PickState)reader.ReadOneOf(Names);
 

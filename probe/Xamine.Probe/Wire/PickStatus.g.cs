@@ -37,10 +37,10 @@ public sealed class PickStatus : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("state"); PickStateJson.Write(writer, State); }
-        if (Outcome is { } someOutcome) { writer.Key("outcome"); PickOutcomeJson.Write(writer, someOutcome); }
-        if (Path is { } somePath) { writer.Key("path"); writer.Value(somePath); }
-        if (Failure is { } someFailure) { writer.Key("failure"); writer.Value(someFailure); }
+        PickStateJson.Write(writer.Key("state"), State);
+        if (Outcome is { } someOutcome) PickOutcomeJson.Write(writer.Key("outcome"), someOutcome);
+        if (Path is { } somePath) writer.Key("path").Value(somePath);
+        if (Failure is { } someFailure) writer.Key("failure").Value(someFailure);
         writer.EndObject();
     }
 }

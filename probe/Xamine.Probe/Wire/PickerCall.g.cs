@@ -31,8 +31,8 @@ public sealed class PickerCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("operation"); PickerOperationJson.Write(writer, Operation); }
-        if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
+        PickerOperationJson.Write(writer.Key("operation"), Operation);
+        if (Path.Length != 0) writer.Key("path").Value(Path);
         writer.EndObject();
     }
 }

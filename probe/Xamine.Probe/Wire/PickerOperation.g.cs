@@ -16,7 +16,10 @@ public enum PickerOperation
 
 internal static class PickerOperationJson
 {
-    private static readonly string[] Names = ["find", "fill", "cancel", "enter", "confirm"];
+    private static readonly string[] Names =
+    [
+        "find", "fill", "cancel", "enter", "confirm",
+    ];
 
     public static PickerOperation Read(JsonReader reader) => (PickerOperation)reader.ReadOneOf(Names);
 

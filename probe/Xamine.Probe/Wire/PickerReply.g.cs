@@ -28,7 +28,7 @@ public sealed class PickerReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Title is { } someTitle) { writer.Key("title"); writer.Value(someTitle); }
+        if (Title is { } someTitle) writer.Key("title").Value(someTitle);
         writer.EndObject();
     }
 }

@@ -28,7 +28,7 @@ public sealed class Placement : IJsonWritable
                 case "window": result.Window = reader.ReadUInt32(); break;
                 case "blockedBy": result.BlockedBy = reader.ReadUInt32(); break;
                 case "geometry": result.Geometry = Wire.Geometry.Read(reader); break;
-                case "hits": result.Hits = reader.ReadList<Hit>(static reader => Wire.Hit.Read(reader)); break;
+                case "hits": result.Hits = reader.ReadList(Wire.Hit.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -38,10 +38,10 @@ public sealed class Placement : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Window != 0) { writer.Key("window"); writer.Value(Window); }
-        if (BlockedBy is { } someBlockedBy) { writer.Key("blockedBy"); writer.Value(someBlockedBy); }
-        { writer.Key("geometry"); Geometry.Write(writer); }
-        if (Hits.Count != 0) { writer.Key("hits"); writer.StartList(); foreach (var item in Hits) { item.Write(writer); } writer.EndList(); }
+        if (Window != 0) writer.Key("window").Value(Window);
+        if (BlockedBy is { } someBlockedBy) writer.Key("blockedBy").Value(someBlockedBy);
+        Geometry.Write(writer.Key("geometry"));
+        if (Hits.Count != 0) writer.Key("hits").List(Hits, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

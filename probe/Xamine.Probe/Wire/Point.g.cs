@@ -30,8 +30,8 @@ public sealed class Point : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (X != 0) { writer.Key("x"); writer.Value(X); }
-        if (Y != 0) { writer.Key("y"); writer.Value(Y); }
+        if (X != 0) writer.Key("x").Value(X);
+        if (Y != 0) writer.Key("y").Value(Y);
         writer.EndObject();
     }
 }

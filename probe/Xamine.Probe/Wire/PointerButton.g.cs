@@ -14,7 +14,10 @@ public enum PointerButton
 
 internal static class PointerButtonJson
 {
-    private static readonly string[] Names = ["left", "right", "middle"];
+    private static readonly string[] Names =
+    [
+        "left", "right", "middle",
+    ];
 
     public static PointerButton Read(JsonReader reader) => (PointerButton)reader.ReadOneOf(Names);
 

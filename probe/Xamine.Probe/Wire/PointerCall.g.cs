@@ -29,7 +29,7 @@ public sealed class PointerCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Window != 0) { writer.Key("window"); writer.Value(Window); }
+        if (Window != 0) writer.Key("window").Value(Window);
         writer.EndObject();
     }
 }

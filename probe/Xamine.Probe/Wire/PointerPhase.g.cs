@@ -15,7 +15,10 @@ public enum PointerPhase
 
 internal static class PointerPhaseJson
 {
-    private static readonly string[] Names = ["move", "down", "up", "cancel"];
+    private static readonly string[] Names =
+    [
+        "move", "down", "up", "cancel",
+    ];
 
     public static PointerPhase Read(JsonReader reader) => (PointerPhase)reader.ReadOneOf(Names);
 

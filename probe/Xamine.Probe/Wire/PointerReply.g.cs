@@ -31,9 +31,9 @@ public sealed class PointerReply : IJsonWritable
             {
                 case "point": result.Point = Wire.Point.Read(reader); break;
                 case "hit": result.Hit = reader.ReadUInt32(); break;
-                case "hovered": result.Hovered = reader.ReadList<uint>(static reader => reader.ReadUInt32()); break;
+                case "hovered": result.Hovered = reader.ReadList(static reader => reader.ReadUInt32()); break;
                 case "captor": result.Captor = reader.ReadUInt32(); break;
-                case "pressed": result.Pressed = reader.ReadList<PointerButton>(static reader => PointerButtonJson.Read(reader)); break;
+                case "pressed": result.Pressed = reader.ReadList(PointerButtonJson.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -43,11 +43,12 @@ public sealed class PointerReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Point is { } somePoint) { writer.Key("point"); somePoint.Write(writer); }
-        if (Hit is { } someHit) { writer.Key("hit"); writer.Value(someHit); }
-        if (Hovered.Count != 0) { writer.Key("hovered"); writer.StartList(); foreach (var item in Hovered) { writer.Value(item); } writer.EndList(); }
-        if (Captor is { } someCaptor) { writer.Key("captor"); writer.Value(someCaptor); }
-        if (Pressed.Count != 0) { writer.Key("pressed"); writer.StartList(); foreach (var item in Pressed) { PointerButtonJson.Write(writer, item); } writer.EndList(); }
+        if (Point is { } somePoint) somePoint.Write(writer.Key("point"));
+        if (Hit is { } someHit) writer.Key("hit").Value(someHit);
+        if (Hovered.Count != 0) writer.Key("hovered").List(Hovered, static (writer, item) => writer.Value(item));
+        if (Captor is { } someCaptor) writer.Key("captor").Value(someCaptor);
+        if (Pressed.Count != 0)
+            writer.Key("pressed").List(Pressed, static (writer, item) => PointerButtonJson.Write(writer, item));
         writer.EndObject();
     }
 }

@@ -42,11 +42,11 @@ public sealed class PointerStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("phase"); PointerPhaseJson.Write(writer, Phase); }
-        if (Point is { } somePoint) { writer.Key("point"); somePoint.Write(writer); }
-        { writer.Key("button"); PointerButtonJson.Write(writer, Button); }
-        { writer.Key("modifiers"); Modifiers.Write(writer); }
-        if (Lingers) { writer.Key("lingers"); writer.Value(Lingers); }
+        PointerPhaseJson.Write(writer.Key("phase"), Phase);
+        if (Point is { } somePoint) somePoint.Write(writer.Key("point"));
+        PointerButtonJson.Write(writer.Key("button"), Button);
+        Modifiers.Write(writer.Key("modifiers"));
+        if (Lingers) writer.Key("lingers").Value(Lingers);
         writer.EndObject();
     }
 }

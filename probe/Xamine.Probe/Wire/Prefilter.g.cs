@@ -36,9 +36,9 @@ public sealed class Prefilter : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (TypeName is { } someTypeName) { writer.Key("typeName"); writer.Value(someTypeName); }
-        if (Name is { } someName) { writer.Key("name"); writer.Value(someName); }
-        if (Secret) { writer.Key("secret"); writer.Value(Secret); }
+        if (TypeName is { } someTypeName) writer.Key("typeName").Value(someTypeName);
+        if (Name is { } someName) writer.Key("name").Value(someName);
+        if (Secret) writer.Key("secret").Value(Secret);
         writer.EndObject();
     }
 }

@@ -38,10 +38,10 @@ public sealed class PreparePickCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id.Length != 0) { writer.Key("id"); writer.Value(Id); }
-        { writer.Key("outcome"); PickOutcomeJson.Write(writer, Outcome); }
-        if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
-        if (TtlMs != 0) { writer.Key("ttlMs"); writer.Value(TtlMs); }
+        if (Id.Length != 0) writer.Key("id").Value(Id);
+        PickOutcomeJson.Write(writer.Key("outcome"), Outcome);
+        if (Path.Length != 0) writer.Key("path").Value(Path);
+        if (TtlMs != 0) writer.Key("ttlMs").Value(TtlMs);
         writer.EndObject();
     }
 }

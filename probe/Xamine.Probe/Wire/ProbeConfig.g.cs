@@ -12,7 +12,9 @@ public sealed class ProbeConfig : IJsonWritable
 
     public string Folder { get; set; } = "";
 
-    /// <summary>The path of a Unix socket, or the name of a Windows pipe. Empty for a loopback port of the probe's choice.</summary>
+    /// <summary>
+    /// The path of a Unix socket, or the name of a Windows pipe. Empty for a loopback port of the probe's choice.
+    /// </summary>
     public string Endpoint { get; set; } = "";
 
     public string Token { get; set; } = "";
@@ -37,7 +39,7 @@ public sealed class ProbeConfig : IJsonWritable
                 case "endpoint": result.Endpoint = reader.ReadString(); break;
                 case "token": result.Token = reader.ReadString(); break;
                 case "access": result.Access = AccessJson.Read(reader); break;
-                case "reveal": result.Reveal = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "reveal": result.Reveal = reader.ReadList(static reader => reader.ReadString()); break;
                 case "lastRef": result.LastRef = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
@@ -48,13 +50,13 @@ public sealed class ProbeConfig : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Version != 0) { writer.Key("version"); writer.Value(Version); }
-        if (Folder.Length != 0) { writer.Key("folder"); writer.Value(Folder); }
-        if (Endpoint.Length != 0) { writer.Key("endpoint"); writer.Value(Endpoint); }
-        if (Token.Length != 0) { writer.Key("token"); writer.Value(Token); }
-        { writer.Key("access"); AccessJson.Write(writer, Access); }
-        if (Reveal.Count != 0) { writer.Key("reveal"); writer.StartList(); foreach (var item in Reveal) { writer.Value(item); } writer.EndList(); }
-        if (LastRef != 0) { writer.Key("lastRef"); writer.Value(LastRef); }
+        if (Version != 0) writer.Key("version").Value(Version);
+        if (Folder.Length != 0) writer.Key("folder").Value(Folder);
+        if (Endpoint.Length != 0) writer.Key("endpoint").Value(Endpoint);
+        if (Token.Length != 0) writer.Key("token").Value(Token);
+        AccessJson.Write(writer.Key("access"), Access);
+        if (Reveal.Count != 0) writer.Key("reveal").List(Reveal, static (writer, item) => writer.Value(item));
+        if (LastRef != 0) writer.Key("lastRef").Value(LastRef);
         writer.EndObject();
     }
 }

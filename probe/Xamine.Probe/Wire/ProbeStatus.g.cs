@@ -41,11 +41,11 @@ public sealed class ProbeStatus : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Version != 0) { writer.Key("version"); writer.Value(Version); }
-        if (Pid != 0) { writer.Key("pid"); writer.Value(Pid); }
-        { writer.Key("outcome"); StartOutcomeJson.Write(writer, Outcome); }
-        if (Detail.Length != 0) { writer.Key("detail"); writer.Value(Detail); }
-        if (Port != 0) { writer.Key("port"); writer.Value(Port); }
+        if (Version != 0) writer.Key("version").Value(Version);
+        if (Pid != 0) writer.Key("pid").Value(Pid);
+        StartOutcomeJson.Write(writer.Key("outcome"), Outcome);
+        if (Detail.Length != 0) writer.Key("detail").Value(Detail);
+        if (Port != 0) writer.Key("port").Value(Port);
         writer.EndObject();
     }
 }

@@ -37,6 +37,9 @@ public sealed class ProblemFact : IJsonWritable
 
     public List<string> OwnerMembers { get; set; } = [];
 
+    /// <summary>The number of items of a list that does not virtualise.</summary>
+    public uint? ItemCount { get; set; }
+
     public static ProblemFact Read(JsonReader reader)
     {
         var result = new ProblemFact();
@@ -57,7 +60,8 @@ public sealed class ProblemFact : IJsonWritable
                 case "path": result.Path = reader.ReadString(); break;
                 case "member": result.Member = reader.ReadString(); break;
                 case "ownerType": result.OwnerType = reader.ReadString(); break;
-                case "ownerMembers": result.OwnerMembers = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "ownerMembers": result.OwnerMembers = reader.ReadList(static reader => reader.ReadString()); break;
+                case "itemCount": result.ItemCount = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -67,19 +71,21 @@ public sealed class ProblemFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Sequence != 0) { writer.Key("sequence"); writer.Value(Sequence); }
-        { writer.Key("kind"); ProblemKindJson.Write(writer, Kind); }
-        if (Count != 0) { writer.Key("count"); writer.Value(Count); }
-        if (Message.Length != 0) { writer.Key("message"); writer.Value(Message); }
-        if (Element is { } someElement) { writer.Key("element"); writer.Value(someElement); }
-        if (ElementType is { } someElementType) { writer.Key("elementType"); writer.Value(someElementType); }
-        if (ElementName is { } someElementName) { writer.Key("elementName"); writer.Value(someElementName); }
-        if (Source is { } someSource) { writer.Key("source"); someSource.Write(writer); }
-        if (Property is { } someProperty) { writer.Key("property"); writer.Value(someProperty); }
-        if (Path is { } somePath) { writer.Key("path"); writer.Value(somePath); }
-        if (Member is { } someMember) { writer.Key("member"); writer.Value(someMember); }
-        if (OwnerType is { } someOwnerType) { writer.Key("ownerType"); writer.Value(someOwnerType); }
-        if (OwnerMembers.Count != 0) { writer.Key("ownerMembers"); writer.StartList(); foreach (var item in OwnerMembers) { writer.Value(item); } writer.EndList(); }
+        if (Sequence != 0) writer.Key("sequence").Value(Sequence);
+        ProblemKindJson.Write(writer.Key("kind"), Kind);
+        if (Count != 0) writer.Key("count").Value(Count);
+        if (Message.Length != 0) writer.Key("message").Value(Message);
+        if (Element is { } someElement) writer.Key("element").Value(someElement);
+        if (ElementType is { } someElementType) writer.Key("elementType").Value(someElementType);
+        if (ElementName is { } someElementName) writer.Key("elementName").Value(someElementName);
+        if (Source is { } someSource) someSource.Write(writer.Key("source"));
+        if (Property is { } someProperty) writer.Key("property").Value(someProperty);
+        if (Path is { } somePath) writer.Key("path").Value(somePath);
+        if (Member is { } someMember) writer.Key("member").Value(someMember);
+        if (OwnerType is { } someOwnerType) writer.Key("ownerType").Value(someOwnerType);
+        if (OwnerMembers.Count != 0)
+            writer.Key("ownerMembers").List(OwnerMembers, static (writer, item) => writer.Value(item));
+        if (ItemCount is { } someItemCount) writer.Key("itemCount").Value(someItemCount);
         writer.EndObject();
     }
 }

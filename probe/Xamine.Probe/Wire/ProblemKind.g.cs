@@ -25,7 +25,11 @@ public enum ProblemKind
 
 internal static class ProblemKindJson
 {
-    private static readonly string[] Names = ["missingMember", "nullStep", "noDataContext", "conversion", "bindingFailed", "exception", "validation", "missingResource", "eagerList", "unboundedList", "silentSource", "leakingBinding", "localBrush", "unfrozen"];
+    private static readonly string[] Names =
+    [
+        "missingMember", "nullStep", "noDataContext", "conversion", "bindingFailed", "exception", "validation",
+        "missingResource", "eagerList", "unboundedList", "silentSource", "leakingBinding", "localBrush", "unfrozen",
+    ];
 
     public static ProblemKind Read(JsonReader reader) => (ProblemKind)reader.ReadOneOf(Names);
 

@@ -32,8 +32,8 @@ public sealed class ProblemsCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Sweep) { writer.Key("sweep"); writer.Value(Sweep); }
-        if (After != 0) { writer.Key("after"); writer.Value(After); }
+        if (Sweep) writer.Key("sweep").Value(Sweep);
+        if (After != 0) writer.Key("after").Value(After);
         writer.EndObject();
     }
 }

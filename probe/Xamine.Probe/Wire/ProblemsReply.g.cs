@@ -21,7 +21,7 @@ public sealed class ProblemsReply : IJsonWritable
         {
             switch (key)
             {
-                case "problems": result.Problems = reader.ReadList<ProblemFact>(static reader => Wire.ProblemFact.Read(reader)); break;
+                case "problems": result.Problems = reader.ReadList(Wire.ProblemFact.Read); break;
                 case "latest": result.Latest = reader.ReadUInt32(); break;
                 case "dropped": result.Dropped = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
@@ -33,9 +33,9 @@ public sealed class ProblemsReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Problems.Count != 0) { writer.Key("problems"); writer.StartList(); foreach (var item in Problems) { item.Write(writer); } writer.EndList(); }
-        if (Latest != 0) { writer.Key("latest"); writer.Value(Latest); }
-        if (Dropped != 0) { writer.Key("dropped"); writer.Value(Dropped); }
+        if (Problems.Count != 0) writer.Key("problems").List(Problems, static (writer, item) => item.Write(writer));
+        if (Latest != 0) writer.Key("latest").Value(Latest);
+        if (Dropped != 0) writer.Key("dropped").Value(Dropped);
         writer.EndObject();
     }
 }

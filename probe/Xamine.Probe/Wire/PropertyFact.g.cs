@@ -54,15 +54,15 @@ public sealed class PropertyFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        { writer.Key("source"); ValueSourceJson.Write(writer, Source); }
-        if (Binding is { } someBinding) { writer.Key("binding"); someBinding.Write(writer); }
-        if (ReadOnly) { writer.Key("readOnly"); writer.Value(ReadOnly); }
-        if (Redacted) { writer.Key("redacted"); writer.Value(Redacted); }
-        if (TakesText) { writer.Key("takesText"); writer.Value(TakesText); }
-        if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        ValueSourceJson.Write(writer.Key("source"), Source);
+        if (Binding is { } someBinding) someBinding.Write(writer.Key("binding"));
+        if (ReadOnly) writer.Key("readOnly").Value(ReadOnly);
+        if (Redacted) writer.Key("redacted").Value(Redacted);
+        if (TakesText) writer.Key("takesText").Value(TakesText);
+        if (Error is { } someError) writer.Key("error").Value(someError);
         writer.EndObject();
     }
 }

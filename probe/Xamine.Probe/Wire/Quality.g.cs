@@ -27,7 +27,11 @@ public enum Quality
 
 internal static class QualityJson
 {
-    private static readonly string[] Names = ["patterned", "figure", "tabStop", "labelled", "sized", "revealsX", "revealsY", "movable", "wraps", "trims", "dropsLines", "bold", "ignoresPointer", "roundsClip", "stockColors", "internal"];
+    private static readonly string[] Names =
+    [
+        "patterned", "figure", "tabStop", "labelled", "sized", "revealsX", "revealsY", "movable", "wraps", "trims",
+        "dropsLines", "bold", "ignoresPointer", "roundsClip", "stockColors", "internal",
+    ];
 
     public static Quality Read(JsonReader reader) => (Quality)reader.ReadOneOf(Names);
 

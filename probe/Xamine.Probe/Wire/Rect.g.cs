@@ -36,10 +36,10 @@ public sealed class Rect : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (X != 0) { writer.Key("x"); writer.Value(X); }
-        if (Y != 0) { writer.Key("y"); writer.Value(Y); }
-        if (Width != 0) { writer.Key("width"); writer.Value(Width); }
-        if (Height != 0) { writer.Key("height"); writer.Value(Height); }
+        if (X != 0) writer.Key("x").Value(X);
+        if (Y != 0) writer.Key("y").Value(Y);
+        if (Width != 0) writer.Key("width").Value(Width);
+        if (Height != 0) writer.Key("height").Value(Height);
         writer.EndObject();
     }
 }

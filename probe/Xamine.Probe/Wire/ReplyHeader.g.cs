@@ -40,11 +40,11 @@ public sealed class ReplyHeader : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id != 0) { writer.Key("id"); writer.Value(Id); }
-        if (Failure is { } someFailure) { writer.Key("failure"); someFailure.Write(writer); }
-        if (BodyBytes != 0) { writer.Key("bodyBytes"); writer.Value(BodyBytes); }
-        if (AttachmentBytes != 0) { writer.Key("attachmentBytes"); writer.Value(AttachmentBytes); }
-        if (UiMicros != 0) { writer.Key("uiMicros"); writer.Value(UiMicros); }
+        if (Id != 0) writer.Key("id").Value(Id);
+        if (Failure is { } someFailure) someFailure.Write(writer.Key("failure"));
+        if (BodyBytes != 0) writer.Key("bodyBytes").Value(BodyBytes);
+        if (AttachmentBytes != 0) writer.Key("attachmentBytes").Value(AttachmentBytes);
+        if (UiMicros != 0) writer.Key("uiMicros").Value(UiMicros);
         writer.EndObject();
     }
 }

@@ -33,9 +33,9 @@ public sealed class Request : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id != 0) { writer.Key("id"); writer.Value(Id); }
-        if (TimeoutMs != 0) { writer.Key("timeoutMs"); writer.Value(TimeoutMs); }
-        if (Method is { } someMethod) { writer.Key("method"); MethodJson.Write(writer, someMethod); }
+        if (Id != 0) writer.Key("id").Value(Id);
+        if (TimeoutMs != 0) writer.Key("timeoutMs").Value(TimeoutMs);
+        if (Method is { } someMethod) MethodJson.Write(writer.Key("method"), someMethod);
         writer.EndObject();
     }
 }

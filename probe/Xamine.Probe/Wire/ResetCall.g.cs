@@ -28,7 +28,7 @@ public sealed class ResetCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Change is { } someChange) { writer.Key("change"); writer.Value(someChange); }
+        if (Change is { } someChange) writer.Key("change").Value(someChange);
         writer.EndObject();
     }
 }

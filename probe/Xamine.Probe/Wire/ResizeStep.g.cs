@@ -27,7 +27,7 @@ public sealed class ResizeStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("size"); Size.Write(writer); }
+        Size.Write(writer.Key("size"));
         writer.EndObject();
     }
 }

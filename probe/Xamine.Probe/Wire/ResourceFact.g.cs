@@ -53,14 +53,14 @@ public sealed class ResourceFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Key.Length != 0) { writer.Key("key"); writer.Value(Key); }
-        if (ValueTypeName.Length != 0) { writer.Key("valueTypeName"); writer.Value(ValueTypeName); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Error is { } someError) { writer.Key("error"); writer.Value(someError); }
-        if (Origin.Length != 0) { writer.Key("origin"); writer.Value(Origin); }
-        if (DictionarySource is { } someDictionarySource) { writer.Key("dictionarySource"); writer.Value(someDictionarySource); }
-        if (Position is { } somePosition) { writer.Key("position"); somePosition.Write(writer); }
-        if (Shadowed) { writer.Key("shadowed"); writer.Value(Shadowed); }
+        if (Key.Length != 0) writer.Key("key").Value(Key);
+        if (ValueTypeName.Length != 0) writer.Key("valueTypeName").Value(ValueTypeName);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Error is { } someError) writer.Key("error").Value(someError);
+        if (Origin.Length != 0) writer.Key("origin").Value(Origin);
+        if (DictionarySource is { } someDictionarySource) writer.Key("dictionarySource").Value(someDictionarySource);
+        if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
+        if (Shadowed) writer.Key("shadowed").Value(Shadowed);
         writer.EndObject();
     }
 }

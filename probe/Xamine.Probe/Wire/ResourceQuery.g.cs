@@ -32,8 +32,8 @@ public sealed class ResourceQuery : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Filter.Length != 0) { writer.Key("filter"); writer.Value(Filter); }
-        if (Themes) { writer.Key("themes"); writer.Value(Themes); }
+        if (Filter.Length != 0) writer.Key("filter").Value(Filter);
+        if (Themes) writer.Key("themes").Value(Themes);
         writer.EndObject();
     }
 }

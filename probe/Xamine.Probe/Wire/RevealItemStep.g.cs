@@ -27,7 +27,7 @@ public sealed class RevealItemStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Index != 0) { writer.Key("index"); writer.Value(Index); }
+        if (Index != 0) writer.Key("index").Value(Index);
         writer.EndObject();
     }
 }

@@ -48,7 +48,13 @@ public enum Role
 
 internal static class RoleJson
 {
-    private static readonly string[] Names = ["None", "Button", "Calendar", "Cell", "CheckBox", "ComboBox", "Custom", "DataGrid", "DataItem", "Edit", "Expander", "HeaderItem", "Hyperlink", "Image", "List", "ListItem", "Menu", "MenuItem", "Pane", "Popup", "PopupBackdrop", "ProgressBar", "RadioButton", "ScrollBar", "ScrollViewer", "Separator", "Slider", "Spinner", "Tab", "TabItem", "Text", "Thumb", "ToolTip", "Tree", "TreeItem", "Window"];
+    private static readonly string[] Names =
+    [
+        "None", "Button", "Calendar", "Cell", "CheckBox", "ComboBox", "Custom", "DataGrid", "DataItem", "Edit",
+        "Expander", "HeaderItem", "Hyperlink", "Image", "List", "ListItem", "Menu", "MenuItem", "Pane", "Popup",
+        "PopupBackdrop", "ProgressBar", "RadioButton", "ScrollBar", "ScrollViewer", "Separator", "Slider", "Spinner",
+        "Tab", "TabItem", "Text", "Thumb", "ToolTip", "Tree", "TreeItem", "Window",
+    ];
 
     public static Role Read(JsonReader reader) => (Role)reader.ReadOneOf(Names);
 

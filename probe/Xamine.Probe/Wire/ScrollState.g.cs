@@ -33,9 +33,9 @@ public sealed class ScrollState : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("offset"); Offset.Write(writer); }
-        { writer.Key("extent"); Extent.Write(writer); }
-        { writer.Key("viewport"); Viewport.Write(writer); }
+        Offset.Write(writer.Key("offset"));
+        Extent.Write(writer.Key("extent"));
+        Viewport.Write(writer.Key("viewport"));
         writer.EndObject();
     }
 }

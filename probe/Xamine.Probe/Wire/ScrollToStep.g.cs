@@ -27,7 +27,7 @@ public sealed class ScrollToStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("offset"); Offset.Write(writer); }
+        Offset.Write(writer.Key("offset"));
         writer.EndObject();
     }
 }

@@ -18,7 +18,7 @@ public sealed class ScrubCall : IMethod
         {
             switch (key)
             {
-                case "texts": result.Texts = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "texts": result.Texts = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,7 +28,7 @@ public sealed class ScrubCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Texts.Count != 0) { writer.Key("texts"); writer.StartList(); foreach (var item in Texts) { writer.Value(item); } writer.EndList(); }
+        if (Texts.Count != 0) writer.Key("texts").List(Texts, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

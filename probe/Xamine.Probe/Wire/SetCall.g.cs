@@ -45,12 +45,12 @@ public sealed class SetCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Element != 0) { writer.Key("element"); writer.Value(Element); }
-        { writer.Key("subject"); SubjectJson.Write(writer, Subject); }
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
-        if (Local) { writer.Key("local"); writer.Value(Local); }
-        if (DryRun) { writer.Key("dryRun"); writer.Value(DryRun); }
+        if (Element != 0) writer.Key("element").Value(Element);
+        SubjectJson.Write(writer.Key("subject"), Subject);
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
+        if (Local) writer.Key("local").Value(Local);
+        if (DryRun) writer.Key("dryRun").Value(DryRun);
         writer.EndObject();
     }
 }

@@ -27,7 +27,7 @@ public sealed class SetNumberStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Value != 0) { writer.Key("value"); writer.Value(Value); }
+        if (Value != 0) writer.Key("value").Value(Value);
         writer.EndObject();
     }
 }

@@ -34,9 +34,9 @@ public sealed class SetterFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Target is { } someTarget) { writer.Key("target"); writer.Value(someTarget); }
-        if (Property.Length != 0) { writer.Key("property"); writer.Value(Property); }
-        if (Value is { } someValue) { writer.Key("value"); writer.Value(someValue); }
+        if (Target is { } someTarget) writer.Key("target").Value(someTarget);
+        if (Property.Length != 0) writer.Key("property").Value(Property);
+        if (Value is { } someValue) writer.Key("value").Value(someValue);
         writer.EndObject();
     }
 }

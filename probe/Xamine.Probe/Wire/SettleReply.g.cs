@@ -47,12 +47,12 @@ public sealed class SettleReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Idle) { writer.Key("idle"); writer.Value(Idle); }
-        if (PendingSteps != 0) { writer.Key("pendingSteps"); writer.Value(PendingSteps); }
-        if (StartedSteps != 0) { writer.Key("startedSteps"); writer.Value(StartedSteps); }
-        if (Refusal is { } someRefusal) { writer.Key("refusal"); writer.Value(someRefusal); }
-        if (SecretField is { } someSecretField) { writer.Key("secretField"); writer.Value(someSecretField); }
-        if (Answer is { } someAnswer) { writer.Key("answer"); writer.Value(someAnswer); }
+        if (Idle) writer.Key("idle").Value(Idle);
+        if (PendingSteps != 0) writer.Key("pendingSteps").Value(PendingSteps);
+        if (StartedSteps != 0) writer.Key("startedSteps").Value(StartedSteps);
+        if (Refusal is { } someRefusal) writer.Key("refusal").Value(someRefusal);
+        if (SecretField is { } someSecretField) writer.Key("secretField").Value(someSecretField);
+        if (Answer is { } someAnswer) writer.Key("answer").Value(someAnswer);
         writer.EndObject();
     }
 }

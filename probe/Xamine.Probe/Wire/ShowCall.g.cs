@@ -51,7 +51,7 @@ public sealed class ShowCall : IMethod
             switch (key)
             {
                 case "view": result.View = Wire.XamlUnit.Read(reader); break;
-                case "edits": result.Edits = reader.ReadList<XamlUnit>(static reader => Wire.XamlUnit.Read(reader)); break;
+                case "edits": result.Edits = reader.ReadList(Wire.XamlUnit.Read); break;
                 case "compiler": result.Compiler = reader.ReadString(); break;
                 case "width": result.Width = reader.ReadDouble(); break;
                 case "height": result.Height = reader.ReadDouble(); break;
@@ -61,8 +61,8 @@ public sealed class ShowCall : IMethod
                 case "data": result.Data = Wire.DesignData.Read(reader); break;
                 case "timeMs": result.TimeMs = reader.ReadUInt32(); break;
                 case "offScreen": result.OffScreen = reader.ReadBool(); break;
-                case "paths": result.Paths = reader.ReadList<TypedPath>(static reader => Wire.TypedPath.Read(reader)); break;
-                case "resourceKeys": result.ResourceKeys = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "paths": result.Paths = reader.ReadList(Wire.TypedPath.Read); break;
+                case "resourceKeys": result.ResourceKeys = reader.ReadList(static reader => reader.ReadString()); break;
                 default: reader.Skip(); break;
             }
         }
@@ -72,19 +72,20 @@ public sealed class ShowCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("view"); View.Write(writer); }
-        if (Edits.Count != 0) { writer.Key("edits"); writer.StartList(); foreach (var item in Edits) { item.Write(writer); } writer.EndList(); }
-        if (Compiler.Length != 0) { writer.Key("compiler"); writer.Value(Compiler); }
-        if (Width is { } someWidth) { writer.Key("width"); writer.Value(someWidth); }
-        if (Height is { } someHeight) { writer.Key("height"); writer.Value(someHeight); }
-        if (Theme is { } someTheme) { writer.Key("theme"); writer.Value(someTheme); }
-        if (ThemeAddress is { } someThemeAddress) { writer.Key("themeAddress"); writer.Value(someThemeAddress); }
-        if (Culture is { } someCulture) { writer.Key("culture"); writer.Value(someCulture); }
-        { writer.Key("data"); Data.Write(writer); }
-        if (TimeMs != 0) { writer.Key("timeMs"); writer.Value(TimeMs); }
-        if (OffScreen) { writer.Key("offScreen"); writer.Value(OffScreen); }
-        if (Paths.Count != 0) { writer.Key("paths"); writer.StartList(); foreach (var item in Paths) { item.Write(writer); } writer.EndList(); }
-        if (ResourceKeys.Count != 0) { writer.Key("resourceKeys"); writer.StartList(); foreach (var item in ResourceKeys) { writer.Value(item); } writer.EndList(); }
+        View.Write(writer.Key("view"));
+        if (Edits.Count != 0) writer.Key("edits").List(Edits, static (writer, item) => item.Write(writer));
+        if (Compiler.Length != 0) writer.Key("compiler").Value(Compiler);
+        if (Width is { } someWidth) writer.Key("width").Value(someWidth);
+        if (Height is { } someHeight) writer.Key("height").Value(someHeight);
+        if (Theme is { } someTheme) writer.Key("theme").Value(someTheme);
+        if (ThemeAddress is { } someThemeAddress) writer.Key("themeAddress").Value(someThemeAddress);
+        if (Culture is { } someCulture) writer.Key("culture").Value(someCulture);
+        Data.Write(writer.Key("data"));
+        if (TimeMs != 0) writer.Key("timeMs").Value(TimeMs);
+        if (OffScreen) writer.Key("offScreen").Value(OffScreen);
+        if (Paths.Count != 0) writer.Key("paths").List(Paths, static (writer, item) => item.Write(writer));
+        if (ResourceKeys.Count != 0)
+            writer.Key("resourceKeys").List(ResourceKeys, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }
 }

@@ -9,9 +9,18 @@ public sealed class ShowFailure : IJsonWritable
 {
     public ShowStage Stage { get; set; }
 
+    /// <summary>The message does not repeat the position.</summary>
     public string Message { get; set; } = "";
 
     public SourcePosition? Source { get; set; }
+
+    /// <summary>The key of the static resource that was not found, if that is the cause.</summary>
+    public string? MissingResource { get; set; }
+
+    /// <summary>
+    /// The full type name of the object that was used as a converter and is not one, if that is the cause.
+    /// </summary>
+    public string? WrongConverterType { get; set; }
 
     public static ShowFailure Read(JsonReader reader)
     {
@@ -24,6 +33,8 @@ public sealed class ShowFailure : IJsonWritable
                 case "stage": result.Stage = ShowStageJson.Read(reader); break;
                 case "message": result.Message = reader.ReadString(); break;
                 case "source": result.Source = Wire.SourcePosition.Read(reader); break;
+                case "missingResource": result.MissingResource = reader.ReadString(); break;
+                case "wrongConverterType": result.WrongConverterType = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -33,9 +44,12 @@ public sealed class ShowFailure : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("stage"); ShowStageJson.Write(writer, Stage); }
-        if (Message.Length != 0) { writer.Key("message"); writer.Value(Message); }
-        if (Source is { } someSource) { writer.Key("source"); someSource.Write(writer); }
+        ShowStageJson.Write(writer.Key("stage"), Stage);
+        if (Message.Length != 0) writer.Key("message").Value(Message);
+        if (Source is { } someSource) someSource.Write(writer.Key("source"));
+        if (MissingResource is { } someMissingResource) writer.Key("missingResource").Value(someMissingResource);
+        if (WrongConverterType is { } someWrongConverterType)
+            writer.Key("wrongConverterType").Value(someWrongConverterType);
         writer.EndObject();
     }
 }

@@ -53,10 +53,10 @@ public sealed class ShowReply : IJsonWritable
                 case "isStateApplied": result.IsStateApplied = reader.ReadBool(); break;
                 case "isThemeApplied": result.IsThemeApplied = reader.ReadBool(); break;
                 case "culture": result.Culture = reader.ReadString(); break;
-                case "standIns": result.StandIns = reader.ReadList<string>(static reader => reader.ReadString()); break;
-                case "pathFaults": result.PathFaults = reader.ReadList<PathFault>(static reader => Wire.PathFault.Read(reader)); break;
-                case "missingKeys": result.MissingKeys = reader.ReadList<string>(static reader => reader.ReadString()); break;
-                case "fonts": result.Fonts = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "standIns": result.StandIns = reader.ReadList(static reader => reader.ReadString()); break;
+                case "pathFaults": result.PathFaults = reader.ReadList(Wire.PathFault.Read); break;
+                case "missingKeys": result.MissingKeys = reader.ReadList(static reader => reader.ReadString()); break;
+                case "fonts": result.Fonts = reader.ReadList(static reader => reader.ReadString()); break;
                 case "system": result.System = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
@@ -67,19 +67,21 @@ public sealed class ShowReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Failure is { } someFailure) { writer.Key("failure"); someFailure.Write(writer); }
-        if (Window != 0) { writer.Key("window"); writer.Value(Window); }
-        { writer.Key("size"); Size.Write(writer); }
-        if (Scaling != 0) { writer.Key("scaling"); writer.Value(Scaling); }
-        if (DataType is { } someDataType) { writer.Key("dataType"); writer.Value(someDataType); }
-        if (IsStateApplied) { writer.Key("isStateApplied"); writer.Value(IsStateApplied); }
-        if (IsThemeApplied) { writer.Key("isThemeApplied"); writer.Value(IsThemeApplied); }
-        if (Culture.Length != 0) { writer.Key("culture"); writer.Value(Culture); }
-        if (StandIns.Count != 0) { writer.Key("standIns"); writer.StartList(); foreach (var item in StandIns) { writer.Value(item); } writer.EndList(); }
-        if (PathFaults.Count != 0) { writer.Key("pathFaults"); writer.StartList(); foreach (var item in PathFaults) { item.Write(writer); } writer.EndList(); }
-        if (MissingKeys.Count != 0) { writer.Key("missingKeys"); writer.StartList(); foreach (var item in MissingKeys) { writer.Value(item); } writer.EndList(); }
-        if (Fonts.Count != 0) { writer.Key("fonts"); writer.StartList(); foreach (var item in Fonts) { writer.Value(item); } writer.EndList(); }
-        if (System.Length != 0) { writer.Key("system"); writer.Value(System); }
+        if (Failure is { } someFailure) someFailure.Write(writer.Key("failure"));
+        if (Window != 0) writer.Key("window").Value(Window);
+        Size.Write(writer.Key("size"));
+        if (Scaling != 0) writer.Key("scaling").Value(Scaling);
+        if (DataType is { } someDataType) writer.Key("dataType").Value(someDataType);
+        if (IsStateApplied) writer.Key("isStateApplied").Value(IsStateApplied);
+        if (IsThemeApplied) writer.Key("isThemeApplied").Value(IsThemeApplied);
+        if (Culture.Length != 0) writer.Key("culture").Value(Culture);
+        if (StandIns.Count != 0) writer.Key("standIns").List(StandIns, static (writer, item) => writer.Value(item));
+        if (PathFaults.Count != 0)
+            writer.Key("pathFaults").List(PathFaults, static (writer, item) => item.Write(writer));
+        if (MissingKeys.Count != 0)
+            writer.Key("missingKeys").List(MissingKeys, static (writer, item) => writer.Value(item));
+        if (Fonts.Count != 0) writer.Key("fonts").List(Fonts, static (writer, item) => writer.Value(item));
+        if (System.Length != 0) writer.Key("system").Value(System);
         writer.EndObject();
     }
 }

@@ -15,7 +15,10 @@ public enum ShowStage
 
 internal static class ShowStageJson
 {
-    private static readonly string[] Names = ["compile", "settings", "load", "run"];
+    private static readonly string[] Names =
+    [
+        "compile", "settings", "load", "run",
+    ];
 
     public static ShowStage Read(JsonReader reader) => (ShowStage)reader.ReadOneOf(Names);
 

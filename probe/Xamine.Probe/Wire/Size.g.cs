@@ -30,8 +30,8 @@ public sealed class Size : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Width != 0) { writer.Key("width"); writer.Value(Width); }
-        if (Height != 0) { writer.Key("height"); writer.Value(Height); }
+        if (Width != 0) writer.Key("width").Value(Width);
+        if (Height != 0) writer.Key("height").Value(Height);
         writer.EndObject();
     }
 }

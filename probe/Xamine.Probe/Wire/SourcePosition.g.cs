@@ -37,10 +37,10 @@ public sealed class SourcePosition : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (File.Length != 0) { writer.Key("file"); writer.Value(File); }
-        if (Line != 0) { writer.Key("line"); writer.Value(Line); }
-        if (Column != 0) { writer.Key("column"); writer.Value(Column); }
-        if (Inherited) { writer.Key("inherited"); writer.Value(Inherited); }
+        if (File.Length != 0) writer.Key("file").Value(File);
+        if (Line != 0) writer.Key("line").Value(Line);
+        if (Column != 0) writer.Key("column").Value(Column);
+        if (Inherited) writer.Key("inherited").Value(Inherited);
         writer.EndObject();
     }
 }

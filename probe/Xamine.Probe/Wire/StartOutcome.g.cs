@@ -16,7 +16,10 @@ public enum StartOutcome
 
 internal static class StartOutcomeJson
 {
-    private static readonly string[] Names = ["ready", "noUi", "unsupportedFramework", "alreadyServing", "failed"];
+    private static readonly string[] Names =
+    [
+        "ready", "noUi", "unsupportedFramework", "alreadyServing", "failed",
+    ];
 
     public static StartOutcome Read(JsonReader reader) => (StartOutcome)reader.ReadOneOf(Names);
 

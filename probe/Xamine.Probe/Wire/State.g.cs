@@ -30,7 +30,12 @@ public enum State
 
 internal static class StateJson
 {
-    private static readonly string[] Names = ["hidden", "empty", "transparent", "clips", "disabled", "focusable", "focused", "selectable", "selected", "checkable", "checked", "mixed", "expandable", "expanded", "readOnly", "secret", "hasToolTip", "modal", "blocked"];
+    private static readonly string[] Names =
+    [
+        "hidden", "empty", "transparent", "clips", "disabled", "focusable", "focused", "selectable", "selected",
+        "checkable", "checked", "mixed", "expandable", "expanded", "readOnly", "secret", "hasToolTip", "modal",
+        "blocked",
+    ];
 
     public static State Read(JsonReader reader) => (State)reader.ReadOneOf(Names);
 

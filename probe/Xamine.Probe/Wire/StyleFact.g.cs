@@ -40,8 +40,8 @@ public sealed class StyleFact : IJsonWritable
                 case "isActive": result.IsActive = reader.ReadBool(); break;
                 case "isStock": result.IsStock = reader.ReadBool(); break;
                 case "position": result.Position = Wire.SourcePosition.Read(reader); break;
-                case "conditions": result.Conditions = reader.ReadList<ConditionFact>(static reader => Wire.ConditionFact.Read(reader)); break;
-                case "setters": result.Setters = reader.ReadList<SetterFact>(static reader => Wire.SetterFact.Read(reader)); break;
+                case "conditions": result.Conditions = reader.ReadList(Wire.ConditionFact.Read); break;
+                case "setters": result.Setters = reader.ReadList(Wire.SetterFact.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -51,14 +51,15 @@ public sealed class StyleFact : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("source"); StyleSourceJson.Write(writer, Source); }
-        if (Owner.Length != 0) { writer.Key("owner"); writer.Value(Owner); }
-        if (TriggerType is { } someTriggerType) { writer.Key("triggerType"); writer.Value(someTriggerType); }
-        if (IsActive) { writer.Key("isActive"); writer.Value(IsActive); }
-        if (IsStock) { writer.Key("isStock"); writer.Value(IsStock); }
-        if (Position is { } somePosition) { writer.Key("position"); somePosition.Write(writer); }
-        if (Conditions.Count != 0) { writer.Key("conditions"); writer.StartList(); foreach (var item in Conditions) { item.Write(writer); } writer.EndList(); }
-        if (Setters.Count != 0) { writer.Key("setters"); writer.StartList(); foreach (var item in Setters) { item.Write(writer); } writer.EndList(); }
+        StyleSourceJson.Write(writer.Key("source"), Source);
+        if (Owner.Length != 0) writer.Key("owner").Value(Owner);
+        if (TriggerType is { } someTriggerType) writer.Key("triggerType").Value(someTriggerType);
+        if (IsActive) writer.Key("isActive").Value(IsActive);
+        if (IsStock) writer.Key("isStock").Value(IsStock);
+        if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
+        if (Conditions.Count != 0)
+            writer.Key("conditions").List(Conditions, static (writer, item) => item.Write(writer));
+        if (Setters.Count != 0) writer.Key("setters").List(Setters, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

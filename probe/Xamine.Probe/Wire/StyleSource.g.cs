@@ -16,7 +16,10 @@ public enum StyleSource
 
 internal static class StyleSourceJson
 {
-    private static readonly string[] Names = ["style", "theme", "controlTemplate", "dataTemplate", "element"];
+    private static readonly string[] Names =
+    [
+        "style", "theme", "controlTemplate", "dataTemplate", "element",
+    ];
 
     public static StyleSource Read(JsonReader reader) => (StyleSource)reader.ReadOneOf(Names);
 

@@ -14,7 +14,10 @@ public enum Subject
 
 internal static class SubjectJson
 {
-    private static readonly string[] Names = ["property", "class", "resource"];
+    private static readonly string[] Names =
+    [
+        "property", "class", "resource",
+    ];
 
     public static Subject Read(JsonReader reader) => (Subject)reader.ReadOneOf(Names);
 

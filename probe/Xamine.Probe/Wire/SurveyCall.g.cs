@@ -29,7 +29,7 @@ public sealed class SurveyCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Root is { } someRoot) { writer.Key("root"); writer.Value(someRoot); }
+        if (Root is { } someRoot) writer.Key("root").Value(someRoot);
         writer.EndObject();
     }
 }

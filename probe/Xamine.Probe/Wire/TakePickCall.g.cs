@@ -32,8 +32,8 @@ public sealed class TakePickCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id is { } someId) { writer.Key("id"); writer.Value(someId); }
-        if (OnlyLooks) { writer.Key("onlyLooks"); writer.Value(OnlyLooks); }
+        if (Id is { } someId) writer.Key("id").Value(someId);
+        if (OnlyLooks) writer.Key("onlyLooks").Value(OnlyLooks);
         writer.EndObject();
     }
 }

@@ -28,7 +28,7 @@ public sealed class TextStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Text.Length != 0) { writer.Key("text"); writer.Value(Text); }
+        if (Text.Length != 0) writer.Key("text").Value(Text);
         writer.EndObject();
     }
 }

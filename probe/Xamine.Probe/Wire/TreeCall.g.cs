@@ -45,12 +45,12 @@ public sealed class TreeCall : IMethod
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("kind"); TreeKindJson.Write(writer, Kind); }
-        if (Root is { } someRoot) { writer.Key("root"); writer.Value(someRoot); }
-        if (SkipHidden) { writer.Key("skipHidden"); writer.Value(SkipHidden); }
-        if (Filter is { } someFilter) { writer.Key("filter"); someFilter.Write(writer); }
-        if (Looks) { writer.Key("looks"); writer.Value(Looks); }
-        if (Children is { } someChildren) { writer.Key("children"); someChildren.Write(writer); }
+        TreeKindJson.Write(writer.Key("kind"), Kind);
+        if (Root is { } someRoot) writer.Key("root").Value(someRoot);
+        if (SkipHidden) writer.Key("skipHidden").Value(SkipHidden);
+        if (Filter is { } someFilter) someFilter.Write(writer.Key("filter"));
+        if (Looks) writer.Key("looks").Value(Looks);
+        if (Children is { } someChildren) someChildren.Write(writer.Key("children"));
         writer.EndObject();
     }
 }

@@ -14,7 +14,10 @@ public enum TreeKind
 
 internal static class TreeKindJson
 {
-    private static readonly string[] Names = ["visual", "logical", "automation"];
+    private static readonly string[] Names =
+    [
+        "visual", "logical", "automation",
+    ];
 
     public static TreeKind Read(JsonReader reader) => (TreeKind)reader.ReadOneOf(Names);
 

@@ -28,9 +28,9 @@ public sealed class TreeReply : IJsonWritable
         {
             switch (key)
             {
-                case "types": result.Types = reader.ReadList<TypeInfo>(static reader => Wire.TypeInfo.Read(reader)); break;
-                case "nodes": result.Nodes = reader.ReadList<Node>(static reader => Wire.Node.Read(reader)); break;
-                case "looks": result.Looks = reader.ReadList<Look>(static reader => Wire.Look.Read(reader)); break;
+                case "types": result.Types = reader.ReadList(Wire.TypeInfo.Read); break;
+                case "nodes": result.Nodes = reader.ReadList(Wire.Node.Read); break;
+                case "looks": result.Looks = reader.ReadList(Wire.Look.Read); break;
                 case "children": result.Children = Wire.ChildPlace.Read(reader); break;
                 case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
@@ -42,11 +42,11 @@ public sealed class TreeReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Types.Count != 0) { writer.Key("types"); writer.StartList(); foreach (var item in Types) { item.Write(writer); } writer.EndList(); }
-        if (Nodes.Count != 0) { writer.Key("nodes"); writer.StartList(); foreach (var item in Nodes) { item.Write(writer); } writer.EndList(); }
-        if (Looks.Count != 0) { writer.Key("looks"); writer.StartList(); foreach (var item in Looks) { item.Write(writer); } writer.EndList(); }
-        if (Children is { } someChildren) { writer.Key("children"); someChildren.Write(writer); }
-        if (BusyThreads != 0) { writer.Key("busyThreads"); writer.Value(BusyThreads); }
+        if (Types.Count != 0) writer.Key("types").List(Types, static (writer, item) => item.Write(writer));
+        if (Nodes.Count != 0) writer.Key("nodes").List(Nodes, static (writer, item) => item.Write(writer));
+        if (Looks.Count != 0) writer.Key("looks").List(Looks, static (writer, item) => item.Write(writer));
+        if (Children is { } someChildren) someChildren.Write(writer.Key("children"));
+        if (BusyThreads != 0) writer.Key("busyThreads").Value(BusyThreads);
         writer.EndObject();
     }
 }

@@ -25,7 +25,7 @@ public sealed class TypeInfo : IJsonWritable
             {
                 case "name": result.Name = reader.ReadString(); break;
                 case "namespace": result.Namespace = reader.ReadString(); break;
-                case "bases": result.Bases = reader.ReadList<string>(static reader => reader.ReadString()); break;
+                case "bases": result.Bases = reader.ReadList(static reader => reader.ReadString()); break;
                 case "role": result.Role = RoleJson.Read(reader); break;
                 default: reader.Skip(); break;
             }
@@ -36,10 +36,10 @@ public sealed class TypeInfo : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Name.Length != 0) { writer.Key("name"); writer.Value(Name); }
-        if (Namespace.Length != 0) { writer.Key("namespace"); writer.Value(Namespace); }
-        if (Bases.Count != 0) { writer.Key("bases"); writer.StartList(); foreach (var item in Bases) { writer.Value(item); } writer.EndList(); }
-        { writer.Key("role"); RoleJson.Write(writer, Role); }
+        if (Name.Length != 0) writer.Key("name").Value(Name);
+        if (Namespace.Length != 0) writer.Key("namespace").Value(Namespace);
+        if (Bases.Count != 0) writer.Key("bases").List(Bases, static (writer, item) => writer.Value(item));
+        RoleJson.Write(writer.Key("role"), Role);
         writer.EndObject();
     }
 }

@@ -30,8 +30,8 @@ public sealed class TypedPath : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (Path.Length != 0) { writer.Key("path"); writer.Value(Path); }
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (Path.Length != 0) writer.Key("path").Value(Path);
         writer.EndObject();
     }
 }

@@ -20,7 +20,10 @@ public enum ValueSource
 
 internal static class ValueSourceJson
 {
-    private static readonly string[] Names = ["default", "inherited", "style", "trigger", "template", "local", "animation", "experiment", "direct"];
+    private static readonly string[] Names =
+    [
+        "default", "inherited", "style", "trigger", "template", "local", "animation", "experiment", "direct",
+    ];
 
     public static ValueSource Read(JsonReader reader) => (ValueSource)reader.ReadOneOf(Names);
 

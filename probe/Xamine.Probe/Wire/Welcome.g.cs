@@ -19,6 +19,9 @@ public sealed class Welcome : IJsonWritable
 
     public string AppFolder { get; set; } = "";
 
+    /// <summary>The requests that this probe understands.</summary>
+    public List<MethodName> Methods { get; set; } = [];
+
     public static Welcome Read(JsonReader reader)
     {
         var result = new Welcome();
@@ -33,6 +36,7 @@ public sealed class Welcome : IJsonWritable
                 case "runtime": result.Runtime = reader.ReadString(); break;
                 case "access": result.Access = AccessJson.Read(reader); break;
                 case "appFolder": result.AppFolder = reader.ReadString(); break;
+                case "methods": result.Methods = reader.ReadList(MethodNameJson.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -42,12 +46,14 @@ public sealed class Welcome : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Pid != 0) { writer.Key("pid"); writer.Value(Pid); }
-        if (Framework.Length != 0) { writer.Key("framework"); writer.Value(Framework); }
-        if (FrameworkVersion.Length != 0) { writer.Key("frameworkVersion"); writer.Value(FrameworkVersion); }
-        if (Runtime.Length != 0) { writer.Key("runtime"); writer.Value(Runtime); }
-        { writer.Key("access"); AccessJson.Write(writer, Access); }
-        if (AppFolder.Length != 0) { writer.Key("appFolder"); writer.Value(AppFolder); }
+        if (Pid != 0) writer.Key("pid").Value(Pid);
+        if (Framework.Length != 0) writer.Key("framework").Value(Framework);
+        if (FrameworkVersion.Length != 0) writer.Key("frameworkVersion").Value(FrameworkVersion);
+        if (Runtime.Length != 0) writer.Key("runtime").Value(Runtime);
+        AccessJson.Write(writer.Key("access"), Access);
+        if (AppFolder.Length != 0) writer.Key("appFolder").Value(AppFolder);
+        if (Methods.Count != 0)
+            writer.Key("methods").List(Methods, static (writer, item) => MethodNameJson.Write(writer, item));
         writer.EndObject();
     }
 }

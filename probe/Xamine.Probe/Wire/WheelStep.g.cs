@@ -31,8 +31,8 @@ public sealed class WheelStep : IStep
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        { writer.Key("point"); Point.Write(writer); }
-        { writer.Key("notches"); Notches.Write(writer); }
+        Point.Write(writer.Key("point"));
+        Notches.Write(writer.Key("notches"));
         writer.EndObject();
     }
 }

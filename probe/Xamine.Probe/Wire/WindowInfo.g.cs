@@ -81,23 +81,23 @@ public sealed class WindowInfo : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Id != 0) { writer.Key("id"); writer.Value(Id); }
-        if (TypeName.Length != 0) { writer.Key("typeName"); writer.Value(TypeName); }
-        if (Name is { } someName) { writer.Key("name"); writer.Value(someName); }
-        if (Title.Length != 0) { writer.Key("title"); writer.Value(Title); }
-        { writer.Key("size"); Size.Write(writer); }
-        { writer.Key("position"); Position.Write(writer); }
-        { writer.Key("clientOrigin"); ClientOrigin.Write(writer); }
-        if (Scaling != 0) { writer.Key("scaling"); writer.Value(Scaling); }
-        if (State.Length != 0) { writer.Key("state"); writer.Value(State); }
-        if (Visible) { writer.Key("visible"); writer.Value(Visible); }
-        if (Active) { writer.Key("active"); writer.Value(Active); }
-        if (Main) { writer.Key("main"); writer.Value(Main); }
-        if (Modal) { writer.Key("modal"); writer.Value(Modal); }
-        if (Owner is { } someOwner) { writer.Key("owner"); writer.Value(someOwner); }
-        if (BlockedBy is { } someBlockedBy) { writer.Key("blockedBy"); writer.Value(someBlockedBy); }
-        if (Focus is { } someFocus) { writer.Key("focus"); writer.Value(someFocus); }
-        if (Thread != 0) { writer.Key("thread"); writer.Value(Thread); }
+        if (Id != 0) writer.Key("id").Value(Id);
+        if (TypeName.Length != 0) writer.Key("typeName").Value(TypeName);
+        if (Name is { } someName) writer.Key("name").Value(someName);
+        if (Title.Length != 0) writer.Key("title").Value(Title);
+        Size.Write(writer.Key("size"));
+        Position.Write(writer.Key("position"));
+        ClientOrigin.Write(writer.Key("clientOrigin"));
+        if (Scaling != 0) writer.Key("scaling").Value(Scaling);
+        if (State.Length != 0) writer.Key("state").Value(State);
+        if (Visible) writer.Key("visible").Value(Visible);
+        if (Active) writer.Key("active").Value(Active);
+        if (Main) writer.Key("main").Value(Main);
+        if (Modal) writer.Key("modal").Value(Modal);
+        if (Owner is { } someOwner) writer.Key("owner").Value(someOwner);
+        if (BlockedBy is { } someBlockedBy) writer.Key("blockedBy").Value(someBlockedBy);
+        if (Focus is { } someFocus) writer.Key("focus").Value(someFocus);
+        if (Thread != 0) writer.Key("thread").Value(Thread);
         writer.EndObject();
     }
 }

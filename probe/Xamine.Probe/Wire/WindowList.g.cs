@@ -21,7 +21,7 @@ public sealed class WindowList : IJsonWritable
         {
             switch (key)
             {
-                case "windows": result.Windows = reader.ReadList<WindowInfo>(static reader => Wire.WindowInfo.Read(reader)); break;
+                case "windows": result.Windows = reader.ReadList(Wire.WindowInfo.Read); break;
                 case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
@@ -32,8 +32,8 @@ public sealed class WindowList : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Windows.Count != 0) { writer.Key("windows"); writer.StartList(); foreach (var item in Windows) { item.Write(writer); } writer.EndList(); }
-        if (BusyThreads != 0) { writer.Key("busyThreads"); writer.Value(BusyThreads); }
+        if (Windows.Count != 0) writer.Key("windows").List(Windows, static (writer, item) => item.Write(writer));
+        if (BusyThreads != 0) writer.Key("busyThreads").Value(BusyThreads);
         writer.EndObject();
     }
 }

@@ -45,12 +45,12 @@ public sealed class XamlDocument : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (File.Length != 0) { writer.Key("file"); writer.Value(File); }
-        if (Assembly is { } someAssembly) { writer.Key("assembly"); writer.Value(someAssembly); }
-        if (Resource.Length != 0) { writer.Key("resource"); writer.Value(Resource); }
-        if (Class is { } someClass) { writer.Key("class"); writer.Value(someClass); }
-        if (IsDictionary) { writer.Key("isDictionary"); writer.Value(IsDictionary); }
-        if (Text.Length != 0) { writer.Key("text"); writer.Value(Text); }
+        if (File.Length != 0) writer.Key("file").Value(File);
+        if (Assembly is { } someAssembly) writer.Key("assembly").Value(someAssembly);
+        if (Resource.Length != 0) writer.Key("resource").Value(Resource);
+        if (Class is { } someClass) writer.Key("class").Value(someClass);
+        if (IsDictionary) writer.Key("isDictionary").Value(IsDictionary);
+        if (Text.Length != 0) writer.Key("text").Value(Text);
         writer.EndObject();
     }
 }

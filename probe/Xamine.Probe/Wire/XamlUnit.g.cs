@@ -18,7 +18,7 @@ public sealed class XamlUnit : IJsonWritable
         {
             switch (key)
             {
-                case "documents": result.Documents = reader.ReadList<XamlDocument>(static reader => Wire.XamlDocument.Read(reader)); break;
+                case "documents": result.Documents = reader.ReadList(Wire.XamlDocument.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,7 +28,7 @@ public sealed class XamlUnit : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Documents.Count != 0) { writer.Key("documents"); writer.StartList(); foreach (var item in Documents) { item.Write(writer); } writer.EndList(); }
+        if (Documents.Count != 0) writer.Key("documents").List(Documents, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -208,6 +208,9 @@ fn diagnostics_and_faults(setup: Setup) {
         .has("layout.unreachable  Button #lost")
         .has("layout.overlap  TextBlock #over")
         .has("target_size  Button #tiny");
+    user.ok(&format!("preview {trial} --culture de-DE"))
+        .has("error resource.missing  TextBlock #static…xaml:5")
+        .has("the converter 'Edge', which is a SolidColorBrush");
     user.ok(&format!("preview {trial} --data-type Basket --level error"))
         .has("error binding.path  TextBlock #typo")
         .lacks("binding.data_type")

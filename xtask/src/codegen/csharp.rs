@@ -17,6 +17,8 @@ namespace Xamine.Probe.Wire;
 
 ";
 
+const MAX_COLUMNS: usize = 120;
+
 pub fn files(definitions: &[Definition]) -> Result<BTreeMap<String, String>> {
     let printer = Printer { definitions };
     let mut files = BTreeMap::new();
@@ -65,11 +67,8 @@ impl Printer<'_> {
         writeln!(out, "        while (reader.NextKey() is {{ }} key)\n        {{")?;
         writeln!(out, "            switch (key)\n            {{")?;
         for Field { key, name, kind, .. } in fields {
-            writeln!(
-                out,
-                "                case \"{key}\": result.{name} = {}; break;",
-                self.read(kind)
-            )?;
+            let statement = format!("result.{name} = {}; break;", self.read(kind));
+            clause(out, "                ", &format!("case \"{key}\":"), &statement)?;
         }
         writeln!(
             out,
@@ -83,8 +82,14 @@ impl Printer<'_> {
         )?;
         for field in fields {
             let (condition, value) = self.presence(field);
-            let write = self.write(&field.kind, &value);
-            writeln!(out, "        {condition}{{ writer.Key(\"{}\"); {write} }}", field.key)?;
+            let writer = format!("writer.Key(\"{}\")", field.key);
+            let statement = self.write(&field.kind, &writer, &value) + ";";
+            match condition {
+                Some(condition) => {
+                    clause(out, "        ", &format!("if ({condition})"), &statement)?
+                }
+                None => writeln!(out, "        {statement}")?,
+            }
         }
         Ok(writeln!(out, "        writer.EndObject();\n    }}\n}}")?)
     }
@@ -102,17 +107,17 @@ impl Printer<'_> {
     }
 
     /// The test that leaves a default value off the wire, and the expression for the value.
-    fn presence(&self, field: &Field) -> (String, String) {
+    fn presence(&self, field: &Field) -> (Option<String>, String) {
         let name = &field.name;
         if field.optional || matches!(self.shape(&field.kind), Some(Shape::Union(_))) {
-            return (format!("if ({name} is {{ }} some{name}) "), format!("some{name}"));
+            return (Some(format!("{name} is {{ }} some{name}")), format!("some{name}"));
         }
         let condition = match field.kind {
-            Kind::Bool => format!("if ({name}) "),
-            Kind::UInt32 | Kind::UInt64 | Kind::Double => format!("if ({name} != 0) "),
-            Kind::String => format!("if ({name}.Length != 0) "),
-            Kind::List(_) => format!("if ({name}.Count != 0) "),
-            Kind::Named(_) => String::new(),
+            Kind::Bool => Some(name.clone()),
+            Kind::UInt32 | Kind::UInt64 | Kind::Double => Some(format!("{name} != 0")),
+            Kind::String => Some(format!("{name}.Length != 0")),
+            Kind::List(_) => Some(format!("{name}.Count != 0")),
+            Kind::Named(_) => None,
         };
         (condition, name.clone())
     }
@@ -148,11 +153,11 @@ impl Printer<'_> {
             Kind::Double => "reader.ReadDouble()".into(),
             Kind::String => "reader.ReadString()".into(),
             Kind::List(item) => {
-                format!(
-                    "reader.ReadList<{}>(static reader => {})",
-                    self.type_name(item),
-                    self.read(item)
-                )
+                let read = self.read(item);
+                match read.strip_suffix("(reader)") {
+                    Some(method) => format!("reader.ReadList({method})"),
+                    None => format!("reader.ReadList(static reader => {read})"),
+                }
             }
             Kind::Named(name) => match self.shape(kind) {
                 Some(Shape::Record(_)) => format!("Wire.{name}.Read(reader)"),
@@ -161,17 +166,17 @@ impl Printer<'_> {
         }
     }
 
-    fn write(&self, kind: &Kind, value: &str) -> String {
+    fn write(&self, kind: &Kind, writer: &str, value: &str) -> String {
         match kind {
             Kind::List(item) => format!(
-                "writer.StartList(); foreach (var item in {value}) {{ {} }} writer.EndList();",
-                self.write(item, "item")
+                "{writer}.List({value}, static (writer, item) => {})",
+                self.write(item, "writer", "item")
             ),
             Kind::Named(name) => match self.shape(kind) {
-                Some(Shape::Record(_)) => format!("{value}.Write(writer);"),
-                _ => format!("{name}Json.Write(writer, {value});"),
+                Some(Shape::Record(_)) => format!("{value}.Write({writer})"),
+                _ => format!("{name}Json.Write({writer}, {value})"),
             },
-            _ => format!("writer.Value({value});"),
+            _ => format!("{writer}.Value({value})"),
         }
     }
 }
@@ -181,12 +186,12 @@ fn enumeration(out: &mut String, name: &str, variants: &[String]) -> Result<()> 
     for variant in variants {
         writeln!(out, "    {},", variant.to_upper_camel_case())?;
     }
-    let names =
-        variants.iter().map(|variant| format!("\"{variant}\"")).collect::<Vec<_>>().join(", ");
+    let names: Vec<_> = variants.iter().map(|variant| format!("\"{variant}\",")).collect();
+    let names = wrapped("        ", &names.join(" "));
     Ok(writeln!(
         out,
         "}}\n\ninternal static class {name}Json\n{{\n    \
-         private static readonly string[] Names = [{names}];\n\n    \
+         private static readonly string[] Names =\n    [\n{names}    ];\n\n    \
          public static {name} Read(JsonReader reader) => ({name})reader.ReadOneOf(Names);\n\n    \
          public static void Write(JsonWriter writer, {name} value) => writer.Value(Names[(int)value]);\n}}"
     )?)
@@ -229,7 +234,37 @@ fn union(out: &mut String, name: &str, variants: &[(String, String)]) -> Result<
 fn summary(out: &mut String, indent: &str, text: Option<&str>) -> Result<()> {
     if let Some(text) = text {
         let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('\n', " ");
-        writeln!(out, "{indent}/// <summary>{text}</summary>")?;
+        let line = format!("{indent}/// <summary>{text}</summary>");
+        if line.len() <= MAX_COLUMNS {
+            writeln!(out, "{line}")?;
+        } else {
+            let lines = wrapped(&format!("{indent}/// "), &text);
+            writeln!(out, "{indent}/// <summary>\n{lines}{indent}/// </summary>")?;
+        }
     }
     Ok(())
+}
+
+/// Writes the statement after its head, or below it when the line would be too long.
+fn clause(out: &mut String, indent: &str, head: &str, statement: &str) -> std::fmt::Result {
+    let line = format!("{indent}{head} {statement}");
+    if line.len() <= MAX_COLUMNS {
+        writeln!(out, "{line}")
+    } else {
+        writeln!(out, "{indent}{head}\n{indent}    {statement}")
+    }
+}
+
+/// Fills lines with the words of the text. Each line starts with the prefix.
+fn wrapped(prefix: &str, text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= MAX_COLUMNS => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(format!("{prefix}{word}")),
+        }
+    }
+    lines.join("\n") + "\n"
 }

@@ -156,20 +156,19 @@ impl Documents {
 
     /// Leaves out the uses of a resource that is missing, or is no converter. False if that is not the failure.
     pub fn repair(&mut self, view: &Path, failure: &ShowFailure) -> bool {
-        let message = &failure.message;
-        let Some(quoted) = message.split('\'').nth(1) else { return false };
-        let is_missing = message.contains("Static resource '")
-            || message.contains("Cannot find resource named '");
-        let wrong_type =
-            (message.contains("ValueConverter'") && !is_missing).then(|| quoted.to_owned());
+        let is_missing = failure.missing_resource.is_some();
+        let wrong_type = failure.wrong_converter_type.clone();
+        if !is_missing && wrong_type.is_none() {
+            return false;
+        }
         self.read_all();
-        let keys = match &wrong_type {
+        let keys: Vec<_> = match &wrong_type {
             Some(type_name) => self
                 .read
                 .values()
                 .flat_map(|document| xamine_xaml::keys_of_type(&document.text, type_name))
                 .collect(),
-            None => Vec::from_iter(is_missing.then(|| quoted.to_owned())),
+            None => failure.missing_resource.iter().cloned().collect(),
         };
         let files: Vec<_> =
             [view.to_owned()].into_iter().chain(self.read.keys().cloned()).collect();

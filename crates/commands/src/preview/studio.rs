@@ -253,7 +253,8 @@ impl Studio {
         self.host.take().inspect(|host| host.discard());
     }
 
-    fn explain(&self, ShowFailure { stage, message, source }: ShowFailure, view: &Path) -> Error {
+    fn explain(&self, failure: ShowFailure, view: &Path) -> Error {
+        let ShowFailure { stage, message, source, .. } = failure;
         let is_in_code = source.as_ref().is_none_or(|source| {
             !source.file.is_empty() && !source.file.to_lowercase().ends_with("aml")
         });
@@ -275,10 +276,6 @@ impl Studio {
             }
             _ => ("xaml", "correct the file"),
         };
-        let message = message
-            .rsplit_once(" Line ")
-            .filter(|(_, place)| place.contains(", position "))
-            .map_or(message.as_str(), |(message, _)| message);
         Error::new(ErrorCode::PreviewFailed, format!("{place}: {message}"))
             .reason(reason)
             .hint(hint)

@@ -20,9 +20,17 @@ macro_rules! calls {
             $($name($call),)*
         }
 
-        impl Method {
-            pub const NAMES: &[&str] = &[$(stringify!($name),)*];
+        /// The name of a request, as `xamine capabilities` lists it.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        pub enum MethodName {
+            $($name,)*
+            // A newer probe may name requests that this version lacks.
+            #[serde(other)]
+            #[schemars(skip)]
+            Unknown,
+        }
 
+        impl Method {
             pub fn name(&self) -> &'static str {
                 match self {
                     $(Self::$name(_) => stringify!($name),)*
@@ -152,7 +160,30 @@ pub struct Welcome {
     pub runtime: String,
     pub access: Access,
     pub app_folder: String,
+    /// The requests that this probe understands.
+    pub methods: Vec<MethodName>,
 }
+
+impl Welcome {
+    /// The requests that both this version and the probe understand.
+    pub fn common_methods(&self) -> Vec<MethodName> {
+        if self.methods.is_empty() {
+            return FIRST_RELEASE_METHODS.to_vec();
+        }
+        self.methods.iter().copied().filter(|name| *name != MethodName::Unknown).collect()
+    }
+}
+
+/// The first release's probe understands these requests, and does not list them.
+#[rustfmt::skip]
+const FIRST_RELEASE_METHODS: &[MethodName] = {
+    use MethodName::*;
+    &[
+        Hello, Cancel, Grant, Detach, Windows, Tree, Details, Origins, Inspect, Items, Capture,
+        Problems, Locate, Lock, Input, Settle, Survey, Set, Reset, History, Force, Release, Pointer,
+        Tether, Actions, PreparePick, TakePick, Picker, Scrub, Show,
+    ]
+};
 
 /// Withdraws an earlier request of this connection. The cancelled request answers; this one does not.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

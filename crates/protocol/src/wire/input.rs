@@ -79,7 +79,44 @@ pub struct Expectation {
 #[serde(rename_all = "camelCase", default)]
 pub struct InputReply {
     /// How the app differed from the expectation. When present, nothing was dispatched.
-    pub difference: Option<String>,
+    pub difference: Option<Difference>,
+}
+
+/// The part of an expectation that no longer holds.
+// The aliases are the values that the first release's probe sends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Difference {
+    /// The element is disabled.
+    #[serde(alias = "it became disabled")]
+    Disabled,
+    /// The element is hidden.
+    #[serde(alias = "it became hidden")]
+    Hidden,
+    /// A modal dialog takes the input of the element's window.
+    #[serde(alias = "a dialog opened over its window")]
+    Blocked,
+    /// The element has other bounds.
+    #[serde(alias = "it moved")]
+    Moved,
+    /// The pointer would hit something else.
+    #[serde(alias = "something else came under the pointer")]
+    Covered,
+    /// The element has left the UI. The probe reports this as a stale ref.
+    Replaced,
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Disabled => "it became disabled",
+            Self::Hidden => "it became hidden",
+            Self::Blocked => "a dialog opened over its window",
+            Self::Moved => "it moved",
+            Self::Covered => "something else came under the pointer",
+            Self::Replaced => "it was replaced",
+        })
+    }
 }
 
 /// Waits until the posted steps have run, the UI thread is idle and a frame has been drawn.

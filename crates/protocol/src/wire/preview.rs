@@ -97,8 +97,13 @@ pub struct ShowReply {
 #[serde(rename_all = "camelCase", default)]
 pub struct ShowFailure {
     pub stage: ShowStage,
+    /// The message does not repeat the position.
     pub message: String,
     pub source: Option<SourcePosition>,
+    /// The key of the static resource that was not found, if that is the cause.
+    pub missing_resource: Option<String>,
+    /// The full type name of the object that was used as a converter and is not one, if that is the cause.
+    pub wrong_converter_type: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

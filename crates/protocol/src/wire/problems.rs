@@ -48,6 +48,15 @@ pub struct ProblemFact {
     /// The type in which that step was looked up, and the members that it does have.
     pub owner_type: Option<String>,
     pub owner_members: Vec<String>,
+    /// The number of items of a list that does not virtualise.
+    pub item_count: Option<u32>,
+}
+
+impl ProblemFact {
+    pub fn item_count(&self) -> u32 {
+        // The first release's probe sends the number as the message.
+        self.item_count.or_else(|| self.message.parse().ok()).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -70,7 +79,7 @@ pub enum ProblemKind {
     Validation,
     /// A `DynamicResource` names no resource. `path` is the key.
     MissingResource,
-    /// A list's panel makes an element for each item. `message` is their number.
+    /// A list's panel makes an element for each item.
     EagerList,
     /// A virtualising list has room for all its items, so it makes them all.
     UnboundedList,
