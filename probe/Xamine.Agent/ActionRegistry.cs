@@ -3,7 +3,7 @@ using ActionRow = System.Tuple<string, string?, bool, bool, string?, System.Tupl
 
 namespace Xamine;
 
-/// <summary>Each element's custom actions. The gates are checked here, whatever a client has checked.</summary>
+/// <summary>Keeps each element's custom actions, and enforces the options whatever a client has checked.</summary>
 internal sealed class ActionRegistry(XamineAgentOptions options)
 {
     private readonly ConditionalWeakTable<object, List<CustomAction>> _actions = new();

@@ -1,6 +1,6 @@
 namespace Xamine;
 
-/// <summary>What a custom action tells its caller.</summary>
+/// <summary>The result that a custom action returns to its caller.</summary>
 public sealed class CustomActionOutcome
 {
     private CustomActionOutcome(bool isSuccess, string message)
@@ -9,15 +9,15 @@ public sealed class CustomActionOutcome
         Message = message;
     }
 
-    /// <summary>Whether it did what was asked.</summary>
+    /// <summary>Whether the action did what was asked.</summary>
     public bool IsSuccess { get; }
 
-    /// <summary>Shown to the caller.</summary>
+    /// <summary>The message that the caller sees.</summary>
     public string Message { get; }
 
-    /// <summary>It did what was asked.</summary>
+    /// <summary>Reports that the action did what was asked.</summary>
     public static CustomActionOutcome Succeeded(string message = "") => new(true, message ?? "");
 
-    /// <summary>It did not, and the command fails.</summary>
+    /// <summary>Reports that the action failed, which makes the command fail.</summary>
     public static CustomActionOutcome Failed(string message) => new(false, message ?? "");
 }

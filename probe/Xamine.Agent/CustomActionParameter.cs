@@ -1,17 +1,17 @@
 namespace Xamine;
 
 /// <summary>A value that a custom action takes, as text.</summary>
-/// <param name="name">As the caller gives it.</param>
-/// <param name="required">The action does not run without it.</param>
-/// <param name="choices">The only values that it may have. With none, any will do.</param>
+/// <param name="name">The name that the caller uses.</param>
+/// <param name="required">Whether the action needs the parameter in order to run.</param>
+/// <param name="choices">The allowed values. With none, any value is allowed.</param>
 public sealed class CustomActionParameter(string name, bool required = false, params string[] choices)
 {
-    /// <summary>As the caller gives it.</summary>
+    /// <summary>The name that the caller uses.</summary>
     public string Name => name;
 
-    /// <summary>The action does not run without it.</summary>
+    /// <summary>Whether the action needs the parameter in order to run.</summary>
     public bool IsRequired => required;
 
-    /// <summary>The only values that it may have. With none, any will do.</summary>
+    /// <summary>The allowed values. With none, any value is allowed.</summary>
     public IReadOnlyList<string> Choices => choices;
 }

@@ -1,8 +1,11 @@
 namespace Xamine;
 
-/// <summary>On a control or its data context, it adds the app's own facts to <c>xamine inspect</c>.</summary>
+/// <summary>Adds the app's own state to <c>xamine inspect</c>. Implement it on a control or its data context.</summary>
 public interface IXamineDebugState
 {
-    /// <summary>Called on the UI thread. The first 64 are shown, and those with a secret's name are redacted.</summary>
+    /// <summary>
+    /// Returns the state. It runs on the UI thread. The first 64 entries are shown, and those with a secret's name are
+    /// redacted.
+    /// </summary>
     IReadOnlyDictionary<string, string?> GetDebugState();
 }

@@ -7,7 +7,7 @@ using System.Text;
 
 namespace Xamine;
 
-/// <summary>The package's own xamine, serving this app. It ends when its stdin closes, so it never outlives the app.</summary>
+/// <summary>Runs the package's xamine as this app's server. The server ends when its stdin closes.</summary>
 internal sealed class ServerProcess : IDisposable
 {
     private const string Greeting = "listening at ";
@@ -15,13 +15,13 @@ internal sealed class ServerProcess : IDisposable
     private const int EndWithinMs = 2000;
     private readonly Process _process = new();
     private readonly TaskCompletionSource<string?> _firstLine = new();
-    private readonly StringBuilder _complaints = new();
-    private readonly TaskCompletionSource<bool> _lastComplaint = new();
+    private readonly StringBuilder _errorOutput = new();
+    private readonly TaskCompletionSource<bool> _errorOutputEnded = new();
     private readonly Thread _starting;
     private Uri? _endpoint;
     private string? _error;
 
-    /// <summary>It returns at once. The properties wait for the start.</summary>
+    /// <summary>Starts the server in the background. The properties wait until it has started.</summary>
     public ServerProcess(XamineAccess access, XamineServerOptions options)
     {
         Token = options.BearerToken ?? RandomToken();
@@ -82,7 +82,7 @@ internal sealed class ServerProcess : IDisposable
         }
         catch (Exception)
         {
-            // It never started, or has ended.
+            // The process never started, or has already ended.
         }
         _process.Dispose();
     }
@@ -105,7 +105,7 @@ internal sealed class ServerProcess : IDisposable
     {
         var program = path ?? FindProgram();
 #if NET
-        // A package does not keep the right to run.
+        // A NuGet package does not keep the executable bit.
         const uint OwnerWritesAllRun = 0b111_101_101;
         if (!OperatingSystem.IsWindows() && path is null)
             _ = chmod(Encoding.UTF8.GetBytes(program + "\0"), OwnerWritesAllRun);
@@ -124,9 +124,9 @@ internal sealed class ServerProcess : IDisposable
         _process.ErrorDataReceived += (_, line) =>
         {
             if (line.Data is null)
-                _lastComplaint.TrySetResult(true);
+                _errorOutputEnded.TrySetResult(true);
             else if (_endpoint is null)
-                _complaints.AppendLine(line.Data);
+                _errorOutput.AppendLine(line.Data);
         };
         _process.Start();
         _process.BeginOutputReadLine();
@@ -135,7 +135,7 @@ internal sealed class ServerProcess : IDisposable
             throw new TimeoutException("the server did not start in time");
         if (_firstLine.Task.Result is { } first && first.StartsWith(Greeting, StringComparison.Ordinal))
             return new Uri(first.Remove(0, Greeting.Length));
-        throw new InvalidOperationException(_lastComplaint.Task.Wait(EndWithinMs) ? _complaints.ToString().Trim() : "the server gave no address");
+        throw new InvalidOperationException(_errorOutputEnded.Task.Wait(EndWithinMs) ? _errorOutput.ToString().Trim() : "the server gave no address");
     }
 
 #if NET

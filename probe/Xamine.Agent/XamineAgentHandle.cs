@@ -4,7 +4,7 @@ namespace Xamine;
 public sealed class XamineAgentHandle : IDisposable
 {
     private readonly ActionRegistry _actions;
-    private readonly Door _door;
+    private readonly AttachListener _listener;
     private readonly ServerProcess? _server;
     private int _isStopped;
 
@@ -17,30 +17,33 @@ public sealed class XamineAgentHandle : IDisposable
         AgentContract.Actions = _actions.Describe;
         AgentContract.Invoke = _actions.Invoke;
         AgentContract.DebugState = (element, dataContext) => (element as IXamineDebugState ?? dataContext as IXamineDebugState)?.GetDebugState() ?? new Dictionary<string, string?>();
-        _door = new Door();
+        _listener = new AttachListener();
         _server = server is null ? null : new ServerProcess(options.MaxAccess, server);
         AppDomain.CurrentDomain.ProcessExit += OnExit;
     }
 
-    /// <summary>False once it has been stopped.</summary>
+    /// <summary>Whether the agent is running. It is false after <see cref="Stop"/>.</summary>
     public bool IsRunning => _isStopped == 0;
 
-    /// <summary>Where MCP is served. Null without a server.</summary>
+    /// <summary>The address of the MCP server, or null without a server.</summary>
     public Uri? EndpointUri => _server?.Endpoint;
 
-    /// <summary>What a client must send as <c>Authorization: Bearer</c>. Null without a server.</summary>
+    /// <summary>The token for <c>Authorization: Bearer</c>, or null without a server.</summary>
     public string? BearerToken => EndpointUri is null ? null : _server?.Token;
 
-    /// <summary>Why the server did not start, if it did not.</summary>
+    /// <summary>The reason why the server did not start, or null.</summary>
     public string? ServerError => _server?.Error;
 
     /// <summary>Offers an action on one element. It does not keep the element alive.</summary>
-    /// <returns>Withdraws the action when it is disposed.</returns>
+    /// <returns>An object that removes the action when it is disposed.</returns>
     /// <exception cref="ArgumentException">The element has an action of that name already.</exception>
     public IDisposable RegisterCustomAction(object element, CustomAction action) =>
         _actions.Add(element ?? throw new ArgumentNullException(nameof(element)), action ?? throw new ArgumentNullException(nameof(action)));
 
-    /// <summary>Ends the server and the session, and withdraws the actions. The access ceiling stays, so that stopping never opens the app further.</summary>
+    /// <summary>
+    /// Ends the server and the session, and removes the actions. The access limit stays, so that stopping never allows
+    /// more than before.
+    /// </summary>
     public void Stop()
     {
         if (!Close())
@@ -52,7 +55,7 @@ public sealed class XamineAgentHandle : IDisposable
         AgentContract.OnStop?.Invoke();
     }
 
-    /// <summary>The same as <see cref="Stop"/>.</summary>
+    /// <summary>Calls <see cref="Stop"/>.</summary>
     public void Dispose() => Stop();
 
     private void OnExit(object? sender, EventArgs e) => Close();
@@ -63,7 +66,7 @@ public sealed class XamineAgentHandle : IDisposable
             return false;
         AppDomain.CurrentDomain.ProcessExit -= OnExit;
         _server?.Dispose();
-        _door.Dispose();
+        _listener.Dispose();
         return true;
     }
 }

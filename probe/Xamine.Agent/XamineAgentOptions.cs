@@ -1,6 +1,6 @@
 namespace Xamine;
 
-/// <summary>What Xamine may do in this app. They are read once, at the start, and no client can loosen them.</summary>
+/// <summary>Limits what Xamine may do in this app. The options are read once, and no client can loosen them.</summary>
 public sealed class XamineAgentOptions
 {
     /// <summary>The most that any session may do.</summary>
@@ -12,9 +12,9 @@ public sealed class XamineAgentOptions
     /// <summary>Whether any custom action may run.</summary>
     public bool EnableCustomActions { get; set; }
 
-    /// <summary>The exact names of those that may.</summary>
+    /// <summary>The exact names of the custom actions that may run.</summary>
     public IReadOnlyCollection<string> AllowedCustomActions { get; set; } = [];
 
-    /// <summary>Whether a destructive one may, when its caller also consents.</summary>
+    /// <summary>Whether a destructive action may run when its caller also consents.</summary>
     public bool AllowDestructiveCustomActions { get; set; }
 }

@@ -3,15 +3,15 @@ namespace Xamine;
 /// <summary>A set of MCP tools.</summary>
 public enum XamineTools
 {
-    /// <summary>Sixteen that reach every command.</summary>
+    /// <summary>Sixteen tools that together reach every command.</summary>
     Default,
 
-    /// <summary>One for each command.</summary>
+    /// <summary>One tool for each command.</summary>
     All,
 
-    /// <summary>Those of SnoopWPF.Agent.</summary>
+    /// <summary>The tools of SnoopWPF.Agent.</summary>
     Snoop,
 
-    /// <summary>Those of AvaScope.</summary>
+    /// <summary>The tools of AvaScope.</summary>
     AvaScope,
 }

@@ -4,7 +4,7 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Constructed off the UI thread, so nothing that it builds may touch an Avalonia object until it is used.</summary>
+/// <summary>The constructor runs off the UI thread, so it must not touch an Avalonia object.</summary>
 internal sealed class Adapter : IAdapter<StyledElement>
 {
     private readonly DispatcherThread _thread = new();
@@ -17,8 +17,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
     {
         _session = session;
         Threads = [_thread];
-        var secrecy = new Secrecy(session.Secrets);
-        Tree = new ElementTree(_surfaces, secrecy, new NodeFacts(secrecy, () => Services.Changes));
+        var detector = new SecretDetector(session.Secrets);
+        Tree = new ElementTree(_surfaces, detector, new NodeFacts(detector, () => Services.Changes));
         var bindings = new BindingReader(Tree, session.Secrets);
         Inspector = new Inspector(bindings);
         Reader = new ElementReader(Tree, _surfaces, session.Secrets, bindings, element => Services.Refs.IdOf(element));
@@ -54,7 +54,7 @@ internal sealed class Adapter : IAdapter<StyledElement>
     public void Start(ElementServices<StyledElement> services)
     {
         _services = services;
-        var log = new LogTap(_session, services.Problems, Tree);
+        var log = new LogListener(_session, services.Problems, Tree);
         _hooks.Add(log);
         log.Install();
 
@@ -86,7 +86,7 @@ internal sealed class Adapter : IAdapter<StyledElement>
         _hooks.Add(Window.TitleProperty.Changed.AddClassHandler<Window>(Record));
     }
 
-    // The filter only looks. A handler for the exception itself would change what Avalonia catches.
+    // A filter only observes. A handler for the exception would change what Avalonia catches.
     private void OnException(object? sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
 
     private void PostGuarded(string purpose, Action work) => _thread.PostGuarded(_session.Log, purpose, work);

@@ -4,7 +4,10 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>An element's bindings in full. Avalonia compiles ElementName and RelativeSource into the first step of the path.</summary>
+/// <summary>
+/// Describes an element's bindings in full. Avalonia compiles ElementName and RelativeSource into the first step of the
+/// path.
+/// </summary>
 internal sealed class BindingRecords(StyledElement element, BindingReader bindings, DataReader data)
 {
     public List<BindingRecord> Read() =>

@@ -25,7 +25,7 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
             return;
         foreach (var property in Brushes)
         {
-            // The compiler makes an immutable brush of a colour that is written in place, and a mutable one of a resource.
+            // The compiler makes an immutable brush for an inline colour, and a mutable one for a resource.
             if (element.IsSet(property) && element.GetDiagnostic(property) is { Priority: BindingPriority.LocalValue, Value: ImmutableSolidColorBrush { Color.A: > 0 } brush }
                 && !Internals.HasLocalBinding(element, property))
             {
@@ -54,8 +54,8 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
     {
         if (binding.GetValue() != AvaloniaProperty.UnsetValue)
             return null;
-        var offer = new Offers(element, binding.TargetProperty!, bindings).MadeTo(element).FirstOrDefault(each => each is { Active: true, ResourceMissing: true });
-        if (offer?.Binding is not { Path: var key } || (offer.Position is null && (offer.Source != ValueSource.Local || element.TemplatedParent is not null)))
+        var candidate = new CandidateReader(element, binding.TargetProperty!, bindings).CandidatesOn(element).FirstOrDefault(each => each is { Active: true, ResourceMissing: true });
+        if (candidate?.Binding is not { Path: var key } || (candidate.Position is null && (candidate.Source != ValueSource.Local || element.TemplatedParent is not null)))
             return null;
         return new ProblemFact
         {
@@ -64,7 +64,7 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
             Path = key,
             Member = key,
             OwnerMembers = ResourceScope.Names(Resources.ScopesOf(element)),
-            Source = offer.Position,
+            Source = candidate.Position,
         };
     }
 }

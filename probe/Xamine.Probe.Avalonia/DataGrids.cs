@@ -27,7 +27,7 @@ internal static class DataGrids
         }
     }
 
-    /// <summary>In the order in which the grid shows them, after its sorting and filtering.</summary>
+    /// <summary>Returns the items in display order, after sorting and filtering.</summary>
     public static IList Items(StyledElement grid) => Get<IEnumerable>(grid, "CollectionView") switch
     {
         IList list => list,
@@ -44,7 +44,7 @@ internal static class DataGrids
         .DistinctBy(row => Get<int>(row, "Index"))
         .ToDictionary(row => Get<int>(row, "Index"));
 
-    /// <summary>The visible columns from left to right, each with its binding, or else with a cell that shows it.</summary>
+    /// <summary>Lists the visible columns from left to right, each with its binding or a sample cell.</summary>
     public static IEnumerable<(string Header, object? Binding, Control? Cell)> Columns(StyledElement grid, Control? sampleRow)
     {
         var cells = sampleRow?.GetVisualDescendants().OfType<Control>().Where(cell => Roles.Of(cell) == Role.Cell).ToList() ?? [];

@@ -9,7 +9,7 @@ internal sealed class DispatcherThread : UiThread
 
     public override Action PostWhenIdle(Action work) => Post(work, DispatcherPriority.Background);
 
-    // Not InvokeAsync, which would keep a handler's exception in a task and hide it from the app.
+    // InvokeAsync would keep a handler's exception in a task and hide it from the app.
     private static Action Post(Action work, DispatcherPriority priority)
     {
         var pending = work;

@@ -13,7 +13,7 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
             Id = idOf(window),
             TypeName = TypeNames.Plain(window.GetType()),
             Name = window.Name,
-            Title = new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
+            Title = new SecretDetector(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = window.ClientSize.ToWire(),
             Position = new Wire.Point { X = window.Position.X, Y = window.Position.Y },
             ClientOrigin = window.PointToScreen(default).ToPoint(1).ToWire(),
@@ -56,8 +56,8 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
         };
     }
 
-    public IOffers<StyledElement>? Offers(StyledElement element, string name) =>
-        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new Offers(element, found, bindings) : null;
+    public ICandidateReader<StyledElement>? Candidates(StyledElement element, string name) =>
+        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new CandidateReader(element, found, bindings) : null;
 
     public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element) ?? ViewSource(element);
 
@@ -78,7 +78,7 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
 
     public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
 
-    /// <summary>A view that code made has no position, and its content has one in the view's own file.</summary>
+    /// <summary>A view that code created has no position, but its content has one in the view's file.</summary>
     private static SourcePosition? ViewSource(StyledElement element) =>
         element is ContentControl { Content: StyledElement content } and (Window or UserControl) && Internals.Source(content) is { File: var file }
         && Path.GetFileNameWithoutExtension(file) == element.GetType().Name ? new SourcePosition { File = file, Line = 1, Column = 1 } : null;

@@ -4,7 +4,7 @@ using Avalonia.LogicalTree;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts facts) : IElementTree<StyledElement>
+internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, NodeFacts facts) : IElementTree<StyledElement>
 {
     public IReadOnlyList<StyledElement> Windows() => surfaces.Windows();
 
@@ -70,7 +70,7 @@ internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts 
 
     public bool HasName(StyledElement element, string name) => element.Name == name || AutomationProperties.GetAutomationId(element) == name;
 
-    public bool HoldsSecret(StyledElement element) => secrecy.HoldsSecret(element);
+    public bool HoldsSecret(StyledElement element) => detector.HoldsSecret(element);
 
     public void Describe(StyledElement element, Node node, TreeKind kind, bool secret)
     {
@@ -79,7 +79,7 @@ internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts 
             return;
         var peer = ControlAutomationPeer.CreatePeerForElement(control);
         node.Extras().AutomationType = peer.GetAutomationControlType().ToString();
-        if (!secret && node.Text is null && !control.GetVisualDescendants().Take(20).Any(secrecy.HoldsSecret))
+        if (!secret && node.Text is null && !control.GetVisualDescendants().Take(20).Any(detector.HoldsSecret))
             node.Extras().Label ??= peer.GetName() is { Length: > 0 } name ? ValueText.Cut(name) : null;
     }
 
@@ -91,7 +91,7 @@ internal sealed class ElementTree(Surfaces surfaces, Secrecy secrecy, NodeFacts 
         children.AddRange(hosts.Select(host => host.Parent).OfType<Popup>().Except(children).ToList());
     }
 
-    /// <summary>The control view: peers that a screen reader skips give way to their children.</summary>
+    /// <summary>Follows the control view, which replaces skipped peers with their children.</summary>
     private static void AddAutomationChildren(Control control, List<StyledElement> children)
     {
         var pending = new Stack<AutomationPeer>(ControlAutomationPeer.CreatePeerForElement(control).GetChildren().Reverse());

@@ -3,7 +3,7 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>The controls that open and close.</summary>
 internal static class Expansion
 {
-    /// <summary>Null for an element that has nothing to open.</summary>
+    /// <summary>Returns null for an element that has nothing to open.</summary>
     public static bool? IsExpanded(StyledElement element) => element switch
     {
         ComboBox box => box.IsDropDownOpen,

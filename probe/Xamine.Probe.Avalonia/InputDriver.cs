@@ -40,7 +40,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     public Action? Perform(StyledElement window, StyledElement element, IStep request)
     {
         var top = (Window)window;
-        // What is down is let go, whatever has become of its window.
+        // A pressed button or key is released even if its window has closed.
         if (request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
             return _raw.Pointer(top, release);
         if (request is KeyStep { Phase: KeyPhase.Up } lifted)
@@ -116,7 +116,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         window.SetCurrentValue(Window.HeightProperty, Math.Max(window.MinHeight, Math.Min(window.MaxHeight, size.Height)));
     }
 
-    /// <summary>Keys go to the app's one focused element. With no window manager, that may be in another window.</summary>
+    /// <summary>Keys go to the app's one focused element, which may be in another window.</summary>
     private void TakeKeyboard(Window window)
     {
         if (RawInput.Focused is { } focused && tree.WindowOf(focused) == window)

@@ -9,7 +9,7 @@ using Avalonia.Threading;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Every use of reflection on Avalonia. A member that is missing reads as null, and costs one feature.</summary>
+/// <summary>Holds all reflection on Avalonia. A missing member reads as null, and disables one feature.</summary>
 internal static class Internals
 {
     private const BindingFlags Any =
@@ -30,7 +30,7 @@ internal static class Internals
         return Get<IDictionary>(context, "_topLevels")?.Keys.OfType<TopLevel>().ToList() ?? [];
     }
 
-    /// <summary>What a binding says of a class now. Null when the class has none.</summary>
+    /// <summary>Returns the current value of a class's binding, or null when it has none.</summary>
     public static object? BoundClass(StyledElement element, string name) =>
         Bindings(element).FirstOrDefault(binding => binding.TargetProperty?.Name == $"__AvaloniaReserved::Classes::{name}")?.TargetProperty is { } proxy ? element.GetValue(proxy) : null;
 
@@ -40,7 +40,7 @@ internal static class Internals
     public static void SetStorageProvider(TopLevel top, Avalonia.Platform.Storage.IStorageProvider provider) =>
         typeof(TopLevel).GetField("_storageProvider", Any)?.SetValue(top, provider);
 
-    /// <summary>The public ways to a storage item give none for a path that does not exist.</summary>
+    /// <summary>The public API returns no storage item for a path that does not exist.</summary>
     public static object? StorageItem(string path, bool isFolder) =>
         typeof(Dispatcher).Assembly.GetType($"Avalonia.Platform.Storage.FileIO.BclStorage{(isFolder ? "Folder" : "File")}") is { } type
             ? Activator.CreateInstance(type, isFolder ? new DirectoryInfo(path) : new FileInfo(path))
@@ -52,7 +52,7 @@ internal static class Internals
 
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
 
-    /// <summary>By reflection, because versions before 11.3.12 lack the type.</summary>
+    /// <summary>Versions before 11.3.12 lack the type, so this uses reflection.</summary>
     public static SourcePosition? Source(object element) =>
         Position((_getSourceInfo ??= SourceInfoGetter(typeof(object)))?.Invoke(null, [element]));
 
@@ -94,7 +94,7 @@ internal static class Internals
     public static IEnumerable<UntypedBindingExpressionBase> SelfOrChildren(UntypedBindingExpressionBase binding) =>
         Children(binding)?.SelectMany(SelfOrChildren) ?? [binding];
 
-    /// <summary>Null unless it is a multi-binding.</summary>
+    /// <summary>Returns null unless the binding is a multi-binding.</summary>
     public static List<UntypedBindingExpressionBase>? Children(UntypedBindingExpressionBase binding) =>
         Get<IEnumerable>(binding, "_expressions")?.OfType<UntypedBindingExpressionBase>().ToList();
 
@@ -117,7 +117,7 @@ internal static class Internals
         }
         finally
         {
-            // One that was stopped meanwhile stays off, and one that was started again has subscribed itself.
+            // A binding that has stopped stays unsubscribed, and a restarted one has subscribed itself.
             foreach (var writer in writers.Where(writer => writer.Target is UntypedBindingExpressionBase { IsRunning: true }))
             {
                 element.PropertyChanged -= writer;
@@ -128,7 +128,7 @@ internal static class Internals
 
     public static Exception? Error(UntypedBindingExpressionBase binding) => Get<Exception>(Get<object>(binding, "_error"), "Exception");
 
-    /// <summary>The message without the path, which the public one repeats.</summary>
+    /// <summary>Returns the message without the path, which the public message repeats.</summary>
     public static string BareMessage(BindingChainException error) => Get<string>(error, "_message") ?? error.Message;
 
     /// <summary>The object in which a step of the path was looked up.</summary>
@@ -150,14 +150,14 @@ internal static class Internals
 
     public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) => Get<object>(Get<object>(binding, "LeafNode"), "Source");
 
-    /// <summary>The parts of a binding or of its expression. Their classes differ between versions; the names do not.</summary>
+    /// <summary>Reads a binding or its expression. The classes differ between versions; the names do not.</summary>
     public static (string Path, IValueConverter? Converter, object? Parameter, string? Format) Parts(object binding) => (
         (binding as UntypedBindingExpressionBase)?.Description ?? Get<object>(binding, "Path")?.ToString() ?? "",
         Get<IValueConverter>(binding, "Converter"),
         Get<object>(binding, "ConverterParameter"),
         Get<string>(binding, "StringFormat"));
 
-    /// <summary>Reads a field or property of any visibility. <see cref="DataGrids"/> needs it for a package that most apps lack.</summary>
+    /// <summary>Reads a field or property of any visibility.</summary>
     public static T? Get<T>(object? target, string name) => target is not null && Read(target.GetType(), target, name) is T value ? value : default;
 
     public static object? Call(object target, string name, params object?[] arguments)
@@ -198,19 +198,19 @@ internal static class Internals
         return null;
     }
 
-    /// <summary>One node of a binding's path. The default one has no facts.</summary>
+    /// <summary>One node of a binding's path. The default value has empty properties.</summary>
     public readonly struct PathStep(object? node)
     {
         public string Kind => node?.GetType().Name ?? "";
 
         public string? Member => Get<string>(node, "PropertyName");
 
-        /// <summary>What it reads from; null when the path did not get this far.</summary>
+        /// <summary>The object that the step reads from, or null when the path did not get this far.</summary>
         public object? Source => Get<object>(node, "Source") is var source && source != AvaloniaProperty.UnsetValue ? source : null;
 
         public object? Value => Get<object>(node, "Value");
 
-        /// <summary>As the path has it.</summary>
+        /// <summary>The step as it is written in the path.</summary>
         public string Text
         {
             get

@@ -11,7 +11,7 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
 internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret) : RowReader(secrets, secret)
 {
-    private readonly Secrecy _secrecy = new(secrets);
+    private readonly SecretDetector _detector = new(secrets);
     private readonly Dictionary<int, Control> _rows = RealizedRows(list);
 
     protected override IList Items { get; } = list is ItemsControl control ? control.Items : DataGrids.Items(list);
@@ -43,13 +43,13 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     {
         if (data is not Control item)
             return null;
-        if (IsInSecret || _secrecy.HoldsSecret(item))
+        if (IsInSecret || _detector.HoldsSecret(item))
             return [Protocol.Redacted];
         return (item.GetValue(HeaderedContentControl.HeaderProperty) ?? (item as ContentControl)?.Content ?? item) switch
         {
             string text => [item is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
             Control content => [.. content.GetSelfAndLogicalDescendants().OfType<TextBlock>()
-                .Select(block => _secrecy.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
+                .Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
             var value => [ValueText.Describe(value)],
         };
     }
@@ -70,7 +70,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         return bindings.Select(each => Column(each, header));
     }
 
-    /// <summary>The bindings from the row's item to the text that it draws, in reading order. Null stands for the item itself.</summary>
+    /// <summary>Lists the bindings that give a row its text, in reading order. Null means the item itself.</summary>
     private static IEnumerable<object?> TextBindings(Control row)
     {
         var pending = new Stack<Visual>([row]);

@@ -117,7 +117,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
         var (last, padding) = (lines[^1], text.Padding);
         look.Set(Quality.DropsLines, text.MaxLines == 0 && last.FirstTextSourceIndex + last.Length < text.Text?.TrimEnd().Length);
 
-        // As the text block itself places text that is taller than it.
+        // This mirrors how the text block places text that is taller than itself.
         var spare = Math.Min(0, text.Bounds.Height - layout.Height);
         var top = padding.Top + text.VerticalAlignment switch { Avalonia.Layout.VerticalAlignment.Center => spare / 2, Avalonia.Layout.VerticalAlignment.Bottom => spare, _ => 0 };
         var left = lines.Count == 1 ? first.Start : lines.Min(line => line.Start);

@@ -11,7 +11,7 @@ using Xamine.Probe.Elements;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
-internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>> changes)
+internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<StyledElement>> changes)
 {
     private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
     private readonly DrawnText<StyledProperty<string>> _drawn = new(Roles.IsFrameworkType);
@@ -53,7 +53,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
         }
         else if (control.GetVisualChildren() is IReadOnlyList<Visual> { Count: 0 } && _drawn.PropertyOf(control.GetType()) is { } drawn)
         {
-            node.Text = secret ? Protocol.Redacted : secrecy.Text(control, drawn);
+            node.Text = secret ? Protocol.Redacted : detector.Text(control, drawn);
         }
     }
 
@@ -85,12 +85,12 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
         node.Set(State.Focused, control.IsFocused);
         if (AutomationProperties.GetAutomationId(control) is { Length: > 0 } id)
             node.Extras().AutomationId = id;
-        if (secrecy.Text(control, AutomationProperties.NameProperty) is { } label)
+        if (detector.Text(control, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
         if (ToolTip.GetTip(control) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = tip is Control rich ? FirstLine(rich, control) : secrecy.Text(control, ToolTip.TipProperty);
+        node.Extras().Tip = tip is Control rich ? FirstLine(rich, control) : detector.Text(control, ToolTip.TipProperty);
     }
 
     /// <summary>A tip is outside the tree until it opens, so its resources are looked up from its owner.</summary>
@@ -102,7 +102,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
         var source = (BindingOperations.GetBindingExpressionBase(block, TextBlock.TextProperty) as UntypedBindingExpressionBase)?.Description ?? "";
         return source.StartsWith(Resource, StringComparison.Ordinal) && owner.TryFindResource(source[Resource.Length..], out var text) && text is string found
             ? Cut(found)
-            : secrecy.Text(block, TextBlock.TextProperty);
+            : detector.Text(block, TextBlock.TextProperty);
     }
 
     private void DescribeValue(TemplatedControl control, Node node, bool secret)
@@ -128,7 +128,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
             _ => (null, null),
         };
         if (placeholder is not null)
-            node.Extras().Placeholder = secrecy.Text(control, placeholder);
+            node.Extras().Placeholder = detector.Text(control, placeholder);
         if (value is not null)
         {
             node.Extras().Value = secret ? Protocol.Redacted : control.GetValue(value) switch
@@ -147,7 +147,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
         }
         if (control is Window window)
         {
-            node.Text = secrecy.Text(window, Window.TitleProperty);
+            node.Text = detector.Text(window, Window.TitleProperty);
             node.Extras().Size = window.ClientSize.ToWire();
             DescribeIdleChanges(control, node);
         }
@@ -209,7 +209,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<StyledElement>
             node.Extras().IdleChanges = length;
     }
 
-    /// <summary>A plain panel searches its children for each index, which is quadratic. Rows are read in order.</summary>
+    /// <summary>Tries the next row first, because a plain panel's own search makes a walk quadratic.</summary>
     private int RowIndex(ItemsControl list, Control row)
     {
         if (list.ItemsPanelRoot is not { } panel || panel is VirtualizingPanel)

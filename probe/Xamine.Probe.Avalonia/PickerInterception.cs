@@ -5,7 +5,7 @@ using Xamine.Probe.Pickers;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Stands in front of each window's storage provider while a prepared result waits.</summary>
+/// <summary>Wraps each window's storage provider while a prepared result waits.</summary>
 internal sealed class PickerInterception : IDisposable
 {
     private readonly Dictionary<Window, IStorageProvider> _originals = [];
@@ -17,7 +17,7 @@ internal sealed class PickerInterception : IDisposable
         {
             if (!_originals.TryAdd(window, window.StorageProvider))
                 return;
-            // A proxy, because the interface gains members from one version to the next.
+            // A proxy is used because the interface gains members from one version to the next.
             var provider = DispatchProxy.Create<IStorageProvider, Provider>();
             ((Provider)provider).Behind = (window.StorageProvider, pick);
             Internals.SetStorageProvider(window, provider);
@@ -45,13 +45,13 @@ internal sealed class PickerInterception : IDisposable
                 return targetMethod?.Invoke(Behind.Original, BindingFlags.DoNotWrapExceptions, null, args, null);
             var item = Behind.Pick.Path is { } path ? Internals.StorageItem(path, isFolder: targetMethod.Name.Contains("Folder", StringComparison.Ordinal)) : null;
             var type = targetMethod.ReturnType.GenericTypeArguments[0];
-            var result = typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type).Invoke(null, [Shaped(type, item)]);
+            var result = typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type).Invoke(null, [ToResult(type, item)]);
             Behind.Pick.Finish(failure: null);
             return result;
         }
 
         /// <summary>A picker gives an item, a list of items, or a record that has one of those.</summary>
-        private static object? Shaped(Type type, object? item)
+        private static object? ToResult(Type type, object? item)
         {
             if (type.IsAssignableTo(typeof(IStorageItem)))
                 return item;
@@ -65,7 +65,7 @@ internal sealed class PickerInterception : IDisposable
 
             var record = Internals.CreatePickerResult(type);
             if ((type.GetProperty("File") ?? type.GetProperty("Files")) is { } property)
-                property.SetValue(record, Shaped(property.PropertyType, item));
+                property.SetValue(record, ToResult(property.PropertyType, item));
             return record;
         }
     }

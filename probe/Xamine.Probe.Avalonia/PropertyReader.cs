@@ -10,7 +10,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 {
     private const string BoundClass = "__AvaloniaReserved::Classes::";
 
-    /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
+    /// <summary>Names a property as XAML does: <c>Width</c>, or <c>Grid.Row</c> for an attached one.</summary>
     public static string NameOf(StyledElement element, AvaloniaProperty property) =>
         property.Name.StartsWith(BoundClass, StringComparison.Ordinal) ? $"Classes.{property.Name[BoundClass.Length..]}"
             : property.IsAttached && !AvaloniaPropertyRegistry.Instance.GetRegistered(element).Contains(property)

@@ -5,7 +5,7 @@ using Xamine.Probe.Experiments;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Overrides a property from the layer that animations use, so that its binding, local value and styles live on beneath.</summary>
+/// <summary>Overrides a property at animation priority, which keeps its binding, local value and styles.</summary>
 internal sealed class PropertySlot(StyledElement element, AvaloniaProperty property) : Slot(property.PropertyType), IObservable<object?>, IDisposable
 {
     private IObserver<object?>? _observer;
@@ -53,19 +53,19 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
         };
     }
 
-    /// <summary>The layer is added empty, so that it can be removed even when a handler throws at its first value.</summary>
+    /// <summary>The layer starts empty, so that it can be removed even if a handler throws.</summary>
     private Action AddLayer()
     {
         var before = element.GetDiagnostic(property);
         var layer = element.Bind(property, this, BindingPriority.Animation);
         return () =>
         {
-            // What the user has entered since takes the layer's priority, and would outlast it. A new layer wipes that.
+            // Later user input takes the layer's priority, and would outlast it. A new layer clears that.
             var wiper = element.GetDiagnostic(property).IsOverriddenCurrentValue ? element.SetValue(property, Value, BindingPriority.Animation) : null;
             layer.Dispose();
             wiper?.Dispose();
 
-            // A template's two-way binding echoes the value into the layer beneath, and what the user has typed lies in no layer at all.
+            // A template's two-way binding copies the value to the layer beneath, and typed text is in no layer.
             var wasEchoed = Equals(Value, _value.Value);
             var binding = BindingOperations.GetBindingExpressionBase(element, property) as UntypedBindingExpressionBase;
             var wanted = binding is { IsRunning: true } ? (wasEchoed ? binding.GetValueOrDefault() : Value)

@@ -3,7 +3,7 @@ using Avalonia.Input.Raw;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Feeds events in where the platform does. The real mouse and keyboard are left alone.</summary>
+/// <summary>Sends events through the platform's input callback, without moving the real mouse or keyboard.</summary>
 internal sealed class RawInput(Surfaces surfaces)
 {
     private static readonly (Key Key, RawInputModifiers Flag)[] ModifierKeys =
@@ -178,7 +178,7 @@ internal sealed class RawInput(Surfaces surfaces)
         (modifiers.Control ? RawInputModifiers.Control : 0) | (modifiers.Shift ? RawInputModifiers.Shift : 0)
         | (modifiers.Alt ? RawInputModifiers.Alt : 0) | (modifiers.Meta ? RawInputModifiers.Meta : 0);
 
-    // A new device each time, so that two quick click commands are not one double click.
+    // Each call makes a new device, so that two quick click commands are not one double click.
     private Target Aim(Window window, Point point)
     {
         var (layer, position) = LayerAt(window, point);

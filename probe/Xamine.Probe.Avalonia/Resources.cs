@@ -4,7 +4,7 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Finds the dictionaries that a lookup passes, without giving any owner one that it lacks.</summary>
+/// <summary>Finds the dictionaries that a lookup searches, without creating any.</summary>
 internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAccess
 {
     public object Identity => dictionary;
@@ -56,7 +56,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     private static bool IsStockStyles(object provider) => provider is Styles styles && Internals.Source(styles) is null
         && Internals.Get<ResourceDictionary>(styles, "_resources")?.Keys.OfType<Type>().Any(type => type.Name == "DataGrid" && Roles.IsFrameworkType(type)) == true;
 
-    /// <summary>The weakest first.</summary>
+    /// <summary>Lists the nested providers, lowest precedence first.</summary>
     private static IEnumerable<Place> Inside(Place place, ThemeVariant? variant)
     {
         var provider = place.Provider;

@@ -2,7 +2,7 @@ using System.Collections.Concurrent;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Roles by class. Automation peers would tell the same, but creating them changes the app.</summary>
+/// <summary>Maps classes to roles. Automation peers know the role too, but creating them changes the app.</summary>
 internal static class Roles
 {
     private static readonly ConcurrentDictionary<Type, Role> Known = new();
@@ -26,7 +26,7 @@ internal static class Roles
         return isOwnControl && type.Name != "TextPresenter" ? Role.Custom : Role.None;
     }
 
-    // By name, because some of these are internal or in optional packages.
+    // Names are compared because some of these classes are internal or in optional packages.
     private static Role? ByName(string name) => name switch
     {
         "Button" or "SplitButton" => Role.Button,

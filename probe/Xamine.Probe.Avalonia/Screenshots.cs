@@ -6,7 +6,7 @@ using Avalonia.Rendering.Composition;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Renders through the compositor, which draws what the screen shows. RenderTargetBitmap distorts text above 1x.</summary>
+/// <summary>Renders through the compositor, because RenderTargetBitmap distorts text above 1x.</summary>
 internal static class Screenshots
 {
     public static async Task<List<CapturedLayer>> Capture(List<TopLevel> layers, double scale, Func<StyledElement, uint> idOf)
@@ -30,7 +30,7 @@ internal static class Screenshots
     }
 
 #if AVALONIA11
-    /// <summary>This version leaves them out of a snapshot, and the focus ring is one.</summary>
+    /// <summary>Avalonia 11 leaves adorners, such as the focus ring, out of a snapshot.</summary>
     private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()?.GetVisualChildren().OfType<AdornerLayer>()
         .SelectMany(layer => layer.Children).Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } }).ToList() ?? [];
 #else

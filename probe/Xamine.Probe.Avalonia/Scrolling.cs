@@ -3,7 +3,7 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>The viewport that scrolls an element's content.</summary>
 internal static class Scrolling
 {
-    /// <summary>Null when there is no viewport, or when everything fits in it.</summary>
+    /// <summary>Returns null when there is no viewport, or when everything fits in it.</summary>
     public static ScrollState? StateOf(StyledElement element)
     {
         var (offset, extent, viewport) = ViewerOf(element) is { } viewer

@@ -5,7 +5,9 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>The styles whose selectors could match an element. One that hangs on a class or a state stands for a trigger.</summary>
+/// <summary>
+/// Lists the styles that could match an element. A selector with a class or state counts as a trigger.
+/// </summary>
 internal static class StyleReader
 {
     public static List<StyleFact> Read(StyledElement element, DataReader data) =>
@@ -17,18 +19,18 @@ internal static class StyleReader
             .Where(fact => fact.TriggerType is not null && fact.Owner.Contains("/template/", StringComparison.Ordinal)),
     ];
 
-    public static bool IsStock(StyleBase style) => Lineage(style).Last() is ControlTheme && Internals.Source(style) is null;
+    public static bool IsStock(StyleBase style) => SelfAndParents(style).Last() is ControlTheme && Internals.Source(style) is null;
 
     private static IEnumerable<StyleFact> Applied(StyledElement element, string? part, DataReader data) =>
         from frame in element.GetValueStoreDiagnostic().AppliedFrames.Reverse()
         where frame.Type != IValueFrameDiagnostic.FrameType.Template
         let style = frame.Source as StyleBase
         where style is not null
-        let root = Lineage(style).Last()
+        let root = SelfAndParents(style).Last()
         select new StyleFact
         {
             Source = root is ControlTheme ? StyleSource.Theme : StyleSource.Style,
-            Owner = string.Concat(Lineage(style).Reverse().Select(Selector)),
+            Owner = string.Concat(SelfAndParents(style).Reverse().Select(Selector)),
             TriggerType = frame.Priority == BindingPriority.StyleTrigger ? "Selector" : null,
             IsActive = frame.IsActive,
             IsStock = IsStock(style),
@@ -36,7 +38,7 @@ internal static class StyleReader
             Setters = [.. style.Setters.OfType<Setter>().Select(setter => Fact(element, setter, part, data))],
         };
 
-    private static IEnumerable<StyleBase> Lineage(StyleBase style)
+    private static IEnumerable<StyleBase> SelfAndParents(StyleBase style)
     {
         for (var current = style; current is not null; current = current.Parent as StyleBase)
             yield return current;

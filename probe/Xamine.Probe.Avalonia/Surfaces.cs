@@ -10,7 +10,7 @@ internal sealed class Surfaces
 
     public static bool IsPopupHost(StyledElement element) => element is PopupRoot or OverlayPopupHost;
 
-    /// <summary>A popup in a template hangs where it stands. A flyout, menu or tooltip hangs under its target.</summary>
+    /// <summary>A popup in a template keeps its place. A flyout, menu or tooltip belongs to its target.</summary>
     public static StyledElement? OpenerOf(Popup popup) => popup.GetVisualParent() is not null ? popup : popup.PlacementTarget ?? popup.Parent;
 
     public static Window? MainWindow => Lifetime?.MainWindow;

@@ -14,8 +14,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     public Adapter(ProbeSession session)
     {
         _session = session;
-        var secrecy = new Secrecy(session.Secrets);
-        Tree = new ElementTree(secrecy, new NodeFacts(secrecy, () => Services.Changes));
+        var detector = new SecretDetector(session.Secrets);
+        Tree = new ElementTree(detector, new NodeFacts(detector, () => Services.Changes));
         var bindings = new BindingReader(Tree, session.Secrets);
         Inspector = new Inspector(Tree, bindings);
         Reader = new ElementReader(Tree, session.Secrets, bindings, element => Services.Refs.IdOf(element));
@@ -26,7 +26,7 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public string FrameworkVersion { get; } = typeof(Window).Assembly.GetName().Version?.ToString(2) ?? "";
 
-    /// <summary>Any thread may open a window at any time, so they are looked for anew.</summary>
+    /// <summary>The list is rebuilt on each read, because any thread may open a window at any time.</summary>
     public IReadOnlyList<UiThread> Threads
     {
         get
@@ -60,14 +60,14 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     public void Start(ElementServices<DependencyObject> services)
     {
         _services = services;
-        LogTap.Connect(_session, services.Problems.SuspectAll);
+        LogListener.Connect(_session, services.Problems.QueueCheckOfAll);
         if (Threads is { Count: > 0 } threads)
             threads[0].Post(FollowChanges);
     }
 
     public void Dispose()
     {
-        LogTap.Remove();
+        LogListener.Remove();
         lock (_threads)
         {
             _threads.ForEach(thread => thread.Dispatcher.UnhandledExceptionFilter -= OnException);
@@ -107,6 +107,6 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         }
     }
 
-    // The filter only looks. A handler for the exception itself would change what WPF catches.
+    // A filter only observes. A handler for the exception would change what WPF catches.
     private void OnException(object sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
 }

@@ -5,7 +5,10 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>WPF keeps no record of why a binding failed. Applying it again could cure it, so its path is walked read-only.</summary>
+/// <summary>
+/// Explains a failed binding by reading its path. WPF keeps no reason, and applying the binding again could hide the
+/// fault.
+/// </summary>
 internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets secrets)
 {
     public static IEnumerable<BindingExpression> PartsOf(BindingExpressionBase binding) => binding switch
@@ -64,7 +67,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         }
     }
 
-    /// <summary>The element, and what it holds that can be bound and is not in the visual tree.</summary>
+    /// <summary>Lists the element, and its bindable parts that are outside the visual tree.</summary>
     private static List<DependencyObject> HoldersIn(DependencyObject element)
     {
         List<DependencyObject> holders = [element, .. Internals.InputBindingsOf(element)];
@@ -88,10 +91,10 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         from part in PartsOf(binding)
         let problem = Problem(element, binding, part)
         // A theme's own templates bind through nulls and absent ancestors by design.
-        where problem is not null && (problem.Kind == ProblemKind.MissingMember || !IsThemes(element, property))
+        where problem is not null && (problem.Kind == ProblemKind.MissingMember || !IsSetByTheme(element, property))
         select problem;
 
-    public bool IsThemes(DependencyObject element, DependencyProperty property) =>
+    public bool IsSetByTheme(DependencyObject element, DependencyProperty property) =>
         DependencyPropertyHelper.GetValueSource(element, property).BaseValueSource is BaseValueSource.DefaultStyle or BaseValueSource.DefaultStyleTrigger
         || (tree.TemplateOwner(element) is { } owner && DependencyPropertyHelper.GetValueSource(owner, Control.TemplateProperty).BaseValueSource <= BaseValueSource.DefaultStyleTrigger);
 
@@ -107,7 +110,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         var problem = new ProblemFact { Property = PropertyReader.NameOf(element, whole.TargetProperty), ElementName = NodeFacts.NameOf(element), Path = path };
         if (!Diagnose(element, part, problem))
             return null;
-        // To fall through to its next binding is what a priority binding is for.
+        // A priority binding is meant to fall through to its next binding.
         if (whole is PriorityBindingExpression { ActiveBindingExpression: not null } && problem.Kind != ProblemKind.MissingMember)
             return null;
         var quotesData = problem.Kind is ProblemKind.Conversion or ProblemKind.BindingFailed;
@@ -116,7 +119,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         return problem;
     }
 
-    /// <summary>False when nothing turns out to be wrong.</summary>
+    /// <summary>Fills in the problem, and returns false when nothing turns out to be wrong.</summary>
     private bool Diagnose(DependencyObject element, BindingExpression part, ProblemFact problem)
     {
         bool Found(ProblemKind kind, string message)
@@ -150,7 +153,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
                 continue;
             }
 
-            // Other indexers, attached properties and dynamic objects are WPF's to resolve.
+            // Only WPF can resolve other indexers, attached properties and dynamic objects.
             if (!step.All(c => char.IsLetterOrDigit(c) || c == '_') || value is System.Dynamic.IDynamicMetaObjectProvider)
                 return part.Status == BindingStatus.PathError && Found(ProblemKind.NullStep, "a step of the path gives no value");
             if (TypeDescriptor.GetProperties(value)[step] is not { } member)

@@ -3,10 +3,10 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>An element's bindings in full.</summary>
+/// <summary>Describes an element's bindings in full.</summary>
 internal sealed class BindingRecords(DependencyObject element, BindingReader bindings, DataReader data)
 {
-    /// <summary>The mode that is in force, also when the property chose it.</summary>
+    /// <summary>Returns the effective mode, which may be the property's default.</summary>
     public static BindingMode ModeOf(BindingExpressionBase expression) =>
         ((expression.ParentBindingBase as Binding)?.Mode ?? (expression.ParentBindingBase as MultiBinding)?.Mode) is { } mode and not BindingMode.Default ? mode
         : MetadataOf(expression)?.BindsTwoWayByDefault == true ? BindingMode.TwoWay : BindingMode.OneWay;

@@ -30,10 +30,10 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
         // A control may also add parts of its own to a panel of its template, as a calendar does.
         if (own.TemplatedParent is Control || own.Parent is Panel { TemplatedParent: Control })
             return;
-        foreach (var entry in Resources.Within(Internals.ResourcesOf(own)).Where(dictionary => !Resources.IsStock(dictionary)).SelectMany(Internals.MadeResources))
+        foreach (var entry in Resources.Within(Internals.ResourcesOf(own)).Where(dictionary => !Resources.IsStock(dictionary)).SelectMany(Internals.StoredResources))
         {
-            if (entry.Value is Freezable { IsFrozen: false, CanFreeze: true } thawed)
-                found.Add(new ProblemFact { Kind = ProblemKind.Unfrozen, Path = ValueText.Describe(entry.Key), OwnerType = TypeNames.Plain(thawed.GetType()), Source = Internals.Source(thawed) });
+            if (entry.Value is Freezable { IsFrozen: false, CanFreeze: true } unfrozen)
+                found.Add(new ProblemFact { Kind = ProblemKind.Unfrozen, Path = ValueText.Describe(entry.Key), OwnerType = TypeNames.Plain(unfrozen.GetType()), Source = Internals.Source(unfrozen) });
         }
 
         AddLocalBrushes(own, found);
@@ -68,7 +68,7 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
 
     private void Add(FrameworkElement element, DependencyProperty property, IEnumerable<ProblemFact?> facts, List<ProblemFact> found)
     {
-        foreach (var fact in facts.OfType<ProblemFact>().Where(_ => !bindings.IsThemes(element, property)))
+        foreach (var fact in facts.OfType<ProblemFact>().Where(_ => !bindings.IsSetByTheme(element, property)))
         {
             fact.Property = PropertyReader.NameOf(element, property);
             found.Add(fact);
@@ -76,19 +76,19 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
     }
 
     private ProblemFact? MissingResource(FrameworkElement element, DependencyProperty property, object? used) =>
-        used is not string key || element.TryFindResource(key) is not null || IsThemesOwnFault(element, key) ? null : new ProblemFact
+        used is not string key || element.TryFindResource(key) is not null || IsUsedByStockTheme(element, key) ? null : new ProblemFact
         {
             Kind = ProblemKind.MissingResource,
             Path = key,
             Member = key,
             OwnerMembers = ResourceScope.Names(Resources.ScopesOf(element, tree)),
-            Source = new Offers(element, property, bindings).MadeTo(element).FirstOrDefault(offer => offer.ResourceMissing && offer.Binding?.Path == key)?.Position,
+            Source = new CandidateReader(element, property, bindings).CandidatesOn(element).FirstOrDefault(candidate => candidate.ResourceMissing && candidate.Binding?.Path == key)?.Position,
         };
 
     /// <summary>WPF's Fluent theme itself uses keys that it does not define.</summary>
-    private bool IsThemesOwnFault(FrameworkElement element, string key)
+    private bool IsUsedByStockTheme(FrameworkElement element, string key)
     {
-        var stock = Resources.ScopesOf(element, tree).Where(scope => scope.IsStock).SelectMany(scope => Internals.MadeResources((ResourceDictionary)scope.Entries.Identity));
+        var stock = Resources.ScopesOf(element, tree).Where(scope => scope.IsStock).SelectMany(scope => Internals.StoredResources((ResourceDictionary)scope.Entries.Identity));
         var values = stock.Select(entry => entry.Value).ToList();
         var setters = values.OfType<Style>().SelectMany(style => style.Setters.Concat(style.Triggers.OfType<Trigger>().SelectMany(trigger => trigger.Setters)));
         return values.Concat(setters.OfType<Setter>().Select(setter => setter.Value)).OfType<object>().Where(value => value is Style or FrameworkTemplate)
@@ -110,5 +110,5 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
 
     // A StaticResource leaves no trace but the value itself.
     private bool IsResource(FrameworkElement element, object value) => Resources.ScopesOf(element, tree)
-        .SelectMany(scope => Internals.MadeResources((ResourceDictionary)scope.Entries.Identity)).Any(entry => value.Equals(entry.Value));
+        .SelectMany(scope => Internals.StoredResources((ResourceDictionary)scope.Entries.Identity)).Any(entry => value.Equals(entry.Value));
 }

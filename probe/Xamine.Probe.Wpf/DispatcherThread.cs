@@ -9,10 +9,10 @@ internal sealed class DispatcherThread(Dispatcher dispatcher) : UiThread
 
     public override Action Post(Action work) => Post(work, DispatcherPriority.Input);
 
-    // Below Background, at which WPF asks commands again whether they can run.
+    // ContextIdle is below Background, the priority at which WPF re-evaluates commands.
     public override Action PostWhenIdle(Action work) => Post(work, DispatcherPriority.ContextIdle);
 
-    // Not InvokeAsync, which would keep a handler's exception in a task and hide it from the app.
+    // InvokeAsync would keep a handler's exception in a task and hide it from the app.
     private Action Post(Action work, DispatcherPriority priority)
     {
         var operation = dispatcher.BeginInvoke(priority, work);

@@ -6,7 +6,7 @@ namespace Xamine.Probe.Wpf;
 
 internal sealed class Editor : IEditor<DependencyObject>
 {
-    // WPF's own converters, made here: one that is looked up could be the app's.
+    // The converters are created here, because one that is looked up could be the app's.
     public static readonly IReadOnlyList<ValueKind> Table =
     [
         new(typeof(Brush), ValueKind.BrushFormat, text => new SolidColorBrush(ColorOf(text)).GetAsFrozen()),
@@ -45,20 +45,20 @@ internal sealed class Editor : IEditor<DependencyObject>
         foreach (var part in TemplateParts.Of(own).Where(part => part is ButtonBase && part.RenderSize == own.RenderSize).Concat([own]).ToList())
         {
             undo.Push(() => Internals.UpdateVisualState(part));
-            undo.Push(Internals.PretendMouseOver(part, isHovered));
-            Pretend(part, UIElement.IsMouseOverProperty, isHovered, undo);
-            Pretend(part, PropertyReader.Find(part, "IsHighlighted"), isHovered, undo);
-            Pretend(part, PropertyReader.Find(part, "IsPressed"), isPressed, undo);
+            undo.Push(Internals.SimulateMouseOver(part, isHovered));
+            Simulate(part, UIElement.IsMouseOverProperty, isHovered, undo);
+            Simulate(part, PropertyReader.Find(part, "IsHighlighted"), isHovered, undo);
+            Simulate(part, PropertyReader.Find(part, "IsPressed"), isPressed, undo);
             if (states.Contains(ControlState.Disabled))
-                Pretend(part, UIElement.IsEnabledProperty, false, undo);
+                Simulate(part, UIElement.IsEnabledProperty, false, undo);
             if (part != own)
                 Internals.UpdateVisualState(part);
         }
 
         foreach (var focus in new[] { UIElement.IsFocusedProperty, UIElement.IsKeyboardFocusedProperty, UIElement.IsKeyboardFocusWithinProperty })
-            Pretend(own, focus, isFocused, undo);
-        Pretend(own, PropertyReader.Find(own, "IsSelected"), states.Contains(ControlState.Selected), undo);
-        Pretend(own, PropertyReader.Find(own, "IsChecked"), states.Contains(ControlState.Checked), undo);
+            Simulate(own, focus, isFocused, undo);
+        Simulate(own, PropertyReader.Find(own, "IsSelected"), states.Contains(ControlState.Selected), undo);
+        Simulate(own, PropertyReader.Find(own, "IsChecked"), states.Contains(ControlState.Checked), undo);
         Internals.UpdateVisualState(own);
         ShowFocus(own, isFocused, undo);
     }
@@ -68,8 +68,8 @@ internal sealed class Editor : IEditor<DependencyObject>
 
     private static ValueKind Kind<T>(string format, TypeConverter converter) => new(typeof(T), format, text => converter.ConvertFromInvariantString(text) ?? throw new FormatException());
 
-    /// <summary>Triggers follow the value, and the control's own logic, which would raise events, does not see it.</summary>
-    private static void Pretend(FrameworkElement element, DependencyProperty? property, bool value, Stack<Action> undo)
+    /// <summary>Sets a value that triggers follow, without running the control's change callback.</summary>
+    private static void Simulate(FrameworkElement element, DependencyProperty? property, bool value, Stack<Action> undo)
     {
         if (property is null || element.GetValue(property) is not (bool or null) || value.Equals(element.GetValue(property)))
             return;

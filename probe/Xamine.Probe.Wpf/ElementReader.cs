@@ -16,7 +16,7 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             Id = idOf(window),
             TypeName = TypeNames.Plain(window.GetType()),
             Name = NodeFacts.NameOf(window),
-            Title = (window as NativeElement)?.Text ?? new Secrecy(secrets).Text(window, Window.TitleProperty) ?? "",
+            Title = (window as NativeElement)?.Text ?? new SecretDetector(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = Surfaces.ClientSize(window).ToWire(),
             Position = User32.ClientOrigin(handle).ToWire(),
             ClientOrigin = User32.ClientOrigin(handle).ToWire(),
@@ -76,8 +76,8 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
         };
     }
 
-    public IOffers<DependencyObject>? Offers(DependencyObject element, string name) =>
-        PropertyReader.Find(element, name) is { } found ? new Offers(element, found, bindings) : null;
+    public ICandidateReader<DependencyObject>? Candidates(DependencyObject element, string name) =>
+        PropertyReader.Find(element, name) is { } found ? new CandidateReader(element, found, bindings) : null;
 
     public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element);
 

@@ -6,7 +6,7 @@ using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTree<DependencyObject>
+internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IElementTree<DependencyObject>
 {
     public IReadOnlyList<DependencyObject> Windows() => Surfaces.Windows();
 
@@ -56,7 +56,7 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
 
     public bool HasName(DependencyObject element, string name) => NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
 
-    public bool HoldsSecret(DependencyObject element) => secrecy.HoldsSecret(element);
+    public bool HoldsSecret(DependencyObject element) => detector.HoldsSecret(element);
 
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
     {
@@ -70,7 +70,7 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
         // An AccessText's only child is a text block that draws the same text.
         if (element is Panel panel && VisualTreeHelper.GetChildrenCount(panel) is > 1 and var drawn && panel.Children.Count == drawn)
         {
-            // In their own order. The visual order follows ZIndex, and so moves a tab when it is selected.
+            // The declared order is used, because the visual order follows ZIndex and moves a selected tab.
             children.AddRange(panel.Children.OfType<DependencyObject>());
         }
         else if (element is GridViewHeaderRowPresenter)
@@ -103,7 +103,7 @@ internal sealed class ElementTree(Secrecy secrecy, NodeFacts facts) : IElementTr
         children.AddRange(loose.Select(root => ((Popup)root.Parent).Child));
     }
 
-    /// <summary>The control view: elements that a screen reader skips give way to their children.</summary>
+    /// <summary>Follows the control view, which replaces skipped elements with their children.</summary>
     private static void AddAutomationChildren(DependencyObject element, List<DependencyObject> children)
     {
         var pending = new Stack<DependencyObject>([element]);

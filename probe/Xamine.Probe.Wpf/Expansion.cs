@@ -3,7 +3,7 @@ namespace Xamine.Probe.Wpf;
 /// <summary>The controls that open and close.</summary>
 internal static class Expansion
 {
-    /// <summary>Null for an element that has nothing to open.</summary>
+    /// <summary>Returns null for an element that has nothing to open.</summary>
     public static DependencyProperty? PropertyOf(DependencyObject element) => element switch
     {
         ComboBox => ComboBox.IsDropDownOpenProperty,

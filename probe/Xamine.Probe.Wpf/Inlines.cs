@@ -2,7 +2,9 @@ using System.Windows.Documents;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Reads a text block's parts through the logical tree. Its Inlines property would rebuild plain text as runs.</summary>
+/// <summary>
+/// Reads a text block through the logical tree. Its Inlines property would turn plain text into runs.
+/// </summary>
 internal static class Inlines
 {
     /// <summary>Every inline under the element, in reading order.</summary>

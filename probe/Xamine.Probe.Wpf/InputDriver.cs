@@ -60,7 +60,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public Action? Perform(DependencyObject window, DependencyObject element, IStep request)
     {
-        // What is down is let go, whatever has become of its window.
+        // A pressed button or key is released even if its window has closed.
         if (window is Visual owner && request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
             return _raw.Pointer(owner, release);
         if (window is Visual keyed && request is KeyStep { Phase: KeyPhase.Up } lifted)
@@ -113,7 +113,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
 
-    /// <summary>InputHitTest passes over what is disabled, which must be found to be named.</summary>
+    /// <summary>InputHitTest skips disabled elements, which an error message must be able to name.</summary>
     private static DependencyObject? Topmost(Visual layer, Point point)
     {
         DependencyObject? found = null;

@@ -5,7 +5,7 @@ using System.Windows.Input;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Every use of reflection on WPF. A member that is missing reads as null, and costs one feature.</summary>
+/// <summary>Holds all reflection on WPF. A missing member reads as null, and disables one feature.</summary>
 internal static class Internals
 {
     private const BindingFlags Any =
@@ -50,7 +50,7 @@ internal static class Internals
 
     public static object? ValueOf(System.Windows.Data.BindingExpressionBase binding) => Get<object>(binding, "_value");
 
-    /// <summary>A style's or template's DynamicResource keys, by the index of the element that takes each. It makes no expressions of them.</summary>
+    /// <summary>Lists a style's or template's DynamicResource keys by child index, without evaluating them.</summary>
     public static ILookup<int, KeyValuePair<DependencyProperty, object?>> ResourceUses(object styleOrTemplate)
     {
         var list = Get<object>(styleOrTemplate, "ResourceDependents");
@@ -70,10 +70,13 @@ internal static class Internals
         _ => Get<ResourceDictionary>(owner, "_resources"),
     };
 
-    /// <summary>The entries as they are held. The public enumerator would make each deferred one.</summary>
-    public static IEnumerable<DictionaryEntry> MadeResources(ResourceDictionary dictionary) => Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
+    /// <summary>Lists the stored entries. The public enumerator would create each deferred value.</summary>
+    public static IEnumerable<DictionaryEntry> StoredResources(ResourceDictionary dictionary) => Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
 
-    /// <summary>WPF takes a deferred value that threw to be still in the making, so the app would later get null and no error.</summary>
+    /// <summary>
+    /// Reads a resource. WPF leaves a deferred value that threw marked as loading, so the mark is removed; otherwise
+    /// the app would later get null and no error.
+    /// </summary>
     public static object? ResourceOf(ResourceDictionary dictionary, object key)
     {
         try
@@ -98,12 +101,12 @@ internal static class Internals
         (element as FrameworkContentElement)?.SetResourceReference(property, key);
     }
 
-    /// <summary>Null for a property that anyone may write.</summary>
+    /// <summary>Returns the key of a read-only property, or null for a writable one.</summary>
     public static DependencyPropertyKey? KeyOf(DependencyProperty property) => Get<DependencyPropertyKey>(property, "_readOnlyKey");
 
     public static bool IsTargetOfLabel(DependencyObject element) => Read(typeof(Label), null, "LabeledByProperty") is DependencyProperty label && element.GetValue(label) is not null;
 
-    /// <summary>The size of the text as it was last measured, whatever the block was then given.</summary>
+    /// <summary>Returns the size of the text as it was last measured, even if the block is smaller.</summary>
     public static Size? TextSize(TextBlock text)
     {
         var lines = new[] { Get<object>(text, "_firstLine") }.Concat(Get<IEnumerable>(text, "_subsequentLines")?.Cast<object>() ?? []).ToList();
@@ -116,8 +119,8 @@ internal static class Internals
             typeof(Control).GetMethod("UpdateVisualState", Any, null, [typeof(bool)], null)?.Invoke(element, [false]);
     }
 
-    /// <summary>A control reads a flag, and not the property. The result puts the flag back.</summary>
-    public static Action PretendMouseOver(UIElement element, bool isOver)
+    /// <summary>Sets the flag that a control reads instead of the property. The result restores it.</summary>
+    public static Action SimulateMouseOver(UIElement element, bool isOver)
     {
         var write = typeof(UIElement).GetMethod("WriteFlag", Any);
         void Write(bool value) => write?.Invoke(element, [Enum.Parse(write.GetParameters()[0].ParameterType, "IsMouseOverCache"), value]);
@@ -130,7 +133,7 @@ internal static class Internals
     public static System.Windows.Documents.Adorner? FocusAdorner(UIElement element, Style style) =>
         typeof(KeyboardNavigation).GetNestedType("FocusVisualAdorner", Any)?.GetConstructor([typeof(UIElement), typeof(Style)])?.Invoke([element, style]) as System.Windows.Documents.Adorner;
 
-    /// <summary>Other elements of the class share the callback, on other threads too, so they still get it.</summary>
+    /// <summary>Suppresses a property's callback for this element. Other elements still get it.</summary>
     public static void WithoutCallback(DependencyObject element, DependencyProperty property, Action change)
     {
         var metadata = property.GetMetadata(element);
@@ -146,11 +149,11 @@ internal static class Internals
         }
     }
 
-    /// <summary>The key, when the value is a DynamicResource reference.</summary>
+    /// <summary>Returns the key if the value is a DynamicResource reference.</summary>
     public static object? ResourceKey(object? localValue) =>
         localValue is System.Windows.Expression && localValue.GetType().Name == "ResourceReferenceExpression" ? Get<object>(localValue, "ResourceKey") : null;
 
-    /// <summary>The properties that have a value on the element. The public list leaves out those from templates and styles.</summary>
+    /// <summary>Lists the properties that are set. The public list omits those from templates and styles.</summary>
     public static List<DependencyProperty> SetProperties(DependencyObject element, bool onlyExpressions)
     {
         var registry = Read(typeof(DependencyProperty), null, "RegisteredPropertyList");
@@ -179,7 +182,7 @@ internal static class Internals
         return () => CallbackField?.SetValue(metadata, metadata.PropertyChangedCallback - callback);
     }
 
-    /// <summary>By reflection, because .NET Framework 4.6.2 has the type only in some updates.</summary>
+    /// <summary>.NET Framework 4.6.2 has the type only in some updates, so this uses reflection.</summary>
     public static SourcePosition? Source(object element)
     {
         var info = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics")?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
@@ -197,13 +200,13 @@ internal static class Internals
 
     /// <param name="source">The window that the event is for.</param>
     /// <param name="actions">Bits of WPF's RawMouseActions.</param>
-    /// <param name="at">In the window's pixels.</param>
-    /// <param name="wheel">In 120ths of a notch.</param>
+    /// <param name="at">The position, in the window's pixels.</param>
+    /// <param name="wheel">The wheel's movement, in 120ths of a notch.</param>
     public static void SendMouse(PresentationSource source, int actions, Point at, int wheel)
     {
         var report = Report(Mouse.PrimaryDevice, "RawMouseInputReport",
             InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions), (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
-        // Unless it believes that the mouse is over its window, the provider reads the real cursor when a capture begins or ends.
+        // Without these flags, the provider reads the real cursor when a capture begins or ends.
         var provider = Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null;
         var unset = MouseIsOverFlags.Where(flag => !Get<bool>(provider, flag)).ToList();
         unset.ForEach(flag => Set(provider, flag, true));
@@ -220,7 +223,7 @@ internal static class Internals
     public static InputEventArgs KeyReport(PresentationSource source, int virtualKey, bool isDown, bool isSystem) => Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",
         source, InputMode.Foreground, Environment.TickCount, Flags("RawKeyboardActions", isDown ? 0x8 : 0x10), 0, false, isSystem, virtualKey, IntPtr.Zero);
 
-    /// <summary>So that two quick click commands are not one double click.</summary>
+    /// <summary>Keeps two quick click commands from being one double click.</summary>
     public static void ForgetLastClick() => Set(Mouse.PrimaryDevice, "_lastClickTime", Environment.TickCount - 100_000);
 
     private static InputEventArgs Report(InputDevice device, string kind, params object[] arguments)

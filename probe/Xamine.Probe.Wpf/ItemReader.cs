@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
 internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> idOf, ItemsControl list, bool secret) : RowReader(secrets, secret)
 {
-    private readonly Secrecy _secrecy = new(secrets);
+    private readonly SecretDetector _detector = new(secrets);
 
     protected override System.Collections.IList Items => list.Items;
 
@@ -30,13 +30,13 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
             return [];
         if (item is not DependencyObject element || element is not Visual)
             return null;
-        if (IsInSecret || _secrecy.HoldsSecret(element))
+        if (IsInSecret || _detector.HoldsSecret(element))
             return [Protocol.Redacted];
         return (element.GetValue(HeaderedContentControl.HeaderProperty) ?? (element as ContentControl)?.Content ?? element) switch
         {
             string text => [element is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
             DependencyObject content => [.. Descendants(content, inner => LogicalTreeHelper.GetChildren(inner).OfType<DependencyObject>())
-                .Where(inner => inner is TextBlock or AccessText).Select(block => _secrecy.HoldsSecret(block) ? Protocol.Redacted : Inlines.TextOf(block))],
+                .Where(inner => inner is TextBlock or AccessText).Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : Inlines.TextOf(block))],
             var value => [ValueText.Describe(value)],
         };
     }

@@ -7,7 +7,7 @@ using Xamine.Probe.Wpf.Native;
 namespace Xamine.Probe.Wpf;
 
 /// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
-internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObject>> changes)
+internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<DependencyObject>> changes)
 {
     private readonly DrawnText<DependencyProperty> _drawn = new(Roles.IsFrameworkType);
 
@@ -58,7 +58,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
         }
         else if (element is not TextBlock && VisualTreeHelper.GetChildrenCount(element) == 0 && _drawn.PropertyOf(element.GetType()) is { } drawn)
         {
-            node.Text = secret ? Protocol.Redacted : secrecy.Text(element, drawn);
+            node.Text = secret ? Protocol.Redacted : detector.Text(element, drawn);
         }
 
         if (element is TextBlock or TextBox or ProgressBar or Window && changes().RunLength(element) is > 0 and var length)
@@ -69,7 +69,7 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
 
     private void DescribeWindow(DependencyObject window, Node node)
     {
-        node.Text ??= secrecy.Text(window, Window.TitleProperty);
+        node.Text ??= detector.Text(window, Window.TitleProperty);
         node.Extras().Size = Surfaces.ClientSize(window).ToWire();
         node.Set(State.Modal, Surfaces.IsModal(window));
         node.Set(State.Blocked, Surfaces.BlockingDialog(window) is not null);
@@ -82,20 +82,20 @@ internal sealed class NodeFacts(Secrecy secrecy, Func<IdleChanges<DependencyObje
         node.Set(State.Clips, element.ClipToBounds);
         if (AutomationProperties.GetAutomationId(element) is { Length: > 0 } id)
             node.Extras().AutomationId = id;
-        if (secrecy.Text(element, AutomationProperties.NameProperty) is { } label)
+        if (detector.Text(element, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
         if (ListOf(element)?.ItemContainerGenerator.IndexFromContainer(element) is { } row and >= 0)
             node.Extras().Row = (uint)row;
         if (ToolTipService.GetToolTip(element) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = tip is DependencyObject rich ? FirstLine(rich, levels: 4) : secrecy.Text(element, ToolTipService.ToolTipProperty);
+        node.Extras().Tip = tip is DependencyObject rich ? FirstLine(rich, levels: 4) : detector.Text(element, ToolTipService.ToolTipProperty);
     }
 
     private string? FirstLine(DependencyObject tip, int levels) => tip switch
     {
-        TextBlock => secrecy.Text(tip, TextBlock.TextProperty),
-        ContentControl { Content: string } => secrecy.Text(tip, ContentControl.ContentProperty),
+        TextBlock => detector.Text(tip, TextBlock.TextProperty),
+        ContentControl { Content: string } => detector.Text(tip, ContentControl.ContentProperty),
         _ => LogicalTreeHelper.GetChildren(tip).OfType<DependencyObject>().Take(levels > 0 ? 5 : 0).Select(part => FirstLine(part, levels - 1)).FirstOrDefault(line => line is not null),
     };
 

@@ -17,7 +17,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         System.Windows.Automation.AutomationProperties.NameProperty, System.Windows.Automation.AutomationProperties.AutomationIdProperty,
     ];
 
-    /// <summary>As XAML writes it: <c>Width</c>, or <c>Grid.Row</c> for a property of another class.</summary>
+    /// <summary>Names a property as XAML does: <c>Width</c>, or <c>Grid.Row</c> for an attached one.</summary>
     public static string NameOf(DependencyObject element, DependencyProperty property) =>
         DeclaredBy(element.GetType()).Contains(property) ? property.Name : $"{property.OwnerType.Name}.{property.Name}";
 
@@ -57,7 +57,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         return [.. facts.Values];
     }
 
-    /// <summary>Those that the class offers as its own. A Grid declares Grid.Row, but for its children.</summary>
+    /// <summary>Lists a class's own properties. A Grid declares Grid.Row, but only for its children.</summary>
     private static DependencyProperty[] DeclaredBy(Type type) => Declared.GetOrAdd(type, _ =>
     {
         var own = new HashSet<string>(type.GetProperties().Select(property => property.Name));

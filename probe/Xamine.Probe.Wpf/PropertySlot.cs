@@ -3,7 +3,9 @@ using Xamine.Probe.Experiments;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Overrides a property with a local value, and keeps the binding, resource reference or value that this replaces.</summary>
+/// <summary>
+/// Overrides a property with a local value, and remembers the binding, resource or value it replaces.
+/// </summary>
 internal sealed class PropertySlot(DependencyObject element, DependencyProperty property) : Slot(property.PropertyType)
 {
     private Action? _restore;
@@ -20,7 +22,7 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
         var binding = BindingOperations.GetBindingExpressionBase(element, property);
         if (binding is not null && BindingRecords.ModeOf(binding) == BindingMode.OneWayToSource)
             throw new ProbeException(ErrorCode.UnsupportedAction, "its binding only writes to the source, and would write again when it is put back");
-        _restore ??= Restorer();
+        _restore ??= CreateRestoreAction();
         _applied = value;
 
         // A two-way binding takes a plain value as input for its source, and gives way only to another binding.
@@ -31,9 +33,9 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
 
     public override void Restore() => _restore?.Invoke();
 
-    private Action Restorer()
+    private Action CreateRestoreAction()
     {
-        // What the user has typed or ticked lies over its source, hides a binding from the local value, and is wiped by any new value.
+        // User input overlays its source and hides a binding from the local value. Any new value clears it.
         var local = element.ReadLocalValue(property);
         var source = DependencyPropertyHelper.GetValueSource(element, property);
         var current = Value;
@@ -49,7 +51,7 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
 
         return () =>
         {
-            // A value that the app has set since is the app's. The user's input lies over ours, which must still go.
+            // A value that the app has set since is kept. User input only overlays ours, which must still go.
             if (!Equals(element.ReadLocalValue(property), _applied) && !DependencyPropertyHelper.GetValueSource(element, property).IsCurrent)
                 return;
             if (Internals.ResourceKey(local) is { } key)

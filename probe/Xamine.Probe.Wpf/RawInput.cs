@@ -4,7 +4,7 @@ using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Feeds events in where the window procedure does. The real mouse and keyboard are left alone.</summary>
+/// <summary>Sends events as the window procedure does, without moving the real mouse or keyboard.</summary>
 internal sealed class RawInput(IElementTree<DependencyObject> tree)
 {
     // Bits of WPF's RawMouseActions. Each button's release is the bit after its press.
@@ -32,7 +32,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         var point = click.Point.ToWpf();
         var press = PressOf(click.Button);
         var button = KeyOf(click.Button);
-        return () => Holding(click.Modifiers, held =>
+        return () => WithModifiers(click.Modifiers, held =>
         {
             Internals.ForgetLastClick();
             for (var i = 0; i < click.Count && Surfaces.BlockingDialog(window) is null; i++)
@@ -53,7 +53,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         });
     }
 
-    public Action Pointer(Visual window, PointerStep step) => () => Holding(step.Modifiers, held =>
+    public Action Pointer(Visual window, PointerStep step) => () => WithModifiers(step.Modifiers, held =>
     {
         var point = step.Point?.ToWpf() ?? default;
         if (step.Phase == PointerPhase.Cancel)
@@ -81,7 +81,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         var isSystem = (step.Modifiers.Alt && !step.Modifiers.Control) || key is Key.LeftAlt or Key.F10;
         bool SendKey(int which, bool isDown) => source is { IsDisposed: false } && InputManager.Current.ProcessInput(Internals.KeyReport(source, which, isDown, isSystem));
 
-        return () => Holding(step.Modifiers, held =>
+        return () => WithModifiers(step.Modifiers, held =>
         {
             var modifiers = held.Where(pressed => pressed >= 0x5B).ToList();
             if (step.Phase != KeyPhase.Press)
@@ -115,7 +115,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     private static void Hold(int[] keys, bool isDown) => User32.Held = [.. isDown ? (User32.Held ?? []).Union(keys) : (User32.Held ?? []).Except(keys)];
 
     /// <summary>WPF asks the thread's key state for buttons and modifiers, whatever an event says.</summary>
-    private static void Holding(Modifiers modifiers, Action<int[]> send)
+    private static void WithModifiers(Modifiers modifiers, Action<int[]> send)
     {
         int[] held =
         [
@@ -138,7 +138,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         }
     }
 
-    /// <summary>As the system does, it sends to the window that holds the mouse, or else to the one under it.</summary>
+    /// <summary>Sends to the window that has the capture, or else to the one under the pointer.</summary>
     private void Send(Visual window, Point point, int actions, int wheel = 0, bool isRelease = false)
     {
         var source = (Mouse.Captured is DependencyObject captor ? PresentationSource.FromDependencyObject(captor) : null) ?? PresentationSource.FromVisual(LayerAt(window, point));

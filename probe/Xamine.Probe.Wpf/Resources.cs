@@ -2,7 +2,7 @@ using System.Collections;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Finds the dictionaries that a lookup passes, without giving any owner one that it lacks.</summary>
+/// <summary>Finds the dictionaries that a lookup searches, without creating any.</summary>
 internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAccess
 {
     public object Identity => dictionary;
@@ -34,7 +34,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             var name = PropertyReader.Describe(current).Trim('{', '}');
             var own = current as FrameworkElement;
             var template = own is null ? null : Internals.TemplateOf(own);
-            foreach (var scope in Scopes(current, name).Concat(Offers.Chain(own?.Style).SelectMany(style => Scopes(style, $"the style of {name}"))).Concat(Scopes(template, $"the template of {name}")))
+            foreach (var scope in Scopes(current, name).Concat(CandidateReader.Chain(own?.Style).SelectMany(style => Scopes(style, $"the style of {name}"))).Concat(Scopes(template, $"the template of {name}")))
                 yield return scope;
         }
 
@@ -42,7 +42,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             yield return scope;
     }
 
-    /// <summary>The dictionary and those merged into it, the strongest first. One that is merged many times comes once.</summary>
+    /// <summary>Lists a dictionary and those merged into it, each once, highest precedence first.</summary>
     public static IEnumerable<ResourceDictionary> Within(ResourceDictionary? outermost, HashSet<object>? seen = null)
     {
         if (outermost is null)
@@ -65,5 +65,5 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     public void Remove(object key) => dictionary.Remove(key);
 
     public SourcePosition? PositionOf(object key) =>
-        Internals.MadeResources(dictionary).FirstOrDefault(entry => key.Equals(entry.Key)).Value is { } value and (DependencyObject or Style or FrameworkTemplate) ? Internals.Source(value) : null;
+        Internals.StoredResources(dictionary).FirstOrDefault(entry => key.Equals(entry.Key)).Value is { } value and (DependencyObject or Style or FrameworkTemplate) ? Internals.Source(value) : null;
 }

@@ -3,7 +3,7 @@ using System.Windows.Documents;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Roles by class. Automation peers would tell the same, but creating them changes the app.</summary>
+/// <summary>Maps classes to roles. Automation peers know the role too, but creating them changes the app.</summary>
 internal static class Roles
 {
     private static readonly ConcurrentDictionary<Type, Role> Known = new();
@@ -18,7 +18,7 @@ internal static class Roles
     /// <summary>A control that only WPF's own code makes, such as a document viewer's search bar.</summary>
     public static bool IsInternal(DependencyObject element) => element is Control && element.GetType().Namespace?.StartsWith("MS.Internal", StringComparison.Ordinal) == true;
 
-    /// <summary>What WPF puts in the place of an item in a grid's empty last row, or in a row that is being discarded.</summary>
+    /// <summary>WPF uses a placeholder as the item of a grid's empty last row, or of a discarded row.</summary>
     public static bool IsPlaceholder(object item) => item.GetType() is { Name: "NamedObject" } type && IsFrameworkType(type);
 
     /// <summary>A grid lays out its cells and headers with lists, which a user does not see as such.</summary>

@@ -25,7 +25,7 @@ internal static class Screenshots
         int Pixels(double length) => Math.Max(1, (int)Math.Ceiling(length * scale - 0.01));
     }
 
-    /// <summary>Control by control, because not every system draws a window's children with it.</summary>
+    /// <summary>Draws each control separately, because not every system draws a window's children.</summary>
     private static DrawingVisual Drawn(NativeDialog dialog)
     {
         var visual = new DrawingVisual();

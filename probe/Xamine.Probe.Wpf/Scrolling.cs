@@ -3,7 +3,7 @@ namespace Xamine.Probe.Wpf;
 /// <summary>The viewport that scrolls an element's content. A virtualised list counts rows, not pixels.</summary>
 internal static class Scrolling
 {
-    /// <summary>Null when there is no viewport, or when everything fits in it.</summary>
+    /// <summary>Returns null when there is no viewport, or when everything fits in it.</summary>
     public static ScrollState? StateOf(DependencyObject element) =>
         ViewerOf(element) is not { } viewer || (viewer.ScrollableWidth < 0.5 && viewer.ScrollableHeight < 0.5) ? null : new ScrollState
         {

@@ -8,13 +8,13 @@ using System.Reflection.PortableExecutable;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>WPF names a XAML file by a pack URI in lower case. The assembly's symbols know where its project is.</summary>
+/// <summary>Maps WPF's lower-case pack URIs to files, using the project folder from the assembly's symbols.</summary>
 internal static class SourceFiles
 {
     private const string Marker = ";component/";
     private static readonly ConcurrentDictionary<string, string> ProjectFolders = new();
 
-    /// <summary>Xamine restores the letter case, and looks for a path that is still relative in the launched project.</summary>
+    /// <summary>Xamine later restores the letter case, and resolves a relative path in the project.</summary>
     public static string PathOf(Uri uri)
     {
         if (uri is { IsAbsoluteUri: true, IsFile: true })
@@ -25,7 +25,7 @@ internal static class SourceFiles
         return ProjectFolders.GetOrAdd(assembly, FindProjectFolder) + text.Remove(0, marker < 0 ? 0 : marker + Marker.Length);
     }
 
-    /// <summary>The symbols list each XAML file that has code, and the resources give those files' paths in the project.</summary>
+    /// <summary>The symbols have full paths of XAML files, and the resources have their project paths.</summary>
     private static string FindProjectFolder(string name)
     {
         try

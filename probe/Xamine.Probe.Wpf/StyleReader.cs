@@ -7,8 +7,8 @@ internal sealed class StyleReader(FrameworkElement element, DataReader data)
 {
     public List<StyleFact> Read()
     {
-        var styles = Offers.Chain(element.Style);
-        var theme = Offers.Chain(Internals.ThemeStyleOf(element));
+        var styles = CandidateReader.Chain(element.Style);
+        var theme = CandidateReader.Chain(Internals.ThemeStyleOf(element));
         List<StyleFact> facts = [.. Triggers(element.Triggers, StyleSource.Element, element, null, default)];
         if (element is { TemplatedParent: FrameworkElement parent, Name.Length: > 0 })
             facts.AddRange(OfTemplate(parent).Where(fact => fact.Setters.Exists(setter => setter.Target == element.Name)));

@@ -11,7 +11,7 @@ internal static class Surfaces
 
     public static bool IsPopupRoot(DependencyObject? element) => element is FrameworkElement { Parent: Popup } && Roles.Of(element) == Role.Popup;
 
-    /// <summary>A popup in a template hangs where it stands. A context menu or tooltip hangs under its target.</summary>
+    /// <summary>A popup in a template keeps its place. A context menu or tooltip belongs to its target.</summary>
     public static DependencyObject? OpenerOf(FrameworkElement root) => root.Parent is Popup { IsOpen: true } popup
         ? VisualTreeHelper.GetParent(popup) ?? popup.PlacementTarget ?? popup.Parent ?? Sources().Select(source => source.RootVisual).OfType<Window>().FirstOrDefault()
         : null;

@@ -3,7 +3,7 @@ using Xamine.Probe.Hosting;
 /// <summary>The runtime calls this at start-up, or when Xamine attaches. Its name and place are fixed.</summary>
 internal static class StartupHook
 {
-    /// <summary>The loader's way in. The runtime asks for this signature.</summary>
+    /// <summary>The native loader calls this. The runtime requires this signature.</summary>
     public static int Load(string unused)
     {
         Initialize();

@@ -6,15 +6,17 @@ using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.AvaloniaUi.Preview;
 
-/// <summary>Compiles documents at run time, and has their classes use them in the place of what was built.</summary>
+/// <summary>
+/// Compiles edited documents at run time, and makes their classes use them instead of the built ones.
+/// </summary>
 internal sealed class EditedXaml
 {
     private readonly Dictionary<string, Compiled> _compiled = [];
-    private Dictionary<Type, Compiled> _inForce = [];
+    private Dictionary<Type, Compiled> _active = [];
     private Compiled? _view;
     private SourcePosition? _firstError;
 
-    /// <summary>The app's resources and styles were made from other documents than today's.</summary>
+    /// <summary>Whether the app's resources and styles come from documents that have changed since.</summary>
     public bool IsAppStale { get; set; }
 
     public void Compile(ShowCall request)
@@ -23,10 +25,10 @@ internal sealed class EditedXaml
         var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false)).ToDictionary(compiled => compiled.Root);
         _view = CompileOnce(request.View, request.Compiler, isView: true);
         wanted[_view.Root] = _view;
-        IsAppStale |= wanted.Keys.Union(_inForce.Keys).Any(type => !type.IsAssignableTo(typeof(Control)) && wanted.GetValueOrDefault(type) != _inForce.GetValueOrDefault(type));
-        foreach (var type in _inForce.Keys.Union(wanted.Keys))
+        IsAppStale |= wanted.Keys.Union(_active.Keys).Any(type => !type.IsAssignableTo(typeof(Control)) && wanted.GetValueOrDefault(type) != _active.GetValueOrDefault(type));
+        foreach (var type in _active.Keys.Union(wanted.Keys))
             PreviewInternals.OverridePopulate(type, wanted.TryGetValue(type, out var compiled) ? compiled.Populate : null);
-        _inForce = wanted;
+        _active = wanted;
     }
 
     public object CreateView(Func<Type, object> construct)
@@ -58,15 +60,15 @@ internal sealed class EditedXaml
             DesignMode = isView,
             UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
                 .Any(entry => entry.Key == "AvaloniaUseCompiledBindingsByDefault" && bool.TryParse(entry.Value, out var isOn) && isOn),
-            DiagnosticHandler = Note,
+            DiagnosticHandler = RecordDiagnostic,
         };
-        var documents = unit.Documents.Select(document => new RuntimeXamlLoaderDocument(AddressOf(document), document.Text) { Document = document.File, RootInstance = Blank(document) });
+        var documents = unit.Documents.Select(document => new RuntimeXamlLoaderDocument(AddressOf(document), document.Text) { Document = document.File, RootInstance = UninitializedRoot(document) });
         return _compiled[key] = new Compiled(texts, PreviewInternals.Compile(compiler, [.. documents], configuration));
     }
 
-    /// <summary>With no instance, the compiler also writes a method that makes one, which needs a constructor without parameters.</summary>
+    /// <summary>Without an instance, the compiler would need a constructor that has no parameters.</summary>
     [System.Diagnostics.CodeAnalysis.SuppressMessage("Usage", "CA1816", Justification = "No constructor has run, so no finalizer may.")]
-    private static object? Blank(XamlDocument document)
+    private static object? UninitializedRoot(XamlDocument document)
     {
         if (document.Class is null || AppAssemblies.Named(document.Assembly)?.GetType(document.Class) is not { IsAbstract: false } type)
             return null;
@@ -77,7 +79,7 @@ internal sealed class EditedXaml
 
     private static Uri AddressOf(XamlDocument document) => new($"avares://{document.Assembly ?? AppAssemblies.Entry.GetName().Name}/{document.Resource}");
 
-    private RuntimeXamlDiagnosticSeverity Note(RuntimeXamlDiagnostic diagnostic)
+    private RuntimeXamlDiagnosticSeverity RecordDiagnostic(RuntimeXamlDiagnostic diagnostic)
     {
         if (diagnostic is { Severity: >= RuntimeXamlDiagnosticSeverity.Error, Document: { } file, LineNumber: { } line })
             _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)(diagnostic.LinePosition ?? 0) };

@@ -6,19 +6,19 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi.Preview;
 
-/// <summary>Every use of reflection on Avalonia that only a preview host needs.</summary>
+/// <summary>Holds the reflection on Avalonia that only a preview host needs.</summary>
 internal static class PreviewInternals
 {
     private const BindingFlags Static = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static;
 
     private static Type? _compiler;
 
-    public static Type GlobalClock => Need(typeof(AvaloniaObject).Assembly.GetType("Avalonia.Animation.IGlobalClock"), "IGlobalClock");
+    public static Type GlobalClock => Require(typeof(AvaloniaObject).Assembly.GetType("Avalonia.Animation.IGlobalClock"), "IGlobalClock");
 
     public static void EnterDesignMode() => typeof(Design).GetProperty(nameof(Design.IsDesignMode))?.SetValue(null, true);
 
     public static AppBuilder BuilderFor(Type app) =>
-        Need(typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes)?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
+        Require(typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes)?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
 
     /// <summary>Returns null when none of the types has the method, which is often private.</summary>
     public static AppBuilder? CallBuildAvaloniaApp(IEnumerable<Type> types) => types
@@ -28,8 +28,8 @@ internal static class PreviewInternals
 
     public static void Register(Type service, object instance)
     {
-        var binding = Need(typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service).Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");
-        Need(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service).Invoke(binding, [instance]);
+        var binding = Require(typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service).Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");
+        Require(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service).Invoke(binding, [instance]);
     }
 
     /// <summary>Only X11's timer can be set.</summary>
@@ -47,7 +47,9 @@ internal static class PreviewInternals
 
     public static string? DocumentOf(Exception error) => error.GetType().GetProperty("Document")?.GetValue(error) as string;
 
-    /// <summary>The sample that a file of styles or resources offers, with that file applied.</summary>
+    /// <summary>
+    /// Returns the <c>Design.PreviewWith</c> sample of a style or resource file, with the file applied.
+    /// </summary>
     public static Control? PreviewOf(object root)
     {
         var owner = root switch { ResourceDictionary => typeof(ResourceDictionary), _ => typeof(AvaloniaObject) };
@@ -59,27 +61,27 @@ internal static class PreviewInternals
         return sample;
     }
 
-    /// <summary>Gives the method that fills the first document's root. No object of the app's is made.</summary>
+    /// <summary>Returns the method that fills the first document's root. None of the app's code runs.</summary>
     public static MethodInfo Compile(string compilerFile, List<RuntimeXamlLoaderDocument> documents, RuntimeXamlLoaderConfiguration configuration)
     {
-        _compiler ??= Need(AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType("Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler"), "its run-time compiler");
+        _compiler ??= Require(AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType("Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler"), "its run-time compiler");
         configuration.GetType().GetProperty("CreateSourceInfo")?.SetValue(configuration, true);
-        // The compiler makes an instance of each document in turn, and this one stops it.
-        documents.Insert(0, new RuntimeXamlLoaderDocument($"<{nameof(Stopper)} xmlns='using:{typeof(Stopper).Namespace}'/>"));
+        // The compiler creates each document's root in turn, and this root throws to stop it.
+        documents.Insert(0, new RuntimeXamlLoaderDocument($"<{nameof(ThrowingRoot)} xmlns='using:{typeof(ThrowingRoot).Namespace}'/>"));
         try
         {
-            Need(_compiler.GetMethod("LoadGroup", Static), "LoadGroup").Invoke(null, BindingFlags.DoNotWrapExceptions, null, [documents, configuration], null);
+            Require(_compiler.GetMethod("LoadGroup", Static), "LoadGroup").Invoke(null, BindingFlags.DoNotWrapExceptions, null, [documents, configuration], null);
         }
         catch (OperationCanceledException)
         {
-            // It has compiled them all by then.
+            // The compiler has compiled all the documents by then.
         }
 
-        var module = Need(_compiler.GetField("_sreBuilder", Static)?.GetValue(null) as ModuleBuilder, "_sreBuilder");
+        var module = Require(_compiler.GetField("_sreBuilder", Static)?.GetValue(null) as ModuleBuilder, "_sreBuilder");
         var builder = module.GetTypes().Where(type => type.Name.StartsWith("Builder_", StringComparison.Ordinal) && !type.IsNested).TakeLast(documents.Count - 1).First();
-        return Need(builder.GetMethod("__AvaloniaXamlIlPopulate"), "__AvaloniaXamlIlPopulate");
+        return Require(builder.GetMethod("__AvaloniaXamlIlPopulate"), "__AvaloniaXamlIlPopulate");
     }
 
-    private static T Need<T>(T? found, string name) where T : class =>
+    private static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of Avalonia cannot be previewed: it lacks {name}");
 }

@@ -5,7 +5,7 @@ using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.AvaloniaUi.Preview;
 
-/// <summary>Takes the place of the clock that all of Avalonia's animations and transitions follow.</summary>
+/// <summary>Replaces the clock that all of Avalonia's animations and transitions follow.</summary>
 internal sealed class VirtualClock : IClock
 {
     private readonly List<IObserver<TimeSpan>> _observers = [];

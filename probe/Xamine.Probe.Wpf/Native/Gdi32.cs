@@ -8,7 +8,7 @@ internal static class Gdi32
     private const string Library = "gdi32.dll";
     private const uint ClientAreaOnly = 1;
 
-    /// <summary>Has a native window draw its client area, whatever covers it.</summary>
+    /// <summary>Makes a native window draw its client area, even if it is covered.</summary>
     public static BitmapSource Print(IntPtr window)
     {
         var size = User32.ClientSize(window);

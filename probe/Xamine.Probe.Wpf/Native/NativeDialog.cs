@@ -13,7 +13,7 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
 
     private List<NativeElement> _controls = [];
 
-    /// <summary>The same object for as long as a dialog is open, so that its ref holds.</summary>
+    /// <summary>Lists the open dialogs. Each keeps its object while it is open, so its ref stays valid.</summary>
     public static List<NativeDialog> Open() => _open =
     [
         .. Win32Windows.OfThread().Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770")
@@ -40,7 +40,7 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
         _ => throw Unsupported(),
     };
 
-    /// <summary>What a button tells its dialog. A mouse message would work only while the app is in front.</summary>
+    /// <summary>Sends the button's command. A mouse message would work only while the app is in front.</summary>
     private Action Push(NativeElement control) => control is Button
         ? () => Win32Windows.PostMessage(Handle, Command, (IntPtr)Win32Windows.GetDlgCtrlID(control.Handle), control.Handle)
         : throw Unsupported();

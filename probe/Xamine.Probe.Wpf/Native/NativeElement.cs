@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Wpf.Native;
 
-/// <summary>A Win32 window that stands in the tree as an element. Each subclass has the name that selectors see.</summary>
+/// <summary>A Win32 window that appears in the tree as an element. Selectors see the subclass's name.</summary>
 internal class NativeElement(IntPtr handle, NativeDialog? dialog) : DependencyObject
 {
     public IntPtr Handle => handle;
@@ -23,7 +23,7 @@ internal class NativeElement(IntPtr handle, NativeDialog? dialog) : DependencyOb
 
     internal sealed class Static(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog);
 
-    /// <summary>It may be a password box, so its text is not read.</summary>
+    /// <summary>An unknown control may be a password box, so its text is not read.</summary>
     private sealed class Other(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog)
     {
         public override string Text => "";

@@ -13,14 +13,14 @@ internal static class User32
     [field: ThreadStatic]
     public static int[]? Held { get; set; }
 
-    /// <summary>In pixels.</summary>
+    /// <summary>Returns the size in pixels.</summary>
     public static Size ClientSize(IntPtr window)
     {
         var edges = new int[4];
         return GetClientRect(window, edges) ? new Size(edges[2], edges[3]) : default;
     }
 
-    /// <summary>In pixels, on the screen.</summary>
+    /// <summary>Returns the position on the screen, in pixels.</summary>
     public static Point ClientOrigin(IntPtr window)
     {
         // A right-to-left window counts from its right edge.
@@ -28,7 +28,7 @@ internal static class User32
         return ClientToScreen(window, near) && ClientToScreen(window, far) ? new Point(Math.Min(near[0], far[0]), near[1]) : default;
     }
 
-    /// <summary>Changes what this thread believes of these keys, and releases those of the last call.</summary>
+    /// <summary>Marks these keys as down for this thread, and releases those of the last call.</summary>
     public static void SetPressed(int[] virtualKeys)
     {
         var state = new byte[256];

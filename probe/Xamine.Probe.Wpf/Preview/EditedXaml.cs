@@ -9,8 +9,8 @@ using Xamine.Probe.Preview;
 namespace Xamine.Probe.Wpf.Preview;
 
 /// <summary>
-/// Has WPF read a document's text in the place of what was built. It gets an empty compiled shell for the document,
-/// which hands over its root: so the text is read inside <c>InitializeComponent</c>, where the app's code expects it.
+/// Makes WPF load a document's edited text instead of the built one. WPF gets an empty compiled shell that hands
+/// over its root, so the text is loaded inside <c>InitializeComponent</c>, where the app's code expects it.
 /// </summary>
 internal sealed class EditedXaml
 {
@@ -20,9 +20,9 @@ internal sealed class EditedXaml
 
     public EditedXaml() => RootHook.OnRoot = Fill;
 
-    /// <param name="document">It gives the addresses that are relative, and the local types.</param>
-    /// <param name="root">Null to make one.</param>
-    /// <param name="text">In the place of the document's own.</param>
+    /// <param name="document">The document, which resolves relative addresses and local types.</param>
+    /// <param name="root">The object to fill, or null to create one.</param>
+    /// <param name="text">The markup to load instead of the document's own.</param>
     public static object Load(XamlDocument document, object? root, string? text = null)
     {
         var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;

@@ -2,7 +2,9 @@ using System.Xaml;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>Gives events their handlers as the C# compiler would. WPF itself wants the exact signature, and no static method.</summary>
+/// <summary>
+/// Binds event handlers as C# would. WPF's own reader needs an instance method of the exact signature.
+/// </summary>
 internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlReader, IXamlLineInfo
 {
     private XamlMember? _member;

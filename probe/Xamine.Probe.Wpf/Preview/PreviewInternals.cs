@@ -6,18 +6,18 @@ using System.Xaml.Permissions;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>Every use of reflection on WPF that only a preview host needs.</summary>
+/// <summary>Holds the reflection on WPF that only a preview host needs.</summary>
 internal static class PreviewInternals
 {
     private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
 
-    /// <summary>It has the <c>Clock</c> that animations read, and <c>Tick</c>.</summary>
+    /// <summary>WPF's time manager, which has the <c>Clock</c> that animations read, and <c>Tick</c>.</summary>
     public static object TimeManager
     {
         get
         {
             var context = Call(typeof(Visual).Assembly.GetType("System.Windows.Media.MediaContext"), null, "From", Dispatcher.CurrentDispatcher);
-            return Need(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
+            return Require(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
         }
     }
 
@@ -33,7 +33,7 @@ internal static class PreviewInternals
     public static object Load(System.Xaml.XamlReader reader, object? root, Assembly local, Uri address)
     {
         var access = root is null ? XamlAccessLevel.AssemblyAccessTo(local) : XamlAccessLevel.PrivateAccessTo(root.GetType());
-        return Need(Call(typeof(Window).Assembly.GetType("System.Windows.Markup.WpfXamlLoader"), null, "LoadBaml", reader, false, root, access, address), "LoadBaml");
+        return Require(Call(typeof(Window).Assembly.GetType("System.Windows.Markup.WpfXamlLoader"), null, "LoadBaml", reader, false, root, access, address), "LoadBaml");
     }
 
     public static void ReplaceResources(Assembly assembly, ResourceManager resources)
@@ -42,8 +42,8 @@ internal static class PreviewInternals
         // WPF keeps one reader for each way of naming the assembly, and generated code may add the version.
         foreach (var name in new[] { assembly.GetName().Name, $"{assembly.GetName().Name};V{assembly.GetName().Version}" })
         {
-            var wrapper = Need(Call(container, null, "GetResourceManagerWrapper", new Uri($"/{name};component/any.xaml", UriKind.Relative), null, null), "GetResourceManagerWrapper");
-            Need(wrapper.GetType().GetField("_resourceManager", Any), "_resourceManager").SetValue(wrapper, resources);
+            var wrapper = Require(Call(container, null, "GetResourceManagerWrapper", new Uri($"/{name};component/any.xaml", UriKind.Relative), null, null), "GetResourceManagerWrapper");
+            Require(wrapper.GetType().GetField("_resourceManager", Any), "_resourceManager").SetValue(wrapper, resources);
         }
     }
 
@@ -53,7 +53,7 @@ internal static class PreviewInternals
         void SetPending(bool isPending)
         {
             if (root is FrameworkElement)
-                Call(typeof(FrameworkElement), root, "WriteInternalFlag", Enum.Parse(Need(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), "InitPending"), isPending);
+                Call(typeof(FrameworkElement), root, "WriteInternalFlag", Enum.Parse(Require(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), "InitPending"), isPending);
             else if (isPending)
                 (root as ISupportInitialize)?.BeginInit();
             else
@@ -85,7 +85,7 @@ internal static class PreviewInternals
         app.GetType().GetMethod("InitializeComponent", Any, Type.EmptyTypes)?.Invoke(app, BindingFlags.DoNotWrapExceptions, null, null, null);
     }
 
-    /// <summary>Null before .NET 9.</summary>
+    /// <summary>Returns null before .NET 9, which added theme modes.</summary>
     public static string? ThemeModeOf(Application app) => typeof(Application).GetProperty("ThemeMode")?.GetValue(app)?.ToString();
 
     public static void SetThemeMode(Application app, string mode)
@@ -95,9 +95,9 @@ internal static class PreviewInternals
     }
 
     public static object? Call(Type? type, object? target, string name, params object?[] arguments) =>
-        Need(type?.GetMethods(Any).FirstOrDefault(method => method.Name == name && method.GetParameters().Length == arguments.Length), name)
+        Require(type?.GetMethods(Any).FirstOrDefault(method => method.Name == name && method.GetParameters().Length == arguments.Length), name)
             .Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
 
-    public static T Need<T>(T? found, string name) where T : class =>
+    public static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
 }

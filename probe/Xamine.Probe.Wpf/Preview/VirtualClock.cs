@@ -3,7 +3,7 @@ using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>Takes the place of the clock that WPF's storyboards follow.</summary>
+/// <summary>Replaces the clock that WPF's storyboards follow.</summary>
 internal sealed class VirtualClock : IClock
 {
     private readonly Stopwatch _ran = new();
@@ -18,7 +18,7 @@ internal sealed class VirtualClock : IClock
     public void Install()
     {
         var manager = PreviewInternals.TimeManager;
-        var clock = PreviewInternals.Need(manager.GetType().GetProperty("Clock"), "TimeManager.Clock");
+        var clock = PreviewInternals.Require(manager.GetType().GetProperty("Clock"), "TimeManager.Clock");
         _skipped = PreviewInternals.Call(clock.PropertyType, clock.GetValue(manager), "get_CurrentTime") as TimeSpan? ?? default;
         clock.SetValue(manager, Interceptor.For(clock.PropertyType, (_, _) => _skipped + _ran.Elapsed));
     }

@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Adapters;
 
-/// <summary>Questions about an element's relatives, answered alike for every framework.</summary>
+/// <summary>Queries on an element's ancestors and descendants, which are the same for every framework.</summary>
 public static class AdapterExtensions
 {
     public static IEnumerable<T> SelfAndAncestors<T>(this IElementTree<T> tree, T element) where T : class
@@ -20,7 +20,7 @@ public static class AdapterExtensions
         }
     }
 
-    /// <summary>Null for an element that is in no open window.</summary>
+    /// <summary>Returns null for an element that is in no open window.</summary>
     public static T? WindowOf<T>(this IElementTree<T> tree, T element) where T : class =>
         tree.SelfAndAncestors(element).FirstOrDefault(tree.IsOpenWindow);
 

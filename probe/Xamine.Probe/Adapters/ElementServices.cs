@@ -4,7 +4,7 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Adapters;
 
-/// <summary>What the core keeps about elements, for an adapter to use.</summary>
+/// <summary>The core's per-element state, which an adapter may use.</summary>
 public sealed class ElementServices<T> where T : class
 {
     internal ElementServices(IAdapter<T> adapter, ProbeSession session)

@@ -22,10 +22,10 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IEditor<T> Editor { get; }
 
-    /// <summary>Callable from any thread.</summary>
+    /// <summary>Any thread may call this.</summary>
     UiThread ThreadOf(T element);
 
-    /// <summary>Answers the framework's own file dialogs with the pick, until it ends. Called off the UI thread.</summary>
+    /// <summary>Answers the framework's own file dialogs until the pick ends. It runs off the UI thread.</summary>
     void InterceptPickers(Pickers.PreparedPick pick, Hosting.RequestScope scope);
 
     /// <summary>Starts following windows, logs and changes. Called once, off the UI thread.</summary>

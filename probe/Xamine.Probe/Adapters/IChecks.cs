@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Adapters;
 
-/// <summary>Finds the faults that no framework logs. It serves one walk, which visits each parent before its children.</summary>
+/// <summary>Finds the faults that no framework logs. An instance serves one walk, parents first.</summary>
 public interface IChecks<in T> where T : class
 {
     void Examine(T element, List<ProblemFact> found);

@@ -16,10 +16,10 @@ public interface IElementReader<T> where T : class
     /// <summary>The named properties, or all of them when <paramref name="names"/> is null.</summary>
     List<PropertyFact> Properties(T element, IReadOnlyCollection<string>? names, bool secret);
 
-    /// <summary>Null for a property that the framework does not manage.</summary>
-    IOffers<T>? Offers(T element, string name);
+    /// <summary>Returns null for a property that the framework does not manage.</summary>
+    ICandidateReader<T>? Candidates(T element, string name);
 
-    /// <summary>What is wrong with the element's bindings now. Reading it must not mend them.</summary>
+    /// <summary>Lists the current problems of the element's bindings, without evaluating them again.</summary>
     IEnumerable<ProblemFact> BindingProblems(T element);
 
     IChecks<T> Checks();

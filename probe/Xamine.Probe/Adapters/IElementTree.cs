@@ -8,7 +8,7 @@ public interface IElementTree<T> where T : class
 
     bool IsOpenWindow(T element);
 
-    /// <summary>The parent in the visual tree, where a popup hangs under its opener; else the logical parent.</summary>
+    /// <summary>Returns the visual parent, the opener of a popup, or else the logical parent.</summary>
     T? Parent(T element);
 
     void AddChildren(T element, TreeKind kind, List<T> children);

@@ -19,7 +19,7 @@ public interface IInputDriver<T> where T : class
     /// <summary>The part that a user would click: the header of an element that also holds children.</summary>
     T ClickPart(T element);
 
-    /// <summary>Among siblings, a higher one is drawn over a lower one, whatever their order.</summary>
+    /// <summary>A sibling with a higher index is drawn over one with a lower index.</summary>
     int ZIndexOf(T element);
 
     /// <summary>The topmost element that takes pointer input there, in the window or its popups.</summary>

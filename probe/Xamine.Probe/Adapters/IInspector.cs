@@ -2,10 +2,10 @@ using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Adapters;
 
-/// <summary>What lies behind one element.</summary>
+/// <summary>Reads the bindings, styles, resources and other details of one element.</summary>
 public interface IInspector<in T> where T : class
 {
-    /// <summary>The value as text, by a fixed table.</summary>
+    /// <summary>Formats a value by a fixed table.</summary>
     string Describe(object value);
 
     bool IsFrameworkType(Type type);
@@ -18,10 +18,10 @@ public interface IInspector<in T> where T : class
 
     List<StyleFact> Styles(T element, DataReader data);
 
-    /// <summary>In the order in which a lookup from the element meets them, each once.</summary>
+    /// <summary>Lists the dictionaries in lookup order, each once.</summary>
     IEnumerable<ResourceScope> ResourceScopes(T element);
 
-    /// <summary>The values of the element's attached properties whose declaring class is wanted. None is created.</summary>
+    /// <summary>Lists the values of attached properties of the wanted classes, without creating any.</summary>
     IEnumerable<object> AttachedValues(T element, Func<Type, bool> isWanted);
 
     AccessibilityFact Accessibility(T element);

@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Adapters;
 
-/// <summary>Serves one walk, which reads each parent before its children.</summary>
+/// <summary>Reads how elements are drawn. An instance serves one walk, parents first.</summary>
 public interface ILookReader<in T> where T : class
 {
     Look Read(T element, int depth);

@@ -10,18 +10,18 @@ public sealed class ResourceScope(IDictionaryAccess entries, string origin)
     /// <summary>The file of a merged dictionary, or the name of a theme variant.</summary>
     public string? DictionarySource { get; set; }
 
-    /// <summary>It is part of the framework's own theme.</summary>
+    /// <summary>Whether the dictionary is part of the framework's own theme.</summary>
     public bool IsStock { get; set; }
 
-    /// <summary>Of the dictionary, or of its owner.</summary>
+    /// <summary>The position of the dictionary, or of its owner.</summary>
     public SourcePosition? Position { get; set; }
 
-    /// <summary>The keys that a misspelt one may have meant.</summary>
+    /// <summary>Lists the keys that can be suggested for a misspelt one.</summary>
     public static List<string> Names(IEnumerable<ResourceScope> scopes) => [.. scopes.SelectMany(scope => scope.Keys()).OfType<string>().Distinct().Take(2000)];
 
     public bool Has(string key) => Keys().Contains(key);
 
-    /// <summary>A copy, because making a deferred value changes the dictionary.</summary>
+    /// <summary>Returns a copy, because creating a deferred value changes the dictionary.</summary>
     public List<object> Keys() => [.. Entries.Keys.Cast<object>()];
 
     public SourcePosition? PositionOf(object key) => Entries.PositionOf(key)

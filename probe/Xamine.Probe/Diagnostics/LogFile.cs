@@ -60,7 +60,7 @@ public sealed class LogFile
             }
             catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
             {
-                // A full disk costs these records, and the gap shows it.
+                // A full disk loses these records, and the gap in the sequence shows it.
             }
         }
     }

@@ -2,7 +2,7 @@ namespace Xamine.Probe.Diagnostics;
 
 internal static class ProblemKey
 {
-    /// <summary>Equal for the failures that one edit would mend, such as those of a row template.</summary>
+    /// <summary>Failures that one edit would fix, such as those of a row template, have equal keys.</summary>
     public static string Of(ProblemFact fact)
     {
         var place = fact.Source is { } source ? $"{source.File}:{source.Line}:{source.Column}" : fact.ElementName;

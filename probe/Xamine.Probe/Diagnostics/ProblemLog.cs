@@ -12,14 +12,14 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private const int MaxEntries = 500;
     private readonly Dictionary<string, Entry> _entries = [];
     private readonly ConditionalWeakTable<Exception, string> _seenExceptions = new();
-    private readonly Dictionary<UiThread, HashSet<T>> _suspects = [];
+    private readonly Dictionary<UiThread, HashSet<T>> _queued = [];
     private readonly IAdapter<T> _adapter;
     private readonly Refs<T> _refs;
     private readonly ProbeSession _session;
     private uint _sequence;
     private uint _dropped;
-    private uint _crowdedOut;
-    private volatile bool _suspectsAll;
+    private uint _overflow;
+    private volatile bool _needsSweep;
 
     internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
     {
@@ -31,27 +31,27 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     }
 
     /// <summary>
-    /// The framework logged a binding failure. Many pass while a view is being built, so the element
-    /// is examined on a later turn, and only what is still wrong then is kept.
+    /// Queues an element for which the framework logged a binding failure. Many failures clear up while a view is
+    /// being built, so the element is examined later, and only what is still wrong then is kept.
     /// </summary>
-    public void Suspect(T element)
+    public void QueueCheck(T element)
     {
         var thread = _adapter.ThreadOf(element);
-        lock (_suspects)
+        lock (_queued)
         {
-            if (!_suspects.TryGetValue(thread, out var suspects))
+            if (!_queued.TryGetValue(thread, out var queued))
             {
-                _suspects[thread] = suspects = [];
-                thread.Post(() => ExamineSuspects(thread));
+                _queued[thread] = queued = [];
+                thread.Post(() => ExamineQueued(thread));
             }
-            suspects.Add(element);
+            queued.Add(element);
         }
     }
 
-    /// <summary>The framework logged a binding failure without naming the element, so the next read examines them all.</summary>
-    public void SuspectAll() => _suspectsAll = true;
+    /// <summary>Makes the next read examine all elements, for a logged failure that names none.</summary>
+    public void QueueCheckOfAll() => _needsSweep = true;
 
-    /// <summary>Callable from any thread. An exception that passes several handlers counts once.</summary>
+    /// <summary>Any thread may call this. An exception that passes several handlers counts once.</summary>
     public void RecordException(Exception exception)
     {
         var fact = ExceptionFacts.Describe(exception);
@@ -73,18 +73,18 @@ public sealed class ProblemLog<T> : IDisposable where T : class
 
     internal ProblemsReply Read(ProblemsCall call, RequestScope scope)
     {
-        if (call.Sweep || _suspectsAll)
+        if (call.Sweep || _needsSweep)
         {
             _adapter.Threads.RunOnEach(scope, thread =>
             {
-                _suspectsAll = false;
+                _needsSweep = false;
                 Sweep(thread);
             });
         }
         lock (_entries)
         {
             var problems = _entries.Values.Select(entry => entry.Fact).Where(fact => fact.Sequence > call.After);
-            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = Math.Max(_dropped, _crowdedOut) };
+            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = Math.Max(_dropped, _overflow) };
         }
     }
 
@@ -94,17 +94,17 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private void OnUnobserved(object? sender, UnobservedTaskExceptionEventArgs e) =>
         RecordException(e.Exception.InnerException ?? e.Exception);
 
-    private void ExamineSuspects(UiThread thread)
+    private void ExamineQueued(UiThread thread)
     {
-        HashSet<T> suspects;
-        lock (_suspects)
+        HashSet<T> queued;
+        lock (_queued)
         {
-            suspects = _suspects[thread];
-            _suspects.Remove(thread);
+            queued = _queued[thread];
+            _queued.Remove(thread);
         }
         try
         {
-            foreach (var element in suspects.Where(element => _adapter.Tree.WindowOf(element) is not null))
+            foreach (var element in queued.Where(element => _adapter.Tree.WindowOf(element) is not null))
                 Examine(element, thread);
         }
         catch (Exception fault)
@@ -113,7 +113,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    /// <summary>Counts the failures anew, and forgets those whose element is still there and is now well.</summary>
+    /// <summary>Counts the failures again, and drops those that their element no longer has.</summary>
     private void Sweep(UiThread thread)
     {
         List<KeyValuePair<string, Entry>> known;
@@ -122,10 +122,10 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         foreach (var pair in known)
             pair.Value.Elements.Clear();
 
-        var crowdedOut = new HashSet<string>();
+        var overflow = new HashSet<string>();
         foreach (var element in _adapter.Tree.Descendants(_adapter.Tree.Windows()))
-            Examine(element, thread, crowdedOut);
-        _crowdedOut = (uint)crowdedOut.Count;
+            Examine(element, thread, overflow);
+        _overflow = (uint)overflow.Count;
 
         foreach (var pair in known.Where(pair => pair.Value.Elements.Count == 0))
         {
@@ -139,7 +139,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    private void Examine(T element, UiThread thread, HashSet<string>? crowdedOut = null)
+    private void Examine(T element, UiThread thread, HashSet<string>? overflow = null)
     {
         foreach (var fact in _adapter.Reader.BindingProblems(element))
         {
@@ -148,10 +148,10 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             var id = _refs.IdOf(element);
             lock (_entries)
             {
-                // A sweep that pushed out what is still wrong would find it new again the next time.
-                if (crowdedOut is not null && IsFullOfLiveOnes(fact))
+                // If a sweep evicted a current problem, the next sweep would report it as new.
+                if (overflow is not null && HasNoRoomFor(fact))
                 {
-                    crowdedOut.Add(ProblemKey.Of(fact));
+                    overflow.Add(ProblemKey.Of(fact));
                     continue;
                 }
                 var entry = EntryFor(fact, thread);
@@ -164,7 +164,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    private bool IsFullOfLiveOnes(ProblemFact arriving)
+    private bool HasNoRoomFor(ProblemFact arriving)
     {
         arriving.Message = _session.Secrets.Scrub(arriving.Message);
         return _entries.Count >= MaxEntries && !_entries.ContainsKey(ProblemKey.Of(arriving)) && _entries.Values.All(entry => entry.Fact.Element is not null);

@@ -20,7 +20,7 @@ public sealed class DrawnText<TProperty>(Func<Type, bool> isFrameworkType) where
         }
         catch (Exception)
         {
-            // The app's type is in a state of its own. It costs only this guess.
+            // The app's type initialiser may throw, which only loses this guess.
             return null;
         }
     }

@@ -69,7 +69,7 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
 
     private List<DataFact> DataRows(DataQuery query)
     {
-        // The data of a row that shows a secret is that secret.
+        // If a row shows a secret, its data is secret too.
         var hidesAll = _isSecret && adapter.Tree.RoleOf(element.GetType()) != Role.Edit;
         var row = Data.Read("DataContext", typeof(object), () => hidesAll ? Protocol.Redacted : _inspector.DataContext(element), out var value);
         foreach (var step in MemberPath.StepsOf(query.Path))

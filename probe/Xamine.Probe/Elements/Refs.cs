@@ -39,7 +39,7 @@ public sealed class Refs<T> where T : class
     }
 
     /// <param name="element">The element to name.</param>
-    /// <param name="row">The id of the nearest row around it; on return, that around its children.</param>
+    /// <param name="row">The id of the nearest enclosing row. On return, it is that of the element's children.</param>
     internal uint IdIn(T element, ref uint row)
     {
         var isRow = _tree.IsRow(element, out var item);

@@ -89,7 +89,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             return true;
         var type = element.GetType();
         if (!_typeMatches.TryGetValue(type, out var matches))
-            _typeMatches[type] = matches = TypeNames.Lineage(type).Contains(typeName);
+            _typeMatches[type] = matches = TypeNames.SelfAndBases(type).Contains(typeName);
         return matches;
     }
 
@@ -140,7 +140,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         {
             Name = TypeNames.Plain(type),
             Namespace = type.Namespace ?? "",
-            Bases = [.. TypeNames.Lineage(type).Skip(1)],
+            Bases = [.. TypeNames.SelfAndBases(type).Skip(1)],
             Role = tree.RoleOf(type),
         });
         return _typeIndexes[type] = (uint)Reply.Types.Count - 1;

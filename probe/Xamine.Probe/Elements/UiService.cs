@@ -8,7 +8,7 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Elements;
 
-/// <summary>Takes each call to the right UI thread, and from there to the adapter.</summary>
+/// <summary>Runs each call on the right UI thread, through the adapter.</summary>
 public sealed class UiService<T> : IUiService where T : class
 {
     private readonly IAdapter<T> _adapter;
@@ -45,7 +45,7 @@ public sealed class UiService<T> : IUiService where T : class
         ItemsCall call => new Reply(With(call.Element, scope, (_, list) => _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
         OriginsCall call => new Reply(With(call.Element, scope, (_, element) => new Origins<T>(_adapter, _services.Refs, _changes).Read(element, call.Property))),
         InspectCall call => new Reply(With(call.Element, scope, (_, element) => new Inspection<T>(_adapter, _session.Secrets, element).Read(call))),
-        SurveyCall call => new Reply(Survey(call, scope)),
+        ScanCall call => new Reply(Scan(call, scope)),
         CaptureCall call => Capture(call, scope),
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
         LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
@@ -57,7 +57,7 @@ public sealed class UiService<T> : IUiService where T : class
         ForceCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
         ReleaseCall => new Reply(_forced.Release(scope)),
         PointerCall call => new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window, _services.Refs))),
-        TetherCall => new Reply(_input.Held.Tether(scope.Client)),
+        ReleaseOnDisconnectCall => new Reply(_input.Held.ReleaseOnDisconnect(scope.Client)),
         ActionsCall call => new Reply(With(call.Element, scope, (_, element) => AgentLink.Actions(element))),
         PreparePickCall call => new Reply(_pickers.Prepare(call, scope.Require(Access.Input))),
         TakePickCall call => new Reply(_pickers.Take(call, call.OnlyLooks ? scope : scope.Require(Access.Input))),
@@ -65,10 +65,10 @@ public sealed class UiService<T> : IUiService where T : class
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
-    public void Abandon(uint client)
+    public void OnDisconnect(uint client)
     {
-        _forced.Abandon(client);
-        _input.Held.Abandon(client);
+        _forced.OnDisconnect(client);
+        _input.Held.OnDisconnect(client);
     }
 
     public void Dispose()
@@ -118,19 +118,19 @@ public sealed class UiService<T> : IUiService where T : class
         return walk.Reply;
     }
 
-    private ProblemsReply Survey(SurveyCall call, RequestScope scope)
+    private ProblemsReply Scan(ScanCall call, RequestScope scope)
     {
-        var survey = new ProblemSurvey<T>(_adapter, _services.Refs, _session.Secrets, withBindings: call.Root is not null);
+        var scan = new ProblemScan<T>(_adapter, _services.Refs, _session.Secrets, withBindings: call.Root is not null);
         if (call.Root is { } root)
         {
             return With(root, scope, (_, element) =>
             {
-                survey.Examine([element]);
-                return survey.Reply;
+                scan.Examine([element]);
+                return scan.Reply;
             });
         }
-        _adapter.Threads.RunOnEach(scope, _ => survey.Examine(_adapter.Tree.Windows()));
-        return survey.Reply;
+        _adapter.Threads.RunOnEach(scope, _ => scan.Examine(_adapter.Tree.Windows()));
+        return scan.Reply;
     }
 
     private DetailsReply Details(DetailsCall call, RequestScope scope)
@@ -167,7 +167,7 @@ public sealed class UiService<T> : IUiService where T : class
             details.Bindings = reader.Bindings(element);
         if (call.AllProperties || call.Properties.Count > 0)
             details.Properties = reader.Properties(element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
-        foreach (var fact in details.Properties.Where(fact => _changes.InForce(element, fact.Name) is not null))
+        foreach (var fact in details.Properties.Where(fact => _changes.ActiveChange(element, fact.Name) is not null))
             fact.Source = ValueSource.Experiment;
         return details;
     }

@@ -5,7 +5,7 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Experiments;
 
-/// <summary>The changes that have been made. Of several to one thing the latest is in force, so they can be undone in any order.</summary>
+/// <summary>Records changes. The latest change to a target is the active one, so any can be undone first.</summary>
 internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : IDisposable where T : class
 {
     private const int MaxEntries = 500;
@@ -16,12 +16,12 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
 
     public ChangeFact Set(T window, T element, SetCall call)
     {
-        var proposal = new Proposal<T>(adapter, session.Secrets, element, call);
-        var fact = proposal.Fact;
-        var earlier = Standing().LastOrDefault(other => other.Override?.Holder == proposal.Holder && other.Fact.Subject == fact.Subject && other.Fact.Name == fact.Name);
-        var slot = earlier?.Override?.Slot ?? proposal.Slot;
+        var change = new ValidatedChange<T>(adapter, session.Secrets, element, call);
+        var fact = change.Fact;
+        var earlier = AppliedEntries().LastOrDefault(other => other.Override?.Holder == change.Holder && other.Fact.Subject == fact.Subject && other.Fact.Name == fact.Name);
+        var slot = earlier?.Override?.Slot ?? change.Slot;
         fact.Before = Text(slot.Value);
-        fact.Asked = Text(proposal.Value);
+        fact.Asked = Text(change.Value);
         fact.Status = ChangeStatus.Valid;
         if (earlier is not null)
         {
@@ -30,17 +30,17 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         }
         if (call.DryRun)
             return fact;
-        if (_isClosed || Standing().Count >= MaxEntries)
+        if (_isClosed || AppliedEntries().Count >= MaxEntries)
             throw new ProbeException(ErrorCode.LimitExceeded, _isClosed ? "the session has closed" : $"{MaxEntries} changes are in force; reset some");
 
         try
         {
-            slot.Apply(proposal.Value);
+            slot.Apply(change.Value);
             adapter.Editor.Layout(window);
         }
         catch (Exception thrown) when (thrown is not ProbeException)
         {
-            FallBack(slot, earlier);
+            Revert(slot, earlier);
             adapter.Editor.Layout(window);
             throw new ProbeException(ErrorCode.OutcomeNotReached, session.Secrets.Scrub($"the change was undone, because it threw {ExceptionFacts.Summary(thrown)}"));
         }
@@ -49,14 +49,14 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         fact.Status = ChangeStatus.Active;
         if (earlier is not null)
             earlier.Fact.Status = ChangeStatus.Shadowed;
-        Keep(new Entry(fact, new Override(adapter.ThreadOf(element), proposal.Holder, slot, proposal.Value)));
+        Keep(new Entry(fact, new Override(adapter.ThreadOf(element), change.Holder, slot, change.Value)));
         session.Log.Write(LogSource.Framework, $"Xamine changed {fact.Name} of e{fact.Element}");
         return fact;
     }
 
     public ChangeList Reset(ResetCall call, RequestScope scope)
     {
-        var chosen = Standing().FindAll(entry => call.Change is null || entry.Fact.Number == call.Change);
+        var chosen = AppliedEntries().FindAll(entry => call.Change is null || entry.Fact.Number == call.Change);
         if (call.Change is { } number && (number == 0 || number > _last))
             throw new ProbeException(ErrorCode.InvalidArgument, $"this run has no change c{number}");
         foreach (var group in Enumerable.Reverse(chosen).GroupBy(entry => entry.Override?.Thread))
@@ -70,8 +70,8 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
             return new ChangeList { Changes = _entries.ConvertAll(entry => entry.Fact), Dropped = _dropped };
     }
 
-    /// <summary>The number of the change that is in force on a property.</summary>
-    public uint? InForce(T element, string property) => Standing()
+    /// <summary>Returns the number of the active change to a property.</summary>
+    public uint? ActiveChange(T element, string property) => AppliedEntries()
         .Find(entry => entry.Override?.Holder == element && entry.Fact is { Subject: Subject.Property, Status: ChangeStatus.Active } && entry.Fact.Name == property)?.Fact.Number;
 
     public void Dispose()
@@ -81,21 +81,21 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         {
             thread.PostGuarded(session.Log, "undo its changes", () =>
             {
-                foreach (var entry in Enumerable.Reverse(Standing()).Where(entry => entry.Override?.Thread == thread))
+                foreach (var entry in Enumerable.Reverse(AppliedEntries()).Where(entry => entry.Override?.Thread == thread))
                     Undo(entry);
             });
         }
     }
 
-    private static void FallBack(Slot slot, Entry? earlier)
+    private static void Revert(Slot slot, Entry? earlier)
     {
-        if (earlier?.Override is { } standing)
-            slot.Apply(standing.Value);
+        if (earlier?.Override is { } applied)
+            slot.Apply(applied.Value);
         else
             slot.Restore();
     }
 
-    private List<Entry> Standing()
+    private List<Entry> AppliedEntries()
     {
         lock (_entries)
             return _entries.FindAll(entry => entry.Override is not null);
@@ -123,27 +123,27 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         entry.Fact.Status = ChangeStatus.Reset;
         if (!wasActive)
             return true;
-        var earlier = Standing().LastOrDefault(other => other.Override?.Slot == slot);
+        var earlier = AppliedEntries().LastOrDefault(other => other.Override?.Slot == slot);
         if (earlier is not null)
             earlier.Fact.Status = ChangeStatus.Active;
         try
         {
-            FallBack(slot, earlier);
+            Revert(slot, earlier);
         }
         catch (Exception thrown)
         {
-            // The value is back by the time that a handler of the app's throws, and the other changes must still go.
+            // The value is restored before an app's handler throws, and the other changes must still be undone.
             session.Log.Write(LogSource.Exception, thrown.ToString());
         }
         return true;
     }
 
-    private sealed class Entry(ChangeFact fact, Override standing)
+    private sealed class Entry(ChangeFact fact, Override applied)
     {
         public ChangeFact Fact { get; } = fact;
 
-        /// <summary>Dropped when it is undone, so that the history keeps no element alive.</summary>
-        public Override? Override { get; set; } = standing;
+        /// <summary>This is cleared on undo, so that the history keeps no element alive.</summary>
+        public Override? Override { get; set; } = applied;
     }
 
     private sealed class Override(UiThread thread, object holder, Slot slot, object? value)

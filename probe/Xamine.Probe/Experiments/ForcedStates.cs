@@ -32,7 +32,7 @@ internal sealed class ForcedStates<T>(IAdapter<T> adapter, LogFile log) where T 
         return new Done();
     }
 
-    public void Abandon(uint client)
+    public void OnDisconnect(uint client)
     {
         if (_forced.TryRemove(client, out var forced))
             forced.Key.PostGuarded(log, "release a forced state", () => Unwind(forced.Value));

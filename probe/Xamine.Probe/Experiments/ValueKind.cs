@@ -4,7 +4,7 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Experiments;
 
-/// <summary>One row of the fixed table by which text becomes a value. No converter of the app's is ever asked.</summary>
+/// <summary>Parses text into values of one type. The app's own converters are never used.</summary>
 public sealed class ValueKind(Type type, string format, Func<string, object> parse)
 {
     public const string BrushFormat = "a colour such as Red, #0066FF or #800066FF";
@@ -31,7 +31,7 @@ public sealed class ValueKind(Type type, string format, Func<string, object> par
 
     public Type Type { get; } = type;
 
-    /// <summary>Null for a type that cannot be made from text.</summary>
+    /// <summary>Returns null for a type that cannot be made from text.</summary>
     internal static ValueKind? Of(Type declared, IEnumerable<ValueKind> frameworks)
     {
         var type = Nullable.GetUnderlyingType(declared) ?? declared;
@@ -73,7 +73,7 @@ public sealed class ValueKind(Type type, string format, Func<string, object> par
     private static double Number(string text) =>
         text.Equals("Auto", StringComparison.OrdinalIgnoreCase) ? double.NaN : double.Parse(text, NumberStyles.Float, Invariant);
 
-    // A number would be taken for a member that does not exist.
+    // Enum.Parse would accept a number that is not a member.
     private static object Choice(Type type, string text) =>
         text.Split(',').All(part => part.Trim() is { Length: > 0 } name && char.IsLetter(name[0])) && (!text.Contains(',') || type.IsDefined(typeof(FlagsAttribute), false))
             ? Enum.Parse(type, text, ignoreCase: true)

@@ -6,7 +6,7 @@ namespace Xamine.Probe.Hosting;
 internal static class AdapterLoader
 {
 #if NET
-    // A loaded assembly stays for good, so each session must not bring its own.
+    // An assembly cannot be unloaded, so all sessions share one copy.
     private static Assembly? _loaded;
 
 #endif
@@ -15,7 +15,7 @@ internal static class AdapterLoader
     public static string Describe(Assembly framework) =>
         $"{FrameworkName(framework) ?? framework.GetName().Name} {framework.GetName().Version?.ToString(3)}";
 
-    /// <summary>Null when no adapter fits this version.</summary>
+    /// <summary>Returns null when no adapter fits this version.</summary>
     public static IAdapterEntry? Load(Assembly framework)
     {
         var version = framework.GetName().Version;

@@ -2,7 +2,7 @@ using Xamine.Probe.Diagnostics;
 
 namespace Xamine.Probe.Hosting;
 
-/// <summary>What the in-app package says, in the wire's terms. Without the package, nothing is limited or offered.</summary>
+/// <summary>Translates the in-app package's settings and actions. Without the package there are none.</summary>
 internal static class AgentLink
 {
     private const int MaxEntries = 64;

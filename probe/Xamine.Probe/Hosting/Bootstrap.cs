@@ -15,7 +15,7 @@ internal static class Bootstrap
 
     public static void Start()
     {
-        // An attach cannot pass an argument, so its settings wait beside the probe.
+        // An attach cannot pass an argument, so its settings are in a file beside the probe.
         var attachFile = Path.Combine(Folder, "attach", $"{RunFolder.ProcessId}.json");
         // Under Wine, each prefix gives out the same ids, so a starting app must not take the file of another.
         var isLaunching = !_hasStarted && Environment.GetEnvironmentVariable(ConfigVariable) is { Length: > 0 }

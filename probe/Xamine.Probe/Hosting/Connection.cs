@@ -42,7 +42,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
             foreach (var scope in _running.Values)
                 scope.Cancel();
         }
-        server.Abandon(client);
+        server.OnDisconnect(client);
         stream.Dispose();
     }
 

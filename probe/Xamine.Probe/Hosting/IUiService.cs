@@ -9,6 +9,6 @@ public interface IUiService : IDisposable
 
     Reply Handle(IMethod method, RequestScope scope);
 
-    /// <summary>The client has disconnected.</summary>
-    void Abandon(uint client);
+    /// <summary>Releases what a disconnected client held.</summary>
+    void OnDisconnect(uint client);
 }

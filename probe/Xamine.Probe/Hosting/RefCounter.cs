@@ -14,7 +14,7 @@ internal sealed class RefCounter(RunFolder folder, uint lastUsed)
 
     public uint Next() => (uint)Interlocked.Increment(ref _last);
 
-    /// <summary>Records how far the refs have got. Call it before any leave the process.</summary>
+    /// <summary>Saves the highest ref in use. Call it before any ref leaves the process.</summary>
     public void Persist()
     {
         lock (_gate)

@@ -42,7 +42,7 @@ public sealed class RequestScope
             : new ProbeException(ErrorCode.MutationDisabled, "this session may not change properties");
     }
 
-    /// <summary>Waits in slices. False when the time is up or the request is cancelled.</summary>
+    /// <summary>Waits in slices, and returns false when the time is up or the request is cancelled.</summary>
     public bool Wait(Func<int, bool> waitMs, int limitMs = int.MaxValue)
     {
         var end = _age.ElapsedMilliseconds + Math.Min(limitMs, RemainingMs);

@@ -37,7 +37,7 @@ internal sealed class RunFolder(string path)
         status.Version = Protocol.Version;
         status.Pid = ProcessId;
         var json = JsonWriter.Encode(status);
-        // Xamine waits for nothing else, and a scanner may hold a new file for a moment.
+        // Xamine waits only for this file, and a virus scanner may lock a new file for a moment.
         for (var tries = 0; tries < 20 && !TryWrite("status.json", Encoding.UTF8.GetString(json.Buffer, 0, json.Length)); tries++)
             Thread.Sleep(50);
     }

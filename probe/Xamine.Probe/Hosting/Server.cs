@@ -85,10 +85,10 @@ internal sealed class Server : IDisposable
         }
     }
 
-    /// <summary>Lets go of all that a client held.</summary>
-    public void Abandon(uint client)
+    /// <summary>Releases everything that a disconnected client held.</summary>
+    public void OnDisconnect(uint client)
     {
-        _ui.Abandon(client);
+        _ui.OnDisconnect(client);
         Session.InputLock.Release(client);
     }
 

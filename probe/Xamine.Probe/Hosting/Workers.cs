@@ -4,8 +4,8 @@ namespace Xamine.Probe.Hosting;
 internal static class Workers
 {
     // Jobs go to the waiting threads in turn, so steady light work would keep any number of them alive.
-    private const int MostIdle = 8;
-    private static readonly TimeSpan IdleLife = TimeSpan.FromMinutes(1);
+    private const int MaxIdleThreads = 8;
+    private static readonly TimeSpan IdleTimeout = TimeSpan.FromMinutes(1);
     private static readonly Queue<Action> Jobs = new();
     private static int _idle;
 
@@ -30,7 +30,7 @@ internal static class Workers
         }
     }
 
-    // A method of its own, so that an idle thread's stack keeps no finished job alive.
+    // This is a separate method, so that an idle thread's stack keeps no finished job alive.
     private static bool RunOne()
     {
         Action job;
@@ -38,10 +38,10 @@ internal static class Workers
         {
             while (Jobs.Count == 0)
             {
-                if (_idle >= MostIdle)
+                if (_idle >= MaxIdleThreads)
                     return false;
                 _idle++;
-                var woken = Monitor.Wait(Jobs, IdleLife);
+                var woken = Monitor.Wait(Jobs, IdleTimeout);
                 _idle--;
                 if (!woken && Jobs.Count == 0)
                     return false;
@@ -54,7 +54,7 @@ internal static class Workers
         }
         catch (Exception)
         {
-            // It would end the app. Each job reports its own failures while it has anyone to tell.
+            // An unhandled exception would end the app. Each job reports its own failures.
         }
         return true;
     }

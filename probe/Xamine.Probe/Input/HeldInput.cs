@@ -5,16 +5,16 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Input;
 
-/// <summary>The buttons and keys that are down. Each is let go when its client goes, or its time is up.</summary>
+/// <summary>Tracks the buttons and keys that are down, and releases each on a disconnect or a timeout.</summary>
 internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : class
 {
-    private const int LingerMs = 30_000;
+    private const int MaxHoldMs = 30_000;
     private readonly List<Hold> _holds = [];
     private readonly HashSet<UiThread> _threads = [];
-    private readonly HashSet<uint> _tethered = [];
+    private readonly HashSet<uint> _releasingOnDisconnect = [];
     private Tuple<WeakReference<T>, Point>? _pointer;
 
-    /// <summary>Called before the steps are queued, so that a release that comes early is queued behind them.</summary>
+    /// <summary>Call this before queuing the steps, so that an early release is queued behind them.</summary>
     public void Expect(UiThread thread, List<IStep> steps)
     {
         if (!steps.Exists(IsDown))
@@ -25,7 +25,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
 
     public Action? Perform(uint client, T window, T element, IStep request)
     {
-        var step = Completed(window, request);
+        var step = Adjust(window, request);
         var same = Holds().Find(hold => IsSameControl(hold.Step, step));
         if (IsDown(step) && same is not null)
             throw Refusal("it is down already");
@@ -60,19 +60,19 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
         };
     }
 
-    public Done Tether(uint client)
+    public Done ReleaseOnDisconnect(uint client)
     {
         lock (_holds)
-            _tethered.Add(client);
+            _releasingOnDisconnect.Add(client);
         return new Done();
     }
 
-    public void Abandon(uint client)
+    public void OnDisconnect(uint client)
     {
-        bool wasTethered;
+        bool releasesAll;
         lock (_holds)
-            wasTethered = _tethered.Remove(client);
-        if (wasTethered)
+            releasesAll = _releasingOnDisconnect.Remove(client);
+        if (releasesAll)
             ReleaseAll();
     }
 
@@ -89,8 +89,8 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
 
     private Point? PointerIn(T window) => _pointer is { } last && last.Item1.TryGetTarget(out var own) && own == window ? last.Item2 : null;
 
-    /// <summary>The step as it is while the other buttons and keys are down.</summary>
-    private IStep Completed(T window, IStep step)
+    /// <summary>Adjusts a step for the buttons and keys that are already down.</summary>
+    private IStep Adjust(T window, IStep step)
     {
         var holds = Holds();
         var grab = holds.Find(hold => hold.Step is PointerStep);
@@ -101,7 +101,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             case ClickStep when grab is not null:
                 throw Refusal("a pointer button is down: xamine pointer up");
             case HoverStep hover when grab is not null:
-                return Completed(window, new PointerStep { Point = hover.Point });
+                return Adjust(window, new PointerStep { Point = hover.Point });
             case PointerStep { Point: not null } when grab is not null && grab.Window != window:
                 throw Refusal("the pointer is down in another window");
             case PointerStep pointer:
@@ -125,7 +125,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
 
     private void Remember(Hold hold)
     {
-        hold.Expiry = new Timer(_ => Release(other => other == hold), null, LingerMs, Timeout.Infinite);
+        hold.Expiry = new Timer(_ => Release(other => other == hold), null, MaxHoldMs, Timeout.Infinite);
         lock (_holds)
             _holds.Add(hold);
     }

@@ -112,7 +112,7 @@ internal sealed class InputRunner<T> where T : class
         if (batch is null || !_session.InputLock.IsHeldBy(batch.Client) || !batch.Steps.TryDequeue(out var step))
             return;
 
-        // Posted first, because a handler that runs a nested loop does not return until its dialog closes.
+        // The next step is posted first, because a handler that shows a dialog does not return until it closes.
         if (!batch.Steps.IsEmpty)
             batch.Thread.Post(() => RunNext(batch));
         Action? rawInput = null;
@@ -136,13 +136,13 @@ internal sealed class InputRunner<T> where T : class
             batch.Refuse(_session.Secrets.Scrub(Diagnostics.ExceptionFacts.Summary(exception)));
         }
 
-        // Outside the guard: what a handler throws must reach the app as it would from a real device.
+        // This is outside the try, so that a handler's exception reaches the app as it would from a real device.
         rawInput?.Invoke();
     }
 
     private void RunAction(Batch batch, ActionStep action)
     {
-        // Counted first, because the app has been called even if it then says no.
+        // The step counts as started, because the app has been called even if it then refuses.
         batch.Started++;
         var outcome = AgentLink.Invoke(batch.Element, action);
         batch.Answer = _session.Secrets.Scrub(Values.ValueText.Cut(outcome.Item2));
@@ -150,7 +150,7 @@ internal sealed class InputRunner<T> where T : class
             batch.Refuse(batch.Answer);
     }
 
-    /// <summary>Asked at each step, because a Tab among the keys may lead into a password box.</summary>
+    /// <summary>This runs at each step, because a Tab among the keys may lead into a password box.</summary>
     private void NoteSecret(Batch batch, IStep step)
     {
         if (TextOf(step) is not { } text || _adapter.Input.Focused is not { } field || !_adapter.Tree.IsInSecret(field))

@@ -3,7 +3,7 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Input;
 
-/// <summary>Says where an element is and what the pointer would hit there, and later whether that still holds.</summary>
+/// <summary>Finds where an element is and what the pointer would hit, and later checks that again.</summary>
 internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : class
 {
     public Placement Locate(T window, T element, LocateCall call)
@@ -26,7 +26,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         return placement;
     }
 
-    /// <summary>How the element differs from what the client expects; null when it does not.</summary>
+    /// <summary>Returns how the element differs from what the client expects, or null.</summary>
     public Difference? Compare(T window, T element, Expectation expect)
     {
         if (expect.Enabled && !adapter.Input.IsEnabled(element))
@@ -63,7 +63,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
                 return relation;
             var role = tree.RoleOf(current.GetType());
 
-            // A popup hangs under its opener, but covers it like anything else.
+            // A popup is a child of its opener, but covers it like anything else.
             if (role == Role.Popup && element != tree.WindowOf(element))
                 return HitRelation.Other;
             if (TakesClicks(role) && !IsBuiltIn(current, element))
@@ -84,7 +84,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         return siblings.OrderBy(adapter.Input.ZIndexOf).FirstOrDefault(each => each == theirs[shared] || each == own[shared]) == theirs[shared];
     }
 
-    /// <summary>A template's parts do the control's own work, except in a row, where they have jobs of their own.</summary>
+    /// <summary>A template part acts for its control, except in a row, where it has an action of its own.</summary>
     private bool IsBuiltIn(T part, T element) =>
         adapter.Tree.TemplateOwner(part) == element && !adapter.Tree.IsRow(element, out _);
 

@@ -8,7 +8,7 @@ public sealed class JsonReader(string json)
 {
     private int _at;
 
-    /// <summary>For input that may hold the token: only the values that were read remain.</summary>
+    /// <summary>Reads input that may hold the token, and then wipes the input from memory.</summary>
     internal static T ReadAndWipe<T>(byte[] bytes, Func<JsonReader, T> read)
     {
         var text = Encoding.UTF8.GetString(bytes);
@@ -74,7 +74,7 @@ public sealed class JsonReader(string json)
     public string ReadString()
     {
         Expect('"');
-        // Without a builder, which would leave a copy behind.
+        // A StringBuilder would leave a copy of the text in memory.
         var start = _at;
         if (json.IndexOfAny(['"', '\\'], start) is >= 0 and var end && json[end] == '"')
         {

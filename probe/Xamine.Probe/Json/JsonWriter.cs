@@ -2,7 +2,7 @@ using System.Globalization;
 
 namespace Xamine.Probe.Json;
 
-/// <summary>Writes UTF-8 JSON. System.Text.Json is missing on .NET Framework, and may be in a self-contained app.</summary>
+/// <summary>Writes UTF-8 JSON. .NET Framework lacks System.Text.Json, and a self-contained app may too.</summary>
 public sealed class JsonWriter
 {
     private const string Hex = "0123456789abcdef";
@@ -23,7 +23,7 @@ public sealed class JsonWriter
         return writer;
     }
 
-    /// <summary>Leaves the buffer to the next large reply, until the collector wants it.</summary>
+    /// <summary>Keeps the buffer for the next large reply, until it is garbage collected.</summary>
     internal void Release()
     {
         if (_buffer.Length >= LargeBytes)

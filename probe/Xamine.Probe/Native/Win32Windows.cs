@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Xamine.Probe.Native;
 
-/// <summary>The system's own view of windows. Nothing here sends a message, so a blocked thread cannot hold the caller.</summary>
+/// <summary>Queries Win32 windows without sending messages, so a blocked thread cannot block the caller.</summary>
 [SuppressMessage("Interoperability", "CA1401", Justification = "Only the adapters see it.")]
 public static class Win32Windows
 {

@@ -26,7 +26,7 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
 
     public string Title => title;
 
-    /// <summary>It never loads or starts GTK itself.</summary>
+    /// <summary>Finds an open chooser, without loading or starting GTK.</summary>
     public static GtkPicker? Find(RequestScope scope) =>
         OperatingSystem.IsLinux() && File.ReadLines("/proc/self/maps").Any(line => line.Contains("/libgtk-3.", StringComparison.Ordinal)) && gdk_display_get_default() != IntPtr.Zero
             ? OnGtkThread(scope, () => Choosers().Select(chooser => new GtkPicker(chooser, Marshal.PtrToStringUTF8(gtk_window_get_title(chooser)) ?? "")).FirstOrDefault())

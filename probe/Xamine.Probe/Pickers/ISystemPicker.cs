@@ -2,12 +2,12 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Pickers;
 
-/// <summary>A file dialog of the system's that is open in this process. But for Enter, its methods return once it has closed.</summary>
+/// <summary>A system file dialog that is open in this process. All methods except Enter wait until it closes.</summary>
 internal interface ISystemPicker
 {
     string Title { get; }
 
-    /// <summary>With <paramref name="isMissing"/>, nothing is to be at the path when the app gets it.</summary>
+    /// <summary>With <paramref name="isMissing"/>, the path must not exist when the app gets it.</summary>
     void Accept(string path, bool isMissing, RequestScope scope);
 
     void Enter(string path, RequestScope scope);

@@ -2,7 +2,7 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Pickers;
 
-/// <summary>Keeps the prepared result, and gives it to a system dialog that the framework opens past the adapter.</summary>
+/// <summary>Keeps the prepared result, and gives it to a system dialog that the adapter did not intercept.</summary>
 internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept) : IDisposable
 {
     private const int PollMs = 40;
@@ -49,7 +49,7 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
         return pick.Withdraw() ? status : pick.Status;
     }
 
-    /// <summary>A dialog that a prepared result is about to close is no part of the UI at rest. True when there was one.</summary>
+    /// <summary>Waits while a prepared result closes a dialog, and returns whether there was one.</summary>
     public bool WaitForAnswer(RequestScope scope) => _pick is { Ended.IsCompleted: false } pick
         && (pick.Status.State == PickState.Delivered || Find(scope) is not null) && scope.Wait(pick.Ended.Wait);
 
@@ -82,7 +82,7 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
         }
     }
 
-    /// <summary>Why it failed. A dialog is not left open then, since no one is there to close it.</summary>
+    /// <summary>Returns the failure, if any. The dialog is then cancelled, as no one else would close it.</summary>
     private static string? Answer(ISystemPicker picker, PreparedPick pick, RequestScope scope)
     {
         try

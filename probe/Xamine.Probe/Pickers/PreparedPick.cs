@@ -13,7 +13,7 @@ public sealed class PreparedPick
 
     internal PreparedPick(PreparePickCall call) => _call = call;
 
-    /// <summary>Null when the dialog is to be cancelled.</summary>
+    /// <summary>The path, or null when the dialog is to be cancelled.</summary>
     public string? Path => _call.Outcome == PickOutcome.Cancelled ? null : _call.Path;
 
     internal string Id => _call.Id;
@@ -37,7 +37,7 @@ public sealed class PreparedPick
 
     public bool TryClaim() => TryLeavePrepared(PickState.Delivered);
 
-    /// <summary>Called by whoever claimed it.</summary>
+    /// <summary>The code that claimed the pick calls this when it is done.</summary>
     public void Finish(string? failure)
     {
         lock (_ended)
@@ -52,7 +52,7 @@ public sealed class PreparedPick
     public void WhenEnded(Action act) =>
         Ended.ContinueWith(_ => act(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
 
-    /// <summary>True when it was still waiting.</summary>
+    /// <summary>Returns true if the pick was still waiting.</summary>
     internal bool Withdraw()
     {
         var wasWaiting = TryLeavePrepared(PickState.NotPrepared);

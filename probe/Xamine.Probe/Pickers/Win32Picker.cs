@@ -33,19 +33,19 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
 
     public void Accept(string path, bool isMissing, RequestScope scope)
     {
-        // Wine gives every name box the id that Windows gives only that of a folder dialog.
+        // Wine gives every name box the id that Windows uses only in a folder dialog.
         var isForFolder = Win32Windows.GetDlgCtrlID(nameBox) == FolderNameBox && Win32Windows.ChildrenOf(dialog).Exists(part => Win32Windows.ClassOf(part) == "DUIViewWndClassName");
-        using var standIn = isMissing ? new StandIn(path, isForFolder) : null;
+        using var placeholder = isMissing ? new PlaceholderFile(path, isForFolder) : null;
         // As the dialog is destroyed, the path has been checked and the app has not yet got it.
-        Hook removeStandIn = (code, window, detail) =>
+        Hook removePlaceholder = (code, window, detail) =>
         {
             const int Destroying = 4;
             if (code == Destroying && window == dialog)
-                standIn?.Dispose();
+                placeholder?.Dispose();
             return CallNextHookEx(IntPtr.Zero, code, window, detail);
         };
         const int WindowEvents = 5;
-        var hook = isMissing ? SetWindowsHookEx(WindowEvents, removeStandIn, IntPtr.Zero, Win32Windows.GetWindowThreadProcessId(dialog, out _)) : IntPtr.Zero;
+        var hook = isMissing ? SetWindowsHookEx(WindowEvents, removePlaceholder, IntPtr.Zero, Win32Windows.GetWindowThreadProcessId(dialog, out _)) : IntPtr.Zero;
         try
         {
             Submit(scope, () => Enter(path, scope), "the dialog did not take the path");
@@ -54,7 +54,7 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
         {
             if (hook != IntPtr.Zero)
                 UnhookWindowsHookEx(hook);
-            GC.KeepAlive(removeStandIn);
+            GC.KeepAlive(removePlaceholder);
         }
     }
 
@@ -75,7 +75,7 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
             Win32Windows.PostMessage(window, ClickTaskButton, (IntPtr)button, IntPtr.Zero);
     }
 
-    /// <summary>A message box that the dialog has put up.</summary>
+    /// <summary>Returns the message box that the dialog is showing, if any.</summary>
     private IntPtr Question() => Dialogs().FirstOrDefault(other => Win32Windows.OwnerOf(other) == dialog);
 
     private static void ConfirmOverwrite(IntPtr question)

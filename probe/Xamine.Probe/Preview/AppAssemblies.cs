@@ -9,20 +9,20 @@ public static class AppAssemblies
 
     public static Assembly Entry => Assembly.GetEntryAssembly() ?? throw new InvalidOperationException("The process has no entry assembly.");
 
-    /// <summary>The entry assembly's first.</summary>
+    /// <summary>All types, starting with those of the entry assembly.</summary>
     public static IEnumerable<Type> Types => All.SelectMany(TypesOf);
 
     public static Assembly? Named(string? name) => All.Find(assembly => string.Equals(assembly.GetName().Name, name, StringComparison.OrdinalIgnoreCase));
 
-    /// <param name="name">With its namespace, or without it if no other type has it. An assembly may follow.</param>
+    /// <param name="name">The full name, or a short name that is unique. An assembly name may follow.</param>
     public static Type? Find(string name)
     {
         var plain = name.Split(',')[0].Trim();
         if (All.Select(assembly => assembly.GetType(plain)).Append(Type.GetType(plain)).FirstOrDefault(type => type is not null) is { } exact)
             return exact;
         var alike = Types.Where(type => $".{type.FullName?.Replace('+', '.')}".EndsWith($".{plain}", StringComparison.Ordinal)).Take(5).ToList();
-        if (alike.Exists(IsApps))
-            alike = alike.FindAll(IsApps);
+        if (alike.Exists(IsAppType))
+            alike = alike.FindAll(IsAppType);
         return alike.Count <= 1
             ? alike.FirstOrDefault()
             : throw new ProbeException(ErrorCode.InvalidArgument, $"{name} could be {string.Join(" or ", alike)}");
@@ -44,12 +44,12 @@ public static class AppAssemblies
             }
             catch (Exception unusable) when (unusable is IOException or BadImageFormatException)
             {
-                // It is for another platform.
+                // The assembly is for another platform.
             }
         }
     }
 
-    private static bool IsApps(Type type) => type.Namespace?.Split('.')[0] is not ("Avalonia" or "Microsoft" or "SkiaSharp" or "HarfBuzzSharp");
+    private static bool IsAppType(Type type) => type.Namespace?.Split('.')[0] is not ("Avalonia" or "Microsoft" or "SkiaSharp" or "HarfBuzzSharp");
 
     private static IEnumerable<string> Order(this IEnumerable<string> names) => names.OrderBy(name => name.StartsWith("Avalonia", StringComparison.Ordinal)).ThenBy(name => name, StringComparer.Ordinal);
 

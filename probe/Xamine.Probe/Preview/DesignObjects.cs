@@ -2,8 +2,8 @@ using System.Reflection;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>The data context that a preview is asked for: of a type, in a state, filled from JSON.</summary>
-internal sealed class DesignObjects(DesignData wanted, StandIns standIns, ShowReply reply)
+/// <summary>Creates the data context of a preview from the requested type, state and JSON.</summary>
+internal sealed class DesignObjects(DesignData wanted, StubFactory stubs, ShowReply reply)
 {
     private const BindingFlags Call = BindingFlags.DoNotWrapExceptions;
     private static readonly string[] Factories = ["ForState", "Create"];
@@ -13,7 +13,7 @@ internal sealed class DesignObjects(DesignData wanted, StandIns standIns, ShowRe
     public object? Make(object? own)
     {
         if (wanted is { TypeName: null, State: null, Json: null })
-            return own is Type designed ? standIns.Construct(designed, _ => null) : own;
+            return own is Type designed ? stubs.Construct(designed, _ => null) : own;
         var name = wanted.TypeName ?? (own is null ? wanted.DeclaredType : null);
         if ((name is null ? own as Type ?? own?.GetType() : AppAssemblies.Require(name)) is not { } type)
         {
@@ -24,11 +24,11 @@ internal sealed class DesignObjects(DesignData wanted, StandIns standIns, ShowRe
 
         var data = MadeInState(type);
         reply.IsStateApplied = data is not null;
-        var json = wanted.Json is { } text ? new JsonObjects(text, standIns) : null;
+        var json = wanted.Json is { } text ? new JsonObjects(text, stubs) : null;
         if (data is null && json is not null)
             return PutInState(json.Make(type));
-        // Never the view's own, which may be a static that later previews use too.
-        data ??= PutInState(standIns.Construct(type, _ => null));
+        // The view's own data is not reused, since it may be a static that later previews share.
+        data ??= PutInState(stubs.Construct(type, _ => null));
         json?.Fill(data);
         return data;
     }
@@ -40,7 +40,7 @@ internal sealed class DesignObjects(DesignData wanted, StandIns standIns, ShowRe
         var factory = Factories.Select(name => type.GetMethod(name, OfText)).FirstOrDefault(method => method is not null && method.ReturnType != typeof(void));
         return factory is null
             ? type.GetConstructor(OfText)?.Invoke(Call, null, [wanted.State], null)
-            : factory.Invoke(factory.IsStatic ? null : standIns.Construct(type, _ => null), Call, null, [wanted.State], null);
+            : factory.Invoke(factory.IsStatic ? null : stubs.Construct(type, _ => null), Call, null, [wanted.State], null);
     }
 
     private object PutInState(object data)

@@ -1,11 +1,11 @@
 namespace Xamine.Probe.Preview;
 
-/// <summary>The time of the framework's animations.</summary>
+/// <summary>The clock that the framework's animations follow.</summary>
 public interface IClock
 {
-    /// <summary>It follows real time, as it must while someone drives the view.</summary>
+    /// <summary>Whether the clock follows real time, as it must while the view gets input.</summary>
     bool IsRunning { get; set; }
 
-    /// <summary>Moves on, and returns whether any animation may have followed.</summary>
+    /// <summary>Advances the clock, and returns whether any animation may have changed.</summary>
     bool Advance(TimeSpan by);
 }

@@ -8,8 +8,8 @@ using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>Reads JSON into view models, which a serialiser refuses: they want services, and keep their lists to themselves.</summary>
-internal sealed class JsonObjects(string json, StandIns standIns)
+/// <summary>Reads JSON into view models. A serialiser cannot, as they need services and have read-only lists.</summary>
+internal sealed class JsonObjects(string json, StubFactory stubs)
 {
     private static readonly JsonSerializerOptions Plain = new() { Converters = { new JsonStringEnumConverter() }, NumberHandling = JsonNumberHandling.AllowReadingFromString };
 
@@ -29,7 +29,7 @@ internal sealed class JsonObjects(string json, StandIns standIns)
         if (node is JsonObject members && !type.IsAssignableTo(typeof(IEnumerable)) && type != typeof(object))
         {
             var own = Nullable.GetUnderlyingType(type) ?? type;
-            var made = standIns.Construct(own, parameter => Read(members[parameter.Name ?? ""], parameter, path));
+            var made = stubs.Construct(own, parameter => Read(members[parameter.Name ?? ""], parameter, path));
             var parameters = own.GetConstructors().SelectMany(constructor => constructor.GetParameters());
             Fill(made, members, path, parameters.Select(parameter => parameter.Name ?? "").ToHashSet(StringComparer.OrdinalIgnoreCase));
             return made;

@@ -6,7 +6,7 @@ namespace Xamine.Probe.Preview;
 /// <summary>Reads the facts that the exceptions of a XAML loader hold only in their messages.</summary>
 internal static class LoadErrors
 {
-    /// <summary>Returns the text that stands for {0} in the message, or null if the message has another format.</summary>
+    /// <summary>Returns the text that fills {0} in the message, or null if the format does not match.</summary>
     public static string? ArgumentOf(string format, string message)
     {
         var pattern = string.Join("(.+)", format.Split("{0}").Select(Regex.Escape));

@@ -6,7 +6,7 @@ using Xamine.Probe.Hosting;
 namespace Xamine.Probe.Preview;
 
 /// <summary>
-/// Runs in the place of the app's <c>Main</c>. The process is the app's own, so it has the app's runtime, framework
+/// Runs instead of the app's <c>Main</c>. The process is the app's own, so it has the app's runtime, framework
 /// and packages.
 /// </summary>
 internal static class PreviewHost
@@ -25,22 +25,22 @@ internal static class PreviewHost
         Bootstrap.Report(config, () =>
         {
             var framework = Assembly.Load(name);
-            if (AdapterLoader.Load(framework) is not { } entry || entry.GetType().Assembly.CreateInstance("Xamine.Probe.Stage") is not IStage stage)
+            if (AdapterLoader.Load(framework) is not { } entry || entry.GetType().Assembly.CreateInstance("Xamine.Probe.PreviewAdapter") is not IPreviewAdapter preview)
                 return Bootstrap.Unsupported(framework);
             entry.Prepare();
             AppAssemblies.Load();
-            stage.Run(() => Workers.Run(() => Bootstrap.Report(config, () => Bootstrap.Serve(config, new Entry(entry, stage)))));
+            preview.Run(() => Workers.Run(() => Bootstrap.Report(config, () => Bootstrap.Serve(config, new Entry(entry, preview)))));
             return null;
         });
         Environment.Exit(0);
     }
 
-    private static TimeSpan IdleLife => TimeSpan.FromSeconds(
+    private static TimeSpan IdleTimeout => TimeSpan.FromSeconds(
         double.TryParse(Environment.GetEnvironmentVariable(IdleVariable), NumberStyles.Float, CultureInfo.InvariantCulture, out var seconds) && seconds is > 0 and < 1e6
             ? seconds
             : 600);
 
-    private sealed class Entry(IAdapterEntry adapter, IStage stage) : IAdapterEntry
+    private sealed class Entry(IAdapterEntry adapter, IPreviewAdapter preview) : IAdapterEntry
     {
         public bool IsUiRunning => true;
 
@@ -48,6 +48,6 @@ internal static class PreviewHost
         {
         }
 
-        public IUiService Start(ProbeSession session) => new PreviewService(() => adapter.Start(session), stage, IdleLife);
+        public IUiService Start(ProbeSession session) => new PreviewService(() => adapter.Start(session), preview, IdleTimeout);
     }
 }

@@ -2,23 +2,23 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>Answers as the probe of an app does, and shows views. It ends the process when no one has called for long.</summary>
+/// <summary>Adds previews to the normal probe, and ends the process after a long time without calls.</summary>
 internal sealed class PreviewService : IUiService
 {
-    private static readonly TimeSpan UntilAtRest = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan TransitionTime = TimeSpan.FromSeconds(10);
 
     private readonly Func<IUiService> _startProbe;
-    private readonly IStage _stage;
-    private readonly TimeSpan _idleLife;
+    private readonly IPreviewAdapter _preview;
+    private readonly TimeSpan _idleTimeout;
     private readonly Timer _idle;
     private IUiService _probe;
     private int _calls;
 
-    public PreviewService(Func<IUiService> startProbe, IStage stage, TimeSpan idleLife)
+    public PreviewService(Func<IUiService> startProbe, IPreviewAdapter preview, TimeSpan idleTimeout)
     {
-        (_startProbe, _stage, _idleLife, _probe) = (startProbe, stage, idleLife, startProbe());
-        // The first view may still be a build away.
-        _idle = new Timer(_ => EndIfIdle(), null, idleLife + UntilAtRest, idleLife);
+        (_startProbe, _preview, _idleTimeout, _probe) = (startProbe, preview, idleTimeout, startProbe());
+        // The first view may have to wait for a build.
+        _idle = new Timer(_ => EndIfIdle(), null, idleTimeout + TransitionTime, idleTimeout);
     }
 
     public string Framework => _probe.Framework;
@@ -34,12 +34,12 @@ internal sealed class PreviewService : IUiService
         }
         finally
         {
-            _idle.Change(_idleLife, _idleLife);
+            _idle.Change(_idleTimeout, _idleTimeout);
             Interlocked.Decrement(ref _calls);
         }
     }
 
-    public void Abandon(uint client) => _probe.Abandon(client);
+    public void OnDisconnect(uint client) => _probe.OnDisconnect(client);
 
     public void Dispose()
     {
@@ -50,15 +50,15 @@ internal sealed class PreviewService : IUiService
 
     private ShowReply Show(ShowCall call, RequestScope scope)
     {
-        // The last view's changes and problems go with it.
+        // A new probe forgets the last view's changes and problems.
         _probe.Dispose();
-        _stage.Thread.Run(scope, () =>
+        _preview.Thread.Run(scope, () =>
         {
-            _stage.CloseWindows();
-            return _stage.Clock.IsRunning = false;
+            _preview.CloseWindows();
+            return _preview.Clock.IsRunning = false;
         });
         _probe = _startProbe();
-        var reply = new Showing(_stage, call, scope).Run();
+        var reply = new ViewLoader(_preview, call, scope).Run();
         if (reply.Failure is null && _probe.Handle(new WindowsCall(), scope).Body is WindowList { Windows: [var window, ..] })
             (reply.Window, reply.Size, reply.Scaling) = (window.Id, window.Size, window.Scaling);
         return reply;
@@ -67,11 +67,11 @@ internal sealed class PreviewService : IUiService
     private Reply Forward(IMethod method, RequestScope scope)
     {
         if (method is InputCall)
-            _stage.Thread.Run(scope, () => _stage.Clock.IsRunning = true);
+            _preview.Thread.Run(scope, () => _preview.Clock.IsRunning = true);
         var reply = _probe.Handle(method, scope);
         // On a clock that stands still, a transition to the new value would never end.
-        if (method is SetCall or ResetCall or ForceCall or ReleaseCall && !_stage.Clock.IsRunning)
-            Showing.Advance(_stage, UntilAtRest, scope);
+        if (method is SetCall or ResetCall or ForceCall or ReleaseCall && !_preview.Clock.IsRunning)
+            ViewLoader.Advance(_preview, TransitionTime, scope);
         return reply;
     }
 

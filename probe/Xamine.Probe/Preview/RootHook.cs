@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Preview;
 
-/// <summary>An attached property that hands over the object that it is set on. Compiled XAML cannot use one of its own assembly.</summary>
+/// <summary>An attached property that reports its target. Compiled XAML cannot use one from its own assembly.</summary>
 public static class RootHook
 {
     public static Action<object>? OnRoot { get; set; }

@@ -3,7 +3,7 @@ using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>Checks binding paths against declared types, which needs no data and reaches templates that are not shown.</summary>
+/// <summary>Checks binding paths against declared types, so it needs no data and covers hidden templates.</summary>
 internal static class TypedPaths
 {
     public static List<PathFault> Check(List<TypedPath> paths) => [.. paths.Select(Check).OfType<PathFault>()];

@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Preview;
 
-/// <summary>A side of a preview's window: the one asked for, or the view's own, or else the usual one unless the content decides.</summary>
+/// <summary>Chooses a preview's width or height: the requested one, the view's own, or else a default.</summary>
 public static class WindowSize
 {
     public static double Width(ShowCall request, double own, bool fitsContent) => request.Width ?? OwnOr(800, own, fitsContent);

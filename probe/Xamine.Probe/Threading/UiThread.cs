@@ -6,7 +6,7 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Threading;
 
-/// <summary>Runs the probe's work on one of the app's UI threads, without crowding it or waiting on it for ever.</summary>
+/// <summary>Runs the probe's work on one UI thread, with limits on concurrent requests and on waiting.</summary>
 [SuppressMessage("Design", "CA1001", Justification = "The semaphore's wait handle is never created.")]
 public abstract class UiThread
 {
@@ -14,10 +14,10 @@ public abstract class UiThread
     private readonly SemaphoreSlim _slots = new(3);
     private volatile bool _isStalled;
 
-    /// <summary>It has taken no work since it last kept a read waiting.</summary>
+    /// <summary>Whether the thread has run no work since a read last gave up on it.</summary>
     internal bool IsStalled => _isStalled;
 
-    /// <summary>Queues work behind layout and rendering. The result withdraws it.</summary>
+    /// <summary>Queues work behind layout and rendering, and returns an action that cancels it.</summary>
     public abstract Action Post(Action work);
 
     /// <summary>Queues work for when the thread has nothing else to do.</summary>
@@ -38,7 +38,7 @@ public abstract class UiThread
 
     /// <summary>Runs <paramref name="work"/> and returns its result. Work that this gives up on never starts.</summary>
     /// <param name="scope">The deadline.</param>
-    /// <param name="work">Its exceptions are thrown here, not on the UI thread.</param>
+    /// <param name="work">The work. Its exceptions are thrown here, not on the UI thread.</param>
     /// <param name="then">Runs in the same turn, once the caller has its result.</param>
     public TResult Run<TResult>(RequestScope scope, Func<TResult> work, Action<TResult>? then = null)
     {

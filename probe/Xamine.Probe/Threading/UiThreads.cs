@@ -4,7 +4,7 @@ namespace Xamine.Probe.Threading;
 
 internal static class UiThreads
 {
-    /// <summary>Runs the work on each thread that answers, and returns how many did not. It fails only if none does.</summary>
+    /// <summary>Runs the work on each thread, and returns how many were busy. It throws if all were.</summary>
     public static uint RunOnEach(this IReadOnlyList<UiThread> threads, RequestScope scope, Action<UiThread> work)
     {
         while (threads.Count > 1)

@@ -9,7 +9,7 @@ internal sealed class FrameStream(Stream stream)
     private const int SmallReplyBytes = 16 * 1024;
     private readonly object _writing = new();
 
-    /// <summary>Null at the end of the stream, and for a frame over the limit.</summary>
+    /// <summary>Returns null at the end of the stream, and for a frame over the limit.</summary>
     public byte[]? Read(int limit)
     {
         if (ReadExactly(4) is not { } prefix)

@@ -4,7 +4,7 @@ using System.Net.Sockets;
 
 namespace Xamine.Probe.Transport;
 
-/// <summary>For an app under Wine, whose pipes Linux cannot reach. Only the token keeps other users out.</summary>
+/// <summary>Serves an app under Wine, whose pipes Linux cannot reach. Only the token keeps other users out.</summary>
 internal sealed class LoopbackListener : IListener
 {
     private readonly Socket _socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);

@@ -48,7 +48,7 @@ internal sealed class PipeListener : IListener
         _waiting.Dispose();
     }
 
-    // Asynchronous, because on a synchronous handle a pending read blocks every write.
+    // The pipe is asynchronous, because on a synchronous handle a pending read blocks every write.
     private NamedPipeServerStream Create()
     {
         const int Instances = NamedPipeServerStream.MaxAllowedServerInstances;

@@ -45,7 +45,7 @@ internal sealed class UnixListener : IListener
         _socket.Dispose();
     }
 
-    /// <summary>SO_PEERCRED on Linux, LOCAL_PEERCRED elsewhere. In both records the user id is the second word.</summary>
+    /// <summary>Reads SO_PEERCRED on Linux, or else LOCAL_PEERCRED. Both have the user id as word two.</summary>
     private static uint PeerUser(Socket client)
     {
         var (level, option) = OperatingSystem.IsLinux() ? (1, 17) : (0, 1);

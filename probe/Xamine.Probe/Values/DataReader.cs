@@ -6,11 +6,11 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Values;
 
-/// <summary>Reads the app's data objects within bounds. A secret's getter does not run, and a throwing one costs its own row.</summary>
+/// <summary>Reads the app's data within limits. A secret's getter is not run, and an exception fails one row.</summary>
 /// <param name="secrets">The names that are secret everywhere.</param>
 /// <param name="guarded">The members that secret fields are bound to, whatever they are called.</param>
-/// <param name="describe">The framework's table of values.</param>
-/// <param name="isFrameworkType">Such a type's members are not the app's data.</param>
+/// <param name="describe">Formats one of the framework's values.</param>
+/// <param name="isFrameworkType">Tells the types whose members are not the app's data.</param>
 public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<object, string> describe, Func<Type, bool> isFrameworkType)
 {
     private const int MaxRows = 300;
@@ -31,7 +31,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
     public bool IsSecret(string name, Type type) =>
         secrets.IsSecret(name, type) || (Secrets.CanBeSecret(type) && guarded.Contains(name.Split('.').Last()));
 
-    /// <summary>One step of a path: a member's name, or an index in brackets. The value is null where the path cannot go on.</summary>
+    /// <summary>Reads one member or index of a path. The value is null where the path cannot continue.</summary>
     public DataFact Step(object owner, string step, out object? value)
     {
         var type = Member(owner, step)?.PropertyType ?? typeof(object);
@@ -61,7 +61,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
         return fact;
     }
 
-    /// <summary>The row of a value, and then its members. Each level is read before the next, so a limit costs the deepest rows.</summary>
+    /// <summary>Lists a value and its members. It reads level by level, so a limit drops the deepest rows.</summary>
     public List<DataFact> Tree(DataFact root, object? value, uint depth)
     {
         var top = new Row(root, value, null);
@@ -89,7 +89,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
     private static int? CountOf(object value) => (value as ICollection)?.Count
         ?? value.GetType().GetInterfaces().FirstOrDefault(face => face.Name == "IReadOnlyCollection`1")?.GetProperty("Count")?.GetValue(value) as int?;
 
-    private bool IsApps(Type type) => !isFrameworkType(type) && type.Assembly.GetName().Name?.Split('.')[0] is not ("System" or "mscorlib");
+    private bool IsAppType(Type type) => !isFrameworkType(type) && type.Assembly.GetName().Name?.Split('.')[0] is not ("System" or "mscorlib");
 
     private void AddMembers(Row owner, List<Row> rows)
     {
@@ -110,7 +110,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
             return;
         if (CountOf(value) is not { } count)
         {
-            foreach (var property in MemberPath.ReadableProperties(value.GetType()).Where(property => IsApps(property.DeclaringType!)))
+            foreach (var property in MemberPath.ReadableProperties(value.GetType()).Where(property => IsAppType(property.DeclaringType!)))
                 Add(property.Name, property.PropertyType, () => property.GetValue(value));
             return;
         }

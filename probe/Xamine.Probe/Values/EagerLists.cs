@@ -6,7 +6,9 @@ public static class EagerLists
 {
     private const int FewItems = 50;
 
-    /// <summary>A list that has made an element for each of many items. A virtualising one that shows them all at once is well.</summary>
+    /// <summary>
+    /// Reports a list that has created an element for each of many items, unless it virtualises and they all fit.
+    /// </summary>
     public static ProblemFact? Examine(int items, int elements, Type panel, bool virtualizes, bool outgrowsWindow) =>
         items <= FewItems || elements < items || (virtualizes && !outgrowsWindow) ? null : new ProblemFact
         {

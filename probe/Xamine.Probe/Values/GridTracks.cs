@@ -2,7 +2,7 @@ namespace Xamine.Probe.Values;
 
 public static class GridTracks
 {
-    /// <summary>A grid with no definitions has one track that takes all, and an index past the end means the last.</summary>
+    /// <summary>A grid with no definitions has one track, and an index past the end means the last.</summary>
     public static GridTrack Of<T>(IList<T> tracks, int index, int span, double whole, Func<T, string> definition, Func<T, double> size)
     {
         if (tracks.Count == 0)

@@ -4,8 +4,8 @@ using Xamine.Probe.Diagnostics;
 namespace Xamine.Probe.Values;
 
 /// <summary>One piece of text that a list shows for each item.</summary>
-/// <param name="header">What to call it.</param>
-/// <param name="path">From the item; empty for the item itself.</param>
+/// <param name="header">The column's name.</param>
+/// <param name="path">The path from the item. An empty path means the item itself.</param>
 /// <param name="present">The binding's converter and format, when it has them.</param>
 public sealed class ItemColumn(string header, string path, Func<object?, object?>? present = null)
 {
@@ -13,7 +13,7 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
 
     public string Header { get; } = header;
 
-    /// <summary>The column of a binding, with its format and its converter, which is told the type that is wanted.</summary>
+    /// <summary>Creates the column of a binding, with its format and its converter.</summary>
     public static ItemColumn Bound(string? header, string path, string? format, Func<object?, Type, object?>? convert)
     {
         var pattern = format is not { Length: > 0 } ? null : format.Contains('{') ? format : $"{{0:{format}}}";
@@ -24,7 +24,7 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
         });
     }
 
-    /// <summary>For an item that nothing on screen explains: its simple properties, or else the item itself.</summary>
+    /// <summary>Guesses columns when no row shows them: the item's simple properties, or the item itself.</summary>
     public static List<ItemColumn> Guess(object item)
     {
         var columns = ValueText.Scalar(item) is not null ? [] : MemberPath.ReadableProperties(item.GetType())
@@ -35,7 +35,7 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
         return columns.Count > 0 ? columns : [new ItemColumn("Item", "")];
     }
 
-    /// <summary>A getter that throws costs its own cell.</summary>
+    /// <summary>Reads a cell. A getter that throws fails only that cell.</summary>
     public string Read(object? item, Secrets secrets, bool inSecret)
     {
         if (item is null)

@@ -2,7 +2,7 @@ namespace Xamine.Probe.Values;
 
 public static class Looks
 {
-    /// <summary>To a hundredth of a pixel, which is quick to write and to read.</summary>
+    /// <summary>Rounds to a hundredth of a pixel, which is quick to write and to read.</summary>
     public static Rect Area(double x, double y, double width, double height) =>
         new() { X = Round(x), Y = Round(y), Width = Round(width), Height = Round(height) };
 

@@ -20,7 +20,7 @@ public sealed class MemberPath(string path)
     /// <summary>The names that a binding could use.</summary>
     public static List<string> MemberNames(Type type) => [.. ReadableProperties(type).Select(property => property.Name).Distinct().Take(500)];
 
-    /// <summary>Null when the getter returns, or there is none.</summary>
+    /// <summary>Returns what the member's getter throws, or null.</summary>
     public static Exception? ThrownBy(object source, string member)
     {
         try

@@ -4,14 +4,14 @@ using Xamine.Probe.Experiments;
 
 namespace Xamine.Probe.Values;
 
-/// <summary>Reads one property so that a secret's getter does not run, and a throwing one costs only its own row.</summary>
+/// <summary>Reads one property. A secret's getter is not run, and an exception fails only that property.</summary>
 public sealed class PropertyReading(Secrets secrets, Func<object, string> describe, IReadOnlyList<ValueKind> kinds)
 {
     /// <summary>Whether the property could hold the text of a secret element.</summary>
     public static bool CarriesText(string name, Type type) => name == "Value"
         || ((type == typeof(string) || type == typeof(object)) && name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
 
-    /// <summary>The parts of a multi-binding, as one.</summary>
+    /// <summary>Combines the parts of a multi-binding.</summary>
     public static BindingFact? Join(List<BindingFact> parts) => parts.Count <= 1 ? parts.FirstOrDefault() : new BindingFact
     {
         Property = parts[0].Property,

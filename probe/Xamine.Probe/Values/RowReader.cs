@@ -2,14 +2,14 @@ using System.Collections;
 
 namespace Xamine.Probe.Values;
 
-/// <summary>Reads a list's rows from its items. An adapter says what the items are, and which columns the list shows.</summary>
+/// <summary>Reads a list's rows from its items. An adapter supplies the items and the columns.</summary>
 public abstract class RowReader(Secrets secrets, bool isInSecret)
 {
     private readonly Dictionary<Type, List<ItemColumn>> _columns = [];
 
     protected bool IsInSecret => isInSecret;
 
-    /// <summary>In the order in which the list shows them.</summary>
+    /// <summary>The items, in display order.</summary>
     protected abstract IList Items { get; }
 
     public ItemsReply Read(ItemsCall request)
@@ -42,10 +42,10 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
 
     protected abstract Func<int, bool> Selection();
 
-    /// <summary>The text of an item that is itself a control, as a menu's items are. Null for data.</summary>
+    /// <summary>Returns the text of an item that is itself a control, or null for a data item.</summary>
     protected abstract List<string>? DeclaredText(object item);
 
-    /// <summary>Empty when nothing on screen explains items of this type.</summary>
+    /// <summary>Returns no columns when no visible row shows an item of this type.</summary>
     protected abstract List<ItemColumn> ShownColumns(Type itemType);
 
     private List<ItemColumn> ColumnsFor(object item)

@@ -17,7 +17,7 @@ public sealed class Secrets
     ];
 
     private readonly object _gate = new();
-    private volatile ConcurrentDictionary<string, bool> _verdicts = new();
+    private volatile ConcurrentDictionary<string, bool> _cache = new();
     private volatile string[] _revealed = [];
     private volatile string[] _remembered = [];
 
@@ -25,7 +25,7 @@ public sealed class Secrets
     [field: ThreadStatic]
     public static IReadOnlyList<string>? Concealed { get; internal set; }
 
-    /// <summary>The app has switched redaction off.</summary>
+    /// <summary>Whether the app has switched redaction off.</summary>
     internal bool IsOff { get; set; }
 
     /// <summary>Whether a name, or any name in a binding path, marks a secret.</summary>
@@ -33,12 +33,12 @@ public sealed class Secrets
     {
         if (nameOrPath is null || IsOff)
             return false;
-        var verdicts = _verdicts;
-        if (verdicts.TryGetValue(nameOrPath, out var secret))
+        var cache = _cache;
+        if (cache.TryGetValue(nameOrPath, out var secret))
             return secret;
         secret = NamesIn(nameOrPath).Any(name => HasFragment(name) && !IsRevealed(name));
-        if (verdicts.Count < 10_000)
-            verdicts[nameOrPath] = secret;
+        if (cache.Count < 10_000)
+            cache[nameOrPath] = secret;
         return secret;
     }
 
@@ -46,7 +46,7 @@ public sealed class Secrets
 
     public bool IsRevealed(string? name) => IsOff || (name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase));
 
-    /// <summary>Switches, choices and commands give nothing away, whatever they are called.</summary>
+    /// <summary>Booleans, enums and commands reveal nothing, whatever they are called.</summary>
     public static bool CanBeSecret(Type type)
     {
         var plain = Nullable.GetUnderlyingType(type) ?? type;
@@ -62,7 +62,7 @@ public sealed class Secrets
         lock (_gate)
         {
             _revealed = [.. _revealed.Union(names)];
-            _verdicts = new();
+            _cache = new();
         }
     }
 
@@ -71,7 +71,7 @@ public sealed class Secrets
         if (secret.Length < ShortestRemembered)
             return;
 
-        // Longest first, so that no secret is left in part because a shorter one was inside it.
+        // The longest comes first, so that replacing a shorter secret cannot leave part of a longer one.
         lock (_gate)
             _remembered = [.. new[] { secret }.Union(_remembered).Take(MaxRemembered).OrderByDescending(text => text.Length)];
     }

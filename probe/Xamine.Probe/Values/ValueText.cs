@@ -9,7 +9,7 @@ public static class ValueText
 {
     private const int MaxLength = 4_000;
 
-    /// <summary>Null for a value that the table does not know.</summary>
+    /// <summary>Returns null for a value that the table does not know.</summary>
     public static string? Scalar(object value) => value switch
     {
         string text => Cut(text),
@@ -24,14 +24,14 @@ public static class ValueText
         _ => null,
     };
 
-    /// <summary>A scalar's text; for anything else, its type in braces.</summary>
+    /// <summary>Returns a scalar's text, or else the value's type in braces.</summary>
     public static string Describe(object value) => Scalar(value) ?? value switch
     {
         ICollection items => $"{{{TypeNames.Display(value.GetType())}, {items.Count} items}}",
         _ => $"{{{TypeNames.Display(value.GetType())}}}",
     };
 
-    /// <summary>Null for empty text. A time alone is on today's date.</summary>
+    /// <summary>Returns null for empty text. A time without a date is on today's date.</summary>
     public static DateTime? ParseDate(string text) => text.Length == 0 ? null
         : DateTime.TryParseExact(text, ["yyyy-MM-dd", "H:mm", "H:mm:ss"], CultureInfo.InvariantCulture, DateTimeStyles.None, out var date) ? date
         : throw new ProbeException(ErrorCode.InvalidArgument, "it takes a date such as 2030-12-31, or a time such as 17:45");
@@ -56,7 +56,7 @@ public static class ValueText
         return (marker >= 0 && marker < text.Length - 1 ? text.Remove(marker, 1) : text).Replace("__", "_");
     }
 
-    // By name, because the core does not reference the assembly that declares it.
+    // The name is compared, because the core does not reference the assembly that declares ICommand.
     internal static bool IsCommand(Type type) =>
         type.GetInterfaces().Concat([type]).Any(candidate => candidate.FullName == "System.Windows.Input.ICommand");
 }

@@ -35,7 +35,7 @@ pub struct ActionFact {
     pub destructive: bool,
     /// The app has enabled custom actions, and has this one on its list.
     pub allowed: bool,
-    /// Why it cannot run now.
+    /// The reason why the action cannot run now.
     pub unavailable: Option<String>,
     pub parameters: Vec<ParameterFact>,
 }
@@ -45,7 +45,7 @@ pub struct ActionFact {
 pub struct ParameterFact {
     pub name: String,
     pub required: bool,
-    /// Empty when any text will do.
+    /// The allowed values. The list is empty when any text is allowed.
     pub choices: Vec<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::{ElementId, Rect, ScrollState};
 pub struct DetailsCall {
     pub elements: Vec<ElementId>,
     pub geometry: bool,
-    /// The source position and the data context's type.
+    /// Include the source position and the data context's type.
     pub origin: bool,
     pub bindings: bool,
     pub all_properties: bool,
@@ -39,13 +39,13 @@ pub struct ElementDetails {
 #[serde(rename_all = "camelCase", default)]
 pub struct Geometry {
     pub bounds: Rect,
-    /// What is left of the bounds after its ancestors and its window or popup have clipped them.
+    /// The part of the bounds that is left after clipping by its ancestors and its window or popup.
     pub visible_bounds: Rect,
     /// The state of the viewport that scrolls this element's content.
     pub scroll: Option<ScrollState>,
-    /// What it asks of its parent, without its margin.
+    /// The size that the element asks of its parent, without its margin.
     pub desired_size: crate::Size,
-    /// Present when its parent is a grid.
+    /// The element's cell, if its parent is a grid.
     pub cell: Option<GridCell>,
 }
 
@@ -60,9 +60,9 @@ pub struct GridCell {
 #[serde(rename_all = "camelCase", default)]
 pub struct GridTrack {
     pub index: u32,
-    /// As XAML writes it: `Auto`, `2*` or `40`.
+    /// The length as XAML writes it: `Auto`, `2*` or `40`.
     pub definition: String,
-    /// Of all the tracks that the element spans.
+    /// The total size of the tracks that the element spans.
     pub size: f64,
 }
 
@@ -81,7 +81,7 @@ pub struct SourcePosition {
 pub struct BindingFact {
     pub property: String,
     pub kind: BindingKind,
-    /// For a resource, its key.
+    /// The binding's path, or the resource's key.
     pub path: String,
     pub error: Option<String>,
 }
@@ -95,7 +95,7 @@ pub enum BindingKind {
     DynamicResource,
 }
 
-/// As XAML writes it.
+/// Formats the binding as XAML writes it.
 impl std::fmt::Display for BindingFact {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{{{}}}", format!("{:?} {}", self.kind, self.path).trim_end())?;
@@ -108,7 +108,7 @@ impl std::fmt::Display for BindingFact {
 pub struct PropertyFact {
     pub name: String,
     pub type_name: String,
-    /// Absent for null, for a secret, and when the getter threw.
+    /// The value is absent when it is null or a secret, or when the getter threw.
     pub value: Option<String>,
     pub source: ValueSource,
     pub binding: Option<BindingFact>,
@@ -116,7 +116,7 @@ pub struct PropertyFact {
     pub redacted: bool,
     /// A value of its type can be made from text.
     pub takes_text: bool,
-    /// What the getter threw.
+    /// The exception that the getter threw.
     pub error: Option<String>,
 }
 
@@ -161,7 +161,7 @@ pub struct ItemsReply {
     pub total: u32,
     pub headers: Vec<String>,
     pub rows: Vec<ItemRow>,
-    /// When a path was asked for, the members that the first item has.
+    /// The members of the first item, if a path was asked for.
     pub members: Vec<String>,
 }
 
@@ -198,6 +198,6 @@ pub struct Layer {
     pub bounds: Rect,
     pub pixel_width: u32,
     pub pixel_height: u32,
-    /// The bytes are blue, green, red, alpha, and not red, green, blue, alpha.
+    /// The byte order is BGRA instead of RGBA.
     pub bgra: bool,
 }

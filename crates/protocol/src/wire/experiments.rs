@@ -11,7 +11,7 @@ pub struct SetCall {
     pub element: ElementId,
     pub subject: Subject,
     pub name: String,
-    /// As XAML would have it. For a class it is `True` or `False`. Absent to remove a resource.
+    /// The value in XAML syntax, `True` or `False` for a class, or absent to remove a resource.
     pub value: Option<String>,
     /// Put a resource on the element itself, wherever it is defined now.
     pub local: bool,
@@ -41,16 +41,16 @@ pub struct HistoryCall {}
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ChangeList {
-    /// The oldest first.
+    /// The changes, oldest first.
     pub changes: Vec<ChangeFact>,
-    /// Undone changes that are no longer kept.
+    /// The number of undone changes that are no longer kept.
     pub dropped: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ChangeFact {
-    /// Zero for a dry run.
+    /// The change's number, which is zero for a dry run.
     pub number: u32,
     pub status: ChangeStatus,
     pub subject: Subject,
@@ -60,14 +60,14 @@ pub struct ChangeFact {
     pub name: String,
     /// The type that the text was read as.
     pub type_name: String,
-    /// As it was given.
+    /// The value as the user wrote it.
     pub text: Option<String>,
-    /// What the text was read as.
+    /// The value that the text was parsed to.
     pub asked: Option<String>,
     pub before: Option<String>,
-    /// What the framework made of it.
+    /// The value after the framework has applied and coerced it.
     pub after: Option<String>,
-    /// The element's.
+    /// The element's source position.
     pub position: Option<SourcePosition>,
     /// The resource was defined already, in the dictionary that was changed.
     pub redefines: bool,

@@ -20,7 +20,7 @@ pub struct ProbeConfig {
     pub last_ref: u32,
 }
 
-/// The probe's answer to being started.
+/// The probe writes this after it has tried to start.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ProbeStatus {

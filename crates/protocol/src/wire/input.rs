@@ -69,7 +69,7 @@ pub struct InputCall {
 #[serde(rename_all = "camelCase", default)]
 pub struct Expectation {
     pub enabled: bool,
-    /// It is not hidden, and no modal dialog takes its window's input.
+    /// The element is not hidden, and no modal dialog takes its window's input.
     pub reachable: bool,
     pub bounds: Option<Rect>,
     pub hit: Option<Hit>,
@@ -136,7 +136,7 @@ pub struct SettleReply {
     pub refusal: Option<String>,
     /// A secret field that had the focus when one of the steps typed.
     pub secret_field: Option<ElementId>,
-    /// What a custom action answered.
+    /// The message that a custom action returned.
     pub answer: Option<String>,
 }
 
@@ -195,7 +195,7 @@ pub struct HoverStep {
 #[serde(rename_all = "camelCase", default)]
 pub struct WheelStep {
     pub point: Point,
-    /// Notches; positive scrolls right and down.
+    /// Positive notches scroll right and down.
     pub notches: Point,
 }
 
@@ -204,7 +204,7 @@ pub struct WheelStep {
 #[serde(rename_all = "camelCase", default)]
 pub struct PointerStep {
     pub phase: PointerPhase,
-    /// Absent for where the pointer is.
+    /// The pointer stays where it is when this is absent.
     pub point: Option<Point>,
     pub button: PointerButton,
     pub modifiers: Modifiers,
@@ -236,16 +236,16 @@ pub struct PointerCall {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct PointerReply {
-    /// Absent until input has put the pointer in this window.
+    /// The position is absent until input has put the pointer in this window.
     pub point: Option<Point>,
     pub hit: Option<ElementId>,
-    /// The elements that believe the pointer to be over them.
+    /// The elements that report the pointer as being over them.
     pub hovered: Vec<ElementId>,
     pub captor: Option<ElementId>,
     pub pressed: Vec<PointerButton>,
 }
 
-/// When this connection ends, every button and key that is down is let go.
+/// Releases every button and key that is down when this connection ends.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct TetherCall {}
@@ -328,7 +328,7 @@ pub struct SetNumberStep {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct SetDateStep {
-    /// A date or a time of day, as ISO 8601 has it. Empty for none.
+    /// An ISO 8601 date or time of day. Empty text clears the value.
     pub text: String,
 }
 

@@ -1,4 +1,4 @@
-//! What lies behind one element: its bindings, data, styles, resources and behaviours.
+//! The details of one element: its bindings, data, styles, resources and behaviours.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub struct InspectCall {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct DataQuery {
-    /// From the data context; empty for the data context itself.
+    /// The path from the data context. An empty path means the data context itself.
     pub path: String,
     pub depth: u32,
 }
@@ -28,9 +28,9 @@ pub struct DataQuery {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ResourceQuery {
-    /// Only keys with this text, in any letter case.
+    /// List only the keys that contain this text, in any letter case.
     pub filter: String,
-    /// Those of the framework's themes too.
+    /// Include the resources of the framework's themes.
     pub themes: bool,
 }
 
@@ -39,14 +39,14 @@ pub struct ResourceQuery {
 pub struct InspectReply {
     pub bindings: Vec<BindingRecord>,
     pub data: Vec<DataFact>,
-    /// The strongest first.
+    /// The styles, highest precedence first.
     pub styles: Vec<StyleFact>,
-    /// In the order in which a lookup meets them.
+    /// The resources, in lookup order.
     pub resources: Vec<ResourceFact>,
     pub behaviors: Vec<BehaviorFact>,
     pub accessibility: Option<AccessibilityFact>,
     pub validation_errors: Vec<String>,
-    /// What the app says of the element, through the in-app package.
+    /// The debug state that the app reports through the in-app package.
     pub debug_state: Vec<crate::NamedValue>,
 }
 
@@ -65,15 +65,15 @@ pub struct BindingRecord {
     pub string_format: Option<String>,
     pub fallback_value: Option<String>,
     pub target_null_value: Option<String>,
-    /// Of the object at which the path starts.
+    /// The type of the object at which the path starts.
     pub source_type: Option<String>,
     pub status: BindingState,
     pub error: Option<String>,
     pub data_context_is_null: bool,
     pub data_context_type: Option<String>,
-    /// What the binding last gave.
+    /// The value that the binding last produced.
     pub resolved_value: Option<String>,
-    /// Read from the source now.
+    /// The steps of the path, read from the source now.
     pub steps: Vec<DataFact>,
     pub child_bindings: Vec<BindingRecord>,
 }
@@ -101,12 +101,12 @@ pub struct DataFact {
     pub depth: u32,
     pub name: String,
     pub type_name: String,
-    /// Absent for null, and when there is an error.
+    /// The value is absent when it is null, or when there is an error.
     pub value: Option<String>,
     pub error: Option<String>,
     /// How many of its members or items are left out.
     pub omitted: u32,
-    /// It can be written, and its owner announces no changes.
+    /// The member can be written, and its owner raises no change notifications.
     pub silent: bool,
 }
 
@@ -116,10 +116,10 @@ pub struct StyleFact {
     pub source: StyleSource,
     /// The selector, or the target type.
     pub owner: String,
-    /// Absent when it applies without a condition.
+    /// The trigger type is absent for a style that has no condition.
     pub trigger_type: Option<String>,
     pub is_active: bool,
-    /// It is part of the framework's own theme.
+    /// The style is part of the framework's own theme.
     pub is_stock: bool,
     pub position: Option<SourcePosition>,
     pub conditions: Vec<ConditionFact>,
@@ -142,7 +142,7 @@ pub enum StyleSource {
 pub struct ConditionFact {
     pub property: String,
     pub value: Option<String>,
-    /// What it is compared with now.
+    /// The current value that the condition tests.
     pub actual: Option<String>,
     pub holds: bool,
 }
@@ -162,15 +162,15 @@ pub struct ResourceFact {
     pub key: String,
     pub value_type_name: String,
     pub value: Option<String>,
-    /// What making the value threw.
+    /// The exception that was thrown while the value was created.
     pub error: Option<String>,
     /// The element, style or application whose dictionary holds it.
     pub origin: String,
     /// The file of a merged dictionary, or the name of a theme variant.
     pub dictionary_source: Option<String>,
-    /// When it is `inherited`, it is that of the dictionary or of its owner.
+    /// An `inherited` position is that of the dictionary or of its owner.
     pub position: Option<SourcePosition>,
-    /// A lookup meets another of this key first.
+    /// A lookup finds another resource with this key first.
     pub shadowed: bool,
 }
 

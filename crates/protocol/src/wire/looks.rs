@@ -12,19 +12,19 @@ pub struct Look {
     #[serde(rename = "b")]
     #[schemars(title = "bounds")]
     pub bounds: Rect,
-    /// Neither it nor its children draw outside this.
+    /// The element and its children draw only inside this rectangle.
     #[serde(rename = "c")]
     #[schemars(title = "clip")]
     pub clip: Option<Rect>,
-    /// The box of its text, also where that does not fit.
+    /// The bounds of the element's text, including text that does not fit.
     #[serde(rename = "k")]
     #[schemars(title = "ink")]
     pub ink: Option<Rect>,
-    /// What it paints its own bounds with.
+    /// The background colour.
     #[serde(rename = "f")]
     #[schemars(title = "fill")]
     pub fill: u32,
-    /// Of its text, of a control's content, or of a shape's outline. Zero when it is no plain colour.
+    /// The colour of the text, content or outline, or zero when that is not a solid colour.
     #[serde(rename = "t")]
     #[schemars(title = "pen")]
     pub pen: u32,
@@ -35,9 +35,9 @@ pub struct Look {
     #[serde(rename = "q")]
     #[schemars(title = "qualities")]
     pub qualities: u32,
-    /// One less its opacity.
+    /// The transparency, which is 1 minus the opacity.
     pub fade: f64,
-    /// Clockwise from the top left. Empty when all are square.
+    /// The corner radii, clockwise from the top left. The list is empty when all are zero.
     pub radii: Vec<f64>,
 }
 

@@ -1,4 +1,4 @@
-//! Everything that offers a property a value.
+//! The sources that could give a property its value.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ pub struct OriginsCall {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct OriginsReply {
-    /// The strongest first. For an inherited value, those of the ancestor that sets it follow the element's own.
+    /// The candidates, highest precedence first. For an inherited value, the ancestor's follow the element's own.
     pub offers: Vec<Offer>,
 }
 
@@ -23,20 +23,20 @@ pub struct OriginsReply {
 #[serde(rename_all = "camelCase", default)]
 pub struct Offer {
     pub source: ValueSource,
-    /// The style, theme or trigger, as its author would know it.
+    /// The name of the style, theme or trigger.
     pub owner: String,
-    /// The element that it is on, when that is an ancestor.
+    /// The ancestor that the candidate applies to, if it does not apply to the element itself.
     pub ancestor: Option<ElementId>,
-    /// Its selector or condition holds.
+    /// The candidate's selector or condition holds.
     pub active: bool,
     /// The framework says that the value comes from here.
     pub wins: bool,
-    /// Absent for null, for a secret, and for a binding.
+    /// The value is absent when it is null, a secret or a binding.
     pub value: Option<String>,
     pub binding: Option<BindingFact>,
     pub position: Option<SourcePosition>,
-    /// Where the resource that it uses is defined.
+    /// The position at which the candidate's resource is defined.
     pub resource_position: Option<SourcePosition>,
-    /// It uses a resource that nothing defines.
+    /// The candidate uses a resource that nothing defines.
     pub resource_missing: bool,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct PreparePickCall {
     pub id: String,
     pub outcome: PickOutcome,
-    /// As the app sees it.
+    /// The path as the app sees it.
     pub path: String,
     pub ttl_ms: u32,
 }
@@ -28,11 +28,11 @@ pub enum PickOutcome {
     DeletedPath,
 }
 
-/// Asks what became of the prepared result, and uses it up.
+/// Reads the status of the prepared result, and then discards the result.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct TakePickCall {
-    /// Absent for whichever there is.
+    /// Without an id, the call takes whichever result is prepared.
     pub id: Option<String>,
     pub only_looks: bool,
 }
@@ -43,7 +43,7 @@ pub struct PickStatus {
     pub state: PickState,
     pub outcome: Option<PickOutcome>,
     pub path: Option<String>,
-    /// Why a dialog did not take it.
+    /// The reason why a dialog did not accept the result.
     pub failure: Option<String>,
 }
 
@@ -90,6 +90,6 @@ pub enum PickerOperation {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct PickerReply {
-    /// Absent when no such dialog is open.
+    /// The title is absent when no file dialog is open.
     pub title: Option<String>,
 }

@@ -9,26 +9,26 @@ use crate::{ElementId, Size, SourcePosition};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ShowCall {
-    /// The view first.
+    /// The view, and the documents that it includes.
     pub view: XamlUnit,
-    /// What differs from the build.
+    /// The documents that have changed since the build.
     pub edits: Vec<XamlUnit>,
-    /// Avalonia's run-time compiler, as the host sees it.
+    /// The path of Avalonia's run-time compiler, as the host sees it.
     pub compiler: String,
     pub width: Option<f64>,
     pub height: Option<f64>,
     pub theme: Option<String>,
-    /// The dictionary of that theme, where the framework has no variants.
+    /// The address of the theme's dictionary, for a framework that has no theme variants.
     pub theme_address: Option<String>,
     pub culture: Option<String>,
     pub data: DesignData,
-    /// How far the clock of animations is moved on.
+    /// The time by which the animation clock is advanced.
     pub time_ms: u32,
-    /// The display is someone's desktop.
+    /// Keep the window off the screen, because the display is the user's desktop.
     pub off_screen: bool,
     /// Bindings to check against the types that they are declared for.
     pub paths: Vec<TypedPath>,
-    /// Resources to look for, where the framework does not complain of one that is missing.
+    /// The resource keys to look up, for a framework that ignores a missing resource.
     pub resource_keys: Vec<String>,
 }
 
@@ -42,11 +42,11 @@ pub struct XamlUnit {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct XamlDocument {
-    /// As the host sees it.
+    /// The path as the host sees it.
     pub file: String,
-    /// Absent for a loose file.
+    /// A loose file has no assembly.
     pub assembly: Option<String>,
-    /// Its path in the assembly.
+    /// The document's path in the assembly.
     pub resource: String,
     pub class: Option<String>,
     pub is_dictionary: bool,
@@ -78,7 +78,7 @@ pub struct ShowReply {
     pub failure: Option<ShowFailure>,
     pub window: ElementId,
     pub size: Size,
-    /// Of the display, to whose pixels the layout is rounded.
+    /// The scaling of the display, to whose pixels the layout is rounded.
     pub scaling: f64,
     pub data_type: Option<String>,
     pub is_state_applied: bool,
@@ -88,7 +88,7 @@ pub struct ShowReply {
     pub stand_ins: Vec<String>,
     pub path_faults: Vec<PathFault>,
     pub missing_keys: Vec<String>,
-    /// The families that text is really drawn in.
+    /// The font families that the text is really drawn in.
     pub fonts: Vec<String>,
     pub system: String,
 }
@@ -112,11 +112,11 @@ pub enum ShowStage {
     /// The markup is wrong.
     #[default]
     Compile,
-    /// The theme, the culture or the design data cannot be had.
+    /// The theme, the culture or the design data is not available.
     Settings,
     /// The app's resources or the view threw while they were made.
     Load,
-    /// It threw once it was in a window, which may have left the host unsound.
+    /// The view threw once it was in a window, so the host may no longer be usable.
     Run,
 }
 

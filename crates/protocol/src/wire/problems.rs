@@ -16,7 +16,7 @@ pub struct ProblemsCall {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct SurveyCall {
-    /// Only in this element and under it, and then for failed bindings too.
+    /// Scan only this element's subtree, and include failed bindings.
     pub root: Option<ElementId>,
 }
 
@@ -36,7 +36,7 @@ pub struct ProblemFact {
     pub kind: ProblemKind,
     pub count: u32,
     pub message: String,
-    /// An element that has the problem now. Absent once they have all gone.
+    /// An element that has the problem now, if any is left.
     pub element: Option<ElementId>,
     pub element_type: Option<String>,
     pub element_name: Option<String>,

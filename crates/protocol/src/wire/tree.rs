@@ -39,7 +39,7 @@ pub struct WindowsCall {}
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct WindowList {
-    /// The main window first, then in the order in which they opened.
+    /// The windows: the main window first, and the others in the order in which they opened.
     pub windows: Vec<WindowInfo>,
     /// UI threads that did not answer while another did. Their windows are left out.
     pub busy_threads: u32,
@@ -53,7 +53,7 @@ pub struct WindowInfo {
     pub name: Option<String>,
     pub title: String,
     pub size: Size,
-    /// On the screen, in physical pixels.
+    /// The position on the screen, in physical pixels.
     pub position: Point,
     /// The top left corner of its client area, on the screen, in physical pixels.
     pub client_origin: Point,
@@ -72,7 +72,7 @@ pub struct WindowInfo {
 }
 
 impl WindowInfo {
-    /// By its ref; or while it shows, by its title, type or `#name`.
+    /// Matches the window's ref. A visible window also matches by its title, type or `#name`.
     pub fn is_named(&self, wanted: &str) -> bool {
         let has_name =
             wanted.strip_prefix('#').is_some_and(|name| self.name.as_deref() == Some(name));
@@ -98,14 +98,14 @@ pub struct TreeCall {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ChildRange {
-    /// Start after this child, if it still is one.
+    /// Start after this element, if it is still a child.
     pub after: Option<ElementId>,
-    /// Or else after so many.
+    /// Otherwise, skip this many children.
     pub skip: u32,
     pub take: u32,
 }
 
-/// Where a `ChildRange` fell.
+/// The position of a `ChildRange` among all the children.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ChildPlace {
@@ -117,7 +117,7 @@ pub struct ChildPlace {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum TreeKind {
-    /// What is drawn. An open popup hangs under the element that opened it.
+    /// The elements that are drawn. An open popup is a child of the element that opened it.
     #[default]
     Visual,
     /// What the XAML declares.
@@ -141,9 +141,9 @@ pub struct Prefilter {
 #[serde(rename_all = "camelCase", default)]
 pub struct TreeReply {
     pub types: Vec<TypeInfo>,
-    /// Each parent before its children.
+    /// The nodes, each parent before its children.
     pub nodes: Vec<Node>,
-    /// When they were asked for, one for each node.
+    /// One look for each node, if looks were asked for.
     pub looks: Vec<Look>,
     pub children: Option<ChildPlace>,
     /// UI threads that did not answer while another did. Their windows are left out.
@@ -218,7 +218,7 @@ pub struct Node {
     #[serde(rename = "s")]
     #[schemars(title = "states")]
     pub states: u32,
-    /// How many levels up the control is whose template made this element; 0 when none did.
+    /// The number of levels up to the control whose template made this element, or 0 if there is none.
     #[serde(rename = "o")]
     #[schemars(title = "template_owner_levels")]
     pub template_owner_levels: u32,
@@ -253,7 +253,7 @@ pub struct NodeExtras {
     pub row: Option<u32>,
     /// A window's client size.
     pub size: Option<Size>,
-    /// Present when there is more content than fits.
+    /// The scroll state, if there is more content than fits.
     pub scroll: Option<ScrollState>,
     /// The length of the current run of text or value changes that came while no client was acting.
     pub idle_changes: u32,
@@ -270,7 +270,7 @@ pub struct ScrollState {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum State {
-    /// It or an ancestor is switched off.
+    /// The element or an ancestor is not visible.
     #[default]
     Hidden,
     /// It has no width or no height.

@@ -5,23 +5,23 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class Offers(StyledElement subject, AvaloniaProperty property, BindingReader bindings) : IOffers<StyledElement>
+internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty property, BindingReader bindings) : ICandidateReader<StyledElement>
 {
     public string? DefaultValue => property.GetMetadata(subject) is IStyledPropertyMetadata { DefaultValue: { } value } ? PropertyReader.Describe(value) : null;
 
     public ValueSource SourceOn(StyledElement element) => PropertyReader.SourceOf(element, property);
 
-    public IEnumerable<Offer> MadeTo(StyledElement element)
+    public IEnumerable<Candidate> CandidatesOn(StyledElement element)
     {
         var source = SourceOn(element);
         if (source == ValueSource.Animation)
-            yield return new Offer { Source = source, Active = true, Value = Text(element.GetValue(property)) };
+            yield return new Candidate { Source = source, Active = true, Value = Text(element.GetValue(property)) };
         var running = PropertyReading.Join(bindings.Facts(element).FindAll(binding => binding.Property == PropertyReader.NameOf(element, property)));
         var localBinding = Internals.HasLocalBinding(element, property) ? running : null;
         if (source is ValueSource.Local or ValueSource.Direct || localBinding is not null)
             yield return Direct(element, source == ValueSource.Direct ? source : ValueSource.Local, localBinding);
 
-        // The frames are in rising order of strength.
+        // Avalonia lists the frames from the lowest precedence to the highest.
         foreach (var frame in element.GetValueStoreDiagnostic().AppliedFrames.Reverse())
         {
             if (frame is { Type: IValueFrameDiagnostic.FrameType.Template, Priority: BindingPriority.Template })
@@ -39,19 +39,19 @@ internal sealed class Offers(StyledElement subject, AvaloniaProperty property, B
 
     private static string? Text(object? value) => value is null ? null : PropertyReader.Describe(value);
 
-    private Offer Direct(StyledElement element, ValueSource source, BindingFact? binding)
+    private Candidate Direct(StyledElement element, ValueSource source, BindingFact? binding)
     {
-        var offer = new Offer { Source = source, Active = true, Binding = binding, Position = Internals.Source(element) };
+        var candidate = new Candidate { Source = source, Active = true, Binding = binding, Position = Internals.Source(element) };
         if (binding is { Kind: BindingKind.DynamicResource })
-            FindResource(element, binding.Path, offer);
+            FindResource(element, binding.Path, candidate);
         else if (binding is null && SourceOn(element) == source)
-            Describe(element.GetValue(property), offer);
-        return offer;
+            Describe(element.GetValue(property), candidate);
+        return candidate;
     }
 
-    private static Offer Styled(StyledElement element, IValueFrameDiagnostic frame, StyleBase style, Setter setter)
+    private static Candidate Styled(StyledElement element, IValueFrameDiagnostic frame, StyleBase style, Setter setter)
     {
-        var offer = new Offer
+        var candidate = new Candidate
         {
             Source = frame.Priority == BindingPriority.StyleTrigger ? ValueSource.Trigger : ValueSource.Style,
             Owner = style is ControlTheme theme ? $"ControlTheme {theme.TargetType?.Name}" : $"Style {style}",
@@ -60,31 +60,31 @@ internal sealed class Offers(StyledElement subject, AvaloniaProperty property, B
         };
         if (setter.Value is DynamicResourceExtension { ResourceKey: { } key })
         {
-            offer.Binding = new BindingFact { Kind = BindingKind.DynamicResource, Path = ValueText.Describe(key) };
-            FindResource(element, key, offer);
+            candidate.Binding = new BindingFact { Kind = BindingKind.DynamicResource, Path = ValueText.Describe(key) };
+            FindResource(element, key, candidate);
         }
         else if (Internals.IsBinding(setter.Value))
         {
-            offer.Binding = new BindingFact { Path = Internals.Parts(setter.Value!).Path };
+            candidate.Binding = new BindingFact { Path = Internals.Parts(setter.Value!).Path };
         }
         else
         {
-            Describe(setter.Value, offer);
+            Describe(setter.Value, candidate);
         }
 
-        return offer;
+        return candidate;
     }
 
-    /// <summary>A value that has a position of its own came from a static resource, or is written out in place.</summary>
-    private static void Describe(object? value, Offer offer)
+    /// <summary>A value with a position of its own is a static resource, or is written inline.</summary>
+    private static void Describe(object? value, Candidate candidate)
     {
-        offer.Value = Text(value);
-        offer.ResourcePosition = value is null ? null : Internals.Source(value);
+        candidate.Value = Text(value);
+        candidate.ResourcePosition = value is null ? null : Internals.Source(value);
     }
 
-    private static void FindResource(StyledElement element, object key, Offer offer)
+    private static void FindResource(StyledElement element, object key, Candidate candidate)
     {
-        offer.ResourceMissing = !element.TryFindResource(key, element.ActualThemeVariant, out var value) && key is string;
-        Describe(value, offer);
+        candidate.ResourceMissing = !element.TryFindResource(key, element.ActualThemeVariant, out var value) && key is string;
+        Describe(value, candidate);
     }
 }

@@ -5,23 +5,23 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>Makes objects whose constructors want services, with services that do nothing and have nothing.</summary>
-internal sealed class StandIns(List<string> used)
+/// <summary>Creates objects whose constructors need services, by passing stubs that do nothing.</summary>
+internal sealed class StubFactory(List<string> used)
 {
     private const int MaxDepth = 6;
     private int _depth;
 
     /// <param name="type">A class or a struct.</param>
-    /// <param name="given">Null for a parameter that is to get a stand-in.</param>
+    /// <param name="given">Returns a parameter's argument, or null to pass a stub.</param>
     public object Construct(Type type, Func<ParameterInfo, object?> given)
     {
-        var offers = type.GetConstructors(BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance)
+        var overloads = type.GetConstructors(BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance)
             .Where(constructor => !type.IsAbstract && constructor.GetParameters().All(parameter => parameter.ParameterType != type))
             .Select(constructor => (Constructor: constructor, Arguments: constructor.GetParameters().Select(given).ToArray()));
-        var (chosen, arguments) = offers
-            .OrderBy(offer => !offer.Constructor.IsPublic)
-            .ThenBy(offer => offer.Arguments.Count(argument => argument is null))
-            .ThenByDescending(offer => offer.Arguments.Length)
+        var (chosen, arguments) = overloads
+            .OrderBy(overload => !overload.Constructor.IsPublic)
+            .ThenBy(overload => overload.Arguments.Count(argument => argument is null))
+            .ThenByDescending(overload => overload.Arguments.Length)
             .FirstOrDefault();
         if (chosen is null)
             return type.IsValueType ? Activator.CreateInstance(type)! : throw new ProbeException(ErrorCode.InvalidArgument, $"{TypeNames.Display(type)} has no constructor to call");
@@ -51,7 +51,7 @@ internal sealed class StandIns(List<string> used)
                 { IsValueType: true } => Activator.CreateInstance(type),
                 { IsArray: true } => Array.CreateInstance(type.GetElementType()!, 0),
                 { IsInterface: true } => EmptyCollection(type) ?? Interceptor.For(type, (method, _) => Empty(method.ReturnType)),
-                _ when type.IsSubclassOf(typeof(MulticastDelegate)) => Idle(type),
+                _ when type.IsSubclassOf(typeof(MulticastDelegate)) => EmptyDelegate(type),
                 { IsAbstract: true } => null,
                 _ => Construct(type, _ => null),
             };
@@ -76,7 +76,7 @@ internal sealed class StandIns(List<string> used)
         return contract.IsAssignableFrom(concrete) ? Activator.CreateInstance(concrete) : null;
     }
 
-    private Delegate Idle(Type type)
+    private Delegate EmptyDelegate(Type type)
     {
         var signature = type.GetMethod("Invoke")!;
         Expression result = signature.ReturnType == typeof(void) ? Expression.Empty() : Expression.Constant(Empty(signature.ReturnType), signature.ReturnType);

@@ -4,8 +4,8 @@ using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Diagnostics;
 
-/// <summary>One search for what is wrong now. Unlike the log, it keeps nothing for later.</summary>
-internal sealed class ProblemSurvey<T>(IAdapter<T> adapter, Refs<T> refs, Secrets secrets, bool withBindings) where T : class
+/// <summary>Searches once for current problems. Unlike the log, it keeps nothing for later.</summary>
+internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets secrets, bool withBindings) where T : class
 {
     private const int MaxEntries = 2000;
     private readonly Dictionary<string, ProblemFact> _known = [];

@@ -8,9 +8,9 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe;
 
-public sealed class Stage : IStage
+public sealed class PreviewAdapter : IPreviewAdapter
 {
-    private const int MostClosedWindows = 8;
+    private const int MaxClosedWindows = 8;
 
     private readonly List<Window> _windows = [];
     private readonly List<Window> _closed = [];
@@ -18,7 +18,7 @@ public sealed class Stage : IStage
     private readonly VirtualClock _clock = new();
     private ThemeVariant? _ownTheme;
     private Window? _window;
-    private IDisposable? _rest;
+    private IDisposable? _idleTimer;
 
     public UiThread Thread { get; } = new DispatcherThread();
 
@@ -37,9 +37,9 @@ public sealed class Stage : IStage
         try
         {
             // The app's start-up code comes right after this, and would open its windows and files.
-            Builder().AfterSetup(_ => throw new OperationCanceledException(nameof(Stage))).SetupWithoutStarting();
+            Builder().AfterSetup(_ => throw new OperationCanceledException(nameof(PreviewAdapter))).SetupWithoutStarting();
         }
-        catch (OperationCanceledException stop) when (stop.Message == nameof(Stage))
+        catch (OperationCanceledException stop) when (stop.Message == nameof(PreviewAdapter))
         {
             _ownTheme = App.RequestedThemeVariant;
         }
@@ -57,14 +57,14 @@ public sealed class Stage : IStage
 
     public void CloseWindows()
     {
-        // A preview waits for three frames in turn, which would be a third of its time.
+        // A preview waits for three frames, which would take a third of its time at the normal rate.
         PreviewInternals.SetFrameRate(400);
-        _rest?.Dispose();
-        _rest = DispatcherTimer.RunOnce(Rest, TimeSpan.FromSeconds(1));
-        if (_closed.Count >= MostClosedWindows)
+        _idleTimer?.Dispose();
+        _idleTimer = DispatcherTimer.RunOnce(OnIdle, TimeSpan.FromSeconds(1));
+        if (_closed.Count >= MaxClosedWindows)
             EmptyClosedWindows();
         var open = Enumerable.Reverse(_windows).Append(_window).OfType<Window>().Distinct().ToList();
-        // Not Close, whose handlers may refuse, or ask the user.
+        // Close would run handlers that may cancel it, or ask the user.
         open.ForEach(window => window.PlatformImpl?.Dispose());
         _closed.AddRange(open);
         _windows.Clear();
@@ -73,7 +73,7 @@ public sealed class Stage : IStage
 
     public void Compile(ShowCall request) => _xaml.Compile(request);
 
-    public bool Dress(ShowCall request)
+    public bool ApplyTheme(ShowCall request)
     {
         if (_xaml.IsAppStale)
         {
@@ -109,7 +109,7 @@ public sealed class Stage : IStage
     {
         var control = (Control)view;
         var window = _window = control as Window ?? new Window { Title = Path.GetFileName(request.View.Documents[0].Resource) };
-        // Only then does the view's own, or else the app's, apply.
+        // Without data, the view keeps its own data context, or else gets the app's.
         if (data is not null)
             control.DataContext = data;
         else if (!control.IsSet(StyledElement.DataContextProperty) && App.DataContext is { } shared)
@@ -136,13 +136,13 @@ public sealed class Stage : IStage
 
     public SourcePosition? PositionOf(Exception exception) => _xaml.PositionOf(exception);
 
-    private void Rest()
+    private void OnIdle()
     {
         PreviewInternals.SetFrameRate(60);
         EmptyClosedWindows();
     }
 
-    /// <summary>A closed window still passes each change of the app's resources to its content. No one need wait for this.</summary>
+    /// <summary>A closed window still passes each change of the app's resources to its content.</summary>
     private void EmptyClosedWindows()
     {
         var closed = _closed.ToList();
@@ -165,7 +165,7 @@ public sealed class Stage : IStage
             (window.MinHeight, window.MaxHeight) = (0, double.PositiveInfinity);
     }
 
-    /// <summary>The app's own method has its fonts and options.</summary>
+    /// <summary>Prefers the app's BuildAvaloniaApp, which configures its fonts and options.</summary>
     private static AppBuilder Builder()
     {
         var entryTypes = AppAssemblies.Types.TakeWhile(type => type.Assembly == AppAssemblies.Entry);

@@ -6,67 +6,67 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>The course of one <see cref="ShowCall"/>, which is the same in every framework.</summary>
-internal sealed class Showing(IStage stage, ShowCall call, RequestScope scope)
+/// <summary>Runs the steps of one <see cref="ShowCall"/>, which are the same in every framework.</summary>
+internal sealed class ViewLoader(IPreviewAdapter preview, ShowCall call, RequestScope scope)
 {
     private static readonly CultureInfo[] OwnCultures = [CultureInfo.CurrentCulture, CultureInfo.CurrentUICulture];
 
     private readonly ShowReply _reply = new() { System = RuntimeInformation.OSDescription };
     private ShowStage _reached;
 
-    public static void Advance(IStage stage, TimeSpan time, RequestScope scope)
+    public static void Advance(IPreviewAdapter preview, TimeSpan time, RequestScope scope)
     {
         // An animation counts from the first tick that it sees.
-        WaitUntilIdle(stage, scope);
+        WaitUntilIdle(preview, scope);
         foreach (var step in new[] { TimeSpan.Zero, time })
         {
-            if (stage.Thread.Run(scope, () => stage.Clock.Advance(step)))
-                WaitUntilIdle(stage, scope);
+            if (preview.Thread.Run(scope, () => preview.Clock.Advance(step)))
+                WaitUntilIdle(preview, scope);
         }
     }
 
     public ShowReply Run()
     {
-        stage.OnException = Fail;
+        preview.OnException = Fail;
         try
         {
-            if (stage.Thread.Run(scope, () => Guarded(Open)))
+            if (preview.Thread.Run(scope, () => Guarded(Open)))
             {
-                Advance(stage, TimeSpan.FromMilliseconds(call.TimeMs), scope);
-                stage.Thread.Run(scope, () => Guarded(() => stage.Describe(call, _reply)));
+                Advance(preview, TimeSpan.FromMilliseconds(call.TimeMs), scope);
+                preview.Thread.Run(scope, () => Guarded(() => preview.Describe(call, _reply)));
             }
 
             return _reply;
         }
         finally
         {
-            stage.OnException = null;
+            preview.OnException = null;
         }
     }
 
-    private static void WaitUntilIdle(IStage stage, RequestScope scope)
+    private static void WaitUntilIdle(IPreviewAdapter preview, RequestScope scope)
     {
         var idle = new TaskCompletionSource();
-        stage.Thread.PostWhenIdle(idle.SetResult);
+        preview.Thread.PostWhenIdle(idle.SetResult);
         if (!scope.Wait(idle.Task.Wait))
             throw scope.Failure(ErrorCode.OperationTimedOut, "the view keeps the UI thread busy");
     }
 
     private void Open()
     {
-        stage.Compile(call);
+        preview.Compile(call);
         _reached = ShowStage.Settings;
         SetCulture();
         _reached = ShowStage.Load;
-        _reply.IsThemeApplied = stage.Dress(call);
-        var standIns = new StandIns(_reply.StandIns);
-        var design = new DesignObjects(call.Data, standIns, _reply);
+        _reply.IsThemeApplied = preview.ApplyTheme(call);
+        var stubs = new StubFactory(_reply.StandIns);
+        var design = new DesignObjects(call.Data, stubs, _reply);
         var data = call.Data.TypeName is null ? null : design.Make(null);
-        var view = stage.Create(call, type => standIns.Construct(type, parameter => parameter.ParameterType.IsInstanceOfType(data) ? data : null));
-        data ??= design.Make(stage.DesignDataOf(view, call));
+        var view = preview.Create(call, type => stubs.Construct(type, parameter => parameter.ParameterType.IsInstanceOfType(data) ? data : null));
+        data ??= design.Make(preview.DesignDataOf(view, call));
         _reply.PathFaults = TypedPaths.Check(call.Paths);
         _reached = ShowStage.Run;
-        stage.Open(view, data, call);
+        preview.Open(view, data, call);
         _reply.DataType = data is null ? null : TypeNames.Display(data.GetType());
     }
 
@@ -108,13 +108,13 @@ internal sealed class Showing(IStage stage, ShowCall call, RequestScope scope)
 
         var root = causes[^1];
         var inCode = ExceptionFacts.Describe(root);
-        var inMarkup = causes.Select(stage.PositionOf).LastOrDefault(position => position is not null);
-        var isOwnWords = _reached <= ShowStage.Settings || stage.PositionOf(root) is not null;
-        var missingKey = LoadErrors.ArgumentOf(stage.MissingResourceFormat, root.Message);
+        var inMarkup = causes.Select(preview.PositionOf).LastOrDefault(position => position is not null);
+        var isLoaderMessage = _reached <= ShowStage.Settings || preview.PositionOf(root) is not null;
+        var missingKey = LoadErrors.ArgumentOf(preview.MissingResourceFormat, root.Message);
         _reply.Failure ??= new ShowFailure
         {
             Stage = _reached,
-            Message = LoadErrors.WithoutPosition(isOwnWords ? root.Message : inCode.Message, root),
+            Message = LoadErrors.WithoutPosition(isLoaderMessage ? root.Message : inCode.Message, root),
             Source = inCode.Source ?? inMarkup,
             MissingResource = missingKey,
             WrongConverterType = missingKey is null ? LoadErrors.WrongConverterType(root) : null,

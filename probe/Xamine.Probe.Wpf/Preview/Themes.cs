@@ -2,13 +2,13 @@ using System.IO;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>The app's resources and theme, made anew when one of their documents or the theme changes.</summary>
-internal sealed class Wardrobe(Application app)
+/// <summary>Applies a theme, and reloads the app's resources when the theme or their documents change.</summary>
+internal sealed class Themes(Application app)
 {
     private string? _madeFrom;
     private string? _ownMode;
 
-    public bool Dress(ShowCall request)
+    public bool Apply(ShowCall request)
     {
         var shared = request.Edits.Select(unit => unit.Documents[0]).Where(document => document.IsDictionary || document.Class == app.GetType().FullName).ToList();
         var wanted = string.Concat(shared.Select(document => document.File + document.Text).Append(request.Theme).Append(request.Culture));

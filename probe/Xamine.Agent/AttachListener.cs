@@ -12,7 +12,7 @@ namespace Xamine;
 /// A pipe that only this user can open, and that loads the probe when Xamine asks. The package carries
 /// no probe of its own, so the probe always fits the Xamine that is in use.
 /// </summary>
-internal sealed class Door : IDisposable
+internal sealed class AttachListener : IDisposable
 {
     private const string ProbeFile = "Xamine.Probe.dll";
     private const int HeaderBytes = 20;
@@ -20,7 +20,7 @@ internal sealed class Door : IDisposable
     private NamedPipeServerStream? _waiting;
     private volatile bool _isClosed;
 
-    public Door()
+    public AttachListener()
     {
         _waiting = TryCreate();
         new Thread(Serve) { IsBackground = true, Name = "Xamine agent" }.Start();
@@ -32,7 +32,7 @@ internal sealed class Door : IDisposable
         _waiting?.Dispose();
     }
 
-    /// <summary>Null when the app may not make pipes. It must run all the same.</summary>
+    /// <summary>Returns null when the app may not create pipes, because the app must still run.</summary>
     private static NamedPipeServerStream? TryCreate()
     {
         const int Instances = NamedPipeServerStream.MaxAllowedServerInstances;
@@ -54,7 +54,7 @@ internal sealed class Door : IDisposable
         }
     }
 
-    /// <summary>A launch names the probe as a startup hook, which this runtime may have passed over.</summary>
+    /// <summary>A launch names the probe as a startup hook, but this runtime may have hooks disabled.</summary>
     private static void LoadProbeOfLaunch()
     {
         var hooks = Environment.GetEnvironmentVariable("DOTNET_STARTUP_HOOKS") ?? "";
@@ -72,12 +72,12 @@ internal sealed class Door : IDisposable
         }
         catch (Exception)
         {
-            // Xamine reports the refusal. The app is not to hear of it.
+            // Xamine reports the failure, so the app need not see it.
             return false;
         }
     }
 
-    /// <summary>The request and the answer are those of the runtime's own ApplyStartupHook.</summary>
+    /// <summary>The request and the answer have the format of the runtime's ApplyStartupHook.</summary>
     private static void Answer(Stream pipe)
     {
         var header = Read(pipe, HeaderBytes);
@@ -111,7 +111,7 @@ internal sealed class Door : IDisposable
             }
             catch (Exception)
             {
-                // A caller that is not Xamine, or that has gone. An exception here would end the app.
+                // The caller is not Xamine, or has disconnected. An exception here would end the app.
                 if (_waiting == pipe && !_isClosed)
                     _waiting = TryCreate();
             }

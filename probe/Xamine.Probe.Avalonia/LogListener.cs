@@ -7,23 +7,23 @@ using Xamine.Probe.Hosting;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Listens to Avalonia's warnings, and passes everything on to the app's own sink.</summary>
-internal sealed class LogTap(ProbeSession session, ProblemLog<StyledElement> problems, IElementTree<StyledElement> tree) : IDisposable
+internal sealed class LogListener(ProbeSession session, ProblemLog<StyledElement> problems, IElementTree<StyledElement> tree) : IDisposable
 {
-    // The app's sink may itself forward to an earlier tap.
+    // The app's sink may itself forward to an earlier listener.
     [ThreadStatic]
     private static bool _forwarding;
     private bool _disposed;
 
     public void Install()
     {
-        if (Logger.Sink is not Sink { Tap: var tap } || tap != this)
+        if (Logger.Sink is not Sink { Listener: var listener } || listener != this)
             Logger.Sink = new Sink(this, Logger.Sink);
     }
 
     public void Dispose()
     {
         _disposed = true;
-        while (Logger.Sink is Sink sink && sink.Tap == this)
+        while (Logger.Sink is Sink sink && sink.Listener == this)
             Logger.Sink = sink.Inner;
     }
 
@@ -32,7 +32,7 @@ internal sealed class LogTap(ProbeSession session, ProblemLog<StyledElement> pro
         var isBinding = area == LogArea.Binding;
         var element = Dispatcher.UIThread.CheckAccess() ? source as StyledElement : null;
         if (isBinding && element is not null)
-            problems.Suspect(element);
+            problems.QueueCheck(element);
 
         // The last value of a binding's message quotes the data; those before it are its property and path.
         var texts = values.Select(value => value is AvaloniaProperty or Exception ? value.ToString() ?? "" : value is null ? "null" : ValueText.Describe(value)).ToArray();
@@ -44,9 +44,9 @@ internal sealed class LogTap(ProbeSession session, ProblemLog<StyledElement> pro
         session.Log.Write(LogSource.Framework, $"{level} [{area}] {message}{origin}");
     }
 
-    private sealed class Sink(LogTap tap, ILogSink? inner) : ILogSink
+    private sealed class Sink(LogListener listener, ILogSink? inner) : ILogSink
     {
-        public LogTap Tap => tap;
+        public LogListener Listener => listener;
 
         public ILogSink? Inner => inner;
 
@@ -58,7 +58,7 @@ internal sealed class LogTap(ProbeSession session, ProblemLog<StyledElement> pro
         public void Log(LogEventLevel level, string area, object? source, string messageTemplate, params object?[] propertyValues) =>
             Handle(level, area, source, messageTemplate, propertyValues, () => inner?.Log(level, area, source, messageTemplate, propertyValues));
 
-        private bool Wants(LogEventLevel level) => level >= LogEventLevel.Warning && !tap._disposed && !_forwarding;
+        private bool Wants(LogEventLevel level) => level >= LogEventLevel.Warning && !listener._disposed && !_forwarding;
 
         private void Handle(LogEventLevel level, string area, object? source, string template, object?[] values, Action forward)
         {
@@ -81,7 +81,7 @@ internal sealed class LogTap(ProbeSession session, ProblemLog<StyledElement> pro
         {
             try
             {
-                tap.Record(level, area, source, template, values);
+                listener.Record(level, area, source, template, values);
             }
             catch (Exception)
             {

@@ -1,12 +1,12 @@
 namespace Xamine.Probe.Pickers;
 
 /// <summary>An empty file, and its missing folders, for a dialog that accepts only what exists.</summary>
-internal sealed class StandIn : IDisposable
+internal sealed class PlaceholderFile : IDisposable
 {
     private readonly List<string> _folders = [];
     private string? _file;
 
-    public StandIn(string path, bool isFolder)
+    public PlaceholderFile(string path, bool isFolder)
     {
         for (var folder = isFolder ? path : Path.GetDirectoryName(path); folder is not null && !Directory.Exists(folder); folder = Path.GetDirectoryName(folder))
             _folders.Add(folder);
@@ -18,7 +18,7 @@ internal sealed class StandIn : IDisposable
         _file = path;
     }
 
-    /// <summary>Removes what it made, once, and nothing that has been written to since.</summary>
+    /// <summary>Removes what it created, except for anything that has been written to since.</summary>
     public void Dispose()
     {
         lock (_folders)
@@ -31,7 +31,7 @@ internal sealed class StandIn : IDisposable
             }
             catch (Exception kept) when (kept is IOException or UnauthorizedAccessException)
             {
-                // Someone else uses it now.
+                // Something else is using the file or folder now.
             }
             _file = null;
             _folders.Clear();

@@ -4,12 +4,12 @@ using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Listens to WPF's warnings about bindings and resources. Those from before the session are kept for it.</summary>
-internal sealed class LogTap : TraceListener
+/// <summary>Listens to WPF's binding and resource warnings, and buffers those from before the session.</summary>
+internal sealed class LogListener : TraceListener
 {
     private const int MaxEarlyMessages = 200;
     private static readonly object Gate = new();
-    private static LogTap? _installed;
+    private static LogListener? _installed;
 
     private readonly List<string> _early = [];
     private readonly Dictionary<TraceSource, SourceLevels> _levels = [];
@@ -17,13 +17,13 @@ internal sealed class LogTap : TraceListener
 
     public override bool IsThreadSafe => true;
 
-    public static LogTap Install()
+    public static LogListener Install()
     {
         lock (Gate)
         {
             if (_installed is not null)
                 return _installed;
-            _installed = new LogTap();
+            _installed = new LogListener();
             // Without a debugger, WPF traces nothing until this is called.
             PresentationTraceSources.Refresh();
             var bindings = PresentationTraceSources.DataBindingSource;
@@ -36,31 +36,31 @@ internal sealed class LogTap : TraceListener
 
     public static void Connect(ProbeSession session, Action onBindingFailure)
     {
-        var tap = Install();
+        var listener = Install();
         lock (Gate)
         {
-            tap._record = message =>
+            listener._record = message =>
             {
                 onBindingFailure();
                 session.Log.Write(LogSource.Framework, WithoutSecrets(message, session.Secrets));
             };
-            tap._early.ForEach(tap._record);
-            tap._early.Clear();
+            listener._early.ForEach(listener._record);
+            listener._early.Clear();
         }
     }
 
     public static void Remove()
     {
-        LogTap? tap;
+        LogListener? listener;
         lock (Gate)
         {
-            tap = _installed;
+            listener = _installed;
             _installed = null;
         }
 
-        foreach (var pair in tap?._levels ?? [])
+        foreach (var pair in listener?._levels ?? [])
         {
-            pair.Key.Listeners.Remove(tap);
+            pair.Key.Listeners.Remove(listener);
             pair.Key.Switch.Level = pair.Value;
         }
     }
@@ -103,7 +103,7 @@ internal sealed class LogTap : TraceListener
     {
     }
 
-    /// <summary>WPF quotes the value that failed, so of a message about a secret only the binding is kept.</summary>
+    /// <summary>WPF quotes the value that failed, so a message about a secret keeps only the binding.</summary>
     private static string WithoutSecrets(string message, Secrets secrets)
     {
         var binding = Regex.Match(message, @"BindingExpression:Path=(?<path>[^;]*);.*?\(Name='(?<name>[^']*)'\); target property is '(?<property>\w+)'");

@@ -9,15 +9,15 @@ using Xamine.Probe.Wpf.Preview;
 
 namespace Xamine.Probe;
 
-public sealed class Stage : IStage
+public sealed class PreviewAdapter : IPreviewAdapter
 {
     private readonly EditedXaml _xaml = new();
     private readonly VirtualClock _clock = new();
-    private Wardrobe? _wardrobe;
+    private Themes? _themes;
     private UiThread? _thread;
     private Window? _window;
 
-    public UiThread Thread => _thread ?? throw new InvalidOperationException("The stage is not running.");
+    public UiThread Thread => _thread ?? throw new InvalidOperationException("The preview host is not running.");
 
     public Action<Exception>? OnException { get; set; }
 
@@ -51,7 +51,7 @@ public sealed class Stage : IStage
 
     public void CloseWindows()
     {
-        // Not Close, whose handlers may refuse, or ask the user.
+        // Close would run handlers that may cancel it, or ask the user.
         foreach (var window in Application.Current.Windows.Cast<Window>().Reverse().ToList())
         {
             if (PresentationSource.FromVisual(window) is HwndSource source)
@@ -65,7 +65,7 @@ public sealed class Stage : IStage
 
     public void Compile(ShowCall request) => _xaml.Use(request);
 
-    public bool Dress(ShowCall request) => _wardrobe?.Dress(request) ?? false;
+    public bool ApplyTheme(ShowCall request) => _themes?.Apply(request) ?? false;
 
     public object Create(ShowCall request, Func<Type, object> construct)
     {
@@ -101,7 +101,7 @@ public sealed class Stage : IStage
         var window = _window = element as Window ?? new Window { Title = System.IO.Path.GetFileName(request.View.Documents[0].Resource) };
         if (data is not null)
             element.DataContext = data;
-        // A binding formats by this, and not by the thread's culture.
+        // A binding formats by the element's language, and not by the thread's culture.
         if (request.Culture is { } culture)
             window.Language = XmlLanguage.GetLanguage(culture);
         (window.WindowStyle, window.ResizeMode, window.WindowState) = (WindowStyle.None, ResizeMode.NoResize, WindowState.Normal);
@@ -160,14 +160,14 @@ public sealed class Stage : IStage
 
         // The constructor queues the app's start-up, which would open its windows and files.
         var queued = new List<DispatcherOperation>();
-        void Note(object? sender, DispatcherHookEventArgs e) => queued.Add(e.Operation);
-        dispatcher.Hooks.OperationPosted += Note;
+        void Collect(object? sender, DispatcherHookEventArgs e) => queued.Add(e.Operation);
+        dispatcher.Hooks.OperationPosted += Collect;
         var own = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract && type.GetConstructor(Type.EmptyTypes) is not null);
         var app = (Application?)Activator.CreateInstance(own ?? typeof(Application)) ?? new Application();
-        dispatcher.Hooks.OperationPosted -= Note;
+        dispatcher.Hooks.OperationPosted -= Collect;
         queued.ForEach(operation => operation.Abort());
 
-        _wardrobe = new Wardrobe(app);
+        _themes = new Themes(app);
         _clock.Install();
         dispatcher.UnhandledException += (_, e) =>
         {

@@ -5,14 +5,14 @@ using Xamine.Probe.Values;
 namespace Xamine.Probe.Experiments;
 
 /// <summary>A change that has passed every check, and has not been made.</summary>
-internal sealed class Proposal<T> where T : class
+internal sealed class ValidatedChange<T> where T : class
 {
     private readonly IAdapter<T> _adapter;
     private readonly Secrets _secrets;
     private readonly T _element;
     private readonly SetCall _call;
 
-    public Proposal(IAdapter<T> adapter, Secrets secrets, T element, SetCall call)
+    public ValidatedChange(IAdapter<T> adapter, Secrets secrets, T element, SetCall call)
     {
         _adapter = adapter;
         _secrets = secrets;
@@ -51,7 +51,7 @@ internal sealed class Proposal<T> where T : class
     {
         var fact = _adapter.Reader.Properties(_element, [_call.Name], _adapter.Tree.IsInSecret(_element)).FirstOrDefault()
             ?? throw new ProbeException(ErrorCode.InvalidArgument, $"it has no property {_call.Name}");
-        // Its id may be what makes it a secret.
+        // The automation id may be what marks the element as a secret.
         if (fact.Redacted || (_call.Name.EndsWith("AutomationId", StringComparison.Ordinal) && _adapter.Tree.IsInSecret(_element)))
             throw Redacted();
         if (fact.ReadOnly)
@@ -64,7 +64,7 @@ internal sealed class Proposal<T> where T : class
         return new PlainSlot(plain.PropertyType, () => plain.GetValue(_element), value => plain.SetValue(_element, value));
     }
 
-    /// <summary>It is changed where the app defines it, so that all its users follow. A theme's is hidden by one on the element.</summary>
+    /// <summary>Changes an app's resource where it is defined. A theme's is shadowed on the element.</summary>
     private PlainSlot Resource()
     {
         var key = _call.Name;
@@ -90,7 +90,7 @@ internal sealed class Proposal<T> where T : class
 
     private object? Read(string text)
     {
-        // Content and its like take text, as long as that replaces no element or data.
+        // An object property such as Content takes text, unless that would replace an element or data.
         var kind = KindOf(Slot.Type == typeof(object) && Slot.Value is null or string ? typeof(string) : Slot.Type);
         Fact.TypeName = TypeNames.Display(kind.Type);
         var value = kind.Read(text, Slot.Type);

@@ -2,17 +2,17 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Preview;
 
-/// <summary>One framework's part of a preview host. All but <see cref="Run"/> is called on the UI thread.</summary>
-public interface IStage
+/// <summary>One framework's part of a preview host. Only <see cref="Run"/> is called off the UI thread.</summary>
+public interface IPreviewAdapter
 {
     UiThread Thread { get; }
 
-    /// <summary>What the app's code has thrown at the dispatcher, which the host outlives.</summary>
+    /// <summary>Receives the app's unhandled dispatcher exceptions, which do not end the host.</summary>
     Action<Exception>? OnException { get; set; }
 
     IClock Clock { get; }
 
-    /// <summary>Makes the app's object and resources without starting it, calls <paramref name="ready"/>, and runs the UI loop.</summary>
+    /// <summary>Creates the app without starting it, calls <paramref name="ready"/>, and runs the UI loop.</summary>
     void Run(Action ready);
 
     void CloseWindows();
@@ -20,8 +20,8 @@ public interface IStage
     /// <summary>Gets the documents ready, without running the app's code.</summary>
     void Compile(ShowCall request);
 
-    /// <summary>Brings the app's resources up to date, and returns whether it has the theme.</summary>
-    bool Dress(ShowCall request);
+    /// <summary>Updates the app's resources, and returns whether the requested theme exists.</summary>
+    bool ApplyTheme(ShowCall request);
 
     /// <param name="request">The view.</param>
     /// <param name="construct">Makes an instance of a class, whatever its constructor needs.</param>
@@ -35,9 +35,9 @@ public interface IStage
     /// <summary>Fills in what is known of the window that was opened.</summary>
     void Describe(ShowCall request, ShowReply reply);
 
-    /// <summary>Null when the exception has no place in a XAML file.</summary>
+    /// <summary>Returns null when the exception has no position in a XAML file.</summary>
     SourcePosition? PositionOf(Exception exception);
 
-    /// <summary>The framework's message for a missing static resource, in the current UI culture. {0} is the key.</summary>
+    /// <summary>The framework's message for a missing resource {0}, in the current UI culture.</summary>
     string MissingResourceFormat { get; }
 }

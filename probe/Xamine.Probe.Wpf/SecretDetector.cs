@@ -4,8 +4,8 @@ using System.Windows.Documents;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Which elements show a secret: password boxes, and whatever is bound to a secret's name.</summary>
-internal sealed class Secrecy(Secrets secrets)
+/// <summary>Finds elements that show a secret: password boxes, and anything bound to a secret's name.</summary>
+internal sealed class SecretDetector(Secrets secrets)
 {
     public bool HoldsSecret(DependencyObject element) => element switch
     {

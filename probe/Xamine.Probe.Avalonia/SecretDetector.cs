@@ -6,8 +6,10 @@ using Avalonia.Data.Core;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-/// <summary>Which elements show a secret: password boxes, and whatever is bound to a secret's name or to such a box.</summary>
-internal sealed class Secrecy(Secrets secrets)
+/// <summary>
+/// Finds elements that show a secret: password boxes, and anything bound to one or to a secret's name.
+/// </summary>
+internal sealed class SecretDetector(Secrets secrets)
 {
     private static readonly System.Runtime.CompilerServices.ConditionalWeakTable<TextBox, object> PasswordBoxes = [];
 
@@ -35,7 +37,7 @@ internal sealed class Secrecy(Secrets secrets)
         : IsBound(element, property) ? Protocol.Redacted
         : ValueText.Cut(text);
 
-    /// <summary>A button that shows the password does not make it any less one.</summary>
+    /// <summary>A password box stays one after a button has revealed its text.</summary>
     private static bool IsPasswordBox(TextBox box)
     {
         if (box.PasswordChar != default)
