@@ -28,23 +28,31 @@ internal sealed class ActionRegistry(XamineAgentOptions options)
         action.IsDestructive,
         _allowed.Contains(action.Name),
         WhyUnavailable(action),
-        [.. action.Parameters.Select(parameter => Tuple.Create(parameter.Name, parameter.IsRequired, parameter.Choices.ToArray()))]));
+        [.. action.Parameters.Select(each => Tuple.Create(each.Name, each.IsRequired, each.Choices.ToArray()))]));
 
-    public Tuple<bool, string> Invoke(object element, string name, IReadOnlyDictionary<string, string> parameters, bool consentsToDestruction)
+    public Tuple<bool, string> Invoke(
+        object element, string name, IReadOnlyDictionary<string, string> parameters, bool consentsToDestruction)
     {
         var outcome = Of(element).Find(other => other.Name == name) switch
         {
             null => CustomActionOutcome.Failed("the action has been withdrawn"),
-            var action when !_allowed.Contains(name) || (action.IsDestructive && !(_allowsDestructive && consentsToDestruction)) => CustomActionOutcome.Failed("the action is not allowed"),
-            var action when !Fit(action, parameters) => CustomActionOutcome.Failed("the parameters do not fit the action"),
+            var action when !IsAllowed(action, consentsToDestruction) =>
+                CustomActionOutcome.Failed("the action is not allowed"),
+            var action when !Fit(action, parameters) =>
+                CustomActionOutcome.Failed("the parameters do not fit the action"),
             var action => WhyUnavailable(action) is { } why ? CustomActionOutcome.Failed(why) : action.Run(parameters),
         };
         return Tuple.Create(outcome.IsSuccess, outcome.Message);
     }
 
+    private bool IsAllowed(CustomAction action, bool consentsToDestruction) =>
+        _allowed.Contains(action.Name) && (!action.IsDestructive || (_allowsDestructive && consentsToDestruction));
+
     private static bool Fit(CustomAction action, IReadOnlyDictionary<string, string> given) =>
         given.Keys.All(name => action.Parameters.Any(parameter => parameter.Name == name))
-        && action.Parameters.All(parameter => given.TryGetValue(parameter.Name, out var value) ? parameter.Choices.Count == 0 || parameter.Choices.Contains(value) : !parameter.IsRequired);
+        && action.Parameters.All(parameter => given.TryGetValue(parameter.Name, out var value)
+            ? parameter.Choices.Count == 0 || parameter.Choices.Contains(value)
+            : !parameter.IsRequired);
 
     private static string? WhyUnavailable(CustomAction action)
     {

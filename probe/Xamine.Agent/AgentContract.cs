@@ -27,7 +27,11 @@ internal static class AgentContract
     /// Returns an element's actions. A row has the name, the description, whether the action is destructive, whether it
     /// is allowed, why it is unavailable, and each parameter's name, required flag and choices.
     /// </summary>
-    public static Func<object, IEnumerable<ActionRow>>? Actions { get => Get() as Func<object, IEnumerable<ActionRow>>; set => Set(value); }
+    public static Func<object, IEnumerable<ActionRow>>? Actions
+    {
+        get => Get() as Func<object, IEnumerable<ActionRow>>;
+        set => Set(value);
+    }
 
     /// <summary>
     /// Runs an action, given the element, the name, the parameters and the caller's consent to a destructive action. It
@@ -42,7 +46,9 @@ internal static class AgentContract
     /// <summary>The probe sets this callback, which ends the session.</summary>
     public static Action? OnStop { get => Get() as Action; set => Set(value); }
 
-    private static object? Get([CallerMemberName] string slot = "") => AppDomain.CurrentDomain.GetData("Xamine.Agent." + slot);
+    private static object? Get([CallerMemberName] string slot = "") =>
+        AppDomain.CurrentDomain.GetData("Xamine.Agent." + slot);
 
-    private static void Set(object? value, [CallerMemberName] string slot = "") => AppDomain.CurrentDomain.SetData("Xamine.Agent." + slot, value);
+    private static void Set(object? value, [CallerMemberName] string slot = "") =>
+        AppDomain.CurrentDomain.SetData("Xamine.Agent." + slot, value);
 }

@@ -39,13 +39,18 @@ internal sealed class AttachListener : IDisposable
         try
         {
 #if NET
-            return new($"xamine-agent-{Environment.ProcessId}", PipeDirection.InOut, Instances, PipeTransmissionMode.Byte, PipeOptions.Asynchronous | PipeOptions.CurrentUserOnly);
+            return new(
+                $"xamine-agent-{Environment.ProcessId}", PipeDirection.InOut, Instances, PipeTransmissionMode.Byte,
+                PipeOptions.Asynchronous | PipeOptions.CurrentUserOnly);
 #else
             using var process = System.Diagnostics.Process.GetCurrentProcess();
             using var identity = WindowsIdentity.GetCurrent();
             var security = new PipeSecurity();
-            security.AddAccessRule(new PipeAccessRule(identity.User, PipeAccessRights.FullControl, AccessControlType.Allow));
-            return new($"xamine-agent-{process.Id}", PipeDirection.InOut, Instances, PipeTransmissionMode.Byte, PipeOptions.Asynchronous, 0, 0, security);
+            security.AddAccessRule(
+                new PipeAccessRule(identity.User, PipeAccessRights.FullControl, AccessControlType.Allow));
+            return new(
+                $"xamine-agent-{process.Id}", PipeDirection.InOut, Instances, PipeTransmissionMode.Byte,
+                PipeOptions.Asynchronous, 0, 0, security);
 #endif
         }
         catch (Exception)
@@ -58,15 +63,20 @@ internal sealed class AttachListener : IDisposable
     private static void LoadProbeOfLaunch()
     {
         var hooks = Environment.GetEnvironmentVariable("DOTNET_STARTUP_HOOKS") ?? "";
-        if (AppContext.TryGetSwitch("System.StartupHookProvider.IsSupported", out var hooksRun) && !hooksRun && Environment.GetEnvironmentVariable("XAMINE_PROBE_CONFIG") is not null)
+        if (AppContext.TryGetSwitch("System.StartupHookProvider.IsSupported", out var hooksRun) && !hooksRun
+            && Environment.GetEnvironmentVariable("XAMINE_PROBE_CONFIG") is not null)
+        {
             TryLoad(hooks.Split(Path.PathSeparator).Last());
+        }
     }
 
     private static bool TryLoad(string path)
     {
         try
         {
-            var start = Path.GetFileName(path) == ProbeFile ? Assembly.LoadFrom(path).GetType("StartupHook")?.GetMethod("Initialize") : null;
+            var start = Path.GetFileName(path) == ProbeFile
+                ? Assembly.LoadFrom(path).GetType("StartupHook")?.GetMethod("Initialize")
+                : null;
             start?.Invoke(null, null);
             return start is not null;
         }
@@ -83,7 +93,8 @@ internal sealed class AttachListener : IDisposable
         var header = Read(pipe, HeaderBytes);
         var payload = Read(pipe, BitConverter.ToUInt16(header, 14) - HeaderBytes);
         var isLoaded = TryLoad(Encoding.Unicode.GetString(payload, 4, payload.Length - 4).TrimEnd('\0'));
-        byte[] answer = [.. header.Take(14), HeaderBytes + 4, 0, 0xFF, isLoaded ? (byte)0 : (byte)0xFF, 0, 0, isLoaded ? (byte)0 : (byte)1, 0, 0, 0];
+        var (command, status) = (isLoaded ? (byte)0 : (byte)0xFF, isLoaded ? (byte)0 : (byte)1);
+        byte[] answer = [.. header.Take(14), HeaderBytes + 4, 0, 0xFF, command, 0, 0, status, 0, 0, 0];
         pipe.WriteAsync(answer, 0, answer.Length).Wait(RequestWithinMs);
     }
 

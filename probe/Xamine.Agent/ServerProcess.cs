@@ -27,7 +27,9 @@ internal sealed class ServerProcess : IDisposable
         Token = options.BearerToken ?? RandomToken();
         var path = options.ProgramPath;
         var arguments = $"--port {options.Port} --tools {options.Tools} --max-access {access}".ToLowerInvariant();
-        _starting = new Thread(() => TryStart(path, arguments + (access == XamineAccess.Mutate ? " --enable-mutation" : ""))) { IsBackground = true, Name = "Xamine server" };
+        if (access == XamineAccess.Mutate)
+            arguments += " --enable-mutation";
+        _starting = new Thread(() => TryStart(path, arguments)) { IsBackground = true, Name = "Xamine server" };
         _starting.Start();
     }
 
@@ -61,7 +63,8 @@ internal sealed class ServerProcess : IDisposable
         string[] runtimes = ["win-x64"];
         var name = "xamine.exe";
 #endif
-        var places = runtimes.Select(runtime => Path.Combine(AppContext.BaseDirectory, "runtimes", runtime, "native", name));
+        var places =
+            runtimes.Select(runtime => Path.Combine(AppContext.BaseDirectory, "runtimes", runtime, "native", name));
         return places.Concat([Path.Combine(AppContext.BaseDirectory, name)]).FirstOrDefault(File.Exists)
             ?? throw new FileNotFoundException($"there is no {name} for {runtimes[0]} beside the app; set ProgramPath");
     }
@@ -135,7 +138,8 @@ internal sealed class ServerProcess : IDisposable
             throw new TimeoutException("the server did not start in time");
         if (_firstLine.Task.Result is { } first && first.StartsWith(Greeting, StringComparison.Ordinal))
             return new Uri(first.Remove(0, Greeting.Length));
-        throw new InvalidOperationException(_errorOutputEnded.Task.Wait(EndWithinMs) ? _errorOutput.ToString().Trim() : "the server gave no address");
+        throw new InvalidOperationException(
+            _errorOutputEnded.Task.Wait(EndWithinMs) ? _errorOutput.ToString().Trim() : "the server gave no address");
     }
 
 #if NET

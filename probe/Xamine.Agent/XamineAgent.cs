@@ -18,7 +18,8 @@ public static class XamineAgent
     /// says why.
     /// </summary>
     /// <exception cref="InvalidOperationException">An agent is running already.</exception>
-    public static XamineAgentHandle StartServer(XamineAgentOptions? options = null, XamineServerOptions? server = null) =>
+    public static XamineAgentHandle StartServer(
+        XamineAgentOptions? options = null, XamineServerOptions? server = null) =>
         Begin(options, server ?? new XamineServerOptions());
 
     private static XamineAgentHandle Begin(XamineAgentOptions? options, XamineServerOptions? server)
@@ -26,7 +27,10 @@ public static class XamineAgent
         lock (Gate)
         {
             if (_running is { IsRunning: true })
-                throw new InvalidOperationException("The Xamine agent is running already. Use the handle that Start returned, or stop it first.");
+            {
+                throw new InvalidOperationException(
+                    "The Xamine agent is running already. Use the handle that Start returned, or stop it first.");
+            }
             return _running = new XamineAgentHandle(options ?? new XamineAgentOptions(), server);
         }
     }

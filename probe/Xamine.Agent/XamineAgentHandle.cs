@@ -16,7 +16,9 @@ public sealed class XamineAgentHandle : IDisposable
         AgentContract.AllowsDestructive = options.AllowDestructiveCustomActions;
         AgentContract.Actions = _actions.Describe;
         AgentContract.Invoke = _actions.Invoke;
-        AgentContract.DebugState = (element, dataContext) => (element as IXamineDebugState ?? dataContext as IXamineDebugState)?.GetDebugState() ?? new Dictionary<string, string?>();
+        AgentContract.DebugState = (element, dataContext) =>
+            (element as IXamineDebugState ?? dataContext as IXamineDebugState)?.GetDebugState()
+            ?? new Dictionary<string, string?>();
         _listener = new AttachListener();
         _server = server is null ? null : new ServerProcess(options.MaxAccess, server);
         AppDomain.CurrentDomain.ProcessExit += OnExit;
@@ -38,7 +40,9 @@ public sealed class XamineAgentHandle : IDisposable
     /// <returns>An object that removes the action when it is disposed.</returns>
     /// <exception cref="ArgumentException">The element has an action of that name already.</exception>
     public IDisposable RegisterCustomAction(object element, CustomAction action) =>
-        _actions.Add(element ?? throw new ArgumentNullException(nameof(element)), action ?? throw new ArgumentNullException(nameof(action)));
+        _actions.Add(
+            element ?? throw new ArgumentNullException(nameof(element)),
+            action ?? throw new ArgumentNullException(nameof(action)));
 
     /// <summary>
     /// Ends the server and the session, and removes the actions. The access limit stays, so that stopping never allows

@@ -41,7 +41,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public IEditor<StyledElement> Editor { get; } = new Editor();
 
-    private ElementServices<StyledElement> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
+    private ElementServices<StyledElement> Services =>
+        _services ?? throw new InvalidOperationException("The adapter has not started.");
 
     public UiThread ThreadOf(StyledElement element) => _thread;
 
@@ -87,7 +88,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
     }
 
     // A filter only observes. A handler for the exception would change what Avalonia catches.
-    private void OnException(object? sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
+    private void OnException(object? sender, DispatcherUnhandledExceptionFilterEventArgs e) =>
+        Services.Problems.RecordException(e.Exception);
 
     private void PostGuarded(string purpose, Action work) => _thread.PostGuarded(_session.Log, purpose, work);
 }

@@ -38,9 +38,12 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
     }
 
     public static string PathOf(UntypedBindingExpressionBase binding) =>
-        KindOf(binding) == BindingKind.Binding ? binding.Description : binding.Description.Split(' ', 2)[^1].TrimEnd('}');
+        KindOf(binding) == BindingKind.Binding
+            ? binding.Description
+            : binding.Description.Split(' ', 2)[^1].TrimEnd('}');
 
-    public string? ErrorText(StyledElement element, UntypedBindingExpressionBase binding) => FailureOf(binding) is { } error ? Message(element, binding, error) : null;
+    public string? ErrorText(StyledElement element, UntypedBindingExpressionBase binding) =>
+        FailureOf(binding) is { } error ? Message(element, binding, error) : null;
 
     public static BindingKind KindOf(UntypedBindingExpressionBase binding) => binding.GetType().Name switch
     {
@@ -55,13 +58,15 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
         if (Internals.StalledStep(binding) is var (source, member) && !secrets.IsSecret(member)
             && MemberPath.ThrownBy(source, member) is { } thrown)
         {
-            return new BindingChainException($"its getter threw {ExceptionFacts.Summary(thrown)}", binding.Description, member);
+            return new BindingChainException(
+                $"its getter threw {ExceptionFacts.Summary(thrown)}", binding.Description, member);
         }
 
         return binding.ErrorType == BindingErrorType.Error ? Internals.Error(binding) : null;
     }
 
-    private static string BareMessage(Exception error) => error is BindingChainException chain ? Internals.BareMessage(chain) : error.Message;
+    private static string BareMessage(Exception error) =>
+        error is BindingChainException chain ? Internals.BareMessage(chain) : error.Message;
 
     private ProblemFact? Problem(StyledElement element, UntypedBindingExpressionBase binding, Exception error)
     {
@@ -75,7 +80,8 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
             Member = string.IsNullOrEmpty(step) ? null : step,
         };
         var message = BareMessage(error);
-        if (message.StartsWith("Could not find", StringComparison.Ordinal) && Internals.SourceOfStep(binding, step ?? "") is { } owner)
+        if (message.StartsWith("Could not find", StringComparison.Ordinal)
+            && Internals.SourceOfStep(binding, step ?? "") is { } owner)
         {
             problem.Kind = ProblemKind.MissingMember;
             problem.OwnerType = TypeNames.Display(owner.GetType());
@@ -88,7 +94,8 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
         }
         else if (message == NullMessage)
         {
-            var hasContext = tree.SelfAndAncestors(element).Any(ancestor => ancestor.IsSet(StyledElement.DataContextProperty));
+            var hasContext = tree.SelfAndAncestors(element)
+                .Any(ancestor => ancestor.IsSet(StyledElement.DataContextProperty));
             problem.Kind = problem.Member is null && !hasContext ? ProblemKind.NoDataContext : ProblemKind.NullStep;
         }
         return problem;
@@ -98,7 +105,8 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
     private string Message(StyledElement element, UntypedBindingExpressionBase binding, Exception error)
     {
         var message = BareMessage(error);
-        var isSecret = secrets.IsSecret(binding.Description) || secrets.IsSecret(binding.TargetProperty?.Name) || tree.IsInSecret(element);
+        var isSecret = secrets.IsSecret(binding.Description) || secrets.IsSecret(binding.TargetProperty?.Name)
+            || tree.IsInSecret(element);
         return isSecret && message != NullMessage ? Protocol.Redacted : secrets.Scrub(ValueText.Cut(message));
     }
 }

@@ -23,6 +23,8 @@ internal sealed class BindingRecords(StyledElement element, BindingReader bindin
         var children = Internals.Children(binding);
         var error = bindings.ErrorText(element, binding);
         var start = steps.FirstOrDefault();
+        var isRelative =
+            start.Kind is "LogicalAncestorElementNode" or "VisualAncestorElementNode" or "TemplatedParentNode";
         return new BindingRecord
         {
             Property = property,
@@ -32,14 +34,18 @@ internal sealed class BindingRecords(StyledElement element, BindingReader bindin
                 : "Binding",
             Path = children is null ? BindingReader.PathOf(binding) : null,
             ElementName = start.Kind == "NamedElementNode" ? start.Text.TrimStart('#') : null,
-            RelativeSource = start.Kind is "LogicalAncestorElementNode" or "VisualAncestorElementNode" or "TemplatedParentNode" ? start.Text : null,
+            RelativeSource = isRelative ? start.Text : null,
             Mode = (Internals.ModeOf(binding) ?? BindingMode.OneWay).ToString(),
             UpdateSourceTrigger = Internals.Get<object>(binding, "UpdateSourceTrigger")?.ToString(),
-            ConverterTypeName = Internals.Get<object>(binding, "Converter") is { } converter ? TypeNames.Display(converter.GetType()) : null,
+            ConverterTypeName = Internals.Get<object>(binding, "Converter") is { } converter
+                ? TypeNames.Display(converter.GetType())
+                : null,
             StringFormat = Internals.Get<string>(binding, "StringFormat"),
             FallbackValue = Text(Internals.Get<object>(binding, "FallbackValue")),
             TargetNullValue = Text(Internals.Get<object>(binding, "TargetNullValue")),
-            SourceType = steps.Find(step => step.Member is not null).Source is { } source ? TypeNames.Display(source.GetType()) : null,
+            SourceType = steps.Find(step => step.Member is not null).Source is { } source
+                ? TypeNames.Display(source.GetType())
+                : null,
             Status = binding.ErrorType == BindingErrorType.DataValidationError ? BindingState.UpdateSourceError
                 : error is null ? (binding.IsRunning ? BindingState.Active : BindingState.Inactive)
                 : bindings.FailureOf(binding) is BindingChainException ? BindingState.PathError
@@ -58,11 +64,14 @@ internal sealed class BindingRecords(StyledElement element, BindingReader bindin
         var facts = new List<DataFact>();
         foreach (var step in steps.TakeWhile(step => step.Source is not null))
         {
-            var name = step.Kind.EndsWith("DataContextNode", StringComparison.Ordinal) ? "DataContext" : step.Text.TrimStart('.');
+            var name = step.Kind.EndsWith("DataContextNode", StringComparison.Ordinal)
+                ? "DataContext"
+                : step.Text.TrimStart('.');
             var held = step.Value == AvaloniaProperty.UnsetValue ? null : step.Value;
 
             // A step holds the value of the last notification, and a method's step holds a command.
-            facts.Add(step.Member is { } member && held is not (System.Windows.Input.ICommand or Delegate) && step.Source is not AvaloniaObject
+            var holdsCommand = held is System.Windows.Input.ICommand or Delegate;
+            facts.Add(step.Member is { } member && !holdsCommand && step.Source is not AvaloniaObject
                 ? data.Step(step.Source!, member, out _)
                 : data.Read(name.Length > 0 ? name : "!", held?.GetType() ?? typeof(object), () => held, out _));
             if (facts[^1].Value == Protocol.Redacted)

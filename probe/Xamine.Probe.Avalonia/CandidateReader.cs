@@ -5,9 +5,13 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty property, BindingReader bindings) : ICandidateReader<StyledElement>
+internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty property, BindingReader bindings)
+    : ICandidateReader<StyledElement>
 {
-    public string? DefaultValue => property.GetMetadata(subject) is IStyledPropertyMetadata { DefaultValue: { } value } ? PropertyReader.Describe(value) : null;
+    public string? DefaultValue =>
+        property.GetMetadata(subject) is IStyledPropertyMetadata { DefaultValue: { } value }
+            ? PropertyReader.Describe(value)
+            : null;
 
     public ValueSource SourceOn(StyledElement element) => PropertyReader.SourceOf(element, property);
 
@@ -16,7 +20,8 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
         var source = SourceOn(element);
         if (source == ValueSource.Animation)
             yield return new Candidate { Source = source, Active = true, Value = Text(element.GetValue(property)) };
-        var running = PropertyReading.Join(bindings.Facts(element).FindAll(binding => binding.Property == PropertyReader.NameOf(element, property)));
+        var running = PropertyReading.Join(
+            bindings.Facts(element).FindAll(binding => binding.Property == PropertyReader.NameOf(element, property)));
         var localBinding = Internals.HasLocalBinding(element, property) ? running : null;
         if (source is ValueSource.Local or ValueSource.Direct || localBinding is not null)
             yield return Direct(element, source == ValueSource.Direct ? source : ValueSource.Local, localBinding);
@@ -31,7 +36,8 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
             }
             else if (frame.Type != IValueFrameDiagnostic.FrameType.Template && frame.Source is StyleBase style)
             {
-                foreach (var setter in style.Setters.OfType<Setter>().Where(setter => setter.Property == property).Reverse())
+                var setters = style.Setters.OfType<Setter>().Where(setter => setter.Property == property);
+                foreach (var setter in setters.Reverse())
                     yield return Styled(element, frame, style, setter);
             }
         }
@@ -41,7 +47,13 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
 
     private Candidate Direct(StyledElement element, ValueSource source, BindingFact? binding)
     {
-        var candidate = new Candidate { Source = source, Active = true, Binding = binding, Position = Internals.Source(element) };
+        var candidate = new Candidate
+        {
+            Source = source,
+            Active = true,
+            Binding = binding,
+            Position = Internals.Source(element),
+        };
         if (binding is { Kind: BindingKind.DynamicResource })
             FindResource(element, binding.Path, candidate);
         else if (binding is null && SourceOn(element) == source)
@@ -84,7 +96,8 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
 
     private static void FindResource(StyledElement element, object key, Candidate candidate)
     {
-        candidate.ResourceMissing = !element.TryFindResource(key, element.ActualThemeVariant, out var value) && key is string;
+        candidate.ResourceMissing = !element.TryFindResource(key, element.ActualThemeVariant, out var value)
+            && key is string;
         Describe(value, candidate);
     }
 }

@@ -12,13 +12,17 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
 {
     private static readonly AvaloniaProperty[] Brushes =
-        [Border.BackgroundProperty, Border.BorderBrushProperty, TextElement.ForegroundProperty, Shape.FillProperty, Shape.StrokeProperty];
+    [
+        Border.BackgroundProperty, Border.BorderBrushProperty, TextElement.ForegroundProperty,
+        Shape.FillProperty, Shape.StrokeProperty,
+    ];
 
     public void Examine(StyledElement element, List<ProblemFact> found)
     {
         foreach (var binding in Internals.Bindings(element))
         {
-            if ((BindingReader.KindOf(binding) == BindingKind.DynamicResource ? MissingResource(element, binding) : SilentSource(element, binding)) is { } fact)
+            var isResource = BindingReader.KindOf(binding) == BindingKind.DynamicResource;
+            if ((isResource ? MissingResource(element, binding) : SilentSource(element, binding)) is { } fact)
                 found.Add(fact);
         }
         if (element.TemplatedParent is not null)
@@ -26,27 +30,39 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
         foreach (var property in Brushes)
         {
             // The compiler makes an immutable brush for an inline colour, and a mutable one for a resource.
-            if (element.IsSet(property) && element.GetDiagnostic(property) is { Priority: BindingPriority.LocalValue, Value: ImmutableSolidColorBrush { Color.A: > 0 } brush }
+            if (element.IsSet(property)
+                && element.GetDiagnostic(property) is { Priority: BindingPriority.LocalValue, Value: var value }
+                && value is ImmutableSolidColorBrush { Color.A: > 0 } brush
                 && !Internals.HasLocalBinding(element, property))
             {
-                found.Add(new ProblemFact { Kind = ProblemKind.LocalBrush, Property = property.Name, Message = PropertyReader.Describe(brush) });
+                var color = PropertyReader.Describe(brush);
+                found.Add(new ProblemFact { Kind = ProblemKind.LocalBrush, Property = property.Name, Message = color });
             }
         }
-        if (element is ItemsControl { ItemsSource: not null, ItemsPanelRoot: { } panel } list
-            && EagerLists.Examine(list.ItemCount, panel.Children.Count, panel.GetType(), panel is VirtualizingPanel, list.Bounds.Height > TopLevel.GetTopLevel(list)?.Bounds.Height) is { } eager)
-        {
+        if (element is not ItemsControl { ItemsSource: not null, ItemsPanelRoot: { } panel } list)
+            return;
+        var outgrowsWindow = list.Bounds.Height > TopLevel.GetTopLevel(list)?.Bounds.Height;
+        var eager = EagerLists.Examine(
+            list.ItemCount, panel.Children.Count, panel.GetType(), panel is VirtualizingPanel, outgrowsWindow);
+        if (eager is not null)
             found.Add(eager);
-        }
     }
 
     private static ProblemFact? SilentSource(StyledElement element, UntypedBindingExpressionBase binding)
     {
-        if (Internals.ModeOf(binding) is not BindingMode.OneWay || Internals.Steps(binding).LastOrDefault() is not { Source: { } source, Member: { } member }
+        if (Internals.ModeOf(binding) is not BindingMode.OneWay
+            || Internals.Steps(binding).LastOrDefault() is not { Source: { } source, Member: { } member }
             || !DataReader.IsSilent(source, member))
         {
             return null;
         }
-        return new ProblemFact { Kind = ProblemKind.SilentSource, Property = PropertyReader.NameOf(element, binding.TargetProperty!), Path = binding.Description, OwnerType = TypeNames.Display(source.GetType()) };
+        return new ProblemFact
+        {
+            Kind = ProblemKind.SilentSource,
+            Property = PropertyReader.NameOf(element, binding.TargetProperty!),
+            Path = binding.Description,
+            OwnerType = TypeNames.Display(source.GetType()),
+        };
     }
 
     /// <summary>The stock themes use keys that they leave for an app to define.</summary>
@@ -54,9 +70,16 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
     {
         if (binding.GetValue() != AvaloniaProperty.UnsetValue)
             return null;
-        var candidate = new CandidateReader(element, binding.TargetProperty!, bindings).CandidatesOn(element).FirstOrDefault(each => each is { Active: true, ResourceMissing: true });
-        if (candidate?.Binding is not { Path: var key } || (candidate.Position is null && (candidate.Source != ValueSource.Local || element.TemplatedParent is not null)))
+        var candidate = new CandidateReader(element, binding.TargetProperty!, bindings)
+            .CandidatesOn(element)
+            .FirstOrDefault(each => each is { Active: true, ResourceMissing: true });
+        if (candidate?.Binding is not { Path: var key })
             return null;
+        if (candidate.Position is null
+            && (candidate.Source != ValueSource.Local || element.TemplatedParent is not null))
+        {
+            return null;
+        }
         return new ProblemFact
         {
             Kind = ProblemKind.MissingResource,

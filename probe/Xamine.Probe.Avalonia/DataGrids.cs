@@ -45,9 +45,11 @@ internal static class DataGrids
         .ToDictionary(row => Get<int>(row, "Index"));
 
     /// <summary>Lists the visible columns from left to right, each with its binding or a sample cell.</summary>
-    public static IEnumerable<(string Header, object? Binding, Control? Cell)> Columns(StyledElement grid, Control? sampleRow)
+    public static IEnumerable<(string Header, object? Binding, Control? Cell)> Columns(
+        StyledElement grid, Control? sampleRow)
     {
-        var cells = sampleRow?.GetVisualDescendants().OfType<Control>().Where(cell => Roles.Of(cell) == Role.Cell).ToList() ?? [];
+        var parts = sampleRow?.GetVisualDescendants().OfType<Control>() ?? [];
+        var cells = parts.Where(cell => Roles.Of(cell) == Role.Cell).ToList();
         return (Get<IEnumerable>(grid, "Columns")?.Cast<object>() ?? [])
             .Where(column => Get<bool>(column, "IsVisible"))
             .OrderBy(column => Get<int>(column, "DisplayIndex"))
@@ -57,7 +59,8 @@ internal static class DataGrids
                 cells.Find(cell => Get<object>(cell, "OwningColumn") == column)));
     }
 
-    public static void RevealItem(StyledElement grid, int index) => Call(grid, "ScrollIntoView", Items(grid)[index], null);
+    public static void RevealItem(StyledElement grid, int index) =>
+        Call(grid, "ScrollIntoView", Items(grid)[index], null);
 
     /// <summary>The grid does not answer a request to bring a cell into view.</summary>
     public static void RevealCell(Control cell)
@@ -66,7 +69,8 @@ internal static class DataGrids
             Call(grid, "ScrollIntoView", cell.DataContext, Get<object>(cell, "OwningColumn"));
     }
 
-    public static bool CommitEdit(Control cell) => Get<Control>(cell, "OwningGrid") is not { } grid || Call(grid, "CommitEdit") is not false;
+    public static bool CommitEdit(Control cell) =>
+        Get<Control>(cell, "OwningGrid") is not { } grid || Call(grid, "CommitEdit") is not false;
 
     public static (Vector Offset, Size Extent, Size Viewport) ScrollRange(StyledElement element)
     {
@@ -74,7 +78,9 @@ internal static class DataGrids
             return default;
         var bars = TemplateParts.Of(grid).OfType<ScrollBar>().ToList();
         (double Offset, double Range) Axis(Orientation orientation) =>
-            bars.Find(bar => bar.Orientation == orientation) is { IsVisible: true } bar ? (bar.Value, bar.Maximum) : default;
+            bars.Find(bar => bar.Orientation == orientation) is { IsVisible: true } bar
+                ? (bar.Value, bar.Maximum)
+                : default;
         var (x, y) = (Axis(Orientation.Horizontal), Axis(Orientation.Vertical));
         return (new Vector(x.Offset, y.Offset), grid.Bounds.Size + new Size(x.Range, y.Range), grid.Bounds.Size);
     }

@@ -20,10 +20,16 @@ internal sealed class Editor : IEditor<StyledElement>
     public IReadOnlyList<ValueKind> Kinds => Table;
 
     public Slot? PropertySlot(StyledElement element, string name) =>
-        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } property ? new PropertySlot(element, property) : null;
+        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } property
+            ? new PropertySlot(element, property)
+            : null;
 
     public Slot ClassSlot(StyledElement element, string name) =>
-        new PlainSlot(typeof(bool), () => element.Classes.Contains(name), value => element.Classes.Set(name, value is true), () => Internals.BoundClass(element, name));
+        new PlainSlot(
+            typeof(bool),
+            () => element.Classes.Contains(name),
+            value => element.Classes.Set(name, value is true),
+            () => Internals.BoundClass(element, name));
 
     public ResourceScope OwnResources(StyledElement element) => element.Resources is ResourceDictionary dictionary
         ? new ResourceScope(new Resources(dictionary), "")
@@ -67,11 +73,11 @@ internal sealed class Editor : IEditor<StyledElement>
             undo.Push(() => real.IsVisible = true);
             real.IsVisible = false;
         }
-        if (!isFocused || AdornerLayer.GetAdornerLayer(control) is not { } layer
-            || (control.IsSet(Control.FocusAdornerProperty) ? control.FocusAdorner : layer.DefaultFocusAdorner)?.Build() is not { } adorner)
-        {
+        if (!isFocused || AdornerLayer.GetAdornerLayer(control) is not { } layer)
             return;
-        }
+        var template = control.IsSet(Control.FocusAdornerProperty) ? control.FocusAdorner : layer.DefaultFocusAdorner;
+        if (template?.Build() is not { } adorner)
+            return;
         AdornerLayer.SetAdornedElement(adorner, Internals.Call(control, "GetTemplateFocusTarget") as Visual ?? control);
         undo.Push(() => layer.Children.Remove(adorner));
         layer.Children.Add(adorner);

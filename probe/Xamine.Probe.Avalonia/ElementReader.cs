@@ -2,7 +2,12 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces surfaces, Secrets secrets, BindingReader bindings, Func<StyledElement, uint> idOf)
+internal sealed class ElementReader(
+    IElementTree<StyledElement> tree,
+    Surfaces surfaces,
+    Secrets secrets,
+    BindingReader bindings,
+    Func<StyledElement, uint> idOf)
     : IElementReader<StyledElement>
 {
     public WindowInfo DescribeWindow(StyledElement element)
@@ -35,7 +40,8 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
         if (element is not Visual visual || TopLevel.GetTopLevel(visual) is not { } top)
             return new Geometry();
         var origin = (Vector)Surfaces.OriginOf(top);
-        Rect InWindow(Visual owner, Rect rect) => owner.TransformToVisual(top) is { } matrix ? rect.TransformToAABB(matrix).Translate(origin) : default;
+        Rect InWindow(Visual owner, Rect rect) =>
+            owner.TransformToVisual(top) is { } matrix ? rect.TransformToAABB(matrix).Translate(origin) : default;
 
         var bounds = InWindow(visual, new Rect(visual.Bounds.Size));
         var visible = tree.IsHidden(element) ? default : bounds.Intersect(new Rect(top.ClientSize).Translate(origin));
@@ -57,7 +63,9 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
     }
 
     public ICandidateReader<StyledElement>? Candidates(StyledElement element, string name) =>
-        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found ? new CandidateReader(element, found, bindings) : null;
+        PropertyReader.Named(element).FirstOrDefault(pair => pair.Item1 == name).Item2 is { } found
+            ? new CandidateReader(element, found, bindings)
+            : null;
 
     public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element) ?? ViewSource(element);
 
@@ -74,18 +82,35 @@ internal sealed class ElementReader(IElementTree<StyledElement> tree, Surfaces s
 
     public ILookReader<StyledElement> Looks() => new LookReader();
 
-    public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) => new ItemReader(secrets, idOf, list, secret).Read(request);
+    public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) =>
+        new ItemReader(secrets, idOf, list, secret).Read(request);
 
-    public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
+    public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) =>
+        Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
 
     /// <summary>A view that code created has no position, but its content has one in the view's file.</summary>
     private static SourcePosition? ViewSource(StyledElement element) =>
-        element is ContentControl { Content: StyledElement content } and (Window or UserControl) && Internals.Source(content) is { File: var file }
-        && Path.GetFileNameWithoutExtension(file) == element.GetType().Name ? new SourcePosition { File = file, Line = 1, Column = 1 } : null;
+        element is ContentControl { Content: StyledElement content } and (Window or UserControl)
+        && Internals.Source(content) is { File: var file }
+        && Path.GetFileNameWithoutExtension(file) == element.GetType().Name
+            ? new SourcePosition { File = file, Line = 1, Column = 1 }
+            : null;
 
     private static GridCell CellOf(Control child, Grid grid) => new()
     {
-        Row = GridTracks.Of(Internals.Definitions<RowDefinition>(grid, "RowDefinitions"), Grid.GetRow(child), Grid.GetRowSpan(child), grid.Bounds.Height, row => row.Height.ToString(), row => row.ActualHeight),
-        Column = GridTracks.Of(Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"), Grid.GetColumn(child), Grid.GetColumnSpan(child), grid.Bounds.Width, column => column.Width.ToString(), column => column.ActualWidth),
+        Row = GridTracks.Of(
+            Internals.Definitions<RowDefinition>(grid, "RowDefinitions"),
+            Grid.GetRow(child),
+            Grid.GetRowSpan(child),
+            grid.Bounds.Height,
+            row => row.Height.ToString(),
+            row => row.ActualHeight),
+        Column = GridTracks.Of(
+            Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"),
+            Grid.GetColumn(child),
+            Grid.GetColumnSpan(child),
+            grid.Bounds.Width,
+            column => column.Width.ToString(),
+            column => column.ActualWidth),
     };
 }

@@ -4,7 +4,8 @@ using Avalonia.LogicalTree;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, NodeFacts facts) : IElementTree<StyledElement>
+internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, NodeFacts facts)
+    : IElementTree<StyledElement>
 {
     public IReadOnlyList<StyledElement> Windows() => surfaces.Windows();
 
@@ -32,7 +33,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
                 break;
             case TreeKind.Logical:
                 // Content can be listed by two parents, such as a tab and its tab control.
-                children.AddRange(element.GetLogicalChildren().OfType<StyledElement>().Where(child => child.Parent == element));
+                children.AddRange(
+                    element.GetLogicalChildren().OfType<StyledElement>().Where(child => child.Parent == element));
                 if (element is not Popup)
                     AddLooseContent(element, children);
                 break;
@@ -68,7 +70,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
 
     public string? NameOf(StyledElement element) => element.Name;
 
-    public bool HasName(StyledElement element, string name) => element.Name == name || AutomationProperties.GetAutomationId(element) == name;
+    public bool HasName(StyledElement element, string name) =>
+        element.Name == name || AutomationProperties.GetAutomationId(element) == name;
 
     public bool HoldsSecret(StyledElement element) => detector.HoldsSecret(element);
 
@@ -94,7 +97,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
     /// <summary>Follows the control view, which replaces skipped peers with their children.</summary>
     private static void AddAutomationChildren(Control control, List<StyledElement> children)
     {
-        var pending = new Stack<AutomationPeer>(ControlAutomationPeer.CreatePeerForElement(control).GetChildren().Reverse());
+        var pending =
+            new Stack<AutomationPeer>(ControlAutomationPeer.CreatePeerForElement(control).GetChildren().Reverse());
         while (pending.TryPop(out var peer))
         {
             if (peer is ControlAutomationPeer { Owner: var owner } && owner != control && peer.IsControlElement())

@@ -35,7 +35,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     }
 
     public Task NextFrame(StyledElement window) =>
-        ElementComposition.GetElementVisual((Window)window)?.Compositor.RequestCompositionBatchCommitAsync().Rendered ?? Task.CompletedTask;
+        ElementComposition.GetElementVisual((Window)window)?.Compositor.RequestCompositionBatchCommitAsync().Rendered
+        ?? Task.CompletedTask;
 
     public Action? Perform(StyledElement window, StyledElement element, IStep request)
     {
@@ -49,7 +50,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             throw Refusal("its window has closed");
         switch (request)
         {
-            case ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep when Surfaces.BlockingDialog(top) is not null:
+            case ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep
+                when Surfaces.BlockingDialog(top) is not null:
                 throw Refusal("a modal dialog takes its window's input");
             case ClickStep click:
                 return _raw.Click(top, click);
@@ -113,7 +115,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             window.SetCurrentValue(Window.WindowStateProperty, WindowState.Normal);
         window.SetCurrentValue(Window.SizeToContentProperty, SizeToContent.Manual);
         window.SetCurrentValue(Window.WidthProperty, Math.Max(window.MinWidth, Math.Min(window.MaxWidth, size.Width)));
-        window.SetCurrentValue(Window.HeightProperty, Math.Max(window.MinHeight, Math.Min(window.MaxHeight, size.Height)));
+        window.SetCurrentValue(
+            Window.HeightProperty, Math.Max(window.MinHeight, Math.Min(window.MaxHeight, size.Height)));
     }
 
     /// <summary>Keys go to the app's one focused element, which may be in another window.</summary>
@@ -158,7 +161,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         }
     }
 
-    private Control? CellAround(Control control) => tree.SelfAndAncestors(control).OfType<Control>().FirstOrDefault(each => Roles.Of(each) == Role.Cell);
+    private Control? CellAround(Control control) =>
+        tree.SelfAndAncestors(control).OfType<Control>().FirstOrDefault(each => Roles.Of(each) == Role.Cell);
 
     private static void Focus(Control control)
     {

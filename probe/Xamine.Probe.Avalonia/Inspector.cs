@@ -13,7 +13,8 @@ internal sealed class Inspector(BindingReader bindings) : IInspector<StyledEleme
 
     public object? DataContext(StyledElement element) => element.DataContext;
 
-    public List<BindingRecord> Bindings(StyledElement element, DataReader data) => new BindingRecords(element, bindings, data).Read();
+    public List<BindingRecord> Bindings(StyledElement element, DataReader data) =>
+        new BindingRecords(element, bindings, data).Read();
 
     public List<StyleFact> Styles(StyledElement element, DataReader data) => StyleReader.Read(element, data);
 
@@ -21,7 +22,9 @@ internal sealed class Inspector(BindingReader bindings) : IInspector<StyledEleme
 
     public IEnumerable<object> AttachedValues(StyledElement element, Func<Type, bool> isWanted) =>
         AvaloniaPropertyRegistry.Instance.GetRegisteredAttached(element.GetType())
-            .Where(property => isWanted(property.OwnerType) && element.IsSet(property)).Select(property => element.GetValue(property)).OfType<object>();
+            .Where(property => isWanted(property.OwnerType) && element.IsSet(property))
+            .Select(property => element.GetValue(property))
+            .OfType<object>();
 
     public AccessibilityFact Accessibility(StyledElement element)
     {
@@ -43,5 +46,7 @@ internal sealed class Inspector(BindingReader bindings) : IInspector<StyledEleme
     }
 
     public IEnumerable<object?> ValidationErrors(StyledElement element) =>
-        element is TemplatedControl control and not DataValidationErrors && DataValidationErrors.GetHasErrors(control) ? DataValidationErrors.GetErrors(control) ?? [] : [];
+        element is TemplatedControl control and not DataValidationErrors && DataValidationErrors.GetHasErrors(control)
+            ? DataValidationErrors.GetErrors(control) ?? []
+            : [];
 }

@@ -13,7 +13,8 @@ namespace Xamine.Probe.AvaloniaUi;
 internal static class Internals
 {
     private const BindingFlags Any =
-        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static
+        | BindingFlags.DeclaredOnly;
 
     private static readonly ConcurrentDictionary<(Type, string), MemberInfo?> Members = new();
     private static MethodInfo? _getSourceInfo;
@@ -31,20 +32,28 @@ internal static class Internals
     }
 
     /// <summary>Returns the current value of a class's binding, or null when it has none.</summary>
-    public static object? BoundClass(StyledElement element, string name) =>
-        Bindings(element).FirstOrDefault(binding => binding.TargetProperty?.Name == $"__AvaloniaReserved::Classes::{name}")?.TargetProperty is { } proxy ? element.GetValue(proxy) : null;
+    public static object? BoundClass(StyledElement element, string name)
+    {
+        var proxyName = $"__AvaloniaReserved::Classes::{name}";
+        var binding = Bindings(element).Find(each => each.TargetProperty?.Name == proxyName);
+        return binding?.TargetProperty is { } proxy ? element.GetValue(proxy) : null;
+    }
 
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
-    public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_extData") ?? Get<object>(grid, "_data"), name) ?? [];
+    public static IList<T> Definitions<T>(Grid grid, string name) =>
+        Get<IList<T>>(Get<object>(grid, "_extData") ?? Get<object>(grid, "_data"), name) ?? [];
 
     public static void SetStorageProvider(TopLevel top, Avalonia.Platform.Storage.IStorageProvider provider) =>
         typeof(TopLevel).GetField("_storageProvider", Any)?.SetValue(top, provider);
 
     /// <summary>The public API returns no storage item for a path that does not exist.</summary>
-    public static object? StorageItem(string path, bool isFolder) =>
-        typeof(Dispatcher).Assembly.GetType($"Avalonia.Platform.Storage.FileIO.BclStorage{(isFolder ? "Folder" : "File")}") is { } type
+    public static object? StorageItem(string path, bool isFolder)
+    {
+        var name = isFolder ? "BclStorageFolder" : "BclStorageFile";
+        return typeof(Dispatcher).Assembly.GetType($"Avalonia.Platform.Storage.FileIO.{name}") is { } type
             ? Activator.CreateInstance(type, isFolder ? new DirectoryInfo(path) : new FileInfo(path))
             : null;
+    }
 
     public static object? CreatePickerResult(Type type) => Activator.CreateInstance(type, nonPublic: true);
 
@@ -56,8 +65,11 @@ internal static class Internals
     public static SourcePosition? Source(object element) =>
         Position((_getSourceInfo ??= SourceInfoGetter(typeof(object)))?.Invoke(null, [element]));
 
-    public static SourcePosition? Source(IResourceDictionary dictionary, object key) =>
-        Position((_getKeyedSourceInfo ??= SourceInfoGetter(typeof(IResourceDictionary), typeof(object)))?.Invoke(null, [dictionary, key]));
+    public static SourcePosition? Source(IResourceDictionary dictionary, object key)
+    {
+        _getKeyedSourceInfo ??= SourceInfoGetter(typeof(IResourceDictionary), typeof(object));
+        return Position(_getKeyedSourceInfo?.Invoke(null, [dictionary, key]));
+    }
 
     /// <summary>The bindings that are running on the element: its own, its template's and its styles'.</summary>
     public static List<UntypedBindingExpressionBase> Bindings(AvaloniaObject element)
@@ -77,13 +89,18 @@ internal static class Internals
         foreach (var frame in Get<IList>(store, "_frames") ?? Array.Empty<object>())
         {
             // A frame with one entry keeps no list.
-            Add(Get<IList>(frame, "_entries") ?? (Get<int>(frame, "EntryCount") == 1 ? new[] { Call(frame, "GetEntry", 0) } : null));
+            if (Get<IList>(frame, "_entries") is { } list)
+                Add(list);
+            else if (Get<int>(frame, "EntryCount") == 1)
+                Add(new[] { Call(frame, "GetEntry", 0) });
         }
         return found;
     }
 
     public static bool HasLocalBinding(AvaloniaObject element, AvaloniaProperty property) =>
-        Get<IDictionary>(Get<object>(element, "_values"), "_localValueBindings")?.Values.OfType<UntypedBindingExpressionBase>().Any(binding => binding.TargetProperty == property) == true;
+        Get<IDictionary>(Get<object>(element, "_values"), "_localValueBindings")?.Values
+            .OfType<UntypedBindingExpressionBase>()
+            .Any(binding => binding.TargetProperty == property) == true;
 
 #if AVALONIA11
     public static bool IsBinding(object? value) => value is IBinding;
@@ -108,8 +125,11 @@ internal static class Internals
     /// <summary>A two-way binding passes every change of its property on, whatever layer made it.</summary>
     public static void WithoutWriteBack(AvaloniaObject element, AvaloniaProperty property, Action change)
     {
-        var writers = (Get<Delegate>(element, "_propertyChanged")?.GetInvocationList() ?? []).OfType<EventHandler<AvaloniaPropertyChangedEventArgs>>()
-            .Where(handler => handler.Method.Name == "OnTargetPropertyChanged" && (handler.Target as UntypedBindingExpressionBase)?.TargetProperty == property).ToList();
+        var writers = (Get<Delegate>(element, "_propertyChanged")?.GetInvocationList() ?? [])
+            .OfType<EventHandler<AvaloniaPropertyChangedEventArgs>>()
+            .Where(handler => handler.Method.Name == "OnTargetPropertyChanged")
+            .Where(handler => (handler.Target as UntypedBindingExpressionBase)?.TargetProperty == property)
+            .ToList();
         writers.ForEach(writer => element.PropertyChanged -= writer);
         try
         {
@@ -118,7 +138,8 @@ internal static class Internals
         finally
         {
             // A binding that has stopped stays unsubscribed, and a restarted one has subscribed itself.
-            foreach (var writer in writers.Where(writer => writer.Target is UntypedBindingExpressionBase { IsRunning: true }))
+            var running = writers.Where(writer => writer.Target is UntypedBindingExpressionBase { IsRunning: true });
+            foreach (var writer in running)
             {
                 element.PropertyChanged -= writer;
                 element.PropertyChanged += writer;
@@ -126,7 +147,8 @@ internal static class Internals
         }
     }
 
-    public static Exception? Error(UntypedBindingExpressionBase binding) => Get<Exception>(Get<object>(binding, "_error"), "Exception");
+    public static Exception? Error(UntypedBindingExpressionBase binding) =>
+        Get<Exception>(Get<object>(binding, "_error"), "Exception");
 
     /// <summary>Returns the message without the path, which the public message repeats.</summary>
     public static string BareMessage(BindingChainException error) => Get<string>(error, "_message") ?? error.Message;
@@ -140,7 +162,8 @@ internal static class Internals
     {
         foreach (var step in Steps(binding))
         {
-            var hasNoValue = step.Value == AvaloniaProperty.UnsetValue || (step.Value is null && binding.ErrorType == BindingErrorType.Error);
+            var hasNoValue = step.Value == AvaloniaProperty.UnsetValue
+                || (step.Value is null && binding.ErrorType == BindingErrorType.Error);
             if (hasNoValue && step is { Member: { } member, Source: { } source })
                 return (source, member);
         }
@@ -148,52 +171,66 @@ internal static class Internals
         return null;
     }
 
-    public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) => Get<object>(Get<object>(binding, "LeafNode"), "Source");
+    public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) =>
+        Get<object>(Get<object>(binding, "LeafNode"), "Source");
 
     /// <summary>Reads a binding or its expression. The classes differ between versions; the names do not.</summary>
-    public static (string Path, IValueConverter? Converter, object? Parameter, string? Format) Parts(object binding) => (
+    public static (string Path, IValueConverter? Converter, object? Parameter, string? Format) Parts(object binding) =>
+    (
         (binding as UntypedBindingExpressionBase)?.Description ?? Get<object>(binding, "Path")?.ToString() ?? "",
         Get<IValueConverter>(binding, "Converter"),
         Get<object>(binding, "ConverterParameter"),
-        Get<string>(binding, "StringFormat"));
+        Get<string>(binding, "StringFormat")
+    );
 
     /// <summary>Reads a field or property of any visibility.</summary>
-    public static T? Get<T>(object? target, string name) => target is not null && Read(target.GetType(), target, name) is T value ? value : default;
+    public static T? Get<T>(object? target, string name) =>
+        target is not null && Read(target.GetType(), target, name) is T value ? value : default;
 
     public static object? Call(object target, string name, params object?[] arguments)
     {
         for (var type = target.GetType(); type is not null; type = type.BaseType)
         {
-            if (type.GetMethods(Any).FirstOrDefault(m => m.Name == name && m.GetParameters().Length == arguments.Length) is { } method)
+            var method = Array.Find(
+                type.GetMethods(Any), each => each.Name == name && each.GetParameters().Length == arguments.Length);
+            if (method is not null)
                 return method.Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
         }
         return null;
     }
 
     private static MethodInfo? SourceInfoGetter(params Type[] parameters) =>
-        Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")?.GetMethod("GetXamlSourceInfo", parameters);
+        Type.GetType("Avalonia.Markup.Xaml.Diagnostics.XamlSourceInfo, Avalonia.Markup.Xaml")
+            ?.GetMethod("GetXamlSourceInfo", parameters);
 
-    private static SourcePosition? Position(object? info) => Get<Uri>(info, "SourceUri") is not { } uri ? null : new SourcePosition
+    private static SourcePosition? Position(object? info)
     {
-        File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
-        Line = (uint)Get<int>(info, "LineNumber"),
-        Column = (uint)Get<int>(info, "LinePosition"),
-    };
+        if (Get<Uri>(info, "SourceUri") is not { } uri)
+            return null;
+        return new SourcePosition
+        {
+            File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
+            Line = (uint)Get<int>(info, "LineNumber"),
+            Column = (uint)Get<int>(info, "LinePosition"),
+        };
+    }
 
-    private static object? Read(Type type, object? target, string name) => Members.GetOrAdd((type, name), FindMember) switch
+    private static object? Read(Type type, object? target, string name)
     {
-        FieldInfo field => field.GetValue(target),
-        PropertyInfo property => property.GetValue(target),
-        _ => null,
-    };
+        var member = Members.GetOrAdd((type, name), FindMember);
+        return member is FieldInfo field ? field.GetValue(target) : (member as PropertyInfo)?.GetValue(target);
+    }
 
     // Only Avalonia's own classes are searched: an app's subclass may have a member of the same name.
     private static MemberInfo? FindMember((Type Type, string Name) key)
     {
         for (var type = key.Type; type is not null; type = type.BaseType)
         {
-            if (Roles.IsFrameworkType(type) && type.GetMember(key.Name, MemberTypes.Field | MemberTypes.Property, Any) is [var member, ..])
+            if (Roles.IsFrameworkType(type)
+                && type.GetMember(key.Name, MemberTypes.Field | MemberTypes.Property, Any) is [var member, ..])
+            {
                 return member;
+            }
         }
         return null;
     }
@@ -206,7 +243,8 @@ internal static class Internals
         public string? Member => Get<string>(node, "PropertyName");
 
         /// <summary>The object that the step reads from, or null when the path did not get this far.</summary>
-        public object? Source => Get<object>(node, "Source") is var source && source != AvaloniaProperty.UnsetValue ? source : null;
+        public object? Source =>
+            Get<object>(node, "Source") is var source && source != AvaloniaProperty.UnsetValue ? source : null;
 
         public object? Value => Get<object>(node, "Value");
 

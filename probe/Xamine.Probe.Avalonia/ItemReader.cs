@@ -9,7 +9,8 @@ using Avalonia.LogicalTree;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
-internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret) : RowReader(secrets, secret)
+internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf, StyledElement list, bool secret)
+    : RowReader(secrets, secret)
 {
     private readonly SecretDetector _detector = new(secrets);
     private readonly Dictionary<int, Control> _rows = RealizedRows(list);
@@ -37,7 +38,8 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         _ => GridSelection(Items, DataGrids.SelectedItems(list)),
     };
 
-    private static Func<int, bool> GridSelection(IList items, HashSet<object> selected) => index => items[index] is { } item && selected.Contains(item);
+    private static Func<int, bool> GridSelection(IList items, HashSet<object> selected) =>
+        index => items[index] is { } item && selected.Contains(item);
 
     protected override List<string>? DeclaredText(object data)
     {
@@ -45,11 +47,13 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
             return null;
         if (IsInSecret || _detector.HoldsSecret(item))
             return [Protocol.Redacted];
-        return (item.GetValue(HeaderedContentControl.HeaderProperty) ?? (item as ContentControl)?.Content ?? item) switch
+        var shown = item.GetValue(HeaderedContentControl.HeaderProperty) ?? (item as ContentControl)?.Content ?? item;
+        return shown switch
         {
             string text => [item is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
             Control content => [.. content.GetSelfAndLogicalDescendants().OfType<TextBlock>()
-                .Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block)).OfType<string>()],
+                .Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : NodeFacts.TextOf(block))
+                .OfType<string>()],
             var value => [ValueText.Describe(value)],
         };
     }
@@ -58,7 +62,10 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     {
         var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == itemType);
         if (DataGrids.IsGrid(list))
-            return [.. DataGrids.Columns(list, sample).SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
+        {
+            var columns = DataGrids.Columns(list, sample);
+            return [.. columns.SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
+        }
         if (list is ItemsControl { DisplayMemberBinding: { } binding })
             return [Column(binding)];
         return sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
@@ -76,16 +83,19 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         var pending = new Stack<Visual>([row]);
         while (pending.TryPop(out var visual))
         {
-            if (visual is ContentPresenter { Child: TextBlock text } presenter && Equals(presenter.Content, row.DataContext)
+            if (visual is ContentPresenter { Child: TextBlock text } presenter
+                && Equals(presenter.Content, row.DataContext)
                 && presenter.ContentTemplate is null && !Bound(text, TextBlock.TextProperty).Any())
             {
                 yield return null;
             }
             var bindings = !Equals(visual.DataContext, row.DataContext) ? [] : visual switch
             {
-                TextBlock block => Bound(block, TextBlock.TextProperty).Concat(block.Inlines?.SelectMany(run => Bound(run, Run.TextProperty)) ?? []),
+                TextBlock block => Bound(block, TextBlock.TextProperty)
+                    .Concat(block.Inlines?.SelectMany(run => Bound(run, Run.TextProperty)) ?? []),
                 TextBox => Bound(visual, TextBox.TextProperty),
-                TemplatedControl => Bound(visual, HeaderedContentControl.HeaderProperty).Concat(Bound(visual, ContentControl.ContentProperty)),
+                TemplatedControl => Bound(visual, HeaderedContentControl.HeaderProperty)
+                    .Concat(Bound(visual, ContentControl.ContentProperty)),
                 _ => [],
             };
             foreach (var binding in bindings)
@@ -99,13 +109,17 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
 
     /// <summary>Only paths that start at the data item can be read for another item.</summary>
     private static IEnumerable<UntypedBindingExpressionBase> Bound(AvaloniaObject element, AvaloniaProperty property) =>
-        element is StyledElement { TemplatedParent: null } && BindingOperations.GetBindingExpressionBase(element, property) is UntypedBindingExpressionBase binding
-            ? Internals.SelfOrChildren(binding).Where(part => part.Description.All(c => char.IsLetterOrDigit(c) || c is '.' or '_' or '[' or ']'))
+        element is StyledElement { TemplatedParent: null }
+        && BindingOperations.GetBindingExpressionBase(element, property) is UntypedBindingExpressionBase binding
+            ? Internals.SelfOrChildren(binding)
+                .Where(part => part.Description.All(c => char.IsLetterOrDigit(c) || c is '.' or '_' or '[' or ']'))
             : [];
 
     private static ItemColumn Column(object? binding, string? header = null)
     {
         var (path, converter, parameter, format) = binding is null ? ("", null, null, null) : Internals.Parts(binding);
-        return ItemColumn.Bound(header, path, format, converter is null ? null : (value, type) => converter.Convert(value, type, parameter, CultureInfo.CurrentCulture));
+        object? Convert(object? value, Type type) =>
+            converter.Convert(value, type, parameter, CultureInfo.CurrentCulture);
+        return ItemColumn.Bound(header, path, format, converter is null ? null : Convert);
     }
 }

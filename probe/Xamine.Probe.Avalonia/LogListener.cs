@@ -7,7 +7,8 @@ using Xamine.Probe.Hosting;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Listens to Avalonia's warnings, and passes everything on to the app's own sink.</summary>
-internal sealed class LogListener(ProbeSession session, ProblemLog<StyledElement> problems, IElementTree<StyledElement> tree) : IDisposable
+internal sealed class LogListener(
+    ProbeSession session, ProblemLog<StyledElement> problems, IElementTree<StyledElement> tree) : IDisposable
 {
     // The app's sink may itself forward to an earlier listener.
     [ThreadStatic]
@@ -35,12 +36,22 @@ internal sealed class LogListener(ProbeSession session, ProblemLog<StyledElement
             problems.QueueCheck(element);
 
         // The last value of a binding's message quotes the data; those before it are its property and path.
-        var texts = values.Select(value => value is AvaloniaProperty or Exception ? value.ToString() ?? "" : value is null ? "null" : ValueText.Describe(value)).ToArray();
-        if (isBinding && texts.Length > 1 && (texts[..^1].Any(session.Secrets.IsSecret) || (element is not null && tree.IsInSecret(element))))
+        var texts = Array.ConvertAll(values, value => value switch
+        {
+            null => "null",
+            AvaloniaProperty or Exception => value.ToString() ?? "",
+            _ => ValueText.Describe(value),
+        });
+        if (isBinding && texts.Length > 1
+            && (texts[..^1].Any(session.Secrets.IsSecret) || (element is not null && tree.IsInSecret(element))))
+        {
             texts[^1] = Protocol.Redacted;
+        }
         var next = 0;
         var message = Regex.Replace(template, @"\{[^{}]+\}", hole => next < texts.Length ? texts[next++] : hole.Value);
-        var origin = source is null ? "" : $" ({source.GetType().Name}{(element?.Name is { } name ? " #" + name : "")})";
+        var origin = source is null
+            ? ""
+            : $" ({source.GetType().Name}{(element?.Name is { } name ? " #" + name : "")})";
         session.Log.Write(LogSource.Framework, $"{level} [{area}] {message}{origin}");
     }
 
@@ -50,17 +61,28 @@ internal sealed class LogListener(ProbeSession session, ProblemLog<StyledElement
 
         public ILogSink? Inner => inner;
 
-        public bool IsEnabled(LogEventLevel level, string area) => Wants(level) || inner?.IsEnabled(level, area) == true;
+        public bool IsEnabled(LogEventLevel level, string area) =>
+            Wants(level) || inner?.IsEnabled(level, area) == true;
 
         public void Log(LogEventLevel level, string area, object? source, string messageTemplate) =>
             Handle(level, area, source, messageTemplate, [], () => inner?.Log(level, area, source, messageTemplate));
 
-        public void Log(LogEventLevel level, string area, object? source, string messageTemplate, params object?[] propertyValues) =>
-            Handle(level, area, source, messageTemplate, propertyValues, () => inner?.Log(level, area, source, messageTemplate, propertyValues));
+        public void Log(
+            LogEventLevel level, string area, object? source, string messageTemplate,
+            params object?[] propertyValues) =>
+            Handle(
+                level,
+                area,
+                source,
+                messageTemplate,
+                propertyValues,
+                () => inner?.Log(level, area, source, messageTemplate, propertyValues));
 
-        private bool Wants(LogEventLevel level) => level >= LogEventLevel.Warning && !listener._disposed && !_forwarding;
+        private bool Wants(LogEventLevel level) =>
+            level >= LogEventLevel.Warning && !listener._disposed && !_forwarding;
 
-        private void Handle(LogEventLevel level, string area, object? source, string template, object?[] values, Action forward)
+        private void Handle(
+            LogEventLevel level, string area, object? source, string template, object?[] values, Action forward)
         {
             var (wanted, outer) = (Wants(level), _forwarding);
             _forwarding = true;

@@ -22,7 +22,10 @@ internal sealed class LookReader : ILookReader<StyledElement>
             return new Look();
 
         var look = new Look { Bounds = Place(new Rect(control.Bounds.Size), toWindow), Fade = 1 - control.Opacity };
-        look.Clip = control.Clip is { } clip ? Place(clip.Bounds, toWindow) : control is TopLevel || control.ClipToBounds ? look.Bounds : null;
+        if (control.Clip is { } clip)
+            look.Clip = Place(clip.Bounds, toWindow);
+        else if (control is TopLevel || control.ClipToBounds)
+            look.Clip = look.Bounds;
         look.Set(Quality.Movable, control is AdornerLayer || control.RenderTransform is { Value.IsIdentity: false });
         look.Set(Quality.IgnoresPointer, !control.IsHitTestVisible);
         switch (control)
@@ -49,7 +52,9 @@ internal sealed class LookReader : ILookReader<StyledElement>
                 Fill(look, panel.Background);
                 look.Set(Quality.RevealsX, IsGridPart(panel));
                 look.Set(Quality.RevealsY, IsGridPart(panel));
-                look.Set(Quality.Movable, panel is { Name: "PART_PaneRoot", TemplatedParent: SplitView { IsPaneOpen: false } });
+                look.Set(
+                    Quality.Movable,
+                    panel is { Name: "PART_PaneRoot", TemplatedParent: SplitView { IsPaneOpen: false } });
                 break;
             case Shape shape:
                 Fill(look, shape.Fill);
@@ -60,14 +65,16 @@ internal sealed class LookReader : ILookReader<StyledElement>
                 DescribeControl(templated, look);
                 break;
             default:
-                look.Set(Quality.Patterned, control is Image or ExperimentalAcrylicBorder or NativeControlHost || Roles.Of(control) == Role.Custom);
+                var isPicture = control is Image or ExperimentalAcrylicBorder or NativeControlHost;
+                look.Set(Quality.Patterned, isPicture || Roles.Of(control) == Role.Custom);
                 break;
         }
         return look;
     }
 
     /// <summary>A grid scrolls its rows and columns without a scroll viewer.</summary>
-    private static bool IsGridPart(Panel panel) => panel.TemplatedParent is StyledElement owner && Roles.Of(owner) is Role.DataGrid or Role.DataItem;
+    private static bool IsGridPart(Panel panel) =>
+        panel.TemplatedParent is StyledElement owner && Roles.Of(owner) is Role.DataGrid or Role.DataItem;
 
     private static Wire.Rect Place(Rect rect, in Matrix toWindow)
     {
@@ -76,7 +83,10 @@ internal sealed class LookReader : ILookReader<StyledElement>
         return Looks.Area(placed.X, placed.Y, placed.Width, placed.Height);
     }
 
-    private static uint ColorOf(IBrush? brush) => brush is ISolidColorBrush { Color: var color } ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B) : 0;
+    private static uint ColorOf(IBrush? brush) =>
+        brush is ISolidColorBrush { Color: var color }
+            ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B)
+            : 0;
 
     private static void Fill(Look look, IBrush? brush)
     {
@@ -94,15 +104,17 @@ internal sealed class LookReader : ILookReader<StyledElement>
     {
         look.Set(Quality.TabStop, control.Focusable && KeyboardNavigation.GetIsTabStop(control));
         look.Set(Quality.Labelled, AutomationProperties.GetLabeledBy(control) is not null);
-        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height) || double.IsFinite(control.MaxWidth) || double.IsFinite(control.MaxHeight));
+        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height));
+        look.Set(Quality.Sized, double.IsFinite(control.MaxWidth) || double.IsFinite(control.MaxHeight));
         look.Pen = ColorOf(control.Foreground);
         look.FontSize = control.FontSize;
         look.Set(Quality.StockColors, !SetsColors(control));
     }
 
-    private static bool SetsColors(TemplatedControl control) => control.GetValueStoreDiagnostic().AppliedFrames.Any(frame =>
-        frame.IsActive && !(frame.Source is StyleBase style && StyleReader.IsStock(style))
-        && frame.Values.Any(entry => entry.Property == TemplatedControl.ForegroundProperty || entry.Property == TemplatedControl.BackgroundProperty));
+    private static bool SetsColors(TemplatedControl control) => control.GetValueStoreDiagnostic().AppliedFrames
+        .Where(frame => frame.IsActive && !(frame.Source is StyleBase style && StyleReader.IsStock(style)))
+        .SelectMany(frame => frame.Values.Select(entry => entry.Property))
+        .Any(set => set == TemplatedControl.ForegroundProperty || set == TemplatedControl.BackgroundProperty);
 
     private static void DescribeText(TextBlock text, Look look, in Matrix toWindow)
     {
@@ -115,11 +127,18 @@ internal sealed class LookReader : ILookReader<StyledElement>
         if (!text.IsMeasureValid || text.TextLayout is not { TextLines: [var first, ..] lines } layout)
             return;
         var (last, padding) = (lines[^1], text.Padding);
-        look.Set(Quality.DropsLines, text.MaxLines == 0 && last.FirstTextSourceIndex + last.Length < text.Text?.TrimEnd().Length);
+        look.Set(
+            Quality.DropsLines,
+            text.MaxLines == 0 && last.FirstTextSourceIndex + last.Length < text.Text?.TrimEnd().Length);
 
         // This mirrors how the text block places text that is taller than itself.
         var spare = Math.Min(0, text.Bounds.Height - layout.Height);
-        var top = padding.Top + text.VerticalAlignment switch { Avalonia.Layout.VerticalAlignment.Center => spare / 2, Avalonia.Layout.VerticalAlignment.Bottom => spare, _ => 0 };
+        var top = padding.Top + text.VerticalAlignment switch
+        {
+            Avalonia.Layout.VerticalAlignment.Center => spare / 2,
+            Avalonia.Layout.VerticalAlignment.Bottom => spare,
+            _ => 0,
+        };
         var left = lines.Count == 1 ? first.Start : lines.Min(line => line.Start);
         look.Ink = Place(new Rect(padding.Left + left, top, layout.Width, layout.Height), toWindow);
     }
@@ -128,8 +147,13 @@ internal sealed class LookReader : ILookReader<StyledElement>
     {
         if (visual is TopLevel top)
             return Matrix.CreateTranslation(Surfaces.OriginOf(top));
-        if (_path is [.., var (parent, outer)] && parent == visual.GetVisualParent() && visual is { RenderTransform: null, HasMirrorTransform: false })
+        if (_path is [.., var (parent, outer)] && parent == visual.GetVisualParent()
+            && visual is { RenderTransform: null, HasMirrorTransform: false })
+        {
             return Matrix.CreateTranslation(visual.Bounds.Position) * outer;
-        return TopLevel.GetTopLevel(visual) is { } layer && visual.TransformToVisual(layer) is { } whole ? whole * ToWindow(layer) : Matrix.Identity;
+        }
+        return TopLevel.GetTopLevel(visual) is { } layer && visual.TransformToVisual(layer) is { } whole
+            ? whole * ToWindow(layer)
+            : Matrix.Identity;
     }
 }

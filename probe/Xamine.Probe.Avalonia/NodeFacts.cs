@@ -21,7 +21,9 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
 
     /// <summary>The list of which this control is a row.</summary>
     public static ItemsControl? ListOf(Control control) =>
-        control.Parent is ItemsControl { ItemsPanelRoot: { } panel } list && control.GetVisualParent() == panel ? list : null;
+        control.Parent is ItemsControl { ItemsPanelRoot: { } panel } list && control.GetVisualParent() == panel
+            ? list
+            : null;
 
     public void Describe(StyledElement element, Node node, bool secret)
     {
@@ -48,10 +50,14 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             DescribeItems(templated, node);
 
             // A control that has never been shown has no text block yet.
-            if (!templated.IsEffectivelyVisible && !secret && templated is ContentControl { Presenter: null, Content: string content })
+            if (!templated.IsEffectivelyVisible && !secret
+                && templated is ContentControl { Presenter: null, Content: string content })
+            {
                 node.Text = Cut(content);
+            }
         }
-        else if (control.GetVisualChildren() is IReadOnlyList<Visual> { Count: 0 } && _drawn.PropertyOf(control.GetType()) is { } drawn)
+        else if (control.GetVisualChildren() is IReadOnlyList<Visual> { Count: 0 }
+            && _drawn.PropertyOf(control.GetType()) is { } drawn)
         {
             node.Text = secret ? Protocol.Redacted : detector.Text(control, drawn);
         }
@@ -90,7 +96,9 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         if (ToolTip.GetTip(control) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = tip is Control rich ? FirstLine(rich, control) : detector.Text(control, ToolTip.TipProperty);
+        node.Extras().Tip = tip is Control rich
+            ? FirstLine(rich, control)
+            : detector.Text(control, ToolTip.TipProperty);
     }
 
     /// <summary>A tip is outside the tree until it opens, so its resources are looked up from its owner.</summary>
@@ -99,8 +107,10 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         if (tip.GetSelfAndLogicalDescendants().Take(20).OfType<TextBlock>().FirstOrDefault() is not { } block)
             return null;
         const string Resource = "DynamicResource ";
-        var source = (BindingOperations.GetBindingExpressionBase(block, TextBlock.TextProperty) as UntypedBindingExpressionBase)?.Description ?? "";
-        return source.StartsWith(Resource, StringComparison.Ordinal) && owner.TryFindResource(source[Resource.Length..], out var text) && text is string found
+        var binding = BindingOperations.GetBindingExpressionBase(block, TextBlock.TextProperty);
+        var source = (binding as UntypedBindingExpressionBase)?.Description ?? "";
+        var isResource = source.StartsWith(Resource, StringComparison.Ordinal);
+        return isResource && owner.TryFindResource(source[Resource.Length..], out var text) && text is string found
             ? Cut(found)
             : detector.Text(block, TextBlock.TextProperty);
     }
@@ -108,10 +118,13 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
     private void DescribeValue(TemplatedControl control, Node node, bool secret)
     {
 #if AVALONIA11
-        var (boxHint, completeHint, numberHint) = (TextBox.WatermarkProperty, AutoCompleteBox.WatermarkProperty, NumericUpDown.WatermarkProperty);
+        var boxHint = TextBox.WatermarkProperty;
+        var completeHint = AutoCompleteBox.WatermarkProperty;
+        var numberHint = NumericUpDown.WatermarkProperty;
 #else
-        var (boxHint, completeHint, numberHint) =
-            (TextBox.PlaceholderTextProperty, AutoCompleteBox.PlaceholderTextProperty, NumericUpDown.PlaceholderTextProperty);
+        var boxHint = TextBox.PlaceholderTextProperty;
+        var completeHint = AutoCompleteBox.PlaceholderTextProperty;
+        var numberHint = NumericUpDown.PlaceholderTextProperty;
 #endif
         (AvaloniaProperty? value, AvaloniaProperty? placeholder) = control switch
         {
@@ -216,6 +229,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             return list.IndexFromContainer(row);
         var last = _lastRows.GetOrCreateValue(panel);
         var next = last.Value + 1;
-        return last.Value = next < panel.Children.Count && panel.Children[next] == row ? next : panel.Children.IndexOf(row);
+        return last.Value = next < panel.Children.Count && panel.Children[next] == row
+            ? next
+            : panel.Children.IndexOf(row);
     }
 }

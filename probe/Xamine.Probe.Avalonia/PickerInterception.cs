@@ -43,9 +43,12 @@ internal sealed class PickerInterception : IDisposable
         {
             if (targetMethod?.Name.Contains("Picker", StringComparison.Ordinal) != true || !Behind.Pick.TryClaim())
                 return targetMethod?.Invoke(Behind.Original, BindingFlags.DoNotWrapExceptions, null, args, null);
-            var item = Behind.Pick.Path is { } path ? Internals.StorageItem(path, isFolder: targetMethod.Name.Contains("Folder", StringComparison.Ordinal)) : null;
+            var item = Behind.Pick.Path is { } path
+                ? Internals.StorageItem(path, isFolder: targetMethod.Name.Contains("Folder", StringComparison.Ordinal))
+                : null;
             var type = targetMethod.ReturnType.GenericTypeArguments[0];
-            var result = typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type).Invoke(null, [ToResult(type, item)]);
+            var result = typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type)
+                .Invoke(null, [ToResult(type, item)]);
             Behind.Pick.Finish(failure: null);
             return result;
         }

@@ -20,7 +20,9 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     public static IEnumerable<(string, AvaloniaProperty)> Named(StyledElement element)
     {
         var registry = AvaloniaPropertyRegistry.Instance;
-        var own = registry.GetRegistered(element).Concat(registry.GetRegisteredDirect(element.GetType())).Select(p => (p.Name, p));
+        var own = registry.GetRegistered(element)
+            .Concat(registry.GetRegisteredDirect(element.GetType()))
+            .Select(p => (p.Name, p));
         var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element))
             .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
         return own.Concat(attached);
@@ -36,7 +38,12 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         foreach (var (name, property) in Named(element).Where(pair => IsWanted(pair.Item1)))
         {
             var binding = PropertyReading.Join(bound.FindAll(part => part.Property == name));
-            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
+            var fact = reading.Read(
+                name,
+                property.PropertyType,
+                () => element.GetValue(property),
+                binding,
+                secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
             fact.Source = SourceOf(element, property);
             fact.ReadOnly = property.IsReadOnly;
             facts[name] = fact;

@@ -6,7 +6,8 @@ using Xamine.Probe.Experiments;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Overrides a property at animation priority, which keeps its binding, local value and styles.</summary>
-internal sealed class PropertySlot(StyledElement element, AvaloniaProperty property) : Slot(property.PropertyType), IObservable<object?>, IDisposable
+internal sealed class PropertySlot(StyledElement element, AvaloniaProperty property)
+    : Slot(property.PropertyType), IObservable<object?>, IDisposable
 {
     private IObserver<object?>? _observer;
     private Optional<object?> _value;
@@ -16,7 +17,8 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
 
     public override bool NeedsPrefix => property.IsAttached && !Roles.IsFrameworkType(property.OwnerType);
 
-    public override bool Accepts(object? value) => Internals.Get<Delegate>(property, "ValidateValue")?.DynamicInvoke(value) is not false;
+    public override bool Accepts(object? value) =>
+        Internals.Get<Delegate>(property, "ValidateValue")?.DynamicInvoke(value) is not false;
 
     public override void Apply(object? value) => Internals.WithoutWriteBack(element, property, () =>
     {
@@ -46,7 +48,8 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
         var original = Value;
         return () =>
         {
-            if (BindingOperations.GetBindingExpressionBase(element, property) is UntypedBindingExpressionBase binding && Internals.ModeOf(binding) != BindingMode.OneWayToSource)
+            var binding = BindingOperations.GetBindingExpressionBase(element, property) as UntypedBindingExpressionBase;
+            if (binding is not null && Internals.ModeOf(binding) != BindingMode.OneWayToSource)
                 binding.UpdateTarget();
             else if (Equals(Value, _value.Value))
                 element.SetValue(property, original);
@@ -61,16 +64,20 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
         return () =>
         {
             // Later user input takes the layer's priority, and would outlast it. A new layer clears that.
-            var wiper = element.GetDiagnostic(property).IsOverriddenCurrentValue ? element.SetValue(property, Value, BindingPriority.Animation) : null;
+            var wiper = element.GetDiagnostic(property).IsOverriddenCurrentValue
+                ? element.SetValue(property, Value, BindingPriority.Animation)
+                : null;
             layer.Dispose();
             wiper?.Dispose();
 
             // A template's two-way binding copies the value to the layer beneath, and typed text is in no layer.
             var wasEchoed = Equals(Value, _value.Value);
             var binding = BindingOperations.GetBindingExpressionBase(element, property) as UntypedBindingExpressionBase;
-            var wanted = binding is { IsRunning: true } ? (wasEchoed ? binding.GetValueOrDefault() : Value)
-                : before.IsOverriddenCurrentValue || (wasEchoed && before.Priority == BindingPriority.LocalValue) ? before.Value
-                : Value;
+            var wanted = Value;
+            if (binding is { IsRunning: true })
+                wanted = wasEchoed ? binding.GetValueOrDefault() : Value;
+            else if (before.IsOverriddenCurrentValue || (wasEchoed && before.Priority == BindingPriority.LocalValue))
+                wanted = before.Value;
             if (!Equals(Value, wanted))
                 element.SetCurrentValue(property, wanted);
         };

@@ -1,5 +1,6 @@
 using Avalonia.Input;
 using Avalonia.Input.Raw;
+using RawEvent = Avalonia.Input.Raw.RawPointerEventType;
 
 namespace Xamine.Probe.AvaloniaUi;
 
@@ -28,12 +29,14 @@ internal sealed class RawInput(Surfaces surfaces)
 
     private static ulong Now => (ulong)Environment.TickCount64;
 
-    public static void ClearFocus() => Keyboard?.SetFocusedElement(null, NavigationMethod.Unspecified, KeyModifiers.None);
+    public static void ClearFocus() =>
+        Keyboard?.SetFocusedElement(null, NavigationMethod.Unspecified, KeyModifiers.None);
 
     /// <summary>The topmost layer at a point of the window, and the point in that layer.</summary>
     public (TopLevel Layer, Point Position) LayerAt(Window window, Point point) => surfaces.LayersOf(window)
         .Select(layer => (Layer: layer, Position: point - Surfaces.OriginOf(layer)))
-        .Last(each => each.Layer == window || (each.Layer.IsHitTestVisible && new Rect(each.Layer.ClientSize).Contains(each.Position)));
+        .Last(each => each.Layer == window
+            || (each.Layer.IsHitTestVisible && new Rect(each.Layer.ClientSize).Contains(each.Position)));
 
     public Action Hover(Window window, Point point)
     {
@@ -55,7 +58,9 @@ internal sealed class RawInput(Surfaces surfaces)
                 return () => _pointer?.Capture(null);
         }
 
-        var target = grab?.Layer.PlatformImpl is null ? Aim(window, point) : grab with { Position = point - Surfaces.OriginOf(grab.Layer) };
+        var target = grab?.Layer.PlatformImpl is null
+            ? Aim(window, point)
+            : grab with { Position = point - Surfaces.OriginOf(grab.Layer) };
         if (step.Phase == PointerPhase.Down)
             (_heldButtons, _grab) = (_heldButtons | button, target);
         return () =>
@@ -100,7 +105,9 @@ internal sealed class RawInput(Surfaces surfaces)
         return () =>
         {
             MoveTo(target, _heldKeys);
-            Send(target.Layer, new RawMouseWheelEventArgs(target.Mouse, Now, target.Root, target.Position, delta, _heldKeys));
+            Send(
+                target.Layer,
+                new RawMouseWheelEventArgs(target.Mouse, Now, target.Root, target.Position, delta, _heldKeys));
         };
     }
 
@@ -117,8 +124,16 @@ internal sealed class RawInput(Surfaces surfaces)
         var asked = ToRaw(step.Modifiers);
         var own = Array.Find(ModifierKeys, modifier => modifier.Key == key).Flag;
         var held = _heldKeys;
-        var modifierKeys = ModifierKeys.Where(modifier => asked.HasFlag(modifier.Flag) && (step.Phase != KeyPhase.Press || !held.HasFlag(modifier.Flag))).ToList();
-        _heldKeys = step.Phase switch { KeyPhase.Down => held | asked | own, KeyPhase.Up => held & ~(asked | own), _ => held };
+        var modifierKeys = ModifierKeys
+            .Where(modifier => asked.HasFlag(modifier.Flag))
+            .Where(modifier => step.Phase != KeyPhase.Press || !held.HasFlag(modifier.Flag))
+            .ToList();
+        _heldKeys = step.Phase switch
+        {
+            KeyPhase.Down => held | asked | own,
+            KeyPhase.Up => held & ~(asked | own),
+            _ => held,
+        };
         if (window.PlatformImpl is null)
             return null;
         var (keyboard, root) = KeyboardOf(window);
@@ -157,20 +172,23 @@ internal sealed class RawInput(Surfaces surfaces)
         };
     }
 
-    private static (RawPointerEventType Down, RawPointerEventType Up, RawInputModifiers Flag) EventsOf(PointerButton button) => button switch
+    private static (RawEvent Down, RawEvent Up, RawInputModifiers Flag) EventsOf(PointerButton button) => button switch
     {
-        PointerButton.Right => (RawPointerEventType.RightButtonDown, RawPointerEventType.RightButtonUp, RawInputModifiers.RightMouseButton),
-        PointerButton.Middle => (RawPointerEventType.MiddleButtonDown, RawPointerEventType.MiddleButtonUp, RawInputModifiers.MiddleMouseButton),
-        _ => (RawPointerEventType.LeftButtonDown, RawPointerEventType.LeftButtonUp, RawInputModifiers.LeftMouseButton),
+        PointerButton.Right => (RawEvent.RightButtonDown, RawEvent.RightButtonUp, RawInputModifiers.RightMouseButton),
+        PointerButton.Middle =>
+            (RawEvent.MiddleButtonDown, RawEvent.MiddleButtonUp, RawInputModifiers.MiddleMouseButton),
+        _ => (RawEvent.LeftButtonDown, RawEvent.LeftButtonUp, RawInputModifiers.LeftMouseButton),
     };
 
-    private static (KeyboardDevice, IInputRoot) KeyboardOf(Window window) => (Keyboard ?? throw Unavailable(), RootOf(window));
+    private static (KeyboardDevice, IInputRoot) KeyboardOf(Window window) =>
+        (Keyboard ?? throw Unavailable(), RootOf(window));
 
     private static Pointer NewPointer() => new(Avalonia.Input.Pointer.GetNextFreeId(), PointerType.Mouse, true);
 
     private static IInputRoot RootOf(TopLevel layer) => Internals.InputRoot(layer) ?? throw Unavailable();
 
-    private static ProbeException Unavailable() => new(ErrorCode.UnsupportedAction, "this Avalonia version or platform takes no raw input");
+    private static ProbeException Unavailable() =>
+        new(ErrorCode.UnsupportedAction, "this Avalonia version or platform takes no raw input");
 
     private static void Send(TopLevel layer, RawInputEventArgs args) => layer.PlatformImpl?.Input?.Invoke(args);
 
@@ -189,15 +207,19 @@ internal sealed class RawInput(Surfaces surfaces)
 
     private void MoveTo(Target target, RawInputModifiers keys)
     {
-        if (_hovered?.TryGetTarget(out var left) == true && left != target.Layer && Internals.InputRoot(left) is { } root)
-            (target with { Layer = left, Root = root, Position = new Point(-1, -1) }).Send(RawPointerEventType.LeaveWindow, keys);
+        if (_hovered?.TryGetTarget(out var left) == true && left != target.Layer
+            && Internals.InputRoot(left) is { } root)
+        {
+            var outside = target with { Layer = left, Root = root, Position = new Point(-1, -1) };
+            outside.Send(RawEvent.LeaveWindow, keys);
+        }
         _hovered = new WeakReference<TopLevel>(target.Layer);
-        target.Send(RawPointerEventType.Move, keys);
+        target.Send(RawEvent.Move, keys);
     }
 
     private sealed record Target(MouseDevice Mouse, TopLevel Layer, IInputRoot Root, Point Position)
     {
-        public void Send(RawPointerEventType type, RawInputModifiers modifiers) =>
+        public void Send(RawEvent type, RawInputModifiers modifiers) =>
             RawInput.Send(Layer, new RawPointerEventArgs(Mouse, Now, Root, type, Position, modifiers));
     }
 }

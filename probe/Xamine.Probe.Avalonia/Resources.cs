@@ -32,7 +32,10 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
                     continue;
                 place = Named(place, provider);
                 if (provider is ResourceDictionary { Count: > 0 } found)
-                    yield return new ResourceScope(new Resources(found), origin) { DictionarySource = place.Source, IsStock = place.IsStock };
+                {
+                    var entries = new Resources(found);
+                    yield return new(entries, origin) { DictionarySource = place.Source, IsStock = place.IsStock };
+                }
                 foreach (var inner in Inside(place, element.ActualThemeVariant))
                     pending.Push(inner);
             }
@@ -47,14 +50,18 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     {
         var address = ((provider as ResourceInclude)?.Source ?? (provider as StyleInclude)?.Source)?.OriginalString;
         var assembly = provider.GetType().Assembly.GetName().Name ?? "";
-        return assembly.StartsWith("Avalonia.Themes.", StringComparison.Ordinal) ? place with { Source = provider.GetType().Name, IsStock = true }
-            : IsStockStyles(provider) ? place with { IsStock = true }
-            : place with { Source = address ?? place.Source, IsStock = place.IsStock || address?.StartsWith("avares://Avalonia.", StringComparison.Ordinal) == true };
+        if (assembly.StartsWith("Avalonia.Themes.", StringComparison.Ordinal))
+            return place with { Source = provider.GetType().Name, IsStock = true };
+        if (IsStockStyles(provider))
+            return place with { IsStock = true };
+        var isStockFile = address?.StartsWith("avares://Avalonia.", StringComparison.Ordinal) == true;
+        return place with { Source = address ?? place.Source, IsStock = place.IsStock || isStockFile };
     }
 
     // The compiler replaces an include by the styles themselves, so the grid's theme is known only by what it holds.
     private static bool IsStockStyles(object provider) => provider is Styles styles && Internals.Source(styles) is null
-        && Internals.Get<ResourceDictionary>(styles, "_resources")?.Keys.OfType<Type>().Any(type => type.Name == "DataGrid" && Roles.IsFrameworkType(type)) == true;
+        && Internals.Get<ResourceDictionary>(styles, "_resources")?.Keys.OfType<Type>()
+            .Any(type => type.Name == "DataGrid" && Roles.IsFrameworkType(type)) == true;
 
     /// <summary>Lists the nested providers, lowest precedence first.</summary>
     private static IEnumerable<Place> Inside(Place place, ThemeVariant? variant)
@@ -65,7 +72,11 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             ResourceInclude include => [include.Loaded],
             StyleInclude include => [include.Loaded],
             Styles styles => [.. styles, Internals.Get<IResourceDictionary>(styles, "_resources")],
-            StyleBase style => [.. Internals.Get<IEnumerable<IStyle>>(style, "_children") ?? [], Internals.Get<IResourceDictionary>(style, "_resources")],
+            StyleBase style =>
+            [
+                .. Internals.Get<IEnumerable<IStyle>>(style, "_children") ?? [],
+                Internals.Get<IResourceDictionary>(style, "_resources"),
+            ],
             _ => [.. Internals.Get<IEnumerable<IResourceProvider>>(provider, "_mergedDictionaries") ?? []],
         };
         var variants = new List<ThemeVariant> { ThemeVariant.Default };

@@ -13,7 +13,8 @@ internal static class Roles
 
     public static bool IsFrameworkType(Type type) => type.Namespace is { } name
         && (name == "Avalonia" || name.StartsWith("Avalonia.", StringComparison.Ordinal))
-        && type.Assembly.FullName?.Split(',')[0] is "Avalonia.Base" or "Avalonia.Controls" or "Avalonia.Controls.DataGrid" or "Avalonia.Markup" or "Avalonia.Markup.Xaml";
+        && type.Assembly.FullName?.Split(',')[0] is "Avalonia.Base" or "Avalonia.Controls"
+            or "Avalonia.Controls.DataGrid" or "Avalonia.Markup" or "Avalonia.Markup.Xaml";
 
     private static Role Find(Type type)
     {
@@ -22,7 +23,8 @@ internal static class Roles
             if (IsFrameworkType(current) && ByName(current.Name) is { } role)
                 return role;
         }
-        var isOwnControl = !IsFrameworkType(type) && (type.IsSubclassOf(typeof(TemplatedControl)) || type.BaseType == typeof(Control));
+        var isOwnControl = !IsFrameworkType(type)
+            && (type.IsSubclassOf(typeof(TemplatedControl)) || type.BaseType == typeof(Control));
         return isOwnControl && type.Name != "TextPresenter" ? Role.Custom : Role.None;
     }
 

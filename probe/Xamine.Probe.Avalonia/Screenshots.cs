@@ -9,18 +9,24 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Renders through the compositor, because RenderTargetBitmap distorts text above 1x.</summary>
 internal static class Screenshots
 {
-    public static async Task<List<CapturedLayer>> Capture(List<TopLevel> layers, double scale, Func<StyledElement, uint> idOf)
+    public static async Task<List<CapturedLayer>> Capture(
+        List<TopLevel> layers, double scale, Func<StyledElement, uint> idOf)
     {
         var captured = new List<CapturedLayer>();
         foreach (var top in layers)
         {
-            if (ElementComposition.GetElementVisual(top) is not { } visual || !top.IsVisible || top.Bounds.Width < 1 || top.Bounds.Height < 1)
+            if (ElementComposition.GetElementVisual(top) is not { } visual || !top.IsVisible || top.Bounds.Width < 1
+                || top.Bounds.Height < 1)
             {
                 if (top is Window)
                     throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden or has no size");
                 continue;
             }
-            var layer = new Layer { Root = idOf(top), Bounds = new Rect(Surfaces.OriginOf(top), top.Bounds.Size).ToWire() };
+            var layer = new Layer
+            {
+                Root = idOf(top),
+                Bounds = new Rect(Surfaces.OriginOf(top), top.Bounds.Size).ToWire(),
+            };
             using var bitmap = await visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
             layer.PixelWidth = (uint)bitmap.PixelSize.Width;
             layer.PixelHeight = (uint)bitmap.PixelSize.Height;
@@ -31,8 +37,11 @@ internal static class Screenshots
 
 #if AVALONIA11
     /// <summary>Avalonia 11 leaves adorners, such as the focus ring, out of a snapshot.</summary>
-    private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()?.GetVisualChildren().OfType<AdornerLayer>()
-        .SelectMany(layer => layer.Children).Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } }).ToList() ?? [];
+    private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()
+        ?.GetVisualChildren().OfType<AdornerLayer>()
+        .SelectMany(layer => layer.Children)
+        .Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } })
+        .ToList() ?? [];
 #else
     private static List<Control> MissingAdorners(TopLevel top) => [];
 #endif
@@ -41,10 +50,12 @@ internal static class Screenshots
     {
         if (AdornerLayer.GetAdornedElement(adorner)?.GetTransformedBounds() is not { } adorned)
             return;
-        using var drawn = new RenderTargetBitmap(PixelSize.FromSize(adorner.Bounds.Size, scale), new Vector(96, 96) * scale);
+        using var drawn =
+            new RenderTargetBitmap(PixelSize.FromSize(adorner.Bounds.Size, scale), new Vector(96, 96) * scale);
         drawn.Render(adorner);
         using var scaled = context.PushTransform(Matrix.CreateScale(scale, scale));
-        using var clipped = context.PushClip(AdornerLayer.GetIsClipEnabled(adorner) ? adorned.Clip : new Rect(0, 0, 1e6, 1e6));
+        using var clipped =
+            context.PushClip(AdornerLayer.GetIsClipEnabled(adorner) ? adorned.Clip : new Rect(0, 0, 1e6, 1e6));
         using var placed = context.PushTransform(adorned.Transform);
         context.DrawImage(drawn, new Rect(drawn.PixelSize.ToSize(1)), adorner.Bounds);
     }

@@ -10,7 +10,9 @@ internal static class Scrolling
             ? (viewer.Offset, viewer.Extent, viewer.Viewport)
             : DataGrids.ScrollRange(element);
         var overflows = extent.Width > viewport.Width + 0.5 || extent.Height > viewport.Height + 0.5;
-        return overflows ? new ScrollState { Offset = ((Point)offset).ToWire(), Extent = extent.ToWire(), Viewport = viewport.ToWire() } : null;
+        if (!overflows)
+            return null;
+        return new() { Offset = ((Point)offset).ToWire(), Extent = extent.ToWire(), Viewport = viewport.ToWire() };
     }
 
     public static void ScrollTo(StyledElement element, Point offset)

@@ -15,16 +15,21 @@ internal sealed class SecretDetector(Secrets secrets)
 
     public bool HoldsSecret(StyledElement element) => element switch
     {
-        _ when Secrets.Concealed is { Count: > 0 } names && (names.Contains(element.Name) || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
+        _ when Secrets.Concealed is { Count: > 0 } names
+            && (names.Contains(element.Name) || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
         TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty),
-        TextBlock block => IsBound(block, TextBlock.TextProperty) || (block.Inlines is { Count: > 0 } inlines && inlines.Any(HoldsSecret)),
+        TextBlock block =>
+            IsBound(block, TextBlock.TextProperty)
+            || (block.Inlines is { Count: > 0 } inlines && inlines.Any(HoldsSecret)),
         Run => IsBound(element, Run.TextProperty),
         Span span => span.Inlines.Any(HoldsSecret),
         ContentPresenter => ShowsBoundValue(element, ContentPresenter.ContentProperty),
         not TemplatedControl => false,
         HeaderedContentControl when ShowsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
         ContentControl => ShowsBoundValue(element, ContentControl.ContentProperty),
-        ItemsControl => IsBound(element, ItemsControl.ItemsSourceProperty) || ShowsBoundValue(element, HeaderedContentControl.HeaderProperty),
+        ItemsControl =>
+            IsBound(element, ItemsControl.ItemsSourceProperty)
+            || ShowsBoundValue(element, HeaderedContentControl.HeaderProperty),
         AutoCompleteBox => secrets.IsSecret(element.Name) || IsBound(element, AutoCompleteBox.TextProperty),
         NumericUpDown => secrets.IsSecret(element.Name) || IsBound(element, NumericUpDown.ValueProperty),
         RangeBase => IsBound(element, RangeBase.ValueProperty),
@@ -46,7 +51,8 @@ internal sealed class SecretDetector(Secrets secrets)
     }
 
     private bool IsSecretBox(TextBox box) => !secrets.IsRevealed(box.Name)
-        && (IsPasswordBox(box) || secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
+        && (IsPasswordBox(box) || secrets.IsSecret(box.Name)
+            || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 
     // A page whose view model is called Credentials is not itself a secret.
     private bool ShowsBoundValue(StyledElement element, AvaloniaProperty property) =>
@@ -56,13 +62,16 @@ internal sealed class SecretDetector(Secrets secrets)
     {
         if (BindingOperations.GetBindingExpressionBase(element, property) is not UntypedBindingExpressionBase binding)
             return false;
-        return binding.GetType().Name == "MultiBindingExpression" ? Internals.SelfOrChildren(binding).Any(ReadsSecret) : ReadsSecret(binding);
+        return binding.GetType().Name == "MultiBindingExpression"
+            ? Internals.SelfOrChildren(binding).Any(ReadsSecret)
+            : ReadsSecret(binding);
     }
 
     private bool ReadsSecret(UntypedBindingExpressionBase binding)
     {
         var path = binding.Description;
         return secrets.IsSecret(path)
-            || (path.EndsWith("Text", StringComparison.Ordinal) && Internals.SourceOfLastStep(binding) is TextBox box && IsSecretBox(box));
+            || (path.EndsWith("Text", StringComparison.Ordinal)
+                && Internals.SourceOfLastStep(binding) is TextBox box && IsSecretBox(box));
     }
 }

@@ -19,7 +19,8 @@ internal static class StyleReader
             .Where(fact => fact.TriggerType is not null && fact.Owner.Contains("/template/", StringComparison.Ordinal)),
     ];
 
-    public static bool IsStock(StyleBase style) => SelfAndParents(style).Last() is ControlTheme && Internals.Source(style) is null;
+    public static bool IsStock(StyleBase style) =>
+        SelfAndParents(style).Last() is ControlTheme && Internals.Source(style) is null;
 
     private static IEnumerable<StyleFact> Applied(StyledElement element, string? part, DataReader data) =>
         from frame in element.GetValueStoreDiagnostic().AppliedFrames.Reverse()
@@ -44,7 +45,8 @@ internal static class StyleReader
             yield return current;
     }
 
-    private static string Selector(StyleBase style) => (style as ControlTheme)?.TargetType?.Name ?? (style as Style)?.Selector?.ToString().Replace("^", "") ?? "";
+    private static string Selector(StyleBase style) =>
+        (style as ControlTheme)?.TargetType?.Name ?? (style as Style)?.Selector?.ToString().Replace("^", "") ?? "";
 
     private static SetterFact Fact(StyledElement element, Setter setter, string? part, DataReader data)
     {
@@ -53,9 +55,12 @@ internal static class StyleReader
         {
             Target = part,
             Property = name,
-            Value = setter.Value is DynamicResourceExtension { ResourceKey: { } key } ? $"{{DynamicResource {ValueText.Describe(key)}}}"
-                : Internals.IsBinding(setter.Value) ? $"{{Binding {Internals.Parts(setter.Value!).Path}}}"
-                : data.Text(name, setter.Value),
+            Value = setter.Value switch
+            {
+                DynamicResourceExtension { ResourceKey: { } key } => $"{{DynamicResource {ValueText.Describe(key)}}}",
+                { } value when Internals.IsBinding(value) => $"{{Binding {Internals.Parts(value).Path}}}",
+                var value => data.Text(name, value),
+            },
         };
     }
 }

@@ -11,7 +11,8 @@ internal sealed class Surfaces
     public static bool IsPopupHost(StyledElement element) => element is PopupRoot or OverlayPopupHost;
 
     /// <summary>A popup in a template keeps its place. A flyout, menu or tooltip belongs to its target.</summary>
-    public static StyledElement? OpenerOf(Popup popup) => popup.GetVisualParent() is not null ? popup : popup.PlacementTarget ?? popup.Parent;
+    public static StyledElement? OpenerOf(Popup popup) =>
+        popup.GetVisualParent() is not null ? popup : popup.PlacementTarget ?? popup.Parent;
 
     public static Window? MainWindow => Lifetime?.MainWindow;
 
@@ -60,16 +61,22 @@ internal sealed class Surfaces
 
     /// <summary>The window, and then the popups that have a native window of their own, from bottom to top.</summary>
     public List<TopLevel> LayersOf(Window window) =>
-        [window, .. _popups.Select(Internals.HostOf).OfType<PopupRoot>().Where(root => root.PlatformImpl is not null && WindowOf(root) == window)];
+    [
+        window,
+        .. _popups.Select(Internals.HostOf).OfType<PopupRoot>()
+            .Where(root => root.PlatformImpl is not null && WindowOf(root) == window),
+    ];
 
     /// <summary>Where a layer's top left corner is in its window.</summary>
     public static Point OriginOf(TopLevel layer) =>
-        layer is PopupRoot && WindowOf(layer) is { } window ? window.PointToClient(layer.PointToScreen(default)) : default;
+        layer is PopupRoot && WindowOf(layer) is { } window
+            ? window.PointToClient(layer.PointToScreen(default))
+            : default;
 
     public static Window? BlockingDialog(Window window)
     {
         Window? dialog = null;
-        while ((dialog ?? window).OwnedWindows.LastOrDefault(owned => owned is { IsDialog: true, IsVisible: true }) is { } next)
+        while ((dialog ?? window).OwnedWindows.LastOrDefault(owned => owned.IsDialog && owned.IsVisible) is { } next)
             dialog = next;
         return dialog;
     }

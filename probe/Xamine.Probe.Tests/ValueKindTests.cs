@@ -6,7 +6,14 @@ namespace Xamine.Probe.Tests;
 
 public class ValueKindTests
 {
-    private static readonly Type[] Types = [typeof(bool?), typeof(int), typeof(long), typeof(float), typeof(double), typeof(decimal), typeof(string), typeof(DayOfWeek), typeof(FileShare)];
+    private static readonly Type[] Types =
+    [
+        typeof(bool?), typeof(int), typeof(long), typeof(float), typeof(double), typeof(decimal), typeof(string),
+        typeof(DayOfWeek), typeof(FileShare),
+    ];
+
+    private static readonly Gen<string> Texts =
+        Property.Joined("1", "9999999999", ".", ",", "-", " ", "true", "monday", "Read", "NaN");
 
     private static object? Read(string text, Type type) => ValueKind.Of(type, [])!.Read(text, type);
 
@@ -19,7 +26,7 @@ public class ValueKindTests
 
     [Fact]
     public void AnyTextIsAValueOfTheTypeOrARefusalWithTheFormat() =>
-        Property.Holds(Gen.Select(Gen.OneOf(Types), Property.Joined("1", "9999999999", ".", ",", "-", " ", "true", "monday", "Read", "NaN")), pair =>
+        Property.Holds(Gen.Select(Gen.OneOf(Types), Texts), pair =>
         {
             try
             {

@@ -25,8 +25,9 @@ public class WireTests
     });
 
     [Fact]
-    public void AnyNumberReadsBack() => Property.Holds(Gen.OneOf(Gen.Long.Select(whole => whole % 100_000 / 100.0), Gen.Double.Where(double.IsFinite)), number =>
-        Assert.Equal(number, SetNumberStep.Read(new JsonReader(Encode(new SetNumberStep { Value = number }))).Value));
+    public void AnyNumberReadsBack() => Property.Holds(
+        Gen.OneOf(Gen.Long.Select(whole => whole % 100_000 / 100.0), Gen.Double.Where(double.IsFinite)),
+        value => Assert.Equal(value, SetNumberStep.Read(new(Encode(new SetNumberStep { Value = value }))).Value));
 
     [Fact]
     public void AnyTextIsReadPastUnknownFields() => Property.Holds(Property.AnyText.Select(WellFormed), text =>
@@ -45,15 +46,19 @@ public class WireTests
     [Fact]
     public void AnyCutRequestIsAFormatError()
     {
-        var json = Encode(new Request { Id = 7, Method = new InputCall { Element = 3, Steps = [new KeyStep { Key = "A", Text = "é" }] } });
+        var call = new InputCall { Element = 3, Steps = [new KeyStep { Key = "A", Text = "é" }] };
+        var json = Encode(new Request { Id = 7, Method = call });
         Assert.Equal(json, Encode(Request.Read(new JsonReader(json))));
         for (var length = 0; length < json.Length; length++)
             Assert.Throws<FormatException>(() => Request.Read(new JsonReader(json[..length])));
     }
 
     [Fact]
-    public void DeepNestingNeedsNoStack() =>
-        Assert.Equal(7u, Request.Read(new JsonReader($"{{\"x\":{new string('[', 1_000_000)}{new string(']', 1_000_000)},\"id\":7}}")).Id);
+    public void DeepNestingNeedsNoStack()
+    {
+        var nested = new string('[', 1_000_000) + new string(']', 1_000_000);
+        Assert.Equal(7u, Request.Read(new JsonReader($"{{\"x\":{nested},\"id\":7}}")).Id);
+    }
 
     [Fact]
     public void ALargeAttachmentTravelsInFramesWithinTheLimit()

@@ -31,8 +31,10 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     {
         get
         {
-            var dispatchers = PresentationSource.CurrentSources.Cast<PresentationSource>().Select(source => source.Dispatcher);
-            return [.. new[] { Application.Current?.Dispatcher }.Concat(dispatchers).OfType<Dispatcher>().Distinct().Where(IsAlive).Select(ThreadFor)];
+            var dispatchers = PresentationSource.CurrentSources.Cast<PresentationSource>()
+                .Select(source => source.Dispatcher);
+            var all = new[] { Application.Current?.Dispatcher }.Concat(dispatchers).OfType<Dispatcher>();
+            return [.. all.Distinct().Where(IsAlive).Select(ThreadFor)];
         }
     }
 
@@ -46,7 +48,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IEditor<DependencyObject> Editor { get; } = new Editor();
 
-    private ElementServices<DependencyObject> Services => _services ?? throw new InvalidOperationException("The adapter has not started.");
+    private ElementServices<DependencyObject> Services =>
+        _services ?? throw new InvalidOperationException("The adapter has not started.");
 
     public UiThread ThreadOf(DependencyObject element) => element.Dispatcher is { } dispatcher && IsAlive(dispatcher)
         ? ThreadFor(dispatcher)
@@ -108,5 +111,6 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     }
 
     // A filter only observes. A handler for the exception would change what WPF catches.
-    private void OnException(object sender, DispatcherUnhandledExceptionFilterEventArgs e) => Services.Problems.RecordException(e.Exception);
+    private void OnException(object sender, DispatcherUnhandledExceptionFilterEventArgs e) =>
+        Services.Problems.RecordException(e.Exception);
 }

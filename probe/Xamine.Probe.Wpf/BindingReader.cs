@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Dynamic;
 using System.Windows.Data;
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Elements;
@@ -46,9 +47,19 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         {
             var name = PropertyReader.NameOf(element, property);
             if (BindingOperations.GetBindingExpressionBase(element, property) is { } binding)
-                facts.AddRange(PartsOf(binding).Select(part => new BindingFact { Property = name, Path = PathOf(part.ParentBinding), Error = Problem(element, binding, part)?.Message }));
+            {
+                facts.AddRange(PartsOf(binding).Select(part => new BindingFact
+                {
+                    Property = name,
+                    Path = PathOf(part.ParentBinding),
+                    Error = Problem(element, binding, part)?.Message,
+                }));
+            }
             else if (Internals.ResourceKey(element.ReadLocalValue(property)) is { } key)
-                facts.Add(new BindingFact { Property = name, Kind = BindingKind.DynamicResource, Path = PropertyReader.Describe(key) });
+            {
+                var path = PropertyReader.Describe(key);
+                facts.Add(new BindingFact { Property = name, Kind = BindingKind.DynamicResource, Path = path });
+            }
         }
 
         return facts;
@@ -60,7 +71,9 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         {
             foreach (var problem in OwnProblems(holder))
             {
-                problem.Property = holder == element ? problem.Property : $"{holder.GetType().Name}.{problem.Property?.Split('.').Last()}";
+                problem.Property = holder == element
+                    ? problem.Property
+                    : $"{holder.GetType().Name}.{problem.Property?.Split('.').Last()}";
                 problem.ElementName = NodeFacts.NameOf(element);
                 yield return problem;
             }
@@ -95,26 +108,37 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         select problem;
 
     public bool IsSetByTheme(DependencyObject element, DependencyProperty property) =>
-        DependencyPropertyHelper.GetValueSource(element, property).BaseValueSource is BaseValueSource.DefaultStyle or BaseValueSource.DefaultStyleTrigger
-        || (tree.TemplateOwner(element) is { } owner && DependencyPropertyHelper.GetValueSource(owner, Control.TemplateProperty).BaseValueSource <= BaseValueSource.DefaultStyleTrigger);
+        PropertyReader.BaseSourceOf(element, property)
+            is BaseValueSource.DefaultStyle or BaseValueSource.DefaultStyleTrigger
+        || (tree.TemplateOwner(element) is { } owner && TemplateParts.HasStockTemplate(owner));
 
     public ProblemFact? Problem(DependencyObject element, BindingExpressionBase whole, BindingExpression part)
     {
-        if (part.Status is BindingStatus.Unattached or BindingStatus.Detached or BindingStatus.AsyncRequestPending or BindingStatus.UpdateSourceError
+        if (part.Status is BindingStatus.Unattached or BindingStatus.Detached or BindingStatus.AsyncRequestPending
+                or BindingStatus.UpdateSourceError
             || (part.Status == BindingStatus.Active && !Internals.UsesFallback(part)))
         {
             return null;
         }
 
         var path = PathOf(part.ParentBinding);
-        var problem = new ProblemFact { Property = PropertyReader.NameOf(element, whole.TargetProperty), ElementName = NodeFacts.NameOf(element), Path = path };
+        var problem = new ProblemFact
+        {
+            Property = PropertyReader.NameOf(element, whole.TargetProperty),
+            ElementName = NodeFacts.NameOf(element),
+            Path = path,
+        };
         if (!Diagnose(element, part, problem))
             return null;
         // A priority binding is meant to fall through to its next binding.
-        if (whole is PriorityBindingExpression { ActiveBindingExpression: not null } && problem.Kind != ProblemKind.MissingMember)
+        if (whole is PriorityBindingExpression { ActiveBindingExpression: not null }
+            && problem.Kind != ProblemKind.MissingMember)
+        {
             return null;
+        }
         var quotesData = problem.Kind is ProblemKind.Conversion or ProblemKind.BindingFailed;
-        var isSecret = quotesData && (secrets.IsSecret(path) || secrets.IsSecret(whole.TargetProperty.Name) || tree.IsInSecret(element));
+        var isSecret = quotesData
+            && (secrets.IsSecret(path) || secrets.IsSecret(whole.TargetProperty.Name) || tree.IsInSecret(element));
         problem.Message = isSecret ? Protocol.Redacted : secrets.Scrub(problem.Message);
         return problem;
     }
@@ -132,35 +156,40 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         var binding = part.ParentBinding;
         if (part.DataItem is not { } item)
         {
-            if (binding.ElementName is not null || binding.RelativeSource is not null)
-                return Found(ProblemKind.BindingFailed, $"its source, {binding.ElementName ?? binding.RelativeSource.AncestorType?.Name ?? binding.RelativeSource.Mode.ToString()}, was not found");
+            var relative = binding.RelativeSource;
+            if ((binding.ElementName ?? relative?.AncestorType?.Name ?? relative?.Mode.ToString()) is { } source)
+                return Found(ProblemKind.BindingFailed, $"its source, {source}, was not found");
             var hasContext = tree.SelfAndAncestors(element).Any(above =>
-                DependencyPropertyHelper.GetValueSource(above, FrameworkElement.DataContextProperty).BaseValueSource > BaseValueSource.Inherited);
+                PropertyReader.BaseSourceOf(above, FrameworkElement.DataContextProperty) > BaseValueSource.Inherited);
             return Found(hasContext ? ProblemKind.NullStep : ProblemKind.NoDataContext, "the DataContext is null");
         }
 
         if (Roles.IsPlaceholder(item))
             return false;
+        var hasPathError = part.Status == BindingStatus.PathError;
         object? value = item;
         foreach (var step in StepsOf(problem.Path ?? ""))
         {
             if (value is null)
                 return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");
             problem.Member = step;
-            if (step == "/" || (step[0] == '[' && step.Trim('[', ']').All(char.IsDigit) && step.Length is > 2 and < 11 && value is System.Collections.IList))
+            var isIndex = step[0] == '[' && step.Trim('[', ']').All(char.IsDigit) && step.Length is > 2 and < 11;
+            if (step == "/" || (isIndex && value is System.Collections.IList))
             {
-                value = step == "/" ? CollectionViewSource.GetDefaultView(value)?.CurrentItem : new MemberPath(step).Read(value);
+                value = step == "/"
+                    ? CollectionViewSource.GetDefaultView(value)?.CurrentItem
+                    : new MemberPath(step).Read(value);
                 continue;
             }
 
             // Only WPF can resolve other indexers, attached properties and dynamic objects.
-            if (!step.All(c => char.IsLetterOrDigit(c) || c == '_') || value is System.Dynamic.IDynamicMetaObjectProvider)
-                return part.Status == BindingStatus.PathError && Found(ProblemKind.NullStep, "a step of the path gives no value");
+            if (!step.All(c => char.IsLetterOrDigit(c) || c == '_') || value is IDynamicMetaObjectProvider)
+                return hasPathError && Found(ProblemKind.NullStep, "a step of the path gives no value");
             if (TypeDescriptor.GetProperties(value)[step] is not { } member)
             {
                 problem.OwnerType = TypeNames.Display(value.GetType());
                 problem.OwnerMembers = MemberPath.MemberNames(value.GetType());
-                return part.Status == BindingStatus.PathError && Found(ProblemKind.MissingMember, $"{problem.OwnerType} has no '{step}'");
+                return hasPathError && Found(ProblemKind.MissingMember, $"{problem.OwnerType} has no '{step}'");
             }
 
             if (secrets.IsSecret(step, member.PropertyType))
@@ -175,12 +204,19 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             }
         }
 
-        if (part.Status == BindingStatus.PathError && value is null)
+        if (hasPathError && value is null)
             return Found(ProblemKind.NullStep, $"'{problem.Member}' is null");
-        if (part.Status == BindingStatus.PathError)
-            return Found(ProblemKind.BindingFailed, "it failed when it was applied, and its source has changed since without saying so");
-        return part.Status == BindingStatus.UpdateTargetError && Found(
-            value is null ? ProblemKind.NullStep : ProblemKind.Conversion,
-            $"{(value is null ? "null" : ValueText.Describe(value))} does not convert to {TypeNames.Display(part.TargetProperty.PropertyType)}");
+        if (hasPathError)
+        {
+            return Found(
+                ProblemKind.BindingFailed,
+                "it failed when it was applied, and its source has changed since without saying so");
+        }
+        if (part.Status != BindingStatus.UpdateTargetError)
+            return false;
+        var target = TypeNames.Display(part.TargetProperty.PropertyType);
+        return value is null
+            ? Found(ProblemKind.NullStep, $"null does not convert to {target}")
+            : Found(ProblemKind.Conversion, $"{ValueText.Describe(value)} does not convert to {target}");
     }
 }

@@ -1,3 +1,5 @@
+using System.ComponentModel;
+using System.Dynamic;
 using System.Windows.Data;
 using Xamine.Probe.Elements;
 
@@ -7,9 +9,13 @@ namespace Xamine.Probe.Wpf;
 internal sealed class BindingRecords(DependencyObject element, BindingReader bindings, DataReader data)
 {
     /// <summary>Returns the effective mode, which may be the property's default.</summary>
-    public static BindingMode ModeOf(BindingExpressionBase expression) =>
-        ((expression.ParentBindingBase as Binding)?.Mode ?? (expression.ParentBindingBase as MultiBinding)?.Mode) is { } mode and not BindingMode.Default ? mode
-        : MetadataOf(expression)?.BindsTwoWayByDefault == true ? BindingMode.TwoWay : BindingMode.OneWay;
+    public static BindingMode ModeOf(BindingExpressionBase expression)
+    {
+        var declared = expression.ParentBindingBase;
+        if (((declared as Binding)?.Mode ?? (declared as MultiBinding)?.Mode) is { } mode and not BindingMode.Default)
+            return mode;
+        return MetadataOf(expression)?.BindsTwoWayByDefault == true ? BindingMode.TwoWay : BindingMode.OneWay;
+    }
 
     public List<BindingRecord> Read() =>
     [
@@ -20,18 +26,25 @@ internal sealed class BindingRecords(DependencyObject element, BindingReader bin
     ];
 
     private static FrameworkPropertyMetadata? MetadataOf(BindingExpressionBase expression) =>
-        expression.Target is { } target ? expression.TargetProperty?.GetMetadata(target) as FrameworkPropertyMetadata : null;
+        expression.Target is { } target
+            ? expression.TargetProperty?.GetMetadata(target) as FrameworkPropertyMetadata
+            : null;
 
     private static string? Text(RelativeSource? source) =>
-        source?.AncestorType is { } type ? $"FindAncestor {type.Name}{(source.AncestorLevel > 1 ? $" {source.AncestorLevel}" : "")}" : source?.Mode.ToString();
+        source?.AncestorType is { } type
+            ? $"FindAncestor {type.Name}{(source.AncestorLevel > 1 ? $" {source.AncestorLevel}" : "")}"
+            : source?.Mode.ToString();
 
     private BindingRecord Record(string property, BindingExpressionBase whole, BindingExpressionBase expression)
     {
         var declared = expression.ParentBindingBase;
         var single = declared as Binding;
         var multi = declared as MultiBinding;
-        var children = (expression as MultiBindingExpression)?.BindingExpressions ?? (expression as PriorityBindingExpression)?.BindingExpressions;
+        var children = (expression as MultiBindingExpression)?.BindingExpressions
+            ?? (expression as PriorityBindingExpression)?.BindingExpressions;
         var trigger = single?.UpdateSourceTrigger ?? multi?.UpdateSourceTrigger ?? UpdateSourceTrigger.Default;
+        if (trigger == UpdateSourceTrigger.Default)
+            trigger = MetadataOf(whole)?.DefaultUpdateSourceTrigger ?? UpdateSourceTrigger.PropertyChanged;
         var record = new BindingRecord
         {
             Property = property,
@@ -40,20 +53,24 @@ internal sealed class BindingRecords(DependencyObject element, BindingReader bin
             ElementName = single?.ElementName,
             RelativeSource = Text(single?.RelativeSource),
             Mode = ModeOf(expression).ToString(),
-            UpdateSourceTrigger = (trigger == UpdateSourceTrigger.Default ? MetadataOf(whole)?.DefaultUpdateSourceTrigger ?? UpdateSourceTrigger.PropertyChanged : trigger).ToString(),
-            ConverterTypeName = (single?.Converter ?? (object?)multi?.Converter) is { } converter ? TypeNames.Display(converter.GetType()) : null,
+            UpdateSourceTrigger = trigger.ToString(),
+            ConverterTypeName = (single?.Converter ?? (object?)multi?.Converter) is { } converter
+                ? TypeNames.Display(converter.GetType())
+                : null,
             StringFormat = declared.StringFormat,
             FallbackValue = Text(declared.FallbackValue),
             TargetNullValue = Text(declared.TargetNullValue),
             Status = expression.Status switch
             {
-                BindingStatus.Active => expression.HasValidationError ? BindingState.UpdateSourceError : BindingState.Active,
+                BindingStatus.Active =>
+                    expression.HasValidationError ? BindingState.UpdateSourceError : BindingState.Active,
                 BindingStatus.PathError => BindingState.PathError,
                 BindingStatus.UpdateTargetError => BindingState.UpdateTargetError,
                 BindingStatus.UpdateSourceError => BindingState.UpdateSourceError,
                 _ => BindingState.Inactive,
             },
-            ResolvedValue = Text(expression == whole ? element.GetValue(whole.TargetProperty) : Internals.ValueOf(expression)),
+            ResolvedValue =
+                Text(expression == whole ? element.GetValue(whole.TargetProperty) : Internals.ValueOf(expression)),
             ChildBindings = [.. children?.Select(child => Record(property, whole, child)) ?? []],
         };
         if (expression is BindingExpression part)
@@ -71,21 +88,29 @@ internal sealed class BindingRecords(DependencyObject element, BindingReader bin
     private List<DataFact> Walk(BindingExpression part)
     {
         var binding = part.ParentBinding;
-        var start = binding.ElementName is { } name ? $"#{name}" : Text(binding.RelativeSource) ?? (binding.Source is null ? "DataContext" : "Source");
+        var start = binding.ElementName is { } name
+            ? $"#{name}"
+            : Text(binding.RelativeSource) ?? (binding.Source is null ? "DataContext" : "Source");
         List<DataFact> facts = [data.Read(start, typeof(object), () => part.DataItem, out var value)];
         foreach (var step in BindingReader.StepsOf(binding.Path?.Path ?? ""))
         {
             if (value is not { } owner)
                 break;
-            var parameter = step[0] == '(' && int.TryParse(step.Trim('(', ')'), out var index) ? binding.Path?.PathParameters.ElementAtOrDefault(index) : null;
+            var parameter = step[0] == '(' && int.TryParse(step.Trim('(', ')'), out var index)
+                ? binding.Path?.PathParameters.ElementAtOrDefault(index)
+                : null;
             if (parameter is DependencyProperty attached && owner is DependencyObject holder)
-                facts.Add(data.Read($"({attached.OwnerType.Name}.{attached.Name})", attached.PropertyType, () => holder.GetValue(attached), out value));
-            else if (step == "/")
-                facts.Add(data.Read(step, typeof(object), () => CollectionViewSource.GetDefaultView(owner)?.CurrentItem, out value));
-            else if (step[0] == '(' || owner is System.Dynamic.IDynamicMetaObjectProvider or System.ComponentModel.ICustomTypeDescriptor)
+            {
+                var label = $"({attached.OwnerType.Name}.{attached.Name})";
+                facts.Add(data.Read(label, attached.PropertyType, () => holder.GetValue(attached), out value));
+                continue;
+            }
+            if (step != "/" && (step[0] == '(' || owner is IDynamicMetaObjectProvider or ICustomTypeDescriptor))
                 break;
-            else
-                facts.Add(data.Step(owner, step, out value));
+            object? CurrentItem() => CollectionViewSource.GetDefaultView(owner)?.CurrentItem;
+            facts.Add(step == "/"
+                ? data.Read(step, typeof(object), CurrentItem, out value)
+                : data.Step(owner, step, out value));
         }
 
         return facts;

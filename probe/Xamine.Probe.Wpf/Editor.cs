@@ -23,9 +23,11 @@ internal sealed class Editor : IEditor<DependencyObject>
 
     public IReadOnlyList<ValueKind> Kinds => Table;
 
-    public Slot? PropertySlot(DependencyObject element, string name) => PropertyReader.Find(element, name) is { } property ? new PropertySlot(element, property) : null;
+    public Slot? PropertySlot(DependencyObject element, string name) =>
+        PropertyReader.Find(element, name) is { } property ? new PropertySlot(element, property) : null;
 
-    public Slot ClassSlot(DependencyObject element, string name) => throw new ProbeException(ErrorCode.UnsupportedAction, "WPF has no style classes");
+    public Slot ClassSlot(DependencyObject element, string name) =>
+        throw new ProbeException(ErrorCode.UnsupportedAction, "WPF has no style classes");
 
     public ResourceScope OwnResources(DependencyObject element) => element is FrameworkElement own
         ? new ResourceScope(new Resources(own.Resources), "")
@@ -42,7 +44,8 @@ internal sealed class Editor : IEditor<DependencyObject>
         var isFocused = states.Contains(ControlState.Focused);
 
         // A combo box shows the pointer's states on a button that fills it.
-        foreach (var part in TemplateParts.Of(own).Where(part => part is ButtonBase && part.RenderSize == own.RenderSize).Concat([own]).ToList())
+        var fillers = TemplateParts.Of(own).Where(part => part is ButtonBase && part.RenderSize == own.RenderSize);
+        foreach (var part in fillers.Concat([own]).ToList())
         {
             undo.Push(() => Internals.UpdateVisualState(part));
             undo.Push(Internals.SimulateMouseOver(part, isHovered));
@@ -55,8 +58,9 @@ internal sealed class Editor : IEditor<DependencyObject>
                 Internals.UpdateVisualState(part);
         }
 
-        foreach (var focus in new[] { UIElement.IsFocusedProperty, UIElement.IsKeyboardFocusedProperty, UIElement.IsKeyboardFocusWithinProperty })
-            Simulate(own, focus, isFocused, undo);
+        Simulate(own, UIElement.IsFocusedProperty, isFocused, undo);
+        Simulate(own, UIElement.IsKeyboardFocusedProperty, isFocused, undo);
+        Simulate(own, UIElement.IsKeyboardFocusWithinProperty, isFocused, undo);
         Simulate(own, PropertyReader.Find(own, "IsSelected"), states.Contains(ControlState.Selected), undo);
         Simulate(own, PropertyReader.Find(own, "IsChecked"), states.Contains(ControlState.Checked), undo);
         Internals.UpdateVisualState(own);
@@ -64,15 +68,22 @@ internal sealed class Editor : IEditor<DependencyObject>
     }
 
     // The other forms of a colour can name a file to load.
-    private static Color ColorOf(string text) => text.All(c => c == '#' || char.IsLetterOrDigit(c)) ? (Color)ColorConverter.ConvertFromString(text) : throw new FormatException();
+    private static Color ColorOf(string text) =>
+        text.All(c => c == '#' || char.IsLetterOrDigit(c))
+            ? (Color)ColorConverter.ConvertFromString(text)
+            : throw new FormatException();
 
-    private static ValueKind Kind<T>(string format, TypeConverter converter) => new(typeof(T), format, text => converter.ConvertFromInvariantString(text) ?? throw new FormatException());
+    private static ValueKind Kind<T>(string format, TypeConverter converter) =>
+        new(typeof(T), format, text => converter.ConvertFromInvariantString(text) ?? throw new FormatException());
 
     /// <summary>Sets a value that triggers follow, without running the control's change callback.</summary>
     private static void Simulate(FrameworkElement element, DependencyProperty? property, bool value, Stack<Action> undo)
     {
-        if (property is null || element.GetValue(property) is not (bool or null) || value.Equals(element.GetValue(property)))
+        if (property is null || element.GetValue(property) is not (bool or null)
+            || value.Equals(element.GetValue(property)))
+        {
             return;
+        }
         var slot = new PropertySlot(element, property);
         undo.Push(() => Internals.WithoutCallback(element, property, slot.Restore));
         Internals.WithoutCallback(element, property, () => slot.Apply(value));
@@ -82,14 +93,17 @@ internal sealed class Editor : IEditor<DependencyObject>
     {
         if (AdornerLayer.GetAdornerLayer(element) is not { } layer)
             return;
-        foreach (var real in layer.GetAdorners(element)?.Where(adorner => adorner.GetType().Name == "FocusVisualAdorner") ?? [])
+        var adorners = layer.GetAdorners(element) ?? [];
+        foreach (var real in adorners.Where(adorner => adorner.GetType().Name == "FocusVisualAdorner"))
         {
             undo.Push(() => real.ClearValue(UIElement.VisibilityProperty));
             real.Visibility = Visibility.Hidden;
         }
 
         // An element that sets no style of its own has an empty one, which stands for the theme's.
-        var style = element.FocusVisualStyle is { Setters.Count: 0 } ? element.TryFindResource(SystemParameters.FocusVisualStyleKey) as Style : element.FocusVisualStyle;
+        var style = element.FocusVisualStyle is { Setters.Count: 0 }
+            ? element.TryFindResource(SystemParameters.FocusVisualStyleKey) as Style
+            : element.FocusVisualStyle;
         if (!isFocused || style is null || Internals.FocusAdorner(element, style) is not { } shown)
             return;
         undo.Push(() => layer.Remove(shown));

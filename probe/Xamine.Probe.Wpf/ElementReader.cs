@@ -4,19 +4,24 @@ using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets secrets, BindingReader bindings, Func<DependencyObject, uint> idOf)
+internal sealed class ElementReader(
+    IElementTree<DependencyObject> tree, Secrets secrets, BindingReader bindings, Func<DependencyObject, uint> idOf)
     : IElementReader<DependencyObject>
 {
     public WindowInfo DescribeWindow(DependencyObject window)
     {
         var handle = Surfaces.HandleOf(window);
         var ownerHandle = Win32Windows.OwnerOf(handle);
+        var owner = ownerHandle == IntPtr.Zero
+            ? null
+            : tree.Windows().FirstOrDefault(other => Surfaces.HandleOf(other) == ownerHandle);
         return new WindowInfo
         {
             Id = idOf(window),
             TypeName = TypeNames.Plain(window.GetType()),
             Name = NodeFacts.NameOf(window),
-            Title = (window as NativeElement)?.Text ?? new SecretDetector(secrets).Text(window, Window.TitleProperty) ?? "",
+            Title = (window as NativeElement)?.Text
+                ?? new SecretDetector(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = Surfaces.ClientSize(window).ToWire(),
             Position = User32.ClientOrigin(handle).ToWire(),
             ClientOrigin = User32.ClientOrigin(handle).ToWire(),
@@ -26,9 +31,11 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             Active = handle != IntPtr.Zero && handle == User32.GetActiveWindow(),
             Main = window == Surfaces.MainWindow,
             Modal = Surfaces.IsModal(window),
-            Owner = ownerHandle != IntPtr.Zero && tree.Windows().FirstOrDefault(other => Surfaces.HandleOf(other) == ownerHandle) is { } owner ? idOf(owner) : null,
+            Owner = owner is null ? null : idOf(owner),
             BlockedBy = Surfaces.BlockingDialog(window) is { } dialog ? idOf(dialog) : null,
-            Focus = Keyboard.FocusedElement is DependencyObject focused && tree.WindowOf(focused) == window ? idOf(focused) : null,
+            Focus = Keyboard.FocusedElement is DependencyObject focused && tree.WindowOf(focused) == window
+                ? idOf(focused)
+                : null,
             Thread = (uint)Environment.CurrentManagedThreadId,
         };
     }
@@ -39,16 +46,21 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             return new Wire.Geometry();
         if (element is NativeElement)
         {
-            var area = new Rect((Point)Surfaces.OriginOf(element, window), Surfaces.ClientSize(element)).ToWire();
+            var area = Surfaces.BoundsOf(element, window).ToWire();
             return new Wire.Geometry { Bounds = area, VisibleBounds = area };
         }
 
         // A hyperlink is drawn by the text block around it.
-        if (tree.SelfAndAncestors(element).OfType<Visual>().FirstOrDefault() is not { } visual || PresentationSource.FromVisual(visual)?.RootVisual is not { } layer)
+        if (tree.SelfAndAncestors(element).OfType<Visual>().FirstOrDefault() is not { } visual
+            || PresentationSource.FromVisual(visual)?.RootVisual is not { } layer)
+        {
             return new Wire.Geometry();
+        }
         var origin = Surfaces.OriginOf(layer, window);
         Rect InWindow(Visual owner, Rect rect) =>
-            !rect.IsEmpty && owner.TransformToAncestor(layer)?.TransformBounds(rect) is { IsEmpty: false } moved ? Rect.Offset(moved, origin) : Rect.Empty;
+            !rect.IsEmpty && owner.TransformToAncestor(layer)?.TransformBounds(rect) is { IsEmpty: false } moved
+                ? Rect.Offset(moved, origin)
+                : Rect.Empty;
 
         var bounds = InWindow(visual, element switch
         {
@@ -57,7 +69,9 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             ContentElement inline => (visual as IContentHost)?.GetRectangles(inline).FirstOrDefault() ?? Rect.Empty,
             _ => VisualTreeHelper.GetDescendantBounds(visual),
         });
-        var visible = tree.IsHidden(element) ? Rect.Empty : Rect.Intersect(bounds, new Rect((Point)origin, Surfaces.ClientSize(layer)));
+        var visible = tree.IsHidden(element)
+            ? Rect.Empty
+            : Rect.Intersect(bounds, new Rect((Point)origin, Surfaces.ClientSize(layer)));
         foreach (var ancestor in tree.SelfAndAncestors(visual).TakeWhile(above => above != layer).OfType<Visual>())
         {
             if (VisualTreeHelper.GetClip(ancestor) is { } clip)
@@ -69,10 +83,10 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
             Bounds = bounds.ToWire(),
             VisibleBounds = visible.ToWire(),
             Scroll = Scrolling.StateOf(element),
-            DesiredSize = element is FrameworkElement { DesiredSize: var asked, Margin: var margin }
-                ? new Wire.Size { Width = asked.Width - margin.Left - margin.Right, Height = asked.Height - margin.Top - margin.Bottom }
-                : new(),
-            Cell = element is UIElement child && VisualTreeHelper.GetParent(child) is Grid grid ? CellOf(child, grid) : null,
+            DesiredSize = element is FrameworkElement sized ? WithoutMargin(sized.DesiredSize, sized.Margin) : new(),
+            Cell = element is UIElement child && VisualTreeHelper.GetParent(child) is Grid grid
+                ? CellOf(child, grid)
+                : null,
         };
     }
 
@@ -81,11 +95,13 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
 
     public SourcePosition? OwnSource(DependencyObject element) => Internals.Source(element);
 
-    public Type? DataContextType(DependencyObject element) => element.GetValue(FrameworkElement.DataContextProperty)?.GetType();
+    public Type? DataContextType(DependencyObject element) =>
+        element.GetValue(FrameworkElement.DataContextProperty)?.GetType();
 
     public List<BindingFact> Bindings(DependencyObject element) => bindings.Facts(element);
 
-    public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) => new PropertyReader(secrets, bindings).Read(element, names, secret);
+    public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) =>
+        new PropertyReader(secrets, bindings).Read(element, names, secret);
 
     public IEnumerable<ProblemFact> BindingProblems(DependencyObject element) => bindings.Problems(element);
 
@@ -94,19 +110,39 @@ internal sealed class ElementReader(IElementTree<DependencyObject> tree, Secrets
     public ILookReader<DependencyObject> Looks() => new LookReader(tree, this);
 
     public ItemsReply Items(DependencyObject list, ItemsCall request, bool secret) =>
-        new ItemReader(secrets, idOf, list as ItemsControl ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"), secret).Read(request);
+        list is ItemsControl control
+            ? new ItemReader(secrets, idOf, control, secret).Read(request)
+            : throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items");
 
     public Task<List<CapturedLayer>> Capture(DependencyObject window, double scale)
     {
         if (tree.IsHidden(window) || Surfaces.ClientSize(window) is { Width: < 1 } or { Height: < 1 })
             throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden, minimised or has no size");
-        var layers = window is Visual visual ? [.. Surfaces.LayersOf(visual, tree)] : new List<DependencyObject> { window };
-        return Task.FromResult(layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 }).Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
+        var layers = window is Visual visual
+            ? [.. Surfaces.LayersOf(visual, tree)]
+            : new List<DependencyObject> { window };
+        var sized = layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 });
+        return Task.FromResult(sized.Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
     }
+
+    private static Wire.Size WithoutMargin(Size size, Thickness margin) =>
+        new() { Width = size.Width - margin.Left - margin.Right, Height = size.Height - margin.Top - margin.Bottom };
 
     private static GridCell CellOf(UIElement child, Grid grid) => new()
     {
-        Row = GridTracks.Of(Internals.Definitions<RowDefinition>(grid, "RowDefinitions"), Grid.GetRow(child), Grid.GetRowSpan(child), grid.ActualHeight, row => row.Height.ToString(), row => row.ActualHeight),
-        Column = GridTracks.Of(Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"), Grid.GetColumn(child), Grid.GetColumnSpan(child), grid.ActualWidth, column => column.Width.ToString(), column => column.ActualWidth),
+        Row = GridTracks.Of(
+            Internals.Definitions<RowDefinition>(grid, "RowDefinitions"),
+            Grid.GetRow(child),
+            Grid.GetRowSpan(child),
+            grid.ActualHeight,
+            row => row.Height.ToString(),
+            row => row.ActualHeight),
+        Column = GridTracks.Of(
+            Internals.Definitions<ColumnDefinition>(grid, "ColumnDefinitions"),
+            Grid.GetColumn(child),
+            Grid.GetColumnSpan(child),
+            grid.ActualWidth,
+            column => column.Width.ToString(),
+            column => column.ActualWidth),
     };
 }

@@ -36,12 +36,11 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     public Role RoleOf(Type type) => Roles.Of(type);
 
     /// <summary>What a data template makes is the app's content, though WPF gives it a templated parent.</summary>
-    public DependencyObject? TemplateOwner(DependencyObject element) => (element as FrameworkElement)?.TemplatedParent switch
+    public DependencyObject? TemplateOwner(DependencyObject element)
     {
-        ItemsPresenter presenter => presenter.TemplatedParent,
-        Control owner => owner,
-        _ => null,
-    };
+        var parent = (element as FrameworkElement)?.TemplatedParent;
+        return parent is ItemsPresenter presenter ? presenter.TemplatedParent : parent as Control;
+    }
 
     public bool IsRow(DependencyObject element, out object? item)
     {
@@ -54,7 +53,8 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
 
     public string? NameOf(DependencyObject element) => NodeFacts.NameOf(element);
 
-    public bool HasName(DependencyObject element, string name) => NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
+    public bool HasName(DependencyObject element, string name) =>
+        NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
 
     public bool HoldsSecret(DependencyObject element) => detector.HoldsSecret(element);
 
@@ -68,7 +68,8 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     private static void AddDrawn(DependencyObject element, List<DependencyObject> children)
     {
         // An AccessText's only child is a text block that draws the same text.
-        if (element is Panel panel && VisualTreeHelper.GetChildrenCount(panel) is > 1 and var drawn && panel.Children.Count == drawn)
+        if (element is Panel panel && VisualTreeHelper.GetChildrenCount(panel) is > 1 and var drawn
+            && panel.Children.Count == drawn)
         {
             // The declared order is used, because the visual order follows ZIndex and moves a selected tab.
             children.AddRange(panel.Children.OfType<DependencyObject>());
@@ -97,9 +98,11 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
 
     private static void AddDeclared(DependencyObject element, List<DependencyObject> children)
     {
-        children.AddRange(LogicalTreeHelper.GetChildren(element).OfType<DependencyObject>().Where(child => child is Visual or TextElement or FlowDocument));
+        var declared = LogicalTreeHelper.GetChildren(element).OfType<DependencyObject>();
+        children.AddRange(declared.Where(child => child is Visual or TextElement or FlowDocument));
         // An open context menu or tooltip has no logical parent.
-        var loose = Surfaces.OpenPopups().Where(root => root.Parent is Popup { Parent: null } && Surfaces.OpenerOf(root) == element);
+        var loose = Surfaces.OpenPopups()
+            .Where(root => root.Parent is Popup { Parent: null } && Surfaces.OpenerOf(root) == element);
         children.AddRange(loose.Select(root => ((Popup)root.Parent).Child));
     }
 

@@ -17,9 +17,14 @@ internal static class Expansion
     /// <summary>Changes the value as the control itself would, so that a binding on it survives.</summary>
     public static void Set(DependencyObject element, bool expanded)
     {
-        element.SetCurrentValue(PropertyOf(element) ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has nothing to open or close"), expanded);
+        var property = PropertyOf(element)
+            ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has nothing to open or close");
+        element.SetCurrentValue(property, expanded);
         // A menu bar keeps the mouse, and so stays in the way, until it loses it.
-        if (!expanded && element is MenuItem { Role: MenuItemRole.TopLevelHeader } && System.Windows.Input.Mouse.Captured is Menu bar)
+        if (!expanded && element is MenuItem { Role: MenuItemRole.TopLevelHeader }
+            && System.Windows.Input.Mouse.Captured is Menu bar)
+        {
             bar.ReleaseMouseCapture();
+        }
     }
 }

@@ -11,13 +11,15 @@ internal static class Inlines
     public static IEnumerable<Inline> Of(DependencyObject element) => Parts(element).OfType<Inline>();
 
     public static FlowDocument? DocumentOf(DependencyObject element) =>
-        (element as RichTextBox)?.Document ?? (element as FlowDocumentScrollViewer)?.Document ?? (element as FlowDocumentReader)?.Document ?? (element as FlowDocumentPageViewer)?.Document as FlowDocument;
+        (element as RichTextBox)?.Document ?? (element as FlowDocumentScrollViewer)?.Document
+        ?? (element as FlowDocumentReader)?.Document ?? (element as FlowDocumentPageViewer)?.Document as FlowDocument;
 
     public static string TextOf(DependencyObject element) => element switch
     {
         AccessText access => ValueText.WithoutAccessKey(access.Text),
         Run run => run.Text,
-        Control when DocumentOf(element) is { } document => new TextRange(document.ContentStart, document.ContentEnd).Text.TrimEnd('\r', '\n'),
+        Control when DocumentOf(element) is { } document =>
+            new TextRange(document.ContentStart, document.ContentEnd).Text.TrimEnd('\r', '\n'),
         _ => string.Concat(Parts(element).Select(part => part switch
         {
             string text => text,

@@ -36,7 +36,8 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         var layer = _raw.LayerAt((Visual)window, point.ToWpf());
         var found = Topmost(layer, point.ToWpf() - Surfaces.OriginOf(layer, window));
         // A popup that holds the mouse takes a click anywhere else as the sign to close.
-        var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captor && (found is null || !tree.SelfAndAncestors(found).Contains(captor));
+        var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captor
+            && (found is null || !tree.SelfAndAncestors(found).Contains(captor));
         return isOutsideCapture ? Surfaces.LayersOf((Visual)window, tree).Skip(1).LastOrDefault() ?? found : found;
     }
 
@@ -67,8 +68,11 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             return RawInput.Press(PresentationSource.FromVisual(keyed), lifted);
         if (!tree.IsOpenWindow(window))
             throw Refusal("its window has closed");
-        if (request is ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep && Surfaces.BlockingDialog(window) is not null)
+        if (request is ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep
+            && Surfaces.BlockingDialog(window) is not null)
+        {
             throw Refusal("a modal dialog takes its window's input");
+        }
         if (window is NativeDialog dialog)
             return dialog.Perform((NativeElement)element, request);
 
@@ -101,7 +105,9 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
                 element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
                 return null;
             case SetDateStep date when element is DatePicker or Calendar:
-                element.SetCurrentValue(element is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty, ValueText.ParseDate(date.Text));
+                element.SetCurrentValue(
+                    element is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty,
+                    ValueText.ParseDate(date.Text));
                 return null;
             case ResizeStep resize when window is Window own:
                 Resize(own, resize.Size);
@@ -119,14 +125,20 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         DependencyObject? found = null;
         VisualTreeHelper.HitTest(
             layer,
-            candidate => candidate is UIElement { IsVisible: false } or UIElement { IsHitTestVisible: false } ? HitTestFilterBehavior.ContinueSkipSelfAndChildren : HitTestFilterBehavior.Continue,
+            candidate =>
+                candidate is UIElement { IsVisible: false } or UIElement { IsHitTestVisible: false }
+                    ? HitTestFilterBehavior.ContinueSkipSelfAndChildren
+                    : HitTestFilterBehavior.Continue,
             result =>
             {
                 found = result.VisualHit;
                 return HitTestResultBehavior.Stop;
             },
             new PointHitTestParameters(point));
-        return found is TextBlock text && ((IContentHost)text).InputHitTest(layer.TransformToDescendant(text)?.Transform(point) ?? default) is Inline inline ? inline : found;
+        if (found is not TextBlock text)
+            return found;
+        var inText = layer.TransformToDescendant(text)?.Transform(point) ?? default;
+        return ((IContentHost)text).InputHitTest(inText) as Inline ?? found;
     }
 
     private static void Resize(Window window, Wire.Size size)
@@ -145,8 +157,12 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
     {
         if (Keyboard.FocusedElement is not DependencyObject focused || tree.WindowOf(focused) != window)
             Keyboard.Focus(FocusManager.GetFocusedElement(window) ?? window as IInputElement);
-        return (Keyboard.FocusedElement is DependencyObject now && tree.WindowOf(now) == window ? PresentationSource.FromDependencyObject(now) : null)
-            ?? throw Refusal("its window did not take the keyboard focus");
+        if (Keyboard.FocusedElement is DependencyObject now && tree.WindowOf(now) == window
+            && PresentationSource.FromDependencyObject(now) is { } source)
+        {
+            return source;
+        }
+        throw Refusal("its window did not take the keyboard focus");
     }
 
     private void Operate(DependencyObject element, Operation operation)
@@ -190,8 +206,11 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     private void Commit(DependencyObject element)
     {
-        if (tree.SelfAndAncestors(element).OfType<DataGrid>().FirstOrDefault() is { } grid && !grid.CommitEdit(DataGridEditingUnit.Row, exitEditingMode: true))
+        if (tree.SelfAndAncestors(element).OfType<DataGrid>().FirstOrDefault() is { } grid
+            && !grid.CommitEdit(DataGridEditingUnit.Row, exitEditingMode: true))
+        {
             throw Refusal("the grid did not accept the value, and the cell is still being edited");
+        }
         if (element is not IInputElement { IsKeyboardFocused: true } field)
             return;
         // Bindings commit on the loss of logical focus, which outlasts the keyboard's.
@@ -214,7 +233,9 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             invoke.Invoke();
         else if (peer?.GetPattern(PatternInterface.SelectionItem) is ISelectionItemProvider selection)
             selection.Select();
+        else if (peer?.GetPattern(PatternInterface.Toggle) is IToggleProvider toggle)
+            toggle.Toggle();
         else
-            (peer?.GetPattern(PatternInterface.Toggle) as IToggleProvider ?? throw Refusal("it has no default action")).Toggle();
+            throw Refusal("it has no default action");
     }
 }

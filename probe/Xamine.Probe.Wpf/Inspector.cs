@@ -2,7 +2,8 @@ using System.Windows.Input;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class Inspector(IElementTree<DependencyObject> tree, BindingReader bindings) : IInspector<DependencyObject>
+internal sealed class Inspector(IElementTree<DependencyObject> tree, BindingReader bindings)
+    : IInspector<DependencyObject>
 {
     public string Describe(object value) => PropertyReader.Describe(value);
 
@@ -12,14 +13,19 @@ internal sealed class Inspector(IElementTree<DependencyObject> tree, BindingRead
 
     public object? DataContext(DependencyObject element) => element.GetValue(FrameworkElement.DataContextProperty);
 
-    public List<BindingRecord> Bindings(DependencyObject element, DataReader data) => new BindingRecords(element, bindings, data).Read();
+    public List<BindingRecord> Bindings(DependencyObject element, DataReader data) =>
+        new BindingRecords(element, bindings, data).Read();
 
-    public List<StyleFact> Styles(DependencyObject element, DataReader data) => element is FrameworkElement own ? new StyleReader(own, data).Read() : [];
+    public List<StyleFact> Styles(DependencyObject element, DataReader data) =>
+        element is FrameworkElement own ? new StyleReader(own, data).Read() : [];
 
     public IEnumerable<ResourceScope> ResourceScopes(DependencyObject element) => Resources.ScopesOf(element, tree);
 
     public IEnumerable<object> AttachedValues(DependencyObject element, Func<Type, bool> isWanted) =>
-        Internals.SetProperties(element, onlyExpressions: false).Where(property => isWanted(property.OwnerType)).Select(element.GetValue).OfType<object>();
+        Internals.SetProperties(element, onlyExpressions: false)
+            .Where(property => isWanted(property.OwnerType))
+            .Select(element.GetValue)
+            .OfType<object>();
 
     public AccessibilityFact Accessibility(DependencyObject element)
     {
@@ -35,10 +41,14 @@ internal sealed class Inspector(IElementTree<DependencyObject> tree, BindingRead
             AccessKey = Text(peer?.GetAccessKey()),
             IsFocusable = isFocusable,
             IsTabStop = isFocusable && KeyboardNavigation.GetIsTabStop(element),
-            TabIndex = KeyboardNavigation.GetTabIndex(element) is var index and not int.MaxValue ? Describe(index) : null,
+            TabIndex = KeyboardNavigation.GetTabIndex(element) is var index and not int.MaxValue
+                ? Describe(index)
+                : null,
         };
     }
 
     public IEnumerable<object?> ValidationErrors(DependencyObject element) =>
-        Validation.GetHasError(element) ? Validation.GetErrors(element).Select(error => (object?)error.ErrorContent) : [];
+        Validation.GetHasError(element)
+            ? Validation.GetErrors(element).Select(error => (object?)error.ErrorContent)
+            : [];
 }

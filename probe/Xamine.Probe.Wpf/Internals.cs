@@ -9,7 +9,8 @@ namespace Xamine.Probe.Wpf;
 internal static class Internals
 {
     private const BindingFlags Any =
-        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static
+        | BindingFlags.DeclaredOnly;
 
     private static readonly string[] MouseIsOverFlags = ["_active", "_tracking"];
     private static readonly ConcurrentDictionary<Tuple<Type, string>, MemberInfo?> Members = new();
@@ -26,27 +27,34 @@ internal static class Internals
 
     public static Style? ThemeStyleOf(FrameworkElement element) => Get<Style>(element, "ThemeStyle");
 
-    public static FrameworkTemplate? TemplateOf(FrameworkElement element) => Get<FrameworkTemplate>(element, "TemplateInternal");
+    public static FrameworkTemplate? TemplateOf(FrameworkElement element) =>
+        Get<FrameworkTemplate>(element, "TemplateInternal");
 
     /// <summary>The value that WPF last compared. Its own accessor would start a binding that is not running.</summary>
-    public static object? DataTriggerValue(TriggerStore store, DependencyObject element, System.Windows.Data.BindingBase? binding)
+    public static object? DataTriggerValue(
+        TriggerStore store, DependencyObject element, System.Windows.Data.BindingBase? binding)
     {
-        var field = typeof(Style).Assembly.GetType("System.Windows.StyleHelper") is { } helper ? Read(helper, null, $"{store}DataField") : null;
+        var field = typeof(Style).Assembly.GetType("System.Windows.StyleHelper") is { } helper
+            ? Read(helper, null, $"{store}DataField")
+            : null;
         var tables = field?.GetType().GetMethod("GetValue", Any)?.Invoke(field, [element]) as IDictionary?[];
         return binding is null ? null : Get<object>(tables?.FirstOrDefault()?[binding], "Value");
     }
 
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
-    public static IList<T> Definitions<T>(Grid grid, string name) => Get<IList<T>>(Get<object>(grid, "_data"), name) ?? [];
+    public static IList<T> Definitions<T>(Grid grid, string name) =>
+        Get<IList<T>>(Get<object>(grid, "_data"), name) ?? [];
 
     /// <summary>The public property would give each element a collection.</summary>
-    public static IEnumerable<InputBinding> InputBindingsOf(DependencyObject element) => Get<InputBindingCollection>(element, "InputBindingsInternal")?.Cast<InputBinding>() ?? [];
+    public static IEnumerable<InputBinding> InputBindingsOf(DependencyObject element) =>
+        Get<InputBindingCollection>(element, "InputBindingsInternal")?.Cast<InputBinding>() ?? [];
 
     public static bool IsDialog(Window window) => Get<bool>(window, "_showingAsDialog");
 
     public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
 
-    public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) => Get<bool>(binding, "UsingFallbackValue");
+    public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) =>
+        Get<bool>(binding, "UsingFallbackValue");
 
     public static object? ValueOf(System.Windows.Data.BindingExpressionBase binding) => Get<object>(binding, "_value");
 
@@ -57,7 +65,8 @@ internal static class Internals
         var uses = (list?.GetType().GetMethod("ToArray")?.Invoke(list, null) as IEnumerable)?.Cast<object>() ?? [];
         return uses.Where(use => Get<DependencyProperty>(use, "Property") is not null).ToLookup(
             use => Get<int>(use, "ChildIndex"),
-            use => new KeyValuePair<DependencyProperty, object?>(Get<DependencyProperty>(use, "Property")!, Get<object>(use, "Name")));
+            use => new KeyValuePair<DependencyProperty, object?>(
+                Get<DependencyProperty>(use, "Property")!, Get<object>(use, "Name")));
     }
 
     public static int TemplateChildIndex(FrameworkElement element) => Get<int>(element, "TemplateChildIndex");
@@ -71,7 +80,8 @@ internal static class Internals
     };
 
     /// <summary>Lists the stored entries. The public enumerator would create each deferred value.</summary>
-    public static IEnumerable<DictionaryEntry> StoredResources(ResourceDictionary dictionary) => Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
+    public static IEnumerable<DictionaryEntry> StoredResources(ResourceDictionary dictionary) =>
+        Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
 
     /// <summary>
     /// Reads a resource. WPF leaves a deferred value that threw marked as loading, so the mark is removed; otherwise
@@ -85,15 +95,17 @@ internal static class Internals
         }
         catch (System.Windows.Markup.XamlParseException thrown)
         {
-            Get<IList>(dictionary, "_deferredLocationList")?.Remove(Get<Hashtable>(dictionary, "_baseDictionary")?[key]);
+            Get<IList>(dictionary, "_deferredLocationList")
+                ?.Remove(Get<Hashtable>(dictionary, "_baseDictionary")?[key]);
             throw thrown.GetBaseException();
         }
     }
 
     /// <summary>The start of the file that a merged dictionary was loaded from.</summary>
-    public static SourcePosition? FileOf(ResourceDictionary dictionary) => IsStockFile(dictionary.Source) || ((System.Windows.Markup.IUriContext)dictionary).BaseUri is not { } origin
-        ? null
-        : new SourcePosition { File = SourceFiles.PathOf(new Uri(origin, dictionary.Source)), Line = 1, Column = 1 };
+    public static SourcePosition? FileOf(ResourceDictionary dictionary) =>
+        IsStockFile(dictionary.Source) || ((System.Windows.Markup.IUriContext)dictionary).BaseUri is not { } origin
+            ? null
+            : new() { File = SourceFiles.PathOf(new Uri(origin, dictionary.Source)), Line = 1, Column = 1 };
 
     public static void SetResourceReference(DependencyObject element, DependencyProperty property, object key)
     {
@@ -102,15 +114,21 @@ internal static class Internals
     }
 
     /// <summary>Returns the key of a read-only property, or null for a writable one.</summary>
-    public static DependencyPropertyKey? KeyOf(DependencyProperty property) => Get<DependencyPropertyKey>(property, "_readOnlyKey");
+    public static DependencyPropertyKey? KeyOf(DependencyProperty property) =>
+        Get<DependencyPropertyKey>(property, "_readOnlyKey");
 
-    public static bool IsTargetOfLabel(DependencyObject element) => Read(typeof(Label), null, "LabeledByProperty") is DependencyProperty label && element.GetValue(label) is not null;
+    public static bool IsTargetOfLabel(DependencyObject element) =>
+        Read(typeof(Label), null, "LabeledByProperty") is DependencyProperty label
+        && element.GetValue(label) is not null;
 
     /// <summary>Returns the size of the text as it was last measured, even if the block is smaller.</summary>
     public static Size? TextSize(TextBlock text)
     {
-        var lines = new[] { Get<object>(text, "_firstLine") }.Concat(Get<IEnumerable>(text, "_subsequentLines")?.Cast<object>() ?? []).ToList();
-        return Get<int>(text, "LineCount") == 0 ? null : new Size(lines.Max(line => Get<double>(line, "Width")), lines.Sum(line => Get<double>(line, "Height")));
+        var laterLines = Get<IEnumerable>(text, "_subsequentLines")?.Cast<object>() ?? [];
+        List<object?> lines = [Get<object>(text, "_firstLine"), .. laterLines];
+        return Get<int>(text, "LineCount") == 0
+            ? null
+            : new Size(lines.Max(line => Get<double>(line, "Width")), lines.Sum(line => Get<double>(line, "Height")));
     }
 
     public static void UpdateVisualState(FrameworkElement element)
@@ -123,7 +141,8 @@ internal static class Internals
     public static Action SimulateMouseOver(UIElement element, bool isOver)
     {
         var write = typeof(UIElement).GetMethod("WriteFlag", Any);
-        void Write(bool value) => write?.Invoke(element, [Enum.Parse(write.GetParameters()[0].ParameterType, "IsMouseOverCache"), value]);
+        void Write(bool value) =>
+            write?.Invoke(element, [Enum.Parse(write.GetParameters()[0].ParameterType, "IsMouseOverCache"), value]);
 
         var was = element.IsMouseOver;
         Write(isOver);
@@ -131,14 +150,18 @@ internal static class Internals
     }
 
     public static System.Windows.Documents.Adorner? FocusAdorner(UIElement element, Style style) =>
-        typeof(KeyboardNavigation).GetNestedType("FocusVisualAdorner", Any)?.GetConstructor([typeof(UIElement), typeof(Style)])?.Invoke([element, style]) as System.Windows.Documents.Adorner;
+        typeof(KeyboardNavigation).GetNestedType("FocusVisualAdorner", Any)
+            ?.GetConstructor([typeof(UIElement), typeof(Style)])
+            ?.Invoke([element, style]) as System.Windows.Documents.Adorner;
 
     /// <summary>Suppresses a property's callback for this element. Other elements still get it.</summary>
     public static void WithoutCallback(DependencyObject element, DependencyProperty property, Action change)
     {
         var metadata = property.GetMetadata(element);
         var callback = metadata.PropertyChangedCallback;
-        CallbackField?.SetValue(metadata, new PropertyChangedCallback((target, e) => (target == element ? null : callback)?.Invoke(target, e)));
+        CallbackField?.SetValue(
+            metadata,
+            new PropertyChangedCallback((target, e) => (target == element ? null : callback)?.Invoke(target, e)));
         try
         {
             change();
@@ -151,7 +174,9 @@ internal static class Internals
 
     /// <summary>Returns the key if the value is a DynamicResource reference.</summary>
     public static object? ResourceKey(object? localValue) =>
-        localValue is System.Windows.Expression && localValue.GetType().Name == "ResourceReferenceExpression" ? Get<object>(localValue, "ResourceKey") : null;
+        localValue is System.Windows.Expression && localValue.GetType().Name == "ResourceReferenceExpression"
+            ? Get<object>(localValue, "ResourceKey")
+            : null;
 
     /// <summary>Lists the properties that are set. The public list omits those from templates and styles.</summary>
     public static List<DependencyProperty> SetProperties(DependencyObject element, bool onlyExpressions)
@@ -165,10 +190,14 @@ internal static class Internals
             return properties;
         }
 
-        foreach (var entry in Get<IList>(element, "_effectiveValues")?.Cast<object>().Take((int)Get<uint>(element, "EffectiveValuesCount")) ?? [])
+        var count = (int)Get<uint>(element, "EffectiveValuesCount");
+        foreach (var entry in Get<IList>(element, "_effectiveValues")?.Cast<object>().Take(count) ?? [])
         {
-            if ((!onlyExpressions || Get<bool>(entry, "IsExpression")) && byIndex[Get<int>(entry, "PropertyIndex")] is DependencyProperty property)
+            if ((!onlyExpressions || Get<bool>(entry, "IsExpression"))
+                && byIndex[Get<int>(entry, "PropertyIndex")] is DependencyProperty property)
+            {
                 properties.Add(property);
+            }
         }
 
         return properties;
@@ -185,7 +214,8 @@ internal static class Internals
     /// <summary>.NET Framework 4.6.2 has the type only in some updates, so this uses reflection.</summary>
     public static SourcePosition? Source(object element)
     {
-        var info = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics")?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
+        var diagnostics = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics");
+        var info = diagnostics?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
         // A theme's parts have positions in files that the user does not have.
         return Get<Uri>(info, "SourceUri") is not { } uri || IsStockFile(uri) ? null : new SourcePosition
         {
@@ -196,7 +226,8 @@ internal static class Internals
     }
 
     public static bool IsStockFile(Uri? uri) =>
-        uri?.OriginalString.Replace("pack://application:,,,", "").TrimStart('/').StartsWith("PresentationFramework", StringComparison.OrdinalIgnoreCase) == true;
+        uri?.OriginalString.Replace("pack://application:,,,", "").TrimStart('/')
+            .StartsWith("PresentationFramework", StringComparison.OrdinalIgnoreCase) == true;
 
     /// <param name="source">The window that the event is for.</param>
     /// <param name="actions">Bits of WPF's RawMouseActions.</param>
@@ -205,7 +236,8 @@ internal static class Internals
     public static void SendMouse(PresentationSource source, int actions, Point at, int wheel)
     {
         var report = Report(Mouse.PrimaryDevice, "RawMouseInputReport",
-            InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions), (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
+            InputMode.Foreground, Environment.TickCount, source, Flags("RawMouseActions", actions),
+            (int)Math.Round(at.X), (int)Math.Round(at.Y), wheel, IntPtr.Zero);
         // Without these flags, the provider reads the real cursor when a capture begins or ends.
         var provider = Get<object>(source, "_mouse") is { } held ? Get<object>(held, "Value") ?? held : null;
         var unset = MouseIsOverFlags.Where(flag => !Get<bool>(provider, flag)).ToList();
@@ -220,8 +252,10 @@ internal static class Internals
         }
     }
 
-    public static InputEventArgs KeyReport(PresentationSource source, int virtualKey, bool isDown, bool isSystem) => Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",
-        source, InputMode.Foreground, Environment.TickCount, Flags("RawKeyboardActions", isDown ? 0x8 : 0x10), 0, false, isSystem, virtualKey, IntPtr.Zero);
+    public static InputEventArgs KeyReport(PresentationSource source, int virtualKey, bool isDown, bool isSystem) =>
+        Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",
+            source, InputMode.Foreground, Environment.TickCount, Flags("RawKeyboardActions", isDown ? 0x8 : 0x10),
+            0, false, isSystem, virtualKey, IntPtr.Zero);
 
     /// <summary>Keeps two quick click commands from being one double click.</summary>
     public static void ForgetLastClick() => Set(Mouse.PrimaryDevice, "_lastClickTime", Environment.TickCount - 100_000);
@@ -229,20 +263,26 @@ internal static class Internals
     private static InputEventArgs Report(InputDevice device, string kind, params object[] arguments)
     {
         var input = (InputEventArgs)Create("InputReportEventArgs", device, Create(kind, arguments));
-        input.RoutedEvent = Read(typeof(InputManager), null, "PreviewInputReportEvent") as RoutedEvent ?? throw NoRawInput();
+        input.RoutedEvent = Read(typeof(InputManager), null, "PreviewInputReportEvent") as RoutedEvent
+            ?? throw NoRawInput();
         return input;
     }
 
     private static object Flags(string name, int bits) => Enum.ToObject(InputType(name), bits);
 
     private static object Create(string name, params object[] arguments) =>
-        InputType(name).GetConstructors(Any).FirstOrDefault(constructor => constructor.GetParameters().Length == arguments.Length)?.Invoke(arguments) ?? throw NoRawInput();
+        InputType(name).GetConstructors(Any)
+            .FirstOrDefault(constructor => constructor.GetParameters().Length == arguments.Length)
+            ?.Invoke(arguments) ?? throw NoRawInput();
 
-    private static Type InputType(string name) => typeof(InputManager).Assembly.GetType("System.Windows.Input." + name) ?? throw NoRawInput();
+    private static Type InputType(string name) =>
+        typeof(InputManager).Assembly.GetType("System.Windows.Input." + name) ?? throw NoRawInput();
 
-    private static ProbeException NoRawInput() => new(ErrorCode.UnsupportedAction, "this WPF version takes no raw input");
+    private static ProbeException NoRawInput() =>
+        new(ErrorCode.UnsupportedAction, "this WPF version takes no raw input");
 
-    private static T? Get<T>(object? target, string name) => target is not null && Read(target.GetType(), target, name) is T value ? value : default;
+    private static T? Get<T>(object? target, string name) =>
+        target is not null && Read(target.GetType(), target, name) is T value ? value : default;
 
     private static void Set(object? target, string name, object value)
     {
@@ -262,7 +302,9 @@ internal static class Internals
     {
         for (var type = key.Item1; type is not null; type = type.BaseType)
         {
-            if (Roles.IsFrameworkType(type) && type.GetMember(key.Item2, MemberTypes.Field | MemberTypes.Property, Any).FirstOrDefault() is { } member)
+            if (!Roles.IsFrameworkType(type))
+                continue;
+            if (type.GetMember(key.Item2, MemberTypes.Field | MemberTypes.Property, Any).FirstOrDefault() is { } member)
                 return member;
         }
 

@@ -5,17 +5,20 @@ using System.Windows.Documents;
 namespace Xamine.Probe.Wpf;
 
 /// <summary>Reads the text of items that are not on screen, by the bindings of a row that is.</summary>
-internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> idOf, ItemsControl list, bool secret) : RowReader(secrets, secret)
+internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> idOf, ItemsControl list, bool secret)
+    : RowReader(secrets, secret)
 {
     private readonly SecretDetector _detector = new(secrets);
 
     protected override System.Collections.IList Items => list.Items;
 
-    protected override uint? ContainerOf(int index) => list.ItemContainerGenerator.ContainerFromIndex(index) is { } row ? idOf(row) : null;
+    protected override uint? ContainerOf(int index) =>
+        list.ItemContainerGenerator.ContainerFromIndex(index) is { } row ? idOf(row) : null;
 
     protected override Func<int, bool> Selection()
     {
-        var chosen = new HashSet<object>(((list as ListBox)?.SelectedItems ?? (list as MultiSelector)?.SelectedItems)?.Cast<object>() ?? []);
+        var chosen = new HashSet<object>(
+            ((list as ListBox)?.SelectedItems ?? (list as MultiSelector)?.SelectedItems)?.Cast<object>() ?? []);
         return index => list switch
         {
             Selector when chosen.Count > 1 => chosen.Contains(list.Items[index]),
@@ -32,34 +35,50 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
             return null;
         if (IsInSecret || _detector.HoldsSecret(element))
             return [Protocol.Redacted];
-        return (element.GetValue(HeaderedContentControl.HeaderProperty) ?? (element as ContentControl)?.Content ?? element) switch
+        var header = element.GetValue(HeaderedContentControl.HeaderProperty);
+        return (header ?? (element as ContentControl)?.Content ?? element) switch
         {
             string text => [element is MenuItem or TabItem ? ValueText.WithoutAccessKey(text) : text],
-            DependencyObject content => [.. Descendants(content, inner => LogicalTreeHelper.GetChildren(inner).OfType<DependencyObject>())
-                .Where(inner => inner is TextBlock or AccessText).Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : Inlines.TextOf(block))],
+            DependencyObject content =>
+            [
+                .. Descendants(content, inner => LogicalTreeHelper.GetChildren(inner).OfType<DependencyObject>())
+                    .Where(inner => inner is TextBlock or AccessText)
+                    .Select(block => _detector.HoldsSecret(block) ? Protocol.Redacted : Inlines.TextOf(block)),
+            ],
             var value => [ValueText.Describe(value)],
         };
     }
 
     protected override List<ItemColumn> ShownColumns(Type itemType)
     {
-        var rows = Internals.ItemsHost(list) is { } host ? Descendants(host, inner => NodeFacts.ListOf(inner) is null ? TemplateParts.Children(inner) : []) : [];
-        var sample = rows.OfType<FrameworkElement>().FirstOrDefault(row => NodeFacts.ListOf(row) == list && row.DataContext?.GetType() == itemType);
+        var rows = Internals.ItemsHost(list) is { } host
+            ? Descendants(host, inner => NodeFacts.ListOf(inner) is null ? TemplateParts.Children(inner) : [])
+            : [];
+        var sample = rows.OfType<FrameworkElement>()
+            .FirstOrDefault(row => NodeFacts.ListOf(row) == list && row.DataContext?.GetType() == itemType);
         if (list is DataGrid grid)
         {
-            return [.. grid.Columns.Where(column => column.Visibility == Visibility.Visible).OrderBy(column => column.DisplayIndex).SelectMany(column =>
-                (column.ClipboardContentBinding is Binding binding ? [binding] : TextBindings(sample is DataGridRow row ? column.GetCellContent(row) : null))
-                .Select(each => Column(each, column.Header as string)))];
+            var shown = grid.Columns.Where(column => column.Visibility == Visibility.Visible);
+            return [.. shown.OrderBy(column => column.DisplayIndex).SelectMany(column => GridColumn(column, sample))];
         }
 
-        if (list is ListView { View: GridView view } && view.Columns.All(column => column.DisplayMemberBinding is Binding))
-            return [.. view.Columns.Select(column => Column((Binding)column.DisplayMemberBinding, column.Header as string))];
+        if (list is ListView { View: GridView view } && view.Columns.All(each => each.DisplayMemberBinding is Binding))
+            return [.. view.Columns.Select(each => Column((Binding)each.DisplayMemberBinding, each.Header as string))];
         if (list.DisplayMemberPath is { Length: > 0 } path)
             return [Column(new Binding(path) { StringFormat = list.ItemStringFormat }, null)];
         return [.. TextBindings(sample).Select(binding => Column(binding, null))];
     }
 
-    private static IEnumerable<DependencyObject> Descendants(DependencyObject root, Func<DependencyObject, IEnumerable<DependencyObject>> children)
+    private static IEnumerable<ItemColumn> GridColumn(DataGridColumn column, FrameworkElement? sample)
+    {
+        var bindings = column.ClipboardContentBinding is Binding binding
+            ? [binding]
+            : TextBindings(sample is DataGridRow row ? column.GetCellContent(row) : null);
+        return bindings.Select(each => Column(each, column.Header as string));
+    }
+
+    private static IEnumerable<DependencyObject> Descendants(
+        DependencyObject root, Func<DependencyObject, IEnumerable<DependencyObject>> children)
     {
         var pending = new Stack<DependencyObject>([root]);
         while (pending.Count > 0)
@@ -74,32 +93,43 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
     /// <summary>The bindings from the row's item to the text that it draws, in reading order.</summary>
     private static IEnumerable<Binding> TextBindings(FrameworkElement? row)
     {
-        foreach (var element in row is null ? [] : Descendants(row, inner => inner is ItemsPresenter ? [] : TemplateParts.Children(inner)))
+        if (row is null)
+            yield break;
+        foreach (var element in Descendants(row, inner => inner is ItemsPresenter ? [] : TemplateParts.Children(inner)))
         {
-            if (element is ContentPresenter { ContentTemplate: null } presenter && Equals(presenter.Content, row?.DataContext)
-                && TemplateParts.Children(presenter).FirstOrDefault() is TextBlock plain && !BindingOperations.IsDataBound(plain, TextBlock.TextProperty))
+            if (element is ContentPresenter { ContentTemplate: null } presenter
+                && Equals(presenter.Content, row.DataContext)
+                && TemplateParts.Children(presenter).FirstOrDefault() is TextBlock plain
+                && !BindingOperations.IsDataBound(plain, TextBlock.TextProperty))
             {
                 yield return new Binding();
             }
 
             var bindings = element switch
             {
-                TextBlock => Bound(element, TextBlock.TextProperty).Concat(Inlines.Of(element).SelectMany(run => Bound(run, Run.TextProperty))),
+                TextBlock => Bound(element, TextBlock.TextProperty)
+                    .Concat(Inlines.Of(element).SelectMany(run => Bound(run, Run.TextProperty))),
                 TextBox => Bound(element, TextBox.TextProperty),
-                Control => Bound(element, HeaderedContentControl.HeaderProperty).Concat(Bound(element, ContentControl.ContentProperty)),
+                Control => Bound(element, HeaderedContentControl.HeaderProperty)
+                    .Concat(Bound(element, ContentControl.ContentProperty)),
                 _ => [],
             };
-            foreach (var binding in bindings.Where(binding => Equals(binding.DataItem, row?.DataContext)))
+            foreach (var binding in bindings.Where(binding => Equals(binding.DataItem, row.DataContext)))
                 yield return binding.ParentBinding;
         }
     }
 
     private static IEnumerable<BindingExpression> Bound(DependencyObject element, DependencyProperty property) =>
-        BindingOperations.GetBindingExpressionBase(element, property) is { } binding ? BindingReader.PartsOf(binding) : [];
+        BindingOperations.GetBindingExpressionBase(element, property) is { } binding
+            ? BindingReader.PartsOf(binding)
+            : [];
 
-    private static ItemColumn Column(Binding binding, string? header) => ItemColumn.Bound(
-        header,
-        BindingReader.PathOf(binding),
-        binding.StringFormat,
-        binding.Converter is { } converter ? (value, type) => converter.Convert(value, type, binding.ConverterParameter, binding.ConverterCulture ?? CultureInfo.CurrentCulture) : null);
+    private static ItemColumn Column(Binding binding, string? header)
+    {
+        object? Convert(object? value, Type type) => binding.Converter.Convert(
+            value, type, binding.ConverterParameter, binding.ConverterCulture ?? CultureInfo.CurrentCulture);
+
+        var path = BindingReader.PathOf(binding);
+        return ItemColumn.Bound(header, path, binding.StringFormat, binding.Converter is null ? null : Convert);
+    }
 }

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Globalization;
 using System.Text.RegularExpressions;
 using Xamine.Probe.Hosting;
 
@@ -65,11 +66,18 @@ internal sealed class LogListener : TraceListener
         }
     }
 
-    public override void TraceEvent(TraceEventCache? eventCache, string source, TraceEventType eventType, int id, string? format, params object?[]? args)
+    public override void TraceEvent(
+        TraceEventCache? eventCache,
+        string source,
+        TraceEventType eventType,
+        int id,
+        string? format,
+        params object?[]? args)
     {
         try
         {
-            TraceEvent(eventCache, source, eventType, id, args is null ? format : string.Format(System.Globalization.CultureInfo.InvariantCulture, format ?? "", args));
+            var message = args is null ? format : string.Format(CultureInfo.InvariantCulture, format ?? "", args);
+            TraceEvent(eventCache, source, eventType, id, message);
         }
         catch (FormatException)
         {
@@ -77,7 +85,8 @@ internal sealed class LogListener : TraceListener
         }
     }
 
-    public override void TraceEvent(TraceEventCache? eventCache, string source, TraceEventType eventType, int id, string? message)
+    public override void TraceEvent(
+        TraceEventCache? eventCache, string source, TraceEventType eventType, int id, string? message)
     {
         if (eventType > TraceEventType.Warning)
             return;
@@ -106,9 +115,12 @@ internal sealed class LogListener : TraceListener
     /// <summary>WPF quotes the value that failed, so a message about a secret keeps only the binding.</summary>
     private static string WithoutSecrets(string message, Secrets secrets)
     {
-        var binding = Regex.Match(message, @"BindingExpression:Path=(?<path>[^;]*);.*?\(Name='(?<name>[^']*)'\); target property is '(?<property>\w+)'");
+        var binding = Regex.Match(
+            message,
+            @"BindingExpression:Path=(?<path>[^;]*);.*?\(Name='(?<name>[^']*)'\); target property is '(?<to>\w+)'");
+        bool IsSecretGroup(string group) => secrets.IsSecret(binding.Groups[group].Value);
         var isSecret = binding.Success
-            ? secrets.IsSecret(binding.Groups["path"].Value) || secrets.IsSecret(binding.Groups["name"].Value) || secrets.IsSecret(binding.Groups["property"].Value)
+            ? IsSecretGroup("path") || IsSecretGroup("name") || IsSecretGroup("to")
             : secrets.IsSecret(message);
         return isSecret ? $"Error [Binding] {Protocol.Redacted} {binding.Value}" : message;
     }

@@ -5,7 +5,8 @@ using System.Windows.Shapes;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementReader<DependencyObject> reader) : ILookReader<DependencyObject>
+internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementReader<DependencyObject> reader)
+    : ILookReader<DependencyObject>
 {
     private readonly List<Matrix> _toWindow = [];
 
@@ -17,15 +18,23 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         if (element is not UIElement visual)
         {
             var plain = new Look { Bounds = reader.Measure(element).Bounds };
-            plain.Set(Quality.TabStop, element is not IInputElement { Focusable: false } && KeyboardNavigation.GetIsTabStop(element));
+            plain.Set(
+                Quality.TabStop,
+                element is not IInputElement { Focusable: false } && KeyboardNavigation.GetIsTabStop(element));
             plain.Set(Quality.Patterned, element is not Hyperlink);
             return plain;
         }
 
         var isLayer = VisualTreeHelper.GetParent(visual) is null;
-        var look = new Look { Bounds = Place(new Rect(isLayer ? Surfaces.ClientSize(visual) : visual.RenderSize), toWindow), Fade = 1 - visual.Opacity };
-        look.Clip = isLayer ? look.Bounds : VisualTreeHelper.GetClip(visual) is { } clip ? Place(clip.Bounds, toWindow) : null;
-        look.Set(Quality.Movable, visual is AdornerLayer or GridViewRowPresenterBase || visual.RenderTransform is { Value.IsIdentity: false });
+        var look = new Look
+        {
+            Bounds = Place(new Rect(isLayer ? Surfaces.ClientSize(visual) : visual.RenderSize), toWindow),
+            Fade = 1 - visual.Opacity,
+        };
+        look.Clip =
+            isLayer ? look.Bounds : VisualTreeHelper.GetClip(visual) is { } clip ? Place(clip.Bounds, toWindow) : null;
+        look.Set(Quality.Movable, visual is AdornerLayer or GridViewRowPresenterBase);
+        look.Set(Quality.Movable, visual.RenderTransform is { Value.IsIdentity: false });
         look.Set(Quality.IgnoresPointer, !visual.IsHitTestVisible);
         switch (visual)
         {
@@ -39,8 +48,9 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 break;
             case Border border:
                 Fill(look, border.Background);
-                if (border.CornerRadius != default)
-                    look.Radii = [border.CornerRadius.TopLeft, border.CornerRadius.TopRight, border.CornerRadius.BottomRight, border.CornerRadius.BottomLeft];
+                var radius = border.CornerRadius;
+                if (radius != default)
+                    look.Radii = [radius.TopLeft, radius.TopRight, radius.BottomRight, radius.BottomLeft];
                 look.Set(Quality.RoundsClip, border.Clip is not null || border.OpacityMask is not null);
                 look.Set(Quality.Patterned, border.GetType() != typeof(Border));
                 break;
@@ -52,7 +62,9 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
             case Panel panel:
                 Fill(look, panel.Background);
                 // A panel that scrolls by itself keeps its own size, and moves its children out of it.
-                look.Set(Quality.RevealsX, panel is IScrollInfo { ScrollOwner: not null, CanHorizontallyScroll: true } or DataGridCellsPanel);
+                look.Set(
+                    Quality.RevealsX,
+                    panel is IScrollInfo { ScrollOwner: not null, CanHorizontallyScroll: true } or DataGridCellsPanel);
                 look.Set(Quality.RevealsY, panel is IScrollInfo { ScrollOwner: not null, CanVerticallyScroll: true });
                 break;
             case Shape shape:
@@ -64,8 +76,9 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 DescribeControl(control, look);
                 break;
             default:
-                look.Set(Quality.Patterned, visual is Image or MediaElement or Viewport3D or System.Windows.Interop.HwndHost
-                    || visual.GetType().Name.EndsWith("Chrome", StringComparison.Ordinal) || Roles.Of(visual) == Role.Custom);
+                var isPicture = visual is Image or MediaElement or Viewport3D or System.Windows.Interop.HwndHost;
+                var isChrome = visual.GetType().Name.EndsWith("Chrome", StringComparison.Ordinal);
+                look.Set(Quality.Patterned, isPicture || isChrome || Roles.Of(visual) == Role.Custom);
                 break;
         }
 
@@ -73,9 +86,14 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
     }
 
     private static Wire.Rect Place(Rect rect, Matrix toWindow) =>
-        Rect.Transform(rect, toWindow) is { IsEmpty: false } placed ? Looks.Area(placed.X, placed.Y, placed.Width, placed.Height) : new();
+        Rect.Transform(rect, toWindow) is { IsEmpty: false } placed
+            ? Looks.Area(placed.X, placed.Y, placed.Width, placed.Height)
+            : new();
 
-    private static uint ColorOf(Brush? brush) => brush is SolidColorBrush { Color: var color } ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B) : 0;
+    private static uint ColorOf(Brush? brush) =>
+        brush is SolidColorBrush { Color: var color }
+            ? Looks.Argb(color.A * brush.Opacity, color.R, color.G, color.B)
+            : 0;
 
     private static void Fill(Look look, Brush? brush)
     {
@@ -84,15 +102,21 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
     }
 
     private static bool IsSetByApp(Control control, DependencyProperty property) =>
-        DependencyPropertyHelper.GetValueSource(control, property).BaseValueSource is BaseValueSource.Style or BaseValueSource.StyleTrigger or BaseValueSource.Local;
+        PropertyReader.BaseSourceOf(control, property)
+            is BaseValueSource.Style or BaseValueSource.StyleTrigger or BaseValueSource.Local;
 
     private static void DescribeControl(Control control, Look look)
     {
         look.Set(Quality.TabStop, control.Focusable && control.IsTabStop);
-        look.Set(Quality.Labelled, AutomationProperties.GetLabeledBy(control) is not null || Internals.IsTargetOfLabel(control));
-        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height) || !double.IsInfinity(control.MaxWidth) || !double.IsInfinity(control.MaxHeight));
+        look.Set(
+            Quality.Labelled,
+            AutomationProperties.GetLabeledBy(control) is not null || Internals.IsTargetOfLabel(control));
+        look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height));
+        look.Set(Quality.Sized, !double.IsInfinity(control.MaxWidth) || !double.IsInfinity(control.MaxHeight));
         look.Set(Quality.Internal, Roles.IsInternal(control));
-        look.Set(Quality.StockColors, !IsSetByApp(control, Control.ForegroundProperty) && !IsSetByApp(control, Control.BackgroundProperty));
+        look.Set(
+            Quality.StockColors,
+            !IsSetByApp(control, Control.ForegroundProperty) && !IsSetByApp(control, Control.BackgroundProperty));
         look.Pen = ColorOf(control.Foreground);
         look.FontSize = control.FontSize;
     }
@@ -100,7 +124,9 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
     private static void DescribeText(TextBlock text, Look look, Matrix toWindow)
     {
         // Each inline may have a colour of its own.
-        look.Pen = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground) ? 0 : ColorOf(text.Foreground);
+        look.Pen = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground)
+            ? 0
+            : ColorOf(text.Foreground);
         look.FontSize = text.FontSize;
         look.Set(Quality.Bold, text.FontWeight >= FontWeights.Bold);
         look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);
@@ -108,7 +134,12 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         if (!text.IsArrangeValid || Internals.TextSize(text) is not { } size)
             return;
         var spare = Math.Max(0, text.RenderSize.Width - text.Padding.Left - text.Padding.Right - size.Width);
-        var left = text.Padding.Left + text.TextAlignment switch { TextAlignment.Center => spare / 2, TextAlignment.Right => spare, _ => 0 };
+        var left = text.Padding.Left + text.TextAlignment switch
+        {
+            TextAlignment.Center => spare / 2,
+            TextAlignment.Right => spare,
+            _ => 0,
+        };
         look.Ink = Place(new Rect(new Point(left, text.Padding.Top), size), toWindow);
     }
 

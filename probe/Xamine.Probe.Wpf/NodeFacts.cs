@@ -15,13 +15,17 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
     {
         UIElement visual => !visual.IsVisible,
         NativeElement native => !Win32Windows.IsWindowVisible(native.Handle),
-        _ => (LogicalTreeHelper.GetParent(element) ?? (element is Visual ? VisualTreeHelper.GetParent(element) : null)) is { } parent && IsHidden(parent),
+        _ when LogicalTreeHelper.GetParent(element) is { } parent => IsHidden(parent),
+        _ => element is Visual && VisualTreeHelper.GetParent(element) is { } parent && IsHidden(parent),
     };
 
     public static bool IsEnabled(DependencyObject element) =>
-        element is NativeElement { Dialog: not null } native ? User32.IsWindowEnabled(native.Handle) : element is not IInputElement { IsEnabled: false };
+        element is NativeElement { Dialog: not null } native
+            ? User32.IsWindowEnabled(native.Handle)
+            : element is not IInputElement { IsEnabled: false };
 
-    public static string? NameOf(DependencyObject element) => (element as IFrameworkInputElement)?.Name is { Length: > 0 } name ? name : null;
+    public static string? NameOf(DependencyObject element) =>
+        (element as IFrameworkInputElement)?.Name is { Length: > 0 } name ? name : null;
 
     /// <summary>The list of which this element is a row.</summary>
     public static ItemsControl? ListOf(DependencyObject element) =>
@@ -33,7 +37,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         node.Name = NameOf(element);
         node.Set(State.Hidden, IsHidden(element));
         node.Set(State.Disabled, !IsEnabled(element));
-        if (element is TextBlock or AccessText or Run or Hyperlink or FlowDocumentScrollViewer or FlowDocumentPageViewer)
+        var isDocument = element is FlowDocumentScrollViewer or FlowDocumentPageViewer;
+        if (isDocument || element is TextBlock or AccessText or Run or Hyperlink)
             node.Text = secret ? Protocol.Redacted : Cut(Inlines.TextOf(element));
         if (element is NativeElement native)
             node.Text = Cut(native.Text);
@@ -53,16 +58,23 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
             DescribeValue(control, node, secret);
             DescribeStates(control, node);
             // A control that has never been shown has no text block yet.
-            if (!secret && control is ContentControl { IsVisible: false, Content: string content } && VisualTreeHelper.GetChildrenCount(control) == 0)
+            if (!secret && control is ContentControl { IsVisible: false, Content: string content }
+                && VisualTreeHelper.GetChildrenCount(control) == 0)
+            {
                 node.Text = Cut(content);
+            }
         }
-        else if (element is not TextBlock && VisualTreeHelper.GetChildrenCount(element) == 0 && _drawn.PropertyOf(element.GetType()) is { } drawn)
+        else if (element is not TextBlock && VisualTreeHelper.GetChildrenCount(element) == 0
+            && _drawn.PropertyOf(element.GetType()) is { } drawn)
         {
             node.Text = secret ? Protocol.Redacted : detector.Text(element, drawn);
         }
 
-        if (element is TextBlock or TextBox or ProgressBar or Window && changes().RunLength(element) is > 0 and var length)
+        if (element is TextBlock or TextBox or ProgressBar or Window
+            && changes().RunLength(element) is > 0 and var length)
+        {
             node.Extras().IdleChanges = length;
+        }
     }
 
     private static string? Cut(string? text) => text is { Length: > 0 } ? ValueText.Cut(text) : null;
@@ -89,19 +101,26 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         if (ToolTipService.GetToolTip(element) is not { } tip)
             return;
         node.Set(State.HasToolTip);
-        node.Extras().Tip = tip is DependencyObject rich ? FirstLine(rich, levels: 4) : detector.Text(element, ToolTipService.ToolTipProperty);
+        node.Extras().Tip = tip is DependencyObject rich
+            ? FirstLine(rich, levels: 4)
+            : detector.Text(element, ToolTipService.ToolTipProperty);
     }
 
     private string? FirstLine(DependencyObject tip, int levels) => tip switch
     {
         TextBlock => detector.Text(tip, TextBlock.TextProperty),
         ContentControl { Content: string } => detector.Text(tip, ContentControl.ContentProperty),
-        _ => LogicalTreeHelper.GetChildren(tip).OfType<DependencyObject>().Take(levels > 0 ? 5 : 0).Select(part => FirstLine(part, levels - 1)).FirstOrDefault(line => line is not null),
+        _ => LogicalTreeHelper.GetChildren(tip)
+            .OfType<DependencyObject>()
+            .Take(levels > 0 ? 5 : 0)
+            .Select(part => FirstLine(part, levels - 1))
+            .FirstOrDefault(line => line is not null),
     };
 
     private static void DescribeValue(Control control, Node node, bool secret)
     {
-        if (control is TextBoxBase or PasswordBox or Slider or ProgressBar { IsIndeterminate: false } or DatePicker or System.Windows.Controls.Calendar)
+        if (control is TextBoxBase or PasswordBox or Slider or ProgressBar { IsIndeterminate: false }
+            or DatePicker or System.Windows.Controls.Calendar)
         {
             node.Extras().Value = secret ? Protocol.Redacted : Cut(control switch
             {
@@ -109,12 +128,18 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
                 PasswordBox box => box.Password,
                 RichTextBox => Inlines.TextOf(control),
                 RangeBase range => Math.Round(range.Value, 4).ToString(CultureInfo.InvariantCulture),
-                _ => ((control as DatePicker)?.SelectedDate ?? (control as System.Windows.Controls.Calendar)?.SelectedDate) is { } date ? ValueText.Describe(date) : null,
+                DatePicker { SelectedDate: { } date } => ValueText.Describe(date),
+                System.Windows.Controls.Calendar { SelectedDate: { } date } => ValueText.Describe(date),
+                _ => null,
             });
         }
 
         if (Validation.GetHasError(control))
-            node.Extras().ValidationError = secret ? Protocol.Redacted : ValueText.OfValidationError(Validation.GetErrors(control).FirstOrDefault()?.ErrorContent);
+        {
+            node.Extras().ValidationError = secret
+                ? Protocol.Redacted
+                : ValueText.OfValidationError(Validation.GetErrors(control).FirstOrDefault()?.ErrorContent);
+        }
         if (Roles.IsList(control))
             node.Extras().ItemCount = (uint)((ItemsControl)control).Items.Count;
         else if (control is ScrollViewer { TemplatedParent: not Control })
@@ -141,7 +166,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         if (control is ListBoxItem or TabItem or TreeViewItem or DataGridRow)
         {
             node.Set(State.Selectable);
-            node.Set(State.Selected, control is TreeViewItem branch ? branch.IsSelected : Selector.GetIsSelected(control));
+            node.Set(
+                State.Selected, control is TreeViewItem branch ? branch.IsSelected : Selector.GetIsSelected(control));
         }
     }
 }

@@ -11,24 +11,28 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     // WPF has no list of the attached properties that an element could take.
     private static readonly DependencyProperty[] UsuallyAttached =
     [
-        Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty, DockPanel.DockProperty, Panel.ZIndexProperty,
+        Grid.RowProperty, Grid.ColumnProperty, Grid.RowSpanProperty, Grid.ColumnSpanProperty,
+        DockPanel.DockProperty, Panel.ZIndexProperty,
         Canvas.LeftProperty, Canvas.TopProperty, Canvas.RightProperty, Canvas.BottomProperty,
         ScrollViewer.HorizontalScrollBarVisibilityProperty, ScrollViewer.VerticalScrollBarVisibilityProperty,
-        System.Windows.Automation.AutomationProperties.NameProperty, System.Windows.Automation.AutomationProperties.AutomationIdProperty,
+        System.Windows.Automation.AutomationProperties.NameProperty,
+        System.Windows.Automation.AutomationProperties.AutomationIdProperty,
     ];
 
     /// <summary>Names a property as XAML does: <c>Width</c>, or <c>Grid.Row</c> for an attached one.</summary>
     public static string NameOf(DependencyObject element, DependencyProperty property) =>
         DeclaredBy(element.GetType()).Contains(property) ? property.Name : $"{property.OwnerType.Name}.{property.Name}";
 
-    public static DependencyProperty? Find(DependencyObject element, string name) => All(element).FirstOrDefault(each => NameOf(element, each) == name);
+    public static DependencyProperty? Find(DependencyObject element, string name) =>
+        All(element).FirstOrDefault(each => NameOf(element, each) == name);
 
     public static IEnumerable<DependencyProperty> All(DependencyObject element)
     {
         // WPF keeps private state in attached properties too.
         var attached = Internals.SetProperties(element, onlyExpressions: false)
             .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
-            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static).Any(method => method.Name == "Get" + property.Name));
+            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static)
+                .Any(method => method.Name == "Get" + property.Name));
         return DeclaredBy(element.GetType()).Union(attached).Union(UsuallyAttached);
     }
 
@@ -45,14 +49,22 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             if (!IsWanted(name))
                 continue;
             var source = DependencyPropertyHelper.GetValueSource(element, property);
-            var binding = source.IsExpression ? PropertyReading.Join((bound ??= bindings.Facts(element)).FindAll(part => part.Property == name)) : null;
-            var fact = reading.Read(name, property.PropertyType, () => element.GetValue(property), binding, secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
+            var binding = source.IsExpression
+                ? PropertyReading.Join((bound ??= bindings.Facts(element)).FindAll(part => part.Property == name))
+                : null;
+            var fact = reading.Read(
+                name,
+                property.PropertyType,
+                () => element.GetValue(property),
+                binding,
+                secret && PropertyReading.CarriesText(property.Name, property.PropertyType));
             fact.Source = property.ReadOnly ? Wire.ValueSource.Direct : SourceOf(source);
             fact.ReadOnly = property.ReadOnly;
             facts[name] = fact;
         }
 
-        foreach (var fact in reading.ReadPlain(element, type => Roles.IsFrameworkType(type) || type.Assembly == typeof(Roles).Assembly, IsWanted, secret))
+        static bool IsBuiltIn(Type type) => Roles.IsFrameworkType(type) || type.Assembly == typeof(Roles).Assembly;
+        foreach (var fact in reading.ReadPlain(element, IsBuiltIn, IsWanted, secret))
             facts[fact.Name] = fact;
         return [.. facts.Values];
     }
@@ -61,17 +73,25 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     private static DependencyProperty[] DeclaredBy(Type type) => Declared.GetOrAdd(type, _ =>
     {
         var own = new HashSet<string>(type.GetProperties().Select(property => property.Name));
-        var fields = type.GetFields(BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy).Where(field => field.FieldType == typeof(DependencyProperty));
-        return [.. fields.Select(field => field.GetValue(null)).OfType<DependencyProperty>().Where(property => own.Contains(property.Name))];
+        var fields = type.GetFields(BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy)
+            .Where(field => field.FieldType == typeof(DependencyProperty));
+        var properties = fields.Select(field => field.GetValue(null)).OfType<DependencyProperty>();
+        return [.. properties.Where(property => own.Contains(property.Name))];
     });
 
-    public static Wire.ValueSource SourceOf(System.Windows.ValueSource source) => source.IsAnimated ? Wire.ValueSource.Animation : source.BaseValueSource switch
+    public static BaseValueSource BaseSourceOf(DependencyObject element, DependencyProperty property) =>
+        DependencyPropertyHelper.GetValueSource(element, property).BaseValueSource;
+
+    public static Wire.ValueSource SourceOf(System.Windows.ValueSource source) => source.BaseValueSource switch
     {
+        _ when source.IsAnimated => Wire.ValueSource.Animation,
         BaseValueSource.Local => Wire.ValueSource.Local,
         BaseValueSource.Inherited => Wire.ValueSource.Inherited,
         BaseValueSource.ParentTemplate => Wire.ValueSource.Template,
-        BaseValueSource.Style or BaseValueSource.DefaultStyle or BaseValueSource.ImplicitStyleReference => Wire.ValueSource.Style,
-        BaseValueSource.Default or BaseValueSource.Unknown => source.IsCurrent ? Wire.ValueSource.Local : Wire.ValueSource.Default,
+        BaseValueSource.Style or BaseValueSource.DefaultStyle or BaseValueSource.ImplicitStyleReference =>
+            Wire.ValueSource.Style,
+        BaseValueSource.Default or BaseValueSource.Unknown =>
+            source.IsCurrent ? Wire.ValueSource.Local : Wire.ValueSource.Default,
         _ => Wire.ValueSource.Trigger,
     };
 
@@ -82,9 +102,12 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         FontFamily family => family.Source,
         DataTemplateKey { DataType: Type type } => $"DataTemplate {type.Name}",
         ResourceKey key when Roles.IsFrameworkType(key.GetType()) => key.ToString() ?? "",
-        FrameworkElement element => $"{{{element.GetType().Name}{(element.Name.Length > 0 ? " #" + element.Name : "")}}}",
-        IFormattable formattable and ValueType and not Enum when Roles.IsFrameworkType(value.GetType()) => formattable.ToString(null, CultureInfo.InvariantCulture),
-        ValueType or System.Windows.Input.Cursor or System.Windows.Markup.XmlLanguage when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
+        FrameworkElement element =>
+            $"{{{element.GetType().Name}{(element.Name.Length > 0 ? " #" + element.Name : "")}}}",
+        IFormattable formattable and ValueType and not Enum when Roles.IsFrameworkType(value.GetType()) =>
+            formattable.ToString(null, CultureInfo.InvariantCulture),
+        ValueType or System.Windows.Input.Cursor or System.Windows.Markup.XmlLanguage
+            when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
         _ => ValueText.Describe(value),
     };
 }

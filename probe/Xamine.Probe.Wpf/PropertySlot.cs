@@ -13,7 +13,8 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
 
     public override object? Value => element.GetValue(property);
 
-    public override bool NeedsPrefix => PropertyReader.NameOf(element, property).Contains('.') && !Roles.IsFrameworkType(property.OwnerType);
+    public override bool NeedsPrefix =>
+        PropertyReader.NameOf(element, property).Contains('.') && !Roles.IsFrameworkType(property.OwnerType);
 
     public override bool Accepts(object? value) => property.IsValidValue(value);
 
@@ -21,13 +22,20 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
     {
         var binding = BindingOperations.GetBindingExpressionBase(element, property);
         if (binding is not null && BindingRecords.ModeOf(binding) == BindingMode.OneWayToSource)
-            throw new ProbeException(ErrorCode.UnsupportedAction, "its binding only writes to the source, and would write again when it is put back");
+        {
+            throw new ProbeException(
+                ErrorCode.UnsupportedAction,
+                "its binding only writes to the source, and would write again when it is put back");
+        }
         _restore ??= CreateRestoreAction();
         _applied = value;
 
         // A two-way binding takes a plain value as input for its source, and gives way only to another binding.
         if (binding is not null)
-            BindingOperations.SetBinding(element, property, new Binding("[0]") { Source = new[] { value }, Mode = BindingMode.OneTime });
+        {
+            BindingOperations.SetBinding(
+                element, property, new Binding("[0]") { Source = new[] { value }, Mode = BindingMode.OneTime });
+        }
         Write(value);
     }
 
@@ -39,21 +47,28 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
         var local = element.ReadLocalValue(property);
         var source = DependencyPropertyHelper.GetValueSource(element, property);
         var current = Value;
-        if (source.BaseValueSource == BaseValueSource.Local && BindingOperations.GetBindingBase(element, property) is { } binding)
+        if (source.BaseValueSource == BaseValueSource.Local
+            && BindingOperations.GetBindingBase(element, property) is { } binding)
         {
             return () =>
             {
                 BindingOperations.SetBinding(element, property, binding);
-                if (source.IsCurrent && BindingOperations.GetBindingExpressionBase(element, property) is { } restored && BindingRecords.ModeOf(restored) != BindingMode.TwoWay)
+                if (source.IsCurrent && BindingOperations.GetBindingExpressionBase(element, property) is { } restored
+                    && BindingRecords.ModeOf(restored) != BindingMode.TwoWay)
+                {
                     element.SetCurrentValue(property, current);
+                }
             };
         }
 
         return () =>
         {
             // A value that the app has set since is kept. User input only overlays ours, which must still go.
-            if (!Equals(element.ReadLocalValue(property), _applied) && !DependencyPropertyHelper.GetValueSource(element, property).IsCurrent)
+            if (!Equals(element.ReadLocalValue(property), _applied)
+                && !DependencyPropertyHelper.GetValueSource(element, property).IsCurrent)
+            {
                 return;
+            }
             if (Internals.ResourceKey(local) is { } key)
                 Internals.SetResourceReference(element, property, key);
             else

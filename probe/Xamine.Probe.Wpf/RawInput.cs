@@ -19,7 +19,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
 
     /// <summary>The topmost layer at a point of the window. A tooltip lets the pointer through.</summary>
     public Visual LayerAt(Visual window, Point point) => Surfaces.LayersOf(window, tree).Last(layer => layer == window
-        || (layer is not FrameworkElement { Parent: Popup { Child: ToolTip } } && new Rect((Point)Surfaces.OriginOf(layer, window), Surfaces.ClientSize(layer)).Contains(point)));
+        || (layer is not FrameworkElement { Parent: Popup { Child: ToolTip } }
+            && Surfaces.BoundsOf(layer, window).Contains(point)));
 
     public Action Hover(Visual window, Point point) => () => Send(window, point, 0);
 
@@ -71,7 +72,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         Send(window, point, PressOf(step.Button) << (isDown ? 0 : 1), isRelease: !isDown);
     });
 
-    public static void Type(string text) => TextCompositionManager.StartComposition(new TextComposition(InputManager.Current, Keyboard.FocusedElement, text));
+    public static void Type(string text) => TextCompositionManager.StartComposition(
+        new TextComposition(InputManager.Current, Keyboard.FocusedElement, text));
 
     public static Action Press(PresentationSource? source, KeyStep step)
     {
@@ -79,13 +81,19 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
             throw new ProbeException(ErrorCode.InvalidArgument, $"WPF has no key {step.Key}");
         var code = KeyInterop.VirtualKeyFromKey(key);
         var isSystem = (step.Modifiers.Alt && !step.Modifiers.Control) || key is Key.LeftAlt or Key.F10;
-        bool SendKey(int which, bool isDown) => source is { IsDisposed: false } && InputManager.Current.ProcessInput(Internals.KeyReport(source, which, isDown, isSystem));
+        bool SendKey(int which, bool isDown) =>
+            source is { IsDisposed: false }
+            && InputManager.Current.ProcessInput(Internals.KeyReport(source, which, isDown, isSystem));
 
         return () => WithModifiers(step.Modifiers, held =>
         {
             var modifiers = held.Where(pressed => pressed >= 0x5B).ToList();
             if (step.Phase != KeyPhase.Press)
-                Hold([.. held, code, .. code is >= 0xA0 and <= 0xA5 ? [0x10 + ((code - 0xA0) / 2)] : Array.Empty<int>()], step.Phase == KeyPhase.Down);
+            {
+                // The left and right Shift, Ctrl and Alt keys each also press the code that stands for both.
+                int[] shared = code is >= 0xA0 and <= 0xA5 ? [0x10 + ((code - 0xA0) / 2)] : [];
+                Hold([.. held, code, .. shared], step.Phase == KeyPhase.Down);
+            }
             if (step.Phase != KeyPhase.Up)
             {
                 modifiers.ForEach(modifier => SendKey(modifier, true));
@@ -108,11 +116,14 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         });
     }
 
-    private static int PressOf(PointerButton button) => button switch { PointerButton.Right => RightPress, PointerButton.Middle => MiddlePress, _ => LeftPress };
+    private static int PressOf(PointerButton button) =>
+        button switch { PointerButton.Right => RightPress, PointerButton.Middle => MiddlePress, _ => LeftPress };
 
-    private static int KeyOf(PointerButton button) => button switch { PointerButton.Right => 2, PointerButton.Middle => 4, _ => 1 };
+    private static int KeyOf(PointerButton button) =>
+        button switch { PointerButton.Right => 2, PointerButton.Middle => 4, _ => 1 };
 
-    private static void Hold(int[] keys, bool isDown) => User32.Held = [.. isDown ? (User32.Held ?? []).Union(keys) : (User32.Held ?? []).Except(keys)];
+    private static void Hold(int[] keys, bool isDown) =>
+        User32.Held = [.. isDown ? (User32.Held ?? []).Union(keys) : (User32.Held ?? []).Except(keys)];
 
     /// <summary>WPF asks the thread's key state for buttons and modifiers, whatever an event says.</summary>
     private static void WithModifiers(Modifiers modifiers, Action<int[]> send)
@@ -125,7 +136,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
             .. modifiers.Meta ? [0x5B] : Array.Empty<int>(),
         ];
         // A handler that shows a dialog does not return, and the keys must not stay down meanwhile.
-        var release = Dispatcher.CurrentDispatcher.BeginInvoke(DispatcherPriority.Send, new Action(() => User32.SetPressed([])));
+        var release =
+            Dispatcher.CurrentDispatcher.BeginInvoke(DispatcherPriority.Send, new Action(() => User32.SetPressed([])));
         try
         {
             User32.SetPressed(held);
@@ -141,7 +153,9 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     /// <summary>Sends to the window that has the capture, or else to the one under the pointer.</summary>
     private void Send(Visual window, Point point, int actions, int wheel = 0, bool isRelease = false)
     {
-        var source = (Mouse.Captured is DependencyObject captor ? PresentationSource.FromDependencyObject(captor) : null) ?? PresentationSource.FromVisual(LayerAt(window, point));
+        var captor = Mouse.Captured as DependencyObject;
+        var source = (captor is null ? null : PresentationSource.FromDependencyObject(captor))
+            ?? PresentationSource.FromVisual(LayerAt(window, point));
         if (source?.RootVisual is not { } layer || PresentationSource.FromVisual(window) is null)
             return;
         // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.

@@ -25,20 +25,25 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             {
                 DictionarySource = dictionary.Source?.OriginalString,
                 IsStock = IsStock(dictionary),
-                Position = Internals.Source(dictionary) ?? (dictionary.Source is null ? Internals.Source(owner!) : Internals.FileOf(dictionary)),
+                Position = Internals.Source(dictionary)
+                    ?? (dictionary.Source is null ? Internals.Source(owner!) : Internals.FileOf(dictionary)),
             };
 
         // A lookup follows the logical tree, and the visual one where that ends.
-        for (var current = element; current is not null; current = LogicalTreeHelper.GetParent(current) ?? tree.Parent(current))
+        DependencyObject? Parent(DependencyObject child) => LogicalTreeHelper.GetParent(child) ?? tree.Parent(child);
+        for (var current = element; current is not null; current = Parent(current))
         {
             var name = PropertyReader.Describe(current).Trim('{', '}');
             var own = current as FrameworkElement;
             var template = own is null ? null : Internals.TemplateOf(own);
-            foreach (var scope in Scopes(current, name).Concat(CandidateReader.Chain(own?.Style).SelectMany(style => Scopes(style, $"the style of {name}"))).Concat(Scopes(template, $"the template of {name}")))
+            var ofStyles = CandidateReader.Chain(own?.Style).SelectMany(style => Scopes(style, $"the style of {name}"));
+            var ofTemplate = Scopes(template, $"the template of {name}");
+            foreach (var scope in Scopes(current, name).Concat(ofStyles).Concat(ofTemplate))
                 yield return scope;
         }
 
-        foreach (var scope in Scopes(Application.Current?.CheckAccess() == true ? Application.Current : null, "Application"))
+        var app = Application.Current?.CheckAccess() == true ? Application.Current : null;
+        foreach (var scope in Scopes(app, "Application"))
             yield return scope;
     }
 
@@ -52,7 +57,9 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         while (pending.Count > 0)
         {
             var next = pending.Pop();
-            if (!seen.Add(next.Source is { IsAbsoluteUri: true } || next.Source?.OriginalString.Contains(';') == true ? next.Source : next))
+            var address = next.Source;
+            var isUnambiguous = address is not null && (address.IsAbsoluteUri || address.OriginalString.Contains(';'));
+            if (!seen.Add(isUnambiguous ? next.Source : next))
                 continue;
             yield return next;
             foreach (var merged in next.MergedDictionaries.Where(merged => merged is not null))
@@ -64,6 +71,9 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
 
     public void Remove(object key) => dictionary.Remove(key);
 
-    public SourcePosition? PositionOf(object key) =>
-        Internals.StoredResources(dictionary).FirstOrDefault(entry => key.Equals(entry.Key)).Value is { } value and (DependencyObject or Style or FrameworkTemplate) ? Internals.Source(value) : null;
+    public SourcePosition? PositionOf(object key)
+    {
+        var value = Internals.StoredResources(dictionary).FirstOrDefault(entry => key.Equals(entry.Key)).Value;
+        return value is DependencyObject or Style or FrameworkTemplate ? Internals.Source(value) : null;
+    }
 }

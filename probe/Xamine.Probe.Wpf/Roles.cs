@@ -13,26 +13,34 @@ internal static class Roles
     public static Role Of(Type type) => Known.GetOrAdd(type, Find);
 
     public static bool IsFrameworkType(Type type) => type.Assembly.FullName?.Split(',')[0] is { } assembly
-        && (assembly is "WindowsBase" or "PresentationCore" || assembly.StartsWith("PresentationFramework", StringComparison.Ordinal));
+        && (assembly is "WindowsBase" or "PresentationCore"
+            || assembly.StartsWith("PresentationFramework", StringComparison.Ordinal));
 
     /// <summary>A control that only WPF's own code makes, such as a document viewer's search bar.</summary>
-    public static bool IsInternal(DependencyObject element) => element is Control && element.GetType().Namespace?.StartsWith("MS.Internal", StringComparison.Ordinal) == true;
+    public static bool IsInternal(DependencyObject element) =>
+        element is Control && element.GetType().Namespace?.StartsWith("MS.Internal", StringComparison.Ordinal) == true;
 
     /// <summary>WPF uses a placeholder as the item of a grid's empty last row, or of a discarded row.</summary>
-    public static bool IsPlaceholder(object item) => item.GetType() is { Name: "NamedObject" } type && IsFrameworkType(type);
+    public static bool IsPlaceholder(object item) =>
+        item.GetType() is { Name: "NamedObject" } type && IsFrameworkType(type);
 
     /// <summary>A grid lays out its cells and headers with lists, which a user does not see as such.</summary>
-    public static bool IsList(DependencyObject? element) => element is ItemsControl and not (DataGridCellsPresenter or DataGridColumnHeadersPresenter);
+    public static bool IsList(DependencyObject? element) =>
+        element is ItemsControl and not (DataGridCellsPresenter or DataGridColumnHeadersPresenter);
 
     private static Role Find(Type type)
     {
         for (var current = type; current is not null; current = current.BaseType)
         {
-            if ((IsFrameworkType(current) || current.Assembly == typeof(Roles).Assembly) && ByName(current.Name) is { } role)
+            if ((IsFrameworkType(current) || current.Assembly == typeof(Roles).Assembly)
+                && ByName(current.Name) is { } role)
+            {
                 return role;
+            }
         }
 
-        var isOwnControl = !IsFrameworkType(type) && (type.IsSubclassOf(typeof(Control)) || type.IsSubclassOf(typeof(Adorner)) || type.BaseType == typeof(FrameworkElement));
+        var drawsItself = type.IsSubclassOf(typeof(Adorner)) || type.BaseType == typeof(FrameworkElement);
+        var isOwnControl = !IsFrameworkType(type) && (type.IsSubclassOf(typeof(Control)) || drawsItself);
         return isOwnControl ? Role.Custom : Role.None;
     }
 

@@ -8,7 +8,8 @@ internal static class Screenshots
     public static CapturedLayer Capture(DependencyObject layer, DependencyObject window, double scale, uint id)
     {
         var size = Surfaces.ClientSize(layer);
-        var bitmap = new RenderTargetBitmap(Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
+        var bitmap = new RenderTargetBitmap(
+            Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
         bitmap.Render(layer as Visual ?? Drawn((NativeDialog)layer));
         var pixels = new byte[bitmap.PixelWidth * bitmap.PixelHeight * 4];
         bitmap.CopyPixels(pixels, bitmap.PixelWidth * 4, 0);
@@ -30,8 +31,9 @@ internal static class Screenshots
     {
         var visual = new DrawingVisual();
         using var context = visual.RenderOpen();
-        foreach (var part in new[] { dialog }.Concat(dialog.Controls().OrderBy(control => control.Text.Length > 0)).Where(part => Surfaces.ClientSize(part) is { Width: >= 1, Height: >= 1 }))
-            context.DrawImage(Gdi32.Print(part.Handle), new Rect((Point)Surfaces.OriginOf(part, dialog), Surfaces.ClientSize(part)));
+        NativeElement[] parts = [dialog, .. dialog.Controls().OrderBy(control => control.Text.Length > 0)];
+        foreach (var part in parts.Where(part => Surfaces.ClientSize(part) is { Width: >= 1, Height: >= 1 }))
+            context.DrawImage(Gdi32.Print(part.Handle), Surfaces.BoundsOf(part, dialog));
         return visual;
     }
 }

@@ -4,13 +4,17 @@ namespace Xamine.Probe.Wpf;
 internal static class Scrolling
 {
     /// <summary>Returns null when there is no viewport, or when everything fits in it.</summary>
-    public static ScrollState? StateOf(DependencyObject element) =>
-        ViewerOf(element) is not { } viewer || (viewer.ScrollableWidth < 0.5 && viewer.ScrollableHeight < 0.5) ? null : new ScrollState
+    public static ScrollState? StateOf(DependencyObject element)
+    {
+        if (ViewerOf(element) is not { } viewer || (viewer.ScrollableWidth < 0.5 && viewer.ScrollableHeight < 0.5))
+            return null;
+        return new ScrollState
         {
             Offset = new Point(viewer.HorizontalOffset, viewer.VerticalOffset).ToWire(),
             Extent = new Size(viewer.ExtentWidth, viewer.ExtentHeight).ToWire(),
             Viewport = new Size(viewer.ViewportWidth, viewer.ViewportHeight).ToWire(),
         };
+    }
 
     public static void ScrollTo(DependencyObject element, Wire.Point offset)
     {
@@ -27,5 +31,6 @@ internal static class Scrolling
             panel.BringIndexIntoViewPublic(index);
     }
 
-    private static ScrollViewer? ViewerOf(DependencyObject element) => element as ScrollViewer ?? TemplateParts.Of(element).OfType<ScrollViewer>().FirstOrDefault();
+    private static ScrollViewer? ViewerOf(DependencyObject element) =>
+        element as ScrollViewer ?? TemplateParts.Of(element).OfType<ScrollViewer>().FirstOrDefault();
 }

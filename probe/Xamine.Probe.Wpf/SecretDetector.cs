@@ -9,7 +9,9 @@ internal sealed class SecretDetector(Secrets secrets)
 {
     public bool HoldsSecret(DependencyObject element) => element switch
     {
-        _ when Secrets.Concealed is { Count: > 0 } names && (names.Contains(element.GetValue(FrameworkElement.NameProperty)) || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
+        _ when Secrets.Concealed is { Count: > 0 } names
+            && (names.Contains(element.GetValue(FrameworkElement.NameProperty))
+                || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
         PasswordBox box => !secrets.IsRevealed(box.Name),
         TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty) || MirrorsPasswordBox(box),
         RichTextBox box when IsSecretBox(box) => true,
@@ -21,10 +23,13 @@ internal sealed class SecretDetector(Secrets secrets)
         Run => IsBound(element, Run.TextProperty),
         Span => Inlines.Of(element).Any(HoldsSecret),
         ContentPresenter => ShowsBoundValue(element, ContentPresenter.ContentProperty),
-        HeaderedContentControl or HeaderedItemsControl when ShowsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
+        HeaderedContentControl or HeaderedItemsControl
+            when ShowsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
         ToolTip { PlacementTarget: { } owner } when IsBound(owner, ToolTipService.ToolTipProperty) => true,
         ContentControl => ShowsBoundValue(element, ContentControl.ContentProperty),
-        ItemsControl => IsBound(element, ItemsControl.ItemsSourceProperty) || (element is ComboBox && IsBound(element, ComboBox.TextProperty)),
+        ItemsControl =>
+            IsBound(element, ItemsControl.ItemsSourceProperty)
+            || (element is ComboBox && IsBound(element, ComboBox.TextProperty)),
         RangeBase => IsBound(element, RangeBase.ValueProperty),
         _ => false,
     };
@@ -36,19 +41,32 @@ internal sealed class SecretDetector(Secrets secrets)
         : ValueText.Cut(text);
 
     /// <summary>WPF's password box cannot show its text, so apps put a text box on the same value beside it.</summary>
-    private bool MirrorsPasswordBox(TextBox box) =>
-        !secrets.IsRevealed(box.Name) && VisualTreeHelper.GetParent(box) is Panel panel && BindingOperations.GetBinding(box, TextBox.TextProperty) is { } own
-        && TemplateParts.Children(panel).Take(50).OfType<PasswordBox>().Any(twin => Internals.SetProperties(twin, onlyExpressions: true)
-            .Exists(property => BindingOperations.GetBinding(twin, property) is { } theirs && BindingReader.PathOf(theirs) == BindingReader.PathOf(own)));
+    private bool MirrorsPasswordBox(TextBox box)
+    {
+        if (secrets.IsRevealed(box.Name) || VisualTreeHelper.GetParent(box) is not Panel panel)
+            return false;
+        if (BindingOperations.GetBinding(box, TextBox.TextProperty) is not { } own)
+            return false;
+        var siblingBindings =
+            from sibling in TemplateParts.Children(panel).Take(50).OfType<PasswordBox>()
+            from property in Internals.SetProperties(sibling, onlyExpressions: true)
+            select BindingOperations.GetBinding(sibling, property);
+        return siblingBindings.OfType<Binding>().Select(BindingReader.PathOf).Contains(BindingReader.PathOf(own));
+    }
 
     private bool IsSecretBox(Control box) =>
-        !secrets.IsRevealed(box.Name) && (secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
+        !secrets.IsRevealed(box.Name)
+        && (secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 
     // A page whose view model is called Credentials is not itself a secret.
     private bool ShowsBoundValue(DependencyObject element, DependencyProperty property) =>
         element.GetValue(property) is string or (ValueType and not bool and not Enum) && IsBound(element, property);
 
     private bool IsBound(DependencyObject element, DependencyProperty property) =>
-        BindingOperations.GetBindingExpressionBase(element, property) is { } binding && BindingReader.PartsOf(binding).Any(part =>
-            secrets.IsSecret(BindingReader.PathOf(part.ParentBinding)) || (part.ResolvedSourcePropertyName == "Text" && part.ResolvedSource is TextBox box && IsSecretBox(box)));
+        BindingOperations.GetBindingExpressionBase(element, property) is { } binding
+        && BindingReader.PartsOf(binding).Any(ReadsSecret);
+
+    private bool ReadsSecret(BindingExpression part) =>
+        secrets.IsSecret(BindingReader.PathOf(part.ParentBinding))
+        || (part.ResolvedSourcePropertyName == "Text" && part.ResolvedSource is TextBox box && IsSecretBox(box));
 }

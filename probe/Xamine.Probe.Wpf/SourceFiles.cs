@@ -22,7 +22,8 @@ internal static class SourceFiles
         var text = Uri.UnescapeDataString(uri.OriginalString).Replace("pack://application:,,,", "").TrimStart('/');
         var marker = text.IndexOf(Marker, StringComparison.OrdinalIgnoreCase);
         var assembly = marker < 0 ? Assembly.GetEntryAssembly()?.GetName().Name ?? "" : text.Split(';')[0];
-        return ProjectFolders.GetOrAdd(assembly, FindProjectFolder) + text.Remove(0, marker < 0 ? 0 : marker + Marker.Length);
+        var inProject = marker < 0 ? text : text.Remove(0, marker + Marker.Length);
+        return ProjectFolders.GetOrAdd(assembly, FindProjectFolder) + inProject;
     }
 
     /// <summary>The symbols have full paths of XAML files, and the resources have their project paths.</summary>
@@ -30,8 +31,10 @@ internal static class SourceFiles
     {
         try
         {
-            var assembly = AppDomain.CurrentDomain.GetAssemblies().First(loaded => string.Equals(loaded.GetName().Name, name, StringComparison.OrdinalIgnoreCase));
-            using var stream = assembly.GetManifestResourceStream($"{assembly.GetName().Name}.g.resources") ?? throw new FileNotFoundException();
+            var assembly = AppDomain.CurrentDomain.GetAssemblies()
+                .First(loaded => string.Equals(loaded.GetName().Name, name, StringComparison.OrdinalIgnoreCase));
+            using var stream = assembly.GetManifestResourceStream($"{assembly.GetName().Name}.g.resources")
+                ?? throw new FileNotFoundException();
             using var resources = new System.Resources.ResourceReader(stream);
             var pages = new List<string>();
             for (var entry = resources.GetEnumerator(); entry.MoveNext();)
@@ -42,7 +45,8 @@ internal static class SourceFiles
                           select document.Remove(document.Length - page.Length + 1);
             return folders.FirstOrDefault() ?? "";
         }
-        catch (Exception exception) when (exception is IOException or InvalidOperationException or BadImageFormatException or ArgumentException or UnauthorizedAccessException)
+        catch (Exception exception) when (exception is IOException or InvalidOperationException
+            or BadImageFormatException or ArgumentException or UnauthorizedAccessException)
         {
             return "";
         }
@@ -52,7 +56,8 @@ internal static class SourceFiles
     {
 #if NET
         using var image = new PEReader(File.OpenRead(assembly.Location));
-        if (image.TryOpenAssociatedPortablePdb(assembly.Location, path => File.Exists(path) ? File.OpenRead(path) : null, out var provider, out _))
+        static Stream? Open(string path) => File.Exists(path) ? File.OpenRead(path) : null;
+        if (image.TryOpenAssociatedPortablePdb(assembly.Location, Open, out var provider, out _))
         {
             using var symbols = provider;
             var reader = symbols!.GetMetadataReader();

@@ -11,22 +11,29 @@ internal sealed class StyleReader(FrameworkElement element, DataReader data)
         var theme = CandidateReader.Chain(Internals.ThemeStyleOf(element));
         List<StyleFact> facts = [.. Triggers(element.Triggers, StyleSource.Element, element, null, default)];
         if (element is { TemplatedParent: FrameworkElement parent, Name.Length: > 0 })
-            facts.AddRange(OfTemplate(parent).Where(fact => fact.Setters.Exists(setter => setter.Target == element.Name)));
-        facts.AddRange(styles.SelectMany(style => Triggers(style.Triggers, StyleSource.Style, element, null, Internals.TriggerStore.Style)));
+        {
+            facts.AddRange(
+                OfTemplate(parent).Where(fact => fact.Setters.Exists(setter => setter.Target == element.Name)));
+        }
+        facts.AddRange(styles.SelectMany(
+            style => Triggers(style.Triggers, StyleSource.Style, element, null, Internals.TriggerStore.Style)));
         facts.AddRange(OfTemplate(element));
         facts.AddRange(styles.Select(style => Plain(style, StyleSource.Style)));
-        facts.AddRange(theme.SelectMany(style => Triggers(style.Triggers, StyleSource.Theme, element, null, Internals.TriggerStore.ThemeStyle)));
+        facts.AddRange(theme.SelectMany(
+            style => Triggers(style.Triggers, StyleSource.Theme, element, null, Internals.TriggerStore.ThemeStyle)));
         facts.AddRange(theme.Select(style => Plain(style, StyleSource.Theme)));
         return facts;
     }
 
     private static bool IsStock(StyleSource source, FrameworkElement owner) => source == StyleSource.Theme
-        || (source == StyleSource.ControlTemplate && DependencyPropertyHelper.GetValueSource(owner, Control.TemplateProperty).BaseValueSource <= BaseValueSource.DefaultStyleTrigger);
+        || (source == StyleSource.ControlTemplate && TemplateParts.HasStockTemplate(owner));
 
     private IEnumerable<StyleFact> OfTemplate(FrameworkElement owner) => Internals.TemplateOf(owner) switch
     {
-        ControlTemplate template => Triggers(template.Triggers, StyleSource.ControlTemplate, owner, template, Internals.TriggerStore.Template),
-        DataTemplate template => Triggers(template.Triggers, StyleSource.DataTemplate, owner, template, Internals.TriggerStore.Template),
+        ControlTemplate template =>
+            Triggers(template.Triggers, StyleSource.ControlTemplate, owner, template, Internals.TriggerStore.Template),
+        DataTemplate template =>
+            Triggers(template.Triggers, StyleSource.DataTemplate, owner, template, Internals.TriggerStore.Template),
         _ => [],
     };
 
@@ -41,11 +48,17 @@ internal sealed class StyleReader(FrameworkElement element, DataReader data)
     };
 
     /// <summary>Of two triggers that hold, the later wins.</summary>
-    private IEnumerable<StyleFact> Triggers(TriggerCollection triggers, StyleSource source, FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
+    private IEnumerable<StyleFact> Triggers(
+        TriggerCollection triggers,
+        StyleSource source,
+        FrameworkElement owner,
+        FrameworkTemplate? template,
+        Internals.TriggerStore store)
     {
         foreach (var trigger in triggers.Reverse())
         {
-            var conditions = TriggerCondition.AllOf(trigger, out var setters).ConvertAll(condition => condition.Fact(owner, template, store, data));
+            var conditions = TriggerCondition.AllOf(trigger, out var setters)
+                .ConvertAll(condition => condition.Fact(owner, template, store, data));
             if (trigger is EventTrigger { RoutedEvent: var raised })
                 conditions.Add(new ConditionFact { Property = "RoutedEvent", Value = raised?.Name });
             yield return new StyleFact
@@ -72,7 +85,8 @@ internal sealed class StyleReader(FrameworkElement element, DataReader data)
                Property = name,
                Value = setter.Value switch
                {
-                   DynamicResourceExtension { ResourceKey: { } key } => $"{{DynamicResource {PropertyReader.Describe(key)}}}",
+                   DynamicResourceExtension { ResourceKey: { } key } =>
+                       $"{{DynamicResource {PropertyReader.Describe(key)}}}",
                    Binding binding => $"{{Binding {BindingReader.PathOf(binding)}}}",
                    var value => data.Text(name, value),
                },

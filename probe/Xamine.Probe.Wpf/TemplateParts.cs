@@ -18,6 +18,11 @@ internal static class TemplateParts
         }
     }
 
+    public static bool HasStockTemplate(DependencyObject owner) =>
+        PropertyReader.BaseSourceOf(owner, Control.TemplateProperty) <= BaseValueSource.DefaultStyleTrigger;
+
     public static IEnumerable<DependencyObject> Children(DependencyObject visual) =>
-        Enumerable.Range(0, visual is Visual ? VisualTreeHelper.GetChildrenCount(visual) : 0).Select(index => VisualTreeHelper.GetChild(visual, index)).Where(child => child is not null);
+        Enumerable.Range(0, visual is Visual ? VisualTreeHelper.GetChildrenCount(visual) : 0)
+            .Select(index => VisualTreeHelper.GetChild(visual, index))
+            .Where(child => child is not null);
 }

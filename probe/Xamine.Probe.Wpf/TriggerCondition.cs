@@ -4,31 +4,39 @@ using System.Windows.Data;
 namespace Xamine.Probe.Wpf;
 
 /// <summary>One test of a trigger, of any of WPF's four kinds.</summary>
-internal sealed class TriggerCondition(DependencyProperty? property, BindingBase? binding, object? value, string? sourceName)
+internal sealed class TriggerCondition(
+    DependencyProperty? property, BindingBase? binding, object? value, string? sourceName)
 {
-    private string Tested => property?.Name ?? (binding is Binding single ? $"{{Binding {BindingReader.PathOf(single)}}}" : binding?.GetType().Name ?? "");
+    private string Tested =>
+        property?.Name
+        ?? (binding is Binding single ? $"{{Binding {BindingReader.PathOf(single)}}}" : binding?.GetType().Name ?? "");
 
     public static List<TriggerCondition> AllOf(TriggerBase trigger, out SetterBaseCollection? setters)
     {
-        setters = (trigger as Trigger)?.Setters ?? (trigger as DataTrigger)?.Setters ?? (trigger as MultiTrigger)?.Setters ?? (trigger as MultiDataTrigger)?.Setters;
+        setters = (trigger as Trigger)?.Setters ?? (trigger as DataTrigger)?.Setters
+            ?? (trigger as MultiTrigger)?.Setters ?? (trigger as MultiDataTrigger)?.Setters;
         var several = (trigger as MultiTrigger)?.Conditions ?? (trigger as MultiDataTrigger)?.Conditions;
         return trigger switch
         {
             Trigger single => [new(single.Property, null, single.Value, single.SourceName)],
             DataTrigger single => [new(null, single.Binding, single.Value, null)],
-            _ => [.. several?.Select(each => new TriggerCondition(each.Property, each.Binding, each.Value, each.SourceName)) ?? []],
+            _ => [.. several?.Select(Of) ?? []],
         };
     }
 
     public bool Holds(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
     {
         var actual = Actual(owner, template, store);
+        if (Equals(actual, value))
+            return true;
         // A data trigger's value is still the text that the XAML has.
-        return Equals(actual, value) || (value is string text && actual is IConvertible plain
-            && string.Equals(plain.ToString(CultureInfo.InvariantCulture), text, actual is string ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase));
+        var comparison = actual is string ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase;
+        return value is string text && actual is IConvertible plain
+            && string.Equals(plain.ToString(CultureInfo.InvariantCulture), text, comparison);
     }
 
-    public ConditionFact Fact(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store, DataReader data)
+    public ConditionFact Fact(
+        FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store, DataReader data)
     {
         var name = property?.Name ?? (binding is Binding single ? BindingReader.PathOf(single) : "");
         var actual = Actual(owner, template, store);
@@ -43,7 +51,14 @@ internal sealed class TriggerCondition(DependencyProperty? property, BindingBase
 
     public override string ToString() => $"{Tested}={(value is null ? "null" : ValueText.Describe(value))}";
 
-    private object? Actual(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store) => property is null
-        ? Internals.DataTriggerValue(store, owner, binding)
-        : (sourceName is null ? owner : template?.FindName(sourceName, owner) as DependencyObject)?.GetValue(property);
+    private static TriggerCondition Of(Condition condition) =>
+        new(condition.Property, condition.Binding, condition.Value, condition.SourceName);
+
+    private object? Actual(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
+    {
+        if (property is null)
+            return Internals.DataTriggerValue(store, owner, binding);
+        var source = sourceName is null ? owner : template?.FindName(sourceName, owner) as DependencyObject;
+        return source?.GetValue(property);
+    }
 }

@@ -6,7 +6,8 @@ internal static class WireGeometry
 
     public static Wire.Size ToWire(this Size size) => new() { Width = size.Width, Height = size.Height };
 
-    public static Wire.Rect ToWire(this Rect rect) => rect.IsEmpty ? new() : new() { X = rect.X, Y = rect.Y, Width = rect.Width, Height = rect.Height };
+    public static Wire.Rect ToWire(this Rect rect) =>
+        rect.IsEmpty ? new() : new() { X = rect.X, Y = rect.Y, Width = rect.Width, Height = rect.Height };
 
     public static Point ToWpf(this Wire.Point point) => new(point.X, point.Y);
 }

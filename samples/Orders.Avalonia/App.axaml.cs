@@ -15,7 +15,8 @@ public sealed class App : Application
         if (ApplicationLifetime is IClassicDesktopStyleApplicationLifetime desktop)
         {
             var window = new MainWindow();
-            window.DataContext = new MainViewModel(question => new ConfirmDialog { DataContext = question }.ShowDialog<bool>(window));
+            window.DataContext =
+                new MainViewModel(question => new ConfirmDialog { DataContext = question }.ShowDialog<bool>(window));
             desktop.MainWindow = window;
         }
 

@@ -4,5 +4,6 @@ internal static class Program
 {
     [STAThread]
     private static int Main(string[] args) =>
-        AppBuilder.Configure<Orders.App>().UsePlatformDetect().WithInterFont().LogToTrace().StartWithClassicDesktopLifetime(args);
+        AppBuilder.Configure<Orders.App>().UsePlatformDetect().WithInterFont().LogToTrace()
+            .StartWithClassicDesktopLifetime(args);
 }

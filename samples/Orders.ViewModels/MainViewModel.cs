@@ -39,7 +39,9 @@ public sealed partial class MainViewModel : ObservableObject
     partial void OnSearchChanged(string? value)
     {
         var text = value?.Trim() ?? "";
-        Orders = [.. _all.Where(order => $"{order.Id} {order.Product} {order.Customer}".Contains(text, StringComparison.OrdinalIgnoreCase))];
+        bool Matches(Order order) =>
+            $"{order.Id} {order.Product} {order.Customer}".Contains(text, StringComparison.OrdinalIgnoreCase);
+        Orders = [.. _all.Where(Matches)];
         Selected = Orders.FirstOrDefault();
     }
 

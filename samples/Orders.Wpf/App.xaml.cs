@@ -11,7 +11,8 @@ public sealed partial class App : Application
         base.OnStartup(e);
         var window = new MainWindow();
         window.DataContext = new MainViewModel(question =>
-            Task.FromResult(MessageBox.Show(window, question, "Confirm", MessageBoxButton.YesNo) == MessageBoxResult.Yes));
+            Task.FromResult(
+                MessageBox.Show(window, question, "Confirm", MessageBoxButton.YesNo) == MessageBoxResult.Yes));
         window.Show();
     }
 }

@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Xml;
 using Avalonia.Markup.Xaml;
@@ -22,12 +23,18 @@ internal sealed class EditedXaml
     public void Compile(ShowCall request)
     {
         _firstError = null;
-        var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false)).ToDictionary(compiled => compiled.Root);
+        var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false))
+            .ToDictionary(compiled => compiled.Root);
         _view = CompileOnce(request.View, request.Compiler, isView: true);
         wanted[_view.Root] = _view;
-        IsAppStale |= wanted.Keys.Union(_active.Keys).Any(type => !type.IsAssignableTo(typeof(Control)) && wanted.GetValueOrDefault(type) != _active.GetValueOrDefault(type));
+        IsAppStale |= wanted.Keys.Union(_active.Keys)
+            .Where(type => !type.IsAssignableTo(typeof(Control)))
+            .Any(type => wanted.GetValueOrDefault(type) != _active.GetValueOrDefault(type));
         foreach (var type in _active.Keys.Union(wanted.Keys))
-            PreviewInternals.OverridePopulate(type, wanted.TryGetValue(type, out var compiled) ? compiled.Populate : null);
+        {
+            PreviewInternals.OverridePopulate(
+                type, wanted.TryGetValue(type, out var compiled) ? compiled.Populate : null);
+        }
         _active = wanted;
     }
 
@@ -44,13 +51,22 @@ internal sealed class EditedXaml
         return made;
     }
 
-    public SourcePosition? PositionOf(Exception exception) => exception is XmlException { LineNumber: > 0 } error
-        ? _firstError ?? new SourcePosition { File = PreviewInternals.DocumentOf(error) ?? "", Line = (uint)error.LineNumber, Column = (uint)error.LinePosition }
-        : null;
+    public SourcePosition? PositionOf(Exception exception)
+    {
+        if (exception is not XmlException { LineNumber: > 0 } error)
+            return null;
+        return _firstError ?? new SourcePosition
+        {
+            File = PreviewInternals.DocumentOf(error) ?? "",
+            Line = (uint)error.LineNumber,
+            Column = (uint)error.LinePosition,
+        };
+    }
 
     private Compiled CompileOnce(XamlUnit unit, string compiler, bool isView)
     {
-        var (key, texts) = ($"{isView}{unit.Documents[0].File}", string.Concat(unit.Documents.Select(document => document.File + document.Text)));
+        var key = $"{isView}{unit.Documents[0].File}";
+        var texts = string.Concat(unit.Documents.Select(document => document.File + document.Text));
         if (_compiled.TryGetValue(key, out var known) && known.Texts == texts)
             return known;
         var assembly = AppAssemblies.Named(unit.Documents[0].Assembly) ?? AppAssemblies.Entry;
@@ -58,31 +74,46 @@ internal sealed class EditedXaml
         {
             LocalAssembly = assembly,
             DesignMode = isView,
-            UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
-                .Any(entry => entry.Key == "AvaloniaUseCompiledBindingsByDefault" && bool.TryParse(entry.Value, out var isOn) && isOn),
+            UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && CompilesBindings(assembly),
             DiagnosticHandler = RecordDiagnostic,
         };
-        var documents = unit.Documents.Select(document => new RuntimeXamlLoaderDocument(AddressOf(document), document.Text) { Document = document.File, RootInstance = UninitializedRoot(document) });
+        var documents = unit.Documents.Select(each => new RuntimeXamlLoaderDocument(AddressOf(each), each.Text)
+        {
+            Document = each.File,
+            RootInstance = UninitializedRoot(each),
+        });
         return _compiled[key] = new Compiled(texts, PreviewInternals.Compile(compiler, [.. documents], configuration));
     }
 
     /// <summary>Without an instance, the compiler would need a constructor that has no parameters.</summary>
-    [System.Diagnostics.CodeAnalysis.SuppressMessage("Usage", "CA1816", Justification = "No constructor has run, so no finalizer may.")]
+    [SuppressMessage("Usage", "CA1816", Justification = "No constructor has run, so no finalizer may.")]
     private static object? UninitializedRoot(XamlDocument document)
     {
-        if (document.Class is null || AppAssemblies.Named(document.Assembly)?.GetType(document.Class) is not { IsAbstract: false } type)
+        if (document.Class is null
+            || AppAssemblies.Named(document.Assembly)?.GetType(document.Class) is not { IsAbstract: false } type)
+        {
             return null;
+        }
         var blank = System.Runtime.CompilerServices.RuntimeHelpers.GetUninitializedObject(type);
         GC.SuppressFinalize(blank);
         return blank;
     }
 
-    private static Uri AddressOf(XamlDocument document) => new($"avares://{document.Assembly ?? AppAssemblies.Entry.GetName().Name}/{document.Resource}");
+    private static bool CompilesBindings(Assembly assembly) => assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
+        .Where(entry => entry.Key == "AvaloniaUseCompiledBindingsByDefault")
+        .Any(entry => bool.TryParse(entry.Value, out var isOn) && isOn);
+
+    private static Uri AddressOf(XamlDocument document) =>
+        new($"avares://{document.Assembly ?? AppAssemblies.Entry.GetName().Name}/{document.Resource}");
 
     private RuntimeXamlDiagnosticSeverity RecordDiagnostic(RuntimeXamlDiagnostic diagnostic)
     {
-        if (diagnostic is { Severity: >= RuntimeXamlDiagnosticSeverity.Error, Document: { } file, LineNumber: { } line })
-            _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)(diagnostic.LinePosition ?? 0) };
+        if (diagnostic.Severity >= RuntimeXamlDiagnosticSeverity.Error
+            && diagnostic is { Document: { } file, LineNumber: { } line })
+        {
+            var column = diagnostic.LinePosition ?? 0;
+            _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)column };
+        }
         return diagnostic.Severity;
     }
 
@@ -97,7 +128,12 @@ internal sealed class EditedXaml
         public void Populate(object root)
         {
             Uses++;
-            populate.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root], null);
+            populate.Invoke(
+                null,
+                BindingFlags.DoNotWrapExceptions,
+                null,
+                [XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root],
+                null);
         }
     }
 }

@@ -29,7 +29,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
     // Avalonia does not translate its messages.
     public string MissingResourceFormat => "Static resource '{0}' not found";
 
-    private static Application App => Application.Current ?? throw new InvalidOperationException("The app has not been set up.");
+    private static Application App =>
+        Application.Current ?? throw new InvalidOperationException("The app has not been set up.");
 
     public void Run(Action ready)
     {
@@ -37,7 +38,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
         try
         {
             // The app's start-up code comes right after this, and would open its windows and files.
-            Builder().AfterSetup(_ => throw new OperationCanceledException(nameof(PreviewAdapter))).SetupWithoutStarting();
+            Builder().AfterSetup(_ => throw new OperationCanceledException(nameof(PreviewAdapter)))
+                .SetupWithoutStarting();
         }
         catch (OperationCanceledException stop) when (stop.Message == nameof(PreviewAdapter))
         {
@@ -87,12 +89,18 @@ public sealed class PreviewAdapter : IPreviewAdapter
         }
 
         // A loose file or a library has no app, and its controls need templates.
-        if (App.GetType() == typeof(Application) && App.Styles.Count == 0 && AppAssemblies.Find("Avalonia.Themes.Fluent.FluentTheme") is { } theme)
+        if (App.GetType() == typeof(Application) && App.Styles.Count == 0
+            && AppAssemblies.Find("Avalonia.Themes.Fluent.FluentTheme") is { } theme)
+        {
             App.Styles.Add((IStyle)Activator.CreateInstance(theme, [null])!);
+        }
 
-        var wanted = request.Theme is { } name ? Variants(App).FirstOrDefault(variant => name.Equals(variant.Key.ToString(), StringComparison.OrdinalIgnoreCase)) : null;
+        bool IsWanted(ThemeVariant variant) =>
+            string.Equals(request.Theme, variant.Key.ToString(), StringComparison.OrdinalIgnoreCase);
+        var wanted = request.Theme is null ? null : Variants(App).FirstOrDefault(IsWanted);
         // The system's own preference would make the picture depend on the machine.
-        App.RequestedThemeVariant = wanted ?? (_ownTheme is null || _ownTheme == ThemeVariant.Default ? ThemeVariant.Light : _ownTheme);
+        App.RequestedThemeVariant = wanted
+            ?? (_ownTheme is null || _ownTheme == ThemeVariant.Default ? ThemeVariant.Light : _ownTheme);
         return wanted is not null;
     }
 
@@ -100,7 +108,9 @@ public sealed class PreviewAdapter : IPreviewAdapter
     {
         Control view => view,
         var other => PreviewInternals.PreviewOf(other)
-            ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {other.GetType().Name}, is no control and has no Design.PreviewWith"),
+            ?? throw new ProbeException(
+                ErrorCode.InvalidArgument,
+                $"its root, {other.GetType().Name}, is not a control and has no Design.PreviewWith"),
     };
 
     public object? DesignDataOf(object view, ShowCall request) => Design.GetDataContext((Control)view);
@@ -108,7 +118,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
     public void Open(object view, object? data, ShowCall request)
     {
         var control = (Control)view;
-        var window = _window = control as Window ?? new Window { Title = Path.GetFileName(request.View.Documents[0].Resource) };
+        var window = _window = control as Window
+            ?? new Window { Title = Path.GetFileName(request.View.Documents[0].Resource) };
         // Without data, the view keeps its own data context, or else gets the app's.
         if (data is not null)
             control.DataContext = data;
@@ -116,9 +127,11 @@ public sealed class PreviewAdapter : IPreviewAdapter
             control.DataContext = shared;
         if (control.IsSet(Design.DesignStyleProperty))
             window.Styles.Add(Design.GetDesignStyle(control));
-        window.Styles.Add(new Style(any => any.Is<TextBox>()) { Setters = { new Setter(TextBox.CaretBlinkIntervalProperty, TimeSpan.Zero) } });
+        var steadyCaret = new Setter(TextBox.CaretBlinkIntervalProperty, TimeSpan.Zero);
+        window.Styles.Add(new Style(any => any.Is<TextBox>()) { Setters = { steadyCaret } });
         Fit(window, control, request);
-        (window.WindowState, window.ShowActivated, window.ShowInTaskbar, window.Topmost) = (WindowState.Normal, false, false, false);
+        (window.WindowState, window.ShowActivated, window.ShowInTaskbar, window.Topmost) =
+            (WindowState.Normal, false, false, false);
         window.WindowStartupLocation = WindowStartupLocation.Manual;
         window.Position = request.OffScreen ? new PixelPoint(-20_000, -20_000) : default;
         if (window != control)
@@ -130,8 +143,9 @@ public sealed class PreviewAdapter : IPreviewAdapter
     {
         var elements = _window?.GetSelfAndVisualDescendants().OfType<Control>().ToList() ?? [];
         var families = elements.OfType<TextBlock>().Select(text => text.FontFamily).Distinct();
-        reply.Fonts = [.. families.Select(family => FontManager.Current.TryGetGlyphTypeface(new Typeface(family), out var face) ? face.FamilyName : family.Name).Distinct()];
-        reply.MissingKeys = request.ResourceKeys.FindAll(key => !elements.Exists(element => element.TryFindResource(key, element.ActualThemeVariant, out _)));
+        reply.Fonts = [.. families.Select(RenderedFamily).Distinct()];
+        reply.MissingKeys = request.ResourceKeys.FindAll(
+            key => !elements.Exists(element => element.TryFindResource(key, element.ActualThemeVariant, out _)));
     }
 
     public SourcePosition? PositionOf(Exception exception) => _xaml.PositionOf(exception);
@@ -149,6 +163,9 @@ public sealed class PreviewAdapter : IPreviewAdapter
         _closed.Clear();
         closed.ForEach(window => window.Content = null);
     }
+
+    private static string RenderedFamily(FontFamily family) =>
+        FontManager.Current.TryGetGlyphTypeface(new Typeface(family), out var face) ? face.FamilyName : family.Name;
 
     private static void Fit(Window window, Control view, ShowCall request)
     {
@@ -171,10 +188,12 @@ public sealed class PreviewAdapter : IPreviewAdapter
         var entryTypes = AppAssemblies.Types.TakeWhile(type => type.Assembly == AppAssemblies.Entry);
         if (PreviewInternals.CallBuildAvaloniaApp(entryTypes) is { } built)
             return built;
-        var app = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract) ?? typeof(Application);
+        var app = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract)
+            ?? typeof(Application);
         var builder = PreviewInternals.BuilderFor(app);
-        foreach (var (owner, name) in new[] { ("Avalonia.AppBuilderDesktopExtensions, Avalonia.Desktop", "UsePlatformDetect"), ("Avalonia.AppBuilderExtension, Avalonia.Fonts.Inter", "WithInterFont") })
-            Type.GetType(owner)?.GetMethod(name)?.Invoke(null, [builder]);
+        void Use(string owner, string name) => Type.GetType(owner)?.GetMethod(name)?.Invoke(null, [builder]);
+        Use("Avalonia.AppBuilderDesktopExtensions, Avalonia.Desktop", "UsePlatformDetect");
+        Use("Avalonia.AppBuilderExtension, Avalonia.Fonts.Inter", "WithInterFont");
         return builder;
     }
 

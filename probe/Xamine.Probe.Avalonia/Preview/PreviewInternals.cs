@@ -13,12 +13,17 @@ internal static class PreviewInternals
 
     private static Type? _compiler;
 
-    public static Type GlobalClock => Require(typeof(AvaloniaObject).Assembly.GetType("Avalonia.Animation.IGlobalClock"), "IGlobalClock");
+    public static Type GlobalClock =>
+        Require(typeof(AvaloniaObject).Assembly.GetType("Avalonia.Animation.IGlobalClock"), "IGlobalClock");
 
-    public static void EnterDesignMode() => typeof(Design).GetProperty(nameof(Design.IsDesignMode))?.SetValue(null, true);
+    public static void EnterDesignMode() =>
+        typeof(Design).GetProperty(nameof(Design.IsDesignMode))?.SetValue(null, true);
 
-    public static AppBuilder BuilderFor(Type app) =>
-        Require(typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes)?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
+    public static AppBuilder BuilderFor(Type app)
+    {
+        var configure = typeof(AppBuilder).GetMethod(nameof(AppBuilder.Configure), 1, Type.EmptyTypes);
+        return Require(configure?.MakeGenericMethod(app).Invoke(null, null) as AppBuilder, "AppBuilder.Configure");
+    }
 
     /// <summary>Returns null when none of the types has the method, which is often private.</summary>
     public static AppBuilder? CallBuildAvaloniaApp(IEnumerable<Type> types) => types
@@ -28,24 +33,32 @@ internal static class PreviewInternals
 
     public static void Register(Type service, object instance)
     {
-        var binding = Require(typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service).Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");
-        Require(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service).Invoke(binding, [instance]);
+        var bind = typeof(AvaloniaLocator).GetMethod(nameof(AvaloniaLocator.Bind))?.MakeGenericMethod(service);
+        var binding = Require(bind?.Invoke(AvaloniaLocator.CurrentMutable, null), "AvaloniaLocator.Bind");
+        Require(binding.GetType().GetMethod("ToConstant"), "ToConstant").MakeGenericMethod(service)
+            .Invoke(binding, [instance]);
     }
 
     /// <summary>Only X11's timer can be set.</summary>
     public static void SetFrameRate(int perSecond)
     {
         const BindingFlags Instance = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance;
-        var loop = typeof(AvaloniaObject).Assembly.GetType("Avalonia.Rendering.IRenderLoop") is { } type ? AvaloniaLocator.Current.GetService(type) : null;
-        var timer = AvaloniaLocator.Current.GetService<Avalonia.Rendering.IRenderTimer>() ?? loop?.GetType().GetField("_timer", Instance)?.GetValue(loop);
+        var loop = typeof(AvaloniaObject).Assembly.GetType("Avalonia.Rendering.IRenderLoop") is { } type
+            ? AvaloniaLocator.Current.GetService(type)
+            : null;
+        var timer = AvaloniaLocator.Current.GetService<Avalonia.Rendering.IRenderTimer>()
+            ?? loop?.GetType().GetField("_timer", Instance)?.GetValue(loop);
         timer?.GetType().GetField("_desiredFps", Instance)?.SetValue(timer, perSecond);
-        timer?.GetType().GetField("_timeBetweenTicks", Instance)?.SetValue(timer, TimeSpan.FromSeconds(1.0 / perSecond));
+        timer?.GetType().GetField("_timeBetweenTicks", Instance)
+            ?.SetValue(timer, TimeSpan.FromSeconds(1.0 / perSecond));
     }
 
     /// <summary>A class with XAML has this field, which its <c>InitializeComponent</c> tries first.</summary>
-    public static void OverridePopulate(Type type, Action<object>? populate) => type.GetField("!XamlIlPopulateOverride", Static)?.SetValue(null, populate);
+    public static void OverridePopulate(Type type, Action<object>? populate) =>
+        type.GetField("!XamlIlPopulateOverride", Static)?.SetValue(null, populate);
 
-    public static string? DocumentOf(Exception error) => error.GetType().GetProperty("Document")?.GetValue(error) as string;
+    public static string? DocumentOf(Exception error) =>
+        error.GetType().GetProperty("Document")?.GetValue(error) as string;
 
     /// <summary>
     /// Returns the <c>Design.PreviewWith</c> sample of a style or resource file, with the file applied.
@@ -53,7 +66,9 @@ internal static class PreviewInternals
     public static Control? PreviewOf(object root)
     {
         var owner = root switch { ResourceDictionary => typeof(ResourceDictionary), _ => typeof(AvaloniaObject) };
-        var sample = owner.IsInstanceOfType(root) ? typeof(Design).GetMethod(nameof(Design.GetPreviewWith), [owner])?.Invoke(null, [root]) as Control : null;
+        var sample = owner.IsInstanceOfType(root)
+            ? typeof(Design).GetMethod(nameof(Design.GetPreviewWith), [owner])?.Invoke(null, [root]) as Control
+            : null;
         if (root is IStyle style)
             sample?.Styles.Add(style);
         else if (root is ResourceDictionary resources)
@@ -62,15 +77,22 @@ internal static class PreviewInternals
     }
 
     /// <summary>Returns the method that fills the first document's root. None of the app's code runs.</summary>
-    public static MethodInfo Compile(string compilerFile, List<RuntimeXamlLoaderDocument> documents, RuntimeXamlLoaderConfiguration configuration)
+    public static MethodInfo Compile(
+        string compilerFile, List<RuntimeXamlLoaderDocument> documents, RuntimeXamlLoaderConfiguration configuration)
     {
-        _compiler ??= Require(AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType("Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler"), "its run-time compiler");
+        const string CompilerType = "Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler";
+        _compiler ??= Require(
+            AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType(CompilerType),
+            "its run-time compiler");
         configuration.GetType().GetProperty("CreateSourceInfo")?.SetValue(configuration, true);
         // The compiler creates each document's root in turn, and this root throws to stop it.
-        documents.Insert(0, new RuntimeXamlLoaderDocument($"<{nameof(ThrowingRoot)} xmlns='using:{typeof(ThrowingRoot).Namespace}'/>"));
+        documents.Insert(
+            0,
+            new RuntimeXamlLoaderDocument($"<{nameof(ThrowingRoot)} xmlns='using:{typeof(ThrowingRoot).Namespace}'/>"));
         try
         {
-            Require(_compiler.GetMethod("LoadGroup", Static), "LoadGroup").Invoke(null, BindingFlags.DoNotWrapExceptions, null, [documents, configuration], null);
+            Require(_compiler.GetMethod("LoadGroup", Static), "LoadGroup")
+                .Invoke(null, BindingFlags.DoNotWrapExceptions, null, [documents, configuration], null);
         }
         catch (OperationCanceledException)
         {
@@ -78,10 +100,14 @@ internal static class PreviewInternals
         }
 
         var module = Require(_compiler.GetField("_sreBuilder", Static)?.GetValue(null) as ModuleBuilder, "_sreBuilder");
-        var builder = module.GetTypes().Where(type => type.Name.StartsWith("Builder_", StringComparison.Ordinal) && !type.IsNested).TakeLast(documents.Count - 1).First();
+        var builder = module.GetTypes()
+            .Where(type => type.Name.StartsWith("Builder_", StringComparison.Ordinal) && !type.IsNested)
+            .TakeLast(documents.Count - 1)
+            .First();
         return Require(builder.GetMethod("__AvaloniaXamlIlPopulate"), "__AvaloniaXamlIlPopulate");
     }
 
     private static T Require<T>(T? found, string name) where T : class =>
-        found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of Avalonia cannot be previewed: it lacks {name}");
+        found ?? throw new ProbeException(
+            ErrorCode.UnsupportedAction, $"this version of Avalonia cannot be previewed: it lacks {name}");
 }

@@ -24,8 +24,16 @@ internal sealed class VirtualClock : IClock
         }
     }
 
-    public void Install() => PreviewInternals.Register(PreviewInternals.GlobalClock, Interceptor.For(PreviewInternals.GlobalClock, (method, arguments) =>
-        arguments is [IObserver<TimeSpan> observer] ? new Subscription(_observers, observer) : method.ReturnType == typeof(PlayState) ? PlayState.Run : null));
+    public void Install()
+    {
+        var clock = Interceptor.For(PreviewInternals.GlobalClock, (method, arguments) =>
+        {
+            if (arguments is [IObserver<TimeSpan> observer])
+                return new Subscription(_observers, observer);
+            return method.ReturnType == typeof(PlayState) ? PlayState.Run : null;
+        });
+        PreviewInternals.Register(PreviewInternals.GlobalClock, clock);
+    }
 
     public bool Advance(TimeSpan by)
     {

@@ -19,9 +19,13 @@ internal static class Gdi32
         var bitmap = CreateDIBSection(context, header, 0, out var pixels, IntPtr.Zero, 0);
         try
         {
-            if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero || !Draw(window, context, width, height))
+            if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero
+                || !Draw(window, context, width, height))
+            {
                 throw new ProbeException(ErrorCode.ElementNotRenderable, "the system did not draw the dialog");
-            return BitmapSource.Create(width, height, 96, 96, PixelFormats.Bgr32, null, pixels, width * height * 4, width * 4);
+            }
+            return BitmapSource.Create(
+                width, height, 96, 96, PixelFormats.Bgr32, null, pixels, width * height * 4, width * 4);
         }
         finally
         {
@@ -34,7 +38,8 @@ internal static class Gdi32
     {
         // A control may leave its background to its dialog.
         const int DialogFaceBrush = 16;
-        return FillRect(context, [0, 0, width, height], (IntPtr)DialogFaceBrush) != 0 && PrintWindow(window, context, ClientAreaOnly);
+        return FillRect(context, [0, 0, width, height], (IntPtr)DialogFaceBrush) != 0
+            && PrintWindow(window, context, ClientAreaOnly);
     }
 
     [DllImport("user32.dll")]
@@ -47,7 +52,8 @@ internal static class Gdi32
     private static extern IntPtr CreateCompatibleDC(IntPtr like);
 
     [DllImport(Library)]
-    private static extern IntPtr CreateDIBSection(IntPtr context, int[] header, uint usage, out IntPtr pixels, IntPtr section, uint offset);
+    private static extern IntPtr CreateDIBSection(
+        IntPtr context, int[] header, uint usage, out IntPtr pixels, IntPtr section, uint offset);
 
     [DllImport(Library)]
     private static extern IntPtr SelectObject(IntPtr context, IntPtr bitmap);

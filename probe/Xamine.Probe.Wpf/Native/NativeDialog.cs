@@ -16,7 +16,8 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
     /// <summary>Lists the open dialogs. Each keeps its object while it is open, so its ref stays valid.</summary>
     public static List<NativeDialog> Open() => _open =
     [
-        .. Win32Windows.OfThread().Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770")
+        .. Win32Windows.OfThread()
+            .Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770")
             .Select(window => _open?.Find(known => known.Handle == window) ?? new NativeDialog(window)),
     ];
 
@@ -24,26 +25,38 @@ internal sealed class NativeDialog(IntPtr handle) : NativeElement(handle, null)
     [
         .. Win32Windows.ChildrenOf(Handle).Where(Win32Windows.IsWindowVisible)
             .Select(child => _controls.Find(known => known.Handle == child) ?? Of(child, this))
-            .OrderBy(control => User32.ClientOrigin(control.Handle).Y).ThenBy(control => User32.ClientOrigin(control.Handle).X),
+            .OrderBy(control => User32.ClientOrigin(control.Handle).Y)
+            .ThenBy(control => User32.ClientOrigin(control.Handle).X),
     ];
 
     public NativeElement ControlAt(Point point) =>
-        Controls().LastOrDefault(control => new Rect((Point)Surfaces.OriginOf(control, this), Surfaces.ClientSize(control)).Contains(point)) ?? this;
+        Controls().LastOrDefault(control => Surfaces.BoundsOf(control, this).Contains(point)) ?? this;
 
     public Action? Perform(NativeElement element, IStep step) => step switch
     {
         ClickStep { Button: PointerButton.Left } click => Push(ControlAt(click.Point.ToWpf())),
         OperateStep { Operation: Operation.Invoke } => Push(element),
-        KeyStep { Phase: KeyPhase.Press, Modifiers: { Control: false, Shift: false, Alt: false } } press when Enum.TryParse<Key>(press.Key, out var key) =>
-            () => Win32Windows.PostMessage(User32.GetFocus() is var focus && Win32Windows.ChildrenOf(Handle).Contains(focus) ? focus : Handle, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero),
+        KeyStep { Phase: KeyPhase.Press, Modifiers: { Control: false, Shift: false, Alt: false } } press
+            when Enum.TryParse<Key>(press.Key, out var key) => () => Press(key),
         HoverStep or OperateStep { Operation: Operation.Reveal } => null,
         _ => throw Unsupported(),
     };
 
     /// <summary>Sends the button's command. A mouse message would work only while the app is in front.</summary>
-    private Action Push(NativeElement control) => control is Button
-        ? () => Win32Windows.PostMessage(Handle, Command, (IntPtr)Win32Windows.GetDlgCtrlID(control.Handle), control.Handle)
-        : throw Unsupported();
+    private Action Push(NativeElement control)
+    {
+        if (control is not Button { Handle: var button })
+            throw Unsupported();
+        return () => Win32Windows.PostMessage(Handle, Command, (IntPtr)Win32Windows.GetDlgCtrlID(button), button);
+    }
 
-    private static ProbeException Unsupported() => new(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and keys with no modifier");
+    private void Press(Key key)
+    {
+        var focus = User32.GetFocus();
+        var target = Win32Windows.ChildrenOf(Handle).Contains(focus) ? focus : Handle;
+        Win32Windows.PostMessage(target, KeyDown, (IntPtr)KeyInterop.VirtualKeyFromKey(key), IntPtr.Zero);
+    }
+
+    private static ProbeException Unsupported() =>
+        new(ErrorCode.UnsupportedAction, "a system dialog takes only clicks on its buttons, and keys with no modifier");
 }

@@ -25,7 +25,9 @@ internal static class User32
     {
         // A right-to-left window counts from its right edge.
         int[] near = [0, 0], far = [(int)ClientSize(window).Width, 0];
-        return ClientToScreen(window, near) && ClientToScreen(window, far) ? new Point(Math.Min(near[0], far[0]), near[1]) : default;
+        return ClientToScreen(window, near) && ClientToScreen(window, far)
+            ? new Point(Math.Min(near[0], far[0]), near[1])
+            : default;
     }
 
     /// <summary>Marks these keys as down for this thread, and releases those of the last call.</summary>

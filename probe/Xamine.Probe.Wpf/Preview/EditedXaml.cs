@@ -27,7 +27,13 @@ internal sealed class EditedXaml
     {
         var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
         var address = document.Assembly is null ? new Uri(document.File) : AddressOf(document);
-        var settings = new XamlXmlReaderSettings { LocalAssembly = assembly, BaseUri = address, ProvideLineInfo = true, AllowProtectedMembersOnRoot = true };
+        var settings = new XamlXmlReaderSettings
+        {
+            LocalAssembly = assembly,
+            BaseUri = address,
+            ProvideLineInfo = true,
+            AllowProtectedMembersOnRoot = true,
+        };
         using var xml = XmlReader.Create(new StringReader(text ?? document.Text));
         using var reader = new XamlXmlReader(xml, System.Windows.Markup.XamlReader.GetWpfSchemaContext(), settings);
         using var withHandlers = new HandlerReader(reader, root);
@@ -36,17 +42,23 @@ internal sealed class EditedXaml
 
     public void Use(ShowCall request)
     {
-        _edited = request.Edits.Select(unit => unit.Documents[0]).ToDictionary(document => KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml")));
+        _edited = request.Edits.Select(unit => unit.Documents[0])
+            .ToDictionary(document => KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml")));
         foreach (var document in _edited.Values)
         {
             if (AppAssemblies.Named(document.Assembly) is { } assembly && _hooked.Add(assembly))
-                PreviewInternals.ReplaceResources(assembly, new Resources(assembly, name => ShellFor(KeyOf(document.Assembly, name))));
+            {
+                PreviewInternals.ReplaceResources(
+                    assembly, new Resources(assembly, name => ShellFor(KeyOf(document.Assembly, name))));
+            }
         }
     }
 
-    private static Uri AddressOf(XamlDocument document) => new($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
+    private static Uri AddressOf(XamlDocument document) =>
+        new($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
 
-    private static string KeyOf(string? assembly, string resource) => $"{assembly}/{Uri.UnescapeDataString(resource)}".ToLowerInvariant();
+    private static string KeyOf(string? assembly, string resource) =>
+        $"{assembly}/{Uri.UnescapeDataString(resource)}".ToLowerInvariant();
 
     private UnmanagedMemoryStream? ShellFor(string key)
     {
@@ -54,7 +66,9 @@ internal sealed class EditedXaml
             return null;
         _opened = document;
         var own = typeof(EditedXaml).Assembly;
-        return new ResourceManager($"{own.GetName().Name}.g", own).GetStream(document.IsDictionary ? "preview/dictionaryshell.baml" : "preview/elementshell.baml", System.Globalization.CultureInfo.InvariantCulture);
+        return new ResourceManager($"{own.GetName().Name}.g", own).GetStream(
+            document.IsDictionary ? "preview/dictionaryshell.baml" : "preview/elementshell.baml",
+            System.Globalization.CultureInfo.InvariantCulture);
     }
 
     private void Fill(object root)
@@ -77,14 +91,17 @@ internal sealed class EditedXaml
         }
     }
 
-    private sealed class Resources(Assembly assembly, Func<string, Stream?> shellFor) : ResourceManager($"{assembly.GetName().Name}.g", assembly)
+    private sealed class Resources(Assembly assembly, Func<string, Stream?> shellFor)
+        : ResourceManager($"{assembly.GetName().Name}.g", assembly)
     {
-        protected override ResourceSet InternalGetResourceSet(System.Globalization.CultureInfo culture, bool createIfNotExists, bool tryParents) =>
+        protected override ResourceSet InternalGetResourceSet(
+            System.Globalization.CultureInfo culture, bool createIfNotExists, bool tryParents) =>
             new Set(base.InternalGetResourceSet(culture, createIfNotExists, tryParents), shellFor);
     }
 
     private sealed class Set(ResourceSet? built, Func<string, Stream?> shellFor) : ResourceSet
     {
-        public override object? GetObject(string name, bool ignoreCase) => shellFor(name) ?? built?.GetObject(name, ignoreCase);
+        public override object? GetObject(string name, bool ignoreCase) =>
+            shellFor(name) ?? built?.GetObject(name, ignoreCase);
     }
 }

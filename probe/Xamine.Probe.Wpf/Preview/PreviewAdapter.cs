@@ -71,8 +71,14 @@ public sealed class PreviewAdapter : IPreviewAdapter
     {
         var document = request.View.Documents[0];
         var type = document.Class is { } name ? AppAssemblies.Require(name) : null;
-        var view = type?.IsAssignableTo(typeof(Application)) == true ? Application.Current : type is null ? EditedXaml.Load(document, null) : construct(type);
-        return view as FrameworkElement ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is no view");
+        var view = type switch
+        {
+            null => EditedXaml.Load(document, null),
+            _ when type.IsAssignableTo(typeof(Application)) => Application.Current,
+            _ => construct(type),
+        };
+        return view as FrameworkElement
+            ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is no view");
     }
 
     public object? DesignDataOf(object view, ShowCall request)
@@ -81,7 +87,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
             return null;
         // The markup stands alone, so the view's own resources that it names are lent to the app.
         var (own, lent) = (((FrameworkElement)view).Resources, new ResourceDictionary());
-        foreach (var key in own.Keys.OfType<string>().Where(key => markup.Contains($" {key}}}", StringComparison.Ordinal)))
+        var used = own.Keys.OfType<string>().Where(key => markup.Contains($" {key}}}", StringComparison.Ordinal));
+        foreach (var key in used)
             lent[key] = own[key];
         if (lent.Count > 0)
             Application.Current.Resources.MergedDictionaries.Add(lent);
@@ -98,13 +105,15 @@ public sealed class PreviewAdapter : IPreviewAdapter
     public void Open(object view, object? data, ShowCall request)
     {
         var element = (FrameworkElement)view;
-        var window = _window = element as Window ?? new Window { Title = System.IO.Path.GetFileName(request.View.Documents[0].Resource) };
+        var window = _window = element as Window
+            ?? new Window { Title = System.IO.Path.GetFileName(request.View.Documents[0].Resource) };
         if (data is not null)
             element.DataContext = data;
         // A binding formats by the element's language, and not by the thread's culture.
         if (request.Culture is { } culture)
             window.Language = XmlLanguage.GetLanguage(culture);
-        (window.WindowStyle, window.ResizeMode, window.WindowState) = (WindowStyle.None, ResizeMode.NoResize, WindowState.Normal);
+        (window.WindowStyle, window.ResizeMode, window.WindowState) =
+            (WindowStyle.None, ResizeMode.NoResize, WindowState.Normal);
         (window.ShowActivated, window.ShowInTaskbar, window.Topmost) = (false, !request.OffScreen, false);
         window.WindowStartupLocation = WindowStartupLocation.Manual;
         window.Left = window.Top = request.OffScreen ? -20_000 : 0;
@@ -116,24 +125,32 @@ public sealed class PreviewAdapter : IPreviewAdapter
 
     public void Describe(ShowCall request, ShowReply reply)
     {
-        var (pending, families) = (new List<DependencyObject>(_window is null ? [] : [_window]), new HashSet<FontFamily>());
+        List<DependencyObject> pending = _window is null ? [] : [_window];
+        var families = new HashSet<FontFamily>();
         for (var next = 0; next < pending.Count; next++)
         {
             var element = pending[next];
-            pending.AddRange(Enumerable.Range(0, VisualTreeHelper.GetChildrenCount(element)).Select(index => VisualTreeHelper.GetChild(element, index)));
+            pending.AddRange(TemplateParts.Children(element));
             if (element is TextBlock text)
                 families.Add(text.FontFamily);
         }
 
-        reply.Fonts = [.. families.Select(DrawnIn).Distinct()];
+        reply.Fonts = [.. families.Select(RenderedFamily).Distinct()];
     }
 
-    public SourcePosition? PositionOf(Exception exception) => exception is XamlParseException { LineNumber: > 0 } error
-        ? new SourcePosition { File = error.BaseUri is { } address ? SourceFiles.PathOf(address) : "", Line = (uint)error.LineNumber, Column = (uint)error.LinePosition }
-        : null;
+    public SourcePosition? PositionOf(Exception exception)
+    {
+        if (exception is not XamlParseException { LineNumber: > 0 } error)
+            return null;
+        var file = error.BaseUri is { } address ? SourceFiles.PathOf(address) : "";
+        return new SourcePosition { File = file, Line = (uint)error.LineNumber, Column = (uint)error.LinePosition };
+    }
 
-    private static string DrawnIn(FontFamily family) =>
-        new Typeface(family, FontStyles.Normal, FontWeights.Normal, FontStretches.Normal).TryGetGlyphTypeface(out var face) ? face.FamilyNames.Values.First() : family.Source;
+    private static string RenderedFamily(FontFamily family)
+    {
+        var typeface = new Typeface(family, FontStyles.Normal, FontWeights.Normal, FontStretches.Normal);
+        return typeface.TryGetGlyphTypeface(out var face) ? face.FamilyNames.Values.First() : family.Source;
+    }
 
     private static void Fit(Window window, FrameworkElement view, ShowCall request)
     {
@@ -156,13 +173,16 @@ public sealed class PreviewAdapter : IPreviewAdapter
         var dispatcher = Dispatcher.CurrentDispatcher;
         _thread = new DispatcherThread(dispatcher);
         RenderOptions.ProcessRenderMode = RenderMode.SoftwareOnly;
-        System.ComponentModel.DesignerProperties.IsInDesignModeProperty.OverrideMetadata(typeof(FrameworkElement), new FrameworkPropertyMetadata(true));
+        System.ComponentModel.DesignerProperties.IsInDesignModeProperty.OverrideMetadata(
+            typeof(FrameworkElement), new FrameworkPropertyMetadata(true));
 
         // The constructor queues the app's start-up, which would open its windows and files.
         var queued = new List<DispatcherOperation>();
         void Collect(object? sender, DispatcherHookEventArgs e) => queued.Add(e.Operation);
         dispatcher.Hooks.OperationPosted += Collect;
-        var own = AppAssemblies.Types.FirstOrDefault(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract && type.GetConstructor(Type.EmptyTypes) is not null);
+        var own = AppAssemblies.Types
+            .Where(type => type.IsSubclassOf(typeof(Application)) && !type.IsAbstract)
+            .FirstOrDefault(type => type.GetConstructor(Type.EmptyTypes) is not null);
         var app = (Application?)Activator.CreateInstance(own ?? typeof(Application)) ?? new Application();
         dispatcher.Hooks.OperationPosted -= Collect;
         queued.ForEach(operation => operation.Abort());

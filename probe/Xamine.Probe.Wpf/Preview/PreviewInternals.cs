@@ -9,14 +9,19 @@ namespace Xamine.Probe.Wpf.Preview;
 /// <summary>Holds the reflection on WPF that only a preview host needs.</summary>
 internal static class PreviewInternals
 {
-    private const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+    private const BindingFlags Any =
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
 
     /// <summary>WPF's time manager, which has the <c>Clock</c> that animations read, and <c>Tick</c>.</summary>
     public static object TimeManager
     {
         get
         {
-            var context = Call(typeof(Visual).Assembly.GetType("System.Windows.Media.MediaContext"), null, "From", Dispatcher.CurrentDispatcher);
+            var context = Call(
+                typeof(Visual).Assembly.GetType("System.Windows.Media.MediaContext"),
+                null,
+                "From",
+                Dispatcher.CurrentDispatcher);
             return Require(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
         }
     }
@@ -32,18 +37,25 @@ internal static class PreviewInternals
     /// <summary>The public reader cannot fill an object that exists.</summary>
     public static object Load(System.Xaml.XamlReader reader, object? root, Assembly local, Uri address)
     {
-        var access = root is null ? XamlAccessLevel.AssemblyAccessTo(local) : XamlAccessLevel.PrivateAccessTo(root.GetType());
-        return Require(Call(typeof(Window).Assembly.GetType("System.Windows.Markup.WpfXamlLoader"), null, "LoadBaml", reader, false, root, access, address), "LoadBaml");
+        var access = root is null
+            ? XamlAccessLevel.AssemblyAccessTo(local)
+            : XamlAccessLevel.PrivateAccessTo(root.GetType());
+        var loader = typeof(Window).Assembly.GetType("System.Windows.Markup.WpfXamlLoader");
+        return Require(Call(loader, null, "LoadBaml", reader, false, root, access, address), "LoadBaml");
     }
 
     public static void ReplaceResources(Assembly assembly, ResourceManager resources)
     {
         var container = typeof(Window).Assembly.GetType("MS.Internal.AppModel.ResourceContainer");
         // WPF keeps one reader for each way of naming the assembly, and generated code may add the version.
-        foreach (var name in new[] { assembly.GetName().Name, $"{assembly.GetName().Name};V{assembly.GetName().Version}" })
+        var identity = assembly.GetName();
+        foreach (var name in new[] { identity.Name, $"{identity.Name};V{identity.Version}" })
         {
-            var wrapper = Require(Call(container, null, "GetResourceManagerWrapper", new Uri($"/{name};component/any.xaml", UriKind.Relative), null, null), "GetResourceManagerWrapper");
-            Require(wrapper.GetType().GetField("_resourceManager", Any), "_resourceManager").SetValue(wrapper, resources);
+            const string Getter = "GetResourceManagerWrapper";
+            var address = new Uri($"/{name};component/any.xaml", UriKind.Relative);
+            var wrapper = Require(Call(container, null, Getter, address, null, null), Getter);
+            Require(wrapper.GetType().GetField("_resourceManager", Any), "_resourceManager")
+                .SetValue(wrapper, resources);
         }
     }
 
@@ -53,7 +65,7 @@ internal static class PreviewInternals
         void SetPending(bool isPending)
         {
             if (root is FrameworkElement)
-                Call(typeof(FrameworkElement), root, "WriteInternalFlag", Enum.Parse(Require(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), "InitPending"), isPending);
+                Call(typeof(FrameworkElement), root, "WriteInternalFlag", InternalFlag("InitPending"), isPending);
             else if (isPending)
                 (root as ISupportInitialize)?.BeginInit();
             else
@@ -82,11 +94,13 @@ internal static class PreviewInternals
     public static void InitializeAgain(Application app)
     {
         app.GetType().GetField("_contentLoaded", Any)?.SetValue(app, false);
-        app.GetType().GetMethod("InitializeComponent", Any, Type.EmptyTypes)?.Invoke(app, BindingFlags.DoNotWrapExceptions, null, null, null);
+        app.GetType().GetMethod("InitializeComponent", Any, Type.EmptyTypes)
+            ?.Invoke(app, BindingFlags.DoNotWrapExceptions, null, null, null);
     }
 
     /// <summary>Returns null before .NET 9, which added theme modes.</summary>
-    public static string? ThemeModeOf(Application app) => typeof(Application).GetProperty("ThemeMode")?.GetValue(app)?.ToString();
+    public static string? ThemeModeOf(Application app) =>
+        typeof(Application).GetProperty("ThemeMode")?.GetValue(app)?.ToString();
 
     public static void SetThemeMode(Application app, string mode)
     {
@@ -94,10 +108,17 @@ internal static class PreviewInternals
             property.SetValue(app, property.PropertyType.GetProperty(mode)?.GetValue(null));
     }
 
-    public static object? Call(Type? type, object? target, string name, params object?[] arguments) =>
-        Require(type?.GetMethods(Any).FirstOrDefault(method => method.Name == name && method.GetParameters().Length == arguments.Length), name)
-            .Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
+    public static object? Call(Type? type, object? target, string name, params object?[] arguments)
+    {
+        var method = type?.GetMethods(Any)
+            .FirstOrDefault(each => each.Name == name && each.GetParameters().Length == arguments.Length);
+        return Require(method, name).Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
+    }
 
     public static T Require<T>(T? found, string name) where T : class =>
-        found ?? throw new ProbeException(ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
+        found ?? throw new ProbeException(
+            ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
+
+    private static object InternalFlag(string name) =>
+        Enum.Parse(Require(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), name);
 }

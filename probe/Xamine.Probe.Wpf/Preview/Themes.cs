@@ -10,8 +10,11 @@ internal sealed class Themes(Application app)
 
     public bool Apply(ShowCall request)
     {
-        var shared = request.Edits.Select(unit => unit.Documents[0]).Where(document => document.IsDictionary || document.Class == app.GetType().FullName).ToList();
-        var wanted = string.Concat(shared.Select(document => document.File + document.Text).Append(request.Theme).Append(request.Culture));
+        var shared = request.Edits.Select(unit => unit.Documents[0])
+            .Where(document => document.IsDictionary || document.Class == app.GetType().FullName)
+            .ToList();
+        var wanted = string.Concat(
+            shared.Select(document => document.File + document.Text).Append(request.Theme).Append(request.Culture));
         if (wanted != _madeFrom)
         {
             _madeFrom = null;
@@ -20,7 +23,15 @@ internal sealed class Themes(Application app)
             _madeFrom = wanted;
         }
 
-        return request.ThemeAddress is not null || request.Theme?.ToLowerInvariant() == "light" || (request.Theme?.ToLowerInvariant() == "dark" && _ownMode is not null);
+        return request.ThemeAddress is not null || request.Theme?.ToLowerInvariant() == "light"
+            || (request.Theme?.ToLowerInvariant() == "dark" && _ownMode is not null);
+    }
+
+    private static bool IsLightOrDark(ResourceDictionary dictionary)
+    {
+        var name = Path.GetFileName(dictionary.Source?.OriginalString ?? "");
+        return name.Contains("light", StringComparison.OrdinalIgnoreCase)
+            || name.Contains("dark", StringComparison.OrdinalIgnoreCase);
     }
 
     private void Load(XamlDocument? edited)
@@ -38,12 +49,15 @@ internal sealed class Themes(Application app)
     private void ApplyTheme(ShowCall request)
     {
         if (_ownMode is not null)
-            PreviewInternals.SetThemeMode(app, (request.Theme ?? _ownMode).Equals("dark", StringComparison.OrdinalIgnoreCase) ? "Dark" : "Light");
+        {
+            PreviewInternals.SetThemeMode(
+                app, (request.Theme ?? _ownMode).Equals("dark", StringComparison.OrdinalIgnoreCase) ? "Dark" : "Light");
+        }
         if (request.ThemeAddress is not { } address)
             return;
-        var (merged, theme) = (app.Resources.MergedDictionaries, new ResourceDictionary { Source = new Uri(address) });
-        var usual = merged.FirstOrDefault(dictionary => Path.GetFileName(dictionary.Source?.OriginalString ?? "") is var name
-            && (name.Contains("light", StringComparison.OrdinalIgnoreCase) || name.Contains("dark", StringComparison.OrdinalIgnoreCase)));
+        var merged = app.Resources.MergedDictionaries;
+        var theme = new ResourceDictionary { Source = new Uri(address) };
+        var usual = merged.FirstOrDefault(IsLightOrDark);
         if (usual is null)
             merged.Add(theme);
         else

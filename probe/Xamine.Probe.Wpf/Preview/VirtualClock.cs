@@ -12,14 +12,21 @@ internal sealed class VirtualClock : IClock
     public bool IsRunning
     {
         get => _ran.IsRunning;
-        set => (value ? _ran.Start : (Action)_ran.Stop)();
+        set
+        {
+            if (value)
+                _ran.Start();
+            else
+                _ran.Stop();
+        }
     }
 
     public void Install()
     {
         var manager = PreviewInternals.TimeManager;
         var clock = PreviewInternals.Require(manager.GetType().GetProperty("Clock"), "TimeManager.Clock");
-        _skipped = PreviewInternals.Call(clock.PropertyType, clock.GetValue(manager), "get_CurrentTime") as TimeSpan? ?? default;
+        _skipped = PreviewInternals.Call(clock.PropertyType, clock.GetValue(manager), "get_CurrentTime") as TimeSpan?
+            ?? default;
         clock.SetValue(manager, Interceptor.For(clock.PropertyType, (_, _) => _skipped + _ran.Elapsed));
     }
 

@@ -17,7 +17,8 @@ public sealed class ResourceScope(IDictionaryAccess entries, string origin)
     public SourcePosition? Position { get; set; }
 
     /// <summary>Lists the keys that can be suggested for a misspelt one.</summary>
-    public static List<string> Names(IEnumerable<ResourceScope> scopes) => [.. scopes.SelectMany(scope => scope.Keys()).OfType<string>().Distinct().Take(2000)];
+    public static List<string> Names(IEnumerable<ResourceScope> scopes) =>
+        [.. scopes.SelectMany(scope => scope.Keys()).OfType<string>().Distinct().Take(2000)];
 
     public bool Has(string key) => Keys().Contains(key);
 
@@ -25,5 +26,7 @@ public sealed class ResourceScope(IDictionaryAccess entries, string origin)
     public List<object> Keys() => [.. Entries.Keys.Cast<object>()];
 
     public SourcePosition? PositionOf(object key) => Entries.PositionOf(key)
-        ?? (Position is { } outer ? new SourcePosition { File = outer.File, Line = outer.Line, Column = outer.Column, Inherited = true } : null);
+        ?? (Position is { } outer
+            ? new SourcePosition { File = outer.File, Line = outer.Line, Column = outer.Column, Inherited = true }
+            : null);
 }

@@ -15,14 +15,19 @@ public static class ExceptionFacts
 
     internal static ProblemFact Describe(Exception exception)
     {
-        var frame = new StackTrace(Unwrap(exception), fNeedFileInfo: true).GetFrames()?.FirstOrDefault(frame => frame?.GetFileName() is not null);
+        var frame = new StackTrace(Unwrap(exception), fNeedFileInfo: true)
+            .GetFrames()
+            ?.FirstOrDefault(frame => frame?.GetFileName() is not null);
         return new ProblemFact
         {
             Kind = ProblemKind.Exception,
             Message = Summary(exception),
-            Source = frame?.GetFileName() is { } file
-                ? new SourcePosition { File = file, Line = (uint)frame.GetFileLineNumber(), Column = (uint)frame.GetFileColumnNumber() }
-                : null,
+            Source = frame is null ? null : new SourcePosition
+            {
+                File = frame.GetFileName() ?? "",
+                Line = (uint)frame.GetFileLineNumber(),
+                Column = (uint)frame.GetFileColumnNumber(),
+            },
         };
     }
 

@@ -72,7 +72,8 @@ public sealed class LogFile
             File.Delete(_path + ".1");
             File.Move(_path, _path + ".1");
         }
-        using var file = new FileStream(_path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete);
+        using var file =
+            new FileStream(_path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete);
         foreach (var json in records.Select(JsonWriter.Encode))
         {
             file.Write(json.Buffer, 0, json.Length);

@@ -84,7 +84,12 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         lock (_entries)
         {
             var problems = _entries.Values.Select(entry => entry.Fact).Where(fact => fact.Sequence > call.After);
-            return new ProblemsReply { Problems = [.. problems.OrderBy(fact => fact.Sequence)], Latest = _sequence, Dropped = Math.Max(_dropped, _overflow) };
+            return new ProblemsReply
+            {
+                Problems = [.. problems.OrderBy(fact => fact.Sequence)],
+                Latest = _sequence,
+                Dropped = Math.Max(_dropped, _overflow),
+            };
         }
     }
 
@@ -167,7 +172,8 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private bool HasNoRoomFor(ProblemFact arriving)
     {
         arriving.Message = _session.Secrets.Scrub(arriving.Message);
-        return _entries.Count >= MaxEntries && !_entries.ContainsKey(ProblemKey.Of(arriving)) && _entries.Values.All(entry => entry.Fact.Element is not null);
+        return _entries.Count >= MaxEntries && !_entries.ContainsKey(ProblemKey.Of(arriving))
+            && _entries.Values.All(entry => entry.Fact.Element is not null);
     }
 
     private Entry EntryFor(ProblemFact fact, UiThread? thread)
@@ -178,7 +184,11 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             return entry;
         if (_entries.Count >= MaxEntries)
         {
-            _entries.Remove(_entries.OrderBy(pair => pair.Value.Fact.Element is not null).ThenBy(pair => pair.Value.Fact.Sequence).First().Key);
+            var evicted = _entries
+                .OrderBy(pair => pair.Value.Fact.Element is not null)
+                .ThenBy(pair => pair.Value.Fact.Sequence)
+                .First();
+            _entries.Remove(evicted.Key);
             _dropped++;
         }
         fact.Sequence = ++_sequence;

@@ -5,7 +5,8 @@ using Xamine.Probe.Values;
 namespace Xamine.Probe.Diagnostics;
 
 /// <summary>Searches once for current problems. Unlike the log, it keeps nothing for later.</summary>
-internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets secrets, bool withBindings) where T : class
+internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets secrets, bool withBindings)
+    where T : class
 {
     private const int MaxEntries = 2000;
     private readonly Dictionary<string, ProblemFact> _known = [];
@@ -25,8 +26,10 @@ internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets 
             foreach (var error in adapter.Inspector.ValidationErrors(element))
             {
                 // A control passes its errors on to the parts that show them.
-                if (adapter.Tree.TemplateOwner(element) is not { } owner || !adapter.Inspector.ValidationErrors(owner).Any())
-                    found.Add(new ProblemFact { Kind = ProblemKind.Validation, Message = adapter.Tree.IsInSecret(element) ? Protocol.Redacted : ValueText.OfValidationError(error) });
+                if (adapter.Tree.TemplateOwner(element) is { } owner && adapter.Inspector.ValidationErrors(owner).Any())
+                    continue;
+                var message = adapter.Tree.IsInSecret(element) ? Protocol.Redacted : ValueText.OfValidationError(error);
+                found.Add(new ProblemFact { Kind = ProblemKind.Validation, Message = message });
             }
             foreach (var fact in found)
                 Add(element, fact);

@@ -9,13 +9,17 @@ public sealed class DrawnText<TProperty>(Func<Type, bool> isFrameworkType) where
     private static readonly string[] Names = ["Text", "Title", "Caption", "Label", "Subject", "Message"];
     private readonly ConcurrentDictionary<Type, TProperty?> _known = new();
 
-    public TProperty? PropertyOf(Type type) => _known.TryGetValue(type, out var property) ? property : _known[type] = Find(type);
+    public TProperty? PropertyOf(Type type) =>
+        _known.TryGetValue(type, out var property) ? property : _known[type] = Find(type);
 
     private TProperty? Find(Type type)
     {
         try
         {
-            var fields = Names.Select(name => isFrameworkType(type) ? null : type.GetField(name + "Property", BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy));
+            if (isFrameworkType(type))
+                return null;
+            const BindingFlags Static = BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy;
+            var fields = Names.Select(name => type.GetField(name + "Property", Static));
             return fields.Select(field => field?.GetValue(null)).OfType<TProperty>().FirstOrDefault();
         }
         catch (Exception)

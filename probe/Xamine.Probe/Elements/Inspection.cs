@@ -10,13 +10,17 @@ namespace Xamine.Probe.Elements;
 internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T element) where T : class
 {
     private static readonly string[] BehaviorLibraries =
-        ["System.Windows.Interactivity.Interaction", "Microsoft.Xaml.Behaviors.Interaction", "Avalonia.Xaml.Interactivity.Interaction"];
+    [
+        "System.Windows.Interactivity.Interaction", "Microsoft.Xaml.Behaviors.Interaction",
+        "Avalonia.Xaml.Interactivity.Interaction",
+    ];
 
     private readonly IInspector<T> _inspector = adapter.Inspector;
     private readonly bool _isSecret = adapter.Tree.IsInSecret(element);
     private DataReader? _data;
 
-    private DataReader Data => _data ??= new DataReader(secrets, GuardedMembers(), _inspector.Describe, _inspector.IsFrameworkType);
+    private DataReader Data =>
+        _data ??= new DataReader(secrets, GuardedMembers(), _inspector.Describe, _inspector.IsFrameworkType);
 
     public InspectReply Read(InspectCall call) => new()
     {
@@ -27,14 +31,20 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         Behaviors = call.Behaviors ? Behaviors() : [],
         Accessibility = call.Accessibility ? Accessibility() : null,
         DebugState = DebugState(),
-        ValidationErrors = [.. _inspector.ValidationErrors(element).Select(error => _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error)))],
+        ValidationErrors = [.. _inspector.ValidationErrors(element).Select(ValidationText)],
+    };
+
+    private string ValidationText(object? error) =>
+        _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error));
     };
 
     private List<NamedValue> DebugState() => AgentLink.IsPresent
         ? AgentLink.DebugState(element, _inspector.DataContext(element)).ConvertAll(entry => new NamedValue
         {
             Name = ValueText.Cut(entry.Key, 200),
-            Value = _isSecret || secrets.IsSecret(entry.Key) ? Protocol.Redacted : secrets.Scrub(ValueText.Cut(entry.Value ?? "null", 500)),
+            Value = _isSecret || secrets.IsSecret(entry.Key)
+                ? Protocol.Redacted
+                : secrets.Scrub(ValueText.Cut(entry.Value ?? "null", 500)),
         })
         : [];
 
@@ -45,8 +55,11 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         {
             if (adapter.Tree.RoleOf(field.GetType()) != Role.Edit || !adapter.Tree.HoldsSecret(field))
                 continue;
-            var texts = adapter.Reader.Bindings(field).Where(binding => binding.Kind == BindingKind.Binding && (binding.Property == "Text" || secrets.IsSecret(binding.Property)));
-            guarded.UnionWith(texts.Select(binding => binding.Path.Split('.').Last()).Where(member => !secrets.IsRevealed(member)));
+            var texts = adapter.Reader.Bindings(field)
+                .Where(binding => binding.Kind == BindingKind.Binding)
+                .Where(binding => binding.Property == "Text" || secrets.IsSecret(binding.Property));
+            guarded.UnionWith(
+                texts.Select(binding => binding.Path.Split('.').Last()).Where(member => !secrets.IsRevealed(member)));
         }
         return guarded;
     }
@@ -57,8 +70,10 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         record.DataContextIsNull = context is null;
         record.DataContextType = context is null ? null : TypeNames.Display(context.GetType());
         record.ChildBindings.ForEach(child => Completed(child));
-        var isRedacted = adapter.Reader.Properties(element, [record.Property], _isSecret).Exists(property => property.Redacted);
-        if (isRedacted || record.Steps.Exists(step => step.Value == Protocol.Redacted) || record.ChildBindings.Exists(child => child.ResolvedValue == Protocol.Redacted))
+        var isRedacted =
+            adapter.Reader.Properties(element, [record.Property], _isSecret).Exists(property => property.Redacted);
+        if (isRedacted || record.Steps.Exists(step => step.Value == Protocol.Redacted)
+            || record.ChildBindings.Exists(child => child.ResolvedValue == Protocol.Redacted))
         {
             record.ResolvedValue = Protocol.Redacted;
             if (record.Steps.LastOrDefault() is { Value: not null } last)
@@ -71,7 +86,11 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
     {
         // If a row shows a secret, its data is secret too.
         var hidesAll = _isSecret && adapter.Tree.RoleOf(element.GetType()) != Role.Edit;
-        var row = Data.Read("DataContext", typeof(object), () => hidesAll ? Protocol.Redacted : _inspector.DataContext(element), out var value);
+        var row = Data.Read(
+            "DataContext",
+            typeof(object),
+            () => hidesAll ? Protocol.Redacted : _inspector.DataContext(element),
+            out var value);
         foreach (var step in MemberPath.StepsOf(query.Path))
         {
             if (value is null || hidesAll)
@@ -92,15 +111,18 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
                 var isShadowed = firstScopes.TryGetValue(key, out var first);
                 firstScopes[key] = first ??= scope;
                 var name = _inspector.Describe(key);
-                if ((first.IsStock && !query.Themes) || name.IndexOf(query.Filter, StringComparison.OrdinalIgnoreCase) < 0)
+                if ((first.IsStock && !query.Themes)
+                    || name.IndexOf(query.Filter, StringComparison.OrdinalIgnoreCase) < 0)
+                {
                     continue;
-                var row = Data.Read(key as string ?? "", typeof(object), () => scope.Entries[key], out _);
+                }
+                var row = Data.Read(key as string ?? "", typeof(object), () => scope.Entries[key], out _, "making it");
                 facts.Add(new ResourceFact
                 {
                     Key = name,
                     ValueTypeName = row.TypeName,
                     Value = row.Value,
-                    Error = row.Error?.Replace("its getter threw", "making it threw"),
+                    Error = row.Error,
                     Origin = scope.Origin,
                     DictionarySource = scope.DictionarySource,
                     Position = scope.PositionOf(key),
@@ -113,7 +135,8 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
 
     private List<BehaviorFact> Behaviors() =>
     [
-        .. from behaviors in _inspector.AttachedValues(element, owner => BehaviorLibraries.Contains(owner.FullName)).OfType<IEnumerable>()
+        .. from behaviors in _inspector.AttachedValues(element, owner => BehaviorLibraries.Contains(owner.FullName))
+                .OfType<IEnumerable>()
            from object behavior in behaviors
            select new BehaviorFact
            {
@@ -130,7 +153,10 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
 
         // A name is made from the text inside, when nothing else gives one.
         if (_isSecret || adapter.Tree.Descendants([element]).Take(200).Any(adapter.Tree.HoldsSecret))
-            fact.Name = adapter.Reader.Properties(element, ["AutomationProperties.Name"], false).FirstOrDefault()?.Value;
+        {
+            fact.Name = adapter.Reader.Properties(element, ["AutomationProperties.Name"], false)
+                .FirstOrDefault()?.Value;
+        }
         return fact;
     }
 }

@@ -10,15 +10,18 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs, ChangeLog<T>
     {
         var reply = new OriginsReply();
         var secret = adapter.Tree.IsInSecret(element);
-        if (adapter.Reader.Properties(element, [name], secret).FirstOrDefault() is not { } fact || adapter.Reader.Candidates(element, name) is not { } candidates)
+        if (adapter.Reader.Properties(element, [name], secret).FirstOrDefault() is not { } fact
+            || adapter.Reader.Candidates(element, name) is not { } candidates)
+        {
             return reply;
+        }
         foreach (var holder in adapter.Tree.SelfAndAncestors(element))
         {
             var source = candidates.SourceOn(holder);
             if (holder != element && source == ValueSource.Inherited)
                 continue;
             var own = candidates.CandidatesOn(holder).ToList();
-            if (own.Find(candidate => candidate.Active && !candidate.ResourceMissing && candidate.Source == source) is { } winner)
+            if (own.Find(each => each.Active && !each.ResourceMissing && each.Source == source) is { } winner)
                 MarkWinner(winner, changes.ActiveChange(holder, name));
             own.ForEach(candidate => candidate.Ancestor = holder == element ? null : refs.IdOf(holder));
             reply.Candidates.AddRange(own);
@@ -26,9 +29,15 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs, ChangeLog<T>
                 break;
         }
 
-        reply.Candidates.Add(new Candidate { Source = ValueSource.Default, Active = true, Wins = fact.Source == ValueSource.Default, Value = candidates.DefaultValue });
-        foreach (var candidate in reply.Candidates.Where(_ => fact.Redacted))
-            candidate.Value = Protocol.Redacted;
+        reply.Candidates.Add(new Candidate
+        {
+            Source = ValueSource.Default,
+            Active = true,
+            Wins = fact.Source == ValueSource.Default,
+            Value = candidates.DefaultValue,
+        });
+        if (fact.Redacted)
+            reply.Candidates.ForEach(candidate => candidate.Value = Protocol.Redacted);
         return reply;
     }
 

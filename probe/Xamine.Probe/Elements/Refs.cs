@@ -63,7 +63,9 @@ public sealed class Refs<T> where T : class
             return element;
         if (id == 0 || id > _counter.Last)
             throw new ProbeException(ErrorCode.NodeNotFound, $"this session has no ref e{id}");
-        throw Stale(id, id <= _lastOfEarlierRuns ? "it is from before the restart" : "its element is gone, or its row shows another item");
+        if (id <= _lastOfEarlierRuns)
+            throw Stale(id, "it is from before the restart");
+        throw Stale(id, "its element is gone, or its row shows another item");
     }
 
     internal T? TryFind(uint id)

@@ -3,7 +3,8 @@ using Xamine.Probe.Adapters;
 namespace Xamine.Probe.Elements;
 
 /// <summary>One read of the tree. It keeps its own stack, so no depth can overflow the app's.</summary>
-internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall call, ILookReader<T>? looks) where T : class
+internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall call, ILookReader<T>? looks)
+    where T : class
 {
     private const int MaxElements = 500_000;
     private const int MaxDepth = 2_000;
@@ -59,9 +60,16 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
     private void Narrow(List<T> children, ChildRange range)
     {
-        var last = range.After is { } id && refs.TryFind(id) is { } known && refs.IsCurrent(known, id) ? children.IndexOf(known) : -1;
+        var last = range.After is { } id && refs.TryFind(id) is { } known && refs.IsCurrent(known, id)
+            ? children.IndexOf(known)
+            : -1;
         var skipped = last >= 0 ? last + 1 : (int)Math.Min(range.Skip, children.Count);
-        Reply.Children = new ChildPlace { Skipped = (uint)skipped, Total = (uint)children.Count, FoundAfter = last >= 0 };
+        Reply.Children = new ChildPlace
+        {
+            Skipped = (uint)skipped,
+            Total = (uint)children.Count,
+            FoundAfter = last >= 0,
+        };
         var end = (int)Math.Min(skipped + range.Take, children.Count);
         children.RemoveRange(end, children.Count - end);
         children.RemoveRange(0, skipped);

@@ -10,7 +10,9 @@ public static class TypeNames
     {
         if (Nullable.GetUnderlyingType(type) is { } inner)
             return Display(inner) + "?";
-        return type.IsGenericType ? $"{Plain(type)}<{string.Join(", ", type.GetGenericArguments().Select(Display))}>" : type.Name;
+        return type.IsGenericType
+            ? $"{Plain(type)}<{string.Join(", ", type.GetGenericArguments().Select(Display))}>"
+            : type.Name;
     }
 
     internal static IEnumerable<string> SelfAndBases(Type type)

@@ -42,26 +42,34 @@ public sealed class UiService<T> : IUiService where T : class
         WindowsCall => new Reply(Windows(scope)),
         TreeCall call => new Reply(Tree(call, scope)),
         DetailsCall call => new Reply(Details(call, scope)),
-        ItemsCall call => new Reply(With(call.Element, scope, (_, list) => _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
-        OriginsCall call => new Reply(With(call.Element, scope, (_, element) => new Origins<T>(_adapter, _services.Refs, _changes).Read(element, call.Property))),
-        InspectCall call => new Reply(With(call.Element, scope, (_, element) => new Inspection<T>(_adapter, _session.Secrets, element).Read(call))),
+        ItemsCall call => new Reply(With(call.Element, scope, (_, list) =>
+            _adapter.Reader.Items(list, call, _adapter.Tree.IsInSecret(list)))),
+        OriginsCall call => new Reply(With(call.Element, scope, (_, element) =>
+            new Origins<T>(_adapter, _services.Refs, _changes).Read(element, call.Property))),
+        InspectCall call => new Reply(With(call.Element, scope, (_, element) =>
+            new Inspection<T>(_adapter, _session.Secrets, element).Read(call))),
         ScanCall call => new Reply(Scan(call, scope)),
         CaptureCall call => Capture(call, scope),
         ProblemsCall call => new Reply(_services.Problems.Read(call, scope)),
-        LocateCall call => new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
+        LocateCall call =>
+            new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
         InputCall call => new Reply(_input.Start(call, scope)),
         SettleCall => new Reply(Settle(scope)),
-        SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) => _changes.Set(window, element, call))),
+        SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) =>
+            _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
         HistoryCall => new Reply(_changes.History()),
-        ForceCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
+        ForceCall call => new Reply(
+            With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
         ReleaseCall => new Reply(_forced.Release(scope)),
-        PointerCall call => new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window, _services.Refs))),
+        PointerCall call =>
+            new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window, _services.Refs))),
         ReleaseOnDisconnectCall => new Reply(_input.Held.ReleaseOnDisconnect(scope.Client)),
         ActionsCall call => new Reply(With(call.Element, scope, (_, element) => AgentLink.Actions(element))),
         PreparePickCall call => new Reply(_pickers.Prepare(call, scope.Require(Access.Input))),
         TakePickCall call => new Reply(_pickers.Take(call, call.OnlyLooks ? scope : scope.Require(Access.Input))),
-        PickerCall call => new Reply(PickerService.Operate(call, call.Operation == PickerOperation.Find ? scope : scope.Require(Access.Input))),
+        PickerCall call => new Reply(PickerService.Operate(
+            call, call.Operation == PickerOperation.Find ? scope : scope.Require(Access.Input))),
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
@@ -83,7 +91,8 @@ public sealed class UiService<T> : IUiService where T : class
     private TResult With<TResult>(uint id, RequestScope scope, Func<T, T, TResult> useWindowAndElement)
     {
         var element = _services.Refs.Find(id);
-        return _adapter.ThreadOf(element).Run(scope, () => useWindowAndElement(_services.Refs.Verify(element, id), element));
+        return _adapter.ThreadOf(element)
+            .Run(scope, () => useWindowAndElement(_services.Refs.Verify(element, id), element));
     }
 
     private SettleReply Settle(RequestScope scope)
@@ -99,7 +108,8 @@ public sealed class UiService<T> : IUiService where T : class
     private WindowList Windows(RequestScope scope)
     {
         var list = new WindowList();
-        list.BusyThreads = _adapter.Threads.RunOnEach(scope, _ => list.Windows.AddRange(_adapter.Tree.Windows().Select(_adapter.Reader.DescribeWindow)));
+        list.BusyThreads = _adapter.Threads.RunOnEach(
+            scope, _ => list.Windows.AddRange(_adapter.Tree.Windows().Select(_adapter.Reader.DescribeWindow)));
         return list;
     }
 
@@ -166,7 +176,10 @@ public sealed class UiService<T> : IUiService where T : class
         if (call.Bindings)
             details.Bindings = reader.Bindings(element);
         if (call.AllProperties || call.Properties.Count > 0)
-            details.Properties = reader.Properties(element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
+        {
+            details.Properties = reader.Properties(
+                element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
+        }
         foreach (var fact in details.Properties.Where(fact => _changes.ActiveChange(element, fact.Name) is not null))
             fact.Source = ValueSource.Experiment;
         return details;

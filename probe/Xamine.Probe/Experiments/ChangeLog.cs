@@ -18,7 +18,9 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
     {
         var change = new ValidatedChange<T>(adapter, session.Secrets, element, call);
         var fact = change.Fact;
-        var earlier = AppliedEntries().LastOrDefault(other => other.Override?.Holder == change.Holder && other.Fact.Subject == fact.Subject && other.Fact.Name == fact.Name);
+        var earlier = AppliedEntries()
+            .Where(other => other.Override?.Holder == change.Holder)
+            .LastOrDefault(other => other.Fact.Subject == fact.Subject && other.Fact.Name == fact.Name);
         var slot = earlier?.Override?.Slot ?? change.Slot;
         fact.Before = Text(slot.Value);
         fact.Asked = Text(change.Value);
@@ -31,7 +33,11 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         if (call.DryRun)
             return fact;
         if (_isClosed || AppliedEntries().Count >= MaxEntries)
-            throw new ProbeException(ErrorCode.LimitExceeded, _isClosed ? "the session has closed" : $"{MaxEntries} changes are in force; reset some");
+        {
+            throw new ProbeException(
+                ErrorCode.LimitExceeded,
+                _isClosed ? "the session has closed" : $"{MaxEntries} changes are in force; reset some");
+        }
 
         try
         {
@@ -42,7 +48,9 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         {
             Revert(slot, earlier);
             adapter.Editor.Layout(window);
-            throw new ProbeException(ErrorCode.OutcomeNotReached, session.Secrets.Scrub($"the change was undone, because it threw {ExceptionFacts.Summary(thrown)}"));
+            throw new ProbeException(
+                ErrorCode.OutcomeNotReached,
+                session.Secrets.Scrub($"the change was undone, because it threw {ExceptionFacts.Summary(thrown)}"));
         }
 
         fact.After = Text(slot.Value);
@@ -60,7 +68,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         if (call.Change is { } number && (number == 0 || number > _last))
             throw new ProbeException(ErrorCode.InvalidArgument, $"this run has no change c{number}");
         foreach (var group in Enumerable.Reverse(chosen).GroupBy(entry => entry.Override?.Thread))
-            group.Key?.Run(scope, () => group.Count(Undo));
+            group.Key?.Run(scope, () => group.ToList().ForEach(Undo));
         return new ChangeList { Changes = chosen.ConvertAll(entry => entry.Fact) };
     }
 
@@ -72,7 +80,9 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
 
     /// <summary>Returns the number of the active change to a property.</summary>
     public uint? ActiveChange(T element, string property) => AppliedEntries()
-        .Find(entry => entry.Override?.Holder == element && entry.Fact is { Subject: Subject.Property, Status: ChangeStatus.Active } && entry.Fact.Name == property)?.Fact.Number;
+        .Where(entry => entry.Override?.Holder == element && entry.Fact.Name == property)
+        .FirstOrDefault(entry => entry.Fact is { Subject: Subject.Property, Status: ChangeStatus.Active })
+        ?.Fact.Number;
 
     public void Dispose()
     {
@@ -81,7 +91,8 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         {
             thread.PostGuarded(session.Log, "undo its changes", () =>
             {
-                foreach (var entry in Enumerable.Reverse(AppliedEntries()).Where(entry => entry.Override?.Thread == thread))
+                var applied = AppliedEntries().Where(entry => entry.Override?.Thread == thread);
+                foreach (var entry in applied.Reverse())
                     Undo(entry);
             });
         }
@@ -101,7 +112,8 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
             return _entries.FindAll(entry => entry.Override is not null);
     }
 
-    private string? Text(object? value) => value is null || value == Slot.Absent ? null : session.Secrets.Scrub(adapter.Inspector.Describe(value));
+    private string? Text(object? value) =>
+        value is null || value == Slot.Absent ? null : session.Secrets.Scrub(adapter.Inspector.Describe(value));
 
     private void Keep(Entry entry)
     {
@@ -114,15 +126,15 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         }
     }
 
-    private bool Undo(Entry entry)
+    private void Undo(Entry entry)
     {
         if (entry.Override is not { Slot: var slot })
-            return false;
+            return;
         var wasActive = entry.Fact.Status == ChangeStatus.Active;
         entry.Override = null;
         entry.Fact.Status = ChangeStatus.Reset;
         if (!wasActive)
-            return true;
+            return;
         var earlier = AppliedEntries().LastOrDefault(other => other.Override?.Slot == slot);
         if (earlier is not null)
             earlier.Fact.Status = ChangeStatus.Active;
@@ -135,7 +147,6 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
             // The value is restored before an app's handler throws, and the other changes must still be undone.
             session.Log.Write(LogSource.Exception, thrown.ToString());
         }
-        return true;
     }
 
     private sealed class Entry(ChangeFact fact, Override applied)

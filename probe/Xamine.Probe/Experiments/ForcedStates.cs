@@ -38,10 +38,9 @@ internal sealed class ForcedStates<T>(IAdapter<T> adapter, LogFile log) where T 
             forced.Key.PostGuarded(log, "release a forced state", () => Unwind(forced.Value));
     }
 
-    private static Done Unwind(Stack<Action> undo)
+    private static void Unwind(Stack<Action> undo)
     {
         while (undo.Count > 0)
             undo.Pop()();
-        return new Done();
     }
 }

@@ -3,7 +3,8 @@ namespace Xamine.Probe.Experiments;
 /// <summary>
 /// A value with no layers. It is restored by writing back the old value, or its source's current one.
 /// </summary>
-public sealed class PlainSlot(Type type, Func<object?> read, Action<object?> write, Func<object?>? readSource = null) : Slot(type)
+public sealed class PlainSlot(Type type, Func<object?> read, Action<object?> write, Func<object?>? readSource = null)
+    : Slot(type)
 {
     private Action? _restore;
 

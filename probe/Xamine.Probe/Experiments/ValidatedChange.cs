@@ -49,19 +49,27 @@ internal sealed class ValidatedChange<T> where T : class
 
     private Slot Property()
     {
-        var fact = _adapter.Reader.Properties(_element, [_call.Name], _adapter.Tree.IsInSecret(_element)).FirstOrDefault()
+        var isSecret = _adapter.Tree.IsInSecret(_element);
+        var fact = _adapter.Reader.Properties(_element, [_call.Name], isSecret).FirstOrDefault()
             ?? throw new ProbeException(ErrorCode.InvalidArgument, $"it has no property {_call.Name}");
         // The automation id may be what marks the element as a secret.
-        if (fact.Redacted || (_call.Name.EndsWith("AutomationId", StringComparison.Ordinal) && _adapter.Tree.IsInSecret(_element)))
+        if (fact.Redacted
+            || (_call.Name.EndsWith("AutomationId", StringComparison.Ordinal) && _adapter.Tree.IsInSecret(_element)))
+        {
             throw Redacted();
+        }
         if (fact.ReadOnly)
             throw new ProbeException(ErrorCode.PropertyReadOnly, $"{_call.Name} is read-only");
         if (_call.Name is "DataContext" or "Name")
-            throw new ProbeException(ErrorCode.UnsupportedPropertyType, $"{_call.Name} cannot be put back once it is changed");
+        {
+            throw new ProbeException(
+                ErrorCode.UnsupportedPropertyType, $"{_call.Name} cannot be put back once it is changed");
+        }
         if (_adapter.Editor.PropertySlot(_element, _call.Name) is { } slot)
             return slot;
         var plain = MemberPath.ReadableProperties(_element.GetType()).First(property => property.Name == _call.Name);
-        return new PlainSlot(plain.PropertyType, () => plain.GetValue(_element), value => plain.SetValue(_element, value));
+        return new PlainSlot(
+            plain.PropertyType, () => plain.GetValue(_element), value => plain.SetValue(_element, value));
     }
 
     /// <summary>Changes an app's resource where it is defined. A theme's is shadowed on the element.</summary>
@@ -76,10 +84,15 @@ internal sealed class ValidatedChange<T> where T : class
         Fact.Redefines = scope.Has(key);
         Fact.Definition = Fact.Redefines ? scope.PositionOf(key) : null;
         if (_call.Value is null && !Fact.Redefines)
-            throw new ProbeException(ErrorCode.InvalidArgument, $"{(_call.Local ? "it" : "the app")} defines no resource {key}");
+        {
+            throw new ProbeException(
+                ErrorCode.InvalidArgument, $"{(_call.Local ? "it" : "the app")} defines no resource {key}");
+        }
 
-        var type = defining?.Entries[key]?.GetType() ?? new[] { typeof(double), _adapter.Editor.Kinds[0].Type, typeof(string) }.First(each => KindOf(each).CanRead(_call.Value ?? ""));
-        return new PlainSlot(ValueKind.Of(type, _adapter.Editor.Kinds)?.Type ?? type, () => scope.Has(key) ? scope.Entries[key] : Slot.Absent, value =>
+        Type[] guesses = [typeof(double), _adapter.Editor.Kinds[0].Type, typeof(string)];
+        var type = defining?.Entries[key]?.GetType() ?? guesses.First(each => KindOf(each).CanRead(_call.Value ?? ""));
+        var slotType = ValueKind.Of(type, _adapter.Editor.Kinds)?.Type ?? type;
+        return new PlainSlot(slotType, () => scope.Has(key) ? scope.Entries[key] : Slot.Absent, value =>
         {
             if (value == Slot.Absent)
                 scope.Entries.Remove(key);
@@ -96,17 +109,25 @@ internal sealed class ValidatedChange<T> where T : class
         var value = kind.Read(text, Slot.Type);
         if (value is not null && !Slot.Type.IsInstanceOfType(value))
             throw Unsupported(Slot.Type);
-        var isUnbounded = value is double number && (double.IsNaN(number) ? _call.Name is not ("Width" or "Height") : double.IsInfinity(number) && !_call.Name.StartsWith("Max", StringComparison.Ordinal));
-        return !isUnbounded && Slot.Accepts(value)
-            ? value
-            : throw new ProbeException(ErrorCode.TypeConversionFailed, $"'{ValueText.Cut(text, 60)}' is outside the range of {_call.Name}");
+        var isInRange = value switch
+        {
+            double.NaN => _call.Name is "Width" or "Height",
+            double number when double.IsInfinity(number) => _call.Name.StartsWith("Max", StringComparison.Ordinal),
+            _ => true,
+        };
+        if (isInRange && Slot.Accepts(value))
+            return value;
+        throw new ProbeException(
+            ErrorCode.TypeConversionFailed, $"'{ValueText.Cut(text, 60)}' is outside the range of {_call.Name}");
     }
 
     private ValueKind KindOf(Type type) => ValueKind.Of(type, _adapter.Editor.Kinds) ?? throw Unsupported(type);
 
-    private ProbeException Unsupported(Type type) => new(
-        ErrorCode.UnsupportedPropertyType,
-        $"{_call.Name} holds a {TypeNames.Display(type == typeof(object) ? Slot.Value?.GetType() ?? type : type)}, which cannot be made from text");
+    private ProbeException Unsupported(Type type)
+    {
+        var held = TypeNames.Display(type == typeof(object) ? Slot.Value?.GetType() ?? type : type);
+        return new(ErrorCode.UnsupportedPropertyType, $"{_call.Name} holds a {held}, which cannot be made from text");
+    }
 
     private ProbeException Redacted() => new(ErrorCode.PropertyRedacted, $"{_call.Name} holds a secret");
 }

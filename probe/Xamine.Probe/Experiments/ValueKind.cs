@@ -60,22 +60,30 @@ public sealed class ValueKind(Type type, string format, Func<string, object> par
         try
         {
             // Layout cannot recover from a margin or corner that is not a number.
-            if (Type != typeof(string) && Type != typeof(double) && !Type.IsEnum && Regex.IsMatch(text, "NaN|Infinity|∞", RegexOptions.IgnoreCase))
+            if (Type != typeof(string) && Type != typeof(double) && !Type.IsEnum
+                && Regex.IsMatch(text, "NaN|Infinity|∞", RegexOptions.IgnoreCase))
+            {
                 throw new FormatException();
+            }
             return parse(Type == typeof(string) ? text : text.Trim());
         }
         catch (Exception exception) when (exception is not OutOfMemoryException)
         {
-            throw new ProbeException(ErrorCode.TypeConversionFailed, $"'{Values.ValueText.Cut(text, 60)}' is no {TypeNames.Display(Type)}: expected {format}");
+            throw new ProbeException(
+                ErrorCode.TypeConversionFailed,
+                $"'{Values.ValueText.Cut(text, 60)}' is no {TypeNames.Display(Type)}: expected {format}");
         }
     }
 
     private static double Number(string text) =>
-        text.Equals("Auto", StringComparison.OrdinalIgnoreCase) ? double.NaN : double.Parse(text, NumberStyles.Float, Invariant);
+        text.Equals("Auto", StringComparison.OrdinalIgnoreCase)
+            ? double.NaN
+            : double.Parse(text, NumberStyles.Float, Invariant);
 
     // Enum.Parse would accept a number that is not a member.
     private static object Choice(Type type, string text) =>
-        text.Split(',').All(part => part.Trim() is { Length: > 0 } name && char.IsLetter(name[0])) && (!text.Contains(',') || type.IsDefined(typeof(FlagsAttribute), false))
+        text.Split(',').All(part => part.Trim() is { Length: > 0 } name && char.IsLetter(name[0]))
+        && (!text.Contains(',') || type.IsDefined(typeof(FlagsAttribute), false))
             ? Enum.Parse(type, text, ignoreCase: true)
             : throw new FormatException();
 }

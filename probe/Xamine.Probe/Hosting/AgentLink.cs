@@ -39,12 +39,19 @@ internal static class AgentLink
                    Destructive = action.Item3,
                    Allowed = action.Item4,
                    Unavailable = action.Item5,
-                   Parameters = [.. action.Item6.Select(parameter => new ParameterFact { Name = parameter.Item1, Required = parameter.Item2, Choices = [.. parameter.Item3] })],
+                   Parameters = [.. action.Item6.Select(ToParameter)],
                },
         ],
     };
 
-    public static Tuple<bool, string> Invoke(object element, ActionStep step) =>
-        AgentContract.Invoke?.Invoke(element, step.Name, step.Parameters.ToDictionary(each => each.Name, each => each.Value), step.AllowDestructive)
-        ?? Tuple.Create(false, "the app has stopped its agent");
+    public static Tuple<bool, string> Invoke(object element, ActionStep step)
+    {
+        if (AgentContract.Invoke is not { } invoke)
+            return Tuple.Create(false, "the app has stopped its agent");
+        var parameters = step.Parameters.ToDictionary(each => each.Name, each => each.Value);
+        return invoke(element, step.Name, parameters, step.AllowDestructive);
+    }
+
+    private static ParameterFact ToParameter(Tuple<string, bool, string[]> row) =>
+        new() { Name = row.Item1, Required = row.Item2, Choices = [.. row.Item3] };
 }

@@ -23,7 +23,8 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
         {
             var request = JsonReader.ReadAndWipe(frame, Request.Read);
             server.Session.Secrets.IsOff = !AgentLink.Redacts;
-            var scope = new RequestScope(client, request.TimeoutMs, server.AccessUnder(_ceiling)) { Concealed = _concealed };
+            var scope =
+                new RequestScope(client, request.TimeoutMs, server.AccessUnder(_ceiling)) { Concealed = _concealed };
             if (IsGreeted)
             {
                 Dispatch(request, scope);

@@ -36,7 +36,12 @@ public sealed class RequestScope
         if (_access >= needed)
             return this;
         if (AgentLink.Ceiling < needed)
-            throw new ProbeException(ErrorCode.ActionRefused, $"the app allows at most {AgentLink.Ceiling.ToString().ToLowerInvariant()} access; its XamineAgentOptions.MaxAccess sets that");
+        {
+            var ceiling = AgentLink.Ceiling.ToString().ToLowerInvariant();
+            throw new ProbeException(
+                ErrorCode.ActionRefused,
+                $"the app allows at most {ceiling} access; its XamineAgentOptions.MaxAccess sets that");
+        }
         throw needed == Access.Input
             ? new ProbeException(ErrorCode.InputDisabled, "this session may only read")
             : new ProbeException(ErrorCode.MutationDisabled, "this session may not change properties");

@@ -14,7 +14,8 @@ internal sealed class RunFolder(string path)
 
     public string Location => path;
 
-    public static ProbeConfig ReadConfig(string file) => JsonReader.ReadAndWipe(File.ReadAllBytes(file), ProbeConfig.Read);
+    public static ProbeConfig ReadConfig(string file) =>
+        JsonReader.ReadAndWipe(File.ReadAllBytes(file), ProbeConfig.Read);
 
     public string PathOf(string name) => Path.Combine(path, name);
 
@@ -37,8 +38,9 @@ internal sealed class RunFolder(string path)
         status.Version = Protocol.Version;
         status.Pid = ProcessId;
         var json = JsonWriter.Encode(status);
+        var text = Encoding.UTF8.GetString(json.Buffer, 0, json.Length);
         // Xamine waits only for this file, and a virus scanner may lock a new file for a moment.
-        for (var tries = 0; tries < 20 && !TryWrite("status.json", Encoding.UTF8.GetString(json.Buffer, 0, json.Length)); tries++)
+        for (var tries = 0; tries < 20 && !TryWrite("status.json", text); tries++)
             Thread.Sleep(50);
     }
 

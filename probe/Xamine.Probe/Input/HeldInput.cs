@@ -55,7 +55,9 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             Point = point,
             Hit = point is not null && adapter.Input.HitTest(window, point) is { } hit ? refs.IdOf(hit) : null,
             Hovered = [.. adapter.Tree.Descendants([window]).Where(adapter.Input.IsUnderPointer).Select(refs.IdOf)],
-            Captor = adapter.Input.Captor is { } captor && adapter.Tree.WindowOf(captor) is not null ? refs.IdOf(captor) : null,
+            Captor = adapter.Input.Captor is { } captor && adapter.Tree.WindowOf(captor) is not null
+                ? refs.IdOf(captor)
+                : null,
             Pressed = [.. Holds().Select(hold => hold.Step).OfType<PointerStep>().Select(step => step.Button)],
         };
     }
@@ -76,25 +78,30 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             ReleaseAll();
     }
 
-    public void ReleaseGestureOf(uint client) => Release(hold => hold.Client == client && hold.Step is PointerStep { Lingers: false });
+    public void ReleaseGestureOf(uint client) =>
+        Release(hold => hold.Client == client && hold.Step is PointerStep { Lingers: false });
 
     public void ReleaseAll() => Release(_ => true);
 
-    private static bool IsDown(IStep step) => step is PointerStep { Phase: PointerPhase.Down } or KeyStep { Phase: KeyPhase.Down };
+    private static bool IsDown(IStep step) =>
+        step is PointerStep { Phase: PointerPhase.Down } or KeyStep { Phase: KeyPhase.Down };
 
     private static bool IsSameControl(IStep held, IStep step) =>
-        (held is PointerStep button && button.Button == (step as PointerStep)?.Button) || (held is KeyStep key && key.Key == (step as KeyStep)?.Key);
+        (held is PointerStep button && button.Button == (step as PointerStep)?.Button)
+        || (held is KeyStep key && key.Key == (step as KeyStep)?.Key);
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
 
-    private Point? PointerIn(T window) => _pointer is { } last && last.Item1.TryGetTarget(out var own) && own == window ? last.Item2 : null;
+    private Point? PointerIn(T window) =>
+        _pointer is { } last && last.Item1.TryGetTarget(out var own) && own == window ? last.Item2 : null;
 
     /// <summary>Adjusts a step for the buttons and keys that are already down.</summary>
     private IStep Adjust(T window, IStep step)
     {
         var holds = Holds();
         var grab = holds.Find(hold => hold.Step is PointerStep);
-        bool IsHeld(string key, Func<Modifiers, bool> flag) => holds.Exists(hold => hold.Step is KeyStep down && (down.Key == key || flag(down.Modifiers)));
+        bool IsHeld(string key, Func<Modifiers, bool> flag) =>
+            holds.Exists(hold => hold.Step is KeyStep down && (down.Key == key || flag(down.Modifiers)));
 
         switch (step)
         {
@@ -105,7 +112,8 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             case PointerStep { Point: not null } when grab is not null && grab.Window != window:
                 throw Refusal("the pointer is down in another window");
             case PointerStep pointer:
-                pointer.Point ??= PointerIn(grab?.Window ?? window) ?? throw Refusal("the pointer is not in this window: name a target or a point");
+                pointer.Point ??= PointerIn(grab?.Window ?? window)
+                    ?? throw Refusal("the pointer is not in this window: name a target or a point");
                 break;
             case KeyStep key when IsHeld("LeftCtrl", held => held.Control) || IsHeld("LeftAlt", held => held.Alt):
                 key.Text = null;

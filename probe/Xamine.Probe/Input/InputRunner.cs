@@ -72,7 +72,15 @@ internal sealed class InputRunner<T> where T : class
             if (idle)
                 WaitUntilDrawn(thread, scope);
         }
-        return new SettleReply { Idle = idle, PendingSteps = (uint)(batch?.Steps.Count ?? 0), StartedSteps = batch?.Started ?? 0, Refusal = batch?.Refusal, SecretField = batch?.SecretField, Answer = batch?.Answer };
+        return new SettleReply
+        {
+            Idle = idle,
+            PendingSteps = (uint)(batch?.Steps.Count ?? 0),
+            StartedSteps = batch?.Started ?? 0,
+            Refusal = batch?.Refusal,
+            SecretField = batch?.SecretField,
+            Answer = batch?.Answer,
+        };
     }
 
     private static string? TextOf(IStep step) => (step as KeyStep)?.Text ?? (step as TextStep)?.Text;
@@ -97,8 +105,14 @@ internal sealed class InputRunner<T> where T : class
     {
         try
         {
-            var frames = _adapter.Tree.Windows().Where(window => !_adapter.Tree.IsHidden(window)).Select(_adapter.Input.NextFrame);
-            Task.WhenAll(frames).ContinueWith(_ => drawn(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+            var frames = _adapter.Tree.Windows()
+                .Where(window => !_adapter.Tree.IsHidden(window))
+                .Select(_adapter.Input.NextFrame);
+            Task.WhenAll(frames).ContinueWith(
+                _ => drawn(),
+                CancellationToken.None,
+                TaskContinuationOptions.ExecuteSynchronously,
+                TaskScheduler.Default);
         }
         catch (Exception)
         {
@@ -157,7 +171,10 @@ internal sealed class InputRunner<T> where T : class
             return;
         var id = _services.Refs.IdOf(field);
         if (batch.SecretField != id)
-            _session.Secrets.Remember(text + string.Concat(batch.Steps.Select(TextOf).TakeWhile(next => next is not null)));
+        {
+            _session.Secrets.Remember(
+                text + string.Concat(batch.Steps.Select(TextOf).TakeWhile(next => next is not null)));
+        }
         batch.SecretField = id;
     }
 

@@ -21,7 +21,10 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         if (area.Width > 0 && area.Height > 0)
         {
             foreach (var fraction in call.Fractions)
-                placement.Hits.Add(HitAt(window, element, area.X + area.Width * fraction.X, area.Y + area.Height * fraction.Y));
+            {
+                placement.Hits.Add(
+                    HitAt(window, element, area.X + area.Width * fraction.X, area.Y + area.Height * fraction.Y));
+            }
         }
         return placement;
     }
@@ -75,13 +78,15 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
     private bool IsBehind(T found, T element)
     {
         var tree = adapter.Tree;
-        List<T> theirs = [.. tree.SelfAndAncestors(found).Reverse()], own = [.. tree.SelfAndAncestors(element).Reverse()];
+        List<T> theirs = [.. tree.SelfAndAncestors(found).Reverse()];
+        List<T> own = [.. tree.SelfAndAncestors(element).Reverse()];
         var shared = theirs.Zip(own, ReferenceEquals).TakeWhile(same => same).Count();
         if (shared == theirs.Count || shared == 0)
             return shared > 0;
         var siblings = new List<T>();
         tree.AddChildren(own[shared - 1], TreeKind.Visual, siblings);
-        return siblings.OrderBy(adapter.Input.ZIndexOf).FirstOrDefault(each => each == theirs[shared] || each == own[shared]) == theirs[shared];
+        return siblings.OrderBy(adapter.Input.ZIndexOf)
+            .FirstOrDefault(each => each == theirs[shared] || each == own[shared]) == theirs[shared];
     }
 
     /// <summary>A template part acts for its control, except in a row, where it has an action of its own.</summary>

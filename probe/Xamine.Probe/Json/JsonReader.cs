@@ -60,13 +60,19 @@ public sealed class JsonReader(string json)
     };
 
     public uint ReadUInt32() =>
-        uint.TryParse(ReadWord(), NumberStyles.None, CultureInfo.InvariantCulture, out var value) ? value : throw Bad("a count");
+        uint.TryParse(ReadWord(), NumberStyles.None, CultureInfo.InvariantCulture, out var value)
+            ? value
+            : throw Bad("a count");
 
     public ulong ReadUInt64() =>
-        ulong.TryParse(ReadWord(), NumberStyles.None, CultureInfo.InvariantCulture, out var value) ? value : throw Bad("a count");
+        ulong.TryParse(ReadWord(), NumberStyles.None, CultureInfo.InvariantCulture, out var value)
+            ? value
+            : throw Bad("a count");
 
     public double ReadDouble() =>
-        double.TryParse(ReadWord(), NumberStyles.Float, CultureInfo.InvariantCulture, out var value) ? value : throw Bad("a number");
+        double.TryParse(ReadWord(), NumberStyles.Float, CultureInfo.InvariantCulture, out var value)
+            ? value
+            : throw Bad("a number");
 
     public int ReadOneOf(string[] names) =>
         Array.IndexOf(names, ReadString()) is >= 0 and var index ? index : throw Bad(string.Join(" or ", names));

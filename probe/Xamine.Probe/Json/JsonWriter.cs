@@ -68,7 +68,8 @@ public sealed class JsonWriter
         var hundredths = Math.Round(value * 100);
         if (hundredths is not (>= 0 and < 1e12) || hundredths / 100 != value)
         {
-            Literal(double.IsNaN(value) || double.IsInfinity(value) ? "0" : value.ToString("R", CultureInfo.InvariantCulture));
+            var isFinite = !double.IsNaN(value) && !double.IsInfinity(value);
+            Literal(isFinite ? value.ToString("R", CultureInfo.InvariantCulture) : "0");
             return;
         }
         Value((ulong)hundredths / 100);
@@ -164,7 +165,9 @@ public sealed class JsonWriter
     private void Grow(int size)
     {
         var spare = size >= LargeBytes ? Interlocked.Exchange(ref _spare, null) : null;
-        var grown = spare is not null && spare.TryGetTarget(out var used) && used.Length >= size ? used : new byte[size];
+        var grown = spare is not null && spare.TryGetTarget(out var used) && used.Length >= size
+            ? used
+            : new byte[size];
         Array.Copy(_buffer, grown, _length);
         _buffer = grown;
     }

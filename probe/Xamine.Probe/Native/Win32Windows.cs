@@ -12,7 +12,8 @@ public static class Win32Windows
     private delegate bool WindowCallback(IntPtr window, IntPtr state);
 
     public static List<IntPtr> OfProcess() =>
-        Collect(add => EnumWindows(add, IntPtr.Zero)).FindAll(window => GetWindowThreadProcessId(window, out var process) != 0 && process == Hosting.RunFolder.ProcessId);
+        Collect(add => EnumWindows(add, IntPtr.Zero)).FindAll(
+            window => GetWindowThreadProcessId(window, out var process) != 0 && process == Hosting.RunFolder.ProcessId);
 
     public static List<IntPtr> OfThread() => Collect(add => EnumThreadWindows(GetCurrentThreadId(), add, IntPtr.Zero));
 
@@ -22,7 +23,8 @@ public static class Win32Windows
 
     public static string ClassOf(IntPtr window) => ReadText(256, buffer => GetClassName(window, buffer, buffer.Length));
 
-    public static string TextOf(IntPtr window) => ReadText(4096, buffer => InternalGetWindowText(window, buffer, buffer.Length));
+    public static string TextOf(IntPtr window) =>
+        ReadText(4096, buffer => InternalGetWindowText(window, buffer, buffer.Length));
 
     [DllImport(Library)]
     public static extern bool IsWindowVisible(IntPtr window);

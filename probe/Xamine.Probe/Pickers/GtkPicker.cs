@@ -27,10 +27,16 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
     public string Title => title;
 
     /// <summary>Finds an open chooser, without loading or starting GTK.</summary>
-    public static GtkPicker? Find(RequestScope scope) =>
-        OperatingSystem.IsLinux() && File.ReadLines("/proc/self/maps").Any(line => line.Contains("/libgtk-3.", StringComparison.Ordinal)) && gdk_display_get_default() != IntPtr.Zero
-            ? OnGtkThread(scope, () => Choosers().Select(chooser => new GtkPicker(chooser, Marshal.PtrToStringUTF8(gtk_window_get_title(chooser)) ?? "")).FirstOrDefault())
-            : null;
+    public static GtkPicker? Find(RequestScope scope)
+    {
+        var isLoaded = OperatingSystem.IsLinux()
+            && File.ReadLines("/proc/self/maps").Any(line => line.Contains("/libgtk-3.", StringComparison.Ordinal));
+        if (!isLoaded || gdk_display_get_default() == IntPtr.Zero)
+            return null;
+        return OnGtkThread(scope, () => Choosers()
+            .Select(chooser => new GtkPicker(chooser, Marshal.PtrToStringUTF8(gtk_window_get_title(chooser)) ?? ""))
+            .FirstOrDefault());
+    }
 
     public void Accept(string path, bool isMissing, RequestScope scope)
     {
@@ -39,9 +45,11 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         Repeat(scope, choosesAnew => TryEnter(path, choosesAnew) && TryConfirm(), "the dialog did not take the path");
     }
 
-    public void Enter(string path, RequestScope scope) => Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), "the dialog did not take the path");
+    public void Enter(string path, RequestScope scope) =>
+        Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), "the dialog did not take the path");
 
-    public void Confirm(RequestScope scope) => Repeat(scope, _ => TryConfirm(), "the dialog did not accept what it holds");
+    public void Confirm(RequestScope scope) =>
+        Repeat(scope, _ => TryConfirm(), "the dialog did not accept what it holds");
 
     public void Cancel(RequestScope scope) => OnGtkThread(scope, () =>
     {
@@ -61,7 +69,8 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         for (var link = list; link != IntPtr.Zero; link = Marshal.ReadIntPtr(link, IntPtr.Size))
             windows.Add(Marshal.ReadIntPtr(link));
         g_list_free(list);
-        return windows.FindAll(window => g_type_check_instance_is_a(window, gtk_file_chooser_get_type()) && gtk_widget_get_visible(window));
+        return windows.FindAll(window =>
+            g_type_check_instance_is_a(window, gtk_file_chooser_get_type()) && gtk_widget_get_visible(window));
     }
 
     private static TResult OnGtkThread<TResult>(RequestScope scope, Func<TResult> work)
@@ -73,7 +82,9 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
                 job.RunSynchronously(TaskScheduler.Default);
         });
         _ = g_idle_add(RunJob, IntPtr.Zero);
-        return scope.Wait(ms => Task.WaitAny([job], ms) == 0) ? job.GetAwaiter().GetResult() : throw scope.Failure(ErrorCode.OutcomeNotReached, "the dialog did not answer in time");
+        return scope.Wait(ms => Task.WaitAny([job], ms) == 0)
+            ? job.GetAwaiter().GetResult()
+            : throw scope.Failure(ErrorCode.OutcomeNotReached, "the dialog did not answer in time");
     }
 
     /// <summary>The chooser reads the folder in the background, and a choice made too early is lost.</summary>
@@ -83,7 +94,9 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         var isDone = scope.Wait(ms =>
         {
             Thread.Sleep(ms);
-            return OnGtkThread(scope, () => !Choosers().Contains(dialog) ? throw Refusal("the dialog closed") : attempt(tries++ % 20 == 0));
+            return OnGtkThread(
+                scope,
+                () => !Choosers().Contains(dialog) ? throw Refusal("the dialog closed") : attempt(tries++ % 20 == 0));
         });
         if (!isDone)
             throw Refusal(otherwise);

@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Pickers;
@@ -55,7 +56,7 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
 
     public void Dispose() => _pick?.Withdraw();
 
-    [System.Diagnostics.CodeAnalysis.SuppressMessage("Performance", "CA1859", Justification = "Only .NET Framework has one kind.")]
+    [SuppressMessage("Performance", "CA1859", Justification = "Only .NET Framework has one kind.")]
     private static ISystemPicker? Find(RequestScope scope)
     {
 #if NET

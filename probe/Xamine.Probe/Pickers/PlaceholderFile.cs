@@ -8,7 +8,8 @@ internal sealed class PlaceholderFile : IDisposable
 
     public PlaceholderFile(string path, bool isFolder)
     {
-        for (var folder = isFolder ? path : Path.GetDirectoryName(path); folder is not null && !Directory.Exists(folder); folder = Path.GetDirectoryName(folder))
+        var folder = isFolder ? path : Path.GetDirectoryName(path);
+        for (; folder is not null && !Directory.Exists(folder); folder = Path.GetDirectoryName(folder))
             _folders.Add(folder);
         if (_folders.Count > 0)
             Directory.CreateDirectory(_folders[0]);

@@ -50,7 +50,8 @@ public sealed class PreparedPick
     }
 
     public void WhenEnded(Action act) =>
-        Ended.ContinueWith(_ => act(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+        Ended.ContinueWith(
+            _ => act(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
 
     /// <summary>Returns true if the pick was still waiting.</summary>
     internal bool Withdraw()

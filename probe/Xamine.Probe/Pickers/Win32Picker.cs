@@ -26,7 +26,8 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
         from dialog in Dialogs()
         let parts = Win32Windows.ChildrenOf(dialog)
         where parts.Exists(part => ShellViews.Contains(Win32Windows.ClassOf(part)))
-        let others = parts.Where(part => OtherBoxOwners.Contains(Win32Windows.ClassOf(part))).SelectMany(Win32Windows.ChildrenOf)
+        let others = parts.Where(part => OtherBoxOwners.Contains(Win32Windows.ClassOf(part)))
+            .SelectMany(Win32Windows.ChildrenOf)
         from box in parts.Except(others)
         where Win32Windows.ClassOf(box) == "Edit" && Win32Windows.IsWindowVisible(box)
         select new Win32Picker(dialog, box)).FirstOrDefault();
@@ -34,7 +35,8 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
     public void Accept(string path, bool isMissing, RequestScope scope)
     {
         // Wine gives every name box the id that Windows uses only in a folder dialog.
-        var isForFolder = Win32Windows.GetDlgCtrlID(nameBox) == FolderNameBox && Win32Windows.ChildrenOf(dialog).Exists(part => Win32Windows.ClassOf(part) == "DUIViewWndClassName");
+        var isForFolder = Win32Windows.GetDlgCtrlID(nameBox) == FolderNameBox
+            && Win32Windows.ChildrenOf(dialog).Exists(part => Win32Windows.ClassOf(part) == "DUIViewWndClassName");
         using var placeholder = isMissing ? new PlaceholderFile(path, isForFolder) : null;
         // As the dialog is destroyed, the path has been checked and the app has not yet got it.
         Hook removePlaceholder = (code, window, detail) =>
@@ -45,7 +47,8 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
             return CallNextHookEx(IntPtr.Zero, code, window, detail);
         };
         const int WindowEvents = 5;
-        var hook = isMissing ? SetWindowsHookEx(WindowEvents, removePlaceholder, IntPtr.Zero, Win32Windows.GetWindowThreadProcessId(dialog, out _)) : IntPtr.Zero;
+        var thread = Win32Windows.GetWindowThreadProcessId(dialog, out _);
+        var hook = isMissing ? SetWindowsHookEx(WindowEvents, removePlaceholder, IntPtr.Zero, thread) : IntPtr.Zero;
         try
         {
             Submit(scope, () => Enter(path, scope), "the dialog did not take the path");
@@ -58,20 +61,25 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
         }
     }
 
-    public void Enter(string path, RequestScope scope) => SendMessageTimeout(nameBox, SetText, IntPtr.Zero, path, 0, (uint)scope.RemainingMs, out _);
+    public void Enter(string path, RequestScope scope) =>
+        SendMessageTimeout(nameBox, SetText, IntPtr.Zero, path, 0, (uint)scope.RemainingMs, out _);
 
     public void Confirm(RequestScope scope) => Submit(scope, () => { }, "the dialog did not accept what it holds");
 
     public void Cancel(RequestScope scope) => WaitUntilClosed(
-        scope, () => Press(Question() is var question && question != IntPtr.Zero ? question : dialog, Dismiss), "the dialog did not close");
+        scope,
+        () => Press(Question() is var question && question != IntPtr.Zero ? question : dialog, Dismiss),
+        "the dialog did not close");
 
     private static IEnumerable<IntPtr> Dialogs() =>
-        Win32Windows.OfProcess().Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770");
+        Win32Windows.OfProcess()
+            .Where(window => Win32Windows.IsWindowVisible(window) && Win32Windows.ClassOf(window) == "#32770");
 
     private static void Press(IntPtr window, int button)
     {
         Win32Windows.PostMessage(window, Command, (IntPtr)button, IntPtr.Zero);
-        if (Win32Windows.ChildrenOf(window).Exists(part => Win32Windows.ClassOf(part) == "DirectUIHWND" && GetParent(part) == window))
+        var parts = Win32Windows.ChildrenOf(window);
+        if (parts.Exists(part => Win32Windows.ClassOf(part) == "DirectUIHWND" && GetParent(part) == window))
             Win32Windows.PostMessage(window, ClickTaskButton, (IntPtr)button, IntPtr.Zero);
     }
 
@@ -131,7 +139,8 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
     private static extern IntPtr GetParent(IntPtr window);
 
     [DllImport("user32.dll", CharSet = CharSet.Unicode)]
-    private static extern IntPtr SendMessageTimeout(IntPtr window, int message, IntPtr wParam, string text, uint flags, uint timeoutMs, out IntPtr result);
+    private static extern IntPtr SendMessageTimeout(
+        IntPtr window, int message, IntPtr wParam, string text, uint flags, uint timeoutMs, out IntPtr result);
 
     [DllImport("user32.dll", CharSet = CharSet.Unicode)]
     private static extern IntPtr SetWindowsHookEx(int kind, Hook hook, IntPtr module, uint thread);

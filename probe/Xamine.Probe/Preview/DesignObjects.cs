@@ -17,9 +17,11 @@ internal sealed class DesignObjects(DesignData wanted, StubFactory stubs, ShowRe
         var name = wanted.TypeName ?? (own is null ? wanted.DeclaredType : null);
         if ((name is null ? own as Type ?? own?.GetType() : AppAssemblies.Require(name)) is not { } type)
         {
-            return wanted.Json is null
-                ? null
-                : throw new ProbeException(ErrorCode.InvalidArgument, "the view has no x:DataType or design data, so the data has no type to be read into");
+            if (wanted.Json is null)
+                return null;
+            throw new ProbeException(
+                ErrorCode.InvalidArgument,
+                "the view has no x:DataType or design data, so the data has no type to be read into");
         }
 
         var data = MadeInState(type);
@@ -37,15 +39,18 @@ internal sealed class DesignObjects(DesignData wanted, StubFactory stubs, ShowRe
     {
         if (wanted.State is null)
             return null;
-        var factory = Factories.Select(name => type.GetMethod(name, OfText)).FirstOrDefault(method => method is not null && method.ReturnType != typeof(void));
-        return factory is null
-            ? type.GetConstructor(OfText)?.Invoke(Call, null, [wanted.State], null)
-            : factory.Invoke(factory.IsStatic ? null : stubs.Construct(type, _ => null), Call, null, [wanted.State], null);
+        var factory = Factories.Select(name => type.GetMethod(name, OfText))
+            .FirstOrDefault(method => method is not null && method.ReturnType != typeof(void));
+        if (factory is null)
+            return type.GetConstructor(OfText)?.Invoke(Call, null, [wanted.State], null);
+        var owner = factory.IsStatic ? null : stubs.Construct(type, _ => null);
+        return factory.Invoke(owner, Call, null, [wanted.State], null);
     }
 
     private object PutInState(object data)
     {
-        var apply = data.GetType().GetMethod("set_StateVariant", OfText) ?? data.GetType().GetMethod("ApplyState", OfText);
+        var apply = data.GetType().GetMethod("set_StateVariant", OfText)
+            ?? data.GetType().GetMethod("ApplyState", OfText);
         if (wanted.State is not null && apply is not null)
         {
             apply.Invoke(data, Call, null, [wanted.State], null);

@@ -11,11 +11,14 @@ public class Interceptor : DispatchProxy
 
     public static object For(Type contract, Func<MethodInfo, object?[], object?> answer)
     {
-        var create = typeof(DispatchProxy).GetMethod(nameof(Create), 2, Type.EmptyTypes)?.MakeGenericMethod(contract, typeof(Interceptor));
-        var proxy = create?.Invoke(null, null) as Interceptor ?? throw new NotSupportedException($"{contract} cannot be implemented.");
+        var create = typeof(DispatchProxy).GetMethod(nameof(Create), 2, Type.EmptyTypes)
+            ?.MakeGenericMethod(contract, typeof(Interceptor));
+        var proxy = create?.Invoke(null, null) as Interceptor
+            ?? throw new NotSupportedException($"{contract} cannot be implemented.");
         proxy._answer = answer;
         return proxy;
     }
 
-    protected override object? Invoke(MethodInfo? targetMethod, object?[]? args) => targetMethod is null ? null : _answer?.Invoke(targetMethod, args ?? []);
+    protected override object? Invoke(MethodInfo? targetMethod, object?[]? args) =>
+        targetMethod is null ? null : _answer?.Invoke(targetMethod, args ?? []);
 }

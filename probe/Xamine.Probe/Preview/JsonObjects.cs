@@ -11,7 +11,11 @@ namespace Xamine.Probe.Preview;
 /// <summary>Reads JSON into view models. A serialiser cannot, as they need services and have read-only lists.</summary>
 internal sealed class JsonObjects(string json, StubFactory stubs)
 {
-    private static readonly JsonSerializerOptions Plain = new() { Converters = { new JsonStringEnumConverter() }, NumberHandling = JsonNumberHandling.AllowReadingFromString };
+    private static readonly JsonSerializerOptions Plain = new()
+    {
+        Converters = { new JsonStringEnumConverter() },
+        NumberHandling = JsonNumberHandling.AllowReadingFromString,
+    };
 
     private readonly JsonNode? _root = JsonNode.Parse(json, new JsonNodeOptions { PropertyNameCaseInsensitive = true });
 
@@ -19,10 +23,22 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
 
     public void Fill(object target) => Fill(target, _root as JsonObject ?? throw Refusal("$", "is no object"), "$", []);
 
-    private static ProbeException Refusal(string path, string why) => new(ErrorCode.InvalidArgument, $"in the data, {path} {why}");
+    private static ProbeException Refusal(string path, string why) =>
+        new(ErrorCode.InvalidArgument, $"in the data, {path} {why}");
+
+    private static ProbeException UnknownMember(string path, Type type, List<PropertyInfo> properties)
+    {
+        var names = string.Join(", ", properties.Select(each => each.Name).Take(20));
+        return Refusal(path, $"is no member of {TypeNames.Display(type)}, which has {names}");
+    }
+
+    private static void Set(object target, PropertyInfo property, object? value) =>
+        property.SetValue(target, value, BindingFlags.DoNotWrapExceptions, null, null, null);
 
     private static Type? ItemTypeOf(Type type) =>
-        type.GetInterfaces().Append(type).FirstOrDefault(each => each.IsGenericType && each.GetGenericTypeDefinition() == typeof(IEnumerable<>))?.GenericTypeArguments[0];
+        type.GetInterfaces().Append(type)
+            .FirstOrDefault(each => each.IsGenericType && each.GetGenericTypeDefinition() == typeof(IEnumerable<>))
+            ?.GenericTypeArguments[0];
 
     private object? Read(JsonNode? node, Type type, string path)
     {
@@ -31,20 +47,24 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
             var own = Nullable.GetUnderlyingType(type) ?? type;
             var made = stubs.Construct(own, parameter => Read(members[parameter.Name ?? ""], parameter, path));
             var parameters = own.GetConstructors().SelectMany(constructor => constructor.GetParameters());
-            Fill(made, members, path, parameters.Select(parameter => parameter.Name ?? "").ToHashSet(StringComparer.OrdinalIgnoreCase));
+            var names = parameters.Select(parameter => parameter.Name ?? "");
+            Fill(made, members, path, names.ToHashSet(StringComparer.OrdinalIgnoreCase));
             return made;
         }
 
         if (node is JsonArray items && ItemTypeOf(type) is { } itemType)
         {
-            var list = (IList)Activator.CreateInstance(type.IsInterface || type.IsArray ? typeof(List<>).MakeGenericType(itemType) : type)!;
+            var listType = type.IsInterface || type.IsArray ? typeof(List<>).MakeGenericType(itemType) : type;
+            var list = (IList)Activator.CreateInstance(listType)!;
             Refill(list, items, itemType, path);
             return type.IsArray ? new ArrayList(list).ToArray(itemType) : list;
         }
 
         try
         {
-            return node is JsonValue && (type == typeof(string) || type == typeof(object)) ? node.ToString() : node.Deserialize(type, Plain);
+            return node is JsonValue && (type == typeof(string) || type == typeof(object))
+                ? node.ToString()
+                : node.Deserialize(type, Plain);
         }
         catch (Exception wrong) when (wrong is JsonException or NotSupportedException)
         {
@@ -52,20 +72,22 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
         }
     }
 
-    private object? Read(JsonNode? node, ParameterInfo parameter, string path) => node is null ? null : Read(node, parameter.ParameterType, $"{path}.{parameter.Name}");
+    private object? Read(JsonNode? node, ParameterInfo parameter, string path) =>
+        node is null ? null : Read(node, parameter.ParameterType, $"{path}.{parameter.Name}");
 
     private void Fill(object target, JsonObject members, string path, HashSet<string> arguments)
     {
         var properties = MemberPath.ReadableProperties(target.GetType()).ToList();
         foreach (var (name, value) in members)
         {
-            var (property, own) = (properties.Find(each => each.Name.Equals(name, StringComparison.OrdinalIgnoreCase)), $"{path}.{name}");
+            var property = properties.Find(each => each.Name.Equals(name, StringComparison.OrdinalIgnoreCase));
+            var own = $"{path}.{name}";
             if (property?.SetMethod is not null)
-                property.SetValue(target, Read(value, property.PropertyType, own), BindingFlags.DoNotWrapExceptions, null, null, null);
+                Set(target, property, Read(value, property.PropertyType, own));
             else if (arguments.Contains(name))
                 continue;
             else if (property is null)
-                throw Refusal(own, $"is no member of {TypeNames.Display(target.GetType())}, which has {string.Join(", ", properties.Select(each => each.Name).Take(20))}");
+                throw UnknownMember(own, target.GetType(), properties);
             else if (value is JsonArray items && property.GetValue(target) is IList { IsFixedSize: false } list)
                 Refill(list, items, ItemTypeOf(list.GetType()) ?? typeof(object), own);
             else if (value is JsonObject inner && property.GetValue(target) is { } part)

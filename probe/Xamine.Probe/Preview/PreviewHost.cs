@@ -25,20 +25,25 @@ internal static class PreviewHost
         Bootstrap.Report(config, () =>
         {
             var framework = Assembly.Load(name);
-            if (AdapterLoader.Load(framework) is not { } entry || entry.GetType().Assembly.CreateInstance("Xamine.Probe.PreviewAdapter") is not IPreviewAdapter preview)
+            if (AdapterLoader.Load(framework) is not { } entry)
+                return Bootstrap.Unsupported(framework);
+            if (entry.GetType().Assembly.CreateInstance("Xamine.Probe.PreviewAdapter") is not IPreviewAdapter preview)
                 return Bootstrap.Unsupported(framework);
             entry.Prepare();
             AppAssemblies.Load();
-            preview.Run(() => Workers.Run(() => Bootstrap.Report(config, () => Bootstrap.Serve(config, new Entry(entry, preview)))));
+            void Serve() => Bootstrap.Report(config, () => Bootstrap.Serve(config, new Entry(entry, preview)));
+            preview.Run(ready: () => Workers.Run(Serve));
             return null;
         });
         Environment.Exit(0);
     }
 
-    private static TimeSpan IdleTimeout => TimeSpan.FromSeconds(
-        double.TryParse(Environment.GetEnvironmentVariable(IdleVariable), NumberStyles.Float, CultureInfo.InvariantCulture, out var seconds) && seconds is > 0 and < 1e6
-            ? seconds
-            : 600);
+    private static TimeSpan IdleTimeout()
+    {
+        var text = Environment.GetEnvironmentVariable(IdleVariable);
+        var isNumber = double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var seconds);
+        return TimeSpan.FromSeconds(isNumber && seconds is > 0 and < 1e6 ? seconds : 600);
+    }
 
     private sealed class Entry(IAdapterEntry adapter, IPreviewAdapter preview) : IAdapterEntry
     {
@@ -48,6 +53,7 @@ internal static class PreviewHost
         {
         }
 
-        public IUiService Start(ProbeSession session) => new PreviewService(() => adapter.Start(session), preview, IdleTimeout);
+        public IUiService Start(ProbeSession session) =>
+            new PreviewService(() => adapter.Start(session), preview, IdleTimeout());
     }
 }

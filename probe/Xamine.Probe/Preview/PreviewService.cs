@@ -30,7 +30,9 @@ internal sealed class PreviewService : IUiService
         Interlocked.Increment(ref _calls);
         try
         {
-            return method is ShowCall call ? new Reply(Show(call, scope.Require(Access.Input))) : Forward(method, scope);
+            return method is ShowCall call
+                ? new Reply(Show(call, scope.Require(Access.Input)))
+                : Forward(method, scope);
         }
         finally
         {
@@ -55,12 +57,15 @@ internal sealed class PreviewService : IUiService
         _preview.Thread.Run(scope, () =>
         {
             _preview.CloseWindows();
-            return _preview.Clock.IsRunning = false;
+            _preview.Clock.IsRunning = false;
         });
         _probe = _startProbe();
         var reply = new ViewLoader(_preview, call, scope).Run();
-        if (reply.Failure is null && _probe.Handle(new WindowsCall(), scope).Body is WindowList { Windows: [var window, ..] })
+        if (reply.Failure is null
+            && _probe.Handle(new WindowsCall(), scope).Body is WindowList { Windows: [var window, ..] })
+        {
             (reply.Window, reply.Size, reply.Scaling) = (window.Id, window.Size, window.Scaling);
+        }
         return reply;
     }
 

@@ -16,20 +16,30 @@ internal sealed class StubFactory(List<string> used)
     public object Construct(Type type, Func<ParameterInfo, object?> given)
     {
         var overloads = type.GetConstructors(BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance)
-            .Where(constructor => !type.IsAbstract && constructor.GetParameters().All(parameter => parameter.ParameterType != type))
-            .Select(constructor => (Constructor: constructor, Arguments: constructor.GetParameters().Select(given).ToArray()));
+            .Where(each => !type.IsAbstract && each.GetParameters().All(parameter => parameter.ParameterType != type))
+            .Select(each => (Constructor: each, Arguments: each.GetParameters().Select(given).ToArray()));
         var (chosen, arguments) = overloads
             .OrderBy(overload => !overload.Constructor.IsPublic)
             .ThenBy(overload => overload.Arguments.Count(argument => argument is null))
             .ThenByDescending(overload => overload.Arguments.Length)
             .FirstOrDefault();
+        if (chosen is null && type.IsValueType)
+            return Activator.CreateInstance(type)!;
         if (chosen is null)
-            return type.IsValueType ? Activator.CreateInstance(type)! : throw new ProbeException(ErrorCode.InvalidArgument, $"{TypeNames.Display(type)} has no constructor to call");
+        {
+            var name = TypeNames.Display(type);
+            throw new ProbeException(ErrorCode.InvalidArgument, $"{name} has no constructor to call");
+        }
         foreach (var parameter in chosen.GetParameters().Where(parameter => arguments[parameter.Position] is null))
         {
-            arguments[parameter.Position] = parameter.HasDefaultValue ? parameter.DefaultValue : Empty(parameter.ParameterType);
-            if (!parameter.HasDefaultValue && !parameter.ParameterType.IsValueType && parameter.ParameterType != typeof(string) && _depth == 0)
+            arguments[parameter.Position] = parameter.HasDefaultValue
+                ? parameter.DefaultValue
+                : Empty(parameter.ParameterType);
+            if (!parameter.HasDefaultValue && !parameter.ParameterType.IsValueType
+                && parameter.ParameterType != typeof(string) && _depth == 0)
+            {
                 used.Add(TypeNames.Display(parameter.ParameterType));
+            }
         }
 
         return chosen.Invoke(BindingFlags.DoNotWrapExceptions, null, arguments, null);
@@ -46,11 +56,15 @@ internal sealed class StubFactory(List<string> used)
             {
                 _ when type == typeof(string) => "",
                 _ when type == typeof(Task) => Task.CompletedTask,
-                _ when Is(type, typeof(Task<>)) => typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type.GenericTypeArguments).Invoke(null, [Empty(type.GenericTypeArguments[0])]),
-                _ when Is(type, typeof(ValueTask<>)) => Activator.CreateInstance(type, Empty(typeof(Task<>).MakeGenericType(type.GenericTypeArguments))),
+                _ when Is(type, typeof(Task<>)) =>
+                    typeof(Task).GetMethod(nameof(Task.FromResult))?.MakeGenericMethod(type.GenericTypeArguments)
+                        .Invoke(null, [Empty(type.GenericTypeArguments[0])]),
+                _ when Is(type, typeof(ValueTask<>)) =>
+                    Activator.CreateInstance(type, Empty(typeof(Task<>).MakeGenericType(type.GenericTypeArguments))),
                 { IsValueType: true } => Activator.CreateInstance(type),
                 { IsArray: true } => Array.CreateInstance(type.GetElementType()!, 0),
-                { IsInterface: true } => EmptyCollection(type) ?? Interceptor.For(type, (method, _) => Empty(method.ReturnType)),
+                { IsInterface: true } =>
+                    EmptyCollection(type) ?? Interceptor.For(type, (method, _) => Empty(method.ReturnType)),
                 _ when type.IsSubclassOf(typeof(MulticastDelegate)) => EmptyDelegate(type),
                 { IsAbstract: true } => null,
                 _ => Construct(type, _ => null),
@@ -79,7 +93,10 @@ internal sealed class StubFactory(List<string> used)
     private Delegate EmptyDelegate(Type type)
     {
         var signature = type.GetMethod("Invoke")!;
-        Expression result = signature.ReturnType == typeof(void) ? Expression.Empty() : Expression.Constant(Empty(signature.ReturnType), signature.ReturnType);
-        return Expression.Lambda(type, result, signature.GetParameters().Select(parameter => Expression.Parameter(parameter.ParameterType))).Compile();
+        Expression result = signature.ReturnType == typeof(void)
+            ? Expression.Empty()
+            : Expression.Constant(Empty(signature.ReturnType), signature.ReturnType);
+        var parameters = signature.GetParameters().Select(parameter => Expression.Parameter(parameter.ParameterType));
+        return Expression.Lambda(type, result, parameters).Compile();
     }
 }

@@ -16,10 +16,21 @@ internal static class TypedPaths
             if (type is null || type == typeof(object))
                 break;
             var properties = type.GetInterfaces().Prepend(type).SelectMany(MemberPath.ReadableProperties);
+            if (properties.FirstOrDefault(property => property.Name == step) is { } found)
+            {
+                type = found.PropertyType;
+                continue;
+            }
             // Avalonia binds a command to a method too.
-            if (properties.FirstOrDefault(property => property.Name == step) is not { } found)
-                return type.GetMember(step).Length > 0 ? null : new PathFault { Index = (uint)index, Member = step, OwnerType = TypeNames.Display(type), OwnerMembers = MemberPath.MemberNames(type) };
-            type = found.PropertyType;
+            if (type.GetMember(step).Length > 0)
+                return null;
+            return new PathFault
+            {
+                Index = (uint)index,
+                Member = step,
+                OwnerType = TypeNames.Display(type),
+                OwnerMembers = MemberPath.MemberNames(type),
+            };
         }
 
         return null;

@@ -62,7 +62,9 @@ internal sealed class ViewLoader(IPreviewAdapter preview, ShowCall call, Request
         var stubs = new StubFactory(_reply.StandIns);
         var design = new DesignObjects(call.Data, stubs, _reply);
         var data = call.Data.TypeName is null ? null : design.Make(null);
-        var view = preview.Create(call, type => stubs.Construct(type, parameter => parameter.ParameterType.IsInstanceOfType(data) ? data : null));
+        var view = preview.Create(
+            call,
+            type => stubs.Construct(type, parameter => parameter.ParameterType.IsInstanceOfType(data) ? data : null));
         data ??= design.Make(preview.DesignDataOf(view, call));
         _reply.PathFaults = TypedPaths.Check(call.Paths);
         _reached = ShowStage.Run;

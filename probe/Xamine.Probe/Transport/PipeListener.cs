@@ -32,7 +32,7 @@ internal sealed class PipeListener : IListener
                 _waiting = Create();
                 return pipe;
             }
-            catch (Exception exception) when (exception is IOException or ObjectDisposedException or OperationCanceledException)
+            catch (Exception error) when (error is IOException or ObjectDisposedException or OperationCanceledException)
             {
                 pipe.Dispose();
                 if (!_disposed)
@@ -59,7 +59,8 @@ internal sealed class PipeListener : IListener
 #else
         using var identity = WindowsIdentity.GetCurrent();
         var security = new PipeSecurity();
-        security.AddAccessRule(new PipeAccessRule(identity.User, PipeAccessRights.FullControl, AccessControlType.Allow));
+        security.AddAccessRule(
+            new PipeAccessRule(identity.User, PipeAccessRights.FullControl, AccessControlType.Allow));
         return new NamedPipeServerStream(
             _name, PipeDirection.InOut, Instances, PipeTransmissionMode.Byte,
             PipeOptions.Asynchronous, BufferBytes, BufferBytes, security);

@@ -11,22 +11,26 @@ namespace Xamine.Probe.Values;
 /// <param name="guarded">The members that secret fields are bound to, whatever they are called.</param>
 /// <param name="describe">Formats one of the framework's values.</param>
 /// <param name="isFrameworkType">Tells the types whose members are not the app's data.</param>
-public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<object, string> describe, Func<Type, bool> isFrameworkType)
+public sealed class DataReader(
+    Secrets secrets, ISet<string> guarded, Func<object, string> describe, Func<Type, bool> isFrameworkType)
 {
     private const int MaxRows = 300;
     private const int MaxItems = 10;
     private const int MaxLength = 400;
 
     /// <summary>Whether a write to the member would go unnoticed by a binding.</summary>
-    public static bool IsSilent(object owner, string member) => owner is not (INotifyPropertyChanged or ValueType or string)
+    public static bool IsSilent(object owner, string member) =>
+        owner is not (INotifyPropertyChanged or ValueType or string)
         && Member(owner, member) is { SetMethod: { IsPublic: true } setter }
         && !setter.ReturnParameter.GetRequiredCustomModifiers().Any(modifier => modifier.Name == "IsExternalInit")
         && owner.GetType().GetEvent(member + "Changed") is null;
 
-    public string? Text(object? value) => value is null ? null : secrets.Scrub(ValueText.Cut(describe(value), MaxLength));
+    public string? Text(object? value) =>
+        value is null ? null : secrets.Scrub(ValueText.Cut(describe(value), MaxLength));
 
     /// <summary>The value's text, unless the name or path marks a secret.</summary>
-    public string? Text(string name, object? value) => value is not null && IsSecret(name, value.GetType()) ? Protocol.Redacted : Text(value);
+    public string? Text(string name, object? value) =>
+        value is not null && IsSecret(name, value.GetType()) ? Protocol.Redacted : Text(value);
 
     public bool IsSecret(string name, Type type) =>
         secrets.IsSecret(name, type) || (Secrets.CanBeSecret(type) && guarded.Contains(name.Split('.').Last()));
@@ -40,7 +44,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
         return fact;
     }
 
-    public DataFact Read(string name, Type type, Func<object?> getter, out object? value)
+    public DataFact Read(string name, Type type, Func<object?> getter, out object? value, string reader = "its getter")
     {
         value = null;
         var fact = new DataFact { Name = name, TypeName = TypeNames.Display(type), Value = Protocol.Redacted };
@@ -56,7 +60,9 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
         {
             value = null;
             fact.Value = null;
-            fact.Error = secrets.Scrub(exception is MissingMemberException ? exception.Message : $"its getter threw {ExceptionFacts.Summary(exception)}");
+            fact.Error = secrets.Scrub(exception is MissingMemberException
+                ? exception.Message
+                : $"{reader} threw {ExceptionFacts.Summary(exception)}");
         }
         return fact;
     }
@@ -83,13 +89,18 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
         return [.. top.InOrder()];
     }
 
-    private static PropertyInfo? Member(object owner, string name) => MemberPath.ReadableProperties(owner.GetType()).FirstOrDefault(property => property.Name == name);
+    private static PropertyInfo? Member(object owner, string name) =>
+        MemberPath.ReadableProperties(owner.GetType()).FirstOrDefault(property => property.Name == name);
 
     // A sequence that does not know its length may be endless, or a query.
     private static int? CountOf(object value) => (value as ICollection)?.Count
-        ?? value.GetType().GetInterfaces().FirstOrDefault(face => face.Name == "IReadOnlyCollection`1")?.GetProperty("Count")?.GetValue(value) as int?;
+        ?? value.GetType().GetInterfaces().FirstOrDefault(face => face.Name == "IReadOnlyCollection`1")
+            ?.GetProperty("Count")?.GetValue(value) as int?;
 
-    private bool IsAppType(Type type) => !isFrameworkType(type) && type.Assembly.GetName().Name?.Split('.')[0] is not ("System" or "mscorlib");
+    private static object? Part(object pair, string name) => new MemberPath(name).Read(pair);
+
+    private bool IsAppType(Type type) =>
+        !isFrameworkType(type) && type.Assembly.GetName().Name?.Split('.')[0] is not ("System" or "mscorlib");
 
     private void AddMembers(Row owner, List<Row> rows)
     {
@@ -110,7 +121,8 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
             return;
         if (CountOf(value) is not { } count)
         {
-            foreach (var property in MemberPath.ReadableProperties(value.GetType()).Where(property => IsAppType(property.DeclaringType!)))
+            var properties = MemberPath.ReadableProperties(value.GetType());
+            foreach (var property in properties.Where(property => IsAppType(property.DeclaringType!)))
                 Add(property.Name, property.PropertyType, () => property.GetValue(value));
             return;
         }
@@ -121,7 +133,7 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
         {
             // A dictionary's key is the value's name, and may mark it as a secret.
             if (item?.GetType().Name is "KeyValuePair`2" or nameof(DictionaryEntry))
-                Add($"[{Text(new MemberPath("Key").Read(item))}]", typeof(object), () => new MemberPath("Value").Read(item));
+                Add($"[{Text(Part(item, "Key"))}]", typeof(object), () => Part(item, "Value"));
             else
                 Add($"[{index++}]", item?.GetType() ?? typeof(object), () => item);
         }
@@ -146,7 +158,8 @@ public sealed class DataReader(Secrets secrets, ISet<string> guarded, Func<objec
 
         public bool RepeatsAnOwner => _owner?.IsOrIsIn(Value) == true;
 
-        public IEnumerable<DataFact> InOrder() => new[] { Fact }.Concat(_members.SelectMany(member => member.InOrder()));
+        public IEnumerable<DataFact> InOrder() =>
+            new[] { Fact }.Concat(_members.SelectMany(member => member.InOrder()));
 
         private bool IsOrIsIn(object? value) => ReferenceEquals(Value, value) || _owner?.IsOrIsIn(value) == true;
     }

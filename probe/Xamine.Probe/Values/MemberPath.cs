@@ -12,13 +12,16 @@ public sealed class MemberPath(string path)
     private readonly string[] _steps = StepsOf(path);
     private readonly Dictionary<Type, Dictionary<string, PropertyInfo?>> _properties = [];
 
-    public static string[] StepsOf(string path) => path.Replace("[", ".[").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
+    public static string[] StepsOf(string path) =>
+        path.Replace("[", ".[").Split(['.'], StringSplitOptions.RemoveEmptyEntries);
 
     public static IEnumerable<PropertyInfo> ReadableProperties(Type type) =>
-        type.GetProperties(Instance).Where(property => property.GetMethod is { IsPublic: true } && property.GetIndexParameters().Length == 0);
+        type.GetProperties(Instance)
+            .Where(property => property.GetMethod is { IsPublic: true } && property.GetIndexParameters().Length == 0);
 
     /// <summary>The names that a binding could use.</summary>
-    public static List<string> MemberNames(Type type) => [.. ReadableProperties(type).Select(property => property.Name).Distinct().Take(500)];
+    public static List<string> MemberNames(Type type) =>
+        [.. ReadableProperties(type).Select(property => property.Name).Distinct().Take(500)];
 
     /// <summary>Returns what the member's getter throws, or null.</summary>
     public static Exception? ThrownBy(object source, string member)
@@ -57,7 +60,8 @@ public sealed class MemberPath(string path)
         return type;
     }
 
-    private static MissingMemberException Missing(object item, string step) => new($"{TypeNames.Display(item.GetType())} has no {step}");
+    private static MissingMemberException Missing(object item, string step) =>
+        new($"{TypeNames.Display(item.GetType())} has no {step}");
 
     private static object? Index(object item, string key)
     {
@@ -66,7 +70,8 @@ public sealed class MemberPath(string path)
             return index < list.Count ? list[index] : null;
         if (isNumber && item.GetType().GetProperty("Item", [typeof(int)]) is { } byNumber)
             return byNumber.GetValue(item, [index]);
-        return (item.GetType().GetProperty("Item", [typeof(string)]) ?? throw Missing(item, "indexer")).GetValue(item, [key]);
+        return (item.GetType().GetProperty("Item", [typeof(string)]) ?? throw Missing(item, "indexer"))
+            .GetValue(item, [key]);
     }
 
     private PropertyInfo? Property(Type type, string name)

@@ -9,10 +9,11 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
 {
     /// <summary>Whether the property could hold the text of a secret element.</summary>
     public static bool CarriesText(string name, Type type) => name == "Value"
-        || ((type == typeof(string) || type == typeof(object)) && name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
+        || ((type == typeof(string) || type == typeof(object))
+            && name is not ("Name" or "AutomationId" or "Watermark" or "PlaceholderText"));
 
     /// <summary>Combines the parts of a multi-binding.</summary>
-    public static BindingFact? Join(List<BindingFact> parts) => parts.Count <= 1 ? parts.FirstOrDefault() : new BindingFact
+    public static BindingFact? Join(List<BindingFact> parts) => parts.Count <= 1 ? parts.FirstOrDefault() : new()
     {
         Property = parts[0].Property,
         Path = string.Join(", ", parts.Select(part => part.Path)),
@@ -21,7 +22,13 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
 
     public PropertyFact Read(string name, Type type, Func<object?> getter, BindingFact? binding, bool holdsSecretText)
     {
-        var fact = new PropertyFact { Name = name, TypeName = TypeNames.Display(type), Binding = binding, TakesText = ValueKind.Of(type, kinds) is not null };
+        var fact = new PropertyFact
+        {
+            Name = name,
+            TypeName = TypeNames.Display(type),
+            Binding = binding,
+            TakesText = ValueKind.Of(type, kinds) is not null,
+        };
         fact.Redacted = secrets.IsSecret(name, type)
             || (binding is not null && secrets.IsSecret(binding.Path, type))
             || (holdsSecretText && Secrets.CanBeSecret(type));
@@ -39,7 +46,8 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
     }
 
     /// <summary>The ordinary C# properties that the app's own classes add to a framework element.</summary>
-    public IEnumerable<PropertyFact> ReadPlain<T>(T element, Func<Type, bool> isFrameworkType, Func<string, bool> wanted, bool inSecret)
+    public IEnumerable<PropertyFact> ReadPlain<T>(
+        T element, Func<Type, bool> isFrameworkType, Func<string, bool> wanted, bool inSecret)
         where T : class
     {
         foreach (var property in MemberPath.ReadableProperties(element.GetType()))

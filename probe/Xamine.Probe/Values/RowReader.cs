@@ -20,7 +20,8 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
         List<ItemColumn>? chosen = request.Path is { } path ? [new ItemColumn(path, path)] : null;
         if (chosen is not null && items.Count > 0 && items[0] is { } first)
             reply.Members = MemberPath.MemberNames(first.GetType());
-        for (var index = (int)Math.Min(request.Start, reply.Total); index < items.Count && reply.Rows.Count < request.Count; index++)
+        var start = (int)Math.Min(request.Start, reply.Total);
+        for (var index = start; index < items.Count && reply.Rows.Count < request.Count; index++)
         {
             var item = items[index];
             var cells = item is null ? [] : chosen is null ? DeclaredText(item) : null;
@@ -32,7 +33,13 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
                 cells = columns.ConvertAll(column => column.Read(item, secrets, isInSecret));
             }
 
-            reply.Rows.Add(new ItemRow { Index = (uint)index, Cells = cells ?? [], Selected = isSelected(index), Container = ContainerOf(index) });
+            reply.Rows.Add(new ItemRow
+            {
+                Index = (uint)index,
+                Cells = cells ?? [],
+                Selected = isSelected(index),
+                Container = ContainerOf(index),
+            });
         }
 
         return reply;
@@ -51,7 +58,11 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
     private List<ItemColumn> ColumnsFor(object item)
     {
         if (!_columns.TryGetValue(item.GetType(), out var columns))
-            _columns[item.GetType()] = columns = ShownColumns(item.GetType()) is { Count: > 0 } shown ? shown : ItemColumn.Guess(item);
+        {
+            _columns[item.GetType()] = columns = ShownColumns(item.GetType()) is { Count: > 0 } shown
+                ? shown
+                : ItemColumn.Guess(item);
+        }
         return columns;
     }
 }

@@ -42,9 +42,11 @@ public sealed class Secrets
         return secret;
     }
 
-    public bool IsSecret(string nameOrPath, Type type) => type == typeof(SecureString) || (CanBeSecret(type) && IsSecret(nameOrPath));
+    public bool IsSecret(string nameOrPath, Type type) =>
+        type == typeof(SecureString) || (CanBeSecret(type) && IsSecret(nameOrPath));
 
-    public bool IsRevealed(string? name) => IsOff || (name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase));
+    public bool IsRevealed(string? name) =>
+        IsOff || (name is not null && _revealed.Contains(name, StringComparer.OrdinalIgnoreCase));
 
     /// <summary>Booleans, enums and commands reveal nothing, whatever they are called.</summary>
     public static bool CanBeSecret(Type type)
@@ -73,7 +75,10 @@ public sealed class Secrets
 
         // The longest comes first, so that replacing a shorter secret cannot leave part of a longer one.
         lock (_gate)
-            _remembered = [.. new[] { secret }.Union(_remembered).Take(MaxRemembered).OrderByDescending(text => text.Length)];
+        {
+            _remembered =
+                [.. new[] { secret }.Union(_remembered).Take(MaxRemembered).OrderByDescending(text => text.Length)];
+        }
     }
 
     private static bool HasFragment(string name)
@@ -82,5 +87,6 @@ public sealed class Secrets
         return Fragments.Any(fragment => joined.IndexOf(fragment, StringComparison.OrdinalIgnoreCase) >= 0);
     }
 
-    private static string[] NamesIn(string path) => path.Split(['.', '[', ']', '(', ')', '{', '}', ' ', ':', '#', '!', ',', '?', '^']);
+    private static string[] NamesIn(string path) =>
+        path.Split(['.', '[', ']', '(', ')', '{', '}', ' ', ':', '#', '!', ',', '?', '^']);
 }

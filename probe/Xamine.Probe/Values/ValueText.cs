@@ -16,11 +16,15 @@ public static class ValueText
         bool flag => flag ? "True" : "False",
         char c => c == '\0' ? "" : c.ToString(),
         Enum choice => choice.ToString(),
-        DateTime time => time.ToString(time.TimeOfDay == TimeSpan.Zero ? "yyyy-MM-dd" : "s", CultureInfo.InvariantCulture),
+        DateTime time =>
+            time.ToString(time.TimeOfDay == TimeSpan.Zero ? "yyyy-MM-dd" : "s", CultureInfo.InvariantCulture),
         DateTimeOffset time => time.ToString("yyyy-MM-ddTHH:mm:sszzz", CultureInfo.InvariantCulture),
-        Uri uri => Cut(uri.IsAbsoluteUri && uri.UserInfo.Length > 0 ? uri.ToString().Replace(uri.UserInfo, Protocol.Redacted) : uri.OriginalString),
+        Uri { IsAbsoluteUri: true, UserInfo.Length: > 0 } uri =>
+            Cut(uri.ToString().Replace(uri.UserInfo, Protocol.Redacted)),
+        Uri uri => Cut(uri.OriginalString),
         Type type => TypeNames.Display(type),
-        IFormattable number when number.GetType().Assembly == typeof(int).Assembly => number.ToString(null, CultureInfo.InvariantCulture),
+        IFormattable number when number.GetType().Assembly == typeof(int).Assembly =>
+            number.ToString(null, CultureInfo.InvariantCulture),
         _ => null,
     };
 
@@ -32,16 +36,24 @@ public static class ValueText
     };
 
     /// <summary>Returns null for empty text. A time without a date is on today's date.</summary>
-    public static DateTime? ParseDate(string text) => text.Length == 0 ? null
-        : DateTime.TryParseExact(text, ["yyyy-MM-dd", "H:mm", "H:mm:ss"], CultureInfo.InvariantCulture, DateTimeStyles.None, out var date) ? date
-        : throw new ProbeException(ErrorCode.InvalidArgument, "it takes a date such as 2030-12-31, or a time such as 17:45");
+    public static DateTime? ParseDate(string text)
+    {
+        if (text.Length == 0)
+            return null;
+        string[] formats = ["yyyy-MM-dd", "H:mm", "H:mm:ss"];
+        if (DateTime.TryParseExact(text, formats, CultureInfo.InvariantCulture, DateTimeStyles.None, out var date))
+            return date;
+        throw new ProbeException(
+            ErrorCode.InvalidArgument, "it takes a date such as 2030-12-31, or a time such as 17:45");
+    }
 
     /// <summary>The message that a field shows for an error.</summary>
     public static string OfValidationError(object? error) => Cut(error switch
     {
         string text => text,
         Exception exception => exception.Message,
-        _ when error?.GetType().FullName == "System.ComponentModel.DataAnnotations.ValidationResult" => error.ToString() ?? "",
+        _ when error?.GetType().FullName == "System.ComponentModel.DataAnnotations.ValidationResult" =>
+            error.ToString() ?? "",
         _ => "invalid",
     });
 

@@ -248,6 +248,7 @@ pub struct PointerReply {
 /// Releases every button and key that is down when this connection ends.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
+#[schemars(rename = "ReleaseOnDisconnectCall")]
 pub struct TetherCall {}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
