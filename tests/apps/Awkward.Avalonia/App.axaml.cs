@@ -19,7 +19,8 @@ public sealed class App : Application
             return Console.In.Read();
         }
 
-        return AppBuilder.Configure<App>().UsePlatformDetect().WithInterFont().LogToTrace().StartWithClassicDesktopLifetime(args);
+        return AppBuilder.Configure<App>().UsePlatformDetect().WithInterFont().LogToTrace()
+            .StartWithClassicDesktopLifetime(args);
     }
 
     public override void Initialize() => AvaloniaXamlLoader.Load(this);
@@ -39,7 +40,10 @@ public sealed class App : Application
             RequestedThemeVariant = Avalonia.Styling.ThemeVariant.Dark;
             window.ClearValue(Window.BackgroundProperty);
         }
-        int? Amount() => desktop.Args is [_, var amount] ? int.Parse(amount, System.Globalization.CultureInfo.InvariantCulture) : null;
+        int? Amount() =>
+            desktop.Args is [_, var amount]
+                ? int.Parse(amount, System.Globalization.CultureInfo.InvariantCulture)
+                : null;
         window.page.Content = desktop.Args?.FirstOrDefault() switch
         {
             _ when File.Exists("broken") => throw new InvalidOperationException("told to fail"),
@@ -67,7 +71,8 @@ public sealed class App : Application
             "noise" => Generated.Noise(Amount() ?? 0),
             var other => throw new ArgumentException($"there is no page {other}"),
         };
-        window.Opened += (_, _) => Dispatcher.UIThread.Post(() => Console.WriteLine("shown"), DispatcherPriority.Background);
+        window.Opened += (_, _) =>
+            Dispatcher.UIThread.Post(() => Console.WriteLine("shown"), DispatcherPriority.Background);
         Dispatcher.UIThread.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
         desktop.ShutdownMode = ShutdownMode.OnMainWindowClose;
         desktop.MainWindow = window;

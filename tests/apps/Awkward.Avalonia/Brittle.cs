@@ -8,5 +8,6 @@ public sealed class Brittle : Control
 {
     public int Level { get; set; } = 1;
 
-    protected override Size MeasureOverride(Size availableSize) => Width == 13 ? throw new InvalidOperationException("unlucky width") : new Size(4, 4);
+    protected override Size MeasureOverride(Size availableSize) =>
+        Width == 13 ? throw new InvalidOperationException("unlucky width") : new Size(4, 4);
 }

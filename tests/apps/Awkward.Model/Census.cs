@@ -20,6 +20,7 @@ public sealed class Census
         GC.Collect();
         _removed.RemoveAll(element => !element.IsAlive);
         _removed.TrimExcess();
-        return FormattableString.Invariant($"{_removedInAll} {_removed.Count} {GC.GetGCMemoryInfo(GCKind.FullBlocking).PromotedBytes / 1024}");
+        return FormattableString.Invariant(
+            $"{_removedInAll} {_removed.Count} {GC.GetGCMemoryInfo(GCKind.FullBlocking).PromotedBytes / 1024}");
     }
 }

@@ -13,8 +13,15 @@ public sealed class Gauge : IXamineDebugState
         _agent = XamineAgent.Start(page switch
         {
             "agent-strict" => new() { MaxAccess = XamineAccess.Read },
-            "agent-open" => new() { EnableRedaction = false, EnableCustomActions = true, AllowedCustomActions = ["zero"] },
-            _ => new() { MaxAccess = page == "agent-mutable" ? XamineAccess.Mutate : XamineAccess.Input, EnableCustomActions = true, AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip"], AllowDestructiveCustomActions = true },
+            "agent-open" =>
+                new() { EnableRedaction = false, EnableCustomActions = true, AllowedCustomActions = ["zero"] },
+            _ => new()
+            {
+                MaxAccess = page == "agent-mutable" ? XamineAccess.Mutate : XamineAccess.Input,
+                EnableCustomActions = true,
+                AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip"],
+                AllowDestructiveCustomActions = true,
+            },
         });
         CustomActionOutcome Said(string text)
         {
@@ -24,7 +31,11 @@ public sealed class Gauge : IXamineDebugState
 
         CustomAction[] actions =
         [
-            new("confirm", given => Said($"confirmed {given["mode"]} {++_confirmed}")) { Description = "Takes the reading", Parameters = [new("mode", required: true, "accept", "reject"), new("note")] },
+            new("confirm", given => Said($"confirmed {given["mode"]} {++_confirmed}"))
+            {
+                Description = "Takes the reading",
+                Parameters = [new("mode", required: true, "accept", "reject"), new("note")],
+            },
             new("zero", _ => Said("zeroed")) { IsDestructive = true },
             new("undo", _ => Said("undone")) { WhyUnavailable = () => _confirmed == 0 ? "nothing is confirmed" : null },
             new("jam", _ => CustomActionOutcome.Failed("it is stuck")),
@@ -48,7 +59,8 @@ public sealed class Gauge : IXamineDebugState
         }
     }
 
-    public IReadOnlyDictionary<string, string?> GetDebugState() => new Dictionary<string, string?> { ["confirmed"] = $"{_confirmed}", ["apiKey"] = "key-0815-hidden" };
+    public IReadOnlyDictionary<string, string?> GetDebugState() =>
+        new Dictionary<string, string?> { ["confirmed"] = $"{_confirmed}", ["apiKey"] = "key-0815-hidden" };
 
     public void Stop() => _agent.Stop();
 }

@@ -51,7 +51,8 @@ public sealed partial class Model : ObservableObject
 
     public IReadOnlyList<Item> Few { get; } = [new(1), new(2), new(3)];
 
-    public IReadOnlyList<Folder> Folders { get; } = [new("src", [new("views", [new("Main", [])]), new("a > b", [])]), new("docs", [])];
+    public IReadOnlyList<Folder> Folders { get; } =
+        [new("src", [new("views", [new("Main", [])]), new("a > b", [])]), new("docs", [])];
 
     public string ApiKey { get; } = "key-4711-hidden";
 
@@ -117,8 +118,13 @@ public sealed partial class Model : ObservableObject
     [RelayCommand]
     private void ShowSurroundings()
     {
-        var mark = Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData), "awkward-was-here");
-        Status = string.Join("|", Environment.GetCommandLineArgs().Last(), Environment.GetEnvironmentVariable("AWKWARD_VALUE"), File.Exists(mark) ? "again" : "first");
+        var mark =
+            Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData), "awkward-was-here");
+        Status = string.Join(
+            "|",
+            Environment.GetCommandLineArgs().Last(),
+            Environment.GetEnvironmentVariable("AWKWARD_VALUE"),
+            File.Exists(mark) ? "again" : "first");
         File.WriteAllText(mark, "");
     }
 

@@ -9,5 +9,9 @@ public sealed class Note
 
     public Note Itself => this;
 
-    public Dictionary<string, string> Settings { get; } = new() { ["Colour"] = "red", ["AccessToken"] = "token-hidden" };
+    public Dictionary<string, string> Settings { get; } = new()
+    {
+        ["Colour"] = "red",
+        ["AccessToken"] = "token-hidden",
+    };
 }

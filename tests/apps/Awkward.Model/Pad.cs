@@ -27,7 +27,10 @@ public sealed class Pad
     {
         _held.Stop();
         var (across, down) = (Math.Round(x - _x), Math.Round(y - _y));
-        var what = isOverColumn ? "dropped" : across != 0 || down != 0 ? $"moved {across + 0.0},{down + 0.0}" : _held.ElapsedMilliseconds >= 700 ? "held" : "tapped";
+        var what = isOverColumn ? "dropped"
+            : across != 0 || down != 0 ? $"moved {across + 0.0},{down + 0.0}"
+            : _held.ElapsedMilliseconds >= 700 ? "held"
+            : "tapped";
         return keys == "None" ? what : $"{what} with {keys}";
     }
 

@@ -19,9 +19,14 @@ internal static class Program
     {
         var app = page == "no-application" ? null : new Application { ShutdownMode = ShutdownMode.OnMainWindowClose };
         app?.Resources.Add("Shadowed", System.Windows.Media.Brushes.Red);
+        const string Fluent = "pack://application:,,,/PresentationFramework.Fluent;component/Themes/Fluent.Light.xaml";
         if (page == "gallery-fluent")
-            app?.Resources.MergedDictionaries.Add(new() { Source = new Uri("pack://application:,,,/PresentationFramework.Fluent;component/Themes/Fluent.Light.xaml") });
-        var window = new MainWindow { DataContext = new Model(), FlowDirection = page == "mirrored" ? FlowDirection.RightToLeft : FlowDirection.LeftToRight };
+            app?.Resources.MergedDictionaries.Add(new() { Source = new Uri(Fluent) });
+        var window = new MainWindow
+        {
+            DataContext = new Model(),
+            FlowDirection = page == "mirrored" ? FlowDirection.RightToLeft : FlowDirection.LeftToRight,
+        };
         window.page.Content = page switch
         {
             "form" or "no-application" or null => new Form(),

@@ -5,5 +5,6 @@ namespace Sketches;
 
 public sealed class Trap : Control
 {
-    protected override Size MeasureOverride(Size availableSize) => throw new InvalidOperationException("It cannot be measured.");
+    protected override Size MeasureOverride(Size availableSize) =>
+        throw new InvalidOperationException("It cannot be measured.");
 }

@@ -2,7 +2,7 @@ using Avalonia.Collections;
 
 namespace Avalonia.Xaml.Interactivity;
 
-/// <summary>A stand-in for the behaviours package, with its type names, on the Avalonia line that the package does not serve.</summary>
+/// <summary>Has the type names of the behaviours package, which does not support this Avalonia version.</summary>
 public sealed class Interaction
 {
     public static readonly AttachedProperty<AvaloniaList<Behavior>?> BehaviorsProperty =

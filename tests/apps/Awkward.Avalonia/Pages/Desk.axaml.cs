@@ -58,19 +58,34 @@ public sealed partial class Desk : UserControl
     }
 
     private async void Open(object? sender, RoutedEventArgs e) =>
-        Model.Status = Pad.OfPath(await Window.StorageProvider.OpenFilePickerAsync(new() { Title = "Pick" }) is [var file] ? file.TryGetLocalPath() : null);
+        Model.Status = Pad.OfPath(
+            await Window.StorageProvider.OpenFilePickerAsync(new() { Title = "Pick" }) is [var file]
+                ? file.TryGetLocalPath()
+                : null);
 
     private async void SaveAs(object? sender, RoutedEventArgs e) =>
-        Model.Status = Pad.OfPath((await Window.StorageProvider.SaveFilePickerAsync(new() { Title = "Keep" }))?.TryGetLocalPath());
+        Model.Status =
+            Pad.OfPath((await Window.StorageProvider.SaveFilePickerAsync(new() { Title = "Keep" }))?.TryGetLocalPath());
 
     private async void ChooseFolder(object? sender, RoutedEventArgs e) =>
-        Model.Status = Pad.OfPath(await Window.StorageProvider.OpenFolderPickerAsync(new() { Title = "Where" }) is [var chosen] ? chosen.TryGetLocalPath() : null);
+        Model.Status = Pad.OfPath(
+            await Window.StorageProvider.OpenFolderPickerAsync(new() { Title = "Where" }) is [var chosen]
+                ? chosen.TryGetLocalPath()
+                : null);
 
     private void OpenControls(object? sender, RoutedEventArgs e)
     {
         var note = new TextBox { Name = "note" };
-        var (apply, shut) = (new Button { Name = "apply", Content = "Apply" }, new Button { Name = "shut", Content = "Close" });
-        var window = new Window { Title = "Controls", Position = new(850, 0), Width = 240, Height = 120, Content = new StackPanel { Children = { note, apply, shut } } };
+        var (apply, shut) =
+            (new Button { Name = "apply", Content = "Apply" }, new Button { Name = "shut", Content = "Close" });
+        var window = new Window
+        {
+            Title = "Controls",
+            Position = new(850, 0),
+            Width = 240,
+            Height = 120,
+            Content = new StackPanel { Children = { note, apply, shut } },
+        };
         apply.Click += (_, _) => Model.Status = $"Applied {note.Text}".Trim();
         shut.Click += (_, _) => window.Close();
         window.Show();

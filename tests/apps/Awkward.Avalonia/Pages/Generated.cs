@@ -17,12 +17,16 @@ internal static class Generated
     {
         var cells = new UniformGrid { Name = "cells", Columns = 50 };
         for (var index = 0; index < count; index++)
-            cells.Children.Add(new Border { Child = new TextBlock { Name = $"cell{index}", Text = $"{index}", FontSize = 4 } });
+        {
+            cells.Children.Add(
+                new Border { Child = new TextBlock { Name = $"cell{index}", Text = $"{index}", FontSize = 4 } });
+        }
         return Timed(new ScrollViewer { Content = cells });
     }
 
     /// <summary>With buttons that time a bare walk and a bare render of the window.</summary>
-    public static Control Timed(Control page) => new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
+    public static Control Timed(Control page) =>
+        new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
 
     public static Control Deep(int levels)
     {
@@ -61,7 +65,8 @@ internal static class Generated
         timer.Tick += (_, _) =>
         {
             var label = new TextBlock { [!TextBlock.TextProperty] = new Binding(next % 5 == 0 ? "Missing" : "Count") };
-            rows.Children.Add(new StackPanel { Children = { new Button { Name = $"row{next++}", Content = "Row" }, label } });
+            rows.Children.Add(
+                new StackPanel { Children = { new Button { Name = $"row{next++}", Content = "Row" }, label } });
             if (rows.Children.Count <= 12)
                 return;
             census.NoteRemoved(rows.Children[0]);
@@ -96,7 +101,8 @@ internal static class Generated
         while (pending.TryPop(out var visual))
         {
             var isEnabled = visual is not Control { IsEffectivelyEnabled: false };
-            facts.Add((visual.GetType().Name, visual.Name, (visual as TextBlock)?.Text, visual.Bounds, visual.IsEffectivelyVisible, isEnabled));
+            facts.Add((visual.GetType().Name, visual.Name, (visual as TextBlock)?.Text,
+                visual.Bounds, visual.IsEffectivelyVisible, isEnabled));
             foreach (var child in visual.GetVisualChildren())
                 pending.Push(child);
         }

@@ -8,7 +8,8 @@ namespace Awkward.Pages;
 /// <summary>It has a text, and no text block.</summary>
 public sealed class Lettering : Control
 {
-    public static readonly StyledProperty<string?> CaptionProperty = AvaloniaProperty.Register<Lettering, string?>(nameof(Caption));
+    public static readonly StyledProperty<string?> CaptionProperty =
+        AvaloniaProperty.Register<Lettering, string?>(nameof(Caption));
 
     public string? Caption
     {

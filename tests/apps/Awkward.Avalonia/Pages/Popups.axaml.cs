@@ -24,7 +24,13 @@ public sealed partial class Popups : UserControl
     private void OpenTool(object? sender, RoutedEventArgs e)
     {
         var model = (Model)DataContext!;
-        var button = new Button { Name = "add", Content = "Add", Command = model.SayCommand, CommandParameter = "from the tool" };
+        var button = new Button
+        {
+            Name = "add",
+            Content = "Add",
+            Command = model.SayCommand,
+            CommandParameter = "from the tool",
+        };
         new Window { Title = "Tool", Width = 240, Height = 120, Content = button }.Show();
     }
 }

@@ -4,7 +4,8 @@ namespace Microsoft.Xaml.Behaviors;
 public static class Interaction
 {
     // The name differs from the getter's, so that XAML calls the getter and the collection is made.
-    private static readonly DependencyProperty BehaviorsProperty = DependencyProperty.RegisterAttached("ShadowBehaviors", typeof(BehaviorCollection), typeof(Interaction));
+    private static readonly DependencyProperty BehaviorsProperty =
+        DependencyProperty.RegisterAttached("ShadowBehaviors", typeof(BehaviorCollection), typeof(Interaction));
 
     public static BehaviorCollection GetBehaviors(DependencyObject element)
     {

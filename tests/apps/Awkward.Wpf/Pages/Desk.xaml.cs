@@ -30,7 +30,10 @@ public sealed partial class Desk : UserControl
     {
         var at = e.GetPosition(this);
         if (_pad.IsDown)
-            Model.Status = _pad.Release(at.X, at.Y, new Rect(column.RenderSize).Contains(e.GetPosition(column)), Keyboard.Modifiers.ToString());
+        {
+            Model.Status = _pad.Release(
+                at.X, at.Y, new Rect(column.RenderSize).Contains(e.GetPosition(column)), Keyboard.Modifiers.ToString());
+        }
         card.ReleaseMouseCapture();
     }
 
@@ -41,13 +44,16 @@ public sealed partial class Desk : UserControl
         gripper.Text = "up";
     }
 
-    private void Slide(object sender, DragDeltaEventArgs e) => Canvas.SetLeft(knob, Canvas.GetLeft(knob) + e.HorizontalChange);
+    private void Slide(object sender, DragDeltaEventArgs e) =>
+        Canvas.SetLeft(knob, Canvas.GetLeft(knob) + e.HorizontalChange);
 
-    private void Slid(object sender, DragCompletedEventArgs e) => Model.Status = $"knob {Math.Round(Canvas.GetLeft(knob))}";
+    private void Slid(object sender, DragCompletedEventArgs e) =>
+        Model.Status = $"knob {Math.Round(Canvas.GetLeft(knob))}";
 
     private void OpenHint(object sender, MouseEventArgs e) => hint.IsOpen = true;
 
-    private void Grow(object sender, RoutedEventArgs e) => panel.BeginAnimation(HeightProperty, new DoubleAnimation(panel.Height < 60 ? 100 : 20, TimeSpan.FromSeconds(1)));
+    private void Grow(object sender, RoutedEventArgs e) => panel.BeginAnimation(
+        HeightProperty, new DoubleAnimation(panel.Height < 60 ? 100 : 20, TimeSpan.FromSeconds(1)));
 
     private void NoteKey(object sender, KeyEventArgs e)
     {
@@ -59,9 +65,11 @@ public sealed partial class Desk : UserControl
 
     private void Open(object sender, RoutedEventArgs e) => Pick(new OpenFileDialog { Title = "Pick" });
 
-    private void SaveAs(object sender, RoutedEventArgs e) => Pick(new SaveFileDialog { Title = "Keep", DefaultExt = "txt" });
+    private void SaveAs(object sender, RoutedEventArgs e) =>
+        Pick(new SaveFileDialog { Title = "Keep", DefaultExt = "txt" });
 
-    private void Pick(FileDialog dialog) => Model.Status = Pad.OfPath(dialog.ShowDialog() == true ? dialog.FileName : null);
+    private void Pick(FileDialog dialog) =>
+        Model.Status = Pad.OfPath(dialog.ShowDialog() == true ? dialog.FileName : null);
 
     private void ChooseFolder(object sender, RoutedEventArgs e)
     {
@@ -76,8 +84,17 @@ public sealed partial class Desk : UserControl
     private void OpenControls(object sender, RoutedEventArgs e)
     {
         var note = new TextBox { Name = "note" };
-        var (apply, shut) = (new Button { Name = "apply", Content = "Apply" }, new Button { Name = "shut", Content = "Close" });
-        var window = new Window { Title = "Controls", Left = 850, Top = 0, Width = 240, Height = 120, Content = new StackPanel { Children = { note, apply, shut } } };
+        var (apply, shut) =
+            (new Button { Name = "apply", Content = "Apply" }, new Button { Name = "shut", Content = "Close" });
+        var window = new Window
+        {
+            Title = "Controls",
+            Left = 850,
+            Top = 0,
+            Width = 240,
+            Height = 120,
+            Content = new StackPanel { Children = { note, apply, shut } },
+        };
         apply.Click += (_, _) => Model.Status = $"Applied {note.Text}".Trim();
         shut.Click += (_, _) => window.Close();
         window.Show();
@@ -86,7 +103,14 @@ public sealed partial class Desk : UserControl
     private void Ask(object sender, RoutedEventArgs e)
     {
         var ok = new Button { Name = "ok", Content = "OK" };
-        var dialog = new Window { Title = "Question", Width = 200, Height = 100, Content = ok, Owner = Window.GetWindow(this) };
+        var dialog = new Window
+        {
+            Title = "Question",
+            Width = 200,
+            Height = 100,
+            Content = ok,
+            Owner = Window.GetWindow(this),
+        };
         ok.Click += (_, _) => dialog.Close();
         dialog.ShowDialog();
     }

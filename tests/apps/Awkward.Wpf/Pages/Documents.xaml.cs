@@ -5,7 +5,10 @@ public sealed partial class Documents : UserControl
     public Documents()
     {
         InitializeComponent();
-        entries.ItemsSource = new System.Collections.ObjectModel.ObservableCollection<Entry> { new() { Title = "First" } };
+        entries.ItemsSource = new System.Collections.ObjectModel.ObservableCollection<Entry>
+        {
+            new() { Title = "First" },
+        };
     }
 
     public sealed class Entry

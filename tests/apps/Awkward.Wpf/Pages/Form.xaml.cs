@@ -11,6 +11,7 @@ public sealed partial class Form : UserControl
     private void OnPadPressed(object sender, MouseButtonEventArgs e)
     {
         var point = e.GetPosition(pad);
-        ((Model)DataContext).Status = $"{e.ChangedButton} x{e.ClickCount} {Keyboard.Modifiers} at {point.X:F0},{point.Y:F0}";
+        ((Model)DataContext).Status =
+            $"{e.ChangedButton} x{e.ClickCount} {Keyboard.Modifiers} at {point.X:F0},{point.Y:F0}";
     }
 }

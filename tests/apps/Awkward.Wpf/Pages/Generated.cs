@@ -14,12 +14,16 @@ internal static class Generated
     {
         var cells = new UniformGrid { Name = "cells", Columns = 50 };
         for (var index = 0; index < count; index++)
-            cells.Children.Add(new Border { Child = new TextBlock { Name = $"cell{index}", Text = $"{index}", FontSize = 4 } });
+        {
+            cells.Children.Add(
+                new Border { Child = new TextBlock { Name = $"cell{index}", Text = $"{index}", FontSize = 4 } });
+        }
         return Timed(new ScrollViewer { Content = cells });
     }
 
     /// <summary>With buttons that time a bare walk and a bare render of the window.</summary>
-    public static UIElement Timed(UIElement page) => new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
+    public static UIElement Timed(UIElement page) =>
+        new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
 
     /// <summary>WPF's own layout gives up at about 250 levels.</summary>
     public static UIElement Deep()
@@ -39,7 +43,8 @@ internal static class Generated
         {
             var label = new TextBlock();
             label.SetBinding(TextBlock.TextProperty, next % 5 == 0 ? "Missing" : "Count");
-            rows.Children.Add(new StackPanel { Children = { new Button { Name = $"row{next++}", Content = "Row" }, label } });
+            rows.Children.Add(
+                new StackPanel { Children = { new Button { Name = $"row{next++}", Content = "Row" }, label } });
             if (rows.Children.Count <= 12)
                 return;
             census.NoteRemoved(rows.Children[0]);
@@ -62,7 +67,8 @@ internal static class Generated
     private static string TimeBareRender(Window window)
     {
         var clock = Stopwatch.StartNew();
-        new RenderTargetBitmap((int)window.ActualWidth, (int)window.ActualHeight, 96, 96, PixelFormats.Pbgra32).Render(window);
+        new RenderTargetBitmap((int)window.ActualWidth, (int)window.ActualHeight, 96, 96, PixelFormats.Pbgra32)
+            .Render(window);
         return FormattableString.Invariant($"{clock.Elapsed.TotalMilliseconds:F3}");
     }
 
@@ -75,7 +81,8 @@ internal static class Generated
         while (pending.TryPop(out var visual))
         {
             var element = visual as FrameworkElement;
-            facts.Add((visual.GetType().Name, element?.Name, (visual as TextBlock)?.Text, element?.RenderSize, element?.IsVisible, element?.IsEnabled));
+            facts.Add((visual.GetType().Name, element?.Name, (visual as TextBlock)?.Text,
+                element?.RenderSize, element?.IsVisible, element?.IsEnabled));
             for (var index = VisualTreeHelper.GetChildrenCount(visual) - 1; index >= 0; index--)
                 pending.Push(VisualTreeHelper.GetChild(visual, index));
         }

@@ -6,7 +6,8 @@ namespace Awkward.Pages;
 /// <summary>It has a text, and no text block.</summary>
 public sealed class Lettering : FrameworkElement
 {
-    public static readonly DependencyProperty CaptionProperty = DependencyProperty.Register(nameof(Caption), typeof(string), typeof(Lettering));
+    public static readonly DependencyProperty CaptionProperty =
+        DependencyProperty.Register(nameof(Caption), typeof(string), typeof(Lettering));
 
     public string? Caption
     {
@@ -14,7 +15,8 @@ public sealed class Lettering : FrameworkElement
         set => SetValue(CaptionProperty, value);
     }
 
-    protected override void OnRender(DrawingContext drawingContext) => drawingContext.DrawRectangle(Brushes.Gray, null, new Rect(RenderSize));
+    protected override void OnRender(DrawingContext drawingContext) =>
+        drawingContext.DrawRectangle(Brushes.Gray, null, new Rect(RenderSize));
 
     protected override void OnTextInput(TextCompositionEventArgs e) => Caption += e.Text;
 }

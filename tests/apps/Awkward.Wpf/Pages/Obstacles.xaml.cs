@@ -7,6 +7,8 @@ public sealed partial class Obstacles : UserControl
     public Obstacles()
     {
         InitializeComponent();
-        Loaded += (_, _) => new DispatcherTimer(TimeSpan.FromMilliseconds(30), DispatcherPriority.Background, (_, _) => ((Model)DataContext).Ticks++, Dispatcher).Start();
+        void Tick(object? sender, EventArgs e) => ((Model)DataContext).Ticks++;
+        Loaded += (_, _) =>
+            new DispatcherTimer(TimeSpan.FromMilliseconds(30), DispatcherPriority.Background, Tick, Dispatcher).Start();
     }
 }

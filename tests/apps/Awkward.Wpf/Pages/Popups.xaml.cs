@@ -7,7 +7,13 @@ public sealed partial class Popups : UserControl
     private void Ask(object sender, RoutedEventArgs e)
     {
         var ok = new Button { Name = "ok", Content = "OK", IsDefault = true, Width = 200, Height = 100 };
-        var dialog = new Window { Title = "Question", SizeToContent = SizeToContent.WidthAndHeight, Content = ok, Owner = Window.GetWindow(this) };
+        var dialog = new Window
+        {
+            Title = "Question",
+            SizeToContent = SizeToContent.WidthAndHeight,
+            Content = ok,
+            Owner = Window.GetWindow(this),
+        };
         ok.Click += (_, _) => dialog.DialogResult = true;
         dialog.ShowDialog();
         ((Model)DataContext).Status = "answered";
@@ -15,7 +21,13 @@ public sealed partial class Popups : UserControl
 
     private void OpenTool(object sender, RoutedEventArgs e)
     {
-        var button = new Button { Name = "add", Content = "Add", Command = ((Model)DataContext).SayCommand, CommandParameter = "from the tool" };
+        var button = new Button
+        {
+            Name = "add",
+            Content = "Add",
+            Command = ((Model)DataContext).SayCommand,
+            CommandParameter = "from the tool",
+        };
         new Window { Title = "Tool", Left = 0, Top = 0, Width = 240, Height = 120, Content = button }.Show();
     }
 }

@@ -18,7 +18,8 @@ public sealed partial class Special : UserControl
     }
 
     private void Confirm(object sender, RoutedEventArgs e) =>
-        ((Model)DataContext).Status = $"{MessageBox.Show(Window.GetWindow(this), "Save the changes?", "Closing", MessageBoxButton.YesNoCancel)}";
+        ((Model)DataContext).Status =
+            $"{MessageBox.Show(Window.GetWindow(this), "Save the changes?", "Closing", MessageBoxButton.YesNoCancel)}";
 
     /// <summary>It raises no event, so only applying the binding again would show it.</summary>
     private void Mend(object sender, RoutedEventArgs e) => _holder.Inner = new Item(1);
@@ -43,6 +44,7 @@ public sealed partial class Special : UserControl
 
     private sealed class Veil(UIElement element) : Adorner(element)
     {
-        protected override void OnRender(DrawingContext drawingContext) => drawingContext.DrawRectangle(Brushes.Cyan, null, new Rect(AdornedElement.RenderSize));
+        protected override void OnRender(DrawingContext drawingContext) =>
+            drawingContext.DrawRectangle(Brushes.Cyan, null, new Rect(AdornedElement.RenderSize));
     }
 }
