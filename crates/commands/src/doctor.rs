@@ -68,7 +68,7 @@ impl Command for Doctor {
             Check {
                 name: check.name,
                 ok,
-                required: self.wpf || !check.is_only_for_wpf,
+                required: self.wpf || check.only_for != Some(xamine_protocol::Framework::Wpf),
                 detail,
                 lines: details.lines,
                 next_action: details.next_action,

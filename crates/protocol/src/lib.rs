@@ -3,9 +3,11 @@
 //! `cargo xtask codegen` writes the probe's C# side from the types in this crate.
 
 pub mod frame;
+mod framework;
 mod geometry;
 mod wire;
 
+pub use framework::Framework;
 pub use geometry::{Point, Rect, Size, tenths};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
@@ -17,6 +19,7 @@ xamine_base::display_as_json!(
     BindingState,
     ChangeStatus,
     ControlState,
+    Framework,
     PickOutcome,
     PickState,
     Role,

@@ -5,6 +5,7 @@ mod project;
 use std::process::{Command, Stdio};
 
 use xamine_base::{Error, ErrorCode, IoContext, Result};
+use xamine_protocol::Framework;
 
 use crate::{dotnet, os, probe_files, storage, wine::Wine};
 
@@ -12,32 +13,33 @@ pub use project::check_project;
 
 pub struct Check {
     pub name: &'static str,
-    pub is_only_for_wpf: bool,
+    /// The one framework that needs this, if the others do not.
+    pub only_for: Option<Framework>,
     /// What was found, or what is missing and how to get it.
     pub outcome: Result<String>,
 }
 
 pub fn check_machine() -> Vec<Check> {
-    let check = |name, is_only_for_wpf, outcome| Check { name, is_only_for_wpf, outcome };
+    let check = |name, only_for, outcome| Check { name, only_for, outcome };
     let mut checks = vec![
-        check("sdk", false, sdk()),
-        check("sessions", false, sessions()),
+        check("sdk", None, sdk()),
+        check("sessions", None, sessions()),
         check(
             "cache",
-            false,
+            None,
             probe_files::unpack()
                 .and_then(|_| storage::cache_folder())
                 .map(|folder| folder.display().to_string()),
         ),
     ];
     if cfg!(target_os = "linux") {
-        checks.push(check("display", false, display()));
-        checks.push(check("libraries", false, libraries()));
+        checks.push(check("display", None, display()));
+        checks.push(check("libraries", None, libraries()));
     }
     if cfg!(unix) {
         checks.push(check(
             "wine",
-            true,
+            Some(Framework::Wpf),
             Wine::find().map(|wine| format!("{} at {}", wine.version, wine.program.display())),
         ));
     }

@@ -1,14 +1,16 @@
 //! The machine's processes.
 
 use std::{
-    fmt,
+    fmt, fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 use xamine_base::{files, holds_within, paths};
+use xamine_protocol::Framework;
 
 use crate::{os, wine::unix_path};
 
@@ -104,28 +106,36 @@ impl Process {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
 
-    /// The UI framework that it has loaded.
-    pub fn framework(&self) -> Option<&'static str> {
+    /// The UI framework that the process has loaded.
+    pub fn framework(&self) -> Option<Framework> {
         let modules = os::modules(self.id.pid).unwrap_or_else(|| {
             self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
         });
-        let has = |names: &[&str]| modules.iter().any(|module| paths::is_named(module, names));
-        match () {
-            // A build has loaded the assemblies that it compiles against.
-            () if has(&["Microsoft.Build.dll"]) || self.name == "VBCSCompiler" => None,
-            () if has(&["wpfgfx_cor3.dll", "wpfgfx_v0400.dll"]) => Some("WPF"),
-            // A single-file app maps no assemblies, but it does map the native text shaper.
-            () if has(&[
-                "Avalonia.Controls.dll",
-                "libHarfBuzzSharp.so",
-                "libHarfBuzzSharp.dll",
-            ]) =>
-            {
-                Some("Avalonia")
-            }
-            () => None,
-        }
+        framework_among(&modules, self.program.as_deref().unwrap_or(Path::new(&self.name)))
     }
+}
+
+fn framework_among(modules: &[PathBuf], program: &Path) -> Option<Framework> {
+    let has = |names: &[&str]| modules.iter().any(|module| paths::is_named(module, names));
+    // A build loads the assemblies that it compiles against.
+    if has(&["Microsoft.Build.dll"]) || program_name(program) == "VBCSCompiler" {
+        return None;
+    }
+    if has(&["wpfgfx_cor3.dll", "wpfgfx_v0400.dll"]) {
+        return Some(Framework::Wpf);
+    }
+    // A single-file app maps no assemblies, but it does map the text shaper, as other toolkits do.
+    let has_text_shaper = has(&["libHarfBuzzSharp.so", "libHarfBuzzSharp.dll"]);
+    if has(&["Avalonia.Controls.dll"]) || (has_text_shaper && ships_avalonia(program)) {
+        return Some(Framework::Avalonia);
+    }
+    None
+}
+
+/// A single-file bundle lists its assemblies by name, even when it compresses them.
+fn ships_avalonia(program: &Path) -> bool {
+    program.with_file_name("Avalonia.Controls.dll").exists()
+        || fs::read(program).is_ok_and(|bytes| memmem::find(&bytes, b"Avalonia.Controls").is_some())
 }
 
 impl fmt::Display for Process {
@@ -210,4 +220,21 @@ pub(crate) fn program_name(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_text_shaper_alone_does_not_make_an_app_avalonia() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("App");
+        let modules = [program.clone(), folder.path().join("libHarfBuzzSharp.so")];
+        fs::write(&program, b"\0\x0aUno.UI.dll\0").unwrap();
+        assert_eq!(framework_among(&modules, &program), None);
+        fs::write(&program, b"\0\x15Avalonia.Controls.dll\0").unwrap();
+        assert_eq!(framework_among(&modules, &program), Some(Framework::Avalonia));
+        assert_eq!(framework_among(&modules[..1], &program), None);
+    }
 }

@@ -76,19 +76,20 @@ struct RuntimeConfig {
 struct RuntimeOptions {
     config_properties: ConfigProperties,
     roll_forward: String,
-    framework: Option<Framework>,
-    frameworks: Vec<Framework>,
+    framework: Option<SharedFramework>,
+    frameworks: Vec<SharedFramework>,
     /// Those that a self-contained app carries.
-    included_frameworks: Vec<Framework>,
+    included_frameworks: Vec<SharedFramework>,
 }
 
+/// A part of the .NET runtime, such as `Microsoft.NETCore.App`.
 #[derive(Deserialize)]
-pub(crate) struct Framework {
+pub(crate) struct SharedFramework {
     pub name: String,
     version: String,
 }
 
-impl Framework {
+impl SharedFramework {
     /// Such as `8.0`.
     pub fn line(&self) -> &str {
         self.version
@@ -129,12 +130,12 @@ pub(crate) fn rolls_to_later_majors(built: &Path) -> bool {
 }
 
 /// Those that must be installed.
-pub(crate) fn frameworks_needed_by(built: &Path) -> Vec<Framework> {
+pub(crate) fn frameworks_needed_by(built: &Path) -> Vec<SharedFramework> {
     let options = options_of(built);
     options.framework.into_iter().chain(options.frameworks).collect()
 }
 
-fn all_frameworks(built: &Path) -> impl Iterator<Item = Framework> {
+fn all_frameworks(built: &Path) -> impl Iterator<Item = SharedFramework> {
     frameworks_needed_by(built).into_iter().chain(options_of(built).included_frameworks)
 }
 

@@ -43,7 +43,7 @@ pub struct SessionEntry {
 pub struct ProcessEntry {
     pub pid: u32,
     pub name: String,
-    pub framework: Option<&'static str>,
+    pub framework: xamine_protocol::Framework,
     pub program: Option<PathBuf>,
 }
 
@@ -72,11 +72,13 @@ impl Command for Apps {
         let processes = ui_processes()
             .into_iter()
             .filter(|process| !has_session(process.id.pid))
-            .map(|process| ProcessEntry {
-                pid: process.id.pid,
-                framework: process.framework(),
-                name: process.name,
-                program: process.program,
+            .filter_map(|process| {
+                Some(ProcessEntry {
+                    pid: process.id.pid,
+                    framework: process.framework()?,
+                    name: process.name,
+                    program: process.program,
+                })
             });
         Ok(AppList { processes: processes.collect(), sessions })
     }
@@ -103,7 +105,7 @@ impl Report for AppList {
         });
         let processes =
             self.processes.iter().map(|ProcessEntry { pid, name, framework, .. }| {
-                format!("process {name}  {}: xamine attach {pid}", framework.unwrap_or_default())
+                format!("process {name}  {framework}: xamine attach {pid}")
             });
         let lines: Vec<_> = sessions.chain(rest).chain(processes).collect();
         if lines.is_empty() {

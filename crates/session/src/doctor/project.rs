@@ -3,6 +3,7 @@
 use std::{path::Path, process::Command};
 
 use xamine_base::{Progress, Result};
+use xamine_protocol::Framework;
 
 use super::{Check, missing, output_of};
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 
 /// A project is built into Xamine's cache, where a launch finds it done. The app is not started.
 pub fn check_project(path: &Path, progress: &Progress) -> Vec<Check> {
-    let check = |name, outcome| Check { name, is_only_for_wpf: false, outcome };
+    let check = |name, outcome| Check { name, only_for: None, outcome };
     let built = Program::at(path).and_then(|found| match found {
         Program::Built(file) => Ok((file.clone(), file.with_extension("dll"))),
         Program::Project(project) => {
@@ -58,7 +59,7 @@ fn launch(assembly: &Path) -> Result<String> {
     }
     let installed =
         output_of(Command::new(dotnet::host()?).arg("--list-runtimes")).unwrap_or_default();
-    let is_absent = |needed: &program::Framework| {
+    let is_absent = |needed: &program::SharedFramework| {
         !installed.contains(&format!("{} {}.", needed.name, needed.line()))
     };
     match program::frameworks_needed_by(assembly).into_iter().find(is_absent) {
@@ -83,19 +84,21 @@ fn preview(project: &Path, assembly: &Path) -> Result<String> {
         framework(assembly)?;
     }
     match cfg!(unix) {
-        true => Wine::find().map(|wine| format!("WPF, under {}", wine.version)),
-        false => Ok("WPF".to_owned()),
+        true => Wine::find().map(|wine| format!("{}, under {}", Framework::Wpf, wine.version)),
+        false => Ok(Framework::Wpf.to_string()),
     }
 }
 
 fn framework(assembly: &Path) -> Result<String> {
     let Some(version) = compiler::avalonia_version(assembly) else {
-        return program::is_for_windows(assembly).then(|| "WPF".to_owned()).ok_or_else(|| {
-            missing(
-                format!("{} uses neither Avalonia nor WPF", program_name(assembly)),
-                "name the project that has the UI",
-            )
-        });
+        return program::is_for_windows(assembly).then(|| Framework::Wpf.to_string()).ok_or_else(
+            || {
+                missing(
+                    format!("{} uses neither Avalonia nor WPF", program_name(assembly)),
+                    "name the project that has the UI",
+                )
+            },
+        );
     };
     let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
     match numbers[..] {

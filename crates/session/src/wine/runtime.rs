@@ -8,7 +8,7 @@ use std::{
 use serde::Deserialize;
 use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
 
-use crate::{dotnet::Builder, os, program::Framework, storage};
+use crate::{dotnet::Builder, os, program::SharedFramework, storage};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -31,9 +31,9 @@ struct Pack {
 }
 
 /// Gives the root that holds `frameworks`, and fetches those that it lacks.
-pub(super) fn install(frameworks: &[Framework], progress: &Progress) -> Result<PathBuf> {
+pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Result<PathBuf> {
     let root = storage::cache_folder()?.join("wine/dotnet");
-    let is_missing = |framework: &&Framework| {
+    let is_missing = |framework: &&SharedFramework| {
         let versions = files::entries(&root.join("shared").join(&framework.name));
         !versions.iter().any(|folder| {
             folder.file_name().is_some_and(|name| {
@@ -61,7 +61,7 @@ pub(super) fn install(frameworks: &[Framework], progress: &Progress) -> Result<P
 }
 
 fn restore(
-    frameworks: &[Framework],
+    frameworks: &[SharedFramework],
     line: &str,
     work: &Path,
     progress: &Progress,
