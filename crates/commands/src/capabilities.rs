@@ -3,14 +3,16 @@ use sha2::{Digest, Sha256};
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
 use xamine_protocol::{Access, MethodName, PROTOCOL_VERSION};
 
-use crate::{Context, Definition, Group, Command, Report, help, parameters::{Parameter, Place}};
-
+use crate::{
+    Command, Context, Definition, Group, Report, help,
+    parameters::{Parameter, Place},
+};
 
 /// List what this Xamine can do, or with --session what one session can.
 ///
 /// An id is a command, such as `click`, or one of its options, such as `preview.watch`. A script can
 /// require ids, and need not compare versions. It exits 1 when one is lacking.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Capabilities {
     /// The ids that must be there
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -33,9 +35,9 @@ pub struct Catalog {
     pub unsupported: Vec<String>,
     #[serde(skip)]
     required: Vec<String>,
-/// The commands that need more access.
-#[serde(skip)]
-withheld: Vec<&'static Definition>,
+    /// The commands that need more access.
+    #[serde(skip)]
+    withheld: Vec<&'static Definition>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -73,9 +75,14 @@ impl Command for Capabilities {
         let session = is_of_session.then(|| OfSession::read(cx)).transpose()?;
         let access = session.as_ref().map_or(cx.host.ceiling, |session| session.access);
         let is_limited = |definition: &Definition| session.is_none() || definition.needs_session;
-        let (allowed, withheld): (Vec<_>, Vec<_>) = cx.registry.all().into_iter().partition(|definition| definition.access <= access || !is_limited(definition));
+        let (allowed, withheld): (Vec<_>, Vec<_>) = cx
+            .registry
+            .all()
+            .into_iter()
+            .partition(|definition| definition.access <= access || !is_limited(definition));
         let commands: Vec<_> = allowed.into_iter().map(Capability::of).collect();
-        let app = session.as_ref().map(|own| (&own.framework, &own.framework_version, &own.methods));
+        let app =
+            session.as_ref().map(|own| (&own.framework, &own.framework_version, &own.methods));
         let facts = (env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, app, &commands);
         let mut catalog = Catalog {
             version: env!("CARGO_PKG_VERSION"),
@@ -86,7 +93,7 @@ impl Command for Capabilities {
             session,
             commands,
             withheld,
-unsupported: Vec::new(),
+            unsupported: Vec::new(),
             required: self.require.iter().map(|id| id.trim().to_owned()).collect(),
         };
         let ids = catalog.ids();

@@ -2,8 +2,7 @@ use serde::Serialize;
 use xamine_base::{Result, text::count};
 use xamine_session::Leftover;
 
-use crate::{Context, Effect, Group, Command, Report};
-
+use crate::{Command, Context, Effect, Group, Report};
 
 const MOST_LISTED: usize = 40;
 

@@ -75,7 +75,11 @@ pub enum PathRole {
 }
 
 impl PathRole {
-    pub(crate) fn of<'c>(self, name: &'static str, path: &'c mut Option<PathBuf>) -> PathArgument<'c> {
+    pub(crate) fn of<'c>(
+        self,
+        name: &'static str,
+        path: &'c mut Option<PathBuf>,
+    ) -> PathArgument<'c> {
         PathArgument { name, role: self, path }
     }
 }
@@ -113,4 +117,3 @@ pub enum Effect {
     /// It can change the app's data, or end the app.
     Changes,
 }
-

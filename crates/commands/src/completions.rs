@@ -2,8 +2,7 @@ use clap_complete::Shell;
 use serde::Serialize;
 use xamine_base::Result;
 
-use crate::{Context, Group, Command, Report};
-
+use crate::{Command, Context, Group, Report};
 
 /// Print a shell's completion script.
 ///
@@ -27,8 +26,12 @@ impl Command for Completions {
     type Output = Script;
 
     fn run(self, cx: &Context) -> Result<Script> {
-        let commands =
-            cx.registry.all().into_iter().map(|definition| definition.syntax()).chain((cx.front_ends)());
+        let commands = cx
+            .registry
+            .all()
+            .into_iter()
+            .map(|definition| definition.syntax())
+            .chain((cx.front_ends)());
         let commands = commands.map(|command| command.no_binary_name(false));
         let mut whole = clap::Command::new("xamine").subcommands(commands);
         let mut script = Vec::new();

@@ -1,14 +1,21 @@
 //! The one way to call a command, and what a command knows of its caller.
 
-use std::{env, time::{Duration, Instant}};
+use std::{
+    env,
+    time::{Duration, Instant},
+};
 
 use xamine_base::{Dispatched, Result};
-use xamine_driver::{Host, app::{App, ConnectOptions}, rules::Rules};
+use xamine_driver::{
+    Host,
+    app::{App, ConnectOptions},
+    rules::Rules,
+};
 use xamine_session::{Session, Store};
 
 use crate::{Command, Group, Options, Registry, Report};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Context {
@@ -18,6 +25,8 @@ pub struct Context {
     /// The commands that a user's line may name.
     pub registry: Registry,
     pub(crate) is_replay: bool,
+    /// The timeout that the running command was itself given, which its replay gets too.
+    pub(crate) own_timeout: Option<f64>,
     /// The front end ends with the app of its session.
     pub(crate) is_bound: bool,
     store: Option<Store>,
@@ -33,6 +42,7 @@ impl Context {
             options: Options::default(),
             rules: Rules::default(),
             is_replay: false,
+            own_timeout: None,
             is_bound: false,
             store: None,
             front_ends: Vec::new,
@@ -75,13 +85,20 @@ impl Context {
         Self { front_ends, ..self }
     }
 
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
     /// Replaces the options that `options` sets, and keeps the others.
     pub fn with_options(self, options: Options) -> Self {
         Self { options: options.or(&self.options), ..self }
     }
 
     pub fn bound_to(self, session: String) -> Self {
-        Self { is_bound: true, ..self.with_options(Options { session: Some(session), ..Default::default() }) }
+        Self {
+            is_bound: true,
+            ..self.with_options(Options { session: Some(session), ..Default::default() })
+        }
     }
 
     pub fn store(&self) -> Result<Store> {
@@ -89,7 +106,11 @@ impl Context {
     }
 
     pub fn session_name(&self) -> Option<String> {
-        self.options.session.clone().or_else(|| env::var("XAMINE_SESSION").ok()).filter(|name| !name.is_empty())
+        self.options
+            .session
+            .clone()
+            .or_else(|| env::var("XAMINE_SESSION").ok())
+            .filter(|name| !name.is_empty())
     }
 
     pub fn session(&self) -> Result<Session> {
@@ -101,7 +122,12 @@ impl Context {
     }
 
     pub fn connect_options(&self) -> ConnectOptions {
-        ConnectOptions { host: self.host.clone(), timeout: self.timeout(), window: self.options.window.clone(), rules: self.rules.clone() }
+        ConnectOptions {
+            host: self.host.clone(),
+            timeout: self.timeout(),
+            window: self.options.window.clone(),
+            rules: self.rules.clone(),
+        }
     }
 
     pub fn timeout(&self) -> Duration {

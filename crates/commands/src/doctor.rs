@@ -4,15 +4,13 @@ use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_session::{Health, SessionHealth};
 
-use crate::{Context, Effect, Group, Command, Report};
-
-
+use crate::{Command, Context, Effect, Group, Report};
 
 /// Check this machine, the sessions and a project, and say what to run next.
 ///
 /// It exits 1 when something is missing. What only WPF apps need counts only with --wpf. A session is
 /// active, idle, stale, invalid, unauthorized, unavailable, duplicate or incompatible.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Doctor {
     /// Build this project, and check that it can be launched and previewed
     pub path: Option<PathBuf>,

@@ -38,7 +38,9 @@ pub fn on(registry: Registry, topic: Option<&str>) -> Result<String> {
             .iter()
             .map(|rule| format!("{} ({}): {}\n", rule.id, rule.severity, rule.summary))
             .collect(),
-        Some(name) => match registry.schemas().find(|schema| schema.file_name == name) { Some(schema) => (schema.text)(), None => registry.find(name)?.syntax().render_long_help().to_string(),
+        Some(name) => match registry.schemas().find(|schema| schema.file_name == name) {
+            Some(schema) => (schema.text)(),
+            None => registry.find(name)?.syntax().render_long_help().to_string(),
         },
     })
 }

@@ -1,16 +1,17 @@
 pub mod settings;
 
-use std::{env, fs, io, path::{Path, PathBuf}};
+use std::{
+    env, fs, io,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_protocol::Access;
 use xamine_session::storage;
 
-use crate::{Context, Effect, Group, Command, Report};
 use self::settings::Format;
-
-
+use crate::{Command, Context, Effect, Group, Report};
 
 const SKILL: &str = include_str!("init/SKILL.md");
 

@@ -55,12 +55,19 @@ impl<C: Command> AnyCommand for C {
 impl Invocation {
     pub fn of<C: Command>(command: C) -> Self {
         let definition = &const { Definition::of::<C>() };
-        Self { definition, options: Options::default(), command: Box::new(command), line: Default::default() }
+        Self {
+            definition,
+            options: Options::default(),
+            command: Box::new(command),
+            line: Default::default(),
+        }
     }
 
     /// Runs the command. The options that it was not given are the context's.
     pub fn run(&self, cx: &Context) -> Reply {
-        self.command.call(&cx.clone().with_options(self.options.clone()))
+        let mut cx = cx.clone().with_options(self.options.clone());
+        cx.own_timeout = self.options.timeout;
+        self.command.call(&cx)
     }
 
     pub fn downcast<C: Command>(&self) -> Option<&C> {
@@ -74,6 +81,11 @@ impl Invocation {
 
 impl Clone for Invocation {
     fn clone(&self) -> Self {
-        Self { definition: self.definition, options: self.options.clone(), command: self.command.boxed_clone(), line: self.line.clone() }
+        Self {
+            definition: self.definition,
+            options: self.options.clone(),
+            command: self.command.boxed_clone(),
+            line: self.line.clone(),
+        }
     }
 }

@@ -46,4 +46,3 @@ impl Options {
         self.budget.map_or(DEFAULT_BUDGET, |budget| budget as usize)
     }
 }
-

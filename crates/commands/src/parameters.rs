@@ -2,11 +2,12 @@
 
 use std::{any::TypeId, fmt::Display, ops::RangeInclusive, str::FromStr};
 
-use clap::{Arg, ArgAction, builder::{PossibleValuesParser, TypedValueParser}};
-use strum::VariantArray;
+use clap::{
+    Arg, ArgAction,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use indexmap::IndexMap;
-
-
+use strum::VariantArray;
 
 #[derive(Debug, Clone)]
 pub struct Parameter {
@@ -149,7 +150,11 @@ where
     T: VariantArray + Into<&'static str> + Copy + Send + Sync,
 {
     PossibleValuesParser::new(T::VARIANTS.iter().map(|variant| (*variant).into())).try_map(|word| {
-        T::VARIANTS.iter().copied().find(|variant| (*variant).into() == word).ok_or("unknown choice")
+        T::VARIANTS
+            .iter()
+            .copied()
+            .find(|variant| (*variant).into() == word)
+            .ok_or("unknown choice")
     })
 }
 

@@ -1,10 +1,17 @@
 //! Parses what a user wrote into a command. This happens once, where the text enters the program.
 
-use clap::{ArgMatches, FromArgMatches, error::{ContextKind, ErrorKind}, parser::ValueSource};
+use clap::{
+    ArgMatches, FromArgMatches,
+    error::{ContextKind, ErrorKind},
+    parser::ValueSource,
+};
 use xamine_base::{Error, Result, text::quote, words};
 use xamine_session::CommandLine;
 
-use crate::{Invocation, Options, Registry, help, parameters::{self, Parameter}};
+use crate::{
+    Invocation, Options, Registry, help,
+    parameters::{self, Parameter},
+};
 
 pub enum Parsed {
     Run(Invocation),
@@ -15,7 +22,8 @@ impl Parsed {
     pub fn into_invocation(self) -> Result<Invocation> {
         match self {
             Self::Run(invocation) => Ok(invocation),
-            Self::Help(_) => Err(Error::invalid_argument("help cannot be asked for here").hint("xamine help COMMAND")),
+            Self::Help(_) => Err(Error::invalid_argument("help cannot be asked for here")
+                .hint("xamine help COMMAND")),
         }
     }
 }
@@ -31,12 +39,20 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
     let position = name_position(words);
     let name = match words.get(position).map(String::as_str) {
         None | Some("-h" | "--help") => return Ok(Parsed::Help(help::overview(registry))),
-        Some("-V" | "--version") => return Ok(Parsed::Help(format!("xamine {}\n", env!("CARGO_PKG_VERSION")))),
-        Some("help") => return help::on(registry, words.get(position + 1).map(String::as_str)).map(Parsed::Help),
+        Some("-V" | "--version") => {
+            return Ok(Parsed::Help(format!("xamine {}\n", env!("CARGO_PKG_VERSION"))));
+        }
+        Some("help") => {
+            return help::on(registry, words.get(position + 1).map(String::as_str))
+                .map(Parsed::Help);
+        }
         Some(name) => name,
     };
     let definition = registry.find(name)?;
-    match definition.syntax().try_get_matches_from(words[..position].iter().chain(&words[position + 1..])) {
+    match definition
+        .syntax()
+        .try_get_matches_from(words[..position].iter().chain(&words[position + 1..]))
+    {
         Ok(matches) => Ok(Parsed::Run(Invocation {
             definition,
             options: Options::from_arg_matches(&matches).map_err(Error::internal)?,
@@ -53,7 +69,11 @@ pub fn named(registry: Registry, line: &CommandLine) -> Result<Invocation> {
     let parameters = Parameter::all_of(&registry.find(&line.command)?.syntax());
     let is_known = |name: &String| parameters.iter().any(|parameter| parameter.name == *name);
     if let Some(unknown) = line.arguments.keys().find(|name| !is_known(name)) {
-        return Err(Error::invalid_argument(format!("{} has no argument {}", line.command, quote(unknown))));
+        return Err(Error::invalid_argument(format!(
+            "{} has no argument {}",
+            line.command,
+            quote(unknown)
+        )));
     }
     let arguments = parameters::words(&parameters, &line.arguments);
     words(registry, &[vec![line.command.clone()], arguments].concat())?.into_invocation()
@@ -93,37 +113,36 @@ pub fn usage_error(command: &str, mistake: &clap::Error) -> Error {
     Error::invalid_argument(message).hint(hint)
 }
 
-    /// The arguments that were given, without those that only concern this caller.
-    fn transitional_line(name: &str, matches: &ArgMatches) -> CommandLine {
-        let mut line =
-            CommandLine { command: name.to_owned(), ..CommandLine::default() };
-        for id in matches.ids().map(clap::Id::as_str) {
-            // clap lists each flattened struct as a group, by its type's name.
-            let is_group = id.starts_with(char::is_uppercase);
-            if is_group
-                || matches!(id, "session" | "json" | "budget")
-                || matches.value_source(id) != Some(ValueSource::CommandLine)
-            {
-                continue;
-            }
-            let is_flag = matches.try_get_one::<bool>(id).is_ok();
-            let values = matches.get_raw(id).into_iter().flatten().filter(|_| !is_flag);
-            line.arguments.insert(
-                id.to_owned(),
-                values.map(|value| value.to_string_lossy().into_owned()).collect(),
-            );
+/// The arguments that were given, without those that only concern this caller.
+fn transitional_line(name: &str, matches: &ArgMatches) -> CommandLine {
+    let mut line = CommandLine { command: name.to_owned(), ..CommandLine::default() };
+    for id in matches.ids().map(clap::Id::as_str) {
+        // clap lists each flattened struct as a group, by its type's name.
+        let is_group = id.starts_with(char::is_uppercase);
+        if is_group
+            || matches!(id, "session" | "json" | "budget")
+            || matches.value_source(id) != Some(ValueSource::CommandLine)
+        {
+            continue;
         }
-        line
+        let is_flag = matches.try_get_one::<bool>(id).is_ok();
+        let values = matches.get_raw(id).into_iter().flatten().filter(|_| !is_flag);
+        line.arguments.insert(
+            id.to_owned(),
+            values.map(|value| value.to_string_lossy().into_owned()).collect(),
+        );
     }
+    line
+}
 
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-use crate::COMMANDS;
+    use crate::COMMANDS;
 
-const REGISTRY: Registry = Registry(&[COMMANDS]);
+    const REGISTRY: Registry = Registry(&[COMMANDS]);
 
     fn parse(line: &str) -> Result<Invocation> {
         super::line(REGISTRY, line)?.into_invocation()

@@ -2,7 +2,10 @@
 
 use clap::ArgMatches;
 use itertools::Itertools;
-use xamine_base::{Error, Result, text::{nearest, quote}};
+use xamine_base::{
+    Error, Result,
+    text::{nearest, quote},
+};
 use xamine_protocol::Access;
 
 use crate::{Command, Effect, Group, Options, invocation::AnyCommand, schemas::Schema};
@@ -34,7 +37,9 @@ impl Definition {
             tool_summary: C::TOOL_SUMMARY,
             schemas: C::SCHEMAS,
             augment: C::augment_args,
-            from_matches: |matches| Ok(Box::new(C::from_arg_matches(matches).map_err(Error::internal)?)),
+            from_matches: |matches| {
+                Ok(Box::new(C::from_arg_matches(matches).map_err(Error::internal)?))
+            },
         }
     }
 

@@ -9,8 +9,6 @@ use xamine_base::{
 use xamine_image::Image;
 use xamine_session::Store;
 
-
-
 /// Room for the line that says what was left out.
 pub const FOOTER_CHARS: usize = 250;
 

@@ -2,7 +2,6 @@
 
 use schemars::{JsonSchema, generate::SchemaSettings, json_schema};
 
-
 #[derive(Debug)]
 pub struct Schema {
     pub file_name: &'static str,
@@ -24,4 +23,3 @@ fn text<T: JsonSchema>() -> String {
     }
     format!("{:#}\n", schema.as_value())
 }
-

@@ -10,10 +10,7 @@ pub mod restart;
 pub mod windows;
 
 /// Without all but the last ten that have ended, and a line for those.
-pub fn latest_ended<T>(
-    all: &[T],
-    has_ended: impl Fn(&T) -> bool,
-) -> (Vec<&T>, Option<String>) {
+pub fn latest_ended<T>(all: &[T], has_ended: impl Fn(&T) -> bool) -> (Vec<&T>, Option<String>) {
     let older = all.iter().filter(|own| has_ended(own)).count().saturating_sub(10);
     let mut to_drop = 0..older;
     let kept = all.iter().filter(|own| !has_ended(own) || to_drop.next().is_none());

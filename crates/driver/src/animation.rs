@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize, de::IntoDeserializer};
 use xamine_protocol::{Rect, tenths};
 use xamine_tree::Selector;
 
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Metric {

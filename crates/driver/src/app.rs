@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use xamine_base::{Error, ErrorCode, Progress, Result, text::quote};
-use xamine_protocol::{Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Look, SettleCall, TreeCall, ValueSource, Welcome, WindowInfo, WindowsCall};
+use xamine_protocol::{
+    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Look, SettleCall, TreeCall,
+    ValueSource, Welcome, WindowInfo, WindowsCall,
+};
 use xamine_session::{Client, Session};
 use xamine_tree::UiTree;
 
-use crate::{location::Locations, Host, rules::Rules};
-
-
+use crate::{Host, location::Locations, rules::Rules};
 
 /// A call made at the very end of a deadline still needs time to be answered.
 const SHORTEST_CALL: Duration = Duration::from_secs(1);
@@ -34,14 +35,13 @@ pub struct App {
     pub window: Option<ElementId>,
     /// How many UI threads the last read of the tree left out.
     pub busy_threads: u32,
-    
 }
 
 /// One try at something that may come right by itself.
 pub enum Attempt<T, E = Error> {
- Done(T),
- /// Holds what to report if this was the last try.
- NotYet(E),
+    Done(T),
+    /// Holds what to report if this was the last try.
+    NotYet(E),
 }
 
 /// The line that says that a read is not the whole UI.
@@ -83,7 +83,6 @@ impl App {
         &self.options.host.progress
     }
 
-
     pub fn session(&self) -> &Session {
         self.client.session()
     }
@@ -95,7 +94,6 @@ impl App {
     pub fn locations(&self) -> Locations {
         Locations::new(self.session())
     }
-
 
     /// Allows the whole timeout again, for the next stage of a command.
     pub fn reset_deadline(&mut self) {
@@ -117,7 +115,6 @@ impl App {
     pub fn call_with_attachment<C: Call>(&mut self, call: C) -> Result<(C::Reply, Vec<u8>)> {
         self.client.call_with_attachment(call, self.remaining().max(SHORTEST_CALL))
     }
-
 
     /// Tries until the deadline, and then says in the last try's error how long it waited.
     pub fn retry<T>(&mut self, attempt: impl FnMut(&mut Self) -> Result<Attempt<T>>) -> Result<T> {
@@ -219,7 +216,6 @@ impl App {
         let place = reply.children.take();
         Ok((UiTree::new(reply), place))
     }
-
 
     /// What shows in every window, whatever `--window` says.
     pub fn screen(&mut self) -> Result<UiTree> {

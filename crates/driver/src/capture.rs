@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_image::{Mask, Scene, check_size};
-use xamine_protocol::{CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall, Size, State, TreeCall, WindowsCall};
+use xamine_protocol::{
+    CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall,
+    Size, State, TreeCall, WindowsCall,
+};
 use xamine_session::{Desktop, ScreenArea};
 use xamine_tree::{Element, LazyFacts};
 
 use crate::app::App;
-
-
 
 const TRANSITIONS_END_WITHIN: Duration = Duration::from_millis(600);
 
@@ -127,10 +128,7 @@ fn capture_at_rest(app: &mut App, call: CaptureCall) -> Result<(CaptureReply, Ve
     Ok(frame)
 }
 
-pub fn visible_areas(
-    app: &mut App,
-    elements: Vec<ElementId>,
-) -> Result<Vec<(ElementId, Rect)>> {
+pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(ElementId, Rect)>> {
     let details = app.details(DetailsCall { elements, geometry: true, ..Default::default() })?;
     let areas = details
         .into_iter()

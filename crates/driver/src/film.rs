@@ -1,15 +1,22 @@
 //! Frames of a window at set times after an action's input, taken while the action is still running.
 
-use std::{sync::mpsc, thread, time::{Duration, Instant}};
+use std::{
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
-use xamine_protocol::{ElementId, DetailsCall, Geometry, State};
+use xamine_protocol::{DetailsCall, ElementId, Geometry, State};
 use xamine_tree::Selector;
 
-use crate::{Redactor, animation::Sample, app::App, rules::{ActionEvent, Rules}};
-
-
+use crate::{
+    Redactor,
+    animation::Sample,
+    app::App,
+    rules::{ActionEvent, Rules},
+};
 
 pub const MOST_FRAMES: usize = 30;
 const TILE_PIXELS: u32 = 500;
@@ -22,7 +29,6 @@ pub struct Frame {
     /// One for each tracked element; `None` while it does not show.
     pub geometries: Vec<Option<Geometry>>,
 }
-
 
 /// Runs `act` under rules that report its input, and takes frames from that moment on.
 ///
@@ -44,17 +50,29 @@ pub fn film<T>(
     Ok(thread::scope(|scope| {
         let recorder = scope.spawn(move || {
             let input = events.iter().find(|event| event.was_input);
-            let (start, window) = input.map_or((Instant::now(), front), |input| (input.at, input.window));
-            offsets.iter().map(|&offset_ms| take_frame(&mut app, window, tracked, start, offset_ms)).collect()
+            let (start, window) =
+                input.map_or((Instant::now(), front), |input| (input.at, input.window));
+            offsets
+                .iter()
+                .map(|&offset_ms| take_frame(&mut app, window, tracked, start, offset_ms))
+                .collect()
         });
         let result = act(rules);
-        let frames = recorder.join().unwrap_or_else(|_| Err(Error::internal("taking frames failed")));
+        let frames =
+            recorder.join().unwrap_or_else(|_| Err(Error::internal("taking frames failed")));
         (result, frames)
     }))
 }
 
-fn take_frame(app: &mut App, window: ElementId, tracked: &[Selector], start: Instant, offset_ms: u32) -> Result<Frame> {
-    app.progress().sleep(Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()))?;
+fn take_frame(
+    app: &mut App,
+    window: ElementId,
+    tracked: &[Selector],
+    start: Instant,
+    offset_ms: u32,
+) -> Result<Frame> {
+    app.progress()
+        .sleep(Duration::from_millis(offset_ms.into()).saturating_sub(start.elapsed()))?;
     app.reset_deadline();
     let geometries = measure(app, tracked)?;
     let actual_ms = start.elapsed().as_millis() as u32;
@@ -64,7 +82,9 @@ fn take_frame(app: &mut App, window: ElementId, tracked: &[Selector], start: Ins
             app.options.rules.privacy.texts.learn(&text);
         }
     }
-    let scene = app.glimpse(window).or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
+    let scene = app
+        .glimpse(window)
+        .or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
     Ok(Frame { offset_ms, actual_ms, scene, geometries })
 }
 

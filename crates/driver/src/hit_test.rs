@@ -52,4 +52,3 @@ pub fn apart_from<'t>(cover: Element<'t>, target: Element<'_>) -> Vec<Element<'t
 pub fn outermost_named<'t>(apart: &[Element<'t>]) -> Option<Element<'t>> {
     apart.iter().rev().find(|above| above.name().is_some() && !above.is_template_part()).copied()
 }
-

@@ -20,7 +20,11 @@ impl Host {
         if access <= self.ceiling {
             return Ok(());
         }
-        let code = if access == Access::Input { ErrorCode::InputDisabled } else { ErrorCode::MutationDisabled };
+        let code = if access == Access::Input {
+            ErrorCode::InputDisabled
+        } else {
+            ErrorCode::MutationDisabled
+        };
         let message = format!("this server allows at most {} access", self.ceiling);
         Err(Error::new(code, message).hint("a person can start it with a higher --max-access"))
     }

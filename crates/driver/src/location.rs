@@ -1,12 +1,16 @@
 //! Source positions as the caller can open them.
 
-use std::{cell::RefCell, collections::HashMap, env, fmt, path::{Path, PathBuf}};
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    env, fmt,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{clock, paths};
 use xamine_protocol::SourcePosition;
 use xamine_session::{Session, wine::unix_path};
-
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -29,7 +29,9 @@ pub struct Problem {
 }
 
 /// The mildest severity that is wanted.
-#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Level {
     Error,
@@ -48,7 +50,17 @@ impl Level {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    strum::Display,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Provider {
@@ -100,11 +112,7 @@ impl Problem {
 }
 
 /// Such as `Button #save e12`, of the parts that are known.
-pub fn element_label(
-    type_name: Option<&str>,
-    name: Option<&str>,
-    id: Option<Ref>,
-) -> String {
+pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref>) -> String {
     let parts = [
         type_name.map(str::to_owned),
         name.map(|name| format!("#{}", text::name(name))),

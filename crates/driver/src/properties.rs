@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use xamine_base::{Error, Result, text::quote_short};
-use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource};
+use xamine_protocol::{
+    BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
+};
 use xamine_tree::LazyFacts;
 
 use crate::app::App;
-
-
 
 const MOST_CHOSEN: usize = 10;
 
@@ -103,7 +103,9 @@ pub fn read(
     Ok(details.into_iter().map(|details| (details.id, details)).collect())
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Category {
     Layout,

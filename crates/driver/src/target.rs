@@ -2,13 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xamine_base::{Error, ErrorCode, Result, text::{count, nearest}, words};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, nearest},
+    words,
+};
 use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, TreeCall};
 use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree};
 
-use crate::{hit_test, app::{App, Attempt}};
-
-
+use crate::{
+    app::{App, Attempt},
+    hit_test,
+};
 
 const CANDIDATES_SHOWN: usize = 8;
 const BUSY_THREAD_POLL: std::time::Duration = std::time::Duration::from_millis(60);
@@ -92,20 +97,23 @@ impl App {
         self.matches_in(selector, TreeCall { filter: selector.prefilter(), ..Default::default() })
     }
 
-
     /// While a window cannot be read, it is unknown whether nothing matches, so this waits for it.
     pub fn matches_in(&mut self, selector: &Selector, read: TreeCall) -> Result<Matches> {
         let last_try = self.poll(BUSY_THREAD_POLL, |app| {
             let tree = app.tree(TreeCall { root: selector.root(), ..read.clone() })?;
-            let indexes: Vec<_> = selector.matches(&tree, app)?.into_iter().map(Element::index).collect();
+            let indexes: Vec<_> =
+                selector.matches(&tree, app)?.into_iter().map(Element::index).collect();
             if indexes.is_empty() && app.busy_threads > 0 {
                 return Ok(Attempt::NotYet(()));
             }
             Ok(Attempt::Done(Matches { tree, indexes }))
         })?;
         let Attempt::Done(matches) = last_try else {
-            let message = format!("nothing matches {selector} in the windows that answer, and another UI thread is busy");
-            return Err(Error::new(ErrorCode::DispatcherBusy, message).hint("try again, or choose a window with --window"));
+            let message = format!(
+                "nothing matches {selector} in the windows that answer, and another UI thread is busy"
+            );
+            return Err(Error::new(ErrorCode::DispatcherBusy, message)
+                .hint("try again, or choose a window with --window"));
         };
         Ok(matches)
     }

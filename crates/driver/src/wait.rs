@@ -1,11 +1,14 @@
 //! Waits until the elements that a selector matches are in a state.
 
-use xamine_base::{Error, ErrorCode, Result, text::{count, quote_short}};
+use itertools::Itertools;
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, quote_short},
+};
 use xamine_protocol::State;
 use xamine_tree::{Element, LazyFacts, Selector, ShownState, Summary};
 
 use crate::app::{App, Attempt};
-
 
 #[derive(Debug, Clone, Default)]
 pub struct Condition {
@@ -16,7 +19,16 @@ pub struct Condition {
     pub count: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    strum::Display,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Until {
     #[default]
@@ -33,11 +45,7 @@ pub enum Until {
     Collapsed,
 }
 
-pub fn until(
-    app: &mut App,
-    selector: &Selector,
-    condition: &Condition,
-) -> Result<Option<Summary>> {
+pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Result<Option<Summary>> {
     let accepts_none = condition.until == Until::Hidden || condition.count == Some(0);
     let waited = app.retry(|app| {
         let matches = match app.matches(selector) {
@@ -49,7 +57,7 @@ pub fn until(
         let visible = matches.visible();
         if condition.holds(app, &visible)? {
             return Ok(Attempt::Done(
-                visible.first().filter(|_| visible.len() == 1).map(|element| element.summary()),
+                visible.iter().exactly_one().ok().map(|element| element.summary()),
             ));
         }
         let error = Error::new(
@@ -94,6 +102,7 @@ impl Condition {
             .text
             .as_ref()
             .is_none_or(|text| !element.is(State::Secret) && shown.trim() == text.trim());
+        let has = |state| element.summary().has(state);
         Ok(has_text
             && match self.until {
                 Until::Visible | Until::Hidden => true,
@@ -103,22 +112,23 @@ impl Condition {
                         && !element.window().is(State::Blocked)
                         && app.is_reachable(element)?
                 }
-                _ => element.summary().has(&self.state_word()),
+                Until::Focused => has(ShownState::Focused),
+                Until::Checked => has(ShownState::Checked),
+                Until::Unchecked => has(ShownState::Unchecked),
+                Until::Selected => has(ShownState::Selected),
+                Until::Expanded => has(ShownState::Expanded),
+                Until::Collapsed => has(ShownState::Collapsed),
+                Until::Disabled => element.is(State::Disabled),
             })
     }
 
-    fn state_word(&self) -> String {
-        format!("{:?}", self.until).to_lowercase()
-    }
-
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         match (self.count, &self.text) {
             (Some(number), _) => count(number as usize, "match"),
             (_, Some(text)) => {
-                format!("{} with the text {}", self.state_word(), quote_short(text, 80))
+                format!("{} with the text {}", self.until, quote_short(text, 80))
             }
-            _ => self.state_word(),
+            _ => self.until.to_string(),
         }
     }
 }
-

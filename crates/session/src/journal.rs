@@ -61,9 +61,29 @@ pub struct Effect {
     /// The title of the subject's window, when another has a match too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<String>,
-    pub kind: String,
+    pub kind: EffectKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
+}
+
+/// Each is named as the workflow condition that checks it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EffectKind {
+    Visible,
+    Hidden,
+    Enabled,
+    Disabled,
+    Checked,
+    Unchecked,
+    Selected,
+    Expanded,
+    Collapsed,
+    Text,
+    Value,
+    ItemCount,
+    TopLevelOpened,
+    TopLevelClosed,
 }
 
 impl Session {

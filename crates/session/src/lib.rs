@@ -39,7 +39,7 @@ pub use desktop::{Desktop, DeviceEvent, Pixel, ScreenArea, ScreenPicture};
 pub use doctor::{Check, check_machine, check_project};
 pub use ending::Ending;
 pub use health::{Health, SessionHealth};
-pub use journal::{CommandLine, Effect, JournalEntry};
+pub use journal::{CommandLine, Effect, EffectKind, JournalEntry};
 pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
 pub use logs::Logs;
 pub use own_log::log_command;

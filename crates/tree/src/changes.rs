@@ -1,12 +1,13 @@
 //! What an action changed on screen: the difference between two outlines.
 
+use itertools::Itertools;
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use xamine_base::text::quote_short;
 
-use crate::{Outline, OutlineEntry, OutlineLimits, Ref, Summary};
+use crate::{Field, Outline, OutlineEntry, OutlineLimits, Ref, ShownState, Summary};
 
 /// A row that comes into a list is sampled, like the rows of an outline.
 const NEW_ROWS_SHOWN: usize = 5;
@@ -37,7 +38,7 @@ pub enum ChangeKind {
 /// Both values are written as an outline writes them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FieldChange {
-    pub field: &'static str,
+    pub field: Field,
     pub before: String,
     pub after: String,
 }
@@ -87,18 +88,18 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
 
 /// A control that draws through elements of its own replaces them as it pleases.
 fn without_redrawing(mut changes: Vec<Change>) -> Vec<Change> {
-    let is_mute = |change: &Change| {
-        change.element.is_mute()
+    let is_anonymous = |change: &Change| {
+        change.element.is_anonymous()
             && change.outline.as_ref().is_none_or(|outline| outline.entries.len() == 1)
     };
     let types = |kind| -> FxHashSet<_> {
-        let of_kind = changes.iter().filter(|change| change.kind == kind && is_mute(change));
+        let of_kind = changes.iter().filter(|change| change.kind == kind && is_anonymous(change));
         of_kind.map(|change| change.element.type_name.clone()).collect()
     };
     let redrawn = &types(ChangeKind::Appeared) & &types(ChangeKind::Disappeared);
     changes.retain(|change| {
         change.kind == ChangeKind::Changed
-            || !is_mute(change)
+            || !is_anonymous(change)
             || !redrawn.contains(&change.element.type_name)
     });
     changes
@@ -113,7 +114,7 @@ fn explains_lost_rows(before: &Summary, after: Option<&Summary>) -> bool {
     after.is_some_and(|after| {
         let lost_several =
             before.items.zip(after.items).is_some_and(|(before, after)| before.abs_diff(after) > 3);
-        (before.has("expanded") && after.has("collapsed"))
+        (before.has(ShownState::Expanded) && after.has(ShownState::Collapsed))
             || lost_several
             || (before.items == after.items && before.showing.is_some())
     })
@@ -150,36 +151,37 @@ fn changed_fields(before: &Summary, after: &Summary, restless: bool) -> Vec<Fiel
         }
     };
     let text = |summary: &Summary| quote_short(summary.text.as_deref().unwrap_or_default(), 120);
-    note("text", !restless && before.text != after.text, text(before), text(after));
+    note(Field::Text, !restless && before.text != after.text, text(before), text(after));
     if let (Some(old), Some(new)) = (before.size, after.size) {
-        note("size", old != new, old.to_string(), new.to_string());
+        note(Field::Size, old != new, old.to_string(), new.to_string());
     }
     for ((field, old), (_, new)) in before.attributes().into_iter().zip(after.attributes()) {
         let differs = match field {
-            "value" => !restless && before.value != after.value,
-            "showing" => before.items == after.items && old != new,
+            Field::Value => !restless && before.value != after.value,
+            Field::Showing => before.items == after.items && old != new,
             _ => old != new,
         };
-        let absent = || if field == "value" { "\"\"" } else { "none" }.to_owned();
+        let absent = || if field == Field::Value { "\"\"" } else { "none" }.to_owned();
         note(field, differs, old.unwrap_or_else(absent), new.unwrap_or_else(absent));
     }
-    for (field, words, otherwise) in [
-        ("enabled", &["disabled"][..], "enabled"),
-        ("readOnly", &["readonly"], "editable"),
-        ("checked", &["checked", "mixed"], "unchecked"),
-        ("expanded", &["expanded"], "collapsed"),
-        ("selected", &["selected"], "unselected"),
-        ("blocked", &["blocked"], "unblocked"),
+    for (field, states, otherwise) in [
+        (Field::Enabled, &[ShownState::Disabled][..], "enabled"),
+        (Field::ReadOnly, &[ShownState::ReadOnly], "editable"),
+        (Field::Checked, &[ShownState::Checked, ShownState::Mixed], "unchecked"),
+        (Field::Expanded, &[ShownState::Expanded], "collapsed"),
+        (Field::Selected, &[ShownState::Selected], "unselected"),
+        (Field::Blocked, &[ShownState::Blocked], "unblocked"),
     ] {
         let word = |summary: &Summary| {
-            words.iter().copied().find(|word| summary.has(word)).unwrap_or(otherwise)
+            let state = states.iter().find(|state| summary.has(**state));
+            state.map_or(otherwise.to_owned(), ShownState::to_string)
         };
-        note(field, word(before) != word(after), word(before).to_owned(), word(after).to_owned());
+        note(field, word(before) != word(after), word(before), word(after));
     }
     // Where the focus went says where it left.
     note(
-        "focused",
-        after.has("focused") && !before.has("focused"),
+        Field::Focused,
+        after.has(ShownState::Focused) && !before.has(ShownState::Focused),
         "unfocused".to_owned(),
         "focused".to_owned(),
     );
@@ -210,21 +212,22 @@ impl fmt::Display for Change {
             return writeln!(f, "- {}", self.element.brief());
         }
         // New text is given once, in the change itself.
-        let retitled =
-            self.element.name.is_none() && self.fields.iter().any(|change| change.field == "text");
+        let retitled = self.element.name.is_none()
+            && self.fields.iter().any(|change| change.field == Field::Text);
         let head = if retitled {
             format!("{} {}", self.element.type_name, self.element.id)
         } else {
             self.element.brief()
         };
-        let fields = self.fields.iter().map(|FieldChange { field, before, after }| match *field {
-            "value" | "invalid" | "items" | "showing" | "scroll" => {
-                format!("{field}={before} -> {after}")
-            }
-            "focused" | "selected" | "blocked" => after.clone(),
-            _ => format!("{before} -> {after}"),
-        });
-        writeln!(f, "~ {head} {}", fields.collect::<Vec<_>>().join(", "))
+        let mut fields =
+            self.fields.iter().map(|FieldChange { field, before, after }| match *field {
+                Field::Value | Field::Invalid | Field::Items | Field::Showing | Field::Scroll => {
+                    format!("{field}={before} -> {after}")
+                }
+                Field::Focused | Field::Selected | Field::Blocked => after.clone(),
+                _ => format!("{before} -> {after}"),
+            });
+        writeln!(f, "~ {head} {}", fields.join(", "))
     }
 }
 

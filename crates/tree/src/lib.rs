@@ -16,5 +16,5 @@ pub use changes::{Change, ChangeKind, FieldChange, changes};
 pub use outline::{Outline, OutlineEntry, OutlineLimits};
 pub use roles::Action;
 pub use selector::{LazyFacts, Selector, stable_selector};
-pub use summary::{Ref, Summary};
+pub use summary::{Field, Ref, ShownState, Summary};
 pub use tree::{Element, UiTree};

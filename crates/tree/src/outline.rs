@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 use xamine_protocol::Role;
 
-use crate::{Element, Ref, Summary, UiTree};
+use crate::{ShownState, Element, Ref, Summary, UiTree};
 
 /// More changes in a row than one action would explain.
 const RESTLESS_CHANGES: u32 = 3;
@@ -159,7 +159,7 @@ impl Outline {
         let is_table =
             matches!(parent.role, Role::List | Role::DataGrid) && !self.are_choices(children, ends);
         let is_drawing =
-            |child: &usize| ends[*child] == child + 1 && self.entries[*child].element.is_mute();
+            |child: &usize| ends[*child] == child + 1 && self.entries[*child].element.is_anonymous();
         let allowance = |alike: &[usize]| match () {
             () if alike.iter().all(is_drawing) => (2, 4),
             () if is_table => (5, 8),
@@ -179,7 +179,7 @@ impl Outline {
         let stands_out = |child: &usize| {
             self.entries[*child..ends[*child]]
                 .iter()
-                .any(|entry| ["selected", "focused"].iter().any(|state| entry.element.has(state)))
+                .any(|entry| [ShownState::Selected, ShownState::Focused].iter().any(|state| entry.element.has(*state)))
         };
         let mut omitted = Vec::new();
         for alike in kinds.into_values() {

@@ -60,7 +60,47 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scroll: Option<ScrollState>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub states: Vec<&'static str>,
+    pub states: Vec<ShownState>,
+}
+
+/// A state as an outline shows it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ShownState {
+    Hidden,
+    Disabled,
+    ReadOnly,
+    Checked,
+    Mixed,
+    Unchecked,
+    Expanded,
+    Collapsed,
+    Selected,
+    Modal,
+    Blocked,
+    Focused,
+}
+
+/// A part of a summary that can change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum Field {
+    Text,
+    Size,
+    Value,
+    Invalid,
+    Items,
+    Showing,
+    Scroll,
+    Enabled,
+    ReadOnly,
+    Checked,
+    Expanded,
+    Selected,
+    Blocked,
+    Focused,
 }
 
 impl Element<'_> {
@@ -87,7 +127,7 @@ impl Element<'_> {
             }),
             row: extras.row,
             scroll: extras.scroll,
-            states: self.state_words(),
+            states: self.shown_states(),
         }
     }
 
@@ -103,24 +143,27 @@ impl Element<'_> {
         Some((*run.first()?, *run.last()?))
     }
 
-    fn state_words(self) -> Vec<&'static str> {
+    fn shown_states(self) -> Vec<ShownState> {
         let is = |state| self.is(state);
         [
-            (!self.is_visible(), "hidden"),
-            (is(State::Disabled), "disabled"),
-            (is(State::ReadOnly), "readonly"),
-            (is(State::Checked), "checked"),
-            (is(State::Mixed), "mixed"),
-            (is(State::Checkable) && !is(State::Checked) && !is(State::Mixed), "unchecked"),
-            (is(State::Expanded), "expanded"),
-            (is(State::Expandable) && !is(State::Expanded), "collapsed"),
-            (is(State::Selected), "selected"),
-            (is(State::Modal), "modal"),
-            (is(State::Blocked), "blocked"),
-            (self.has_focus(), "focused"),
+            (!self.is_visible(), ShownState::Hidden),
+            (is(State::Disabled), ShownState::Disabled),
+            (is(State::ReadOnly), ShownState::ReadOnly),
+            (is(State::Checked), ShownState::Checked),
+            (is(State::Mixed), ShownState::Mixed),
+            (
+                is(State::Checkable) && !is(State::Checked) && !is(State::Mixed),
+                ShownState::Unchecked,
+            ),
+            (is(State::Expanded), ShownState::Expanded),
+            (is(State::Expandable) && !is(State::Expanded), ShownState::Collapsed),
+            (is(State::Selected), ShownState::Selected),
+            (is(State::Modal), ShownState::Modal),
+            (is(State::Blocked), ShownState::Blocked),
+            (self.has_focus(), ShownState::Focused),
         ]
         .into_iter()
-        .filter_map(|(holds, word)| holds.then_some(word))
+        .filter_map(|(holds, state)| holds.then_some(state))
         .collect()
     }
 
@@ -135,8 +178,8 @@ impl Element<'_> {
 }
 
 impl Summary {
-    /// One of the app's own kinds of element, of which nothing is known but that it is there.
-    pub(crate) fn is_mute(&self) -> bool {
+    /// Whether it is a custom element with no name, text or state.
+    pub(crate) fn is_anonymous(&self) -> bool {
         self.role == Role::Custom
             && self.states.is_empty()
             && [&self.name, &self.text, &self.label, &self.tip, &self.value]
@@ -144,11 +187,11 @@ impl Summary {
                 .all(|own| own.is_none())
     }
 
-    pub fn has(&self, state: &str) -> bool {
+    pub fn has(&self, state: ShownState) -> bool {
         self.states.contains(&state)
     }
 
-    /// Just enough to recognise it: `Button #save e14`, or `Button "Save" e14`.
+    /// Says just enough to recognise it: `Button #save e14`, or `Button "Save" e14`.
     pub fn brief(&self) -> String {
         let Self { type_name, id, .. } = self;
         match (&self.name, self.text.as_ref().or(self.label.as_ref()).or(self.tip.as_ref())) {
@@ -159,15 +202,15 @@ impl Summary {
     }
 
     /// The attributes whose changes are worth reporting, as they are written after `key=`.
-    pub(crate) fn attributes(&self) -> [(&'static str, Option<String>); 5] {
+    pub(crate) fn attributes(&self) -> [(Field, Option<String>); 5] {
         let quoted =
             |text: &Option<String>| text.as_deref().map(|text| quote_short(text, TEXT_LIMIT));
         [
-            ("value", quoted(&self.value)),
-            ("invalid", quoted(&self.invalid)),
-            ("items", self.items.map(|count| count.to_string())),
-            ("showing", self.showing.map(|(first, last)| format!("{first}..{last}"))),
-            ("scroll", self.scroll.map(|scroll| scroll.offset.to_string())),
+            (Field::Value, quoted(&self.value)),
+            (Field::Invalid, quoted(&self.invalid)),
+            (Field::Items, self.items.map(|count| count.to_string())),
+            (Field::Showing, self.showing.map(|(first, last)| format!("{first}..{last}"))),
+            (Field::Scroll, self.scroll.map(|scroll| scroll.offset.to_string())),
         ]
     }
 }
@@ -186,14 +229,14 @@ impl fmt::Display for Summary {
             write!(f, " {size}")?;
         }
         // An element with no text is known by whatever else describes it.
+        let placeholder = if self.value.is_none() { &self.placeholder } else { &None };
+        let descriptions =
+            [("label", &self.label), ("tip", &self.tip), ("placeholder", placeholder)];
         let described =
-            [("label", &self.label), ("tip", &self.tip), ("placeholder", &self.placeholder)]
-                .into_iter()
-                .filter(|(key, _)| {
-                    self.text.is_none() && (*key != "placeholder" || self.value.is_none())
-                })
-                .find_map(|(key, text)| Some((key, text.as_ref()?)));
-        if let Some((key, text)) = described {
+            descriptions.into_iter().find_map(|(key, text)| Some((key, text.as_ref()?)));
+        if self.text.is_none()
+            && let Some((key, text)) = described
+        {
             write!(f, " {key}={}", quote_short(text, TEXT_LIMIT))?;
         }
         for (key, value) in self.attributes() {

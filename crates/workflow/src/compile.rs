@@ -10,16 +10,29 @@ mod steps;
 mod tests;
 mod text;
 
-use std::{collections::BTreeMap, ops::RangeInclusive, path::{Path, PathBuf}, time::Duration};
+use std::{
+    collections::BTreeMap,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use xamine_base::{Error, Result, text::{nearest, quote}};
+use xamine_base::{
+    Error, Result,
+    text::{nearest, quote},
+};
 use xamine_document::{Mistake, Place};
-use xamine_driver::{Redactor, animation::{Assertion, Rule}};
+use xamine_driver::{
+    Redactor,
+    animation::{Assertion, Rule},
+};
 use xamine_session::CommandLine;
 
-use crate::{limits, plan::{AppSource, Node, Paths, Plan, Work}, request::{GeometryAssertion, Request, Step, Target}};
-
-
+use crate::{
+    limits,
+    plan::{AppSource, Node, Paths, Plan, Work},
+    request::{GeometryAssertion, Request, Step, Target},
+};
 
 pub use self::{app::split_arguments, text::without_kind};
 

@@ -7,9 +7,10 @@ use xamine_driver::{Redactor, animation::Assertion};
 use xamine_session::{BuildRequest, CommandLine};
 use xamine_tree::Selector;
 
-use crate::{condition::{Expectation, Kind}, request::{Evidence, WindowSelector}};
-
-
+use crate::{
+    condition::{Expectation, Kind},
+    request::{Evidence, WindowSelector},
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {

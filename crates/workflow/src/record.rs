@@ -1,13 +1,17 @@
-use std::{collections::{BTreeMap, BTreeSet}, path::{Path, PathBuf}};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, files, paths, text::count, words::quoted_word};
-use xamine_commands::{Context, Group, Command, Report, invocation::find, parameters::{Parameter, Place}};
+use xamine_commands::{
+    Command, Context, Group, Report,
+    invocation::find,
+    parameters::{Parameter, Place},
+};
 use xamine_session::{Effect, JournalEntry, Origin, Session};
 use xamine_tree::Selector;
-
-
-
 
 /// Parts of the names of variables and options whose values are not written down.
 const SECRET_PARTS: [&str; 9] =

@@ -16,7 +16,6 @@ pub use app::{Attach, Build, Launch, Profile, ProfileFile};
 pub use evidence::{Evidence, Policy, Region};
 pub use step::*;
 
-
 /// A workflow: steps for a running app. With `launch` or `attach` it is a scenario.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]

@@ -12,21 +12,33 @@ mod stage;
 mod suite;
 mod vault;
 
-use std::{env, fs, path::{Path, PathBuf}};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, text::count, words};
-use xamine_commands::{schemas::Schema, shard::Shard, Context, Group, Invocation, Parsed, Command, Report, parameters::{Between, assignment}};
+use xamine_commands::{
+    Command, Context, Group, Invocation, Parsed, Report,
+    parameters::{Between, assignment},
+    schemas::Schema,
+    shard::Shard,
+};
 use xamine_driver::Redactor;
 use xamine_report::Status;
 use xamine_session::CommandLine;
 
-use crate::{Commands, Inputs, LineKind, compile, plan::Plan, run::{reports::{self, Finished}, results::{ReportPack, RunResult, Stage}, suite::{self, SuiteReport}}};
-
-
-
-
+use crate::{
+    Commands, Inputs, LineKind, compile,
+    plan::Plan,
+    run::{
+        reports::{self, Finished},
+        results::{ReportPack, RunResult, Stage},
+        suite::{self, SuiteReport},
+    },
+};
 
 const INLINE: &str = "request";
 
@@ -93,8 +105,12 @@ pub struct Runs {
 impl Command for Run {
     const NAME: &'static str = "run";
     const GROUP: Group = Group::Test;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["files", "inline", "out", "validate", "app"]);
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<crate::request::Request>("workflow.schema.json"), Schema::of::<crate::request::ProfileFile>("test-profiles.schema.json")];
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["files", "inline", "out", "validate", "app"]);
+    const SCHEMAS: &'static [Schema] = &[
+        Schema::of::<crate::request::Request>("workflow.schema.json"),
+        Schema::of::<crate::request::ProfileFile>("test-profiles.schema.json"),
+    ];
     type Output = Runs;
 
     fn run(self, cx: &Context) -> Result<Runs> {
@@ -237,7 +253,8 @@ impl Commands for Steps {
     }
 
     fn parse(&self, words: &[String]) -> Result<CommandLine> {
-        let invocation = xamine_commands::parse::words(crate::REGISTRY, words)?.into_invocation()?;
+        let invocation =
+            xamine_commands::parse::words(crate::REGISTRY, words)?.into_invocation()?;
         if invocation.options.session.is_some() {
             return Err(Error::invalid_argument("a step cannot leave the workflow's session")
                 .hint("take --session out"));

@@ -1,15 +1,21 @@
 //! The command line: results on stdout, progress and errors on stderr.
 
-use std::{ffi::OsString, io::{self, IsTerminal, Write}, process::ExitCode};
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+use xamine_workflow::REGISTRY;
 
 use xamine_base::{Error, Progress, Result, text::one_line};
 use xamine_commands::{Context, Parsed, Reply, help};
 use xamine_driver::Host;
 use xamine_protocol::Access;
 
-use crate::{compat::{avascope, snoop}, mcp, setup};
-
-
+use crate::{
+    compat::{avascope, snoop},
+    mcp, setup,
+};
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -41,13 +47,13 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         ["avascope", rest @ ..] => return avascope::cli::run(rest),
         ["help", "snoop"] => return Ok(snoop::cli::run(&["--help"])),
         ["help", "avascope"] => return avascope::cli::run(&["--help"]),
-        ["help", "reference"] => Parsed::Help(help::reference(front_ends())),
-        _ => xamine_commands::parse::words(xamine_workflow::REGISTRY, &words)?,
+        ["help", "reference"] => Parsed::Help(help::reference(REGISTRY, front_ends())),
+        _ => xamine_commands::parse::words(REGISTRY, &words)?,
     };
     Ok(match parsed {
         Parsed::Help(text) => print(&text),
         Parsed::Run(invocation) => {
-            let reply = context(Access::Mutate).run(&invocation);
+            let reply = invocation.run(&context(Access::Mutate));
             show(&reply, invocation.options.json, invocation.options.budget())
         }
     })
@@ -61,7 +67,7 @@ pub fn front_ends() -> Vec<clap::Command> {
 
 pub fn context(ceiling: Access) -> Context {
     let progress = Progress::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
-    Context::new(Host { progress, ceiling, server: None }).with_front_ends(front_ends)
+    Context::new(Host { progress, ceiling, server: None }, REGISTRY).with_front_ends(front_ends)
 }
 
 fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {

@@ -3,10 +3,10 @@
 use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use xamine_base::Result;
-use xamine_workflow::{Commands, Inputs, LineKind};
 use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
 use xamine_session::CommandLine;
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
+use xamine_workflow::{Commands, Inputs, LineKind};
 use xamine_xaml::{Edit, Outcome, Target, ViewFacts};
 
 const TREE: &[u8] = include_bytes!("../seeds/frames/tree.json");

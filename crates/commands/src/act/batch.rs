@@ -1,9 +1,9 @@
 use serde::Serialize;
 use xamine_base::{Error, Result};
 use xamine_image::Image;
+use xamine_protocol::Access;
 
-use crate::{Context, Group, Invocation, Parsed, Reply, Command, Report};
-
+use crate::{Command, Context, Group, Invocation, Reply, Report};
 
 /// Run command lines in turn, and stop at the first failure.
 ///
@@ -27,6 +27,12 @@ impl Command for Act {
     const NAME: &'static str = "act";
     const GROUP: Group = Group::Act;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["lines", "timeout"]);
+    const TOOL_SUMMARY: Option<&'static str> = Some(
+        "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
+            click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
+            toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; wait T [--until hidden]. \
+            T is a ref (e14) or selector (#name, text=Save). Add --wait-for SELECTOR for a slow result.",
+    );
     type Output = Batch;
 
     fn run(self, cx: &Context) -> Result<Batch> {
@@ -35,22 +41,27 @@ impl Command for Act {
             .lines
             .iter()
             .enumerate()
-            .map(|(index, line)| parse(line).map_err(|error| at_line(index, total, error)));
+            .map(|(index, line)| parse(cx, line).map_err(|error| at_line(index, total, error)));
         let mut results: Vec<Reply> = Vec::new();
         for (index, invocation) in invocations.collect::<Result<Vec<_>>>()?.iter().enumerate() {
             if cx.host.server.is_some() {
                 cx.host.progress.report(&format!("line {} of {total}", index + 1));
             }
-            results.push(invocation.run(&cx));
+            results.push(invocation.run(cx));
             if results[index].error.is_some() {
                 break;
             }
         }
         Ok(Batch { results, total })
     }
+
+    /// Each line is checked for the access that it needs.
+    fn access(&self) -> Access {
+        Access::Read
+    }
 }
 
-fn parse(line: &str) -> Result<Invocation> {
+fn parse(cx: &Context, line: &str) -> Result<Invocation> {
     let invocation = crate::parse::line(cx.registry, line)?.into_invocation()?;
     if invocation.definition.name == Act::NAME {
         return Err(Error::invalid_argument("act cannot run act").hint("list its lines here"));
@@ -58,7 +69,7 @@ fn parse(line: &str) -> Result<Invocation> {
     Ok(invocation)
 }
 
-/// By number, because the line itself may hold a secret.
+/// Names the line by its number, because the line itself may hold a secret.
 fn at_line(index: usize, total: usize, error: Error) -> Error {
     if total == 1 {
         error

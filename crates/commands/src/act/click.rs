@@ -1,12 +1,14 @@
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, keys::HeldKeys, report::ActionReport};
 use xamine_protocol::{ClickStep, Point, PointerButton, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::{Between, point}};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{
+    Command, Context, Group,
+    parameters::{Between, point},
+};
 
 /// Click an element, or a point.
 ///
@@ -33,7 +35,8 @@ pub struct Click {
     pub options: ActionOptions,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display, PartialEq)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Button {
     Left,
     Right,
@@ -50,6 +53,19 @@ impl From<Button> for PointerButton {
     }
 }
 
+impl Click {
+    pub fn new(target: impl Into<Option<Selector>>) -> Self {
+        Self {
+            target: target.into(),
+            at: None,
+            button: Button::Left,
+            count: 1,
+            modifiers: None,
+            options: ActionOptions::default(),
+        }
+    }
+}
+
 impl Command for Click {
     const NAME: &'static str = "click";
     const GROUP: Group = Group::Act;
@@ -62,7 +78,7 @@ impl Command for Click {
             (Button::Right, _) => "right-clicked",
             (Button::Middle, _) => "middle-clicked",
         };
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = verb.to_owned();
             let target = driver.target_or_window(self.target.as_ref())?;
             driver.perform(
@@ -81,5 +97,15 @@ impl Command for Click {
             )?;
             Ok(())
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .target(&self.target)
+            .at(self.at)
+            .setting("button", [self.button])
+            .setting("count", [self.count])
+            .setting("modifiers", self.modifiers)
     }
 }

@@ -1,13 +1,22 @@
+use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text::{nearest, quote}};
-use xamine_driver::{action::{aim::Needs, gate, report::ActionReport}, target::Found};
-use xamine_protocol::{ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{nearest, quote},
+};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::{
+    action::{aim::Needs, gate, report::ActionReport},
+    target::Found,
+};
+use xamine_protocol::Access;
+use xamine_protocol::{
+    ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
+};
 use xamine_tree::{Selector, Summary};
 
-use crate::{Context, Group, Command, Report, parameters::assignment};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group, Report, parameters::assignment};
 
 /// List or run the custom actions that the app offers on an element.
 ///
@@ -31,7 +40,7 @@ pub struct Action {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Outcome {
+pub enum CustomResult {
     Listed(Box<Offered>),
     Ran(Box<ActionReport>),
 }
@@ -47,18 +56,18 @@ pub struct Offered {
 impl Command for Action {
     const NAME: &'static str = "action";
     const GROUP: Group = Group::Act;
-    type Output = Outcome;
+    type Output = CustomResult;
 
-    fn run(self, cx: &Context) -> Result<Outcome> {
+    fn run(self, cx: &Context) -> Result<CustomResult> {
         let Some(name) = &self.name else {
             let mut app = cx.app()?;
             let found = app.resolve(&self.target)?;
-            return Ok(Outcome::Listed(Box::new(Offered {
+            return Ok(CustomResult::Listed(Box::new(Offered {
                 target: found.element().summary(),
                 list: app.call(ActionsCall { element: found.id() })?,
             })));
         };
-        let report = drive(cx, &self.options, |driver| {
+        let report = drive(cx, &self, &self.options, |driver| {
             driver.report.action = format!("ran {} on", xamine_base::text::name(name));
             let found = driver
                 .perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| {
@@ -81,11 +90,39 @@ impl Command for Action {
                 })],
             )
         });
-        report.map(Box::new).map(Outcome::Ran)
+        report.map(Box::new).map(CustomResult::Ran)
+    }
+
+    fn arguments(&self) -> Arguments {
+        let parameters = self.parameters.iter().map(|(name, value)| format!("{name}={value}"));
+        self.options
+            .arguments()
+            .target(&self.target)
+            .subject("name", self.name.as_ref())
+            .setting("parameters", parameters)
+            .flag("allow_destructive", self.allow_destructive)
+    }
+
+    fn access(&self) -> Access {
+        if self.changes_app() { Access::Input } else { Access::Read }
+    }
+
+    fn changes_app(&self) -> bool {
+        self.name.is_some()
     }
 }
 
 impl Action {
+    pub fn new(target: Selector) -> Self {
+        Self {
+            target,
+            name: None,
+            parameters: Vec::new(),
+            allow_destructive: false,
+            options: ActionOptions::default(),
+        }
+    }
+
     fn check(&self, name: &str, found: &Found, list: &ActionList) -> Result<()> {
         let Some(action) = list.actions.iter().find(|action| action.name == name) else {
             let hint = match nearest(name, list.actions.iter().map(|action| action.name.as_str())) {
@@ -175,7 +212,7 @@ fn signature(action: &ActionFact) -> String {
     action.name.clone() + &parameters.collect::<String>()
 }
 
-impl Report for Outcome {
+impl Report for CustomResult {
     fn lines(&self) -> Vec<String> {
         let Offered { target, list } = match self {
             Self::Ran(report) => return report.lines(),
@@ -189,11 +226,7 @@ impl Report for Outcome {
                     .then(|| "not allowed by the app".to_owned()),
                 action.unavailable.as_ref().map(|why| format!("unavailable: {why}")),
             ];
-            [signature(action)]
-                .into_iter()
-                .chain(marks.into_iter().flatten())
-                .collect::<Vec<_>>()
-                .join("  ")
+            [signature(action)].into_iter().chain(marks.into_iter().flatten()).join("  ")
         };
         match list.actions.as_slice() {
             [] if !list.has_agent => vec![format!("no actions: {NO_AGENT}")],

@@ -1,12 +1,22 @@
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_driver::action::{aim::{Aimed, Needs}, driver::Driver, gesture::{Direction, Motion, Stroke}, report::{Gesture, ActionReport}, keys::HeldKeys, strategy::Strategy};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::driver::ActionResult;
+use xamine_driver::action::{
+    aim::{Aimed, Needs},
+    driver::Driver,
+    gesture::{Direction, Motion, Stroke},
+    keys::HeldKeys,
+    report::{ActionReport, Gesture},
+    strategy::Strategy,
+};
 use xamine_protocol::{DetailsCall, Geometry, Point, Role, SetNumberStep, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{parameters::{choice, Between, point}, Context, Group, Command};
-use super::{click::Button, options::ActionOptions};
-
-
+use super::{click::Button, drive, options::ActionOptions};
+use crate::{
+    Command, Context, Group,
+    parameters::{Between, choice, point},
+};
 
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
@@ -68,13 +78,29 @@ pub struct Way {
     pub options: ActionOptions,
 }
 
+impl Drag {
+    pub fn new(way: Way) -> Self {
+        Self { way, duration: 300, motion: Motion::EaseInOut }
+    }
+}
+
+impl Swipe {
+    pub fn new(way: Way) -> Self {
+        Self { way, duration: 150, motion: Motion::Linear }
+    }
+}
+
 impl Command for Drag {
     const NAME: &'static str = "drag";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        self.way.run(cx, "dragged", self.duration, self.motion)
+        self.way.run(cx, &self, "dragged", self.duration, self.motion)
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.way.arguments().setting("duration", [self.duration]).setting("motion", [self.motion])
     }
 }
 
@@ -84,14 +110,46 @@ impl Command for Swipe {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        self.way.run(cx, "swiped", self.duration, self.motion)
+        self.way.run(cx, &self, "swiped", self.duration, self.motion)
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.way.arguments().setting("duration", [self.duration]).setting("motion", [self.motion])
     }
 }
 
 impl Way {
+    pub fn new(target: Selector) -> Self {
+        Self {
+            target,
+            to: None,
+            by: None,
+            direction: None,
+            percent: None,
+            value: None,
+            button: Button::Left,
+            modifiers: None,
+            options: ActionOptions::default(),
+        }
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .target(&self.target)
+            .subject("direction", self.direction)
+            .element("to", &self.to)
+            .point("by", self.by)
+            .setting("percent", self.percent)
+            .setting("value", self.value)
+            .setting("button", [self.button])
+            .setting("modifiers", self.modifiers)
+    }
+
     fn run(
         &self,
         cx: &Context,
+        command: &impl Command,
         verb: &str,
         duration_ms: u32,
         motion: Motion,
@@ -102,7 +160,7 @@ impl Way {
             duration_ms,
             motion,
         };
-        drive(cx, &self.options, |driver| {
+        drive(cx, command, &self.options, |driver| {
             driver.report.action = verb.to_owned();
             let source =
                 driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(Vec::new()))?;
@@ -123,7 +181,8 @@ impl Way {
                         ErrorCode::UnsupportedAction,
                         format!("{} {why}", source.found.brief()),
                     )
-                    .hint("use --direction, --by or --to"));
+                    .hint("use --direction, --by or --to")
+                    .into());
                 }
                 _ => self.use_pointer(driver, &source, &stroke)?,
             });
@@ -133,10 +192,10 @@ impl Way {
 
     fn use_pointer(
         &self,
-        driver: &mut Driver<'_>,
+        driver: &mut Driver,
         source: &Aimed,
         stroke: &Stroke,
-    ) -> Result<Gesture> {
+    ) -> ActionResult<Gesture> {
         let (needs, Geometry { bounds, visible_bounds, .. }) =
             (Needs::to(Action::Click), &source.geometry);
         // A press anywhere else on a range control only pages it.
@@ -151,9 +210,12 @@ impl Way {
             let span = self
                 .direction
                 .map(|direction| direction.span(*visible_bounds, self.percent.unwrap_or(100.0)));
-            let offset = span
-                .filter(|_| thumb.is_none())
-                .map(|[from, _]| Point { x: from.x - bounds.x, y: from.y - bounds.y });
+            let offset = match (span, thumb) {
+                (Some([from, _]), None) => {
+                    Some(Point { x: from.x - bounds.x, y: from.y - bounds.y })
+                }
+                _ => None,
+            };
             let by = span
                 .map(|[from, to]| Point { x: to.x - from.x, y: to.y - from.y })
                 .or(self.by)
@@ -170,7 +232,8 @@ impl Way {
                 ErrorCode::UnsupportedAction,
                 format!("{} is in another window", destination.found.brief()),
             )
-            .hint("a drag stays in one window"));
+            .hint("a drag stays in one window")
+            .into());
         }
         let end = destination.point()?;
         Ok(Gesture {
@@ -179,7 +242,7 @@ impl Way {
         })
     }
 
-    fn set_value(&self, driver: &mut Driver<'_>, source: &Aimed) -> Result<Gesture> {
+    fn set_value(&self, driver: &mut Driver, source: &Aimed) -> ActionResult<Gesture> {
         let (range, bounds) = (Range::of(driver, source)?, source.geometry.bounds);
         let shift = self.direction.map_or(0.0, |direction| {
             let (is_across, is_forward) = direction.in_area(bounds);
@@ -199,7 +262,8 @@ impl Way {
                 range.minimum,
                 range.maximum
             ))
-            .hint("give a value in that range"));
+            .hint("give a value in that range")
+            .into());
         }
         driver.perform(&self.target, Needs::to(Action::Click), |_| {
             Ok(vec![Step::SetNumber(SetNumberStep { value })])
@@ -225,7 +289,7 @@ struct Range {
 }
 
 impl Range {
-    fn of(driver: &mut Driver<'_>, control: &Aimed) -> Result<Self> {
+    fn of(driver: &mut Driver, control: &Aimed) -> Result<Self> {
         let properties =
             ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
         let facts = driver

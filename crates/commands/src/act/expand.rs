@@ -1,12 +1,16 @@
 use xamine_base::Result;
-use xamine_driver::action::{aim::{Aimed, Needs}, driver::Driver, report::ActionReport};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::driver::ActionResult;
+use xamine_driver::action::{
+    aim::{Aimed, Needs},
+    driver::Driver,
+    report::ActionReport,
+};
 use xamine_protocol::{Operation, Role, State};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Open a combo box, menu, tree item, expander or flyout
 #[derive(Debug, Clone, clap::Args)]
@@ -26,19 +30,35 @@ pub struct Collapse {
     pub options: ActionOptions,
 }
 
+impl Expand {
+    pub fn new(target: Selector) -> Self {
+        Self { target, options: ActionOptions::default() }
+    }
+}
+
+impl Collapse {
+    pub fn new(target: Selector) -> Self {
+        Self { target, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Expand {
     const NAME: &'static str = "expand";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "expanded".to_owned();
             if expand(driver, &self.target)?.found.element().is(State::Expanded) {
                 driver.report.action = "already expanded:".to_owned();
             }
             Ok(())
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target)
     }
 }
 
@@ -48,11 +68,11 @@ impl Command for Collapse {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "collapsed".to_owned();
             let is_open = |aimed: &Aimed| aimed.found.element().is(State::Expanded);
             let aimed = driver.perform(&self.target, Needs::to(Action::Collapse), |aimed| {
-                Ok(Vec::from_iter(is_open(aimed).then(|| Operation::Collapse.into())))
+                Ok(if is_open(aimed) { vec![Operation::Collapse.into()] } else { Vec::new() })
             })?;
             if !is_open(&aimed) {
                 driver.report.action = "already collapsed:".to_owned();
@@ -60,10 +80,14 @@ impl Command for Collapse {
             driver.confirm(aimed.found.id(), "collapsed", |element| !element.is(State::Expanded))
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target)
+    }
 }
 
 /// Returns the element as it was before.
-pub fn expand(driver: &mut Driver<'_>, target: &Selector) -> Result<Aimed> {
+pub fn expand(driver: &mut Driver, target: &Selector) -> ActionResult<Aimed> {
     let aimed = driver.perform(target, Needs::to(Action::Expand), |aimed| {
         let element = aimed.found.element();
         Ok(match element.role() {

@@ -1,12 +1,22 @@
 use xamine_base::{Error, ErrorCode, Result, text::quote_short};
-use xamine_driver::{action::{aim::{Needs, unsupported}, driver::Driver, keys::key, report::ActionReport}, target::Found};
-use xamine_protocol::{Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::driver::ActionResult;
+use xamine_driver::{
+    action::{
+        aim::{Needs, unsupported},
+        driver::Driver,
+        keys::key,
+        report::ActionReport,
+    },
+    target::Found,
+};
+use xamine_protocol::{
+    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
+};
 use xamine_tree::{Action, Element, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///
@@ -29,7 +39,7 @@ impl Command for Fill {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "filled".to_owned();
             let aimed = driver.perform(&self.target, Needs::to(Action::Fill), |aimed| {
                 let element = aimed.found.element();
@@ -63,10 +73,12 @@ impl Command for Fill {
                         field.brief(),
                         quote_short(&value, 120)
                     );
-                    return Err(Error::new(ErrorCode::OutcomeNotReached, message).hint(format!(
-                        "it may be out of range: xamine inspect {} --properties",
-                        field.id()
-                    )));
+                    return Err(Error::new(ErrorCode::OutcomeNotReached, message)
+                        .hint(format!(
+                            "it may be out of range: xamine inspect {} --properties",
+                            field.id()
+                        ))
+                        .into());
                 }
                 driver.report.notes.push(format!(
                     "it now holds {}, not what was entered",
@@ -76,16 +88,24 @@ impl Command for Fill {
             Ok(())
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target).input("text", &self.text)
+    }
 }
 
 impl Fill {
+    pub fn new(target: Selector, text: String) -> Self {
+        Self { target, text, options: ActionOptions::default() }
+    }
+
     fn number(&self) -> Result<f64> {
         self.text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
             Error::invalid_argument("a slider takes a number").hint("write it as 12.5")
         })
     }
 
-    fn enter(&self, driver: &mut Driver<'_>, editor: &Found) -> Result<()> {
+    fn enter(&self, driver: &mut Driver, editor: &Found) -> ActionResult {
         let entry = if self.text.is_empty() {
             Step::Key(key("Delete"))
         } else {
@@ -104,7 +124,8 @@ impl Fill {
                 quote_short(&value, 120)
             );
             return Err(Error::new(ErrorCode::OutcomeNotReached, message)
-                .hint("a mask or a handler may refuse it; xamine type sends it key by key"));
+                .hint("a mask or a handler may refuse it; xamine type sends it key by key")
+                .into());
         }
         driver.send(editor, vec![Operation::Commit.into()])
     }
@@ -135,9 +156,9 @@ fn shown_value(field: Element<'_>) -> Option<String> {
 }
 
 /// A cell has a text box only while it is being edited.
-fn editor_of(driver: &mut Driver<'_>, field: &Found) -> Result<Found> {
+fn editor_of(driver: &mut Driver, field: &Found) -> ActionResult<Found> {
     let editor_in = |found: &Found| found.element().editor().map(Element::id);
-    let current = |driver: &mut Driver<'_>| {
+    let current = |driver: &mut Driver| {
         Ok::<_, Error>(driver.reread(field.id())?.as_ref().and_then(editor_in))
     };
     let mut editor = editor_in(field);
@@ -161,7 +182,7 @@ fn editor_of(driver: &mut Driver<'_>, field: &Found) -> Result<Found> {
                 .and_then(editor_in);
         }
     }
-    match editor {
+    let found = match editor {
         Some(id) => driver.app.element(id),
         None if field.element().role() == Role::Cell => Err(Error::new(
             ErrorCode::OutcomeNotReached,
@@ -169,5 +190,6 @@ fn editor_of(driver: &mut Driver<'_>, field: &Found) -> Result<Found> {
         )
         .hint(format!("xamine snapshot {} shows its editor", field.id()))),
         None => Err(unsupported(field, Action::Fill)),
-    }
+    };
+    Ok(found?)
 }

@@ -1,12 +1,11 @@
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Operation, State};
 use xamine_tree::{Action, Element, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Give an element the keyboard focus
 #[derive(Debug, Clone, clap::Args)]
@@ -17,13 +16,19 @@ pub struct Focus {
     pub options: ActionOptions,
 }
 
+impl Focus {
+    pub fn new(target: Selector) -> Self {
+        Self { target, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Focus {
     const NAME: &'static str = "focus";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "focused".to_owned();
             let found =
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
@@ -33,6 +38,10 @@ impl Command for Focus {
                 element.subtree().any(|inner| inner.is(State::Focused))
             })
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target)
     }
 }
 

@@ -1,12 +1,19 @@
 use xamine_base::Result;
-use xamine_driver::action::{aim::Needs, gesture::{Motion, Stroke}, report::ActionReport, strategy::{Strategy, lacking}};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::{
+    aim::Needs,
+    gesture::{Motion, Stroke},
+    report::ActionReport,
+    strategy::{Strategy, lacking},
+};
 use xamine_protocol::{Modifiers, Point};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::{Between, point}};
-use super::{click::Button, options::ActionOptions};
-
-
+use super::{click::Button, drive, options::ActionOptions};
+use crate::{
+    Command, Context, Group,
+    parameters::{Between, point},
+};
 
 /// Press an element, keep the pointer down, and let go
 #[derive(Debug, Clone, clap::Args)]
@@ -26,6 +33,18 @@ pub struct Hold {
     pub options: ActionOptions,
 }
 
+impl Hold {
+    pub fn new(target: Selector) -> Self {
+        Self {
+            target,
+            at: None,
+            duration: 800,
+            button: Button::Left,
+            options: ActionOptions::default(),
+        }
+    }
+}
+
 impl Command for Hold {
     const NAME: &'static str = "hold";
     const GROUP: Group = Group::Act;
@@ -41,12 +60,21 @@ impl Command for Hold {
             duration_ms: self.duration,
             motion: Motion::Linear,
         };
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "held".to_owned();
             let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
             driver.report.gesture =
                 Some(stroke.perform(driver, &self.target, needs, |start| start)?);
             Ok(())
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .target(&self.target)
+            .at(self.at)
+            .setting("duration", [self.duration])
+            .setting("button", [self.button])
     }
 }

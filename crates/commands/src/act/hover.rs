@@ -1,16 +1,17 @@
 use std::time::Duration;
+use xamine_driver::action::arguments::Arguments;
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_driver::{action::{aim::Needs, driver::Driver, report::ActionReport}, app::Attempt, target::Found};
+use xamine_driver::{
+    action::{aim::Needs, driver::Driver, report::ActionReport},
+    app::Attempt,
+    target::Found,
+};
 use xamine_protocol::{HoverStep, Point, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::point};
-use super::options::ActionOptions;
-
-
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group, parameters::point};
 
 const TOOLTIP_WITHIN: Duration = Duration::from_secs(10);
 
@@ -27,25 +28,35 @@ pub struct Hover {
     pub options: ActionOptions,
 }
 
+impl Hover {
+    pub fn new(target: impl Into<Option<Selector>>) -> Self {
+        Self { target: target.into(), at: None, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Hover {
     const NAME: &'static str = "hover";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "hovered over".to_owned();
             let target = driver.target_or_window(self.target.as_ref())?;
             let needs = Needs { enabled: false, offset: self.at, ..Needs::to(Action::Hover) };
             let aimed = driver.perform(&target, needs, |aimed| {
                 Ok(vec![Step::Hover(HoverStep { point: aimed.point()? })])
             })?;
-            wait_for_tooltip(driver, &aimed.found)
+            Ok(wait_for_tooltip(driver, &aimed.found)?)
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target).at(self.at)
     }
 }
 
-fn wait_for_tooltip(driver: &mut Driver<'_>, target: &Found) -> Result<()> {
+fn wait_for_tooltip(driver: &mut Driver, target: &Found) -> Result<()> {
     let Some(owner) = target.element().lineage().find(|above| above.is(State::HasToolTip)) else {
         return Ok(());
     };

@@ -1,12 +1,11 @@
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::Operation;
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Run an element's default action as a screen reader would, with no pointer
 #[derive(Debug, Clone, clap::Args)]
@@ -17,16 +16,26 @@ pub struct Invoke {
     pub options: ActionOptions,
 }
 
+impl Invoke {
+    pub fn new(target: Selector) -> Self {
+        Self { target, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Invoke {
     const NAME: &'static str = "invoke";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "invoked".to_owned();
             let needs = Needs { uses_pointer: false, ..Needs::to(Action::Invoke) };
             driver.perform(&self.target, needs, |_| Ok(vec![Operation::Invoke.into()])).map(drop)
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target)
     }
 }

@@ -1,4 +1,8 @@
-use xamine_driver::action::{arguments::{ArgumentValue, Arguments}, driver::DriverOptions, strategy::Strategy};
+use xamine_driver::action::{
+    arguments::{ArgumentValue, Arguments},
+    driver::DriverOptions,
+    strategy::Strategy,
+};
 use xamine_tree::Selector;
 
 use crate::parameters::choice;
@@ -17,14 +21,19 @@ pub struct ActionOptions {
 }
 
 impl ActionOptions {
-    pub(crate) fn add_to(&self, arguments: Arguments) -> Arguments {
-        arguments
+    /// Starts an action's arguments with these options.
+    pub(crate) fn arguments(&self) -> Arguments {
+        Arguments::default()
             .flag("force", self.force)
             .with("wait_for", self.wait_for.clone().map(ArgumentValue::Awaited))
             .setting("strategy", self.strategy)
     }
 
     pub(crate) fn for_driver(&self) -> DriverOptions {
-        DriverOptions { force: self.force, wait_for: self.wait_for.clone(), strategy: self.strategy }
+        DriverOptions {
+            force: self.force,
+            wait_for: self.wait_for.clone(),
+            strategy: self.strategy,
+        }
     }
 }

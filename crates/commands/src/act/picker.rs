@@ -1,15 +1,20 @@
-use std::{env, path::{Path, PathBuf}};
+use crate::{PathArgument, PathRole};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+use xamine_driver::action::arguments::Arguments;
+use xamine_protocol::Access;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths, random, text::quote};
-use xamine_driver::{action::journal::Recording, app::{App, Attempt}};
-use xamine_protocol::{PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED, TakePickCall};
+use xamine_driver::app::{App, Attempt};
+use xamine_protocol::{
+    PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
+    TakePickCall,
+};
 
-use crate::{Context, Group, Command, Report, parameters::Between};
-
-
-
-
+use crate::{Command, Context, Group, Report, parameters::Between};
 
 /// Answer the app's file dialogs: beforehand, or one that is open.
 ///
@@ -25,7 +30,7 @@ pub struct Picker {
     pub path: Option<PathBuf>,
     /// For prepare; the last two give a path at which there is nothing
     #[arg(long, default_value = "success")]
-    pub outcome: Outcome,
+    pub outcome: PreparedResult,
     /// Milliseconds for which a prepared result holds
     #[arg(long, default_value_t = 30_000, between = 100u32..=300_000)]
     pub ttl: u32,
@@ -37,7 +42,8 @@ pub struct Picker {
     pub show_path: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Operation {
     Prepare,
     Result,
@@ -48,9 +54,10 @@ pub enum Operation {
     Cancel,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display)]
 #[value(rename_all = "snake_case")]
-pub enum Outcome {
+#[strum(serialize_all = "snake_case")]
+pub enum PreparedResult {
     Success,
     Cancelled,
     UnavailablePath,
@@ -85,31 +92,59 @@ impl Command for Picker {
             Operation::Confirm => self.operate(&mut app, PickerOperation::Confirm, "confirmed")?,
             Operation::Cancel => self.operate(&mut app, PickerOperation::Cancel, "cancelled")?,
         };
-        let mut journalled = cx.clone();
-        journalled
-            .line
-            .arguments
-            .extend(self.path.map(|path| ("path".to_owned(), vec![path.display().to_string()])));
-        Recording::new(&journalled).save(&mut app, None)?;
+        super::journal_entry(cx, &self).save(&mut app, None)?;
         Ok(picked)
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::default()
+            .subject("operation", Some(self.operation))
+            .path("path", self.path.as_deref())
+            .setting("outcome", [self.outcome])
+            .setting("ttl", [self.ttl])
+            .setting("id", &self.id)
+            .flag("show_path", self.show_path)
+    }
+
+    fn access(&self) -> Access {
+        if self.changes_app() { Access::Input } else { Access::Read }
+    }
+
+    fn changes_app(&self) -> bool {
+        !matches!(self.operation, Operation::Result | Operation::Find)
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![PathRole::Input.of("path", &mut self.path)]
     }
 }
 
 impl Picker {
+    pub fn new(operation: Operation) -> Self {
+        Self {
+            operation,
+            path: None,
+            outcome: PreparedResult::Success,
+            ttl: 30_000,
+            id: None,
+            show_path: false,
+        }
+    }
+
     fn prepare(&self, app: &mut App) -> Result<PickStatus> {
         let nowhere =
             || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", random::name()?)));
         let (outcome, path) = match (self.outcome, self.path.clone()) {
-            (Outcome::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
-            (Outcome::Success, Some(path)) => (PickOutcome::Success, path),
-            (Outcome::Success, None) => {
+            (PreparedResult::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
+            (PreparedResult::Success, Some(path)) => (PickOutcome::Success, path),
+            (PreparedResult::Success, None) => {
                 return Err(Error::invalid_argument("a successful pick needs a path")
                     .hint("xamine picker prepare PATH"));
             }
-            (Outcome::DeletedPath, path) => {
+            (PreparedResult::DeletedPath, path) => {
                 (PickOutcome::DeletedPath, path.map_or_else(nowhere, Ok)?)
             }
-            (Outcome::UnavailablePath, path) => (
+            (PreparedResult::UnavailablePath, path) => (
                 PickOutcome::UnavailablePath,
                 path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?,
             ),
@@ -186,16 +221,16 @@ impl Report for Picked {
                 vec![format!("{action}{place} the file dialog {}", quote(title))]
             }
             Self::Status(PickStatus { state, outcome, path, .. }) => {
-                let shown =
-                    path.iter().filter(|path| *path != REDACTED).map(|path| format!(" {path}"));
-                vec![
-                    state.to_string()
-                        + &outcome
-                            .map(|outcome| format!(": {outcome}"))
-                            .into_iter()
-                            .chain(shown)
-                            .collect::<String>(),
-                ]
+                let mut line = state.to_string();
+                if let Some(outcome) = outcome {
+                    line += &format!(": {outcome}");
+                }
+                if let Some(path) = path
+                    && path != REDACTED
+                {
+                    line += &format!(" {path}");
+                }
+                vec![line]
             }
         }
     }

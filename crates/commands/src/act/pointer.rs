@@ -1,12 +1,13 @@
 use xamine_base::{ErrorCode, Result};
-use xamine_driver::action::{aim::Needs, keys::HeldKeys, pointer_facts::PointerFacts, report::ActionReport};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::{
+    aim::Needs, keys::HeldKeys, pointer_facts::PointerFacts, report::ActionReport,
+};
 use xamine_protocol::{Point, PointerCall, PointerPhase, PointerReply, PointerStep, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::point};
-use super::{click::Button, options::ActionOptions};
-
-
+use super::{click::Button, drive, options::ActionOptions};
+use crate::{Command, Context, Group, parameters::point};
 
 /// Move the pointer, or press or release a button, and say what the pointer is over.
 ///
@@ -35,12 +36,27 @@ pub struct Pointer {
     pub options: ActionOptions,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display, PartialEq)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Event {
     Move,
     Down,
     Up,
     Cancel,
+}
+
+impl Pointer {
+    pub fn new(event: Event) -> Self {
+        Self {
+            event,
+            target: None,
+            at: None,
+            button: Button::Left,
+            modifiers: None,
+            hover_parent: None,
+            options: ActionOptions::default(),
+        }
+    }
 }
 
 impl Command for Pointer {
@@ -65,7 +81,7 @@ impl Command for Pointer {
                 lingers: phase != PointerPhase::Move,
             })]
         };
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = verb.to_owned();
             let needs = Needs { enabled: phase == PointerPhase::Down, ..Needs::to(Action::Hover) };
             let mut before = PointerReply::default();
@@ -95,5 +111,16 @@ impl Command for Pointer {
             }
             Ok(())
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        // A replay does not need --hover-parent, which only adds to the report.
+        self.options
+            .arguments()
+            .subject("event", Some(self.event))
+            .target(&self.target)
+            .at(self.at)
+            .setting("button", [self.button])
+            .setting("modifiers", self.modifiers)
     }
 }

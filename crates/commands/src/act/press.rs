@@ -1,12 +1,11 @@
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, gate, keys::Keys, report::ActionReport};
 use xamine_protocol::{Operation, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::Between};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group, parameters::Between};
 
 /// Press keys, such as Enter, Ctrl+S or "Down Down Enter".
 ///
@@ -27,6 +26,12 @@ pub struct Press {
     pub options: ActionOptions,
 }
 
+impl Press {
+    pub fn new(keys: Keys) -> Self {
+        Self { keys, target: None, count: 1, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Press {
     const NAME: &'static str = "press";
     const GROUP: Group = Group::Act;
@@ -34,24 +39,31 @@ impl Command for Press {
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
         let presses: Vec<_> =
-            (0..self.count).flat_map(|_| self.keys.0.iter().cloned().map(Step::Key)).collect();
+            (0..self.count).flat_map(|_| self.keys.steps.iter().cloned().map(Step::Key)).collect();
         // The gate must see where the earlier keys have taken the focus.
         let mut batches = presses
             .chunk_by(|_, next| !(cx.rules.refuses_destructive && gate::is_activating_key(next)));
         let first = batches.next().unwrap_or_default();
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "pressed keys in".to_owned();
             let target = driver.target_or_window(self.target.as_ref())?;
             let aimed = driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
                 let takes_focus = self.target.is_some()
                     && aimed.found.element().role() != xamine_protocol::Role::Window;
-                Ok(takes_focus
-                    .then(|| Operation::Focus.into())
-                    .into_iter()
-                    .chain(first.iter().cloned())
-                    .collect())
+                let mut steps =
+                    if takes_focus { vec![Operation::Focus.into()] } else { Vec::new() };
+                steps.extend_from_slice(first);
+                Ok(steps)
             })?;
             batches.try_for_each(|batch| driver.send(&aimed.found, batch.to_vec()))
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .target(&self.target)
+            .input("keys", &self.keys.as_written)
+            .setting("count", [self.count])
     }
 }

@@ -1,12 +1,11 @@
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{ResizeStep, Size, Step};
 use xamine_tree::Action;
 
-use crate::{Context, Group, Command, parameters::pair};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group, parameters::pair};
 
 /// Set the client size of the front window, or of --window
 #[derive(Debug, Clone, clap::Args)]
@@ -26,6 +25,12 @@ fn size(text: &str) -> Result<Size, &'static str> {
         .ok_or("expected WIDTHxHEIGHT, each from 1 to 10000")
 }
 
+impl Resize {
+    pub fn new(size: Size) -> Self {
+        Self { size, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Resize {
     const NAME: &'static str = "resize";
     const GROUP: Group = Group::Act;
@@ -38,7 +43,7 @@ impl Command for Resize {
                     && (size.height - self.size.height).abs() <= 1.0
             })
         };
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "resized".to_owned();
             let target = driver.target_or_window(None)?;
             let window = driver
@@ -49,7 +54,17 @@ impl Command for Resize {
             let resized = driver.confirm(window.id(), &self.size.to_string(), |window| {
                 is_wanted(window.extras().size)
             });
-            resized.map_err(|error| error.hint(format!("its limits or the screen's may be in the way: xamine inspect {} --category layout", window.id())))
+            let hint = format!(
+                "its limits or the screen's may be in the way: xamine inspect {} --category layout",
+                window.id()
+            );
+            resized.map_err(|stop| stop.hint(hint))
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .setting("size", [format!("{}x{}", self.size.width, self.size.height)])
     }
 }

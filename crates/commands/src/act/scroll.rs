@@ -1,16 +1,20 @@
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
+use xamine_driver::action::arguments::Arguments;
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_driver::action::{aim::{Aimed, Needs, unsupported}, driver::Driver, report::{ActionReport, Scrolled}};
-use xamine_protocol::{DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step, WheelStep};
+use xamine_driver::action::{
+    aim::{Aimed, Needs, unsupported},
+    driver::Driver,
+    report::{ActionReport, Scrolled},
+};
+use xamine_protocol::{
+    DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step,
+    WheelStep,
+};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command, parameters::point};
-use super::options::ActionOptions;
-
-
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group, parameters::point};
 
 /// Scroll a list or viewer; with no option, scroll the target into view
 #[derive(Debug, Clone, clap::Args)]
@@ -34,23 +38,36 @@ pub struct Scroll {
     pub options: ActionOptions,
 }
 
-/// An axis that is `None` stays where it is.
+#[derive(Debug, Clone, Copy, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Edge {
+    Top,
+    Bottom,
+    Left,
+    Right,
+}
+
 #[derive(Debug, Clone, Copy)]
-struct Place(Option<f64>, Option<f64>);
+pub enum Place {
+    Edge(Edge),
+    Offset(Point),
+}
 
 impl FromStr for Place {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(match text {
-            "top" => Self(None, Some(0.0)),
-            "bottom" => Self(None, Some(f64::INFINITY)),
-            "left" => Self(Some(0.0), None),
-            "right" => Self(Some(f64::INFINITY), None),
-            _ => point(text)
-                .map(|at| Self(Some(at.x), Some(at.y)))
-                .map_err(|_| "expected top, bottom, left, right or X,Y")?,
-        })
+        let place = text.parse().map(Self::Edge).or_else(|_| point(text).map(Self::Offset));
+        place.map_err(|_| "expected top, bottom, left, right or X,Y")
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Edge(edge) => edge.fmt(f),
+            Self::Offset(Point { x, y }) => write!(f, "{x},{y}"),
+        }
     }
 }
 
@@ -60,7 +77,7 @@ impl Command for Scroll {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             let only_reveals = self.by.is_none()
                 && self.to.is_none()
                 && self.row.is_none()
@@ -78,10 +95,9 @@ impl Command for Scroll {
             }
             let aimed = driver.perform(&self.target, needs, |aimed| self.plan(aimed))?;
             let Some(before) = aimed.geometry.scroll else {
-                driver
-                    .report
-                    .notes
-                    .extend(self.wheel.is_none().then(|| "all its content fits".to_owned()));
+                if self.wheel.is_none() {
+                    driver.report.notes.push("all its content fits".to_owned());
+                }
                 return Ok(());
             };
             let mut after = viewport(driver, aimed.found.id())?.unwrap_or(before);
@@ -100,9 +116,30 @@ impl Command for Scroll {
             Ok(())
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        self.options
+            .arguments()
+            .target(&self.target)
+            .point("by", self.by)
+            .subject("to", self.to)
+            .setting("row", self.row)
+            .point("wheel", self.wheel)
+    }
 }
 
 impl Scroll {
+    pub fn new(target: Selector) -> Self {
+        Self {
+            target,
+            by: None,
+            to: None,
+            row: None,
+            wheel: None,
+            options: ActionOptions::default(),
+        }
+    }
+
     fn plan(&self, aimed: &Aimed) -> Result<Vec<Step>> {
         let element = aimed.found.element();
         if let Some(notches) = self.wheel {
@@ -122,23 +159,21 @@ impl Scroll {
             }
             return Ok(vec![Step::RevealItem(RevealItemStep { index })]);
         }
-        Ok(Vec::from_iter(
-            aimed
-                .geometry
-                .scroll
-                .and_then(|state| self.destination(state))
-                .map(|offset| Step::ScrollTo(ScrollToStep { offset })),
-        ))
+        let offset = aimed.geometry.scroll.and_then(|state| self.destination(state));
+        Ok(offset.map_or(Vec::new(), |offset| vec![Step::ScrollTo(ScrollToStep { offset })]))
     }
 
     fn destination(&self, state: ScrollState) -> Option<Point> {
         let (now, end) = (state.offset, end_of(state));
-        let Place(x, y) =
-            self.to.or(self.by.map(|by| Place(Some(now.x + by.x), Some(now.y + by.y))))?;
-        Some(Point {
-            x: x.unwrap_or(now.x).clamp(0.0, end.x),
-            y: y.unwrap_or(now.y).clamp(0.0, end.y),
-        })
+        let Point { x, y } = match self.to {
+            Some(Place::Edge(Edge::Top)) => Point { y: 0.0, ..now },
+            Some(Place::Edge(Edge::Bottom)) => Point { y: end.y, ..now },
+            Some(Place::Edge(Edge::Left)) => Point { x: 0.0, ..now },
+            Some(Place::Edge(Edge::Right)) => Point { x: end.x, ..now },
+            Some(Place::Offset(offset)) => offset,
+            None => self.by.map(|by| Point { x: now.x + by.x, y: now.y + by.y })?,
+        };
+        Some(Point { x: x.clamp(0.0, end.x), y: y.clamp(0.0, end.y) })
     }
 }
 
@@ -149,7 +184,7 @@ fn end_of(state: ScrollState) -> Point {
     }
 }
 
-fn viewport(driver: &mut Driver<'_>, id: ElementId) -> Result<Option<ScrollState>> {
+fn viewport(driver: &mut Driver, id: ElementId) -> Result<Option<ScrollState>> {
     let mut details = driver
         .app
         .call(DetailsCall { elements: vec![id], geometry: true, ..Default::default() })?

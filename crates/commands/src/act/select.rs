@@ -1,12 +1,19 @@
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_driver::{action::{aim::Needs, driver::Driver, items::ItemQuery, report::ActionReport}, app::Attempt, target::Found};
-use xamine_protocol::{ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::action::driver::ActionResult;
+use xamine_driver::action::driver::Stop;
+use xamine_driver::{
+    action::{aim::Needs, driver::Driver, items::ItemQuery, report::ActionReport},
+    app::Attempt,
+    target::Found,
+};
+use xamine_protocol::{
+    ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
+};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command};
-use super::{options::ActionOptions, expand::expand};
-
-
+use super::{drive, expand::expand, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Choose an item of a list, grid, combo box, tab control, tree or menu.
 ///
@@ -24,17 +31,29 @@ pub struct Select {
     pub index: Option<u32>,
     /// The item whose data has this value
     #[arg(id = "where", long, value_name = "PATH=VALUE", value_parser = member)]
-    pub member: Option<ItemQuery>,
+    pub member: Option<Member>,
     #[command(flatten)]
     pub options: ActionOptions,
 }
 
-fn member(text: &str) -> Result<ItemQuery, &'static str> {
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub path: String,
+    pub value: String,
+}
+
+fn member(text: &str) -> Result<Member, &'static str> {
     let (path, value) = text
         .split_once('=')
         .filter(|(path, _)| !path.trim().is_empty())
         .ok_or("expected PATH=VALUE, such as Id=1001")?;
-    Ok(ItemQuery::Member { path: path.trim().to_owned(), value: value.to_owned() })
+    Ok(Member { path: path.trim().to_owned(), value: value.to_owned() })
+}
+
+impl Select {
+    pub fn new(target: Selector) -> Self {
+        Self { target, item: None, index: None, member: None, options: ActionOptions::default() }
+    }
 }
 
 impl Command for Select {
@@ -43,9 +62,11 @@ impl Command for Select {
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
+        let member =
+            self.member.clone().map(|Member { path, value }| ItemQuery::Member { path, value });
         let query =
-            self.item.map(ItemQuery::Text).or(self.index.map(ItemQuery::Index)).or(self.member);
-        drive(cx, &self.options, |driver| {
+            self.item.clone().map(ItemQuery::Text).or(self.index.map(ItemQuery::Index)).or(member);
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "selected".to_owned();
             let Some(query) = query else { return choose(driver, &self.target, None) };
             let list =
@@ -55,23 +76,34 @@ impl Command for Select {
                     ErrorCode::UnsupportedAction,
                     format!("{} has no items", list.brief()),
                 )
-                .hint("leave out the item to select the target itself"));
+                .hint("leave out the item to select the target itself")
+                .into());
             }
-            // A rehearsal stops at its first input, which may only open the list.
+            // A dry run stops at its first input, which may only open the list.
             if cx.rules.is_dry_run {
                 next_item(driver, &list, &query)?;
             }
             let chosen = follow(driver, &list, query);
             // A drop-down or menu that was opened in vain would block the next action.
-            if chosen.is_err() && !list.element().is(State::Expanded) {
+            if matches!(chosen, Err(Stop::Failed(_))) && !list.element().is(State::Expanded) {
                 _ = close_popups(driver, &list);
             }
             chosen
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        let member = self.member.as_ref().map(|Member { path, value }| format!("{path}={value}"));
+        self.options
+            .arguments()
+            .target(&self.target)
+            .setting("item", &self.item)
+            .setting("index", self.index)
+            .setting("where", member)
+    }
 }
 
-fn follow(driver: &mut Driver<'_>, root: &Found, mut query: ItemQuery) -> Result<()> {
+fn follow(driver: &mut Driver, root: &Found, mut query: ItemQuery) -> ActionResult {
     let mut list = driver.app.element(root.id())?;
     loop {
         if list.element().is(State::Expandable) {
@@ -81,15 +113,15 @@ fn follow(driver: &mut Driver<'_>, root: &Found, mut query: ItemQuery) -> Result
         let container = realize(driver, &list, &row)?;
         let Some(rest) = rest else {
             choose(driver, &Selector::of(container), Some(root))?;
-            return confirm_in_closed_list(driver, &list, &row);
+            return Ok(confirm_in_closed_list(driver, &list, &row)?);
         };
         (list, query) = (driver.app.element(container)?, ItemQuery::Text(rest));
     }
 }
 
-/// The item, and what is left of the path. An item's own text may hold a `>`.
+/// Returns the item, and what is left of the path. An item's own text may hold a `>`.
 fn next_item(
-    driver: &mut Driver<'_>,
+    driver: &mut Driver,
     list: &Found,
     query: &ItemQuery,
 ) -> Result<(ItemRow, Option<String>)> {
@@ -110,12 +142,12 @@ fn next_item(
     })
 }
 
-fn realize(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) -> Result<ElementId> {
+fn realize(driver: &mut Driver, list: &Found, row: &ItemRow) -> ActionResult<ElementId> {
     if let Some(container) = row.container {
         return Ok(container);
     }
     driver.send(list, vec![Step::RevealItem(RevealItemStep { index: row.index })])?;
-    driver.app.retry(|app| {
+    let container = driver.app.retry(|app| {
         let now = app
             .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
             .rows
@@ -129,10 +161,11 @@ fn realize(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) -> Result<Eleme
         Ok(now
             .and_then(|now| now.container)
             .map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
-    })
+    })?;
+    Ok(container)
 }
 
-fn choose(driver: &mut Driver<'_>, item: &Selector, list: Option<&Found>) -> Result<()> {
+fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionResult {
     let needs = Needs::to(if list.is_some() { Action::Click } else { Action::Select });
     let aimed = driver.perform(item, needs, |aimed| {
         let element = aimed.found.element();
@@ -168,7 +201,7 @@ fn choose(driver: &mut Driver<'_>, item: &Selector, list: Option<&Found>) -> Res
 }
 
 /// A drop-down takes its items off the screen as it closes, so only its data can tell.
-fn confirm_in_closed_list(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) -> Result<()> {
+fn confirm_in_closed_list(driver: &mut Driver, list: &Found, row: &ItemRow) -> Result<()> {
     if list.element().role() != Role::ComboBox || driver.reread(list.id())?.is_none() {
         return Ok(());
     }
@@ -187,7 +220,7 @@ fn confirm_in_closed_list(driver: &mut Driver<'_>, list: &Found, row: &ItemRow) 
     }
 }
 
-fn close_popups(driver: &mut Driver<'_>, list: &Found) -> Result<()> {
+fn close_popups(driver: &mut Driver, list: &Found) -> ActionResult {
     let Some(now) = driver.reread(list.id())? else { return Ok(()) };
     let open = now.element().subtree().find(|inner| {
         inner.is(State::Expanded) && matches!(inner.role(), Role::ComboBox | Role::MenuItem)

@@ -1,12 +1,11 @@
 use xamine_base::{Error, ErrorCode, Result};
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Role, State};
 use xamine_tree::{Action, Element, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Switch a check box, toggle or radio button, by clicking it
 #[derive(Debug, Clone, clap::Args)]
@@ -20,7 +19,8 @@ pub struct Toggle {
     pub options: ActionOptions,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Check {
     #[value(aliases = ["checked", "true"])]
     On,
@@ -47,13 +47,19 @@ impl Check {
     }
 }
 
+impl Toggle {
+    pub fn new(target: Selector) -> Self {
+        Self { target, to: None, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Toggle {
     const NAME: &'static str = "toggle";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "toggled".to_owned();
             let found = driver
                 .perform(&self.target, Needs::to(Action::Toggle), |aimed| {
@@ -93,5 +99,9 @@ impl Command for Toggle {
             }
             driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target).subject("to", self.to)
     }
 }

@@ -1,12 +1,18 @@
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_driver::{action::{aim::Needs, keys::typing, report::ActionReport}, target::Found};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::{
+    action::{
+        aim::{Needs, unsupported},
+        keys::typing,
+        report::ActionReport,
+    },
+    target::Found,
+};
 use xamine_protocol::{Operation, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use crate::{Context, Group, Command};
-use super::options::ActionOptions;
-
-
+use super::{drive, options::ActionOptions};
+use crate::{Command, Context, Group};
 
 /// Type into a field key by key, at its caret, without committing
 #[derive(Debug, Clone, clap::Args)]
@@ -20,19 +26,25 @@ pub struct Type {
     pub options: ActionOptions,
 }
 
+impl Type {
+    pub fn new(target: Selector, text: String) -> Self {
+        Self { target, text, options: ActionOptions::default() }
+    }
+}
+
 impl Command for Type {
     const NAME: &'static str = "type";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self.options, |driver| {
+        drive(cx, &self, &self.options, |driver| {
             driver.report.action = "typed into".to_owned();
             let field =
                 driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
             let editor = driver.app.element(super::focus::keyboard_target(field.element()).id())?;
             if editor.element().is(State::ReadOnly) {
-                return Err(xamine_driver::action::aim::unsupported(&field, Action::Type));
+                return Err(unsupported(&field, Action::Type).into());
             }
             driver
                 .send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())?;
@@ -50,9 +62,14 @@ impl Command for Type {
                     ErrorCode::OutcomeNotReached,
                     format!("{} took none of the text", field.brief()),
                 )
-                .hint("a mask, a length limit or a handler may refuse it"));
+                .hint("a mask, a length limit or a handler may refuse it")
+                .into());
             }
             Ok(())
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        self.options.arguments().target(&self.target).input("text", &self.text)
     }
 }

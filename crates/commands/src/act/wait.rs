@@ -1,16 +1,13 @@
 use std::time::Instant;
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text::{count, quote_short}};
-use xamine_driver::{action::journal::Recording, app::{App, Attempt}};
-use xamine_protocol::State;
-use xamine_tree::{Element, LazyFacts, Selector, Summary};
+use xamine_base::{Error, Result};
+use xamine_driver::wait::{self, Condition, Until};
 
-use crate::{Context, Effect, Group, Command, Report};
+use xamine_tree::{Selector, Summary};
 
-
-
-
+use crate::{Command, Context, Effect, Group, Report, parameters::choice};
 
 /// Wait until an element is in a state.
 ///
@@ -20,11 +17,16 @@ use crate::{Context, Effect, Group, Command, Report};
 pub struct Wait {
     /// A ref or selector
     pub target: Selector,
-    #[command(flatten)]
-    pub condition: Condition,
+    /// The state
+    #[arg(long, default_value = "visible", value_parser = choice::<Until>())]
+    pub until: Until,
+    /// Its text or value must also be exactly this
+    #[arg(long, allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// Wait for this many visible matches instead
+    #[arg(long, value_name = "N", conflicts_with_all = ["until", "text"])]
+    pub count: Option<u32>,
 }
-
-
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,6 +40,12 @@ pub struct Waited {
     pub suggestion: Option<String>,
 }
 
+impl Wait {
+    pub fn new(target: Selector) -> Self {
+        Self { target, until: Until::default(), text: None, count: None }
+    }
+}
+
 impl Command for Wait {
     const NAME: &'static str = "wait";
     const GROUP: Group = Group::Act;
@@ -46,19 +54,22 @@ impl Command for Wait {
     type Output = Waited;
 
     fn run(self, cx: &Context) -> Result<Waited> {
-        if self.condition.until == Until::Hidden && self.condition.text.is_some() {
+        if self.until == Until::Hidden && self.text.is_some() {
             return Err(Error::invalid_argument("what is hidden has no text")
                 .hint("put the text in the selector: [text=...]"));
         }
         let started = Instant::now();
         let mut app = cx.app()?;
-        let element = until(&mut app, &self.target, &self.condition)?;
-        let mut recording = Recording::new(cx);
-        if let Some(element) = element.as_ref().filter(|_| recording.uses_refs()) {
-            recording.pin_target(&app.screen()?, element.id.0);
+        let condition = Condition { until: self.until, text: self.text.clone(), count: self.count };
+        let element = wait::until(&mut app, &self.target, &condition)?;
+        let mut entry = super::journal_entry(cx, &self);
+        if let Some(element) = &element
+            && entry.uses_refs()
+        {
+            entry.pin_target(&app.screen()?, element.id.0);
         }
-        if !recording.uses_refs() {
-            recording.save(&mut app, None)?;
+        if !entry.uses_refs() {
+            entry.save(&mut app, None)?;
         }
         let may_be_misspelt = element.is_none()
             && self.target.root().is_none()
@@ -66,14 +77,23 @@ impl Command for Wait {
         Ok(Waited {
             suggestion: may_be_misspelt.then(|| app.near_miss(&self.target)).flatten(),
             selector: self.target.to_string(),
-            condition: self.condition.describe(),
+            condition: condition.describe(),
             element,
             waited_ms: started.elapsed().as_millis(),
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+            .setting("until", [self.until])
+            .setting("text", &self.text)
+            .setting("count", self.count)
+    }
+
+    fn changes_app(&self) -> bool {
+        false
+    }
 }
-
-
 
 impl Report for Waited {
     fn lines(&self) -> Vec<String> {

@@ -6,7 +6,6 @@ use xamine_driver::location::{Location, Locations};
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_tree::Ref;
 
-
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {

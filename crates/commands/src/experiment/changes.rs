@@ -1,3 +1,4 @@
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -5,17 +6,15 @@ use xamine_base::{Error, ErrorCode, Result, files, paths, text::count};
 use xamine_protocol::{ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
 
-use crate::{Context, Effect, Group, Command, Report};
 use super::{change::Change, edits::Patch};
-
-
+use crate::{Command, Context, Effect, Group, Report};
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
 ///
 /// The edits are a unified diff that keeps each file's formatting, encoding and line ends. Xamine
 /// never writes to the source: `xamine changes --diff | git apply` does. Paths are from the root of
 /// the git repository, or else from the working folder. A restart forgets the changes.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Changes {
     /// Undone and shadowed changes too
     #[arg(long)]
@@ -80,6 +79,14 @@ impl Command for Changes {
             path: self.out.clone(),
             options: self,
         })
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![PathRole::UnredactedOutput.of("out", &mut self.out)]
+    }
+
+    fn changes_app(&self) -> bool {
+        false
     }
 }
 

@@ -1,6 +1,10 @@
 //! From the changes in force to a patch of the source files.
 
-use std::{collections::BTreeMap, env, path::{Path, PathBuf}};
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_document::Encoding;
@@ -9,8 +13,6 @@ use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_xaml::{Edit, Outcome, Target};
 
 use super::change::Change;
-
-
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]

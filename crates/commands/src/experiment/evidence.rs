@@ -1,6 +1,10 @@
 //! The window before and after a change, saved for a person to review.
 
-use std::{collections::HashMap, fs, path::{Path, PathBuf}};
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{IoContext, Result, files, text::count};
@@ -11,8 +15,6 @@ use xamine_report::{EvidencePage, Page, Picture, Spot};
 use xamine_tree::{Element, LazyFacts, Summary};
 
 use super::change::Change;
-
-
 
 /// A window at one time.
 pub struct Moment {

@@ -1,17 +1,17 @@
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Dispatched, Error, ErrorCode, Result, files, paths, text::count};
-use xamine_driver::{animation::{Assertion, Verdict}, film::{self, film}};
+use xamine_driver::{
+    animation::{Assertion, Verdict},
+    film::{self, film},
+};
 use xamine_image::Image;
 use xamine_protocol::{Access, Rect};
 use xamine_tree::Selector;
 
-use crate::{Context, Group, Parsed, Reply, Command, Report, output, parameters::Between};
-
-
-
-
+use crate::{Command, Context, Group, Reply, Report, output, parameters::Between};
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -65,6 +65,20 @@ pub struct Still {
     pub path: Option<PathBuf>,
 }
 
+impl Frames {
+    pub fn new(line: String) -> Self {
+        Self {
+            line,
+            at: vec![0, 100, 250, 500],
+            track: Vec::new(),
+            assert: Vec::new(),
+            tolerance: 1.0,
+            out: None,
+            each: None,
+        }
+    }
+}
+
 impl Command for Frames {
     const NAME: &'static str = "frames";
     const GROUP: Group = Group::Experiment;
@@ -78,7 +92,7 @@ impl Command for Frames {
             || invocation.definition.name == Self::NAME
         {
             return Err(Error::invalid_argument(format!(
-                "{} is no action",
+                "{} is not an action",
                 invocation.definition.name
             ))
             .hint("give a line such as \"click #expand\""));
@@ -96,9 +110,13 @@ impl Command for Frames {
         for selector in
             self.track.iter().chain(self.assert.iter().map(|assertion| &assertion.target))
         {
-            tracked.extend((!tracked.contains(selector)).then(|| selector.clone()));
+            if !tracked.contains(selector) {
+                tracked.push(selector.clone());
+            }
         }
-        let (action, frames) = film(cx, &self.at, &tracked, |cx| invocation.run(&cx))?;
+        let (action, frames) = film(cx.app()?, &self.at, &tracked, |rules| {
+            invocation.run(&cx.clone().with_rules(rules))
+        })?;
         let mut filmed = Filmed {
             action,
             frames: Vec::new(),
@@ -147,6 +165,18 @@ impl Command for Frames {
         );
         files::save(&path, strip.to_png()?)?;
         Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![
+            PathRole::Picture.of("out", &mut self.out),
+            PathRole::PictureFolder.of("each", &mut self.each),
+        ]
+    }
+
+    /// Its line is checked for the access that it needs.
+    fn access(&self) -> Access {
+        Access::Read
     }
 }
 

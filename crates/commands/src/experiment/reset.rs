@@ -1,3 +1,4 @@
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -5,18 +6,17 @@ use xamine_base::{ErrorCode, Result};
 use xamine_driver::app::App;
 use xamine_protocol::{Access, LockCall, ResetCall};
 
-use crate::{Context, Group, Command, Report, parameters::Between};
-use super::{change::Change, evidence::{self, Evidence, Moment}};
-
-
-
-
+use super::{
+    change::Change,
+    evidence::{self, Evidence, Moment},
+};
+use crate::{Command, Context, Group, Report, parameters::Between};
 
 /// Undo one change of `set`, or all, in any order.
 ///
 /// What gave the value before gives it again: a binding follows its source, and a style its theme.
 /// `close` undoes all changes too.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Reset {
     /// Such as c1
     #[arg(required_unless_present = "all", value_parser = number)]
@@ -33,9 +33,9 @@ pub struct Reset {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct ChangeNumber(u32);
+pub struct ChangeNumber(pub u32);
 
-fn number(text: &str) -> Result<ChangeNumber, &'static str> {
+pub fn number(text: &str) -> Result<ChangeNumber, &'static str> {
     text.strip_prefix('c')
         .and_then(|digits| digits.parse().ok())
         .map(ChangeNumber)
@@ -86,6 +86,10 @@ impl Command for Reset {
             evidence,
             changes: undone.changes.iter().map(|fact| Change::new(fact, &locations)).collect(),
         })
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![PathRole::UnredactedOutput.of("evidence", &mut self.evidence)]
     }
 }
 

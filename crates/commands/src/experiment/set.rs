@@ -1,17 +1,20 @@
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, text};
-use xamine_driver::{action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found};
+use xamine_driver::{
+    action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found,
+};
 use xamine_protocol::{Access, DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
 use xamine_tree::{Outline, Selector, changes};
 
-use crate::{Context, Group, Command, Report, parameters::Between};
-use super::{change::Change, evidence::{self, Evidence, Moment}};
-
-
-
-
+use super::{
+    change::Change,
+    evidence::{self, Evidence, Moment},
+};
+use crate::{Command, Context, Group, Report, parameters::Between};
 
 /// Try a property, class or resource value on the live UI. Needs enableMutation.
 ///
@@ -65,7 +68,8 @@ pub struct Tried {
 impl Command for Set {
     const NAME: &'static str = "set";
     const GROUP: Group = Group::Experiment;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "property", "value", "resource", "dry_run", "evidence"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "property", "value", "resource", "dry_run", "evidence"]);
     type Output = Tried;
 
     fn run(self, cx: &Context) -> Result<Tried> {
@@ -117,9 +121,35 @@ impl Command for Set {
         tried.failure = observe().err();
         Ok(tried)
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target).subject("property", Some(&self.property))
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![PathRole::UnredactedOutput.of("evidence", &mut self.evidence)]
+    }
+
+    fn changes_app(&self) -> bool {
+        !self.dry_run
+    }
 }
 
 impl Set {
+    pub fn new(target: Selector, property: String) -> Self {
+        Self {
+            target,
+            property,
+            value: None,
+            resource: false,
+            local: false,
+            remove: false,
+            dry_run: false,
+            evidence: None,
+            tolerance: 0,
+        }
+    }
+
     fn call(&self, found: &Found) -> Result<SetCall> {
         let mut call = SetCall {
             element: found.id(),

@@ -1,4 +1,6 @@
+use crate::{PathArgument, PathRole};
 use std::{fmt, path::PathBuf, str::FromStr};
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
 use xamine_base::{Result, files, paths, text::count};
@@ -7,11 +9,7 @@ use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_protocol::{Access, ControlState, ForceCall, LockCall, ReleaseCall, State};
 use xamine_tree::{Element, Selector, Summary};
 
-use crate::{Context, Effect, Group, Command, Report, output, parameters::Between};
-
-
-
-
+use crate::{Command, Context, Effect, Group, Report, output, parameters::Between};
 
 /// Room for a focus ring or a shadow.
 const MARGIN: f64 = 6.0;
@@ -42,7 +40,7 @@ pub struct States {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-struct Combination(Vec<ControlState>);
+pub struct Combination(pub Vec<ControlState>);
 
 impl FromStr for Combination {
     type Err = String;
@@ -171,9 +169,24 @@ impl Command for States {
         files::save(&path, sheet.to_png()?)?;
         Ok(Matrix { target: found.element().summary(), states, path, sheet })
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![
+            PathRole::Picture.of("out", &mut self.out),
+            PathRole::PictureFolder.of("each", &mut self.each),
+        ]
+    }
 }
 
 impl States {
+    pub fn new(target: Selector) -> Self {
+        Self { target, states: Vec::new(), out: None, each: None, scale: 2.0, tolerance: 0 }
+    }
+
     fn take_all(&self, app: &mut App, element: Element<'_>) -> Result<Vec<Entry>> {
         let usual = || {
             Combination::usual()
@@ -236,7 +249,7 @@ impl Report for Matrix {
         lines.extend(others.map(|entry| format!("  {}: {}", entry.state, entry.outcome())));
         lines.extend(
             self.target
-                .has("disabled")
+                .has(xamine_tree::ShownState::Disabled)
                 .then(|| "it is disabled now, so every picture may show it so".to_owned()),
         );
         lines

@@ -2,20 +2,30 @@ pub mod files;
 pub mod plan;
 pub mod request;
 
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths, text::count};
-use xamine_driver::{app::{App, busy_note}, location::Location, problem::{Level, two_lines}};
+use xamine_driver::{
+    app::{App, busy_note},
+    location::Location,
+    problem::{Level, two_lines},
+};
 use xamine_protocol::{DetailsCall, Rect};
-use xamine_tree::{Element, LazyFacts, Selector, Summary, audit::{self, Inventory, Scene, Severity}};
+use xamine_tree::{
+    Element, LazyFacts, Selector, Summary,
+    audit::{self, Inventory, Scene, Severity},
+};
 
-use crate::{schemas::Schema, parameters::{choice, Between, rect}, Context, Effect, Group, Command, Report, paging::{Cursor, Page}, visual::runs::{IndexFiles, IndexOptions, RunFacts}};
 use self::plan::{Filter, Plan, Suppression};
-
-
-
-
+use crate::{
+    Command, Context, Effect, Group, Report,
+    paging::{Cursor, Page},
+    parameters::{Between, choice, rect},
+    schemas::Schema,
+    visual::runs::{IndexFiles, IndexOptions, RunFacts},
+};
 
 /// Check accessibility, layout and design, and give each finding its file:line.
 ///
@@ -132,6 +142,33 @@ pub struct Findings {
     pub checks: bool,
 }
 
+impl Default for Audit {
+    fn default() -> Self {
+        Self {
+            targets: Vec::new(),
+            rule: Vec::new(),
+            level: Level::Warning,
+            source: Vec::new(),
+            region: None,
+            depth: None,
+            exclude: Vec::new(),
+            exclude_source: Vec::new(),
+            suppress: Vec::new(),
+            request: None,
+            inline: None,
+            lenient: false,
+            baseline: None,
+            out: None,
+            check: false,
+            inventory: false,
+            ignored: false,
+            limit: None,
+            cursor: None,
+            index: IndexOptions::default(),
+        }
+    }
+}
+
 impl Command for Audit {
     const NAME: &'static str = "audit";
     const GROUP: Group = Group::Look;
@@ -198,6 +235,14 @@ impl Command for Audit {
             diagnostics: findings.page.items.iter().flat_map(Finding::lines).collect(),
         })?;
         Ok(findings)
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![
+            PathRole::UnredactedOutput.of("run_index", &mut self.index.run_index),
+            PathRole::UnredactedOutput.of("out", &mut self.out),
+            PathRole::Input.of("baseline", &mut self.baseline),
+        ]
     }
 }
 

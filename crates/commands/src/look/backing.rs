@@ -3,8 +3,10 @@
 use serde::Serialize;
 use xamine_base::text::{count, quote_short};
 use xamine_driver::location::{Location, Locations};
-use xamine_protocol::{AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact, REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource};
-
+use xamine_protocol::{
+    AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact,
+    REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource,
+};
 
 /// The value as the tables of `inspect` have it: quoted only where it is text.
 fn shown(type_name: &str, value: Option<&str>) -> String {

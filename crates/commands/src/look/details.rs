@@ -8,8 +8,6 @@ use xamine_driver::app::App;
 use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, TreeKind};
 use xamine_tree::{Action, Element, LazyFacts, Ref};
 
-
-
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Kind {
     Visual,

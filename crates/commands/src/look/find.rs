@@ -1,13 +1,20 @@
 use serde::Serialize;
 use xamine_base::Result;
-use xamine_driver::{properties::{self, Property}, location::Location, target::surroundings};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::{
+    location::Location,
+    properties::{self, Property},
+    target::surroundings,
+};
 use xamine_protocol::TreeCall;
 use xamine_tree::{Selector, Summary};
 
-use crate::{Context, Group, Command, Report, paging::{Cursor, Page}, parameters::Between};
 use super::details::{Details, Kind};
-
-
+use crate::{
+    Command, Context, Group, Report,
+    paging::{Cursor, Page},
+    parameters::Between,
+};
 
 /// List what a selector matches, hidden elements too, with file:line.
 ///
@@ -66,10 +73,25 @@ pub struct Match {
     pub types: Vec<String>,
 }
 
+impl Find {
+    pub fn new(selector: Selector) -> Self {
+        Self {
+            selector,
+            properties: Vec::new(),
+            kind: Kind::Visual,
+            depth: None,
+            details: false,
+            limit: 50,
+            cursor: None,
+        }
+    }
+}
+
 impl Command for Find {
     const NAME: &'static str = "find";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["selector", "properties", "cursor"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["selector", "properties", "cursor"]);
     type Output = MatchPage;
 
     fn run(self, cx: &Context) -> Result<MatchPage> {
@@ -113,6 +135,10 @@ impl Command for Find {
             suggestion: (page.total == 0).then(|| app.near_miss(&self.selector)).flatten(),
             page,
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::default().element("selector", &self.selector)
     }
 }
 

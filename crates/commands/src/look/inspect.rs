@@ -1,17 +1,25 @@
 use std::collections::HashMap;
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
 use xamine_base::{Result, text};
-use xamine_driver::{properties::{Category, Property}, location::Location};
-use xamine_protocol::{AccessibilityFact, BindingFact, BindingKind, BindingRecord, DataFact, DataQuery, DetailsCall, GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery, ScrollState, Size, State, ValueSource};
+use xamine_driver::{
+    location::Location,
+    properties::{Category, Property},
+};
+use xamine_protocol::{
+    AccessibilityFact, BindingFact, BindingKind, BindingRecord, DataFact, DataQuery, DetailsCall,
+    GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery,
+    ScrollState, Size, State, ValueSource,
+};
 use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary};
 
-use crate::{parameters::{choice, Between}, Context, Group, Command, Report, paging::{Cursor, Page}};
 use super::backing::{self, Behavior, Resource, Style};
-
-
-
-
+use crate::{
+    Command, Context, Group, Report,
+    paging::{Cursor, Page},
+    parameters::{Between, choice},
+};
 
 /// Show one element: bounds, actions and source, and on request what lies behind it.
 ///
@@ -139,7 +147,21 @@ pub struct Ancestor {
 impl Command for Inspect {
     const NAME: &'static str = "inspect";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "properties", "bindings", "data", "depth", "styles", "triggers", "resources", "behaviors", "filter", "defaults", "cursor", "ancestors"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&[
+        "target",
+        "properties",
+        "bindings",
+        "data",
+        "depth",
+        "styles",
+        "triggers",
+        "resources",
+        "behaviors",
+        "filter",
+        "defaults",
+        "cursor",
+        "ancestors",
+    ]);
     type Output = Inspection;
 
     fn run(self, cx: &Context) -> Result<Inspection> {
@@ -233,10 +255,41 @@ impl Command for Inspect {
             shows_stock: self.defaults,
         })
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+    }
 }
 
 impl Inspect {
-    fn read_behind(&self, app: &mut xamine_driver::app::App, element: Element<'_>) -> Result<InspectReply> {
+    pub fn new(target: Selector) -> Self {
+        Self {
+            target,
+            properties: false,
+            bindings: false,
+            data: false,
+            path: None,
+            depth: 1,
+            styles: false,
+            triggers: false,
+            resources: false,
+            behaviors: false,
+            accessibility: false,
+            filter: None,
+            category: None,
+            defaults: false,
+            set_only: false,
+            limit: 100,
+            cursor: None,
+            ancestors: false,
+        }
+    }
+
+    fn read_behind(
+        &self,
+        app: &mut xamine_driver::app::App,
+        element: Element<'_>,
+    ) -> Result<InspectReply> {
         let call = InspectCall {
             element: element.id(),
             bindings: self.bindings,

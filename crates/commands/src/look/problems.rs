@@ -1,12 +1,15 @@
 use serde::Serialize;
 use xamine_base::{Result, text::count};
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::problem::{Level, Problem, Provider};
 use xamine_protocol::{ProblemsCall, SurveyCall};
 use xamine_tree::Selector;
 
-use crate::{parameters::{choice, Between}, Context, Group, Command, Report, paging::{Cursor, Page}};
-
-
+use crate::{
+    Command, Context, Group, Report,
+    paging::{Cursor, Page},
+    parameters::{Between, choice},
+};
 
 /// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
 ///
@@ -43,6 +46,19 @@ pub struct ProblemList {
     pub omitted: usize,
     /// Those that were not kept.
     pub dropped: u32,
+}
+
+impl Default for Problems {
+    fn default() -> Self {
+        Self {
+            target: None,
+            all: false,
+            level: None,
+            provider: Vec::new(),
+            limit: 50,
+            cursor: None,
+        }
+    }
 }
 
 impl Command for Problems {
@@ -88,6 +104,10 @@ impl Command for Problems {
             omitted: omitted.len(),
             dropped: reply.dropped,
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
     }
 }
 

@@ -10,8 +10,6 @@ use xamine_tree::{Ref, Summary};
 
 use crate::table::table;
 
-
-
 const MOST_ROWS: u32 = 10_000;
 const ROWS_OF_AN_OPEN_RANGE: u32 = 100;
 

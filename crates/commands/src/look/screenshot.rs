@@ -1,17 +1,20 @@
+use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
 use xamine_base::{Result, files, paths};
-use xamine_driver::{app::App, capture::{layer_of, visible_areas, visible_part}};
+use xamine_driver::{
+    app::App,
+    capture::{layer_of, visible_areas, visible_part},
+};
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths};
+use xamine_protocol::{
+    ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths,
+};
 use xamine_tree::{Outline, Ref, Selector};
 
-use crate::{Context, Group, Command, Report, output, parameters::Between};
-
-
-
-
+use crate::{Command, Context, Group, Report, output, parameters::Between};
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -89,11 +92,18 @@ impl OnScreen {
     }
 }
 
+impl Default for Screenshot {
+    fn default() -> Self {
+        Self { target: None, out: None, scale: 1.0, labels: false, screen: false, no_save: false }
+    }
+}
+
 impl Command for Screenshot {
     const NAME: &'static str = "screenshot";
     const GROUP: Group = Group::Look;
     const EFFECT: crate::Effect = crate::Effect::Starts;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "out", "scale", "labels"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "out", "scale", "labels"]);
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {
@@ -141,6 +151,14 @@ impl Command for Screenshot {
             screen,
             image,
         })
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+    }
+
+    fn paths(&mut self) -> Vec<PathArgument<'_>> {
+        vec![PathRole::Picture.of("out", &mut self.out)]
     }
 }
 

@@ -1,17 +1,17 @@
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_driver::action::arguments::Arguments;
 use xamine_protocol::TreeCall;
 use xamine_tree::{Outline, OutlineLimits, Selector};
 
-use crate::{Context, Group, Command, Report, parameters::Between};
 use super::rows::{RowRange, Rows};
-
+use crate::{Command, Context, Group, Report, parameters::Between};
 
 /// Outline what is on screen, with refs to act on.
 ///
 /// Template parts and bare layout are folded away, and repeats are collapsed. Dialogs and popups are
 /// included. Naming a target shows all its children.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Snapshot {
     /// A ref or selector; all windows without it
     pub target: Option<Selector>,
@@ -41,7 +41,8 @@ pub enum View {
 impl Command for Snapshot {
     const NAME: &'static str = "snapshot";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "depth", "all", "rows"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "depth", "all", "rows"]);
     type Output = View;
 
     fn run(self, cx: &Context) -> Result<View> {
@@ -63,6 +64,10 @@ impl Command for Snapshot {
         };
         Ok(View::Outline { outline: outline.shortened(limits), busy_threads: app.busy_threads })
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+    }
 }
 
 impl Report for View {
@@ -71,9 +76,11 @@ impl Report for View {
             Self::Outline { outline, busy_threads: 0 } if outline.entries.is_empty() => {
                 vec!["no window shows: xamine windows --all".to_owned()]
             }
-            Self::Outline { outline, busy_threads } => {
-                outline.lines().into_iter().chain(xamine_driver::app::busy_note(*busy_threads)).collect()
-            }
+            Self::Outline { outline, busy_threads } => outline
+                .lines()
+                .into_iter()
+                .chain(xamine_driver::app::busy_note(*busy_threads))
+                .collect(),
             Self::Rows(rows) => rows.lines(),
         }
     }

@@ -1,13 +1,18 @@
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_driver::action::arguments::Arguments;
 use xamine_driver::properties::{self, Property};
 use xamine_protocol::TreeCall;
 use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
 
-use crate::{Context, Group, Command, Report, paging::{self, Cursor, Page}, parameters::Between, table::table};
 use super::details::{Details, Kind};
-
-
+use crate::{
+    Command, Context, Group, Report,
+    paging::{self, Cursor, Page},
+    parameters::Between,
+    table::table,
+};
 
 /// List the raw tree, with nothing folded away.
 ///
@@ -78,6 +83,22 @@ pub struct Node {
     pub details: Option<Details>,
 }
 
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            target: None,
+            kind: Kind::Visual,
+            depth: 3,
+            children: false,
+            details: false,
+            properties: Vec::new(),
+            format: Format::Text,
+            limit: 500,
+            cursor: None,
+        }
+    }
+}
+
 impl Command for Tree {
     const NAME: &'static str = "tree";
     const GROUP: Group = Group::Look;
@@ -145,6 +166,10 @@ impl Command for Tree {
             if cx.options.json { page } else { page.within(cx.options.budget(), Node::line) };
         Ok(TreePage { page, busy_threads: app.busy_threads, request: self })
     }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target)
+    }
 }
 
 impl Tree {
@@ -197,7 +222,7 @@ impl Node {
             type_name.clone(),
             name.clone().unwrap_or_default(),
             shown.unwrap_or_default(),
-            states.join(" "),
+            states.iter().join(" "),
         ];
         let value_of = |name: &String| {
             self.properties

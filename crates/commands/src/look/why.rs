@@ -1,11 +1,13 @@
 use serde::Serialize;
 use xamine_base::Result;
-use xamine_driver::explain::{causes::{Cause, causes}, origin::Origin};
+use xamine_driver::action::arguments::Arguments;
+use xamine_driver::explain::{
+    causes::{Cause, causes},
+    origin::Origin,
+};
 use xamine_tree::{Selector, Summary};
 
-use crate::{Context, Group, Command, Report};
-
-
+use crate::{Command, Context, Group, Report};
 
 /// Explain a property's value, or why an element is hidden, empty, clipped, covered or disabled.
 ///
@@ -30,6 +32,12 @@ pub struct Explanation {
     pub causes: Vec<Cause>,
 }
 
+impl Why {
+    pub fn new(target: Selector) -> Self {
+        Self { target, property: None }
+    }
+}
+
 impl Command for Why {
     const NAME: &'static str = "why";
     const GROUP: Group = Group::Look;
@@ -42,6 +50,10 @@ impl Command for Why {
         let origin = self.property.map(|name| Origin::of(&mut app, &found, &name)).transpose()?;
         let causes = if origin.is_none() { causes(&mut app, &found)? } else { Vec::new() };
         Ok(Explanation { element: found.element().summary(), origin, causes })
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::of_target(&self.target).subject("property", self.property.as_ref())
     }
 }
 

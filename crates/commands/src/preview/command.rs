@@ -1,4 +1,7 @@
-use std::{path::{Path, PathBuf}, time::{Duration, Instant}};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -6,10 +9,21 @@ use xamine_base::{Error, ErrorCode, Result, clock, paths};
 use xamine_image::Image;
 use xamine_session::{Session, Store, preview::Choice};
 
-use crate::{schemas::Schema, Context, Effect, Group, Command, Report, parameters::Between, visual::runs::{IndexFiles, IndexOptions, RunFacts}};
-use super::{filter::Filter, gallery::Gallery, profile::ProfileChoice, record::{Event, Outcome, Record}, settings::Settings, studio::Studio, watch::Watcher};
-
-
+use super::{
+    filter::Filter,
+    gallery::Gallery,
+    profile::ProfileChoice,
+    record::{Event, Outcome, Record},
+    settings::Settings,
+    studio::Studio,
+    watch::Watcher,
+};
+use crate::{
+    Command, Context, Effect, Group, Report,
+    parameters::Between,
+    schemas::Schema,
+    visual::runs::{IndexFiles, IndexOptions, RunFacts},
+};
 
 /// Render a view to a PNG without running the app; after a XAML edit, with no build.
 ///
@@ -95,8 +109,10 @@ impl Command for Preview {
     const NAME: &'static str = "preview";
     const GROUP: Group = Group::Preview;
     const EFFECT: Effect = Effect::Starts;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["view", "out", "size", "theme", "culture", "data_type", "state", "data", "at"]);
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<super::profile::ProfileFile>("preview-profiles.schema.json")];
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["view", "out", "size", "theme", "culture", "data_type", "state", "data", "at"]);
+    const SCHEMAS: &'static [Schema] =
+        &[Schema::of::<super::profile::ProfileFile>("preview-profiles.schema.json")];
     type Output = Previewed;
 
     fn run(self, cx: &Context) -> Result<Previewed> {

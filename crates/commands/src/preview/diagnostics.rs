@@ -4,16 +4,26 @@ use std::{collections::HashMap, path::Path};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, ErrorCode, Result, paths, text::{count, nearest, quote}};
-use xamine_driver::{location::Location, problem::{Problem, element_label, two_lines}};
+use xamine_base::{
+    Error, ErrorCode, Result, paths,
+    text::{count, nearest, quote},
+};
+use xamine_driver::{
+    location::Location,
+    problem::{Problem, element_label, two_lines},
+};
 use xamine_protocol::{ProblemKind, ProblemsCall, ShowReply, SurveyCall};
-use xamine_tree::{Ref, audit::{self, RULES, Scene, Severity}};
+use xamine_tree::{
+    Ref,
+    audit::{self, RULES, Scene, Severity},
+};
 use xamine_xaml::Spot;
 
+use super::{
+    settings::Settings,
+    studio::{Shown, Studio},
+};
 use crate::look::audit::with_sources;
-use super::{settings::Settings, studio::{Shown, Studio}};
-
-
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -79,11 +89,7 @@ impl Diagnostic {
 
 impl Studio {
     /// The worst first.
-    pub fn diagnose(
-        &mut self,
-        shown: &mut Shown,
-        settings: &Settings,
-    ) -> Result<Vec<Diagnostic>> {
+    pub fn diagnose(&mut self, shown: &mut Shown, settings: &Settings) -> Result<Vec<Diagnostic>> {
         let mut all = self.of_markup(shown)?;
         all.extend(of_settings(&shown.reply, settings));
         let declared_type = self.documents.get(&shown.view)?.facts.data_type.clone();

@@ -1,6 +1,9 @@
 //! Which diagnostics are listed, and how they compare with a baseline.
 
-use std::{collections::{BTreeMap, BTreeSet}, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, Result, files, text::count};
@@ -8,11 +11,9 @@ use xamine_document::UnknownKeys;
 use xamine_driver::problem::Level;
 use xamine_tree::audit::Severity;
 
-use crate::parameters::choice;
-use crate::output;
 use super::diagnostics::Diagnostic;
-
-
+use crate::output;
+use crate::parameters::choice;
 
 const MOST_LISTED: usize = 100;
 

@@ -1,18 +1,27 @@
 //! Has a host show views, and replaces the host when a view has broken it.
 
-use std::{path::{Path, PathBuf}, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_document::UnknownKeys;
 use xamine_driver::app::App;
 use xamine_image::Image;
-use xamine_protocol::{Access, DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, SourcePosition, TypedPath};
-use xamine_session::{Session, preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of}};
+use xamine_protocol::{
+    Access, DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, SourcePosition, TypedPath,
+};
+use xamine_session::{
+    Session,
+    preview::{Choice, HAS_PRIVATE_DISPLAY, HostKey, HostSettings, PreviewHost, owner_of},
+};
 
+use super::{
+    documents::{Document, Documents},
+    settings::Settings,
+};
 use crate::{Context, Options};
-use super::{documents::{Document, Documents}, settings::Settings};
-
-
 
 const SHOW_WITHIN: Duration = Duration::from_secs(30);
 const MAX_REPAIRS: usize = 20;

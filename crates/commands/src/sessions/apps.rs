@@ -4,12 +4,10 @@ use serde::Serialize;
 use xamine_base::Result;
 use xamine_session::{Ending, Origin, ui_processes};
 
-use crate::{Context, Group, Command, Report};
-
-
+use crate::{Command, Context, Group, Report};
 
 /// List the sessions, and the apps that can be attached to
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Apps {}
 
 #[derive(Debug, Clone, Serialize)]

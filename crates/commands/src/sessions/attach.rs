@@ -4,16 +4,14 @@ use xamine_base::Result;
 use xamine_protocol::Access;
 use xamine_session::{AttachTarget, Grants, Session};
 
-use crate::{Context, Effect, Group, Command};
 use super::opening::Opening;
-
-
+use crate::{Command, Context, Effect, Group};
 
 /// Join a running app, and show its outline.
 ///
 /// The session may only read, unless more is asked for. Attaching again to the same app gives the same
 /// session, and can raise its access. Without a target, the only running app is meant.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Attach {
     /// A pid, process name, session or session.json
     pub target: Option<String>,
@@ -39,29 +37,29 @@ impl Command for Attach {
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "allow_input", "enable_mutation"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "allow_input", "enable_mutation"]);
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
         let open = if self.brief { Opening::brief } else { Opening::of };
         open(&self.session(cx)?, cx)
     }
-}
 
-/// The session of an `attach`, with no look at its app.
-pub fn connect(invocation: &crate::Invocation, cx: &Context) -> Result<Session> {
-    <Attach as clap::FromArgMatches>::from_arg_matches(&invocation.matches)
-        .map_err(xamine_base::Error::internal)?
-        .session(cx)
-}
-
-impl Attach {
-    fn session(self, cx: &Context) -> Result<Session> {
-        let access = match (self.enable_mutation, self.allow_input) {
+    fn access(&self) -> Access {
+        match (self.enable_mutation, self.allow_input) {
             (true, _) => Access::Mutate,
             (_, true) => Access::Input,
             _ => Access::Read,
-        };
+        }
+    }
+}
+
+impl Attach {
+    /// Attaches, and does not read the app.
+    pub fn session(self, cx: &Context) -> Result<Session> {
+        let access = self.access();
+        cx.host.permit(access)?;
         cx.host.permit_revealing(&self.reveal)?;
         let named = self.target.or_else(|| cx.session_name());
         let target = match &named {

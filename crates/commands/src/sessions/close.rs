@@ -3,13 +3,12 @@ use xamine_base::{Error, ErrorCode, Result};
 use xamine_protocol::Access;
 use xamine_session::{CloseOutcome, Origin, Session};
 
-use crate::{Context, Effect, Group, Command, Report};
-
+use crate::{Command, Context, Effect, Group, Report};
 
 /// End the session, and the app if Xamine launched it.
 ///
 /// An attached app always runs on. A launched app is asked to end, and is killed after two seconds.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Close {
     /// Every session
     #[arg(long)]

@@ -1,13 +1,17 @@
-use std::{path::{Path, PathBuf}, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use xamine_base::{Result, paths};
 use xamine_protocol::Access;
 use xamine_session::{LaunchSettings, LaunchSpec};
 
-use crate::{Context, Effect, Group, Command, parameters::{Between, assignment}};
 use super::opening::Opening;
-
-
+use crate::{
+    Command, Context, Effect, Group,
+    parameters::{Between, assignment},
+};
 
 /// Build and start an app, and show its outline.
 ///
@@ -54,7 +58,6 @@ pub struct Launch {
     pub reveal: Vec<String>,
 }
 
-
 pub fn settings(cx: &Context) -> LaunchSettings<'_> {
     LaunchSettings {
         timeout: cx.timeout_or(Duration::from_secs(60)),
@@ -64,17 +67,37 @@ pub fn settings(cx: &Context) -> LaunchSettings<'_> {
     }
 }
 
+impl Default for Launch {
+    fn default() -> Self {
+        Self {
+            path: None,
+            args: Vec::new(),
+            env: Vec::new(),
+            cwd: None,
+            configuration: "Debug".to_owned(),
+            framework: None,
+            isolate: false,
+            headless: false,
+            scaling: None,
+            output: None,
+            enable_mutation: false,
+            reveal: Vec::new(),
+        }
+    }
+}
+
 impl Command for Launch {
     const NAME: &'static str = "launch";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
     const ACCESS: Access = Access::Input;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["path", "args", "env", "isolate", "enable_mutation", "timeout"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["path", "args", "env", "isolate", "enable_mutation", "timeout"]);
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
-        let access = if self.enable_mutation { Access::Mutate } else { Access::Input };
+        let access = self.access();
         cx.host.permit_revealing(&self.reveal)?;
         let spec = LaunchSpec {
             path: self.path,
@@ -95,5 +118,9 @@ impl Command for Launch {
             preview: None,
         };
         Opening::of(&xamine_session::launch(&cx.store()?, spec, &settings(cx))?, cx)
+    }
+
+    fn access(&self) -> Access {
+        if self.enable_mutation { Access::Mutate } else { Access::Input }
     }
 }

@@ -4,8 +4,7 @@ use xamine_base::{Error, ErrorCode, Result, text::count};
 use xamine_protocol::LogSource;
 use xamine_session::Ending;
 
-use crate::{Context, Group, Command, Report, parameters::Between, reply::FOOTER_CHARS};
-
+use crate::{Command, Context, Group, Report, parameters::Between, reply::FOOTER_CHARS};
 
 /// Show the app's output, framework warnings and exceptions.
 ///
@@ -56,6 +55,12 @@ pub struct Record {
 }
 
 xamine_base::display_as_json!(Source);
+
+impl Default for Logs {
+    fn default() -> Self {
+        Self { tail: 50, source: None, filter: None, previous: false }
+    }
+}
 
 impl Command for Logs {
     const NAME: &'static str = "logs";

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Result, text::count};
-use xamine_driver::{app::App, problem::{Severity, classify}};
+use xamine_driver::{
+    app::{App, ConnectOptions},
+    problem::{Severity, classify},
+};
 use xamine_protocol::{Access, ProblemKind, ProblemsCall, SettleCall};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits};
 
-use crate::{Context, Options, Report};
-
-
-
-
+use crate::{Context, Report, context::DEFAULT_TIMEOUT};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,18 +43,18 @@ impl Opening {
         Ok(opening)
     }
 
-    /// With no look at the UI.
+    /// Does not read the UI.
     pub fn brief(session: &Session, cx: &Context) -> Result<Self> {
         Self::connect(session, cx).map(|(opening, _)| opening)
     }
 
     fn connect(session: &Session, cx: &Context) -> Result<(Self, App)> {
         // The time that the app had to start in is also allowed for its first read.
-        let options = Options {
-            timeout: cx.options.timeout.filter(|seconds| *seconds > 5.0),
-            ..Default::default()
-        };
-        let app = App::connect(session, &Context { options, ..cx.clone() })?;
+        let timeout = cx.timeout().max(DEFAULT_TIMEOUT);
+        let app = App::connect(
+            session,
+            ConnectOptions { timeout, window: None, ..cx.connect_options() },
+        )?;
         let welcome = app.welcome().clone();
         let opening = Self {
             session: session.name.clone(),

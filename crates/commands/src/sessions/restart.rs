@@ -5,17 +5,15 @@ use xamine_base::{Error, Result, text::count};
 use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
 
-use crate::{Context, Effect, Group, Invocation, Options, Command, Report};
 use super::{launch, opening::Opening};
-
-
+use crate::{Command, Context, Effect, Group, Invocation, Options, Report};
 
 /// Rebuild and replace the app, in the same session.
 ///
 /// If the build fails, the old app runs on. Refs from before the restart are stale. A replay finds each
 /// element again by its name, text or row. Secret input is never stored: give it with --secret, or in
 /// the variable XAMINE_SECRET_NAME. The app gets this command's environment, and the launch's --env.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Restart {
     /// Repeat the actions so far, to get back to the same screen
     #[arg(long)]
@@ -63,14 +61,12 @@ impl Command for Restart {
         // Read first, so that a missing secret does not cost the running app.
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         let steps =
-            journal.iter().map(|entry| self.step(entry.clone())).collect::<Result<Vec<_>>>()?;
+            journal.iter().map(|entry| self.step(cx, entry.clone())).collect::<Result<Vec<_>>>()?;
         let _turn = xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
 
-        let replayer = Context {
-            options: Options { session: Some(session.name.clone()), ..Options::default() },
-            is_replay: true,
-            ..cx.clone()
-        };
+        let mut replayer = cx.clone();
+        replayer.options = Options { session: Some(session.name.clone()), ..Options::default() };
+        replayer.is_replay = true;
         let (mut replayed, mut failure) = (0, None);
         for (step, entry) in steps.iter().zip(&journal) {
             cx.host.progress.report(&format!("replaying {} of {}", replayed + 1, steps.len()));
@@ -111,6 +107,7 @@ impl Command for Restart {
 impl Restart {
     fn step(
         &self,
+        cx: &Context,
         JournalEntry { mut line, secret_argument, .. }: JournalEntry,
     ) -> Result<Invocation> {
         for value in secret_argument

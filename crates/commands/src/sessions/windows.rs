@@ -3,11 +3,10 @@ use xamine_base::{Result, text};
 use xamine_protocol::{Point, Size, WindowsCall};
 use xamine_tree::Ref;
 
-use crate::{Context, Group, Command, Report};
-
+use crate::{Command, Context, Group, Report};
 
 /// List the app's windows, the main one first
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Windows {
     /// Hidden windows too
     #[arg(long)]
@@ -100,6 +99,10 @@ impl Report for WindowList {
             ];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
-        self.windows.iter().map(line).chain(xamine_driver::app::busy_note(self.busy_threads)).collect()
+        self.windows
+            .iter()
+            .map(line)
+            .chain(xamine_driver::app::busy_note(self.busy_threads))
+            .collect()
     }
 }

@@ -7,16 +7,26 @@ pub mod verdict;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, files, paths, text::{count, nearest, quote}};
+use xamine_base::{
+    Error, ErrorCode, Result, files, paths,
+    text::{count, nearest, quote},
+};
 use xamine_session::Store;
 
-use crate::{schemas::Schema, Context, Effect, Group, Command, Report, parameters::Between, preview::{profile::ProfileChoice, settings::Settings}, shard::Shard};
-use self::{manifest::{Entry, Manifest}, reports::ReportPack, take::{Photographer, Take}, verdict::Checked};
+use self::{
+    manifest::{Entry, Manifest},
+    reports::ReportPack,
+    take::{Photographer, Take},
+    verdict::Checked,
+};
 use super::runs::{IndexFiles, IndexOptions, RunFacts};
-
-
-
-
+use crate::{
+    Command, Context, Effect, Group, Report,
+    parameters::Between,
+    preview::{profile::ProfileChoice, settings::Settings},
+    schemas::Schema,
+    shard::Shard,
+};
 
 /// Keep previews as tests: create a set, check against it, and approve what changed.
 ///

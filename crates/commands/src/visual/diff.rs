@@ -1,13 +1,20 @@
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths};
-use xamine_image::{ChangedRegion, Difference, Finding, Image, Label, Leniency, PngRows, Raster, Scene, Tile, contact_sheet};
+use xamine_image::{
+    ChangedRegion, Difference, Finding, Image, Label, Leniency, PngRows, Raster, Scene, Tile,
+    contact_sheet,
+};
 use xamine_protocol::Rect;
 
-use crate::{Context, Effect, Group, Command, Report, parameters::{Between, rect}};
-
-
+use crate::{
+    Command, Context, Effect, Group, Report,
+    parameters::{Between, rect},
+};
 
 const AROUND_A_CROP: f64 = 16.0;
 

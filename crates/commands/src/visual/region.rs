@@ -6,10 +6,11 @@ use xamine_base::{Error, ErrorCode, Result, files, paths};
 use xamine_image::{Difference, Leniency, Raster};
 use xamine_protocol::Rect;
 
-use crate::{Context, Effect, Group, Command, Report, parameters::{Between, rect}};
 use super::diff::{PngFile, place};
-
-
+use crate::{
+    Command, Context, Effect, Group, Report,
+    parameters::{Between, rect},
+};
 
 /// Check a part of a PNG file. It exits 1 when the assertion does not hold.
 ///

@@ -8,9 +8,7 @@ use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, tex
 use xamine_document::UnknownKeys;
 use xamine_report::{Exhibit, Page, ViewerPage};
 
-use crate::{Context, Effect, Group, Command, Report, output};
-
-
+use crate::{Command, Context, Effect, Group, Report, output};
 
 const LATEST_FILE: &str = "latest-run.json";
 const INDEX_FILE: &str = "run-index.json";

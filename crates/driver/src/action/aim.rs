@@ -1,12 +1,17 @@
 //! Decides whether an element can be acted on now, and where the pointer should go.
 
 use xamine_base::{Error, ErrorCode, Result, words};
-use xamine_protocol::{ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, LocateCall, Placement, Point, Rect, Role, State, Step};
+use xamine_protocol::{
+    ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, LocateCall, Placement, Point,
+    Rect, Role, State, Step,
+};
 use xamine_tree::{Action, Element, Selector};
 
-use crate::{app::{App, Attempt}, target::Found, hit_test::{apart_from, best_hit, can_be_scrolled_to, locate, outermost_named}};
-
-
+use crate::{
+    app::{App, Attempt},
+    hit_test::{apart_from, best_hit, can_be_scrolled_to, locate, outermost_named},
+    target::Found,
+};
 
 /// What an action asks of its target.
 #[derive(Debug, Clone, Copy)]
@@ -80,10 +85,6 @@ impl Aimed {
         self.point()
     }
 }
-
-
-
-
 
 pub fn not_actionable(found: &Found, reason: &'static str, what: &str) -> Error {
     Error::new(ErrorCode::NotActionable, format!("{} {what}", found.brief())).reason(reason)
@@ -181,7 +182,6 @@ pub fn aim(
     Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })))
 }
 
-
 fn describe(app: &mut App, id: ElementId) -> String {
     app.element(id).map_or(id.to_string(), |found| found.brief())
 }
@@ -242,5 +242,3 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
     not_actionable(found, "covered", &format!("is covered by {}", cover.summary().brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
 }
-
-

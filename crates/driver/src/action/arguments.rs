@@ -33,10 +33,18 @@ pub enum ArgumentValue {
 
 impl Arguments {
     pub fn of_target<'s>(target: impl Into<Option<&'s Selector>>) -> Self {
-        Self::default().element(TARGET, target)
+        Self::default().target(target)
     }
 
-    pub fn element<'s>(self, name: &'static str, selector: impl Into<Option<&'s Selector>>) -> Self {
+    pub fn target<'s>(self, target: impl Into<Option<&'s Selector>>) -> Self {
+        self.element(TARGET, target)
+    }
+
+    pub fn element<'s>(
+        self,
+        name: &'static str,
+        selector: impl Into<Option<&'s Selector>>,
+    ) -> Self {
         self.with(name, selector.into().cloned().map(ArgumentValue::Element))
     }
 

@@ -3,21 +3,30 @@
 use std::time::{Duration, Instant};
 
 use xamine_base::{Dispatched, Error, ErrorCode, Result};
-use xamine_protocol::{ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall, Rect, Role, SettleCall, Step};
+use xamine_protocol::{
+    Difference, ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall,
+    Rect, Role, SettleCall, Step,
+};
 use xamine_tree::{ChangeKind, Element, Outline, Selector, UiTree, changes};
 
-use super::{aim::{self, Aim, Aimed, Needs}, effects, gate, journal::PendingEntry, report::ActionReport, strategy::{self, Strategy}};
-use crate::{app::{App, Attempt, busy_note}, rules::ActionEvent, target::Found, wait::{self, Condition}};
-
-
+use super::{
+    aim::{self, Aim, Aimed, Needs},
+    effects, gate,
+    journal::PendingEntry,
+    report::ActionReport,
+    strategy::{self, Strategy},
+};
+use crate::{
+    app::{App, Attempt, busy_note},
+    rules::ActionEvent,
+    target::Found,
+    wait::{self, Condition},
+};
 
 /// A UI that keeps changing is reported as it stands after this.
 const STABLE_WITHIN: Duration = Duration::from_millis(500);
 /// How long after its input a control may take to show the result.
 const OUTCOME_WITHIN: Duration = Duration::from_secs(1);
-
-
-
 
 #[derive(Debug, Clone, Default)]
 pub struct DriverOptions {
@@ -36,6 +45,15 @@ pub enum Stop {
 }
 
 pub type ActionResult<T = ()> = Result<T, Stop>;
+
+impl Stop {
+    pub fn hint(self, hint: String) -> Self {
+        match self {
+            Self::Failed(error) => Self::Failed(error.hint(hint)),
+            Self::BeforeInput => self,
+        }
+    }
+}
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
@@ -101,7 +119,8 @@ impl Driver {
                     Aim::OutOfView(found) => {
                         scroll_into_view(app, found.id())?;
                         if scrolled_to.replace(found.id()).is_some() {
-                            let error = aim::not_actionable(&found, "outOfView", "does not stay in view");
+                            let error =
+                                aim::not_actionable(&found, "outOfView", "does not stay in view");
                             return Ok(Attempt::NotYet(error));
                         }
                     }
@@ -122,12 +141,12 @@ impl Driver {
             let call = InputCall { element: target.id(), expect: aimed.expect.clone(), steps };
             let difference = match dispatch(app, report, options.strategy, target, call) {
                 Err(error) if error.code == ErrorCode::StaleRef && selector.root().is_none() => {
-                    Some("it was replaced".to_owned())
+                    Some(Difference::Replaced)
                 }
                 difference => difference?,
             };
             if let Some(difference) = difference {
-                return Ok(Attempt::NotYet(not_ready(target, &difference)));
+                return Ok(Attempt::NotYet(not_ready(target, difference)));
             }
             notify_observers(app, target, aimed.geometry.visible_bounds, is_input);
             if let Some(screen) = screen {
@@ -144,9 +163,6 @@ impl Driver {
         }
         Ok(aimed)
     }
-
-
-
 
     /// Sends more steps to an element that an earlier `perform` has led to.
     pub fn send(&mut self, found: &Found, steps: Vec<Step>) -> ActionResult {
@@ -167,7 +183,6 @@ impl Driver {
         Ok(())
     }
 
-
     /// Waits until an element that the action only refers to is in view. It is not scrolled to.
     pub fn locate(&mut self, argument: &str, selector: &Selector, needs: Needs) -> Result<Aimed> {
         self.app.reset_deadline();
@@ -178,7 +193,11 @@ impl Driver {
                 Aim::NotYet(error) => Attempt::NotYet(error),
                 Aim::OutOfView(found) => {
                     seen = Some(found.id());
-                    Attempt::NotYet(aim::not_actionable(&found, "outOfView", "is scrolled out of view"))
+                    Attempt::NotYet(aim::not_actionable(
+                        &found,
+                        "outOfView",
+                        "is scrolled out of view",
+                    ))
                 }
             })
         });
@@ -244,7 +263,7 @@ impl Driver {
         id: ElementId,
         outcome: &str,
         holds: impl Fn(Element<'_>) -> bool,
-    ) -> Result<()> {
+    ) -> ActionResult {
         if !self.report.settled {
             return Ok(());
         }
@@ -267,9 +286,8 @@ impl Driver {
             })
         });
         self.app.reset_deadline();
-        confirmed
+        Ok(confirmed?)
     }
-
 
     /// Reads what the action changed, and writes it to the journal.
     pub fn finish(mut self, acted: ActionResult) -> Result<ActionReport> {
@@ -286,14 +304,17 @@ impl Driver {
             }
         };
         let Self { mut app, mut report, entry, .. } = self;
-        let is_replayable = failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error));
+        let is_replayable =
+            failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error));
         // A click on Quit has worked when the app has gone.
         if let Some(exit) = failure.take_if(|error| was_sent && is_clean_exit(error)) {
             report.notes.push(exit.message);
         } else if is_replayable && !app.options.rules.is_dry_run {
             // The input has been delivered, so a failure to save must not make the caller repeat it.
             if let Err(error) = entry.save(&mut app, failure.as_ref().map(|error| error.code)) {
-                report.notes.push(format!("a replay or recording will lack this: {}", error.message));
+                report
+                    .notes
+                    .push(format!("a replay or recording will lack this: {}", error.message));
             }
         }
         let Some(mut error) = failure else { return Ok(report) };
@@ -316,9 +337,7 @@ impl Driver {
 
     /// Reads the screen until it holds still, and compares it with the screen before.
     fn observe(&mut self) -> Result<()> {
-        let Some(before) = self.before.take().filter(|_| self.report.settled) else {
-            return Ok(());
-        };
+        let (Some(before), true) = (self.before.take(), self.report.settled) else { return Ok(()) };
         self.app.reset_deadline();
         match self.stable_screen(&before) {
             Ok((screen, after)) => {
@@ -358,7 +377,6 @@ impl Driver {
     }
 }
 
-
 fn is_clean_exit(error: &Error) -> bool {
     error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
 }
@@ -369,8 +387,8 @@ fn scroll_into_view(app: &mut App, element: ElementId) -> Result<()> {
     Ok(())
 }
 
-fn not_ready(target: &Found, difference: &str) -> Error {
-    let reason = if difference.contains("moved") { "moving" } else { "changed" };
+fn not_ready(target: &Found, difference: Difference) -> Error {
+    let reason = if difference == Difference::Moved { "moving" } else { "changed" };
     aim::not_actionable(target, reason, &format!("was not ready: {difference}"))
         .hint("--force acts without waiting for it to stand still")
 }
@@ -390,7 +408,7 @@ fn dispatch(
     strategy: Option<Strategy>,
     target: &Found,
     call: InputCall,
-) -> Result<Option<String>> {
+) -> Result<Option<Difference>> {
     let is_input = !call.steps.is_empty();
     let reply = match strategy {
         Some(Strategy::Native) if is_input => strategy::send_natively(app, target, call),

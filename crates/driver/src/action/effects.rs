@@ -2,13 +2,15 @@
 
 use xamine_base::text;
 use xamine_protocol::{REDACTED, Role};
-use xamine_session::Effect;
-use xamine_tree::{Change, ChangeKind, Summary, UiTree, stable_selector};
+use xamine_session::{Effect, EffectKind};
+use xamine_tree::{
+    Change, ChangeKind, Field, FieldChange, ShownState, Summary, UiTree, stable_selector,
+};
 
 const KEPT: usize = 4;
 const LONGEST_TEXT: usize = 200;
 
-/// Those of named elements and of windows; failing that, one of an element that its text tells apart.
+/// Prefers the changes of named elements and of windows. Without any, it takes one element that its text identifies.
 pub fn of(changes: &[Change], screen: &UiTree) -> Vec<Effect> {
     let mut effects: Vec<_> =
         changes.iter().flat_map(|change| of_named(change, screen)).take(KEPT).collect();
@@ -22,21 +24,14 @@ pub fn of(changes: &[Change], screen: &UiTree) -> Vec<Effect> {
 fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
     let element = &change.element;
     if element.role == Role::Window {
+        let is_retitled = change.fields.iter().any(|change| change.field == Field::Text);
         let kind = match change.kind {
-            ChangeKind::Disappeared => "top_level_closed",
-            _ if change.kind == ChangeKind::Appeared
-                || change.fields.iter().any(|field| field.field == "text") =>
-            {
-                "top_level_opened"
-            }
-            _ => return Vec::new(),
+            ChangeKind::Disappeared => EffectKind::TopLevelClosed,
+            ChangeKind::Changed if !is_retitled => return Vec::new(),
+            _ => EffectKind::TopLevelOpened,
         };
-        return Vec::from_iter(element.text.clone().map(|title| Effect {
-            subject: title,
-            window: None,
-            kind: kind.to_owned(),
-            expected: None,
-        }));
+        let Some(title) = element.text.clone() else { return Vec::new() };
+        return vec![Effect { subject: title, window: None, kind, expected: None }];
     }
     let Some(name) = element.name.as_deref() else { return Vec::new() };
     let namesakes: Vec<_> = screen
@@ -59,7 +54,7 @@ fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
         .map(|(kind, expected)| Effect {
             subject: subject.clone(),
             window: window.clone(),
-            kind: kind.to_owned(),
+            kind,
             expected,
         })
         .collect()
@@ -71,33 +66,36 @@ fn of_unnamed(change: &Change, screen: &UiTree) -> Option<Effect> {
         .get(change.element.id.0)
         .filter(|element| element.text().is_some() && element.role() != Role::Window)?;
     let subject = stable_selector(screen, element)?.to_string();
-    subject.ends_with(']').then(|| Effect {
-        subject,
-        window: None,
-        kind: kind.to_owned(),
-        expected,
-    })
+    subject.ends_with(']').then_some(Effect { subject, window: None, kind, expected })
 }
 
-/// Each as the kind of a wait condition, and what it expects.
-fn states(Change { kind, element, fields, .. }: &Change) -> Vec<(&'static str, Option<String>)> {
-    let Summary { text, value, items, .. } = element;
+/// Lists the conditions that hold after a change, each with the text that it expects.
+fn states(Change { kind, element, fields, .. }: &Change) -> Vec<(EffectKind, Option<String>)> {
     let shown = |kind, text: &Option<String>| {
         let text = text.clone().unwrap_or_default();
         (!text.contains(REDACTED) && text.len() <= LONGEST_TEXT).then_some((kind, Some(text)))
     };
-    let state = |field: &xamine_tree::FieldChange| match field.field {
-        "text" => shown("text", text),
-        "value" => shown("value", value),
-        "items" => Some(("item_count", Some(items.unwrap_or(0).to_string()))),
-        _ => ["enabled", "disabled", "checked", "unchecked", "expanded", "collapsed", "selected"]
-            .into_iter()
-            .find(|word| *word == field.after)
-            .map(|word| (word, None)),
+    let state = |change: &FieldChange| {
+        let kind = match change.field {
+            Field::Text => return shown(EffectKind::Text, &element.text),
+            Field::Value => return shown(EffectKind::Value, &element.value),
+            Field::Items => {
+                return Some((EffectKind::ItemCount, Some(element.items.unwrap_or(0).to_string())));
+            }
+            Field::Enabled if element.has(ShownState::Disabled) => EffectKind::Disabled,
+            Field::Enabled => EffectKind::Enabled,
+            Field::Checked if element.has(ShownState::Checked) => EffectKind::Checked,
+            Field::Checked if !element.has(ShownState::Mixed) => EffectKind::Unchecked,
+            Field::Expanded if element.has(ShownState::Expanded) => EffectKind::Expanded,
+            Field::Expanded => EffectKind::Collapsed,
+            Field::Selected if element.has(ShownState::Selected) => EffectKind::Selected,
+            _ => return None,
+        };
+        Some((kind, None))
     };
     match kind {
-        ChangeKind::Appeared => vec![("visible", None)],
-        ChangeKind::Disappeared => vec![("hidden", None)],
+        ChangeKind::Appeared => vec![(EffectKind::Visible, None)],
+        ChangeKind::Disappeared => vec![(EffectKind::Hidden, None)],
         ChangeKind::Changed => fields.iter().filter_map(state).collect(),
     }
 }

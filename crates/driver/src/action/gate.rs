@@ -1,14 +1,16 @@
 //! The last check before a workflow's input: it must not set off what looks destructive.
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_protocol::{ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase, PointerStep, Role, Step};
+use xamine_protocol::{
+    ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase,
+    PointerStep, Role, Step,
+};
 use xamine_tree::Element;
 
-use crate::{app::App, rules::Rules, target::Found};
 use super::destructive::destructive_word;
+use crate::{app::App, rules::Rules, target::Found};
 
-
-pub fn check(app: &mut App,  target: &Found, steps: &[Step]) -> Result<()> {
+pub fn check(app: &mut App, target: &Found, steps: &[Step]) -> Result<()> {
     if app.options.rules.refuses_destructive {
         for id in activated(app, target, steps)? {
             refuse_if_destructive(app, id)?;

@@ -1,21 +1,31 @@
 //! A pointer that goes down, travels and comes up.
 
-use std::{fmt, time::{Duration, Instant}};
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
 
 use serde::Serialize;
 use xamine_base::Result;
-use xamine_protocol::{Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths};
+use xamine_protocol::{
+    Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
+};
 use xamine_tree::Selector;
 
-use super::{aim::Needs, driver::{ActionResult, Driver}, strategy::Strategy, report::Gesture};
-
-
+use super::{
+    aim::Needs,
+    driver::{ActionResult, Driver},
+    report::Gesture,
+    strategy::Strategy,
+};
 
 const FRAME_MS: u32 = 16;
 /// How far inside an edge a gesture starts and ends.
 const INSET: f64 = 6.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Direction {
     Left,
@@ -26,7 +36,9 @@ pub enum Direction {
     End,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Motion {
     Linear,
@@ -34,7 +46,6 @@ pub enum Motion {
     EaseOut,
     EaseInOut,
 }
-
 
 pub struct Stroke {
     pub button: PointerButton,
@@ -154,11 +165,10 @@ impl Stroke {
     }
 }
 
-
 #[cfg(test)]
 mod tests {
-    use strum::VariantArray;
     use proptest::prelude::*;
+    use strum::VariantArray;
 
     use super::*;
 

@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use xamine_base::{Error, ErrorCode, Result, text::{count, nearest, quote_short}};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, nearest, quote_short},
+};
 use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
 
-use crate::{app::{App, Attempt}, target::Found};
-
-
+use crate::{
+    app::{App, Attempt},
+    target::Found,
+};
 
 const ROWS_AT_ONCE: u32 = 2000;
 

@@ -22,7 +22,12 @@ pub struct PendingEntry {
 }
 
 impl PendingEntry {
-    pub fn new(command: &'static str, arguments: Arguments, window: Option<String>, is_replay: bool) -> Self {
+    pub fn new(
+        command: &'static str,
+        arguments: Arguments,
+        window: Option<String>,
+        is_replay: bool,
+    ) -> Self {
         Self { command, arguments, window, is_replay, secret_argument: None, effects: Vec::new() }
     }
 
@@ -69,7 +74,8 @@ impl PendingEntry {
         let mut line = CommandLine { command: self.command.to_owned(), ..Default::default() };
         for argument in &self.arguments.0 {
             // A replay could not wait for a ref, and need not wait for what never came.
-            if matches!(&argument.value, ArgumentValue::Awaited(awaited) if awaited.uses_refs() || failure.is_some()) {
+            if matches!(&argument.value, ArgumentValue::Awaited(awaited) if awaited.uses_refs() || failure.is_some())
+            {
                 continue;
             }
             line.arguments.insert(argument.name.to_owned(), argument.value.texts());
@@ -96,17 +102,31 @@ fn secret_name(screen: &UiTree, field: ElementId) -> String {
     if let Some(name) = screen.get(field).and_then(|field| field.control().name()) {
         return name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
     }
-    let mut fields = screen.elements().filter(|element| element.is(State::Secret) && element.role() == Role::Edit);
+    let mut fields = screen
+        .elements()
+        .filter(|element| element.is(State::Secret) && element.role() == Role::Edit);
     format!("SECRET_{}", fields.position(|other| other.id() == field).unwrap_or(0) + 1)
 }
 
 /// A secret that was typed earlier may come back in what the app shows, or be typed again elsewhere.
 fn remove_known_secrets(app: &mut App, entry: &mut JournalEntry) {
     let JournalEntry { line, effects, secret_argument, .. } = entry;
-    let texts: Vec<_> = line.arguments.values().flatten().chain(effects.iter().flat_map(texts_of)).cloned().collect();
+    let texts: Vec<_> = line
+        .arguments
+        .values()
+        .flatten()
+        .chain(effects.iter().flat_map(texts_of))
+        .cloned()
+        .collect();
     let scrubbed = app.call(ScrubCall { texts: texts.clone() }).unwrap_or_default().texts;
-    let secrets: HashSet<_> = texts.iter().zip(&scrubbed).filter(|(text, clean)| text != clean).map(|(text, _)| text).collect();
-    let is_secret = |text: &String| secrets.contains(text) || app.options.rules.privacy.texts.may_be_in(text);
+    let secrets: HashSet<_> = texts
+        .iter()
+        .zip(&scrubbed)
+        .filter(|(text, clean)| text != clean)
+        .map(|(text, _)| text)
+        .collect();
+    let is_secret =
+        |text: &String| secrets.contains(text) || app.options.rules.privacy.texts.may_be_in(text);
 
     effects.retain(|effect| !texts_of(effect).any(is_secret));
     for (argument, values) in &mut line.arguments {

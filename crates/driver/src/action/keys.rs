@@ -8,7 +8,6 @@ use unicode_segmentation::UnicodeSegmentation;
 use xamine_base::text::nearest;
 use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};
 
-
 /// The names that people use, and the frameworks' name where it differs.
 const NAMED_KEYS: &[(&str, &str)] = &[
     ("Enter", "Return"),
@@ -82,8 +81,8 @@ const SYMBOL_KEYS: &[(&str, char, char)] = &[
 /// Chords such as `Ctrl+A Delete`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Keys {
- pub steps: Vec<KeyStep>,
- pub as_written: String,
+    pub steps: Vec<KeyStep>,
+    pub as_written: String,
 }
 
 /// Such as `Ctrl+Shift`.

@@ -7,7 +7,6 @@ use xamine_tree::{Element, Selector, Summary, audit::Scene};
 
 use crate::{app::App, capture::layer_of};
 
-
 const PATH_SHOWN: usize = 8;
 
 #[derive(Debug, Clone, Serialize)]

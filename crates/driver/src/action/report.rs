@@ -3,13 +3,18 @@
 use std::fmt;
 
 use serde::Serialize;
-use xamine_base::{Dispatched, Error, Result, text::count};
+use xamine_base::{
+    Dispatched, Error, Result,
+    text::{count, quote},
+};
 use xamine_protocol::{Point, ProblemsCall, Rect};
-use xamine_tree::{Change, Summary};
+use xamine_tree::{Change, Field, Summary};
 
-use crate::{app::App, problem::{Problem, Severity}};
 use super::pointer_facts::PointerFacts;
-
+use crate::{
+    app::App,
+    problem::{Problem, Severity},
+};
 
 const CHANGES_SHOWN: usize = 40;
 
@@ -70,7 +75,7 @@ impl Default for ActionReport {
 }
 
 impl ActionReport {
-    /// Those that have come since the one numbered `known`.
+    /// Reads the problems that have come since the one numbered `known`.
     pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
         let locations = app.locations();
         let facts = app.call(ProblemsCall { sweep: false, after: known })?.problems;
@@ -87,9 +92,12 @@ impl ActionReport {
         let mut lines: Vec<_> = changes
             .flat_map(|change| change.lines().map(str::to_owned).collect::<Vec<_>>())
             .collect();
-        lines.extend((self.omitted_changes > 0).then(|| {
-            format!("... {}: xamine snapshot", count(self.omitted_changes, "more change"))
-        }));
+        if self.omitted_changes > 0 {
+            lines.push(format!(
+                "... {}: xamine snapshot",
+                count(self.omitted_changes, "more change")
+            ));
+        }
         lines.extend(self.problems.iter().flat_map(Problem::lines));
         lines.extend(self.notes.iter().cloned());
         lines
@@ -102,33 +110,32 @@ impl ActionReport {
             let had_fields = !change.fields.is_empty();
             change
                 .fields
-                .retain(|field| field.field != "focused" || Some(change.element.id) != target);
+                .retain(|field| field.field != Field::Focused || Some(change.element.id) != target);
             !had_fields || !change.fields.is_empty()
         });
         self.omitted_changes = changes.len().saturating_sub(CHANGES_SHOWN);
         changes.truncate(CHANGES_SHOWN);
         self.changes = changes;
     }
-}
 
-impl ActionReport {
- pub fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         let mut head = format!(
             "{} {}",
             self.action,
             self.target.as_ref().map(Summary::brief).unwrap_or_default()
         );
-        head.extend(self.scroll.as_ref().map(|Scrolled { before, after, end }| {
-            format!(" from {before} to {after} (the end is {end})")
-        }));
-        head.extend(self.gesture.as_ref().map(|gesture| format!(" {gesture}")));
-        head.extend(
-            self.answer
-                .iter()
-                .filter(|answer| !answer.is_empty())
-                .map(|answer| format!(": {}", xamine_base::text::quote(answer))),
-        );
-        let mut lines = Vec::from_iter(self.failure.is_none().then_some(head));
+        if let Some(Scrolled { before, after, end }) = &self.scroll {
+            head += &format!(" from {before} to {after} (the end is {end})");
+        }
+        if let Some(gesture) = &self.gesture {
+            head += &format!(" {gesture}");
+        }
+        if let Some(answer) = &self.answer
+            && !answer.is_empty()
+        {
+            head += &format!(": {}", quote(answer));
+        }
+        let mut lines = if self.failure.is_none() { vec![head] } else { Vec::new() };
         lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));
         lines.extend(self.effect_lines());
         if !self.settled {
@@ -142,8 +149,6 @@ impl ActionReport {
         }
         lines
     }
-
-    
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -173,4 +178,3 @@ impl fmt::Display for Gesture {
         }
     }
 }
-

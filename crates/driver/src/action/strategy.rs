@@ -1,14 +1,19 @@
 //! The ways by which an action's steps can get to the app.
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_protocol::{ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers, Operation, Point, PointerButton, PointerPhase, PointerStep, SettleCall, Step, WheelStep, WindowsCall};
+use xamine_protocol::{
+    ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers,
+    Operation, Point, PointerButton, PointerPhase, PointerStep, SettleCall, Step, WheelStep,
+    WindowsCall,
+};
 use xamine_session::{Desktop, DeviceEvent, Pixel};
 use xamine_tree::Action;
 
 use crate::{app::App, target::Found};
 
-
-#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     Semantic,
@@ -20,11 +25,7 @@ pub fn lacking(what: &str) -> Error {
     Error::new(ErrorCode::UnsupportedAction, what).hint("leave out --strategy")
 }
 
-pub fn adapt(
-    strategy: Option<Strategy>,
-    target: &Found,
-    steps: Vec<Step>,
-) -> Result<Vec<Step>> {
+pub fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>) -> Result<Vec<Step>> {
     let semantic = |step| match step {
         Step::Click(ClickStep { button: PointerButton::Left, count: 1, modifiers, .. })
             if modifiers == Modifiers::default() && target.element().supports(Action::Invoke) =>

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use xamine_base::Result;
-use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role, State, ValueSource};
+use xamine_protocol::{
+    DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role,
+    State, ValueSource,
+};
 use xamine_tree::{Element, LazyFacts, Summary};
 
-use crate::{hit_test, app::App, location::Location, target::Found};
 use super::origin::Origin;
-
-
+use crate::{app::App, hit_test, location::Location, target::Found};
 
 const SIZE_PROPERTIES: [&str; 8] = [
     "Width",

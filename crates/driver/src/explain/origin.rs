@@ -5,8 +5,7 @@ use xamine_base::{Error, Result, display_as_json, text::nearest};
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
 use xamine_tree::Summary;
 
-use crate::{properties::Property, app::App, location::Location, target::Found};
-
+use crate::{app::App, location::Location, properties::Property, target::Found};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -5,9 +5,11 @@ use std::path::Path;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{Inputs, compile, plan::{Node, Plan, Work}, run::Steps};
-
-
+use crate::{
+    Inputs, compile,
+    plan::{Node, Plan, Work},
+    run::Steps,
+};
 
 fn compiled(text: &str) -> Result<Plan, Vec<String>> {
     let inputs = Inputs { name: "a".into(), folder: "/out/a".into(), ..Default::default() };

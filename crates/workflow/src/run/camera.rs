@@ -9,10 +9,12 @@ use xamine_image::{Image, Scene};
 use xamine_protocol::{ElementId, PointerCall, WindowsCall};
 use xamine_tree::Selector;
 
+use super::{
+    results::{FrameFiles, StepResult},
+    runner::Runner,
+    vault::refusal,
+};
 use crate::plan::{Node, Work};
-use super::{results::{FrameFiles, StepResult}, runner::Runner, vault::refusal};
-
-
 
 /// A run must not stall on the pictures of an app that is busy.
 const EVIDENCE_SECONDS: f64 = 3.0;

@@ -6,10 +6,11 @@ use serde::Serialize;
 use xamine_commands::Invocation;
 use xamine_session::CommandLine;
 
+use super::{
+    results::{FailureEvidence, PlannedStep, StepResult},
+    runner::Runner,
+};
 use crate::plan::Node;
-use super::{results::{FailureEvidence, PlannedStep, StepResult}, runner::Runner};
-
-
 
 const NEIGHBOURS: usize = 3;
 

@@ -7,10 +7,8 @@ use sha2::{Digest, Sha256};
 use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, files};
 use xamine_session::{Session, storage};
 
-use crate::plan::{Idempotency, Node};
 use super::vault::{KEYS_FOLDER, Vault};
-
-
+use crate::plan::{Idempotency, Node};
 
 /// It is held from before the input until its outcome is known, so that two runs do not both send it.
 pub(super) struct Claim {

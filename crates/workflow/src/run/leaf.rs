@@ -1,6 +1,9 @@
 //! One step that holds no others: its gates, its work, and its `verify`.
 
-use std::{sync::mpsc, time::{Duration, Instant}};
+use std::{
+    sync::mpsc,
+    time::{Duration, Instant},
+};
 
 use serde::Serialize;
 use xamine_base::{Dispatched, Error, ErrorCode, Result, clock, text::quote};
@@ -10,10 +13,13 @@ use xamine_protocol::{ElementId, PointerCall};
 use xamine_session::CommandLine;
 use xamine_tree::{Ref, Selector};
 
+use super::{
+    idempotency::{self, Lookup},
+    observe::Observer,
+    results::{StepResult, Verification},
+    runner::Runner,
+};
 use crate::plan::{Node, Verify, Work};
-use super::{idempotency::{self, Lookup}, observe::Observer, results::{StepResult, Verification}, runner::Runner};
-
-
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

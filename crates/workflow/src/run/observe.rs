@@ -2,16 +2,27 @@
 
 use std::time::{Duration, Instant};
 
-use xamine_base::{Error, ErrorCode, Result, text::{count, nearest, quote, quote_short}};
+use xamine_base::{
+    Error, ErrorCode, Result,
+    text::{count, nearest, quote, quote_short},
+};
 use xamine_commands::Context;
-use xamine_driver::{app::{App, Attempt}, target::Found};
-use xamine_protocol::{BindingRecord, BindingState, DetailsCall, ElementId, InspectCall, PickerCall, Prefilter, PropertyFact, REDACTED, State, TreeCall, WindowInfo, WindowsCall};
+use xamine_driver::{
+    app::{App, Attempt},
+    target::Found,
+};
+use xamine_protocol::{
+    BindingRecord, BindingState, DetailsCall, ElementId, InspectCall, PickerCall, Prefilter,
+    PropertyFact, REDACTED, State, TreeCall, WindowInfo, WindowsCall,
+};
 use xamine_tree::{Element, Ref, Selector};
 
-use crate::{condition::{Comparison, Expectation, Kind}, limits::CANDIDATES, plan::{Check, Window}};
 use super::results::{Observation, millis_since};
-
-
+use crate::{
+    condition::{Comparison, Expectation, Kind},
+    limits::CANDIDATES,
+    plan::{Check, Window},
+};
 
 pub(crate) struct Observer<'c> {
     pub app: App,
@@ -452,5 +463,4 @@ impl<'c> Observer<'c> {
             .map(|window| window.title);
         Ok(system.into_iter().chain(own).find(|own| title.is_none_or(|title| title == own)))
     }
-
 }

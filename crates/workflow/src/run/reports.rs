@@ -6,9 +6,11 @@ use xamine_base::Error;
 use xamine_driver::Redactor;
 use xamine_report::{Junit, Markdown, Page, RunView, Status, StepView, Timeline, TracePage};
 
+use super::{
+    results::{ReportPack, RunResult, StepResult},
+    vault::Vault,
+};
 use crate::plan::Plan;
-use super::{results::{ReportPack, RunResult, StepResult}, vault::Vault};
-
 
 /// All that leaves a run. It holds no secret.
 pub(super) struct Finished {

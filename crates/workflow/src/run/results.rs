@@ -14,7 +14,6 @@ use xamine_tree::Ref;
 
 use crate::{condition::Kind, plan::Node};
 
-
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct RunResult {

@@ -6,10 +6,8 @@ use serde::{Deserialize, Serialize};
 use xamine_base::{IoContext, Result, clock, files};
 use xamine_session::storage;
 
-use crate::request::Policy;
 use super::vault::refusal;
-
-
+use crate::request::Policy;
 
 pub(super) const LOCK_FILE: &str = ".xamine-lock";
 const RUN_MARK: &str = ".xamine-run.json";

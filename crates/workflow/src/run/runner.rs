@@ -1,6 +1,10 @@
 //! Walks a plan: its branches, retries and fragments.
 
-use std::{ops::ControlFlow, path::PathBuf, time::{Duration, Instant}};
+use std::{
+    ops::ControlFlow,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::Context;
@@ -10,10 +14,13 @@ use xamine_report::Status;
 use xamine_session::Session;
 use xamine_tree::Selector;
 
+use super::{
+    camera::Album,
+    observe::Observer,
+    results::{StepResult, millis_since},
+    vault::Vault,
+};
 use crate::plan::{Check, Node, Plan, Work};
-use super::{camera::Album, observe::Observer, results::{StepResult, millis_since}, vault::Vault};
-
-
 
 pub(super) struct Runner<'r> {
     pub plan: &'r Plan,

@@ -4,15 +4,24 @@ use std::time::Instant;
 
 use xamine_base::{Error, ErrorCode, Result, text::count};
 use xamine_commands::{Context, Invocation, Options};
-use xamine_driver::{film, rules::{Privacy, Rules}};
+use xamine_driver::{
+    film,
+    rules::{Privacy, Rules},
+};
 use xamine_protocol::{Rect, SettleCall, TakePickCall, TetherCall, Welcome, WindowsCall};
 use xamine_report::Status;
 use xamine_session::{CloseOutcome, Session};
 
+use super::{
+    camera::Album,
+    reports::{self, Finished},
+    results::{PolicyFacts, Readiness, RunResult, Stage, TopLevel, millis_since},
+    retention,
+    runner::Runner,
+    stage::{Shared, Starter},
+    vault::Vault,
+};
 use crate::plan::{AppSource, Node, Plan};
-use super::{camera::Album, reports::{self, Finished}, results::{PolicyFacts, Readiness, RunResult, Stage, TopLevel, millis_since}, retention, runner::Runner, stage::{Shared, Starter}, vault::Vault};
-
-
 
 pub(super) fn run(plan: &Plan, cx: &Context, shared: &Shared) -> Finished {
     let started = Instant::now();
@@ -137,7 +146,9 @@ fn in_session(
         audit_path: None,
         started: Instant::now(),
     };
-    let prepare = |line| xamine_commands::parse::named(crate::REGISTRY, line)?.run(&cx).error.map_or(Ok(()), Err);
+    let prepare = |line| {
+        xamine_commands::parse::named(crate::REGISTRY, line)?.run(&cx).error.map_or(Ok(()), Err)
+    };
     runner
         .learn_private_texts()
         .and_then(|()| plan.picker.as_ref().map_or(Ok(()), prepare))

@@ -1,16 +1,24 @@
 //! The stages that get a scenario its app: build, launch or attach.
 
-use std::{cell::RefCell, path::PathBuf, sync::{Mutex, PoisonError}, time::{Duration, Instant}};
+use std::{
+    cell::RefCell,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::{Context, Invocation};
 use xamine_protocol::Access;
-use xamine_session::{BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at};
+use xamine_session::{
+    BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at,
+};
 
+use super::{
+    results::{RunResult, Stage, Started, millis_since},
+    vault::Vault,
+};
 use crate::plan::{AppSource, Launch, Plan};
-use super::{results::{RunResult, Stage, Started, millis_since}, vault::Vault};
-
-
 
 /// What the runs of one command share.
 #[derive(Default)]
@@ -53,7 +61,9 @@ impl Starter<'_> {
                 )
             }),
             AppSource::Attach(line) => xamine_commands::parse::named(crate::REGISTRY, line)
-                .and_then(|invocation| xamine_commands::sessions::attach::connect(&invocation, self.cx)),
+                .and_then(|invocation| {
+                    xamine_commands::sessions::attach::connect(&invocation, self.cx)
+                }),
         };
         found.map_err(|error| (Stage::Attach, error))
     }

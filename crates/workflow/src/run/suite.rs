@@ -1,19 +1,25 @@
 //! Several runs: in parallel, as a shard, and as shards put together again.
 
-use std::{fmt, fs, path::{Path, PathBuf}, str::FromStr, sync::{Mutex, PoisonError, atomic::{AtomicUsize, Ordering}}, thread};
+use std::{
+    fmt, fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+};
 
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, IoContext, Result, files, text::count};
 use xamine_commands::{Context, shard::Shard};
 use xamine_report::{Junit, Markdown, Page, RunView, Status};
 
-use crate::plan::{AppSource, Plan};
 use super::{reports::Finished, results::ReportPack, scenario, stage::Shared};
-
-
+use crate::plan::{AppSource, Plan};
 
 const REPORT: &str = "suite-report.json";
-
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,9 +31,6 @@ pub(super) struct SuiteReport {
     names: Vec<String>,
     pub runs: Vec<RunView>,
 }
-
-
-
 
 /// The results are in the order of the plans.
 pub(super) fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<Finished> {
@@ -181,4 +184,3 @@ fn shard_reports(path: &Path) -> Result<Vec<PathBuf>> {
         .filter(is_report)
         .collect())
 }
-

@@ -1,16 +1,17 @@
 //! A run's folder. Every file of evidence goes through here, and is redacted or not written.
 
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
 use xamine_driver::Redactor;
 use xamine_image::Image;
 
-use crate::plan::Plan;
 use super::retention;
-
-
+use crate::plan::Plan;
 
 const AUDIT_FILE: &str = "action-audit.jsonl";
 pub(super) const KEYS_FOLDER: &str = "idempotency";

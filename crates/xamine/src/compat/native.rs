@@ -55,7 +55,7 @@ impl Native {
     }
 
     pub fn ceiling(&self) -> Access {
-        self.0.ceiling()
+        self.0.host.ceiling
     }
 }
 

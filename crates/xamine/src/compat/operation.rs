@@ -3,11 +3,14 @@
 use clap::ArgMatches;
 use rmcp::model::{JsonObject, Tool};
 use xamine_base::Result;
-use xamine_commands::{Effect, parameters::{self, Parameter}, parse::usage_error};
+use xamine_commands::{
+    Effect,
+    parameters::{self, Parameter},
+    parse::usage_error,
+};
 
-use crate::tool::{arguments, schema};
 use super::native::Native;
-
+use crate::tool::{arguments, schema};
 
 pub struct Operation<O> {
     /// Empty when it is only a command.

@@ -3,11 +3,12 @@
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
 use xamine_base::{Error, Result};
 use xamine_commands::{
-    COMMANDS, Context, Definition, Effect, Group, Invocation, Options, Parsed, Reply, definition,
-    help,
+    Context, Definition, Effect, Group, Options, Parsed, Reply, help,
     parameters::{Kind, Parameter, Place},
+    parse,
 };
 use xamine_session::CommandLine;
+use xamine_workflow::REGISTRY;
 
 use crate::tool::{
     arguments,
@@ -24,73 +25,11 @@ pub const INSTRUCTIONS: &str = "See and drive an unmodified Avalonia or WPF app.
 /// The tool that runs any command line.
 const COMMAND: &str = "command";
 
-const DEFAULT_TOOLS: &[&str] = &[
-    "launch",
-    "attach",
-    "restart",
-    "close",
-    "snapshot",
-    "find",
-    "inspect",
-    "why",
-    "problems",
-    "logs",
-    "screenshot",
-    "preview",
-    "set",
-    "run",
-    "act",
-];
-
-/// The default set takes these but does not list them, because every listed word is paid for in every chat.
-const UNLISTED: &[&str] = &[
-    "window",
-    "budget",
-    "cwd",
-    "configuration",
-    "framework",
-    "headless",
-    "scaling",
-    "keep_app",
-    "previous",
-    "category",
-    "latest",
-    "limit",
-    "level",
-    "provider",
-    "local",
-    "remove",
-    "tolerance",
-    "accessibility",
-    "path",
-    "screen",
-    "merge",
-    "shard",
-    "jobs",
-    "profile",
-    "var",
-    "secret",
-    "output",
-    "brief",
-    "kind",
-    "details",
-    "set_only",
-    "no_save",
-    "base",
-    "lenient",
-];
-
-const LISTED_OF_PREVIEW: &[&str] =
-    &["out", "size", "theme", "culture", "data_type", "state", "data", "at"];
-
-const ACT_SUMMARY: &str = "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
-    click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
-    toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; wait T [--until hidden]. \
-    T is a ref (e14) or selector (#name, text=Save). Add --wait-for SELECTOR for a slow result.";
-
 pub fn tools(lists_all: bool) -> Result<Vec<Tool>> {
-    let chosen =
-        COMMANDS.iter().filter(|definition| lists_all || DEFAULT_TOOLS.contains(&definition.name));
+    let chosen = REGISTRY
+        .all()
+        .into_iter()
+        .filter(|definition| lists_all || definition.listed_arguments.is_some());
     let mut tools =
         chosen.map(|definition| describe(definition, lists_all)).collect::<Result<Vec<_>>>()?;
     let summary = "Run any xamine command line, such as a hint gives. `help` lists the commands; `help NAME` and `help selectors` explain.";
@@ -127,28 +66,18 @@ fn describe(definition: &Definition, lists_all: bool) -> Result<Tool> {
     let mut parameters = parameters(definition);
     parameters.retain(|parameter| parameter.name != "reveal");
     if !lists_all {
-        let is_rare = |name: &str| {
-            if definition.name == "preview" {
-                !LISTED_OF_PREVIEW.contains(&name)
-            } else {
-                UNLISTED.contains(&name) || (definition.name, name) == ("find", "depth")
+        let listed = definition.listed_arguments.unwrap_or_default();
+        parameters.retain_mut(|parameter| {
+            if parameter.name == "session" {
+                parameter.help.clear();
+                return true;
             }
-        };
-        let waits = matches!(definition.name, "launch" | "act");
-        parameters.retain(|parameter| {
-            (parameter.place == Place::Positional || !is_rare(&parameter.name))
-                && (waits || parameter.name != "timeout")
+            listed.contains(&parameter.name.as_str())
         });
-        parameters
-            .iter_mut()
-            .filter(|parameter| parameter.name == "session")
-            .for_each(|session| session.help.clear());
     }
-    let summary = if definition.name == "act" {
-        ACT_SUMMARY.to_owned()
-    } else {
-        help::about(&definition.own_syntax())
-    };
+    let summary = definition
+        .tool_summary
+        .map_or_else(|| help::about(&definition.own_syntax()), str::to_owned);
     tool(definition.name, summary, parameters, definition.effect)
 }
 
@@ -200,16 +129,16 @@ fn result(reply: &Reply, options: &Options, is_structured: bool) -> Result<CallT
 }
 
 fn parse(name: &str, given: JsonObject) -> Result<Parsed> {
-    let Some(definition) = definition(name) else {
+    let Some(definition) = REGISTRY.get(name) else {
         let line: String =
             arguments::by_name(given, &[line_parameter()])?.into_values().flatten().collect();
-        return xamine_commands::parse::line(xamine_workflow::REGISTRY, &line);
+        return parse::line(REGISTRY, &line);
     };
     let line = CommandLine {
         command: definition.name.to_owned(),
         arguments: arguments::by_name(given, &parameters(definition))?,
     };
-    xamine_commands::parse::named(xamine_workflow::REGISTRY, &line).map(Parsed::Run)
+    parse::named(REGISTRY, &line).map(Parsed::Run)
 }
 
 #[cfg(test)]
@@ -226,7 +155,7 @@ mod tests {
     #[test]
     fn every_command_has_a_tool_with_a_flat_schema() {
         let tools = tools(true).unwrap();
-        assert_eq!(tools.len(), COMMANDS.len() + 1);
+        assert_eq!(tools.len(), REGISTRY.all().len() + 1);
         let text = serde_json::to_string(&tools).unwrap();
         assert!(
             !["$ref", "oneOf", "anyOf", "allOf", "\"reveal\""]

@@ -1,6 +1,11 @@
 //! Answers MCP requests by running tools, each on a thread of its own.
 
-use std::{collections::BTreeMap, pin::pin, sync::{Arc, Mutex, PoisonError}, time::Duration};
+use std::{
+    collections::BTreeMap,
+    pin::pin,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use tokio::sync::mpsc;
@@ -10,10 +15,8 @@ use xamine_driver::Host;
 use xamine_protocol::Access;
 use xamine_session::{Origin, ProcessId, Session, Store};
 
-use crate::compat::{avascope, snoop};
 use super::{Settings, ToolSet, binding::Binding, native};
-
-
+use crate::compat::{avascope, snoop};
 
 const APP_POLL: Duration = Duration::from_millis(250);
 
@@ -74,7 +77,8 @@ impl Server {
 
     fn run(&self, request: CallToolRequestParams, progress: Progress) -> CallToolResult {
         let host = Host { progress, ceiling: self.settings.ceiling(), server: Some(self.process) };
-        let cx = Context::new(host).with_front_ends(crate::cli::front_ends);
+        let cx =
+            Context::new(host, xamine_workflow::REGISTRY).with_front_ends(crate::cli::front_ends);
         let cx = self.binding.iter().try_fold(cx, |cx, binding| binding.enter(cx));
         let (name, given) = (&request.name, request.arguments.unwrap_or_default());
         match self.settings.tools {

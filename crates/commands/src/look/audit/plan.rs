@@ -5,12 +5,13 @@ use std::str::FromStr;
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
 use xamine_driver::{app::App, location::Location};
 use xamine_protocol::{DetailsCall, Rect};
-use xamine_tree::{Element, LazyFacts, Selector, UiTree, audit::{RULES, Rule, Scene}};
+use xamine_tree::{
+    Element, LazyFacts, Selector, UiTree,
+    audit::{RULES, Rule, Scene},
+};
 
-use crate::Context;
 use super::{Audit, request::Request};
-
-
+use crate::Context;
 
 const DEFAULT_LIMIT: u32 = 50;
 

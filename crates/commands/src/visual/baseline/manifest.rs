@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Result, files, paths, text::quote};
 use xamine_document::UnknownKeys;
-use xamine_workflow::request::MutationKind;
 use xamine_protocol::Rect;
+use xamine_workflow::request::MutationKind;
 
 use crate::{preview::settings::Settings, visual::region::Assertion};
 

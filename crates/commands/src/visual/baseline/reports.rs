@@ -1,16 +1,19 @@
 //! A check's result for people, for CI services and for code scanning.
 
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use indexmap::IndexSet;
 use serde::Serialize;
 use xamine_base::{Result, files, paths};
-use xamine_report::{BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView};
+use xamine_report::{
+    BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
+};
 
-use crate::shard::Shard;
 use super::{Outcome, verdict::Checked};
-
-
+use crate::shard::Shard;
 
 const RULE: &str = "baseline.changed";
 

@@ -7,10 +7,8 @@ use xamine_base::{Error, Result};
 use xamine_commands::parse::usage_error;
 use xamine_protocol::Access;
 
-use crate::{cli, compat::native::Native};
 use super::{OPERATIONS, envelope::Outcome};
-
-
+use crate::{cli, compat::native::Native};
 
 pub fn syntax() -> clap::Command {
     let commands = OPERATIONS.iter().filter(|operation| !operation.command.is_empty());

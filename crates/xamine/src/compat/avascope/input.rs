@@ -3,11 +3,18 @@
 use serde::{Deserialize, de::IntoDeserializer};
 use xamine_base::{Error, Result};
 use xamine_commands::parameters::Between;
-use xamine_workflow::{Steps, request::{Action, Step, Target}};
+use xamine_workflow::{
+    Steps,
+    request::{Action, Step, Target},
+};
 
+use super::{
+    envelope::Outcome,
+    fields::Fields,
+    given::object_or_file,
+    scope::{TopLevel, node_id},
+};
 use crate::compat::{native::Native, operation::OneOf, records::Summary};
-use super::{envelope::Outcome, fields::Fields, given::object_or_file, scope::{TopLevel, node_id}};
-
 
 pub const ACTIONS: &[&str] = &[
     "pointer_move",
