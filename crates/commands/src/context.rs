@@ -29,7 +29,7 @@ pub struct Context {
     pub(crate) own_timeout: Option<f64>,
     /// The front end ends with the app of its session.
     pub(crate) is_bound: bool,
-    store: Option<Store>,
+    pub(crate) store: Option<Store>,
     /// The commands that only the binary has.
     pub(crate) front_ends: fn() -> Vec<clap::Command>,
 }

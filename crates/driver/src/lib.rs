@@ -9,6 +9,7 @@ pub mod film;
 mod hit_test;
 mod host;
 pub mod location;
+pub mod notation;
 pub mod privacy;
 pub mod problem;
 pub mod properties;

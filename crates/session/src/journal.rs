@@ -86,6 +86,8 @@ pub enum EffectKind {
     TopLevelClosed,
 }
 
+xamine_base::display_as_json!(EffectKind);
+
 impl Session {
     /// A replay that did not get to its end is repeated whole.
     pub fn actions_to_replay(&self) -> Result<Vec<JournalEntry>> {

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 use xamine_protocol::Role;
 
-use crate::{ShownState, Element, Ref, Summary, UiTree};
+use crate::{Element, Ref, ShownState, Summary, UiTree};
 
 /// More changes in a row than one action would explain.
 const RESTLESS_CHANGES: u32 = 3;
@@ -158,8 +158,9 @@ impl Outline {
         // A user chooses among the items of a menu, but only samples the rows of a table.
         let is_table =
             matches!(parent.role, Role::List | Role::DataGrid) && !self.are_choices(children, ends);
-        let is_drawing =
-            |child: &usize| ends[*child] == child + 1 && self.entries[*child].element.is_anonymous();
+        let is_drawing = |child: &usize| {
+            ends[*child] == child + 1 && self.entries[*child].element.is_anonymous()
+        };
         let allowance = |alike: &[usize]| match () {
             () if alike.iter().all(is_drawing) => (2, 4),
             () if is_table => (5, 8),
@@ -177,9 +178,11 @@ impl Outline {
             }
         }
         let stands_out = |child: &usize| {
-            self.entries[*child..ends[*child]]
-                .iter()
-                .any(|entry| [ShownState::Selected, ShownState::Focused].iter().any(|state| entry.element.has(*state)))
+            self.entries[*child..ends[*child]].iter().any(|entry| {
+                [ShownState::Selected, ShownState::Focused]
+                    .iter()
+                    .any(|state| entry.element.has(*state))
+            })
         };
         let mut omitted = Vec::new();
         for alike in kinds.into_values() {

@@ -7,7 +7,6 @@ use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, files, paths, text::count, words::quoted_word};
 use xamine_commands::{
     Command, Context, Group, Report,
-    invocation::find,
     parameters::{Parameter, Place},
 };
 use xamine_session::{Effect, JournalEntry, Origin, Session};
@@ -272,7 +271,7 @@ impl Writer {
     fn step(&mut self, number: usize, entry: &JournalEntry) -> Result<Step> {
         let JournalEntry { line, secret_argument, failure, effects } = entry;
         let (mut positional, mut options) = (Vec::new(), Vec::new());
-        for parameter in Parameter::all_of(&find(&line.command)?.syntax())
+        for parameter in Parameter::all_of(&crate::REGISTRY.find(&line.command)?.syntax())
             .into_iter()
             .filter(|parameter| parameter.name != "timeout")
         {
@@ -333,13 +332,13 @@ impl Writer {
                 && !matches!(line.command.as_str(), "wait" | "picker" | "select")
                 && target.is_some_and(|target| target.starts_with('#'))
         });
-        let fallback = unchanged.map(|target| Effect {
-            subject: target.clone(),
-            window: None,
-            kind: "exists".to_owned(),
-            expected: None,
-        });
-        let mut checks = effects.iter().chain(&fallback).map(verify);
+        let fallback = unchanged.map(|target| verify(target, &None, "exists", &None));
+        let mut checks = effects
+            .iter()
+            .map(|Effect { subject, window, kind, expected }| {
+                verify(subject, window, &kind.to_string(), expected)
+            })
+            .chain(fallback);
         let name = target
             .and_then(|target| target.strip_prefix('#'))
             .filter(|name| name.chars().all(char::is_alphanumeric));
@@ -356,7 +355,7 @@ impl Writer {
     }
 }
 
-fn verify(Effect { subject, window, kind, expected }: &Effect) -> Verify {
+fn verify(subject: &str, window: &Option<String>, kind: &str, expected: &Option<String>) -> Verify {
     let (title, selector) = if kind.starts_with("top_level") {
         (Some(literal(subject)), None)
     } else {
@@ -366,7 +365,7 @@ fn verify(Effect { subject, window, kind, expected }: &Effect) -> Verify {
         selector,
         top_level_id: window.as_deref().map(literal),
         condition: Condition {
-            kind: kind.clone(),
+            kind: kind.to_owned(),
             expected: expected.as_deref().map(literal),
             top_level_title: title,
             value_type: (kind == "value").then_some("string"),

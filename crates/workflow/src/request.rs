@@ -93,19 +93,7 @@ pub struct Request {
     pub max_depth: Option<u32>,
 }
 
-/// An element as an earlier result named it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub struct RuntimeTarget {
-    pub session_id: Option<String>,
-    pub top_level_id: Option<String>,
-    pub target_kind: Option<String>,
-    pub tree_kind: Option<String>,
-    pub node_id: Option<String>,
-    pub captured_at: Option<String>,
-    pub top_level_generation: Option<String>,
-    pub node_generation: Option<String>,
-}
+pub use xamine_driver::notation::RuntimeTarget;
 
 /// Text, which may be written as a number or a boolean too.
 #[derive(JsonSchema)]

@@ -34,9 +34,9 @@ use crate::{
     Commands, Inputs, LineKind, compile,
     plan::Plan,
     run::{
-        reports::{self, Finished},
+        reports::Finished,
         results::{ReportPack, RunResult, Stage},
-        suite::{self, SuiteReport},
+        suite::SuiteReport,
     },
 };
 
@@ -259,7 +259,7 @@ impl Commands for Steps {
             return Err(Error::invalid_argument("a step cannot leave the workflow's session")
                 .hint("take --session out"));
         }
-        Ok(invocation.line())
+        Ok(invocation.line)
     }
 
     fn check(&self, line: &CommandLine) -> Result<LineKind> {

@@ -1,5 +1,7 @@
 use crate::{PathArgument, PathRole};
+use itertools::Itertools;
 use std::path::PathBuf;
+use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
 use xamine_base::{Dispatched, Error, ErrorCode, Result, files, paths, text::count};
@@ -177,6 +179,10 @@ impl Command for Frames {
     /// Its line is checked for the access that it needs.
     fn access(&self) -> Access {
         Access::Read
+    }
+
+    fn arguments(&self) -> Arguments {
+        Arguments::default().subject("at", Some(self.at.iter().join(" ")))
     }
 }
 

@@ -32,21 +32,7 @@ pub(super) fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -
     filled + rest
 }
 
-/// `visual:14` and `topLevel:14` are the ref `e14`.
-pub fn without_kind(id: &str) -> String {
-    match id.split_once(':') {
-        Some(("visual" | "logical" | "topLevel", rest)) if rest.parse::<u32>().is_ok() => {
-            format!("e{rest}")
-        }
-        Some(("visual" | "logical", rest))
-            if rest.parse::<Selector>().is_ok_and(|own| own.as_ref().is_none()) =>
-        {
-            format!("#{}", name(rest))
-        }
-        Some(("visual" | "logical" | "topLevel", rest)) => rest.to_owned(),
-        _ => id.to_owned(),
-    }
-}
+pub use xamine_driver::notation::without_kind;
 
 impl Compiler<'_> {
     pub(super) fn value_of(&mut self, key: &str, variable: &str) -> String {

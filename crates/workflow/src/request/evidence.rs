@@ -77,19 +77,4 @@ pub struct Policy {
     pub network_upload: bool,
 }
 
-/// In the window's coordinates.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Region {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-    pub name: Option<String>,
-}
-
-impl From<&Region> for Rect {
-    fn from(&Region { x, y, width, height, .. }: &Region) -> Self {
-        Self { x, y, width, height }
-    }
-}
+pub use xamine_driver::notation::Region;

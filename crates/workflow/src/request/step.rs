@@ -220,13 +220,4 @@ pub struct Mutation {
     pub value_type: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum MutationKind {
-    SetProperty,
-    AddClass,
-    RemoveClass,
-    ToggleClass,
-    SetResource,
-    RemoveResource,
-}
+pub use xamine_driver::notation::MutationKind;

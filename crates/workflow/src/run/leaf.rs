@@ -192,8 +192,9 @@ impl Runner<'_> {
             return self.work_in(node, &cx, result);
         }
         let tracked = self.tracked.clone();
-        let (done, frames) =
-            film(&cx, &node.frame_offsets, &tracked, |cx| self.work_in(node, cx, result))?;
+        let (done, frames) = film(cx.app()?, &node.frame_offsets, &tracked, |rules| {
+            self.work_in(node, &cx.clone().with_rules(rules), result)
+        })?;
         done?;
         frames.and_then(|frames| self.keep_frames(node, frames, result)).map_err(after_input)
     }
@@ -208,7 +209,9 @@ impl Runner<'_> {
             match observer.window(&node.window)? {
                 Attempt::Done(window) => return Ok(window),
                 Attempt::NotYet(error) if Instant::now() >= deadline => return Err(error),
-                Attempt::NotYet(_) => observer.app.pause()?,
+                Attempt::NotYet(_) => {
+                    cx.host.progress.sleep(std::time::Duration::from_millis(60))?
+                }
             }
         }
     }
@@ -219,9 +222,7 @@ impl Runner<'_> {
             Work::Rehearse(line) => {
                 let mut rehearsal = cx.clone();
                 rehearsal.rules.is_dry_run = true;
-                let checked = self.command(line, rehearsal, result).or_else(|error| {
-                    if Rules::is_passed_check(&error) { Ok(()) } else { Err(error) }
-                });
+                let checked = self.command(line, rehearsal, result);
                 (result.output, result.result) =
                     (Vec::from_iter(checked.is_ok().then(|| "it would be sent".to_owned())), None);
                 checked
@@ -249,7 +250,7 @@ impl Runner<'_> {
             self.vault.check_path(path.as_ref())?;
         }
         let (witness, sightings) = mpsc::channel();
-        cx.rules.witnesses.push(witness);
+        cx.rules.observers.push(witness);
         let reply = xamine_commands::parse::named(crate::REGISTRY, line)?.run(&cx);
         if let Some(sighting) =
             sightings.try_iter().filter(|sighting| !sighting.bounds.is_empty()).last()

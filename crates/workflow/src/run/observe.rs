@@ -345,9 +345,11 @@ impl<'c> Observer<'c> {
                 flag(element.is(State::Disabled) == (check.kind == Kind::Disabled))
             }
             Kind::Checked => state(State::Checkable, "checked", element.is(State::Checked)),
-            Kind::Unchecked => {
-                state(State::Checkable, "checked", element.summary().has("unchecked"))
-            }
+            Kind::Unchecked => state(
+                State::Checkable,
+                "checked",
+                element.summary().has(xamine_tree::ShownState::Unchecked),
+            ),
             Kind::Expanded | Kind::Collapsed => state(
                 State::Expandable,
                 "expanded",

@@ -189,7 +189,10 @@ impl Runner<'_> {
     /// Adds what the excluded controls show now to what is redacted and masked.
     pub fn learn_private_texts(&mut self) -> Result<()> {
         if !self.plan.excluded.is_empty() {
-            for text in Observer::connect(&self.untimed)?.excluded_texts()? {
+            for text in xamine_driver::privacy::excluded_texts(
+                &self.untimed.session()?,
+                &self.untimed.connect_options(),
+            )? {
                 self.vault.redactor.learn(&text);
             }
             for cx in [&mut self.cx, &mut self.untimed] {

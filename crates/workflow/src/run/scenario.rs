@@ -116,7 +116,7 @@ fn in_session(
         framework: format!("{framework} {framework_version}"),
         runtime,
     });
-    tether.set_deadline(tether.timeout.max(std::time::Duration::from_secs(30)));
+    tether.set_deadline(tether.options.timeout.max(std::time::Duration::from_secs(30)));
     let windows = tether
         .call(SettleCall {})
         .and_then(|_| tether.call(WindowsCall {}))
@@ -166,7 +166,7 @@ fn in_session(
     }
     // A result that no dialog asked for must not answer one that a person opens later.
     if plan.picker.is_some() {
-        tether.set_deadline(tether.timeout);
+        tether.set_deadline(tether.options.timeout);
         _ = tether.call(TakePickCall::default());
     }
     result

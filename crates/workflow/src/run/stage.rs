@@ -62,7 +62,11 @@ impl Starter<'_> {
             }),
             AppSource::Attach(line) => xamine_commands::parse::named(crate::REGISTRY, line)
                 .and_then(|invocation| {
-                    xamine_commands::sessions::attach::connect(&invocation, self.cx)
+                    invocation
+                        .downcast::<xamine_commands::sessions::attach::Attach>()
+                        .ok_or_else(|| Error::internal("expected attach"))?
+                        .clone()
+                        .session(self.cx)
                 }),
         };
         found.map_err(|error| (Stage::Attach, error))

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
-use xamine_driver::{app::App, location::Location};
+use xamine_driver::{app::App, location::Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
     Element, LazyFacts, Selector, UiTree,
@@ -95,10 +95,8 @@ impl Plan {
             sources.extend(request.exclude_source_paths);
             names.extend(request.audit_kinds);
             cx.options.session = cx.options.session.or(request.session_id);
-            cx.options.window = cx
-                .options
-                .window
-                .or(request.top_level_id.as_deref().map(xamine_workflow::without_kind));
+            cx.options.window =
+                cx.options.window.or(request.top_level_id.as_deref().map(without_kind));
         }
         plan.suppressions
             .extend(selectors.into_iter().map(|selector| excluded(Some(selector), None)));

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_base::{Error, ErrorCode, Result, text};
 use xamine_document::Mistake;
+use xamine_driver::notation::{Region, without_kind};
 use xamine_tree::Selector;
-use xamine_workflow::{request::Region, without_kind};
 
 use super::plan::Suppression;
 

@@ -9,12 +9,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Result, files, paths, text::quote};
 use xamine_document::UnknownKeys;
+use xamine_driver::notation::MutationKind;
 use xamine_protocol::Rect;
-use xamine_workflow::request::MutationKind;
 
 use crate::{preview::settings::Settings, visual::region::Assertion};
 
-pub use xamine_workflow::request::RuntimeTarget;
+pub use xamine_driver::notation::RuntimeTarget;
 
 /// In memory its paths are absolute, and in its file they are relative to that.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

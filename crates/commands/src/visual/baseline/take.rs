@@ -126,9 +126,9 @@ impl<'p> Photographer<'p> {
             .filter_map(|id| self.manifest.mutation_presets.iter().find(|preset| preset.id == *id))
         {
             let apply = |words: Vec<String>| {
-                studio
-                    .cx
-                    .run(&crate::parse::words(cx.registry, &words)?.into_invocation()?)
+                crate::parse::words(studio.cx.registry, &words)?
+                    .into_invocation()?
+                    .run(&studio.cx)
                     .error
                     .map_or(Ok(()), Err)
             };
