@@ -11,7 +11,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
 
     public StyledElement? Focused => RawInput.Focused;
 
-    public StyledElement? Captor => _raw.Captor;
+    public StyledElement? CapturedBy => _raw.CapturedBy;
 
     public bool IsUnderPointer(StyledElement element) => element is InputElement { IsPointerOver: true };
 

@@ -21,7 +21,11 @@ internal sealed class LookReader : ILookReader<StyledElement>
         if (visual is not Control control)
             return new Look();
 
-        var look = new Look { Bounds = Place(new Rect(control.Bounds.Size), toWindow), Fade = 1 - control.Opacity };
+        var look = new Look
+        {
+            Bounds = Place(new Rect(control.Bounds.Size), toWindow),
+            Transparency = 1 - control.Opacity,
+        };
         if (control.Clip is { } clip)
             look.Clip = Place(clip.Bounds, toWindow);
         else if (control is TopLevel || control.ClipToBounds)
@@ -58,7 +62,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
                 break;
             case Shape shape:
                 Fill(look, shape.Fill);
-                look.Pen = ColorOf(shape.Stroke);
+                look.Foreground = ColorOf(shape.Stroke);
                 look.Set(Quality.Figure, shape is not Rectangle);
                 break;
             case TemplatedControl templated:
@@ -106,7 +110,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
         look.Set(Quality.Labelled, AutomationProperties.GetLabeledBy(control) is not null);
         look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height));
         look.Set(Quality.Sized, double.IsFinite(control.MaxWidth) || double.IsFinite(control.MaxHeight));
-        look.Pen = ColorOf(control.Foreground);
+        look.Foreground = ColorOf(control.Foreground);
         look.FontSize = control.FontSize;
         look.Set(Quality.StockColors, !SetsColors(control));
     }
@@ -119,7 +123,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
     private static void DescribeText(TextBlock text, Look look, in Matrix toWindow)
     {
         // Each inline may have a colour of its own.
-        look.Pen = text.Inlines is { Count: > 0 } ? 0 : ColorOf(text.Foreground);
+        look.Foreground = text.Inlines is { Count: > 0 } ? 0 : ColorOf(text.Foreground);
         look.FontSize = text.FontSize;
         look.Set(Quality.Bold, text.FontWeight >= FontWeight.Bold);
         look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);
@@ -140,7 +144,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
             _ => 0,
         };
         var left = lines.Count == 1 ? first.Start : lines.Min(line => line.Start);
-        look.Ink = Place(new Rect(padding.Left + left, top, layout.Width, layout.Height), toWindow);
+        look.TextBounds = Place(new Rect(padding.Left + left, top, layout.Width, layout.Height), toWindow);
     }
 
     private Matrix ToWindow(Visual visual)

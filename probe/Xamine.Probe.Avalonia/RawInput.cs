@@ -23,7 +23,7 @@ internal sealed class RawInput(Surfaces surfaces)
 
     public static StyledElement? Focused => Keyboard?.FocusedElement as StyledElement;
 
-    public StyledElement? Captor => _pointer?.Captured as StyledElement;
+    public StyledElement? CapturedBy => _pointer?.Captured as StyledElement;
 
     private static KeyboardDevice? Keyboard => AvaloniaLocator.Current.GetService<IKeyboardDevice>() as KeyboardDevice;
 

@@ -12,7 +12,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public DependencyObject? Focused => Keyboard.FocusedElement as DependencyObject;
 
-    public DependencyObject? Captor => Mouse.Captured as DependencyObject;
+    public DependencyObject? CapturedBy => Mouse.Captured as DependencyObject;
 
     public bool IsUnderPointer(DependencyObject element) => element is IInputElement { IsMouseOver: true };
 
@@ -36,8 +36,8 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         var layer = _raw.LayerAt((Visual)window, point.ToWpf());
         var found = Topmost(layer, point.ToWpf() - Surfaces.OriginOf(layer, window));
         // A popup that holds the mouse takes a click anywhere else as the sign to close.
-        var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captor
-            && (found is null || !tree.SelfAndAncestors(found).Contains(captor));
+        var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captured
+            && (found is null || !tree.SelfAndAncestors(found).Contains(captured));
         return isOutsideCapture ? Surfaces.LayersOf((Visual)window, tree).Skip(1).LastOrDefault() ?? found : found;
     }
 

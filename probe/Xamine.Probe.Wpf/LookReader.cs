@@ -29,7 +29,7 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         var look = new Look
         {
             Bounds = Place(new Rect(isLayer ? Surfaces.ClientSize(visual) : visual.RenderSize), toWindow),
-            Fade = 1 - visual.Opacity,
+            Transparency = 1 - visual.Opacity,
         };
         look.Clip =
             isLayer ? look.Bounds : VisualTreeHelper.GetClip(visual) is { } clip ? Place(clip.Bounds, toWindow) : null;
@@ -44,7 +44,7 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 break;
             case AccessText when TemplateParts.Children(visual).FirstOrDefault() is TextBlock text:
                 DescribeText(text, look, toWindow);
-                look.Pen = ColorOf(text.Foreground);
+                look.Foreground = ColorOf(text.Foreground);
                 break;
             case Border border:
                 Fill(look, border.Background);
@@ -69,7 +69,7 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 break;
             case Shape shape:
                 Fill(look, shape.Fill);
-                look.Pen = ColorOf(shape.Stroke);
+                look.Foreground = ColorOf(shape.Stroke);
                 look.Set(Quality.Figure, shape is not Rectangle);
                 break;
             case Control control:
@@ -117,14 +117,14 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         look.Set(
             Quality.StockColors,
             !IsSetByApp(control, Control.ForegroundProperty) && !IsSetByApp(control, Control.BackgroundProperty));
-        look.Pen = ColorOf(control.Foreground);
+        look.Foreground = ColorOf(control.Foreground);
         look.FontSize = control.FontSize;
     }
 
     private static void DescribeText(TextBlock text, Look look, Matrix toWindow)
     {
         // Each inline may have a colour of its own.
-        look.Pen = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground)
+        look.Foreground = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground)
             ? 0
             : ColorOf(text.Foreground);
         look.FontSize = text.FontSize;
@@ -140,7 +140,7 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
             TextAlignment.Right => spare,
             _ => 0,
         };
-        look.Ink = Place(new Rect(new Point(left, text.Padding.Top), size), toWindow);
+        look.TextBounds = Place(new Rect(new Point(left, text.Padding.Top), size), toWindow);
     }
 
     private Matrix ToWindow(DependencyObject element)

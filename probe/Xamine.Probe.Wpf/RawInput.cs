@@ -153,8 +153,8 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     /// <summary>Sends to the window that has the capture, or else to the one under the pointer.</summary>
     private void Send(Visual window, Point point, int actions, int wheel = 0, bool isRelease = false)
     {
-        var captor = Mouse.Captured as DependencyObject;
-        var source = (captor is null ? null : PresentationSource.FromDependencyObject(captor))
+        var captured = Mouse.Captured as DependencyObject;
+        var source = (captured is null ? null : PresentationSource.FromDependencyObject(captured))
             ?? PresentationSource.FromVisual(LayerAt(window, point));
         if (source?.RootVisual is not { } layer || PresentationSource.FromVisual(window) is null)
             return;

@@ -3,6 +3,7 @@ using System.Reflection;
 using System.Resources;
 using System.Windows.Threading;
 using System.Xaml.Permissions;
+using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.Wpf.Preview;
 
@@ -12,8 +13,13 @@ internal static class PreviewInternals
     private const BindingFlags Any =
         BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
 
-    /// <summary>WPF's time manager, which has the <c>Clock</c> that animations read, and <c>Tick</c>.</summary>
-    public static object TimeManager
+    /// <summary>The current time of the clock that animations read.</summary>
+    public static TimeSpan AnimationTime =>
+        Call(Clock.PropertyType, Clock.GetValue(TimeManager), "get_CurrentTime") as TimeSpan? ?? default;
+
+    private static PropertyInfo Clock => Require(TimeManager.GetType().GetProperty("Clock"), "TimeManager.Clock");
+
+    private static object TimeManager
     {
         get
         {
@@ -25,6 +31,11 @@ internal static class PreviewInternals
             return Require(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
         }
     }
+
+    public static void ReplaceAnimationClock(Func<TimeSpan> now) =>
+        Clock.SetValue(TimeManager, Interceptor.For(Clock.PropertyType, (_, _) => now()));
+
+    public static void TickAnimations() => Call(TimeManager.GetType(), TimeManager, "Tick");
 
     /// <summary>Returns one of WPF's own message formats, in the current UI culture.</summary>
     public static string? MessageFormat(string name)
@@ -108,14 +119,14 @@ internal static class PreviewInternals
             property.SetValue(app, property.PropertyType.GetProperty(mode)?.GetValue(null));
     }
 
-    public static object? Call(Type? type, object? target, string name, params object?[] arguments)
+    private static object? Call(Type? type, object? target, string name, params object?[] arguments)
     {
         var method = type?.GetMethods(Any)
             .FirstOrDefault(each => each.Name == name && each.GetParameters().Length == arguments.Length);
         return Require(method, name).Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
     }
 
-    public static T Require<T>(T? found, string name) where T : class =>
+    private static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(
             ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
 

@@ -23,18 +23,14 @@ internal sealed class VirtualClock : IClock
 
     public void Install()
     {
-        var manager = PreviewInternals.TimeManager;
-        var clock = PreviewInternals.Require(manager.GetType().GetProperty("Clock"), "TimeManager.Clock");
-        _skipped = PreviewInternals.Call(clock.PropertyType, clock.GetValue(manager), "get_CurrentTime") as TimeSpan?
-            ?? default;
-        clock.SetValue(manager, Interceptor.For(clock.PropertyType, (_, _) => _skipped + _ran.Elapsed));
+        _skipped = PreviewInternals.AnimationTime;
+        PreviewInternals.ReplaceAnimationClock(() => _skipped + _ran.Elapsed);
     }
 
     public bool Advance(TimeSpan by)
     {
         _skipped += by;
-        var manager = PreviewInternals.TimeManager;
-        PreviewInternals.Call(manager.GetType(), manager, "Tick");
+        PreviewInternals.TickAnimations();
         return true;
     }
 }

@@ -7,7 +7,7 @@ public interface IInputDriver<T> where T : class
     T? Focused { get; }
 
     /// <summary>The element that has captured the pointer.</summary>
-    T? Captor { get; }
+    T? CapturedBy { get; }
 
     bool IsEnabled(T element);
 

@@ -36,7 +36,6 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
 
     private string ValidationText(object? error) =>
         _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error));
-    };
 
     private List<NamedValue> DebugState() => AgentLink.IsPresent
         ? AgentLink.DebugState(element, _inspector.DataContext(element)).ConvertAll(entry => new NamedValue

@@ -67,7 +67,7 @@ public sealed class UiService<T> : IUiService where T : class
         ReleaseOnDisconnectCall => new Reply(_input.Held.ReleaseOnDisconnect(scope.Client)),
         ActionsCall call => new Reply(With(call.Element, scope, (_, element) => AgentLink.Actions(element))),
         PreparePickCall call => new Reply(_pickers.Prepare(call, scope.Require(Access.Input))),
-        TakePickCall call => new Reply(_pickers.Take(call, call.OnlyLooks ? scope : scope.Require(Access.Input))),
+        TakePickCall call => new Reply(_pickers.Take(call, call.Peek ? scope : scope.Require(Access.Input))),
         PickerCall call => new Reply(PickerService.Operate(
             call, call.Operation == PickerOperation.Find ? scope : scope.Require(Access.Input))),
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),

@@ -55,8 +55,8 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             Point = point,
             Hit = point is not null && adapter.Input.HitTest(window, point) is { } hit ? refs.IdOf(hit) : null,
             Hovered = [.. adapter.Tree.Descendants([window]).Where(adapter.Input.IsUnderPointer).Select(refs.IdOf)],
-            Captor = adapter.Input.Captor is { } captor && adapter.Tree.WindowOf(captor) is not null
-                ? refs.IdOf(captor)
+            CapturedBy = adapter.Input.CapturedBy is { } captured && adapter.Tree.WindowOf(captured) is not null
+                ? refs.IdOf(captured)
                 : null,
             Pressed = [.. Holds().Select(hold => hold.Step).OfType<PointerStep>().Select(step => step.Button)],
         };
@@ -79,7 +79,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
     }
 
     public void ReleaseGestureOf(uint client) =>
-        Release(hold => hold.Client == client && hold.Step is PointerStep { Lingers: false });
+        Release(hold => hold.Client == client && hold.Step is PointerStep { StaysDown: false });
 
     public void ReleaseAll() => Release(_ => true);
 

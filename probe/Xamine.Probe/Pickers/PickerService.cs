@@ -43,7 +43,7 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
         if (pick.Status.State == PickState.Delivered && !scope.Wait(pick.Ended.Wait))
             throw scope.Failure(ErrorCode.OperationTimedOut, "the file dialog is still being answered");
         var status = pick.Status;
-        if (call.OnlyLooks)
+        if (call.Peek)
             return status;
         if (Interlocked.CompareExchange(ref _pick, null, pick) != pick)
             return new PickStatus();

@@ -16,7 +16,7 @@ public sealed class ActionFact : IJsonWritable
     /// <summary>The app has enabled custom actions, and has this one on its list.</summary>
     public bool Allowed { get; set; }
 
-    /// <summary>Why it cannot run now.</summary>
+    /// <summary>The reason why the action cannot run now.</summary>
     public string? Unavailable { get; set; }
 
     public List<ParameterFact> Parameters { get; set; } = [];

@@ -11,7 +11,7 @@ public sealed class BindingFact : IJsonWritable
 
     public BindingKind Kind { get; set; }
 
-    /// <summary>For a resource, its key.</summary>
+    /// <summary>The binding's path, or the resource's key.</summary>
     public string Path { get; set; } = "";
 
     public string? Error { get; set; }

@@ -30,7 +30,7 @@ public sealed class BindingRecord : IJsonWritable
 
     public string? TargetNullValue { get; set; }
 
-    /// <summary>Of the object at which the path starts.</summary>
+    /// <summary>The type of the object at which the path starts.</summary>
     public string? SourceType { get; set; }
 
     public BindingState Status { get; set; }
@@ -41,10 +41,10 @@ public sealed class BindingRecord : IJsonWritable
 
     public string? DataContextType { get; set; }
 
-    /// <summary>What the binding last gave.</summary>
+    /// <summary>The value that the binding last produced.</summary>
     public string? ResolvedValue { get; set; }
 
-    /// <summary>Read from the source now.</summary>
+    /// <summary>The steps of the path, read from the source now.</summary>
     public List<DataFact> Steps { get; set; } = [];
 
     public List<BindingRecord> ChildBindings { get; set; } = [];

@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wire;
 
 public sealed class ChangeFact : IJsonWritable
 {
-    /// <summary>Zero for a dry run.</summary>
+    /// <summary>The change's number, which is zero for a dry run.</summary>
     public uint Number { get; set; }
 
     public ChangeStatus Status { get; set; }
@@ -26,18 +26,18 @@ public sealed class ChangeFact : IJsonWritable
     /// <summary>The type that the text was read as.</summary>
     public string TypeName { get; set; } = "";
 
-    /// <summary>As it was given.</summary>
+    /// <summary>The value as the user wrote it.</summary>
     public string? Text { get; set; }
 
-    /// <summary>What the text was read as.</summary>
+    /// <summary>The value that the text was parsed to.</summary>
     public string? Asked { get; set; }
 
     public string? Before { get; set; }
 
-    /// <summary>What the framework made of it.</summary>
+    /// <summary>The value after the framework has applied and coerced it.</summary>
     public string? After { get; set; }
 
-    /// <summary>The element's.</summary>
+    /// <summary>The element's source position.</summary>
     public SourcePosition? Position { get; set; }
 
     /// <summary>The resource was defined already, in the dictionary that was changed.</summary>

@@ -7,10 +7,10 @@ namespace Xamine.Probe.Wire;
 
 public sealed class ChangeList : IJsonWritable
 {
-    /// <summary>The oldest first.</summary>
+    /// <summary>The changes, oldest first.</summary>
     public List<ChangeFact> Changes { get; set; } = [];
 
-    /// <summary>Undone changes that are no longer kept.</summary>
+    /// <summary>The number of undone changes that are no longer kept.</summary>
     public uint Dropped { get; set; }
 
     public static ChangeList Read(JsonReader reader)

@@ -5,7 +5,7 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Where a `ChildRange` fell.</summary>
+/// <summary>The position of a `ChildRange` among all the children.</summary>
 public sealed class ChildPlace : IJsonWritable
 {
     public uint Skipped { get; set; }

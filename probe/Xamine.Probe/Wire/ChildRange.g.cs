@@ -7,10 +7,10 @@ namespace Xamine.Probe.Wire;
 
 public sealed class ChildRange : IJsonWritable
 {
-    /// <summary>Start after this child, if it still is one.</summary>
+    /// <summary>Start after this element, if it is still a child.</summary>
     public uint? After { get; set; }
 
-    /// <summary>Or else after so many.</summary>
+    /// <summary>Otherwise, skip this many children.</summary>
     public uint Skip { get; set; }
 
     public uint Take { get; set; }

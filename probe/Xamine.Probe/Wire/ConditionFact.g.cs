@@ -11,7 +11,7 @@ public sealed class ConditionFact : IJsonWritable
 
     public string? Value { get; set; }
 
-    /// <summary>What it is compared with now.</summary>
+    /// <summary>The current value that the condition tests.</summary>
     public string? Actual { get; set; }
 
     public bool Holds { get; set; }

@@ -14,7 +14,7 @@ public sealed class DataFact : IJsonWritable
 
     public string TypeName { get; set; } = "";
 
-    /// <summary>Absent for null, and when there is an error.</summary>
+    /// <summary>The value is absent when it is null, or when there is an error.</summary>
     public string? Value { get; set; }
 
     public string? Error { get; set; }
@@ -22,7 +22,7 @@ public sealed class DataFact : IJsonWritable
     /// <summary>How many of its members or items are left out.</summary>
     public uint Omitted { get; set; }
 
-    /// <summary>It can be written, and its owner announces no changes.</summary>
+    /// <summary>The member can be written, and its owner raises no change notifications.</summary>
     public bool Silent { get; set; }
 
     public static DataFact Read(JsonReader reader)

@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wire;
 
 public sealed class DataQuery : IJsonWritable
 {
-    /// <summary>From the data context; empty for the data context itself.</summary>
+    /// <summary>The path from the data context. An empty path means the data context itself.</summary>
     public string Path { get; set; } = "";
 
     public uint Depth { get; set; }

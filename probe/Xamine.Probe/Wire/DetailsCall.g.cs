@@ -11,7 +11,7 @@ public sealed class DetailsCall : IMethod
 
     public bool Geometry { get; set; }
 
-    /// <summary>The source position and the data context's type.</summary>
+    /// <summary>Include the source position and the data context's type.</summary>
     public bool Origin { get; set; }
 
     public bool Bindings { get; set; }

@@ -9,7 +9,7 @@ public sealed class Expectation : IJsonWritable
 {
     public bool Enabled { get; set; }
 
-    /// <summary>It is not hidden, and no modal dialog takes its window's input.</summary>
+    /// <summary>The element is not hidden, and no modal dialog takes its window's input.</summary>
     public bool Reachable { get; set; }
 
     public Rect? Bounds { get; set; }

@@ -9,16 +9,16 @@ public sealed class Geometry : IJsonWritable
 {
     public Rect Bounds { get; set; } = new();
 
-    /// <summary>What is left of the bounds after its ancestors and its window or popup have clipped them.</summary>
+    /// <summary>The part of the bounds that is left after clipping by its ancestors and its window or popup.</summary>
     public Rect VisibleBounds { get; set; } = new();
 
     /// <summary>The state of the viewport that scrolls this element's content.</summary>
     public ScrollState? Scroll { get; set; }
 
-    /// <summary>What it asks of its parent, without its margin.</summary>
+    /// <summary>The size that the element asks of its parent, without its margin.</summary>
     public Size DesiredSize { get; set; } = new();
 
-    /// <summary>Present when its parent is a grid.</summary>
+    /// <summary>The element's cell, if its parent is a grid.</summary>
     public GridCell? Cell { get; set; }
 
     public static Geometry Read(JsonReader reader)

@@ -9,10 +9,10 @@ public sealed class GridTrack : IJsonWritable
 {
     public uint Index { get; set; }
 
-    /// <summary>As XAML writes it: `Auto`, `2*` or `40`.</summary>
+    /// <summary>The length as XAML writes it: `Auto`, `2*` or `40`.</summary>
     public string Definition { get; set; } = "";
 
-    /// <summary>Of all the tracks that the element spans.</summary>
+    /// <summary>The total size of the tracks that the element spans.</summary>
     public double Size { get; set; }
 
     public static GridTrack Read(JsonReader reader)

@@ -11,10 +11,10 @@ public sealed class InspectReply : IJsonWritable
 
     public List<DataFact> Data { get; set; } = [];
 
-    /// <summary>The strongest first.</summary>
+    /// <summary>The styles, highest precedence first.</summary>
     public List<StyleFact> Styles { get; set; } = [];
 
-    /// <summary>In the order in which a lookup meets them.</summary>
+    /// <summary>The resources, in lookup order.</summary>
     public List<ResourceFact> Resources { get; set; } = [];
 
     public List<BehaviorFact> Behaviors { get; set; } = [];
@@ -23,7 +23,7 @@ public sealed class InspectReply : IJsonWritable
 
     public List<string> ValidationErrors { get; set; } = [];
 
-    /// <summary>What the app says of the element, through the in-app package.</summary>
+    /// <summary>The debug state that the app reports through the in-app package.</summary>
     public List<NamedValue> DebugState { get; set; } = [];
 
     public static InspectReply Read(JsonReader reader)

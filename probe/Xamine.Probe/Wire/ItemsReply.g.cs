@@ -13,7 +13,7 @@ public sealed class ItemsReply : IJsonWritable
 
     public List<ItemRow> Rows { get; set; } = [];
 
-    /// <summary>When a path was asked for, the members that the first item has.</summary>
+    /// <summary>The members of the first item, if a path was asked for.</summary>
     public List<string> Members { get; set; } = [];
 
     public static ItemsReply Read(JsonReader reader)

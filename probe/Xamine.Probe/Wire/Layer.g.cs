@@ -16,7 +16,7 @@ public sealed class Layer : IJsonWritable
 
     public uint PixelHeight { get; set; }
 
-    /// <summary>The bytes are blue, green, red, alpha, and not red, green, blue, alpha.</summary>
+    /// <summary>The byte order is BGRA instead of RGBA.</summary>
     public bool Bgra { get; set; }
 
     public static Layer Read(JsonReader reader)

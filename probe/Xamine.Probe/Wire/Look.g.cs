@@ -10,29 +10,27 @@ public sealed class Look : IJsonWritable
 {
     public Rect Bounds { get; set; } = new();
 
-    /// <summary>Neither it nor its children draw outside this.</summary>
+    /// <summary>The element and its children draw only inside this rectangle.</summary>
     public Rect? Clip { get; set; }
 
-    /// <summary>The box of its text, also where that does not fit.</summary>
-    public Rect? Ink { get; set; }
+    /// <summary>The bounds of the element's text, including text that does not fit.</summary>
+    public Rect? TextBounds { get; set; }
 
-    /// <summary>What it paints its own bounds with.</summary>
+    /// <summary>The background colour.</summary>
     public uint Fill { get; set; }
 
-    /// <summary>
-    /// Of its text, of a control's content, or of a shape's outline. Zero when it is no plain colour.
-    /// </summary>
-    public uint Pen { get; set; }
+    /// <summary>The colour of the text, content or outline, or zero when that is not a solid colour.</summary>
+    public uint Foreground { get; set; }
 
     public double FontSize { get; set; }
 
     /// <summary>A bit for each `Quality`, at the position of its variant.</summary>
     public uint Qualities { get; set; }
 
-    /// <summary>One less its opacity.</summary>
-    public double Fade { get; set; }
+    /// <summary>The transparency, which is 1 minus the opacity.</summary>
+    public double Transparency { get; set; }
 
-    /// <summary>Clockwise from the top left. Empty when all are square.</summary>
+    /// <summary>The corner radii, clockwise from the top left. The list is empty when all are zero.</summary>
     public List<double> Radii { get; set; } = [];
 
     public static Look Read(JsonReader reader)
@@ -45,12 +43,12 @@ public sealed class Look : IJsonWritable
             {
                 case "b": result.Bounds = Wire.Rect.Read(reader); break;
                 case "c": result.Clip = Wire.Rect.Read(reader); break;
-                case "k": result.Ink = Wire.Rect.Read(reader); break;
+                case "k": result.TextBounds = Wire.Rect.Read(reader); break;
                 case "f": result.Fill = reader.ReadUInt32(); break;
-                case "t": result.Pen = reader.ReadUInt32(); break;
+                case "t": result.Foreground = reader.ReadUInt32(); break;
                 case "z": result.FontSize = reader.ReadDouble(); break;
                 case "q": result.Qualities = reader.ReadUInt32(); break;
-                case "fade": result.Fade = reader.ReadDouble(); break;
+                case "fade": result.Transparency = reader.ReadDouble(); break;
                 case "radii": result.Radii = reader.ReadList(static reader => reader.ReadDouble()); break;
                 default: reader.Skip(); break;
             }
@@ -63,12 +61,12 @@ public sealed class Look : IJsonWritable
         writer.StartObject();
         Bounds.Write(writer.Key("b"));
         if (Clip is { } someClip) someClip.Write(writer.Key("c"));
-        if (Ink is { } someInk) someInk.Write(writer.Key("k"));
+        if (TextBounds is { } someTextBounds) someTextBounds.Write(writer.Key("k"));
         if (Fill != 0) writer.Key("f").Value(Fill);
-        if (Pen != 0) writer.Key("t").Value(Pen);
+        if (Foreground != 0) writer.Key("t").Value(Foreground);
         if (FontSize != 0) writer.Key("z").Value(FontSize);
         if (Qualities != 0) writer.Key("q").Value(Qualities);
-        if (Fade != 0) writer.Key("fade").Value(Fade);
+        if (Transparency != 0) writer.Key("fade").Value(Transparency);
         if (Radii.Count != 0) writer.Key("radii").List(Radii, static (writer, item) => writer.Value(item));
         writer.EndObject();
     }

@@ -18,7 +18,9 @@ public sealed class Node : IJsonWritable
     /// <summary>A bit for each `State`, at the position of its variant.</summary>
     public uint States { get; set; }
 
-    /// <summary>How many levels up the control is whose template made this element; 0 when none did.</summary>
+    /// <summary>
+    /// The number of levels up to the control whose template made this element, or 0 if there is none.
+    /// </summary>
     public uint TemplateOwnerLevels { get; set; }
 
     public string? Name { get; set; }

@@ -34,7 +34,7 @@ public sealed class NodeExtras : IJsonWritable
     /// <summary>A window's client size.</summary>
     public Size? Size { get; set; }
 
-    /// <summary>Present when there is more content than fits.</summary>
+    /// <summary>The scroll state, if there is more content than fits.</summary>
     public ScrollState? Scroll { get; set; }
 
     /// <summary>The length of the current run of text or value changes that came while no client was acting.</summary>

@@ -8,9 +8,9 @@ namespace Xamine.Probe.Wire;
 public sealed class OriginsReply : IJsonWritable
 {
     /// <summary>
-    /// The strongest first. For an inherited value, those of the ancestor that sets it follow the element's own.
+    /// The candidates, highest precedence first. For an inherited value, the ancestor's follow the element's own.
     /// </summary>
-    public List<Offer> Offers { get; set; } = [];
+    public List<Candidate> Candidates { get; set; } = [];
 
     public static OriginsReply Read(JsonReader reader)
     {
@@ -20,7 +20,7 @@ public sealed class OriginsReply : IJsonWritable
         {
             switch (key)
             {
-                case "offers": result.Offers = reader.ReadList(Wire.Offer.Read); break;
+                case "offers": result.Candidates = reader.ReadList(Wire.Candidate.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -30,7 +30,7 @@ public sealed class OriginsReply : IJsonWritable
     public void Write(JsonWriter writer)
     {
         writer.StartObject();
-        if (Offers.Count != 0) writer.Key("offers").List(Offers, static (writer, item) => item.Write(writer));
+        if (Candidates.Count != 0) writer.Key("offers").List(Candidates, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

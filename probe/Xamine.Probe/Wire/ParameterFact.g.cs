@@ -11,7 +11,7 @@ public sealed class ParameterFact : IJsonWritable
 
     public bool Required { get; set; }
 
-    /// <summary>Empty when any text will do.</summary>
+    /// <summary>The allowed values. The list is empty when any text is allowed.</summary>
     public List<string> Choices { get; set; } = [];
 
     public static ParameterFact Read(JsonReader reader)

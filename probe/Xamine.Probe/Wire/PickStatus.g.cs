@@ -13,7 +13,7 @@ public sealed class PickStatus : IJsonWritable
 
     public string? Path { get; set; }
 
-    /// <summary>Why a dialog did not take it.</summary>
+    /// <summary>The reason why a dialog did not accept the result.</summary>
     public string? Failure { get; set; }
 
     public static PickStatus Read(JsonReader reader)

@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wire;
 
 public sealed class PickerReply : IJsonWritable
 {
-    /// <summary>Absent when no such dialog is open.</summary>
+    /// <summary>The title is absent when no file dialog is open.</summary>
     public string? Title { get; set; }
 
     public static PickerReply Read(JsonReader reader)

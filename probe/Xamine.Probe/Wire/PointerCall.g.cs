@@ -5,7 +5,7 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Reads where the pointer is in a window, and what the framework makes of it.</summary>
+/// <summary>Reads where the pointer is in a window, and which elements it is over.</summary>
 public sealed class PointerCall : IMethod
 {
     /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>

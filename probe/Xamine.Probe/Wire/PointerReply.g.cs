@@ -7,17 +7,17 @@ namespace Xamine.Probe.Wire;
 
 public sealed class PointerReply : IJsonWritable
 {
-    /// <summary>Absent until input has put the pointer in this window.</summary>
+    /// <summary>The position is absent until input has put the pointer in this window.</summary>
     public Point? Point { get; set; }
 
     /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>
     public uint? Hit { get; set; }
 
-    /// <summary>The elements that believe the pointer to be over them.</summary>
+    /// <summary>The elements that report the pointer as being over them.</summary>
     public List<uint> Hovered { get; set; } = [];
 
-    /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>
-    public uint? Captor { get; set; }
+    /// <summary>The element that has captured the pointer.</summary>
+    public uint? CapturedBy { get; set; }
 
     public List<PointerButton> Pressed { get; set; } = [];
 
@@ -32,7 +32,7 @@ public sealed class PointerReply : IJsonWritable
                 case "point": result.Point = Wire.Point.Read(reader); break;
                 case "hit": result.Hit = reader.ReadUInt32(); break;
                 case "hovered": result.Hovered = reader.ReadList(static reader => reader.ReadUInt32()); break;
-                case "captor": result.Captor = reader.ReadUInt32(); break;
+                case "captor": result.CapturedBy = reader.ReadUInt32(); break;
                 case "pressed": result.Pressed = reader.ReadList(PointerButtonJson.Read); break;
                 default: reader.Skip(); break;
             }
@@ -46,7 +46,7 @@ public sealed class PointerReply : IJsonWritable
         if (Point is { } somePoint) somePoint.Write(writer.Key("point"));
         if (Hit is { } someHit) writer.Key("hit").Value(someHit);
         if (Hovered.Count != 0) writer.Key("hovered").List(Hovered, static (writer, item) => writer.Value(item));
-        if (Captor is { } someCaptor) writer.Key("captor").Value(someCaptor);
+        if (CapturedBy is { } someCapturedBy) writer.Key("captor").Value(someCapturedBy);
         if (Pressed.Count != 0)
             writer.Key("pressed").List(Pressed, static (writer, item) => PointerButtonJson.Write(writer, item));
         writer.EndObject();

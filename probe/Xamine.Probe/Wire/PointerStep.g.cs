@@ -10,7 +10,7 @@ public sealed class PointerStep : IStep
 {
     public PointerPhase Phase { get; set; }
 
-    /// <summary>Absent for where the pointer is.</summary>
+    /// <summary>The pointer stays where it is when this is absent.</summary>
     public Point? Point { get; set; }
 
     public PointerButton Button { get; set; }
@@ -18,7 +18,7 @@ public sealed class PointerStep : IStep
     public Modifiers Modifiers { get; set; } = new();
 
     /// <summary>The button stays down for a while after the input lock is released.</summary>
-    public bool Lingers { get; set; }
+    public bool StaysDown { get; set; }
 
     public static PointerStep Read(JsonReader reader)
     {
@@ -32,7 +32,7 @@ public sealed class PointerStep : IStep
                 case "point": result.Point = Wire.Point.Read(reader); break;
                 case "button": result.Button = PointerButtonJson.Read(reader); break;
                 case "modifiers": result.Modifiers = Wire.Modifiers.Read(reader); break;
-                case "lingers": result.Lingers = reader.ReadBool(); break;
+                case "lingers": result.StaysDown = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -46,7 +46,7 @@ public sealed class PointerStep : IStep
         if (Point is { } somePoint) somePoint.Write(writer.Key("point"));
         PointerButtonJson.Write(writer.Key("button"), Button);
         Modifiers.Write(writer.Key("modifiers"));
-        if (Lingers) writer.Key("lingers").Value(Lingers);
+        if (StaysDown) writer.Key("lingers").Value(StaysDown);
         writer.EndObject();
     }
 }

@@ -12,7 +12,7 @@ public sealed class PreparePickCall : IMethod
 
     public PickOutcome Outcome { get; set; }
 
-    /// <summary>As the app sees it.</summary>
+    /// <summary>The path as the app sees it.</summary>
     public string Path { get; set; } = "";
 
     public uint TtlMs { get; set; }

@@ -5,7 +5,7 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>The probe's answer to being started.</summary>
+/// <summary>The probe writes this after it has tried to start.</summary>
 public sealed class ProbeStatus : IJsonWritable
 {
     public uint Version { get; set; }

@@ -16,7 +16,7 @@ public sealed class ProblemFact : IJsonWritable
 
     public string Message { get; set; } = "";
 
-    /// <summary>An element that has the problem now. Absent once they have all gone.</summary>
+    /// <summary>An element that has the problem now, if any is left.</summary>
     public uint? Element { get; set; }
 
     public string? ElementType { get; set; }

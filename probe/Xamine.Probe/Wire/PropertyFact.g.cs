@@ -11,7 +11,7 @@ public sealed class PropertyFact : IJsonWritable
 
     public string TypeName { get; set; } = "";
 
-    /// <summary>Absent for null, for a secret, and when the getter threw.</summary>
+    /// <summary>The value is absent when it is null or a secret, or when the getter threw.</summary>
     public string? Value { get; set; }
 
     public ValueSource Source { get; set; }
@@ -25,7 +25,7 @@ public sealed class PropertyFact : IJsonWritable
     /// <summary>A value of its type can be made from text.</summary>
     public bool TakesText { get; set; }
 
-    /// <summary>What the getter threw.</summary>
+    /// <summary>The exception that the getter threw.</summary>
     public string? Error { get; set; }
 
     public static PropertyFact Read(JsonReader reader)

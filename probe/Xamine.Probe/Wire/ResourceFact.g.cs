@@ -13,7 +13,7 @@ public sealed class ResourceFact : IJsonWritable
 
     public string? Value { get; set; }
 
-    /// <summary>What making the value threw.</summary>
+    /// <summary>The exception that was thrown while the value was created.</summary>
     public string? Error { get; set; }
 
     /// <summary>The element, style or application whose dictionary holds it.</summary>
@@ -22,10 +22,10 @@ public sealed class ResourceFact : IJsonWritable
     /// <summary>The file of a merged dictionary, or the name of a theme variant.</summary>
     public string? DictionarySource { get; set; }
 
-    /// <summary>When it is `inherited`, it is that of the dictionary or of its owner.</summary>
+    /// <summary>An `inherited` position is that of the dictionary or of its owner.</summary>
     public SourcePosition? Position { get; set; }
 
-    /// <summary>A lookup meets another of this key first.</summary>
+    /// <summary>A lookup finds another resource with this key first.</summary>
     public bool Shadowed { get; set; }
 
     public static ResourceFact Read(JsonReader reader)

@@ -7,10 +7,10 @@ namespace Xamine.Probe.Wire;
 
 public sealed class ResourceQuery : IJsonWritable
 {
-    /// <summary>Only keys with this text, in any letter case.</summary>
+    /// <summary>List only the keys that contain this text, in any letter case.</summary>
     public string Filter { get; set; } = "";
 
-    /// <summary>Those of the framework's themes too.</summary>
+    /// <summary>Include the resources of the framework's themes.</summary>
     public bool Themes { get; set; }
 
     public static ResourceQuery Read(JsonReader reader)

@@ -5,7 +5,7 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Takes out of each text the secrets that were typed through the probe.</summary>
+/// <summary>Removes the secrets that were typed through the probe from each text.</summary>
 public sealed class ScrubCall : IMethod
 {
     public List<string> Texts { get; set; } = [];

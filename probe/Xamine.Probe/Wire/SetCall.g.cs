@@ -14,7 +14,7 @@ public sealed class SetCall : IMethod
 
     public string Name { get; set; } = "";
 
-    /// <summary>As XAML would have it. For a class it is `True` or `False`. Absent to remove a resource.</summary>
+    /// <summary>The value in XAML syntax, `True` or `False` for a class, or absent to remove a resource.</summary>
     public string? Value { get; set; }
 
     /// <summary>Put a resource on the element itself, wherever it is defined now.</summary>

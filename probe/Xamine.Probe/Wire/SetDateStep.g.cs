@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wire;
 
 public sealed class SetDateStep : IStep
 {
-    /// <summary>A date or a time of day, as ISO 8601 has it. Empty for none.</summary>
+    /// <summary>An ISO 8601 date or time of day. Empty text clears the value.</summary>
     public string Text { get; set; } = "";
 
     public static SetDateStep Read(JsonReader reader)

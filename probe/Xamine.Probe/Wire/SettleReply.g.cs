@@ -21,7 +21,7 @@ public sealed class SettleReply : IJsonWritable
     /// <summary>A secret field that had the focus when one of the steps typed.</summary>
     public uint? SecretField { get; set; }
 
-    /// <summary>What a custom action answered.</summary>
+    /// <summary>The message that a custom action returned.</summary>
     public string? Answer { get; set; }
 
     public static SettleReply Read(JsonReader reader)

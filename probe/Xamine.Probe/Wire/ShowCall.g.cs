@@ -8,13 +8,13 @@ namespace Xamine.Probe.Wire;
 /// <summary>Replaces all that the host shows. It depends on no earlier call.</summary>
 public sealed class ShowCall : IMethod
 {
-    /// <summary>The view first.</summary>
+    /// <summary>The view, and the documents that it includes.</summary>
     public XamlUnit View { get; set; } = new();
 
-    /// <summary>What differs from the build.</summary>
+    /// <summary>The documents that have changed since the build.</summary>
     public List<XamlUnit> Edits { get; set; } = [];
 
-    /// <summary>Avalonia's run-time compiler, as the host sees it.</summary>
+    /// <summary>The path of Avalonia's run-time compiler, as the host sees it.</summary>
     public string Compiler { get; set; } = "";
 
     public double? Width { get; set; }
@@ -23,23 +23,23 @@ public sealed class ShowCall : IMethod
 
     public string? Theme { get; set; }
 
-    /// <summary>The dictionary of that theme, where the framework has no variants.</summary>
+    /// <summary>The address of the theme's dictionary, for a framework that has no theme variants.</summary>
     public string? ThemeAddress { get; set; }
 
     public string? Culture { get; set; }
 
     public DesignData Data { get; set; } = new();
 
-    /// <summary>How far the clock of animations is moved on.</summary>
+    /// <summary>The time by which the animation clock is advanced.</summary>
     public uint TimeMs { get; set; }
 
-    /// <summary>The display is someone's desktop.</summary>
+    /// <summary>Keep the window off the screen, because the display is the user's desktop.</summary>
     public bool OffScreen { get; set; }
 
     /// <summary>Bindings to check against the types that they are declared for.</summary>
     public List<TypedPath> Paths { get; set; } = [];
 
-    /// <summary>Resources to look for, where the framework does not complain of one that is missing.</summary>
+    /// <summary>The resource keys to look up, for a framework that ignores a missing resource.</summary>
     public List<string> ResourceKeys { get; set; } = [];
 
     public static ShowCall Read(JsonReader reader)

@@ -14,7 +14,7 @@ public sealed class ShowReply : IJsonWritable
 
     public Size Size { get; set; } = new();
 
-    /// <summary>Of the display, to whose pixels the layout is rounded.</summary>
+    /// <summary>The scaling of the display, to whose pixels the layout is rounded.</summary>
     public double Scaling { get; set; }
 
     public string? DataType { get; set; }
@@ -32,7 +32,7 @@ public sealed class ShowReply : IJsonWritable
 
     public List<string> MissingKeys { get; set; } = [];
 
-    /// <summary>The families that text is really drawn in.</summary>
+    /// <summary>The font families that the text is really drawn in.</summary>
     public List<string> Fonts { get; set; } = [];
 
     public string System { get; set; } = "";

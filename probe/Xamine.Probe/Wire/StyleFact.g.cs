@@ -12,12 +12,12 @@ public sealed class StyleFact : IJsonWritable
     /// <summary>The selector, or the target type.</summary>
     public string Owner { get; set; } = "";
 
-    /// <summary>Absent when it applies without a condition.</summary>
+    /// <summary>The trigger type is absent for a style that has no condition.</summary>
     public string? TriggerType { get; set; }
 
     public bool IsActive { get; set; }
 
-    /// <summary>It is part of the framework's own theme.</summary>
+    /// <summary>The style is part of the framework's own theme.</summary>
     public bool IsStock { get; set; }
 
     public SourcePosition? Position { get; set; }

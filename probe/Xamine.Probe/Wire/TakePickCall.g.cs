@@ -5,13 +5,14 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>Asks what became of the prepared result, and uses it up.</summary>
+/// <summary>Reads the status of the prepared result, and then discards the result.</summary>
 public sealed class TakePickCall : IMethod
 {
-    /// <summary>Absent for whichever there is.</summary>
+    /// <summary>Without an id, the call takes whichever result is prepared.</summary>
     public string? Id { get; set; }
 
-    public bool OnlyLooks { get; set; }
+    /// <summary>Only read the status, and keep the result.</summary>
+    public bool Peek { get; set; }
 
     public static TakePickCall Read(JsonReader reader)
     {
@@ -22,7 +23,7 @@ public sealed class TakePickCall : IMethod
             switch (key)
             {
                 case "id": result.Id = reader.ReadString(); break;
-                case "onlyLooks": result.OnlyLooks = reader.ReadBool(); break;
+                case "onlyLooks": result.Peek = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -33,7 +34,7 @@ public sealed class TakePickCall : IMethod
     {
         writer.StartObject();
         if (Id is { } someId) writer.Key("id").Value(someId);
-        if (OnlyLooks) writer.Key("onlyLooks").Value(OnlyLooks);
+        if (Peek) writer.Key("onlyLooks").Value(Peek);
         writer.EndObject();
     }
 }

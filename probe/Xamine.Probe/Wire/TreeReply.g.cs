@@ -9,10 +9,10 @@ public sealed class TreeReply : IJsonWritable
 {
     public List<TypeInfo> Types { get; set; } = [];
 
-    /// <summary>Each parent before its children.</summary>
+    /// <summary>The nodes, each parent before its children.</summary>
     public List<Node> Nodes { get; set; } = [];
 
-    /// <summary>When they were asked for, one for each node.</summary>
+    /// <summary>One look for each node, if looks were asked for.</summary>
     public List<Look> Looks { get; set; } = [];
 
     public ChildPlace? Children { get; set; }

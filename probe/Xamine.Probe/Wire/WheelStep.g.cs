@@ -9,7 +9,7 @@ public sealed class WheelStep : IStep
 {
     public Point Point { get; set; } = new();
 
-    /// <summary>Notches; positive scrolls right and down.</summary>
+    /// <summary>Positive notches scroll right and down.</summary>
     public Point Notches { get; set; } = new();
 
     public static WheelStep Read(JsonReader reader)

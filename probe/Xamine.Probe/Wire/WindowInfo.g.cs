@@ -18,7 +18,7 @@ public sealed class WindowInfo : IJsonWritable
 
     public Size Size { get; set; } = new();
 
-    /// <summary>On the screen, in physical pixels.</summary>
+    /// <summary>The position on the screen, in physical pixels.</summary>
     public Point Position { get; set; } = new();
 
     /// <summary>The top left corner of its client area, on the screen, in physical pixels.</summary>

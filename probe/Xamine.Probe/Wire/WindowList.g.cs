@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wire;
 
 public sealed class WindowList : IJsonWritable
 {
-    /// <summary>The main window first, then in the order in which they opened.</summary>
+    /// <summary>The windows: the main window first, and the others in the order in which they opened.</summary>
     public List<WindowInfo> Windows { get; set; } = [];
 
     /// <summary>UI threads that did not answer while another did. Their windows are left out.</summary>

@@ -7,13 +7,13 @@ namespace Xamine.Probe.Wire;
 
 public sealed class XamlDocument : IJsonWritable
 {
-    /// <summary>As the host sees it.</summary>
+    /// <summary>The path as the host sees it.</summary>
     public string File { get; set; } = "";
 
-    /// <summary>Absent for a loose file.</summary>
+    /// <summary>A loose file has no assembly.</summary>
     public string? Assembly { get; set; }
 
-    /// <summary>Its path in the assembly.</summary>
+    /// <summary>The document's path in the assembly.</summary>
     public string Resource { get; set; } = "";
 
     public string? Class { get; set; }

@@ -5,12 +5,12 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-/// <summary>When this connection ends, every button and key that is down is let go.</summary>
-public sealed class TetherCall : IMethod
+/// <summary>Releases every button and key that is down when this connection ends.</summary>
+public sealed class ReleaseOnDisconnectCall : IMethod
 {
-    public static TetherCall Read(JsonReader reader)
+    public static ReleaseOnDisconnectCall Read(JsonReader reader)
     {
-        var result = new TetherCall();
+        var result = new ReleaseOnDisconnectCall();
         reader.StartObject();
         while (reader.NextKey() is { } key)
         {

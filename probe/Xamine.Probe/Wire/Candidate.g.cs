@@ -5,38 +5,38 @@ using Xamine.Probe.Json;
 
 namespace Xamine.Probe.Wire;
 
-public sealed class Offer : IJsonWritable
+public sealed class Candidate : IJsonWritable
 {
     public ValueSource Source { get; set; }
 
-    /// <summary>The style, theme or trigger, as its author would know it.</summary>
+    /// <summary>The name of the style, theme or trigger.</summary>
     public string Owner { get; set; } = "";
 
-    /// <summary>The element that it is on, when that is an ancestor.</summary>
+    /// <summary>The ancestor that the candidate applies to, if it does not apply to the element itself.</summary>
     public uint? Ancestor { get; set; }
 
-    /// <summary>Its selector or condition holds.</summary>
+    /// <summary>The candidate's selector or condition holds.</summary>
     public bool Active { get; set; }
 
     /// <summary>The framework says that the value comes from here.</summary>
     public bool Wins { get; set; }
 
-    /// <summary>Absent for null, for a secret, and for a binding.</summary>
+    /// <summary>The value is absent when it is null, a secret or a binding.</summary>
     public string? Value { get; set; }
 
     public BindingFact? Binding { get; set; }
 
     public SourcePosition? Position { get; set; }
 
-    /// <summary>Where the resource that it uses is defined.</summary>
+    /// <summary>The position at which the candidate's resource is defined.</summary>
     public SourcePosition? ResourcePosition { get; set; }
 
-    /// <summary>It uses a resource that nothing defines.</summary>
+    /// <summary>The candidate uses a resource that nothing defines.</summary>
     public bool ResourceMissing { get; set; }
 
-    public static Offer Read(JsonReader reader)
+    public static Candidate Read(JsonReader reader)
     {
-        var result = new Offer();
+        var result = new Candidate();
         reader.StartObject();
         while (reader.NextKey() is { } key)
         {

@@ -6,14 +6,14 @@ using Xamine.Probe.Json;
 namespace Xamine.Probe.Wire;
 
 /// <summary>Looks for the faults that no framework logs.</summary>
-public sealed class SurveyCall : IMethod
+public sealed class ScanCall : IMethod
 {
-    /// <summary>Only in this element and under it, and then for failed bindings too.</summary>
+    /// <summary>Scan only this element's subtree, and include failed bindings.</summary>
     public uint? Root { get; set; }
 
-    public static SurveyCall Read(JsonReader reader)
+    public static ScanCall Read(JsonReader reader)
     {
-        var result = new SurveyCall();
+        var result = new ScanCall();
         reader.StartObject();
         while (reader.NextKey() is { } key)
         {
