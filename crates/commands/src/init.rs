@@ -77,7 +77,7 @@ impl Command for Init {
     const NEEDS_SESSION: bool = false;
     type Output = Prepared;
 
-    fn run(self, cx: &Context) -> Result<Prepared> {
+    fn run(self, _: &Context) -> Result<Prepared> {
         let no_home = || Error::new(ErrorCode::IoError, "there is no home folder").hint("set HOME");
         let root = match self.user {
             true => env::home_dir().ok_or_else(no_home)?,

@@ -1,7 +1,7 @@
 //! Finds the texts that a workflow's policy keeps out of its evidence.
 
 use xamine_base::Result;
-use xamine_protocol::{Prefilter, REDACTED, Rect, TreeCall};
+use xamine_protocol::{Prefilter, REDACTED, TreeCall};
 use xamine_session::Session;
 use xamine_tree::Element;
 

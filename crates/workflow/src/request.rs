@@ -7,7 +7,7 @@ mod step;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use xamine_document::Place;
 use xamine_driver::animation::{Metric, Mode};
 use xamine_protocol::{PickOutcome, TreeKind};

@@ -21,7 +21,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, text::count, words};
 use xamine_commands::{
-    Command, Context, Group, Invocation, Parsed, Report,
+    Command, Context, Group, Report,
     parameters::{Between, assignment},
     schemas::Schema,
     shard::Shard,

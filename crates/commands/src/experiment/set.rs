@@ -7,7 +7,7 @@ use xamine_base::{Error, ErrorCode, Result, text};
 use xamine_driver::{
     action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found,
 };
-use xamine_protocol::{Access, DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
+use xamine_protocol::{DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
 use xamine_tree::{Outline, Selector, changes};
 
 use super::{

@@ -2,13 +2,13 @@
 
 use xamine_base::{Error, ErrorCode, Result, words};
 use xamine_protocol::{
-    ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, LocateCall, Placement, Point,
-    Rect, Role, State, Step,
+    ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, Placement, Point, Rect, Role,
+    State, Step,
 };
 use xamine_tree::{Action, Element, Selector};
 
 use crate::{
-    app::{App, Attempt},
+    app::App,
     hit_test::{apart_from, best_hit, can_be_scrolled_to, locate, outermost_named},
     target::Found,
 };

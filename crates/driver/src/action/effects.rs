@@ -3,9 +3,7 @@
 use xamine_base::text;
 use xamine_protocol::{REDACTED, Role};
 use xamine_session::{Effect, EffectKind};
-use xamine_tree::{
-    Change, ChangeKind, Field, FieldChange, ShownState, Summary, UiTree, stable_selector,
-};
+use xamine_tree::{Change, ChangeKind, Field, FieldChange, ShownState, UiTree, stable_selector};
 
 const KEPT: usize = 4;
 const LONGEST_TEXT: usize = 200;

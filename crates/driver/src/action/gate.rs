@@ -8,7 +8,7 @@ use xamine_protocol::{
 use xamine_tree::Element;
 
 use super::destructive::destructive_word;
-use crate::{app::App, rules::Rules, target::Found};
+use crate::{app::App, target::Found};
 
 pub fn check(app: &mut App, target: &Found, steps: &[Step]) -> Result<()> {
     if app.options.rules.refuses_destructive {

@@ -1,12 +1,7 @@
 //! A pointer that goes down, travels and comes up.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use serde::Serialize;
-use xamine_base::Result;
 use xamine_protocol::{
     Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
 };

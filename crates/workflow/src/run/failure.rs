@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_commands::Invocation;
 use xamine_session::CommandLine;
 
 use super::{

@@ -7,8 +7,8 @@ use std::{
 
 use serde::Serialize;
 use xamine_base::{Dispatched, Error, ErrorCode, Result, clock, text::quote};
-use xamine_commands::{Context, Invocation};
-use xamine_driver::{action::pointer_facts::PointerFacts, app::Attempt, film::film, rules::Rules};
+use xamine_commands::Context;
+use xamine_driver::{action::pointer_facts::PointerFacts, app::Attempt, film::film};
 use xamine_protocol::{ElementId, PointerCall};
 use xamine_session::CommandLine;
 use xamine_tree::{Ref, Selector};

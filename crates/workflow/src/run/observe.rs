@@ -12,8 +12,8 @@ use xamine_driver::{
     target::Found,
 };
 use xamine_protocol::{
-    BindingRecord, BindingState, DetailsCall, ElementId, InspectCall, PickerCall, Prefilter,
-    PropertyFact, REDACTED, State, TreeCall, WindowInfo, WindowsCall,
+    BindingRecord, BindingState, DetailsCall, ElementId, InspectCall, PickerCall, PropertyFact,
+    REDACTED, State, WindowInfo, WindowsCall,
 };
 use xamine_tree::{Element, Ref, Selector};
 

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use xamine_base::{Error, ErrorCode, Result, text::count};
-use xamine_commands::{Context, Invocation, Options};
+use xamine_commands::{Context, Options};
 use xamine_driver::{
     film,
     rules::{Privacy, Rules},
@@ -92,19 +92,14 @@ fn in_session(
         .map(Rect::from)
         .collect();
     let privacy = Privacy { names: plan.excluded.clone(), texts: plan.secrets.clone(), regions };
-    let cx = Context {
-        options: Options {
-            session: Some(session.name.clone()),
-            timeout: outer.options.timeout,
-            ..Default::default()
-        },
-        rules: Rules {
-            refuses_destructive: !plan.allows_destructive,
-            privacy,
-            ..Default::default()
-        },
-        ..outer.clone()
+    let mut cx = outer.clone();
+    cx.options = Options {
+        session: Some(session.name.clone()),
+        timeout: outer.options.timeout,
+        ..Default::default()
     };
+    cx.rules =
+        Rules { refuses_destructive: !plan.allows_destructive, privacy, ..Default::default() };
     // It stays connected for the whole run, so that the probe lets go of all that is pressed however the run ends.
     let mut tether = cx
         .app()

@@ -8,7 +8,7 @@ use std::{
 };
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_commands::{Context, Invocation};
+use xamine_commands::Context;
 use xamine_protocol::Access;
 use xamine_session::{
     BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at,

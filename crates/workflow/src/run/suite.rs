@@ -1,9 +1,8 @@
 //! Several runs: in parallel, as a shard, and as shards put together again.
 
 use std::{
-    fmt, fs,
+    fs,
     path::{Path, PathBuf},
-    str::FromStr,
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},

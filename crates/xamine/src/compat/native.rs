@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_commands::{Context, Invocation, Options, Reply};
+use xamine_commands::{Context, Options, Reply};
 use xamine_protocol::Access;
 use xamine_session::{CommandLine, Store};
 

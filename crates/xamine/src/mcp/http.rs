@@ -20,7 +20,7 @@ use rmcp::transport::streamable_http_server::{
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 use xamine_base::{Error, ErrorCode, Result, random};
-use xamine_session::{ServerRecord, Store, storage};
+use xamine_session::{ServerRecord, Store};
 
 use super::{Settings, ToolSet, server::Server};
 

@@ -11,7 +11,7 @@ use xamine_tree::arrangement::{self, PROPERTIES, Placed};
 
 use super::manifest::{Entry, Manifest};
 use crate::{
-    Context, Parsed,
+    Context,
     preview::studio::{Shown, Studio},
     visual::diff::PngFile,
 };

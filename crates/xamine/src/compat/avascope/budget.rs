@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use xamine_base::{Result, files};
-use xamine_session::{Store, storage};
+use xamine_session::Store;
 
 use super::fields::Fields;
 use crate::compat::json;

@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn each_id_stands_on_a_command() {
         assert!(
-            super::IDS.iter().all(|(_, command)| xamine_commands::definition(command).is_some())
+            super::IDS.iter().all(|(_, command)| xamine_workflow::REGISTRY.get(command).is_some())
         );
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xamine_base::{Error, Result, paths};
 use xamine_protocol::{ChangeStatus, Subject};
 use xamine_report::file_address;
-use xamine_session::{CommandLine, storage};
+use xamine_session::CommandLine;
 
 use super::{
     envelope::{AgentReview, Failure, Outcome},

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use xamine_base::{Result, paths};
-use xamine_session::{CommandLine, storage};
+use xamine_session::CommandLine;
 
 use super::{envelope::Outcome, fields::Fields, scope::TopLevel};
 use crate::compat::{native::Native, operation::OneOf};

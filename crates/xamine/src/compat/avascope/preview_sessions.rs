@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use xamine_base::{Result, paths};
-use xamine_session::{CommandLine, Store, storage};
+use xamine_session::{CommandLine, Store};
 
 use super::{
     envelope::{AgentReview, Failure, Outcome},

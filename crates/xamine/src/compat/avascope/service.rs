@@ -5,7 +5,7 @@ use std::{env, path::PathBuf};
 use serde::{Deserialize, Serialize};
 use xamine_base::{Result, paths};
 use xamine_protocol::PROTOCOL_VERSION;
-use xamine_session::{CommandLine, storage};
+use xamine_session::CommandLine;
 
 use super::{
     budget::Items,

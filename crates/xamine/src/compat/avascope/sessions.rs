@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xamine_base::{Result, paths};
 use xamine_protocol::Access;
-use xamine_session::{CommandLine, Store, storage};
+use xamine_session::{CommandLine, Store};
 
 use super::{
     capabilities,
