@@ -180,8 +180,10 @@ impl App {
         let started = Instant::now();
         loop {
             let (tree, looks) = self.tree_with_looks(None)?;
-            let faded =
-                tree.elements().zip(&looks).filter(|(_, look)| look.fade > 0.0 && look.fade < 1.0);
+            let faded = tree
+                .elements()
+                .zip(&looks)
+                .filter(|(_, look)| look.transparency > 0.0 && look.transparency < 1.0);
             let elements: Vec<_> = faded.map(|(element, _)| element.id()).take(500).collect();
             if elements.is_empty() || started.elapsed() > FADES_END_WITHIN {
                 return Ok((tree, looks));
@@ -192,8 +194,9 @@ impl App {
                 ..Default::default()
             })?;
             let is_fading = |details: &ElementDetails| {
-                let was =
-                    tree.get(details.id).map_or(0.0, |element| 1.0 - looks[element.index()].fade);
+                let was = tree
+                    .get(details.id)
+                    .map_or(0.0, |element| 1.0 - looks[element.index()].transparency);
                 details.properties.iter().any(|opacity| {
                     opacity.source == ValueSource::Animation
                         || opacity

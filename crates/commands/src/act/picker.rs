@@ -83,7 +83,7 @@ impl Command for Picker {
             Operation::Prepare => self.prepare(&mut app).map(|status| self.shown(status))?,
             Operation::Result => {
                 return app
-                    .call(TakePickCall { id: self.id.clone(), only_looks: false })
+                    .call(TakePickCall { id: self.id.clone(), peek: false })
                     .map(|status| self.shown(status));
             }
             Operation::Find => return self.operate(&mut app, PickerOperation::Find, "found"),

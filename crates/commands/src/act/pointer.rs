@@ -78,7 +78,7 @@ impl Command for Pointer {
                 point,
                 button: self.button.into(),
                 modifiers,
-                lingers: phase != PointerPhase::Move,
+                stays_down: phase != PointerPhase::Move,
             })]
         };
         drive(cx, &self, &self.options, |driver| {

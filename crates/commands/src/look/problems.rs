@@ -2,7 +2,7 @@ use serde::Serialize;
 use xamine_base::{Result, text::count};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::problem::{Level, Problem, Provider};
-use xamine_protocol::{ProblemsCall, SurveyCall};
+use xamine_protocol::{ProblemsCall, ScanCall};
 use xamine_tree::Selector;
 
 use crate::{
@@ -76,7 +76,7 @@ impl Command for Problems {
             .transpose()?
             .map(|found| found.id())
             .or(app.window);
-        let mut reply = app.call(SurveyCall { root })?;
+        let mut reply = app.call(ScanCall { root })?;
         if root.is_none() {
             let logged = app.call(ProblemsCall { sweep: true, after: 0 })?;
             reply.problems.splice(..0, logged.problems);

@@ -12,7 +12,7 @@ use xamine_driver::{
     location::Location,
     problem::{Problem, element_label, two_lines},
 };
-use xamine_protocol::{ProblemKind, ProblemsCall, ShowReply, SurveyCall};
+use xamine_protocol::{ProblemKind, ProblemsCall, ScanCall, ShowReply};
 use xamine_tree::{
     Ref,
     audit::{self, RULES, Scene, Severity},
@@ -233,7 +233,7 @@ fn of_problems(
     Shown { app, reply, .. }: &mut Shown,
     declared_type: Option<String>,
 ) -> Result<Vec<Diagnostic>> {
-    let mut facts = app.call(SurveyCall { root: Some(reply.window) })?.problems;
+    let mut facts = app.call(ScanCall { root: Some(reply.window) })?.problems;
     facts.extend(
         app.call(ProblemsCall::default())?
             .problems

@@ -102,7 +102,7 @@ impl Stroke {
             point: Some(point),
             button: self.button,
             modifiers: self.modifiers,
-            lingers: false,
+            stays_down: false,
         })
     }
 

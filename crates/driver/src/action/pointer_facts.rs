@@ -99,7 +99,10 @@ impl PointerFacts {
                 .collect(),
             entered: only_in(&now, before),
             left: only_in(before, &now),
-            captor: now.captor.and_then(|id| tree.get(id)).map(|captor| captor.control().summary()),
+            captor: now
+                .captured_by
+                .and_then(|id| tree.get(id))
+                .map(|captor| captor.control().summary()),
             missed: drawn.filter(|drawn| !lineage.contains(drawn)).map(Element::summary),
             hover_parent: parent.map(|parent| HoverParent {
                 element: parent.element().summary(),

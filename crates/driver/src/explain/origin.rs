@@ -50,31 +50,32 @@ impl Origin {
             return Ok(None);
         };
         let locations = app.locations();
-        let offers =
-            app.call(OriginsCall { element: element.id(), property: fact.name.clone() })?.offers;
-        let contenders = offers.into_iter().map(|offer| Contender {
-            outcome: match (offer.wins, offer.active) {
+        let candidates = app
+            .call(OriginsCall { element: element.id(), property: fact.name.clone() })?
+            .candidates;
+        let contenders = candidates.into_iter().map(|candidate| Contender {
+            outcome: match (candidate.wins, candidate.active) {
                 (true, _) => Outcome::Wins,
                 (_, true) => Outcome::Loses,
                 _ => Outcome::Idle,
             },
-            source: offer.source,
-            owner: Some(offer.owner).filter(|owner| !owner.is_empty()),
+            source: candidate.source,
+            owner: Some(candidate.owner).filter(|owner| !owner.is_empty()),
             ancestor: element
                 .element()
                 .lineage()
-                .find(|above| Some(above.id()) == offer.ancestor)
+                .find(|above| Some(above.id()) == candidate.ancestor)
                 .map(|above| above.summary()),
-            value: offer.value,
-            binding: offer.binding,
-            resource_position: locations.of(offer.resource_position.filter(|own| {
-                offer
+            value: candidate.value,
+            binding: candidate.binding,
+            resource_position: locations.of(candidate.resource_position.filter(|own| {
+                candidate
                     .position
                     .as_ref()
                     .is_none_or(|other| (&own.file, own.line) != (&other.file, other.line))
             })),
-            position: locations.of(offer.position),
-            resource_missing: offer.resource_missing,
+            position: locations.of(candidate.position),
+            resource_missing: candidate.resource_missing,
         });
         Ok(Some(Self { contenders: contenders.collect(), property: fact.clone().into() }))
     }

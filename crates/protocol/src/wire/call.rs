@@ -64,6 +64,7 @@ macro_rules! calls {
     };
 }
 
+// The names on the left are on the wire and in `xamine capabilities`, so they cannot change.
 calls! {
     Hello(HelloCall) -> Welcome,
     Cancel(CancelCall) -> Done,
@@ -81,14 +82,14 @@ calls! {
     Lock(LockCall) -> Done,
     Input(InputCall) -> InputReply,
     Settle(SettleCall) -> SettleReply,
-    Survey(SurveyCall) -> ProblemsReply,
+    Survey(ScanCall) -> ProblemsReply,
     Set(SetCall) -> ChangeFact,
     Reset(ResetCall) -> ChangeList,
     History(HistoryCall) -> ChangeList,
     Force(ForceCall) -> Done,
     Release(ReleaseCall) -> Done,
     Pointer(PointerCall) -> PointerReply,
-    Tether(TetherCall) -> Done,
+    Tether(ReleaseOnDisconnectCall) -> Done,
     Actions(ActionsCall) -> ActionList,
     PreparePick(PreparePickCall) -> PickStatus,
     TakePick(TakePickCall) -> PickStatus,
@@ -200,7 +201,7 @@ pub struct GrantCall {
     pub reveal: Vec<String>,
 }
 
-/// Takes out of each text the secrets that were typed through the probe.
+/// Removes the secrets that were typed through the probe from each text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ScrubCall {

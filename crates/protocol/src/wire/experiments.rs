@@ -79,7 +79,7 @@ pub struct ChangeFact {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ChangeStatus {
-    /// It is in force.
+    /// The change is applied now.
     #[default]
     Active,
     /// A later change to the same thing hides it.

@@ -209,7 +209,9 @@ pub struct PointerStep {
     pub button: PointerButton,
     pub modifiers: Modifiers,
     /// The button stays down for a while after the input lock is released.
-    pub lingers: bool,
+    #[serde(rename = "lingers")]
+    #[schemars(title = "stays_down")]
+    pub stays_down: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -226,7 +228,7 @@ pub enum PointerPhase {
     Cancel,
 }
 
-/// Reads where the pointer is in a window, and what the framework makes of it.
+/// Reads where the pointer is in a window, and which elements it is over.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct PointerCall {
@@ -241,15 +243,17 @@ pub struct PointerReply {
     pub hit: Option<ElementId>,
     /// The elements that report the pointer as being over them.
     pub hovered: Vec<ElementId>,
-    pub captor: Option<ElementId>,
+    /// The element that has captured the pointer.
+    #[serde(rename = "captor")]
+    #[schemars(title = "captured_by")]
+    pub captured_by: Option<ElementId>,
     pub pressed: Vec<PointerButton>,
 }
 
 /// Releases every button and key that is down when this connection ends.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
-#[schemars(rename = "ReleaseOnDisconnectCall")]
-pub struct TetherCall {}
+pub struct ReleaseOnDisconnectCall {}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -86,7 +86,7 @@ pub enum BindingState {
     Active,
     /// It has not started, or waits for a value.
     Inactive,
-    /// A step of its path gives nothing to go on from.
+    /// A step of its path is null or missing.
     PathError,
     /// The source's value does not convert.
     UpdateTargetError,

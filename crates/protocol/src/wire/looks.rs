@@ -18,16 +18,16 @@ pub struct Look {
     pub clip: Option<Rect>,
     /// The bounds of the element's text, including text that does not fit.
     #[serde(rename = "k")]
-    #[schemars(title = "ink")]
-    pub ink: Option<Rect>,
+    #[schemars(title = "text_bounds")]
+    pub text_bounds: Option<Rect>,
     /// The background colour.
     #[serde(rename = "f")]
     #[schemars(title = "fill")]
     pub fill: u32,
     /// The colour of the text, content or outline, or zero when that is not a solid colour.
     #[serde(rename = "t")]
-    #[schemars(title = "pen")]
-    pub pen: u32,
+    #[schemars(title = "foreground")]
+    pub foreground: u32,
     #[serde(rename = "z")]
     #[schemars(title = "font_size")]
     pub font_size: f64,
@@ -36,7 +36,9 @@ pub struct Look {
     #[schemars(title = "qualities")]
     pub qualities: u32,
     /// The transparency, which is 1 minus the opacity.
-    pub fade: f64,
+    #[serde(rename = "fade")]
+    #[schemars(title = "transparency")]
+    pub transparency: f64,
     /// The corner radii, clockwise from the top left. The list is empty when all are zero.
     pub radii: Vec<f64>,
 }

@@ -16,14 +16,14 @@ pub struct OriginsCall {
 #[serde(rename_all = "camelCase", default)]
 pub struct OriginsReply {
     /// The candidates, highest precedence first. For an inherited value, the ancestor's follow the element's own.
+    #[serde(rename = "offers")]
     #[schemars(title = "candidates")]
-    pub offers: Vec<Offer>,
+    pub candidates: Vec<Candidate>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
-#[schemars(rename = "Candidate")]
-pub struct Offer {
+pub struct Candidate {
     pub source: ValueSource,
     /// The name of the style, theme or trigger.
     pub owner: String,

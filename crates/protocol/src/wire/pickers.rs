@@ -34,7 +34,10 @@ pub enum PickOutcome {
 pub struct TakePickCall {
     /// Without an id, the call takes whichever result is prepared.
     pub id: Option<String>,
-    pub only_looks: bool,
+    /// Only read the status, and keep the result.
+    #[serde(rename = "onlyLooks")]
+    #[schemars(title = "peek")]
+    pub peek: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -83,7 +86,7 @@ pub enum PickerOperation {
     Cancel,
     /// Enter the path, and leave it open.
     Enter,
-    /// Accept what it holds.
+    /// Accept the path that has been entered.
     Confirm,
 }
 

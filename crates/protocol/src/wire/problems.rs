@@ -15,8 +15,7 @@ pub struct ProblemsCall {
 /// Looks for the faults that no framework logs.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
-#[schemars(rename = "ScanCall")]
-pub struct SurveyCall {
+pub struct ScanCall {
     /// Scan only this element's subtree, and include failed bindings.
     pub root: Option<ElementId>,
 }

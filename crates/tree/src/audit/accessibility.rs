@@ -186,7 +186,9 @@ fn low_contrast(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
         scene.extent(text).intersection(scene.limit(text)).center(),
         text.end(),
     )?;
-    let pen = Some(scene.color(text, look.pen)).filter(|pen| pen.alpha > 0.0)?.over(ground);
+    let foreground = Some(scene.color(text, look.foreground))
+        .filter(|foreground| foreground.alpha > 0.0)?
+        .over(ground);
     let is_large = look.font_size >= 24.0 || (look.font_size >= 18.6 && look.has(Quality::Bold));
     // Some stock themes fall short, which is not the app's doing.
     let host = text
@@ -194,10 +196,13 @@ fn low_contrast(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
         .and_then(Element::template_owner)
         .or(text.text_host())
         .map(|host| scene.look(host));
-    let is_stock = host.is_some_and(|host| host.has(Quality::StockColors) && host.pen == look.pen);
+    let is_stock = host
+        .is_some_and(|host| host.has(Quality::StockColors) && host.foreground == look.foreground);
     let (ratio, needed) =
-        (xamine_protocol::tenths(pen.contrast(ground)), if is_large { 3.0 } else { 4.5 });
+        (xamine_protocol::tenths(foreground.contrast(ground)), if is_large { 3.0 } else { 4.5 });
     (ratio < if is_stock { 2.0 } else { needed }).then(|| {
-        format!("Its text is {pen} on {ground}, a contrast of {ratio}:1. It needs {needed}:1.")
+        format!(
+            "Its text is {foreground} on {ground}, a contrast of {ratio}:1. It needs {needed}:1."
+        )
     })
 }

@@ -185,8 +185,10 @@ fn off_center(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
             (Some(button).filter(|_| is_alone)?, scene.look(button).bounds, 2)
         }
         [text] => {
-            let line =
-                scene.look(text).ink.filter(|ink| ink.height < scene.look(text).font_size * 2.0)?;
+            let line = scene
+                .look(text)
+                .text_bounds
+                .filter(|bounds| bounds.height < scene.look(text).font_size * 2.0)?;
             (text, Some(line).filter(|line| line.x >= own.right() || line.right() <= own.x)?, 1)
         }
         _ => return None,
@@ -218,7 +220,7 @@ fn faint(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
         .is_some_and(|next| look.bounds.contains(scene.extent(next).center()));
     let ground =
         scene.backdrop(icon, look.bounds.center(), icon.index()).filter(|_| !is_covered)?;
-    let colors = [look.fill, look.pen]
+    let colors = [look.fill, look.foreground]
         .map(|argb| scene.color(icon, argb))
         .into_iter()
         .filter(|color| color.alpha > 0.0);
@@ -309,10 +311,10 @@ fn broken_word(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
             && word.chars().all(|c| c < '\u{530}' && (c.is_alphanumeric() || ".,:!?".contains(c)))
     });
     // No font's line is as much as this, so the count is never too high.
-    let lines = (look.ink?.height / (look.font_size * 1.7)).ceil();
+    let lines = (look.text_bounds?.height / (look.font_size * 1.7)).ceil();
     let is_in_field = text.text_host().is_some_and(|host| roles::is_field(host.role()));
     let is_narrow = look.bounds.width < words.chars().count() as f64 * look.font_size * 0.6
-        && look.ink?.width > look.bounds.width - look.font_size * 1.5;
+        && look.text_bounds?.width > look.bounds.width - look.font_size * 1.5;
     (is_prose && is_narrow && !is_in_field && lines > words.split(' ').count() as f64).then(|| {
         format!(
             "{} breaks inside a word, at a width of {}.",

@@ -46,12 +46,12 @@ impl Inventory {
             ),
             font_sizes: tally(
                 looks()
-                    .filter(|look| look.ink.is_some())
+                    .filter(|look| look.text_bounds.is_some())
                     .map(|look| xamine_protocol::tenths(look.font_size).to_string()),
             ),
             colors: tally(
                 looks()
-                    .flat_map(|look| [look.fill, look.pen])
+                    .flat_map(|look| [look.fill, look.foreground])
                     .filter(|argb| argb >> 24 != 0)
                     .map(|argb| format!("#{argb:08X}")),
             ),

@@ -87,7 +87,7 @@ impl<'t> Scene<'t> {
             let look = scene.look(element);
             if roles::is_operated(element.role()) {
                 scene.controls.push(element);
-            } else if look.ink.is_some()
+            } else if look.text_bounds.is_some()
                 && element.node().text.as_deref().is_some_and(|text| !text.trim().is_empty())
             {
                 scene.texts.push(element);
@@ -121,7 +121,7 @@ impl<'t> Scene<'t> {
             },
         };
         place.limit = look.clip.map_or(place.limit, |clip| place.limit.intersection(clip));
-        place.opacity *= 1.0 - look.fade;
+        place.opacity *= 1.0 - look.transparency;
         place.is_moved |= look.has(Quality::Movable);
         let is_apps = element.template_owner().is_none()
             && (element.extras().row.is_some() || element.role() == Role::DataItem);
@@ -180,7 +180,7 @@ impl<'t> Scene<'t> {
     /// The box of its text, or else its bounds.
     pub(super) fn extent(&self, element: Element<'_>) -> Rect {
         let look = self.look(element);
-        look.ink.filter(|_| element.role() == Role::Text).unwrap_or(look.bounds)
+        look.text_bounds.filter(|_| element.role() == Role::Text).unwrap_or(look.bounds)
     }
 
     pub fn shown(&self, element: Element<'_>) -> Rect {

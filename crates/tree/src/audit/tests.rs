@@ -26,17 +26,19 @@ fn any_look() -> impl Strategy<Value = Look> {
         qualities,
         prop::collection::vec(0.0..30.0, 0..6),
     )
-        .prop_map(|(bounds, clip, ink, fill, pen, font_size, qualities, radii)| Look {
-            bounds,
-            clip,
-            ink,
-            fill,
-            pen,
-            font_size,
-            qualities,
-            fade: 0.0,
-            radii,
-        })
+        .prop_map(
+            |(bounds, clip, text_bounds, fill, foreground, font_size, qualities, radii)| Look {
+                bounds,
+                clip,
+                text_bounds,
+                fill,
+                foreground,
+                font_size,
+                qualities,
+                transparency: 0.0,
+                radii,
+            },
+        )
 }
 
 fn fingerprints(source: &str) -> Vec<(String, usize)> {

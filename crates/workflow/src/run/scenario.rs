@@ -8,7 +8,9 @@ use xamine_driver::{
     film,
     rules::{Privacy, Rules},
 };
-use xamine_protocol::{Rect, SettleCall, TakePickCall, TetherCall, Welcome, WindowsCall};
+use xamine_protocol::{
+    Rect, ReleaseOnDisconnectCall, SettleCall, TakePickCall, Welcome, WindowsCall,
+};
 use xamine_report::Status;
 use xamine_session::{CloseOutcome, Session};
 
@@ -103,7 +105,7 @@ fn in_session(
     // It stays connected for the whole run, so that the probe lets go of all that is pressed however the run ends.
     let mut tether = cx
         .app()
-        .and_then(|mut app| app.call(TetherCall {}).map(|_| app))
+        .and_then(|mut app| app.call(ReleaseOnDisconnectCall {}).map(|_| app))
         .map_err(|error| (Stage::BridgeReadiness, error))?;
     let Welcome { framework, framework_version, runtime, .. } = tether.welcome().clone();
     result.readiness = Some(Readiness {
