@@ -5,6 +5,7 @@ use clap::{
     error::{ContextKind, ErrorKind},
     parser::ValueSource,
 };
+use itertools::Itertools;
 use xamine_base::{Error, Result, text::quote, words};
 use xamine_session::CommandLine;
 
@@ -100,7 +101,7 @@ pub fn usage_error(command: &str, mistake: &clap::Error) -> Error {
     let text = mistake.to_string();
     let first_paragraph =
         text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    let message = first_paragraph.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let message = first_paragraph.lines().map(str::trim).join(" ");
     let near = mistake.get(ContextKind::SuggestedArg).or(mistake.get(ContextKind::SuggestedValue));
     let hint = match near {
         Some(near) => format!("did you mean {near}?"),

@@ -1,5 +1,6 @@
 //! What the probe found wrong, put in words.
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::text;
 use xamine_protocol::{ProblemFact, ProblemKind};
@@ -118,7 +119,7 @@ pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref
         name.map(|name| format!("#{}", text::name(name))),
         id.map(|id| id.to_string()),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    parts.into_iter().flatten().join(" ")
 }
 
 /// The shape that problems and an audit's findings share.
@@ -135,10 +136,7 @@ pub fn two_lines(
         source.map(Location::to_string).unwrap_or_default(),
         if count > 1 { format!("x{count}") } else { String::new() },
     ];
-    [
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
-        format!("  {message}"),
-    ]
+    [parts.into_iter().filter(|part| !part.is_empty()).join("  "), format!("  {message}")]
 }
 
 pub fn classify(kind: ProblemKind) -> (Severity, &'static str, Provider) {

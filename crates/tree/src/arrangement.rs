@@ -1,5 +1,6 @@
 //! Where a view's own elements are and how they are set, kept beside a picture to explain a later difference.
 
+use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
@@ -88,11 +89,7 @@ pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
         keys.insert(element.index(), key.clone());
         let summary = element.summary();
         let shown = element.node().text.as_ref().map(|shown| text::quote_short(shown, 30));
-        let label = [Some(summary.type_name), name.or(shown)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let label = [Some(summary.type_name), name.or(shown)].into_iter().flatten().join(" ");
         let checked = element.is(xamine_protocol::State::Checked).then(|| "true".to_owned());
         let facts = [
             ("text", element.node().text.clone()),
@@ -140,9 +137,9 @@ pub fn shifts(before: &[Placed], after: &[Placed]) -> Vec<Shift> {
     let mut all = Vec::new();
     for placed in after {
         let Some((was, moved)) = old.get(placed.key.as_str()).zip(motion(&placed.key)) else {
-            all.extend(
-                is_outermost(placed, &old).then(|| shift(placed, "appeared".to_owned(), true)),
-            );
+            if is_outermost(placed, &old) {
+                all.push(shift(placed, "appeared".to_owned(), true));
+            }
             continue;
         };
         let value =

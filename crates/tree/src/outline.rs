@@ -87,7 +87,9 @@ impl Outline {
                 && matches!(role, Role::Popup | Role::None)
                 && has_one_child_at_most;
             entry.depth -= removed.len();
-            removed.extend(is_wrapper.then(|| ends[index]));
+            if is_wrapper {
+                removed.push(ends[index]);
+            }
             !is_wrapper
         });
         self

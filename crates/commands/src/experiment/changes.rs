@@ -115,15 +115,15 @@ impl Report for Review {
             .iter()
             .partition(|change| self.options.all || change.status == ChangeStatus::Active);
         let mut lines: Vec<_> = shown.into_iter().flat_map(Change::lines).collect();
-        lines.extend(lines.is_empty().then(|| "no changes in force".to_owned()));
-        lines.extend(
-            (!others.is_empty()).then(|| format!("{} undone or shadowed: add --all", others.len())),
-        );
-        lines.extend(
-            (self.dropped > 0).then(|| {
-                format!("{} no longer kept", count(self.dropped as usize, "older change"))
-            }),
-        );
+        if lines.is_empty() {
+            lines.push("no changes in force".to_owned());
+        }
+        if !others.is_empty() {
+            lines.push(format!("{} undone or shadowed: add --all", others.len()));
+        }
+        if self.dropped > 0 {
+            lines.push(format!("{} no longer kept", count(self.dropped as usize, "older change")));
+        }
         if !self.patch.bytes.is_empty() {
             let folder = self.patch.apply_in.as_ref().map(|folder| {
                 format!(" -C {}", xamine_base::words::shown(&folder.display().to_string()))

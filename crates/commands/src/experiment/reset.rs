@@ -104,7 +104,9 @@ impl Report for Undone {
             )
         };
         let mut lines: Vec<_> = self.changes.iter().map(line).collect();
-        lines.extend(lines.is_empty().then(|| "nothing to reset".to_owned()));
+        if lines.is_empty() {
+            lines.push("nothing to reset".to_owned());
+        }
         lines.extend(self.evidence.iter().flat_map(Evidence::lines));
         lines
     }

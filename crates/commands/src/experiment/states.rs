@@ -247,11 +247,9 @@ impl Report for Matrix {
         )];
         let others = self.states.iter().filter(|entry| !entry.outcome().is_empty());
         lines.extend(others.map(|entry| format!("  {}: {}", entry.state, entry.outcome())));
-        lines.extend(
-            self.target
-                .has(xamine_tree::ShownState::Disabled)
-                .then(|| "it is disabled now, so every picture may show it so".to_owned()),
-        );
+        if self.target.has(xamine_tree::ShownState::Disabled) {
+            lines.push("it is disabled now, so every picture may show it so".to_owned());
+        }
         lines
     }
 

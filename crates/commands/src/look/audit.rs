@@ -330,22 +330,19 @@ impl Report for Findings {
         let mut lines: Vec<_> =
             self.page.items.iter().flat_map(Finding::lines).chain(self.page.footer()).collect();
         let new = if self.baseline.is_some() { "new " } else { "" };
-        lines.extend(
-            (self.page.total == 0)
-                .then(|| format!("no {new}findings in {}", count(self.examined, "element"))),
-        );
+        if self.page.total == 0 {
+            lines.push(format!("no {new}findings in {}", count(self.examined, "element")));
+        }
         lines.extend(
             self.ignored_findings.iter().filter(|_| self.lists_ignored).flat_map(Finding::lines),
         );
         let ignored = self.ignored_findings.len();
-        lines.extend(
-            (ignored > 0 && !self.lists_ignored)
-                .then(|| format!("{ignored} ignored: add --ignored")),
-        );
-        lines.extend(
-            (self.omitted > 0)
-                .then(|| format!("{}: add --level info", count(self.omitted, "milder one"))),
-        );
+        if ignored > 0 && !self.lists_ignored {
+            lines.push(format!("{ignored} ignored: add --ignored"));
+        }
+        if self.omitted > 0 {
+            lines.push(format!("{}: add --level info", count(self.omitted, "milder one")));
+        }
         lines.extend(self.baseline.as_ref().map(files::Comparison::line));
         lines.extend(self.inventory.iter().flat_map(Inventory::lines));
         lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));

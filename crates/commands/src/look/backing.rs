@@ -1,5 +1,6 @@
 //! What lies behind an element, as `inspect` shows it.
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::text::{count, quote_short};
 use xamine_driver::location::{Location, Locations};
@@ -18,7 +19,7 @@ fn shown(type_name: &str, value: Option<&str>) -> String {
 }
 
 fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ")
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).join("  ")
 }
 
 fn indented(depth: u32, text: String) -> String {
@@ -54,14 +55,8 @@ pub fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
     ];
     let settings =
         settings.into_iter().filter_map(|(name, value)| Some(format!("{name}={}", value?)));
-    let inside = binding
-        .path
-        .clone()
-        .filter(|path| !path.is_empty())
-        .into_iter()
-        .chain(settings)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let inside =
+        binding.path.clone().filter(|path| !path.is_empty()).into_iter().chain(settings).join(", ");
     let markup = format!("{{{}}}", format!("{} {inside}", binding.binding_type).trim_end());
     let outcome = match (&binding.error, binding.status) {
         (Some(error), _) => format!("failed: {error}"),
@@ -137,10 +132,9 @@ impl Style {
             )
         };
         let subject = match &self.trigger_type {
-            Some(kind) if !self.conditions.is_empty() => format!(
-                "{kind} {}",
-                self.conditions.iter().map(condition).collect::<Vec<_>>().join(", ")
-            ),
+            Some(kind) if !self.conditions.is_empty() => {
+                format!("{kind} {}", self.conditions.iter().map(condition).join(", "))
+            }
             _ => self.owner.clone(),
         };
         let is_folded = self.is_stock && !with_stock_setters;

@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use std::collections::HashMap;
 use xamine_driver::action::arguments::Arguments;
 
@@ -345,10 +346,7 @@ impl Report for Inspection {
             ("classes", Some(self.classes.join(" ")).filter(|classes| !classes.is_empty())),
             ("tip", self.element.tip.as_deref().map(|tip| text::quote_short(tip, 200))),
             ("DataContext", self.data_context_type.clone()),
-            (
-                "actions",
-                Some(self.actions.iter().map(Action::to_string).collect::<Vec<_>>().join(" ")),
-            ),
+            ("actions", Some(self.actions.iter().map(Action::to_string).join(" "))),
         ];
         let mut lines = vec![self.element.to_string()];
         lines.extend(
@@ -416,7 +414,9 @@ impl Report for Inspection {
             });
             lines.extend(section);
         }
-        lines.extend((!self.ancestors.is_empty()).then(|| "ancestors:".to_owned()));
+        if !self.ancestors.is_empty() {
+            lines.push("ancestors:".to_owned());
+        }
         lines.extend(self.ancestors.iter().map(|above| {
             format!(
                 "  {}{}",

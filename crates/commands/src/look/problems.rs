@@ -114,16 +114,16 @@ impl Command for Problems {
 impl Report for ProblemList {
     fn lines(&self) -> Vec<String> {
         let mut lines: Vec<_> = self.page.items.iter().flat_map(Problem::lines).collect();
-        lines.extend((self.page.total == 0).then(|| "no problems".to_owned()));
+        if self.page.total == 0 {
+            lines.push("no problems".to_owned());
+        }
         lines.extend(self.page.footer());
-        lines.extend(
-            (self.omitted > 0)
-                .then(|| format!("{}: xamine problems --all", count(self.omitted, "milder one"))),
-        );
-        lines.extend(
-            (self.dropped > 0)
-                .then(|| format!("{} not kept", count(self.dropped as usize, "other problem"))),
-        );
+        if self.omitted > 0 {
+            lines.push(format!("{}: xamine problems --all", count(self.omitted, "milder one")));
+        }
+        if self.dropped > 0 {
+            lines.push(format!("{} not kept", count(self.dropped as usize, "other problem")));
+        }
         lines
     }
 }

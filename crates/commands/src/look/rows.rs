@@ -1,5 +1,6 @@
 //! The rows of a list or grid, read from its items.
 
+use itertools::Itertools;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -108,11 +109,7 @@ impl Rows {
                 .map(|id| id.to_string())
                 .into_iter()
                 .chain(row.selected.then(|| "selected".to_owned()));
-            [row.index.to_string()]
-                .into_iter()
-                .chain(cells)
-                .chain([notes.collect::<Vec<_>>().join(" ")])
-                .collect()
+            [row.index.to_string()].into_iter().chain(cells).chain([notes.join(" ")]).collect()
         });
         lines.extend(table([header].into_iter().chain(rows)));
         lines

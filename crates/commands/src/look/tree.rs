@@ -209,7 +209,9 @@ impl Node {
         line.extend(self.classes.iter().map(|class| format!(" .{}", text::name(class))));
         line += &properties::inline(&self.properties);
         line += &Details::inline(self.details.as_ref());
-        line.extend((self.omitted > 0).then(|| format!(" (+{})", self.omitted)));
+        if self.omitted > 0 {
+            line += &format!(" (+{})", self.omitted);
+        }
         line
     }
 

@@ -124,17 +124,22 @@ impl Record {
 impl Report for LogList {
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        lines.extend((self.dropped > 0).then(|| {
-            format!("... {} no longer kept", count(self.dropped as usize, "older record"))
-        }));
-        lines.extend((self.earlier > 0).then(|| {
-            format!(
+        if self.dropped > 0 {
+            lines.push(format!(
+                "... {} no longer kept",
+                count(self.dropped as usize, "older record")
+            ));
+        }
+        if self.earlier > 0 {
+            lines.push(format!(
                 "... {}: raise --tail or --budget, or use --filter",
                 count(self.earlier, "earlier record")
-            )
-        }));
+            ));
+        }
         lines.extend(self.records.iter().flat_map(Record::lines));
-        lines.extend(self.records.is_empty().then(|| "no records".to_owned()));
+        if self.records.is_empty() {
+            lines.push("no records".to_owned());
+        }
         lines.extend(self.ending.as_ref().map(|ending| format!("the app {ending}")));
         lines
     }

@@ -91,18 +91,18 @@ impl Report for Opening {
             "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
         )];
         lines.extend(self.outline.lines());
-        lines.extend(
-            self.busy.then(|| "the UI thread is busy: try xamine snapshot later".to_owned()),
-        );
+        if self.busy {
+            lines.push("the UI thread is busy: try xamine snapshot later".to_owned());
+        }
         let counts = [(self.binding_errors, "binding error"), (self.exceptions, "exception")];
         let counts: Vec<_> = counts
             .into_iter()
             .filter(|(number, _)| *number > 0)
             .map(|(number, noun)| count(number, noun))
             .collect();
-        lines.extend(
-            (!counts.is_empty()).then(|| format!("{}: xamine problems", counts.join(", "))),
-        );
+        if !counts.is_empty() {
+            lines.push(format!("{}: xamine problems", counts.join(", ")));
+        }
         lines
     }
 }

@@ -137,12 +137,14 @@ impl Restart {
 impl Report for Restarted {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.opening.lines();
-        lines.extend((!self.lost_variables.is_empty()).then(|| {
-            format!(
-                "the app no longer has {}; launch --env keeps a variable",
-                self.lost_variables.join(", ")
-            )
-        }));
+        if !self.lost_variables.is_empty() {
+            lines.push({
+                format!(
+                    "the app no longer has {}; launch --env keeps a variable",
+                    self.lost_variables.join(", ")
+                )
+            });
+        }
         lines.extend(self.replayed.map(|number| format!("replayed {}", count(number, "action"))));
         lines
     }

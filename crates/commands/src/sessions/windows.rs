@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Result, text};
 use xamine_protocol::{Point, Size, WindowsCall};
@@ -97,7 +98,7 @@ impl Report for WindowList {
                 window.owner.map(|owner| format!("owner={owner}")),
                 window.blocked_by.map(|dialog| format!("blocked by {dialog}")),
             ];
-            parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+            parts.into_iter().flatten().join(" ")
         };
         self.windows
             .iter()

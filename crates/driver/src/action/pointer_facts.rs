@@ -1,5 +1,6 @@
 //! What the pointer is over, as the framework itself has it.
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_protocol::{ElementId, Point, PointerButton, PointerCall, PointerReply, Role, State};
@@ -114,9 +115,8 @@ impl PointerFacts {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let listed = |elements: &[Summary], between: &str| {
-            elements.iter().map(Summary::brief).collect::<Vec<_>>().join(between)
-        };
+        let listed =
+            |elements: &[Summary], between: &str| elements.iter().map(Summary::brief).join(between);
         let mut lines = vec![match self.layer_kind {
             "none" => format!("  at {}: nothing", self.point),
             layer => {
@@ -128,9 +128,9 @@ impl PointerFacts {
             ("left", &self.left),
             ("captured by", self.captor.as_slice()),
         ] {
-            lines.extend(
-                (!elements.is_empty()).then(|| format!("  {word} {}", listed(elements, ", "))),
-            );
+            if !elements.is_empty() {
+                lines.push(format!("  {word} {}", listed(elements, ", ")));
+            }
         }
         lines.extend(self.missed.iter().map(|missed| {
             format!(

@@ -1,5 +1,6 @@
 //! What the visible UI is made of.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xamine_base::text;
@@ -77,7 +78,6 @@ impl Inventory {
                     .chain(
                         (list.len() > 40).then(|| format!("{} more with --json", list.len() - 40))
                     )
-                    .collect::<Vec<_>>()
                     .join(", ")
             )
         };

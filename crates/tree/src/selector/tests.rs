@@ -1,4 +1,5 @@
 use insta::assert_snapshot;
+use itertools::Itertools;
 use proptest::prelude::*;
 use xamine_base::Result;
 use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, PropertyFact};
@@ -9,7 +10,7 @@ use crate::fixture::{ORDERS, any_tree, tree};
 fn find_with(selector: &str, facts: &mut dyn LazyFacts) -> String {
     let tree = tree(ORDERS);
     let matches = selector.parse::<Selector>().unwrap().matches(&tree, facts).unwrap();
-    matches.iter().map(|element| element.summary().brief()).collect::<Vec<_>>().join(", ")
+    matches.iter().map(|element| element.summary().brief()).join(", ")
 }
 
 #[test]
