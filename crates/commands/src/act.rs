@@ -23,7 +23,7 @@ pub mod wait;
 
 use xamine_base::{Dispatched, Error, Result};
 use xamine_driver::action::{
-    arguments::Argument,
+    arguments::Arguments,
     driver::{ActionResult, Driver},
     journal::PendingEntry,
     report::ActionReport,
@@ -50,17 +50,22 @@ fn drive<C: Command>(
     driver.finish(acted)
 }
 
-/// Leaves out the arguments that have their default values, which keeps a recording short.
 fn journal_entry<C: Command>(cx: &Context, command: &C) -> PendingEntry {
-    let parameters = Parameter::all_of(&Definition::of::<C>().own_syntax());
-    let is_default = |argument: &Argument| {
-        let parameter = parameters.iter().find(|parameter| parameter.name == argument.name);
-        let default = parameter.and_then(|parameter| parameter.default.clone());
-        default.is_some_and(|default| argument.value.texts() == [default])
-    };
-    let mut arguments = command.arguments().setting("timeout", cx.own_timeout);
-    arguments.0.retain(|argument| !is_default(argument));
+    let arguments = without_defaults(&Definition::of::<C>(), command.arguments());
+    let arguments = arguments.setting("timeout", cx.own_timeout);
     PendingEntry::new(C::NAME, arguments, cx.options.window.clone(), cx.is_replay)
+}
+
+/// Leaves out the arguments that have their default values, which keeps a recording short.
+pub(crate) fn without_defaults(definition: &Definition, mut arguments: Arguments) -> Arguments {
+    for Parameter { name, default, .. } in Parameter::all_of(&definition.own_syntax()) {
+        if let Some(default) = default {
+            arguments
+                .0
+                .retain(|given| given.name != name || given.value.texts() != [default.as_str()]);
+        }
+    }
+    arguments
 }
 
 impl Report for ActionReport {

@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
@@ -30,7 +31,7 @@ pub struct Catalog {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<OfSession>,
     pub commands: Vec<Capability>,
-    /// It changes when anything above does, but for the session's name and process.
+    /// The revision changes when any field above does, except for the session's name and process.
     pub revision: String,
     pub unsupported: Vec<String>,
     #[serde(skip)]
@@ -60,7 +61,7 @@ pub struct Capability {
     pub id: &'static str,
     pub group: &'static str,
     pub description: String,
-    /// The least that it needs.
+    /// The least access that the command needs.
     pub access: Access,
     pub options: Vec<String>,
 }
@@ -156,11 +157,12 @@ impl Report for Catalog {
         }));
         let has = self.required.iter().filter(|id| !self.unsupported.contains(id));
         lines.extend(has.map(|id| format!("has {id}")));
-        let groups = self.commands.chunk_by(|one, other| one.group == other.group);
-        lines.extend(groups.filter(|_| self.required.is_empty()).map(|group| {
-            let ids: Vec<_> = group.iter().map(|command| command.id).collect();
-            format!("{}: {}", group[0].group, ids.join(" "))
-        }));
+        if self.required.is_empty() {
+            for group in self.commands.chunk_by(|one, other| one.group == other.group) {
+                let ids = group.iter().map(|command| command.id).join(" ");
+                lines.push(format!("{}: {ids}", group[0].group));
+            }
+        }
         lines
     }
 

@@ -49,7 +49,9 @@ impl Command for Clean {
             Some(Kind::Previews) => leftover.is_preview,
             None => true,
         });
-        leftovers.iter().filter(|_| !self.dry_run).try_for_each(Leftover::remove)?;
+        if !self.dry_run {
+            leftovers.iter().try_for_each(Leftover::remove)?;
+        }
         Ok(Cleaned { leftovers, dry_run: self.dry_run })
     }
 }

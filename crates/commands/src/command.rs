@@ -1,5 +1,11 @@
 //! What a command is. Its argument type gives the command line, the MCP schema and the reference.
 
+pub(crate) mod context;
+pub(crate) mod invocation;
+pub(crate) mod registry;
+#[cfg(test)]
+mod tests;
+
 use std::{fmt::Debug, path::PathBuf};
 
 use clap::Args;
@@ -112,8 +118,8 @@ impl Group {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
-    /// It makes something: a session, or a file.
+    /// The command makes a session or a file.
     Starts,
-    /// It can change the app's data, or end the app.
+    /// The command can change the app's data, or end the app.
     Changes,
 }

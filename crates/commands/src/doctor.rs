@@ -105,14 +105,15 @@ impl Report for Checkup {
     fn failure(&self) -> Option<Error> {
         let missing = self.checks.iter().filter(|check| check.required && !check.ok);
         let missing: Vec<_> = missing.map(|check| check.name).collect();
-        let ailing = self.sessions.iter().filter(|own| self.is_strict && own.status > Health::Idle);
-        let ailing: Vec<_> = ailing.map(|own| own.session.as_str()).collect();
-        let message = match () {
-            () if !missing.is_empty() => format!("these checks failed: {}", missing.join(", ")),
-            () if !ailing.is_empty() => {
-                format!("these sessions need attention: {}", ailing.join(", "))
-            }
-            () => return None,
+        let unhealthy =
+            self.sessions.iter().filter(|own| self.is_strict && own.status > Health::Idle);
+        let unhealthy: Vec<_> = unhealthy.map(|own| own.session.as_str()).collect();
+        let message = if !missing.is_empty() {
+            format!("these checks failed: {}", missing.join(", "))
+        } else if !unhealthy.is_empty() {
+            format!("these sessions need attention: {}", unhealthy.join(", "))
+        } else {
+            return None;
         };
         Some(Error::new(ErrorCode::OutcomeNotReached, message))
     }

@@ -52,14 +52,14 @@ pub struct Prepared {
 #[derive(Debug, Serialize)]
 pub struct File {
     pub path: PathBuf,
-    pub outcome: Outcome,
+    pub outcome: FileStatus,
     #[serde(skip)]
     pub bytes: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Outcome {
+pub enum FileStatus {
     Created,
     Updated,
     Unchanged,
@@ -67,7 +67,7 @@ pub enum Outcome {
     Kept,
 }
 
-xamine_base::display_as_json!(Outcome);
+xamine_base::display_as_json!(FileStatus);
 
 impl Command for Init {
     const NAME: &'static str = "init";
@@ -93,15 +93,18 @@ impl Command for Init {
             let skill = root.join(skills).join("skills").join("xamine").join("SKILL.md");
             if files.iter().all(|file| file.path != skill) {
                 let mut file = File::planned(skill, |_, _| Ok(SKILL.into()))?;
-                if file.outcome == Outcome::Updated && !self.overwrite {
-                    file.outcome = Outcome::Kept;
+                if file.outcome == FileStatus::Updated && !self.overwrite {
+                    file.outcome = FileStatus::Kept;
                 }
                 files.push(file);
             }
         }
-        let changed = |file: &&File| matches!(file.outcome, Outcome::Created | Outcome::Updated);
-        for file in files.iter().filter(changed).filter(|_| !self.dry_run) {
-            storage::rewrite(&file.path, &file.bytes)?;
+        let changed =
+            |file: &&File| matches!(file.outcome, FileStatus::Created | FileStatus::Updated);
+        if !self.dry_run {
+            for file in files.iter().filter(changed) {
+                storage::rewrite(&file.path, &file.bytes)?;
+            }
         }
         Ok(Prepared { files, dry_run: self.dry_run })
     }
@@ -109,7 +112,8 @@ impl Command for Init {
 
 impl Client {
     fn settings(self, root: &Path, is_users: bool) -> (PathBuf, Format) {
-        let moved = |variable| env::var_os(variable).filter(|_| is_users).map(PathBuf::from);
+        let moved =
+            |variable| if is_users { env::var_os(variable).map(PathBuf::from) } else { None };
         let path = match (self, is_users) {
             (Self::Claude, false) => root.join(".mcp.json"),
             (Self::Claude, true) => {
@@ -149,9 +153,9 @@ impl File {
         };
         let bytes = change(old.as_deref().unwrap_or_default(), &path)?;
         let outcome = match old {
-            None => Outcome::Created,
-            Some(old) if old == bytes => Outcome::Unchanged,
-            Some(_) => Outcome::Updated,
+            None => FileStatus::Created,
+            Some(old) if old == bytes => FileStatus::Unchanged,
+            Some(_) => FileStatus::Updated,
         };
         Ok(Self { path, outcome, bytes })
     }
@@ -160,7 +164,7 @@ impl File {
 impl Report for Prepared {
     fn lines(&self) -> Vec<String> {
         let line = |File { path, outcome, .. }: &File| match outcome {
-            Outcome::Kept => {
+            FileStatus::Kept => {
                 format!("kept {}, which differs: add --overwrite", paths::shown(path))
             }
             _ => format!("{outcome} {}", paths::shown(path)),

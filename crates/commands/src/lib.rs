@@ -5,12 +5,12 @@ pub mod capabilities;
 pub mod clean;
 mod command;
 pub mod completions;
-mod context;
+
 pub mod doctor;
 pub mod experiment;
 pub mod help;
 pub mod init;
-mod invocation;
+
 pub mod look;
 mod options;
 pub mod output;
@@ -18,7 +18,7 @@ pub mod paging;
 pub mod parameters;
 pub mod parse;
 pub mod preview;
-mod registry;
+
 mod reply;
 pub mod schemas;
 pub mod sessions;
@@ -26,12 +26,12 @@ pub mod shard;
 pub mod table;
 pub mod visual;
 
+pub use command::context::Context;
+pub use command::invocation::Invocation;
+pub use command::registry::{Definition, Registry};
 pub use command::{Command, Effect, Group, PathArgument, PathRole};
-pub use context::Context;
-pub use invocation::Invocation;
 pub use options::Options;
 pub use parse::Parsed;
-pub use registry::{Definition, Registry};
 pub use reply::{Reply, Report};
 
 /// Every command but those of the Test group.

@@ -74,7 +74,7 @@ impl<T> Page<T> {
         }
     }
 
-    /// For a page that was made of only the children in a `child_range`.
+    /// Positions a page that holds only the children of a `child_range`.
     pub fn placed(self, place: ChildPlace, cursor: Option<&Cursor>) -> Self {
         let offset = place.skipped as usize;
         let stale = cursor.is_some_and(|cursor| !place.found_after || cursor.offset != offset);

@@ -24,7 +24,7 @@ pub struct Parameter {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Place {
     Positional,
-    /// After `--`.
+    /// The argument comes after `--`.
     Trailing,
     Option(String),
 }
@@ -32,7 +32,7 @@ pub enum Place {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     Flag,
-    /// It takes `true` or `false`.
+    /// The option takes `true` or `false`.
     Boolean,
     Text,
     /// An object's JSON.
@@ -93,7 +93,7 @@ impl Parameter {
     }
 }
 
-/// Arguments by name, as the words of a command line.
+/// Spells named arguments as the words that clap parses.
 pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>) -> Vec<String> {
     let (mut options, mut positional, mut trailing) = (Vec::new(), Vec::new(), Vec::new());
     for parameter in parameters {

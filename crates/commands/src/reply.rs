@@ -20,7 +20,7 @@ pub trait Report: Serialize + 'static {
         Vec::new()
     }
 
-    /// What another program is to get in place of the text, exactly.
+    /// The exact bytes that a pipe gets in place of the text.
     fn bytes(&self) -> Option<&[u8]> {
         None
     }
@@ -83,12 +83,12 @@ impl Reply {
         self.report.as_ref().map(|report| report.images()).unwrap_or_default()
     }
 
-    /// For a pipe or a file, and never for a terminal.
+    /// These bytes are for a pipe or a file, and are not safe for a terminal.
     pub fn bytes(&self) -> Option<&[u8]> {
         self.report.as_ref()?.bytes()
     }
 
-    /// Safe for a terminal. Past the budget, the whole goes to a file.
+    /// Returns text that is safe for a terminal. Past the budget, the whole text is saved to a file.
     pub fn text(&self, budget: usize) -> String {
         let whole: String = self.lines().iter().map(|line| one_line(line) + "\n").collect();
         let Some((kept, lines_left)) = cut(&whole, budget) else { return whole };
@@ -104,7 +104,7 @@ impl Reply {
             .unwrap_or_else(|fault| Self::failed(Error::internal(fault)).json())
     }
 
-    /// Safe for a terminal.
+    /// Returns text that is safe for a terminal.
     pub fn error_text(&self) -> Option<String> {
         let mut error = self.error.clone()?;
         let safe = |text: &str| one_line(&text.chars().take(2000).collect::<String>());
@@ -125,7 +125,7 @@ fn save(text: &str) -> Result<String> {
     Ok(path.display().to_string())
 }
 
-/// The lines that fit, and how many do not. `None` when all do.
+/// Returns the lines that fit and the number that do not, or `None` when all fit.
 fn cut(text: &str, budget: usize) -> Option<(&str, usize)> {
     text.chars().nth(budget)?;
     let (limit, _) = text.char_indices().nth(budget.saturating_sub(FOOTER_CHARS))?;
@@ -152,7 +152,7 @@ fn was_handled(code: ErrorCode) -> bool {
     )
 }
 
-/// The envelope.
+/// A reply is written as the JSON envelope.
 impl Serialize for Reply {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]

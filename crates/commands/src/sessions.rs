@@ -9,7 +9,7 @@ pub mod opening;
 pub mod restart;
 pub mod windows;
 
-/// Without all but the last ten that have ended, and a line for those.
+/// Keeps only the last ten ended sessions, and returns a line that counts the others.
 pub fn latest_ended<T>(all: &[T], has_ended: impl Fn(&T) -> bool) -> (Vec<&T>, Option<String>) {
     let older = all.iter().filter(|own| has_ended(own)).count().saturating_sub(10);
     let mut to_drop = 0..older;

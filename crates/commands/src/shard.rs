@@ -30,12 +30,12 @@ impl fmt::Display for Shard {
 }
 
 impl Shard {
-    /// Such as `2-of-4`.
+    /// Names the shard for a file, as in `2-of-4`.
     pub fn file_word(self) -> String {
         format!("{}-of-{}", self.index, self.count)
     }
 
-    /// By the order of the names, so that the order of the arguments does not matter.
+    /// Shares go by the sorted names, so that the order of the arguments does not matter.
     pub fn has(self, name: &str, all: &[String]) -> bool {
         all.iter().filter(|other| other.as_str() < name).count() % self.count + 1 == self.index
     }

@@ -39,7 +39,7 @@ pub enum Rule {
     Stable(Metric),
     /// The last two frames agree.
     FinalStable(Metric),
-    /// In every frame.
+    /// The metric is in the range in every frame.
     Within(Metric, f64, f64),
     NotClipped,
 }

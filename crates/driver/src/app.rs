@@ -37,7 +37,7 @@ pub struct App {
     pub busy_threads: u32,
 }
 
-/// One try at something that may come right by itself.
+/// The result of one try at something that may succeed later.
 pub enum Attempt<T, E = Error> {
     Done(T),
     /// Holds what to report if this was the last try.
@@ -157,12 +157,12 @@ impl App {
         self.part_of_tree(call).map(|(tree, _)| tree)
     }
 
-    /// With the place of the children that the call asks for. An older probe sends all, and no place.
+    /// Also returns the position of the children that the call asks for. An older probe sends all children and no position.
     pub fn part_of_tree(&mut self, call: TreeCall) -> Result<(UiTree, Option<ChildPlace>)> {
         self.read(TreeCall { root: call.root.or(self.window), ..call })
     }
 
-    /// What shows in one window or in all, with a look for each element.
+    /// Reads the visible elements of one window or of all, each with its look.
     pub fn tree_with_looks(&mut self, window: Option<ElementId>) -> Result<(UiTree, Vec<Look>)> {
         let mut reply = self.call(TreeCall {
             root: window.or(self.window),
@@ -175,7 +175,7 @@ impl App {
         Ok((UiTree::new(reply), looks))
     }
 
-    /// The same, once nothing is fading in or out. An endless animation holds it only briefly.
+    /// Reads the looks once nothing is fading in or out. An endless animation delays it only briefly.
     pub fn looks_at_rest(&mut self) -> Result<(UiTree, Vec<Look>)> {
         let started = Instant::now();
         loop {
@@ -220,7 +220,7 @@ impl App {
         Ok((UiTree::new(reply), place))
     }
 
-    /// What shows in every window, whatever `--window` says.
+    /// Reads the visible elements of every window, whatever `--window` says.
     pub fn screen(&mut self) -> Result<UiTree> {
         self.read(TreeCall { skip_hidden: true, ..Default::default() }).map(|(tree, _)| tree)
     }
@@ -233,7 +233,7 @@ impl App {
         self.call(DetailsCall { elements: vec![id], ..call })?.elements.pop().ok_or_else(gone)
     }
 
-    /// The chosen window; or else the dialog that takes the input, or the window that has the focus.
+    /// Returns the chosen window, or else the dialog that takes the input, or else the window that has the focus.
     pub fn front_window(&mut self) -> Result<WindowInfo> {
         let mut windows = self.call(WindowsCall {})?.windows;
         windows.retain(|window| {

@@ -16,7 +16,7 @@ use crate::app::App;
 const TRANSITIONS_END_WITHIN: Duration = Duration::from_millis(600);
 
 impl App {
-    /// The window with its popups, and the layers of which that is made.
+    /// Captures the window with its popups, and also returns the layers.
     pub fn picture(
         &mut self,
         window: ElementId,
@@ -27,7 +27,7 @@ impl App {
         self.masked(window, scale, capture_at_rest)
     }
 
-    /// The window as it is at this moment, even in the middle of a transition.
+    /// Captures the window at once, even in the middle of a transition.
     pub fn glimpse(&mut self, window: ElementId) -> Result<Scene> {
         Ok(self.masked(window, 1.0, Self::call_with_attachment)?.0)
     }

@@ -136,7 +136,7 @@ impl Frame {
     }
 }
 
-/// `frames` have the name of their step.
+/// Lays the frames out on one sheet. Each comes with the name of its step.
 pub fn strip(
     frames: &[(&str, &Frame)],
     tracked: &[Selector],

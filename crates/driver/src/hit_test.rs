@@ -17,17 +17,21 @@ const SAMPLES: [(f64, f64); 9] = [
 ];
 
 pub fn locate(element: ElementId, offset: Option<Point>) -> LocateCall {
-    let fractions =
-        SAMPLES.iter().filter(|_| offset.is_none()).map(|&(x, y)| Point { x, y }).collect();
+    let fractions = match offset {
+        Some(_) => Vec::new(),
+        None => SAMPLES.iter().map(|&(x, y)| Point { x, y }).collect(),
+    };
     LocateCall { element, fractions, offset }
 }
 
 pub(crate) fn best_hit<'p>(element: Element<'_>, placement: &'p Placement) -> Option<&'p Hit> {
     let with = |relation| placement.hits.iter().find(|hit| hit.relation == relation);
     // A label lets the pointer through to its button, which is what a click on it means.
-    with(HitRelation::Itself)
-        .or(with(HitRelation::InnerControl))
-        .or(with(HitRelation::Behind).filter(|_| !element.takes_clicks()))
+    with(HitRelation::Itself).or(with(HitRelation::InnerControl)).or(if element.takes_clicks() {
+        None
+    } else {
+        with(HitRelation::Behind)
+    })
 }
 
 pub(crate) fn can_be_scrolled_to(element: Element<'_>) -> bool {

@@ -28,10 +28,10 @@ pub struct Location {
 }
 
 pub struct Locations {
-    /// What a relative position is relative to.
+    /// The folder that relative positions start from.
     project_folder: PathBuf,
     built_unix_millis: Option<u64>,
-    /// Each file as it is shown, and whether it is stale. Thousands of positions share a few files.
+    /// Caches each file's shown path and staleness, since thousands of positions share a few files.
     files: RefCell<HashMap<String, (String, bool)>>,
 }
 

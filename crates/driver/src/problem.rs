@@ -112,7 +112,7 @@ impl Problem {
     }
 }
 
-/// Such as `Button #save e12`, of the parts that are known.
+/// Names the element with the parts that are known, as in `Button #save e12`.
 pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref>) -> String {
     let parts = [
         type_name.map(str::to_owned),
@@ -122,7 +122,7 @@ pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref
     parts.into_iter().flatten().join(" ")
 }
 
-/// The shape that problems and an audit's findings share.
+/// Formats a problem or an audit's finding as two lines.
 pub fn two_lines(
     head: String,
     element: String,

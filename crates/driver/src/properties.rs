@@ -70,7 +70,7 @@ impl Property {
     }
 }
 
-/// ` Width=100 Height=20`
+/// Formats properties for the end of a line: ` Width=100 Height=20`.
 pub fn inline(properties: &[Property]) -> String {
     properties
         .iter()

@@ -13,9 +13,9 @@ const SHORTEST_UNMISTAKABLE: usize = 8;
 
 #[derive(Debug, Clone, Default)]
 pub struct Redactor {
-    /// In lower case.
+    /// Every form of every private text, in lower case.
     forms: Vec<String>,
-    /// Those of them that the user has named. The others may be any word of a label.
+    /// The forms of the texts that the user named. The other forms may be any word of a label.
     named: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ impl Redactor {
         self.learn(secret);
     }
 
-    /// A text that an excluded control shows. It is not looked for in a report's own words.
+    /// Adds a text that an excluded control shows. Such a text is not looked for in a report's fixed words.
     pub fn learn(&mut self, secret: &str) {
         let inside = |quoted: String| quoted[1..quoted.len() - 1].to_owned();
         let escapes: [&dyn Fn(&str) -> String; 4] =
@@ -52,7 +52,7 @@ impl Redactor {
         !self.is_empty() && self.hidden_bytes(text).contains(&true)
     }
 
-    /// The last check of a whole file.
+    /// Checks a whole file before it is saved.
     pub fn is_plainly_in(&self, text: &str) -> bool {
         let lowered = text.replace(REDACTED, "\0").to_ascii_lowercase();
         self.named.iter().any(|form| form.len() >= SHORTEST_UNMISTAKABLE && lowered.contains(form))

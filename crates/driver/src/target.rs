@@ -1,4 +1,4 @@
-//! From a selector to the elements that it matches.
+//! Finds the elements that a selector matches.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,7 +39,7 @@ impl Matches {
         self.all().filter(|element| element.is_visible()).collect()
     }
 
-    /// The only visible match; or, when none shows, the only hidden one.
+    /// Returns the only visible match, or the only hidden one when none shows.
     pub fn single(self, selector: &Selector) -> Result<Found> {
         let candidates = Some(self.visible())
             .filter(|visible| !visible.is_empty())
@@ -75,7 +75,7 @@ impl Found {
     }
 }
 
-/// The nearest thing around an element that tells it from its like.
+/// Returns the nearest ancestor that tells an element apart from similar ones.
 pub fn surroundings(element: Element<'_>) -> Option<Summary> {
     let is_landmark = |above: &Element<'_>| {
         !above.is_template_part()
@@ -168,7 +168,7 @@ impl App {
 
 impl LazyFacts for App {
     fn details(&mut self, call: DetailsCall) -> Result<Vec<ElementDetails>> {
-        // In parts, so that no request is too large and the app draws in between.
+        // The read is split, so that no request is too large and the app can draw in between.
         let mut details = Vec::new();
         for elements in call.elements.chunks(5000) {
             let part = DetailsCall {

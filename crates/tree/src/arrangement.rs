@@ -47,9 +47,9 @@ pub const PROPERTIES: [&str; 31] = [
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Placed {
-    /// The same for the same element after an edit.
+    /// The key stays the same when the view is edited.
     pub key: String,
-    /// Such as `Button #save`.
+    /// Names the element, as in `Button #save`.
     pub label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
@@ -57,7 +57,7 @@ pub struct Placed {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub line: u32,
-    /// Those that are set, and its text.
+    /// The properties that are set, and the element's text.
     pub properties: BTreeMap<String, String>,
 }
 
@@ -68,11 +68,11 @@ pub struct Shift {
     pub message: String,
     pub file: Option<String>,
     pub line: u32,
-    /// It was changed itself, and not just pushed.
+    /// The element itself was changed, and was not just moved by another.
     pub is_cause: bool,
 }
 
-/// Each element that is no part of a control's template, with all that the tree knows of it.
+/// Lists the elements that are not template parts, with what the tree knows of each.
 pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
     let (mut keys, mut seen) = (HashMap::<usize, String>::new(), HashMap::<String, usize>::new());
     let own = tree

@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use crate::Element;
 
-/// The worst first.
+/// The most severe comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {

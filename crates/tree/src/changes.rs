@@ -50,7 +50,8 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
     let mut last_row_change: FxHashMap<Option<Ref>, (usize, usize)> = FxHashMap::default();
     visit(after, |entry, parent, subtree| {
         if let Some(earlier) = old.get(&entry.element.id) {
-            let fields = changed_fields(&earlier.element, &entry.element, earlier.restless);
+            let fields =
+                changed_fields(&earlier.element, &entry.element, earlier.changes_by_itself);
             if !fields.is_empty() {
                 changes.push(Change { fields, ..Change::new(ChangeKind::Changed, entry) });
             }
@@ -140,7 +141,7 @@ fn visit<'o>(
     }
 }
 
-fn changed_fields(before: &Summary, after: &Summary, restless: bool) -> Vec<FieldChange> {
+fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) -> Vec<FieldChange> {
     let mut fields = Vec::new();
     if before == after {
         return fields;
@@ -151,13 +152,13 @@ fn changed_fields(before: &Summary, after: &Summary, restless: bool) -> Vec<Fiel
         }
     };
     let text = |summary: &Summary| quote_short(summary.text.as_deref().unwrap_or_default(), 120);
-    note(Field::Text, !restless && before.text != after.text, text(before), text(after));
+    note(Field::Text, !changes_by_itself && before.text != after.text, text(before), text(after));
     if let (Some(old), Some(new)) = (before.size, after.size) {
         note(Field::Size, old != new, old.to_string(), new.to_string());
     }
     for ((field, old), (_, new)) in before.attributes().into_iter().zip(after.attributes()) {
         let differs = match field {
-            Field::Value => !restless && before.value != after.value,
+            Field::Value => !changes_by_itself && before.value != after.value,
             Field::Showing => before.items == after.items && old != new,
             _ => old != new,
         };
@@ -178,7 +179,7 @@ fn changed_fields(before: &Summary, after: &Summary, restless: bool) -> Vec<Fiel
         };
         note(field, word(before) != word(after), word(before), word(after));
     }
-    // Where the focus went says where it left.
+    // Only the element that gained the focus is reported.
     note(
         Field::Focused,
         after.has(ShownState::Focused) && !before.has(ShownState::Focused),

@@ -1,5 +1,6 @@
 //! The neutral UI tree, and the judgements made over it. Nothing here does I/O or knows a framework.
 
+mod actions;
 pub mod arrangement;
 pub mod audit;
 mod changes;
@@ -9,12 +10,11 @@ mod outline;
 mod roles;
 mod selector;
 mod summary;
-
 mod tree;
 
+pub use actions::Action;
 pub use changes::{Change, ChangeKind, FieldChange, changes};
 pub use outline::{Outline, OutlineEntry, OutlineLimits};
-pub use roles::Action;
 pub use selector::{LazyFacts, Selector, stable_selector};
 pub use summary::{Field, Ref, ShownState, Summary};
 pub use tree::{Element, UiTree};

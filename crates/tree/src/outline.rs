@@ -9,8 +9,8 @@ use xamine_protocol::Role;
 
 use crate::{Element, Ref, ShownState, Summary, UiTree};
 
-/// More changes in a row than one action would explain.
-const RESTLESS_CHANGES: u32 = 3;
+/// A text that has changed this often in a row is changing by itself.
+const SELF_CHANGING_AFTER: u32 = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -29,7 +29,7 @@ pub struct OutlineEntry {
     pub omitted: usize,
     /// Its text or value was changing by itself.
     #[serde(skip)]
-    pub restless: bool,
+    pub changes_by_itself: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -163,10 +163,14 @@ impl Outline {
         let is_drawing = |child: &usize| {
             ends[*child] == child + 1 && self.entries[*child].element.is_anonymous()
         };
-        let allowance = |alike: &[usize]| match () {
-            () if alike.iter().all(is_drawing) => (2, 4),
-            () if is_table => (5, 8),
-            () => (20, 40),
+        let allowance = |alike: &[usize]| {
+            if alike.iter().all(is_drawing) {
+                (2, 4)
+            } else if is_table {
+                (5, 8)
+            } else {
+                (20, 40)
+            }
         };
         let mut kinds = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
         for &child in children {
@@ -237,11 +241,12 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
 
 impl OutlineEntry {
     fn new(element: Element<'_>, depth: usize) -> Self {
-        let is_restless = |element: Element<'_>| element.extras().idle_changes >= RESTLESS_CHANGES;
-        let restless = is_restless(element)
+        let is_changing =
+            |element: Element<'_>| element.extras().idle_changes >= SELF_CHANGING_AFTER;
+        let changes_by_itself = is_changing(element)
             || (element.text_host() == Some(element)
-                && element.descendants_while(|inner| inner.text_host().is_some()).any(is_restless));
-        Self { depth, element: element.summary(), omitted: 0, restless }
+                && element.descendants_while(|inner| inner.text_host().is_some()).any(is_changing));
+        Self { depth, element: element.summary(), omitted: 0, changes_by_itself }
     }
 }
 

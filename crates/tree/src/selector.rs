@@ -22,7 +22,7 @@ pub struct Selector {
     chain: Chain,
 }
 
-/// Never empty. The first link's relation is `Descendant`.
+/// A chain is never empty. The first link's relation is `Descendant`.
 type Chain = Vec<Link>;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -116,7 +116,7 @@ impl Selector {
 
     /// The ref, when the selector is nothing else.
     pub fn as_ref(&self) -> Option<ElementId> {
-        self.root().filter(|_| self.chain.len() == 1 && self.first_tests().count() == 1)
+        if self.chain.len() == 1 && self.first_tests().count() == 1 { self.root() } else { None }
     }
 
     /// Whether it holds a ref anywhere, and so means nothing after a restart.
@@ -185,7 +185,7 @@ impl Selector {
 }
 
 fn nearest_if_absent<'a>(wanted: &str, present: &[&'a str]) -> Option<&'a str> {
-    text::nearest(wanted, present.iter().copied()).filter(|_| !present.contains(&wanted))
+    if present.contains(&wanted) { None } else { text::nearest(wanted, present.iter().copied()) }
 }
 
 fn all_tests(chain: &Chain) -> Vec<&Test> {

@@ -23,7 +23,7 @@ struct Links {
     text_host: Option<u32>,
     /// Nothing at or under this node can be seen.
     concealed: bool,
-    machinery: bool,
+    is_template_part: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -59,18 +59,18 @@ impl UiTree {
             path.len().checked_sub(levels).and_then(|depth| path.get(depth)).copied();
 
         // A popup is drawn on its own, whatever its opener looks like.
-        let outer = parent
-            .filter(|_| role != Role::Popup)
-            .map(|parent| self.links[parent as usize])
-            .unwrap_or_default();
-        let machinery = template_owner.is_some_and(|owner| {
-            let is_plumbing = roles::is_structural(role)
+        let outer = match parent {
+            Some(parent) if role != Role::Popup => self.links[parent as usize],
+            _ => Default::default(),
+        };
+        let is_template_part = template_owner.is_some_and(|owner| {
+            let is_structural = roles::is_structural(role)
                 && !matches!(role, Role::Custom | Role::Text | Role::Image);
-            is_plumbing || roles::hides_parts(self.at(owner as usize).role())
+            is_structural || roles::hides_parts(self.at(owner as usize).role())
         });
         let text_host = match role {
-            _ if machinery && roles::owns_text(role) => template_owner,
-            _ if machinery || roles::is_structural(role) => outer.text_host,
+            _ if is_template_part && roles::owns_text(role) => template_owner,
+            _ if is_template_part || roles::is_structural(role) => outer.text_host,
             _ if roles::owns_text(role) || roles::is_field(role) => Some(index as u32),
             _ => None,
         };
@@ -84,7 +84,7 @@ impl UiTree {
             template_owner,
             text_host,
             concealed,
-            machinery,
+            is_template_part,
         }
     }
 
@@ -185,7 +185,7 @@ impl<'t> Element<'t> {
 
     /// A template part that only makes its control work.
     pub fn is_template_part(self) -> bool {
-        self.links().machinery
+        self.links().is_template_part
     }
 
     pub fn template_owner(self) -> Option<Self> {
@@ -221,7 +221,11 @@ impl<'t> Element<'t> {
     /// The control that a user would say this element is, or is part of.
     pub fn control(self) -> Self {
         let outermost = self.lineage().find(|element| !element.is_template_part()).unwrap_or(self);
-        outermost.text_host().filter(|_| outermost.name().is_none()).unwrap_or(outermost)
+        if outermost.name().is_some() {
+            outermost
+        } else {
+            outermost.text_host().unwrap_or(outermost)
+        }
     }
 
     /// The control to which text at or under this element belongs.

@@ -30,7 +30,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
     })?;
     let parsed = match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["mcp", rest @ ..] if !rest.iter().any(|word| matches!(*word, "-h" | "--help")) => {
-            return mcp::serve(rest).map(|()| ExitCode::SUCCESS);
+            return mcp::serve(rest, front_ends).map(|()| ExitCode::SUCCESS);
         }
         ["mcp", ..] | ["help", "mcp"] => Parsed::Help(mcp::syntax().render_long_help().to_string()),
         [command @ ("install" | "uninstall"), rest @ ..] => {
@@ -41,7 +41,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         }
         ["snoop", rest @ ..] => return Ok(snoop::cli::run(rest)),
         ["avascope", "mcp", rest @ ..] => {
-            return mcp::serve(&[&["--tools", "avascope"], rest].concat())
+            return mcp::serve(&[&["--tools", "avascope"], rest].concat(), front_ends)
                 .map(|()| ExitCode::SUCCESS);
         }
         ["avascope", rest @ ..] => return avascope::cli::run(rest),
@@ -60,7 +60,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
 }
 
 /// The commands that only the binary has.
-pub fn front_ends() -> Vec<clap::Command> {
+fn front_ends() -> Vec<clap::Command> {
     let [install, uninstall] = setup::syntaxes();
     vec![mcp::syntax(), install, uninstall, snoop::cli::syntax(), avascope::cli::syntax()]
 }
@@ -76,7 +76,7 @@ fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
         Some(bytes) if !io::stdout().is_terminal() => print(bytes),
         _ => print(reply.text(budget)),
     };
-    if let Some(text) = reply.error_text().filter(|_| !json) {
+    if !json && let Some(text) = reply.error_text() {
         _ = writeln!(io::stderr(), "{text}");
     }
     reply.error.as_ref().map_or(printed, |error| error.exit_status().into())

@@ -78,7 +78,7 @@ pub fn syntax() -> clap::Command {
     Settings::augment_args(clap::Command::new("mcp")).bin_name("xamine mcp").no_binary_name(true)
 }
 
-pub fn serve(words: &[&str]) -> Result<()> {
+pub fn serve(words: &[&str], front_ends: fn() -> Vec<clap::Command>) -> Result<()> {
     let settings = syntax()
         .try_get_matches_from(words)
         .and_then(|matches| Settings::from_arg_matches(&matches))
@@ -87,7 +87,7 @@ pub fn serve(words: &[&str]) -> Result<()> {
     if settings.token.is_some() && !is_on_http {
         return Err(Error::invalid_argument("stdio takes no token").hint("add --http"));
     }
-    let server = Server::new(settings.clone())?;
+    let server = Server::new(settings.clone(), front_ends)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -97,7 +97,7 @@ pub fn serve(words: &[&str]) -> Result<()> {
             if is_on_http { http::serve(&server, &settings).await } else { on_stdio(&server).await }
         };
         tokio::select! {
-            // First, so that the signals are caught before there is anything to clean up.
+            // This branch comes first, so that signals are caught before there is anything to clean up.
             biased;
             () = told_to_end() => Ok(()),
             () = server.app_has_ended() => Ok(()),

@@ -112,7 +112,7 @@ impl Fill {
             Step::Text(TextStep { text: self.text.clone() })
         };
         driver.send(editor, vec![Operation::Focus.into(), Operation::SelectAll.into(), entry])?;
-        // Checked before the commit, which may rightly clear or reformat the field.
+        // The text is checked before the commit, which may rightly clear or reformat the field.
         let Some(now) = driver.reread(editor.id())? else { return Ok(()) };
         let is_unchanged = |value: &String| {
             Some(value) == shown_value(editor.element()).as_ref() && !self.is_held_by(value)
@@ -149,7 +149,7 @@ impl Fill {
     }
 }
 
-/// `None` for a secret.
+/// Returns `None` for a secret.
 fn shown_value(field: Element<'_>) -> Option<String> {
     Some(field.value().or_else(|| field.text()).unwrap_or_default())
         .filter(|value| !value.contains(REDACTED))

@@ -47,9 +47,6 @@ impl Command for Focus {
 
 /// Where the keyboard goes for this element: its editor, the part that takes the focus, or itself.
 pub fn keyboard_target(element: Element<'_>) -> Element<'_> {
-    element
-        .editor()
-        .filter(|_| element.supports(Action::Type))
-        .or(element.focus_taker())
-        .unwrap_or(element)
+    let editor = if element.supports(Action::Type) { element.editor() } else { None };
+    editor.or(element.focus_taker()).unwrap_or(element)
 }

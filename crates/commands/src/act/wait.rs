@@ -35,7 +35,7 @@ pub struct Waited {
     pub condition: String,
     pub element: Option<Summary>,
     pub waited_ms: u128,
-    /// With no match at all, what may have been meant.
+    /// A similar selector, when nothing matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
 }

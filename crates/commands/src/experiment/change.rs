@@ -1,4 +1,4 @@
-//! One change, put in words.
+//! Describes one change that `set` made.
 
 use serde::Serialize;
 use xamine_base::text;
@@ -21,7 +21,7 @@ pub struct Change {
     pub type_name: String,
     pub before: Option<String>,
     pub after: Option<String>,
-    /// Of the resource's definition, or else of the element.
+    /// The position of the resource's definition, or else of the element.
     pub source: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -30,7 +30,13 @@ pub struct Change {
 impl Change {
     pub fn new(fact: &ChangeFact, locations: &Locations) -> Self {
         let is_made = fact.status != ChangeStatus::Valid;
-        let is_kept_back = is_made && fact.after != fact.asked;
+        let mut notes = Vec::new();
+        if is_made && fact.after != fact.asked {
+            let asked = fact.asked.as_deref().unwrap_or("null");
+            notes.push(format!(
+                "{asked} was asked for, and the control or an animation overrules it"
+            ));
+        }
         Self {
             id: is_made.then(|| format!("c{}", fact.number)),
             status: fact.status,
@@ -47,12 +53,7 @@ impl Change {
             } else {
                 locations.of(fact.position.clone())
             },
-            notes: Vec::from_iter(is_kept_back.then(|| {
-                format!(
-                    "{} was asked for, and the control or an animation overrules it",
-                    fact.asked.as_deref().unwrap_or("null")
-                )
-            })),
+            notes,
         }
     }
 
@@ -73,7 +74,7 @@ impl Change {
         }
     }
 
-    /// Before and after.
+    /// Returns the values before and after.
     pub fn values(&self) -> [String; 2] {
         [&self.before, &self.after].map(|value| match (self.subject, value.as_deref()) {
             (Subject::Class, value) => if value == Some("True") { "on" } else { "off" }.to_owned(),

@@ -1,4 +1,4 @@
-//! From the changes in force to a patch of the source files.
+//! Turns the active changes into a patch of the source files.
 
 use std::{
     collections::BTreeMap,
@@ -17,14 +17,14 @@ use super::change::Change;
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Patch {
-    /// For reading. It applies only to files in UTF-8.
+    /// This copy of the diff is for reading, and applies only to files in UTF-8.
     pub diff: String,
     #[serde(skip)]
     pub bytes: Vec<u8>,
     /// Where its paths start, when that is not the working folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apply_in: Option<PathBuf>,
-    /// The changes in force that it lacks.
+    /// The active changes that the diff leaves out.
     pub left_out: Vec<String>,
 }
 
@@ -97,7 +97,7 @@ impl Patch {
     }
 }
 
-/// `None` when the source is right as it is.
+/// Returns `None` when the source needs no edit.
 fn edit(
     fact: &ChangeFact,
     source: Option<&Location>,

@@ -16,8 +16,8 @@ use xamine_tree::{Element, LazyFacts, Summary};
 
 use super::change::Change;
 
-/// A window at one time.
-pub struct Moment {
+/// A window's picture and tree at one time.
+pub struct WindowCapture {
     scene: Scene,
     tree: SavedTree,
 }
@@ -43,7 +43,7 @@ pub struct SavedElement {
     pub data_context_type: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bindings: Vec<BindingFact>,
-    /// It shows nothing of its own, so a click passes through it.
+    /// The element draws nothing itself, so a click passes through it.
     #[serde(skip)]
     pub is_clear: bool,
 }
@@ -63,7 +63,7 @@ pub fn prepare(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).cannot("create", folder)
 }
 
-impl Moment {
+impl WindowCapture {
     pub fn of(app: &mut App, target: Element<'_>) -> Result<Self> {
         let scene = app.picture_around(target, 1.0)?;
         let (tree, looks) = app.tree_with_looks(Some(target.window().id()))?;
@@ -133,7 +133,7 @@ impl Evidence {
     pub fn save(
         folder: &Path,
         change: Option<&Change>,
-        [before, after]: [&Moment; 2],
+        [before, after]: [&WindowCapture; 2],
         tolerance: u8,
     ) -> Result<Self> {
         let difference = Difference::of_images(&before.scene.image, &after.scene.image, tolerance)?;
@@ -146,14 +146,14 @@ impl Evidence {
             changed_area: difference.area,
         };
         let mut pictures = Vec::new();
-        for (caption, name, moment, image) in [
+        for (caption, name, capture, image) in [
             ("Before", "before.png", before, &before.scene.image),
             ("After", "after.png", after, &after.scene.image),
             ("Difference", "diff.png", after, &difference.image()?),
         ] {
             let png = image.to_png()?;
             files::save(evidence.listed(folder.join(name)), &png)?;
-            pictures.push(moment.picture(caption, png));
+            pictures.push(capture.picture(caption, png));
         }
         files::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
         files::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;

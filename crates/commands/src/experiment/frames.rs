@@ -61,7 +61,7 @@ pub struct Filmed {
 pub struct Still {
     pub offset_ms: u32,
     pub actual_ms: u32,
-    /// By selector; null while it does not show.
+    /// The bounds for each selector, or null while its element does not show.
     pub bounds: indexmap::IndexMap<String, Option<Rect>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<PathBuf>,
@@ -138,7 +138,9 @@ impl Command for Frames {
                 .each
                 .as_ref()
                 .map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
-            path.as_ref().map(|path| files::save(path, frame.scene.image.to_png()?)).transpose()?;
+            if let Some(path) = &path {
+                files::save(path, frame.scene.image.to_png()?)?;
+            }
             let bounds = tracked.iter().zip(&frame.geometries).map(|(selector, geometry)| {
                 (selector.to_string(), geometry.as_ref().map(|geometry| geometry.bounds))
             });
@@ -157,14 +159,9 @@ impl Command for Frames {
             Assertion { tolerance: self.tolerance, ..assertion }
                 .judge(frames.iter().map(|frame| frame.sample("", index)).collect())
         }));
-        let (path, strip) = (
-            output::or_unnamed(self.out, "png")?,
-            film::strip(
-                &Vec::from_iter(frames.iter().map(|frame| ("", frame))),
-                &tracked,
-                &cx.rules.privacy.texts,
-            )?,
-        );
+        let path = output::or_unnamed(self.out, "png")?;
+        let unnamed = frames.iter().map(|frame| ("", frame)).collect_vec();
+        let strip = film::strip(&unnamed, &tracked, &cx.rules.privacy.texts)?;
         files::save(&path, strip.to_png()?)?;
         Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
     }

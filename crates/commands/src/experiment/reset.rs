@@ -8,7 +8,7 @@ use xamine_protocol::{Access, LockCall, ResetCall};
 
 use super::{
     change::Change,
-    evidence::{self, Evidence, Moment},
+    evidence::{self, Evidence, WindowCapture},
 };
 use crate::{Command, Context, Group, Report, parameters::Between};
 
@@ -62,11 +62,11 @@ impl Command for Reset {
             app.call(LockCall { held: true })?;
         }
         self.evidence.as_deref().map(evidence::prepare).transpose()?;
-        let moment = |app: &mut App| {
+        let capture = |app: &mut App| {
             let window = app.front_window().and_then(|window| app.element(window.id))?;
-            Moment::of(app, window.element())
+            WindowCapture::of(app, window.element())
         };
-        let before = self.evidence.as_ref().map(|_| moment(&mut app)).transpose()?;
+        let before = self.evidence.as_ref().map(|_| capture(&mut app)).transpose()?;
         let undone = app.call(ResetCall { change: self.change.map(|number| number.0) }).map_err(
             |error| {
                 if error.code == ErrorCode::InvalidArgument {
@@ -78,7 +78,7 @@ impl Command for Reset {
         )?;
         app.settle_after_change()?;
         let evidence = self.evidence.zip(before).map(|(folder, before)| {
-            Evidence::save(&folder, None, [&before, &moment(&mut app)?], self.tolerance as u8)
+            Evidence::save(&folder, None, [&before, &capture(&mut app)?], self.tolerance as u8)
         });
         let evidence = evidence.transpose()?;
         let locations = app.locations();

@@ -12,7 +12,7 @@ use xamine_tree::{Outline, Selector, changes};
 
 use super::{
     change::Change,
-    evidence::{self, Evidence, Moment},
+    evidence::{self, Evidence, WindowCapture},
 };
 use crate::{Command, Context, Group, Report, parameters::Between};
 
@@ -55,7 +55,7 @@ pub struct Set {
 #[serde(rename_all = "camelCase")]
 pub struct Tried {
     pub change: Change,
-    /// The target's, before and after, when they differ.
+    /// The target's bounds before and after, when they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[Rect; 2]>,
     pub effects: ActionReport,
@@ -92,8 +92,11 @@ impl Command for Set {
         app.call(LockCall { held: true })?;
         app.reset_deadline();
         self.evidence.as_deref().map(evidence::prepare).transpose()?;
-        let moment =
-            self.evidence.as_ref().map(|_| Moment::of(&mut app, found.element())).transpose()?;
+        let capture = self
+            .evidence
+            .as_ref()
+            .map(|_| WindowCapture::of(&mut app, found.element()))
+            .transpose()?;
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         let (screen, bounds) = (Outline::of(&app.screen()?), bounds_of(&mut app, &found)?);
         tried.change = self.send(&mut app, &found, SetCall { dry_run: self.dry_run, ..call })?;
@@ -107,8 +110,8 @@ impl Command for Set {
                 .map(<[_; 2]>::from);
             tried.effects.set_changes(changes(&screen, &Outline::of(&app.screen()?)));
             tried.effects.set_problems(&mut app, known_problems)?;
-            if let Some((folder, before)) = self.evidence.as_deref().zip(moment.as_ref()) {
-                let after = Moment::of(&mut app, found.element())?;
+            if let Some((folder, before)) = self.evidence.as_deref().zip(capture.as_ref()) {
+                let after = WindowCapture::of(&mut app, found.element())?;
                 tried.evidence = Some(Evidence::save(
                     folder,
                     Some(&tried.change),
@@ -163,7 +166,7 @@ impl Set {
         } else if let Some(class) = self.property.strip_prefix('.') {
             if text::name(class) != class {
                 return Err(Error::invalid_argument(format!(
-                    "{} is no class name",
+                    "{} is not a class name",
                     text::quote(class)
                 ))
                 .hint("xamine states shows pseudo-classes"));
@@ -217,7 +220,7 @@ impl Set {
     }
 }
 
-/// `None` once the element has left the UI.
+/// Returns `None` once the element has left the UI.
 fn bounds_of(app: &mut App, found: &Found) -> Result<Option<Rect>> {
     let mut details = app
         .call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?

@@ -58,7 +58,9 @@ impl FromStr for Combination {
                 "checked" => ControlState::Checked,
                 _ => return Err("expected normal, hover, pressed, focused, disabled, selected or checked, or several joined by +".to_owned()),
             };
-            states.extend(Some(state).filter(|state| !states.contains(state)));
+            if !states.contains(&state) {
+                states.push(state);
+            }
         }
         Ok(Self(states))
     }
@@ -119,11 +121,11 @@ pub struct Entry {
     pub state: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unsupported: Option<&'static str>,
-    /// Against the normal state.
+    /// How many pixels differ from the normal state.
     pub changed_pixels: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<PathBuf>,
-    /// Its picture, and its difference.
+    /// The state's picture, and its difference from the normal state.
     #[serde(skip)]
     pub images: Vec<Image>,
 }
@@ -145,17 +147,14 @@ impl Command for States {
         let released = app.call(ReleaseCall {}).and_then(|_| app.settle_after_change());
         let mut states = taken.and_then(|states| released.map(|()| states))?;
 
-        for (entry, folder) in states.iter_mut().zip(self.each.iter().cycle()) {
-            entry.files = ["png", "diff.png"]
-                .iter()
-                .zip(&entry.images)
-                .map(|(end, _)| folder.join(format!("{}.{end}", entry.state)))
-                .collect();
-            entry
-                .files
-                .iter()
-                .zip(&entry.images)
-                .try_for_each(|(path, image)| files::save(path, image.to_png()?))?;
+        if let Some(folder) = &self.each {
+            for entry in &mut states {
+                for (ending, image) in ["png", "diff.png"].iter().zip(&entry.images) {
+                    let path = folder.join(format!("{}.{ending}", entry.state));
+                    files::save(&path, image.to_png()?)?;
+                    entry.files.push(path);
+                }
+            }
         }
         let tiles: Vec<_> = states
             .iter()

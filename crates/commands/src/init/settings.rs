@@ -11,7 +11,7 @@ const NAME: &str = "xamine";
 
 #[derive(Debug, Clone, Copy)]
 pub enum Format {
-    /// With the key that the servers are under.
+    /// Holds the key that the servers are under.
     Json(&'static str),
     Toml,
 }
@@ -32,7 +32,7 @@ impl Format {
     }
 }
 
-/// `None` when it has the server already.
+/// Returns `None` when the settings have the server already.
 fn in_json(text: &str, key: &str, program: &str) -> Result<Option<String>, String> {
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     let options = ParseOptions { allow_missing_commas: false, ..Default::default() };
@@ -54,7 +54,7 @@ fn in_toml(text: &str, program: &str) -> Result<Option<String>, String> {
     let mut implicit = Table::new();
     implicit.set_implicit(true);
     let servers = document.entry("mcp_servers").or_insert(Item::Table(implicit));
-    let servers = servers.as_table_like_mut().ok_or("mcp_servers is no table")?;
+    let servers = servers.as_table_like_mut().ok_or("mcp_servers is not a table")?;
     if servers.contains_key(NAME) {
         return Ok(None);
     }

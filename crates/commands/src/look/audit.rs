@@ -1,6 +1,7 @@
 pub mod files;
 pub mod plan;
 pub mod request;
+pub mod suppression;
 
 use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
@@ -18,7 +19,10 @@ use xamine_tree::{
     audit::{self, Inventory, Scene, Severity},
 };
 
-use self::plan::{Filter, Plan, Suppression};
+use self::{
+    plan::{Filter, Plan},
+    suppression::Suppression,
+};
 use crate::{
     Command, Context, Effect, Group, Report,
     paging::{Cursor, Page},
@@ -121,7 +125,7 @@ pub struct Findings {
     #[serde(flatten)]
     pub page: Page<Finding>,
     pub ignored_findings: Vec<Finding>,
-    /// Those below the level.
+    /// How many are below the level.
     pub omitted: usize,
     /// How many elements were in scope.
     pub examined: usize,
@@ -246,7 +250,7 @@ impl Command for Audit {
     }
 }
 
-/// Each finding, with the element that it is to name and that one's place.
+/// Pairs each finding with the element to report it on, and with that element's source.
 pub fn with_sources<'t>(
     app: &mut App,
     found: Vec<audit::Finding<'t>>,
@@ -295,7 +299,7 @@ fn describe(
             Finding {
                 rule: rule.id,
                 severity: rule.severity,
-                ignored: reason(&elements[0]).filter(|_| count == 0),
+                ignored: if count == 0 { reason(&elements[0]) } else { None },
                 count: if count == 0 { elements.len() } else { count },
                 element: subject.summary(),
                 bounds: scene.look(elements[0]).bounds,
@@ -333,11 +337,10 @@ impl Report for Findings {
         if self.page.total == 0 {
             lines.push(format!("no {new}findings in {}", count(self.examined, "element")));
         }
-        lines.extend(
-            self.ignored_findings.iter().filter(|_| self.lists_ignored).flat_map(Finding::lines),
-        );
         let ignored = self.ignored_findings.len();
-        if ignored > 0 && !self.lists_ignored {
+        if self.lists_ignored {
+            lines.extend(self.ignored_findings.iter().flat_map(Finding::lines));
+        } else if ignored > 0 {
             lines.push(format!("{ignored} ignored: add --ignored"));
         }
         if self.omitted > 0 {
@@ -356,7 +359,7 @@ impl Report for Findings {
         let message = format!("the audit has {}", count(self.page.total, "finding"));
         (self.checks && self.page.total > 0).then(|| {
             Error::new(ErrorCode::CheckFailed, message)
-                .hint("mend them, or accept them with --suppress or --baseline")
+                .hint("fix them, or accept them with --suppress or --baseline")
         })
     }
 }

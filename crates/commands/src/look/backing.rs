@@ -1,4 +1,4 @@
-//! What lies behind an element, as `inspect` shows it.
+//! An element's bindings, data, styles, resources and behaviours, as `inspect` shows them.
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -47,7 +47,7 @@ pub fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
         ("ElementName", binding.element_name.clone()),
         ("RelativeSource", binding.relative_source.clone()),
         ("Mode", binding.mode.clone().filter(|mode| mode != "OneWay")),
-        ("UpdateSourceTrigger", binding.update_source_trigger.clone().filter(|_| writes)),
+        ("UpdateSourceTrigger", if writes { binding.update_source_trigger.clone() } else { None }),
         ("Converter", binding.converter_type_name.clone()),
         ("StringFormat", quoted(&binding.string_format)),
         ("FallbackValue", quoted(&binding.fallback_value)),
@@ -84,7 +84,7 @@ pub struct Style {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trigger_type: Option<String>,
     pub is_active: bool,
-    /// It is part of the framework's own theme.
+    /// Whether the style is part of the framework's own theme.
     pub is_stock: bool,
     pub position: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -119,11 +119,8 @@ impl Style {
     /// A stock theme's setters are many, and seldom the answer.
     pub fn lines(&self, with_stock_setters: bool) -> Vec<String> {
         let condition = |condition: &ConditionFact| {
-            let now = condition
-                .actual
-                .as_ref()
-                .filter(|_| !condition.holds)
-                .map(|actual| format!(" (is {actual})"));
+            let actual = if condition.holds { None } else { condition.actual.as_ref() };
+            let now = actual.map(|actual| format!(" (is {actual})"));
             format!(
                 "{}={}{}",
                 condition.property,
@@ -146,7 +143,8 @@ impl Style {
             self.position.as_ref().map(Location::to_string),
             is_folded.then(|| format!("({})", count(self.setters.len(), "setter"))),
         ]);
-        let setters = self.setters.iter().filter(|_| !is_folded).map(|setter| {
+        let shown = if is_folded { &[] } else { self.setters.as_slice() };
+        let setters = shown.iter().map(|setter| {
             let target = setter.target.as_ref().map(|part| format!("{part}.")).unwrap_or_default();
             format!(
                 "    {target}{} = {}",
@@ -173,7 +171,7 @@ pub struct Resource {
 }
 
 impl Resource {
-    /// Each key where a lookup first meets it, with those that it shadows after it.
+    /// Sorts the keys in lookup order, and puts shadowed entries after the entry that wins.
     pub fn in_order(mut facts: Vec<ResourceFact>) -> Vec<ResourceFact> {
         let mut first = std::collections::HashMap::new();
         for (index, fact) in facts.iter().enumerate() {

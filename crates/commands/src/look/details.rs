@@ -30,7 +30,7 @@ impl From<Kind> for TreeKind {
 pub struct Details {
     pub full_type: String,
     pub window: Ref,
-    /// The elements above it.
+    /// The number of ancestors.
     pub level: u32,
     pub child_count: usize,
     pub automation_id: Option<String>,
@@ -42,7 +42,7 @@ pub struct Details {
 }
 
 impl Details {
-    /// None, unless they are wanted.
+    /// Reads nothing unless details were asked for.
     pub fn read(
         app: &mut App,
         elements: &[Element<'_>],

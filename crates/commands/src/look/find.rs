@@ -48,11 +48,11 @@ pub struct Find {
 pub struct MatchPage {
     #[serde(flatten)]
     pub page: Page<Match>,
-    /// With no match, what may have been meant.
+    /// A similar selector, when nothing matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
     pub busy_threads: u32,
-    /// With --details, the elements that were searched.
+    /// How many elements were searched. Only --details sets it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub examined: Option<usize>,
 }
@@ -96,8 +96,8 @@ impl Command for Find {
 
     fn run(self, cx: &Context) -> Result<MatchPage> {
         let mut app = cx.app()?;
-        let filter =
-            self.selector.prefilter().filter(|_| !self.details && self.kind == Kind::Visual);
+        let can_prefilter = !self.details && self.kind == Kind::Visual;
+        let filter = if can_prefilter { self.selector.prefilter() } else { None };
         let read = TreeCall { kind: self.kind.into(), filter, ..Default::default() };
         let matches = app.matches_in(&self.selector, read)?;
         let within =
@@ -115,9 +115,11 @@ impl Command for Find {
         let locations = app.locations();
         let page = page.map(|element| {
             let details = details.remove(&element.id()).unwrap_or_default();
-            let lineage = element.lineage().take_while(|_| self.details);
-            let mut types: Vec<_> = lineage.map(|each| each.type_name().to_owned()).collect();
-            types.reverse();
+            let mut types = Vec::new();
+            if self.details {
+                types.extend(element.lineage().map(|each| each.type_name().to_owned()));
+                types.reverse();
+            }
             Match {
                 types,
                 details: more.remove(&element.id()),

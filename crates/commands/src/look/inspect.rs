@@ -98,7 +98,7 @@ pub struct Inspection {
     pub automation_id: Option<String>,
     pub bounds: Rect,
     pub visible_bounds: Rect,
-    /// What it asks of its parent.
+    /// The size that the element asks of its parent.
     pub desired_size: Size,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<GridCell>,
@@ -184,7 +184,7 @@ impl Command for Inspect {
                 ..Default::default()
             },
         )?;
-        let above: Vec<_> = element.lineage().skip(1).filter(|_| self.ancestors).collect();
+        let above = if self.ancestors { element.lineage().skip(1).collect() } else { Vec::new() };
         let origins = app.details(DetailsCall {
             elements: above.iter().map(|above| above.id()).collect(),
             geometry: true,
@@ -352,8 +352,11 @@ impl Report for Inspection {
         lines.extend(
             fields.into_iter().filter_map(|(name, value)| Some(format!("  {name}: {}", value?))),
         );
-        let errors = self.validation_errors.iter().filter(|_| self.validation_errors.len() > 1);
-        lines.extend(errors.map(|error| format!("  invalid: {}", text::quote_short(error, 200))));
+        if self.validation_errors.len() > 1 {
+            for error in &self.validation_errors {
+                lines.push(format!("  invalid: {}", text::quote_short(error, 200)));
+            }
+        }
         lines.extend(
             self.debug_state
                 .iter()

@@ -42,9 +42,9 @@ pub struct Problems {
 pub struct ProblemList {
     #[serde(flatten)]
     pub page: Page<Problem>,
-    /// Those below the level.
+    /// How many are below the level.
     pub omitted: usize,
-    /// Those that were not kept.
+    /// How many the probe did not keep.
     pub dropped: u32,
 }
 

@@ -58,7 +58,7 @@ pub struct Row {
     pub index: u32,
     pub cells: Vec<String>,
     pub selected: bool,
-    /// Only a row that exists as an element has one.
+    /// A row has a ref only while it exists as an element.
     #[serde(rename = "ref")]
     pub id: Option<Ref>,
 }
@@ -104,7 +104,7 @@ impl Rows {
                     .nth(120)
                     .map_or(cell.clone(), |(end, _)| format!("{}…", &cell[..end]))
             });
-            let notes = row
+            let mut notes = row
                 .id
                 .map(|id| id.to_string())
                 .into_iter()

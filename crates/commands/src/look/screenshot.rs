@@ -61,7 +61,7 @@ pub struct Saved {
 #[serde(rename_all = "camelCase")]
 pub struct OnScreen {
     pub path: PathBuf,
-    /// Of the pixels of the app's own picture, how many differ visibly on the screen.
+    /// The share of the app's own picture that looks different on the screen.
     pub differing_percent: f64,
     #[serde(skip)]
     pub image: Image,

@@ -111,9 +111,8 @@ impl Command for Tree {
             target.as_ref().map_or_else(|| app.resolve(target).map(|found| found.id()), Ok)
         };
         let root = self.target.as_ref().map(&mut id_of).transpose()?;
-        let children = root
-            .filter(|_| self.children)
-            .map(|_| paging::child_range(self.cursor.as_ref(), self.limit));
+        let children = (root.is_some() && self.children)
+            .then(|| paging::child_range(self.cursor.as_ref(), self.limit));
         let (tree, place) = app.part_of_tree(TreeCall {
             kind: self.kind.into(),
             root,

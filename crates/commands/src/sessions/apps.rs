@@ -30,7 +30,7 @@ pub struct SessionEntry {
     /// The title of a preview.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<String>,
-    /// It was made with `preview --new`.
+    /// The session was made with `preview --new`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_own_preview: bool,
     pub ending: Option<Ending>,

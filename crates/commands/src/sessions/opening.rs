@@ -12,7 +12,7 @@ use xamine_protocol::{Access, ProblemKind, ProblemsCall, SettleCall};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits};
 
-use crate::{Context, Report, context::DEFAULT_TIMEOUT};
+use crate::{Context, Report, command::context::DEFAULT_TIMEOUT};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -58,7 +58,7 @@ impl Command for Restart {
             return Err(Error::new(xamine_base::ErrorCode::UnsupportedAction, message)
                 .hint("xamine preview"));
         }
-        // Read first, so that a missing secret does not cost the running app.
+        // The journal is read first, so that a missing secret does not cost the running app.
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         let steps =
             journal.iter().map(|entry| self.step(cx, entry.clone())).collect::<Result<Vec<_>>>()?;

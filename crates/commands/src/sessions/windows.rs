@@ -31,7 +31,7 @@ pub struct Window {
     pub name: Option<String>,
     pub title: String,
     pub size: Size,
-    /// In physical pixels.
+    /// The position is in physical pixels.
     pub screen_position: Point,
     pub scaling: f64,
     pub state: String,

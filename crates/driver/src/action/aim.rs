@@ -18,9 +18,9 @@ use crate::{
 pub struct Needs {
     pub action: Action,
     pub enabled: bool,
-    /// It is in view, still, and not covered.
+    /// The target must be in view, still, and not covered.
     pub uncovered: bool,
-    /// Without this, an element that lets the pointer through is not in the way of itself.
+    /// The target must take the pointer. An action that uses none also accepts a target that lets the pointer through.
     pub uses_pointer: bool,
     /// The pointer goes here, and not to a point of our choice.
     pub offset: Option<Point>,
@@ -52,7 +52,7 @@ impl Needs {
         }
     }
 
-    /// For an action that a popup over its target must not stop.
+    /// Drops the check for a cover, so that a popup over the target does not stop the action.
     pub fn anywhere(self) -> Self {
         Self { uncovered: false, ..self }
     }
@@ -102,7 +102,7 @@ pub fn unsupported(found: &Found, action: Action) -> Error {
         .hint(format!("it supports {}", supported.join(", ")))
 }
 
-/// One look at the target. `force` drops every check that waiting could pass.
+/// Checks the target once. `force` drops every check that waiting could pass.
 pub fn aim(
     app: &mut App,
     selector: &Selector,
@@ -177,7 +177,7 @@ pub fn aim(
         enabled: needs.enabled && !force,
         reachable: true,
         bounds: checks_place.then_some(bounds),
-        hit: hit.clone().filter(|_| checks_place),
+        hit: if checks_place { hit.clone() } else { None },
     };
     Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })))
 }
@@ -221,10 +221,10 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
         return not_actionable(found, "outOfView", "is outside its window, or clipped away")
             .hint(format!("xamine why {}", found.id()));
     };
-    let cover = hit
-        .element
-        .filter(|_| hit.relation == HitRelation::Other)
-        .and_then(|id| app.element(id).ok());
+    let cover = match (hit.relation, hit.element) {
+        (HitRelation::Other, Some(id)) => app.element(id).ok(),
+        _ => None,
+    };
     let Some(cover) = cover else {
         return not_actionable(found, "ignoresPointer", "lets the pointer through")
             .hint("check IsHitTestVisible, or use xamine invoke");

@@ -257,7 +257,7 @@ impl Driver {
         }
     }
 
-    /// Fails unless the element comes to be as `holds` says. One that has gone took the input.
+    /// Fails unless `holds` becomes true of the element. An element that has gone counts as having taken the input.
     pub fn confirm(
         &mut self,
         id: ElementId,

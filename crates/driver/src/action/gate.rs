@@ -29,7 +29,7 @@ pub fn is_activating_key(step: &Step) -> bool {
     matches!(step, Step::Key(KeyStep { key, .. }) if matches!(key.as_str(), "Return" | "Space"))
 }
 
-/// What the steps would set off. With a point or a key, that need not be the target.
+/// Lists the elements that the steps would activate. A point or a key may activate something other than the target.
 fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<ElementId>> {
     let mut elements = Vec::new();
     let mut is_target_focused = false;

@@ -59,7 +59,7 @@ impl Direction {
         (is_across, matches!(self, Self::Right | Self::Down | Self::End))
     }
 
-    /// From just inside the opposite edge; 100 percent ends just inside the other.
+    /// Returns a start just inside the opposite edge, and an end that at 100 percent is just inside the other edge.
     pub fn span(self, area: Rect, percent: f64) -> [Point; 2] {
         let (is_across, is_forward) = self.in_area(area);
         let length = if is_across { area.width } else { area.height };

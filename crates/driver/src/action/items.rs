@@ -97,11 +97,11 @@ impl ItemQuery {
                     .map_or(format!("xamine snapshot {} --rows 0..", list.id()), |near| {
                         format!("did you mean {}?", quote_short(near, 80))
                     });
-                Ok(Attempt::NotYet(
-                    Error::new(ErrorCode::ItemNotFound, message)
-                        .lines(rows.iter().take(5).filter(|_| near.is_none()).map(line))
-                        .hint(hint),
-                ))
+                let mut error = Error::new(ErrorCode::ItemNotFound, message).hint(hint);
+                if near.is_none() {
+                    error = error.lines(rows.iter().take(5).map(line));
+                }
+                Ok(Attempt::NotYet(error))
             }
             several => Err(Error::new(
                 ErrorCode::AmbiguousTarget,

@@ -85,7 +85,7 @@ pub struct Keys {
     pub as_written: String,
 }
 
-/// Such as `Ctrl+Shift`.
+/// Modifier keys, such as `Ctrl+Shift`.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct HeldKeys(pub Modifiers);
 
@@ -154,8 +154,11 @@ fn whole_chord(text: &str) -> Result<KeyStep, String> {
     };
     step.modifiers =
         Modifiers { shift: modifiers.shift || (step.modifiers.shift && !is_shortcut), ..modifiers };
-    step.text =
-        typed_by(&step.key, step.modifiers.shift).filter(|_| !is_shortcut).map(String::from);
+    step.text = if is_shortcut {
+        None
+    } else {
+        typed_by(&step.key, step.modifiers.shift).map(String::from)
+    };
     Ok(step)
 }
 

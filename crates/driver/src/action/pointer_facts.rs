@@ -16,13 +16,13 @@ pub struct PointerFacts {
     pub point: Point,
     /// `window`, `dialog`, `popup`, `tooltip`, or `none` outside them all.
     pub layer_kind: &'static str,
-    /// From the element that takes the input outwards, without the parts of templates.
+    /// The element that takes the input and its ancestors, without template parts.
     pub hit_path: Vec<Summary>,
     pub entered: Vec<Summary>,
     pub left: Vec<Summary>,
     pub captor: Option<Summary>,
     pub pressed: Vec<PointerButton>,
-    /// It is drawn at the point, and the input does not get to it.
+    /// A control that is drawn at the point and does not get the input.
     pub missed: Option<Summary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hover_parent: Option<HoverParent>,

@@ -104,7 +104,7 @@ impl ActionReport {
     }
 
     pub fn set_changes(&mut self, mut changes: Vec<Change>) {
-        // That the target took the focus goes without saying.
+        // A target is expected to take the focus, so that is not reported.
         let target = self.target.as_ref().map(|target| target.id);
         changes.retain_mut(|change| {
             let had_fields = !change.fields.is_empty();

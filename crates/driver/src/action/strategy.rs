@@ -88,7 +88,7 @@ pub fn send_natively(app: &mut App, target: &Found, call: InputCall) -> Result<I
     Ok(reply)
 }
 
-/// Empty for a step that is the probe's to do.
+/// Returns no events for a step that the probe performs.
 fn device_events(step: &Step, on_screen: &dyn Fn(Point) -> Pixel) -> Result<Vec<DeviceEvent>> {
     let key = |name: &str, is_down| DeviceEvent::Key { name: name.to_owned(), is_down };
     let holding = |held: Modifiers, inner: Vec<DeviceEvent>| {

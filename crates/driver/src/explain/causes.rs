@@ -76,10 +76,10 @@ const AXES: [Axis; 2] = [
     },
 ];
 
-struct Inquiry<'a> {
+struct CauseFinder<'a> {
     app: &'a mut App,
     element: Element<'a>,
-    /// Of the element and its ancestors.
+    /// The details of the element and of its ancestors.
     facts: HashMap<ElementId, ElementDetails>,
 }
 
@@ -94,36 +94,37 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         ..Default::default()
     };
     let facts = app.details(call)?.into_iter().map(|details| (details.id, details)).collect();
-    let mut inquiry = Inquiry { app, element, facts };
-    let mut causes = Vec::from_iter(inquiry.hidden()?);
+    let mut finder = CauseFinder { app, element, facts };
+    let mut causes = Vec::new();
+    causes.extend(finder.hidden()?);
     // What is switched off has not been laid out, so its size says nothing.
     if causes.is_empty() {
         for axis in AXES {
-            causes.extend(inquiry.zero_size(axis)?);
+            causes.extend(finder.zero_size(axis)?);
         }
     }
     if causes.is_empty() {
         if element.role() == Role::Text && element.text().is_none() {
-            causes.push(inquiry.cause(
+            causes.push(finder.cause(
                 "empty",
                 "empty: it has no text".to_owned(),
                 Some(element),
                 &["Text"],
             )?);
         }
-        causes.extend(inquiry.clipped()?);
-        causes.extend(inquiry.covered(found)?);
+        causes.extend(finder.clipped()?);
+        causes.extend(finder.covered(found)?);
     }
-    causes.extend(inquiry.disabled()?);
+    causes.extend(finder.disabled()?);
     if causes.is_empty() {
         for axis in AXES {
-            causes.push(inquiry.size(axis)?);
+            causes.push(finder.size(axis)?);
         }
     }
     Ok(causes)
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> CauseFinder<'a> {
     fn cause(
         &mut self,
         kind: &'static str,
@@ -345,12 +346,11 @@ impl<'a> Inquiry<'a> {
                 )
                 .map(Some);
         }
-        let Some(hit) =
-            placement.hits.first().filter(|_| !hit_test::is_reachable(self.element, &placement))
-        else {
+        if hit_test::is_reachable(self.element, &placement) {
             return Ok(None);
-        };
-        let Some(cover) = hit.element.filter(|_| hit.relation == HitRelation::Other) else {
+        }
+        let Some(hit) = placement.hits.first() else { return Ok(None) };
+        let (HitRelation::Other, Some(cover)) = (hit.relation, hit.element) else {
             return self
                 .cause(
                     "covered",

@@ -17,7 +17,7 @@ pub struct Origin {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Contender {
-    pub outcome: Outcome,
+    pub outcome: Precedence,
     pub source: ValueSource,
     pub owner: Option<String>,
     pub ancestor: Option<Summary>,
@@ -30,7 +30,7 @@ pub struct Contender {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Precedence {
     Wins,
     Loses,
     /// Its selector or condition does not hold now.
@@ -38,7 +38,7 @@ pub enum Outcome {
 }
 
 impl Origin {
-    /// Of the names that frameworks have for one thing, the first that the element has. `None` when it has none.
+    /// Explains the first of these properties that the element has, since frameworks name them differently.
     pub fn of_first(app: &mut App, element: &Found, names: &[&str]) -> Result<Option<Self>> {
         let call = DetailsCall {
             properties: names.iter().map(|name| name.to_string()).collect(),
@@ -55,9 +55,9 @@ impl Origin {
             .candidates;
         let contenders = candidates.into_iter().map(|candidate| Contender {
             outcome: match (candidate.wins, candidate.active) {
-                (true, _) => Outcome::Wins,
-                (_, true) => Outcome::Loses,
-                _ => Outcome::Idle,
+                (true, _) => Precedence::Wins,
+                (_, true) => Precedence::Loses,
+                _ => Precedence::Idle,
             },
             source: candidate.source,
             owner: Some(candidate.owner).filter(|owner| !owner.is_empty()),
@@ -91,20 +91,20 @@ impl Origin {
     fn lines_of(&self, is_shown: impl Fn(&&Contender) -> bool) -> Vec<String> {
         let mut lines = vec![format!("{} = {}", self.property.name, self.property.shown_value())];
         lines.extend(self.contenders.iter().filter(is_shown).map(Contender::line));
-        if self.contenders.iter().all(|contender| contender.outcome != Outcome::Wins) {
+        if self.contenders.iter().all(|contender| contender.outcome != Precedence::Wins) {
             let kind = self.property.value_source;
             lines.insert(1, format!("  wins   {kind}, from a place that is not known"));
         }
         lines
     }
 
-    /// Only what wins, and what lost because it is broken.
+    /// Lists only the winning value, and values that lost because they are broken.
     pub fn short_lines(&self) -> Vec<String> {
         let is_broken = |contender: &Contender| {
             contender.resource_missing
                 || contender.binding.as_ref().is_some_and(|binding| binding.error.is_some())
         };
-        self.lines_of(|contender| contender.outcome == Outcome::Wins || is_broken(contender))
+        self.lines_of(|contender| contender.outcome == Precedence::Wins || is_broken(contender))
     }
 }
 
@@ -124,7 +124,7 @@ pub fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
     Error::invalid_argument(format!("{} has no property {name}", element.brief())).hint(hint)
 }
 
-display_as_json!(Outcome);
+display_as_json!(Precedence);
 
 impl Contender {
     fn line(&self) -> String {
@@ -138,11 +138,11 @@ impl Contender {
             (Some(binding), _) if self.resource_missing => {
                 format!("{binding}, which nothing defines")
             }
-            (Some(binding), Some(value)) if self.outcome != Outcome::Wins => {
+            (Some(binding), Some(value)) if self.outcome != Precedence::Wins => {
                 format!("{binding} = {value}{from}")
             }
             (Some(binding), _) => format!("{binding}{from}"),
-            (None, _) if self.outcome == Outcome::Wins => from.trim_start().to_owned(),
+            (None, _) if self.outcome == Precedence::Wins => from.trim_start().to_owned(),
             (None, value) => format!("{}{from}", value.as_deref().unwrap_or("null")),
         };
         let parts = [

@@ -47,8 +47,10 @@ pub(super) const DUPLICATE_ID: Rule = Rule {
     check: |scene| {
         let mut first = FxHashMap::default();
         let duplicates = scene.controls.iter().filter_map(|control| {
-            let id =
-                control.extras().automation_id.as_deref().filter(|_| row_of(*control).is_none())?;
+            if row_of(*control).is_some() {
+                return None;
+            }
+            let id = control.extras().automation_id.as_deref()?;
             let earlier = *first.entry((control.window().id(), id)).or_insert(*control);
             (earlier != *control).then(|| {
                 (

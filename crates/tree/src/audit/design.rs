@@ -1,5 +1,6 @@
 //! Near misses. A large difference is taken to be meant, and one of a pixel to be rounding.
 
+use itertools::Itertools;
 use std::ops::RangeInclusive;
 
 use xamine_base::text::quote_short;
@@ -86,8 +87,8 @@ pub(super) const SEAM: Rule = Rule {
     check: |scene| {
         // Where there are more, the gaps are the lines of a table.
         let lone = scene.sibling_groups(2).filter_map(|siblings| {
-            let mut seams = siblings.windows(2).filter_map(|pair| seam(scene, pair[0], pair[1]));
-            seams.next().filter(|_| seams.next().is_none())
+            let seams = siblings.windows(2).filter_map(|pair| seam(scene, pair[0], pair[1]));
+            seams.exactly_one().ok()
         });
         lone.collect()
     },
@@ -182,7 +183,10 @@ fn off_center(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
             let is_alone = button.subtree().all(|inner| {
                 inner == icon || inner.end() > inner.index() + 1 || !scene.is_judged(inner)
             });
-            (Some(button).filter(|_| is_alone)?, scene.look(button).bounds, 2)
+            if !is_alone {
+                return None;
+            }
+            (button, scene.look(button).bounds, 2)
         }
         [text] => {
             let line = scene
@@ -218,8 +222,10 @@ fn faint(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
         .skip_while(|sibling| *sibling != icon)
         .nth(1)
         .is_some_and(|next| look.bounds.contains(scene.extent(next).center()));
-    let ground =
-        scene.backdrop(icon, look.bounds.center(), icon.index()).filter(|_| !is_covered)?;
+    if is_covered {
+        return None;
+    }
+    let ground = scene.backdrop(icon, look.bounds.center(), icon.index())?;
     let colors = [look.fill, look.foreground]
         .map(|argb| scene.color(icon, argb))
         .into_iter()

@@ -12,11 +12,11 @@ pub struct Finding<'t> {
     pub rule: &'static Rule,
     pub message: String,
     pub fingerprint: String,
-    /// Several when a row template has the fault.
+    /// There are several elements when a row template has the fault.
     pub elements: Vec<Element<'t>>,
 }
 
-/// The worst first, and then in the order of the tree.
+/// Returns the findings by severity, and then in tree order.
 pub fn findings<'t>(scene: &Scene<'t>, rules: &[&'static Rule]) -> Vec<Finding<'t>> {
     let mut all: Vec<Finding<'t>> = Vec::new();
     for rule in rules {
@@ -24,9 +24,9 @@ pub fn findings<'t>(scene: &Scene<'t>, rules: &[&'static Rule]) -> Vec<Finding<'
         for (element, message) in (rule.check)(scene) {
             let identity = identity(element);
             let alike = known.entry(identity.clone()).or_default();
-            match alike.first().filter(|_| row_of(element).is_some()) {
-                Some(first) => all[*first].elements.push(element),
-                None => {
+            match alike.first() {
+                Some(first) if row_of(element).is_some() => all[*first].elements.push(element),
+                _ => {
                     let digest =
                         Sha256::digest(format!("{}\n{identity}\n{}", rule.id, alike.len()));
                     alike.push(all.len());
@@ -44,7 +44,7 @@ pub fn findings<'t>(scene: &Scene<'t>, rules: &[&'static Rule]) -> Vec<Finding<'
     all
 }
 
-/// The names and views around it, and its own. A row's data and place are left out.
+/// Identifies an element by its name and by the names and views around it. A row's data and position are left out.
 fn identity(element: Element<'_>) -> String {
     let row = row_of(element);
     let is_landmark = |above: &Element<'_>| {
@@ -67,7 +67,8 @@ fn identity(element: Element<'_>) -> String {
                 .take_while(|above| *above != row)
                 .map(|above| place_among_siblings(above).to_string()),
         ),
-        None => path.extend(control.text().filter(|_| roles::is_operated(control.role()))),
+        None if roles::is_operated(control.role()) => path.extend(control.text()),
+        None => {}
     }
     path.join("\n")
 }

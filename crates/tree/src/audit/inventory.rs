@@ -16,7 +16,7 @@ pub struct Inventory {
     pub classes: Vec<Tally>,
     pub roles: Vec<Tally>,
     pub font_sizes: Vec<Tally>,
-    /// Of text and of surfaces.
+    /// The colours of text and of surfaces.
     pub colors: Vec<Tally>,
 }
 
@@ -28,7 +28,7 @@ pub struct Tally {
 }
 
 impl Inventory {
-    /// Without the parts of templates. Each list has the commonest first.
+    /// Counts all but template parts. Each list has the commonest first.
     pub fn of(scene: &Scene<'_>, is_in_scope: impl Fn(Element<'_>) -> bool) -> Self {
         let elements: Vec<_> = scene
             .tree

@@ -70,7 +70,7 @@ pub(super) const OVERLAP: Rule = Rule {
     check: overlaps,
 };
 
-/// The control that it is the content of.
+/// Returns the control whose content the element is.
 fn host_of(text: Element<'_>) -> Option<Element<'_>> {
     text.text_host().filter(|host| roles::is_operated(host.role()))
 }
@@ -79,7 +79,7 @@ fn seen(scene: &Scene<'_>, element: Element<'_>) -> Rect {
     scene.extent(element).intersection(scene.limit(element))
 }
 
-/// Its place is the app's doing. A user can widen a grid's column, and a field shows as much as it can.
+/// Whether the app decides the element's room. A user can widen a grid's column, and a field shows as much as it can.
 fn is_placed(scene: &Scene<'_>, element: Element<'_>) -> bool {
     let is_users = |host: Element<'_>| {
         matches!(host.role(), Role::Cell | Role::HeaderItem) || roles::is_field(host.role())
@@ -184,7 +184,7 @@ fn is_accident(scene: &Scene<'_>, lower: Element<'_>, upper: Element<'_>) -> boo
     let (below, above) = (seen(scene, lower), seen(scene, upper));
     let shared = below.intersection(above);
     let is_text = |element: Element<'_>| element.role() == Role::Text;
-    // A hint or a button in a field, text under a clear field, and a text's shadow.
+    // These overlap on purpose: a hint or a button in a field, text under a clear field, and a text's shadow.
     let is_inset = roles::is_field(lower.role())
         && !roles::is_field(upper.role())
         && shared.width >= above.width - SLACK

@@ -18,7 +18,7 @@ pub struct Scene<'t> {
     looks: &'t [Look],
     places: Vec<Place>,
     painted: Areas,
-    /// What a user operates.
+    /// The controls that a user operates.
     pub(super) controls: Vec<Element<'t>>,
     pub(super) texts: Vec<Element<'t>>,
     pub(super) icons: Vec<Element<'t>>,
@@ -39,9 +39,9 @@ struct Place {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Part {
     Nothing,
-    /// It is in a control that is itself a part of a template. The app's rows may be among such parts.
+    /// The element is in a control that is itself a template part. The app's rows may be among such parts.
     Template,
-    /// It is in a control that makes all its content itself.
+    /// The element is in a control that makes all its content itself.
     Control,
 }
 
@@ -110,9 +110,9 @@ impl<'t> Scene<'t> {
 
     fn place_of(&self, element: Element<'_>) -> Place {
         let look = self.look(element);
-        let mut place = match element.parent().filter(|_| element.role() != Role::Popup) {
-            Some(parent) => self.inside(parent),
-            None => Place {
+        let mut place = match element.parent() {
+            Some(parent) if element.role() != Role::Popup => self.inside(parent),
+            _ => Place {
                 limit: EVERYWHERE,
                 opacity: 1.0,
                 space: element.index(),
@@ -152,7 +152,7 @@ impl<'t> Scene<'t> {
         place
     }
 
-    /// The app put it there, and it is meant to be seen.
+    /// Whether the app put the element there and means it to be seen.
     pub(super) fn is_judged(&self, element: Element<'_>) -> bool {
         let place = &self.places[element.index()];
         // An element's own clip may miss it; a container that is shut hides its content on purpose.
@@ -180,7 +180,11 @@ impl<'t> Scene<'t> {
     /// The box of its text, or else its bounds.
     pub(super) fn extent(&self, element: Element<'_>) -> Rect {
         let look = self.look(element);
-        look.text_bounds.filter(|_| element.role() == Role::Text).unwrap_or(look.bounds)
+        if element.role() == Role::Text {
+            look.text_bounds.unwrap_or(look.bounds)
+        } else {
+            look.bounds
+        }
     }
 
     pub fn shown(&self, element: Element<'_>) -> Rect {
@@ -253,7 +257,7 @@ pub(super) fn is_usable(element: &Element<'_>) -> bool {
     !element.is(State::Disabled)
 }
 
-/// The nearest row around it, or itself.
+/// Returns the element if it is a row, or else the nearest row around it.
 pub(super) fn row_of(element: Element<'_>) -> Option<Element<'_>> {
     element.lineage().find(|above| {
         let is_data = !matches!(above.role(), Role::MenuItem | Role::TabItem)

@@ -221,7 +221,7 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
         return Vec::new();
     }
     let pieces = element.text_pieces();
-    let mut texts = Vec::from_iter((pieces.len() > 1).then(|| pieces.join("  ")));
+    let mut texts = if pieces.len() > 1 { vec![pieces.join("  ")] } else { Vec::new() };
     // A grid's cells own their text; the row has it only as a whole.
     if narrowed || role != Role::DataItem {
         texts.extend(pieces.iter().map(|piece| piece.to_string()));
@@ -232,9 +232,11 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     }
     if pieces.is_empty() {
         let extras = element.extras();
-        texts
-            .extend(extras.label.clone().or(extras.tip.clone().filter(|_| element.takes_clicks())));
-        texts.extend(extras.value.clone().filter(|_| narrowed));
+        let tip = if element.takes_clicks() { extras.tip.clone() } else { None };
+        texts.extend(extras.label.clone().or(tip));
+        if narrowed {
+            texts.extend(extras.value.clone());
+        }
     }
     texts
 }

@@ -17,7 +17,7 @@ pub struct Binding {
 
 struct Joined {
     session: String,
-    /// It was not there before this server attached.
+    /// The session did not exist before this server attached.
     is_own: bool,
 }
 
@@ -31,7 +31,7 @@ impl Binding {
         Ok(Self { app, access, joined: Mutex::default() })
     }
 
-    /// It attaches at the first call, since an app that starts its own server has no UI yet, and again after a close.
+    /// Attaches at the first call, since an app that starts its own server has no UI yet. Attaches again after a close.
     pub fn enter(&self, cx: Context) -> Result<Context> {
         let mut joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
         let open = Store::locate()?.unclosed();

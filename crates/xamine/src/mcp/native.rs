@@ -50,7 +50,7 @@ fn line_parameter() -> Parameter {
     }
 }
 
-/// All that a tool accepts.
+/// Lists every argument that a tool accepts.
 fn parameters(definition: &Definition) -> Vec<Parameter> {
     let shared = Parameter::all_of(&Options::syntax()).into_iter().filter(|option| {
         match option.name.as_str() {
@@ -101,7 +101,7 @@ pub fn call(
         .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.to_string())]))
 }
 
-/// Text or JSON, never both: given both, several clients show the model only the JSON.
+/// A result is text or JSON. Given both, several clients show the model only the JSON.
 fn result(reply: &Reply, options: &Options, is_structured: bool) -> Result<CallToolResult> {
     let mut result = CallToolResult::success(Vec::new());
     result.is_error = Some(reply.error.is_some());

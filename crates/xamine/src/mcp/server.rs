@@ -23,6 +23,7 @@ const APP_POLL: Duration = Duration::from_millis(250);
 #[derive(Clone)]
 pub struct Server {
     settings: Settings,
+    front_ends: fn() -> Vec<clap::Command>,
     tools: Arc<Vec<Tool>>,
     pub process: ProcessId,
     binding: Option<Arc<Binding>>,
@@ -33,7 +34,7 @@ pub struct Server {
 struct Running<'s>(&'s Server, u64);
 
 impl Server {
-    pub(super) fn new(settings: Settings) -> Result<Self> {
+    pub(super) fn new(settings: Settings, front_ends: fn() -> Vec<clap::Command>) -> Result<Self> {
         let process = ProcessId::current()
             .ok_or_else(|| Error::internal("the system does not list this process"))?;
         let (tools, usual_access) = match settings.tools {
@@ -47,12 +48,13 @@ impl Server {
             tools: Arc::new(tools),
             binding: binding.transpose()?.map(Arc::new),
             settings,
+            front_ends,
             process,
             running: Arc::default(),
         })
     }
 
-    /// Never, for a server that is bound to no app.
+    /// Waits for ever when the server is bound to no app.
     pub async fn app_has_ended(&self) {
         let Some(binding) = &self.binding else { return std::future::pending().await };
         loop {
@@ -77,8 +79,7 @@ impl Server {
 
     fn run(&self, request: CallToolRequestParams, progress: Progress) -> CallToolResult {
         let host = Host { progress, ceiling: self.settings.ceiling(), server: Some(self.process) };
-        let cx =
-            Context::new(host, xamine_workflow::REGISTRY).with_front_ends(crate::cli::front_ends);
+        let cx = Context::new(host, xamine_workflow::REGISTRY).with_front_ends(self.front_ends);
         let cx = self.binding.iter().try_fold(cx, |cx, binding| binding.enter(cx));
         let (name, given) = (&request.name, request.arguments.unwrap_or_default());
         match self.settings.tools {

@@ -15,7 +15,7 @@ use super::{Finding, plan::Plan};
 
 const VERSION: u32 = 1;
 
-/// Only what does not change from run to run, so that a committed baseline has no idle diffs.
+/// A saved audit holds only what stays the same between runs, so that a committed baseline has no needless diffs.
 #[derive(Serialize, Deserialize)]
 pub struct Saved {
     pub version: u32,
@@ -39,7 +39,7 @@ pub struct Known {
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub unchanged: usize,
-    /// Those of the baseline that are gone. Empty for a scoped audit, which cannot tell.
+    /// The baseline's findings that are gone. A scoped audit cannot tell, and lists none.
     pub resolved: Vec<Known>,
 }
 

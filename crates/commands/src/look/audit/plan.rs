@@ -1,7 +1,5 @@
 //! What an audit looks at, and what it ignores.
 
-use std::str::FromStr;
-
 use xamine_base::{Error, ErrorCode, Result, text::nearest};
 use xamine_driver::{app::App, location::Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
@@ -10,7 +8,7 @@ use xamine_tree::{
     audit::{RULES, Rule, Scene},
 };
 
-use super::{Audit, request::Request};
+use super::{Audit, request::Request, suppression::Suppression};
 use crate::Context;
 
 const DEFAULT_LIMIT: u32 = 50;
@@ -21,7 +19,7 @@ pub struct Plan {
     pub rules: Vec<&'static Rule>,
     /// An element is in scope when it is in a match of each group.
     pub targets: Vec<Vec<Selector>>,
-    /// Likewise, when it is from a path of each group.
+    /// An element in scope must also come from a path of each group.
     pub sources: Vec<Vec<String>>,
     pub region: Option<Rect>,
     pub depth: Option<u32>,
@@ -30,37 +28,8 @@ pub struct Plan {
     pub warnings: Vec<xamine_document::Mistake>,
 }
 
-/// It ignores the findings that meet all of its conditions.
-#[derive(Debug, Clone, Default)]
-pub struct Suppression {
-    /// Each names the rule, a group of rules or the fingerprint.
-    pub names: Vec<String>,
-    pub selector: Option<Selector>,
-    pub source: Option<String>,
-    pub reason: String,
-}
-
-impl FromStr for Suppression {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (name, selector) = text
-            .trim()
-            .split_once(' ')
-            .map_or((text.trim(), None), |(name, selector)| (name, Some(selector)));
-        let selector =
-            selector.map(str::parse).transpose().map_err(|error: Error| error.message)?;
-        Ok(Self {
-            names: vec![name.to_owned()],
-            selector,
-            source: None,
-            reason: "suppressed".to_owned(),
-        })
-    }
-}
-
 impl Plan {
-    /// With the context of the session and window that the file names.
+    /// Also returns a context for the session and window that the request file names.
     pub fn new(audit: &Audit, cx: &Context) -> Result<(Self, Context)> {
         let excluded = |selector, source| Suppression {
             selector,
@@ -140,7 +109,7 @@ fn check_rule_name(name: &str) -> Result<()> {
 /// A plan, applied to one read of the tree.
 pub struct Filter {
     is_in_scope: Vec<bool>,
-    /// With the elements that its selector covers.
+    /// The suppressions, each with the elements that its selector covers.
     suppressions: Vec<(Suppression, Option<Vec<bool>>)>,
 }
 
@@ -151,8 +120,8 @@ impl Filter {
             tree.elements().for_each(|element| is_in_scope[element.index()] &= keeps(element))
         };
         for (index, group) in plan.targets.iter().enumerate() {
-            let covered =
-                covered(group, plan.depth.filter(|_| index + 1 == plan.targets.len()), tree, app)?;
+            let depth = if index + 1 == plan.targets.len() { plan.depth } else { None };
+            let covered = covered(group, depth, tree, app)?;
             if !covered.contains(&true) {
                 let error = Error::new(
                     ErrorCode::NodeNotFound,
@@ -162,7 +131,9 @@ impl Filter {
             }
             narrow(&|element| covered[element.index()]);
         }
-        if let Some(depth) = plan.depth.filter(|_| plan.targets.is_empty()) {
+        if plan.targets.is_empty()
+            && let Some(depth) = plan.depth
+        {
             narrow(&|element| element.node().depth <= depth);
         }
         if let Some(region) = plan.region {

@@ -9,7 +9,7 @@ use xamine_document::Mistake;
 use xamine_driver::notation::{Region, without_kind};
 use xamine_tree::Selector;
 
-use super::plan::Suppression;
+use super::suppression::Suppression;
 
 /// What `xamine audit --request` reads.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -66,7 +66,7 @@ fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
 }
 
 impl Request {
-    /// With the unknown keys that a lenient reading passed over.
+    /// Also returns the unknown keys that a lenient reading skipped.
     pub fn read(bytes: &[u8], path: &Path, is_lenient: bool) -> Result<(Self, Vec<Mistake>)> {
         let (request, mut mistakes, warnings) =
             xamine_document::salvage_leniently::<Self>(bytes, path, "policy");
@@ -87,7 +87,7 @@ impl Request {
         if request.only_changed_nodes == Some(false) {
             (request.changed_node_ids, request.changed_source_paths) = Default::default();
         }
-        // A path that leads somewhere from the file is meant so. Any other is the end of a path.
+        // A path that exists beside the file is resolved. Any other is matched as the end of a path.
         let suppressed =
             request.suppressions.iter_mut().flat_map(|suppressed| &mut suppressed.source_path);
         for source in request
@@ -157,7 +157,7 @@ impl Request {
     }
 }
 
-/// What a popup shows does not hang under the `Popup` element.
+/// A popup's content is not a child of the `Popup` element.
 fn type_selector(name: &str) -> String {
     match name.rsplit('.').next().unwrap_or(name) {
         "Popup" => "[role=Popup]".to_owned(),

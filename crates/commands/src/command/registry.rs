@@ -8,7 +8,7 @@ use xamine_base::{
 };
 use xamine_protocol::Access;
 
-use crate::{Command, Effect, Group, Options, invocation::AnyCommand, schemas::Schema};
+use crate::{Command, Effect, Group, Options, command::invocation::AnyCommand, schemas::Schema};
 
 /// The constants of one [`Command`], and its parser.
 #[derive(Debug)]
