@@ -77,7 +77,7 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<experiment::changes::Changes>(),
     Definition::of::<experiment::states::States>(),
     Definition::of::<experiment::frames::Frames>(),
-    Definition::of::<preview::command::Preview>(),
+    Definition::of::<preview::Preview>(),
     Definition::of::<init::Init>(),
     Definition::of::<doctor::Doctor>(),
     Definition::of::<capabilities::Capabilities>(),

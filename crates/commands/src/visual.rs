@@ -2,5 +2,6 @@
 
 pub mod baseline;
 pub mod diff;
+mod presets;
 pub mod region;
 pub mod runs;

@@ -6,6 +6,7 @@ pub mod app;
 pub mod capture;
 pub mod explain;
 pub mod film;
+pub mod findings;
 mod hit_test;
 mod host;
 pub mod location;

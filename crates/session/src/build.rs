@@ -26,9 +26,9 @@ pub struct BuildRequest {
 
 #[derive(Debug, Clone)]
 pub struct Built {
-    pub(crate) project: PathBuf,
-    pub(crate) assembly: PathBuf,
-    pub(crate) started_unix_millis: u64,
+    pub project: PathBuf,
+    pub assembly: PathBuf,
+    pub started_unix_millis: u64,
 }
 
 impl BuildRequest {
@@ -37,7 +37,7 @@ impl BuildRequest {
         Ok(Built { project: self.project.clone(), assembly, started_unix_millis })
     }
 
-    pub(crate) fn output_folder(&self) -> Result<PathBuf> {
+    pub fn output_folder(&self) -> Result<PathBuf> {
         self.folder.clone().map_or_else(|| dotnet::folder_for(&self.project), Ok)
     }
 

@@ -89,7 +89,7 @@ impl Run {
     }
 
     /// Ends the app and its helpers. False when something is still running.
-    pub(crate) fn stop(&self) -> bool {
+    pub fn stop(&self) -> bool {
         _ = fs::write(self.file("stop"), "");
         holds_within(Duration::from_secs(12), || !self.has_keeper());
         let mut ours = self

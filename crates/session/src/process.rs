@@ -214,7 +214,7 @@ fn describe(process: &sysinfo::Process) -> Process {
 }
 
 /// `Orders.Avalonia` has no extension, though it looks as if it had.
-pub(crate) fn program_name(path: &Path) -> String {
+pub fn program_name(path: &Path) -> String {
     let has_extension = paths::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
     if has_extension { path.file_stem() } else { path.file_name() }
         .unwrap_or_default()

@@ -139,7 +139,7 @@ fn all_frameworks(built: &Path) -> impl Iterator<Item = SharedFramework> {
     frameworks_needed_by(built).into_iter().chain(options_of(built).included_frameworks)
 }
 
-pub(crate) fn runtime_major(built: &Path) -> Option<u32> {
+pub fn runtime_major(built: &Path) -> Option<u32> {
     all_frameworks(built).next()?.version.split('.').next()?.parse().ok()
 }
 

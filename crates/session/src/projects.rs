@@ -7,12 +7,12 @@ use xamine_base::{Error, ErrorCode, Result, paths::has_extension};
 
 use crate::storage;
 
-pub(crate) const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
-pub(crate) const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
+pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
+pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
 
 /// What a project file says of itself, before MSBuild evaluates it.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct ProjectFacts {
+pub struct ProjectFacts {
     is_executable: bool,
     pub is_desktop: bool,
     is_for_elsewhere: bool,
@@ -110,7 +110,7 @@ fn in_folder(folder: &Path) -> Vec<PathBuf> {
     Some(under(folder, 1)).filter(|own| !own.is_empty()).unwrap_or_else(|| under(folder, 5))
 }
 
-pub(crate) fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
+pub fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(
         |entry| {
             let name = entry.file_name().to_string_lossy();

@@ -62,7 +62,7 @@ pub(crate) struct AppRecord {
 }
 
 impl Session {
-    pub(crate) fn open(folder: &Path) -> Result<Option<Self>> {
+    pub fn open(folder: &Path) -> Result<Option<Self>> {
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let manifest = storage::read_record(&folder.join(MANIFEST))?;
         Ok(manifest.map(|manifest| Self { name, folder: folder.to_owned(), manifest }))
@@ -214,7 +214,7 @@ impl Run {
         storage::write_record(&self.file("app.json"), app)
     }
 
-    pub(crate) fn note_built(&self, built_unix_millis: u64) -> Result<()> {
+    pub fn note_built(&self, built_unix_millis: u64) -> Result<()> {
         self.app().map_or(Ok(()), |app| self.record_app(&AppRecord { built_unix_millis, ..app }))
     }
 

@@ -135,7 +135,7 @@ pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
 }
 
 /// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
+pub fn read_text(path: &Path) -> Result<String> {
     fs::read(path).map(|bytes| decode_text(&bytes)).cannot("read", path)
 }
 

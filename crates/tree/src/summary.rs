@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use xamine_base::text::{name, quote_short};
 use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
 
@@ -23,6 +23,13 @@ impl fmt::Display for Ref {
 impl Serialize for Ref {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ref {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = String::deserialize(deserializer)?.trim_start_matches('e').parse();
+        number.map(|number| Self(ElementId(number))).map_err(de::Error::custom)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The edits that make an experiment permanent.
 
+use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 pub struct Target {
     pub type_name: String,
     pub name: Option<String>,
-    /// Line and column. `None` when the file has changed since, so that only the name can find it.
+    /// The line and column. They are unknown if the file has changed since the build.
     pub position: Option<(u32, u32)>,
 }
 
@@ -29,14 +30,14 @@ pub enum Edit {
         name: String,
         on: bool,
     },
-    /// A new entry in the target's own dictionary.
+    /// Adds an entry to the target's own dictionary.
     Define {
         target: Target,
         key: String,
         type_name: String,
         value: String,
     },
-    /// The entry with this key that is nearest after `line`. Without a value it is removed.
+    /// Changes the first entry with this key after `line`, or removes it if there is no value.
     /// `line` is absent when the file has been edited since the build.
     Redefine {
         line: Option<u32>,
@@ -47,8 +48,8 @@ pub enum Edit {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Outcome {
-    /// With what the reader should know about it.
+pub enum EditResult {
+    /// The edit was made. It holds notes for the user.
     Made(Vec<String>),
     Skipped(String),
 }
@@ -56,22 +57,22 @@ pub enum Outcome {
 #[derive(Debug)]
 pub struct Edited {
     pub text: String,
-    /// One for each edit.
-    pub outcomes: Vec<Outcome>,
+    /// There is one result for each edit.
+    pub results: Vec<EditResult>,
 }
 
 pub fn apply(original: &str, edits: &[Edit]) -> Edited {
     let document = parse(original);
-    let mut outcomes = vec![Outcome::Made(Vec::new()); edits.len()];
+    let mut results = vec![EditResult::Made(Vec::new()); edits.len()];
     let mut located = Vec::new();
     for (index, edit) in edits.iter().enumerate() {
         match document.as_ref().map_err(Clone::clone).and_then(|document| edit.find(document)) {
             Ok(element) => located.push((element.range().start, index)),
-            Err(reason) => outcomes[index] = Outcome::Skipped(reason),
+            Err(reason) => results[index] = EditResult::Skipped(reason),
         }
     }
 
-    // An edit changes nothing before its element, so from the end upwards each start stays true.
+    // An edit changes nothing before its element, so the offsets stay valid when going backwards.
     located.sort_by_key(|(start, _)| std::cmp::Reverse(*start));
     let mut text = original.to_owned();
     for (start, index) in located {
@@ -82,16 +83,18 @@ pub fn apply(original: &str, edits: &[Edit]) -> Edited {
                 .find(|node| node.is_element() && node.range().start == start);
             edits[index].splices(element.ok_or("another edit removes its element")?, &mut notes)
         });
-        outcomes[index] = match splices {
+        results[index] = match splices {
             Ok(mut splices) => {
                 splices.sort_by_key(|(range, _)| std::cmp::Reverse((range.start, range.end)));
-                splices.into_iter().for_each(|(range, new)| text.replace_range(range, &new));
-                Outcome::Made(notes)
+                for (range, new) in splices {
+                    text.replace_range(range, &new);
+                }
+                EditResult::Made(notes)
             }
-            Err(reason) => Outcome::Skipped(reason),
+            Err(reason) => EditResult::Skipped(reason),
         };
     }
-    Edited { text, outcomes }
+    Edited { text, results }
 }
 
 impl Edit {
@@ -174,7 +177,7 @@ impl Target {
         let name = node
             .attribute((XAML_NAMESPACE, "Name"))
             .or_else(|| Some(node.own_attribute("Name")?.value()));
-        // A view's root stands for its instances, which have the names that their users give them.
+        // A view's root matches under any name, because each instance is named where it is used.
         class == Some(&self.type_name)
             || (node.tag_name().name() == self.type_name
                 && (name == self.name.as_deref() || (name.is_none() && self.position.is_some())))
@@ -193,10 +196,9 @@ fn property(
         _ => escaped(value),
     };
     let old = element.own_attribute(name).map(|own| own.value());
-    notes.extend(
-        old.filter(|old| old.starts_with('{') && !old.starts_with("{}"))
-            .map(|old| format!("it replaces {old}")),
-    );
+    if let Some(extension) = old.filter(|old| old.starts_with('{') && !old.starts_with("{}")) {
+        notes.push(format!("it replaces {extension}"));
+    }
     // The children of a combo box, which has a Text too, are its items.
     let has_text_as_content =
         ["TextBlock", "AccessText", "Run"].iter().any(|end| element.tag().ends_with(end))
@@ -212,16 +214,12 @@ fn property(
                 || (child.is_element() && !child.tag().contains('.'))
         });
         let content: Vec<_> = content.collect();
-        notes.extend(
-            content
-                .iter()
-                .any(Node::is_element)
-                .then(|| "it replaces the elements inside".to_owned()),
-        );
-        // Where the file has it between the tags, and XAML keeps it there as it is, it stays between them.
-        let is_plain = !value.is_empty()
-            && value != "{x:Null}"
-            && value.split_whitespace().collect::<Vec<_>>().join(" ") == value;
+        if content.iter().any(Node::is_element) {
+            notes.push("it replaces the elements inside".to_owned());
+        }
+        // Text stays between the tags, unless XAML would collapse its white space there.
+        let is_plain =
+            !value.is_empty() && value != "{x:Null}" && value.split_whitespace().join(" ") == value;
         match (element.inside(), element.children().all(|child| child.is_text())) {
             (Some(inside), true) if is_plain && !content.is_empty() => {
                 return vec![(inside, escaped(value))];

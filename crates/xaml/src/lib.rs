@@ -1,20 +1,23 @@
-//! XAML source files: where things stand in them, and edits that leave all else as it is. Nothing here does I/O.
+//! Reads XAML source files, and edits them without changing their formatting. Nothing here does I/O.
 
+pub mod avalonia;
+mod bindings;
 mod edit;
 mod markup;
 mod patch;
 mod resources;
-mod run_time;
+mod static_resources;
 #[cfg(test)]
 mod tests;
 mod view;
 #[cfg(test)]
 mod view_tests;
+pub mod wpf;
 
-pub use edit::{Edit, Edited, Outcome, Target, apply};
+pub use bindings::TypedBinding;
+pub use edit::{Edit, EditResult, Edited, Target, apply};
+pub use markup::AttributeLocation;
 pub use patch::patch;
 pub use resources::key_positions;
-pub use run_time::{
-    foreign_keys, keys_of_type, with_own_assembly, without_class_directives, without_uses_of,
-};
-pub use view::{Include, Spot, SyntaxError, TypedBinding, ViewFacts};
+pub use static_resources::{ResourceUse, keys_of_type, undefined_keys, uses_of, without_uses};
+pub use view::{Include, SyntaxError, ViewFacts};

@@ -1,19 +1,49 @@
-//! Splices in the text of a parsed file, written in the file's own manner.
+//! Low-level edits to the text of a parsed file, which follow the file's own formatting.
 
 use std::{fmt::Write, ops::Range};
 
 use roxmltree::{Attribute, Document, Node};
 
 pub(crate) const XAML_NAMESPACE: &str = "http://schemas.microsoft.com/winfx/2006/xaml";
+pub(crate) const DESIGN_NAMESPACE: &str = "http://schemas.microsoft.com/expression/blend/2008";
 
-/// Text that takes the place of a range of bytes.
+/// A range of bytes, and the text that replaces it.
 pub(crate) type Splice = (Range<usize>, String);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct AttributeLocation {
+    /// The element's tag and name, such as `Button #save`.
+    pub element: String,
+    pub property: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl AttributeLocation {
+    pub(crate) fn of(element: Node<'_, '_>, attribute: Attribute<'_, '_>) -> Self {
+        let at = element.document().text_pos_at(attribute.range().start);
+        let mut label = element.tag_name().name().to_owned();
+        if let Some(name) =
+            element.attribute((XAML_NAMESPACE, "Name")).or(element.attribute("Name"))
+        {
+            label += &format!(" #{name}");
+        }
+        Self { element: label, property: attribute.name().to_owned(), line: at.row, column: at.col }
+    }
+}
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>, String> {
     Document::parse(text).map_err(|error| format!("the file is not well-formed XML: {error}"))
 }
 
-/// Only ASCII is written, which every encoding has.
+/// Replaces the ranges with spaces, so that everything else keeps its line and column.
+pub(crate) fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
+    let ranges: Vec<_> = ranges.collect();
+    let is_kept = |at, c| c == '\n' || c == '\r' || !ranges.iter().any(|range| range.contains(&at));
+    text.char_indices().map(|(at, c)| if is_kept(at, c) { c } else { ' ' }).collect()
+}
+
+/// Escapes a value for XML. The result is ASCII, so it fits a file in any encoding.
 pub(crate) fn escaped(value: &str) -> String {
     value.chars().fold(String::new(), |mut out, c| {
         match c {
@@ -53,7 +83,7 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
         self.document().input_text()
     }
 
-    /// With its prefix.
+    /// Returns the tag with its prefix.
     fn tag(self) -> &'i str {
         let rest = &self.source()[self.range().start + 1..];
         rest.split(|c: char| c.is_whitespace() || c == '/' || c == '>').next().unwrap_or(rest)
@@ -79,13 +109,13 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
             .unwrap_or("  ")
     }
 
-    /// One in another namespace, such as `d:Text`, is not the property.
+    /// Ignores an attribute in another namespace, such as `d:Text`, which does not set the property.
     fn own_attribute(self, name: &str) -> Option<Attribute<'a, 'i>> {
         self.attributes()
             .find(|own| own.name() == name && (own.namespace().is_none() || name.contains('.')))
     }
 
-    /// `<Button.Background>` for `Background`, and `<Grid.Row>` for `Grid.Row`.
+    /// Finds `<Button.Background>` for `Background`, and `<Grid.Row>` for `Grid.Row`.
     fn property_element(self, name: &str) -> Option<Node<'a, 'i>> {
         self.children().find(|child| {
             let tag = child.tag_name().name();
@@ -94,7 +124,7 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
         })
     }
 
-    /// Just past the `>`.
+    /// Returns the offset just past the start tag's `>`.
     fn start_tag_end(self) -> usize {
         let mut quote = None;
         let length = self.source()[self.range()].find(|c| {
@@ -108,13 +138,13 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
         length.map_or(self.range().end, |length| self.range().start + length + 1)
     }
 
-    /// Between its tags. `None` when it closes itself.
+    /// Returns the range between the tags, or `None` for a self-closing element.
     fn inside(self) -> Option<Range<usize>> {
         let start = self.start_tag_end();
         Some(start..start + self.source()[start..self.range().end].rfind("</")?)
     }
 
-    /// `value` is escaped already. Where each attribute has a line, the new one has too.
+    /// Sets an attribute to an escaped value. It gets its own line if the last attribute has one.
     fn with_attribute(self, name: &str, value: &str) -> Splice {
         if let Some(own) = self.own_attribute(name) {
             return (value_range(self.source(), own), value.to_owned());
@@ -150,14 +180,15 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
         (at..at, if ends_line { block } else { block + &outer })
     }
 
-    /// With its line, when it has that to itself.
+    /// Removes the element, and its line if nothing else is on it.
     fn removed(self) -> Splice {
         let (text, range) = (self.source(), self.range());
         let start = line_start(text, range.start);
         let after = text[range.end..].trim_start_matches([' ', '\t']).strip_prefix(self.line_end());
-        match after.filter(|_| text[start..range.start].trim().is_empty()) {
-            Some(after) => (start..text.len() - after.len(), String::new()),
-            None => (range, String::new()),
+        let starts_line = text[start..range.start].trim().is_empty();
+        match after {
+            Some(after) if starts_line => (start..text.len() - after.len(), String::new()),
+            _ => (range, String::new()),
         }
     }
 }
@@ -166,7 +197,7 @@ fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
-/// Between its quotes. The parser's own range is wrong when much space surrounds the `=`.
+/// Returns the range between the quotes. The parser's is wrong when much space surrounds the `=`.
 fn value_range(text: &str, attribute: Attribute<'_, '_>) -> Range<usize> {
     let range = attribute.range();
     range.start + text[range.clone()].find(['"', '\'']).map_or(0, |quote| quote + 1)..range.end - 1

@@ -4,7 +4,7 @@ use similar::{Algorithm, ChangeTag, udiff::UnifiedHunkHeader};
 
 const CONTEXT_LINES: usize = 3;
 
-/// As `git apply` takes it. `path` has forward slashes. Empty when nothing differs.
+/// Returns a patch for `git apply`, which is empty if nothing differs. `path` has forward slashes.
 pub fn patch(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     if old == new {
         return Vec::new();

@@ -7,7 +7,7 @@ use crate::markup::{Markup, Splice, XAML_NAMESPACE, escaped, parse};
 const NULL: &str = "{x:Null}";
 const NO_NULL: &str = "a resource cannot be written as null";
 
-/// The key, line and column of each entry. WPF records no position for a colour, number or text.
+/// Returns each entry's key, line and column. WPF records no position for a colour, number or text.
 pub fn key_positions(text: &str) -> Vec<(String, u32, u32)> {
     let Ok(document) = parse(text) else { return Vec::new() };
     let keyed = document
@@ -96,7 +96,7 @@ pub(crate) fn define(
     }
     match wrapper {
         Some(wrapper) if wrapper.has_attribute("Source") => {
-            Err("its resources are another file's".to_owned())
+            Err("its resources are in another file".to_owned())
         }
         wrapper => Ok(wrapper.unwrap_or(resources).with_child(&[entry], false)),
     }
@@ -117,7 +117,7 @@ fn written(
         "Brush" | "IBrush" => Ok(format!("<SolidColorBrush {key} Color=\"{value}\" />")),
         "Color" | "CornerRadius" | "FontStyle" | "FontWeight" | "GridLength" | "Point" | "Rect"
         | "Size" | "Thickness" => Ok(format!("<{type_name} {key}>{value}</{type_name}>")),
-        // The one spelling that every framework's compiler takes.
+        // This is the only spelling that both frameworks accept.
         "Boolean" | "Decimal" | "Double" | "Int32" | "Int64" | "Single" | "String" => Ok(format!(
             "<s:{type_name} xmlns:s=\"clr-namespace:System;assembly=mscorlib\" {key}>{value}</s:{type_name}>"
         )),

@@ -94,9 +94,9 @@ fn edits_keep_the_files_manner() {
       </StackPanel>
     </UserControl>
     "#);
-    let notes = edited.outcomes.into_iter().flat_map(|outcome| match outcome {
-        Outcome::Made(notes) => notes,
-        Outcome::Skipped(reason) => panic!("{reason}"),
+    let notes = edited.results.into_iter().flat_map(|result| match result {
+        EditResult::Made(notes) => notes,
+        EditResult::Skipped(reason) => panic!("{reason}"),
     });
     insta::assert_snapshot!(notes.collect::<Vec<_>>().join("\n"), @r#"
     it replaces {Binding W}
@@ -120,8 +120,8 @@ fn an_edited_file_is_searched_by_name_alone() {
         apply(VIEW, &[moved("Border"), moved("TextBlock"), set(at("Button", 8, 6), "Width", "1")]);
     assert_eq!(edited.text, VIEW.replace("Margin=\"4\"", "Margin=\"9\""));
     assert!(matches!(
-        edited.outcomes[..],
-        [Outcome::Made(_), Outcome::Skipped(_), Outcome::Skipped(_)]
+        edited.results[..],
+        [EditResult::Made(_), EditResult::Skipped(_), EditResult::Skipped(_)]
     ));
 }
 

@@ -33,7 +33,7 @@ fn only_bindings_that_are_surely_of_the_declared_type_are_checked() {
         .map(|binding| {
             format!(
                 "{} {} {}:{}",
-                binding.type_name, binding.path, binding.spot.element, binding.spot.line
+                binding.type_name, binding.path, binding.location.element, binding.location.line
             )
         })
         .collect();
@@ -46,15 +46,14 @@ fn only_bindings_that_are_surely_of_the_declared_type_are_checked() {
         ]
     );
     assert_eq!(
-        (facts.design_width, facts.design_height, facts.is_wpf),
-        (Some(300.0), Some(200.0), false)
+        (facts.design_width, facts.design_height, facts.framework),
+        (Some(300.0), Some(200.0), xamine_protocol::Framework::Avalonia)
     );
 }
 
 #[test]
 fn design_data_of_wpf_becomes_an_element() {
-    let markup =
-        |attributes: &str, body: &str| ViewFacts::of(&wpf(attributes, body)).unwrap().design_markup;
+    let markup = |attributes: &str, body: &str| wpf::design_markup(&wpf(attributes, body));
     for (markup, part) in [
         (
             markup(
@@ -79,11 +78,9 @@ fn design_data_of_wpf_becomes_an_element() {
             "{markup:?}"
         );
     }
-    let declared = ViewFacts::of(&wpf("d:DataContext='{d:DesignInstance m:Page}'", "")).unwrap();
-    assert_eq!(
-        (declared.design_markup, declared.data_type.as_deref()),
-        (None, Some("App.Models.Page"))
-    );
+    let declared = wpf("d:DataContext='{d:DesignInstance m:Page}'", "");
+    assert_eq!(wpf::design_markup(&declared), None);
+    assert_eq!(ViewFacts::of(&declared).unwrap().data_type.as_deref(), Some("App.Models.Page"));
 }
 
 #[test]
@@ -100,16 +97,17 @@ proptest! {
     fn taking_out_keeps_every_place(gap in "( |\r\n|\n){1,3}", name in "[a-cé]{1,4}") {
         let body = format!("<Border{gap}Tag='{{Binding {name},{gap}Converter={{StaticResource{gap}K}}}}' x:FieldModifier='public' Width='{{StaticResource KK}}' />");
         let text = wpf("x:Class='App.View'", &body);
-        let (without, uses) = without_uses_of(&text, "K", true);
-        let loose = without_class_directives(&without);
-        prop_assert!(matches!(&uses[..], [(spot, true)] if spot.property == "Tag"), "{:?}", uses);
+        let uses = uses_of(&text, "K");
+        let loose = wpf::without_class_directives(&without_uses(&text, &uses));
+        prop_assert!(matches!(&uses[..], [only] if only.is_converter && only.location.property == "Tag"), "{:?}", uses);
         prop_assert!(!loose.contains("Tag") && !loose.contains("Modifier") && ViewFacts::of(&loose).unwrap().class.is_none());
-        prop_assert_eq!(without_uses_of(&loose, "KK", false).1, without_uses_of(&text, "KK", false).1);
+        prop_assert_eq!(&uses_of(&loose, "KK")[0].location, &uses_of(&text, "KK")[0].location);
     }
 
     #[test]
     fn any_attribute_is_read_without_a_panic(value in "(\\{|\\}|Binding|d:DesignInstance|Type|=|,| |m:|é|\\.){0,8}") {
         let text = wpf(&format!("d:DataContext='{value}' x:DataType='{value}' Tag='{value}'"), "");
         prop_assert!(ViewFacts::of(&text).is_ok());
+        prop_assert!(wpf::design_markup(&text).is_none_or(|markup| ViewFacts::of(&markup).is_ok()));
     }
 }

@@ -7,7 +7,7 @@ use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
 use xamine_session::CommandLine;
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
 use xamine_workflow::{Commands, Inputs, LineKind};
-use xamine_xaml::{Edit, Outcome, Target, ViewFacts};
+use xamine_xaml::{Edit, EditResult, Target, ViewFacts};
 
 const TREE: &[u8] = include_bytes!("../seeds/frames/tree.json");
 
@@ -139,11 +139,11 @@ pub fn xaml(bytes: &[u8]) {
     let edited = xamine_xaml::apply(&text, &edits);
     assert!(
         edited.text == text
-            || edited.outcomes.iter().any(|outcome| matches!(outcome, Outcome::Made(_)))
+            || edited.results.iter().any(|result| matches!(result, EditResult::Made(_)))
     );
     let for_preview = [
-        xamine_xaml::without_class_directives(&text),
-        xamine_xaml::with_own_assembly(&text, "App"),
+        xamine_xaml::wpf::without_class_directives(&text),
+        xamine_xaml::avalonia::with_own_assembly(&text, "App"),
     ];
     for result in for_preview.iter().chain([&edited.text]) {
         assert!(!was_sound || ViewFacts::of(result).is_ok(), "{result}");

@@ -10,7 +10,7 @@ use serde::Serialize;
 use xamine_document::Encoding;
 use xamine_driver::location::Location;
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
-use xamine_xaml::{Edit, Outcome, Target};
+use xamine_xaml::{Edit, EditResult, Target};
 
 use super::change::Change;
 
@@ -45,7 +45,7 @@ impl Patch {
                 Ok(Some((file, edit))) => {
                     files.entry(here.join(file)).or_default().extend([(index, edit)])
                 }
-                Err(reason) => outcomes.push((index, Outcome::Skipped(reason.to_owned()))),
+                Err(reason) => outcomes.push((index, EditResult::Skipped(reason.to_owned()))),
             }
         }
 
@@ -57,14 +57,14 @@ impl Patch {
         for (path, (indexes, edits)) in files {
             let made = patch
                 .add(&path, &root, &edits)
-                .unwrap_or_else(|reason| vec![Outcome::Skipped(reason); edits.len()]);
+                .unwrap_or_else(|reason| vec![EditResult::Skipped(reason); edits.len()]);
             outcomes.extend(indexes.into_iter().zip(made));
         }
         outcomes.sort_by_key(|(index, _)| *index);
         for (index, outcome) in outcomes {
             match outcome {
-                Outcome::Made(notes) => changes[index].notes.extend(notes),
-                Outcome::Skipped(reason) => {
+                EditResult::Made(notes) => changes[index].notes.extend(notes),
+                EditResult::Skipped(reason) => {
                     changes[index].notes.push(format!("not in the diff: {reason}"));
                     patch.left_out.extend(changes[index].id.clone());
                 }
@@ -73,7 +73,7 @@ impl Patch {
         patch
     }
 
-    fn add(&mut self, path: &Path, root: &Path, edits: &[Edit]) -> Result<Vec<Outcome>, String> {
+    fn add(&mut self, path: &Path, root: &Path, edits: &[Edit]) -> Result<Vec<EditResult>, String> {
         let old = xamine_document::read_bytes(path).map_err(|error| error.message)?;
         let (text, encoding) = Encoding::decode(&old).ok_or("the file is not text")?;
         let edited = xamine_xaml::apply(&text, edits);
@@ -93,7 +93,7 @@ impl Patch {
             &readable.encode(&text),
             &readable.encode(&edited.text),
         ));
-        Ok(edited.outcomes)
+        Ok(edited.results)
     }
 }
 

@@ -8,16 +8,18 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths, text::count};
+use xamine_driver::findings::with_sources;
 use xamine_driver::{
     app::{App, busy_note},
     location::Location,
     problem::{Level, two_lines},
 };
-use xamine_protocol::{DetailsCall, Rect};
+use xamine_protocol::Rect;
 use xamine_tree::{
-    Element, LazyFacts, Selector, Summary,
+    Element, Selector, Summary,
     audit::{self, Inventory, Scene, Severity},
 };
+use xamine_visual::{IndexFiles, RunFacts};
 
 use self::{
     plan::{Filter, Plan},
@@ -28,7 +30,7 @@ use crate::{
     paging::{Cursor, Page},
     parameters::{Between, choice, rect},
     schemas::Schema,
-    visual::runs::{IndexFiles, IndexOptions, RunFacts},
+    visual::runs::IndexOptions,
 };
 
 /// Check accessibility, layout and design, and give each finding its file:line.
@@ -229,10 +231,7 @@ impl Command for Audit {
         };
         findings.run_index = self.index.save(|| RunFacts {
             command: Self::NAME,
-            usual_task: format!(
-                "audit {}",
-                app.session().name.rsplit_once('-').unwrap_or_default().0
-            ),
+            task: format!("audit {}", app.session().name.rsplit_once('-').unwrap_or_default().0),
             failure: findings.failure(),
             pictures: Vec::new(),
             reports: findings.path.iter().cloned().collect(),
@@ -248,35 +247,6 @@ impl Command for Audit {
             PathRole::Input.of("baseline", &mut self.baseline),
         ]
     }
-}
-
-/// Pairs each finding with the element to report it on, and with that element's source.
-pub fn with_sources<'t>(
-    app: &mut App,
-    found: Vec<audit::Finding<'t>>,
-) -> Result<Vec<(audit::Finding<'t>, Element<'t>, Option<Location>)>> {
-    let firsts = found.iter().map(|finding| finding.elements[0]);
-    let elements: indexmap::IndexSet<_> =
-        firsts.flat_map(|own| [own.id(), own.control().id()]).collect();
-    let elements = elements.into_iter().collect();
-    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
-    let positions: std::collections::HashMap<_, _> =
-        details.into_iter().map(|details| (details.id, details.source)).collect();
-    let locations = app.locations();
-    let placed = found.into_iter().map(|finding| {
-        let own = finding.elements[0];
-        let position = positions.get(&own.id()).cloned().flatten();
-        // Text that a control makes of its content has no line but the control's.
-        let subject = if position.as_ref().is_none_or(|position| position.inherited) {
-            own.control()
-        } else {
-            own
-        };
-        // The nearest line may be in a theme's template, and says nothing of this use of it.
-        let source = locations.of(positions.get(&subject.id()).cloned().flatten());
-        (finding, subject, source)
-    });
-    Ok(placed.collect())
 }
 
 /// Gives the findings that are in scope their sources, and the reasons to ignore them.

@@ -58,9 +58,9 @@ impl Command for Apps {
             process_name: session.run().process_name().filter(|_| session.run().ending().is_none()),
             started: jiff::Timestamp::from_millisecond(session.started_unix_millis() as i64)
                 .unwrap_or_default(),
-            is_own_preview: session.is_own_preview(),
+            is_own_preview: xamine_preview::is_own_preview(&session),
             launched: matches!(session.origin(), Origin::Launched(_)),
-            preview: crate::preview::command::title_of(&session),
+            preview: xamine_preview::title_of(&session),
             ending: session.run().ending(),
             session: session.name,
         });

@@ -1,29 +1,24 @@
-pub mod manifest;
-pub mod reports;
-pub mod suite;
-pub mod take;
-pub mod verdict;
-
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use xamine_base::{
     Error, ErrorCode, Result, files, paths,
     text::{count, nearest, quote},
+    words,
 };
+use xamine_preview::Settings;
+use xamine_protocol::Access;
 use xamine_session::Store;
-
-use self::{
-    manifest::{Entry, Manifest},
-    reports::ReportPack,
-    take::{Photographer, Take},
-    verdict::Checked,
+use xamine_visual::{
+    CheckFolders, CheckedPicture, Entry, IndexFiles, Manifest, ReportPack, RunFacts, Snapshot,
+    Suite,
 };
-use super::runs::{IndexFiles, IndexOptions, RunFacts};
+
+use super::{presets::snapshot_renderer, runs::IndexOptions};
 use crate::{
     Command, Context, Effect, Group, Report,
     parameters::Between,
-    preview::{profile::ProfileChoice, settings::Settings},
+    preview::{ProfileOptions, ViewOptions},
     schemas::Schema,
     shard::Shard,
 };
@@ -36,7 +31,7 @@ use crate::{
 #[derive(Debug, Clone, clap::Args)]
 pub struct Baseline {
     /// What to do
-    pub operation: Operation,
+    pub operation: BaselineOperation,
     /// The set's JSON file
     pub manifest: PathBuf,
     /// The XAML file, for create
@@ -46,9 +41,9 @@ pub struct Baseline {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["view", "profile"])]
     pub suite: Option<PathBuf>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub settings: ViewOptions,
     #[command(flatten)]
-    pub profile: ProfileChoice,
+    pub profile: ProfileOptions,
     /// Let create replace a manifest
     #[arg(long)]
     pub overwrite: bool,
@@ -82,7 +77,7 @@ pub struct Baseline {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "camelCase")]
-pub enum Operation {
+pub enum BaselineOperation {
     Create,
     Check,
     Approve,
@@ -90,13 +85,13 @@ pub enum Operation {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Outcome {
+pub struct BaselineResult {
     pub version: u32,
-    pub operation: Operation,
+    pub operation: BaselineOperation,
     pub manifest_path: PathBuf,
     pub passed: bool,
     pub failed_count: usize,
-    pub entries: Vec<Checked>,
+    pub entries: Vec<CheckedPicture>,
     /// The ids of the baselines that were written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub written: Vec<String>,
@@ -111,18 +106,23 @@ impl Command for Baseline {
     const GROUP: Group = Group::Test;
     const EFFECT: Effect = Effect::Changes;
     const NEEDS_SESSION: bool = false;
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<suite::Suite>("baseline-suite.schema.json")];
-    type Output = Outcome;
+    const SCHEMAS: &'static [Schema] = &[Schema::of::<Suite>("baseline-suite.schema.json")];
+    type Output = BaselineResult;
 
-    fn run(self, cx: &Context) -> Result<Outcome> {
+    /// Presets need more, which their `set` commands check.
+    fn access(&self) -> Access {
+        let renders = self.operation != BaselineOperation::Approve || self.from.is_none();
+        if renders { Access::Input } else { Access::Read }
+    }
+
+    fn run(self, cx: &Context) -> Result<BaselineResult> {
         paths::require_extension(Some(&self.manifest), &["json"])?;
         paths::require_extension(self.report.as_deref(), &["json"])?;
         paths::require_other(self.report.as_deref(), &[&self.manifest])?;
-        let manifest_path = paths::absolute(&self.manifest)?;
-        let mut outcome = Outcome {
+        let mut result = BaselineResult {
             version: 1,
             operation: self.operation,
-            manifest_path,
+            manifest_path: paths::absolute(&self.manifest)?,
             passed: true,
             failed_count: 0,
             entries: Vec::new(),
@@ -133,145 +133,168 @@ impl Command for Baseline {
         let describes_a_set = self.view.is_some()
             || self.suite.is_some()
             || self.profile.profile.is_some()
-            || self.settings != Settings::default();
+            || self.settings != ViewOptions::default();
         match self.operation {
-            Operation::Create => outcome.written = self.create(cx, &outcome.manifest_path)?,
+            BaselineOperation::Create => result.written = self.create(cx, &result.manifest_path)?,
             _ if describes_a_set => {
                 return Err(Error::invalid_argument("only create takes a view and its options")
                     .hint("the manifest says what to render"));
             }
-            Operation::Check => self.check(cx, &mut outcome)?,
-            Operation::Approve => outcome.written = self.approve(cx, &outcome.manifest_path)?,
+            BaselineOperation::Approve => {
+                result.written = self.approve(cx, &result.manifest_path)?
+            }
+            BaselineOperation::Check => {
+                result.entries = self.check(cx, &result.manifest_path)?;
+                result.failed_count = result.entries.iter().filter(|entry| !entry.passed).count();
+                result.passed = result.failed_count == 0;
+                self.save_reports(&mut result)?;
+            }
         }
-        Ok(outcome)
+        Ok(result)
     }
 }
 
 impl Baseline {
-    fn create(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {
-        paths::require_other(Some(path), &Vec::from_iter(self.suite.as_deref()))?;
-        let require_free = |path: &Path| match path.exists() && !self.overwrite {
-            true => Err(Error::invalid_argument(format!("{} exists", paths::shown(path)))
-                .hint("approve its changes, or add --overwrite")),
-            false => Ok(()),
-        };
-        require_free(path)?;
-        let own = Settings { view: self.view.clone(), ..self.settings.clone() }
-            .within(&paths::absolute(Path::new("."))?)?;
-        let mut manifest = match &self.suite {
-            Some(suite) => suite::expand(&paths::absolute(suite)?, &own)?,
-            None => Manifest {
-                entries: Entry::each_of(None, &self.profile.under(own)?, &Entry::default())?,
-                ..Default::default()
-            },
-        };
-        manifest.place_pictures(
-            &self.out.as_deref().map_or(Ok(path.with_extension("")), paths::absolute)?,
-        );
-        manifest.entries.iter_mut().for_each(|entry| {
-            entry.comparison_rules.tolerance =
-                entry.comparison_rules.tolerance.or(self.tolerance.map(|own| own as u8))
-        });
-        manifest.validate(path)?;
-        manifest.entries.iter().try_for_each(|entry| require_free(&entry.image_path))?;
-        // Nothing is written until all are rendered, so that a failure leaves no half of a set.
-        let mut photographer = Photographer::new(cx, &manifest);
-        let takes = manifest
-            .entries
-            .iter()
-            .map(|entry| photographer.take(entry))
-            .collect::<Result<Vec<_>>>()?;
-        manifest
-            .entries
-            .iter()
-            .zip(&takes)
-            .try_for_each(|(entry, take)| take.save(&entry.image_path))?;
-        manifest
-            .save(path)
-            .map(|()| manifest.entries.iter().map(|entry| entry.id.clone()).collect())
+    pub fn new(operation: BaselineOperation, manifest: PathBuf) -> Self {
+        Self {
+            operation,
+            manifest,
+            view: None,
+            suite: None,
+            settings: ViewOptions::default(),
+            profile: ProfileOptions::default(),
+            overwrite: false,
+            out: None,
+            diff_dir: None,
+            tolerance: None,
+            only: Vec::new(),
+            shard: None,
+            from: None,
+            report: None,
+            report_pack: None,
+            index: IndexOptions::default(),
+        }
     }
 
-    fn check(&self, cx: &Context, outcome: &mut Outcome) -> Result<()> {
-        let manifest = Manifest::read(&outcome.manifest_path)?;
-        let folder = self
-            .out
-            .as_deref()
-            .or(self.report_pack.as_deref())
-            .map_or_else(|| Store::locate()?.results_folder(), paths::absolute)?;
-        let diff_folder = self.diff_dir.as_deref().map_or(Ok(folder.clone()), paths::absolute)?;
+    fn create(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {
+        paths::require_other(Some(path), self.suite.as_deref().as_slice())?;
+        self.require_free(path)?;
+        let given = Settings { view: self.view.clone(), ..self.settings.to_settings() };
+        let given = given.resolved(&paths::absolute(Path::new("."))?)?;
+        let mut manifest = match &self.suite {
+            Some(suite) => Suite::expand(&paths::absolute(suite)?, &given)?,
+            None => Manifest::of_view(&self.profile.choice().apply(given)?)?,
+        };
+        let folder = paths::absolute(self.out.as_ref().unwrap_or(&path.with_extension("")))?;
+        manifest.validate(path)?;
+        for entry in &mut manifest.entries {
+            entry.image_path = entry.picture_in(&folder);
+            self.require_free(&entry.image_path)?;
+            let rules = &mut entry.comparison_rules;
+            rules.tolerance = rules.tolerance.or(self.tolerance());
+        }
+        let mut renderer = snapshot_renderer(cx, &manifest)?;
+        let rendered = manifest.entries.iter().map(|entry| Ok((entry, renderer.render(entry)?)));
+        let written = save_all(rendered.collect::<Result<_>>()?)?;
+        manifest.save(path)?;
+        Ok(written)
+    }
+
+    fn check(&self, cx: &Context, path: &Path) -> Result<Vec<CheckedPicture>> {
+        let manifest = Manifest::read(path)?;
+        let current = match self.out.as_ref().or(self.report_pack.as_ref()) {
+            Some(folder) => paths::absolute(folder)?,
+            None => Store::locate()?.results_folder()?,
+        };
+        let diff = paths::absolute(self.diff_dir.as_ref().unwrap_or(&current))?;
         let baselines: Vec<_> =
             manifest.entries.iter().map(|entry| entry.image_path.as_path()).collect();
-        manifest.entries.iter().try_for_each(|entry| {
-            paths::require_other(Some(&entry.picture_in(&folder)), &baselines)
-        })?;
-        let mut photographer = Photographer::new(cx, &manifest);
+        for entry in &manifest.entries {
+            paths::require_other(Some(&entry.picture_in(&current)), &baselines)?;
+        }
+        let folders = Some(CheckFolders { current: &current, diff: &diff });
+        let mut renderer = snapshot_renderer(cx, &manifest)?;
+        let mut checked = Vec::new();
         for entry in self.chosen(&manifest)? {
-            let take = photographer.take(entry);
+            let snapshot = renderer.render(entry);
             cx.host.progress.check()?;
-            outcome.entries.push(Checked::of(
+            checked.push(CheckedPicture::of(
                 entry,
-                take,
-                self.tolerance(),
-                Some((&folder, &diff_folder)),
+                snapshot,
+                self.tolerance().unwrap_or(0),
+                folders,
             ));
         }
-        outcome.failed_count = outcome.entries.iter().filter(|entry| !entry.passed).count();
-        outcome.passed = outcome.failed_count == 0;
-        self.report.iter().try_for_each(|path| files::save_json(path, outcome))?;
-        outcome.report_pack = self
-            .report_pack
-            .as_deref()
-            .map(|folder| reports::save(folder, outcome, self.shard))
-            .transpose()?;
-        outcome.run_index = self.index.save(|| RunFacts {
+        Ok(checked)
+    }
+
+    fn save_reports(&self, result: &mut BaselineResult) -> Result<()> {
+        let set_name = paths::stem(&result.manifest_path);
+        let mut reports = Vec::new();
+        if let Some(path) = &self.report {
+            files::save_json(path, result)?;
+            reports.push(path.clone());
+        }
+        if let Some(folder) = &self.report_pack {
+            // The results of shards may be copied into one folder, so their names must differ.
+            let shard =
+                self.shard.map(|shard| format!("-{}", shard.file_word())).unwrap_or_default();
+            let pack = ReportPack::new(folder, &format!("baseline{shard}"));
+            pack.save(&set_name, &result.entries, result)?;
+            reports.extend(pack.paths());
+            result.report_pack = Some(pack);
+        }
+        result.run_index = self.index.save(|| RunFacts {
             command: "baseline check",
-            usual_task: paths::stem(&outcome.manifest_path),
-            failure: outcome.failure(),
-            pictures: outcome.entries.iter().map(Checked::exhibit).collect(),
-            reports: self
-                .report
-                .iter()
-                .cloned()
-                .chain(outcome.report_pack.iter().flat_map(ReportPack::paths))
-                .collect(),
-            diagnostics: outcome.entries.iter().flat_map(Checked::lines).collect(),
+            task: set_name,
+            failure: result.failure(),
+            pictures: result.entries.iter().map(CheckedPicture::exhibit).collect(),
+            reports,
+            diagnostics: result.entries.iter().flat_map(CheckedPicture::lines).collect(),
         })?;
         Ok(())
     }
 
     fn approve(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {
         let manifest = Manifest::read(path)?;
-        let (mut photographer, mut changed) = (Photographer::new(cx, &manifest), Vec::new());
-        let is_offered = |entry: &&Entry| {
-            self.from.as_ref().is_none_or(|folder| entry.picture_in(folder).exists())
-        };
-        let offered: Vec<_> = self.chosen(&manifest)?.into_iter().filter(is_offered).collect();
-        if let Some(folder) = self.from.as_ref().filter(|_| offered.is_empty()) {
-            return Err(Error::invalid_argument(format!(
-                "{} has no picture of this set",
-                folder.display()
-            ))
-            .hint("name the folder that baseline check --out wrote"));
+        let mut entries = self.chosen(&manifest)?;
+        if let Some(folder) = &self.from {
+            entries.retain(|entry| entry.picture_in(folder).exists());
+            if entries.is_empty() {
+                let message = format!("{} has no picture of this set", folder.display());
+                return Err(Error::invalid_argument(message)
+                    .hint("name the folder that baseline check --out wrote"));
+            }
         }
-        for entry in offered {
-            let take = self.from.as_ref().map_or_else(
-                || photographer.take(entry),
-                |folder| Take::read(&entry.picture_in(folder)),
-            )?;
-            take.picture.raster()?;
-            changed.extend(
-                (!Checked::of(entry, Ok(take.clone()), self.tolerance(), None).passed)
-                    .then_some((entry, take)),
-            );
+        let mut renderer = snapshot_renderer(cx, &manifest)?;
+        let mut changed = Vec::new();
+        for entry in entries {
+            let snapshot = match &self.from {
+                Some(folder) => Snapshot::read(&entry.picture_in(folder))?,
+                None => renderer.render(entry)?,
+            };
+            // A damaged picture fails its check too, and must not become the baseline.
+            snapshot.picture.raster()?;
+            let tolerance = self.tolerance().unwrap_or(0);
+            if !CheckedPicture::of(entry, Ok(snapshot.clone()), tolerance, None).passed {
+                changed.push((entry, snapshot));
+            }
         }
-        changed
-            .into_iter()
-            .map(|(entry, take)| take.save(&entry.image_path).map(|()| entry.id.clone()))
-            .collect()
+        save_all(changed)
     }
 
-    fn tolerance(&self) -> u8 {
-        self.tolerance.unwrap_or(0) as u8
+    fn require_free(&self, path: &Path) -> Result<()> {
+        if path.exists() && !self.overwrite {
+            let message = format!("{} exists", paths::shown(path));
+            return Err(
+                Error::invalid_argument(message).hint("approve its changes, or add --overwrite")
+            );
+        }
+        Ok(())
+    }
+
+    fn tolerance(&self) -> Option<u8> {
+        self.tolerance.map(|tolerance| tolerance as u8)
     }
 
     fn chosen<'m>(&self, manifest: &'m Manifest) -> Result<Vec<&'m Entry>> {
@@ -293,19 +316,27 @@ impl Baseline {
     }
 }
 
-impl Report for Outcome {
+/// Saves baselines, and returns their ids. It takes them all at once, so that a failed render changes nothing.
+fn save_all(snapshots: Vec<(&Entry, Snapshot)>) -> Result<Vec<String>> {
+    for (entry, snapshot) in &snapshots {
+        snapshot.save(&entry.image_path)?;
+    }
+    Ok(snapshots.iter().map(|(entry, _)| entry.id.clone()).collect())
+}
+
+impl Report for BaselineResult {
     fn lines(&self) -> Vec<String> {
         let manifest = paths::shown(&self.manifest_path);
-        let mut lines = Checked::lines_of_all(&self.entries);
+        let mut lines = CheckedPicture::lines_of_all(&self.entries);
         lines.push(match self.operation {
-            Operation::Create => {
+            BaselineOperation::Create => {
                 format!("saved {manifest}, with {}", count(self.written.len(), "picture"))
             }
-            Operation::Approve if self.written.is_empty() => {
+            BaselineOperation::Approve if self.written.is_empty() => {
                 "nothing to approve: all match".to_owned()
             }
-            Operation::Approve => format!("approved {}", self.written.join(", ")),
-            Operation::Check => format!(
+            BaselineOperation::Approve => format!("approved {}", self.written.join(", ")),
+            BaselineOperation::Check => format!(
                 "{} of {} match",
                 self.entries.len() - self.failed_count,
                 count(self.entries.len(), "picture")
@@ -319,16 +350,12 @@ impl Report for Outcome {
     }
 
     fn failure(&self) -> Option<Error> {
-        let hint = format!(
-            "if that is meant: xamine baseline approve {}",
-            xamine_base::words::shown(&paths::shown(&self.manifest_path))
-        );
-        (!self.passed).then(|| {
-            Error::new(
-                ErrorCode::CheckFailed,
-                format!("{} failed", count(self.failed_count, "picture")),
-            )
-            .hint(hint)
-        })
+        if self.passed {
+            return None;
+        }
+        let message = format!("{} failed", count(self.failed_count, "picture"));
+        let manifest = paths::shown(&self.manifest_path);
+        let hint = format!("if that is meant: xamine baseline approve {}", words::shown(&manifest));
+        Some(Error::new(ErrorCode::CheckFailed, message).hint(hint))
     }
 }

@@ -12,7 +12,8 @@ use xamine_base::{Error, ErrorCode, Result};
 
 use crate::{dotnet, storage};
 
-pub(crate) fn avalonia_version(assembly: &Path) -> Option<String> {
+/// Returns the version of the Avalonia package that an assembly was built with.
+pub fn avalonia_version(assembly: &Path) -> Option<String> {
     #[derive(Deserialize)]
     struct Dependencies {
         libraries: BTreeMap<String, IgnoredAny>,
@@ -23,7 +24,8 @@ pub(crate) fn avalonia_version(assembly: &Path) -> Option<String> {
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }
 
-pub(crate) fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
+/// Finds the compiler of the assembly's Avalonia version in NuGet's cache.
+pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
     let failure = |message: String| Error::new(ErrorCode::PreviewFailed, message).reason("host");
     let version = avalonia_version(assembly).ok_or_else(|| {
         failure(format!("{} does not use the Avalonia package", assembly.display()))

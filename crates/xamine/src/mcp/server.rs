@@ -70,7 +70,9 @@ impl Server {
         self.running.lock().iter().for_each(|running| running.values().for_each(Progress::cancel));
         // The record of a preview with a session of its own stays, and its keeper ends its host.
         let is_ours = |session: &Session| match session.origin() {
-            Origin::Launched(spec) => spec.owner == Some(self.process) && !session.is_own_preview(),
+            Origin::Launched(spec) => {
+                spec.owner == Some(self.process) && !xamine_preview::is_own_preview(session)
+            }
             _ => self.binding.as_ref().is_some_and(|binding| binding.has_made(session)),
         };
         let sessions = Store::locate().map(|store| store.unclosed()).unwrap_or_default();

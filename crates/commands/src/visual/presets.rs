@@ -1,0 +1,88 @@
+//! Applies the mutation presets of a baseline with the `set` command.
+
+use xamine_base::{Error, Result};
+use xamine_driver::notation::MutationKind;
+use xamine_session::Session;
+use xamine_visual::{Manifest, Preset, PresetOperation, SnapshotRenderer};
+
+use crate::{Context, Options, experiment::set::Set, preview::render_options};
+
+pub(super) fn snapshot_renderer<'a>(
+    cx: &'a Context,
+    manifest: &'a Manifest,
+) -> Result<SnapshotRenderer<'a>> {
+    let options = render_options(cx)?;
+    let timeout = Some(options.connect.timeout.as_secs_f64());
+    let apply = move |session: &Session, preset: &Preset| {
+        let mut cx = cx.clone();
+        cx.options = Options { session: Some(session.name.clone()), timeout, ..Default::default() };
+        for (selector, operation) in preset.targeted_operations() {
+            cx.call(set_command(selector, operation)?)?;
+        }
+        Ok(())
+    };
+    Ok(SnapshotRenderer::new(options, manifest, Box::new(apply)))
+}
+
+fn set_command(selector: &str, operation: &PresetOperation) -> Result<Set> {
+    let PresetOperation { kind, class_name, resource_key, property_name, value, .. } =
+        operation.clone();
+    let lacks = |keys: &str| {
+        Error::invalid_argument(format!("an operation has no {keys}")).hint("add it to the preset")
+    };
+    let name = class_name.map(|class| format!(".{class}")).or(resource_key).or(property_name);
+    let name = name.ok_or_else(|| lacks("propertyName, className or resourceKey"))?;
+    let kind = kind.unwrap_or(MutationKind::SetProperty);
+    let value = match kind {
+        MutationKind::SetProperty | MutationKind::SetResource => {
+            Some(value.ok_or_else(|| lacks("value"))?)
+        }
+        MutationKind::RemoveResource => None,
+        MutationKind::AddClass => Some("on".to_owned()),
+        MutationKind::RemoveClass => Some("off".to_owned()),
+        MutationKind::ToggleClass => Some("toggle".to_owned()),
+    };
+    Ok(Set {
+        value,
+        resource: matches!(kind, MutationKind::SetResource | MutationKind::RemoveResource),
+        remove: kind == MutationKind::RemoveResource,
+        ..Set::new(selector.parse()?, name)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(operation: &str) -> Result<Set> {
+        set_command("#a", &serde_json::from_str(operation).unwrap())
+    }
+
+    #[test]
+    fn each_kind_of_operation_becomes_a_set() {
+        for (operation, expected) in [
+            (
+                r#"{"propertyName":"Text","value":"--remove"}"#,
+                ("Text", Some("--remove"), false, false),
+            ),
+            (r#"{"kind":"add_class","className":"big"}"#, (".big", Some("on"), false, false)),
+            (
+                r#"{"kind":"set_resource","resourceKey":"Ink","value":"Red"}"#,
+                ("Ink", Some("Red"), true, false),
+            ),
+            (
+                r#"{"kind":"remove_resource","resourceKey":"Ink","value":"Red"}"#,
+                ("Ink", None, true, true),
+            ),
+        ] {
+            let set = set(operation).unwrap();
+            assert_eq!((&*set.property, set.value.as_deref(), set.resource, set.remove), expected);
+        }
+    }
+
+    #[test]
+    fn a_resource_without_a_value_is_not_removed() {
+        let error = set(r#"{"kind":"set_resource","resourceKey":"Ink"}"#).unwrap_err();
+        assert_eq!(error.message, "an operation has no value");
+    }
+}

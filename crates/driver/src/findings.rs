@@ -1,0 +1,32 @@
+//! Finds the source positions of an audit's findings.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use xamine_base::Result;
+use xamine_protocol::DetailsCall;
+use xamine_tree::{Element, LazyFacts, audit::Finding};
+
+use crate::{app::App, location::Location};
+
+/// Returns each finding with the element to name for it, and that element's position.
+pub fn with_sources<'t>(
+    app: &mut App,
+    findings: Vec<Finding<'t>>,
+) -> Result<Vec<(Finding<'t>, Element<'t>, Option<Location>)>> {
+    let firsts = findings.iter().map(|finding| finding.elements[0]);
+    let elements = firsts.flat_map(|first| [first.id(), first.control().id()]).unique().collect();
+    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
+    let positions: HashMap<_, _> =
+        details.into_iter().filter_map(|details| Some((details.id, details.source?))).collect();
+    let locations = app.locations();
+    let placed = findings.into_iter().map(|finding| {
+        let first = finding.elements[0];
+        // Text that a control makes of its content has no position, so the control is named.
+        let has_position = positions.get(&first.id()).is_some_and(|position| !position.inherited);
+        let element = if has_position { first } else { first.control() };
+        let source = locations.of(positions.get(&element.id()).cloned());
+        (finding, element, source)
+    });
+    Ok(placed.collect())
+}

@@ -1,0 +1,245 @@
+//! Finds the diagnostics of a view that the host is showing.
+
+use xamine_base::{
+    Result,
+    text::{count, nearest, quote},
+};
+use xamine_driver::{
+    findings::with_sources,
+    problem::{Problem, element_label},
+};
+use xamine_protocol::{ProblemKind, ProblemsCall, ScanCall, ShowReply};
+use xamine_tree::{
+    Ref,
+    audit::{self, Finding, RULES, Scene, Severity},
+};
+
+use crate::{
+    diagnostic::{Diagnostic, assign_fingerprints},
+    documents::Document,
+    failure::FailureReason,
+    renderer::{PreviewRenderer, ShownView},
+    repair::Repair,
+    settings::Settings,
+};
+
+/// Returns all diagnostics, with the most severe first.
+pub(crate) fn diagnose(
+    renderer: &mut PreviewRenderer,
+    shown: &mut ShownView,
+    settings: &Settings,
+) -> Result<Vec<Diagnostic>> {
+    let mut all: Vec<_> = renderer.repairs.iter().map(of_repair).collect();
+    let view = renderer.documents.get(&shown.view)?;
+    let problems = of_problems(shown, view.facts.data_type.as_deref())?;
+    all.extend(of_missing_resources(shown, view));
+    // A binding that failed with real data is reported once, as that failure.
+    let has_failed = |typed: &Diagnostic| {
+        problems
+            .iter()
+            .any(|problem| problem.rule == "binding.path" && problem.subject == typed.subject)
+    };
+    all.extend(of_typed_bindings(shown, view).into_iter().filter(|typed| !has_failed(typed)));
+    all.extend(of_settings(&shown.reply, settings));
+    all.extend(problems);
+    all.extend(of_layout(shown, settings)?);
+    all.sort_by_key(|diagnostic| diagnostic.severity);
+    assign_fingerprints(&mut all);
+    Ok(all)
+}
+
+/// Fails unless the host shows the view as it is written, in the theme and state that were asked for.
+pub fn require_faithful(
+    renderer: &mut PreviewRenderer,
+    shown: &ShownView,
+    settings: &Settings,
+) -> Result<()> {
+    let mut all: Vec<_> = renderer.repairs.iter().map(of_repair).collect();
+    all.extend(of_missing_resources(shown, renderer.documents.get(&shown.view)?));
+    all.extend(of_settings(&shown.reply, settings));
+    match all.iter().find(|diagnostic| diagnostic.severity != Severity::Info) {
+        Some(fault) => Err(FailureReason::Settings
+            .error(fault.lines().join(":"))
+            .hint("xamine preview shows it")),
+        None => Ok(()),
+    }
+}
+
+fn of_repair(Repair { file, removed, key, wrong_type }: &Repair) -> Diagnostic {
+    let (rule, noun) = if removed.is_converter {
+        ("resource.converter", "converter")
+    } else {
+        ("resource.missing", "resource")
+    };
+    let fault = match wrong_type {
+        Some(type_name) => format!("is a {}", without_namespace(type_name)),
+        None => "nothing defines".to_owned(),
+    };
+    let message = format!(
+        "{} uses the {noun} '{key}', which {fault}. The app throws here; the preview leaves it out.",
+        removed.location.property
+    );
+    Diagnostic::new(Severity::Error, rule, message).at(file, &removed.location, key)
+}
+
+/// Reports the missing resources that the framework ignored while it loaded the view.
+fn of_missing_resources(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    for key in &shown.reply.missing_keys {
+        for found in xamine_xaml::uses_of(&view.text, key) {
+            let message = format!(
+                "{} uses the resource '{key}', which nothing defines.",
+                found.location.property
+            );
+            all.push(Diagnostic::new(Severity::Error, "resource.missing", message).at(
+                &shown.view,
+                &found.location,
+                key,
+            ));
+        }
+    }
+    all
+}
+
+fn of_typed_bindings(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    for fault in &shown.reply.path_faults {
+        let Some(binding) = view.facts.bindings.get(fault.index as usize) else { continue };
+        let mut message = format!(
+            "{} binds to '{}', but {} has no '{}'.",
+            binding.location.property, binding.path, fault.owner_type, fault.member
+        );
+        if let Some(near) = nearest(&fault.member, fault.owner_members.iter().map(String::as_str)) {
+            message += &format!(" Did you mean '{near}'?");
+        }
+        let diagnostic = Diagnostic::new(Severity::Warning, "binding.data_type", message);
+        all.push(diagnostic.at(&shown.view, &binding.location, &binding.path));
+    }
+    all
+}
+
+/// A setting that was not applied is a warning, and everything else is information.
+fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+    match settings.state_variant.first() {
+        Some(state) if reply.is_state_applied => {
+            let message = format!("The data is in the state {}.", quote(state));
+            all.push(Diagnostic::new(Severity::Info, "preview.state_variant_applied", message));
+        }
+        Some(_) => {
+            let message = match &reply.data_type {
+                Some(name) => format!(
+                    "{name} has no ForState, Create, ApplyState, StateVariant or constructor that takes a state."
+                ),
+                None => "There is no design data to put in a state: add --data-type.".to_owned(),
+            };
+            all.push(Diagnostic::new(
+                Severity::Warning,
+                "preview.state_variant_not_applied",
+                message,
+            ));
+        }
+        None => {}
+    }
+    if let Some(theme) = settings.theme.first()
+        && !reply.is_theme_applied
+    {
+        let message = format!("The app has no theme {}, so it has its usual one.", quote(theme));
+        all.push(Diagnostic::new(Severity::Warning, "preview.theme_not_applied", message));
+    }
+    if !reply.stand_ins.is_empty() {
+        let message =
+            format!("A constructor got an empty stand-in for {}.", reply.stand_ins.join(", "));
+        all.push(Diagnostic::new(Severity::Info, "preview.stand_ins", message));
+    }
+    all
+}
+
+fn of_problems(
+    ShownView { app, reply, .. }: &mut ShownView,
+    declared_type: Option<&str>,
+) -> Result<Vec<Diagnostic>> {
+    let mut facts = app.call(ScanCall { root: Some(reply.window) })?.problems;
+    let logged = app.call(ProblemsCall::default())?.problems;
+    facts.extend(logged.into_iter().filter(|fact| fact.kind == ProblemKind::Exception));
+    let unbound = facts.extract_if(.., |fact| fact.kind == ProblemKind::NoDataContext).count();
+
+    let locations = app.locations();
+    let mut all = Vec::new();
+    for fact in facts {
+        let problem = Problem::new(fact, &locations);
+        all.push(Diagnostic {
+            count: problem.count as usize,
+            element: element_label(
+                problem.element_type.as_deref(),
+                problem.element_name.as_deref(),
+                None,
+            ),
+            id: problem.element,
+            source: problem.source,
+            subject: format!(
+                "{} {}",
+                problem.property.unwrap_or_default(),
+                problem.path.unwrap_or_default()
+            ),
+            ..Diagnostic::new(problem.severity, problem.rule, problem.message)
+        });
+    }
+    if unbound > 0 {
+        let message = format!(
+            "There is no DataContext for {}. Give the view design data, or add --data-type {} or --data FILE.",
+            count(unbound, "binding"),
+            declared_type.map_or("TYPE", without_namespace)
+        );
+        all.push(Diagnostic::new(Severity::Warning, "binding.context", message));
+    }
+    Ok(all)
+}
+
+fn of_layout(
+    ShownView { app, reply, .. }: &mut ShownView,
+    settings: &Settings,
+) -> Result<Vec<Diagnostic>> {
+    let (tree, looks) = app.tree_with_looks(Some(reply.window))?;
+    let rules: Vec<_> = RULES
+        .iter()
+        .filter(|rule| rule.is_named("layout") || rule.is_named("target_size"))
+        .collect();
+    let mut findings = audit::findings(&Scene::new(&tree, &looks), &rules);
+
+    // A design size is only a guess. In the app, the view may scroll, or its window may grow.
+    let is_design_size = settings.width.is_none() && settings.height.is_none();
+    let is_past_the_edge = |finding: &mut Finding<'_>| {
+        let bounds = looks[finding.elements[0].index()].bounds;
+        matches!(finding.rule.id, "layout.unreachable" | "layout.content_clipped")
+            && (bounds.x + bounds.width > reply.size.width
+                || bounds.y + bounds.height > reply.size.height)
+    };
+    let cut_off =
+        if is_design_size { findings.extract_if(.., is_past_the_edge).count() } else { 0 };
+
+    let mut all = Vec::new();
+    for (finding, element, source) in with_sources(app, findings)? {
+        all.push(Diagnostic {
+            count: finding.elements.len(),
+            element: element_label(Some(element.type_name()), element.name(), None),
+            id: Some(Ref(element.id())),
+            source,
+            subject: finding.fingerprint,
+            ..Diagnostic::new(finding.rule.severity, finding.rule.id, finding.message)
+        });
+    }
+    if cut_off > 0 {
+        let message = format!(
+            "The view goes on past the picture's {}, with {}. Give --size to see or to check them.",
+            reply.size,
+            count(cut_off, "element")
+        );
+        all.push(Diagnostic::new(Severity::Warning, "preview.cut_off", message));
+    }
+    Ok(all)
+}
+
+fn without_namespace(type_name: &str) -> &str {
+    type_name.rsplit('.').next().unwrap_or(type_name)
+}

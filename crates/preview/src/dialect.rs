@@ -1,0 +1,67 @@
+//! Everything about previews that differs between the frameworks.
+
+mod avalonia;
+#[cfg(test)]
+mod tests;
+mod wpf;
+
+use std::path::{Path, PathBuf};
+
+use xamine_base::Result;
+use xamine_protocol::{Framework, XamlUnit};
+
+use crate::{bare_app::BareAppSettings, documents::Documents};
+
+pub(crate) fn of(framework: Framework) -> &'static dyn Dialect {
+    match framework {
+        Framework::Avalonia => &avalonia::Avalonia,
+        Framework::Wpf => &wpf::Wpf,
+    }
+}
+
+pub(crate) trait Dialect {
+    /// Returns what an otherwise empty app needs. `library` gives the view's assembly, and may build it.
+    fn bare_app(&self, library: &dyn Fn() -> Result<Option<PathBuf>>) -> Result<BareAppSettings>;
+
+    /// Returns the XAML that the host has to load to show the view as it is on disk.
+    fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units>;
+
+    /// Finds the run-time XAML compiler, if it is not a part of the framework.
+    fn compiler(&self, _assembly: &Path, _project: &Path) -> Result<Option<PathBuf>> {
+        Ok(None)
+    }
+
+    /// Returns whether an edited file needs a build even though the host can load it.
+    fn has_edits_for_build(&self, _documents: &mut Documents) -> bool {
+        false
+    }
+
+    /// Returns the address of a theme's dictionary, if the framework has no theme variants.
+    fn theme_address(&self, _documents: &mut Documents, _theme: &str) -> Option<String> {
+        None
+    }
+
+    /// Returns markup that makes the design data, if the framework does not read it from the view.
+    fn design_markup(&self, _view_text: &str) -> Option<String> {
+        None
+    }
+
+    /// Returns whether some edit can take effect only through a build.
+    fn needs_build(&self, documents: &mut Documents, units: &Units) -> bool {
+        !documents.edited.iter().all(|file| units.contains(file))
+            || self.has_edits_for_build(documents)
+    }
+}
+
+pub(crate) struct Units {
+    pub view: XamlUnit,
+    /// The other documents that differ from the build.
+    pub edits: Vec<XamlUnit>,
+}
+
+impl Units {
+    fn contains(&self, file: &Path) -> bool {
+        let mut documents = self.edits.iter().chain([&self.view]).flat_map(|unit| &unit.documents);
+        documents.any(|document| document.file == file.to_string_lossy())
+    }
+}

@@ -1,0 +1,102 @@
+//! WPF loads each file by itself, with a reader that understands less than the build does.
+
+use std::path::{Path, PathBuf};
+
+use heck::ToSnakeCase;
+use xamine_base::{Result, paths};
+use xamine_protocol::{Framework, XamlUnit};
+
+use super::{Dialect, Units};
+use crate::{bare_app::BareAppSettings, documents::Documents};
+
+pub(super) struct Wpf;
+
+impl Dialect for Wpf {
+    fn bare_app(&self, _: &dyn Fn() -> Result<Option<PathBuf>>) -> Result<BareAppSettings> {
+        Ok(BareAppSettings {
+            platform: "-windows",
+            properties: "<UseWPF>true</UseWPF>",
+            packages: Vec::new(),
+        })
+    }
+
+    fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units> {
+        let mut edits = Vec::new();
+        for file in documents.edited_of(Framework::Wpf)? {
+            let facts = &documents.get(&file)?.facts;
+            let is_replaceable = facts.class.is_some() || facts.is_dictionary;
+            if is_replaceable && documents.sources.address_of(&file).is_some() {
+                edits.push(unit(documents, &file)?);
+            }
+        }
+        Ok(Units { view: unit(documents, view)?, edits })
+    }
+
+    fn has_edits_for_build(&self, documents: &mut Documents) -> bool {
+        if documents.edited.is_empty() {
+            return false;
+        }
+        // WPF reads a library's default styles only once in a process.
+        let default_styles = default_styles(documents);
+        let mut edited =
+            documents.loaded().iter().filter(|(file, _)| documents.edited.contains(*file));
+        edited.any(|(file, document)| {
+            let is_linked_view =
+                document.facts.class.is_some() && documents.sources.address_of(file).is_none();
+            is_linked_view
+                || default_styles.contains(file)
+                || xamine_xaml::wpf::needs_build(&document.text)
+        })
+    }
+
+    /// Chooses the dictionary with the shortest name that has the theme as one of its words.
+    fn theme_address(&self, documents: &mut Documents, theme: &str) -> Option<String> {
+        let has_theme = |file: &&Path| {
+            let name = paths::stem(file);
+            name.eq_ignore_ascii_case(theme)
+                || name.to_snake_case().split('_').any(|word| word.eq_ignore_ascii_case(theme))
+        };
+        let mut files: Vec<_> =
+            documents.sources.xaml_files().filter(has_theme).map(Path::to_owned).collect();
+        files.sort_by_key(|file| paths::stem(file).len());
+        let file = files
+            .iter()
+            .find(|file| documents.get(file).is_ok_and(|document| document.facts.is_dictionary))?;
+        let address = documents.sources.address_of(file)?;
+        Some(format!("pack://application:,,,/{};component/{}", address.assembly, address.path))
+    }
+
+    fn design_markup(&self, view_text: &str) -> Option<String> {
+        xamine_xaml::wpf::design_markup(view_text)
+    }
+}
+
+fn unit(documents: &mut Documents, file: &Path) -> Result<XamlUnit> {
+    let mut document = documents.for_host(file)?;
+    document.text = xamine_xaml::wpf::without_class_directives(&document.text);
+    Ok(XamlUnit { documents: vec![document] })
+}
+
+/// Returns each `Generic.xaml`, and the files that it merges. Those are matched by name alone.
+fn default_styles(documents: &mut Documents) -> Vec<PathBuf> {
+    let xaml_files: Vec<_> = documents.sources.xaml_files().map(Path::to_owned).collect();
+    let mut pending: Vec<_> =
+        xaml_files.iter().filter(|file| paths::is_named(file, &["Generic.xaml"])).collect();
+    let mut found = Vec::new();
+    while let Some(file) = pending.pop() {
+        if found.contains(file) {
+            continue;
+        }
+        found.push(file.clone());
+        let Ok(document) = documents.get(file) else { continue };
+        for include in &document.facts.includes {
+            let source = include.source.to_lowercase();
+            pending.extend(xaml_files.iter().filter(|other| {
+                source.ends_with(
+                    &other.file_name().unwrap_or_default().to_string_lossy().to_lowercase(),
+                )
+            }));
+        }
+    }
+    found
+}

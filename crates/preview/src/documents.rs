@@ -1,0 +1,129 @@
+//! The XAML files of a preview, each read and parsed once.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use xamine_base::{Result, paths};
+use xamine_document::Encoding;
+use xamine_protocol::{Framework, XamlDocument};
+use xamine_xaml::ViewFacts;
+
+use crate::{failure::FailureReason, sources::Sources};
+
+pub(crate) struct Document {
+    pub text: String,
+    pub facts: ViewFacts,
+}
+
+pub(crate) struct Documents {
+    pub sources: Sources,
+    /// The files that differ from the build.
+    pub edited: BTreeSet<PathBuf>,
+    loaded: BTreeMap<PathBuf, Document>,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        let invalid = |line: u32, column: u32, message: &str| {
+            let message = format!("{}:{line}:{column}: {message}", paths::shown(path));
+            FailureReason::Xaml.error(message).hint("correct the file")
+        };
+        let (text, _) = Encoding::decode(&xamine_document::read_bytes(path)?)
+            .ok_or_else(|| invalid(1, 1, "it is not text"))?;
+        // The frameworks also count a lone carriage return as the end of a line.
+        let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // The text is decoded, so the encoding in its XML declaration no longer applies.
+        if text.starts_with("<?xml")
+            && let Some(end) = text.find("?>")
+        {
+            text = text[..end + 2].replace(|c| c != '\n', " ") + &text[end + 2..];
+        }
+        let facts = ViewFacts::of(&text)
+            .map_err(|error| invalid(error.line, error.column, &error.message))?;
+        Ok(Self { text, facts })
+    }
+}
+
+impl Documents {
+    pub fn new(sources: Sources, edited: BTreeSet<PathBuf>) -> Self {
+        Self { sources, edited, loaded: BTreeMap::new() }
+    }
+
+    pub fn get(&mut self, path: &Path) -> Result<&Document> {
+        if !self.loaded.contains_key(path) {
+            self.loaded.insert(path.to_owned(), Document::read(path)?);
+        }
+        Ok(&self.loaded[path])
+    }
+
+    /// Loads every XAML file. One that does not parse is skipped, since it cannot be in the build.
+    pub fn load_all(&mut self) {
+        for file in self.sources.xaml_files() {
+            if !self.loaded.contains_key(file)
+                && let Ok(document) = Document::read(file)
+            {
+                self.loaded.insert(file.to_owned(), document);
+            }
+        }
+    }
+
+    pub fn loaded(&self) -> &BTreeMap<PathBuf, Document> {
+        &self.loaded
+    }
+
+    /// Returns the edited files of one framework. It fails if any edited file does not parse.
+    pub fn edited_of(&mut self, framework: Framework) -> Result<BTreeSet<PathBuf>> {
+        let mut files = BTreeSet::new();
+        for file in self.edited.clone() {
+            if self.get(&file)?.facts.framework == framework {
+                files.insert(file);
+            }
+        }
+        Ok(files)
+    }
+
+    /// Changes a loaded file in memory only.
+    pub fn replace_text(&mut self, file: &Path, text: String) {
+        if let Some(document) = self.loaded.get_mut(file) {
+            document.text = text;
+            self.edited.insert(file.to_owned());
+        }
+    }
+
+    /// Describes a file for the host. Its `file` is still the path on this machine.
+    pub fn for_host(&mut self, file: &Path) -> Result<XamlDocument> {
+        let (assembly, resource) = match self.sources.address_of(file) {
+            Some(address) => (Some(address.assembly), address.path),
+            None => (None, file.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+        };
+        let Document { text, facts } = self.get(file)?;
+        Ok(XamlDocument {
+            file: file.to_string_lossy().into_owned(),
+            assembly,
+            resource,
+            class: facts.class.clone(),
+            is_dictionary: facts.is_dictionary,
+            text: text.clone(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::Workspace;
+
+    #[test]
+    fn a_syntax_error_keeps_its_position_after_a_declaration_and_lone_carriage_returns() {
+        let workspace = Workspace::new();
+        workspace.write(
+            "App/A.axaml",
+            "<?xml version='1.0'\r\n encoding='utf-16'?>\r<A>\r\n  <B></C></A>",
+        );
+        let error = Document::read(&workspace.path("App/A.axaml")).err().unwrap();
+        assert!(error.message.ends_with("A.axaml:4:6: expected 'B' tag, not 'C'"), "{error}");
+        assert_eq!(FailureReason::of(&error), Some(FailureReason::Xaml));
+    }
+}

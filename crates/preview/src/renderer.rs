@@ -1,0 +1,307 @@
+//! Renders views in the preview host, and restarts the host after a crash.
+
+use std::{
+    mem,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, paths};
+use xamine_document::UnknownKeys;
+use xamine_driver::{
+    app::{App, ConnectOptions},
+    location::Locations,
+};
+use xamine_image::Image;
+use xamine_protocol::{DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, TypedPath};
+use xamine_session::{Session, Store, preview::HostKey};
+
+use crate::{
+    dialect::{self, Dialect, Units},
+    documents::{Document, Documents},
+    failure::FailureReason,
+    host::{HAS_PRIVATE_DISPLAY, HostChoice, HostOptions, PreviewHost},
+    project::owner_of,
+    repair::{Repair, repair},
+    settings::Settings,
+    sources,
+};
+
+const MIN_START_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_REPAIRS: usize = 20;
+
+#[derive(Clone)]
+pub struct RenderOptions {
+    pub store: Store,
+    /// Its timeout is how long one view may keep the UI thread busy.
+    pub connect: ConnectOptions,
+    /// Build and start a new host, whatever has changed.
+    pub rebuild: bool,
+}
+
+pub struct PreviewRenderer {
+    pub key: HostKey,
+    pub session: Session,
+    /// The host was already running, and nothing has been built since.
+    pub(crate) was_warm: bool,
+    pub(crate) documents: Documents,
+    pub(crate) repairs: Vec<Repair>,
+    dialect: &'static dyn Dialect,
+    host_options: HostOptions,
+    connect: ConnectOptions,
+    /// This is `None` after the host was stopped, until one is needed again.
+    host: Option<PreviewHost>,
+    has_rebuilt: bool,
+    last_view: PathBuf,
+}
+
+/// A view that is in the host's window.
+pub struct ShownView {
+    pub app: App,
+    pub view: PathBuf,
+    pub reply: ShowReply,
+}
+
+/// Returns the key of the host that can show the settings' view.
+pub fn host_key(settings: &Settings) -> Result<HostKey> {
+    let view = settings.existing_view()?;
+    let canonical = |path| dunce::canonicalize(path).cannot("read", path);
+    Ok(HostKey {
+        assembly: settings.assembly_path.as_deref().map(canonical).transpose()?,
+        project: settings.project.clone().or_else(|| owner_of(&view)),
+        ui_framework: Document::read(&view)?.facts.framework,
+        configuration: settings.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
+        framework: settings.framework.clone(),
+        build_root: settings.build_output_root.clone(),
+        no_build: settings.no_build,
+    })
+}
+
+impl PreviewRenderer {
+    pub fn open(options: RenderOptions, key: HostKey, choice: HostChoice) -> Result<Self> {
+        let RenderOptions { store, connect, rebuild } = options;
+        let start_timeout = connect.timeout.max(MIN_START_TIMEOUT);
+        let host_options = HostOptions { store, front_end: connect.host.clone(), start_timeout };
+        let host = PreviewHost::open(&host_options, &key, choice, rebuild)?;
+        Ok(Self {
+            dialect: dialect::of(key.ui_framework),
+            key,
+            session: host.session.clone(),
+            was_warm: host.was_warm,
+            documents: host.documents(),
+            repairs: Vec::new(),
+            host_options,
+            connect,
+            host: Some(host),
+            has_rebuilt: rebuild,
+            last_view: PathBuf::new(),
+        })
+    }
+
+    /// Shows one variant. It repairs the view, restarts the host or builds, if that can help.
+    pub fn show(&mut self, settings: &Settings) -> Result<ShownView> {
+        let view = settings.existing_view()?;
+        // A resource that one view lacked may exist in another.
+        if mem::replace(&mut self.last_view, view.clone()) != view && !self.repairs.is_empty() {
+            self.reload_documents()?;
+        }
+        let mut is_reused_host = self.host.as_ref().is_some_and(|host| host.was_warm);
+        loop {
+            let shown = match self.try_show(&view, settings) {
+                Ok(shown) => shown,
+                // Something that an earlier view left running may have ended the host.
+                Err(error) if error.code == ErrorCode::AppExited && is_reused_host => {
+                    is_reused_host = false;
+                    self.stop_host();
+                    continue;
+                }
+                Err(error) => return Err(self.on_call_error(error, &view)),
+            };
+            let Some(failure) = shown.reply.failure.clone() else { return Ok(shown) };
+            drop(shown);
+            if failure.stage == ShowStage::Run {
+                self.stop_host();
+            }
+            if self.try_repair(&view, &failure) {
+                continue;
+            }
+            // Generated code may not fit an edit, such as a new type for a named element.
+            let may_be_outdated = failure.stage == ShowStage::Load && is_in_code(&failure);
+            let error = self.describe(failure, &view);
+            if !may_be_outdated || !self.try_rebuild()? {
+                return Err(error);
+            }
+        }
+    }
+
+    /// Stops a host that has hung or crashed, and says so. Any other error is returned as it is.
+    pub fn on_call_error(&mut self, error: Error, view: &Path) -> Error {
+        let view = paths::shown(view);
+        let failure = if error.is_busy() {
+            let seconds = self.connect.timeout.as_secs_f64();
+            FailureReason::Hang
+                .error(format!(
+                    "{view} kept the UI thread busy for {seconds} s, so its host was ended"
+                ))
+                .hint("look for a loop or a wait in its code, or allow more with --timeout")
+        } else if error.code == ErrorCode::AppExited {
+            FailureReason::Crash
+                .error(format!("{view} ended the preview's host"))
+                .hint("xamine logs has more")
+        } else {
+            return error;
+        };
+        self.stop_host();
+        failure.lines(error.details.lines)
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.connect.host.progress
+    }
+
+    fn try_show(&mut self, view: &Path, settings: &Settings) -> Result<ShownView> {
+        self.running_host()?;
+        let mut units = self.dialect.units(&mut self.documents, view)?;
+        if self.dialect.needs_build(&mut self.documents, &units) && self.try_rebuild()? {
+            units = self.dialect.units(&mut self.documents, view)?;
+        }
+        self.running_host()?.record_show()?;
+        let call = self.show_call(view, units, settings)?;
+        xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
+        let mut app = App::connect(&self.session, self.connect.clone())?;
+        let reply = app.call(call)?;
+        app.reset_deadline();
+        Ok(ShownView { app, view: view.to_owned(), reply })
+    }
+
+    fn show_call(
+        &mut self,
+        view: &Path,
+        mut units: Units,
+        settings: &Settings,
+    ) -> Result<ShowCall> {
+        let run = self.session.run();
+        for document in
+            units.edits.iter_mut().chain([&mut units.view]).flat_map(|unit| &mut unit.documents)
+        {
+            document.file = run.path_as_seen(Path::new(&document.file))?;
+        }
+        let compiler =
+            self.running_host()?.compiler().map(|path| run.path_as_seen(path)).transpose()?;
+        let theme = settings.theme.first();
+        let theme_address =
+            theme.and_then(|theme| self.dialect.theme_address(&mut self.documents, theme));
+        let Document { text, facts } = self.documents.get(view)?;
+        let paths = facts.bindings.iter().map(|binding| TypedPath {
+            type_name: binding.type_name.clone(),
+            path: binding.path.clone(),
+        });
+        Ok(ShowCall {
+            view: units.view,
+            edits: units.edits,
+            compiler: compiler.unwrap_or_default(),
+            width: settings.width.or(facts.design_width),
+            height: settings.height.or(facts.design_height),
+            theme: theme.cloned(),
+            theme_address,
+            culture: settings.culture.first().cloned(),
+            data: DesignData {
+                type_name: settings.design_data_type.clone(),
+                markup: self.dialect.design_markup(text),
+                declared_type: facts.data_type.clone(),
+                state: settings.state_variant.first().cloned(),
+                json: settings.data.as_deref().map(read_as_json).transpose()?,
+            },
+            time_ms: settings.time_ms(),
+            off_screen: !HAS_PRIVATE_DISPLAY,
+            paths: paths.collect(),
+            resource_keys: xamine_xaml::undefined_keys(text),
+        })
+    }
+
+    fn try_repair(&mut self, view: &Path, failure: &ShowFailure) -> bool {
+        let count = self.repairs.len();
+        if count < MAX_REPAIRS {
+            self.repairs.extend(repair(&mut self.documents, view, failure));
+        }
+        self.repairs.len() > count
+    }
+
+    /// Builds the edits into a new host, at most once. Returns whether it did.
+    fn try_rebuild(&mut self) -> Result<bool> {
+        if !self.running_host()?.has_edits_to_build() || self.has_rebuilt {
+            return Ok(false);
+        }
+        self.has_rebuilt = true;
+        self.was_warm = false;
+        // The old host holds the lock that the new one needs.
+        self.host = None;
+        self.host = Some(self.reopen_host(true)?);
+        self.reload_documents()?;
+        Ok(true)
+    }
+
+    fn reload_documents(&mut self) -> Result<()> {
+        self.documents = self.running_host()?.documents();
+        self.repairs.clear();
+        Ok(())
+    }
+
+    fn running_host(&mut self) -> Result<&mut PreviewHost> {
+        let host = match self.host.take() {
+            Some(host) => host,
+            None => self.reopen_host(false)?,
+        };
+        self.session = host.session.clone();
+        Ok(self.host.insert(host))
+    }
+
+    fn reopen_host(&self, rebuild: bool) -> Result<PreviewHost> {
+        let choice = HostChoice::Existing(Box::new(self.session.clone()));
+        PreviewHost::open(&self.host_options, &self.key, choice, rebuild)
+    }
+
+    fn stop_host(&mut self) {
+        if let Some(host) = self.host.take() {
+            host.stop();
+        }
+    }
+
+    fn describe(&self, mut failure: ShowFailure, view: &Path) -> Error {
+        let (reason, hint) = match failure.stage {
+            ShowStage::Settings => (FailureReason::Settings, "xamine help previews"),
+            ShowStage::Load | ShowStage::Run if is_in_code(&failure) => {
+                (FailureReason::Exception, "fix it, or keep it from running in design mode")
+            }
+            _ => (FailureReason::Xaml, "correct the file"),
+        };
+        if let Some(source) = &mut failure.source
+            && source.file.is_empty()
+        {
+            source.file = view.display().to_string();
+        }
+        let place = match Locations::new(&self.session).of(failure.source) {
+            Some(at) => format!("{}:{}:{}", at.file, at.line, at.column),
+            None => paths::shown(view),
+        };
+        reason.error(format!("{place}: {}", failure.message)).hint(hint)
+    }
+}
+
+impl ShownView {
+    pub fn picture(&mut self, scale: f64) -> Result<Image> {
+        Ok(self.app.picture(self.reply.window, self.reply.size, scale)?.0.image)
+    }
+}
+
+/// A position without a file is in the view's own markup.
+fn is_in_code(failure: &ShowFailure) -> bool {
+    let source = failure.source.as_ref();
+    source
+        .is_none_or(|source| !source.file.is_empty() && !sources::is_xaml(Path::new(&source.file)))
+}
+
+/// The data is untyped here, because only the app knows its shape.
+fn read_as_json(path: &Path) -> Result<String> {
+    Ok(xamine_document::read::<serde_json::Value>(path, UnknownKeys::Ignored)?.to_string())
+}
