@@ -46,7 +46,7 @@ pub struct Page<T> {
     offset: usize,
     pub total: usize,
     /// The list changed before the cursor's place.
-    stale: bool,
+    pub stale: bool,
     /// The JSON key of the items.
     name: &'static str,
 }
@@ -112,10 +112,13 @@ impl<T> Page<T> {
         self.total - self.offset - self.items.len()
     }
 
-    fn next(&self) -> Option<Cursor> {
+    pub fn has_more(&self) -> bool {
+        self.remaining() > 0
+    }
+
+    pub fn next(&self) -> Option<Cursor> {
         let last_key = self.keys.get(self.items.len().checked_sub(1)?)?.clone();
-        (self.remaining() > 0)
-            .then_some(Cursor { offset: self.offset + self.items.len(), last_key })
+        self.has_more().then_some(Cursor { offset: self.offset + self.items.len(), last_key })
     }
 
     pub fn footer(&self) -> Vec<String> {
@@ -131,12 +134,18 @@ impl<T> Page<T> {
     }
 }
 
+impl<T> Default for Page<T> {
+    fn default() -> Self {
+        Self::of(Vec::new(), None, 0, |_| String::new())
+    }
+}
+
 impl<T: Serialize> Serialize for Page<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut page = serializer.serialize_struct("Page", 5)?;
         page.serialize_field(self.name, &self.items)?;
         page.serialize_field("totalCount", &self.total)?;
-        page.serialize_field("hasMore", &(self.remaining() > 0))?;
+        page.serialize_field("hasMore", &self.has_more())?;
         page.serialize_field("nextCursor", &self.next().map(|cursor| cursor.to_string()))?;
         page.serialize_field("stale", &self.stale)?;
         page.end()

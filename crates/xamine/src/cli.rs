@@ -9,13 +9,11 @@ use xamine_workflow::REGISTRY;
 
 use xamine_base::{Error, Progress, Result, text::one_line};
 use xamine_commands::{Context, Parsed, Reply, help};
+use xamine_compat::{CliOutput, snoop};
 use xamine_driver::Host;
 use xamine_protocol::Access;
 
-use crate::{
-    compat::{avascope, snoop},
-    mcp, setup,
-};
+use crate::{compat::avascope, mcp, setup};
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -39,13 +37,15 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         ["help", command @ ("install" | "uninstall")] => {
             Parsed::Help(setup::run(command, &["--help"])?)
         }
-        ["snoop", rest @ ..] => return Ok(snoop::cli::run(rest)),
+        ["snoop", rest @ ..] => return Ok(finish(snoop::cli::run(rest, context(Access::Mutate)))),
         ["avascope", "mcp", rest @ ..] => {
             return mcp::serve(&[&["--tools", "avascope"], rest].concat(), front_ends)
                 .map(|()| ExitCode::SUCCESS);
         }
         ["avascope", rest @ ..] => return avascope::cli::run(rest),
-        ["help", "snoop"] => return Ok(snoop::cli::run(&["--help"])),
+        ["help", "snoop"] => {
+            return Ok(finish(snoop::cli::run(&["--help"], context(Access::Read))));
+        }
         ["help", "avascope"] => return avascope::cli::run(&["--help"]),
         ["help", "reference"] => Parsed::Help(help::reference(REGISTRY, front_ends())),
         _ => xamine_commands::parse::words(REGISTRY, &words)?,
@@ -80,6 +80,11 @@ fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {
         _ = writeln!(io::stderr(), "{text}");
     }
     reply.error.as_ref().map_or(printed, |error| error.exit_status().into())
+}
+
+fn finish(output: CliOutput) -> ExitCode {
+    let printed = print(output.stdout);
+    if output.exit_status == 0 { printed } else { output.exit_status.into() }
 }
 
 pub fn print(text: impl AsRef<[u8]>) -> ExitCode {

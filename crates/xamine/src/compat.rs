@@ -2,27 +2,16 @@
 //!
 //! Nothing here touches an app: it runs command lines, and reads the JSON that they print.
 
+#![allow(dead_code)]
+
 pub mod avascope;
 pub mod native;
 mod operation;
 mod records;
-pub mod snoop;
-
-use std::path::Path;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use xamine_base::{Error, Result};
-
-/// Under another product's name, the binary acts as that product.
-pub fn words_implied_by(program: &Path) -> &'static [&'static str] {
-    match xamine_base::paths::stem(program).to_lowercase().as_str() {
-        "avascope" => &["avascope"],
-        "snoop-cli" => &["snoop"],
-        "snoop-mcp" => &["mcp", "--tools", "snoop"],
-        _ => &[],
-    }
-}
 
 type Json = Box<RawValue>;
 

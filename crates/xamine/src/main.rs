@@ -4,7 +4,6 @@ mod cli;
 mod compat;
 mod mcp;
 mod setup;
-mod tool;
 
 use std::{env, path::Path, process::ExitCode};
 
@@ -20,7 +19,8 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         _ => {
-            let implied = compat::words_implied_by(Path::new(&program)).iter().map(Into::into);
+            let implied =
+                xamine_compat::words_implied_by(Path::new(&program)).iter().map(Into::into);
             cli::run(implied.chain(arguments).collect())
         }
     }

@@ -10,7 +10,7 @@ use xamine_commands::{
 };
 
 use super::native::Native;
-use crate::tool::{arguments, schema};
+use xamine_compat::tool::{arguments, schema};
 
 pub struct Operation<O> {
     /// Empty when it is only a command.

@@ -3,11 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_commands::Context;
+use xamine_commands::{Context, sessions::attach::Attach};
 use xamine_protocol::Access;
 use xamine_session::{ProcessId, Session, Store};
-
-use crate::compat::native::Native;
 
 pub struct Binding {
     pub app: ProcessId,
@@ -39,9 +37,8 @@ impl Binding {
         let own = match joined.take().filter(|own| is_open(&own.session)) {
             Some(own) => own,
             None => {
-                let session = Native::new(cx.clone())
-                    .attach(Some(self.app.pid.to_string()), false, self.access)?
-                    .session;
+                let app = Attach { target: Some(self.app.pid.to_string()), ..Attach::default() };
+                let session = xamine_compat::attach(&cx, app, self.access)?.session;
                 Joined { is_own: !is_open(&session), session }
             }
         };

@@ -10,7 +10,7 @@ use xamine_commands::{
 use xamine_session::CommandLine;
 use xamine_workflow::REGISTRY;
 
-use crate::tool::{
+use xamine_compat::tool::{
     arguments,
     schema::{png_block, tool},
 };

@@ -11,12 +11,13 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestConte
 use tokio::sync::mpsc;
 use xamine_base::{Error, Progress, Result};
 use xamine_commands::Context;
+use xamine_compat::snoop;
 use xamine_driver::Host;
 use xamine_protocol::Access;
 use xamine_session::{Origin, ProcessId, Session, Store};
 
 use super::{Settings, ToolSet, binding::Binding, native};
-use crate::compat::{avascope, snoop};
+use crate::compat::avascope;
 
 const APP_POLL: Duration = Duration::from_millis(250);
 
@@ -85,7 +86,7 @@ impl Server {
         let cx = self.binding.iter().try_fold(cx, |cx, binding| binding.enter(cx));
         let (name, given) = (&request.name, request.arguments.unwrap_or_default());
         match self.settings.tools {
-            ToolSet::Snoop => snoop::call(name, given, cx, self.settings.ceiling()),
+            ToolSet::Snoop => snoop::call(name, given, cx),
             ToolSet::Avascope => avascope::call(name, given, cx),
             _ => native::call(name, given, cx, self.settings.structured),
         }

@@ -3,19 +3,18 @@
 use std::{
     io::{self, Write},
     path::PathBuf,
-    process::ExitCode,
 };
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{ArgMatches, Args, FromArgMatches};
-use rmcp::model::CallToolResult;
+use rmcp::model::{CallToolResult, JsonObject};
 use xamine_base::{Error, Result, paths, text::for_terminal};
-use xamine_commands::Options;
+use xamine_commands::{Context, sessions::attach::Attach};
 use xamine_protocol::Access;
 use xamine_session::storage;
 
-use super::{OPERATIONS, error_text, remote, text::Format};
-use crate::{cli, compat::native::Native, tool::arguments};
+use super::{OPERATIONS, errors::error_text, remote, text::Format};
+use crate::{CliOutput, attach, tool::arguments};
 
 /// The commands of snoop-cli, on WPF and on Avalonia
 #[derive(clap::Args)]
@@ -50,37 +49,36 @@ pub fn syntax() -> clap::Command {
         .subcommands(OPERATIONS.iter().map(|operation| operation.syntax()))
 }
 
-pub fn run(words: &[&str]) -> ExitCode {
+pub fn run(words: &[&str], cx: Context) -> CliOutput {
     let matches = match syntax().try_get_matches_from(words) {
         Ok(matches) => matches,
         Err(shown) => {
             _ = shown.print();
-            return ExitCode::from(shown.exit_code() as u8);
+            return CliOutput { stdout: String::new(), exit_status: shown.exit_code() as u8 };
         }
     };
-    match perform(&matches).map_err(error_text).flatten() {
-        Ok(text) => cli::print(text),
+    match perform(&matches, cx).map_err(error_text).flatten() {
+        Ok(stdout) => CliOutput { stdout, exit_status: 0 },
         Err(text) => {
             _ = writeln!(io::stderr(), "{}", for_terminal(&text));
-            ExitCode::FAILURE
+            CliOutput { stdout: String::new(), exit_status: 1 }
         }
     }
 }
 
-/// The inner error is the tool's own text.
-fn perform(matches: &ArgMatches) -> Result<Result<String, String>> {
+/// The inner error is the text of a tool that failed.
+fn perform(matches: &ArgMatches, cx: Context) -> Result<Result<String, String>> {
     let shared = Shared::from_arg_matches(matches).map_err(Error::internal)?;
-    let chosen = matches.subcommand().and_then(|(name, own)| {
-        OPERATIONS.iter().find(|operation| operation.command == name).zip(Some(own))
-    });
-    let (operation, own) = chosen.ok_or_else(|| Error::internal("there is no such command"))?;
+    let unknown = || Error::internal("there is no such command");
+    let (command, matches) = matches.subcommand().ok_or_else(unknown)?;
+    let operation = OPERATIONS.iter().find(|it| it.command == command).ok_or_else(unknown)?;
     if !paths::has_extension(&shared.out, &["png"]) {
         return Err(Error::invalid_argument("--out does not end in .png").hint("Name a PNG file."));
     }
-    let given = arguments::of_matches(own, &operation.parameters());
+    let given = arguments::of_matches(matches, &operation.parameters());
     let result = match shared.port {
         Some(port) => remote::call(port, shared.token.clone(), operation.tool, given)?,
-        None => shared.call_here(operation.tool, given)?,
+        None => shared.call_here(operation.tool, given, cx)?,
     };
     let text: String =
         result.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect();
@@ -88,24 +86,23 @@ fn perform(matches: &ArgMatches) -> Result<Result<String, String>> {
         return Ok(Err(text));
     }
     for image in result.content.iter().filter_map(|block| block.as_image()) {
-        storage::rewrite(
-            &shared.out,
-            &BASE64_STANDARD.decode(&image.data).map_err(Error::internal)?,
-        )?;
+        let png = BASE64_STANDARD.decode(&image.data).map_err(Error::internal)?;
+        storage::rewrite(&shared.out, &png)?;
         _ = writeln!(io::stderr(), "saved {}", shared.out.display());
     }
     shared.format.lay_out(&text).map(Ok)
 }
 
 impl Shared {
-    /// The session stays, so that the next command knows the same node ids.
-    fn call_here(&self, tool: &str, given: rmcp::model::JsonObject) -> Result<CallToolResult> {
-        let access = if self.enable_mutation { Access::Mutate } else { Access::Read };
-        let cx = cli::context(access);
-        let attach =
-            |pid: u32| Native::new(cx.clone()).attach(Some(pid.to_string()), false, access);
-        let session = self.pid.map(attach).transpose()?.map(|opened| opened.session);
-        let cx = cx.with_options(Options { session, ..Default::default() });
-        Ok(super::call(tool, given, Ok(cx), access))
+    /// The session stays open, so that the next command knows the same node ids.
+    fn call_here(&self, tool: &str, given: JsonObject, mut cx: Context) -> Result<CallToolResult> {
+        if !self.enable_mutation {
+            cx.host.ceiling = Access::Read;
+        }
+        if let Some(pid) = self.pid {
+            let app = Attach { target: Some(pid.to_string()), ..Attach::default() };
+            cx.options.session = Some(attach(&cx, app, cx.host.ceiling)?.session);
+        }
+        Ok(super::call(tool, given, Ok(cx)))
     }
 }

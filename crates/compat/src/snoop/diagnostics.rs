@@ -1,0 +1,99 @@
+//! Binding errors and costly habits.
+
+use itertools::Itertools;
+use xamine_base::{Error, Result};
+use xamine_commands::{
+    Context,
+    look::{inspect::Inspect, problems::Problems},
+    paging::Page,
+};
+use xamine_driver::problem::{Level, Problem, Provider};
+use xamine_tree::Selector;
+
+use super::{
+    Answer,
+    element::type_path,
+    ids::{Ids, resolve},
+    pages::Paging,
+};
+use crate::answer::answer;
+
+/// Snoop's areas, each with the provider of `problems` that covers it.
+const AREAS: [(&str, Provider); 8] = [
+    ("FreezeFreezables", Provider::Freezables),
+    ("LocalResourceDefinitions", Provider::LocalColors),
+    ("NonVirtualizedLists", Provider::Virtualization),
+    ("UnresolvedDynamicResource", Provider::Resources),
+    ("BindingLeak", Provider::Leaks),
+    ("Binding", Provider::Bindings),
+    ("Validation", Provider::Validation),
+    ("Exception", Provider::Exceptions),
+];
+
+#[derive(clap::Args)]
+pub struct DiagnosticsArgs {
+    /// Only in this node
+    #[arg(long, alias = "node")]
+    node_id: Option<String>,
+    /// FreezeFreezables, LocalResourceDefinitions, NonVirtualizedLists, UnresolvedDynamicResource, BindingLeak, Binding, Validation or Exception
+    #[arg(long, value_delimiter = ',')]
+    providers: Vec<String>,
+    /// The mildest to list
+    #[arg(long, default_value = "Info", ignore_case = true)]
+    min_level: MinLevel,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
+enum MinLevel {
+    Info,
+    Warning,
+    Error,
+    Critical,
+}
+
+pub fn list(args: DiagnosticsArgs, cx: &Context) -> Result<Answer> {
+    let provider = args.providers.iter().map(|area| provider_of(area)).try_collect()?;
+    let target = resolve(cx, args.node_id.as_deref())?.map(Selector::of);
+    let level = match args.min_level {
+        MinLevel::Info => Some(Level::Info),
+        MinLevel::Warning => Some(Level::Warning),
+        MinLevel::Error => Some(Level::Error),
+        // Xamine rates nothing as worse than an error.
+        MinLevel::Critical => None,
+    };
+    let (limit, cursor) = (args.paging.limit(50), args.paging.cursor());
+    let page = match level {
+        Some(_) => {
+            cx.call(Problems { target, level, provider, limit, cursor, ..Problems::default() })?
+                .page
+        }
+        None => Page::default(),
+    };
+    let ids = Ids::read(cx)?;
+    args.paging.answer(page, |problem: Problem| {
+        let node = problem.element.and_then(|element| {
+            cx.call(Inspect { ancestors: true, ..Inspect::new(Selector::of(element.0)) }).ok()
+        });
+        let area = AREAS.iter().find(|(_, provider)| *provider == problem.provider);
+        answer!(DiagnosticItem {
+            name: problem.rule,
+            description: problem.message,
+            area: area.map(|(area, _)| area),
+            level: heck::AsUpperCamelCase(problem.severity.to_string()).to_string(),
+            node_id: node.as_ref().map(|node| ids.of(node.element.id, node.window)),
+            node_path: node.as_ref().map(type_path).unwrap_or_default(),
+        })
+    })
+}
+
+fn provider_of(wanted: &str) -> Result<Provider> {
+    let short = wanted.trim_end_matches("DiagnosticProvider");
+    match AREAS.iter().find(|(area, _)| area.eq_ignore_ascii_case(short)) {
+        Some((_, provider)) => Ok(*provider),
+        None => Err(Error::invalid_argument(format!("there is no provider {wanted:?}"))
+            .hint(format!("Choose from {}.", AREAS.map(|(area, _)| area).join(", ")))),
+    }
+}
