@@ -23,6 +23,7 @@ mod previews;
 mod scenarios;
 mod secrets;
 mod setup;
+mod speed;
 mod stored;
 mod transcripts;
 mod why;
@@ -30,37 +31,49 @@ mod windows_binary;
 mod workflows;
 mod wpf;
 
-pub const ALL: &[&[crate::Case]] = &[
-    // The longest first, so that no core waits for them at the end.
-    previews::CASES,
-    baselines::CASES,
-    manual::CASES,
-    dist::CASES,
-    compat::CASES,
-    transcripts::CASES,
-    stored::CASES,
-    look::CASES,
-    why::CASES,
-    inspect::CASES,
-    audit::CASES,
-    experiments::CASES,
-    act::CASES,
-    gestures::CASES,
-    pickers::CASES,
-    agent::CASES,
-    workflows::CASES,
-    evidence::CASES,
-    scenarios::CASES,
-    obstacles::CASES,
-    popups::CASES,
-    lists::CASES,
-    faults::CASES,
-    secrets::CASES,
-    attach::CASES,
-    launch::CASES,
-    mcp::CASES,
-    http::CASES,
-    setup::CASES,
-    wpf::CASES,
-    windows_binary::CASES,
+/// Says which command runs a module's cases.
+pub enum Tier {
+    /// `./x test` runs the cases.
+    Quick,
+    /// Each case builds a project or starts a process of its own. `./x test` runs it on Avalonia 12 and WPF, and
+    /// `./x test-extended` on Avalonia 11.
+    QuickButForAvalonia11,
+    /// `./x test-extended` runs the cases.
+    Extended,
+}
+
+/// The slowest modules come first, so that no core waits for them at the end.
+pub const ALL: &[(&[crate::Case], Tier)] = &[
+    (windows_binary::CASES, Tier::Extended),
+    (manual::CASES, Tier::Extended),
+    (dist::CASES, Tier::Extended),
+    (scenarios::CASES, Tier::Quick),
+    (baselines::CASES, Tier::Quick),
+    (previews::CASES, Tier::QuickButForAvalonia11),
+    (launch::CASES, Tier::QuickButForAvalonia11),
+    (experiments::CASES, Tier::QuickButForAvalonia11),
+    (compat::CASES, Tier::QuickButForAvalonia11),
+    (transcripts::CASES, Tier::Quick),
+    (stored::CASES, Tier::Quick),
+    (setup::CASES, Tier::Quick),
+    (mcp::CASES, Tier::Quick),
+    (attach::CASES, Tier::QuickButForAvalonia11),
+    (faults::CASES, Tier::QuickButForAvalonia11),
+    (agent::CASES, Tier::QuickButForAvalonia11),
+    (audit::CASES, Tier::Quick),
+    (secrets::CASES, Tier::Quick),
+    (pickers::CASES, Tier::Quick),
+    (wpf::CASES, Tier::Quick),
+    (http::CASES, Tier::Quick),
+    (workflows::CASES, Tier::Quick),
+    (evidence::CASES, Tier::Quick),
+    (gestures::CASES, Tier::Quick),
+    (look::CASES, Tier::Quick),
+    (why::CASES, Tier::Quick),
+    (inspect::CASES, Tier::Quick),
+    (obstacles::CASES, Tier::Quick),
+    (popups::CASES, Tier::Quick),
+    (lists::CASES, Tier::Quick),
+    (act::CASES, Tier::Quick),
+    (speed::CASES, Tier::Quick),
 ];

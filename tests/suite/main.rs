@@ -1,133 +1,123 @@
-//! One suite for every framework, against real app processes.
-//!
-//! `cargo xtask test FILTER` runs the tests whose name contains the filter. `a,b` is either, and `a*b` both.
+//! One suite for every framework, against real app processes. docs/testing.md says how to run it and add to it.
 
 mod cases;
 mod harness;
+mod matrix;
+mod timings;
+
+use std::{env, process::ExitCode, thread, time::Instant};
 
 use libtest_mimic::{Arguments, Trial};
 
-use harness::{Flavor, Route, Setup};
-
-/// Which setups a case runs in.
-#[derive(Clone, Copy)]
-enum Runs {
-    /// Every flavor, launched and attached.
-    Everywhere,
-    Launched,
-    Attached,
-    /// The newest flavor of each framework, for what is slow.
-    Newest,
-    /// Avalonia 12 and 11, and the newest WPF.
-    Frameworks,
-    /// It does not depend on the framework.
-    Once,
-    /// What only Avalonia has.
-    Avalonia,
-    /// What only WPF has, launched and attached.
-    Wpf,
-    /// What only Wine on Linux can show.
-    UnderWine,
-    OnLinux,
-}
+use cases::Tier;
+use harness::{Flavor, Setup};
+use matrix::Runs;
+use timings::Timer;
 
 struct Case {
     name: &'static str,
     runs: Runs,
-    test: fn(Setup),
+    run: fn(Setup),
 }
 
+/// Lists a module's cases, each line after the `Runs` that its cases have.
 macro_rules! list {
-    ($($runs:ident: $($test:ident),+;)+) => {
+    ($($runs:ident: $($case:ident),+;)+) => {
         pub const CASES: &[crate::Case] = &[$($(crate::Case {
-            name: concat!(module_path!(), "::", stringify!($test)),
+            name: concat!(module_path!(), "::", stringify!($case)),
             runs: crate::Runs::$runs,
-            test: $test,
+            run: $case,
         },)+)+];
     };
 }
 use list;
 
-/// A case that runs everywhere takes one of these sets, and the next case the other. Each has all three frameworks.
-const TURNS: [[(Flavor, Route); 3]; 2] = [
-    [
-        (Flavor::Avalonia12, Route::Launched),
-        (Flavor::Avalonia11, Route::Attached),
-        (Flavor::Wpf10, Route::Launched),
-    ],
-    [
-        (Flavor::Avalonia12, Route::Attached),
-        (Flavor::Avalonia11, Route::Launched),
-        (Flavor::Wpf8, Route::Attached),
-    ],
-];
-
-/// `XAMINE_EVERY_SETUP` runs these too, and takes twice as long.
-fn is_spared(runs: Runs, turn: usize, Setup { flavor, route }: Setup) -> bool {
-    match runs {
-        Runs::Everywhere => !TURNS[turn % 2].contains(&(flavor, route)),
-        Runs::Launched | Runs::Attached => flavor == [Flavor::Wpf8, Flavor::Wpf10][turn % 2],
-        _ => false,
-    }
+/// A case in one setup.
+struct Test {
+    name: String,
+    setup: Setup,
+    run: fn(Setup),
+    /// The setup is one of the case's usual ones.
+    is_usual: bool,
+    /// `./x test-extended` runs the test, and `./x test` does not.
+    is_extended: bool,
 }
 
-/// They set the display's scaling, or follow an orphaned process, as only Linux lets Xamine do.
-const ONLY_ON_LINUX: [&str; 2] = ["scaled_display", "through_a_launcher"];
+fn main() -> ExitCode {
+    let mut arguments = Arguments::from_args();
+    let tests = select(all_tests(), &arguments);
+    if arguments.list {
+        tests.iter().for_each(|test| println!("{}: test", test.name));
+        return ExitCode::SUCCESS;
+    }
+    harness::prepare(tests.iter().map(|test| test.setup.flavor).collect());
 
-fn main() -> std::process::ExitCode {
-    let mut trials = Vec::new();
-    for (turn, case) in cases::ALL.iter().copied().flatten().enumerate() {
-        let (flavors, routes): (&[Flavor], &[Route]) = match case.runs {
-            Runs::Everywhere => (Flavor::ALL, &[Route::Launched, Route::Attached]),
-            Runs::Launched => (Flavor::ALL, &[Route::Launched]),
-            Runs::Attached => (Flavor::ALL, &[Route::Attached]),
-            Runs::Avalonia => (&Flavor::ALL[..2], &[Route::Launched]),
-            Runs::Wpf => (&Flavor::ALL[2..], &[Route::Launched, Route::Attached]),
-            Runs::UnderWine if cfg!(target_os = "linux") => (&[Flavor::Wpf10], &[Route::Launched]),
-            Runs::OnLinux if cfg!(target_os = "linux") => (&Flavor::ALL[..1], &[Route::Launched]),
-            Runs::UnderWine | Runs::OnLinux => (&[], &[]),
-            Runs::Newest if cfg!(target_os = "macos") => {
-                (&[Flavor::Avalonia12], &[Route::Launched])
+    let trials = tests.into_iter().map(|Test { name, setup, run, .. }| {
+        Trial::test(name.clone(), move || {
+            let _timer = Timer::start(name);
+            run(setup);
+            Ok(())
+        })
+    });
+    // A test spends about half of its time waiting for its app.
+    let threads = 2 * thread::available_parallelism().map_or(1, usize::from);
+    arguments = Arguments {
+        test_threads: arguments.test_threads.or(Some(threads)),
+        // The library's own report has no times, so `timings` prints one in its place.
+        logfile: Some(if cfg!(windows) { "NUL" } else { "/dev/null" }.to_owned()),
+        ..Arguments::default()
+    };
+    let started = Instant::now();
+    let conclusion = libtest_mimic::run(&arguments, trials.collect());
+    harness::close_shared();
+    timings::print_summary(started.elapsed());
+    conclusion.exit_code()
+}
+
+fn all_tests() -> Vec<Test> {
+    let mut tests = Vec::new();
+    for (cases, tier) in cases::ALL {
+        for case in *cases {
+            let name = case.name.trim_start_matches("suite::cases::");
+            let usual = case.runs.usual_setups(name);
+            for setup in case.runs.all_setups() {
+                let is_extended = match (tier, setup.flavor) {
+                    (_, Flavor::Wpf6 | Flavor::WpfSelfContained) | (Tier::Extended, _) => true,
+                    (Tier::QuickButForAvalonia11, flavor) => flavor == Flavor::Avalonia11,
+                    (Tier::Quick, _) => false,
+                };
+                tests.push(Test {
+                    name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
+                    setup,
+                    run: case.run,
+                    is_usual: usual.contains(&setup),
+                    is_extended,
+                });
             }
-            Runs::Newest => (&[Flavor::Avalonia12, Flavor::Wpf10], &[Route::Launched]),
-            Runs::Frameworks => (&Flavor::ALL[..Flavor::ALL.len().min(3)], &[Route::Launched]),
-            Runs::Once => (&Flavor::ALL[..1], &[Route::Launched]),
-        };
-        for setup in flavors
-            .iter()
-            .flat_map(|&flavor| routes.iter().map(move |&route| Setup { flavor, route }))
-        {
-            if is_spared(case.runs, turn, setup) && std::env::var_os("XAMINE_EVERY_SETUP").is_none()
-            {
-                continue;
-            }
-            let name = format!(
-                "{}::{:?}::{:?}",
-                case.name.trim_start_matches("suite::cases::"),
-                setup.flavor,
-                setup.route
-            );
-            let trial = Trial::test(name.to_lowercase(), move || {
-                (case.test)(setup);
-                Ok(())
-            });
-            trials.push(trial.with_ignored_flag(
-                !cfg!(target_os = "linux")
-                    && ONLY_ON_LINUX.iter().any(|name| case.name.ends_with(name)),
-            ));
         }
     }
-    let mut arguments = Arguments::from_args();
-    // A test spends about half of its time waiting for its app.
-    arguments
-        .test_threads
-        .get_or_insert(std::thread::available_parallelism().map_or(2, |cores| 2 * cores.get()));
-    if let Some(filter) = arguments.filter.take_if(|_| !arguments.exact) {
-        trials.retain(|trial| {
-            filter
-                .split(',')
-                .any(|wanted| wanted.split('*').all(|part| trial.name().contains(part)))
-        });
+    tests
+}
+
+/// `--ignored` asks for the extended tests, and `--include-ignored` for both tiers. A filter that matches none of
+/// the tests asked for selects from all of them, so that any test can be run by its name.
+fn select(mut tests: Vec<Test>, arguments: &Arguments) -> Vec<Test> {
+    if let Some(filter) = &arguments.filter {
+        tests.retain(|test| matches(&test.name, filter));
     }
-    libtest_mimic::run(&arguments, trials).exit_code()
+    tests.retain(|test| !arguments.skip.iter().any(|filter| matches(&test.name, filter)));
+    let wants_every_setup = env::var_os("XAMINE_EVERY_SETUP").is_some();
+    let is_wanted = |test: &Test| {
+        let is_in_tier = arguments.include_ignored || test.is_extended == arguments.ignored;
+        is_in_tier && (test.is_usual || wants_every_setup)
+    };
+    if tests.iter().any(is_wanted) {
+        tests.retain(is_wanted);
+    }
+    tests
+}
+
+/// In a filter, `a,b` matches a name that contains either part, and `a*b` a name that contains both.
+fn matches(name: &str, filter: &str) -> bool {
+    filter.split(',').any(|wanted| wanted.split('*').all(|part| name.contains(part)))
 }

@@ -34,20 +34,45 @@ public sealed class App : Application
             Styles[1] = (Avalonia.Styling.IStyle)Resources["SimpleGrid"]!;
         }
 
-        var window = new MainWindow { DataContext = new Model() };
+        var window = CreateWindow(desktop.Args ?? []);
         if (desktop.Args is ["gallery-dark"])
         {
             RequestedThemeVariant = Avalonia.Styling.ThemeVariant.Dark;
             window.ClearValue(Window.BackgroundProperty);
         }
+        WhenShown(window, () =>
+        {
+            Console.WriteLine("shown");
+            Remote.Connect((page, shown) => Dispatcher.UIThread.Post(() => ReplaceWindows(desktop, page, shown)));
+        });
+        Dispatcher.UIThread.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
+        desktop.ShutdownMode = ShutdownMode.OnMainWindowClose;
+        desktop.MainWindow = window;
+    }
+
+    private static void WhenShown(Window window, Action action) =>
+        window.Opened += (_, _) => Dispatcher.UIThread.Post(action, DispatcherPriority.Background);
+
+    private static void ReplaceWindows(IClassicDesktopStyleApplicationLifetime desktop, string page, Action shown)
+    {
+        var old = desktop.Windows.ToList();
+        var window = CreateWindow([page]);
+        desktop.MainWindow = window;
+        old.ForEach(each => each.Close());
+        WhenShown(window, shown);
+        window.Show();
+    }
+
+    private static MainWindow CreateWindow(string[] args)
+    {
         int? Amount() =>
-            desktop.Args is [_, var amount]
-                ? int.Parse(amount, System.Globalization.CultureInfo.InvariantCulture)
-                : null;
-        window.page.Content = desktop.Args?.FirstOrDefault() switch
+            args is [_, var amount] ? int.Parse(amount, System.Globalization.CultureInfo.InvariantCulture) : null;
+        var window = new MainWindow { DataContext = new Model() };
+        window.page.Content = args.FirstOrDefault() switch
         {
             _ when File.Exists("broken") => throw new InvalidOperationException("told to fail"),
             "form" or null => new Form(),
+            "blank" => null,
             "obstacles" => new Obstacles(),
             "popups" => new Popups(),
             "lists" => new Lists(),
@@ -60,7 +85,7 @@ public sealed class App : Application
             "homemade" => new Homemade(),
             "ties" => new Ties(),
             "desk" => new Desk(),
-            "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(desktop.Args[0]),
+            "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(args[0]),
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
             "large" => Generated.Large(5000),
             "huge" => Generated.Large(50_000),
@@ -71,10 +96,6 @@ public sealed class App : Application
             "noise" => Generated.Noise(Amount() ?? 0),
             var other => throw new ArgumentException($"there is no page {other}"),
         };
-        window.Opened += (_, _) =>
-            Dispatcher.UIThread.Post(() => Console.WriteLine("shown"), DispatcherPriority.Background);
-        Dispatcher.UIThread.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
-        desktop.ShutdownMode = ShutdownMode.OnMainWindowClose;
-        desktop.MainWindow = window;
+        return window;
     }
 }

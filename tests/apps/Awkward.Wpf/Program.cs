@@ -22,6 +22,32 @@ internal static class Program
         const string Fluent = "pack://application:,,,/PresentationFramework.Fluent;component/Themes/Fluent.Light.xaml";
         if (page == "gallery-fluent")
             app?.Resources.MergedDictionaries.Add(new() { Source = new Uri(Fluent) });
+        var window = CreateWindow(page);
+        window.ContentRendered += (_, _) =>
+        {
+            Console.WriteLine("shown");
+            Remote.Connect((next, shown) => window.Dispatcher.Invoke(() => ReplaceWindows(next, shown)));
+        };
+        window.Dispatcher.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
+        if (app is not null)
+            return app.Run(window);
+        window.Show();
+        Dispatcher.Run();
+        return 0;
+    }
+
+    private static void ReplaceWindows(string page, Action shown)
+    {
+        var old = Application.Current.Windows.Cast<Window>().ToList();
+        var window = CreateWindow(page);
+        Application.Current.MainWindow = window;
+        old.ForEach(each => each.Close());
+        window.ContentRendered += (_, _) => shown();
+        window.Show();
+    }
+
+    private static MainWindow CreateWindow(string? page)
+    {
         var window = new MainWindow
         {
             DataContext = new Model(),
@@ -30,6 +56,7 @@ internal static class Program
         window.page.Content = page switch
         {
             "form" or "no-application" or null => new Form(),
+            "blank" => null,
             "obstacles" => new Obstacles(),
             "popups" => new Popups(),
             "lists" => new Lists(),
@@ -54,12 +81,6 @@ internal static class Program
             "deep" => Generated.Deep(),
             _ => throw new ArgumentException($"there is no page {page}"),
         };
-        window.ContentRendered += (_, _) => Console.WriteLine("shown");
-        window.Dispatcher.UnhandledException += (_, e) => e.Handled = e.Exception is TimeoutException;
-        if (app is not null)
-            return app.Run(window);
-        window.Show();
-        Dispatcher.Run();
-        return 0;
+        return window;
     }
 }

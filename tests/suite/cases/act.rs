@@ -6,7 +6,7 @@ crate::list! {
 }
 
 fn clicks(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("click #add").has("clicked Button #add e").has("~ TextBlock #count e… \"0\" -> \"1\"");
     app.ok("invoke #add").has("\"1\" -> \"2\"");
     assert_eq!(app.value("click #add")["dispatched"], "yes");
@@ -26,7 +26,7 @@ fn clicks(setup: Setup) {
 }
 
 fn text_entry(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("fill #userName 'Zoë 日本語 👩‍👩‍👧'").has("~ Button #greet e… disabled -> enabled");
     app.ok("type #userName ' שלום 😀!'");
     app.ok("click #greet");
@@ -48,7 +48,7 @@ fn text_entry(setup: Setup) {
 }
 
 fn keys(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("focus #userName");
     app.ok("press 'a b Shift+c Left Backspace'");
     assert_eq!(app.shown("#userName"), "aC");
@@ -60,7 +60,7 @@ fn keys(setup: Setup) {
 }
 
 fn switches_and_sections(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("toggle #agree").has("unchecked -> checked");
     assert_eq!(app.value("toggle #agree --to on")["dispatched"], "no");
     app.ok("toggle #maybe --to mixed").has("unchecked -> mixed");
@@ -74,7 +74,7 @@ fn switches_and_sections(setup: Setup) {
 }
 
 fn scroll_and_resize(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("scroll #viewer --by 0,250").has("from 0,0 to 0,250 (the end is 0,900)");
     app.ok("scroll #viewer --to bottom").has("to 0,900");
     assert!(
@@ -90,7 +90,7 @@ fn scroll_and_resize(setup: Setup) {
 }
 
 fn batches(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok(
         r#"act "fill #userName 'Ada L'" "click text=Greet" "wait #status --text 'hello Ada L'""#,
     )
@@ -105,7 +105,7 @@ fn batches(setup: Setup) {
 }
 
 fn fields_with_rules(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.fails("fill #number 99", "OUTCOME_NOT_REACHED").has("holds \"3\" again");
     app.ok("act 'fill #number 1' 'type #number 0' 'press Enter'");
     assert_eq!(app.shown("#number"), "10");

@@ -36,21 +36,24 @@ fn custom_actions_and_debug_state(setup: Setup) {
     let zero =
         json!({ "action": "custom_action", "selector": "#gauge", "customActionName": "zero" });
     let confirm = json!({ "action": "custom_action", "selector": "#gauge", "customActionName": "confirm", "customActionParameters": { "mode": "reject" } });
-    let listed = app.passes(
+    let listed = app.workflow_passes(
         &json!({ "steps": [{ "action": "custom_actions", "selector": "#gauge" }, confirm] }),
     );
     assert_eq!(
         (&listed["steps"][0]["result"]["actions"][1]["destructive"], app.status()),
         (&json!(true), "confirmed reject 2".to_owned())
     );
-    app.flunks(&json!({ "steps": ["action #gauge zero --allow-destructive"] }), "ACTION_REFUSED");
+    app.workflow_fails(
+        &json!({ "steps": ["action #gauge zero --allow-destructive"] }),
+        "ACTION_REFUSED",
+    );
     let under = |allows: bool| {
         let policy = json!({ "ownedEvidenceRoot": "owned", "allowedActions": ["custom_action"], "allowedCustomActions": ["zero"], "allowDestructiveActions": allows });
         json!({ "allowDestructive": true, "evidence": { "policy": policy }, "steps": [zero] })
     };
-    app.flunks(&under(false), "ACTION_REFUSED");
+    app.workflow_fails(&under(false), "ACTION_REFUSED");
     assert_eq!(app.status(), "confirmed reject 2");
-    app.passes(&under(true));
+    app.workflow_passes(&under(true));
     assert_eq!(app.status(), "zeroed");
 
     app.run("click #stop");

@@ -7,7 +7,7 @@ use crate::harness::{Flavor, Setup, Text, User};
 
 crate::list! {
     Launched: every_rule_and_its_near_miss, every_check_and_its_near_miss, stock_controls;
-    Attached: mending_live;
+    Attached: fixing_live;
     Once: scopes_and_suppressions, baselines_and_sarif;
 }
 
@@ -61,7 +61,7 @@ fn entry(report: &str, rule: &str, position: &str) -> Text {
 }
 
 fn every_rule_and_its_near_miss(setup: Setup) {
-    let app = setup.start("flaws");
+    let app = setup.open("flaws");
     let report = app.ok("audit --level info");
     for (rule, mark, message) in FLAWS {
         entry(&report, rule, &setup.flavor.position("Flaws", mark)).has(message);
@@ -157,7 +157,7 @@ fn stock_controls(setup: Setup) {
 }
 
 /// Without source positions too, a finding keeps its fingerprint while others go.
-fn mending_live(setup: Setup) {
+fn fixing_live(setup: Setup) {
     let app = setup.start("flaws");
     app.ok("audit --out known.json");
     app.ok(&format!("attach {} --enable-mutation", app.pid));
@@ -172,7 +172,7 @@ fn mending_live(setup: Setup) {
 }
 
 fn scopes_and_suppressions(setup: Setup) {
-    let app = setup.start("flaws");
+    let app = setup.open("flaws");
     let found = |arguments: &str| names(&app, &format!("audit {arguments}"), "findings");
     assert_eq!(found("#hatch #tiny"), ["lost", "tiny", "cutControl"]);
     assert_eq!(found("#round --depth 0"), [""; 0]);

@@ -4,8 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::previews::Sketches;
-use crate::harness::{Picture, Setup, User};
+use crate::harness::{Picture, Setup, Sketches, User};
 
 crate::list! {
     Newest: a_change_in_the_sample_is_named;
@@ -34,7 +33,7 @@ fn a_change_in_the_sample_is_named(setup: Setup) {
     user.edit(&part, "x:Name=\"quantity\"", "x:Name=\"quantity\" Width=\"120\"");
     let said = format!("TextBox #quantity moved…narrower, Width unset -> 120  {part}:{line}");
     let failed = user.fails(
-        "baseline check base/main.json --report-pack pack --run-index runs --timeout 60",
+        "baseline check base/main.json --report-pack pack --run-index runs --timeout 20",
         "CHECK_FAILED",
     );
     assert!(failed.has(&said).has("0 of 2").matches("#quantity").count() == 1 && saved() == before);
@@ -117,7 +116,7 @@ fn suites_and_comparisons(setup: Setup) {
     user.edit("app/Badge.axaml", "Width=\"40\"", "Width=\"40\" Margin=\"4,0,0,0\"");
     fs::remove_file(user.path("base/images/shell-0ms.png")).unwrap();
     let failed_in = |shard: &str| {
-        user.run(&format!("baseline check base/set.json --shard {shard} --out now --report report.json --timeout 60"));
+        user.run(&format!("baseline check base/set.json --shard {shard} --out now --report report.json --timeout 20"));
         let report: Value = serde_json::from_str(&user.read("report.json")).unwrap();
         assert_eq!(report["entries"].as_array().unwrap().len(), 4);
         Vec::from_iter(

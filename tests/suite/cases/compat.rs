@@ -4,8 +4,9 @@ use std::{env::consts::EXE_SUFFIX, fs, process::Command};
 
 use serde_json::json;
 
-use super::previews::Sketches;
-use crate::harness::{Client, Running, Setup, Table, Text, User, eventually, table_text};
+use crate::harness::{
+    Client, Running, Setup, Sketches, Table, Text, User, binary, eventually, table_text,
+};
 
 crate::list! {
     Frameworks: avascope_tools, snoop_tools;
@@ -70,7 +71,7 @@ fn avascope_previews(setup: Setup) {
     let user = Sketches::new(setup);
     let main = json!({"view": "Card.axaml", "variants": {"dark": {"theme": "dark", "out": "../dark.png"}}});
     user.write("app/avascope.preview.json", json!({"profiles": {"main": main}}).to_string());
-    user.ok("preview app/Card.axaml --timeout 300");
+    user.ok("preview app/Card.axaml");
     for client in [None, avascope(&user)] {
         table(setup, &user, 0, "avascope", client).run("avascope-previews");
     }
@@ -156,7 +157,7 @@ fn snoop_limits(setup: Setup) {
 fn under_other_names(_: Setup) {
     let user = User::new();
     let named = |name: &str| {
-        let (own, path) = (env!("CARGO_BIN_EXE_xamine"), user.path(&format!("{name}{EXE_SUFFIX}")));
+        let (own, path) = (binary(), user.path(&format!("{name}{EXE_SUFFIX}")));
         #[cfg(unix)]
         let made = std::os::unix::fs::symlink(own, &path);
         #[cfg(windows)]

@@ -14,10 +14,12 @@ use std::{
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::harness::{Running, Setup, Text, User, eventually, root};
+use crate::harness::{
+    Running, Setup, Text, User, built_by_xtask, eventually, quick_dotnet_settings, root,
+};
 
 crate::list! {
-    Once: the_dotnet_tool, the_in_app_package_serves;
+    Once: the_manifest_describes_each_file, the_dotnet_tool, the_in_app_package_serves;
     OnLinux: the_archive;
 }
 
@@ -28,28 +30,21 @@ fn runtime() -> String {
     format!("{system}-{}", ARCH.replace("x86_64", "x64").replace("aarch64", "arm64"))
 }
 
-/// Of the binary under test.
-static RELEASE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dist");
-    let binary = format!("--binary={}={}", runtime(), env!("CARGO_BIN_EXE_xamine"));
-    succeeds(
-        Command::new(env!("CARGO"))
-            .args(["xtask", "dist", &binary, "--out"])
-            .arg(&folder)
-            .current_dir(root()),
-    );
+/// The folder with the release that xtask has packed from the binary under test.
+static RELEASE: LazyLock<PathBuf> = LazyLock::new(|| built_by_xtask("XAMINE_DIST"));
+
+fn the_manifest_describes_each_file(_: Setup) {
     let manifest: Value =
-        serde_json::from_slice(&fs::read(folder.join("release-manifest.json")).unwrap()).unwrap();
+        serde_json::from_slice(&fs::read(RELEASE.join("release-manifest.json")).unwrap()).unwrap();
     assert_eq!(manifest["artifacts"].as_array().unwrap().len(), 4);
     for artifact in manifest["artifacts"].as_array().unwrap() {
-        let bytes = fs::read(folder.join(artifact["relativePath"].as_str().unwrap())).unwrap();
+        let bytes = fs::read(RELEASE.join(artifact["relativePath"].as_str().unwrap())).unwrap();
         assert_eq!(
             (&artifact["sizeBytes"], &artifact["sha256"]),
             (&json!(bytes.len()), &json!(hex::encode(Sha256::digest(&bytes))))
         );
     }
-    folder
-});
+}
 
 #[track_caller]
 fn succeeds(command: &mut Command) -> Text {
@@ -111,8 +106,7 @@ impl Newcomer {
     }
 
     fn does_the_main_job(&self, xamine: &Path, setup: Setup) {
-        let run =
-            |line: &str| succeeds(&mut self.command(xamine, &format!("--timeout 120 {line}")));
+        let run = |line: &str| succeeds(&mut self.command(xamine, &format!("--timeout 20 {line}")));
         run(&format!("launch '{}' -- form", setup.flavor.executable().display()))
             .has("Button #greet");
         run("click #add").has("\"0\" -> \"1\"");
@@ -225,7 +219,8 @@ fn the_in_app_package_serves(_: Setup) {
         succeeds(Command::new("dotnet").args(["nuget", "locals", "global-packages", "--list"]));
     let mut build = Command::new("dotnet");
     build
-        .args(["build", project, "--disable-build-servers", "--output", "built"])
+        .args(["build", project, "-nodeReuse:false", "--output", "built"])
+        .envs(quick_dotnet_settings())
         .current_dir(files.path(""));
     build
         .env("NUGET_FALLBACK_PACKAGES", usual.trim().trim_start_matches("global-packages: "))

@@ -5,7 +5,7 @@ use std::fs;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 
-use crate::harness::{Picture, Setup, request};
+use crate::harness::{Picture, Setup};
 
 crate::list! {
     Launched: a_policy_keeps_secrets_out;
@@ -13,21 +13,24 @@ crate::list! {
 }
 
 fn a_policy_keeps_secrets_out(setup: Setup) {
-    let app = setup.start("desk");
-    let policy = |changes: &[(&str, &str)]| request("policy", changes);
+    let app = setup.open("desk");
+    let policy = |changes: &[(&str, &str)]| app.request("policy", changes);
     let mine = format!("\"authorizedProcessIds\": [{}]", app.pid);
-    app.flunks(
+    app.workflow_fails(
         &policy(&[("\"authorizedProcessIds\": []", "\"authorizedProcessIds\": [1]")]),
         "does not authorize the process",
     );
-    app.flunks(&policy(&[("[\"awkward-1\"]", "[\"other-1\"]")]), "does not authorize the session");
+    app.workflow_fails(
+        &policy(&[("[\"awkward-1\"]", "[\"other-1\"]")]),
+        "does not authorize the session",
+    );
     assert_eq!(app.status(), "ready");
-    let passed = app.passes(&policy(&[("\"authorizedProcessIds\": []", &mine)]));
+    let passed = app.workflow_passes(&policy(&[("\"authorizedProcessIds\": []", &mine)]));
     assert_eq!(
         [&passed["policy"]["storage"], &passed["policy"]["networkUpload"]],
         ["local_filesystem", "disabled"]
     );
-    app.flunks(
+    app.workflow_fails(
         &policy(&[("\"expected\": \"preset\"", "\"expected\": \"other\"")]),
         "verify: #status text is \"preset\"",
     );
@@ -91,9 +94,9 @@ fn a_policy_keeps_secrets_out(setup: Setup) {
 }
 
 fn reports_agree(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     let steps = json!(["click #add", { "line": "click #never --timeout 0.1", "optional": true }, { "id": "a|<b>", "line": "click #greet --timeout 0.3" }, "click #add"]);
-    let failed = app.flunks(
+    let failed = app.workflow_fails(
         &json!({ "outputDirectory": "out", "steps": steps }),
         "at a|<b>: click #greet  flow.json:1:…ELEMENT_DISABLED…trace.html",
     );
@@ -123,7 +126,7 @@ fn reports_agree(setup: Setup) {
     app.read("out/failure/workflow-context.json").has("step-4");
     // A file in the way costs the evidence, and not the result.
     app.write("blocked/failure", "");
-    let partial = app.flunks(
+    let partial = app.workflow_fails(
         &json!({ "outputDirectory": "blocked", "steps": ["click #greet --timeout 0.1"] }),
         "ELEMENT_DISABLED…evidence: ",
     );
@@ -131,7 +134,7 @@ fn reports_agree(setup: Setup) {
 }
 
 fn retention_and_links(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     let run_in = |folder: &str, limits: Value| {
         let mut policy = limits;
         policy["ownedEvidenceRoot"] = json!("owned");
@@ -146,9 +149,9 @@ fn retention_and_links(setup: Setup) {
     };
     app.write("owned/mine/notes.txt", "mine");
     app.write("outside/precious.txt", "precious");
-    app.flunks(&run_in("mine", json!({})), "EVIDENCE_REFUSED…is no run of Xamine's");
+    app.workflow_fails(&run_in("mine", json!({})), "EVIDENCE_REFUSED…is no run of Xamine's");
     for folder in ["a", "b", "c", "d"] {
-        app.passes(&run_in(folder, json!({})));
+        app.workflow_passes(&run_in(folder, json!({})));
     }
     app.write("owned/copy/.xamine-run.json", app.read("owned/a/.xamine-run.json").0);
     #[cfg(unix)]
@@ -160,20 +163,23 @@ fn retention_and_links(setup: Setup) {
             r#"{"version":1,"name":"linked","startedUnixMillis":1}"#,
         );
         symlink(app.path("outside"), app.path("owned/linked")).unwrap();
-        app.flunks(&run_in("linked", json!({})), "is a link");
-        app.flunks(&run_in("linked/deeper", json!({})), "is a link");
+        app.workflow_fails(&run_in("linked", json!({})), "is a link");
+        app.workflow_fails(&run_in("linked/deeper", json!({})), "is a link");
     }
     let runs = || left().into_iter().filter(|name| name.len() == 1).collect::<String>();
 
     assert_eq!(
-        app.passes(&run_in("e", json!({ "retentionMaxOwnedRuns": 4 })))["policy"]["deletedRuns"],
+        app.workflow_passes(&run_in("e", json!({ "retentionMaxOwnedRuns": 4 })))["policy"]["deletedRuns"],
         1
     );
     assert_eq!(runs(), "bcde");
     app.write("owned/d/.xamine-run.json", r#"{"version":1,"name":"d","startedUnixMillis":1}"#);
-    app.passes(&run_in("f", json!({ "retentionMaxAgeMinutes": 600 })));
+    app.workflow_passes(&run_in("f", json!({ "retentionMaxAgeMinutes": 600 })));
     assert_eq!(runs(), "bcef");
-    app.passes(&run_in("g", json!({ "retentionMaxAgeMinutes": 600, "retentionMaxOwnedRuns": 1 })));
+    app.workflow_passes(&run_in(
+        "g",
+        json!({ "retentionMaxAgeMinutes": 600, "retentionMaxOwnedRuns": 1 }),
+    ));
     assert_eq!(runs(), "g");
     assert!(
         left().contains("copy")

@@ -28,7 +28,7 @@ fn looks_like(user: &User, picture: &Picture) {
 }
 
 fn bindings_outlive_input_and_reset(setup: Setup) {
-    let app = setup.start_mutable("ties");
+    let app = setup.open_mutable("ties");
     app.ok("act 'click #follower' 'set #follower IsChecked false' 'set #inTemplate IsChecked true' 'click #inTemplate' 'reset --all'");
     app.ok("act 'click #master' 'wait #inTemplate --until checked'");
     app.ok("act 'click #master' 'wait #follower --until unchecked' 'wait #inTemplate --until unchecked'");
@@ -141,7 +141,7 @@ fn refusals(setup: Setup) {
         ("#styled --resource Nowhere --remove", "INVALID_ARGUMENT", "defines no resource Nowhere"),
         ("#brittle Width 13", "OUTCOME_NOT_REACHED", "was undone, because it threw …unlucky width"),
     ] {
-        app.fails(&format!("set {line} --timeout 60"), code).has(words);
+        app.fails(&format!("set {line} --timeout 20"), code).has(words);
     }
     app.fails("reset c9", "INVALID_ARGUMENT").has("no change c9");
     app.ok("changes --all").has("no changes in force");
@@ -161,7 +161,7 @@ fn close_resets(setup: Setup) {
 }
 
 fn states(setup: Setup) {
-    let app = setup.start_mutable("lab");
+    let app = setup.open_mutable("lab");
     let before = app.picture("");
     let changed = |line: &str| {
         let states = app.value(&format!("states {line}"))["states"].take();
@@ -227,11 +227,11 @@ fn the_diff_keeps_the_experiment(setup: Setup) {
         user.path(&format!("{project}/Views/OrderView.{end}")),
         user.path(&format!("{project}/Views/MainWindow.{end}")),
     );
-    let mended = fs::read_to_string(&view).unwrap().replace("Totl", "Total").replace('\n', "\r\n");
-    fs::write(&view, format!("\u{feff}{mended}")).unwrap();
+    let fixed = fs::read_to_string(&view).unwrap().replace("Totl", "Total").replace('\n', "\r\n");
+    fs::write(&view, format!("\u{feff}{fixed}")).unwrap();
     let wide = format!("\u{feff}{}", fs::read_to_string(&window).unwrap());
     fs::write(&window, wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
-    user.ok(&format!("launch {project} --enable-mutation --timeout 900"));
+    user.ok(&format!("launch {project} --enable-mutation"));
     user.ok("audit --level info").has("no findings");
     assert_eq!(user.ok("problems --level info").trim(), "no problems");
 
@@ -261,9 +261,9 @@ fn the_diff_keeps_the_experiment(setup: Setup) {
         .has("it replaces {Binding Heading}")
         .has("+    <TextBlock x:Name=\"heading\"")
         .lacks("not in the diff");
-    assert_eq!(fs::read_to_string(&view).unwrap(), format!("\u{feff}{mended}"));
+    assert_eq!(fs::read_to_string(&view).unwrap(), format!("\u{feff}{fixed}"));
 
-    fs::write(user.path("keep.diff"), user.run("changes --diff --timeout 60").stdout).unwrap();
+    fs::write(user.path("keep.diff"), user.run("changes --diff --timeout 20").stdout).unwrap();
     let git = Command::new("git")
         .args(["-c", "core.autocrlf=false", "apply", "keep.diff"])
         .current_dir(user.path(""))
@@ -272,10 +272,9 @@ fn the_diff_keeps_the_experiment(setup: Setup) {
     assert!(git.status.success(), "{}", String::from_utf8_lossy(&git.stderr));
     let kept = fs::read_to_string(&view).unwrap();
     assert!(
-        kept.starts_with('\u{feff}')
-            && kept.matches("\r\n").count() == mended.matches('\n').count()
+        kept.starts_with('\u{feff}') && kept.matches("\r\n").count() == fixed.matches('\n').count()
     );
-    user.ok("restart --timeout 900");
+    user.ok("restart");
     user.ok("changes").has("no changes in force");
     looks_like(&user, &experiment);
 

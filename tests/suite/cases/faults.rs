@@ -72,7 +72,7 @@ fn killed_client(setup: Setup) {
 
 fn crash(setup: Setup) {
     let app = setup.start("faults");
-    app.fails("click #fail --timeout 60", "APP_EXITED").has("crashed").has("the input…delivered");
+    app.fails("click #fail --timeout 20", "APP_EXITED").has("crashed").has("the input…delivered");
     let next = app.fails("snapshot", "APP_EXITED");
     next.has("InvalidOperationException: thrown while ready").has("at Awkward.Model.Throw()");
     if setup.route == Route::Launched {

@@ -8,7 +8,7 @@ crate::list! {
 }
 
 fn each_gesture(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     app.ok("drag #volume --direction end --percent 40").has("value=\"0\" -> \"40\"");
     app.ok("drag #volume --direction left --percent 15").has("-> \"25\"");
     app.ok("drag #volume --value 0").has("-> \"0\"");
@@ -55,7 +55,7 @@ fn each_gesture(setup: Setup) {
 }
 
 fn buttons_and_keys_stay_down(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     app.ok("pointer down #card").has("captured by Border #card").has("\"up\" -> \"down\"");
     app.fails("click #add", "OUTCOME_NOT_REACHED").has("a pointer button is down");
     app.ok("pointer move --at 136,300").has("captured by Border #card");
@@ -74,7 +74,7 @@ fn buttons_and_keys_stay_down(setup: Setup) {
 }
 
 fn a_killed_gesture_lets_go(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     let kill_when_down = |line: &str| {
         let mut client = app.command(line).spawn().unwrap();
         eventually("the card is pressed", || app.shown("#gripper") == "down");
@@ -124,7 +124,7 @@ fn strategies_and_the_real_screen(setup: Setup) {
 }
 
 fn pointer_paths_and_frames(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     app.ok("pointer move #hoverPanel")
         .has("in the window: Border #hoverPanel")
         .has("entered …Border #hoverPanel")
@@ -142,7 +142,7 @@ fn pointer_paths_and_frames(setup: Setup) {
     assert_eq!(filmed["frames"][2]["bounds"]["#panel"]["height"], 100.0);
     assert!(Picture::open(&app.path("strip.png")).size.0 > 1000 && app.files("frames").len() == 3);
     app.fails(
-        "frames 'click #grow' --at 0,1500 --assert '#panel height equals 100' --timeout 60",
+        "frames 'click #grow' --at 0,1500 --assert '#panel height equals 100' --timeout 20",
         "CHECK_FAILED",
     )
     .has("fails: #panel height equals 100: height is");

@@ -3,18 +3,11 @@ use serde_json::json;
 use crate::harness::Setup;
 
 crate::list! {
-    Everywhere: what_lies_behind;
+    Everywhere: bindings_and_data, styles_resources_and_behaviors;
 }
 
-fn what_lies_behind(setup: Setup) {
-    let app = setup.start("lab");
-    let at = |text| {
-        if setup.has_source_positions() {
-            setup.flavor.position("Lab", text)
-        } else {
-            String::new()
-        }
-    };
+fn bindings_and_data(setup: Setup) {
+    let app = setup.open("lab");
     let binding =
         |name: &str| app.value(&format!("inspect #{name} --bindings"))["bindingDetails"][0].take();
 
@@ -68,7 +61,17 @@ fn what_lies_behind(setup: Setup) {
     ] {
         app.ok(&format!("inspect {line} --budget 100000")).has("[REDACTED]").lacks("-hidden");
     }
+}
 
+fn styles_resources_and_behaviors(setup: Setup) {
+    let app = setup.open("lab");
+    let at = |text| {
+        if setup.has_source_positions() {
+            setup.flavor.position("Lab", text)
+        } else {
+            String::new()
+        }
+    };
     app.ok("inspect #styled --styles")
         .has(&format!(
             "style Button…{}",

@@ -90,7 +90,7 @@ fn through_a_launcher(setup: Setup) {
     let app = setup.flavor.executable().display().to_string();
     // The shell runs another .NET program first, and leaves the app behind.
     user.ok(&format!(r#"launch -- sh -c 'dotnet --version; "$0" faults &' '{app}'"#)).has("#typo");
-    user.fails("click #fail --timeout 60", "APP_EXITED").has("exit status 134");
+    user.fails("click #fail --timeout 20", "APP_EXITED").has("exit status 134");
     user.fails("launch --timeout 0.5 -- sleep 600", "LAUNCH_FAILED")
         .has("started no…UI within 0.5 s");
 }
@@ -109,7 +109,7 @@ fn edit_and_restart_a_project(_: Setup) {
         r#"<Solution><Project Path="samples\Orders.Avalonia\Orders.Avalonia.csproj"/></Solution>"#,
     )
     .unwrap();
-    let launched = user.run("launch Orders.slnx --timeout 60");
+    let launched = user.run("launch Orders.slnx --timeout 20");
     Text::of(&launched).has("building Orders.Avalonia").has("1 binding error");
     assert!(launched.stdout.len() < 2000);
     assert!(!user.path("samples/Orders.Avalonia/obj").exists());

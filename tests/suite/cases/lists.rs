@@ -5,7 +5,7 @@ crate::list! {
 }
 
 fn rows_are_read_without_scrolling(setup: Setup) {
-    let app = setup.start("lists");
+    let app = setup.open("lists");
     app.opening
         .has("ListBox #list e… items=10000 showing=0..")
         .has("ListBoxItem \"Item 1  odd\"")
@@ -21,7 +21,7 @@ fn rows_are_read_without_scrolling(setup: Setup) {
 }
 
 fn selection_reaches_any_item(setup: Setup) {
-    let app = setup.start("lists");
+    let app = setup.open("lists");
     for (arguments, name) in [
         ("'Item 9321'", "Item 9321"),
         ("--index 12", "Item 12"),
@@ -39,7 +39,7 @@ fn selection_reaches_any_item(setup: Setup) {
 }
 
 fn recycled_rows(setup: Setup) {
-    let app = setup.start("lists");
+    let app = setup.open("lists");
     let button = app.ref_of("ListBoxItem:has(text=Item 2) Button");
     app.ok("scroll #list --row 5000").has("showing=0..");
     app.fails(&format!("click {button}"), "STALE_REF");
@@ -53,7 +53,7 @@ fn recycled_rows(setup: Setup) {
 }
 
 fn data_grid(setup: Setup) {
-    let app = setup.start("lists");
+    let app = setup.open("lists");
     app.ok("fill 'DataGridCell[text=Item 2]' Renamed")
         .has("~ ListBoxItem e… \"Item 2  even\" -> \"Renamed  even\"");
     app.ok("snapshot #grid --rows 2").has("2…Renamed");
@@ -66,7 +66,7 @@ fn data_grid(setup: Setup) {
 }
 
 fn tree_paths(setup: Setup) {
-    let app = setup.start("lists");
+    let app = setup.open("lists");
     app.ok("select #tree 'src > views > Main'").has("selected TreeViewItem \"Main\"");
     app.ok("select #tree 'src > a > b'");
     app.ok("find TreeViewItem:selected").has("\"a > b\"").lacks("Main");

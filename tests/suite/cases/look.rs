@@ -9,7 +9,7 @@ crate::list! {
 }
 
 fn snapshot_and_find(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     let [framework, runtime] = setup.flavor.versions();
     app.opening
         .has(&format!("session awkward-1  pid {}  {framework}…{runtime}…access: input", app.pid));
@@ -67,7 +67,7 @@ fn snapshot_and_find(setup: Setup) {
 }
 
 fn tree_pages(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     app.ok("tree #greet --depth 9").has("ContentPresenter");
     app.ok("tree #fields --kind logical --depth 1 --properties MaxLength")
         .has("  TextBox #code e…MaxLength=3")
@@ -106,7 +106,7 @@ fn tree_pages(setup: Setup) {
 }
 
 fn inspect(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     let text = app.ok("inspect #greet --ancestors");
     text.has("bounds: … 120x")
         .has("DataContext: Model")
@@ -135,7 +135,7 @@ fn inspect(setup: Setup) {
 }
 
 fn screenshot(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     let window = app.picture("");
     assert_eq!((window.size, window.count(Picture::LIME)), ((800, 600), 6000));
     let pad = app.picture("#pad --scale 2");
@@ -175,7 +175,7 @@ fn large_and_deep_trees(setup: Setup) {
 }
 
 fn homemade_controls(setup: Setup) {
-    let app = setup.start("homemade");
+    let app = setup.open("homemade");
     app.opening
         .has("Button #drawn \"By hand\"")
         .has("Lettering #key \"[REDACTED]\"")

@@ -1,11 +1,13 @@
 //! The manual's examples, as they are printed.
 //!
 //! A block with a title is a file. In `sh` and `console` blocks each command runs, and the lines under it must be
-//! in its output, but for their numbers. Those of `./x` are the checks themselves.
+//! in its output, with every number but refs and process ids. Commands of `./x` are left out.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command, sync::LazyLock};
 
-use crate::harness::{Setup, Text, User, root};
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::harness::{Setup, Text, User, quick_dotnet_settings, root};
 
 crate::list! {
     OnLinux: the_examples_run;
@@ -13,23 +15,19 @@ crate::list! {
 
 const SAMPLE: &str = "samples/Orders.Avalonia";
 
-/// Each block's first line, and the others.
+/// Gives each code block's first line and its body.
 pub fn blocks(page: &Path) -> Vec<(String, String)> {
     let text = fs::read_to_string(page).unwrap();
     let inside = text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     inside.map(|(head, body)| (head.to_owned(), body.to_owned())).collect()
 }
 
-/// A line number stays, since it is the point of an example.
-fn without_numbers(line: &str) -> String {
-    let word = |word: &str| {
-        if word.contains("axaml:") {
-            word.to_owned()
-        } else {
-            word.replace(|c: char| c.is_ascii_digit(), "")
-        }
-    };
-    line.split(' ').map(word).collect::<Vec<_>>().join(" ")
+/// Replaces what differs between runs and machines: refs, process ids and the patch version of .NET.
+fn normalize(line: &str) -> String {
+    static VARYING: LazyLock<Regex> = LazyLock::new(|| {
+        RegexBuilder::new(r"(\be|\bpid |\.NET \d+\.\d+\.)\d+\b").unicode(false).build().unwrap()
+    });
+    String::from_utf8(VARYING.replace_all(line.as_bytes(), b"${1}N").into_owned()).unwrap()
 }
 
 fn the_examples_run(_: Setup) {
@@ -62,6 +60,7 @@ fn the_examples_run(_: Setup) {
                     .args(["-c", line])
                     .current_dir(user.path(folder))
                     .env("PATH", &path)
+                    .envs(quick_dotnet_settings())
                     .env_remove("DISPLAY");
                 let output =
                     shell.env("XAMINE_SESSION_DIR", user.path("sessions")).output().unwrap();
@@ -72,13 +71,12 @@ fn the_examples_run(_: Setup) {
                     page.display(),
                     Text::of(&output).0
                 );
-                let got = Text(
-                    Text::of(&output).lines().map(|line| without_numbers(line) + "\n").collect(),
-                );
+                let got =
+                    Text(Text::of(&output).lines().map(|line| normalize(line) + "\n").collect());
                 printed
                     .lines()
                     .filter(|line| !["", "..."].contains(&line.trim()))
-                    .for_each(|line| _ = got.has(&without_numbers(line)));
+                    .for_each(|line| _ = got.has(&normalize(line)));
                 count += 1;
             }
         }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Client, Setup, User, eventually, is_running};
+use crate::harness::{Client, Setup, Sketches, User, eventually, is_running};
 
 crate::list! {
     Once: bad_arguments_are_tool_errors, apps_end_with_the_server, the_ceiling_holds, cancelling_frees_the_session, the_default_tools_reach_every_command;
@@ -48,7 +48,7 @@ fn apps_end_with_the_server(setup: Setup) {
 }
 
 fn the_ceiling_holds(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     let mut client = Client::start(&app, "--max-access read");
     client.call("snapshot", json!({})).has("#greet");
     client.call("act", json!({"lines": ["click #add"]})).has("error[INPUT_DISABLED]");
@@ -61,7 +61,7 @@ fn the_ceiling_holds(setup: Setup) {
 }
 
 fn cancelling_frees_the_session(setup: Setup) {
-    let app = setup.start("obstacles");
+    let app = setup.open("obstacles");
     let mut client = Client::start(&app, "");
     client.request(
         "tools/call",
@@ -78,7 +78,7 @@ fn cancelling_frees_the_session(setup: Setup) {
 }
 
 fn the_default_tools_reach_every_command(setup: Setup) {
-    let user = super::previews::Sketches::new(setup);
+    let user = Sketches::new(setup);
     let mut client = Client::start(&user, "");
     let tools = client.tools();
     assert!(tools.len() == 16 && json!(tools).to_string().len() <= 12_000);
@@ -139,7 +139,7 @@ fn the_default_tools_reach_every_command(setup: Setup) {
         ("clean --only apps --dry-run", "awkward-1"),
         ("completions bash", "xamine"),
     ] {
-        let text = client.call("command", json!({"line": format!("--timeout 120 {line}")}));
+        let text = client.call("command", json!({"line": format!("--timeout 20 {line}")}));
         text.lacks("error[").has(answer);
         reached.extend(line.split(' ').next());
     }

@@ -5,7 +5,7 @@ crate::list! {
 }
 
 fn each_has_its_own_error(setup: Setup) {
-    let app = setup.start("obstacles");
+    let app = setup.open("obstacles");
     app.ok("wait #uncover --until actionable");
     app.fails("click #covered --timeout 0.3", "NOT_ACTIONABLE")
         .has("is covered by Border #overlay e…(waited")
@@ -17,7 +17,7 @@ fn each_has_its_own_error(setup: Setup) {
         .has("  Button \"Twin\" e");
     app.fails("click #uncovr --timeout 0", "NODE_NOT_FOUND").has("did you mean #uncover?");
     for (target, reason) in [("#ghost", "ignoresPointer"), ("#moving", "moving")] {
-        let answer = app.answered(&format!("--json click {target} --timeout 2"));
+        let answer = app.run_with_retry(&format!("--json click {target} --timeout 2"));
         let details = serde_json::from_slice::<serde_json::Value>(&answer.stdout).unwrap()["error"]
             ["details"]
             .take();
@@ -36,7 +36,7 @@ fn each_has_its_own_error(setup: Setup) {
 }
 
 fn waiting(setup: Setup) {
-    let app = setup.start("obstacles");
+    let app = setup.open("obstacles");
     app.fails("wait #loaded --timeout 0.2", "WAIT_TIMED_OUT").has("Button #loaded…hidden");
     app.ok("wait #nothing --until hidden");
     app.ok("wait text=Twin --count 2");
@@ -51,7 +51,7 @@ fn waiting(setup: Setup) {
 }
 
 fn slow_handler_runs_once(setup: Setup) {
-    let app = setup.start("obstacles");
+    let app = setup.open("obstacles");
     let blocked = app.path("blocked");
     let release = || {
         eventually("the handler runs", || blocked.exists());
@@ -72,7 +72,7 @@ fn slow_handler_runs_once(setup: Setup) {
 }
 
 fn two_clients(setup: Setup) {
-    let app = setup.start("form");
+    let app = setup.open("form");
     let (first, second) = ("a".repeat(25), "b".repeat(25));
     let clients = [
         format!("type #userName {first}"),

@@ -8,7 +8,7 @@ crate::list! {
 }
 
 fn prepared_results(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     app.write("in é.txt", "kept");
     for (prepared, button, status) in [
         ("'in é.txt'", "open", "file in é.txt"),
@@ -37,19 +37,22 @@ fn prepared_results(setup: Setup) {
     assert_eq!(app.error("picker result --id other")["details"]["reason"], "not_prepared");
     eventually("a result expired", || {
         app.ok("picker prepare new.txt --ttl 100");
-        app.answered("wait #never --timeout 0.2");
+        app.run_with_retry("wait #never --timeout 0.2");
         app.run("picker result").stdout.starts_with(b"expired")
     });
 
     assert_eq!(
-        app.passes(&request("picker", &[]))["steps"][0]["result"]["outcome"],
+        app.workflow_passes(&request("picker", &[]))["steps"][0]["result"]["outcome"],
         "deleted_path"
     );
     let twice = request(
         "picker",
         &[(r#"{ "id": "take","#, r#"{ "action": "picker_result" }, { "id": "again","#)],
     );
-    assert_eq!(app.flunks(&twice, "at again")["error"]["details"]["reason"], "not_prepared");
+    assert_eq!(
+        app.workflow_fails(&twice, "at again")["error"]["details"]["reason"],
+        "not_prepared"
+    );
 }
 
 fn an_open_dialog(setup: Setup) {
@@ -64,7 +67,7 @@ fn an_open_dialog(setup: Setup) {
     app.ok("picker find").has("found the file dialog \"Pick\"");
     app.ok("picker fill in.txt").lacks("in.txt");
     app.ok("wait #status --text 'file in.txt'");
-    app.passes(&serde_json::json!({ "steps": [
+    app.workflow_passes(&serde_json::json!({ "steps": [
         "click #saveAs", { "action": "wait_for_dialog", "text": "Keep" }, "picker fill out.txt", "wait #status --text 'missing out.txt'",
         "click #open", "picker cancel", "wait #status --text 'no path'",
     ]}));

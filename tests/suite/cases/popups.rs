@@ -5,7 +5,7 @@ crate::list! {
 }
 
 fn combo_box(setup: Setup) {
-    let app = setup.start("popups");
+    let app = setup.open("popups");
 
     app.ok("expand #combo").has("collapsed -> expanded").has("ComboBoxItem \"Item 1\"");
     app.ok("snapshot").has("ComboBoxItem \"Item 2\"");
@@ -31,7 +31,7 @@ fn combo_box(setup: Setup) {
 }
 
 fn menus(setup: Setup) {
-    let app = setup.start("popups");
+    let app = setup.open("popups");
     app.ok("select #menu 'File > Recent > notes.txt'").has("-> \"opened notes\"");
     app.fails("select #menu 'File > Print' --timeout 2", "ELEMENT_DISABLED");
     app.ok("snapshot").lacks("Recent");
@@ -47,7 +47,7 @@ fn menus(setup: Setup) {
 }
 
 fn tooltip(setup: Setup) {
-    let app = setup.start("popups");
+    let app = setup.open("popups");
     app.ok("hover #help").has("+ ToolTip \"Explains it\"");
     app.ok("snapshot").has("ToolTip \"Explains it\"");
     eventually("the tooltip is drawn", || app.picture("").count(Picture::YELLOW) > 100);
@@ -56,7 +56,7 @@ fn tooltip(setup: Setup) {
 }
 
 fn modal_dialog(setup: Setup) {
-    let app = setup.start("popups");
+    let app = setup.open("popups");
     app.ok("click #ask")
         .has("+ Window \"Question\" e… modal")
         .has("Button #ok")
@@ -76,7 +76,7 @@ fn modal_dialog(setup: Setup) {
 }
 
 fn second_window(setup: Setup) {
-    let app = setup.start("popups");
+    let app = setup.open("popups");
     app.ok("click #tool").has("+ Window \"Tool\"");
     app.fails("click #add --timeout 0", "AMBIGUOUS_TARGET").has("in Window \"Tool\"");
     app.ok("click #add --window Tool").has("-> \"from the tool\"");

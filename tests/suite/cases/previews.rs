@@ -1,73 +1,20 @@
 //! Views rendered without their app.
 
-use std::{fs, ops::Deref};
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use crate::harness::{Flavor, Picture, Setup, Text, User, eventually, is_running};
+use crate::harness::{Picture, Setup, Sketches, Text, eventually, is_running};
 
 crate::list! {
-    Frameworks: edits_and_variants, diagnostics_and_faults;
+    Frameworks: edits_show_without_a_build;
     Newest: libraries_and_loose_files;
-    Launched: a_ready_build;
     Once: profiles_sessions_and_watching;
+    Launched: a_ready_build;
+    Frameworks: a_preview_is_a_session, animation, themes_sizes_and_cultures, states_and_data, diagnostics,
+        data_types, mistakes_in_a_view, the_host_recovers;
 }
 
-/// A user with a copy of the sketches in `app`.
-pub struct Sketches {
-    user: User,
-    flavor: Flavor,
-}
-
-impl Deref for Sketches {
-    type Target = User;
-
-    fn deref(&self) -> &User {
-        &self.user
-    }
-}
-
-impl Sketches {
-    pub fn new(Setup { flavor, .. }: Setup) -> Self {
-        let user = User::new();
-        let project = if flavor.is_wpf() { "Sketches.Wpf" } else { "Sketches.Avalonia" };
-        user.copy(&[&format!("tests/apps/{project}"), "tests/apps/Sketches.Model"]);
-        fs::rename(user.path("tests/apps").join(project), user.path("app")).unwrap();
-        fs::rename(user.path("tests/apps/Sketches.Model"), user.path("Sketches.Model")).unwrap();
-        if flavor == Flavor::Avalonia11 {
-            user.edit("Directory.Packages.props", "12.1.6", "11.3.23");
-        }
-        Self { user, flavor }
-    }
-
-    pub fn file(&self, name: &str) -> String {
-        format!("app/{name}.{}", if self.flavor.is_wpf() { "xaml" } else { "axaml" })
-    }
-
-    /// A view with no class, whose body starts on line 2.
-    fn view(&self, attributes: &str, body: &str) -> String {
-        let (own, local) = match self.flavor.is_wpf() {
-            true => (
-                "http://schemas.microsoft.com/winfx/2006/xaml/presentation",
-                "clr-namespace:Sketches",
-            ),
-            false => ("https://github.com/avaloniaui", "using:Sketches"),
-        };
-        format!(
-            "<UserControl xmlns='{own}' xmlns:x='http://schemas.microsoft.com/winfx/2006/xaml' xmlns:local='{local}' {attributes}>\n{body}\n</UserControl>"
-        )
-    }
-
-    #[track_caller]
-    fn render(&self, name: &str, options: &str) -> (Picture, Value) {
-        let result = self.value(&format!("preview {} --out shot.png {options}", self.file(name)));
-        (Picture::open(&self.path("shot.png")), result)
-    }
-}
-
-fn edits_and_variants(setup: Setup) {
+fn edits_show_without_a_build(setup: Setup) {
     let user = Sketches::new(setup);
-    let (card, shell) = (user.file("Card"), user.file("Shell"));
     let (first, result) = user.render("Card", "");
     assert_eq!(
         (first.size, first.count(Picture::LIME), &result["warm"]),
@@ -78,60 +25,6 @@ fn edits_and_variants(setup: Setup) {
         (&json!("Basket"), &json!([]))
     );
     assert!(!user.path("app/bin").exists() && !user.path("app/obj").exists());
-    user.ok("snapshot").has("TextBlock #title \"Groceries\"").has("\"Tea\"");
-    user.ok("why #badge Background").has("Styles.…xaml:");
-    user.ok("audit");
-    user.ok("click #add").has("\"made\" -> \"added\"");
-    user.ok("set #badge Width 100");
-    for _ in 0..20 {
-        let (again, result) = user.render("Card", "");
-        assert!(again == first && result["warm"] == true);
-    }
-
-    let (frame, _) = user.render("Shell", "--at 500");
-    assert_eq!(
-        (frame.size, frame.count(Picture::MAGENTA), user.status().as_str()),
-        ((300, 100), 1100, "0 lines")
-    );
-    assert!((0..20).all(|_| user.render("Shell", "--at 500").0 == frame));
-    let film = user.value(&format!(
-        "preview {shell} --at 0,250,1000,1000 --size 250x40 --out film/f.png --viewer film/f.html"
-    ));
-    let widths = ["0ms", "250ms", "1000ms"].map(|time| {
-        Picture::open(&user.path(&format!("film/f-{time}.png"))).count(Picture::MAGENTA) / 10
-    });
-    assert_eq!(
-        (widths, &film["isFinalFrameStable"], user.read("film/f.html").matches("<img").count()),
-        ([10, 60, 210], &json!(true), 4)
-    );
-    assert!(
-        Picture::open(&user.path("film/f-sheet.png")).size.0 > 1000
-            && film["viewerUrl"].as_str().unwrap().starts_with("file:///")
-    );
-    assert_eq!(user.render("Shell", "--size 3000x100 --dpi 48").0.size, (1500, 50));
-
-    user.ok(&format!(
-        "preview {card} --theme dark,sepia,light --size 200x150,100x90 --dpi 192 --out v.png"
-    ))
-    .lacks("not_applied");
-    let paper = ["dark", "sepia", "light"]
-        .map(|theme| Picture::open(&user.path(&format!("v-100x90-{theme}.png"))))
-        .map(|picture| (picture.size, picture.at(2.0, 2.0)));
-    assert_eq!(paper, [[0x20; 3], [0xf0, 0xe0, 0xc0], [0xff; 3]].map(|color| ((200, 180), color)));
-    user.ok(&format!("preview {card} --theme neon")).has("preview.theme_not_applied");
-    assert!(
-        user.render("Card", "--culture de-DE").0 != first && user.shown("#price") == "1.234,50"
-    );
-    assert!(
-        user.render("Card", "--state empty").0 != first && user.shown("#title") == "Nothing yet"
-    );
-    user.write("data.yaml", "Title: <b>Fruit</b>\nlines: [{ name: Fig, amount: 3 }]");
-    user.render("Card", "--data data.yaml");
-    user.ok("snapshot").has("\"<b>Fruit</b>\"").has("\"Fig\"");
-    user.write("data.yaml", "lines: [{ nam: Fig }]");
-    user.fails(&format!("preview {card} --data data.yaml"), "PREVIEW_FAILED")
-        .has("$.lines[0].nam is no member of Line");
-    assert!(user.render("Card", "").0 == first);
 
     let edits = [
         ("Card", "Content=\"Add\"", "Content=\"Put in\""),
@@ -164,10 +57,83 @@ fn edits_and_variants(setup: Setup) {
     assert_eq!(user.shown("#title"), "Rebuilt");
 }
 
-fn diagnostics_and_faults(setup: Setup) {
-    let user = Sketches::new(setup);
-    let (card, trial) = (user.file("Card"), user.file("Trial"));
+fn a_preview_is_a_session(setup: Setup) {
+    let user = Sketches::shared(setup);
     let first = user.render("Card", "").0;
+    user.ok("snapshot").has("TextBlock #title \"Groceries\"").has("\"Tea\"");
+    user.ok("why #badge Background").has("Styles.…xaml:");
+    user.ok("audit");
+    user.ok("click #add").has("\"made\" -> \"added\"");
+    user.ok("set #badge Width 100");
+    for _ in 0..8 {
+        let (again, result) = user.render("Card", "");
+        assert!(again == first && result["warm"] == true);
+    }
+}
+
+fn animation(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let shell = user.file("Shell");
+    let (frame, _) = user.render("Shell", "--at 500");
+    assert_eq!(
+        (frame.size, frame.count(Picture::MAGENTA), user.status().as_str()),
+        ((300, 100), 1100, "0 lines")
+    );
+    assert!((0..8).all(|_| user.render("Shell", "--at 500").0 == frame));
+    let film = user.value(&format!(
+        "preview {shell} --at 0,250,1000,1000 --size 250x40 --out film/f.png --viewer film/f.html"
+    ));
+    let widths = ["0ms", "250ms", "1000ms"].map(|time| {
+        Picture::open(&user.path(&format!("film/f-{time}.png"))).count(Picture::MAGENTA) / 10
+    });
+    assert_eq!(
+        (widths, &film["isFinalFrameStable"], user.read("film/f.html").matches("<img").count()),
+        ([10, 60, 210], &json!(true), 4)
+    );
+    assert!(
+        Picture::open(&user.path("film/f-sheet.png")).size.0 > 1000
+            && film["viewerUrl"].as_str().unwrap().starts_with("file:///")
+    );
+    assert_eq!(user.render("Shell", "--size 3000x100 --dpi 48").0.size, (1500, 50));
+}
+
+fn themes_sizes_and_cultures(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let card = user.file("Card");
+    let first = user.render("Card", "").0;
+    user.ok(&format!(
+        "preview {card} --theme dark,sepia,light --size 200x150,100x90 --dpi 192 --out v.png"
+    ))
+    .lacks("not_applied");
+    let paper = ["dark", "sepia", "light"]
+        .map(|theme| Picture::open(&user.path(&format!("v-100x90-{theme}.png"))))
+        .map(|picture| (picture.size, picture.at(2.0, 2.0)));
+    assert_eq!(paper, [[0x20; 3], [0xf0, 0xe0, 0xc0], [0xff; 3]].map(|color| ((200, 180), color)));
+    user.ok(&format!("preview {card} --theme neon")).has("preview.theme_not_applied");
+    assert!(
+        user.render("Card", "--culture de-DE").0 != first && user.shown("#price") == "1.234,50"
+    );
+}
+
+fn states_and_data(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let card = user.file("Card");
+    let first = user.render("Card", "").0;
+    assert!(
+        user.render("Card", "--state empty").0 != first && user.shown("#title") == "Nothing yet"
+    );
+    user.write("data.yaml", "Title: <b>Fruit</b>\nlines: [{ name: Fig, amount: 3 }]");
+    user.render("Card", "--data data.yaml");
+    user.ok("snapshot").has("\"<b>Fruit</b>\"").has("\"Fig\"");
+    user.write("data.yaml", "lines: [{ nam: Fig }]");
+    user.fails(&format!("preview {card} --data data.yaml"), "PREVIEW_FAILED")
+        .has("$.lines[0].nam is no member of Line");
+    assert!(user.render("Card", "").0 == first);
+}
+
+fn diagnostics(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let trial = user.file("Trial");
     let declared = match setup.flavor.is_wpf() {
         true => {
             "xmlns:d='http://schemas.microsoft.com/expression/blend/2008' xmlns:mc='http://schemas.openxmlformats.org/markup-compatibility/2006' mc:Ignorable='d' d:DataContext='{d:DesignInstance local:Basket}'"
@@ -236,7 +202,11 @@ fn diagnostics_and_faults(setup: Setup) {
     user.ok(&format!("preview {trial} --diagnostics-baseline gone.json --known {fingerprint}"))
         .has("not compared with the baseline…gone.json")
         .lacks("Nowhere");
+}
 
+fn data_types(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let trial = user.file("Trial");
     user.write(&trial, user.view("", "<TextBlock x:Name='title' Text='{Binding Title}' />"));
     if !setup.flavor.is_wpf() {
         user.fails(&format!("preview {trial}"), "PREVIEW_FAILED").has("Trial.axaml:2:…x:DataType");
@@ -252,7 +222,12 @@ fn diagnostics_and_faults(setup: Setup) {
         .has("the build has no type Nobody");
     user.fails(&format!("preview {trial} --culture no-such-one"), "PREVIEW_FAILED")
         .has("no-such-one");
+}
 
+fn mistakes_in_a_view(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let trial = user.file("Trial");
+    let first = user.render("Card", "").0;
     for (body, place, reason) in [
         ("  <Border></Panel>", "xaml:2:11: expected 'Border' tag", "xaml"),
         ("  <Border>\n    <Buton />\n  </Border>", "xaml:3:6: …Buton", "xaml"),
@@ -263,13 +238,19 @@ fn diagnostics_and_faults(setup: Setup) {
         ),
     ] {
         user.write(&trial, user.view("", body));
-        let error = user.error(&format!("preview {trial} --timeout 60"));
+        let error = user.error(&format!("preview {trial} --timeout 20"));
         Text(error["message"].as_str().unwrap().to_owned()).has(place);
         assert_eq!(error["details"]["reason"], reason);
     }
-    fs::remove_file(user.path(&trial)).unwrap();
+    assert!(user.render("Card", "").0 == first);
+}
+
+fn the_host_recovers(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let card = user.file("Card");
+    let first = user.render("Card", "").0;
     user.fails(
-        &format!("preview {card} --state full,odd,fatal,empty --out s.png --timeout 60"),
+        &format!("preview {card} --state full,odd,fatal,empty --out s.png --timeout 20"),
         "PREVIEW_FAILED",
     )
     .has("failed odd: …Basket.cs:…There is no state odd.")
@@ -340,7 +321,7 @@ fn a_ready_build(setup: Setup) {
         "tests/apps/Awkward.Avalonia/Pages/Lab.axaml"
     });
     let line = format!(
-        "--timeout 60 preview '{}' --assembly-path '{}'",
+        "--timeout 20 preview '{}' --assembly-path '{}'",
         view.display(),
         setup.flavor.executable().with_extension("dll").display()
     );
@@ -374,7 +355,7 @@ fn profiles_sessions_and_watching(setup: Setup) {
     }
     user.edit("app/Badge.axaml", "Clases", "Classes");
     let mut first = user.command(
-        "preview app --profile main --variant dark --height 90 --timeout 60 --run-index runs",
+        "preview app --profile main --variant dark --height 90 --timeout 20 --run-index runs",
     );
     Text::of(&first.env("XAMINE_PREVIEW_IDLE_SECONDS", "2").output().unwrap())
         .has("saved shots/dark.png (200x90)");
@@ -394,11 +375,11 @@ fn profiles_sessions_and_watching(setup: Setup) {
     user.ok("clean").has("deleted 1 folder");
     user.ok("preview --last --viewer last.html").has("rendered saved shots/dark.png");
     user.read("last.html").has("data:image/png");
-    let again = user.run("preview --timeout 60");
+    let again = user.run("preview --timeout 20");
     Text::of(&again).has("saved shots/dark.png (200x90)  session preview-1").lacks("building");
 
     let mut watching =
-        user.command("preview --watch 200 --max-reloads 2 --timeout 60").spawn().unwrap();
+        user.command("preview --watch 200 --max-reloads 2 --timeout 20").spawn().unwrap();
     let mut progress =
         std::io::BufRead::lines(std::io::BufReader::new(watching.stderr.take().unwrap()));
     let mut hears =
@@ -421,7 +402,7 @@ fn profiles_sessions_and_watching(setup: Setup) {
         "<TextBlock x:Name=\"title\" Text=",
         "<Label x:Name=\"title\" Content=",
     );
-    Text::of(&user.run("preview --timeout 60")).has("building").has("saved shots/dark.png");
+    Text::of(&user.run("preview --timeout 20")).has("building").has("saved shots/dark.png");
 
     user.ok("preview app --profile main --new").has("session preview-2");
     user.ok("preview app --profile main").has("session preview-1");

@@ -9,7 +9,7 @@ use crate::harness::{Running, Setup, Text, User, eventually, is_running, request
 
 crate::list! {
     Newest: a_killed_run_leaves_nothing, recordings_hold_no_refs_or_secrets;
-    Once: on_the_samples, stages_and_profiles, jobs_and_shards;
+    Once: on_the_samples, failure_stages, attaching_and_profiles, parallel_jobs, shards;
 }
 
 fn launching(setup: Setup, page: &str, steps: Value) -> Value {
@@ -19,7 +19,7 @@ fn launching(setup: Setup, page: &str, steps: Value) -> Value {
 fn on_the_samples(_: Setup) {
     let user = User::new();
     user.copy_sample("Orders.Avalonia");
-    let run = user.passes(&request("scenario", &[]));
+    let run = user.workflow_passes(&request("scenario", &[]));
     assert_eq!(
         [&run["cleanup"], &run["launch"]["environmentNames"][0]],
         ["terminated", "ORDERS_MODE"]
@@ -30,7 +30,7 @@ fn on_the_samples(_: Setup) {
     );
     user.read("results/orders/story.md").has("express: passed");
     user.read("results/orders/build.log").has("Orders.Avalonia ->");
-    user.flunks(
+    user.workflow_fails(
         &request("scenario", &[("\"expected\": \"Orders\"", "\"expected\": \"Invoices\"")]),
         "at has-title",
     );
@@ -57,7 +57,8 @@ fn on_the_samples(_: Setup) {
         .has("is \"Lost order")
         .has("should be \"Saved order");
     user.write(model, "broken");
-    let broken = user.flunks(&request("scenario", &[]), "at the build stage…MainViewModel.cs");
+    let broken =
+        user.workflow_fails(&request("scenario", &[]), "at the build stage…MainViewModel.cs");
     assert!(
         broken["failureStage"] == "build"
             && user.read("results/orders/build.log").contains("error CS")
@@ -65,9 +66,10 @@ fn on_the_samples(_: Setup) {
     user.read("results/orders/workflow-junit.xml").has("failures=\"1\"");
 }
 
-fn stages_and_profiles(setup: Setup) {
+fn failure_stages(setup: Setup) {
     let (user, program) = (User::new(), setup.flavor.executable());
-    let stage = |request: Value, said: &str| user.flunks(&request, said)["failureStage"].take();
+    let stage =
+        |request: Value, said: &str| user.workflow_fails(&request, said)["failureStage"].take();
     let mut crashing = launching(setup, "no-such-page", json!(["snapshot"]));
     crashing["outputDirectory"] = json!("crash");
     assert_eq!(stage(crashing, "before it showed a window"), "launch");
@@ -101,10 +103,13 @@ fn stages_and_profiles(setup: Setup) {
         });
         assert_eq!(stage(pausing, "APP_EXITED"), "workflow");
     });
+}
 
+fn attaching_and_profiles(setup: Setup) {
+    let (user, program) = (User::new(), setup.flavor.executable());
     let running = Running::app(setup.flavor, &user, "desk", &[]);
     let attached = json!({ "attach": { "processId": running.pid() }, "terminateLaunchedProcess": true, "isolatedStateDirectory": "state", "steps": ["click #add", "click #clearAll"] });
-    user.flunks(&attached, "at step-2…looks destructive");
+    user.workflow_fails(&attached, "at step-2…looks destructive");
     assert!(user.shown("#count") == "1" && is_running(running.pid()));
     user.ok("close");
 
@@ -120,7 +125,7 @@ fn stages_and_profiles(setup: Setup) {
     user.fails("run deep/a.yaml --profile dsek", "INVALID_FILE").has("did you mean desk?");
 }
 
-fn jobs_and_shards(setup: Setup) {
+fn parallel_jobs(setup: Setup) {
     let user = User::new();
     // Each waits until the other is up too, which only runs that overlap can do.
     for name in ["a", "b"] {
@@ -156,8 +161,10 @@ fn jobs_and_shards(setup: Setup) {
         runs["status"] == "passed" && runs["runs"][0]["sessionId"] != runs["runs"][1]["sessionId"],
         "{runs}"
     );
+}
 
-    user.ok(&format!("launch '{}' -- desk", setup.flavor.executable().display()));
+fn shards(setup: Setup) {
+    let user = setup.open("desk");
     for (name, line) in
         [("one", "click #add"), ("two", "click #add"), ("three", "click #greet --timeout 0.1")]
     {
@@ -255,7 +262,7 @@ fn recordings_hold_no_refs_or_secrets(setup: Setup) {
     user.ok("close");
     user.fails("run a.json", "INVALID_FILE").has("the secret PASSWORD has no value");
     let mut replay = user.command(
-        "run a.json --timeout 60 --out out --secret PASSWORD=--force --secret SECRET=open-sesame",
+        "run a.json --timeout 20 --out out --secret PASSWORD=--force --secret SECRET=open-sesame",
     );
     Text::of(&replay.env("XAMINE_SECRET_API_TOKEN", "tok-4711").output().unwrap())
         .has("passed a: 9 steps");

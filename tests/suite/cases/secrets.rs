@@ -2,7 +2,7 @@ use std::fs;
 
 use walkdir::WalkDir;
 
-use crate::harness::{Picture, Setup, Text};
+use crate::harness::{Picture, Setup, Text, with_timeout};
 
 crate::list! {
     Everywhere: appear_in_no_output;
@@ -17,35 +17,49 @@ fn appear_in_no_output(setup: Setup) {
     app.ok("click #signIn").has("error exception").has("could not sign in with [REDACTED]");
     app.ok("hover #shownKey").lacks("-hidden");
     app.ok("type #user 'ada\tx-hidden'");
-    let lines = [
-        "snapshot --all",
-        "snapshot #accounts --rows 0..",
-        "tree --depth 99 --properties Text,Content,Password,ToolTip.Tip",
-        "tree --depth 99 --kind logical --properties Text",
-        "tree --depth 99 --kind automation",
-        "find TextBlock --properties Text",
-        "inspect #pin --defaults --limit 1000",
-        "inspect #echo --defaults --limit 1000",
-        "inspect #shownKey --defaults --limit 1000",
-        "inspect #misbound",
-        "why #echo Text",
-        "why #misbound Width",
-        "why #pin",
-        "problems --all",
-        "logs",
-        "wait #pin --text wrong --timeout 0",
-        "find text=key-4711-hidde",
-        "select #accounts token-1-hidde --timeout 0",
-        "select #accounts --where AccessToken=token --timeout 0",
-        "type #pin 9",
-    ];
-    for line in lines.iter().flat_map(|line| [line.to_string(), format!("{line} --json")]) {
-        Text::of(&app.run(&line)).lacks("-hidden").lacks("INVALID_").lacks("INTERNAL_ERROR");
+    // Each command must give its usual answer, because an unrelated failure would show no secret either.
+    for (line, answer) in [
+        ("snapshot --all", "[REDACTED]"),
+        ("snapshot #accounts --rows 0..", "[REDACTED]"),
+        ("tree --depth 99 --properties Text,Content,Password,ToolTip.Tip", "[REDACTED]"),
+        ("tree --depth 99 --kind logical --properties Text", "[REDACTED]"),
+        ("tree --depth 99 --kind automation", "[REDACTED]"),
+        ("find TextBlock --properties Text", "[REDACTED]"),
+        ("inspect #pin --defaults --limit 1000", "[REDACTED]"),
+        ("inspect #echo --defaults --limit 1000", "[REDACTED]"),
+        ("inspect #shownKey --defaults --limit 1000", "[REDACTED]"),
+        ("inspect #misbound", "misbound"),
+        ("why #echo Text", "[REDACTED]"),
+        ("why #misbound Width", "[REDACTED]"),
+        ("why #pin", "pin"),
+        ("problems --all", "misbound"),
+        ("logs", "could not sign in with [REDACTED]"),
+        ("type #pin 9", "length"),
+    ] {
+        for line in [format!("{line} --budget 1000000"), format!("{line} --json")] {
+            let output = app.run(&with_timeout(&line));
+            assert!(output.status.success(), "`{line}` failed:\n{}", Text::of(&output).0);
+            Text::of(&output).has(answer).lacks("-hidden");
+        }
     }
-    for selector in
-        ["[text*=hunter]", "[value*=hunter]", "[Text*=hunter]", "[Text*=4711]", "[text*=token-]"]
-    {
-        app.ok(&format!("find {selector}")).has("no matches");
+    for (line, code) in [
+        ("wait #pin --text wrong --timeout 0", "WAIT_TIMED_OUT"),
+        ("select #accounts token-1-hidde --timeout 0", "ITEM_NOT_FOUND"),
+        ("select #accounts --where AccessToken=token --timeout 0", "ITEM_NOT_FOUND"),
+    ] {
+        app.fails(line, code).lacks("-hidden");
+        Text::of(&app.run_with_retry(&format!("{line} --json"))).has(code).lacks("-hidden");
+    }
+    for selector in [
+        "text=key-4711-hidde",
+        "[text*=hunter]",
+        "[value*=hunter]",
+        "[Text*=hunter]",
+        "[Text*=4711]",
+        "[text*=token-]",
+    ] {
+        app.ok(&format!("find {selector}")).has("no matches").lacks("-hidden");
+        app.ok(&format!("find {selector} --json")).has("\"totalCount\":0").lacks("-hidden");
     }
     assert_eq!(app.picture("").count(Picture::MAGENTA), 0);
     for file in WalkDir::new(app.path("sessions"))

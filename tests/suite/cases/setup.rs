@@ -84,7 +84,7 @@ fn each_state_of_a_session(setup: Setup) {
         .has("unavailable…session deaf")
         .has("invalid…session torn")
         .has("incompatible…session newer");
-    app.fails("doctor --strict --timeout 60", "OUTCOME_NOT_REACHED")
+    app.fails("doctor --strict --timeout 20", "OUTCOME_NOT_REACHED")
         .has("need attention")
         .lacks("attention…awkward-1");
     ["twin", "stranger", "deaf", "newer"]
@@ -156,7 +156,7 @@ fn the_log_has_no_secrets(setup: Setup) {
         "find text=value-7",
         "reset --all",
     ] {
-        user.command(&format!("--timeout 60 {line}")).env("XAMINE_LOG", "trace").output().unwrap();
+        user.command(&format!("--timeout 20 {line}")).env("XAMINE_LOG", "trace").output().unwrap();
     }
     let (log, probe) = (user.read("sessions/_log/xamine.log"), probe_settings(&user));
     log.has(&format!("awkward-1 set {} Property \"Text\"", user.ref_of("#gripper")))

@@ -48,13 +48,13 @@ fn a_journal_and_a_recording_replay(setup: Setup) {
 
 fn baselines_and_findings_hold(_: Setup) {
     let user = user_with_stored_files();
-    user.ok("baseline check baseline.json --timeout 300").has("2 of 2");
+    user.ok("baseline check baseline.json").has("2 of 2");
     let preview = "preview --profile tile --variant dark --profile-file xamine.preview.json";
     user.ok(preview).has("(80x40)");
 
     // Only the stored tree can say what has moved.
     user.edit("views/Tile.axaml", "Width=\"20\"", "Width=\"20\" Margin=\"4,0,0,0\"");
-    user.fails("baseline check baseline.json --timeout 60", "CHECK_FAILED")
+    user.fails("baseline check baseline.json --timeout 20", "CHECK_FAILED")
         .has("Border #tile moved 4 px right, Margin unset -> 4,0,0,0");
 
     let known =

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use super::previews::Sketches;
-use crate::harness::{Setup, Transcript, User, root};
+use crate::harness::{Setup, Sketches, Transcript, User, root};
 
 crate::list! {
     OnLinux: previews, workflows, look, act, tool_calls, edge_cases, tool_lists, usage, mistakes, plans;

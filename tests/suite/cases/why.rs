@@ -5,7 +5,7 @@ crate::list! {
 }
 
 fn values(setup: Setup) {
-    let app = setup.start("riddles");
+    let app = setup.open("riddles");
     let at = |text| setup.flavor.position("Riddles", text);
     app.ok("why #styled Background")
         .has("Background = #FF0066FF")
@@ -33,7 +33,7 @@ fn values(setup: Setup) {
 }
 
 fn planted_faults(setup: Setup) {
-    let app = setup.start("riddles");
+    let app = setup.open("riddles");
     for (target, cause, culprit) in [
         ("closeted", "hidden: Border #closet e… is switched off", "closet"),
         ("faded", "hidden: Border #mist e… is fully transparent", "mist"),

@@ -9,21 +9,15 @@ use std::{
 use serde_json::json;
 use xamine_session::wine::windows_path;
 
-use crate::harness::{Client, Flavor, Running, Setup, Surroundings, Text, User, root, wine};
+use crate::harness::{
+    Client, Flavor, Running, Setup, Surroundings, Text, User, built_by_xtask, wine,
+};
 
 crate::list! {
     UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp, installs;
 }
 
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let build = Command::new(env!("CARGO"))
-        .args(["xtask", "windows"])
-        .current_dir(root())
-        .output()
-        .unwrap();
-    assert!(build.status.success(), "{}", Text::of(&build).0);
-    String::from_utf8(build.stdout).unwrap().lines().last().unwrap().into()
-});
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built_by_xtask("XAMINE_WINDOWS_BINARY"));
 
 struct Windows {
     app: PathBuf,
@@ -33,7 +27,6 @@ struct Windows {
 
 impl Windows {
     fn with(flavor: Flavor) -> Self {
-        LazyLock::force(&BINARY);
         let (user, app) = (User::new(), flavor.executable());
         Self { wine: wine(&app, &user, None), app, user }
     }

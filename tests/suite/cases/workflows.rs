@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Picture, Setup, request, root};
+use crate::harness::{Picture, Setup, root};
 
 crate::list! {
-    Launched: two_windows, each_kind_of_request;
-    Newest: each_wait, gates_and_keys;
+    Launched: two_windows, forms_and_window_aliases, composed_steps, validations_and_states, animations_and_pointer_paths;
+    Newest: each_wait, destructive_actions, idempotency_keys, verified_input;
     Once: files_as_they_are_saved;
 }
 
 fn two_windows(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     app.ok(&format!("run '{}'", root().join("tests/workflows/two-windows.yaml").display()))
         .has("passed two-windows: 30 steps");
 }
@@ -23,9 +23,9 @@ fn statuses(run: &Value) -> String {
     run["steps"].as_array().unwrap().iter().map(step).collect::<Vec<_>>().join(", ")
 }
 
-fn each_kind_of_request(setup: Setup) {
-    let app = setup.start_mutable("desk");
-    app.passes(&request("form", &[]));
+fn forms_and_window_aliases(setup: Setup) {
+    let app = setup.open("desk");
+    app.workflow_passes(&app.request("form", &[]));
     assert_eq!(
         (
             app.files("results/form/steps").len(),
@@ -33,41 +33,50 @@ fn each_kind_of_request(setup: Setup) {
         ),
         (6, (800, 600))
     );
-    app.flunks(
-        &request("form", &[(r#""expected": "Grace H.""#, r#""expected": "Grace""#)]),
+    app.workflow_fails(
+        &app.request("form", &[(r#""expected": "Grace H.""#, r#""expected": "Grace""#)]),
         "at name-is-there…is \"Grace H.\", and should be \"Grace\"",
     );
-    app.flunks(&request("form", &[("Grace H.", "")]), "at can-greet…command_executable is false");
+    app.workflow_fails(
+        &app.request("form", &[("Grace H.", "")]),
+        "at can-greet…command_executable is false",
+    );
 
-    app.flunks(
-        &request("aliases", &[(r#""id": "send","#, r#""timeoutMs": 200,"#)]),
+    app.workflow_fails(
+        &app.request("aliases", &[(r#""id": "send","#, r#""timeoutMs": 200,"#)]),
         "no window is \"side\"…MainWindow \"Awkward\"",
     );
     app.ok("click #tool");
-    let sent = app.passes(&request("aliases", &[]))["steps"].take();
+    let sent = app.workflow_passes(&app.request("aliases", &[]))["steps"].take();
     assert!(
         sent[0]["topLevelAlias"] == "side"
             && sent[0]["resolvedTopLevelId"] != sent[1]["resolvedTopLevelId"],
         "{sent}"
     );
-    app.flunks(&request("aliases", &[("Applied", "Refused")]), "at arrives…is \"Applied\"");
+    app.workflow_fails(
+        &app.request("aliases", &[("Applied", "Refused")]),
+        "at arrives…is \"Applied\"",
+    );
+}
 
-    let before: u32 = app.shown("#count").parse().unwrap();
-    let composed = app.passes(&request("composed", &[]));
-    assert_eq!(app.shown("#count"), (before + 1).to_string());
+fn composed_steps(setup: Setup) {
+    let app = setup.open("desk");
+    let composed = app.workflow_passes(&app.request("composed", &[]));
+    assert_eq!(app.shown("#count"), "1");
     assert!(statuses(&composed).ends_with("until-loaded passed, branch passed, branch/check passed, branch/check/read passed, branch/maybe skipped"), "{}", statuses(&composed));
-    let other_way =
-        app.passes(&request("composed", &[(r#""word": "Loaded""#, r#""word": "Other""#)]));
+    let other_way = app.workflow_passes(
+        &app.request("composed", &[(r#""word": "Loaded""#, r#""word": "Other""#)]),
+    );
     assert!(
         other_way["steps"][0]["idempotencyReplay"] == true
             && statuses(&other_way).ends_with("branch/check skipped, branch/maybe skipped")
     );
     assert_eq!(other_way["steps"][5]["error"]["code"], "WAIT_TIMED_OUT");
-    app.flunks(
-        &request("composed", &[(r#""what": "${word}""#, r#""what": "Other""#)]),
+    app.workflow_fails(
+        &app.request("composed", &[(r#""what": "${word}""#, r#""what": "Other""#)]),
         "at branch/check/read",
     );
-    let never = request(
+    let never = app.request(
         "composed",
         &[
             (r#""kind": "visible""#, r#""kind": "hidden""#),
@@ -76,42 +85,51 @@ fn each_kind_of_request(setup: Setup) {
     );
     assert!(
         statuses(&app.workflow(&never)).contains("until-loaded retried")
-            && app.flunks(&never, "after 2 attempts")["attempt"] == 2
+            && app.workflow_fails(&never, "after 2 attempts")["attempt"] == 2
     );
-    assert_eq!(app.shown("#count"), (before + 1).to_string());
+    assert_eq!(app.shown("#count"), "1");
+}
 
-    app.flunks(
-        &request("validations", &[(r#""inputAction": "select""#, r#""inputAction": "toggle""#)]),
+fn validations_and_states(setup: Setup) {
+    let app = setup.open_mutable("desk");
+    app.workflow_fails(
+        &app.request(
+            "validations",
+            &[(r#""inputAction": "select""#, r#""inputAction": "toggle""#)],
+        ),
         "at could-select…UNSUPPORTED_ACTION",
     );
-    app.flunks(
-        &request("validations", &[("180", "wide")]),
+    app.workflow_fails(
+        &app.request("validations", &[("180", "wide")]),
         "at could-widen…TYPE_CONVERSION_FAILED",
     );
-    app.passes(&request("validations", &[]));
+    app.workflow_passes(&app.request("validations", &[]));
     app.ok("wait #DeployTab --until selected");
     app.ok("changes").has("no changes");
 
-    app.passes(&request("state-matrix", &[]));
+    app.workflow_passes(&app.request("state-matrix", &[]));
     assert!(
         Picture::open(&app.path("results/states/sheet.png")).size.0 > 400
             && app.files("results/states/states").len() >= 4
     );
-    app.flunks(&request("state-matrix", &[("Button", "Slider")]), "NODE_NOT_FOUND");
+    app.workflow_fails(&app.request("state-matrix", &[("Button", "Slider")]), "NODE_NOT_FOUND");
+}
 
-    let grown = app.passes(&request("animation", &[]));
+fn animations_and_pointer_paths(setup: Setup) {
+    let app = setup.open("desk");
+    let grown = app.workflow_passes(&app.request("animation", &[]));
     assert!(
         grown["assertions"][0]["samples"][2]["bounds"]["height"].as_f64() > Some(20.0)
             && app.files("results/grow/frames").len() == 6,
         "{grown}"
     );
     assert!(app.path("results/grow/strip.png").exists());
-    app.flunks(
-        &request("animation", &[("\"expectedValue\": 16", "\"expectedValue\": 18")]),
+    app.workflow_fails(
+        &app.request("animation", &[("\"expectedValue\": 16", "\"expectedValue\": 18")]),
         "fails: keeps-left: x is 16",
     );
 
-    let path = app.passes(&request("pointer-path", &[]))["steps"].take();
+    let path = app.workflow_passes(&app.request("pointer-path", &[]))["steps"].take();
     assert_eq!(
         (
             &path[1]["result"]["pointer"]["hoverParent"]["isHovered"],
@@ -119,14 +137,14 @@ fn each_kind_of_request(setup: Setup) {
         ),
         (&json!(false), 3)
     );
-    app.flunks(
-        &request("pointer-path", &[("\"x\": 600", "\"x\": 480")]),
+    app.workflow_fails(
+        &app.request("pointer-path", &[("\"x\": 600", "\"x\": 480")]),
         "at in-popup…layer is window, and should be popup",
     );
 }
 
 fn each_wait(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     let wait = |selector: &str, condition: Value| json!({ "action": "wait_for_state", "selector": selector, "waitCondition": condition });
     let is = |kind: &str, expected: &str| json!({ "kind": kind, "expected": expected });
     let window = |kind: &str| json!({ "kind": kind, "topLevelTitle": "Controls" });
@@ -176,7 +194,7 @@ fn each_wait(setup: Setup) {
         }));
         steps.extend(group.iter().filter_map(|(.., line)| line.map(Value::from)).chain(waits));
     }
-    let run = app.passes(&json!({ "evidence": { "trace": false }, "steps": steps }));
+    let run = app.workflow_passes(&json!({ "evidence": { "trace": false }, "steps": steps }));
     for (written, result) in steps
         .iter()
         .zip(run["steps"].as_array().unwrap())
@@ -190,7 +208,7 @@ fn each_wait(setup: Setup) {
 
     let reason = |mut step: Value, said: &str| {
         step["timeoutMs"] = json!(0);
-        app.flunks(&json!({ "steps": [step] }), said)["error"]["details"]["reason"].take()
+        app.workflow_fails(&json!({ "steps": [step] }), said)["error"]["details"]["reason"].take()
     };
     for (step, said) in [
         (wait("#add", json!("checked")), "it cannot be checked"),
@@ -212,15 +230,15 @@ fn each_wait(setup: Setup) {
         reason(json!({ "action": "wait_for_dialog" }), "no dialog opened"),
         "semantic_workflow_wait_timeout"
     );
-    let late = app.flunks(
+    let late = app.workflow_fails(
         &json!({ "timeoutMs": 300, "steps": [{ "line": "wait #never", "optional": true }] }),
         "300 ms are used up",
     );
     assert_eq!(late["failureEvidence"]["status"], "partial");
 }
 
-fn gates_and_keys(setup: Setup) {
-    let app = setup.start("desk");
+fn destructive_actions(setup: Setup) {
+    let app = setup.open("desk");
     let button = app.value("inspect #clearAll")["bounds"].take();
     let at = json!({ "action": "click", "x": button["x"].as_f64().unwrap() + 20.0, "y": button["y"].as_f64().unwrap() + 10.0 });
     let ways = [
@@ -232,51 +250,63 @@ fn gates_and_keys(setup: Setup) {
         json!("frames 'click #clearAll'"),
     ];
     for step in ways {
-        let refused = app.flunks(
+        let refused = app.workflow_fails(
             &json!({ "evidence": { "captureOnFailure": false }, "steps": [step] }),
             "#clearAll…looks destructive",
         );
         assert_eq!(refused["error"]["details"]["dispatched"], "no");
     }
-    app.flunks(
+    app.workflow_fails(
         &json!({ "steps": ["press 'Shift+Tab Tab Enter' --target #clearAll"] }),
         "#clearAll…looks destructive",
     );
-    app.passes(&json!({ "steps": ["click #preset", "wait #status --text preset"] }));
+    app.workflow_passes(&json!({ "steps": ["click #preset", "wait #status --text preset"] }));
     let titled =
         json!({ "kind": "top_level_opened", "topLevelId": "main", "topLevelTitle": "Saved" });
-    app.flunks(
+    app.workflow_fails(
         &json!({ "steps": [{ "action": "assert_state", "waitCondition": titled }] }),
         "with the title \"Saved\"",
     );
     let changing = json!({ "action": "retry_until", "selector": "#name", "waitCondition": "change_from_baseline", "maxAttempts": 1, "steps": [{ "line": "fill #name Ada", "idempotencyKey": "name" }] });
-    app.passes(&json!({ "steps": [changing] }));
-    app.passes(&json!({ "allowDestructive": true, "steps": ["click #clearAll", "wait #status --text deleted", "click #preset"] }));
-    app.passes(&json!({ "isolatedStateDirectory": "state", "steps": ["click #clearAll", "wait #status --text deleted"] }));
+    app.workflow_passes(&json!({ "steps": [changing] }));
+    app.workflow_passes(&json!({ "allowDestructive": true, "steps": ["click #clearAll", "wait #status --text deleted", "click #preset"] }));
+    app.workflow_passes(&json!({ "isolatedStateDirectory": "state", "steps": ["click #clearAll", "wait #status --text deleted"] }));
+}
 
+fn idempotency_keys(setup: Setup) {
+    let app = setup.open("desk");
     let once = |line: &str, life: u32| json!({ "steps": [{ "line": line, "idempotencyKey": format!("key {life}"), "idempotencyTtlMs": life }] });
-    assert_eq!(app.passes(&once("click #add", 600_000))["steps"][0].get("idempotencyReplay"), None);
-    assert_eq!(app.passes(&once("click #add", 600_000))["steps"][0]["idempotencyReplay"], true);
-    let conflict = app.flunks(&once("click #preset", 600_000), "still live");
+    assert_eq!(
+        app.workflow_passes(&once("click #add", 600_000))["steps"][0].get("idempotencyReplay"),
+        None
+    );
+    assert_eq!(
+        app.workflow_passes(&once("click #add", 600_000))["steps"][0]["idempotencyReplay"],
+        true
+    );
+    let conflict = app.workflow_fails(&once("click #preset", 600_000), "still live");
     assert_eq!(
         (conflict["error"]["details"]["reason"].as_str(), app.shown("#count").as_str()),
         (Some("semantic_workflow_idempotency_conflict"), "1")
     );
     crate::harness::eventually("a key expired", || {
-        app.passes(&once("click #add", 100));
+        app.workflow_passes(&once("click #add", 100));
         app.shown("#count") == "3"
     });
+}
 
+fn verified_input(setup: Setup) {
+    let app = setup.open("desk");
     let unproven = json!({ "steps": [{ "line": "click #add", "verify": { "selector": "#count", "condition": { "kind": "text", "expected": 9 }, "timeoutMs": 300 } }] });
-    let failed = app.flunks(&unproven, "verify: #count text is \"4\"");
+    let failed = app.workflow_fails(&unproven, "verify: #count text is \"1\"");
     let (verification, dispatched) =
         (&failed["verification"], &failed["error"]["details"]["dispatched"]);
     assert_eq!(
         [&verification["before"][0]["value"], &verification["after"][0]["value"], dispatched],
-        ["3", "4", "yes"]
+        ["0", "1", "yes"]
     );
 
-    app.passes(&json!({ "steps": [
+    app.workflow_passes(&json!({ "steps": [
         { "action": "focus", "selector": "#keys" },
         { "action": "key_down", "key": "F6", "modifiers": "Control+Shift" },
         { "action": "key_up", "key": "F6", "verify": { "selector": "#status", "condition": { "kind": "text", "expected": "F6 up, Control, Shift" } } },
@@ -284,7 +314,7 @@ fn gates_and_keys(setup: Setup) {
         { "action": "scroll", "selector": "#scroller", "y": 120 },
         { "action": "expand", "selector": "#more" }, { "action": "collapse", "selector": "#more", "verify": { "condition": "collapsed" } },
         { "action": "long_press", "selector": "#card", "durationMs": 800, "verify": { "selector": "#status", "condition": { "kind": "text", "expected": "held" } } },
-        { "action": "click", "selector": "#add", "execution": { "strategy": "synthetic", "clickCount": 2 }, "verify": { "selector": "#count", "condition": { "kind": "text", "expected": 6 } } },
+        { "action": "click", "selector": "#add", "execution": { "strategy": "synthetic", "clickCount": 2 }, "verify": { "selector": "#count", "condition": { "kind": "text", "expected": 3 } } },
         { "action": "pointer_down", "selector": "#card" },
     ]}));
     app.ok("wait #status --text cancelled --timeout 20");
@@ -292,7 +322,7 @@ fn gates_and_keys(setup: Setup) {
 }
 
 fn files_as_they_are_saved(setup: Setup) {
-    let app = setup.start("desk");
+    let app = setup.open("desk");
     let clean = r##"{
   "outputDirectory": "out/deep",
   "steps": [

@@ -2,15 +2,16 @@
 
 use std::fs;
 
-use crate::harness::{Flavor, Picture, Route, Setup, eventually};
+use crate::harness::{Picture, Setup, eventually};
 
 crate::list! {
     UnderWine: a_launch_leaves_anothers_attach_alone;
-    Wpf: right_to_left, documents_and_new_rows, message_box, one_thread_blocked, bindings, inlines_adorners_and_hidden_windows, no_application, other_runtimes_and_the_theme;
+    Wpf: right_to_left, documents_and_new_rows, message_box, one_thread_blocked, bindings, inlines_adorners_and_hidden_windows, no_application, runtime_and_theme;
+    OtherWpfRuntimes: other_runtimes;
 }
 
 fn message_box(setup: Setup) {
-    let app = setup.start("special");
+    let app = setup.open("special");
     app.ok("click #confirm").has("+ NativeDialog \"Closing\" e… modal").has("MainWindow…blocked");
     app.ok("snapshot")
         .has("Static \"Save the changes?\"")
@@ -76,7 +77,7 @@ fn bindings(setup: Setup) {
 }
 
 fn inlines_adorners_and_hidden_windows(setup: Setup) {
-    let app = setup.start("special");
+    let app = setup.open("special");
     app.opening
         .has("TextBlock \"See the terms\"")
         .has("Hyperlink #link \"the terms\"")
@@ -97,21 +98,20 @@ fn no_application(setup: Setup) {
     setup.start("no-application").ok("click #add").has("\"0\" -> \"1\"");
 }
 
-fn other_runtimes_and_the_theme(setup: Setup) {
-    let flavor = match (setup.flavor, setup.route) {
-        (Flavor::Wpf10, Route::Launched) => Flavor::Wpf6,
-        (Flavor::Wpf8, _) => Flavor::WpfSelfContained,
-        (own, _) => own,
-    };
-    let app = Setup { flavor, ..setup }.start("form");
-    app.opening.has(&flavor.versions().join("…"));
+fn other_runtimes(setup: Setup) {
+    runtime_and_theme(setup);
+}
+
+fn runtime_and_theme(setup: Setup) {
+    let app = setup.open("form");
+    app.opening.has(&setup.flavor.versions().join("…"));
     app.ok("act 'fill #userName Ada' 'click #greet'").has("-> \"hello Ada\"");
     // The face of a button in Windows' own theme. The classic theme has another grey.
     eventually("the theme is Aero2", || app.picture("#surroundings").count([0xDD; 3]) > 1000);
 }
 
 fn right_to_left(setup: Setup) {
-    let app = setup.start("mirrored");
+    let app = setup.open("mirrored");
     app.ok("select #combo 'Item 3'").has("-> \"chose Item 3\"");
     app.ok("select #menu 'File > Recent > notes.txt'").has("-> \"opened notes\"");
 }

@@ -5,14 +5,12 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
-    sync::Mutex,
+    sync::OnceLock,
 };
 
-use walkdir::WalkDir;
+use super::{quick_dotnet_settings, release, root, source_files};
 
-use super::root;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flavor {
     Avalonia12,
     Avalonia11,
@@ -23,18 +21,13 @@ pub enum Flavor {
 }
 
 impl Flavor {
-    /// Those that the whole suite runs on. macOS has no Wine that runs WPF.
-    pub const ALL: &[Self] = if cfg!(target_os = "macos") {
-        &[Self::Avalonia12, Self::Avalonia11]
-    } else {
-        &[Self::Avalonia12, Self::Avalonia11, Self::Wpf10, Self::Wpf8]
-    };
+    pub(super) const COUNT: usize = Self::WpfSelfContained as usize + 1;
 
     pub fn is_wpf(self) -> bool {
         !matches!(self, Self::Avalonia12 | Self::Avalonia11)
     }
 
-    /// What `launch` says of it.
+    /// The versions of the framework and of .NET, as `launch` prints them.
     pub fn versions(self) -> [&'static str; 2] {
         match self {
             Self::Avalonia12 => ["Avalonia 12.", ".NET 10."],
@@ -45,10 +38,10 @@ impl Flavor {
         }
     }
 
-    /// `file:line` of the line of a page that holds `text`.
+    /// The `file:line` of the first line of a page that contains `text`.
     pub fn position(self, page: &str, text: &str) -> String {
         let file = format!("Pages/{page}.{}", if self.is_wpf() { "xaml" } else { "axaml" });
-        let source = fs::read_to_string(self.project().join(&file)).unwrap();
+        let source = fs::read_to_string(self.project().with_file_name("").join(&file)).unwrap();
         format!(
             "{}:{}",
             file.replace('/', std::path::MAIN_SEPARATOR_STR),
@@ -58,9 +51,9 @@ impl Flavor {
 
     fn project(self) -> PathBuf {
         root().join(if self.is_wpf() {
-            "tests/apps/Awkward.Wpf"
+            "tests/apps/Awkward.Wpf/Awkward.Wpf.csproj"
         } else {
-            "tests/apps/Awkward.Avalonia"
+            "tests/apps/Awkward.Avalonia/Awkward.Avalonia.csproj"
         })
     }
 
@@ -84,57 +77,46 @@ impl Flavor {
         }
     }
 
-    /// Builds it, unless no source has changed since the last time.
+    /// The first call builds the app, if a source has changed since the last build.
     pub fn executable(self) -> PathBuf {
-        static BUILDING: Mutex<()> = Mutex::new(());
-        let _one_at_a_time = BUILDING.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let configuration = super::release().map_or("Debug", |_| "Release");
+        static BUILT: [OnceLock<PathBuf>; Flavor::COUNT] = [const { OnceLock::new() }; _];
+        BUILT[self as usize].get_or_init(|| self.build()).clone()
+    }
+
+    fn build(self) -> PathBuf {
+        let configuration = if release().is_some() { "Release" } else { "Debug" };
         let folder =
             Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}-{configuration}"));
         let stamp = folder.join("built");
-        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        let sources = [
-            self.project(),
-            root().join("tests/apps/Awkward.Model"),
-            root().join("probe/Xamine.Agent"),
-        ]
-        .into_iter()
-        .flat_map(WalkDir::new)
-        .flatten()
-        .filter(|entry| {
-            entry.file_type().is_file()
-                && !entry
-                    .path()
-                    .iter()
-                    .rev()
-                    .take_while(|part| *part != "apps" && *part != "probe")
-                    .any(|part| part == "obj" || part == "bin")
-        })
-        .map(|entry| entry.into_path());
-        if sources
-            .chain([root().join("Directory.Packages.props")])
-            .any(|source| modified(&source) > modified(&stamp))
-        {
+        if self.has_sources_newer_than(&stamp) {
+            println!("building the test app for {self:?}");
             let build = Command::new("dotnet")
-                .args([
-                    "build",
-                    "--nologo",
-                    "--disable-build-servers",
-                    "--configuration",
-                    configuration,
-                ])
+                .args(["build", "--nologo", "-nodeReuse:false", "--configuration", configuration])
                 .arg(self.project())
                 .args(self.build_arguments())
                 .arg("--artifacts-path")
                 .arg(&folder)
                 .arg("--output")
                 .arg(folder.join("app"))
+                .envs(quick_dotnet_settings())
                 .output()
                 .expect("the .NET SDK is installed");
             assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stdout));
             fs::write(&stamp, "").unwrap();
         }
-        folder
-            .join(format!("app/Awkward{}", if self.is_wpf() { ".exe" } else { consts::EXE_SUFFIX }))
+        let extension = if self.is_wpf() { ".exe" } else { consts::EXE_SUFFIX };
+        folder.join(format!("app/Awkward{extension}"))
+    }
+
+    fn has_sources_newer_than(self, stamp: &Path) -> bool {
+        let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
+        let places = [
+            self.project().with_file_name(""),
+            root().join("tests/apps/Awkward.Model"),
+            root().join("probe/Xamine.Agent"),
+            root().join("Directory.Packages.props"),
+        ];
+        let mut sources = places.iter().flat_map(|place| source_files(place));
+        sources.any(|source| modified(&source) > modified(stamp))
     }
 }

@@ -14,18 +14,18 @@ use xamine_session::{
     wine::{PrefixSettings, Wine, remove_prefix},
 };
 
-use super::{Flavor, User};
+use super::{Flavor, User, quick_dotnet_settings};
 
 pub struct Running {
     pub process: Child,
-    /// Until it showed its window.
+    /// The time that the app took to show its window.
     pub start_up: std::time::Duration,
     /// Under Wine, the app may be the child of a wrapper.
     app: Option<ProcessId>,
     surroundings: Option<Surroundings>,
 }
 
-/// A display, and for a Windows program on Linux a prefix.
+/// A private display and, for a Windows program on Linux, a Wine prefix.
 pub struct Surroundings {
     display: Option<(Child, String)>,
     prefix: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub fn wine(executable: &Path, user: &User, scaling: Option<f64>) -> Surrounding
 
 fn display() -> Option<(Child, String)> {
     cfg!(target_os = "linux").then(|| {
-        // So large that the pointer, which starts in the middle, is over no window.
+        // The screen is so large that the pointer, which starts in the middle, is over no window.
         let arguments =
             ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "2600x1200x24"];
         let mut server = Command::new("Xvfb")
@@ -78,11 +78,12 @@ impl Surroundings {
                 .arg(executable)
                 .envs(&wine.environment);
         }
+        command.envs(quick_dotnet_settings());
         command.envs(self.display.as_ref().map(|(_, name)| ("DISPLAY", name)));
         command
     }
 
-    /// The test's own, since no one else knows its prefix.
+    /// The processes in this prefix. They all belong to the test, because nothing else knows the prefix.
     fn wine_processes(&self) -> Vec<xamine_session::Process> {
         self.prefix.as_deref().map(xamine_session::wine::processes_in).unwrap_or_default()
     }
@@ -90,9 +91,14 @@ impl Surroundings {
 
 impl Drop for Surroundings {
     fn drop(&mut self) {
-        terminate(&Vec::from_iter(self.wine_processes().iter().map(|process| process.id)));
-        self.prefix.iter().for_each(|prefix| remove_prefix(prefix));
-        self.display.iter_mut().for_each(|(server, _)| end(server));
+        let processes: Vec<_> = self.wine_processes().iter().map(|process| process.id).collect();
+        terminate(&processes);
+        if let Some(prefix) = &self.prefix {
+            remove_prefix(prefix);
+        }
+        if let Some((server, _)) = &mut self.display {
+            end(server);
+        }
     }
 }
 
@@ -166,7 +172,7 @@ impl Drop for Running {
     }
 }
 
-/// Asked to end and not killed, so that it removes its sockets.
+/// Asks the process to end, and does not kill it, so that it removes its sockets.
 fn end(child: &mut Child) {
     if child.try_wait().unwrap().is_none() {
         terminate(

@@ -18,13 +18,13 @@ use std::fs;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Client, Flavor, Picture, Transcript, User, root};
+use super::{Client, Flavor, Picture, Text, Transcript, User, root, with_timeout};
 
 pub struct Table<'u> {
     pub user: &'u User,
-    /// What comes before each command line.
+    /// The words that come before each command line.
     pub program: String,
-    /// With one, the tools are called.
+    /// With a client, the table calls tools. Without one, it runs commands.
     pub client: Option<Client>,
     pub variables: Vec<(String, String)>,
     pub flavor: Flavor,
@@ -39,7 +39,7 @@ impl Table<'_> {
     pub fn run(&mut self, name: &str) {
         let mut transcript = Transcript::new(self.user);
         let (mut shared, mut request) = ((String::new(), String::new()), String::new());
-        let (mut call, mut envelope, mut faults) = (String::new(), None::<Value>, Vec::new());
+        let (mut call, mut envelope, mut failures) = (String::new(), None::<Value>, Vec::new());
         let (text, mut is_skipped) = (table_text(name), false);
         let mut lines =
             text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")).peekable();
@@ -53,12 +53,10 @@ impl Table<'_> {
                     self.user.write("request.json", &request);
                 }
                 "$" if !is_skipped => {
-                    let output =
-                        self.user.run(&format!("--timeout 30 {}", self.filled(rest, false)));
-                    faults.extend(
-                        (!output.status.success())
-                            .then(|| format!("{call}: {}", super::Text::of(&output).0)),
-                    );
+                    let output = self.user.run(&with_timeout(&self.filled(rest, false)));
+                    if !output.status.success() {
+                        failures.push(format!("{call}: {}", Text::of(&output).0));
+                    }
                 }
                 ">" | "avalonia" | "long" => {
                     is_skipped = head == "avalonia" && self.flavor.is_wpf();
@@ -75,19 +73,19 @@ impl Table<'_> {
                     }
                     let code = lines.next_if(|next| next.starts_with("! ")).map(|next| &next[2..]);
                     if let Some(own) = envelope.take_if(|own| own["error"]["code"] != json!(code)) {
-                        faults.push(format!("{call}: wanted {code:?}, not {}", own["error"]));
+                        failures.push(format!("{call}: wanted {code:?}, not {}", own["error"]));
                     }
                 }
                 _ => {
-                    let fault =
-                        envelope.as_ref().and_then(|envelope| self.fault(envelope, head, rest));
-                    faults.extend(
-                        fault.map(|found| format!("{call}: wanted `{line}`, not {found:.600}")),
-                    );
+                    if let Some(envelope) = &envelope
+                        && let Some(found) = self.mismatch(envelope, head, rest)
+                    {
+                        failures.push(format!("{call}: wanted `{line}`, not {found:.600}"));
+                    }
                 }
             }
         }
-        assert!(faults.is_empty(), "{}", faults.join("\n"));
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
         if cfg!(target_os = "linux") && self.flavor == Flavor::Avalonia12 {
             let route = if self.client.is_some() { "tools" } else { "commands" };
             transcript.check(&format!("compat/{name}-{route}"));
@@ -106,7 +104,7 @@ impl Table<'_> {
         })
     }
 
-    /// In AvaScope's envelope, which a Snoop answer is given too.
+    /// Makes one call, and gives the answer in AvaScope's envelope. A Snoop answer is wrapped in one too.
     fn answer(&mut self, words: &str, tool: &str, transcript: &mut Transcript) -> Value {
         let is_snoop = self.program.starts_with("snoop");
         let (text, has_failed) = match self.client.as_mut().zip(tool.split_once(' ')) {
@@ -160,8 +158,8 @@ impl Table<'_> {
         }
     }
 
-    /// What was found in the place of what is wanted.
-    fn fault(&mut self, envelope: &Value, path: &str, check: &str) -> Option<String> {
+    /// Runs one check. If it fails, gives the value that was found.
+    fn mismatch(&mut self, envelope: &Value, path: &str, check: &str) -> Option<String> {
         let (operator, operand) = check.split_once(' ').unwrap_or((check, ""));
         if path == "png" {
             let width = Picture::open(&self.user.path(operator)).size.0.to_string();

@@ -19,7 +19,7 @@ use std::{env, fs, process::Output};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use super::{Client, User, normalize::normalize, root};
+use super::{Client, User, normalize::normalize, root, with_timeout};
 
 const COLUMNS: usize = 140;
 
@@ -46,7 +46,7 @@ impl<'u> Transcript<'u> {
             let (verb, rest) = filled.split_once(' ').unwrap_or((line, ""));
             match verb {
                 "#" => {}
-                "$" => transcript.process(&user.answered(&with_patience(rest))),
+                "$" => transcript.process(&user.run_with_retry(&with_timeout_if_ours(rest))),
                 "home" => {
                     let mut command = user.command(rest);
                     command.env("HOME", user.path("home")).env_remove("XDG_DATA_HOME");
@@ -173,12 +173,12 @@ fn file_of(name: &str) -> String {
     format!("tests/transcripts/{name}.txt")
 }
 
-/// A busy machine must not change a transcript. The other products' commands have no such option.
-fn with_patience(line: &str) -> String {
-    if line.contains("--timeout") || line.starts_with("avascope") || line.starts_with("snoop") {
+/// The commands of Snoop and AvaScope have no `--timeout`.
+fn with_timeout_if_ours(line: &str) -> String {
+    if line.starts_with("avascope") || line.starts_with("snoop") {
         return line.to_owned();
     }
-    format!("--timeout 60 {line}")
+    with_timeout(line)
 }
 
 /// Cuts JSON text after its first bracket, after each member, and before the closing bracket.

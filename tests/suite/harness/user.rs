@@ -1,7 +1,7 @@
 //! Someone at a command line, with a folder and a set of sessions of their own.
 
 use std::{
-    fs,
+    env, fs,
     ops::Deref,
     path::PathBuf,
     process::{Command, Output, Stdio},
@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::root;
+use super::{quick_dotnet_settings, root, source_files};
 
 pub struct User {
     folder: TempDir,
@@ -41,7 +41,7 @@ impl User {
         Text(fs::read_to_string(self.path(name)).unwrap())
     }
 
-    /// All under a folder, with no link followed.
+    /// The files under a folder. Links are not followed.
     pub fn files(&self, folder: &str) -> Vec<PathBuf> {
         WalkDir::new(self.path(folder))
             .into_iter()
@@ -51,11 +51,11 @@ impl User {
             .collect()
     }
 
-    /// Gives the result of the one run, whether it passed or not.
+    /// Runs a workflow, and gives its result whether it passed or not.
     #[track_caller]
     pub fn workflow(&self, request: &Value) -> Value {
         self.write("flow.json", request.to_string());
-        let output = self.run("--json --timeout 60 run flow.json");
+        let output = self.run(&with_timeout("--json run flow.json"));
         let mut envelope: Value = serde_json::from_slice(&output.stdout).unwrap();
         let run = envelope["value"]["runs"][0].take();
         let exit = match run["status"].as_str().unwrap_or_else(|| panic!("{envelope}")) {
@@ -68,19 +68,19 @@ impl User {
     }
 
     #[track_caller]
-    pub fn passes(&self, request: &Value) -> Value {
+    pub fn workflow_passes(&self, request: &Value) -> Value {
         let run = self.workflow(request);
         assert!(run["status"] == "passed", "{:#}", run["agentReview"]);
         run
     }
 
-    /// Gives the step that failed, or else the run.
+    /// Runs a workflow that must fail with a review that matches `pattern`. Gives the failed step, or else the run.
     #[track_caller]
-    pub fn flunks(&self, request: &Value, said: &str) -> Value {
+    pub fn workflow_fails(&self, request: &Value, pattern: &str) -> Value {
         let run = self.workflow(request);
         let review =
             run["agentReview"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
-        Text(review.collect::<Vec<_>>().join(" ")).has(said);
+        Text(review.collect::<Vec<_>>().join(" ")).has(pattern);
         assert_ne!(run["status"], "passed");
         run["steps"]
             .as_array()
@@ -91,7 +91,7 @@ impl User {
             .clone()
     }
 
-    /// To `samples/PROJECT`, with all that it needs to build.
+    /// Copies a sample to `samples/PROJECT`, with all that it needs to build.
     pub fn copy_sample(&self, project: &str) {
         self.copy(&[&format!("samples/{project}"), "samples/Orders.ViewModels"]);
     }
@@ -102,20 +102,13 @@ impl User {
         self.write(name, self.read(name).replacen(old, new, 1));
     }
 
-    /// Folders of the repository, with the settings that they are built with.
+    /// Copies folders of the repository, and the settings that they are built with.
     pub fn copy(&self, folders: &[&str]) {
-        let is_source =
-            |entry: &walkdir::DirEntry| !matches!(entry.file_name().to_str(), Some("bin" | "obj"));
         for part in folders.iter().chain(&["Directory.Build.props", "Directory.Packages.props"]) {
-            for file in WalkDir::new(root().join(part))
-                .into_iter()
-                .filter_entry(is_source)
-                .flatten()
-                .filter(|entry| entry.file_type().is_file())
-            {
-                let copy = self.folder.path().join(file.path().strip_prefix(root()).unwrap());
+            for file in source_files(&root().join(part)) {
+                let copy = self.folder.path().join(file.strip_prefix(root()).unwrap());
                 fs::create_dir_all(copy.parent().unwrap()).unwrap();
-                fs::copy(file.path(), copy).unwrap();
+                fs::copy(file, copy).unwrap();
             }
         }
     }
@@ -126,6 +119,7 @@ impl User {
             .args(xamine_base::words::split(line).unwrap())
             .current_dir(self.folder.path())
             .env("XAMINE_SESSION_DIR", self.path("sessions"))
+            .envs(quick_dotnet_settings())
             .env_remove("XAMINE_SESSION")
             .env_remove("DISPLAY")
             .stdin(Stdio::null())
@@ -138,35 +132,34 @@ impl User {
         self.command(line).output().unwrap()
     }
 
-    /// It may wait long, because a busy machine must not fail a test.
+    /// Runs a command that must succeed, and gives its stdout.
     #[track_caller]
     pub fn ok(&self, line: &str) -> Text {
-        let patience = if line.contains("--timeout") { "" } else { "--timeout 60 " };
-        let output = self.run(&format!("{patience}{line}"));
+        let output = self.run(&with_timeout(line));
         assert!(output.status.success(), "`{line}` failed:\n{}", Text::of(&output).0);
         Text(String::from_utf8(output.stdout).unwrap())
     }
 
-    /// A short timeout is there to cut a wait short, so a machine that is too slow to answer in it is asked again.
-    pub fn answered(&self, line: &str) -> Output {
-        let is_stalled = |output: &Output| {
-            let text = Text::of(output);
-            let may_have_acted = line.starts_with("act ")
-                || text.contains("delivered")
-                || text.contains("\"unknown\"");
-            !may_have_acted
-                && (text.contains("DISPATCHER_BUSY") || text.contains("OPERATION_TIMED_OUT"))
-        };
-        (0..10)
-            .map(|_| self.run(line))
-            .find(|output| !is_stalled(output))
-            .unwrap_or_else(|| self.run(line))
+    /// Runs a command that may cut a wait short with its own `--timeout`. A busy machine can keep the app from
+    /// answering in that time, so such a command gets one more try, unless it may have acted.
+    pub fn run_with_retry(&self, line: &str) -> Output {
+        let output = self.run(line);
+        let text = Text::of(&output);
+        let has_stalled = text.contains("DISPATCHER_BUSY") || text.contains("OPERATION_TIMED_OUT");
+        let may_have_acted =
+            line.starts_with("act ") || text.contains("delivered") || text.contains("\"unknown\"");
+        if !line.contains("--timeout") || !has_stalled || may_have_acted {
+            return output;
+        }
+        eprintln!("the app did not answer `{line}` in time, so it runs once more");
+        self.run(line)
     }
 
-    /// Gives stdout and then stderr.
+    /// Runs a command that must fail with an error code, and gives its stdout and then its stderr.
     #[track_caller]
     pub fn fails(&self, line: &str, code: &str) -> Text {
-        let output = if code == "DISPATCHER_BUSY" { self.run(line) } else { self.answered(line) };
+        let output =
+            if code == "DISPATCHER_BUSY" { self.run(line) } else { self.run_with_retry(line) };
         let text = Text::of(&output);
         assert!(
             String::from_utf8_lossy(&output.stderr).contains(&format!("error[{code}]")),
@@ -206,6 +199,16 @@ impl User {
     pub fn status(&self) -> String {
         self.shown("#status")
     }
+}
+
+/// Gives a command 20 seconds, or those in `XAMINE_TEST_TIMEOUT`, unless it has a timeout of its own. The default
+/// of 5 is too short while tests share each core. The `speed` case is what fails when commands become slow.
+pub fn with_timeout(line: &str) -> String {
+    if line.contains("--timeout") {
+        return line.to_owned();
+    }
+    let seconds = env::var("XAMINE_TEST_TIMEOUT").unwrap_or("20".to_owned());
+    format!("--timeout {seconds} {line}")
 }
 
 impl Drop for User {

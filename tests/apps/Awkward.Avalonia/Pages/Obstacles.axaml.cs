@@ -8,6 +8,9 @@ public sealed partial class Obstacles : UserControl
     public Obstacles()
     {
         InitializeComponent();
-        Loaded += (_, _) => DispatcherTimer.Run(() => ++((Model)DataContext!).Ticks > 0, TimeSpan.FromMilliseconds(30));
+        var clock = new DispatcherTimer { Interval = TimeSpan.FromMilliseconds(30) };
+        clock.Tick += (_, _) => ((Model)DataContext!).Ticks++;
+        Loaded += (_, _) => clock.Start();
+        Unloaded += (_, _) => clock.Stop();
     }
 }

@@ -7,8 +7,9 @@ public sealed partial class Obstacles : UserControl
     public Obstacles()
     {
         InitializeComponent();
-        void Tick(object? sender, EventArgs e) => ((Model)DataContext).Ticks++;
-        Loaded += (_, _) =>
-            new DispatcherTimer(TimeSpan.FromMilliseconds(30), DispatcherPriority.Background, Tick, Dispatcher).Start();
+        var clock = new DispatcherTimer { Interval = TimeSpan.FromMilliseconds(30) };
+        clock.Tick += (_, _) => ((Model)DataContext).Ticks++;
+        Loaded += (_, _) => clock.Start();
+        Unloaded += (_, _) => clock.Stop();
     }
 }
