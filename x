@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what is missing, and hands over to `cargo xtask`. Usage: ./x demo [wpf] | test [FILTER] | bench | soak [wpf] | limits | fuzz | dist
+# Installs what is missing, and hands over to `cargo xtask`.
+# Usage: ./x demo [wpf] | test [FILTER] | test-extended [FILTER] | bench | soak [wpf] | limits | fuzz | dist
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -44,29 +45,29 @@ need_windows_target() {
         fail "install Rust's x86_64-pc-windows-gnu target"
 }
 
-has cargo || fail "install Rust"
-has dotnet || fail "install the .NET 10 SDK"
-if [ "$(uname)" = Linux ]; then
+# What the task needs in order to run, and not in order to compile.
+need_tools() {
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
     has git || need_packages git
-    has cc || need_packages gcc libc6-dev
-    case "$*" in *wpf* | "test "* | soak | bench | "bench commands") need_wine ;; esac
+    case "$*" in test*) need_packages libgtk-3-0 ;; esac
+    case "$*" in test) has npm || need_packages nodejs npm ;; esac
+    case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
+    case "$*" in *wpf* | test* | soak | bench | "bench commands") need_wine ;; esac
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
-    case "$*" in test*) need_packages libgtk-3-0 ;; esac
-    case "$*" in dist) need_windows_target ;; esac
-    case "$*" in test*) need_windows_target && { has npm || need_packages nodejs npm; } ;; esac
-    case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
-fi
-if [ "${1:-}" = test ] && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
-    rustup component add clippy rustfmt
-fi
+    case "$*" in dist | windows | test-extended*) need_windows_target ;; esac
+}
 
+has cargo || fail "install Rust"
+has dotnet || fail "install the .NET 10 SDK"
+case "$*" in test*) { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ;; esac
 if [ -x ../shared/crates/enable ]; then ../shared/crates/enable >/dev/null; fi
-if [ "$*" = test ] && [ "$(uname)" = Linux ]; then
-    # Wine's set-up mostly waits for the network. A build that fails is for the checks to report.
-    need_wine &
-    cargo test --locked --workspace --no-run --quiet || true
+
+if [ "$(uname)" = Linux ]; then
+    has cc || need_packages gcc libc6-dev
+    # Installing mostly waits for the network, so the tests compile meanwhile. The task reports a failed build.
+    need_tools "$@" &
+    case "$*" in test*) cargo xtask build-tests || true ;; esac
     wait $!
 fi
 exec cargo xtask "$@"

@@ -18,7 +18,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-dotnet@v4
@@ -45,6 +45,8 @@ jobs:
         shell: bash
         run: echo XAMINE_EVERY_SETUP=1 >> "$GITHUB_ENV"
       - if: runner.os != 'Windows'
-        run: ./x test
+        run: .ci/run
       - if: runner.os == 'Windows'
         run: cargo xtask test
+      - if: runner.os == 'Windows' && !cancelled()
+        run: cargo xtask test-extended

@@ -1,121 +1,137 @@
-//! Every check. A failure does not stop the rest, so that one run shows all that is wrong.
+//! `./x test` and `./x test-extended`. A failed check does not stop the rest, so one run shows all that is wrong.
 
-use std::{
-    io::{self, BufRead, BufReader},
-    process::Command,
-};
+mod cargo;
+mod dotnet;
+mod layers;
+mod node;
 
-use anyhow::{Result, bail, ensure};
-use xshell::{Shell, cmd};
+use std::{path::Path, thread, time::Instant};
+
+use anyhow::{Result, ensure};
+use xshell::{Cmd, Shell, cmd};
 
 use crate::{
     demo::{self, Framework},
-    windows, xamine,
+    dist, windows, xamine,
 };
+pub use cargo::build_tests;
+pub use node::NPM;
 
-pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const LOADER: [&str; 2] = ["--manifest-path", "probe/loader/Cargo.toml"];
+const LINES_OF_A_FAILURE: usize = 40;
 
-/// Much of the suite's time is .NET compiling code, in apps that live for seconds.
-const CHEAPER_COMPILING: [(&str, &str); 2] =
-    [("DOTNET_EnableWriteXorExecute", "0"), ("DOTNET_TC_CallCountThreshold", "2000")];
+/// A check's name, and the function that runs it.
+type Check<'a> = (&'static str, &'a (dyn Fn(&Shell) -> Result<()> + Sync));
 
-type Check = fn(&Shell) -> Result<()>;
-
-const CHECKS: [(&str, Check); 7] = [
-    ("formatting", |shell| format(shell, true)),
-    ("clippy", clippy),
-    ("Rust tests and the suite on real apps", rust_tests),
-    ("probe tests", probe_tests),
-    ("MCP through the TypeScript SDK, and pages in Chromium", node_tests),
-    ("Avalonia demo", |shell| demo::run(shell, Framework::Avalonia)),
-    (
-        "WPF demo",
-        |shell| if cfg!(target_os = "macos") { Ok(()) } else { demo::run(shell, Framework::Wpf) },
-    ),
-];
-
-pub fn run(shell: &Shell) -> Result<()> {
-    let results = CHECKS.map(|(name, check)| {
-        println!("\n=== {name}");
-        let started = std::time::Instant::now();
-        (name, check(shell).err(), started.elapsed().as_secs())
-    });
-    println!();
-    for (name, failure, seconds) in &results {
-        println!("{} {name} ({seconds} s)", if failure.is_none() { "passed" } else { "FAILED" });
-    }
-    // Last, because the end is all that some CI services show.
-    let failures: Vec<_> =
-        results.iter().filter_map(|(_, failure, _)| Some(failure.as_ref()?.to_string())).collect();
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
-    Ok(())
+struct CheckResult {
+    name: &'static str,
+    seconds: u64,
+    result: Result<()>,
 }
 
-/// Its error has the start of each failed test's message.
-fn rust_tests(shell: &Shell) -> Result<()> {
-    const LINES_OF_A_FAILURE: usize = 7;
-    let (output, input) = io::pipe()?;
-    let mut cargo = Command::from(cmd!(shell, "cargo test --locked --workspace --no-fail-fast"))
-        .envs(CHEAPER_COMPILING)
-        .stdout(input.try_clone()?)
-        .stderr(input)
-        .spawn()?;
-    let (mut excerpts, mut names, mut wanted) = (Vec::new(), Vec::new(), 0);
-    for line in BufReader::new(output).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
-        println!("{line}");
-        wanted = if line.contains("panicked at") {
-            LINES_OF_A_FAILURE
-        } else if line.starts_with("stack backtrace") {
-            0
-        } else {
-            wanted
-        };
-        if line.ends_with("... FAILED") {
-            names.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
-        } else if wanted > 0 {
-            wanted -= 1;
-            excerpts.push(line.chars().take(200).collect());
+/// Checks formatting and lints, and runs the unit tests and the quick tier of the suite.
+pub fn quick(shell: &Shell) -> Result<()> {
+    let build = build_tests(shell)?;
+    report(run_side_by_side(
+        &[("unit tests and the suite on real apps", &|shell| cargo::test(shell, &[]))],
+        &[
+            ("Rust formatting", &|shell| format_rust(shell, Some("--check"))),
+            ("Rust lints", &|_| build.check_lints()),
+            ("pure crates need no .NET", &layers::check),
+            ("C# line width", &dotnet::check_line_width),
+            ("C# formatting", &|shell| dotnet::format(shell, Some("--verify-no-changes"))),
+            ("C# analysers", &dotnet::build_solution),
+            ("probe tests", &dotnet::test_probe),
+            ("MCP through the TypeScript SDK, and pages in Chromium", &|shell| {
+                node::test(shell, &build.binary)
+            }),
+        ],
+    ))
+}
+
+/// Runs the suite's tests whose names match a filter.
+pub fn filtered(shell: &Shell, filter: &str) -> Result<()> {
+    cargo::test(shell, &["--test", "suite", "--", filter])
+}
+
+/// Runs the extended tier of the suite, and the demos. With a filter, it runs only the matching tests.
+pub fn extended(shell: &Shell, filter: Option<&str>) -> Result<()> {
+    let binary = build_tests(shell)?.binary;
+    let mut builds: Vec<Check> = Vec::new();
+    if cfg!(target_os = "linux") {
+        builds.push(("xamine.exe and its lints", &windows::build_with_lints));
+    }
+    let folder = xamine::target_folder().join("tmp/dist");
+    let pack = |shell: &Shell| dist::pack_own(shell, &binary, &folder);
+    let mut results = run_side_by_side(&builds, &[("packaging", &pack)]);
+
+    let suite = |shell: &Shell| {
+        shell.set_var("XAMINE_DIST", &folder);
+        shell.set_var("XAMINE_WINDOWS_BINARY", windows::binary("debug"));
+        cargo::test(shell, &[&["--test", "suite", "--", "--ignored"], filter.as_slice()].concat())
+    };
+    let demos = |_: &Shell| run_demos(&binary);
+    let others: &[Check] = if filter.is_none() { &[("demos", &demos)] } else { &[] };
+    results.extend(run_side_by_side(&[("the extended suite", &suite)], others));
+    report(results)
+}
+
+pub fn format(shell: &Shell) -> Result<()> {
+    format_rust(shell, None)?;
+    dotnet::format(shell, None)
+}
+
+fn format_rust(shell: &Shell, flag: Option<&str>) -> Result<()> {
+    run_quietly(cmd!(shell, "cargo fmt --all {flag...}"))?;
+    run_quietly(cmd!(shell, "cargo fmt {LOADER...} {flag...}"))
+}
+
+fn run_demos(binary: &Path) -> Result<()> {
+    demo::play(binary, Framework::Avalonia, |_| {})?;
+    if cfg!(target_os = "macos") {
+        return Ok(());
+    }
+    demo::play(binary, Framework::Wpf, |_| {})
+}
+
+/// Runs two lists of checks at the same time, each in its own order. Only the first list should print.
+fn run_side_by_side(first: &[Check], second: &[Check]) -> Vec<CheckResult> {
+    let run_all = |checks: &[Check]| checks.iter().map(run_check).collect::<Vec<_>>();
+    thread::scope(|scope| {
+        let other = scope.spawn(|| run_all(second));
+        let mut results = run_all(first);
+        results.extend(other.join().expect("a check does not panic"));
+        results
+    })
+}
+
+fn run_check((name, check): &Check) -> CheckResult {
+    let started = Instant::now();
+    let result = crate::shell().and_then(|shell| check(&shell));
+    CheckResult { name, seconds: started.elapsed().as_secs(), result }
+}
+
+fn report(results: Vec<CheckResult>) -> Result<()> {
+    println!();
+    let mut failures = Vec::new();
+    for CheckResult { name, seconds, result } in results {
+        println!("{} {name} ({seconds} s)", if result.is_ok() { "passed" } else { "FAILED" });
+        if let Err(error) = result {
+            failures.push(format!("{name}: {error:#}"));
         }
     }
-    if !cargo.wait()?.success() {
-        excerpts.truncate(4 * LINES_OF_A_FAILURE);
-        names.truncate(8);
-        bail!("cargo test failed\n{}", [excerpts, names].concat().join("\n"));
-    }
+    // The reasons come last, because some CI services show only the end of a log.
+    ensure!(failures.is_empty(), "{}", failures.join("\n\n"));
     Ok(())
 }
 
-pub fn format(shell: &Shell, only_checks: bool) -> Result<()> {
-    let (rust_flag, dotnet_flag) =
-        (only_checks.then_some("--check"), only_checks.then_some("--verify-no-changes"));
-    cmd!(shell, "cargo fmt --all {rust_flag...}").run()?;
-    cmd!(shell, "cargo fmt {LOADER...} {rust_flag...}").run()?;
-    // The code that XAML generates exists only after a build. The build is the nullable check too.
-    cmd!(shell, "dotnet build Xamine.slnx --disable-build-servers --verbosity quiet").run()?;
-    Ok(cmd!(shell, "dotnet format Xamine.slnx --no-restore {dotnet_flag...}").run()?)
-}
-
-fn clippy(shell: &Shell) -> Result<()> {
-    let deny = ["--", "--deny", "warnings"];
-    cmd!(shell, "cargo clippy --locked --workspace --all-targets {deny...}").run()?;
-    if cfg!(target_os = "linux") {
-        windows::cargo(shell, "clippy", &[&["--workspace", "--all-targets"][..], &deny].concat())?;
-        windows::cargo(shell, "clippy", &[&LOADER[..], &deny].concat())?;
-    }
+/// Runs a command without printing. If the command fails, the error has the end of its output.
+fn run_quietly(command: Cmd<'_>) -> Result<()> {
+    let line = command.to_string();
+    let output = command.quiet().ignore_status().output()?;
+    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<_> = text.lines().collect();
+    let end = &lines[lines.len().saturating_sub(LINES_OF_A_FAILURE)..];
+    ensure!(output.status.success(), "`{line}` failed\n{}", end.join("\n"));
     Ok(())
-}
-
-fn probe_tests(shell: &Shell) -> Result<()> {
-    Ok(cmd!(shell, "dotnet test probe/Xamine.Probe.Tests --disable-build-servers").run()?)
-}
-
-fn node_tests(shell: &Shell) -> Result<()> {
-    let binary = xamine::build(shell, false)?;
-    let _inside = shell.push_dir("tests/node");
-    cmd!(shell, "{NPM} ci --no-audit --no-fund").run()?;
-    Ok(cmd!(shell, "node --test mcp.test.mjs pages.test.mjs schemas.test.mjs")
-        .env("XAMINE", binary)
-        .run()?)
 }

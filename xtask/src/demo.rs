@@ -1,3 +1,7 @@
+//! Launches a sample and drives it.
+
+use std::path::Path;
+
 use anyhow::Result;
 use xshell::Shell;
 
@@ -10,8 +14,13 @@ pub enum Framework {
 }
 
 pub fn run(shell: &Shell, framework: Framework) -> Result<()> {
+    play(&xamine::build(shell, false)?, framework, |text| print!("{text}"))
+}
+
+/// Gives each command line and its output to `print`.
+pub fn play(binary: &Path, framework: Framework, print: fn(&str)) -> Result<()> {
     let sample = format!("samples/Orders.{framework:?}");
-    let xamine = Xamine::new(xamine::build(shell, false)?)?;
+    let xamine = Xamine::new(binary.to_owned())?;
     let script: [&[&str]; 9] = [
         &["launch", &sample],
         &["problems"],
@@ -27,8 +36,8 @@ pub fn run(shell: &Shell, framework: Framework) -> Result<()> {
         let words = line
             .iter()
             .map(|word| if word.starts_with('#') { format!("'{word}'") } else { word.to_string() });
-        println!("\n$ xamine {}", words.collect::<Vec<_>>().join(" "));
-        print!("{}", xamine.read(line)?);
+        print(&format!("\n$ xamine {}\n", words.collect::<Vec<_>>().join(" ")));
+        print(&xamine.read(line)?);
     }
     Ok(())
 }

@@ -78,23 +78,31 @@ impl Binary {
     }
 }
 
-fn built_here(shell: &Shell) -> Result<Vec<Binary>> {
+/// .NET's name for this machine's platform.
+fn own_runtime() -> String {
     let system = consts::OS.replace("windows", "win").replace("macos", "osx");
     let processor = consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
-    let mut binaries = vec![Binary {
-        runtime: format!("{system}-{processor}"),
-        path: xamine::build(shell, true)?,
-    }];
+    format!("{system}-{processor}")
+}
+
+fn built_here(shell: &Shell) -> Result<Vec<Binary>> {
+    let mut binaries = vec![Binary { runtime: own_runtime(), path: xamine::build(shell, true)? }];
     if cfg!(target_os = "linux") {
         binaries.push(Binary { runtime: "win-x64".to_owned(), path: windows::build(shell, true)? });
     }
     Ok(binaries)
 }
 
+/// Packs a binary for this machine's platform, and builds none.
+pub fn pack_own(shell: &Shell, binary: &Path, out: &Path) -> Result<()> {
+    let binary = vec![Binary { runtime: own_runtime(), path: binary.to_owned() }];
+    run(shell, Dist { binary, out: out.to_owned() })
+}
+
 pub fn run(shell: &Shell, Dist { binary, out }: Dist) -> Result<()> {
     let binaries = if binary.is_empty() { built_here(shell)? } else { binary };
     let out = shell.create_dir(out)?;
-    // An earlier release's file must not pass for one of this.
+    // A file of an earlier release must not be taken for part of this one.
     for file in shell.read_dir(&out)? {
         if file.file_name().is_some_and(|name| {
             ["Xamine.", "xamine-"].iter().any(|start| name.to_string_lossy().starts_with(start))

@@ -29,13 +29,17 @@ enum Task {
     },
     /// On Linux, build xamine.exe and print its path
     Windows,
-    /// Run every check; with a filter, only the tests on real apps whose name has it
+    /// Check formatting and lints, and run the unit tests and the suite; with a filter, only the suite's matching tests
     Test { filter: Option<String> },
+    /// Test packaging, xamine.exe, the manual's examples, the demos and the remaining runtimes
+    TestExtended { filter: Option<String> },
+    /// Compile the tests, and run none
+    BuildTests,
     /// Time the main commands on windows of 10,000 and 100,000 elements, and previews and diff
     Bench { only: Option<bench::Part> },
-    /// Use an app long and roughly: many clients, broken ones, kills, a full disk
+    /// Stress an app for a long time: many clients, broken clients, kills, a full disk
     Soak {
-        /// Both without it
+        /// The default is both frameworks
         framework: Option<demo::Framework>,
         /// How often to run a workflow of 30 steps with every core busy
         #[arg(long, default_value_t = 10)]
@@ -67,17 +71,15 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let shell = Shell::new()?;
-    shell.change_dir(root());
-    shell.set_var("DOTNET_NOLOGO", "1");
+    let shell = shell()?;
     match Task::parse() {
         Task::Demo { framework } => demo::run(&shell, framework),
         Task::Windows => windows::build(&shell, false).map(|path| println!("{}", path.display())),
         Task::Dist(dist) => dist::run(&shell, dist),
-        Task::Test { filter: None } => checks::run(&shell),
-        Task::Test { filter: Some(filter) } => {
-            Ok(cmd!(shell, "cargo test --workspace --test suite -- {filter}").run()?)
-        }
+        Task::Test { filter: None } => checks::quick(&shell),
+        Task::Test { filter: Some(filter) } => checks::filtered(&shell, &filter),
+        Task::TestExtended { filter } => checks::extended(&shell, filter.as_deref()),
+        Task::BuildTests => checks::build_tests(&shell).map(drop),
         Task::Bench { only } => bench::run(&shell, only),
         Task::Soak { framework, runs } => {
             shell.set_var("XAMINE_SOAK_RUNS", runs.to_string());
@@ -102,8 +104,16 @@ fn run() -> Result<()> {
                 cmd!(shell, "{binary} help reference").output()?.stdout,
             )?)
         }
-        Task::Format => checks::format(&shell, false),
+        Task::Format => checks::format(&shell),
     }
+}
+
+fn shell() -> Result<Shell> {
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    shell.set_var("DOTNET_NOLOGO", "1");
+    shell.set_var("AVALONIA_TELEMETRY_OPTOUT", "1");
+    Ok(shell)
 }
 
 fn root() -> PathBuf {

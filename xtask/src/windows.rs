@@ -3,18 +3,20 @@
 use std::{env, path::PathBuf};
 
 use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::xamine::{WITH_CLIPPY, target_folder};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
-/// A folder of its own: RUSTC_BOOTSTRAP makes cargo rebuild the macros, under the feet of a test run that shares them.
+/// The build has a folder of its own, because RUSTC_BOOTSTRAP would make cargo rebuild the macros in the usual one.
 fn folder() -> PathBuf {
-    crate::xamine::target_folder().join("windows")
+    target_folder().join("windows")
 }
 
-/// Runs a cargo command for Windows, with the standard library built from source if it is not installed.
-pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
-    let mut command = cmd!(shell, "cargo {verb} --locked --target {TARGET} {arguments...}")
+/// A build for Windows, with the standard library built from source if it is not installed.
+fn cargo_build(shell: &Shell) -> Result<Cmd<'_>> {
+    let mut command = cmd!(shell, "cargo build --locked --target {TARGET} --package xamine")
         .env("CARGO_TARGET_DIR", folder());
     let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
     if !sysroot.join("lib/rustlib").join(TARGET).exists() {
@@ -29,18 +31,29 @@ pub fn cargo(shell: &Shell, verb: &str, arguments: &[&str]) -> Result<()> {
             .map(|root| root.join("lib/rustlib/src/rust/library"))
             .into_iter()
             .find(|folder| folder.exists());
-        let source =
-            source.with_context(|| format!("run `rustup target add {TARGET}`, or `./x test`"))?;
+        let source = source
+            .with_context(|| format!("run `rustup target add {TARGET}`, or `./x test-extended`"))?;
         command = command
             .env("RUSTC_BOOTSTRAP", "1")
             .env("__CARGO_TESTS_ONLY_SRC_ROOT", source)
             .env("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind");
     }
-    Ok(command.run()?)
+    Ok(command)
 }
 
 pub fn build(shell: &Shell, optimized: bool) -> Result<PathBuf> {
     let (profile, subfolder) = if optimized { ("release", "release") } else { ("dev", "debug") };
-    cargo(shell, "build", &["--package", "xamine", "--profile", profile])?;
-    Ok(folder().join(TARGET).join(subfolder).join("xamine.exe"))
+    cargo_build(shell)?.args(["--profile", profile]).run()?;
+    Ok(binary(subfolder))
+}
+
+/// Makes the debug build, and fails on any warning. The loader's build inherits that.
+pub fn build_with_lints(shell: &Shell) -> Result<()> {
+    let settings = [WITH_CLIPPY, ("CLIPPY_ARGS", "--deny=warnings"), ("CARGO_INCREMENTAL", "0")];
+    Ok(cargo_build(shell)?.envs(settings).run()?)
+}
+
+/// The path of the binary in `debug` or `release`.
+pub fn binary(subfolder: &str) -> PathBuf {
+    folder().join(TARGET).join(subfolder).join("xamine.exe")
 }

@@ -10,6 +10,10 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 use xshell::{Shell, cmd};
 
+/// With this variable, Clippy compiles the workspace's crates in place of rustc. One pass then gives both the lints
+/// and the binaries, where `cargo clippy` would go through every dependency again.
+pub const WITH_CLIPPY: (&str, &str) = ("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
+
 pub fn target_folder() -> PathBuf {
     crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
