@@ -81,7 +81,7 @@ pub fn named(registry: Registry, line: &CommandLine) -> Result<Invocation> {
 }
 
 /// The options of every command may come before its name.
-fn name_position(words: &[String]) -> usize {
+pub fn name_position(words: &[String]) -> usize {
     let mut position = 0;
     while let Some(option) = words
         .get(position)

@@ -1,5 +1,7 @@
 //! A command's result, in the forms that front ends pass on.
 
+use std::any::Any;
+
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
 use xamine_base::{
@@ -37,7 +39,7 @@ pub struct Reply {
     pub error: Option<Error>,
 }
 
-trait AnyReport {
+trait AnyReport: Any {
     fn lines(&self) -> Vec<String>;
     fn images(&self) -> Vec<&Image>;
     fn bytes(&self) -> Option<&[u8]>;
@@ -73,6 +75,11 @@ impl Reply {
 
     pub fn lines(&self) -> Vec<String> {
         self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
+    }
+
+    /// Returns the result, if it is of this type.
+    pub fn output<R: Report>(&self) -> Option<&R> {
+        (self.report.as_deref()? as &dyn Any).downcast_ref()
     }
 
     pub fn value(&self) -> Option<Box<RawValue>> {

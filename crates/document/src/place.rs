@@ -19,7 +19,7 @@ pub struct Position {
 }
 
 /// The reader fills it in, for a struct's field that is renamed to `$place`.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Place {
     start: Position,
     keys: Vec<(String, Position)>,

@@ -23,7 +23,7 @@ pub fn without_kind(id: &str) -> String {
 }
 
 /// In the window's coordinates.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Region {
     pub x: f64,

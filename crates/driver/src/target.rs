@@ -39,12 +39,15 @@ impl Matches {
         self.all().filter(|element| element.is_visible()).collect()
     }
 
+    /// Returns the visible matches, or the hidden ones when none shows.
+    pub fn candidates(&self) -> Vec<Element<'_>> {
+        let visible = self.visible();
+        if visible.is_empty() { self.all().collect() } else { visible }
+    }
+
     /// Returns the only visible match, or the only hidden one when none shows.
     pub fn single(self, selector: &Selector) -> Result<Found> {
-        let candidates = Some(self.visible())
-            .filter(|visible| !visible.is_empty())
-            .unwrap_or_else(|| self.all().collect());
-        match candidates.as_slice() {
+        match self.candidates().as_slice() {
             [] => Err(Error::new(ErrorCode::NodeNotFound, format!("nothing matches {selector}"))),
             [only] => Ok(Found { index: only.index(), tree: self.tree }),
             several => Err(Error::new(

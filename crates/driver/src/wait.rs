@@ -64,7 +64,7 @@ pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Resul
             ErrorCode::WaitTimedOut,
             format!("{selector} did not become {}", condition.describe()),
         );
-        let seen: Vec<_> = if visible.is_empty() { matches.all().collect() } else { visible };
+        let seen = matches.candidates();
         let error = if seen.is_empty() {
             error.reason("noMatch").lines(["nothing matches it".to_owned()])
         } else {
@@ -97,29 +97,9 @@ impl Condition {
             (.., [only]) => *only,
             _ => return Ok(false),
         };
-        let shown = element.value().or_else(|| element.text()).unwrap_or_default();
-        let has_text = self
-            .text
-            .as_ref()
-            .is_none_or(|text| !element.is(State::Secret) && shown.trim() == text.trim());
-        let has = |state| element.summary().has(state);
-        Ok(has_text
-            && match self.until {
-                Until::Visible | Until::Hidden => true,
-                Until::Enabled => !element.is(State::Disabled),
-                Until::Actionable => {
-                    !element.is(State::Disabled)
-                        && !element.window().is(State::Blocked)
-                        && app.is_reachable(element)?
-                }
-                Until::Focused => has(ShownState::Focused),
-                Until::Checked => has(ShownState::Checked),
-                Until::Unchecked => has(ShownState::Unchecked),
-                Until::Selected => has(ShownState::Selected),
-                Until::Expanded => has(ShownState::Expanded),
-                Until::Collapsed => has(ShownState::Collapsed),
-                Until::Disabled => element.is(State::Disabled),
-            })
+        let has_text =
+            |text: &String| !element.is(State::Secret) && shown_text(element).trim() == text.trim();
+        Ok(self.text.as_ref().is_none_or(has_text) && self.until.holds_for(app, element)?)
     }
 
     pub fn describe(&self) -> String {
@@ -131,4 +111,32 @@ impl Condition {
             _ => self.until.to_string(),
         }
     }
+}
+
+impl Until {
+    pub fn holds_for(self, app: &mut App, element: Element<'_>) -> Result<bool> {
+        let has = |state| element.summary().has(state);
+        Ok(match self {
+            Self::Visible => element.is_visible(),
+            Self::Hidden => !element.is_visible(),
+            Self::Enabled => !element.is(State::Disabled),
+            Self::Disabled => element.is(State::Disabled),
+            Self::Actionable => {
+                !element.is(State::Disabled)
+                    && !element.window().is(State::Blocked)
+                    && app.is_reachable(element)?
+            }
+            Self::Focused => has(ShownState::Focused),
+            Self::Checked => has(ShownState::Checked),
+            Self::Unchecked => has(ShownState::Unchecked),
+            Self::Selected => has(ShownState::Selected),
+            Self::Expanded => has(ShownState::Expanded),
+            Self::Collapsed => has(ShownState::Collapsed),
+        })
+    }
+}
+
+/// Returns the element's value, or its text if it has none.
+pub fn shown_text(element: Element<'_>) -> String {
+    element.value().or_else(|| element.text()).unwrap_or_default()
 }

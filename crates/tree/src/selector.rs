@@ -1,5 +1,6 @@
 //! The selector language: `#orders ListBoxItem:has(text=Lamp) > Button.danger`.
 
+mod build;
 mod matching;
 mod parse;
 mod stable;
@@ -13,6 +14,7 @@ use xamine_protocol::{ElementId, Prefilter, Role};
 
 use crate::{Element, UiTree};
 
+pub use build::Filter;
 pub use matching::LazyFacts;
 pub use stable::stable_selector;
 

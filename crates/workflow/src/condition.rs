@@ -1,14 +1,19 @@
-//! What a wait, an assertion, a branch and a `verify` all ask.
+//! The conditions of waits, assertions, branches and `verify`, and how values are compared.
 
 use std::{cmp::Ordering, fmt};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::Display;
 use xamine_base::text::quote_short;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display,
+)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+#[strum(serialize_all = "snake_case")]
+#[schemars(rename = "Kind")]
+pub enum ConditionKind {
     #[default]
     Exists,
     Disappears,
@@ -36,8 +41,9 @@ pub enum Kind {
     ChangeFromBaseline,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Comparison {
     Equals,
     NotEquals,
@@ -49,7 +55,7 @@ pub enum Comparison {
     Changed,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ValueType {
     #[default]
@@ -61,12 +67,10 @@ pub enum ValueType {
     Boolean,
 }
 
-xamine_base::display_as_json!(Kind, Comparison);
-
-impl Kind {
-    /// It reads a value, and does not just hold or not.
+impl ConditionKind {
+    /// Whether the condition compares a value. The others are true or false.
     pub fn has_value(self) -> bool {
-        use Kind::*;
+        use ConditionKind::*;
         matches!(
             self,
             Text | Value
@@ -104,9 +108,9 @@ fn flag(text: &str) -> Option<bool> {
 }
 
 impl Expectation {
-    /// With `auto`, what a user reads is compared as text, and a value as what it looks like.
+    /// With `auto`, a `text` is compared as text, and any other value as the type that it looks like.
     pub fn new(
-        kind: Kind,
+        kind: ConditionKind,
         comparison: Comparison,
         operand: Option<String>,
         value_type: ValueType,
@@ -120,7 +124,7 @@ impl Expectation {
                 return Err(format!("{comparison} compares numbers"));
             }
             (_, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => ValueType::Number,
-            (ValueType::Auto, _) if kind == Kind::Text => ValueType::String,
+            (ValueType::Auto, _) if kind == ConditionKind::Text => ValueType::String,
             (given, _) => given,
         };
         match (operand.as_deref(), value_type) {
@@ -135,21 +139,22 @@ impl Expectation {
         }
     }
 
-    /// `None` when the value is not of the type that is asked for.
+    /// Returns `None` when the value is not of the type that is asked for.
     pub fn holds(&self, actual: &str) -> Option<bool> {
         let Some(operand) = self.operand.as_deref() else { return Some(false) };
         let plain = |text: &str| text.trim().replace("\r\n", "\n");
+        let texts = || plain(actual).cmp(&plain(operand));
         let numbers = || number(actual)?.partial_cmp(&number(operand)?);
         let flags = || Some(flag(actual)?.cmp(&flag(operand)?));
         let order = match self.value_type {
             _ if self.comparison == Comparison::Contains => return Some(actual.contains(operand)),
             ValueType::Number => numbers()?,
             ValueType::Boolean => flags()?,
-            ValueType::Auto => numbers()
-                .filter(|_| actual.trim().len() <= EXACT_DIGITS || actual.contains('.'))
-                .or_else(flags)
-                .unwrap_or_else(|| plain(actual).cmp(&plain(operand))),
-            ValueType::String => plain(actual).cmp(&plain(operand)),
+            ValueType::Auto if actual.trim().len() > EXACT_DIGITS && !actual.contains('.') => {
+                texts()
+            }
+            ValueType::Auto => numbers().or_else(flags).unwrap_or_else(texts),
+            ValueType::String => texts(),
         };
         Some(match self.comparison {
             Comparison::Equals | Comparison::Contains => order == Ordering::Equal,
@@ -189,7 +194,12 @@ mod tests {
 
     use super::{Comparison::*, *};
 
-    fn holds(kind: Kind, comparison: Comparison, operand: &str, actual: &str) -> Option<bool> {
+    fn holds(
+        kind: ConditionKind,
+        comparison: Comparison,
+        operand: &str,
+        actual: &str,
+    ) -> Option<bool> {
         Expectation::new(kind, comparison, Some(operand.to_owned()), ValueType::Auto)
             .unwrap()
             .holds(actual)
@@ -197,10 +207,18 @@ mod tests {
 
     #[test]
     fn text_is_text_and_a_value_is_what_it_looks_like() {
-        assert_eq!(holds(Kind::Text, Equals, "7", "007"), Some(false));
-        assert_eq!(holds(Kind::Value, Equals, "7", "7.0"), Some(true));
-        assert_eq!(holds(Kind::Property, Equals, "true", "True"), Some(true));
-        assert_eq!(holds(Kind::Text, GreaterThan, "7", "many"), None);
+        assert_eq!(holds(ConditionKind::Text, Equals, "7", "007"), Some(false));
+        assert_eq!(holds(ConditionKind::Value, Equals, "7", "7.0"), Some(true));
+        assert_eq!(holds(ConditionKind::Property, Equals, "true", "True"), Some(true));
+        assert_eq!(holds(ConditionKind::Text, GreaterThan, "7", "many"), None);
+    }
+
+    #[test]
+    fn long_whole_numbers_are_not_rounded() {
+        assert_eq!(
+            holds(ConditionKind::Value, Equals, "12345678901234567890", "12345678901234567891"),
+            Some(false)
+        );
     }
 
     proptest! {
@@ -208,21 +226,13 @@ mod tests {
         fn numbers_are_ordered_as_numbers(a in -1e6..1e6f64, b in -1e6..1e6f64) {
             let truths = [(GreaterThan, a > b), (LessThanOrEqual, a <= b), (LessThan, a < b), (GreaterThanOrEqual, a >= b), (Equals, a == b), (Changed, a != b)];
             for (comparison, truth) in truths {
-                prop_assert_eq!(holds(Kind::Value, comparison, &b.to_string(), &format!(" {a} ")), Some(truth));
+                prop_assert_eq!(holds(ConditionKind::Value, comparison, &b.to_string(), &format!(" {a} ")), Some(truth));
             }
         }
 
         #[test]
         fn a_value_equals_itself(text in "\\PC{0,6}|NaN|inf") {
-            prop_assert_eq!((holds(Kind::Value, Equals, &text, &text), holds(Kind::Value, NotEquals, &text, &text)), (Some(true), Some(false)));
+            prop_assert_eq!((holds(ConditionKind::Value, Equals, &text, &text), holds(ConditionKind::Value, NotEquals, &text, &text)), (Some(true), Some(false)));
         }
     }
-}
-
-#[test]
-fn long_whole_numbers_are_not_rounded() {
-    let expected = Some("12345678901234567890".to_owned());
-    let expectation =
-        Expectation::new(Kind::Value, Comparison::Equals, expected, ValueType::Auto).unwrap();
-    assert_eq!(expectation.holds("12345678901234567891"), Some(false));
 }

@@ -1,21 +1,31 @@
-//! Workflows: from a file to a plan that is known to be sound. Nothing here touches an app.
+//! Workflows: the format of their files, the compiler, the runner with its evidence, and `record`.
 
 mod compile;
 pub mod condition;
-pub mod limits;
-pub mod plan;
-pub mod record;
+mod evidence;
+mod limits;
+mod observe;
+mod plan;
+mod record;
+mod reports;
 pub mod request;
-pub mod run;
+pub mod results;
+mod run;
+mod runner;
+mod scenario;
+mod startup;
+mod suite;
 
-pub use compile::{Commands, Inputs, LineKind, compile, line_of, split_arguments, without_kind};
-
-pub use run::Steps;
 use xamine_commands::{Definition, Registry, visual};
 
+pub use compile::{Inputs, compile, invocation_of, split_arguments};
+pub use record::{Record, Recorded};
+pub use results::Redacted;
+pub use run::{Run, Runs};
+
 const TEST_COMMANDS: &[Definition] = &[
-    Definition::of::<run::Run>(),
-    Definition::of::<record::Record>(),
+    Definition::of::<Run>(),
+    Definition::of::<Record>(),
     Definition::of::<visual::diff::Diff>(),
     Definition::of::<visual::region::Region>(),
     Definition::of::<visual::baseline::Baseline>(),

@@ -1,20 +1,21 @@
-//! A workflow after its compilation: expanded, with every text filled in and every path absolute.
+//! A compiled workflow: fragments are expanded, variables are filled in, and paths are absolute.
 
 use std::{collections::BTreeMap, fmt, path::PathBuf, time::Duration};
 
 use xamine_base::text::quote;
-use xamine_driver::{Redactor, animation::Assertion};
-use xamine_session::{BuildRequest, CommandLine};
+use xamine_commands::{Invocation, act::picker::Picker, sessions::attach::Attach};
+use xamine_driver::{Redactor, action::arguments::TARGET, animation::Assertion};
+use xamine_session::BuildRequest;
 use xamine_tree::Selector;
 
 use crate::{
-    condition::{Expectation, Kind},
+    condition::{ConditionKind, Expectation},
     request::{Evidence, WindowSelector},
 };
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
-    /// What a lenient reading passed over.
+    /// The mistakes that `--lenient` accepted.
     pub warnings: Vec<xamine_document::Mistake>,
     pub name: String,
     pub request_id: String,
@@ -26,13 +27,12 @@ pub struct Plan {
     pub needs_mutation: bool,
     /// The sessions that aliases say the workflow runs in.
     pub expected_sessions: Vec<String>,
-    pub picker: Option<CommandLine>,
-    /// Each with the id of the step whose frames it judges.
-    pub assertions: Vec<(Option<String>, Assertion)>,
+    pub picker: Option<Picker>,
+    pub assertions: Vec<FrameAssertion>,
     pub captures_each_step: bool,
     pub captures_all_windows: bool,
-    /// It is about where the pointer goes, so its screenshots come with the pointer drawn in too.
-    pub traces_pointer: bool,
+    /// The workflow moves the pointer, so each screenshot gets a copy with the pointer drawn in.
+    pub draws_pointer: bool,
     pub evidence: Evidence,
     pub secrets: Redactor,
     /// The names and automation ids of the controls that a policy keeps out of the evidence.
@@ -43,7 +43,7 @@ pub struct Plan {
 #[derive(Debug, Clone, Default)]
 pub struct Paths {
     pub run: PathBuf,
-    /// Present under a policy.
+    /// The policy's root, if there is a policy.
     pub root: Option<PathBuf>,
     pub reports: PathBuf,
     pub timeline: PathBuf,
@@ -53,8 +53,7 @@ pub struct Paths {
 #[derive(Debug, Clone)]
 pub enum AppSource {
     Session(Option<String>),
-    /// The line of an `attach`.
-    Attach(CommandLine),
+    Attach(Attach),
     Launch(Box<Launch>),
 }
 
@@ -69,7 +68,7 @@ pub struct Launch {
     /// A build that the file asks for. Its project may still be a folder or a solution.
     pub build: Option<BuildRequest>,
     pub build_timeout: Option<Duration>,
-    /// Without it, the arguments are a whole command.
+    /// With no path, the arguments are a whole command.
     pub path: Option<PathBuf>,
     pub arguments: Vec<String>,
     pub configuration: String,
@@ -94,7 +93,7 @@ pub struct Node {
     pub path: String,
     pub parent: Option<String>,
     pub fragment: Option<String>,
-    /// `file:line:column`.
+    /// Where the step is written, as `file:line:column`.
     pub source: String,
     pub window: Window,
     pub is_optional: bool,
@@ -107,12 +106,9 @@ pub struct Node {
 
 #[derive(Debug, Clone)]
 pub enum Work {
-    Command {
-        line: CommandLine,
-        changes: bool,
-    },
-    /// The command goes as far as its first input, and no further.
-    Rehearse(CommandLine),
+    Command(Invocation),
+    /// The command makes all its checks, and stops before its first input.
+    DryRun(Invocation),
     Wait(Check),
     /// A wait that looks once, unless its step has a timeout.
     Assert(Check),
@@ -156,8 +152,8 @@ pub enum Window {
 
 #[derive(Debug, Clone)]
 pub struct Check {
-    pub kind: Kind,
-    /// Absent for a condition about windows.
+    pub kind: ConditionKind,
+    /// A condition about windows has no target.
     pub target: Option<Selector>,
     pub window: Window,
     pub property: Option<String>,
@@ -176,9 +172,32 @@ pub struct Verify {
 }
 
 #[derive(Debug, Clone)]
+pub struct FrameAssertion {
+    /// Limits the assertion to the frames of one step.
+    pub step_id: Option<String>,
+    pub assertion: Assertion,
+}
+
+#[derive(Debug, Clone)]
 pub struct Idempotency {
     pub key: String,
     pub life: Duration,
+}
+
+impl Work {
+    pub fn changes_app(&self) -> bool {
+        matches!(self, Self::Command(invocation) if invocation.command.changes_app())
+    }
+
+    fn check(&self) -> Option<&Check> {
+        match self {
+            Self::Wait(check)
+            | Self::Assert(check)
+            | Self::If { check, .. }
+            | Self::Retry { check, .. } => Some(check),
+            _ => None,
+        }
+    }
 }
 
 impl Node {
@@ -191,79 +210,44 @@ impl Node {
         first.iter().chain(second)
     }
 
-    /// It and all under it, in the order of the file.
+    /// Lists this step and all the steps in it, in the order of the file.
     pub fn flattened(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.children().flat_map(Self::flattened)).collect()
     }
 
     pub fn target(&self) -> Option<Selector> {
         match &self.work {
-            Work::Command { line, .. } | Work::Rehearse(line) => {
-                line.arguments.get("target")?.first()?.parse().ok()
+            Work::Command(invocation) | Work::DryRun(invocation) => {
+                invocation.command.arguments().selector(TARGET).cloned()
             }
-            Work::Wait(check)
-            | Work::Assert(check)
-            | Work::If { check, .. }
-            | Work::Retry { check, .. } => check.target.clone(),
             Work::Screenshot { target, .. } | Work::AssertHit { target, .. } => target.clone(),
-            _ => None,
+            work => work.check()?.target.clone(),
         }
     }
 
-    /// What it does, without what it types or expects, which may be a secret.
+    /// Describes the step, without the text that it types or expects, which may be a secret.
     pub fn description(&self) -> String {
-        let detail = match &self.work {
-            Work::Wait(check)
-            | Work::Assert(check)
-            | Work::If { check, .. }
-            | Work::Retry { check, .. } => Some(check.to_string()),
-            Work::Command { line, .. } | Work::Rehearse(line) => {
-                let shown = [
-                    "event",
-                    "operation",
-                    "target",
-                    "selector",
-                    "at",
-                    "name",
-                    "property",
-                    "direction",
-                    "to",
-                ];
-                Some(
-                    shown
-                        .iter()
-                        .filter_map(|name| line.arguments.get(*name))
-                        .flatten()
-                        .cloned()
-                        .collect::<Vec<_>>()
-                        .join(" "),
-                )
-            }
-            _ => self.target().map(|target| target.to_string()),
-        };
-        format!("{} {}", self.action, detail.unwrap_or_default()).trim_end().to_owned()
+        let mut words = vec![self.action.clone()];
+        if let Work::Command(invocation) | Work::DryRun(invocation) = &self.work {
+            words.extend(invocation.command.arguments().description());
+        } else if let Some(check) = self.work.check() {
+            words.push(check.to_string());
+        } else if let Some(target) = self.target() {
+            words.push(target.to_string());
+        }
+        words.join(" ")
     }
 
-    /// It differs between two steps exactly when they would do or expect different things.
+    /// Returns a text that differs between two steps when they would do or expect different things.
     pub fn signature(&self) -> String {
-        let checks = self
-            .verify
-            .iter()
-            .flat_map(|verify| &verify.checks)
-            .map(|check| format!("{check} {} {}", check.window, check.expectation));
-        let mut arguments = match &self.work {
-            Work::Command { line, .. } => Vec::from_iter(
-                line.arguments.iter().map(|(name, values)| format!("{name} {values:?}")),
-            ),
-            _ => Vec::new(),
-        };
-        arguments.sort();
-        [self.description(), self.window.to_string()]
-            .into_iter()
-            .chain(arguments)
-            .chain(checks)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut lines = vec![self.description(), self.window.to_string()];
+        if let Work::Command(invocation) = &self.work {
+            lines.push(format!("{invocation:?}"));
+        }
+        for check in self.verify.iter().flat_map(|verify| &verify.checks) {
+            lines.push(format!("{check} {} {}", check.window, check.expectation));
+        }
+        lines.join("\n")
     }
 }
 

@@ -7,21 +7,23 @@ mod step;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use xamine_document::Place;
 use xamine_driver::animation::{Metric, Mode};
+use xamine_driver::notation::RuntimeTarget;
 use xamine_protocol::{PickOutcome, TreeKind};
 
 pub use app::{Attach, Build, Launch, Profile, ProfileFile};
-pub use evidence::{Evidence, Policy, Region};
-pub use step::*;
+pub use evidence::{Evidence, Policy};
+pub use step::{Action, Condition, Execution, Mutation, Step, Target, Verify};
 
 /// A workflow: steps for a running app. With `launch` or `attach` it is a scenario.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(title = "Xamine workflow")]
 pub struct Request {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     /// The version of this format, which is 1.
@@ -51,7 +53,7 @@ pub struct Request {
     pub capture_after_each_step: bool,
     /// Compile, and run nothing.
     pub validate_only: bool,
-    /// For all the steps together.
+    /// The time for all the steps together.
     pub timeout_ms: Option<u32>,
     /// What `${name}` stands for.
     #[schemars(with = "BTreeMap<String, Scalar>")]
@@ -69,7 +71,7 @@ pub struct Request {
     pub include_all_top_levels: bool,
 
     pub frame_strip_path: Option<String>,
-    /// For each step that sends input and has no `frameOffsetsMs` of its own.
+    /// Applies to each step that sends input and has no `frameOffsetsMs` of its own.
     pub default_frame_offsets_ms: Vec<u32>,
     pub assertions: Vec<GeometryAssertion>,
 
@@ -77,7 +79,7 @@ pub struct Request {
     pub states: Vec<String>,
     pub target: Option<RuntimeTarget>,
     pub selector: Option<String>,
-    /// Such as Window\Grid\Button.
+    /// A path of types, such as Window\Grid\Button.
     pub path: Option<String>,
     pub text: Option<String>,
     pub node_id: Option<String>,
@@ -93,8 +95,6 @@ pub struct Request {
     pub max_depth: Option<u32>,
 }
 
-pub use xamine_driver::notation::RuntimeTarget;
-
 /// Text, which may be written as a number or a boolean too.
 #[derive(JsonSchema)]
 #[serde(untagged)]
@@ -104,21 +104,21 @@ pub enum Scalar {
     Flag(bool),
 }
 
-/// A name for a window. It is looked for anew at every step and every poll.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+/// A name for a window. The window is looked up again at every step and every poll.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Alias {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     pub alias: String,
     pub selector: WindowSelector,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct WindowSelector {
-    /// Exactly.
+    /// The whole title.
     pub title: Option<String>,
     /// `window`, `dialog`, `main`, or the window's type.
     pub kind: Option<String>,
@@ -127,10 +127,10 @@ pub struct WindowSelector {
     pub session_id: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Fragment {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     pub name: String,
@@ -139,9 +139,12 @@ pub struct Fragment {
 }
 
 /// The result of the app's next file dialog.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PickerResult {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     pub result: PickOutcome,
     pub path: Option<String>,
     pub ttl_ms: Option<u32>,
@@ -149,10 +152,10 @@ pub struct PickerResult {
 }
 
 /// How an element must move across the frames that are taken.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct GeometryAssertion {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     pub assertion_id: Option<String>,
@@ -161,10 +164,15 @@ pub struct GeometryAssertion {
     pub selector: Option<Target>,
     pub metric: Option<Metric>,
     pub mode: Option<Mode>,
-    /// Only the frames of this step.
+    /// Checks only the frames of this step.
     pub step_id: Option<String>,
     pub expected_value: Option<f64>,
     pub min_value: Option<f64>,
     pub max_value: Option<f64>,
     pub tolerance: Option<f64>,
+}
+
+/// `record` writes only the keys that say something.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

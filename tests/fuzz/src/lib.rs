@@ -4,9 +4,8 @@ use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use xamine_base::Result;
 use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
-use xamine_session::CommandLine;
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
-use xamine_workflow::{Commands, Inputs, LineKind};
+use xamine_workflow::Inputs;
 use xamine_xaml::{Edit, EditResult, Target, ViewFacts};
 
 const TREE: &[u8] = include_bytes!("../seeds/frames/tree.json");
@@ -62,26 +61,12 @@ pub fn selectors(bytes: &[u8]) {
     selector.near_miss(&SHOWN);
 }
 
-impl Commands for NoApp {
-    fn split(&self, line: &str) -> Result<Vec<String>> {
-        Ok(line.split(' ').map(str::to_owned).collect())
-    }
-
-    fn parse(&self, words: &[String]) -> Result<CommandLine> {
-        Ok(CommandLine::of(&words[0]).with("target", &words[1..]))
-    }
-
-    fn check(&self, _: &CommandLine) -> Result<LineKind> {
-        Ok(LineKind::Act)
-    }
-}
-
 /// A file gives a plan, or else a mistake with its place.
 pub fn requests(bytes: &[u8]) {
     let (file, is_lenient) = (["flow.json", "flow.yaml"][bytes.len() % 2], bytes.len() % 4 > 1);
     let inputs = Inputs { is_lenient, folder: "/nowhere/run".into(), ..Default::default() };
     if let Err(mistakes) =
-        xamine_workflow::compile(bytes, Path::new(file), Path::new("/nowhere"), &inputs, &NoApp)
+        xamine_workflow::compile(bytes, Path::new(file), Path::new("/nowhere"), &inputs)
     {
         assert!(!mistakes.is_empty() && mistakes.iter().all(|mistake| !mistake.message.is_empty()));
     }

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, keys::HeldKeys, report::ActionReport};
@@ -9,6 +11,8 @@ use crate::{
     Command, Context, Group,
     parameters::{Between, point},
 };
+
+pub const COUNT: RangeInclusive<u32> = 1..=3;
 
 /// Click an element, or a point.
 ///
@@ -26,7 +30,7 @@ pub struct Click {
     #[arg(long, default_value = "left")]
     pub button: Button,
     /// 2 for a double click
-    #[arg(long, default_value_t = 1, between = 1u32..=3)]
+    #[arg(long, default_value_t = 1, between = COUNT)]
     pub count: u32,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
@@ -35,9 +39,12 @@ pub struct Click {
     pub options: ActionOptions,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display, PartialEq)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, strum::Display, strum::VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Button {
+    #[default]
     Left,
     Right,
     Middle,

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::driver::ActionResult;
@@ -18,6 +20,9 @@ use crate::{
     parameters::{Between, choice, point},
 };
 
+pub const DURATION_MS: RangeInclusive<u32> = 50..=5000;
+pub const PERCENT: RangeInclusive<f64> = 1.0..=100.0;
+
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
 /// In a direction, the pointer starts just inside the opposite edge, and 100 percent ends just inside the
@@ -28,7 +33,7 @@ pub struct Drag {
     #[command(flatten)]
     pub way: Way,
     /// Milliseconds
-    #[arg(long, default_value_t = 300, between = 50u32..=5000)]
+    #[arg(long, default_value_t = 300, between = DURATION_MS)]
     pub duration: u32,
     /// How its speed changes
     #[arg(long, default_value = "ease-in-out", value_parser = choice::<Motion>())]
@@ -41,7 +46,7 @@ pub struct Swipe {
     #[command(flatten)]
     pub way: Way,
     /// Milliseconds
-    #[arg(long, default_value_t = 150, between = 50u32..=5000)]
+    #[arg(long, default_value_t = 150, between = DURATION_MS)]
     pub duration: u32,
     /// How its speed changes
     #[arg(long, default_value = "linear", value_parser = choice::<Motion>())]
@@ -63,7 +68,7 @@ pub struct Way {
     #[arg(long, value_parser = choice::<Direction>())]
     pub direction: Option<Direction>,
     /// How much of the way, in that direction [default: 100]
-    #[arg(long, requires = "direction", between = 1.0..=100.0)]
+    #[arg(long, requires = "direction", between = PERCENT)]
     pub percent: Option<f64>,
     /// The value of a slider or scroll bar
     #[arg(long, between = -1e12..=1e12)]

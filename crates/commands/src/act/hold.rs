@@ -24,7 +24,7 @@ pub struct Hold {
     #[arg(long, value_name = "X,Y", value_parser = point)]
     pub at: Option<Point>,
     /// Milliseconds
-    #[arg(long, default_value_t = 800, between = 50u32..=5000)]
+    #[arg(long, default_value_t = 800, between = super::drag::DURATION_MS)]
     pub duration: u32,
     /// The mouse button
     #[arg(long, default_value = "left")]

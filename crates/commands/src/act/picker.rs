@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use crate::{PathArgument, PathRole};
 use std::{
     env,
@@ -16,6 +18,8 @@ use xamine_protocol::{
 
 use crate::{Command, Context, Group, Report, parameters::Between};
 
+pub const TTL_MS: RangeInclusive<u32> = 100..=300_000;
+
 /// Answer the app's file dialogs: beforehand, or one that is open.
 ///
 /// `prepare` gives the next dialog its result, once; `result` says what became of that, and uses it up.
@@ -32,7 +36,7 @@ pub struct Picker {
     #[arg(long, default_value = "success")]
     pub outcome: PreparedResult,
     /// Milliseconds for which a prepared result holds
-    #[arg(long, default_value_t = 30_000, between = 100u32..=300_000)]
+    #[arg(long, default_value_t = 30_000, between = TTL_MS)]
     pub ttl: u32,
     /// Ties a result to its prepare
     #[arg(long)]

@@ -32,6 +32,9 @@ pub struct Select {
     /// The item whose data has this value
     #[arg(id = "where", long, value_name = "PATH=VALUE", value_parser = member)]
     pub member: Option<Member>,
+    /// An `item` that is a whole number means that position, if the list has it.
+    #[arg(skip)]
+    pub prefers_index: bool,
     #[command(flatten)]
     pub options: ActionOptions,
 }
@@ -52,7 +55,14 @@ fn member(text: &str) -> Result<Member, &'static str> {
 
 impl Select {
     pub fn new(target: Selector) -> Self {
-        Self { target, item: None, index: None, member: None, options: ActionOptions::default() }
+        Self {
+            target,
+            item: None,
+            index: None,
+            member: None,
+            prefers_index: false,
+            options: ActionOptions::default(),
+        }
     }
 }
 
@@ -64,8 +74,11 @@ impl Command for Select {
     fn run(self, cx: &Context) -> Result<ActionReport> {
         let member =
             self.member.clone().map(|Member { path, value }| ItemQuery::Member { path, value });
-        let query =
-            self.item.clone().map(ItemQuery::Text).or(self.index.map(ItemQuery::Index)).or(member);
+        let item = self.item.clone().map(|text| match text.parse() {
+            Ok(index) if self.prefers_index => ItemQuery::IndexOrText(index, text),
+            _ => ItemQuery::Text(text),
+        });
+        let query = item.or(self.index.map(ItemQuery::Index)).or(member);
         drive(cx, &self, &self.options, |driver| {
             driver.report.action = "selected".to_owned();
             let Some(query) = query else { return choose(driver, &self.target, None) };
@@ -110,6 +123,9 @@ fn follow(driver: &mut Driver, root: &Found, mut query: ItemQuery) -> ActionResu
             expand(driver, &Selector::of(list.id()))?;
         }
         let (row, rest) = next_item(driver, &list, &query)?;
+        if matches!(query, ItemQuery::IndexOrText(index, _) if index == row.index) {
+            driver.rename_argument("item", "index");
+        }
         let container = realize(driver, &list, &row)?;
         let Some(rest) = rest else {
             choose(driver, &Selector::of(container), Some(root))?;

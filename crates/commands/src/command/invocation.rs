@@ -1,13 +1,15 @@
 //! A command whose type is known only at run time, with the options that it was given.
 
-use std::{any::Any, fmt::Debug};
+use std::{
+    any::Any,
+    fmt::{self, Debug},
+};
 
 use xamine_driver::action::arguments::Arguments;
 use xamine_protocol::Access;
 
 use crate::{Command, Context, Definition, Options, PathArgument, Reply};
 
-#[derive(Debug)]
 pub struct Invocation {
     pub definition: &'static Definition,
     pub options: Options,
@@ -70,12 +72,23 @@ impl Invocation {
         self.command.call(&cx)
     }
 
+    pub fn is<C: Command>(&self) -> bool {
+        self.downcast::<C>().is_some()
+    }
+
     pub fn downcast<C: Command>(&self) -> Option<&C> {
         (&*self.command as &dyn Any).downcast_ref()
     }
 
     pub fn downcast_mut<C: Command>(&mut self) -> Option<&mut C> {
         (&mut *self.command as &mut dyn Any).downcast_mut()
+    }
+}
+
+/// This leaves out the definition, whose function addresses differ from one process to the next.
+impl Debug for Invocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} {:?}", self.command, self.options)
     }
 }
 

@@ -13,7 +13,7 @@ use xamine_image::Image;
 use xamine_protocol::{Access, Rect};
 use xamine_tree::Selector;
 
-use crate::{Command, Context, Group, Reply, Report, output, parameters::Between};
+use crate::{Command, Context, Group, Invocation, Reply, Report, output, parameters::Between};
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -25,6 +25,9 @@ use crate::{Command, Context, Group, Reply, Report, output, parameters::Between}
 pub struct Frames {
     /// The action, such as "click #expand"
     pub line: String,
+    /// The line's command, from a caller that has parsed it already.
+    #[arg(skip)]
+    pub action: Option<Invocation>,
     /// Milliseconds after the input
     #[arg(long, value_delimiter = ',', default_value = "0,100,250,500", between = 0u32..=10_000)]
     pub at: Vec<u32>,
@@ -71,6 +74,7 @@ impl Frames {
     pub fn new(line: String) -> Self {
         Self {
             line,
+            action: None,
             at: vec![0, 100, 250, 500],
             track: Vec::new(),
             assert: Vec::new(),
@@ -89,7 +93,10 @@ impl Command for Frames {
 
     fn run(mut self, cx: &Context) -> Result<Filmed> {
         paths::require_extension(self.out.as_deref(), &["png"])?;
-        let invocation = crate::parse::line(cx.registry, &self.line)?.into_invocation()?;
+        let invocation = match self.action {
+            Some(action) => action,
+            None => crate::parse::line(cx.registry, &self.line)?.into_invocation()?,
+        };
         if !matches!(invocation.definition.group, Group::Act | Group::Experiment)
             || invocation.definition.name == Self::NAME
         {

@@ -11,6 +11,8 @@ use xamine_tree::{Element, Selector, Summary};
 
 use crate::{Command, Context, Effect, Group, Report, output, parameters::Between};
 
+pub const MOST_STATES: usize = 32;
+
 /// Room for a focus ring or a shadow.
 const MARGIN: f64 = 6.0;
 
@@ -23,7 +25,7 @@ pub struct States {
     /// A ref or selector
     pub target: Selector,
     /// normal, hover, pressed, focused, disabled, selected, checked, or several joined by +; by default all that it has
-    #[arg(value_name = "STATE", num_args = 0..=32)]
+    #[arg(value_name = "STATE", num_args = 0..=MOST_STATES)]
     pub states: Vec<Combination>,
     /// The PNG file to write
     #[arg(long, value_name = "FILE")]

@@ -1,4 +1,5 @@
 use std::{
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -12,6 +13,8 @@ use crate::{
     Command, Context, Effect, Group,
     parameters::{Between, assignment},
 };
+
+pub const SCALING: RangeInclusive<f64> = 1.0..=4.0;
 
 /// Build and start an app, and show its outline.
 ///
@@ -45,7 +48,7 @@ pub struct Launch {
     #[arg(long)]
     pub headless: bool,
     /// The display's scaling, such as 1.5 (Linux)
-    #[arg(long, between = 1.0..=4.0)]
+    #[arg(long, between = SCALING)]
     pub scaling: Option<f64>,
     /// Copy the app's output to stdout.log and stderr.log in this folder
     #[arg(long, value_name = "FOLDER")]

@@ -240,6 +240,11 @@ impl Driver {
         Ok(())
     }
 
+    /// Journals an argument under another name, once the action knows what it meant.
+    pub fn rename_argument(&mut self, name: &str, new_name: &'static str) {
+        self.entry.rename(name, new_name);
+    }
+
     /// Keeps what was typed into this field out of the journal.
     pub fn conceal(&mut self, field: ElementId) {
         let screen = if self.report.settled { self.app.screen().ok() } else { None };

@@ -19,7 +19,12 @@ const ROWS_AT_ONCE: u32 = 2000;
 pub enum ItemQuery {
     Text(String),
     Index(u32),
-    Member { path: String, value: String },
+    /// The item at this position, or else the one whose text is this number.
+    IndexOrText(u32, String),
+    Member {
+        path: String,
+        value: String,
+    },
 }
 
 impl fmt::Display for ItemQuery {
@@ -27,6 +32,9 @@ impl fmt::Display for ItemQuery {
         match self {
             Self::Text(text) => f.write_str(&quote_short(text, 80)),
             Self::Index(index) => write!(f, "at index {index}"),
+            Self::IndexOrText(index, text) => {
+                write!(f, "at index {index} or with the text {}", quote_short(text, 80))
+            }
             Self::Member { path, value } => write!(f, "where {path} is {}", quote_short(value, 80)),
         }
     }
@@ -40,7 +48,7 @@ impl ItemQuery {
                     || cell.trim() == wanted.trim().replacen('_', "", 1))
         };
         match self {
-            Self::Text(text) => {
+            Self::Text(text) | Self::IndexOrText(_, text) => {
                 row.cells.iter().any(|cell| is(cell, text)) || is(&row.cells.join("  "), text)
             }
             Self::Index(index) => row.index == *index,
@@ -58,6 +66,11 @@ impl ItemQuery {
 
     /// The one row that matches now.
     pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
+        if let Self::IndexOrText(index, _) = self
+            && let Attempt::Done(row) = Self::Index(*index).find(app, list)?
+        {
+            return Ok(Attempt::Done(row));
+        }
         let ItemsReply { rows, total, members, .. } = self.read(app, list.id())?;
         let matching: Vec<_> = rows.iter().filter(|row| self.matches(row)).collect();
         let line =
@@ -86,7 +99,7 @@ impl ItemQuery {
                     Self::Text(wanted) | Self::Member { value: wanted, .. } => {
                         nearest(wanted, rows.iter().flat_map(|row| &row.cells).map(String::as_str))
                     }
-                    Self::Index(_) => None,
+                    Self::Index(_) | Self::IndexOrText(..) => None,
                 };
                 let message = format!(
                     "{} has no item {self} among its {}",
@@ -118,7 +131,7 @@ impl ItemQuery {
                 return app.call(ItemsCall { element, start: *index, count: 1, path: None });
             }
             Self::Member { path, .. } => Some(path.clone()),
-            Self::Text(_) => None,
+            Self::Text(_) | Self::IndexOrText(..) => None,
         };
         let mut rows = Vec::new();
         loop {

@@ -59,6 +59,12 @@ impl PendingEntry {
         true
     }
 
+    pub(crate) fn rename(&mut self, name: &str, new_name: &'static str) {
+        for argument in self.arguments.0.iter_mut().filter(|argument| argument.name == name) {
+            argument.name = new_name;
+        }
+    }
+
     /// Puts `${NAME}` in the place of what was typed into a secret field.
     pub(crate) fn conceal(&mut self, screen: &UiTree, field: ElementId) {
         for argument in &mut self.arguments.0 {

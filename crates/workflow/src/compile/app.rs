@@ -1,24 +1,27 @@
-//! Which app a workflow runs in: a session's, one to attach to, or one to build and launch.
+//! Works out which app a workflow runs in: a session's, one to attach to, or one to build and launch.
 
 use std::{
     collections::BTreeMap,
+    mem,
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use xamine_base::paths::resolve;
+use xamine_commands::sessions::{attach::Attach, launch::SCALING};
 use xamine_document::UnknownKeys;
-use xamine_session::{BuildRequest, CommandLine};
+use xamine_session::BuildRequest;
 
 use super::{Compiler, Inputs};
 use crate::{
+    limits,
     plan::{self, AppSource},
     request::{Build, Launch, Profile, ProfileFile},
 };
 
 const PROFILE_FILES: [&str; 3] = ["xamine.test.json", "xamine.test.yaml", "xamine.test.yml"];
-const STAGE_MS: std::ops::RangeInclusive<u32> = 1..=3_600_000;
 
-/// As Windows splits a command line, but for its escapes.
+/// Splits at spaces outside double quotes, as Windows does, but with no escapes.
 pub fn split_arguments(text: &str) -> Vec<String> {
     let mut is_quoted = false;
     let words = text.split(|c: char| {
@@ -29,40 +32,39 @@ pub fn split_arguments(text: &str) -> Vec<String> {
 }
 
 impl Compiler<'_> {
-    /// With the folder of its file.
+    /// Returns the chosen profile and the path of its file.
     pub(super) fn profile(&mut self, inputs: &Inputs) -> Option<(Profile, PathBuf)> {
         let name = inputs.profile.as_ref().or(self.request.profile.as_ref())?;
-        let named =
-            self.request.profile_file_path.as_ref().map(|written| resolve(&self.base, written));
-        let nearest = || {
-            self.base
+        let file = match &self.request.profile_file_path {
+            Some(written) => Some(resolve(&self.base, written)),
+            None => self
+                .base
                 .ancestors()
                 .flat_map(|folder| PROFILE_FILES.map(|file| folder.join(file)))
-                .find(|file| file.is_file())
+                .find(|file| file.is_file()),
         };
-        let Some(file) = named.or_else(nearest) else {
-            self.fault(
+        let Some(file) = file else {
+            self.mistake(
                 "profile",
                 "no xamine.test.json is beside this file or above it",
                 "add one, or give profileFilePath",
             );
             return None;
         };
-        let mut read: ProfileFile = xamine_document::read(&file, UnknownKeys::Refused)
-            .map_err(|error| self.refused("profile", error))
-            .ok()?;
-        if read.version.is_some_and(|version| version != 1) {
-            self.fault(
+        let mut content: ProfileFile =
+            self.checked("profile", xamine_document::read(&file, UnknownKeys::Refused))?;
+        if content.version.is_some_and(|version| version != 1) {
+            self.mistake(
                 "profile",
                 format!("{} is not of version 1", file.display()),
                 "update Xamine",
             );
         }
-        let Some(profile) = read.profiles.remove(name) else {
-            self.unknown("profile", "profile", name, read.profiles.keys().map(String::as_str));
+        let Some(profile) = content.profiles.remove(name) else {
+            self.unknown("profile", "profile", name, content.profiles.keys().map(String::as_str));
             return None;
         };
-        Some((profile, file.parent()?.to_owned()))
+        Some((profile, file))
     }
 
     pub(super) fn app(
@@ -71,177 +73,213 @@ impl Compiler<'_> {
         profile: Option<(Profile, PathBuf)>,
     ) -> AppSource {
         let request = self.request;
-        let ways: Vec<_> = request
+        let mut app_keys = request
             .place
             .keys()
-            .filter(|key| ["sessionId", "launch", "attach", "profile"].contains(key))
-            .collect();
-        if let [first, second, ..] = ways[..] {
-            self.fault(
+            .filter(|key| ["sessionId", "launch", "attach", "profile"].contains(key));
+        if let Some((first, second)) = app_keys.next_tuple() {
+            self.mistake(
                 second,
                 format!("{first} and {second} both say which app to use"),
                 "keep one",
             );
         }
-        let (mut build, mut launch, base) = match profile {
-            Some((profile, folder)) => (profile.build, profile.launch, folder),
-            None => (request.build.clone(), request.launch.clone(), self.base.clone()),
+        let launch = match profile {
+            Some((profile, file)) => {
+                let base = file.with_file_name("");
+                // The profile's mistakes are in its own file.
+                let workflow_file = mem::replace(&mut self.file, file);
+                let launch = self.within(&profile.place, |this| {
+                    this.launch(profile.build, profile.launch, &base, inputs)
+                });
+                self.file = workflow_file;
+                launch
+            }
+            None => self.launch(
+                request.build.clone(),
+                request.launch.clone(),
+                &self.base.clone(),
+                inputs,
+            ),
         };
-        if let Some(app) = &inputs.app {
-            let own = launch.unwrap_or_default();
-            let project_path = Some(app.display().to_string().replace("${", "$${"));
-            let arguments = if own.command.is_some() { Launch::default() } else { own };
-            (build, launch) = (
-                None,
-                Some(Launch { project_path, framework: None, no_build: false, ..arguments }),
-            );
-        }
-        if build.is_some() || launch.is_some() {
-            return AppSource::Launch(Box::new(self.launch(
-                build.as_ref(),
-                &launch.unwrap_or_default(),
-                &base,
-            )));
+        if let Some(launch) = launch {
+            return AppSource::Launch(Box::new(self.with_isolation(launch)));
         }
         let Some(attach) = &request.attach else {
             self.is_isolated = request.isolated_state_directory.is_some();
             return AppSource::Session(self.optional_text("sessionId", &request.session_id));
         };
-        let manifest =
-            self.path("attach", &attach.manifest_path).map(|path| path.display().to_string());
-        let target = attach
-            .process_id
-            .map(|pid| pid.to_string())
+        let target = (attach.process_id.map(|pid| pid.to_string()))
             .or(self.optional_text("attach", &attach.process_name))
             .or(self.optional_text("attach", &attach.session_id))
-            .or(manifest);
-        let argument = target
-            .map(|target| ("target".to_owned(), vec![target]))
-            .or(attach.latest.then(|| ("latest".to_owned(), Vec::new())));
-        AppSource::Attach(CommandLine {
-            command: "attach".to_owned(),
-            arguments: argument.into_iter().collect(),
+            .or(self.path("attach", &attach.manifest_path).map(|path| path.display().to_string()));
+        let latest = attach.latest && target.is_none();
+        AppSource::Attach(Attach {
+            target,
+            latest,
+            allow_input: true,
+            brief: true,
+            ..Default::default()
         })
     }
 
-    fn launch(&mut self, build: Option<&Build>, launch: &Launch, base: &Path) -> plan::Launch {
-        let request = self.request;
-        let project = launch.project_path.as_ref().or(build
-            .and_then(|build| build.project_path.as_ref())
-            .filter(|_| launch.command.is_none()));
-        let path = project.map(|written| resolve(base, &self.text("launch", written)));
-        if path.is_some() == launch.command.is_some() {
-            self.lacks("launch", "launch needs either projectPath or command".to_owned());
+    /// Returns `None` when there is nothing to launch. The paths of `build` and `launch` are relative to `base`.
+    fn launch(
+        &mut self,
+        mut build: Option<Build>,
+        launch: Option<Launch>,
+        base: &Path,
+        inputs: &Inputs,
+    ) -> Option<plan::Launch> {
+        if build.is_none() && launch.is_none() && inputs.app.is_none() {
+            return None;
         }
-        let command = self.optional_text("launch", &launch.command).map(|command| {
-            match command.contains(['/', '\\']) {
-                true => resolve(base, &command).display().to_string(),
-                false => command,
-            }
+        let mut launch = launch.unwrap_or_default();
+        if inputs.app.is_some() {
+            // Another app takes the file's arguments and settings, unless they belong to a command.
+            let settings = if launch.command.is_some() { Launch::default() } else { launch };
+            launch = Launch { project_path: None, framework: None, no_build: false, ..settings };
+            build = None;
+        }
+        let built_project = build.as_ref().and_then(|build| {
+            self.within(&build.place, |this| this.project_path(&build.project_path, base))
         });
-        let listed = launch
-            .argument_list
-            .iter()
-            .cloned()
-            .chain(launch.arguments.iter().flat_map(|text| split_arguments(text)));
-        let arguments = command
-            .into_iter()
-            .chain(listed.map(|argument| self.text("launch", &argument)))
-            .collect();
-        if launch.scaling.is_some_and(|scaling| !(1.0..=4.0).contains(&scaling)) {
-            self.fault("launch", "scaling goes from 1 to 4", "");
+        let mut path =
+            self.within(&launch.place, |this| this.project_path(&launch.project_path, base));
+        if launch.command.is_none() {
+            path = inputs.app.clone().or(path).or(built_project.clone());
         }
-        let state_folder = self.path("isolatedStateDirectory", &request.isolated_state_directory);
-        if state_folder
-            .as_ref()
-            .zip(self.paths.root.as_ref())
-            .is_some_and(|(state, root)| state.starts_with(root))
-        {
-            self.fault(
-                "isolatedStateDirectory",
-                "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot",
-                "",
-            );
+        if path.is_some() == launch.command.is_some() {
+            self.missing("launch", "launch needs either projectPath or command");
         }
-        self.is_isolated = request.isolate_state.unwrap_or(true);
-        let configuration = launch
-            .configuration
-            .clone()
-            .or(build.and_then(|build| build.configuration.clone()))
-            .unwrap_or_else(|| "Debug".to_owned());
-        let framework =
-            launch.framework.clone().or(build.and_then(|build| build.framework.clone()));
+        let mut planned =
+            self.within(&launch.place, |this| this.launch_settings(&launch, path, base));
+        if let Some(build) = &build {
+            if launch.configuration.is_none()
+                && let Some(configuration) = &build.configuration
+            {
+                planned.configuration = configuration.clone();
+            }
+            planned.framework = planned.framework.or(build.framework.clone());
+            self.within(&build.place, |this| {
+                planned.build_timeout =
+                    this.duration("timeoutMs", build.timeout_ms, limits::STAGE_MS);
+                planned.build = this.build_request(build, built_project, &planned);
+            });
+        }
+        Some(planned)
+    }
+
+    fn project_path(&mut self, written: &Option<String>, base: &Path) -> Option<PathBuf> {
+        self.optional_text("projectPath", written).map(|text| resolve(base, &text))
+    }
+
+    fn launch_settings(
+        &mut self,
+        launch: &Launch,
+        path: Option<PathBuf>,
+        base: &Path,
+    ) -> plan::Launch {
+        let mut arguments = Vec::new();
+        match self.optional_text("command", &launch.command) {
+            Some(program) if program.contains(['/', '\\']) => {
+                arguments.push(resolve(base, &program).display().to_string())
+            }
+            program => arguments.extend(program),
+        }
+        for argument in &launch.argument_list {
+            arguments.push(self.text("argumentList", argument));
+        }
+        for argument in split_arguments(launch.arguments.as_deref().unwrap_or_default()) {
+            arguments.push(self.text("arguments", &argument));
+        }
         plan::Launch {
-            build: build.and_then(|build| {
-                let project = build
-                    .project_path
-                    .as_ref()
-                    .map(|written| resolve(base, &self.text("build", written)))
-                    .or(path.clone());
-                Some(BuildRequest {
-                    project: self.needed("projectPath", project, "build")?,
-                    configuration: build
-                        .configuration
-                        .clone()
-                        .unwrap_or_else(|| configuration.clone()),
-                    framework: build.framework.clone().or(framework.clone()),
-                    no_restore: build.no_restore,
-                    arguments: build
-                        .argument_list
-                        .iter()
-                        .map(|argument| self.text("build", argument))
-                        .collect(),
-                    environment: self.environment("build", &build.environment),
-                    ..Default::default()
-                })
-            }),
-            build_timeout: self.duration(
-                "build",
-                build.and_then(|build| build.timeout_ms),
-                STAGE_MS,
-            ),
             path,
             arguments,
-            configuration,
-            framework,
+            configuration: launch.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
+            framework: launch.framework.clone(),
             no_build: launch.no_build,
             folder: resolve(
                 base,
-                &self.optional_text("launch", &launch.working_directory).unwrap_or_default(),
+                &self
+                    .optional_text("workingDirectory", &launch.working_directory)
+                    .unwrap_or_default(),
             ),
-            environment: self.environment("launch", &launch.environment),
-            timeout: self.duration("launch", launch.timeout_ms, STAGE_MS),
+            environment: self.environment(&launch.environment),
+            timeout: self.duration("timeoutMs", launch.timeout_ms, limits::STAGE_MS),
             headless: launch.headless,
-            scaling: launch.scaling,
-            isolates: self.is_isolated,
-            state_folder,
+            scaling: self.number("scaling", launch.scaling, SCALING),
             output_folder: self.output_folder(launch),
-            terminates: request.terminate_launched_process,
+            terminates: self.request.terminate_launched_process,
+            ..Default::default()
         }
+    }
+
+    fn build_request(
+        &mut self,
+        build: &Build,
+        project: Option<PathBuf>,
+        launch: &plan::Launch,
+    ) -> Option<BuildRequest> {
+        Some(BuildRequest {
+            project: self.required("projectPath", project.or(launch.path.clone()), "build")?,
+            configuration: build
+                .configuration
+                .clone()
+                .unwrap_or_else(|| launch.configuration.clone()),
+            framework: build.framework.clone().or(launch.framework.clone()),
+            no_restore: build.no_restore,
+            arguments: build
+                .argument_list
+                .iter()
+                .map(|argument| self.text("argumentList", argument))
+                .collect(),
+            environment: self.environment(&build.environment),
+            ..Default::default()
+        })
+    }
+
+    fn with_isolation(&mut self, launch: plan::Launch) -> plan::Launch {
+        let request = self.request;
+        let state_folder = self.path("isolatedStateDirectory", &request.isolated_state_directory);
+        if let (Some(state), Some(root)) = (&state_folder, &self.paths.root)
+            && state.starts_with(root)
+        {
+            let message =
+                "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot";
+            self.mistake("isolatedStateDirectory", message, "");
+        }
+        self.is_isolated = request.isolate_state.unwrap_or(true);
+        plan::Launch { isolates: self.is_isolated, state_folder, ..launch }
     }
 
     fn output_folder(&mut self, launch: &Launch) -> Option<PathBuf> {
         if launch.output_directory.is_some() && self.request.evidence.policy.is_some() {
             let message = "the app's output cannot be redacted as it is written";
-            self.doubt("launch", message, "take its outputDirectory out: the run keeps app.log");
+            self.minor_mistake(
+                "outputDirectory",
+                message,
+                "take its outputDirectory out: the run keeps app.log",
+            );
             return None;
         }
-        self.path("launch", &launch.output_directory)
+        self.path("outputDirectory", &launch.output_directory)
     }
 
-    fn environment(
-        &mut self,
-        key: &str,
-        written: &BTreeMap<String, String>,
-    ) -> BTreeMap<String, String> {
-        let filled: BTreeMap<_, _> =
-            written.iter().map(|(name, value)| (name.clone(), self.text(key, value))).collect();
-        if filled.iter().any(|(name, value)| {
-            name.is_empty() || name.contains(['=', '\0']) || value.contains('\0')
-        }) {
-            self.fault(key, "a variable of the environment has an impossible name or value", "");
+    fn environment(&mut self, written: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+        let mut environment = BTreeMap::new();
+        for (name, value) in written {
+            let value = self.text("environment", value);
+            if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
+                self.mistake(
+                    "environment",
+                    "a variable of the environment has an impossible name or value",
+                    "",
+                );
+            }
+            environment.insert(name.clone(), value);
         }
-        filled
+        environment
     }
 }
 

@@ -1,95 +1,108 @@
-//! Conditions, from any of the places where a file can have one.
+//! Compiles what a file expects: conditions, `verify` and geometry assertions.
 
 use std::time::Duration;
 
+use itertools::Itertools;
+use xamine_driver::animation::{Assertion, Rule};
 use xamine_tree::Selector;
 
 use super::Compiler;
 use crate::{
-    condition::{Comparison, Expectation, Kind, ValueType},
+    condition::{Comparison, ConditionKind, Expectation, ValueType},
     limits,
-    plan::{self, Check, Node, Window},
-    request::{Action, Condition, Step, Verify},
+    plan::{self, Check, FrameAssertion, Node, Window},
+    request::{Action, Condition, GeometryAssertion, Step, Verify},
 };
 
-const DEFAULT_POLL_MS: u32 = 100;
+const DEFAULT_POLL: Duration = Duration::from_millis(100);
 
-impl<'c> Compiler<'c> {
-    pub(super) fn poll(&mut self, ms: Option<u32>) -> Duration {
-        self.duration("pollIntervalMs", ms.or(Some(DEFAULT_POLL_MS)), limits::POLL_MS)
-            .unwrap_or_default()
+impl Compiler<'_> {
+    pub(super) fn poll_interval(&mut self, ms: Option<u32>) -> Duration {
+        self.duration("pollIntervalMs", ms, limits::POLL_MS).unwrap_or(DEFAULT_POLL)
     }
 
+    /// Compiles the condition of a wait, an assertion, a branch or a retry.
     pub(super) fn check_of(
         &mut self,
         step: &Step,
         action: Action,
         window: &Window,
     ) -> Option<Check> {
-        let by_property =
-            step.assert_property.as_ref().map(|name| match name.to_lowercase().as_str() {
-                "text" => Condition { kind: Kind::Text, ..Default::default() },
-                _ => Condition {
-                    kind: Kind::Property,
-                    property_name: Some(name.clone()),
-                    ..Default::default()
-                },
-            });
-        if by_property.is_some() && step.wait_condition.is_some() {
-            self.fault(
+        if step.assert_property.is_some() && step.wait_condition.is_some() {
+            self.mistake(
                 "assertProperty",
                 "assertProperty and waitCondition both give the condition",
                 "keep one",
             );
         }
-        let implied = (action == Action::WaitForNode).then(Condition::default);
-        let key = if action == Action::AssertState { "assertProperty" } else { "waitCondition" };
-        let mut condition =
-            self.needed(key, step.wait_condition.clone().or(by_property).or(implied), action)?;
+        let (key, mut condition) = match (&step.wait_condition, &step.assert_property) {
+            (Some(condition), _) => ("waitCondition", condition.clone()),
+            (None, Some(name)) if name.eq_ignore_ascii_case("text") => {
+                ("assertProperty", Condition { kind: ConditionKind::Text, ..Default::default() })
+            }
+            (None, Some(name)) => (
+                "assertProperty",
+                Condition {
+                    kind: ConditionKind::Property,
+                    property_name: Some(name.clone()),
+                    ..Default::default()
+                },
+            ),
+            (None, None) if action == Action::WaitForNode => ("expected", Condition::default()),
+            (None, None) if action == Action::AssertState => {
+                self.required("assertProperty", None, action)?
+            }
+            (None, None) => self.required("waitCondition", None, action)?,
+        };
         condition.expected = condition.expected.or(step.expected.clone());
         let target = if condition.kind.is_about_windows() {
             None
         } else {
-            Some(self.needed_target(step, action)?)
+            Some(self.required_target(step, action)?)
         };
-        let key = if step.wait_condition.is_some() { "waitCondition" } else { "assertProperty" };
         self.check(key, &condition, target, window, step.poll_interval_ms)
     }
 
-    pub(super) fn verify(&mut self, written: &'c Verify, node: &Node) -> plan::Verify {
-        let mut all = vec![written];
-        let mut checks = Vec::new();
-        while let Some(each) = all.pop() {
-            all.extend(each.also.iter().rev());
-            checks.extend(self.within(&each.place, |this| {
-                let condition = this.needed("condition", each.condition.as_ref(), "verify")?;
-                let target = match &each.selector {
-                    _ if condition.kind.is_about_windows() => None,
-                    Some(target) => Some(this.selector("selector", target)?),
-                    None => Some(this.needed("selector", node.target(), "this verify")?),
-                };
-                let window = this
-                    .window(&each.top_level_id, &each.top_level_alias)
-                    .unwrap_or_else(|| node.window.clone());
-                this.check(
-                    "condition",
-                    condition,
-                    target,
-                    &window,
-                    each.poll_interval_ms.or(written.poll_interval_ms),
-                )
-            }));
+    pub(super) fn verify(&mut self, written: &Verify, node: &Node) -> plan::Verify {
+        let (timeout, poll_ms) = self.within(&written.place, |this| {
+            (
+                this.duration("timeoutMs", written.timeout_ms, limits::WAIT_MS),
+                this.number("pollIntervalMs", written.poll_interval_ms, limits::POLL_MS),
+            )
+        });
+        let (mut unread, mut checks) = (vec![written], Vec::new());
+        while let Some(verify) = unread.pop() {
+            unread.extend(verify.also.iter().rev());
+            checks.extend(
+                self.within(&verify.place, |this| this.check_of_verify(verify, node, poll_ms)),
+            );
         }
-        self.at_most("verify", checks.len(), limits::PARAMETERS, "conditions");
+        self.at_most("verify", checks.len(), limits::CONDITIONS, "conditions");
         plan::Verify {
             checks,
-            timeout: self.within(&written.place, |this| {
-                this.duration("timeoutMs", written.timeout_ms, limits::WAIT_MS)
-            }),
+            timeout,
             captures_before: written.capture_before.unwrap_or(true),
             captures_after: written.capture_after.unwrap_or(true),
             captures_screenshots: written.capture_screenshots,
         }
+    }
+
+    fn check_of_verify(
+        &mut self,
+        verify: &Verify,
+        node: &Node,
+        poll_ms: Option<u32>,
+    ) -> Option<Check> {
+        let condition = self.required("condition", verify.condition.as_ref(), "verify")?;
+        let target = match &verify.selector {
+            _ if condition.kind.is_about_windows() => None,
+            Some(target) => Some(self.selector("selector", target)?),
+            None => Some(self.required("selector", node.target(), "this verify")?),
+        };
+        let window = self
+            .window(&verify.top_level_id, &verify.top_level_alias)
+            .unwrap_or_else(|| node.window.clone());
+        self.check("condition", condition, target, &window, verify.poll_interval_ms.or(poll_ms))
     }
 
     fn check(
@@ -101,52 +114,26 @@ impl<'c> Compiler<'c> {
         poll_ms: Option<u32>,
     ) -> Option<Check> {
         let kind = condition.kind;
-        let window = match (
-            self.window(&condition.top_level_id, &None),
-            self.optional_text(key, &condition.top_level_title),
-        ) {
+        let title = self.optional_text(key, &condition.top_level_title);
+        let window = match (self.window(&condition.top_level_id, &None), title) {
             (Some(Window::Named(name)), Some(title)) => Window::NamedAndTitled(name, title),
             (Some(named), _) => named,
-            (None, title) => title.map_or_else(|| window.clone(), Window::Titled),
+            (None, Some(title)) => Window::Titled(title),
+            (None, None) => window.clone(),
         };
-        let (property, binding_path) = (
-            self.optional_text(key, &condition.property_name),
-            self.optional_text(key, &condition.binding_path),
-        );
-        let missing = match kind {
-            Kind::Property if property.is_none() => Some("propertyName"),
-            Kind::BindingValue if property.is_none() && binding_path.is_none() => {
-                Some("bindingPath")
-            }
-            _ if kind.is_about_windows() && matches!(window, Window::Any) => {
-                Some("topLevelTitle or topLevelId")
-            }
-            _ => None,
-        };
-        missing.inspect(|missing| self.lacks(key, format!("{kind} needs {missing}")));
-        let comparison = condition.comparison.unwrap_or(if kind == Kind::ChangeFromBaseline {
-            Comparison::Changed
-        } else {
-            Comparison::Equals
-        });
-        let operand = self.optional_text(
-            key,
-            if comparison == Comparison::Changed {
-                &condition.baseline
-            } else {
-                &condition.expected
-            },
-        );
-        let expectation = match kind.has_value() {
-            true => Expectation::new(kind, comparison, operand, condition.value_type),
-            false => Expectation::new(
-                kind,
-                comparison,
-                operand.or((comparison != Comparison::Changed).then(|| "true".to_owned())),
-                ValueType::Boolean,
-            ),
-        };
-        let expectation = expectation.map_err(|why| self.lacks(key, why)).ok()?;
+        let property = self.optional_text(key, &condition.property_name);
+        let binding_path = self.optional_text(key, &condition.binding_path);
+        if kind == ConditionKind::Property && property.is_none() {
+            self.missing(key, format!("{kind} needs propertyName"));
+        } else if kind == ConditionKind::BindingValue
+            && property.is_none()
+            && binding_path.is_none()
+        {
+            self.missing(key, format!("{kind} needs bindingPath"));
+        } else if kind.is_about_windows() && matches!(window, Window::Any) {
+            self.missing(key, format!("{kind} needs topLevelTitle or topLevelId"));
+        }
+        let expectation = self.expectation(key, condition)?;
         Some(Check {
             kind,
             target,
@@ -154,7 +141,75 @@ impl<'c> Compiler<'c> {
             property,
             binding_path,
             expectation,
-            poll: self.poll(poll_ms),
+            poll: self.poll_interval(poll_ms),
         })
+    }
+
+    fn expectation(&mut self, key: &str, condition: &Condition) -> Option<Expectation> {
+        let kind = condition.kind;
+        let usual = if kind == ConditionKind::ChangeFromBaseline {
+            Comparison::Changed
+        } else {
+            Comparison::Equals
+        };
+        let comparison = condition.comparison.unwrap_or(usual);
+        let operand = match comparison {
+            Comparison::Changed => self.optional_text(key, &condition.baseline),
+            _ if condition.expected.is_none() && !kind.has_value() => Some(true.to_string()),
+            _ => self.optional_text(key, &condition.expected),
+        };
+        let value_type = if kind.has_value() { condition.value_type } else { ValueType::Boolean };
+        Expectation::new(kind, comparison, operand, value_type)
+            .map_err(|why| self.missing(key, why))
+            .ok()
+    }
+
+    pub(super) fn assertions(&mut self, nodes: &[Node]) -> Vec<FrameAssertion> {
+        let filmed =
+            nodes.iter().flat_map(Node::flattened).filter(|node| !node.frame_offsets.is_empty());
+        let filmed_ids = filmed.map(|node| node.id.as_str()).collect_vec();
+        let written = &self.request.assertions;
+        written
+            .iter()
+            .filter_map(|assertion| {
+                self.within(&assertion.place, |this| this.assertion(assertion, &filmed_ids))
+            })
+            .collect()
+    }
+
+    fn assertion(
+        &mut self,
+        written: &GeometryAssertion,
+        filmed_ids: &[&str],
+    ) -> Option<FrameAssertion> {
+        let target = match (&written.selector, &written.target_node_id) {
+            (Some(target), _) => self.selector("selector", target),
+            (None, None) => self.required("selector", None, "an assertion"),
+            (None, id) => self.node_selector("targetNodeId", id),
+        };
+        let mode = self.required("mode", written.mode, "an assertion")?;
+        let bounds = [
+            written.expected_value.or(written.min_value),
+            written.expected_value.or(written.max_value),
+        ];
+        let rule = Rule::new(mode, written.metric, bounds)
+            .map_err(|why| self.missing("mode", why))
+            .ok()?;
+        match &written.step_id {
+            // A step that takes frames may be the one that could not be read.
+            _ if self.request.place.is_damaged => {}
+            Some(id) if !filmed_ids.contains(&id.as_str()) => {
+                self.unknown("stepId", "step with frameOffsetsMs", id, filmed_ids.iter().copied())
+            }
+            None if filmed_ids.is_empty() => {
+                self.mistake("mode", "no step takes frames", "give a step frameOffsetsMs")
+            }
+            _ => {}
+        }
+        let target = target?;
+        let id = written.assertion_id.clone().unwrap_or_else(|| format!("{target} {mode}"));
+        let assertion =
+            Assertion { id, target, rule, tolerance: written.tolerance.unwrap_or(1.0).abs() };
+        Some(FrameAssertion { step_id: written.step_id.clone(), assertion })
     }
 }

@@ -1,156 +1,91 @@
-//! Command lines as steps. Whether written out or made from an action, each passes the same gates.
+//! Parses a step that is written as a command line.
 
-use xamine_base::paths::resolve;
-use xamine_session::CommandLine;
+use itertools::Itertools;
+use xamine_base::{Error, Result, words};
+use xamine_commands::{
+    Definition, Group, Invocation, Options,
+    experiment::frames::Frames,
+    parameters::{Kind, Parameter, Place},
+    parse,
+};
 
-use super::{Compiler, LineKind, text::substitute};
-use crate::plan::Work;
+use super::Compiler;
+use crate::REGISTRY;
 
-/// Stands for the first dash of a variable's value, which must not be taken for an option.
-const GUARDED_DASH: char = '\u{e000}';
-
-/// The arguments that are paths, and whether the command writes there.
-const PATHS: [(&str, &str, bool); 11] = [
-    ("audit", "run_index", true),
-    ("screenshot", "out", true),
-    ("states", "out", true),
-    ("states", "each", true),
-    ("frames", "out", true),
-    ("frames", "each", true),
-    ("audit", "out", true),
-    ("changes", "out", true),
-    ("set", "evidence", true),
-    ("audit", "baseline", false),
-    ("picker", "path", false),
-];
+struct Word<'w> {
+    written: &'w str,
+    /// The word with its variables filled in.
+    text: String,
+}
 
 impl Compiler<'_> {
-    /// The command's name, and its work if the line is sound.
-    pub(super) fn written_line(&mut self, text: &str) -> Option<(String, Option<Work>)> {
-        let line = self.parsed(text)?;
-        let name = line.command.clone();
-        let is_plain_screenshot = name == "screenshot"
-            && line.arguments.keys().all(|argument| matches!(argument.as_str(), "target" | "out"));
-        let work = match self.command(line, "line", &name) {
-            Some(Work::Command { line, .. }) if is_plain_screenshot => {
-                let first = |argument: &str| line.arguments.get(argument)?.first();
-                Some(Work::Screenshot {
-                    target: first("target").and_then(|target| target.parse().ok()),
-                    path: first("out").map(Into::into),
-                })
-            }
-            work => work,
-        };
-        Some((name, work))
-    }
-
-    fn parsed(&mut self, text: &str) -> Option<CommandLine> {
-        let words = self.commands.split(text).map_err(|error| self.refused("line", error)).ok()?;
-        let mut guarded = |variable: &str| {
-            let value = self.value_of("line", variable);
-            value.strip_prefix("--").map_or(value.clone(), |rest| format!("{GUARDED_DASH}-{rest}"))
-        };
-        let words: Vec<_> = words.iter().map(|word| substitute(word, &mut guarded)).collect();
-        let mut line =
-            self.commands.parse(&words).map_err(|error| self.refused("line", error)).ok()?;
-        line.arguments
-            .values_mut()
-            .flatten()
-            .for_each(|value| *value = value.replace(&format!("{GUARDED_DASH}-"), "--"));
-        Some(line)
-    }
-
-    pub(super) fn checked(
-        &mut self,
-        line: CommandLine,
-        key: &str,
-    ) -> Option<(CommandLine, LineKind)> {
-        let kind = self.commands.check(&line).map_err(|error| self.refused(key, error)).ok()?;
-        Some((line, kind))
-    }
-
-    /// `action` is the name under which a policy would allow it.
-    pub(super) fn command(&mut self, line: CommandLine, key: &str, action: &str) -> Option<Work> {
-        let (mut line, kind) = self.checked(line, key)?;
-        let first = |argument: &str| {
-            line.arguments.get(argument).and_then(|values| values.first()).map(String::as_str)
-        };
-        let changes = match line.command.as_str() {
-            "wait" | "changes" => false,
-            "action" => first("name").is_some(),
-            "picker" => !matches!(first("operation"), Some("result" | "find")),
-            "set" => !line.arguments.contains_key("dry_run"),
-            _ => kind != LineKind::Look,
-        };
-        self.needs_mutation |=
-            kind == LineKind::Experiment && !matches!(line.command.as_str(), "frames" | "changes");
-        if line.command == "act"
-            || ["request", "inline"].iter().any(|name| line.arguments.contains_key(*name))
-        {
-            self.fault(
-                key,
-                "a step cannot hold further steps or requests",
-                "write them out in this file",
-            );
+    pub(super) fn line(&mut self, line: &str) -> Option<Invocation> {
+        let all = self.checked("line", words::split(line))?;
+        let written = all.strip_prefix(&["xamine".to_owned()]).unwrap_or(&all);
+        let words = written
+            .iter()
+            .map(|written| Word { written, text: self.text("line", written) })
+            .collect_vec();
+        let mut invocation =
+            self.checked("line", parse_step(&words, parse::name_position(written)))?;
+        // The line that `frames` runs is split before its variables are filled in, like any other.
+        if let Some(frames) = invocation.downcast_mut::<Frames>() {
+            let inner = words.iter().find(|word| word.text == frames.line)?;
+            frames.action = Some(self.line(inner.written)?);
         }
-        if line.command == "frames" {
-            // Its variables have been filled in.
-            let inner = self.parsed(&first("line").unwrap_or_default().replace("${", "$${"))?;
-            let (name, as_written) = (inner.command.clone(), inner.clone());
-            if !matches!(self.command(inner, key, &name)?, Work::Command { line, .. } if line == as_written)
-            {
-                self.fault(
-                    key,
-                    "frames cannot run this line in a workflow",
-                    "give the step itself frameOffsetsMs",
-                );
-            }
-        } else if changes {
-            self.check_allowed(key, action, &line);
-        }
-        for (_, argument, is_written) in
-            PATHS.into_iter().filter(|(command, ..)| *command == line.command)
-        {
-            let is_picture = matches!(line.command.as_str(), "screenshot" | "states" | "frames");
-            match line.arguments.get_mut(argument).and_then(|values| values.first_mut()) {
-                Some(written) => {
-                    let path = resolve(&self.base, written);
-                    if is_picture && argument == "out" {
-                        self.picture_path(key, path.clone());
-                    } else if is_written {
-                        self.check_output(key, &path, is_picture);
-                    }
-                    *written = path.display().to_string();
-                }
-                None if is_picture && argument == "out" => {
-                    let path =
-                        self.paths.run.join(format!("{}-{}.png", line.command, self.step_count));
-                    line.arguments.insert(argument.to_owned(), vec![path.display().to_string()]);
-                }
-                None => {}
-            }
-        }
-        Some(Work::Command {
-            line: if changes { self.with_consent(line, key)? } else { line },
-            changes,
+        Some(invocation)
+    }
+}
+
+fn parse_step(words: &[Word<'_>], name_position: usize) -> Result<Invocation> {
+    let not_a_step = |message: String| {
+        Error::invalid_argument(message).hint("a step is a Look, Act or Experiment command")
+    };
+    let name =
+        words.get(name_position).ok_or_else(|| not_a_step("the line has no command".to_owned()))?;
+    let definition = REGISTRY.find(&name.text)?;
+    if !matches!(definition.group, Group::Look | Group::Act | Group::Experiment) {
+        return Err(not_a_step(format!("{} cannot be a workflow step", definition.name)));
+    }
+    let invocation =
+        parse::words(REGISTRY, &with_values_protected(words, definition))?.into_invocation()?;
+    let Options { session, window, timeout, .. } = invocation.options;
+    if session.is_some() {
+        return Err(Error::invalid_argument("a step cannot leave the workflow's session")
+            .hint("take --session out"));
+    }
+    Ok(Invocation { options: Options { window, timeout, ..Default::default() }, ..invocation })
+}
+
+/// Keeps a variable's value from being read as an option: a word is one only if the user wrote its dash.
+///
+/// A value that starts with a dash is joined to its option with `=`, or else goes after `--`.
+fn with_values_protected(words: &[Word<'_>], definition: &Definition) -> Vec<String> {
+    let parameters = Parameter::all_of(&definition.syntax());
+    let takes_value = |option: &str| {
+        let place = option.strip_prefix("--").map(|long| Place::Option(long.to_owned()));
+        parameters.iter().any(|parameter| {
+            Some(&parameter.place) == place.as_ref() && parameter.kind != Kind::Flag
         })
-    }
-
-    /// Whether a destructive custom action may run is for the workflow's gates to decide, whatever the line says.
-    pub(super) fn with_consent(&mut self, mut line: CommandLine, key: &str) -> Option<CommandLine> {
-        if line.command == "action" {
-            line.arguments.shift_remove("allow_destructive");
-            let policy_allows = self
-                .request
-                .evidence
-                .policy
-                .as_ref()
-                .is_none_or(|policy| policy.allow_destructive_actions);
-            line.arguments.extend(
-                (self.allows_destructive() && policy_allows)
-                    .then(|| ("allow_destructive".to_owned(), Vec::new())),
-            );
+    };
+    let (mut before_separator, mut after_separator) = (Vec::new(), Vec::new());
+    let mut rest = words.iter().peekable();
+    while let Some(word) = rest.next() {
+        if word.written == "--" {
+            after_separator.extend(rest.by_ref().map(|word| word.text.clone()));
+        } else if word.written.starts_with('-') {
+            match rest.next_if(|next| takes_value(&word.text) && !next.written.starts_with('-')) {
+                Some(value) => before_separator.push(format!("{}={}", word.text, value.text)),
+                None => before_separator.push(word.text.clone()),
+            }
+        } else if word.text.starts_with('-') || !after_separator.is_empty() {
+            after_separator.push(word.text.clone());
+        } else {
+            before_separator.push(word.text.clone());
         }
-        Some(self.checked(line, key)?.0)
     }
+    if !after_separator.is_empty() {
+        before_separator.push("--".to_owned());
+    }
+    [before_separator, after_separator].concat()
 }

@@ -1,129 +1,115 @@
-//! The part of an evidence policy that can be checked before a run: its paths and its allow-lists.
+//! Checks the parts of an evidence policy that are known before a run: its paths and its allow-lists.
 
 use std::path::{Path, PathBuf};
 
 use xamine_base::{paths::has_extension, text::quote};
-use xamine_session::CommandLine;
+use xamine_commands::{
+    Invocation,
+    act::{
+        custom,
+        drag::{Drag, Swipe},
+        fill::Fill,
+        hold::Hold,
+        pointer::{Event, Pointer},
+        press::Press,
+        type_text::Type,
+    },
+};
+use xamine_protocol::KeyPhase;
 
 use super::{Compiler, Inputs};
-use crate::plan::Paths;
-
-/// A command, and the actions that stand for it in an allow-list.
-const SYNONYMS: [(&str, &[&str]); 5] = [
-    ("type", &["type_text", "key_text"]),
-    ("fill", &["type_text"]),
-    ("hold", &["long_press", "press_and_hold"]),
-    ("action", &["custom_action"]),
-    ("move", &["pointer_move"]),
-];
+use crate::request::Action;
 
 impl Compiler<'_> {
-    /// Settles the run's paths, and gives the controls that are excluded from its evidence.
-    pub(super) fn apply_policy(&mut self, inputs: &Inputs) -> Vec<String> {
+    /// Takes the policy's secrets and root, and returns the controls that it keeps out of the evidence.
+    pub(super) fn read_policy(&mut self) -> Vec<String> {
+        let Some(policy) = &self.request.evidence.policy else { return Vec::new() };
+        self.within(&policy.place, |this| {
+            let mut excluded = Vec::new();
+            for text in &policy.redacted_text {
+                let secret = this.text("redactedText", text);
+                this.secrets.add(&secret);
+            }
+            for id in &policy.redacted_automation_ids {
+                let id = this.text("redactedAutomationIds", id);
+                this.secrets.add(&id);
+                excluded.push(id);
+            }
+            for id in &policy.excluded_control_automation_ids {
+                excluded.push(this.text("excludedControlAutomationIds", id));
+            }
+            if policy.network_upload {
+                this.mistake(
+                    "networkUpload",
+                    "networkUpload cannot be enabled",
+                    "evidence stays on this machine",
+                );
+            }
+            if policy
+                .screenshot_mask_regions
+                .iter()
+                .any(|region| region.width <= 0.0 || region.height <= 0.0)
+            {
+                this.mistake(
+                    "screenshotMaskRegions",
+                    "a region with no area would mask nothing",
+                    "",
+                );
+            }
+            this.number("retentionMaxOwnedRuns", policy.retention_max_owned_runs, 1..=100_000);
+            this.number("retentionMaxAgeMinutes", policy.retention_max_age_minutes, 1..=u32::MAX);
+            let root = this.path("ownedEvidenceRoot", &policy.owned_evidence_root);
+            this.paths.root = this.required("ownedEvidenceRoot", root, "a policy");
+            excluded
+        })
+    }
+
+    pub(super) fn choose_paths(&mut self, inputs: &Inputs) {
         let (request, evidence) = (self.request, &self.request.evidence);
-        let mut excluded = Vec::new();
-        let root = evidence.policy.as_ref().and_then(|policy| {
-            self.within(&policy.place, |this| {
-                for (key, texts) in [
-                    ("redactedText", &policy.redacted_text),
-                    ("redactedAutomationIds", &policy.redacted_automation_ids),
-                ] {
-                    for text in texts {
-                        let secret = this.text(key, text);
-                        this.secrets.add(&secret);
-                    }
-                }
-                excluded.extend(
-                    policy
-                        .redacted_automation_ids
-                        .iter()
-                        .chain(&policy.excluded_control_automation_ids)
-                        .map(|id| this.text("excludedControlAutomationIds", id)),
-                );
-                if policy.network_upload {
-                    this.fault(
-                        "networkUpload",
-                        "networkUpload cannot be enabled",
-                        "evidence stays on this machine",
-                    );
-                }
-                if policy
-                    .screenshot_mask_regions
-                    .iter()
-                    .any(|region| region.width <= 0.0 || region.height <= 0.0)
-                {
-                    this.fault(
-                        "screenshotMaskRegions",
-                        "a region with no area would mask nothing",
-                        "",
-                    );
-                }
-                this.number("retentionMaxOwnedRuns", policy.retention_max_owned_runs, 1..=100_000);
-                this.number(
-                    "retentionMaxAgeMinutes",
-                    policy.retention_max_age_minutes,
-                    1..=u32::MAX,
-                );
-                let root = this.path("ownedEvidenceRoot", &policy.owned_evidence_root);
-                this.needed("ownedEvidenceRoot", root, "a policy")
-            })
-        });
-        let in_root = root
-            .as_ref()
-            .map(|root| root.join(format!("{}-{}", inputs.name, inputs.unique_suffix)));
-        let run = self
-            .path("outputDirectory", &request.output_directory)
-            .or(in_root)
-            .unwrap_or_else(|| inputs.folder.clone());
-        if root.as_ref().is_some_and(|root| run == *root || !run.starts_with(root)) {
-            self.fault(
+        let root = self.paths.root.clone();
+        let run = match (self.path("outputDirectory", &request.output_directory), &root) {
+            (Some(written), _) => written,
+            (None, Some(root)) => root.join(format!("{}-{}", inputs.name, inputs.unique_suffix)),
+            (None, None) => inputs.folder.clone(),
+        };
+        if root.is_some_and(|root| run == root || !run.starts_with(root)) {
+            self.mistake(
                 "outputDirectory",
                 "outputDirectory must be inside the policy's ownedEvidenceRoot",
                 "",
             );
         }
-        self.paths = Paths { run: run.clone(), root, ..Default::default() };
-        let mut output = |key: &str, written: &Option<String>, name: &str| {
-            let path = self.path(key, written).unwrap_or_else(|| run.join(name));
-            self.check_output(if key == "reportDirectory" { "evidence" } else { key }, &path, true);
-            path
-        };
-        let (reports, timeline) = (
-            output("reportDirectory", &evidence.report_directory, ""),
-            output("timelinePath", &request.timeline_path, "timeline.md"),
-        );
-        let strip = output("frameStripPath", &request.frame_strip_path, "frame-strip.png");
-        if !has_extension(&timeline, &["md", "txt"]) {
-            self.fault("timelinePath", "the timeline's name must end in .md", "");
+        self.paths.run = run;
+        self.paths.reports = self.within(&evidence.place, |this| {
+            this.output_path("reportDirectory", &evidence.report_directory, "")
+        });
+        self.paths.timeline =
+            self.output_path("timelinePath", &request.timeline_path, "timeline.md");
+        if !has_extension(&self.paths.timeline, &["md", "txt"]) {
+            self.mistake("timelinePath", "the timeline's name must end in .md", "");
         }
-        self.paths = Paths {
-            reports,
-            timeline,
-            strip: self.picture_path("frameStripPath", strip),
-            ..self.paths.clone()
-        };
-        excluded
+        let strip =
+            self.output_path("frameStripPath", &request.frame_strip_path, "frame-strip.png");
+        self.check_picture_path("frameStripPath", &strip);
+        self.paths.strip = strip;
     }
 
-    pub(super) fn picture_path(&mut self, key: &str, path: PathBuf) -> PathBuf {
-        if !has_extension(&path, &["png"]) {
-            self.fault(key, "a picture's name must end in .png", "");
-        }
-        self.check_output(key, &path, true);
+    fn output_path(&mut self, key: &str, written: &Option<String>, default_name: &str) -> PathBuf {
+        let path = self.path(key, written).unwrap_or_else(|| self.paths.run.join(default_name));
+        self.check_output_path(key, &path);
         path
     }
 
-    /// `is_cleaned` says that what is written there is redacted or masked.
-    pub(super) fn check_output(&mut self, key: &str, path: &Path, is_cleaned: bool) {
-        if self.paths.root.is_none() {
-        } else if !is_cleaned {
-            self.fault(
-                key,
-                "a policy cannot redact the file that this command writes",
-                "leave the option out; the step's result is in the report",
-            );
-        } else if !path.starts_with(&self.paths.run) {
-            self.fault(
+    pub(super) fn check_picture_path(&mut self, key: &str, path: &Path) {
+        if !has_extension(path, &["png"]) {
+            self.mistake(key, "a picture's name must end in .png", "");
+        }
+        self.check_output_path(key, path);
+    }
+
+    pub(super) fn check_output_path(&mut self, key: &str, path: &Path) {
+        if self.paths.root.is_some() && !path.starts_with(&self.paths.run) {
+            self.mistake(
                 key,
                 "under a policy, every file must be inside the run's outputDirectory",
                 "",
@@ -131,42 +117,74 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn check_allowed(&mut self, key: &str, action: &str, line: &CommandLine) {
+    pub(super) fn check_unredacted_output(&mut self, key: &str) {
+        if self.paths.root.is_some() {
+            let hint = "leave the option out; the step's result is in the report";
+            self.mistake(key, "a policy cannot redact the file that this command writes", hint);
+        }
+    }
+
+    /// The verdict depends only on the command. `name` is what the user called it.
+    pub(super) fn check_allowed(&mut self, invocation: &Invocation, key: &str, name: &str) {
         let Some(policy) = &self.request.evidence.policy else { return };
-        let synonyms = SYNONYMS
-            .iter()
-            .filter(|(own, _)| *own == action)
-            .flat_map(|(_, names)| names.iter().copied());
-        let is_listed = |name: &str| {
-            policy
-                .allowed_actions
-                .iter()
-                .any(|allowed| heck::AsSnakeCase(allowed).to_string() == name)
-        };
-        if ![action].into_iter().chain(synonyms).any(is_listed) {
-            self.fault(
+        let actions = actions_that_do(invocation);
+        let is_allowed = policy.allowed_actions.iter().any(|written| {
+            let listed = heck::AsSnakeCase(written).to_string();
+            listed == invocation.definition.name
+                || listed.parse().is_ok_and(|action| actions.contains(&action))
+        });
+        if !is_allowed {
+            self.mistake(
                 key,
-                format!("the policy does not allow {action}"),
+                format!("the policy does not allow {name}"),
                 "name it in allowedActions",
             );
         }
-        if matches!(line.command.as_str(), "drag" | "swipe" | "hold")
-            && !(policy.allow_gestures && policy.allow_destructive_actions)
-        {
-            self.fault(
+        let is_gesture =
+            invocation.is::<Drag>() || invocation.is::<Swipe>() || invocation.is::<Hold>();
+        if is_gesture && !(policy.allow_gestures && policy.allow_destructive_actions) {
+            self.mistake(
                 key,
                 "the policy does not allow gestures",
                 "set allowGestures and allowDestructiveActions",
             );
         }
-        let custom =
-            line.arguments.get("name").filter(|_| line.command == "action").into_iter().flatten();
-        for name in custom.filter(|name| !policy.allowed_custom_actions.contains(name)) {
-            self.fault(
-                key,
-                format!("the policy does not allow the custom action {}", quote(name)),
-                "name it in allowedCustomActions",
-            );
+        if let Some(custom::Action { name: Some(custom), .. }) = invocation.downcast()
+            && !policy.allowed_custom_actions.contains(custom)
+        {
+            let message = format!("the policy does not allow the custom action {}", quote(custom));
+            self.mistake(key, message, "name it in allowedCustomActions");
         }
+    }
+}
+
+/// Lists the actions that allow a command, besides the command's own name.
+fn actions_that_do(invocation: &Invocation) -> &'static [Action] {
+    let all_keys = |press: &Press, phase| press.keys.steps.iter().all(|key| key.phase == phase);
+    if let Some(pointer) = invocation.downcast::<Pointer>() {
+        match pointer.event {
+            Event::Move => &[Action::Move, Action::PointerMove],
+            Event::Down => &[Action::PointerDown],
+            Event::Up => &[Action::PointerUp],
+            Event::Cancel => &[],
+        }
+    } else if let Some(fill) = invocation.downcast::<Fill>() {
+        if fill.text.is_empty() {
+            &[Action::TypeText, Action::ClearText]
+        } else {
+            &[Action::TypeText]
+        }
+    } else if invocation.downcast().is_some_and(|press| all_keys(press, KeyPhase::Down)) {
+        &[Action::KeyDown]
+    } else if invocation.downcast().is_some_and(|press| all_keys(press, KeyPhase::Up)) {
+        &[Action::KeyUp]
+    } else if invocation.is::<Type>() {
+        &[Action::TypeText, Action::KeyText]
+    } else if invocation.is::<Hold>() {
+        &[Action::LongPress, Action::PressAndHold]
+    } else if invocation.is::<custom::Action>() {
+        &[Action::CustomAction]
+    } else {
+        &[]
     }
 }

@@ -1,27 +1,41 @@
 //! Expands steps, branches and fragments into the plan's nodes.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    time::Duration,
+};
 
+use itertools::Itertools;
 use xamine_base::text::quote;
-use xamine_document::Mistake;
-use xamine_tree::Selector;
+use xamine_commands::{Invocation, Options, look::screenshot::Screenshot};
 
-use super::Compiler;
+use super::{Compiler, variables::STAND_IN};
 use crate::{
-    condition::Kind,
+    condition::ConditionKind,
     limits,
     plan::{Idempotency, Node, Window, Work},
-    request::{Action, Step},
+    request::{Action, Step, WindowSelector},
 };
 
 const DEFAULT_KEY_LIFE_MS: u32 = 300_000;
 const DEFAULT_FRAMES_MS: [u32; 3] = [0, 100, 250];
-const KEYS_OF_ALL: [&str; 6] =
-    ["id", "action", "topLevelId", "topLevelAlias", "timeoutMs", "optional"];
-const KEYS_OF_INPUT: [&str; 5] =
-    ["captureFrames", "verify", "idempotencyKey", "idempotencyTtlMs", "frameOffsetsMs"];
+const DEFAULT_RETRY_DELAY: Duration = Duration::from_millis(100);
+const LAYER_KINDS: [&str; 5] = ["window", "dialog", "popup", "tooltip", "none"];
+const KEYS_OF_STATES: [&str; 10] = [
+    "target",
+    "selector",
+    "path",
+    "text",
+    "nodeId",
+    "automationId",
+    "name",
+    "nodeType",
+    "contactSheetPath",
+    "diffTolerance",
+];
 
-/// The step that others are inside.
+/// A step that holds other steps.
 #[derive(Clone, Copy)]
 pub(super) struct Parent<'p> {
     id: &'p str,
@@ -31,114 +45,49 @@ pub(super) struct Parent<'p> {
     is_retried: bool,
 }
 
-impl Action {
-    /// The keys that it takes besides those of every step.
-    fn keys(self) -> &'static [&'static str] {
-        use Action::*;
-        match self {
-            Click | Hover | Move | PointerMove | PointerDown | PointerUp => {
-                &["selector", "x", "y", "modifiers", "execution"]
-            }
-            Invoke | Toggle | Expand | Collapse | Focus | ClearText => &["selector", "execution"],
-            Select | Fill | TypeText | KeyText => &["selector", "text", "execution"],
-            Press | KeyDown | KeyUp => &["selector", "key", "modifiers", "execution"],
-            Scroll => &["selector", "x", "y"],
-            Drag | Swipe => &[
-                "selector",
-                "direction",
-                "distancePercentage",
-                "destinationSelector",
-                "durationMs",
-                "modifiers",
-                "execution",
-            ],
-            LongPress | PressAndHold => &["selector", "durationMs", "execution"],
-            CustomAction => &["selector", "customActionName", "customActionParameters"],
-            CustomActions | Inspect => &["selector"],
-            PickerResult => &["text"],
-            Screenshot => &["selector", "screenshotPath"],
-            AssertHit => &["selector", "expectedLayerKind", "expectedNodeId"],
-            Wait => &["waitMs", "durationMs", "frameOffsetsMs", "captureFrames"],
-            AssertState | WaitForNode | WaitForState => {
-                &["selector", "waitCondition", "assertProperty", "expected", "pollIntervalMs"]
-            }
-            WaitForDialog => &["text", "waitCondition", "pollIntervalMs"],
-            ValidateAction => &["inputAction"],
-            ValidateMutation => &["selector", "mutation"],
-            If => &[
-                "selector",
-                "waitCondition",
-                "assertProperty",
-                "expected",
-                "pollIntervalMs",
-                "then",
-                "else",
-            ],
-            RetryUntil => &[
-                "selector",
-                "waitCondition",
-                "assertProperty",
-                "expected",
-                "pollIntervalMs",
-                "steps",
-                "maxAttempts",
-                "retryDelayMs",
-            ],
-            UseFragment => &["fragment", "arguments"],
-        }
-    }
-}
-
-impl<'c> Compiler<'c> {
-    /// Those of aliases and fragments, whether a step uses them or not.
+impl Compiler<'_> {
+    /// Checks every alias and fragment, whether a step uses it or not.
     pub(super) fn check_definitions(&mut self) {
         let request = self.request;
         self.at_most("fragments", request.fragments.len(), limits::FRAGMENTS, "fragments");
         let mut names = BTreeSet::new();
-        let aliases =
-            request.top_level_aliases.iter().map(|alias| ("alias", &alias.alias, &alias.place));
-        for (key, name, place) in aliases.chain(
-            request.fragments.iter().map(|fragment| ("name", &fragment.name, &fragment.place)),
-        ) {
+        let mut check_name = |this: &mut Self, key, name: &str| {
             if name.is_empty() {
-                self.within(place, |this| this.lacks(key, format!("it needs {key}")));
-            } else if !names.insert((key, name)) {
-                self.within(place, |this| {
-                    this.fault(key, format!("{} is defined twice", quote(name)), "")
-                });
+                this.missing(key, format!("it needs {key}"));
+            } else if !names.insert((key, name.to_owned())) {
+                this.mistake(key, format!("{} is defined twice", quote(name)), "");
             }
-        }
-        for alias in request.top_level_aliases.iter().filter(|alias| {
-            alias.selector.title.is_none()
-                && alias.selector.kind.is_none()
-                && alias.selector.is_active.is_none()
-        }) {
+        };
+        for alias in &request.top_level_aliases {
             self.within(&alias.place, |this| {
-                this.lacks(
-                    "selector",
-                    "an alias needs a title, kind or isActive in its selector".to_owned(),
-                )
+                check_name(this, "alias", &alias.alias);
+                if let WindowSelector { title: None, kind: None, is_active: None, .. } =
+                    alias.selector
+                {
+                    this.missing(
+                        "selector",
+                        "an alias needs a title, kind or isActive in its selector",
+                    );
+                }
             });
         }
         for fragment in &request.fragments {
             self.within(&fragment.place, |this| {
+                check_name(this, "name", &fragment.name);
                 this.at_most(
                     "parameters",
                     fragment.parameters.len(),
                     limits::PARAMETERS,
                     "parameters",
-                )
+                );
             });
         }
     }
 
-    pub(super) fn steps(&mut self, steps: &'c [Step], parent: Option<Parent<'_>>) -> Vec<Node> {
-        self.numbered(steps, parent, 1)
-    }
-
-    fn numbered(
+    /// A step with no id is named by its number, counted from `first_number`.
+    pub(super) fn steps(
         &mut self,
-        steps: &'c [Step],
+        steps: &[Step],
         parent: Option<Parent<'_>>,
         first_number: usize,
     ) -> Vec<Node> {
@@ -147,7 +96,7 @@ impl<'c> Compiler<'c> {
             self.within(&step.place, |this| {
                 let Some(node) = this.step(step, number, parent) else { return };
                 if nodes.iter().any(|earlier| earlier.id == node.id) {
-                    this.fault(
+                    this.mistake(
                         "id",
                         format!("another step here has the id {}", quote(&node.id)),
                         "",
@@ -159,72 +108,45 @@ impl<'c> Compiler<'c> {
         nodes
     }
 
-    fn step(&mut self, step: &'c Step, number: usize, parent: Option<Parent<'_>>) -> Option<Node> {
-        self.step_count += 1;
-        if self.step_count == limits::PLAN_STEPS + 1 {
-            self.fault(
-                "id",
-                format!(
-                    "with its fragments expanded, the workflow has over {} steps",
-                    limits::PLAN_STEPS
-                ),
-                "split it",
-            );
-        }
+    fn step(&mut self, step: &Step, number: usize, parent: Option<Parent<'_>>) -> Option<Node> {
         let depth = parent.map_or(0, |parent| parent.depth + 1);
-        if depth > limits::NESTING {
-            self.fault("id", format!("steps nest at most {} deep", limits::NESTING), "");
-        }
-        if self.step_count > limits::PLAN_STEPS || depth > limits::NESTING {
+        if !self.count_step(depth) {
             return None;
         }
-        let request = self.request;
         let id = self.optional_text("id", &step.id).unwrap_or_else(|| format!("step-{number}"));
         let path = parent.map_or(id.clone(), |parent| format!("{}/{id}", parent.path));
-        let window = self
-            .window(&step.top_level_id, &step.top_level_alias)
-            .or_else(|| parent.map(|parent| parent.window.clone()));
-        let window = window
-            .or_else(|| {
-                self.within(&request.place, |this| this.window(&request.top_level_id, &None))
-            })
-            .unwrap_or_default();
+        let window = match (self.window(&step.top_level_id, &step.top_level_alias), parent) {
+            (Some(own), _) => own,
+            (None, Some(parent)) => parent.window.clone(),
+            (None, None) => self.default_window(),
+        };
         let is_retried = parent.is_some_and(|parent| parent.is_retried);
         let own = Parent { id: &id, path: &path, window: &window, depth, is_retried };
         let (action, work) = match (step.action, &step.line) {
-            (Some(action), _) => (action.to_string(), self.work(action, step, own)),
-            (None, Some(line)) => self.written_line(line)?,
-            (None, None) => self.needed("action", None, "a step")?,
+            (Some(action), _) => (action.to_string(), self.work_of_action(action, step, own)),
+            (None, Some(line)) => {
+                let invocation = self.line(line)?;
+                (invocation.definition.name.to_owned(), Some(self.work_of_line(invocation)))
+            }
+            (None, None) => self.required("action", None, "a step")?,
         };
-        let changes = matches!(work, Some(Work::Command { changes: true, .. }))
+        let changes_app = work.as_ref().is_some_and(Work::changes_app)
             || step.action.is_some_and(Action::is_input);
-        self.check_keys(step, &action, changes);
-        if changes && is_retried && step.idempotency_key.is_none() {
-            self.lacks("id", format!("{action} is inside a retry, so it needs an idempotencyKey"));
+        self.check_keys(step, &action, changes_app);
+        if changes_app && is_retried && step.idempotency_key.is_none() {
+            self.missing(
+                "id",
+                format!("{action} is inside a retry, so it needs an idempotencyKey"),
+            );
         }
-        let life = self
-            .duration(
-                "idempotencyTtlMs",
-                step.idempotency_ttl_ms.or(Some(DEFAULT_KEY_LIFE_MS)),
-                limits::IDEMPOTENCY_MS,
-            )
-            .unwrap_or_default();
         let mut node = Node {
-            idempotency: self
-                .optional_text("idempotencyKey", &step.idempotency_key)
-                .map(|key| Idempotency { key, life }),
+            idempotency: self.idempotency(step),
             timeout: self.duration("timeoutMs", step.timeout_ms, limits::WAIT_MS),
-            frame_offsets: self.frame_offsets(match step.capture_frames {
-                Some(false) => &[],
-                _ if !step.frame_offsets_ms.is_empty() => &step.frame_offsets_ms,
-                Some(true) if request.default_frame_offsets_ms.is_empty() => &DEFAULT_FRAMES_MS,
-                None if !changes => &[],
-                _ => &request.default_frame_offsets_ms,
-            }),
+            frame_offsets: self.frame_offsets(step, changes_app),
             is_optional: step.optional,
             parent: parent.map(|parent| parent.id.to_owned()),
             fragment: self.fragments.last().cloned(),
-            source: Mistake::new(self.file, Some(step.place.of("")), String::new(), None).place,
+            source: self.source_of(""),
             verify: None,
             work: work?,
             id,
@@ -236,88 +158,89 @@ impl<'c> Compiler<'c> {
         Some(node)
     }
 
-    fn check_keys(&mut self, step: &Step, action: &str, changes: bool) {
-        let checked = step.input_action.filter(|_| step.action == Some(Action::ValidateAction));
-        let own: Vec<_> = step
-            .action
-            .map_or(&["line"][..], Action::keys)
-            .iter()
-            .chain(checked.map_or(&[][..], Action::keys))
-            .copied()
-            .collect();
-        let is_block =
-            matches!(step.action, Some(Action::If | Action::RetryUntil | Action::UseFragment));
-        for key in step.place.keys() {
-            let plain = match key {
-                "targetNodeId" => "selector",
-                "inputKey" => "key",
-                "keyModifiers" => "modifiers",
-                _ => key,
-            };
-            if key == "optional" && step.optional && is_block {
-                self.fault(
-                    key,
-                    format!("{action} cannot be optional"),
-                    "put optional on the steps in it",
-                );
-            } else if !(KEYS_OF_ALL.contains(&key)
-                || own.contains(&plain)
-                || (changes && KEYS_OF_INPUT.contains(&key)))
-            {
-                self.doubt(
-                    key,
-                    format!("{action} takes no {key}"),
-                    format!("it takes {}", own.join(", ")),
-                );
+    /// Returns whether the step is within the limits.
+    fn count_step(&mut self, depth: usize) -> bool {
+        self.step_count += 1;
+        if self.step_count == limits::PLAN_STEPS + 1 {
+            let message = format!(
+                "with its fragments expanded, the workflow has over {} steps",
+                limits::PLAN_STEPS
+            );
+            self.mistake("id", message, "split it");
+        }
+        if depth > limits::NESTING {
+            self.mistake("id", format!("steps nest at most {} deep", limits::NESTING), "");
+        }
+        self.step_count <= limits::PLAN_STEPS && depth <= limits::NESTING
+    }
+
+    fn idempotency(&mut self, step: &Step) -> Option<Idempotency> {
+        let life_ms = step.idempotency_ttl_ms.or(Some(DEFAULT_KEY_LIFE_MS));
+        let life = self.duration("idempotencyTtlMs", life_ms, limits::IDEMPOTENCY_MS)?;
+        Some(Idempotency {
+            key: self.optional_text("idempotencyKey", &step.idempotency_key)?,
+            life,
+        })
+    }
+
+    fn frame_offsets(&mut self, step: &Step, changes_app: bool) -> Vec<u32> {
+        let request = self.request;
+        let (place, key, offsets) = match step.capture_frames {
+            Some(false) => return Vec::new(),
+            _ if !step.frame_offsets_ms.is_empty() => {
+                (&step.place, "frameOffsetsMs", &step.frame_offsets_ms)
             }
+            Some(true) if request.default_frame_offsets_ms.is_empty() => {
+                return DEFAULT_FRAMES_MS.into();
+            }
+            None if !changes_app => return Vec::new(),
+            _ => (&request.place, "defaultFrameOffsetsMs", &request.default_frame_offsets_ms),
+        };
+        self.within(place, |this| {
+            this.at_most(key, offsets.len(), limits::FRAMES, "frames");
+            let checked = offsets
+                .iter()
+                .filter_map(|offset| this.number(key, Some(*offset), limits::FRAME_OFFSET_MS));
+            checked.sorted().dedup().collect()
+        })
+    }
+
+    fn work_of_line(&mut self, mut invocation: Invocation) -> Work {
+        let name = invocation.definition.name;
+        self.prepare(&mut invocation, "line", name);
+        match invocation.downcast() {
+            // With no other options it is the `screenshot` action, whose picture the reports list.
+            Some(Screenshot {
+                target,
+                out,
+                scale: 1.0,
+                labels: false,
+                screen: false,
+                no_save: false,
+            }) if invocation.options == Options::default() => {
+                Work::Screenshot { target: target.clone(), path: out.clone() }
+            }
+            _ => Work::Command(invocation),
         }
     }
 
-    fn frame_offsets(&mut self, written: &[u32]) -> Vec<u32> {
-        self.at_most("frameOffsetsMs", written.len(), limits::FRAMES, "frames");
-        let offsets = written.iter().filter_map(|offset| {
-            self.number("frameOffsetsMs", Some(*offset), limits::FRAME_OFFSET_MS)
-        });
-        offsets.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
-    pub(super) fn target_of(&mut self, step: &Step) -> Option<Selector> {
-        match &step.selector {
-            Some(target) => self.selector("selector", target),
-            None => self.node_selector("targetNodeId", &step.target_node_id),
-        }
-    }
-
-    pub(super) fn needed_target(&mut self, step: &Step, action: Action) -> Option<Selector> {
-        self.needed(
-            "selector",
-            (step.selector.is_some() || step.target_node_id.is_some()).then_some(()),
-            action,
-        )?;
-        self.target_of(step)
-    }
-
-    fn work(&mut self, action: Action, step: &'c Step, own: Parent<'_>) -> Option<Work> {
+    fn work_of_action(&mut self, action: Action, step: &Step, own: Parent<'_>) -> Option<Work> {
         Some(match action {
             Action::If => {
                 let check = self.check_of(step, action, own.window);
-                let (then, otherwise) = (
-                    self.steps(&step.then, Some(own)),
-                    self.numbered(&step.r#else, Some(own), step.then.len() + 1),
-                );
-                self.needed("then", step.then.first().or(step.r#else.first()), action);
+                let then = self.steps(&step.then, Some(own), 1);
+                let otherwise = self.steps(&step.r#else, Some(own), step.then.len() + 1);
+                self.required("then", step.then.first().or(step.r#else.first()), action);
                 Work::If { check: check?, then, otherwise }
             }
             Action::RetryUntil => {
-                let (check, steps) = (
-                    self.check_of(step, action, own.window),
-                    self.steps(&step.steps, Some(Parent { is_retried: true, ..own })),
-                );
-                self.needed("steps", step.steps.first(), action);
+                let check = self.check_of(step, action, own.window);
+                let steps = self.steps(&step.steps, Some(Parent { is_retried: true, ..own }), 1);
+                self.required("steps", step.steps.first(), action);
                 let delay = self
                     .duration("retryDelayMs", step.retry_delay_ms, limits::WAIT_MS)
-                    .unwrap_or(Duration::from_millis(100));
-                let attempts = self.needed("maxAttempts", step.max_attempts, action);
+                    .unwrap_or(DEFAULT_RETRY_DELAY);
+                let attempts = self.required("maxAttempts", step.max_attempts, action);
                 Work::Retry {
                     attempts: self.number("maxAttempts", attempts, limits::ATTEMPTS)?,
                     check: check?,
@@ -330,76 +253,78 @@ impl<'c> Compiler<'c> {
             Action::WaitForNode | Action::WaitForState => {
                 Work::Wait(self.check_of(step, action, own.window)?)
             }
-            Action::WaitForDialog => {
-                if step.wait_condition.as_ref().is_some_and(|condition| {
-                    !matches!(condition.kind, Kind::Exists | Kind::Visible | Kind::TopLevelOpened)
-                        || condition.expected.is_some()
-                }) {
-                    self.fault(
-                        "waitCondition",
-                        "wait_for_dialog only waits for a dialog to open",
-                        "use wait_for_state",
-                    );
-                }
-                let title = step
-                    .wait_condition
-                    .as_ref()
-                    .and_then(|condition| condition.top_level_title.clone())
-                    .or(step.text.clone());
-                Work::WaitForDialog {
-                    title: self.optional_text("text", &title),
-                    poll: self.poll(step.poll_interval_ms),
-                }
-            }
+            Action::WaitForDialog => self.wait_for_dialog(step),
             Action::Wait => {
-                let ms = self.needed("waitMs", step.wait_ms.or(step.duration_ms), action);
-                Work::Pause(self.duration("waitMs", ms, limits::WAIT_MS)?)
+                let ms = self.required("waitMs", step.wait_ms.or(step.duration_ms), action);
+                let key = if step.wait_ms.is_some() { "waitMs" } else { "durationMs" };
+                Work::Pause(self.duration(key, ms, limits::WAIT_MS)?)
             }
             Action::Screenshot => {
                 let path = self.path("screenshotPath", &step.screenshot_path);
-                Work::Screenshot {
-                    target: self.target_of(step),
-                    path: path.map(|path| self.picture_path("screenshotPath", path)),
+                if let Some(path) = &path {
+                    self.check_picture_path("screenshotPath", path);
                 }
+                Work::Screenshot { target: self.target_of(step), path }
             }
-            Action::AssertHit => {
-                const LAYERS: [&str; 5] = ["window", "dialog", "popup", "tooltip", "none"];
-                let layer = self
-                    .optional_text("expectedLayerKind", &step.expected_layer_kind)
-                    .map(|layer| layer.to_lowercase());
-                layer.iter().filter(|layer| !LAYERS.contains(&layer.as_str())).for_each(|layer| {
-                    self.unknown("expectedLayerKind", "layer kind", layer, LAYERS)
-                });
-                let target = self
-                    .target_of(step)
-                    .or_else(|| self.node_selector("expectedNodeId", &step.expected_node_id));
-                self.needed(
-                    "expectedLayerKind",
-                    (layer.is_some() || target.is_some()).then_some(()),
-                    action,
-                )?;
-                Work::AssertHit { layer, target }
-            }
+            Action::AssertHit => self.assert_hit(step)?,
             Action::ValidateAction => {
-                let checked = self.needed("inputAction", step.input_action, action)?;
-                if !checked.is_input() {
-                    self.fault("inputAction", format!("{checked} sends no input"), "");
+                let validated = self.required("inputAction", step.input_action, action)?;
+                if !validated.is_input() {
+                    self.mistake("inputAction", format!("{validated} sends no input"), "");
                     return None;
                 }
-                let line = self.input(checked, step)?;
-                Work::Rehearse(self.with_consent(line, "action")?)
+                let mut invocation = self.invocation(validated, step)?;
+                self.set_consent(&mut invocation);
+                Work::DryRun(invocation)
             }
             _ => {
-                let line = self.input(action, step)?;
-                self.command(line, "action", &action.to_string())?
+                let mut invocation = self.invocation(action, step)?;
+                self.prepare(&mut invocation, "action", &action.to_string());
+                Work::Command(invocation)
             }
         })
     }
 
-    fn fragment(&mut self, step: &'c Step, own: Parent<'_>) -> Option<Vec<Node>> {
-        let name = self
-            .needed("fragment", step.fragment.as_ref(), Action::UseFragment)
-            .map(|name| self.text("fragment", name))?;
+    fn wait_for_dialog(&mut self, step: &Step) -> Work {
+        use ConditionKind::{Exists, TopLevelOpened, Visible};
+        let mut title = self.optional_text("text", &step.text);
+        if let Some(condition) = &step.wait_condition {
+            if !matches!(condition.kind, Exists | Visible | TopLevelOpened)
+                || condition.expected.is_some()
+            {
+                self.mistake(
+                    "waitCondition",
+                    "wait_for_dialog only waits for a dialog to open",
+                    "use wait_for_state",
+                );
+            }
+            title = self.optional_text("waitCondition", &condition.top_level_title).or(title);
+        }
+        Work::WaitForDialog { title, poll: self.poll_interval(step.poll_interval_ms) }
+    }
+
+    fn assert_hit(&mut self, step: &Step) -> Option<Work> {
+        let layer = self
+            .optional_text("expectedLayerKind", &step.expected_layer_kind)
+            .map(|layer| layer.to_lowercase());
+        let target = self
+            .target_of(step)
+            .or_else(|| self.node_selector("expectedNodeId", &step.expected_node_id));
+        match &layer {
+            Some(layer) if !LAYER_KINDS.contains(&layer.as_str()) => {
+                self.unknown("expectedLayerKind", "layer kind", layer, LAYER_KINDS)
+            }
+            None if target.is_none() => {
+                return self.required("expectedLayerKind", None, Action::AssertHit);
+            }
+            _ => {}
+        }
+        Some(Work::AssertHit { layer, target })
+    }
+
+    fn fragment(&mut self, step: &Step, own: Parent<'_>) -> Option<Vec<Node>> {
+        let name = self.optional_text("fragment", &step.fragment);
+        let name = self.required("fragment", name, Action::UseFragment)?;
         let fragments = &self.request.fragments;
         let Some(fragment) = fragments.iter().find(|fragment| fragment.name == name) else {
             self.unknown(
@@ -411,14 +336,11 @@ impl<'c> Compiler<'c> {
             return None;
         };
         if self.fragments.contains(&name) {
-            self.fault(
-                "fragment",
-                format!(
-                    "fragments use each other in a circle: {} > {name}",
-                    self.fragments.join(" > ")
-                ),
-                "",
+            let message = format!(
+                "fragments use each other in a circle: {} > {name}",
+                self.fragments.join(" > ")
             );
+            self.mistake("fragment", message, "");
             return None;
         }
         for extra in step.arguments.keys().filter(|given| !fragment.parameters.contains(given)) {
@@ -429,26 +351,56 @@ impl<'c> Compiler<'c> {
                 fragment.parameters.iter().map(String::as_str),
             );
         }
-        let mut value_of = |parameter: &String| match step.arguments.get(parameter) {
-            Some(value) => self.text("arguments", value),
-            None => {
-                self.lacks(
+        let mut arguments = BTreeMap::new();
+        for parameter in &fragment.parameters {
+            let written = step.arguments.get(parameter).map(String::as_str);
+            if written.is_none() {
+                self.missing(
                     "arguments",
                     format!("the fragment {} needs the argument {parameter}", quote(&name)),
                 );
-                "1".to_owned()
             }
-        };
-        let arguments = fragment
-            .parameters
-            .iter()
-            .map(|parameter| (parameter.clone(), value_of(parameter)))
-            .collect();
-        let outer = std::mem::replace(&mut self.arguments, arguments);
+            arguments
+                .insert(parameter.clone(), self.text("arguments", written.unwrap_or(STAND_IN)));
+        }
+        let outer_arguments = mem::replace(&mut self.arguments, arguments);
         self.fragments.push(name);
-        let nodes = self.steps(&fragment.steps, Some(own));
+        let nodes = self.steps(&fragment.steps, Some(own), 1);
         self.fragments.pop();
-        self.arguments = outer;
+        self.arguments = outer_arguments;
         Some(nodes)
+    }
+
+    /// Returns the last step of a request that has `states`.
+    pub(super) fn states_step(&mut self) -> Option<Node> {
+        let request = self.request;
+        if request.states.is_empty() && !(self.is_lenient && request.steps.is_empty()) {
+            let stray = request.place.keys().find(|key| KEYS_OF_STATES.contains(key))?;
+            self.mistake(
+                stray,
+                format!("here, {stray} belongs to states, and there are none"),
+                "requestId names the run",
+            );
+            return None;
+        }
+        let invocation = Invocation::of(self.states()?);
+        let name = invocation.definition.name;
+        self.needs_mutation = true;
+        self.check_allowed(&invocation, "states", name);
+        Some(Node {
+            id: name.to_owned(),
+            action: name.to_owned(),
+            path: name.to_owned(),
+            parent: None,
+            fragment: None,
+            source: self.source_of("states"),
+            window: self.default_window(),
+            is_optional: false,
+            timeout: None,
+            idempotency: None,
+            verify: None,
+            frame_offsets: Vec::new(),
+            work: Work::Command(invocation),
+        })
     }
 }

@@ -1,19 +1,26 @@
-//! The compiler, with the real commands behind it.
+//! Tests of the compiler, from a file's text to its plan or its mistakes.
 
 use std::path::Path;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use strum::VariantArray;
+use xamine_commands::{
+    Invocation,
+    act::{click::Click, fill::Fill, select::Select},
+    experiment::frames::Frames,
+};
 
+use super::{Inputs, compile, invocation_of};
 use crate::{
-    Inputs, compile,
-    plan::{Node, Plan, Work},
-    run::Steps,
+    plan::{Plan, Work},
+    request::{Action, Step},
 };
 
 fn compiled(text: &str) -> Result<Plan, Vec<String>> {
     let inputs = Inputs { name: "a".into(), folder: "/out/a".into(), ..Default::default() };
-    compile(text.as_bytes(), Path::new("a"), Path::new("/base"), &inputs, &Steps)
+    compile(text.as_bytes(), Path::new("a"), Path::new("/base"), &inputs)
         .map_err(|mistakes| mistakes.iter().map(ToString::to_string).collect())
 }
 
@@ -57,11 +64,11 @@ steps:
         "a:8:43: click takes no expected",
         "a:9:37: there is no variable \"whoo\"",
         "a:9:54: there is no alias \"side\"",
-        "a:11:7: invalid value 'lft' for '--direction <DIRECTION>' [possible values: left",
+        "a:11:37: direction cannot be \"lft\"",
         "a:12:5: retry_until needs maxAttempts",
         "a:14:5: the expected value is not a number",
         "a:15:13: click is inside a retry",
-        "a:16:5: launch is no step",
+        "a:16:5: launch cannot be a workflow step",
     ];
     assert_eq!(places, expected);
 }
@@ -161,14 +168,171 @@ fn a_policy_refuses_before_anything_runs() {
     }
 }
 
+#[track_caller]
+fn invocations(request: Value) -> Vec<Invocation> {
+    let command = |work| match work {
+        Work::Command(invocation) => invocation,
+        other => panic!("{other:?} is not a command"),
+    };
+    compiled(&request.to_string())
+        .unwrap()
+        .nodes
+        .into_iter()
+        .map(|node| command(node.work))
+        .collect()
+}
+
+#[test]
+fn a_wrong_value_is_reported_by_its_key_and_at_its_key() {
+    let steps = [
+        ("distancePercentage", "action: drag, direction: left, distancePercentage: 900"),
+        ("distancePercentage", "action: drag, destinationSelector: b, distancePercentage: 9"),
+        ("direction", "action: swipe, direction: sideways"),
+        ("durationMs", "action: swipe, direction: left, durationMs: 1"),
+        ("durationMs", "action: long_press, durationMs: 9000"),
+        ("durationMs", "action: wait, durationMs: 60001"),
+        ("motionProfile", "action: drag, direction: left, execution: { motionProfile: bumpy }"),
+        ("motionProfile", "action: click, execution: { motionProfile: linear }"),
+        ("clickCount", "action: click, execution: { clickCount: 9 }"),
+        ("button", "action: click, execution: { button: side }"),
+        ("button", "action: hover, execution: { button: left }"),
+        ("strategy", "action: invoke, execution: { strategy: magic }"),
+        ("modifiers", "action: click, modifiers: Hyper"),
+        ("keyModifiers", "action: press, key: A, keyModifiers: Hyper"),
+        ("key", "action: press, key: Nope"),
+        ("inputKey", "action: key_down, inputKey: Nope"),
+        ("y", "action: scroll, y: 1e13"),
+        (
+            "value",
+            "action: validate_mutation, mutation: { kind: remove_resource, resourceKey: a, value: b }",
+        ),
+        ("clickCount", "action: validate_action, inputAction: click, execution: { clickCount: 0 }"),
+        (
+            "pollIntervalMs",
+            "action: click, verify: { pollIntervalMs: 1, condition: visible, also: [{ condition: enabled }] }",
+        ),
+    ];
+    let requests = [
+        ("ttlMs", "pickerResult: { result: cancelled, ttlMs: 1 }"),
+        ("states", "name: a\nstates: [sleepy]"),
+        ("scaling", "launch: { command: a, scaling: 9 }"),
+        ("timeoutMs", "launch: { command: a, timeoutMs: 0 }"),
+        ("timeoutMs", "build: { projectPath: a, timeoutMs: 0 }"),
+        ("defaultFrameOffsetsMs", "defaultFrameOffsetsMs: [10001]"),
+    ];
+    let steps = steps.map(|(key, keys)| {
+        let selector = if keys.starts_with("action: wait") { "" } else { "selector: a, " };
+        (key, format!("steps: [{{ {selector}{keys} }}]"))
+    });
+    let requests = requests.map(|(key, keys)| (key, format!("{keys}\nsteps: [click a]")));
+    for (key, text) in steps.into_iter().chain(requests) {
+        let mistakes = compiled(&text).unwrap_err();
+        let (line, column) = (1..)
+            .zip(text.lines())
+            .find_map(|(number, line)| Some((number, line.find(&format!("{key}:"))? + 1)))
+            .unwrap();
+        let [mistake] = mistakes.as_slice() else { panic!("{text}: {mistakes:#?}") };
+        assert!(
+            mistake.starts_with(&format!("a:{line}:{column}: "))
+                && mistake.contains(key)
+                && !mistake.contains("--"),
+            "{text}: {mistake}"
+        );
+    }
+}
+
+#[test]
+fn a_policy_judges_an_action_and_its_line_alike() {
+    // Each row has an action's keys, the same step as a line, and every name that allows it.
+    let spellings = [
+        ("click, selector: a", "click a", "click"),
+        ("invoke, selector: a", "invoke a", "invoke"),
+        ("select, selector: a, text: b", "select a b", "select"),
+        ("toggle, selector: a", "toggle a", "toggle"),
+        ("expand, selector: a", "expand a", "expand"),
+        ("collapse, selector: a", "collapse a", "collapse"),
+        ("focus, selector: a", "focus a", "focus"),
+        ("hover, selector: a", "hover a", "hover"),
+        ("fill, selector: a, text: b", "fill a b", "fill type_text"),
+        ("clear_text, selector: a", "fill a ''", "clear_text fill type_text"),
+        ("type_text, selector: a, text: b", "type a b", "key_text type type_text"),
+        ("key_text, selector: a, text: b", "type a b", "key_text type type_text"),
+        ("press, key: A", "press A", "press"),
+        ("key_down, key: A", "press A:down", "key_down press"),
+        ("key_up, key: A", "press A:up", "key_up press"),
+        ("move, selector: a", "pointer move a", "move pointer pointer_move"),
+        ("pointer_move, selector: a", "pointer move a", "move pointer pointer_move"),
+        ("pointer_down, selector: a", "pointer down a", "pointer pointer_down"),
+        ("pointer_up, selector: a", "pointer up a", "pointer pointer_up"),
+        ("scroll, selector: a", "scroll a", "scroll"),
+        ("drag, selector: a, direction: up", "drag a --direction up", "drag"),
+        ("swipe, selector: a, direction: up", "swipe a --direction up", "swipe"),
+        ("long_press, selector: a", "hold a", "hold long_press press_and_hold"),
+        ("press_and_hold, selector: a", "hold a", "hold long_press press_and_hold"),
+        ("custom_action, selector: a, customActionName: go", "action a go", "action custom_action"),
+    ];
+    let inputs = Action::VARIANTS.iter().filter(|action| action.is_input());
+    let tested = spellings.iter().map(|(keys, ..)| keys.split(',').next().unwrap().to_owned());
+    assert_eq!(tested.sorted().collect_vec(), inputs.map(Action::to_string).sorted().collect_vec());
+
+    let names =
+        spellings.iter().flat_map(|(.., names)| names.split(' ')).sorted().dedup().collect_vec();
+    for (keys, line, expected) in spellings {
+        for step in [format!("{{ action: {keys} }}"), format!("\"{line}\"")] {
+            let allows = |name: &&&str| {
+                let policy = format!(
+                    "ownedEvidenceRoot: owned, allowedActions: [{name}], allowedCustomActions: [go]"
+                );
+                let gestures = "allowGestures: true, allowDestructiveActions: true";
+                compiled(&format!(
+                    "evidence: {{ policy: {{ {policy}, {gestures} }} }}\nsteps: [{step}]"
+                ))
+                .is_ok()
+            };
+            assert_eq!(names.iter().filter(allows).join(" "), expected, "{step}");
+        }
+    }
+}
+
+#[test]
+fn a_variable_can_be_an_option_s_value_and_never_an_option() {
+    let steps = json!(["click #a --count ${two} --window ${help}", "select --force #a ${help}"]);
+    let commands = invocations(json!({ "variables": { "two": 2, "help": "-h" }, "steps": steps }));
+    assert_eq!(
+        (commands[0].downcast::<Click>().unwrap().count, commands[0].options.window.as_deref()),
+        (2, Some("-h"))
+    );
+    let select = commands[1].downcast::<Select>().unwrap();
+    assert_eq!((select.item.as_deref(), select.options.force), (Some("-h"), true));
+    for line in ["click #a ${v}", "frames 'click #a ${v}'"] {
+        refused(
+            json!({ "variables": { "v": "--force" }, "steps": [line] }),
+            "unexpected argument '--force'",
+        );
+    }
+    refused(json!({ "variables": { "v": "-h" }, "steps": ["${v}"] }), "there is no command \"-h\"");
+}
+
+#[test]
+fn a_step_from_no_file_has_no_variables() {
+    let step =
+        Step { action: Some(Action::Fill), text: Some("${a} $${b}".into()), ..Default::default() };
+    assert_eq!(invocation_of(&step).unwrap().downcast::<Fill>().unwrap().text, "${a} $${b}");
+}
+
 proptest! {
     #[test]
-    fn a_variable_is_only_ever_text(value in "(--|-|force|\\$\\{v\\}|\"|'| |\\]|\\\\|é){1,5}") {
-        let steps = json!(["fill #a ${v}", { "action": "fill", "selector": { "text": "${v}" }, "text": "${v}" }]);
-        let plan = compiled(&json!({ "variables": { "v": value }, "steps": steps }).to_string()).unwrap();
-        for node in plan.nodes.iter().flat_map(Node::flattened) {
-            let Work::Command { line, .. } = &node.work else { panic!() };
-            prop_assert_eq!((&line.arguments["text"], line.arguments.len()), (&vec![value.clone()], 2));
+    fn a_variable_is_only_ever_text(value in "(--|-|h|help|force|\\$\\{v\\}|\"|'| |=|\\]|\\\\|é|\u{e000}){0,5}") {
+        let steps = json!([
+            "fill #a ${v}",
+            "fill #a ${v} --strategy native",
+            "frames 'fill #a ${v}'",
+            { "action": "fill", "selector": { "text": "${v}" }, "text": "${v}" },
+        ]);
+        for invocation in invocations(json!({ "variables": { "v": value }, "steps": steps })) {
+            let filmed = invocation.downcast::<Frames>().and_then(|frames| frames.action.as_ref());
+            let fill = filmed.unwrap_or(&invocation).downcast::<Fill>().unwrap();
+            prop_assert_eq!((&fill.text, fill.options.force), (&value, false));
         }
     }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Scalar;
+use xamine_document::Place;
+
+use super::{Scalar, is_default};
 
 /// Named ways to build and launch, which scenarios share.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(title = "Xamine test profiles")]
 pub struct ProfileFile {
@@ -17,38 +19,48 @@ pub struct ProfileFile {
     pub profiles: BTreeMap<String, Profile>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Profile {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     pub build: Option<Build>,
     pub launch: Option<Launch>,
-    /// They take the place of the workflow's own.
+    /// These replace the workflow's variables of the same names.
     #[schemars(with = "BTreeMap<String, Scalar>")]
     pub variables: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Build {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     pub project_path: Option<String>,
     pub configuration: Option<String>,
     pub framework: Option<String>,
     /// It has effect from the second build on, since Xamine builds in a folder of its own.
     pub no_restore: bool,
-    /// For `dotnet build`.
+    /// More arguments for `dotnet build`.
     pub argument_list: Vec<String>,
     #[schemars(with = "BTreeMap<String, Scalar>")]
     pub environment: BTreeMap<String, String>,
     pub timeout_ms: Option<u32>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Launch or projectPath", rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Launch", transform = xamine_document::or_text)]
 pub struct Launch {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     /// A project, folder, solution, dll or executable.
     pub project_path: Option<String>,
-    /// A program to run in its place.
+    /// A program to run instead of a project.
     pub command: Option<String>,
     pub argument_list: Vec<String>,
     /// The arguments as one text, split at spaces outside double quotes.
@@ -70,7 +82,7 @@ pub struct Launch {
 }
 
 /// With no key, the only app that is running.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Attach {
     pub session_id: Option<String>,

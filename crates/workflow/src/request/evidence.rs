@@ -1,13 +1,14 @@
 //! What a run keeps, and under which rules.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use xamine_document::Place;
+use xamine_driver::notation::Region;
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Evidence {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     pub capture_on_failure: bool,
@@ -15,7 +16,7 @@ pub struct Evidence {
     pub include_visual_tree: bool,
     pub include_active_top_levels: bool,
     pub include_selector_candidates: bool,
-    /// JSON, Markdown and JUnit.
+    /// Writes the JSON, Markdown and JUnit reports.
     pub export_reports: bool,
     /// An HTML page with each step and its picture.
     pub trace: bool,
@@ -45,13 +46,13 @@ impl Default for Evidence {
 }
 
 /// A boundary for what a run may do and keep. What it cannot ensure is left out.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Policy {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
-    /// The run's folder must be inside it.
+    /// The run's folder must be inside this one.
     pub owned_evidence_root: Option<String>,
     /// Replaced in all text, and painted over where an element shows it.
     pub redacted_text: Vec<String>,
@@ -75,5 +76,3 @@ pub struct Policy {
     /// It can only be false.
     pub network_upload: bool,
 }
-
-pub use xamine_driver::notation::Region;

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use xamine_document::Place;
+use xamine_driver::notation::MutationKind;
 
-use super::Scalar;
-use crate::condition::{Comparison, Kind, ValueType};
+use super::{Scalar, is_default};
+use crate::condition::{Comparison, ConditionKind, ValueType};
 
 /// A step, or a command line such as "click #save".
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Step or line", rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Step", transform = xamine_document::or_text)]
 pub struct Step {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     pub id: Option<String>,
@@ -41,6 +43,7 @@ pub struct Step {
 
     pub x: Option<f64>,
     pub y: Option<f64>,
+    /// For `select`, a whole number is the item's position from 0 if the list has one, and otherwise its text.
     #[schemars(with = "Option<Scalar>")]
     pub text: Option<String>,
     /// A key, a chord, or several with spaces between them.
@@ -82,8 +85,21 @@ pub struct Step {
     pub arguments: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Action {
     Click,
     Invoke,
@@ -127,14 +143,37 @@ pub enum Action {
     UseFragment,
 }
 
-xamine_base::display_as_json!(Action);
+impl Action {
+    /// Whether the action sends input to the app.
+    pub fn is_input(self) -> bool {
+        use Action::*;
+        !matches!(
+            self,
+            CustomActions
+                | PickerResult
+                | Inspect
+                | Screenshot
+                | AssertState
+                | AssertHit
+                | Wait
+                | WaitForNode
+                | WaitForState
+                | WaitForDialog
+                | ValidateAction
+                | ValidateMutation
+                | If
+                | RetryUntil
+                | UseFragment
+        )
+    }
+}
 
 /// A selector as text, or as keys that must all hold.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Target or query", rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Selector", transform = xamine_document::or_text)]
 pub struct Target {
-    /// As on the command line. The other keys narrow it.
+    /// A selector as on the command line. The other keys narrow it.
     pub query: Option<String>,
     pub node_id: Option<String>,
     pub automation_id: Option<String>,
@@ -155,9 +194,28 @@ pub struct Target {
     pub max_depth: Option<u32>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+impl Target {
+    pub fn query(text: String) -> Self {
+        Self { query: Some(text), ..Default::default() }
+    }
+}
+
+fn as_text_if_possible<S: Serializer>(
+    target: &Option<Target>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match target.as_ref().and_then(|target| target.query.as_ref()) {
+        Some(text) if *target == Some(Target::query(text.clone())) => text.serialize(serializer),
+        _ => target.serialize(serializer),
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Execution {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     /// semantic, synthetic or native.
     pub strategy: Option<String>,
     /// left, right or middle.
@@ -168,18 +226,20 @@ pub struct Execution {
 }
 
 /// A condition, or its kind alone.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Condition or kind", rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Condition", transform = xamine_document::or_text)]
 pub struct Condition {
-    pub kind: Kind,
+    #[serde_with(skip_apply)]
+    pub kind: ConditionKind,
     #[schemars(with = "Option<Scalar>")]
     pub expected: Option<String>,
     pub comparison: Option<Comparison>,
     pub value_type: ValueType,
     pub property_name: Option<String>,
     pub binding_path: Option<String>,
-    /// What a change is measured from. Without it, the first value seen.
+    /// What a change is measured from. The default is the first value seen.
     #[schemars(with = "Option<Scalar>")]
     pub baseline: Option<String>,
     pub top_level_id: Option<String>,
@@ -187,18 +247,20 @@ pub struct Condition {
 }
 
 /// What must come true after the step's input.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Verify {
-    #[serde(rename = "$place")]
+    #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
-    /// The step's own, without it.
+    /// The default is the step's selector.
+    #[serde(serialize_with = "as_text_if_possible")]
     pub selector: Option<Target>,
     pub top_level_alias: Option<String>,
     pub top_level_id: Option<String>,
     pub condition: Option<Condition>,
-    /// More that must come true.
+    /// More conditions that must come true.
     pub also: Vec<Verify>,
     pub timeout_ms: Option<u32>,
     pub poll_interval_ms: Option<u32>,
@@ -207,9 +269,12 @@ pub struct Verify {
     pub capture_screenshots: bool,
 }
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Mutation {
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
     pub kind: Option<MutationKind>,
     pub property_name: Option<String>,
     pub class_name: Option<String>,
@@ -219,5 +284,3 @@ pub struct Mutation {
     /// Not needed: a value is read as the type of what it is for.
     pub value_type: Option<String>,
 }
-
-pub use xamine_driver::notation::MutationKind;

@@ -33,6 +33,10 @@ impl Native {
         Ok(xamine_commands::parse::named(xamine_workflow::REGISTRY, &line)?.run(&self.0))
     }
 
+    pub fn run(&self, invocation: &xamine_commands::Invocation) -> Reply {
+        invocation.run(&self.0)
+    }
+
     pub fn read<T: DeserializeOwned>(&self, line: CommandLine) -> Result<T> {
         let reply = self.reply(line)?;
         reply.error.clone().map_or_else(|| value_of(&reply), Err)

@@ -4,7 +4,7 @@ use serde::{Deserialize, de::IntoDeserializer};
 use xamine_base::{Error, Result};
 use xamine_commands::parameters::Between;
 use xamine_workflow::{
-    Steps,
+    invocation_of,
     request::{Action, Step, Target},
 };
 
@@ -106,7 +106,6 @@ impl Input {
     }
 
     fn step(&self) -> Result<Step> {
-        let literal = |text: &Option<String>| text.as_ref().map(|text| text.replace("${", "$${"));
         let action = Action::deserialize(self.action.as_str().into_deserializer());
         let execution = self.execution.as_deref().map(object_or_file).map(|(object, path)| {
             let bytes = xamine_document::given_or_read(object, path)?;
@@ -123,9 +122,9 @@ impl Input {
             target_node_id: self.target_node_id.clone(),
             x: self.x,
             y: self.y,
-            text: literal(&self.input_text),
-            key: literal(&self.input_key),
-            modifiers: literal(&self.key_modifiers),
+            text: self.input_text.clone(),
+            key: self.input_key.clone(),
+            modifiers: self.key_modifiers.clone(),
             direction: self.direction.clone(),
             distance_percentage: self.distance_percent,
             duration_ms: self.duration_ms,
@@ -139,21 +138,21 @@ impl Input {
     fn give(&self, native: &Native) -> Result<Outcome> {
         let mut step = self.step()?;
         if step.action == Some(Action::Focus) && step.target_node_id.is_none() && step.x.is_some() {
-            let moved = xamine_workflow::line_of(
-                &Step { action: Some(Action::PointerMove), ..step.clone() },
-                &Steps,
-            )?;
-            let pointer: Fields = native.read::<Fields>(moved)?.get("pointer")?;
+            let moved = native
+                .run(&invocation_of(&Step { action: Some(Action::PointerMove), ..step.clone() })?);
+            moved.error.clone().map_or(Ok(()), Err)?;
+            let pointer: Fields =
+                crate::compat::native::value_of::<Fields>(&moved)?.get("pointer")?;
             step.target_node_id =
                 pointer.list::<Summary>("hitPath")?.first().map(|hit| hit.id.to_string());
         }
-        let line = xamine_workflow::line_of(&step, &Steps)?;
-        let first =
-            |name: &str| line.arguments.get(name).and_then(|values| values.first()).cloned();
-        let is_by_pointer =
-            ["click", "pointer", "drag", "swipe", "hold"].contains(&line.command.as_str());
-        let button = first("button").or(is_by_pointer.then(|| "left".to_owned()));
-        Outcome::of(native.reply(line)?, |own| {
+        let invocation = invocation_of(&step)?;
+        let arguments = invocation.command.arguments().0;
+        let button = arguments
+            .iter()
+            .find(|argument| argument.name == "button")
+            .and_then(|button| button.value.texts().pop());
+        Outcome::of(native.run(&invocation), |own| {
             let scroll = self.action == "scroll";
             Ok(Fields::new()
                 .with("action", &self.action)

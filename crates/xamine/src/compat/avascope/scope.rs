@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_driver::notation::without_kind;
 use xamine_session::CommandLine;
-use xamine_workflow::without_kind;
 
 use super::envelope::Outcome;
 use crate::compat::{native::Native, operation::OneOf, records::Ref};

@@ -5,9 +5,9 @@ use xamine_base::{
     Error, ErrorCode, Result,
     text::{name, quote},
 };
+use xamine_driver::notation::without_kind;
 use xamine_protocol::{BindingFact, Rect};
 use xamine_session::CommandLine;
-use xamine_workflow::without_kind;
 
 use super::{
     budget::{Items, MOST_LEVELS},

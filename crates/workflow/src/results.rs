@@ -1,39 +1,68 @@
-//! What a run found. Nothing here is redacted yet: that is done to each form that it is written in.
+//! The result of a run. It holds secrets, so it leaves the crate only inside a [`Redacted`].
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
-use serde::Serialize;
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
 use xamine_base::Error;
+use xamine_commands::{Reply, experiment::states::Matrix};
 use xamine_document::Mistake;
-use xamine_driver::animation::Verdict;
-use xamine_protocol::Rect;
+use xamine_driver::{
+    Redactor,
+    action::{pointer_facts::PointerFacts, report::ActionReport},
+    animation::Verdict,
+};
+use xamine_protocol::{Rect, WindowInfo};
 use xamine_report::Status;
 use xamine_session::CloseOutcome;
 use xamine_tree::Ref;
 
-use crate::{condition::Kind, plan::Node};
+use crate::{
+    condition::ConditionKind,
+    plan::{Node, Window},
+};
 
-#[derive(Debug, Default, Serialize)]
+/// A value that may hold secrets, with the redactor that takes them out when it is serialized.
+#[derive(Debug, Clone)]
+pub struct Redacted<T> {
+    pub value: T,
+    pub redactor: Redactor,
+}
+
+impl<T> Redacted<T> {
+    /// Wraps a value that was made from this one.
+    pub fn with<U>(&self, value: U) -> Redacted<U> {
+        Redacted { value, redactor: self.redactor.clone() }
+    }
+}
+
+/// The JSON is cleaned as a whole, so that no field of any command's result can be forgotten.
+impl<T: Serialize> Serialize for Redacted<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = serde_json::to_string(&self.value).map_err(S::Error::custom)?;
+        RawValue::from_string(self.redactor.clean_json(&json))
+            .map_err(S::Error::custom)?
+            .serialize(serializer)
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct RunResult {
+pub struct RunResult {
     pub version: u32,
     pub name: String,
     pub request_id: String,
     pub status: Status,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_stage: Option<Stage>,
-    /// Of a stage. A step's is in the step.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The error of a stage. A step's error is in its result.
     pub error: Option<Error>,
     pub duration_ms: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub session_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<Started>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<Started>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub readiness: Option<Readiness>,
     pub isolated: bool,
     pub top_levels: Vec<TopLevel>,
@@ -42,32 +71,28 @@ pub(super) struct RunResult {
     pub steps: Vec<StepResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assertions: Vec<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub cleanup: Option<CloseOutcome>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,
-    /// What a lenient reading passed over.
+    /// The mistakes that `--lenient` accepted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Mistake>,
-    /// Evidence that could not be kept.
+    /// The reasons why evidence was left out.
     pub diagnostics: Vec<Error>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub output_directory: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub timeline_path: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_path: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub frame_strip_path: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub report_pack: Option<ReportPack>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<PolicyFacts>,
+    /// The summary that an agent should read first.
+    pub agent_review: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Stage {
+#[strum(serialize_all = "snake_case")]
+pub enum Stage {
     Validation,
     Build,
     Launch,
@@ -78,12 +103,19 @@ pub(super) enum Stage {
     Cleanup,
 }
 
-xamine_base::display_as_json!(Stage);
+pub(crate) type StageResult<T> = Result<T, (Stage, Error)>;
+
+impl Stage {
+    /// Returns a function that marks an error as this stage's.
+    pub(crate) fn failed(self) -> impl Fn(Error) -> (Self, Error) {
+        move |error| (self, error)
+    }
+}
 
 /// A build or a launch. Arguments and the values of variables may be secrets, and are left out.
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Started {
+pub struct Started {
     pub path: Option<PathBuf>,
     pub argument_count: usize,
     pub environment_names: Vec<String>,
@@ -93,7 +125,7 @@ pub(super) struct Started {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Readiness {
+pub struct Readiness {
     pub process_id: Option<u32>,
     pub framework: String,
     pub runtime: String,
@@ -101,7 +133,7 @@ pub(super) struct Readiness {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct TopLevel {
+pub struct TopLevel {
     pub id: Ref,
     pub title: String,
     pub kind: &'static str,
@@ -110,7 +142,7 @@ pub(super) struct TopLevel {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ReportPack {
+pub struct ReportPack {
     pub json: PathBuf,
     pub markdown: PathBuf,
     pub junit: PathBuf,
@@ -118,7 +150,7 @@ pub(super) struct ReportPack {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct PolicyFacts {
+pub struct PolicyFacts {
     pub storage: &'static str,
     pub network_upload: &'static str,
     pub provenance: &'static str,
@@ -126,45 +158,38 @@ pub(super) struct PolicyFacts {
     pub action_audit_path: Option<PathBuf>,
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct PlannedStep {
+pub struct PlannedStep {
     pub id: String,
     pub action: String,
     pub description: String,
     pub execution_path: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub parent_step_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub source_fragment: Option<String>,
     pub source: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub top_level_alias: Option<String>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct StepResult {
+pub struct StepResult {
     #[serde(flatten)]
     pub step: PlannedStep,
     pub status: Status,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_top_level_id: Option<Ref>,
     pub started_ms: u64,
     pub duration_ms: u64,
     /// What the command prints.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub output: Vec<String>,
-    /// What the command gives with `--json`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Box<RawValue>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// What the command returns with `--json`.
+    pub result: Option<CommandResult>,
     pub error: Option<Error>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub wait_observation: Option<Observation>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub verification: Option<Verification>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub idempotency_replay: bool,
@@ -172,22 +197,42 @@ pub(super) struct StepResult {
     pub screenshots: Vec<PathBuf>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub frames: Vec<FrameFiles>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_evidence: Option<FailureEvidence>,
     #[serde(skip)]
-    pub was_run: bool,
+    pub(crate) target_bounds: Option<Rect>,
+    /// The index of the step's picture in the trace, and the area that it shows.
     #[serde(skip)]
-    pub target_bounds: Option<Rect>,
-    #[serde(skip)]
-    pub picture: Option<(usize, Rect)>,
+    pub(crate) picture: Option<(usize, Rect)>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum CommandResult {
+    Action(Box<ActionReport>),
+    States(Box<Matrix>),
+    Pointer(Box<PointerFacts>),
+    /// The result of any other command, which is only passed on.
+    Other(Box<RawValue>),
+}
+
+impl CommandResult {
+    pub(crate) fn of(reply: &Reply) -> Option<Self> {
+        if let Some(report) = reply.output::<ActionReport>() {
+            Some(Self::Action(Box::new(report.clone())))
+        } else if let Some(matrix) = reply.output::<Matrix>() {
+            Some(Self::States(Box::new(matrix.clone())))
+        } else {
+            reply.value().map(Self::Other)
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Observation {
-    pub kind: Kind,
+pub struct Observation {
+    pub kind: ConditionKind,
     pub matched: bool,
-    /// Absent when the state could not be read.
+    /// This is `None` when the state could not be read.
     pub value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unavailable: Option<String>,
@@ -202,7 +247,7 @@ pub(super) struct Observation {
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Verification {
+pub struct Verification {
     pub passed: bool,
     pub before: Vec<Observation>,
     pub after: Vec<Observation>,
@@ -210,19 +255,26 @@ pub(super) struct Verification {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct FrameFiles {
+pub struct FrameFiles {
     pub offset_ms: u32,
     pub actual_ms: u32,
     pub screenshot_path: Option<PathBuf>,
     pub overlay_path: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct FailureEvidence {
-    /// `complete`, `partial` or `unavailable`.
-    pub status: &'static str,
-    pub paths: indexmap::IndexMap<&'static str, PathBuf>,
+pub enum EvidenceStatus {
+    Complete,
+    Partial,
+    Unavailable,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FailureEvidence {
+    pub status: EvidenceStatus,
+    pub paths: IndexMap<&'static str, PathBuf>,
     pub unavailable_evidence: Vec<&'static str>,
 }
 
@@ -236,7 +288,7 @@ impl From<&Node> for PlannedStep {
             parent_step_id: node.parent.clone(),
             source_fragment: node.fragment.clone(),
             source: node.source.clone(),
-            top_level_alias: if let crate::plan::Window::Alias(alias, _) = &node.window {
+            top_level_alias: if let Window::Alias(alias, _) = &node.window {
                 Some(alias.clone())
             } else {
                 None
@@ -245,8 +297,8 @@ impl From<&Node> for PlannedStep {
     }
 }
 
-impl From<&xamine_protocol::WindowInfo> for TopLevel {
-    fn from(window: &xamine_protocol::WindowInfo) -> Self {
+impl From<&WindowInfo> for TopLevel {
+    fn from(window: &WindowInfo) -> Self {
         Self {
             id: Ref(window.id),
             title: window.title.clone(),
@@ -257,16 +309,22 @@ impl From<&xamine_protocol::WindowInfo> for TopLevel {
 }
 
 impl RunResult {
-    /// The first failure is the one that counts.
-    pub fn fail(&mut self, stage: Stage, error: Option<Error>) {
+    pub(crate) fn new(name: &str) -> Self {
+        Self { version: 1, name: name.to_owned(), ..Default::default() }
+    }
+
+    /// The first failure is the run's. A later one becomes a diagnostic.
+    pub(crate) fn fail(&mut self, stage: Stage, error: Option<Error>) {
         if self.failure_stage.is_none() {
-            (self.status, self.failure_stage, self.error) = (Status::Failed, Some(stage), error);
+            self.status = Status::Failed;
+            self.failure_stage = Some(stage);
+            self.error = error;
         } else {
             self.diagnostics.extend(error);
         }
     }
 }
 
-pub(super) fn millis_since(start: std::time::Instant) -> u64 {
+pub(crate) fn millis_since(start: Instant) -> u64 {
     start.elapsed().as_millis() as u64
 }

@@ -1,4 +1,4 @@
-//! The marks by which Xamine knows its own runs, and the deletion of old ones. It follows no link.
+//! Marks the folders of Xamine's own runs, and deletes old ones. It follows no link.
 
 use std::{fs, path::Path};
 
@@ -6,17 +6,16 @@ use serde::{Deserialize, Serialize};
 use xamine_base::{IoContext, Result, clock, files};
 use xamine_session::storage;
 
-use super::vault::refusal;
+use super::{LOCK_FILE, refusal};
 use crate::request::Policy;
 
-pub(super) const LOCK_FILE: &str = ".xamine-lock";
 const RUN_MARK: &str = ".xamine-run.json";
 const ROOT_MARK: &str = ".xamine-root.json";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Mark {
-    /// A copy that someone has made of a run under another name is theirs.
+    /// The folder's name, so that a copy under another name does not count as Xamine's.
     name: String,
     started_unix_millis: u64,
 }
@@ -26,15 +25,17 @@ fn name_of(folder: &Path) -> String {
 }
 
 fn mark_of(folder: &Path) -> Option<Mark> {
-    let path =
-        Some(folder.join(RUN_MARK)).filter(|path| !folder.is_symlink() && !path.is_symlink())?;
+    let path = folder.join(RUN_MARK);
+    if folder.is_symlink() || path.is_symlink() {
+        return None;
+    }
     storage::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == name_of(folder))
 }
 
-/// A folder that holds anything else is not taken over, since retention would then delete that.
+/// Marks a run's folder. A folder with other files is refused, since retention would delete them.
 pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
     if mark_of(run).is_none() && !files::entries(run).is_empty() {
-        let message = format!("{} is not empty, and is no run of Xamine's", run.display());
+        let message = format!("{} is not empty, and is not a run of Xamine's", run.display());
         return Err(refusal("runtime_evidence_run_not_owned", message)
             .hint("name a new outputDirectory, or none"));
     }
@@ -48,18 +49,19 @@ pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The mark stays, so that a run that is killed half way is still known for what it is.
+/// Deletes a run's files. The mark stays, so that the folder is still known if this is interrupted.
 pub(super) fn empty(run: &Path, kept: &[&str]) -> Result<()> {
-    for entry in files::entries(run).into_iter().filter(|entry| {
-        !kept.iter().chain(&[RUN_MARK, LOCK_FILE]).any(|name| entry.ends_with(name))
-    }) {
+    for entry in files::entries(run) {
+        if kept.iter().chain(&[RUN_MARK, LOCK_FILE]).any(|name| entry.ends_with(name)) {
+            continue;
+        }
         // On Windows a link to a folder is removed as a folder is, and this does not follow it.
         fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry)).cannot("remove", &entry)?;
     }
     Ok(())
 }
 
-/// Gives how many runs it deleted. `current` is never one of them.
+/// Returns how many runs it deleted. `current` is never one of them.
 pub(super) fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<usize> {
     let others = files::entries(root).into_iter().filter(|folder| !current.starts_with(folder));
     let mut runs: Vec<_> =

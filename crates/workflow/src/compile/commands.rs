@@ -1,0 +1,75 @@
+//! Prepares a typed command as a step. It is treated the same whether it came from a line or from an action.
+
+use xamine_base::paths::resolve;
+use xamine_commands::{
+    Group, Invocation, PathArgument, PathRole,
+    act::{batch::Act, custom},
+    experiment::frames::Frames,
+    look::audit::Audit,
+};
+use xamine_protocol::Access;
+
+use super::Compiler;
+
+impl Compiler<'_> {
+    /// Checks the command against the policy, and makes its paths absolute. Mistakes call it `name`.
+    pub(super) fn prepare(&mut self, invocation: &mut Invocation, key: &str, name: &str) {
+        let has_request = |audit: &Audit| audit.request.is_some() || audit.inline.is_some();
+        if invocation.is::<Act>() || invocation.downcast().is_some_and(has_request) {
+            self.mistake(
+                key,
+                "a step cannot hold further steps or requests",
+                "write them out in this file",
+            );
+        }
+        self.needs_mutation |= invocation.command.access() == Access::Mutate;
+        if let Some(Frames { action: Some(action), .. }) = invocation.downcast_mut() {
+            self.prepare_filmed(action, key);
+        } else if invocation.command.changes_app() {
+            self.check_allowed(invocation, key, name);
+        }
+        self.resolve_paths(invocation, key);
+        self.set_consent(invocation);
+    }
+
+    fn prepare_filmed(&mut self, action: &mut Invocation, key: &str) {
+        let takes_pictures =
+            action.command.paths().iter().any(|path| path.role == PathRole::Picture);
+        if takes_pictures || action.definition.group == Group::Look {
+            self.mistake(
+                key,
+                "frames cannot run this line in a workflow",
+                "give the step itself frameOffsetsMs",
+            );
+        } else {
+            self.prepare(action, key, action.definition.name);
+        }
+    }
+
+    fn resolve_paths(&mut self, invocation: &mut Invocation, key: &str) {
+        let default_picture =
+            self.paths.run.join(format!("{}-{}.png", invocation.definition.name, self.step_count));
+        for PathArgument { role, path, .. } in invocation.command.paths() {
+            if role == PathRole::Picture && path.is_none() {
+                *path = Some(default_picture.clone());
+            }
+            let Some(path) = path else { continue };
+            *path = resolve(&self.base, &path.to_string_lossy());
+            match role {
+                PathRole::Input => {}
+                PathRole::Picture => self.check_picture_path(key, path),
+                PathRole::PictureFolder => self.check_output_path(key, path),
+                PathRole::UnredactedOutput => self.check_unredacted_output(key),
+            }
+        }
+    }
+
+    /// The workflow decides whether a destructive custom action may run, whatever the line says.
+    pub(super) fn set_consent(&self, invocation: &mut Invocation) {
+        if let Some(action) = invocation.downcast_mut::<custom::Action>() {
+            let policy = self.request.evidence.policy.as_ref();
+            action.allow_destructive = self.allows_destructive()
+                && policy.is_none_or(|policy| policy.allow_destructive_actions);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads the keys that name an element or a window.
+
+use serde::{
+    Deserialize,
+    de::{IntoDeserializer, value},
+};
+use xamine_base::Error;
+use xamine_driver::notation::without_kind;
+use xamine_protocol::Role;
+use xamine_tree::{Filter, Selector};
+
+use super::Compiler;
+use crate::{
+    plan::Window,
+    request::{Action, Step, Target, WindowSelector},
+};
+
+impl Compiler<'_> {
+    pub(super) fn target_of(&mut self, step: &Step) -> Option<Selector> {
+        match &step.selector {
+            Some(target) => self.selector("selector", target),
+            None => self.node_selector("targetNodeId", &step.target_node_id),
+        }
+    }
+
+    pub(super) fn required_target(&mut self, step: &Step, action: Action) -> Option<Selector> {
+        if step.selector.is_none() && step.target_node_id.is_none() {
+            return self.required("selector", None, action);
+        }
+        self.target_of(step)
+    }
+
+    pub(super) fn node_selector(&mut self, key: &str, id: &Option<String>) -> Option<Selector> {
+        self.selector(key, &Target { node_id: Some(id.clone()?), ..Default::default() })
+    }
+
+    pub(super) fn selector(&mut self, key: &str, target: &Target) -> Option<Selector> {
+        let mut filters = Vec::new();
+        let node = self.optional_text(key, &target.node_id).map(|id| without_kind(&id));
+        if let Some(query) = self.optional_text(key, &target.query).or(node) {
+            filters.push(Filter::Matches(self.parsed_selector(key, &query)?));
+        }
+        if let Some(full_name) = self.optional_text(key, &target.node_type) {
+            let type_name = full_name.rsplit('.').next().unwrap_or_default();
+            filters.push(Filter::Matches(self.parsed_selector(key, type_name)?));
+        }
+        filters.extend(self.optional_text(key, &target.automation_id).map(Filter::Name));
+        filters.extend(self.optional_text(key, &target.name).map(Filter::Name));
+        if let Some(name) = self.optional_text(key, &target.role) {
+            let role =
+                Role::deserialize(name.into_deserializer()).map_err(|error: value::Error| {
+                    Error::invalid_argument(error.to_string().replace("variant", "role"))
+                });
+            filters.push(Filter::Role(self.checked(key, role)?));
+        }
+        filters.extend(self.optional_text(key, &target.text).map(Filter::Text));
+        filters.extend(self.optional_text(key, &target.binding_path).map(Filter::Binding));
+        filters.extend(self.optional_text(key, &target.command_name).map(Filter::Command));
+        if filters.is_empty() {
+            self.missing(key, "the selector names no element");
+            return None;
+        }
+        filters.extend(target.visible.map(Filter::Visible));
+        filters.extend(target.rendered.map(Filter::Visible));
+        filters.extend(target.enabled.map(Filter::Enabled));
+        filters.extend(target.actionable.map(Filter::Actionable));
+        Selector::all_of(filters)
+    }
+
+    fn parsed_selector(&mut self, key: &str, text: &str) -> Option<Selector> {
+        if text.is_empty() {
+            self.missing(key, "the selector names no element");
+            return None;
+        }
+        self.checked(key, text.parse().map_err(|error: Error| error.hint("xamine help selectors")))
+    }
+
+    /// Returns `None` when neither `topLevelId` nor `topLevelAlias` is given.
+    pub(super) fn window(&mut self, id: &Option<String>, alias: &Option<String>) -> Option<Window> {
+        let Some(alias) = self.optional_text("topLevelAlias", alias) else {
+            return self.optional_text("topLevelId", id).map(|id| Window::Named(without_kind(&id)));
+        };
+        if id.is_some() {
+            self.mistake(
+                "topLevelId",
+                "topLevelId and topLevelAlias both name the window",
+                "keep one",
+            );
+        }
+        let aliases = &self.request.top_level_aliases;
+        let Some(known) = aliases.iter().find(|known| known.alias == alias) else {
+            self.unknown(
+                "topLevelAlias",
+                "alias",
+                &alias,
+                aliases.iter().map(|known| known.alias.as_str()),
+            );
+            return Some(Window::Any);
+        };
+        let title =
+            self.within(&known.place, |this| this.optional_text("selector", &known.selector.title));
+        Some(Window::Alias(alias, WindowSelector { title, ..known.selector.clone() }))
+    }
+
+    /// Returns the window of the steps that name none.
+    pub(super) fn default_window(&mut self) -> Window {
+        let request = self.request;
+        self.within(&request.place, |this| this.window(&request.top_level_id, &None))
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,103 @@
+//! Fills variables into a file's texts and paths.
+
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use xamine_base::paths::resolve;
+
+use super::{Compiler, Inputs};
+use crate::limits;
+
+/// Stands for a value that is missing. It is valid as a number, a name and a text, so no second mistake follows.
+pub(super) const STAND_IN: &str = "1";
+
+impl Compiler<'_> {
+    pub(super) fn add_variables(&mut self, inputs: &Inputs) {
+        let request = self.request;
+        self.at_most(
+            "variables",
+            request.variables.len() + request.secrets.len(),
+            limits::VARIABLES,
+            "variables",
+        );
+        self.variables.extend(inputs.variables.clone());
+        let only_validates = request.validate_only || inputs.only_validates;
+        for name in &request.secrets {
+            if !inputs.secrets.contains_key(name) && !only_validates {
+                let hint = format!("add --secret {name}=VALUE, or set XAMINE_SECRET_{name}");
+                self.mistake("secrets", format!("the secret {name} has no value"), hint);
+            }
+            self.variables.insert(name.clone(), "0".to_owned());
+        }
+        for (name, value) in &inputs.secrets {
+            self.secrets.add(value);
+            self.variables.insert(name.clone(), value.clone());
+        }
+    }
+
+    pub(super) fn text(&mut self, key: &str, written: &str) -> String {
+        if !self.has_variables {
+            return written.to_owned();
+        }
+        substitute(written, |variable| self.value_of(key, variable))
+    }
+
+    pub(super) fn optional_text(&mut self, key: &str, written: &Option<String>) -> Option<String> {
+        written.as_ref().map(|text| self.text(key, text))
+    }
+
+    pub(super) fn path(&mut self, key: &str, written: &Option<String>) -> Option<PathBuf> {
+        self.optional_text(key, written).map(|text| resolve(&self.base, &text))
+    }
+
+    fn value_of(&mut self, key: &str, variable: &str) -> String {
+        if let Some(value) = self.arguments.get(variable).or(self.variables.get(variable)) {
+            return value.clone();
+        }
+        let known = self.arguments.keys().chain(self.variables.keys()).cloned().collect_vec();
+        self.unknown(key, "variable", variable, known.iter().map(String::as_str));
+        STAND_IN.to_owned()
+    }
+}
+
+/// Fills in each `${name}` once, so a value is never searched for more. `$${` stands for `${`.
+fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -> String {
+    let (mut filled, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once("${") {
+        rest = match (before.strip_suffix('$'), after.split_once('}')) {
+            (None, Some((variable, tail))) => {
+                filled.extend([before, &value_of(variable)]);
+                tail
+            }
+            (escaped, _) => {
+                filled.extend([escaped.unwrap_or(before), "${"]);
+                after
+            }
+        };
+    }
+    filled + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn escaped_text_and_values_come_through_as_they_are(text in "(\\$|\\{|\\}|a|\\$\\{a\\}){0,8}") {
+            prop_assert_eq!(substitute(&text.replace("${", "$${"), |_| unreachable!()), text.clone());
+            prop_assert_eq!(substitute("<${a}>", |_| text.clone()), format!("<{text}>"));
+        }
+
+        #[test]
+        fn a_path_is_the_same_with_either_separator(parts in prop::collection::vec("a|b|\\.|\\.\\.", 1..6)) {
+            let path = resolve(Path::new("/x/y"), &parts.join("\\"));
+            prop_assert_eq!(&path, &resolve(Path::new("/x/y"), &parts.join("/")));
+            prop_assert!(!path.to_str().unwrap().contains('.'));
+        }
+    }
+}

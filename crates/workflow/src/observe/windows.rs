@@ -1,0 +1,89 @@
+//! Finds the windows that a step or a condition names.
+
+use xamine_base::{Error, ErrorCode, Result, text::quote};
+use xamine_driver::app::{App, Attempt};
+use xamine_protocol::{ElementId, WindowInfo, WindowsCall};
+
+use super::Reading;
+use crate::{
+    condition::ConditionKind,
+    limits::CANDIDATES,
+    plan::{Check, Window},
+};
+
+pub(super) fn visible(app: &mut App) -> Result<Vec<WindowInfo>> {
+    let mut windows = app.call(WindowsCall {})?.windows;
+    windows.retain(|window| window.visible);
+    Ok(windows)
+}
+
+/// Finds the one window that fits, or `None` if any window will do.
+pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<ElementId>>> {
+    if matches!(wanted, Window::Any) {
+        return Ok(Attempt::Done(None));
+    }
+    let all = visible(app)?;
+    let error = match matching(&all, wanted).as_slice() {
+        [only] => return Ok(Attempt::Done(Some(*only))),
+        [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {wanted}"))
+            .hint("wait for top_level_opened first, or correct the title"),
+        several => Error::new(
+            ErrorCode::AmbiguousTarget,
+            format!("{} windows are {wanted}", several.len()),
+        )
+        .hint("add kind or isActive to an alias"),
+    };
+    let listing = all
+        .iter()
+        .take(CANDIDATES)
+        .map(|window| format!("{} {} {}", window.type_name, quote(&window.title), window.id));
+    Ok(Attempt::NotYet(error.lines(listing)))
+}
+
+/// Reads whether a window is open or closed.
+pub(super) fn read(app: &mut App, check: &Check) -> Result<Reading> {
+    let all = match visible(app) {
+        // An app that has ended normally has closed all its windows.
+        Err(error)
+            if error.code == ErrorCode::AppExited && error.details.reason == Some("exited") =>
+        {
+            Vec::new()
+        }
+        windows => windows?,
+    };
+    app.window = matching(&all, &check.window).first().copied();
+    let holds = app.window.is_some() == (check.kind == ConditionKind::TopLevelOpened);
+    let candidates = all
+        .iter()
+        .take(CANDIDATES)
+        .map(|window| format!("open: {}", quote(&window.title)))
+        .collect();
+    Ok(Reading { candidates, ..Reading::of(Ok(holds.to_string())) })
+}
+
+fn matching(all: &[WindowInfo], wanted: &Window) -> Vec<ElementId> {
+    let is_named =
+        |window: &WindowInfo, name: &str| window.is_named(name) || (name == "main" && window.main);
+    let is_of_kind = |window: &WindowInfo, kind: &str| match kind.to_lowercase().as_str() {
+        "window" => true,
+        "dialog" => window.modal,
+        "main" => window.main,
+        _ => window.type_name == kind,
+    };
+    // A display with no window manager activates no window, and the focus then decides.
+    let is_active = |window: &WindowInfo| {
+        window.active || (window.focus.is_some() && !all.iter().any(|other| other.active))
+    };
+    let fits = |window: &&WindowInfo| match wanted {
+        Window::Any => true,
+        Window::Named(name) => is_named(window, name),
+        Window::Titled(title) => window.title == *title,
+        Window::NamedAndTitled(name, title) => is_named(window, name) && window.title == *title,
+        Window::Alias(_, selector) => {
+            selector.title.as_ref().is_none_or(|title| window.title == *title)
+                && selector.kind.as_ref().is_none_or(|kind| is_of_kind(window, kind))
+                && selector.is_active.is_none_or(|wanted| is_active(window) == wanted)
+        }
+    };
+    all.iter().filter(fits).map(|window| window.id).collect()
+}

@@ -1,0 +1,190 @@
+//! Writes an entry of the journal as a step.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use xamine_base::{Error, ErrorCode, Result, words::quoted_word};
+use xamine_commands::{
+    Invocation,
+    act::{custom, select::Select},
+    parameters::{Parameter, Place},
+    parse,
+};
+use xamine_driver::action::arguments::{Argument, ArgumentValue, TARGET};
+use xamine_session::{Effect, EffectKind, JournalEntry};
+use xamine_tree::Selector;
+
+use super::{Writer, literal, looks_secret};
+use crate::{
+    REGISTRY,
+    condition::{ConditionKind, ValueType},
+    request::{Condition, Step, Target, Verify},
+};
+
+/// The values of a command's arguments by name, as the file is to have them.
+type Values = HashMap<String, Vec<String>>;
+
+impl Writer {
+    pub(super) fn step(&mut self, number: usize, mut entry: JournalEntry) -> Result<Step> {
+        let parameters = Parameter::all_of(&REGISTRY.find(&entry.line.command)?.syntax());
+        let secrets = self.take_secrets(&mut entry, &parameters);
+        let mut invocation = parse::named(REGISTRY, &entry.line)?;
+        let name = invocation.definition.name;
+        if uses_refs(&invocation) {
+            let message = format!(
+                "action {number}, {name}, is on an element that no selector tells from others"
+            );
+            return Err(Error::new(ErrorCode::AmbiguousTarget, message)
+                .hint("give the element an x:Name or an AutomationId"));
+        }
+        let mut values = self.values(&mut invocation)?;
+        values.extend(secrets);
+
+        let target = invocation
+            .command
+            .arguments()
+            .selector(TARGET)
+            .map(Selector::to_string)
+            .unwrap_or_default();
+        let mut id = format!("{number}-{name}");
+        if let Some(name) =
+            target.strip_prefix('#').filter(|name| name.chars().all(char::is_alphanumeric))
+        {
+            id += &format!("-{name}");
+        }
+        let mut checks = entry.effects.iter().map(verify_effect).collect_vec();
+        // With no change to check, a named target must at least outlast its input. A chosen menu item need not.
+        if checks.is_empty()
+            && target.starts_with('#')
+            && invocation.command.changes_app()
+            && !invocation.is::<Select>()
+        {
+            checks.push(Verify {
+                selector: Some(Target::query(literal(&target))),
+                condition: Some(Condition::default()),
+                ..Default::default()
+            });
+        }
+        let mut checks = checks.into_iter();
+        Ok(Step {
+            id: Some(id),
+            line: Some(line_text(name, &parameters, values)),
+            // It failed in the session too, after its input.
+            optional: entry.failure.is_some(),
+            verify: checks.next().map(|first| Verify { also: checks.collect(), ..first }),
+            ..Default::default()
+        })
+    }
+
+    /// Returns the arguments that the journal has as `${NAME}`, and leaves a value that parses in their place.
+    fn take_secrets(&mut self, entry: &mut JournalEntry, parameters: &[Parameter]) -> Values {
+        let mut secrets = Values::new();
+        for Parameter { name, value_name, .. } in parameters {
+            if let Some([value]) = entry.line.arguments.get_mut(name).map(Vec::as_mut_slice)
+                && let Some(variable) = value.strip_prefix("${")
+                && (entry.secret_argument.as_ref() == Some(name) || variable == "SECRET}")
+            {
+                secrets.insert(name.clone(), vec![self.secret(variable)]);
+                *value = if value_name.contains('=') { "a=1" } else { "1" }.to_owned();
+            }
+        }
+        secrets
+    }
+
+    fn values(&mut self, invocation: &mut Invocation) -> Result<Values> {
+        for path in
+            invocation.command.paths().into_iter().filter_map(|argument| argument.path.as_mut())
+        {
+            *path = self.relative(path)?.into();
+        }
+        let mut values = Values::new();
+        for Argument { name, value } in invocation.command.arguments().0 {
+            values
+                .insert(name.to_owned(), value.texts().iter().map(|text| literal(text)).collect());
+        }
+        if let Some(window) = &invocation.options.window {
+            values.insert("window".to_owned(), vec![literal(window)]);
+        }
+        if let (Some(action), Some(written)) =
+            (invocation.downcast::<custom::Action>(), values.get_mut("parameters"))
+        {
+            for ((name, value), written) in action.parameters.iter().zip(written) {
+                if looks_secret(name) || looks_secret(value) {
+                    *written = format!("{}={}", literal(name), self.secret(name));
+                }
+            }
+        }
+        Ok(values)
+    }
+}
+
+fn uses_refs(invocation: &Invocation) -> bool {
+    let window =
+        invocation.options.window.as_ref().and_then(|window| window.parse::<Selector>().ok());
+    let selectors =
+        invocation.command.arguments().0.into_iter().filter_map(|argument| match argument.value {
+            ArgumentValue::Element(selector) | ArgumentValue::Awaited(selector) => Some(selector),
+            _ => None,
+        });
+    selectors.chain(window).any(|selector| selector.uses_refs())
+}
+
+/// Writes the line as a person would, without the options that have their default.
+fn line_text(command: &str, parameters: &[Parameter], mut values: Values) -> String {
+    let (mut positional, mut options) = (Vec::new(), Vec::new());
+    for parameter in parameters {
+        let Some(values) = values.remove(&parameter.name) else { continue };
+        match &parameter.place {
+            Place::Option(long) if values.is_empty() => options.push(format!("--{long}")),
+            Place::Option(_) if values == parameter.default.as_slice() => {}
+            Place::Option(long) => {
+                for value in values {
+                    let separator = if value.starts_with('-') { '=' } else { ' ' };
+                    options.push(format!("--{long}{separator}{}", quoted_word(&value)));
+                }
+            }
+            _ => positional.extend(values),
+        }
+    }
+    let needs_separator = positional.iter().any(|value| value.starts_with('-'));
+    let positional = positional.iter().map(|value| quoted_word(value)).collect_vec();
+    let arguments = if needs_separator {
+        [options, vec!["--".to_owned()], positional].concat()
+    } else {
+        [positional, options].concat()
+    };
+    [command.to_owned()].into_iter().chain(arguments).join(" ")
+}
+
+fn verify_effect(effect: &Effect) -> Verify {
+    let kind = match effect.kind {
+        EffectKind::Visible => ConditionKind::Visible,
+        EffectKind::Hidden => ConditionKind::Hidden,
+        EffectKind::Enabled => ConditionKind::Enabled,
+        EffectKind::Disabled => ConditionKind::Disabled,
+        EffectKind::Checked => ConditionKind::Checked,
+        EffectKind::Unchecked => ConditionKind::Unchecked,
+        EffectKind::Selected => ConditionKind::Selected,
+        EffectKind::Expanded => ConditionKind::Expanded,
+        EffectKind::Collapsed => ConditionKind::Collapsed,
+        EffectKind::Text => ConditionKind::Text,
+        EffectKind::Value => ConditionKind::Value,
+        EffectKind::ItemCount => ConditionKind::ItemCount,
+        EffectKind::TopLevelOpened => ConditionKind::TopLevelOpened,
+        EffectKind::TopLevelClosed => ConditionKind::TopLevelClosed,
+    };
+    let mut condition =
+        Condition { kind, expected: effect.expected.as_deref().map(literal), ..Default::default() };
+    if kind == ConditionKind::Value {
+        // A value must stay exactly as it was: 00501 is not 501.
+        condition.value_type = ValueType::String;
+    }
+    let mut verify =
+        Verify { top_level_id: effect.window.as_deref().map(literal), ..Default::default() };
+    if kind.is_about_windows() {
+        condition.top_level_title = Some(literal(&effect.subject));
+    } else {
+        verify.selector = Some(Target::query(literal(&effect.subject)));
+    }
+    Verify { condition: Some(condition), ..verify }
+}

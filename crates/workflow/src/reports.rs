@@ -1,0 +1,242 @@
+//! Writes a run's result in each of its forms, all redacted.
+
+use serde::{Serialize, Serializer};
+use xamine_base::{Error, text::count};
+use xamine_driver::Redactor;
+use xamine_report::{Page, RunView, Status, StepView, TracePage};
+
+use crate::{
+    evidence::EvidenceFolder,
+    plan::Plan,
+    results::{Redacted, ReportPack, RunResult, StepResult},
+};
+
+const OUTPUT_LINES_SHOWN: usize = 12;
+const DIAGNOSTICS_SHOWN: usize = 5;
+
+/// All that the caller learns of one run.
+pub struct RunReport {
+    /// A run that was read from a shard's report has only its view.
+    pub result: Option<Redacted<RunResult>>,
+    pub view: RunView,
+    /// The summary for a terminal.
+    pub lines: Vec<String>,
+}
+
+impl RunReport {
+    pub fn new(mut result: RunResult, redactor: Redactor) -> Self {
+        let view = view(&result, &redactor);
+        result.agent_review =
+            summary(&result, &view).iter().map(|line| redactor.clean(line)).collect();
+        Self {
+            view,
+            lines: result.agent_review.clone(),
+            result: Some(Redacted { value: result, redactor }),
+        }
+    }
+
+    pub fn of_view(view: RunView) -> Self {
+        Self { result: None, lines: status_lines(&view), view }
+    }
+}
+
+impl Serialize for RunReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.result {
+            Some(result) => result.serialize(serializer),
+            None => self.view.serialize(serializer),
+        }
+    }
+}
+
+pub fn save(
+    plan: &Plan,
+    mut result: RunResult,
+    pictures: &[Vec<u8>],
+    mut evidence: EvidenceFolder,
+) -> RunReport {
+    result.output_directory = Some(evidence.path.clone());
+    let runs = [view(&result, &evidence.redactor)];
+    let run = &runs[0];
+    result.timeline_path =
+        evidence.save_text(&plan.paths.timeline, xamine_report::Timeline { run }.html());
+    if plan.evidence.trace {
+        let page = TracePage { title: format!("{}: {}", run.name, run.status), run, pictures };
+        result.trace_path = evidence.save_text("trace.html", page.html());
+    }
+    if plan.evidence.export_reports {
+        let folder = &plan.paths.reports;
+        let json = folder.join("workflow-report.json");
+        let markdown = evidence.save_text(
+            folder.join("workflow-report.md"),
+            xamine_report::Markdown { runs: &runs }.html(),
+        );
+        let junit = evidence.save_text(
+            folder.join("workflow-junit.xml"),
+            xamine_report::Junit { runs: &runs }.html(),
+        );
+        result.report_pack = markdown.zip(junit).map(|(markdown, junit)| ReportPack {
+            json: json.clone(),
+            markdown,
+            junit,
+        });
+        result.diagnostics.append(&mut evidence.diagnostics);
+        result.agent_review = summary(&result, &view(&result, &evidence.redactor));
+        if evidence.save_json(json, &result).is_none() {
+            result.report_pack = None;
+        }
+    }
+    result.diagnostics.append(&mut evidence.diagnostics);
+    RunReport::new(result, evidence.redactor)
+}
+
+fn view(result: &RunResult, redactor: &Redactor) -> RunView {
+    let mut steps: Vec<_> = result.steps.iter().map(|step| step_view(step, redactor)).collect();
+    let mut stage_error = error_lines(result.error.as_ref(), redactor);
+    stage_error.extend(result.mistakes.iter().map(ToString::to_string));
+    // A stage that failed is a failed test too, or JUnit would call the run a pass.
+    if let Some(stage) = result.failure_stage
+        && !stage_error.is_empty()
+    {
+        steps.push(StepView {
+            path: stage.to_string(),
+            status: Status::Failed,
+            error: stage_error,
+            ..Default::default()
+        });
+    }
+    RunView {
+        name: redactor.clean(&result.name),
+        status: result.status,
+        duration_ms: result.duration_ms,
+        facts: facts(result).iter().map(|fact| redactor.clean(fact)).collect(),
+        steps,
+        trace_path: result
+            .trace_path
+            .as_ref()
+            .map(|path| redactor.clean(&path.display().to_string())),
+    }
+}
+
+fn step_view(result: &StepResult, redactor: &Redactor) -> StepView {
+    let mut path = result.step.execution_path.clone();
+    if let Some(attempt) = result.attempt {
+        path += &format!(" (attempt {attempt})");
+    }
+    let mut output = result.output.clone();
+    if result.idempotency_replay {
+        output.insert(0, "not sent again; its recorded result:".to_owned());
+    }
+    let mark = result.picture.zip(result.target_bounds).map(|((_, whole), part)| {
+        let (left, top) = (part.x - whole.x, part.y - whole.y);
+        [
+            left / whole.width,
+            top / whole.height,
+            part.width / whole.width,
+            part.height / whole.height,
+        ]
+        .map(|share| 100.0 * share)
+    });
+    StepView {
+        path: redactor.clean(&path),
+        description: redactor.clean(&result.step.description),
+        source: redactor.clean(&result.step.source),
+        status: result.status,
+        started_ms: result.started_ms,
+        duration_ms: result.duration_ms,
+        output: output.iter().map(|line| redactor.clean(line)).collect(),
+        error: error_lines(result.error.as_ref(), redactor),
+        picture: result.picture.map(|(index, _)| index),
+        mark,
+    }
+}
+
+fn error_lines(error: Option<&Error>, redactor: &Redactor) -> Vec<String> {
+    let text = error.map(ToString::to_string).unwrap_or_default();
+    redactor.clean(&text).lines().map(str::to_owned).collect()
+}
+
+fn facts(result: &RunResult) -> Vec<String> {
+    let mut facts = Vec::new();
+    if let Some(build) = &result.build {
+        facts.push(format!("built in {} ms", build.duration_ms));
+    }
+    if let Some(launch) = &result.launch {
+        facts.push(format!(
+            "launched{} in {} ms",
+            if result.isolated { " isolated" } else { "" },
+            launch.duration_ms
+        ));
+    }
+    if let (Some(session), Some(app)) = (&result.session_id, &result.readiness) {
+        facts.push(format!("session {session}, {}, {}", app.framework, app.runtime));
+    }
+    if result.cleanup.is_some() {
+        facts.push("the app was ended".to_owned());
+    }
+    facts.extend(result.assertions.iter().map(ToString::to_string));
+    facts
+}
+
+fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
+    let mut lines = status_lines(view);
+    lines.extend(
+        result.plan.iter().map(|step| format!("  {}  {}", step.execution_path, step.description)),
+    );
+    lines.extend(result.warnings.iter().map(|warning| format!("  warning: {warning}")));
+    for step in &result.steps {
+        if let (Status::Skipped, Some(error)) = (step.status, &step.error) {
+            lines.push(format!("  skipped {}: {}", step.step.execution_path, error.message));
+        }
+    }
+    for diagnostic in result.diagnostics.iter().take(DIAGNOSTICS_SHOWN) {
+        lines.extend(
+            diagnostic.to_string().lines().map(|line| format!("  evidence: {}", line.trim_start())),
+        );
+    }
+    let is_left_running =
+        result.launch.is_some() && result.readiness.is_some() && result.cleanup.is_none();
+    if is_left_running && let Some(session) = &result.session_id {
+        lines.push(format!("  the app runs on as session {session}"));
+    }
+    lines
+}
+
+/// Says how the run ended, where it failed, and where its trace is.
+fn status_lines(run: &RunView) -> Vec<String> {
+    let mut lines = vec![match run.status {
+        Status::Passed => {
+            let skipped = match run.count(Status::Skipped) {
+                0 => String::new(),
+                skipped => format!(", {skipped} skipped,"),
+            };
+            let seconds = run.duration_ms as f64 / 1000.0;
+            format!(
+                "passed {}: {}{skipped} in {seconds:.1} s",
+                run.name,
+                count(run.count(Status::Passed), "step")
+            )
+        }
+        Status::Validated => format!("validated {}", run.name),
+        Status::ValidationFailed => format!("invalid {}", run.name),
+        _ => format!("FAILED {}", run.name),
+    }];
+    for step in run.steps.iter().filter(|step| step.status == Status::Failed) {
+        match run.status {
+            Status::ValidationFailed => {}
+            _ if step.source.is_empty() => lines[0] += &format!(" at the {} stage", step.path),
+            _ => lines[0] += &format!(" at {}: {}  {}", step.path, step.description, step.source),
+        }
+        lines.extend(
+            step.output
+                .iter()
+                .take(OUTPUT_LINES_SHOWN)
+                .chain(&step.error)
+                .map(|line| format!("  {line}")),
+        );
+    }
+    if let Some(path) = &run.trace_path {
+        lines.push(format!("  trace: {path}"));
+    }
+    lines
+}

@@ -1,0 +1,141 @@
+//! Saves the state of the app at the step that failed. A part that cannot be read does not stop the others.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Serialize;
+use xamine_base::{Error, Result};
+use xamine_commands::{
+    Command, Context,
+    look::{find::Find, inspect::Inspect, problems::Problems, tree::Tree},
+    sessions::windows::Windows,
+};
+
+use super::{Runner, pictures::Purpose};
+use crate::{
+    plan::Node,
+    results::{EvidenceStatus, FailureEvidence, PlannedStep, StepResult},
+};
+
+const NEIGHBOURS: usize = 3;
+const TREE_ELEMENTS: u32 = 1000;
+/// The evidence goes to files, so it is not shortened as a reply would be.
+const BUDGET: u32 = 1_000_000;
+
+/// Each part by name: its path if it was saved, or why it could not be read.
+type Parts = IndexMap<&'static str, Result<Option<PathBuf>>>;
+
+/// The content of workflow-context.json.
+#[derive(Serialize)]
+struct WorkflowContext<'s> {
+    authored: Vec<PlannedStep>,
+    executed: Vec<&'s StepResult>,
+    /// Why parts of the evidence could not be read.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    unavailable: IndexMap<&'static str, &'s Error>,
+}
+
+impl Runner<'_> {
+    pub(super) fn failure_evidence(&mut self, node: &Node, result: &StepResult) -> FailureEvidence {
+        let mut parts = self.read_app(node, result);
+        let steps = self.plan.nodes.iter().flat_map(Node::flattened).collect_vec();
+        let position = steps.iter().position(|other| other.path == node.path).unwrap_or_default();
+        let nearby = steps
+            .into_iter()
+            .take(position + NEIGHBOURS + 1)
+            .skip(position.saturating_sub(NEIGHBOURS));
+        let context = WorkflowContext {
+            authored: nearby.map(PlannedStep::from).collect(),
+            executed: self.results.iter().tail(NEIGHBOURS).chain([result]).collect(),
+            unavailable: parts
+                .iter()
+                .filter_map(|(name, part)| Some((*name, part.as_ref().err()?)))
+                .collect(),
+        };
+        let context_path = self.evidence.save_json("failure/workflow-context.json", &context);
+        parts.insert("workflowContext", Ok(context_path));
+
+        let (mut paths, mut unavailable_evidence) = (IndexMap::new(), Vec::new());
+        for (name, part) in parts {
+            match part {
+                Ok(Some(path)) => _ = paths.insert(name, path),
+                _ => unavailable_evidence.push(name),
+            }
+        }
+        let status = if paths.is_empty() {
+            EvidenceStatus::Unavailable
+        } else if unavailable_evidence.is_empty() {
+            EvidenceStatus::Complete
+        } else {
+            EvidenceStatus::Partial
+        };
+        FailureEvidence { status, paths, unavailable_evidence }
+    }
+
+    fn read_app(&mut self, node: &Node, result: &StepResult) -> Parts {
+        let wanted = &self.plan.evidence;
+        let window = result.resolved_top_level_id.map(|window| window.0);
+        // Nothing is read that could not be redacted.
+        let whole_app = self.learn_private_texts().map(|()| {
+            let mut cx = self.evidence_context();
+            cx.options.budget = Some(BUDGET);
+            cx
+        });
+        let mut in_window = whole_app.clone();
+        if let Ok(cx) = &mut in_window {
+            cx.options.window = window.map(|window| window.to_string());
+        }
+
+        let mut parts = Parts::new();
+        if let Some(target) = node.target() {
+            self.save_output(
+                &mut parts,
+                "inspection",
+                &in_window,
+                Inspect { bindings: true, ..Inspect::new(target.clone()) },
+            );
+            if wanted.include_selector_candidates {
+                let limit = wanted.max_selector_candidates.clamp(1, 100);
+                self.save_output(
+                    &mut parts,
+                    "selectorCandidates",
+                    &in_window,
+                    Find { limit, ..Find::new(target) },
+                );
+            }
+        }
+        if wanted.include_visual_tree {
+            let tree = Tree { depth: wanted.tree_depth, limit: TREE_ELEMENTS, ..Tree::default() };
+            self.save_output(&mut parts, "visualTree", &in_window, tree);
+        }
+        if wanted.include_active_top_levels {
+            self.save_output(&mut parts, "activeTopLevels", &whole_app, Windows::default());
+        }
+        self.save_output(&mut parts, "problems", &in_window, Problems::default());
+        if wanted.include_screenshot {
+            let picture = self
+                .evidence_picture(node, window, Purpose::File)
+                .inspect_err(|cause| self.note_missing_picture(node, cause));
+            parts.insert(
+                "screenshot",
+                picture.map(|(_, scene)| {
+                    self.evidence.save_image("failure/screenshot.png", &scene.image)
+                }),
+            );
+        }
+        parts
+    }
+
+    fn save_output(
+        &mut self,
+        parts: &mut Parts,
+        name: &'static str,
+        cx: &Result<Context>,
+        command: impl Command,
+    ) {
+        let output = cx.clone().and_then(|cx| cx.report(command));
+        let path = format!("failure/{}.json", heck::AsKebabCase(name));
+        parts.insert(name, output.map(|output| self.evidence.save_json(path, &output)));
+    }
+}

@@ -1,0 +1,111 @@
+//! Keeps the records that let a step send its input at most once while its key is live.
+
+use std::{fs, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, files};
+use xamine_driver::Redactor;
+use xamine_session::{Session, storage};
+
+use crate::{
+    evidence::{EvidenceFolder, KEYS_FOLDER},
+    plan::{Idempotency, Node},
+};
+
+/// The lock on a key. It is held until the step has ended, so that two runs do not both send the input.
+pub(super) struct Claim {
+    path: PathBuf,
+    record: Record,
+    _lock: fs::File,
+}
+
+pub(super) enum Lookup {
+    New(Claim),
+    Recorded { output: Vec<String>, error: Option<Error> },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    signature: String,
+    expires_unix_millis: u64,
+    /// This is `None` until the step has ended.
+    output: Option<Vec<String>>,
+    failure: Option<(ErrorCode, String)>,
+}
+
+pub(super) fn look_up(
+    key: &Idempotency,
+    node: &Node,
+    session: &Session,
+    evidence: &EvidenceFolder,
+    progress: &Progress,
+) -> Result<Lookup> {
+    let run = session.run();
+    let folder = if evidence.has_policy() { &evidence.path } else { &run.folder }.join(KEYS_FOLDER);
+    // The salt keeps anyone from using a hash to guess what the step typed.
+    let salt = run.fingerprint()?;
+    let digest = |text: &str| hex::encode(Sha256::digest(format!("{salt}\n{text}")));
+    let path = folder.join(digest(&key.key)).with_extension("json");
+    evidence.check_path(&path)?;
+    fs::create_dir_all(&folder).cannot("create", &folder)?;
+    let lock = files::lock(
+        &path.with_extension("lock"),
+        "waiting for another run with the same idempotencyKey",
+        progress,
+    )?;
+
+    let signature = digest(&node.signature());
+    let now = clock::now_millis();
+    let Some(record) =
+        storage::read_record::<Record>(&path)?.filter(|record| record.expires_unix_millis > now)
+    else {
+        let record = Record {
+            signature,
+            expires_unix_millis: now + key.life.as_millis() as u64,
+            output: None,
+            failure: None,
+        };
+        storage::write_record(&path, &record)?;
+        return Ok(Lookup::New(Claim { path, record, _lock: lock }));
+    };
+    if record.signature != signature {
+        return Err(Error::new(
+            ErrorCode::ActionRefused,
+            "its idempotencyKey is still live for a step that does something else",
+        )
+        .reason("semantic_workflow_idempotency_conflict")
+        .hint("give this step a key of its own"));
+    }
+    let Some(output) = record.output else {
+        let mut error =
+            Error::new(ErrorCode::OutcomeNotReached, "an earlier run was cut off in this step")
+                .hint("check the app, and use a new idempotencyKey");
+        error.details.dispatched = Some(Dispatched::Unknown);
+        return Ok(Lookup::Recorded { output: Vec::new(), error: Some(error) });
+    };
+    Ok(Lookup::Recorded {
+        output,
+        error: record.failure.map(|(code, message)| Error::new(code, message)),
+    })
+}
+
+impl Claim {
+    /// Records how the step ended. A step that failed before its input leaves no record, so it can be tried again.
+    pub fn finish(
+        mut self,
+        output: &[String],
+        error: Option<&Error>,
+        redactor: &Redactor,
+    ) -> Result<()> {
+        if error
+            .is_some_and(|error| matches!(error.details.dispatched, None | Some(Dispatched::No)))
+        {
+            return fs::remove_file(&self.path).cannot("remove", &self.path);
+        }
+        self.record.output = Some(output.iter().map(|line| redactor.clean(line)).collect());
+        self.record.failure = error.map(|error| (error.code, redactor.clean(&error.message)));
+        storage::write_record(&self.path, &self.record)
+    }
+}

@@ -1,0 +1,193 @@
+//! Takes the pictures of a run. A picture that cannot be masked is not taken.
+
+use std::path::{Path, PathBuf};
+
+use xamine_base::{Error, Result};
+use xamine_commands::Context;
+use xamine_driver::capture::visible_part;
+use xamine_image::{Image, Scene};
+use xamine_protocol::{ElementId, PointerCall, WindowsCall};
+use xamine_tree::{Ref, Selector};
+
+use super::Runner;
+use crate::{
+    evidence::refusal,
+    observe,
+    plan::{Node, Work},
+    results::StepResult,
+};
+
+/// A run must not stall on the evidence of an app that is busy.
+const EVIDENCE_SECONDS: (f64, f64) = (3.0, 30.0);
+const TRACE_PIXELS: u32 = 1600;
+
+/// The pictures of the trace, as PNG files. A step that changes nothing shares the picture before it.
+#[derive(Default)]
+pub(super) struct TracePictures {
+    pub files: Vec<Vec<u8>>,
+    last: Option<Image>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// The picture is only for the trace, so a quick one will do, and the run does not miss it.
+    Trace,
+    /// The workflow asks for the picture as a file.
+    File,
+}
+
+impl TracePictures {
+    /// Returns the picture's index.
+    fn add(&mut self, image: Image) -> Result<usize> {
+        if self.last.as_ref() != Some(&image) {
+            self.files.push(image.fitted(TRACE_PIXELS)?.to_png()?);
+            self.last = Some(image);
+        }
+        Ok(self.files.len() - 1)
+    }
+}
+
+impl Runner<'_> {
+    pub(super) fn evidence_context(&self) -> Context {
+        let mut cx = self.untimed.clone();
+        cx.options.timeout =
+            Some(cx.timeout().as_secs_f64().clamp(EVIDENCE_SECONDS.0, EVIDENCE_SECONDS.1));
+        cx
+    }
+
+    pub(super) fn picture_after(&mut self, node: &Node, result: &mut StepResult) {
+        let is_saved = self.plan.captures_each_step
+            && node.children().next().is_none()
+            && !matches!(node.work, Work::Screenshot { .. });
+        if !is_saved && !self.plan.evidence.trace {
+            return;
+        }
+        let step_window = result.resolved_top_level_id.map(|window| window.0);
+        let purpose = if is_saved { Purpose::File } else { Purpose::Trace };
+        let (window, scene) = match self.evidence_picture(node, step_window, purpose) {
+            Ok(picture) => picture,
+            Err(_) if purpose == Purpose::Trace => return,
+            Err(cause) => return self.note_missing_picture(node, &cause),
+        };
+        if is_saved {
+            result.screenshots.extend(
+                self.evidence
+                    .save_image(format!("steps/{}.png", self.file_name(node)), &scene.image),
+            );
+        }
+        if Some(window) != step_window {
+            result.target_bounds = None;
+        }
+        if self.plan.evidence.trace {
+            match self.trace_pictures.add(scene.image) {
+                Ok(index) => result.picture = Some((index, scene.bounds)),
+                Err(cause) => self.note_missing_picture(node, &cause),
+            }
+        }
+    }
+
+    /// Saves the picture from before or after a step with `verify`.
+    pub(super) fn save_step_picture(&mut self, node: &Node, moment: &str, result: &mut StepResult) {
+        let path = format!("steps/{}.{moment}.png", self.file_name(node));
+        match self.evidence_picture(node, None, Purpose::File) {
+            Ok((_, scene)) => {
+                result.screenshots.extend(self.evidence.save_image(path, &scene.image))
+            }
+            Err(cause) => self.note_missing_picture(node, &cause),
+        }
+    }
+
+    /// Gives only the cause's code, since its message may quote an excluded control.
+    pub(super) fn note_missing_picture(&mut self, node: &Node, cause: &Error) {
+        let message = format!("a picture of {} was left out ({})", node.path, cause.code);
+        self.evidence.diagnostics.push(refusal("runtime_evidence_screenshot_unavailable", message));
+    }
+
+    /// Pictures the step's window, or the front one if that has closed or is behind a dialog.
+    pub(super) fn evidence_picture(
+        &mut self,
+        node: &Node,
+        step_window: Option<ElementId>,
+        purpose: Purpose,
+    ) -> Result<(ElementId, Scene)> {
+        self.learn_private_texts()?;
+        let mut cx = self.evidence_context();
+        let mut app = cx.app()?;
+        cx.options.timeout = Some(0.0);
+        let wanted = step_window.or_else(|| observe::wait_for_window(&cx, &node.window).ok()?);
+        let mut windows = app.call(WindowsCall {})?.windows.into_iter();
+        let window = match windows.find(|window| {
+            Some(window.id) == wanted && window.visible && window.blocked_by.is_none()
+        }) {
+            Some(window) => window,
+            None => app.front_window()?,
+        };
+        let scene = match purpose {
+            Purpose::Trace => app.glimpse(window.id)?,
+            Purpose::File => app.picture(window.id, window.size, 1.0)?.0,
+        };
+        Ok((window.id, scene))
+    }
+
+    /// Does the work of a `screenshot` step.
+    pub(super) fn screenshot(
+        &mut self,
+        node: &Node,
+        mut cx: Context,
+        target: Option<&Selector>,
+        path: Option<&Path>,
+        result: &mut StepResult,
+    ) -> Result<()> {
+        self.learn_private_texts()?;
+        cx.rules.privacy = self.cx.rules.privacy.clone();
+        let mut app = cx.app()?;
+        let (window, scene) = match target {
+            Some(target) => {
+                let found = app.resolve(target)?;
+                let part = visible_part(&mut app, found.element())?;
+                (
+                    found.element().window().id(),
+                    app.picture_around(found.element(), 1.0)?.cropped(part)?,
+                )
+            }
+            None => {
+                let window = app.front_window()?;
+                (window.id, app.picture(window.id, window.size, 1.0)?.0)
+            }
+        };
+        result.resolved_top_level_id = Some(Ref(window));
+        let path = path.map_or_else(
+            || PathBuf::from(format!("steps/{}.png", self.file_name(node))),
+            Path::to_owned,
+        );
+        let mut save = |path: PathBuf, scene: &Scene| -> Result<()> {
+            let saved = self.evidence.try_save_image(&path, &scene.image)?;
+            result.output.push(format!("saved {}", saved.display()));
+            result.screenshots.push(saved);
+            Ok(())
+        };
+        save(path.clone(), &scene)?;
+        if self.plan.draws_pointer
+            && self.pointer_window == Some(window)
+            && let Some(point) = app.call(PointerCall { window })?.point
+        {
+            let mut marked = scene;
+            marked.draw_pointer(point);
+            save(path.with_extension("pointer.png"), &marked)?;
+        }
+        if self.plan.captures_all_windows {
+            let others = app
+                .call(WindowsCall {})?
+                .windows
+                .into_iter()
+                .filter(|other| other.visible && other.id != window);
+            for (number, other) in (2..).zip(others) {
+                save(
+                    path.with_extension(format!("window{number}.png")),
+                    &app.picture(other.id, other.size, 1.0)?.0,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
