@@ -26,7 +26,7 @@ pub struct ErrorDetails {
     pub lines: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dispatched: Option<Dispatched>,
-    /// Of a failed build.
+    /// The log of a failed build.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log_path: Option<std::path::PathBuf>,
 }
@@ -124,7 +124,7 @@ pub enum ErrorCode {
 }
 
 impl ErrorCode {
-    /// Each code's name, with its documentation.
+    /// Lists each code's name with its documentation.
     pub fn meanings() -> Vec<(String, String)> {
         #[derive(Default, Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -170,7 +170,7 @@ impl Error {
         self
     }
 
-    /// The app did not answer in time, and may yet.
+    /// Whether the app did not answer in time, and may answer later.
     pub fn is_busy(&self) -> bool {
         matches!(self.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
     }

@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, ErrorCode, IoContext, Progress, Result, paths::shown};
+use crate::{Encoding, Error, ErrorCode, IoContext, Progress, Result, paths::shown};
 
-/// A reader sees the old file or the new one, never a part.
+/// Replaces a file so that a reader sees the old content or the new, and never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -18,12 +18,37 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
 }
 
-/// Where the system can, the file gets its name only when it is whole, so that a kill leaves no part of it.
+/// Replaces a user's file atomically. It keeps its permissions, and stays a link if it is one.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    let Ok(real) = dunce::canonicalize(path) else { return save(path, bytes) };
+    let permissions = real.metadata().cannot("read", path)?.permissions();
+    let replace = || {
+        if permissions.readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        // The file may hold secrets, and on Unix only its owner can read this kind of draft.
+        let mut draft = tempfile::NamedTempFile::new_in(real.with_file_name(""))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&real)?;
+        fs::set_permissions(&real, permissions)
+    };
+    replace().cannot("write", path)
+}
+
+/// On Linux the file gets its name only when it is whole, so that a kill leaves no part of it.
 fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     if write_unnamed_and_link(folder, path, bytes).is_ok() {
         return Ok(());
     }
     fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
+}
+
+/// Reads a file that belongs to another tool, such as a project or a log. Invalid bytes become
+/// U+FFFD, so text that is typed, shown as the user's or written back needs [`Encoding::decode`].
+pub fn read_text_lossy(path: &Path) -> Result<String> {
+    let (text, ..) = Encoding::decode_lossy(&fs::read(path).cannot("read", path)?);
+    Ok(text)
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -37,7 +62,7 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// The lock lasts as long as the result, and no longer than this process.
+/// Waits for an exclusive lock, which lasts until the file is dropped or this process ends.
 pub fn lock(path: &Path, while_waiting: &str, progress: &Progress) -> Result<fs::File> {
     let file = fs::OpenOptions::new()
         .create(true)
@@ -57,7 +82,11 @@ pub fn lock(path: &Path, while_waiting: &str, progress: &Progress) -> Result<fs:
     Ok(file)
 }
 
-/// The entries of a folder, in order. A folder that cannot be read has none.
+pub fn is_locked(path: &Path) -> bool {
+    fs::File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
+}
+
+/// Lists a folder's entries in order. A folder that cannot be read has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -65,6 +94,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Writes a file atomically, and creates its folder if needed.
 pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).cannot("create", folder)?;
@@ -76,14 +106,13 @@ pub fn save_json(path: &Path, record: &impl serde::Serialize) -> Result<()> {
     save(path, serde_json::to_string_pretty(record).map_err(Error::internal)? + "\n")
 }
 
-/// For the formats of which there is one version so far.
+/// Refuses a file whose format is newer than version 1, the only one so far.
 pub fn require_version(version: u32, path: &Path) -> Result<()> {
-    let message = || format!("{} was saved by a later Xamine", shown(path));
     if version > 1 {
-        Err(Error::new(ErrorCode::InvalidFile, message()).hint("update Xamine"))
-    } else {
-        Ok(())
+        let message = format!("{} was saved by a later Xamine", shown(path));
+        return Err(Error::new(ErrorCode::InvalidFile, message).hint("update Xamine"));
     }
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]
@@ -106,4 +135,27 @@ fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -> io::Resul
 #[cfg(not(target_os = "linux"))]
 fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_rewritten_file_keeps_its_link_and_permissions() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("new/file"), folder.path().join("link"));
+        rewrite(&file, b"old").unwrap();
+        symlink(&file, &link).unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        rewrite(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
+        assert_eq!(rewrite(&link, b"newer").unwrap_err().code, ErrorCode::IoError);
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+    }
 }

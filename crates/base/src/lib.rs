@@ -1,6 +1,7 @@
 //! What every other crate needs: the error type, and helpers for text, paths and files.
 
 pub mod clock;
+mod encoding;
 mod error;
 pub mod files;
 pub mod paths;
@@ -9,6 +10,7 @@ pub mod random;
 pub mod text;
 pub mod words;
 
+pub use encoding::{Encoding, NotText};
 pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use progress::{Progress, holds_within};
 

@@ -2,13 +2,25 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::{Error, IoContext, Result};
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).cannot("resolve", path)
 }
 
-/// A file's name without its extension.
+/// Returns the file of this program.
+pub fn own_binary() -> Result<PathBuf> {
+    let binary = std::env::current_exe().map_err(Error::internal)?;
+    // After an upgrade, a running server's own file has been replaced.
+    match binary.to_str().and_then(|path| path.strip_suffix(" (deleted)")) {
+        Some(path) => Ok(path.into()),
+        None => Ok(binary),
+    }
+}
+
+/// Returns a file's name without its extension.
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -22,12 +34,14 @@ pub fn is_named(path: &Path, names: &[&str]) -> bool {
     path.file_name().is_some_and(|own| names.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
-/// A path as a file has it, with either separator. No `.` or `..` is left.
+/// Joins a path that is written with either separator to `base`, without reading the disk.
+/// The result has no `.`, and has `..` only at the start of a relative path.
 pub fn resolve(base: &Path, written: &str) -> PathBuf {
     let mut path = PathBuf::new();
     for part in base.join(written.replace('\\', "/")).components() {
         match part {
-            Component::ParentDir => _ = path.pop(),
+            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+            Component::ParentDir if path.has_root() => {}
             Component::CurDir => {}
             _ => path.push(part),
         }
@@ -35,15 +49,11 @@ pub fn resolve(base: &Path, written: &str) -> PathBuf {
     path
 }
 
-/// Checked before the work, so that a slip costs nothing and overwrites no other kind of file.
+/// Commands check this first, so that a typo wastes no work and overwrites no other kind of file.
 pub fn require_extension(path: Option<&Path>, extensions: &[&str]) -> Result<()> {
     match path.filter(|path| !has_extension(path, extensions)) {
         Some(path) => {
-            let wanted = extensions
-                .iter()
-                .map(|extension| format!(".{extension}"))
-                .collect::<Vec<_>>()
-                .join(" or ");
+            let wanted = extensions.iter().map(|extension| format!(".{extension}")).join(" or ");
             Err(Error::invalid_argument(format!("{} does not end in {wanted}", path.display()))
                 .hint(format!("name a {wanted} file")))
         }
@@ -62,7 +72,7 @@ pub fn require_other(written: Option<&Path>, read: &[&Path]) -> Result<()> {
     }
 }
 
-/// Absolute and without links, whether it exists or not.
+/// Makes a path absolute and resolves its links, whether it exists or not.
 fn real(path: &Path) -> PathBuf {
     let path = absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolve = |above: &Path| {
@@ -74,28 +84,26 @@ fn real(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolve).unwrap_or_default()
 }
 
-/// Relative to the working folder, when it is inside it.
+/// Shows a path relative to the working folder, when it is inside it.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
     here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).display().to_string()
 }
 
-/// With forward slashes, so that a file that has it works on every system.
+/// Returns the way from `base` to `path`, with forward slashes so that it works on every system.
 pub fn relative(base: &Path, path: &Path) -> String {
     let (base, path) = (real(base), real(path));
     let shared =
         base.components().zip(path.components()).take_while(|(one, other)| one == other).count();
-    let parts = base
-        .components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .filter(|_| shared > 0)
-        .chain(path.components().skip(shared));
+    // Paths on two drives share nothing, and the result is then absolute.
+    let levels_up = if shared == 0 { 0 } else { base.components().count() - shared };
+    let parts =
+        std::iter::repeat_n(Component::ParentDir, levels_up).chain(path.components().skip(shared));
     let text = parts.collect::<PathBuf>().to_string_lossy().replace('\\', "/");
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
-/// Text as a part of a file's name on any system.
+/// Makes text safe as a part of a file's name on any system.
 pub fn file_word(text: &str) -> String {
     let word: String = text
         .chars()
@@ -103,4 +111,46 @@ pub fn file_word(text: &str) -> String {
         .map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' })
         .collect();
     if word.is_empty() { "_".to_owned() } else { word }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+
+    #[test]
+    fn a_leading_parent_is_kept_and_the_root_has_none() {
+        assert_eq!(resolve(Path::new(""), "../Shared/V.axaml"), Path::new("../Shared/V.axaml"));
+        assert_eq!(resolve(Path::new("./App"), r"..\..\..\V.axaml"), Path::new("../../V.axaml"));
+        assert_eq!(resolve(Path::new("/App"), "../../V.axaml"), Path::new("/V.axaml"));
+    }
+
+    proptest! {
+        #[test]
+        fn a_resolved_path_leads_to_the_same_place(
+            base in vec(r"a|\.|\.\.", 0..3),
+            written in vec(r"b|\.|\.\.", 1..5),
+            separator in r"/|\\",
+        ) {
+            let start = ["1", "2", "3", "4", "5", "6", "7"];
+            let walk = |steps: Vec<&str>| {
+                let mut folder = PathBuf::from_iter(start);
+                for step in steps {
+                    match step {
+                        "." => {}
+                        ".." => _ = folder.pop(),
+                        name => folder.push(name),
+                    }
+                }
+                folder
+            };
+            let resolved = resolve(Path::new(&base.join("/")), &written.join(&separator));
+            let steps = resolved.iter().map(|step| step.to_str().unwrap()).collect_vec();
+            let mut inner_steps = steps.iter().skip_while(|step| **step == "..");
+            prop_assert!(!inner_steps.any(|step| step.starts_with('.')));
+            let expected = walk(base.iter().chain(&written).map(String::as_str).collect());
+            prop_assert_eq!(walk(steps), expected);
+        }
+    }
 }

@@ -62,7 +62,7 @@ impl Progress {
         self.check()
     }
 
-    /// Polls until there is a value. `None` when `limit` passes first.
+    /// Polls until there is a value. Returns `None` when `limit` passes first.
     pub fn wait_for<T>(
         &self,
         limit: Duration,
@@ -81,7 +81,7 @@ impl Progress {
     }
 }
 
-/// Waits during clean-up, which no one may cancel.
+/// Waits until a condition holds. This is for clean-up, so it cannot be cancelled.
 pub fn holds_within(limit: Duration, mut holds: impl FnMut() -> bool) -> bool {
     matches!(Progress::default().wait_for(limit, || Ok(holds().then_some(()))), Ok(Some(())))
 }

@@ -16,7 +16,7 @@ pub fn quote(text: &str) -> String {
     out
 }
 
-/// Like [`quote`], for at most `limit` characters.
+/// Quotes at most `limit` characters of the text.
 pub fn quote_short(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => quote(&format!("{}…", &text[..end])),
@@ -43,7 +43,7 @@ pub fn for_terminal(text: &str) -> String {
     out
 }
 
-/// A name as a selector needs it: bare when it can be.
+/// Writes a name for a selector, with quotes only if it needs them.
 pub fn name(text: &str) -> String {
     if !text.is_empty() && text.chars().all(is_name_char) { text.to_owned() } else { quote(text) }
 }
@@ -52,7 +52,7 @@ pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
-/// "1 row", "2 rows".
+/// Counts a noun, as in "1 row" and "2 rows".
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {
         1 => "",
@@ -62,7 +62,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
-/// The candidate that `wanted` is most likely a slip for.
+/// Finds the candidate that `wanted` is most likely a typo of.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lowered = wanted.to_lowercase();
     candidates
@@ -71,8 +71,8 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
         .map(|candidate| {
             (strsim::normalized_damerau_levenshtein(&lowered, &candidate.to_lowercase()), candidate)
         })
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        // Long names of one family are alike, and no slip of one another.
+        .filter(|(similarity, _)| *similarity >= 0.6)
+        // Long names of one family are alike, but are not typos of one another.
         .filter(|(_, candidate)| {
             strsim::damerau_levenshtein(&lowered, &candidate.to_lowercase()) <= 6
         })
@@ -80,7 +80,7 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
         .map(|(_, candidate)| candidate)
 }
 
-/// Of the private use areas, where icon fonts keep their glyphs.
+/// Whether the character is in a private use area, where icon fonts keep their glyphs.
 pub fn is_icon(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
@@ -104,7 +104,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_name_of_the_same_family_is_no_slip() {
+    fn a_name_of_the_same_family_is_not_a_typo() {
         assert_eq!(nearest("ProgressBarBorderThickness", ["CommandBarBorderThickness"]), None);
         assert_eq!(
             nearest("HeaderedControl.Margin", ["LabeledControl.Margin"]),

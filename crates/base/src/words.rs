@@ -52,25 +52,31 @@ fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> R
         .hint("close it, or put the whole word in the other kind of quote"))
 }
 
-/// A word that `split` reads back as it is, whatever it holds.
+/// Quotes a word so that [`split`] reads it back unchanged, whatever it holds.
 pub fn quoted_word(word: &str) -> String {
     let is_plain =
         !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
-    match word {
-        _ if is_plain => word.to_owned(),
-        _ if !word.contains('\'') => format!("'{word}'"),
-        _ => format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\"")),
+    if is_plain {
+        word.to_owned()
+    } else if !word.contains('\'') {
+        format!("'{word}'")
+    } else {
+        double_quoted(word)
     }
 }
 
-/// A word for a hint, which both this splitter and a POSIX shell read back as it is.
+fn double_quoted(word: &str) -> String {
+    format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Quotes a word for a hint, so that both [`split`] and a POSIX shell read it back unchanged.
 pub fn shown(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c)) {
         word.to_owned()
     } else if !word.contains('\'') {
         format!("'{word}'")
     } else if !word.contains(['$', '`', '!']) {
-        format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
+        double_quoted(word)
     } else {
         "TARGET".to_owned()
     }
@@ -78,6 +84,7 @@ pub fn shown(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;
@@ -103,7 +110,7 @@ mod tests {
     proptest! {
         #[test]
         fn shown_words_read_back(words in prop::collection::vec("[a é#='\"\\\\\n-]{0,8}", 0..5)) {
-            let line = words.iter().map(|word| shown(word)).collect::<Vec<_>>().join(" ");
+            let line = words.iter().map(|word| shown(word)).join(" ");
             prop_assert_eq!(split(&line).unwrap(), words);
         }
     }

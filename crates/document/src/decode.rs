@@ -1,34 +1,50 @@
-//! Reads the tree into a type. The type says what each scalar is, and which keys there are.
+//! Deserializes the syntax tree into a type. The type says what each scalar is, and which keys there are.
 
-use std::{cell::RefCell, fmt};
+use std::cell::RefCell;
 
+use schemars::{Schema, json_schema};
 use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
+    DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
     value::SeqDeserializer,
 };
 use xamine_base::text::{nearest, quote_short};
 
 use crate::{
-    place::{self, PLACE_FIELD},
-    syntax::{Fault, Kind, Node},
+    mistake::ReadError,
+    place::PlaceData,
+    syntax::{Content, Node},
 };
+
+/// A field with this name gets the struct's [`Place`](crate::Place).
+const PLACE_FIELD: &str = "$place";
+/// A struct may be written as text alone if one of its fields has this alias. That field gets it.
+const TEXT_FIELD: &str = "$text";
+
+/// Extends a struct's schema to say that it may be written as text. See the alias `$text`.
+pub fn or_text(schema: &mut Schema) {
+    *schema = json_schema!({ "anyOf": [{ "type": "string" }, schema.clone()] });
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UnknownKeys {
     Refused,
-    /// For a file that a program wrote, of which only a part is wanted.
+    /// This is for a file that a program wrote, when only a part of it is needed.
     Ignored,
 }
 
-/// Unknown keys are noted and passed over, except in and around one that protects something.
+/// Turns unknown keys into warnings, except in and around a key that protects something.
 pub(crate) struct Leniency {
-    pub strict_key: &'static str,
-    pub noted: RefCell<Vec<Fault>>,
+    strict_key: &'static str,
+    pub warnings: RefCell<Vec<ReadError>>,
 }
 
 impl Leniency {
-    /// A slip in the strict key's own name, or in a name above it, must not switch it off.
-    fn passes(&self, key: &str, value: &Node) -> bool {
+    pub fn new(strict_key: &'static str) -> Self {
+        Self { strict_key, warnings: RefCell::default() }
+    }
+
+    /// A typo in the strict key, or in a key above it, must not switch the protection off.
+    fn allows(&self, key: &str, value: &Node) -> bool {
         nearest(key, [self.strict_key]).is_none() && !value.has_key(self.strict_key)
     }
 }
@@ -37,23 +53,9 @@ pub(crate) fn value<T: DeserializeOwned>(
     node: &Node,
     unknown_keys: UnknownKeys,
     leniency: Option<&Leniency>,
-) -> Result<T, Fault> {
+) -> Result<T, ReadError> {
     let reader = Reader { node, unknown_keys, leniency };
-    reader.placed(T::deserialize(reader))
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Fault {}
-
-impl de::Error for Fault {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { at: None, message: message.to_string(), hint: None }
-    }
+    reader.with_position(T::deserialize(reader))
 }
 
 #[derive(Clone, Copy)]
@@ -68,75 +70,93 @@ impl<'n> Reader<'n> {
         Self { node, ..self }
     }
 
-    /// A fault takes the position of the innermost node that was being read.
-    fn placed<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
-        result.map_err(|fault| Fault { at: fault.at.or(Some(self.node.at)), ..fault })
-    }
-
-    fn text(self, expected: &str) -> Result<&'n str, Fault> {
-        match &self.node.kind {
-            Kind::Scalar { text, .. } => Ok(text),
-            // In YAML, an unquoted `#save` is a comment.
-            Kind::Null => Err(Fault {
-                hint: Some("a value that starts with # needs quotes".to_owned()),
-                ..self.not(expected)
-            }),
-            _ => Err(self.not(expected)),
-        }
-    }
-
-    fn not(self, expected: &str) -> Fault {
-        let found = match &self.node.kind {
-            Kind::Null => "nothing".to_owned(),
-            Kind::Scalar { text, .. } => quote_short(text, 60),
-            Kind::List(_) => "a list".to_owned(),
-            Kind::Map(_) => "keys and values".to_owned(),
-        };
-        Fault::new(self.node.at, format!("expected {expected}, and found {found}"))
-    }
-
-    fn parsed<T: std::str::FromStr>(self, expected: &str) -> Result<T, Fault> {
-        let text = self.text(expected)?.trim().to_lowercase();
-        without_zero_fraction(&text).parse().map_err(|_| self.not(expected))
-    }
-
-    /// The known name that this scalar spells, in any case and with any word separators.
-    fn one_of(self, noun: &str, names: &'static [&'static str]) -> Result<&'static str, Fault> {
-        let text = self.text(&format!("a {noun}"))?;
-        let names: Vec<_> = names.iter().copied().filter(|name| *name != PLACE_FIELD).collect();
-        names.iter().copied().find(|name| letters(name) == letters(text)).ok_or_else(|| Fault {
-            hint: Some(match nearest(text, names.iter().copied()) {
-                Some(near) => format!("did you mean {near}?"),
-                None => format!("the {noun}s here are {}", names.join(", ")),
-            }),
-            ..Fault::new(self.node.at, format!("unknown {noun} {}", quote_short(text, 60)))
+    /// Gives an error the position of the innermost node that was being read.
+    fn with_position<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+        result.map_err(|mut error| {
+            error.at.get_or_insert(self.node.at);
+            error
         })
     }
 
-    /// The entry for a struct's `Place`, if it has one.
-    fn place(self, fields: Option<&'static [&'static str]>) -> Vec<(&'static str, Option<String>)> {
-        let wanted = fields.filter(|fields| fields.contains(&PLACE_FIELD));
-        Vec::from_iter(wanted.map(|fields| (PLACE_FIELD, Some(place::encode(self.node, fields)))))
+    fn text(self, expected: &str) -> Result<&'n str, ReadError> {
+        match &self.node.content {
+            Content::Scalar { text, .. } => Ok(text),
+            // In YAML, an unquoted `#save` is a comment.
+            Content::Null => {
+                Err(self.expected(expected).hint("a value that starts with # needs quotes"))
+            }
+            _ => Err(self.expected(expected)),
+        }
     }
 
-    fn entries(self, fields: Option<&'static [&'static str]>) -> Result<Entries<'n>, Fault> {
-        match &self.node.kind {
-            Kind::Map(entries) => Ok(Entries {
-                value: self,
-                leniency: self.leniency,
-                rest: entries.iter(),
-                fields,
-                made: self.place(fields),
-                made_value: None,
-            }),
-            _ => Err(self.not("keys and values")),
+    fn expected(self, expected: &str) -> ReadError {
+        let found = match &self.node.content {
+            Content::Null => "nothing".to_owned(),
+            Content::Scalar { text, .. } => quote_short(text, 60),
+            Content::List(_) => "a list".to_owned(),
+            Content::Map(_) => "keys and values".to_owned(),
+        };
+        ReadError::new(self.node.at, format!("expected {expected}, and found {found}"))
+    }
+
+    fn parsed<T: std::str::FromStr>(self, expected: &str) -> Result<T, ReadError> {
+        let text = self.text(expected)?.trim().to_lowercase();
+        without_zero_fraction(&text).parse().map_err(|_| self.expected(expected))
+    }
+
+    /// Finds the name that this scalar spells, in any letter case and with any word separators.
+    fn one_of(self, noun: &str, names: &'static [&'static str]) -> Result<&'static str, ReadError> {
+        let text = self.text(&format!("a {noun}"))?;
+        let names: Vec<_> = names.iter().copied().filter(|name| !name.starts_with('$')).collect();
+        if let Some(name) = find_name(&names, text) {
+            return Ok(name);
         }
+        let hint = match nearest(text, names.iter().copied()) {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("the {noun}s here are {}", names.join(", ")),
+        };
+        let message = format!("unknown {noun} {}", quote_short(text, 60));
+        Err(ReadError::new(self.node.at, message).hint(hint))
+    }
+
+    fn place(self, fields: &[&'static str]) -> PlaceData {
+        let mut keys = Vec::new();
+        if let Content::Map(entries) = &self.node.content {
+            for (key, value) in entries {
+                if let Content::Scalar { text, .. } = &key.content
+                    && !matches!(value.content, Content::Null)
+                    && let Some(name) = find_name(fields, text)
+                {
+                    keys.push((name, key.at));
+                }
+            }
+        }
+        PlaceData::new(self.node.at, &keys, self.node.is_damaged)
+    }
+
+    fn entries(self, fields: Option<&'static [&'static str]>) -> Result<Entries<'n>, ReadError> {
+        let known = fields.unwrap_or_default();
+        let (written, is_text_pending) = match &self.node.content {
+            Content::Map(entries) => (entries.as_slice(), false),
+            Content::Scalar { .. } if known.contains(&TEXT_FIELD) => (&[][..], true),
+            _ => return Err(self.expected("keys and values")),
+        };
+        Ok(Entries {
+            rest: written.iter(),
+            fields,
+            value: self,
+            leniency: self.leniency,
+            place: known.contains(&PLACE_FIELD).then(|| self.place(known)),
+            is_text_pending,
+        })
     }
 }
 
-/// What is left of a name when its letter case and word separators do not count.
-pub(crate) fn letters(name: &str) -> String {
-    name.replace(['_', '-'], "").to_lowercase()
+/// Finds a name, whatever letter case and word separators it is written with.
+fn find_name(names: &[&'static str], written: &str) -> Option<&'static str> {
+    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    let written = letters(written);
+    names.iter().copied().find(|name| letters(name) == written)
 }
 
 /// Some programs write every number with a point.
@@ -146,20 +166,20 @@ fn without_zero_fraction(text: &str) -> &str {
 
 macro_rules! scalars {
     ($($method:ident => $visit:ident, $expected:literal;)*) => {$(
-        fn $method<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-            self.placed(visitor.$visit(self.parsed($expected)?))
+        fn $method<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+            self.with_position(visitor.$visit(self.parsed($expected)?))
         }
     )*};
 }
 
 impl<'n> Deserializer<'n> for Reader<'n> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.placed(match &self.node.kind {
-            Kind::Null => visitor.visit_unit(),
-            Kind::Scalar { text, quoted: true } => visitor.visit_str(text),
-            Kind::Scalar { text, .. } => {
+    fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.with_position(match &self.node.content {
+            Content::Null => visitor.visit_unit(),
+            Content::Scalar { text, quoted: true } => visitor.visit_str(text),
+            Content::Scalar { text, .. } => {
                 match (text.parse(), without_zero_fraction(text).parse(), text.parse::<f64>()) {
                     (Ok(flag), ..) => visitor.visit_bool(flag),
                     (_, Ok(whole), _) => visitor.visit_i64(whole),
@@ -167,8 +187,8 @@ impl<'n> Deserializer<'n> for Reader<'n> {
                     _ => visitor.visit_str(text),
                 }
             }
-            Kind::List(_) => self.deserialize_seq(visitor),
-            Kind::Map(_) => visitor.visit_map(self.entries(None)?),
+            Content::List(_) => self.deserialize_seq(visitor),
+            Content::Map(_) => visitor.visit_map(self.entries(None)?),
         })
     }
 
@@ -180,21 +200,24 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         deserialize_i64 => visit_i64, "a whole number";
     }
 
-    fn deserialize_f64<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let number = Some(self.parsed::<f64>("a number")?).filter(|number| number.is_finite());
-        self.placed(visitor.visit_f64(number.ok_or_else(|| self.not("a number"))?))
+    fn deserialize_f64<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        let number: f64 = self.parsed("a number")?;
+        if !number.is_finite() {
+            return Err(self.expected("a number"));
+        }
+        self.with_position(visitor.visit_f64(number))
     }
 
-    fn deserialize_str<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.placed(visitor.visit_str(self.text("text")?))
+    fn deserialize_str<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.with_position(visitor.visit_str(self.text("text")?))
     }
 
-    fn deserialize_string<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.placed(if matches!(self.node.kind, Kind::Null) {
+    fn deserialize_option<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        self.with_position(if matches!(self.node.content, Content::Null) {
             visitor.visit_none()
         } else {
             visitor.visit_some(self)
@@ -205,42 +228,29 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.placed(visitor.visit_newtype_struct(self))
+    ) -> Result<V::Value, ReadError> {
+        self.with_position(visitor.visit_newtype_struct(self))
     }
 
     /// PowerShell writes a list of one as its item, and an empty one as null.
-    fn deserialize_seq<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let items = match &self.node.kind {
-            Kind::List(items) => items,
-            Kind::Null => &[][..],
+    fn deserialize_seq<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        let items = match &self.node.content {
+            Content::List(items) => items,
+            Content::Null => &[][..],
             _ => std::slice::from_ref(self.node),
         };
-        self.placed(visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.of(item)))))
+        self.with_position(
+            visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.of(item)))),
+        )
     }
 
-    /// A struct named `Name or field` may be written as the text of that field alone.
     fn deserialize_struct<V: Visitor<'n>>(
         self,
-        name: &'static str,
+        _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
-        let entries = match (&self.node.kind, name.split_once(" or ")) {
-            (Kind::Scalar { .. }, Some((_, field))) => {
-                let made = [vec![(field, None)], self.place(Some(fields))].concat();
-                Entries {
-                    value: self,
-                    leniency: self.leniency,
-                    rest: [].iter(),
-                    fields: Some(fields),
-                    made,
-                    made_value: None,
-                }
-            }
-            _ => self.entries(Some(fields))?,
-        };
-        self.placed(visitor.visit_map(entries))
+    ) -> Result<V::Value, ReadError> {
+        self.with_position(visitor.visit_map(self.entries(Some(fields))?))
     }
 
     fn deserialize_enum<V: Visitor<'n>>(
@@ -248,16 +258,17 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.placed(visitor.visit_enum(self.one_of("value", variants)?.into_deserializer()))
+    ) -> Result<V::Value, ReadError> {
+        self.with_position(visitor.visit_enum(self.one_of("value", variants)?.into_deserializer()))
     }
 
     serde::forward_to_deserialize_any! {
-        <W: Visitor<'n>> i8 i16 i32 u16 f32 char bytes byte_buf unit unit_struct tuple tuple_struct map identifier ignored_any
+        <W: Visitor<'n>> i8 i16 i32 u16 f32 char bytes byte_buf unit unit_struct tuple
+        tuple_struct map identifier ignored_any
     }
 }
 
-impl<'n> IntoDeserializer<'n, Fault> for Reader<'n> {
+impl<'n> IntoDeserializer<'n, ReadError> for Reader<'n> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -267,25 +278,28 @@ impl<'n> IntoDeserializer<'n, Fault> for Reader<'n> {
 
 struct Entries<'n> {
     rest: std::slice::Iter<'n, (Node, Node)>,
-    /// `None` when any key may stand here.
+    /// This is `None` for a map, which takes any key.
     fields: Option<&'static [&'static str]>,
     value: Reader<'n>,
     leniency: Option<&'n Leniency>,
-    /// Entries that the file does not spell out. One with no text has the node itself as its value.
-    made: Vec<(&'static str, Option<String>)>,
-    made_value: Option<String>,
+    /// The struct's place is its first entry, until that has been read.
+    place: Option<PlaceData>,
+    /// The struct is written as text, which has not been read yet.
+    is_text_pending: bool,
 }
 
 impl<'n> MapAccess<'n> for Entries<'n> {
-    type Error = Fault;
+    type Error = ReadError;
 
     fn next_key_seed<K: DeserializeSeed<'n>>(
         &mut self,
         seed: K,
-    ) -> Result<Option<K::Value>, Fault> {
-        if let Some((name, value)) = self.made.pop() {
-            self.made_value = value;
-            return seed.deserialize(name.into_deserializer()).map(Some);
+    ) -> Result<Option<K::Value>, ReadError> {
+        if self.place.is_some() {
+            return seed.deserialize(PLACE_FIELD.into_deserializer()).map(Some);
+        }
+        if std::mem::take(&mut self.is_text_pending) {
+            return seed.deserialize(TEXT_FIELD.into_deserializer()).map(Some);
         }
         for (key, value) in self.rest.by_ref() {
             let key = self.value.of(key);
@@ -297,23 +311,24 @@ impl<'n> MapAccess<'n> for Entries<'n> {
                 Some(Err(_)) if text == "$schema" || key.unknown_keys == UnknownKeys::Ignored => {
                     continue;
                 }
-                Some(Err(fault)) => {
-                    let leniency = self.leniency.filter(|leniency| leniency.passes(text, value));
-                    let Some(leniency) = leniency else { return Err(fault) };
-                    leniency.noted.borrow_mut().push(fault);
-                    continue;
-                }
+                Some(Err(error)) => match self.leniency {
+                    Some(leniency) if leniency.allows(text, value) => {
+                        leniency.warnings.borrow_mut().push(error);
+                        continue;
+                    }
+                    _ => return Err(error),
+                },
             };
             self.value.leniency = self.leniency.filter(|leniency| leniency.strict_key != name);
-            return key.placed(seed.deserialize(name.into_deserializer()).map(Some));
+            return key.with_position(seed.deserialize(name.into_deserializer()).map(Some));
         }
         Ok(None)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'n>>(&mut self, seed: V) -> Result<V::Value, Fault> {
-        self.value.placed(match self.made_value.take() {
-            Some(text) => seed.deserialize(text.into_deserializer()),
-            _ => seed.deserialize(self.value),
+    fn next_value_seed<V: DeserializeSeed<'n>>(&mut self, seed: V) -> Result<V::Value, ReadError> {
+        self.value.with_position(match self.place.take() {
+            Some(place) => seed.deserialize(place),
+            None => seed.deserialize(self.value),
         })
     }
 }

@@ -1,7 +1,7 @@
-//! Files that users write, as they really save them: any encoding, JSON with comments or YAML, keys in any case.
+//! Reads the files that users write: JSON with comments, or YAML, with keys in any letter case.
 
 mod decode;
-mod encoding;
+mod mistake;
 mod place;
 mod syntax;
 #[cfg(test)]
@@ -9,17 +9,34 @@ mod tests;
 
 use std::{fs::File, io::Read, path::Path};
 
+use mistake::ReadError;
 use serde::de::DeserializeOwned;
-use xamine_base::{Error, ErrorCode, IoContext, Result};
+use xamine_base::{Encoding, Error, ErrorCode, IoContext, NotText, Result, paths};
 
-pub use decode::UnknownKeys;
-pub use encoding::Encoding;
-pub use place::{Mistake, Place, Position, or_text};
+pub use decode::{UnknownKeys, or_text};
+pub use mistake::{FilePosition, Mistake, Position};
+pub use place::Place;
 
 const MAX_BYTES: u64 = 8 << 20;
 /// Two bytes of a file can become a record of a kilobyte.
 const MAX_LIST_ITEMS: usize = 500_000;
 const MAX_MISTAKES: usize = 50;
+
+/// How [`parse_with_recovery`] treats an unknown key.
+#[derive(Debug, Clone, Copy)]
+pub enum Strictness {
+    /// An unknown key is a mistake.
+    Strict,
+    /// An unknown key is a warning, unless it is in `except_key`, contains it, or resembles it.
+    Lenient { except_key: &'static str },
+}
+
+pub struct Recovered<T> {
+    /// The file's value without its wrong keys and values, if the rest can be read.
+    pub value: Option<T>,
+    pub mistakes: Vec<Mistake>,
+    pub warnings: Vec<Mistake>,
+}
 
 pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Result<T> {
     parse(&read_bytes(path)?, path, unknown_keys)
@@ -34,9 +51,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     within_limit(bytes, path)
 }
 
-/// Text that stands in the place of a file, or else the file.
+/// Returns `text` if the caller gave the content inline, and otherwise reads the file.
 pub fn given_or_read(text: Option<&str>, path: &Path) -> Result<Vec<u8>> {
-    text.map_or_else(|| read_bytes(path), |text| within_limit(text.into(), path))
+    match text {
+        Some(text) => within_limit(text.into(), path),
+        None => read_bytes(path),
+    }
 }
 
 fn within_limit(bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
@@ -53,72 +73,57 @@ pub fn parse<T: DeserializeOwned>(
     path: &Path,
     unknown_keys: UnknownKeys,
 ) -> Result<T> {
-    let value = tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys, None));
-    value.map_err(|fault| Mistake::of(fault, path).into())
+    let value = syntax_tree(bytes, path).and_then(|root| decode::value(&root, unknown_keys, None));
+    value.map_err(|error| error.in_file(path).into())
 }
 
-/// What can be read when each wrong key and value is left out, and all that was wrong.
-pub fn salvage<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> (Option<T>, Vec<Mistake>) {
-    salvage_with(bytes, path, None)
-}
-
-/// The same, but unknown keys are only warnings, which come last. In and around `strict_key` they are mistakes.
-pub fn salvage_leniently<T: DeserializeOwned>(
+/// Finds every mistake in a file, by removing each wrong key or value and reading the rest again.
+pub fn parse_with_recovery<T: DeserializeOwned>(
     bytes: &[u8],
     path: &Path,
-    strict_key: &'static str,
-) -> (Option<T>, Vec<Mistake>, Vec<Mistake>) {
-    let leniency = decode::Leniency { strict_key, noted: Default::default() };
-    let (value, mistakes) = salvage_with(bytes, path, Some(&leniency));
-    let noted = leniency.noted.into_inner().into_iter().take(MAX_MISTAKES);
-    (value, mistakes, noted.map(|fault| Mistake::of(fault, path)).collect())
-}
-
-fn salvage_with<T: DeserializeOwned>(
-    bytes: &[u8],
-    path: &Path,
-    leniency: Option<&decode::Leniency>,
-) -> (Option<T>, Vec<Mistake>) {
-    let mut root = match tree(bytes, path) {
+    strictness: Strictness,
+) -> Recovered<T> {
+    let mut recovered = Recovered { value: None, mistakes: Vec::new(), warnings: Vec::new() };
+    let mut root = match syntax_tree(bytes, path) {
         Ok(root) => root,
-        Err(fault) => return (None, vec![Mistake::of(fault, path)]),
+        Err(error) => return Recovered { mistakes: vec![error.in_file(path)], ..recovered },
     };
-    let mut mistakes = Vec::new();
-    while mistakes.len() < MAX_MISTAKES {
-        leniency.inspect(|leniency| leniency.noted.borrow_mut().clear());
-        let fault = match decode::value(&root, UnknownKeys::Refused, leniency) {
-            Ok(value) => return (Some(value), mistakes),
-            Err(fault) => fault,
+    while recovered.mistakes.len() < MAX_MISTAKES {
+        let leniency = match strictness {
+            Strictness::Strict => None,
+            Strictness::Lenient { except_key } => Some(decode::Leniency::new(except_key)),
         };
-        let is_pruned = fault.at.is_some_and(|at| root.prune(at));
-        mistakes.extend(Some(Mistake::of(fault, path)).filter(|new| !mistakes.contains(new)));
-        if !is_pruned {
+        let result = decode::value(&root, UnknownKeys::Refused, leniency.as_ref());
+        if let Some(leniency) = leniency {
+            let warnings = leniency.warnings.into_inner().into_iter().take(MAX_MISTAKES);
+            recovered.warnings = warnings.map(|warning| warning.in_file(path)).collect();
+        }
+        let error = match result {
+            Ok(value) => return Recovered { value: Some(value), ..recovered },
+            Err(error) => error,
+        };
+        let was_removed = error.at.is_some_and(|at| root.remove_at(at));
+        let mistake = error.in_file(path);
+        if !recovered.mistakes.contains(&mistake) {
+            recovered.mistakes.push(mistake);
+        }
+        if !was_removed {
             break;
         }
     }
-    (None, mistakes)
+    recovered
 }
 
-impl From<Mistake> for Error {
-    fn from(Mistake { place, message, hint }: Mistake) -> Self {
-        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}"))
-            .hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
-    }
-}
-
-fn tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, syntax::Fault> {
-    let (text, _) = Encoding::decode(bytes).ok_or_else(|| syntax::Fault {
-        at: None,
-        message: "it is not text".to_owned(),
-        hint: Some("save it as UTF-8".to_owned()),
+fn syntax_tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, ReadError> {
+    let (text, _) = Encoding::decode(bytes).map_err(|NotText { line, column }| {
+        ReadError::new(Position { line, column }, "this is not UTF-8 text")
+            .hint("save the file as UTF-8")
     })?;
-    let is_yaml = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
-    let is_json = !is_yaml && text.trim_start().starts_with(['{', '[', '/']);
+    let is_json = !paths::has_extension(path, &["yaml", "yml"])
+        && text.trim_start().starts_with(['{', '[', '/']);
     let root = if is_json { syntax::json(&text) } else { syntax::yaml(&text) }?;
     if root.list_items() > MAX_LIST_ITEMS {
-        return Err(syntax::Fault::new(root.at, "its lists have more than 500,000 items"));
+        return Err(ReadError::new(root.at, "its lists have more than 500,000 items"));
     }
     Ok(root)
 }

@@ -1,110 +1,72 @@
-//! Where things stand in a file, for the mistakes that are found after it has been read.
+//! The positions of a struct's keys, for mistakes that are found after the file has been read.
 
-use std::{fmt, path::Path};
-
-use schemars::{Schema, json_schema};
-use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::{
-    decode::letters,
-    syntax::{Fault, Kind, Node},
+use serde::{
+    Deserialize, Deserializer,
+    de::{IntoDeserializer, Visitor},
 };
 
-pub(crate) const PLACE_FIELD: &str = "$place";
+use crate::mistake::{Position, ReadError};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
-}
-
-/// The reader fills it in, for a struct's field that is renamed to `$place`.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// The reader fills in a field of this type that has `#[serde(rename = "$place")]`.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Place {
     start: Position,
     keys: Vec<(String, Position)>,
-    /// A wrong key or value in it has been reported and left out, so it may lack what it needs.
+    /// A wrong key or value was reported and removed, so the struct may lack something it needs.
     pub is_damaged: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Mistake {
-    /// `file:line:column`.
-    pub place: String,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
-}
-
 impl Place {
-    /// Of the key, or of the whole if it has no such key.
+    /// Returns the position of the key, or of the whole struct if the key is not written.
     pub fn of(&self, key: &str) -> Position {
         self.keys.iter().find(|(own, _)| own == key).map_or(self.start, |(_, at)| *at)
     }
 
-    /// The keys that are written in it, by the names that the type has for them.
+    /// Returns the keys that are written, by the names that the struct has for them.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.keys.iter().map(|(key, _)| key.as_str())
     }
 }
 
-/// A word for the whole and one for each key, each as `name:line:column`.
-pub(crate) fn encode(node: &Node, fields: &[&str]) -> String {
-    let word = |name: &str, at: Position| format!("{name}:{}:{}", at.line, at.column);
-    let mut words = vec![word(if node.is_damaged { "damaged" } else { "whole" }, node.at)];
-    if let Kind::Map(entries) = &node.kind {
-        words.extend(entries.iter().filter_map(|(key, value)| match (&key.kind, &value.kind) {
-            (_, Kind::Null) => None,
-            (Kind::Scalar { text, .. }, _) => {
-                Some(word(fields.iter().find(|field| letters(field) == letters(text))?, key.at))
-            }
-            _ => None,
-        }));
-    }
-    words.join(" ")
+/// A [`Place`] in serde's data model, which is the only way to pass one to a derived type.
+pub(crate) enum PlaceData {
+    Flag(bool),
+    Number(usize),
+    Name(&'static str),
+    List(Vec<Self>),
 }
 
-impl<'de> Deserialize<'de> for Place {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let mut words = text.split(' ').filter_map(|word| {
-            let mut parts = word.split(':');
-            Some((
-                parts.next()?.to_owned(),
-                Position { line: parts.next()?.parse().ok()?, column: parts.next()?.parse().ok()? },
-            ))
-        });
-        let (state, start) = words.next().unwrap_or_default();
-        Ok(Self { start, keys: words.collect(), is_damaged: state == "damaged" })
+impl PlaceData {
+    pub fn new(start: Position, keys: &[(&'static str, Position)], is_damaged: bool) -> Self {
+        let position =
+            |at: Position| Self::List(vec![Self::Number(at.line), Self::Number(at.column)]);
+        let keys = keys.iter().map(|(name, at)| Self::List(vec![Self::Name(name), position(*at)]));
+        Self::List(vec![position(start), Self::List(keys.collect()), Self::Flag(is_damaged)])
     }
 }
 
-impl Mistake {
-    pub fn new(path: &Path, at: Option<Position>, message: String, hint: Option<String>) -> Self {
-        let position = at.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
-        Self { place: format!("{}{position}", path.display()), message, hint }
+impl<'de> Deserializer<'de> for PlaceData {
+    type Error = ReadError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        match self {
+            Self::Flag(flag) => visitor.visit_bool(flag),
+            Self::Number(number) => visitor.visit_u64(number as u64),
+            Self::Name(name) => visitor.visit_str(name),
+            Self::List(items) => visitor.visit_seq(items.into_deserializer()),
+        }
     }
 
-    pub(crate) fn of(fault: Fault, path: &Path) -> Self {
-        Self::new(path, fault.at, fault.message, fault.hint)
-    }
-
-    /// For putting them in the order of the file.
-    pub fn line_and_column(&self) -> (Option<usize>, Option<usize>) {
-        let mut numbers = self.place.rsplit(':').map(|part| part.parse().ok());
-        let column = numbers.next().flatten();
-        (numbers.next().flatten(), column)
-    }
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.message)?;
-        self.hint.as_ref().map_or(Ok(()), |hint| write!(f, "; {hint}"))
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }
 
-/// Makes the schema of a struct that may also be written as text say so.
-pub fn or_text(schema: &mut Schema) {
-    *schema = json_schema!({ "anyOf": [{ "type": "string" }, schema.clone()] });
+impl IntoDeserializer<'_, ReadError> for PlaceData {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
 }

@@ -1,107 +1,113 @@
-//! JSON and YAML, read into one tree that remembers where each part stands.
+//! Parses JSON and YAML into one tree, in which each node has its position.
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle};
-use jsonc_parser::{ParseOptions, ast, common::Ranged};
+use jsonc_parser::{
+    ParseOptions, ParseStringErrorKind, ast,
+    common::Ranged,
+    errors::{ParseError, ParseErrorKind},
+};
+
+use crate::mistake::{Position, ReadError};
 
 const MAX_NESTING: usize = 64;
-
-use crate::Position;
 
 #[derive(Debug)]
 pub(crate) struct Node {
     pub at: Position,
-    pub kind: Kind,
-    /// A part of it was wrong, and has been taken out.
+    pub content: Content,
+    /// A wrong part of this node has been removed.
     pub is_damaged: bool,
 }
 
 impl Node {
-    fn new(at: Position, kind: Kind) -> Self {
-        Self { at, kind, is_damaged: false }
+    fn new(at: Position, content: Content) -> Self {
+        Self { at, content, is_damaged: false }
     }
 
     pub fn list_items(&self) -> usize {
-        match &self.kind {
-            Kind::List(items) => items.iter().map(|item| 1 + item.list_items()).sum(),
-            Kind::Map(entries) => entries.iter().map(|(_, value)| value.list_items()).sum(),
+        match &self.content {
+            Content::List(items) => items.iter().map(|item| 1 + item.list_items()).sum(),
+            Content::Map(entries) => entries.iter().map(|(_, value)| value.list_items()).sum(),
             _ => 0,
         }
     }
 
     pub fn has_key(&self, name: &str) -> bool {
-        let is_it = |key: &Node| matches!(&key.kind, Kind::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
-        match &self.kind {
-            Kind::List(items) => items.iter().any(|item| item.has_key(name)),
-            Kind::Map(entries) => {
-                entries.iter().any(|(key, value)| is_it(key) || value.has_key(name))
+        let is_wanted = |key: &Node| matches!(&key.content, Content::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
+        match &self.content {
+            Content::List(items) => items.iter().any(|item| item.has_key(name)),
+            Content::Map(entries) => {
+                entries.iter().any(|(key, value)| is_wanted(key) || value.has_key(name))
             }
             _ => false,
         }
     }
 
-    /// Takes out the innermost entry or item that starts at `at`. False when there is none.
-    pub fn prune(&mut self, at: Position) -> bool {
-        fn remove<T>(parts: &mut Vec<T>, is_meant: impl Fn(&T) -> bool) -> bool {
-            parts.iter().position(is_meant).map(|index| parts.remove(index)).is_some()
+    /// Removes the innermost entry or item that starts at `at`. Returns false when there is none.
+    pub fn remove_at(&mut self, at: Position) -> bool {
+        fn remove<T>(parts: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) -> bool {
+            parts.iter().position(is_wanted).map(|index| parts.remove(index)).is_some()
         }
-        let is_pruned = match &mut self.kind {
-            Kind::List(items) => {
-                items.iter_mut().any(|item| item.prune(at)) || remove(items, |item| item.at == at)
+        let was_removed = match &mut self.content {
+            Content::List(items) => {
+                items.iter_mut().any(|item| item.remove_at(at))
+                    || remove(items, |item| item.at == at)
             }
-            Kind::Map(entries) => {
-                entries.iter_mut().any(|(_, value)| value.prune(at))
+            Content::Map(entries) => {
+                entries.iter_mut().any(|(_, value)| value.remove_at(at))
                     || remove(entries, |(key, value)| key.at == at || value.at == at)
             }
             _ => false,
         };
-        self.is_damaged |= is_pruned;
-        is_pruned
+        self.is_damaged |= was_removed;
+        was_removed
     }
 }
 
 #[derive(Debug)]
-pub(crate) enum Kind {
+pub(crate) enum Content {
     Null,
     Scalar { text: String, quoted: bool },
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
 }
 
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub at: Option<Position>,
-    pub message: String,
-    pub hint: Option<String>,
+fn empty_file() -> ReadError {
+    ReadError::new(None, "it is empty")
 }
 
-impl Fault {
-    pub fn new(at: Position, message: impl Into<String>) -> Self {
-        Self { at: Some(at), message: message.into(), hint: None }
-    }
-
-    fn empty() -> Self {
-        Self { at: None, message: "it is empty".to_owned(), hint: None }
-    }
-}
-
-fn check_nesting(depth: usize, at: Position) -> Result<(), Fault> {
+fn check_nesting(depth: usize, at: Position) -> Result<(), ReadError> {
     if depth >= MAX_NESTING {
-        return Err(Fault::new(at, format!("it is nested more than {MAX_NESTING} deep")));
+        return Err(ReadError::new(at, format!("it is nested more than {MAX_NESTING} deep")));
     }
     Ok(())
 }
 
-pub(crate) fn json(text: &str) -> Result<Node, Fault> {
-    let options = ParseOptions { allow_missing_commas: false, ..Default::default() };
+pub(crate) fn json(text: &str) -> Result<Node, ReadError> {
+    // With JSON5's escapes, "C:\Apps" would silently become "C:Apps".
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_extended_string_escapes: false,
+        ..Default::default()
+    };
     let parsed =
-        jsonc_parser::parse_to_ast(text, &Default::default(), &options).map_err(|error| {
-            let at = Position { line: error.line_display(), column: error.column_display() };
-            let is_escape = error.kind().to_string().contains("escape");
-            let hint = is_escape.then(|| "write a path with / or with \\\\".to_owned());
-            Fault { hint, ..Fault::new(at, error.kind().to_string()) }
-        })?;
+        jsonc_parser::parse_to_ast(text, &Default::default(), &options).map_err(json_error)?;
     let mut cursor = Cursor { text, offset: 0, at: Position { line: 1, column: 1 } };
-    from_json(&parsed.value.ok_or_else(Fault::empty)?, &mut cursor, 0)
+    from_json(&parsed.value.ok_or_else(empty_file)?, &mut cursor, 0)
+}
+
+fn json_error(error: ParseError) -> ReadError {
+    let at = Position { line: error.line_display(), column: error.column_display() };
+    let read_error = ReadError::new(at, error.kind().to_string());
+    match error.kind() {
+        ParseErrorKind::String(
+            ParseStringErrorKind::InvalidEscape
+            | ParseStringErrorKind::InvalidEscapeInDoubleQuoteString
+            | ParseStringErrorKind::InvalidEscapeInSingleQuoteString
+            | ParseStringErrorKind::InvalidUnicodeEscapeSequence(_),
+        ) => read_error.hint(r"write a path with / or with \\"),
+        _ => read_error,
+    }
 }
 
 /// Turns rising byte offsets into positions, in one pass over the text.
@@ -124,17 +130,21 @@ impl Cursor<'_> {
     }
 }
 
-fn from_json(value: &ast::Value<'_>, cursor: &mut Cursor<'_>, depth: usize) -> Result<Node, Fault> {
+fn from_json(
+    value: &ast::Value<'_>,
+    cursor: &mut Cursor<'_>,
+    depth: usize,
+) -> Result<Node, ReadError> {
     let at = cursor.advance(value.start());
-    let scalar = |text: &str, quoted| Kind::Scalar { text: text.to_owned(), quoted };
-    let kind = match value {
-        ast::Value::NullKeyword(_) => Kind::Null,
+    let scalar = |text: &str, quoted| Content::Scalar { text: text.to_owned(), quoted };
+    let content = match value {
+        ast::Value::NullKeyword(_) => Content::Null,
         ast::Value::StringLit(text) => scalar(&text.value, true),
         ast::Value::NumberLit(number) => scalar(number.value, false),
         ast::Value::BooleanLit(flag) => scalar(&flag.value.to_string(), false),
         ast::Value::Array(list) => {
             check_nesting(depth, at)?;
-            Kind::List(
+            Content::List(
                 list.elements
                     .iter()
                     .map(|item| from_json(item, cursor, depth + 1))
@@ -148,19 +158,19 @@ fn from_json(value: &ast::Value<'_>, cursor: &mut Cursor<'_>, depth: usize) -> R
                     Node::new(cursor.advance(entry.start()), scalar(entry.name.as_str(), true));
                 Ok((key, from_json(&entry.value, cursor, depth + 1)?))
             });
-            Kind::Map(entries.collect::<Result<_, Fault>>()?)
+            Content::Map(entries.collect::<Result<_, ReadError>>()?)
         }
     };
-    Ok(Node::new(at, kind))
+    Ok(Node::new(at, content))
 }
 
-pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
+pub(crate) fn yaml(text: &str) -> Result<Node, ReadError> {
     let position = |marker: &Marker| Position { line: marker.line(), column: marker.col() + 1 };
     let mut open: Vec<(Position, Vec<Node>)> = Vec::new();
     let mut root = None;
     for parsed in Parser::new_from_str(text) {
         let (event, span) =
-            parsed.map_err(|error| Fault::new(position(error.marker()), error.info()))?;
+            parsed.map_err(|error| ReadError::new(position(error.marker()), error.info()))?;
         let at = position(&span.start);
         let node = match event {
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
@@ -171,43 +181,43 @@ pub(crate) fn yaml(text: &str) -> Result<Node, Fault> {
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some((at, items)) = open.pop() else { continue };
                 if matches!(event, Event::SequenceEnd { .. }) {
-                    Node::new(at, Kind::List(items))
+                    Node::new(at, Content::List(items))
                 } else {
                     let mut items = items.into_iter();
                     Node::new(
                         at,
-                        Kind::Map(std::iter::from_fn(|| items.next().zip(items.next())).collect()),
+                        Content::Map(
+                            std::iter::from_fn(|| items.next().zip(items.next())).collect(),
+                        ),
                     )
                 }
             }
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
                 if matches!(&*value, "" | "~" | "null") =>
             {
-                Node::new(at, Kind::Null)
+                Node::new(at, Content::Null)
             }
             Event::Scalar { value, style, .. } => Node::new(
                 at,
-                Kind::Scalar {
+                Content::Scalar {
                     text: value.into_owned(),
                     quoted: !matches!(style, ScalarStyle::Plain { .. }),
                 },
             ),
             // A few lines of aliases can stand for gigabytes.
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
-                return Err(Fault {
-                    hint: Some("write the value out, or quote it".to_owned()),
-                    ..Fault::new(at, "aliases are not read")
-                });
+                let error = ReadError::new(at, "aliases are not read");
+                return Err(error.hint("write the value out, or quote it"));
             }
             _ => continue,
         };
         match open.last_mut() {
             Some((_, items)) => items.push(node),
             None if root.is_some() => {
-                return Err(Fault::new(node.at, "a second document starts here"));
+                return Err(ReadError::new(node.at, "a second document starts here"));
             }
             None => root = Some(node),
         }
     }
-    root.ok_or_else(Fault::empty)
+    root.ok_or_else(empty_file)
 }

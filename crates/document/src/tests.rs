@@ -24,11 +24,8 @@ fn parsed(bytes: impl AsRef<[u8]>) -> Result<Request> {
 }
 
 fn any_encoding() -> impl Strategy<Value = Encoding> {
-    prop_oneof![
-        any::<bool>().prop_map(|marked| Encoding::Utf8 { marked }),
-        any::<(bool, bool)>()
-            .prop_map(|(big_endian, marked)| Encoding::Utf16 { big_endian, marked }),
-    ]
+    use Encoding::*;
+    prop::sample::select(vec![Utf8, Utf8WithMark, Utf16Le, Utf16Be])
 }
 
 #[test]
@@ -50,7 +47,7 @@ fn every_way_to_write_it_reads_alike() {
 }
 
 #[test]
-fn a_fault_has_its_place_and_a_next_step() {
+fn a_mistake_has_its_place_and_a_next_step() {
     for (text, message, hint) in [
         (
             "{\n  \"scopeNmae\": 1}",
@@ -69,8 +66,13 @@ fn a_fault_has_its_place_and_a_next_step() {
             "r.json:2:4: aliases are not read",
             "write the value out, or quote it",
         ),
+        (
+            r#"{"scopeName": "C:\Apps"}"#,
+            "r.json:1:18: Invalid escape",
+            r"write a path with / or with \\",
+        ),
         (" ", "r.json: it is empty", "correct the file"),
-        ("\0\0\0", "r.json: it is not text", "save it as UTF-8"),
+        ("\0\0\0", "r.json:1:1: this is not UTF-8 text", "save the file as UTF-8"),
     ] {
         let error = parsed(text).unwrap_err();
         assert_eq!(
@@ -104,13 +106,6 @@ proptest! {
     }
 
     #[test]
-    fn what_decodes_encodes_to_the_same_bytes(bytes in prop::collection::vec(any::<u8>(), 0..12)) {
-        if let Some((text, encoding)) = Encoding::decode(&bytes) {
-            prop_assert_eq!(encoding.encode(&text), bytes);
-        }
-    }
-
-    #[test]
     fn anything_else_is_an_invalid_file(text in "([\\[\\]{}:,\"#&*é\n -]|inner|kinds|1){0,16}") {
         if let Err(error) = parsed(text) {
             prop_assert_eq!(error.code, ErrorCode::InvalidFile);
@@ -125,4 +120,48 @@ fn a_whole_number_may_have_a_point() {
             .ok()
     };
     assert_eq!((read("[3.0, \"4\"]"), read("[3.5]")), (Some(vec![3, 4]), None));
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct Step {
+    #[serde(rename = "$place")]
+    place: Place,
+    #[serde(alias = "$text")]
+    line: String,
+    count: Option<u32>,
+    policy: Vec<Step>,
+}
+
+fn recover(text: &str, strictness: Strictness) -> Recovered<Vec<Step>> {
+    parse_with_recovery(text.as_bytes(), Path::new("r.yaml"), strictness)
+}
+
+#[test]
+fn a_struct_knows_its_keys_and_may_be_written_as_text() {
+    let read =
+        recover("- click\n- count: ~\n  Line: fill\n- count: x\n  $text: a", Strictness::Strict);
+    let steps = read.value.unwrap();
+    assert_eq!(
+        (&*steps[0].line, steps[0].place.of("line")),
+        ("click", Position { line: 1, column: 3 })
+    );
+    assert_eq!(steps[1].place.keys().collect::<Vec<_>>(), ["line"]);
+    assert_eq!(steps[1].place.of("line"), Position { line: 3, column: 3 });
+    assert!(!steps[1].place.is_damaged && steps[2].place.is_damaged);
+    assert_eq!(read.mistakes.len(), 2);
+    assert_eq!(
+        serde_json::to_string(&read.mistakes[1]).unwrap(),
+        r#"{"place":"r.yaml:5:3","message":"unknown key \"$text\"","hint":"the keys here are line, count, policy"}"#
+    );
+}
+
+#[test]
+fn leniency_ends_at_the_strict_key() {
+    let text = "- other: 1\n- polcy: 1\n- above: {policy: 1}\n- policy: {inside: 1}";
+    let read = recover(text, Strictness::Lenient { except_key: "policy" });
+    let lines = |mistakes: &[Mistake]| -> Vec<_> {
+        mistakes.iter().map(|mistake| mistake.place.position.unwrap().line).collect()
+    };
+    assert_eq!((lines(&read.warnings), lines(&read.mistakes)), (vec![1], vec![2, 3, 4]));
 }

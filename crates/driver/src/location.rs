@@ -64,9 +64,10 @@ impl Locations {
     pub fn of_key(&self, position: Option<SourcePosition>, key: &str) -> Option<Location> {
         let near = self.of(position)?;
         let entry = || {
-            let (text, _) = xamine_document::Encoding::decode(
+            let (text, _) = xamine_base::Encoding::decode(
                 &xamine_document::read_bytes(Path::new(&near.file)).ok()?,
-            )?;
+            )
+            .ok()?;
             xamine_xaml::key_positions(&text)
                 .into_iter()
                 .find(|(own, line, _)| own == key && *line >= near.line)

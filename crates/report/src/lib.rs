@@ -1,11 +1,15 @@
 //! Pages and files for people and for other tools. Nothing here does I/O.
 
+mod junit;
+mod markdown;
 mod pages;
 mod runs;
 mod sarif;
 mod visual;
 
+pub use junit::junit;
+pub use markdown::{markdown, timeline};
 pub use pages::{ChangeRow, EvidencePage, Page, Picture, ReviewPage, Spot};
-pub use runs::{Junit, Markdown, RunView, Status, StepView, Timeline, TracePage};
-pub use sarif::{SarifLog, SarifResult, file_address};
+pub use runs::{RunView, Status, StepView, TracePage};
+pub use sarif::{SarifLevel, SarifLog, SarifResult, file_address};
 pub use visual::{BaselinePage, Comparison, Exhibit, ViewerPage};

@@ -11,7 +11,8 @@ pub trait Page: Template {
     }
 }
 
-impl<T: Template> Page for T {}
+impl Page for EvidencePage {}
+impl Page for ReviewPage {}
 
 /// One change, with the window before and after it.
 #[derive(Template)]
@@ -25,9 +26,9 @@ pub struct EvidencePage {
 pub struct Picture {
     pub caption: &'static str,
     pub png: Vec<u8>,
-    /// What it shows, in the window's coordinates.
+    /// The area that the picture shows, in the window's coordinates.
     pub bounds: Rect,
-    /// Each parent before its children.
+    /// Each parent comes before its children.
     pub spots: Vec<Spot>,
 }
 
@@ -46,7 +47,7 @@ impl Picture {
         address_of(&self.png)
     }
 
-    /// Left, top, width and height, as fractions of the picture.
+    /// Returns the left, top, width and height of a spot, as fractions of the picture.
     fn place(&self, spot: &Spot) -> String {
         let (whole, part) = (self.bounds, spot.bounds);
         let fractions = [

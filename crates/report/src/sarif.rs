@@ -3,10 +3,18 @@
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use serde_sarif::sarif::{
+    self, ArtifactLocation, Location, LogicalLocation, MultiformatMessageString, PhysicalLocation,
+    Region, ReportingDescriptor, ResultBaselineState, Run, Sarif, Suppression, SupressionKind,
+    ToolComponent, Version,
+};
+use url::Url;
 use xamine_base::{Error, Result};
 
-const NOT_IN_PATHS: &AsciiSet =
+pub use serde_sarif::sarif::ResultLevel as SarifLevel;
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub struct SarifLog {
@@ -17,63 +25,77 @@ pub struct SarifLog {
 
 pub struct SarifResult {
     pub rule: &'static str,
-    /// `error`, `warning` or `note`.
-    pub level: &'static str,
+    pub level: SarifLevel,
     pub message: String,
     pub element: String,
-    /// File, line and column.
+    /// The file, line and column of the element.
     pub position: Option<(String, u32, u32)>,
     pub fingerprint: String,
-    /// `None` without a baseline.
+    /// This is `None` when there is no baseline.
     pub is_new: Option<bool>,
-    /// Why it is ignored.
+    /// The reason why the result is ignored.
     pub suppression: Option<String>,
 }
 
 impl SarifLog {
     pub fn json(&self) -> Result<String> {
-        let rules: Vec<_> = self
-            .rules
-            .iter()
-            .map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } }))
-            .collect();
-        let results = self.results.iter().map(|result| {
-            let mut location =
-                json!({ "logicalLocations": [{ "name": result.element, "kind": "element" }] });
-            if let Some((file, line, column)) = &result.position {
-                let region = json!({ "startLine": line.max(&1), "startColumn": column.max(&1) });
-                location["physicalLocation"] =
-                    json!({ "artifactLocation": { "uri": file_address(file) }, "region": region });
-            }
-            let suppressions = Vec::from_iter(
-                result
-                    .suppression
-                    .as_ref()
-                    .map(|reason| json!({ "kind": "external", "justification": reason })),
-            );
-            let mut record = json!({
-                "ruleId": result.rule,
-                "level": result.level,
-                "message": { "text": plain(&format!("{}: {}", result.element, result.message)) },
-                "locations": [location],
-                "partialFingerprints": { "xamine/v1": result.fingerprint },
-                "suppressions": suppressions,
-            });
-            if let Some(is_new) = result.is_new {
-                record["baselineState"] = json!(if is_new { "new" } else { "unchanged" });
-            }
-            record
+        let rules = self.rules.iter().map(|&(id, text)| {
+            let description = MultiformatMessageString::builder().text(text).build();
+            ReportingDescriptor::builder().id(id).short_description(description).build()
         });
-        let driver =
-            json!({ "name": "Xamine", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
-        let run = json!({ "tool": { "driver": driver }, "results": results.collect::<Vec<_>>() });
-        let log = json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run] });
+        let tool = ToolComponent::builder()
+            .name("Xamine")
+            .version(env!("CARGO_PKG_VERSION"))
+            .rules(rules.collect::<Vec<_>>())
+            .build();
+        let results: Vec<_> = self.results.iter().map(SarifResult::to_sarif).collect();
+        let log = Sarif::builder()
+            .schema(SCHEMA)
+            .version(Version::V2_1_0.to_string())
+            .runs([Run::builder().tool(tool).results(results).build()])
+            .build();
         serde_json::to_string_pretty(&log).map_err(Error::internal)
     }
 }
 
-/// In a message, brackets make a link and braces a placeholder.
-fn plain(text: &str) -> String {
+impl SarifResult {
+    fn to_sarif(&self) -> sarif::Result {
+        let suppressions = self.suppression.iter().map(|reason| {
+            let kind = SupressionKind::External.to_string();
+            Suppression::builder().kind(kind).justification(reason).build()
+        });
+        let mut result = sarif::Result::builder()
+            .rule_id(self.rule)
+            .level(self.level)
+            .message(&escaped(&format!("{}: {}", self.element, self.message)))
+            .locations([self.location()])
+            .partial_fingerprints([("xamine/v1".to_owned(), self.fingerprint.clone())])
+            .suppressions(suppressions.collect::<Vec<_>>())
+            .build();
+        result.baseline_state = match self.is_new {
+            Some(true) => Some(ResultBaselineState::New.to_string().into()),
+            Some(false) => Some(ResultBaselineState::Unchanged.to_string().into()),
+            None => None,
+        };
+        result
+    }
+
+    fn location(&self) -> Location {
+        let element = LogicalLocation::builder().name(&self.element).kind("element").build();
+        let mut location = Location::builder().logical_locations([element]).build();
+        if let Some((file, line, column)) = &self.position {
+            let file = ArtifactLocation::builder().uri(file_address(Path::new(file))).build();
+            let region =
+                Region::builder().start_line(*line.max(&1)).start_column(*column.max(&1)).build();
+            location.physical_location =
+                Some(PhysicalLocation::builder().artifact_location(file).region(region).build());
+        }
+        location
+    }
+}
+
+/// In a message, brackets would make a link and braces a placeholder.
+fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\")
         .replace('[', "\\[")
         .replace(']', "\\]")
@@ -81,15 +103,13 @@ fn plain(text: &str) -> String {
         .replace('}', "}}")
 }
 
-/// A relative path stays relative.
-pub fn file_address(file: &str) -> String {
-    let path = utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), NOT_IN_PATHS)
-        .to_string();
-    if Path::new(file).is_absolute() {
-        format!("file:///{}", path.trim_start_matches('/').replacen("%3A/", ":/", 1))
-    } else {
-        path
+/// Returns a `file:` URL for an absolute path, and a relative reference for any other.
+pub fn file_address(file: &Path) -> String {
+    if let Ok(url) = Url::from_file_path(file) {
+        return url.into();
     }
+    let path = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    utf8_percent_encode(&path, ESCAPED_IN_PATHS).to_string()
 }
 
 #[cfg(test)]
@@ -97,8 +117,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_apps_text_makes_no_link_and_a_path_is_an_address() {
-        assert_eq!(plain("[a](b) {0}"), "\\[a\\](b) {{0}}");
-        assert_eq!(file_address("My Views/é#1.xaml"), "My%20Views/%C3%A9%231.xaml");
+    fn an_apps_text_makes_no_link_or_placeholder() {
+        assert_eq!(escaped("[a](b) {0}"), "\\[a\\](b) {{0}}");
+    }
+
+    #[test]
+    fn a_path_becomes_an_address() {
+        let relative = Path::new("My Views/é#1%.xaml");
+        assert_eq!(file_address(relative), "My%20Views/%C3%A9%231%25.xaml");
+        let absolute = file_address(&std::path::absolute(relative).unwrap());
+        assert!(absolute.starts_with("file:///") && absolute.ends_with(&file_address(relative)));
     }
 }

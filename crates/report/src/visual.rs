@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-use crate::pages::address_of;
+use crate::pages::{Page, address_of};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -21,7 +21,7 @@ pub struct Exhibit {
 pub struct ViewerPage<'p> {
     pub title: String,
     pub facts: Vec<String>,
-    /// Each with its PNG.
+    /// The exhibits, each with the bytes of its PNG file if it has one.
     pub exhibits: Vec<(&'p Exhibit, Option<Vec<u8>>)>,
     pub json: &'p str,
 }
@@ -37,7 +37,7 @@ pub struct BaselinePage {
 
 pub struct Comparison {
     pub id: String,
-    /// Those in a row with the same one share a heading.
+    /// Consecutive comparisons of one group share a heading.
     pub group: String,
     pub origin: String,
     pub lines: Vec<String>,
@@ -45,6 +45,9 @@ pub struct Comparison {
     pub after: Option<Vec<u8>>,
     pub difference: Option<Vec<u8>>,
 }
+
+impl Page for ViewerPage<'_> {}
+impl Page for BaselinePage {}
 
 impl BaselinePage {
     fn groups(&self) -> impl Iterator<Item = &[Comparison]> {

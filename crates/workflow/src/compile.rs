@@ -21,7 +21,7 @@ use std::{
 
 use xamine_base::{Error, Result};
 use xamine_commands::{Invocation, act::pointer::Pointer};
-use xamine_document::{Mistake, Place};
+use xamine_document::{Mistake, Place, Recovered, Strictness, parse_with_recovery};
 use xamine_driver::Redactor;
 
 use crate::{
@@ -80,12 +80,13 @@ pub fn compile(
     base: &Path,
     inputs: &Inputs,
 ) -> Result<Plan, Vec<Mistake>> {
-    let (value, mistakes, warnings) = if inputs.is_lenient {
-        xamine_document::salvage_leniently::<Request>(bytes, file, "policy")
+    let strictness = if inputs.is_lenient {
+        Strictness::Lenient { except_key: "policy" }
     } else {
-        let (value, mistakes) = xamine_document::salvage(bytes, file);
-        (value, mistakes, Vec::new())
+        Strictness::Strict
     };
+    let Recovered { value, mistakes, warnings } =
+        parse_with_recovery::<Request>(bytes, file, strictness);
     let Some(request) = &value else { return Err(mistakes) };
     let mut compiler = Compiler {
         file: file.to_owned(),
@@ -98,7 +99,7 @@ pub fn compile(
     };
     let plan = compiler.plan(inputs);
     let Compiler { mut mistakes, mut warnings, secrets, .. } = compiler;
-    mistakes.sort_by_key(Mistake::line_and_column);
+    mistakes.sort_by_key(|mistake| mistake.place.position);
     for mistake in mistakes.iter_mut().chain(&mut warnings) {
         mistake.message = secrets.clean(&mistake.message);
         mistake.hint = mistake.hint.as_deref().map(|hint| secrets.clean(hint));

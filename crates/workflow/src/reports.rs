@@ -58,8 +58,7 @@ pub fn save(
     result.output_directory = Some(evidence.path.clone());
     let runs = [view(&result, &evidence.redactor)];
     let run = &runs[0];
-    result.timeline_path =
-        evidence.save_text(&plan.paths.timeline, xamine_report::Timeline { run }.html());
+    result.timeline_path = evidence.save_text(&plan.paths.timeline, xamine_report::timeline(run));
     if plan.evidence.trace {
         let page = TracePage { title: format!("{}: {}", run.name, run.status), run, pictures };
         result.trace_path = evidence.save_text("trace.html", page.html());
@@ -67,14 +66,10 @@ pub fn save(
     if plan.evidence.export_reports {
         let folder = &plan.paths.reports;
         let json = folder.join("workflow-report.json");
-        let markdown = evidence.save_text(
-            folder.join("workflow-report.md"),
-            xamine_report::Markdown { runs: &runs }.html(),
-        );
-        let junit = evidence.save_text(
-            folder.join("workflow-junit.xml"),
-            xamine_report::Junit { runs: &runs }.html(),
-        );
+        let markdown =
+            evidence.save_text(folder.join("workflow-report.md"), xamine_report::markdown(&runs));
+        let junit =
+            evidence.save_text(folder.join("workflow-junit.xml"), xamine_report::junit(&runs));
         result.report_pack = markdown.zip(junit).map(|(markdown, junit)| ReportPack {
             json: json.clone(),
             markdown,

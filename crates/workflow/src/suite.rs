@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, IoContext, Result, files};
 use xamine_commands::shard::Shard;
-use xamine_report::{Page, RunView, Status};
+use xamine_report::{RunView, Status};
 
 use crate::results::ReportPack;
 
@@ -46,8 +46,8 @@ impl SuiteReport {
             markdown: file("report.md"),
             junit: file("junit.xml"),
         };
-        files::save(&pack.markdown, xamine_report::Markdown { runs: &self.runs }.html()?)?;
-        files::save(&pack.junit, xamine_report::Junit { runs: &self.runs }.html()?)?;
+        files::save(&pack.markdown, xamine_report::markdown(&self.runs)?)?;
+        files::save(&pack.junit, xamine_report::junit(&self.runs)?)?;
         files::save_json(&pack.json, self)?;
         Ok(pack)
     }

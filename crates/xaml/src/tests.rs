@@ -1,7 +1,7 @@
 use std::{fs, process::Command};
 
 use proptest::prelude::*;
-use xamine_document::Encoding;
+use xamine_base::Encoding;
 
 use super::*;
 
@@ -134,14 +134,8 @@ fn keys_have_positions() {
 fn git_applies_a_patch_in_every_encoding() {
     let folder = std::env::temp_dir().join(format!("xamine-patch-{}", std::process::id()));
     fs::create_dir_all(&folder).unwrap();
-    let utf16 = |big_endian| Encoding::Utf16 { big_endian, marked: true };
-    for encoding in [
-        Encoding::Utf8 { marked: false },
-        Encoding::Utf8 { marked: true },
-        utf16(false),
-        utf16(true),
-        Encoding::Windows1252,
-    ] {
+
+    for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Le, Encoding::Utf16Be] {
         for line_end in ["\n", "\r\n"] {
             let old = encoding.encode(&VIEW.replace('\n', line_end));
             let (text, found) = Encoding::decode(&old).unwrap();

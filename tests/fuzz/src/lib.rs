@@ -74,7 +74,7 @@ pub fn requests(bytes: &[u8]) {
 
 /// An edit leaves a sound file sound, and one that is skipped leaves it as it was.
 pub fn xaml(bytes: &[u8]) {
-    let Some((text, _)) = xamine_document::Encoding::decode(bytes) else { return };
+    let Ok((text, _)) = xamine_base::Encoding::decode(bytes) else { return };
     let was_sound = ViewFacts::of(&text).is_ok();
     let after = |mark: &str| {
         text.split(mark)

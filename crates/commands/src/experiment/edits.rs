@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_document::Encoding;
+use xamine_base::Encoding;
 use xamine_driver::location::Location;
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_xaml::{Edit, EditResult, Target};
@@ -75,7 +75,7 @@ impl Patch {
 
     fn add(&mut self, path: &Path, root: &Path, edits: &[Edit]) -> Result<Vec<EditResult>, String> {
         let old = xamine_document::read_bytes(path).map_err(|error| error.message)?;
-        let (text, encoding) = Encoding::decode(&old).ok_or("the file is not text")?;
+        let (text, encoding) = Encoding::decode(&old).map_err(|error| error.to_string())?;
         let edited = xamine_xaml::apply(&text, edits);
         let name = path
             .strip_prefix(root)
@@ -83,11 +83,8 @@ impl Patch {
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/");
         self.bytes.extend(xamine_xaml::patch(&name, &old, &encoding.encode(&edited.text)));
-        let readable = if matches!(encoding, Encoding::Utf8 { .. }) {
-            encoding
-        } else {
-            Encoding::Utf8 { marked: false }
-        };
+        let readable =
+            if matches!(encoding, Encoding::Utf8WithMark) { encoding } else { Encoding::Utf8 };
         self.diff += &String::from_utf8_lossy(&xamine_xaml::patch(
             &name,
             &readable.encode(&text),

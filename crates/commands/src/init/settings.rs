@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
+use xamine_base::Encoding;
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_document::Encoding;
 
 const NAME: &str = "xamine";
 
@@ -22,8 +22,7 @@ impl Format {
             Error::new(ErrorCode::InvalidFile, format!("{}: {why}", path.display()))
                 .hint("correct the file, or name only the other clients; nothing was changed")
         };
-        let (text, encoding) =
-            Encoding::decode(old).ok_or_else(|| refusal("it is not text".to_owned()))?;
+        let (text, encoding) = Encoding::decode(old).map_err(|error| refusal(error.to_string()))?;
         let edited = match self {
             Self::Json(key) => in_json(&text, key, program),
             Self::Toml => in_toml(&text, program),
@@ -90,8 +89,8 @@ mod tests {
             ]),
             line_end in "\r?\n",
             encoding in prop::sample::select(vec![
-                Encoding::Utf8 { marked: false }, Encoding::Utf8 { marked: true },
-                Encoding::Utf16 { big_endian: false, marked: true },
+                Encoding::Utf8, Encoding::Utf8WithMark,
+                Encoding::Utf16Le,
             ]),
             program in "[a-z\\\\\"' é]{1,8}",
         ) {

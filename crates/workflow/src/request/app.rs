@@ -52,13 +52,14 @@ pub struct Build {
 
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename = "Launch or projectPath", rename_all = "camelCase", default, deny_unknown_fields)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Launch", transform = xamine_document::or_text)]
 pub struct Launch {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
     pub place: Place,
     /// A project, folder, solution, dll or executable.
+    #[serde(alias = "$text")]
     pub project_path: Option<String>,
     /// A program to run instead of a project.
     pub command: Option<String>,

@@ -13,7 +13,7 @@ use crate::condition::{Comparison, ConditionKind, ValueType};
 /// A step, or a command line such as "click #save".
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename = "Step or line", rename_all = "camelCase", default, deny_unknown_fields)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Step", transform = xamine_document::or_text)]
 pub struct Step {
     #[serde(rename = "$place", skip_serializing)]
@@ -22,6 +22,7 @@ pub struct Step {
     pub id: Option<String>,
     pub action: Option<Action>,
     /// A Look, Act or Experiment command line, in the place of `action`.
+    #[serde(alias = "$text")]
     pub line: Option<String>,
     pub selector: Option<Target>,
     /// A ref or a selector, in the place of `selector`.
@@ -170,10 +171,11 @@ impl Action {
 
 /// A selector as text, or as keys that must all hold.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename = "Target or query", rename_all = "camelCase", default, deny_unknown_fields)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Selector", transform = xamine_document::or_text)]
 pub struct Target {
     /// A selector as on the command line. The other keys narrow it.
+    #[serde(alias = "$text")]
     pub query: Option<String>,
     pub node_id: Option<String>,
     pub automation_id: Option<String>,
@@ -228,10 +230,11 @@ pub struct Execution {
 /// A condition, or its kind alone.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename = "Condition or kind", rename_all = "camelCase", default, deny_unknown_fields)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Condition", transform = xamine_document::or_text)]
 pub struct Condition {
     #[serde_with(skip_apply)]
+    #[serde(alias = "$text")]
     pub kind: ConditionKind,
     #[schemars(with = "Option<Scalar>")]
     pub expected: Option<String>,

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Result, paths};
 use xamine_document::UnknownKeys;
-use xamine_report::{SarifLog, SarifResult};
+use xamine_report::{SarifLevel, SarifLog, SarifResult};
 use xamine_tree::audit::{Rule, Severity};
 
 use super::{Finding, plan::Plan};
@@ -62,9 +62,9 @@ pub fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
     let results = findings.iter().map(|finding| SarifResult {
         rule: finding.rule,
         level: match finding.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Info => "note",
+            Severity::Error => SarifLevel::Error,
+            Severity::Warning => SarifLevel::Warning,
+            Severity::Info => SarifLevel::Note,
         },
         message: without_refs(&finding.message),
         element: element(finding),

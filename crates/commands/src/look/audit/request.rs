@@ -5,7 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_base::{Error, ErrorCode, Result, text};
-use xamine_document::Mistake;
+use xamine_document::{Mistake, Recovered, Strictness, parse_with_recovery};
 use xamine_driver::notation::{Region, without_kind};
 use xamine_tree::Selector;
 
@@ -68,8 +68,8 @@ fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
 impl Request {
     /// Also returns the unknown keys that a lenient reading skipped.
     pub fn read(bytes: &[u8], path: &Path, is_lenient: bool) -> Result<(Self, Vec<Mistake>)> {
-        let (request, mut mistakes, warnings) =
-            xamine_document::salvage_leniently::<Self>(bytes, path, "policy");
+        let Recovered { value: request, mut mistakes, warnings } =
+            parse_with_recovery::<Self>(bytes, path, Strictness::Lenient { except_key: "policy" });
         mistakes.extend(warnings.iter().filter(|_| !is_lenient).cloned());
         let mut request =
             mistakes.into_iter().next().map_or(Ok(request.unwrap_or_default()), Err)?;

@@ -109,8 +109,12 @@ impl Input {
         let action = Action::deserialize(self.action.as_str().into_deserializer());
         let execution = self.execution.as_deref().map(object_or_file).map(|(object, path)| {
             let bytes = xamine_document::given_or_read(object, path)?;
-            let (execution, mistakes, _) =
-                xamine_document::salvage_leniently(&bytes, path, "policy");
+            let xamine_document::Recovered { value: execution, mistakes, .. } =
+                xamine_document::parse_with_recovery(
+                    &bytes,
+                    path,
+                    xamine_document::Strictness::Lenient { except_key: "policy" },
+                );
             mistakes
                 .into_iter()
                 .next()

@@ -88,7 +88,7 @@ fn needed<'v>(name: &str, value: &'v Option<String>) -> Result<&'v str> {
 pub fn address(path: &Path) -> Result<Fields> {
     let path = paths::absolute(path)?.display().to_string();
     Ok(Fields::new()
-        .with("reviewUrl", file_address(&path))
+        .with("reviewUrl", file_address(path.as_ref()))
         .with("artifactPath", path)
         .with("format", "html"))
 }

@@ -89,8 +89,14 @@ impl Request {
         let (object, path) = object_or_file(&self.request);
         let bytes = xamine_document::given_or_read(object, path)?;
         let (head, scope) = (
-            xamine_document::salvage::<Head>(&bytes, path).0,
-            xamine_document::salvage(&bytes, path).0,
+            xamine_document::parse_with_recovery::<Head>(
+                &bytes,
+                path,
+                xamine_document::Strictness::Strict,
+            )
+            .value,
+            xamine_document::parse_with_recovery(&bytes, path, xamine_document::Strictness::Strict)
+                .value,
         );
         Ok(Head { scope: scope.unwrap_or_default(), ..head.unwrap_or_default() })
     }
