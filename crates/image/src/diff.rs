@@ -11,32 +11,32 @@ use crate::{
     raster::{Area, Pixel, distance},
 };
 
-/// A mark is one of 13 shades, from white down, or one of these.
+// Each pixel's mark is one of these, or else a shade of grey from 0 (white) to 12.
 const IGNORED: u8 = 13;
-const SMOOTHED: u8 = 14;
+const ANTIALIASED: u8 = 14;
 pub(crate) const CHANGED: u8 = 15;
 const ROWS_IN_A_BAND: usize = 16;
 
 #[derive(Debug, Clone, Default)]
 pub struct Leniency {
-    /// By how much a channel may differ.
+    /// The largest difference in a channel that does not count as a change.
     pub tolerance: u8,
     pub ignores_antialiasing: bool,
     pub ignored: Vec<Rect>,
 }
 
-/// A pixel that only one image has is a change.
+/// The comparison of two images. A pixel that only one of them has counts as changed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Difference {
     pub width: u32,
     pub height: u32,
     pub changed_pixels: u64,
     pub antialiased_pixels: u64,
-    /// Outside the ignored regions.
+    /// The largest difference in a channel, outside the ignored regions.
     pub max_delta: u8,
-    /// Around all that changed, in pixels.
+    /// The bounds of all changed pixels.
     pub area: Option<Rect>,
-    /// One for each pixel.
+    /// The mark of each pixel, row by row.
     pub(crate) marks: Vec<u8>,
 }
 
@@ -54,31 +54,33 @@ impl Difference {
         let mut shades = Vec::new();
         for y in 0..difference.height {
             shade(second.row(y), &mut shades);
-            let is_smoothed = |x| {
+            let is_antialiasing = |x| {
                 leniency.ignores_antialiasing
                     && (is_antialiased(first, second, x, y) || is_antialiased(second, first, x, y))
             };
-            difference.add_row(first.row(y), second.row(y), &shades, leniency, is_smoothed);
+            difference.add_row(first.row(y), second.row(y), &shades, leniency, is_antialiasing);
         }
         Ok(difference)
     }
 
-    /// Decodes both at once, and holds neither whole.
+    /// Decodes both files in parallel, and holds neither in memory as a whole.
     pub fn of_pngs(
         mut first: PngRows<'_>,
         mut second: PngRows<'_>,
         leniency: &Leniency,
     ) -> Result<Self> {
-        // That needs the rows around each pixel.
+        // The test for anti-aliasing needs the rows around each pixel.
         if leniency.ignores_antialiasing {
             return Self::between(&first.whole()?, &second.whole()?, leniency);
         }
         let mut difference =
             Self::sized(first.width.max(second.width), first.height.max(second.height))?;
         thread::scope(|scope| {
-            let ((filled, bands), (spare, spares)) =
-                (mpsc::channel::<Result<Band>>(), mpsc::channel::<Band>());
-            (0..8).for_each(|_| _ = spare.send(vec![Default::default(); ROWS_IN_A_BAND]));
+            let (filled, bands) = mpsc::channel::<Result<Band>>();
+            let (spare, spares) = mpsc::channel::<Band>();
+            for _ in 0..8 {
+                _ = spare.send(vec![Default::default(); ROWS_IN_A_BAND]);
+            }
             scope.spawn(move || {
                 for mut band in spares {
                     let read = band.iter_mut().try_for_each(|(row, shades)| {
@@ -122,7 +124,7 @@ impl Difference {
             .count() as u64
     }
 
-    /// The second image, pale, with changes in red, anti-aliasing in yellow and what is ignored in blue.
+    /// Draws the second image pale, with changes red, anti-aliasing yellow and ignored areas blue.
     pub fn image(&self) -> Result<Image> {
         let mut image = Image::blank(self.width.into(), self.height.into())?;
         for (shown, mark) in image.pixels.pixels_mut().iter_mut().zip(&self.marks) {
@@ -132,7 +134,7 @@ impl Difference {
         Ok(image)
     }
 
-    /// The same, at four bits a pixel, which leaves the encoder an eighth of the work.
+    /// Encodes [`Self::image`] at four bits a pixel, which leaves the encoder an eighth of the work.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let mut packed = Vec::with_capacity(self.width.div_ceil(2) as usize * self.height as usize);
         for row in self.marks.chunks(self.width as usize) {
@@ -144,7 +146,7 @@ impl Difference {
         let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_depth(png::BitDepth::Four);
-        encoder.set_palette(Vec::from_iter((0..=CHANGED).flat_map(color_of)));
+        encoder.set_palette((0..=CHANGED).flat_map(color_of).collect::<Vec<_>>());
         encoder.set_compression(png::Compression::Fast);
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(Error::internal)?;
@@ -168,7 +170,7 @@ impl Difference {
         second: &[Pixel],
         shades: &[u8],
         leniency: &Leniency,
-        is_smoothed: impl Fn(u32) -> bool,
+        is_antialiasing: impl Fn(u32) -> bool,
     ) {
         const RUN: usize = 64;
         let (start, width) = (self.marks.len(), self.width as usize);
@@ -202,28 +204,32 @@ impl Difference {
             if delta.is_some_and(|delta| delta <= leniency.tolerance) {
                 continue;
             }
-            if delta.is_some() && is_smoothed(x as u32) {
-                (marks[x], self.antialiased_pixels) = (SMOOTHED, self.antialiased_pixels + 1);
+            if delta.is_some() && is_antialiasing(x as u32) {
+                marks[x] = ANTIALIASED;
+                self.antialiased_pixels += 1;
             } else {
-                (marks[x], self.changed_pixels) = (CHANGED, self.changed_pixels + 1);
+                marks[x] = CHANGED;
+                self.changed_pixels += 1;
                 let pixel = Area::pixel(x as u32, y);
                 changed = Some(changed.map_or(pixel, |area| area.union(pixel)));
             }
         }
-        self.area = self.area.into_iter().chain(changed.map(Rect::from)).reduce(Rect::union);
+        if let Some(changed) = changed.map(Rect::from) {
+            self.area = Some(self.area.map_or(changed, |area| area.union(changed)));
+        }
     }
 }
 
 fn color_of(mark: u8) -> [u8; 3] {
     match mark {
         CHANGED => [230, 20, 60],
-        SMOOTHED => [245, 190, 0],
+        ANTIALIASED => [245, 190, 0],
         IGNORED => [205, 222, 248],
         shade => [u8::MAX - 6 * shade; 3],
     }
 }
 
-/// Over white, from 0 to 255.
+/// Returns the lightness of a pixel over white, from 0 to 255.
 fn lightness(pixel: Pixel) -> u32 {
     let bits = u32::from_le_bytes(pixel);
     let gray = ((bits & 255) + 2 * (bits >> 8 & 255) + (bits >> 16 & 255)) >> 2;
@@ -235,8 +241,8 @@ fn shade(row: &[Pixel], shades: &mut Vec<u8>) {
     shades.extend(row.iter().map(|pixel| (((255 - lightness(*pixel)) * 13) >> 8) as u8));
 }
 
-/// It lies on a slope between a darker and a lighter neighbour, one of which is in a flat area of both images.
-/// The test is Vyšniauskas's (2009).
+/// Whether a pixel lies between a darker and a lighter neighbour, one of which is in a flat area
+/// of both images. The test is Vyšniauskas's (2009).
 fn is_antialiased(own: &Raster, other: &Raster, x: u32, y: u32) -> bool {
     fn around(raster: &Raster, x: u32, y: u32) -> impl Iterator<Item = (u32, u32, Pixel)> + Clone {
         let places = (y.saturating_sub(1)..=y + 1)

@@ -34,7 +34,7 @@ impl Image {
         self.pixels.height()
     }
 
-    /// A copy whose longer side is at most `longest`.
+    /// Returns a copy whose longer side is at most `longest`.
     pub fn fitted(&self, longest: u32) -> Result<Self> {
         let mut image = self.clone();
         // The filter reads few pixels, so one large step would drop thin lines.

@@ -4,7 +4,7 @@ use tiny_skia::IntRect;
 use xamine_base::Result;
 use xamine_protocol::Rect;
 
-use crate::{Scene, text::Lettering};
+use crate::{Scene, text::TextPainter};
 
 const COLORS: [[u8; 3]; 4] = [[200, 20, 90], [0, 105, 60], [110, 40, 190], [170, 75, 0]];
 
@@ -16,7 +16,7 @@ pub struct Label {
 
 impl Scene {
     pub fn draw_labels(&mut self, labels: &[Label]) -> Result<()> {
-        let lettering = Lettering::new(12.0 * self.scale.max(1.0) as f32)?;
+        let painter = TextPainter::new(12.0 * self.scale.max(1.0) as f32)?;
         let boxes: Vec<_> = labels
             .iter()
             .zip(COLORS.into_iter().cycle())
@@ -28,16 +28,16 @@ impl Scene {
 
         let mut tags = Vec::new();
         for (label, area, color) in boxes {
-            let size = (lettering.width(&label.text) + 2, lettering.height());
+            let size = (painter.width(&label.text) + 2, painter.height());
             let Some(tag) = self.place_tag(area, size, &tags) else { continue };
             tags.push(tag);
             self.fill(tag, color);
-            lettering.draw(&mut self.image, (tag.x() + 1, tag.y()), &label.text, color);
+            painter.draw(&mut self.image, (tag.x() + 1, tag.y()), &label.text, color);
         }
         Ok(())
     }
 
-    /// A cross with a white edge, which shows on any ground.
+    /// Draws a cross with a white edge, which shows on any background.
     pub fn draw_pointer(&mut self, at: xamine_protocol::Point) {
         for (color, reach, half) in [([255; 3], 9.0, 2.0), (COLORS[0], 8.0, 1.0)] {
             for (x, y) in [(reach, half), (half, reach)] {
@@ -66,7 +66,7 @@ impl Scene {
         }
     }
 
-    /// The first corner that no other tag has. Text starts at the left, so the right comes first.
+    /// Picks the first corner that has no tag. Text starts at the left, so the right comes first.
     fn place_tag(
         &self,
         area: IntRect,

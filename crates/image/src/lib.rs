@@ -1,4 +1,4 @@
-//! Pixels in, pixels out. Nothing here does I/O.
+//! Composes, labels, compares and encodes images. Nothing here does I/O.
 
 #[cfg(test)]
 mod comparison_tests;

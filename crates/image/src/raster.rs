@@ -9,10 +9,10 @@ use xamine_protocol::Rect;
 
 use crate::{Image, check_size};
 
-/// Red, green, blue and straight alpha. All that is wholly transparent is zero.
+/// Red, green, blue and straight alpha. A fully transparent pixel is all zeros.
 pub(crate) type Pixel = [u8; 4];
 
-/// Unlike an [`Image`], it loses nothing of a translucent pixel.
+/// An image with straight alpha. Unlike an [`Image`], it keeps translucent pixels exact.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Raster {
     pub width: u32,
@@ -20,7 +20,7 @@ pub struct Raster {
     pub(crate) pixels: Vec<Pixel>,
 }
 
-/// Whole pixels. `right` and `bottom` are just outside.
+/// A rectangle of whole pixels. `right` and `bottom` are just outside.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Area {
     pub left: u32,
@@ -32,7 +32,7 @@ pub(crate) struct Area {
 pub struct PngRows<'b> {
     pub width: u32,
     pub height: u32,
-    /// It has 16 bits a channel, of which the upper 8 are read.
+    /// The file has 16 bits a channel, of which the upper 8 are read.
     pub is_deep: bool,
     name: String,
     reader: png::Reader<Cursor<&'b [u8]>>,
@@ -42,16 +42,18 @@ pub struct PngRows<'b> {
 }
 
 impl<'b> PngRows<'b> {
-    /// `name` is for errors.
+    /// `name` names the file in errors.
     pub fn open(name: &str, bytes: &'b [u8]) -> Result<Self> {
         if !bytes.starts_with(b"\x89PNG") {
-            let kind = match bytes {
-                [] => "empty",
-                [0xff, 0xd8, ..] => "a JPEG file",
-                _ if bytes.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
-                _ => "no PNG file",
+            let give_png = "give a PNG file";
+            let (kind, hint) = match bytes {
+                [] => ("empty", give_png),
+                [0xff, 0xd8, ..] => ("a JPEG file", give_png),
+                _ if bytes.starts_with(b"version https://git-lfs") => {
+                    ("a Git LFS pointer", "run git lfs pull")
+                }
+                _ => ("not a PNG file", give_png),
             };
-            let hint = if kind.contains("LFS") { "run git lfs pull" } else { "give a PNG file" };
             return Err(Error::new(ErrorCode::InvalidFile, format!("{name} is {kind}")).hint(hint));
         }
         let mut decoder =
@@ -67,22 +69,19 @@ impl<'b> PngRows<'b> {
                 .hint("crop it or scale it down")
         })?;
         let mut reader = decoder.read_info().map_err(|cause| damaged(name, &cause))?;
-        let mut buffer = vec![
-            0;
-            if is_interlaced {
-                reader.output_buffer_size()
-            } else {
-                reader.output_line_size(width)
-            }
-            .unwrap_or(0)
-        ];
+        let length = if is_interlaced {
+            reader.output_buffer_size()
+        } else {
+            reader.output_line_size(width)
+        };
+        let mut buffer = vec![0; length.unwrap_or(0)];
         if is_interlaced {
             reader.next_frame(&mut buffer).map_err(|cause| damaged(name, &cause))?;
         }
         Ok(Self { width, height, is_deep, name: name.to_owned(), reader, buffer, next_row: 0 })
     }
 
-    /// Fills `row` with the next one. It is emptied when there are no more.
+    /// Fills `row` with the next row, or empties it when there are no more.
     pub(crate) fn read(&mut self, row: &mut Vec<Pixel>) -> Result<()> {
         row.resize(if self.next_row < self.height { self.width as usize } else { 0 }, [0; 4]);
         if row.is_empty() {
@@ -171,7 +170,7 @@ impl Raster {
         Area { left: 0, top: 0, right: self.width, bottom: self.height }
     }
 
-    /// Empty below the last.
+    /// A row below the last one is empty.
     pub(crate) fn row(&self, y: u32) -> &[Pixel] {
         self.pixels.chunks(self.width as usize).nth(y as usize).unwrap_or_default()
     }
@@ -192,7 +191,7 @@ pub(crate) fn distance(one: Pixel, other: Pixel) -> u8 {
     (0..4).map(|channel| one[channel].abs_diff(other[channel])).fold(0, u8::max)
 }
 
-/// The most frequent first.
+/// Lists the distinct colours, with the most frequent first.
 pub(crate) fn by_frequency(pixels: impl Iterator<Item = Pixel>) -> Vec<Pixel> {
     let mut pixels: Vec<_> = pixels.map(u32::from_le_bytes).collect();
     pixels.sort_unstable();
@@ -202,7 +201,7 @@ pub(crate) fn by_frequency(pixels: impl Iterator<Item = Pixel>) -> Vec<Pixel> {
 }
 
 impl Area {
-    /// Every pixel that `bounds` touches.
+    /// Covers every pixel that `bounds` touches.
     pub fn of(bounds: Rect) -> Self {
         Self {
             left: bounds.x as u32,

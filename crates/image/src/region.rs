@@ -8,11 +8,11 @@ use crate::{
 };
 
 impl Raster {
-    /// The pixels that stand out from the area's most frequent colour.
+    /// Counts the pixels that stand out from the area's most frequent colour.
     pub fn non_blank_in(&self, bounds: Rect, tolerance: u8) -> u64 {
         let pixels = || self.inside(Area::of(bounds));
-        by_frequency(pixels()).first().map_or(0, |ground| {
-            pixels().filter(|pixel| distance(*pixel, *ground) > tolerance).count() as u64
+        by_frequency(pixels()).first().map_or(0, |background| {
+            pixels().filter(|pixel| distance(*pixel, *background) > tolerance).count() as u64
         })
     }
 

@@ -9,7 +9,7 @@ use crate::Image;
 #[derive(Debug, Clone)]
 pub struct Scene {
     pub image: Image,
-    /// What the image shows. A popup can reach beyond the window.
+    /// The area that the image shows. A popup can reach beyond the window.
     pub bounds: Rect,
     pub scale: f64,
 }
@@ -95,10 +95,13 @@ impl Scene {
         Ok(Self { image, bounds, scale: self.scale })
     }
 
-    /// Every pixel that `bounds` touches.
+    /// Returns the pixels that `bounds` touches, if any.
     pub(crate) fn area_of(&self, bounds: Rect) -> Option<IntRect> {
         // Layout at a fractional scale leaves edges a rounding error past a whole pixel.
         const SLACK: f64 = 0.01;
+        if bounds.is_empty() {
+            return None;
+        }
         let x = |x: f64| ((x - self.bounds.x) * self.scale).clamp(0.0, self.image.width().into());
         let y = |y: f64| ((y - self.bounds.y) * self.scale).clamp(0.0, self.image.height().into());
         IntRect::from_ltrb(
@@ -107,7 +110,6 @@ impl Scene {
             (x(bounds.right()) - SLACK).ceil() as i32,
             (y(bounds.bottom()) - SLACK).ceil() as i32,
         )
-        .filter(|_| !bounds.is_empty())
     }
 
     pub(crate) fn fill(&mut self, area: IntRect, [red, green, blue]: [u8; 3]) {

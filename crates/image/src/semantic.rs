@@ -1,5 +1,6 @@
 //! Guesses, from pixels alone, what kind of change each part of a difference is.
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_protocol::Rect;
 
@@ -12,9 +13,9 @@ use crate::{
 
 /// Changes that are about this near to each other are one region.
 const CELL: u32 = 6;
-/// So much ground around a thing sets it apart from others. A space between words is less.
-const MOAT: u32 = 8;
-/// A channel must differ from the ground's by more than this to be content.
+/// This much background around a shape separates it from others. A space between words is less.
+const MARGIN: u32 = 8;
+/// A channel must differ from the background's by more than this to be content.
 const FAINT: u8 = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -32,7 +33,7 @@ pub enum FindingKind {
     PaddingDifference,
     BorderOrSeamDifference,
     WrappingDifference,
-    /// It stays in place, with other colours or content.
+    /// The shape stays in place, with other colours or content.
     ContentDifference,
 }
 
@@ -49,7 +50,7 @@ pub struct Finding {
 }
 
 impl Difference {
-    /// The largest first.
+    /// Groups the changed pixels into regions, with the largest first.
     pub fn regions(&self) -> Vec<ChangedRegion> {
         let columns = self.width.div_ceil(CELL) as usize;
         let mut cells: Vec<Option<(Area, u64)>> =
@@ -87,13 +88,13 @@ impl Difference {
     }
 }
 
-/// At most one for each region. Regions of one thing share it.
+/// Makes at most one finding for each region. The regions of one shape share a finding.
 pub fn findings(first: &Raster, second: &Raster, regions: &[ChangedRegion]) -> Vec<Finding> {
     let mut all: Vec<Finding> = Vec::new();
     let pair = Pair { images: [first, second], whole: first.area().within(second.area()) };
     for area in regions.iter().map(|region| Area::of(region.bounds)) {
         if !all.iter().any(|known| area.within(Area::of(known.bounds)) == area) {
-            all.push(pair.judge(area));
+            all.push(pair.classify(area));
         }
     }
     all
@@ -101,12 +102,12 @@ pub fn findings(first: &Raster, second: &Raster, regions: &[ChangedRegion]) -> V
 
 struct Pair<'r> {
     images: [&'r Raster; 2],
-    /// What both have.
+    /// The area that both images have.
     whole: Area,
 }
 
 impl Pair<'_> {
-    fn judge(&self, changed: Area) -> Finding {
+    fn classify(&self, changed: Area) -> Finding {
         if changed.within(self.whole) != changed {
             let [first, second] =
                 self.images.map(|image| format!("{}x{}", image.width, image.height));
@@ -117,41 +118,32 @@ impl Pair<'_> {
                 format!("the image is {second}, and was {first}"),
             );
         }
-        // A narrow moat tells a box from its neighbours, and a wide one keeps a text together.
-        let things = [1, MOAT].map(|moat| self.thing_around(changed, moat));
-        let [narrow, wide] = things.map(|thing| self.motion_of(thing?, changed));
-        let is_whole = |found: &Finding| matches!(found.kind, CenterMismatch | PaddingDifference);
-        let extents = things[0]
-            .map(|(area, ground)| self.images.map(|image| content_of(image, area, ground)));
-        narrow.clone().filter(is_whole).or(wide).or(narrow).unwrap_or_else(|| {
-            match (self.is_outline(changed), extents) {
-                (true, _) => finding(
-                    BorderOrSeamDifference,
-                    0.8,
-                    changed,
-                    "a thin line or outline differs".to_owned(),
-                ),
-                (_, Some([None, Some(_)])) => {
-                    finding(ContentDifference, 0.8, changed, "something appeared".to_owned())
-                }
-                (_, Some([Some(_), None])) => {
-                    finding(ContentDifference, 0.8, changed, "something went".to_owned())
-                }
-                _ => finding(
-                    ContentDifference,
-                    0.5,
-                    changed,
-                    "its colours or content differ".to_owned(),
-                ),
+        // A narrow margin separates a box from its neighbours, and a wide one keeps a text together.
+        let shapes = [1, MARGIN].map(|margin| self.shape_around(changed, margin));
+        let [narrow, wide] = shapes.map(|shape| self.motion_of(shape?, changed));
+        let moved_whole =
+            |found: &Finding| matches!(found.kind, CenterMismatch | PaddingDifference);
+        let extents = shapes[0]
+            .map(|(area, background)| self.images.map(|image| content_of(image, area, background)));
+        if let Some(found) = narrow.clone().filter(moved_whole).or(wide).or(narrow) {
+            return found;
+        }
+        let (kind, confidence, message) = match extents {
+            _ if self.is_outline(changed) => {
+                (BorderOrSeamDifference, 0.8, "a thin line or outline differs")
             }
-        })
+            Some([None, Some(_)]) => (ContentDifference, 0.8, "something appeared"),
+            Some([Some(_), None]) => (ContentDifference, 0.8, "something went"),
+            _ => (ContentDifference, 0.5, "its colours or content differ"),
+        };
+        finding(kind, confidence, changed, message.to_owned())
     }
 
-    /// `None` when the thing has the same outline in both.
-    fn motion_of(&self, (area, ground): (Area, Pixel), changed: Area) -> Option<Finding> {
-        let [old, new] = self.images.map(|image| content_of(image, area, ground));
+    /// Says how a shape moved. Returns `None` when it has the same outline in both images.
+    fn motion_of(&self, (area, background): (Area, Pixel), changed: Area) -> Option<Finding> {
+        let [old, new] = self.images.map(|image| content_of(image, area, background));
         let (old, new) = old.zip(new)?;
-        let [old_lines, new_lines] = self.images.map(|image| lines_in(image, area, ground));
+        let [old_lines, new_lines] = self.images.map(|image| lines_in(image, area, background));
         let moves = [
             (old.left, new.left),
             (old.top, new.top),
@@ -190,37 +182,39 @@ impl Pair<'_> {
                 ("right", shift(right, 0)),
                 ("bottom", shift(0, bottom)),
             ];
-            let moved = edges
+            let mut moved = edges
                 .iter()
                 .filter(|(_, how)| !how.is_empty())
                 .map(|(edge, how)| format!("its {edge} edge moved {how}"));
-            (EdgeMismatch, 0.75, moved.collect::<Vec<_>>().join(", "))
+            (EdgeMismatch, 0.75, moved.join(", "))
         };
         Some(finding(kind, confidence, old.union(new).union(changed), message))
     }
 
-    /// The smallest area around the change that has only one colour around it in both images, and that colour.
-    fn thing_around(&self, changed: Area, moat: u32) -> Option<(Area, Pixel)> {
+    /// Finds the smallest area around the change that is surrounded by one colour in both images.
+    /// Returns it with that background colour.
+    fn shape_around(&self, changed: Area, margin: u32) -> Option<(Area, Pixel)> {
         let near = self
             .sides(changed, 2)
             .into_iter()
             .flat_map(|side| self.images.into_iter().flat_map(move |image| image.inside(side)));
-        let things = by_frequency(near).into_iter().take(3).filter_map(|ground| {
+        let shapes = by_frequency(near).into_iter().take(3).filter_map(|background| {
             let mut area = changed;
-            // A ground that ends before the thing does is not its ground.
+            // A colour that ends before the shape does is not its background.
             for _ in 0..2000 {
                 let parts = self
-                    .sides(area, moat)
+                    .sides(area, margin)
                     .into_iter()
-                    .flat_map(|side| self.images.map(|image| content_of(image, side, ground)));
+                    .flat_map(|side| self.images.map(|image| content_of(image, side, background)));
                 match parts.flatten().reduce(Area::union) {
                     Some(more) => area = area.union(more),
-                    None => return Some((area, ground)).filter(|_| area != self.whole),
+                    None if area == self.whole => return None,
+                    None => return Some((area, background)),
                 }
             }
             None
         });
-        things.min_by_key(|(area, _)| u64::from(area.width()) * u64::from(area.height()))
+        shapes.min_by_key(|(area, _)| u64::from(area.width()) * u64::from(area.height()))
     }
 
     fn sides(&self, area: Area, by: u32) -> [Area; 4] {
@@ -239,12 +233,12 @@ impl Pair<'_> {
         .map(|side| side.within(self.whole))
     }
 
-    /// Nothing differs further than a few pixels from the area's edges.
+    /// Whether nothing differs further than a few pixels from the area's edges.
     fn is_outline(&self, area: Area) -> bool {
         const THIN: u32 = 3;
         let (longer, shorter) = (area.width().max(area.height()), area.width().min(area.height()));
         let [first, second] = self.images;
-        // Wider than the line, to allow for round corners.
+        // The inset is wider than the line, to allow for round corners.
         let inner = || Area {
             left: area.left + 2 * THIN,
             top: area.top + 2 * THIN,
@@ -266,20 +260,20 @@ fn finding(kind: FindingKind, confidence: f64, area: Area, message: String) -> F
     Finding { kind, message, confidence, provenance, bounds: area.into() }
 }
 
-fn content_of(image: &Raster, area: Area, ground: Pixel) -> Option<Area> {
+fn content_of(image: &Raster, area: Area, background: Pixel) -> Option<Area> {
     let places = (area.top..area.bottom)
         .flat_map(|y| (area.left..area.right).map(move |x| Area::pixel(x, y)));
     places
         .zip(image.inside(area))
-        .filter(|(_, pixel)| distance(*pixel, ground) > FAINT)
+        .filter(|(_, pixel)| distance(*pixel, background) > FAINT)
         .map(|(place, _)| place)
         .reduce(Area::union)
 }
 
-/// Runs of rows with content that are high enough to be text, and not its accents.
-fn lines_in(image: &Raster, area: Area, ground: Pixel) -> usize {
+/// Counts the runs of rows with content that are high enough to be text, and not its accents.
+fn lines_in(image: &Raster, area: Area, background: Pixel) -> usize {
     let rows: Vec<_> = (area.top..area.bottom)
-        .map(|y| content_of(image, Area { top: y, bottom: y + 1, ..area }, ground).is_some())
+        .map(|y| content_of(image, Area { top: y, bottom: y + 1, ..area }, background).is_some())
         .collect();
     rows.split(|has_content| !has_content).filter(|run| run.len() >= 5).count()
 }
@@ -288,6 +282,5 @@ fn shift(x: i64, y: i64) -> String {
     let parts = [(x, "right", "left"), (y, "down", "up")].into_iter().filter(|(by, ..)| *by != 0);
     parts
         .map(|(by, more, less)| format!("{} px {}", by.abs(), if by > 0 { more } else { less }))
-        .collect::<Vec<_>>()
         .join(" and ")
 }

@@ -1,35 +1,35 @@
-//! Several images on one, each under its caption.
+//! Draws several images on one sheet, each under its caption.
 
 use tiny_skia::{Color, PixmapPaint, Transform};
 use xamine_base::Result;
 
-use crate::{Image, text::Lettering};
+use crate::{Image, text::TextPainter};
 
 const GAP: u32 = 12;
-const GROUND: [u8; 3] = [52, 56, 64];
+const BACKGROUND: [u8; 3] = [52, 56, 64];
 /// Wider images are scaled down before a model sees them.
 const WIDEST: u32 = 1568;
 
 #[derive(Debug, Clone)]
 pub struct Tile<'i> {
     pub caption: Vec<String>,
-    /// One under the other.
+    /// The images are drawn one under the other.
     pub images: Vec<&'i Image>,
 }
 
 pub fn contact_sheet(tiles: &[Tile<'_>]) -> Result<Image> {
-    let lettering = Lettering::new(15.0)?;
+    let painter = TextPainter::new(15.0)?;
     let largest = |measure: &dyn Fn(&Tile<'_>) -> Option<u32>| {
         tiles.iter().filter_map(measure).max().unwrap_or(0)
     };
     let caption_height =
-        largest(&|tile| Some(tile.caption.len() as u32)) * lettering.height() + GAP / 2;
+        largest(&|tile| Some(tile.caption.len() as u32)) * painter.height() + GAP / 2;
     let width = GAP
         + largest(&|tile| {
             tile.images
                 .iter()
                 .map(|image| image.width())
-                .chain(tile.caption.iter().map(|line| lettering.width(line)))
+                .chain(tile.caption.iter().map(|line| painter.width(line)))
                 .max()
         });
     let height = caption_height
@@ -44,15 +44,15 @@ pub fn contact_sheet(tiles: &[Tile<'_>]) -> Result<Image> {
         f64::from(GAP + columns * width),
         f64::from(GAP) + f64::from(rows) * f64::from(height),
     )?;
-    sheet.pixels.fill(Color::from_rgba8(GROUND[0], GROUND[1], GROUND[2], u8::MAX));
+    sheet.pixels.fill(Color::from_rgba8(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], u8::MAX));
     for (index, tile) in (0..).zip(tiles) {
         let (left, top) = ((GAP + index % columns * width) as i32, GAP + index / columns * height);
         for (row, line) in (0..).zip(&tile.caption) {
-            lettering.draw(
+            painter.draw(
                 &mut sheet,
-                (left, (top + row * lettering.height()) as i32),
+                (left, (top + row * painter.height()) as i32),
                 line,
-                GROUND,
+                BACKGROUND,
             );
         }
         let mut top = top + caption_height;

@@ -1,4 +1,4 @@
-//! Lettering, in one embedded monospaced font.
+//! Draws text in one embedded monospaced font.
 
 use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont, point};
 use tiny_skia::ColorU8;
@@ -6,12 +6,12 @@ use xamine_base::{Error, Result};
 
 use crate::Image;
 
-pub(crate) struct Lettering {
+pub(crate) struct TextPainter {
     font: PxScaleFont<FontRef<'static>>,
     advance: f32,
 }
 
-impl Lettering {
+impl TextPainter {
     pub fn new(size: f32) -> Result<Self> {
         let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)
             .map_err(Error::internal)?
@@ -27,8 +27,14 @@ impl Lettering {
         self.font.height().ceil() as u32
     }
 
-    /// In white, on an area that has been filled with `ground`.
-    pub fn draw(&self, image: &mut Image, (left, top): (i32, i32), text: &str, ground: [u8; 3]) {
+    /// Draws white text on an area that has been filled with `background`.
+    pub fn draw(
+        &self,
+        image: &mut Image,
+        (left, top): (i32, i32),
+        text: &str,
+        background: [u8; 3],
+    ) {
         let (width, height) = (image.width() as i32, image.height() as i32);
         for (column, character) in text.chars().enumerate() {
             let mut glyph = self.font.scaled_glyph(character);
@@ -41,7 +47,7 @@ impl Lettering {
             outline.draw(|x, y, coverage| {
                 let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
                 if (0..width).contains(&x) && (0..height).contains(&y) && coverage > 0.05 {
-                    let [red, green, blue] = ground
+                    let [red, green, blue] = background
                         .map(|part| part + (f32::from(u8::MAX - part) * coverage.min(1.0)) as u8);
                     image.pixels.pixels_mut()[(y * width + x) as usize] =
                         ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
