@@ -45,7 +45,7 @@ impl Command for Clean {
     fn run(self, cx: &Context) -> Result<Cleaned> {
         let mut leftovers = cx.store()?.leftovers(self.all)?;
         leftovers.retain(|leftover| match self.only {
-            Some(Kind::Apps) => !leftover.is_preview && leftover.kind.ends_with("session"),
+            Some(Kind::Apps) => !leftover.is_preview && leftover.kind.is_session(),
             Some(Kind::Previews) => leftover.is_preview,
             None => true,
         });

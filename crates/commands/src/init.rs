@@ -8,7 +8,6 @@ use std::{
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_protocol::Access;
-use xamine_session::storage;
 
 use self::settings::Format;
 use crate::{Command, Context, Effect, Group, Report};
@@ -85,7 +84,7 @@ impl Command for Init {
         };
         let all = <Client as clap::ValueEnum>::value_variants().iter();
         let clients = all.filter(|client| self.clients.is_empty() || self.clients.contains(client));
-        let (program, mut files) = (storage::own_command()?, Vec::<File>::new());
+        let (program, mut files) = (own_command()?, Vec::<File>::new());
         for client in clients {
             let (path, format) = client.settings(&root, self.user);
             files.push(File::planned(path, |old, path| format.with_server(old, &program, path))?);
@@ -103,7 +102,7 @@ impl Command for Init {
             |file: &&File| matches!(file.outcome, FileStatus::Created | FileStatus::Updated);
         if !self.dry_run {
             for file in files.iter().filter(changed) {
-                storage::rewrite(&file.path, &file.bytes)?;
+                xamine_base::files::rewrite(&file.path, &file.bytes)?;
             }
         }
         Ok(Prepared { files, dry_run: self.dry_run })
@@ -158,6 +157,14 @@ impl File {
             Some(_) => FileStatus::Updated,
         };
         Ok(Self { path, outcome, bytes })
+    }
+}
+
+/// Returns what starts this program: its name if it is on the PATH, and otherwise its file.
+fn own_command() -> Result<String> {
+    match which::which("xamine") {
+        Ok(_) => Ok("xamine".to_owned()),
+        Err(_) => Ok(xamine_base::paths::own_binary()?.display().to_string()),
     }
 }
 

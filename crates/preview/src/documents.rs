@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use xamine_base::Encoding;
 use xamine_base::{Result, paths};
-use xamine_document::Encoding;
 use xamine_protocol::{Framework, XamlDocument};
 use xamine_xaml::ViewFacts;
 
@@ -30,8 +30,10 @@ impl Document {
             let message = format!("{}:{line}:{column}: {message}", paths::shown(path));
             FailureReason::Xaml.error(message).hint("correct the file")
         };
-        let (text, _) = Encoding::decode(&xamine_document::read_bytes(path)?)
-            .ok_or_else(|| invalid(1, 1, "it is not text"))?;
+        let (text, _) = Encoding::decode(&xamine_document::read_bytes(path)?).map_err(|at| {
+            invalid(at.line as u32, at.column as u32, "this is not UTF-8 text")
+                .hint("save the file as UTF-8")
+        })?;
         // The frameworks also count a lone carriage return as the end of a line.
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
         // The text is decoded, so the encoding in its XML declaration no longer applies.

@@ -11,9 +11,7 @@ use xamine_base::{Result, clock};
 use xamine_driver::Host;
 use xamine_protocol::Access;
 use xamine_session::{
-    Built, LaunchSettings, LaunchSpec, Session, Store,
-    preview::{self, HostKey},
-    probe_version, storage,
+    Built, LaunchSettings, LaunchSpec, Session, Store, preview::HostKey, probe_version, storage,
 };
 
 use crate::{dialect, documents::Documents, host_build::HostBuild, sources::Sources};
@@ -88,7 +86,11 @@ impl PreviewHost {
         rebuild: bool,
     ) -> Result<Self> {
         let HostOptions { store, front_end: Host { progress, .. }, .. } = options;
-        let lock = key.lock(store, progress)?;
+        let lock = xamine_base::files::lock(
+            &store.lock_path(&key.digest())?,
+            "waiting for another preview",
+            progress,
+        )?;
         let is_shared_host = |session: &Session| {
             session.preview_key() == Some(key)
                 && HostRecord::of(session).is_some_and(|record| record.is_shared)
@@ -195,7 +197,7 @@ fn start(options: &HostOptions, session: Option<Session>, build: &HostBuild) -> 
         on_session: None,
     };
     match session {
-        Some(session) => preview::restart_as(session, spec, &settings),
+        Some(session) => xamine_session::restart_as(session, spec, &settings),
         None => xamine_session::launch(&options.store, spec, &settings),
     }
 }

@@ -116,7 +116,7 @@ impl Record {
         })?;
         let events = self.events.iter().rev().take(5).map(Event::to_string).collect();
         save_viewer(path, self.title(), events, &result.exhibits, &result.json)?;
-        Ok(xamine_report::file_address(&path.to_string_lossy()))
+        Ok(xamine_report::file_address(path))
     }
 
     fn title(&self) -> String {

@@ -9,10 +9,8 @@ use xamine_base::{Error, ErrorCode, Progress, Result, clock, files, holds_within
 use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
 
 use crate::{
-    Origin, Process, Session, Store, program,
-    session::{AppRecord, MANIFEST, estimate_build_time},
-    storage, ui_processes,
-    wine::unix_path,
+    Origin, Process, Session, Store, build::estimate_build_time, process::program_name, program,
+    run::AppRecord, session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
 };
 
 /// A process this young may not have reached its UI yet.
@@ -39,21 +37,18 @@ pub fn attach(
     timeout: Duration,
     progress: &Progress,
 ) -> Result<Session> {
-    let session = match target {
-        AttachTarget::Named(name) => by_name(store, name, timeout, progress)?,
-        AttachTarget::Latest => into_process(
-            store,
-            &choose(Vec::from_iter(ui_processes().pop()), "no app is running")?,
-            timeout,
-            progress,
-        )?,
-        AttachTarget::Only => {
-            into_process(store, &choose(ui_processes(), "no app is running")?, timeout, progress)?
+    let session = if let AttachTarget::Named(name) = target {
+        by_name(store, name, timeout, progress)?
+    } else {
+        let mut apps = ui_processes();
+        if matches!(target, AttachTarget::Latest) {
+            apps.drain(..apps.len().saturating_sub(1));
         }
+        into_process(store, &choose(apps, "no app is running")?, timeout, progress)?
     };
     let mut client = session.connect(grants.access, timeout, progress)?;
     client.call(GrantCall { access: grants.access, reveal: grants.reveal.clone() }, timeout)?;
-    // A restart starts from these.
+    // A restart keeps what was granted.
     let run = session.run();
     let mut config = run.config()?;
     config.access = config.access.max(grants.access);
@@ -74,21 +69,20 @@ fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) ->
         return into_process(store, &process, timeout, progress);
     }
     if let Some(session) = store.find(name)? {
-        return match session
-            .run()
-            .process()
-            .filter(|process| session.is_closed() && process.is_running())
+        if session.is_closed()
+            && let Some(app) = session.run().process()
+            && app.is_running()
         {
-            Some(kept) => by_name(store, &kept.pid.to_string(), timeout, progress),
-            None => Ok(session),
-        };
+            return by_name(store, &app.pid.to_string(), timeout, progress);
+        }
+        return Ok(session);
     }
     let path = Path::new(name);
     let folder = if path.ends_with(MANIFEST) { path.parent().unwrap_or(path) } else { path };
     if folder.join(MANIFEST).is_file() {
         return join(store, &folder.join("."));
     }
-    let wanted = crate::process::program_name(path);
+    let wanted = program_name(path);
     let mut named = Process::all();
     named.retain(|process| process.name.eq_ignore_ascii_case(&wanted));
     if named.iter().any(|process| process.is_own) {
@@ -119,7 +113,7 @@ fn choose(mut processes: Vec<Process>, when_none: &str) -> Result<Process> {
     }
 }
 
-/// A session in this store for the one at `folder`, which may be another client's.
+/// Finds or creates a session in this store for the one at `folder`, which may be another client's.
 fn join(store: &Store, folder: &Path) -> Result<Session> {
     let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
     let home = Session::open(&real(folder))?
@@ -199,10 +193,10 @@ fn start_probe(
     )?;
     loop {
         storage::write_json(&request, &config)?;
-        // The hook takes the file.
+        // The hook removes the file when it has read it.
         let was_taken = route
             .deliver(process, &run.folder, progress)
-            .map(|patience| holds_within(patience, || !request.exists()));
+            .map(|limit| holds_within(limit, || !request.exists()));
         _ = fs::remove_file(&request);
         if was_taken? {
             let silent = || {
@@ -221,14 +215,14 @@ fn start_probe(
             return Err(refusal(
                 "hooksOff",
                 format!("{process} did not run the startup hook"),
-                program::HOOKS_OFF_REMEDY,
+                program::HOOKS_OFF_HINT,
             ));
         }
         progress.sleep(Duration::from_millis(250))?;
     }
 }
 
-/// It is young, and has a UI framework that it may be about to use.
+/// Whether the process is young, and has a UI framework that it may be about to use.
 fn is_starting(process: &Process) -> bool {
     let folder = process.program.as_deref().and_then(Path::parent);
     (clock::now_millis() / 1000).saturating_sub(process.id.started_unix_seconds) < STARTING_SECONDS

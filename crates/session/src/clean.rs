@@ -1,12 +1,15 @@
 //! Finds what Xamine has left behind and no longer needs.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 use walkdir::WalkDir;
-use xamine_base::{IoContext, Result, clock, files};
+use xamine_base::{ErrorCode, IoContext, Result, clock, files};
 
-use crate::{Session, Store, probe_files, session::MANIFEST, storage};
+use crate::{Session, Store, probe_files, session::MANIFEST, storage, ui_processes};
 
 /// A younger folder with no manifest may be a launch that is under way.
 const START_MILLIS: u64 = 3_600_000;
@@ -14,23 +17,47 @@ const START_MILLIS: u64 = 3_600_000;
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Leftover {
-    pub kind: &'static str,
+    pub kind: LeftoverKind,
     pub path: PathBuf,
     pub bytes: u64,
     #[serde(skip)]
     pub is_preview: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum LeftoverKind {
+    #[serde(rename = "closed session")]
+    ClosedSession,
+    #[serde(rename = "ended session")]
+    EndedSession,
+    #[serde(rename = "damaged session")]
+    DamagedSession,
+    #[serde(rename = "idle preview")]
+    IdlePreview,
+    #[serde(rename = "unnamed output")]
+    UnnamedOutput,
+    #[serde(rename = "build")]
+    Build,
+    #[serde(rename = "older probe")]
+    OlderProbe,
+}
+
+xamine_base::display_as_json!(LeftoverKind);
+
+impl LeftoverKind {
+    pub fn is_session(self) -> bool {
+        matches!(self, Self::ClosedSession | Self::EndedSession | Self::DamagedSession)
+    }
+}
+
 impl Leftover {
-    fn new(kind: &'static str, path: PathBuf) -> Self {
-        let sizes = WalkDir::new(&path)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.metadata().ok())
-            .filter(|about| about.is_file());
+    fn new(kind: LeftoverKind, path: PathBuf) -> Self {
+        let entries = WalkDir::new(&path).into_iter().flatten();
+        let files =
+            entries.filter_map(|entry| entry.metadata().ok()).filter(|entry| entry.is_file());
         let session = Session::open(&path).ok().flatten();
         let is_preview = session.is_some_and(|session| session.preview_key().is_some());
-        Self { kind, bytes: sizes.map(|file| file.len()).sum(), path, is_preview }
+        Self { kind, bytes: files.map(|file| file.len()).sum(), path, is_preview }
     }
 
     pub fn remove(&self) -> Result<()> {
@@ -42,64 +69,66 @@ impl Leftover {
 }
 
 impl Store {
-    /// Nothing that runs, and nothing that Xamine did not make. An idle preview counts only with `all`, as do builds.
+    /// Lists folders that Xamine made and that are not in use. `all` adds idle previews and builds.
     pub fn leftovers(&self, all: bool) -> Result<Vec<Leftover>> {
         let mut found = Vec::new();
-        for folder in files::entries(self.root()).into_iter().filter(|folder| !folder.is_symlink())
-        {
-            let is_old = clock::modified_millis(&folder)
-                .is_some_and(|at| at + START_MILLIS < clock::now_millis());
-            let kind = match Session::open(&folder) {
-                Ok(Some(session))
-                    if session.run().is_serving()
-                        || session.run().has_keeper()
-                        || session.is_locked() =>
-                {
-                    None
-                }
-                Ok(Some(session)) if session.is_closed() => Some("closed session"),
-                Ok(Some(session)) if session.preview_key().is_some() => (all
-                    || session
-                        .preview_key()
-                        .and_then(|key| key.project.as_ref())
-                        .is_some_and(|project| !project.exists()))
-                .then_some("idle preview"),
-                Ok(Some(session)) => session.run().ending().map(|_| "ended session"),
-                Err(error)
-                    if error.code == xamine_base::ErrorCode::IoError
-                        && folder.join(MANIFEST).is_file()
-                        && folder.join("run-1").is_dir() =>
-                {
-                    Some("damaged session")
-                }
-                Ok(None) if is_old && folder.join("run-1/probe.json").is_file() => {
-                    Some("damaged session")
-                }
-                Ok(None) if folder.ends_with("_output") || folder.ends_with("_runs") => {
-                    Some("unnamed output")
-                }
-                _ => None,
-            };
-            found.extend(kind.map(|kind| Leftover::new(kind, folder)));
+        for folder in files::entries(self.root()) {
+            if !folder.is_symlink()
+                && let Some(kind) = classify(&folder, all)
+            {
+                found.push(Leftover::new(kind, folder));
+            }
         }
-        if all {
-            let cache = storage::cache_folder()?;
-            let is_free = |folder: &PathBuf| {
-                !fs::File::open(folder.join("lock"))
-                    .is_ok_and(|lock| lock.try_lock_shared().is_err())
-            };
-            let builds =
-                ["builds", "previews"].iter().flat_map(|name| files::entries(&cache.join(name)));
-            found.extend(builds.filter(is_free).map(|folder| Leftover::new("build", folder)));
-            let probes = files::entries(&cache.join("probe"))
-                .into_iter()
-                .filter(|folder| !probe_files::is_current(folder));
-            found.extend(
-                probes
-                    .filter(|_| crate::ui_processes().is_empty())
-                    .map(|folder| Leftover::new("older probe", folder)),
-            );
+        if !all {
+            return Ok(found);
+        }
+        let cache = storage::cache_folder()?;
+        for folder in
+            ["builds", "previews"].iter().flat_map(|name| files::entries(&cache.join(name)))
+        {
+            if !files::is_locked(&folder.join("lock")) {
+                found.push(Leftover::new(LeftoverKind::Build, folder));
+            }
+        }
+        for folder in files::entries(&cache.join("probe")) {
+            if !probe_files::is_current(&folder) && ui_processes().is_empty() {
+                found.push(Leftover::new(LeftoverKind::OlderProbe, folder));
+            }
         }
         Ok(found)
     }
+}
+
+fn classify(folder: &Path, all: bool) -> Option<LeftoverKind> {
+    let is_damaged = match Session::open(folder) {
+        Ok(Some(session)) => return classify_session(&session, all),
+        Ok(None) if folder.ends_with("_output") || folder.ends_with("_runs") => {
+            return Some(LeftoverKind::UnnamedOutput);
+        }
+        Ok(None) => {
+            clock::modified_millis(folder).is_some_and(|at| at + START_MILLIS < clock::now_millis())
+                && folder.join("run-1/probe.json").is_file()
+        }
+        Err(error) => {
+            error.code == ErrorCode::IoError
+                && folder.join(MANIFEST).is_file()
+                && folder.join("run-1").is_dir()
+        }
+    };
+    is_damaged.then_some(LeftoverKind::DamagedSession)
+}
+
+fn classify_session(session: &Session, all: bool) -> Option<LeftoverKind> {
+    let run = session.run();
+    if run.is_serving() || run.has_keeper() || session.is_locked() {
+        return None;
+    }
+    if session.is_closed() {
+        return Some(LeftoverKind::ClosedSession);
+    }
+    if let Some(key) = session.preview_key() {
+        let has_lost_project = key.project.as_ref().is_some_and(|project| !project.exists());
+        return (all || has_lost_project).then_some(LeftoverKind::IdlePreview);
+    }
+    run.ending().is_some().then_some(LeftoverKind::EndedSession)
 }

@@ -17,7 +17,7 @@ const APPLY_STARTUP_HOOK: u8 = 7;
 pub(crate) struct Port {
     endpoint: std::path::PathBuf,
     pid: u32,
-    /// `None` for a runtime before 6, which does not tell.
+    /// This is `None` for a runtime before 6, which does not report it.
     pub runtime_major: Option<u32>,
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct Port {
 type Reply = Result<Vec<u8>, u32>;
 
 impl Port {
-    /// `Ok(None)` when the process has no port.
+    /// Returns `None` when the process has no port.
     pub fn open(process: &Process) -> io::Result<Option<Self>> {
         for endpoint in os::diagnostics_endpoints(process.id.pid, process.variable("TMPDIR")) {
             match exchange(&endpoint, process.id.pid, &message(PROCESS_INFO, &[])?) {
@@ -47,7 +47,7 @@ impl Port {
         Ok(None)
     }
 
-    /// The pipe of the in-app package, which takes the same message for a hook.
+    /// Finds the pipe of the in-app package, which takes the same message for a hook.
     pub fn of_agent(process: &Process) -> Option<Self> {
         let pid = process.id.pid;
         let mut endpoints =

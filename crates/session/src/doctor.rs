@@ -1,4 +1,4 @@
-//! What this machine has of what Xamine needs.
+//! Checks whether this machine has what Xamine needs.
 
 mod project;
 
@@ -32,11 +32,11 @@ pub fn check_machine() -> Vec<Check> {
                 .map(|folder| folder.display().to_string()),
         ),
     ];
-    if cfg!(target_os = "linux") {
+    if os::HAS_PRIVATE_DISPLAYS {
         checks.push(check("display", None, display()));
         checks.push(check("libraries", None, libraries()));
     }
-    if cfg!(unix) {
+    if os::NEEDS_WINE {
         checks.push(check(
             "wine",
             Some(Framework::Wpf),
@@ -46,8 +46,8 @@ pub fn check_machine() -> Vec<Check> {
     checks
 }
 
-fn missing(what: impl Into<String>, remedy: impl Into<String>) -> Error {
-    Error::new(ErrorCode::LaunchFailed, what).hint(remedy)
+fn missing(what: impl Into<String>, hint: impl Into<String>) -> Error {
+    Error::new(ErrorCode::LaunchFailed, what).hint(hint)
 }
 
 fn output_of(command: &mut Command) -> Option<String> {
@@ -77,15 +77,14 @@ fn sessions() -> Result<String> {
 }
 
 fn display() -> Result<String> {
-    let own = std::env::var("DISPLAY")
-        .ok()
-        .filter(|display| !display.is_empty())
-        .map(|display| format!("DISPLAY is {display}"));
-    own.or_else(|| which::which("Xvfb").ok().map(|_| "a private Xvfb for each app".to_owned()))
-        .ok_or_else(|| missing("there is no display, and no Xvfb", "apt-get install xvfb"))
+    match std::env::var("DISPLAY") {
+        Ok(display) if !display.is_empty() => Ok(format!("DISPLAY is {display}")),
+        _ if which::which("Xvfb").is_ok() => Ok("a private Xvfb for each app".to_owned()),
+        _ => Err(missing("there is no display, and no Xvfb", "apt-get install xvfb")),
+    }
 }
 
-/// Those that Avalonia loads, with their Debian packages.
+/// Checks the libraries that Avalonia loads, and names the Debian packages of missing ones.
 fn libraries() -> Result<String> {
     let Some(known) = ["ldconfig", "/sbin/ldconfig"]
         .iter()

@@ -1,14 +1,16 @@
 //! How an app ended, from what its keeper and its probe left behind.
 
-use std::{fmt, io, process::ExitStatus, time::Duration};
+use std::{fmt, process::ExitStatus};
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, clock, holds_within};
+use xamine_base::clock;
 use xamine_protocol::{LogRecord, LogSource};
 
-use crate::{Origin, Run, Session, os, storage};
+use crate::os;
 
 const EVIDENCE_LINES: usize = 8;
+const CRASH_OPENINGS: [&str; 4] =
+    ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,9 +18,9 @@ pub(crate) struct ExitRecord {
     pub unix_millis: u64,
     pub status: Option<i32>,
     pub signal: Option<i32>,
-    /// Xamine ended it.
+    /// Xamine ended the app.
     pub stopped: bool,
-    /// Why it never started.
+    /// The reason why the app never started.
     pub failure: Option<String>,
 }
 
@@ -46,75 +48,56 @@ pub struct Ending {
     pub evidence: Vec<String>,
 }
 
-impl Run {
-    pub(crate) fn exit_record(&self) -> Option<ExitRecord> {
-        storage::read_record(&self.file("exit.json")).ok()?
-    }
-
-    pub(crate) fn ended_unix_millis(&self) -> Option<u64> {
-        let crashed = || clock::modified_millis(&self.file("probe.log"));
-        self.exit_record().map(|exit| exit.unix_millis).or_else(crashed)
-    }
-
-    /// `None` while the app runs.
-    pub fn ending(&self) -> Option<Ending> {
-        let exit = self.exit_record().or_else(|| {
-            let is_over =
-                !self.has_keeper() && !self.process().is_some_and(|process| process.is_running());
-            is_over.then(|| self.exit_record().unwrap_or_default())
-        })?;
-        let records = self.logs().unwrap_or_default().records;
-        let exception = exception_in(&records);
+impl Ending {
+    pub(crate) fn new(exit: &ExitRecord, records: &[LogRecord]) -> Self {
+        let exception = exception_in(records);
         let failed = !exit.stopped
             && (exit.signal.is_some() || exit.status.is_some_and(|status| status != 0));
-        Some(Ending {
+        Self {
             exit_status: exit.status.or(exit.signal.map(|signal| 128 + signal)),
             signal: exit.signal,
             crashed: exception.is_some() || failed,
             stopped_by_xamine: exit.stopped,
-            evidence: exception
-                .unwrap_or_else(|| if failed { last_output(&records) } else { Vec::new() }),
-        })
+            evidence: match exception {
+                Some(lines) => lines,
+                None if failed => last_output(records),
+                None => Vec::new(),
+            },
+        }
     }
 }
 
-/// A stack overflow or a fail-fast runs no handler, so only the runtime's own message tells of it.
+/// A stack overflow or a fail-fast runs no handler, so only the runtime's own message reports it.
 fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
-    let logged = records.iter().rfind(|record| record.source == LogSource::Crash);
     let errors: Vec<&str> = records
         .iter()
         .filter(|record| record.source == LogSource::Stderr)
         .map(|record| record.text.as_str())
         .collect();
-    let openings = ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
     if errors.iter().any(|line| line.contains("err:virtual:") && line.contains("stack overflow")) {
-        return Some(vec![
-            "Stack overflow. Wine ended the thread before .NET could give its frames.".to_owned(),
-        ]);
+        let message = "Stack overflow. Wine ended the thread before .NET could give its frames.";
+        return Some(vec![message.to_owned()]);
     }
-    let lines = match logged {
+    let lines = match records.iter().rfind(|record| record.source == LogSource::Crash) {
         Some(record) => record.text.lines().collect(),
-        None => errors[errors
-            .iter()
-            .rposition(|line| openings.iter().any(|opening| line.starts_with(opening)))?..]
-            .to_vec(),
+        None => {
+            let start = errors.iter().rposition(|line| starts_with_any(line, &CRASH_OPENINGS))?;
+            errors[start..].to_vec()
+        }
     };
-    // The frames below the app's own are the same in every crash.
-    let is_plumbing = |line: &&str| {
-        let frame = line.trim_start().strip_prefix("at ").unwrap_or_default();
-        (line.trim_start().starts_with("---") && !line.trim_start().starts_with("--->"))
-            || ["Avalonia.", "System.", "Xamine.Probe."]
-                .iter()
-                .any(|owner| frame.starts_with(owner))
-    };
-    Some(
-        lines
-            .into_iter()
-            .filter(|line| !is_plumbing(line))
-            .take(EVIDENCE_LINES)
-            .map(shortened)
-            .collect(),
-    )
+    let own_lines = lines.into_iter().filter(|line| !is_boilerplate(line));
+    Some(own_lines.take(EVIDENCE_LINES).map(shortened).collect())
+}
+
+/// Separators, and the frames below the app's own, are the same in every crash.
+fn is_boilerplate(line: &str) -> bool {
+    let line = line.trim_start();
+    let is_separator = line.starts_with("---") && !line.starts_with("--->");
+    is_separator || starts_with_any(line, &["at Avalonia.", "at System.", "at Xamine.Probe."])
+}
+
+fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| line.starts_with(prefix))
 }
 
 pub(crate) fn last_output(records: &[LogRecord]) -> Vec<String> {
@@ -145,54 +128,6 @@ impl fmt::Display for Ending {
             (Some(status), None) => write!(f, " with exit status {status}"),
             (None, _) => f.write_str(" (its exit status is not known)"),
         }
-    }
-}
-
-impl Session {
-    /// The error for a connection that could not be made, or was lost.
-    pub(crate) fn explain_loss(&self, cause: &io::Error) -> Error {
-        let run = self.run();
-        let is_launched = matches!(self.origin(), Origin::Launched(_));
-        if self.home().is_closed() {
-            return Error::new(
-                ErrorCode::SessionNotFound,
-                format!("session {} was closed", self.name),
-            )
-            .hint("launch or attach again");
-        }
-        if self.home().is_locked()
-            && (run.file("stop").exists() || !matches!(run.status(), Ok(Some(_))))
-        {
-            return Error::new(
-                ErrorCode::SessionBusy,
-                format!("session {} is being restarted or closed", self.name),
-            )
-            .hint("try again in a moment");
-        }
-        // The socket closes a moment before the process is gone.
-        holds_within(Duration::from_secs(4), || run.ending().is_some());
-        // The keeper records the end only once it has ended the app's helpers.
-        holds_within(Duration::from_secs(30), || {
-            run.ending().is_some() || run.process().is_none_or(|app| app.is_running())
-        });
-        let Some(ending) = run.ending() else {
-            let message = format!(
-                "the app of session {} runs, but its probe cannot be reached: {cause}",
-                self.name
-            );
-            return Error::new(ErrorCode::IoError, message)
-                .hint("xamine close, and then launch or attach again");
-        };
-        Error::new(ErrorCode::AppExited, format!("the app of session {} {ending}", self.name))
-            .reason(if ending.crashed { "crashed" } else { "exited" })
-            .lines(ending.evidence)
-            .hint(if self.preview_key().is_some() {
-                "xamine preview shows the last view again"
-            } else if is_launched {
-                "xamine logs has more; xamine restart starts it again"
-            } else {
-                "start the app, and attach again"
-            })
     }
 }
 

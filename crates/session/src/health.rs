@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Progress, files, paths};
 use xamine_protocol::{Access, WindowsCall};
 
-use crate::{Session, Store, session};
+use crate::{Origin, Session, Store, session};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,17 +18,17 @@ pub enum Health {
     Active,
     /// A preview whose host has ended. It starts again when it is needed.
     Idle,
-    /// Its app has ended.
+    /// The app has ended.
     Stale,
-    /// Its records cannot be read.
+    /// The session's records cannot be read.
     Invalid,
-    /// The probe refuses its token.
+    /// The probe refuses the session's token.
     Unauthorized,
-    /// Its app runs, and does not answer.
+    /// The app runs, and does not answer.
     Unavailable,
     /// An older session has the same app.
     Duplicate,
-    /// It belongs to another version of Xamine.
+    /// The session belongs to another version of Xamine.
     Incompatible,
 }
 
@@ -47,25 +47,29 @@ pub struct SessionHealth {
 }
 
 impl Store {
-    /// Of every session that is not closed, the oldest first.
+    /// Checks every session that is not closed, starting with the oldest.
     pub fn health(&self, timeout: Duration, progress: &Progress) -> Vec<SessionHealth> {
         let mut first_of_process = BTreeMap::new();
         let mut all = Vec::new();
         for session in self.unclosed() {
             let mut own = examine(&session, timeout, progress);
-            if let Some(pid) = own.pid.filter(|_| own.status == Health::Active) {
+            if let (Some(pid), Health::Active) = (own.pid, own.status) {
                 let first = first_of_process.entry(pid).or_insert_with(|| session.name.clone());
                 if *first != session.name {
-                    (own.status, own.detail) = (Health::Duplicate, format!("{first} has its app"));
+                    own.status = Health::Duplicate;
+                    own.detail = format!("{first} has its app");
                     own.next_action = format!("xamine close --keep-app --session {}", own.session);
                 }
             }
             all.push(own);
         }
-        let folders = files::entries(self.root()).into_iter();
-        all.extend(folders.filter(|folder| !session::is_closed(folder)).filter_map(|folder| {
-            Session::open(&folder).err().map(|error| unreadable(&folder, error))
-        }));
+        for folder in files::entries(self.root()) {
+            if !session::is_closed(&folder)
+                && let Err(error) = Session::open(&folder)
+            {
+                all.push(unreadable(&folder, error));
+            }
+        }
         all
     }
 }
@@ -88,37 +92,37 @@ fn unreadable(folder: &Path, error: Error) -> SessionHealth {
 
 fn examine(session: &Session, timeout: Duration, progress: &Progress) -> SessionHealth {
     let (run, name, is_preview) = (session.run(), &session.name, session.preview_key().is_some());
-    let on_it = |command: &str| format!("xamine {command} --session {name}");
+    let command = |words: &str| format!("xamine {words} --session {name}");
     let ask = || {
         let mut client = session.connect(Access::Mutate, timeout, progress)?;
         client.call(WindowsCall {}, timeout).map(|_| client.welcome)
     };
-    let anew = || match session.origin() {
-        crate::Origin::Launched(_) => on_it("restart"),
-        _ => on_it("close") + ", and start the app again",
+    let start_again = || match session.origin() {
+        Origin::Launched(_) => command("restart"),
+        _ => command("close") + ", and start the app again",
     };
     let (status, detail, next_action) = match (run.ending(), run.config()) {
-        (Some(_), _) if is_preview => (Health::Idle, "a preview".to_owned(), on_it("preview")),
+        (Some(_), _) if is_preview => (Health::Idle, "a preview".to_owned(), command("preview")),
         (Some(ending), _) if ending.crashed => {
-            (Health::Stale, format!("its app {ending}"), on_it("logs"))
+            (Health::Stale, format!("its app {ending}"), command("logs"))
         }
         (Some(ending), _) => {
             (Health::Stale, format!("its app {ending}"), "xamine clean".to_owned())
         }
-        (_, Err(error)) => (Health::Invalid, error.message, on_it("close")),
+        (_, Err(error)) => (Health::Invalid, error.message, command("close")),
         _ if !run.is_serving() => {
-            (Health::Unavailable, "its probe cannot be reached".to_owned(), anew())
+            (Health::Unavailable, "its probe cannot be reached".to_owned(), start_again())
         }
         _ => match ask() {
             Ok(app) => (
                 Health::Active,
                 format!("{} {}, access: {}", app.framework, app.framework_version, app.access),
-                on_it("snapshot"),
+                command("snapshot"),
             ),
             Err(error) => match error.code {
-                ErrorCode::Unauthorized => (Health::Unauthorized, error.message, anew()),
-                ErrorCode::ProtocolMismatch => (Health::Incompatible, error.message, anew()),
-                _ => (Health::Unavailable, error.message, on_it("snapshot --timeout 30")),
+                ErrorCode::Unauthorized => (Health::Unauthorized, error.message, start_again()),
+                ErrorCode::ProtocolMismatch => (Health::Incompatible, error.message, start_again()),
+                _ => (Health::Unavailable, error.message, command("snapshot --timeout 30")),
             },
         },
     };

@@ -1,12 +1,12 @@
 //! The actions of a run, in a form that can be repeated in the next.
 
-use std::{fs::OpenOptions, io::Write};
+use std::{fs::OpenOptions, io::Write, path::Path};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use xamine_base::{ErrorCode, IoContext, Result, files};
 
-use crate::{Run, Session, storage};
+use crate::storage;
 
 /// A command and its arguments by name. A flag that is set has no values.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -88,61 +88,29 @@ pub enum EffectKind {
 
 xamine_base::display_as_json!(EffectKind);
 
-impl Session {
-    /// A replay that did not get to its end is repeated whole.
-    pub fn actions_to_replay(&self) -> Result<Vec<JournalEntry>> {
-        let unfinished = read(&self.home().folder.join("replay.jsonl"))?;
-        if unfinished.is_empty() { self.run().journal() } else { Ok(unfinished) }
-    }
-
-    pub fn set_unfinished_replay(&self, entries: &[JournalEntry]) -> Result<()> {
-        let path = self.home().folder.join("replay.jsonl");
-        if entries.is_empty() {
-            _ = std::fs::remove_file(path);
-            return Ok(());
-        }
-        files::write_atomically(
-            &path,
-            &entries.iter().map(encode).collect::<Result<Vec<_>>>()?.concat(),
-        )
-    }
-}
-
-fn encode(entry: &JournalEntry) -> Result<Vec<u8>> {
-    Ok([storage::encode_record(entry)?, vec![b'\n']].concat())
-}
-
-fn read(path: &std::path::Path) -> Result<Vec<JournalEntry>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<JournalEntry>> {
     let bytes = files::read_if_present(path)?.unwrap_or_default();
     let whole_lines =
         bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
     whole_lines.map(|line| storage::decode_record(line, path)).collect()
 }
 
-impl Run {
-    pub fn append_to_journal(&self, entry: &JournalEntry) -> Result<()> {
-        let path = self.file("journal.jsonl");
-        let line = encode(entry)?;
-        OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(&path)
-            .and_then(|mut file| file.write_all(&line))
-            .cannot("write", &path)
-    }
+pub(crate) fn append(path: &Path, entry: &JournalEntry) -> Result<()> {
+    let line = encode(entry)?;
+    let file = OpenOptions::new().create(true).append(true).open(path);
+    file.and_then(|mut file| file.write_all(&line)).cannot("write", path)
+}
 
-    /// For what changes the screen, and is not to be replayed.
-    pub fn note_action(&self) -> Result<()> {
-        let path = self.file("journal.jsonl");
-        let file = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
-        file.and_then(|file| file.set_modified(std::time::SystemTime::now())).cannot("write", &path)
+/// Replaces the file's entries, or removes the file when there are none.
+pub(crate) fn replace(path: &Path, entries: &[JournalEntry]) -> Result<()> {
+    if entries.is_empty() {
+        _ = std::fs::remove_file(path);
+        return Ok(());
     }
+    let lines = entries.iter().map(encode).collect::<Result<Vec<_>>>()?;
+    files::write_atomically(path, &lines.concat())
+}
 
-    pub fn time_since_action(&self) -> Option<std::time::Duration> {
-        self.file("journal.jsonl").metadata().ok()?.modified().ok()?.elapsed().ok()
-    }
-
-    pub fn journal(&self) -> Result<Vec<JournalEntry>> {
-        read(&self.file("journal.jsonl"))
-    }
+fn encode(entry: &JournalEntry) -> Result<Vec<u8>> {
+    Ok([storage::encode_record(entry)?, vec![b'\n']].concat())
 }

@@ -1,9 +1,10 @@
-//! The detached process that owns a launched app, its display and its output. It proxies nothing.
+//! The keeper: a detached process that owns a launched app, its display and its output.
+//! Clients talk to the probe directly, and not through the keeper.
 
 use std::{
     collections::BTreeMap,
-    env, fs,
-    io::{BufRead, BufReader, Read},
+    fs,
+    io::{BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
     sync::{Arc, Mutex},
@@ -12,27 +13,28 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Result, files, holds_within};
+use xamine_base::{Error, ErrorCode, IoContext, Result, holds_within, paths};
 use xamine_protocol::LogSource;
 
 use crate::{
     ProcessId, Run,
     ending::ExitRecord,
-    logs::{LogWriter, OUTPUT_LOG},
+    logs::LogWriter,
     os,
-    process::terminate,
-    storage,
+    run::{EXIT_FILE, KEEPER_FILE, KeeperRecord, OUTPUT_LOG},
+    storage, terminate, wine,
 };
 
 /// The binary must call [`keep`] when this is its first argument. The second is the run's folder.
 pub const ARGUMENT: &str = "__keeper";
 
+const PLAN_FILE: &str = "plan.json";
 const POLL: Duration = Duration::from_millis(25);
 const LONGEST_LINE_BYTES: u64 = 16 * 1024;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Plan {
+pub(crate) struct KeeperPlan {
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub folder: PathBuf,
@@ -42,79 +44,32 @@ pub(crate) struct Plan {
     pub output_folder: Option<PathBuf>,
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
-    /// The launch in progress. An app that it never hands over is ended.
+    /// The process that is launching the app. If it ends before the launch is done, so does the app.
     pub launcher: Option<ProcessId>,
 }
 
-/// What to end if the keeper itself is killed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct KeeperRecord {
-    keeper: ProcessId,
-    children: Vec<ProcessId>,
+/// Starts the keeper of a run, and waits until it has started the app or failed.
+pub(crate) fn spawn(run: &Run, plan: &KeeperPlan) -> Result<()> {
+    storage::write_record(&run.file(PLAN_FILE), plan)?;
+    let binary = paths::own_binary()?;
+    let mut command = Command::new(&binary);
+    command
+        .arg(ARGUMENT)
+        .arg(&run.folder)
+        .current_dir(run.folder.ancestors().last().unwrap_or(&run.folder))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let mut keeper = os::spawn_detached(&mut command).cannot("run", &binary)?;
+    holds_within(Duration::from_secs(30), || {
+        run.keeper_record().is_some() || !matches!(keeper.try_wait(), Ok(None))
+    });
+    // A long-lived caller must not collect zombies.
+    thread::spawn(move || keeper.wait());
+    Ok(())
 }
 
-impl Run {
-    pub(crate) fn start_keeper(&self, plan: &Plan) -> Result<()> {
-        storage::write_record(&self.file("plan.json"), plan)?;
-        let binary = own_binary()?;
-        let mut command = Command::new(&binary);
-        command
-            .arg(ARGUMENT)
-            .arg(&self.folder)
-            .current_dir(self.folder.ancestors().last().unwrap_or(&self.folder));
-        let mut keeper = os::spawn_detached(
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()),
-        )
-        .cannot("run", &binary)?;
-        holds_within(Duration::from_secs(30), || {
-            self.keeper_record().is_some() || !matches!(keeper.try_wait(), Ok(None))
-        });
-        // A long-lived caller must not collect zombies.
-        thread::spawn(move || keeper.wait());
-        Ok(())
-    }
-
-    fn keeper_record(&self) -> Option<KeeperRecord> {
-        storage::read_record(&self.file("keeper.json")).ok()?
-    }
-
-    /// What runs under the keeper, as far as another process can tell.
-    pub(crate) fn kept_processes(&self) -> Vec<ProcessId> {
-        self.keeper_record().map(|record| record.keeper.descendants()).unwrap_or_default()
-    }
-
-    pub(crate) fn has_keeper(&self) -> bool {
-        self.keeper_record().is_some_and(|record| record.keeper.is_running())
-    }
-
-    /// Ends the app and its helpers. False when something is still running.
-    pub fn stop(&self) -> bool {
-        _ = fs::write(self.file("stop"), "");
-        holds_within(Duration::from_secs(12), || !self.has_keeper());
-        let mut ours = self
-            .keeper_record()
-            .map(|record| [record.children, vec![record.keeper]].concat())
-            .unwrap_or_default();
-        ours.extend(self.process());
-        terminate(&ours)
-    }
-
-    /// Lets the app outlive its owner.
-    pub(crate) fn release(&self) -> Result<()> {
-        files::write_atomically(&self.file("released"), b"")
-    }
-}
-
-pub(crate) fn own_binary() -> Result<PathBuf> {
-    let binary = env::current_exe().map_err(Error::internal)?;
-    // After an upgrade, a running server's own file has been replaced.
-    Ok(binary
-        .to_str()
-        .and_then(|path| path.strip_suffix(" (deleted)"))
-        .map_or(binary.clone(), PathBuf::from))
-}
-
+/// Runs as the keeper: starts the app, waits for its end, and cleans up after it.
 pub fn keep(run_folder: &Path) {
     os::become_keeper();
     let run = Run { folder: run_folder.to_owned() };
@@ -123,10 +78,10 @@ pub fn keep(run_folder: &Path) {
         failure: Some(error.message),
         ..ExitRecord::now(None)
     });
-    terminate(&os::kept_processes(keeper));
-    _ = storage::write_record(&run.file("exit.json"), &exit);
+    terminate(&kept_processes(keeper));
+    _ = storage::write_record(&run.file(EXIT_FILE), &exit);
     run.remove_endpoint();
-    crate::wine::remove_prefix(&run.file("wine"));
+    wine::remove_prefix(&run.file("wine"));
     for scratch in ["app", "isolated"] {
         _ = fs::remove_dir_all(run.file(scratch));
     }
@@ -134,10 +89,10 @@ pub fn keep(run_folder: &Path) {
 }
 
 fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
-    let plan: Plan = storage::read_record(&run.file("plan.json"))?
+    let plan: KeeperPlan = storage::read_record(&run.file(PLAN_FILE))?
         .ok_or_else(|| Error::internal("the keeper has no plan"))?;
-    // Its variables may be secrets.
-    _ = fs::remove_file(run.file("plan.json"));
+    // The plan's variables may be secrets.
+    _ = fs::remove_file(run.file(PLAN_FILE));
     let display = plan.private_display.then(|| os::start_display(&run.folder)).transpose()?;
     let log_path = run.file(OUTPUT_LOG);
     let log = Arc::new(Mutex::new(LogWriter::create(log_path.clone()).cannot("write", &log_path)?));
@@ -166,79 +121,86 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
             )
         })?;
     os::follow(child.id());
-    let copiers = [
-        child
-            .stdout
-            .take()
-            .map(|pipe| copy_lines(pipe, LogSource::Stdout, log.clone(), stdout_copy)),
-        child
-            .stderr
-            .take()
-            .map(|pipe| copy_lines(pipe, LogSource::Stderr, log.clone(), stderr_copy)),
-    ];
+    let mut copiers = Vec::new();
+    if let Some(pipe) = child.stdout.take() {
+        copiers.push(copy_lines(pipe, LogSource::Stdout, log.clone(), stdout_copy));
+    }
+    if let Some(pipe) = child.stderr.take() {
+        copiers.push(copy_lines(pipe, LogSource::Stderr, log, stderr_copy));
+    }
     let display_pid = display.map(|display| display.pid);
     let children =
         [Some(child.id()), display_pid].into_iter().flatten().filter_map(ProcessId::of).collect();
-    storage::write_record(&run.file("keeper.json"), &KeeperRecord { keeper, children })?;
+    storage::write_record(&run.file(KEEPER_FILE), &KeeperRecord { keeper, children })?;
 
     let family = || {
-        Vec::from_iter(
-            os::kept_processes(keeper)
-                .into_iter()
-                .filter(|process| Some(process.pid) != display_pid),
-        )
+        let mut processes = kept_processes(keeper);
+        processes.retain(|process| Some(process.pid) != display_pid);
+        processes
     };
     let exit = wait_for_end(run, &plan, child.id(), &family);
-    // The display goes last, or the app would die of its loss and not of the request.
+    // The display goes last, or the app would crash from losing it instead of ending as asked.
     terminate(&family());
-    holds_within(Duration::from_secs(1), || copiers.iter().flatten().all(JoinHandle::is_finished));
+    holds_within(Duration::from_secs(1), || copiers.iter().all(JoinHandle::is_finished));
     Ok(exit)
 }
 
+/// Lists all that the keeper has started, even through a launcher that has ended.
+fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
+    match os::job_members() {
+        Some(pids) => {
+            pids.into_iter().filter(|pid| *pid != keeper.pid).filter_map(ProcessId::of).collect()
+        }
+        None => keeper.descendants(),
+    }
+}
+
+/// `child` is the process that the keeper started: the app itself, or a launcher of it.
 fn wait_for_end(
     run: &Run,
-    plan: &Plan,
+    plan: &KeeperPlan,
     child: u32,
     family: &dyn Fn() -> Vec<ProcessId>,
 ) -> ExitRecord {
     let mut statuses = BTreeMap::<u32, ExitStatus>::new();
     let mut app: Option<ProcessId> = None;
-    let mut turn = 0u64;
+    let mut polls = 0u64;
     loop {
         let known = statuses.len();
         // The status of a launcher that the app has outlived is not the app's.
-        let speaks_for_app = app.is_none() || !statuses.contains_key(&child);
+        let child_status_counts = app.is_none() || !statuses.contains_key(&child);
         statuses.extend(std::iter::from_fn(os::reap));
         app = app.or_else(|| run.process().inspect(|app| os::follow(app.pid)));
-        let looks_around = statuses.len() > known || turn.is_multiple_of(10);
-        turn += 1;
-        if looks_around {
-            let has_ended = match app {
-                Some(app) => !app.is_running(),
-                None => statuses.contains_key(&child) && family().is_empty(),
-            };
-            if has_ended {
-                app.iter().for_each(|app| app.end_remains());
-                // The status of an app under a launcher comes by way of the launcher.
-                let mut status = None;
-                holds_within(Duration::from_secs(if speaks_for_app { 3 } else { 1 }), || {
-                    statuses.extend(std::iter::from_fn(os::reap));
-                    status = app
-                        .and_then(|app| statuses.get(&app.pid))
-                        .or(statuses.get(&child).filter(|_| speaks_for_app))
-                        .copied();
-                    status.is_some()
-                });
-                return ExitRecord::now(status);
+        // Reading the process list is too slow for every poll.
+        let checks_processes = statuses.len() > known || polls.is_multiple_of(10);
+        polls += 1;
+        let has_ended = || match app {
+            Some(app) => !app.is_running(),
+            None => statuses.contains_key(&child) && family().is_empty(),
+        };
+        if checks_processes && has_ended() {
+            if let Some(app) = app {
+                app.kill_if_zombie();
             }
+            // The status of an app under a launcher comes through the launcher.
+            let mut status = None;
+            holds_within(Duration::from_secs(if child_status_counts { 3 } else { 1 }), || {
+                statuses.extend(std::iter::from_fn(os::reap));
+                status = app.and_then(|app| statuses.get(&app.pid)).copied();
+                if status.is_none() && child_status_counts {
+                    status = statuses.get(&child).copied();
+                }
+                status.is_some()
+            });
+            return ExitRecord::now(status);
         }
-        let guardian = if app.is_some() { plan.owner } else { plan.launcher };
+        let owner = if app.is_some() { plan.owner } else { plan.launcher };
         let is_orphaned = || {
-            guardian.is_some_and(|guardian| !guardian.is_running())
-                && !run.file("released").exists()
+            owner.is_some_and(|owner| !owner.is_running())
+                && !run.is_released()
                 && app == run.process()
         };
-        if run.file("stop").exists() || (looks_around && is_orphaned()) {
+        if run.is_stop_requested() || (checks_processes && is_orphaned()) {
             return ExitRecord { stopped: true, ..ExitRecord::now(None) };
         }
         thread::sleep(POLL);
@@ -261,7 +223,9 @@ fn copy_lines(
             if let Ok(mut log) = log.lock() {
                 _ = log.append(source, text);
             }
-            _ = copy.as_mut().map(|copy| std::io::Write::write_all(copy, &line));
+            if let Some(copy) = &mut copy {
+                _ = copy.write_all(&line);
+            }
             line.clear();
         }
     })

@@ -1,20 +1,20 @@
-//! Getting into an app and staying in touch with it. A session is a folder that only its user can read.
+//! Launches apps, attaches to them, and talks to their probe.
+//! A session is a folder that only its user can read.
 
 mod attach;
 mod build;
 mod clean;
-mod client;
-mod close;
 mod desktop;
 mod diagnostics_port;
 mod doctor;
 mod dotnet;
 mod ending;
 mod health;
-pub mod install;
 mod journal;
 pub mod keeper;
 mod launch;
+mod launch_spec;
+mod loader;
 mod logs;
 mod os;
 mod own_log;
@@ -23,30 +23,32 @@ mod probe_files;
 mod process;
 mod program;
 pub mod projects;
+mod run;
+mod screen;
 mod server_record;
 mod session;
 pub mod storage;
 mod store;
-
 pub mod wine;
+mod wine_paths;
 
 pub use attach::{AttachTarget, Grants, attach};
-pub use build::{BuildRequest, Built, built_output, project_at};
-pub use clean::Leftover;
-pub use client::Client;
-pub use close::CloseOutcome;
-pub use desktop::{Desktop, DeviceEvent, Pixel, ScreenArea, ScreenPicture};
+pub use build::{BuildRequest, Built, built_output};
+pub use clean::{Leftover, LeftoverKind};
+pub use desktop::{Desktop, ScreenPicture};
 pub use doctor::{Check, check_machine, check_project};
 pub use ending::Ending;
 pub use health::{Health, SessionHealth};
 pub use journal::{CommandLine, Effect, EffectKind, JournalEntry};
-pub use launch::{LaunchSettings, LaunchSpec, launch, restart};
+pub use launch::{LaunchSettings, launch, restart, restart_as};
+pub use launch_spec::LaunchSpec;
 pub use logs::Logs;
-pub use own_log::log_command;
 pub use probe_files::probe_version;
 pub use process::{Process, ProcessId, program_name, terminate, ui_processes};
-pub use program::runtime_major;
+pub use program::{project_at, runtime_major};
 pub use projects::names_projects;
+pub use run::Run;
+pub use screen::{DeviceEvent, Pixel, ScreenArea};
 pub use server_record::{Published, ServerRecord};
-pub use session::{Origin, Run, Session};
+pub use session::{Client, CloseOutcome, Origin, Session};
 pub use store::Store;

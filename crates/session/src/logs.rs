@@ -9,44 +9,40 @@ use std::{
 use xamine_base::{Result, clock, files};
 use xamine_protocol::{LogRecord, LogSource};
 
-use crate::Run;
-
 const ROTATE_AT_BYTES: usize = 2 * 1024 * 1024;
-pub(crate) const OUTPUT_LOG: &str = "app.log";
 
 #[derive(Debug, Default)]
 pub struct Logs {
-    /// Oldest first.
+    /// The oldest record comes first.
     pub records: Vec<LogRecord>,
     /// How many older records no longer fit.
     pub dropped: u64,
 }
 
-impl Run {
-    pub fn logs(&self) -> Result<Logs> {
-        let mut logs = Logs::default();
-        for path in [self.file(OUTPUT_LOG), self.file("probe.log")] {
-            let records = read(&path)?;
+impl Logs {
+    /// Merges the logs at these paths by time.
+    pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
+        let mut logs = Self::default();
+        for path in paths {
+            let records = read_records(path)?;
             logs.dropped += records.first().map_or(0, |first| first.sequence.saturating_sub(1));
             logs.records.extend(records);
         }
         logs.records.sort_by_key(|record| record.unix_millis);
         Ok(logs)
     }
+}
 
-    pub fn forget_logs(&self) {
-        for path in [self.file(OUTPUT_LOG), self.file("probe.log")] {
-            _ = std::fs::remove_file(older_half(&path));
-            _ = std::fs::remove_file(path);
-        }
-    }
+pub(crate) fn remove(path: &Path) {
+    _ = fs::remove_file(older_half(path));
+    _ = fs::remove_file(path);
 }
 
 fn older_half(path: &Path) -> PathBuf {
     path.with_extension("log.1")
 }
 
-fn read(path: &Path) -> Result<Vec<LogRecord>> {
+fn read_records(path: &Path) -> Result<Vec<LogRecord>> {
     let mut records = Vec::new();
     for part in [&older_half(path), path] {
         let bytes = files::read_if_present(part)?.unwrap_or_default();
@@ -60,7 +56,7 @@ fn read(path: &Path) -> Result<Vec<LogRecord>> {
     Ok(records)
 }
 
-/// A ring of two files.
+/// Writes a log as a ring of two files.
 pub(crate) struct LogWriter {
     path: PathBuf,
     file: File,
@@ -98,13 +94,13 @@ mod tests {
     #[test]
     fn the_ring_keeps_the_newest_records_and_counts_the_rest() {
         let folder = tempfile::tempdir().unwrap();
-        let run = Run { folder: folder.path().to_owned() };
-        let mut writer = LogWriter::create(run.file(OUTPUT_LOG)).unwrap();
+        let path = folder.path().join("app.log");
+        let mut writer = LogWriter::create(path.clone()).unwrap();
         for number in 1..=500 {
             writer.append(LogSource::Stdout, format!("{number:10000}")).unwrap();
         }
         writer.file.write_all(b"{\"sequence\":5").unwrap();
-        let logs = run.logs().unwrap();
+        let logs = Logs::read(&[path]).unwrap();
         assert!(logs.dropped > 0);
         assert_eq!(logs.dropped + logs.records.len() as u64, 500);
         assert_eq!(logs.records.last().unwrap().text.trim(), "500");

@@ -15,13 +15,21 @@ pub(crate) use unix::*;
 #[cfg(windows)]
 pub(crate) use windows::*;
 
+/// Windows apps run under Wine.
+pub(crate) const NEEDS_WINE: bool = cfg!(unix);
+/// The system has .NET Framework, and the loader that starts the probe in it.
+pub(crate) const HAS_NET_FRAMEWORK: bool = cfg!(windows);
+/// An app can be given an X server of its own.
+pub(crate) const HAS_PRIVATE_DISPLAYS: bool = cfg!(target_os = "linux");
+pub(crate) const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
 /// A private display, and how an app finds it.
 pub(crate) struct Display {
     pub pid: u32,
     pub variables: [(&'static str, std::ffi::OsString); 2],
 }
 
-/// Each folder that it has to make is its owner's alone.
+/// Creates a folder and its parents. Only the user can open those that this creates.
 pub(crate) fn create_private_folders(path: &Path) -> Result<()> {
     let missing: Vec<_> = path
         .ancestors()

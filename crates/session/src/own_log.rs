@@ -1,44 +1,40 @@
-//! Xamine's own log. An entry is made of names and numbers, so no token, endpoint or value can get into it.
+//! Xamine's own log. An entry has only names and numbers, and never a token, endpoint or value.
 
 use std::{env, fs, io::Write, path::Path, time::Duration};
 
-use xamine_base::{ErrorCode, Result};
+use xamine_base::ErrorCode;
 use xamine_protocol::Method;
 
-use crate::{Store, os, storage};
+use crate::os;
 
 const ROTATE_AT_BYTES: u64 = 1 << 20;
 
-/// What `XAMINE_LOG` names. Each includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+/// The values of `XAMINE_LOG`. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 enum Level {
     Off,
-    /// Mutations.
+    /// Logs mutations.
     Info,
-    /// Commands too.
+    /// Logs commands.
     Debug,
-    /// Each request to a probe too.
+    /// Logs each request to a probe.
     Trace,
 }
 
 impl Level {
     fn chosen() -> Self {
-        match env::var("XAMINE_LOG").unwrap_or_default().to_lowercase().as_str() {
-            "off" => Self::Off,
-            "debug" => Self::Debug,
-            "trace" => Self::Trace,
-            _ => Self::Info,
-        }
+        env::var("XAMINE_LOG").unwrap_or_default().parse().unwrap_or(Self::Info)
     }
 }
 
 /// A request, reduced to what may be logged.
-pub(crate) struct Request {
+pub(crate) struct LoggedCall {
     method: &'static str,
     mutation: Option<String>,
 }
 
-impl Request {
+impl LoggedCall {
     pub fn of(method: &Method) -> Self {
         let mutation = match method {
             Method::Set(call) if !call.dry_run => {
@@ -67,30 +63,26 @@ impl Request {
             format!(
                 "{name} {} {}, {} on the UI thread",
                 self.method,
-                outcome(failure, took),
+                summary(failure, took),
                 millis(held_ui)
             )
         });
-        if let Some(mutation) = self.mutation.filter(|_| failure.is_none()) {
+        if let (Some(mutation), None) = (self.mutation, failure) {
             write(root, Level::Info, || format!("{name} {mutation}"));
         }
     }
 }
 
-pub fn log_command(
-    store: impl FnOnce() -> Result<Store>,
+pub(crate) fn log_command(
+    root: &Path,
     name: &'static str,
     failure: Option<ErrorCode>,
     took: Duration,
 ) {
-    if Level::chosen() >= Level::Debug
-        && let Ok(store) = store()
-    {
-        write(store.root(), Level::Debug, || format!("command {name} {}", outcome(failure, took)));
-    }
+    write(root, Level::Debug, || format!("command {name} {}", summary(failure, took)));
 }
 
-fn outcome(failure: Option<ErrorCode>, took: Duration) -> String {
+fn summary(failure: Option<ErrorCode>, took: Duration) -> String {
     format!("{} {}", failure.map_or("ok".to_owned(), |code| code.to_string()), millis(took))
 }
 
@@ -109,7 +101,7 @@ fn write(root: &Path, level: Level, entry: impl FnOnce() -> String) {
         _ = fs::rename(&path, path.with_extension("log.1"));
     }
     let line = format!("{:.3} {} {}\n", jiff::Timestamp::now(), std::process::id(), entry());
-    _ = storage::owner_only()
+    _ = os::owner_only()
         .append(true)
         .create(true)
         .open(path)

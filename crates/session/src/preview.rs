@@ -2,17 +2,14 @@
 
 pub mod compiler;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Progress, Result, files};
+use xamine_base::{Result, files};
 use xamine_protocol::Framework;
 
-use crate::{LaunchSettings, LaunchSpec, Origin, Run, Session, Store, os, storage};
+use crate::{os, storage};
 
 /// Previews with equal keys share a host.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,11 +28,6 @@ pub struct HostKey {
 }
 
 impl HostKey {
-    /// Waits until no other preview uses a host with this key.
-    pub fn lock(&self, store: &Store, progress: &Progress) -> Result<fs::File> {
-        files::lock(&store.lock_path(&self.digest())?, "waiting for another preview", progress)
-    }
-
     /// Returns this key's folder in the cache, which it creates.
     pub fn cache_folder(&self) -> Result<PathBuf> {
         let folder = storage::cache_folder()?.join("previews").join(self.digest());
@@ -50,7 +42,7 @@ impl HostKey {
         }
     }
 
-    fn digest(&self) -> String {
+    pub fn digest(&self) -> String {
         hex::encode(&Sha256::digest(format!("{self:?}"))[..6])
     }
 }
@@ -70,41 +62,18 @@ fn name_or_flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Framework,
     })
 }
 
-/// Replaces a session's host with one that may run another build.
-pub fn restart_as(
-    mut session: Session,
-    spec: LaunchSpec,
-    settings: &LaunchSettings<'_>,
-) -> Result<Session> {
-    session.manifest.origin = Origin::Launched(Box::new(spec));
-    session.save()?;
-    crate::restart(&mut session, &[], settings)?;
-    Ok(session)
-}
-
-impl Session {
-    pub fn preview_key(&self) -> Option<&HostKey> {
-        match self.origin() {
-            Origin::Launched(spec) => spec.preview.as_ref(),
-            _ => None,
-        }
+/// Turns on the switches that a host needs and that a build for trimming turns off, in the host's copy.
+pub(crate) fn allow_previews(assembly: &Path) -> Result<()> {
+    let path = assembly.with_extension("runtimeconfig.json");
+    let mut text = files::read_text_lossy(&path)?;
+    for name in [
+        "StartupHookProvider.IsSupported",
+        "IsDynamicCodeSupported",
+        "IsReflectionEnabledByDefault",
+    ] {
+        text = text.replace(&format!("{name}\": false"), &format!("{name}\": true"));
     }
-}
-
-impl Run {
-    /// Turns on the switches that a host needs and that a build for trimming turns off, in the host's copy.
-    pub(crate) fn allow_previews(&self, assembly: &Path) -> Result<()> {
-        let path = assembly.with_extension("runtimeconfig.json");
-        let mut text = storage::read_text(&path)?;
-        for name in [
-            "StartupHookProvider.IsSupported",
-            "IsDynamicCodeSupported",
-            "IsReflectionEnabledByDefault",
-        ] {
-            text = text.replace(&format!("{name}\": false"), &format!("{name}\": true"));
-        }
-        files::write_atomically(&path, text.as_bytes())
-    }
+    files::write_atomically(&path, text.as_bytes())
 }
 
 #[cfg(test)]

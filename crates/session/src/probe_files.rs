@@ -7,20 +7,18 @@ use std::{
 
 use xamine_base::{Result, files};
 
-use crate::storage;
+use crate::{os, storage};
 
 include!(concat!(env!("OUT_DIR"), "/probe_files.rs"));
 
 pub(crate) const HOOK_FILE: &str = "Xamine.Probe.dll";
-#[cfg(windows)]
-pub(crate) const LOADER_FILE: &str = "xamine_loader.dll";
 const NET_FRAMEWORK_FOLDER: &str = "framework";
 
 pub(crate) fn for_net_framework(hook: &Path) -> PathBuf {
     hook.with_file_name(NET_FRAMEWORK_FOLDER).join(HOOK_FILE)
 }
 
-/// The path of the startup hook, with the adapters beside it.
+/// Writes the probe to the cache, and returns the path of its startup hook.
 pub(crate) fn unpack() -> Result<PathBuf> {
     let folder = storage::cache_folder()?.join("probe").join(HASH);
     unpack_to(&folder).map(|()| folder.join(HOOK_FILE)).map_err(|error| {
@@ -30,7 +28,7 @@ pub(crate) fn unpack() -> Result<PathBuf> {
 
 fn unpack_to(folder: &Path) -> Result<()> {
     for adapters in [folder, &folder.join(NET_FRAMEWORK_FOLDER)] {
-        crate::os::create_private_folders(&adapters.join("attach"))?;
+        os::create_private_folders(&adapters.join("attach"))?;
     }
     // A hook that does not load aborts the app, so a cache is checked and not trusted.
     for (name, bytes) in FILES {

@@ -12,7 +12,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System,
 use xamine_base::{files, holds_within, paths};
 use xamine_protocol::Framework;
 
-use crate::{os, wine::unix_path};
+use crate::{os, wine_paths::unix_path};
 
 /// Ids are reused, so a process is known by its id and its start time together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,8 +54,8 @@ impl ProcessId {
         self.pid == other.pid && other.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1
     }
 
-    /// A process whose main thread has died counts as ended, though its other threads may hang on.
-    pub(crate) fn end_remains(self) {
+    /// Kills a process whose main thread has died. It counts as ended, but other threads may remain.
+    pub(crate) fn kill_if_zombie(self) {
         if list_with_dead(Some(self.pid), ProcessRefreshKind::nothing())
             .iter()
             .any(|process| process.is_dead && self.is(process.id))
@@ -80,17 +80,21 @@ impl ProcessId {
     }
 }
 
-/// Asks the processes to end, and then makes them. False when one is still running.
+/// Asks the processes to end, and then kills them. Returns false when one is still running.
 pub fn terminate(processes: &[ProcessId]) -> bool {
-    processes.iter().for_each(|process| process.end_remains());
-    [false, true].into_iter().any(|forcibly| {
+    for process in processes {
+        process.kill_if_zombie();
+    }
+    let have_ended = || !processes.iter().any(|process| process.is_running());
+    for forcibly in [false, true] {
         for process in processes.iter().filter(|process| process.is_running()) {
             os::end_process(process.pid, forcibly);
         }
-        holds_within(Duration::from_secs(2), || {
-            !processes.iter().any(|process| process.is_running())
-        })
-    })
+        if holds_within(Duration::from_secs(2), have_ended) {
+            return true;
+        }
+    }
+    false
 }
 
 impl Process {
@@ -106,7 +110,7 @@ impl Process {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
 
-    /// The UI framework that the process has loaded.
+    /// Returns the UI framework that the process has loaded.
     pub fn framework(&self) -> Option<Framework> {
         let modules = os::modules(self.id.pid).unwrap_or_else(|| {
             self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
@@ -144,7 +148,7 @@ impl fmt::Display for Process {
     }
 }
 
-/// The user's own processes that have loaded a UI framework, oldest first.
+/// Lists the user's own processes that have loaded a UI framework, oldest first.
 pub fn ui_processes() -> Vec<Process> {
     let mut processes = Process::all();
     processes.retain(|process| process.is_own && process.framework().is_some());
@@ -162,7 +166,7 @@ fn everything() -> ProcessRefreshKind {
 }
 
 fn list(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> {
-    Vec::from_iter(list_with_dead(only, facts).into_iter().filter(|process| !process.is_dead))
+    list_with_dead(only, facts).into_iter().filter(|process| !process.is_dead).collect()
 }
 
 fn list_with_dead(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> {
@@ -185,7 +189,7 @@ fn describe(process: &sysinfo::Process) -> Process {
     let is_wine = process
         .exe()
         .and_then(Path::file_name)
-        .is_some_and(|name| cfg!(unix) && name.to_string_lossy().starts_with("wine"));
+        .is_some_and(|name| os::NEEDS_WINE && name.to_string_lossy().starts_with("wine"));
     let hosted = process
         .cmd()
         .first()
@@ -213,13 +217,11 @@ fn describe(process: &sysinfo::Process) -> Process {
     }
 }
 
-/// `Orders.Avalonia` has no extension, though it looks as if it had.
+/// Removes only a known extension, because a name such as `Orders.Avalonia` has none.
 pub fn program_name(path: &Path) -> String {
     let has_extension = paths::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
-    if has_extension { path.file_stem() } else { path.file_name() }
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    let name = if has_extension { path.file_stem() } else { path.file_name() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 #[cfg(test)]

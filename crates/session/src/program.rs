@@ -1,10 +1,11 @@
-//! From what a user names to something that can be run.
+//! Finds the program that a path means, and reads its runtime settings.
 
 use std::{
     env::consts::EXE_SUFFIX,
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use serde::Deserialize;
 use xamine_base::{Error, ErrorCode, Result, files, paths::has_extension};
 
@@ -12,7 +13,6 @@ use crate::{
     dotnet,
     process::program_name,
     projects::{self, PROJECT_EXTENSIONS, SOLUTION_EXTENSIONS},
-    storage,
 };
 
 pub(crate) enum Program {
@@ -45,15 +45,24 @@ impl Program {
     }
 }
 
-/// The only app in a folder of build output.
-fn published_app(folder: &Path) -> Option<PathBuf> {
-    let mut apps = files::entries(folder).into_iter().filter_map(|path| {
-        Some(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?))
-    });
-    apps.next().filter(|_| apps.next().is_none()).map(PathBuf::from)
+/// Returns the project that a path means, or `None` for an app that is already built.
+pub fn project_at(path: &Path) -> Result<Option<PathBuf>> {
+    Ok(match Program::at(path)? {
+        Program::Project(project) => Some(project),
+        Program::Built(_) => None,
+    })
 }
 
-/// The executable and its first arguments. An app's own host is preferred: a self-contained app needs it.
+/// Finds the only app in a folder of build output.
+fn published_app(folder: &Path) -> Option<PathBuf> {
+    let apps = files::entries(folder).into_iter().filter_map(|path| {
+        Some(format!("{}.dll", path.to_str()?.strip_suffix(".runtimeconfig.json")?))
+    });
+    apps.exactly_one().ok().map(PathBuf::from)
+}
+
+/// Returns the executable and its first arguments. An app's own host is preferred, because a
+/// self-contained app needs it.
 pub(crate) fn command_for(built: &Path) -> Result<(PathBuf, Vec<String>)> {
     if !has_extension(built, &["dll"]) {
         return Ok((built.to_owned(), Vec::new()));
@@ -78,7 +87,7 @@ struct RuntimeOptions {
     roll_forward: String,
     framework: Option<SharedFramework>,
     frameworks: Vec<SharedFramework>,
-    /// Those that a self-contained app carries.
+    /// The frameworks that a self-contained app carries.
     included_frameworks: Vec<SharedFramework>,
 }
 
@@ -90,8 +99,8 @@ pub(crate) struct SharedFramework {
 }
 
 impl SharedFramework {
-    /// Such as `8.0`.
-    pub fn line(&self) -> &str {
+    /// Returns the major and minor version, such as `8.0`.
+    pub fn release(&self) -> &str {
         self.version
             .match_indices('.')
             .nth(1)
@@ -105,14 +114,14 @@ struct ConfigProperties {
     supports_hooks: Option<bool>,
 }
 
-pub(crate) const HOOKS_OFF_REMEDY: &str = "leave StartupHookSupport on, or have the app call XamineAgent.Start of the Xamine.Agent package";
+pub(crate) const HOOKS_OFF_HINT: &str = "leave StartupHookSupport on, or have the app call XamineAgent.Start of the Xamine.Agent package";
 
 pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 
 /// An app whose settings cannot be read has the defaults.
 fn options_of(built: &Path) -> RuntimeOptions {
     let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
-    storage::read_text(&settings)
+    files::read_text_lossy(&settings)
         .ok()
         .and_then(|text| serde_json::from_str::<RuntimeConfig>(&text).ok())
         .unwrap_or_default()
@@ -124,12 +133,17 @@ pub(crate) fn has_hooks_off(built: &Path) -> bool {
     options_of(built).config_properties.supports_hooks == Some(false)
 }
 
+/// Whether the app has startup hooks off, and no in-app package to load the probe instead.
+pub(crate) fn refuses_probe(built: &Path) -> bool {
+    has_hooks_off(built) && !built.with_file_name(AGENT_FILE).exists()
+}
+
 pub(crate) fn rolls_to_later_majors(built: &Path) -> bool {
     let policy = std::env::var("DOTNET_ROLL_FORWARD").unwrap_or(options_of(built).roll_forward);
     policy.to_lowercase().ends_with("major")
 }
 
-/// Those that must be installed.
+/// Lists the shared frameworks that must be installed.
 pub(crate) fn frameworks_needed_by(built: &Path) -> Vec<SharedFramework> {
     let options = options_of(built);
     options.framework.into_iter().chain(options.frameworks).collect()
@@ -148,11 +162,11 @@ pub(crate) fn is_for_windows(built: &Path) -> bool {
         || all_frameworks(built).any(|framework| framework.name == "Microsoft.WindowsDesktop.App")
 }
 
-/// Such an executable is itself an assembly, which starts through mscoree.
+/// A .NET Framework executable is itself an assembly, which starts through mscoree.
 pub(crate) fn is_for_net_framework(executable: &Path) -> bool {
     let is_small = executable.metadata().is_ok_and(|file| file.len() < 50_000_000);
     runtime_major(executable).is_none()
         && is_small
         && std::fs::read(executable)
-            .is_ok_and(|bytes| bytes.windows(11).any(|part| part == b"_CorExeMain"))
+            .is_ok_and(|bytes| memchr::memmem::find(&bytes, b"_CorExeMain").is_some())
 }

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, Result, paths::has_extension};
-
-use crate::storage;
+use xamine_base::{Error, ErrorCode, Result, files, paths::has_extension};
 
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
 pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
@@ -15,7 +13,7 @@ pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
 pub struct ProjectFacts {
     is_executable: bool,
     pub is_desktop: bool,
-    is_for_elsewhere: bool,
+    is_mobile_web_or_tests: bool,
     pub has_several_frameworks: bool,
     pub uses_wpf: bool,
 }
@@ -23,11 +21,11 @@ pub struct ProjectFacts {
 impl ProjectFacts {
     /// A file that does not parse has no facts. The build will say what is wrong with it.
     pub fn read(project: &Path) -> Self {
-        Self::parse(&storage::read_text(project).unwrap_or_default())
+        Self::parse(&files::read_text_lossy(project).unwrap_or_default())
     }
 
     pub fn runs_here(&self) -> bool {
-        self.is_executable && !self.is_for_elsewhere
+        self.is_executable && !self.is_mobile_web_or_tests
     }
 
     fn parse(text: &str) -> Self {
@@ -44,13 +42,13 @@ impl ProjectFacts {
                 "usewpf" => facts.uses_wpf = value == "true",
                 "targetframeworks" => facts.has_several_frameworks = true,
                 "targetframework" => {
-                    facts.is_for_elsewhere |= ["-android", "-ios", "-browser"]
+                    facts.is_mobile_web_or_tests |= ["-android", "-ios", "-browser"]
                         .iter()
                         .any(|platform| value.contains(platform))
                 }
                 "packagereference" => {
                     facts.is_desktop |= package == "avalonia.desktop";
-                    facts.is_for_elsewhere |=
+                    facts.is_mobile_web_or_tests |=
                         package == "microsoft.net.test.sdk" || package.starts_with("xunit");
                 }
                 _ => {}
@@ -60,14 +58,14 @@ impl ProjectFacts {
     }
 }
 
-/// Whether it is a project, a solution or a folder.
+/// Whether the path is a project, a solution or a folder.
 pub fn names_projects(path: &Path) -> bool {
     path.is_dir()
         || has_extension(path, PROJECT_EXTENSIONS)
         || has_extension(path, SOLUTION_EXTENSIONS)
 }
 
-/// The one desktop app in a folder or solution.
+/// Finds the one desktop app in a folder or solution.
 pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
     let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };
     let facts: Vec<_> =
@@ -77,20 +75,16 @@ pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
         |facts| facts.is_executable || facts.is_desktop,
         |_| true,
     ];
-    let candidates = tests.iter().map(|test| {
-        Vec::from_iter(
-            facts
-                .iter()
-                .filter(|(_, facts)| test(facts) && !facts.is_for_elsewhere)
-                .map(|(project, _)| *project),
-        )
-    });
-    match candidates
-        .into_iter()
-        .find(|candidates| !candidates.is_empty())
-        .unwrap_or_default()
-        .as_slice()
-    {
+    let mut candidates = Vec::new();
+    for test in tests {
+        let passing =
+            facts.iter().filter(|(_, facts)| test(facts) && !facts.is_mobile_web_or_tests);
+        candidates = passing.map(|(project, _)| *project).collect();
+        if !candidates.is_empty() {
+            break;
+        }
+    }
+    match candidates.as_slice() {
         [only] => Ok(only.to_path_buf()),
         [] => Err(Error::new(
             ErrorCode::LaunchFailed,
@@ -107,7 +101,8 @@ pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
 }
 
 fn in_folder(folder: &Path) -> Vec<PathBuf> {
-    Some(under(folder, 1)).filter(|own| !own.is_empty()).unwrap_or_else(|| under(folder, 5))
+    let own = under(folder, 1);
+    if own.is_empty() { under(folder, 5) } else { own }
 }
 
 pub fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
@@ -126,7 +121,7 @@ pub fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
 }
 
 fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
-    let text = storage::read_text(solution)?;
+    let text = files::read_text_lossy(solution)?;
     let paths = if has_extension(solution, &["slnx"]) {
         slnx_projects(&text).map_err(|cause| {
             Error::new(

@@ -1,18 +1,22 @@
-//! One session's folder, and the runs of the app within it.
+//! A session: one folder, which holds the runs of one app.
+
+mod client;
 
 use std::{
     fs, io,
-    net::{Ipv4Addr, TcpStream},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, files, paths, random};
-use xamine_protocol::{Access, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files, holds_within};
+use xamine_protocol::{Access, DetachCall};
 
-use crate::{LaunchSpec, ProcessId, os, storage};
+use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey, storage};
 
+pub use client::Client;
+
+const REPLAY_FILE: &str = "replay.jsonl";
 pub(crate) const MANIFEST: &str = "session.json";
 
 #[derive(Debug, Clone)]
@@ -40,25 +44,16 @@ pub enum Origin {
     Joined(PathBuf),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Transport {
-    /// A Unix socket or a named pipe.
-    Local,
-    /// Loopback TCP.
-    AcrossWine,
-}
-
-/// One life of the app.
-#[derive(Debug, Clone)]
-pub struct Run {
-    pub folder: PathBuf,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct AppRecord {
-    pub process: ProcessId,
-    pub built_unix_millis: u64,
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CloseOutcome {
+    Terminated,
+    /// The caller asked to keep the app.
+    ClosedOnly,
+    /// Xamine did not launch the app, so it keeps running.
+    NotOwned,
+    AlreadyExited,
+    TerminationFailed,
 }
 
 impl Session {
@@ -72,7 +67,7 @@ impl Session {
         storage::write_record(&self.manifest_path(), &self.manifest)
     }
 
-    /// The file by which another client can join the session.
+    /// Returns the file by which another client can join the session.
     pub fn manifest_path(&self) -> PathBuf {
         self.folder.join(MANIFEST)
     }
@@ -85,7 +80,15 @@ impl Session {
         &self.manifest.origin
     }
 
-    /// The session that holds the app's runs and journal: this one, or the one that it joined.
+    /// Returns the key of the preview host, if the session is one.
+    pub fn preview_key(&self) -> Option<&HostKey> {
+        match self.origin() {
+            Origin::Launched(spec) => spec.preview.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Returns the session that holds the app's runs and journal: this one, or the one that it joined.
     pub(crate) fn home(&self) -> Self {
         match self.origin() {
             Origin::Joined(folder) => {
@@ -100,17 +103,17 @@ impl Session {
         home.run_numbered(home.manifest.run)
     }
 
-    /// The run before the last restart.
+    /// Returns the run before the last restart.
     pub fn previous_run(&self) -> Option<Run> {
         let home = self.home();
         (home.manifest.run > 1).then(|| home.run_numbered(home.manifest.run - 1))
     }
 
-    pub(crate) fn run_numbered(&self, number: u32) -> Run {
+    fn run_numbered(&self, number: u32) -> Run {
         Run { folder: self.folder.join(format!("run-{number}")) }
     }
 
-    /// Waits for any other restart or close, and reads the session anew. The result holds the lock.
+    /// Waits for any other restart or close, and reads the session again. The file holds the lock.
     pub(crate) fn lock(&mut self, progress: &Progress) -> Result<fs::File> {
         let lock = files::lock(&self.folder.join("lock"), "waiting for a restart", progress)?;
         if let Some(current) = Self::open(&self.folder)? {
@@ -120,7 +123,7 @@ impl Session {
     }
 
     pub(crate) fn is_locked(&self) -> bool {
-        fs::File::open(self.folder.join("lock")).is_ok_and(|file| file.try_lock_shared().is_err())
+        files::is_locked(&self.folder.join("lock"))
     }
 
     pub fn is_closed(&self) -> bool {
@@ -128,177 +131,133 @@ impl Session {
     }
 
     pub(crate) fn mark_closed(&mut self) -> Result<()> {
-        // Only a restart needs these, and they may be secrets.
+        // Only a restart needs the environment variables, and they may be secrets.
         let had_values = match &mut self.manifest.origin {
             Origin::Launched(spec) => !std::mem::take(&mut spec.environment).is_empty(),
             _ => false,
         };
-        // A full disk must keep neither the session open nor its values.
+        // If the disk is full, the session must still close and its variables must still go.
         if self.save().is_err() && (had_values || !self.manifest_path().exists()) {
             return fs::remove_dir_all(&self.folder).cannot("remove", &self.folder);
         }
         files::write_atomically(&self.folder.join("closed"), b"")
     }
+
+    /// Connects to the probe. `ceiling` is the most that this connection may do.
+    pub fn connect(
+        &self,
+        ceiling: Access,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Client> {
+        self.connect_concealing(&[], ceiling, timeout, progress)
+    }
+
+    /// Connects so that the probe treats the elements with these names as secrets.
+    pub fn connect_concealing(
+        &self,
+        names: &[String],
+        ceiling: Access,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Client> {
+        if self.is_closed() {
+            let message = format!("session {} is closed", self.name);
+            return Err(
+                Error::new(ErrorCode::SessionNotFound, message).hint("launch or attach again")
+            );
+        }
+        Client::connect(self, names, ceiling, timeout, progress)
+    }
+
+    /// Explains why a connection could not be made, or was lost.
+    fn connection_error(&self, cause: &io::Error) -> Error {
+        let (run, home, name) = (self.run(), self.home(), &self.name);
+        if home.is_closed() {
+            return Error::new(ErrorCode::SessionNotFound, format!("session {name} was closed"))
+                .hint("launch or attach again");
+        }
+        if home.is_locked() && (run.is_stop_requested() || !matches!(run.status(), Ok(Some(_)))) {
+            let message = format!("session {name} is being restarted or closed");
+            return Error::new(ErrorCode::SessionBusy, message).hint("try again in a moment");
+        }
+        // The socket closes a moment before the process is gone.
+        holds_within(Duration::from_secs(4), || run.ending().is_some());
+        // The keeper records the end only once it has ended the app's helpers.
+        holds_within(Duration::from_secs(30), || {
+            run.ending().is_some() || run.process().is_none_or(ProcessId::is_running)
+        });
+        let Some(ending) = run.ending() else {
+            let message =
+                format!("the app of session {name} runs, but its probe cannot be reached: {cause}");
+            return Error::new(ErrorCode::IoError, message)
+                .hint("xamine close, and then launch or attach again");
+        };
+        let hint = match self.origin() {
+            Origin::Launched(spec) if spec.preview.is_some() => {
+                "xamine preview shows the last view again"
+            }
+            Origin::Launched(_) => "xamine logs has more; xamine restart starts it again",
+            _ => "start the app, and attach again",
+        };
+        Error::new(ErrorCode::AppExited, format!("the app of session {name} {ending}"))
+            .reason(if ending.crashed { "crashed" } else { "exited" })
+            .lines(ending.evidence)
+            .hint(hint)
+    }
+
+    /// Ends the session. It ends the app too, if Xamine launched it and `keep_app` is false.
+    pub fn close(&mut self, keep_app: bool) -> Result<CloseOutcome> {
+        let _lock = self.lock(&Progress::default())?;
+        let run = self.run();
+        let has_ended = run.ending().is_some();
+        let outcome = match self.origin() {
+            // An app that an earlier close left running is no longer ours.
+            _ if self.is_closed() && !has_ended => CloseOutcome::NotOwned,
+            Origin::Launched(_) if has_ended || !keep_app => {
+                if !run.stop() {
+                    return Ok(CloseOutcome::TerminationFailed);
+                }
+                if has_ended { CloseOutcome::AlreadyExited } else { CloseOutcome::Terminated }
+            }
+            _ if has_ended => CloseOutcome::AlreadyExited,
+            Origin::Launched(_) => {
+                run.release()?;
+                self.detach();
+                CloseOutcome::ClosedOnly
+            }
+            Origin::Attached => {
+                self.detach();
+                CloseOutcome::NotOwned
+            }
+            Origin::Joined(_) => CloseOutcome::NotOwned,
+        };
+        if !matches!(self.origin(), Origin::Joined(_)) {
+            run.remove_endpoint();
+        }
+        self.mark_closed()?;
+        Ok(outcome)
+    }
+
+    /// Tells the probe to stop serving. The session closes even if the app does not answer.
+    fn detach(&self) {
+        let timeout = Duration::from_secs(2);
+        if let Ok(mut client) = self.connect(Access::Read, timeout, &Progress::default()) {
+            _ = client.call(DetachCall {}, timeout);
+        }
+    }
+
+    /// Returns the actions of an unfinished replay if there is one, and otherwise the journal.
+    pub fn actions_to_replay(&self) -> Result<Vec<JournalEntry>> {
+        let unfinished = journal::read(&self.home().folder.join(REPLAY_FILE))?;
+        if unfinished.is_empty() { self.run().journal() } else { Ok(unfinished) }
+    }
+
+    pub fn set_unfinished_replay(&self, entries: &[JournalEntry]) -> Result<()> {
+        journal::replace(&self.home().folder.join(REPLAY_FILE), entries)
+    }
 }
-
-pub(crate) trait Duplex: io::Read + io::Write + Send {}
-
-impl<T: io::Read + io::Write + Send> Duplex for T {}
 
 pub(crate) fn is_closed(folder: &Path) -> bool {
     folder.join("closed").exists()
-}
-
-impl Run {
-    pub(crate) fn file(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
-    }
-
-    /// Makes the folder, with the settings that a starting probe reads.
-    pub(crate) fn prepare(
-        &self,
-        transport: Transport,
-        access: Access,
-        reveal: &[String],
-        last_ref: u32,
-    ) -> Result<ProbeConfig> {
-        crate::os::create_private_folders(&self.folder)?;
-        let text = |path: &Path| {
-            path.to_str().map(str::to_owned).ok_or_else(|| {
-                Error::invalid_argument(format!("{} is not valid Unicode", path.display()))
-                    .hint("set XAMINE_SESSION_DIR to another folder")
-            })
-        };
-        let config = ProbeConfig {
-            version: PROTOCOL_VERSION,
-            folder: if transport == Transport::Local {
-                text(&self.folder)?
-            } else {
-                crate::wine::windows_path(&self.folder)
-            },
-            endpoint: if transport == Transport::Local {
-                text(&os::new_endpoint(&self.folder)?)?
-            } else {
-                String::new()
-            },
-            token: random::token()?,
-            access,
-            reveal: reveal.to_vec(),
-            last_ref,
-        };
-        storage::write_json(&self.config_path(), &config)?;
-        Ok(config)
-    }
-
-    pub(crate) fn config_path(&self) -> PathBuf {
-        self.file("probe.json")
-    }
-
-    pub(crate) fn config(&self) -> Result<ProbeConfig> {
-        storage::read_json(&self.config_path())?.ok_or_else(|| {
-            Error::new(ErrorCode::SessionNotFound, format!("{} is gone", self.folder.display()))
-                .hint("xamine close, and then launch or attach again")
-        })
-    }
-
-    pub(crate) fn status(&self) -> Result<Option<ProbeStatus>> {
-        storage::read_json(&self.file("status.json"))
-    }
-
-    pub(crate) fn forget_status(&self) -> Result<()> {
-        let path = self.file("status.json");
-        fs::remove_file(&path).cannot("remove", &path)
-    }
-
-    pub(crate) fn record_app(&self, app: &AppRecord) -> Result<()> {
-        storage::write_record(&self.file("app.json"), app)
-    }
-
-    pub fn note_built(&self, built_unix_millis: u64) -> Result<()> {
-        self.app().map_or(Ok(()), |app| self.record_app(&AppRecord { built_unix_millis, ..app }))
-    }
-
-    fn app(&self) -> Option<AppRecord> {
-        storage::read_record(&self.file("app.json")).ok()?
-    }
-
-    pub fn process(&self) -> Option<ProcessId> {
-        self.app().map(|app| app.process)
-    }
-
-    /// A source file that changed after this is not what the app runs.
-    pub fn built_unix_millis(&self) -> Option<u64> {
-        self.app().map(|app| app.built_unix_millis)
-    }
-
-    /// It is this run's alone, and cannot be guessed. It does not give the token away.
-    pub fn fingerprint(&self) -> Result<String> {
-        use sha2::Digest;
-        Ok(hex::encode(sha2::Sha256::digest(self.config()?.token)))
-    }
-
-    /// An absolute path as the app would write it.
-    pub fn path_as_seen(&self, path: &Path) -> Result<String> {
-        let is_under_wine = self.config()?.endpoint.is_empty();
-        Ok(if is_under_wine { crate::wine::windows_path(path) } else { path.display().to_string() })
-    }
-
-    /// The executable or assembly that is running.
-    pub fn program(&self) -> Option<PathBuf> {
-        crate::Process::find(self.process()?.pid)?.program
-    }
-
-    pub fn process_name(&self) -> Option<String> {
-        crate::Process::find(self.process()?.pid).map(|process| process.name)
-    }
-
-    pub fn is_serving(&self) -> bool {
-        self.config().is_ok_and(|config| self.open(&config, Duration::from_secs(1)).is_ok())
-    }
-
-    /// A read on the stream gives up after `read_timeout`.
-    pub(crate) fn open(
-        &self,
-        config: &ProbeConfig,
-        read_timeout: Duration,
-    ) -> io::Result<Box<dyn Duplex>> {
-        let status = self.status().ok().flatten().ok_or(io::ErrorKind::NotConnected)?;
-        if !config.endpoint.is_empty() {
-            return Ok(Box::new(os::connect(config.endpoint.as_ref(), status.pid, read_timeout)?));
-        }
-        // Once the app has gone, its port may be anyone's.
-        if self.file("exit.json").exists() || self.process().is_some_and(|app| !app.is_running()) {
-            return Err(io::ErrorKind::NotConnected.into());
-        }
-        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, status.port as u16))?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(read_timeout))?;
-        stream.set_write_timeout(Some(Duration::from_secs(5)))?;
-        Ok(Box::new(stream))
-    }
-
-    /// No ref up to this one may be given again.
-    pub(crate) fn last_ref(&self) -> u32 {
-        let written = fs::read_to_string(self.file("last-ref"))
-            .ok()
-            .and_then(|text| text.trim().parse().ok());
-        written.or_else(|| Some(self.config().ok()?.last_ref)).unwrap_or(0)
-    }
-
-    pub(crate) fn remove_endpoint(&self) {
-        if let Ok(config) = self.config() {
-            os::remove_endpoint(config.endpoint.as_ref());
-        }
-    }
-}
-
-/// When an app that Xamine did not build was built, as far as its files tell.
-pub(crate) fn estimate_build_time(app_folder: &Path, process: ProcessId) -> u64 {
-    let started = (process.started_unix_seconds + 1) * 1000;
-    let newest = files::entries(app_folder)
-        .iter()
-        .filter(|path| paths::has_extension(path, &["dll", "exe"]))
-        .filter_map(|path| clock::modified_millis(path))
-        .max();
-    newest.map_or(started, |newest| newest.min(started))
 }

@@ -1,11 +1,15 @@
-//! The folder of sessions, which is all the discovery there is.
+//! The folder of sessions. Listing it is how sessions are found.
 
-use std::{fs, io, path::PathBuf};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use xamine_base::{Error, ErrorCode, IoContext, Result, clock, files, paths, random};
 
 use crate::{
-    Origin, Session, os,
+    Origin, Run, Session, os, own_log,
     session::{self, Manifest},
     storage,
 };
@@ -24,25 +28,31 @@ impl Store {
         Ok(Self { root: storage::sessions_folder()? })
     }
 
-    /// The folder of all the sessions among which this manifest lies.
-    pub fn folder_of_manifest(manifest: &std::path::Path) -> Option<&std::path::Path> {
+    /// Returns the folder of sessions that holds this manifest.
+    pub fn folder_of_manifest(manifest: &Path) -> Option<&Path> {
         manifest.parent()?.parent()
     }
 
-    pub fn at(folder: &std::path::Path) -> Result<Self> {
+    pub fn at(folder: &Path) -> Result<Self> {
         Ok(Self { root: paths::absolute(folder)? })
     }
 
-    pub(crate) fn root(&self) -> &std::path::Path {
+    pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub(crate) fn lock_path(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.root.join("_locks");
-        os::create_private_folders(&folder).map(|()| folder.join(name))
+    /// Creates a folder beside the sessions. Its name must start with `_`, as no session's does.
+    pub fn private_folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root.join(name);
+        os::create_private_folders(&folder)?;
+        Ok(folder)
     }
 
-    /// The sessions that have not been closed, oldest first. Their apps may have ended.
+    pub fn lock_path(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.private_folder("_locks")?.join(name))
+    }
+
+    /// Lists the sessions that have not been closed, oldest first. Their apps may have ended.
     pub fn unclosed(&self) -> Vec<Session> {
         self.sessions(|folder| !session::is_closed(folder))
     }
@@ -62,7 +72,7 @@ impl Store {
         Session::open(&self.root.join(name))
     }
 
-    /// The named session, or the only one that can be meant.
+    /// Returns the named session, or the only one that can be meant.
     pub fn choose(&self, name: Option<&str>) -> Result<Session> {
         let listing = |sessions: Vec<Session>| {
             sessions.into_iter().rev().take(10).rev().map(|session| session.name)
@@ -76,7 +86,7 @@ impl Store {
         }
         let mut candidates = self.unclosed();
         if candidates.len() > 1 {
-            candidates = still_of_interest(candidates);
+            candidates = without_replaced(candidates);
             if candidates.iter().any(|session| session.preview_key().is_none()) {
                 candidates.retain(|session| session.preview_key().is_none());
             }
@@ -88,23 +98,21 @@ impl Store {
             count => {
                 Err(Error::new(ErrorCode::AmbiguousSession, format!("there are {count} sessions"))
                     .lines(candidates.iter().map(|session| {
-                        format!(
-                            "{}{}",
-                            session.name,
-                            if session.run().is_serving() { "" } else { " (its app has ended)" }
-                        )
+                        let note =
+                            if session.run().is_serving() { "" } else { " (its app has ended)" };
+                        format!("{}{note}", session.name)
                     }))
                     .hint("add --session NAME, or set XAMINE_SESSION"))
             }
         }
     }
 
-    /// The first run of a session, whether its app came up or not.
-    pub fn run_named(&self, session: &str) -> crate::Run {
-        crate::Run { folder: self.root.join(session).join("run-1") }
+    /// Returns the first run of a session, whether its app started or not.
+    pub fn run_named(&self, session: &str) -> Run {
+        Run { folder: self.root.join(session).join("run-1") }
     }
 
-    /// As [`Self::choose`], but when every session is closed, the last one.
+    /// Works like [`Self::choose`], but returns the last session when all are closed.
     pub fn choose_or_last(&self, name: Option<&str>) -> Result<Session> {
         self.choose(name).or_else(|error| match error.code {
             ErrorCode::SessionNotFound if name.is_none() => {
@@ -116,7 +124,7 @@ impl Store {
 
     /// Reserves a name such as `orders-1`. Others see the session once it is saved.
     pub(crate) fn create(&self, app_name: &str, origin: Origin) -> Result<Session> {
-        crate::os::create_private_folders(&self.root)?;
+        os::create_private_folders(&self.root)?;
         let stem = stem_of(app_name);
         let numbers = files::entries(&self.root).into_iter().filter_map(|folder| {
             folder
@@ -154,34 +162,38 @@ impl Store {
         }
     }
 
-    /// A new folder for the results of a run whose caller named none. Older such folders are removed.
+    /// Names a new folder for the results of a run whose caller named none, and removes old ones.
     pub fn results_folder(&self) -> Result<PathBuf> {
-        let folder = self.root.join("_runs");
-        crate::os::create_private_folders(&folder)?;
-        let mut earlier = files::entries(&folder);
-        earlier.sort_by_cached_key(|path| clock::modified_millis(path));
-        for path in earlier.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
+        let folder = self.private_folder("_runs")?;
+        for path in all_but_newest(&folder, FINISHED_SESSIONS_KEPT) {
             _ = fs::remove_dir_all(path);
         }
         Ok(folder.join(random::name()?))
     }
 
-    /// A new path for a file that the caller did not name. Older such files are removed.
+    /// Names a new file for output whose caller named none, and removes old ones.
     pub fn output_path(&self, extension: &str) -> Result<PathBuf> {
-        let folder = self.root.join("_output");
-        crate::os::create_private_folders(&folder)?;
-        let mut earlier = files::entries(&folder);
-        earlier.sort_by_cached_key(|path| clock::modified_millis(path));
-        for path in earlier.iter().rev().skip(OUTPUT_FILES_KEPT) {
+        let folder = self.private_folder("_output")?;
+        for path in all_but_newest(&folder, OUTPUT_FILES_KEPT) {
             _ = fs::remove_file(path);
         }
         Ok(folder.join(format!("{}.{extension}", random::name()?)))
     }
+
+    pub fn log_command(&self, name: &'static str, failure: Option<ErrorCode>, took: Duration) {
+        own_log::log_command(&self.root, name, failure, took);
+    }
+}
+
+fn all_but_newest(folder: &Path, kept: usize) -> impl Iterator<Item = PathBuf> {
+    let mut entries = files::entries(folder);
+    entries.sort_by_cached_key(|path| clock::modified_millis(path));
+    entries.into_iter().rev().skip(kept)
 }
 
 /// An app that crashed beside a running one still counts, or the next command would silently go
 /// to the other. One that ended before the newest running app started has been replaced.
-fn still_of_interest(mut sessions: Vec<Session>) -> Vec<Session> {
+fn without_replaced(mut sessions: Vec<Session>) -> Vec<Session> {
     let Some(newest_running) = sessions.iter().rev().find(|session| session.run().is_serving())
     else {
         return sessions.split_off(sessions.len() - 1);

@@ -13,18 +13,19 @@ use std::{
 
 use xamine_base::{Error, ErrorCode, Progress, Result, files};
 
-use crate::{Process, process::program_name, program, storage};
+use crate::{Process, probe_files, process::program_name, program, storage};
 
+pub use crate::wine_paths::{unix_path, windows_path};
 pub use prefix::{PrefixSettings, processes_in, remove_prefix};
 
-/// Older ones crash or hang the .NET runtime.
+/// Older versions crash or hang the .NET runtime.
 const OLDEST_VERSION: u32 = 10;
-const REMEDY: &str = "install Wine 10 or newer (Debian 13 and Ubuntu 25.10 have it; so does winehq.org), or name its command in XAMINE_WINE";
+const INSTALL_HINT: &str = "install Wine 10 or newer (Debian 13 and Ubuntu 25.10 have it; so does winehq.org), or name its command in XAMINE_WINE";
 
 #[derive(Debug, Clone)]
 pub struct Wine {
     pub program: PathBuf,
-    /// Such as `wine-10.0`.
+    /// The version, such as `wine-10.0`.
     pub version: String,
 }
 
@@ -36,7 +37,7 @@ pub struct WineCommand {
 }
 
 impl Wine {
-    /// The one in `XAMINE_WINE`, or in Xamine's cache, or on the path.
+    /// Finds Wine in `XAMINE_WINE`, or in Xamine's cache, or on the path.
     pub fn find() -> Result<Self> {
         let chosen =
             env::var_os("XAMINE_WINE").filter(|command| !command.is_empty()).map(PathBuf::from);
@@ -45,7 +46,7 @@ impl Wine {
         let missing = |why: String| {
             Error::new(ErrorCode::LaunchFailed, format!("a WPF app needs Wine here, and {why}"))
                 .reason("wine")
-                .hint(REMEDY)
+                .hint(INSTALL_HINT)
         };
         let program = which::which(&name)
             .map_err(|_| missing(format!("there is no command {}", name.display())))?;
@@ -106,12 +107,12 @@ impl Wine {
         Ok(WineCommand { program: "env".into(), arguments, environment })
     }
 
-    /// The processes in a running app's prefix, as CSV.
+    /// Lists the processes in a running app's prefix, as CSV.
     pub(crate) fn tasks_beside(&self, app: &Process) -> io::Result<String> {
         output_of(self.beside(app).args(["tasklist", "/fo", "csv", "/nh"]))
     }
 
-    /// Sends a message to a pipe in a running app's prefix, and gives the answer.
+    /// Sends a message to a pipe in a running app's prefix, and returns the answer.
     pub(crate) fn relay(
         &self,
         app: &Process,
@@ -120,15 +121,14 @@ impl Wine {
         scratch: &Path,
         progress: &Progress,
     ) -> Result<io::Result<Vec<u8>>> {
-        let relay = crate::probe_files::unpack()?.with_file_name("Xamine.Relay.exe");
+        let relay = probe_files::unpack()?.with_file_name("Xamine.Relay.exe");
         // The app's own runtime will do, and may be there already.
-        let frameworks =
-            Some(app.program.as_deref().map(program::frameworks_needed_by).unwrap_or_default())
-                .filter(|own| !own.is_empty());
-        let root = runtime::install(
-            &frameworks.unwrap_or_else(|| program::frameworks_needed_by(&relay)),
-            progress,
-        )?;
+        let mut frameworks =
+            app.program.as_deref().map(program::frameworks_needed_by).unwrap_or_default();
+        if frameworks.is_empty() {
+            frameworks = program::frameworks_needed_by(&relay);
+        }
+        let root = runtime::install(&frameworks, progress)?;
         files::write_atomically(&scratch.join("message"), message)?;
         let mut command = self.beside(app);
         command
@@ -171,18 +171,6 @@ fn parse_version(output: &str) -> Option<(&str, u32)> {
     ))
 }
 
-/// Wine shows the whole file system as drive Z.
-pub fn windows_path(path: &Path) -> String {
-    format!("Z:{}", path.to_string_lossy().replace('/', "\\"))
-}
-
-/// A path that is not on drive Z stays as it is.
-pub fn unix_path(path: &str) -> PathBuf {
-    path.strip_prefix("Z:")
-        .filter(|_| cfg!(unix))
-        .map_or_else(|| path.into(), |rest| rest.replace('\\', "/").into())
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -195,12 +183,6 @@ mod tests {
             let output = format!("{noise}\nwine-{major}{rest} (Debian 1.0)");
             prop_assert_eq!(parse_version(&output).map(|(_, major)| major), Some(major));
             prop_assert_eq!(parse_version(&noise), None);
-        }
-
-        #[test]
-        #[cfg(unix)]
-        fn a_path_survives_the_trip(path in "(/[a-zé .]{1,5}){1,4}") {
-            prop_assert_eq!(unix_path(&windows_path(Path::new(&path))), Path::new(&path));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod compat;
+mod install;
 mod mcp;
 mod setup;
 

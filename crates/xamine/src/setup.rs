@@ -3,11 +3,12 @@
 use clap::{Args, FromArgMatches};
 use xamine_base::Result;
 use xamine_commands::parse::usage_error;
-use xamine_session::install;
+
+use crate::install;
 
 /// Install or upgrade this copy for the current user.
 ///
-/// It needs no administrator, and writes a discovery manifest beside the program. Running it again mends an install.
+/// It needs no administrator, and writes a discovery manifest beside the program. Running it again repairs an install.
 #[derive(clap::Args)]
 struct Install {
     /// Add the commands avascope, snoop-cli and snoop-mcp, and AvaScope's discovery manifest
@@ -25,7 +26,7 @@ pub fn syntaxes() -> [clap::Command; 2] {
     })
 }
 
-/// Gives what to print.
+/// Returns what to print.
 pub fn run(command: &str, words: &[&str]) -> Result<String> {
     let [installs, uninstalls] = syntaxes();
     let syntax = if command == "install" { installs } else { uninstalls };

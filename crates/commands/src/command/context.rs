@@ -63,7 +63,9 @@ impl Context {
             Ok(output) => output.failure().map(|error| error.code),
             Err(error) => Some(error.code),
         };
-        xamine_session::log_command(|| self.store(), C::NAME, failure, started.elapsed());
+        if let Ok(store) = self.store() {
+            store.log_command(C::NAME, failure, started.elapsed());
+        }
         result
     }
 

@@ -11,7 +11,6 @@ use rmcp::model::{CallToolResult, JsonObject};
 use xamine_base::{Error, Result, paths, text::for_terminal};
 use xamine_commands::{Context, sessions::attach::Attach};
 use xamine_protocol::Access;
-use xamine_session::storage;
 
 use super::{OPERATIONS, errors::error_text, remote, text::Format};
 use crate::{CliOutput, attach, tool::arguments};
@@ -87,7 +86,7 @@ fn perform(matches: &ArgMatches, cx: Context) -> Result<Result<String, String>> 
     }
     for image in result.content.iter().filter_map(|block| block.as_image()) {
         let png = BASE64_STANDARD.decode(&image.data).map_err(Error::internal)?;
-        storage::rewrite(&shared.out, &png)?;
+        xamine_base::files::rewrite(&shared.out, &png)?;
         _ = writeln!(io::stderr(), "saved {}", shared.out.display());
     }
     shared.format.lay_out(&text).map(Ok)

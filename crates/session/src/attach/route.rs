@@ -1,4 +1,4 @@
-//! The ways into a running process. Each known cause of failure is ruled out before anything is sent.
+//! Chooses how to load the probe into a running process, after ruling out each known failure.
 
 use std::{
     path::{Path, PathBuf},
@@ -11,26 +11,26 @@ use super::refusal;
 use crate::{
     Process,
     diagnostics_port::{self, Port},
-    os, probe_files, program,
-    session::Transport,
+    loader, os, probe_files, program,
+    run::Transport,
     wine::{Wine, unix_path, windows_path},
 };
 
 pub(super) struct Route {
-    way: Way,
+    channel: Channel,
     pub hook: PathBuf,
     /// The id that the process knows itself by.
     pub own_pid: u32,
 }
 
-enum Way {
+enum Channel {
     Port(Port),
     /// The port is a pipe inside Wine, which only a program under Wine can open.
     Wine {
         wine: Wine,
         pipe: String,
     },
-    /// For the Windows runtimes whose port takes no hook.
+    /// A native library loads the probe, in Windows runtimes whose port takes no hook.
     Loader,
 }
 
@@ -55,29 +55,33 @@ impl Route {
         if has_agent && process.is_under_wine && needs_agent(process) {
             let (wine, own_pid) = find_in_wine(process)?;
             return Ok(Self {
-                way: Way::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
+                channel: Channel::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
                 own_pid,
                 hook: hook()?,
             });
         }
-        if let Some(door) = Port::of_agent(process) {
-            return Ok(Self { way: Way::Port(door), own_pid: process.id.pid, hook: hook()? });
+        if let Some(port) = Port::of_agent(process) {
+            return Ok(Self {
+                channel: Channel::Port(port),
+                own_pid: process.id.pid,
+                hook: hook()?,
+            });
         }
-        let (way, own_pid) = match Port::open(process)
+        let (channel, own_pid) = match Port::open(process)
             .map_err(|cause| no_answer(process, &cause))?
         {
-            Some(port) if port.runtime_major >= Some(8) => (Way::Port(port), process.id.pid),
-            Some(port) if cfg!(windows) && port.runtime_major >= Some(6) => {
-                (Way::Loader, process.id.pid)
+            Some(port) if port.runtime_major >= Some(8) => (Channel::Port(port), process.id.pid),
+            Some(port) if os::HAS_NET_FRAMEWORK && port.runtime_major >= Some(6) => {
+                (Channel::Loader, process.id.pid)
             }
             Some(_) => return Err(too_old(process)),
-            None if cfg!(windows) && is_net_framework => (Way::Loader, process.id.pid),
+            None if os::HAS_NET_FRAMEWORK && is_net_framework => (Channel::Loader, process.id.pid),
             None if process.is_under_wine && runtime.is_some() && !has_diagnostics_off(process) => {
                 if is_too_old(process) {
                     return Err(too_old(process));
                 }
                 let (wine, own_pid) = find_in_wine(process)?;
-                (Way::Wine { wine, pipe: format!("dotnet-diagnostic-{own_pid}") }, own_pid)
+                (Channel::Wine { wine, pipe: format!("dotnet-diagnostic-{own_pid}") }, own_pid)
             }
             None => {
                 return Err(no_port(
@@ -90,33 +94,37 @@ impl Route {
             return Err(refusal(
                 "hooksOff",
                 format!("{process} was built with startup hooks off"),
-                program::HOOKS_OFF_REMEDY,
+                program::HOOKS_OFF_HINT,
             ));
         }
-        Ok(Self { way, own_pid, hook: hook()? })
+        Ok(Self { channel, own_pid, hook: hook()? })
     }
 
     pub fn transport(&self) -> Transport {
-        if matches!(self.way, Way::Wine { .. }) { Transport::AcrossWine } else { Transport::Local }
+        if matches!(self.channel, Channel::Wine { .. }) {
+            Transport::AcrossWine
+        } else {
+            Transport::Local
+        }
     }
 
-    /// Has the process run the hook. Gives how long after that it may still be running it.
+    /// Makes the process run the hook. Returns how long the hook may then take to start.
     pub fn deliver(
         &self,
         process: &Process,
         scratch: &Path,
         progress: &Progress,
     ) -> Result<Duration> {
-        let reply = match &self.way {
-            Way::Port(port) => port.apply_startup_hook(&self.hook),
-            Way::Wine { wine, pipe } => {
+        let reply = match &self.channel {
+            Channel::Port(port) => port.apply_startup_hook(&self.hook),
+            Channel::Wine { wine, pipe } => {
                 let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
                     .map_err(Error::internal)?;
                 let reply = wine.relay(process, pipe, &message, scratch, progress)?;
                 reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
-            Way::Loader => {
-                return os::run_loader(process, &self.hook).map(|()| Duration::from_secs(10));
+            Channel::Loader => {
+                return loader::inject(process, &self.hook).map(|()| Duration::from_secs(10));
             }
         };
         let refused = |code| {
@@ -134,14 +142,14 @@ fn is_too_old(process: &Process) -> bool {
     process.program.as_deref().and_then(program::runtime_major).is_some_and(|major| major < 8)
 }
 
-/// The runtime itself would not take the probe.
+/// Whether the runtime itself would not take the probe.
 fn needs_agent(process: &Process) -> bool {
     is_too_old(process)
         || has_diagnostics_off(process)
         || process.program.as_deref().is_some_and(program::has_hooks_off)
 }
 
-/// Wine, and the id that it gave the process.
+/// Finds Wine, and the id that it gave the process.
 fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
     let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;
@@ -155,7 +163,7 @@ fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
     }
 }
 
-/// Each line starts `"name","pid",`.
+/// Reads the output of `tasklist`, in which each line starts `"name","pid",`.
 fn pids_named(tasks: &str, name: &str) -> Vec<u32> {
     let fields = tasks.lines().map(|line| line.split('"').collect::<Vec<_>>());
     fields
@@ -187,24 +195,17 @@ fn no_answer(process: &Process, cause: &std::io::Error) -> Error {
 }
 
 fn no_port(process: &Process, has_runtime: bool) -> Error {
-    let why = match has_diagnostics_off(process) {
-        _ if !has_runtime && process.framework().is_none() => {
-            return refusal(
-                "notDotnet",
-                format!("{process} is not a .NET process, or is compiled ahead of time"),
-                "xamine apps lists what can be attached to",
-            );
-        }
-        true => "has diagnostics switched off",
-        false => {
-            "has no diagnostics port: it is switched off or deleted, or the app is compiled ahead of time"
-        }
+    if !has_runtime && process.framework().is_none() {
+        let message = format!("{process} is not a .NET process, or is compiled ahead of time");
+        return refusal("notDotnet", message, "xamine apps lists what can be attached to");
+    }
+    let why = if has_diagnostics_off(process) {
+        "has diagnostics switched off"
+    } else {
+        "has no diagnostics port: it is switched off or deleted, or the app is compiled ahead of time"
     };
-    refusal(
-        "diagnosticsOff",
-        format!("{process} {why}"),
-        "start it without DOTNET_EnableDiagnostics=0, or use xamine launch",
-    )
+    let hint = "start it without DOTNET_EnableDiagnostics=0, or use xamine launch";
+    refusal("diagnosticsOff", format!("{process} {why}"), hint)
 }
 
 /// A hook that fails to load aborts the app, and a process cannot load a second copy of ours.

@@ -1,4 +1,4 @@
-//! Whether a project can be launched and previewed, as its build shows.
+//! Checks whether a project can be launched and previewed, as its build shows.
 
 use std::{path::Path, process::Command};
 
@@ -7,7 +7,7 @@ use xamine_protocol::Framework;
 
 use super::{Check, missing, output_of};
 use crate::{
-    BuildRequest, dotnet,
+    BuildRequest, dotnet, os,
     preview::compiler,
     process::program_name,
     program::{self, Program},
@@ -42,29 +42,29 @@ pub fn check_project(path: &Path, progress: &Progress) -> Vec<Check> {
 fn launch(assembly: &Path) -> Result<String> {
     let name = program_name(assembly);
     if program::is_for_net_framework(&assembly.with_extension("exe")) {
-        return match cfg!(windows) {
-            true => Ok("on .NET Framework".to_owned()),
-            false => Err(missing(format!("{name} is for .NET Framework"), "run Xamine on Windows")),
-        };
+        if !os::HAS_NET_FRAMEWORK {
+            return Err(missing(format!("{name} is for .NET Framework"), "run Xamine on Windows"));
+        }
+        return Ok("on .NET Framework".to_owned());
     }
     let major = program::runtime_major(assembly)
         .ok_or_else(|| missing(format!("{name} is a library"), "name the app that uses it"))?;
-    if program::has_hooks_off(assembly) && !assembly.with_file_name(program::AGENT_FILE).exists() {
-        return Err(missing(format!("{name} has startup hooks off"), program::HOOKS_OFF_REMEDY));
+    if program::refuses_probe(assembly) {
+        return Err(missing(format!("{name} has startup hooks off"), program::HOOKS_OFF_HINT));
     }
     let framework = framework(assembly)?;
-    if cfg!(unix) && program::is_for_windows(assembly) {
+    if os::NEEDS_WINE && program::is_for_windows(assembly) {
         return Wine::find()
             .map(|wine| format!("{framework} on .NET {major}, under {}", wine.version));
     }
     let installed =
         output_of(Command::new(dotnet::host()?).arg("--list-runtimes")).unwrap_or_default();
     let is_absent = |needed: &program::SharedFramework| {
-        !installed.contains(&format!("{} {}.", needed.name, needed.line()))
+        !installed.contains(&format!("{} {}.", needed.name, needed.release()))
     };
     match program::frameworks_needed_by(assembly).into_iter().find(is_absent) {
         Some(absent) if !program::rolls_to_later_majors(assembly) => Err(missing(
-            format!("{name} needs {} {}", absent.name, absent.line()),
+            format!("{name} needs {} {}", absent.name, absent.release()),
             "install that runtime, or launch with --env DOTNET_ROLL_FORWARD=Major",
         )),
         _ => Ok(format!("{framework} on .NET {major}")),
@@ -83,22 +83,19 @@ fn preview(project: &Path, assembly: &Path) -> Result<String> {
     if !crate::projects::ProjectFacts::read(project).uses_wpf {
         framework(assembly)?;
     }
-    match cfg!(unix) {
-        true => Wine::find().map(|wine| format!("{}, under {}", Framework::Wpf, wine.version)),
-        false => Ok(Framework::Wpf.to_string()),
+    if os::NEEDS_WINE {
+        return Ok(format!("{}, under {}", Framework::Wpf, Wine::find()?.version));
     }
+    Ok(Framework::Wpf.to_string())
 }
 
 fn framework(assembly: &Path) -> Result<String> {
     let Some(version) = compiler::avalonia_version(assembly) else {
-        return program::is_for_windows(assembly).then(|| Framework::Wpf.to_string()).ok_or_else(
-            || {
-                missing(
-                    format!("{} uses neither Avalonia nor WPF", program_name(assembly)),
-                    "name the project that has the UI",
-                )
-            },
-        );
+        if program::is_for_windows(assembly) {
+            return Ok(Framework::Wpf.to_string());
+        }
+        let message = format!("{} uses neither Avalonia nor WPF", program_name(assembly));
+        return Err(missing(message, "name the project that has the UI"));
     };
     let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
     match numbers[..] {

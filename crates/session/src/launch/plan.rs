@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, env, path::Path};
 
+use itertools::Itertools;
 use xamine_base::{Error, ErrorCode, Progress, Result, paths};
 
 use crate::{
     LaunchSpec, ProcessId, Run, dotnet,
-    keeper::Plan,
+    keeper::KeeperPlan,
     os, probe_files,
     process::program_name,
     program,
@@ -15,7 +16,7 @@ use crate::{
 
 const HOOKS: &str = "DOTNET_STARTUP_HOOKS";
 
-/// A preview host runs new code once and drops it, so the runtime is to compile and collect cheaply.
+/// A preview host runs new code once and drops it, so compiling and collecting should be cheap.
 const QUICK_TO_COMPILE: [(&str, &str); 3] = [
     ("DOTNET_EnableWriteXorExecute", "0"),
     ("DOTNET_TieredPGO", "0"),
@@ -39,7 +40,7 @@ const ISOLATED_FOLDERS: [(&str, &str); 11] = [
 pub(super) fn needs_private_display(spec: &LaunchSpec) -> bool {
     let has_display = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
         || spec.environment.contains_key("DISPLAY");
-    cfg!(target_os = "linux") && (spec.private_display || !has_display)
+    os::HAS_PRIVATE_DISPLAYS && (spec.private_display || !has_display)
 }
 
 /// Without `file`, the spec's arguments are the command.
@@ -49,17 +50,17 @@ pub(super) fn plan(
     file: Option<&Path>,
     wine: Option<&Wine>,
     progress: &Progress,
-) -> Result<Plan> {
-    if let Some(file) = file.filter(|file| {
-        program::has_hooks_off(file) && !file.with_file_name(program::AGENT_FILE).exists()
-    }) {
+) -> Result<KeeperPlan> {
+    if let Some(file) = file
+        && program::refuses_probe(file)
+    {
         let message = format!(
             "{} was built with startup hooks off, so the probe cannot load",
             program_name(file)
         );
         return Err(Error::new(ErrorCode::LaunchFailed, message)
             .reason("hooksOff")
-            .hint(program::HOOKS_OFF_REMEDY));
+            .hint(program::HOOKS_OFF_HINT));
     }
     let mut arguments = spec.arguments.iter().cloned();
     let (program, first_arguments, mut environment) = match (file, wine) {
@@ -86,42 +87,17 @@ pub(super) fn plan(
             environment.insert(name.to_owned(), as_seen(&state_folder(run, spec)));
         }
     }
-    let separator = if wine.is_some() || cfg!(windows) { ";" } else { ":" };
-    let hook = as_seen(&probe_files::unpack()?);
-    if hook.contains(separator) {
-        return Err(Error::new(
-            ErrorCode::LaunchFailed,
-            format!("a startup hook's path cannot hold {separator:?}: {hook}"),
-        )
-        .hint("set XAMINE_CACHE_DIR to another folder"));
-    }
-    // The caller's own hooks are not for an app under Wine.
-    let others = environment
-        .get(HOOKS)
-        .cloned()
-        .or_else(|| env::var(HOOKS).ok().filter(|_| wine.is_none()))
-        .unwrap_or_default();
-    let others = others
-        .split(separator)
-        .filter(|other| !other.is_empty() && !other.ends_with(probe_files::HOOK_FILE));
-    environment.insert(
-        HOOKS.to_owned(),
-        others.chain([hook.as_str()]).collect::<Vec<_>>().join(separator),
-    );
+    let hooks = startup_hooks(&as_seen(&probe_files::unpack()?), &environment, wine.is_some())?;
+    environment.insert(HOOKS.to_owned(), hooks);
     environment.insert("XAMINE_PROBE_CONFIG".to_owned(), as_seen(&run.config_path()));
-    environment.extend(
-        spec.preview.as_ref().map(|key| {
-            ("XAMINE_PREVIEW_FRAMEWORK".to_owned(), key.framework_assembly().to_owned())
-        }),
-    );
-    environment.extend(
-        spec.preview
-            .iter()
-            .flat_map(|_| QUICK_TO_COMPILE)
-            .map(|(name, value)| (name.to_owned(), value.to_owned())),
-    );
+    if let Some(key) = &spec.preview {
+        environment
+            .insert("XAMINE_PREVIEW_FRAMEWORK".to_owned(), key.framework_assembly().to_owned());
+        environment
+            .extend(QUICK_TO_COMPILE.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    }
     environment.insert("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO".to_owned(), "1".to_owned());
-    Ok(Plan {
+    Ok(KeeperPlan {
         program,
         arguments: first_arguments.into_iter().chain(arguments).collect(),
         folder: spec.folder.clone(),
@@ -133,20 +109,43 @@ pub(super) fn plan(
     })
 }
 
+/// Adds our hook to those that the app would have had, in the place of any other copy of it.
+fn startup_hooks(
+    hook: &str,
+    environment: &BTreeMap<String, String>,
+    is_under_wine: bool,
+) -> Result<String> {
+    let separator = if is_under_wine { ";" } else { os::PATH_LIST_SEPARATOR };
+    if hook.contains(separator) {
+        let message = format!("a startup hook's path cannot hold {separator:?}: {hook}");
+        return Err(Error::new(ErrorCode::LaunchFailed, message)
+            .hint("set XAMINE_CACHE_DIR to another folder"));
+    }
+    let others = match environment.get(HOOKS) {
+        Some(given) => given.clone(),
+        // The caller's own hooks are not for an app under Wine.
+        None if is_under_wine => String::new(),
+        None => env::var(HOOKS).unwrap_or_default(),
+    };
+    let others = others
+        .split(separator)
+        .filter(|other| !other.is_empty() && !other.ends_with(probe_files::HOOK_FILE));
+    Ok(others.chain([hook]).join(separator))
+}
+
 fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, String>> {
     let mut variables = BTreeMap::new();
     // An app's own host finds a runtime only in the standard places, or by this variable.
-    if let (None, Ok(host)) = (env::var_os("DOTNET_ROOT"), dotnet::host()) {
-        variables.extend(
-            host.parent()
-                .filter(|root| root.join("shared").is_dir())
-                .map(|root| ("DOTNET_ROOT".to_owned(), text(root))),
-        );
+    if env::var_os("DOTNET_ROOT").is_none()
+        && let Ok(host) = dotnet::host()
+        && let Some(root) = host.parent()
+        && root.join("shared").is_dir()
+    {
+        variables.insert("DOTNET_ROOT".to_owned(), text(root));
     }
-    variables.extend(
-        spec.scaling
-            .map(|scaling| ("AVALONIA_GLOBAL_SCALE_FACTOR".to_owned(), scaling.to_string())),
-    );
+    if let Some(scaling) = spec.scaling {
+        variables.insert("AVALONIA_GLOBAL_SCALE_FACTOR".to_owned(), scaling.to_string());
+    }
     if spec.isolate {
         for (variable, folder) in ISOLATED_FOLDERS {
             let folder = state_folder(run, spec).join(folder);

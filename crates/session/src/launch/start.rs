@@ -1,4 +1,4 @@
-//! From a launch's settings to an app that shows a window.
+//! Builds and starts an app, and waits until it shows a window.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,20 +10,20 @@ use xamine_protocol::{Access, StartOutcome, Welcome, WindowsCall};
 
 use super::plan::{needs_private_display, plan};
 use crate::{
-    BuildRequest, LaunchSettings, LaunchSpec, Process, ProcessId, Run, Session,
+    BuildRequest, LaunchSettings, LaunchSpec, ProcessId, Run, Session,
     attach::start_failure,
-    dotnet::{self, Build},
+    build::{LockedBuild, estimate_build_time},
     ending::last_output,
-    os,
+    keeper, loader, os, preview,
     process::program_name,
     program::{self, Program},
-    session::{AppRecord, Transport, estimate_build_time},
+    run::{AppRecord, Transport},
     wine::Wine,
 };
 
-/// What is ready to run once the slow and fallible part is over.
+/// An app that is built and ready to start.
 pub(super) struct Prepared {
-    build: Option<Build>,
+    build: Option<LockedBuild>,
     file: Option<PathBuf>,
     wine: Option<Wine>,
 }
@@ -46,30 +46,26 @@ pub(super) fn prepare(
         )
         .hint("check --cwd"));
     }
-    let (build, file) = match spec.path.as_deref().map(Program::at).transpose()? {
-        _ if built.is_some() && spec.preview.is_some() => {
-            let build = built.map(|built| built.reopen(progress)).transpose()?;
-            let assembly = build.as_ref().map(|build| build.assembly.clone());
-            (build, assembly)
-        }
-        Some(Program::Project(project)) => {
+    let program = spec.path.as_deref().map(Program::at).transpose()?;
+    let build = match (&program, built) {
+        (_, Some(built)) if spec.preview.is_some() => Some(built.lock(progress)?),
+        (Some(Program::Project(_)), Some(built)) => Some(built.lock(progress)?),
+        (Some(Program::Project(project)), None) => {
             let request = BuildRequest {
-                project,
+                project: project.clone(),
                 configuration: spec.configuration.clone(),
                 framework: spec.framework.clone(),
                 ..Default::default()
             };
-            let build = built.map_or_else(
-                || dotnet::build(&request, progress),
-                |built| built.reopen(progress),
-            )?;
-            let assembly = build.assembly.clone();
-            (Some(build), Some(assembly))
+            Some(request.build_locked(progress)?)
         }
-        Some(Program::Built(file)) => (None, Some(file)),
-        None => (None, None),
+        _ => None,
     };
-    let needs_wine = cfg!(unix) && file.as_deref().is_some_and(program::is_for_windows);
+    let file = match &build {
+        Some(build) => Some(build.built.assembly.clone()),
+        None => program.map(|program| program.path().to_owned()),
+    };
+    let needs_wine = os::NEEDS_WINE && file.as_deref().is_some_and(program::is_for_windows);
     Ok(Prepared { build, file, wine: needs_wine.then(Wine::find).transpose()? })
 }
 
@@ -88,18 +84,22 @@ pub(super) fn start(
         &spec.reveal,
         last_ref,
     )?;
-    let built_at = build.as_ref().map(|build| build.started_unix_millis);
+    let built_at = build.as_ref().map(|build| build.built.started_unix_millis);
     let file = build.map(|build| build.copy_to(&run.file("app"))).transpose()?.or(file);
-    file.iter().filter(|_| spec.preview.is_some()).try_for_each(|file| run.allow_previews(file))?;
+    if let (Some(file), Some(_)) = (&file, &spec.preview) {
+        preview::allow_previews(file)?;
+    }
     let plan = plan(&run, spec, file.as_deref(), wine.as_ref(), settings.progress)?;
     settings.progress.report("starting the app");
-    run.start_keeper(&plan)?;
+    keeper::spawn(&run, &plan)?;
 
     let recorded = wait_for_window(session, settings).and_then(|welcome| {
-        let (process, folder) = match file.as_deref().filter(|_| wine.is_some()) {
+        let (process, folder) = match &file {
             // The probe knows only the id that Wine gave it.
-            Some(file) => (hosted_by_wine(&run, file), file.parent().unwrap_or(file)),
-            None => (ProcessId::of(welcome.pid), Path::new(&welcome.app_folder)),
+            Some(file) if wine.is_some() => {
+                (hosted_by_wine(&run, file), file.parent().unwrap_or(file))
+            }
+            _ => (ProcessId::of(welcome.pid), Path::new(&welcome.app_folder)),
         };
         let process = process.ok_or_else(|| early_exit(session))?;
         run.record_app(&AppRecord {
@@ -111,12 +111,8 @@ pub(super) fn start(
 }
 
 fn hosted_by_wine(run: &Run, file: &Path) -> Option<ProcessId> {
-    let hosted: Vec<_> = run
-        .kept_processes()
-        .into_iter()
-        .filter_map(|id| Process::find(id.pid))
-        .filter(|process| process.is_under_wine)
-        .collect();
+    let mut hosted = run.kept_processes();
+    hosted.retain(|process| process.is_under_wine);
     let started = hosted.iter().find(|process| process.name == program_name(file));
     started
         .or(hosted.iter().find(|process| process.framework().is_some()))
@@ -135,7 +131,9 @@ fn wait_for_window(
             return Err(early_exit(session));
         }
         let Some(status) = run.status()? else {
-            has_used_loader = has_used_loader || os::load_probe_where_hooks_do_not_run(&run)?;
+            if os::HAS_NET_FRAMEWORK && !has_used_loader {
+                has_used_loader = loader::inject_into_net_framework_app(&run)?;
+            }
             return Ok(None);
         };
         if status.outcome == StartOutcome::Failed && session.preview_key().is_some() {
@@ -145,7 +143,7 @@ fn wait_for_window(
                 "the app threw while its object and resources were made",
             )
             .reason("exception");
-            return Err(error.lines(cause).hint("mend it, or keep it from running in design mode"));
+            return Err(error.lines(cause).hint("fix it, or keep it from running in design mode"));
         }
         if status.outcome != StartOutcome::Ready {
             return Err(start_failure(ErrorCode::LaunchFailed, "the app", &status));
@@ -199,9 +197,10 @@ fn early_exit(session: &Session) -> Error {
     let lacks_runtime = evidence
         .iter()
         .any(|line| line.contains("install or update .NET") || line.contains("app-launch-failed"));
-    let hint = match lacks_runtime {
-        true => "install that .NET runtime, or add --env DOTNET_ROLL_FORWARD=Major".to_owned(),
-        false => format!("xamine logs --session {}", session.name),
+    let hint = if lacks_runtime {
+        "install that .NET runtime, or add --env DOTNET_ROLL_FORWARD=Major".to_owned()
+    } else {
+        format!("xamine logs --session {}", session.name)
     };
     Error::new(ErrorCode::LaunchFailed, format!("the app {how} before it showed a window"))
         .lines(evidence)

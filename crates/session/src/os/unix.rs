@@ -4,7 +4,7 @@ mod display;
 use std::{
     env, fs, io,
     os::unix::{
-        fs::{DirBuilderExt, MetadataExt},
+        fs::{DirBuilderExt, MetadataExt, OpenOptionsExt},
         net::UnixStream,
         process::ExitStatusExt,
     },
@@ -15,8 +15,6 @@ use std::{
 
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use xamine_base::{IoContext, Result, files, random};
-
-use crate::{Process, ProcessId, Run};
 
 pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;
@@ -31,11 +29,18 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::DirBuilder::new().mode(0o700).create(path)
 }
 
+/// Returns options that create a file that only its owner can read.
+pub(crate) fn owner_only() -> fs::OpenOptions {
+    let mut options = fs::OpenOptions::new();
+    options.mode(0o600);
+    options
+}
+
 pub(crate) fn link_folder(target: &Path, link: &Path) -> Result<()> {
     std::os::unix::fs::symlink(target, link).cannot("create", link)
 }
 
-/// A read on the stream gives up after `read_timeout`, so that its caller can look around.
+/// A read on the stream gives up after `read_timeout`, so that its caller can check for cancellation.
 /// Only the user can have made the socket, so its server needs no check.
 pub(crate) fn connect(endpoint: &Path, _server: u32, read_timeout: Duration) -> io::Result<Stream> {
     let stream = UnixStream::connect(endpoint)?;
@@ -85,14 +90,15 @@ pub(crate) fn spawn_detached(
     command.spawn()
 }
 
-pub(crate) fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
-    keeper.descendants()
+/// Unix has no job objects. The keeper adopts orphans, so its descendants are all that it started.
+pub(crate) fn job_members() -> Option<Vec<u32>> {
+    None
 }
 
-/// Every child is reported without being asked for.
+/// [`reap`] reports every child, so there is nothing to do.
 pub(crate) fn follow(_pid: u32) {}
 
-/// A child that has ended, if there is one.
+/// Returns a child that has ended, if there is one.
 pub(crate) fn reap() -> Option<(u32, ExitStatus)> {
     let (pid, status) = process::wait(WaitOptions::NOHANG).ok()??;
     Some((pid.as_raw_nonzero().get() as u32, ExitStatus::from_raw(status.as_raw())))
@@ -115,16 +121,15 @@ pub(crate) fn is_own(other: &sysinfo::Process) -> bool {
         .is_some_and(|user| **user == process::geteuid().as_raw())
 }
 
-pub(crate) fn run_loader(_process: &Process, _hook: &Path) -> Result<()> {
-    Err(xamine_base::Error::internal("the loader is for Windows"))
+pub(crate) fn has_own_word_size(_pid: u32) -> io::Result<bool> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Every runtime here runs startup hooks.
-pub(crate) fn load_probe_where_hooks_do_not_run(_run: &Run) -> Result<bool> {
-    Ok(false)
+pub(crate) fn load_library(_pid: u32, _library: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
-/// The files that a process has mapped. `None` where the system does not tell.
+/// Lists the files that a process has mapped, if the system reports them.
 pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
     let maps = fs::read(format!("/proc/{pid}/maps")).ok()?;
     let maps = String::from_utf8_lossy(&maps);
@@ -145,23 +150,25 @@ pub(crate) fn sees_same_file(pid: u32, path: &Path) -> bool {
         || identity(&root.join(real.strip_prefix("/").unwrap_or(&real))) == identity(&real)
 }
 
-/// Where the runtime of a process listens. Processes that had its id before may have left sockets too.
-pub(crate) fn diagnostics_endpoints(pid: u32, its_temp_folder: Option<&str>) -> Vec<PathBuf> {
-    own_sockets(its_temp_folder, |name| name.starts_with(&format!("dotnet-diagnostic-{pid}-")))
+/// Finds the diagnostics sockets of a process. Some may be left from earlier users of its id.
+pub(crate) fn diagnostics_endpoints(pid: u32, app_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    own_sockets(app_temp_folder, |name| name.starts_with(&format!("dotnet-diagnostic-{pid}-")))
 }
 
-/// Where .NET puts the pipe of this name.
-pub(crate) fn pipe_endpoints(pipe: &str, its_temp_folder: Option<&str>) -> Vec<PathBuf> {
-    own_sockets(its_temp_folder, |name| name.strip_prefix("CoreFxPipe_") == Some(pipe))
+/// Finds the sockets that .NET uses for the pipe with this name.
+pub(crate) fn pipe_endpoints(pipe: &str, app_temp_folder: Option<&str>) -> Vec<PathBuf> {
+    own_sockets(app_temp_folder, |name| name.strip_prefix("CoreFxPipe_") == Some(pipe))
 }
 
-fn own_sockets(its_temp_folder: Option<&str>, is_meant: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let mut folders = Vec::from_iter(its_temp_folder.map(PathBuf::from));
-    folders.extend([env::temp_dir(), PathBuf::from("/tmp")]);
+fn own_sockets(app_temp_folder: Option<&str>, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let mut folders = vec![env::temp_dir(), PathBuf::from("/tmp")];
+    if let Some(folder) = app_temp_folder {
+        folders.insert(0, folder.into());
+    }
     folders.dedup();
     let mut endpoints: Vec<_> = folders.iter().flat_map(|folder| files::entries(folder)).collect();
     endpoints.retain(|path| {
-        path.file_name().is_some_and(|name| is_meant(&name.to_string_lossy()))
+        path.file_name().is_some_and(|name| is_wanted(&name.to_string_lossy()))
             && fs::metadata(path).is_ok_and(|socket| socket.uid() == process::geteuid().as_raw())
     });
     endpoints

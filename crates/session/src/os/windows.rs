@@ -23,10 +23,15 @@ use windows_sys::Win32::System::{
 use xamine_base::{Error, IoContext, Result, random};
 
 pub(crate) use desktop::Screen;
-pub(crate) use job::{become_keeper, follow, kept_processes, reap, spawn_detached};
-pub(crate) use loader::{load_probe_where_hooks_do_not_run, run_loader};
+pub(crate) use job::{become_keeper, follow, job_members, reap, spawn_detached};
+pub(crate) use loader::{has_own_word_size, load_library};
 pub(crate) use pipe::connect;
 pub(crate) use security::{create_private_folder, is_own};
+
+/// A file inherits its permissions from its folder, which must be a private one.
+pub(crate) fn owner_only() -> std::fs::OpenOptions {
+    std::fs::OpenOptions::new()
+}
 
 pub(crate) fn new_endpoint(_run_folder: &Path) -> Result<PathBuf> {
     Ok(format!("xamine-{}", hex::encode(random::bytes::<16>()?)).into())
@@ -35,11 +40,11 @@ pub(crate) fn new_endpoint(_run_folder: &Path) -> Result<PathBuf> {
 /// A pipe goes with its last handle.
 pub(crate) fn remove_endpoint(_endpoint: &Path) {}
 
-pub(crate) fn diagnostics_endpoints(pid: u32, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+pub(crate) fn diagnostics_endpoints(pid: u32, _app_temp_folder: Option<&str>) -> Vec<PathBuf> {
     vec![format!("dotnet-diagnostic-{pid}").into()]
 }
 
-pub(crate) fn pipe_endpoints(pipe: &str, _its_temp_folder: Option<&str>) -> Vec<PathBuf> {
+pub(crate) fn pipe_endpoints(pipe: &str, _app_temp_folder: Option<&str>) -> Vec<PathBuf> {
     vec![pipe.into()]
 }
 
@@ -55,7 +60,7 @@ pub(crate) fn signal_of(_status: ExitStatus) -> Option<i32> {
     None
 }
 
-/// Windows has no gentle way that an app cannot answer with a question.
+/// Windows has no gentler way to end an app, because the app may answer a close with a dialog.
 pub(crate) fn end_process(pid: u32, _forcibly: bool) {
     if let Ok(process) = Handle::of_process(pid, PROCESS_TERMINATE) {
         // SAFETY: the handle is open, with the right to terminate.

@@ -8,9 +8,9 @@ use std::{
 };
 
 use serde::{Deserialize, de::IgnoredAny};
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, files};
 
-use crate::{dotnet, storage};
+use crate::dotnet;
 
 /// Returns the version of the Avalonia package that an assembly was built with.
 pub fn avalonia_version(assembly: &Path) -> Option<String> {
@@ -19,7 +19,7 @@ pub fn avalonia_version(assembly: &Path) -> Option<String> {
         libraries: BTreeMap<String, IgnoredAny>,
     }
     let dependencies: Dependencies =
-        serde_json::from_str(&storage::read_text(&assembly.with_extension("deps.json")).ok()?)
+        serde_json::from_str(&files::read_text_lossy(&assembly.with_extension("deps.json")).ok()?)
             .ok()?;
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }

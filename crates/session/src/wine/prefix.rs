@@ -37,7 +37,7 @@ pub struct PrefixSettings {
     pub scaling: Option<f64>,
 }
 
-/// Gives the environment in which Wine uses the new prefix.
+/// Returns the environment in which Wine uses the new prefix.
 pub(super) fn create(
     wine: &Wine,
     prefix: &Path,
@@ -83,17 +83,15 @@ pub fn remove_prefix(prefix: &Path) {
 }
 
 pub fn processes_in(prefix: &Path) -> Vec<Process> {
-    Vec::from_iter(
-        Process::all()
-            .into_iter()
-            .filter(|process| process.variable("WINEPREFIX").map(Path::new) == Some(prefix)),
-    )
+    let mut processes = Process::all();
+    processes.retain(|process| process.variable("WINEPREFIX").map(Path::new) == Some(prefix));
+    processes
 }
 
 fn environment(prefix: &Path, overrides: &str) -> BTreeMap<String, String> {
     let variables = [
         ("WINEPREFIX", prefix.to_string_lossy().into_owned()),
-        // This channel alone tells of a stack overflow.
+        // This channel alone reports a stack overflow.
         ("WINEDEBUG", "-all,err+virtual".to_owned()),
         ("WINEDLLOVERRIDES", overrides.to_owned()),
         // Wine reads file names and arguments in the locale's encoding, and WPF needs a real culture.
@@ -134,7 +132,7 @@ fn user_settings(settings: PrefixSettings) -> String {
     )
 }
 
-/// Without the files, and with real folders where Wine has linked to the user's home.
+/// Copies folders without their files, and makes real ones where Wine has linked to the user's home.
 fn copy_folders(from: &Path, to: &Path) -> Result<()> {
     for entry in walkdir::WalkDir::new(from)
         .max_depth(3)
@@ -184,13 +182,14 @@ fn boot(wine: &Wine, prefix: &Path, log_path: &Path, progress: &Progress) -> Res
         .stderr(fs::File::create(log_path).cannot("write", log_path)?)
         .spawn()
         .cannot("run", &wine.program)?;
-    let at_work = || Vec::from_iter(processes_in(prefix).iter().map(|process| process.id));
+    let running = || processes_in(prefix).iter().map(|process| process.id).collect::<Vec<_>>();
     // The server writes the registry as it ends, a moment after its last client.
     let ended = progress.wait_for(Duration::from_secs(600), || {
         progress.sleep(Duration::from_millis(200))?;
-        Ok(booting.try_wait().cannot("wait for", &wine.program)?.filter(|_| at_work().is_empty()))
+        let status = booting.try_wait().cannot("wait for", &wine.program)?;
+        Ok(if status.is_some() && running().is_empty() { status } else { None })
     });
-    terminate(&at_work());
+    terminate(&running());
     if ended?.is_some_and(|status| status.success()) && prefix.join("user.reg").exists() {
         return Ok(());
     }

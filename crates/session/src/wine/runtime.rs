@@ -30,14 +30,14 @@ struct Pack {
     package_directory: PathBuf,
 }
 
-/// Gives the root that holds `frameworks`, and fetches those that it lacks.
+/// Returns the root that holds `frameworks`, and fetches those that it lacks.
 pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Result<PathBuf> {
     let root = storage::cache_folder()?.join("wine/dotnet");
     let is_missing = |framework: &&SharedFramework| {
         let versions = files::entries(&root.join("shared").join(&framework.name));
         !versions.iter().any(|folder| {
             folder.file_name().is_some_and(|name| {
-                name.to_string_lossy().starts_with(&format!("{}.", framework.line()))
+                name.to_string_lossy().starts_with(&format!("{}.", framework.release()))
             })
         })
     };
@@ -49,10 +49,10 @@ pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Re
         if frameworks.iter().any(|framework| is_missing(&framework)) {
             progress.report(&format!(
                 "fetching .NET {} for Windows, which is needed once",
-                first.line()
+                first.release()
             ));
-            let mut packs = restore(frameworks, first.line(), &work, progress)?;
-            // Only the others are looked for, so the one that they build on must be there first.
+            let mut packs = restore(frameworks, first.release(), &work, progress)?;
+            // A later call may look only for the other packs, so the base pack must be in place first.
             packs.sort_by_key(|pack| pack.framework_name != "Microsoft.NETCore.App");
             packs.iter().try_for_each(|pack| lay_out(pack, &root))?;
         }
@@ -62,12 +62,12 @@ pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Re
 
 fn restore(
     frameworks: &[SharedFramework],
-    line: &str,
+    release: &str,
     work: &Path,
     progress: &Progress,
 ) -> Result<Vec<Pack>> {
     let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
-    if !is_plain(line) || !frameworks.iter().all(|framework| is_plain(&framework.name)) {
+    if !is_plain(release) || !frameworks.iter().all(|framework| is_plain(&framework.name)) {
         return Err(Error::new(
             ErrorCode::LaunchFailed,
             "the app's runtimeconfig.json names a framework that cannot exist",
@@ -81,7 +81,7 @@ fn restore(
         .collect();
     let project = work.join("runtime.csproj");
     let text = format!(
-        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net{line}-windows</TargetFramework><OutputType>Exe</OutputType>
+        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net{release}-windows</TargetFramework><OutputType>Exe</OutputType>
 <RuntimeIdentifier>win-x64</RuntimeIdentifier><SelfContained>true</SelfContained><NuGetAudit>false</NuGetAudit></PropertyGroup>
 <ItemGroup>{references}</ItemGroup></Project>"#
     );

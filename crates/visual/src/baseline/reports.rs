@@ -9,7 +9,8 @@ use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Result, files, paths};
 use xamine_report::{
-    BaselinePage, Comparison, Junit, Page, RunView, SarifLog, SarifResult, Status, StepView,
+    BaselinePage, Comparison, Page, RunView, SarifLevel, SarifLog, SarifResult, Status, StepView,
+    junit,
 };
 
 use super::{check::CheckedPicture, snapshot::Environment};
@@ -63,7 +64,7 @@ impl ReportPack {
 
         let steps = pictures.iter().map(test_case).collect();
         let run = RunView { name: set_name.to_owned(), steps, ..Default::default() };
-        files::save(&self.junit, Junit { runs: &[run] }.html()?)?;
+        files::save(&self.junit, junit(&[run])?)?;
 
         let log = SarifLog {
             rules: vec![(RULE, "A view no longer looks like its baseline.")],
@@ -116,7 +117,7 @@ fn sarif_result(picture: &CheckedPicture) -> SarifResult {
     let at_view = picture.view.as_deref().map(|view| (paths::shown(view), 1, 1));
     SarifResult {
         rule: RULE,
-        level: "error",
+        level: SarifLevel::Error,
         message: picture.explanation().join("; "),
         element: picture.id.clone(),
         position: at_cause.or(at_view),

@@ -1,5 +1,7 @@
 //! The app's X server, which is also that of an app under Wine.
 
+use std::path::Path;
+
 use x11rb::{
     connection::Connection,
     protocol::{
@@ -11,10 +13,7 @@ use x11rb::{
 use xamine_base::Result;
 use xamine_protocol::PointerButton;
 
-use crate::{
-    DeviceEvent, Pixel, Process, Run, ScreenArea,
-    desktop::{not_the_apps, unavailable},
-};
+use crate::screen::{DeviceEvent, Pixel, ScreenArea, foreign_areas, unavailable};
 
 const KEY_SYMBOLS: &[(&str, u32)] = &[
     ("Return", 0xFF0D),
@@ -58,7 +57,7 @@ pub(crate) struct Screen {
     pid: u32,
 }
 
-/// The reply to a request.
+/// Waits for the reply to a request.
 macro_rules! ask {
     ($request:expr) => {
         $request.map_err(unavailable)?.reply().map_err(unavailable)?
@@ -66,13 +65,12 @@ macro_rules! ask {
 }
 
 impl Screen {
-    pub fn of(app: &Process, run: &Run) -> Result<Self> {
-        let display = app
-            .variable("DISPLAY")
-            .filter(|_| cfg!(target_os = "linux"))
-            .ok_or_else(|| unavailable("the app is on no X11 display"))?;
-        let (server, number) =
-            super::display::connect(display, &run.folder).map_err(unavailable)?;
+    pub fn open(pid: u32, display: Option<&str>, run_folder: &Path) -> Result<Self> {
+        let display = match display {
+            Some(display) if cfg!(target_os = "linux") => display,
+            _ => return Err(unavailable("the app is on no X11 display")),
+        };
+        let (server, number) = super::display::connect(display, run_folder).map_err(unavailable)?;
         let screen = server
             .setup()
             .roots
@@ -84,14 +82,14 @@ impl Screen {
             height: screen.height_in_pixels.into(),
         };
         let (root, pid_atom) = (screen.root, ask!(server.intern_atom(false, b"_NET_WM_PID")).atom);
-        Ok(Self { server, root, bounds, pid_atom, pid: app.id.pid })
+        Ok(Self { server, root, bounds, pid_atom, pid })
     }
 
     pub fn bounds(&self) -> ScreenArea {
         self.bounds
     }
 
-    pub fn is_apps(&self, at: Pixel) -> Result<bool> {
+    pub fn has_app_at(&self, at: Pixel) -> Result<bool> {
         Ok(self.apps_window_at(at)?.is_some())
     }
 
@@ -177,9 +175,10 @@ impl Screen {
         ));
         let is_true_color = matches!(pixels.depth, 24 | 32)
             && pixels.data.len() == width as usize * height as usize * 4;
-        is_true_color
-            .then_some(pixels.data)
-            .ok_or_else(|| unavailable("the screen does not have 24-bit colour"))
+        if !is_true_color {
+            return Err(unavailable("the screen does not have 24-bit colour"));
+        }
+        Ok(pixels.data)
     }
 
     pub fn foreign_windows(&self, area: ScreenArea) -> Result<Vec<ScreenArea>> {
@@ -196,7 +195,7 @@ impl Screen {
                 && state.class == xproto::WindowClass::INPUT_OUTPUT)
                 .then(|| (bounds, self.holds_apps_window(window, 2)))
         };
-        Ok(not_the_apps(
+        Ok(foreign_areas(
             area,
             ask!(self.server.query_tree(self.root)).children.into_iter().rev().filter_map(shown),
         ))

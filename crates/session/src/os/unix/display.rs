@@ -48,7 +48,7 @@ pub(crate) fn start_display(folder: &Path) -> Result<Display> {
     })
 }
 
-/// An entry for any host and any display number, since the server picks the number.
+/// Makes an Xauthority entry for any host and any display number, since the server picks the number.
 fn authority_entry(cookie: &[u8]) -> Vec<u8> {
     let mut entry = u16::MAX.to_be_bytes().to_vec();
     for field in [&[][..], &[], AUTHORIZATION, cookie] {
@@ -60,7 +60,7 @@ fn authority_entry(cookie: &[u8]) -> Vec<u8> {
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// The X server of an app, which is a private one if its run's folder has the cookie.
+/// Connects to an app's X server, which is a private one if the run's folder has the cookie.
 pub(super) fn connect(display: &str, run_folder: &Path) -> Fallible<(RustConnection, usize)> {
     match std::fs::read(run_folder.join(AUTHORITY_FILE)) {
         Ok(entry) => Ok((

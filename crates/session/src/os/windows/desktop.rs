@@ -1,6 +1,6 @@
 //! The Windows desktop. Events go to the app's window as messages, so they cannot land elsewhere.
 
-use std::ptr::null_mut;
+use std::{path::Path, ptr::null_mut};
 
 use windows_sys::Win32::{
     Foundation::{HWND, POINT, RECT},
@@ -15,10 +15,7 @@ use windows_sys::Win32::{
 use xamine_base::Result;
 use xamine_protocol::PointerButton;
 
-use crate::{
-    DeviceEvent, Pixel, Process, Run, ScreenArea,
-    desktop::{not_the_apps, unavailable},
-};
+use crate::screen::{DeviceEvent, Pixel, ScreenArea, foreign_areas, unavailable};
 
 /// A handler that shows a dialog does not return.
 const HANDLED_WITHIN_MS: u32 = 1000;
@@ -30,9 +27,9 @@ pub(crate) struct Screen {
 // SAFETY, for all of this file: each pointer is to a local of the size that the call takes, and a
 // window handle that has become invalid only makes a call fail.
 impl Screen {
-    pub fn of(app: &Process, _run: &Run) -> Result<Self> {
+    pub fn open(pid: u32, _display: Option<&str>, _run_folder: &Path) -> Result<Self> {
         unsafe { SetThreadDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE) };
-        Ok(Self { pid: app.id.pid })
+        Ok(Self { pid })
     }
 
     pub fn bounds(&self) -> ScreenArea {
@@ -42,15 +39,16 @@ impl Screen {
         ScreenArea { corner: (x, y), width: width.unsigned_abs(), height: height.unsigned_abs() }
     }
 
-    pub fn is_apps(&self, (x, y): Pixel) -> Result<bool> {
+    pub fn has_app_at(&self, (x, y): Pixel) -> Result<bool> {
         Ok(self.owns(unsafe { WindowFromPoint(POINT { x, y }) }))
     }
 
     pub fn pointer(&self) -> Result<Pixel> {
         let mut at = POINT::default();
-        (unsafe { GetCursorPos(&mut at) } != 0)
-            .then_some((at.x, at.y))
-            .ok_or_else(|| unavailable("the desktop is locked"))
+        if unsafe { GetCursorPos(&mut at) } == 0 {
+            return Err(unavailable("the desktop is locked"));
+        }
+        Ok((at.x, at.y))
     }
 
     pub fn put_pointer(&self, (x, y): Pixel) {
@@ -159,9 +157,10 @@ impl Screen {
             ReleaseDC(null_mut(), screen);
             is_copied && rows == height as i32
         };
-        is_read
-            .then_some(pixels)
-            .ok_or_else(|| unavailable("the screen cannot be read; it may be locked"))
+        if !is_read {
+            return Err(unavailable("the screen cannot be read; it may be locked"));
+        }
+        Ok(pixels)
     }
 
     pub fn foreign_windows(&self, area: ScreenArea) -> Result<Vec<ScreenArea>> {
@@ -182,7 +181,7 @@ impl Screen {
             };
             is_shown.then(|| (bounds, self.owns(window)))
         });
-        Ok(not_the_apps(area, shown))
+        Ok(foreign_areas(area, shown))
     }
 
     fn owns(&self, window: HWND) -> bool {

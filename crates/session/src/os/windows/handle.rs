@@ -12,7 +12,7 @@ use windows_sys::Win32::{
     System::Threading::OpenProcess,
 };
 
-/// Closed when dropped.
+/// A handle that is closed when it is dropped.
 pub(super) struct Handle(OwnedHandle);
 
 impl Handle {

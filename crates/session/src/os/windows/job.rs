@@ -18,7 +18,6 @@ use windows_sys::Win32::{
 };
 
 use super::handle::{Handle, check};
-use crate::ProcessId;
 
 static JOB: OnceLock<Handle> = OnceLock::new();
 static FOLLOWED: Mutex<Vec<(u32, Handle)>> = Mutex::new(Vec::new());
@@ -56,17 +55,18 @@ pub(crate) fn become_keeper() {
     }
 }
 
-/// All that the keeper has started, even by way of a launcher that has ended.
-pub(crate) fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
+/// Lists the processes in this process's job, if it has made one.
+pub(crate) fn job_members() -> Option<Vec<u32>> {
     #[repr(C)]
     struct List {
         assigned: u32,
         listed: u32,
         pids: [usize; 1024],
     }
+    let job = JOB.get()?;
     let mut list = List { assigned: 0, listed: 0, pids: [0; 1024] };
     // SAFETY: the list is a live local of the size given.
-    let query = |job: &&Handle| unsafe {
+    let is_listed = unsafe {
         QueryInformationJobObject(
             job.raw(),
             JobObjectBasicProcessIdList,
@@ -75,16 +75,7 @@ pub(crate) fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
             null_mut(),
         ) != 0
     };
-    if JOB.get().filter(query).is_none() {
-        return keeper.descendants();
-    }
-    list.pids
-        .iter()
-        .take(list.listed as usize)
-        .map(|pid| *pid as u32)
-        .filter(|pid| *pid != keeper.pid)
-        .filter_map(ProcessId::of)
-        .collect()
+    is_listed.then(|| list.pids.iter().take(list.listed as usize).map(|pid| *pid as u32).collect())
 }
 
 /// Makes [`reap`] report the process.

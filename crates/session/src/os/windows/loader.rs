@@ -1,4 +1,4 @@
-//! Has a process of the user's own load the loader, which starts the probe that lies beside it.
+//! Loads a library into another process.
 
 use std::{
     io,
@@ -17,96 +17,28 @@ use windows_sys::Win32::{
         Threading::*,
     },
 };
-use xamine_base::{Error, ErrorCode, Result, paths};
 
 use super::handle::{Handle, check, wide};
-use crate::{Process, Run, probe_files};
 
-pub(crate) fn run_loader(process: &Process, hook: &Path) -> Result<()> {
-    let refusal = |reason, why: String, hint: &str| {
-        Error::new(ErrorCode::AttachFailed, format!("{process} {why}")).reason(reason).hint(hint)
-    };
-    if !process.is_own {
-        return Err(refusal(
-            "otherUser",
-            "belongs to another user".to_owned(),
-            "run Xamine as that user",
-        ));
-    }
-    let rights = PROCESS_CREATE_THREAD
-        | PROCESS_QUERY_INFORMATION
-        | PROCESS_VM_OPERATION
-        | PROCESS_VM_WRITE
-        | PROCESS_VM_READ;
-    let denied = |cause: io::Error| {
-        refusal(
-            "unreachable",
-            format!("did not take the loader: {cause}"),
-            "an app that runs as administrator needs Xamine to as well",
-        )
-    };
-    let target = Handle::of_process(process.id.pid, rights).map_err(denied)?;
-    let own = Handle::of_process(std::process::id(), PROCESS_QUERY_INFORMATION).map_err(denied)?;
-    if is_32_bit(&target).map_err(denied)? != is_32_bit(&own).map_err(denied)?
-        || is_of_another_machine(process)
-    {
-        let why = format!(
-            "is not an {} process, as this Xamine and its loader are",
-            std::env::consts::ARCH
-        );
-        return Err(refusal(
-            "otherArchitecture",
-            why,
-            "build the app for this architecture (set Prefer32Bit to false), or use a Xamine built for the app's",
-        ));
-    }
-    load_library(target, &hook.with_file_name(probe_files::LOADER_FILE)).map_err(denied)
+/// Whether the process and this one are both 32-bit or both 64-bit.
+pub(crate) fn has_own_word_size(pid: u32) -> io::Result<bool> {
+    Ok(is_32_bit(pid)? == is_32_bit(std::process::id())?)
 }
 
-/// .NET Framework has no startup hooks. True once the loader has gone into the launched app.
-pub(crate) fn load_probe_where_hooks_do_not_run(run: &Run) -> Result<bool> {
-    let has_wpf_on_net_framework = |pid| {
-        let modules = super::modules(pid).unwrap_or_default();
-        [["clr.dll"], ["wpfgfx_v0400.dll"]]
-            .iter()
-            .all(|name| modules.iter().any(|module| paths::is_named(module, name)))
-    };
-    let Some(app) = run
-        .kept_processes()
-        .into_iter()
-        .find(|id| has_wpf_on_net_framework(id.pid))
-        .and_then(|id| Process::find(id.pid))
-    else {
-        return Ok(false);
-    };
-    run_loader(&app, &probe_files::for_net_framework(&probe_files::unpack()?))
-        .map_err(|error| Error { code: ErrorCode::LaunchFailed, ..error })?;
-    Ok(true)
-}
-
-fn is_32_bit(process: &Handle) -> io::Result<bool> {
+fn is_32_bit(pid: u32) -> io::Result<bool> {
+    let process = Handle::of_process(pid, PROCESS_QUERY_INFORMATION)?;
     let mut emulated = 0;
     // SAFETY: the handle is open, with the right to query.
     check(unsafe { IsWow64Process(process.raw(), &mut emulated) }).map(|()| emulated != 0)
 }
 
-/// On ARM, both x64 and ARM64 processes have 64 bits. The runtime's own file tells them apart.
-fn is_of_another_machine(process: &Process) -> bool {
-    let machine = |path: &Path| {
-        let mut header = [0; 1024];
-        io::Read::read_exact(&mut std::fs::File::open(path).ok()?, &mut header).ok()?;
-        let start = u32::from_le_bytes(*header[0x3C..].first_chunk()?) as usize;
-        header.get(start + 4..)?.first_chunk::<2>().copied()
-    };
-    let runtime = super::modules(process.id.pid)
-        .unwrap_or_default()
-        .into_iter()
-        .find(|module| paths::is_named(module, &["coreclr.dll", "clr.dll"]));
-    matches!((runtime.as_deref().and_then(machine), std::env::current_exe().ok().as_deref().and_then(machine)), (Some(theirs), Some(own)) if theirs != own)
-}
-
-/// Takes the handle, so that it is closed as soon as the library is in.
-fn load_library(process: Handle, library: &Path) -> io::Result<()> {
+pub(crate) fn load_library(pid: u32, library: &Path) -> io::Result<()> {
+    let rights = PROCESS_CREATE_THREAD
+        | PROCESS_QUERY_INFORMATION
+        | PROCESS_VM_OPERATION
+        | PROCESS_VM_WRITE
+        | PROCESS_VM_READ;
+    let process = Handle::of_process(pid, rights)?;
     let path = wide(library);
     let bytes = size_of_val(path.as_slice());
     // SAFETY: kernel32 is at one address in all processes of an architecture, LoadLibraryW has a thread

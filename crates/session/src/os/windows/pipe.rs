@@ -1,4 +1,4 @@
-//! The client's end of a named pipe, with timeouts, which a plain file handle has not.
+//! The client's end of a named pipe, with timeouts, which a plain file handle lacks.
 
 use std::{
     fs::{File, OpenOptions},
@@ -27,7 +27,7 @@ use super::{
     security::is_own_pid,
 };
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Stream {
     pipe: File,
@@ -50,7 +50,7 @@ pub(crate) fn connect(name: &Path, server: u32, read_timeout: Duration) -> io::R
             // The server is between two clients.
             Err(cause)
                 if cause.raw_os_error() == Some(ERROR_PIPE_BUSY as i32)
-                    && started.elapsed() < PATIENCE =>
+                    && started.elapsed() < TIMEOUT =>
             {
                 std::thread::sleep(Duration::from_millis(1))
             }
@@ -119,7 +119,7 @@ impl Read for Stream {
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // SAFETY: the bytes outlive the transfer.
-        self.transfer(PATIENCE, |pipe, state| unsafe {
+        self.transfer(TIMEOUT, |pipe, state| unsafe {
             WriteFile(pipe, bytes.as_ptr(), bytes.len() as u32, null_mut(), state)
         })
     }

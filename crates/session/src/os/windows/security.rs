@@ -1,4 +1,4 @@
-//! Whose a process is, and folders that only this user can open.
+//! The owners of processes, and folders that only this user can open.
 
 use std::{io, path::Path, ptr::null_mut};
 
@@ -17,7 +17,7 @@ use windows_sys::Win32::{
 
 use super::handle::{Handle, check, wide};
 
-/// The security identifier, as text.
+/// Returns the security identifier of a process's user, as text.
 fn user_of(pid: u32) -> io::Result<String> {
     let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
     let (mut token, mut text, mut length) = (null_mut(), null_mut(), 0);
@@ -50,7 +50,7 @@ pub(crate) fn is_own(process: &sysinfo::Process) -> bool {
     is_own_pid(process.pid().as_u32())
 }
 
-/// It inherits nothing, and what is made in it inherits its one entry.
+/// The folder inherits no permissions, and its files inherit its one entry, for the user.
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     let rules = wide(format!("D:P(A;OICI;FA;;;{})", user_of(std::process::id())?));
     let mut descriptor = null_mut();

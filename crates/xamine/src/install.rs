@@ -10,14 +10,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, IoContext, Result, random};
-
-use crate::storage;
+use xamine_base::{Error, IoContext, Result, files, paths, random};
 
 const ALIASES: [&str; 3] = ["avascope", "snoop-cli", "snoop-mcp"];
 
-/// Where an agent finds the program.
+/// The manifest by which an agent finds the program.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Discovery {
@@ -43,7 +42,7 @@ struct Mcp {
     arguments: Vec<String>,
 }
 
-struct Places {
+struct Layout {
     root: PathBuf,
     executable: PathBuf,
     /// The folder that goes on the PATH.
@@ -52,7 +51,7 @@ struct Places {
     avascope_discovery: PathBuf,
 }
 
-impl Places {
+impl Layout {
     fn discovery(&self) -> PathBuf {
         self.root.join("xamine.discovery.json")
     }
@@ -61,7 +60,7 @@ impl Places {
         self.commands.join(format!("{name}{EXE_SUFFIX}"))
     }
 
-    /// The disk decides, since a record may be damaged, and another program may have taken a name.
+    /// Checks the file itself, since a record may be damaged or another program may have the name.
     fn owns(&self, path: &Path) -> bool {
         let describes_us = |bytes: Vec<u8>| {
             serde_json::from_slice::<Discovery>(&bytes)
@@ -82,9 +81,9 @@ impl Places {
 }
 
 impl Discovery {
-    fn under_name(&self, product: &str, places: &Places) -> Self {
+    fn for_product(&self, product: &str, layout: &Layout) -> Self {
         let name = product.to_lowercase();
-        let (command_path, arguments) = (places.command(&name), vec!["mcp".to_owned()]);
+        let (command_path, arguments) = (layout.command(&name), vec!["mcp".to_owned()]);
         let (transport, server_name) = ("stdio".to_owned(), name.clone());
         Self {
             schema_version: 1,
@@ -92,32 +91,32 @@ impl Discovery {
             service_name: name,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             install_mode: "per-user".to_owned(),
-            install_root: places.root.clone(),
-            executable_path: places.executable.clone(),
-            uninstall_path: places.uninstaller.clone(),
+            install_root: layout.root.clone(),
+            executable_path: layout.executable.clone(),
+            uninstall_path: layout.uninstaller.clone(),
             mcp: Mcp { transport, server_name, command_path: command_path.clone(), arguments },
             command_path,
             ..self.clone()
         }
     }
 
-    /// Whether this shell finds the command. A new one may.
+    /// Whether this shell finds the command. A new shell may find it even if this one does not.
     pub fn is_on_path(&self) -> bool {
         self.command_path.parent().is_some_and(is_on_path)
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        storage::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
+        files::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
     }
 }
 
-/// It upgrades and mends too. Aliases that are there already stay.
+/// Installs, upgrades or repairs the copy. Aliases that are already there stay.
 pub fn install(with_aliases: bool, sets_path: bool) -> Result<Discovery> {
-    let places = system::places()?;
-    let aliases = places.aliases().into_iter().filter(|alias| with_aliases || places.owns(alias));
-    let shared: Vec<_> = aliases.chain([places.command("xamine")]).collect();
+    let layout = system::layout()?;
+    let aliases = layout.aliases().into_iter().filter(|alias| with_aliases || layout.owns(alias));
+    let shared: Vec<_> = aliases.chain([layout.command("xamine")]).collect();
     if let Some(taken) =
-        shared.iter().find(|path| path.symlink_metadata().is_ok() && !places.owns(path))
+        shared.iter().find(|path| path.symlink_metadata().is_ok() && !layout.owns(path))
     {
         let message = format!("{} is another install's, so nothing was changed", taken.display());
         return Err(
@@ -125,62 +124,64 @@ pub fn install(with_aliases: bool, sets_path: bool) -> Result<Discovery> {
         );
     }
 
-    let source = crate::keeper::own_binary()?;
-    system::put_program(&places.executable, &fs::read(&source).cannot("read", &source)?)?;
-    system::put_program(&places.uninstaller, system::UNINSTALLER.as_bytes())?;
-    fs::create_dir_all(&places.commands).cannot("create", &places.commands)?;
+    let source = paths::own_binary()?;
+    system::put_program(&layout.executable, &fs::read(&source).cannot("read", &source)?)?;
+    system::put_program(&layout.uninstaller, system::UNINSTALLER.as_bytes())?;
+    fs::create_dir_all(&layout.commands).cannot("create", &layout.commands)?;
     for command in shared
         .iter()
-        .filter(|path| ![&places.executable, &places.avascope_discovery].contains(path))
+        .filter(|path| ![&layout.executable, &layout.avascope_discovery].contains(path))
     {
         remove(command)?;
-        system::link(&places.executable, command).cannot("create", command)?;
+        system::link(&layout.executable, command).cannot("create", command)?;
     }
-    if sets_path && !is_on_path(&places.commands) {
-        system::set_on_path(&places.commands, true).map_err(|error| {
+    if sets_path && !is_on_path(&layout.commands) {
+        system::set_on_path(&layout.commands, true).map_err(|error| {
             error.hint(format!(
                 "add --no-path, and put {} on the PATH yourself",
-                places.commands.display()
+                layout.commands.display()
             ))
         })?;
     }
     let record = Discovery {
-        path_entry_managed: system::has_set_path(&places.commands),
+        path_entry_managed: system::has_set_path(&layout.commands),
         ..Default::default()
     };
-    if shared.contains(&places.avascope_discovery) {
-        record.under_name("AvaScope", &places).save(&places.avascope_discovery)?;
+    if shared.contains(&layout.avascope_discovery) {
+        record.for_product("AvaScope", &layout).save(&layout.avascope_discovery)?;
     }
-    let record = record.under_name("Xamine", &places);
-    record.save(&places.discovery()).map(|()| record)
+    let record = record.for_product("Xamine", &layout);
+    record.save(&layout.discovery()).map(|()| record)
 }
 
-/// The files that it removed. Sessions, caches and the user's own files stay.
+/// Returns the files that it removed. Sessions, caches and the user's own files stay.
 pub fn uninstall() -> Result<Vec<PathBuf>> {
-    let places = system::places()?;
+    let layout = system::layout()?;
     let own = [
-        places.command("xamine"),
-        places.executable.clone(),
-        places.uninstaller.clone(),
-        places.discovery(),
+        layout.command("xamine"),
+        layout.executable.clone(),
+        layout.uninstaller.clone(),
+        layout.discovery(),
     ];
-    let files: indexmap::IndexSet<_> =
-        places.aliases().into_iter().chain(own).filter(|path| places.owns(path)).collect();
+    let files: Vec<_> =
+        layout.aliases().into_iter().chain(own).filter(|path| layout.owns(path)).unique().collect();
     if files.is_empty() {
         return Err(Error::invalid_argument(format!(
             "there is no install in {}",
-            places.root.display()
+            layout.root.display()
         ))
         .hint("for the .NET tool: dotnet tool uninstall --global Xamine"));
     }
     files.iter().try_for_each(|file| remove(file))?;
     let folders =
-        [places.executable.parent(), places.avascope_discovery.parent(), Some(&places.root)];
-    folders.into_iter().flatten().for_each(|folder| _ = fs::remove_dir(folder));
-    system::set_on_path(&places.commands, false).map_err(|error| {
+        [layout.executable.parent(), layout.avascope_discovery.parent(), Some(&layout.root)];
+    for folder in folders.into_iter().flatten() {
+        _ = fs::remove_dir(folder);
+    }
+    system::set_on_path(&layout.commands, false).map_err(|error| {
         error.hint("the files are removed; take Xamine's entry out of the PATH by hand")
     })?;
-    Ok(files.into_iter().collect())
+    Ok(files)
 }
 
 fn is_on_path(folder: &Path) -> bool {

@@ -11,10 +11,11 @@ use xamine_protocol::{
     Welcome, frame,
 };
 
-use crate::{Session, own_log, session::Duplex};
+use super::Session;
+use crate::{own_log::LoggedCall, run::Duplex};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
-/// The probe keeps the deadline itself. Past this much more, the whole process has stopped.
+/// The probe enforces the timeout itself. If it is this much later, the whole process has stopped.
 const GRACE: Duration = Duration::from_secs(3);
 
 pub struct Client {
@@ -34,41 +35,24 @@ struct Wire {
     is_cancelling: bool,
 }
 
-impl Session {
-    /// `ceiling` is the most that this connection may do.
-    pub fn connect(
-        &self,
+impl Client {
+    pub(super) fn connect(
+        session: &Session,
+        conceal: &[String],
         ceiling: Access,
         timeout: Duration,
         progress: &Progress,
-    ) -> Result<Client> {
-        self.connect_concealing(&[], ceiling, timeout, progress)
-    }
-
-    /// To this connection, the elements of these names are secrets.
-    pub fn connect_concealing(
-        &self,
-        names: &[String],
-        ceiling: Access,
-        timeout: Duration,
-        progress: &Progress,
-    ) -> Result<Client> {
-        if self.is_closed() {
-            let message = format!("session {} is closed", self.name);
-            return Err(
-                Error::new(ErrorCode::SessionNotFound, message).hint("launch or attach again")
-            );
-        }
-        let run = self.run();
-        let config = run.config().map_err(|error| {
-            if self.is_locked() {
-                self.explain_loss(&io::ErrorKind::NotConnected.into())
-            } else {
-                error
+    ) -> Result<Self> {
+        let run = session.run();
+        let config = match run.config() {
+            Err(_) if session.is_locked() => {
+                return Err(session.connection_error(&io::ErrorKind::NotConnected.into()));
             }
-        })?;
-        let stream =
-            run.open(&config, CANCELLATION_POLL).map_err(|cause| self.explain_loss(&cause))?;
+            config => config?,
+        };
+        let stream = run
+            .open(&config, CANCELLATION_POLL)
+            .map_err(|cause| session.connection_error(&cause))?;
         let wire = Wire {
             stream,
             progress: progress.clone(),
@@ -76,26 +60,22 @@ impl Session {
             request: 0,
             is_cancelling: false,
         };
-        let mut client = Client {
-            session: self.clone(),
+        let mut client = Self {
+            session: session.clone(),
             wire: BufReader::new(wire),
             welcome: Welcome::default(),
             ui_time: Duration::ZERO,
         };
-        client.welcome = client.call(
-            HelloCall {
-                token: config.token,
-                protocol_version: PROTOCOL_VERSION,
-                ceiling,
-                conceal: names.to_vec(),
-            },
-            timeout,
-        )?;
+        let hello = HelloCall {
+            token: config.token,
+            protocol_version: PROTOCOL_VERSION,
+            ceiling,
+            conceal: conceal.to_vec(),
+        };
+        client.welcome = client.call(hello, timeout)?;
         Ok(client)
     }
-}
 
-impl Client {
     pub fn session(&self) -> &Session {
         &self.session
     }
@@ -111,7 +91,7 @@ impl Client {
     ) -> Result<(C::Reply, Vec<u8>)> {
         self.wire.get_ref().progress.check()?;
         let (method, started) = (call.into(), Instant::now());
-        let logged = own_log::Request::of(&method);
+        let logged = LoggedCall::of(&method);
         let (header, body, attachment) =
             self.exchange(method, timeout).map_err(|cause| self.explain(&cause))?;
         let failure = header.failure.as_ref().map(|failure| failure.code);
@@ -119,7 +99,7 @@ impl Client {
         logged.log(&self.session.folder, failure, started.elapsed(), held_ui);
         self.ui_time += held_ui;
         if let Some(failure) = header.failure {
-            return Err(self.with_remedy(failure));
+            return Err(self.with_hint(failure));
         }
         let reply = serde_json::from_slice(&body)
             .map_err(|cause| Error::internal(format!("the probe's reply is malformed: {cause}")))?;
@@ -145,7 +125,7 @@ impl Client {
             let body = frame::read_continued(&mut self.wire, header.body_bytes as usize)?;
             let attachment =
                 frame::read_continued(&mut self.wire, header.attachment_bytes as usize)?;
-            // Any other is the late reply to a request that was given up.
+            // A reply with another id is the late reply to an abandoned request.
             if header.id == id {
                 return Ok((header, body, attachment));
             }
@@ -164,13 +144,13 @@ impl Client {
                 Error::new(ErrorCode::LimitExceeded, cause.to_string())
                     .hint("send or ask for less at once")
             }
-            _ => self.session.explain_loss(cause),
+            _ => self.session.connection_error(cause),
         }
     }
 
-    fn with_remedy(&self, failure: Failure) -> Error {
+    fn with_hint(&self, failure: Failure) -> Error {
         let name = &self.session.name;
-        let remedy = match failure.code {
+        let hint = match failure.code {
             ErrorCode::InputDisabled => format!("xamine attach {name} --allow-input"),
             ErrorCode::MutationDisabled => format!("xamine attach {name} --enable-mutation"),
             ErrorCode::StaleRef | ErrorCode::NodeNotFound => {
@@ -184,7 +164,7 @@ impl Client {
             ErrorCode::LimitExceeded => "name a smaller part of the UI".into(),
             _ => return Error::new(failure.code, failure.message),
         };
-        Error::new(failure.code, failure.message).hint(remedy)
+        Error::new(failure.code, failure.message).hint(hint)
     }
 }
 

@@ -7,14 +7,13 @@ use std::{
 };
 
 use etcetera::{BaseStrategy, base_strategy::Xdg};
-use xamine_base::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result, files};
 
-use super::Places;
-use crate::storage;
+use super::Layout;
 
 pub const UNINSTALLER: &str = "#!/bin/sh\nexec \"$(dirname \"$0\")/current/xamine\" uninstall\n";
 
-/// It starts with a line break, since the file may not end with one.
+/// The line starts with a line break, since the file may not end with one.
 const PATH_LINE: &[u8] = b"\nexport PATH=\"$HOME/.local/bin:$PATH\" # added by xamine install\n";
 const START_UP_FILES: [&str; 4] = [".profile", ".bash_profile", ".bashrc", ".zshrc"];
 
@@ -22,10 +21,10 @@ fn home() -> Result<Xdg> {
     Xdg::new().map_err(|_| Error::invalid_argument("there is no home folder").hint("set HOME"))
 }
 
-pub fn places() -> Result<Places> {
+pub fn layout() -> Result<Layout> {
     let (home, data) = home().map(|home| (home.home_dir().to_owned(), home.data_dir()))?;
     let root = data.join("xamine");
-    Ok(Places {
+    Ok(Layout {
         executable: root.join("current/xamine"),
         commands: home.join(".local/bin"),
         uninstaller: root.join("uninstall.sh"),
@@ -35,7 +34,7 @@ pub fn places() -> Result<Places> {
 }
 
 pub fn put_program(path: &Path, bytes: &[u8]) -> Result<()> {
-    storage::rewrite(path, bytes)?;
+    files::rewrite(path, bytes)?;
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).cannot("write", path)
 }
 
@@ -60,7 +59,7 @@ pub fn set_on_path(_: &Path, is_wanted: bool) -> Result<()> {
         };
         let new = edited(&old, is_wanted);
         if new != old {
-            storage::rewrite(&path, &new)?;
+            files::rewrite(&path, &new)?;
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 
 use std::{env, fs, io, path::Path, ptr::null_mut};
 
+use itertools::Itertools;
 use windows_sys::{
     Win32::{
         Foundation::{ERROR_FILE_NOT_FOUND, ERROR_SUCCESS},
@@ -11,20 +12,19 @@ use windows_sys::{
     },
     w,
 };
-use xamine_base::{Error, IoContext, Result};
+use xamine_base::{Error, IoContext, Result, files};
 
-use super::Places;
-use crate::storage;
+use super::Layout;
 
-/// The brackets have cmd read it all before the file is gone.
+/// The brackets make cmd read the whole command before the file is gone.
 pub const UNINSTALLER: &str = "@(\"%~dp0bin\\xamine.exe\" uninstall & exit /b)\r\n";
 
-pub fn places() -> Result<Places> {
+pub fn layout() -> Result<Layout> {
     let local = env::var_os("LOCALAPPDATA").map(std::path::PathBuf::from);
     let local =
         local.ok_or_else(|| Error::invalid_argument("LOCALAPPDATA is not set").hint("set it"))?;
     let root = local.join("Programs\\Xamine");
-    Ok(Places {
+    Ok(Layout {
         executable: root.join("bin\\xamine.exe"),
         commands: root.join("bin"),
         uninstaller: root.join("uninstall.cmd"),
@@ -35,7 +35,7 @@ pub fn places() -> Result<Places> {
 
 pub fn put_program(path: &Path, bytes: &[u8]) -> Result<()> {
     super::remove(path)?;
-    storage::rewrite(path, bytes)
+    files::rewrite(path, bytes)
 }
 
 pub fn link(program: &Path, command: &Path) -> io::Result<()> {
@@ -53,11 +53,11 @@ pub fn set_on_path(folder: &Path, is_wanted: bool) -> Result<()> {
     let old = read_path().cannot("read", place)?;
     let others =
         old.split(';').filter(|entry| !old.is_empty() && !entry.eq_ignore_ascii_case(&own));
-    let new = others.chain(is_wanted.then_some(own.as_str())).collect::<Vec<_>>().join(";");
+    let new = others.chain(is_wanted.then_some(own.as_str())).join(";");
     if new == old { Ok(()) } else { write_path(&new).cannot("write", place) }
 }
 
-/// As it is stored, with its %VARIABLES% left alone.
+/// Reads the PATH as it is stored, with its %VARIABLES% left alone.
 fn read_path() -> io::Result<String> {
     let mut text = vec![0u16; 1 << 16];
     let mut bytes = size_of_val(&text[..]) as u32;

@@ -1,0 +1,59 @@
+//! What to launch, and how. A session stores this so that it can restart the app.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    env,
+    path::PathBuf,
+};
+
+use serde::{Deserialize, Serialize};
+use xamine_protocol::Access;
+
+use crate::{ProcessId, preview::HostKey};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LaunchSpec {
+    /// Without a path, the arguments are a whole command.
+    pub path: Option<PathBuf>,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    /// The names of the caller's variables. Their values are not stored, since any may be a secret.
+    pub inherited_names: BTreeSet<String>,
+    pub folder: PathBuf,
+    pub configuration: String,
+    pub framework: Option<String>,
+    pub isolate: bool,
+    /// The place of an isolated app's folders, if they are to be kept.
+    #[serde(default)]
+    pub state_folder: Option<PathBuf>,
+    /// The app's output also goes to stdout.log and stderr.log in this folder.
+    #[serde(default)]
+    pub output_folder: Option<PathBuf>,
+    pub private_display: bool,
+    pub scaling: Option<f64>,
+    pub access: Access,
+    pub reveal: Vec<String>,
+    /// The app ends when this process does.
+    pub owner: Option<ProcessId>,
+    /// The process hosts previews, and the app itself does not start.
+    #[serde(default)]
+    pub preview: Option<HostKey>,
+}
+
+impl LaunchSpec {
+    pub fn names_in_environment() -> BTreeSet<String> {
+        let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let is_incidental = |name: &str| {
+            name.starts_with("XAMINE_") || matches!(name, "_" | "OLDPWD" | "PWD" | "SHLVL")
+        };
+        names.filter(|name| !is_incidental(name)).collect()
+    }
+
+    /// Lists the variables that the launch passed on, and that this process does not have.
+    pub fn lost_variables(&self) -> Vec<String> {
+        let is_lost =
+            |name: &&String| env::var_os(name).is_none() && !self.environment.contains_key(*name);
+        self.inherited_names.iter().filter(is_lost).cloned().collect()
+    }
+}

@@ -1,0 +1,299 @@
+//! One run of the app, from its start to its end: a folder that the probe and the keeper write to.
+
+use std::{
+    fs::{self, OpenOptions},
+    io,
+    net::{Ipv4Addr, TcpStream},
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use xamine_base::{Error, ErrorCode, IoContext, Result, clock, files, holds_within, random};
+use xamine_protocol::{Access, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
+
+use crate::{
+    Ending, JournalEntry, Logs, Process, ProcessId, ending::ExitRecord, journal, logs, os, storage,
+    terminate, wine_paths::windows_path,
+};
+
+pub(crate) const EXIT_FILE: &str = "exit.json";
+pub(crate) const KEEPER_FILE: &str = "keeper.json";
+pub(crate) const OUTPUT_LOG: &str = "app.log";
+const APP_FILE: &str = "app.json";
+const JOURNAL_FILE: &str = "journal.jsonl";
+const PROBE_LOG: &str = "probe.log";
+const RELEASED_FILE: &str = "released";
+const STATUS_FILE: &str = "status.json";
+const STOP_FILE: &str = "stop";
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Transport {
+    /// A Unix socket or a named pipe.
+    Local,
+    /// Loopback TCP.
+    AcrossWine,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AppRecord {
+    pub process: ProcessId,
+    pub built_unix_millis: u64,
+}
+
+/// The processes to end if the keeper itself is killed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct KeeperRecord {
+    pub keeper: ProcessId,
+    pub children: Vec<ProcessId>,
+}
+
+pub(crate) trait Duplex: io::Read + io::Write + Send {}
+
+impl<T: io::Read + io::Write + Send> Duplex for T {}
+
+impl Run {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    // The probe
+
+    /// Creates the folder, with the settings that a starting probe reads.
+    pub(crate) fn prepare(
+        &self,
+        transport: Transport,
+        access: Access,
+        reveal: &[String],
+        last_ref: u32,
+    ) -> Result<ProbeConfig> {
+        os::create_private_folders(&self.folder)?;
+        let text = |path: &Path| {
+            path.to_str().map(str::to_owned).ok_or_else(|| {
+                Error::invalid_argument(format!("{} is not valid Unicode", path.display()))
+                    .hint("set XAMINE_SESSION_DIR to another folder")
+            })
+        };
+        let (folder, endpoint) = match transport {
+            Transport::Local => (text(&self.folder)?, text(&os::new_endpoint(&self.folder)?)?),
+            Transport::AcrossWine => (windows_path(&self.folder), String::new()),
+        };
+        let config = ProbeConfig {
+            version: PROTOCOL_VERSION,
+            folder,
+            endpoint,
+            token: random::token()?,
+            access,
+            reveal: reveal.to_vec(),
+            last_ref,
+        };
+        storage::write_json(&self.config_path(), &config)?;
+        Ok(config)
+    }
+
+    pub(crate) fn config_path(&self) -> PathBuf {
+        self.file("probe.json")
+    }
+
+    pub(crate) fn config(&self) -> Result<ProbeConfig> {
+        storage::read_json(&self.config_path())?.ok_or_else(|| {
+            Error::new(ErrorCode::SessionNotFound, format!("{} is gone", self.folder.display()))
+                .hint("xamine close, and then launch or attach again")
+        })
+    }
+
+    pub(crate) fn status(&self) -> Result<Option<ProbeStatus>> {
+        storage::read_json(&self.file(STATUS_FILE))
+    }
+
+    pub(crate) fn forget_status(&self) -> Result<()> {
+        let path = self.file(STATUS_FILE);
+        fs::remove_file(&path).cannot("remove", &path)
+    }
+
+    /// Returns a value that is unique to this run, cannot be guessed, and does not reveal the token.
+    pub fn fingerprint(&self) -> Result<String> {
+        Ok(hex::encode(Sha256::digest(self.config()?.token)))
+    }
+
+    pub fn is_serving(&self) -> bool {
+        self.config().is_ok_and(|config| self.open(&config, Duration::from_secs(1)).is_ok())
+    }
+
+    /// Connects to the probe. A read on the stream gives up after `read_timeout`.
+    pub(crate) fn open(
+        &self,
+        config: &ProbeConfig,
+        read_timeout: Duration,
+    ) -> io::Result<Box<dyn Duplex>> {
+        let status = self.status().ok().flatten().ok_or(io::ErrorKind::NotConnected)?;
+        if !config.endpoint.is_empty() {
+            return Ok(Box::new(os::connect(config.endpoint.as_ref(), status.pid, read_timeout)?));
+        }
+        // Once the app has gone, any program may have its port.
+        if self.file(EXIT_FILE).exists() || self.process().is_some_and(|app| !app.is_running()) {
+            return Err(io::ErrorKind::NotConnected.into());
+        }
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, status.port as u16))?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(read_timeout))?;
+        stream.set_write_timeout(Some(Duration::from_secs(5)))?;
+        Ok(Box::new(stream))
+    }
+
+    /// Returns the highest ref given out so far. A later run must not reuse it or any before it.
+    pub(crate) fn last_ref(&self) -> u32 {
+        let written = fs::read_to_string(self.file("last-ref")).unwrap_or_default();
+        written.trim().parse().unwrap_or_else(|_| self.config().map_or(0, |config| config.last_ref))
+    }
+
+    pub(crate) fn remove_endpoint(&self) {
+        if let Ok(config) = self.config() {
+            os::remove_endpoint(config.endpoint.as_ref());
+        }
+    }
+
+    // The app
+
+    pub(crate) fn record_app(&self, app: &AppRecord) -> Result<()> {
+        storage::write_record(&self.file(APP_FILE), app)
+    }
+
+    pub fn note_built(&self, built_unix_millis: u64) -> Result<()> {
+        self.app().map_or(Ok(()), |app| self.record_app(&AppRecord { built_unix_millis, ..app }))
+    }
+
+    fn app(&self) -> Option<AppRecord> {
+        storage::read_record(&self.file(APP_FILE)).ok()?
+    }
+
+    pub fn process(&self) -> Option<ProcessId> {
+        self.app().map(|app| app.process)
+    }
+
+    /// A source file that changed after this time is not what the app runs.
+    pub fn built_unix_millis(&self) -> Option<u64> {
+        self.app().map(|app| app.built_unix_millis)
+    }
+
+    /// Returns an absolute path as the app would write it.
+    pub fn path_as_seen(&self, path: &Path) -> Result<String> {
+        let is_under_wine = self.config()?.endpoint.is_empty();
+        Ok(if is_under_wine { windows_path(path) } else { path.display().to_string() })
+    }
+
+    /// Returns the executable or assembly that is running.
+    pub fn program(&self) -> Option<PathBuf> {
+        Process::find(self.process()?.pid)?.program
+    }
+
+    pub fn process_name(&self) -> Option<String> {
+        Process::find(self.process()?.pid).map(|process| process.name)
+    }
+
+    // The keeper
+
+    pub(crate) fn keeper_record(&self) -> Option<KeeperRecord> {
+        storage::read_record(&self.file(KEEPER_FILE)).ok()?
+    }
+
+    /// Lists what runs under the keeper, as far as another process can see.
+    pub(crate) fn kept_processes(&self) -> Vec<Process> {
+        let Some(record) = self.keeper_record() else { return Vec::new() };
+        record.keeper.descendants().into_iter().filter_map(|id| Process::find(id.pid)).collect()
+    }
+
+    pub(crate) fn has_keeper(&self) -> bool {
+        self.keeper_record().is_some_and(|record| record.keeper.is_running())
+    }
+
+    /// Ends the app and its helpers. Returns false when something is still running.
+    pub fn stop(&self) -> bool {
+        _ = fs::write(self.file(STOP_FILE), "");
+        holds_within(Duration::from_secs(12), || !self.has_keeper());
+        let mut processes = Vec::new();
+        if let Some(record) = self.keeper_record() {
+            processes.extend(record.children);
+            processes.push(record.keeper);
+        }
+        processes.extend(self.process());
+        terminate(&processes)
+    }
+
+    pub(crate) fn is_stop_requested(&self) -> bool {
+        self.file(STOP_FILE).exists()
+    }
+
+    /// Lets the app outlive its owner.
+    pub(crate) fn release(&self) -> Result<()> {
+        files::write_atomically(&self.file(RELEASED_FILE), b"")
+    }
+
+    pub(crate) fn is_released(&self) -> bool {
+        self.file(RELEASED_FILE).exists()
+    }
+
+    // The end of the run
+
+    pub(crate) fn exit_record(&self) -> Option<ExitRecord> {
+        storage::read_record(&self.file(EXIT_FILE)).ok()?
+    }
+
+    pub(crate) fn ended_unix_millis(&self) -> Option<u64> {
+        let crashed = || clock::modified_millis(&self.file(PROBE_LOG));
+        self.exit_record().map(|exit| exit.unix_millis).or_else(crashed)
+    }
+
+    /// Returns `None` while the app runs.
+    pub fn ending(&self) -> Option<Ending> {
+        let exit = match self.exit_record() {
+            Some(exit) => exit,
+            None if self.has_keeper() || self.process().is_some_and(ProcessId::is_running) => {
+                return None;
+            }
+            // The keeper may have written the record and ended since the first read.
+            None => self.exit_record().unwrap_or_default(),
+        };
+        Some(Ending::new(&exit, &self.logs().unwrap_or_default().records))
+    }
+
+    // The logs
+
+    pub fn logs(&self) -> Result<Logs> {
+        Logs::read(&[self.file(OUTPUT_LOG), self.file(PROBE_LOG)])
+    }
+
+    pub fn forget_logs(&self) {
+        logs::remove(&self.file(OUTPUT_LOG));
+        logs::remove(&self.file(PROBE_LOG));
+    }
+
+    // The journal
+
+    pub fn journal(&self) -> Result<Vec<JournalEntry>> {
+        journal::read(&self.file(JOURNAL_FILE))
+    }
+
+    pub fn append_to_journal(&self, entry: &JournalEntry) -> Result<()> {
+        journal::append(&self.file(JOURNAL_FILE), entry)
+    }
+
+    /// Records the time of an action that changes the screen, and is not to be replayed.
+    pub fn note_action(&self) -> Result<()> {
+        let path = self.file(JOURNAL_FILE);
+        let file = OpenOptions::new().create(true).truncate(false).write(true).open(&path);
+        file.and_then(|file| file.set_modified(SystemTime::now())).cannot("write", &path)
+    }
+
+    pub fn time_since_action(&self) -> Option<Duration> {
+        self.file(JOURNAL_FILE).metadata().ok()?.modified().ok()?.elapsed().ok()
+    }
+}
