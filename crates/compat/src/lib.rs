@@ -6,6 +6,7 @@
 mod answer;
 mod attach;
 mod operation;
+pub mod server_record;
 pub mod snoop;
 pub mod tool;
 #[allow(dead_code)]

@@ -5,7 +5,9 @@ use std::time::Duration;
 use rmcp::model::{CallToolRequestParams, CallToolResult, JsonObject};
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, ErrorCode, Result};
-use xamine_session::{ServerRecord, Store};
+use xamine_session::Store;
+
+use crate::server_record::ServerRecord;
 
 const REVISION: &str = "2025-11-25";
 const SESSION_HEADER: &str = "Mcp-Session-Id";

@@ -20,7 +20,8 @@ use rmcp::transport::streamable_http_server::{
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 use xamine_base::{Error, ErrorCode, Result, random};
-use xamine_session::{ServerRecord, Store};
+use xamine_compat::server_record::ServerRecord;
+use xamine_session::Store;
 
 use super::{Settings, ToolSet, server::Server};
 

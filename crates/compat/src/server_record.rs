@@ -8,8 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use xamine_base::{Result, files, paths};
-
-use crate::{ProcessId, Store, storage};
+use xamine_session::{ProcessId, Store, storage};
 
 const FOLDER: &str = "_servers";
 const SNOOP_PREFIX: &str = "snoop-agent-";
