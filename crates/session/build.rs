@@ -44,16 +44,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let built = env::var_os("XAMINE_PROBE_BUILD").map_or(out.join("probe"), PathBuf::from);
     fs::create_dir_all(&built)?;
-    let turn = fs::File::create(built.join("lock"))?;
-    turn.lock()?;
+    let lock = fs::File::create(built.join("lock"))?;
+    lock.lock()?;
     let mut dotnet = Command::new("dotnet");
     dotnet
-        .args(["build", "--configuration", "Release", "--nologo", "--disable-build-servers"])
+        .args(["build", "--configuration", "Release", "--nologo", "-nodeReuse:false"])
         .arg(root.join("probe/Probe.slnx"));
     run(dotnet.arg("--artifacts-path").arg(&built), "building Xamine needs the .NET 10 SDK")?;
     let is_for_windows = env::var_os("CARGO_CFG_WINDOWS").is_some();
-    let assemblies = ASSEMBLIES.iter().chain(WINDOWS_ASSEMBLIES.iter().filter(|_| is_for_windows));
+    let mut assemblies = ASSEMBLIES.to_vec();
+    if is_for_windows {
+        assemblies.extend(WINDOWS_ASSEMBLIES);
+    }
     let mut files: Vec<_> = assemblies
+        .iter()
         .map(|(name, build, folder)| {
             (format!("{folder}{name}.dll"), built.join(format!("bin/{name}/{build}/{name}.dll")))
         })
@@ -75,7 +79,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (mut list, mut hash) = (String::new(), Sha256::new());
     for (name, path) in files {
-        // A copy, since the next build may be of other source.
+        // The file is copied, because the next build in that folder may be of other source.
         let (bytes, path) = (fs::read(path)?, out.join(name.replace('/', "-")));
         fs::write(&path, &bytes)?;
         hash.update(bytes);
@@ -110,9 +114,8 @@ fn run(command: &mut Command, need: &str) -> Result<(), Box<dyn Error>> {
     }
     let log = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     eprintln!("{log}");
-    log.lines()
-        .filter(|line| line.contains("error"))
-        .take(20)
-        .for_each(|line| println!("cargo::warning={line}"));
+    for line in log.lines().filter(|line| line.contains("error")).take(20) {
+        println!("cargo::warning={line}");
+    }
     Err(format!("{program} failed").into())
 }
