@@ -33,7 +33,7 @@ internal sealed class Editor : IEditor<StyledElement>
 
     public ResourceScope OwnResources(StyledElement element) => element.Resources is ResourceDictionary dictionary
         ? new ResourceScope(new Resources(dictionary), "")
-        : throw new ProbeException(ErrorCode.UnsupportedAction, "its resources are of a class of the app's own");
+        : throw new ProbeException(ErrorCode.UnsupportedAction, "it has a custom resource dictionary class");
 
     public void Layout(StyledElement window) => ((Window)window).UpdateLayout();
 

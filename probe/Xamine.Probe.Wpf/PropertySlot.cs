@@ -25,7 +25,7 @@ internal sealed class PropertySlot(DependencyObject element, DependencyProperty 
         {
             throw new ProbeException(
                 ErrorCode.UnsupportedAction,
-                "its binding only writes to the source, and would write again when it is put back");
+                "its binding only writes to the source, and undoing the change would write to it again");
         }
         _restore ??= CreateRestoreAction();
         _applied = value;

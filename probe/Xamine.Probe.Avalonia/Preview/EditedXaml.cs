@@ -42,7 +42,7 @@ internal sealed class EditedXaml
     {
         var view = _view ?? throw new InvalidOperationException("No view has been compiled.");
         if (view.Root.IsAssignableTo(typeof(Application)))
-            throw new ProbeException(ErrorCode.InvalidArgument, "it is the app itself, and no view");
+            throw new ProbeException(ErrorCode.InvalidArgument, "it is the app itself, not a view");
         var uses = view.Uses;
         var made = construct(view.Root);
         // A root with no class of its own has no constructor that fills it.

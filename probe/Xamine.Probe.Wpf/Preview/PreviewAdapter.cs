@@ -78,7 +78,7 @@ public sealed class PreviewAdapter : IPreviewAdapter
             _ => construct(type),
         };
         return view as FrameworkElement
-            ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is no view");
+            ?? throw new ProbeException(ErrorCode.InvalidArgument, $"its root, {view.GetType().Name}, is not a view");
     }
 
     public object? DesignDataOf(object view, ShowCall request)

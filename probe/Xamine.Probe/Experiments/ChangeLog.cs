@@ -36,7 +36,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         {
             throw new ProbeException(
                 ErrorCode.LimitExceeded,
-                _isClosed ? "the session has closed" : $"{MaxEntries} changes are in force; reset some");
+                _isClosed ? "the session has closed" : $"{MaxEntries} changes are active; reset some");
         }
 
         try

@@ -63,7 +63,7 @@ internal sealed class ValidatedChange<T> where T : class
         if (_call.Name is "DataContext" or "Name")
         {
             throw new ProbeException(
-                ErrorCode.UnsupportedPropertyType, $"{_call.Name} cannot be put back once it is changed");
+                ErrorCode.UnsupportedPropertyType, $"{_call.Name} cannot be restored once it is changed");
         }
         if (_adapter.Editor.PropertySlot(_element, _call.Name) is { } slot)
             return slot;

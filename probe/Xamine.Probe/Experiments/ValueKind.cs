@@ -71,7 +71,7 @@ public sealed class ValueKind(Type type, string format, Func<string, object> par
         {
             throw new ProbeException(
                 ErrorCode.TypeConversionFailed,
-                $"'{Values.ValueText.Cut(text, 60)}' is no {TypeNames.Display(Type)}: expected {format}");
+                $"'{Values.ValueText.Cut(text, 60)}' is not a valid {TypeNames.Display(Type)}: expected {format}");
         }
     }
 

@@ -32,7 +32,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
         if (step is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } or KeyStep { Phase: KeyPhase.Up })
         {
             if (same is null)
-                throw Refusal("it is not down; what is left down is let go after 30 s");
+                throw Refusal("it is not down; a key or button is released after 30 s");
             Forget(same);
             element = window = same.Window;
             if (step is KeyStep key && same.Step is KeyStep down)
@@ -152,7 +152,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
             threads = [.. _threads];
         foreach (var thread in threads)
         {
-            thread.PostGuarded(log, "let go of a button or key", () =>
+            thread.PostGuarded(log, "release a button or key", () =>
             {
                 foreach (var hold in Holds().FindAll(isMeant).Where(hold => hold.Thread == thread).Reverse())
                 {

@@ -49,7 +49,7 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), "the dialog did not take the path");
 
     public void Confirm(RequestScope scope) =>
-        Repeat(scope, _ => TryConfirm(), "the dialog did not accept what it holds");
+        Repeat(scope, _ => TryConfirm(), "the dialog did not accept the entered path");
 
     public void Cancel(RequestScope scope) => OnGtkThread(scope, () =>
     {

@@ -64,7 +64,7 @@ internal sealed class Win32Picker(IntPtr dialog, IntPtr nameBox) : ISystemPicker
     public void Enter(string path, RequestScope scope) =>
         SendMessageTimeout(nameBox, SetText, IntPtr.Zero, path, 0, (uint)scope.RemainingMs, out _);
 
-    public void Confirm(RequestScope scope) => Submit(scope, () => { }, "the dialog did not accept what it holds");
+    public void Confirm(RequestScope scope) => Submit(scope, () => { }, "the dialog did not accept the entered path");
 
     public void Cancel(RequestScope scope) => WaitUntilClosed(
         scope,

@@ -21,7 +21,8 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
 
     public object Make(Type type) => Read(_root, type, "$") ?? throw Refusal("$", "is null");
 
-    public void Fill(object target) => Fill(target, _root as JsonObject ?? throw Refusal("$", "is no object"), "$", []);
+    public void Fill(object target) =>
+        Fill(target, _root as JsonObject ?? throw Refusal("$", "is not an object"), "$", []);
 
     private static ProbeException Refusal(string path, string why) =>
         new(ErrorCode.InvalidArgument, $"in the data, {path} {why}");
@@ -29,7 +30,7 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
     private static ProbeException UnknownMember(string path, Type type, List<PropertyInfo> properties)
     {
         var names = string.Join(", ", properties.Select(each => each.Name).Take(20));
-        return Refusal(path, $"is no member of {TypeNames.Display(type)}, which has {names}");
+        return Refusal(path, $"is not a member of {TypeNames.Display(type)}, which has {names}");
     }
 
     private static void Set(object target, PropertyInfo property, object? value) =>
@@ -68,7 +69,7 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
         }
         catch (Exception wrong) when (wrong is JsonException or NotSupportedException)
         {
-            throw Refusal(path, $"is no {TypeNames.Display(type)}");
+            throw Refusal(path, $"is not a valid {TypeNames.Display(type)}");
         }
     }
 

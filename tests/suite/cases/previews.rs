@@ -127,7 +127,7 @@ fn states_and_data(setup: Setup) {
     user.ok("snapshot").has("\"<b>Fruit</b>\"").has("\"Fig\"");
     user.write("data.yaml", "lines: [{ nam: Fig }]");
     user.fails(&format!("preview {card} --data data.yaml"), "PREVIEW_FAILED")
-        .has("$.lines[0].nam is no member of Line");
+        .has("$.lines[0].nam is not a member of Line");
     assert!(user.render("Card", "").0 == first);
 }
 
