@@ -93,7 +93,8 @@ internal sealed class AttachListener : IDisposable
         var header = Read(pipe, HeaderBytes);
         var payload = Read(pipe, BitConverter.ToUInt16(header, 14) - HeaderBytes);
         var isLoaded = TryLoad(Encoding.Unicode.GetString(payload, 4, payload.Length - 4).TrimEnd('\0'));
-        var (command, status) = (isLoaded ? (byte)0 : (byte)0xFF, isLoaded ? (byte)0 : (byte)1);
+        var command = isLoaded ? (byte)0 : (byte)0xFF;
+        var status = isLoaded ? (byte)0 : (byte)1;
         byte[] answer = [.. header.Take(14), HeaderBytes + 4, 0, 0xFF, command, 0, 0, status, 0, 0, 0];
         pipe.WriteAsync(answer, 0, answer.Length).Wait(RequestWithinMs);
     }
