@@ -2,14 +2,13 @@
 //!
 //! Nothing here talks to an app. Each operation calls commands, and fills its answer from their typed results.
 
-#[allow(dead_code)]
 mod answer;
 mod attach;
+pub mod avascope;
 mod operation;
 pub mod server_record;
 pub mod snoop;
 pub mod tool;
-#[allow(dead_code)]
 mod values;
 
 use std::path::Path;

@@ -102,7 +102,8 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         let made = fs::create_dir_all(folder).and_then(|()| fs::File::create(folder.join(name)));
         made.map(Some).cannot("write to", folder)
     };
-    let (stdout_copy, stderr_copy) = (copy("stdout.log")?, copy("stderr.log")?);
+    let [stdout_name, stderr_name] = crate::LaunchSpec::OUTPUT_FILES;
+    let (stdout_copy, stderr_copy) = (copy(stdout_name)?, copy(stderr_name)?);
 
     let mut command = Command::new(&plan.program);
     command.args(&plan.arguments).current_dir(&plan.folder).envs(&plan.environment);

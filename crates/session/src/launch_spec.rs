@@ -42,6 +42,9 @@ pub struct LaunchSpec {
 }
 
 impl LaunchSpec {
+    /// The files in `output_folder` that get the app's stdout and stderr.
+    pub const OUTPUT_FILES: [&str; 2] = ["stdout.log", "stderr.log"];
+
     pub fn names_in_environment() -> BTreeSet<String> {
         let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
         let is_incidental = |name: &str| {

@@ -9,11 +9,11 @@ use xamine_workflow::REGISTRY;
 
 use xamine_base::{Error, Progress, Result, text::one_line};
 use xamine_commands::{Context, Parsed, Reply, help};
-use xamine_compat::{CliOutput, snoop};
+use xamine_compat::{CliOutput, avascope, snoop};
 use xamine_driver::Host;
 use xamine_protocol::Access;
 
-use crate::{compat::avascope, mcp, setup};
+use crate::{mcp, setup};
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -42,11 +42,15 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
             return mcp::serve(&[&["--tools", "avascope"], rest].concat(), front_ends)
                 .map(|()| ExitCode::SUCCESS);
         }
-        ["avascope", rest @ ..] => return avascope::cli::run(rest),
+        ["avascope", rest @ ..] => {
+            return Ok(finish(avascope::cli::run(rest, &context(Access::Mutate))));
+        }
         ["help", "snoop"] => {
             return Ok(finish(snoop::cli::run(&["--help"], context(Access::Read))));
         }
-        ["help", "avascope"] => return avascope::cli::run(&["--help"]),
+        ["help", "avascope"] => {
+            return Ok(finish(avascope::cli::run(&["--help"], &context(Access::Read))));
+        }
         ["help", "reference"] => Parsed::Help(help::reference(REGISTRY, front_ends())),
         _ => xamine_commands::parse::words(REGISTRY, &words)?,
     };
@@ -65,7 +69,7 @@ fn front_ends() -> Vec<clap::Command> {
     vec![mcp::syntax(), install, uninstall, snoop::cli::syntax(), avascope::cli::syntax()]
 }
 
-pub fn context(ceiling: Access) -> Context {
+fn context(ceiling: Access) -> Context {
     let progress = Progress::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
     Context::new(Host { progress, ceiling, server: None }, REGISTRY).with_front_ends(front_ends)
 }
@@ -87,7 +91,7 @@ fn finish(output: CliOutput) -> ExitCode {
     if output.exit_status == 0 { printed } else { output.exit_status.into() }
 }
 
-pub fn print(text: impl AsRef<[u8]>) -> ExitCode {
+fn print(text: impl AsRef<[u8]>) -> ExitCode {
     let mut stdout = io::stdout();
     match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has had all it wants.

@@ -1,7 +1,6 @@
 //! The binary. Its front ends only translate; the commands are in `xamine-commands`.
 
 mod cli;
-mod compat;
 mod install;
 mod mcp;
 mod setup;

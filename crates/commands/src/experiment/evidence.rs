@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use xamine_base::{IoContext, Result, files, text::count};
 use xamine_driver::{app::App, location::Location};
 use xamine_image::{Difference, Scene};
@@ -52,10 +52,34 @@ pub struct SavedElement {
 #[serde(rename_all = "camelCase")]
 pub struct Evidence {
     pub page: PathBuf,
-    pub files: Vec<PathBuf>,
+    pub files: EvidenceFiles,
     pub changed_pixels: u64,
     pub changed_percent: f64,
     pub changed_area: Option<Rect>,
+}
+
+/// The JSON has these as a list.
+#[derive(Debug, Clone)]
+pub struct EvidenceFiles {
+    pub picture_before: PathBuf,
+    pub picture_after: PathBuf,
+    pub difference: PathBuf,
+    pub tree_before: PathBuf,
+    pub tree_after: PathBuf,
+}
+
+impl EvidenceFiles {
+    pub fn all(&self) -> [PathBuf; 5] {
+        let Self { picture_before, picture_after, difference, tree_before, tree_after } =
+            self.clone();
+        [picture_before, picture_after, difference, tree_before, tree_after]
+    }
+}
+
+impl Serialize for EvidenceFiles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.all().serialize(serializer)
+    }
 }
 
 /// A folder that cannot be made is found out before the change is.
@@ -137,26 +161,32 @@ impl Evidence {
         tolerance: u8,
     ) -> Result<Self> {
         let difference = Difference::of_images(&before.scene.image, &after.scene.image, tolerance)?;
-        let mut evidence = Self {
+        let evidence = Self {
             page: folder.join("index.html"),
-            files: Vec::new(),
+            files: EvidenceFiles {
+                picture_before: folder.join("before.png"),
+                picture_after: folder.join("after.png"),
+                difference: folder.join("diff.png"),
+                tree_before: folder.join("before.json"),
+                tree_after: folder.join("after.json"),
+            },
             changed_pixels: difference.changed_pixels,
             changed_percent: 100.0 * difference.changed_pixels as f64
                 / (f64::from(after.scene.image.width()) * f64::from(after.scene.image.height())),
             changed_area: difference.area,
         };
         let mut pictures = Vec::new();
-        for (caption, name, capture, image) in [
-            ("Before", "before.png", before, &before.scene.image),
-            ("After", "after.png", after, &after.scene.image),
-            ("Difference", "diff.png", after, &difference.image()?),
+        for (caption, path, capture, image) in [
+            ("Before", &evidence.files.picture_before, before, &before.scene.image),
+            ("After", &evidence.files.picture_after, after, &after.scene.image),
+            ("Difference", &evidence.files.difference, after, &difference.image()?),
         ] {
             let png = image.to_png()?;
-            files::save(evidence.listed(folder.join(name)), &png)?;
+            files::save(path, &png)?;
             pictures.push(capture.picture(caption, png));
         }
-        files::save_json(evidence.listed(folder.join("before.json")), &before.tree)?;
-        files::save_json(evidence.listed(folder.join("after.json")), &after.tree)?;
+        files::save_json(&evidence.files.tree_before, &before.tree)?;
+        files::save_json(&evidence.files.tree_after, &after.tree)?;
 
         let title = change.map_or("Changes undone".to_owned(), |change| {
             let [old, new] = change.values();
@@ -169,11 +199,6 @@ impl Evidence {
             EvidencePage { title, facts: facts.chain([evidence.measure()]).collect(), pictures };
         files::save(&evidence.page, page.html()?)?;
         Ok(evidence)
-    }
-
-    fn listed(&mut self, path: PathBuf) -> &Path {
-        self.files.push(path);
-        &self.files[self.files.len() - 1]
     }
 
     fn measure(&self) -> String {

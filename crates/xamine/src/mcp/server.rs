@@ -11,13 +11,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestConte
 use tokio::sync::mpsc;
 use xamine_base::{Error, Progress, Result};
 use xamine_commands::Context;
-use xamine_compat::snoop;
+use xamine_compat::{avascope, snoop};
 use xamine_driver::Host;
 use xamine_protocol::Access;
 use xamine_session::{Origin, ProcessId, Session, Store};
 
 use super::{Settings, ToolSet, binding::Binding, native};
-use crate::compat::avascope;
 
 const APP_POLL: Duration = Duration::from_millis(250);
 
