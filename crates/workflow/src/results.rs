@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Instant};
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer, ser::Error as _};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_with::skip_serializing_none;
 use xamine_base::Error;
 use xamine_commands::{Reply, experiment::states::Matrix};
@@ -187,6 +187,7 @@ pub struct StepResult {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub output: Vec<String>,
     /// What the command returns with `--json`.
+    #[serde(serialize_with = "on_one_line")]
     pub result: Option<CommandResult>,
     pub error: Option<Error>,
     pub wait_observation: Option<Observation>,
@@ -213,6 +214,11 @@ pub enum CommandResult {
     Pointer(Box<PointerFacts>),
     /// The result of any other command, which is only passed on.
     Other(Box<RawValue>),
+}
+
+/// Keeps a command's result on one line of an indented file, where it costs a reader the least.
+fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    to_raw_value(value).map_err(S::Error::custom)?.serialize(serializer)
 }
 
 impl CommandResult {

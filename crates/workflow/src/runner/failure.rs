@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::value::to_raw_value;
 use xamine_base::{Error, Result};
 use xamine_commands::{
     Command, Context,
@@ -134,7 +135,8 @@ impl Runner<'_> {
         cx: &Result<Context>,
         command: impl Command,
     ) {
-        let output = cx.clone().and_then(|cx| cx.report(command));
+        let output =
+            cx.clone().and_then(|cx| to_raw_value(&cx.report(command)?).map_err(Error::internal));
         let path = format!("failure/{}.json", heck::AsKebabCase(name));
         parts.insert(name, output.map(|output| self.evidence.save_json(path, &output)));
     }
