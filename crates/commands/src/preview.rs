@@ -236,10 +236,10 @@ impl Preview {
             None if self.new => HostChoice::New,
             None => HostChoice::Shared,
         };
-        let options = RenderOptions { rebuild, ..render_options(cx)? };
+        let options = render_options(cx)?;
         // The renderer holds the host's lock until the record is saved.
         let mut renderer = xamine_preview::host_key(settings)
-            .and_then(|key| PreviewRenderer::open(options, key, choice));
+            .and_then(|key| PreviewRenderer::open(options, key, choice, rebuild));
         let rendered = match &mut renderer {
             Ok(renderer) => {
                 *session = Some(renderer.session.clone());
@@ -343,7 +343,7 @@ pub(crate) fn render_options(cx: &Context) -> Result<RenderOptions> {
         window: None,
         ..cx.connect_options()
     };
-    Ok(RenderOptions { store: cx.store()?, connect, rebuild: false })
+    Ok(RenderOptions { store: cx.store()?, connect })
 }
 
 impl Report for Previewed {

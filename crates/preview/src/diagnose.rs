@@ -1,5 +1,6 @@
 //! Finds the diagnostics of a view that the host is showing.
 
+use itertools::Itertools;
 use xamine_base::{
     Result,
     text::{count, nearest, quote},
@@ -29,10 +30,10 @@ pub(crate) fn diagnose(
     shown: &mut ShownView,
     settings: &Settings,
 ) -> Result<Vec<Diagnostic>> {
-    let mut all: Vec<_> = renderer.repairs.iter().map(of_repair).collect();
+    let mut all = of_resources(renderer, shown)?;
     let view = renderer.documents.get(&shown.view)?;
     let problems = of_problems(shown, view.facts.data_type.as_deref())?;
-    all.extend(of_missing_resources(shown, view));
+
     // A binding that failed with real data is reported once, as that failure.
     let has_failed = |typed: &Diagnostic| {
         problems
@@ -54,8 +55,7 @@ pub fn require_faithful(
     shown: &ShownView,
     settings: &Settings,
 ) -> Result<()> {
-    let mut all: Vec<_> = renderer.repairs.iter().map(of_repair).collect();
-    all.extend(of_missing_resources(shown, renderer.documents.get(&shown.view)?));
+    let mut all = of_resources(renderer, shown)?;
     all.extend(of_settings(&shown.reply, settings));
     match all.iter().find(|diagnostic| diagnostic.severity != Severity::Info) {
         Some(fault) => Err(FailureReason::Settings
@@ -82,9 +82,10 @@ fn of_repair(Repair { file, removed, key, wrong_type }: &Repair) -> Diagnostic {
     Diagnostic::new(Severity::Error, rule, message).at(file, &removed.location, key)
 }
 
-/// Reports the missing resources that the framework ignored while it loaded the view.
-fn of_missing_resources(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {
-    let mut all = Vec::new();
+/// Reports the resources that were left out, and the missing ones that the framework ignored.
+fn of_resources(renderer: &mut PreviewRenderer, shown: &ShownView) -> Result<Vec<Diagnostic>> {
+    let mut all = renderer.repairs.iter().map(of_repair).collect_vec();
+    let view = renderer.documents.get(&shown.view)?;
     for key in &shown.reply.missing_keys {
         for found in xamine_xaml::uses_of(&view.text, key) {
             let message = format!(
@@ -98,7 +99,7 @@ fn of_missing_resources(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {
             ));
         }
     }
-    all
+    Ok(all)
 }
 
 fn of_typed_bindings(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {

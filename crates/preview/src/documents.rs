@@ -5,8 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xamine_base::Encoding;
-use xamine_base::{Result, paths};
+use xamine_base::{Encoding, Result, paths};
 use xamine_protocol::{Framework, XamlDocument};
 use xamine_xaml::ViewFacts;
 
@@ -21,7 +20,7 @@ pub(crate) struct Documents {
     pub sources: Sources,
     /// The files that differ from the build.
     pub edited: BTreeSet<PathBuf>,
-    loaded: BTreeMap<PathBuf, Document>,
+    pub loaded: BTreeMap<PathBuf, Document>,
 }
 
 impl Document {
@@ -69,10 +68,6 @@ impl Documents {
                 self.loaded.insert(file.to_owned(), document);
             }
         }
-    }
-
-    pub fn loaded(&self) -> &BTreeMap<PathBuf, Document> {
-        &self.loaded
     }
 
     /// Returns the edited files of one framework. It fails if any edited file does not parse.

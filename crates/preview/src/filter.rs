@@ -73,10 +73,8 @@ struct SavedDiagnostic {
 impl DiagnosticFilter {
     /// Saves all diagnostics, and removes from each picture's list those that are not to be listed.
     pub(crate) fn apply(&self, mut lists: Vec<&mut Vec<Diagnostic>>) -> Result<DiagnosticSummary> {
-        let path = match &self.out {
-            Some(path) => path.clone(),
-            None => Store::locate()?.output_path("diagnostics.json")?,
-        };
+        let unnamed = || Store::locate()?.output_path("diagnostics.json");
+        let path = self.out.clone().map_or_else(unnamed, Ok)?;
         let mut summary = DiagnosticSummary { path, ..Default::default() };
         let known = self.known_fingerprints(&mut summary);
 
@@ -142,11 +140,8 @@ impl DiagnosticFilter {
         summary.total_count += 1;
         *summary.by_severity.entry(diagnostic.severity.to_string()).or_default() += 1;
         *summary.by_category.entry(category.to_owned()).or_default() += 1;
-        match diagnostic.is_new {
-            Some(true) => summary.new_count += 1,
-            Some(false) => summary.existing_count += 1,
-            None => {}
-        }
+        summary.new_count += usize::from(diagnostic.is_new == Some(true));
+        summary.existing_count += usize::from(diagnostic.is_new == Some(false));
         if self.lists(diagnostic) {
             summary.listed_count += 1;
         }

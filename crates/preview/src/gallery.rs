@@ -76,13 +76,10 @@ impl Gallery {
         started: Instant,
     ) -> Result<Self> {
         let variants = settings.expand()?;
-        let out = match &settings.out {
-            Some(path) => path.clone(),
-            None => Store::locate()?.output_path("png")?,
-        };
+        let out = settings.out.clone().map_or_else(|| Store::locate()?.output_path("png"), Ok)?;
         let mut pictures = Vec::new();
         for variant in &variants {
-            renderer.progress().check()?;
+            renderer.options.connect.host.progress.check()?;
             let picture = next_picture(renderer, variant, &out, &mut pictures);
             pictures.push(picture);
         }
@@ -188,10 +185,9 @@ impl Picture {
             data_type: shown.reply.data_type,
             state_variant: settings.state_variant.first().cloned(),
             time_offset_ms: settings.time_offsets_ms.first().copied(),
-            changed_pixels: None,
             diagnostics,
-            error: None,
             image: Some(image),
+            ..Default::default()
         })
     }
 

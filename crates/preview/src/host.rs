@@ -7,8 +7,8 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Result, clock};
-use xamine_driver::Host;
+use xamine_base::{Result, clock, files};
+use xamine_driver::app::ConnectOptions;
 use xamine_protocol::Access;
 use xamine_session::{
     Built, LaunchSettings, LaunchSpec, Session, Store, preview::HostKey, probe_version, storage,
@@ -19,6 +19,7 @@ use crate::{dialect, documents::Documents, host_build::HostBuild, sources::Sourc
 pub(crate) const HAS_PRIVATE_DISPLAY: bool = cfg!(target_os = "linux");
 /// A host is replaced after this many views, because each compilation stays in its memory.
 const MAX_SHOWS: u32 = 500;
+const MIN_START_TIMEOUT: Duration = Duration::from_secs(60);
 const HOST_FILE: &str = "host.json";
 
 pub enum HostChoice {
@@ -28,10 +29,11 @@ pub enum HostChoice {
     Existing(Box<Session>),
 }
 
-pub(crate) struct HostOptions {
+#[derive(Clone)]
+pub struct RenderOptions {
     pub store: Store,
-    pub front_end: Host,
-    pub start_timeout: Duration,
+    /// Its timeout is how long one view may keep the UI thread busy.
+    pub connect: ConnectOptions,
 }
 
 /// A running host. No other preview can use it while this value exists.
@@ -72,25 +74,18 @@ impl HostRecord {
     fn of(session: &Session) -> Option<Self> {
         storage::read_record(&session.folder.join(HOST_FILE)).ok()?
     }
-
-    fn can_serve(&self, key: &HostKey) -> bool {
-        self.build.key == *key && self.probe_version == probe_version() && self.shows < MAX_SHOWS
-    }
 }
 
 impl PreviewHost {
     pub fn open(
-        options: &HostOptions,
+        options: &RenderOptions,
         key: &HostKey,
         choice: HostChoice,
         rebuild: bool,
     ) -> Result<Self> {
-        let HostOptions { store, front_end: Host { progress, .. }, .. } = options;
-        let lock = xamine_base::files::lock(
-            &store.lock_path(&key.digest())?,
-            "waiting for another preview",
-            progress,
-        )?;
+        let (store, progress) = (&options.store, &options.connect.host.progress);
+        let lock =
+            files::lock(&store.lock_path(&key.digest())?, "waiting for another preview", progress)?;
         let is_shared_host = |session: &Session| {
             session.preview_key() == Some(key)
                 && HostRecord::of(session).is_some_and(|record| record.is_shared)
@@ -108,7 +103,9 @@ impl PreviewHost {
         let sources_unix_millis = clock::now_millis();
         if let (Some(session), Some(record)) = (session.clone(), record)
             && !rebuild
-            && record.can_serve(key)
+            && record.build.key == *key
+            && record.probe_version == probe_version()
+            && record.shows < MAX_SHOWS
             && let sources = Sources::of(&record.build.projects)
             && record.build.is_current(&sources)
             && session.run().is_serving()
@@ -164,24 +161,19 @@ impl PreviewHost {
         self.save()
     }
 
-    /// Ends the process. The next preview starts another in the same session.
-    pub fn stop(self) {
-        self.session.run().stop();
-    }
-
     fn save(&self) -> Result<()> {
         storage::write_record(&self.session.folder.join(HOST_FILE), &self.record)
     }
 }
 
-fn start(options: &HostOptions, session: Option<Session>, build: &HostBuild) -> Result<Session> {
+fn start(options: &RenderOptions, session: Option<Session>, build: &HostBuild) -> Result<Session> {
     let spec = LaunchSpec {
         path: Some(build.app.clone()),
         folder: build.app.with_file_name(""),
         configuration: build.key.configuration.clone(),
         private_display: HAS_PRIVATE_DISPLAY,
         access: Access::Mutate,
-        owner: options.front_end.server,
+        owner: options.connect.host.server,
         preview: Some(build.key.clone()),
         ..Default::default()
     };
@@ -191,8 +183,8 @@ fn start(options: &HostOptions, session: Option<Session>, build: &HostBuild) -> 
         started_unix_millis: build.unix_millis,
     };
     let settings = LaunchSettings {
-        timeout: options.start_timeout,
-        progress: &options.front_end.progress,
+        timeout: options.connect.timeout.max(MIN_START_TIMEOUT),
+        progress: &options.connect.host.progress,
         built: Some(&built),
         on_session: None,
     };

@@ -56,8 +56,7 @@ pub(crate) fn with_references(projects: &[PathBuf]) -> BTreeMap<PathBuf, Project
         if all.contains_key(&project) || !has_extension(&project, PROJECT_EXTENSIONS) {
             continue;
         }
-        let mut items =
-            ProjectItems::parse(&xamine_base::files::read_text_lossy(&project).unwrap_or_default());
+        let mut items = ProjectItems::parse(&files::read_text_lossy(&project).unwrap_or_default());
         let is_project =
             |pattern: &mut String| has_extension(Path::new(pattern), PROJECT_EXTENSIONS);
         for reference in items.patterns.extract_if(.., is_project) {
@@ -77,9 +76,7 @@ pub(crate) fn restored_in(output_folder: &Path) -> Vec<PathBuf> {
     struct RestoreGraph {
         projects: BTreeMap<PathBuf, IgnoredAny>,
     }
-    let read = |file: PathBuf| {
-        serde_json::from_str(&xamine_base::files::read_text_lossy(&file).ok()?).ok()
-    };
+    let read = |file: PathBuf| serde_json::from_str(&files::read_text_lossy(&file).ok()?).ok();
     files::entries(&output_folder.join("obj"))
         .iter()
         .flat_map(|folder| files::entries(folder))

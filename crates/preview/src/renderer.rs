@@ -3,41 +3,27 @@
 use std::{
     mem,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, paths};
+use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
 use xamine_document::UnknownKeys;
-use xamine_driver::{
-    app::{App, ConnectOptions},
-    location::Locations,
-};
+use xamine_driver::{app::App, location::Locations};
 use xamine_image::Image;
 use xamine_protocol::{DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, TypedPath};
-use xamine_session::{Session, Store, preview::HostKey};
+use xamine_session::{Session, preview::HostKey};
 
 use crate::{
     dialect::{self, Dialect, Units},
     documents::{Document, Documents},
     failure::FailureReason,
-    host::{HAS_PRIVATE_DISPLAY, HostChoice, HostOptions, PreviewHost},
+    host::{HAS_PRIVATE_DISPLAY, HostChoice, PreviewHost, RenderOptions},
     project::owner_of,
     repair::{Repair, repair},
     settings::Settings,
     sources,
 };
 
-const MIN_START_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_REPAIRS: usize = 20;
-
-#[derive(Clone)]
-pub struct RenderOptions {
-    pub store: Store,
-    /// Its timeout is how long one view may keep the UI thread busy.
-    pub connect: ConnectOptions,
-    /// Build and start a new host, whatever has changed.
-    pub rebuild: bool,
-}
 
 pub struct PreviewRenderer {
     pub key: HostKey,
@@ -47,8 +33,7 @@ pub struct PreviewRenderer {
     pub(crate) documents: Documents,
     pub(crate) repairs: Vec<Repair>,
     dialect: &'static dyn Dialect,
-    host_options: HostOptions,
-    connect: ConnectOptions,
+    pub(crate) options: RenderOptions,
     /// This is `None` after the host was stopped, until one is needed again.
     host: Option<PreviewHost>,
     has_rebuilt: bool,
@@ -78,11 +63,14 @@ pub fn host_key(settings: &Settings) -> Result<HostKey> {
 }
 
 impl PreviewRenderer {
-    pub fn open(options: RenderOptions, key: HostKey, choice: HostChoice) -> Result<Self> {
-        let RenderOptions { store, connect, rebuild } = options;
-        let start_timeout = connect.timeout.max(MIN_START_TIMEOUT);
-        let host_options = HostOptions { store, front_end: connect.host.clone(), start_timeout };
-        let host = PreviewHost::open(&host_options, &key, choice, rebuild)?;
+    /// With `rebuild`, it builds and starts a new host, whatever has changed.
+    pub fn open(
+        options: RenderOptions,
+        key: HostKey,
+        choice: HostChoice,
+        rebuild: bool,
+    ) -> Result<Self> {
+        let host = PreviewHost::open(&options, &key, choice, rebuild)?;
         Ok(Self {
             dialect: dialect::of(key.ui_framework),
             key,
@@ -90,8 +78,7 @@ impl PreviewRenderer {
             was_warm: host.was_warm,
             documents: host.documents(),
             repairs: Vec::new(),
-            host_options,
-            connect,
+            options,
             host: Some(host),
             has_rebuilt: rebuild,
             last_view: PathBuf::new(),
@@ -122,7 +109,10 @@ impl PreviewRenderer {
             if failure.stage == ShowStage::Run {
                 self.stop_host();
             }
-            if self.try_repair(&view, &failure) {
+            if self.repairs.len() < MAX_REPAIRS
+                && let Some(repairs) = repair(&mut self.documents, &view, &failure)
+            {
+                self.repairs.extend(repairs);
                 continue;
             }
             // Generated code may not fit an edit, such as a new type for a named element.
@@ -138,7 +128,7 @@ impl PreviewRenderer {
     pub fn on_call_error(&mut self, error: Error, view: &Path) -> Error {
         let view = paths::shown(view);
         let failure = if error.is_busy() {
-            let seconds = self.connect.timeout.as_secs_f64();
+            let seconds = self.options.connect.timeout.as_secs_f64();
             FailureReason::Hang
                 .error(format!(
                     "{view} kept the UI thread busy for {seconds} s, so its host was ended"
@@ -155,10 +145,6 @@ impl PreviewRenderer {
         failure.lines(error.details.lines)
     }
 
-    pub(crate) fn progress(&self) -> &Progress {
-        &self.connect.host.progress
-    }
-
     fn try_show(&mut self, view: &Path, settings: &Settings) -> Result<ShownView> {
         self.running_host()?;
         let mut units = self.dialect.units(&mut self.documents, view)?;
@@ -168,7 +154,7 @@ impl PreviewRenderer {
         self.running_host()?.record_show()?;
         let call = self.show_call(view, units, settings)?;
         xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
-        let mut app = App::connect(&self.session, self.connect.clone())?;
+        let mut app = App::connect(&self.session, self.options.connect.clone())?;
         let reply = app.call(call)?;
         app.reset_deadline();
         Ok(ShownView { app, view: view.to_owned(), reply })
@@ -219,14 +205,6 @@ impl PreviewRenderer {
         })
     }
 
-    fn try_repair(&mut self, view: &Path, failure: &ShowFailure) -> bool {
-        let count = self.repairs.len();
-        if count < MAX_REPAIRS {
-            self.repairs.extend(repair(&mut self.documents, view, failure));
-        }
-        self.repairs.len() > count
-    }
-
     /// Builds the edits into a new host, at most once. Returns whether it did.
     fn try_rebuild(&mut self) -> Result<bool> {
         if !self.running_host()?.has_edits_to_build() || self.has_rebuilt {
@@ -258,12 +236,12 @@ impl PreviewRenderer {
 
     fn reopen_host(&self, rebuild: bool) -> Result<PreviewHost> {
         let choice = HostChoice::Existing(Box::new(self.session.clone()));
-        PreviewHost::open(&self.host_options, &self.key, choice, rebuild)
+        PreviewHost::open(&self.options, &self.key, choice, rebuild)
     }
 
     fn stop_host(&mut self) {
         if let Some(host) = self.host.take() {
-            host.stop();
+            host.session.run().stop();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use xamine_protocol::ShowFailure;
-use xamine_xaml::ResourceUse;
+use xamine_xaml::{ResourceUse, keys_of_type, undefined_keys, uses_of, without_uses};
 
 use crate::documents::Documents;
 
@@ -16,47 +16,51 @@ pub(crate) struct Repair {
     pub wrong_type: Option<String>,
 }
 
-/// Repairs the first file that has the fault. The result is empty if the failure has another cause.
-pub(crate) fn repair(documents: &mut Documents, view: &Path, failure: &ShowFailure) -> Vec<Repair> {
+/// Repairs the first file that has the fault. It returns `None` if the failure has another cause.
+pub(crate) fn repair(
+    documents: &mut Documents,
+    view: &Path,
+    failure: &ShowFailure,
+) -> Option<Vec<Repair>> {
     let wrong_type = &failure.wrong_converter_type;
-    let keys = match (&failure.missing_resource, wrong_type) {
-        (None, None) => return Vec::new(),
-        (Some(key), _) => {
-            documents.load_all();
-            vec![key.clone()]
-        }
-        (None, Some(type_name)) => {
-            documents.load_all();
-            let all = documents.loaded().values();
-            all.flat_map(|document| xamine_xaml::keys_of_type(&document.text, type_name)).collect()
-        }
+    if failure.missing_resource.is_none() && wrong_type.is_none() {
+        return None;
+    }
+    documents.load_all();
+    let keys = match wrong_type {
+        Some(name) => documents
+            .loaded
+            .values()
+            .flat_map(|document| keys_of_type(&document.text, name))
+            .collect(),
+        None => vec![failure.missing_resource.clone()?],
     };
-    let mut files: Vec<_> = documents.loaded().keys().cloned().collect();
+    let mut files: Vec<_> = documents.loaded.keys().cloned().collect();
     files.sort_by_key(|file| file != view);
     for file in files {
-        let text = &documents.loaded()[&file].text;
+        let text = &documents.loaded[&file].text;
         for key in &keys {
-            let mut uses = xamine_xaml::uses_of(text, key);
+            let mut uses = uses_of(text, key);
             if wrong_type.is_some() {
                 uses.retain(|found| found.is_converter);
-            } else if !xamine_xaml::undefined_keys(text).contains(key) {
+            } else if !undefined_keys(text).contains(key) {
                 // A file that defines the key is not the one that misses it.
                 continue;
             }
             if uses.is_empty() {
                 continue;
             }
-            documents.replace_text(&file, xamine_xaml::without_uses(text, &uses));
+            documents.replace_text(&file, without_uses(text, &uses));
             let repair = |removed| Repair {
                 file: file.clone(),
                 removed,
                 key: key.clone(),
                 wrong_type: wrong_type.clone(),
             };
-            return uses.into_iter().map(repair).collect();
+            return Some(uses.into_iter().map(repair).collect());
         }
     }
-    Vec::new()
+    None
 }
 
 #[cfg(test)]
@@ -86,9 +90,9 @@ mod tests {
 
         let failure =
             ShowFailure { missing_resource: Some("Ink".to_owned()), ..Default::default() };
-        assert_eq!(properties(&repair(&mut documents, &view, &failure)), ["Background"]);
+        assert_eq!(properties(&repair(&mut documents, &view, &failure).unwrap()), ["Background"]);
         assert_eq!(documents.edited, [part].into());
-        assert!(repair(&mut documents, &view, &failure).is_empty());
+        assert!(repair(&mut documents, &view, &failure).is_none());
     }
 
     #[test]
@@ -108,14 +112,13 @@ mod tests {
         // The message alone repairs nothing, whatever it says.
         let message = "Static resource 'Edge' not found".to_owned();
         assert!(
-            repair(&mut documents, &view, &ShowFailure { message, ..Default::default() })
-                .is_empty()
+            repair(&mut documents, &view, &ShowFailure { message, ..Default::default() }).is_none()
         );
 
         let wrong_converter_type =
             Some("Avalonia.Media.Immutable.ImmutableSolidColorBrush".to_owned());
         let failure = ShowFailure { wrong_converter_type, ..Default::default() };
-        assert_eq!(properties(&repair(&mut documents, &view, &failure)), ["Tag"]);
+        assert_eq!(properties(&repair(&mut documents, &view, &failure).unwrap()), ["Tag"]);
         let text = &documents.get(&view).unwrap().text;
         assert!(text.contains("Background") && !text.contains("Converter"), "{text}");
     }

@@ -28,7 +28,7 @@ pub struct RunFacts {
     pub diagnostics: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct RunIndex {
     pub version: u32,

@@ -28,7 +28,7 @@ use crate::{
 /// `create` takes --view or --profile with the options of `preview`, or a --suite. Each picture has its
 /// elements beside it, so a failed `check` names the element and the line; it exits 1, and never changes the
 /// set. `approve` replaces the pictures that fail. `help previews` has the formats.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Baseline {
     /// What to do
     pub operation: BaselineOperation,
@@ -75,15 +75,16 @@ pub struct Baseline {
     pub index: IndexOptions,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "camelCase")]
 pub enum BaselineOperation {
     Create,
+    #[default]
     Check,
     Approve,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BaselineResult {
     pub version: u32,
@@ -124,11 +125,7 @@ impl Command for Baseline {
             operation: self.operation,
             manifest_path: paths::absolute(&self.manifest)?,
             passed: true,
-            failed_count: 0,
-            entries: Vec::new(),
-            written: Vec::new(),
-            report_pack: None,
-            run_index: None,
+            ..Default::default()
         };
         let describes_a_set = self.view.is_some()
             || self.suite.is_some()
@@ -156,24 +153,7 @@ impl Command for Baseline {
 
 impl Baseline {
     pub fn new(operation: BaselineOperation, manifest: PathBuf) -> Self {
-        Self {
-            operation,
-            manifest,
-            view: None,
-            suite: None,
-            settings: ViewOptions::default(),
-            profile: ProfileOptions::default(),
-            overwrite: false,
-            out: None,
-            diff_dir: None,
-            tolerance: None,
-            only: Vec::new(),
-            shard: None,
-            from: None,
-            report: None,
-            report_pack: None,
-            index: IndexOptions::default(),
-        }
+        Self { operation, manifest, ..Default::default() }
     }
 
     fn create(&self, cx: &Context, path: &Path) -> Result<Vec<String>> {

@@ -16,8 +16,10 @@ pub(super) fn snapshot_renderer<'a>(
     let apply = move |session: &Session, preset: &Preset| {
         let mut cx = cx.clone();
         cx.options = Options { session: Some(session.name.clone()), timeout, ..Default::default() };
-        for (selector, operation) in preset.targeted_operations() {
-            cx.call(set_command(selector, operation)?)?;
+        for operation in &preset.operations {
+            if let Some(selector) = operation.selector.as_ref().or(preset.selector.as_ref()) {
+                cx.call(set_command(selector, operation)?)?;
+            }
         }
         Ok(())
     };

@@ -59,7 +59,7 @@ fn add_includers(documents: &mut Documents, stale: &mut BTreeSet<PathBuf>) {
         documents.load_all();
     }
     while let Some(part) = pending.pop() {
-        for file in documents.loaded().keys() {
+        for file in documents.loaded.keys() {
             let includes_part = includes(documents, file).iter().any(|(other, _)| *other == part);
             if includes_part && stale.insert(file.clone()) && !has_class(documents, file) {
                 pending.push(file.clone());
@@ -92,12 +92,12 @@ fn unit(documents: &mut Documents, root: &Path, stale: &BTreeSet<PathBuf>) -> Re
 }
 
 fn has_class(documents: &Documents, loaded_file: &Path) -> bool {
-    documents.loaded()[loaded_file].facts.class.is_some()
+    documents.loaded[loaded_file].facts.class.is_some()
 }
 
 /// Returns the included files, each with a flag that says whether it is merged.
 fn includes(documents: &Documents, loaded_file: &Path) -> Vec<(PathBuf, bool)> {
-    let includes = documents.loaded()[loaded_file].facts.includes.iter();
+    let includes = documents.loaded[loaded_file].facts.includes.iter();
     includes
         .filter_map(|include| {
             Some((resolve(&documents.sources, loaded_file, &include.source)?, include.is_merged))

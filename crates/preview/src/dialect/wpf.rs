@@ -39,7 +39,7 @@ impl Dialect for Wpf {
         // WPF reads a library's default styles only once in a process.
         let default_styles = default_styles(documents);
         let mut edited =
-            documents.loaded().iter().filter(|(file, _)| documents.edited.contains(*file));
+            documents.loaded.iter().filter(|(file, _)| documents.edited.contains(*file));
         edited.any(|(file, document)| {
             let is_linked_view =
                 document.facts.class.is_some() && documents.sources.address_of(file).is_none();

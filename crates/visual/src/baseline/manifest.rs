@@ -12,7 +12,7 @@ use xamine_preview::{Settings, Variant};
 use super::{preset::Preset, rules::ComparisonRules};
 
 /// Its paths are absolute in memory, and relative to the manifest in its file.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Manifest {
     pub version: u32,
@@ -23,7 +23,7 @@ pub struct Manifest {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Entry {
     pub id: String,
@@ -37,7 +37,7 @@ pub struct Entry {
 }
 
 /// Where in a suite an entry came from.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Provenance {
     pub entry_id: String,

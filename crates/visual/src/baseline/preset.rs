@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xamine_driver::notation::MutationKind;
 
 /// Changes to make before the picture is taken.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Preset {
     pub id: String,
@@ -17,7 +17,7 @@ pub struct Preset {
     pub operations: Vec<PresetOperation>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PresetOperation {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,13 +34,4 @@ pub struct PresetOperation {
     pub value: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_type: Option<String>,
-}
-
-impl Preset {
-    /// Returns the operations that have a target, each with its selector.
-    pub fn targeted_operations(&self) -> impl Iterator<Item = (&str, &PresetOperation)> {
-        self.operations.iter().filter_map(|operation| {
-            Some((operation.selector.as_deref().or(self.selector.as_deref())?, operation))
-        })
-    }
 }

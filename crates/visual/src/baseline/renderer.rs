@@ -34,7 +34,10 @@ impl<'a> SnapshotRenderer<'a> {
         let key = host_key(&entry.preview)?;
         self.last_opened.take_if(|(last_key, _)| *last_key != key);
         let (_, opened) = self.last_opened.get_or_insert_with(|| {
-            (key.clone(), PreviewRenderer::open(self.options.clone(), key, HostChoice::Shared))
+            (
+                key.clone(),
+                PreviewRenderer::open(self.options.clone(), key, HostChoice::Shared, false),
+            )
         });
         let renderer = opened.as_mut().map_err(|error| error.clone())?;
 

@@ -31,7 +31,7 @@ pub(crate) struct TreeFile {
     pub elements: Vec<Placed>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Environment {
     pub system: String,
