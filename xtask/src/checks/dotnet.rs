@@ -9,7 +9,8 @@ const MOST_COLUMNS: usize = 120;
 
 /// Fixes white space, or with `--verify-no-changes` checks it. The build checks the other rules of .editorconfig.
 pub fn format(shell: &Shell, flag: Option<&str>) -> Result<()> {
-    let folders = ["probe", "samples", "tests/apps"];
+    // Without its last slash, a folder would match no file.
+    let folders = ["probe/", "samples/", "tests/apps/"];
     run_quietly(cmd!(shell, "dotnet format whitespace --folder --include {folders...} {flag...}"))
 }
 
