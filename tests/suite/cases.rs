@@ -42,7 +42,8 @@ pub enum Tier {
     Extended,
 }
 
-/// The slowest modules come first, so that no core waits for them at the end.
+/// The slowest modules come first, so that no core waits for them at the end. The modules that share apps come last
+/// and together, because an idle app uses the processor too.
 pub const ALL: &[(&[crate::Case], Tier)] = &[
     (windows_binary::CASES, Tier::Extended),
     (manual::CASES, Tier::Extended),
@@ -51,20 +52,20 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (baselines::CASES, Tier::Quick),
     (previews::CASES, Tier::QuickButForAvalonia11),
     (launch::CASES, Tier::QuickButForAvalonia11),
-    (experiments::CASES, Tier::QuickButForAvalonia11),
     (compat::CASES, Tier::QuickButForAvalonia11),
     (transcripts::CASES, Tier::Quick),
     (stored::CASES, Tier::Quick),
     (setup::CASES, Tier::Quick),
-    (mcp::CASES, Tier::Quick),
     (attach::CASES, Tier::QuickButForAvalonia11),
     (faults::CASES, Tier::QuickButForAvalonia11),
     (agent::CASES, Tier::QuickButForAvalonia11),
+    (secrets::CASES, Tier::QuickButForAvalonia11),
+    (http::CASES, Tier::Quick),
+    (experiments::CASES, Tier::QuickButForAvalonia11),
+    (mcp::CASES, Tier::Quick),
     (audit::CASES, Tier::Quick),
-    (secrets::CASES, Tier::Quick),
     (pickers::CASES, Tier::Quick),
     (wpf::CASES, Tier::Quick),
-    (http::CASES, Tier::Quick),
     (workflows::CASES, Tier::Quick),
     (evidence::CASES, Tier::Quick),
     (gestures::CASES, Tier::Quick),

@@ -10,8 +10,8 @@ use crate::harness::{
 
 crate::list! {
     Frameworks: avascope_tools, snoop_tools;
-    Newest: avascope_commands, snoop_commands;
-    Once: avascope_previews, avascope_launches, the_tables_have_everything, snoop_limits, under_other_names;
+    Newest: snoop_commands;
+    Once: avascope_commands, avascope_previews, avascope_launches, the_tables_have_everything, snoop_limits, under_other_names;
 }
 
 fn table<'u>(

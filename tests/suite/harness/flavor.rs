@@ -59,7 +59,7 @@ impl Flavor {
 
     fn build_arguments(self) -> &'static [&'static str] {
         match self {
-            Self::Avalonia12 => &[],
+            Self::Avalonia12 => &["--use-current-runtime", "--no-self-contained"],
             Self::Wpf10 => &["--runtime", "win-x64", "--no-self-contained"],
             Self::Wpf8 => &["-p:Runtime=net8.0", "--runtime", "win-x64", "--no-self-contained"],
             Self::Wpf6 => &["-p:Runtime=net6.0", "--runtime", "win-x64", "--no-self-contained"],
@@ -90,8 +90,13 @@ impl Flavor {
         let stamp = folder.join("built");
         if self.has_sources_newer_than(&stamp) {
             println!("building the test app for {self:?}");
+            // WPF comes precompiled, and a benchmark is to measure an app as its developer runs it.
+            let is_precompiled = !self.is_wpf() && release().is_none();
+            let verb: &[&str] =
+                if is_precompiled { &["publish", "-p:Precompile=true"] } else { &["build"] };
             let build = Command::new("dotnet")
-                .args(["build", "--nologo", "-nodeReuse:false", "--configuration", configuration])
+                .args(verb)
+                .args(["--nologo", "-nodeReuse:false", "--configuration", configuration])
                 .arg(self.project())
                 .args(self.build_arguments())
                 .arg("--artifacts-path")
