@@ -129,6 +129,8 @@ fn animations_and_pointer_paths(setup: Setup) {
         "fails: keeps-left: x is 16",
     );
 
+    // The last step takes a picture of each top level: the main window, this one and the popup.
+    app.ok("click #tool");
     let path = app.workflow_passes(&app.request("pointer-path", &[]))["steps"].take();
     assert_eq!(
         (
