@@ -51,6 +51,11 @@ pub fn read_text_lossy(path: &Path) -> Result<String> {
     Ok(text)
 }
 
+/// Reads JSON that another tool wrote. Returns `None` when it is missing or does not parse.
+pub fn read_json_lossy<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_str(&read_text_lossy(path).ok()?).ok()
+}
+
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(cause)

@@ -2,8 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use itertools::Itertools;
-
 use crate::{Error, IoContext, Result};
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
@@ -51,14 +49,17 @@ pub fn resolve(base: &Path, written: &str) -> PathBuf {
 
 /// Commands check this first, so that a typo wastes no work and overwrites no other kind of file.
 pub fn require_extension(path: Option<&Path>, extensions: &[&str]) -> Result<()> {
-    match path.filter(|path| !has_extension(path, extensions)) {
-        Some(path) => {
-            let wanted = extensions.iter().map(|extension| format!(".{extension}")).join(" or ");
-            Err(Error::invalid_argument(format!("{} does not end in {wanted}", path.display()))
-                .hint(format!("name a {wanted} file")))
-        }
-        None => Ok(()),
+    if let Some(path) = path
+        && !has_extension(path, extensions)
+    {
+        let wanted = format!(".{}", extensions.join(" or ."));
+        return Err(Error::invalid_argument(format!(
+            "{} does not end in {wanted}",
+            path.display()
+        ))
+        .hint(format!("name a {wanted} file")));
     }
+    Ok(())
 }
 
 /// Refuses to write over a file that the command reads.
@@ -115,6 +116,7 @@ pub fn file_word(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::{collection::vec, prelude::*};
 
     use super::*;

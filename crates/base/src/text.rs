@@ -1,19 +1,8 @@
 //! Keeps an app's text from being read as anything but text.
 
-use std::fmt::Write;
-
 /// Quotes and escapes text, so that it stays on one line. A selector reads the same escapes.
 pub fn quote(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 2);
-    out.push('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            _ => push_visibly(&mut out, c),
-        }
-    }
-    out.push('"');
-    out
+    format!("\"{}\"", one_line(&text.replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
 /// Quotes at most `limit` characters of the text.
@@ -26,18 +15,20 @@ pub fn quote_short(text: &str, limit: usize) -> String {
 
 /// Escapes line breaks and control characters, without quoting.
 pub fn one_line(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    text.chars().for_each(|c| push_visibly(&mut out, c));
-    out
+    for_terminal(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
 /// Escapes what a terminal would obey, and keeps the layout.
 pub fn for_terminal(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
+        // Line separators and the bidirectional overrides reorder a line as control characters do.
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         match c {
             '\n' | '\t' => out.push(c),
-            _ => push_visibly(&mut out, c),
+            '\r' => out.push_str("\\r"),
+            _ if c.is_control() || reorders || is_icon(c) => out.extend(c.escape_unicode()),
+            _ => out.push(c),
         }
     }
     out
@@ -85,18 +76,6 @@ pub fn is_icon(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
-fn push_visibly(out: &mut String, c: char) {
-    // Line separators and the bidirectional overrides reorder a line as control characters do.
-    let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    match c {
-        '\n' => out.push_str("\\n"),
-        '\r' => out.push_str("\\r"),
-        '\t' => out.push_str("\\t"),
-        _ if c.is_control() || reorders || is_icon(c) => _ = write!(out, "\\u{{{:x}}}", c as u32),
-        _ => out.push(c),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -119,6 +98,11 @@ mod tests {
             prop_assert!(!quote_short(&text, limit).chars().any(char::is_control));
             prop_assert!(!for_terminal(&text).chars().any(|c| c.is_control() && c != '\n' && c != '\t'));
         }
+    }
+
+    #[test]
+    fn quoted_text_shows_each_escape_once() {
+        assert_eq!(quote("a\"\\n\n\t\r\u{1b}\u{e001}"), r#""a\"\\n\n\t\r\u{1b}\u{e001}""#);
     }
 
     #[test]

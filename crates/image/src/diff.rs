@@ -8,6 +8,7 @@ use xamine_protocol::Rect;
 
 use crate::{
     Image, PngRows, Raster, check_size,
+    image::encode_png,
     raster::{Area, Pixel, distance},
 };
 
@@ -142,16 +143,12 @@ impl Difference {
             packed.extend(pairs.iter().map(|[left, right]| left << 4 | right));
             packed.extend(odd.iter().map(|last| last << 4));
         }
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_depth(png::BitDepth::Four);
-        encoder.set_palette((0..=CHANGED).flat_map(color_of).collect::<Vec<_>>());
-        encoder.set_compression(png::Compression::Fast);
-        encoder.set_filter(png::Filter::NoFilter);
-        let mut writer = encoder.write_header().map_err(Error::internal)?;
-        writer.write_image_data(&packed).and_then(|()| writer.finish()).map_err(Error::internal)?;
-        Ok(file)
+        encode_png(self.width, self.height, &packed, |encoder| {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_depth(png::BitDepth::Four);
+            encoder.set_palette((0..=CHANGED).flat_map(color_of).collect::<Vec<_>>());
+            encoder.set_filter(png::Filter::NoFilter);
+        })
     }
 
     fn sized(width: u32, height: u32) -> Result<Self> {

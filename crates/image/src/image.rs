@@ -55,22 +55,26 @@ impl Image {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let mut straight = self.pixels.data().to_vec();
-        for (bytes, pixel) in straight.chunks_exact_mut(4).zip(self.pixels.pixels()) {
-            if bytes[3] != u8::MAX {
-                let color = pixel.demultiply();
-                bytes.copy_from_slice(&[color.red(), color.green(), color.blue(), color.alpha()]);
-            }
-        }
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header().map_err(Error::internal)?;
-        writer.write_image_data(&straight).map_err(Error::internal)?;
-        writer.finish().map_err(Error::internal)?;
-        Ok(file)
+        let pixels = self.pixels.clone().take_demultiplied();
+        encode_png(self.width(), self.height(), &pixels, |encoder| {
+            encoder.set_color(png::ColorType::Rgba)
+        })
     }
+}
+
+pub(crate) fn encode_png(
+    width: u32,
+    height: u32,
+    data: &[u8],
+    set_format: impl FnOnce(&mut png::Encoder<'_, &mut Vec<u8>>),
+) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_compression(png::Compression::Fast);
+    set_format(&mut encoder);
+    let mut writer = encoder.write_header().map_err(Error::internal)?;
+    writer.write_image_data(data).and_then(|()| writer.finish()).map_err(Error::internal)?;
+    Ok(file)
 }
 
 #[cfg(test)]

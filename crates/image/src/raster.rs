@@ -143,10 +143,8 @@ fn damaged(name: &str, cause: &DecodingError) -> Error {
 
 impl From<&Image> for Raster {
     fn from(image: &Image) -> Self {
-        let straight = image.pixels.pixels().iter().map(|pixel| pixel.demultiply());
-        let pixels =
-            straight.map(|color| [color.red(), color.green(), color.blue(), color.alpha()]);
-        Self { width: image.width(), height: image.height(), pixels: pixels.collect() }
+        let pixels = image.pixels.clone().take_demultiplied().as_chunks().0.to_vec();
+        Self { width: image.width(), height: image.height(), pixels }
     }
 }
 
@@ -213,6 +211,10 @@ impl Area {
 
     pub fn pixel(x: u32, y: u32) -> Self {
         Self { left: x, top: y, right: x + 1, bottom: y + 1 }
+    }
+
+    pub fn pixels(self) -> u64 {
+        u64::from(self.width()) * u64::from(self.height())
     }
 
     pub fn width(self) -> u32 {

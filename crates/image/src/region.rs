@@ -17,7 +17,6 @@ impl Raster {
     }
 
     pub fn pixels_in(&self, bounds: Rect) -> u64 {
-        let area = Area::of(bounds).within(self.area());
-        u64::from(area.width()) * u64::from(area.height())
+        Area::of(bounds).within(self.area()).pixels()
     }
 }

@@ -214,7 +214,7 @@ impl Pair<'_> {
             }
             None
         });
-        shapes.min_by_key(|(area, _)| u64::from(area.width()) * u64::from(area.height()))
+        shapes.min_by_key(|(area, _)| area.pixels())
     }
 
     fn sides(&self, area: Area, by: u32) -> [Area; 4] {

@@ -166,7 +166,7 @@ fn into_process(
         }
         _ => return Err(start_failure(ErrorCode::AttachFailed, &process.to_string(), &status)),
     }
-    let app_folder = process.program.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let app_folder = process.folder().unwrap_or(Path::new(""));
     session.run().record_app(&AppRecord {
         process: process.id,
         built_unix_millis: estimate_build_time(app_folder, process.id),
@@ -184,13 +184,10 @@ fn start_probe(
 ) -> Result<ProbeStatus> {
     let run = session.run();
     let config = run.prepare(route.transport(), Access::Read, &[], 0)?;
-    let request = route.hook.with_file_name("attach").join(format!("{}.json", route.own_pid));
+    let requests = route.hook.with_file_name("attach");
+    let request = requests.join(format!("{}.json", route.own_pid));
     // Each Wine prefix has process ids of its own, so two apps can have the same.
-    let _lock = files::lock(
-        &route.hook.with_file_name("attach").join("lock"),
-        "waiting for another attach",
-        progress,
-    )?;
+    let _lock = files::lock(&requests.join("lock"), "waiting for another attach", progress)?;
     loop {
         storage::write_json(&request, &config)?;
         // The hook removes the file when it has read it.
@@ -224,11 +221,10 @@ fn start_probe(
 
 /// Whether the process is young, and has a UI framework that it may be about to use.
 fn is_starting(process: &Process) -> bool {
-    let folder = process.program.as_deref().and_then(Path::parent);
     (clock::now_millis() / 1000).saturating_sub(process.id.started_unix_seconds) < STARTING_SECONDS
         && (process.framework().is_some()
             || process.program.as_deref().is_some_and(program::is_for_windows)
-            || folder.is_some_and(|folder| folder.join("Avalonia.Controls.dll").exists()))
+            || process.folder().is_some_and(|folder| folder.join("Avalonia.Controls.dll").exists()))
 }
 
 pub(crate) fn start_failure(code: ErrorCode, app: &str, status: &ProbeStatus) -> Error {

@@ -2,12 +2,12 @@
 
 mod project;
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use xamine_base::{Error, ErrorCode, IoContext, Result};
 use xamine_protocol::Framework;
 
-use crate::{dotnet, os, probe_files, storage, wine::Wine};
+use crate::{dotnet, os, probe_files, process::output_of, storage, wine::Wine};
 
 pub use project::check_project;
 
@@ -50,14 +50,8 @@ fn missing(what: impl Into<String>, hint: impl Into<String>) -> Error {
     Error::new(ErrorCode::LaunchFailed, what).hint(hint)
 }
 
-fn output_of(command: &mut Command) -> Option<String> {
-    let output =
-        command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-}
-
 fn sdk() -> Result<String> {
-    let version = output_of(Command::new(dotnet::host()?).arg("--version")).ok_or_else(|| {
+    let version = output_of(Command::new(dotnet::host()?).arg("--version")).map_err(|_| {
         missing("dotnet has no SDK for this folder", "install the .NET SDK, or check global.json")
     })?;
     match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
@@ -88,7 +82,7 @@ fn display() -> Result<String> {
 fn libraries() -> Result<String> {
     let Some(known) = ["ldconfig", "/sbin/ldconfig"]
         .iter()
-        .find_map(|program| output_of(Command::new(program).arg("-p")))
+        .find_map(|program| output_of(Command::new(program).arg("-p")).ok())
     else {
         return Ok("not checked: there is no ldconfig".to_owned());
     };

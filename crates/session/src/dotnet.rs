@@ -76,8 +76,7 @@ impl Builder<'_> {
             _ = child.wait();
         }
         if finished?.is_some_and(|status| status.success())
-            && let Ok(text) = files::read_text_lossy(&result_path)
-            && let Ok(evaluation) = serde_json::from_str(&text)
+            && let Some(evaluation) = files::read_json_lossy(&result_path)
         {
             return Ok(evaluation);
         }

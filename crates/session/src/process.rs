@@ -1,8 +1,9 @@
 //! The machine's processes.
 
 use std::{
-    fmt, fs,
+    fmt, fs, io,
     path::{Path, PathBuf},
+    process::{Command, Stdio},
     time::Duration,
 };
 
@@ -110,11 +111,14 @@ impl Process {
         self.environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
     }
 
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.program.as_deref()?.parent()
+    }
+
     /// Returns the UI framework that the process has loaded.
     pub fn framework(&self) -> Option<Framework> {
-        let modules = os::modules(self.id.pid).unwrap_or_else(|| {
-            self.program.as_deref().and_then(Path::parent).map(files::entries).unwrap_or_default()
-        });
+        let modules = os::modules(self.id.pid)
+            .unwrap_or_else(|| self.folder().map(files::entries).unwrap_or_default());
         framework_among(&modules, self.program.as_deref().unwrap_or(Path::new(&self.name)))
     }
 }
@@ -215,6 +219,16 @@ fn describe(process: &sysinfo::Process) -> Process {
             .map(|entry| entry.to_string_lossy().into_owned())
             .collect(),
     }
+}
+
+/// Runs a command and returns what it printed. If it fails, that text is the error.
+pub(crate) fn output_of(command: &mut Command) -> io::Result<String> {
+    let output = command.stdin(Stdio::null()).output()?;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    if !output.status.success() {
+        return Err(io::Error::other(text(&[output.stderr, output.stdout].concat())));
+    }
+    Ok(text(&output.stdout))
 }
 
 /// Removes only a known extension, because a name such as `Orders.Avalonia` has none.

@@ -121,11 +121,7 @@ pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 /// An app whose settings cannot be read has the defaults.
 fn options_of(built: &Path) -> RuntimeOptions {
     let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
-    files::read_text_lossy(&settings)
-        .ok()
-        .and_then(|text| serde_json::from_str::<RuntimeConfig>(&text).ok())
-        .unwrap_or_default()
-        .runtime_options
+    files::read_json_lossy::<RuntimeConfig>(&settings).unwrap_or_default().runtime_options
 }
 
 /// Whether the app's settings switch startup hooks off, as trimming does.

@@ -13,7 +13,11 @@ use std::{
 
 use xamine_base::{Error, ErrorCode, Progress, Result, files};
 
-use crate::{Process, probe_files, process::program_name, program, storage};
+use crate::{
+    Process, probe_files,
+    process::{output_of, program_name},
+    program, storage,
+};
 
 pub use crate::wine_paths::{unix_path, windows_path};
 pub use prefix::{PrefixSettings, processes_in, remove_prefix};
@@ -148,19 +152,9 @@ impl Wine {
                 None => command.env_remove(name),
             };
         }
-        command.env("WINEDEBUG", "-all").stdin(Stdio::null());
+        command.env("WINEDEBUG", "-all");
         command
     }
-}
-
-fn output_of(command: &mut Command) -> io::Result<String> {
-    let output = command.output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(
-            String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim().to_owned(),
-        ));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn parse_version(output: &str) -> Option<(&str, u32)> {

@@ -51,21 +51,19 @@ impl Route {
         let is_net_framework = runtime.is_some_and(|module| paths::is_named(module, &["clr.dll"]));
         let has_agent =
             modules.iter().flatten().any(|module| paths::is_named(module, &[program::AGENT_FILE]));
-        let hook = || hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework);
+        let route = |channel, own_pid| {
+            let hook = hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework)?;
+            Ok(Self { channel, own_pid, hook })
+        };
         if has_agent && process.is_under_wine && needs_agent(process) {
             let (wine, own_pid) = find_in_wine(process)?;
-            return Ok(Self {
-                channel: Channel::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
+            return route(
+                Channel::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
                 own_pid,
-                hook: hook()?,
-            });
+            );
         }
         if let Some(port) = Port::of_agent(process) {
-            return Ok(Self {
-                channel: Channel::Port(port),
-                own_pid: process.id.pid,
-                hook: hook()?,
-            });
+            return route(Channel::Port(port), process.id.pid);
         }
         let (channel, own_pid) = match Port::open(process)
             .map_err(|cause| no_answer(process, &cause))?
@@ -97,7 +95,7 @@ impl Route {
                 program::HOOKS_OFF_HINT,
             ));
         }
-        Ok(Self { channel, own_pid, hook: hook()? })
+        route(channel, own_pid)
     }
 
     pub fn transport(&self) -> Transport {

@@ -5,11 +5,11 @@ use std::{path::Path, process::Command};
 use xamine_base::{Progress, Result};
 use xamine_protocol::Framework;
 
-use super::{Check, missing, output_of};
+use super::{Check, missing};
 use crate::{
     BuildRequest, dotnet, os,
     preview::compiler,
-    process::program_name,
+    process::{output_of, program_name},
     program::{self, Program},
     wine::Wine,
 };

@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 use xamine_base::{Error, ErrorCode, Result, files};
 
-use crate::dotnet;
+use crate::{dotnet, process::output_of};
 
 /// Returns the version of the Avalonia package that an assembly was built with.
 pub fn avalonia_version(assembly: &Path) -> Option<String> {
@@ -18,9 +18,7 @@ pub fn avalonia_version(assembly: &Path) -> Option<String> {
     struct Dependencies {
         libraries: BTreeMap<String, IgnoredAny>,
     }
-    let dependencies: Dependencies =
-        serde_json::from_str(&files::read_text_lossy(&assembly.with_extension("deps.json")).ok()?)
-            .ok()?;
+    let dependencies: Dependencies = files::read_json_lossy(&assembly.with_extension("deps.json"))?;
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }
 
@@ -48,10 +46,7 @@ pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
 }
 
 fn configured_packages(project: &Path) -> Option<PathBuf> {
-    let output = Command::new(dotnet::host().ok()?)
-        .args(["nuget", "locals", "global-packages", "--list"])
-        .current_dir(project.parent()?)
-        .output()
-        .ok()?;
-    Some(String::from_utf8(output.stdout).ok()?.split_once("global-packages:")?.1.trim().into())
+    let mut command = Command::new(dotnet::host().ok()?);
+    command.args(["nuget", "locals", "global-packages", "--list"]).current_dir(project.parent()?);
+    Some(output_of(&mut command).ok()?.split_once("global-packages:")?.1.trim().into())
 }

@@ -17,7 +17,7 @@ enum Resource {
     Data(Vec<u8>),
 }
 
-/// A DLL that has only resources.
+/// Builds a DLL that has only resources.
 pub(super) fn empty_style() -> Vec<u8> {
     let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let kind = |name, items: Vec<(Key, Vec<u8>)>| {
@@ -57,7 +57,7 @@ fn put(bytes: &mut [u8], at: usize, value: u32) {
     bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
 }
 
-/// Gives the resource's offset, with the top bit set for a directory.
+/// Returns the resource's offset, with the top bit set for a directory.
 fn append(resource: &Resource, section: &mut Vec<u8>) -> u32 {
     const FLAG: u32 = 1 << 31;
     let start = section.len().next_multiple_of(4);
@@ -96,7 +96,7 @@ fn append(resource: &Resource, section: &mut Vec<u8>) -> u32 {
     }
 }
 
-/// The headers of a 64-bit image with one section and no code.
+/// Builds the headers of a 64-bit image with one section and no code.
 fn headers(section_bytes: u32) -> Vec<u8> {
     const PE: usize = 0x40;
     const OPTIONAL: usize = PE + 24;
@@ -128,6 +128,8 @@ fn headers(section_bytes: u32) -> Vec<u8> {
         (SECTION + 36, 0x4000_0040), // readable data
     ];
     let mut bytes = vec![0; HEADER_BYTES];
-    fields.into_iter().for_each(|(at, value)| put(&mut bytes, at, value));
+    for (at, value) in fields {
+        put(&mut bytes, at, value);
+    }
     bytes
 }
