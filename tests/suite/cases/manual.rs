@@ -81,6 +81,8 @@ fn the_examples_run(_: Setup) {
             }
         }
         user.ok("close --all");
+        // Each page numbers its sessions from 1.
+        _ = fs::remove_dir_all(user.path("sessions"));
     }
     assert!(count >= 30, "only {count} examples were found");
 }
