@@ -198,7 +198,7 @@ impl<'c> Observer<'c> {
 
 /// Waits for a step's window, as an action waits for its target. Returns `None` if any window will do.
 pub fn wait_for_window(cx: &Context, wanted: &Window) -> Result<Option<ElementId>> {
-    if matches!(wanted, Window::Any) {
+    if wanted.is_any() {
         return Ok(None);
     }
     match Observer::connect(cx)?.app.poll(WINDOW_POLL, |app| windows::find(app, wanted))? {

@@ -1,11 +1,11 @@
 //! A compiled workflow: fragments are expanded, variables are filled in, and paths are absolute.
 
-use std::{collections::BTreeMap, fmt, path::PathBuf, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use xamine_base::text::quote;
 use xamine_commands::{Invocation, act::picker::Picker, sessions::attach::Attach};
 use xamine_driver::{Redactor, action::arguments::TARGET, animation::Assertion};
-use xamine_session::BuildRequest;
+use xamine_session::{BuildRequest, LaunchSpec};
 use xamine_tree::Selector;
 
 use crate::{
@@ -63,25 +63,15 @@ impl Default for AppSource {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Launch {
+    /// The caller adds the access, the owner and what depends on its environment.
+    pub spec: LaunchSpec,
     /// A build that the file asks for. Its project may still be a folder or a solution.
     pub build: Option<BuildRequest>,
     pub build_timeout: Option<Duration>,
-    /// With no path, the arguments are a whole command.
-    pub path: Option<PathBuf>,
-    pub arguments: Vec<String>,
-    pub configuration: String,
-    pub framework: Option<String>,
     pub no_build: bool,
-    pub folder: PathBuf,
-    pub environment: BTreeMap<String, String>,
     pub timeout: Option<Duration>,
-    pub headless: bool,
-    pub scaling: Option<f64>,
-    pub isolates: bool,
-    pub state_folder: Option<PathBuf>,
-    pub output_folder: Option<PathBuf>,
     pub terminates: bool,
 }
 
@@ -139,15 +129,13 @@ pub enum Work {
     Fragment(Vec<Node>),
 }
 
-#[derive(Debug, Clone, Default)]
-pub enum Window {
-    #[default]
-    Any,
+/// What must be true of a step's window. By default any window will do.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Window {
     /// A ref, title, type, #name or `main`.
-    Named(String),
-    Titled(String),
-    NamedAndTitled(String, String),
-    Alias(String, WindowSelector),
+    pub name: Option<String>,
+    pub alias: Option<String>,
+    pub selector: WindowSelector,
 }
 
 #[derive(Debug, Clone)]
@@ -262,16 +250,20 @@ impl fmt::Display for Check {
     }
 }
 
+impl Window {
+    pub fn is_any(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl fmt::Display for Window {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Any => f.write_str("any window"),
-            Self::NamedAndTitled(name, title) => {
+        match (&self.alias, &self.name, &self.selector.title) {
+            (_, Some(name), Some(title)) => {
                 write!(f, "{} with the title {}", quote(name), quote(title))
             }
-            Self::Named(name) | Self::Titled(name) | Self::Alias(name, _) => {
-                f.write_str(&quote(name))
-            }
+            (Some(text), ..) | (_, Some(text), _) | (.., Some(text)) => f.write_str(&quote(text)),
+            _ => f.write_str("any window"),
         }
     }
 }

@@ -19,10 +19,7 @@ use xamine_report::Status;
 use xamine_session::CloseOutcome;
 use xamine_tree::Ref;
 
-use crate::{
-    condition::ConditionKind,
-    plan::{Node, Window},
-};
+use crate::{condition::ConditionKind, plan::Node};
 
 /// A value that may hold secrets, with the redactor that takes them out when it is serialized.
 #[derive(Debug, Clone)]
@@ -87,12 +84,16 @@ pub struct RunResult {
     pub policy: Option<PolicyFacts>,
     /// The summary that an agent should read first.
     pub agent_review: Vec<String>,
+    /// The stage that the run is in, which an error is blamed on.
+    #[serde(skip)]
+    pub(crate) stage: Stage,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Stage {
+    #[default]
     Validation,
     Build,
     Launch,
@@ -101,15 +102,6 @@ pub enum Stage {
     TopLevels,
     Workflow,
     Cleanup,
-}
-
-pub(crate) type StageResult<T> = Result<T, (Stage, Error)>;
-
-impl Stage {
-    /// Returns a function that marks an error as this stage's.
-    pub(crate) fn failed(self) -> impl Fn(Error) -> (Self, Error) {
-        move |error| (self, error)
-    }
 }
 
 /// A build or a launch. Arguments and the values of variables may be secrets, and are left out.
@@ -294,11 +286,7 @@ impl From<&Node> for PlannedStep {
             parent_step_id: node.parent.clone(),
             source_fragment: node.fragment.clone(),
             source: node.source.clone(),
-            top_level_alias: if let Window::Alias(alias, _) = &node.window {
-                Some(alias.clone())
-            } else {
-                None
-            },
+            top_level_alias: node.window.alias.clone(),
         }
     }
 }
@@ -320,10 +308,10 @@ impl RunResult {
     }
 
     /// The first failure is the run's. A later one becomes a diagnostic.
-    pub(crate) fn fail(&mut self, stage: Stage, error: Option<Error>) {
+    pub(crate) fn fail(&mut self, error: Option<Error>) {
         if self.failure_stage.is_none() {
             self.status = Status::Failed;
-            self.failure_stage = Some(stage);
+            self.failure_stage = Some(self.stage);
             self.error = error;
         } else {
             self.diagnostics.extend(error);

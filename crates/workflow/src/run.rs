@@ -1,11 +1,12 @@
 //! The `run` command.
 
 use std::{
-    env, fs, panic,
+    env, fs,
     path::{Path, PathBuf},
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicUsize, Ordering},
+        mpsc,
     },
     thread,
 };
@@ -237,17 +238,16 @@ fn with_unique_names(files: &[PathBuf]) -> Vec<(String, PathBuf)> {
 
 /// Runs up to `jobs` plans at once, and returns their reports in the order of the plans.
 fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<RunReport> {
-    let (shared, next, existing_app) = (Shared::new(jobs > 1), AtomicUsize::new(0), Mutex::new(()));
+    let shared = Shared { is_parallel: jobs > 1, ..Default::default() };
+    let (next, existing_app) = (AtomicUsize::new(0), Mutex::new(()));
+    let (sender, reports) = mpsc::channel();
     let work = || {
-        let mut reports = Vec::new();
         while cx.host.progress.check().is_ok() {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(plan) = plans.get(index) else { break };
             // Two workflows in one running app would get in each other's way.
-            let _lock = match plan.app {
-                AppSource::Launch(_) => None,
-                _ => Some(existing_app.lock().unwrap_or_else(PoisonError::into_inner)),
-            };
+            let _lock =
+                if let AppSource::Launch(_) = plan.app { None } else { Some(existing_app.lock()) };
             if plans.len() > 1 {
                 cx.host.progress.report(&format!(
                     "running {} ({} of {})",
@@ -256,19 +256,16 @@ fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<RunReport> {
                     plans.len()
                 ));
             }
-            reports.push((index, scenario::run(plan, cx, &shared)));
+            _ = sender.send((index, scenario::run(plan, cx, &shared)));
         }
-        reports
     };
-    let reports = thread::scope(|scope| {
-        let workers = (1..jobs.min(plans.len())).map(|_| scope.spawn(work)).collect_vec();
-        let mut reports = work();
-        for worker in workers {
-            reports.extend(worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+    thread::scope(|scope| {
+        for _ in 1..jobs.min(plans.len()) {
+            scope.spawn(work);
         }
-        reports
+        work();
     });
-    reports.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, report)| report).collect()
+    reports.try_iter().sorted_by_key(|(index, _)| *index).map(|(_, report)| report).collect()
 }
 
 impl Runs {

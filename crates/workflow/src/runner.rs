@@ -26,7 +26,7 @@ use crate::{
     evidence::EvidenceFolder,
     observe::Observer,
     plan::{Check, Node, Plan, Work},
-    results::{RunResult, Stage, StepResult, millis_since},
+    results::{RunResult, StepResult, millis_since},
 };
 
 struct Runner<'r> {
@@ -82,7 +82,7 @@ pub fn run_steps(
         cx.call(picker.clone())?;
     }
     if runner.run_all(&plan.nodes, None).is_break() {
-        result.fail(Stage::Workflow, None);
+        result.fail(None);
     }
     runner.save_frame_strip(result);
     if result.failure_stage.is_none() {

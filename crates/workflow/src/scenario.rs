@@ -16,7 +16,7 @@ use crate::{
     evidence::EvidenceFolder,
     plan::{AppSource, Node, Plan},
     reports::{self, RunReport},
-    results::{PolicyFacts, Readiness, RunResult, Stage, StageResult, TopLevel, millis_since},
+    results::{PolicyFacts, Readiness, RunResult, Stage, TopLevel, millis_since},
     runner,
     startup::{Shared, Startup},
 };
@@ -38,7 +38,7 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
     let mut evidence = match EvidenceFolder::open(plan, &cx.host.progress) {
         Ok(evidence) => evidence,
         Err(error) => {
-            result.fail(Stage::Validation, Some(error));
+            result.fail(Some(error));
             return RunReport::new(result, plan.secrets.clone());
         }
     };
@@ -57,13 +57,13 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
             let cx = context_for(plan, cx, &session);
             match run_in_session(plan, &cx, &session, &mut evidence, &mut result) {
                 Ok(taken) => pictures = taken,
-                Err((stage, error)) => result.fail(stage, Some(error)),
+                Err(error) => result.fail(Some(error)),
             }
             if let Err(error) = close_launched_app(plan, &cx, &mut result) {
-                result.fail(Stage::Cleanup, Some(error));
+                result.fail(Some(error));
             }
         }
-        Err((stage, error)) => result.fail(stage, Some(error)),
+        Err(error) => result.fail(Some(error)),
     }
     save_app_log(cx, &mut evidence, &mut result);
     result.duration_ms = millis_since(started);
@@ -97,28 +97,31 @@ fn run_in_session(
     session: &Session,
     evidence: &mut EvidenceFolder,
     result: &mut RunResult,
-) -> StageResult<Vec<Vec<u8>>> {
-    authorize(plan, session).map_err(Stage::Attach.failed())?;
+) -> Result<Vec<Vec<u8>>> {
+    result.stage = Stage::Attach;
+    authorize(plan, session)?;
+    result.stage = Stage::BridgeReadiness;
     // When this connection closes, however the run ends, the probe releases every key and button.
-    let mut app = cx.app().map_err(Stage::BridgeReadiness.failed())?;
-    app.call(ReleaseOnDisconnectCall {}).map_err(Stage::BridgeReadiness.failed())?;
+    let mut app = cx.app()?;
+    app.call(ReleaseOnDisconnectCall {})?;
     let welcome = app.welcome();
     result.readiness = Some(Readiness {
         process_id: session.run().process().map(|process| process.pid),
         framework: format!("{} {}", welcome.framework, welcome.framework_version),
         runtime: welcome.runtime.clone(),
     });
-    result.top_levels = top_levels(&mut app).map_err(Stage::TopLevels.failed())?;
+    result.stage = Stage::TopLevels;
+    result.top_levels = top_levels(&mut app)?;
 
-    let pictures =
-        runner::run_steps(plan, cx, session, evidence, result).map_err(Stage::Workflow.failed())?;
+    result.stage = Stage::Workflow;
+    let pictures = runner::run_steps(plan, cx, session, evidence, result)?;
     // A crash between two steps, or in a pause, fails no step.
     if result.failure_stage.is_none()
         && let Err(error) = app.call(WindowsCall {})
         && error.code == ErrorCode::AppExited
         && session.run().ending().is_some_and(|ending| ending.crashed)
     {
-        result.fail(Stage::Workflow, Some(error));
+        result.fail(Some(error));
     }
     // A result that no dialog asked for must not answer one that a person opens later.
     if plan.picker.is_some() {
@@ -171,6 +174,7 @@ fn close_launched_app(plan: &Plan, cx: &Context, result: &mut RunResult) -> Resu
     if !launch.terminates && cx.host.progress.check().is_ok() {
         return Ok(());
     }
+    result.stage = Stage::Cleanup;
     let closed = cx.report(Close::default())?;
     result.cleanup = closed.sessions.first().map(|session| session.outcome);
     closed.failure().map_or(Ok(()), Err)

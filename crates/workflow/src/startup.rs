@@ -17,29 +17,24 @@ use xamine_session::{
 use crate::{
     evidence::EvidenceFolder,
     plan::{AppSource, Launch, Plan},
-    results::{RunResult, Stage, StageResult, Started, millis_since},
+    results::{RunResult, Stage, Started, millis_since},
 };
 
 const SHORTEST_LAUNCH_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The state that the runs of one command share.
+#[derive(Default)]
 pub struct Shared {
     /// A project is built once, however many scenarios launch it.
-    builds: Mutex<Vec<FinishedBuild>>,
+    pub builds: Mutex<Vec<FinishedBuild>>,
     /// Several apps run at once, so each needs its own display and folders.
-    is_parallel: bool,
+    pub is_parallel: bool,
 }
 
-struct FinishedBuild {
+pub struct FinishedBuild {
     request: BuildRequest,
     result: Result<Built>,
     log: String,
-}
-
-impl Shared {
-    pub fn new(is_parallel: bool) -> Self {
-        Self { builds: Mutex::default(), is_parallel }
-    }
 }
 
 pub struct Startup<'s> {
@@ -50,47 +45,35 @@ pub struct Startup<'s> {
 }
 
 impl Startup<'_> {
-    pub fn session(mut self, plan: &Plan) -> StageResult<Session> {
+    pub fn session(mut self, plan: &Plan) -> Result<Session> {
+        self.result.stage = Stage::Attach;
         let name = match &plan.app {
             AppSource::Launch(launch) => return self.launch(launch, plan.needs_mutation),
-            AppSource::Attach(attach) => {
-                Some(self.cx.call(attach.clone()).map_err(Stage::Attach.failed())?.session)
-            }
+            AppSource::Attach(attach) => Some(self.cx.call(attach.clone())?.session),
             // The caller's --session is meant for this run, and the file's may be left from an earlier one.
             AppSource::Session(named) => {
                 self.cx.options.session.clone().or(named.clone()).or(self.cx.session_name())
             }
         };
-        self.cx
-            .store()
-            .and_then(|store| store.choose(name.as_deref()))
-            .map_err(Stage::Attach.failed())
+        self.cx.store()?.choose(name.as_deref())
     }
 
     /// This does not call the `launch` command, which has no arguments for a shared build, a state folder or an owner.
-    fn launch(&mut self, launch: &Launch, needs_mutation: bool) -> StageResult<Session> {
+    fn launch(&mut self, launch: &Launch, needs_mutation: bool) -> Result<Session> {
+        self.result.stage = Stage::Launch;
         let access = if needs_mutation { Access::Mutate } else { Access::Input };
-        self.cx.host.permit(access).map_err(Stage::Launch.failed())?;
+        self.cx.host.permit(access)?;
         let (path, built) = self.program(launch)?;
-        let spec = LaunchSpec {
-            preview: None,
+        let mut spec = LaunchSpec {
             path: path.clone(),
-            arguments: launch.arguments.clone(),
-            environment: launch.environment.clone(),
-            inherited_names: LaunchSpec::names_in_environment(),
-            folder: launch.folder.clone(),
-            configuration: launch.configuration.clone(),
-            framework: launch.framework.clone(),
-            isolate: launch.isolates || self.shared.is_parallel,
-            state_folder: launch.state_folder.clone(),
-            output_folder: launch.output_folder.clone(),
-            private_display: (launch.headless || self.shared.is_parallel)
-                && cfg!(target_os = "linux"),
-            scaling: launch.scaling,
             access,
-            reveal: Vec::new(),
-            owner: if launch.terminates { ProcessId::current() } else { self.cx.host.server },
+            inherited_names: LaunchSpec::names_in_environment(),
+            ..launch.spec.clone()
         };
+        spec.isolate |= self.shared.is_parallel;
+        spec.private_display =
+            (spec.private_display || self.shared.is_parallel) && cfg!(target_os = "linux");
+        spec.owner = if launch.terminates { ProcessId::current() } else { self.cx.host.server };
         self.result.isolated = spec.isolate;
         let (started, session_name) = (Instant::now(), RefCell::new(None));
         let settings = LaunchSettings {
@@ -106,37 +89,33 @@ impl Startup<'_> {
         self.result.session_id = session_name.take();
         self.result.launch = Some(Started {
             // With no path, the first word is the program.
-            argument_count: launch.arguments.len().saturating_sub(path.is_none().into()),
+            argument_count: launch.spec.arguments.len().saturating_sub(path.is_none().into()),
             path,
-            environment_names: launch.environment.keys().cloned().collect(),
+            environment_names: launch.spec.environment.keys().cloned().collect(),
             duration_ms: millis_since(started),
             log_path: None,
         });
-        launched.map_err(|error| match error.details.reason {
-            Some("notReady") => (Stage::BridgeReadiness, error),
-            _ => (Stage::Launch, error),
-        })
+        if launched.as_ref().is_err_and(|error| error.details.reason == Some("notReady")) {
+            self.result.stage = Stage::BridgeReadiness;
+        }
+        launched
     }
 
     /// Returns what to launch, with its build if it is a project.
-    fn program(&mut self, launch: &Launch) -> StageResult<(Option<PathBuf>, Option<Built>)> {
-        let project = match &launch.path {
-            Some(path) => project_at(path).map_err(Stage::Launch.failed())?,
-            None => None,
-        };
+    fn program(&mut self, launch: &Launch) -> Result<(Option<PathBuf>, Option<Built>)> {
+        let LaunchSpec { path, configuration, framework, .. } = launch.spec.clone();
+        let project = path.as_deref().map_or(Ok(None), project_at)?;
         if let Some(request) = &launch.build {
-            let Some(built_project) =
-                project_at(&request.project).map_err(Stage::Build.failed())?
-            else {
-                let error = Error::new(
-                    ErrorCode::BuildFailed,
-                    format!("{} is not a project", request.project.display()),
+            self.result.stage = Stage::Build;
+            let Some(built_project) = project_at(&request.project)? else {
+                let message = format!("{} is not a project", request.project.display());
+                return Err(
+                    Error::new(ErrorCode::BuildFailed, message).hint("correct build.projectPath")
                 );
-                return Err((Stage::Build, error.hint("correct build.projectPath")));
             };
             let is_launched = project.as_ref() == Some(&built_project)
-                && request.configuration == launch.configuration
-                && request.framework == launch.framework;
+                && request.configuration == configuration
+                && request.framework == framework;
             let built = self.build(
                 BuildRequest { project: built_project, ..request.clone() },
                 launch.build_timeout,
@@ -145,21 +124,20 @@ impl Startup<'_> {
                 return Ok((project, Some(built)));
             }
         }
-        let Some(project) = project else { return Ok((launch.path.clone(), None)) };
+        let Some(project) = project else { return Ok((path, None)) };
         if launch.no_build {
-            let output = built_output(&project, &launch.configuration, launch.framework.as_deref());
-            return Ok((Some(output.map_err(Stage::Launch.failed())?), None));
+            return Ok((Some(built_output(&project, &configuration, framework.as_deref())?), None));
         }
         let request = BuildRequest {
             project: project.clone(),
-            configuration: launch.configuration.clone(),
-            framework: launch.framework.clone(),
+            configuration,
+            framework,
             ..Default::default()
         };
         Ok((Some(project), Some(self.build(request, None)?)))
     }
 
-    fn build(&mut self, request: BuildRequest, timeout: Option<Duration>) -> StageResult<Built> {
+    fn build(&mut self, request: BuildRequest, timeout: Option<Duration>) -> Result<Built> {
         let mut builds = self.shared.builds.lock().unwrap_or_else(PoisonError::into_inner);
         let started = Instant::now();
         let index =
@@ -189,6 +167,7 @@ impl Startup<'_> {
                 .evidence
                 .save_text("build.log", Ok(self.evidence.redactor.clean(&build.log))),
         });
-        build.result.clone().map_err(Stage::Build.failed())
+        self.result.stage = if build.result.is_ok() { Stage::Launch } else { Stage::Build };
+        build.result.clone()
     }
 }

@@ -149,7 +149,7 @@ fn retention_and_links(setup: Setup) {
     };
     app.write("owned/mine/notes.txt", "mine");
     app.write("outside/precious.txt", "precious");
-    app.workflow_fails(&run_in("mine", json!({})), "EVIDENCE_REFUSED…is no run of Xamine's");
+    app.workflow_fails(&run_in("mine", json!({})), "EVIDENCE_REFUSED…is not a run of Xamine's");
     for folder in ["a", "b", "c", "d"] {
         app.workflow_passes(&run_in(folder, json!({})));
     }

@@ -56,9 +56,10 @@ struct Execution {
 
 impl Compiler<'_> {
     /// Returns `None` after a mistake, and for an action that the runner does itself.
-    pub(super) fn invocation(&mut self, action: Action, step: &Step) -> Option<Invocation> {
+    pub fn invocation(&mut self, action: Action, step: &Step) -> Option<Invocation> {
         let Execution { options, button, click_count, motion } = self.execution(action, step);
         let text = self.optional_text("text", &step.text);
+        let mut target = || self.required_target(step, action);
         Some(match action {
             Action::Click => {
                 let modifiers = self.modifiers(step);
@@ -99,27 +100,19 @@ impl Compiler<'_> {
                     options,
                 })
             }
-            Action::Invoke => {
-                Invocation::of(Invoke { target: self.required_target(step, action)?, options })
-            }
-            Action::Toggle => Invocation::of(Toggle {
+            Action::Invoke => Invocation::of(Invoke { target: target()?, options }),
+            Action::Toggle => Invocation::of(Toggle { options, ..Toggle::new(target()?) }),
+            Action::Expand => Invocation::of(Expand { target: target()?, options }),
+            Action::Collapse => Invocation::of(Collapse { target: target()?, options }),
+            Action::Focus => Invocation::of(Focus { target: target()?, options }),
+            Action::Inspect => Invocation::of(Inspect::new(target()?)),
+            Action::CustomActions => Invocation::of(custom::Action::new(target()?)),
+            Action::Select => Invocation::of(Select {
+                item: text,
+                prefers_index: true,
                 options,
-                ..Toggle::new(self.required_target(step, action)?)
+                ..Select::new(target()?)
             }),
-            Action::Expand => {
-                Invocation::of(Expand { target: self.required_target(step, action)?, options })
-            }
-            Action::Collapse => {
-                Invocation::of(Collapse { target: self.required_target(step, action)?, options })
-            }
-            Action::Focus => {
-                Invocation::of(Focus { target: self.required_target(step, action)?, options })
-            }
-            Action::Inspect => Invocation::of(Inspect::new(self.required_target(step, action)?)),
-            Action::Select => {
-                let select = Select::new(self.required_target(step, action)?);
-                Invocation::of(Select { item: text, prefers_index: true, options, ..select })
-            }
             Action::Fill => Invocation::of(Fill {
                 target: self.field(step)?,
                 text: self.required("text", text, action)?,
@@ -177,9 +170,7 @@ impl Compiler<'_> {
                     ..usual
                 })
             }
-            Action::CustomActions => {
-                Invocation::of(custom::Action::new(self.required_target(step, action)?))
-            }
+
             Action::CustomAction => {
                 Invocation::of(custom::Action { options, ..self.custom_action(step)? })
             }
@@ -355,7 +346,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the command that prepares the request's `pickerResult`.
-    pub(super) fn picker(&mut self, request_id: &str) -> Option<Picker> {
+    pub fn picker(&mut self, request_id: &str) -> Option<Picker> {
         let written = self.request.picker_result.as_ref()?;
         if written.result == PickOutcome::Success && written.path.is_none() {
             self.missing("pickerResult", "a successful pickerResult needs a path");
@@ -380,7 +371,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the command that the request's `states` and the keys beside it describe.
-    pub(super) fn states(&mut self) -> Option<States> {
+    pub fn states(&mut self) -> Option<States> {
         let request = self.request;
         let target = Target {
             query: request.selector.clone().or(request.path.clone()),

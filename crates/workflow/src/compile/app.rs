@@ -10,7 +10,7 @@ use itertools::Itertools;
 use xamine_base::paths::resolve;
 use xamine_commands::sessions::{attach::Attach, launch::SCALING};
 use xamine_document::UnknownKeys;
-use xamine_session::BuildRequest;
+use xamine_session::{BuildRequest, LaunchSpec};
 
 use super::{Compiler, Inputs};
 use crate::{
@@ -33,7 +33,7 @@ pub fn split_arguments(text: &str) -> Vec<String> {
 
 impl Compiler<'_> {
     /// Returns the chosen profile and the path of its file.
-    pub(super) fn profile(&mut self, inputs: &Inputs) -> Option<(Profile, PathBuf)> {
+    pub fn profile(&mut self, inputs: &Inputs) -> Option<(Profile, PathBuf)> {
         let name = inputs.profile.as_ref().or(self.request.profile.as_ref())?;
         let file = match &self.request.profile_file_path {
             Some(written) => Some(resolve(&self.base, written)),
@@ -67,11 +67,7 @@ impl Compiler<'_> {
         Some((profile, file))
     }
 
-    pub(super) fn app(
-        &mut self,
-        inputs: &Inputs,
-        profile: Option<(Profile, PathBuf)>,
-    ) -> AppSource {
+    pub fn app(&mut self, inputs: &Inputs, profile: Option<(Profile, PathBuf)>) -> AppSource {
         let request = self.request;
         let mut app_keys = request
             .place
@@ -102,8 +98,9 @@ impl Compiler<'_> {
                 inputs,
             ),
         };
-        if let Some(launch) = launch {
-            return AppSource::Launch(Box::new(self.with_isolation(launch)));
+        if let Some(mut launch) = launch {
+            self.isolate(&mut launch.spec);
+            return AppSource::Launch(Box::new(launch));
         }
         let Some(attach) = &request.attach else {
             self.is_isolated = request.isolated_state_directory.is_some();
@@ -152,34 +149,36 @@ impl Compiler<'_> {
         if path.is_some() == launch.command.is_some() {
             self.missing("launch", "launch needs either projectPath or command");
         }
-        let mut planned =
-            self.within(&launch.place, |this| this.launch_settings(&launch, path, base));
+        let mut spec = self.within(&launch.place, |this| this.launch_spec(&launch, path, base));
+        let mut build_request = None;
+        let mut build_timeout = None;
         if let Some(build) = &build {
-            if launch.configuration.is_none()
-                && let Some(configuration) = &build.configuration
-            {
-                planned.configuration = configuration.clone();
+            if let (None, Some(configuration)) = (&launch.configuration, &build.configuration) {
+                spec.configuration = configuration.clone();
             }
-            planned.framework = planned.framework.or(build.framework.clone());
+            spec.framework = spec.framework.or(build.framework.clone());
             self.within(&build.place, |this| {
-                planned.build_timeout =
-                    this.duration("timeoutMs", build.timeout_ms, limits::STAGE_MS);
-                planned.build = this.build_request(build, built_project, &planned);
+                build_timeout = this.duration("timeoutMs", build.timeout_ms, limits::STAGE_MS);
+                build_request = this.build_request(build, built_project, &spec);
             });
         }
-        Some(planned)
+        Some(plan::Launch {
+            spec,
+            build: build_request,
+            build_timeout,
+            no_build: launch.no_build,
+            timeout: self.within(&launch.place, |this| {
+                this.duration("timeoutMs", launch.timeout_ms, limits::STAGE_MS)
+            }),
+            terminates: self.request.terminate_launched_process,
+        })
     }
 
     fn project_path(&mut self, written: &Option<String>, base: &Path) -> Option<PathBuf> {
         self.optional_text("projectPath", written).map(|text| resolve(base, &text))
     }
 
-    fn launch_settings(
-        &mut self,
-        launch: &Launch,
-        path: Option<PathBuf>,
-        base: &Path,
-    ) -> plan::Launch {
+    fn launch_spec(&mut self, launch: &Launch, path: Option<PathBuf>, base: &Path) -> LaunchSpec {
         let mut arguments = Vec::new();
         match self.optional_text("command", &launch.command) {
             Some(program) if program.contains(['/', '\\']) => {
@@ -193,12 +192,11 @@ impl Compiler<'_> {
         for argument in split_arguments(launch.arguments.as_deref().unwrap_or_default()) {
             arguments.push(self.text("arguments", &argument));
         }
-        plan::Launch {
+        LaunchSpec {
             path,
             arguments,
             configuration: launch.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
             framework: launch.framework.clone(),
-            no_build: launch.no_build,
             folder: resolve(
                 base,
                 &self
@@ -206,11 +204,9 @@ impl Compiler<'_> {
                     .unwrap_or_default(),
             ),
             environment: self.environment(&launch.environment),
-            timeout: self.duration("timeoutMs", launch.timeout_ms, limits::STAGE_MS),
-            headless: launch.headless,
+            private_display: launch.headless,
             scaling: self.number("scaling", launch.scaling, SCALING),
             output_folder: self.output_folder(launch),
-            terminates: self.request.terminate_launched_process,
             ..Default::default()
         }
     }
@@ -219,7 +215,7 @@ impl Compiler<'_> {
         &mut self,
         build: &Build,
         project: Option<PathBuf>,
-        launch: &plan::Launch,
+        launch: &LaunchSpec,
     ) -> Option<BuildRequest> {
         Some(BuildRequest {
             project: self.required("projectPath", project.or(launch.path.clone()), "build")?,
@@ -239,18 +235,18 @@ impl Compiler<'_> {
         })
     }
 
-    fn with_isolation(&mut self, launch: plan::Launch) -> plan::Launch {
-        let request = self.request;
-        let state_folder = self.path("isolatedStateDirectory", &request.isolated_state_directory);
-        if let (Some(state), Some(root)) = (&state_folder, &self.paths.root)
+    fn isolate(&mut self, spec: &mut LaunchSpec) {
+        spec.state_folder =
+            self.path("isolatedStateDirectory", &self.request.isolated_state_directory);
+        if let (Some(state), Some(root)) = (&spec.state_folder, &self.paths.root)
             && state.starts_with(root)
         {
             let message =
                 "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot";
             self.mistake("isolatedStateDirectory", message, "");
         }
-        self.is_isolated = request.isolate_state.unwrap_or(true);
-        plan::Launch { isolates: self.is_isolated, state_folder, ..launch }
+        spec.isolate = self.request.isolate_state.unwrap_or(true);
+        self.is_isolated = spec.isolate;
     }
 
     fn output_folder(&mut self, launch: &Launch) -> Option<PathBuf> {

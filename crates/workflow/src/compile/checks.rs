@@ -17,17 +17,12 @@ use crate::{
 const DEFAULT_POLL: Duration = Duration::from_millis(100);
 
 impl Compiler<'_> {
-    pub(super) fn poll_interval(&mut self, ms: Option<u32>) -> Duration {
+    pub fn poll_interval(&mut self, ms: Option<u32>) -> Duration {
         self.duration("pollIntervalMs", ms, limits::POLL_MS).unwrap_or(DEFAULT_POLL)
     }
 
     /// Compiles the condition of a wait, an assertion, a branch or a retry.
-    pub(super) fn check_of(
-        &mut self,
-        step: &Step,
-        action: Action,
-        window: &Window,
-    ) -> Option<Check> {
+    pub fn check_of(&mut self, step: &Step, action: Action, window: &Window) -> Option<Check> {
         if step.assert_property.is_some() && step.wait_condition.is_some() {
             self.mistake(
                 "assertProperty",
@@ -63,7 +58,7 @@ impl Compiler<'_> {
         self.check(key, &condition, target, window, step.poll_interval_ms)
     }
 
-    pub(super) fn verify(&mut self, written: &Verify, node: &Node) -> plan::Verify {
+    pub fn verify(&mut self, written: &Verify, node: &Node) -> plan::Verify {
         let (timeout, poll_ms) = self.within(&written.place, |this| {
             (
                 this.duration("timeoutMs", written.timeout_ms, limits::WAIT_MS),
@@ -110,17 +105,15 @@ impl Compiler<'_> {
         key: &str,
         condition: &Condition,
         target: Option<Selector>,
-        window: &Window,
+        step_window: &Window,
         poll_ms: Option<u32>,
     ) -> Option<Check> {
         let kind = condition.kind;
-        let title = self.optional_text(key, &condition.top_level_title);
-        let window = match (self.window(&condition.top_level_id, &None), title) {
-            (Some(Window::Named(name)), Some(title)) => Window::NamedAndTitled(name, title),
-            (Some(named), _) => named,
-            (None, Some(title)) => Window::Titled(title),
-            (None, None) => window.clone(),
-        };
+        let mut window = self.window(&condition.top_level_id, &None).unwrap_or_default();
+        window.selector.title = self.optional_text(key, &condition.top_level_title);
+        if window.is_any() {
+            window = step_window.clone();
+        }
         let property = self.optional_text(key, &condition.property_name);
         let binding_path = self.optional_text(key, &condition.binding_path);
         if kind == ConditionKind::Property && property.is_none() {
@@ -130,7 +123,7 @@ impl Compiler<'_> {
             && binding_path.is_none()
         {
             self.missing(key, format!("{kind} needs bindingPath"));
-        } else if kind.is_about_windows() && matches!(window, Window::Any) {
+        } else if kind.is_about_windows() && window.is_any() {
             self.missing(key, format!("{kind} needs topLevelTitle or topLevelId"));
         }
         let expectation = self.expectation(key, condition)?;
@@ -164,7 +157,7 @@ impl Compiler<'_> {
             .ok()
     }
 
-    pub(super) fn assertions(&mut self, nodes: &[Node]) -> Vec<FrameAssertion> {
+    pub fn assertions(&mut self, nodes: &[Node]) -> Vec<FrameAssertion> {
         let filmed =
             nodes.iter().flat_map(Node::flattened).filter(|node| !node.frame_offsets.is_empty());
         let filmed_ids = filmed.map(|node| node.id.as_str()).collect_vec();

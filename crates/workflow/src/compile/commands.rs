@@ -13,7 +13,7 @@ use super::Compiler;
 
 impl Compiler<'_> {
     /// Checks the command against the policy, and makes its paths absolute. Mistakes call it `name`.
-    pub(super) fn prepare(&mut self, invocation: &mut Invocation, key: &str, name: &str) {
+    pub fn prepare(&mut self, invocation: &mut Invocation, key: &str, name: &str) {
         let has_request = |audit: &Audit| audit.request.is_some() || audit.inline.is_some();
         if invocation.is::<Act>() || invocation.downcast().is_some_and(has_request) {
             self.mistake(
@@ -65,7 +65,7 @@ impl Compiler<'_> {
     }
 
     /// The workflow decides whether a destructive custom action may run, whatever the line says.
-    pub(super) fn set_consent(&self, invocation: &mut Invocation) {
+    pub fn set_consent(&self, invocation: &mut Invocation) {
         if let Some(action) = invocation.downcast_mut::<custom::Action>() {
             let policy = self.request.evidence.policy.as_ref();
             action.allow_destructive = self.allows_destructive()

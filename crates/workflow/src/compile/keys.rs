@@ -10,7 +10,7 @@ const KEYS_OF_INPUT: [&str; 5] =
 
 impl Compiler<'_> {
     /// `name` is the step's action, or the command of its line.
-    pub(super) fn check_keys(&mut self, step: &Step, name: &str, changes_app: bool) {
+    pub fn check_keys(&mut self, step: &Step, name: &str, changes_app: bool) {
         let mut own_keys = step.action.map_or(vec!["line"], keys_of);
         if let (Some(Action::ValidateAction), Some(validated)) = (step.action, step.input_action) {
             own_keys.extend(keys_of(validated));

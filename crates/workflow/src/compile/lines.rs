@@ -19,7 +19,7 @@ struct Word<'w> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn line(&mut self, line: &str) -> Option<Invocation> {
+    pub fn line(&mut self, line: &str) -> Option<Invocation> {
         let all = self.checked("line", words::split(line))?;
         let written = all.strip_prefix(&["xamine".to_owned()]).unwrap_or(&all);
         let words = written

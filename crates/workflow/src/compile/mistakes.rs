@@ -15,7 +15,7 @@ use crate::limits;
 
 impl Compiler<'_> {
     /// Runs `read` with the keys of a nested object.
-    pub(super) fn within<T>(&mut self, place: &Place, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn within<T>(&mut self, place: &Place, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = mem::replace(&mut self.place, place.clone());
         let result = read(self);
         self.place = outer;
@@ -23,23 +23,18 @@ impl Compiler<'_> {
     }
 
     /// Returns whichever of a key's two names the file uses.
-    pub(super) fn key_or_alias(&self, key: &'static str, alias: &'static str) -> &'static str {
+    pub fn key_or_alias(&self, key: &'static str, alias: &'static str) -> &'static str {
         if self.place.keys().contains(alias) { alias } else { key }
     }
 
     /// Returns the key's position as `file:line:column`.
-    pub(super) fn source_of(&self, key: &str) -> String {
+    pub fn source_of(&self, key: &str) -> String {
         let position = self.place.of(key);
         format!("{}:{}:{}", self.file.display(), position.line, position.column)
     }
 
     /// An empty hint is left out.
-    pub(super) fn mistake(
-        &mut self,
-        key: &str,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) {
+    pub fn mistake(&mut self, key: &str, message: impl Into<String>, hint: impl Into<String>) {
         let hint = hint.into();
         let hint = if hint.is_empty() { None } else { Some(hint) };
         let mistake = Mistake::new(&self.file, Some(self.place.of(key)), message.into(), hint);
@@ -50,7 +45,7 @@ impl Compiler<'_> {
     }
 
     /// Reports a mistake that `--lenient` turns into a warning.
-    pub(super) fn minor_mistake(
+    pub fn minor_mistake(
         &mut self,
         key: &str,
         message: impl Into<String>,
@@ -64,7 +59,7 @@ impl Compiler<'_> {
     }
 
     /// Reports the error as a mistake.
-    pub(super) fn checked<T>(&mut self, key: &str, result: Result<T, Error>) -> Option<T> {
+    pub fn checked<T>(&mut self, key: &str, result: Result<T, Error>) -> Option<T> {
         result
             .map_err(|error| {
                 self.mistake(key, error.message, error.details.next_action.unwrap_or_default())
@@ -73,25 +68,20 @@ impl Compiler<'_> {
     }
 
     /// Reports that something is missing, unless a misspelt key, which is reported already, may explain it.
-    pub(super) fn missing(&mut self, key: &str, message: impl Into<String>) {
+    pub fn missing(&mut self, key: &str, message: impl Into<String>) {
         if !self.place.is_damaged {
             self.mistake(key, message, "");
         }
     }
 
-    pub(super) fn required<T>(
-        &mut self,
-        key: &str,
-        value: Option<T>,
-        by: impl Display,
-    ) -> Option<T> {
+    pub fn required<T>(&mut self, key: &str, value: Option<T>, by: impl Display) -> Option<T> {
         if value.is_none() {
             self.missing(key, format!("{by} needs {key}"));
         }
         value
     }
 
-    pub(super) fn unknown<'k>(
+    pub fn unknown<'k>(
         &mut self,
         key: &str,
         noun: &str,
@@ -102,7 +92,7 @@ impl Compiler<'_> {
         self.mistake(key, format!("there is no {noun} {}", quote(name)), hint.unwrap_or_default());
     }
 
-    pub(super) fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {
+    pub fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {
         if count > limit {
             self.mistake(
                 key,
@@ -113,7 +103,7 @@ impl Compiler<'_> {
     }
 
     /// Replaces a number that is out of range with the nearest limit, so that compiling can go on.
-    pub(super) fn number<T: PartialOrd + Display + Copy>(
+    pub fn number<T: PartialOrd + Display + Copy>(
         &mut self,
         key: &str,
         value: Option<T>,
@@ -128,7 +118,7 @@ impl Compiler<'_> {
         Some(if value < least { least } else { most })
     }
 
-    pub(super) fn duration(
+    pub fn duration(
         &mut self,
         key: &str,
         ms: Option<u32>,
@@ -137,14 +127,14 @@ impl Compiler<'_> {
         self.number(key, ms, range).map(|ms| Duration::from_millis(ms.into()))
     }
 
-    pub(super) fn parsed<T: FromStr<Err = String>>(&mut self, key: &str, text: &str) -> Option<T> {
+    pub fn parsed<T: FromStr<Err = String>>(&mut self, key: &str, text: &str) -> Option<T> {
         text.parse()
             .map_err(|why| self.mistake(key, format!("{key} cannot be {}", quote(text)), why))
             .ok()
     }
 
     /// Reads a variant's name, in any letter case.
-    pub(super) fn choice<T: VariantArray + Display + Copy>(
+    pub fn choice<T: VariantArray + Display + Copy>(
         &mut self,
         key: &str,
         written: &Option<String>,

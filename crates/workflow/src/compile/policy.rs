@@ -22,7 +22,7 @@ use crate::request::Action;
 
 impl Compiler<'_> {
     /// Takes the policy's secrets and root, and returns the controls that it keeps out of the evidence.
-    pub(super) fn read_policy(&mut self) -> Vec<String> {
+    pub fn read_policy(&mut self) -> Vec<String> {
         let Some(policy) = &self.request.evidence.policy else { return Vec::new() };
         self.within(&policy.place, |this| {
             let mut excluded = Vec::new();
@@ -64,7 +64,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn choose_paths(&mut self, inputs: &Inputs) {
+    pub fn choose_paths(&mut self, inputs: &Inputs) {
         let (request, evidence) = (self.request, &self.request.evidence);
         let root = self.paths.root.clone();
         let run = match (self.path("outputDirectory", &request.output_directory), &root) {
@@ -100,14 +100,14 @@ impl Compiler<'_> {
         path
     }
 
-    pub(super) fn check_picture_path(&mut self, key: &str, path: &Path) {
+    pub fn check_picture_path(&mut self, key: &str, path: &Path) {
         if !has_extension(path, &["png"]) {
             self.mistake(key, "a picture's name must end in .png", "");
         }
         self.check_output_path(key, path);
     }
 
-    pub(super) fn check_output_path(&mut self, key: &str, path: &Path) {
+    pub fn check_output_path(&mut self, key: &str, path: &Path) {
         if self.paths.root.is_some() && !path.starts_with(&self.paths.run) {
             self.mistake(
                 key,
@@ -117,7 +117,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn check_unredacted_output(&mut self, key: &str) {
+    pub fn check_unredacted_output(&mut self, key: &str) {
         if self.paths.root.is_some() {
             let hint = "leave the option out; the step's result is in the report";
             self.mistake(key, "a policy cannot redact the file that this command writes", hint);
@@ -125,7 +125,7 @@ impl Compiler<'_> {
     }
 
     /// The verdict depends only on the command. `name` is what the user called it.
-    pub(super) fn check_allowed(&mut self, invocation: &Invocation, key: &str, name: &str) {
+    pub fn check_allowed(&mut self, invocation: &Invocation, key: &str, name: &str) {
         let Some(policy) = &self.request.evidence.policy else { return };
         let actions = actions_that_do(invocation);
         let is_allowed = policy.allowed_actions.iter().any(|written| {

@@ -16,25 +16,25 @@ use crate::{
 };
 
 impl Compiler<'_> {
-    pub(super) fn target_of(&mut self, step: &Step) -> Option<Selector> {
+    pub fn target_of(&mut self, step: &Step) -> Option<Selector> {
         match &step.selector {
             Some(target) => self.selector("selector", target),
             None => self.node_selector("targetNodeId", &step.target_node_id),
         }
     }
 
-    pub(super) fn required_target(&mut self, step: &Step, action: Action) -> Option<Selector> {
+    pub fn required_target(&mut self, step: &Step, action: Action) -> Option<Selector> {
         if step.selector.is_none() && step.target_node_id.is_none() {
             return self.required("selector", None, action);
         }
         self.target_of(step)
     }
 
-    pub(super) fn node_selector(&mut self, key: &str, id: &Option<String>) -> Option<Selector> {
+    pub fn node_selector(&mut self, key: &str, id: &Option<String>) -> Option<Selector> {
         self.selector(key, &Target { node_id: Some(id.clone()?), ..Default::default() })
     }
 
-    pub(super) fn selector(&mut self, key: &str, target: &Target) -> Option<Selector> {
+    pub fn selector(&mut self, key: &str, target: &Target) -> Option<Selector> {
         let mut filters = Vec::new();
         let node = self.optional_text(key, &target.node_id).map(|id| without_kind(&id));
         if let Some(query) = self.optional_text(key, &target.query).or(node) {
@@ -76,9 +76,11 @@ impl Compiler<'_> {
     }
 
     /// Returns `None` when neither `topLevelId` nor `topLevelAlias` is given.
-    pub(super) fn window(&mut self, id: &Option<String>, alias: &Option<String>) -> Option<Window> {
+    pub fn window(&mut self, id: &Option<String>, alias: &Option<String>) -> Option<Window> {
         let Some(alias) = self.optional_text("topLevelAlias", alias) else {
-            return self.optional_text("topLevelId", id).map(|id| Window::Named(without_kind(&id)));
+            return self
+                .optional_text("topLevelId", id)
+                .map(|id| Window { name: Some(without_kind(&id)), ..Default::default() });
         };
         if id.is_some() {
             self.mistake(
@@ -95,15 +97,19 @@ impl Compiler<'_> {
                 &alias,
                 aliases.iter().map(|known| known.alias.as_str()),
             );
-            return Some(Window::Any);
+            return Some(Window::default());
         };
         let title =
             self.within(&known.place, |this| this.optional_text("selector", &known.selector.title));
-        Some(Window::Alias(alias, WindowSelector { title, ..known.selector.clone() }))
+        Some(Window {
+            name: None,
+            alias: Some(alias),
+            selector: WindowSelector { title, ..known.selector.clone() },
+        })
     }
 
     /// Returns the window of the steps that name none.
-    pub(super) fn default_window(&mut self) -> Window {
+    pub fn default_window(&mut self) -> Window {
         let request = self.request;
         self.within(&request.place, |this| this.window(&request.top_level_id, &None))
             .unwrap_or_default()

@@ -37,7 +37,7 @@ const KEYS_OF_STATES: [&str; 10] = [
 
 /// A step that holds other steps.
 #[derive(Clone, Copy)]
-pub(super) struct Parent<'p> {
+pub struct Parent<'p> {
     id: &'p str,
     path: &'p str,
     window: &'p Window,
@@ -47,7 +47,7 @@ pub(super) struct Parent<'p> {
 
 impl Compiler<'_> {
     /// Checks every alias and fragment, whether a step uses it or not.
-    pub(super) fn check_definitions(&mut self) {
+    pub fn check_definitions(&mut self) {
         let request = self.request;
         self.at_most("fragments", request.fragments.len(), limits::FRAGMENTS, "fragments");
         let mut names = BTreeSet::new();
@@ -85,7 +85,7 @@ impl Compiler<'_> {
     }
 
     /// A step with no id is named by its number, counted from `first_number`.
-    pub(super) fn steps(
+    pub fn steps(
         &mut self,
         steps: &[Step],
         parent: Option<Parent<'_>>,
@@ -372,7 +372,7 @@ impl Compiler<'_> {
     }
 
     /// Returns the last step of a request that has `states`.
-    pub(super) fn states_step(&mut self) -> Option<Node> {
+    pub fn states_step(&mut self) -> Option<Node> {
         let request = self.request;
         if request.states.is_empty() && !(self.is_lenient && request.steps.is_empty()) {
             let stray = request.place.keys().find(|key| KEYS_OF_STATES.contains(key))?;

@@ -9,10 +9,10 @@ use super::{Compiler, Inputs};
 use crate::limits;
 
 /// Stands for a value that is missing. It is valid as a number, a name and a text, so no second mistake follows.
-pub(super) const STAND_IN: &str = "1";
+pub const STAND_IN: &str = "1";
 
 impl Compiler<'_> {
-    pub(super) fn add_variables(&mut self, inputs: &Inputs) {
+    pub fn add_variables(&mut self, inputs: &Inputs) {
         let request = self.request;
         self.at_most(
             "variables",
@@ -35,18 +35,18 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn text(&mut self, key: &str, written: &str) -> String {
+    pub fn text(&mut self, key: &str, written: &str) -> String {
         if !self.has_variables {
             return written.to_owned();
         }
         substitute(written, |variable| self.value_of(key, variable))
     }
 
-    pub(super) fn optional_text(&mut self, key: &str, written: &Option<String>) -> Option<String> {
+    pub fn optional_text(&mut self, key: &str, written: &Option<String>) -> Option<String> {
         written.as_ref().map(|text| self.text(key, text))
     }
 
-    pub(super) fn path(&mut self, key: &str, written: &Option<String>) -> Option<PathBuf> {
+    pub fn path(&mut self, key: &str, written: &Option<String>) -> Option<PathBuf> {
         self.optional_text(key, written).map(|text| resolve(&self.base, &text))
     }
 

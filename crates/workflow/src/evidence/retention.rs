@@ -33,7 +33,7 @@ fn mark_of(folder: &Path) -> Option<Mark> {
 }
 
 /// Marks a run's folder. A folder with other files is refused, since retention would delete them.
-pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
+pub fn claim(root: &Path, run: &Path) -> Result<()> {
     if mark_of(run).is_none() && !files::entries(run).is_empty() {
         let message = format!("{} is not empty, and is not a run of Xamine's", run.display());
         return Err(refusal("runtime_evidence_run_not_owned", message)
@@ -50,7 +50,7 @@ pub(super) fn claim(root: &Path, run: &Path) -> Result<()> {
 }
 
 /// Deletes a run's files. The mark stays, so that the folder is still known if this is interrupted.
-pub(super) fn empty(run: &Path, kept: &[&str]) -> Result<()> {
+pub fn empty(run: &Path, kept: &[&str]) -> Result<()> {
     for entry in files::entries(run) {
         if kept.iter().chain(&[RUN_MARK, LOCK_FILE]).any(|name| entry.ends_with(name)) {
             continue;
@@ -62,7 +62,7 @@ pub(super) fn empty(run: &Path, kept: &[&str]) -> Result<()> {
 }
 
 /// Returns how many runs it deleted. `current` is never one of them.
-pub(super) fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<usize> {
+pub fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<usize> {
     let others = files::entries(root).into_iter().filter(|folder| !current.starts_with(folder));
     let mut runs: Vec<_> =
         others.filter_map(|folder| Some((mark_of(&folder)?.started_unix_millis, folder))).collect();
@@ -72,10 +72,7 @@ pub(super) fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<us
         let age_minutes = clock::now_millis().saturating_sub(started) / 60_000;
         let is_due = policy.retention_max_owned_runs.is_some_and(|most| newer >= most)
             || policy.retention_max_age_minutes.is_some_and(|most| age_minutes >= most.into());
-        let is_running = || {
-            fs::File::open(run.join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock_shared().is_err())
-        };
-        if is_due && !is_running() {
+        if is_due && !files::is_locked(&run.join(LOCK_FILE)) {
             empty(&run, &[])?;
             fs::remove_dir_all(&run).cannot("remove", &run)?;
             deleted += 1;

@@ -19,7 +19,7 @@ pub(super) fn visible(app: &mut App) -> Result<Vec<WindowInfo>> {
 
 /// Finds the one window that fits, or `None` if any window will do.
 pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<ElementId>>> {
-    if matches!(wanted, Window::Any) {
+    if wanted.is_any() {
         return Ok(Attempt::Done(None));
     }
     let all = visible(app)?;
@@ -74,16 +74,12 @@ fn matching(all: &[WindowInfo], wanted: &Window) -> Vec<ElementId> {
     let is_active = |window: &WindowInfo| {
         window.active || (window.focus.is_some() && !all.iter().any(|other| other.active))
     };
-    let fits = |window: &&WindowInfo| match wanted {
-        Window::Any => true,
-        Window::Named(name) => is_named(window, name),
-        Window::Titled(title) => window.title == *title,
-        Window::NamedAndTitled(name, title) => is_named(window, name) && window.title == *title,
-        Window::Alias(_, selector) => {
-            selector.title.as_ref().is_none_or(|title| window.title == *title)
-                && selector.kind.as_ref().is_none_or(|kind| is_of_kind(window, kind))
-                && selector.is_active.is_none_or(|wanted| is_active(window) == wanted)
-        }
+    let Window { name, selector, .. } = wanted;
+    let fits = |window: &&WindowInfo| {
+        name.as_ref().is_none_or(|name| is_named(window, name))
+            && selector.title.as_ref().is_none_or(|title| window.title == *title)
+            && selector.kind.as_ref().is_none_or(|kind| is_of_kind(window, kind))
+            && selector.is_active.is_none_or(|wanted| is_active(window) == wanted)
     };
     all.iter().filter(fits).map(|window| window.id).collect()
 }

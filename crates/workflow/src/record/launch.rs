@@ -10,7 +10,7 @@ use crate::request::Launch;
 
 impl Writer {
     /// `app` is launched instead of the session's app.
-    pub(super) fn launch(&mut self, session: &Session, app: Option<&Path>) -> Result<Launch> {
+    pub fn launch(&mut self, session: &Session, app: Option<&Path>) -> Result<Launch> {
         let Origin::Launched(spec) = session.origin() else {
             let program = app.map(Path::to_owned).or_else(|| session.run().program());
             let program = program.ok_or_else(|| {

@@ -25,7 +25,7 @@ use crate::{
 type Values = HashMap<String, Vec<String>>;
 
 impl Writer {
-    pub(super) fn step(&mut self, number: usize, mut entry: JournalEntry) -> Result<Step> {
+    pub fn step(&mut self, number: usize, mut entry: JournalEntry) -> Result<Step> {
         let parameters = Parameter::all_of(&REGISTRY.find(&entry.line.command)?.syntax());
         let secrets = self.take_secrets(&mut entry, &parameters);
         let mut invocation = parse::named(REGISTRY, &entry.line)?;

@@ -38,7 +38,7 @@ struct WorkflowContext<'s> {
 }
 
 impl Runner<'_> {
-    pub(super) fn failure_evidence(&mut self, node: &Node, result: &StepResult) -> FailureEvidence {
+    pub fn failure_evidence(&mut self, node: &Node, result: &StepResult) -> FailureEvidence {
         let mut parts = self.read_app(node, result);
         let steps = self.plan.nodes.iter().flat_map(Node::flattened).collect_vec();
         let position = steps.iter().position(|other| other.path == node.path).unwrap_or_default();

@@ -7,11 +7,11 @@ use xamine_driver::film::{self, Frame};
 use super::Runner;
 use crate::{
     plan::{FrameAssertion, Node},
-    results::{FrameFiles, RunResult, Stage, StepResult},
+    results::{FrameFiles, RunResult, StepResult},
 };
 
 impl Runner<'_> {
-    pub(super) fn save_frames(
+    pub fn save_frames(
         &mut self,
         node: &Node,
         frames: Vec<Frame>,
@@ -37,7 +37,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    pub(super) fn save_frame_strip(&mut self, result: &mut RunResult) {
+    pub fn save_frame_strip(&mut self, result: &mut RunResult) {
         if self.frames.is_empty() {
             return;
         }
@@ -50,7 +50,7 @@ impl Runner<'_> {
         }
     }
 
-    pub(super) fn check_assertions(&self, result: &mut RunResult) {
+    pub fn check_assertions(&self, result: &mut RunResult) {
         for FrameAssertion { step_id, assertion } in &self.plan.assertions {
             let index = self
                 .tracked
@@ -74,10 +74,7 @@ impl Runner<'_> {
         if !failed.is_empty() {
             let message = format!("{} did not hold", count(failed.len(), "geometry assertion"));
             let hint = format!("the frames are in {}", self.plan.paths.strip.display());
-            result.fail(
-                Stage::Workflow,
-                Some(Error::new(ErrorCode::CheckFailed, message).lines(failed).hint(hint)),
-            );
+            result.fail(Some(Error::new(ErrorCode::CheckFailed, message).lines(failed).hint(hint)));
         }
     }
 }

@@ -14,13 +14,13 @@ use crate::{
 };
 
 /// The lock on a key. It is held until the step has ended, so that two runs do not both send the input.
-pub(super) struct Claim {
+pub struct Claim {
     path: PathBuf,
     record: Record,
     _lock: fs::File,
 }
 
-pub(super) enum Lookup {
+pub enum Lookup {
     New(Claim),
     Recorded { output: Vec<String>, error: Option<Error> },
 }
@@ -35,7 +35,7 @@ struct Record {
     failure: Option<(ErrorCode, String)>,
 }
 
-pub(super) fn look_up(
+pub fn look_up(
     key: &Idempotency,
     node: &Node,
     session: &Session,

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use xamine_base::{Error, Result};
-use xamine_commands::Context;
-use xamine_driver::capture::visible_part;
+use xamine_commands::{
+    Context,
+    look::screenshot::{Saved, Screenshot},
+};
+
 use xamine_image::{Image, Scene};
 use xamine_protocol::{ElementId, PointerCall, WindowsCall};
 use xamine_tree::{Ref, Selector};
@@ -23,13 +26,13 @@ const TRACE_PIXELS: u32 = 1600;
 
 /// The pictures of the trace, as PNG files. A step that changes nothing shares the picture before it.
 #[derive(Default)]
-pub(super) struct TracePictures {
+pub struct TracePictures {
     pub files: Vec<Vec<u8>>,
     last: Option<Image>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub enum Purpose {
     /// The picture is only for the trace, so a quick one will do, and the run does not miss it.
     Trace,
     /// The workflow asks for the picture as a file.
@@ -48,14 +51,14 @@ impl TracePictures {
 }
 
 impl Runner<'_> {
-    pub(super) fn evidence_context(&self) -> Context {
+    pub fn evidence_context(&self) -> Context {
         let mut cx = self.untimed.clone();
         cx.options.timeout =
             Some(cx.timeout().as_secs_f64().clamp(EVIDENCE_SECONDS.0, EVIDENCE_SECONDS.1));
         cx
     }
 
-    pub(super) fn picture_after(&mut self, node: &Node, result: &mut StepResult) {
+    pub fn picture_after(&mut self, node: &Node, result: &mut StepResult) {
         let is_saved = self.plan.captures_each_step
             && node.children().next().is_none()
             && !matches!(node.work, Work::Screenshot { .. });
@@ -87,7 +90,7 @@ impl Runner<'_> {
     }
 
     /// Saves the picture from before or after a step with `verify`.
-    pub(super) fn save_step_picture(&mut self, node: &Node, moment: &str, result: &mut StepResult) {
+    pub fn save_step_picture(&mut self, node: &Node, moment: &str, result: &mut StepResult) {
         let path = format!("steps/{}.{moment}.png", self.file_name(node));
         match self.evidence_picture(node, None, Purpose::File) {
             Ok((_, scene)) => {
@@ -98,13 +101,13 @@ impl Runner<'_> {
     }
 
     /// Gives only the cause's code, since its message may quote an excluded control.
-    pub(super) fn note_missing_picture(&mut self, node: &Node, cause: &Error) {
+    pub fn note_missing_picture(&mut self, node: &Node, cause: &Error) {
         let message = format!("a picture of {} was left out ({})", node.path, cause.code);
         self.evidence.diagnostics.push(refusal("runtime_evidence_screenshot_unavailable", message));
     }
 
     /// Pictures the step's window, or the front one if that has closed or is behind a dialog.
-    pub(super) fn evidence_picture(
+    pub fn evidence_picture(
         &mut self,
         node: &Node,
         step_window: Option<ElementId>,
@@ -130,50 +133,36 @@ impl Runner<'_> {
     }
 
     /// Does the work of a `screenshot` step.
-    pub(super) fn screenshot(
+    pub fn screenshot(
         &mut self,
         node: &Node,
         mut cx: Context,
-        target: Option<&Selector>,
-        path: Option<&Path>,
+        target: &Option<Selector>,
+        path: &Option<PathBuf>,
         result: &mut StepResult,
     ) -> Result<()> {
         self.learn_private_texts()?;
         cx.rules.privacy = self.cx.rules.privacy.clone();
-        let mut app = cx.app()?;
-        let (window, scene) = match target {
-            Some(target) => {
-                let found = app.resolve(target)?;
-                let part = visible_part(&mut app, found.element())?;
-                (
-                    found.element().window().id(),
-                    app.picture_around(found.element(), 1.0)?.cropped(part)?,
-                )
-            }
-            None => {
-                let window = app.front_window()?;
-                (window.id, app.picture(window.id, window.size, 1.0)?.0)
-            }
-        };
-        result.resolved_top_level_id = Some(Ref(window));
-        let path = path.map_or_else(
-            || PathBuf::from(format!("steps/{}.png", self.file_name(node))),
-            Path::to_owned,
-        );
-        let mut save = |path: PathBuf, scene: &Scene| -> Result<()> {
-            let saved = self.evidence.try_save_image(&path, &scene.image)?;
+        let Saved { window, image, bounds, scale, .. } =
+            cx.call(Screenshot { target: target.clone(), no_save: true, ..Default::default() })?;
+        result.resolved_top_level_id = Some(window);
+        let path =
+            path.clone().unwrap_or_else(|| format!("steps/{}.png", self.file_name(node)).into());
+        let mut save = |path: &Path, image: &Image| -> Result<()> {
+            let saved = self.evidence.try_save_image(path, image)?;
             result.output.push(format!("saved {}", saved.display()));
             result.screenshots.push(saved);
             Ok(())
         };
-        save(path.clone(), &scene)?;
+        save(&path, &image)?;
+        let (mut app, Ref(window)) = (cx.app()?, window);
         if self.plan.draws_pointer
             && self.pointer_window == Some(window)
             && let Some(point) = app.call(PointerCall { window })?.point
         {
-            let mut marked = scene;
+            let mut marked = Scene { image, bounds, scale };
             marked.draw_pointer(point);
-            save(path.with_extension("pointer.png"), &marked)?;
+            save(&path.with_extension("pointer.png"), &marked.image)?;
         }
         if self.plan.captures_all_windows {
             let others = app
@@ -183,8 +172,8 @@ impl Runner<'_> {
                 .filter(|other| other.visible && other.id != window);
             for (number, other) in (2..).zip(others) {
                 save(
-                    path.with_extension(format!("window{number}.png")),
-                    &app.picture(other.id, other.size, 1.0)?.0,
+                    &path.with_extension(format!("window{number}.png")),
+                    &app.picture(other.id, other.size, 1.0)?.0.image,
                 )?;
             }
         }

@@ -50,7 +50,7 @@ enum AuditEvent {
 }
 
 impl Runner<'_> {
-    pub(super) fn run_step(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
+    pub fn run_step(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
         self.cx.host.progress.check()?;
         let mut claim = None;
         if let Some(key) = &node.idempotency {
@@ -236,9 +236,7 @@ impl Runner<'_> {
                 checked
             }
             Work::Pause(time) => cx.host.progress.sleep(*time),
-            Work::Screenshot { target, path } => {
-                self.screenshot(node, cx, target.as_ref(), path.as_deref(), result)
-            }
+            Work::Screenshot { target, path } => self.screenshot(node, cx, target, path, result),
             Work::AssertHit { layer, target } => {
                 self.assert_hit(&cx, layer.as_deref(), target.as_ref(), result)
             }
