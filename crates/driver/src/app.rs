@@ -1,14 +1,18 @@
 //! A connected app, and the one deadline of the command that is using it.
 
-use std::time::{Duration, Instant};
+use itertools::Itertools;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use xamine_base::{Error, ErrorCode, Progress, Result, text::quote};
 use xamine_protocol::{
-    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Look, SettleCall, TreeCall,
+    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, SettleCall, TreeCall,
     ValueSource, Welcome, WindowInfo, WindowsCall,
 };
 use xamine_session::{Client, Session};
-use xamine_tree::UiTree;
+use xamine_tree::{LazyFacts, UiTree};
 
 use crate::{Host, location::Locations, rules::Rules};
 
@@ -233,9 +237,31 @@ impl App {
         self.call(DetailsCall { elements: vec![id], ..call })?.elements.pop().ok_or_else(gone)
     }
 
+    pub fn details_by_id(
+        &mut self,
+        call: DetailsCall,
+    ) -> Result<HashMap<ElementId, ElementDetails>> {
+        Ok(self.details(call)?.into_iter().map(|details| (details.id, details)).collect())
+    }
+
+    /// Returns `None` once the element has left the UI.
+    pub fn geometry_of(&mut self, id: ElementId) -> Result<Option<Geometry>> {
+        let call = DetailsCall { elements: vec![id], geometry: true, ..Default::default() };
+        Ok(self.call(call)?.elements.pop().and_then(|details| details.geometry))
+    }
+
+    pub fn windows(&mut self) -> Result<Vec<WindowInfo>> {
+        Ok(self.call(WindowsCall {})?.windows)
+    }
+
+    pub fn window_info(&mut self, id: ElementId) -> Result<WindowInfo> {
+        let info = self.windows()?.into_iter().find(|window| window.id == id);
+        info.ok_or_else(|| Error::new(ErrorCode::StaleRef, "the window has closed"))
+    }
+
     /// Returns the chosen window, or else the dialog that takes the input, or else the window that has the focus.
     pub fn front_window(&mut self) -> Result<WindowInfo> {
-        let mut windows = self.call(WindowsCall {})?.windows;
+        let mut windows = self.windows()?;
         windows.retain(|window| {
             self.window
                 .map_or(window.visible && window.blocked_by.is_none(), |chosen| chosen == window.id)
@@ -250,16 +276,12 @@ impl App {
     }
 
     fn window_named(&mut self, wanted: &str) -> Result<Attempt<ElementId>> {
-        let windows = self.call(WindowsCall {})?.windows;
-        let error = match windows
-            .iter()
-            .filter(|window| window.is_named(wanted))
-            .collect::<Vec<_>>()
-            .as_slice()
+        let windows = self.windows()?;
+        let error = match windows.iter().filter(|window| window.is_named(wanted)).collect_vec()[..]
         {
             [only] => return Ok(Attempt::Done(only.id)),
             [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {}", quote(wanted))),
-            several => Error::new(
+            ref several => Error::new(
                 ErrorCode::AmbiguousTarget,
                 format!("{} windows are {}", several.len(), quote(wanted)),
             ),

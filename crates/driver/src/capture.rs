@@ -49,8 +49,7 @@ impl App {
 
     /// What the real screen shows of the window, with secrets and other programs' windows painted over.
     pub fn screen_picture(&mut self, window: ElementId) -> Result<Scene> {
-        let info = self.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window);
-        let info = info.ok_or_else(|| Error::new(ErrorCode::StaleRef, "the window has closed"))?;
+        let info = self.window_info(window)?;
         let (origin, scale) = (info.client_origin, info.scaling);
         let pixels = |length: f64| (length * scale).round() as u32;
         let in_window = |area: ScreenArea| Rect {
@@ -62,8 +61,7 @@ impl App {
         // Another window of the app may be over this one, with secrets of its own.
         let mut covers = Vec::new();
         let mut gather = |app: &mut Self| {
-            for other in app.call(WindowsCall {})?.windows.into_iter().filter(|other| other.visible)
-            {
+            for other in app.windows()?.into_iter().filter(|other| other.visible) {
                 let placed = |Mask { bounds, .. }| Rect {
                     x: (other.client_origin.x - origin.x + bounds.x * other.scaling) / scale,
                     y: (other.client_origin.y - origin.y + bounds.y * other.scaling) / scale,
@@ -138,24 +136,21 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 
 /// The element and the popups that it has opened.
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
+    let not_drawn = |why| {
+        Error::new(
+            ErrorCode::ElementNotRenderable,
+            format!("{} is {why}", element.summary().brief()),
+        )
+    };
+    if !element.is_visible() {
+        return Err(not_drawn("hidden").hint("bring it on screen first"));
+    }
     let popups = element.subtree().filter(|inner| inner.role() == Role::Popup);
     let areas = visible_areas(app, [element].into_iter().chain(popups).map(Element::id).collect())?;
-    areas
-        .into_iter()
-        .map(|(_, area)| area)
-        .reduce(Rect::union)
-        .filter(|_| element.is_visible())
-        .ok_or_else(|| {
-            let (why, hint) = match element.is_visible() {
-                true => ("scrolled out of view", format!("xamine scroll {}", element.id())),
-                false => ("hidden", "bring it on screen first".to_owned()),
-            };
-            Error::new(
-                ErrorCode::ElementNotRenderable,
-                format!("{} is {why}", element.summary().brief()),
-            )
-            .hint(hint)
-        })
+    let whole = areas.into_iter().map(|(_, area)| area).reduce(Rect::union);
+    whole.ok_or_else(|| {
+        not_drawn("scrolled out of view").hint(format!("xamine scroll {}", element.id()))
+    })
 }
 
 pub fn layer_of(element: Element<'_>) -> ElementId {

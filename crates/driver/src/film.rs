@@ -94,11 +94,7 @@ fn measure(app: &mut App, tracked: &[Selector]) -> Result<Vec<Option<Geometry>>>
         .and_then(|matches| matches.single(selector))
     {
         Ok(found) if found.element().is(State::Hidden) => Ok(None),
-        Ok(found) => Ok(app
-            .call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?
-            .elements
-            .pop()
-            .and_then(|details| details.geometry)),
+        Ok(found) => app.geometry_of(found.id()),
         Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => {
             Ok(None)
         }

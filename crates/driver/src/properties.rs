@@ -94,13 +94,12 @@ pub fn read(
     if names.is_empty() && !origin {
         return Ok(HashMap::new());
     }
-    let details = app.details(DetailsCall {
+    app.details_by_id(DetailsCall {
         elements,
         origin,
         properties: names.to_vec(),
         ..Default::default()
-    })?;
-    Ok(details.into_iter().map(|details| (details.id, details)).collect())
+    })
 }
 
 #[derive(

@@ -97,7 +97,7 @@ impl Command for Run {
     const NAME: &'static str = "run";
     const GROUP: Group = Group::Test;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["files", "inline", "out", "validate", "app"]);
+        Some(&["files", "inline", "out", "validate", "app", "session"]);
     const SCHEMAS: &'static [Schema] = &[
         Schema::of::<Request>("workflow.schema.json"),
         Schema::of::<ProfileFile>("test-profiles.schema.json"),

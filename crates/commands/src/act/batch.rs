@@ -26,7 +26,8 @@ pub struct Batch {
 impl Command for Act {
     const NAME: &'static str = "act";
     const GROUP: Group = Group::Act;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["lines", "timeout"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["lines", "timeout", "session"]);
     const TOOL_SUMMARY: Option<&'static str> = Some(
         "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
             click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \

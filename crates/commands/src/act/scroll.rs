@@ -185,9 +185,5 @@ fn end_of(state: ScrollState) -> Point {
 }
 
 fn viewport(driver: &mut Driver, id: ElementId) -> Result<Option<ScrollState>> {
-    let mut details = driver
-        .app
-        .call(DetailsCall { elements: vec![id], geometry: true, ..Default::default() })?
-        .elements;
-    Ok(details.pop().and_then(|details| details.geometry?.scroll))
+    Ok(driver.app.geometry_of(id)?.and_then(|geometry| geometry.scroll))
 }

@@ -98,8 +98,7 @@ impl WindowCapture {
             bindings: true,
             ..Default::default()
         };
-        let mut details: HashMap<_, _> =
-            app.details(call)?.into_iter().map(|details| (details.id, details)).collect();
+        let mut details = app.details_by_id(call)?;
         let locations = app.locations();
         let elements = tree.elements().zip(&looks).map(|(element, look)| {
             let details = details.remove(&element.id()).unwrap_or_default();

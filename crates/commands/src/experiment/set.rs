@@ -69,7 +69,7 @@ impl Command for Set {
     const NAME: &'static str = "set";
     const GROUP: Group = Group::Experiment;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "property", "value", "resource", "dry_run", "evidence"]);
+        Some(&["target", "property", "value", "resource", "dry_run", "evidence", "session"]);
     type Output = Tried;
 
     fn run(self, cx: &Context) -> Result<Tried> {
@@ -98,16 +98,16 @@ impl Command for Set {
             .map(|_| WindowCapture::of(&mut app, found.element()))
             .transpose()?;
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
-        let (screen, bounds) = (Outline::of(&app.screen()?), bounds_of(&mut app, &found)?);
+        let (screen, geometry) = (Outline::of(&app.screen()?), app.geometry_of(found.id())?);
         tried.change = self.send(&mut app, &found, SetCall { dry_run: self.dry_run, ..call })?;
 
         // The change stands whatever happens now, so its id must reach the caller.
         let mut observe = || {
             app.settle_after_change()?;
-            tried.bounds = bounds
-                .zip(bounds_of(&mut app, &found)?)
-                .filter(|(old, new)| old.to_string() != new.to_string())
-                .map(<[_; 2]>::from);
+            tried.bounds = geometry
+                .zip(app.geometry_of(found.id())?)
+                .map(|(old, new)| [old.bounds, new.bounds])
+                .filter(|[old, new]| old.to_string() != new.to_string());
             tried.effects.set_changes(changes(&screen, &Outline::of(&app.screen()?)));
             tried.effects.set_problems(&mut app, known_problems)?;
             if let Some((folder, before)) = self.evidence.as_deref().zip(capture.as_ref()) {
@@ -218,14 +218,6 @@ impl Set {
         };
         Err(Error { message: format!("{}: {}", found.brief(), error.message), ..error }.hint(hint))
     }
-}
-
-/// Returns `None` once the element has left the UI.
-fn bounds_of(app: &mut App, found: &Found) -> Result<Option<Rect>> {
-    let mut details = app
-        .call(DetailsCall { elements: vec![found.id()], geometry: true, ..Default::default() })?
-        .elements;
-    Ok(details.pop().and_then(|details| details.geometry).map(|geometry| geometry.bounds))
 }
 
 impl Report for Tried {

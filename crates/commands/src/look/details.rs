@@ -49,14 +49,14 @@ impl Details {
         are_wanted: bool,
     ) -> Result<HashMap<ElementId, Self>> {
         let elements = if are_wanted { elements } else { &[] };
-        let read = app.details(DetailsCall {
+        let mut read = app.details_by_id(DetailsCall {
             elements: elements.iter().map(|element| element.id()).collect(),
             geometry: true,
             origin: true,
             bindings: true,
             ..Default::default()
         })?;
-        let mut read: HashMap<_, _> = read.into_iter().map(|facts| (facts.id, facts)).collect();
+
         let of_element = |element: &Element<'_>| {
             let mut facts = read.remove(&element.id()).unwrap_or_default();
             facts.bindings.retain(|binding| binding.kind != BindingKind::DynamicResource);

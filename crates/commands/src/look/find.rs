@@ -91,7 +91,7 @@ impl Command for Find {
     const NAME: &'static str = "find";
     const GROUP: Group = Group::Look;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["selector", "properties", "cursor"]);
+        Some(&["selector", "properties", "cursor", "session"]);
     type Output = MatchPage;
 
     fn run(self, cx: &Context) -> Result<MatchPage> {

@@ -162,6 +162,7 @@ impl Command for Inspect {
         "defaults",
         "cursor",
         "ancestors",
+        "session",
     ]);
     type Output = Inspection;
 
@@ -185,13 +186,13 @@ impl Command for Inspect {
             },
         )?;
         let above = if self.ancestors { element.lineage().skip(1).collect() } else { Vec::new() };
-        let origins = app.details(DetailsCall {
+        let mut origins = app.details_by_id(DetailsCall {
             elements: above.iter().map(|above| above.id()).collect(),
             geometry: true,
             origin: true,
             ..Default::default()
         })?;
-        let mut origins: HashMap<_, _> = origins.into_iter().map(|own| (own.id, own)).collect();
+
         let locations = app.locations();
         let ancestor = |above: Element<'_>| {
             let origin = origins.remove(&above.id()).unwrap_or_default();

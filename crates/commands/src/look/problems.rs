@@ -64,7 +64,8 @@ impl Default for Problems {
 impl Command for Problems {
     const NAME: &'static str = "problems";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "all", "cursor"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "all", "cursor", "session"]);
     type Output = ProblemList;
 
     fn run(self, cx: &Context) -> Result<ProblemList> {

@@ -68,9 +68,10 @@ pub struct OnScreen {
 }
 
 impl OnScreen {
-    fn save(app: &mut App, window: &WindowInfo, part: Option<Rect>, path: PathBuf) -> Result<Self> {
+    fn save(app: &mut App, window: ElementId, part: Option<Rect>, path: PathBuf) -> Result<Self> {
         // Text is smoothed differently off the screen.
         const VISIBLE_DIFFERENCE: u8 = 48;
+        let window = app.window_info(window)?;
         let drawn = app.picture(window.id, window.size, window.scaling)?.0;
         let mut shown = app.screen_picture(window.id)?;
         if let Some(part) = part {
@@ -103,7 +104,7 @@ impl Command for Screenshot {
     const GROUP: Group = Group::Look;
     const EFFECT: crate::Effect = crate::Effect::Starts;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "out", "scale", "labels"]);
+        Some(&["target", "out", "scale", "labels", "session"]);
     type Output = Saved;
 
     fn run(self, cx: &Context) -> Result<Saved> {
@@ -128,19 +129,16 @@ impl Command for Screenshot {
         }
 
         let path = (!self.no_save).then(|| output::or_unnamed(self.out, "png")).transpose()?;
-        let info = if self.screen {
-            app.call(WindowsCall {})?.windows.into_iter().find(|info| info.id == window)
-        } else {
-            None
+        let screen = match &path {
+            Some(path) if self.screen => {
+                Some(OnScreen::save(&mut app, window, part, path.with_extension("screen.png"))?)
+            }
+            _ => None,
         };
-        let screen = info
-            .zip(path.as_ref())
-            .map(|(info, path)| {
-                OnScreen::save(&mut app, &info, part, path.with_extension("screen.png"))
-            })
-            .transpose()?;
         let Scene { image, bounds, scale } = scene;
-        path.iter().try_for_each(|path| files::save(path, image.to_png()?))?;
+        if let Some(path) = &path {
+            files::save(path, image.to_png()?)?;
+        }
         Ok(Saved {
             path,
             width: image.width(),

@@ -42,7 +42,7 @@ impl Command for Snapshot {
     const NAME: &'static str = "snapshot";
     const GROUP: Group = Group::Look;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "depth", "all", "rows"]);
+        Some(&["target", "depth", "all", "rows", "session"]);
     type Output = View;
 
     fn run(self, cx: &Context) -> Result<View> {

@@ -41,7 +41,8 @@ impl Why {
 impl Command for Why {
     const NAME: &'static str = "why";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["target", "property"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["target", "property", "session"]);
     type Output = Explanation;
 
     fn run(self, cx: &Context) -> Result<Explanation> {

@@ -36,7 +36,7 @@ impl Command for Close {
     const NAME: &'static str = "close";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["all"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["all", "session"]);
     type Output = Closed;
 
     fn run(self, cx: &Context) -> Result<Closed> {

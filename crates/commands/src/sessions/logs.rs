@@ -65,7 +65,8 @@ impl Default for Logs {
 impl Command for Logs {
     const NAME: &'static str = "logs";
     const GROUP: Group = Group::Sessions;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["tail", "source", "filter"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+        Some(&["tail", "source", "filter", "session"]);
     type Output = LogList;
 
     fn run(self, cx: &Context) -> Result<LogList> {

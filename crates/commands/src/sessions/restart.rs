@@ -41,7 +41,7 @@ impl Command for Restart {
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
     const ACCESS: Access = Access::Input;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["replay"]);
+    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["replay", "session"]);
     type Output = Restarted;
 
     fn run(self, cx: &Context) -> Result<Restarted> {

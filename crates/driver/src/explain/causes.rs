@@ -93,7 +93,7 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         properties: SIZE_PROPERTIES.map(str::to_owned).into(),
         ..Default::default()
     };
-    let facts = app.details(call)?.into_iter().map(|details| (details.id, details)).collect();
+    let facts = app.details_by_id(call)?;
     let mut finder = CauseFinder { app, element, facts };
     let mut causes = Vec::new();
     causes.extend(finder.hidden()?);

@@ -70,7 +70,6 @@ fn describe(definition: &Definition, lists_all: bool) -> Result<Tool> {
         parameters.retain_mut(|parameter| {
             if parameter.name == "session" {
                 parameter.help.clear();
-                return true;
             }
             listed.contains(&parameter.name.as_str())
         });
