@@ -1,9 +1,8 @@
 //! Parses what a user wrote into a command. This happens once, where the text enters the program.
 
 use clap::{
-    ArgMatches, FromArgMatches,
+    FromArgMatches,
     error::{ContextKind, ErrorKind},
-    parser::ValueSource,
 };
 use itertools::Itertools;
 use xamine_base::{Error, Result, text::quote, words};
@@ -58,7 +57,6 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
             definition,
             options: Options::from_arg_matches(&matches).map_err(Error::internal)?,
             command: (definition.from_matches)(&matches)?,
-            line: transitional_line(name, &matches),
         })),
         Err(shown) if shown.kind() == ErrorKind::DisplayHelp => Ok(Parsed::Help(shown.to_string())),
         Err(mistake) => Err(usage_error(name, &mistake)),
@@ -114,34 +112,12 @@ pub fn usage_error(command: &str, mistake: &clap::Error) -> Error {
     Error::invalid_argument(message).hint(hint)
 }
 
-/// The arguments that were given, without those that only concern this caller.
-fn transitional_line(name: &str, matches: &ArgMatches) -> CommandLine {
-    let mut line = CommandLine { command: name.to_owned(), ..CommandLine::default() };
-    for id in matches.ids().map(clap::Id::as_str) {
-        // clap lists each flattened struct as a group, by its type's name.
-        let is_group = id.starts_with(char::is_uppercase);
-        if is_group
-            || matches!(id, "session" | "json" | "budget")
-            || matches.value_source(id) != Some(ValueSource::CommandLine)
-        {
-            continue;
-        }
-        let is_flag = matches.try_get_one::<bool>(id).is_ok();
-        let values = matches.get_raw(id).into_iter().flatten().filter(|_| !is_flag);
-        line.arguments.insert(
-            id.to_owned(),
-            values.map(|value| value.to_string_lossy().into_owned()).collect(),
-        );
-    }
-    line
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::COMMANDS;
+    use crate::{COMMANDS, act::fill::Fill, sessions::launch::Launch};
 
     const REGISTRY: Registry = Registry(&[COMMANDS]);
 
@@ -186,7 +162,9 @@ mod tests {
             for (command, name) in [("fill", "text"), ("launch", "args")] {
                 let arguments = [(if command == "fill" { "target" } else { "path" }, vec!["a".to_owned()]), (name, vec![text.clone()])];
                 let line = CommandLine { command: command.into(), arguments: arguments.map(|(name, values)| (name.to_owned(), values)).into() };
-                prop_assert_eq!(named(REGISTRY, &line).unwrap().line, line);
+                let parsed = named(REGISTRY, &line).unwrap();
+                let filled = parsed.downcast::<Fill>().map(|fill| &fill.text);
+                prop_assert_eq!(filled.or_else(|| parsed.downcast::<Launch>()?.args.first()), Some(&text));
             }
         }
     }

@@ -6,7 +6,7 @@ use xamine_base::{Error, ErrorCode, Result};
 use xamine_image::{Mask, Scene, check_size};
 use xamine_protocol::{
     CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall,
-    Size, State, TreeCall, WindowsCall,
+    Size, State, TreeCall,
 };
 use xamine_session::{Desktop, ScreenArea};
 use xamine_tree::{Element, LazyFacts};

@@ -8,7 +8,7 @@ use std::{
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
-use xamine_protocol::{DetailsCall, ElementId, Geometry, State};
+use xamine_protocol::{ElementId, Geometry, State};
 use xamine_tree::Selector;
 
 use crate::{

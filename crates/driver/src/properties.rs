@@ -7,7 +7,6 @@ use xamine_base::{Error, Result, text::quote_short};
 use xamine_protocol::{
     BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
 };
-use xamine_tree::LazyFacts;
 
 use crate::app::App;
 

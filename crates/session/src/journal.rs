@@ -15,28 +15,6 @@ pub struct CommandLine {
     pub arguments: IndexMap<String, Vec<String>>,
 }
 
-impl CommandLine {
-    pub fn of(command: &str) -> Self {
-        Self { command: command.to_owned(), ..Default::default() }
-    }
-
-    /// With no values, the argument is left out.
-    pub fn with<T: ToString>(
-        mut self,
-        argument: &str,
-        values: impl IntoIterator<Item = T>,
-    ) -> Self {
-        let values: Vec<_> = values.into_iter().map(|value| value.to_string()).collect();
-        self.arguments.extend((!values.is_empty()).then(|| (argument.to_owned(), values)));
-        self
-    }
-
-    pub fn flag(mut self, argument: &str, is_set: bool) -> Self {
-        self.arguments.extend(is_set.then(|| (argument.to_owned(), Vec::new())));
-        self
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JournalEntry {

@@ -30,18 +30,6 @@ pub struct Collapse {
     pub options: ActionOptions,
 }
 
-impl Expand {
-    pub fn new(target: Selector) -> Self {
-        Self { target, options: ActionOptions::default() }
-    }
-}
-
-impl Collapse {
-    pub fn new(target: Selector) -> Self {
-        Self { target, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Expand {
     const NAME: &'static str = "expand";
     const GROUP: Group = Group::Act;

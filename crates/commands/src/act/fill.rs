@@ -95,10 +95,6 @@ impl Command for Fill {
 }
 
 impl Fill {
-    pub fn new(target: Selector, text: String) -> Self {
-        Self { target, text, options: ActionOptions::default() }
-    }
-
     fn number(&self) -> Result<f64> {
         self.text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
             Error::invalid_argument("a slider takes a number").hint("write it as 12.5")

@@ -16,12 +16,6 @@ pub struct Focus {
     pub options: ActionOptions,
 }
 
-impl Focus {
-    pub fn new(target: Selector) -> Self {
-        Self { target, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Focus {
     const NAME: &'static str = "focus";
     const GROUP: Group = Group::Act;

@@ -28,12 +28,6 @@ pub struct Hover {
     pub options: ActionOptions,
 }
 
-impl Hover {
-    pub fn new(target: impl Into<Option<Selector>>) -> Self {
-        Self { target: target.into(), at: None, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Hover {
     const NAME: &'static str = "hover";
     const GROUP: Group = Group::Act;

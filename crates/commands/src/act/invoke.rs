@@ -16,12 +16,6 @@ pub struct Invoke {
     pub options: ActionOptions,
 }
 
-impl Invoke {
-    pub fn new(target: Selector) -> Self {
-        Self { target, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Invoke {
     const NAME: &'static str = "invoke";
     const GROUP: Group = Group::Act;

@@ -45,20 +45,6 @@ pub enum Event {
     Cancel,
 }
 
-impl Pointer {
-    pub fn new(event: Event) -> Self {
-        Self {
-            event,
-            target: None,
-            at: None,
-            button: Button::Left,
-            modifiers: None,
-            hover_parent: None,
-            options: ActionOptions::default(),
-        }
-    }
-}
-
 impl Command for Pointer {
     const NAME: &'static str = "pointer";
     const GROUP: Group = Group::Act;

@@ -25,12 +25,6 @@ fn size(text: &str) -> Result<Size, &'static str> {
         .ok_or("expected WIDTHxHEIGHT, each from 1 to 10000")
 }
 
-impl Resize {
-    pub fn new(size: Size) -> Self {
-        Self { size, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Resize {
     const NAME: &'static str = "resize";
     const GROUP: Group = Group::Act;

@@ -8,8 +8,7 @@ use xamine_driver::action::{
     report::{ActionReport, Scrolled},
 };
 use xamine_protocol::{
-    DetailsCall, ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step,
-    WheelStep,
+    ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step, WheelStep,
 };
 use xamine_tree::{Action, Selector};
 

@@ -26,12 +26,6 @@ pub struct Type {
     pub options: ActionOptions,
 }
 
-impl Type {
-    pub fn new(target: Selector, text: String) -> Self {
-        Self { target, text, options: ActionOptions::default() }
-    }
-}
-
 impl Command for Type {
     const NAME: &'static str = "type";
     const GROUP: Group = Group::Act;

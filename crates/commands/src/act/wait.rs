@@ -40,12 +40,6 @@ pub struct Waited {
     pub suggestion: Option<String>,
 }
 
-impl Wait {
-    pub fn new(target: Selector) -> Self {
-        Self { target, until: Until::default(), text: None, count: None }
-    }
-}
-
 impl Command for Wait {
     const NAME: &'static str = "wait";
     const GROUP: Group = Group::Act;

@@ -14,8 +14,6 @@ pub struct Invocation {
     pub definition: &'static Definition,
     pub options: Options,
     pub command: Box<dyn AnyCommand>,
-    /// TRANSITIONAL
-    pub line: xamine_session::CommandLine,
 }
 
 /// The methods of [`Command`], for a command in a box.
@@ -57,12 +55,7 @@ impl<C: Command> AnyCommand for C {
 impl Invocation {
     pub fn of<C: Command>(command: C) -> Self {
         let definition = &const { Definition::of::<C>() };
-        Self {
-            definition,
-            options: Options::default(),
-            command: Box::new(command),
-            line: Default::default(),
-        }
+        Self { definition, options: Options::default(), command: Box::new(command) }
     }
 
     /// Runs the command. The options that it was not given are the context's.
@@ -98,7 +91,6 @@ impl Clone for Invocation {
             definition: self.definition,
             options: self.options.clone(),
             command: self.command.boxed_clone(),
-            line: self.line.clone(),
         }
     }
 }

@@ -10,7 +10,6 @@ use xamine_tree::Selector;
 use super::*;
 use crate::{
     COMMANDS, Invocation, Registry, act::*, experiment::*, look::*, parameters::Parameter, parse,
-    sessions::*,
 };
 
 const REGISTRY: Registry = Registry(&[COMMANDS]);
@@ -132,7 +131,6 @@ fn a_typed_caller_gets_the_defaults_of_the_command_line() {
         ("swipe #a --value 1", Invocation::of(drag::Swipe::new(way()))),
         ("hold #a", Invocation::of(hold::Hold::new(a()))),
         ("picker find", Invocation::of(picker::Picker::new(picker::Operation::Find))),
-        ("pointer up", Invocation::of(pointer::Pointer::new(pointer::Event::Up))),
         ("press A", Invocation::of(press::Press::new("A".parse().unwrap()))),
         ("find #a", Invocation::of(find::Find::new(a()))),
         ("inspect #a", Invocation::of(inspect::Inspect::new(a()))),
@@ -140,9 +138,7 @@ fn a_typed_caller_gets_the_defaults_of_the_command_line() {
         ("screenshot", Invocation::of(screenshot::Screenshot::default())),
         ("tree", Invocation::of(tree::Tree::default())),
         ("audit", Invocation::of(audit::Audit::default())),
-        ("frames x", Invocation::of(frames::Frames::new("x".into()))),
         ("states #a", Invocation::of(states::States::new(a()))),
-        ("logs", Invocation::of(logs::Logs::default())),
     ] {
         assert_eq!(described(&typed), described(&parsed(line)));
     }

@@ -1,7 +1,6 @@
 //! The window before and after a change, saved for a person to review.
 
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -12,7 +11,7 @@ use xamine_driver::{app::App, location::Location};
 use xamine_image::{Difference, Scene};
 use xamine_protocol::{BindingFact, DetailsCall, Rect, Role};
 use xamine_report::{EvidencePage, Page, Picture, Spot};
-use xamine_tree::{Element, LazyFacts, Summary};
+use xamine_tree::{Element, Summary};
 
 use super::change::Change;
 

@@ -70,21 +70,6 @@ pub struct Still {
     pub path: Option<PathBuf>,
 }
 
-impl Frames {
-    pub fn new(line: String) -> Self {
-        Self {
-            line,
-            action: None,
-            at: vec![0, 100, 250, 500],
-            track: Vec::new(),
-            assert: Vec::new(),
-            tolerance: 1.0,
-            out: None,
-            each: None,
-        }
-    }
-}
-
 impl Command for Frames {
     const NAME: &'static str = "frames";
     const GROUP: Group = Group::Experiment;

@@ -7,7 +7,7 @@ use xamine_base::{Error, ErrorCode, Result, text};
 use xamine_driver::{
     action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found,
 };
-use xamine_protocol::{DetailsCall, LockCall, ProblemsCall, Rect, SetCall, Subject};
+use xamine_protocol::{LockCall, ProblemsCall, Rect, SetCall, Subject};
 use xamine_tree::{Outline, Selector, changes};
 
 use super::{
@@ -102,7 +102,7 @@ impl Command for Set {
         tried.change = self.send(&mut app, &found, SetCall { dry_run: self.dry_run, ..call })?;
 
         // The change stands whatever happens now, so its id must reach the caller.
-        let mut observe = || {
+        let observe = || {
             app.settle_after_change()?;
             tried.bounds = geometry
                 .zip(app.geometry_of(found.id())?)

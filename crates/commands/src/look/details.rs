@@ -6,7 +6,7 @@ use serde::Serialize;
 use xamine_base::Result;
 use xamine_driver::app::App;
 use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, TreeKind};
-use xamine_tree::{Action, Element, LazyFacts, Ref};
+use xamine_tree::{Action, Element, Ref};
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Kind {

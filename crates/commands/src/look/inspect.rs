@@ -1,5 +1,4 @@
 use itertools::Itertools;
-use std::collections::HashMap;
 use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
@@ -13,7 +12,7 @@ use xamine_protocol::{
     GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery,
     ScrollState, Size, State, ValueSource,
 };
-use xamine_tree::{Action, Element, LazyFacts, Ref, Selector, Summary};
+use xamine_tree::{Action, Element, Ref, Selector, Summary};
 
 use super::backing::{self, Behavior, Resource, Style};
 use crate::{

@@ -9,9 +9,7 @@ use xamine_driver::{
     capture::{layer_of, visible_areas, visible_part},
 };
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::{
-    ElementId, Layer, Point, Rect, Role, TreeCall, WindowInfo, WindowsCall, tenths,
-};
+use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
 use xamine_tree::{Outline, Ref, Selector};
 
 use crate::{Command, Context, Group, Report, output, parameters::Between};

@@ -32,12 +32,6 @@ pub struct Explanation {
     pub causes: Vec<Cause>,
 }
 
-impl Why {
-    pub fn new(target: Selector) -> Self {
-        Self { target, property: None }
-    }
-}
-
 impl Command for Why {
     const NAME: &'static str = "why";
     const GROUP: Group = Group::Look;

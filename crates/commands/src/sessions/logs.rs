@@ -56,12 +56,6 @@ pub struct Record {
 
 xamine_base::display_as_json!(Source);
 
-impl Default for Logs {
-    fn default() -> Self {
-        Self { tail: 50, source: None, filter: None, previous: false }
-    }
-}
-
 impl Command for Logs {
     const NAME: &'static str = "logs";
     const GROUP: Group = Group::Sessions;

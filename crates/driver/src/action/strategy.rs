@@ -4,7 +4,6 @@ use xamine_base::{Error, ErrorCode, Result};
 use xamine_protocol::{
     ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers,
     Operation, Point, PointerButton, PointerPhase, PointerStep, SettleCall, Step, WheelStep,
-    WindowsCall,
 };
 use xamine_session::{Desktop, DeviceEvent, Pixel};
 use xamine_tree::Action;

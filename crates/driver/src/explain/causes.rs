@@ -8,7 +8,7 @@ use xamine_protocol::{
     DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role,
     State, ValueSource,
 };
-use xamine_tree::{Element, LazyFacts, Summary};
+use xamine_tree::{Element, Summary};
 
 use super::origin::Origin;
 use crate::{app::App, hit_test, location::Location, target::Found};
