@@ -2,17 +2,18 @@
 
 use std::fmt;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A byte order mark names a file's encoding. A file without one is UTF-8.
+/// The encodings that users' files may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
     Utf8WithMark,
     Utf16Le,
     Utf16Be,
+    Windows1252,
 }
 
 /// The first position at which a file does not decode, or has a zero byte.
@@ -23,33 +24,30 @@ pub struct NotText {
 }
 
 impl Encoding {
-    /// Refuses a file in a legacy code page, because nothing in it says which page that is.
     pub fn decode(bytes: &[u8]) -> Result<(String, Self), NotText> {
-        let (text, encoding, has_errors) = Self::decode_lossy(bytes);
-        let is_invalid = |c| c == '\0' || (has_errors && c == char::REPLACEMENT_CHARACTER);
-        let Some(offset) = text.find(is_invalid) else { return Ok((text, encoding)) };
-        let before = &text[..offset];
-        Err(NotText {
-            line: before.matches('\n').count() + 1,
-            column: before.chars().rev().take_while(|c| *c != '\n').count() + 1,
-        })
-    }
-
-    /// Replaces each invalid sequence with U+FFFD. The flag says whether there was one.
-    pub(crate) fn decode_lossy(bytes: &[u8]) -> (String, Self, bool) {
-        let (text, found, has_errors) = UTF_8.decode(bytes);
-        let encoding = if found == UTF_16LE {
-            Self::Utf16Le
-        } else if found == UTF_16BE {
-            Self::Utf16Be
-        } else if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-            Self::Utf8WithMark
-        } else {
-            Self::Utf8
+        // Stored workflows may be in Windows-1252, and must keep opening. A byte order mark overrides this choice.
+        let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        let (text, found, has_errors) = unmarked.decode(bytes);
+        if let Some(offset) =
+            text.find(|c| c == '\0' || (has_errors && c == char::REPLACEMENT_CHARACTER))
+        {
+            let before = &text[..offset];
+            return Err(NotText {
+                line: before.matches('\n').count() + 1,
+                column: before.chars().rev().take_while(|c| *c != '\n').count() + 1,
+            });
+        }
+        let encoding = match found {
+            found if found == UTF_16LE => Self::Utf16Le,
+            found if found == UTF_16BE => Self::Utf16Be,
+            found if found == WINDOWS_1252 => Self::Windows1252,
+            _ if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) => Self::Utf8WithMark,
+            _ => Self::Utf8,
         };
-        (text.into_owned(), encoding, has_errors)
+        Ok((text.into_owned(), encoding))
     }
 
+    /// A character that Windows-1252 lacks is written as an XML character reference.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let marked = format!("{BYTE_ORDER_MARK}{text}");
         match self {
@@ -57,13 +55,14 @@ impl Encoding {
             Self::Utf8WithMark => marked.into(),
             Self::Utf16Le => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Be => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Self::Windows1252 => WINDOWS_1252.encode(text).0.into_owned(),
         }
     }
 }
 
 impl fmt::Display for NotText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {} is not UTF-8 text; save the file as UTF-8", self.line)
+        write!(f, "line {} is not text; save the file as UTF-8", self.line)
     }
 }
 
@@ -74,9 +73,14 @@ mod tests {
     use super::{Encoding::*, *};
 
     #[test]
-    fn other_encodings_are_refused_at_their_first_invalid_byte() {
-        let windows_1252 = b"steps:\r\n  - fill #name Zo\xEB\r\n";
-        assert_eq!(Encoding::decode(windows_1252), Err(NotText { line: 2, column: 18 }));
+    fn a_windows_1252_file_reads() {
+        assert_eq!(Encoding::decode(b"Zo\xEB \x80"), Ok(("Zoë €".to_owned(), Windows1252)));
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused_at_its_first_invalid_byte() {
+        let damaged = b"\xEF\xBB\xBFsteps:\r\n  - fill #name Zo\xEB\r\n";
+        assert_eq!(Encoding::decode(damaged), Err(NotText { line: 2, column: 18 }));
         let utf16_without_mark = b"{\0}\0";
         assert_eq!(Encoding::decode(utf16_without_mark), Err(NotText { line: 1, column: 2 }));
         let utf32 = b"\xFF\xFE\0\0{\0\0\0";

@@ -45,10 +45,11 @@ fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Reads a file that belongs to another tool, such as a project or a log. Invalid bytes become
-/// U+FFFD, so text that is typed, shown as the user's or written back needs [`Encoding::decode`].
+/// U+FFFD, so text that is typed, shown as the user's or written back needs [`crate::Encoding::decode`].
 pub fn read_text_lossy(path: &Path) -> Result<String> {
-    let (text, ..) = Encoding::decode_lossy(&fs::read(path).cannot("read", path)?);
-    Ok(text)
+    let bytes = fs::read(path).cannot("read", path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
 }
 
 /// Reads JSON that another tool wrote. Returns `None` when it is missing or does not parse.

@@ -116,8 +116,7 @@ pub fn parse_with_recovery<T: DeserializeOwned>(
 
 fn syntax_tree(bytes: &[u8], path: &Path) -> Result<syntax::Node, ReadError> {
     let (text, _) = Encoding::decode(bytes).map_err(|NotText { line, column }| {
-        ReadError::new(Position { line, column }, "this is not UTF-8 text")
-            .hint("save the file as UTF-8")
+        ReadError::new(Position { line, column }, "this is not text").hint("save the file as UTF-8")
     })?;
     let is_json = !paths::has_extension(path, &["yaml", "yml"])
         && text.trim_start().starts_with(['{', '[', '/']);

@@ -72,7 +72,7 @@ fn a_mistake_has_its_place_and_a_next_step() {
             r"write a path with / or with \\",
         ),
         (" ", "r.json: it is empty", "correct the file"),
-        ("\0\0\0", "r.json:1:1: this is not UTF-8 text", "save the file as UTF-8"),
+        ("\0\0\0", "r.json:1:1: this is not text", "save the file as UTF-8"),
     ] {
         let error = parsed(text).unwrap_err();
         assert_eq!(

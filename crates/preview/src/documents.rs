@@ -30,7 +30,7 @@ impl Document {
             FailureReason::Xaml.error(message).hint("correct the file")
         };
         let (text, _) = Encoding::decode(&xamine_document::read_bytes(path)?).map_err(|at| {
-            invalid(at.line as u32, at.column as u32, "this is not UTF-8 text")
+            invalid(at.line as u32, at.column as u32, "this is not text")
                 .hint("save the file as UTF-8")
         })?;
         // The frameworks also count a lone carriage return as the end of a line.
