@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Encoding, Error, ErrorCode, IoContext, Progress, Result, paths::shown};
+use crate::{Error, ErrorCode, IoContext, Progress, Result, paths::shown};
 
 /// Replaces a file so that a reader sees the old content or the new, and never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -14,6 +14,14 @@ pub use encoding::{Encoding, NotText};
 pub use error::{Dispatched, Error, ErrorCode, ErrorDetails, IoContext, Result};
 pub use progress::{Progress, holds_within};
 
+/// Makes an [`Error`] from the name of its code and a format string.
+#[macro_export]
+macro_rules! error {
+    ($code:ident, $($message:tt)+) => {
+        $crate::Error::new($crate::ErrorCode::$code, format!($($message)+))
+    };
+}
+
 /// Shows an enum's variants by the names that JSON has for them.
 #[macro_export]
 macro_rules! display_as_json {

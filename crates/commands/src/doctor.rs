@@ -24,7 +24,7 @@ pub struct Doctor {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Checkup {
+pub struct DoctorReport {
     pub checks: Vec<Check>,
     pub sessions: Vec<SessionHealth>,
     #[serde(skip)]
@@ -48,9 +48,9 @@ impl Command for Doctor {
     const GROUP: Group = Group::SetUp;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
-    type Output = Checkup;
+    type Output = DoctorReport;
 
-    fn run(self, cx: &Context) -> Result<Checkup> {
+    fn run(self, cx: &Context) -> Result<DoctorReport> {
         let mut checks = xamine_session::check_machine();
         if let Some(path) = &self.path {
             // A build runs the project's code, as a launch does.
@@ -73,7 +73,7 @@ impl Command for Doctor {
             }
         });
         let timeout = cx.timeout_or(Duration::from_secs(2));
-        Ok(Checkup {
+        Ok(DoctorReport {
             checks: checks.collect(),
             sessions: cx
                 .store()
@@ -84,7 +84,7 @@ impl Command for Doctor {
     }
 }
 
-impl Report for Checkup {
+impl Report for DoctorReport {
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for Check { name, ok, detail, lines: evidence, next_action, .. } in &self.checks {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
+use xamine_base::{IoContext, Result, error, paths};
 use xamine_protocol::Access;
 
 use self::settings::Format;
@@ -77,7 +77,7 @@ impl Command for Init {
     type Output = Prepared;
 
     fn run(self, _: &Context) -> Result<Prepared> {
-        let no_home = || Error::new(ErrorCode::IoError, "there is no home folder").hint("set HOME");
+        let no_home = || error!(IoError, "there is no home folder").hint("set HOME");
         let root = match self.user {
             true => env::home_dir().ok_or_else(no_home)?,
             false => paths::absolute(Path::new("."))?,

@@ -5,8 +5,8 @@ use clap::{
     error::{ContextKind, ErrorKind},
 };
 use itertools::Itertools;
-use xamine_base::{Error, Result, text::quote, words};
-use xamine_session::CommandLine;
+use xamine_base::{Error, Result, error, text::quote, words};
+use xamine_session::NamedCommand;
 
 use crate::{
     Invocation, Options, Registry, help,
@@ -64,15 +64,11 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
 }
 
 /// Parses arguments that came by name: from an MCP client, or from a journal on disk.
-pub fn named(registry: Registry, line: &CommandLine) -> Result<Invocation> {
+pub fn named(registry: Registry, line: &NamedCommand) -> Result<Invocation> {
     let parameters = Parameter::all_of(&registry.find(&line.command)?.syntax());
     let is_known = |name: &String| parameters.iter().any(|parameter| parameter.name == *name);
     if let Some(unknown) = line.arguments.keys().find(|name| !is_known(name)) {
-        return Err(Error::invalid_argument(format!(
-            "{} has no argument {}",
-            line.command,
-            quote(unknown)
-        )));
+        return Err(error!(InvalidArgument, "{} has no argument {}", line.command, quote(unknown)));
     }
     let arguments = parameters::words(&parameters, &line.arguments);
     words(registry, &[vec![line.command.clone()], arguments].concat())?.into_invocation()
@@ -161,7 +157,7 @@ mod tests {
         fn any_text_survives_the_trip_through_named_arguments(text in "(-|--|--json|=| |\\PC){0,5}") {
             for (command, name) in [("fill", "text"), ("launch", "args")] {
                 let arguments = [(if command == "fill" { "target" } else { "path" }, vec!["a".to_owned()]), (name, vec![text.clone()])];
-                let line = CommandLine { command: command.into(), arguments: arguments.map(|(name, values)| (name.to_owned(), values)).into() };
+                let line = NamedCommand { command: command.into(), arguments: arguments.map(|(name, values)| (name.to_owned(), values)).into() };
                 let parsed = named(REGISTRY, &line).unwrap();
                 let filled = parsed.downcast::<Fill>().map(|fill| &fill.text);
                 prop_assert_eq!(filled.or_else(|| parsed.downcast::<Launch>()?.args.first()), Some(&text));

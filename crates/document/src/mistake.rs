@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize, Serializer};
-use xamine_base::{Error, ErrorCode};
+use xamine_base::{Error, error};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct Position {
@@ -71,7 +71,7 @@ impl fmt::Display for Mistake {
 
 impl From<Mistake> for Error {
     fn from(Mistake { place, message, hint }: Mistake) -> Self {
-        Error::new(ErrorCode::InvalidFile, format!("{place}: {message}"))
+        error!(InvalidFile, "{place}: {message}")
             .hint(hint.unwrap_or_else(|| "correct the file".to_owned()))
     }
 }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_base::{Error, ErrorCode, Progress, Result, text::quote};
+use xamine_base::{Error, Progress, Result, error, text::quote};
 use xamine_protocol::{
     Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, SettleCall, TreeCall,
     ValueSource, Welcome, WindowInfo, WindowsCall,
@@ -230,10 +230,8 @@ impl App {
     }
 
     pub fn details_of(&mut self, id: ElementId, call: DetailsCall) -> Result<ElementDetails> {
-        let gone = || {
-            Error::new(ErrorCode::StaleRef, format!("{id} left the UI while it was being read"))
-                .hint("try again")
-        };
+        let gone =
+            || error!(StaleRef, "{id} left the UI while it was being read").hint("try again");
         self.call(DetailsCall { elements: vec![id], ..call })?.elements.pop().ok_or_else(gone)
     }
 
@@ -256,7 +254,7 @@ impl App {
 
     pub fn window_info(&mut self, id: ElementId) -> Result<WindowInfo> {
         let info = self.windows()?.into_iter().find(|window| window.id == id);
-        info.ok_or_else(|| Error::new(ErrorCode::StaleRef, "the window has closed"))
+        info.ok_or_else(|| error!(StaleRef, "the window has closed"))
     }
 
     /// Returns the chosen window, or else the dialog that takes the input, or else the window that has the focus.
@@ -270,8 +268,7 @@ impl App {
             .iter()
             .min_by_key(|window| (!window.modal, window.focus.is_none(), !window.active));
         front.cloned().ok_or_else(|| {
-            Error::new(ErrorCode::NodeNotFound, "the app shows no window")
-                .hint("xamine windows --all")
+            error!(NodeNotFound, "the app shows no window").hint("xamine windows --all")
         })
     }
 
@@ -280,11 +277,10 @@ impl App {
         let error = match windows.iter().filter(|window| window.is_named(wanted)).collect_vec()[..]
         {
             [only] => return Ok(Attempt::Done(only.id)),
-            [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {}", quote(wanted))),
-            ref several => Error::new(
-                ErrorCode::AmbiguousTarget,
-                format!("{} windows are {}", several.len(), quote(wanted)),
-            ),
+            [] => error!(NodeNotFound, "no window is {}", quote(wanted)),
+            ref several => {
+                error!(AmbiguousTarget, "{} windows are {}", several.len(), quote(wanted))
+            }
         };
         let listing = windows
             .iter()

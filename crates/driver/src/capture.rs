@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
 use xamine_image::{Mask, Scene, check_size};
 use xamine_protocol::{
     CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall,
@@ -136,12 +136,7 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 
 /// The element and the popups that it has opened.
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
-    let not_drawn = |why| {
-        Error::new(
-            ErrorCode::ElementNotRenderable,
-            format!("{} is {why}", element.summary().brief()),
-        )
-    };
+    let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.summary().brief());
     if !element.is_visible() {
         return Err(not_drawn("hidden").hint("bring it on screen first"));
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_base::{Error, Result, text::quote_short};
+use xamine_base::{Result, error, text::quote_short};
 use xamine_protocol::{
     BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
 };
@@ -85,10 +85,8 @@ pub fn read(
     origin: bool,
 ) -> Result<HashMap<ElementId, ElementDetails>> {
     if names.len() > MOST_CHOSEN {
-        return Err(Error::invalid_argument(format!(
-            "at most {MOST_CHOSEN} properties can be chosen"
-        ))
-        .hint("xamine inspect TARGET --properties shows them all"));
+        return Err(error!(InvalidArgument, "at most {MOST_CHOSEN} properties can be chosen")
+            .hint("xamine inspect TARGET --properties shows them all"));
     }
     if names.is_empty() && !origin {
         return Ok(HashMap::new());

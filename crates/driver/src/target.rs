@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Error, ErrorCode, Result, error,
     text::{count, nearest},
     words,
 };
@@ -48,11 +48,12 @@ impl Matches {
     /// Returns the only visible match, or the only hidden one when none shows.
     pub fn single(self, selector: &Selector) -> Result<Found> {
         match self.candidates().as_slice() {
-            [] => Err(Error::new(ErrorCode::NodeNotFound, format!("nothing matches {selector}"))),
+            [] => Err(error!(NodeNotFound, "nothing matches {selector}")),
             [only] => Ok(Found { index: only.index(), tree: self.tree }),
-            several => Err(Error::new(
-                ErrorCode::AmbiguousTarget,
-                format!("{selector} has {}", count(several.len(), "match")),
+            several => Err(error!(
+                AmbiguousTarget,
+                "{selector} has {}",
+                count(several.len(), "match")
             )
             .lines(several.iter().take(CANDIDATES_SHOWN).map(|element| with_surroundings(*element)))
             .lines(

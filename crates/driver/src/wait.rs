@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use xamine_base::{
-    Error, ErrorCode, Result,
+    ErrorCode, Result, error,
     text::{count, quote_short},
 };
 use xamine_protocol::State;
@@ -60,10 +60,7 @@ pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Resul
                 visible.iter().exactly_one().ok().map(|element| element.summary()),
             ));
         }
-        let error = Error::new(
-            ErrorCode::WaitTimedOut,
-            format!("{selector} did not become {}", condition.describe()),
-        );
+        let error = error!(WaitTimedOut, "{selector} did not become {}", condition.describe());
         let seen = matches.candidates();
         let error = if seen.is_empty() {
             error.reason("noMatch").lines(["nothing matches it".to_owned()])

@@ -1,5 +1,5 @@
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, error};
 
 const MAX_PIXELS: f64 = 128e6;
 
@@ -21,9 +21,9 @@ pub fn check_size(width: f64, height: f64) -> Result<()> {
 impl Image {
     pub(crate) fn blank(width: f64, height: f64) -> Result<Self> {
         check_size(width, height)?;
-        Pixmap::new(width as u32, height as u32).map(|pixels| Self { pixels }).ok_or_else(|| {
-            Error::new(ErrorCode::ElementNotRenderable, "the image would have no pixels")
-        })
+        Pixmap::new(width as u32, height as u32)
+            .map(|pixels| Self { pixels })
+            .ok_or_else(|| error!(ElementNotRenderable, "the image would have no pixels"))
     }
 
     pub fn width(&self) -> u32 {

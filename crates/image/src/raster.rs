@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 use tiny_skia::ColorU8;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, error};
 use xamine_protocol::Rect;
 
 use crate::{Image, check_size};
@@ -54,7 +54,7 @@ impl<'b> PngRows<'b> {
                 }
                 _ => ("not a PNG file", give_png),
             };
-            return Err(Error::new(ErrorCode::InvalidFile, format!("{name} is {kind}")).hint(hint));
+            return Err(error!(InvalidFile, "{name} is {kind}").hint(hint));
         }
         let mut decoder =
             png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 30 });

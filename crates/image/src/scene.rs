@@ -1,7 +1,7 @@
 //! A window and its popups as one image, addressed in the window's own coordinates.
 
 use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, PixmapPaint, Transform};
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
 use xamine_protocol::{ElementId, Layer, Rect};
 
 use crate::Image;
@@ -82,8 +82,7 @@ impl Scene {
     }
 
     pub fn cropped(&self, bounds: Rect) -> Result<Self> {
-        let nothing =
-            || Error::new(ErrorCode::ElementNotRenderable, "no part of the element is in view");
+        let nothing = || error!(ElementNotRenderable, "no part of the element is in view");
         let area = self.area_of(bounds).ok_or_else(nothing)?;
         let image = Image { pixels: self.image.pixels.clone_rect(area).ok_or_else(nothing)? };
         let bounds = Rect {

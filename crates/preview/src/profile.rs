@@ -8,7 +8,7 @@ use std::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_base::{
-    Error, Result, files, paths,
+    Result, error, files, paths,
     text::{nearest, quote},
 };
 use xamine_document::UnknownKeys;
@@ -50,7 +50,7 @@ impl ProfileChoice {
     pub fn apply(&self, given: Settings) -> Result<Settings> {
         let Some(name) = &self.profile else { return Ok(given) };
         let path = self.file_for(&given)?.ok_or_else(|| {
-            Error::invalid_argument(format!("there is no {} beside the project", PROFILE_FILES[0]))
+            error!(InvalidArgument, "there is no {} beside the project", PROFILE_FILES[0])
                 .hint("name the project, or give --profile-file")
         })?;
         let mut file: ProfileFile = xamine_document::read(&path, UnknownKeys::Refused)?;
@@ -82,7 +82,7 @@ fn take(
             Some(near) => format!("did you mean {near}?"),
             None => format!("add the {kind}"),
         };
-        Error::invalid_argument(format!("{} has no {kind} {}", path.display(), quote(name)))
+        error!(InvalidArgument, "{} has no {kind} {}", path.display(), quote(name))
             .lines(all.keys().take(20).cloned())
             .hint(hint)
     })

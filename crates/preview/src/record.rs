@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result, clock, files, paths};
+use xamine_base::{Result, clock, error, files, paths};
 use xamine_document::UnknownKeys;
 use xamine_report::Exhibit;
 use xamine_session::{Session, Store};
@@ -63,8 +63,7 @@ pub fn latest_session(store: &Store) -> Result<Session> {
     let last_used = |session: &Session| Some(Record::of(session).ok()?.events.last()?.unix_millis);
     let previews = store.unclosed().into_iter().filter(|session| session.preview_key().is_some());
     previews.max_by_key(last_used).ok_or_else(|| {
-        Error::new(ErrorCode::SessionNotFound, "there is no preview to repeat")
-            .hint("xamine preview VIEW")
+        error!(SessionNotFound, "there is no preview to repeat").hint("xamine preview VIEW")
     })
 }
 

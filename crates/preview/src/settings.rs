@@ -8,7 +8,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
+use xamine_base::{Error, ErrorCode, IoContext, Result, error, paths};
 use xamine_session::project_at;
 
 use crate::extent::{Extent, SIDE_RANGE};
@@ -262,7 +262,7 @@ fn or<T>(list: Vec<T>, fallback: Vec<T>) -> Vec<T> {
 
 fn require_project(path: &Path) -> Result<PathBuf> {
     project_at(path)?.ok_or_else(|| {
-        Error::invalid_argument(format!("{} is not a project", path.display()))
+        error!(InvalidArgument, "{} is not a project", path.display())
             .hint("name a built app with --assembly-path")
     })
 }

@@ -16,7 +16,7 @@ use std::{
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, ErrorCode, Progress, Result, paths};
+use xamine_base::{Progress, Result, error, paths};
 use xamine_session::Session;
 
 use crate::{
@@ -92,7 +92,7 @@ impl Watcher {
     fn subscribe_and_scan(&mut self) -> Result<Sources> {
         let subscription =
             subscribe((self.scan)().searched, self.is_notified.clone()).map_err(|cause| {
-                Error::new(ErrorCode::IoError, format!("cannot watch the files: {cause}"))
+                error!(IoError, "cannot watch the files: {cause}")
                     .hint("close other programs that watch files, or raise the system's limit")
             })?;
         self.subscription = Some(subscription);

@@ -5,7 +5,7 @@ mod route;
 use std::{fs, path::Path, time::Duration};
 
 use route::Route;
-use xamine_base::{Error, ErrorCode, Progress, Result, clock, files, holds_within};
+use xamine_base::{Error, ErrorCode, Progress, Result, clock, error, files, holds_within};
 use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
 
 use crate::{
@@ -105,11 +105,9 @@ fn choose(mut processes: Vec<Process>, when_none: &str) -> Result<Process> {
         )
         .lines(ui_processes().iter().map(Process::to_string))),
         1 => Ok(processes.remove(0)),
-        count => {
-            Err(Error::new(ErrorCode::AmbiguousTarget, format!("{count} processes could be meant"))
-                .lines(processes.iter().map(Process::to_string))
-                .hint("xamine attach PID"))
-        }
+        count => Err(error!(AmbiguousTarget, "{count} processes could be meant")
+            .lines(processes.iter().map(Process::to_string))
+            .hint("xamine attach PID")),
     }
 }
 
@@ -120,9 +118,10 @@ fn join(store: &Store, folder: &Path) -> Result<Session> {
         .filter(|session| !session.is_closed())
         .map(|session| session.home())
         .ok_or_else(|| {
-            Error::new(
-                ErrorCode::SessionNotFound,
-                format!("the session at {} is closed or still starting", real(folder).display()),
+            error!(
+                SessionNotFound,
+                "the session at {} is closed or still starting",
+                real(folder).display()
             )
             .hint("xamine apps")
         })?;

@@ -9,7 +9,7 @@ use std::{
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, files, paths};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, error, files, paths};
 
 use crate::{
     ProcessId,
@@ -236,11 +236,8 @@ pub fn built_output(
         (program_name(app) == program_name(project), clock::modified_millis(app))
     });
     newest.ok_or_else(|| {
-        Error::new(
-            ErrorCode::LaunchFailed,
-            format!("noBuild is set, and there is no built app in {}", folder.display()),
-        )
-        .hint("build it first, or take noBuild out")
+        error!(LaunchFailed, "noBuild is set, and there is no built app in {}", folder.display())
+            .hint("build it first, or take noBuild out")
     })
 }
 

@@ -1,6 +1,6 @@
 //! The real screen, pointer and keyboard. Input goes only where the app's own window is.
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 
 use crate::{DeviceEvent, Pixel, Process, Run, ScreenArea, os, screen::unavailable};
 
@@ -39,9 +39,9 @@ impl Desktop {
             .find_map(|event| if let DeviceEvent::Move(at) = event { Some(*at) } else { None });
         let at = first_place.unwrap_or(window);
         if !self.screen.has_app_at(at)? {
-            return Err(Error::new(
-                ErrorCode::NotActionable,
-                "on the real screen, the app's window is not on top there",
+            return Err(error!(
+                NotActionable,
+                "on the real screen, the app's window is not on top there"
             )
             .reason("covered")
             .hint("bring it to the front, or leave out --strategy native"));
@@ -56,9 +56,9 @@ impl Desktop {
     }
 
     pub fn capture(&self, area: ScreenArea) -> Result<ScreenPicture> {
-        let area = area.within(self.screen.bounds()).ok_or_else(|| {
-            Error::new(ErrorCode::ElementNotRenderable, "the window is off the screen")
-        })?;
+        let area = area
+            .within(self.screen.bounds())
+            .ok_or_else(|| error!(ElementNotRenderable, "the window is off the screen"))?;
         // A window can come or go while the pixels are read.
         let mut covered = self.screen.foreign_windows(area)?;
         let mut pixels = self.screen.pixels(area)?;

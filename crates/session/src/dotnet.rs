@@ -10,7 +10,7 @@ use std::{
 
 use itertools::Itertools;
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files, paths};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, error, files, paths};
 
 use crate::{ProcessId, process::program_name, terminate};
 
@@ -27,8 +27,7 @@ pub(crate) struct Builder<'a> {
 
 pub(crate) fn host() -> Result<PathBuf> {
     let found = which::which("dotnet").map_err(|_| {
-        Error::new(ErrorCode::LaunchFailed, "dotnet is not on the PATH")
-            .hint("install the .NET SDK")
+        error!(LaunchFailed, "dotnet is not on the PATH").hint("install the .NET SDK")
     })?;
     dunce::canonicalize(&found).cannot("resolve", &found)
 }
@@ -115,7 +114,7 @@ impl Builder<'_> {
         };
         let message = format!("{} does not build", program_name(self.project));
         let mut error = match missing_sdk(&lines) {
-            Some(why) => Error::new(ErrorCode::BuildFailed, format!("{message}: {why}"))
+            Some(why) => error!(BuildFailed, "{message}: {why}")
                 .hint("install that SDK, or allow another with rollForward in that file"),
             None => Error::new(ErrorCode::BuildFailed, message)
                 .lines(lines.into_iter().map(relative))

@@ -10,7 +10,7 @@ use crate::storage;
 
 /// A command and its arguments by name. A flag that is set has no values.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct CommandLine {
+pub struct NamedCommand {
     pub command: String,
     pub arguments: IndexMap<String, Vec<String>>,
 }
@@ -19,7 +19,7 @@ pub struct CommandLine {
 #[serde(rename_all = "camelCase")]
 pub struct JournalEntry {
     #[serde(flatten)]
-    pub line: CommandLine,
+    pub line: NamedCommand,
     /// The argument that was a secret. Its value is `${NAME}`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_argument: Option<String>,

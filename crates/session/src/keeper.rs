@@ -13,7 +13,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Result, holds_within, paths};
+use xamine_base::{Error, IoContext, Result, error, holds_within, paths};
 use xamine_protocol::LogSource;
 
 use crate::{
@@ -115,12 +115,7 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .map_err(|cause| {
-            Error::new(
-                ErrorCode::LaunchFailed,
-                format!("cannot run {}: {cause}", plan.program.display()),
-            )
-        })?;
+        .map_err(|cause| error!(LaunchFailed, "cannot run {}: {cause}", plan.program.display()))?;
     os::follow(child.id());
     let mut copiers = Vec::new();
     if let Some(pipe) = child.stdout.take() {

@@ -6,7 +6,7 @@ mod start;
 use std::{fs, path::Path, time::Duration};
 
 use start::{prepare, start};
-use xamine_base::{Error, ErrorCode, Progress, Result, paths};
+use xamine_base::{Error, ErrorCode, Progress, Result, error, paths};
 
 use crate::{
     Built, JournalEntry, LaunchSpec, Origin, Session, Store, process::program_name,
@@ -72,7 +72,7 @@ pub fn restart(
     spec.owner = spec.owner.filter(|owner| owner.is_running());
     session.set_unfinished_replay(to_replay)?;
     if !old.stop() {
-        return Err(Error::new(ErrorCode::LaunchFailed, "the running app did not end")
+        return Err(error!(LaunchFailed, "the running app did not end")
             .hint("end it by hand, and restart again"));
     }
     let mut last_ref = old.last_ref();
@@ -100,8 +100,7 @@ pub fn restart_as(
 fn restartable(session: &Session) -> Result<LaunchSpec> {
     let name = &session.name;
     if session.is_closed() {
-        return Err(Error::new(ErrorCode::SessionNotFound, format!("session {name} is closed"))
-            .hint("xamine launch PATH"));
+        return Err(error!(SessionNotFound, "session {name} is closed").hint("xamine launch PATH"));
     }
     let Origin::Launched(spec) = session.origin() else {
         let message =

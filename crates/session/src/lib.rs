@@ -38,7 +38,7 @@ pub use desktop::{Desktop, ScreenPicture};
 pub use doctor::{Check, check_machine, check_project};
 pub use ending::Ending;
 pub use health::{Health, SessionHealth};
-pub use journal::{CommandLine, Effect, EffectKind, JournalEntry};
+pub use journal::{Effect, EffectKind, JournalEntry, NamedCommand};
 pub use launch::{LaunchSettings, launch, restart, restart_as};
 pub use launch_spec::LaunchSpec;
 pub use logs::Logs;

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use xamine_base::{Error, ErrorCode, Result, paths};
+use xamine_base::{Error, ErrorCode, Result, error, paths};
 
 use crate::{Process, Run, os, probe_files};
 
@@ -11,7 +11,7 @@ const LOADER_FILE: &str = "xamine_loader.dll";
 /// Makes the process load the loader, which starts the probe that is beside it.
 pub(crate) fn inject(process: &Process, hook: &Path) -> Result<()> {
     let refusal = |reason, why: &str, hint: &str| {
-        Error::new(ErrorCode::AttachFailed, format!("{process} {why}")).reason(reason).hint(hint)
+        error!(AttachFailed, "{process} {why}").reason(reason).hint(hint)
     };
     if !process.is_own {
         return Err(refusal("otherUser", "belongs to another user", "run Xamine as that user"));

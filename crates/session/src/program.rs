@@ -7,7 +7,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::Deserialize;
-use xamine_base::{Error, ErrorCode, Result, files, paths::has_extension};
+use xamine_base::{Result, error, files, paths::has_extension};
 
 use crate::{
     dotnet,
@@ -24,7 +24,7 @@ pub(crate) enum Program {
 impl Program {
     pub fn at(path: &Path) -> Result<Self> {
         let path = dunce::canonicalize(path).map_err(|cause| {
-            Error::new(ErrorCode::LaunchFailed, format!("cannot open {}: {cause}", path.display()))
+            error!(LaunchFailed, "cannot open {}: {cause}", path.display())
                 .hint("name a project, folder, solution, dll or executable, or use xamine launch -- COMMAND")
         })?;
         if path.is_dir() || has_extension(&path, SOLUTION_EXTENSIONS) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, Result, files, paths::has_extension};
+use xamine_base::{Result, error, files, paths::has_extension};
 
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
 pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
@@ -86,14 +86,13 @@ pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
     }
     match candidates.as_slice() {
         [only] => Ok(only.to_path_buf()),
-        [] => Err(Error::new(
-            ErrorCode::LaunchFailed,
-            format!("{} has no desktop app project", place.display()),
-        )
-        .hint("name a project, dll or executable, or use xamine launch -- COMMAND")),
-        several => Err(Error::new(
-            ErrorCode::AmbiguousTarget,
-            format!("{} has {} projects that could be the app", place.display(), several.len()),
+        [] => Err(error!(LaunchFailed, "{} has no desktop app project", place.display())
+            .hint("name a project, dll or executable, or use xamine launch -- COMMAND")),
+        several => Err(error!(
+            AmbiguousTarget,
+            "{} has {} projects that could be the app",
+            place.display(),
+            several.len()
         )
         .lines(several.iter().take(20).map(|project| project.display().to_string()))
         .hint("launch one of them")),
@@ -124,11 +123,8 @@ fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
     let text = files::read_text_lossy(solution)?;
     let paths = if has_extension(solution, &["slnx"]) {
         slnx_projects(&text).map_err(|cause| {
-            Error::new(
-                ErrorCode::LaunchFailed,
-                format!("{} is not valid XML: {cause}", solution.display()),
-            )
-            .hint("repair it, or name the project")
+            error!(LaunchFailed, "{} is not valid XML: {cause}", solution.display())
+                .hint("repair it, or name the project")
         })?
     } else {
         sln_projects(&text)

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, ErrorCode, IoContext, Result, clock, files, holds_within, random};
+use xamine_base::{IoContext, Result, clock, error, files, holds_within, random};
 use xamine_protocol::{Access, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
 
 use crate::{
@@ -78,7 +78,7 @@ impl Run {
         os::create_private_folders(&self.folder)?;
         let text = |path: &Path| {
             path.to_str().map(str::to_owned).ok_or_else(|| {
-                Error::invalid_argument(format!("{} is not valid Unicode", path.display()))
+                error!(InvalidArgument, "{} is not valid Unicode", path.display())
                     .hint("set XAMINE_SESSION_DIR to another folder")
             })
         };
@@ -105,7 +105,7 @@ impl Run {
 
     pub(crate) fn config(&self) -> Result<ProbeConfig> {
         storage::read_json(&self.config_path())?.ok_or_else(|| {
-            Error::new(ErrorCode::SessionNotFound, format!("{} is gone", self.folder.display()))
+            error!(SessionNotFound, "{} is gone", self.folder.display())
                 .hint("xamine close, and then launch or attach again")
         })
     }

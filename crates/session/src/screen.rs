@@ -1,6 +1,6 @@
 //! Places and events on the real screen, as both operating systems take them.
 
-use xamine_base::{Error, ErrorCode};
+use xamine_base::{Error, error};
 use xamine_protocol::PointerButton;
 
 /// A place on the screen, in physical pixels.
@@ -30,11 +30,8 @@ pub enum DeviceEvent {
 }
 
 pub(crate) fn unavailable(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::UnsupportedAction,
-        format!("the real screen and input cannot be used: {cause}"),
-    )
-    .hint("leave out --strategy native and --screen")
+    error!(UnsupportedAction, "the real screen and input cannot be used: {cause}")
+        .hint("leave out --strategy native and --screen")
 }
 
 impl ScreenArea {

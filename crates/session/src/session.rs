@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files, holds_within};
+use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, error, files, holds_within};
 use xamine_protocol::{Access, DetachCall};
 
 use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey, storage};
@@ -174,7 +174,7 @@ impl Session {
     fn connection_error(&self, cause: &io::Error) -> Error {
         let (run, home, name) = (self.run(), self.home(), &self.name);
         if home.is_closed() {
-            return Error::new(ErrorCode::SessionNotFound, format!("session {name} was closed"))
+            return error!(SessionNotFound, "session {name} was closed")
                 .hint("launch or attach again");
         }
         if home.is_locked() && (run.is_stop_requested() || !matches!(run.status(), Ok(Some(_)))) {
@@ -200,7 +200,7 @@ impl Session {
             Origin::Launched(_) => "xamine logs has more; xamine restart starts it again",
             _ => "start the app, and attach again",
         };
-        Error::new(ErrorCode::AppExited, format!("the app of session {name} {ending}"))
+        error!(AppExited, "the app of session {name} {ending}")
             .reason(if ending.crashed { "crashed" } else { "exited" })
             .lines(ending.evidence)
             .hint(hint)

@@ -9,7 +9,7 @@ use std::{
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xamine_base::{
-    Error, ErrorCode, IoContext, Result,
+    Error, ErrorCode, IoContext, Result, error,
     files::{read_if_present, write_atomically},
     paths::absolute,
     random,
@@ -37,9 +37,8 @@ fn user_folder(
     if let Some(chosen) = env::var_os(variable).filter(|path| !path.is_empty()) {
         return absolute(chosen.as_ref());
     }
-    let base = etcetera::choose_base_strategy().map_err(|_| {
-        Error::new(ErrorCode::IoError, "there is no home folder").hint(format!("set {variable}"))
-    })?;
+    let base = etcetera::choose_base_strategy()
+        .map_err(|_| error!(IoError, "there is no home folder").hint(format!("set {variable}")))?;
     Ok(default(&base))
 }
 
@@ -81,8 +80,7 @@ pub(crate) fn decode_record<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> R
 
 fn decode_json<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     serde_json::from_slice(bytes).map_err(|cause| {
-        Error::new(ErrorCode::IoError, format!("{} is damaged: {cause}", path.display()))
-            .hint("launch or attach again")
+        error!(IoError, "{} is damaged: {cause}", path.display()).hint("launch or attach again")
     })
 }
 

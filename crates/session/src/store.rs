@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use xamine_base::{Error, ErrorCode, IoContext, Result, clock, files, paths, random};
+use xamine_base::{ErrorCode, IoContext, Result, clock, error, files, paths, random};
 
 use crate::{
     Origin, Run, Session, os, own_log,
@@ -79,7 +79,7 @@ impl Store {
         };
         if let Some(name) = name {
             return self.find(name)?.ok_or_else(|| {
-                Error::new(ErrorCode::SessionNotFound, format!("there is no session {name:?}"))
+                error!(SessionNotFound, "there is no session {name:?}")
                     .lines(listing(self.unclosed()))
                     .hint("xamine apps")
             });
@@ -92,18 +92,15 @@ impl Store {
             }
         }
         match candidates.len() {
-            0 => Err(Error::new(ErrorCode::SessionNotFound, "there is no session")
+            0 => Err(error!(SessionNotFound, "there is no session")
                 .hint("xamine launch PATH, or xamine attach PID")),
             1 => Ok(candidates.remove(0)),
-            count => {
-                Err(Error::new(ErrorCode::AmbiguousSession, format!("there are {count} sessions"))
-                    .lines(candidates.iter().map(|session| {
-                        let note =
-                            if session.run().is_serving() { "" } else { " (its app has ended)" };
-                        format!("{}{note}", session.name)
-                    }))
-                    .hint("add --session NAME, or set XAMINE_SESSION"))
-            }
+            count => Err(error!(AmbiguousSession, "there are {count} sessions")
+                .lines(candidates.iter().map(|session| {
+                    let note = if session.run().is_serving() { "" } else { " (its app has ended)" };
+                    format!("{}{note}", session.name)
+                }))
+                .hint("add --session NAME, or set XAMINE_SESSION")),
         }
     }
 

@@ -11,7 +11,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use xamine_base::{Error, ErrorCode, Progress, Result, files};
+use xamine_base::{Progress, Result, error, files};
 
 use crate::{
     Process, probe_files,
@@ -48,7 +48,7 @@ impl Wine {
         let cached = Some(storage::cache_folder()?.join("wine/wine")).filter(|path| path.exists());
         let name = chosen.or(cached).unwrap_or_else(|| "wine".into());
         let missing = |why: String| {
-            Error::new(ErrorCode::LaunchFailed, format!("a WPF app needs Wine here, and {why}"))
+            error!(LaunchFailed, "a WPF app needs Wine here, and {why}")
                 .reason("wine")
                 .hint(INSTALL_HINT)
         };
@@ -79,9 +79,8 @@ impl Wine {
         progress: &Progress,
     ) -> Result<WineCommand> {
         let executable = app.with_file_name(format!("{}.exe", program_name(app)));
-        let cannot_run = |why: &str, hint: &str| {
-            Error::new(ErrorCode::LaunchFailed, format!("{} {why}", program_name(app))).hint(hint)
-        };
+        let cannot_run =
+            |why: &str, hint: &str| error!(LaunchFailed, "{} {why}", program_name(app)).hint(hint);
         if !executable.exists() {
             return Err(cannot_run(
                 "has no .exe",

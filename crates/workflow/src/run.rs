@@ -13,7 +13,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths, random, text::count};
+use xamine_base::{Error, ErrorCode, IoContext, Result, error, files, paths, random, text::count};
 use xamine_commands::{
     Command, Context, Group, Report,
     parameters::{Between, assignment},
@@ -207,11 +207,8 @@ fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let found = files::entries(path).into_iter().filter(is_workflow).collect_vec();
         if found.is_empty() {
-            return Err(Error::invalid_argument(format!(
-                "{} has no workflow files",
-                path.display()
-            ))
-            .hint("name .json or .yaml files"));
+            return Err(error!(InvalidArgument, "{} has no workflow files", path.display())
+                .hint("name .json or .yaml files"));
         }
         all.extend(found);
     }
@@ -320,10 +317,9 @@ impl Report for Runs {
                 );
                 Some(Error::new(ErrorCode::InvalidFile, message).hint("xamine help workflows"))
             }
-            Status::Failed => Some(Error::new(
-                ErrorCode::CheckFailed,
-                format!("{} failed", count(self.failed_count(), "run")),
-            )),
+            Status::Failed => {
+                Some(error!(CheckFailed, "{} failed", count(self.failed_count(), "run")))
+            }
             _ => None,
         }
     }

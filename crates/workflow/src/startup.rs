@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, error};
 use xamine_commands::Context;
 use xamine_protocol::Access;
 use xamine_session::{
@@ -146,7 +146,7 @@ impl Startup<'_> {
             let progress = self.cx.host.progress.within(timeout.unwrap_or(Duration::MAX));
             let result = request.build(&progress).map_err(|error| match error.code {
                 ErrorCode::Cancelled if progress.is_overdue() => {
-                    Error::new(ErrorCode::BuildFailed, "the build did not end in time")
+                    error!(BuildFailed, "the build did not end in time")
                         .hint("raise build.timeoutMs")
                 }
                 _ => error,

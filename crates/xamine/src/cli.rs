@@ -7,7 +7,7 @@ use std::{
 };
 use xamine_workflow::REGISTRY;
 
-use xamine_base::{Error, Progress, Result, text::one_line};
+use xamine_base::{Progress, Result, error, text::one_line};
 use xamine_commands::{Context, Parsed, Reply, help};
 use xamine_compat::{CliOutput, avascope, snoop};
 use xamine_driver::Host;
@@ -23,7 +23,7 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
     let words = arguments.into_iter().map(OsString::into_string).collect::<Result<Vec<_>, _>>();
     let words = words.map_err(|word| {
-        Error::invalid_argument(format!("{} is not valid Unicode", word.display()))
+        error!(InvalidArgument, "{} is not valid Unicode", word.display())
             .hint("pass arguments as UTF-8")
     })?;
     let parsed = match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {

@@ -12,7 +12,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, IoContext, Result, files, paths, random};
+use xamine_base::{Error, IoContext, Result, error, files, paths, random};
 
 const ALIASES: [&str; 3] = ["avascope", "snoop-cli", "snoop-mcp"];
 
@@ -166,11 +166,8 @@ pub fn uninstall() -> Result<Vec<PathBuf>> {
     let files: Vec<_> =
         layout.aliases().into_iter().chain(own).filter(|path| layout.owns(path)).unique().collect();
     if files.is_empty() {
-        return Err(Error::invalid_argument(format!(
-            "there is no install in {}",
-            layout.root.display()
-        ))
-        .hint("for the .NET tool: dotnet tool uninstall --global Xamine"));
+        return Err(error!(InvalidArgument, "there is no install in {}", layout.root.display())
+            .hint("for the .NET tool: dotnet tool uninstall --global Xamine"));
     }
     files.iter().try_for_each(|file| remove(file))?;
     let folders =

@@ -8,7 +8,7 @@ mod server;
 use clap::{Args, FromArgMatches};
 use rmcp::{ServiceExt, transport::stdio};
 use server::Server;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
 use xamine_commands::parse::usage_error;
 use xamine_protocol::Access;
 
@@ -112,7 +112,7 @@ pub fn serve(words: &[&str], front_ends: fn() -> Vec<clap::Command>) -> Result<(
 
 async fn on_stdio(server: &Server) -> Result<()> {
     let running = server.clone().serve(stdio()).await.map_err(|cause| {
-        Error::new(ErrorCode::IoError, format!("no MCP session began: {cause}"))
+        error!(IoError, "no MCP session began: {cause}")
             .hint("xamine mcp is for an MCP client to start")
     })?;
     running.waiting().await.map(drop).map_err(Error::internal)

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Error, Result, error,
     text::{nearest, quote},
 };
 use xamine_driver::action::arguments::Arguments;
@@ -130,14 +130,16 @@ impl Action {
                 None if list.has_agent => format!("xamine action {} lists them", found.id()),
                 None => NO_AGENT.to_owned(),
             };
-            return Err(Error::new(
-                ErrorCode::UnsupportedAction,
-                format!("{} has no action {}", found.brief(), quote(name)),
+            return Err(error!(
+                UnsupportedAction,
+                "{} has no action {}",
+                found.brief(),
+                quote(name)
             )
             .hint(hint));
         };
         let by_app = |reason, why: &str, option: &str| {
-            Err(Error::new(ErrorCode::ActionRefused, format!("the action {} {why}", quote(name)))
+            Err(error!(ActionRefused, "the action {} {why}", quote(name))
                 .reason(reason)
                 .hint(format!("the app's XamineAgentOptions need {option}")))
         };
@@ -165,11 +167,8 @@ impl Action {
             Error::invalid_argument(message).hint(format!("it is {}", signature(action)))
         })?;
         action.unavailable.as_ref().map_or(Ok(()), |why| {
-            Err(Error::new(
-                ErrorCode::ElementDisabled,
-                format!("the action {} cannot run now: {why}", quote(name)),
-            )
-            .hint("bring the app to the state that it needs"))
+            Err(error!(ElementDisabled, "the action {} cannot run now: {why}", quote(name))
+                .hint("bring the app to the state that it needs"))
         })
     }
 

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::driver::ActionResult;
 use xamine_driver::action::{
@@ -182,12 +182,9 @@ impl Way {
                     } else {
                         "has no range of values"
                     };
-                    return Err(Error::new(
-                        ErrorCode::UnsupportedAction,
-                        format!("{} {why}", source.found.brief()),
-                    )
-                    .hint("use --direction, --by or --to")
-                    .into());
+                    return Err(error!(UnsupportedAction, "{} {why}", source.found.brief())
+                        .hint("use --direction, --by or --to")
+                        .into());
                 }
                 _ => self.use_pointer(driver, &source, &stroke)?,
             });
@@ -233,9 +230,10 @@ impl Way {
         let destination =
             driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
         if destination.found.element().window().id() != source.found.element().window().id() {
-            return Err(Error::new(
-                ErrorCode::UnsupportedAction,
-                format!("{} is in another window", destination.found.brief()),
+            return Err(error!(
+                UnsupportedAction,
+                "{} is in another window",
+                destination.found.brief()
             )
             .hint("a drag stays in one window")
             .into());
@@ -261,12 +259,13 @@ impl Way {
         let value =
             self.value.unwrap_or((range.value + shift).min(range.maximum).max(range.minimum));
         if !(range.minimum..=range.maximum).contains(&value) {
-            return Err(Error::invalid_argument(format!(
+            return Err(error!(
+                InvalidArgument,
                 "{} goes from {} to {}",
                 source.found.brief(),
                 range.minimum,
                 range.maximum
-            ))
+            )
             .hint("give a value in that range")
             .into());
         }
@@ -304,11 +303,8 @@ impl Range {
         let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
         let number = |name: &str| {
             text(name).and_then(|text| text.parse().ok()).ok_or_else(|| {
-                Error::new(
-                    ErrorCode::UnsupportedAction,
-                    format!("the {name} of {} cannot be read", control.found.brief()),
-                )
-                .hint("add --strategy synthetic")
+                error!(UnsupportedAction, "the {name} of {} cannot be read", control.found.brief())
+                    .hint("add --strategy synthetic")
             })
         };
         Ok(Self {

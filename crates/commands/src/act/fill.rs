@@ -1,4 +1,4 @@
-use xamine_base::{Error, ErrorCode, Result, text::quote_short};
+use xamine_base::{Error, ErrorCode, Result, error, text::quote_short};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::driver::ActionResult;
 use xamine_driver::{
@@ -180,11 +180,10 @@ fn editor_of(driver: &mut Driver, field: &Found) -> ActionResult<Found> {
     }
     let found = match editor {
         Some(id) => driver.app.element(id),
-        None if field.element().role() == Role::Cell => Err(Error::new(
-            ErrorCode::OutcomeNotReached,
-            format!("{} opened no text box", field.brief()),
-        )
-        .hint(format!("xamine snapshot {} shows its editor", field.id()))),
+        None if field.element().role() == Role::Cell => {
+            Err(error!(OutcomeNotReached, "{} opened no text box", field.brief())
+                .hint(format!("xamine snapshot {} shows its editor", field.id())))
+        }
         None => Err(unsupported(field, Action::Fill)),
     };
     Ok(found?)

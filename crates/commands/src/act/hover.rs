@@ -1,7 +1,7 @@
 use std::time::Duration;
 use xamine_driver::action::arguments::Arguments;
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{ErrorCode, Result, error};
 use xamine_driver::{
     action::{aim::Needs, driver::Driver, report::ActionReport},
     app::Attempt,
@@ -64,7 +64,7 @@ fn wait_for_tooltip(driver: &mut Driver, target: &Found) -> Result<()> {
         Ok(if is_open {
             Attempt::Done(())
         } else {
-            Attempt::NotYet(Error::new(ErrorCode::WaitTimedOut, "its tooltip did not open"))
+            Attempt::NotYet(error!(WaitTimedOut, "its tooltip did not open"))
         })
     });
     match opened {

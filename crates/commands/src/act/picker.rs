@@ -9,7 +9,7 @@ use xamine_driver::action::arguments::Arguments;
 use xamine_protocol::Access;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, paths, random, text::quote};
+use xamine_base::{Error, ErrorCode, Result, error, paths, random, text::quote};
 use xamine_driver::app::{App, Attempt};
 use xamine_protocol::{
     PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
@@ -161,9 +161,10 @@ impl Picker {
         if must_be_missing.map(Path::symlink_metadata).is_some_and(|found| found.is_ok()) {
             let what =
                 if outcome == PickOutcome::DeletedPath { "the path" } else { "the path's folder" };
-            return Err(Error::invalid_argument(format!(
+            return Err(error!(
+                InvalidArgument,
                 "{what} exists, and Xamine deletes nothing of yours"
-            ))
+            )
             .hint("leave the path out, or name one that is missing"));
         }
         let path = app.session().run().path_as_seen(&path)?;
@@ -188,7 +189,7 @@ impl Picker {
             .transpose()?
             .unwrap_or_default();
         let none = || {
-            Error::new(ErrorCode::NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens")
+            error!(NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens")
         };
         let title = app.retry(|app| {
             Ok(app

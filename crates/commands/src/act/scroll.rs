@@ -1,7 +1,7 @@
 use std::{fmt, str::FromStr};
 use xamine_driver::action::arguments::Arguments;
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_driver::action::{
     aim::{Aimed, Needs, unsupported},
     driver::Driver,
@@ -150,11 +150,8 @@ impl Scroll {
         if let Some(index) = self.row {
             let rows = element.extras().item_count.unwrap_or(0);
             if index >= rows {
-                return Err(Error::new(
-                    ErrorCode::ItemNotFound,
-                    format!("{} has {rows} rows", aimed.found.brief()),
-                )
-                .hint("rows count from 0"));
+                return Err(error!(ItemNotFound, "{} has {rows} rows", aimed.found.brief())
+                    .hint("rows count from 0"));
             }
             return Ok(vec![Step::RevealItem(RevealItemStep { index })]);
         }

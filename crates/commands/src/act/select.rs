@@ -1,4 +1,4 @@
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::driver::ActionResult;
 use xamine_driver::action::driver::Stop;
@@ -85,12 +85,9 @@ impl Command for Select {
             let list =
                 driver.perform(&self.target, Needs::to(Action::Select), |_| Ok(Vec::new()))?.found;
             if list.element().extras().item_count.is_none() {
-                return Err(Error::new(
-                    ErrorCode::UnsupportedAction,
-                    format!("{} has no items", list.brief()),
-                )
-                .hint("leave out the item to select the target itself")
-                .into());
+                return Err(error!(UnsupportedAction, "{} has no items", list.brief())
+                    .hint("leave out the item to select the target itself")
+                    .into());
             }
             // A dry run stops at its first input, which may only open the list.
             if cx.rules.is_dry_run {
@@ -168,12 +165,8 @@ fn realize(driver: &mut Driver, list: &Found, row: &ItemRow) -> ActionResult<Ele
             .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
             .rows
             .pop();
-        let missing = || {
-            Error::new(
-                ErrorCode::OutcomeNotReached,
-                format!("{} did not show its item {}", list.brief(), row.index),
-            )
-        };
+        let missing =
+            || error!(OutcomeNotReached, "{} did not show its item {}", list.brief(), row.index);
         Ok(now
             .and_then(|now| now.container)
             .map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
@@ -194,16 +187,12 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
             _ if element.is(State::Selectable) => {
                 Ok(vec![aimed.click().unwrap_or(Operation::Invoke.into())])
             }
-            _ if list.is_some() => Err(Error::new(
-                ErrorCode::UnsupportedAction,
-                "the items of this list cannot be selected",
-            )
-            .hint(format!("xamine click {}", element.id()))),
-            _ => Err(Error::invalid_argument(format!(
-                "no item of {} was named",
-                aimed.found.brief()
-            ))
-            .hint("add its text, --index N or --where Path=Value")),
+            _ if list.is_some() => {
+                Err(error!(UnsupportedAction, "the items of this list cannot be selected")
+                    .hint(format!("xamine click {}", element.id())))
+            }
+            _ => Err(error!(InvalidArgument, "no item of {} was named", aimed.found.brief())
+                .hint("add its text, --index N or --where Path=Value")),
         }
     })?;
     let chosen = aimed.found.element();
@@ -227,11 +216,10 @@ fn confirm_in_closed_list(driver: &mut Driver, list: &Found, row: &ItemRow) -> R
         .rows
         .pop();
     match now {
-        Some(now) if !now.selected && now.cells == row.cells => Err(Error::new(
-            ErrorCode::OutcomeNotReached,
-            format!("{} did not keep the item selected", list.brief()),
-        )
-        .hint("the app may have refused it: xamine snapshot")),
+        Some(now) if !now.selected && now.cells == row.cells => {
+            Err(error!(OutcomeNotReached, "{} did not keep the item selected", list.brief())
+                .hint("the app may have refused it: xamine snapshot"))
+        }
         _ => Ok(()),
     }
 }

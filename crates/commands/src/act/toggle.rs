@@ -1,4 +1,4 @@
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Role, State};
@@ -66,12 +66,10 @@ impl Command for Toggle {
                     match Check::of(aimed.found.element()) {
                         state if Some(state) == self.to => Ok(Vec::new()),
                         Check::On if aimed.found.element().role() == Role::RadioButton => {
-                            Err(Error::new(
-                                ErrorCode::UnsupportedAction,
-                                format!(
-                                    "{} is checked, and a radio button cannot be switched off",
-                                    aimed.found.brief()
-                                ),
+                            Err(error!(
+                                UnsupportedAction,
+                                "{} is checked, and a radio button cannot be switched off",
+                                aimed.found.brief()
                             )
                             .hint("toggle another of its group"))
                         }

@@ -1,4 +1,4 @@
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::{
     action::{
@@ -52,12 +52,9 @@ impl Command for Type {
                     && !before.value().unwrap_or_default().ends_with(&self.text)
             };
             if must_show && driver.reread(editor.id())?.as_ref().is_some_and(was_refused) {
-                return Err(Error::new(
-                    ErrorCode::OutcomeNotReached,
-                    format!("{} took none of the text", field.brief()),
-                )
-                .hint("a mask, a length limit or a handler may refuse it")
-                .into());
+                return Err(error!(OutcomeNotReached, "{} took none of the text", field.brief())
+                    .hint("a mask, a length limit or a handler may refuse it")
+                    .into());
             }
             Ok(())
         })

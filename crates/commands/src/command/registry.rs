@@ -3,7 +3,7 @@
 use clap::ArgMatches;
 use itertools::Itertools;
 use xamine_base::{
-    Error, Result,
+    Error, Result, error,
     text::{nearest, quote},
 };
 use xamine_protocol::Access;
@@ -69,12 +69,12 @@ impl Registry {
 
     pub fn find(self, name: &str) -> Result<&'static Definition> {
         if matches!(name, "mcp" | "snoop" | "avascope") {
-            return Err(Error::invalid_argument(format!("only a shell can run {name}"))
+            return Err(error!(InvalidArgument, "only a shell can run {name}")
                 .hint(format!("in a shell: xamine {name} --help")));
         }
         self.get(name).ok_or_else(|| {
             let near = nearest(name, self.all().iter().map(|definition| definition.name));
-            Error::invalid_argument(format!("there is no command {}", quote(name)))
+            error!(InvalidArgument, "there is no command {}", quote(name))
                 .hint(near.map_or("xamine help".to_owned(), |near| format!("did you mean {near}?")))
         })
     }

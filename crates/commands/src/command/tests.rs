@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use xamine_base::Progress;
 use xamine_driver::Host;
-use xamine_session::CommandLine;
+use xamine_session::NamedCommand;
 use xamine_tree::Selector;
 
 use super::*;
@@ -64,7 +64,7 @@ fn an_action_is_replayed_from_the_arguments_that_it_states() {
     for line in ACTIONS {
         let action = parsed(line);
         let stated = without_defaults(action.definition, action.command.arguments()).0;
-        let stored = CommandLine {
+        let stored = NamedCommand {
             command: action.definition.name.to_owned(),
             arguments: stated
                 .iter()

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
-use xamine_base::{Dispatched, Error, ErrorCode, Result, files, paths, text::count};
+use xamine_base::{Dispatched, Error, Result, error, files, paths, text::count};
 use xamine_driver::{
     animation::{Assertion, Verdict},
     film::{self, film},
@@ -50,7 +50,7 @@ pub struct Frames {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Filmed {
+pub struct FramesResult {
     pub action: Reply,
     pub frames: Vec<Still>,
     pub assertions: Vec<Verdict>,
@@ -74,9 +74,9 @@ impl Command for Frames {
     const NAME: &'static str = "frames";
     const GROUP: Group = Group::Experiment;
     const ACCESS: Access = Access::Input;
-    type Output = Filmed;
+    type Output = FramesResult;
 
-    fn run(mut self, cx: &Context) -> Result<Filmed> {
+    fn run(mut self, cx: &Context) -> Result<FramesResult> {
         paths::require_extension(self.out.as_deref(), &["png"])?;
         let invocation = match self.action {
             Some(action) => action,
@@ -85,18 +85,16 @@ impl Command for Frames {
         if !matches!(invocation.definition.group, Group::Act | Group::Experiment)
             || invocation.definition.name == Self::NAME
         {
-            return Err(Error::invalid_argument(format!(
-                "{} is not an action",
-                invocation.definition.name
-            ))
-            .hint("give a line such as \"click #expand\""));
+            return Err(error!(InvalidArgument, "{} is not an action", invocation.definition.name)
+                .hint("give a line such as \"click #expand\""));
         }
         self.at.sort_unstable();
         self.at.dedup();
         if self.at.len() > xamine_driver::film::MOST_FRAMES {
-            return Err(Error::new(
-                ErrorCode::LimitExceeded,
-                format!("at most {} frames can be taken", xamine_driver::film::MOST_FRAMES),
+            return Err(error!(
+                LimitExceeded,
+                "at most {} frames can be taken",
+                xamine_driver::film::MOST_FRAMES
             )
             .hint("give --at fewer times"));
         }
@@ -111,7 +109,7 @@ impl Command for Frames {
         let (action, frames) = film(cx.app()?, &self.at, &tracked, |rules| {
             invocation.run(&cx.clone().with_rules(rules))
         })?;
-        let mut filmed = Filmed {
+        let mut filmed = FramesResult {
             action,
             frames: Vec::new(),
             assertions: Vec::new(),
@@ -155,7 +153,7 @@ impl Command for Frames {
         let unnamed = frames.iter().map(|frame| ("", frame)).collect_vec();
         let strip = film::strip(&unnamed, &tracked, &cx.rules.privacy.texts)?;
         files::save(&path, strip.to_png()?)?;
-        Ok(Filmed { strip_path: Some(path), strip: Some(strip), ..filmed })
+        Ok(FramesResult { strip_path: Some(path), strip: Some(strip), ..filmed })
     }
 
     fn paths(&mut self) -> Vec<PathArgument<'_>> {
@@ -175,7 +173,7 @@ impl Command for Frames {
     }
 }
 
-impl Report for Filmed {
+impl Report for FramesResult {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.action.lines();
         lines.extend(self.frames.iter().filter(|still| !still.bounds.is_empty()).map(|still| {
@@ -206,11 +204,8 @@ impl Report for Filmed {
     fn failure(&self) -> Option<Error> {
         let failed = self.assertions.iter().filter(|verdict| !verdict.passed).count();
         self.action.error.clone().or((failed > 0).then(|| {
-            Error::new(
-                ErrorCode::CheckFailed,
-                format!("{} did not hold", count(failed, "assertion")),
-            )
-            .hint("the strip shows the frames")
+            error!(CheckFailed, "{} did not hold", count(failed, "assertion"))
+                .hint("the strip shows the frames")
         }))
     }
 }

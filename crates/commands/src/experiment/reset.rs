@@ -44,7 +44,7 @@ pub fn number(text: &str) -> Result<ChangeNumber, &'static str> {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Undone {
+pub struct ResetResult {
     pub changes: Vec<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
@@ -53,9 +53,9 @@ pub struct Undone {
 impl Command for Reset {
     const NAME: &'static str = "reset";
     const GROUP: Group = Group::Experiment;
-    type Output = Undone;
+    type Output = ResetResult;
 
-    fn run(self, cx: &Context) -> Result<Undone> {
+    fn run(self, cx: &Context) -> Result<ResetResult> {
         let mut app = cx.app()?;
         // A session that may only read is to be told of the access that this needs, and not of the lock's.
         if app.welcome().access == Access::Mutate {
@@ -82,7 +82,7 @@ impl Command for Reset {
         });
         let evidence = evidence.transpose()?;
         let locations = app.locations();
-        Ok(Undone {
+        Ok(ResetResult {
             evidence,
             changes: undone.changes.iter().map(|fact| Change::new(fact, &locations)).collect(),
         })
@@ -93,7 +93,7 @@ impl Command for Reset {
     }
 }
 
-impl Report for Undone {
+impl Report for ResetResult {
     fn lines(&self) -> Vec<String> {
         let line = |change: &Change| {
             format!(

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_base::{Error, ErrorCode, Result, error, text};
 use xamine_driver::{
     action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found,
 };
@@ -53,7 +53,7 @@ pub struct Set {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Tried {
+pub struct SetResult {
     pub change: Change,
     /// The target's bounds before and after, when they differ.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,15 +70,15 @@ impl Command for Set {
     const GROUP: Group = Group::Experiment;
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
         Some(&["target", "property", "value", "resource", "dry_run", "evidence", "session"]);
-    type Output = Tried;
+    type Output = SetResult;
 
-    fn run(self, cx: &Context) -> Result<Tried> {
+    fn run(self, cx: &Context) -> Result<SetResult> {
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
         let call = self.call(&found)?;
         // Every refusal comes before the first picture is taken.
         let checked = self.send(&mut app, &found, SetCall { dry_run: true, ..call.clone() })?;
-        let mut tried = Tried {
+        let mut tried = SetResult {
             change: checked,
             bounds: None,
             effects: ActionReport::default(),
@@ -165,22 +165,16 @@ impl Set {
             call.subject = Subject::Resource;
         } else if let Some(class) = self.property.strip_prefix('.') {
             if text::name(class) != class {
-                return Err(Error::invalid_argument(format!(
-                    "{} is not a class name",
-                    text::quote(class)
-                ))
-                .hint("xamine states shows pseudo-classes"));
+                return Err(error!(InvalidArgument, "{} is not a class name", text::quote(class))
+                    .hint("xamine states shows pseudo-classes"));
             }
             let is_on = match self.value.as_deref().unwrap_or_default().to_lowercase().as_str() {
                 "on" | "true" => true,
                 "off" | "false" => false,
                 "toggle" => !found.element().extras().classes.iter().any(|own| own == class),
                 _ => {
-                    return Err(Error::new(
-                        ErrorCode::TypeConversionFailed,
-                        "a class takes on, off or toggle",
-                    )
-                    .hint(format!("xamine set {} .{class} on", found.id())));
+                    return Err(error!(TypeConversionFailed, "a class takes on, off or toggle")
+                        .hint(format!("xamine set {} .{class} on", found.id())));
                 }
             };
             (call.subject, call.name, call.value) =
@@ -220,7 +214,7 @@ impl Set {
     }
 }
 
-impl Report for Tried {
+impl Report for SetResult {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.change.lines();
         lines.extend(self.bounds.map(|[before, after]| format!("~ bounds {before} -> {after}")));

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
-use xamine_base::Encoding;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::Result;
+use xamine_base::{Encoding, error};
 
 const NAME: &str = "xamine";
 
@@ -19,7 +19,7 @@ pub enum Format {
 impl Format {
     pub fn with_server(self, old: &[u8], program: &str, path: &Path) -> Result<Vec<u8>> {
         let refusal = |why: String| {
-            Error::new(ErrorCode::InvalidFile, format!("{}: {why}", path.display()))
+            error!(InvalidFile, "{}: {why}", path.display())
                 .hint("correct the file, or name only the other clients; nothing was changed")
         };
         let (text, encoding) = Encoding::decode(old).map_err(|error| refusal(error.to_string()))?;

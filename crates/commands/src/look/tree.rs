@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_base::{Result, error, text};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::properties::{self, Property};
 use xamine_protocol::TreeCall;
@@ -120,7 +120,7 @@ impl Command for Tree {
             ..Default::default()
         })?;
         let absent = |id| {
-            Error::new(ErrorCode::NodeNotFound, format!("{id} is not in that kind of tree"))
+            error!(NodeNotFound, "{id} is not in that kind of tree")
                 .hint("name an element around it, or leave --kind out")
         };
         let root = root.map(|id| tree.get(id).ok_or_else(|| absent(id))).transpose()?;

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
 use xamine_protocol::Access;
 use xamine_session::{CloseOutcome, Origin, Session};
 
@@ -76,11 +76,8 @@ impl Report for Closed {
             .iter()
             .find(|closed| closed.outcome == CloseOutcome::TerminationFailed)?;
         Some(
-            Error::new(
-                ErrorCode::OutcomeNotReached,
-                format!("the app of {} did not end", failed.session),
-            )
-            .hint("end it by hand, and close again"),
+            error!(OutcomeNotReached, "the app of {} did not end", failed.session)
+                .hint("end it by hand, and close again"),
         )
     }
 }

@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_base::{Result, error, text::count};
 use xamine_protocol::LogSource;
 use xamine_session::Ending;
 
@@ -67,11 +67,8 @@ impl Command for Logs {
         let session = cx.store()?.choose_or_last(cx.session_name().as_deref())?;
         let run = if self.previous { session.previous_run() } else { Some(session.run()) };
         let run = run.ok_or_else(|| {
-            Error::new(
-                ErrorCode::SessionNotFound,
-                format!("session {} has not been restarted", session.name),
-            )
-            .hint("leave out --previous")
+            error!(SessionNotFound, "session {} has not been restarted", session.name)
+                .hint("leave out --previous")
         })?;
         let logs = run.logs()?;
         let wanted = self.filter.unwrap_or_default().to_lowercase();

@@ -1,7 +1,7 @@
 use std::env;
 
 use serde::Serialize;
-use xamine_base::{Error, Result, text::count};
+use xamine_base::{Error, Result, error, text::count};
 use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
 
@@ -123,9 +123,10 @@ impl Restart {
                 .map(|(_, secret)| secret.clone());
             *value = given.or_else(|| env::var(format!("XAMINE_SECRET_{name}")).ok()).ok_or_else(
                 || {
-                    Error::invalid_argument(format!(
+                    error!(
+                        InvalidArgument,
                         "the replay types the secret {name}, which is not stored"
-                    ))
+                    )
                     .hint(format!("add --secret {name}=VALUE"))
                 },
             )?;

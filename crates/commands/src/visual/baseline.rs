@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use xamine_base::{
-    Error, ErrorCode, Result, files, paths,
+    Error, ErrorCode, Result, error, files, paths,
     text::{count, nearest, quote},
     words,
 };
@@ -284,7 +284,7 @@ impl Baseline {
         {
             let hint = nearest(unknown, ids.iter().map(String::as_str))
                 .map_or("name one of them".to_owned(), |near| format!("did you mean {near}?"));
-            return Err(Error::invalid_argument(format!("no id starts with {}", quote(unknown)))
+            return Err(error!(InvalidArgument, "no id starts with {}", quote(unknown))
                 .lines(ids.into_iter().take(20))
                 .hint(hint));
         }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, files, paths};
+use xamine_base::{Error, Result, error, files, paths};
 use xamine_image::{Image, Leniency};
 use xamine_protocol::Rect;
 use xamine_visual::{Measures, PngFile, SemanticDiff, SemanticOptions};
@@ -141,7 +141,6 @@ impl Report for Compared {
     }
 
     fn failure(&self) -> Option<Error> {
-        (self.measures.changed_pixels > 0)
-            .then(|| Error::new(ErrorCode::CheckFailed, "the pictures differ"))
+        (self.measures.changed_pixels > 0).then(|| error!(CheckFailed, "the pictures differ"))
     }
 }

@@ -1,6 +1,6 @@
 //! Applies the mutation presets of a baseline with the `set` command.
 
-use xamine_base::{Error, Result};
+use xamine_base::{Result, error};
 use xamine_driver::notation::MutationKind;
 use xamine_session::Session;
 use xamine_visual::{Manifest, Preset, PresetOperation, SnapshotRenderer};
@@ -30,7 +30,7 @@ fn set_command(selector: &str, operation: &PresetOperation) -> Result<Set> {
     let PresetOperation { kind, class_name, resource_key, property_name, value, .. } =
         operation.clone();
     let lacks = |keys: &str| {
-        Error::invalid_argument(format!("an operation has no {keys}")).hint("add it to the preset")
+        error!(InvalidArgument, "an operation has no {keys}").hint("add it to the preset")
     };
     let name = class_name.map(|class| format!(".{class}")).or(resource_key).or(property_name);
     let name = name.ok_or_else(|| lacks("propertyName, className or resourceKey"))?;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use xamine_base::{Error, ErrorCode, Result, files, paths};
+use xamine_base::{Error, Result, error, files, paths};
 use xamine_image::Leniency;
 use xamine_protocol::Rect;
 use xamine_visual::{Assertion, PngFile, RegionCheck, RegionResult};
@@ -97,8 +97,6 @@ impl Report for RegionResult {
     }
 
     fn failure(&self) -> Option<Error> {
-        (!self.passed).then(|| {
-            Error::new(ErrorCode::CheckFailed, format!("the region is not {}", self.assertion))
-        })
+        (!self.passed).then(|| error!(CheckFailed, "the region is not {}", self.assertion))
     }
 }

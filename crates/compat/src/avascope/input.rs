@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::RangeInclusive};
 
 use serde::Serialize;
 use strum::VariantArray;
-use xamine_base::{Dispatched, Error, Result};
+use xamine_base::{Dispatched, Error, Result, error};
 use xamine_commands::{Context, act::drag, parameters::Between};
 use xamine_document::Strictness;
 use xamine_driver::action::{gesture::Direction, report::ActionReport};
@@ -173,10 +173,11 @@ fn require_within<T: PartialOrd + Display>(
     range: RangeInclusive<T>,
 ) -> Result<()> {
     match value {
-        Some(value) if !range.contains(&value) => {
-            Err(Error::invalid_argument(format!("invalid value '{value}' for {name}"))
-                .hint(format!("give a number from {} to {}", range.start(), range.end())))
-        }
+        Some(value) if !range.contains(&value) => Err(error!(
+            InvalidArgument,
+            "invalid value '{value}' for {name}"
+        )
+        .hint(format!("give a number from {} to {}", range.start(), range.end()))),
         _ => Ok(()),
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, paths};
+use xamine_base::{ErrorCode, Result, error, paths};
 use xamine_commands::{
     Context,
     experiment::{
@@ -179,7 +179,7 @@ impl MutationArgs {
         }
         let id = required("mutationId", &self.mutation_id)?;
         let change = reset::number(id).map_err(|expected| {
-            Error::invalid_argument(format!("invalid value '{id}' for mutationId")).hint(expected)
+            error!(InvalidArgument, "invalid value '{id}' for mutationId").hint(expected)
         })?;
         Ok(Reset { change: Some(change), ..Reset::default() })
     }
@@ -273,7 +273,7 @@ impl ReviewArtifact {
 
 fn required<'v>(name: &str, value: &'v Option<String>) -> Result<&'v str> {
     value.as_deref().ok_or_else(|| {
-        Error::invalid_argument(format!("this operation needs {name}")).hint(format!("give {name}"))
+        error!(InvalidArgument, "this operation needs {name}").hint(format!("give {name}"))
     })
 }
 

@@ -8,7 +8,7 @@ use xamine_base::{Result, paths};
 use xamine_commands::{
     Context, Report,
     clean::{self, Clean},
-    doctor::{Checkup, Doctor},
+    doctor::{Doctor, DoctorReport},
 };
 use xamine_protocol::PROTOCOL_VERSION;
 use xamine_session::{Health, SessionHealth};
@@ -121,7 +121,7 @@ fn is_active(session: &SessionHealth) -> bool {
 }
 
 /// Counts all the sessions of the checkup, and gives the `listed` ones in full.
-fn report(checkup: &Checkup, listed: &[SessionHealth]) -> Result<impl Serialize> {
+fn report(checkup: &DoctorReport, listed: &[SessionHealth]) -> Result<impl Serialize> {
     let missing = checkup.checks.iter().filter(|check| check.required && !check.ok).collect_vec();
     let (mut issues, mut next_commands) = (Vec::new(), Vec::new());
     for check in &missing {

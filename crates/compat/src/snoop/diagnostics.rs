@@ -1,7 +1,7 @@
 //! Binding errors and costly habits.
 
 use itertools::Itertools;
-use xamine_base::{Error, Result};
+use xamine_base::{Result, error};
 use xamine_commands::{
     Context,
     look::{inspect::Inspect, problems::Problems},
@@ -93,7 +93,7 @@ fn provider_of(wanted: &str) -> Result<Provider> {
     let short = wanted.trim_end_matches("DiagnosticProvider");
     match AREAS.iter().find(|(area, _)| area.eq_ignore_ascii_case(short)) {
         Some((_, provider)) => Ok(*provider),
-        None => Err(Error::invalid_argument(format!("there is no provider {wanted:?}"))
+        None => Err(error!(InvalidArgument, "there is no provider {wanted:?}")
             .hint(format!("Choose from {}.", AREAS.map(|(area, _)| area).join(", ")))),
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Result, error,
     text::{name, quote_short},
 };
 use xamine_commands::{
@@ -68,7 +68,7 @@ pub fn resolve(cx: &Context, node: Option<&str>) -> Result<Option<ElementId>> {
             return Ok(Some(first.element.id.0));
         }
     }
-    Err(Error::new(ErrorCode::NodeNotFound, format!("no node is {}", quote_short(node, 200))))
+    Err(error!(NodeNotFound, "no node is {}", quote_short(node, 200)))
 }
 
 /// Where a command needs an element, the application stands for its main window.
@@ -78,7 +78,7 @@ pub fn resolve_or_main_window(cx: &Context, node: Option<&str>) -> Result<Elemen
     }
     match cx.call(Windows { all: false })?.windows.first() {
         Some(window) => Ok(window.id.0),
-        None => Err(Error::new(ErrorCode::NodeNotFound, "the app shows no window")),
+        None => Err(error!(NodeNotFound, "the app shows no window")),
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rmcp::model::{CallToolRequestParams, CallToolResult, JsonObject};
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
 use xamine_session::Store;
 
 use crate::server_record::ServerRecord;
@@ -43,7 +43,7 @@ pub fn call(
 ) -> Result<CallToolResult> {
     let discovered = || Some(ServerRecord::on_port(&Store::locate().ok()?, port)?.token);
     let token = token.or_else(discovered).ok_or_else(|| {
-        Error::invalid_argument(format!("no discovery file tells of a server on port {port}"))
+        error!(InvalidArgument, "no discovery file tells of a server on port {port}")
             .hint("Give its token with --token.")
     })?;
     // Neither a proxy nor a redirect may take the token elsewhere.
@@ -88,7 +88,7 @@ impl Connection {
         let failed = |cause: ureq::Error| match cause {
             ureq::Error::StatusCode(401) => Error::invalid_argument("the server refuses the token")
                 .hint("Give its token with --token, or leave that out."),
-            _ => Error::new(ErrorCode::IoError, format!("{} failed: {cause}", self.endpoint))
+            _ => error!(IoError, "{} failed: {cause}", self.endpoint)
                 .hint("Check --port, and that the server still runs."),
         };
         let mut response =
@@ -122,7 +122,7 @@ fn result_in(body: &str) -> Result<CallToolResult> {
     let outcome =
         responses.find_map(|Response { result, error }| result.map(Ok).or(error.map(Err)));
     let refusal = |why: &str| {
-        Error::invalid_argument(format!("the server did not run the tool: {why}"))
+        error!(InvalidArgument, "the server did not run the tool: {why}")
             .hint("Start it with xamine mcp --tools snoop --http.")
     };
     outcome

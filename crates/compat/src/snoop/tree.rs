@@ -5,7 +5,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::{
-    Error, Result,
+    Error, Result, error,
     text::{name, quote},
 };
 use xamine_commands::{
@@ -205,10 +205,7 @@ impl FromStr for Condition {
             xamine_document::parse(text.as_bytes(), "a condition".as_ref(), UnknownKeys::Refused)?;
         let property = &mut condition.property;
         if property.split('.').any(|part| name(part) != part) {
-            return Err(Error::invalid_argument(format!(
-                "{} is not a property name",
-                quote(property)
-            )));
+            return Err(error!(InvalidArgument, "{} is not a property name", quote(property)));
         }
         // In a selector, a name that starts in lower case is not a property.
         if let Some(initial) = property.get_mut(..1) {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 use xamine_base::{
-    Error, Result,
+    Error, Result, error,
     text::{nearest, quote_short},
 };
 use xamine_commands::parameters::{Kind, Parameter};
@@ -34,19 +34,16 @@ pub fn by_name(
         };
         named.insert(
             parameter.name.clone(),
-            values.ok_or_else(|| {
-                Error::invalid_argument(format!("{name} must be {}", expected(parameter)))
-            })?,
+            values
+                .ok_or_else(|| error!(InvalidArgument, "{name} must be {}", expected(parameter)))?,
         );
     }
     match parameters
         .iter()
         .find(|parameter| parameter.is_required && !named.contains_key(&parameter.name))
     {
-        Some(missing) => {
-            Err(Error::invalid_argument(format!("{} is required", argument_name(missing)))
-                .hint(format!("give {}", expected(missing))))
-        }
+        Some(missing) => Err(error!(InvalidArgument, "{} is required", argument_name(missing))
+            .hint(format!("give {}", expected(missing)))),
         None => Ok(named),
     }
 }
@@ -99,6 +96,5 @@ fn unknown(name: &str, parameters: &[Parameter]) -> Error {
     let known: Vec<_> = parameters.iter().map(argument_name).collect();
     let hint = nearest(name, known.iter().map(String::as_str))
         .map_or(format!("it takes {}", known.join(", ")), |near| format!("did you mean {near}?"));
-    Error::invalid_argument(format!("this tool has no argument {}", quote_short(name, 60)))
-        .hint(hint)
+    error!(InvalidArgument, "this tool has no argument {}", quote_short(name, 60)).hint(hint)
 }

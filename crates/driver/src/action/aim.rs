@@ -1,6 +1,6 @@
 //! Decides whether an element can be acted on now, and where the pointer should go.
 
-use xamine_base::{Error, ErrorCode, Result, words};
+use xamine_base::{Error, ErrorCode, Result, error, words};
 use xamine_protocol::{
     ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, Placement, Point, Rect, Role,
     State, Step,
@@ -87,7 +87,7 @@ impl Aimed {
 }
 
 pub fn not_actionable(found: &Found, reason: &'static str, what: &str) -> Error {
-    Error::new(ErrorCode::NotActionable, format!("{} {what}", found.brief())).reason(reason)
+    error!(NotActionable, "{} {what}", found.brief()).reason(reason)
 }
 
 pub fn unsupported(found: &Found, action: Action) -> Error {
@@ -98,7 +98,7 @@ pub fn unsupported(found: &Found, action: Action) -> Error {
     } else {
         "does not"
     };
-    Error::new(ErrorCode::UnsupportedAction, format!("{} {why} support {action}", found.brief()))
+    error!(UnsupportedAction, "{} {why} support {action}", found.brief())
         .hint(format!("it supports {}", supported.join(", ")))
 }
 
@@ -145,11 +145,12 @@ pub fn aim(
     if let Some(offset) =
         needs.offset.filter(|offset| !Rect { x: 0.0, y: 0.0, ..bounds }.contains(*offset))
     {
-        return Err(Error::invalid_argument(format!(
+        return Err(error!(
+            InvalidArgument,
             "{offset} is outside {}, which is {}",
             found.brief(),
             bounds.size()
-        ))
+        )
         .hint("--at counts from the target's top left corner"));
     }
     let will_do =
@@ -210,7 +211,7 @@ fn disabled(found: &Found) -> Error {
     } else {
         format!(", inside {}", cause.summary().brief())
     };
-    Error::new(ErrorCode::ElementDisabled, format!("{} is disabled{inside}", found.brief()))
+    error!(ElementDisabled, "{} is disabled{inside}", found.brief())
         .hint(format!("xamine why {}", element.id()))
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use xamine_base::{Dispatched, Error, ErrorCode, Result};
+use xamine_base::{Dispatched, Error, ErrorCode, Result, error};
 use xamine_protocol::{
     Difference, ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall,
     Rect, Role, SettleCall, Step,
@@ -222,11 +222,8 @@ impl Driver {
             if !self.has_delivered {
                 self.report.dispatched = Dispatched::No;
             }
-            return Err(Error::new(
-                ErrorCode::OutcomeNotReached,
-                format!("{}: {refusal}", target.brief()),
-            )
-            .hint(format!("xamine inspect {}", target.id())));
+            return Err(error!(OutcomeNotReached, "{}: {refusal}", target.brief())
+                .hint(format!("xamine inspect {}", target.id())));
         }
         if reply.pending_steps > 0 {
             let message = format!(
@@ -277,11 +274,8 @@ impl Driver {
             Ok(match app.element(id) {
                 Ok(found) if found.element().is_visible() && !holds(found.element()) => {
                     Attempt::NotYet(
-                        Error::new(
-                            ErrorCode::OutcomeNotReached,
-                            format!("{} did not become {outcome}", found.brief()),
-                        )
-                        .hint("the app may have refused it: xamine snapshot"),
+                        error!(OutcomeNotReached, "{} did not become {outcome}", found.brief())
+                            .hint("the app may have refused it: xamine snapshot"),
                     )
                 }
                 Err(error) if error.code != ErrorCode::StaleRef && !error.is_busy() => {

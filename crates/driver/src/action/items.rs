@@ -3,7 +3,7 @@
 use std::fmt;
 
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Error, ErrorCode, Result, error,
     text::{count, nearest, quote_short},
 };
 use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
@@ -89,9 +89,10 @@ impl ItemQuery {
                         .map_or(format!("they have {}", members.join(", ")), |near| {
                             format!("did you mean {near}?")
                         });
-                    return Err(Error::new(
-                        ErrorCode::ItemNotFound,
-                        format!("the items of {} have no {first}", list.brief()),
+                    return Err(error!(
+                        ItemNotFound,
+                        "the items of {} have no {first}",
+                        list.brief()
                     )
                     .hint(hint));
                 }
@@ -116,12 +117,11 @@ impl ItemQuery {
                 }
                 Ok(Attempt::NotYet(error))
             }
-            several => Err(Error::new(
-                ErrorCode::AmbiguousTarget,
-                format!("{} has {} items {self}", list.brief(), several.len()),
-            )
-            .lines(several.iter().take(5).map(|row| line(row)))
-            .hint("choose one with --index N or --where Path=Value")),
+            several => {
+                Err(error!(AmbiguousTarget, "{} has {} items {self}", list.brief(), several.len())
+                    .lines(several.iter().take(5).map(|row| line(row)))
+                    .hint("choose one with --index N or --where Path=Value"))
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use xamine_base::{ErrorCode, Result};
 use xamine_protocol::{ElementId, Role, ScrubCall, State};
-use xamine_session::{CommandLine, Effect, JournalEntry};
+use xamine_session::{Effect, JournalEntry, NamedCommand};
 use xamine_tree::{Selector, UiTree, stable_selector};
 
 use super::arguments::{ArgumentValue, Arguments, TARGET};
@@ -77,7 +77,7 @@ impl PendingEntry {
 
     /// `failure` is how an action ended whose input was delivered all the same.
     pub fn save(self, app: &mut App, failure: Option<ErrorCode>) -> Result<()> {
-        let mut line = CommandLine { command: self.command.to_owned(), ..Default::default() };
+        let mut line = NamedCommand { command: self.command.to_owned(), ..Default::default() };
         for argument in &self.arguments.0 {
             // A replay could not wait for a ref, and need not wait for what never came.
             if matches!(&argument.value, ArgumentValue::Awaited(awaited) if awaited.uses_refs() || failure.is_some())

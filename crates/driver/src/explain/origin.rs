@@ -1,7 +1,7 @@
 //! Where a property's value comes from, and what it beat.
 
 use serde::Serialize;
-use xamine_base::{Error, Result, display_as_json, text::nearest};
+use xamine_base::{Error, Result, display_as_json, error, text::nearest};
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
 use xamine_tree::Summary;
 
@@ -121,7 +121,7 @@ pub fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
     let hint = near.map_or(format!("xamine inspect {} --defaults", element.id()), |near| {
         format!("did you mean {near}?")
     });
-    Error::invalid_argument(format!("{} has no property {name}", element.brief())).hint(hint)
+    error!(InvalidArgument, "{} has no property {name}", element.brief()).hint(hint)
 }
 
 display_as_json!(Precedence);

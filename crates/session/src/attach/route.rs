@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use xamine_base::{Error, ErrorCode, Progress, Result, paths};
+use xamine_base::{Error, ErrorCode, Progress, Result, error, paths};
 
 use super::refusal;
 use crate::{
@@ -212,9 +212,9 @@ fn hook_for(process: &Process, modules: &[PathBuf], is_net_framework: bool) -> R
     let hook = match modules.iter().find(|module| module.ends_with(probe_files::HOOK_FILE)) {
         Some(loaded) if probe_files::is_current(loaded) => unix_path(&loaded.to_string_lossy()),
         Some(_) => {
-            return Err(Error::new(
-                ErrorCode::ProtocolMismatch,
-                format!("{process} holds the probe of another Xamine version"),
+            return Err(error!(
+                ProtocolMismatch,
+                "{process} holds the probe of another Xamine version"
             )
             .hint("restart the app"));
         }

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, ErrorCode, Result, error};
 use xamine_protocol::{Access, StartOutcome, Welcome, WindowsCall};
 
 use super::plan::{needs_private_display, plan};
@@ -33,18 +33,13 @@ pub(super) fn prepare(
     LaunchSettings { progress, built, .. }: &LaunchSettings<'_>,
 ) -> Result<Prepared> {
     if needs_private_display(spec) && which::which("Xvfb").is_err() {
-        return Err(Error::new(
-            ErrorCode::LaunchFailed,
-            "the app needs a display, and Xvfb is not installed",
-        )
-        .hint("install the xvfb package, or set DISPLAY"));
+        return Err(error!(LaunchFailed, "the app needs a display, and Xvfb is not installed")
+            .hint("install the xvfb package, or set DISPLAY"));
     }
     if !spec.folder.is_dir() {
-        return Err(Error::new(
-            ErrorCode::LaunchFailed,
-            format!("{} is not a folder", spec.folder.display()),
-        )
-        .hint("check --cwd"));
+        return Err(
+            error!(LaunchFailed, "{} is not a folder", spec.folder.display()).hint("check --cwd")
+        );
     }
     let program = spec.path.as_deref().map(Program::at).transpose()?;
     let build = match (&program, built) {
@@ -138,11 +133,9 @@ fn wait_for_window(
         };
         if status.outcome == StartOutcome::Failed && session.preview_key().is_some() {
             let cause = status.detail.lines().take(6).map(str::to_owned);
-            let error = Error::new(
-                ErrorCode::PreviewFailed,
-                "the app threw while its object and resources were made",
-            )
-            .reason("exception");
+            let error =
+                error!(PreviewFailed, "the app threw while its object and resources were made")
+                    .reason("exception");
             return Err(error.lines(cause).hint("fix it, or keep it from running in design mode"));
         }
         if status.outcome != StartOutcome::Ready {
@@ -172,13 +165,10 @@ fn wait_for_window(
             None if run.file("claim").exists() => "has a UI, but its probe did not start",
             None => "started no Avalonia or WPF UI",
         };
-        Error::new(
-            ErrorCode::LaunchFailed,
-            format!("the app {what} within {} s, and was ended", timeout.as_secs_f64()),
-        )
-        .reason("notReady")
-        .lines(last_output(&run.logs().unwrap_or_default().records))
-        .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
+        error!(LaunchFailed, "the app {what} within {} s, and was ended", timeout.as_secs_f64())
+            .reason("notReady")
+            .lines(last_output(&run.logs().unwrap_or_default().records))
+            .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
     })
 }
 
@@ -202,7 +192,5 @@ fn early_exit(session: &Session) -> Error {
     } else {
         format!("xamine logs --session {}", session.name)
     };
-    Error::new(ErrorCode::LaunchFailed, format!("the app {how} before it showed a window"))
-        .lines(evidence)
-        .hint(hint)
+    error!(LaunchFailed, "the app {how} before it showed a window").lines(evidence).hint(hint)
 }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_base::{Error, ErrorCode, Progress, Result};
+use xamine_base::{Error, ErrorCode, Progress, Result, error};
 use xamine_protocol::{
     Access, Call, CancelCall, Failure, HelloCall, Method, PROTOCOL_VERSION, ReplyHeader, Request,
     Welcome, frame,
@@ -136,7 +136,7 @@ impl Client {
         match (self.wire.get_ref().progress.check(), cause.kind()) {
             (Err(cancelled), _) => cancelled,
             (_, io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) => {
-                Error::new(ErrorCode::OperationTimedOut, "the app does not answer").hint(
+                error!(OperationTimedOut, "the app does not answer").hint(
                     "it may be suspended or stopped in a debugger; resume it, or xamine restart",
                 )
             }

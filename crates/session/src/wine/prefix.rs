@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
+use xamine_base::{Error, IoContext, Progress, Result, error, files};
 
 use super::{Wine, theme};
 use crate::{Process, os, storage, terminate};
@@ -193,7 +193,7 @@ fn boot(wine: &Wine, prefix: &Path, log_path: &Path, progress: &Progress) -> Res
     if ended?.is_some_and(|status| status.success()) && prefix.join("user.reg").exists() {
         return Ok(());
     }
-    Err(Error::new(ErrorCode::LaunchFailed, "Wine could not make a prefix")
+    Err(error!(LaunchFailed, "Wine could not make a prefix")
         .reason("wine")
         .hint(format!("its log is {}", log_path.display())))
 }

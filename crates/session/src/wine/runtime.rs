@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Deserialize;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
+use xamine_base::{IoContext, Progress, Result, error, files};
 
 use crate::{dotnet::Builder, os, program::SharedFramework, storage};
 
@@ -68,9 +68,9 @@ fn restore(
 ) -> Result<Vec<Pack>> {
     let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '.');
     if !is_plain(release) || !frameworks.iter().all(|framework| is_plain(&framework.name)) {
-        return Err(Error::new(
-            ErrorCode::LaunchFailed,
-            "the app's runtimeconfig.json names a framework that cannot exist",
+        return Err(error!(
+            LaunchFailed,
+            "the app's runtimeconfig.json names a framework that cannot exist"
         )
         .hint("build the app again"));
     }

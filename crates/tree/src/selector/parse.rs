@@ -9,7 +9,7 @@ use winnow::{
     token::{any, take_till, take_while},
 };
 use xamine_base::{
-    Error, ErrorCode,
+    Error, error,
     text::{is_name_char, nearest},
 };
 
@@ -82,7 +82,7 @@ impl FromStr for Selector {
         parsed.map(|chain| Self { source: source.to_owned(), chain }).map_err(|Mistake { remaining, message }| {
             let column = source[..source.len() - remaining].chars().count() + 1;
             let message = message.unwrap_or_else(|| "unexpected text".into());
-            Error::new(ErrorCode::InvalidSelector, format!("{message}, at character {column} of {}", text::quote_short(source, 200)))
+            error!(InvalidSelector, "{message}, at character {column} of {}", text::quote_short(source, 200))
                 .hint("write a selector such as #name, Button.primary, text=Save or e14; `xamine help find` has them all")
         })
     }

@@ -1,6 +1,6 @@
 //! Finds the windows that a step or a condition names.
 
-use xamine_base::{Error, ErrorCode, Result, text::quote};
+use xamine_base::{ErrorCode, Result, error, text::quote};
 use xamine_driver::app::{App, Attempt};
 use xamine_protocol::{ElementId, WindowInfo, WindowsCall};
 
@@ -25,13 +25,10 @@ pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<Elem
     let all = visible(app)?;
     let error = match matching(&all, wanted).as_slice() {
         [only] => return Ok(Attempt::Done(Some(*only))),
-        [] => Error::new(ErrorCode::NodeNotFound, format!("no window is {wanted}"))
+        [] => error!(NodeNotFound, "no window is {wanted}")
             .hint("wait for top_level_opened first, or correct the title"),
-        several => Error::new(
-            ErrorCode::AmbiguousTarget,
-            format!("{} windows are {wanted}", several.len()),
-        )
-        .hint("add kind or isActive to an alias"),
+        several => error!(AmbiguousTarget, "{} windows are {wanted}", several.len())
+            .hint("add kind or isActive to an alias"),
     };
     let listing = all
         .iter()

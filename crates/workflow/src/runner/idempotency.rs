@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, files};
+use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, error, files};
 use xamine_driver::Redactor;
 use xamine_session::{Session, storage};
 
@@ -71,17 +71,16 @@ pub fn look_up(
         return Ok(Lookup::New(Claim { path, record, _lock: lock }));
     };
     if record.signature != signature {
-        return Err(Error::new(
-            ErrorCode::ActionRefused,
-            "its idempotencyKey is still live for a step that does something else",
+        return Err(error!(
+            ActionRefused,
+            "its idempotencyKey is still live for a step that does something else"
         )
         .reason("semantic_workflow_idempotency_conflict")
         .hint("give this step a key of its own"));
     }
     let Some(output) = record.output else {
-        let mut error =
-            Error::new(ErrorCode::OutcomeNotReached, "an earlier run was cut off in this step")
-                .hint("check the app, and use a new idempotencyKey");
+        let mut error = error!(OutcomeNotReached, "an earlier run was cut off in this step")
+            .hint("check the app, and use a new idempotencyKey");
         error.details.dispatched = Some(Dispatched::Unknown);
         return Ok(Lookup::Recorded { output: Vec::new(), error: Some(error) });
     };

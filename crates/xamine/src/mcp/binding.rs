@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Result, error};
 use xamine_commands::{Context, sessions::attach::Attach};
 use xamine_protocol::Access;
 use xamine_session::{ProcessId, Session, Store};
@@ -22,9 +22,7 @@ struct Joined {
 impl Binding {
     pub fn new(pid: u32, access: Access) -> Result<Self> {
         let app = ProcessId::of(pid).ok_or_else(|| {
-            Error::new(ErrorCode::AttachFailed, format!("there is no process {pid}"))
-                .reason("notFound")
-                .hint("xamine apps")
+            error!(AttachFailed, "there is no process {pid}").reason("notFound").hint("xamine apps")
         })?;
         Ok(Self { app, access, joined: Mutex::default() })
     }

@@ -19,7 +19,7 @@ use rmcp::transport::streamable_http_server::{
 };
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
-use xamine_base::{Error, ErrorCode, Result, random};
+use xamine_base::{Error, Result, error, random};
 use xamine_compat::server_record::ServerRecord;
 use xamine_session::Store;
 
@@ -36,7 +36,7 @@ struct Guard {
 pub(super) async fn serve(server: &Server, settings: &Settings) -> Result<()> {
     let token = token(settings)?;
     let failed = |cause: io::Error| {
-        Error::new(ErrorCode::IoError, format!("cannot listen on 127.0.0.1: {cause}"))
+        error!(IoError, "cannot listen on 127.0.0.1: {cause}")
             .hint("leave --port out, or serve on stdio")
     };
     let listener = listen(settings.port.unwrap_or(0)).await.map_err(failed)?;

@@ -7,7 +7,7 @@ use xamine_commands::{
     parameters::{Kind, Parameter, Place},
     parse,
 };
-use xamine_session::CommandLine;
+use xamine_session::NamedCommand;
 use xamine_workflow::REGISTRY;
 
 use xamine_compat::tool::{
@@ -133,7 +133,7 @@ fn parse(name: &str, given: JsonObject) -> Result<Parsed> {
             arguments::by_name(given, &[line_parameter()])?.into_values().flatten().collect();
         return parse::line(REGISTRY, &line);
     };
-    let line = CommandLine {
+    let line = NamedCommand {
         command: definition.name.to_owned(),
         arguments: arguments::by_name(given, &parameters(definition))?,
     };

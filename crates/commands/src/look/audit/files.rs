@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result, paths};
+use xamine_base::{Error, ErrorCode, Result, error, paths};
 use xamine_document::UnknownKeys;
 use xamine_report::{SarifLevel, SarifLog, SarifResult};
 use xamine_tree::audit::{Rule, Severity};
@@ -139,11 +139,8 @@ pub fn read_baseline(path: &Path) -> Result<Vec<Known>> {
     }
     let saved: Saved = xamine_document::read(path, UnknownKeys::Ignored).map_err(advised)?;
     if saved.version > VERSION {
-        return Err(Error::new(
-            ErrorCode::InvalidFile,
-            format!("{} was saved by a later Xamine", path.display()),
-        )
-        .hint("update Xamine"));
+        return Err(error!(InvalidFile, "{} was saved by a later Xamine", path.display())
+            .hint("update Xamine"));
     }
     Ok(saved.findings)
 }

@@ -1,6 +1,6 @@
 //! What an audit looks at, and what it ignores.
 
-use xamine_base::{Error, ErrorCode, Result, text::nearest};
+use xamine_base::{Result, error, text::nearest};
 use xamine_driver::{app::App, location::Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
@@ -102,7 +102,7 @@ fn check_rule_name(name: &str) -> Result<()> {
         return Ok(());
     }
     let near = nearest(name, RULES.iter().flat_map(|rule| rule.id.split('.').chain([rule.id])));
-    Err(Error::invalid_argument(format!("there is no rule {name}"))
+    Err(error!(InvalidArgument, "there is no rule {name}")
         .hint(near.map_or("xamine help rules".to_owned(), |near| format!("did you mean {near}?"))))
 }
 
@@ -123,10 +123,7 @@ impl Filter {
             let depth = if index + 1 == plan.targets.len() { plan.depth } else { None };
             let covered = covered(group, depth, tree, app)?;
             if !covered.contains(&true) {
-                let error = Error::new(
-                    ErrorCode::NodeNotFound,
-                    format!("nothing visible matches {}", group[0]),
-                );
+                let error = error!(NodeNotFound, "nothing visible matches {}", group[0]);
                 return Err(app.with_near_miss(error, &group[0]));
             }
             narrow(&|element| covered[element.index()]);
@@ -157,11 +154,8 @@ impl Filter {
             narrow(&|element| wanted.contains(&element.id()));
         }
         if !is_in_scope.contains(&true) {
-            return Err(Error::new(
-                ErrorCode::NodeNotFound,
-                "no visible element is in the audit's scope",
-            )
-            .hint("xamine inspect TARGET shows an element's source and bounds"));
+            return Err(error!(NodeNotFound, "no visible element is in the audit's scope")
+                .hint("xamine inspect TARGET shows an element's source and bounds"));
         }
 
         let suppressions = plan.suppressions.iter().map(|suppression| {

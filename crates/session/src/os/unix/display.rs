@@ -11,7 +11,7 @@ use x11rb::{
     protocol::xproto::ConnectionExt,
     rust_connection::{DefaultStream, RustConnection},
 };
-use xamine_base::{Error, ErrorCode, IoContext, Result, files, random};
+use xamine_base::{IoContext, Result, error, files, random};
 
 use crate::os::Display;
 
@@ -35,12 +35,9 @@ pub(crate) fn start_display(folder: &Path) -> Result<Display> {
         .spawn()
         .cannot("run", Path::new("Xvfb"))?;
     let announced = server.stdout.take().and_then(|pipe| BufReader::new(pipe).lines().next()?.ok());
-    let number = announced.and_then(|line| line.trim().parse().ok()).ok_or_else(|| {
-        Error::new(
-            ErrorCode::LaunchFailed,
-            format!("Xvfb did not start; see {}", log_path.display()),
-        )
-    })?;
+    let number = announced
+        .and_then(|line| line.trim().parse().ok())
+        .ok_or_else(|| error!(LaunchFailed, "Xvfb did not start; see {}", log_path.display()))?;
     _ = park_pointer(number, &cookie);
     Ok(Display {
         pid: server.id(),
