@@ -48,6 +48,7 @@ pub fn normalize(text: &str, user: &User) -> String {
         .replace(&binary().display().to_string(), "<xamine>")
         .replace(&format!("{:?}", binary().parent().unwrap()), "\"<bin>\"")
         .replace(&root().display().to_string(), "<repo>")
+        .replace(&user.path("").with_file_name("").display().to_string(), "<dir>/../")
         .into_bytes();
     for (pattern, (_, replacement)) in COMPILED.iter().zip(RULES) {
         bytes = pattern.replace_all(&bytes, replacement.as_bytes()).into_owned();
