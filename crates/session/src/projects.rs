@@ -194,7 +194,10 @@ mod tests {
             ("B", "<OutputType>WinExe</OutputType>"),
         ]);
         let error = find_app(root.path()).unwrap_err();
-        assert_eq!((error.code, error.details.lines.len()), (ErrorCode::AmbiguousTarget, 2));
+        assert_eq!(
+            (error.code, error.details.lines.len()),
+            (xamine_base::ErrorCode::AmbiguousTarget, 2)
+        );
     }
 
     proptest! {

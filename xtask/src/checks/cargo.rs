@@ -22,7 +22,7 @@ pub struct TestBuild {
 /// A line of cargo's JSON output.
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
-enum Message {
+enum CargoOutput {
     CompilerMessage {
         message: Diagnostic,
     },
@@ -61,8 +61,8 @@ pub fn build_tests(shell: &Shell) -> Result<TestBuild> {
     let (mut binary, mut diagnostics) = (None, IndexSet::new());
     for line in String::from_utf8(output.stdout)?.lines() {
         match serde_json::from_str(line)? {
-            Message::CompilerMessage { message } => _ = diagnostics.insert(message.rendered),
-            Message::CompilerArtifact { target, profile, executable: Some(path) }
+            CargoOutput::CompilerMessage { message } => _ = diagnostics.insert(message.rendered),
+            CargoOutput::CompilerArtifact { target, profile, executable: Some(path) }
                 if target.name == "xamine" && !profile.test =>
             {
                 binary = Some(path);

@@ -117,7 +117,7 @@ mod tests {
             (Format::Toml, "["),
         ] {
             let refused = format.with_server(text.as_bytes(), "x", Path::new("f")).unwrap_err();
-            assert_eq!(refused.code, ErrorCode::InvalidFile, "{text}");
+            assert_eq!(refused.code, xamine_base::ErrorCode::InvalidFile, "{text}");
         }
     }
 }
