@@ -38,7 +38,7 @@ fn a_change_in_the_sample_is_named(setup: Setup) {
     );
     assert!(failed.has(&said).has("0 of 2").matches("#quantity").count() == 1 && saved() == before);
     user.read("pack/baseline-report.html").has("Width unset -&#62; 120").has("type=\"range\"");
-    user.read("pack/baseline-junit.xml").has("tests=\"2\" failures=\"2\"");
+    user.read("pack/baseline-junit.xml").has("tests=\"2\" skipped=\"0\" failures=\"2\"");
     let sarif: Value = serde_json::from_str(&user.read("pack/baseline.sarif.json")).unwrap();
     assert_eq!(
         sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],

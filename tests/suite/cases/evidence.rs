@@ -113,7 +113,7 @@ fn reports_agree(setup: Setup) {
         (vec!["passed", "skipped", "failed", "skipped"], &json!("workflow"))
     );
     app.read("out/workflow-junit.xml")
-        .has("tests=\"4\" failures=\"1\" errors=\"0\" skipped=\"2\"")
+        .has("tests=\"4\" skipped=\"2\" failures=\"1\" errors=\"0\"")
         .has("<failure message=\"error[ELEMENT_DISABLED]");
     app.read("out/workflow-report.md")
         .has("1 passed, 1 failed, 2 skipped")

@@ -183,7 +183,8 @@ fn shards(setup: Setup) {
     user.fails("run --merge parts --out all", "CHECK_FAILED")
         .has("FAILED three…click #greet")
         .has("2 of 3 passed");
-    user.read("all/suite-junit.xml").has("<testsuites name=\"xamine\" tests=\"3\" failures=\"1\">");
+    user.read("all/suite-junit.xml")
+        .has("<testsuites name=\"xamine\" tests=\"3\" skipped=\"0\" failures=\"1\" errors=\"0\">");
     assert_eq!(user.shown("#count"), "2");
 }
 

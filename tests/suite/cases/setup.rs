@@ -128,7 +128,7 @@ fn capabilities_and_completions(setup: Setup) {
         crate::harness::Setup { route: crate::harness::Route::Attached, ..setup }.start("form");
     assert_eq!(
         app.value("capabilities")["commands"].as_array().unwrap().len(),
-        xamine_commands::COMMANDS.len()
+        xamine_workflow::REGISTRY.all().len()
     );
     app.ok("capabilities --require set,preview.watch").has("has preview.watch");
     app.fails("capabilities --require clik", "CHECK_FAILED").has("did you mean click?");
