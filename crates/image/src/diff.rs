@@ -2,7 +2,7 @@
 
 use std::{sync::mpsc, thread};
 
-use tiny_skia::ColorU8;
+use itertools::iproduct;
 use xamine_base::{Error, Result};
 use xamine_protocol::Rect;
 
@@ -18,7 +18,7 @@ const ANTIALIASED: u8 = 14;
 pub(crate) const CHANGED: u8 = 15;
 const ROWS_IN_A_BAND: usize = 16;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Leniency {
     /// The largest difference in a channel that does not count as a change.
     pub tolerance: u8,
@@ -109,30 +109,17 @@ impl Difference {
     }
 
     pub fn changed_in(&self, bounds: Rect) -> u64 {
-        let area = Area::of(bounds).within(Area {
-            left: 0,
-            top: 0,
-            right: self.width,
-            bottom: self.height,
-        });
-        let rows = self
-            .marks
-            .chunks(self.width as usize)
-            .take(area.bottom as usize)
-            .skip(area.top as usize);
-        rows.flat_map(|row| &row[area.left as usize..area.right as usize])
-            .filter(|mark| **mark == CHANGED)
-            .count() as u64
+        let whole = Area { left: 0, top: 0, right: self.width, bottom: self.height };
+        let area = Area::of(bounds).within(whole);
+        let places = iproduct!(area.top..area.bottom, area.left..area.right);
+        places.filter(|(y, x)| self.marks[(y * self.width + x) as usize] == CHANGED).count() as u64
     }
 
     /// Draws the second image pale, with changes red, anti-aliasing yellow and ignored areas blue.
     pub fn image(&self) -> Result<Image> {
-        let mut image = Image::blank(self.width.into(), self.height.into())?;
-        for (shown, mark) in image.pixels.pixels_mut().iter_mut().zip(&self.marks) {
-            let [red, green, blue] = color_of(*mark);
-            *shown = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
-        }
-        Ok(image)
+        let colors = self.marks.iter().copied().map(color_of);
+        let pixels = colors.map(|[red, green, blue]| [red, green, blue, u8::MAX]);
+        Image::of_pixels(self.width, self.height, pixels)
     }
 
     /// Encodes [`Self::image`] at four bits a pixel, which leaves the encoder an eighth of the work.
@@ -153,12 +140,8 @@ impl Difference {
 
     fn sized(width: u32, height: u32) -> Result<Self> {
         check_size(width.into(), height.into())?;
-        Ok(Self {
-            width,
-            height,
-            marks: Vec::with_capacity(width as usize * height as usize),
-            ..Default::default()
-        })
+        let marks = Vec::with_capacity(width as usize * height as usize);
+        Ok(Self { width, height, marks, ..Default::default() })
     }
 
     fn add_row(
@@ -175,24 +158,19 @@ impl Difference {
         self.marks.extend_from_slice(shades);
         self.marks.resize(start + width, 0);
         let marks = &mut self.marks[start..];
-        for area in leniency
-            .ignored
-            .iter()
-            .filter(|bounds| !bounds.is_empty())
-            .map(|bounds| Area::of(*bounds))
-            .filter(|area| (area.top..area.bottom).contains(&y))
-        {
-            marks[width.min(area.left as usize)..width.min(area.right as usize)].fill(IGNORED);
+        for bounds in &leniency.ignored {
+            let area = Area::of(*bounds);
+            if !bounds.is_empty() && (area.top..area.bottom).contains(&y) {
+                marks[width.min(area.left as usize)..width.min(area.right as usize)].fill(IGNORED);
+            }
         }
-        let mut changed: Option<Area> = None;
         let length = first.len().max(second.len());
         let runs = (0..length).step_by(RUN).map(|from| from..length.min(from + RUN));
-        for x in runs
-            .filter(|run| {
-                first.get(run.clone()) != second.get(run.clone()) || first.len() != second.len()
-            })
-            .flatten()
-        {
+        let differing = runs.filter(|run| {
+            first.get(run.clone()) != second.get(run.clone()) || first.len() != second.len()
+        });
+        let mut changed: Option<Area> = None;
+        for x in differing.flatten() {
             let delta = first.get(x).zip(second.get(x)).map(|(old, new)| distance(*old, *new));
             if marks[x] == IGNORED {
                 continue;
@@ -241,12 +219,10 @@ fn shade(row: &[Pixel], shades: &mut Vec<u8>) {
 /// Whether a pixel lies between a darker and a lighter neighbour, one of which is in a flat area
 /// of both images. The test is Vyšniauskas's (2009).
 fn is_antialiased(own: &Raster, other: &Raster, x: u32, y: u32) -> bool {
-    fn around(raster: &Raster, x: u32, y: u32) -> impl Iterator<Item = (u32, u32, Pixel)> + Clone {
-        let places = (y.saturating_sub(1)..=y + 1)
-            .flat_map(move |row| (x.saturating_sub(1)..=x + 1).map(move |column| (column, row)));
-        places
-            .filter(move |place| *place != (x, y))
-            .filter_map(|(x, y)| Some((x, y, raster.at(x, y)?)))
+    fn around(raster: &Raster, x: u32, y: u32) -> impl Iterator<Item = (u32, u32, Pixel)> {
+        iproduct!(y.saturating_sub(1)..=y + 1, x.saturating_sub(1)..=x + 1)
+            .filter(move |place| *place != (y, x))
+            .filter_map(|(y, x)| Some((x, y, raster.at(x, y)?)))
     }
     let is_flat = |raster: &Raster, x, y| {
         around(raster, x, y).filter(|(.., pixel)| Some(*pixel) == raster.at(x, y)).count() > 2

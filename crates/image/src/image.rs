@@ -1,5 +1,7 @@
-use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
-use xamine_base::{Error, ErrorCode, Result, error};
+use tiny_skia::{BlendMode, ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
+use xamine_base::{Error, Result, error};
+
+use crate::raster::Pixel;
 
 const MAX_PIXELS: f64 = 128e6;
 
@@ -11,9 +13,12 @@ pub struct Image {
 /// Refuses a size before anyone allocates it.
 pub fn check_size(width: f64, height: f64) -> Result<()> {
     if width * height > MAX_PIXELS {
-        let message =
-            format!("an image of {width:.0}x{height:.0} is over the limit of 128 megapixels");
-        return Err(Error::new(ErrorCode::LimitExceeded, message).hint("use a smaller --scale"));
+        let size = format!("{width:.0}x{height:.0}");
+        return Err(error!(
+            LimitExceeded,
+            "an image of {size} is over the limit of 128 megapixels"
+        )
+        .hint("use a smaller --scale"));
     }
     Ok(())
 }
@@ -24,6 +29,24 @@ impl Image {
         Pixmap::new(width as u32, height as u32)
             .map(|pixels| Self { pixels })
             .ok_or_else(|| error!(ElementNotRenderable, "the image would have no pixels"))
+    }
+
+    /// Makes an image of pixels that have straight alpha, row by row.
+    pub(crate) fn of_pixels(
+        width: u32,
+        height: u32,
+        pixels: impl Iterator<Item = Pixel>,
+    ) -> Result<Self> {
+        let mut image = Self::blank(width.into(), height.into())?;
+        for (shown, [red, green, blue, alpha]) in image.pixels.pixels_mut().iter_mut().zip(pixels) {
+            *shown = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+        }
+        Ok(image)
+    }
+
+    pub(crate) fn draw(&mut self, x: i32, y: i32, other: &Self, blend_mode: BlendMode) {
+        let paint = PixmapPaint { blend_mode, ..Default::default() };
+        self.pixels.draw_pixmap(x, y, other.pixels.as_ref(), &paint, Transform::identity(), None);
     }
 
     pub fn width(&self) -> u32 {
@@ -80,6 +103,7 @@ pub(crate) fn encode_png(
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use xamine_base::ErrorCode;
 
     use super::*;
 

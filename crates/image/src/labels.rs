@@ -8,7 +8,6 @@ use crate::{Scene, text::TextPainter};
 
 const COLORS: [[u8; 3]; 4] = [[200, 20, 90], [0, 105, 60], [110, 40, 190], [170, 75, 0]];
 
-#[derive(Debug, Clone)]
 pub struct Label {
     pub text: String,
     pub bounds: Rect,
@@ -58,11 +57,10 @@ impl Scene {
             (x, y, 1, height),
             (area.right() - 1, y, 1, height),
         ];
-        for edge in edges
-            .into_iter()
-            .filter_map(|(x, y, width, height)| IntRect::from_xywh(x, y, width, height))
-        {
-            self.fill(edge, color);
+        for (x, y, width, height) in edges {
+            if let Some(edge) = IntRect::from_xywh(x, y, width, height) {
+                self.fill(edge, color);
+            }
         }
     }
 

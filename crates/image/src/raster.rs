@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
+use itertools::Itertools;
 use png::{BitDepth, ColorType, DecodingError, Transformations};
-use tiny_skia::ColorU8;
-use xamine_base::{Error, ErrorCode, Result, error};
+use xamine_base::{Error, Result, error};
 use xamine_protocol::Rect;
 
 use crate::{Image, check_size};
@@ -21,7 +21,7 @@ pub struct Raster {
 }
 
 /// A rectangle of whole pixels. `right` and `bottom` are just outside.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Area {
     pub left: u32,
     pub top: u32,
@@ -44,39 +44,35 @@ pub struct PngRows<'b> {
 impl<'b> PngRows<'b> {
     /// `name` names the file in errors.
     pub fn open(name: &str, bytes: &'b [u8]) -> Result<Self> {
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err(error!(InvalidFile, "{name} is a Git LFS pointer").hint("run git lfs pull"));
+        }
         if !bytes.starts_with(b"\x89PNG") {
-            let give_png = "give a PNG file";
-            let (kind, hint) = match bytes {
-                [] => ("empty", give_png),
-                [0xff, 0xd8, ..] => ("a JPEG file", give_png),
-                _ if bytes.starts_with(b"version https://git-lfs") => {
-                    ("a Git LFS pointer", "run git lfs pull")
-                }
-                _ => ("not a PNG file", give_png),
+            let kind = match bytes {
+                [] => "empty",
+                [0xff, 0xd8, ..] => "a JPEG file",
+                _ => "not a PNG file",
             };
-            return Err(error!(InvalidFile, "{name} is {kind}").hint(hint));
+            return Err(error!(InvalidFile, "{name} is {kind}").hint("give a PNG file"));
         }
         let mut decoder =
             png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 30 });
         decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
-        let header = decoder.read_header_info().map_err(|cause| damaged(name, &cause))?;
-        let (width, height, is_deep, is_interlaced) =
-            (header.width, header.height, header.bit_depth == BitDepth::Sixteen, header.interlaced);
+        let header = decoder.read_header_info().map_err(|cause| damaged(name, cause))?;
+        let png::Info { width, height, bit_depth, interlaced, .. } = *header;
+        let is_deep = bit_depth == BitDepth::Sixteen;
         check_size(width.into(), height.into()).map_err(|error| {
             Error { message: format!("{name}: {}", error.message), ..error }
                 .hint("crop it or scale it down")
         })?;
-        let mut reader = decoder.read_info().map_err(|cause| damaged(name, &cause))?;
-        let length = if is_interlaced {
-            reader.output_buffer_size()
-        } else {
-            reader.output_line_size(width)
-        };
+        let mut reader = decoder.read_info().map_err(|cause| damaged(name, cause))?;
+        let length =
+            if interlaced { reader.output_buffer_size() } else { reader.output_line_size(width) };
         let mut buffer = vec![0; length.unwrap_or(0)];
-        if is_interlaced {
-            reader.next_frame(&mut buffer).map_err(|cause| damaged(name, &cause))?;
+        if interlaced {
+            reader.next_frame(&mut buffer).map_err(|cause| damaged(name, cause))?;
         }
         Ok(Self { width, height, is_deep, name: name.to_owned(), reader, buffer, next_row: 0 })
     }
@@ -92,29 +88,22 @@ impl<'b> PngRows<'b> {
         let samples = if self.reader.info().interlaced {
             &self.buffer[self.next_row as usize * length..][..length]
         } else {
-            self.reader.read_row(&mut self.buffer).map_err(|cause| damaged(&self.name, &cause))?;
+            self.reader.read_row(&mut self.buffer).map_err(|cause| damaged(&self.name, cause))?;
             &self.buffer
         };
         self.next_row += 1;
+        let normalized = |pixel: Pixel| if pixel[3] == 0 { [0; 4] } else { pixel };
         match color {
-            ColorType::Rgba => {
-                expand(samples, row, |pixel: Pixel| if pixel[3] == 0 { [0; 4] } else { pixel })
-            }
-            ColorType::Rgb => {
-                expand(samples, row, |[red, green, blue]| [red, green, blue, u8::MAX])
-            }
+            ColorType::Rgba => expand(samples, row, normalized),
+            ColorType::Rgb => expand(samples, row, |[red, green, blue]| [red, green, blue, 255]),
             ColorType::GrayscaleAlpha => {
-                expand(
-                    samples,
-                    row,
-                    |[gray, alpha]| if alpha == 0 { [0; 4] } else { [gray, gray, gray, alpha] },
-                )
+                expand(samples, row, |[gray, alpha]| normalized([gray, gray, gray, alpha]))
             }
-            _ => expand(samples, row, |[gray]| [gray, gray, gray, u8::MAX]),
+            _ => expand(samples, row, |[gray]| [gray, gray, gray, 255]),
         }
         // The checksum of the last rows comes after them.
         if self.next_row == self.height {
-            self.reader.finish().map_err(|cause| damaged(&self.name, &cause))?;
+            self.reader.finish().map_err(|cause| damaged(&self.name, cause))?;
         }
         Ok(())
     }
@@ -133,12 +122,12 @@ fn expand<const N: usize>(samples: &[u8], row: &mut [Pixel], convert: impl Fn([u
     row.iter_mut().zip(samples.as_chunks().0).for_each(|(pixel, sample)| *pixel = convert(*sample));
 }
 
-fn damaged(name: &str, cause: &DecodingError) -> Error {
-    let message = match cause {
-        DecodingError::IoError(_) => format!("{name} is truncated"),
-        _ => format!("{name} is damaged: {cause}"),
-    };
-    Error::new(ErrorCode::InvalidFile, message).hint("save or fetch it again")
+fn damaged(name: &str, cause: DecodingError) -> Error {
+    match cause {
+        DecodingError::IoError(_) => error!(InvalidFile, "{name} is truncated"),
+        _ => error!(InvalidFile, "{name} is damaged: {cause}"),
+    }
+    .hint("save or fetch it again")
 }
 
 impl From<&Image> for Raster {
@@ -155,13 +144,7 @@ impl Raster {
 
     pub fn cropped(&self, bounds: Rect) -> Result<Image> {
         let area = Area::of(bounds).within(self.area());
-        let mut image = Image::blank(area.width().into(), area.height().into())?;
-        for (shown, [red, green, blue, alpha]) in
-            image.pixels.pixels_mut().iter_mut().zip(self.inside(area))
-        {
-            *shown = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
-        }
-        Ok(image)
+        Image::of_pixels(area.width(), area.height(), self.inside(area))
     }
 
     pub(crate) fn area(&self) -> Area {
@@ -193,9 +176,8 @@ pub(crate) fn distance(one: Pixel, other: Pixel) -> u8 {
 pub(crate) fn by_frequency(pixels: impl Iterator<Item = Pixel>) -> Vec<Pixel> {
     let mut pixels: Vec<_> = pixels.map(u32::from_le_bytes).collect();
     pixels.sort_unstable();
-    let mut runs: Vec<_> = pixels.chunk_by(|one, other| one == other).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    runs.iter().map(|run| run[0].to_le_bytes()).collect()
+    let runs = pixels.chunk_by(u32::eq).sorted_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.map(|run| run[0].to_le_bytes()).collect()
 }
 
 impl Area {
@@ -226,8 +208,8 @@ impl Area {
     }
 
     pub fn within(self, outer: Self) -> Self {
-        let (x, y) =
-            (|x: u32| x.clamp(outer.left, outer.right), |y: u32| y.clamp(outer.top, outer.bottom));
+        let x = |x: u32| x.clamp(outer.left, outer.right);
+        let y = |y: u32| y.clamp(outer.top, outer.bottom);
         Self { left: x(self.left), top: y(self.top), right: x(self.right), bottom: y(self.bottom) }
     }
 

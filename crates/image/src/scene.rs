@@ -1,6 +1,6 @@
 //! A window and its popups as one image, addressed in the window's own coordinates.
 
-use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, PixmapPaint, Transform};
+use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, Transform};
 use xamine_base::{Error, Result, error};
 use xamine_protocol::{ElementId, Layer, Rect};
 
@@ -45,33 +45,22 @@ impl Scene {
         let bounds =
             layers.iter().map(|layer| layer.bounds).reduce(Rect::union).ok_or_else(malformed)?;
         for mask in masks {
-            let part =
-                &mut parts[layers.iter().position(|layer| layer.root == mask.layer).unwrap_or(0)];
-            part.cover(mask.bounds);
+            let index = layers.iter().position(|layer| layer.root == mask.layer).unwrap_or(0);
+            parts[index].cover(mask.bounds);
         }
         if parts.len() == 1 {
             return Ok(parts.remove(0));
         }
 
-        let image = Image::blank((bounds.width * scale).ceil(), (bounds.height * scale).ceil())?;
-        let mut scene = Self { image, bounds, scale };
+        let mut image =
+            Image::blank((bounds.width * scale).ceil(), (bounds.height * scale).ceil())?;
         for (index, part) in parts.iter().enumerate() {
-            let (x, y) = (
-                ((part.bounds.x - bounds.x) * scale).round(),
-                ((part.bounds.y - bounds.y) * scale).round(),
-            );
+            let x = ((part.bounds.x - bounds.x) * scale).round() as i32;
+            let y = ((part.bounds.y - bounds.y) * scale).round() as i32;
             let blend_mode = if index == 0 { BlendMode::Source } else { BlendMode::SourceOver };
-            let paint = PixmapPaint { blend_mode, ..Default::default() };
-            scene.image.pixels.draw_pixmap(
-                x as i32,
-                y as i32,
-                part.image.pixels.as_ref(),
-                &paint,
-                Transform::identity(),
-                None,
-            );
+            image.draw(x, y, &part.image, blend_mode);
         }
-        Ok(scene)
+        Ok(Self { image, bounds, scale })
     }
 
     /// Paints over an area, whichever layer shows there.

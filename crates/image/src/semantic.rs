@@ -1,6 +1,6 @@
 //! Guesses, from pixels alone, what kind of change each part of a difference is.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use serde::Serialize;
 use xamine_protocol::Rect;
 
@@ -18,14 +18,14 @@ const MARGIN: u32 = 8;
 /// A channel must differ from the background's by more than this to be content.
 const FAINT: u8 = 6;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ChangedRegion {
     pub bounds: Rect,
     pub changed_pixels: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
     CenterMismatch,
@@ -39,8 +39,7 @@ pub enum FindingKind {
 
 xamine_base::display_as_json!(FindingKind);
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Serialize)]
 pub struct Finding {
     pub kind: FindingKind,
     pub message: String,
@@ -57,12 +56,9 @@ impl Difference {
             vec![None; columns * self.height.div_ceil(CELL) as usize];
         let join = |one: (Area, u64), other: (Area, u64)| (one.0.union(other.0), one.1 + other.1);
         for (index, _) in self.marks.iter().enumerate().filter(|(_, mark)| **mark == CHANGED) {
-            let (x, y) =
-                ((index % self.width as usize) as u32, (index / self.width as usize) as u32);
-            let (cell, pixel) = (
-                &mut cells[(y / CELL) as usize * columns + (x / CELL) as usize],
-                (Area::pixel(x, y), 1),
-            );
+            let (x, y) = (index as u32 % self.width, index as u32 / self.width);
+            let cell = &mut cells[(y / CELL) as usize * columns + (x / CELL) as usize];
+            let pixel = (Area::pixel(x, y), 1);
             *cell = Some(cell.map_or(pixel, |own| join(own, pixel)));
         }
         let mut regions = Vec::new();
@@ -72,16 +68,14 @@ impl Difference {
                 let Some(cell) = cells.get_mut(index).and_then(Option::take) else { continue };
                 whole = Some(whole.map_or(cell, |whole| join(whole, cell)));
                 let (column, row) = (index % columns, index / columns);
-                let beside = column.saturating_sub(1)..columns.min(column + 2);
-                pending.extend(
-                    (row.saturating_sub(1)..=row + 1)
-                        .flat_map(|row| beside.clone().map(move |column| row * columns + column)),
-                );
+                for row in row.saturating_sub(1)..=row + 1 {
+                    let beside = column.saturating_sub(1)..columns.min(column + 2);
+                    pending.extend(beside.map(|column| row * columns + column));
+                }
             }
-            regions.extend(whole.map(|(area, changed_pixels)| ChangedRegion {
-                bounds: area.into(),
-                changed_pixels,
-            }));
+            if let Some((area, changed_pixels)) = whole {
+                regions.push(ChangedRegion { bounds: area.into(), changed_pixels });
+            }
         }
         regions.sort_by_key(|region| std::cmp::Reverse(region.changed_pixels));
         regions
@@ -109,13 +103,12 @@ struct Pair<'r> {
 impl Pair<'_> {
     fn classify(&self, changed: Area) -> Finding {
         if changed.within(self.whole) != changed {
-            let [first, second] =
-                self.images.map(|image| format!("{}x{}", image.width, image.height));
+            let [was, now] = self.images.map(|image| format!("{}x{}", image.width, image.height));
             return finding(
                 EdgeMismatch,
                 1.0,
                 changed,
-                format!("the image is {second}, and was {first}"),
+                format!("the image is {now}, and was {was}"),
             );
         }
         // A narrow margin separates a box from its neighbours, and a wide one keeps a text together.
@@ -123,8 +116,7 @@ impl Pair<'_> {
         let [narrow, wide] = shapes.map(|shape| self.motion_of(shape?, changed));
         let moved_whole =
             |found: &Finding| matches!(found.kind, CenterMismatch | PaddingDifference);
-        let extents = shapes[0]
-            .map(|(area, background)| self.images.map(|image| content_of(image, area, background)));
+        let extents = shapes[0].map(|(area, background)| self.contents_of(area, background));
         if let Some(found) = narrow.clone().filter(moved_whole).or(wide).or(narrow) {
             return found;
         }
@@ -141,23 +133,17 @@ impl Pair<'_> {
 
     /// Says how a shape moved. Returns `None` when it has the same outline in both images.
     fn motion_of(&self, (area, background): (Area, Pixel), changed: Area) -> Option<Finding> {
-        let [old, new] = self.images.map(|image| content_of(image, area, background));
-        let (old, new) = old.zip(new)?;
+        let [Some(old), Some(new)] = self.contents_of(area, background) else { return None };
         let [old_lines, new_lines] = self.images.map(|image| lines_in(image, area, background));
-        let moves = [
-            (old.left, new.left),
-            (old.top, new.top),
-            (old.right, new.right),
-            (old.bottom, new.bottom),
-        ]
-        .map(|(old, new)| i64::from(new) - i64::from(old));
-        let [left, top, right, bottom] = moves;
+        let moved = |old: u32, new: u32| i64::from(new) - i64::from(old);
+        let (left, top) = (moved(old.left, new.left), moved(old.top, new.top));
+        let (right, bottom) = (moved(old.right, new.right), moved(old.bottom, new.bottom));
         let (kind, confidence, message) = if old_lines != new_lines
             && old_lines.min(new_lines) > 0
             && bottom != top
         {
             (WrappingDifference, 0.7, format!("it has {new_lines} lines, and had {old_lines}"))
-        } else if moves == [0; 4] {
+        } else if old == new {
             return None;
         } else if (left, top) == (right, bottom) && left != top {
             (CenterMismatch, 0.9, format!("it moved {}", shift(left, top)))
@@ -205,7 +191,7 @@ impl Pair<'_> {
                 let parts = self
                     .sides(area, margin)
                     .into_iter()
-                    .flat_map(|side| self.images.map(|image| content_of(image, side, background)));
+                    .flat_map(|side| self.contents_of(side, background));
                 match parts.flatten().reduce(Area::union) {
                     Some(more) => area = area.union(more),
                     None if area == self.whole => return None,
@@ -215,6 +201,10 @@ impl Pair<'_> {
             None
         });
         shapes.min_by_key(|(area, _)| area.pixels())
+    }
+
+    fn contents_of(&self, area: Area, background: Pixel) -> [Option<Area>; 2] {
+        self.images.map(|image| content_of(image, area, background))
     }
 
     fn sides(&self, area: Area, by: u32) -> [Area; 4] {
@@ -261,12 +251,11 @@ fn finding(kind: FindingKind, confidence: f64, area: Area, message: String) -> F
 }
 
 fn content_of(image: &Raster, area: Area, background: Pixel) -> Option<Area> {
-    let places = (area.top..area.bottom)
-        .flat_map(|y| (area.left..area.right).map(move |x| Area::pixel(x, y)));
+    let places = iproduct!(area.top..area.bottom, area.left..area.right);
     places
         .zip(image.inside(area))
         .filter(|(_, pixel)| distance(*pixel, background) > FAINT)
-        .map(|(place, _)| place)
+        .map(|((y, x), _)| Area::pixel(x, y))
         .reduce(Area::union)
 }
 

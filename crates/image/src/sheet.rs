@@ -1,6 +1,6 @@
 //! Draws several images on one sheet, each under its caption.
 
-use tiny_skia::{Color, PixmapPaint, Transform};
+use tiny_skia::{BlendMode, Color};
 use xamine_base::Result;
 
 use crate::{Image, text::TextPainter};
@@ -10,7 +10,6 @@ const BACKGROUND: [u8; 3] = [52, 56, 64];
 /// Wider images are scaled down before a model sees them.
 const WIDEST: u32 = 1568;
 
-#[derive(Debug, Clone)]
 pub struct Tile<'i> {
     pub caption: Vec<String>,
     /// The images are drawn one under the other.
@@ -19,22 +18,14 @@ pub struct Tile<'i> {
 
 pub fn contact_sheet(tiles: &[Tile<'_>]) -> Result<Image> {
     let painter = TextPainter::new(15.0)?;
-    let largest = |measure: &dyn Fn(&Tile<'_>) -> Option<u32>| {
-        tiles.iter().filter_map(measure).max().unwrap_or(0)
-    };
-    let caption_height =
-        largest(&|tile| Some(tile.caption.len() as u32)) * painter.height() + GAP / 2;
-    let width = GAP
-        + largest(&|tile| {
-            tile.images
-                .iter()
-                .map(|image| image.width())
-                .chain(tile.caption.iter().map(|line| painter.width(line)))
-                .max()
-        });
+    let captions = tiles.iter().flat_map(|tile| &tile.caption).map(|line| painter.width(line));
+    let images = tiles.iter().flat_map(|tile| &tile.images).map(|image| image.width());
+    let width = GAP + captions.chain(images).max().unwrap_or(0);
+    let largest = |measure: fn(&Tile<'_>) -> u32| tiles.iter().map(measure).max().unwrap_or(0);
+    let caption_height = largest(|tile| tile.caption.len() as u32) * painter.height() + GAP / 2;
     let height = caption_height
-        + largest(&|tile| {
-            Some(tile.images.iter().map(|image| image.height() + GAP).sum::<u32>().max(GAP))
+        + largest(|tile| {
+            tile.images.iter().map(|image| image.height() + GAP).sum::<u32>().max(GAP)
         });
     let count = (tiles.len() as u32).max(1);
     let rows = count.div_ceil(((WIDEST - GAP) / width).max(1));
@@ -46,25 +37,15 @@ pub fn contact_sheet(tiles: &[Tile<'_>]) -> Result<Image> {
     )?;
     sheet.pixels.fill(Color::from_rgba8(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], u8::MAX));
     for (index, tile) in (0..).zip(tiles) {
-        let (left, top) = ((GAP + index % columns * width) as i32, GAP + index / columns * height);
+        let left = (GAP + index % columns * width) as i32;
+        let mut top = GAP + index / columns * height;
         for (row, line) in (0..).zip(&tile.caption) {
-            painter.draw(
-                &mut sheet,
-                (left, (top + row * painter.height()) as i32),
-                line,
-                BACKGROUND,
-            );
+            let top = top + row * painter.height();
+            painter.draw(&mut sheet, (left, top as i32), line, BACKGROUND);
         }
-        let mut top = top + caption_height;
+        top += caption_height;
         for image in &tile.images {
-            sheet.pixels.draw_pixmap(
-                left,
-                top as i32,
-                image.pixels.as_ref(),
-                &PixmapPaint::default(),
-                Transform::identity(),
-                None,
-            );
+            sheet.draw(left, top as i32, image, BlendMode::SourceOver);
             top += image.height() + GAP;
         }
     }

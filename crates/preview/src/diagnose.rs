@@ -92,11 +92,8 @@ fn of_resources(renderer: &mut PreviewRenderer, shown: &ShownView) -> Result<Vec
                 "{} uses the resource '{key}', which nothing defines.",
                 found.location.property
             );
-            all.push(Diagnostic::new(Severity::Error, "resource.missing", message).at(
-                &shown.view,
-                &found.location,
-                key,
-            ));
+            let diagnostic = Diagnostic::new(Severity::Error, "resource.missing", message);
+            all.push(diagnostic.at(&shown.view, &found.location, key));
         }
     }
     Ok(all)
@@ -122,10 +119,11 @@ fn of_typed_bindings(shown: &ShownView, view: &Document) -> Vec<Diagnostic> {
 /// A setting that was not applied is a warning, and everything else is information.
 fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
     let mut all = Vec::new();
+    let mut add = |severity, rule, message| all.push(Diagnostic::new(severity, rule, message));
     match settings.state_variant.first() {
         Some(state) if reply.is_state_applied => {
             let message = format!("The data is in the state {}.", quote(state));
-            all.push(Diagnostic::new(Severity::Info, "preview.state_variant_applied", message));
+            add(Severity::Info, "preview.state_variant_applied", message);
         }
         Some(_) => {
             let message = match &reply.data_type {
@@ -134,11 +132,7 @@ fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
                 ),
                 None => "There is no design data to put in a state: add --data-type.".to_owned(),
             };
-            all.push(Diagnostic::new(
-                Severity::Warning,
-                "preview.state_variant_not_applied",
-                message,
-            ));
+            add(Severity::Warning, "preview.state_variant_not_applied", message);
         }
         None => {}
     }
@@ -146,12 +140,12 @@ fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
         && !reply.is_theme_applied
     {
         let message = format!("The app has no theme {}, so it has its usual one.", quote(theme));
-        all.push(Diagnostic::new(Severity::Warning, "preview.theme_not_applied", message));
+        add(Severity::Warning, "preview.theme_not_applied", message);
     }
     if !reply.stand_ins.is_empty() {
         let message =
             format!("A constructor got an empty stand-in for {}.", reply.stand_ins.join(", "));
-        all.push(Diagnostic::new(Severity::Info, "preview.stand_ins", message));
+        add(Severity::Info, "preview.stand_ins", message);
     }
     all
 }
@@ -202,19 +196,15 @@ fn of_layout(
     settings: &Settings,
 ) -> Result<Vec<Diagnostic>> {
     let (tree, looks) = app.tree_with_looks(Some(reply.window))?;
-    let rules: Vec<_> = RULES
-        .iter()
-        .filter(|rule| rule.is_named("layout") || rule.is_named("target_size"))
-        .collect();
-    let mut findings = audit::findings(&Scene::new(&tree, &looks), &rules);
+    let rules = RULES.iter().filter(|rule| rule.is_named("layout") || rule.is_named("target_size"));
+    let mut findings = audit::findings(&Scene::new(&tree, &looks), &rules.collect_vec());
 
     // A design size is only a guess. In the app, the view may scroll, or its window may grow.
     let is_design_size = settings.width.is_none() && settings.height.is_none();
     let is_past_the_edge = |finding: &mut Finding<'_>| {
         let bounds = looks[finding.elements[0].index()].bounds;
         matches!(finding.rule.id, "layout.unreachable" | "layout.content_clipped")
-            && (bounds.x + bounds.width > reply.size.width
-                || bounds.y + bounds.height > reply.size.height)
+            && (bounds.right() > reply.size.width || bounds.bottom() > reply.size.height)
     };
     let cut_off =
         if is_design_size { findings.extract_if(.., is_past_the_edge).count() } else { 0 };

@@ -68,7 +68,7 @@ impl Diagnostic {
 pub(crate) fn assign_fingerprints(diagnostics: &mut [Diagnostic]) {
     let mut counts = HashMap::<String, usize>::new();
     for diagnostic in diagnostics {
-        let Diagnostic { rule, element, subject, source, .. } = &*diagnostic;
+        let Diagnostic { rule, element, subject, source, .. } = diagnostic;
         let file = source.as_ref().and_then(|source| source.file.rsplit(['/', '\\']).next());
         let identity = format!("{rule}\n{}\n{element}\n{subject}", file.unwrap_or_default());
         let earlier = counts.entry(identity.clone()).or_default();

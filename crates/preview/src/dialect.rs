@@ -48,8 +48,9 @@ pub(crate) trait Dialect {
 
     /// Returns whether some edit can take effect only through a build.
     fn needs_build(&self, documents: &mut Documents, units: &Units) -> bool {
-        !documents.edited.iter().all(|file| units.contains(file))
-            || self.has_edits_for_build(documents)
+        let sent = || units.edits.iter().chain([&units.view]).flat_map(|unit| &unit.documents);
+        let is_sent = |file: &PathBuf| sent().any(|sent| sent.file == file.to_string_lossy());
+        !documents.edited.iter().all(is_sent) || self.has_edits_for_build(documents)
     }
 }
 
@@ -57,11 +58,4 @@ pub(crate) struct Units {
     pub view: XamlUnit,
     /// The other documents that differ from the build.
     pub edits: Vec<XamlUnit>,
-}
-
-impl Units {
-    fn contains(&self, file: &Path) -> bool {
-        let mut documents = self.edits.iter().chain([&self.view]).flat_map(|unit| &unit.documents);
-        documents.any(|document| document.file == file.to_string_lossy())
-    }
 }

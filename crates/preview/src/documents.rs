@@ -25,7 +25,7 @@ pub(crate) struct Documents {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let invalid = |line: u32, column: u32, message: &str| {
+        let invalid = |line, column, message: &str| {
             let message = format!("{}:{line}:{column}: {message}", paths::shown(path));
             FailureReason::Xaml.error(message).hint("correct the file")
         };

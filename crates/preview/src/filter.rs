@@ -17,7 +17,6 @@ use crate::{diagnostic::Diagnostic, failure::read_error};
 
 const MAX_LISTED: usize = 100;
 
-#[derive(Debug, Clone)]
 pub struct DiagnosticFilter {
     pub level: Level,
     /// The file for all diagnostics. Without one, they go to the folder of unnamed outputs.
@@ -83,10 +82,8 @@ impl DiagnosticFilter {
             if summary.comparison_provenance != ComparisonSource::None {
                 diagnostic.is_new = Some(!known.contains(&diagnostic.fingerprint));
             }
-            distinct.insert(
-                diagnostic.fingerprint.clone(),
-                Diagnostic { id: None, ..diagnostic.clone() },
-            );
+            let saved = Diagnostic { id: None, ..diagnostic.clone() };
+            distinct.insert(saved.fingerprint.clone(), saved);
         }
         for diagnostic in distinct.values() {
             self.count(diagnostic, &mut summary);
@@ -142,9 +139,7 @@ impl DiagnosticFilter {
         *summary.by_category.entry(category.to_owned()).or_default() += 1;
         summary.new_count += usize::from(diagnostic.is_new == Some(true));
         summary.existing_count += usize::from(diagnostic.is_new == Some(false));
-        if self.lists(diagnostic) {
-            summary.listed_count += 1;
-        }
+        summary.listed_count += usize::from(self.lists(diagnostic));
         if diagnostic.severity == Severity::Warning && !self.level.admits(Severity::Warning) {
             summary.hidden_warnings += 1;
         }

@@ -109,11 +109,10 @@ impl Gallery {
     }
 
     pub fn failure(&self) -> Option<Error> {
-        let errors: Vec<_> =
-            self.pictures.iter().filter_map(|picture| picture.error.as_ref()).collect();
-        let first = *errors.first()?;
+        let errors = self.pictures.iter().flat_map(|picture| &picture.error);
+        let first = errors.clone().next()?;
         let total = count(self.pictures.len(), "picture");
-        let message = format!("{} of {total} failed: {}", errors.len(), first.message);
+        let message = format!("{} of {total} failed: {}", errors.count(), first.message);
         Some(Error { message, ..first.clone() })
     }
 
@@ -224,10 +223,7 @@ fn next_picture(
         .filter(|picture| picture.state_variant == state_variant)
         .filter_map(|picture| picture.error.clone())
         .find(|error| FailureReason::of(error).is_some_and(FailureReason::is_lasting));
-    let rendered = match lasting_error {
-        Some(error) => Err(error),
-        None => Picture::render(renderer, variant, out),
-    };
+    let rendered = lasting_error.map_or_else(|| Picture::render(renderer, variant, out), Err);
     rendered.unwrap_or_else(|error| Picture {
         label: variant.label.clone(),
         state_variant,
@@ -278,12 +274,8 @@ fn labelled_path(out: &Path, label: &str) -> PathBuf {
 /// Scales all pictures by the same factor, so that a smaller one looks smaller.
 fn save_sheet(pictures: &[Picture], path: &Path) -> Result<Image> {
     let longer_side = |image: &Image| image.width().max(image.height());
-    let longest = pictures
-        .iter()
-        .filter_map(|picture| picture.image.as_ref())
-        .map(longer_side)
-        .max()
-        .unwrap_or(1);
+    let longest =
+        pictures.iter().flat_map(|picture| &picture.image).map(longer_side).max().unwrap_or(1);
     let tile_side = if pictures.len() > 6 { TILE_PIXELS / 2 } else { TILE_PIXELS };
     let mut images = Vec::new();
     for picture in pictures {

@@ -47,7 +47,7 @@ pub(crate) struct PreviewHost {
     _lock: fs::File,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct HostRecord {
     #[serde(rename = "made")]
@@ -122,18 +122,13 @@ impl PreviewHost {
 
         let build = HostBuild::get(key, rebuild, progress)?;
         let compiler = dialect::of(key.ui_framework).compiler(&build.assembly, &build.app)?;
+        let probe_version = probe_version().to_owned();
         let host = Self {
             session: start(options, session, &build)?,
             was_warm: false,
             sources: Sources::of(&build.projects),
             sources_unix_millis,
-            record: HostRecord {
-                build,
-                compiler,
-                is_shared,
-                shows: 0,
-                probe_version: probe_version().to_owned(),
-            },
+            record: HostRecord { build, compiler, is_shared, shows: 0, probe_version },
             _lock: lock,
         };
         host.save()?;

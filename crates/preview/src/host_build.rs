@@ -17,7 +17,7 @@ use crate::{
     sources::Sources,
 };
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct HostBuild {
     pub key: HostKey,
@@ -87,10 +87,7 @@ impl Builder<'_> {
     fn build(&self) -> Result<HostBuild> {
         let (app, prebuilt) = self.choose_app()?;
         let started = clock::now_millis();
-        let assembly = match prebuilt {
-            Some(assembly) => assembly,
-            None => self.build_project(&app)?,
-        };
+        let assembly = prebuilt.map_or_else(|| self.build_project(&app), Ok)?;
         if runtime_major(&assembly).is_none_or(|major| major < 6) {
             let message = format!(
                 "{} is not an app for .NET 6 or newer, which a preview needs",

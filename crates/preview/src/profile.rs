@@ -18,15 +18,15 @@ use crate::{project::owner_of, settings::Settings};
 const PROFILE_FILES: [&str; 2] = ["xamine.preview.json", "avascope.preview.json"];
 
 /// Named previews of a project. The file is beside the project file.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct ProfileFile {
     /// The version of this format, which is 1.
     version: Option<u32>,
     profiles: BTreeMap<String, Settings>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct ProfileChoice {
     pub profile: Option<String>,
     pub variant: Option<String>,

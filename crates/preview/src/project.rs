@@ -60,10 +60,7 @@ pub(crate) fn with_references(projects: &[PathBuf]) -> BTreeMap<PathBuf, Project
         let is_project =
             |pattern: &mut String| has_extension(Path::new(pattern), PROJECT_EXTENSIONS);
         for reference in items.patterns.extract_if(.., is_project) {
-            if let Ok(referenced) = dunce::canonicalize(project.with_file_name("").join(reference))
-            {
-                pending.push(referenced);
-            }
+            pending.extend(dunce::canonicalize(project.with_file_name("").join(reference)));
         }
         all.insert(project, items);
     }
@@ -76,12 +73,11 @@ pub(crate) fn restored_in(output_folder: &Path) -> Vec<PathBuf> {
     struct RestoreGraph {
         projects: BTreeMap<PathBuf, IgnoredAny>,
     }
-    let read = |file: PathBuf| serde_json::from_str(&files::read_text_lossy(&file).ok()?).ok();
     files::entries(&output_folder.join("obj"))
         .iter()
         .flat_map(|folder| files::entries(folder))
         .filter(|file| file.to_string_lossy().ends_with(".dgspec.json"))
-        .filter_map(read)
+        .filter_map(|file| files::read_json_lossy(&file))
         .flat_map(|graph: RestoreGraph| graph.projects.into_keys())
         .filter_map(|project| dunce::canonicalize(project).ok())
         .collect()

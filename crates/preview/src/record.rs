@@ -15,8 +15,8 @@ use crate::{failure::FailureReason, gallery::Gallery, settings::Settings, viewer
 
 const MAX_EVENTS: usize = 50;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Record {
     version: u32,
     pub request: Settings,
@@ -25,8 +25,8 @@ pub struct Record {
     pub events: Vec<Event>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct SavedResult {
     lines: Vec<String>,
     exhibits: Vec<Exhibit>,

@@ -24,6 +24,8 @@ use crate::{
 };
 
 const MAX_REPAIRS: usize = 20;
+/// Most animations have ended by this time.
+const DEFAULT_TIME_MS: u32 = 10_000;
 
 pub struct PreviewRenderer {
     pub key: HostKey,
@@ -198,7 +200,7 @@ impl PreviewRenderer {
                 state: settings.state_variant.first().cloned(),
                 json: settings.data.as_deref().map(read_as_json).transpose()?,
             },
-            time_ms: settings.time_ms(),
+            time_ms: settings.time_offsets_ms.first().copied().unwrap_or(DEFAULT_TIME_MS),
             off_screen: !HAS_PRIVATE_DISPLAY,
             paths: paths.collect(),
             resource_keys: xamine_xaml::undefined_keys(text),
@@ -274,9 +276,8 @@ impl ShownView {
 
 /// A position without a file is in the view's own markup.
 fn is_in_code(failure: &ShowFailure) -> bool {
-    let source = failure.source.as_ref();
-    source
-        .is_none_or(|source| !source.file.is_empty() && !sources::is_xaml(Path::new(&source.file)))
+    let Some(source) = &failure.source else { return true };
+    !source.file.is_empty() && !sources::is_xaml(Path::new(&source.file))
 }
 
 /// The data is untyped here, because only the app knows its shape.

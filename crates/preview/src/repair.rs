@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use xamine_protocol::ShowFailure;
 use xamine_xaml::{ResourceUse, keys_of_type, undefined_keys, uses_of, without_uses};
 
@@ -27,17 +28,12 @@ pub(crate) fn repair(
         return None;
     }
     documents.load_all();
+    let texts = documents.loaded.values().map(|document| &document.text);
     let keys = match wrong_type {
-        Some(name) => documents
-            .loaded
-            .values()
-            .flat_map(|document| keys_of_type(&document.text, name))
-            .collect(),
+        Some(name) => texts.flat_map(|text| keys_of_type(text, name)).collect(),
         None => vec![failure.missing_resource.clone()?],
     };
-    let mut files: Vec<_> = documents.loaded.keys().cloned().collect();
-    files.sort_by_key(|file| file != view);
-    for file in files {
+    for file in documents.loaded.keys().cloned().sorted_by_key(|file| file != view) {
         let text = &documents.loaded[&file].text;
         for key in &keys {
             let mut uses = uses_of(text, key);

@@ -8,7 +8,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use xamine_base::{Error, ErrorCode, IoContext, Result, error, paths};
+use xamine_base::{Error, IoContext, Result, error, paths};
 use xamine_session::project_at;
 
 use crate::extent::{Extent, SIDE_RANGE};
@@ -16,79 +16,63 @@ use crate::extent::{Extent, SIDE_RANGE};
 pub const DPI_RANGE: RangeInclusive<f64> = 24.0..=960.0;
 pub const TIME_RANGE: RangeInclusive<u32> = 0..=3_600_000;
 const MAX_VARIANTS: usize = 256;
-/// Most animations have ended by this time.
-const DEFAULT_TIME_MS: u32 = 10_000;
 
 /// What to preview and how. Every combination of the values in its lists is rendered.
+#[serde_with::apply(
+    Option => #[serde(skip_serializing_if = "Option::is_none")],
+    Vec => #[serde(skip_serializing_if = "Vec::is_empty")],
+)]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Settings {
     /// The XAML file; in a profile, relative to the project
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<PathBuf>,
     /// The app whose styles it gets, if that is not found by itself
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<PathBuf>,
     /// Such as 800x600; without it, the view's design size
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sizes: Vec<Extent>,
     /// The width alone
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<f64>,
     /// The height alone
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<f64>,
     /// 96 gives a pixel for each unit
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list")]
     pub dpi: Vec<f64>,
     /// light, dark, or one of the app's own
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list")]
     pub theme: Vec<String>,
     /// Such as de-DE
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list")]
     pub culture: Vec<String>,
     /// Make the data context of this class
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub design_data_type: Option<String>,
     /// A state that the design data offers, such as empty
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list")]
     pub state_variant: Vec<String>,
     /// JSON or YAML to read into the view's data type
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<PathBuf>,
     /// Animation frames, in milliseconds on a virtual clock
-    #[serde(
-        skip_serializing_if = "Vec::is_empty",
-        serialize_with = "one_or_list",
-        alias = "timeOffsets"
-    )]
+    #[serde(serialize_with = "one_or_list", alias = "timeOffsets")]
     pub time_offsets_ms: Vec<u32>,
     /// The build configuration [default: Debug]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub configuration: Option<String>,
     /// The target framework, if there are several
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub framework: Option<String>,
     /// Build into this folder, and not into Xamine's cache
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub build_output_root: Option<PathBuf>,
     /// Use this built app or library
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub assembly_path: Option<PathBuf>,
     /// Use what is in the project's bin folder
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_build: bool,
     /// The PNG file
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<PathBuf>,
     /// The PNG file for all the pictures together
-    #[serde(skip_serializing_if = "Option::is_none", alias = "frameStripPath")]
+    #[serde(alias = "frameStripPath")]
     pub contact_sheet: Option<PathBuf>,
     /// The HTML file
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub viewer_path: Option<PathBuf>,
     /// Shown in lists and in the viewer
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub display_name: Option<String>,
     /// Named settings that override the profile's
     #[serde(skip_serializing)]
@@ -162,11 +146,11 @@ impl Settings {
             *path = resolve(base, path);
         }
         self.project = self.project.as_deref().map(require_project).transpose()?;
-        if let Some(view) = view {
+        self.view = view.map(|view| {
             let in_project =
                 self.project.as_ref().map(|project| resolve(&project.with_file_name(""), &view));
-            self.view = in_project.filter(|path| path.exists()).or(Some(resolve(base, &view)));
-        }
+            in_project.filter(|path| path.exists()).unwrap_or(resolve(base, &view))
+        });
         Ok(self)
     }
 
@@ -207,11 +191,10 @@ impl Settings {
             self.state_variant.len(),
             self.time_offsets_ms.len(),
         ];
-        if lengths.map(|length| length.max(1)).into_iter().fold(1, usize::saturating_mul)
-            > MAX_VARIANTS
-        {
-            let message = format!("that would be over {MAX_VARIANTS} pictures");
-            return Err(Error::new(ErrorCode::LimitExceeded, message)
+        let pictures =
+            lengths.into_iter().map(|length| length.max(1)).fold(1, usize::saturating_mul);
+        if pictures > MAX_VARIANTS {
+            return Err(error!(LimitExceeded, "that would be over {MAX_VARIANTS} pictures")
                 .hint("give fewer sizes, themes, cultures, states or times"));
         }
         let mut sides = self.width.iter().chain(&self.height);
@@ -226,10 +209,6 @@ impl Settings {
 
     pub fn scale(&self) -> f64 {
         self.dpi.first().map_or(1.0, |dpi| dpi / 96.0)
-    }
-
-    pub(crate) fn time_ms(&self) -> u32 {
-        self.time_offsets_ms.first().copied().unwrap_or(DEFAULT_TIME_MS)
     }
 }
 

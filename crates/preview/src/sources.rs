@@ -25,8 +25,8 @@ const BUILD_SETTINGS: [&str; 4] =
 /// The time of a file's last write in microseconds, and its length.
 type Stamp = (u64, u64);
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Sources {
     /// The name of each project's assembly.
     projects: BTreeMap<PathBuf, String>,
@@ -36,7 +36,7 @@ pub(crate) struct Sources {
 }
 
 /// Where sources were looked for. A change anywhere else cannot affect them.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Searched {
     /// The folders whose entries were listed.
     pub folders: BTreeSet<PathBuf>,
@@ -45,7 +45,6 @@ pub(crate) struct Searched {
 }
 
 /// Where a file is in the build.
-#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ResourceAddress {
     pub assembly: String,
     pub path: String,

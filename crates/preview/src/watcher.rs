@@ -14,6 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use itertools::Itertools;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use sha2::{Digest, Sha256};
 use xamine_base::{Progress, Result, error, paths};
@@ -40,7 +41,7 @@ impl Watcher {
     /// Watches the session's sources and some other files. What was written since `unix_millis` counts as a change.
     pub fn new(session: Session, other_files: &[PathBuf], unix_millis: u64) -> Result<Self> {
         let other_files: Vec<_> =
-            other_files.iter().map(|file| paths::absolute(file)).collect::<Result<_>>()?;
+            other_files.iter().map(|file| paths::absolute(file)).try_collect()?;
         let scan = move || {
             // A build may have added projects.
             let mut sources = Sources::of(&host::projects_of(&session));
@@ -130,10 +131,7 @@ fn subscribe(
     };
     let on_event = move |event: notify::Result<notify::Event>| {
         // An error may mean that events were lost.
-        if event
-            .ok()
-            .is_none_or(|event| event.need_rescan() || event.paths.iter().any(&is_relevant))
-        {
+        if event.map_or(true, |event| event.need_rescan() || event.paths.iter().any(&is_relevant)) {
             is_notified.store(true, Ordering::Relaxed);
         }
     };

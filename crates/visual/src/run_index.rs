@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use xamine_base::{Error, IoContext, Result, files, paths, random, text::quote};
@@ -78,12 +79,8 @@ impl RunFolder {
             unix_millis: now.as_millisecond() as u64,
             success: facts.failure.is_none(),
             error: facts.failure.map(|error| error.message),
-            screenshots: pictures.map(paths::absolute).collect::<Result<_>>()?,
-            reports: facts
-                .reports
-                .iter()
-                .map(|path| paths::absolute(path))
-                .collect::<Result<_>>()?,
+            screenshots: pictures.map(paths::absolute).try_collect()?,
+            reports: facts.reports.iter().map(|path| paths::absolute(path)).try_collect()?,
             diagnostics: facts.diagnostics.into_iter().take(200).collect(),
         };
         let latest = LatestRun { version: 1, run_id: index.run_id.clone() };
@@ -105,17 +102,14 @@ impl RunFolder {
     /// Returns the newest run of one task, or of any.
     pub fn latest(&self, task: Option<&str>) -> Result<Option<IndexFiles>> {
         let runs = self.task_folders(task).map(|folder| IndexFiles::read_latest(&folder));
-        let runs = runs.collect::<Result<Vec<_>>>()?;
-        Ok(runs.into_iter().min_by_key(|run| Reverse(run.index.unix_millis)))
+        runs.process_results(|runs| runs.min_by_key(|run| Reverse(run.index.unix_millis)))
     }
 
     /// Returns the runs that can be read, with the newest first.
     pub fn list(&self, task: Option<&str>) -> Vec<IndexFiles> {
         let folders = self.task_folders(task).flat_map(|folder| files::entries(&folder));
-        let mut runs: Vec<_> =
-            folders.filter_map(|folder| IndexFiles::read(&folder).ok()).collect();
-        runs.sort_by_key(|run| Reverse(run.index.unix_millis));
-        runs
+        let runs = folders.filter_map(|folder| IndexFiles::read(&folder).ok());
+        runs.sorted_by_key(|run| Reverse(run.index.unix_millis)).collect()
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = String> {

@@ -58,18 +58,18 @@ impl SemanticDiff {
         findings.truncate(options.max_findings);
         let annotated = annotate(second, &findings)?;
 
+        let with_crops = |name: &str| options.crop_folder.map(|folder| folder.join(name));
         let mut cropped = Vec::new();
         for (number, finding) in (1..).zip(findings) {
-            let crop_path = options
-                .crop_folder
-                .map(|folder| folder.join(format!("{number}-{}.png", finding.kind)));
+            let crop_path = with_crops(&format!("{number}-{}.png", finding.kind));
             if let Some(path) = &crop_path {
                 files::save(path, side_by_side(first, second, finding.bounds)?.to_png()?)?;
             }
             cropped.push(CroppedFinding { finding, crop_path });
         }
-        let with_crops = options.crop_folder.map(|folder| folder.join("annotated.png"));
-        let annotated_path = options.annotated_file.map(Path::to_owned).or(with_crops);
+
+        let annotated_path =
+            options.annotated_file.map(Path::to_owned).or(with_crops("annotated.png"));
         if let Some(path) = &annotated_path {
             files::save(path, annotated.to_png()?)?;
         }

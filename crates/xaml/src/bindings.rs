@@ -10,14 +10,14 @@ const SCOPE_TAGS: [&str; 10] =
     ["Template", "Style", "Styles", "Theme", "Column", "Columns", "Resources", "Menu", "Flyout", "Tip"];
 
 /// A binding that has a plain path and a declared data type.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub struct TypedBinding {
     pub location: AttributeLocation,
     pub type_name: String,
     pub path: String,
 }
 
-pub(crate) fn typed_bindings(element: Node<'_, '_>) -> Vec<TypedBinding> {
+pub(crate) fn typed_bindings(element: Node) -> Vec<TypedBinding> {
     let binding = |attribute| {
         let path = plain_path(attribute)?.to_owned();
         let type_name = type_in_scope(element)?;
@@ -27,7 +27,7 @@ pub(crate) fn typed_bindings(element: Node<'_, '_>) -> Vec<TypedBinding> {
 }
 
 /// Returns the full name of the data type that this element itself declares.
-pub(crate) fn declared_type(element: Node<'_, '_>) -> Option<String> {
+pub(crate) fn declared_type(element: Node) -> Option<String> {
     let mut attribute = element.attribute((XAML_NAMESPACE, "DataType"));
     if element.tag_name().name().ends_with("Template") {
         attribute = attribute.or(element.attribute("DataType"));
@@ -68,7 +68,7 @@ fn plain_path<'a>(attribute: Attribute<'a, '_>) -> Option<&'a str> {
     path.split('.').all(is_name).then_some(path)
 }
 
-fn type_in_scope(element: Node<'_, '_>) -> Option<String> {
+fn type_in_scope(element: Node) -> Option<String> {
     for ancestor in element.ancestors().filter(Node::is_element) {
         if let Some(declared) = declared_type(ancestor) {
             return Some(declared);

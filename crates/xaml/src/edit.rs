@@ -1,5 +1,7 @@
 //! The edits that make an experiment permanent.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 
@@ -54,7 +56,6 @@ pub enum EditResult {
     Skipped(String),
 }
 
-#[derive(Debug)]
 pub struct Edited {
     pub text: String,
     /// There is one result for each edit.
@@ -73,7 +74,7 @@ pub fn apply(original: &str, edits: &[Edit]) -> Edited {
     }
 
     // An edit changes nothing before its element, so the offsets stay valid when going backwards.
-    located.sort_by_key(|(start, _)| std::cmp::Reverse(*start));
+    located.sort_by_key(|(start, _)| Reverse(*start));
     let mut text = original.to_owned();
     for (start, index) in located {
         let mut notes = Vec::new();
@@ -85,7 +86,7 @@ pub fn apply(original: &str, edits: &[Edit]) -> Edited {
         });
         results[index] = match splices {
             Ok(mut splices) => {
-                splices.sort_by_key(|(range, _)| std::cmp::Reverse((range.start, range.end)));
+                splices.sort_by_key(|(range, _)| Reverse((range.start, range.end)));
                 for (range, new) in splices {
                     text.replace_range(range, &new);
                 }
@@ -107,11 +108,7 @@ impl Edit {
         }
     }
 
-    fn splices(
-        &self,
-        element: Node<'_, '_>,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Splice>, String> {
+    fn splices(&self, element: Node, notes: &mut Vec<String>) -> Result<Vec<Splice>, String> {
         let texts = match self {
             Self::Property { name, value, .. } | Self::Define { key: name, value, .. } => {
                 [Some(name), Some(value)]
@@ -136,11 +133,11 @@ impl Edit {
             Self::Property { name, value, .. } => Ok(property(element, name, value, notes)),
             Self::Class { name, on, .. } => Ok(class(element, name, *on, notes)),
             Self::Define { key, type_name, value, .. } => {
-                resources::define(element, key, type_name, value).map(|splice| vec![splice])
+                Ok(vec![resources::define(element, key, type_name, value)?])
             }
             Self::Redefine { value: None, .. } => Ok(vec![element.removed()]),
             Self::Redefine { key, type_name, value: Some(value), .. } => {
-                resources::redefine(element, key, type_name, value).map(|splice| vec![splice])
+                Ok(vec![resources::redefine(element, key, type_name, value)?])
             }
         }
     }
@@ -160,8 +157,8 @@ impl Target {
                 })
                 .min_by_key(|(at, _)| (at.col + 1).abs_diff(column))
                 .map(|(_, node)| node),
-            None => match candidates.collect::<Vec<_>>().as_slice() {
-                [only] if self.name.is_some() => Some(*only),
+            None => match candidates.exactly_one() {
+                Ok(only) if self.name.is_some() => Some(only),
                 _ => return Err(
                     "the file was edited after the build, and no name tells which element it is"
                         .to_owned(),
@@ -171,7 +168,7 @@ impl Target {
         found.ok_or_else(|| format!("the file has no such {} at that line", self.type_name))
     }
 
-    fn could_be(&self, node: Node<'_, '_>) -> bool {
+    fn could_be(&self, node: Node) -> bool {
         let class =
             node.attribute((XAML_NAMESPACE, "Class")).and_then(|class| class.rsplit('.').next());
         let name = node
@@ -184,12 +181,7 @@ impl Target {
     }
 }
 
-fn property(
-    element: Node<'_, '_>,
-    name: &str,
-    value: &str,
-    notes: &mut Vec<String>,
-) -> Vec<Splice> {
+fn property(element: Node, name: &str, value: &str, notes: &mut Vec<String>) -> Vec<Splice> {
     let written = match element.lookup_prefix(XAML_NAMESPACE) {
         Some(prefix) if value == "{x:Null}" => format!("{{{prefix}:Null}}"),
         _ if value.starts_with('{') && value != "{x:Null}" => format!("{{}}{}", escaped(value)),
@@ -209,11 +201,11 @@ fn property(
         notes.push(format!("it replaces <{}>", long_form.tag()));
         splices.push(long_form.removed());
     } else if old.is_none() && (name == "Content" || (name == "Text" && has_text_as_content)) {
-        let content = element.children().filter(|child| {
+        let is_content = |child: &Node| {
             child.text().is_some_and(|text| child.is_text() && !text.trim().is_empty())
                 || (child.is_element() && !child.tag().contains('.'))
-        });
-        let content: Vec<_> = content.collect();
+        };
+        let content = element.children().filter(is_content).collect_vec();
         if content.iter().any(Node::is_element) {
             notes.push("it replaces the elements inside".to_owned());
         }
@@ -231,7 +223,7 @@ fn property(
     splices
 }
 
-fn class(element: Node<'_, '_>, name: &str, on: bool, notes: &mut Vec<String>) -> Vec<Splice> {
+fn class(element: Node, name: &str, on: bool, notes: &mut Vec<String>) -> Vec<Splice> {
     if let Some(bound) = element.own_attribute(&format!("Classes.{name}")) {
         notes.push(format!("it replaces {}", bound.value()));
         return vec![element.with_attribute(bound.name(), if on { "True" } else { "False" })];

@@ -20,7 +20,7 @@ pub struct AttributeLocation {
 }
 
 impl AttributeLocation {
-    pub(crate) fn of(element: Node<'_, '_>, attribute: Attribute<'_, '_>) -> Self {
+    pub(crate) fn of(element: Node, attribute: Attribute) -> Self {
         let at = element.document().text_pos_at(attribute.range().start);
         let mut label = element.tag_name().name().to_owned();
         if let Some(name) =
@@ -45,7 +45,8 @@ pub(crate) fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) ->
 
 /// Escapes a value for XML. The result is ASCII, so it fits a file in any encoding.
 pub(crate) fn escaped(value: &str) -> String {
-    value.chars().fold(String::new(), |mut out, c| {
+    let mut out = String::new();
+    for c in value.chars() {
         match c {
             '&' => out.push_str("&amp;"),
             '<' => out.push_str("&lt;"),
@@ -55,8 +56,13 @@ pub(crate) fn escaped(value: &str) -> String {
             ' '..='~' => out.push(c),
             _ => _ = write!(out, "&#x{:X};", u32::from(c)),
         }
-        out
-    })
+    }
+    out
+}
+
+/// Returns the `x:Key` of a dictionary's entry.
+pub(crate) fn key_of<'a>(entry: Node<'a, '_>) -> Option<&'a str> {
+    entry.attribute((XAML_NAMESPACE, "Key"))
 }
 
 pub(crate) fn is_xml_text(value: &str) -> bool {
@@ -66,8 +72,6 @@ pub(crate) fn is_xml_text(value: &str) -> bool {
 pub(crate) trait Markup<'a, 'i> {
     fn source(self) -> &'i str;
     fn tag(self) -> &'i str;
-    fn line_end(self) -> &'static str;
-    fn indent(self) -> &'i str;
     fn indent_step(self) -> &'i str;
     fn own_attribute(self, name: &str) -> Option<Attribute<'a, 'i>>;
     fn property_element(self, name: &str) -> Option<Node<'a, 'i>>;
@@ -89,24 +93,9 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
         rest.split(|c: char| c.is_whitespace() || c == '/' || c == '>').next().unwrap_or(rest)
     }
 
-    fn line_end(self) -> &'static str {
-        match self.source().find(['\r', '\n']).map(|at| &self.source()[at..]) {
-            Some(rest) if rest.starts_with("\r\n") => "\r\n",
-            Some(rest) if rest.starts_with('\r') => "\r",
-            _ => "\n",
-        }
-    }
-
-    fn indent(self) -> &'i str {
-        let line = &self.source()[line_start(self.source(), self.range().start)..];
-        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-    }
-
     fn indent_step(self) -> &'i str {
-        let mut elements = self.document().descendants().filter(Node::is_element);
-        elements
-            .find_map(|element| Some(element.indent()).filter(|indent| !indent.is_empty()))
-            .unwrap_or("  ")
+        let elements = self.document().descendants().filter(Node::is_element);
+        elements.map(indent).find(|indent| !indent.is_empty()).unwrap_or("  ")
     }
 
     /// Ignores an attribute in another namespace, such as `d:Text`, which does not set the property.
@@ -146,15 +135,15 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
 
     /// Sets an attribute to an escaped value. It gets its own line if the last attribute has one.
     fn with_attribute(self, name: &str, value: &str) -> Splice {
-        if let Some(own) = self.own_attribute(name) {
-            return (value_range(self.source(), own), value.to_owned());
-        }
         let text = self.source();
+        if let Some(own) = self.own_attribute(name) {
+            return (value_range(text, own), value.to_owned());
+        }
         let end = text[..self.start_tag_end() - 1].trim_end_matches('/').trim_end().len();
         let last = self.attributes().next_back().map_or(end, |last| last.range().start);
         let before = &text[line_start(text, last)..last];
         let gap = if before.trim().is_empty() {
-            format!("{}{before}", self.line_end())
+            format!("{}{before}", line_end(text))
         } else {
             " ".to_owned()
         };
@@ -163,20 +152,18 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
     }
 
     fn with_child(self, lines: &[String], first: bool) -> Splice {
-        let outer = format!("{}{}", self.line_end(), self.indent());
+        let text = self.source();
+        let outer = format!("{}{}", line_end(text), indent(self));
         let block: String =
             lines.iter().map(|line| format!("{outer}{}{line}", self.indent_step())).collect();
         let Some(inside) = self.inside() else {
             let end = self.range().end;
-            return (
-                self.source()[..end - 2].trim_end().len()..end,
-                format!(">{block}{outer}</{}>", self.tag()),
-            );
+            let start = text[..end - 2].trim_end().len();
+            return (start..end, format!(">{block}{outer}</{}>", self.tag()));
         };
-        let content = &self.source()[inside.clone()];
+        let content = &text[inside.clone()];
         let at = if first { inside.start } else { inside.start + content.trim_end().len() };
-        let ends_line =
-            self.source()[at..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+        let ends_line = text[at..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
         (at..at, if ends_line { block } else { block + &outer })
     }
 
@@ -184,7 +171,7 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
     fn removed(self) -> Splice {
         let (text, range) = (self.source(), self.range());
         let start = line_start(text, range.start);
-        let after = text[range.end..].trim_start_matches([' ', '\t']).strip_prefix(self.line_end());
+        let after = text[range.end..].trim_start_matches([' ', '\t']).strip_prefix(line_end(text));
         let starts_line = text[start..range.start].trim().is_empty();
         match after {
             Some(after) if starts_line => (start..text.len() - after.len(), String::new()),
@@ -193,12 +180,26 @@ impl<'a, 'i: 'a> Markup<'a, 'i> for Node<'a, 'i> {
     }
 }
 
+fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+fn indent<'i>(element: Node<'_, 'i>) -> &'i str {
+    let text = element.document().input_text();
+    let line = &text[line_start(text, element.range().start)..];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
 fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
 /// Returns the range between the quotes. The parser's is wrong when much space surrounds the `=`.
-fn value_range(text: &str, attribute: Attribute<'_, '_>) -> Range<usize> {
+fn value_range(text: &str, attribute: Attribute) -> Range<usize> {
     let range = attribute.range();
     range.start + text[range.clone()].find(['"', '\'']).map_or(0, |quote| quote + 1)..range.end - 1
 }

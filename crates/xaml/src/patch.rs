@@ -1,6 +1,6 @@
 //! Unified diffs over bytes, so that one applies to a file in any encoding and with any line ends.
 
-use similar::{Algorithm, ChangeTag, udiff::UnifiedHunkHeader};
+use similar::{Algorithm, udiff::UnifiedHunkHeader};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -13,17 +13,11 @@ pub fn patch(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     let mut out = format!("diff --git {from} {to}\n--- {from}\n+++ {to}\n").into_bytes();
     let [old, new] =
         [old, new].map(|bytes| bytes.split_inclusive(|byte| *byte == b'\n').collect::<Vec<_>>());
-    for hunk in similar::group_diff_ops(
-        similar::capture_diff_slices(Algorithm::Myers, &old, &new),
-        CONTEXT_LINES,
-    ) {
+    let steps = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+    for hunk in similar::group_diff_ops(steps, CONTEXT_LINES) {
         out.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
         for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
-            out.push(match change.tag() {
-                ChangeTag::Equal => b' ',
-                ChangeTag::Delete => b'-',
-                ChangeTag::Insert => b'+',
-            });
+            out.extend(change.tag().to_string().bytes());
             out.extend(change.value());
             if !change.value().ends_with(b"\n") {
                 out.extend(b"\n\\ No newline at end of file\n");

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use crate::markup::{Markup, Splice, XAML_NAMESPACE, escaped, parse};
+use crate::markup::{Markup, Splice, XAML_NAMESPACE, escaped, key_of, parse};
 
 const NULL: &str = "{x:Null}";
 const NO_NULL: &str = "a resource cannot be written as null";
@@ -10,15 +10,12 @@ const NO_NULL: &str = "a resource cannot be written as null";
 /// Returns each entry's key, line and column. WPF records no position for a colour, number or text.
 pub fn key_positions(text: &str) -> Vec<(String, u32, u32)> {
     let Ok(document) = parse(text) else { return Vec::new() };
-    let keyed = document
-        .descendants()
-        .filter_map(|node| Some((node, node.attribute((XAML_NAMESPACE, "Key"))?)));
-    keyed
-        .map(|(node, key)| {
-            let at = document.text_pos_at(node.range().start);
-            (key.to_owned(), at.row, at.col + 1)
-        })
-        .collect()
+    let position = |node: Node| {
+        let key = key_of(node)?.to_owned();
+        let at = document.text_pos_at(node.range().start);
+        Some((key, at.row, at.col + 1))
+    };
+    document.descendants().filter_map(position).collect()
 }
 
 pub(crate) fn find<'a, 'i>(
@@ -26,8 +23,7 @@ pub(crate) fn find<'a, 'i>(
     key: &str,
     line: Option<u32>,
 ) -> Result<Node<'a, 'i>, String> {
-    let entries =
-        document.descendants().filter(|node| node.attribute((XAML_NAMESPACE, "Key")) == Some(key));
+    let entries = document.descendants().filter(|node| key_of(*node) == Some(key));
     if line.is_none() && entries.clone().count() > 1 {
         return Err(format!(
             "the file was edited after the build, and defines {key} more than once"
@@ -41,7 +37,7 @@ pub(crate) fn find<'a, 'i>(
 }
 
 pub(crate) fn redefine(
-    entry: Node<'_, '_>,
+    entry: Node,
     key: &str,
     type_name: &str,
     value: &str,
@@ -65,7 +61,7 @@ pub(crate) fn redefine(
 }
 
 pub(crate) fn define(
-    owner: Node<'_, '_>,
+    owner: Node,
     key: &str,
     type_name: &str,
     value: &str,
@@ -76,38 +72,24 @@ pub(crate) fn define(
     let entry = written(owner, key, type_name, value)?;
     let Some(resources) = owner.property_element("Resources") else {
         let tag = format!("{}.Resources", owner.tag());
-        return Ok(owner.with_child(
-            &[format!("<{tag}>"), format!("{}{entry}", owner.indent_step()), format!("</{tag}>")],
-            true,
-        ));
+        let indented = format!("{}{entry}", owner.indent_step());
+        return Ok(owner.with_child(&[format!("<{tag}>"), indented, format!("</{tag}>")], true));
     };
-    let is_wrapper = |child: &Node<'_, '_>| {
-        child.tag_name().name() == "ResourceDictionary"
-            && !child.has_attribute((XAML_NAMESPACE, "Key"))
-    };
-    let wrapper = resources.children().find(is_wrapper);
-    // Rows of one template share their dictionary in the file.
-    if let Some(known) = wrapper
-        .unwrap_or(resources)
+    let wrapper = resources
         .children()
-        .find(|child| child.attribute((XAML_NAMESPACE, "Key")) == Some(key))
-    {
+        .find(|child| child.tag_name().name() == "ResourceDictionary" && key_of(*child).is_none());
+    let dictionary = wrapper.unwrap_or(resources);
+    // Rows of one template share their dictionary in the file.
+    if let Some(known) = dictionary.children().find(|child| key_of(*child) == Some(key)) {
         return redefine(known, key, type_name, value);
     }
-    match wrapper {
-        Some(wrapper) if wrapper.has_attribute("Source") => {
-            Err("its resources are in another file".to_owned())
-        }
-        wrapper => Ok(wrapper.unwrap_or(resources).with_child(&[entry], false)),
+    if wrapper.is_some_and(|wrapper| wrapper.has_attribute("Source")) {
+        return Err("its resources are in another file".to_owned());
     }
+    Ok(dictionary.with_child(&[entry], false))
 }
 
-fn written(
-    parent: Node<'_, '_>,
-    key: &str,
-    type_name: &str,
-    value: &str,
-) -> Result<String, String> {
+fn written(parent: Node, key: &str, type_name: &str, value: &str) -> Result<String, String> {
     let (key, value) = (escaped(key), escaped(value));
     let key = match parent.lookup_prefix(XAML_NAMESPACE) {
         Some(prefix) => format!("{prefix}:Key=\"{key}\""),

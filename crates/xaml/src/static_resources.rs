@@ -1,15 +1,16 @@
 //! Finds and removes the uses of `{StaticResource}`, so that a view loads without a missing one.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::ops::Range;
 
+use itertools::Itertools;
 use roxmltree::Document;
 
 use crate::{
-    markup::{AttributeLocation, XAML_NAMESPACE, blanked},
+    markup::{AttributeLocation, blanked, key_of},
     resources::key_positions,
 };
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub struct ResourceUse {
     pub location: AttributeLocation,
     pub is_converter: bool,
@@ -48,23 +49,20 @@ pub fn without_uses(text: &str, uses: &[ResourceUse]) -> String {
 pub fn keys_of_type(text: &str, type_name: &str) -> Vec<String> {
     let Ok(document) = Document::parse(text) else { return Vec::new() };
     let tag = type_name.rsplit('.').next().unwrap_or_default().trim_start_matches("Immutable");
-    document
-        .descendants()
-        .filter(|entry| entry.tag_name().name() == tag)
-        .filter_map(|entry| entry.attribute((XAML_NAMESPACE, "Key")))
-        .map(str::to_owned)
-        .collect()
+    let entries = document.descendants().filter(|entry| entry.tag_name().name() == tag);
+    entries.filter_map(key_of).map(str::to_owned).collect()
 }
 
 /// Returns the keys that `{StaticResource}` names and that the file does not define.
 pub fn undefined_keys(text: &str) -> Vec<String> {
     let defined = key_positions(text);
-    let keys: BTreeSet<_> = text
-        .split("{StaticResource ")
+    text.split("{StaticResource ")
         .skip(1)
         .filter_map(|rest| rest.split_once('}'))
         .map(|(key, _)| key.trim().trim_start_matches("ResourceKey="))
         .filter(|key| !key.contains('{') && !defined.iter().any(|(other, ..)| other == key))
-        .collect();
-    keys.into_iter().map(str::to_owned).collect()
+        .map(str::to_owned)
+        .sorted()
+        .dedup()
+        .collect()
 }

@@ -12,7 +12,7 @@ use crate::{
 const INCLUDE_TAGS: [&str; 4] =
     ["StyleInclude", "ResourceInclude", "MergeResourceInclude", "ResourceDictionary"];
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub struct ViewFacts {
     pub framework: Framework,
     pub class: Option<String>,
@@ -25,14 +25,14 @@ pub struct ViewFacts {
     pub bindings: Vec<TypedBinding>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub struct Include {
     pub source: String,
     /// The compiler copies the entries of a merged file, so it needs that file's text.
     pub is_merged: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub struct SyntaxError {
     pub message: String,
     pub line: u32,
@@ -43,8 +43,9 @@ impl ViewFacts {
     pub fn of(text: &str) -> Result<Self, SyntaxError> {
         let document = Document::parse(text).map_err(|error| SyntaxError::new(&error, text))?;
         let root = document.root_element();
+        let is_wpf = root.namespaces().any(|namespace| namespace.uri() == wpf::NAMESPACE);
         Ok(Self {
-            framework: framework_of(root),
+            framework: if is_wpf { Framework::Wpf } else { Framework::Avalonia },
             class: root.attribute((XAML_NAMESPACE, "Class")).map(|class| class.trim().to_owned()),
             is_dictionary: root.tag_name().name() == "ResourceDictionary",
             design_width: design_size(root, "Width"),
@@ -69,22 +70,14 @@ impl SyntaxError {
     }
 }
 
-fn framework_of(root: Node<'_, '_>) -> Framework {
-    if root.namespaces().any(|namespace| namespace.uri() == wpf::NAMESPACE) {
-        Framework::Wpf
-    } else {
-        Framework::Avalonia
-    }
-}
-
-fn design_size(root: Node<'_, '_>, side: &str) -> Option<f64> {
+fn design_size(root: Node, side: &str) -> Option<f64> {
     let written = root
         .attribute((DESIGN_NAMESPACE, format!("Design{side}").as_str()))
         .or(root.attribute(format!("Design.{side}").as_str()))?;
     written.trim().parse().ok().filter(|length| (1.0..=16_000.0).contains(length))
 }
 
-fn include(element: Node<'_, '_>) -> Option<Include> {
+fn include(element: Node) -> Option<Include> {
     let tag = element.tag_name().name();
     if !INCLUDE_TAGS.contains(&tag) {
         return None;

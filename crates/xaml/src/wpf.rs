@@ -45,7 +45,7 @@ pub fn design_markup(text: &str) -> Option<String> {
 }
 
 /// Returns the end of that element's start tag, and its content.
-fn design_data(root: Node<'_, '_>) -> Option<String> {
+fn design_data(root: Node) -> Option<String> {
     let Some(attribute) = root.attribute((DESIGN_NAMESPACE, "DataContext")) else {
         let property = root.children().find(|child| {
             child.tag_name().namespace() == Some(DESIGN_NAMESPACE)

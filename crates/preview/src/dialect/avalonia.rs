@@ -53,8 +53,8 @@ impl Dialect for Avalonia {
 
 /// Adds each file that the build compiled a stale file into.
 fn add_includers(documents: &mut Documents, stale: &mut BTreeSet<PathBuf>) {
-    let mut pending: Vec<_> = stale.iter().cloned().collect();
-    pending.retain(|file| !has_class(documents, file));
+    let mut pending: Vec<_> =
+        stale.iter().filter(|file| !has_class(documents, file)).cloned().collect();
     if !pending.is_empty() {
         documents.load_all();
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use heck::ToSnakeCase;
+use itertools::Itertools;
 use xamine_base::{Result, paths};
 use xamine_protocol::{Framework, XamlUnit};
 
@@ -56,13 +57,11 @@ impl Dialect for Wpf {
             name.eq_ignore_ascii_case(theme)
                 || name.to_snake_case().split('_').any(|word| word.eq_ignore_ascii_case(theme))
         };
-        let mut files: Vec<_> =
-            documents.sources.xaml_files().filter(has_theme).map(Path::to_owned).collect();
-        files.sort_by_key(|file| paths::stem(file).len());
+        let files = documents.sources.xaml_files().filter(has_theme).map(Path::to_owned);
         let file = files
-            .iter()
+            .sorted_by_key(|file| paths::stem(file).len())
             .find(|file| documents.get(file).is_ok_and(|document| document.facts.is_dictionary))?;
-        let address = documents.sources.address_of(file)?;
+        let address = documents.sources.address_of(&file)?;
         Some(format!("pack://application:,,,/{};component/{}", address.assembly, address.path))
     }
 
@@ -92,9 +91,8 @@ fn default_styles(documents: &mut Documents) -> Vec<PathBuf> {
         for include in &document.facts.includes {
             let source = include.source.to_lowercase();
             pending.extend(xaml_files.iter().filter(|other| {
-                source.ends_with(
-                    &other.file_name().unwrap_or_default().to_string_lossy().to_lowercase(),
-                )
+                let name = other.file_name().unwrap_or_default().to_string_lossy();
+                source.ends_with(&name.to_lowercase())
             }));
         }
     }

@@ -68,23 +68,20 @@ impl CheckedPicture {
             provenance: entry.provenance.clone(),
             ..Default::default()
         };
-        match current
+        checked.error = current
             .and_then(|current| checked.compare(entry, current, default_tolerance, folders))
-        {
-            Ok(passed) => checked.passed = passed,
-            Err(error) => checked.error = Some(error),
-        }
+            .err();
         checked
     }
 
-    /// Fills in the result, and returns whether the picture passed.
+    /// Fills in the result.
     fn compare(
         &mut self,
         entry: &Entry,
         current: Snapshot,
         default_tolerance: u8,
         folders: Option<CheckFolders<'_>>,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         if let Some(folders) = folders {
             let path = entry.picture_in(folders.current);
             current.save(&path)?;
@@ -113,7 +110,8 @@ impl CheckedPicture {
         }
         self.measures = Some(measures);
         self.environment = Some(current.tree.environment);
-        Ok(passed)
+        self.passed = passed;
+        Ok(())
     }
 
     /// Says in one line what is wrong.
@@ -133,10 +131,8 @@ impl CheckedPicture {
         let mut reasons = self.failed_regions.clone();
         reasons.extend(self.shifts.iter().take(shown).map(Shift::to_string));
         if self.shifts.len() > shown {
-            reasons.push(format!(
-                "and {} moved or changed",
-                count(self.shifts.len() - shown, "other element")
-            ));
+            let others = count(self.shifts.len() - shown, "other element");
+            reasons.push(format!("and {others} moved or changed"));
         }
         if let Some(error) = &self.error {
             reasons.extend(error.details.lines.clone());

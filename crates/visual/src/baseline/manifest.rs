@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result, files, paths, text::quote};
+use serde_with::skip_serializing_none;
+use xamine_base::{Result, error, files, paths, text::quote};
 use xamine_document::UnknownKeys;
 use xamine_driver::notation::RuntimeTarget;
 use xamine_preview::{Settings, Variant};
@@ -12,7 +13,7 @@ use xamine_preview::{Settings, Variant};
 use super::{preset::Preset, rules::ComparisonRules};
 
 /// Its paths are absolute in memory, and relative to the manifest in its file.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Manifest {
     pub version: u32,
@@ -23,7 +24,7 @@ pub struct Manifest {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Entry {
     pub id: String,
@@ -37,17 +38,14 @@ pub struct Entry {
 }
 
 /// Where in a suite an entry came from.
+#[skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Provenance {
     pub entry_id: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub profile_name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub profile_variant: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub profile_file_path: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub runtime_target: Option<RuntimeTarget>,
 }
 
@@ -66,12 +64,8 @@ impl Entry {
             ..self.clone()
         };
         settings.existing_view()?;
-        Ok(settings
-            .expand()?
-            .into_iter()
-            .unique_by(|variant| variant.label.clone())
-            .map(entry)
-            .collect())
+        let variants = settings.expand()?.into_iter().unique_by(|variant| variant.label.clone());
+        Ok(variants.map(entry).collect())
     }
 
     pub fn picture_in(&self, folder: &Path) -> PathBuf {
@@ -87,10 +81,8 @@ impl Manifest {
     /// Returns a set that has an entry for each variant of one view.
     pub fn of_view(settings: &Settings) -> Result<Self> {
         let id = paths::stem(&settings.existing_view()?);
-        Ok(Self {
-            entries: Entry::default().for_each_variant(&id, settings)?,
-            ..Default::default()
-        })
+        let entries = Entry::default().for_each_variant(&id, settings)?;
+        Ok(Self { entries, ..Default::default() })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -100,12 +92,9 @@ impl Manifest {
         }
         let header: Header = xamine_document::read(path, UnknownKeys::Ignored)?;
         files::require_version(header.version, path)?;
+        let hint = "to make a manifest of a suite: xamine baseline create MANIFEST --suite FILE";
         let mut manifest: Self =
-            xamine_document::read(path, UnknownKeys::Refused).map_err(|error| {
-                error.hint(
-                    "to make a manifest of a suite: xamine baseline create MANIFEST --suite FILE",
-                )
-            })?;
+            xamine_document::read(path, UnknownKeys::Refused).map_err(|error| error.hint(hint))?;
         let folder = path.with_file_name("");
         for entry in &mut manifest.entries {
             for path in entry.paths() {
@@ -129,8 +118,7 @@ impl Manifest {
     /// `path` is the file that an error names.
     pub fn validate(&self, path: &Path) -> Result<()> {
         let Some(mistake) = self.first_mistake() else { return Ok(()) };
-        let message = format!("{}: {mistake}", paths::shown(path));
-        Err(Error::new(ErrorCode::InvalidFile, message).hint("correct the file"))
+        Err(error!(InvalidFile, "{}: {mistake}", paths::shown(path)).hint("correct the file"))
     }
 
     pub(crate) fn preset(&self, id: &str) -> Option<&Preset> {

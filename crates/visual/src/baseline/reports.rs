@@ -18,7 +18,7 @@ use super::{check::CheckedPicture, snapshot::Environment};
 const RULE: &str = "baseline.changed";
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+
 pub struct ReportPack {
     pub json: PathBuf,
     pub html: PathBuf,
@@ -48,11 +48,8 @@ impl ReportPack {
         let (passed, failed): (Vec<_>, Vec<_>) =
             pictures.iter().partition(|picture| picture.passed);
         let environments = pictures.iter().flat_map(|picture| {
-            picture
-                .environment
-                .iter()
-                .map(Environment::line)
-                .chain(picture.environment_differences.clone())
+            let environment = picture.environment.iter().map(Environment::line);
+            environment.chain(picture.environment_differences.clone())
         });
         let page = BaselinePage {
             title: format!("{set_name}: {} of {} match", passed.len(), pictures.len()),

@@ -11,27 +11,25 @@ use crate::{
 };
 
 /// Without rules, no pixel may differ.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde_with::apply(
+    Option => #[serde(skip_serializing_if = "Option::is_none")],
+    Vec => #[serde(skip_serializing_if = "Vec::is_empty")],
+)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct ComparisonRules {
     /// How far a colour channel may differ.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_changed_pixels: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_changed_percent: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ignore_antialiasing: Option<bool>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ignored_regions: Vec<Region>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub required_regions: Vec<RequiredRegion>,
 }
 
 /// An area in the picture's pixels.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Region {
     pub x: f64,
     pub y: f64,
@@ -41,7 +39,7 @@ pub struct Region {
     pub name: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct RequiredRegion {
     pub region: Region,
@@ -61,7 +59,7 @@ impl From<&Region> for Rect {
 
 impl ComparisonRules {
     /// Takes what is not set from `base`, and keeps the regions of both.
-    pub fn over(&self, base: &Self) -> Self {
+    pub fn over(self, base: &Self) -> Self {
         Self {
             tolerance: self.tolerance.or(base.tolerance),
             max_changed_pixels: self.max_changed_pixels.or(base.max_changed_pixels),

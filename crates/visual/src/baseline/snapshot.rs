@@ -23,8 +23,8 @@ pub struct Snapshot {
 }
 
 /// The file beside the picture.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct TreeFile {
     version: u32,
     pub environment: Environment,
@@ -46,11 +46,8 @@ impl Snapshot {
     pub(crate) fn capture(shown: &mut ShownView, name: &str, scale: f64) -> Result<Self> {
         shown.app.reset_deadline();
         let picture = PngFile { name: name.to_owned(), bytes: shown.picture(scale)?.to_png()? };
-        let tree = TreeFile {
-            version: 1,
-            elements: elements_of(shown)?,
-            environment: Environment::of(shown),
-        };
+        let elements = elements_of(shown)?;
+        let tree = TreeFile { version: 1, environment: Environment::of(shown), elements };
         Ok(Self { picture, tree })
     }
 

@@ -16,7 +16,7 @@ use super::{
 };
 
 /// Views, and the variants of each that are kept as baselines.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Suite {
     /// The version of this format, which is 1.
@@ -28,7 +28,7 @@ pub struct Suite {
 }
 
 /// The defaults, an entry, or one of an entry's variants. Each overrides the one before it.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 struct Level {
     id: Option<String>,
@@ -71,25 +71,16 @@ impl Suite {
         let folder = path.with_file_name("");
         let mut manifest = Manifest { name, mutation_presets, ..Default::default() };
         for entry in &entries {
+            let mut add = |levels: &[&Level], id_suffix: &str| {
+                entries_of(levels, entry, id_suffix, &folder, given)
+                    .map(|new| manifest.entries.extend(new))
+            };
             if entry.variants.is_empty() {
-                manifest.entries.extend(entries_of(
-                    &[entry, &defaults],
-                    entry,
-                    "",
-                    &folder,
-                    given,
-                )?);
+                add(&[entry, &defaults], "")?;
             }
             for (number, variant) in (1..).zip(&entry.variants) {
                 let id = variant.id.clone().unwrap_or_else(|| format!("{number}"));
-                let levels = [variant, entry, &defaults];
-                manifest.entries.extend(entries_of(
-                    &levels,
-                    entry,
-                    &format!(" {id}"),
-                    &folder,
-                    given,
-                )?);
+                add(&[variant, entry, &defaults], &format!(" {id}"))?;
             }
         }
         manifest.validate(path)?;
@@ -125,12 +116,10 @@ fn entries_of(
     };
     let id = format!("{entry_id}{id_suffix}");
     let rules = levels.iter().map(|level| &level.comparison_rules);
+    let preset_ids = levels.iter().find_map(|level| level.mutation_preset_ids.clone());
     let template = Entry {
-        comparison_rules: rules.fold(ComparisonRules::default(), |rules, base| rules.over(base)),
-        mutation_preset_ids: levels
-            .iter()
-            .find_map(|level| level.mutation_preset_ids.clone())
-            .unwrap_or_default(),
+        comparison_rules: rules.fold(ComparisonRules::default(), ComparisonRules::over),
+        mutation_preset_ids: preset_ids.unwrap_or_default(),
         provenance: Some(Provenance {
             entry_id,
             profile_name: choice.profile,
