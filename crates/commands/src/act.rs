@@ -23,31 +23,42 @@ pub mod wait;
 
 use xamine_base::{Dispatched, Error, Result};
 use xamine_driver::action::{
+    aim::{Aimed, Needs},
     arguments::Arguments,
-    driver::{ActionResult, Driver},
+    driver::{ActionResult, Driver, DriverOptions},
     journal::PendingEntry,
     report::ActionReport,
 };
+use xamine_tree::Selector;
 
 use self::options::ActionOptions;
 use crate::{Command, Context, Definition, Report, parameters::Parameter};
 
-/// Runs `action` while it holds the session's input lock, and journals `command`.
-fn drive<C: Command>(
+/// Runs `action` while it holds the session's input lock, and journals `command`. The report starts with `verb`.
+fn drive(
     cx: &Context,
-    command: &C,
+    command: &impl Command,
     options: &ActionOptions,
+    verb: &str,
     action: impl FnOnce(&mut Driver) -> ActionResult,
 ) -> Result<ActionReport> {
-    let begun = cx
-        .app()
-        .and_then(|app| Driver::begin(app, options.for_driver(), journal_entry(cx, command)));
-    let mut driver = begun.map_err(|mut error| {
-        error.details.dispatched = Some(Dispatched::No);
-        error
-    })?;
+    let ActionOptions { force, wait_for, strategy } = options.clone();
+    let options = DriverOptions { force, wait_for, strategy };
+    let begun = cx.app().and_then(|app| Driver::begin(app, options, journal_entry(cx, command)));
+    let mut driver = begun.map_err(|error| with_dispatched(error, Dispatched::No))?;
+    driver.report.action = verb.to_owned();
     let acted = action(&mut driver);
     driver.finish(acted)
+}
+
+/// Waits until the target is ready for an action, and sends no input.
+fn wait_until_ready(driver: &mut Driver, target: &Selector, needs: Needs) -> ActionResult<Aimed> {
+    driver.perform(target, needs, |_| Ok(Vec::new()))
+}
+
+pub(crate) fn with_dispatched(mut error: Error, dispatched: Dispatched) -> Error {
+    error.details.dispatched = Some(dispatched);
+    error
 }
 
 fn journal_entry<C: Command>(cx: &Context, command: &C) -> PendingEntry {

@@ -1,12 +1,13 @@
 use itertools::Itertools;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, ErrorCode, Result, text::nearest};
+use xamine_base::{Error, Result, error};
 use xamine_protocol::{Access, MethodName, PROTOCOL_VERSION};
 
 use crate::{
     Command, Context, Definition, Group, Report, help,
     parameters::{Parameter, Place},
+    phrases::did_you_mean,
 };
 
 /// List what this Xamine can do, or with --session what one session can.
@@ -23,7 +24,7 @@ pub struct Capabilities {
     pub of_session: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalog {
     pub version: &'static str,
@@ -41,7 +42,7 @@ pub struct Catalog {
     withheld: Vec<&'static Definition>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OfSession {
     pub name: String,
@@ -55,8 +56,7 @@ pub struct OfSession {
     pub methods: Vec<MethodName>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Capability {
     pub id: &'static str,
     pub group: &'static str,
@@ -67,7 +67,7 @@ pub struct Capability {
 }
 
 impl Command for Capabilities {
-    const NAME: &'static str = "capabilities";
+    const NAME: &str = "capabilities";
     const GROUP: Group = Group::SetUp;
     type Output = Catalog;
 
@@ -76,21 +76,18 @@ impl Command for Capabilities {
         let session = is_of_session.then(|| OfSession::read(cx)).transpose()?;
         let access = session.as_ref().map_or(cx.host.ceiling, |session| session.access);
         let is_limited = |definition: &Definition| session.is_none() || definition.needs_session;
-        let (allowed, withheld): (Vec<_>, Vec<_>) = cx
-            .registry
-            .all()
-            .into_iter()
+        let definitions = cx.registry.all().into_iter();
+        let (allowed, withheld): (Vec<_>, _) = definitions
             .partition(|definition| definition.access <= access || !is_limited(definition));
         let commands: Vec<_> = allowed.into_iter().map(Capability::of).collect();
         let app =
             session.as_ref().map(|own| (&own.framework, &own.framework_version, &own.methods));
-        let facts = (env!("CARGO_PKG_VERSION"), PROTOCOL_VERSION, app, &commands);
+        let version = env!("CARGO_PKG_VERSION");
+        let facts = serde_json::to_vec(&(version, PROTOCOL_VERSION, app, &commands));
         let mut catalog = Catalog {
-            version: env!("CARGO_PKG_VERSION"),
+            version,
             protocol_version: PROTOCOL_VERSION,
-            revision: hex::encode(Sha256::digest(
-                serde_json::to_vec(&facts).map_err(Error::internal)?,
-            )),
+            revision: hex::encode(Sha256::digest(facts.map_err(Error::internal)?)),
             session,
             commands,
             withheld,
@@ -140,11 +137,12 @@ impl Capability {
 
 impl Catalog {
     fn ids(&self) -> Vec<String> {
-        let of_command = |command: &Capability| {
-            let options = command.options.iter().map(|option| format!("{}.{option}", command.id));
-            options.chain([command.id.to_owned()]).collect::<Vec<_>>()
-        };
-        self.commands.iter().flat_map(of_command).collect()
+        let mut ids = Vec::new();
+        for Capability { id, options, .. } in &self.commands {
+            ids.extend(options.iter().map(|option| format!("{id}.{option}")));
+            ids.push(id.to_string());
+        }
+        ids
     }
 }
 
@@ -170,12 +168,10 @@ impl Report for Catalog {
         let first = self.unsupported.first()?;
         let (command, ids) = (first.split('.').next().unwrap_or_default(), self.ids());
         let withheld = self.withheld.iter().find(|definition| definition.name == command);
-        let hint = match (withheld, nearest(first, ids.iter().map(String::as_str))) {
-            (Some(definition), _) => format!("{command} needs {} access", definition.access),
-            (_, Some(near)) => format!("did you mean {near}?"),
-            _ => "update Xamine".to_owned(),
+        let hint = match withheld {
+            Some(definition) => format!("{command} needs {} access", definition.access),
+            None => did_you_mean(first, ids.iter().map(String::as_str), "update Xamine"),
         };
-        let message = format!("not available: {}", self.unsupported.join(", "));
-        Some(Error::new(ErrorCode::CheckFailed, message).hint(hint))
+        Some(error!(CheckFailed, "not available: {}", self.unsupported.join(", ")).hint(hint))
     }
 }

@@ -28,7 +28,7 @@ pub enum Kind {
     Previews,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cleaned {
     pub leftovers: Vec<Leftover>,
@@ -36,7 +36,7 @@ pub struct Cleaned {
 }
 
 impl Command for Clean {
-    const NAME: &'static str = "clean";
+    const NAME: &str = "clean";
     const GROUP: Group = Group::SetUp;
     const EFFECT: Effect = Effect::Changes;
     const NEEDS_SESSION: bool = false;
@@ -58,20 +58,19 @@ impl Command for Clean {
 
 impl Report for Cleaned {
     fn lines(&self) -> Vec<String> {
-        let listed = self
-            .leftovers
-            .iter()
-            .take(if self.dry_run { MOST_LISTED } else { 0 })
-            .map(|leftover| format!("{}  {}", leftover.kind, leftover.path.display()));
-        let megabytes =
-            self.leftovers.iter().map(|leftover| leftover.bytes).sum::<u64>() as f64 / 1e6;
+        let mut lines = Vec::new();
+        let total = self.leftovers.len();
+        if self.dry_run {
+            for Leftover { kind, path, .. } in self.leftovers.iter().take(MOST_LISTED) {
+                lines.push(format!("{kind}  {}", path.display()));
+            }
+            if total > MOST_LISTED {
+                lines.push(format!("... {} more: add --json", total - MOST_LISTED));
+            }
+        }
+        let bytes: u64 = self.leftovers.iter().map(|leftover| leftover.bytes).sum();
         let verb = if self.dry_run { "would delete" } else { "deleted" };
-        let unlisted = self.leftovers.len().saturating_sub(MOST_LISTED);
-        listed
-            .chain(
-                (self.dry_run && unlisted > 0).then(|| format!("... {unlisted} more: add --json")),
-            )
-            .chain([format!("{verb} {}, {megabytes:.1} MB", count(self.leftovers.len(), "folder"))])
-            .collect()
+        lines.push(format!("{verb} {}, {:.1} MB", count(total, "folder"), bytes as f64 / 1e6));
+        lines
     }
 }

@@ -90,7 +90,7 @@ impl PathRole {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 pub enum Group {
     Sessions,
     Look,
@@ -98,20 +98,13 @@ pub enum Group {
     Experiment,
     Preview,
     Test,
+    #[strum(serialize = "Set-up")]
     SetUp,
 }
 
 impl Group {
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Sessions => "Sessions",
-            Self::Look => "Look",
-            Self::Act => "Act",
-            Self::Experiment => "Experiment",
-            Self::Preview => "Preview",
-            Self::Test => "Test",
-            Self::SetUp => "Set-up",
-        }
+        self.into()
     }
 }
 

@@ -2,7 +2,7 @@ use clap_complete::Shell;
 use serde::Serialize;
 use xamine_base::Result;
 
-use crate::{Command, Context, Group, Report};
+use crate::{Command, Context, Definition, Group, Report};
 
 /// Print a shell's completion script.
 ///
@@ -14,25 +14,21 @@ pub struct Completions {
     pub shell: Shell,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Script {
     pub script: String,
 }
 
 impl Command for Completions {
-    const NAME: &'static str = "completions";
+    const NAME: &str = "completions";
     const GROUP: Group = Group::SetUp;
     const NEEDS_SESSION: bool = false;
     type Output = Script;
 
     fn run(self, cx: &Context) -> Result<Script> {
-        let commands = cx
-            .registry
-            .all()
-            .into_iter()
-            .map(|definition| definition.syntax())
-            .chain((cx.front_ends)());
-        let commands = commands.map(|command| command.no_binary_name(false));
+        let commands = cx.registry.all().into_iter().map(Definition::syntax);
+        let commands =
+            commands.chain((cx.front_ends)()).map(|command| command.no_binary_name(false));
         let mut whole = clap::Command::new("xamine").subcommands(commands);
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut whole, "xamine", &mut script);

@@ -1,10 +1,12 @@
 use std::{path::PathBuf, time::Duration};
 
+use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::{Error, Result, error};
+use xamine_protocol::{Access, Framework};
 use xamine_session::{Health, SessionHealth};
 
-use crate::{Command, Context, Effect, Group, Report};
+use crate::{Command, Context, Effect, Group, Report, sessions::latest_ended};
 
 /// Check this machine, the sessions and a project, and say what to run next.
 ///
@@ -22,8 +24,7 @@ pub struct Doctor {
     pub strict: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct DoctorReport {
     pub checks: Vec<Check>,
     pub sessions: Vec<SessionHealth>,
@@ -31,7 +32,7 @@ pub struct DoctorReport {
     pub is_strict: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
     pub name: &'static str,
@@ -44,7 +45,7 @@ pub struct Check {
 }
 
 impl Command for Doctor {
-    const NAME: &'static str = "doctor";
+    const NAME: &str = "doctor";
     const GROUP: Group = Group::SetUp;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
@@ -54,33 +55,28 @@ impl Command for Doctor {
         let mut checks = xamine_session::check_machine();
         if let Some(path) = &self.path {
             // A build runs the project's code, as a launch does.
-            cx.host.permit(xamine_protocol::Access::Input)?;
+            cx.host.permit(Access::Input)?;
             checks.extend(xamine_session::check_project(path, &cx.host.progress));
         }
         let checks = checks.into_iter().map(|check| {
             let ok = check.outcome.is_ok();
-            let (detail, details) = check.outcome.map_or_else(
-                |error| (error.message, *error.details),
-                |found| (found, <_>::default()),
-            );
+            let (detail, details) = match check.outcome {
+                Ok(found) => (found, Box::default()),
+                Err(error) => (error.message, error.details),
+            };
             Check {
                 name: check.name,
                 ok,
-                required: self.wpf || check.only_for != Some(xamine_protocol::Framework::Wpf),
+                required: self.wpf || check.only_for != Some(Framework::Wpf),
                 detail,
                 lines: details.lines,
                 next_action: details.next_action,
             }
         });
         let timeout = cx.timeout_or(Duration::from_secs(2));
-        Ok(DoctorReport {
-            checks: checks.collect(),
-            sessions: cx
-                .store()
-                .map(|store| store.health(timeout, &cx.host.progress))
-                .unwrap_or_default(),
-            is_strict: self.strict,
-        })
+        let sessions =
+            cx.store().map(|store| store.health(timeout, &cx.host.progress)).unwrap_or_default();
+        Ok(DoctorReport { checks: checks.collect(), sessions, is_strict: self.strict })
     }
 }
 
@@ -92,8 +88,7 @@ impl Report for DoctorReport {
             lines.extend(evidence.iter().map(|line| format!("        {line}")));
             lines.extend(next_action.as_ref().map(|hint| format!("        hint: {hint}")));
         }
-        let (listed, rest) =
-            crate::sessions::latest_ended(&self.sessions, |own| own.status == Health::Stale);
+        let (listed, rest) = latest_ended(&self.sessions, |own| own.status == Health::Stale);
         for SessionHealth { session, status, detail, next_action, .. } in listed {
             lines.push(format!("{:<7} session {session}: {detail}", status.to_string()));
             lines.push(format!("        next: {next_action}"));
@@ -104,17 +99,14 @@ impl Report for DoctorReport {
 
     fn failure(&self) -> Option<Error> {
         let missing = self.checks.iter().filter(|check| check.required && !check.ok);
-        let missing: Vec<_> = missing.map(|check| check.name).collect();
+        let missing = missing.map(|check| check.name).join(", ");
+        if !missing.is_empty() {
+            return Some(error!(OutcomeNotReached, "these checks failed: {missing}"));
+        }
         let unhealthy =
             self.sessions.iter().filter(|own| self.is_strict && own.status > Health::Idle);
-        let unhealthy: Vec<_> = unhealthy.map(|own| own.session.as_str()).collect();
-        let message = if !missing.is_empty() {
-            format!("these checks failed: {}", missing.join(", "))
-        } else if !unhealthy.is_empty() {
-            format!("these sessions need attention: {}", unhealthy.join(", "))
-        } else {
-            return None;
-        };
-        Some(Error::new(ErrorCode::OutcomeNotReached, message))
+        let unhealthy = unhealthy.map(|own| &own.session).join(", ");
+        (!unhealthy.is_empty())
+            .then(|| error!(OutcomeNotReached, "these sessions need attention: {unhealthy}"))
     }
 }

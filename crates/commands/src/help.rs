@@ -60,17 +60,13 @@ pub fn reference(registry: Registry, front_end: Vec<clap::Command>) -> String {
     }
     page.extend(front_end.into_iter().map(section));
     page += "\n## Audit rules\n\n| Rule | Level | It fires when |\n| --- | --- | --- |\n";
-    page.extend(
-        RULES
-            .iter()
-            .map(|rule| format!("| `{}` | {} | {} |\n", rule.id, rule.severity, rule.summary)),
-    );
+    for rule in RULES {
+        _ = writeln!(page, "| `{}` | {} | {} |", rule.id, rule.severity, rule.summary);
+    }
     page += "\n## Error codes\n\n| Code | Meaning |\n| --- | --- |\n";
-    page.extend(
-        ErrorCode::meanings()
-            .into_iter()
-            .map(|(code, meaning)| format!("| `{code}` | {meaning} |\n")),
-    );
+    for (code, meaning) in ErrorCode::meanings() {
+        _ = writeln!(page, "| `{code}` | {meaning} |");
+    }
     page
 }
 
@@ -81,13 +77,10 @@ fn section(syntax: clap::Command) -> String {
     let mut table = argument_table(&syntax);
     if syntax.has_subcommands() {
         table += "\n| Command | Job |\n| --- | --- |\n";
-        let row = |own: &clap::Command| format!("| `{}` | {} |\n", own.get_name(), about(own));
-        table = syntax
-            .get_subcommands()
-            .map(row)
-            .fold(table, |all, row| all + &row)
-            .trim_start()
-            .into();
+        for own in syntax.get_subcommands() {
+            _ = writeln!(table, "| `{}` | {} |", own.get_name(), about(own));
+        }
+        table = table.trim_start().into();
     }
     format!(
         "\n### {}\n\n`{usage}`\n\n{description}\n{}{table}",
@@ -108,16 +101,13 @@ fn argument_table(syntax: &clap::Command) -> String {
             Place::Trailing => format!("-- {value}"),
             Place::Positional => value,
         };
-        let default = parameter
-            .default
-            .as_ref()
-            .map(|value| format!(" [default: {value}]"))
-            .unwrap_or_default();
+        let default = parameter.default.as_ref().map(|value| format!(" [default: {value}]"));
         format!(
-            "| `{}{}` | {}{default} |\n",
+            "| `{}{}` | {}{} |\n",
             name.trim_end(),
             if parameter.is_repeated { "..." } else { "" },
-            parameter.help.replace('|', "\\|")
+            parameter.help.replace('|', "\\|"),
+            default.unwrap_or_default()
         )
     };
     let rows: String = Parameter::all_of(syntax).iter().map(row).collect();

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use clap::ValueEnum;
 use serde::Serialize;
 use xamine_base::{IoContext, Result, error, paths};
 use xamine_protocol::Access;
@@ -69,7 +70,7 @@ pub enum FileStatus {
 xamine_base::display_as_json!(FileStatus);
 
 impl Command for Init {
-    const NAME: &'static str = "init";
+    const NAME: &str = "init";
     const GROUP: Group = Group::SetUp;
     const EFFECT: Effect = Effect::Changes;
     const ACCESS: Access = Access::Input;
@@ -82,7 +83,7 @@ impl Command for Init {
             true => env::home_dir().ok_or_else(no_home)?,
             false => paths::absolute(Path::new("."))?,
         };
-        let all = <Client as clap::ValueEnum>::value_variants().iter();
+        let all = Client::value_variants().iter();
         let clients = all.filter(|client| self.clients.is_empty() || self.clients.contains(client));
         let (program, mut files) = (own_command()?, Vec::<File>::new());
         for client in clients {
@@ -98,11 +99,9 @@ impl Command for Init {
                 files.push(file);
             }
         }
-        let changed =
-            |file: &&File| matches!(file.outcome, FileStatus::Created | FileStatus::Updated);
-        if !self.dry_run {
-            for file in files.iter().filter(changed) {
-                xamine_base::files::rewrite(&file.path, &file.bytes)?;
+        for File { path, outcome, bytes } in &files {
+            if !self.dry_run && matches!(outcome, FileStatus::Created | FileStatus::Updated) {
+                xamine_base::files::rewrite(path, bytes)?;
             }
         }
         Ok(Prepared { files, dry_run: self.dry_run })
@@ -164,7 +163,7 @@ impl File {
 fn own_command() -> Result<String> {
     match which::which("xamine") {
         Ok(_) => Ok("xamine".to_owned()),
-        Err(_) => Ok(xamine_base::paths::own_binary()?.display().to_string()),
+        Err(_) => Ok(paths::own_binary()?.display().to_string()),
     }
 }
 

@@ -17,6 +17,7 @@ pub mod output;
 pub mod paging;
 pub mod parameters;
 pub mod parse;
+mod phrases;
 pub mod preview;
 
 mod reply;

@@ -121,14 +121,16 @@ impl<T> Page<T> {
         self.has_more().then_some(Cursor { offset: self.offset + self.items.len(), last_key })
     }
 
+    /// Returns a line for each item, and then the footer.
+    pub fn lines(&self, line: impl Fn(&T) -> String) -> Vec<String> {
+        self.items.iter().map(line).chain(self.footer()).collect()
+    }
+
     pub fn footer(&self) -> Vec<String> {
         let stale = self.stale.then(|| "(the UI changed since the last page)".to_owned());
         let more = self.next().map(|cursor| {
-            format!(
-                "... {} more: add --cursor {}",
-                self.remaining(),
-                words::shown(&cursor.to_string())
-            )
+            let cursor = cursor.to_string();
+            format!("... {} more: add --cursor {}", self.remaining(), words::shown(&cursor))
         });
         stale.into_iter().chain(more).collect()
     }

@@ -8,6 +8,7 @@ use clap::{
 };
 use indexmap::IndexMap;
 use strum::VariantArray;
+use xamine_protocol::{Point, Rect};
 
 #[derive(Debug, Clone)]
 pub struct Parameter {
@@ -54,15 +55,11 @@ impl Parameter {
             .map(ToString::to_string)
             .unwrap_or_default();
         let range = || {
-            value_name
-                .split_once("..")
-                .and_then(|(min, max)| Some(min.parse().ok()?..=max.parse().ok()?))
+            let (min, max) = value_name.split_once("..")?;
+            Some(min.parse().ok()?..=max.parse().ok()?)
         };
-        let choices: Vec<_> = argument
-            .get_possible_values()
-            .iter()
-            .map(|choice| choice.get_name().to_owned())
-            .collect();
+        let choices = argument.get_possible_values();
+        let choices: Vec<_> = choices.iter().map(|choice| choice.get_name().to_owned()).collect();
         let parsed_type = argument.get_value_parser().type_id();
         let kind = match argument.get_action() {
             ArgAction::SetTrue => Kind::Flag,
@@ -93,6 +90,13 @@ impl Parameter {
     }
 }
 
+/// Returns the values that the `#[arg]` attributes give, so that no default is written twice.
+pub(crate) fn defaults<A: clap::Args>() -> A {
+    // Ignoring errors skips rules such as "a path or a command is required".
+    let syntax = A::augment_args(clap::Command::new("xamine")).ignore_errors(true);
+    A::from_arg_matches(&syntax.get_matches_from(["xamine"])).expect("every field has a default")
+}
+
 /// Spells named arguments as the words that clap parses.
 pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>) -> Vec<String> {
     let (mut options, mut positional, mut trailing) = (Vec::new(), Vec::new(), Vec::new());
@@ -109,30 +113,22 @@ pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>
     }
     // After `--`, no value can be taken for an option.
     let separator = vec!["--".to_owned()];
-    let tail = if parameters.iter().any(|parameter| parameter.place == Place::Trailing) {
-        let paths = positional
-            .into_iter()
-            .map(|path| if path.starts_with('-') { format!("./{path}") } else { path });
-        [paths.collect(), separator, trailing].concat()
-    } else {
-        [separator, positional].concat()
-    };
-    [options, tail].concat()
+    if !parameters.iter().any(|parameter| parameter.place == Place::Trailing) {
+        return [options, separator, positional].concat();
+    }
+    let paths = positional
+        .into_iter()
+        .map(|path| if path.starts_with('-') { format!("./{path}") } else { path });
+    [options, paths.collect(), separator, trailing].concat()
 }
 
 /// Gives a number its limits once: for the parser, the help and the schema.
-pub trait Between {
-    fn between<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static>(
-        self,
-        range: RangeInclusive<T>,
-    ) -> Self;
+pub trait Between<T> {
+    fn between(self, range: RangeInclusive<T>) -> Self;
 }
 
-impl Between for Arg {
-    fn between<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static>(
-        self,
-        range: RangeInclusive<T>,
-    ) -> Self {
+impl<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static> Between<T> for Arg {
+    fn between(self, range: RangeInclusive<T>) -> Self {
         self.value_name(format!("{}..{}", range.start(), range.end()))
             .allow_negative_numbers(true)
             .value_parser(move |text: &str| {
@@ -150,11 +146,8 @@ where
     T: VariantArray + Into<&'static str> + Copy + Send + Sync,
 {
     PossibleValuesParser::new(T::VARIANTS.iter().map(|variant| (*variant).into())).try_map(|word| {
-        T::VARIANTS
-            .iter()
-            .copied()
-            .find(|variant| (*variant).into() == word)
-            .ok_or("unknown choice")
+        let variant = T::VARIANTS.iter().copied().find(|variant| (*variant).into() == word);
+        variant.ok_or("unknown choice")
     })
 }
 
@@ -169,15 +162,15 @@ pub fn pair(text: &str, separators: &[char]) -> Option<(f64, f64)> {
     text.split_once(separators).and_then(|(first, second)| number(first).zip(number(second)))
 }
 
-pub fn point(text: &str) -> Result<xamine_protocol::Point, &'static str> {
-    pair(text, &[',']).map(|(x, y)| xamine_protocol::Point { x, y }).ok_or("expected X,Y")
+pub fn point(text: &str) -> Result<Point, &'static str> {
+    pair(text, &[',']).map(|(x, y)| Point { x, y }).ok_or("expected X,Y")
 }
 
-pub fn rect(text: &str) -> Result<xamine_protocol::Rect, &'static str> {
+pub fn rect(text: &str) -> Result<Rect, &'static str> {
     let halves = text.match_indices(',').nth(1).map(|(at, _)| (&text[..at], &text[at + 1..]));
     let numbers = halves.and_then(|(corner, size)| pair(corner, &[',']).zip(pair(size, &[','])));
     numbers
-        .map(|((x, y), (width, height))| xamine_protocol::Rect { x, y, width, height })
+        .map(|((x, y), (width, height))| Rect { x, y, width, height })
         .filter(|area| !area.is_empty())
         .ok_or("expected X,Y,WIDTH,HEIGHT")
 }

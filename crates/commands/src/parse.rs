@@ -49,10 +49,8 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
         Some(name) => name,
     };
     let definition = registry.find(name)?;
-    match definition
-        .syntax()
-        .try_get_matches_from(words[..position].iter().chain(&words[position + 1..]))
-    {
+    let arguments = words[..position].iter().chain(&words[position + 1..]);
+    match definition.syntax().try_get_matches_from(arguments) {
         Ok(matches) => Ok(Parsed::Run(Invocation {
             definition,
             options: Options::from_arg_matches(&matches).map_err(Error::internal)?,

@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
-use xamine_base::{Error, Result, clock, paths};
+use xamine_base::{Error, Result, clock, error, paths};
 use xamine_driver::app::ConnectOptions;
 use xamine_image::Image;
 use xamine_preview::{
@@ -19,14 +19,15 @@ use xamine_session::Session;
 use xamine_visual::{IndexFiles, RunFacts};
 
 use crate::{
-    Command, Context, Effect, Group, Report, parameters::Between, schemas::Schema,
+    Command, Context, Effect, Group, Report,
+    parameters::{Between, defaults},
+    schemas::Schema,
     visual::runs::IndexOptions,
 };
 
 pub use options::{DiagnosticOptions, ProfileOptions, ViewOptions};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const DEFAULT_SETTLE_MS: u32 = 100;
 const MAX_EVENTS_SHOWN: usize = 10;
 
 /// Render a view to a PNG without running the app; after a XAML edit, with no build.
@@ -73,7 +74,7 @@ pub struct Preview {
     #[arg(long, requires = "watch", between = 1u32..=100_000)]
     pub max_reloads: Option<u32>,
     /// Milliseconds that the files must stay as they are before a render
-    #[arg(long, default_value_t = DEFAULT_SETTLE_MS, between = 0u32..=60_000)]
+    #[arg(long, default_value_t = 100, between = 0u32..=60_000)]
     pub settle: u32,
     #[command(flatten)]
     pub filter: DiagnosticOptions,
@@ -81,7 +82,7 @@ pub struct Preview {
     pub index: IndexOptions,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Previewed {
     #[serde(flatten)]
@@ -99,7 +100,7 @@ pub struct Previewed {
 }
 
 /// What `--last` returns.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StoredPreview {
     pub session: String,
@@ -112,34 +113,17 @@ pub struct StoredPreview {
 
 impl Default for Preview {
     fn default() -> Self {
-        Self {
-            view: None,
-            out: None,
-            settings: ViewOptions::default(),
-            profile: ProfileOptions::default(),
-            sheet: None,
-            viewer: None,
-            rebuild: false,
-            new: false,
-            title: None,
-            last: false,
-            watch: None,
-            watch_file: Vec::new(),
-            max_reloads: None,
-            settle: DEFAULT_SETTLE_MS,
-            filter: DiagnosticOptions::default(),
-            index: IndexOptions::default(),
-        }
+        defaults()
     }
 }
 
 impl Command for Preview {
-    const NAME: &'static str = "preview";
+    const NAME: &str = "preview";
     const GROUP: Group = Group::Preview;
     const EFFECT: Effect = Effect::Starts;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+    const LISTED_ARGUMENTS: Option<&[&str]> =
         Some(&["view", "out", "size", "theme", "culture", "data_type", "state", "data", "at"]);
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<ProfileFile>("preview-profiles.schema.json")];
+    const SCHEMAS: &[Schema] = &[Schema::of::<ProfileFile>("preview-profiles.schema.json")];
     type Output = Previewed;
 
     fn access(&self) -> Access {
@@ -158,9 +142,8 @@ impl Command for Preview {
         let mut events = Vec::new();
         if let (Some(seconds), Some(session)) = (self.watch, session.clone()) {
             let files =
-                [&settings.view, &settings.data].into_iter().flatten().chain(&self.watch_file);
-            let watcher =
-                Watcher::new(session.clone(), &files.cloned().collect_vec(), started_millis)?;
+                chain!(&settings.view, &settings.data, &self.watch_file).cloned().collect_vec();
+            let watcher = Watcher::new(session.clone(), &files, started_millis)?;
             events =
                 self.render_on_change(cx, &settings, session, watcher, seconds, &mut rendered)?;
         }
@@ -191,8 +174,8 @@ impl Preview {
         if let Some(session) = &session
             && session.preview_key().is_none()
         {
-            let message = format!("session {} is not a preview", session.name);
-            return Err(Error::invalid_argument(message).hint("leave --session out"));
+            return Err(error!(InvalidArgument, "session {} is not a preview", session.name)
+                .hint("leave --session out"));
         }
         if self.view.is_none() && self.profile.profile.is_none() {
             let repeated = session.map_or_else(|| xamine_preview::latest_session(&store), Ok)?;
@@ -316,19 +299,14 @@ impl Preview {
             self.profile.variant.clone(),
             settings.state_variant.first().cloned(),
         ];
-        let mut facts = RunFacts {
-            command: Self::NAME,
-            task: task_words.iter().flatten().join(" "),
-            ..Default::default()
-        };
+        let task = task_words.iter().flatten().join(" ");
+        let mut facts = RunFacts { command: Self::NAME, task, ..Default::default() };
         match rendered {
             Ok(gallery) => {
                 facts.failure = gallery.failure();
                 facts.pictures = gallery.exhibits();
                 facts.reports.push(gallery.diagnostic_summary.path.clone());
-                facts
-                    .reports
-                    .extend(gallery.sheet_path.iter().chain(&settings.viewer_path).cloned());
+                facts.reports.extend(chain(&gallery.sheet_path, &settings.viewer_path).cloned());
                 facts.diagnostics = gallery.diagnostic_lines();
             }
             Err(error) => facts.failure = Some(error.clone()),

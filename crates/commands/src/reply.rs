@@ -99,10 +99,10 @@ impl Reply {
     pub fn text(&self, budget: usize) -> String {
         let whole: String = self.lines().iter().map(|line| one_line(line) + "\n").collect();
         let Some((kept, lines_left)) = cut(&whole, budget) else { return whole };
-        let rest = save(&whole).map_or_else(
-            |_| "raise --budget".to_owned(),
-            |path| format!("the whole is in {}", one_line(&path)),
-        );
+        let rest = match save(&whole) {
+            Ok(path) => format!("the whole is in {}", one_line(&path)),
+            Err(_) => "raise --budget".to_owned(),
+        };
         format!("{kept}\n... {} past the budget; {rest}\n", count(lines_left, "more line"))
     }
 
@@ -116,12 +116,9 @@ impl Reply {
         let mut error = self.error.clone()?;
         let safe = |text: &str| one_line(&text.chars().take(2000).collect::<String>());
         error.message = safe(&error.message);
-        error
-            .details
-            .lines
-            .iter_mut()
-            .chain(&mut error.details.next_action)
-            .for_each(|line| *line = safe(line));
+        for line in error.details.lines.iter_mut().chain(&mut error.details.next_action) {
+            *line = safe(line);
+        }
         Some(error.to_string())
     }
 }
@@ -170,21 +167,12 @@ impl Serialize for Reply {
             value: Option<Box<RawValue>>,
             error: Option<&'a Error>,
         }
-        let value = self
-            .report
-            .as_ref()
-            .map(|report| report.json())
-            .transpose()
-            .map_err(S::Error::custom)?;
+        let value = self.report.as_ref().map(|report| report.json());
+        let value = value.transpose().map_err(S::Error::custom)?;
+        let error = self.error.as_ref();
         let transport_success =
-            value.is_some() || self.error.as_ref().is_some_and(|error| was_handled(error.code));
-        Envelope {
-            success: self.error.is_none(),
-            transport_success,
-            value,
-            error: self.error.as_ref(),
-        }
-        .serialize(serializer)
+            value.is_some() || error.is_some_and(|error| was_handled(error.code));
+        Envelope { success: error.is_none(), transport_success, value, error }.serialize(serializer)
     }
 }
 

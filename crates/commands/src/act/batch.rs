@@ -24,11 +24,10 @@ pub struct Batch {
 }
 
 impl Command for Act {
-    const NAME: &'static str = "act";
+    const NAME: &str = "act";
     const GROUP: Group = Group::Act;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["lines", "timeout", "session"]);
-    const TOOL_SUMMARY: Option<&'static str> = Some(
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["lines", "timeout", "session"]);
+    const TOOL_SUMMARY: Option<&str> = Some(
         "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
             click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
             toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; wait T [--until hidden]. \
@@ -38,13 +37,12 @@ impl Command for Act {
 
     fn run(self, cx: &Context) -> Result<Batch> {
         let total = self.lines.len();
-        let invocations = self
-            .lines
-            .iter()
-            .enumerate()
-            .map(|(index, line)| parse(cx, line).map_err(|error| at_line(index, total, error)));
-        let mut results: Vec<Reply> = Vec::new();
-        for (index, invocation) in invocations.collect::<Result<Vec<_>>>()?.iter().enumerate() {
+        let mut invocations = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
+            invocations.push(parse(cx, line).map_err(|error| at_line(index, total, error))?);
+        }
+        let mut results = Vec::new();
+        for (index, invocation) in invocations.iter().enumerate() {
             if cx.host.server.is_some() {
                 cx.host.progress.report(&format!("line {} of {total}", index + 1));
             }

@@ -74,7 +74,7 @@ impl Click {
 }
 
 impl Command for Click {
-    const NAME: &'static str = "click";
+    const NAME: &str = "click";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -85,23 +85,18 @@ impl Command for Click {
             (Button::Right, _) => "right-clicked",
             (Button::Middle, _) => "middle-clicked",
         };
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = verb.to_owned();
+        drive(cx, &self, &self.options, verb, |driver| {
             let target = driver.target_or_window(self.target.as_ref())?;
-            driver.perform(
-                &target,
-                Needs { offset: self.at, ..Needs::to(Action::Click) },
-                |aimed| {
-                    let point =
-                        if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
-                    Ok(vec![Step::Click(ClickStep {
-                        point,
-                        button: self.button.into(),
-                        count: self.count,
-                        modifiers: self.modifiers.unwrap_or_default().0,
-                    })])
-                },
-            )?;
+            let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
+            driver.perform(&target, needs, |aimed| {
+                let point = if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
+                Ok(vec![Step::Click(ClickStep {
+                    point,
+                    button: self.button.into(),
+                    count: self.count,
+                    modifiers: self.modifiers.unwrap_or_default().0,
+                })])
+            })?;
             Ok(())
         })
     }

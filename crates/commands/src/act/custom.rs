@@ -2,20 +2,19 @@ use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{
     Error, Result, error,
-    text::{nearest, quote},
+    text::{self, nearest, quote},
 };
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::{
     action::{aim::Needs, gate, report::ActionReport},
     target::Found,
 };
-use xamine_protocol::Access;
 use xamine_protocol::{
-    ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
+    Access, ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
 };
 use xamine_tree::{Selector, Summary};
 
-use super::{drive, options::ActionOptions};
+use super::{drive, options::ActionOptions, wait_until_ready};
 use crate::{Command, Context, Group, Report, parameters::assignment};
 
 /// List or run the custom actions that the app offers on an element.
@@ -45,8 +44,7 @@ pub enum CustomResult {
     Ran(Box<ActionReport>),
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Offered {
     pub target: Summary,
     #[serde(flatten)]
@@ -54,7 +52,7 @@ pub struct Offered {
 }
 
 impl Command for Action {
-    const NAME: &'static str = "action";
+    const NAME: &str = "action";
     const GROUP: Group = Group::Act;
     type Output = CustomResult;
 
@@ -67,28 +65,18 @@ impl Command for Action {
                 list: app.call(ActionsCall { element: found.id() })?,
             })));
         };
-        let report = drive(cx, &self, &self.options, |driver| {
-            driver.report.action = format!("ran {} on", xamine_base::text::name(name));
-            let found = driver
-                .perform(&self.target, Needs::to(xamine_tree::Action::Click).anywhere(), |_| {
-                    Ok(Vec::new())
-                })?
-                .found;
+        let verb = format!("ran {} on", text::name(name));
+        let report = drive(cx, &self, &self.options, &verb, |driver| {
+            let needs = Needs::to(xamine_tree::Action::Click).anywhere();
+            let found = wait_until_ready(driver, &self.target, needs)?.found;
             self.check(name, &found, &driver.app.call(ActionsCall { element: found.id() })?)?;
-            let parameters = self
-                .parameters
-                .iter()
-                .cloned()
-                .map(|(name, value)| NamedValue { name, value })
-                .collect();
-            driver.send(
-                &found,
-                vec![Step::Action(ActionStep {
-                    name: name.clone(),
-                    parameters,
-                    allow_destructive: self.allow_destructive,
-                })],
-            )
+            let parameters = self.parameters.iter().cloned();
+            let step = ActionStep {
+                name: name.clone(),
+                parameters: parameters.map(|(name, value)| NamedValue { name, value }).collect(),
+                allow_destructive: self.allow_destructive,
+            };
+            driver.send(&found, vec![Step::Action(step)])
         });
         report.map(Box::new).map(CustomResult::Ran)
     }
@@ -124,22 +112,19 @@ impl Action {
     }
 
     fn check(&self, name: &str, found: &Found, list: &ActionList) -> Result<()> {
+        let quoted = quote(name);
         let Some(action) = list.actions.iter().find(|action| action.name == name) else {
             let hint = match nearest(name, list.actions.iter().map(|action| action.name.as_str())) {
                 Some(near) => format!("did you mean {near}?"),
                 None if list.has_agent => format!("xamine action {} lists them", found.id()),
                 None => NO_AGENT.to_owned(),
             };
-            return Err(error!(
-                UnsupportedAction,
-                "{} has no action {}",
-                found.brief(),
-                quote(name)
-            )
-            .hint(hint));
+            return Err(
+                error!(UnsupportedAction, "{} has no action {quoted}", found.brief()).hint(hint)
+            );
         };
         let by_app = |reason, why: &str, option: &str| {
-            Err(error!(ActionRefused, "the action {} {why}", quote(name))
+            Err(error!(ActionRefused, "the action {quoted} {why}")
                 .reason(reason)
                 .hint(format!("the app's XamineAgentOptions need {option}")))
         };
@@ -159,56 +144,47 @@ impl Action {
         }
         if action.destructive && !self.allow_destructive {
             let hint = "add --allow-destructive; in a workflow, set allowDestructive, and allowDestructiveActions in its policy";
-            return Err(
-                gate::refusal(format!("the action {} is destructive", quote(name))).hint(hint)
-            );
+            return Err(gate::refusal(format!("the action {quoted} is destructive")).hint(hint));
         }
         self.check_parameters(action).map_err(|message| {
             Error::invalid_argument(message).hint(format!("it is {}", signature(action)))
         })?;
         action.unavailable.as_ref().map_or(Ok(()), |why| {
-            Err(error!(ElementDisabled, "the action {} cannot run now: {why}", quote(name))
+            Err(error!(ElementDisabled, "the action {quoted} cannot run now: {why}")
                 .hint("bring the app to the state that it needs"))
         })
     }
 
     fn check_parameters(&self, action: &ActionFact) -> Result<(), String> {
         for (index, (name, value)) in self.parameters.iter().enumerate() {
-            match action.parameters.iter().find(|parameter| parameter.name == *name) {
-                None => return Err(format!("the action has no parameter {}", quote(name))),
-                Some(_) if self.parameters[..index].iter().any(|(earlier, _)| earlier == name) => {
-                    return Err(format!("{name} is given twice"));
-                }
-                Some(parameter)
-                    if !parameter.choices.is_empty() && !parameter.choices.contains(value) =>
-                {
-                    return Err(format!("{name} cannot have that value"));
-                }
-                Some(_) => {}
+            let Some(parameter) = action.parameters.iter().find(|known| known.name == *name) else {
+                return Err(format!("the action has no parameter {}", quote(name)));
+            };
+            if self.parameters[..index].iter().any(|(earlier, _)| earlier == name) {
+                return Err(format!("{name} is given twice"));
+            }
+            if !parameter.choices.is_empty() && !parameter.choices.contains(value) {
+                return Err(format!("{name} cannot have that value"));
             }
         }
-        let is_given = |parameter: &&ParameterFact| {
-            self.parameters.iter().any(|(name, _)| *name == parameter.name)
-        };
-        action
-            .parameters
-            .iter()
-            .find(|parameter| parameter.required && !is_given(parameter))
-            .map_or(Ok(()), |missing| Err(format!("the action needs {}", missing.name)))
+        for ParameterFact { name, required, .. } in &action.parameters {
+            if *required && !self.parameters.iter().any(|(given, _)| given == name) {
+                return Err(format!("the action needs {name}"));
+            }
+        }
+        Ok(())
     }
 }
 
 const NO_AGENT: &str = "custom actions need the app to start the Xamine.Agent package";
 
 fn signature(action: &ActionFact) -> String {
-    let parameters = action.parameters.iter().map(|ParameterFact { name, required, choices }| {
-        let written = format!(
-            "{name}={}",
-            if choices.is_empty() { "TEXT".to_owned() } else { choices.join("|") }
-        );
-        if *required { format!(" {written}") } else { format!(" [{written}]") }
-    });
-    action.name.clone() + &parameters.collect::<String>()
+    let mut text = action.name.clone();
+    for ParameterFact { name, required, choices } in &action.parameters {
+        let value = if choices.is_empty() { "TEXT" } else { &choices.join("|") };
+        text += &if *required { format!(" {name}={value}") } else { format!(" [{name}={value}]") };
+    }
+    text
 }
 
 impl Report for CustomResult {
@@ -218,14 +194,15 @@ impl Report for CustomResult {
             Self::Listed(offered) => &**offered,
         };
         let line = |action: &ActionFact| {
-            let marks = [
+            let parts = [
+                Some(signature(action)),
                 action.description.as_deref().map(quote),
                 action.destructive.then(|| "destructive".to_owned()),
                 (!action.allowed || (action.destructive && !list.allows_destructive))
                     .then(|| "not allowed by the app".to_owned()),
                 action.unavailable.as_ref().map(|why| format!("unavailable: {why}")),
             ];
-            [signature(action)].into_iter().chain(marks.into_iter().flatten()).join("  ")
+            parts.iter().flatten().join("  ")
         };
         match list.actions.as_slice() {
             [] if !list.has_agent => vec![format!("no actions: {NO_AGENT}")],

@@ -12,9 +12,9 @@ use xamine_driver::action::{
     strategy::Strategy,
 };
 use xamine_protocol::{DetailsCall, Geometry, Point, Role, SetNumberStep, Step};
-use xamine_tree::{Action, Selector};
+use xamine_tree::{Action, Element, Selector};
 
-use super::{click::Button, drive, options::ActionOptions};
+use super::{click::Button, drive, options::ActionOptions, wait_until_ready};
 use crate::{
     Command, Context, Group,
     parameters::{Between, choice, point},
@@ -96,7 +96,7 @@ impl Swipe {
 }
 
 impl Command for Drag {
-    const NAME: &'static str = "drag";
+    const NAME: &str = "drag";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -105,12 +105,12 @@ impl Command for Drag {
     }
 
     fn arguments(&self) -> Arguments {
-        self.way.arguments().setting("duration", [self.duration]).setting("motion", [self.motion])
+        self.way.arguments(self.duration, self.motion)
     }
 }
 
 impl Command for Swipe {
-    const NAME: &'static str = "swipe";
+    const NAME: &str = "swipe";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -119,7 +119,7 @@ impl Command for Swipe {
     }
 
     fn arguments(&self) -> Arguments {
-        self.way.arguments().setting("duration", [self.duration]).setting("motion", [self.motion])
+        self.way.arguments(self.duration, self.motion)
     }
 }
 
@@ -138,7 +138,7 @@ impl Way {
         }
     }
 
-    fn arguments(&self) -> Arguments {
+    fn arguments(&self, duration_ms: u32, motion: Motion) -> Arguments {
         self.options
             .arguments()
             .target(&self.target)
@@ -149,6 +149,8 @@ impl Way {
             .setting("value", self.value)
             .setting("button", [self.button])
             .setting("modifiers", self.modifiers)
+            .setting("duration", [duration_ms])
+            .setting("motion", [motion])
     }
 
     fn run(
@@ -165,10 +167,8 @@ impl Way {
             duration_ms,
             motion,
         };
-        drive(cx, command, &self.options, |driver| {
-            driver.report.action = verb.to_owned();
-            let source =
-                driver.perform(&self.target, Needs::to(Action::Click), |_| Ok(Vec::new()))?;
+        drive(cx, command, &self.options, verb, |driver| {
+            let source = wait_until_ready(driver, &self.target, Needs::to(Action::Click))?;
             let is_range = is_range(source.found.element());
             let may_set_value =
                 is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
@@ -198,20 +198,17 @@ impl Way {
         source: &Aimed,
         stroke: &Stroke,
     ) -> ActionResult<Gesture> {
-        let (needs, Geometry { bounds, visible_bounds, .. }) =
-            (Needs::to(Action::Click), &source.geometry);
+        let (element, needs) = (source.found.element(), Needs::to(Action::Click));
+        let Geometry { bounds, visible_bounds, .. } = source.geometry;
         // A press anywhere else on a range control only pages it.
-        let is_range = is_range(source.found.element());
-        let thumb = source
-            .found
-            .element()
+        let thumb = element
             .subtree()
-            .find(|part| is_range && part.role() == Role::Thumb && part.is_visible());
+            .find(|part| is_range(element) && part.role() == Role::Thumb && part.is_visible());
         let handle = thumb.map_or_else(|| self.target.clone(), |thumb| Selector::of(thumb.id()));
         let Some(destination) = &self.to else {
             let span = self
                 .direction
-                .map(|direction| direction.span(*visible_bounds, self.percent.unwrap_or(100.0)));
+                .map(|direction| direction.span(visible_bounds, self.percent.unwrap_or(100.0)));
             let offset = match (span, thumb) {
                 (Some([from, _]), None) => {
                     Some(Point { x: from.x - bounds.x, y: from.y - bounds.y })
@@ -229,14 +226,10 @@ impl Way {
         };
         let destination =
             driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
-        if destination.found.element().window().id() != source.found.element().window().id() {
-            return Err(error!(
-                UnsupportedAction,
-                "{} is in another window",
-                destination.found.brief()
-            )
-            .hint("a drag stays in one window")
-            .into());
+        if destination.found.element().window().id() != element.window().id() {
+            let error =
+                error!(UnsupportedAction, "{} is in another window", destination.found.brief());
+            return Err(error.hint("a drag stays in one window").into());
         }
         let end = destination.point()?;
         Ok(Gesture {
@@ -246,28 +239,39 @@ impl Way {
     }
 
     fn set_value(&self, driver: &mut Driver, source: &Aimed) -> ActionResult<Gesture> {
-        let (range, bounds) = (Range::of(driver, source)?, source.geometry.bounds);
+        let properties =
+            ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
+        let call = DetailsCall { properties, ..Default::default() };
+        let facts = driver.app.details_of(source.found.id(), call)?.properties;
+        let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
+        let number = |name: &str| {
+            text(name).and_then(|text| text.parse::<f64>().ok()).ok_or_else(|| {
+                error!(UnsupportedAction, "the {name} of {} cannot be read", source.found.brief())
+                    .hint("add --strategy synthetic")
+            })
+        };
+        let (minimum, maximum, current) =
+            (number("Minimum")?, number("Maximum")?, number("Value")?);
+        let is_reversed = text("IsDirectionReversed") == Some("True");
+
+        let bounds = source.geometry.bounds;
         let shift = self.direction.map_or(0.0, |direction| {
             let (is_across, is_forward) = direction.in_area(bounds);
             // A slider's values rise upwards, and a scroll bar's downwards.
             let is_upright_slider = !is_across && source.found.element().role() == Role::Slider;
             let is_turned = !matches!(direction, Direction::Start | Direction::End)
-                && is_upright_slider != range.is_reversed;
-            (range.maximum - range.minimum) * self.percent.unwrap_or(100.0)
+                && is_upright_slider != is_reversed;
+            (maximum - minimum) * self.percent.unwrap_or(100.0)
                 / if is_forward != is_turned { 100.0 } else { -100.0 }
         });
-        let value =
-            self.value.unwrap_or((range.value + shift).min(range.maximum).max(range.minimum));
-        if !(range.minimum..=range.maximum).contains(&value) {
-            return Err(error!(
+        let value = self.value.unwrap_or((current + shift).min(maximum).max(minimum));
+        if !(minimum..=maximum).contains(&value) {
+            let error = error!(
                 InvalidArgument,
-                "{} goes from {} to {}",
-                source.found.brief(),
-                range.minimum,
-                range.maximum
-            )
-            .hint("give a value in that range")
-            .into());
+                "{} goes from {minimum} to {maximum}",
+                source.found.brief()
+            );
+            return Err(error.hint("give a value in that range").into());
         }
         driver.perform(&self.target, Needs::to(Action::Click), |_| {
             Ok(vec![Step::SetNumber(SetNumberStep { value })])
@@ -281,37 +285,6 @@ impl Way {
     }
 }
 
-fn is_range(element: xamine_tree::Element<'_>) -> bool {
+fn is_range(element: Element<'_>) -> bool {
     matches!(element.role(), Role::Slider | Role::ScrollBar)
-}
-
-struct Range {
-    minimum: f64,
-    maximum: f64,
-    value: f64,
-    is_reversed: bool,
-}
-
-impl Range {
-    fn of(driver: &mut Driver, control: &Aimed) -> Result<Self> {
-        let properties =
-            ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
-        let facts = driver
-            .app
-            .details_of(control.found.id(), DetailsCall { properties, ..Default::default() })?
-            .properties;
-        let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
-        let number = |name: &str| {
-            text(name).and_then(|text| text.parse().ok()).ok_or_else(|| {
-                error!(UnsupportedAction, "the {name} of {} cannot be read", control.found.brief())
-                    .hint("add --strategy synthetic")
-            })
-        };
-        Ok(Self {
-            minimum: number("Minimum")?,
-            maximum: number("Maximum")?,
-            value: number("Value")?,
-            is_reversed: text("IsDirectionReversed") == Some("True"),
-        })
-    }
 }

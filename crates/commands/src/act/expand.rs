@@ -31,13 +31,12 @@ pub struct Collapse {
 }
 
 impl Command for Expand {
-    const NAME: &'static str = "expand";
+    const NAME: &str = "expand";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "expanded".to_owned();
+        drive(cx, &self, &self.options, "expanded", |driver| {
             if expand(driver, &self.target)?.found.element().is(State::Expanded) {
                 driver.report.action = "already expanded:".to_owned();
             }
@@ -51,13 +50,12 @@ impl Command for Expand {
 }
 
 impl Command for Collapse {
-    const NAME: &'static str = "collapse";
+    const NAME: &str = "collapse";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "collapsed".to_owned();
+        drive(cx, &self, &self.options, "collapsed", |driver| {
             let is_open = |aimed: &Aimed| aimed.found.element().is(State::Expanded);
             let aimed = driver.perform(&self.target, Needs::to(Action::Collapse), |aimed| {
                 Ok(if is_open(aimed) { vec![Operation::Collapse.into()] } else { Vec::new() })

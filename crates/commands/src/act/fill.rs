@@ -1,4 +1,4 @@
-use xamine_base::{Error, ErrorCode, Result, error, text::quote_short};
+use xamine_base::{Error, Result, error, text::quote_short};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::driver::ActionResult;
 use xamine_driver::{
@@ -34,13 +34,12 @@ pub struct Fill {
 }
 
 impl Command for Fill {
-    const NAME: &'static str = "fill";
+    const NAME: &str = "fill";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "filled".to_owned();
+        drive(cx, &self, &self.options, "filled", |driver| {
             let aimed = driver.perform(&self.target, Needs::to(Action::Fill), |aimed| {
                 let element = aimed.found.element();
                 Ok(match element.role() {
@@ -64,26 +63,23 @@ impl Command for Fill {
             }
             let now = driver.reread(field.id())?.and_then(|now| shown_value(now.element()));
             if let Some(value) = now.filter(|value| !self.is_held_by(value)) {
+                let quoted = quote_short(&value, 120);
                 // An empty field may rightly be empty again, as one that collects tags is.
                 if shown_value(field.element()).as_ref() == Some(&value)
                     && (!value.is_empty() || field.element().role() != Role::Edit)
                 {
-                    let message = format!(
-                        "{} did not keep the value, and holds {} again",
-                        field.brief(),
-                        quote_short(&value, 120)
+                    let error = error!(
+                        OutcomeNotReached,
+                        "{} did not keep the value, and holds {quoted} again",
+                        field.brief()
                     );
-                    return Err(Error::new(ErrorCode::OutcomeNotReached, message)
-                        .hint(format!(
-                            "it may be out of range: xamine inspect {} --properties",
-                            field.id()
-                        ))
-                        .into());
+                    let hint = format!(
+                        "it may be out of range: xamine inspect {} --properties",
+                        field.id()
+                    );
+                    return Err(error.hint(hint).into());
                 }
-                driver.report.notes.push(format!(
-                    "it now holds {}, not what was entered",
-                    quote_short(&value, 120)
-                ));
+                driver.report.notes.push(format!("it now holds {quoted}, not what was entered"));
             }
             Ok(())
         })
@@ -110,18 +106,18 @@ impl Fill {
         driver.send(editor, vec![Operation::Focus.into(), Operation::SelectAll.into(), entry])?;
         // The text is checked before the commit, which may rightly clear or reformat the field.
         let Some(now) = driver.reread(editor.id())? else { return Ok(()) };
-        let is_unchanged = |value: &String| {
-            Some(value) == shown_value(editor.element()).as_ref() && !self.is_held_by(value)
-        };
-        if let Some(value) = shown_value(now.element()).filter(is_unchanged) {
-            let message = format!(
+        if let Some(value) = shown_value(now.element())
+            && Some(&value) == shown_value(editor.element()).as_ref()
+            && !self.is_held_by(&value)
+        {
+            return Err(error!(
+                OutcomeNotReached,
                 "{} did not take the text, and still holds {}",
                 editor.element().control().summary().brief(),
                 quote_short(&value, 120)
-            );
-            return Err(Error::new(ErrorCode::OutcomeNotReached, message)
-                .hint("a mask or a handler may refuse it; xamine type sends it key by key")
-                .into());
+            )
+            .hint("a mask or a handler may refuse it; xamine type sends it key by key")
+            .into());
         }
         driver.send(editor, vec![Operation::Commit.into()])
     }
@@ -170,12 +166,11 @@ fn editor_of(driver: &mut Driver, field: &Found) -> ActionResult<Found> {
         {
             let focused =
                 driver.app.front_window()?.focus.map(|id| driver.app.element(id)).transpose()?;
-            editor = focused
-                .filter(|focused| {
-                    focused.element().lineage().any(|above| above.role() == Role::Cell)
-                })
-                .as_ref()
-                .and_then(editor_in);
+            if let Some(focused) = focused
+                && focused.element().lineage().any(|above| above.role() == Role::Cell)
+            {
+                editor = editor_in(&focused);
+            }
         }
     }
     let found = match editor {

@@ -4,7 +4,7 @@ use xamine_driver::action::{aim::Needs, report::ActionReport};
 use xamine_protocol::{Operation, State};
 use xamine_tree::{Action, Element, Selector};
 
-use super::{drive, options::ActionOptions};
+use super::{drive, options::ActionOptions, wait_until_ready};
 use crate::{Command, Context, Group};
 
 /// Give an element the keyboard focus
@@ -17,15 +17,13 @@ pub struct Focus {
 }
 
 impl Command for Focus {
-    const NAME: &'static str = "focus";
+    const NAME: &str = "focus";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "focused".to_owned();
-            let found =
-                driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
+        drive(cx, &self, &self.options, "focused", |driver| {
+            let found = wait_until_ready(driver, &self.target, Needs::to(Action::Focus))?.found;
             let taker = driver.app.element(keyboard_target(found.element()).id())?;
             driver.send(&taker, vec![Operation::Focus.into()])?;
             driver.confirm(found.id(), "focused", |element| {

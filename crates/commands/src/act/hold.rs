@@ -9,7 +9,7 @@ use xamine_driver::action::{
 use xamine_protocol::{Modifiers, Point};
 use xamine_tree::{Action, Selector};
 
-use super::{click::Button, drive, options::ActionOptions};
+use super::{click::Button, drag::DURATION_MS, drive, options::ActionOptions};
 use crate::{
     Command, Context, Group,
     parameters::{Between, point},
@@ -24,7 +24,7 @@ pub struct Hold {
     #[arg(long, value_name = "X,Y", value_parser = point)]
     pub at: Option<Point>,
     /// Milliseconds
-    #[arg(long, default_value_t = 800, between = super::drag::DURATION_MS)]
+    #[arg(long, default_value_t = 800, between = DURATION_MS)]
     pub duration: u32,
     /// The mouse button
     #[arg(long, default_value = "left")]
@@ -46,7 +46,7 @@ impl Hold {
 }
 
 impl Command for Hold {
-    const NAME: &'static str = "hold";
+    const NAME: &str = "hold";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -60,8 +60,7 @@ impl Command for Hold {
             duration_ms: self.duration,
             motion: Motion::Linear,
         };
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "held".to_owned();
+        drive(cx, &self, &self.options, "held", |driver| {
             let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
             driver.report.gesture =
                 Some(stroke.perform(driver, &self.target, needs, |start| start)?);

@@ -29,13 +29,12 @@ pub struct Hover {
 }
 
 impl Command for Hover {
-    const NAME: &'static str = "hover";
+    const NAME: &str = "hover";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "hovered over".to_owned();
+        drive(cx, &self, &self.options, "hovered over", |driver| {
             let target = driver.target_or_window(self.target.as_ref())?;
             let needs = Needs { enabled: false, offset: self.at, ..Needs::to(Action::Hover) };
             let aimed = driver.perform(&target, needs, |aimed| {
@@ -56,8 +55,8 @@ fn wait_for_tooltip(driver: &mut Driver, target: &Found) -> Result<()> {
     };
     driver.app.set_deadline(driver.app.options.timeout.min(TOOLTIP_WITHIN));
     let opened = driver.app.retry(|app| {
-        let is_open = app
-            .element(owner.id())?
+        let now = app.element(owner.id())?;
+        let is_open = now
             .element()
             .subtree()
             .any(|inner| inner.role() == Role::ToolTip && inner.is_visible());

@@ -17,13 +17,12 @@ pub struct Invoke {
 }
 
 impl Command for Invoke {
-    const NAME: &'static str = "invoke";
+    const NAME: &str = "invoke";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "invoked".to_owned();
+        drive(cx, &self, &self.options, "invoked", |driver| {
             let needs = Needs { uses_pointer: false, ..Needs::to(Action::Invoke) };
             driver.perform(&self.target, needs, |_| Ok(vec![Operation::Invoke.into()])).map(drop)
         })

@@ -1,6 +1,5 @@
 use xamine_driver::action::{
     arguments::{ArgumentValue, Arguments},
-    driver::DriverOptions,
     strategy::Strategy,
 };
 use xamine_tree::Selector;
@@ -27,13 +26,5 @@ impl ActionOptions {
             .flag("force", self.force)
             .with("wait_for", self.wait_for.clone().map(ArgumentValue::Awaited))
             .setting("strategy", self.strategy)
-    }
-
-    pub(crate) fn for_driver(&self) -> DriverOptions {
-        DriverOptions {
-            force: self.force,
-            wait_for: self.wait_for.clone(),
-            strategy: self.strategy,
-        }
     }
 }

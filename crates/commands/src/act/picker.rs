@@ -1,22 +1,19 @@
 use std::ops::RangeInclusive;
 
-use crate::{PathArgument, PathRole};
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::{env, path::PathBuf};
 use xamine_driver::action::arguments::Arguments;
-use xamine_protocol::Access;
 
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, error, paths, random, text::quote};
 use xamine_driver::app::{App, Attempt};
 use xamine_protocol::{
-    PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
-    TakePickCall,
+    Access, PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall,
+    REDACTED, TakePickCall,
 };
 
-use crate::{Command, Context, Group, Report, parameters::Between};
+use crate::{
+    Command, Context, Group, PathArgument, PathRole, Report, parameters::Between, phrases::prefixed,
+};
 
 pub const TTL_MS: RangeInclusive<u32> = 100..=300_000;
 
@@ -76,7 +73,7 @@ pub enum Picked {
 }
 
 impl Command for Picker {
-    const NAME: &'static str = "picker";
+    const NAME: &str = "picker";
     const GROUP: Group = Group::Act;
     type Output = Picked;
 
@@ -84,11 +81,9 @@ impl Command for Picker {
         self.path = self.path.as_deref().map(paths::absolute).transpose()?;
         let mut app = cx.app()?;
         let picked = match self.operation {
-            Operation::Prepare => self.prepare(&mut app).map(|status| self.shown(status))?,
+            Operation::Prepare => self.shown(self.prepare(&mut app)?),
             Operation::Result => {
-                return app
-                    .call(TakePickCall { id: self.id.clone(), peek: false })
-                    .map(|status| self.shown(status));
+                return Ok(self.shown(app.call(TakePickCall { id: self.id.clone(), peek: false })?));
             }
             Operation::Find => return self.operate(&mut app, PickerOperation::Find, "found"),
             Operation::Fill => self.operate(&mut app, PickerOperation::Fill, "filled")?,
@@ -153,14 +148,12 @@ impl Picker {
                 path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?,
             ),
         };
-        let must_be_missing = match outcome {
-            PickOutcome::DeletedPath => Some(path.as_path()),
-            PickOutcome::UnavailablePath => path.parent(),
-            _ => None,
+        let (what, must_be_missing) = match outcome {
+            PickOutcome::DeletedPath => ("the path", Some(path.as_path())),
+            PickOutcome::UnavailablePath => ("the path's folder", path.parent()),
+            _ => ("", None),
         };
-        if must_be_missing.map(Path::symlink_metadata).is_some_and(|found| found.is_ok()) {
-            let what =
-                if outcome == PickOutcome::DeletedPath { "the path" } else { "the path's folder" };
+        if must_be_missing.is_some_and(|path| path.symlink_metadata().is_ok()) {
             return Err(error!(
                 InvalidArgument,
                 "{what} exists, and Xamine deletes nothing of yours"
@@ -182,29 +175,23 @@ impl Picker {
         operation: PickerOperation,
         action: &'static str,
     ) -> Result<Picked> {
-        let path = self
-            .path
-            .as_deref()
-            .map(|path| app.session().run().path_as_seen(path))
-            .transpose()?
-            .unwrap_or_default();
+        let path = match &self.path {
+            Some(path) => app.session().run().path_as_seen(path)?,
+            None => String::new(),
+        };
         let none = || {
             error!(NodeNotFound, "no file dialog of the system's is open in the app").hint("xamine snapshot shows one that the framework draws; picker prepare answers any, before it opens")
         };
         let title = app.retry(|app| {
-            Ok(app
-                .call(PickerCall::default())?
-                .title
-                .map_or_else(|| Attempt::NotYet(none()), Attempt::Done))
+            let title = app.call(PickerCall::default())?.title;
+            Ok(title.map_or_else(|| Attempt::NotYet(none()), Attempt::Done))
         })?;
         if operation != PickerOperation::Find {
             app.reset_deadline();
-            app.call(PickerCall { operation, path })
-                .map_err(|error| {
-                    error.hint("check the path; xamine picker cancel closes the dialog")
-                })?
-                .title
-                .ok_or_else(none)?;
+            let hint = "check the path; xamine picker cancel closes the dialog";
+            let reply =
+                app.call(PickerCall { operation, path }).map_err(|error| error.hint(hint))?;
+            reply.title.ok_or_else(none)?;
             app.settle_after_change()?;
         }
         Ok(Picked::Dialog { action, title })
@@ -226,16 +213,8 @@ impl Report for Picked {
                 vec![format!("{action}{place} the file dialog {}", quote(title))]
             }
             Self::Status(PickStatus { state, outcome, path, .. }) => {
-                let mut line = state.to_string();
-                if let Some(outcome) = outcome {
-                    line += &format!(": {outcome}");
-                }
-                if let Some(path) = path
-                    && path != REDACTED
-                {
-                    line += &format!(" {path}");
-                }
-                vec![line]
+                let path = path.as_ref().filter(|path| *path != REDACTED);
+                vec![format!("{state}{}{}", prefixed(": ", outcome.as_ref()), prefixed(" ", path))]
             }
         }
     }

@@ -46,7 +46,7 @@ pub enum Event {
 }
 
 impl Command for Pointer {
-    const NAME: &'static str = "pointer";
+    const NAME: &str = "pointer";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -58,17 +58,15 @@ impl Command for Pointer {
             Event::Cancel => (PointerPhase::Cancel, "cancelled the pointer in"),
         };
         let step = |point| {
-            let modifiers = self.modifiers.unwrap_or_default().0;
             vec![Step::Pointer(PointerStep {
                 phase,
                 point,
                 button: self.button.into(),
-                modifiers,
+                modifiers: self.modifiers.unwrap_or_default().0,
                 stays_down: phase != PointerPhase::Move,
             })]
         };
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = verb.to_owned();
+        drive(cx, &self, &self.options, verb, |driver| {
             let needs = Needs { enabled: phase == PointerPhase::Down, ..Needs::to(Action::Hover) };
             let mut before = PointerReply::default();
             let target = driver.target_or_window(self.target.as_ref())?;
@@ -85,12 +83,14 @@ impl Command for Pointer {
                 None => driver.perform(&target, needs.anywhere(), |_| Ok(step(self.at)))?,
             };
             if driver.report.settled {
-                driver.report.pointer = match PointerFacts::read(
+                let window = aimed.found.element().window().id();
+                let facts = PointerFacts::read(
                     &mut driver.app,
-                    aimed.found.element().window().id(),
+                    window,
                     &before,
                     self.hover_parent.as_ref(),
-                ) {
+                );
+                driver.report.pointer = match facts {
                     Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => None,
                     facts => facts?,
                 };

@@ -1,7 +1,7 @@
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, gate, keys::Keys, report::ActionReport};
-use xamine_protocol::{Operation, Step};
+use xamine_protocol::{Operation, Role, Step};
 use xamine_tree::{Action, Selector};
 
 use super::{drive, options::ActionOptions};
@@ -33,7 +33,7 @@ impl Press {
 }
 
 impl Command for Press {
-    const NAME: &'static str = "press";
+    const NAME: &str = "press";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -44,12 +44,11 @@ impl Command for Press {
         let mut batches = presses
             .chunk_by(|_, next| !(cx.rules.refuses_destructive && gate::is_activating_key(next)));
         let first = batches.next().unwrap_or_default();
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "pressed keys in".to_owned();
+        drive(cx, &self, &self.options, "pressed keys in", |driver| {
             let target = driver.target_or_window(self.target.as_ref())?;
             let aimed = driver.perform(&target, Needs::to(Action::Click).anywhere(), |aimed| {
-                let takes_focus = self.target.is_some()
-                    && aimed.found.element().role() != xamine_protocol::Role::Window;
+                let takes_focus =
+                    self.target.is_some() && aimed.found.element().role() != Role::Window;
                 let mut steps =
                     if takes_focus { vec![Operation::Focus.into()] } else { Vec::new() };
                 steps.extend_from_slice(first);

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{aim::Needs, report::ActionReport};
@@ -6,6 +8,8 @@ use xamine_tree::Action;
 
 use super::{drive, options::ActionOptions};
 use crate::{Command, Context, Group, parameters::pair};
+
+const SIDE: RangeInclusive<f64> = 1.0..=10_000.0;
 
 /// Set the client size of the front window, or of --window
 #[derive(Debug, Clone, clap::Args)]
@@ -18,27 +22,23 @@ pub struct Resize {
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {
-    let sides = pair(text, &['x', 'X', ','])
-        .filter(|sides| [sides.0, sides.1].iter().all(|side| (1.0..=10_000.0).contains(side)));
-    sides
+    pair(text, &['x', 'X', ','])
+        .filter(|(width, height)| SIDE.contains(width) && SIDE.contains(height))
         .map(|(width, height)| Size { width, height })
         .ok_or("expected WIDTHxHEIGHT, each from 1 to 10000")
 }
 
 impl Command for Resize {
-    const NAME: &'static str = "resize";
+    const NAME: &str = "resize";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        let is_wanted = |size: Option<Size>| {
-            size.is_some_and(|size| {
-                (size.width - self.size.width).abs() <= 1.0
-                    && (size.height - self.size.height).abs() <= 1.0
-            })
+        let is_wanted = |size: Size| {
+            (size.width - self.size.width).abs() <= 1.0
+                && (size.height - self.size.height).abs() <= 1.0
         };
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "resized".to_owned();
+        drive(cx, &self, &self.options, "resized", |driver| {
             let target = driver.target_or_window(None)?;
             let window = driver
                 .perform(&target, Needs::to(Action::Resize).anywhere(), |_| {
@@ -46,7 +46,7 @@ impl Command for Resize {
                 })?
                 .found;
             let resized = driver.confirm(window.id(), &self.size.to_string(), |window| {
-                is_wanted(window.extras().size)
+                window.extras().size.is_some_and(is_wanted)
             });
             let hint = format!(
                 "its limits or the screen's may be in the way: xamine inspect {} --category layout",

@@ -71,17 +71,15 @@ impl fmt::Display for Place {
 }
 
 impl Command for Scroll {
-    const NAME: &'static str = "scroll";
+    const NAME: &str = "scroll";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            let only_reveals = self.by.is_none()
-                && self.to.is_none()
-                && self.row.is_none()
-                && self.wheel.is_none();
-            driver.report.action = if only_reveals { "scrolled to" } else { "scrolled" }.to_owned();
+        let only_reveals =
+            self.by.is_none() && self.to.is_none() && self.row.is_none() && self.wheel.is_none();
+        let verb = if only_reveals { "scrolled to" } else { "scrolled" };
+        drive(cx, &self, &self.options, verb, |driver| {
             let needs = Needs {
                 enabled: false,
                 uses_pointer: self.wheel.is_some(),

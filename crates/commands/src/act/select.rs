@@ -4,7 +4,7 @@ use xamine_driver::action::driver::ActionResult;
 use xamine_driver::action::driver::Stop;
 use xamine_driver::{
     action::{aim::Needs, driver::Driver, items::ItemQuery, report::ActionReport},
-    app::Attempt,
+    app::{App, Attempt},
     target::Found,
 };
 use xamine_protocol::{
@@ -12,7 +12,7 @@ use xamine_protocol::{
 };
 use xamine_tree::{Action, Selector};
 
-use super::{drive, expand::expand, options::ActionOptions};
+use super::{drive, expand::expand, options::ActionOptions, wait_until_ready};
 use crate::{Command, Context, Group};
 
 /// Choose an item of a list, grid, combo box, tab control, tree or menu.
@@ -67,7 +67,7 @@ impl Select {
 }
 
 impl Command for Select {
-    const NAME: &'static str = "select";
+    const NAME: &str = "select";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
@@ -79,11 +79,9 @@ impl Command for Select {
             _ => ItemQuery::Text(text),
         });
         let query = item.or(self.index.map(ItemQuery::Index)).or(member);
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "selected".to_owned();
+        drive(cx, &self, &self.options, "selected", |driver| {
             let Some(query) = query else { return choose(driver, &self.target, None) };
-            let list =
-                driver.perform(&self.target, Needs::to(Action::Select), |_| Ok(Vec::new()))?.found;
+            let list = wait_until_ready(driver, &self.target, Needs::to(Action::Select))?.found;
             if list.element().extras().item_count.is_none() {
                 return Err(error!(UnsupportedAction, "{} has no items", list.brief())
                     .hint("leave out the item to select the target itself")
@@ -160,18 +158,17 @@ fn realize(driver: &mut Driver, list: &Found, row: &ItemRow) -> ActionResult<Ele
         return Ok(container);
     }
     driver.send(list, vec![Step::RevealItem(RevealItemStep { index: row.index })])?;
-    let container = driver.app.retry(|app| {
-        let now = app
-            .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
-            .rows
-            .pop();
-        let missing =
-            || error!(OutcomeNotReached, "{} did not show its item {}", list.brief(), row.index);
-        Ok(now
-            .and_then(|now| now.container)
-            .map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
-    })?;
-    Ok(container)
+    let missing =
+        || error!(OutcomeNotReached, "{} did not show its item {}", list.brief(), row.index);
+    Ok(driver.app.retry(|app| {
+        let container = reread_row(app, list, row)?.and_then(|now| now.container);
+        Ok(container.map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
+    })?)
+}
+
+fn reread_row(app: &mut App, list: &Found, row: &ItemRow) -> Result<Option<ItemRow>> {
+    let call = ItemsCall { element: list.id(), start: row.index, count: 1, path: None };
+    Ok(app.call(call)?.rows.pop())
 }
 
 fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionResult {
@@ -207,21 +204,16 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
 
 /// A drop-down takes its items off the screen as it closes, so only its data can tell.
 fn confirm_in_closed_list(driver: &mut Driver, list: &Found, row: &ItemRow) -> Result<()> {
-    if list.element().role() != Role::ComboBox || driver.reread(list.id())?.is_none() {
-        return Ok(());
+    if list.element().role() == Role::ComboBox
+        && driver.reread(list.id())?.is_some()
+        && let Some(now) = reread_row(&mut driver.app, list, row)?
+        && !now.selected
+        && now.cells == row.cells
+    {
+        return Err(error!(OutcomeNotReached, "{} did not keep the item selected", list.brief())
+            .hint("the app may have refused it: xamine snapshot"));
     }
-    let now = driver
-        .app
-        .call(ItemsCall { element: list.id(), start: row.index, count: 1, path: None })?
-        .rows
-        .pop();
-    match now {
-        Some(now) if !now.selected && now.cells == row.cells => {
-            Err(error!(OutcomeNotReached, "{} did not keep the item selected", list.brief())
-                .hint("the app may have refused it: xamine snapshot"))
-        }
-        _ => Ok(()),
-    }
+    Ok(())
 }
 
 fn close_popups(driver: &mut Driver, list: &Found) -> ActionResult {

@@ -1,6 +1,9 @@
 use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, report::ActionReport};
+use xamine_driver::action::{
+    aim::{Aimed, Needs},
+    report::ActionReport,
+};
 use xamine_protocol::{Role, State};
 use xamine_tree::{Action, Element, Selector};
 
@@ -54,29 +57,24 @@ impl Toggle {
 }
 
 impl Command for Toggle {
-    const NAME: &'static str = "toggle";
+    const NAME: &str = "toggle";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "toggled".to_owned();
-            let found = driver
-                .perform(&self.target, Needs::to(Action::Toggle), |aimed| {
-                    match Check::of(aimed.found.element()) {
-                        state if Some(state) == self.to => Ok(Vec::new()),
-                        Check::On if aimed.found.element().role() == Role::RadioButton => {
-                            Err(error!(
-                                UnsupportedAction,
-                                "{} is checked, and a radio button cannot be switched off",
-                                aimed.found.brief()
-                            )
-                            .hint("toggle another of its group"))
-                        }
-                        _ => Ok(vec![aimed.click()?]),
-                    }
-                })?
-                .found;
+        drive(cx, &self, &self.options, "toggled", |driver| {
+            let needs = Needs::to(Action::Toggle);
+            let plan = |aimed: &Aimed| match Check::of(aimed.found.element()) {
+                state if Some(state) == self.to => Ok(Vec::new()),
+                Check::On if aimed.found.element().role() == Role::RadioButton => Err(error!(
+                    UnsupportedAction,
+                    "{} is checked, and a radio button cannot be switched off",
+                    aimed.found.brief()
+                )
+                .hint("toggle another of its group")),
+                _ => Ok(vec![aimed.click()?]),
+            };
+            let found = driver.perform(&self.target, needs, plan)?.found;
             let first = Check::of(found.element());
             if Some(first) == self.to {
                 driver.report.action = format!("already {}:", first.word());
@@ -91,9 +89,8 @@ impl Command for Toggle {
                 .reread(found.id())?
                 .is_some_and(|now| now.element().is_visible() && Check::of(now.element()) != wanted)
             {
-                driver.perform(&Selector::of(found.id()), Needs::to(Action::Toggle), |aimed| {
-                    Ok(vec![aimed.click()?])
-                })?;
+                driver
+                    .perform(&Selector::of(found.id()), needs, |aimed| Ok(vec![aimed.click()?]))?;
             }
             driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)
         })

@@ -1,17 +1,14 @@
 use xamine_base::{Result, error};
 use xamine_driver::action::arguments::Arguments;
-use xamine_driver::{
-    action::{
-        aim::{Needs, unsupported},
-        keys::typing,
-        report::ActionReport,
-    },
-    target::Found,
+use xamine_driver::action::{
+    aim::{Needs, unsupported},
+    keys::typing,
+    report::ActionReport,
 };
 use xamine_protocol::{Operation, Role, State, Step};
 use xamine_tree::{Action, Selector};
 
-use super::{drive, options::ActionOptions};
+use super::{drive, focus::keyboard_target, options::ActionOptions, wait_until_ready};
 use crate::{Command, Context, Group};
 
 /// Type into a field key by key, at its caret, without committing
@@ -27,16 +24,14 @@ pub struct Type {
 }
 
 impl Command for Type {
-    const NAME: &'static str = "type";
+    const NAME: &str = "type";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        drive(cx, &self, &self.options, |driver| {
-            driver.report.action = "typed into".to_owned();
-            let field =
-                driver.perform(&self.target, Needs::to(Action::Focus), |_| Ok(Vec::new()))?.found;
-            let editor = driver.app.element(super::focus::keyboard_target(field.element()).id())?;
+        drive(cx, &self, &self.options, "typed into", |driver| {
+            let field = wait_until_ready(driver, &self.target, Needs::to(Action::Focus))?.found;
+            let editor = driver.app.element(keyboard_target(field.element()).id())?;
             if editor.element().is(State::ReadOnly) {
                 return Err(unsupported(&field, Action::Type).into());
             }
@@ -47,11 +42,11 @@ impl Command for Type {
             let must_show = before.role() == Role::Edit
                 && !before.is(State::Secret)
                 && !self.text.contains(['\n', '\r', '\t']);
-            let was_refused = |now: &Found| {
-                now.element().value() == before.value()
-                    && !before.value().unwrap_or_default().ends_with(&self.text)
-            };
-            if must_show && driver.reread(editor.id())?.as_ref().is_some_and(was_refused) {
+            if must_show
+                && let Some(now) = driver.reread(editor.id())?
+                && now.element().value() == before.value()
+                && !before.value().unwrap_or_default().ends_with(&self.text)
+            {
                 return Err(error!(OutcomeNotReached, "{} took none of the text", field.brief())
                     .hint("a mask, a length limit or a handler may refuse it")
                     .into());

@@ -1,5 +1,6 @@
 use std::time::Instant;
 use xamine_driver::action::arguments::Arguments;
+use xamine_protocol::Access;
 
 use serde::Serialize;
 use xamine_base::{Error, Result};
@@ -28,7 +29,7 @@ pub struct Wait {
     pub count: Option<u32>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Waited {
     pub selector: String,
@@ -41,10 +42,10 @@ pub struct Waited {
 }
 
 impl Command for Wait {
-    const NAME: &'static str = "wait";
+    const NAME: &str = "wait";
     const GROUP: Group = Group::Act;
     const EFFECT: Effect = Effect::Reads;
-    const ACCESS: xamine_protocol::Access = xamine_protocol::Access::Read;
+    const ACCESS: Access = Access::Read;
     type Output = Waited;
 
     fn run(self, cx: &Context) -> Result<Waited> {
@@ -91,15 +92,13 @@ impl Command for Wait {
 
 impl Report for Waited {
     fn lines(&self) -> Vec<String> {
-        vec![match &self.element {
-            Some(element) => element.to_string(),
-            None => {
-                let doubt = self
-                    .suggestion
-                    .as_ref()
-                    .map(|near| format!(" (nothing matches it; did you mean {near}?)"));
-                format!("{}: {}{}", self.selector, self.condition, doubt.unwrap_or_default())
-            }
+        vec![match (&self.element, &self.suggestion) {
+            (Some(element), _) => element.to_string(),
+            (None, Some(near)) => format!(
+                "{}: {} (nothing matches it; did you mean {near}?)",
+                self.selector, self.condition
+            ),
+            (None, None) => format!("{}: {}", self.selector, self.condition),
         }]
     }
 }

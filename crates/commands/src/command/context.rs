@@ -13,7 +13,7 @@ use xamine_driver::{
 };
 use xamine_session::{Session, Store};
 
-use crate::{Command, Group, Options, Registry, Report};
+use crate::{Command, Group, Options, Registry, Report, act::with_dispatched};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -70,11 +70,9 @@ impl Context {
     }
 
     fn permit<C: Command>(&self, command: &C) -> Result<()> {
-        self.host.permit(command.access()).map_err(|mut error| {
-            if C::GROUP == Group::Act {
-                error.details.dispatched = Some(Dispatched::No);
-            }
-            error
+        self.host.permit(command.access()).map_err(|error| match C::GROUP {
+            Group::Act => with_dispatched(error, Dispatched::No),
+            _ => error,
         })
     }
 
@@ -108,11 +106,8 @@ impl Context {
     }
 
     pub fn session_name(&self) -> Option<String> {
-        self.options
-            .session
-            .clone()
-            .or_else(|| env::var("XAMINE_SESSION").ok())
-            .filter(|name| !name.is_empty())
+        let name = self.options.session.clone().or_else(|| env::var("XAMINE_SESSION").ok());
+        name.filter(|name| !name.is_empty())
     }
 
     pub fn session(&self) -> Result<Session> {

@@ -10,6 +10,7 @@ use xamine_protocol::Access;
 
 use crate::{Command, Context, Definition, Options, PathArgument, Reply};
 
+#[derive(Clone)]
 pub struct Invocation {
     pub definition: &'static Definition,
     pub options: Options,
@@ -85,12 +86,8 @@ impl Debug for Invocation {
     }
 }
 
-impl Clone for Invocation {
+impl Clone for Box<dyn AnyCommand> {
     fn clone(&self) -> Self {
-        Self {
-            definition: self.definition,
-            options: self.options.clone(),
-            command: self.command.boxed_clone(),
-        }
+        self.as_ref().boxed_clone()
     }
 }

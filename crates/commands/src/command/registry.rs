@@ -2,13 +2,13 @@
 
 use clap::ArgMatches;
 use itertools::Itertools;
-use xamine_base::{
-    Error, Result, error,
-    text::{nearest, quote},
-};
+use xamine_base::{Error, Result, error, text::quote};
 use xamine_protocol::Access;
 
-use crate::{Command, Effect, Group, Options, command::invocation::AnyCommand, schemas::Schema};
+use crate::{
+    Command, Effect, Group, Options, command::invocation::AnyCommand, phrases::did_you_mean,
+    schemas::Schema,
+};
 
 /// The constants of one [`Command`], and its parser.
 #[derive(Debug)]
@@ -73,9 +73,12 @@ impl Registry {
                 .hint(format!("in a shell: xamine {name} --help")));
         }
         self.get(name).ok_or_else(|| {
-            let near = nearest(name, self.all().iter().map(|definition| definition.name));
-            error!(InvalidArgument, "there is no command {}", quote(name))
-                .hint(near.map_or("xamine help".to_owned(), |near| format!("did you mean {near}?")))
+            let names = self.all().into_iter().map(|definition| definition.name);
+            error!(InvalidArgument, "there is no command {}", quote(name)).hint(did_you_mean(
+                name,
+                names,
+                "xamine help",
+            ))
         })
     }
 

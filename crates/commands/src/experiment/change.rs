@@ -1,12 +1,15 @@
 //! Describes one change that `set` made.
 
+use itertools::chain;
 use serde::Serialize;
 use xamine_base::text;
 use xamine_driver::location::{Location, Locations};
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_tree::Ref;
 
-#[derive(Debug, Clone, Serialize)]
+use crate::phrases::prefixed;
+
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     /// Absent for a dry run.
@@ -58,11 +61,7 @@ impl Change {
     }
 
     pub fn element(&self) -> String {
-        let name = self
-            .element_name
-            .as_deref()
-            .map(|name| format!(" #{}", text::name(name)))
-            .unwrap_or_default();
+        let name = prefixed(" #", self.element_name.as_deref().map(text::name));
         format!("{}{name} {}", self.element_type, self.element)
     }
 
@@ -93,9 +92,9 @@ impl Change {
             (Some(id), ChangeStatus::Active) => id.clone(),
             (Some(id), status) => format!("{id} ({status})"),
         };
-        let source = self.source.as_ref().map(|source| format!("  {source}")).unwrap_or_default();
+        let source = prefixed("  ", self.source.as_ref());
         let line =
             format!("{head} {} {}: {before} -> {after}{source}", self.element(), self.what());
-        [line].into_iter().chain(self.notes.iter().map(|note| format!("  {note}"))).collect()
+        chain([line], self.notes.iter().map(|note| format!("  {note}"))).collect()
     }
 }

@@ -1,13 +1,15 @@
-use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, files, paths, text::count};
-use xamine_protocol::{ChangeStatus, HistoryCall};
+use xamine_base::{Error, Result, error, files, paths, text::count, words};
+use xamine_protocol::{Access, ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
 
 use super::{change::Change, edits::Patch};
-use crate::{Command, Context, Effect, Group, Report};
+use crate::{
+    Command, Context, Effect, Group, PathArgument, PathRole, Report, phrases::prefixed,
+    phrases::saved,
+};
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
 ///
@@ -27,8 +29,7 @@ pub struct Changes {
     pub out: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Review {
     pub changes: Vec<Change>,
     /// Undone changes that are no longer kept.
@@ -42,10 +43,10 @@ pub struct Review {
 }
 
 impl Command for Changes {
-    const NAME: &'static str = "changes";
+    const NAME: &str = "changes";
     const GROUP: Group = Group::Experiment;
     const EFFECT: Effect = Effect::Starts;
-    const ACCESS: xamine_protocol::Access = xamine_protocol::Access::Read;
+    const ACCESS: Access = Access::Read;
     type Output = Review;
 
     fn run(self, cx: &Context) -> Result<Review> {
@@ -59,26 +60,15 @@ impl Command for Changes {
         match &self.out {
             Some(path) if paths::has_extension(path, &["html"]) => {
                 let title = format!("Changes in {}", app.session().name);
-                files::save(
-                    path,
-                    ReviewPage {
-                        title,
-                        changes: changes.iter().map(row).collect(),
-                        diff: patch.diff.clone(),
-                    }
-                    .html()?,
-                )?
+                let rows = changes.iter().map(row).collect();
+                let page = ReviewPage { title, changes: rows, diff: patch.diff.clone() };
+                files::save(path, page.html()?)?
             }
             Some(path) => files::save(path, &patch.bytes)?,
             None => {}
         }
-        Ok(Review {
-            changes,
-            dropped: history.dropped,
-            patch,
-            path: self.out.clone(),
-            options: self,
-        })
+        let path = self.out.clone();
+        Ok(Review { changes, dropped: history.dropped, patch, path, options: self })
     }
 
     fn paths(&mut self) -> Vec<PathArgument<'_>> {
@@ -125,16 +115,12 @@ impl Report for Review {
             lines.push(format!("{} no longer kept", count(self.dropped as usize, "older change")));
         }
         if !self.patch.bytes.is_empty() {
-            let folder = self.patch.apply_in.as_ref().map(|folder| {
-                format!(" -C {}", xamine_base::words::shown(&folder.display().to_string()))
-            });
-            lines.push(format!(
-                "to keep them: xamine changes --diff | git{} apply",
-                folder.unwrap_or_default()
-            ));
+            let folder = self.patch.apply_in.as_ref().map(|folder| folder.display().to_string());
+            let option = prefixed(" -C ", folder.as_deref().map(words::shown));
+            lines.push(format!("to keep them: xamine changes --diff | git{option} apply"));
             lines.extend(diff.filter(|line| !line.starts_with("diff --git")));
         }
-        lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
+        lines.extend(self.path.as_ref().map(saved));
         lines
     }
 
@@ -144,9 +130,9 @@ impl Report for Review {
 
     /// A diff that is piped on must not pass for the whole when it is not.
     fn failure(&self) -> Option<Error> {
-        let message = format!("the diff leaves out {}", self.patch.left_out.join(", "));
         (self.options.diff && !self.patch.left_out.is_empty()).then(|| {
-            Error::new(ErrorCode::OutcomeNotReached, message).hint("xamine changes says why")
+            error!(OutcomeNotReached, "the diff leaves out {}", self.patch.left_out.join(", "))
+                .hint("xamine changes says why")
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     env,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
 };
 
 use serde::Serialize;
@@ -14,7 +14,7 @@ use xamine_xaml::{Edit, EditResult, Target};
 
 use super::change::Change;
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Patch {
     /// This copy of the diff is for reading, and applies only to files in UTF-8.
@@ -34,13 +34,11 @@ impl Patch {
         let here = env::current_dir().unwrap_or_default();
         let mut outcomes = Vec::new();
         let mut files: BTreeMap<PathBuf, (Vec<usize>, Vec<Edit>)> = BTreeMap::new();
-        for (index, (fact, change)) in facts
-            .iter()
-            .zip(&*changes)
-            .enumerate()
-            .filter(|(_, (fact, _))| fact.status == ChangeStatus::Active)
-        {
-            match edit(fact, change.source.as_ref()) {
+        for (index, fact) in facts.iter().enumerate() {
+            if fact.status != ChangeStatus::Active {
+                continue;
+            }
+            match edit(fact, changes[index].source.as_ref()) {
                 Ok(None) => {}
                 Ok(Some((file, edit))) => {
                     files.entry(here.join(file)).or_default().extend([(index, edit)])
@@ -77,19 +75,14 @@ impl Patch {
         let old = xamine_document::read_bytes(path).map_err(|error| error.message)?;
         let (text, encoding) = Encoding::decode(&old).map_err(|error| error.to_string())?;
         let edited = xamine_xaml::apply(&text, edits);
-        let name = path
-            .strip_prefix(root)
-            .unwrap_or(path)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
+        let relative = path.strip_prefix(root).unwrap_or(path);
+        let name = relative.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         self.bytes.extend(xamine_xaml::patch(&name, &old, &encoding.encode(&edited.text)));
         let readable =
             if matches!(encoding, Encoding::Utf8WithMark) { encoding } else { Encoding::Utf8 };
-        self.diff += &String::from_utf8_lossy(&xamine_xaml::patch(
-            &name,
-            &readable.encode(&text),
-            &readable.encode(&edited.text),
-        ));
+        let diff =
+            xamine_xaml::patch(&name, &readable.encode(&text), &readable.encode(&edited.text));
+        self.diff += &String::from_utf8_lossy(&diff);
         Ok(edited.results)
     }
 }
@@ -120,11 +113,14 @@ fn edit(
         (Subject::Class, Some(value)) => Edit::Class { target, name, on: value == "true" },
         (Subject::Property, Some(value)) => {
             // Xamine takes an enum or a boolean in any letter case, and a XAML compiler may not.
-            let value = fact
-                .asked
-                .clone()
-                .filter(|asked| type_name != "String" && asked.eq_ignore_ascii_case(value.trim()))
-                .unwrap_or(value);
+            let value = match &fact.asked {
+                Some(asked)
+                    if type_name != "String" && asked.eq_ignore_ascii_case(value.trim()) =>
+                {
+                    asked.clone()
+                }
+                _ => value,
+            };
             Edit::Property { target, name, value, needs_prefix: fact.needs_prefix }
         }
     };

@@ -9,11 +9,15 @@ use serde::{Serialize, Serializer};
 use xamine_base::{IoContext, Result, files, text::count};
 use xamine_driver::{app::App, location::Location};
 use xamine_image::{Difference, Scene};
-use xamine_protocol::{BindingFact, DetailsCall, Rect, Role};
+use xamine_protocol::{BindingFact, Rect, Role};
 use xamine_report::{EvidencePage, Page, Picture, Spot};
 use xamine_tree::{Element, Summary};
 
 use super::change::Change;
+use crate::{
+    look::{details::read_facts, screenshot::percent_of},
+    phrases::prefixed,
+};
 
 /// A window's picture and tree at one time.
 pub struct WindowCapture {
@@ -21,15 +25,14 @@ pub struct WindowCapture {
     tree: SavedTree,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct SavedTree {
     pub version: u32,
     /// Each parent before its children.
     pub elements: Vec<SavedElement>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SavedElement {
     #[serde(flatten)]
@@ -47,7 +50,7 @@ pub struct SavedElement {
     pub is_clear: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Evidence {
     pub page: PathBuf,
@@ -81,7 +84,7 @@ impl Serialize for EvidenceFiles {
     }
 }
 
-/// A folder that cannot be made is found out before the change is.
+/// Makes the folder before the change, so that a failure leaves the app as it was.
 pub fn prepare(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).cannot("create", folder)
 }
@@ -90,14 +93,7 @@ impl WindowCapture {
     pub fn of(app: &mut App, target: Element<'_>) -> Result<Self> {
         let scene = app.picture_around(target, 1.0)?;
         let (tree, looks) = app.tree_with_looks(Some(target.window().id()))?;
-        let call = DetailsCall {
-            elements: tree.elements().map(Element::id).collect(),
-            geometry: true,
-            origin: true,
-            bindings: true,
-            ..Default::default()
-        };
-        let mut details = app.details_by_id(call)?;
+        let mut details = read_facts(app, tree.elements().map(Element::id).collect())?;
         let locations = app.locations();
         let elements = tree.elements().zip(&looks).map(|(element, look)| {
             let details = details.remove(&element.id()).unwrap_or_default();
@@ -128,26 +124,21 @@ impl WindowCapture {
                 || (each.element.role == Role::Text
                     && each.source.as_ref().is_some_and(|source| source.inherited))
         };
-        let spots = self
-            .tree
-            .elements
-            .iter()
-            .filter(|each| !is_made(each) && !each.is_clear && !each.visible_bounds.is_empty())
-            .map(|each| {
-                let facts = [
-                    Some(each.element.to_string()),
-                    each.source.as_ref().map(|source| format!("source: {source}")),
-                    Some(format!("bounds: {}", each.bounds)),
-                    each.data_context_type.as_ref().map(|name| format!("DataContext: {name}")),
-                ];
-                let bindings =
-                    each.bindings.iter().map(|binding| format!("{}: {binding}", binding.property));
-                Spot {
-                    bounds: each.visible_bounds,
-                    lines: facts.into_iter().flatten().chain(bindings).collect(),
-                }
-            });
-        Picture { caption, png, bounds: self.scene.bounds, spots: spots.collect() }
+        let mut spots = Vec::new();
+        for each in &self.tree.elements {
+            if is_made(each) || each.is_clear || each.visible_bounds.is_empty() {
+                continue;
+            }
+            let mut lines = vec![each.element.to_string()];
+            lines.extend(each.source.iter().map(|source| format!("source: {source}")));
+            lines.push(format!("bounds: {}", each.bounds));
+            lines.extend(each.data_context_type.iter().map(|name| format!("DataContext: {name}")));
+            lines.extend(
+                each.bindings.iter().map(|binding| format!("{}: {binding}", binding.property)),
+            );
+            spots.push(Spot { bounds: each.visible_bounds, lines });
+        }
+        Picture { caption, png, bounds: self.scene.bounds, spots }
     }
 }
 
@@ -169,8 +160,7 @@ impl Evidence {
                 tree_after: folder.join("after.json"),
             },
             changed_pixels: difference.changed_pixels,
-            changed_percent: 100.0 * difference.changed_pixels as f64
-                / (f64::from(after.scene.image.width()) * f64::from(after.scene.image.height())),
+            changed_percent: percent_of(&after.scene.image, difference.changed_pixels),
             changed_area: difference.area,
         };
         let mut pictures = Vec::new();
@@ -200,17 +190,12 @@ impl Evidence {
     }
 
     fn measure(&self) -> String {
-        let area = self.changed_area.map(|area| format!(", within {area}")).unwrap_or_default();
+        let area = prefixed(", within ", self.changed_area);
         format!("{} changed{area}", count(self.changed_pixels as usize, "pixel"))
     }
 
     pub fn lines(&self) -> [String; 2] {
-        [
-            self.measure(),
-            format!(
-                "saved {}, with before.png, after.png and diff.png beside it",
-                self.page.display()
-            ),
-        ]
+        let page = self.page.display();
+        [self.measure(), format!("saved {page}, with before.png, after.png and diff.png beside it")]
     }
 }

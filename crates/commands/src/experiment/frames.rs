@@ -1,4 +1,4 @@
-use crate::{PathArgument, PathRole};
+use indexmap::IndexMap;
 use itertools::Itertools;
 use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
@@ -7,13 +7,16 @@ use serde::Serialize;
 use xamine_base::{Dispatched, Error, Result, error, files, paths, text::count};
 use xamine_driver::{
     animation::{Assertion, Verdict},
-    film::{self, film},
+    film::{self, MOST_FRAMES, film},
 };
 use xamine_image::Image;
 use xamine_protocol::{Access, Rect};
 use xamine_tree::Selector;
 
-use crate::{Command, Context, Group, Invocation, Reply, Report, output, parameters::Between};
+use crate::{
+    Command, Context, Group, Invocation, PathArgument, PathRole, Reply, Report,
+    act::with_dispatched, output, parameters::Between,
+};
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -59,19 +62,19 @@ pub struct FramesResult {
     pub strip: Option<Image>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Still {
     pub offset_ms: u32,
     pub actual_ms: u32,
     /// The bounds for each selector, or null while its element does not show.
-    pub bounds: indexmap::IndexMap<String, Option<Rect>>,
+    pub bounds: IndexMap<String, Option<Rect>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<PathBuf>,
 }
 
 impl Command for Frames {
-    const NAME: &'static str = "frames";
+    const NAME: &str = "frames";
     const GROUP: Group = Group::Experiment;
     const ACCESS: Access = Access::Input;
     type Output = FramesResult;
@@ -90,13 +93,9 @@ impl Command for Frames {
         }
         self.at.sort_unstable();
         self.at.dedup();
-        if self.at.len() > xamine_driver::film::MOST_FRAMES {
-            return Err(error!(
-                LimitExceeded,
-                "at most {} frames can be taken",
-                xamine_driver::film::MOST_FRAMES
-            )
-            .hint("give --at fewer times"));
+        if self.at.len() > MOST_FRAMES {
+            return Err(error!(LimitExceeded, "at most {MOST_FRAMES} frames can be taken")
+                .hint("give --at fewer times"));
         }
         let mut tracked = Vec::new();
         for selector in
@@ -119,15 +118,10 @@ impl Command for Frames {
         if filmed.action.error.is_some() {
             return Ok(filmed);
         }
-        let frames = frames.map_err(|mut error| {
-            error.details.dispatched = Some(Dispatched::Yes);
-            error
-        })?;
+        let frames = frames.map_err(|error| with_dispatched(error, Dispatched::Yes))?;
         for frame in &frames {
-            let path = self
-                .each
-                .as_ref()
-                .map(|folder| folder.join(format!("{:05}ms.png", frame.offset_ms)));
+            let name = format!("{:05}ms.png", frame.offset_ms);
+            let path = self.each.as_ref().map(|folder| folder.join(name));
             if let Some(path) = &path {
                 files::save(path, frame.scene.image.to_png()?)?;
             }
@@ -176,20 +170,16 @@ impl Command for Frames {
 impl Report for FramesResult {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.action.lines();
-        lines.extend(self.frames.iter().filter(|still| !still.bounds.is_empty()).map(|still| {
-            let bounds = still.bounds.iter().map(|(selector, bounds)| {
-                format!(
-                    "  {selector} {}",
-                    bounds.map_or("absent".to_owned(), |bounds| bounds.to_string())
-                )
-            });
-            format!(
-                "+{} ms (at {}){}",
-                still.offset_ms,
-                still.actual_ms,
-                bounds.collect::<String>()
-            )
-        }));
+        for still in self.frames.iter().filter(|still| !still.bounds.is_empty()) {
+            let mut line = format!("+{} ms (at {})", still.offset_ms, still.actual_ms);
+            for (selector, bounds) in &still.bounds {
+                line += &match bounds {
+                    Some(bounds) => format!("  {selector} {bounds}"),
+                    None => format!("  {selector} absent"),
+                };
+            }
+            lines.push(line);
+        }
         lines.extend(self.assertions.iter().map(Verdict::to_string));
         lines.extend(self.strip_path.iter().map(|path| {
             format!("saved {} ({})", path.display(), count(self.frames.len(), "frame"))

@@ -1,16 +1,15 @@
-use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::{ErrorCode, Result};
 use xamine_driver::app::App;
-use xamine_protocol::{Access, LockCall, ResetCall};
+use xamine_protocol::ResetCall;
 
 use super::{
     change::Change,
     evidence::{self, Evidence, WindowCapture},
 };
-use crate::{Command, Context, Group, Report, parameters::Between};
+use crate::{Command, Context, Group, PathArgument, PathRole, Report, parameters::Between};
 
 /// Undo one change of `set`, or all, in any order.
 ///
@@ -42,8 +41,7 @@ pub fn number(text: &str) -> Result<ChangeNumber, &'static str> {
         .ok_or("expected a change such as c1")
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct ResetResult {
     pub changes: Vec<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,31 +49,24 @@ pub struct ResetResult {
 }
 
 impl Command for Reset {
-    const NAME: &'static str = "reset";
+    const NAME: &str = "reset";
     const GROUP: Group = Group::Experiment;
     type Output = ResetResult;
 
     fn run(self, cx: &Context) -> Result<ResetResult> {
         let mut app = cx.app()?;
-        // A session that may only read is to be told of the access that this needs, and not of the lock's.
-        if app.welcome().access == Access::Mutate {
-            app.call(LockCall { held: true })?;
-        }
+        super::lock_if_mutable(&mut app)?;
         self.evidence.as_deref().map(evidence::prepare).transpose()?;
         let capture = |app: &mut App| {
             let window = app.front_window().and_then(|window| app.element(window.id))?;
             WindowCapture::of(app, window.element())
         };
         let before = self.evidence.as_ref().map(|_| capture(&mut app)).transpose()?;
-        let undone = app.call(ResetCall { change: self.change.map(|number| number.0) }).map_err(
-            |error| {
-                if error.code == ErrorCode::InvalidArgument {
-                    error.hint("xamine changes")
-                } else {
-                    error
-                }
-            },
-        )?;
+        let call = ResetCall { change: self.change.map(|number| number.0) };
+        let undone = app.call(call).map_err(|error| match error.code {
+            ErrorCode::InvalidArgument => error.hint("xamine changes"),
+            _ => error,
+        })?;
         app.settle_after_change()?;
         let evidence = self.evidence.zip(before).map(|(folder, before)| {
             Evidence::save(&folder, None, [&before, &capture(&mut app)?], self.tolerance as u8)
@@ -96,12 +87,8 @@ impl Command for Reset {
 impl Report for ResetResult {
     fn lines(&self) -> Vec<String> {
         let line = |change: &Change| {
-            format!(
-                "reset {} {} {}",
-                change.id.as_deref().unwrap_or_default(),
-                change.element(),
-                change.what()
-            )
+            let id = change.id.as_deref().unwrap_or_default();
+            format!("reset {id} {} {}", change.element(), change.what())
         };
         let mut lines: Vec<_> = self.changes.iter().map(line).collect();
         if lines.is_empty() {

@@ -1,4 +1,3 @@
-use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
 
@@ -14,7 +13,7 @@ use super::{
     change::Change,
     evidence::{self, Evidence, WindowCapture},
 };
-use crate::{Command, Context, Group, Report, parameters::Between};
+use crate::{Command, Context, Group, PathArgument, PathRole, Report, parameters::Between};
 
 /// Try a property, class or resource value on the live UI. Needs enableMutation.
 ///
@@ -51,8 +50,7 @@ pub struct Set {
     pub tolerance: u32,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct SetResult {
     pub change: Change,
     /// The target's bounds before and after, when they differ.
@@ -66,9 +64,9 @@ pub struct SetResult {
 }
 
 impl Command for Set {
-    const NAME: &'static str = "set";
+    const NAME: &str = "set";
     const GROUP: Group = Group::Experiment;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+    const LISTED_ARGUMENTS: Option<&[&str]> =
         Some(&["target", "property", "value", "resource", "dry_run", "evidence", "session"]);
     type Output = SetResult;
 
@@ -91,12 +89,11 @@ impl Command for Set {
 
         app.call(LockCall { held: true })?;
         app.reset_deadline();
-        self.evidence.as_deref().map(evidence::prepare).transpose()?;
-        let capture = self
-            .evidence
-            .as_ref()
-            .map(|_| WindowCapture::of(&mut app, found.element()))
-            .transpose()?;
+        let mut capture = None;
+        if let Some(folder) = &self.evidence {
+            evidence::prepare(folder)?;
+            capture = Some((folder, WindowCapture::of(&mut app, found.element())?));
+        }
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         let (screen, geometry) = (Outline::of(&app.screen()?), app.geometry_of(found.id())?);
         tried.change = self.send(&mut app, &found, SetCall { dry_run: self.dry_run, ..call })?;
@@ -110,14 +107,10 @@ impl Command for Set {
                 .filter(|[old, new]| old.to_string() != new.to_string());
             tried.effects.set_changes(changes(&screen, &Outline::of(&app.screen()?)));
             tried.effects.set_problems(&mut app, known_problems)?;
-            if let Some((folder, before)) = self.evidence.as_deref().zip(capture.as_ref()) {
+            if let Some((folder, before)) = &capture {
                 let after = WindowCapture::of(&mut app, found.element())?;
-                tried.evidence = Some(Evidence::save(
-                    folder,
-                    Some(&tried.change),
-                    [before, &after],
-                    self.tolerance as u8,
-                )?);
+                let (change, tolerance) = (Some(&tried.change), self.tolerance as u8);
+                tried.evidence = Some(Evidence::save(folder, change, [before, &after], tolerance)?);
             }
             Ok(())
         };

@@ -1,4 +1,4 @@
-use crate::{PathArgument, PathRole};
+use itertools::Itertools;
 use std::{fmt, path::PathBuf, str::FromStr};
 use xamine_driver::action::arguments::Arguments;
 
@@ -6,10 +6,12 @@ use serde::Serialize;
 use xamine_base::{Result, files, paths, text::count};
 use xamine_driver::{app::App, capture::visible_part};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
-use xamine_protocol::{Access, ControlState, ForceCall, LockCall, ReleaseCall, State};
-use xamine_tree::{Element, Selector, Summary};
+use xamine_protocol::{ControlState, ForceCall, ReleaseCall, State};
+use xamine_tree::{Element, Selector, ShownState, Summary};
 
-use crate::{Command, Context, Effect, Group, Report, output, parameters::Between};
+use crate::{
+    Command, Context, Effect, Group, PathArgument, PathRole, Report, output, parameters::Between,
+};
 
 pub const MOST_STATES: usize = 32;
 
@@ -70,26 +72,29 @@ impl FromStr for Combination {
 
 impl fmt::Display for Combination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.0.iter().map(ControlState::to_string).collect();
-        f.write_str(&if names.is_empty() { "normal".to_owned() } else { names.join("+") })
+        if self.0.is_empty() {
+            f.write_str("normal")
+        } else {
+            f.write_str(&self.0.iter().join("+"))
+        }
     }
 }
 
 impl Combination {
     fn usual() -> [Self; 9] {
         use ControlState::*;
-        let all: [&[ControlState]; 9] = [
-            &[],
-            &[Hover],
-            &[Pressed],
-            &[Focused],
-            &[Disabled],
-            &[Selected],
-            &[Selected, Hover],
-            &[Checked],
-            &[Checked, Hover],
-        ];
-        all.map(|states| Self(states.to_vec()))
+        [
+            vec![],
+            vec![Hover],
+            vec![Pressed],
+            vec![Focused],
+            vec![Disabled],
+            vec![Selected],
+            vec![Selected, Hover],
+            vec![Checked],
+            vec![Checked, Hover],
+        ]
+        .map(Self)
     }
 
     /// Why the element cannot be in these states.
@@ -107,8 +112,7 @@ impl Combination {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Serialize)]
 pub struct Matrix {
     pub target: Summary,
     pub states: Vec<Entry>,
@@ -117,7 +121,7 @@ pub struct Matrix {
     pub sheet: Image,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub state: String,
@@ -133,7 +137,7 @@ pub struct Entry {
 }
 
 impl Command for States {
-    const NAME: &'static str = "states";
+    const NAME: &str = "states";
     const GROUP: Group = Group::Experiment;
     const EFFECT: Effect = Effect::Starts;
     type Output = Matrix;
@@ -142,9 +146,7 @@ impl Command for States {
         paths::require_extension(self.out.as_deref(), &["png"])?;
         let mut app = cx.app()?;
         let found = app.resolve(&self.target)?;
-        if app.welcome().access == Access::Mutate {
-            app.call(LockCall { held: true })?;
-        }
+        super::lock_if_mutable(&mut app)?;
         let taken = self.take_all(&mut app, found.element());
         let released = app.call(ReleaseCall {}).and_then(|_| app.settle_after_change());
         let mut states = taken.and_then(|states| released.map(|()| states))?;
@@ -189,13 +191,11 @@ impl States {
     }
 
     fn take_all(&self, app: &mut App, element: Element<'_>) -> Result<Vec<Entry>> {
-        let usual = || {
-            Combination::usual()
-                .into_iter()
-                .filter(|states| states.obstacle(element).is_none())
-                .collect()
-        };
-        let wanted = if self.states.is_empty() { usual() } else { self.states.clone() };
+        let mut wanted = self.states.clone();
+        if wanted.is_empty() {
+            wanted.extend(Combination::usual());
+            wanted.retain(|states| states.obstacle(element).is_none());
+        }
         let area = visible_part(app, element)?;
         let mut take = |states: &Combination| {
             app.call(ForceCall { element: element.id(), states: states.0.clone() })?;
@@ -204,22 +204,20 @@ impl States {
                 .cropped(area.inflated(MARGIN))
                 .map(|own| own.image)
         };
-        let normal: Image = take(&Combination::default())?;
+        let normal = take(&Combination::default())?;
         let entry = |states: &Combination| {
             let mut entry = Entry {
                 state: states.to_string(),
                 unsupported: states.obstacle(element),
-                changed_pixels: None,
-                files: Vec::new(),
-                images: Vec::new(),
+                ..Default::default()
             };
             if states.0.is_empty() {
                 entry.images.push(normal.clone());
             } else if entry.unsupported.is_none() {
-                let image: Image = take(states)?;
+                let image = take(states)?;
                 let difference = Difference::of_images(&normal, &image, self.tolerance as u8)?;
-                (entry.changed_pixels, entry.images) =
-                    (Some(difference.changed_pixels), vec![image, difference.image()?]);
+                entry.changed_pixels = Some(difference.changed_pixels);
+                entry.images = vec![image, difference.image()?];
             }
             Ok(entry)
         };
@@ -239,16 +237,11 @@ impl Entry {
 
 impl Report for Matrix {
     fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!(
-            "saved {} ({}x{}) of {}",
-            self.path.display(),
-            self.sheet.width(),
-            self.sheet.height(),
-            self.target.brief()
-        )];
+        let (path, width, height) = (self.path.display(), self.sheet.width(), self.sheet.height());
+        let mut lines = vec![format!("saved {path} ({width}x{height}) of {}", self.target.brief())];
         let others = self.states.iter().filter(|entry| !entry.outcome().is_empty());
         lines.extend(others.map(|entry| format!("  {}: {}", entry.state, entry.outcome())));
-        if self.target.has(xamine_tree::ShownState::Disabled) {
+        if self.target.has(ShownState::Disabled) {
             lines.push("it is disabled now, so every picture may show it so".to_owned());
         }
         lines

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
-use xamine_base::Result;
-use xamine_base::{Encoding, error};
+use xamine_base::{Encoding, Result, error};
 
 const NAME: &str = "xamine";
 
@@ -73,6 +72,7 @@ fn in_toml(text: &str, program: &str) -> Result<Option<String>, String> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use xamine_base::ErrorCode;
 
     use super::*;
 

@@ -3,11 +3,11 @@ pub mod plan;
 pub mod request;
 pub mod suppression;
 
-use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, paths, text::count};
+use xamine_base::{Error, Result, error, paths, text::count};
+use xamine_document::Mistake;
 use xamine_driver::findings::with_sources;
 use xamine_driver::{
     app::{App, busy_note},
@@ -26,9 +26,10 @@ use self::{
     suppression::Suppression,
 };
 use crate::{
-    Command, Context, Effect, Group, Report,
+    Command, Context, Effect, Group, PathArgument, PathRole, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice, rect},
+    parameters::{Between, choice, defaults, rect},
+    phrases::saved,
     schemas::Schema,
     visual::runs::IndexOptions,
 };
@@ -101,7 +102,7 @@ pub struct Audit {
     pub index: IndexOptions,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub rule: &'static str,
@@ -121,7 +122,7 @@ pub struct Finding {
     pub is_new: Option<bool>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Findings {
     #[serde(flatten)]
@@ -139,7 +140,7 @@ pub struct Findings {
     pub path: Option<PathBuf>,
     pub busy_threads: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<xamine_document::Mistake>,
+    pub warnings: Vec<Mistake>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run_index: Option<IndexFiles>,
     #[serde(skip)]
@@ -150,36 +151,15 @@ pub struct Findings {
 
 impl Default for Audit {
     fn default() -> Self {
-        Self {
-            targets: Vec::new(),
-            rule: Vec::new(),
-            level: Level::Warning,
-            source: Vec::new(),
-            region: None,
-            depth: None,
-            exclude: Vec::new(),
-            exclude_source: Vec::new(),
-            suppress: Vec::new(),
-            request: None,
-            inline: None,
-            lenient: false,
-            baseline: None,
-            out: None,
-            check: false,
-            inventory: false,
-            ignored: false,
-            limit: None,
-            cursor: None,
-            index: IndexOptions::default(),
-        }
+        defaults()
     }
 }
 
 impl Command for Audit {
-    const NAME: &'static str = "audit";
+    const NAME: &str = "audit";
     const GROUP: Group = Group::Look;
     const EFFECT: Effect = Effect::Starts;
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<request::Request>("audit.schema.json")];
+    const SCHEMAS: &[Schema] = &[Schema::of::<request::Request>("audit.schema.json")];
     type Output = Findings;
 
     fn run(self, cx: &Context) -> Result<Findings> {
@@ -285,24 +265,18 @@ fn describe(
 
 impl Finding {
     fn lines(&self) -> [String; 2] {
-        let head = self
-            .ignored
-            .as_ref()
-            .map_or(self.severity.to_string(), |reason| format!("ignored ({reason})"));
-        two_lines(
-            format!("{head} {}", self.rule),
-            self.element.brief(),
-            self.source.as_ref(),
-            self.count,
-            &self.message,
-        )
+        let head = match &self.ignored {
+            Some(reason) => format!("ignored ({reason}) {}", self.rule),
+            None => format!("{} {}", self.severity, self.rule),
+        };
+        two_lines(head, self.element.brief(), self.source.as_ref(), self.count, &self.message)
     }
 }
 
 impl Report for Findings {
     fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<_> =
-            self.page.items.iter().flat_map(Finding::lines).chain(self.page.footer()).collect();
+        let mut lines: Vec<_> = self.page.items.iter().flat_map(Finding::lines).collect();
+        lines.extend(self.page.footer());
         let new = if self.baseline.is_some() { "new " } else { "" };
         if self.page.total == 0 {
             lines.push(format!("no {new}findings in {}", count(self.examined, "element")));
@@ -318,7 +292,7 @@ impl Report for Findings {
         }
         lines.extend(self.baseline.as_ref().map(files::Comparison::line));
         lines.extend(self.inventory.iter().flat_map(Inventory::lines));
-        lines.extend(self.path.as_ref().map(|path| format!("saved {}", path.display())));
+        lines.extend(self.path.as_ref().map(saved));
         lines.extend(self.run_index.iter().map(IndexFiles::line));
         lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.extend(busy_note(self.busy_threads));
@@ -326,9 +300,8 @@ impl Report for Findings {
     }
 
     fn failure(&self) -> Option<Error> {
-        let message = format!("the audit has {}", count(self.page.total, "finding"));
         (self.checks && self.page.total > 0).then(|| {
-            Error::new(ErrorCode::CheckFailed, message)
+            error!(CheckFailed, "the audit has {}", count(self.page.total, "finding"))
                 .hint("fix them, or accept them with --suppress or --baseline")
         })
     }

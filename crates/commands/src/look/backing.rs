@@ -1,6 +1,8 @@
 //! An element's bindings, data, styles, resources and behaviours, as `inspect` shows them.
 
-use itertools::Itertools;
+use std::collections::HashMap;
+
+use itertools::{Itertools, chain};
 use serde::Serialize;
 use xamine_base::text::{count, quote_short};
 use xamine_driver::location::{Location, Locations};
@@ -18,6 +20,13 @@ fn shown(type_name: &str, value: Option<&str>) -> String {
     }
 }
 
+fn value_or_error(type_name: &str, value: &Option<String>, error: &Option<String>) -> String {
+    match error {
+        Some(error) => format!("({error})"),
+        None => shown(type_name, value.as_deref()),
+    }
+}
+
 fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().filter(|part| !part.is_empty()).join("  ")
 }
@@ -27,10 +36,7 @@ fn indented(depth: u32, text: String) -> String {
 }
 
 pub fn data_line(indent: u32, fact: &DataFact) -> String {
-    let value = fact.error.as_ref().map_or_else(
-        || shown(&fact.type_name, fact.value.as_deref()),
-        |error| format!("({error})"),
-    );
+    let value = value_or_error(&fact.type_name, &fact.value, &fact.error);
     let parts = [
         Some(format!("{} = {value}", fact.name)),
         (fact.omitted > 0).then(|| format!("({} left out)", fact.omitted)),
@@ -41,8 +47,7 @@ pub fn data_line(indent: u32, fact: &DataFact) -> String {
 
 pub fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
     let quoted = |text: &Option<String>| text.as_deref().map(|text| quote_short(text, 60));
-    let writes =
-        binding.mode.as_deref().is_some_and(|mode| matches!(mode, "TwoWay" | "OneWayToSource"));
+    let writes = matches!(binding.mode.as_deref(), Some("TwoWay" | "OneWayToSource"));
     let settings = [
         ("ElementName", binding.element_name.clone()),
         ("RelativeSource", binding.relative_source.clone()),
@@ -76,7 +81,7 @@ pub fn binding_lines(indent: u32, binding: &BindingRecord) -> Vec<String> {
 }
 
 /// A style or a trigger.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Style {
     pub source: StyleSource,
@@ -94,39 +99,28 @@ pub struct Style {
 
 impl Style {
     pub fn new(fact: StyleFact, locations: &Locations) -> Self {
-        let StyleFact {
-            source,
-            owner,
-            trigger_type,
-            is_active,
-            is_stock,
-            position,
-            conditions,
-            setters,
-        } = fact;
         Self {
-            source,
-            owner,
-            trigger_type,
-            is_active,
-            is_stock,
-            position: locations.of(position),
-            conditions,
-            setters,
+            source: fact.source,
+            owner: fact.owner,
+            trigger_type: fact.trigger_type,
+            is_active: fact.is_active,
+            is_stock: fact.is_stock,
+            position: locations.of(fact.position),
+            conditions: fact.conditions,
+            setters: fact.setters,
         }
     }
 
     /// A stock theme's setters are many, and seldom the answer.
     pub fn lines(&self, with_stock_setters: bool) -> Vec<String> {
         let condition = |condition: &ConditionFact| {
-            let actual = if condition.holds { None } else { condition.actual.as_ref() };
-            let now = actual.map(|actual| format!(" (is {actual})"));
-            format!(
-                "{}={}{}",
-                condition.property,
-                condition.value.as_deref().unwrap_or("null"),
-                now.unwrap_or_default()
-            )
+            let value = condition.value.as_deref().unwrap_or("null");
+            match &condition.actual {
+                Some(actual) if !condition.holds => {
+                    format!("{}={value} (is {actual})", condition.property)
+                }
+                _ => format!("{}={value}", condition.property),
+            }
         };
         let subject = match &self.trigger_type {
             Some(kind) if !self.conditions.is_empty() => {
@@ -146,17 +140,14 @@ impl Style {
         let shown = if is_folded { &[] } else { self.setters.as_slice() };
         let setters = shown.iter().map(|setter| {
             let target = setter.target.as_ref().map(|part| format!("{part}.")).unwrap_or_default();
-            format!(
-                "    {target}{} = {}",
-                setter.property,
-                setter.value.as_deref().unwrap_or("null")
-            )
+            let value = setter.value.as_deref().unwrap_or("null");
+            format!("    {target}{} = {value}", setter.property)
         });
-        [indented(1, head)].into_iter().chain(setters).collect()
+        chain([indented(1, head)], setters).collect()
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Resource {
     pub key: String,
@@ -173,7 +164,7 @@ pub struct Resource {
 impl Resource {
     /// Sorts the keys in lookup order, and puts shadowed entries after the entry that wins.
     pub fn in_order(mut facts: Vec<ResourceFact>) -> Vec<ResourceFact> {
-        let mut first = std::collections::HashMap::new();
+        let mut first = HashMap::new();
         for (index, fact) in facts.iter().enumerate() {
             first.entry(fact.key.clone()).or_insert(index);
         }
@@ -182,48 +173,29 @@ impl Resource {
     }
 
     pub fn new(fact: ResourceFact, locations: &Locations) -> Self {
-        let ResourceFact {
-            key,
-            value_type_name,
-            value,
-            error,
-            origin,
-            dictionary_source,
-            position,
-            shadowed,
-        } = fact;
         Self {
-            position: locations.of_key(position, &key),
-            key,
-            value_type_name,
-            value,
-            error,
-            origin,
-            dictionary_source,
-            shadowed,
+            position: locations.of_key(fact.position, &fact.key),
+            key: fact.key,
+            value_type_name: fact.value_type_name,
+            value: fact.value,
+            error: fact.error,
+            origin: fact.origin,
+            dictionary_source: fact.dictionary_source,
+            shadowed: fact.shadowed,
         }
     }
 
     pub fn line(&self) -> String {
-        let value = self.error.as_ref().map_or_else(
-            || shown(&self.value_type_name, self.value.as_deref()),
-            |error| format!("({error})"),
-        );
+        let value = value_or_error(&self.value_type_name, &self.value, &self.error);
         let place =
             self.position.as_ref().map(Location::to_string).or(self.dictionary_source.clone());
-        indented(
-            1,
-            joined([
-                self.shadowed.then(|| "  shadowed".to_owned()),
-                Some(format!("{} = {value}", self.key)),
-                Some(self.origin.clone()),
-                place,
-            ]),
-        )
+        let shadowed = self.shadowed.then(|| "  shadowed".to_owned());
+        let entry = format!("{} = {value}", self.key);
+        indented(1, joined([shadowed, Some(entry), Some(self.origin.clone()), place]))
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Behavior {
     pub type_name: String,
@@ -245,10 +217,8 @@ impl Behavior {
             Some(format!("{} ({})", self.type_name, self.assembly_name)),
             self.position.as_ref().map(Location::to_string),
         ]);
-        [indented(1, head)]
-            .into_iter()
-            .chain(self.properties.iter().map(|property| data_line(1, property)))
-            .collect()
+        let properties = self.properties.iter().map(|property| data_line(1, property));
+        chain([indented(1, head)], properties).collect()
     }
 }
 
@@ -261,15 +231,13 @@ pub fn accessibility_line(fact: &AccessibilityFact) -> String {
         (true, false) => "focusable, no tab stop",
         (false, false) => "not focusable",
     };
-    indented(
-        1,
-        joined([
-            fact.control_type.clone(),
-            text("name", &fact.name).or(Some("no name".to_owned())),
-            text("help", &fact.help_text),
-            text("key", &fact.access_key),
-            Some(keyboard.to_owned()),
-            fact.tab_index.as_ref().map(|index| format!("index={index}")),
-        ]),
-    )
+    let parts = [
+        fact.control_type.clone(),
+        text("name", &fact.name).or(Some("no name".to_owned())),
+        text("help", &fact.help_text),
+        text("key", &fact.access_key),
+        Some(keyboard.to_owned()),
+        fact.tab_index.as_ref().map(|index| format!("index={index}")),
+    ];
+    indented(1, joined(parts))
 }

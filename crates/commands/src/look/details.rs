@@ -5,8 +5,12 @@ use std::collections::HashMap;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_driver::app::App;
-use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementId, Rect, TreeKind};
+use xamine_protocol::{
+    BindingFact, BindingKind, DetailsCall, ElementDetails, ElementId, Rect, TreeKind,
+};
 use xamine_tree::{Action, Element, Ref};
+
+use crate::phrases::prefixed;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Kind {
@@ -25,7 +29,7 @@ impl From<Kind> for TreeKind {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Details {
     pub full_type: String,
@@ -49,13 +53,7 @@ impl Details {
         are_wanted: bool,
     ) -> Result<HashMap<ElementId, Self>> {
         let elements = if are_wanted { elements } else { &[] };
-        let mut read = app.details_by_id(DetailsCall {
-            elements: elements.iter().map(|element| element.id()).collect(),
-            geometry: true,
-            origin: true,
-            bindings: true,
-            ..Default::default()
-        })?;
+        let mut read = read_facts(app, elements.iter().map(|element| element.id()).collect())?;
 
         let of_element = |element: &Element<'_>| {
             let mut facts = read.remove(&element.id()).unwrap_or_default();
@@ -79,6 +77,21 @@ impl Details {
     }
 
     pub fn inline(details: Option<&Self>) -> String {
-        details.map(|details| format!(" at {}", details.bounds)).unwrap_or_default()
+        prefixed(" at ", details.map(|details| details.bounds))
     }
+}
+
+/// Reads the geometry, origin and bindings of each element.
+pub(crate) fn read_facts(
+    app: &mut App,
+    elements: Vec<ElementId>,
+) -> Result<HashMap<ElementId, ElementDetails>> {
+    let call = DetailsCall {
+        elements,
+        geometry: true,
+        origin: true,
+        bindings: true,
+        ..Default::default()
+    };
+    app.details_by_id(call)
 }

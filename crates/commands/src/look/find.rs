@@ -1,6 +1,7 @@
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
+use xamine_driver::app::busy_note;
 use xamine_driver::{
     location::Location,
     properties::{self, Property},
@@ -14,6 +15,7 @@ use crate::{
     Command, Context, Group, Report,
     paging::{Cursor, Page},
     parameters::Between,
+    phrases::prefixed,
 };
 
 /// List what a selector matches, hidden elements too, with file:line.
@@ -43,7 +45,7 @@ pub struct Find {
     pub cursor: Option<Cursor>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MatchPage {
     #[serde(flatten)]
@@ -57,14 +59,13 @@ pub struct MatchPage {
     pub examined: Option<usize>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Match {
     #[serde(flatten)]
     pub element: Summary,
     pub within: Option<Summary>,
     pub source: Option<Location>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<Property>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
@@ -88,9 +89,9 @@ impl Find {
 }
 
 impl Command for Find {
-    const NAME: &'static str = "find";
+    const NAME: &str = "find";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+    const LISTED_ARGUMENTS: Option<&[&str]> =
         Some(&["selector", "properties", "cursor", "session"]);
     type Output = MatchPage;
 
@@ -105,12 +106,8 @@ impl Command for Find {
         let page = Page::of(within.collect(), self.cursor.as_ref(), self.limit, |element| {
             element.id().to_string()
         });
-        let mut details = properties::read(
-            &mut app,
-            page.items.iter().map(|element| element.id()).collect(),
-            &self.properties,
-            true,
-        )?;
+        let ids = page.items.iter().map(|element| element.id()).collect();
+        let mut details = properties::read(&mut app, ids, &self.properties, true)?;
         let mut more = Details::read(&mut app, &page.items, self.details)?;
         let locations = app.locations();
         let page = page.map(|element| {
@@ -149,34 +146,22 @@ impl Match {
         let mut line = format!("{}{}", self.element, properties::inline(&self.properties));
         line += &Details::inline(self.details.as_ref());
         // Rows share a source position, so only the row tells such matches apart.
-        line.extend(
-            self.within
-                .as_ref()
-                .filter(|around| around.row.is_some())
-                .map(|row| format!(" in {}", row.brief())),
-        );
-        line.extend(self.source.as_ref().map(|source| format!("  {source}")));
-        line
+        let row = self.within.as_ref().filter(|around| around.row.is_some());
+        line += &prefixed(" in ", row.map(Summary::brief));
+        line + &prefixed("  ", self.source.as_ref())
     }
 }
 
 impl Report for MatchPage {
     fn lines(&self) -> Vec<String> {
         if self.page.total == 0 {
-            return vec![format!(
-                "no matches{}",
-                self.suggestion
-                    .as_ref()
-                    .map(|near| format!("; did you mean {near}?"))
-                    .unwrap_or_default()
-            )];
+            return vec![match &self.suggestion {
+                Some(near) => format!("no matches; did you mean {near}?"),
+                None => "no matches".to_owned(),
+            }];
         }
-        self.page
-            .items
-            .iter()
-            .map(Match::line)
-            .chain(self.page.footer())
-            .chain(xamine_driver::app::busy_note(self.busy_threads))
-            .collect()
+        let mut lines = self.page.lines(Match::line);
+        lines.extend(busy_note(self.busy_threads));
+        lines
     }
 }

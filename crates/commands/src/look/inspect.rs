@@ -1,5 +1,6 @@
 use itertools::Itertools;
 use xamine_driver::action::arguments::Arguments;
+use xamine_driver::app::App;
 
 use serde::Serialize;
 use xamine_base::{Result, text};
@@ -14,11 +15,12 @@ use xamine_protocol::{
 };
 use xamine_tree::{Action, Element, Ref, Selector, Summary};
 
-use super::backing::{self, Behavior, Resource, Style};
+use super::backing::{Behavior, Resource, Style, accessibility_line, binding_lines, data_line};
 use crate::{
     Command, Context, Group, Report,
     paging::{Cursor, Page},
     parameters::{Between, choice},
+    phrases::prefixed,
 };
 
 /// Show one element: bounds, actions and source, and on request what lies behind it.
@@ -83,7 +85,7 @@ pub struct Inspect {
     pub ancestors: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
     #[serde(flatten)]
@@ -108,7 +110,7 @@ pub struct Inspection {
     pub bindings: Vec<BindingFact>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub properties: Option<Page<Property>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ancestors: Vec<Ancestor>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub validation_errors: Vec<String>,
@@ -132,7 +134,7 @@ pub struct Inspection {
     pub shows_stock: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ancestor {
     #[serde(flatten)]
@@ -145,9 +147,9 @@ pub struct Ancestor {
 }
 
 impl Command for Inspect {
-    const NAME: &'static str = "inspect";
+    const NAME: &str = "inspect";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&[
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&[
         "target",
         "properties",
         "bindings",
@@ -174,23 +176,13 @@ impl Command for Inspect {
             || self.category.is_some()
             || (narrows && !(self.resources || self.styles || self.triggers));
         let behind = self.read_behind(&mut app, element)?;
-        let details = app.details_of(
-            found.id(),
-            DetailsCall {
-                geometry: true,
-                origin: true,
-                bindings: true,
-                all_properties,
-                ..Default::default()
-            },
-        )?;
+        let placed = DetailsCall { geometry: true, origin: true, ..Default::default() };
+        let call = DetailsCall { bindings: true, all_properties, ..placed.clone() };
+        let mut details = app.details_of(found.id(), call)?;
+        details.bindings.retain(|binding| binding.kind != BindingKind::DynamicResource);
         let above = if self.ancestors { element.lineage().skip(1).collect() } else { Vec::new() };
-        let mut origins = app.details_by_id(DetailsCall {
-            elements: above.iter().map(|above| above.id()).collect(),
-            geometry: true,
-            origin: true,
-            ..Default::default()
-        })?;
+        let elements = above.iter().map(|above| above.id()).collect();
+        let mut origins = app.details_by_id(DetailsCall { elements, ..placed })?;
 
         let locations = app.locations();
         let ancestor = |above: Element<'_>| {
@@ -209,12 +201,10 @@ impl Command for Inspect {
             });
             facts.map(|fact| Style::new(fact.clone(), &locations)).collect()
         };
-        let resources = Page::of(
-            Resource::in_order(behind.resources),
-            self.cursor.as_ref(),
-            self.limit,
-            |fact| format!("{}@{}", fact.key, fact.origin),
-        );
+        let resources = Resource::in_order(behind.resources);
+        let resources = Page::of(resources, self.cursor.as_ref(), self.limit, |fact| {
+            format!("{}@{}", fact.key, fact.origin)
+        });
         let geometry = details.geometry.unwrap_or_default();
         Ok(Inspection {
             element: element.summary(),
@@ -233,11 +223,7 @@ impl Command for Inspect {
             actions: element.actions(),
             data_context_type: details.data_context_type,
             source: locations.of(details.source),
-            bindings: details
-                .bindings
-                .into_iter()
-                .filter(|binding| binding.kind != BindingKind::DynamicResource)
-                .collect(),
+            bindings: details.bindings,
             properties: all_properties.then(|| self.page(details.properties)),
             ancestors: above.into_iter().map(ancestor).collect(),
             styles: self.styles.then(|| styles(false)),
@@ -286,12 +272,8 @@ impl Inspect {
         }
     }
 
-    fn read_behind(
-        &self,
-        app: &mut xamine_driver::app::App,
-        element: Element<'_>,
-    ) -> Result<InspectReply> {
-        let call = InspectCall {
+    fn read_behind(&self, app: &mut App, element: Element<'_>) -> Result<InspectReply> {
+        app.call(InspectCall {
             element: element.id(),
             bindings: self.bindings,
             data: (self.data || self.path.is_some()).then(|| DataQuery {
@@ -305,8 +287,7 @@ impl Inspect {
             }),
             behaviors: self.behaviors,
             accessibility: self.accessibility,
-        };
-        app.call(call)
+        })
     }
 
     fn page(&self, mut facts: Vec<PropertyFact>) -> Page<Property> {
@@ -334,99 +315,77 @@ impl Report for Inspection {
             visible if visible.is_empty() => ", out of view".to_owned(),
             visible => format!(", clipped to {visible}"),
         };
-        let fields = [
-            ("source", self.source.as_ref().map(Location::to_string)),
-            ("bounds", Some(format!("{}{clipped}", self.bounds))),
-            (
-                "scroll",
-                self.viewport.map(|scroll| {
-                    format!("{} of {}, viewport {}", scroll.offset, scroll.extent, scroll.viewport)
-                }),
-            ),
-            ("classes", Some(self.classes.join(" ")).filter(|classes| !classes.is_empty())),
-            ("tip", self.element.tip.as_deref().map(|tip| text::quote_short(tip, 200))),
-            ("DataContext", self.data_context_type.clone()),
-            ("actions", Some(self.actions.iter().map(Action::to_string).join(" "))),
-        ];
         let mut lines = vec![self.element.to_string()];
+        lines.extend(self.source.iter().map(|source| format!("  source: {source}")));
+        lines.push(format!("  bounds: {}{clipped}", self.bounds));
+        if let Some(ScrollState { offset, extent, viewport, .. }) = self.viewport {
+            lines.push(format!("  scroll: {offset} of {extent}, viewport {viewport}"));
+        }
+        let classes = self.classes.join(" ");
+        if !classes.is_empty() {
+            lines.push(format!("  classes: {classes}"));
+        }
         lines.extend(
-            fields.into_iter().filter_map(|(name, value)| Some(format!("  {name}: {}", value?))),
+            self.element.tip.iter().map(|tip| format!("  tip: {}", text::quote_short(tip, 200))),
         );
+        lines.extend(self.data_context_type.iter().map(|name| format!("  DataContext: {name}")));
+        lines.push(format!("  actions: {}", self.actions.iter().join(" ")));
         if self.validation_errors.len() > 1 {
             for error in &self.validation_errors {
                 lines.push(format!("  invalid: {}", text::quote_short(error, 200)));
             }
         }
-        lines.extend(
-            self.debug_state
-                .iter()
-                .map(|entry| format!("  debug {}: {}", entry.name, text::quote(&entry.value))),
-        );
+        for NamedValue { name, value } in &self.debug_state {
+            lines.push(format!("  debug {name}: {}", text::quote(value)));
+        }
         match &self.properties {
             Some(page) => {
-                lines.push(
-                    if page.total == 0 { "no such properties" } else { "properties:" }.to_owned(),
-                );
-                lines.extend(page.items.iter().map(Property::line).chain(page.footer()));
+                let title = if page.total == 0 { "no such properties" } else { "properties:" };
+                lines.push(title.to_owned());
+                lines.extend(page.lines(Property::line));
             }
             None if self.binding_details.is_some() => {}
             None => lines.extend(
                 self.bindings.iter().map(|binding| format!("  {}: {binding}", binding.property)),
             ),
         }
-        let styles = |styles: &Vec<Style>| {
-            styles.iter().flat_map(|style| style.lines(self.shows_stock)).collect()
-        };
-        let sections: [(&str, Option<Vec<String>>); 7] = [
-            (
-                "bindings",
-                self.binding_details.as_ref().map(|all| {
-                    all.iter().flat_map(|binding| backing::binding_lines(1, binding)).collect()
-                }),
-            ),
-            (
-                "data",
-                self.data
-                    .as_ref()
-                    .map(|all| all.iter().map(|fact| backing::data_line(1, fact)).collect()),
-            ),
-            ("styles", self.styles.as_ref().map(styles)),
-            ("triggers", self.triggers.as_ref().map(styles)),
-            (
-                "resources",
-                self.resources.as_ref().map(|page| {
-                    page.items.iter().map(Resource::line).chain(page.footer()).collect()
-                }),
-            ),
-            (
-                "behaviors",
-                self.behaviors.as_ref().map(|all| all.iter().flat_map(Behavior::lines).collect()),
-            ),
-            (
-                "accessibility",
-                self.accessibility.as_ref().map(|fact| vec![backing::accessibility_line(fact)]),
-            ),
-        ];
-        for (title, section) in
-            sections.into_iter().filter_map(|(title, section)| Some((title, section?)))
-        {
+        let mut add_section = |title: &str, section: Vec<String>| {
             lines.push(if section.is_empty() {
                 format!("no {title}")
             } else {
                 format!("{title}:")
             });
             lines.extend(section);
+        };
+        if let Some(all) = &self.binding_details {
+            add_section("bindings", all.iter().flat_map(|each| binding_lines(1, each)).collect());
+        }
+        if let Some(all) = &self.data {
+            add_section("data", all.iter().map(|fact| data_line(1, fact)).collect());
+        }
+        for (title, styles) in [("styles", &self.styles), ("triggers", &self.triggers)] {
+            if let Some(all) = styles {
+                add_section(
+                    title,
+                    all.iter().flat_map(|each| each.lines(self.shows_stock)).collect(),
+                );
+            }
+        }
+        if let Some(page) = &self.resources {
+            add_section("resources", page.lines(Resource::line));
+        }
+        if let Some(all) = &self.behaviors {
+            add_section("behaviors", all.iter().flat_map(Behavior::lines).collect());
+        }
+        if let Some(fact) = &self.accessibility {
+            add_section("accessibility", vec![accessibility_line(fact)]);
         }
         if !self.ancestors.is_empty() {
             lines.push("ancestors:".to_owned());
         }
-        lines.extend(self.ancestors.iter().map(|above| {
-            format!(
-                "  {}{}",
-                above.element.brief(),
-                above.source.as_ref().map(|source| format!("  {source}")).unwrap_or_default()
-            )
-        }));
+        for Ancestor { element, source, .. } in &self.ancestors {
+            lines.push(format!("  {}{}", element.brief(), prefixed("  ", source.as_ref())));
+        }
         lines
     }
 }

@@ -8,7 +8,7 @@ use xamine_tree::Selector;
 use crate::{
     Command, Context, Group, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice},
+    parameters::{Between, choice, defaults},
 };
 
 /// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
@@ -37,8 +37,7 @@ pub struct Problems {
     pub cursor: Option<Cursor>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct ProblemList {
     #[serde(flatten)]
     pub page: Page<Problem>,
@@ -50,33 +49,22 @@ pub struct ProblemList {
 
 impl Default for Problems {
     fn default() -> Self {
-        Self {
-            target: None,
-            all: false,
-            level: None,
-            provider: Vec::new(),
-            limit: 50,
-            cursor: None,
-        }
+        defaults()
     }
 }
 
 impl Command for Problems {
-    const NAME: &'static str = "problems";
+    const NAME: &str = "problems";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "all", "cursor", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["target", "all", "cursor", "session"]);
     type Output = ProblemList;
 
     fn run(self, cx: &Context) -> Result<ProblemList> {
         let mut app = cx.app()?;
-        let root = self
-            .target
-            .as_ref()
-            .map(|target| app.resolve(target))
-            .transpose()?
-            .map(|found| found.id())
-            .or(app.window);
+        let root = match &self.target {
+            Some(target) => Some(app.resolve(target)?.id()),
+            None => app.window,
+        };
         let mut reply = app.call(ScanCall { root })?;
         if root.is_none() {
             let logged = app.call(ProblemsCall { sweep: true, after: 0 })?;
@@ -99,12 +87,9 @@ impl Command for Problems {
             })
         };
         let page = Page::of(problems, self.cursor.as_ref(), self.limit, key)
-            .within(cx.options.budget(), |problem| problem.lines().join("\n"));
-        Ok(ProblemList {
-            page: page.named("problems"),
-            omitted: omitted.len(),
-            dropped: reply.dropped,
-        })
+            .within(cx.options.budget(), |problem| problem.lines().join("\n"))
+            .named("problems");
+        Ok(ProblemList { page, omitted: omitted.len(), dropped: reply.dropped })
     }
 
     fn arguments(&self) -> Arguments {

@@ -1,10 +1,10 @@
 //! The rows of a list or grid, read from its items.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use std::str::FromStr;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_base::{Result, error, text::count};
 use xamine_driver::{app::App, target::Found};
 use xamine_protocol::ItemsCall;
 use xamine_tree::{Ref, Summary};
@@ -43,7 +43,7 @@ impl FromStr for RowRange {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rows {
     pub list: Summary,
@@ -52,8 +52,7 @@ pub struct Rows {
     pub rows: Vec<Row>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Row {
     pub index: u32,
     pub cells: Vec<String>,
@@ -66,8 +65,7 @@ pub struct Row {
 impl Rows {
     pub fn read(app: &mut App, list: &Found, range: RowRange) -> Result<Self> {
         if list.element().extras().item_count.is_none() {
-            let message = format!("{} has no rows", list.brief());
-            return Err(Error::new(ErrorCode::UnsupportedAction, message)
+            return Err(error!(UnsupportedAction, "{} has no rows", list.brief())
                 .hint("name an element that the outline shows with items="));
         }
         let reply = app.call(ItemsCall {
@@ -97,21 +95,18 @@ impl Rows {
                 .push(format!("no rows there: it has {}", count(self.total_count as usize, "row")));
             return lines;
         }
-        let header = [vec!["row".to_owned()], self.headers.clone()].concat();
+        let header = chain(["row".to_owned()], self.headers.clone()).collect();
         let rows = self.rows.iter().map(|row| {
             let cells = row.cells.iter().map(|cell| {
                 cell.char_indices()
                     .nth(120)
                     .map_or(cell.clone(), |(end, _)| format!("{}…", &cell[..end]))
             });
-            let mut notes = row
-                .id
-                .map(|id| id.to_string())
-                .into_iter()
-                .chain(row.selected.then(|| "selected".to_owned()));
-            [row.index.to_string()].into_iter().chain(cells).chain([notes.join(" ")]).collect()
+            let id = row.id.map(|id| id.to_string());
+            let notes = chain(id, row.selected.then(|| "selected".to_owned())).join(" ");
+            chain!([row.index.to_string()], cells, [notes]).collect()
         });
-        lines.extend(table([header].into_iter().chain(rows)));
+        lines.extend(table(chain([header], rows)));
         lines
     }
 }

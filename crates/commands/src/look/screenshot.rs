@@ -1,4 +1,3 @@
-use crate::{PathArgument, PathRole};
 use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
 
@@ -12,7 +11,11 @@ use xamine_image::{Difference, Image, Label, Scene};
 use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
 use xamine_tree::{Outline, Ref, Selector};
 
-use crate::{Command, Context, Group, Report, output, parameters::Between};
+use crate::{
+    Command, Context, Effect, Group, PathArgument, PathRole, Report, output,
+    parameters::{Between, defaults},
+    phrases::saved,
+};
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -39,8 +42,7 @@ pub struct Screenshot {
     pub no_save: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Saved {
     pub path: Option<PathBuf>,
     pub width: u32,
@@ -55,7 +57,7 @@ pub struct Saved {
     pub image: Image,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct OnScreen {
     pub path: PathBuf,
@@ -75,33 +77,29 @@ impl OnScreen {
         if let Some(part) = part {
             shown = shown.cropped(part)?;
         }
-        let changed = Difference::of_images(
-            &drawn.cropped(shown.bounds)?.image,
-            &shown.image,
-            VISIBLE_DIFFERENCE,
-        )?
-        .changed_pixels;
-        files::save(&path, shown.image.to_png()?)?;
-        let all = f64::from(shown.image.width()) * f64::from(shown.image.height());
-        Ok(Self {
-            path,
-            differing_percent: tenths(100.0 * changed as f64 / all),
-            image: shown.image,
-        })
+        let drawn = drawn.cropped(shown.bounds)?.image;
+        let image = shown.image;
+        let changed = Difference::of_images(&drawn, &image, VISIBLE_DIFFERENCE)?.changed_pixels;
+        files::save(&path, image.to_png()?)?;
+        Ok(Self { path, differing_percent: tenths(percent_of(&image, changed)), image })
     }
+}
+
+pub(crate) fn percent_of(image: &Image, pixels: u64) -> f64 {
+    100.0 * pixels as f64 / (f64::from(image.width()) * f64::from(image.height()))
 }
 
 impl Default for Screenshot {
     fn default() -> Self {
-        Self { target: None, out: None, scale: 1.0, labels: false, screen: false, no_save: false }
+        defaults()
     }
 }
 
 impl Command for Screenshot {
-    const NAME: &'static str = "screenshot";
+    const NAME: &str = "screenshot";
     const GROUP: Group = Group::Look;
-    const EFFECT: crate::Effect = crate::Effect::Starts;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+    const EFFECT: Effect = Effect::Starts;
+    const LISTED_ARGUMENTS: Option<&[&str]> =
         Some(&["target", "out", "scale", "labels", "session"]);
     type Output = Saved;
 
@@ -191,18 +189,14 @@ impl Report for Saved {
         } else {
             format!(", from {corner} in the window")
         };
-        let done = self
-            .path
-            .as_ref()
-            .map_or("taken".to_owned(), |path| format!("saved {}", path.display()));
+        let done = self.path.as_deref().map_or("taken".to_owned(), saved);
         let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
-        lines.extend(self.screen.as_ref().map(|screen| {
-            format!(
-                "saved {}, from the real screen; {}% of it differs",
-                screen.path.display(),
-                screen.differing_percent
-            )
-        }));
+        if let Some(OnScreen { path, differing_percent, .. }) = &self.screen {
+            lines.push(format!(
+                "{}, from the real screen; {differing_percent}% of it differs",
+                saved(path)
+            ));
+        }
         lines
     }
 

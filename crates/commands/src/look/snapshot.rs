@@ -1,6 +1,8 @@
+use itertools::chain;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
+use xamine_driver::app::busy_note;
 use xamine_protocol::TreeCall;
 use xamine_tree::{Outline, OutlineLimits, Selector};
 
@@ -26,23 +28,17 @@ pub struct Snapshot {
     pub rows: Option<RowRange>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[serde(untagged)]
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
 pub enum View {
-    #[serde(rename_all = "camelCase")]
-    Outline {
-        outline: Outline,
-        busy_threads: u32,
-    },
+    Outline { outline: Outline, busy_threads: u32 },
     Rows(Box<Rows>),
 }
 
 impl Command for Snapshot {
-    const NAME: &'static str = "snapshot";
+    const NAME: &str = "snapshot";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "depth", "all", "rows", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["target", "depth", "all", "rows", "session"]);
     type Output = View;
 
     fn run(self, cx: &Context) -> Result<View> {
@@ -76,11 +72,9 @@ impl Report for View {
             Self::Outline { outline, busy_threads: 0 } if outline.entries.is_empty() => {
                 vec!["no window shows: xamine windows --all".to_owned()]
             }
-            Self::Outline { outline, busy_threads } => outline
-                .lines()
-                .into_iter()
-                .chain(xamine_driver::app::busy_note(*busy_threads))
-                .collect(),
+            Self::Outline { outline, busy_threads } => {
+                chain(outline.lines(), busy_note(*busy_threads)).collect()
+            }
             Self::Rows(rows) => rows.lines(),
         }
     }

@@ -1,7 +1,8 @@
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 use xamine_base::{Result, error, text};
 use xamine_driver::action::arguments::Arguments;
+use xamine_driver::app::busy_note;
 use xamine_driver::properties::{self, Property};
 use xamine_protocol::TreeCall;
 use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
@@ -10,7 +11,8 @@ use super::details::{Details, Kind};
 use crate::{
     Command, Context, Group, Report,
     paging::{self, Cursor, Page},
-    parameters::Between,
+    parameters::{Between, defaults},
+    phrases::prefixed,
     table::table,
 };
 
@@ -53,7 +55,7 @@ pub enum Format {
     Table,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TreePage {
     #[serde(flatten)]
@@ -63,7 +65,7 @@ pub struct TreePage {
     pub request: Tree,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Node {
     pub depth: usize,
@@ -73,11 +75,11 @@ pub struct Node {
     pub child_count: usize,
     /// The descendants that lie below the depth.
     pub omitted: usize,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub automation_type: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<Property>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Details>,
@@ -85,40 +87,26 @@ pub struct Node {
 
 impl Default for Tree {
     fn default() -> Self {
-        Self {
-            target: None,
-            kind: Kind::Visual,
-            depth: 3,
-            children: false,
-            details: false,
-            properties: Vec::new(),
-            format: Format::Text,
-            limit: 500,
-            cursor: None,
-        }
+        defaults()
     }
 }
 
 impl Command for Tree {
-    const NAME: &'static str = "tree";
+    const NAME: &str = "tree";
     const GROUP: Group = Group::Look;
     type Output = TreePage;
 
     fn run(self, cx: &Context) -> Result<TreePage> {
         let mut app = cx.app()?;
         // To resolve a ref would read all that is under it.
-        let mut id_of = |target: &Selector| {
+        let id_of = |target: &Selector| {
             target.as_ref().map_or_else(|| app.resolve(target).map(|found| found.id()), Ok)
         };
-        let root = self.target.as_ref().map(&mut id_of).transpose()?;
+        let root = self.target.as_ref().map(id_of).transpose()?;
         let children = (root.is_some() && self.children)
             .then(|| paging::child_range(self.cursor.as_ref(), self.limit));
-        let (tree, place) = app.part_of_tree(TreeCall {
-            kind: self.kind.into(),
-            root,
-            children,
-            ..Default::default()
-        })?;
+        let call = TreeCall { kind: self.kind.into(), root, children, ..Default::default() };
+        let (tree, place) = app.part_of_tree(call)?;
         let absent = |id| {
             error!(NodeNotFound, "{id} is not in that kind of tree")
                 .hint("name an element around it, or leave --kind out")
@@ -132,13 +120,9 @@ impl Command for Tree {
             }
             None => Page::of(listed, self.cursor.as_ref(), self.limit, key),
         };
-        let mut details = properties::read(
-            &mut app,
-            page.items.iter().map(|(element, _)| element.id()).collect(),
-            &self.properties,
-            false,
-        )?;
         let elements: Vec<_> = page.items.iter().map(|(element, _)| *element).collect();
+        let ids = elements.iter().map(|element| element.id()).collect();
+        let mut details = properties::read(&mut app, ids, &self.properties, false)?;
         let mut more = Details::read(&mut app, &elements, self.details)?;
         let page = page.map(|(element, depth)| Node {
             details: more.remove(&element.id()),
@@ -204,7 +188,7 @@ impl Node {
             format!("{:80}[{}] ", "", self.depth)
         };
         let mut line = format!("{indent}{}", self.element);
-        line.extend(self.automation_type.as_ref().map(|kind| format!(" controlType={kind}")));
+        line += &prefixed(" controlType=", self.automation_type.as_ref());
         line.extend(self.classes.iter().map(|class| format!(" .{}", text::name(class))));
         line += &properties::inline(&self.properties);
         line += &Details::inline(self.details.as_ref());
@@ -226,11 +210,8 @@ impl Node {
             states.iter().join(" "),
         ];
         let value_of = |name: &String| {
-            self.properties
-                .iter()
-                .find(|property| property.name == *name)
-                .map(Property::shown_value)
-                .unwrap_or_default()
+            let property = self.properties.iter().find(|property| property.name == *name);
+            property.map(Property::shown_value).unwrap_or_default()
         };
         own.into_iter().chain(names.iter().map(value_of)).collect()
     }
@@ -238,21 +219,15 @@ impl Node {
 
 impl Report for TreePage {
     fn lines(&self) -> Vec<String> {
-        let mut lines =
-            match self.request.format {
-                Format::Text => self.page.items.iter().map(Node::line).collect(),
-                Format::Table => {
-                    let header = ["depth", "ref", "type", "name", "text", "state"]
-                        .map(str::to_owned)
-                        .into_iter()
-                        .chain(self.request.properties.clone());
-                    table([header.collect()].into_iter().chain(
-                        self.page.items.iter().map(|node| node.cells(&self.request.properties)),
-                    ))
-                }
-            };
-        lines.extend(self.page.footer());
-        lines.extend(xamine_driver::app::busy_note(self.busy_threads));
-        lines
+        let (nodes, names) = (self.page.items.iter(), &self.request.properties);
+        let lines = match self.request.format {
+            Format::Text => nodes.map(Node::line).collect(),
+            Format::Table => {
+                let header = ["depth", "ref", "type", "name", "text", "state"].map(str::to_owned);
+                let header = chain(header, names.clone()).collect();
+                table(chain([header], nodes.map(|node| node.cells(names))))
+            }
+        };
+        chain!(lines, self.page.footer(), busy_note(self.busy_threads)).collect()
     }
 }

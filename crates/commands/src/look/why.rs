@@ -1,3 +1,4 @@
+use itertools::chain;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_driver::action::arguments::Arguments;
@@ -22,21 +23,19 @@ pub struct Why {
     pub property: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Explanation {
     pub element: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
 }
 
 impl Command for Why {
-    const NAME: &'static str = "why";
+    const NAME: &str = "why";
     const GROUP: Group = Group::Look;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "property", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["target", "property", "session"]);
     type Output = Explanation;
 
     fn run(self, cx: &Context) -> Result<Explanation> {
@@ -54,14 +53,10 @@ impl Command for Why {
 
 impl Report for Explanation {
     fn lines(&self) -> Vec<String> {
-        self.origin.as_ref().map_or_else(
-            || {
-                [self.element.to_string()]
-                    .into_iter()
-                    .chain(self.causes.iter().flat_map(Cause::lines))
-                    .collect()
-            },
-            Origin::lines,
-        )
+        match &self.origin {
+            Some(origin) => origin.lines(),
+            None => chain([self.element.to_string()], self.causes.iter().flat_map(Cause::lines))
+                .collect(),
+        }
     }
 }

@@ -7,7 +7,7 @@ use xamine_preview::{
     DPI_RANGE, DiagnosticFilter, Extent, ProfileChoice, SIDE_RANGE, Settings, TIME_RANGE,
 };
 
-use crate::parameters::{Between, choice};
+use crate::parameters::{Between, choice, defaults};
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 pub struct ViewOptions {
@@ -131,11 +131,6 @@ impl DiagnosticOptions {
 
 impl Default for DiagnosticOptions {
     fn default() -> Self {
-        Self {
-            level: Level::Warning,
-            diagnostics: None,
-            diagnostics_baseline: None,
-            known: Vec::new(),
-        }
+        defaults()
     }
 }

@@ -2,23 +2,23 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xamine_base::Result;
+use xamine_protocol::Framework;
 use xamine_session::{Ending, Origin, ui_processes};
 
-use crate::{Command, Context, Group, Report};
+use crate::{Command, Context, Group, Report, phrases::prefixed};
 
 /// List the sessions, and the apps that can be attached to
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct Apps {}
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct AppList {
     pub sessions: Vec<SessionEntry>,
     /// Apps that have no session here.
     pub processes: Vec<ProcessEntry>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SessionEntry {
     pub session: String,
@@ -36,17 +36,16 @@ pub struct SessionEntry {
     pub ending: Option<Ending>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct ProcessEntry {
     pub pid: u32,
     pub name: String,
-    pub framework: xamine_protocol::Framework,
+    pub framework: Framework,
     pub program: Option<PathBuf>,
 }
 
 impl Command for Apps {
-    const NAME: &'static str = "apps";
+    const NAME: &str = "apps";
     const GROUP: Group = Group::Sessions;
     const NEEDS_SESSION: bool = false;
     type Output = AppList;
@@ -67,18 +66,21 @@ impl Command for Apps {
         let sessions: Vec<_> = sessions.collect();
         let has_session =
             |pid| sessions.iter().any(|entry| entry.pid == Some(pid) && entry.ending.is_none());
-        let processes = ui_processes()
-            .into_iter()
-            .filter(|process| !has_session(process.id.pid))
-            .filter_map(|process| {
-                Some(ProcessEntry {
-                    pid: process.id.pid,
-                    framework: process.framework()?,
+        let mut processes = Vec::new();
+        for process in ui_processes() {
+            let pid = process.id.pid;
+            if !has_session(pid)
+                && let Some(framework) = process.framework()
+            {
+                processes.push(ProcessEntry {
+                    pid,
+                    framework,
                     name: process.name,
                     program: process.program,
-                })
-            });
-        Ok(AppList { processes: processes.collect(), sessions })
+                });
+            }
+        }
+        Ok(AppList { processes, sessions })
     }
 }
 
@@ -88,16 +90,16 @@ impl Report for AppList {
             own.ending.is_some() && own.preview.is_none()
         });
         let sessions = listed.into_iter().map(|entry| {
-            let pid = entry.pid.map(|pid| format!("  pid {pid}")).unwrap_or_default();
-            let (kind, state) = match (&entry.preview, &entry.ending) {
-                (Some(title), ending) => (
-                    format!("preview of {title}"),
-                    if ending.is_some() { "idle" } else { "running" }.to_owned(),
-                ),
-                (None, ending) => (
-                    if entry.launched { "launched" } else { "attached" }.to_owned(),
-                    ending.as_ref().map_or("running".to_owned(), Ending::to_string),
-                ),
+            let pid = prefixed("  pid ", entry.pid);
+            let kind = match &entry.preview {
+                Some(title) => &format!("preview of {title}"),
+                None if entry.launched => "launched",
+                None => "attached",
+            };
+            let state = match &entry.ending {
+                Some(_) if entry.preview.is_some() => "idle",
+                Some(ending) => &ending.to_string(),
+                None => "running",
             };
             format!("session {}{pid}  {kind}  {state}", entry.session)
         });

@@ -33,12 +33,11 @@ pub struct Attach {
 }
 
 impl Command for Attach {
-    const NAME: &'static str = "attach";
+    const NAME: &str = "attach";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["target", "allow_input", "enable_mutation"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["target", "allow_input", "enable_mutation"]);
     type Output = Opening;
 
     fn run(self, cx: &Context) -> Result<Opening> {
@@ -67,10 +66,8 @@ impl Attach {
             Some(name) => AttachTarget::Named(name),
             None => AttachTarget::Only,
         };
-        let (grants, timeout) = (
-            Grants { access, reveal: self.reveal },
-            cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1)),
-        );
+        let grants = Grants { access, reveal: self.reveal };
+        let timeout = cx.timeout_or(Duration::from_secs(15)).max(Duration::from_secs(1));
         xamine_session::attach(&cx.store()?, &target, &grants, timeout, &cx.host.progress)
     }
 }

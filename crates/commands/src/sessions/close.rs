@@ -18,14 +18,12 @@ pub struct Close {
     pub keep_app: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Closed {
     pub sessions: Vec<ClosedSession>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct ClosedSession {
     pub session: String,
     pub pid: Option<u32>,
@@ -33,10 +31,10 @@ pub struct ClosedSession {
 }
 
 impl Command for Close {
-    const NAME: &'static str = "close";
+    const NAME: &str = "close";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["all", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["all", "session"]);
     type Output = Closed;
 
     fn run(self, cx: &Context) -> Result<Closed> {
@@ -71,12 +69,11 @@ impl Report for Closed {
     }
 
     fn failure(&self) -> Option<Error> {
-        let failed = self
-            .sessions
-            .iter()
-            .find(|closed| closed.outcome == CloseOutcome::TerminationFailed)?;
+        let has_failed =
+            |closed: &&ClosedSession| closed.outcome == CloseOutcome::TerminationFailed;
+        let session = &self.sessions.iter().find(has_failed)?.session;
         Some(
-            error!(OutcomeNotReached, "the app of {} did not end", failed.session)
+            error!(OutcomeNotReached, "the app of {session} did not end")
                 .hint("end it by hand, and close again"),
         )
     }

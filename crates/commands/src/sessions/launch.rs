@@ -11,7 +11,7 @@ use xamine_session::{LaunchSettings, LaunchSpec};
 use super::opening::Opening;
 use crate::{
     Command, Context, Effect, Group,
-    parameters::{Between, assignment},
+    parameters::{Between, assignment, defaults},
 };
 
 pub const SCALING: RangeInclusive<f64> = 1.0..=4.0;
@@ -72,30 +72,17 @@ pub fn settings(cx: &Context) -> LaunchSettings<'_> {
 
 impl Default for Launch {
     fn default() -> Self {
-        Self {
-            path: None,
-            args: Vec::new(),
-            env: Vec::new(),
-            cwd: None,
-            configuration: "Debug".to_owned(),
-            framework: None,
-            isolate: false,
-            headless: false,
-            scaling: None,
-            output: None,
-            enable_mutation: false,
-            reveal: Vec::new(),
-        }
+        defaults()
     }
 }
 
 impl Command for Launch {
-    const NAME: &'static str = "launch";
+    const NAME: &str = "launch";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
     const ACCESS: Access = Access::Input;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
+    const LISTED_ARGUMENTS: Option<&[&str]> =
         Some(&["path", "args", "env", "isolate", "enable_mutation", "timeout"]);
     type Output = Opening;
 

@@ -35,8 +35,7 @@ pub enum Source {
     Exception,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct LogList {
     pub records: Vec<Record>,
     /// Older records that a larger --tail would show.
@@ -46,8 +45,7 @@ pub struct LogList {
     pub ending: Option<Ending>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Record {
     pub time: Timestamp,
     pub source: Source,
@@ -57,10 +55,9 @@ pub struct Record {
 xamine_base::display_as_json!(Source);
 
 impl Command for Logs {
-    const NAME: &'static str = "logs";
+    const NAME: &str = "logs";
     const GROUP: Group = Group::Sessions;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> =
-        Some(&["tail", "source", "filter", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["tail", "source", "filter", "session"]);
     type Output = LogList;
 
     fn run(self, cx: &Context) -> Result<LogList> {
@@ -96,12 +93,8 @@ impl Command for Logs {
             cx.options.json || used <= cx.options.budget()
         });
         let earlier = records.len().saturating_sub(fitting.count().max(1));
-        Ok(LogList {
-            records: records.split_off(earlier),
-            earlier,
-            dropped: logs.dropped,
-            ending: run.ending(),
-        })
+        let records = records.split_off(earlier);
+        Ok(LogList { records, earlier, dropped: logs.dropped, ending: run.ending() })
     }
 }
 
@@ -117,16 +110,12 @@ impl Report for LogList {
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         if self.dropped > 0 {
-            lines.push(format!(
-                "... {} no longer kept",
-                count(self.dropped as usize, "older record")
-            ));
+            let dropped = count(self.dropped as usize, "older record");
+            lines.push(format!("... {dropped} no longer kept"));
         }
         if self.earlier > 0 {
-            lines.push(format!(
-                "... {}: raise --tail or --budget, or use --filter",
-                count(self.earlier, "earlier record")
-            ));
+            let earlier = count(self.earlier, "earlier record");
+            lines.push(format!("... {earlier}: raise --tail or --budget, or use --filter"));
         }
         lines.extend(self.records.iter().flat_map(Record::lines));
         if self.records.is_empty() {

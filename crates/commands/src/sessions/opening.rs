@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Result, text::count};
 use xamine_driver::{
@@ -14,7 +15,7 @@ use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{Context, Report, command::context::DEFAULT_TIMEOUT};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Opening {
     pub session: String,
@@ -28,7 +29,7 @@ pub struct Opening {
     pub binding_errors: usize,
     pub exceptions: usize,
     /// The UI thread did not answer, so there is no outline.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub busy: bool,
 }
 
@@ -51,10 +52,8 @@ impl Opening {
     fn connect(session: &Session, cx: &Context) -> Result<(Self, App)> {
         // The time that the app had to start in is also allowed for its first read.
         let timeout = cx.timeout().max(DEFAULT_TIMEOUT);
-        let app = App::connect(
-            session,
-            ConnectOptions { timeout, window: None, ..cx.connect_options() },
-        )?;
+        let options = ConnectOptions { timeout, window: None, ..cx.connect_options() };
+        let app = App::connect(session, options)?;
         let welcome = app.welcome().clone();
         let opening = Self {
             session: session.name.clone(),
@@ -95,13 +94,10 @@ impl Report for Opening {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());
         }
         let counts = [(self.binding_errors, "binding error"), (self.exceptions, "exception")];
-        let counts: Vec<_> = counts
-            .into_iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(number, noun)| count(number, noun))
-            .collect();
+        let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+        let counts = counts.map(|(number, noun)| count(number, noun)).join(", ");
         if !counts.is_empty() {
-            lines.push(format!("{}: xamine problems", counts.join(", ")));
+            lines.push(format!("{counts}: xamine problems"));
         }
         lines
     }

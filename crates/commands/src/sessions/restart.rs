@@ -6,7 +6,7 @@ use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
 
 use super::{launch, opening::Opening};
-use crate::{Command, Context, Effect, Group, Invocation, Options, Report};
+use crate::{Command, Context, Effect, Group, Invocation, Options, Report, parameters::assignment};
 
 /// Rebuild and replace the app, in the same session.
 ///
@@ -19,11 +19,11 @@ pub struct Restart {
     #[arg(long)]
     pub replay: bool,
     /// NAME=VALUE for a secret that the replay types
-    #[arg(long, value_name = "NAME=VALUE", value_parser = crate::parameters::assignment, requires = "replay")]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "replay")]
     pub secret: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Restarted {
     #[serde(flatten)]
@@ -37,11 +37,11 @@ pub struct Restarted {
 }
 
 impl Command for Restart {
-    const NAME: &'static str = "restart";
+    const NAME: &str = "restart";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Changes;
     const ACCESS: Access = Access::Input;
-    const LISTED_ARGUMENTS: Option<&'static [&'static str]> = Some(&["replay", "session"]);
+    const LISTED_ARGUMENTS: Option<&[&str]> = Some(&["replay", "session"]);
     type Output = Restarted;
 
     fn run(self, cx: &Context) -> Result<Restarted> {
@@ -53,10 +53,11 @@ impl Command for Restart {
         }
         let mut session = cx.session()?;
         if session.preview_key().is_some() {
-            let message =
-                format!("session {} is a preview, which follows edits by itself", session.name);
-            return Err(Error::new(xamine_base::ErrorCode::UnsupportedAction, message)
-                .hint("xamine preview"));
+            return Err(error!(
+                UnsupportedAction,
+                "session {} is a preview, which follows edits by itself", session.name
+            )
+            .hint("xamine preview"));
         }
         // The journal is read first, so that a missing secret does not cost the running app.
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
@@ -92,15 +93,14 @@ impl Command for Restart {
             Origin::Launched(spec) => spec.lost_variables(),
             _ => Vec::new(),
         };
-        match Opening::of(&session, cx) {
-            Ok(opening) => Ok(Restarted {
-                opening,
-                lost_variables,
-                replayed: self.replay.then_some(replayed),
-                failure,
-            }),
-            Err(error) => Err(failure.unwrap_or(error)),
-        }
+        let opening =
+            Opening::of(&session, cx).map_err(|error| failure.clone().unwrap_or(error))?;
+        Ok(Restarted {
+            opening,
+            lost_variables,
+            replayed: self.replay.then_some(replayed),
+            failure,
+        })
     }
 }
 
@@ -110,26 +110,19 @@ impl Restart {
         cx: &Context,
         JournalEntry { mut line, secret_argument, .. }: JournalEntry,
     ) -> Result<Invocation> {
-        for value in secret_argument
-            .and_then(|argument| line.arguments.get_mut(&argument))
-            .into_iter()
-            .flatten()
-        {
+        let values = secret_argument.and_then(|argument| line.arguments.get_mut(&argument));
+        for value in values.into_iter().flatten() {
             let name = value.trim_start_matches("${").trim_end_matches('}');
-            let given = self
-                .secret
-                .iter()
-                .find(|(known, _)| known == name)
-                .map(|(_, secret)| secret.clone());
-            *value = given.or_else(|| env::var(format!("XAMINE_SECRET_{name}")).ok()).ok_or_else(
-                || {
+            *value = match self.secret.iter().find(|(known, _)| known == name) {
+                Some((_, secret)) => secret.clone(),
+                None => env::var(format!("XAMINE_SECRET_{name}")).map_err(|_| {
                     error!(
                         InvalidArgument,
                         "the replay types the secret {name}, which is not stored"
                     )
                     .hint(format!("add --secret {name}=VALUE"))
-                },
-            )?;
+                })?,
+            };
         }
         crate::parse::named(cx.registry, &line)
     }
@@ -139,12 +132,8 @@ impl Report for Restarted {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.opening.lines();
         if !self.lost_variables.is_empty() {
-            lines.push({
-                format!(
-                    "the app no longer has {}; launch --env keeps a variable",
-                    self.lost_variables.join(", ")
-                )
-            });
+            let lost = self.lost_variables.join(", ");
+            lines.push(format!("the app no longer has {lost}; launch --env keeps a variable"));
         }
         lines.extend(self.replayed.map(|number| format!("replayed {}", count(number, "action"))));
         lines

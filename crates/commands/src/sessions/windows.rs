@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Result, text};
+use xamine_driver::app::busy_note;
 use xamine_protocol::{Point, Size, WindowsCall};
 use xamine_tree::Ref;
 
@@ -14,14 +15,14 @@ pub struct Windows {
     pub all: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WindowList {
     pub windows: Vec<Window>,
     pub busy_threads: u32,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Window {
     #[serde(rename = "ref")]
@@ -45,7 +46,7 @@ pub struct Window {
 }
 
 impl Command for Windows {
-    const NAME: &'static str = "windows";
+    const NAME: &str = "windows";
     const GROUP: Group = Group::Sessions;
     type Output = WindowList;
 
@@ -83,12 +84,8 @@ impl Report for WindowList {
             let parts = [
                 Some(window.type_name.clone()),
                 window.name.as_deref().map(|name| format!("#{}", text::name(name))),
-                Some(format!(
-                    "{} {} {}",
-                    text::quote_short(&window.title, 120),
-                    window.id,
-                    window.size
-                )),
+                Some(text::quote_short(&window.title, 120)),
+                Some(format!("{} {}", window.id, window.size)),
                 (window.scaling != 1.0).then(|| format!("scaling={}", window.scaling)),
                 word(window.state != "normal", &window.state),
                 word(window.main, "main"),
@@ -100,10 +97,6 @@ impl Report for WindowList {
             ];
             parts.into_iter().flatten().join(" ")
         };
-        self.windows
-            .iter()
-            .map(line)
-            .chain(xamine_driver::app::busy_note(self.busy_threads))
-            .collect()
+        self.windows.iter().map(line).chain(busy_note(self.busy_threads)).collect()
     }
 }

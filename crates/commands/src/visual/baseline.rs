@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use xamine_base::{
-    Error, ErrorCode, Result, error, files, paths,
-    text::{count, nearest, quote},
+    Error, Result, error, files, paths,
+    text::{count, quote},
     words,
 };
 use xamine_preview::Settings;
@@ -16,8 +16,9 @@ use xamine_visual::{
 
 use super::{presets::snapshot_renderer, runs::IndexOptions};
 use crate::{
-    Command, Context, Effect, Group, Report,
+    Command, Context, Group, Report,
     parameters::Between,
+    phrases::{did_you_mean, prefixed},
     preview::{ProfileOptions, ViewOptions},
     schemas::Schema,
     shard::Shard,
@@ -84,7 +85,7 @@ pub enum BaselineOperation {
     Approve,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BaselineResult {
     pub version: u32,
@@ -103,11 +104,10 @@ pub struct BaselineResult {
 }
 
 impl Command for Baseline {
-    const NAME: &'static str = "baseline";
+    const NAME: &str = "baseline";
     const GROUP: Group = Group::Test;
-    const EFFECT: Effect = Effect::Changes;
     const NEEDS_SESSION: bool = false;
-    const SCHEMAS: &'static [Schema] = &[Schema::of::<Suite>("baseline-suite.schema.json")];
+    const SCHEMAS: &[Schema] = &[Schema::of::<Suite>("baseline-suite.schema.json")];
     type Output = BaselineResult;
 
     /// Presets need more, which their `set` commands check.
@@ -198,12 +198,8 @@ impl Baseline {
         for entry in self.chosen(&manifest)? {
             let snapshot = renderer.render(entry);
             cx.host.progress.check()?;
-            checked.push(CheckedPicture::of(
-                entry,
-                snapshot,
-                self.tolerance().unwrap_or(0),
-                folders,
-            ));
+            let tolerance = self.tolerance().unwrap_or(0);
+            checked.push(CheckedPicture::of(entry, snapshot, tolerance, folders));
         }
         Ok(checked)
     }
@@ -217,8 +213,7 @@ impl Baseline {
         }
         if let Some(folder) = &self.report_pack {
             // The results of shards may be copied into one folder, so their names must differ.
-            let shard =
-                self.shard.map(|shard| format!("-{}", shard.file_word())).unwrap_or_default();
+            let shard = prefixed("-", self.shard.map(Shard::file_word));
             let pack = ReportPack::new(folder, &format!("baseline{shard}"));
             pack.save(&set_name, &result.entries, result)?;
             reports.extend(pack.paths());
@@ -241,9 +236,12 @@ impl Baseline {
         if let Some(folder) = &self.from {
             entries.retain(|entry| entry.picture_in(folder).exists());
             if entries.is_empty() {
-                let message = format!("{} has no picture of this set", folder.display());
-                return Err(Error::invalid_argument(message)
-                    .hint("name the folder that baseline check --out wrote"));
+                return Err(error!(
+                    InvalidArgument,
+                    "{} has no picture of this set",
+                    folder.display()
+                )
+                .hint("name the folder that baseline check --out wrote"));
             }
         }
         let mut renderer = snapshot_renderer(cx, &manifest)?;
@@ -265,10 +263,8 @@ impl Baseline {
 
     fn require_free(&self, path: &Path) -> Result<()> {
         if path.exists() && !self.overwrite {
-            let message = format!("{} exists", paths::shown(path));
-            return Err(
-                Error::invalid_argument(message).hint("approve its changes, or add --overwrite")
-            );
+            return Err(error!(InvalidArgument, "{} exists", paths::shown(path))
+                .hint("approve its changes, or add --overwrite"));
         }
         Ok(())
     }
@@ -282,8 +278,7 @@ impl Baseline {
         if let Some(unknown) =
             self.only.iter().find(|start| !ids.iter().any(|id| id.starts_with(*start)))
         {
-            let hint = nearest(unknown, ids.iter().map(String::as_str))
-                .map_or("name one of them".to_owned(), |near| format!("did you mean {near}?"));
+            let hint = did_you_mean(unknown, ids.iter().map(String::as_str), "name one of them");
             return Err(error!(InvalidArgument, "no id starts with {}", quote(unknown))
                 .lines(ids.into_iter().take(20))
                 .hint(hint));
@@ -333,9 +328,8 @@ impl Report for BaselineResult {
         if self.passed {
             return None;
         }
-        let message = format!("{} failed", count(self.failed_count, "picture"));
         let manifest = paths::shown(&self.manifest_path);
         let hint = format!("if that is meant: xamine baseline approve {}", words::shown(&manifest));
-        Some(Error::new(ErrorCode::CheckFailed, message).hint(hint))
+        Some(error!(CheckFailed, "{} failed", count(self.failed_count, "picture")).hint(hint))
     }
 }

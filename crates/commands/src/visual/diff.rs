@@ -9,6 +9,7 @@ use xamine_visual::{Measures, PngFile, SemanticDiff, SemanticOptions};
 use crate::{
     Command, Context, Effect, Group, Report,
     parameters::{Between, rect},
+    phrases::saved,
 };
 
 const DEFAULT_MAX_FINDINGS: u32 = 12;
@@ -57,7 +58,7 @@ pub struct Diff {
     pub min_changed_pixels: u32,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Compared {
     #[serde(flatten)]
@@ -87,7 +88,7 @@ impl Diff {
 }
 
 impl Command for Diff {
-    const NAME: &'static str = "diff";
+    const NAME: &str = "diff";
     const GROUP: Group = Group::Test;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
@@ -127,12 +128,7 @@ impl Report for Compared {
         let mut lines = vec![self.measures.to_string()];
         lines.extend(self.semantic.iter().flat_map(SemanticDiff::lines));
         let annotated_path = self.semantic.iter().flat_map(|semantic| &semantic.annotated_path);
-        lines.extend(
-            self.diff_path
-                .iter()
-                .chain(annotated_path)
-                .map(|path| format!("saved {}", path.display())),
-        );
+        lines.extend(self.diff_path.iter().chain(annotated_path).map(saved));
         lines
     }
 

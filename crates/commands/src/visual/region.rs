@@ -8,6 +8,7 @@ use xamine_visual::{Assertion, PngFile, RegionCheck, RegionResult};
 use crate::{
     Command, Context, Effect, Group, Report,
     parameters::{Between, choice, rect},
+    phrases::saved,
 };
 
 /// Check a part of a PNG file. It exits 1 when the assertion does not hold.
@@ -56,7 +57,7 @@ impl Region {
 }
 
 impl Command for Region {
-    const NAME: &'static str = "region";
+    const NAME: &str = "region";
     const GROUP: Group = Group::Test;
     const EFFECT: Effect = Effect::Starts;
     const NEEDS_SESSION: bool = false;
@@ -70,14 +71,11 @@ impl Command for Region {
         paths::require_other(self.out.as_deref(), &inputs)?;
         let tolerance = self.tolerance as u8;
         let file = PngFile::read(&self.image)?;
-        let difference = match &self.baseline {
-            Some(path) => Some(
-                PngFile::read(path)?
-                    .compare(&file, &Leniency { tolerance, ..Default::default() })?
-                    .1,
-            ),
-            None => None,
-        };
+        let mut difference = None;
+        if let Some(path) = &self.baseline {
+            let leniency = Leniency { tolerance, ..Default::default() };
+            difference = Some(PngFile::read(path)?.compare(&file, &leniency)?.1);
+        }
         let image = file.raster()?;
         let check =
             RegionCheck { area, assertion, tolerance, min_changed_pixels, max_non_blank_percent };
@@ -92,7 +90,7 @@ impl Command for Region {
 impl Report for RegionResult {
     fn lines(&self) -> Vec<String> {
         let mut lines = vec![self.to_string()];
-        lines.extend(self.crop_path.iter().map(|path| format!("saved {}", path.display())));
+        lines.extend(self.crop_path.iter().map(saved));
         lines
     }
 

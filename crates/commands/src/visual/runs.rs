@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, paths, text::quote};
+use xamine_base::{Result, error, paths, text::quote};
 use xamine_visual::{IndexFiles, RunFacts, RunFolder};
 
-use crate::{Command, Context, Effect, Group, Report};
+use crate::{Command, Context, Effect, Group, Report, phrases::prefixed};
 
 const MAX_LISTED: usize = 200;
 
@@ -36,8 +36,7 @@ pub struct IndexOptions {
     pub task: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct FoundRuns {
     /// The newest run is first.
     pub runs: Vec<IndexFiles>,
@@ -62,7 +61,7 @@ impl IndexOptions {
 }
 
 impl Command for Runs {
-    const NAME: &'static str = "runs";
+    const NAME: &str = "runs";
     const GROUP: Group = Group::Test;
     const EFFECT: Effect = Effect::Reads;
     const NEEDS_SESSION: bool = false;
@@ -76,10 +75,8 @@ impl Command for Runs {
             RunsOperation::List => folder.list(task).into_iter().take(MAX_LISTED).collect(),
         };
         if runs.is_empty() {
-            let of_task =
-                task.map(|task| format!(" of the task {}", quote(task))).unwrap_or_default();
-            let message = format!("{} has no run{of_task}", self.folder.display());
-            return Err(Error::new(ErrorCode::ItemNotFound, message)
+            let of_task = prefixed(" of the task ", task.map(quote));
+            return Err(error!(ItemNotFound, "{} has no run{of_task}", self.folder.display())
                 .lines(folder.tasks().take(20))
                 .hint("give a preview, an audit or a baseline check --run-index"));
         }

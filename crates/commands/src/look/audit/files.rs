@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result, error, paths};
+use xamine_base::{Error, ErrorCode, Result, error, files, paths};
 use xamine_document::UnknownKeys;
 use xamine_report::{SarifLevel, SarifLog, SarifResult};
 use xamine_tree::audit::{Rule, Severity};
@@ -23,7 +23,6 @@ pub struct Saved {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Known {
     pub fingerprint: String,
     pub rule: String,
@@ -35,8 +34,7 @@ pub struct Known {
     pub file: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Comparison {
     pub unchanged: usize,
     /// The baseline's findings that are gone. A scoped audit cannot tell, and lists none.
@@ -54,10 +52,7 @@ pub fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
                 message: without_refs(&finding.message),
                 file: finding.source.as_ref().map(|source| source.file.replace('\\', "/")),
             });
-        return xamine_base::files::save_json(
-            path,
-            &Saved { version: VERSION, findings: known.collect() },
-        );
+        return files::save_json(path, &Saved { version: VERSION, findings: known.collect() });
     }
     let results = findings.iter().map(|finding| SarifResult {
         rule: finding.rule,
@@ -76,28 +71,20 @@ pub fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
         is_new: finding.is_new,
         suppression: finding.ignored.clone(),
     });
-    xamine_base::files::save(
-        path,
-        SarifLog {
-            rules: rules.iter().map(|rule| (rule.id, rule.summary)).collect(),
-            results: results.collect(),
-        }
-        .json()?,
-    )
+    let rules = rules.iter().map(|rule| (rule.id, rule.summary)).collect();
+    files::save(path, SarifLog { rules, results: results.collect() }.json()?)
 }
 
 /// A ref means nothing outside its session.
 fn without_refs(text: &str) -> String {
     let mut out = String::new();
     for word in text.split(' ') {
-        let rest = word
-            .strip_prefix('e')
-            .map(|rest| (rest, rest.trim_start_matches(|c: char| c.is_ascii_digit())));
-        match rest.filter(|(all, after)| {
-            all.len() > after.len() && matches!(*after, "" | "." | "," | ":")
-        }) {
-            Some((_, punctuation)) => out.push_str(punctuation),
-            None => out.extend([if out.is_empty() { "" } else { " " }, word]),
+        let digits = word.strip_prefix('e').unwrap_or_default();
+        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+        if rest.len() < digits.len() && matches!(rest, "" | "." | "," | ":") {
+            out.push_str(rest);
+        } else {
+            out.extend([if out.is_empty() { "" } else { " " }, word]);
         }
     }
     out
@@ -119,12 +106,9 @@ pub fn read_baseline(path: &Path) -> Result<Vec<Known>> {
         partial_fingerprints: HashMap<String, String>,
     }
 
-    let advised = |error: Error| {
-        if error.code == ErrorCode::LimitExceeded {
-            error
-        } else {
-            error.hint("xamine audit --out FILE saves a baseline")
-        }
+    let advised = |error: Error| match error.code {
+        ErrorCode::LimitExceeded => error,
+        _ => error.hint("xamine audit --out FILE saves a baseline"),
     };
     if paths::has_extension(path, &["sarif"]) {
         let log: Log = xamine_document::read(path, UnknownKeys::Ignored).map_err(advised)?;
@@ -148,9 +132,9 @@ pub fn read_baseline(path: &Path) -> Result<Vec<Known>> {
 /// Marks each finding as new or not.
 pub fn compare(findings: &mut [Finding], mut known: Vec<Known>, plan: &Plan) -> Comparison {
     let before: HashSet<_> = known.iter().map(|known| known.fingerprint.clone()).collect();
-    findings
-        .iter_mut()
-        .for_each(|finding| finding.is_new = Some(!before.contains(&finding.fingerprint)));
+    for finding in findings.iter_mut() {
+        finding.is_new = Some(!before.contains(&finding.fingerprint));
+    }
     let now: HashSet<_> = findings.iter().map(|finding| &finding.fingerprint).collect();
     known.retain(|known| {
         !plan.is_scoped()

@@ -1,6 +1,9 @@
 //! What an audit looks at, and what it ignores.
 
-use xamine_base::{Result, error, text::nearest};
+use std::{collections::HashSet, slice};
+
+use xamine_base::{Result, error};
+use xamine_document::Mistake;
 use xamine_driver::{app::App, location::Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
@@ -9,7 +12,7 @@ use xamine_tree::{
 };
 
 use super::{Audit, request::Request, suppression::Suppression};
-use crate::Context;
+use crate::{Context, phrases::did_you_mean};
 
 const DEFAULT_LIMIT: u32 = 50;
 
@@ -25,7 +28,7 @@ pub struct Plan {
     pub depth: Option<u32>,
     pub suppressions: Vec<Suppression>,
     pub limit: u32,
-    pub warnings: Vec<xamine_document::Mistake>,
+    pub warnings: Vec<Mistake>,
 }
 
 impl Plan {
@@ -73,14 +76,16 @@ impl Plan {
         plan.targets.retain(|group| !group.is_empty());
         plan.sources.retain(|group| !group.is_empty());
 
-        let is_fingerprint =
-            |name: &&String| name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let suppressed = plan
-            .suppressions
-            .iter()
-            .flat_map(|suppression| &suppression.names)
-            .filter(|name| !is_fingerprint(name));
-        names.iter().chain(suppressed).try_for_each(|name| check_rule_name(name))?;
+        for name in &names {
+            check_rule_name(name)?;
+        }
+        for name in plan.suppressions.iter().flat_map(|suppression| &suppression.names) {
+            let is_fingerprint =
+                name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+            if !is_fingerprint {
+                check_rule_name(name)?;
+            }
+        }
         plan.rules = RULES
             .iter()
             .filter(|rule| names.is_empty() || names.iter().any(|name| rule.is_named(name)))
@@ -101,9 +106,12 @@ fn check_rule_name(name: &str) -> Result<()> {
     if RULES.iter().any(|rule| rule.is_named(name)) {
         return Ok(());
     }
-    let near = nearest(name, RULES.iter().flat_map(|rule| rule.id.split('.').chain([rule.id])));
-    Err(error!(InvalidArgument, "there is no rule {name}")
-        .hint(near.map_or("xamine help rules".to_owned(), |near| format!("did you mean {near}?"))))
+    let names = RULES.iter().flat_map(|rule| rule.id.split('.').chain([rule.id]));
+    Err(error!(InvalidArgument, "there is no rule {name}").hint(did_you_mean(
+        name,
+        names,
+        "xamine help rules",
+    )))
 }
 
 /// A plan, applied to one read of the tree.
@@ -147,7 +155,7 @@ impl Filter {
                 plan.sources.iter().all(|group| group.iter().any(|path| source.is_in(path)))
             };
             let details = app.details(call)?.into_iter();
-            let wanted: std::collections::HashSet<_> = details
+            let wanted: HashSet<_> = details
                 .filter(|details| locations.of(details.source.clone()).is_some_and(is_wanted))
                 .map(|details| details.id)
                 .collect();
@@ -158,15 +166,15 @@ impl Filter {
                 .hint("xamine inspect TARGET shows an element's source and bounds"));
         }
 
-        let suppressions = plan.suppressions.iter().map(|suppression| {
-            let covered = suppression
-                .selector
-                .as_ref()
-                .map(|selector| covered(std::slice::from_ref(selector), None, tree, app))
-                .transpose()?;
-            Ok((suppression.clone(), covered))
-        });
-        Ok(Self { is_in_scope, suppressions: suppressions.collect::<Result<_>>()? })
+        let mut suppressions = Vec::new();
+        for suppression in &plan.suppressions {
+            let covered = match &suppression.selector {
+                Some(selector) => Some(covered(slice::from_ref(selector), None, tree, app)?),
+                None => None,
+            };
+            suppressions.push((suppression.clone(), covered));
+        }
+        Ok(Self { is_in_scope, suppressions })
     }
 
     pub fn is_in_scope(&self, element: Element<'_>) -> bool {
@@ -184,15 +192,16 @@ impl Filter {
         fingerprint: &str,
         source: Option<&Location>,
     ) -> Option<String> {
-        let applies = |(suppression, covered): &&(Suppression, Option<Vec<bool>>)| {
-            suppression.names.iter().all(|name| rule.is_named(name) || name == fingerprint)
-                && covered.as_ref().is_none_or(|covered| covered[element.index()])
-                && suppression
-                    .source
-                    .as_ref()
-                    .is_none_or(|path| source.is_some_and(|source| source.is_in(path)))
-        };
-        self.suppressions.iter().find(applies).map(|(suppression, _)| suppression.reason.clone())
+        let (suppression, _) = self.suppressions.iter().find(
+            |(Suppression { names, source: path, .. }, covered)| {
+                names.iter().all(|name| rule.is_named(name) || name == fingerprint)
+                    && covered.as_ref().is_none_or(|covered| covered[element.index()])
+                    && path
+                        .as_ref()
+                        .is_none_or(|path| source.is_some_and(|source| source.is_in(path)))
+            },
+        )?;
+        Some(suppression.reason.clone())
     }
 }
 
@@ -211,8 +220,6 @@ fn covered(
         levels[element.index()] =
             levels[element.index()].or_else(|| Some(levels[element.parent()?.index()]? + 1));
     }
-    Ok(levels
-        .into_iter()
-        .map(|level| level.is_some_and(|level| depth.is_none_or(|depth| level <= depth)))
-        .collect())
+    let most = depth.unwrap_or(u32::MAX);
+    Ok(levels.into_iter().map(|level| level.is_some_and(|level| level <= most)).collect())
 }

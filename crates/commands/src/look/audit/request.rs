@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use itertools::chain;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use xamine_base::{Error, ErrorCode, Result, text};
+use xamine_base::{Result, error, paths, text};
 use xamine_document::{Mistake, Recovered, Strictness, parse_with_recovery};
 use xamine_driver::notation::{Region, without_kind};
+use xamine_protocol::TreeKind;
 use xamine_tree::Selector;
 
 use super::suppression::Suppression;
@@ -18,7 +20,7 @@ pub struct Request {
     #[serde(rename = "requestId")]
     _request_id: Option<String>,
     #[serde(rename = "treeKind")]
-    _tree_kind: Option<xamine_protocol::TreeKind>,
+    _tree_kind: Option<TreeKind>,
     pub session_id: Option<String>,
     pub top_level_id: Option<String>,
     pub max_depth: Option<u32>,
@@ -70,19 +72,21 @@ impl Request {
     pub fn read(bytes: &[u8], path: &Path, is_lenient: bool) -> Result<(Self, Vec<Mistake>)> {
         let Recovered { value: request, mut mistakes, warnings } =
             parse_with_recovery::<Self>(bytes, path, Strictness::Lenient { except_key: "policy" });
-        mistakes.extend(warnings.iter().filter(|_| !is_lenient).cloned());
+        if !is_lenient {
+            mistakes.extend(warnings.clone());
+        }
         let mut request =
             mistakes.into_iter().next().map_or(Ok(request.unwrap_or_default()), Err)?;
         if request.only_changed_nodes == Some(true)
             && request.changed_node_ids.is_empty()
             && request.changed_source_paths.is_empty()
         {
-            let message = format!(
+            return Err(error!(
+                InvalidFile,
                 "{}: onlyChangedNodes is set, and nothing is listed as changed",
                 path.display()
-            );
-            return Err(Error::new(ErrorCode::InvalidFile, message)
-                .hint("give changedNodeIds or changedSourcePaths"));
+            )
+            .hint("give changedNodeIds or changedSourcePaths"));
         }
         if request.only_changed_nodes == Some(false) {
             (request.changed_node_ids, request.changed_source_paths) = Default::default();
@@ -90,16 +94,16 @@ impl Request {
         // A path that exists beside the file is resolved. Any other is matched as the end of a path.
         let suppressed =
             request.suppressions.iter_mut().flat_map(|suppressed| &mut suppressed.source_path);
-        for source in request
-            .scope_source_path
-            .iter_mut()
-            .chain(&mut request.changed_source_paths)
-            .chain(&mut request.exclude_source_paths)
-            .chain(suppressed)
-        {
+        let sources = chain!(
+            &mut request.scope_source_path,
+            &mut request.changed_source_paths,
+            &mut request.exclude_source_paths,
+            suppressed
+        );
+        for source in sources {
             let beside = path.with_file_name(source.replace('\\', "/"));
             if beside.exists() {
-                *source = xamine_base::paths::absolute(&beside)?.display().to_string();
+                *source = paths::absolute(&beside)?.display().to_string();
             }
         }
         Ok((request, warnings))
@@ -121,11 +125,9 @@ impl Request {
     }
 
     pub fn exclusions(&self) -> Result<Vec<Selector>> {
-        let names = self.exclude_names.iter().chain(&self.exclude_automation_ids).map(named);
+        let names = chain(&self.exclude_names, &self.exclude_automation_ids).map(named);
         let types = self.exclude_types.iter().map(|name| type_selector(name));
-        selectors(
-            self.exclude.iter().chain(&self.exclude_node_ids).cloned().chain(names).chain(types),
-        )
+        selectors(chain!(self.exclude.clone(), self.exclude_node_ids.clone(), names, types))
     }
 
     pub fn suppressions(&self) -> Result<Vec<Suppression>> {
@@ -135,20 +137,11 @@ impl Request {
                 .clone()
                 .or(each.node_id.as_deref().map(without_kind))
                 .or(each.node_type.as_deref().map(type_selector));
-            let selector: String = head
-                .into_iter()
-                .chain(each.name.iter().chain(&each.automation_id).map(named))
-                .collect();
+            let names = chain(&each.name, &each.automation_id).map(named);
+            let selector: String = chain(head, names).collect();
             Ok(Suppression {
-                names: [&each.code, &each.category, &each.fingerprint]
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .collect(),
-                selector: Some(selector)
-                    .filter(|text| !text.is_empty())
-                    .map(|text| text.parse())
-                    .transpose()?,
+                names: chain!(&each.code, &each.category, &each.fingerprint).cloned().collect(),
+                selector: if selector.is_empty() { None } else { Some(selector.parse()?) },
                 source: each.source_path.clone(),
                 reason: each.reason.clone().unwrap_or_else(|| "suppressed".to_owned()),
             })

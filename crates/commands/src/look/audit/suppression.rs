@@ -19,12 +19,12 @@ impl FromStr for Suppression {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, selector) = text
-            .trim()
-            .split_once(' ')
-            .map_or((text.trim(), None), |(name, selector)| (name, Some(selector)));
-        let selector =
-            selector.map(str::parse).transpose().map_err(|error: Error| error.message)?;
+        let (name, selector) = match text.trim().split_once(' ') {
+            Some((name, selector)) => {
+                (name, Some(selector.parse().map_err(|error: Error| error.message)?))
+            }
+            None => (text.trim(), None),
+        };
         Ok(Self {
             names: vec![name.to_owned()],
             selector,
