@@ -116,16 +116,12 @@ impl Rule {
 
 impl Assertion {
     pub fn judge(&self, samples: Vec<Sample>) -> Verdict {
-        let judged = self.fault(&samples);
-        Verdict {
-            assertion_id: self.id.clone(),
-            passed: judged.is_ok(),
-            message: judged.err().unwrap_or_default(),
-            samples,
-        }
+        let fault = self.check(&samples).err();
+        let (passed, message) = (fault.is_none(), fault.unwrap_or_default());
+        Verdict { assertion_id: self.id.clone(), passed, message, samples }
     }
 
-    fn fault(&self, samples: &[Sample]) -> Result<(), String> {
+    fn check(&self, samples: &[Sample]) -> Result<(), String> {
         let is_final = matches!(self.rule, Rule::FinalStable(_));
         let least_frames = if is_final || matches!(self.rule, Rule::Stable(_)) { 2 } else { 1 };
         if samples.len() < least_frames {
@@ -146,11 +142,8 @@ impl Assertion {
                     if (bounds.width - visible.width).max(bounds.height - visible.height)
                         > self.tolerance =>
                 {
-                    return Err(format!(
-                        "{} of {} shows at +{offset_ms} ms",
-                        visible.size(),
-                        bounds.size()
-                    ));
+                    let (part, whole) = (visible.size(), bounds.size());
+                    return Err(format!("{part} of {whole} shows at +{offset_ms} ms"));
                 }
                 Rule::Within(metric, least, most)
                     if !(least - self.tolerance..=most + self.tolerance)
@@ -159,17 +152,14 @@ impl Assertion {
                     return Err(is(metric));
                 }
                 Rule::Stable(metric) | Rule::FinalStable(metric) => {
-                    if let Some((value, at)) = earlier
-                        .iter()
-                        .find(|(value, _)| (value - metric.of(bounds)).abs() > self.tolerance)
-                    {
-                        return Err(format!(
-                            "{}, and was {} at +{at} ms",
-                            is(metric),
-                            tenths(*value)
-                        ));
+                    let now = metric.of(bounds);
+                    let differing =
+                        earlier.iter().find(|(value, _)| (value - now).abs() > self.tolerance);
+                    if let Some(&(value, at)) = differing {
+                        let was = tenths(value);
+                        return Err(format!("{}, and was {was} at +{at} ms", is(metric)));
                     }
-                    earlier.push((metric.of(bounds), *offset_ms));
+                    earlier.push((now, *offset_ms));
                 }
                 _ => {}
             }

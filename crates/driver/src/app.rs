@@ -6,10 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_base::{Error, Progress, Result, error, text::quote};
+use xamine_base::{
+    Error, Progress, Result, error,
+    text::{count, quote},
+};
 use xamine_protocol::{
     Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, SettleCall, TreeCall,
-    ValueSource, Welcome, WindowInfo, WindowsCall,
+    TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
 };
 use xamine_session::{Client, Session};
 use xamine_tree::{LazyFacts, UiTree};
@@ -51,10 +54,8 @@ pub enum Attempt<T, E = Error> {
 /// The line that says that a read is not the whole UI.
 pub fn busy_note(busy_threads: u32) -> Option<String> {
     (busy_threads > 0).then(|| {
-        format!(
-            "left out: the windows of {} that did not answer",
-            xamine_base::text::count(busy_threads as usize, "busy UI thread")
-        )
+        let threads = count(busy_threads as usize, "busy UI thread");
+        format!("left out: the windows of {threads} that did not answer")
     })
 }
 
@@ -163,18 +164,16 @@ impl App {
 
     /// Also returns the position of the children that the call asks for. An older probe sends all children and no position.
     pub fn part_of_tree(&mut self, call: TreeCall) -> Result<(UiTree, Option<ChildPlace>)> {
-        self.read(TreeCall { root: call.root.or(self.window), ..call })
+        let mut reply = self.read(TreeCall { root: call.root.or(self.window), ..call })?;
+        let place = reply.children.take();
+        Ok((UiTree::new(reply), place))
     }
 
     /// Reads the visible elements of one window or of all, each with its look.
     pub fn tree_with_looks(&mut self, window: Option<ElementId>) -> Result<(UiTree, Vec<Look>)> {
-        let mut reply = self.call(TreeCall {
-            root: window.or(self.window),
-            skip_hidden: true,
-            looks: true,
-            ..Default::default()
-        })?;
-        self.busy_threads = reply.busy_threads;
+        let root = window.or(self.window);
+        let mut reply =
+            self.read(TreeCall { root, skip_hidden: true, looks: true, ..Default::default() })?;
         let looks = std::mem::take(&mut reply.looks);
         Ok((UiTree::new(reply), looks))
     }
@@ -192,22 +191,16 @@ impl App {
             if elements.is_empty() || started.elapsed() > FADES_END_WITHIN {
                 return Ok((tree, looks));
             }
-            let now = self.call(DetailsCall {
-                elements,
-                properties: vec!["Opacity".to_owned()],
-                ..Default::default()
-            })?;
+            let properties = vec!["Opacity".to_owned()];
+            let now = self.call(DetailsCall { elements, properties, ..Default::default() })?;
             let is_fading = |details: &ElementDetails| {
                 let was = tree
                     .get(details.id)
                     .map_or(0.0, |element| 1.0 - looks[element.index()].transparency);
                 details.properties.iter().any(|opacity| {
+                    let now = opacity.value.as_ref().and_then(|text| text.parse::<f64>().ok());
                     opacity.source == ValueSource::Animation
-                        || opacity
-                            .value
-                            .as_ref()
-                            .and_then(|text| text.parse::<f64>().ok())
-                            .is_some_and(|now| (now - was).abs() > 0.01)
+                        || now.is_some_and(|now| (now - was).abs() > 0.01)
                 })
             };
             if !now.elements.iter().any(is_fading) {
@@ -217,16 +210,13 @@ impl App {
         }
     }
 
-    fn read(&mut self, call: TreeCall) -> Result<(UiTree, Option<ChildPlace>)> {
-        let mut reply = self.call(call)?;
-        self.busy_threads = reply.busy_threads;
-        let place = reply.children.take();
-        Ok((UiTree::new(reply), place))
+    fn read(&mut self, call: TreeCall) -> Result<TreeReply> {
+        self.call(call).inspect(|reply| self.busy_threads = reply.busy_threads)
     }
 
     /// Reads the visible elements of every window, whatever `--window` says.
     pub fn screen(&mut self) -> Result<UiTree> {
-        self.read(TreeCall { skip_hidden: true, ..Default::default() }).map(|(tree, _)| tree)
+        self.read(TreeCall { skip_hidden: true, ..Default::default() }).map(UiTree::new)
     }
 
     pub fn details_of(&mut self, id: ElementId, call: DetailsCall) -> Result<ElementDetails> {
@@ -265,9 +255,9 @@ impl App {
                 .map_or(window.visible && window.blocked_by.is_none(), |chosen| chosen == window.id)
         });
         let front = windows
-            .iter()
+            .into_iter()
             .min_by_key(|window| (!window.modal, window.focus.is_none(), !window.active));
-        front.cloned().ok_or_else(|| {
+        front.ok_or_else(|| {
             error!(NodeNotFound, "the app shows no window").hint("xamine windows --all")
         })
     }

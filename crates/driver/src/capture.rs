@@ -59,7 +59,7 @@ impl App {
             height: f64::from(area.height) / scale,
         };
         // Another window of the app may be over this one, with secrets of its own.
-        let mut covers = Vec::new();
+        let mut covers: Vec<Rect> = Vec::new();
         let mut gather = |app: &mut Self| {
             for other in app.windows()?.into_iter().filter(|other| other.visible) {
                 let placed = |Mask { bounds, .. }| Rect {
@@ -88,11 +88,9 @@ impl App {
             bgra: true,
         };
         let mut scene = Scene::compose(&[layer], &shot.pixels, scale, &[])?;
-        for area in covers
-            .into_iter()
-            .chain(shot.covered.into_iter().map(in_window))
-            .chain(self.options.rules.privacy.regions.iter().copied())
-        {
+        covers.extend(shot.covered.into_iter().map(in_window));
+        covers.extend(&self.options.rules.privacy.regions);
+        for area in covers {
             scene.cover(area);
         }
         Ok(scene)
@@ -136,7 +134,7 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 
 /// The element and the popups that it has opened.
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
-    let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.summary().brief());
+    let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.brief());
     if !element.is_visible() {
         return Err(not_drawn("hidden").hint("bring it on screen first"));
     }
@@ -164,9 +162,9 @@ fn secret_areas(app: &mut App, window: ElementId) -> Result<Vec<Mask>> {
     let secrets = tree.elements().filter(|element| element.is(State::Secret)).filter(is_outermost);
     let shows_private_text = |element: &Element<'_>| {
         let extras = element.extras();
-        let shown =
+        let mut shown =
             [&element.node().text, &extras.value, &extras.placeholder].into_iter().flatten();
-        element.role() != Role::Window && shown.into_iter().any(|text| texts.may_be_in(text))
+        element.role() != Role::Window && shown.any(|text| texts.may_be_in(text))
     };
     let private = tree.elements().filter(shows_private_text);
     let areas = visible_areas(app, secrets.chain(private).map(Element::id).collect())?;

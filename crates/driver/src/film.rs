@@ -89,18 +89,18 @@ fn take_frame(
 }
 
 fn measure(app: &mut App, tracked: &[Selector]) -> Result<Vec<Option<Geometry>>> {
-    let mut one = |selector: &Selector| match app
-        .matches(selector)
-        .and_then(|matches| matches.single(selector))
-    {
-        Ok(found) if found.element().is(State::Hidden) => Ok(None),
-        Ok(found) => app.geometry_of(found.id()),
-        Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => {
-            Ok(None)
+    let one = |selector| {
+        let found = app.matches(selector).and_then(|matches| matches.single(selector));
+        match found {
+            Ok(found) if found.element().is(State::Hidden) => Ok(None),
+            Ok(found) => app.geometry_of(found.id()),
+            Err(error) if matches!(error.code, ErrorCode::NodeNotFound | ErrorCode::StaleRef) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
-        Err(error) => Err(error),
     };
-    tracked.iter().map(&mut one).collect()
+    tracked.iter().map(one).collect()
 }
 
 impl Frame {
@@ -117,17 +117,12 @@ impl Frame {
 
     /// The picture, with a box around each tracked element.
     pub fn overlay(&self, tracked: &[Selector], redactor: &Redactor) -> Result<Image> {
-        let boxes = tracked.iter().zip(&self.geometries);
-        let labels: Vec<_> = boxes
-            .filter_map(|(selector, geometry)| {
-                Some(Label {
-                    text: redactor.clean(&selector.to_string()),
-                    bounds: geometry.as_ref()?.bounds,
-                })
-            })
-            .collect();
+        let labels = tracked.iter().zip(&self.geometries).filter_map(|(selector, geometry)| {
+            let bounds = geometry.as_ref()?.bounds;
+            Some(Label { text: redactor.clean(&selector.to_string()), bounds })
+        });
         let mut scene = self.scene.clone();
-        scene.draw_labels(&labels)?;
+        scene.draw_labels(&labels.collect::<Vec<_>>())?;
         Ok(scene.image)
     }
 }
@@ -142,13 +137,10 @@ pub fn strip(
         .iter()
         .map(|(_, frame)| frame.overlay(tracked, redactor)?.fitted(TILE_PIXELS))
         .collect::<Result<Vec<_>>>()?;
-    let tiles = frames.iter().zip(&images).map(|((step, frame), image)| Tile {
-        caption: vec![
-            format!("{} +{} ms (at {})", redactor.clean(step), frame.offset_ms, frame.actual_ms)
-                .trim_start()
-                .to_owned(),
-        ],
-        images: vec![image],
+    let tiles = frames.iter().zip(&images).map(|((step, frame), image)| {
+        let caption =
+            format!("{} +{} ms (at {})", redactor.clean(step), frame.offset_ms, frame.actual_ms);
+        Tile { caption: vec![caption.trim_start().to_owned()], images: vec![image] }
     });
     contact_sheet(&tiles.collect::<Vec<_>>())
 }

@@ -1,11 +1,9 @@
 //! Finds the source positions of an audit's findings.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 use xamine_base::Result;
 use xamine_protocol::DetailsCall;
-use xamine_tree::{Element, LazyFacts, audit::Finding};
+use xamine_tree::{Element, audit::Finding};
 
 use crate::{app::App, location::Location};
 
@@ -16,17 +14,16 @@ pub fn with_sources<'t>(
 ) -> Result<Vec<(Finding<'t>, Element<'t>, Option<Location>)>> {
     let firsts = findings.iter().map(|finding| finding.elements[0]);
     let elements = firsts.flat_map(|first| [first.id(), first.control().id()]).unique().collect();
-    let details = app.details(DetailsCall { elements, origin: true, ..Default::default() })?;
-    let positions: HashMap<_, _> =
-        details.into_iter().filter_map(|details| Some((details.id, details.source?))).collect();
+    let details =
+        app.details_by_id(DetailsCall { elements, origin: true, ..Default::default() })?;
+    let position_of = |element: Element<'_>| details.get(&element.id())?.source.clone();
     let locations = app.locations();
     let placed = findings.into_iter().map(|finding| {
         let first = finding.elements[0];
         // Text that a control makes of its content has no position, so the control is named.
-        let has_position = positions.get(&first.id()).is_some_and(|position| !position.inherited);
+        let has_position = position_of(first).is_some_and(|position| !position.inherited);
         let element = if has_position { first } else { first.control() };
-        let source = locations.of(positions.get(&element.id()).cloned());
-        (finding, element, source)
+        (finding, element, locations.of(position_of(element)))
     });
     Ok(placed.collect())
 }

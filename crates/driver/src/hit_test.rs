@@ -27,18 +27,12 @@ pub fn locate(element: ElementId, offset: Option<Point>) -> LocateCall {
 pub(crate) fn best_hit<'p>(element: Element<'_>, placement: &'p Placement) -> Option<&'p Hit> {
     let with = |relation| placement.hits.iter().find(|hit| hit.relation == relation);
     // A label lets the pointer through to its button, which is what a click on it means.
-    with(HitRelation::Itself).or(with(HitRelation::InnerControl)).or(if element.takes_clicks() {
-        None
-    } else {
-        with(HitRelation::Behind)
-    })
+    let behind = if element.takes_clicks() { None } else { with(HitRelation::Behind) };
+    with(HitRelation::Itself).or(with(HitRelation::InnerControl)).or(behind)
 }
 
 pub(crate) fn can_be_scrolled_to(element: Element<'_>) -> bool {
-    element
-        .lineage()
-        .skip(1)
-        .any(|above| matches!(above.role(), Role::ScrollViewer | Role::DataGrid))
+    element.ancestors().any(|above| matches!(above.role(), Role::ScrollViewer | Role::DataGrid))
 }
 
 pub fn is_reachable(element: Element<'_>, placement: &Placement) -> bool {

@@ -20,10 +20,9 @@ impl Host {
         if access <= self.ceiling {
             return Ok(());
         }
-        let code = if access == Access::Input {
-            ErrorCode::InputDisabled
-        } else {
-            ErrorCode::MutationDisabled
+        let code = match access {
+            Access::Input => ErrorCode::InputDisabled,
+            _ => ErrorCode::MutationDisabled,
         };
         let message = format!("this server allows at most {} access", self.ceiling);
         Err(Error::new(code, message).hint("a person can start it with a higher --max-access"))

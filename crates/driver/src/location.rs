@@ -13,7 +13,6 @@ use xamine_protocol::SourcePosition;
 use xamine_session::{Session, wine::unix_path};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Location {
     /// Relative to the working folder, when it is inside it.
     pub file: String,
@@ -43,7 +42,6 @@ impl Locations {
         };
         Self {
             project_folder: launched.map(Path::to_owned).unwrap_or_default(),
-
             built_unix_millis: session.run().built_unix_millis(),
             files: RefCell::default(),
         }
@@ -51,12 +49,8 @@ impl Locations {
 
     pub fn of(&self, position: Option<SourcePosition>) -> Option<Location> {
         let SourcePosition { file, line, column, inherited } = position?;
-        let (file, stale) = self
-            .files
-            .borrow_mut()
-            .entry(file)
-            .or_insert_with_key(|file| self.resolve(file))
-            .clone();
+        let mut files = self.files.borrow_mut();
+        let (file, stale) = files.entry(file).or_insert_with_key(|file| self.resolve(file)).clone();
         Some(Location { file, line, column, inherited, stale })
     }
 
@@ -64,10 +58,8 @@ impl Locations {
     pub fn of_key(&self, position: Option<SourcePosition>, key: &str) -> Option<Location> {
         let near = self.of(position)?;
         let entry = || {
-            let (text, _) = xamine_base::Encoding::decode(
-                &xamine_document::read_bytes(Path::new(&near.file)).ok()?,
-            )
-            .ok()?;
+            let bytes = xamine_document::read_bytes(Path::new(&near.file)).ok()?;
+            let (text, _) = xamine_base::Encoding::decode(&bytes).ok()?;
             xamine_xaml::key_positions(&text)
                 .into_iter()
                 .find(|(own, line, _)| own == key && *line >= near.line)
@@ -93,13 +85,11 @@ impl Location {
     pub fn is_in(&self, path: &str) -> bool {
         let parts = |path: &str| {
             let mut parts = Vec::new();
-            for part in
-                path.to_lowercase().split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
-            {
-                if part == ".." {
-                    parts.pop();
-                } else {
-                    parts.push(part.to_owned())
+            for part in path.to_lowercase().split(['/', '\\']) {
+                match part {
+                    "" | "." => {}
+                    ".." => _ = parts.pop(),
+                    _ => parts.push(part.to_owned()),
                 }
             }
             parts

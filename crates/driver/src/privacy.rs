@@ -19,10 +19,7 @@ pub fn excluded_texts(session: &Session, options: &ConnectOptions) -> Result<Vec
     for name in names {
         let filter = Prefilter { name: Some(name.clone()), ..Default::default() };
         let tree = app.tree(TreeCall { filter: Some(filter), ..Default::default() })?;
-        let has_name = |element: Element<'_>| {
-            element.node().name.as_ref() == Some(&name)
-                || element.extras().automation_id.as_ref() == Some(&name)
-        };
+        let has_name = |element: Element<'_>| element.has_name(&name);
         for element in tree.elements().filter(|element| element.lineage().any(has_name)) {
             if !element.is_template_part() {
                 texts.extend(element.node().text.clone());

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 use xamine_base::text;
 use xamine_protocol::{ProblemFact, ProblemKind};
 use xamine_tree::Ref;
@@ -30,38 +31,9 @@ pub struct Problem {
 }
 
 /// The mildest severity that is wanted.
-#[derive(
-    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Level {
-    Error,
-    Warning,
-    Info,
-}
+pub type Level = Severity;
 
-impl Level {
-    pub fn admits(self, severity: Severity) -> bool {
-        severity
-            <= match self {
-                Self::Error => Severity::Error,
-                Self::Warning => Severity::Warning,
-                Self::Info => Severity::Info,
-            }
-    }
-}
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::Display,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, VariantArray, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Provider {
@@ -102,13 +74,8 @@ impl Problem {
     pub fn lines(&self) -> [String; 2] {
         let element =
             element_label(self.element_type.as_deref(), self.element_name.as_deref(), self.element);
-        two_lines(
-            format!("{} {}", self.severity, self.rule),
-            element,
-            self.source.as_ref(),
-            self.count as usize,
-            &self.message,
-        )
+        let head = format!("{} {}", self.severity, self.rule);
+        two_lines(head, element, self.source.as_ref(), self.count as usize, &self.message)
     }
 }
 

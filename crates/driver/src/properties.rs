@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 use xamine_base::{Result, error, text::quote_short};
 use xamine_protocol::{
     BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
@@ -99,9 +100,7 @@ pub fn read(
     })
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Category {
     Layout,

@@ -1,6 +1,10 @@
 //! Finds the elements that a selector matches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    time::Duration,
+};
 
 use xamine_base::{
     Error, ErrorCode, Result, error,
@@ -16,7 +20,7 @@ use crate::{
 };
 
 const CANDIDATES_SHOWN: usize = 8;
-const BUSY_THREAD_POLL: std::time::Duration = std::time::Duration::from_millis(60);
+const BUSY_THREAD_POLL: Duration = Duration::from_millis(60);
 
 /// A read of the UI that holds every match with its ancestors and its subtree.
 pub struct Matches {
@@ -50,17 +54,16 @@ impl Matches {
         match self.candidates().as_slice() {
             [] => Err(error!(NodeNotFound, "nothing matches {selector}")),
             [only] => Ok(Found { index: only.index(), tree: self.tree }),
-            several => Err(error!(
-                AmbiguousTarget,
-                "{selector} has {}",
-                count(several.len(), "match")
-            )
-            .lines(several.iter().take(CANDIDATES_SHOWN).map(|element| with_surroundings(*element)))
-            .lines(
-                (several.len() > CANDIDATES_SHOWN)
-                    .then(|| format!("... xamine find {}", words::shown(&selector.to_string()))),
-            )
-            .hint("use one of these refs, put a container before the selector, or add :nth(1)")),
+            several => {
+                let listing = several.iter().copied().take(CANDIDATES_SHOWN).map(with_surroundings);
+                let more = (several.len() > CANDIDATES_SHOWN)
+                    .then(|| format!("... xamine find {}", words::shown(&selector.to_string())));
+                let error =
+                    error!(AmbiguousTarget, "{selector} has {}", count(several.len(), "match"));
+                let hint =
+                    "use one of these refs, put a container before the selector, or add :nth(1)";
+                Err(error.lines(listing.chain(more)).hint(hint))
+            }
         }
     }
 }
@@ -75,7 +78,7 @@ impl Found {
     }
 
     pub fn brief(&self) -> String {
-        self.element().summary().brief()
+        self.element().brief()
     }
 }
 
@@ -87,7 +90,12 @@ pub fn surroundings(element: Element<'_>) -> Option<Summary> {
                 || above.extras().row.is_some()
                 || above.role() == Role::Window)
     };
-    element.lineage().skip(1).find(is_landmark).map(Element::summary)
+    element.ancestors().find(is_landmark).map(Element::summary)
+}
+
+/// Makes a hint that suggests a near miss, if there is one.
+pub(crate) fn did_you_mean(near: Option<impl Display>, otherwise: &str) -> String {
+    near.map_or(otherwise.to_owned(), |near| format!("did you mean {near}?"))
 }
 
 fn with_surroundings(element: Element<'_>) -> String {
@@ -113,11 +121,11 @@ impl App {
             Ok(Attempt::Done(Matches { tree, indexes }))
         })?;
         let Attempt::Done(matches) = last_try else {
-            let message = format!(
+            let error = error!(
+                DispatcherBusy,
                 "nothing matches {selector} in the windows that answer, and another UI thread is busy"
             );
-            return Err(Error::new(ErrorCode::DispatcherBusy, message)
-                .hint("try again, or choose a window with --window"));
+            return Err(error.hint("try again, or choose a window with --window"));
         };
         Ok(matches)
     }
@@ -142,13 +150,9 @@ impl App {
         wanted.first()?;
         let one_of_each_type: BTreeMap<_, _> =
             tree.elements().map(|element| (element.type_name(), element.id())).collect();
-        let details = self
-            .details(DetailsCall {
-                elements: one_of_each_type.into_values().collect(),
-                all_properties: true,
-                ..Default::default()
-            })
-            .ok()?;
+        let elements = one_of_each_type.into_values().collect();
+        let call = DetailsCall { elements, all_properties: true, ..Default::default() };
+        let details = self.details(call).ok()?;
         let known: BTreeSet<&str> = details
             .iter()
             .flat_map(|element| &element.properties)
@@ -163,10 +167,7 @@ impl App {
             return error;
         }
         let otherwise = "xamine snapshot shows what is there; xamine select reaches a row that is scrolled away";
-        error.hint(
-            self.near_miss(selector)
-                .map_or(otherwise.to_owned(), |near| format!("did you mean {near}?")),
-        )
+        error.hint(did_you_mean(self.near_miss(selector), otherwise))
     }
 }
 

@@ -6,9 +6,12 @@ use xamine_base::{
     text::{count, quote_short},
 };
 use xamine_protocol::State;
-use xamine_tree::{Element, LazyFacts, Selector, ShownState, Summary};
+use xamine_tree::{Element, ElementState, Selector, Summary};
 
-use crate::app::{App, Attempt};
+use crate::{
+    app::{App, Attempt},
+    target::did_you_mean,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Condition {
@@ -19,31 +22,8 @@ pub struct Condition {
     pub count: Option<u32>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    strum::Display,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Until {
-    #[default]
-    Visible,
-    Hidden,
-    Enabled,
-    Disabled,
-    Actionable,
-    Focused,
-    Checked,
-    Unchecked,
-    Selected,
-    Expanded,
-    Collapsed,
-}
+/// The state to wait for.
+pub type Until = ElementState;
 
 pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Result<Option<Summary>> {
     let accepts_none = condition.until == Until::Hidden || condition.count == Some(0);
@@ -60,26 +40,19 @@ pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Resul
                 visible.iter().exactly_one().ok().map(|element| element.summary()),
             ));
         }
-        let error = error!(WaitTimedOut, "{selector} did not become {}", condition.describe());
+        let mut error = error!(WaitTimedOut, "{selector} did not become {}", condition.describe());
         let seen = matches.candidates();
-        let error = if seen.is_empty() {
-            error.reason("noMatch").lines(["nothing matches it".to_owned()])
-        } else {
-            error
-        };
+        if seen.is_empty() {
+            error = error.reason("noMatch").lines(["nothing matches it".to_owned()]);
+        }
         let total = (seen.len() > 1).then(|| format!("{}:", count(seen.len(), "match")));
-        Ok(Attempt::NotYet(
-            error
-                .lines(total)
-                .lines(seen.iter().take(5).map(|element| element.summary().to_string())),
-        ))
+        let listing = seen.iter().take(5).map(|element| element.summary().to_string());
+        Ok(Attempt::NotYet(error.lines(total).lines(listing)))
     });
     waited.map_err(|error| match error.code {
         ErrorCode::WaitTimedOut => {
             let near = error.details.reason.and_then(|_| app.near_miss(selector));
-            error.hint(near.map_or("xamine snapshot, or a longer --timeout".to_owned(), |near| {
-                format!("did you mean {near}?")
-            }))
+            error.hint(did_you_mean(near, "xamine snapshot, or a longer --timeout"))
         }
         _ => error,
     })
@@ -107,29 +80,6 @@ impl Condition {
             }
             _ => self.until.to_string(),
         }
-    }
-}
-
-impl Until {
-    pub fn holds_for(self, app: &mut App, element: Element<'_>) -> Result<bool> {
-        let has = |state| element.summary().has(state);
-        Ok(match self {
-            Self::Visible => element.is_visible(),
-            Self::Hidden => !element.is_visible(),
-            Self::Enabled => !element.is(State::Disabled),
-            Self::Disabled => element.is(State::Disabled),
-            Self::Actionable => {
-                !element.is(State::Disabled)
-                    && !element.window().is(State::Blocked)
-                    && app.is_reachable(element)?
-            }
-            Self::Focused => has(ShownState::Focused),
-            Self::Checked => has(ShownState::Checked),
-            Self::Unchecked => has(ShownState::Unchecked),
-            Self::Selected => has(ShownState::Selected),
-            Self::Expanded => has(ShownState::Expanded),
-            Self::Collapsed => has(ShownState::Collapsed),
-        })
     }
 }
 

@@ -1,12 +1,13 @@
 //! What can be done to an element.
 
 use serde::Serialize;
+use strum::VariantArray;
 use xamine_protocol::{Role, State};
 
 use crate::{Element, roles::is_structural};
 
 /// A command that can act on an element.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, VariantArray)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Action {
@@ -51,11 +52,7 @@ impl Element<'_> {
     }
 
     pub fn actions(self) -> Vec<Action> {
-        use Action::*;
-        [Click, Hover, Focus, Fill, Type, Select, Toggle, Expand, Collapse, Invoke, Scroll, Resize]
-            .into_iter()
-            .filter(|action| self.supports(*action))
-            .collect()
+        Action::VARIANTS.iter().copied().filter(|action| self.supports(*action)).collect()
     }
 
     /// Whether a click that passed through it would miss its purpose.
@@ -76,8 +73,7 @@ impl Element<'_> {
 
     /// The text box that takes this element's typing: the innermost one, which may be itself.
     pub fn editor(self) -> Option<Self> {
-        let outer =
-            self.subtree().find(|element| element.role() == Role::Edit && element.is_visible())?;
-        outer.subtree().rfind(|element| element.role() == Role::Edit && element.is_visible())
+        let is_editor = |element: &Self| element.role() == Role::Edit && element.is_visible();
+        self.subtree().find(is_editor)?.subtree().rfind(is_editor)
     }
 }

@@ -1,9 +1,13 @@
 //! Where a view's own elements are and how they are set, kept beside a picture to explain a later difference.
 
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fmt,
+};
 
 use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 use xamine_base::text;
 use xamine_protocol::{Rect, tenths};
 
@@ -44,6 +48,7 @@ pub const PROPERTIES: [&str; 31] = [
     "IsEnabled",
 ];
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Placed {
@@ -51,10 +56,8 @@ pub struct Placed {
     pub key: String,
     /// Names the element, as in `Button #save`.
     pub label: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
     pub bounds: Rect,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub line: u32,
     /// The properties that are set, and the element's text.
@@ -79,7 +82,7 @@ pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
         .elements()
         .filter(|element| element.template_owner().is_none() && element.is_visible());
     own.map(|element| {
-        let parent = element.lineage().skip(1).find_map(|above| keys.get(&above.index())).cloned();
+        let parent = element.ancestors().find_map(|above| keys.get(&above.index())).cloned();
         let name = element.name().map(|name| format!("#{}", text::name(name)));
         let stem = name.clone().unwrap_or_else(|| {
             format!("{}/{}", parent.as_deref().unwrap_or_default(), element.type_name())
@@ -87,9 +90,8 @@ pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
         let alike = seen.entry(stem.clone()).and_modify(|alike| *alike += 1).or_insert(1);
         let key = if *alike == 1 { stem } else { format!("{stem}:{alike}") };
         keys.insert(element.index(), key.clone());
-        let summary = element.summary();
         let shown = element.node().text.as_ref().map(|shown| text::quote_short(shown, 30));
-        let label = [Some(summary.type_name), name.or(shown)].into_iter().flatten().join(" ");
+        let label = [element.type_name().to_owned()].into_iter().chain(name.or(shown)).join(" ");
         let checked = element.is(xamine_protocol::State::Checked).then(|| "true".to_owned());
         let facts = [
             ("text", element.node().text.clone()),
@@ -98,11 +100,9 @@ pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
         ];
         let properties = facts
             .into_iter()
-            .filter_map(|(name, value)| Some((name.to_owned(), text::quote_short(&value?, 80))));
-        (
-            element,
-            Placed { key, label, parent, properties: properties.collect(), ..Default::default() },
-        )
+            .filter_map(|(name, value)| Some((name.to_owned(), text::quote_short(&value?, 80))))
+            .collect();
+        (element, Placed { key, label, parent, properties, ..Default::default() })
     })
     .collect()
 }
@@ -114,15 +114,9 @@ pub fn shifts(before: &[Placed], after: &[Placed]) -> Vec<Shift> {
     }
     let (old, new) = (by_key(before), by_key(after));
     let motion = |key: &str| {
-        old.get(key).zip(new.get(key)).map(|(old, new)| {
-            [
-                new.bounds.x - old.bounds.x,
-                new.bounds.y - old.bounds.y,
-                new.bounds.width - old.bounds.width,
-                new.bounds.height - old.bounds.height,
-            ]
-            .map(tenths)
-        })
+        let (old, new) = (old.get(key)?.bounds, new.get(key)?.bounds);
+        let by = [new.x - old.x, new.y - old.y, new.width - old.width, new.height - old.height];
+        Some(by.map(tenths))
     };
     let shift = |placed: &Placed, message: String, is_cause| Shift {
         element: placed.label.clone(),
@@ -145,19 +139,19 @@ pub fn shifts(before: &[Placed], after: &[Placed]) -> Vec<Shift> {
         let value =
             |of: &Placed, name| of.properties.get(name).map_or("unset", String::as_str).to_owned();
         let names: BTreeSet<_> = was.properties.keys().chain(placed.properties.keys()).collect();
-        let changed = names.into_iter().filter(|name| value(was, *name) != value(placed, *name));
-        let changes: Vec<_> = changed
-            .map(|name| format!("{name} {} -> {}", value(was, name), value(placed, name)))
-            .collect();
+        let changes = names
+            .into_iter()
+            .filter_map(|name| {
+                let (old, new) = (value(was, name), value(placed, name));
+                (old != new).then(|| format!("{name} {old} -> {new}"))
+            })
+            .collect_vec();
+        let is_cause = !changes.is_empty();
         let carried = placed.parent.as_deref().and_then(motion).unwrap_or_default();
-        if !changes.is_empty()
+        if is_cause
             || moved.iter().zip(carried).any(|(own, carried)| *own != 0.0 && *own != carried)
         {
-            all.push(shift(
-                placed,
-                [in_words(moved), changes.clone()].concat().join(", "),
-                !changes.is_empty(),
-            ));
+            all.push(shift(placed, in_words(moved).chain(changes).join(", "), is_cause));
         }
     }
     let gone = before
@@ -168,7 +162,7 @@ pub fn shifts(before: &[Placed], after: &[Placed]) -> Vec<Shift> {
     all
 }
 
-fn in_words(motion: [f64; 4]) -> Vec<String> {
+fn in_words(motion: [f64; 4]) -> impl Iterator<Item = String> {
     let words = [
         ("moved", "right", "left"),
         ("moved", "down", "up"),
@@ -176,15 +170,13 @@ fn in_words(motion: [f64; 4]) -> Vec<String> {
         ("is", "taller", "shorter"),
     ];
     let parts = motion.into_iter().zip(words).filter(|(by, _)| *by != 0.0);
-    parts
-        .map(|(by, (verb, more, less))| {
-            format!("{verb} {} px {}", by.abs(), if by > 0.0 { more } else { less })
-        })
-        .collect()
+    parts.map(|(by, (verb, more, less))| {
+        format!("{verb} {} px {}", by.abs(), if by > 0.0 { more } else { less })
+    })
 }
 
-impl std::fmt::Display for Shift {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Shift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.element, self.message)?;
         self.file.as_ref().map_or(Ok(()), |file| write!(f, "  {file}:{}", self.line))
     }

@@ -20,7 +20,20 @@ use serde::Serialize;
 use crate::Element;
 
 /// The most severe comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    serde::Deserialize,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Error,
@@ -29,6 +42,13 @@ pub enum Severity {
 }
 
 xamine_base::display_as_json!(Severity);
+
+impl Severity {
+    /// Whether `other` is at least as severe.
+    pub fn admits(self, other: Self) -> bool {
+        other <= self
+    }
+}
 
 #[derive(Debug)]
 pub struct Rule {
@@ -40,6 +60,14 @@ pub struct Rule {
 
 /// An element that breaks a rule, and how.
 type Hit<'t> = (Element<'t>, String);
+
+/// Lists the elements for which `fault` has a message.
+fn hits<'a, 't: 'a>(
+    elements: impl IntoIterator<Item = &'a Element<'t>>,
+    mut fault: impl FnMut(Element<'t>) -> Option<String>,
+) -> Vec<Hit<'t>> {
+    elements.into_iter().filter_map(|&element| Some((element, fault(element)?))).collect()
+}
 
 pub const RULES: &[Rule] = &[
     accessibility::NAME,

@@ -5,13 +5,16 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use serde_with::skip_serializing_none;
 use xamine_base::text::quote_short;
+use xamine_protocol::Role;
 
 use crate::{Field, Outline, OutlineEntry, OutlineLimits, Ref, ShownState, Summary};
 
 /// A row that comes into a list is sampled, like the rows of an outline.
 const NEW_ROWS_SHOWN: usize = 5;
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
@@ -20,10 +23,8 @@ pub struct Change {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<FieldChange>,
     /// The outline of an element that appeared.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub outline: Option<Outline>,
     /// For a row, how many more rows appeared in the same list.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub more_rows: Option<usize>,
 }
 
@@ -77,9 +78,10 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
         if new.contains_key(&entry.element.id) {
             return true;
         }
-        if !parent.is_some_and(|parent| {
-            explains_lost_rows(parent, new.get(&parent.id).map(|entry| &entry.element))
-        }) {
+        let is_explained = parent.is_some_and(|parent| {
+            new.get(&parent.id).is_some_and(|now| explains_lost_rows(parent, &now.element))
+        });
+        if !is_explained {
             changes.push(Change::new(ChangeKind::Disappeared, entry));
         }
         false
@@ -107,18 +109,16 @@ fn without_redrawing(mut changes: Vec<Change>) -> Vec<Change> {
 }
 
 fn is_table(element: &Summary) -> bool {
-    matches!(element.role, xamine_protocol::Role::List | xamine_protocol::Role::DataGrid)
+    matches!(element.role, Role::List | Role::DataGrid)
 }
 
 /// The list's own line already says that it closed, scrolled or was refilled.
-fn explains_lost_rows(before: &Summary, after: Option<&Summary>) -> bool {
-    after.is_some_and(|after| {
-        let lost_several =
-            before.items.zip(after.items).is_some_and(|(before, after)| before.abs_diff(after) > 3);
-        (before.has(ShownState::Expanded) && after.has(ShownState::Collapsed))
-            || lost_several
-            || (before.items == after.items && before.showing.is_some())
-    })
+fn explains_lost_rows(before: &Summary, after: &Summary) -> bool {
+    let lost_several =
+        before.items.zip(after.items).is_some_and(|(before, after)| before.abs_diff(after) > 3);
+    (before.has(ShownState::Expanded) && after.has(ShownState::Collapsed))
+        || lost_several
+        || (before.items == after.items && before.showing.is_some())
 }
 
 fn by_id(outline: &Outline) -> FxHashMap<Ref, &OutlineEntry> {
@@ -126,9 +126,9 @@ fn by_id(outline: &Outline) -> FxHashMap<Ref, &OutlineEntry> {
 }
 
 /// Calls `enter` with each entry, its parent and its subtree, and goes into it when that returns true.
-fn visit<'o>(
-    outline: &'o Outline,
-    mut enter: impl FnMut(&'o OutlineEntry, Option<&'o Summary>, &'o [OutlineEntry]) -> bool,
+fn visit(
+    outline: &Outline,
+    mut enter: impl FnMut(&OutlineEntry, Option<&Summary>, &[OutlineEntry]) -> bool,
 ) {
     let ends = outline.ends();
     let mut path: Vec<&Summary> = Vec::new();
@@ -180,24 +180,15 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
         note(field, word(before) != word(after), word(before), word(after));
     }
     // Only the element that gained the focus is reported.
-    note(
-        Field::Focused,
-        after.has(ShownState::Focused) && !before.has(ShownState::Focused),
-        "unfocused".to_owned(),
-        "focused".to_owned(),
-    );
+    let gained_focus = after.has(ShownState::Focused) && !before.has(ShownState::Focused);
+    note(Field::Focused, gained_focus, "unfocused".to_owned(), "focused".to_owned());
     fields
 }
 
 impl Change {
     fn new(kind: ChangeKind, entry: &OutlineEntry) -> Self {
-        Self {
-            kind,
-            element: entry.element.clone(),
-            fields: Vec::new(),
-            outline: None,
-            more_rows: None,
-        }
+        let element = entry.element.clone();
+        Self { kind, element, fields: Vec::new(), outline: None, more_rows: None }
     }
 }
 

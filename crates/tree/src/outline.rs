@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use xamine_protocol::Role;
 
@@ -19,7 +20,6 @@ pub struct Outline {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct OutlineEntry {
     pub depth: usize,
     #[serde(flatten)]
@@ -61,9 +61,7 @@ impl Outline {
         let mut entries = vec![OutlineEntry::new(root, 0)];
         let mut open = vec![root.end()];
         for element in root.subtree().skip(1) {
-            while open.last().is_some_and(|end| *end <= element.index()) {
-                open.pop();
-            }
+            while open.pop_if(|end| *end <= element.index()).is_some() {}
             if is_content(element, root) {
                 entries.push(OutlineEntry::new(element, open.len()));
                 open.push(element.end());
@@ -144,7 +142,7 @@ impl Outline {
 
     /// Plain rows that each lead with a button of their own text, as those of a navigation pane do.
     fn are_choices(&self, rows: &[usize], ends: &[usize]) -> bool {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         rows.iter().all(|&row| {
             let mut inside = self.entries[row..ends[row]].iter().map(|entry| &entry.element);
             matches!(self.entries[row].element.role, Role::None | Role::Button)
@@ -163,16 +161,7 @@ impl Outline {
         let is_drawing = |child: &usize| {
             ends[*child] == child + 1 && self.entries[*child].element.is_anonymous()
         };
-        let allowance = |alike: &[usize]| {
-            if alike.iter().all(is_drawing) {
-                (2, 4)
-            } else if is_table {
-                (5, 8)
-            } else {
-                (20, 40)
-            }
-        };
-        let mut kinds = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
+        let mut kinds = FxHashMap::<_, Vec<usize>>::default();
         for &child in children {
             let Summary { type_name, name, role, .. } = &self.entries[child].element;
             if *role != Role::HeaderItem {
@@ -185,20 +174,24 @@ impl Outline {
         }
         let stands_out = |child: &usize| {
             self.entries[*child..ends[*child]].iter().any(|entry| {
-                [ShownState::Selected, ShownState::Focused]
-                    .iter()
-                    .any(|state| entry.element.has(*state))
+                entry.element.has(ShownState::Selected) || entry.element.has(ShownState::Focused)
             })
         };
-        let mut omitted = Vec::new();
+        let mut omitted: Vec<usize> = Vec::new();
         for alike in kinds.into_values() {
-            let (keep, tolerate) = allowance(&alike);
+            let (keep, tolerate) = if alike.iter().all(is_drawing) {
+                (2, 4)
+            } else if is_table {
+                (5, 8)
+            } else {
+                (20, 40)
+            };
             if alike.len() <= tolerate {
                 continue;
             }
-            let (marked, plain): (Vec<usize>, Vec<usize>) =
-                alike[keep..].iter().copied().partition(stands_out);
-            omitted.extend(plain.into_iter().chain(marked.into_iter().skip(keep)));
+            let (marked, plain): (Vec<_>, Vec<_>) =
+                alike.into_iter().skip(keep).partition(stands_out);
+            omitted.extend(plain.iter().chain(marked.iter().skip(keep)));
         }
         omitted
     }
@@ -209,30 +202,23 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
         return false;
     }
     let is_inside_a_control = element.text_host().is_some_and(|host| host.index() >= root.index());
+    let is_named = element.name().is_some();
     match element.role() {
         Role::Text => {
-            !is_inside_a_control
-                && element.node().text.as_deref().map_or(element.name().is_some(), |text| {
-                    element.name().is_some() || !text.trim().is_empty()
-                })
+            let has_text = element.node().text.as_ref().is_some_and(|text| !text.trim().is_empty());
+            !is_inside_a_control && (is_named || has_text)
         }
         Role::Cell => {
             element.lineage().take(4).any(|above| above == root) && root.role() == Role::DataItem
         }
         Role::HeaderItem => element.text().is_some(),
         Role::Separator | Role::PopupBackdrop => false,
-        Role::ScrollViewer => element.name().is_some() || element.extras().scroll.is_some(),
-        Role::None => {
-            !is_inside_a_control && (element.name().is_some() || element.extras().row.is_some())
-        }
+        Role::ScrollViewer => is_named || element.extras().scroll.is_some(),
+        Role::None => !is_inside_a_control && (is_named || element.extras().row.is_some()),
         // A field's validation messages are in its own line.
-        Role::List
-            if element
-                .parent()
-                .and_then(Element::text_host)
-                .is_some_and(|host| host.extras().validation_error.is_some()) =>
-        {
-            false
+        Role::List => {
+            let host = element.parent().and_then(Element::text_host);
+            host.is_none_or(|host| host.extras().validation_error.is_none())
         }
         Role::Pane | Role::Image | Role::Custom => !is_inside_a_control,
         _ => true,
@@ -257,12 +243,8 @@ impl fmt::Display for Outline {
             let depth = entry.map_or(0, |entry| entry.depth);
             while let Some((outer, omitted, id)) = unfinished.pop_if(|(outer, ..)| *outer >= depth)
             {
-                writeln!(
-                    f,
-                    "{:indent$}... {omitted} more: xamine snapshot {id}",
-                    "",
-                    indent = outer * 2 + 2
-                )?;
+                let indent = outer * 2 + 2;
+                writeln!(f, "{:indent$}... {omitted} more: xamine snapshot {id}", "")?;
             }
             if let Some(entry) = entry {
                 writeln!(f, "{:indent$}{}", "", entry.element, indent = depth * 2)?;

@@ -3,7 +3,7 @@
 use xamine_protocol::Role;
 
 /// Whether the text inside such an element is its own text, as a button's is.
-pub(crate) fn owns_text(role: Role) -> bool {
+pub fn owns_text(role: Role) -> bool {
     use Role::*;
     matches!(
         role,
@@ -23,13 +23,13 @@ pub(crate) fn owns_text(role: Role) -> bool {
 }
 
 /// Whether such an element shows a value, so that the text inside it is not a name.
-pub(crate) fn is_field(role: Role) -> bool {
+pub fn is_field(role: Role) -> bool {
     use Role::*;
     matches!(role, ComboBox | Edit | ProgressBar | Slider | Spinner)
 }
 
 /// Whether a user operates such an element, as opposed to reading it or choosing it from a list.
-pub(crate) fn is_operated(role: Role) -> bool {
+pub fn is_operated(role: Role) -> bool {
     use Role::*;
     matches!(
         role,
@@ -48,7 +48,7 @@ pub(crate) fn is_operated(role: Role) -> bool {
 }
 
 /// Whether the controls in such an element's template only make it work, and are not for a user to find.
-pub(crate) fn hides_parts(role: Role) -> bool {
+pub fn hides_parts(role: Role) -> bool {
     use Role::*;
     is_field(role)
         || matches!(
@@ -69,7 +69,7 @@ pub(crate) fn hides_parts(role: Role) -> bool {
 }
 
 /// Whether such an element only gives structure, so that its text belongs to the row or button around it.
-pub(crate) fn is_structural(role: Role) -> bool {
+pub fn is_structural(role: Role) -> bool {
     use Role::*;
     matches!(
         role,

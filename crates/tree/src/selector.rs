@@ -7,7 +7,7 @@ mod stable;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use xamine_base::text;
 use xamine_protocol::{ElementId, Prefilter, Role};
@@ -48,13 +48,14 @@ enum Test {
     Class(String),
     Role(Role),
     Attribute(Attribute, Comparison),
-    State(Pseudo),
+    State(ElementState),
     Nth(usize),
     Has(Chain),
     Not(Chain),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 enum Attribute {
     Type,
     Text,
@@ -63,6 +64,7 @@ enum Attribute {
     Placeholder,
     Binding,
     Command,
+    #[strum(disabled)]
     Property(String),
 }
 
@@ -85,8 +87,21 @@ enum Operator {
     GreaterOrEqual,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Pseudo {
+/// A state that a selector tests, as in `:enabled`, or that a command waits for.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum ElementState {
+    #[default]
     Visible,
     Hidden,
     Enabled,
@@ -102,10 +117,7 @@ enum Pseudo {
 
 impl Selector {
     pub fn of(id: ElementId) -> Self {
-        Self {
-            source: id.to_string(),
-            chain: vec![Link { relation: Relation::Descendant, tests: vec![Test::Ref(id)] }],
-        }
+        Self { source: id.to_string(), chain: chain_of(Test::Ref(id)) }
     }
 
     /// The ref that the selector starts with. Nothing outside that element can match.
@@ -160,34 +172,36 @@ impl Selector {
         let content = || tree.elements().filter(|element| !element.is_template_part());
         all_tests(&self.chain).into_iter().find_map(|test| match test {
             Test::Name(name) => {
-                let names: Vec<_> = content().filter_map(Element::name).collect();
-                Some(format!("#{}", text::name(nearest_if_absent(name, &names)?)))
+                let names = content().filter_map(Element::name).collect();
+                Some(format!("#{}", text::name(nearest_if_absent(name, names)?)))
             }
             Test::Type(name) => {
                 let types = tree.elements().flat_map(|element| {
                     element.type_info().bases.iter().chain([&element.type_info().name])
                 });
-                let types: std::collections::BTreeSet<_> = types.map(String::as_str).collect();
-                nearest_if_absent(name, &Vec::from_iter(types)).map(str::to_owned)
+                let types: BTreeSet<_> = types.map(String::as_str).collect();
+                nearest_if_absent(name, Vec::from_iter(types)).map(str::to_owned)
             }
             Test::Attribute(Attribute::Text, Comparison { operator: Operator::Equal, operand }) => {
-                let texts: Vec<_> = content()
-                    .filter(|element| element.is_visible())
-                    .flat_map(Element::text_pieces)
-                    .collect();
-                Some(format!("text={}", text::quote(nearest_if_absent(operand, &texts)?)))
+                let visible = content().filter(|element| element.is_visible());
+                let texts = visible.flat_map(Element::text_pieces).collect();
+                Some(format!("text={}", text::quote(nearest_if_absent(operand, texts)?)))
             }
             _ => None,
         })
     }
 
     fn first_tests(&self) -> impl Iterator<Item = &Test> {
-        self.chain.iter().take(1).flat_map(|link| &link.tests)
+        self.chain[0].tests.iter()
     }
 }
 
-fn nearest_if_absent<'a>(wanted: &str, present: &[&'a str]) -> Option<&'a str> {
-    if present.contains(&wanted) { None } else { text::nearest(wanted, present.iter().copied()) }
+fn chain_of(test: Test) -> Chain {
+    vec![Link { relation: Relation::Descendant, tests: vec![test] }]
+}
+
+fn nearest_if_absent<'a>(wanted: &str, present: Vec<&'a str>) -> Option<&'a str> {
+    if present.contains(&wanted) { None } else { text::nearest(wanted, present) }
 }
 
 fn all_tests(chain: &Chain) -> Vec<&Test> {

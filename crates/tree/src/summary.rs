@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_with::{SerializeDisplay, skip_serializing_none};
 use xamine_base::text::{name, quote_short};
 use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
 
@@ -11,18 +13,12 @@ use crate::Element;
 const TEXT_LIMIT: usize = 120;
 
 /// An element id as users see it, in JSON too: `"e14"`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay)]
 pub struct Ref(pub ElementId);
 
 impl fmt::Display for Ref {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-impl Serialize for Ref {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 
@@ -33,38 +29,26 @@ impl<'de> Deserialize<'de> for Ref {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Summary {
     #[serde(rename = "ref")]
     pub id: Ref,
     #[serde(rename = "type")]
     pub type_name: String,
     pub role: Role,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tip: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub placeholder: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub invalid: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<Size>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub items: Option<u32>,
     /// The first and last row that exist as elements, when not all do.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub showing: Option<(u32, u32)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub scroll: Option<ScrollState>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub states: Vec<ShownState>,
@@ -138,30 +122,31 @@ impl Element<'_> {
         }
     }
 
+    pub fn brief(self) -> String {
+        self.summary().brief()
+    }
+
     fn realized_rows(self) -> Option<(u32, u32)> {
-        let rows = self.descendants_while(|element| {
+        let inside = self.descendants_while(|element| {
             element.extras().row.is_none() && element.extras().item_count.is_none()
         });
-        let mut rows: Vec<u32> =
-            rows.filter(|row| row.is_visible()).filter_map(|row| row.extras().row).collect();
-        rows.sort_unstable();
+        let rows =
+            inside.filter(|row| row.is_visible()).filter_map(|row| row.extras().row).sorted();
         // A list keeps its focused row alive far from the viewport, so take the longest run.
-        let run = rows.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
+        let run = rows.as_slice().chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
         Some((*run.first()?, *run.last()?))
     }
 
     fn shown_states(self) -> Vec<ShownState> {
         let is = |state| self.is(state);
+        let is_unchecked = is(State::Checkable) && !is(State::Checked) && !is(State::Mixed);
         [
             (!self.is_visible(), ShownState::Hidden),
             (is(State::Disabled), ShownState::Disabled),
             (is(State::ReadOnly), ShownState::ReadOnly),
             (is(State::Checked), ShownState::Checked),
             (is(State::Mixed), ShownState::Mixed),
-            (
-                is(State::Checkable) && !is(State::Checked) && !is(State::Mixed),
-                ShownState::Unchecked,
-            ),
+            (is_unchecked, ShownState::Unchecked),
             (is(State::Expanded), ShownState::Expanded),
             (is(State::Expandable) && !is(State::Expanded), ShownState::Collapsed),
             (is(State::Selected), ShownState::Selected),
@@ -239,10 +224,8 @@ impl fmt::Display for Summary {
         let placeholder = if self.value.is_none() { &self.placeholder } else { &None };
         let descriptions =
             [("label", &self.label), ("tip", &self.tip), ("placeholder", placeholder)];
-        let described =
-            descriptions.into_iter().find_map(|(key, text)| Some((key, text.as_ref()?)));
         if self.text.is_none()
-            && let Some((key, text)) = described
+            && let Some((key, Some(text))) = descriptions.iter().find(|(_, text)| text.is_some())
         {
             write!(f, " {key}={}", quote_short(text, TEXT_LIMIT))?;
         }

@@ -1,5 +1,6 @@
-use std::ops::Range;
+use std::{iter, ops::Range, sync::LazyLock};
 
+use xamine_base::text::{is_icon, one_line};
 use xamine_protocol::{ElementId, Node, NodeExtras, Role, State, TreeReply, TypeInfo};
 
 use crate::roles;
@@ -33,10 +34,9 @@ pub struct Element<'t> {
 }
 
 impl UiTree {
-    pub fn new(reply: TreeReply) -> Self {
-        let TreeReply { mut types, nodes, .. } = reply;
+    pub fn new(TreeReply { mut types, nodes, .. }: TreeReply) -> Self {
         // An obfuscator may put anything in a type's name, and it is printed without quotes.
-        types.iter_mut().for_each(|own| own.name = xamine_base::text::one_line(&own.name));
+        types.iter_mut().for_each(|own| own.name = one_line(&own.name));
         let mut tree = Self { types, links: Vec::with_capacity(nodes.len()), nodes };
         let mut path: Vec<u32> = Vec::new();
         for index in 0..tree.nodes.len() {
@@ -78,14 +78,8 @@ impl UiTree {
             || element.is(State::Hidden)
             || element.is(State::Transparent)
             || (element.is(State::Empty) && element.is(State::Clips));
-        Links {
-            parent,
-            end: self.nodes.len() as u32,
-            template_owner,
-            text_host,
-            concealed,
-            is_template_part,
-        }
+        let end = self.nodes.len() as u32;
+        Links { parent, end, template_owner, text_host, concealed, is_template_part }
     }
 
     pub fn len(&self) -> usize {
@@ -113,7 +107,7 @@ impl UiTree {
     }
 
     fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = Element<'_>> {
-        std::iter::successors(Some(range.start), |index| {
+        iter::successors(Some(range.start), |index| {
             self.links.get(*index).map(|links| links.end as usize)
         })
         .take_while(move |index| *index < range.end)
@@ -149,7 +143,7 @@ impl<'t> Element<'t> {
     }
 
     pub fn type_info(self) -> &'t TypeInfo {
-        static UNKNOWN: std::sync::LazyLock<TypeInfo> = std::sync::LazyLock::new(TypeInfo::default);
+        static UNKNOWN: LazyLock<TypeInfo> = LazyLock::new(TypeInfo::default);
         self.tree.types.get(self.node().type_index as usize).unwrap_or_else(|| &UNKNOWN)
     }
 
@@ -175,6 +169,11 @@ impl<'t> Element<'t> {
             .filter(|name| !name.is_empty())
     }
 
+    /// Whether its x:Name or its automation id is this name.
+    pub fn has_name(self, name: &str) -> bool {
+        [self.node().name.as_deref(), self.extras().automation_id.as_deref()].contains(&Some(name))
+    }
+
     pub fn is_visible(self) -> bool {
         !self.links().concealed && !self.is(State::Empty)
     }
@@ -198,7 +197,16 @@ impl<'t> Element<'t> {
 
     /// The element, and then its ancestors up to its window.
     pub fn lineage(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |element| element.parent())
+        iter::successors(Some(self), |element| element.parent())
+    }
+
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        self.lineage().skip(1)
+    }
+
+    /// The outermost element from which it inherits a state, which may be itself.
+    pub fn source_of(self, state: State) -> Option<Self> {
+        self.lineage().take_while(|above| above.is(state)).last()
     }
 
     pub fn window(self) -> Self {
@@ -239,7 +247,7 @@ impl<'t> Element<'t> {
         descend: impl Fn(Self) -> bool,
     ) -> impl Iterator<Item = Self> {
         let mut next = self.index + 1;
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             let element = (next < self.end()).then(|| self.tree.at(next))?;
             next = if descend(element) { next + 1 } else { element.end() };
             Some(element)
@@ -250,10 +258,10 @@ impl<'t> Element<'t> {
     /// The glyphs of an icon font count only when nothing else names it.
     pub fn text_pieces(self) -> Vec<&'t str> {
         let mut pieces = self.pieces_with_icons();
-        let is_icon = |piece: &&str| piece.chars().all(xamine_base::text::is_icon);
+        let is_glyph = |piece: &&str| piece.chars().all(is_icon);
         let extras = self.extras();
-        if !pieces.iter().all(is_icon) || extras.label.is_some() || extras.tip.is_some() {
-            pieces.retain(|piece| !is_icon(piece));
+        if !pieces.iter().all(is_glyph) || extras.label.is_some() || extras.tip.is_some() {
+            pieces.retain(|piece| !is_glyph(piece));
         }
         pieces
     }
@@ -284,11 +292,10 @@ impl<'t> Element<'t> {
                 && (!element.is_concealed() || self.is_concealed())
             {
                 if element.template_owner() == Some(self) {
-                    &mut from_template
+                    from_template.push(text);
                 } else {
-                    &mut content
+                    content.push(text);
                 }
-                .push(text);
             }
         }
         // A template's own text is a shortcut hint or a placeholder, unless it is all there is.
@@ -297,8 +304,11 @@ impl<'t> Element<'t> {
 
     /// The text that names it. A combo box draws its value, not a name.
     pub fn text(self) -> Option<String> {
-        Some(self.text_pieces().join("  "))
-            .filter(|text| !text.is_empty() && self.role() != Role::ComboBox)
+        if self.role() == Role::ComboBox { None } else { self.drawn_text() }
+    }
+
+    fn drawn_text(self) -> Option<String> {
+        Some(self.text_pieces().join("  ")).filter(|text| !text.is_empty())
     }
 
     pub fn value(self) -> Option<String> {
@@ -308,9 +318,7 @@ impl<'t> Element<'t> {
         let typed = self
             .descendants_while(|element| element.role() != Role::Popup)
             .find(|part| part.role() == Role::Edit && part.is_visible());
-        typed
-            .and_then(Self::value)
-            .or_else(|| Some(self.text_pieces().join("  ")).filter(|text| !text.is_empty()))
+        typed.and_then(Self::value).or_else(|| self.drawn_text())
     }
 
     fn links(self) -> &'t Links {

@@ -1,6 +1,7 @@
 //! Decides whether an element can be acted on now, and where the pointer should go.
 
-use xamine_base::{Error, ErrorCode, Result, error, words};
+use itertools::Itertools;
+use xamine_base::{Error, ErrorCode, Result, error, text, words};
 use xamine_protocol::{
     ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, Placement, Point, Rect, Role,
     State, Step,
@@ -31,7 +32,7 @@ pub struct Aimed {
     pub found: Found,
     pub geometry: Geometry,
     pub expect: Expectation,
-    hit: Option<Hit>,
+    point: Option<Point>,
 }
 
 pub enum Aim {
@@ -61,11 +62,7 @@ impl Needs {
 impl Aimed {
     /// Where the pointer can go.
     pub fn point(&self) -> Result<Point> {
-        let hit = self
-            .hit
-            .as_ref()
-            .ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))?;
-        Ok(hit.point)
+        self.point.ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))
     }
 
     /// A plain click that lands on the element itself.
@@ -92,14 +89,13 @@ pub fn not_actionable(found: &Found, reason: &'static str, what: &str) -> Error 
 
 pub fn unsupported(found: &Found, action: Action) -> Error {
     let element = found.element();
-    let supported: Vec<_> = element.actions().iter().map(Action::to_string).collect();
     let why = if element.is(State::ReadOnly) && matches!(action, Action::Fill | Action::Type) {
         "is read-only, so it does not"
     } else {
         "does not"
     };
     error!(UnsupportedAction, "{} {why} support {action}", found.brief())
-        .hint(format!("it supports {}", supported.join(", ")))
+        .hint(format!("it supports {}", element.actions().iter().join(", ")))
 }
 
 /// Checks the target once. `force` drops every check that waiting could pass.
@@ -128,34 +124,27 @@ pub fn aim(
         placement => placement?,
     };
     if let Some(dialog) = placement.blocked_by {
-        let error = not_actionable(
-            &found,
-            "behindDialog",
-            &format!("is behind the modal dialog {}", describe(app, dialog)),
-        );
-        return Ok(Aim::NotYet(
-            error.hint(format!("answer the dialog first: xamine snapshot {dialog}")),
-        ));
+        let name = app.element(dialog).map_or(dialog.to_string(), |dialog| dialog.brief());
+        let error =
+            not_actionable(&found, "behindDialog", &format!("is behind the modal dialog {name}"))
+                .hint(format!("answer the dialog first: xamine snapshot {dialog}"));
+        return Ok(Aim::NotYet(error));
     }
     if needs.enabled && !force && element.is(State::Disabled) {
         return Ok(Aim::NotYet(disabled(&found)));
     }
 
     let Geometry { bounds, visible_bounds, .. } = placement.geometry;
-    if let Some(offset) =
-        needs.offset.filter(|offset| !Rect { x: 0.0, y: 0.0, ..bounds }.contains(*offset))
+    if let Some(offset) = needs.offset
+        && !(Rect { x: 0.0, y: 0.0, ..bounds }).contains(offset)
     {
-        return Err(error!(
-            InvalidArgument,
-            "{offset} is outside {}, which is {}",
-            found.brief(),
-            bounds.size()
-        )
-        .hint("--at counts from the target's top left corner"));
+        let (name, size) = (found.brief(), bounds.size());
+        return Err(error!(InvalidArgument, "{offset} is outside {name}, which is {size}")
+            .hint("--at counts from the target's top left corner"));
     }
     let will_do =
         |hit: &&Hit| force || (!needs.uses_pointer && hit.relation == HitRelation::Behind);
-    let hit = best_hit(element, &placement).or(placement.hits.iter().find(will_do)).cloned();
+    let hit = best_hit(element, &placement).or(placement.hits.iter().find(will_do));
     let is_mostly_clipped =
         visible_bounds.width * visible_bounds.height < bounds.width * bounds.height / 2.0;
     if needs.uncovered
@@ -178,13 +167,10 @@ pub fn aim(
         enabled: needs.enabled && !force,
         reachable: true,
         bounds: checks_place.then_some(bounds),
-        hit: if checks_place { hit.clone() } else { None },
+        hit: if checks_place { hit.cloned() } else { None },
     };
-    Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })))
-}
-
-fn describe(app: &mut App, id: ElementId) -> String {
-    app.element(id).map_or(id.to_string(), |found| found.brief())
+    let point = hit.map(|hit| hit.point);
+    Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, point })))
 }
 
 fn hidden(found: &Found) -> Error {
@@ -194,7 +180,7 @@ fn hidden(found: &Found) -> Error {
         .filter(|above| above.is(State::Hidden) || above.is(State::Transparent))
         .last();
     let why = match cause {
-        Some(cause) if cause != element => format!("is hidden, inside {}", cause.summary().brief()),
+        Some(cause) if cause != element => format!("is hidden, inside {}", cause.brief()),
         Some(cause) if !cause.is(State::Hidden) => "is hidden: its opacity is 0".to_owned(),
         Some(_) => "is hidden".to_owned(),
         None => "is hidden: it has no size".to_owned(),
@@ -204,12 +190,9 @@ fn hidden(found: &Found) -> Error {
 
 fn disabled(found: &Found) -> Error {
     let element = found.element();
-    let cause =
-        element.lineage().take_while(|above| above.is(State::Disabled)).last().unwrap_or(element);
-    let inside = if cause == element {
-        String::new()
-    } else {
-        format!(", inside {}", cause.summary().brief())
+    let inside = match element.source_of(State::Disabled) {
+        Some(cause) if cause != element => format!(", inside {}", cause.brief()),
+        _ => String::new(),
     };
     error!(ElementDisabled, "{} is disabled{inside}", found.brief())
         .hint(format!("xamine why {}", element.id()))
@@ -239,7 +222,7 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
     let cover = named.unwrap_or(cover.element().control());
     let selector = named
         .and_then(Element::name)
-        .map_or(cover.id().to_string(), |name| format!("#{}", xamine_base::text::name(name)));
-    not_actionable(found, "covered", &format!("is covered by {}", cover.summary().brief()))
+        .map_or(cover.id().to_string(), |name| format!("#{}", text::name(name)));
+    not_actionable(found, "covered", &format!("is covered by {}", cover.brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
 }

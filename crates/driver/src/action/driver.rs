@@ -193,11 +193,8 @@ impl Driver {
                 Aim::NotYet(error) => Attempt::NotYet(error),
                 Aim::OutOfView(found) => {
                     seen = Some(found.id());
-                    Attempt::NotYet(aim::not_actionable(
-                        &found,
-                        "outOfView",
-                        "is scrolled out of view",
-                    ))
+                    let error = aim::not_actionable(&found, "outOfView", "is scrolled out of view");
+                    Attempt::NotYet(error)
                 }
             })
         });
@@ -226,12 +223,12 @@ impl Driver {
                 .hint(format!("xamine inspect {}", target.id())));
         }
         if reply.pending_steps > 0 {
-            let message = format!(
+            return Err(error!(
+                OperationTimedOut,
                 "the app took only part of the input in time; the last {} steps were withdrawn",
                 reply.pending_steps
-            );
-            return Err(Error::new(ErrorCode::OperationTimedOut, message)
-                .hint("xamine snapshot shows how far it got; allow more with --timeout"));
+            )
+            .hint("xamine snapshot shows how far it got; allow more with --timeout"));
         }
         self.app.reset_deadline();
         Ok(())
@@ -253,10 +250,7 @@ impl Driver {
         if !self.report.settled {
             return Ok(None);
         }
-        match self.app.element(id) {
-            Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => Ok(None),
-            found => found.map(Some),
-        }
+        read_if_available(&mut self.app, id)
     }
 
     /// Fails unless `holds` becomes true of the element. An element that has gone counts as having taken the input.
@@ -271,15 +265,12 @@ impl Driver {
         }
         self.app.set_deadline(self.app.options.timeout.min(OUTCOME_WITHIN));
         let confirmed = self.app.retry(|app| {
-            Ok(match app.element(id) {
-                Ok(found) if found.element().is_visible() && !holds(found.element()) => {
+            Ok(match read_if_available(app, id)? {
+                Some(found) if found.element().is_visible() && !holds(found.element()) => {
                     Attempt::NotYet(
                         error!(OutcomeNotReached, "{} did not become {outcome}", found.brief())
                             .hint("the app may have refused it: xamine snapshot"),
                     )
-                }
-                Err(error) if error.code != ErrorCode::StaleRef && !error.is_busy() => {
-                    return Err(error);
                 }
                 _ => Attempt::Done(()),
             })
@@ -338,25 +329,23 @@ impl Driver {
     fn observe(&mut self) -> Result<()> {
         let (Some(before), true) = (self.before.take(), self.report.settled) else { return Ok(()) };
         self.app.reset_deadline();
-        match self.stable_screen(&before) {
-            Ok((screen, after)) => {
-                let mut found = changes(&before, &after);
-                // A window whose thread is busy has not gone.
-                found.retain(|change| {
-                    self.app.busy_threads == 0
-                        || change.kind != ChangeKind::Disappeared
-                        || change.element.role != Role::Window
-                });
-                self.entry.effects = effects::of(&found, &screen);
-                self.report.set_changes(found);
-                self.report.notes.extend(busy_note(self.app.busy_threads));
-            }
+        let (screen, after) = match self.stable_screen(&before) {
             Err(error) if error.is_busy() => {
                 self.report.settled = false;
                 return Ok(());
             }
-            Err(error) => return Err(error),
-        }
+            stable => stable?,
+        };
+        let mut found = changes(&before, &after);
+        // A window whose thread is busy has not gone.
+        found.retain(|change| {
+            self.app.busy_threads == 0
+                || change.kind != ChangeKind::Disappeared
+                || change.element.role != Role::Window
+        });
+        self.entry.effects = effects::of(&found, &screen);
+        self.report.set_changes(found);
+        self.report.notes.extend(busy_note(self.app.busy_threads));
         self.report.set_problems(&mut self.app, self.known_problems)
     }
 
@@ -373,6 +362,13 @@ impl Driver {
             latest = next;
         }
         Ok((screen, latest))
+    }
+}
+
+fn read_if_available(app: &mut App, id: ElementId) -> Result<Option<Found>> {
+    match app.element(id) {
+        Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => Ok(None),
+        found => found.map(Some),
     }
 }
 
@@ -413,14 +409,13 @@ fn dispatch(
         Some(Strategy::Native) if is_input => strategy::send_natively(app, target, call),
         _ => app.call(call),
     };
-    if is_input {
-        match &reply {
-            Ok(InputReply { difference: None }) => report.dispatched = Dispatched::Yes,
-            Err(error) if may_have_run(error) && report.dispatched == Dispatched::No => {
-                report.dispatched = Dispatched::Unknown;
-            }
-            _ => {}
+    match &reply {
+        _ if !is_input => {}
+        Ok(InputReply { difference: None }) => report.dispatched = Dispatched::Yes,
+        Err(error) if may_have_run(error) && report.dispatched == Dispatched::No => {
+            report.dispatched = Dispatched::Unknown;
         }
+        _ => {}
     }
     Ok(reply?.difference)
 }

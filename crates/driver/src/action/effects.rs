@@ -46,16 +46,11 @@ fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
         }
         _ => return Vec::new(),
     };
-    let subject = format!("#{}", text::name(name));
-    states(change)
-        .into_iter()
-        .map(|(kind, expected)| Effect {
-            subject: subject.clone(),
-            window: window.clone(),
-            kind,
-            expected,
-        })
-        .collect()
+    let effect = |(kind, expected)| {
+        let subject = format!("#{}", text::name(name));
+        Effect { subject, window: window.clone(), kind, expected }
+    };
+    states(change).into_iter().map(effect).collect()
 }
 
 fn of_unnamed(change: &Change, screen: &UiTree) -> Option<Effect> {

@@ -8,7 +8,7 @@ use xamine_protocol::{
 use xamine_tree::Element;
 
 use super::destructive::destructive_word;
-use crate::{app::App, target::Found};
+use crate::{app::App, hit_test::locate, target::Found};
 
 pub fn check(app: &mut App, target: &Found, steps: &[Step]) -> Result<()> {
     if app.options.rules.refuses_destructive {
@@ -33,6 +33,7 @@ pub fn is_activating_key(step: &Step) -> bool {
 fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<ElementId>> {
     let mut elements = Vec::new();
     let mut is_target_focused = false;
+    let window = target.element().window().id();
     for step in steps {
         match step {
             Step::Click(ClickStep { point, .. })
@@ -41,30 +42,19 @@ fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<Elemen
                 point: Some(point),
                 ..
             }) => {
-                let window = target.element().window().id();
-                elements.extend(
-                    app.call(crate::hit_test::locate(window, Some(*point)))?
-                        .hits
-                        .pop()
-                        .and_then(|hit| hit.element),
-                );
+                let hit = app.call(locate(window, Some(*point)))?.hits.pop();
+                elements.extend(hit.and_then(|hit| hit.element));
             }
             Step::Pointer(PointerStep { phase: PointerPhase::Down, point: None, .. }) => {
-                elements
-                    .extend(app.call(PointerCall { window: target.element().window().id() })?.hit);
+                elements.extend(app.call(PointerCall { window })?.hit);
             }
             Step::Operate(OperateStep { operation: Operation::Invoke }) => {
                 elements.push(target.id())
             }
             Step::Operate(OperateStep { operation: Operation::Focus }) => is_target_focused = true,
-            _ if is_activating_key(step) => {
-                elements.extend(if is_target_focused {
-                    Some(target.id())
-                } else {
-                    app.front_window()?.focus
-                });
-            }
-            _ => {}
+            _ if !is_activating_key(step) => {}
+            _ if is_target_focused => elements.push(target.id()),
+            _ => elements.extend(app.front_window()?.focus),
         }
     }
     elements.dedup();

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use strum::{Display, IntoStaticStr, VariantArray};
 use xamine_protocol::{
     Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
 };
@@ -18,9 +19,7 @@ const FRAME_MS: u32 = 16;
 /// How far inside an edge a gesture starts and ends.
 const INSET: f64 = 6.0;
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Direction {
     Left,
@@ -31,9 +30,7 @@ pub enum Direction {
     End,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Motion {
     Linear,
@@ -121,9 +118,9 @@ impl Stroke {
             (ends, started) = ([start, end(start)], Instant::now());
             let mut steps = vec![self.step(PointerPhase::Down, start)];
             if is_burst {
-                steps.extend(
-                    self.path(ends).into_iter().map(|point| self.step(PointerPhase::Move, point)),
-                );
+                for point in self.path(ends) {
+                    steps.push(self.step(PointerPhase::Move, point));
+                }
                 steps.push(self.step(PointerPhase::Up, ends[1]));
             }
             Ok(steps)
@@ -163,7 +160,6 @@ impl Stroke {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use strum::VariantArray;
 
     use super::*;
 

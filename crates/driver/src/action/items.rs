@@ -3,14 +3,14 @@
 use std::fmt;
 
 use xamine_base::{
-    Error, ErrorCode, Result, error,
+    Result, error,
     text::{count, nearest, quote_short},
 };
 use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
 
 use crate::{
     app::{App, Attempt},
-    target::Found,
+    target::{Found, did_you_mean},
 };
 
 const ROWS_AT_ONCE: u32 = 2000;
@@ -79,22 +79,16 @@ impl ItemQuery {
             [only] => Ok(Attempt::Done((*only).clone())),
             [] => {
                 if let Self::Member { path, .. } = self
-                    && let Some(first) = path.split(['.', '[']).next().filter(|first| {
-                        !first.is_empty()
-                            && total > 0
-                            && !members.iter().any(|member| member == first)
-                    })
+                    && let Some(first) = path.split(['.', '[']).next()
+                    && !first.is_empty()
+                    && total > 0
+                    && !members.iter().any(|member| member == first)
                 {
-                    let hint = nearest(first, members.iter().map(String::as_str))
-                        .map_or(format!("they have {}", members.join(", ")), |near| {
-                            format!("did you mean {near}?")
-                        });
-                    return Err(error!(
-                        ItemNotFound,
-                        "the items of {} have no {first}",
-                        list.brief()
-                    )
-                    .hint(hint));
+                    let near = nearest(first, members.iter().map(String::as_str));
+                    let error =
+                        error!(ItemNotFound, "the items of {} have no {first}", list.brief());
+                    return Err(error
+                        .hint(did_you_mean(near, &format!("they have {}", members.join(", ")))));
                 }
                 let near = match self {
                     Self::Text(wanted) | Self::Member { value: wanted, .. } => {
@@ -102,16 +96,14 @@ impl ItemQuery {
                     }
                     Self::Index(_) | Self::IndexOrText(..) => None,
                 };
-                let message = format!(
-                    "{} has no item {self} among its {}",
-                    list.brief(),
-                    count(total as usize, "item")
+                let items = count(total as usize, "item");
+                let hint = did_you_mean(
+                    near.map(|near| quote_short(near, 80)),
+                    &format!("xamine snapshot {} --rows 0..", list.id()),
                 );
-                let hint = near
-                    .map_or(format!("xamine snapshot {} --rows 0..", list.id()), |near| {
-                        format!("did you mean {}?", quote_short(near, 80))
-                    });
-                let mut error = Error::new(ErrorCode::ItemNotFound, message).hint(hint);
+                let mut error =
+                    error!(ItemNotFound, "{} has no item {self} among its {items}", list.brief())
+                        .hint(hint);
                 if near.is_none() {
                     error = error.lines(rows.iter().take(5).map(line));
                 }
@@ -135,12 +127,9 @@ impl ItemQuery {
         };
         let mut rows = Vec::new();
         loop {
-            let reply = app.call(ItemsCall {
-                element,
-                start: rows.len() as u32,
-                count: ROWS_AT_ONCE,
-                path: path.clone(),
-            })?;
+            let start = rows.len() as u32;
+            let reply =
+                app.call(ItemsCall { element, start, count: ROWS_AT_ONCE, path: path.clone() })?;
             let is_last = reply.rows.len() < ROWS_AT_ONCE as usize;
             rows.extend(reply.rows);
             if is_last {

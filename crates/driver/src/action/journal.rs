@@ -1,7 +1,5 @@
 //! Turns an action into a journal entry that has no ref and no secret.
 
-use std::collections::HashSet;
-
 use xamine_base::{ErrorCode, Result};
 use xamine_protocol::{ElementId, Role, ScrubCall, State};
 use xamine_session::{Effect, JournalEntry, NamedCommand};
@@ -117,22 +115,13 @@ fn secret_name(screen: &UiTree, field: ElementId) -> String {
 /// A secret that was typed earlier may come back in what the app shows, or be typed again elsewhere.
 fn remove_known_secrets(app: &mut App, entry: &mut JournalEntry) {
     let JournalEntry { line, effects, secret_argument, .. } = entry;
-    let texts: Vec<_> = line
-        .arguments
-        .values()
-        .flatten()
-        .chain(effects.iter().flat_map(texts_of))
-        .cloned()
-        .collect();
+    let arguments = line.arguments.values().flatten();
+    let texts: Vec<_> = arguments.chain(effects.iter().flat_map(texts_of)).cloned().collect();
     let scrubbed = app.call(ScrubCall { texts: texts.clone() }).unwrap_or_default().texts;
-    let secrets: HashSet<_> = texts
-        .iter()
-        .zip(&scrubbed)
-        .filter(|(text, clean)| text != clean)
-        .map(|(text, _)| text)
-        .collect();
-    let is_secret =
-        |text: &String| secrets.contains(text) || app.options.rules.privacy.texts.may_be_in(text);
+    let is_secret = |text: &String| {
+        texts.iter().zip(&scrubbed).any(|(own, clean)| own == text && clean != text)
+            || app.options.rules.privacy.texts.may_be_in(text)
+    };
 
     effects.retain(|effect| !texts_of(effect).any(is_secret));
     for (argument, values) in &mut line.arguments {

@@ -8,6 +8,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use xamine_base::text::nearest;
 use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};
 
+use crate::target::did_you_mean;
+
 /// The names that people use, and the frameworks' name where it differs.
 const NAMED_KEYS: &[(&str, &str)] = &[
     ("Enter", "Return"),
@@ -93,12 +95,11 @@ impl FromStr for Keys {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let chords = text.split_whitespace().map(chord).collect::<Result<Vec<_>, _>>()?;
-        if chords.is_empty() {
-            Err("expected a key, such as Enter or Space".to_owned())
-        } else {
-            Ok(Self { steps: chords, as_written: text.to_owned() })
+        let steps: Vec<_> = text.split_whitespace().map(chord).try_collect()?;
+        if steps.is_empty() {
+            return Err("expected a key, such as Enter or Space".to_owned());
         }
+        Ok(Self { steps, as_written: text.to_owned() })
     }
 }
 
@@ -172,12 +173,7 @@ fn key_named(name: &str) -> Result<String, String> {
     let found = known.clone().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|(known, key)| if key.is_empty() { known } else { key }.to_owned()).ok_or_else(|| {
         let near = nearest(name, known.map(|(known, _)| known));
-        format!(
-            "no such key; {}",
-            near.map_or("for text, use xamine type".to_owned(), |near| format!(
-                "did you mean {near}?"
-            ))
-        )
+        format!("no such key; {}", did_you_mean(near, "for text, use xamine type"))
     })
 }
 
@@ -200,15 +196,13 @@ fn key_for(character: char) -> Option<KeyStep> {
 }
 
 fn typed_by(key: &str, shift: bool) -> Option<char> {
-    let letter = key
-        .parse::<char>()
-        .ok()
-        .map(|letter| if shift { letter } else { letter.to_ascii_lowercase() });
-    let symbol = SYMBOL_KEYS
-        .iter()
-        .find(|(known, ..)| *known == key)
-        .map(|(_, plain, shifted)| if shift { *shifted } else { *plain });
-    letter.or(symbol).or_else(|| key.strip_prefix("NumPad")?.parse().ok())
+    if let Ok(letter) = key.parse::<char>() {
+        return Some(if shift { letter } else { letter.to_ascii_lowercase() });
+    }
+    match SYMBOL_KEYS.iter().find(|(known, ..)| *known == key) {
+        Some(&(_, plain, shifted)) => Some(if shift { shifted } else { plain }),
+        None => key.strip_prefix("NumPad")?.parse().ok(),
+    }
 }
 
 pub fn key(name: &str) -> KeyStep {

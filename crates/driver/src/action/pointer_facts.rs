@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_protocol::{ElementId, Point, PointerButton, PointerCall, PointerReply, Role, State};
-use xamine_tree::{Element, Selector, Summary, audit::Scene};
+use xamine_tree::{Action, Element, Selector, Summary, audit::Scene};
 
 use crate::{app::App, capture::layer_of};
 
@@ -56,12 +56,8 @@ impl PointerFacts {
                 && (element.name().is_some() || element.takes_clicks())
         };
         let only_in = |these: &PointerReply, those: &PointerReply| {
-            let elements = these
-                .hovered
-                .iter()
-                .filter(|id| !those.hovered.contains(id))
-                .filter_map(|id| tree.get(*id));
-            elements
+            let ids = these.hovered.iter().filter(|id| !those.hovered.contains(id));
+            ids.filter_map(|id| tree.get(*id))
                 .filter(is_telling)
                 .filter(|element| element.role() != Role::Window)
                 .take(PATH_SHOWN)
@@ -72,14 +68,11 @@ impl PointerFacts {
         let is_drawn_there = |element: &Element<'_>| {
             element.is_visible()
                 && !element.is_template_part()
-                && element.supports(xamine_tree::Action::Focus)
+                && element.supports(Action::Focus)
                 && scene.shown(*element).contains(point)
+                && hit.is_none_or(|hit| layer_of(hit) == layer_of(*element))
         };
-        let drawn = tree
-            .elements()
-            .rev()
-            .filter(|element| hit.is_none_or(|hit| layer_of(hit) == layer_of(*element)))
-            .find(is_drawn_there);
+        let drawn = tree.elements().rev().find(is_drawn_there);
         let is_in = |role| lineage.iter().any(|above| above.role() == role);
         let parent = hover_parent.map(|selector| app.resolve(selector)).transpose()?;
         Ok(Some(Self {
@@ -100,10 +93,7 @@ impl PointerFacts {
                 .collect(),
             entered: only_in(&now, before),
             left: only_in(before, &now),
-            captor: now
-                .captured_by
-                .and_then(|id| tree.get(id))
-                .map(|captor| captor.control().summary()),
+            captor: now.captured_by.and_then(|id| Some(tree.get(id)?.control().summary())),
             missed: drawn.filter(|drawn| !lineage.contains(drawn)).map(Element::summary),
             hover_parent: parent.map(|parent| HoverParent {
                 element: parent.element().summary(),
@@ -132,22 +122,20 @@ impl PointerFacts {
                 lines.push(format!("  {word} {}", listed(elements, ", ")));
             }
         }
-        lines.extend(self.missed.iter().map(|missed| {
-            format!(
-                "  {} is drawn there, and does not get the input: xamine why {}",
-                missed.brief(),
-                missed.id
-            )
-        }));
-        lines.extend(self.hover_parent.iter().map(|HoverParent { element, is_hovered }| {
-            match is_hovered {
-                true => format!("  {} is hovered", element.brief()),
-                false => format!(
-                    "  {} is not hovered, so what it does on a pointer exit can run",
-                    element.brief()
-                ),
-            }
-        }));
+        if let Some(missed) = &self.missed {
+            let (name, id) = (missed.brief(), missed.id);
+            lines.push(format!(
+                "  {name} is drawn there, and does not get the input: xamine why {id}"
+            ));
+        }
+        if let Some(parent) = &self.hover_parent {
+            let state = if parent.is_hovered {
+                "hovered"
+            } else {
+                "not hovered, so what it does on a pointer exit can run"
+            };
+            lines.push(format!("  {} is {state}", parent.element.brief()));
+        }
         lines
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_with::skip_serializing_none;
 use xamine_base::{
     Dispatched, Error, Result,
     text::{count, quote},
@@ -39,14 +40,13 @@ pub struct ActionReport {
     /// What a custom action answered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(skip)]
     pub failure: Option<Error>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Scrolled {
     pub before: Point,
     pub after: Point,
@@ -88,15 +88,11 @@ impl ActionReport {
     }
 
     pub fn effect_lines(&self) -> Vec<String> {
-        let changes = self.changes.iter().map(Change::to_string);
-        let mut lines: Vec<_> = changes
-            .flat_map(|change| change.lines().map(str::to_owned).collect::<Vec<_>>())
-            .collect();
+        let changes: String = self.changes.iter().map(Change::to_string).collect();
+        let mut lines: Vec<_> = changes.lines().map(str::to_owned).collect();
         if self.omitted_changes > 0 {
-            lines.push(format!(
-                "... {}: xamine snapshot",
-                count(self.omitted_changes, "more change")
-            ));
+            let more = count(self.omitted_changes, "more change");
+            lines.push(format!("... {more}: xamine snapshot"));
         }
         lines.extend(self.problems.iter().flat_map(Problem::lines));
         lines.extend(self.notes.iter().cloned());
@@ -119,11 +115,8 @@ impl ActionReport {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let mut head = format!(
-            "{} {}",
-            self.action,
-            self.target.as_ref().map(Summary::brief).unwrap_or_default()
-        );
+        let target = self.target.as_ref().map(Summary::brief).unwrap_or_default();
+        let mut head = format!("{} {target}", self.action);
         if let Some(Scrolled { before, after, end }) = &self.scroll {
             head += &format!(" from {before} to {after} (the end is {end})");
         }
@@ -151,6 +144,7 @@ impl ActionReport {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Gesture {
@@ -159,13 +153,11 @@ pub struct Gesture {
     /// `pointer` or `range`.
     pub provenance: &'static str,
     pub source_bounds: Rect,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub destination_bounds: Option<Rect>,
     /// A part of the source is out of view, and the gesture kept to the rest.
     pub clipped: bool,
     pub requested_ms: u32,
     pub effective_ms: u128,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f64>,
 }
 

@@ -1,5 +1,7 @@
 //! The ways by which an action's steps can get to the app.
 
+use itertools::Itertools;
+use strum::{Display, IntoStaticStr, VariantArray};
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_protocol::{
     ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers,
@@ -10,9 +12,7 @@ use xamine_tree::Action;
 
 use crate::{app::App, target::Found};
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, strum::Display, strum::VariantArray, strum::IntoStaticStr,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     Semantic,
@@ -25,6 +25,9 @@ pub fn lacking(what: &str) -> Error {
 }
 
 pub fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>) -> Result<Vec<Step>> {
+    if strategy != Some(Strategy::Semantic) {
+        return Ok(steps);
+    }
     let semantic = |step| match step {
         Step::Click(ClickStep { button: PointerButton::Left, count: 1, modifiers, .. })
             if modifiers == Modifiers::default() && target.element().supports(Action::Invoke) =>
@@ -36,11 +39,7 @@ pub fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>) -> Re
         }
         other => Ok(other),
     };
-    if strategy == Some(Strategy::Semantic) {
-        steps.into_iter().map(semantic).collect()
-    } else {
-        Ok(steps)
-    }
+    steps.into_iter().map(semantic).collect()
 }
 
 /// The probe checks the expectation and does what no device can. The real devices do the rest.
@@ -50,11 +49,8 @@ pub fn send_natively(app: &mut App, target: &Found, call: InputCall) -> Result<I
         let pixel = |origin: f64, along: f64| (origin + along * window.scaling) as i32;
         (pixel(window.client_origin.x, x), pixel(window.client_origin.y, y))
     };
-    let events = call
-        .steps
-        .iter()
-        .map(|step| device_events(step, &on_screen))
-        .collect::<Result<Vec<_>>>()?;
+    let events: Vec<_> =
+        call.steps.iter().map(|step| device_events(step, &on_screen)).try_collect()?;
     let mut desktop = Desktop::of(&app.session().run())?;
     let reply = app.call(InputCall { steps: Vec::new(), ..call.clone() })?;
     if reply.difference.is_some() {
@@ -67,10 +63,9 @@ pub fn send_natively(app: &mut App, target: &Found, call: InputCall) -> Result<I
             let steps = run.iter().map(|(step, _)| (*step).clone()).collect();
             app.call(InputCall { element: call.element, expect: Expectation::default(), steps })?;
         } else {
-            desktop.send(
-                on_screen(Point { x: window.size.width / 2.0, y: window.size.height / 2.0 }),
-                &events,
-            )?;
+            let middle = Point { x: window.size.width / 2.0, y: window.size.height / 2.0 };
+            desktop.send(on_screen(middle), &events)?;
+
             // The events come by another way than our requests, and may be a frame behind them.
             app.call(SettleCall {})?;
         }

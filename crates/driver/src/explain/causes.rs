@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::Result;
 use xamine_protocol::{
     DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role,
-    State, ValueSource,
+    Size, State, ValueSource, tenths,
 };
 use xamine_tree::{Element, Summary};
 
@@ -25,7 +26,6 @@ const SIZE_PROPERTIES: [&str; 8] = [
 ];
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Cause {
     /// `hidden`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled` or `size`.
     pub kind: &'static str,
@@ -38,15 +38,12 @@ pub struct Cause {
 
 impl Cause {
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!(
-            "{}{}",
-            self.message,
-            self.source.as_ref().map(|source| format!("  {source}")).unwrap_or_default()
-        )];
-        lines.extend(
-            self.origin.iter().flat_map(Origin::short_lines).map(|line| format!("  {line}")),
-        );
-        lines
+        let head = match &self.source {
+            Some(source) => format!("{}  {source}", self.message),
+            None => self.message.clone(),
+        };
+        let origin = self.origin.iter().flat_map(Origin::short_lines);
+        [head].into_iter().chain(origin.map(|line| format!("  {line}"))).collect()
     }
 }
 
@@ -55,8 +52,8 @@ struct Axis {
     size: &'static str,
     alignment: &'static str,
     track: &'static str,
-    length: fn(Rect) -> f64,
-    cell: fn(&GridCell) -> &GridTrack,
+    length: fn(Size) -> f64,
+    cell: fn(GridCell) -> GridTrack,
 }
 
 const AXES: [Axis; 2] = [
@@ -64,15 +61,15 @@ const AXES: [Axis; 2] = [
         size: "Width",
         alignment: "HorizontalAlignment",
         track: "column",
-        length: |rect| rect.width,
-        cell: |cell| &cell.column,
+        length: |size| size.width,
+        cell: |cell| cell.column,
     },
     Axis {
         size: "Height",
         alignment: "VerticalAlignment",
         track: "row",
-        length: |rect| rect.height,
-        cell: |cell| &cell.row,
+        length: |size| size.height,
+        cell: |cell| cell.row,
     },
 ];
 
@@ -81,6 +78,7 @@ struct CauseFinder<'a> {
     element: Element<'a>,
     /// The details of the element and of its ancestors.
     facts: HashMap<ElementId, ElementDetails>,
+    causes: Vec<Cause>,
 }
 
 pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
@@ -94,59 +92,56 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         ..Default::default()
     };
     let facts = app.details_by_id(call)?;
-    let mut finder = CauseFinder { app, element, facts };
-    let mut causes = Vec::new();
-    causes.extend(finder.hidden()?);
+    let mut finder = CauseFinder { app, element, facts, causes: Vec::new() };
+    finder.hidden()?;
     // What is switched off has not been laid out, so its size says nothing.
-    if causes.is_empty() {
+    if finder.causes.is_empty() {
         for axis in AXES {
-            causes.extend(finder.zero_size(axis)?);
+            finder.zero_size(axis)?;
         }
     }
-    if causes.is_empty() {
+    if finder.causes.is_empty() {
         if element.role() == Role::Text && element.text().is_none() {
-            causes.push(finder.cause(
-                "empty",
-                "empty: it has no text".to_owned(),
-                Some(element),
-                &["Text"],
-            )?);
+            finder.blame("empty", "empty: it has no text".to_owned(), element, &["Text"])?;
         }
-        causes.extend(finder.clipped()?);
-        causes.extend(finder.covered(found)?);
+        finder.clipped()?;
+        finder.covered()?;
     }
-    causes.extend(finder.disabled()?);
-    if causes.is_empty() {
+    finder.disabled()?;
+    if finder.causes.is_empty() {
         for axis in AXES {
-            causes.push(finder.size(axis)?);
+            finder.size(axis)?;
         }
     }
-    Ok(causes)
+    Ok(finder.causes)
 }
 
 impl<'a> CauseFinder<'a> {
-    fn cause(
+    /// Adds a cause that lies in an element, with the origin of the first of `properties` that it has.
+    fn blame(
         &mut self,
         kind: &'static str,
         message: String,
-        responsible: Option<Element<'_>>,
+        element: Element<'_>,
         properties: &[&str],
-    ) -> Result<Cause> {
-        let (mut source, mut origin) = (None, None);
-        if let Some(responsible) = responsible {
-            let found = self.app.element(responsible.id())?;
-            let position = self
-                .app
-                .details_of(found.id(), DetailsCall { origin: true, ..Default::default() })?
-                .source;
-            source = self.app.locations().of(position);
-            origin = Origin::of_first(self.app, &found, properties)?;
-        }
-        Ok(Cause { kind, message, responsible: responsible.map(Element::summary), source, origin })
+    ) -> Result<()> {
+        let found = self.app.element(element.id())?;
+        let call = DetailsCall { origin: true, ..Default::default() };
+        let position = self.app.details_of(found.id(), call)?.source;
+        let source = self.app.locations().of(position);
+        let origin = Origin::of_first(self.app, &found, properties)?;
+        let responsible = Some(element.summary());
+        self.causes.push(Cause { kind, message, responsible, source, origin });
+        Ok(())
+    }
+
+    /// Adds a cause for which no element is known to be responsible.
+    fn add_unexplained(&mut self, kind: &'static str, message: String) {
+        self.causes.push(Cause { kind, message, responsible: None, source: None, origin: None });
     }
 
     fn name(&self, other: Element<'_>) -> String {
-        if other == self.element { "it".to_owned() } else { other.summary().brief() }
+        if other == self.element { "it".to_owned() } else { other.brief() }
     }
 
     fn geometry(&self, of: Element<'_>) -> Geometry {
@@ -154,13 +149,8 @@ impl<'a> CauseFinder<'a> {
     }
 
     fn text(&self, of: Element<'_>, property: &str) -> Option<&str> {
-        self.facts
-            .get(&of.id())?
-            .properties
-            .iter()
-            .find(|fact| fact.name == property)?
-            .value
-            .as_deref()
+        let properties = &self.facts.get(&of.id())?.properties;
+        properties.iter().find(|fact| fact.name == property)?.value.as_deref()
     }
 
     fn number(&self, of: Element<'_>, property: &str) -> Option<f64> {
@@ -169,210 +159,134 @@ impl<'a> CauseFinder<'a> {
 
     /// The element and its ancestors, within its window or popup.
     fn surroundings(&self) -> Vec<Element<'a>> {
-        let lineage: Vec<_> = self.element.lineage().collect();
-        let end = lineage
-            .iter()
-            .position(|above| above.role() == Role::Popup)
-            .map_or(lineage.len(), |popup| popup + 1);
-        lineage[..end].to_vec()
+        self.element.lineage().take_while_inclusive(|above| above.role() != Role::Popup).collect()
     }
 
-    fn hidden(&mut self) -> Result<Option<Cause>> {
-        if let Some(outermost) =
-            self.element.lineage().take_while(|above| above.is(State::Hidden)).last()
-        {
+    fn hidden(&mut self) -> Result<()> {
+        if let Some(outermost) = self.element.source_of(State::Hidden) {
+            let message = format!("hidden: {} is switched off", self.name(outermost));
             // In WPF, IsVisible is only worked out from Visibility.
-            return self
-                .cause(
-                    "hidden",
-                    format!("hidden: {} is switched off", self.name(outermost)),
-                    Some(outermost),
-                    &["Visibility", "IsVisible"],
-                )
-                .map(Some);
+            self.blame("hidden", message, outermost, &["Visibility", "IsVisible"])?;
+        } else if let Some(above) =
+            self.surroundings().into_iter().find(|above| above.is(State::Transparent))
+        {
+            let message = format!("hidden: {} is fully transparent", self.name(above));
+            self.blame("hidden", message, above, &["Opacity"])?;
         }
-        let transparent =
-            self.surroundings().into_iter().find(|above| above.is(State::Transparent));
-        transparent
-            .map(|above| {
-                self.cause(
-                    "hidden",
-                    format!("hidden: {} is fully transparent", self.name(above)),
-                    Some(above),
-                    &["Opacity"],
-                )
-            })
-            .transpose()
+        Ok(())
     }
 
-    fn zero_size(&mut self, axis: Axis) -> Result<Option<Cause>> {
-        let is_zero = |of: Element<'_>| (axis.length)(self.geometry(of).bounds) <= 0.0;
-        let surroundings = self.surroundings();
-        let squeezed_in = |above: &Element<'_>| {
-            self.geometry(*above).cell.as_ref().is_some_and(|cell| {
-                (axis.cell)(cell).size <= 0.0 && (axis.cell)(cell).definition != "Auto"
-            })
+    fn zero_size(&mut self, axis: Axis) -> Result<()> {
+        let element = self.element;
+        let is_zero = |of| (axis.length)(self.geometry(of).bounds.size()) <= 0.0;
+        let empty_track = |of| {
+            let track = (axis.cell)(self.geometry(of).cell?);
+            (track.size <= 0.0 && track.definition != "Auto").then_some(track)
         };
-        let is_unseen = self.geometry(self.element).visible_bounds.is_empty();
-        let is_in_what_has_none =
-            is_unseen && surroundings.iter().any(|above| is_zero(*above) || squeezed_in(above));
-        if !is_zero(self.element) && !is_in_what_has_none {
-            return Ok(None);
+        let surroundings = self.surroundings();
+        let is_squeezed = self.geometry(element).visible_bounds.is_empty()
+            && surroundings.iter().any(|&above| is_zero(above) || empty_track(above).is_some());
+        if !is_zero(element) && !is_squeezed {
+            return Ok(());
         }
         let lack = format!("no {}", axis.size.to_lowercase());
         let limits = [axis.size.to_owned(), format!("Max{}", axis.size)];
         for above in surroundings {
             if let Some(limit) = limits.iter().find(|limit| self.number(above, limit) == Some(0.0))
             {
-                return self
-                    .cause(
-                        "zeroSize",
-                        format!("{lack}: {} has {limit} 0", self.name(above)),
-                        Some(above),
-                        &[limit],
-                    )
-                    .map(Some);
+                let message = format!("{lack}: {} has {limit} 0", self.name(above));
+                return self.blame("zeroSize", message, above, &[limit]);
             }
-            if let (true, Some(cell), Some(grid)) =
-                (squeezed_in(&above), self.geometry(above).cell, above.parent())
+            if let Some(GridTrack { index, definition, .. }) = empty_track(above)
+                && let Some(grid) = above.parent()
             {
-                let GridTrack { index, definition, .. } = (axis.cell)(&cell);
                 let message = format!(
                     "{lack}: {} is in {} {index} of {}, which is defined as {definition} and gets no room",
                     self.name(above),
                     axis.track,
-                    grid.summary().brief()
+                    grid.brief()
                 );
-                return self.cause("zeroSize", message, Some(grid), &[]).map(Some);
+                return self.blame("zeroSize", message, grid, &[]);
             }
         }
-        let element = self.element;
-        let cause = match element.role() {
-            Role::Text if element.text().is_none() => {
-                self.cause("zeroSize", format!("{lack}: it has no text"), Some(element), &["Text"])
+        let (why, property) = match element.role() {
+            Role::Text if element.text().is_none() => ("no text", Some("Text")),
+            Role::Image => ("no picture, or no room for it", Some("Source")),
+            _ if element.extras().item_count == Some(0) => ("no items", Some("ItemsSource")),
+            _ if element.subtree().skip(1).all(|inner| !inner.is_visible()) => {
+                ("no content that takes room, and nothing stretches it", None)
             }
-            Role::Image => self.cause(
-                "zeroSize",
-                format!("{lack}: it has no picture, or no room for it"),
-                Some(element),
-                &["Source"],
-            ),
-            _ if element.extras().item_count == Some(0) => self.cause(
-                "zeroSize",
-                format!("{lack}: it has no items"),
-                Some(element),
-                &["ItemsSource"],
-            ),
-            _ if element.subtree().skip(1).all(|inner| !inner.is_visible()) => self.cause(
-                "zeroSize",
-                format!("{lack}: it has no content that takes room, and nothing stretches it"),
-                Some(element),
-                &[],
-            ),
             _ => {
-                self.cause("zeroSize", format!("{lack}, for a reason that is not known"), None, &[])
+                self.add_unexplained("zeroSize", format!("{lack}, for a reason that is not known"));
+                return Ok(());
             }
         };
-        cause.map(Some)
+        self.blame("zeroSize", format!("{lack}: it has {why}"), element, property.as_slice())
     }
 
-    fn clipped(&mut self) -> Result<Option<Cause>> {
+    fn clipped(&mut self) -> Result<()> {
         let Geometry { bounds, visible_bounds, .. } = self.geometry(self.element);
         let covers = |outer: Rect| {
             outer.union(bounds).width <= outer.width + 0.5
                 && outer.union(bounds).height <= outer.height + 0.5
         };
         if covers(visible_bounds) {
-            return Ok(None);
+            return Ok(());
         }
         let how = if visible_bounds.is_empty() {
             "out of view".to_owned()
         } else {
             format!("clipped to {} of its {}", visible_bounds.size(), bounds.size())
         };
-        let too_small: Vec<_> = self
-            .surroundings()
-            .into_iter()
-            .skip(1)
-            .filter(|above| !covers(self.geometry(*above).bounds))
-            .collect();
-        let cause = if let Some(viewer) = too_small
-            .iter()
-            .find(|above| !above.is_template_part() && self.geometry(**above).scroll.is_some())
-        {
-            let offset = self.geometry(*viewer).scroll.unwrap_or_default().offset;
-            self.cause(
-                "clipped",
-                format!(
-                    "{how}: {} is scrolled to {offset}, and xamine scroll {} shows it",
-                    self.name(*viewer),
+        let mut too_small = self.surroundings().split_off(1);
+        too_small.retain(|above| !covers(self.geometry(*above).bounds));
+        for &viewer in &too_small {
+            if !viewer.is_template_part()
+                && let Some(scroll) = self.geometry(viewer).scroll
+            {
+                let message = format!(
+                    "{how}: {} is scrolled to {}, and xamine scroll {} shows it",
+                    self.name(viewer),
+                    scroll.offset,
                     self.element.id()
-                ),
-                Some(*viewer),
-                &[],
-            )
-        } else if let Some(outer) = too_small.first().map(|above| above.control()) {
-            let size = self.geometry(outer).bounds.size();
-            self.cause(
-                "clipped",
-                format!(
-                    "{how}: it reaches outside {}, which is {size} and does not scroll",
-                    self.name(outer)
-                ),
-                Some(outer),
-                &[],
-            )
-        } else {
-            self.cause(
-                "clipped",
-                format!("{how}: it is given less room than it asks for, or something has a Clip"),
-                None,
-                &[],
-            )
+                );
+                return self.blame("clipped", message, viewer, &[]);
+            }
+        }
+        let Some(outer) = too_small.first().map(|above| above.control()) else {
+            let why = "it is given less room than it asks for, or something has a Clip";
+            self.add_unexplained("clipped", format!("{how}: {why}"));
+            return Ok(());
         };
-        cause.map(Some)
+        let (name, size) = (self.name(outer), self.geometry(outer).bounds.size());
+        let message =
+            format!("{how}: it reaches outside {name}, which is {size} and does not scroll");
+        self.blame("clipped", message, outer, &[])
     }
 
-    fn covered(&mut self, found: &Found) -> Result<Option<Cause>> {
-        let placement = self.app.call(hit_test::locate(found.id(), None))?;
+    fn covered(&mut self) -> Result<()> {
+        let placement = self.app.call(hit_test::locate(self.element.id(), None))?;
         if let Some(dialog) = placement.blocked_by {
             let dialog = self.app.element(dialog)?;
-            return self
-                .cause(
-                    "covered",
-                    format!("blocked: the modal dialog {} takes the input", dialog.brief()),
-                    Some(dialog.element()),
-                    &[],
-                )
-                .map(Some);
+            let message = format!("blocked: the modal dialog {} takes the input", dialog.brief());
+            return self.blame("covered", message, dialog.element(), &[]);
         }
         if hit_test::is_reachable(self.element, &placement) {
-            return Ok(None);
+            return Ok(());
         }
-        let Some(hit) = placement.hits.first() else { return Ok(None) };
+        let Some(hit) = placement.hits.first() else { return Ok(()) };
         let (HitRelation::Other, Some(cover)) = (hit.relation, hit.element) else {
-            return self
-                .cause(
-                    "covered",
-                    "the pointer passes through it".to_owned(),
-                    Some(self.element),
-                    &["IsHitTestVisible"],
-                )
-                .map(Some);
+            let message = "the pointer passes through it".to_owned();
+            return self.blame("covered", message, self.element, &["IsHitTestVisible"]);
         };
         let cover = self.app.element(cover)?;
         let cover = hit_test::outermost_named(&hit_test::apart_from(cover.element(), self.element))
             .unwrap_or(cover.element().control());
-        self.cause("covered", format!("covered by {}", cover.summary().brief()), Some(cover), &[])
-            .map(Some)
+        self.blame("covered", format!("covered by {}", cover.brief()), cover, &[])
     }
 
-    fn disabled(&mut self) -> Result<Option<Cause>> {
-        let Some(outermost) =
-            self.element.lineage().take_while(|above| above.is(State::Disabled)).last()
-        else {
-            return Ok(None);
-        };
+    fn disabled(&mut self) -> Result<()> {
+        let Some(outermost) = self.element.source_of(State::Disabled) else { return Ok(()) };
         let call = DetailsCall {
             properties: vec!["IsEnabled".to_owned(), "Command".to_owned()],
             ..Default::default()
@@ -383,85 +297,46 @@ impl<'a> CauseFinder<'a> {
                 fact.name == name && (fact.source != ValueSource::Default || fact.binding.is_some())
             })
         };
-        let name = self.name(outermost);
-        let cause = match (
-            is_set("IsEnabled").filter(|fact| fact.value.as_deref() == Some("False")),
-            is_set("Command"),
-        ) {
-            (None, Some(command)) => {
-                let why = if command.value.is_some() {
-                    "that cannot execute now"
-                } else {
-                    "binding that gives no command"
-                };
-                self.cause(
-                    "disabled",
-                    format!("disabled: {name} has a command {why}"),
-                    Some(outermost),
-                    &["Command"],
-                )
+        let switched_off =
+            is_set("IsEnabled").filter(|fact| fact.value.as_deref() == Some("False"));
+        let (why, property) = match is_set("Command") {
+            _ if switched_off.is_some() => ("is not enabled", Some("IsEnabled")),
+            Some(command) if command.value.is_some() => {
+                ("has a command that cannot execute now", Some("Command"))
             }
-            (Some(_), _) => self.cause(
-                "disabled",
-                format!("disabled: {name} is not enabled"),
-                Some(outermost),
-                &["IsEnabled"],
-            ),
-            (None, None) => self.cause(
-                "disabled",
-                format!("disabled: {name} disables itself, for a reason that is not known"),
-                Some(outermost),
-                &[],
-            ),
+            Some(_) => ("has a command binding that gives no command", Some("Command")),
+            None => ("disables itself, for a reason that is not known", None),
         };
-        cause.map(Some)
+        let message = format!("disabled: {} {why}", self.name(outermost));
+        self.blame("disabled", message, outermost, property.as_slice())
     }
 
-    fn size(&mut self, axis: Axis) -> Result<Cause> {
-        let (element, Geometry { bounds, cell, .. }) = (self.element, self.geometry(self.element));
-        let length = (axis.length)(bounds);
-        let head = format!("{} {}", axis.size.to_lowercase(), (length * 10.0).round() / 10.0);
+    fn size(&mut self, axis: Axis) -> Result<()> {
+        let element = self.element;
+        let Geometry { bounds, cell, desired_size, .. } = self.geometry(element);
+        let length = (axis.length)(bounds.size());
+        let is_its_length = |number: f64| (number - length).abs() < 1.0;
+        let head = format!("{} {}", axis.size.to_lowercase(), tenths(length));
         let limits =
             [axis.size.to_owned(), format!("Max{}", axis.size), format!("Min{}", axis.size)];
-        if let Some(limit) = limits.iter().find(|limit| {
-            self.number(element, limit).is_some_and(|number| (number - length).abs() < 1.0)
-        }) {
-            return self.cause("size", format!("{head}: set by {limit}"), Some(element), &[limit]);
+        if let Some(limit) =
+            limits.iter().find(|limit| self.number(element, limit).is_some_and(is_its_length))
+        {
+            return self.blame("size", format!("{head}: set by {limit}"), element, &[limit]);
         }
-        let (desired, parent) = (
-            self.geometry(element).desired_size,
-            element.lineage().skip(1).find(|above| !above.is_template_part()),
-        );
-        let fits_content = (length
-            - (axis.length)(Rect { x: 0.0, y: 0.0, width: desired.width, height: desired.height }))
-        .abs()
-            < 1.0;
-        match (parent, cell) {
-            _ if fits_content => {
-                self.cause("size", format!("{head}: what its content needs"), Some(element), &[])
+        let parent = element.ancestors().find(|above| !above.is_template_part());
+        let (why, responsible) = match (parent, cell) {
+            _ if is_its_length((axis.length)(desired_size)) => {
+                ("what its content needs".to_owned(), element)
             }
             (Some(grid), Some(cell)) if self.text(element, axis.alignment) == Some("Stretch") => {
-                let GridTrack { index, definition, .. } = (axis.cell)(&cell);
-                self.cause(
-                    "size",
-                    format!(
-                        "{head}: stretched to {} {index} ({definition}) of {}",
-                        axis.track,
-                        self.name(grid)
-                    ),
-                    Some(grid),
-                    &[],
-                )
+                let GridTrack { index, definition, .. } = (axis.cell)(cell);
+                let name = self.name(grid);
+                (format!("stretched to {} {index} ({definition}) of {name}", axis.track), grid)
             }
-            (Some(parent), _) => self.cause(
-                "size",
-                format!("{head}: given by {}", self.name(parent)),
-                Some(parent),
-                &[],
-            ),
-            (None, _) => {
-                self.cause("size", format!("{head}: the window's size"), Some(element), &[])
-            }
-        }
+            (Some(parent), _) => (format!("given by {}", self.name(parent)), parent),
+            (None, _) => ("the window's size".to_owned(), element),
+        };
+        self.blame("size", format!("{head}: {why}"), responsible, &[])
     }
 }

@@ -3,12 +3,16 @@
 use serde::Serialize;
 use xamine_base::{Error, Result, display_as_json, error, text::nearest};
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
-use xamine_tree::Summary;
+use xamine_tree::{Element, Summary};
 
-use crate::{app::App, location::Location, properties::Property, target::Found};
+use crate::{
+    app::App,
+    location::Location,
+    properties::Property,
+    target::{Found, did_you_mean},
+};
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Origin {
     pub property: Property,
     pub contenders: Vec<Contender>,
@@ -61,11 +65,10 @@ impl Origin {
             },
             source: candidate.source,
             owner: Some(candidate.owner).filter(|owner| !owner.is_empty()),
-            ancestor: element
-                .element()
-                .lineage()
-                .find(|above| Some(above.id()) == candidate.ancestor)
-                .map(|above| above.summary()),
+            ancestor: candidate
+                .ancestor
+                .and_then(|id| element.element().lineage().find(|above| above.id() == id))
+                .map(Element::summary),
             value: candidate.value,
             binding: candidate.binding,
             resource_position: locations.of(candidate.resource_position.filter(|own| {
@@ -118,9 +121,7 @@ pub fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
         .clone()
         .find(|own| own.rsplit('.').next() == Some(name))
         .or_else(|| nearest(name, names));
-    let hint = near.map_or(format!("xamine inspect {} --defaults", element.id()), |near| {
-        format!("did you mean {near}?")
-    });
+    let hint = did_you_mean(near, &format!("xamine inspect {} --defaults", element.id()));
     error!(InvalidArgument, "{} has no property {name}", element.brief()).hint(hint)
 }
 
@@ -128,12 +129,14 @@ display_as_json!(Precedence);
 
 impl Contender {
     fn line(&self) -> String {
-        let owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
+        let mut owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
+        if let Some(ancestor) = &self.ancestor {
+            owner += &format!(" on {}", ancestor.brief());
+        }
         let from = self
             .resource_position
             .as_ref()
-            .map(|position| format!(" from {position}"))
-            .unwrap_or_default();
+            .map_or(String::new(), |position| format!(" from {position}"));
         let value = match (&self.binding, &self.value) {
             (Some(binding), _) if self.resource_missing => {
                 format!("{binding}, which nothing defines")
@@ -147,13 +150,7 @@ impl Contender {
         };
         let parts = [
             format!("{:<5}", self.outcome.to_string()),
-            format!(
-                "{owner}{}",
-                self.ancestor
-                    .as_ref()
-                    .map(|ancestor| format!(" on {}", ancestor.brief()))
-                    .unwrap_or_default()
-            ),
+            owner,
             self.position.as_ref().map(Location::to_string).unwrap_or_default(),
             value,
         ];

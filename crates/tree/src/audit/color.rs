@@ -1,8 +1,8 @@
 use std::fmt;
 
 /// Red, green, blue and alpha from 0 to 1, not premultiplied.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Color {
+#[derive(Clone, Copy)]
+pub struct Color {
     channels: [f64; 3],
     pub alpha: f64,
 }

@@ -6,21 +6,19 @@ use std::ops::RangeInclusive;
 use xamine_base::text::quote_short;
 use xamine_protocol::{Quality, Rect, Role, tenths};
 
-use super::{Hit, Rule, Scene, Severity, scene::is_usable};
+use super::{Hit, Rule, Scene, Severity, hits, scene::is_usable};
 use crate::{Element, roles};
 
 const NEAR_MISS: RangeInclusive<f64> = 1.5..=5.0;
 
-pub(super) const ICON_CENTER: Rule = Rule {
+pub const ICON_CENTER: Rule = Rule {
     id: "design.alignment.icon_center_mismatch",
     severity: Severity::Warning,
     summary: "An icon is a few pixels off the centre of its button, or of the one line of text beside it.",
-    check: |scene| {
-        scene.icons.iter().filter_map(|icon| Some((*icon, off_center(scene, *icon)?))).collect()
-    },
+    check: |scene| hits(&scene.icons, |icon| off_center(scene, icon)),
 };
 
-pub(super) const SPACING: Rule = Rule {
+pub const SPACING: Rule = Rule {
     id: "design.spacing.inconsistent_gap",
     severity: Severity::Warning,
     summary: "In a row or column of four or more like elements, one gap is a few pixels unlike the rest.",
@@ -28,20 +26,15 @@ pub(super) const SPACING: Rule = Rule {
         let odd = lines(scene).filter_map(|line| {
             let gaps: Vec<_> = line.windows(2).map(|pair| pair[1].start - pair[0].end).collect();
             let (index, usual) = odd_one(&gaps)?;
-            Some((
-                line[index + 1].element,
-                format!(
-                    "The gap before it is {}, and the other gaps are {}.",
-                    tenths(gaps[index]),
-                    tenths(usual)
-                ),
-            ))
+            let (gap, usual) = (tenths(gaps[index]), tenths(usual));
+            let message = format!("The gap before it is {gap}, and the other gaps are {usual}.");
+            Some((line[index + 1].element, message))
         });
         odd.collect()
     },
 };
 
-pub(super) const ITEM_HEIGHT: Rule = Rule {
+pub const ITEM_HEIGHT: Rule = Rule {
     id: "design.spacing.repeated_item_height",
     severity: Severity::Warning,
     summary: "Of four or more like elements in a row or column, one is a few pixels taller or shorter than the rest.",
@@ -53,34 +46,22 @@ pub(super) const ITEM_HEIGHT: Rule = Rule {
                 let heights: Vec<_> =
                     line.iter().map(|item| scene.look(item.element).bounds.height).collect();
                 let (index, usual) = odd_one(&heights)?;
-                Some((
-                    line[index].element,
-                    format!(
-                        "It is {} high, and the others are {}.",
-                        tenths(heights[index]),
-                        tenths(usual)
-                    ),
-                ))
+                let (height, usual) = (tenths(heights[index]), tenths(usual));
+                let message = format!("It is {height} high, and the others are {usual}.");
+                Some((line[index].element, message))
             });
         odd.collect()
     },
 };
 
-pub(super) const INDICATOR_CONTRAST: Rule = Rule {
+pub const INDICATOR_CONTRAST: Rule = Rule {
     id: "design.contrast.low_indicator",
     severity: Severity::Warning,
     summary: "An enabled icon or status dot has a contrast below 2:1.",
-    check: |scene| {
-        scene
-            .icons
-            .iter()
-            .filter(|icon| is_usable(icon))
-            .filter_map(|icon| Some((*icon, faint(scene, *icon)?)))
-            .collect()
-    },
+    check: |scene| hits(&scene.icons, |icon| faint(scene, icon)),
 };
 
-pub(super) const SEAM: Rule = Rule {
+pub const SEAM: Rule = Rule {
     id: "design.surface.unintended_1px_seam",
     severity: Severity::Warning,
     summary: "Another colour shows through a one-pixel gap between the only two surfaces of one colour.",
@@ -94,7 +75,7 @@ pub(super) const SEAM: Rule = Rule {
     },
 };
 
-pub(super) const CORNER_RADIUS: Rule = Rule {
+pub const CORNER_RADIUS: Rule = Rule {
     id: "design.surface.corner_radius_mismatch",
     severity: Severity::Warning,
     summary: "A surface's corner sticks out of the rounded corner of the surface around it.",
@@ -107,25 +88,20 @@ pub(super) const CORNER_RADIUS: Rule = Rule {
     },
 };
 
-pub(super) const WRAPPING: Rule = Rule {
+pub const WRAPPING: Rule = Rule {
     id: "design.text.wrapping",
     severity: Severity::Warning,
     summary: "Text wraps in the middle of a word.",
-    check: |scene| {
-        scene.texts.iter().filter_map(|text| Some((*text, broken_word(scene, *text)?))).collect()
-    },
+    check: |scene| hits(&scene.texts, |text| broken_word(scene, text)),
 };
 
-pub(super) const DENSITY: Rule = Rule {
+pub const DENSITY: Rule = Rule {
     id: "design.text.density",
     severity: Severity::Warning,
     summary: "A label and the text after it touch, and read as one word.",
     check: |scene| {
-        scene
-            .texts
-            .windows(2)
-            .filter_map(|pair| Some((pair[1], run_together(scene, pair[0], pair[1])?)))
-            .collect()
+        let pairs = scene.texts.windows(2);
+        pairs.filter_map(|pair| Some((pair[1], run_together(scene, pair[0], pair[1])?))).collect()
     },
 };
 
@@ -143,10 +119,11 @@ fn lines<'t>(scene: &Scene<'t>) -> impl Iterator<Item = Vec<Span<'t>>> {
         .filter(|siblings| siblings.iter().all(|each| each.type_name() == siblings[0].type_name()))
         .filter_map(|siblings| {
             let along = |reach: fn(Rect) -> (f64, f64)| {
-                let spans =
-                    siblings.iter().map(|element| (*element, reach(scene.look(*element).bounds)));
-                let line: Vec<_> =
-                    spans.map(|(element, (start, end))| Span { element, start, end }).collect();
+                let span = |&element: &Element<'t>| {
+                    let (start, end) = reach(scene.look(element).bounds);
+                    Span { element, start, end }
+                };
+                let line: Vec<_> = siblings.iter().map(span).collect();
                 line.windows(2).all(|pair| pair[1].start >= pair[0].end - 0.5).then_some(line)
             };
             along(|area| (area.y, area.bottom())).or_else(|| along(|area| (area.x, area.right())))
@@ -155,20 +132,17 @@ fn lines<'t>(scene: &Scene<'t>) -> impl Iterator<Item = Vec<Span<'t>>> {
 
 /// The index of the only number that nearly misses the rest, and the rest's value.
 fn odd_one(numbers: &[f64]) -> Option<(usize, f64)> {
-    let mut sorted = numbers.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let usual = sorted[sorted.len() / 2];
-    let mut odd = (0..numbers.len()).filter(|index| (numbers[*index] - usual).abs() > 1.0);
-    odd.next()
-        .filter(|index| {
-            odd.next().is_none() && NEAR_MISS.contains(&(numbers[*index] - usual).abs())
-        })
-        .map(|index| (index, usual))
+    let usual = numbers.iter().copied().sorted_by(f64::total_cmp).nth(numbers.len() / 2)?;
+    let index =
+        numbers.iter().positions(|number| (number - usual).abs() > 1.0).exactly_one().ok()?;
+    NEAR_MISS.contains(&(numbers[index] - usual).abs()).then_some((index, usual))
 }
 
 fn off_center(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
-    let own = Some(scene.look(icon).bounds)
-        .filter(|own| own.width.min(own.height) > 4.0 && !scene.is_moved(icon))?;
+    let own = scene.look(icon).bounds;
+    if own.width.min(own.height) <= 4.0 || scene.is_moved(icon) {
+        return None;
+    }
     let siblings: Vec<_> = icon
         .parent()?
         .children()
@@ -189,11 +163,12 @@ fn off_center(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
             (button, scene.look(button).bounds, 2)
         }
         [text] => {
-            let line = scene
-                .look(text)
-                .text_bounds
-                .filter(|bounds| bounds.height < scene.look(text).font_size * 2.0)?;
-            (text, Some(line).filter(|line| line.x >= own.right() || line.right() <= own.x)?, 1)
+            let look = scene.look(text);
+            let is_beside = |line: &Rect| {
+                line.height < look.font_size * 2.0
+                    && (line.x >= own.right() || line.right() <= own.x)
+            };
+            (text, look.text_bounds.filter(is_beside)?, 1)
         }
         _ => return None,
     };
@@ -207,14 +182,13 @@ fn off_center(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
         "It is {} {} the centre of {}.",
         tenths(offset.abs()),
         if offset < 0.0 { less } else { more },
-        other.summary().brief()
+        other.brief()
     ))
 }
 
 fn faint(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
-    let look = Some(scene.look(icon)).filter(|look| {
-        look.bounds.width.min(look.bounds.height) > 4.0 && !look.has(Quality::Patterned)
-    })?;
+    let look = scene.look(icon);
+    let is_tiny = look.bounds.width.min(look.bounds.height) <= 4.0;
     // A disc with something on it is a backdrop.
     let is_covered = icon
         .parent()?
@@ -222,7 +196,7 @@ fn faint(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
         .skip_while(|sibling| *sibling != icon)
         .nth(1)
         .is_some_and(|next| look.bounds.contains(scene.extent(next).center()));
-    if is_covered {
+    if is_tiny || is_covered || look.has(Quality::Patterned) || !is_usable(&icon) {
         return None;
     }
     let ground = scene.backdrop(icon, look.bounds.center(), icon.index())?;
@@ -233,19 +207,22 @@ fn faint(scene: &Scene<'_>, icon: Element<'_>) -> Option<String> {
     let best = colors
         .map(|color| color.over(ground))
         .max_by(|one, other| one.contrast(ground).total_cmp(&other.contrast(ground)))?;
-    (best.contrast(ground) < 2.0).then(|| {
-        format!(
-            "It is {best} on {ground}, a contrast of {}:1. Give it 3:1.",
-            tenths(best.contrast(ground))
-        )
+    let ratio = best.contrast(ground);
+    (ratio < 2.0).then(|| {
+        format!("It is {best} on {ground}, a contrast of {}:1. Give it 3:1.", tenths(ratio))
     })
 }
 
 fn seam<'t>(scene: &Scene<'t>, first: Element<'t>, second: Element<'t>) -> Option<Hit<'t>> {
     let (one, other) = (scene.look(first), scene.look(second));
-    let fill = Some(scene.color(first, one.fill)).filter(|fill| {
-        fill.is_opaque() && one.fill == other.fill && one.radii.is_empty() && other.radii.is_empty()
-    })?;
+    let fill = scene.color(first, one.fill);
+    if !fill.is_opaque()
+        || one.fill != other.fill
+        || !one.radii.is_empty()
+        || !other.radii.is_empty()
+    {
+        return None;
+    }
     let (a, b) = (one.bounds, other.bounds);
     let shared = a.inflated(1.5).intersection(b);
     let between = [
@@ -258,34 +235,29 @@ fn seam<'t>(scene: &Scene<'t>, first: Element<'t>, second: Element<'t>) -> Optio
     let ground = scene
         .backdrop(first, gap.center(), first.index())
         .filter(|ground| ground.contrast(fill) > 1.1)?;
+    let first = first.brief();
     Some((
         second,
-        format!(
-            "A line of {ground} shows between it and {}, which are both {fill}.",
-            first.summary().brief()
-        ),
+        format!("A line of {ground} shows between it and {first}, which are both {fill}."),
     ))
 }
 
 fn protruding_corner(scene: &Scene<'_>, surface: Element<'_>) -> Option<String> {
-    let inner = Some(scene.look(surface)).filter(|look| {
-        !look.has(Quality::Figure) && scene.paints(surface) && !scene.is_moved(surface)
-    })?;
-    let mut around =
-        surface.lineage().skip(1).take(6).take_while(|above| {
-            above.role() != Role::Popup && scene.move_together(*above, surface)
-        });
+    let inner = scene.look(surface);
+    if inner.has(Quality::Figure) || !scene.paints(surface) || scene.is_moved(surface) {
+        return None;
+    }
+    let mut around = surface
+        .ancestors()
+        .take(6)
+        .take_while(|above| above.role() != Role::Popup && scene.move_together(*above, surface));
     let rounded = around
         .find(|above| !scene.look(*above).radii.is_empty())
         .filter(|above| above.template_owner().is_none())?;
     let outer = Some(scene.look(rounded)).filter(|look| !look.has(Quality::RoundsClip))?;
     let (own, theirs) = (inner.bounds, outer.bounds);
-    let (left, top, right, bottom) = (
-        own.x - theirs.x,
-        own.y - theirs.y,
-        theirs.right() - own.right(),
-        theirs.bottom() - own.bottom(),
-    );
+    let (left, right) = (own.x - theirs.x, theirs.right() - own.right());
+    let (top, bottom) = (own.y - theirs.y, theirs.bottom() - own.bottom());
     let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
     let (radius, own_radius) = corners.into_iter().zip(&outer.radii).enumerate().find_map(
         |(corner, ((across, down), radius))| {
@@ -303,7 +275,7 @@ fn protruding_corner(scene: &Scene<'_>, surface: Element<'_>) -> Option<String> 
     Some(format!(
         "Its corner of radius {} sticks out of {}, whose radius is {}.",
         tenths(own_radius),
-        rounded.summary().brief(),
+        rounded.brief(),
         tenths(radius)
     ))
 }
@@ -322,11 +294,8 @@ fn broken_word(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
     let is_narrow = look.bounds.width < words.chars().count() as f64 * look.font_size * 0.6
         && look.text_bounds?.width > look.bounds.width - look.font_size * 1.5;
     (is_prose && is_narrow && !is_in_field && lines > words.split(' ').count() as f64).then(|| {
-        format!(
-            "{} breaks inside a word, at a width of {}.",
-            quote_short(words, 40),
-            tenths(look.bounds.width)
-        )
+        let width = tenths(look.bounds.width);
+        format!("{} breaks inside a word, at a width of {width}.", quote_short(words, 40))
     })
 }
 

@@ -29,13 +29,9 @@ pub fn findings<'t>(scene: &Scene<'t>, rules: &[&'static Rule]) -> Vec<Finding<'
                 _ => {
                     let digest =
                         Sha256::digest(format!("{}\n{identity}\n{}", rule.id, alike.len()));
+                    let fingerprint = hex::encode(&digest[..8]);
                     alike.push(all.len());
-                    all.push(Finding {
-                        rule,
-                        message,
-                        fingerprint: hex::encode(&digest[..8]),
-                        elements: vec![element],
-                    });
+                    all.push(Finding { rule, message, fingerprint, elements: vec![element] });
                 }
             }
         }
@@ -46,7 +42,6 @@ pub fn findings<'t>(scene: &Scene<'t>, rules: &[&'static Rule]) -> Vec<Finding<'
 
 /// Identifies an element by its name and by the names and views around it. A row's data and position are left out.
 fn identity(element: Element<'_>) -> String {
-    let row = row_of(element);
     let is_landmark = |above: &Element<'_>| {
         *above == element
             || (above.template_owner().is_none()
@@ -59,16 +54,13 @@ fn identity(element: Element<'_>) -> String {
         .map(|above| format!("{}#{}", above.type_name(), above.name().unwrap_or_default()))
         .collect();
     let control = element.control();
-    match row {
-        _ if element.name().is_some() => {}
-        Some(row) => path.extend(
-            element
-                .lineage()
-                .take_while(|above| *above != row)
-                .map(|above| place_among_siblings(above).to_string()),
-        ),
-        None if roles::is_operated(control.role()) => path.extend(control.text()),
-        None => {}
+    if element.name().is_none() {
+        if let Some(row) = row_of(element) {
+            let in_row = element.lineage().take_while(|above| *above != row);
+            path.extend(in_row.map(|above| place_among_siblings(above).to_string()));
+        } else if roles::is_operated(control.role()) {
+            path.extend(control.text());
+        }
     }
     path.join("\n")
 }

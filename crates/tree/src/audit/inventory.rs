@@ -1,10 +1,9 @@
 //! What the visible UI is made of.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xamine_base::text;
-use xamine_protocol::Role;
+use xamine_protocol::{Role, tenths};
 
 use super::Scene;
 use crate::Element;
@@ -21,7 +20,6 @@ pub struct Inventory {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Tally {
     pub name: String,
     pub count: usize,
@@ -36,26 +34,15 @@ impl Inventory {
             .filter(|element| scene.is_judged(*element) && is_in_scope(*element))
             .collect();
         let looks = || elements.iter().map(|element| scene.look(*element));
+        let roles = elements.iter().map(|element| element.role());
+        let texts = looks().filter(|look| look.text_bounds.is_some());
+        let colors = looks().flat_map(|look| [look.fill, look.foreground]);
         Self {
-            types: tally(elements.iter().map(|element| element.type_name().to_owned())),
-            classes: tally(elements.iter().flat_map(|element| element.extras().classes.clone())),
-            roles: tally(
-                elements
-                    .iter()
-                    .filter(|element| element.role() != Role::None)
-                    .map(|element| element.role().to_string()),
-            ),
-            font_sizes: tally(
-                looks()
-                    .filter(|look| look.text_bounds.is_some())
-                    .map(|look| xamine_protocol::tenths(look.font_size).to_string()),
-            ),
-            colors: tally(
-                looks()
-                    .flat_map(|look| [look.fill, look.foreground])
-                    .filter(|argb| argb >> 24 != 0)
-                    .map(|argb| format!("#{argb:08X}")),
-            ),
+            types: tally(elements.iter().map(|element| element.type_name())),
+            classes: tally(elements.iter().flat_map(|element| &element.extras().classes)),
+            roles: tally(roles.filter(|role| *role != Role::None)),
+            font_sizes: tally(texts.map(|look| tenths(look.font_size))),
+            colors: tally(colors.filter(|argb| argb >> 24 != 0).map(|argb| format!("#{argb:08X}"))),
         }
     }
 
@@ -72,22 +59,15 @@ impl Inventory {
                 .iter()
                 .take(40)
                 .map(|tally| format!("{} x{}", text::one_line(&tally.name), tally.count));
-            format!(
-                "{title}: {}",
-                shown
-                    .chain(
-                        (list.len() > 40).then(|| format!("{} more with --json", list.len() - 40))
-                    )
-                    .join(", ")
-            )
+            let more = (list.len() > 40).then(|| format!("{} more with --json", list.len() - 40));
+            format!("{title}: {}", shown.chain(more).join(", "))
         };
         lists.into_iter().filter(|(_, list)| !list.is_empty()).map(line).collect()
     }
 }
 
-fn tally(names: impl Iterator<Item = String>) -> Vec<Tally> {
-    let mut counts = FxHashMap::default();
-    names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
+fn tally(names: impl Iterator<Item: ToString>) -> Vec<Tally> {
+    let counts = names.counts_by(|name| name.to_string());
     let mut list: Vec<_> = counts.into_iter().map(|(name, count)| Tally { name, count }).collect();
     list.sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.name.cmp(&other.name)));
     list

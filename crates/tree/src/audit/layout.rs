@@ -1,69 +1,51 @@
 use xamine_base::text::quote_short;
-use xamine_protocol::{Quality, Rect, Role, tenths};
+use xamine_protocol::{Quality, Role, tenths};
 
-use super::{Hit, Rule, Scene, Severity, scene::Areas};
+use super::{Hit, Rule, Scene, Severity, hits, scene::Areas};
 use crate::{Element, roles};
 
 /// Rounding, borders and focus rings account for this much.
 const SLACK: f64 = 2.0;
 
-pub(super) const TEXT_CLIPPED: Rule = Rule {
+pub const TEXT_CLIPPED: Rule = Rule {
     id: "layout.text_clipped",
     severity: Severity::Warning,
     summary: "Text is cut off with no ellipsis, and scrolling does not show the rest.",
-    check: |scene| {
-        scene.texts.iter().filter_map(|text| Some((*text, clipped_text(scene, *text)?))).collect()
-    },
+    check: |scene| hits(&scene.texts, |text| clipped_text(scene, text)),
 };
 
-pub(super) const CONTENT_CLIPPED: Rule = Rule {
+pub const CONTENT_CLIPPED: Rule = Rule {
     id: "layout.content_clipped",
     severity: Severity::Warning,
     summary: "A part of a control is cut off, and scrolling does not show it.",
     check: |scene| {
-        let clipped =
-            scene.controls.iter().filter(|control| is_cut(scene, **control)).map(|control| {
-                let (whole, shown) = (scene.extent(*control), scene.shown(*control));
-                (
-                    *control,
-                    format!(
-                        "Only {} of its {} shows: {} cuts it off.",
-                        shown.size(),
-                        whole.size(),
-                        clipper(scene, *control)
-                    ),
+        hits(&scene.controls, |control| {
+            is_cut(scene, control).then(|| {
+                let (whole, shown) = (scene.extent(control).size(), scene.shown(control).size());
+                format!(
+                    "Only {shown} of its {whole} shows: {} cuts it off.",
+                    clipper(scene, control)
                 )
-            });
-        clipped.collect()
+            })
+        })
     },
 };
 
-pub(super) const UNREACHABLE: Rule = Rule {
+pub const UNREACHABLE: Rule = Rule {
     id: "layout.unreachable",
     severity: Severity::Error,
     summary: "A control or text lies wholly outside what can be seen or scrolled to.",
     check: |scene| {
-        let own_texts = scene.texts.iter().filter(|text| host_of(**text).is_none());
-        let lost = scene
-            .controls
-            .iter()
-            .chain(own_texts)
-            .filter(|element| is_placed(scene, **element) && seen(scene, **element).is_empty());
-        lost.map(|element| {
-            (
-                *element,
-                format!(
-                    "It lies at {}, outside {}, which does not scroll there.",
-                    scene.extent(*element),
-                    clipper(scene, *element)
-                ),
-            )
+        hits(controls_and_texts(scene), |element| {
+            (is_placed(scene, element) && scene.seen(element).is_empty()).then(|| {
+                let (area, outer) = (scene.extent(element), clipper(scene, element));
+                format!("It lies at {area}, outside {outer}, which does not scroll there.")
+            })
         })
-        .collect()
     },
 };
 
-pub(super) const OVERLAP: Rule = Rule {
+pub const OVERLAP: Rule = Rule {
     id: "layout.overlap",
     severity: Severity::Warning,
     summary: "A control or text is drawn over another, with no surface between them.",
@@ -75,8 +57,9 @@ fn host_of(text: Element<'_>) -> Option<Element<'_>> {
     text.text_host().filter(|host| roles::is_operated(host.role()))
 }
 
-fn seen(scene: &Scene<'_>, element: Element<'_>) -> Rect {
-    scene.extent(element).intersection(scene.limit(element))
+/// Lists the controls, and the texts that are not a control's content.
+fn controls_and_texts<'s, 't>(scene: &'s Scene<'t>) -> impl Iterator<Item = &'s Element<'t>> {
+    scene.controls.iter().chain(scene.texts.iter().filter(|text| host_of(**text).is_none()))
 }
 
 /// Whether the app decides the element's room. A user can widen a grid's column, and a field shows as much as it can.
@@ -97,7 +80,7 @@ fn is_cut(scene: &Scene<'_>, control: Element<'_>) -> bool {
 }
 
 fn clipped_text(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
-    let (look, whole, shown) = (scene.look(text), scene.extent(text), seen(scene, text));
+    let (look, whole, shown) = (scene.look(text), scene.extent(text), scene.seen(text));
     // A line's box is taller than its letters.
     let is_short = whole.height - shown.height > (look.font_size * 0.3).max(SLACK)
         || look.has(Quality::DropsLines);
@@ -107,29 +90,26 @@ fn clipped_text(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
     }
     // Another rule reports it, or the control around it.
     if host_of(text)
-        .map_or(shown.is_empty(), |host| is_cut(scene, host) || seen(scene, host).is_empty())
+        .map_or(shown.is_empty(), |host| is_cut(scene, host) || scene.seen(host).is_empty())
     {
         return None;
     }
     let words = quote_short(text.node().text.as_deref()?, 40);
-    Some(match is_narrow {
-        true => format!(
-            "{words} needs a width of {}, and {} leaves it {}. Make room, or set TextWrapping or TextTrimming.",
-            tenths(whole.width),
-            clipper(scene, text),
-            tenths(shown.width)
-        ),
-        false => format!(
-            "{words} needs more height than the {} that {} leaves it.",
-            tenths(shown.height),
-            clipper(scene, text)
-        ),
+    let outer = clipper(scene, text);
+    Some(if is_narrow {
+        let (needed, left) = (tenths(whole.width), tenths(shown.width));
+        format!(
+            "{words} needs a width of {needed}, and {outer} leaves it {left}. Make room, or set TextWrapping or TextTrimming."
+        )
+    } else {
+        let left = tenths(shown.height);
+        format!("{words} needs more height than the {left} that {outer} leaves it.")
     })
 }
 
 /// What cuts the element off, as the app's author knows it.
 fn clipper(scene: &Scene<'_>, element: Element<'_>) -> String {
-    let (whole, shown) = (scene.extent(element), seen(scene, element));
+    let (whole, shown) = (scene.extent(element), scene.seen(element));
     let cuts_as_much = |above: &Element<'_>| {
         let left = scene.look(*above).clip.map_or(whole, |clip| whole.intersection(clip));
         if shown.is_empty() {
@@ -139,49 +119,41 @@ fn clipper(scene: &Scene<'_>, element: Element<'_>) -> String {
                 || left.height < whole.height - 0.5 && left.height <= shown.height + 0.5
         }
     };
-    let found = element.lineage().find(cuts_as_much).unwrap_or(element);
+    let mut found = element.lineage().find(cuts_as_much).unwrap_or(element);
     // An element that is given too little room clips itself.
-    let found = if found == element && (element.name().is_none() || shown.is_empty()) {
-        element.parent().unwrap_or(element)
-    } else {
-        found
-    };
+    if found == element && (element.name().is_none() || shown.is_empty()) {
+        found = element.parent().unwrap_or(element);
+    }
     match found.lineage().find(|above| above.template_owner().is_none()).unwrap_or(found) {
         owner if owner == element => "its layout".to_owned(),
-        owner => owner.summary().brief(),
+        owner => owner.brief(),
     }
 }
 
 fn overlaps<'t>(scene: &Scene<'t>) -> Vec<Hit<'t>> {
-    let own_texts = scene.texts.iter().filter(|text| host_of(**text).is_none());
-    let items: Vec<_> = scene
-        .controls
-        .iter()
-        .chain(own_texts)
-        .copied()
-        .filter(|item| !scene.is_moved(*item))
-        .collect();
+    let items: Vec<_> = controls_and_texts(scene).filter(|item| !scene.is_moved(**item)).collect();
     let core = |item: Element<'_>| {
-        seen(scene, item).inflated(-(scene.look(item).font_size * 0.2).max(SLACK))
+        scene.seen(item).inflated(-(scene.look(item).font_size * 0.2).max(SLACK))
     };
-    let areas = Areas::new(items.iter().map(|item| (item.index(), core(*item))));
-    let hits = items.iter().filter(|upper| !core(**upper).is_empty()).filter_map(|upper| {
-        let mut lower = areas
-            .meeting(core(*upper))
-            .filter(|index| *index < upper.index())
-            .map(|index| scene.tree.at(index));
-        let lower = lower.find(|lower| is_accident(scene, *lower, *upper))?;
-        let shared = seen(scene, lower).intersection(seen(scene, *upper));
-        Some((*upper, format!("It covers {} of {}.", shared.size(), lower.summary().brief())))
-    });
-    hits.collect()
+    let areas = Areas::new(items.iter().map(|item| (item.index(), core(**item))));
+    hits(items, |upper| {
+        if core(upper).is_empty() {
+            return None;
+        }
+        let earlier = areas.meeting(core(upper)).filter(|index| *index < upper.index());
+        let lower = earlier
+            .map(|index| scene.tree.at(index))
+            .find(|lower| is_accident(scene, *lower, upper))?;
+        let shared = scene.seen(lower).intersection(scene.seen(upper));
+        Some(format!("It covers {} of {}.", shared.size(), lower.brief()))
+    })
 }
 
 fn is_accident(scene: &Scene<'_>, lower: Element<'_>, upper: Element<'_>) -> bool {
     if upper.index() < lower.end() || !scene.move_together(lower, upper) {
         return false;
     }
-    let (below, above) = (seen(scene, lower), seen(scene, upper));
+    let (below, above) = (scene.seen(lower), scene.seen(upper));
     let shared = below.intersection(above);
     let is_text = |element: Element<'_>| element.role() == Role::Text;
     // These overlap on purpose: a hint or a button in a field, text under a clear field, and a text's shadow.

@@ -1,5 +1,8 @@
 //! What follows from the tree and its looks together: clips, opacity and what lies behind what.
 
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 use rstar::{
     AABB, RTree,
     primitives::{GeomWithData, Rectangle},
@@ -24,7 +27,7 @@ pub struct Scene<'t> {
     pub(super) icons: Vec<Element<'t>>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 struct Place {
     /// Nothing outside this can be seen, however the user scrolls.
     limit: Rect,
@@ -36,7 +39,7 @@ struct Place {
     part_of: Part,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Part {
     Nothing,
     /// The element is in a control that is itself a template part. The app's rows may be among such parts.
@@ -46,7 +49,7 @@ enum Part {
 }
 
 /// Finds elements by where they are.
-pub(super) struct Areas(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+pub struct Areas(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
 
 impl Areas {
     pub fn new(areas: impl Iterator<Item = (usize, Rect)>) -> Self {
@@ -69,11 +72,10 @@ fn envelope(area: Rect) -> AABB<[f64; 2]> {
 impl<'t> Scene<'t> {
     /// `looks` has one for each element.
     pub fn new(tree: &'t UiTree, looks: &'t [Look]) -> Self {
-        let places = Vec::with_capacity(tree.len());
         let mut scene = Self {
             tree,
             looks,
-            places,
+            places: Vec::with_capacity(tree.len()),
             painted: Areas(RTree::new()),
             controls: Vec::new(),
             texts: Vec::new(),
@@ -104,7 +106,7 @@ impl<'t> Scene<'t> {
     }
 
     pub fn look(&self, element: Element<'_>) -> &'t Look {
-        static NONE: std::sync::LazyLock<Look> = std::sync::LazyLock::new(Look::default);
+        static NONE: LazyLock<Look> = LazyLock::new(Look::default);
         self.looks.get(element.index()).unwrap_or_else(|| &NONE)
     }
 
@@ -169,8 +171,9 @@ impl<'t> Scene<'t> {
         self.places[element.index()].is_moved
     }
 
-    pub(super) fn limit(&self, element: Element<'_>) -> Rect {
-        self.places[element.index()].limit
+    /// The part of its extent that can be seen.
+    pub(super) fn seen(&self, element: Element<'_>) -> Rect {
+        self.extent(element).intersection(self.places[element.index()].limit)
     }
 
     pub(super) fn move_together(&self, one: Element<'_>, other: Element<'_>) -> bool {
@@ -180,15 +183,14 @@ impl<'t> Scene<'t> {
     /// The box of its text, or else its bounds.
     pub(super) fn extent(&self, element: Element<'_>) -> Rect {
         let look = self.look(element);
-        if element.role() == Role::Text {
-            look.text_bounds.unwrap_or(look.bounds)
-        } else {
-            look.bounds
+        match look.text_bounds {
+            Some(text) if element.role() == Role::Text => text,
+            _ => look.bounds,
         }
     }
 
     pub fn shown(&self, element: Element<'_>) -> Rect {
-        self.look(element).bounds.intersection(self.limit(element))
+        self.look(element).bounds.intersection(self.places[element.index()].limit)
     }
 
     pub(super) fn paints(&self, element: Element<'_>) -> bool {
@@ -211,13 +213,11 @@ impl<'t> Scene<'t> {
         let mut space = self.places[element.index()].space;
         loop {
             let at = Rect { x: point.x, y: point.y, width: 0.0, height: 0.0 };
-            let mut layers: Vec<_> = self
+            let layers = self
                 .painted
                 .meeting(at)
-                .filter(|index| *index < before && self.places[*index].space == space)
-                .collect();
-            layers.sort_unstable();
-            for layer in layers.into_iter().rev().map(|index| self.tree.at(index)) {
+                .filter(|index| *index < before && self.places[*index].space == space);
+            for layer in layers.sorted().rev().map(|index| self.tree.at(index)) {
                 let look = self.look(layer);
                 if look.has(Quality::Patterned) || look.has(Quality::Figure) {
                     return None;
@@ -237,13 +237,9 @@ impl<'t> Scene<'t> {
     pub(super) fn sibling_groups(&self, least: usize) -> impl Iterator<Item = Vec<Element<'t>>> {
         let parents =
             self.tree.elements().filter(move |parent| parent.end() - parent.index() > least);
+        let is_laid_out = |child: &Element<'_>| self.is_judged(*child) && !self.is_moved(*child);
         parents
-            .map(|parent| {
-                parent
-                    .children()
-                    .filter(|child| self.is_judged(*child) && !self.is_moved(*child))
-                    .collect::<Vec<_>>()
-            })
+            .map(move |parent| parent.children().filter(is_laid_out).collect_vec())
             .filter(move |children| children.len() >= least)
     }
 }
@@ -253,12 +249,12 @@ fn is_graphic(element: Element<'_>) -> bool {
         || element.type_info().bases.iter().any(|base| base == "Shape" || base == "IconElement")
 }
 
-pub(super) fn is_usable(element: &Element<'_>) -> bool {
+pub fn is_usable(element: &Element<'_>) -> bool {
     !element.is(State::Disabled)
 }
 
 /// Returns the element if it is a row, or else the nearest row around it.
-pub(super) fn row_of(element: Element<'_>) -> Option<Element<'_>> {
+pub fn row_of(element: Element<'_>) -> Option<Element<'_>> {
     element.lineage().find(|above| {
         let is_data = !matches!(above.role(), Role::MenuItem | Role::TabItem)
             && !roles::is_operated(above.role());

@@ -41,8 +41,10 @@ impl Selector {
 
     /// Whether it asks for a hidden element, with `:hidden` or `:not(:visible)`.
     pub fn asks_for_hidden(&self) -> bool {
-        let hidden =
-            [Test::State(Pseudo::Hidden), Test::Not(chain_of(Test::State(Pseudo::Visible)))];
+        let hidden = [
+            Test::State(ElementState::Hidden),
+            Test::Not(chain_of(Test::State(ElementState::Visible))),
+        ];
         self.chain.iter().flat_map(|link| &link.tests).any(|test| hidden.contains(test))
     }
 
@@ -62,16 +64,14 @@ impl Filter {
     /// Returns the test, and the text that stands for it.
     fn into_test(self) -> (String, Test) {
         let equals = |key: &str, attribute, operand: String| {
-            (
-                format!("[{key}={}]", quote(&operand)),
-                Test::Attribute(attribute, Comparison { operator: Operator::Equal, operand }),
-            )
+            let source = format!("[{key}={}]", quote(&operand));
+            (source, Test::Attribute(attribute, Comparison { operator: Operator::Equal, operand }))
         };
-        let state = |word: &str, pseudo, holds: bool| {
+        let state = |state: ElementState, holds| {
             if holds {
-                (format!(":{word}"), Test::State(pseudo))
+                (format!(":{state}"), Test::State(state))
             } else {
-                (format!(":not(:{word})"), Test::Not(chain_of(Test::State(pseudo))))
+                (format!(":not(:{state})"), Test::Not(chain_of(Test::State(state))))
             }
         };
         match self {
@@ -84,16 +84,12 @@ impl Filter {
             Self::Text(text) => equals("text", Attribute::Text, text),
             Self::Binding(path) => equals("binding", Attribute::Binding, path),
             Self::Command(command) => equals("command", Attribute::Command, command),
-            Self::Visible(holds) => state("visible", Pseudo::Visible, holds),
-            Self::Enabled(holds) => state("enabled", Pseudo::Enabled, holds),
-            Self::Actionable(holds) => state("actionable", Pseudo::Actionable, holds),
-            Self::Focused => state("focused", Pseudo::Focused, true),
+            Self::Visible(holds) => state(ElementState::Visible, holds),
+            Self::Enabled(holds) => state(ElementState::Enabled, holds),
+            Self::Actionable(holds) => state(ElementState::Actionable, holds),
+            Self::Focused => state(ElementState::Focused, true),
         }
     }
-}
-
-fn chain_of(test: Test) -> Chain {
-    vec![Link { relation: Relation::Descendant, tests: vec![test] }]
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Matches link by link, over sets of elements, so that the cost is linear in the tree.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use xamine_base::Result;
-use xamine_protocol::{DetailsCall, ElementDetails, REDACTED, State};
+use xamine_protocol::{BindingKind, DetailsCall, ElementDetails, REDACTED, State};
 
 use super::*;
 
@@ -33,12 +34,11 @@ struct Matcher<'t, 'f> {
 impl<'t> Matcher<'t, '_> {
     /// `nested` is true inside `:has` and `:not`, where text matches the block that draws it too.
     fn chain(&mut self, chain: &Chain, nested: bool) -> Result<Vec<Element<'t>>> {
-        let mut matches: Option<Vec<Element<'t>>> = None;
-        for link in chain {
-            let mut candidates = match &matches {
-                None => self.tree.elements().collect(),
-                Some(outer) => self.related(outer, link.relation),
-            };
+        let mut candidates: Vec<_> = self.tree.elements().collect();
+        for (position, link) in chain.iter().enumerate() {
+            if position > 0 {
+                candidates = self.related(&candidates, link.relation);
+            }
             candidates.retain(|element| {
                 !element.is_template_part() || asks_for_part(&link.tests, *element)
             });
@@ -55,15 +55,12 @@ impl<'t> Matcher<'t, '_> {
                 });
             // Between two `:nth`, order does not matter, so the probe is asked last.
             for run in link.tests.split_inclusive(|test| matches!(test, Test::Nth(_))) {
-                let mut tests: Vec<_> = run.iter().collect();
-                tests.sort_by_key(|test| cost(test));
-                for test in tests {
+                for test in run.iter().sorted_by_key(|test| cost(test)) {
                     self.apply(test, &mut candidates, narrowed)?;
                 }
             }
-            matches = Some(candidates);
         }
-        Ok(matches.unwrap_or_default())
+        Ok(candidates)
     }
 
     fn related(&self, outer: &[Element<'t>], relation: Relation) -> Vec<Element<'t>> {
@@ -95,11 +92,7 @@ impl<'t> Matcher<'t, '_> {
             Test::Type(name) => candidates.retain(|element| {
                 element.type_name() == name || element.type_info().bases.contains(name)
             }),
-            Test::Name(name) => candidates.retain(|element| {
-                [&element.node().name, &element.extras().automation_id]
-                    .iter()
-                    .any(|own| own.as_ref() == Some(name))
-            }),
+            Test::Name(name) => candidates.retain(|element| element.has_name(name)),
             Test::Class(class) => {
                 candidates.retain(|element| element.extras().classes.contains(class))
             }
@@ -107,30 +100,25 @@ impl<'t> Matcher<'t, '_> {
             Test::Attribute(attribute, comparison) => {
                 self.attribute(attribute, comparison, candidates, narrowed)?
             }
-            Test::State(Pseudo::Actionable) => {
+            Test::State(state) => {
+                if *state == ElementState::Actionable {
+                    candidates.retain(|element| element.is_visible());
+                }
                 for element in std::mem::take(candidates) {
-                    if has_state(element, Pseudo::Actionable) && self.facts.is_reachable(element)? {
+                    if state.holds_for(self.facts, element)? {
                         candidates.push(element);
                     }
                 }
             }
-            Test::State(pseudo) => candidates.retain(|element| has_state(*element, *pseudo)),
             Test::Nth(position) => {
-                *candidates = Vec::from_iter(
-                    candidates
-                        .iter()
-                        .copied()
-                        .filter(|element| element.is_visible())
-                        .nth(position - 1),
-                )
+                candidates.retain(|element| element.is_visible());
+                *candidates = Vec::from_iter(candidates.get(position - 1).copied());
             }
             Test::Has(inner) => {
-                let inner: Vec<usize> =
-                    self.chain(inner, true)?.iter().map(|element| element.index()).collect();
+                let inner = self.chain(inner, true)?;
                 candidates.retain(|element| {
-                    inner
-                        .get(inner.partition_point(|index| *index <= element.index()))
-                        .is_some_and(|index| *index < element.end())
+                    let next = inner.partition_point(|other| other.index() <= element.index());
+                    inner.get(next).is_some_and(|other| other.index() < element.end())
                 });
             }
             Test::Not(inner) => {
@@ -178,12 +166,9 @@ impl<'t> Matcher<'t, '_> {
             return Ok(());
         }
         call.elements = candidates.iter().map(|element| element.id()).collect();
-        let details = self.facts.details(call)?;
-        let passed: FxHashSet<_> = details
-            .iter()
-            .filter(|details| passes(details, attribute, comparison))
-            .map(|details| details.id)
-            .collect();
+        let mut details = self.facts.details(call)?;
+        details.retain(|details| passes(details, attribute, comparison));
+        let passed: FxHashSet<_> = details.iter().map(|details| details.id).collect();
         candidates.retain(|element| passed.contains(&element.id()));
         Ok(())
     }
@@ -192,7 +177,7 @@ impl<'t> Matcher<'t, '_> {
 fn cost(test: &Test) -> u8 {
     match test {
         Test::Attribute(Attribute::Binding | Attribute::Command | Attribute::Property(_), _) => 2,
-        Test::State(Pseudo::Actionable) => 3,
+        Test::State(ElementState::Actionable) => 3,
         Test::Nth(_) => 4,
         Test::Attribute(..) | Test::Has(_) | Test::Not(_) => 1,
         _ => 0,
@@ -224,7 +209,7 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     let mut texts = if pieces.len() > 1 { vec![pieces.join("  ")] } else { Vec::new() };
     // A grid's cells own their text; the row has it only as a whole.
     if narrowed || role != Role::DataItem {
-        texts.extend(pieces.iter().map(|piece| piece.to_string()));
+        texts.extend(pieces.iter().map(ToString::to_string));
     }
     let drawn = element.pieces_with_icons();
     if drawn.len() > pieces.len() {
@@ -241,42 +226,44 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     texts
 }
 
-fn has_state(element: Element<'_>, pseudo: Pseudo) -> bool {
-    let is = |state| element.is(state);
-    match pseudo {
-        Pseudo::Visible => element.is_visible(),
-        Pseudo::Hidden => !element.is_visible(),
-        Pseudo::Enabled => !is(State::Disabled),
-        Pseudo::Disabled => is(State::Disabled),
-        Pseudo::Actionable => {
-            element.is_visible() && !is(State::Disabled) && !element.window().is(State::Blocked)
-        }
-        Pseudo::Focused => element.has_focus(),
-        Pseudo::Checked => is(State::Checked),
-        Pseudo::Unchecked => is(State::Checkable) && !is(State::Checked) && !is(State::Mixed),
-        Pseudo::Selected => is(State::Selected),
-        Pseudo::Expanded => is(State::Expanded),
-        Pseudo::Collapsed => is(State::Expandable) && !is(State::Expanded),
+impl ElementState {
+    pub fn holds_for(self, facts: &mut dyn LazyFacts, element: Element<'_>) -> Result<bool> {
+        let is = |state| element.is(state);
+        Ok(match self {
+            Self::Visible => element.is_visible(),
+            Self::Hidden => !element.is_visible(),
+            Self::Enabled => !is(State::Disabled),
+            Self::Disabled => is(State::Disabled),
+            Self::Actionable => {
+                !is(State::Disabled)
+                    && !element.window().is(State::Blocked)
+                    && facts.is_reachable(element)?
+            }
+            Self::Focused => element.has_focus(),
+            Self::Checked => is(State::Checked),
+            Self::Unchecked => is(State::Checkable) && !is(State::Checked) && !is(State::Mixed),
+            Self::Selected => is(State::Selected),
+            Self::Expanded => is(State::Expanded),
+            Self::Collapsed => is(State::Expandable) && !is(State::Expanded),
+        })
     }
 }
 
 fn passes(details: &ElementDetails, attribute: &Attribute, comparison: &Comparison) -> bool {
     if let Attribute::Property(_) = attribute {
-        let mut readable = details
-            .properties
-            .iter()
-            .filter(|property| !property.redacted && property.error.is_none());
-        return readable.any(|property| {
-            comparison.holds_for_property(property.value.as_deref().unwrap_or("null"))
+        return details.properties.iter().any(|property| {
+            let is_readable = !property.redacted && property.error.is_none();
+            is_readable
+                && comparison.holds_for_property(property.value.as_deref().unwrap_or("null"))
         });
     }
     let bindings = details
         .bindings
         .iter()
-        .filter(|binding| binding.kind == xamine_protocol::BindingKind::Binding)
+        .filter(|binding| binding.kind == BindingKind::Binding)
         .filter(|binding| *attribute == Attribute::Binding || binding.property == "Command");
     let paths = bindings.flat_map(|binding| {
-        [binding.path.clone(), binding.path.rsplit('.').next().unwrap_or_default().to_owned()]
+        [&binding.path, binding.path.rsplit('.').next().unwrap_or_default()].map(str::to_owned)
     });
     comparison.holds_for_any(&paths.collect::<Vec<_>>())
 }
@@ -305,9 +292,7 @@ impl Comparison {
     fn holds(&self, text: &str) -> bool {
         let (text, operand) = (text.trim(), self.operand.trim());
         let numbers = || text.parse::<f64>().ok().zip(operand.parse::<f64>().ok());
-        let lowered = || {
-            (text.to_lowercase().replace(&REDACTED.to_lowercase(), "\0"), operand.to_lowercase())
-        };
+        let lowered = || text.to_lowercase().replace(&REDACTED.to_lowercase(), "\0");
         text != REDACTED
             && match self.operator {
                 // The screen does not show an access key's underscore, and XAML does.
@@ -316,9 +301,9 @@ impl Comparison {
                         || (operand.contains('_') && text == operand.replacen('_', "", 1))
                 }
                 Operator::NotEqual => text != operand,
-                Operator::Contains => lowered().0.contains(&lowered().1),
-                Operator::StartsWith => lowered().0.starts_with(&lowered().1),
-                Operator::EndsWith => lowered().0.ends_with(&lowered().1),
+                Operator::Contains => lowered().contains(&operand.to_lowercase()),
+                Operator::StartsWith => lowered().starts_with(&operand.to_lowercase()),
+                Operator::EndsWith => lowered().ends_with(&operand.to_lowercase()),
                 Operator::Less => numbers().is_some_and(|(a, b)| a < b),
                 Operator::LessOrEqual => numbers().is_some_and(|(a, b)| a <= b),
                 Operator::Greater => numbers().is_some_and(|(a, b)| a > b),

@@ -1,6 +1,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, de::IntoDeserializer};
+use strum::VariantArray;
 use winnow::{
     ascii::{digit1, hex_digit1, multispace0},
     combinator::{alt, delimited, opt, terminated},
@@ -16,20 +17,8 @@ use xamine_base::{
 use super::*;
 
 const MAX_NESTING: usize = 16;
-
-const PSEUDO_CLASSES: [(&str, Pseudo); 11] = [
-    ("visible", Pseudo::Visible),
-    ("hidden", Pseudo::Hidden),
-    ("enabled", Pseudo::Enabled),
-    ("disabled", Pseudo::Disabled),
-    ("actionable", Pseudo::Actionable),
-    ("focused", Pseudo::Focused),
-    ("checked", Pseudo::Checked),
-    ("unchecked", Pseudo::Unchecked),
-    ("selected", Pseudo::Selected),
-    ("expanded", Pseudo::Expanded),
-    ("collapsed", Pseudo::Collapsed),
-];
+const NUMERIC_OPERATORS: [Operator; 4] =
+    [Operator::Less, Operator::LessOrEqual, Operator::Greater, Operator::GreaterOrEqual];
 
 /// What is wrong, and how much of the selector was left there.
 #[derive(Debug)]
@@ -149,7 +138,7 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
     let at_operand = *input;
     let operand = operand(input, |c| c == ']')?;
     expect(input, (multispace0, ']'), "]")?;
-    if operator.is_numeric() && operand.parse::<f64>().is_err() {
+    if NUMERIC_OPERATORS.contains(&operator) && operand.parse::<f64>().is_err() {
         return mistake(at_operand, "expected a number");
     }
     let attribute = match key {
@@ -163,16 +152,10 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
                 mistake(at_operand, error.to_string().replace("variant", "role"))
             });
         }
-        "type" => Attribute::Type,
-        "text" => Attribute::Text,
-        "value" => Attribute::Value,
-        "label" => Attribute::Label,
-        "placeholder" => Attribute::Placeholder,
-        "binding" => Attribute::Binding,
-        "command" => Attribute::Command,
         _ if key.starts_with(char::is_lowercase) => {
             let known = "type, text, value, label, placeholder, role, binding, command, or a property such as Width";
-            return mistake(at_key, format!("unknown attribute {key}; use {known}"));
+            key.parse()
+                .or_else(|_| mistake(at_key, format!("unknown attribute {key}; use {known}")))?
         }
         _ => Attribute::Property(key.to_owned()),
     };
@@ -182,12 +165,12 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
 fn pseudo_class(input: &mut &str, nesting: usize) -> Parsed<Test> {
     let at_name = *input;
     let name = expect(input, word, "a state after the colon")?;
-    if let Some((_, pseudo)) = PSEUDO_CLASSES.iter().find(|(known, _)| *known == name) {
-        return Ok(Test::State(*pseudo));
+    if let Ok(state) = name.parse() {
+        return Ok(Test::State(state));
     }
     let functions = ["nth", "has", "not"];
     if !functions.contains(&name) {
-        let known = PSEUDO_CLASSES.iter().map(|(name, _)| *name).chain(functions);
+        let known = ElementState::VARIANTS.iter().map(<&str>::from).chain(functions);
         let suggestion = nearest(name, known)
             .map(|near| format!(" (did you mean :{near}?)"))
             .unwrap_or_default();
@@ -195,11 +178,10 @@ fn pseudo_class(input: &mut &str, nesting: usize) -> Parsed<Test> {
     }
     expect(input, ('(', multispace0), "(")?;
     let test = match name {
-        "nth" => Test::Nth(expect(
-            input,
-            digit1.parse_to().verify(|n: &usize| *n > 0),
-            "a position, counted from 1",
-        )?),
+        "nth" => {
+            let position = digit1.parse_to().verify(|n: &usize| *n > 0);
+            Test::Nth(expect(input, position, "a position, counted from 1")?)
+        }
         "has" => Test::Has(chain(input, nesting + 1)?),
         _ => Test::Not(chain(input, nesting + 1)?),
     };
@@ -209,20 +191,18 @@ fn pseudo_class(input: &mut &str, nesting: usize) -> Parsed<Test> {
 
 fn operator(input: &mut &str) -> Parsed<Operator> {
     use Operator::*;
-    let textual = alt((
+    alt((
         "=".value(Equal),
         "!=".value(NotEqual),
         "*=".value(Contains),
         "^=".value(StartsWith),
         "$=".value(EndsWith),
-    ));
-    let numeric = alt((
         "<=".value(LessOrEqual),
         ">=".value(GreaterOrEqual),
         "<".value(Less),
         ">".value(Greater),
-    ));
-    alt((textual, numeric)).parse_next(input)
+    ))
+    .parse_next(input)
 }
 
 fn operand(input: &mut &str, ends: impl Fn(char) -> bool) -> Parsed<String> {
@@ -257,10 +237,4 @@ fn escape(input: &mut &str) -> Parsed<char> {
     let known =
         alt((code_point, 'n'.value('\n'), 'r'.value('\r'), 't'.value('\t'), '"', '\'', '\\'));
     Ok(opt(known).parse_next(input)?.unwrap_or('\\'))
-}
-
-impl Operator {
-    pub(super) fn is_numeric(self) -> bool {
-        matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
-    }
 }

@@ -1,5 +1,6 @@
 //! Finds a selector that names an element in a later run too, where its ref means nothing.
 
+use itertools::Itertools;
 use xamine_base::Result;
 use xamine_protocol::{DetailsCall, ElementDetails, REDACTED};
 
@@ -8,15 +9,9 @@ use super::*;
 /// The plainest selector for which `element` is the only visible match in `tree`.
 pub fn stable_selector(tree: &UiTree, element: Element<'_>) -> Option<Selector> {
     let own = descriptions(element);
-    let scopes =
-        element.lineage().skip(1).filter(|above| !above.is_template_part()).flat_map(|above| {
-            let mut descriptions = descriptions(above);
-            descriptions.pop();
-            descriptions
-        });
-    let scopes: Vec<String> = scopes.take(8).collect();
-    let scoped =
-        scopes.iter().flat_map(|scope| own.iter().map(move |own| format!("{scope} {own}")));
+    let outer = element.ancestors().filter(|above| !above.is_template_part());
+    let scopes = outer.flat_map(|above| descriptions(above).into_iter().dropping_back(1)).take(8);
+    let scoped = scopes.flat_map(|scope| own.iter().map(move |own| format!("{scope} {own}")));
     let visible_matches = |selector: &Selector| {
         let mut matches = selector.matches(tree, &mut NoFacts).unwrap_or_default();
         matches.retain(|other| other.is_visible());

@@ -10,7 +10,7 @@ use crate::fixture::{ORDERS, any_tree, tree};
 fn find_with(selector: &str, facts: &mut dyn LazyFacts) -> String {
     let tree = tree(ORDERS);
     let matches = selector.parse::<Selector>().unwrap().matches(&tree, facts).unwrap();
-    matches.iter().map(|element| element.summary().brief()).join(", ")
+    matches.iter().map(|element| element.brief()).join(", ")
 }
 
 #[test]
