@@ -33,7 +33,7 @@ use crate::{
 pub use app::split_arguments;
 
 /// What the caller adds to a file.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Inputs {
     pub name: String,
     /// The run's folder, unless the file names one.
@@ -52,6 +52,7 @@ pub struct Inputs {
 
 struct Compiler<'c> {
     request: &'c Request,
+    inputs: &'c Inputs,
     /// The absolute folder that the file's paths are relative to.
     base: PathBuf,
     /// The file and the object that are being read. Mistakes are reported at this object's keys.
@@ -59,7 +60,6 @@ struct Compiler<'c> {
     place: Place,
     mistakes: Vec<Mistake>,
     warnings: Vec<Mistake>,
-    is_lenient: bool,
     /// False for a step that comes from no file, in which `${` is ordinary text.
     has_variables: bool,
     variables: BTreeMap<String, String>,
@@ -93,11 +93,10 @@ pub fn compile(
         base: base.to_owned(),
         mistakes,
         warnings,
-        is_lenient: inputs.is_lenient,
         has_variables: true,
-        ..Compiler::new(request)
+        ..Compiler::new(request, inputs)
     };
-    let plan = compiler.plan(inputs);
+    let plan = compiler.plan();
     let Compiler { mut mistakes, mut warnings, secrets, .. } = compiler;
     mistakes.sort_by_key(|mistake| mistake.place.position);
     for mistake in mistakes.iter_mut().chain(&mut warnings) {
@@ -109,8 +108,8 @@ pub fn compile(
 
 /// Compiles one step with an `action` to its command. The step's texts are taken as they are, with no variables.
 pub fn invocation_of(step: &Step) -> Result<Invocation> {
-    let request = Request::default();
-    let mut compiler = Compiler::new(&request);
+    let (request, inputs) = (Request::default(), Inputs::default());
+    let mut compiler = Compiler::new(&request, &inputs);
     let invocation = step.action.and_then(|action| compiler.invocation(action, step));
     if let Some(mistake) = compiler.mistakes.into_iter().next() {
         let mut error = Error::invalid_argument(mistake.message);
@@ -121,15 +120,15 @@ pub fn invocation_of(step: &Step) -> Result<Invocation> {
 }
 
 impl<'c> Compiler<'c> {
-    fn new(request: &'c Request) -> Self {
+    fn new(request: &'c Request, inputs: &'c Inputs) -> Self {
         Self {
             request,
+            inputs,
             base: PathBuf::new(),
             file: PathBuf::new(),
             place: request.place.clone(),
             mistakes: Vec::new(),
             warnings: Vec::new(),
-            is_lenient: false,
             has_variables: false,
             variables: request.variables.clone(),
             secrets: Redactor::default(),
@@ -142,19 +141,19 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    fn plan(&mut self, inputs: &Inputs) -> Plan {
-        let request = self.request;
+    fn plan(&mut self) -> Plan {
+        let Self { request, inputs, .. } = *self;
         if request.version.is_some_and(|version| version != 1) {
             self.mistake("version", "this Xamine reads version 1", "update Xamine");
         }
-        let profile = self.profile(inputs);
+        let profile = self.profile();
         if let Some((profile, _)) = &profile {
             self.variables.extend(profile.variables.clone());
         }
-        self.add_variables(inputs);
+        self.add_variables();
         let excluded = self.read_policy();
-        self.choose_paths(inputs);
-        let mut app = self.app(inputs, profile);
+        self.choose_paths();
+        let mut app = self.app(profile);
         self.check_definitions();
 
         let mut nodes = self.steps(&request.steps, None, 1);
@@ -167,9 +166,8 @@ impl<'c> Compiler<'c> {
             attach.enable_mutation = self.needs_mutation;
         }
 
-        let request_id = self
-            .optional_text("requestId", &request.request_id)
-            .unwrap_or_else(|| inputs.name.clone());
+        let request_id =
+            self.optional_text("requestId", &request.request_id).unwrap_or(inputs.name.clone());
         let timeout_ms = request.timeout_ms.or(Some(*limits::WORKFLOW_MS.end()));
         let alias_sessions =
             request.top_level_aliases.iter().filter_map(|alias| alias.selector.session_id.as_ref());

@@ -1,17 +1,13 @@
 //! The conditions of waits, assertions, branches and `verify`, and how values are compared.
 
-use std::{cmp::Ordering, fmt};
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::Display;
-use xamine_base::text::quote_short;
+use xamine_base::{display_as_json, text::quote_short};
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 #[schemars(rename = "Kind")]
 pub enum ConditionKind {
     #[default]
@@ -41,9 +37,8 @@ pub enum ConditionKind {
     ChangeFromBaseline,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Comparison {
     Equals,
     NotEquals,
@@ -55,7 +50,7 @@ pub enum Comparison {
     Changed,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ValueType {
     #[default]
@@ -66,6 +61,8 @@ pub enum ValueType {
     #[serde(alias = "bool")]
     Boolean,
 }
+
+display_as_json!(ConditionKind, Comparison);
 
 impl ConditionKind {
     /// Whether the condition compares a value. The others are true or false.
@@ -89,7 +86,7 @@ impl ConditionKind {
 }
 
 /// What an observed value must be. For `Changed`, `operand` is the baseline, if one is known.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Expectation {
     pub comparison: Comparison,
     pub operand: Option<String>,
@@ -116,16 +113,15 @@ impl Expectation {
         value_type: ValueType,
     ) -> Result<Self, String> {
         use Comparison::*;
-        let value_type = match (value_type, comparison) {
-            (
-                ValueType::String | ValueType::Boolean,
-                GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual,
-            ) => {
+        let is_ordered =
+            matches!(comparison, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual);
+        let value_type = match value_type {
+            ValueType::String | ValueType::Boolean if is_ordered => {
                 return Err(format!("{comparison} compares numbers"));
             }
-            (_, GreaterThan | GreaterThanOrEqual | LessThan | LessThanOrEqual) => ValueType::Number,
-            (ValueType::Auto, _) if kind == ConditionKind::Text => ValueType::String,
-            (given, _) => given,
+            _ if is_ordered => ValueType::Number,
+            ValueType::Auto if kind == ConditionKind::Text => ValueType::String,
+            given => given,
         };
         match (operand.as_deref(), value_type) {
             (None, _) if comparison != Changed => Err(format!("{kind} needs expected")),
@@ -157,8 +153,8 @@ impl Expectation {
             ValueType::String => texts(),
         };
         Some(match self.comparison {
-            Comparison::Equals | Comparison::Contains => order == Ordering::Equal,
-            Comparison::NotEquals | Comparison::Changed => order != Ordering::Equal,
+            Comparison::Equals | Comparison::Contains => order.is_eq(),
+            Comparison::NotEquals | Comparison::Changed => order.is_ne(),
             Comparison::GreaterThan => order.is_gt(),
             Comparison::GreaterThanOrEqual => order.is_ge(),
             Comparison::LessThan => order.is_lt(),
@@ -178,13 +174,10 @@ impl fmt::Display for Expectation {
             Comparison::LessThan => "under ",
             Comparison::LessThanOrEqual => "at most ",
         };
-        write!(
-            f,
-            "{relation}{}",
-            self.operand
-                .as_ref()
-                .map_or("its first value".to_owned(), |operand| quote_short(operand, 200))
-        )
+        match &self.operand {
+            Some(operand) => write!(f, "{relation}{}", quote_short(operand, 200)),
+            None => write!(f, "{relation}its first value"),
+        }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct EvidenceFolder {
     pub redactor: Redactor,
     /// The reasons why files were left out.
     pub diagnostics: Vec<Error>,
+    /// The pictures for the trace, as PNG files.
+    pub trace_pictures: Vec<Vec<u8>>,
     _lock: fs::File,
 }
 
@@ -35,18 +37,15 @@ pub fn refusal(reason: &'static str, message: impl Into<String>) -> Error {
 impl EvidenceFolder {
     pub fn open(plan: &Plan, progress: &Progress) -> Result<Self> {
         let (path, root) = (plan.paths.run.clone(), plan.paths.root.clone());
+        let lock_path = path.join(LOCK_FILE);
         match &root {
             Some(root) => {
-                check_no_links(root, &path.join(LOCK_FILE))?;
+                check_no_links(root, &lock_path)?;
                 retention::claim(root, &path)?;
             }
             None => fs::create_dir_all(&path).cannot("create", &path)?,
         }
-        let lock = files::lock(
-            &path.join(LOCK_FILE),
-            "waiting for another run in the same folder",
-            progress,
-        )?;
+        let lock = files::lock(&lock_path, "waiting for another run in the same folder", progress)?;
         if root.is_some() {
             // What an earlier run left was redacted under an earlier policy.
             retention::empty(&path, &[AUDIT_FILE, KEYS_FOLDER])?;
@@ -56,6 +55,7 @@ impl EvidenceFolder {
             root,
             redactor: plan.secrets.clone(),
             diagnostics: Vec::new(),
+            trace_pictures: Vec::new(),
             _lock: lock,
         })
     }
@@ -111,10 +111,8 @@ impl EvidenceFolder {
         self.check_path(&path)?;
         let earlier = files::read_if_present(&path)?.unwrap_or_default();
         let line = serde_json::to_string(entry).map_err(Error::internal)?;
-        self.write(
-            &path,
-            self.redactor.clean_json(&format!("{}{line}\n", String::from_utf8_lossy(&earlier))),
-        )
+        let lines = format!("{}{line}\n", String::from_utf8_lossy(&earlier));
+        self.write(&path, self.redactor.clean_json(&lines))
     }
 
     pub fn check_path(&self, path: &Path) -> Result<()> {
@@ -128,7 +126,7 @@ impl EvidenceFolder {
         Ok(path)
     }
 
-    fn note_error<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub fn note_error<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.diagnostics.push(error)).ok()
     }
 }

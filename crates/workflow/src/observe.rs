@@ -6,7 +6,7 @@ mod windows;
 use std::time::{Duration, Instant};
 
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Error, ErrorCode, Result, error,
     text::{quote, quote_short},
 };
 use xamine_commands::Context;
@@ -19,6 +19,8 @@ use crate::{
     plan::{Check, Window},
     results::{Observation, millis_since},
 };
+
+pub use windows::visible_windows;
 
 const WINDOW_POLL: Duration = Duration::from_millis(60);
 
@@ -39,6 +41,10 @@ pub struct WaitResult {
 /// A value, or the reason why there is none.
 type Value = Result<String, String>;
 
+fn flag(holds: bool) -> Value {
+    Ok(holds.to_string())
+}
+
 /// The result of one look at a condition's subject.
 struct Reading {
     value: Value,
@@ -57,10 +63,8 @@ impl Reading {
 
     fn of_absent(kind: ConditionKind, why: String) -> Self {
         let value = match kind {
-            ConditionKind::Disappears | ConditionKind::Hidden => Ok(true.to_string()),
-            ConditionKind::Exists | ConditionKind::Visible | ConditionKind::Rendered => {
-                Ok(false.to_string())
-            }
+            ConditionKind::Disappears | ConditionKind::Hidden => flag(true),
+            ConditionKind::Exists | ConditionKind::Visible | ConditionKind::Rendered => flag(false),
             ConditionKind::Count => Ok("0".to_owned()),
             _ => Err(why),
         };
@@ -112,13 +116,11 @@ impl<'c> Observer<'c> {
         } else {
             "semantic_workflow_wait_state_unavailable"
         };
-        let error = Error::new(
-            ErrorCode::WaitTimedOut,
-            failure_message(check, &expectation, &reading, &observation),
-        )
-        .reason(reason)
-        .hint(self.hint(check, &reading))
-        .lines(reading.candidates);
+        let message = failure_message(check, &expectation, &reading, &observation);
+        let error = Error::new(ErrorCode::WaitTimedOut, message)
+            .reason(reason)
+            .hint(self.hint(check, &reading))
+            .lines(reading.candidates);
         Ok(WaitResult { observation, error: Some(error), is_known })
     }
 
@@ -140,7 +142,7 @@ impl<'c> Observer<'c> {
         let last_try = self.app.poll(poll, |app| {
             app.reset_deadline();
             let system_dialog = app.call(PickerCall::default())?.title;
-            let modal_windows = windows::visible(app)?.into_iter().filter(|window| window.modal);
+            let modal_windows = visible_windows(app)?.into_iter().filter(|window| window.modal);
             let mut titles =
                 system_dialog.into_iter().chain(modal_windows.map(|window| window.title));
             Ok(titles
@@ -151,8 +153,7 @@ impl<'c> Observer<'c> {
             return Ok(title);
         }
         let named = title.map(|title| format!(" {}", quote(title))).unwrap_or_default();
-        let message = format!("no dialog{named} opened (waited {} s)", timeout.as_secs_f64());
-        Err(Error::new(ErrorCode::WaitTimedOut, message)
+        Err(error!(WaitTimedOut, "no dialog{named} opened (waited {} s)", timeout.as_secs_f64())
             .reason("semantic_workflow_wait_timeout")
             .hint("for a window that is not modal, wait for top_level_opened"))
     }
@@ -238,19 +239,15 @@ fn failure_message(
     observation: &Observation,
 ) -> String {
     let expected = if reading.is_private { REDACTED.to_owned() } else { expectation.to_string() };
-    let mut message = match &observation.value {
-        None => format!(
-            "{check} is unknown: {}",
-            observation.unavailable.as_deref().unwrap_or_default()
-        ),
-        Some(value) if !check.kind.has_value() => format!("{check} is {value}"),
-        Some(value) if reading.meets(expectation).is_none() => {
-            format!(
-                "{check} is {}, which cannot be compared with {expected}",
-                quote_short(value, 200)
-            )
+    let value = observation.value.as_deref().unwrap_or_default();
+    let quoted = quote_short(value, 200);
+    let mut message = match &reading.value {
+        Err(why) => format!("{check} is unknown: {why}"),
+        _ if !check.kind.has_value() => format!("{check} is {value}"),
+        _ if reading.meets(expectation).is_none() => {
+            format!("{check} is {quoted}, which cannot be compared with {expected}")
         }
-        Some(value) => format!("{check} is {}, and should be {expected}", quote_short(value, 200)),
+        _ => format!("{check} is {quoted}, and should be {expected}"),
     };
     if observation.elapsed_ms >= 100 {
         message += &format!(" (waited {} s)", (observation.elapsed_ms / 100) as f64 / 10.0);

@@ -13,7 +13,7 @@ use crate::{
     request::{Evidence, WindowSelector},
 };
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug)]
 pub struct Plan {
     /// The mistakes that `--lenient` accepted.
     pub warnings: Vec<xamine_document::Mistake>,
@@ -50,20 +50,14 @@ pub struct Paths {
     pub strip: PathBuf,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub enum AppSource {
     Session(Option<String>),
     Attach(Attach),
     Launch(Box<Launch>),
 }
 
-impl Default for AppSource {
-    fn default() -> Self {
-        Self::Session(None)
-    }
-}
-
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Launch {
     /// The caller adds the access, the owner and what depends on its environment.
     pub spec: LaunchSpec,
@@ -75,7 +69,7 @@ pub struct Launch {
     pub terminates: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Node {
     pub id: String,
     pub action: String,
@@ -94,7 +88,7 @@ pub struct Node {
     pub work: Work,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub enum Work {
     Command(Invocation),
     /// The command makes all its checks, and stops before its first input.
@@ -138,7 +132,7 @@ pub struct Window {
     pub selector: WindowSelector,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Check {
     pub kind: ConditionKind,
     /// A condition about windows has no target.
@@ -150,7 +144,7 @@ pub struct Check {
     pub poll: Duration,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Verify {
     pub checks: Vec<Check>,
     pub timeout: Option<Duration>,
@@ -159,14 +153,14 @@ pub struct Verify {
     pub captures_screenshots: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct FrameAssertion {
     /// Limits the assertion to the frames of one step.
     pub step_id: Option<String>,
     pub assertion: Assertion,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Idempotency {
     pub key: String,
     pub life: Duration,

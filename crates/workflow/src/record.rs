@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, files, paths, text::count, words};
+use xamine_base::{Result, error, files, paths, text::count, words};
 use xamine_commands::{Command, Context, Effect, Group, Report};
 
 use crate::{limits::PLAN_STEPS, request::Request};
@@ -36,8 +36,7 @@ pub struct Record {
     pub overwrite: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct Recorded {
     pub path: PathBuf,
     pub steps: usize,
@@ -61,30 +60,27 @@ impl Command for Record {
     fn run(self, cx: &Context) -> Result<Recorded> {
         paths::require_extension(Some(&self.out), &["json"])?;
         if self.out.exists() && !self.overwrite {
-            let message = format!("{} exists, and may have been edited", self.out.display());
-            return Err(
-                Error::invalid_argument(message).hint("add --overwrite, or name another file")
-            );
+            let path = self.out.display();
+            return Err(error!(InvalidArgument, "{path} exists, and may have been edited")
+                .hint("add --overwrite, or name another file"));
         }
         let session = cx.store()?.choose_or_last(cx.session_name().as_deref())?;
         let journal = session.run().journal()?;
         if journal.is_empty() {
-            let message = format!("nothing has been done in session {}", session.name);
-            return Err(Error::new(ErrorCode::OutcomeNotReached, message)
+            let name = &session.name;
+            return Err(error!(OutcomeNotReached, "nothing has been done in session {name}")
                 .hint("click, fill or select first"));
         }
         if journal.len() > PLAN_STEPS {
-            let message = format!(
-                "{} are over a workflow's limit of {PLAN_STEPS}",
-                count(journal.len(), "action")
-            );
-            return Err(Error::new(ErrorCode::LimitExceeded, message)
-                .hint("xamine restart, and record a shorter way"));
+            let actions = count(journal.len(), "action");
+            return Err(error!(
+                LimitExceeded,
+                "{actions} are over a workflow's limit of {PLAN_STEPS}"
+            )
+            .hint("xamine restart, and record a shorter way"));
         }
-        let mut writer = Writer {
-            base: paths::absolute(&self.out)?.with_file_name(""),
-            secrets: BTreeSet::new(),
-        };
+        let base = paths::absolute(&self.out)?.with_file_name("");
+        let mut writer = Writer { base, secrets: BTreeSet::new() };
         let request = Request {
             version: Some(1),
             launch: Some(writer.launch(&session, self.app.as_deref())?),
@@ -97,16 +93,11 @@ impl Command for Record {
             ..Default::default()
         };
         files::save_json(&self.out, &request)?;
-        let conditions = request
-            .steps
-            .iter()
-            .flat_map(|step| &step.verify)
-            .map(|verify| 1 + verify.also.len())
-            .sum();
+        let verifies = request.steps.iter().flat_map(|step| &step.verify);
         Ok(Recorded {
             path: self.out,
             steps: request.steps.len(),
-            conditions,
+            conditions: verifies.map(|verify| 1 + verify.also.len()).sum(),
             secrets: writer.secrets,
         })
     }
@@ -143,12 +134,9 @@ impl Report for Recorded {
         let path = self.path.display().to_string();
         let secrets: String =
             self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).collect();
+        let (steps, conditions) = (count(self.steps, "step"), count(self.conditions, "condition"));
         vec![
-            format!(
-                "saved {path}: {}, which verify {}",
-                count(self.steps, "step"),
-                count(self.conditions, "condition")
-            ),
+            format!("saved {path}: {steps}, which verify {conditions}"),
             format!("xamine run {}{secrets}", words::shown(&path)),
         ]
     }

@@ -3,7 +3,8 @@
 use serde::{Serialize, Serializer};
 use xamine_base::{Error, text::count};
 use xamine_driver::Redactor;
-use xamine_report::{Page, RunView, Status, StepView, TracePage};
+use xamine_protocol::Rect;
+use xamine_report::{Page, RunView, Status, StepView, TracePage, junit, markdown, timeline};
 
 use crate::{
     evidence::EvidenceFolder,
@@ -49,32 +50,24 @@ impl Serialize for RunReport {
     }
 }
 
-pub fn save(
-    plan: &Plan,
-    mut result: RunResult,
-    pictures: &[Vec<u8>],
-    mut evidence: EvidenceFolder,
-) -> RunReport {
+pub fn save(plan: &Plan, mut result: RunResult, mut evidence: EvidenceFolder) -> RunReport {
     result.output_directory = Some(evidence.path.clone());
     let runs = [view(&result, &evidence.redactor)];
     let run = &runs[0];
-    result.timeline_path = evidence.save_text(&plan.paths.timeline, xamine_report::timeline(run));
+    result.timeline_path = evidence.save_text(&plan.paths.timeline, timeline(run));
     if plan.evidence.trace {
-        let page = TracePage { title: format!("{}: {}", run.name, run.status), run, pictures };
+        let title = format!("{}: {}", run.name, run.status);
+        let page = TracePage { title, run, pictures: &evidence.trace_pictures };
         result.trace_path = evidence.save_text("trace.html", page.html());
     }
     if plan.evidence.export_reports {
         let folder = &plan.paths.reports;
         let json = folder.join("workflow-report.json");
-        let markdown =
-            evidence.save_text(folder.join("workflow-report.md"), xamine_report::markdown(&runs));
-        let junit =
-            evidence.save_text(folder.join("workflow-junit.xml"), xamine_report::junit(&runs));
-        result.report_pack = markdown.zip(junit).map(|(markdown, junit)| ReportPack {
-            json: json.clone(),
-            markdown,
-            junit,
-        });
+        let markdown = evidence.save_text(folder.join("workflow-report.md"), markdown(&runs));
+        let junit = evidence.save_text(folder.join("workflow-junit.xml"), junit(&runs));
+        if let (Some(markdown), Some(junit)) = (markdown, junit) {
+            result.report_pack = Some(ReportPack { json: json.clone(), markdown, junit });
+        }
         result.diagnostics.append(&mut evidence.diagnostics);
         result.agent_review = summary(&result, &view(&result, &evidence.redactor));
         if evidence.save_json(json, &result).is_none() {
@@ -106,10 +99,7 @@ fn view(result: &RunResult, redactor: &Redactor) -> RunView {
         duration_ms: result.duration_ms,
         facts: facts(result).iter().map(|fact| redactor.clean(fact)).collect(),
         steps,
-        trace_path: result
-            .trace_path
-            .as_ref()
-            .map(|path| redactor.clean(&path.display().to_string())),
+        trace_path: result.trace_path.as_ref().map(|path| redactor.clean(&path.to_string_lossy())),
     }
 }
 
@@ -124,13 +114,9 @@ fn step_view(result: &StepResult, redactor: &Redactor) -> StepView {
     }
     let mark = result.picture.zip(result.target_bounds).map(|((_, whole), part)| {
         let (left, top) = (part.x - whole.x, part.y - whole.y);
-        [
-            left / whole.width,
-            top / whole.height,
-            part.width / whole.width,
-            part.height / whole.height,
-        ]
-        .map(|share| 100.0 * share)
+        let Rect { width, height, .. } = whole;
+        [left / width, top / height, part.width / width, part.height / height]
+            .map(|share| 100.0 * share)
     });
     StepView {
         path: redactor.clean(&path),
@@ -157,11 +143,8 @@ fn facts(result: &RunResult) -> Vec<String> {
         facts.push(format!("built in {} ms", build.duration_ms));
     }
     if let Some(launch) = &result.launch {
-        facts.push(format!(
-            "launched{} in {} ms",
-            if result.isolated { " isolated" } else { "" },
-            launch.duration_ms
-        ));
+        let how = if result.isolated { " isolated" } else { "" };
+        facts.push(format!("launched{how} in {} ms", launch.duration_ms));
     }
     if let (Some(session), Some(app)) = (&result.session_id, &result.readiness) {
         facts.push(format!("session {session}, {}, {}", app.framework, app.runtime));
@@ -206,11 +189,8 @@ fn status_lines(run: &RunView) -> Vec<String> {
                 skipped => format!(", {skipped} skipped,"),
             };
             let seconds = run.duration_ms as f64 / 1000.0;
-            format!(
-                "passed {}: {}{skipped} in {seconds:.1} s",
-                run.name,
-                count(run.count(Status::Passed), "step")
-            )
+            let passed = count(run.count(Status::Passed), "step");
+            format!("passed {}: {passed}{skipped} in {seconds:.1} s", run.name)
         }
         Status::Validated => format!("validated {}", run.name),
         Status::ValidationFailed => format!("invalid {}", run.name),
@@ -222,13 +202,8 @@ fn status_lines(run: &RunView) -> Vec<String> {
             _ if step.source.is_empty() => lines[0] += &format!(" at the {} stage", step.path),
             _ => lines[0] += &format!(" at {}: {}  {}", step.path, step.description, step.source),
         }
-        lines.extend(
-            step.output
-                .iter()
-                .take(OUTPUT_LINES_SHOWN)
-                .chain(&step.error)
-                .map(|line| format!("  {line}")),
-        );
+        let details = step.output.iter().take(OUTPUT_LINES_SHOWN).chain(&step.error);
+        lines.extend(details.map(|line| format!("  {line}")));
     }
     if let Some(path) = &run.trace_path {
         lines.push(format!("  trace: {path}"));

@@ -19,7 +19,7 @@ pub use step::{Action, Condition, Execution, Mutation, Step, Target, Verify};
 
 /// A workflow: steps for a running app. With `launch` or `attach` it is a scenario.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(title = "Xamine workflow")]
 pub struct Request {
@@ -105,8 +105,8 @@ pub enum Scalar {
 }
 
 /// A name for a window. The window is looked up again at every step and every poll.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Alias {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
@@ -127,8 +127,8 @@ pub struct WindowSelector {
     pub session_id: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Fragment {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
@@ -139,7 +139,7 @@ pub struct Fragment {
 }
 
 /// The result of the app's next file dialog.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PickerResult {
     #[serde(rename = "$place", skip_serializing)]
@@ -152,7 +152,7 @@ pub struct PickerResult {
 }
 
 /// How an element must move across the frames that are taken.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct GeometryAssertion {
     #[serde(rename = "$place", skip_serializing)]

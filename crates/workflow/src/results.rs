@@ -22,7 +22,6 @@ use xamine_tree::Ref;
 use crate::{condition::ConditionKind, plan::Node};
 
 /// A value that may hold secrets, with the redactor that takes them out when it is serialized.
-#[derive(Debug, Clone)]
 pub struct Redacted<T> {
     pub value: T,
     pub redactor: Redactor,
@@ -46,7 +45,7 @@ impl<T: Serialize> Serialize for Redacted<T> {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RunResult {
     pub version: u32,
@@ -105,7 +104,7 @@ pub enum Stage {
 }
 
 /// A build or a launch. Arguments and the values of variables may be secrets, and are left out.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Started {
     pub path: Option<PathBuf>,
@@ -115,7 +114,7 @@ pub struct Started {
     pub log_path: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Readiness {
     pub process_id: Option<u32>,
@@ -123,7 +122,7 @@ pub struct Readiness {
     pub runtime: String,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TopLevel {
     pub id: Ref,
@@ -132,15 +131,14 @@ pub struct TopLevel {
     pub is_active: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize)]
 pub struct ReportPack {
     pub json: PathBuf,
     pub markdown: PathBuf,
     pub junit: PathBuf,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PolicyFacts {
     pub storage: &'static str,
@@ -151,7 +149,7 @@ pub struct PolicyFacts {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PlannedStep {
     pub id: String,
@@ -165,7 +163,7 @@ pub struct PlannedStep {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StepResult {
     #[serde(flatten)]
@@ -198,7 +196,7 @@ pub struct StepResult {
     pub(crate) picture: Option<(usize, Rect)>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(untagged)]
 pub enum CommandResult {
     Action(Box<ActionReport>),
@@ -225,33 +223,31 @@ impl CommandResult {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[skip_serializing_none]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Observation {
     pub kind: ConditionKind,
     pub matched: bool,
     /// This is `None` when the state could not be read.
+    #[serialize_always]
     pub value: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub unavailable: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub top_level_id: Option<Ref>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<String>,
     pub elapsed_ms: u64,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Serialize)]
 pub struct Verification {
     pub passed: bool,
     pub before: Vec<Observation>,
     pub after: Vec<Observation>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FrameFiles {
     pub offset_ms: u32,
@@ -260,7 +256,7 @@ pub struct FrameFiles {
     pub overlay_path: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum EvidenceStatus {
     Complete,
@@ -268,7 +264,7 @@ pub enum EvidenceStatus {
     Unavailable,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FailureEvidence {
     pub status: EvidenceStatus,
@@ -308,13 +304,13 @@ impl RunResult {
     }
 
     /// The first failure is the run's. A later one becomes a diagnostic.
-    pub(crate) fn fail(&mut self, error: Option<Error>) {
+    pub(crate) fn fail(&mut self, error: impl Into<Option<Error>>) {
         if self.failure_stage.is_none() {
             self.status = Status::Failed;
             self.failure_stage = Some(self.stage);
-            self.error = error;
+            self.error = error.into();
         } else {
-            self.diagnostics.extend(error);
+            self.diagnostics.extend(error.into());
         }
     }
 }

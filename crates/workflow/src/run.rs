@@ -13,7 +13,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, IoContext, Result, error, files, paths, random, text::count};
+use xamine_base::{Error, IoContext, Result, error, files, paths, random, text::count};
 use xamine_commands::{
     Command, Context, Group, Report,
     parameters::{Between, assignment},
@@ -110,10 +110,8 @@ impl Command for Run {
         if self.merge {
             let suite = SuiteReport::merged(&self.files)?;
             let pack = suite.save(&folder)?;
-            return Ok(Runs::new(
-                suite.runs.into_iter().map(RunReport::of_view).collect(),
-                Some(pack),
-            ));
+            let runs = suite.runs.into_iter().map(RunReport::of_view).collect();
+            return Ok(Runs::new(runs, Some(pack)));
         }
         let files = match self.inline {
             Some(_) => vec![(INLINE.to_owned(), INLINE.into())],
@@ -166,19 +164,14 @@ impl Command for Run {
 impl Run {
     fn inputs(&self, name: &str, folder: &Path) -> Result<Inputs> {
         let secrets_in_environment = env::vars_os().filter_map(|(name, value)| {
-            Some((
-                name.to_str()?.strip_prefix("XAMINE_SECRET_")?.to_owned(),
-                value.into_string().ok()?,
-            ))
+            let name = name.to_str()?.strip_prefix("XAMINE_SECRET_")?;
+            Some((name.to_owned(), value.into_string().ok()?))
         });
+        let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
         Ok(Inputs {
             name: name.to_owned(),
             folder: folder.join(name),
-            unique_suffix: format!(
-                "{}-{}",
-                jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"),
-                random::name()?
-            ),
+            unique_suffix: format!("{time}-{}", random::name()?),
             variables: self.var.iter().cloned().collect(),
             secrets: secrets_in_environment.chain(self.secret.iter().cloned()).collect(),
             profile: self.profile.clone(),
@@ -219,13 +212,8 @@ fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
 fn with_unique_names(files: &[PathBuf]) -> Vec<(String, PathBuf)> {
     let name_of = |file: &PathBuf| {
         let stem = paths::stem(file);
-        match files
-            .iter()
-            .filter(|other| {
-                *other < file && paths::stem(other).to_lowercase() == stem.to_lowercase()
-            })
-            .count()
-        {
+        let has_same_stem = |other: &Path| paths::stem(other).to_lowercase() == stem.to_lowercase();
+        match files.iter().filter(|other| *other < file && has_same_stem(other)).count() {
             0 => stem,
             earlier => format!("{stem}~{}", earlier + 1),
         }
@@ -246,12 +234,8 @@ fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<RunReport> {
             let _lock =
                 if let AppSource::Launch(_) = plan.app { None } else { Some(existing_app.lock()) };
             if plans.len() > 1 {
-                cx.host.progress.report(&format!(
-                    "running {} ({} of {})",
-                    plan.name,
-                    index + 1,
-                    plans.len()
-                ));
+                let message = format!("running {} ({} of {})", plan.name, index + 1, plans.len());
+                cx.host.progress.report(&message);
             }
             _ = sender.send((index, scenario::run(plan, cx, &shared)));
         }
@@ -299,27 +283,20 @@ impl Report for Runs {
         }
         if let Some(pack) = &self.report_pack {
             let folder = pack.json.with_file_name("");
-            lines.push(format!(
-                "{} of {total} passed; reports in {}",
-                total - self.failed_count(),
-                folder.display()
-            ));
+            let passed = total - self.failed_count();
+            lines.push(format!("{passed} of {total} passed; reports in {}", folder.display()));
         }
         lines
     }
 
     fn failure(&self) -> Option<Error> {
+        let failed = self.failed_count();
         match self.status {
-            Status::ValidationFailed => {
-                let message = format!(
-                    "nothing ran: there are mistakes in {}",
-                    count(self.failed_count(), "file")
-                );
-                Some(Error::new(ErrorCode::InvalidFile, message).hint("xamine help workflows"))
-            }
-            Status::Failed => {
-                Some(error!(CheckFailed, "{} failed", count(self.failed_count(), "run")))
-            }
+            Status::ValidationFailed => Some(
+                error!(InvalidFile, "nothing ran: there are mistakes in {}", count(failed, "file"))
+                    .hint("xamine help workflows"),
+            ),
+            Status::Failed => Some(error!(CheckFailed, "{} failed", count(failed, "run"))),
             _ => None,
         }
     }

@@ -6,22 +6,18 @@ mod idempotency;
 mod pictures;
 mod step;
 
-use std::{
-    ops::ControlFlow,
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{ops::ControlFlow, time::Instant};
 
 use itertools::Itertools;
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::Context;
 use xamine_driver::{film::Frame, privacy};
+use xamine_image::Image;
 use xamine_protocol::ElementId;
 use xamine_report::Status;
 use xamine_session::Session;
 use xamine_tree::Selector;
 
-use self::pictures::TracePictures;
 use crate::{
     evidence::EvidenceFolder,
     observe::Observer,
@@ -37,29 +33,29 @@ struct Runner<'r> {
     cx: Context,
     /// The context for collecting evidence, which must still work after that.
     untimed: Context,
-    results: Vec<StepResult>,
-    trace_pictures: TracePictures,
+    run_result: &'r mut RunResult,
+    /// The trace's last picture. A step that changes nothing shares it.
+    last_picture: Option<Image>,
     /// The elements that the geometry assertions are about.
     tracked: Vec<Selector>,
     /// The frames so far, each with the id of its step.
     frames: Vec<(String, Frame)>,
     /// The window that the last pointer step was in.
     pointer_window: Option<ElementId>,
-    audit_path: Option<PathBuf>,
     started: Instant,
 }
 
 /// Breaks when a step has failed.
 type Flow<T = ()> = ControlFlow<(), T>;
 
-/// Runs the steps and adds them to `result`. Returns the pictures for the trace, as PNG files.
+/// Runs the steps and adds them to `run_result`.
 pub fn run_steps(
     plan: &Plan,
     cx: &Context,
     session: &Session,
     evidence: &mut EvidenceFolder,
-    result: &mut RunResult,
-) -> Result<Vec<Vec<u8>>> {
+    run_result: &mut RunResult,
+) -> Result<()> {
     let mut timed = cx.clone();
     timed.host.progress = cx.host.progress.within(plan.timeout);
     let targets = plan.assertions.iter().map(|framed| framed.assertion.target.clone());
@@ -69,12 +65,11 @@ pub fn run_steps(
         evidence,
         cx: timed,
         untimed: cx.clone(),
-        results: Vec::new(),
-        trace_pictures: TracePictures::default(),
+        run_result,
+        last_picture: None,
         tracked: targets.unique_by(Selector::to_string).collect(),
         frames: Vec::new(),
         pointer_window: None,
-        audit_path: None,
         started: Instant::now(),
     };
     runner.learn_private_texts()?;
@@ -82,17 +77,13 @@ pub fn run_steps(
         cx.call(picker.clone())?;
     }
     if runner.run_all(&plan.nodes, None).is_break() {
-        result.fail(None);
+        runner.run_result.fail(None);
     }
-    runner.save_frame_strip(result);
-    if result.failure_stage.is_none() {
-        runner.check_assertions(result);
+    runner.save_frame_strip();
+    if runner.run_result.failure_stage.is_none() {
+        runner.check_assertions();
     }
-    if let Some(policy) = &mut result.policy {
-        policy.action_audit_path = runner.audit_path;
-    }
-    result.steps = runner.results;
-    Ok(runner.trace_pictures.files)
+    Ok(())
 }
 
 impl Runner<'_> {
@@ -119,10 +110,29 @@ impl Runner<'_> {
                 }
             }
             Work::Retry { check, attempts, delay, steps } => {
-                self.retry(node, check, *attempts, *delay, steps)
+                // A change is measured from before the first attempt. If the app cannot be read, that attempt reports it.
+                let first_look =
+                    Observer::connect(&self.cx).and_then(|mut observer| observer.look(check));
+                let baseline = first_look.ok().and_then(|(_, value)| value);
+                for attempt in 1..=*attempts {
+                    self.run_all(steps, Some(attempt))?;
+                    let when_false = |error: Error| {
+                        if attempt < *attempts {
+                            return Ok(Status::Retried);
+                        }
+                        let message = format!("after {attempt} attempts, {}", error.message);
+                        Err(Error { message, ..error }.hint("raise maxAttempts or retryDelayMs"))
+                    };
+                    if self.evaluate(node, check, baseline.clone(), Some(attempt), when_false)? {
+                        break;
+                    }
+                    // If the run is cancelled, the next step reports it.
+                    _ = self.cx.host.progress.sleep(*delay);
+                }
+                Flow::Continue(())
             }
             Work::Fragment(steps) => {
-                self.results.push(self.start(node, attempt));
+                self.run_result.steps.push(self.start(node, attempt));
                 self.run_all(steps, attempt)
             }
             _ => {
@@ -131,35 +141,6 @@ impl Runner<'_> {
                 self.finish(node, result, done.err())
             }
         }
-    }
-
-    fn retry(
-        &mut self,
-        node: &Node,
-        check: &Check,
-        attempts: u32,
-        delay: Duration,
-        steps: &[Node],
-    ) -> Flow {
-        // A change is measured from before the first attempt. If the app cannot be read, that attempt reports it.
-        let first_look = Observer::connect(&self.cx).and_then(|mut observer| observer.look(check));
-        let baseline = first_look.ok().and_then(|(_, value)| value);
-        for attempt in 1..=attempts {
-            self.run_all(steps, Some(attempt))?;
-            let when_false = |error: Error| {
-                if attempt < attempts {
-                    return Ok(Status::Retried);
-                }
-                let message = format!("after {attempt} attempts, {}", error.message);
-                Err(Error { message, ..error }.hint("raise maxAttempts or retryDelayMs"))
-            };
-            if self.evaluate(node, check, baseline.clone(), Some(attempt), when_false)? {
-                break;
-            }
-            // If the run is cancelled, the next step reports it.
-            _ = self.cx.host.progress.sleep(delay);
-        }
-        Flow::Continue(())
     }
 
     /// Records a branch's or a retry's condition as a step, and returns whether it holds.
@@ -207,7 +188,8 @@ impl Runner<'_> {
 
     fn skip(&mut self, nodes: &[Node], attempt: Option<u32>) {
         for node in nodes {
-            self.results.push(StepResult { status: Status::Skipped, ..self.start(node, attempt) });
+            let skipped = StepResult { status: Status::Skipped, ..self.start(node, attempt) };
+            self.run_result.steps.push(skipped);
         }
     }
 
@@ -233,18 +215,15 @@ impl Runner<'_> {
         if has_failed && self.plan.evidence.capture_on_failure {
             result.failure_evidence = Some(self.failure_evidence(node, &result));
         }
-        self.results.push(result);
+        self.run_result.steps.push(result);
         if has_failed { Flow::Break(()) } else { Flow::Continue(()) }
     }
 
     /// Returns the name for the files of the running step.
     fn file_name(&self, node: &Node) -> String {
-        let id = self
-            .evidence
-            .redactor
-            .clean(&node.id)
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("{:03}-{id:.40}", self.results.len() + 1)
+        let id = self.evidence.redactor.clean(&node.id);
+        let id = id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        format!("{:03}-{id:.40}", self.run_result.steps.len() + 1)
     }
 
     /// Adds what the excluded controls show now to the texts that are redacted and masked.

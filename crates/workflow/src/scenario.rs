@@ -4,16 +4,14 @@ use std::time::{Duration, Instant};
 
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_commands::{Context, Options, Report, sessions::close::Close};
-use xamine_driver::{
-    app::App,
-    rules::{Privacy, Rules},
-};
-use xamine_protocol::{Rect, ReleaseOnDisconnectCall, SettleCall, TakePickCall, WindowsCall};
+use xamine_driver::rules::{Privacy, Rules};
+use xamine_protocol::{Rect, ReleaseOnDisconnectCall, SettleCall, TakePickCall};
 use xamine_report::Status;
 use xamine_session::Session;
 
 use crate::{
     evidence::EvidenceFolder,
+    observe::visible_windows,
     plan::{AppSource, Node, Plan},
     reports::{self, RunReport},
     results::{PolicyFacts, Readiness, RunResult, Stage, TopLevel, millis_since},
@@ -38,7 +36,7 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
     let mut evidence = match EvidenceFolder::open(plan, &cx.host.progress) {
         Ok(evidence) => evidence,
         Err(error) => {
-            result.fail(Some(error));
+            result.fail(error);
             return RunReport::new(result, plan.secrets.clone());
         }
     };
@@ -49,35 +47,29 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
         deleted_runs: evidence.delete_old_runs(policy),
         action_audit_path: None,
     });
-    let mut pictures = Vec::new();
     let startup = Startup { cx, shared, evidence: &mut evidence, result: &mut result };
     match startup.session(plan) {
         Ok(session) => {
             result.session_id = Some(session.name.clone());
             let cx = context_for(plan, cx, &session);
-            match run_in_session(plan, &cx, &session, &mut evidence, &mut result) {
-                Ok(taken) => pictures = taken,
-                Err(error) => result.fail(Some(error)),
+            if let Err(error) = run_in_session(plan, &cx, &session, &mut evidence, &mut result) {
+                result.fail(error);
             }
             if let Err(error) = close_launched_app(plan, &cx, &mut result) {
-                result.fail(Some(error));
+                result.fail(error);
             }
         }
-        Err(error) => result.fail(Some(error)),
+        Err(error) => result.fail(error),
     }
     save_app_log(cx, &mut evidence, &mut result);
     result.duration_ms = millis_since(started);
-    reports::save(plan, result, &pictures, evidence)
+    reports::save(plan, result, evidence)
 }
 
 fn context_for(plan: &Plan, caller: &Context, session: &Session) -> Context {
-    let regions = plan
-        .evidence
-        .policy
-        .iter()
-        .flat_map(|policy| &policy.screenshot_mask_regions)
-        .map(Rect::from)
-        .collect();
+    let policy = plan.evidence.policy.iter();
+    let regions =
+        policy.flat_map(|policy| &policy.screenshot_mask_regions).map(Rect::from).collect();
     let privacy = Privacy { names: plan.excluded.clone(), texts: plan.secrets.clone(), regions };
     let mut cx = caller.clone();
     cx.options = Options {
@@ -90,14 +82,13 @@ fn context_for(plan: &Plan, caller: &Context, session: &Session) -> Context {
     cx
 }
 
-/// Returns the pictures for the trace.
 fn run_in_session(
     plan: &Plan,
     cx: &Context,
     session: &Session,
     evidence: &mut EvidenceFolder,
     result: &mut RunResult,
-) -> Result<Vec<Vec<u8>>> {
+) -> Result<()> {
     result.stage = Stage::Attach;
     authorize(plan, session)?;
     result.stage = Stage::BridgeReadiness;
@@ -111,36 +102,26 @@ fn run_in_session(
         runtime: welcome.runtime.clone(),
     });
     result.stage = Stage::TopLevels;
-    result.top_levels = top_levels(&mut app)?;
+    app.set_deadline(app.options.timeout.max(SHORTEST_WAIT_FOR_WINDOWS));
+    app.call(SettleCall {})?;
+    result.top_levels = visible_windows(&mut app)?.iter().map(TopLevel::from).collect();
 
     result.stage = Stage::Workflow;
-    let pictures = runner::run_steps(plan, cx, session, evidence, result)?;
+    runner::run_steps(plan, cx, session, evidence, result)?;
     // A crash between two steps, or in a pause, fails no step.
     if result.failure_stage.is_none()
-        && let Err(error) = app.call(WindowsCall {})
+        && let Err(error) = app.windows()
         && error.code == ErrorCode::AppExited
         && session.run().ending().is_some_and(|ending| ending.crashed)
     {
-        result.fail(Some(error));
+        result.fail(error);
     }
     // A result that no dialog asked for must not answer one that a person opens later.
     if plan.picker.is_some() {
         app.reset_deadline();
         _ = app.call(TakePickCall::default());
     }
-    Ok(pictures)
-}
-
-fn top_levels(app: &mut App) -> Result<Vec<TopLevel>> {
-    app.set_deadline(app.options.timeout.max(SHORTEST_WAIT_FOR_WINDOWS));
-    app.call(SettleCall {})?;
-    Ok(app
-        .call(WindowsCall {})?
-        .windows
-        .iter()
-        .filter(|window| window.visible)
-        .map(TopLevel::from)
-        .collect())
+    Ok(())
 }
 
 fn authorize(plan: &Plan, session: &Session) -> Result<()> {

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use xamine_base::{Error, ErrorCode, Result, error};
+use xamine_base::{ErrorCode, Result, error};
 use xamine_commands::Context;
 use xamine_protocol::Access;
 use xamine_session::{
@@ -108,18 +108,14 @@ impl Startup<'_> {
         if let Some(request) = &launch.build {
             self.result.stage = Stage::Build;
             let Some(built_project) = project_at(&request.project)? else {
-                let message = format!("{} is not a project", request.project.display());
-                return Err(
-                    Error::new(ErrorCode::BuildFailed, message).hint("correct build.projectPath")
-                );
+                return Err(error!(BuildFailed, "{} is not a project", request.project.display())
+                    .hint("correct build.projectPath"));
             };
             let is_launched = project.as_ref() == Some(&built_project)
                 && request.configuration == configuration
                 && request.framework == framework;
-            let built = self.build(
-                BuildRequest { project: built_project, ..request.clone() },
-                launch.build_timeout,
-            )?;
+            let request = BuildRequest { project: built_project, ..request.clone() };
+            let built = self.build(request, launch.build_timeout)?;
             if is_launched {
                 return Ok((project, Some(built)));
             }
@@ -151,21 +147,17 @@ impl Startup<'_> {
                 }
                 _ => error,
             });
-            builds.push(FinishedBuild {
-                request: request.clone(),
-                result,
-                log: request.log().unwrap_or_default(),
-            });
+            let log = request.log().unwrap_or_default();
+            builds.push(FinishedBuild { request: request.clone(), result, log });
         }
         let build = &builds[index];
+        let log = self.evidence.redactor.clean(&build.log);
         self.result.build = Some(Started {
             argument_count: request.arguments.len(),
             environment_names: request.environment.keys().cloned().collect(),
             path: Some(request.project),
             duration_ms: millis_since(started),
-            log_path: self
-                .evidence
-                .save_text("build.log", Ok(self.evidence.redactor.clean(&build.log))),
+            log_path: self.evidence.save_text("build.log", Ok(log)),
         });
         self.result.stage = if build.result.is_ok() { Stage::Launch } else { Stage::Build };
         build.result.clone()

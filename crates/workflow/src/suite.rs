@@ -14,7 +14,6 @@ use xamine_report::{RunView, Status};
 use crate::results::ReportPack;
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct SuiteReport {
     version: u32,
     status: Status,
@@ -80,11 +79,8 @@ impl SuiteReport {
             }
         }
         let names = names.clone();
-        let runs = parts
-            .into_iter()
-            .flat_map(|(_, part)| part.runs)
-            .sorted_by(|one, other| one.name.cmp(&other.name));
-        Ok(Self::new(None, names, runs.collect()))
+        let runs = parts.into_iter().flat_map(|(_, part)| part.runs);
+        Ok(Self::new(None, names, runs.sorted_by_key(|run| run.name.clone()).collect()))
     }
 }
 

@@ -42,7 +42,7 @@ use xamine_tree::{Filter, Selector};
 use super::Compiler;
 use crate::{
     limits,
-    request::{Action, Step, Target},
+    request::{Action, Request, Step, Target},
 };
 
 /// The values of a step's `execution`, checked.
@@ -65,14 +65,8 @@ impl Compiler<'_> {
                 let modifiers = self.modifiers(step);
                 let (target, at) = self.target_or_point(action, step)?;
                 let usual = Click::new(target);
-                Invocation::of(Click {
-                    at,
-                    button,
-                    count: click_count.unwrap_or(usual.count),
-                    modifiers,
-                    options,
-                    ..usual
-                })
+                let count = click_count.unwrap_or(usual.count);
+                Invocation::of(Click { at, button, count, modifiers, options, ..usual })
             }
             Action::Hover => {
                 let (target, at) = self.target_or_point(action, step)?;
@@ -84,9 +78,8 @@ impl Compiler<'_> {
                     Action::PointerUp => Event::Up,
                     _ => Event::Move,
                 };
-                let request = self.request;
-                let hover_parent = self.within(&request.place, |this| {
-                    this.node_selector("parentHoverNodeId", &request.parent_hover_node_id)
+                let hover_parent = self.within(&self.request.place, |this| {
+                    this.node_selector("parentHoverNodeId", &this.request.parent_hover_node_id)
                 });
                 let modifiers = self.modifiers(step);
                 let (target, at) = self.target_or_point(action, step)?;
@@ -135,11 +128,8 @@ impl Compiler<'_> {
                     (None, None) => None,
                     (x, y) => Some(Point { x: x.unwrap_or(0.0), y: y.unwrap_or(0.0) }),
                 };
-                Invocation::of(Scroll {
-                    by,
-                    options,
-                    ..Scroll::new(self.required_target(step, action)?)
-                })
+                let target = self.required_target(step, action)?;
+                Invocation::of(Scroll { by, options, ..Scroll::new(target) })
             }
             Action::Drag | Action::Swipe => {
                 let duration = self.number("durationMs", step.duration_ms, drag::DURATION_MS);
@@ -163,26 +153,19 @@ impl Compiler<'_> {
             Action::LongPress | Action::PressAndHold => {
                 let duration = self.number("durationMs", step.duration_ms, drag::DURATION_MS);
                 let usual = Hold::new(self.required_target(step, action)?);
-                Invocation::of(Hold {
-                    duration: duration.unwrap_or(usual.duration),
-                    button,
-                    options,
-                    ..usual
-                })
+                let duration = duration.unwrap_or(usual.duration);
+                Invocation::of(Hold { duration, button, options, ..usual })
             }
 
             Action::CustomAction => {
                 Invocation::of(custom::Action { options, ..self.custom_action(step)? })
             }
             Action::PickerResult => {
-                let request = self.request;
-                let prepared_id = request
-                    .picker_result
-                    .as_ref()
-                    .and_then(|prepared| prepared.correlation_id.as_ref());
-                let id = text.or_else(|| {
-                    prepared_id.or(request.request_id.as_ref()).map(|id| self.text("text", id))
-                });
+                let Request { picker_result, request_id, .. } = self.request;
+                let prepared_id =
+                    picker_result.as_ref().and_then(|prepared| prepared.correlation_id.clone());
+                let id = text
+                    .or_else(|| self.optional_text("text", &prepared_id.or(request_id.clone())));
                 Invocation::of(Picker { id, ..Picker::new(picker::Operation::Result) })
             }
             Action::ValidateMutation => Invocation::of(self.mutation(step)?),
@@ -261,10 +244,8 @@ impl Compiler<'_> {
             Action::KeyUp => ":up",
             _ => "",
         };
-        self.parsed(
-            key,
-            &text.split_whitespace().map(|chord| format!("{held}{chord}{phase}")).join(" "),
-        )
+        let chords = text.split_whitespace().map(|chord| format!("{held}{chord}{phase}")).join(" ");
+        self.parsed(key, &chords)
     }
 
     fn way(&mut self, action: Action, step: &Step) -> Option<Way> {
@@ -383,16 +364,12 @@ impl Compiler<'_> {
             ..Default::default()
         };
         self.at_most("states", request.states.len(), states::MOST_STATES, "states");
-        let sheet = self
-            .path("contactSheetPath", &request.contact_sheet_path)
-            .unwrap_or_else(|| self.paths.run.join("states.png"));
+        let sheet = self.path("contactSheetPath", &request.contact_sheet_path);
+        let sheet = sheet.unwrap_or(self.paths.run.join("states.png"));
         self.check_picture_path("contactSheetPath", &sheet);
+        let states = request.states.iter().filter_map(|state| self.parsed("states", state));
         Some(States {
-            states: request
-                .states
-                .iter()
-                .filter_map(|state| self.parsed("states", state))
-                .collect(),
+            states: states.collect(),
             out: Some(sheet),
             each: Some(self.paths.run.join("states")),
             tolerance: request.diff_tolerance.unwrap_or(0).into(),

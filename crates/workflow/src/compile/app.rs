@@ -12,7 +12,7 @@ use xamine_commands::sessions::{attach::Attach, launch::SCALING};
 use xamine_document::UnknownKeys;
 use xamine_session::{BuildRequest, LaunchSpec};
 
-use super::{Compiler, Inputs};
+use super::Compiler;
 use crate::{
     limits,
     plan::{self, AppSource},
@@ -33,8 +33,8 @@ pub fn split_arguments(text: &str) -> Vec<String> {
 
 impl Compiler<'_> {
     /// Returns the chosen profile and the path of its file.
-    pub fn profile(&mut self, inputs: &Inputs) -> Option<(Profile, PathBuf)> {
-        let name = inputs.profile.as_ref().or(self.request.profile.as_ref())?;
+    pub fn profile(&mut self) -> Option<(Profile, PathBuf)> {
+        let name = self.inputs.profile.as_ref().or(self.request.profile.as_ref())?;
         let file = match &self.request.profile_file_path {
             Some(written) => Some(resolve(&self.base, written)),
             None => self
@@ -67,7 +67,7 @@ impl Compiler<'_> {
         Some((profile, file))
     }
 
-    pub fn app(&mut self, inputs: &Inputs, profile: Option<(Profile, PathBuf)>) -> AppSource {
+    pub fn app(&mut self, profile: Option<(Profile, PathBuf)>) -> AppSource {
         let request = self.request;
         let mut app_keys = request
             .place
@@ -86,17 +86,12 @@ impl Compiler<'_> {
                 // The profile's mistakes are in its own file.
                 let workflow_file = mem::replace(&mut self.file, file);
                 let launch = self.within(&profile.place, |this| {
-                    this.launch(profile.build, profile.launch, &base, inputs)
+                    this.launch(profile.build, profile.launch, &base)
                 });
                 self.file = workflow_file;
                 launch
             }
-            None => self.launch(
-                request.build.clone(),
-                request.launch.clone(),
-                &self.base.clone(),
-                inputs,
-            ),
+            None => self.launch(request.build.clone(), request.launch.clone(), &self.base.clone()),
         };
         if let Some(mut launch) = launch {
             self.isolate(&mut launch.spec);
@@ -126,13 +121,12 @@ impl Compiler<'_> {
         mut build: Option<Build>,
         launch: Option<Launch>,
         base: &Path,
-        inputs: &Inputs,
     ) -> Option<plan::Launch> {
-        if build.is_none() && launch.is_none() && inputs.app.is_none() {
+        if build.is_none() && launch.is_none() && self.inputs.app.is_none() {
             return None;
         }
         let mut launch = launch.unwrap_or_default();
-        if inputs.app.is_some() {
+        if self.inputs.app.is_some() {
             // Another app takes the file's arguments and settings, unless they belong to a command.
             let settings = if launch.command.is_some() { Launch::default() } else { launch };
             launch = Launch { project_path: None, framework: None, no_build: false, ..settings };
@@ -144,19 +138,18 @@ impl Compiler<'_> {
         let mut path =
             self.within(&launch.place, |this| this.project_path(&launch.project_path, base));
         if launch.command.is_none() {
-            path = inputs.app.clone().or(path).or(built_project.clone());
+            path = self.inputs.app.clone().or(path).or(built_project.clone());
         }
         if path.is_some() == launch.command.is_some() {
             self.missing("launch", "launch needs either projectPath or command");
         }
-        let mut spec = self.within(&launch.place, |this| this.launch_spec(&launch, path, base));
-        let mut build_request = None;
-        let mut build_timeout = None;
         if let Some(build) = &build {
-            if let (None, Some(configuration)) = (&launch.configuration, &build.configuration) {
-                spec.configuration = configuration.clone();
-            }
-            spec.framework = spec.framework.or(build.framework.clone());
+            launch.configuration = launch.configuration.or(build.configuration.clone());
+            launch.framework = launch.framework.or(build.framework.clone());
+        }
+        let spec = self.within(&launch.place, |this| this.launch_spec(&launch, path, base));
+        let (mut build_request, mut build_timeout) = (None, None);
+        if let Some(build) = &build {
             self.within(&build.place, |this| {
                 build_timeout = this.duration("timeoutMs", build.timeout_ms, limits::STAGE_MS);
                 build_request = this.build_request(build, built_project, &spec);
@@ -186,23 +179,16 @@ impl Compiler<'_> {
             }
             program => arguments.extend(program),
         }
-        for argument in &launch.argument_list {
-            arguments.push(self.text("argumentList", argument));
-        }
-        for argument in split_arguments(launch.arguments.as_deref().unwrap_or_default()) {
-            arguments.push(self.text("arguments", &argument));
-        }
+        arguments.extend(self.texts("argumentList", &launch.argument_list));
+        let words = split_arguments(launch.arguments.as_deref().unwrap_or_default());
+        arguments.extend(self.texts("arguments", &words));
+        let folder = self.optional_text("workingDirectory", &launch.working_directory);
         LaunchSpec {
             path,
             arguments,
             configuration: launch.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
             framework: launch.framework.clone(),
-            folder: resolve(
-                base,
-                &self
-                    .optional_text("workingDirectory", &launch.working_directory)
-                    .unwrap_or_default(),
-            ),
+            folder: resolve(base, &folder.unwrap_or_default()),
             environment: self.environment(&launch.environment),
             private_display: launch.headless,
             scaling: self.number("scaling", launch.scaling, SCALING),
@@ -219,17 +205,10 @@ impl Compiler<'_> {
     ) -> Option<BuildRequest> {
         Some(BuildRequest {
             project: self.required("projectPath", project.or(launch.path.clone()), "build")?,
-            configuration: build
-                .configuration
-                .clone()
-                .unwrap_or_else(|| launch.configuration.clone()),
+            configuration: build.configuration.clone().unwrap_or(launch.configuration.clone()),
             framework: build.framework.clone().or(launch.framework.clone()),
             no_restore: build.no_restore,
-            arguments: build
-                .argument_list
-                .iter()
-                .map(|argument| self.text("argumentList", argument))
-                .collect(),
+            arguments: self.texts("argumentList", &build.argument_list),
             environment: self.environment(&build.environment),
             ..Default::default()
         })

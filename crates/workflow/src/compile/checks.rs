@@ -32,17 +32,14 @@ impl Compiler<'_> {
         }
         let (key, mut condition) = match (&step.wait_condition, &step.assert_property) {
             (Some(condition), _) => ("waitCondition", condition.clone()),
-            (None, Some(name)) if name.eq_ignore_ascii_case("text") => {
-                ("assertProperty", Condition { kind: ConditionKind::Text, ..Default::default() })
+            (None, Some(name)) => {
+                let (kind, property_name) = if name.eq_ignore_ascii_case("text") {
+                    (ConditionKind::Text, None)
+                } else {
+                    (ConditionKind::Property, Some(name.clone()))
+                };
+                ("assertProperty", Condition { kind, property_name, ..Default::default() })
             }
-            (None, Some(name)) => (
-                "assertProperty",
-                Condition {
-                    kind: ConditionKind::Property,
-                    property_name: Some(name.clone()),
-                    ..Default::default()
-                },
-            ),
             (None, None) if action == Action::WaitForNode => ("expected", Condition::default()),
             (None, None) if action == Action::AssertState => {
                 self.required("assertProperty", None, action)?
@@ -96,7 +93,7 @@ impl Compiler<'_> {
         };
         let window = self
             .window(&verify.top_level_id, &verify.top_level_alias)
-            .unwrap_or_else(|| node.window.clone());
+            .unwrap_or(node.window.clone());
         self.check("condition", condition, target, &window, verify.poll_interval_ms.or(poll_ms))
     }
 
@@ -127,25 +124,16 @@ impl Compiler<'_> {
             self.missing(key, format!("{kind} needs topLevelTitle or topLevelId"));
         }
         let expectation = self.expectation(key, condition)?;
-        Some(Check {
-            kind,
-            target,
-            window,
-            property,
-            binding_path,
-            expectation,
-            poll: self.poll_interval(poll_ms),
-        })
+        let poll = self.poll_interval(poll_ms);
+        Some(Check { kind, target, window, property, binding_path, expectation, poll })
     }
 
     fn expectation(&mut self, key: &str, condition: &Condition) -> Option<Expectation> {
         let kind = condition.kind;
-        let usual = if kind == ConditionKind::ChangeFromBaseline {
-            Comparison::Changed
-        } else {
-            Comparison::Equals
-        };
-        let comparison = condition.comparison.unwrap_or(usual);
+        let comparison = condition.comparison.unwrap_or(match kind {
+            ConditionKind::ChangeFromBaseline => Comparison::Changed,
+            _ => Comparison::Equals,
+        });
         let operand = match comparison {
             Comparison::Changed => self.optional_text(key, &condition.baseline),
             _ if condition.expected.is_none() && !kind.has_value() => Some(true.to_string()),
@@ -161,8 +149,8 @@ impl Compiler<'_> {
         let filmed =
             nodes.iter().flat_map(Node::flattened).filter(|node| !node.frame_offsets.is_empty());
         let filmed_ids = filmed.map(|node| node.id.as_str()).collect_vec();
-        let written = &self.request.assertions;
-        written
+        self.request
+            .assertions
             .iter()
             .filter_map(|assertion| {
                 self.within(&assertion.place, |this| this.assertion(assertion, &filmed_ids))

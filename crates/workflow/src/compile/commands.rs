@@ -59,7 +59,12 @@ impl Compiler<'_> {
                 PathRole::Input => {}
                 PathRole::Picture => self.check_picture_path(key, path),
                 PathRole::PictureFolder => self.check_output_path(key, path),
-                PathRole::UnredactedOutput => self.check_unredacted_output(key),
+                PathRole::UnredactedOutput if self.paths.root.is_none() => {}
+                PathRole::UnredactedOutput => self.mistake(
+                    key,
+                    "a policy cannot redact the file that this command writes",
+                    "leave the option out; the step's result is in the report",
+                ),
             }
         }
     }

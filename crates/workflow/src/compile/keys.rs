@@ -35,11 +35,8 @@ impl Compiler<'_> {
                 || own_keys.contains(&key)
                 || (changes_app && KEYS_OF_INPUT.contains(&key)))
             {
-                self.minor_mistake(
-                    written,
-                    format!("{name} takes no {written}"),
-                    format!("it takes {}", own_keys.join(", ")),
-                );
+                let hint = format!("it takes {}", own_keys.join(", "));
+                self.minor_mistake(written, format!("{name} takes no {written}"), &hint);
             }
         }
     }

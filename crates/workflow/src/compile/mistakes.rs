@@ -34,9 +34,8 @@ impl Compiler<'_> {
     }
 
     /// An empty hint is left out.
-    pub fn mistake(&mut self, key: &str, message: impl Into<String>, hint: impl Into<String>) {
-        let hint = hint.into();
-        let hint = if hint.is_empty() { None } else { Some(hint) };
+    pub fn mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
+        let hint = if hint.is_empty() { None } else { Some(hint.to_owned()) };
         let mistake = Mistake::new(&self.file, Some(self.place.of(key)), message.into(), hint);
         // A fragment's mistake is found again at each use.
         if !self.mistakes.contains(&mistake) && self.mistakes.len() < limits::PLAN_STEPS {
@@ -45,15 +44,10 @@ impl Compiler<'_> {
     }
 
     /// Reports a mistake that `--lenient` turns into a warning.
-    pub fn minor_mistake(
-        &mut self,
-        key: &str,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) {
+    pub fn minor_mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
         let known = self.mistakes.len();
         self.mistake(key, message, hint);
-        if self.is_lenient {
+        if self.inputs.is_lenient {
             self.warnings.extend(self.mistakes.split_off(known));
         }
     }
@@ -62,7 +56,7 @@ impl Compiler<'_> {
     pub fn checked<T>(&mut self, key: &str, result: Result<T, Error>) -> Option<T> {
         result
             .map_err(|error| {
-                self.mistake(key, error.message, error.details.next_action.unwrap_or_default())
+                self.mistake(key, error.message, &error.details.next_action.unwrap_or_default())
             })
             .ok()
     }
@@ -89,16 +83,13 @@ impl Compiler<'_> {
         known: impl IntoIterator<Item = &'k str>,
     ) {
         let hint = nearest(name, known).map(|near| format!("did you mean {near}?"));
-        self.mistake(key, format!("there is no {noun} {}", quote(name)), hint.unwrap_or_default());
+        self.mistake(key, format!("there is no {noun} {}", quote(name)), &hint.unwrap_or_default());
     }
 
     pub fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {
         if count > limit {
-            self.mistake(
-                key,
-                format!("{count} {noun} are over the limit of {limit}"),
-                "split the workflow",
-            );
+            let message = format!("{count} {noun} are over the limit of {limit}");
+            self.mistake(key, message, "split the workflow");
         }
     }
 
@@ -129,7 +120,9 @@ impl Compiler<'_> {
 
     pub fn parsed<T: FromStr<Err = String>>(&mut self, key: &str, text: &str) -> Option<T> {
         text.parse()
-            .map_err(|why| self.mistake(key, format!("{key} cannot be {}", quote(text)), why))
+            .map_err(|why: String| {
+                self.mistake(key, format!("{key} cannot be {}", quote(text)), &why)
+            })
             .ok()
     }
 
@@ -144,7 +137,7 @@ impl Compiler<'_> {
         let chosen = T::VARIANTS.iter().find(|variant| variant.to_string() == name);
         if chosen.is_none() {
             let hint = format!("the values here are {}", T::VARIANTS.iter().join(", "));
-            self.mistake(key, format!("{key} cannot be {}", quote(&text)), hint);
+            self.mistake(key, format!("{key} cannot be {}", quote(&text)), &hint);
         }
         chosen.copied()
     }

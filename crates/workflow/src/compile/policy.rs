@@ -17,7 +17,7 @@ use xamine_commands::{
 };
 use xamine_protocol::KeyPhase;
 
-use super::{Compiler, Inputs};
+use super::Compiler;
 use crate::request::Action;
 
 impl Compiler<'_> {
@@ -25,19 +25,14 @@ impl Compiler<'_> {
     pub fn read_policy(&mut self) -> Vec<String> {
         let Some(policy) = &self.request.evidence.policy else { return Vec::new() };
         self.within(&policy.place, |this| {
-            let mut excluded = Vec::new();
-            for text in &policy.redacted_text {
-                let secret = this.text("redactedText", text);
-                this.secrets.add(&secret);
+            let texts = this.texts("redactedText", &policy.redacted_text);
+            let mut excluded = this.texts("redactedAutomationIds", &policy.redacted_automation_ids);
+            for secret in texts.iter().chain(&excluded) {
+                this.secrets.add(secret);
             }
-            for id in &policy.redacted_automation_ids {
-                let id = this.text("redactedAutomationIds", id);
-                this.secrets.add(&id);
-                excluded.push(id);
-            }
-            for id in &policy.excluded_control_automation_ids {
-                excluded.push(this.text("excludedControlAutomationIds", id));
-            }
+            excluded.extend(
+                this.texts("excludedControlAutomationIds", &policy.excluded_control_automation_ids),
+            );
             if policy.network_upload {
                 this.mistake(
                     "networkUpload",
@@ -45,11 +40,8 @@ impl Compiler<'_> {
                     "evidence stays on this machine",
                 );
             }
-            if policy
-                .screenshot_mask_regions
-                .iter()
-                .any(|region| region.width <= 0.0 || region.height <= 0.0)
-            {
+            let mut regions = policy.screenshot_mask_regions.iter();
+            if regions.any(|region| region.width <= 0.0 || region.height <= 0.0) {
                 this.mistake(
                     "screenshotMaskRegions",
                     "a region with no area would mask nothing",
@@ -64,8 +56,9 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn choose_paths(&mut self, inputs: &Inputs) {
-        let (request, evidence) = (self.request, &self.request.evidence);
+    pub fn choose_paths(&mut self) {
+        let Self { request, inputs, .. } = *self;
+        let evidence = &request.evidence;
         let root = self.paths.root.clone();
         let run = match (self.path("outputDirectory", &request.output_directory), &root) {
             (Some(written), _) => written,
@@ -95,7 +88,7 @@ impl Compiler<'_> {
     }
 
     fn output_path(&mut self, key: &str, written: &Option<String>, default_name: &str) -> PathBuf {
-        let path = self.path(key, written).unwrap_or_else(|| self.paths.run.join(default_name));
+        let path = self.path(key, written).unwrap_or(self.paths.run.join(default_name));
         self.check_output_path(key, &path);
         path
     }
@@ -114,13 +107,6 @@ impl Compiler<'_> {
                 "under a policy, every file must be inside the run's outputDirectory",
                 "",
             );
-        }
-    }
-
-    pub fn check_unredacted_output(&mut self, key: &str) {
-        if self.paths.root.is_some() {
-            let hint = "leave the option out; the step's result is in the report";
-            self.mistake(key, "a policy cannot redact the file that this command writes", hint);
         }
     }
 

@@ -78,9 +78,8 @@ impl Compiler<'_> {
     /// Returns `None` when neither `topLevelId` nor `topLevelAlias` is given.
     pub fn window(&mut self, id: &Option<String>, alias: &Option<String>) -> Option<Window> {
         let Some(alias) = self.optional_text("topLevelAlias", alias) else {
-            return self
-                .optional_text("topLevelId", id)
-                .map(|id| Window { name: Some(without_kind(&id)), ..Default::default() });
+            let id = self.optional_text("topLevelId", id)?;
+            return Some(Window { name: Some(without_kind(&id)), ..Default::default() });
         };
         if id.is_some() {
             self.mistake(
@@ -91,27 +90,19 @@ impl Compiler<'_> {
         }
         let aliases = &self.request.top_level_aliases;
         let Some(known) = aliases.iter().find(|known| known.alias == alias) else {
-            self.unknown(
-                "topLevelAlias",
-                "alias",
-                &alias,
-                aliases.iter().map(|known| known.alias.as_str()),
-            );
+            let names = aliases.iter().map(|known| known.alias.as_str());
+            self.unknown("topLevelAlias", "alias", &alias, names);
             return Some(Window::default());
         };
         let title =
             self.within(&known.place, |this| this.optional_text("selector", &known.selector.title));
-        Some(Window {
-            name: None,
-            alias: Some(alias),
-            selector: WindowSelector { title, ..known.selector.clone() },
-        })
+        let selector = WindowSelector { title, ..known.selector.clone() };
+        Some(Window { name: None, alias: Some(alias), selector })
     }
 
     /// Returns the window of the steps that name none.
     pub fn default_window(&mut self) -> Window {
-        let request = self.request;
-        self.within(&request.place, |this| this.window(&request.top_level_id, &None))
+        self.within(&self.request.place, |this| this.window(&this.request.top_level_id, &None))
             .unwrap_or_default()
     }
 }

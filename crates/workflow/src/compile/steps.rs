@@ -18,7 +18,7 @@ use crate::{
     request::{Action, Step, WindowSelector},
 };
 
-const DEFAULT_KEY_LIFE_MS: u32 = 300_000;
+const DEFAULT_KEY_LIFE: Duration = Duration::from_secs(300);
 const DEFAULT_FRAMES_MS: [u32; 3] = [0, 100, 250];
 const DEFAULT_RETRY_DELAY: Duration = Duration::from_millis(100);
 const LAYER_KINDS: [&str; 5] = ["window", "dialog", "popup", "tooltip", "none"];
@@ -74,12 +74,8 @@ impl Compiler<'_> {
         for fragment in &request.fragments {
             self.within(&fragment.place, |this| {
                 check_name(this, "name", &fragment.name);
-                this.at_most(
-                    "parameters",
-                    fragment.parameters.len(),
-                    limits::PARAMETERS,
-                    "parameters",
-                );
+                let count = fragment.parameters.len();
+                this.at_most("parameters", count, limits::PARAMETERS, "parameters");
             });
         }
     }
@@ -162,10 +158,9 @@ impl Compiler<'_> {
     fn count_step(&mut self, depth: usize) -> bool {
         self.step_count += 1;
         if self.step_count == limits::PLAN_STEPS + 1 {
-            let message = format!(
-                "with its fragments expanded, the workflow has over {} steps",
-                limits::PLAN_STEPS
-            );
+            let most = limits::PLAN_STEPS;
+            let message =
+                format!("with its fragments expanded, the workflow has over {most} steps");
             self.mistake("id", message, "split it");
         }
         if depth > limits::NESTING {
@@ -175,12 +170,10 @@ impl Compiler<'_> {
     }
 
     fn idempotency(&mut self, step: &Step) -> Option<Idempotency> {
-        let life_ms = step.idempotency_ttl_ms.or(Some(DEFAULT_KEY_LIFE_MS));
-        let life = self.duration("idempotencyTtlMs", life_ms, limits::IDEMPOTENCY_MS)?;
-        Some(Idempotency {
-            key: self.optional_text("idempotencyKey", &step.idempotency_key)?,
-            life,
-        })
+        let life =
+            self.duration("idempotencyTtlMs", step.idempotency_ttl_ms, limits::IDEMPOTENCY_MS);
+        let key = self.optional_text("idempotencyKey", &step.idempotency_key)?;
+        Some(Idempotency { key, life: life.unwrap_or(DEFAULT_KEY_LIFE) })
     }
 
     fn frame_offsets(&mut self, step: &Step, changes_app: bool) -> Vec<u32> {
@@ -327,29 +320,19 @@ impl Compiler<'_> {
         let name = self.required("fragment", name, Action::UseFragment)?;
         let fragments = &self.request.fragments;
         let Some(fragment) = fragments.iter().find(|fragment| fragment.name == name) else {
-            self.unknown(
-                "fragment",
-                "fragment",
-                &name,
-                fragments.iter().map(|fragment| fragment.name.as_str()),
-            );
+            let names = fragments.iter().map(|fragment| fragment.name.as_str());
+            self.unknown("fragment", "fragment", &name, names);
             return None;
         };
         if self.fragments.contains(&name) {
-            let message = format!(
-                "fragments use each other in a circle: {} > {name}",
-                self.fragments.join(" > ")
-            );
+            let circle = self.fragments.join(" > ");
+            let message = format!("fragments use each other in a circle: {circle} > {name}");
             self.mistake("fragment", message, "");
             return None;
         }
         for extra in step.arguments.keys().filter(|given| !fragment.parameters.contains(given)) {
-            self.unknown(
-                "arguments",
-                "parameter",
-                extra,
-                fragment.parameters.iter().map(String::as_str),
-            );
+            let parameters = fragment.parameters.iter().map(String::as_str);
+            self.unknown("arguments", "parameter", extra, parameters);
         }
         let mut arguments = BTreeMap::new();
         for parameter in &fragment.parameters {
@@ -374,7 +357,7 @@ impl Compiler<'_> {
     /// Returns the last step of a request that has `states`.
     pub fn states_step(&mut self) -> Option<Node> {
         let request = self.request;
-        if request.states.is_empty() && !(self.is_lenient && request.steps.is_empty()) {
+        if request.states.is_empty() && !(self.inputs.is_lenient && request.steps.is_empty()) {
             let stray = request.place.keys().find(|key| KEYS_OF_STATES.contains(key))?;
             self.mistake(
                 stray,

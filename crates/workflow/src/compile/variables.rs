@@ -5,27 +5,23 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use xamine_base::paths::resolve;
 
-use super::{Compiler, Inputs};
+use super::Compiler;
 use crate::limits;
 
 /// Stands for a value that is missing. It is valid as a number, a name and a text, so no second mistake follows.
 pub const STAND_IN: &str = "1";
 
 impl Compiler<'_> {
-    pub fn add_variables(&mut self, inputs: &Inputs) {
-        let request = self.request;
-        self.at_most(
-            "variables",
-            request.variables.len() + request.secrets.len(),
-            limits::VARIABLES,
-            "variables",
-        );
+    pub fn add_variables(&mut self) {
+        let Self { request, inputs, .. } = *self;
+        let count = request.variables.len() + request.secrets.len();
+        self.at_most("variables", count, limits::VARIABLES, "variables");
         self.variables.extend(inputs.variables.clone());
         let only_validates = request.validate_only || inputs.only_validates;
         for name in &request.secrets {
             if !inputs.secrets.contains_key(name) && !only_validates {
                 let hint = format!("add --secret {name}=VALUE, or set XAMINE_SECRET_{name}");
-                self.mistake("secrets", format!("the secret {name} has no value"), hint);
+                self.mistake("secrets", format!("the secret {name} has no value"), &hint);
             }
             self.variables.insert(name.clone(), "0".to_owned());
         }
@@ -44,6 +40,10 @@ impl Compiler<'_> {
 
     pub fn optional_text(&mut self, key: &str, written: &Option<String>) -> Option<String> {
         written.as_ref().map(|text| self.text(key, text))
+    }
+
+    pub fn texts(&mut self, key: &str, written: &[String]) -> Vec<String> {
+        written.iter().map(|text| self.text(key, text)).collect()
     }
 
     pub fn path(&mut self, key: &str, written: &Option<String>) -> Option<PathBuf> {

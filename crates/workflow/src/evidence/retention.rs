@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::{IoContext, Result, clock, files};
 use xamine_session::storage;
@@ -41,10 +42,8 @@ pub fn claim(root: &Path, run: &Path) -> Result<()> {
     }
     fs::create_dir_all(run).cannot("create", run)?;
     for (folder, file) in [(run, RUN_MARK), (root, ROOT_MARK)] {
-        storage::write_record(
-            &folder.join(file),
-            &Mark { name: name_of(folder), started_unix_millis: clock::now_millis() },
-        )?;
+        let mark = Mark { name: name_of(folder), started_unix_millis: clock::now_millis() };
+        storage::write_record(&folder.join(file), &mark)?;
     }
     Ok(())
 }
@@ -64,11 +63,9 @@ pub fn empty(run: &Path, kept: &[&str]) -> Result<()> {
 /// Returns how many runs it deleted. `current` is never one of them.
 pub fn enforce(policy: &Policy, root: &Path, current: &Path) -> Result<usize> {
     let others = files::entries(root).into_iter().filter(|folder| !current.starts_with(folder));
-    let mut runs: Vec<_> =
-        others.filter_map(|folder| Some((mark_of(&folder)?.started_unix_millis, folder))).collect();
-    runs.sort_by(|one, other| other.cmp(one));
+    let runs = others.filter_map(|folder| Some((mark_of(&folder)?.started_unix_millis, folder)));
     let mut deleted = 0;
-    for (newer, (started, run)) in (1..).zip(runs) {
+    for (newer, (started, run)) in (1..).zip(runs.sorted().rev()) {
         let age_minutes = clock::now_millis().saturating_sub(started) / 60_000;
         let is_due = policy.retention_max_owned_runs.is_some_and(|most| newer >= most)
             || policy.retention_max_age_minutes.is_some_and(|most| age_minutes >= most.into());

@@ -1,6 +1,5 @@
 //! Reads the state or value of an element that a condition is about.
 
-use itertools::Itertools;
 use xamine_base::{
     Result,
     text::{count, nearest},
@@ -14,7 +13,7 @@ use xamine_protocol::{
 };
 use xamine_tree::{Element, Selector};
 
-use super::{Reading, Value};
+use super::{Reading, Value, flag};
 use crate::{condition::ConditionKind, limits::CANDIDATES, plan::Check};
 
 pub(super) fn read(
@@ -46,17 +45,14 @@ pub(super) fn read(
             element.summary().to_string()
         }
     };
-    Ok(match found.as_slice() {
-        [only] => Reading {
-            target: Some(describe(only)),
-            is_private: is_private(*only, excluded),
-            ..Reading::of(value)
-        },
-        several => Reading {
-            candidates: several.iter().take(CANDIDATES).map(describe).collect_vec(),
-            ..Reading::of(value)
-        },
-    })
+    let mut reading = Reading::of(value);
+    if let [only] = found.as_slice() {
+        reading.target = Some(describe(only));
+        reading.is_private = is_private(*only, excluded);
+    } else {
+        reading.candidates = found.iter().take(CANDIDATES).map(describe).collect();
+    }
+    Ok(reading)
 }
 
 fn is_private(element: Element<'_>, excluded: &[String]) -> bool {
@@ -67,10 +63,6 @@ fn is_private(element: Element<'_>, excluded: &[String]) -> bool {
             .any(|name| excluded.contains(name))
     };
     !excluded.is_empty() && element.lineage().chain(element.subtree()).any(is_excluded)
-}
-
-fn flag(holds: bool) -> Value {
-    Ok(holds.to_string())
 }
 
 fn value_of(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value> {
@@ -96,28 +88,24 @@ fn value_of(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value>
         Rendered => return is_rendered(app, element).map(flag),
         CommandExecutable => return can_execute(app, element),
         ItemCount => {
-            return Ok(element
-                .extras()
-                .item_count
-                .map(|count| count.to_string())
-                .ok_or("it has no items".to_owned()));
+            let count = element.extras().item_count;
+            return Ok(count.map(|count| count.to_string()).ok_or("it has no items".to_owned()));
         }
         SelectedValue => return selected_value(app, element),
         BindingValue => return binding_value(app, check, element),
         _ => {
-            return check
-                .property
-                .as_ref()
-                .map_or(Ok(Ok(shown_text(element))), |name| property(app, element, name));
+            return match &check.property {
+                Some(name) => property(app, element, name),
+                None => Ok(Ok(shown_text(element))),
+            };
         }
     };
     state.holds_for(app, element).map(flag)
 }
 
 fn is_rendered(app: &mut App, element: Element<'_>) -> Result<bool> {
-    let geometry = app
-        .details_of(element.id(), DetailsCall { geometry: true, ..Default::default() })?
-        .geometry;
+    let call = DetailsCall { geometry: true, ..Default::default() };
+    let geometry = app.details_of(element.id(), call)?.geometry;
     Ok(element.is_visible() && geometry.is_some_and(|geometry| !geometry.visible_bounds.is_empty()))
 }
 
@@ -144,16 +132,11 @@ fn selected_value(app: &mut App, element: Element<'_>) -> Result<Value> {
 }
 
 fn property(app: &mut App, element: Element<'_>, name: &str) -> Result<Value> {
-    let mut facts = app
-        .details_of(
-            element.id(),
-            DetailsCall { properties: vec![name.to_owned()], ..Default::default() },
-        )?
-        .properties;
+    let named = DetailsCall { properties: vec![name.to_owned()], ..Default::default() };
+    let mut facts = app.details_of(element.id(), named)?.properties;
     if facts.is_empty() {
-        facts = app
-            .details_of(element.id(), DetailsCall { all_properties: true, ..Default::default() })?
-            .properties;
+        let all = DetailsCall { all_properties: true, ..Default::default() };
+        facts = app.details_of(element.id(), all)?.properties;
     }
     Ok(match facts.iter().find(|fact| fact.name.eq_ignore_ascii_case(name)) {
         Some(fact) if fact.redacted => Ok(REDACTED.to_owned()),

@@ -2,17 +2,17 @@
 
 use xamine_base::{ErrorCode, Result, error, text::quote};
 use xamine_driver::app::{App, Attempt};
-use xamine_protocol::{ElementId, WindowInfo, WindowsCall};
+use xamine_protocol::{ElementId, WindowInfo};
 
-use super::Reading;
+use super::{Reading, flag};
 use crate::{
     condition::ConditionKind,
     limits::CANDIDATES,
     plan::{Check, Window},
 };
 
-pub(super) fn visible(app: &mut App) -> Result<Vec<WindowInfo>> {
-    let mut windows = app.call(WindowsCall {})?.windows;
+pub fn visible_windows(app: &mut App) -> Result<Vec<WindowInfo>> {
+    let mut windows = app.windows()?;
     windows.retain(|window| window.visible);
     Ok(windows)
 }
@@ -22,7 +22,7 @@ pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<Elem
     if wanted.is_any() {
         return Ok(Attempt::Done(None));
     }
-    let all = visible(app)?;
+    let all = visible_windows(app)?;
     let error = match matching(&all, wanted).as_slice() {
         [only] => return Ok(Attempt::Done(Some(*only))),
         [] => error!(NodeNotFound, "no window is {wanted}")
@@ -39,7 +39,7 @@ pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<Elem
 
 /// Reads whether a window is open or closed.
 pub(super) fn read(app: &mut App, check: &Check) -> Result<Reading> {
-    let all = match visible(app) {
+    let all = match visible_windows(app) {
         // An app that has ended normally has closed all its windows.
         Err(error)
             if error.code == ErrorCode::AppExited && error.details.reason == Some("exited") =>
@@ -50,12 +50,9 @@ pub(super) fn read(app: &mut App, check: &Check) -> Result<Reading> {
     };
     app.window = matching(&all, &check.window).first().copied();
     let holds = app.window.is_some() == (check.kind == ConditionKind::TopLevelOpened);
-    let candidates = all
-        .iter()
-        .take(CANDIDATES)
-        .map(|window| format!("open: {}", quote(&window.title)))
-        .collect();
-    Ok(Reading { candidates, ..Reading::of(Ok(holds.to_string())) })
+    let titles =
+        all.iter().take(CANDIDATES).map(|window| format!("open: {}", quote(&window.title)));
+    Ok(Reading { candidates: titles.collect(), ..Reading::of(flag(holds)) })
 }
 
 fn matching(all: &[WindowInfo], wanted: &Window) -> Vec<ElementId> {

@@ -11,18 +11,17 @@ use crate::request::Launch;
 impl Writer {
     /// `app` is launched instead of the session's app.
     pub fn launch(&mut self, session: &Session, app: Option<&Path>) -> Result<Launch> {
+        let mut launch = Launch::default();
         let Origin::Launched(spec) = session.origin() else {
             let program = app.map(Path::to_owned).or_else(|| session.run().program());
             let program = program.ok_or_else(|| {
                 Error::invalid_argument("it is not known how the app was started")
                     .hint("add --app PATH")
             })?;
-            return Ok(Launch {
-                project_path: Some(literal(&self.relative(&program)?)),
-                ..Default::default()
-            });
+            launch.project_path = Some(literal(&self.relative(&program)?));
+            return Ok(launch);
         };
-        let mut launch = Launch { scaling: spec.scaling, ..Default::default() };
+        launch.scaling = spec.scaling;
         if let Some(path) = app.or(spec.path.as_deref()) {
             launch.project_path = Some(literal(&self.relative(path)?));
         }

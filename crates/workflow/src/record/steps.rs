@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Result, words::quoted_word};
+use xamine_base::{Result, error, words::quoted_word};
 use xamine_commands::{
     Invocation,
     act::{custom, select::Select},
@@ -31,21 +31,17 @@ impl Writer {
         let mut invocation = parse::named(REGISTRY, &entry.line)?;
         let name = invocation.definition.name;
         if uses_refs(&invocation) {
-            let message = format!(
+            return Err(error!(
+                AmbiguousTarget,
                 "action {number}, {name}, is on an element that no selector tells from others"
-            );
-            return Err(Error::new(ErrorCode::AmbiguousTarget, message)
-                .hint("give the element an x:Name or an AutomationId"));
+            )
+            .hint("give the element an x:Name or an AutomationId"));
         }
         let mut values = self.values(&mut invocation)?;
         values.extend(secrets);
 
-        let target = invocation
-            .command
-            .arguments()
-            .selector(TARGET)
-            .map(Selector::to_string)
-            .unwrap_or_default();
+        let arguments = invocation.command.arguments();
+        let target = arguments.selector(TARGET).map(Selector::to_string).unwrap_or_default();
         let mut id = format!("{number}-{name}");
         if let Some(name) =
             target.strip_prefix('#').filter(|name| name.chars().all(char::is_alphanumeric))
@@ -105,8 +101,8 @@ impl Writer {
         if let Some(window) = &invocation.options.window {
             values.insert("window".to_owned(), vec![literal(window)]);
         }
-        if let (Some(action), Some(written)) =
-            (invocation.downcast::<custom::Action>(), values.get_mut("parameters"))
+        if let Some(action) = invocation.downcast::<custom::Action>()
+            && let Some(written) = values.get_mut("parameters")
         {
             for ((name, value), written) in action.parameters.iter().zip(written) {
                 if looks_secret(name) || looks_secret(value) {

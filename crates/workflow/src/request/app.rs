@@ -10,8 +10,8 @@ use xamine_document::Place;
 use super::{Scalar, is_default};
 
 /// Named ways to build and launch, which scenarios share.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 #[schemars(title = "Xamine test profiles")]
 pub struct ProfileFile {
     /// The version of this format, which is 1.
@@ -19,8 +19,8 @@ pub struct ProfileFile {
     pub profiles: BTreeMap<String, Profile>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Profile {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
@@ -32,7 +32,7 @@ pub struct Profile {
     pub variables: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Build {
     #[serde(rename = "$place", skip_serializing)]
@@ -51,9 +51,9 @@ pub struct Build {
 }
 
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-#[schemars(rename = "Launch", transform = xamine_document::or_text)]
+#[schemars(transform = xamine_document::or_text)]
 pub struct Launch {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
@@ -83,7 +83,7 @@ pub struct Launch {
 }
 
 /// With no key, the only app that is running.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Attach {
     pub session_id: Option<String>,

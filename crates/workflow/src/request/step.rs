@@ -12,9 +12,9 @@ use crate::condition::{Comparison, ConditionKind, ValueType};
 
 /// A step, or a command line such as "click #save".
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-#[schemars(rename = "Step", transform = xamine_document::or_text)]
+#[schemars(transform = xamine_document::or_text)]
 pub struct Step {
     #[serde(rename = "$place", skip_serializing)]
     #[schemars(skip)]
@@ -170,7 +170,7 @@ impl Action {
 }
 
 /// A selector as text, or as keys that must all hold.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[schemars(rename = "Selector", transform = xamine_document::or_text)]
 pub struct Target {
@@ -212,7 +212,7 @@ fn as_text_if_possible<S: Serializer>(
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Execution {
     #[serde(rename = "$place", skip_serializing)]
@@ -229,9 +229,9 @@ pub struct Execution {
 
 /// A condition, or its kind alone.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-#[schemars(rename = "Condition", transform = xamine_document::or_text)]
+#[schemars(transform = xamine_document::or_text)]
 pub struct Condition {
     #[serde_with(skip_apply)]
     #[serde(alias = "$text")]
@@ -251,7 +251,7 @@ pub struct Condition {
 
 /// What must come true after the step's input.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Verify {
     #[serde(rename = "$place", skip_serializing)]
@@ -272,7 +272,7 @@ pub struct Verify {
     pub capture_screenshots: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Mutation {
     #[serde(rename = "$place", skip_serializing)]

@@ -48,7 +48,7 @@ impl Runner<'_> {
             .skip(position.saturating_sub(NEIGHBOURS));
         let context = WorkflowContext {
             authored: nearby.map(PlannedStep::from).collect(),
-            executed: self.results.iter().tail(NEIGHBOURS).chain([result]).collect(),
+            executed: self.run_result.steps.iter().tail(NEIGHBOURS).chain([result]).collect(),
             unavailable: parts
                 .iter()
                 .filter_map(|(name, part)| Some((*name, part.as_ref().err()?)))
@@ -90,20 +90,12 @@ impl Runner<'_> {
 
         let mut parts = Parts::new();
         if let Some(target) = node.target() {
-            self.save_output(
-                &mut parts,
-                "inspection",
-                &in_window,
-                Inspect { bindings: true, ..Inspect::new(target.clone()) },
-            );
+            let inspect = Inspect { bindings: true, ..Inspect::new(target.clone()) };
+            self.save_output(&mut parts, "inspection", &in_window, inspect);
             if wanted.include_selector_candidates {
                 let limit = wanted.max_selector_candidates.clamp(1, 100);
-                self.save_output(
-                    &mut parts,
-                    "selectorCandidates",
-                    &in_window,
-                    Find { limit, ..Find::new(target) },
-                );
+                let find = Find { limit, ..Find::new(target) };
+                self.save_output(&mut parts, "selectorCandidates", &in_window, find);
             }
         }
         if wanted.include_visual_tree {
@@ -115,15 +107,11 @@ impl Runner<'_> {
         }
         self.save_output(&mut parts, "problems", &in_window, Problems::default());
         if wanted.include_screenshot {
-            let picture = self
+            let saved = self
                 .evidence_picture(node, window, Purpose::File)
-                .inspect_err(|cause| self.note_missing_picture(node, cause));
-            parts.insert(
-                "screenshot",
-                picture.map(|(_, scene)| {
-                    self.evidence.save_image("failure/screenshot.png", &scene.image)
-                }),
-            );
+                .inspect_err(|cause| self.note_missing_picture(node, cause))
+                .map(|(_, scene)| self.evidence.save_image("failure/screenshot.png", &scene.image));
+            parts.insert("screenshot", saved);
         }
         parts
     }
@@ -133,7 +121,7 @@ impl Runner<'_> {
         parts: &mut Parts,
         name: &'static str,
         cx: &Result<Context>,
-        command: impl Command,
+        command: impl Command<Output: Serialize>,
     ) {
         let output =
             cx.clone().and_then(|cx| to_raw_value(&cx.report(command)?).map_err(Error::internal));

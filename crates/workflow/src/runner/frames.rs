@@ -1,13 +1,13 @@
 //! Saves the frames that steps take, and checks the geometry assertions on them.
 
 use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Result, text::count};
+use xamine_base::{Result, error, text::count};
 use xamine_driver::film::{self, Frame};
 
 use super::Runner;
 use crate::{
     plan::{FrameAssertion, Node},
-    results::{FrameFiles, RunResult, StepResult},
+    results::{FrameFiles, StepResult},
 };
 
 impl Runner<'_> {
@@ -26,55 +26,45 @@ impl Runner<'_> {
                 let overlay = frame.overlay(&self.tracked, &self.evidence.redactor)?;
                 overlay_path = self.evidence.save_image(format!("{name}.overlay.png"), &overlay);
             }
-            result.frames.push(FrameFiles {
-                offset_ms: frame.offset_ms,
-                actual_ms: frame.actual_ms,
-                screenshot_path,
-                overlay_path,
-            });
+            let Frame { offset_ms, actual_ms, .. } = frame;
+            result.frames.push(FrameFiles { offset_ms, actual_ms, screenshot_path, overlay_path });
             self.frames.push((node.id.clone(), frame));
         }
         Ok(())
     }
 
-    pub fn save_frame_strip(&mut self, result: &mut RunResult) {
+    pub fn save_frame_strip(&mut self) {
         if self.frames.is_empty() {
             return;
         }
         let frames = self.frames.iter().map(|(step, frame)| (step.as_str(), frame)).collect_vec();
-        match film::strip(&frames, &self.tracked, &self.evidence.redactor) {
-            Ok(strip) => {
-                result.frame_strip_path = self.evidence.save_image(&self.plan.paths.strip, &strip)
-            }
-            Err(error) => self.evidence.diagnostics.push(error),
+        let strip = film::strip(&frames, &self.tracked, &self.evidence.redactor);
+        if let Some(strip) = self.evidence.note_error(strip) {
+            self.run_result.frame_strip_path =
+                self.evidence.save_image(&self.plan.paths.strip, &strip);
         }
     }
 
-    pub fn check_assertions(&self, result: &mut RunResult) {
+    pub fn check_assertions(&mut self) {
+        let mut failed = Vec::new();
         for FrameAssertion { step_id, assertion } in &self.plan.assertions {
-            let index = self
-                .tracked
-                .iter()
-                .position(|target| *target == assertion.target)
-                .unwrap_or_default();
-            let frames = self
+            let index = self.tracked.iter().position(|target| *target == assertion.target);
+            let samples = self
                 .frames
                 .iter()
-                .filter(|(step, _)| step_id.as_ref().is_none_or(|wanted| wanted == step));
-            result.assertions.push(
-                assertion.judge(frames.map(|(step, frame)| frame.sample(step, index)).collect()),
-            );
+                .filter(|(step, _)| step_id.as_ref().is_none_or(|wanted| wanted == step))
+                .map(|(step, frame)| frame.sample(step, index.unwrap_or_default()));
+            let verdict = assertion.judge(samples.collect());
+            if !verdict.passed {
+                failed.push(verdict.to_string());
+            }
+            self.run_result.assertions.push(verdict);
         }
-        let failed = result
-            .assertions
-            .iter()
-            .filter(|verdict| !verdict.passed)
-            .map(ToString::to_string)
-            .collect_vec();
         if !failed.is_empty() {
-            let message = format!("{} did not hold", count(failed.len(), "geometry assertion"));
+            let error =
+                error!(CheckFailed, "{} did not hold", count(failed.len(), "geometry assertion"));
             let hint = format!("the frames are in {}", self.plan.paths.strip.display());
-            result.fail(Some(Error::new(ErrorCode::CheckFailed, message).lines(failed).hint(hint)));
+            self.run_result.fail(error.lines(failed).hint(hint));
         }
     }
 }

@@ -4,13 +4,15 @@ use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Progress, Result, clock, error, files};
+use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Result, clock, error, files};
 use xamine_driver::Redactor;
-use xamine_session::{Session, storage};
+use xamine_session::storage;
 
+use super::Runner;
 use crate::{
-    evidence::{EvidenceFolder, KEYS_FOLDER},
+    evidence::KEYS_FOLDER,
     plan::{Idempotency, Node},
+    results::StepResult,
 };
 
 /// The lock on a key. It is held until the step has ended, so that two runs do not both send the input.
@@ -18,11 +20,6 @@ pub struct Claim {
     path: PathBuf,
     record: Record,
     _lock: fs::File,
-}
-
-pub enum Lookup {
-    New(Claim),
-    Recorded { output: Vec<String>, error: Option<Error> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,59 +32,57 @@ struct Record {
     failure: Option<(ErrorCode, String)>,
 }
 
-pub fn look_up(
-    key: &Idempotency,
-    node: &Node,
-    session: &Session,
-    evidence: &EvidenceFolder,
-    progress: &Progress,
-) -> Result<Lookup> {
-    let run = session.run();
-    let folder = if evidence.has_policy() { &evidence.path } else { &run.folder }.join(KEYS_FOLDER);
-    // The salt keeps anyone from using a hash to guess what the step typed.
-    let salt = run.fingerprint()?;
-    let digest = |text: &str| hex::encode(Sha256::digest(format!("{salt}\n{text}")));
-    let path = folder.join(digest(&key.key)).with_extension("json");
-    evidence.check_path(&path)?;
-    fs::create_dir_all(&folder).cannot("create", &folder)?;
-    let lock = files::lock(
-        &path.with_extension("lock"),
-        "waiting for another run with the same idempotencyKey",
-        progress,
-    )?;
+impl Runner<'_> {
+    /// Returns `None` when the step has been run before. Its recorded output is then in `result`, and its error is returned.
+    pub fn claim(
+        &self,
+        key: &Idempotency,
+        node: &Node,
+        result: &mut StepResult,
+    ) -> Result<Option<Claim>> {
+        let (run, evidence) = (self.session.run(), &self.evidence);
+        let folder =
+            if evidence.has_policy() { &evidence.path } else { &run.folder }.join(KEYS_FOLDER);
+        // The salt keeps anyone from using a hash to guess what the step typed.
+        let salt = run.fingerprint()?;
+        let digest = |text: &str| hex::encode(Sha256::digest(format!("{salt}\n{text}")));
+        let path = folder.join(digest(&key.key)).with_extension("json");
+        evidence.check_path(&path)?;
+        fs::create_dir_all(&folder).cannot("create", &folder)?;
+        let lock = files::lock(
+            &path.with_extension("lock"),
+            "waiting for another run with the same idempotencyKey",
+            &self.cx.host.progress,
+        )?;
 
-    let signature = digest(&node.signature());
-    let now = clock::now_millis();
-    let Some(record) =
-        storage::read_record::<Record>(&path)?.filter(|record| record.expires_unix_millis > now)
-    else {
-        let record = Record {
-            signature,
-            expires_unix_millis: now + key.life.as_millis() as u64,
-            output: None,
-            failure: None,
+        let signature = digest(&node.signature());
+        let now = clock::now_millis();
+        let Some(record) = storage::read_record::<Record>(&path)?
+            .filter(|record| record.expires_unix_millis > now)
+        else {
+            let expires_unix_millis = now + key.life.as_millis() as u64;
+            let record = Record { signature, expires_unix_millis, output: None, failure: None };
+            storage::write_record(&path, &record)?;
+            return Ok(Some(Claim { path, record, _lock: lock }));
         };
-        storage::write_record(&path, &record)?;
-        return Ok(Lookup::New(Claim { path, record, _lock: lock }));
-    };
-    if record.signature != signature {
-        return Err(error!(
-            ActionRefused,
-            "its idempotencyKey is still live for a step that does something else"
-        )
-        .reason("semantic_workflow_idempotency_conflict")
-        .hint("give this step a key of its own"));
+        if record.signature != signature {
+            return Err(error!(
+                ActionRefused,
+                "its idempotencyKey is still live for a step that does something else"
+            )
+            .reason("semantic_workflow_idempotency_conflict")
+            .hint("give this step a key of its own"));
+        }
+        result.idempotency_replay = true;
+        let Some(output) = record.output else {
+            let mut error = error!(OutcomeNotReached, "an earlier run was cut off in this step")
+                .hint("check the app, and use a new idempotencyKey");
+            error.details.dispatched = Some(Dispatched::Unknown);
+            return Err(error);
+        };
+        result.output = output;
+        record.failure.map_or(Ok(None), |(code, message)| Err(Error::new(code, message)))
     }
-    let Some(output) = record.output else {
-        let mut error = error!(OutcomeNotReached, "an earlier run was cut off in this step")
-            .hint("check the app, and use a new idempotencyKey");
-        error.details.dispatched = Some(Dispatched::Unknown);
-        return Ok(Lookup::Recorded { output: Vec::new(), error: Some(error) });
-    };
-    Ok(Lookup::Recorded {
-        output,
-        error: record.failure.map(|(code, message)| Error::new(code, message)),
-    })
 }
 
 impl Claim {

@@ -9,13 +9,13 @@ use xamine_commands::{
 };
 
 use xamine_image::{Image, Scene};
-use xamine_protocol::{ElementId, PointerCall, WindowsCall};
+use xamine_protocol::{ElementId, PointerCall};
 use xamine_tree::{Ref, Selector};
 
 use super::Runner;
 use crate::{
     evidence::refusal,
-    observe,
+    observe::{visible_windows, wait_for_window},
     plan::{Node, Work},
     results::StepResult,
 };
@@ -23,13 +23,6 @@ use crate::{
 /// A run must not stall on the evidence of an app that is busy.
 const EVIDENCE_SECONDS: (f64, f64) = (3.0, 30.0);
 const TRACE_PIXELS: u32 = 1600;
-
-/// The pictures of the trace, as PNG files. A step that changes nothing shares the picture before it.
-#[derive(Default)]
-pub struct TracePictures {
-    pub files: Vec<Vec<u8>>,
-    last: Option<Image>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -39,18 +32,17 @@ pub enum Purpose {
     File,
 }
 
-impl TracePictures {
-    /// Returns the picture's index.
-    fn add(&mut self, image: Image) -> Result<usize> {
-        if self.last.as_ref() != Some(&image) {
-            self.files.push(image.fitted(TRACE_PIXELS)?.to_png()?);
-            self.last = Some(image);
-        }
-        Ok(self.files.len() - 1)
-    }
-}
-
 impl Runner<'_> {
+    /// Returns the picture's index.
+    fn add_to_trace(&mut self, image: Image) -> Result<usize> {
+        let pictures = &mut self.evidence.trace_pictures;
+        if self.last_picture.as_ref() != Some(&image) {
+            pictures.push(image.fitted(TRACE_PIXELS)?.to_png()?);
+            self.last_picture = Some(image);
+        }
+        Ok(pictures.len() - 1)
+    }
+
     pub fn evidence_context(&self) -> Context {
         let mut cx = self.untimed.clone();
         cx.options.timeout =
@@ -73,16 +65,14 @@ impl Runner<'_> {
             Err(cause) => return self.note_missing_picture(node, &cause),
         };
         if is_saved {
-            result.screenshots.extend(
-                self.evidence
-                    .save_image(format!("steps/{}.png", self.file_name(node)), &scene.image),
-            );
+            let path = format!("steps/{}.png", self.file_name(node));
+            result.screenshots.extend(self.evidence.save_image(path, &scene.image));
         }
         if Some(window) != step_window {
             result.target_bounds = None;
         }
         if self.plan.evidence.trace {
-            match self.trace_pictures.add(scene.image) {
+            match self.add_to_trace(scene.image) {
                 Ok(index) => result.picture = Some((index, scene.bounds)),
                 Err(cause) => self.note_missing_picture(node, &cause),
             }
@@ -117,14 +107,13 @@ impl Runner<'_> {
         let mut cx = self.evidence_context();
         let mut app = cx.app()?;
         cx.options.timeout = Some(0.0);
-        let wanted = step_window.or_else(|| observe::wait_for_window(&cx, &node.window).ok()?);
-        let mut windows = app.call(WindowsCall {})?.windows.into_iter();
-        let window = match windows.find(|window| {
-            Some(window.id) == wanted && window.visible && window.blocked_by.is_none()
-        }) {
-            Some(window) => window,
-            None => app.front_window()?,
-        };
+        let wanted = step_window.or_else(|| wait_for_window(&cx, &node.window).ok()?);
+        let mut windows = visible_windows(&mut app)?.into_iter();
+        let window =
+            match windows.find(|window| Some(window.id) == wanted && window.blocked_by.is_none()) {
+                Some(window) => window,
+                None => app.front_window()?,
+            };
         let scene = match purpose {
             Purpose::Trace => app.glimpse(window.id)?,
             Purpose::File => app.picture(window.id, window.size, 1.0)?.0,
@@ -165,16 +154,10 @@ impl Runner<'_> {
             save(&path.with_extension("pointer.png"), &marked.image)?;
         }
         if self.plan.captures_all_windows {
-            let others = app
-                .call(WindowsCall {})?
-                .windows
-                .into_iter()
-                .filter(|other| other.visible && other.id != window);
+            let others = visible_windows(&mut app)?.into_iter().filter(|other| other.id != window);
             for (number, other) in (2..).zip(others) {
-                save(
-                    &path.with_extension(format!("window{number}.png")),
-                    &app.picture(other.id, other.size, 1.0)?.0.image,
-                )?;
+                let (scene, _) = app.picture(other.id, other.size, 1.0)?;
+                save(&path.with_extension(format!("window{number}.png")), &scene.image)?;
             }
         }
         Ok(())

@@ -15,10 +15,7 @@ use xamine_driver::{action::pointer_facts::PointerFacts, film::film};
 use xamine_protocol::PointerCall;
 use xamine_tree::{Ref, Selector};
 
-use super::{
-    Runner,
-    idempotency::{self, Lookup},
-};
+use super::Runner;
 use crate::{
     evidence::refusal,
     observe::{self, Observer},
@@ -54,19 +51,9 @@ impl Runner<'_> {
         self.cx.host.progress.check()?;
         let mut claim = None;
         if let Some(key) = &node.idempotency {
-            match idempotency::look_up(
-                key,
-                node,
-                self.session,
-                self.evidence,
-                &self.cx.host.progress,
-            )? {
-                Lookup::New(new) => claim = Some(new),
-                Lookup::Recorded { output, error } => {
-                    result.output = output;
-                    result.idempotency_replay = true;
-                    return error.map_or(Ok(()), Err);
-                }
+            claim = self.claim(key, node, result)?;
+            if claim.is_none() {
+                return Ok(());
             }
         }
         let done = self.audit(node, AuditEvent::Starting).and_then(|()| match &node.verify {
@@ -115,7 +102,9 @@ impl Runner<'_> {
             .evidence
             .append_to_audit(&entry)
             .map_err(|error| Error { code: ErrorCode::EvidenceRefused, ..error })?;
-        self.audit_path = Some(path);
+        if let Some(policy) = &mut self.run_result.policy {
+            policy.action_audit_path = Some(path);
+        }
         Ok(())
     }
 
@@ -141,11 +130,8 @@ impl Runner<'_> {
         let deadline = Instant::now() + verify.timeout.unwrap_or(cx.timeout());
         let verification = result.verification.get_or_insert_default();
         let verified = verify.checks.iter().zip(baselines).try_for_each(|(check, baseline)| {
-            let waited = observer.wait(
-                check,
-                baseline,
-                deadline.saturating_duration_since(Instant::now()),
-            )?;
+            let remaining = deadline.saturating_duration_since(Instant::now());
+            let waited = observer.wait(check, baseline, remaining)?;
             if verify.captures_after || waited.error.is_some() {
                 verification.after.push(waited.observation);
             }
@@ -170,11 +156,8 @@ impl Runner<'_> {
                 })
             }
             Work::WaitForDialog { title, poll } => {
-                let title = Observer::connect(&self.cx)?.wait_for_dialog(
-                    title.as_deref(),
-                    *poll,
-                    timeout,
-                )?;
+                let mut observer = Observer::connect(&self.cx)?;
+                let title = observer.wait_for_dialog(title.as_deref(), *poll, timeout)?;
                 result.output.push(format!("the dialog {} is open", quote(&title)));
                 Ok(())
             }
@@ -297,10 +280,8 @@ impl Runner<'_> {
         result.result = Some(CommandResult::Pointer(Box::new(facts.clone())));
         let expected = target.map(|target| app.resolve(target)).transpose()?;
         if let Some(layer) = layer.filter(|layer| *layer != facts.layer_kind) {
-            return Err(failure(format!(
-                "the pointer's layer is {}, and should be {layer}",
-                facts.layer_kind
-            )));
+            let actual = &facts.layer_kind;
+            return Err(failure(format!("the pointer's layer is {actual}, and should be {layer}")));
         }
         match expected {
             Some(expected) if !facts.lineage.contains(&expected.id()) => {
