@@ -13,7 +13,6 @@ use crate::{
 pub const SELECTORS: &str = include_str!("selectors.md");
 
 const STRATEGIES: &str = include_str!("strategies.md");
-const WORKFLOWS: &str = include_str!("../../../docs/workflows.md");
 
 pub fn overview(registry: Registry) -> String {
     let mut text = "Xamine: see, drive and test an unmodified XAML desktop app\n\nUsage: xamine COMMAND [ARGUMENTS]\n".to_owned();
@@ -32,7 +31,7 @@ pub fn on(registry: Registry, topic: Option<&str>) -> Result<String> {
         Some("selectors") => SELECTORS.to_owned(),
         Some("strategies") => STRATEGIES.to_owned(),
         Some("previews") => include_str!("../../../docs/previews.md").to_owned(),
-        Some("workflows") => WORKFLOWS.to_owned(),
+        Some("workflows") => include_str!("../../../docs/workflows.md").to_owned(),
 
         Some("rules") => RULES
             .iter()

@@ -110,23 +110,23 @@ impl Command for Init {
 
 impl Client {
     fn settings(self, root: &Path, is_users: bool) -> (PathBuf, Format) {
-        let moved =
+        let path_in =
             |variable| if is_users { env::var_os(variable).map(PathBuf::from) } else { None };
         let path = match (self, is_users) {
             (Self::Claude, false) => root.join(".mcp.json"),
             (Self::Claude, true) => {
-                moved("CLAUDE_CONFIG_DIR").unwrap_or(root.to_owned()).join(".claude.json")
+                path_in("CLAUDE_CONFIG_DIR").unwrap_or(root.to_owned()).join(".claude.json")
             }
             (Self::Codex, _) => {
-                moved("CODEX_HOME").unwrap_or(root.join(".codex")).join("config.toml")
+                path_in("CODEX_HOME").unwrap_or(root.join(".codex")).join("config.toml")
             }
             (Self::Cursor, _) => root.join(".cursor").join("mcp.json"),
             (Self::Vscode, false) => root.join(".vscode").join("mcp.json"),
             (Self::Vscode, true) => {
                 let folder = match env::consts::OS {
-                    "windows" => moved("APPDATA").unwrap_or(root.join(r"AppData\Roaming")),
+                    "windows" => path_in("APPDATA").unwrap_or(root.join(r"AppData\Roaming")),
                     "macos" => root.join("Library/Application Support"),
-                    _ => moved("XDG_CONFIG_HOME").unwrap_or(root.join(".config")),
+                    _ => path_in("XDG_CONFIG_HOME").unwrap_or(root.join(".config")),
                 };
                 folder.join("Code").join("User").join("mcp.json")
             }

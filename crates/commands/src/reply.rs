@@ -15,7 +15,7 @@ use xamine_session::Store;
 pub const FOOTER_CHARS: usize = 250;
 
 /// A command's result. Its fields are the JSON, and `lines` is the text.
-pub trait Report: Serialize + 'static {
+pub trait Report: ToJson + Any {
     fn lines(&self) -> Vec<String>;
 
     fn images(&self) -> Vec<&Image> {
@@ -35,31 +35,17 @@ pub trait Report: Serialize + 'static {
 
 /// A result or an error, for a caller that does not know the command's type.
 pub struct Reply {
-    report: Option<Box<dyn AnyReport>>,
+    report: Option<Box<dyn Report>>,
     pub error: Option<Error>,
 }
 
-trait AnyReport: Any {
-    fn lines(&self) -> Vec<String>;
-    fn images(&self) -> Vec<&Image>;
-    fn bytes(&self) -> Option<&[u8]>;
-    fn json(&self) -> serde_json::Result<Box<RawValue>>;
+/// The part of `Serialize` that works on a report in a box.
+pub trait ToJson {
+    fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
 }
 
-impl<R: Report> AnyReport for R {
-    fn lines(&self) -> Vec<String> {
-        Report::lines(self)
-    }
-
-    fn images(&self) -> Vec<&Image> {
-        Report::images(self)
-    }
-
-    fn bytes(&self) -> Option<&[u8]> {
-        Report::bytes(self)
-    }
-
-    fn json(&self) -> serde_json::Result<Box<RawValue>> {
+impl<T: Serialize> ToJson for T {
+    fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
         to_raw_value(self)
     }
 }
@@ -74,7 +60,7 @@ impl Reply {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        self.report.as_ref().map(|report| report.lines()).unwrap_or_default()
+        self.report.as_deref().map(Report::lines).unwrap_or_default()
     }
 
     /// Returns the result, if it is of this type.
@@ -83,11 +69,11 @@ impl Reply {
     }
 
     pub fn value(&self) -> Option<Box<RawValue>> {
-        self.report.as_ref()?.json().ok()
+        self.report.as_ref()?.to_json().ok()
     }
 
     pub fn images(&self) -> Vec<&Image> {
-        self.report.as_ref().map(|report| report.images()).unwrap_or_default()
+        self.report.as_deref().map(Report::images).unwrap_or_default()
     }
 
     /// These bytes are for a pipe or a file, and are not safe for a terminal.
@@ -167,7 +153,7 @@ impl Serialize for Reply {
             value: Option<Box<RawValue>>,
             error: Option<&'a Error>,
         }
-        let value = self.report.as_ref().map(|report| report.json());
+        let value = self.report.as_deref().map(ToJson::to_json);
         let value = value.transpose().map_err(S::Error::custom)?;
         let error = self.error.as_ref();
         let transport_success =

@@ -10,6 +10,7 @@ use xamine_tree::Selector;
 use super::*;
 use crate::{
     COMMANDS, Invocation, Registry, act::*, experiment::*, look::*, parameters::Parameter, parse,
+    preview::Preview, sessions::launch::Launch,
 };
 
 const REGISTRY: Registry = Registry(&[COMMANDS]);
@@ -138,6 +139,8 @@ fn a_typed_caller_gets_the_defaults_of_the_command_line() {
         ("screenshot", Invocation::of(screenshot::Screenshot::default())),
         ("tree", Invocation::of(tree::Tree::default())),
         ("audit", Invocation::of(audit::Audit::default())),
+        ("preview", Invocation::of(Preview::default())),
+        ("launch x", Invocation::of(Launch { path: Some("x".into()), ..Default::default() })),
         ("states #a", Invocation::of(states::States::new(a()))),
     ] {
         assert_eq!(described(&typed), described(&parsed(line)));

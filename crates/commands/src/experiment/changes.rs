@@ -7,8 +7,8 @@ use xamine_report::{ChangeRow, Page, ReviewPage};
 
 use super::{change::Change, edits::Patch};
 use crate::{
-    Command, Context, Effect, Group, PathArgument, PathRole, Report, phrases::prefixed,
-    phrases::saved,
+    Command, Context, Effect, Group, PathArgument, PathRole, Report,
+    phrases::{prefixed, saved},
 };
 
 /// List the changes made with `set`, and the XAML edits that would keep them.

@@ -119,14 +119,14 @@ impl WindowCapture {
 
     fn picture(&self, caption: &'static str, png: Vec<u8>) -> Picture {
         // Text that a control makes of its content has no line of its own.
-        let is_made = |each: &SavedElement| {
+        let is_generated = |each: &SavedElement| {
             each.is_template_part
                 || (each.element.role == Role::Text
                     && each.source.as_ref().is_some_and(|source| source.inherited))
         };
         let mut spots = Vec::new();
         for each in &self.tree.elements {
-            if is_made(each) || each.is_clear || each.visible_bounds.is_empty() {
+            if is_generated(each) || each.is_clear || each.visible_bounds.is_empty() {
                 continue;
             }
             let mut lines = vec![each.element.to_string()];

@@ -1,5 +1,5 @@
 use indexmap::IndexMap;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use std::path::PathBuf;
 use xamine_driver::action::arguments::Arguments;
 
@@ -98,9 +98,7 @@ impl Command for Frames {
                 .hint("give --at fewer times"));
         }
         let mut tracked = Vec::new();
-        for selector in
-            self.track.iter().chain(self.assert.iter().map(|assertion| &assertion.target))
-        {
+        for selector in chain(&self.track, self.assert.iter().map(|assertion| &assertion.target)) {
             if !tracked.contains(selector) {
                 tracked.push(selector.clone());
             }

@@ -75,9 +75,9 @@ impl Command for Set {
         let found = app.resolve(&self.target)?;
         let call = self.call(&found)?;
         // Every refusal comes before the first picture is taken.
-        let checked = self.send(&mut app, &found, SetCall { dry_run: true, ..call.clone() })?;
+        let change = self.send(&mut app, &found, SetCall { dry_run: true, ..call.clone() })?;
         let mut tried = SetResult {
-            change: checked,
+            change,
             bounds: None,
             effects: ActionReport::default(),
             evidence: None,

@@ -72,7 +72,6 @@ fn in_toml(text: &str, program: &str) -> Result<Option<String>, String> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use xamine_base::ErrorCode;
 
     use super::*;
 

@@ -205,10 +205,8 @@ pub struct Behavior {
 }
 
 impl Behavior {
-    pub fn new(
-        BehaviorFact { type_name, assembly_name, position, properties }: BehaviorFact,
-        locations: &Locations,
-    ) -> Self {
+    pub fn new(fact: BehaviorFact, locations: &Locations) -> Self {
+        let BehaviorFact { type_name, assembly_name, position, properties } = fact;
         Self { type_name, assembly_name, position: locations.of(position), properties }
     }
 

@@ -175,7 +175,7 @@ impl Command for Inspect {
         let all_properties = self.properties
             || self.category.is_some()
             || (narrows && !(self.resources || self.styles || self.triggers));
-        let behind = self.read_behind(&mut app, element)?;
+        let behind = self.read_backing(&mut app, element)?;
         let placed = DetailsCall { geometry: true, origin: true, ..Default::default() };
         let call = DetailsCall { bindings: true, all_properties, ..placed.clone() };
         let mut details = app.details_of(found.id(), call)?;
@@ -272,7 +272,7 @@ impl Inspect {
         }
     }
 
-    fn read_behind(&self, app: &mut App, element: Element<'_>) -> Result<InspectReply> {
+    fn read_backing(&self, app: &mut App, element: Element<'_>) -> Result<InspectReply> {
         app.call(InspectCall {
             element: element.id(),
             bindings: self.bindings,

@@ -1,5 +1,6 @@
 use std::env;
 
+use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Error, Result, error, text::count};
 use xamine_protocol::Access;
@@ -13,7 +14,7 @@ use crate::{Command, Context, Effect, Group, Invocation, Options, Report, parame
 /// If the build fails, the old app runs on. Refs from before the restart are stale. A replay finds each
 /// element again by its name, text or row. Secret input is never stored: give it with --secret, or in
 /// the variable XAMINE_SECRET_NAME. The app gets this command's environment, and the launch's --env.
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 pub struct Restart {
     /// Repeat the actions so far, to get back to the same screen
     #[arg(long)]
@@ -61,8 +62,8 @@ impl Command for Restart {
         }
         // The journal is read first, so that a missing secret does not cost the running app.
         let journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
-        let steps =
-            journal.iter().map(|entry| self.step(cx, entry.clone())).collect::<Result<Vec<_>>>()?;
+        let steps: Vec<_> =
+            journal.iter().map(|entry| self.step(cx, entry.clone())).try_collect()?;
         let _turn = xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
 
         let mut replayer = cx.clone();
