@@ -195,10 +195,10 @@ impl fmt::Display for Error {
             Some(Dispatched::Unknown) => f.write_str("\n  the input may have been delivered")?,
             Some(Dispatched::No) | None => {}
         }
-        match &self.details.next_action {
-            Some(hint) => write!(f, "\n  hint: {hint}"),
-            None => Ok(()),
+        if let Some(hint) = &self.details.next_action {
+            write!(f, "\n  hint: {hint}")?;
         }
+        Ok(())
     }
 }
 
@@ -217,8 +217,7 @@ impl<T> IoContext<T> for io::Result<T> {
                 io::ErrorKind::NotFound => "check the path",
                 _ => "check the path and its permissions",
             };
-            Error::new(ErrorCode::IoError, format!("cannot {verb} {}: {cause}", path.display()))
-                .hint(hint)
+            crate::error!(IoError, "cannot {verb} {}: {cause}", path.display()).hint(hint)
         })
     }
 }

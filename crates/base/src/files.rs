@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, ErrorCode, IoContext, Progress, Result, paths::shown};
+use crate::{Error, IoContext, Progress, Result, error, paths::shown};
 
 /// Replaces a file so that a reader sees the old content or the new, and never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -48,8 +48,7 @@ fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// U+FFFD, so text that is typed, shown as the user's or written back needs [`crate::Encoding::decode`].
 pub fn read_text_lossy(path: &Path) -> Result<String> {
     let bytes = fs::read(path).cannot("read", path)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(text.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// Reads JSON that another tool wrote. Returns `None` when it is missing or does not parse.
@@ -70,12 +69,8 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// Waits for an exclusive lock, which lasts until the file is dropped or this process ends.
 pub fn lock(path: &Path, while_waiting: &str, progress: &Progress) -> Result<fs::File> {
-    let file = fs::OpenOptions::new()
-        .create(true)
-        .truncate(false)
-        .write(true)
-        .open(path)
-        .cannot("create", path)?;
+    let file = fs::File::options().create(true).truncate(false).write(true).open(path);
+    let file = file.cannot("create", path)?;
     let try_lock = || match file.try_lock() {
         Ok(()) => Ok(Some(())),
         Err(fs::TryLockError::WouldBlock) => Ok(None),
@@ -115,8 +110,8 @@ pub fn save_json(path: &Path, record: &impl serde::Serialize) -> Result<()> {
 /// Refuses a file whose format is newer than version 1, the only one so far.
 pub fn require_version(version: u32, path: &Path) -> Result<()> {
     if version > 1 {
-        let message = format!("{} was saved by a later Xamine", shown(path));
-        return Err(Error::new(ErrorCode::InvalidFile, message).hint("update Xamine"));
+        return Err(error!(InvalidFile, "{} was saved by a later Xamine", shown(path))
+            .hint("update Xamine"));
     }
     Ok(())
 }
@@ -129,13 +124,8 @@ fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -> io::Resul
     let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
     let mut file = fs::File::from(open(folder, flags, Mode::from_raw_mode(0o666))?);
     file.write_all(bytes)?;
-    Ok(linkat(
-        CWD,
-        format!("/proc/self/fd/{}", file.as_raw_fd()),
-        CWD,
-        path,
-        AtFlags::SYMLINK_FOLLOW,
-    )?)
+    let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok(linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -161,7 +151,7 @@ mod tests {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 
         fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
-        assert_eq!(rewrite(&link, b"newer").unwrap_err().code, ErrorCode::IoError);
+        assert_eq!(rewrite(&link, b"newer").unwrap_err().code, crate::ErrorCode::IoError);
         assert_eq!(fs::read(&file).unwrap(), b"new");
     }
 }

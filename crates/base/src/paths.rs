@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::{Error, IoContext, Result};
+use crate::{Error, IoContext, Result, error, text::is_name_char};
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).cannot("resolve", path)
@@ -16,6 +16,11 @@ pub fn own_binary() -> Result<PathBuf> {
         Some(path) => Ok(path.into()),
         None => Ok(binary),
     }
+}
+
+/// Returns the last part of a path, which is empty for a root.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Returns a file's name without its extension.
@@ -53,11 +58,8 @@ pub fn require_extension(path: Option<&Path>, extensions: &[&str]) -> Result<()>
         && !has_extension(path, extensions)
     {
         let wanted = format!(".{}", extensions.join(" or ."));
-        return Err(Error::invalid_argument(format!(
-            "{} does not end in {wanted}",
-            path.display()
-        ))
-        .hint(format!("name a {wanted} file")));
+        return Err(error!(InvalidArgument, "{} does not end in {wanted}", path.display())
+            .hint(format!("name a {wanted} file")));
     }
     Ok(())
 }
@@ -65,10 +67,8 @@ pub fn require_extension(path: Option<&Path>, extensions: &[&str]) -> Result<()>
 /// Refuses to write over a file that the command reads.
 pub fn require_other(written: Option<&Path>, read: &[&Path]) -> Result<()> {
     match read.iter().find(|path| written.is_some_and(|written| real(written) == real(path))) {
-        Some(path) => {
-            Err(Error::invalid_argument(format!("that would write over {}", shown(path)))
-                .hint("name another place for the output"))
-        }
+        Some(path) => Err(error!(InvalidArgument, "that would write over {}", shown(path))
+            .hint("name another place for the output")),
         None => Ok(()),
     }
 }
@@ -77,10 +77,8 @@ pub fn require_other(written: Option<&Path>, read: &[&Path]) -> Result<()> {
 fn real(path: &Path) -> PathBuf {
     let path = absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolve = |above: &Path| {
-        Some(resolve(
-            &dunce::canonicalize(above).ok()?,
-            &path.strip_prefix(above).ok()?.to_string_lossy(),
-        ))
+        let rest = path.strip_prefix(above).ok()?.to_string_lossy();
+        Some(resolve(&dunce::canonicalize(above).ok()?, &rest))
     };
     path.ancestors().find_map(resolve).unwrap_or_default()
 }
@@ -106,11 +104,8 @@ pub fn relative(base: &Path, path: &Path) -> String {
 
 /// Makes text safe as a part of a file's name on any system.
 pub fn file_word(text: &str) -> String {
-    let word: String = text
-        .chars()
-        .take(100)
-        .map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' })
-        .collect();
+    let word: String =
+        text.chars().take(100).map(|c| if is_name_char(c) { c } else { '-' }).collect();
     if word.is_empty() { "_".to_owned() } else { word }
 }
 

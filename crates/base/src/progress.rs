@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Result, error};
 
 /// Reports a slow operation's progress to its caller, who can cancel it.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ impl Progress {
 
     pub fn check(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) || self.is_overdue() {
-            return Err(Error::new(ErrorCode::Cancelled, "cancelled"));
+            return Err(error!(Cancelled, "cancelled"));
         }
         Ok(())
     }
@@ -74,9 +74,8 @@ impl Progress {
             if value.is_some() || started.elapsed() >= limit {
                 return Ok(value);
             }
-            self.sleep(
-                (started.elapsed() / 20).clamp(Duration::from_millis(2), Duration::from_millis(25)),
-            )?;
+            let pause = started.elapsed() / 20;
+            self.sleep(pause.clamp(Duration::from_millis(2), Duration::from_millis(25)))?;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 /// Quotes and escapes text, so that it stays on one line. A selector reads the same escapes.
 pub fn quote(text: &str) -> String {
-    format!("\"{}\"", one_line(&text.replace('\\', "\\\\").replace('"', "\\\"")))
+    one_line(&crate::words::double_quoted(text))
 }
 
 /// Quotes at most `limit` characters of the text.
@@ -56,19 +56,17 @@ pub fn count(number: usize, noun: &str) -> String {
 /// Finds the candidate that `wanted` is most likely a typo of.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lowered = wanted.to_lowercase();
-    candidates
-        .into_iter()
-        .filter(|candidate| *candidate != wanted)
-        .map(|candidate| {
-            (strsim::normalized_damerau_levenshtein(&lowered, &candidate.to_lowercase()), candidate)
-        })
-        .filter(|(similarity, _)| *similarity >= 0.6)
+    let mut best = None;
+    for candidate in candidates {
+        let other = candidate.to_lowercase();
+        let similarity = strsim::normalized_damerau_levenshtein(&lowered, &other);
         // Long names of one family are alike, but are not typos of one another.
-        .filter(|(_, candidate)| {
-            strsim::damerau_levenshtein(&lowered, &candidate.to_lowercase()) <= 6
-        })
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, candidate)| candidate)
+        let is_near = similarity >= 0.6 && strsim::damerau_levenshtein(&lowered, &other) <= 6;
+        if is_near && candidate != wanted && best.is_none_or(|(highest, _)| similarity > highest) {
+            best = Some((similarity, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
 /// Whether the character is in a private use area, where icon fonts keep their glyphs.

@@ -6,7 +6,7 @@
 
 use std::{iter::Peekable, str::Chars};
 
-use crate::{Error, Result};
+use crate::{Result, error};
 
 pub fn split(line: &str) -> Result<Vec<String>> {
     let mut words = Vec::new();
@@ -48,15 +48,13 @@ fn quoted(rest: &mut Peekable<Chars<'_>>, quote: char, keeps_escapes: bool) -> R
             None => text.push(c),
         }
     }
-    Err(Error::invalid_argument(format!("a {quote} is not closed"))
+    Err(error!(InvalidArgument, "a {quote} is not closed")
         .hint("close it, or put the whole word in the other kind of quote"))
 }
 
 /// Quotes a word so that [`split`] reads it back unchanged, whatever it holds.
 pub fn quoted_word(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
-    if is_plain {
+    if !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\'')) {
         word.to_owned()
     } else if !word.contains('\'') {
         format!("'{word}'")
@@ -65,7 +63,7 @@ pub fn quoted_word(word: &str) -> String {
     }
 }
 
-fn double_quoted(word: &str) -> String {
+pub(crate) fn double_quoted(word: &str) -> String {
     format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
 }
 

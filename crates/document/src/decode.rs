@@ -4,18 +4,18 @@ use std::cell::RefCell;
 
 use schemars::{Schema, json_schema};
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor,
+    DeserializeOwned, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, Visitor,
     value::SeqDeserializer,
 };
 use xamine_base::text::{nearest, quote_short};
 
 use crate::{
-    mistake::ReadError,
-    place::PlaceData,
+    Place,
+    mistake::{ReadError, ReadResult},
     syntax::{Content, Node},
 };
 
-/// A field with this name gets the struct's [`Place`](crate::Place).
+/// A field with this name gets the struct's [`Place`].
 const PLACE_FIELD: &str = "$place";
 /// A struct may be written as text alone if one of its fields has this alias. That field gets it.
 const TEXT_FIELD: &str = "$text";
@@ -53,7 +53,7 @@ pub(crate) fn value<T: DeserializeOwned>(
     node: &Node,
     unknown_keys: UnknownKeys,
     leniency: Option<&Leniency>,
-) -> Result<T, ReadError> {
+) -> ReadResult<T> {
     let reader = Reader { node, unknown_keys, leniency };
     reader.with_position(T::deserialize(reader))
 }
@@ -71,14 +71,14 @@ impl<'n> Reader<'n> {
     }
 
     /// Gives an error the position of the innermost node that was being read.
-    fn with_position<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+    fn with_position<T>(self, result: ReadResult<T>) -> ReadResult<T> {
         result.map_err(|mut error| {
             error.at.get_or_insert(self.node.at);
             error
         })
     }
 
-    fn text(self, expected: &str) -> Result<&'n str, ReadError> {
+    fn text(self, expected: &str) -> ReadResult<&'n str> {
         match &self.node.content {
             Content::Scalar { text, .. } => Ok(text),
             // In YAML, an unquoted `#save` is a comment.
@@ -99,13 +99,13 @@ impl<'n> Reader<'n> {
         ReadError::new(self.node.at, format!("expected {expected}, and found {found}"))
     }
 
-    fn parsed<T: std::str::FromStr>(self, expected: &str) -> Result<T, ReadError> {
+    fn parsed<T: std::str::FromStr>(self, expected: &str) -> ReadResult<T> {
         let text = self.text(expected)?.trim().to_lowercase();
         without_zero_fraction(&text).parse().map_err(|_| self.expected(expected))
     }
 
     /// Finds the name that this scalar spells, in any letter case and with any word separators.
-    fn one_of(self, noun: &str, names: &'static [&'static str]) -> Result<&'static str, ReadError> {
+    fn one_of(self, noun: &str, names: &'static [&'static str]) -> ReadResult<&'static str> {
         let text = self.text(&format!("a {noun}"))?;
         let names: Vec<_> = names.iter().copied().filter(|name| !name.starts_with('$')).collect();
         if let Some(name) = find_name(&names, text) {
@@ -119,7 +119,7 @@ impl<'n> Reader<'n> {
         Err(ReadError::new(self.node.at, message).hint(hint))
     }
 
-    fn place(self, fields: &[&'static str]) -> PlaceData {
+    fn place(self, fields: &[&'static str]) -> Place {
         let mut keys = Vec::new();
         if let Content::Map(entries) = &self.node.content {
             for (key, value) in entries {
@@ -127,14 +127,14 @@ impl<'n> Reader<'n> {
                     && !matches!(value.content, Content::Null)
                     && let Some(name) = find_name(fields, text)
                 {
-                    keys.push((name, key.at));
+                    keys.push((name.to_owned(), key.at));
                 }
             }
         }
-        PlaceData::new(self.node.at, &keys, self.node.is_damaged)
+        Place { start: self.node.at, keys, is_damaged: self.node.is_damaged }
     }
 
-    fn entries(self, fields: Option<&'static [&'static str]>) -> Result<Entries<'n>, ReadError> {
+    fn entries(self, fields: Option<&'static [&'static str]>) -> ReadResult<Entries<'n>> {
         let known = fields.unwrap_or_default();
         let (written, is_text_pending) = match &self.node.content {
             Content::Map(entries) => (entries.as_slice(), false),
@@ -166,7 +166,7 @@ fn without_zero_fraction(text: &str) -> &str {
 
 macro_rules! scalars {
     ($($method:ident => $visit:ident, $expected:literal;)*) => {$(
-        fn $method<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        fn $method<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
             self.with_position(visitor.$visit(self.parsed($expected)?))
         }
     )*};
@@ -175,7 +175,7 @@ macro_rules! scalars {
 impl<'n> Deserializer<'n> for Reader<'n> {
     type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+    fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
         self.with_position(match &self.node.content {
             Content::Null => visitor.visit_unit(),
             Content::Scalar { text, quoted: true } => visitor.visit_str(text),
@@ -200,7 +200,7 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         deserialize_i64 => visit_i64, "a whole number";
     }
 
-    fn deserialize_f64<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+    fn deserialize_f64<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
         let number: f64 = self.parsed("a number")?;
         if !number.is_finite() {
             return Err(self.expected("a number"));
@@ -208,19 +208,18 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         self.with_position(visitor.visit_f64(number))
     }
 
-    fn deserialize_str<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+    fn deserialize_str<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
         self.with_position(visitor.visit_str(self.text("text")?))
     }
 
-    fn deserialize_string<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+    fn deserialize_string<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.with_position(if matches!(self.node.content, Content::Null) {
-            visitor.visit_none()
-        } else {
-            visitor.visit_some(self)
+    fn deserialize_option<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
+        self.with_position(match self.node.content {
+            Content::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
         })
     }
 
@@ -228,20 +227,19 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, ReadError> {
+    ) -> ReadResult<V::Value> {
         self.with_position(visitor.visit_newtype_struct(self))
     }
 
     /// PowerShell writes a list of one as its item, and an empty one as null.
-    fn deserialize_seq<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, ReadError> {
+    fn deserialize_seq<V: Visitor<'n>>(self, visitor: V) -> ReadResult<V::Value> {
         let items = match &self.node.content {
             Content::List(items) => items,
             Content::Null => &[][..],
             _ => std::slice::from_ref(self.node),
         };
-        self.with_position(
-            visitor.visit_seq(SeqDeserializer::new(items.iter().map(|item| self.of(item)))),
-        )
+        let items = SeqDeserializer::new(items.iter().map(|item| self.of(item)));
+        self.with_position(visitor.visit_seq(items))
     }
 
     fn deserialize_struct<V: Visitor<'n>>(
@@ -249,7 +247,7 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, ReadError> {
+    ) -> ReadResult<V::Value> {
         self.with_position(visitor.visit_map(self.entries(Some(fields))?))
     }
 
@@ -258,7 +256,7 @@ impl<'n> Deserializer<'n> for Reader<'n> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, ReadError> {
+    ) -> ReadResult<V::Value> {
         self.with_position(visitor.visit_enum(self.one_of("value", variants)?.into_deserializer()))
     }
 
@@ -283,7 +281,7 @@ struct Entries<'n> {
     value: Reader<'n>,
     leniency: Option<&'n Leniency>,
     /// The struct's place is its first entry, until that has been read.
-    place: Option<PlaceData>,
+    place: Option<Place>,
     /// The struct is written as text, which has not been read yet.
     is_text_pending: bool,
 }
@@ -291,10 +289,7 @@ struct Entries<'n> {
 impl<'n> MapAccess<'n> for Entries<'n> {
     type Error = ReadError;
 
-    fn next_key_seed<K: DeserializeSeed<'n>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, ReadError> {
+    fn next_key_seed<K: DeserializeSeed<'n>>(&mut self, seed: K) -> ReadResult<Option<K::Value>> {
         if self.place.is_some() {
             return seed.deserialize(PLACE_FIELD.into_deserializer()).map(Some);
         }
@@ -325,9 +320,12 @@ impl<'n> MapAccess<'n> for Entries<'n> {
         Ok(None)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'n>>(&mut self, seed: V) -> Result<V::Value, ReadError> {
+    fn next_value_seed<V: DeserializeSeed<'n>>(&mut self, seed: V) -> ReadResult<V::Value> {
         self.value.with_position(match self.place.take() {
-            Some(place) => seed.deserialize(place),
+            // A derived type takes a field's value only from a deserializer.
+            Some(place) => serde_json::to_value(place)
+                .and_then(|place| seed.deserialize(place))
+                .map_err(ReadError::custom),
             None => seed.deserialize(self.value),
         })
     }

@@ -11,7 +11,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use mistake::ReadError;
 use serde::de::DeserializeOwned;
-use xamine_base::{Encoding, Error, ErrorCode, IoContext, NotText, Result, paths};
+use xamine_base::{Encoding, IoContext, NotText, Result, error, paths};
 
 pub use decode::{UnknownKeys, or_text};
 pub use mistake::{FilePosition, Mistake, Position};
@@ -61,8 +61,9 @@ pub fn given_or_read(text: Option<&str>, path: &Path) -> Result<Vec<u8>> {
 
 fn within_limit(bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_BYTES {
-        let message = format!("{} is over the limit of 8 MiB", path.display());
-        return Err(Error::new(ErrorCode::LimitExceeded, message).hint("split it"));
+        return Err(
+            error!(LimitExceeded, "{} is over the limit of 8 MiB", path.display()).hint("split it")
+        );
     }
     Ok(bytes)
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize, Serializer};
 use xamine_base::{Error, error};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -29,6 +29,8 @@ pub struct Mistake {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
 }
+
+pub(crate) type ReadResult<T> = Result<T, ReadError>;
 
 /// A mistake as the parser and the decoder report it. They do not know the file's name.
 #[derive(Debug)]

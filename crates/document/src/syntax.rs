@@ -7,11 +7,10 @@ use jsonc_parser::{
     errors::{ParseError, ParseErrorKind},
 };
 
-use crate::mistake::{Position, ReadError};
+use crate::mistake::{Position, ReadError, ReadResult};
 
 const MAX_NESTING: usize = 64;
 
-#[derive(Debug)]
 pub(crate) struct Node {
     pub at: Position,
     pub content: Content,
@@ -64,7 +63,6 @@ impl Node {
     }
 }
 
-#[derive(Debug)]
 pub(crate) enum Content {
     Null,
     Scalar { text: String, quoted: bool },
@@ -76,14 +74,14 @@ fn empty_file() -> ReadError {
     ReadError::new(None, "it is empty")
 }
 
-fn check_nesting(depth: usize, at: Position) -> Result<(), ReadError> {
+fn check_nesting(depth: usize, at: Position) -> ReadResult<()> {
     if depth >= MAX_NESTING {
         return Err(ReadError::new(at, format!("it is nested more than {MAX_NESTING} deep")));
     }
     Ok(())
 }
 
-pub(crate) fn json(text: &str) -> Result<Node, ReadError> {
+pub(crate) fn json(text: &str) -> ReadResult<Node> {
     // With JSON5's escapes, "C:\Apps" would silently become "C:Apps".
     let options = ParseOptions {
         allow_missing_commas: false,
@@ -130,11 +128,7 @@ impl Cursor<'_> {
     }
 }
 
-fn from_json(
-    value: &ast::Value<'_>,
-    cursor: &mut Cursor<'_>,
-    depth: usize,
-) -> Result<Node, ReadError> {
+fn from_json(value: &ast::Value<'_>, cursor: &mut Cursor<'_>, depth: usize) -> ReadResult<Node> {
     let at = cursor.advance(value.start());
     let scalar = |text: &str, quoted| Content::Scalar { text: text.to_owned(), quoted };
     let content = match value {
@@ -144,12 +138,8 @@ fn from_json(
         ast::Value::BooleanLit(flag) => scalar(&flag.value.to_string(), false),
         ast::Value::Array(list) => {
             check_nesting(depth, at)?;
-            Content::List(
-                list.elements
-                    .iter()
-                    .map(|item| from_json(item, cursor, depth + 1))
-                    .collect::<Result<_, _>>()?,
-            )
+            let items = list.elements.iter().map(|item| from_json(item, cursor, depth + 1));
+            Content::List(items.collect::<ReadResult<_>>()?)
         }
         ast::Value::Object(map) => {
             check_nesting(depth, at)?;
@@ -158,13 +148,13 @@ fn from_json(
                     Node::new(cursor.advance(entry.start()), scalar(entry.name.as_str(), true));
                 Ok((key, from_json(&entry.value, cursor, depth + 1)?))
             });
-            Content::Map(entries.collect::<Result<_, ReadError>>()?)
+            Content::Map(entries.collect::<ReadResult<_>>()?)
         }
     };
     Ok(Node::new(at, content))
 }
 
-pub(crate) fn yaml(text: &str) -> Result<Node, ReadError> {
+pub(crate) fn yaml(text: &str) -> ReadResult<Node> {
     let position = |marker: &Marker| Position { line: marker.line(), column: marker.col() + 1 };
     let mut open: Vec<(Position, Vec<Node>)> = Vec::new();
     let mut root = None;
@@ -178,32 +168,23 @@ pub(crate) fn yaml(text: &str) -> Result<Node, ReadError> {
                 open.push((at, Vec::new()));
                 continue;
             }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+            Event::SequenceEnd { .. } => {
                 let Some((at, items)) = open.pop() else { continue };
-                if matches!(event, Event::SequenceEnd { .. }) {
-                    Node::new(at, Content::List(items))
-                } else {
-                    let mut items = items.into_iter();
-                    Node::new(
-                        at,
-                        Content::Map(
-                            std::iter::from_fn(|| items.next().zip(items.next())).collect(),
-                        ),
-                    )
+                Node::new(at, Content::List(items))
+            }
+            Event::MappingEnd { .. } => {
+                let Some((at, items)) = open.pop() else { continue };
+                let mut items = items.into_iter();
+                let entries = std::iter::from_fn(|| items.next().zip(items.next()));
+                Node::new(at, Content::Map(entries.collect()))
+            }
+            Event::Scalar { value, style, .. } => {
+                let quoted = !matches!(style, ScalarStyle::Plain { .. });
+                match &*value {
+                    "" | "~" | "null" if !quoted => Node::new(at, Content::Null),
+                    _ => Node::new(at, Content::Scalar { text: value.into_owned(), quoted }),
                 }
             }
-            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
-                if matches!(&*value, "" | "~" | "null") =>
-            {
-                Node::new(at, Content::Null)
-            }
-            Event::Scalar { value, style, .. } => Node::new(
-                at,
-                Content::Scalar {
-                    text: value.into_owned(),
-                    quoted: !matches!(style, ScalarStyle::Plain { .. }),
-                },
-            ),
             // A few lines of aliases can stand for gigabytes.
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
                 let error = ReadError::new(at, "aliases are not read");

@@ -108,7 +108,7 @@ proptest! {
     #[test]
     fn anything_else_is_an_invalid_file(text in "([\\[\\]{}:,\"#&*é\n -]|inner|kinds|1){0,16}") {
         if let Err(error) = parsed(text) {
-            prop_assert_eq!(error.code, ErrorCode::InvalidFile);
+            prop_assert_eq!(error.code, xamine_base::ErrorCode::InvalidFile);
         }
     }
 }

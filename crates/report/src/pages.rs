@@ -43,10 +43,6 @@ pub(crate) fn address_of(png: &[u8]) -> String {
 }
 
 impl Picture {
-    fn address(&self) -> String {
-        address_of(&self.png)
-    }
-
     /// Returns the left, top, width and height of a spot, as fractions of the picture.
     fn place(&self, spot: &Spot) -> String {
         let (whole, part) = (self.bounds, spot.bounds);

@@ -73,12 +73,6 @@ impl StepView {
 
 impl Page for TracePage<'_> {}
 
-impl TracePage<'_> {
-    fn addresses(&self) -> impl Iterator<Item = String> {
-        self.pictures.iter().map(|png| address_of(png))
-    }
-}
-
 pub(crate) fn seconds(ms: &u64) -> String {
     format!("{:.3}", *ms as f64 / 1000.0)
 }

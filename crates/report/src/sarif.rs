@@ -72,11 +72,11 @@ impl SarifResult {
             .partial_fingerprints([("xamine/v1".to_owned(), self.fingerprint.clone())])
             .suppressions(suppressions.collect::<Vec<_>>())
             .build();
-        result.baseline_state = match self.is_new {
-            Some(true) => Some(ResultBaselineState::New.to_string().into()),
-            Some(false) => Some(ResultBaselineState::Unchanged.to_string().into()),
-            None => None,
-        };
+        result.baseline_state = self.is_new.map(|is_new| {
+            let state =
+                if is_new { ResultBaselineState::New } else { ResultBaselineState::Unchanged };
+            state.to_string().into()
+        });
         result
     }
 

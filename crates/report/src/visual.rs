@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::pages::{Page, address_of};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(default)]
 pub struct Exhibit {
     pub caption: String,
     pub path: Option<PathBuf>,

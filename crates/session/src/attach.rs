@@ -10,11 +10,12 @@ use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
 
 use crate::{
     Origin, Process, Session, Store, build::estimate_build_time, process::program_name, program,
-    run::AppRecord, session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
+    session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
 };
 
 /// A process this young may not have reached its UI yet.
 const STARTING_SECONDS: u64 = 10;
+const APPS_HINT: &str = "xamine apps lists what can be attached to";
 
 pub enum AttachTarget<'a> {
     /// A process id, a session, a session's manifest or a process name.
@@ -57,14 +58,26 @@ pub fn attach(
     Ok(session)
 }
 
-fn refusal(reason: &'static str, message: String, hint: &str) -> Error {
-    Error::new(ErrorCode::AttachFailed, message).reason(reason).hint(hint)
+impl Process {
+    /// Explains why the probe cannot be put into this process. `why` follows its name.
+    pub(crate) fn refusal(&self, reason: &'static str, why: &str) -> Error {
+        error!(AttachFailed, "{self} {why}").reason(reason)
+    }
+
+    pub(crate) fn require_own(&self) -> Result<()> {
+        if !self.is_own {
+            return Err(self
+                .refusal("otherUser", "belongs to another user")
+                .hint("run Xamine as that user"));
+        }
+        Ok(())
+    }
 }
 
 fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) -> Result<Session> {
     if let Ok(pid) = name.parse() {
         let process = Process::find(pid).ok_or_else(|| {
-            refusal("notFound", format!("there is no process {pid}"), "xamine apps")
+            error!(AttachFailed, "there is no process {pid}").reason("notFound").hint("xamine apps")
         })?;
         return into_process(store, &process, timeout, progress);
     }
@@ -88,22 +101,16 @@ fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) ->
     if named.iter().any(|process| process.is_own) {
         named.retain(|process| process.is_own);
     }
-    into_process(
-        store,
-        &choose(named, &format!("no process, session or manifest is named {name:?}"))?,
-        timeout,
-        progress,
-    )
+    let process = choose(named, &format!("no process, session or manifest is named {name:?}"))?;
+    into_process(store, &process, timeout, progress)
 }
 
 fn choose(mut processes: Vec<Process>, when_none: &str) -> Result<Process> {
     match processes.len() {
-        0 => Err(refusal(
-            "notFound",
-            when_none.to_owned(),
-            "xamine apps lists what can be attached to",
-        )
-        .lines(ui_processes().iter().map(Process::to_string))),
+        0 => Err(error!(AttachFailed, "{when_none}")
+            .reason("notFound")
+            .hint(APPS_HINT)
+            .lines(ui_processes().iter().map(Process::to_string))),
         1 => Ok(processes.remove(0)),
         count => Err(error!(AmbiguousTarget, "{count} processes could be meant")
             .lines(processes.iter().map(Process::to_string))
@@ -114,25 +121,17 @@ fn choose(mut processes: Vec<Process>, when_none: &str) -> Result<Process> {
 /// Finds or creates a session in this store for the one at `folder`, which may be another client's.
 fn join(store: &Store, folder: &Path) -> Result<Session> {
     let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
-    let home = Session::open(&real(folder))?
-        .filter(|session| !session.is_closed())
-        .map(|session| session.home())
-        .ok_or_else(|| {
-            error!(
-                SessionNotFound,
-                "the session at {} is closed or still starting",
-                real(folder).display()
-            )
+    let folder = real(folder);
+    let open = Session::open(&folder)?.filter(|session| !session.is_closed()).ok_or_else(|| {
+        error!(SessionNotFound, "the session at {} is closed or still starting", folder.display())
             .hint("xamine apps")
-        })?;
-    if let Some(known) = store
-        .unclosed()
-        .into_iter()
-        .find(|session| real(&session.home().folder) == real(&home.folder))
-    {
+    })?;
+    let home = open.home();
+    let has_same_home = |session: &Session| real(&session.home().folder) == real(&home.folder);
+    if let Some(known) = store.unclosed().into_iter().find(has_same_home) {
         return Ok(known);
     }
-    let session = store.create(&home.name, Origin::Joined(home.folder.clone()))?;
+    let session = store.create(&home.name, Origin::Joined(home.folder))?;
     session.save()?;
     Ok(session)
 }
@@ -154,8 +153,7 @@ fn into_process(
     let session = store.create(&process.name, Origin::Attached)?;
     let started = start_probe(&session, process, &route, timeout, progress);
     if !started.as_ref().is_ok_and(|status| status.outcome == StartOutcome::Ready) {
-        session.run().remove_endpoint();
-        _ = fs::remove_dir_all(&session.folder);
+        session.remove();
     }
     let status = started?;
     match status.outcome {
@@ -166,10 +164,7 @@ fn into_process(
         _ => return Err(start_failure(ErrorCode::AttachFailed, &process.to_string(), &status)),
     }
     let app_folder = process.folder().unwrap_or(Path::new(""));
-    session.run().record_app(&AppRecord {
-        process: process.id,
-        built_unix_millis: estimate_build_time(app_folder, process.id),
-    })?;
+    session.run().record_app(process.id, estimate_build_time(app_folder, process.id))?;
     session.save()?;
     Ok(session)
 }
@@ -195,24 +190,19 @@ fn start_probe(
             .map(|limit| holds_within(limit, || !request.exists()));
         _ = fs::remove_file(&request);
         if was_taken? {
-            let silent = || {
-                refusal(
-                    "unreachable",
-                    format!("the probe in {process} did not report back"),
-                    "try again with a longer --timeout",
-                )
-            };
-            let status = progress.wait_for(timeout, || run.status())?.ok_or_else(silent)?;
+            let status = progress.wait_for(timeout, || run.status())?.ok_or_else(|| {
+                error!(AttachFailed, "the probe in {process} did not report back")
+                    .reason("unreachable")
+                    .hint("try again with a longer --timeout")
+            })?;
             if status.outcome != StartOutcome::NoUi || !is_starting(process) {
                 return Ok(status);
             }
             run.forget_status()?;
         } else if !is_starting(process) {
-            return Err(refusal(
-                "hooksOff",
-                format!("{process} did not run the startup hook"),
-                program::HOOKS_OFF_HINT,
-            ));
+            return Err(process
+                .refusal("hooksOff", "did not run the startup hook")
+                .hint(program::HOOKS_OFF_HINT));
         }
         progress.sleep(Duration::from_millis(250))?;
     }
@@ -232,7 +222,7 @@ pub(crate) fn start_failure(code: ErrorCode, app: &str, status: &ProbeStatus) ->
         StartOutcome::NoUi => {
             Error::new(code, format!("{app} is a .NET process with no running UI"))
                 .reason("noUi")
-                .hint("xamine apps lists what can be attached to")
+                .hint(APPS_HINT)
         }
         StartOutcome::UnsupportedFramework => {
             Error::new(code, format!("{app} uses {}", status.detail))

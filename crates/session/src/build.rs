@@ -9,7 +9,7 @@ use std::{
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, clock, error, files, paths};
+use xamine_base::{Error, IoContext, Progress, Result, clock, error, files, paths};
 
 use crate::{
     ProcessId,
@@ -70,7 +70,7 @@ impl BuildRequest {
     }
 
     pub(crate) fn build_locked(&self, progress: &Progress) -> Result<LockedBuild> {
-        let (project, environment) = (&self.project, &self.environment);
+        let Self { project, environment, .. } = self;
         let lock = lock_project(project, progress)?;
         let folder = self.output_folder()?;
         fs::create_dir_all(&folder).cannot("create", &folder)?;
@@ -79,15 +79,11 @@ impl BuildRequest {
         let started_unix_millis = clock::now_millis();
         let properties = self.compile(&Builder { project, folder, environment, progress })?;
         if !self.allows_library && !properties.output_type.to_lowercase().ends_with("exe") {
-            let message = format!("{} is a library, not an app", project.display());
-            return Err(Error::new(ErrorCode::LaunchFailed, message)
+            return Err(error!(LaunchFailed, "{} is a library, not an app", project.display())
                 .hint("launch the project that has the Main method, or the solution"));
         }
-        let built = Built {
-            project: project.clone(),
-            assembly: properties.target_path,
-            started_unix_millis,
-        };
+        let assembly = properties.target_path;
+        let built = Built { project: project.clone(), assembly, started_unix_millis };
         Ok(LockedBuild { built, _lock: lock })
     }
 

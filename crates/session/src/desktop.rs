@@ -2,7 +2,7 @@
 
 use xamine_base::{Result, error};
 
-use crate::{DeviceEvent, Pixel, Process, Run, ScreenArea, os, screen::unavailable};
+use crate::{DeviceEvent, Pixel, Run, ScreenArea, os, screen::unavailable};
 
 pub struct ScreenPicture {
     /// The part of the asked area that is on the screen.
@@ -21,14 +21,9 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn of(run: &Run) -> Result<Self> {
-        let app = run
-            .process()
-            .and_then(|app| Process::find(app.pid))
-            .ok_or_else(|| unavailable("the app has ended"))?;
-        Ok(Self {
-            screen: os::Screen::open(app.id.pid, app.variable("DISPLAY"), &run.folder)?,
-            home: None,
-        })
+        let app = run.find_process().ok_or_else(|| unavailable("the app has ended"))?;
+        let screen = os::Screen::open(app.id.pid, app.variable("DISPLAY"), &run.folder)?;
+        Ok(Self { screen, home: None })
     }
 
     /// Sends all the events at once, so that a kill cannot leave a button down.

@@ -1,8 +1,12 @@
 //! The two messages of the .NET diagnostics protocol that an attach needs.
 
 use std::{
-    io::{self, Read, Write},
-    path::Path,
+    io::{
+        self,
+        ErrorKind::{ConnectionRefused, NotFound},
+        Read, Write,
+    },
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -15,7 +19,7 @@ const PROCESS_INFO: u8 = 4;
 const APPLY_STARTUP_HOOK: u8 = 7;
 
 pub(crate) struct Port {
-    endpoint: std::path::PathBuf,
+    endpoint: PathBuf,
     pid: u32,
     /// This is `None` for a runtime before 6, which does not report it.
     pub runtime_major: Option<u32>,
@@ -27,20 +31,14 @@ type Reply = Result<Vec<u8>, u32>;
 impl Port {
     /// Returns `None` when the process has no port.
     pub fn open(process: &Process) -> io::Result<Option<Self>> {
-        for endpoint in os::diagnostics_endpoints(process.id.pid, process.variable("TMPDIR")) {
-            match exchange(&endpoint, process.id.pid, &message(PROCESS_INFO, &[])?) {
+        let pid = process.id.pid;
+        for endpoint in os::diagnostics_endpoints(pid, process.variable("TMPDIR")) {
+            match exchange(&endpoint, pid, &message(PROCESS_INFO, &[])?) {
                 Ok(reply) => {
-                    return Ok(Some(Self {
-                        pid: process.id.pid,
-                        endpoint,
-                        runtime_major: reply.ok().and_then(|info| runtime_major(&info)),
-                    }));
+                    let runtime_major = reply.ok().and_then(|info| runtime_major(&info));
+                    return Ok(Some(Self { endpoint, pid, runtime_major }));
                 }
-                Err(cause)
-                    if matches!(
-                        cause.kind(),
-                        io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound
-                    ) => {}
+                Err(cause) if matches!(cause.kind(), ConnectionRefused | NotFound) => {}
                 Err(cause) => return Err(cause),
             }
         }
@@ -50,9 +48,8 @@ impl Port {
     /// Finds the pipe of the in-app package, which takes the same message for a hook.
     pub fn of_agent(process: &Process) -> Option<Self> {
         let pid = process.id.pid;
-        let mut endpoints =
-            os::pipe_endpoints(&agent_pipe(pid), process.variable("TMPDIR")).into_iter();
-        let endpoint = endpoints
+        let endpoint = os::pipe_endpoints(&agent_pipe(pid), process.variable("TMPDIR"))
+            .into_iter()
             .find(|endpoint| os::connect(endpoint, pid, Duration::from_secs(1)).is_ok())?;
         Some(Self { endpoint, pid, runtime_major: None })
     }
@@ -99,23 +96,14 @@ pub(crate) fn read_reply(stream: &mut impl Read) -> io::Result<Reply> {
 
 fn encode_text(text: &str) -> Vec<u8> {
     let units: Vec<u16> = text.encode_utf16().chain([0]).collect();
-    (units.len() as u32)
-        .to_le_bytes()
-        .into_iter()
-        .chain(units.into_iter().flat_map(u16::to_le_bytes))
-        .collect()
+    let count = (units.len() as u32).to_le_bytes();
+    count.into_iter().chain(units.into_iter().flat_map(u16::to_le_bytes)).collect()
 }
 
 fn take_text(bytes: &mut &[u8]) -> Option<String> {
     let count = u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?) as usize;
-    let units: Vec<u16> = bytes
-        .split_off(..count.checked_mul(2)?)?
-        .as_chunks()
-        .0
-        .iter()
-        .copied()
-        .map(u16::from_le_bytes)
-        .collect();
+    let (pairs, _) = bytes.split_off(..count.checked_mul(2)?)?.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(u16::from_le_bytes).collect();
     Some(String::from_utf16_lossy(units.strip_suffix(&[0]).unwrap_or(&units)))
 }
 

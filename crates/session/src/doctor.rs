@@ -20,30 +20,21 @@ pub struct Check {
 }
 
 pub fn check_machine() -> Vec<Check> {
-    let check = |name, only_for, outcome| Check { name, only_for, outcome };
-    let mut checks = vec![
-        check("sdk", None, sdk()),
-        check("sessions", None, sessions()),
-        check(
-            "cache",
-            None,
-            probe_files::unpack()
-                .and_then(|_| storage::cache_folder())
-                .map(|folder| folder.display().to_string()),
-        ),
-    ];
+    let mut checks =
+        vec![check("sdk", sdk()), check("sessions", sessions()), check("cache", cache())];
     if os::HAS_PRIVATE_DISPLAYS {
-        checks.push(check("display", None, display()));
-        checks.push(check("libraries", None, libraries()));
+        checks.extend([check("display", display()), check("libraries", libraries())]);
     }
     if os::NEEDS_WINE {
-        checks.push(check(
-            "wine",
-            Some(Framework::Wpf),
-            Wine::find().map(|wine| format!("{} at {}", wine.version, wine.program.display())),
-        ));
+        let outcome =
+            Wine::find().map(|wine| format!("{} at {}", wine.version, wine.program.display()));
+        checks.push(Check { name: "wine", only_for: Some(Framework::Wpf), outcome });
     }
     checks
+}
+
+fn check(name: &'static str, outcome: Result<String>) -> Check {
+    Check { name, only_for: None, outcome }
 }
 
 fn missing(what: impl Into<String>, hint: impl Into<String>) -> Error {
@@ -54,13 +45,11 @@ fn sdk() -> Result<String> {
     let version = output_of(Command::new(dotnet::host()?).arg("--version")).map_err(|_| {
         missing("dotnet has no SDK for this folder", "install the .NET SDK, or check global.json")
     })?;
-    match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
-        Some(..8) => Err(missing(
-            format!("the .NET SDK is {version}"),
-            "building a project needs SDK 8.0.300 or newer",
-        )),
-        _ => Ok(format!(".NET SDK {version}")),
+    if let Some(..8) = version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        let hint = "building a project needs SDK 8.0.300 or newer";
+        return Err(missing(format!("the .NET SDK is {version}"), hint));
     }
+    Ok(format!(".NET SDK {version}"))
 }
 
 fn sessions() -> Result<String> {
@@ -68,6 +57,11 @@ fn sessions() -> Result<String> {
     os::create_private_folders(&folder)?;
     tempfile::tempfile_in(&folder).cannot("write to", &folder)?;
     Ok(folder.display().to_string())
+}
+
+fn cache() -> Result<String> {
+    probe_files::unpack()?;
+    Ok(storage::cache_folder()?.display().to_string())
 }
 
 fn display() -> Result<String> {
@@ -80,10 +74,8 @@ fn display() -> Result<String> {
 
 /// Checks the libraries that Avalonia loads, and names the Debian packages of missing ones.
 fn libraries() -> Result<String> {
-    let Some(known) = ["ldconfig", "/sbin/ldconfig"]
-        .iter()
-        .find_map(|program| output_of(Command::new(program).arg("-p")).ok())
-    else {
+    let list = |program| output_of(Command::new(program).arg("-p"));
+    let Ok(known) = list("ldconfig").or_else(|_| list("/sbin/ldconfig")) else {
         return Ok("not checked: there is no ldconfig".to_owned());
     };
     let needed = [
@@ -95,11 +87,8 @@ fn libraries() -> Result<String> {
     let (files, packages): (Vec<_>, Vec<_>) =
         needed.into_iter().filter(|(file, _)| !known.contains(file)).unzip();
     if files.is_empty() {
-        Ok("X11 and fontconfig".to_owned())
-    } else {
-        Err(missing(
-            format!("missing: {}", files.join(", ")),
-            format!("apt-get install {}", packages.join(" ")),
-        ))
+        return Ok("X11 and fontconfig".to_owned());
     }
+    let hint = format!("apt-get install {}", packages.join(" "));
+    Err(missing(format!("missing: {}", files.join(", ")), hint))
 }

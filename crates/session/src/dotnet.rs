@@ -39,9 +39,8 @@ impl Builder<'_> {
         let log = File::create(&log_path).cannot("write", &log_path)?;
         _ = fs::remove_file(&result_path);
         let host = host()?;
-        let mut command = Command::new(&host);
-        command.args(arguments);
-        command
+        let mut child = Command::new(&host)
+            .args(arguments)
             // The project is given by name, because MSBuild reads a comma or a semicolon in a path as a separator.
             .arg(Path::new(".").join(self.project.file_name().unwrap_or_default()))
             .current_dir(self.project.parent().unwrap_or(Path::new(".")))
@@ -54,8 +53,9 @@ impl Builder<'_> {
             .env("DOTNET_NOLOGO", "1")
             .stdin(Stdio::null())
             .stdout(log.try_clone().cannot("write", &log_path)?)
-            .stderr(log);
-        let mut child = command.spawn().cannot("run", &host)?;
+            .stderr(log)
+            .spawn()
+            .cannot("run", &host)?;
 
         let mut reader = BufReader::new(File::open(&log_path).cannot("read", &log_path)?);
         let mut line = Vec::new();
@@ -98,12 +98,8 @@ impl Builder<'_> {
             lines.push(format!("... {more} more"));
         }
         if lines.is_empty() {
-            lines.extend(
-                log.lines()
-                    .filter(|line| !line.trim().is_empty())
-                    .take(ERRORS_SHOWN)
-                    .map(str::to_owned),
-            );
+            let written = log.lines().filter(|line| !line.trim().is_empty());
+            lines.extend(written.take(ERRORS_SHOWN).map(str::to_owned));
         }
         let here = std::env::current_dir()
             .map(|here| here.join("").display().to_string())
@@ -128,11 +124,8 @@ impl Builder<'_> {
 /// `dotnet` reports a missing SDK in a dozen lines, most of them about other causes.
 fn missing_sdk(lines: &[String]) -> Option<String> {
     let after = |label| lines.iter().find_map(|line| line.trim().strip_prefix(label));
-    Some(format!(
-        "{} asks for SDK {}, which is not installed",
-        after("global.json file: ")?,
-        after("Requested SDK version: ")?
-    ))
+    let (file, version) = (after("global.json file: ")?, after("Requested SDK version: ")?);
+    Some(format!("{file} asks for SDK {version}, which is not installed"))
 }
 
 /// MSBuild splits a value at separators and expands its own syntax in it, unless they are escaped.
@@ -145,10 +138,8 @@ pub(crate) fn property(name: &str, value: &str) -> String {
 
 /// MSBuild prints each error twice, with the project after it.
 fn compiler_errors(log: &str) -> Vec<String> {
-    let errors = log
-        .lines()
-        .map(str::trim)
-        .filter(|line| line.contains(": error ") || line.contains(": Avalonia error "));
+    let is_error = |line: &&str| line.contains(": error ") || line.contains(": Avalonia error ");
+    let errors = log.lines().map(str::trim).filter(is_error);
     let without_project = errors.map(|line| match line.rsplit_once(" [") {
         Some((error, _)) if line.ends_with(']') => error,
         _ => line,

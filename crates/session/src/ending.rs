@@ -2,6 +2,7 @@
 
 use std::{fmt, process::ExitStatus};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::clock;
 use xamine_protocol::{LogRecord, LogSource};
@@ -12,7 +13,7 @@ const EVIDENCE_LINES: usize = 8;
 const CRASH_OPENINGS: [&str; 4] =
     ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ExitRecord {
     pub unix_millis: u64,
@@ -44,7 +45,7 @@ pub struct Ending {
     pub crashed: bool,
     pub stopped_by_xamine: bool,
     /// The start of the exception, or else the last output.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<String>,
 }
 
@@ -101,14 +102,11 @@ fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {
 }
 
 pub(crate) fn last_output(records: &[LogRecord]) -> Vec<String> {
-    let output = records
-        .iter()
-        .filter(|record| matches!(record.source, LogSource::Stdout | LogSource::Stderr));
-    let lines: Vec<_> = output.filter(|record| !record.text.trim().is_empty()).collect();
-    lines[lines.len().saturating_sub(EVIDENCE_LINES * 2)..]
-        .iter()
-        .map(|record| shortened(&record.text))
-        .collect()
+    let lines = records.iter().filter(|record| {
+        matches!(record.source, LogSource::Stdout | LogSource::Stderr)
+            && !record.text.trim().is_empty()
+    });
+    lines.tail(EVIDENCE_LINES * 2).map(|record| shortened(&record.text)).collect()
 }
 
 fn shortened(line: &str) -> String {

@@ -103,11 +103,9 @@ fn examine(session: &Session, timeout: Duration, progress: &Progress) -> Session
     };
     let (status, detail, next_action) = match (run.ending(), run.config()) {
         (Some(_), _) if is_preview => (Health::Idle, "a preview".to_owned(), command("preview")),
-        (Some(ending), _) if ending.crashed => {
-            (Health::Stale, format!("its app {ending}"), command("logs"))
-        }
         (Some(ending), _) => {
-            (Health::Stale, format!("its app {ending}"), "xamine clean".to_owned())
+            let next_action = if ending.crashed { command("logs") } else { "xamine clean".into() };
+            (Health::Stale, format!("its app {ending}"), next_action)
         }
         (_, Err(error)) => (Health::Invalid, error.message, command("close")),
         _ if !run.is_serving() => {

@@ -26,7 +26,7 @@ pub struct JournalEntry {
     /// The input was delivered, and the command then failed in this way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<ErrorCode>,
-    /// The most telling of the changes that it made.
+    /// The most significant changes that the command made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
 }

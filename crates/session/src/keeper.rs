@@ -6,7 +6,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
-    process::{Command, ExitStatus, Stdio},
+    process::{Command, Stdio},
     sync::{Arc, Mutex},
     thread::{self, JoinHandle},
     time::Duration,
@@ -32,7 +32,7 @@ const PLAN_FILE: &str = "plan.json";
 const POLL: Duration = Duration::from_millis(25);
 const LONGEST_LINE_BYTES: u64 = 16 * 1024;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct KeeperPlan {
     pub program: PathBuf,
@@ -40,7 +40,6 @@ pub(crate) struct KeeperPlan {
     pub folder: PathBuf,
     pub environment: BTreeMap<String, String>,
     pub private_display: bool,
-    #[serde(default)]
     pub output_folder: Option<PathBuf>,
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
@@ -117,16 +116,13 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         .spawn()
         .map_err(|cause| error!(LaunchFailed, "cannot run {}: {cause}", plan.program.display()))?;
     os::follow(child.id());
-    let mut copiers = Vec::new();
-    if let Some(pipe) = child.stdout.take() {
-        copiers.push(copy_lines(pipe, LogSource::Stdout, log.clone(), stdout_copy));
-    }
-    if let Some(pipe) = child.stderr.take() {
-        copiers.push(copy_lines(pipe, LogSource::Stderr, log, stderr_copy));
-    }
+    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    let copiers = [
+        stdout.map(|pipe| copy_lines(pipe, LogSource::Stdout, log.clone(), stdout_copy)),
+        stderr.map(|pipe| copy_lines(pipe, LogSource::Stderr, log, stderr_copy)),
+    ];
     let display_pid = display.map(|display| display.pid);
-    let children =
-        [Some(child.id()), display_pid].into_iter().flatten().filter_map(ProcessId::of).collect();
+    let children = [child.id()].into_iter().chain(display_pid).filter_map(ProcessId::of).collect();
     storage::write_record(&run.file(KEEPER_FILE), &KeeperRecord { keeper, children })?;
 
     let family = || {
@@ -137,18 +133,14 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     let exit = wait_for_end(run, &plan, child.id(), &family);
     // The display goes last, or the app would crash from losing it instead of ending as asked.
     terminate(&family());
-    holds_within(Duration::from_secs(1), || copiers.iter().all(JoinHandle::is_finished));
+    holds_within(Duration::from_secs(1), || copiers.iter().flatten().all(JoinHandle::is_finished));
     Ok(exit)
 }
 
 /// Lists all that the keeper has started, even through a launcher that has ended.
 fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
-    match os::job_members() {
-        Some(pids) => {
-            pids.into_iter().filter(|pid| *pid != keeper.pid).filter_map(ProcessId::of).collect()
-        }
-        None => keeper.descendants(),
-    }
+    let Some(pids) = os::job_members() else { return keeper.descendants() };
+    pids.into_iter().filter(|pid| *pid != keeper.pid).filter_map(ProcessId::of).collect()
 }
 
 /// `child` is the process that the keeper started: the app itself, or a launcher of it.
@@ -158,7 +150,7 @@ fn wait_for_end(
     child: u32,
     family: &dyn Fn() -> Vec<ProcessId>,
 ) -> ExitRecord {
-    let mut statuses = BTreeMap::<u32, ExitStatus>::new();
+    let mut statuses = BTreeMap::new();
     let mut app: Option<ProcessId> = None;
     let mut polls = 0u64;
     loop {

@@ -6,7 +6,7 @@ mod start;
 use std::{fs, path::Path, time::Duration};
 
 use start::{prepare, start};
-use xamine_base::{Error, ErrorCode, Progress, Result, error, paths};
+use xamine_base::{Progress, Result, error, paths};
 
 use crate::{
     Built, JournalEntry, LaunchSpec, Origin, Session, Store, process::program_name,
@@ -103,9 +103,11 @@ fn restartable(session: &Session) -> Result<LaunchSpec> {
         return Err(error!(SessionNotFound, "session {name} is closed").hint("xamine launch PATH"));
     }
     let Origin::Launched(spec) = session.origin() else {
-        let message =
-            format!("Xamine did not launch the app of session {name}, so it cannot restart it");
-        return Err(Error::new(ErrorCode::UnsupportedAction, message).hint("xamine launch PATH"));
+        return Err(error!(
+            UnsupportedAction,
+            "Xamine did not launch the app of session {name}, so it cannot restart it"
+        )
+        .hint("xamine launch PATH"));
     };
     Ok(*spec.clone())
 }

@@ -25,10 +25,8 @@ pub struct LaunchSpec {
     pub framework: Option<String>,
     pub isolate: bool,
     /// The place of an isolated app's folders, if they are to be kept.
-    #[serde(default)]
     pub state_folder: Option<PathBuf>,
     /// The app's output also goes to stdout.log and stderr.log in this folder.
-    #[serde(default)]
     pub output_folder: Option<PathBuf>,
     pub private_display: bool,
     pub scaling: Option<f64>,
@@ -37,7 +35,6 @@ pub struct LaunchSpec {
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
     /// The process hosts previews, and the app itself does not start.
-    #[serde(default)]
     pub preview: Option<HostKey>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use xamine_base::{Error, ErrorCode, Result, error, paths};
+use xamine_base::{Error, ErrorCode, Result, paths};
 
 use crate::{Process, Run, os, probe_files};
 
@@ -10,27 +10,18 @@ const LOADER_FILE: &str = "xamine_loader.dll";
 
 /// Makes the process load the loader, which starts the probe that is beside it.
 pub(crate) fn inject(process: &Process, hook: &Path) -> Result<()> {
-    let refusal = |reason, why: &str, hint: &str| {
-        error!(AttachFailed, "{process} {why}").reason(reason).hint(hint)
-    };
-    if !process.is_own {
-        return Err(refusal("otherUser", "belongs to another user", "run Xamine as that user"));
-    }
+    process.require_own()?;
     let denied = |cause| {
-        refusal(
-            "unreachable",
-            &format!("did not take the loader: {cause}"),
-            "an app that runs as administrator needs Xamine to as well",
-        )
+        process
+            .refusal("unreachable", &format!("did not take the loader: {cause}"))
+            .hint("an app that runs as administrator needs Xamine to as well")
     };
     let pid = process.id.pid;
     if !os::has_own_word_size(pid).map_err(denied)? || has_other_machine_type(pid) {
         let architecture = std::env::consts::ARCH;
-        return Err(refusal(
-            "otherArchitecture",
-            &format!("is not an {architecture} process, as this Xamine and its loader are"),
-            "build the app for this architecture (set Prefer32Bit to false), or use a Xamine built for the app's",
-        ));
+        let why = format!("is not an {architecture} process, as this Xamine and its loader are");
+        let hint = "build the app for this architecture (set Prefer32Bit to false), or use a Xamine built for the app's";
+        return Err(process.refusal("otherArchitecture", &why).hint(hint));
     }
     os::load_library(pid, &hook.with_file_name(LOADER_FILE)).map_err(denied)
 }

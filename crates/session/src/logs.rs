@@ -43,15 +43,12 @@ fn older_half(path: &Path) -> PathBuf {
 }
 
 fn read_records(path: &Path) -> Result<Vec<LogRecord>> {
-    let mut records = Vec::new();
+    let mut records = Vec::<LogRecord>::new();
     for part in [&older_half(path), path] {
         let bytes = files::read_if_present(part)?.unwrap_or_default();
         // The last line may be half written.
-        records.extend(
-            bytes
-                .split(|byte| *byte == b'\n')
-                .filter_map(|line| serde_json::from_slice::<LogRecord>(line).ok()),
-        );
+        let lines = bytes.split(|byte| *byte == b'\n');
+        records.extend(lines.filter_map(|line| serde_json::from_slice(line).ok()));
     }
     Ok(records)
 }
@@ -75,12 +72,9 @@ impl LogWriter {
             (self.file, self.length) = (File::create(&self.path)?, 0);
         }
         self.sequence += 1;
-        let mut line = serde_json::to_vec(&LogRecord {
-            sequence: self.sequence,
-            unix_millis: clock::now_millis(),
-            source,
-            text,
-        })?;
+        let record =
+            LogRecord { sequence: self.sequence, unix_millis: clock::now_millis(), source, text };
+        let mut line = serde_json::to_vec(&record)?;
         line.push(b'\n');
         self.length += line.len();
         self.file.write_all(&line)

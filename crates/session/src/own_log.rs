@@ -5,12 +5,12 @@ use std::{env, fs, io::Write, path::Path, time::Duration};
 use xamine_base::ErrorCode;
 use xamine_protocol::Method;
 
-use crate::os;
+use crate::{Store, os};
 
 const ROTATE_AT_BYTES: u64 = 1 << 20;
 
 /// The values of `XAMINE_LOG`. Each level includes those before it.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, strum::EnumString)]
+#[derive(PartialEq, PartialOrd, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
 enum Level {
     Off,
@@ -20,12 +20,6 @@ enum Level {
     Debug,
     /// Logs each request to a probe.
     Trace,
-}
-
-impl Level {
-    fn chosen() -> Self {
-        env::var("XAMINE_LOG").unwrap_or_default().parse().unwrap_or(Self::Info)
-    }
 }
 
 /// A request, reduced to what may be logged.
@@ -60,12 +54,8 @@ impl LoggedCall {
         let (Some(root), Some(name)) = (session.parent(), session.file_name()) else { return };
         let name = name.display();
         write(root, Level::Trace, || {
-            format!(
-                "{name} {} {}, {} on the UI thread",
-                self.method,
-                summary(failure, took),
-                millis(held_ui)
-            )
+            let (summary, held_ui) = (summary(failure, took), millis(held_ui));
+            format!("{name} {} {summary}, {held_ui} on the UI thread", self.method)
         });
         if let (Some(mutation), None) = (self.mutation, failure) {
             write(root, Level::Info, || format!("{name} {mutation}"));
@@ -73,13 +63,10 @@ impl LoggedCall {
     }
 }
 
-pub(crate) fn log_command(
-    root: &Path,
-    name: &'static str,
-    failure: Option<ErrorCode>,
-    took: Duration,
-) {
-    write(root, Level::Debug, || format!("command {name} {}", summary(failure, took)));
+impl Store {
+    pub fn log_command(&self, name: &'static str, failure: Option<ErrorCode>, took: Duration) {
+        write(self.root(), Level::Debug, || format!("command {name} {}", summary(failure, took)));
+    }
 }
 
 fn summary(failure: Option<ErrorCode>, took: Duration) -> String {
@@ -93,7 +80,8 @@ fn millis(time: Duration) -> String {
 /// A log that cannot be written fails no command.
 fn write(root: &Path, level: Level, entry: impl FnOnce() -> String) {
     let folder = root.join("_log");
-    if level > Level::chosen() || os::create_private_folders(&folder).is_err() {
+    let chosen = env::var("XAMINE_LOG").unwrap_or_default().parse().unwrap_or(Level::Info);
+    if level > chosen || os::create_private_folders(&folder).is_err() {
         return;
     }
     let path = folder.join("xamine.log");
@@ -101,9 +89,6 @@ fn write(root: &Path, level: Level, entry: impl FnOnce() -> String) {
         _ = fs::rename(&path, path.with_extension("log.1"));
     }
     let line = format!("{:.3} {} {}\n", jiff::Timestamp::now(), std::process::id(), entry());
-    _ = os::owner_only()
-        .append(true)
-        .create(true)
-        .open(path)
-        .and_then(|mut file| file.write_all(line.as_bytes()));
+    let file = os::owner_only().append(true).create(true).open(path);
+    _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
 }

@@ -1,6 +1,7 @@
 //! The machine's processes.
 
 use std::{
+    ffi::OsStr,
     fmt, fs, io,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -57,10 +58,8 @@ impl ProcessId {
 
     /// Kills a process whose main thread has died. It counts as ended, but other threads may remain.
     pub(crate) fn kill_if_zombie(self) {
-        if list_with_dead(Some(self.pid), ProcessRefreshKind::nothing())
-            .iter()
-            .any(|process| process.is_dead && self.is(process.id))
-        {
+        let found = list_with_dead(Some(self.pid), ProcessRefreshKind::nothing());
+        if found.iter().any(|process| process.is_dead && self.is(process.id)) {
             os::end_process(self.pid, true);
         }
     }
@@ -70,11 +69,8 @@ impl ProcessId {
         let mut family = vec![self];
         let mut next = 0;
         while let Some(parent) = family.get(next).copied() {
-            family.extend(
-                all.iter()
-                    .filter(|process| process.parent == Some(parent.pid))
-                    .map(|process| process.id),
-            );
+            let children = all.iter().filter(|process| process.parent == Some(parent.pid));
+            family.extend(children.map(|process| process.id));
             next += 1;
         }
         family.split_off(1)
@@ -143,7 +139,11 @@ fn framework_among(modules: &[PathBuf], program: &Path) -> Option<Framework> {
 /// A single-file bundle lists its assemblies by name, even when it compresses them.
 fn ships_avalonia(program: &Path) -> bool {
     program.with_file_name("Avalonia.Controls.dll").exists()
-        || fs::read(program).is_ok_and(|bytes| memmem::find(&bytes, b"Avalonia.Controls").is_some())
+        || file_contains(program, b"Avalonia.Controls")
+}
+
+pub(crate) fn file_contains(path: &Path, wanted: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|bytes| memmem::find(&bytes, wanted).is_some())
 }
 
 impl fmt::Display for Process {
@@ -184,40 +184,28 @@ fn list_with_dead(only: Option<u32>, facts: ProcessRefreshKind) -> Vec<Process> 
 }
 
 fn describe(process: &sysinfo::Process) -> Process {
-    let is_host = process.exe().and_then(Path::file_stem).is_some_and(|stem| stem == "dotnet");
-    let assembly = process
-        .cmd()
-        .iter()
-        .map(Path::new)
-        .find(|argument| is_host && paths::has_extension(argument, &["dll"]));
-    let is_wine = process
-        .exe()
-        .and_then(Path::file_name)
-        .is_some_and(|name| os::NEEDS_WINE && name.to_string_lossy().starts_with("wine"));
-    let hosted = process
-        .cmd()
-        .first()
-        .map(|path| unix_path(&path.to_string_lossy()))
-        .filter(|path| is_wine && paths::has_extension(path, &["exe"]));
-    let program = assembly
-        .or(hosted.as_deref())
-        .map(|path| process.cwd().unwrap_or(Path::new("")).join(path))
-        .or(process.exe().map(Path::to_owned));
+    let exe = process.exe();
+    let is_host = exe.and_then(Path::file_stem).is_some_and(|stem| stem == "dotnet");
+    let mut arguments = process.cmd().iter().map(Path::new);
+    let assembly = arguments.find(|argument| is_host && paths::has_extension(argument, &["dll"]));
+    let is_wine =
+        os::NEEDS_WINE && exe.is_some_and(|exe| paths::file_name(exe).starts_with("wine"));
+    let first = process.cmd().first().map(|path| unix_path(&path.to_string_lossy()));
+    let hosted = first.filter(|path| is_wine && paths::has_extension(path, &["exe"]));
+    let program = match assembly.or(hosted.as_deref()) {
+        Some(path) => Some(process.cwd().unwrap_or(Path::new("")).join(path)),
+        None => exe.map(Path::to_owned),
+    };
+    let text = |text: &OsStr| text.to_string_lossy().into_owned();
     Process {
         id: ProcessId { pid: process.pid().as_u32(), started_unix_seconds: process.start_time() },
-        name: program
-            .as_deref()
-            .map_or_else(|| process.name().to_string_lossy().into_owned(), program_name),
+        name: program.as_deref().map_or_else(|| text(process.name()), program_name),
         program,
         is_own: os::is_own(process),
         is_under_wine: hosted.is_some(),
         is_dead: matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead),
         parent: process.parent().map(Pid::as_u32),
-        environment: process
-            .environ()
-            .iter()
-            .map(|entry| entry.to_string_lossy().into_owned())
-            .collect(),
+        environment: process.environ().iter().map(|entry| text(entry)).collect(),
     }
 }
 
@@ -234,8 +222,7 @@ pub(crate) fn output_of(command: &mut Command) -> io::Result<String> {
 /// Removes only a known extension, because a name such as `Orders.Avalonia` has none.
 pub fn program_name(path: &Path) -> String {
     let has_extension = paths::has_extension(path, &["dll", "exe", "csproj", "fsproj", "vbproj"]);
-    let name = if has_extension { path.file_stem() } else { path.file_name() };
-    name.unwrap_or_default().to_string_lossy().into_owned()
+    if has_extension { paths::stem(path) } else { paths::file_name(path) }
 }
 
 #[cfg(test)]

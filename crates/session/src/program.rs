@@ -11,7 +11,7 @@ use xamine_base::{Result, error, files, paths::has_extension};
 
 use crate::{
     dotnet,
-    process::program_name,
+    process::{file_contains, program_name},
     projects::{self, PROJECT_EXTENSIONS, SOLUTION_EXTENSIONS},
 };
 
@@ -32,11 +32,8 @@ impl Program {
                 .map(Self::Project)
                 .or_else(|error| published_app(&path).map(Self::Built).ok_or(error));
         }
-        Ok(if has_extension(&path, PROJECT_EXTENSIONS) {
-            Self::Project(path)
-        } else {
-            Self::Built(path)
-        })
+        let is_project = has_extension(&path, PROJECT_EXTENSIONS);
+        Ok(if is_project { Self::Project(path) } else { Self::Built(path) })
     }
 
     pub fn path(&self) -> &Path {
@@ -101,10 +98,8 @@ pub(crate) struct SharedFramework {
 impl SharedFramework {
     /// Returns the major and minor version, such as `8.0`.
     pub fn release(&self) -> &str {
-        self.version
-            .match_indices('.')
-            .nth(1)
-            .map_or(&self.version, |(end, _)| &self.version[..end])
+        let second_dot = self.version.match_indices('.').nth(1);
+        second_dot.map_or(&self.version, |(end, _)| &self.version[..end])
     }
 }
 
@@ -161,8 +156,5 @@ pub(crate) fn is_for_windows(built: &Path) -> bool {
 /// A .NET Framework executable is itself an assembly, which starts through mscoree.
 pub(crate) fn is_for_net_framework(executable: &Path) -> bool {
     let is_small = executable.metadata().is_ok_and(|file| file.len() < 50_000_000);
-    runtime_major(executable).is_none()
-        && is_small
-        && std::fs::read(executable)
-            .is_ok_and(|bytes| memchr::memmem::find(&bytes, b"_CorExeMain").is_some())
+    runtime_major(executable).is_none() && is_small && file_contains(executable, b"_CorExeMain")
 }

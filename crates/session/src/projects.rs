@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 use xamine_base::{Result, error, files, paths::has_extension};
 
@@ -42,9 +43,9 @@ impl ProjectFacts {
                 "usewpf" => facts.uses_wpf = value == "true",
                 "targetframeworks" => facts.has_several_frameworks = true,
                 "targetframework" => {
-                    facts.is_mobile_web_or_tests |= ["-android", "-ios", "-browser"]
-                        .iter()
-                        .any(|platform| value.contains(platform))
+                    let platforms = ["-android", "-ios", "-browser"];
+                    facts.is_mobile_web_or_tests |=
+                        platforms.iter().any(|name| value.contains(name));
                 }
                 "packagereference" => {
                     facts.is_desktop |= package == "avalonia.desktop";
@@ -68,34 +69,22 @@ pub fn names_projects(path: &Path) -> bool {
 /// Finds the one desktop app in a folder or solution.
 pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
     let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };
-    let facts: Vec<_> =
-        projects.iter().map(|project| (project, ProjectFacts::read(project))).collect();
-    let tests: [fn(&ProjectFacts) -> bool; 3] = [
-        |facts| facts.is_executable && facts.is_desktop,
-        |facts| facts.is_executable || facts.is_desktop,
-        |_| true,
-    ];
-    let mut candidates = Vec::new();
-    for test in tests {
-        let passing =
-            facts.iter().filter(|(_, facts)| test(facts) && !facts.is_mobile_web_or_tests);
-        candidates = passing.map(|(project, _)| *project).collect();
-        if !candidates.is_empty() {
-            break;
-        }
-    }
+    let candidates = projects
+        .iter()
+        .map(|project| (project, ProjectFacts::read(project)))
+        .filter(|(_, facts)| !facts.is_mobile_web_or_tests)
+        // A desktop executable comes first, and then a project that is one of the two.
+        .max_set_by_key(|(_, facts)| u8::from(facts.is_executable) + u8::from(facts.is_desktop));
     match candidates.as_slice() {
-        [only] => Ok(only.to_path_buf()),
+        [(only, _)] => Ok(only.to_path_buf()),
         [] => Err(error!(LaunchFailed, "{} has no desktop app project", place.display())
             .hint("name a project, dll or executable, or use xamine launch -- COMMAND")),
-        several => Err(error!(
-            AmbiguousTarget,
-            "{} has {} projects that could be the app",
-            place.display(),
-            several.len()
-        )
-        .lines(several.iter().take(20).map(|project| project.display().to_string()))
-        .hint("launch one of them")),
+        several => {
+            let (place, count) = (place.display(), several.len());
+            Err(error!(AmbiguousTarget, "{place} has {count} projects that could be the app")
+                .lines(several.iter().take(20).map(|(project, _)| project.display().to_string()))
+                .hint("launch one of them"))
+        }
     }
 }
 
@@ -105,15 +94,14 @@ fn in_folder(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().filter_entry(
-        |entry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0
-                || !(name.starts_with('.')
-                    || matches!(&*name, "bin" | "obj" | "node_modules" | "target"))
-        },
-    );
-    walk.flatten()
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_output = matches!(&*name, "bin" | "obj" | "node_modules" | "target");
+        entry.depth() == 0 || !(name.starts_with('.') || is_output)
+    };
+    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
+    walk.filter_entry(is_searched)
+        .flatten()
         .map(|entry| entry.into_path())
         .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
         .collect()
@@ -130,11 +118,8 @@ fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
         sln_projects(&text)
     };
     let folder = solution.parent().unwrap_or(Path::new(""));
-    Ok(paths
-        .iter()
-        .map(|path| folder.join(path.replace('\\', "/")))
-        .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
-        .collect())
+    let paths = paths.iter().map(|path| folder.join(path.replace('\\', "/")));
+    Ok(paths.filter(|path| has_extension(path, PROJECT_EXTENSIONS)).collect())
 }
 
 fn slnx_projects(text: &str) -> Result<Vec<String>, roxmltree::Error> {

@@ -11,7 +11,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use xamine_base::{IoContext, Result, clock, error, files, holds_within, random};
-use xamine_protocol::{Access, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
+use xamine_protocol::{Access, LogRecord, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
 
 use crate::{
     Ending, JournalEntry, Logs, Process, ProcessId, ending::ExitRecord, journal, logs, os, storage,
@@ -33,7 +33,6 @@ pub struct Run {
     pub folder: PathBuf,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Transport {
     /// A Unix socket or a named pipe.
     Local,
@@ -41,16 +40,15 @@ pub(crate) enum Transport {
     AcrossWine,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct AppRecord {
-    pub process: ProcessId,
-    pub built_unix_millis: u64,
+struct AppRecord {
+    process: ProcessId,
+    built_unix_millis: u64,
 }
 
 /// The processes to end if the keeper itself is killed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct KeeperRecord {
     pub keeper: ProcessId,
     pub children: Vec<ProcessId>,
@@ -163,12 +161,12 @@ impl Run {
 
     // The app
 
-    pub(crate) fn record_app(&self, app: &AppRecord) -> Result<()> {
-        storage::write_record(&self.file(APP_FILE), app)
+    pub(crate) fn record_app(&self, process: ProcessId, built_unix_millis: u64) -> Result<()> {
+        storage::write_record(&self.file(APP_FILE), &AppRecord { process, built_unix_millis })
     }
 
     pub fn note_built(&self, built_unix_millis: u64) -> Result<()> {
-        self.app().map_or(Ok(()), |app| self.record_app(&AppRecord { built_unix_millis, ..app }))
+        self.process().map_or(Ok(()), |process| self.record_app(process, built_unix_millis))
     }
 
     fn app(&self) -> Option<AppRecord> {
@@ -190,13 +188,17 @@ impl Run {
         Ok(if is_under_wine { windows_path(path) } else { path.display().to_string() })
     }
 
+    pub(crate) fn find_process(&self) -> Option<Process> {
+        Process::find(self.process()?.pid)
+    }
+
     /// Returns the executable or assembly that is running.
     pub fn program(&self) -> Option<PathBuf> {
-        Process::find(self.process()?.pid)?.program
+        self.find_process()?.program
     }
 
     pub fn process_name(&self) -> Option<String> {
-        Process::find(self.process()?.pid).map(|process| process.name)
+        Some(self.find_process()?.name)
     }
 
     // The keeper
@@ -262,13 +264,17 @@ impl Run {
             // The keeper may have written the record and ended since the first read.
             None => self.exit_record().unwrap_or_default(),
         };
-        Some(Ending::new(&exit, &self.logs().unwrap_or_default().records))
+        Some(Ending::new(&exit, &self.readable_logs()))
     }
 
     // The logs
 
     pub fn logs(&self) -> Result<Logs> {
         Logs::read(&[self.file(OUTPUT_LOG), self.file(PROBE_LOG)])
+    }
+
+    pub(crate) fn readable_logs(&self) -> Vec<LogRecord> {
+        self.logs().unwrap_or_default().records
     }
 
     pub fn forget_logs(&self) {

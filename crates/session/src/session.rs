@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, error, files, holds_within};
+use xamine_base::{Error, IoContext, Progress, Result, error, files, holds_within, paths};
 use xamine_protocol::{Access, DetachCall};
 
 use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey, storage};
@@ -26,7 +26,7 @@ pub struct Session {
     pub(crate) manifest: Manifest,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Manifest {
     pub started_unix_millis: u64,
@@ -58,7 +58,7 @@ pub enum CloseOutcome {
 
 impl Session {
     pub fn open(folder: &Path) -> Result<Option<Self>> {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = paths::file_name(folder);
         let manifest = storage::read_record(&folder.join(MANIFEST))?;
         Ok(manifest.map(|manifest| Self { name, folder: folder.to_owned(), manifest }))
     }
@@ -90,12 +90,12 @@ impl Session {
 
     /// Returns the session that holds the app's runs and journal: this one, or the one that it joined.
     pub(crate) fn home(&self) -> Self {
-        match self.origin() {
-            Origin::Joined(folder) => {
-                Self::open(folder).ok().flatten().unwrap_or_else(|| self.clone())
-            }
-            _ => self.clone(),
+        if let Origin::Joined(folder) = self.origin()
+            && let Ok(Some(home)) = Self::open(folder)
+        {
+            return home;
         }
+        self.clone()
     }
 
     pub fn run(&self) -> Run {
@@ -143,6 +143,12 @@ impl Session {
         files::write_atomically(&self.folder.join("closed"), b"")
     }
 
+    /// Removes the session's folder and its probe's endpoint, as far as it can.
+    pub(crate) fn remove(&self) {
+        self.run().remove_endpoint();
+        _ = fs::remove_dir_all(&self.folder);
+    }
+
     /// Connects to the probe. `ceiling` is the most that this connection may do.
     pub fn connect(
         &self,
@@ -153,23 +159,6 @@ impl Session {
         self.connect_concealing(&[], ceiling, timeout, progress)
     }
 
-    /// Connects so that the probe treats the elements with these names as secrets.
-    pub fn connect_concealing(
-        &self,
-        names: &[String],
-        ceiling: Access,
-        timeout: Duration,
-        progress: &Progress,
-    ) -> Result<Client> {
-        if self.is_closed() {
-            let message = format!("session {} is closed", self.name);
-            return Err(
-                Error::new(ErrorCode::SessionNotFound, message).hint("launch or attach again")
-            );
-        }
-        Client::connect(self, names, ceiling, timeout, progress)
-    }
-
     /// Explains why a connection could not be made, or was lost.
     fn connection_error(&self, cause: &io::Error) -> Error {
         let (run, home, name) = (self.run(), self.home(), &self.name);
@@ -178,8 +167,8 @@ impl Session {
                 .hint("launch or attach again");
         }
         if home.is_locked() && (run.is_stop_requested() || !matches!(run.status(), Ok(Some(_)))) {
-            let message = format!("session {name} is being restarted or closed");
-            return Error::new(ErrorCode::SessionBusy, message).hint("try again in a moment");
+            return error!(SessionBusy, "session {name} is being restarted or closed")
+                .hint("try again in a moment");
         }
         // The socket closes a moment before the process is gone.
         holds_within(Duration::from_secs(4), || run.ending().is_some());
@@ -188,10 +177,11 @@ impl Session {
             run.ending().is_some() || run.process().is_none_or(ProcessId::is_running)
         });
         let Some(ending) = run.ending() else {
-            let message =
-                format!("the app of session {name} runs, but its probe cannot be reached: {cause}");
-            return Error::new(ErrorCode::IoError, message)
-                .hint("xamine close, and then launch or attach again");
+            return error!(
+                IoError,
+                "the app of session {name} runs, but its probe cannot be reached: {cause}"
+            )
+            .hint("xamine close, and then launch or attach again");
         };
         let hint = match self.origin() {
             Origin::Launched(spec) if spec.preview.is_some() => {

@@ -9,7 +9,7 @@ use std::{
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xamine_base::{
-    Error, ErrorCode, IoContext, Result, error,
+    Error, IoContext, Result, error,
     files::{read_if_present, write_atomically},
     paths::absolute,
     random,
@@ -55,7 +55,7 @@ pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     written.cannot("write", path)
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Versioned<T> {
     version: u32,
     #[serde(flatten)]
@@ -72,8 +72,8 @@ pub(crate) fn decode_record<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> R
         version: u32,
     }
     if decode_json::<Header>(bytes, path)?.version > FORMAT_VERSION {
-        let message = format!("{} was written by a newer Xamine", path.display());
-        return Err(Error::new(ErrorCode::ProtocolMismatch, message).hint("update Xamine"));
+        return Err(error!(ProtocolMismatch, "{} was written by a newer Xamine", path.display())
+            .hint("update Xamine"));
     }
     decode_json(bytes, path)
 }

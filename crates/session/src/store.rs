@@ -3,13 +3,13 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
+use itertools::Itertools;
 use xamine_base::{ErrorCode, IoContext, Result, clock, error, files, paths, random};
 
 use crate::{
-    Origin, Run, Session, os, own_log,
+    Origin, Run, Session, os,
     session::{self, Manifest},
     storage,
 };
@@ -74,13 +74,10 @@ impl Store {
 
     /// Returns the named session, or the only one that can be meant.
     pub fn choose(&self, name: Option<&str>) -> Result<Session> {
-        let listing = |sessions: Vec<Session>| {
-            sessions.into_iter().rev().take(10).rev().map(|session| session.name)
-        };
         if let Some(name) = name {
             return self.find(name)?.ok_or_else(|| {
                 error!(SessionNotFound, "there is no session {name:?}")
-                    .lines(listing(self.unclosed()))
+                    .lines(self.unclosed().into_iter().tail(10).map(|session| session.name))
                     .hint("xamine apps")
             });
         }
@@ -124,13 +121,8 @@ impl Store {
         os::create_private_folders(&self.root)?;
         let stem = stem_of(app_name);
         let numbers = files::entries(&self.root).into_iter().filter_map(|folder| {
-            folder
-                .file_name()?
-                .to_str()?
-                .strip_prefix(&stem)?
-                .strip_prefix('-')?
-                .parse::<u64>()
-                .ok()
+            let name = folder.file_name()?.to_str()?;
+            name.strip_prefix(&stem)?.strip_prefix('-')?.parse::<u64>().ok()
         });
         let mut number = numbers.max().unwrap_or(0);
         self.prune();
@@ -142,11 +134,8 @@ impl Store {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
                 created => created.cannot("create", &folder)?,
             }
-            return Ok(Session {
-                name,
-                folder,
-                manifest: Manifest { started_unix_millis: clock::now_millis(), origin, run: 1 },
-            });
+            let manifest = Manifest { started_unix_millis: clock::now_millis(), origin, run: 1 };
+            return Ok(Session { name, folder, manifest });
         }
     }
 
@@ -154,8 +143,7 @@ impl Store {
         let mut finished = self.sessions(|_| true);
         finished.retain(|session| !session.run().is_serving() && !session.run().has_keeper());
         for session in finished.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
-            session.run().remove_endpoint();
-            _ = fs::remove_dir_all(&session.folder);
+            session.remove();
         }
     }
 
@@ -175,10 +163,6 @@ impl Store {
             _ = fs::remove_file(path);
         }
         Ok(folder.join(format!("{}.{extension}", random::name()?)))
-    }
-
-    pub fn log_command(&self, name: &'static str, failure: Option<ErrorCode>, took: Duration) {
-        own_log::log_command(&self.root, name, failure, took);
     }
 }
 
@@ -206,13 +190,8 @@ fn without_replaced(mut sessions: Vec<Session>) -> Vec<Session> {
 
 fn stem_of(app_name: &str) -> String {
     let first_word = app_name.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
-    first_word
-        .unwrap_or("app")
-        .to_lowercase()
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .take(24)
-        .collect()
+    let lowered = first_word.unwrap_or("app").to_lowercase();
+    lowered.chars().filter(|c| c.is_alphanumeric()).take(24).collect()
 }
 
 #[cfg(test)]

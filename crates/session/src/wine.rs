@@ -54,18 +54,15 @@ impl Wine {
         };
         let program = which::which(&name)
             .map_err(|_| missing(format!("there is no command {}", name.display())))?;
+        let shown = program.display();
         let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output();
-        let output = output
-            .map_err(|cause| missing(format!("{} does not run: {cause}", program.display())))?;
+        let output = output.map_err(|cause| missing(format!("{shown} does not run: {cause}")))?;
         match parse_version(&String::from_utf8_lossy(&output.stdout)) {
-            Some((version, major)) if major >= OLDEST_VERSION => {
-                Ok(Self { version: version.to_owned(), program })
+            Some((version, OLDEST_VERSION..)) => Ok(Self { version: version.to_owned(), program }),
+            Some((version, _)) => {
+                Err(missing(format!("{shown} is {version}, which is too old for .NET")))
             }
-            Some((version, _)) => Err(missing(format!(
-                "{} is {version}, which is too old for .NET",
-                program.display()
-            ))),
-            None => Err(missing(format!("{} gives no version", program.display()))
+            None => Err(missing(format!("{shown} gives no version"))
                 .lines(String::from_utf8_lossy(&output.stderr).lines().take(5).map(str::to_owned))),
         }
     }
@@ -78,20 +75,18 @@ impl Wine {
         settings: PrefixSettings,
         progress: &Progress,
     ) -> Result<WineCommand> {
-        let executable = app.with_file_name(format!("{}.exe", program_name(app)));
-        let cannot_run =
-            |why: &str, hint: &str| error!(LaunchFailed, "{} {why}", program_name(app)).hint(hint);
+        let name = program_name(app);
+        let executable = app.with_file_name(format!("{name}.exe"));
         if !executable.exists() {
-            return Err(cannot_run(
-                "has no .exe",
-                "launch its project, or build it with -r win-x64",
-            ));
+            return Err(error!(LaunchFailed, "{name} has no .exe")
+                .hint("launch its project, or build it with -r win-x64"));
         }
         if program::is_for_net_framework(&executable) {
-            return Err(cannot_run(
-                "is for .NET Framework, which only Windows has",
-                "target .NET 6 or newer, or run Xamine on Windows",
-            ));
+            return Err(error!(
+                LaunchFailed,
+                "{name} is for .NET Framework, which only Windows has"
+            )
+            .hint("target .NET 6 or newer, or run Xamine on Windows"));
         }
         let mut environment = prefix::create(self, prefix, settings, progress)?;
         let root = runtime::install(&program::frameworks_needed_by(app), progress)?;
@@ -99,14 +94,8 @@ impl Wine {
             ["DOTNET_ROOT_X64", "DOTNET_ROOT"].map(|name| (name.to_owned(), windows_path(&root))),
         );
         // Debian's Wine 10 aborts when TMPDIR is set.
-        let arguments = [
-            "-u".into(),
-            "TMPDIR".into(),
-            self.program.to_string_lossy(),
-            executable.to_string_lossy(),
-        ]
-        .map(String::from)
-        .into();
+        let (wine, executable) = (self.program.to_string_lossy(), executable.to_string_lossy());
+        let arguments = ["-u", "TMPDIR", &wine, &executable].map(String::from).into();
         Ok(WineCommand { program: "env".into(), arguments, environment })
     }
 
@@ -158,10 +147,8 @@ impl Wine {
 
 fn parse_version(output: &str) -> Option<(&str, u32)> {
     let version = output.split_whitespace().find(|word| word.starts_with("wine-"))?;
-    Some((
-        version,
-        version.strip_prefix("wine-")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?,
-    ))
+    let major = version.strip_prefix("wine-")?.split(|c: char| !c.is_ascii_digit()).next()?;
+    Some((version, major.parse().ok()?))
 }
 
 #[cfg(test)]

@@ -5,9 +5,10 @@ use std::{
     time::Duration,
 };
 
+use itertools::Itertools;
 use xamine_base::{Error, ErrorCode, Progress, Result, error, paths};
 
-use super::refusal;
+use super::APPS_HINT;
 use crate::{
     Process,
     diagnostics_port::{self, Port},
@@ -36,44 +37,34 @@ enum Channel {
 
 impl Route {
     pub fn to(process: &Process) -> Result<Self> {
-        if !process.is_own {
-            return Err(refusal(
-                "otherUser",
-                format!("{process} belongs to another user"),
-                "run Xamine as that user",
-            ));
-        }
-        let modules = os::modules(process.id.pid);
-        let runtime = modules
-            .iter()
-            .flatten()
-            .find(|module| paths::is_named(module, &["libcoreclr.so", "coreclr.dll", "clr.dll"]));
+        process.require_own()?;
+        let pid = process.id.pid;
+        let modules = os::modules(pid);
+        let find =
+            |names: &[&str]| modules.iter().flatten().find(|module| paths::is_named(module, names));
+        let runtime = find(&["libcoreclr.so", "coreclr.dll", "clr.dll"]);
         let is_net_framework = runtime.is_some_and(|module| paths::is_named(module, &["clr.dll"]));
-        let has_agent =
-            modules.iter().flatten().any(|module| paths::is_named(module, &[program::AGENT_FILE]));
+        let has_agent = find(&[program::AGENT_FILE]).is_some();
         let route = |channel, own_pid| {
             let hook = hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework)?;
             Ok(Self { channel, own_pid, hook })
         };
         if has_agent && process.is_under_wine && needs_agent(process) {
             let (wine, own_pid) = find_in_wine(process)?;
-            return route(
-                Channel::Wine { wine, pipe: diagnostics_port::agent_pipe(own_pid) },
-                own_pid,
-            );
+            let pipe = diagnostics_port::agent_pipe(own_pid);
+            return route(Channel::Wine { wine, pipe }, own_pid);
         }
         if let Some(port) = Port::of_agent(process) {
-            return route(Channel::Port(port), process.id.pid);
+            return route(Channel::Port(port), pid);
         }
-        let (channel, own_pid) = match Port::open(process)
-            .map_err(|cause| no_answer(process, &cause))?
-        {
-            Some(port) if port.runtime_major >= Some(8) => (Channel::Port(port), process.id.pid),
+        let port = Port::open(process).map_err(|cause| no_answer(process, &cause))?;
+        let (channel, own_pid) = match port {
+            Some(port) if port.runtime_major >= Some(8) => (Channel::Port(port), pid),
             Some(port) if os::HAS_NET_FRAMEWORK && port.runtime_major >= Some(6) => {
-                (Channel::Loader, process.id.pid)
+                (Channel::Loader, pid)
             }
             Some(_) => return Err(too_old(process)),
-            None if os::HAS_NET_FRAMEWORK && is_net_framework => (Channel::Loader, process.id.pid),
+            None if os::HAS_NET_FRAMEWORK && is_net_framework => (Channel::Loader, pid),
             None if process.is_under_wine && runtime.is_some() && !has_diagnostics_off(process) => {
                 if is_too_old(process) {
                     return Err(too_old(process));
@@ -82,27 +73,22 @@ impl Route {
                 (Channel::Wine { wine, pipe: format!("dotnet-diagnostic-{own_pid}") }, own_pid)
             }
             None => {
-                return Err(no_port(
-                    process,
-                    runtime.is_some() || (modules.is_none() && has_diagnostics_off(process)),
-                ));
+                let seems_dotnet = modules.is_none() && has_diagnostics_off(process);
+                return Err(no_port(process, runtime.is_some() || seems_dotnet));
             }
         };
         if process.program.as_deref().is_some_and(program::has_hooks_off) {
-            return Err(refusal(
-                "hooksOff",
-                format!("{process} was built with startup hooks off"),
-                program::HOOKS_OFF_HINT,
-            ));
+            return Err(process
+                .refusal("hooksOff", "was built with startup hooks off")
+                .hint(program::HOOKS_OFF_HINT));
         }
         route(channel, own_pid)
     }
 
     pub fn transport(&self) -> Transport {
-        if matches!(self.channel, Channel::Wine { .. }) {
-            Transport::AcrossWine
-        } else {
-            Transport::Local
+        match self.channel {
+            Channel::Wine { .. } => Transport::AcrossWine,
+            _ => Transport::Local,
         }
     }
 
@@ -126,11 +112,9 @@ impl Route {
             }
         };
         let refused = |code| {
-            refusal(
-                "unreachable",
-                format!("the runtime of {process} refused the probe ({code:#x})"),
-                "use xamine launch",
-            )
+            error!(AttachFailed, "the runtime of {process} refused the probe ({code:#x})")
+                .reason("unreachable")
+                .hint("use xamine launch")
         };
         reply.map_err(|cause| no_answer(process, &cause))?.map(|_| Duration::ZERO).map_err(refused)
     }
@@ -153,21 +137,22 @@ fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
     let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;
     match pids_named(&tasks, &format!("{}.exe", process.name)).as_slice() {
         [pid] => Ok((wine, *pid)),
-        pids => Err(refusal(
-            "unreachable",
-            format!("Wine lists {} processes like {process} in its prefix", pids.len()),
-            "use xamine launch",
-        )),
+        pids => {
+            let count = pids.len();
+            Err(error!(AttachFailed, "Wine lists {count} processes like {process} in its prefix")
+                .reason("unreachable")
+                .hint("use xamine launch"))
+        }
     }
 }
 
 /// Reads the output of `tasklist`, in which each line starts `"name","pid",`.
 fn pids_named(tasks: &str, name: &str) -> Vec<u32> {
-    let fields = tasks.lines().map(|line| line.split('"').collect::<Vec<_>>());
-    fields
-        .filter(|fields| fields.get(1).is_some_and(|own| own.eq_ignore_ascii_case(name)))
-        .filter_map(|fields| fields.get(3)?.parse().ok())
-        .collect()
+    let pid_in = |line: &str| {
+        let (_, own, _, pid) = line.split('"').next_tuple()?;
+        if own.eq_ignore_ascii_case(name) { pid.parse().ok() } else { None }
+    };
+    tasks.lines().filter_map(pid_in).collect()
 }
 
 fn has_diagnostics_off(process: &Process) -> bool {
@@ -177,25 +162,21 @@ fn has_diagnostics_off(process: &Process) -> bool {
 }
 
 fn too_old(process: &Process) -> Error {
-    refusal(
-        "oldRuntime",
-        format!("{process} runs on a .NET that is too old to attach to here"),
-        "use xamine launch",
-    )
+    process
+        .refusal("oldRuntime", "runs on a .NET that is too old to attach to here")
+        .hint("use xamine launch")
 }
 
 fn no_answer(process: &Process, cause: &std::io::Error) -> Error {
-    refusal(
-        "unreachable",
-        format!("{process} does not answer on its diagnostics port: {cause}"),
-        "resume it if it is suspended, or use xamine launch",
-    )
+    process
+        .refusal("unreachable", &format!("does not answer on its diagnostics port: {cause}"))
+        .hint("resume it if it is suspended, or use xamine launch")
 }
 
 fn no_port(process: &Process, has_runtime: bool) -> Error {
     if !has_runtime && process.framework().is_none() {
-        let message = format!("{process} is not a .NET process, or is compiled ahead of time");
-        return refusal("notDotnet", message, "xamine apps lists what can be attached to");
+        let why = "is not a .NET process, or is compiled ahead of time";
+        return process.refusal("notDotnet", why).hint(APPS_HINT);
     }
     let why = if has_diagnostics_off(process) {
         "has diagnostics switched off"
@@ -203,7 +184,7 @@ fn no_port(process: &Process, has_runtime: bool) -> Error {
         "has no diagnostics port: it is switched off or deleted, or the app is compiled ahead of time"
     };
     let hint = "start it without DOTNET_EnableDiagnostics=0, or use xamine launch";
-    refusal("diagnosticsOff", format!("{process} {why}"), hint)
+    process.refusal("diagnosticsOff", why).hint(hint)
 }
 
 /// A hook that fails to load aborts the app, and a process cannot load a second copy of ours.
@@ -226,17 +207,12 @@ fn hook_for(process: &Process, modules: &[PathBuf], is_net_framework: bool) -> R
             .variable("WINEPREFIX")
             .map(PathBuf::from)
             .or(process.variable("HOME").map(|home| Path::new(home).join(".wine")));
-        prefix.is_some_and(|prefix| {
-            std::fs::read_link(prefix.join("dosdevices/z:"))
-                .is_ok_and(|root| root == Path::new("/"))
-        })
+        let root = prefix.and_then(|prefix| prefix.join("dosdevices/z:").read_link().ok());
+        root == Some("/".into())
     };
     if !os::sees_same_file(process.id.pid, &hook) || (process.is_under_wine && !has_drive_z()) {
-        let message = format!(
-            "{process} cannot read {}: it is in another container or sandbox",
-            hook.display()
-        );
-        return Err(refusal("unreachable", message, "run Xamine where the app runs"));
+        let why = format!("cannot read {}: it is in another container or sandbox", hook.display());
+        return Err(process.refusal("unreachable", &why).hint("run Xamine where the app runs"));
     }
     Ok(hook)
 }

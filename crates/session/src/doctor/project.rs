@@ -5,7 +5,7 @@ use std::{path::Path, process::Command};
 use xamine_base::{Progress, Result};
 use xamine_protocol::Framework;
 
-use super::{Check, missing};
+use super::{Check, check, missing};
 use crate::{
     BuildRequest, dotnet, os,
     preview::compiler,
@@ -16,7 +16,6 @@ use crate::{
 
 /// A project is built into Xamine's cache, where a launch finds it done. The app is not started.
 pub fn check_project(path: &Path, progress: &Progress) -> Vec<Check> {
-    let check = |name, outcome| Check { name, only_for: None, outcome };
     let built = Program::at(path).and_then(|found| match found {
         Program::Built(file) => Ok((file.clone(), file.with_extension("dll"))),
         Program::Project(project) => {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, path::Path};
 
 use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Progress, Result, paths};
+use xamine_base::{Progress, Result, error, paths};
 
 use crate::{
     LaunchSpec, ProcessId, Run, dotnet,
@@ -15,13 +15,6 @@ use crate::{
 };
 
 const HOOKS: &str = "DOTNET_STARTUP_HOOKS";
-
-/// A preview host runs new code once and drops it, so compiling and collecting should be cheap.
-const QUICK_TO_COMPILE: [(&str, &str); 3] = [
-    ("DOTNET_EnableWriteXorExecute", "0"),
-    ("DOTNET_TieredPGO", "0"),
-    ("DOTNET_GCgen0size", "4000000"),
-];
 
 const ISOLATED_FOLDERS: [(&str, &str); 11] = [
     ("HOME", "home"),
@@ -54,49 +47,49 @@ pub(super) fn plan(
     if let Some(file) = file
         && program::refuses_probe(file)
     {
-        let message = format!(
-            "{} was built with startup hooks off, so the probe cannot load",
-            program_name(file)
-        );
-        return Err(Error::new(ErrorCode::LaunchFailed, message)
-            .reason("hooksOff")
-            .hint(program::HOOKS_OFF_HINT));
+        let name = program_name(file);
+        return Err(error!(
+            LaunchFailed,
+            "{name} was built with startup hooks off, so the probe cannot load"
+        )
+        .reason("hooksOff")
+        .hint(program::HOOKS_OFF_HINT));
     }
     let mut arguments = spec.arguments.iter().cloned();
-    let (program, first_arguments, mut environment) = match (file, wine) {
-        (Some(file), Some(wine)) => {
-            let settings = PrefixSettings { isolate: spec.isolate, scaling: spec.scaling };
-            let command = wine.command_for(file, &run.file("wine"), settings, progress)?;
-            (command.program, command.arguments, command.environment)
-        }
-        (Some(file), None) => {
-            let (program, first_arguments) = program::command_for(file)?;
-            (program, first_arguments, native_environment(run, spec)?)
-        }
-        (None, _) => (
-            arguments.next().unwrap_or_default().into(),
-            Vec::new(),
-            native_environment(run, spec)?,
-        ),
+    let (program, first_arguments, mut environment) = if let (Some(file), Some(wine)) = (file, wine)
+    {
+        let settings = PrefixSettings { isolate: spec.isolate, scaling: spec.scaling };
+        let command = wine.command_for(file, &run.file("wine"), settings, progress)?;
+        (command.program, command.arguments, command.environment)
+    } else {
+        let (program, first_arguments) = match file {
+            Some(file) => program::command_for(file)?,
+            None => (arguments.next().unwrap_or_default().into(), Vec::new()),
+        };
+        (program, first_arguments, native_environment(run, spec)?)
     };
     environment.extend(spec.environment.clone());
     let as_seen = |path: &Path| if wine.is_some() { windows_path(path) } else { text(path) };
+    let state_folder = state_folder(run, spec);
     if spec.isolate {
-        os::create_private_folders(&state_folder(run, spec))?;
-        for name in ["XAMINE_SCENARIO_STATE_DIR", "AVASCOPE_SCENARIO_STATE_DIR"] {
-            environment.insert(name.to_owned(), as_seen(&state_folder(run, spec)));
-        }
+        os::create_private_folders(&state_folder)?;
     }
     let hooks = startup_hooks(&as_seen(&probe_files::unpack()?), &environment, wine.is_some())?;
-    environment.insert(HOOKS.to_owned(), hooks);
-    environment.insert("XAMINE_PROBE_CONFIG".to_owned(), as_seen(&run.config_path()));
-    if let Some(key) = &spec.preview {
-        environment
-            .insert("XAMINE_PREVIEW_FRAMEWORK".to_owned(), key.framework_assembly().to_owned());
-        environment
-            .extend(QUICK_TO_COMPILE.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    let mut set = |name: &str, value: &str| environment.insert(name.to_owned(), value.to_owned());
+    set(HOOKS, &hooks);
+    set("XAMINE_PROBE_CONFIG", &as_seen(&run.config_path()));
+    set("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO", "1");
+    if spec.isolate {
+        set("XAMINE_SCENARIO_STATE_DIR", &as_seen(&state_folder));
+        set("AVASCOPE_SCENARIO_STATE_DIR", &as_seen(&state_folder));
     }
-    environment.insert("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO".to_owned(), "1".to_owned());
+    if let Some(key) = &spec.preview {
+        set("XAMINE_PREVIEW_FRAMEWORK", key.framework_assembly());
+        // A preview host runs new code once and drops it, so compiling and collecting should be cheap.
+        set("DOTNET_EnableWriteXorExecute", "0");
+        set("DOTNET_TieredPGO", "0");
+        set("DOTNET_GCgen0size", "4000000");
+    }
     Ok(KeeperPlan {
         program,
         arguments: first_arguments.into_iter().chain(arguments).collect(),
@@ -117,9 +110,11 @@ fn startup_hooks(
 ) -> Result<String> {
     let separator = if is_under_wine { ";" } else { os::PATH_LIST_SEPARATOR };
     if hook.contains(separator) {
-        let message = format!("a startup hook's path cannot hold {separator:?}: {hook}");
-        return Err(Error::new(ErrorCode::LaunchFailed, message)
-            .hint("set XAMINE_CACHE_DIR to another folder"));
+        return Err(error!(
+            LaunchFailed,
+            "a startup hook's path cannot hold {separator:?}: {hook}"
+        )
+        .hint("set XAMINE_CACHE_DIR to another folder"));
     }
     let others = match environment.get(HOOKS) {
         Some(given) => given.clone(),
@@ -154,10 +149,8 @@ fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, S
         }
         // The X server's cookie is looked for in the home folder.
         if let (None, Some(home)) = (env::var_os("XAUTHORITY"), env::home_dir()) {
-            variables.insert(
-                "XAUTHORITY".to_owned(),
-                text(&paths::absolute(&home.join(".Xauthority"))?),
-            );
+            let authority = paths::absolute(&home.join(".Xauthority"))?;
+            variables.insert("XAUTHORITY".to_owned(), text(&authority));
         }
     }
     Ok(variables)

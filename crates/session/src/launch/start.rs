@@ -17,7 +17,7 @@ use crate::{
     keeper, loader, os, preview,
     process::program_name,
     program::{self, Program},
-    run::{AppRecord, Transport},
+    run::Transport,
     wine::Wine,
 };
 
@@ -67,18 +67,13 @@ pub(super) fn prepare(
 pub(super) fn start(
     session: &Session,
     spec: &LaunchSpec,
-    prepared: Prepared,
+    Prepared { build, file, wine }: Prepared,
     last_ref: u32,
     settings: &LaunchSettings<'_>,
 ) -> Result<()> {
-    let Prepared { build, file, wine } = prepared;
     let run = session.run();
-    run.prepare(
-        if wine.is_some() { Transport::AcrossWine } else { Transport::Local },
-        spec.access,
-        &spec.reveal,
-        last_ref,
-    )?;
+    let transport = if wine.is_some() { Transport::AcrossWine } else { Transport::Local };
+    run.prepare(transport, spec.access, &spec.reveal, last_ref)?;
     let built_at = build.as_ref().map(|build| build.built.started_unix_millis);
     let file = build.map(|build| build.copy_to(&run.file("app"))).transpose()?.or(file);
     if let (Some(file), Some(_)) = (&file, &spec.preview) {
@@ -97,10 +92,7 @@ pub(super) fn start(
             _ => (ProcessId::of(welcome.pid), Path::new(&welcome.app_folder)),
         };
         let process = process.ok_or_else(|| early_exit(session))?;
-        run.record_app(&AppRecord {
-            process,
-            built_unix_millis: built_at.unwrap_or_else(|| estimate_build_time(folder, process)),
-        })
+        run.record_app(process, built_at.unwrap_or_else(|| estimate_build_time(folder, process)))
     });
     recorded.inspect_err(|_| _ = run.stop())
 }
@@ -167,7 +159,7 @@ fn wait_for_window(
         };
         error!(LaunchFailed, "the app {what} within {} s, and was ended", timeout.as_secs_f64())
             .reason("notReady")
-            .lines(last_output(&run.logs().unwrap_or_default().records))
+            .lines(last_output(&run.readable_logs()))
             .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
     })
 }
@@ -182,7 +174,7 @@ fn early_exit(session: &Session) -> Error {
         .ending()
         .map_or(("ended".to_owned(), Vec::new()), |ending| (ending.to_string(), ending.evidence));
     if evidence.is_empty() {
-        evidence = last_output(&run.logs().unwrap_or_default().records);
+        evidence = last_output(&run.readable_logs());
     }
     let lacks_runtime = evidence
         .iter()

@@ -9,12 +9,13 @@ use std::{
         process::ExitStatusExt,
     },
     path::{Path, PathBuf},
-    process::ExitStatus,
+    process::{Child, Command, ExitStatus},
     time::Duration,
 };
 
+use itertools::Itertools;
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use xamine_base::{IoContext, Result, files, random};
+use xamine_base::{IoContext, Result, files, paths::file_name, random};
 
 pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;
@@ -64,12 +65,9 @@ pub(crate) fn new_endpoint(run_folder: &Path) -> Result<PathBuf> {
 
 pub(crate) fn remove_endpoint(endpoint: &Path) {
     _ = fs::remove_file(endpoint);
-    let is_spare = |folder: &&Path| {
-        folder
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with(SPARE_FOLDER_PREFIX))
-    };
-    if let Some(folder) = endpoint.parent().filter(is_spare) {
+    if let Some(folder) = endpoint.parent()
+        && file_name(folder).starts_with(SPARE_FOLDER_PREFIX)
+    {
         _ = fs::remove_dir(folder);
     }
 }
@@ -84,9 +82,7 @@ pub(crate) fn become_keeper() {
 }
 
 /// The keeper leaves its caller by itself, in [`become_keeper`].
-pub(crate) fn spawn_detached(
-    command: &mut std::process::Command,
-) -> io::Result<std::process::Child> {
+pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     command.spawn()
 }
 
@@ -115,10 +111,8 @@ pub(crate) fn end_process(pid: u32, forcibly: bool) {
 }
 
 pub(crate) fn is_own(other: &sysinfo::Process) -> bool {
-    other
-        .effective_user_id()
-        .or(other.user_id())
-        .is_some_and(|user| **user == process::geteuid().as_raw())
+    let user = other.effective_user_id().or(other.user_id());
+    user.is_some_and(|user| **user == process::geteuid().as_raw())
 }
 
 pub(crate) fn has_own_word_size(_pid: u32) -> io::Result<bool> {
@@ -133,12 +127,8 @@ pub(crate) fn load_library(_pid: u32, _library: &Path) -> io::Result<()> {
 pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
     let maps = fs::read(format!("/proc/{pid}/maps")).ok()?;
     let maps = String::from_utf8_lossy(&maps);
-    let paths = maps
-        .lines()
-        .filter_map(|line| Some(line[line.find('/')?..].trim_end_matches(" (deleted)")));
-    let mut paths: Vec<_> = paths.map(PathBuf::from).collect();
-    paths.dedup();
-    Some(paths)
+    let paths = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
+    Some(paths.map(|path| PathBuf::from(path.trim_end_matches(" (deleted)"))).dedup().collect())
 }
 
 /// Whether `path` is the same file for the process, which may be in a container or sandbox.
@@ -161,15 +151,11 @@ pub(crate) fn pipe_endpoints(pipe: &str, app_temp_folder: Option<&str>) -> Vec<P
 }
 
 fn own_sockets(app_temp_folder: Option<&str>, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let mut folders = vec![env::temp_dir(), PathBuf::from("/tmp")];
-    if let Some(folder) = app_temp_folder {
-        folders.insert(0, folder.into());
-    }
-    folders.dedup();
-    let mut endpoints: Vec<_> = folders.iter().flat_map(|folder| files::entries(folder)).collect();
-    endpoints.retain(|path| {
-        path.file_name().is_some_and(|name| is_wanted(&name.to_string_lossy()))
-            && fs::metadata(path).is_ok_and(|socket| socket.uid() == process::geteuid().as_raw())
-    });
-    endpoints
+    let folders =
+        app_temp_folder.map(PathBuf::from).into_iter().chain([env::temp_dir(), "/tmp".into()]);
+    let is_own = |path: &Path| {
+        path.metadata().is_ok_and(|socket| socket.uid() == process::geteuid().as_raw())
+    };
+    let entries = folders.dedup().flat_map(|folder| files::entries(&folder));
+    entries.filter(|path| is_wanted(&file_name(path)) && is_own(path)).collect()
 }

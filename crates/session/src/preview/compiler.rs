@@ -8,7 +8,7 @@ use std::{
 };
 
 use serde::{Deserialize, de::IgnoredAny};
-use xamine_base::{Error, ErrorCode, Result, files};
+use xamine_base::{Result, error, files};
 
 use crate::{dotnet, process::output_of};
 
@@ -24,9 +24,9 @@ pub fn avalonia_version(assembly: &Path) -> Option<String> {
 
 /// Finds the compiler of the assembly's Avalonia version in NuGet's cache.
 pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
-    let failure = |message: String| Error::new(ErrorCode::PreviewFailed, message).reason("host");
     let version = avalonia_version(assembly).ok_or_else(|| {
-        failure(format!("{} does not use the Avalonia package", assembly.display()))
+        error!(PreviewFailed, "{} does not use the Avalonia package", assembly.display())
+            .reason("host")
             .hint("name the view's app with --project")
     })?;
     let inside = |packages: PathBuf| {
@@ -39,10 +39,12 @@ pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
     let usual = env::var_os("NUGET_PACKAGES")
         .map(PathBuf::from)
         .or_else(|| Some(env::home_dir()?.join(".nuget/packages")));
-    usual
-        .and_then(inside)
-        .or_else(|| configured_packages(project).and_then(inside))
-        .ok_or_else(|| failure(format!("the package Avalonia {version}, which has the XAML compiler, is not in NuGet's cache")).hint("run dotnet restore"))
+    usual.and_then(inside).or_else(|| inside(configured_packages(project)?)).ok_or_else(|| {
+        let package = format!("the package Avalonia {version}, which has the XAML compiler");
+        error!(PreviewFailed, "{package}, is not in NuGet's cache")
+            .reason("host")
+            .hint("run dotnet restore")
+    })
 }
 
 fn configured_packages(project: &Path) -> Option<PathBuf> {

@@ -1,7 +1,7 @@
 //! One connection to a probe, with one request at a time.
 
 use std::{
-    io::{self, BufReader, Read, Write},
+    io::{self, BufReader, ErrorKind, Read, Write},
     time::{Duration, Instant},
 };
 
@@ -35,24 +35,28 @@ struct Wire {
     is_cancelling: bool,
 }
 
-impl Client {
-    pub(super) fn connect(
-        session: &Session,
-        conceal: &[String],
+impl Session {
+    /// Connects so that the probe treats the elements with these names as secrets.
+    pub fn connect_concealing(
+        &self,
+        names: &[String],
         ceiling: Access,
         timeout: Duration,
         progress: &Progress,
-    ) -> Result<Self> {
-        let run = session.run();
+    ) -> Result<Client> {
+        if self.is_closed() {
+            return Err(error!(SessionNotFound, "session {} is closed", self.name)
+                .hint("launch or attach again"));
+        }
+        let run = self.run();
         let config = match run.config() {
-            Err(_) if session.is_locked() => {
-                return Err(session.connection_error(&io::ErrorKind::NotConnected.into()));
+            Err(_) if self.is_locked() => {
+                return Err(self.connection_error(&ErrorKind::NotConnected.into()));
             }
             config => config?,
         };
-        let stream = run
-            .open(&config, CANCELLATION_POLL)
-            .map_err(|cause| session.connection_error(&cause))?;
+        let stream =
+            run.open(&config, CANCELLATION_POLL).map_err(|cause| self.connection_error(&cause))?;
         let wire = Wire {
             stream,
             progress: progress.clone(),
@@ -60,8 +64,8 @@ impl Client {
             request: 0,
             is_cancelling: false,
         };
-        let mut client = Self {
-            session: session.clone(),
+        let mut client = Client {
+            session: self.clone(),
             wire: BufReader::new(wire),
             welcome: Welcome::default(),
             ui_time: Duration::ZERO,
@@ -70,12 +74,14 @@ impl Client {
             token: config.token,
             protocol_version: PROTOCOL_VERSION,
             ceiling,
-            conceal: conceal.to_vec(),
+            conceal: names.to_vec(),
         };
         client.welcome = client.call(hello, timeout)?;
         Ok(client)
     }
+}
 
+impl Client {
     pub fn session(&self) -> &Session {
         &self.session
     }
@@ -102,7 +108,7 @@ impl Client {
             return Err(self.with_hint(failure));
         }
         let reply = serde_json::from_slice(&body)
-            .map_err(|cause| Error::internal(format!("the probe's reply is malformed: {cause}")))?;
+            .map_err(|cause| error!(InternalError, "the probe's reply is malformed: {cause}"))?;
         Ok((reply, attachment))
     }
 
@@ -115,11 +121,7 @@ impl Client {
         wire.request += 1;
         wire.deadline = Instant::now() + timeout + GRACE;
         let id = wire.request;
-        wire.send(&Request {
-            id,
-            timeout_ms: timeout.as_millis().try_into().unwrap_or(u32::MAX),
-            method,
-        })?;
+        wire.send(id, timeout, method)?;
         loop {
             let header: ReplyHeader = serde_json::from_slice(&frame::read(&mut self.wire)?)?;
             let body = frame::read_continued(&mut self.wire, header.body_bytes as usize)?;
@@ -135,14 +137,13 @@ impl Client {
     fn explain(&self, cause: &io::Error) -> Error {
         match (self.wire.get_ref().progress.check(), cause.kind()) {
             (Err(cancelled), _) => cancelled,
-            (_, io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) => {
+            (_, ErrorKind::TimedOut | ErrorKind::WouldBlock) => {
                 error!(OperationTimedOut, "the app does not answer").hint(
                     "it may be suspended or stopped in a debugger; resume it, or xamine restart",
                 )
             }
-            (_, io::ErrorKind::InvalidData) => {
-                Error::new(ErrorCode::LimitExceeded, cause.to_string())
-                    .hint("send or ask for less at once")
+            (_, ErrorKind::InvalidData) => {
+                error!(LimitExceeded, "{cause}").hint("send or ask for less at once")
             }
             _ => self.session.connection_error(cause),
         }
@@ -150,7 +151,8 @@ impl Client {
 
     fn with_hint(&self, failure: Failure) -> Error {
         let name = &self.session.name;
-        let hint = match failure.code {
+        let error = Error::new(failure.code, failure.message);
+        let hint = match error.code {
             ErrorCode::InputDisabled => format!("xamine attach {name} --allow-input"),
             ErrorCode::MutationDisabled => format!("xamine attach {name} --enable-mutation"),
             ErrorCode::StaleRef | ErrorCode::NodeNotFound => {
@@ -162,16 +164,17 @@ impl Client {
             ErrorCode::ProtocolMismatch | ErrorCode::Unauthorized => "restart the app".into(),
             ErrorCode::ActionRefused => "only the app's own code can allow more".into(),
             ErrorCode::LimitExceeded => "name a smaller part of the UI".into(),
-            _ => return Error::new(failure.code, failure.message),
+            _ => return error,
         };
-        Error::new(failure.code, failure.message).hint(hint)
+        error.hint(hint)
     }
 }
 
 impl Wire {
-    fn send(&mut self, request: &Request) -> io::Result<()> {
+    fn send(&mut self, id: u32, timeout: Duration, method: Method) -> io::Result<()> {
+        let timeout_ms = timeout.as_millis().try_into().unwrap_or(u32::MAX);
         let mut bytes = Vec::new();
-        frame::encode(&serde_json::to_vec(request)?, &mut bytes)?;
+        frame::encode(&serde_json::to_vec(&Request { id, timeout_ms, method })?, &mut bytes)?;
         self.stream.write_all(&bytes)
     }
 }
@@ -181,24 +184,17 @@ impl Read for Wire {
         loop {
             match self.stream.read(buffer) {
                 Err(cause)
-                    if matches!(
-                        cause.kind(),
-                        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut
-                    ) => {}
+                    if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
                 read => return read,
             }
             // The reply is still awaited, because it says whether input was delivered.
             if !self.is_cancelling && self.progress.check().is_err() {
                 self.is_cancelling = true;
                 self.deadline = self.deadline.min(Instant::now() + Duration::from_secs(1));
-                self.send(&Request {
-                    id: 0,
-                    timeout_ms: 0,
-                    method: CancelCall { request: self.request }.into(),
-                })?;
+                self.send(0, Duration::ZERO, CancelCall { request: self.request }.into())?;
             }
             if Instant::now() >= self.deadline {
-                return Err(io::ErrorKind::TimedOut.into());
+                return Err(ErrorKind::TimedOut.into());
             }
         }
     }

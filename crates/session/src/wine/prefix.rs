@@ -46,9 +46,8 @@ pub(super) fn create(
 ) -> Result<BTreeMap<String, String>> {
     let template = template(wine, progress)?;
     let drive = prefix.join("drive_c");
-    for folder in [&drive, &prefix.join("dosdevices")] {
-        os::create_private_folders(folder)?;
-    }
+    os::create_private_folders(&drive)?;
+    os::create_private_folders(&prefix.join("dosdevices"))?;
     os::link_folder(&drive, &prefix.join("dosdevices/c:"))?;
     os::link_folder(Path::new("/"), &prefix.join("dosdevices/z:"))?;
     for shared in files::entries(&template.join("drive_c")) {
@@ -73,10 +72,10 @@ pub(super) fn create(
 
 /// Debian's Wine also has a folder for the server's socket, which it names in the prefix.
 pub fn remove_prefix(prefix: &Path) {
-    let named = fs::read_to_string(prefix.join("wineserver"))
-        .ok()
-        .filter(|name| name.starts_with("wine-") && !name.contains(['/', '.']));
-    if let Some(name) = named {
+    if let Ok(name) = fs::read_to_string(prefix.join("wineserver"))
+        && name.starts_with("wine-")
+        && !name.contains(['/', '.'])
+    {
         _ = fs::remove_dir_all(Path::new("/tmp").join(name));
     }
     _ = fs::remove_dir_all(prefix);
@@ -89,23 +88,22 @@ pub fn processes_in(prefix: &Path) -> Vec<Process> {
 }
 
 fn environment(prefix: &Path, overrides: &str) -> BTreeMap<String, String> {
-    let variables = [
-        ("WINEPREFIX", prefix.to_string_lossy().into_owned()),
+    [
+        ("WINEPREFIX", &*prefix.to_string_lossy()),
         // This channel alone reports a stack overflow.
-        ("WINEDEBUG", "-all,err+virtual".to_owned()),
-        ("WINEDLLOVERRIDES", overrides.to_owned()),
+        ("WINEDEBUG", "-all,err+virtual"),
+        ("WINEDLLOVERRIDES", overrides),
         // Wine reads file names and arguments in the locale's encoding, and WPF needs a real culture.
-        ("LC_ALL", "C.UTF-8".to_owned()),
-        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "0".to_owned()),
-    ];
-    variables.map(|(name, value)| (name.to_owned(), value)).into()
+        ("LC_ALL", "C.UTF-8"),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "0"),
+    ]
+    .map(|(name, value)| (name.to_owned(), value.to_owned()))
+    .into()
 }
 
 fn user_settings(settings: PrefixSettings) -> String {
-    let fonts: String = FONT_REPLACEMENTS
-        .iter()
-        .map(|(wanted, given)| format!("\"{wanted}\"=\"{given}\"\n"))
-        .collect();
+    let fonts =
+        FONT_REPLACEMENTS.map(|(wanted, given)| format!("\"{wanted}\"=\"{given}\"\n")).concat();
     let dots_per_inch = (settings.scaling.unwrap_or(1.0) * 96.0).round() as u32;
     let theme = THEME_FILE.replace('/', r"\\");
     format!(
@@ -134,15 +132,10 @@ fn user_settings(settings: PrefixSettings) -> String {
 
 /// Copies folders without their files, and makes real ones where Wine has linked to the user's home.
 fn copy_folders(from: &Path, to: &Path) -> Result<()> {
-    for entry in walkdir::WalkDir::new(from)
-        .max_depth(3)
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.path().is_dir())
-    {
-        os::create_private_folders(
-            &to.join(entry.path().strip_prefix(from).map_err(Error::internal)?),
-        )?;
+    let entries = walkdir::WalkDir::new(from).max_depth(3).into_iter().flatten();
+    for entry in entries.filter(|entry| entry.path().is_dir()) {
+        let relative = entry.path().strip_prefix(from).map_err(Error::internal)?;
+        os::create_private_folders(&to.join(relative))?;
     }
     Ok(())
 }

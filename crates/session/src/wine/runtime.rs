@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Deserialize;
-use xamine_base::{IoContext, Progress, Result, error, files};
+use xamine_base::{IoContext, Progress, Result, error, files, paths};
 
 use crate::{dotnet::Builder, os, program::SharedFramework, storage};
 
@@ -35,11 +35,8 @@ pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Re
     let root = storage::cache_folder()?.join("wine/dotnet");
     let is_missing = |framework: &&SharedFramework| {
         let versions = files::entries(&root.join("shared").join(&framework.name));
-        !versions.iter().any(|folder| {
-            folder.file_name().is_some_and(|name| {
-                name.to_string_lossy().starts_with(&format!("{}.", framework.release()))
-            })
-        })
+        let release = format!("{}.", framework.release());
+        !versions.iter().any(|folder| paths::file_name(folder).starts_with(&release))
     };
     if let Some(first) = frameworks.iter().find(is_missing) {
         let work = root.with_file_name("runtime-packs");
@@ -47,11 +44,9 @@ pub(super) fn install(frameworks: &[SharedFramework], progress: &Progress) -> Re
         let _lock =
             files::lock(&work.join("lock"), "waiting for the Windows .NET runtime", progress)?;
         if frameworks.iter().any(|framework| is_missing(&framework)) {
-            progress.report(&format!(
-                "fetching .NET {} for Windows, which is needed once",
-                first.release()
-            ));
-            let mut packs = restore(frameworks, first.release(), &work, progress)?;
+            let release = first.release();
+            progress.report(&format!("fetching .NET {release} for Windows, which is needed once"));
+            let mut packs = restore(frameworks, release, &work, progress)?;
             // A later call may look only for the other packs, so the base pack must be in place first.
             packs.sort_by_key(|pack| pack.framework_name != "Microsoft.NETCore.App");
             packs.iter().try_for_each(|pack| lay_out(pack, &root))?;
@@ -98,14 +93,9 @@ fn restore(
         "-getItem:ResolvedRuntimePack",
     ]
     .map(str::to_owned);
-    let evaluation: Evaluation = Builder {
-        project: &project,
-        folder: work.to_owned(),
-        environment: &Default::default(),
-        progress,
-    }
-    .msbuild(&arguments)?;
-    Ok(evaluation.items.resolved_runtime_pack)
+    let environment = &Default::default();
+    let builder = Builder { project: &project, folder: work.to_owned(), environment, progress };
+    Ok(builder.msbuild::<Evaluation>(&arguments)?.items.resolved_runtime_pack)
 }
 
 fn lay_out(pack: &Pack, root: &Path) -> Result<()> {
@@ -118,11 +108,10 @@ fn lay_out(pack: &Pack, root: &Path) -> Result<()> {
     _ = fs::remove_dir_all(&draft);
     os::create_private_folders(&draft)?;
     let content = pack.package_directory.join("runtimes/win-x64");
-    for file in files::entries(&content.join("lib"))
-        .iter()
-        .chain([&content.join("native")])
-        .flat_map(|folder| files::entries(folder))
-        .filter(|path| path.is_file())
+    let mut sources = files::entries(&content.join("lib"));
+    sources.push(content.join("native"));
+    for file in
+        sources.iter().flat_map(|folder| files::entries(folder)).filter(|path| path.is_file())
     {
         let folder = if file.ends_with("hostfxr.dll") {
             root.join("host/fxr").join(&pack.nu_get_package_version)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 const SECTION_ADDRESS: u32 = 0x1000;
 const HEADER_BYTES: usize = 0x200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     // In a directory, names come before numbers.
     Name(&'static str),
@@ -19,38 +19,32 @@ enum Resource {
 
 /// Builds a DLL that has only resources.
 pub(super) fn empty_style() -> Vec<u8> {
-    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let kind = |name, items: Vec<(Key, Vec<u8>)>| {
         let in_english =
             |data| Resource::Directory([(Key::Number(0x409), Resource::Data(data))].into());
-        (
-            Key::Name(name),
-            Resource::Directory(
-                items.into_iter().map(|(key, data)| (key, in_english(data))).collect(),
-            ),
-        )
+        let items = items.into_iter().map(|(key, data)| (key, in_english(data)));
+        (Key::Name(name), Resource::Directory(items.collect()))
     };
     let only = |data| vec![(Key::Number(1), data)];
-    let resources = Resource::Directory(
-        [
-            kind("PACKTHEM_VERSION", only(vec![3, 0])),
-            kind("COLORNAMES", only(wide("NormalColor\0\0"))),
-            kind("SIZENAMES", only(wide("NormalSize\0\0"))),
-            kind("FILERESNAMES", only(wide("NORMAL_INI\0\0"))),
-            kind(
-                "TEXTFILE",
-                vec![
-                    (Key::Name("THEMES_INI"), wide("[documentation]\r\nDisplayName=Aero\r\n")),
-                    (Key::Name("NORMAL_INI"), wide("[globals]\r\n")),
-                ],
-            ),
-        ]
-        .into(),
-    );
+    let text_files = vec![
+        (Key::Name("THEMES_INI"), wide("[documentation]\r\nDisplayName=Aero\r\n")),
+        (Key::Name("NORMAL_INI"), wide("[globals]\r\n")),
+    ];
+    let kinds = [
+        kind("PACKTHEM_VERSION", only(vec![3, 0])),
+        kind("COLORNAMES", only(wide("NormalColor\0\0"))),
+        kind("SIZENAMES", only(wide("NormalSize\0\0"))),
+        kind("FILERESNAMES", only(wide("NORMAL_INI\0\0"))),
+        kind("TEXTFILE", text_files),
+    ];
     let mut section = Vec::new();
-    append(&resources, &mut section);
+    append(&Resource::Directory(kinds.into()), &mut section);
     section.resize(section.len().next_multiple_of(HEADER_BYTES), 0);
     [headers(section.len() as u32), section].concat()
+}
+
+fn wide(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 fn put(bytes: &mut [u8], at: usize, value: u32) {
@@ -78,12 +72,8 @@ fn append(resource: &Resource, section: &mut Vec<u8>) -> u32 {
                     Key::Number(number) => *number,
                     Key::Name(name) => {
                         let offset = section.len() as u32;
-                        section.extend(
-                            [name.len() as u16]
-                                .into_iter()
-                                .chain(name.encode_utf16())
-                                .flat_map(u16::to_le_bytes),
-                        );
+                        section.extend((name.len() as u16).to_le_bytes());
+                        section.extend(wide(name));
                         offset | FLAG
                     }
                 };

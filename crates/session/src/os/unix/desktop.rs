@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use x11rb::{
+    CURRENT_TIME, NONE,
     connection::Connection,
     protocol::{
         xproto::{self, AtomEnum, ConnectionExt, ImageFormat, InputFocus, MapState, Window},
@@ -71,11 +72,8 @@ impl Screen {
             _ => return Err(unavailable("the app is on no X11 display")),
         };
         let (server, number) = super::display::connect(display, run_folder).map_err(unavailable)?;
-        let screen = server
-            .setup()
-            .roots
-            .get(number)
-            .ok_or_else(|| unavailable("its display has no screen"))?;
+        let screen = server.setup().roots.get(number);
+        let screen = screen.ok_or_else(|| unavailable("its display has no screen"))?;
         let bounds = ScreenArea {
             corner: (0, 0),
             width: screen.width_in_pixels.into(),
@@ -99,71 +97,58 @@ impl Screen {
     }
 
     pub fn put_pointer(&self, (x, y): Pixel) {
-        _ = self
-            .server
-            .warp_pointer(x11rb::NONE, self.root, 0, 0, 0, 0, x as i16, y as i16)
-            .map(|request| request.check());
+        let request = self.server.warp_pointer(NONE, self.root, 0, 0, 0, 0, x as i16, y as i16);
+        _ = request.map(|request| request.check());
     }
 
     pub fn send(&self, at: Pixel, events: &[DeviceEvent]) -> Result<()> {
         let mut raw = Vec::new();
         let button = |number: u8, is_down| {
-            (
-                if is_down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT },
-                number,
-                (0, 0),
-            )
+            let kind =
+                if is_down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
+            (kind, number, (0, 0))
         };
         for event in events {
             match *event {
                 DeviceEvent::Move(to) => raw.push((xproto::MOTION_NOTIFY_EVENT, 0, to)),
-                DeviceEvent::Button { button: which, is_down } => raw.push(button(
-                    match which {
+                DeviceEvent::Button { button: which, is_down } => {
+                    let number = match which {
                         PointerButton::Left => 1,
                         PointerButton::Middle => 2,
                         PointerButton::Right => 3,
-                    },
-                    is_down,
-                )),
-                DeviceEvent::Wheel((x, y)) => raw.extend([true, false].map(|is_down| {
-                    button(if x == 0 { 4 + u8::from(y > 0) } else { 6 + u8::from(x > 0) }, is_down)
-                })),
-                DeviceEvent::Key { ref name, is_down } => raw.push((
-                    if is_down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT },
-                    self.key_code(name)?,
-                    (0, 0),
-                )),
+                    };
+                    raw.push(button(number, is_down));
+                }
+                DeviceEvent::Wheel((x, y)) => {
+                    let number = if x == 0 { 4 + u8::from(y > 0) } else { 6 + u8::from(x > 0) };
+                    raw.extend([button(number, true), button(number, false)]);
+                }
+                DeviceEvent::Key { ref name, is_down } => {
+                    let kind =
+                        if is_down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT };
+                    raw.push((kind, self.key_code(name)?, (0, 0)));
+                }
             }
         }
         if events.iter().any(|event| matches!(event, DeviceEvent::Key { .. })) {
             let window =
                 self.apps_window_at(at)?.ok_or_else(|| unavailable("the app's window has gone"))?;
             self.server
-                .set_input_focus(InputFocus::POINTER_ROOT, window, x11rb::CURRENT_TIME)
+                .set_input_focus(InputFocus::POINTER_ROOT, window, CURRENT_TIME)
                 .map_err(unavailable)?
                 .check()
                 .map_err(unavailable)?;
         }
         for (kind, detail, (x, y)) in raw {
             self.server
-                .xtest_fake_input(
-                    kind,
-                    detail,
-                    x11rb::CURRENT_TIME,
-                    self.root,
-                    x as i16,
-                    y as i16,
-                    0,
-                )
+                .xtest_fake_input(kind, detail, CURRENT_TIME, self.root, x as i16, y as i16, 0)
                 .map_err(unavailable)?;
         }
         self.pointer().map(drop)
     }
 
-    pub fn pixels(
-        &self,
-        ScreenArea { corner: (x, y), width, height }: ScreenArea,
-    ) -> Result<Vec<u8>> {
+    pub fn pixels(&self, area: ScreenArea) -> Result<Vec<u8>> {
+        let ScreenArea { corner: (x, y), width, height } = area;
         let pixels = ask!(self.server.get_image(
             ImageFormat::Z_PIXMAP,
             self.root,
@@ -195,44 +180,30 @@ impl Screen {
                 && state.class == xproto::WindowClass::INPUT_OUTPUT)
                 .then(|| (bounds, self.holds_apps_window(window, 2)))
         };
-        Ok(foreign_areas(
-            area,
-            ask!(self.server.query_tree(self.root)).children.into_iter().rev().filter_map(shown),
-        ))
+        let bottom_up = ask!(self.server.query_tree(self.root)).children;
+        Ok(foreign_areas(area, bottom_up.into_iter().rev().filter_map(shown)))
     }
 
     /// A window manager puts its frames around the app's windows.
     fn holds_apps_window(&self, window: Window, levels: u32) -> bool {
-        let children =
-            || self.server.query_tree(window).ok()?.reply().ok().map(|tree| tree.children);
-        self.is_of_app(window)
-            || (levels > 0
-                && children()
-                    .unwrap_or_default()
-                    .into_iter()
-                    .any(|child| self.holds_apps_window(child, levels - 1)))
+        let children = || Some(self.server.query_tree(window).ok()?.reply().ok()?.children);
+        let holds = |child| self.holds_apps_window(child, levels - 1);
+        self.is_of_app(window) || (levels > 0 && children().into_iter().flatten().any(holds))
     }
 
     fn is_of_app(&self, window: Window) -> bool {
-        let owner = || {
-            self.server
-                .get_property(false, window, self.pid_atom, AtomEnum::CARDINAL, 0, 1)
-                .ok()?
-                .reply()
-                .ok()?
-                .value32()?
-                .next()
-        };
-        owner() == Some(self.pid)
+        let request =
+            self.server.get_property(false, window, self.pid_atom, AtomEnum::CARDINAL, 0, 1);
+        request.ok().and_then(|request| request.reply().ok()?.value32()?.next()) == Some(self.pid)
     }
 
     fn apps_window_at(&self, (x, y): Pixel) -> Result<Option<Window>> {
         let mut window = self.root;
-        while window != x11rb::NONE && !self.is_of_app(window) {
+        while window != NONE && !self.is_of_app(window) {
             window = ask!(self.server.translate_coordinates(self.root, window, x as i16, y as i16))
                 .child;
         }
-        Ok(Some(window).filter(|window| *window != x11rb::NONE))
+        Ok((window != NONE).then_some(window))
     }
 
     fn key_code(&self, name: &str) -> Result<u8> {

@@ -59,27 +59,18 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Connects to an app's X server, which is a private one if the run's folder has the cookie.
 pub(super) fn connect(display: &str, run_folder: &Path) -> Fallible<(RustConnection, usize)> {
-    match std::fs::read(run_folder.join(AUTHORITY_FILE)) {
-        Ok(entry) => Ok((
-            connect_privately(
-                display.trim_start_matches(':').parse()?,
-                entry.last_chunk::<16>().ok_or("no cookie")?,
-            )?,
-            0,
-        )),
-        Err(_) => Ok(RustConnection::connect(Some(display))?),
-    }
+    let Ok(entry) = std::fs::read(run_folder.join(AUTHORITY_FILE)) else {
+        return Ok(RustConnection::connect(Some(display))?);
+    };
+    let number = display.trim_start_matches(':').parse()?;
+    Ok((connect_privately(number, entry.last_chunk::<16>().ok_or("no cookie")?)?, 0))
 }
 
 fn connect_privately(number: u16, cookie: &[u8]) -> Fallible<RustConnection> {
     let socket = std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}"))?;
     let (stream, _) = DefaultStream::from_unix_stream(socket)?;
-    Ok(RustConnection::connect_to_stream_with_auth_info(
-        stream,
-        0,
-        AUTHORIZATION.to_vec(),
-        cookie.to_vec(),
-    )?)
+    let (name, data) = (AUTHORIZATION.to_vec(), cookie.to_vec());
+    Ok(RustConnection::connect_to_stream_with_auth_info(stream, 0, name, data)?)
 }
 
 /// The pointer starts in the middle of the screen, where it would hover over the app.
