@@ -14,9 +14,9 @@ mod values;
 use std::path::Path;
 
 pub use attach::attach;
+pub use values::one_of;
 
 /// What a command leaves for the binary to print, and to exit with.
-#[derive(Default)]
 pub struct CliOutput {
     pub stdout: String,
     /// This is zero unless the command failed.

@@ -50,7 +50,7 @@ impl<O> Operation<O> {
     }
 
     pub fn describe(&self) -> Result<Tool> {
-        schema::tool(self.tool, self.about.to_owned(), self.parameters(), self.effect)
+        schema::tool(self.tool, self.about, self.parameters(), self.effect)
     }
 
     pub fn run(&self, matches: &ArgMatches, cx: &Context) -> Result<O> {

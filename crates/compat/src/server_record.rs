@@ -13,8 +13,7 @@ use xamine_session::{ProcessId, Store, storage};
 const FOLDER: &str = "_servers";
 const SNOOP_PREFIX: &str = "snoop-agent-";
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Serialize, Deserialize)]
 pub struct ServerRecord {
     pub endpoint: String,
     pub token: String,
@@ -60,8 +59,8 @@ impl ServerRecord {
 }
 
 impl Published {
-    pub fn path(&self) -> Option<&Path> {
-        self.0.last().map(PathBuf::as_path)
+    pub fn path(&self) -> &Path {
+        self.0.last().expect("a record was written")
     }
 }
 

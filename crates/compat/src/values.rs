@@ -7,25 +7,24 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 
+pub trait Number: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static {}
+impl Number for u32 {}
+impl Number for f64 {}
+
 pub trait ArgValues {
     /// Makes a flag that may be followed by `true` or `false`.
-    fn switch(self, when_bare: &'static str) -> Self;
+    fn switch(self) -> Self;
 
     /// Refuses a number that is out of range. Unlike `between`, it leaves the help and the schema as they are.
-    fn within<T>(self, range: RangeInclusive<T>) -> Self
-    where
-        T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static;
+    fn within<T: Number>(self, range: RangeInclusive<T>) -> Self;
 }
 
 impl ArgValues for Arg {
-    fn switch(self, when_bare: &'static str) -> Self {
-        self.num_args(0..=1).default_missing_value(when_bare).ignore_case(true)
+    fn switch(self) -> Self {
+        self.num_args(0..=1).default_missing_value("true").ignore_case(true)
     }
 
-    fn within<T>(self, range: RangeInclusive<T>) -> Self
-    where
-        T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static,
-    {
+    fn within<T: Number>(self, range: RangeInclusive<T>) -> Self {
         self.value_parser(move |text: &str| number(text, &range))
     }
 }
@@ -40,10 +39,7 @@ pub fn one_of<T: Display + Copy + Send + Sync>(
     })
 }
 
-pub fn number<T>(text: &str, range: &RangeInclusive<T>) -> Result<T, String>
-where
-    T: FromStr + PartialOrd + Display,
-{
+pub fn number<T: Number>(text: &str, range: &RangeInclusive<T>) -> Result<T, String> {
     match text.trim().parse() {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => Err(format!("expected a number from {} to {}", range.start(), range.end())),

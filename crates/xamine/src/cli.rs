@@ -5,15 +5,17 @@ use std::{
     io::{self, IsTerminal, Write},
     process::ExitCode,
 };
-use xamine_workflow::REGISTRY;
 
+use clap::CommandFactory;
+use itertools::Itertools;
 use xamine_base::{Progress, Result, error, text::one_line};
-use xamine_commands::{Context, Parsed, Reply, help};
+use xamine_commands::{Context, Parsed, Reply, help, parse};
 use xamine_compat::{CliOutput, avascope, snoop};
 use xamine_driver::Host;
 use xamine_protocol::Access;
+use xamine_workflow::REGISTRY;
 
-use crate::{mcp, setup};
+use crate::{front_ends, mcp, setup};
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
@@ -21,57 +23,40 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
-    let words = arguments.into_iter().map(OsString::into_string).collect::<Result<Vec<_>, _>>();
-    let words = words.map_err(|word| {
+    let words = arguments.into_iter().map(OsString::into_string).try_collect();
+    let words: Vec<_> = words.map_err(|word| {
         error!(InvalidArgument, "{} is not valid Unicode", word.display())
             .hint("pass arguments as UTF-8")
     })?;
-    let parsed = match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+    Ok(match words.iter().map(String::as_str).collect_vec().as_slice() {
         ["mcp", rest @ ..] if !rest.iter().any(|word| matches!(*word, "-h" | "--help")) => {
-            return mcp::serve(rest, front_ends).map(|()| ExitCode::SUCCESS);
+            mcp::serve(rest)?
         }
-        ["mcp", ..] | ["help", "mcp"] => Parsed::Help(mcp::syntax().render_long_help().to_string()),
-        [command @ ("install" | "uninstall"), rest @ ..] => {
-            Parsed::Help(setup::run(command, rest)?)
+        ["mcp", ..] | ["help", "mcp"] => {
+            print(mcp::Settings::command().render_long_help().to_string())
         }
-        ["help", command @ ("install" | "uninstall")] => {
-            Parsed::Help(setup::run(command, &["--help"])?)
+        ["help", command @ ("install" | "uninstall" | "snoop" | "avascope")] => {
+            dispatch(vec![command.into(), "--help".into()])?
         }
-        ["snoop", rest @ ..] => return Ok(finish(snoop::cli::run(rest, context(Access::Mutate)))),
-        ["avascope", "mcp", rest @ ..] => {
-            return mcp::serve(&[&["--tools", "avascope"], rest].concat(), front_ends)
-                .map(|()| ExitCode::SUCCESS);
-        }
-        ["avascope", rest @ ..] => {
-            return Ok(finish(avascope::cli::run(rest, &context(Access::Mutate))));
-        }
-        ["help", "snoop"] => {
-            return Ok(finish(snoop::cli::run(&["--help"], context(Access::Read))));
-        }
-        ["help", "avascope"] => {
-            return Ok(finish(avascope::cli::run(&["--help"], &context(Access::Read))));
-        }
-        ["help", "reference"] => Parsed::Help(help::reference(REGISTRY, front_ends())),
-        _ => xamine_commands::parse::words(REGISTRY, &words)?,
-    };
-    Ok(match parsed {
-        Parsed::Help(text) => print(&text),
-        Parsed::Run(invocation) => {
-            let reply = invocation.run(&context(Access::Mutate));
-            show(&reply, invocation.options.json, invocation.options.budget())
-        }
+        [command @ ("install" | "uninstall"), rest @ ..] => print(setup::run(command, rest)?),
+        ["snoop", rest @ ..] => finish(snoop::cli::run(rest, context())),
+        ["avascope", "mcp", rest @ ..] => mcp::serve(&[&["--tools", "avascope"], rest].concat())?,
+        ["avascope", rest @ ..] => finish(avascope::cli::run(rest, &context())),
+        ["help", "reference"] => print(help::reference(REGISTRY, front_ends())),
+        _ => match parse::words(REGISTRY, &words)? {
+            Parsed::Help(text) => print(text),
+            Parsed::Run(invocation) => {
+                let options = &invocation.options;
+                show(&invocation.run(&context()), options.json, options.budget())
+            }
+        },
     })
 }
 
-/// The commands that only the binary has.
-fn front_ends() -> Vec<clap::Command> {
-    let [install, uninstall] = setup::syntaxes();
-    vec![mcp::syntax(), install, uninstall, snoop::cli::syntax(), avascope::cli::syntax()]
-}
-
-fn context(ceiling: Access) -> Context {
+fn context() -> Context {
     let progress = Progress::new(|message| _ = writeln!(io::stderr(), "{}", one_line(message)));
-    Context::new(Host { progress, ceiling, server: None }, REGISTRY).with_front_ends(front_ends)
+    let host = Host { progress, ceiling: Access::Mutate, server: None };
+    Context::new(host, REGISTRY).with_front_ends(front_ends)
 }
 
 fn show(reply: &Reply, json: bool, budget: usize) -> ExitCode {

@@ -5,7 +5,7 @@
 mod system;
 
 use std::{
-    env::consts::EXE_SUFFIX,
+    env::{self, consts::EXE_SUFFIX},
     fs, io,
     path::{Path, PathBuf},
 };
@@ -14,10 +14,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, IoContext, Result, error, files, paths, random};
 
-const ALIASES: [&str; 3] = ["avascope", "snoop-cli", "snoop-mcp"];
-
 /// The manifest by which an agent finds the program.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Discovery {
     schema_version: u32,
@@ -33,7 +31,7 @@ pub struct Discovery {
     mcp: Mcp,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 struct Mcp {
     transport: String,
@@ -71,87 +69,69 @@ impl Layout {
                 || (path == self.avascope_discovery && fs::read(path).is_ok_and(describes_us)))
     }
 
-    fn aliases(&self) -> Vec<PathBuf> {
-        ALIASES
-            .iter()
-            .map(|name| self.command(name))
-            .chain([self.avascope_discovery.clone()])
-            .collect()
+    fn aliases(&self) -> impl Iterator<Item = PathBuf> {
+        let commands = ["avascope", "snoop-cli", "snoop-mcp"].map(|name| self.command(name));
+        commands.into_iter().chain([self.avascope_discovery.clone()])
     }
 }
 
-impl Discovery {
-    fn for_product(&self, product: &str, layout: &Layout) -> Self {
-        let name = product.to_lowercase();
-        let (command_path, arguments) = (layout.command(&name), vec!["mcp".to_owned()]);
-        let (transport, server_name) = ("stdio".to_owned(), name.clone());
-        Self {
-            schema_version: 1,
-            product: product.to_owned(),
-            service_name: name,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            install_mode: "per-user".to_owned(),
-            install_root: layout.root.clone(),
-            executable_path: layout.executable.clone(),
-            uninstall_path: layout.uninstaller.clone(),
-            mcp: Mcp { transport, server_name, command_path: command_path.clone(), arguments },
-            command_path,
-            ..self.clone()
-        }
-    }
-
-    /// Whether this shell finds the command. A new shell may find it even if this one does not.
-    pub fn is_on_path(&self) -> bool {
-        self.command_path.parent().is_some_and(is_on_path)
-    }
-
-    fn save(&self, path: &Path) -> Result<()> {
-        files::rewrite(path, &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
-    }
+/// Writes the manifest that describes this install under a product's name.
+fn write_discovery(product: &str, layout: &Layout, path: &Path) -> Result<Discovery> {
+    let name = product.to_lowercase();
+    let record = Discovery {
+        schema_version: 1,
+        product: product.to_owned(),
+        service_name: name.clone(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        install_mode: "per-user".to_owned(),
+        install_root: layout.root.clone(),
+        command_path: layout.command(&name),
+        executable_path: layout.executable.clone(),
+        uninstall_path: layout.uninstaller.clone(),
+        path_entry_managed: system::has_set_path(&layout.commands),
+        mcp: Mcp {
+            transport: "stdio".to_owned(),
+            command_path: layout.command(&name),
+            server_name: name,
+            arguments: vec!["mcp".to_owned()],
+        },
+    };
+    files::rewrite(path, &serde_json::to_vec_pretty(&record).map_err(Error::internal)?)?;
+    Ok(record)
 }
 
 /// Installs, upgrades or repairs the copy. Aliases that are already there stay.
 pub fn install(with_aliases: bool, sets_path: bool) -> Result<Discovery> {
     let layout = system::layout()?;
-    let aliases = layout.aliases().into_iter().filter(|alias| with_aliases || layout.owns(alias));
-    let shared: Vec<_> = aliases.chain([layout.command("xamine")]).collect();
-    if let Some(taken) =
-        shared.iter().find(|path| path.symlink_metadata().is_ok() && !layout.owns(path))
-    {
-        let message = format!("{} is another install's, so nothing was changed", taken.display());
-        return Err(
-            Error::invalid_argument(message).hint("remove that install, or leave --aliases out")
-        );
+    let aliases = layout.aliases().filter(|alias| with_aliases || layout.owns(alias));
+    let shared = aliases.chain([layout.command("xamine")]).collect_vec();
+    let taken = shared.iter().find(|path| path.symlink_metadata().is_ok() && !layout.owns(path));
+    if let Some(taken) = taken.map(|path| path.display()) {
+        return Err(error!(
+            InvalidArgument,
+            "{taken} is another install's, so nothing was changed"
+        )
+        .hint("remove that install, or leave --aliases out"));
     }
 
     let source = paths::own_binary()?;
     system::put_program(&layout.executable, &fs::read(&source).cannot("read", &source)?)?;
     system::put_program(&layout.uninstaller, system::UNINSTALLER.as_bytes())?;
     fs::create_dir_all(&layout.commands).cannot("create", &layout.commands)?;
-    for command in shared
-        .iter()
-        .filter(|path| ![&layout.executable, &layout.avascope_discovery].contains(path))
-    {
+    let not_links = [&layout.executable, &layout.avascope_discovery];
+    for command in shared.iter().filter(|path| !not_links.contains(path)) {
         remove(command)?;
         system::link(&layout.executable, command).cannot("create", command)?;
     }
     if sets_path && !is_on_path(&layout.commands) {
-        system::set_on_path(&layout.commands, true).map_err(|error| {
-            error.hint(format!(
-                "add --no-path, and put {} on the PATH yourself",
-                layout.commands.display()
-            ))
-        })?;
+        let hint =
+            format!("add --no-path, and put {} on the PATH yourself", layout.commands.display());
+        system::set_on_path(&layout.commands, true).map_err(|error| error.hint(hint))?;
     }
-    let record = Discovery {
-        path_entry_managed: system::has_set_path(&layout.commands),
-        ..Default::default()
-    };
     if shared.contains(&layout.avascope_discovery) {
-        record.for_product("AvaScope", &layout).save(&layout.avascope_discovery)?;
+        write_discovery("AvaScope", &layout, &layout.avascope_discovery)?;
     }
-    let record = record.for_product("Xamine", &layout);
-    record.save(&layout.discovery()).map(|()| record)
+    write_discovery("Xamine", &layout, &layout.discovery())
 }
 
 /// Returns the files that it removed. Sessions, caches and the user's own files stay.
@@ -163,8 +143,7 @@ pub fn uninstall() -> Result<Vec<PathBuf>> {
         layout.uninstaller.clone(),
         layout.discovery(),
     ];
-    let files: Vec<_> =
-        layout.aliases().into_iter().chain(own).filter(|path| layout.owns(path)).unique().collect();
+    let files = layout.aliases().chain(own).filter(|path| layout.owns(path)).unique().collect_vec();
     if files.is_empty() {
         return Err(error!(InvalidArgument, "there is no install in {}", layout.root.display())
             .hint("for the .NET tool: dotnet tool uninstall --global Xamine"));
@@ -181,8 +160,9 @@ pub fn uninstall() -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn is_on_path(folder: &Path) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|own| own == folder)
+/// Whether this shell finds the commands in a folder. A new shell may find them even if this one does not.
+pub fn is_on_path(folder: &Path) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|own| own == folder)
 }
 
 /// Windows lets a running program be moved, but not deleted.
@@ -191,7 +171,7 @@ fn remove(path: &Path) -> Result<()> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(_) if cfg!(windows) => {
             let name = format!("xamine-{}.old", random::name()?);
-            let moved = fs::rename(path, std::env::temp_dir().join(&name));
+            let moved = fs::rename(path, env::temp_dir().join(&name));
             moved.or_else(|_| fs::rename(path, path.with_file_name(name))).cannot("remove", path)
         }
         removed => removed.cannot("remove", path),

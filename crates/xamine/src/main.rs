@@ -7,21 +7,32 @@ mod setup;
 
 use std::{env, path::Path, process::ExitCode};
 
+use clap::CommandFactory;
+use xamine_compat::{avascope, snoop};
 use xamine_session::keeper;
 
 fn main() -> ExitCode {
     let mut arguments = env::args_os();
     let program = arguments.next().unwrap_or_default();
     let arguments: Vec<_> = arguments.collect();
-    match arguments.as_slice() {
-        [first, folder] if first == keeper::ARGUMENT => {
-            keeper::keep(Path::new(folder));
-            ExitCode::SUCCESS
-        }
-        _ => {
-            let implied =
-                xamine_compat::words_implied_by(Path::new(&program)).iter().map(Into::into);
-            cli::run(implied.chain(arguments).collect())
-        }
+    if let [first, folder] = arguments.as_slice()
+        && first == keeper::ARGUMENT
+    {
+        keeper::keep(Path::new(folder));
+        return ExitCode::SUCCESS;
     }
+    let implied = xamine_compat::words_implied_by(Path::new(&program)).iter().map(Into::into);
+    cli::run(implied.chain(arguments).collect())
+}
+
+/// The commands that only the binary has.
+fn front_ends() -> Vec<clap::Command> {
+    let [install, uninstall] = ["install", "uninstall"].map(setup::syntax);
+    vec![
+        mcp::Settings::command(),
+        install,
+        uninstall,
+        snoop::cli::syntax(),
+        avascope::cli::syntax(),
+    ]
 }

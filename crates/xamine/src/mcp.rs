@@ -5,11 +5,15 @@ mod http;
 mod native;
 mod server;
 
-use clap::{Args, FromArgMatches};
+use std::process::ExitCode;
+
+use clap::Parser;
 use rmcp::{ServiceExt, transport::stdio};
 use server::Server;
+use tokio::runtime::Builder;
 use xamine_base::{Error, Result, error};
 use xamine_commands::parse::usage_error;
+use xamine_compat::one_of;
 use xamine_protocol::Access;
 
 /// Serve these commands to an agent, over stdio or HTTP.
@@ -17,14 +21,15 @@ use xamine_protocol::Access;
 /// Results are the command line's text, and screenshots come as images of at most 1568 pixels. Apps that
 /// the server launched end when it ends. With --http it prints its address, and writes that and its token
 /// to a file that only this user can read.
-#[derive(Debug, Clone, clap::Args)]
-struct Settings {
+#[derive(Clone, Parser)]
+#[command(name = "mcp", bin_name = "xamine mcp", no_binary_name = true)]
+pub struct Settings {
     /// A small set that reaches every command, a tool for each, or another product's tools
     #[arg(long, default_value = "default")]
     tools: ToolSet,
     /// The most that any client may do
-    #[arg(long, default_value = "mutate")]
-    max_access: Ceiling,
+    #[arg(long, default_value = "mutate", value_parser = one_of(&[Access::Read, Access::Input, Access::Mutate]))]
+    max_access: Access,
     /// Return JSON, not text
     #[arg(long)]
     structured: bool,
@@ -48,7 +53,7 @@ struct Settings {
     end_with_stdin: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum ToolSet {
     Default,
     All,
@@ -56,46 +61,21 @@ enum ToolSet {
     Avascope,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Ceiling {
-    Read,
-    Input,
-    Mutate,
-}
-
-impl Settings {
-    fn ceiling(&self) -> Access {
-        match self.max_access {
-            _ if self.tools == ToolSet::Snoop && !self.enable_mutation => Access::Read,
-            Ceiling::Read => Access::Read,
-            Ceiling::Input => Access::Input,
-            Ceiling::Mutate => Access::Mutate,
-        }
+pub fn serve(words: &[&str]) -> Result<ExitCode> {
+    let mut settings =
+        Settings::try_parse_from(words).map_err(|mistake| usage_error("mcp", &mistake))?;
+    if settings.tools == ToolSet::Snoop && !settings.enable_mutation {
+        settings.max_access = Access::Read;
     }
-}
-
-pub fn syntax() -> clap::Command {
-    Settings::augment_args(clap::Command::new("mcp")).bin_name("xamine mcp").no_binary_name(true)
-}
-
-pub fn serve(words: &[&str], front_ends: fn() -> Vec<clap::Command>) -> Result<()> {
-    let settings = syntax()
-        .try_get_matches_from(words)
-        .and_then(|matches| Settings::from_arg_matches(&matches))
-        .map_err(|mistake| usage_error("mcp", &mistake))?;
     let is_on_http = settings.http || settings.port.is_some();
     if settings.token.is_some() && !is_on_http {
         return Err(Error::invalid_argument("stdio takes no token").hint("add --http"));
     }
-    let server = Server::new(settings.clone(), front_ends)?;
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .map_err(Error::internal)?;
+    let server = Server::new(settings)?;
+    let runtime = Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
-        let serving = async {
-            if is_on_http { http::serve(&server, &settings).await } else { on_stdio(&server).await }
-        };
+        let serving =
+            async { if is_on_http { http::serve(&server).await } else { on_stdio(&server).await } };
         tokio::select! {
             // This branch comes first, so that signals are caught before there is anything to clean up.
             biased;
@@ -107,7 +87,7 @@ pub fn serve(words: &[&str], front_ends: fn() -> Vec<clap::Command>) -> Result<(
     server.shut_down();
     // A read of stdin cannot be interrupted, so the runtime is not waited for.
     runtime.shutdown_background();
-    served
+    served.map(|()| ExitCode::SUCCESS)
 }
 
 async fn on_stdio(server: &Server) -> Result<()> {

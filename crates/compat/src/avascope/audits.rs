@@ -113,7 +113,7 @@ fn finding(finding: &Finding) -> impl Serialize {
 }
 
 fn inventory_items(inventory: &Inventory) -> Vec<impl Serialize> {
-    let item = |category: &'static str, name: Option<String>, count: Option<usize>| {
+    let item = |category, name, count: Option<usize>| {
         answer!(InventoryItem {
             category,
             status: if count.is_some() { "available" } else { "not_available" },
@@ -131,13 +131,9 @@ fn inventory_items(inventory: &Inventory) -> Vec<impl Serialize> {
         ("font_size", &inventory.font_sizes),
         ("color", &inventory.colors),
     ] {
-        items.extend(
-            tallies.iter().map(|tally| item(category, Some(tally.name.clone()), Some(tally.count))),
-        );
+        items.extend(tallies.iter().map(|it| item(category, Some(&it.name), Some(it.count))));
     }
-    items.extend(
-        ["style", "resource", "template", "theme"].map(|category| item(category, None, None)),
-    );
+    items.extend(["style", "resource", "template", "theme"].map(|it| item(it, None, None)));
     items
 }
 

@@ -1,6 +1,7 @@
 //! AvaScope's capability ids, and what one session can do.
 
-use clap::ValueEnum;
+use strum::VariantArray;
+
 use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Error, Result};
@@ -72,7 +73,7 @@ pub struct CapabilitiesArgs {
 }
 
 pub fn list(args: CapabilitiesArgs, cx: &Context) -> Result<ToolResult> {
-    let catalog = cx.call(Capabilities { of_session: false, require: Vec::new() })?;
+    let catalog = cx.call(Capabilities::default())?;
     let capabilities = IDS.iter().filter_map(|&(id, command)| {
         Some(answer!(Capability {
             id,
@@ -100,17 +101,15 @@ pub fn list(args: CapabilitiesArgs, cx: &Context) -> Result<ToolResult> {
     }
     let names = OPERATIONS.iter().flat_map(|it| [("mcp", it.tool), ("cli", it.command)]);
     let names = names.filter(|(_, name)| !name.is_empty());
-    let mutations =
-        if_allowed(cx.host.ceiling, Access::Mutate, MutationOperation::value_variants());
+
+    let mutations = if_allowed(cx.host.ceiling, Access::Mutate, MutationOperation::VARIANTS);
+    let mutations = mutations.iter().map(|name| answer!(Mutation { name, available: true }));
     ToolResult::of(answer!(CapabilityList {
         product_version: VERSION,
         protocol_version: catalog.protocol_version,
         capabilities,
         tools: names.map(|(adapter, name)| answer!(Tool { adapter, name })).collect_vec(),
-        runtime_mutation_capabilities: mutations
-            .iter()
-            .map(|name| answer!(Mutation { name, available: true }))
-            .collect_vec(),
+        runtime_mutation_capabilities: mutations.collect_vec(),
         compatibility_policy: answer!(Policy {
             unknown_fields: "ignore those that you do not know",
             feature_detection: "gate on capabilities[].id, and never on a version",
@@ -136,11 +135,7 @@ pub fn effective(cx: &Context) -> Result<impl Serialize + use<>> {
         supported_methods: session.methods,
         input_actions: if_allowed(access, Access::Input, input::ACTIONS),
         automation_patterns: if_allowed(access, Access::Input, PATTERNS),
-        mutation_operations: if_allowed(
-            access,
-            Access::Mutate,
-            MutationOperation::value_variants()
-        ),
+        mutation_operations: if_allowed(access, Access::Mutate, MutationOperation::VARIANTS),
         mutation_properties: if_allowed(access, Access::Mutate, &["*"]),
         native_picker_mode: if access >= Access::Input {
             "predefined_and_native"

@@ -26,7 +26,7 @@ pub struct InvokeArgs {
     #[arg(long, value_name = "JSON", value_parser = pairs)]
     parameters: Option<List<(String, String)>>,
     /// Consent to a destructive one
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     allow_destructive: Option<bool>,
 }
 

@@ -91,11 +91,8 @@ impl ToolResult {
         value: impl Serialize,
         failure: Option<impl Into<Failure>>,
     ) -> Result<Self> {
-        Ok(Self {
-            value: Some(json(&value)?),
-            error: failure.map(Into::into),
-            warnings: Vec::new(),
-        })
+        let value = Some(json(&value)?);
+        Ok(Self { value, error: failure.map(Into::into), warnings: Vec::new() })
     }
 
     pub fn failed(failure: impl Into<Failure>) -> Self {
@@ -155,11 +152,9 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(Error { code, message, details }: Error) -> Self {
         let is_code = |reason: &&str| CODE_PREFIXES.iter().any(|start| reason.starts_with(start));
+        let reason = details.reason.filter(is_code);
         Self {
-            code: details
-                .reason
-                .filter(is_code)
-                .map_or(code.to_string().to_lowercase(), Into::into),
+            code: reason.map_or(code.to_string().to_lowercase(), Into::into),
             message,
             details: FailureDetails { cause: details, subject: None },
             native_code: Some(code),

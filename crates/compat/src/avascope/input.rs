@@ -1,6 +1,6 @@
 //! An input, which is read as the workflow step of the same name.
 
-use std::{fmt::Display, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use strum::VariantArray;
@@ -15,7 +15,10 @@ use super::{
     scope::{TreeKind, WindowArgs, node_id},
     values::object_or_file,
 };
-use crate::{answer::answer, values::one_of};
+use crate::{
+    answer::answer,
+    values::{Number, one_of},
+};
 
 #[rustfmt::skip]
 pub const ACTIONS: &[Action] = {
@@ -83,11 +86,8 @@ pub fn reference() -> Vec<impl Serialize> {
             }
             _ => (&["targetNodeId"], "--target-node visual:14"),
         };
-        answer!(Entry {
-            action,
-            required_parameters,
-            example: format!("--action {action} {flags}")
-        })
+        let example = format!("--action {action} {flags}");
+        answer!(Entry { action, required_parameters, example })
     };
     ACTIONS.iter().map(entry).collect()
 }
@@ -139,11 +139,8 @@ impl InputArgs {
         use Action::*;
         // A client may send these with any action, so they are checked only where they count.
         if matches!(self.action, Drag | Swipe) {
-            require_within(
-                "distancePercent (--distance-percent)",
-                self.distance_percent,
-                drag::PERCENT,
-            )?;
+            let name = "distancePercent (--distance-percent)";
+            require_within(name, self.distance_percent, drag::PERCENT)?;
         }
         if matches!(self.action, Drag | Swipe | LongPress | PressAndHold) {
             require_within("durationMs (--duration-ms)", self.duration_ms, drag::DURATION_MS)?;
@@ -167,19 +164,10 @@ impl InputArgs {
     }
 }
 
-fn require_within<T: PartialOrd + Display>(
-    name: &str,
-    value: Option<T>,
-    range: RangeInclusive<T>,
-) -> Result<()> {
-    match value {
-        Some(value) if !range.contains(&value) => Err(error!(
-            InvalidArgument,
-            "invalid value '{value}' for {name}"
-        )
-        .hint(format!("give a number from {} to {}", range.start(), range.end()))),
-        _ => Ok(()),
-    }
+fn require_within<T: Number>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+    let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
+    let hint = format!("give a number from {} to {}", range.start(), range.end());
+    Err(error!(InvalidArgument, "invalid value '{value}' for {name}").hint(hint))
 }
 
 fn read_execution(given: &str) -> Result<Execution> {

@@ -19,13 +19,12 @@ use xamine_protocol::{ChangeStatus, Subject};
 
 use super::{
     envelope::{AgentReview, Failure, ToolResult},
-    node::details_of,
+    node::summary_of,
     scope::{NodeArgs, TreeKind, node_id},
-    trees::NodeSummary,
 };
 use crate::{answer::answer, values::ArgValues};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, strum::VariantArray)]
 #[value(rename_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum MutationOperation {
@@ -82,7 +81,7 @@ pub struct EvidenceArgs {
     #[arg(long)]
     max_depth: Option<u32>,
     /// False to leave the difference out of the answer
-    #[arg(long = "diff", switch = "true")]
+    #[arg(long = "diff", switch())]
     include_diff: Option<bool>,
     /// How far a colour channel may differ
     #[arg(long, within = 0u32..=255)]
@@ -122,7 +121,7 @@ pub fn mutate_with_evidence(args: EvidenceArgs, cx: &Context) -> Result<ToolResu
             let found = cx.call(Inspect::new(node.selector()?))?;
             Ok(answer!(Summary {
                 #[serde(flatten)]
-                summary: NodeSummary::of(node.tree_kind, &found.element, &details_of(&found)),
+                summary: summary_of(node.tree_kind, &found),
                 target: node.target(found.element.id),
             }))
         };
@@ -147,21 +146,17 @@ impl MutationArgs {
     /// Fails only for wrong arguments. A refusal by the app is part of the result.
     fn apply(&self, cx: &Context, evidence: Option<PathBuf>, tolerance: u32) -> Result<Mutated> {
         use MutationOperation::*;
-        let applied = if self.operation == Noop { "no_op" } else { "applied" };
+        let status = if self.operation == Noop { "no_op" } else { "applied" };
+        let applied = Mutated { status, ..Default::default() };
         let result = if matches!(self.operation, ResetMutation | ResetAll) {
-            cx.call(Reset { evidence, tolerance, ..self.reset()? }).map(|undone| Mutated {
-                status: applied,
-                undone: undone.changes,
-                evidence: undone.evidence,
-                ..Default::default()
-            })
+            let undone = cx.call(Reset { evidence, tolerance, ..self.reset()? });
+            undone.map(|it| Mutated { undone: it.changes, evidence: it.evidence, ..applied })
         } else {
             cx.report(Set { evidence, tolerance, ..self.set()? }).map(|tried| Mutated {
-                status: applied,
                 change: Some(tried.change),
-                undone: Vec::new(),
                 evidence: tried.evidence,
                 failure: tried.failure.map(Failure::from),
+                ..applied
             })
         };
         Ok(result.unwrap_or_else(|error| {
@@ -263,11 +258,8 @@ impl EvidenceArgs {
 impl ReviewArtifact {
     pub fn at(page: &Path) -> Result<Self> {
         let artifact_path = paths::absolute(page)?;
-        Ok(Self {
-            review_url: xamine_report::file_address(&artifact_path),
-            artifact_path,
-            format: "html",
-        })
+        let review_url = xamine_report::file_address(&artifact_path);
+        Ok(Self { review_url, artifact_path, format: "html" })
     }
 }
 

@@ -17,8 +17,8 @@ use xamine_protocol::{BindingRecord, BindingState, REDACTED, Size, ValueSource};
 
 use super::{
     envelope::ToolResult,
-    scope::{NodeArgs, brief, node_id},
-    trees::NodeSummary,
+    scope::{NodeArgs, TreeKind, brief, node_id},
+    trees,
 };
 use crate::answer::answer;
 
@@ -43,7 +43,7 @@ pub fn inspect(args: NodeArgs, cx: &Context) -> Result<ToolResult> {
             limit: 1000,
             ..Inspect::new(args.selector()?)
         })?;
-        let causes = cx.call(Why { target: args.selector()?, property: None })?.causes;
+
         let properties = node.properties.iter().flat_map(|page| &page.items);
         let properties = properties.filter(|property| is_listed(property)).take(MAX_PROPERTIES);
         let fields: IndexMap<_, _> =
@@ -52,11 +52,11 @@ pub fn inspect(args: NodeArgs, cx: &Context) -> Result<ToolResult> {
             #[serde(flatten)]
             head: args.window.head(args.tree_kind, Some(node.element.id)),
             #[serde(flatten)]
-            summary: NodeSummary::of(args.tree_kind, &node.element, &details_of(&node)),
+            summary: summary_of(args.tree_kind, &node),
             classes: &node.classes,
             computed_properties: properties.map(computed_property).collect_vec(),
             source_map: source_map(&node),
-            layout_explanation: layout(&node, &causes),
+            layout_explanation: layout(&args, &node, cx)?,
             scroll_state: node.viewport,
             binding_state: answer!(Bindings {
                 data_context_type: &node.data_context_type,
@@ -75,18 +75,18 @@ pub fn inspect(args: NodeArgs, cx: &Context) -> Result<ToolResult> {
 pub fn explain(args: NodeArgs, cx: &Context) -> Result<ToolResult> {
     args.run(cx, |cx| {
         let node = cx.call(Inspect { ancestors: true, ..Inspect::new(args.selector()?) })?;
-        let causes = cx.call(Why { target: args.selector()?, property: None })?.causes;
+
         ToolResult::of(answer!(Explained {
             #[serde(flatten)]
             head: args.window.head(args.tree_kind, Some(node.element.id)),
             node_id: node_id(args.tree_kind, node.element.id),
-            explanation: layout(&node, &causes),
+            explanation: layout(&args, &node, cx)?,
         }))
     })
 }
 
-pub fn details_of(node: &Inspection) -> Details {
-    Details {
+pub fn summary_of(kind: TreeKind, node: &Inspection) -> impl Serialize + use<> {
+    let details = Details {
         full_type: node.full_type.clone(),
         window: node.window,
         level: node.depth,
@@ -97,22 +97,20 @@ pub fn details_of(node: &Inspection) -> Details {
         actions: node.actions.clone(),
         data_context_type: node.data_context_type.clone(),
         bindings: node.bindings.clone(),
-    }
+    };
+    trees::summary(kind, &node.element, &details, Some(node.bounds))
 }
 
-fn layout(node: &Inspection, causes: &[Cause]) -> impl Serialize {
-    let reasons = causes.iter().map(|cause| {
-        answer!(Reason {
-            code: cause.kind,
-            message: &cause.message,
-            responsible: &cause.responsible,
-            source: &cause.source,
-        })
+fn layout(args: &NodeArgs, node: &Inspection, cx: &Context) -> Result<impl Serialize> {
+    let causes = cx.call(Why { target: args.selector()?, property: None })?.causes;
+    let summary = causes.first().map(|cause| cause.message.clone());
+    let reasons = causes.into_iter().map(|Cause { kind, message, responsible, source, .. }| {
+        answer!(Reason { code: kind, message, responsible, source })
     });
     let cell =
         node.cell.as_ref().map(|cell| Size { width: cell.column.size, height: cell.row.size });
-    answer!(Layout {
-        summary: causes.first().map(|cause| &cause.message),
+    Ok(answer!(Layout {
+        summary,
         reasons: reasons.collect_vec(),
         desired_size: node.desired_size,
         bounds: node.bounds,
@@ -122,7 +120,7 @@ fn layout(node: &Inspection, causes: &[Cause]) -> impl Serialize {
         scroll_viewport: node.viewport,
         clipping_ancestors: node.ancestors.iter().filter(|it| it.clips).map(ancestor).collect_vec(),
         ancestors: node.ancestors.iter().map(ancestor).collect_vec(),
-    })
+    }))
 }
 
 fn ancestor(ancestor: &Ancestor) -> impl Serialize {

@@ -43,7 +43,7 @@ pub struct PickerArgs {
     #[arg(long, within = 0..=MAX_TIMEOUT_MS)]
     timeout_ms: Option<u32>,
     /// False to have the path in the answer
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     redact_path: Option<bool>,
 }
 
@@ -69,7 +69,8 @@ pub fn operate(args: PickerArgs, cx: &Context) -> Result<ToolResult> {
         PickerOperation::ConsumePredefinedResult => Operation::Result,
     };
     let options = Options { timeout: args.timeout_ms.map(seconds), ..Default::default() };
-    let (defaults, path_redacted) = (Picker::new(operation), args.redact_path != Some(false));
+    let defaults = Picker::new(operation);
+    let path_redacted = args.redact_path != Some(false);
     let picked = args.session.enter(cx)?.with_options(options).report(Picker {
         operation,
         path: args.path,

@@ -145,10 +145,8 @@ pub fn diff(args: DiffArgs, cx: &Context) -> Result<ToolResult> {
         tolerance: args.tolerance.unwrap_or(0.0) as u32,
         ..Diff::new(args.baseline.clone(), args.current.clone())
     })?;
-    ToolResult::with_failure(
-        comparison(&compared, &args.baseline, &args.current),
-        compared.failure(),
-    )
+    let answer = comparison(&compared, &args.baseline, &args.current);
+    ToolResult::with_failure(answer, compared.failure())
 }
 
 pub fn semantic_diff(args: SemanticDiffArgs, cx: &Context) -> Result<ToolResult> {

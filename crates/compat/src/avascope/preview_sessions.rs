@@ -84,7 +84,7 @@ pub fn reload(args: SessionArgs, cx: &Context) -> Result<ToolResult> {
 }
 
 pub fn watch(args: WatchArgs, cx: &Context) -> Result<ToolResult> {
-    let cx = args.session.enter(cx)?;
+    let (cx, session_id) = (args.session.enter(cx)?, &args.session.session_id);
     let watched = cx.report(Preview {
         watch: Some(seconds(args.timeout_ms)),
         settle: args.settle_ms,
@@ -103,11 +103,11 @@ pub fn watch(args: WatchArgs, cx: &Context) -> Result<ToolResult> {
         answer!(Event { unix_millis: event.unix_millis, message: &event.message, event_type })
     });
     let answer = answer!(Watched {
-        session_id: &args.session.session_id,
+        session_id,
         timed_out: args.max_reloads != Some(reloads as u32),
         reload_count: reloads,
         events: events.collect_vec(),
-        latest_session: describe(&cx, &args.session.session_id)?,
+        latest_session: describe(&cx, session_id)?,
         lifecycle: lifecycle(),
     });
     ToolResult::with_failure(answer, watched.failure())
@@ -136,16 +136,16 @@ pub fn viewer(args: ViewerArgs, cx: &Context) -> Result<ToolResult> {
 pub fn close(args: SessionArgs, cx: &Context) -> Result<ToolResult> {
     let cx = args.enter(cx)?;
     let history = history(&cx)?;
-    let closed = sessions::end(&cx, &args.session_id, true)?;
+    let (closed, session) = sessions::end(&cx, &args.session_id, true)?;
     let answer = answer!(ClosedPreview {
-        session_id: &closed.session_id,
-        session: &closed.session,
+        session_id: closed.session,
+        session,
         #[serde(flatten)]
         history,
-        process_id: closed.process_id,
+        process_id: closed.pid,
         outcome: closed.outcome,
     });
-    ToolResult::with_failure(answer, closed.failure())
+    ToolResult::with_failure(answer, sessions::close_failure(closed.outcome))
 }
 
 fn render_again() -> Preview {

@@ -59,7 +59,7 @@ pub struct ViewArgs {
     #[arg(long)]
     assembly_path: Option<PathBuf>,
     /// Use what is in the project's bin folder
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     no_build: Option<bool>,
     /// A profile of avascope.preview.json
     #[arg(long)]
@@ -80,7 +80,7 @@ pub struct RenderArgs {
     #[arg(long = "out")]
     output_path: Option<PathBuf>,
     /// List only errors
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     errors_only: Option<bool>,
     /// The mildest diagnostic to list
     #[arg(long, default_value = "all", ignore_case = true)]
@@ -93,7 +93,7 @@ pub struct RenderArgs {
     diagnostics_baseline_fingerprints: Vec<String>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, clap::ValueEnum)]
 enum MinimumSeverity {
     All,
     Info,
@@ -334,16 +334,13 @@ fn rendered(gallery: &Gallery, picture: &Picture) -> impl Serialize {
 }
 
 fn diagnostic(diagnostic: &Diagnostic) -> impl Serialize {
-    let (category, name) = diagnostic.rule.split_once('.').unwrap_or_default();
+    let rule = &diagnostic.rule;
+    let (category, name) = rule.split_once('.').unwrap_or_default();
     answer!(PreviewDiagnostic {
-        code: if category == "preview" {
-            name.to_owned()
-        } else {
-            diagnostic.rule.replace('.', "_")
-        },
+        code: if category == "preview" { name.to_owned() } else { rule.replace('.', "_") },
         category,
         severity: diagnostic.severity,
-        rule: &diagnostic.rule,
+        rule,
         message: &diagnostic.message,
         fingerprint: &diagnostic.fingerprint,
         count: diagnostic.count,
@@ -356,11 +353,12 @@ fn diagnostic(diagnostic: &Diagnostic) -> impl Serialize {
 }
 
 fn diagnostic_summary(summary: &DiagnosticSummary) -> impl Serialize {
+    let DiagnosticSummary { total_count, listed_count, .. } = summary;
     let error = summary.comparison_error.clone().map(Failure::from);
     let no_error = error.is_none().then_some(answer!(NoError { comparison_error: () }));
     answer!(Summary {
-        total_count: summary.total_count,
-        listed_count: summary.listed_count,
+        total_count,
+        listed_count,
         severity_counts: &summary.by_severity,
         category_counts: &summary.by_category,
         comparison_provenance: summary.comparison_provenance,
@@ -373,10 +371,7 @@ fn diagnostic_summary(summary: &DiagnosticSummary) -> impl Serialize {
         path: &summary.path,
         #[serde(flatten)]
         no_error,
-        summary: format!(
-            "{} of {} diagnostics are listed",
-            summary.listed_count, summary.total_count
-        ),
+        summary: format!("{listed_count} of {total_count} diagnostics are listed"),
     })
 }
 

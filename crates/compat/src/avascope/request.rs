@@ -23,7 +23,7 @@ pub struct RequestArgs {
 }
 
 /// The keys that an answer repeats, and the one that says where the sessions are.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Head {
     pub request_id: Option<String>,
@@ -35,7 +35,7 @@ pub struct Head {
     pub audit_kinds: Vec<String>,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 struct Launch {
     manifest_directory: Option<PathBuf>,

@@ -77,10 +77,8 @@ pub fn brief(element: &Summary) -> impl Serialize {
 
 /// Makes a context that uses the sessions in a folder, if one is given.
 pub fn in_folder(cx: &Context, sessions: Option<&Path>) -> Result<Context> {
-    Ok(match sessions {
-        Some(folder) => cx.clone().in_store(Store::at(folder)?),
-        None => cx.clone(),
-    })
+    let Some(folder) = sessions else { return Ok(cx.clone()) };
+    Ok(cx.clone().in_store(Store::at(folder)?))
 }
 
 pub fn in_session(cx: &Context, session: &str) -> Context {

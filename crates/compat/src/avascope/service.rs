@@ -39,7 +39,7 @@ pub struct DiagnosticsArgs {
     mode: Mode,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, clap::ValueEnum)]
 enum Mode {
     All,
     ActiveOnly,
@@ -148,6 +148,9 @@ fn report(checkup: &DoctorReport, listed: &[SessionHealth]) -> Result<impl Seria
             session: session_health(session),
         }))?);
     }
+    let sessions = |is_preview| {
+        listed.iter().filter(|it| it.is_preview == is_preview).map(session_health).collect_vec()
+    };
     let count = |status| checkup.sessions.iter().filter(|session| session.status == status).count();
     Ok(answer!(Diagnostics {
         service: service(),
@@ -161,16 +164,8 @@ fn report(checkup: &DoctorReport, listed: &[SessionHealth]) -> Result<impl Seria
             duplicate_count: count(Health::Duplicate),
             incompatible_count: count(Health::Incompatible),
         }),
-        bridge_sessions: listed
-            .iter()
-            .filter(|it| !it.is_preview)
-            .map(session_health)
-            .collect_vec(),
-        preview_sessions: listed
-            .iter()
-            .filter(|it| it.is_preview)
-            .map(session_health)
-            .collect_vec(),
+        bridge_sessions: sessions(false),
+        preview_sessions: sessions(true),
         preview_host: answer!(Host {
             status: if missing.is_empty() { "available" } else { "unavailable" }
         }),
@@ -196,11 +191,12 @@ fn session_health(session: &SessionHealth) -> impl Serialize {
 /// Every component is this one file, so their roots cannot differ.
 fn origin(component: &str) -> impl Serialize {
     let path = env::current_exe().unwrap_or_default();
+    let folder = path.parent().map(PathBuf::from);
     answer!(Origin {
         component,
         assembly_path: path.clone(),
-        base_directory: path.parent().map(PathBuf::from),
-        resolved_root: path.parent().map(PathBuf::from),
+        base_directory: folder.clone(),
+        resolved_root: folder,
         source_kind: "single_binary",
         exists: path.exists(),
     })

@@ -11,7 +11,7 @@ use xamine_commands::{
     sessions::{
         apps::{Apps, SessionEntry},
         attach::Attach,
-        close::Close,
+        close::{Close, ClosedSession},
         launch::Launch,
         opening::Opening,
         windows::{Window, Windows},
@@ -51,7 +51,7 @@ pub struct AttachArgs {
     #[command(flatten)]
     app: AppArgs,
     /// Of several, the one that started last
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     latest: Option<bool>,
 }
 
@@ -90,7 +90,7 @@ pub struct CloseArgs {
     #[command(flatten)]
     session: SessionArgs,
     /// End the app too, if it was launched from here
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     terminate_launched_process: Option<bool>,
 }
 
@@ -108,15 +108,6 @@ pub struct SessionSummary {
     transport_scope: &'static str,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ClosedSession {
-    pub session_id: String,
-    pub process_id: Option<u32>,
-    pub outcome: CloseOutcome,
-    pub session: Option<SessionSummary>,
-}
-
 pub fn list(args: FolderArgs, cx: &Context) -> Result<ToolResult> {
     let all = all(&args.enter(cx)?)?;
     let listed = all.into_iter().filter(|entry| entry.is_own_preview || entry.preview.is_none());
@@ -131,10 +122,8 @@ pub fn attach(args: AttachArgs, cx: &Context) -> Result<ToolResult> {
         .or(app.process_name);
     let latest = args.latest == Some(true);
     if latest && target.is_some() {
-        return Err(Error::invalid_argument(
-            "latest cannot be used with a process, session or manifest",
-        )
-        .hint("give only one of them"));
+        let message = "latest cannot be used with a process, session or manifest";
+        return Err(Error::invalid_argument(message).hint("give only one of them"));
     }
     let opening =
         crate::attach(&cx, Attach { target, latest, ..Attach::default() }, cx.host.ceiling)?;
@@ -177,9 +166,8 @@ pub fn launch(args: LaunchArgs, cx: &Context) -> Result<ToolResult> {
             stderr_path: &stderr_path,
         }))
     });
-    Ok(result
-        .unwrap_or_else(ToolResult::failed)
-        .about(Subject::Launch { stdout_path, stderr_path }))
+    let subject = Subject::Launch { stdout_path, stderr_path };
+    Ok(result.unwrap_or_else(ToolResult::failed).about(subject))
 }
 
 pub fn list_top_levels(args: SessionArgs, cx: &Context) -> Result<ToolResult> {
@@ -190,21 +178,22 @@ pub fn list_top_levels(args: SessionArgs, cx: &Context) -> Result<ToolResult> {
 
 pub fn close(args: CloseArgs, cx: &Context) -> Result<ToolResult> {
     let ends_app = args.terminate_launched_process == Some(true);
-    let closed = end(&args.session.enter(cx)?, &args.session.session_id, ends_app)?;
-    ToolResult::with_failure(&closed, closed.failure())
+    let (closed, session) = end(&args.session.enter(cx)?, &args.session.session_id, ends_app)?;
+    let ClosedSession { session: session_id, pid: process_id, outcome } = closed;
+    let answer = answer!(Closed { session_id, process_id, outcome, session });
+    ToolResult::with_failure(answer, close_failure(outcome))
 }
 
 /// Closes the context's session, which has this name.
-pub fn end(cx: &Context, name: &str, ends_app: bool) -> Result<ClosedSession> {
+pub fn end(
+    cx: &Context,
+    name: &str,
+    ends_app: bool,
+) -> Result<(ClosedSession, Option<SessionSummary>)> {
     let summary = SessionSummary::find(cx, name)?;
     let closed = cx.report(Close { all: false, keep_app: !ends_app })?.sessions.pop();
     let closed = closed.ok_or_else(|| Error::internal("no session was closed"))?;
-    Ok(ClosedSession {
-        session_id: closed.session,
-        process_id: closed.pid,
-        outcome: closed.outcome,
-        session: summary.map(|summary| SessionSummary { state: "closed", ..summary }),
-    })
+    Ok((closed, summary.map(|summary| SessionSummary { state: "closed", ..summary })))
 }
 
 pub fn all(cx: &Context) -> Result<Vec<SessionEntry>> {
@@ -239,10 +228,8 @@ impl AppArgs {
     pub fn enter(&self, cx: &Context) -> Result<Context> {
         let manifest = self.manifest_path.as_deref().filter(|path| path.is_file());
         let manifest = manifest.map(paths::absolute).transpose()?;
-        in_folder(
-            cx,
-            self.folder.path().or(manifest.as_deref().and_then(Store::folder_of_manifest)),
-        )
+        let of_manifest = manifest.as_deref().and_then(Store::folder_of_manifest);
+        in_folder(cx, self.folder.path().or(of_manifest))
     }
 }
 
@@ -266,13 +253,11 @@ impl SessionSummary {
     }
 }
 
-impl ClosedSession {
-    pub fn failure(&self) -> Option<Failure> {
-        let (code, why) = match self.outcome {
-            CloseOutcome::NotOwned => ("not_owned", "it was not launched from here"),
-            CloseOutcome::TerminationFailed => ("termination_failed", "it did not end"),
-            _ => return None,
-        };
-        Some(Failure::new(code, format!("the app still runs: {why}"), "end it by hand"))
-    }
+pub fn close_failure(outcome: CloseOutcome) -> Option<Failure> {
+    let (code, why) = match outcome {
+        CloseOutcome::NotOwned => ("not_owned", "it was not launched from here"),
+        CloseOutcome::TerminationFailed => ("termination_failed", "it did not end"),
+        _ => return None,
+    };
+    Some(Failure::new(code, format!("the app still runs: {why}"), "end it by hand"))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{
-    Error, ErrorCode, Result,
+    Result, error,
     text::{name, quote},
 };
 use xamine_commands::{
@@ -18,7 +18,7 @@ use xamine_commands::{
 };
 use xamine_driver::notation::without_kind;
 use xamine_protocol::Rect;
-use xamine_tree::{Action, Selector, ShownState, Summary};
+use xamine_tree::{Selector, ShownState, Summary};
 
 use super::{
     budget::{Budget, MAX_LEVELS},
@@ -63,16 +63,16 @@ pub struct FindArgs {
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
     /// Neither it nor an ancestor is switched off
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     visible: Option<bool>,
     /// Neither it nor an ancestor is disabled
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     enabled: Option<bool>,
     /// Some of it is on the screen
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     rendered: Option<bool>,
     /// It could take input now
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     actionable: Option<bool>,
     /// Levels to search; all without it
     #[arg(long)]
@@ -81,44 +81,20 @@ pub struct FindArgs {
     #[arg(long, default_value_t = 100)]
     max_results: u32,
     /// Each match's children too
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_children: Option<bool>,
     /// False to leave the bounds out
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_bounds: Option<bool>,
     /// Each match's accessibilityState too
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_accessibility: Option<bool>,
     /// At most 16 of each match's bindings too
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_bindings: Option<bool>,
     /// Levels of children
     #[arg(long, default_value_t = 1)]
     max_response_depth: u32,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct NodeSummary {
-    node_id: String,
-    node_type: String,
-    name: Option<String>,
-    automation_id: Option<String>,
-    text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bounds: Option<Rect>,
-    child_count: usize,
-    interaction_state: InteractionState,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct InteractionState {
-    visible: bool,
-    enabled: bool,
-    rendered: bool,
-    actionable: bool,
-    available_actions: Vec<Action>,
 }
 
 pub fn visual(args: TreeArgs, cx: &Context) -> Result<ToolResult> {
@@ -218,10 +194,7 @@ impl FindArgs {
 
     fn describe(&self, found: &Match, cx: &Context) -> Result<impl Serialize> {
         let (kind, id, details) = (self.tree_kind, found.element.id, required(&found.details));
-        let mut summary = NodeSummary::of(kind, &found.element, details);
-        if self.include_bounds == Some(false) {
-            summary.bounds = None;
-        }
+        let bounds = (self.include_bounds != Some(false)).then_some(details.bounds);
         let mut children = Vec::new();
         if self.include_children == Some(true) {
             let nodes =
@@ -235,7 +208,7 @@ impl FindArgs {
         }
         let node = answer!(FoundNode {
             #[serde(flatten)]
-            summary,
+            summary: summary(kind, &found.element, details, bounds),
             target: self.window.target(kind, Some(id)),
             #[omit(Empty)]
             accessibility_state,
@@ -248,28 +221,33 @@ impl FindArgs {
     }
 }
 
-impl NodeSummary {
-    pub fn of(kind: TreeKind, element: &Summary, details: &Details) -> Self {
-        let (enabled, rendered) =
-            (!element.has(ShownState::Disabled), is_rendered(element, details));
-        let actionable = rendered && enabled && !details.actions.is_empty();
-        Self {
-            node_id: node_id(kind, element.id),
-            node_type: details.full_type.clone(),
-            name: element.name.clone(),
-            automation_id: details.automation_id.clone(),
-            text: element.text.as_ref().or(element.value.as_ref()).cloned(),
-            bounds: Some(details.bounds),
-            child_count: details.child_count,
-            interaction_state: InteractionState {
-                visible: !element.has(ShownState::Hidden),
-                enabled,
-                rendered,
-                actionable,
-                available_actions: if actionable { details.actions.clone() } else { Vec::new() },
-            },
-        }
-    }
+/// The answer has no bounds unless they are given.
+pub fn summary(
+    kind: TreeKind,
+    element: &Summary,
+    details: &Details,
+    bounds: Option<Rect>,
+) -> impl Serialize + use<> {
+    let enabled = !element.has(ShownState::Disabled);
+    let rendered = is_rendered(element, details);
+    let actionable = rendered && enabled && !details.actions.is_empty();
+    answer!(NodeSummary {
+        node_id: node_id(kind, element.id),
+        node_type: details.full_type.clone(),
+        name: element.name.clone(),
+        automation_id: details.automation_id.clone(),
+        text: element.text.clone().or(element.value.clone()),
+        #[omit(Empty)]
+        bounds,
+        child_count: details.child_count,
+        interaction_state: answer!(InteractionState {
+            visible: !element.has(ShownState::Hidden),
+            enabled,
+            rendered,
+            actionable,
+            available_actions: if actionable { details.actions.clone() } else { Vec::new() },
+        }),
+    })
 }
 
 impl From<TreeKind> for details::Kind {
@@ -298,8 +276,7 @@ fn read_pages<T>(
     loop {
         let page = read(wanted.clamp(1, MAX_PAGE), cursor)?;
         if page.stale {
-            let message = "the tree changed while it was being read";
-            return Err(Error::new(ErrorCode::OutcomeNotReached, message)
+            return Err(error!(OutcomeNotReached, "the tree changed while it was being read")
                 .hint("try again, or with a smaller depth"));
         }
         cursor = page.next();
@@ -318,9 +295,10 @@ fn subtree(cx: &Context, root: Selector, kind: TreeKind, levels: u32) -> Result<
 
 fn roots(window: &WindowArgs, kind: TreeKind, nodes: &[&Node]) -> Result<Vec<Json>> {
     let with_children = |node: &&Node, children| {
+        let details = required(&node.details);
         answer!(TreeNode {
             #[serde(flatten)]
-            summary: NodeSummary::of(kind, &node.element, required(&node.details)),
+            summary: summary(kind, &node.element, details, Some(details.bounds)),
             target: window.target(kind, Some(node.element.id)),
             children,
         })

@@ -1,5 +1,6 @@
 //! Parsers for the values that AvaScope writes in a form of its own.
 
+use itertools::Itertools;
 use std::{collections::BTreeMap, error::Error, path::Path};
 
 use xamine_commands::parameters::assignment;
@@ -13,14 +14,13 @@ pub type List<T> = Vec<T>;
 /// Reads an object, or `NAME=VALUE` pairs with semicolons between them.
 pub fn pairs(text: &str) -> Result<List<(String, String)>, Box<dyn Error + Send + Sync>> {
     let text = text.trim();
-    let pairs: Vec<String> = if text.starts_with('{') {
-        let object: BTreeMap<String, String> =
-            xamine_document::parse(text.as_bytes(), Path::new("object"), UnknownKeys::Refused)?;
-        object.iter().map(|(name, value)| format!("{name}={value}")).collect()
-    } else {
-        text.split(';').filter(|pair| !pair.is_empty()).map(str::to_owned).collect()
-    };
-    pairs.iter().map(|pair| Ok(assignment(pair)?)).collect()
+    if !text.starts_with('{') {
+        let pairs = text.split(';').filter(|pair| !pair.is_empty());
+        return Ok(pairs.map(assignment).try_collect()?);
+    }
+    let object: BTreeMap<String, String> =
+        xamine_document::parse(text.as_bytes(), Path::new("object"), UnknownKeys::Refused)?;
+    Ok(object.iter().map(|(name, value)| assignment(&format!("{name}={value}"))).try_collect()?)
 }
 
 /// Reads how far a colour channel may differ. Channels are whole numbers, so a fraction allows nothing more.

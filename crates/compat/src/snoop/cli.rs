@@ -7,16 +7,15 @@ use std::{
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{ArgMatches, Args, FromArgMatches};
-use rmcp::model::{CallToolResult, JsonObject};
-use xamine_base::{Error, Result, paths, text::for_terminal};
-use xamine_commands::{Context, sessions::attach::Attach};
+use xamine_base::{Error, Result, files, paths, text::for_terminal};
+use xamine_commands::Context;
 use xamine_protocol::Access;
 
-use super::{OPERATIONS, errors::error_text, remote, text::Format};
-use crate::{CliOutput, attach, tool::arguments};
+use super::{OPERATIONS, errors::error_text, remote, session, text::Format};
+use crate::{CliOutput, tool::arguments};
 
 /// The commands of snoop-cli, on WPF and on Avalonia
-#[derive(clap::Args)]
+#[derive(Args)]
 struct Shared {
     /// The app; without it, the only session or the only running app
     #[arg(long, global = true)]
@@ -66,7 +65,7 @@ pub fn run(words: &[&str], cx: Context) -> CliOutput {
 }
 
 /// The inner error is the text of a tool that failed.
-fn perform(matches: &ArgMatches, cx: Context) -> Result<Result<String, String>> {
+fn perform(matches: &ArgMatches, mut cx: Context) -> Result<Result<String, String>> {
     let shared = Shared::from_arg_matches(matches).map_err(Error::internal)?;
     let unknown = || Error::internal("there is no such command");
     let (command, matches) = matches.subcommand().ok_or_else(unknown)?;
@@ -76,8 +75,17 @@ fn perform(matches: &ArgMatches, cx: Context) -> Result<Result<String, String>> 
     }
     let given = arguments::of_matches(matches, &operation.parameters());
     let result = match shared.port {
-        Some(port) => remote::call(port, shared.token.clone(), operation.tool, given)?,
-        None => shared.call_here(operation.tool, given, cx)?,
+        Some(port) => remote::call(port, shared.token, operation.tool, given)?,
+        None => {
+            if !shared.enable_mutation {
+                cx.host.ceiling = Access::Read;
+            }
+            // The session stays open, so that the next command knows the same node ids.
+            if let Some(pid) = shared.pid {
+                cx.options.session = Some(session::attach(&cx, Some(pid.to_string()))?);
+            }
+            super::call(operation.tool, given, Ok(cx))
+        }
     };
     let text: String =
         result.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect();
@@ -86,22 +94,8 @@ fn perform(matches: &ArgMatches, cx: Context) -> Result<Result<String, String>> 
     }
     for image in result.content.iter().filter_map(|block| block.as_image()) {
         let png = BASE64_STANDARD.decode(&image.data).map_err(Error::internal)?;
-        xamine_base::files::rewrite(&shared.out, &png)?;
+        files::rewrite(&shared.out, &png)?;
         _ = writeln!(io::stderr(), "saved {}", shared.out.display());
     }
     shared.format.lay_out(&text).map(Ok)
-}
-
-impl Shared {
-    /// The session stays open, so that the next command knows the same node ids.
-    fn call_here(&self, tool: &str, given: JsonObject, mut cx: Context) -> Result<CallToolResult> {
-        if !self.enable_mutation {
-            cx.host.ceiling = Access::Read;
-        }
-        if let Some(pid) = self.pid {
-            let app = Attach { target: Some(pid.to_string()), ..Attach::default() };
-            cx.options.session = Some(attach(&cx, app, cx.host.ceiling)?.session);
-        }
-        Ok(super::call(tool, given, Ok(cx)))
-    }
 }

@@ -1,18 +1,14 @@
 //! Binding errors and costly habits.
 
 use itertools::Itertools;
+use rmcp::model::CallToolResult;
 use xamine_base::{Result, error};
-use xamine_commands::{
-    Context,
-    look::{inspect::Inspect, problems::Problems},
-    paging::Page,
-};
+use xamine_commands::{Context, look::problems::Problems, paging::Page};
 use xamine_driver::problem::{Level, Problem, Provider};
 use xamine_tree::Selector;
 
 use super::{
-    Answer,
-    element::type_path,
+    element::{type_path, with_ancestors},
     ids::{Ids, resolve},
     pages::Paging,
 };
@@ -54,7 +50,7 @@ enum MinLevel {
     Critical,
 }
 
-pub fn list(args: DiagnosticsArgs, cx: &Context) -> Result<Answer> {
+pub fn list(args: DiagnosticsArgs, cx: &Context) -> Result<CallToolResult> {
     let provider = args.providers.iter().map(|area| provider_of(area)).try_collect()?;
     let target = resolve(cx, args.node_id.as_deref())?.map(Selector::of);
     let level = match args.min_level {
@@ -65,18 +61,12 @@ pub fn list(args: DiagnosticsArgs, cx: &Context) -> Result<Answer> {
         MinLevel::Critical => None,
     };
     let (limit, cursor) = (args.paging.limit(50), args.paging.cursor());
-    let page = match level {
-        Some(_) => {
-            cx.call(Problems { target, level, provider, limit, cursor, ..Problems::default() })?
-                .page
-        }
-        None => Page::default(),
-    };
+    let problems = Problems { target, level, provider, limit, cursor, ..Problems::default() };
+    let page = if level.is_some() { cx.call(problems)?.page } else { Page::default() };
     let ids = Ids::read(cx)?;
     args.paging.answer(page, |problem: Problem| {
-        let node = problem.element.and_then(|element| {
-            cx.call(Inspect { ancestors: true, ..Inspect::new(Selector::of(element.0)) }).ok()
-        });
+        let node =
+            problem.element.and_then(|element| with_ancestors(cx, Selector::of(element.0)).ok());
         let area = AREAS.iter().find(|(_, provider)| *provider == problem.provider);
         answer!(DiagnosticItem {
             name: problem.rule,

@@ -1,6 +1,7 @@
 //! One node: its summary, ancestors, resources, triggers and behaviours.
 
 use itertools::Itertools;
+use rmcp::model::CallToolResult;
 use xamine_base::Result;
 use xamine_commands::{
     Context,
@@ -10,9 +11,9 @@ use xamine_protocol::StyleSource;
 use xamine_tree::{Selector, ShownState, Summary};
 
 use super::{
-    Answer,
     ids::{APPLICATION, Ids, NodeArgs, resolve_or_main_window},
     pages::Paging,
+    respond,
 };
 use crate::answer::answer;
 
@@ -37,11 +38,11 @@ pub struct ResourcesArgs {
     paging: Paging,
 }
 
-pub fn inspect(args: NodeArgs, cx: &Context) -> Result<Answer> {
-    let node = cx.call(Inspect { ancestors: true, ..Inspect::new(args.target(cx)?) })?;
+pub fn inspect(args: NodeArgs, cx: &Context) -> Result<CallToolResult> {
+    let node = with_ancestors(cx, args.target(cx)?)?;
     let ids = Ids::read(cx)?;
     let binding_errors = node.bindings.iter().filter(|binding| binding.error.is_some()).count();
-    Answer::of(answer!(Inspected {
+    respond(answer!(Inspected {
         node_id: ids.of(node.element.id, node.window),
         type_name: &node.element.type_name,
         name: node.element.name.as_deref().unwrap_or_default(),
@@ -63,8 +64,8 @@ pub fn inspect(args: NodeArgs, cx: &Context) -> Result<Answer> {
     }))
 }
 
-pub fn ancestors(args: AncestorsArgs, cx: &Context) -> Result<Answer> {
-    let node = cx.call(Inspect { ancestors: true, ..Inspect::new(args.node.target(cx)?) })?;
+pub fn ancestors(args: AncestorsArgs, cx: &Context) -> Result<CallToolResult> {
+    let node = with_ancestors(cx, args.node.target(cx)?)?;
     let ids = Ids::read(cx)?;
     let levels = args.max_levels.unwrap_or(u32::MAX) as usize;
     let ancestors = node.ancestors.into_iter().take(levels).map(|ancestor| {
@@ -75,10 +76,10 @@ pub fn ancestors(args: AncestorsArgs, cx: &Context) -> Result<Answer> {
             data_context_type: ancestor.data_context_type,
         })
     });
-    Answer::of(ancestors.collect_vec())
+    respond(ancestors.collect_vec())
 }
 
-pub fn resources(args: ResourcesArgs, cx: &Context) -> Result<Answer> {
+pub fn resources(args: ResourcesArgs, cx: &Context) -> Result<CallToolResult> {
     let node = cx.call(Inspect {
         resources: true,
         filter: args.resource_key,
@@ -97,10 +98,11 @@ pub fn resources(args: ResourcesArgs, cx: &Context) -> Result<Answer> {
     })
 }
 
-pub fn triggers(args: NodeArgs, cx: &Context) -> Result<Answer> {
+pub fn triggers(args: NodeArgs, cx: &Context) -> Result<CallToolResult> {
     let node = cx.call(Inspect { triggers: true, ..Inspect::new(args.target(cx)?) })?;
     let pair = |property, value| answer!(PropertyValue { property, value });
     let triggers = node.triggers.iter().flatten().map(|style| {
+        let conditions = style.conditions.iter().map(|it| pair(&it.property, &it.value));
         answer!(Trigger {
             trigger_type: &style.trigger_type,
             is_active: style.is_active,
@@ -110,18 +112,14 @@ pub fn triggers(args: NodeArgs, cx: &Context) -> Result<Answer> {
                 StyleSource::DataTemplate => "DataTemplate",
                 StyleSource::Element => "Element",
             },
-            conditions: style
-                .conditions
-                .iter()
-                .map(|it| pair(&it.property, &it.value))
-                .collect_vec(),
+            conditions: conditions.collect_vec(),
             setters: style.setters.iter().map(|it| pair(&it.property, &it.value)).collect_vec(),
         })
     });
-    Answer::of(triggers.collect_vec())
+    respond(triggers.collect_vec())
 }
 
-pub fn behaviors(args: NodeArgs, cx: &Context) -> Result<Answer> {
+pub fn behaviors(args: NodeArgs, cx: &Context) -> Result<CallToolResult> {
     let node = cx.call(Inspect { behaviors: true, ..Inspect::new(args.target(cx)?) })?;
     let behaviors = node.behaviors.into_iter().flatten().map(|behavior| {
         let properties = behavior.properties.into_iter();
@@ -132,7 +130,11 @@ pub fn behaviors(args: NodeArgs, cx: &Context) -> Result<Answer> {
             properties: properties.collect_vec(),
         })
     });
-    Answer::of(behaviors.collect_vec())
+    respond(behaviors.collect_vec())
+}
+
+pub fn with_ancestors(cx: &Context, target: Selector) -> Result<Inspection> {
+    cx.call(Inspect { ancestors: true, ..Inspect::new(target) })
 }
 
 pub fn display_name(element: &Summary) -> String {

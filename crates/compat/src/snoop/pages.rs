@@ -1,5 +1,6 @@
 //! Cursor pages. A cursor holds Xamine's own cursor, and the time at which the first page was read.
 
+use rmcp::model::CallToolResult;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -7,7 +8,7 @@ use serde::Serialize;
 use xamine_base::{Result, clock::now_millis};
 use xamine_commands::paging::{self, Page};
 
-use super::Answer;
+use super::respond;
 
 const FRESH_MILLIS: u64 = 30_000;
 const MAX_TAKE: u32 = 200;
@@ -53,17 +54,17 @@ impl Paging {
         &self,
         page: Page<T>,
         item: impl FnMut(T) -> U,
-    ) -> Result<Answer> {
-        Answer::of(self.page(page.map(item), now_millis()))
+    ) -> Result<CallToolResult> {
+        respond(self.page(page.map(item), now_millis()))
     }
 
     fn page<T>(&self, page: Page<T>, now: u64) -> CursorPage<T> {
         let since = self.cursor.as_ref().map_or(now, |cursor| cursor.since_unix_millis);
         let has_expired = now.saturating_sub(since) > FRESH_MILLIS;
         let since = if has_expired { now } else { since };
-        let encode = |next: paging::Cursor| BASE64_URL_SAFE_NO_PAD.encode(next.to_string());
+        let next = page.next().map(|next| BASE64_URL_SAFE_NO_PAD.encode(next.to_string()));
         CursorPage {
-            next_cursor: page.next().map(|next| format!("{since}.{}", encode(next))),
+            next_cursor: next.map(|next| format!("{since}.{next}")),
             total_count: page.total,
             has_more: page.has_more(),
             stale: has_expired || page.stale,

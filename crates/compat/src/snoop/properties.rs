@@ -1,5 +1,6 @@
 //! Properties and their bindings.
 
+use rmcp::model::CallToolResult;
 use serde::Serialize;
 use strum::VariantArray;
 use xamine_base::{Error, Result};
@@ -11,7 +12,7 @@ use xamine_commands::{
 use xamine_driver::properties::{Category, Property};
 use xamine_protocol::{BindingKind, BindingRecord, REDACTED, ValueSource};
 
-use super::{Answer, ids::NodeArgs, pages::Paging};
+use super::{ids::NodeArgs, pages::Paging, respond};
 use crate::{
     answer::answer,
     values::{ArgValues, one_of},
@@ -28,7 +29,7 @@ pub struct PropertiesArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(Category::VARIANTS))]
     category: Option<Category>,
     /// Those that nothing sets too
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_defaults: Option<bool>,
     #[command(flatten)]
     paging: Paging,
@@ -78,7 +79,7 @@ struct BindingInfo {
     child_bindings: Option<Vec<BindingInfo>>,
 }
 
-pub fn list(args: PropertiesArgs, cx: &Context) -> Result<Answer> {
+pub fn list(args: PropertiesArgs, cx: &Context) -> Result<CallToolResult> {
     let defaults = args.include_defaults == Some(true);
     let node = cx.call(Inspect {
         properties: true,
@@ -93,14 +94,14 @@ pub fn list(args: PropertiesArgs, cx: &Context) -> Result<Answer> {
     args.paging.answer(node.properties.unwrap_or_default(), describe)
 }
 
-pub fn binding(args: PropertyArgs, cx: &Context) -> Result<Answer> {
+pub fn binding(args: PropertyArgs, cx: &Context) -> Result<CallToolResult> {
     let target = args.node.target(cx)?;
     let why = cx.call(Why { target: target.clone(), property: Some(args.property_name) })?;
     let property =
         why.origin.ok_or_else(|| Error::internal("the property has no origin"))?.property;
     let node = cx.call(Inspect { bindings: true, ..Inspect::new(target) })?;
     let mut records = node.binding_details.into_iter().flatten();
-    Answer::of(match records.find(|record| record.property == property.name) {
+    respond(match records.find(|record| record.property == property.name) {
         Some(record) => BindingInfo::of(record, property.is_redacted),
         None => BindingInfo {
             data_context_is_null: node.data_context_type.is_none(),
@@ -110,10 +111,10 @@ pub fn binding(args: PropertyArgs, cx: &Context) -> Result<Answer> {
     })
 }
 
-pub fn set(SetArgs { property, value }: SetArgs, cx: &Context) -> Result<Answer> {
+pub fn set(SetArgs { property, value }: SetArgs, cx: &Context) -> Result<CallToolResult> {
     let set = Set::new(property.node.target(cx)?, property.property_name);
     let change = cx.call(Set { value: Some(value), ..set })?.change;
-    Answer::of(answer!(SetResult {
+    respond(answer!(SetResult {
         success: true,
         previous_value: change.before,
         new_value: change.after,
@@ -125,7 +126,8 @@ pub fn set(SetArgs { property, value }: SetArgs, cx: &Context) -> Result<Answer>
 fn describe(property: Property) -> impl Serialize {
     let name_and_value = NameValue::from(&property);
     let binding = property.binding.filter(|binding| binding.kind != BindingKind::DynamicResource);
-    let binding_error = binding.as_ref().and_then(|binding| binding.error.clone());
+    let is_data_bound = binding.is_some();
+    let binding_error = binding.and_then(|binding| binding.error);
     answer!(PropertyInfo {
         #[serde(flatten)]
         name_and_value,
@@ -144,7 +146,7 @@ fn describe(property: Property) -> impl Serialize {
             property.value_source,
             ValueSource::Local | ValueSource::Experiment
         ),
-        is_data_bound: binding.is_some(),
+        is_data_bound,
         has_binding_error: binding_error.is_some(),
         binding_error,
         is_read_only: property.is_read_only,

@@ -2,25 +2,21 @@
 
 use std::time::Duration;
 
-use rmcp::model::{CallToolRequestParams, CallToolResult, JsonObject};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResult, InitializeRequestParams, JsonObject, ProtocolVersion,
+};
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, Result, error};
 use xamine_session::Store;
 
-use crate::server_record::ServerRecord;
+use crate::{
+    answer::{answer, json},
+    server_record::ServerRecord,
+};
 
 const REVISION: &str = "2025-11-25";
 const SESSION_HEADER: &str = "Mcp-Session-Id";
 const MAX_REPLY_BYTES: u64 = 1 << 30;
-
-#[derive(Serialize)]
-struct Message<P> {
-    jsonrpc: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<u32>,
-    method: &'static str,
-    params: P,
-}
 
 #[derive(Deserialize)]
 struct Response {
@@ -54,27 +50,25 @@ pub fn call(
         credentials: format!("Bearer {token}"),
         session: None,
     };
-    let mut hello = rmcp::model::InitializeRequestParams::default();
-    hello.protocol_version = rmcp::model::ProtocolVersion::V_2025_11_25;
+    let mut hello = InitializeRequestParams::default();
+    hello.protocol_version = ProtocolVersion::V_2025_11_25;
     connection.send(Some(1), "initialize", hello)?;
     connection.send(None, "notifications/initialized", JsonObject::new())?;
-    let body = connection.send(
-        Some(2),
-        "tools/call",
-        CallToolRequestParams::new(tool).with_arguments(given),
-    );
+    let call = CallToolRequestParams::new(tool).with_arguments(given);
+    let body = connection.send(Some(2), "tools/call", call);
     connection.close();
     result_in(&body?)
 }
 
 impl Connection {
-    fn send(
-        &mut self,
-        id: Option<u32>,
-        method: &'static str,
-        params: impl Serialize,
-    ) -> Result<String> {
-        let message = Message { jsonrpc: "2.0", id, method, params };
+    fn send(&mut self, id: Option<u32>, method: &str, params: impl Serialize) -> Result<String> {
+        let message = answer!(Message {
+            jsonrpc: "2.0",
+            #[omit(Empty)]
+            id,
+            method,
+            params
+        });
         let mut request = self
             .agent
             .post(&self.endpoint)
@@ -91,8 +85,7 @@ impl Connection {
             _ => error!(IoError, "{} failed: {cause}", self.endpoint)
                 .hint("Check --port, and that the server still runs."),
         };
-        let mut response =
-            request.send(serde_json::to_vec(&message).map_err(Error::internal)?).map_err(failed)?;
+        let mut response = request.send(json(&message)?.get().as_bytes()).map_err(failed)?;
         let body = response
             .body_mut()
             .with_config()
@@ -116,16 +109,16 @@ impl Connection {
 
 /// The body is one message, or a stream of events.
 fn result_in(body: &str) -> Result<CallToolResult> {
-    let events = body.lines().filter_map(|line| line.strip_prefix("data:"));
-    let mut responses =
-        events.chain([body]).filter_map(|text| serde_json::from_str::<Response>(text).ok());
-    let outcome =
-        responses.find_map(|Response { result, error }| result.map(Ok).or(error.map(Err)));
     let refusal = |why: &str| {
         error!(InvalidArgument, "the server did not run the tool: {why}")
             .hint("Start it with xamine mcp --tools snoop --http.")
     };
-    outcome
-        .ok_or_else(|| refusal("it gave no MCP result"))?
-        .map_err(|error| refusal(&error.message))
+    for text in body.lines().filter_map(|line| line.strip_prefix("data:")).chain([body]) {
+        match serde_json::from_str(text) {
+            Ok(Response { result: Some(result), .. }) => return Ok(result),
+            Ok(Response { error: Some(error), .. }) => return Err(refusal(&error.message)),
+            _ => {}
+        }
+    }
+    Err(refusal("it gave no MCP result"))
 }

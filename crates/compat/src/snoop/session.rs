@@ -1,6 +1,7 @@
 //! The process, its windows and their pictures.
 
 use itertools::Itertools;
+use rmcp::model::CallToolResult;
 use xamine_base::{Error, Result};
 use xamine_commands::{
     Context, Effect,
@@ -12,15 +13,16 @@ use xamine_protocol::Access;
 use xamine_tree::{Ref, Selector};
 
 use super::{
-    Answer, OPERATIONS,
+    OPERATIONS,
     ids::{Ids, resolve_or_main_window},
+    respond,
 };
-use crate::{answer::answer, attach, operation::NoArguments, values::ArgValues};
+use crate::{answer::answer, operation::NoArguments, tool::schema::png_block, values::ArgValues};
 
 #[derive(clap::Args)]
 pub struct WindowsArgs {
     /// Hidden windows too
-    #[arg(long, switch = "true")]
+    #[arg(long, switch())]
     include_hidden: Option<bool>,
 }
 
@@ -37,9 +39,14 @@ pub fn describe(cx: &Context) -> Result<OfSession> {
     catalog.session.ok_or_else(|| Error::internal("the catalog names no session"))
 }
 
-pub fn info(_: NoArguments, cx: &Context) -> Result<Answer> {
+/// Attaches with all the access that the server allows, and returns the session's name.
+pub fn attach(cx: &Context, target: Option<String>) -> Result<String> {
+    Ok(crate::attach(cx, Attach { target, ..Attach::default() }, cx.host.ceiling)?.session)
+}
+
+pub fn info(_: NoArguments, cx: &Context) -> Result<CallToolResult> {
     // Attaching again raises the session's access to what this server allows.
-    attach(cx, Attach { target: Some(describe(cx)?.name), ..Attach::default() }, cx.host.ceiling)?;
+    attach(cx, Some(describe(cx)?.name))?;
     let (session, ids) = (describe(cx)?, Ids::read(cx)?);
     let mutation_enabled = session.access == Access::Mutate;
     let dispatchers = ids.threads.iter().enumerate().map(|(id, thread_id)| {
@@ -48,7 +55,7 @@ pub fn info(_: NoArguments, cx: &Context) -> Result<Answer> {
         answer!(Dispatcher { id, thread_id, window_node_ids })
     });
     let allowed = OPERATIONS.iter().filter(|it| mutation_enabled || it.effect == Effect::Reads);
-    Answer::of(answer!(SessionInfo {
+    respond(answer!(SessionInfo {
         process_name: session.process_name,
         pid: session.pid,
         dotnet_version: session.runtime.trim_start_matches(|c: char| !c.is_ascii_digit()),
@@ -58,7 +65,7 @@ pub fn info(_: NoArguments, cx: &Context) -> Result<Answer> {
     }))
 }
 
-pub fn windows(args: WindowsArgs, cx: &Context) -> Result<Answer> {
+pub fn windows(args: WindowsArgs, cx: &Context) -> Result<CallToolResult> {
     let ids = Ids::read(cx)?;
     let wanted = ids.windows.iter().filter(|it| it.visible || args.include_hidden == Some(true));
     let windows = wanted.map(|window| {
@@ -71,14 +78,16 @@ pub fn windows(args: WindowsArgs, cx: &Context) -> Result<Answer> {
             dispatcher_id: ids.dispatcher(window.id),
         })
     });
-    Answer::of(windows.collect_vec())
+    respond(windows.collect_vec())
 }
 
-pub fn screenshot(args: ScreenshotArgs, cx: &Context) -> Result<Answer> {
+pub fn screenshot(args: ScreenshotArgs, cx: &Context) -> Result<CallToolResult> {
     let element = resolve_or_main_window(cx, args.node_id.as_deref())?;
     let target = Some(Selector::of(element));
     let picture = cx.call(Screenshot { target, no_save: true, ..Screenshot::default() })?;
     let node_id = Ids::read(cx)?.of(Ref(element), picture.window);
-    let metadata = answer!(Metadata { width: picture.width, height: picture.height, node_id });
-    Ok(Answer { png: Some(picture.image.to_png()?), ..Answer::of(metadata)? })
+    let mut result =
+        respond(answer!(Metadata { width: picture.width, height: picture.height, node_id }))?;
+    result.content.push(png_block(&picture.image.to_png()?));
+    Ok(result)
 }

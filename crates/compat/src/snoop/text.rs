@@ -1,5 +1,6 @@
 //! A tool's JSON as a table or a tree. It may come from any server, so it has no type.
 
+use itertools::Itertools;
 use serde_json::Value;
 use xamine_base::{Error, Result, text::one_line};
 use xamine_commands::table::table;
@@ -7,7 +8,7 @@ use xamine_commands::table::table;
 /// The keys under which a result has its list or its tree.
 const CONTENTS: [&str; 3] = ["items", "results", "root"];
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
     Json,
     Table,
@@ -23,14 +24,11 @@ impl Format {
         let content = value
             .as_object_mut()
             .and_then(|whole| CONTENTS.iter().find_map(|key| whole.shift_remove(*key)));
-        let (content, rest) = match content {
-            Some(Value::Array(items)) => (items, Some(value)),
-            Some(root) => (vec![root], Some(value)),
-            None => {
-                (value.as_array().cloned().unwrap_or_default(), value.is_object().then_some(value))
-            }
-        };
-        let rows = rows(content);
+        let rows = rows(match content {
+            Some(Value::Array(items)) => items,
+            Some(root) => vec![root],
+            None => value.as_array().cloned().unwrap_or_default(),
+        });
         let mut lines = match rows.first() {
             None => Vec::new(),
             Some((_, first)) if self == Self::Table => {
@@ -41,7 +39,7 @@ impl Format {
             }
             Some(_) => rows.iter().map(|(depth, row)| "  ".repeat(*depth) + &label(row)).collect(),
         };
-        lines.extend(table(rest.iter().flat_map(pairs).map(|(key, text)| vec![key, text])));
+        lines.extend(table(pairs(&value).map(|(key, text)| vec![key, text])));
         Ok(lines.iter().map(|line| one_line(line) + "\n").collect())
     }
 }
@@ -73,16 +71,16 @@ fn label(row: &Value) -> String {
         let parts = ["displayName", "nodeId", "properties"].map(|key| cell(&row[key]));
         return parts.join("  ").trim_end().to_owned();
     }
-    let telling = pairs(row).filter(|(_, text)| !matches!(text.as_str(), "" | "false"));
-    telling.map(|(key, text)| format!("{key}={text}")).collect::<Vec<_>>().join("  ")
+    let shown = pairs(row).filter(|(_, text)| !matches!(text.as_str(), "" | "false"));
+    shown.map(|(key, text)| format!("{key}={text}")).join("  ")
 }
 
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
-        Value::Object(record) => record.values().map(cell).collect::<Vec<_>>().join("="),
+        Value::Array(items) => items.iter().map(cell).join(", "),
+        Value::Object(record) => record.values().map(cell).join("="),
         _ => value.to_string(),
     }
 }

@@ -1,5 +1,6 @@
 //! Trees, children and searches.
 
+use rmcp::model::CallToolResult;
 use std::str::FromStr;
 
 use itertools::Itertools;
@@ -20,11 +21,11 @@ use xamine_document::UnknownKeys;
 use xamine_tree::{Selector, Summary};
 
 use super::{
-    Answer,
     element::display_name,
     ids::{APPLICATION, Ids, resolve},
     pages::Paging,
     properties::NameValue,
+    respond,
 };
 use crate::answer::{Json, answer, json, nest};
 
@@ -87,7 +88,7 @@ struct Condition {
     value: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 enum Operator {
     Equals,
     Contains,
@@ -108,7 +109,7 @@ struct Node {
     children: Option<Vec<Json>>,
 }
 
-pub fn tree(args: TreeArgs, cx: &Context) -> Result<Answer> {
+pub fn tree(args: TreeArgs, cx: &Context) -> Result<CallToolResult> {
     let (ids, root) = (Ids::read(cx)?, resolve(cx, args.root_node_id.as_deref())?);
     // The application is a node and a level for Snoop, and neither for Xamine.
     let application_nodes = u32::from(root.is_none());
@@ -138,14 +139,14 @@ pub fn tree(args: TreeArgs, cx: &Context) -> Result<Answer> {
         };
         roots = vec![json(&application.with_children(roots))?];
     }
-    Answer::of(answer!(TreeResult {
+    respond(answer!(TreeResult {
         root: roots.pop(),
         truncated: tree.page.has_more(),
         returned_node_count: listed.len() + application_nodes as usize,
     }))
 }
 
-pub fn children(args: ChildrenArgs, cx: &Context) -> Result<Answer> {
+pub fn children(args: ChildrenArgs, cx: &Context) -> Result<CallToolResult> {
     let tree = cx.call(Tree {
         target: resolve(cx, args.node_id.as_deref())?.map(Selector::of),
         kind: args.tree_type,
@@ -159,7 +160,7 @@ pub fn children(args: ChildrenArgs, cx: &Context) -> Result<Answer> {
     args.paging.answer(tree.page, |child| Node::in_tree(&child, &ids))
 }
 
-pub fn find(args: FindArgs, cx: &Context) -> Result<Answer> {
+pub fn find(args: FindArgs, cx: &Context) -> Result<CallToolResult> {
     let found = cx.call(Find {
         kind: args.tree_type,
         limit: args.max_results.clamp(1, 100),
@@ -170,7 +171,7 @@ pub fn find(args: FindArgs, cx: &Context) -> Result<Answer> {
     let results = found.page.items.iter().map(|hit| {
         answer!(Hit { node: Node::of(&hit.element, &hit.details, &ids), path: &hit.types })
     });
-    Answer::of(answer!(FindResult {
+    respond(answer!(FindResult {
         results: results.collect_vec(),
         total_scanned: found.examined.unwrap_or_default(),
         truncated: found.page.has_more(),

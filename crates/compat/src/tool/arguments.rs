@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 use xamine_base::{
-    Error, Result, error,
+    Result, error,
     text::{nearest, quote_short},
 };
 use xamine_commands::parameters::{Kind, Parameter};
@@ -18,30 +18,21 @@ pub fn by_name(
     let mut named = IndexMap::new();
     for (name, value) in arguments {
         let parameter = parameter_named(&name, parameters)?;
-        let scalar = |value: Value| match (value, &parameter.kind) {
-            (object @ Value::Object(_), Kind::Json) => Some(object.to_string()),
-            (value, _) => scalar(value),
-        };
+        let text = |value| text_of(value, &parameter.kind);
         let values = match (value, &parameter.kind) {
             (Value::Null, _) | (Value::Bool(false), Kind::Flag) => continue,
             (Value::Bool(true), Kind::Flag) => Some(Vec::new()),
             (_, Kind::Flag) => None,
             (Value::Array(items), _) if parameter.is_repeated && items.is_empty() => continue,
             (Value::Array(items), _) if parameter.is_repeated => {
-                items.into_iter().map(scalar).collect()
+                items.into_iter().map(text).collect()
             }
-            (value, _) => scalar(value).map(|text| vec![text]),
+            (value, _) => text(value).map(|text| vec![text]),
         };
-        named.insert(
-            parameter.name.clone(),
-            values
-                .ok_or_else(|| error!(InvalidArgument, "{name} must be {}", expected(parameter)))?,
-        );
+        let wrong_type = || error!(InvalidArgument, "{name} must be {}", expected(parameter));
+        named.insert(parameter.name.clone(), values.ok_or_else(wrong_type)?);
     }
-    match parameters
-        .iter()
-        .find(|parameter| parameter.is_required && !named.contains_key(&parameter.name))
-    {
+    match parameters.iter().find(|it| it.is_required && !named.contains_key(&it.name)) {
         Some(missing) => Err(error!(InvalidArgument, "{} is required", argument_name(missing))
             .hint(format!("give {}", expected(missing)))),
         None => Ok(named),
@@ -49,10 +40,16 @@ pub fn by_name(
 }
 
 pub fn parameter_named<'p>(name: &str, parameters: &'p [Parameter]) -> Result<&'p Parameter> {
-    let is_meant = |parameter: &&Parameter| {
-        argument_name(parameter) == name || parameter.name == name.replace('-', "_")
-    };
-    parameters.iter().find(is_meant).ok_or_else(|| unknown(name, parameters))
+    let found =
+        parameters.iter().find(|it| argument_name(it) == name || it.name == name.replace('-', "_"));
+    found.ok_or_else(|| {
+        let known: Vec<_> = parameters.iter().map(argument_name).collect();
+        let hint = match nearest(name, known.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("it takes {}", known.join(", ")),
+        };
+        error!(InvalidArgument, "this tool has no argument {}", quote_short(name, 60)).hint(hint)
+    })
 }
 
 /// A parsed command line's arguments, as a tool call has them.
@@ -60,8 +57,10 @@ pub fn of_matches(matches: &clap::ArgMatches, parameters: &[Parameter]) -> JsonO
     let of_parameter = |parameter: &Parameter| {
         let mut values = matches.get_raw(&parameter.name)?.map(|raw| {
             let text = raw.to_string_lossy();
-            let is_text = matches!(parameter.kind, Kind::Text | Kind::Choice(_));
-            serde_json::from_str(&text).ok().filter(|_| !is_text).unwrap_or(Value::from(text))
+            match parameter.kind {
+                Kind::Text | Kind::Choice(_) => text.into(),
+                _ => serde_json::from_str(&text).unwrap_or(Value::from(text)),
+            }
         });
         let value = if parameter.is_repeated { values.collect() } else { values.next()? };
         Some((argument_name(parameter), value))
@@ -69,13 +68,12 @@ pub fn of_matches(matches: &clap::ArgMatches, parameters: &[Parameter]) -> JsonO
     parameters.iter().filter_map(of_parameter).collect()
 }
 
-fn scalar(value: Value) -> Option<String> {
+fn text_of(value: Value, kind: &Kind) -> Option<String> {
     match value {
+        Value::Object(_) if *kind == Kind::Json => Some(value.to_string()),
         Value::String(text) => Some(text),
         // Through f64, so that 2.0 is a whole number too.
-        Value::Number(number) if number.is_f64() => {
-            number.as_f64().map(|number| number.to_string())
-        }
+        Value::Number(number) if number.is_f64() => Some(number.as_f64()?.to_string()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
@@ -90,11 +88,4 @@ fn expected(parameter: &Parameter) -> &'static str {
         Kind::Integer(_) | Kind::Number(_) => "a number",
         Kind::Text | Kind::Choice(_) => "a string",
     }
-}
-
-fn unknown(name: &str, parameters: &[Parameter]) -> Error {
-    let known: Vec<_> = parameters.iter().map(argument_name).collect();
-    let hint = nearest(name, known.iter().map(String::as_str))
-        .map_or(format!("it takes {}", known.join(", ")), |near| format!("did you mean {near}?"));
-    error!(InvalidArgument, "this tool has no argument {}", quote_short(name, 60)).hint(hint)
 }

@@ -2,21 +2,17 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
-use rmcp::model::{ContentBlock, Tool, ToolAnnotations};
+use itertools::Itertools;
+use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
 use serde::Serialize;
+use serde_json::Number;
 use xamine_base::{Error, Result};
 use xamine_commands::{
     Effect,
     parameters::{Kind, Parameter},
 };
 
-#[derive(Serialize)]
-struct Schema {
-    r#type: &'static str,
-    properties: IndexMap<String, Property>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    required: Vec<String>,
-}
+use crate::answer::answer;
 
 #[derive(Default, Serialize)]
 struct Property {
@@ -26,32 +22,28 @@ struct Property {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     r#enum: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    minimum: Option<serde_json::Number>,
+    minimum: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    maximum: Option<serde_json::Number>,
+    maximum: Option<Number>,
     #[serde(skip_serializing_if = "String::is_empty")]
     description: String,
 }
 
 pub fn tool(
     name: &'static str,
-    summary: String,
+    summary: &str,
     parameters: Vec<Parameter>,
     effect: Effect,
 ) -> Result<Tool> {
-    let schema = Schema {
+    let properties = parameters.iter().map(|it| (argument_name(it), property(it)));
+    let required = parameters.iter().filter(|it| it.is_required).map(argument_name);
+    let schema = answer!(Schema {
         r#type: "object",
-        required: parameters
-            .iter()
-            .filter(|parameter| parameter.is_required)
-            .map(argument_name)
-            .collect(),
-        properties: parameters
-            .iter()
-            .map(|parameter| (argument_name(parameter), property(parameter)))
-            .collect(),
-    };
-    let schema: rmcp::model::JsonObject =
+        properties: IndexMap::<_, _>::from_iter(properties),
+        #[omit(Empty)]
+        required: required.collect_vec()
+    });
+    let schema: JsonObject =
         serde_json::to_value(schema).and_then(serde_json::from_value).map_err(Error::internal)?;
     let reads = effect == Effect::Reads;
     let hints = ToolAnnotations::new()
@@ -59,7 +51,7 @@ pub fn tool(
         .destructive(effect == Effect::Changes)
         .idempotent(reads)
         .open_world(false);
-    Ok(Tool::new(name, summary, schema).with_annotations(hints))
+    Ok(Tool::new(name, summary.to_owned(), schema).with_annotations(hints))
 }
 
 /// `wait_for` is `waitFor`, as every JSON field is camelCase.
@@ -69,11 +61,7 @@ pub fn argument_name(parameter: &Parameter) -> String {
 
 fn property(parameter: &Parameter) -> Property {
     let limit = |number: f64| {
-        if number.fract() == 0.0 {
-            Some((number as i64).into())
-        } else {
-            serde_json::Number::from_f64(number)
-        }
+        if number.fract() == 0.0 { Some((number as i64).into()) } else { Number::from_f64(number) }
     };
     let of_type = |r#type| Property { r#type, ..Default::default() };
     let mut property = match &parameter.kind {
@@ -91,9 +79,9 @@ fn property(parameter: &Parameter) -> Property {
         property = Property { items: Some(Box::new(property)), ..of_type("array") };
     }
     property.description = parameter.help.clone();
-    property
-        .description
-        .extend(parameter.default.as_ref().map(|value| format!(" (default {value})")));
+    if let Some(value) = &parameter.default {
+        property.description += &format!(" (default {value})");
+    }
     property
 }
 

@@ -22,13 +22,13 @@ fn home() -> Result<Xdg> {
 }
 
 pub fn layout() -> Result<Layout> {
-    let (home, data) = home().map(|home| (home.home_dir().to_owned(), home.data_dir()))?;
-    let root = data.join("xamine");
+    let home = home()?;
+    let root = home.data_dir().join("xamine");
     Ok(Layout {
         executable: root.join("current/xamine"),
-        commands: home.join(".local/bin"),
+        commands: home.home_dir().join(".local/bin"),
         uninstaller: root.join("uninstall.sh"),
-        avascope_discovery: data.join("avascope/avascope.discovery.json"),
+        avascope_discovery: home.data_dir().join("avascope/avascope.discovery.json"),
         root,
     })
 }

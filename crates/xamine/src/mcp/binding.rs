@@ -32,9 +32,9 @@ impl Binding {
         let mut joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
         let open = Store::locate()?.unclosed();
         let is_open = |name: &str| open.iter().any(|session| session.name == name);
-        let own = match joined.take().filter(|own| is_open(&own.session)) {
-            Some(own) => own,
-            None => {
+        let own = match joined.take() {
+            Some(own) if is_open(&own.session) => own,
+            _ => {
                 let app = Attach { target: Some(self.app.pid.to_string()), ..Attach::default() };
                 let session = xamine_compat::attach(&cx, app, self.access)?.session;
                 Joined { is_own: !is_open(&session), session }

@@ -33,7 +33,8 @@ struct Guard {
     token: String,
 }
 
-pub(super) async fn serve(server: &Server, settings: &Settings) -> Result<()> {
+pub async fn serve(server: &Server) -> Result<()> {
+    let settings = &server.settings;
     let token = token(settings)?;
     let failed = |cause: io::Error| {
         error!(IoError, "cannot listen on 127.0.0.1: {cause}")
@@ -48,7 +49,7 @@ pub(super) async fn serve(server: &Server, settings: &Settings) -> Result<()> {
         server: server.process,
     };
     let published = record.publish(&Store::locate()?, settings.tools == ToolSet::Snoop)?;
-    let file = published.path().map(|path| path.display().to_string()).unwrap_or_default();
+    let file = published.path().display();
     _ = writeln!(io::stdout(), "listening at {}\nthe token is in {file}", record.endpoint);
 
     let handler = server.clone();

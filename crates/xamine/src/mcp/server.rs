@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    pin::pin,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
@@ -22,9 +21,8 @@ const APP_POLL: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Server {
-    settings: Settings,
-    front_ends: fn() -> Vec<clap::Command>,
-    tools: Arc<Vec<Tool>>,
+    pub settings: Settings,
+    tools: Arc<[Tool]>,
     pub process: ProcessId,
     binding: Option<Arc<Binding>>,
     running: Arc<Mutex<BTreeMap<u64, Progress>>>,
@@ -34,7 +32,7 @@ pub struct Server {
 struct Running<'s>(&'s Server, u64);
 
 impl Server {
-    pub(super) fn new(settings: Settings, front_ends: fn() -> Vec<clap::Command>) -> Result<Self> {
+    pub fn new(settings: Settings) -> Result<Self> {
         let process = ProcessId::current()
             .ok_or_else(|| Error::internal("the system does not list this process"))?;
         let (tools, usual_access) = match settings.tools {
@@ -43,15 +41,9 @@ impl Server {
             set => (native::tools(set == ToolSet::All)?, Access::Input),
         };
         let access = if settings.enable_mutation { Access::Mutate } else { usual_access };
-        let binding = settings.pid.map(|pid| Binding::new(pid, access.min(settings.ceiling())));
-        Ok(Self {
-            tools: Arc::new(tools),
-            binding: binding.transpose()?.map(Arc::new),
-            settings,
-            front_ends,
-            process,
-            running: Arc::default(),
-        })
+        let binding = settings.pid.map(|pid| Binding::new(pid, access.min(settings.max_access)));
+        let binding = binding.transpose()?.map(Arc::new);
+        Ok(Self { settings, tools: tools.into(), process, binding, running: Arc::default() })
     }
 
     /// Waits for ever when the server is bound to no app.
@@ -75,13 +67,14 @@ impl Server {
             }
             _ => self.binding.as_ref().is_some_and(|binding| binding.has_made(session)),
         };
-        let sessions = Store::locate().map(|store| store.unclosed()).unwrap_or_default();
-        sessions.into_iter().filter(is_ours).for_each(|mut session| _ = session.close(false));
+        for mut session in Store::locate().iter().flat_map(Store::unclosed).filter(is_ours) {
+            _ = session.close(false);
+        }
     }
 
     fn run(&self, request: CallToolRequestParams, progress: Progress) -> CallToolResult {
-        let host = Host { progress, ceiling: self.settings.ceiling(), server: Some(self.process) };
-        let cx = Context::new(host, xamine_workflow::REGISTRY).with_front_ends(self.front_ends);
+        let host = Host { progress, ceiling: self.settings.max_access, server: Some(self.process) };
+        let cx = Context::new(host, xamine_workflow::REGISTRY).with_front_ends(crate::front_ends);
         let cx = self.binding.iter().try_fold(cx, |cx, binding| binding.enter(cx));
         let (name, given) = (&request.name, request.arguments.unwrap_or_default());
         match self.settings.tools {
@@ -145,8 +138,7 @@ impl ServerHandler for Server {
         let progress = Progress::new(move |message| _ = sender.send(message.to_owned()));
         let _running = Running::new(self, progress.clone());
         let (server, workers_progress) = (self.clone(), progress.clone());
-        let mut work =
-            pin!(tokio::task::spawn_blocking(move || server.run(request, workers_progress)));
+        let mut work = tokio::task::spawn_blocking(move || server.run(request, workers_progress));
 
         let mut steps = 0.0;
         let result = loop {
@@ -162,8 +154,6 @@ impl ServerHandler for Server {
                 () = context.ct.cancelled(), if progress.check().is_ok() => progress.cancel(),
             }
         };
-        result
-            .map(CallToolResponse::from)
-            .map_err(|fault| ErrorData::internal_error(fault.to_string(), None))
+        Ok(result.map_err(|fault| ErrorData::internal_error(fault.to_string(), None))?.into())
     }
 }
