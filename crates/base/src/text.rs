@@ -1,5 +1,7 @@
 //! Keeps an app's text from being read as anything but text.
 
+use std::fmt::Display;
+
 /// Quotes and escapes text, so that it stays on one line. A selector reads the same escapes.
 pub fn quote(text: &str) -> String {
     one_line(&crate::words::double_quoted(text))
@@ -39,6 +41,11 @@ pub fn name(text: &str) -> String {
     if !text.is_empty() && text.chars().all(is_name_char) { text.to_owned() } else { quote(text) }
 }
 
+/// Writes the selector for a name, as in `#save`.
+pub fn name_selector(text: &str) -> String {
+    format!("#{}", name(text))
+}
+
 pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
@@ -51,6 +58,16 @@ pub fn count(number: usize, noun: &str) -> String {
         _ => "s",
     };
     format!("{number} {noun}{ending}")
+}
+
+/// Returns the prefix and the value, or nothing when there is no value.
+pub fn prefixed(prefix: &str, value: Option<impl Display>) -> String {
+    value.map(|value| format!("{prefix}{value}")).unwrap_or_default()
+}
+
+/// Makes a hint that suggests a near miss, if there is one.
+pub fn did_you_mean(near: Option<impl Display>, otherwise: &str) -> String {
+    near.map_or(otherwise.to_owned(), |near| format!("did you mean {near}?"))
 }
 
 /// Finds the candidate that `wanted` is most likely a typo of.

@@ -1,13 +1,15 @@
 use itertools::Itertools;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, Result, error};
+use xamine_base::{
+    Error, Result, error,
+    text::{did_you_mean, nearest},
+};
 use xamine_protocol::{Access, MethodName, PROTOCOL_VERSION};
 
 use crate::{
     Command, Context, Definition, Group, Report, help,
     parameters::{Parameter, Place},
-    phrases::did_you_mean,
 };
 
 /// List what this Xamine can do, or with --session what one session can.
@@ -170,7 +172,7 @@ impl Report for Catalog {
         let withheld = self.withheld.iter().find(|definition| definition.name == command);
         let hint = match withheld {
             Some(definition) => format!("{command} needs {} access", definition.access),
-            None => did_you_mean(first, ids.iter().map(String::as_str), "update Xamine"),
+            None => did_you_mean(nearest(first, ids.iter().map(String::as_str)), "update Xamine"),
         };
         Some(error!(CheckFailed, "not available: {}", self.unsupported.join(", ")).hint(hint))
     }

@@ -122,32 +122,43 @@ pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>
     [options, paths.collect(), separator, trailing].concat()
 }
 
+pub trait Number: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static {}
+impl Number for u32 {}
+impl Number for f64 {}
+
+pub fn number<T: Number>(text: &str, range: &RangeInclusive<T>) -> Result<T, String> {
+    match text.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("expected a number from {} to {}", range.start(), range.end())),
+    }
+}
+
 /// Gives a number its limits once: for the parser, the help and the schema.
 pub trait Between<T> {
     fn between(self, range: RangeInclusive<T>) -> Self;
 }
 
-impl<T: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static> Between<T> for Arg {
+impl<T: Number> Between<T> for Arg {
     fn between(self, range: RangeInclusive<T>) -> Self {
         self.value_name(format!("{}..{}", range.start(), range.end()))
             .allow_negative_numbers(true)
-            .value_parser(move |text: &str| {
-                let number = text.trim().parse().ok().filter(|number| range.contains(number));
-                number.ok_or_else(|| {
-                    format!("expected a number from {} to {}", range.start(), range.end())
-                })
-            })
+            .value_parser(move |text: &str| number(text, &range))
     }
 }
 
 /// Parses one of the variants of an enum from a crate that does not know clap.
-pub fn choice<T>() -> impl TypedValueParser<Value = T>
-where
-    T: VariantArray + Into<&'static str> + Copy + Send + Sync,
+pub fn choice<T: VariantArray + Display + Copy + Send + Sync>() -> impl TypedValueParser<Value = T>
 {
-    PossibleValuesParser::new(T::VARIANTS.iter().map(|variant| (*variant).into())).try_map(|word| {
-        let variant = T::VARIANTS.iter().copied().find(|variant| (*variant).into() == word);
-        variant.ok_or("unknown choice")
+    one_of(T::VARIANTS)
+}
+
+/// Parses the name of one of these values. The argument says whether letter case counts.
+pub fn one_of<T: Display + Copy + Send + Sync>(
+    choices: &'static [T],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(T::to_string)).try_map(|word| {
+        let is_named = |choice: &&T| choice.to_string().eq_ignore_ascii_case(&word);
+        choices.iter().find(is_named).copied().ok_or("unknown choice")
     })
 }
 

@@ -14,7 +14,6 @@ mod values;
 use std::path::Path;
 
 pub use attach::attach;
-pub use values::one_of;
 
 /// What a command leaves for the binary to print, and to exit with.
 pub struct CliOutput {

@@ -1,15 +1,9 @@
 //! Parsers for the values of arguments.
 
-use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+use std::ops::RangeInclusive;
 
-use clap::{
-    Arg,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
-
-pub trait Number: FromStr + PartialOrd + Display + Clone + Send + Sync + 'static {}
-impl Number for u32 {}
-impl Number for f64 {}
+use clap::Arg;
+use xamine_commands::parameters::{Number, number};
 
 pub trait ArgValues {
     /// Makes a flag that may be followed by `true` or `false`.
@@ -26,22 +20,5 @@ impl ArgValues for Arg {
 
     fn within<T: Number>(self, range: RangeInclusive<T>) -> Self {
         self.value_parser(move |text: &str| number(text, &range))
-    }
-}
-
-/// Parses the name of one of these values. The argument says whether letter case counts.
-pub fn one_of<T: Display + Copy + Send + Sync>(
-    choices: &'static [T],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(T::to_string)).try_map(|word| {
-        let is_named = |choice: &&T| choice.to_string().eq_ignore_ascii_case(&word);
-        choices.iter().find(is_named).copied().ok_or("unknown choice")
-    })
-}
-
-pub fn number<T: Number>(text: &str, range: &RangeInclusive<T>) -> Result<T, String> {
-    match text.trim().parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(format!("expected a number from {} to {}", range.start(), range.end())),
     }
 }

@@ -7,7 +7,7 @@ use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, Visitor,
     value::SeqDeserializer,
 };
-use xamine_base::text::{nearest, quote_short};
+use xamine_base::text::{did_you_mean, nearest, quote_short};
 
 use crate::{
     Place,
@@ -111,10 +111,8 @@ impl<'n> Reader<'n> {
         if let Some(name) = find_name(&names, text) {
             return Ok(name);
         }
-        let hint = match nearest(text, names.iter().copied()) {
-            Some(near) => format!("did you mean {near}?"),
-            None => format!("the {noun}s here are {}", names.join(", ")),
-        };
+        let near = nearest(text, names.iter().copied());
+        let hint = did_you_mean(near, &format!("the {noun}s here are {}", names.join(", ")));
         let message = format!("unknown {noun} {}", quote_short(text, 60));
         Err(ReadError::new(self.node.at, message).hint(hint))
     }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use xamine_base::text::name;
+use xamine_base::text::name_selector;
 use xamine_protocol::Rect;
 use xamine_tree::Selector;
 
@@ -15,7 +15,7 @@ pub fn without_kind(id: &str) -> String {
         Some(("visual" | "logical", rest))
             if rest.parse::<Selector>().is_ok_and(|own| own.as_ref().is_none()) =>
         {
-            format!("#{}", name(rest))
+            name_selector(rest)
         }
         Some(("visual" | "logical" | "topLevel", rest)) => rest.to_owned(),
         _ => id.to_owned(),
@@ -48,6 +48,12 @@ pub enum MutationKind {
     ToggleClass,
     SetResource,
     RemoveResource,
+}
+
+impl MutationKind {
+    pub fn needs_value(self) -> bool {
+        matches!(self, Self::SetProperty | Self::SetResource)
+    }
 }
 
 /// An element as an earlier result named it.

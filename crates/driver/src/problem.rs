@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use serde::Serialize;
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, VariantArray};
 use xamine_base::text;
 use xamine_protocol::{ProblemFact, ProblemKind};
 use xamine_tree::Ref;
@@ -30,10 +30,7 @@ pub struct Problem {
     pub source: Option<Location>,
 }
 
-/// The mildest severity that is wanted.
-pub type Level = Severity;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, VariantArray, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Provider {
@@ -81,11 +78,8 @@ impl Problem {
 
 /// Names the element with the parts that are known, as in `Button #save e12`.
 pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref>) -> String {
-    let parts = [
-        type_name.map(str::to_owned),
-        name.map(|name| format!("#{}", text::name(name))),
-        id.map(|id| id.to_string()),
-    ];
+    let parts =
+        [type_name.map(str::to_owned), name.map(text::name_selector), id.map(|id| id.to_string())];
     parts.into_iter().flatten().join(" ")
 }
 

@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use strum::{Display, IntoStaticStr, VariantArray};
-use xamine_base::{Result, error, text::quote_short};
+use strum::{Display, VariantArray};
+use xamine_base::{
+    Result, error,
+    text::{prefixed, quote_short},
+};
 use xamine_protocol::{
     BindingFact, DetailsCall, ElementDetails, ElementId, PropertyFact, REDACTED, ValueSource,
 };
@@ -64,9 +67,8 @@ impl Property {
     }
 
     pub fn line(&self) -> String {
-        let mut line = format!("  {} = {}  {}", self.name, self.shown_value(), self.value_source);
-        line.extend(self.binding.as_ref().map(|binding| format!("  {binding}")));
-        line
+        let line = format!("  {} = {}  {}", self.name, self.shown_value(), self.value_source);
+        line + &prefixed("  ", self.binding.as_ref())
     }
 }
 
@@ -100,7 +102,7 @@ pub fn read(
     })
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Category {
     Layout,

@@ -2,13 +2,12 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt::Display,
     time::Duration,
 };
 
 use xamine_base::{
     Error, ErrorCode, Result, error,
-    text::{count, nearest},
+    text::{count, did_you_mean, nearest, prefixed},
     words,
 };
 use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, TreeCall};
@@ -93,14 +92,8 @@ pub fn surroundings(element: Element<'_>) -> Option<Summary> {
     element.ancestors().find(is_landmark).map(Element::summary)
 }
 
-/// Makes a hint that suggests a near miss, if there is one.
-pub(crate) fn did_you_mean(near: Option<impl Display>, otherwise: &str) -> String {
-    near.map_or(otherwise.to_owned(), |near| format!("did you mean {near}?"))
-}
-
 fn with_surroundings(element: Element<'_>) -> String {
-    let around =
-        surroundings(element).map(|around| format!(" in {}", around.brief())).unwrap_or_default();
+    let around = prefixed(" in ", surroundings(element).map(|around| around.brief()));
     format!("{}{around}", element.summary())
 }
 

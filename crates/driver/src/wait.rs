@@ -3,30 +3,24 @@
 use itertools::Itertools;
 use xamine_base::{
     ErrorCode, Result, error,
-    text::{count, quote_short},
+    text::{count, did_you_mean, quote_short},
 };
 use xamine_protocol::State;
 use xamine_tree::{Element, ElementState, Selector, Summary};
 
-use crate::{
-    app::{App, Attempt},
-    target::did_you_mean,
-};
+use crate::app::{App, Attempt};
 
 #[derive(Debug, Clone, Default)]
 pub struct Condition {
-    pub until: Until,
+    pub until: ElementState,
     /// The element's text or value must also be exactly this.
     pub text: Option<String>,
     /// This many matches must be visible, whatever their state.
     pub count: Option<u32>,
 }
 
-/// The state to wait for.
-pub type Until = ElementState;
-
 pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Result<Option<Summary>> {
-    let accepts_none = condition.until == Until::Hidden || condition.count == Some(0);
+    let accepts_none = condition.until == ElementState::Hidden || condition.count == Some(0);
     let waited = app.retry(|app| {
         let matches = match app.matches(selector) {
             Err(error) if error.code == ErrorCode::StaleRef && accepts_none => {
@@ -62,8 +56,8 @@ impl Condition {
     fn holds(&self, app: &mut App, visible: &[Element<'_>]) -> Result<bool> {
         let element = match (self.count, self.until, visible) {
             (Some(count), ..) => return Ok(visible.len() == count as usize),
-            (_, Until::Hidden, _) => return Ok(visible.is_empty()),
-            (_, Until::Visible, _) if self.text.is_none() => return Ok(!visible.is_empty()),
+            (_, ElementState::Hidden, _) => return Ok(visible.is_empty()),
+            (_, ElementState::Visible, _) if self.text.is_none() => return Ok(!visible.is_empty()),
             (.., [only]) => *only,
             _ => return Ok(false),
         };

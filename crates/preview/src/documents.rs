@@ -93,7 +93,7 @@ impl Documents {
     pub fn for_host(&mut self, file: &Path) -> Result<XamlDocument> {
         let (assembly, resource) = match self.sources.address_of(file) {
             Some(address) => (Some(address.assembly), address.path),
-            None => (None, file.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+            None => (None, paths::file_name(file)),
         };
         let Document { text, facts } = self.get(file)?;
         Ok(XamlDocument {

@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use xamine_base::{Error, Result, files, text::count};
 use xamine_document::UnknownKeys;
-use xamine_driver::problem::Level;
 use xamine_session::Store;
 use xamine_tree::audit::Severity;
 
@@ -18,7 +17,7 @@ use crate::{diagnostic::Diagnostic, failure::read_error};
 const MAX_LISTED: usize = 100;
 
 pub struct DiagnosticFilter {
-    pub level: Level,
+    pub level: Severity,
     /// The file for all diagnostics. Without one, they go to the folder of unnamed outputs.
     pub out: Option<PathBuf>,
     pub baseline: Option<PathBuf>,

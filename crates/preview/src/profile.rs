@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use xamine_base::{
     Result, error, files, paths,
-    text::{nearest, quote},
+    text::{did_you_mean, nearest, quote},
 };
 use xamine_document::UnknownKeys;
 
@@ -78,10 +78,8 @@ fn take(
     path: &Path,
 ) -> Result<Settings> {
     all.remove(name).ok_or_else(|| {
-        let hint = match nearest(name, all.keys().map(String::as_str)) {
-            Some(near) => format!("did you mean {near}?"),
-            None => format!("add the {kind}"),
-        };
+        let near = nearest(name, all.keys().map(String::as_str));
+        let hint = did_you_mean(near, &format!("add the {kind}"));
         error!(InvalidArgument, "{} has no {kind} {}", path.display(), quote(name))
             .lines(all.keys().take(20).cloned())
             .hint(hint)

@@ -22,8 +22,11 @@ xamine_base::display_as_json!(
     Framework,
     PickOutcome,
     PickState,
+    PointerButton,
+    PointerPhase,
     Role,
     StyleSource,
+    TreeKind,
     ValueSource
 );
 

@@ -83,7 +83,7 @@ pub fn own_elements(tree: &UiTree) -> Vec<(Element<'_>, Placed)> {
         .filter(|element| element.template_owner().is_none() && element.is_visible());
     own.map(|element| {
         let parent = element.ancestors().find_map(|above| keys.get(&above.index())).cloned();
-        let name = element.name().map(|name| format!("#{}", text::name(name)));
+        let name = element.name().map(text::name_selector);
         let stem = name.clone().unwrap_or_else(|| {
             format!("{}/{}", parent.as_deref().unwrap_or_default(), element.type_name())
         });

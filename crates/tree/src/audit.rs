@@ -31,9 +31,7 @@ use crate::Element;
     Serialize,
     serde::Deserialize,
     strum::VariantArray,
-    strum::IntoStaticStr,
 )]
-#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Error,

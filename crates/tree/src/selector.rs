@@ -173,7 +173,7 @@ impl Selector {
         all_tests(&self.chain).into_iter().find_map(|test| match test {
             Test::Name(name) => {
                 let names = content().filter_map(Element::name).collect();
-                Some(format!("#{}", text::name(nearest_if_absent(name, names)?)))
+                Some(text::name_selector(nearest_if_absent(name, names)?))
             }
             Test::Type(name) => {
                 let types = tree.elements().flat_map(|element| {

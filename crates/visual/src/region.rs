@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, VariantArray};
 use xamine_base::{Error, Result};
 use xamine_image::{Difference, Raster};
 use xamine_protocol::Rect;
@@ -21,7 +21,6 @@ use crate::compare::as_argument;
     Deserialize,
     JsonSchema,
     Display,
-    IntoStaticStr,
     VariantArray,
 )]
 #[serde(rename_all = "snake_case")]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use xamine_base::{
     Error, ErrorCode, Result, error,
-    text::{quote, quote_short},
+    text::{prefixed, quote, quote_short},
 };
 use xamine_commands::Context;
 use xamine_driver::app::{App, Attempt};
@@ -152,7 +152,7 @@ impl<'c> Observer<'c> {
         if let Attempt::Done(title) = last_try {
             return Ok(title);
         }
-        let named = title.map(|title| format!(" {}", quote(title))).unwrap_or_default();
+        let named = prefixed(" ", title.map(quote));
         Err(error!(WaitTimedOut, "no dialog{named} opened (waited {} s)", timeout.as_secs_f64())
             .reason("semantic_workflow_wait_timeout")
             .hint("for a window that is not modal, wait for top_level_opened"))

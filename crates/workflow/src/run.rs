@@ -185,7 +185,7 @@ impl Run {
 /// Lists the given files, and the workflow files in the given folders, each once.
 fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_workflow = |file: &PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let name = paths::file_name(file).to_lowercase();
         file.is_file()
             && paths::has_extension(file, &["json", "jsonc", "yaml", "yml"])
             && !name.starts_with('.')

@@ -7,7 +7,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Result, files};
+use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths};
 use xamine_commands::shard::Shard;
 use xamine_report::{RunView, Status};
 
@@ -90,7 +90,7 @@ fn shard_reports(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     let is_report = |file: &PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let name = paths::file_name(file);
         name.starts_with("shard-") && name.ends_with("-report.json")
     };
     Ok(files::entries(path)

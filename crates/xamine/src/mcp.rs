@@ -12,8 +12,7 @@ use rmcp::{ServiceExt, transport::stdio};
 use server::Server;
 use tokio::runtime::Builder;
 use xamine_base::{Error, Result, error};
-use xamine_commands::parse::usage_error;
-use xamine_compat::one_of;
+use xamine_commands::{parameters::one_of, parse::usage_error};
 use xamine_protocol::Access;
 
 /// Serve these commands to an agent, over stdio or HTTP.

@@ -9,7 +9,7 @@ use xamine_tree::{Action, Selector};
 use super::{drive, options::ActionOptions};
 use crate::{
     Command, Context, Group,
-    parameters::{Between, point},
+    parameters::{Between, choice, point},
 };
 
 pub const COUNT: RangeInclusive<u32> = 1..=3;
@@ -27,8 +27,8 @@ pub struct Click {
     #[arg(long, value_name = "X,Y", value_parser = point)]
     pub at: Option<Point>,
     /// The mouse button
-    #[arg(long, default_value = "left")]
-    pub button: Button,
+    #[arg(long, default_value = "left", value_parser = choice::<PointerButton>())]
+    pub button: PointerButton,
     /// 2 for a double click
     #[arg(long, default_value_t = 1, between = COUNT)]
     pub count: u32,
@@ -39,33 +39,12 @@ pub struct Click {
     pub options: ActionOptions,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum, strum::Display, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Button {
-    #[default]
-    Left,
-    Right,
-    Middle,
-}
-
-impl From<Button> for PointerButton {
-    fn from(button: Button) -> Self {
-        match button {
-            Button::Left => Self::Left,
-            Button::Right => Self::Right,
-            Button::Middle => Self::Middle,
-        }
-    }
-}
-
 impl Click {
     pub fn new(target: impl Into<Option<Selector>>) -> Self {
         Self {
             target: target.into(),
             at: None,
-            button: Button::Left,
+            button: PointerButton::Left,
             count: 1,
             modifiers: None,
             options: ActionOptions::default(),
@@ -80,10 +59,10 @@ impl Command for Click {
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
         let verb = match (self.button, self.count) {
-            (Button::Left, 2) => "double-clicked",
-            (Button::Left, _) => "clicked",
-            (Button::Right, _) => "right-clicked",
-            (Button::Middle, _) => "middle-clicked",
+            (PointerButton::Left, 2) => "double-clicked",
+            (PointerButton::Left, _) => "clicked",
+            (PointerButton::Right, _) => "right-clicked",
+            (PointerButton::Middle, _) => "middle-clicked",
         };
         drive(cx, &self, &self.options, verb, |driver| {
             let target = driver.target_or_window(self.target.as_ref())?;
@@ -92,7 +71,7 @@ impl Command for Click {
                 let point = if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
                 Ok(vec![Step::Click(ClickStep {
                     point,
-                    button: self.button.into(),
+                    button: self.button,
                     count: self.count,
                     modifiers: self.modifiers.unwrap_or_default().0,
                 })])

@@ -11,10 +11,10 @@ use xamine_driver::action::{
     report::{ActionReport, Gesture},
     strategy::Strategy,
 };
-use xamine_protocol::{DetailsCall, Geometry, Point, Role, SetNumberStep, Step};
+use xamine_protocol::{DetailsCall, Geometry, Point, PointerButton, Role, SetNumberStep, Step};
 use xamine_tree::{Action, Element, Selector};
 
-use super::{click::Button, drive, options::ActionOptions, wait_until_ready};
+use super::{drive, options::ActionOptions, wait_until_ready};
 use crate::{
     Command, Context, Group,
     parameters::{Between, choice, point},
@@ -74,8 +74,8 @@ pub struct Way {
     #[arg(long, between = -1e12..=1e12)]
     pub value: Option<f64>,
     /// The mouse button
-    #[arg(long, default_value = "left")]
-    pub button: Button,
+    #[arg(long, default_value = "left", value_parser = choice::<PointerButton>())]
+    pub button: PointerButton,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
     pub modifiers: Option<HeldKeys>,
@@ -132,7 +132,7 @@ impl Way {
             direction: None,
             percent: None,
             value: None,
-            button: Button::Left,
+            button: PointerButton::Left,
             modifiers: None,
             options: ActionOptions::default(),
         }
@@ -162,7 +162,7 @@ impl Way {
         motion: Motion,
     ) -> Result<ActionReport> {
         let stroke = Stroke {
-            button: self.button.into(),
+            button: self.button,
             modifiers: self.modifiers.unwrap_or_default().0,
             duration_ms,
             motion,

@@ -6,13 +6,13 @@ use xamine_driver::action::{
     report::ActionReport,
     strategy::{Strategy, lacking},
 };
-use xamine_protocol::{Modifiers, Point};
+use xamine_protocol::{Modifiers, Point, PointerButton};
 use xamine_tree::{Action, Selector};
 
-use super::{click::Button, drag::DURATION_MS, drive, options::ActionOptions};
+use super::{drag::DURATION_MS, drive, options::ActionOptions};
 use crate::{
     Command, Context, Group,
-    parameters::{Between, point},
+    parameters::{Between, choice, point},
 };
 
 /// Press an element, keep the pointer down, and let go
@@ -27,8 +27,8 @@ pub struct Hold {
     #[arg(long, default_value_t = 800, between = DURATION_MS)]
     pub duration: u32,
     /// The mouse button
-    #[arg(long, default_value = "left")]
-    pub button: Button,
+    #[arg(long, default_value = "left", value_parser = choice::<PointerButton>())]
+    pub button: PointerButton,
     #[command(flatten)]
     pub options: ActionOptions,
 }
@@ -39,7 +39,7 @@ impl Hold {
             target,
             at: None,
             duration: 800,
-            button: Button::Left,
+            button: PointerButton::Left,
             options: ActionOptions::default(),
         }
     }
@@ -55,7 +55,7 @@ impl Command for Hold {
             return Err(lacking("native input cannot leave a button down"));
         }
         let stroke = Stroke {
-            button: self.button.into(),
+            button: self.button,
             modifiers: Modifiers::default(),
             duration_ms: self.duration,
             motion: Motion::Linear,

@@ -4,7 +4,10 @@ use std::{env, path::PathBuf};
 use xamine_driver::action::arguments::Arguments;
 
 use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, error, paths, random, text::quote};
+use xamine_base::{
+    Error, ErrorCode, Result, error, paths, random,
+    text::{prefixed, quote},
+};
 use xamine_driver::app::{App, Attempt};
 use xamine_protocol::{
     Access, PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall,
@@ -12,7 +15,8 @@ use xamine_protocol::{
 };
 
 use crate::{
-    Command, Context, Group, PathArgument, PathRole, Report, parameters::Between, phrases::prefixed,
+    Command, Context, Group, PathArgument, PathRole, Report,
+    parameters::{Between, choice},
 };
 
 pub const TTL_MS: RangeInclusive<u32> = 100..=300_000;
@@ -30,8 +34,8 @@ pub struct Picker {
     #[arg(required_if_eq_any([("operation", "fill"), ("operation", "enter")]))]
     pub path: Option<PathBuf>,
     /// For prepare; the last two give a path at which there is nothing
-    #[arg(long, default_value = "success")]
-    pub outcome: PreparedResult,
+    #[arg(long, default_value = "success", value_parser = choice::<PickOutcome>())]
+    pub outcome: PickOutcome,
     /// Milliseconds for which a prepared result holds
     #[arg(long, default_value_t = 30_000, between = TTL_MS)]
     pub ttl: u32,
@@ -53,16 +57,6 @@ pub enum Operation {
     Enter,
     Confirm,
     Cancel,
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display)]
-#[value(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum PreparedResult {
-    Success,
-    Cancelled,
-    UnavailablePath,
-    DeletedPath,
 }
 
 #[derive(Serialize)]
@@ -123,7 +117,7 @@ impl Picker {
         Self {
             operation,
             path: None,
-            outcome: PreparedResult::Success,
+            outcome: PickOutcome::Success,
             ttl: 30_000,
             id: None,
             show_path: false,
@@ -133,20 +127,18 @@ impl Picker {
     fn prepare(&self, app: &mut App) -> Result<PickStatus> {
         let nowhere =
             || Ok::<_, Error>(env::temp_dir().join(format!("xamine-{}", random::name()?)));
-        let (outcome, path) = match (self.outcome, self.path.clone()) {
-            (PreparedResult::Cancelled, _) => (PickOutcome::Cancelled, PathBuf::new()),
-            (PreparedResult::Success, Some(path)) => (PickOutcome::Success, path),
-            (PreparedResult::Success, None) => {
+        let outcome = self.outcome;
+        let path = match (outcome, self.path.clone()) {
+            (PickOutcome::Cancelled, _) => PathBuf::new(),
+            (PickOutcome::Success, Some(path)) => path,
+            (PickOutcome::Success, None) => {
                 return Err(Error::invalid_argument("a successful pick needs a path")
                     .hint("xamine picker prepare PATH"));
             }
-            (PreparedResult::DeletedPath, path) => {
-                (PickOutcome::DeletedPath, path.map_or_else(nowhere, Ok)?)
+            (PickOutcome::DeletedPath, path) => path.map_or_else(nowhere, Ok)?,
+            (PickOutcome::UnavailablePath, path) => {
+                path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?
             }
-            (PreparedResult::UnavailablePath, path) => (
-                PickOutcome::UnavailablePath,
-                path.map_or_else(|| nowhere().map(|folder| folder.join("file")), Ok)?,
-            ),
         };
         let (what, must_be_missing) = match outcome {
             PickOutcome::DeletedPath => ("the path", Some(path.as_path())),

@@ -3,11 +3,16 @@ use xamine_driver::action::arguments::Arguments;
 use xamine_driver::action::{
     aim::Needs, keys::HeldKeys, pointer_facts::PointerFacts, report::ActionReport,
 };
-use xamine_protocol::{Point, PointerCall, PointerPhase, PointerReply, PointerStep, Step};
+use xamine_protocol::{
+    Point, PointerButton, PointerCall, PointerPhase, PointerReply, PointerStep, Step,
+};
 use xamine_tree::{Action, Selector};
 
-use super::{click::Button, drive, options::ActionOptions};
-use crate::{Command, Context, Group, parameters::point};
+use super::{drive, options::ActionOptions};
+use crate::{
+    Command, Context, Group,
+    parameters::{choice, point},
+};
 
 /// Move the pointer, or press or release a button, and say what the pointer is over.
 ///
@@ -17,15 +22,16 @@ use crate::{Command, Context, Group, parameters::point};
 #[derive(Debug, Clone, clap::Args)]
 pub struct Pointer {
     /// cancel lets go with no click or drop
-    pub event: Event,
+    #[arg(value_parser = choice::<PointerPhase>())]
+    pub event: PointerPhase,
     /// A ref or selector; without it and --at, where the pointer is
     pub target: Option<Selector>,
     /// A point, from the top left corner of the target or the front window
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub at: Option<Point>,
     /// The mouse button
-    #[arg(long, default_value = "left")]
-    pub button: Button,
+    #[arg(long, default_value = "left", value_parser = choice::<PointerButton>())]
+    pub button: PointerButton,
     /// Keys to hold, such as Ctrl+Shift
     #[arg(long, value_name = "KEYS")]
     pub modifiers: Option<HeldKeys>,
@@ -36,32 +42,24 @@ pub struct Pointer {
     pub options: ActionOptions,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum, strum::Display, PartialEq)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Event {
-    Move,
-    Down,
-    Up,
-    Cancel,
-}
-
 impl Command for Pointer {
     const NAME: &str = "pointer";
     const GROUP: Group = Group::Act;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
-        let (phase, verb) = match self.event {
-            Event::Move => (PointerPhase::Move, "moved the pointer in"),
-            Event::Down => (PointerPhase::Down, "pressed the pointer in"),
-            Event::Up => (PointerPhase::Up, "released the pointer in"),
-            Event::Cancel => (PointerPhase::Cancel, "cancelled the pointer in"),
+        let phase = self.event;
+        let verb = match phase {
+            PointerPhase::Move => "moved the pointer in",
+            PointerPhase::Down => "pressed the pointer in",
+            PointerPhase::Up => "released the pointer in",
+            PointerPhase::Cancel => "cancelled the pointer in",
         };
         let step = |point| {
             vec![Step::Pointer(PointerStep {
                 phase,
                 point,
-                button: self.button.into(),
+                button: self.button,
                 modifiers: self.modifiers.unwrap_or_default().0,
                 stays_down: phase != PointerPhase::Move,
             })]

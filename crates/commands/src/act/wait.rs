@@ -4,9 +4,9 @@ use xamine_protocol::Access;
 
 use serde::Serialize;
 use xamine_base::{Error, Result};
-use xamine_driver::wait::{self, Condition, Until};
+use xamine_driver::wait::{self, Condition};
 
-use xamine_tree::{Selector, Summary};
+use xamine_tree::{ElementState, Selector, Summary};
 
 use crate::{Command, Context, Effect, Group, Report, parameters::choice};
 
@@ -19,8 +19,8 @@ pub struct Wait {
     /// A ref or selector
     pub target: Selector,
     /// The state
-    #[arg(long, default_value = "visible", value_parser = choice::<Until>())]
-    pub until: Until,
+    #[arg(long, default_value = "visible", value_parser = choice::<ElementState>())]
+    pub until: ElementState,
     /// Its text or value must also be exactly this
     #[arg(long, allow_hyphen_values = true)]
     pub text: Option<String>,
@@ -49,7 +49,7 @@ impl Command for Wait {
     type Output = Waited;
 
     fn run(self, cx: &Context) -> Result<Waited> {
-        if self.until == Until::Hidden && self.text.is_some() {
+        if self.until == ElementState::Hidden && self.text.is_some() {
             return Err(Error::invalid_argument("what is hidden has no text")
                 .hint("put the text in the selector: [text=...]"));
         }

@@ -2,13 +2,13 @@
 
 use clap::ArgMatches;
 use itertools::Itertools;
-use xamine_base::{Error, Result, error, text::quote};
+use xamine_base::{
+    Error, Result, error,
+    text::{did_you_mean, nearest, quote},
+};
 use xamine_protocol::Access;
 
-use crate::{
-    Command, Effect, Group, Options, command::invocation::AnyCommand, phrases::did_you_mean,
-    schemas::Schema,
-};
+use crate::{Command, Effect, Group, Options, command::invocation::AnyCommand, schemas::Schema};
 
 /// The constants of one [`Command`], and its parser.
 #[derive(Debug)]
@@ -74,11 +74,8 @@ impl Registry {
         }
         self.get(name).ok_or_else(|| {
             let names = self.all().into_iter().map(|definition| definition.name);
-            error!(InvalidArgument, "there is no command {}", quote(name)).hint(did_you_mean(
-                name,
-                names,
-                "xamine help",
-            ))
+            error!(InvalidArgument, "there is no command {}", quote(name))
+                .hint(did_you_mean(nearest(name, names), "xamine help"))
         })
     }
 

@@ -2,12 +2,10 @@
 
 use itertools::chain;
 use serde::Serialize;
-use xamine_base::text;
+use xamine_base::text::{self, prefixed};
 use xamine_driver::location::{Location, Locations};
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_tree::Ref;
-
-use crate::phrases::prefixed;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

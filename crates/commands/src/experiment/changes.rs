@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Error, Result, error, files, paths, text::count, words};
+use xamine_base::{
+    Error, Result, error, files, paths,
+    text::{count, prefixed},
+    words,
+};
 use xamine_protocol::{Access, ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
 
 use super::{change::Change, edits::Patch};
-use crate::{
-    Command, Context, Effect, Group, PathArgument, PathRole, Report,
-    phrases::{prefixed, saved},
-};
+use crate::{Command, Context, Effect, Group, PathArgument, PathRole, Report, phrases::saved};
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
 ///

@@ -6,7 +6,10 @@ use std::{
 };
 
 use serde::{Serialize, Serializer};
-use xamine_base::{IoContext, Result, files, text::count};
+use xamine_base::{
+    IoContext, Result, files,
+    text::{count, prefixed},
+};
 use xamine_driver::{app::App, location::Location};
 use xamine_image::{Difference, Scene};
 use xamine_protocol::{BindingFact, Rect, Role};
@@ -14,10 +17,7 @@ use xamine_report::{EvidencePage, Page, Picture, Spot};
 use xamine_tree::{Element, Summary};
 
 use super::change::Change;
-use crate::{
-    look::{details::read_facts, screenshot::percent_of},
-    phrases::prefixed,
-};
+use crate::look::{details::read_facts, screenshot::percent_of};
 
 /// A window's picture and tree at one time.
 pub struct WindowCapture {

@@ -4,7 +4,8 @@ use xamine_driver::action::arguments::Arguments;
 use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, error, text};
 use xamine_driver::{
-    action::report::ActionReport, app::App, explain::origin::unknown_property, target::Found,
+    action::report::ActionReport, app::App, explain::origin::unknown_property,
+    notation::MutationKind, target::Found,
 };
 use xamine_protocol::{LockCall, ProblemsCall, Rect, SetCall, Subject};
 use xamine_tree::{Outline, Selector, changes};
@@ -143,6 +144,28 @@ impl Set {
             dry_run: false,
             evidence: None,
             tolerance: 0,
+        }
+    }
+
+    /// Returns the command for a mutation in a workflow or a preset.
+    pub fn of_mutation(
+        kind: MutationKind,
+        target: Selector,
+        property: String,
+        value: Option<String>,
+    ) -> Self {
+        let value = match kind {
+            MutationKind::SetProperty | MutationKind::SetResource => value,
+            MutationKind::RemoveResource => None,
+            MutationKind::AddClass => Some("on".to_owned()),
+            MutationKind::RemoveClass => Some("off".to_owned()),
+            MutationKind::ToggleClass => Some("toggle".to_owned()),
+        };
+        Self {
+            value,
+            resource: matches!(kind, MutationKind::SetResource | MutationKind::RemoveResource),
+            remove: kind == MutationKind::RemoveResource,
+            ..Self::new(target, property)
         }
     }
 

@@ -12,7 +12,7 @@ use xamine_driver::findings::with_sources;
 use xamine_driver::{
     app::{App, busy_note},
     location::Location,
-    problem::{Level, two_lines},
+    problem::two_lines,
 };
 use xamine_protocol::Rect;
 use xamine_tree::{
@@ -48,8 +48,8 @@ pub struct Audit {
     #[arg(long)]
     pub rule: Vec<String>,
     /// The mildest to list
-    #[arg(long, default_value = "warning", value_parser = choice::<Level>())]
-    pub level: Level,
+    #[arg(long, default_value = "warning", value_parser = choice::<Severity>())]
+    pub level: Severity,
     /// Only elements from this file or folder
     #[arg(long, value_name = "PATH")]
     pub source: Vec<String>,
@@ -181,7 +181,7 @@ impl Command for Audit {
             all.into_iter().partition(|finding| finding.ignored.is_some());
         listed.retain(|finding| finding.is_new != Some(false));
         let is_asked_for = |finding: &Finding| {
-            self.level == Level::Warning && self.rule.iter().any(|name| name == finding.rule)
+            self.level == Severity::Warning && self.rule.iter().any(|name| name == finding.rule)
         };
         let omitted = listed
             .extract_if(.., |finding| {

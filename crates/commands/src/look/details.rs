@@ -3,31 +3,10 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xamine_base::Result;
+use xamine_base::{Result, text::prefixed};
 use xamine_driver::app::App;
-use xamine_protocol::{
-    BindingFact, BindingKind, DetailsCall, ElementDetails, ElementId, Rect, TreeKind,
-};
+use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementDetails, ElementId, Rect};
 use xamine_tree::{Action, Element, Ref};
-
-use crate::phrases::prefixed;
-
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Kind {
-    Visual,
-    Logical,
-    Automation,
-}
-
-impl From<Kind> for TreeKind {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Visual => Self::Visual,
-            Kind::Logical => Self::Logical,
-            Kind::Automation => Self::Automation,
-        }
-    }
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use xamine_base::Result;
+use xamine_base::{Result, text::prefixed};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::app::busy_note;
 use xamine_driver::{
@@ -7,15 +7,14 @@ use xamine_driver::{
     properties::{self, Property},
     target::surroundings,
 };
-use xamine_protocol::TreeCall;
+use xamine_protocol::{TreeCall, TreeKind};
 use xamine_tree::{Selector, Summary};
 
-use super::details::{Details, Kind};
+use super::details::Details;
 use crate::{
     Command, Context, Group, Report,
     paging::{Cursor, Page},
-    parameters::Between,
-    phrases::prefixed,
+    parameters::{Between, choice},
 };
 
 /// List what a selector matches, hidden elements too, with file:line.
@@ -29,8 +28,8 @@ pub struct Find {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub properties: Vec<String>,
     /// The tree to search
-    #[arg(long, default_value = "visual")]
-    pub kind: Kind,
+    #[arg(long, default_value = "visual", value_parser = choice::<TreeKind>())]
+    pub kind: TreeKind,
     /// Search only this many levels below the window
     #[arg(long, between = 0u32..=2000)]
     pub depth: Option<u32>,
@@ -79,7 +78,7 @@ impl Find {
         Self {
             selector,
             properties: Vec::new(),
-            kind: Kind::Visual,
+            kind: TreeKind::Visual,
             depth: None,
             details: false,
             limit: 50,
@@ -97,9 +96,9 @@ impl Command for Find {
 
     fn run(self, cx: &Context) -> Result<MatchPage> {
         let mut app = cx.app()?;
-        let can_prefilter = !self.details && self.kind == Kind::Visual;
+        let can_prefilter = !self.details && self.kind == TreeKind::Visual;
         let filter = if can_prefilter { self.selector.prefilter() } else { None };
-        let read = TreeCall { kind: self.kind.into(), filter, ..Default::default() };
+        let read = TreeCall { kind: self.kind, filter, ..Default::default() };
         let matches = app.matches_in(&self.selector, read)?;
         let within =
             matches.all().filter(|own| self.depth.is_none_or(|most| own.node().depth <= most));

@@ -3,7 +3,10 @@ use xamine_driver::action::arguments::Arguments;
 use xamine_driver::app::App;
 
 use serde::Serialize;
-use xamine_base::{Result, text};
+use xamine_base::{
+    Result,
+    text::{self, prefixed},
+};
 use xamine_driver::{
     location::Location,
     properties::{Category, Property},
@@ -20,7 +23,6 @@ use crate::{
     Command, Context, Group, Report,
     paging::{Cursor, Page},
     parameters::{Between, choice},
-    phrases::prefixed,
 };
 
 /// Show one element: bounds, actions and source, and on request what lies behind it.

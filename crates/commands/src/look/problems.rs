@@ -1,9 +1,9 @@
 use serde::Serialize;
 use xamine_base::{Result, text::count};
 use xamine_driver::action::arguments::Arguments;
-use xamine_driver::problem::{Level, Problem, Provider};
+use xamine_driver::problem::{Problem, Provider};
 use xamine_protocol::{ProblemsCall, ScanCall};
-use xamine_tree::Selector;
+use xamine_tree::{Selector, audit::Severity};
 
 use crate::{
     Command, Context, Group, Report,
@@ -24,8 +24,8 @@ pub struct Problems {
     #[arg(long)]
     pub all: bool,
     /// The mildest to list (default warning)
-    #[arg(long, conflicts_with = "all", value_parser = choice::<Level>())]
-    pub level: Option<Level>,
+    #[arg(long, conflicts_with = "all", value_parser = choice::<Severity>())]
+    pub level: Option<Severity>,
     /// Only this check, at any level
     #[arg(long, value_parser = choice::<Provider>())]
     pub provider: Vec<Provider>,
@@ -72,7 +72,8 @@ impl Command for Problems {
             reply.dropped += logged.dropped;
         }
         let wants_all = self.all || !self.provider.is_empty();
-        let level = self.level.unwrap_or(if wants_all { Level::Info } else { Level::Warning });
+        let level =
+            self.level.unwrap_or(if wants_all { Severity::Info } else { Severity::Warning });
         let locations = app.locations();
         let (mut problems, omitted): (Vec<_>, Vec<_>) = reply
             .problems

@@ -1,18 +1,20 @@
 use itertools::{Itertools, chain};
 use serde::Serialize;
-use xamine_base::{Result, error, text};
+use xamine_base::{
+    Result, error,
+    text::{self, prefixed},
+};
 use xamine_driver::action::arguments::Arguments;
 use xamine_driver::app::busy_note;
 use xamine_driver::properties::{self, Property};
-use xamine_protocol::TreeCall;
+use xamine_protocol::{TreeCall, TreeKind};
 use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
 
-use super::details::{Details, Kind};
+use super::details::Details;
 use crate::{
     Command, Context, Group, Report,
     paging::{self, Cursor, Page},
-    parameters::{Between, defaults},
-    phrases::prefixed,
+    parameters::{Between, choice, defaults},
     table::table,
 };
 
@@ -24,8 +26,8 @@ pub struct Tree {
     /// A ref or selector; all windows without it
     pub target: Option<Selector>,
     /// What is drawn, what the XAML declares, or what a screen reader is told
-    #[arg(long, default_value = "visual")]
-    pub kind: Kind,
+    #[arg(long, default_value = "visual", value_parser = choice::<TreeKind>())]
+    pub kind: TreeKind,
     /// Levels to show
     #[arg(long, default_value_t = 3, between = 0u32..=2000)]
     pub depth: u32,
@@ -105,7 +107,7 @@ impl Command for Tree {
         let root = self.target.as_ref().map(id_of).transpose()?;
         let children = (root.is_some() && self.children)
             .then(|| paging::child_range(self.cursor.as_ref(), self.limit));
-        let call = TreeCall { kind: self.kind.into(), root, children, ..Default::default() };
+        let call = TreeCall { kind: self.kind, root, children, ..Default::default() };
         let (tree, place) = app.part_of_tree(call)?;
         let absent = |id| {
             error!(NodeNotFound, "{id} is not in that kind of tree")

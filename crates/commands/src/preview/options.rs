@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use xamine_driver::problem::Level;
 use xamine_preview::{
     DPI_RANGE, DiagnosticFilter, Extent, ProfileChoice, SIDE_RANGE, Settings, TIME_RANGE,
 };
+use xamine_tree::audit::Severity;
 
 use crate::parameters::{Between, choice, defaults};
 
@@ -77,8 +77,8 @@ pub struct ProfileOptions {
 #[derive(Debug, Clone, clap::Args)]
 pub struct DiagnosticOptions {
     /// The mildest diagnostic to list
-    #[arg(long, default_value = "warning", value_parser = choice::<Level>())]
-    pub level: Level,
+    #[arg(long, default_value = "warning", value_parser = choice::<Severity>())]
+    pub level: Severity,
     /// Save every diagnostic in this JSON file
     #[arg(long, value_name = "FILE")]
     pub diagnostics: Option<PathBuf>,

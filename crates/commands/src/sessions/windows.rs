@@ -83,7 +83,7 @@ impl Report for WindowList {
             let word = |holds: bool, word: &str| holds.then(|| word.to_owned());
             let parts = [
                 Some(window.type_name.clone()),
-                window.name.as_deref().map(|name| format!("#{}", text::name(name))),
+                window.name.as_deref().map(text::name_selector),
                 Some(text::quote_short(&window.title, 120)),
                 Some(format!("{} {}", window.id, window.size)),
                 (window.scaling != 1.0).then(|| format!("scaling={}", window.scaling)),

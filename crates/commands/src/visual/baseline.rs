@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use xamine_base::{
     Error, Result, error, files, paths,
-    text::{count, quote},
+    text::{count, did_you_mean, nearest, prefixed, quote},
     words,
 };
 use xamine_preview::Settings;
@@ -18,7 +18,6 @@ use super::{presets::snapshot_renderer, runs::IndexOptions};
 use crate::{
     Command, Context, Group, Report,
     parameters::Between,
-    phrases::{did_you_mean, prefixed},
     preview::{ProfileOptions, ViewOptions},
     schemas::Schema,
     shard::Shard,
@@ -278,7 +277,8 @@ impl Baseline {
         if let Some(unknown) =
             self.only.iter().find(|start| !ids.iter().any(|id| id.starts_with(*start)))
         {
-            let hint = did_you_mean(unknown, ids.iter().map(String::as_str), "name one of them");
+            let hint =
+                did_you_mean(nearest(unknown, ids.iter().map(String::as_str)), "name one of them");
             return Err(error!(InvalidArgument, "no id starts with {}", quote(unknown))
                 .lines(ids.into_iter().take(20))
                 .hint(hint));

@@ -35,21 +35,10 @@ fn set_command(selector: &str, operation: &PresetOperation) -> Result<Set> {
     let name = class_name.map(|class| format!(".{class}")).or(resource_key).or(property_name);
     let name = name.ok_or_else(|| lacks("propertyName, className or resourceKey"))?;
     let kind = kind.unwrap_or(MutationKind::SetProperty);
-    let value = match kind {
-        MutationKind::SetProperty | MutationKind::SetResource => {
-            Some(value.ok_or_else(|| lacks("value"))?)
-        }
-        MutationKind::RemoveResource => None,
-        MutationKind::AddClass => Some("on".to_owned()),
-        MutationKind::RemoveClass => Some("off".to_owned()),
-        MutationKind::ToggleClass => Some("toggle".to_owned()),
-    };
-    Ok(Set {
-        value,
-        resource: matches!(kind, MutationKind::SetResource | MutationKind::RemoveResource),
-        remove: kind == MutationKind::RemoveResource,
-        ..Set::new(selector.parse()?, name)
-    })
+    if kind.needs_value() && value.is_none() {
+        return Err(lacks("value"));
+    }
+    Ok(Set::of_mutation(kind, selector.parse()?, name, value))
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use xamine_base::{Result, error, paths, text::quote};
+use xamine_base::{
+    Result, error, paths,
+    text::{prefixed, quote},
+};
 use xamine_visual::{IndexFiles, RunFacts, RunFolder};
 
-use crate::{Command, Context, Effect, Group, Report, phrases::prefixed};
+use crate::{Command, Context, Effect, Group, Report};
 
 const MAX_LISTED: usize = 200;
 

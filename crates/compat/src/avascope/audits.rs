@@ -7,8 +7,7 @@ use xamine_commands::{
     Context,
     look::audit::{Audit, Finding, Findings},
 };
-use xamine_driver::problem::Level;
-use xamine_tree::audit::Inventory;
+use xamine_tree::audit::{Inventory, Severity};
 
 use super::{
     envelope::{AgentReview, ToolResult},
@@ -42,7 +41,7 @@ pub fn ui(args: UiAuditArgs, cx: &Context) -> Result<ToolResult> {
     args.window.run(cx, None, |cx| {
         let audit = cx.call(Audit {
             rule: vec!["accessibility".to_owned(), "validation".to_owned()],
-            level: Level::Info,
+            level: Severity::Info,
             depth: args.max_depth,
             limit: Some(args.max_issues),
             inventory: true,
@@ -75,7 +74,7 @@ pub fn design(args: RequestArgs, cx: &Context) -> Result<ToolResult> {
         inline,
         request,
         lenient: true,
-        level: Level::Info,
+        level: Severity::Info,
         rule: if head.audit_kinds.is_empty() { vec!["design".to_owned()] } else { Vec::new() },
         ignored: true,
         ..Audit::default()

@@ -3,9 +3,12 @@
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
-use strum::VariantArray;
 use xamine_base::{Dispatched, Error, Result, error};
-use xamine_commands::{Context, act::drag, parameters::Between};
+use xamine_commands::{
+    Context,
+    act::drag,
+    parameters::{Between, Number, choice, one_of},
+};
 use xamine_document::Strictness;
 use xamine_driver::action::{gesture::Direction, report::ActionReport};
 use xamine_workflow::request::{Action, Execution, Step, Target};
@@ -15,10 +18,7 @@ use super::{
     scope::{TreeKind, WindowArgs, node_id},
     values::object_or_file,
 };
-use crate::{
-    answer::answer,
-    values::{Number, one_of},
-};
+use crate::answer::answer;
 
 #[rustfmt::skip]
 pub const ACTIONS: &[Action] = {
@@ -55,7 +55,7 @@ pub struct InputArgs {
     #[arg(long = "modifiers")]
     key_modifiers: Option<String>,
     /// Of a drag or swipe
-    #[arg(long, ignore_case = true, value_parser = one_of(Direction::VARIANTS))]
+    #[arg(long, ignore_case = true, value_parser = choice::<Direction>())]
     direction: Option<Direction>,
     /// How much of the way, in that direction
     #[arg(long)]

@@ -6,9 +6,10 @@ use serde::Serialize;
 use xamine_base::Result;
 use xamine_commands::{
     Context, Options, Report,
-    act::picker::{Operation, Picked, Picker, PreparedResult, TTL_MS},
+    act::picker::{Operation, Picked, Picker, TTL_MS},
+    parameters::choice,
 };
-use xamine_protocol::{PickState, PickStatus};
+use xamine_protocol::{PickOutcome, PickState, PickStatus};
 
 use super::{
     envelope::{Failure, ToolResult},
@@ -31,8 +32,8 @@ pub struct PickerArgs {
     #[arg(long, required_if_eq("operation", "select_path"))]
     path: Option<PathBuf>,
     /// For predefine_result
-    #[arg(long, alias = "result", ignore_case = true)]
-    predefined_result: Option<PreparedResult>,
+    #[arg(long, alias = "result", ignore_case = true, value_parser = choice::<PickOutcome>())]
+    predefined_result: Option<PickOutcome>,
     /// Ties a result to its definition
     #[arg(long)]
     correlation_id: Option<String>,

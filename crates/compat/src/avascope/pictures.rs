@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use strum::VariantArray;
 use xamine_base::{Result, paths};
 use xamine_commands::{
     Context, Report,
     look::screenshot::Screenshot,
+    parameters::choice,
     visual::{
         diff::{Compared, Diff},
         region::Region,
@@ -21,10 +21,7 @@ use super::{
     scope::{TreeKind, WindowArgs},
     values::tolerance,
 };
-use crate::{
-    answer::answer,
-    values::{ArgValues, one_of},
-};
+use crate::{answer::answer, values::ArgValues};
 
 #[derive(clap::Args)]
 pub struct ScreenshotArgs {
@@ -91,7 +88,7 @@ pub struct RegionArgs {
     #[arg(long = "image")]
     image_path: PathBuf,
     /// What must hold
-    #[arg(long = "assert", ignore_case = true, value_parser = one_of(Assertion::VARIANTS))]
+    #[arg(long = "assert", ignore_case = true, value_parser = choice::<Assertion>())]
     assertion: Assertion,
     /// In pixels
     #[arg(long)]

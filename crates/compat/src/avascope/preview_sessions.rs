@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{Error, Result, paths};
 use xamine_commands::{Context, Report, preview::Preview, sessions::windows::Windows};
-use xamine_driver::problem::Level;
 use xamine_preview::EventKind;
 use xamine_session::Store;
+use xamine_tree::audit::Severity;
 
 use super::{
     envelope::{AgentReview, Failure, ToolResult},
@@ -150,7 +150,7 @@ pub fn close(args: SessionArgs, cx: &Context) -> Result<ToolResult> {
 
 fn render_again() -> Preview {
     let mut preview = Preview::default();
-    preview.filter.level = Level::Info;
+    preview.filter.level = Severity::Info;
     preview
 }
 

@@ -7,22 +7,20 @@ use serde::Serialize;
 use xamine_base::{Error, ErrorCode, Result, paths};
 use xamine_commands::{
     Context, Report,
+    parameters::number,
     preview::{DiagnosticOptions, Preview, Previewed, ProfileOptions, ViewOptions},
 };
-use xamine_driver::problem::Level;
 use xamine_preview::{
     DPI_RANGE, Diagnostic, DiagnosticSummary, Extent, Gallery, Picture, SIDE_RANGE, TIME_RANGE,
 };
+use xamine_tree::audit::Severity;
 
 use super::{
     envelope::{Failure, Subject, ToolResult},
     run_index::{self, IndexArgs},
     values::List,
 };
-use crate::{
-    answer::answer,
-    values::{ArgValues, number},
-};
+use crate::{answer::answer, values::ArgValues};
 
 #[derive(Default, clap::Args)]
 pub struct ViewArgs {
@@ -246,10 +244,10 @@ impl RenderArgs {
         let diagnostics_file = |out: &PathBuf| format!("{}.diagnostics.json", out.display()).into();
         let filter = DiagnosticOptions {
             level: match self.minimum_severity {
-                _ if self.errors_only == Some(true) => Level::Error,
-                MinimumSeverity::All | MinimumSeverity::Info => Level::Info,
-                MinimumSeverity::Warning => Level::Warning,
-                MinimumSeverity::Error => Level::Error,
+                _ if self.errors_only == Some(true) => Severity::Error,
+                MinimumSeverity::All | MinimumSeverity::Info => Severity::Info,
+                MinimumSeverity::Warning => Severity::Warning,
+                MinimumSeverity::Error => Severity::Error,
             },
             diagnostics: self.output_path.as_ref().map(diagnostics_file),
             diagnostics_baseline: self.diagnostics_baseline_path.clone(),

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use serde::Serialize;
 use xamine_base::{
     Result, error,
-    text::{name, quote},
+    text::{name_selector, quote},
 };
 use xamine_commands::{
     Context,
     look::{
-        details::{self, Details},
+        details::Details,
         find::{Find, Match},
         inspect::Inspect,
         tree::{Node, Tree},
@@ -163,7 +163,7 @@ impl FindArgs {
             selector += &format!("[type={}]", quote(node_type));
         }
         for id in self.name.iter().chain(&self.automation_id) {
-            selector += &format!("#{}", name(id));
+            selector += &name_selector(id);
         }
         if let Some(text) = &self.text {
             selector += &format!("[text*={}]", quote(text));
@@ -250,7 +250,7 @@ pub fn summary(
     })
 }
 
-impl From<TreeKind> for details::Kind {
+impl From<TreeKind> for xamine_protocol::TreeKind {
     fn from(kind: TreeKind) -> Self {
         match kind {
             TreeKind::Visual => Self::Visual,

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use rmcp::model::CallToolResult;
 use xamine_base::{Result, error};
 use xamine_commands::{Context, look::problems::Problems, paging::Page};
-use xamine_driver::problem::{Level, Problem, Provider};
-use xamine_tree::Selector;
+use xamine_driver::problem::{Problem, Provider};
+use xamine_tree::{Selector, audit::Severity};
 
 use super::{
     element::{type_path, with_ancestors},
@@ -54,9 +54,9 @@ pub fn list(args: DiagnosticsArgs, cx: &Context) -> Result<CallToolResult> {
     let provider = args.providers.iter().map(|area| provider_of(area)).try_collect()?;
     let target = resolve(cx, args.node_id.as_deref())?.map(Selector::of);
     let level = match args.min_level {
-        MinLevel::Info => Some(Level::Info),
-        MinLevel::Warning => Some(Level::Warning),
-        MinLevel::Error => Some(Level::Error),
+        MinLevel::Info => Some(Severity::Info),
+        MinLevel::Warning => Some(Severity::Warning),
+        MinLevel::Error => Some(Severity::Error),
         // Xamine rates nothing as worse than an error.
         MinLevel::Critical => None,
     };

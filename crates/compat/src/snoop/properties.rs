@@ -2,21 +2,18 @@
 
 use rmcp::model::CallToolResult;
 use serde::Serialize;
-use strum::VariantArray;
 use xamine_base::{Error, Result};
 use xamine_commands::{
     Context,
     experiment::set::Set,
     look::{inspect::Inspect, why::Why},
+    parameters::choice,
 };
 use xamine_driver::properties::{Category, Property};
 use xamine_protocol::{BindingKind, BindingRecord, REDACTED, ValueSource};
 
 use super::{ids::NodeArgs, pages::Paging, respond};
-use crate::{
-    answer::answer,
-    values::{ArgValues, one_of},
-};
+use crate::{answer::answer, values::ArgValues};
 
 #[derive(clap::Args)]
 pub struct PropertiesArgs {
@@ -26,7 +23,7 @@ pub struct PropertiesArgs {
     #[arg(long)]
     filter: Option<String>,
     /// Only this kind
-    #[arg(long, ignore_case = true, value_parser = one_of(Category::VARIANTS))]
+    #[arg(long, ignore_case = true, value_parser = choice::<Category>())]
     category: Option<Category>,
     /// Those that nothing sets too
     #[arg(long, switch())]

@@ -7,17 +7,19 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xamine_base::{
     Error, Result, error,
-    text::{name, quote},
+    text::{name, name_selector, quote},
 };
 use xamine_commands::{
     Context,
     look::{
-        details::{Details, Kind},
+        details::Details,
         find::Find,
         tree::{self, Tree},
     },
+    parameters::choice,
 };
 use xamine_document::UnknownKeys;
+use xamine_protocol::TreeKind;
 use xamine_tree::{Selector, Summary};
 
 use super::{
@@ -40,8 +42,8 @@ pub struct TreeArgs {
     #[arg(long, alias = "depth", default_value_t = 3)]
     max_depth: u32,
     /// Which tree
-    #[arg(long, default_value = "visual", ignore_case = true)]
-    tree_type: Kind,
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = choice::<TreeKind>())]
+    tree_type: TreeKind,
     /// Properties to give with each node, at most 10
     #[arg(long, value_delimiter = ',')]
     include_properties: Vec<String>,
@@ -53,8 +55,8 @@ pub struct ChildrenArgs {
     #[arg(long, alias = "node")]
     node_id: Option<String>,
     /// Which tree
-    #[arg(long, default_value = "visual", ignore_case = true)]
-    tree_type: Kind,
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = choice::<TreeKind>())]
+    tree_type: TreeKind,
     #[command(flatten)]
     paging: Paging,
 }
@@ -74,8 +76,8 @@ pub struct FindArgs {
     #[arg(long, alias = "property-conditions", value_name = "JSON")]
     conditions: Vec<Condition>,
     /// Which tree
-    #[arg(long, default_value = "visual", ignore_case = true)]
-    tree_type: Kind,
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = choice::<TreeKind>())]
+    tree_type: TreeKind,
     /// At most 100
     #[arg(long, default_value_t = 50)]
     max_results: u32,
@@ -188,7 +190,7 @@ impl FindArgs {
             Some(wanted) => format!(" [type={}]", quote(wanted)),
         };
         if let Some(wanted) = self.name.as_deref().filter(|wanted| !wanted.is_empty()) {
-            selector += &format!("#{}", name(wanted));
+            selector += &name_selector(wanted);
         }
         for Condition { property, operator, value } in &self.conditions {
             let operator = if *operator == Some(Operator::Contains) { "*=" } else { "=" };

@@ -5,7 +5,7 @@ use rmcp::model::JsonObject;
 use serde_json::Value;
 use xamine_base::{
     Result, error,
-    text::{nearest, quote_short},
+    text::{did_you_mean, nearest, quote_short},
 };
 use xamine_commands::parameters::{Kind, Parameter};
 
@@ -44,10 +44,8 @@ pub fn parameter_named<'p>(name: &str, parameters: &'p [Parameter]) -> Result<&'
         parameters.iter().find(|it| argument_name(it) == name || it.name == name.replace('-', "_"));
     found.ok_or_else(|| {
         let known: Vec<_> = parameters.iter().map(argument_name).collect();
-        let hint = match nearest(name, known.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean {near}?"),
-            None => format!("it takes {}", known.join(", ")),
-        };
+        let near = nearest(name, known.iter().map(String::as_str));
+        let hint = did_you_mean(near, &format!("it takes {}", known.join(", ")));
         error!(InvalidArgument, "this tool has no argument {}", quote_short(name, 60)).hint(hint)
     })
 }

@@ -220,9 +220,8 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
     }
     let named = outermost_named(&apart);
     let cover = named.unwrap_or(cover.element().control());
-    let selector = named
-        .and_then(Element::name)
-        .map_or(cover.id().to_string(), |name| format!("#{}", text::name(name)));
+    let selector =
+        named.and_then(Element::name).map_or(cover.id().to_string(), text::name_selector);
     not_actionable(found, "covered", &format!("is covered by {}", cover.brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
 }

@@ -47,7 +47,7 @@ fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
         _ => return Vec::new(),
     };
     let effect = |(kind, expected)| {
-        let subject = format!("#{}", text::name(name));
+        let subject = text::name_selector(name);
         Effect { subject, window: window.clone(), kind, expected }
     };
     states(change).into_iter().map(effect).collect()

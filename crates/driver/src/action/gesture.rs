@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, VariantArray};
 use xamine_protocol::{
     Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
 };
@@ -19,7 +19,7 @@ const FRAME_MS: u32 = 16;
 /// How far inside an edge a gesture starts and ends.
 const INSET: f64 = 6.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Direction {
     Left,
@@ -30,7 +30,7 @@ pub enum Direction {
     End,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Motion {
     Linear,

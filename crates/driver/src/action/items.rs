@@ -4,13 +4,13 @@ use std::fmt;
 
 use xamine_base::{
     Result, error,
-    text::{count, nearest, quote_short},
+    text::{count, did_you_mean, nearest, quote_short},
 };
 use xamine_protocol::{ElementId, ItemRow, ItemsCall, ItemsReply, REDACTED};
 
 use crate::{
     app::{App, Attempt},
-    target::{Found, did_you_mean},
+    target::Found,
 };
 
 const ROWS_AT_ONCE: u32 = 2000;

@@ -5,10 +5,8 @@ use std::{fmt, str::FromStr};
 use itertools::Itertools;
 
 use unicode_segmentation::UnicodeSegmentation;
-use xamine_base::text::nearest;
+use xamine_base::text::{did_you_mean, nearest};
 use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};
-
-use crate::target::did_you_mean;
 
 /// The names that people use, and the frameworks' name where it differs.
 const NAMED_KEYS: &[(&str, &str)] = &[

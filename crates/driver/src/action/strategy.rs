@@ -1,7 +1,7 @@
 //! The ways by which an action's steps can get to the app.
 
 use itertools::Itertools;
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, VariantArray};
 use xamine_base::{Error, ErrorCode, Result};
 use xamine_protocol::{
     ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers,
@@ -12,7 +12,7 @@ use xamine_tree::Action;
 
 use crate::{app::App, target::Found};
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     Semantic,

@@ -1,16 +1,14 @@
 //! Where a property's value comes from, and what it beat.
 
 use serde::Serialize;
-use xamine_base::{Error, Result, display_as_json, error, text::nearest};
+use xamine_base::{
+    Error, Result, display_as_json, error,
+    text::{did_you_mean, nearest, prefixed},
+};
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
 use xamine_tree::{Element, Summary};
 
-use crate::{
-    app::App,
-    location::Location,
-    properties::Property,
-    target::{Found, did_you_mean},
-};
+use crate::{app::App, location::Location, properties::Property, target::Found};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Origin {
@@ -133,10 +131,7 @@ impl Contender {
         if let Some(ancestor) = &self.ancestor {
             owner += &format!(" on {}", ancestor.brief());
         }
-        let from = self
-            .resource_position
-            .as_ref()
-            .map_or(String::new(), |position| format!(" from {position}"));
+        let from = prefixed(" from ", self.resource_position.as_ref());
         let value = match (&self.binding, &self.value) {
             (Some(binding), _) if self.resource_missing => {
                 format!("{binding}, which nothing defines")

@@ -1,6 +1,6 @@
 //! Builds a selector from values, with no text to quote or parse.
 
-use xamine_base::text::{name, quote};
+use xamine_base::text::{name_selector, quote};
 
 use super::*;
 
@@ -79,7 +79,7 @@ impl Filter {
             Self::Matches(other) => {
                 (format!(":not(:not({other}))"), Test::Not(chain_of(Test::Not(other.chain))))
             }
-            Self::Name(own) => (format!("#{}", name(&own)), Test::Name(own)),
+            Self::Name(own) => (name_selector(&own), Test::Name(own)),
             Self::Role(role) => (format!("[role=\"{role}\"]"), Test::Role(role)),
             Self::Text(text) => equals("text", Attribute::Text, text),
             Self::Binding(path) => equals("binding", Attribute::Binding, path),

@@ -36,7 +36,7 @@ pub fn stable_selector(tree: &UiTree, element: Element<'_>) -> Option<Selector> 
 /// Ways to describe the element by itself, best first, ending with its type.
 fn descriptions(element: Element<'_>) -> Vec<String> {
     let kind = element.type_name();
-    let named = element.name().map(|name| format!("#{}", text::name(name)));
+    let named = element.name().map(text::name_selector);
     let pieces = element.text_pieces().into_iter().chain(element.extras().label.as_deref());
     let texts = pieces.filter(|piece| *piece != REDACTED && piece.len() <= 80).take(3);
     named

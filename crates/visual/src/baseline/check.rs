@@ -7,7 +7,10 @@ use std::{
 
 use itertools::Itertools;
 use serde::Serialize;
-use xamine_base::{Error, Result, files, paths, text::count};
+use xamine_base::{
+    Error, Result, files, paths,
+    text::{count, prefixed},
+};
 use xamine_image::Difference;
 use xamine_report::Exhibit;
 use xamine_tree::arrangement::{Shift, shifts};
@@ -195,8 +198,8 @@ fn failed_regions(
     for required in &rules.required_regions {
         let result = required.check(tolerance).run(&raster, Some(difference))?;
         if !result.passed {
-            let name = required.region.name.as_ref().map(|name| format!(" {name}"));
-            lines.push(format!("the region{} at {result}", name.unwrap_or_default()));
+            let name = prefixed(" ", required.region.name.as_ref());
+            lines.push(format!("the region{name} at {result}"));
         }
     }
     Ok(lines)

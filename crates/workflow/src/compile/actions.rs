@@ -5,7 +5,7 @@ use xamine_base::text::quote;
 use xamine_commands::{
     Invocation,
     act::{
-        click::{self, Button, Click},
+        click::{self, Click},
         custom,
         drag::{self, Drag, Swipe, Way},
         expand::{Collapse, Expand},
@@ -16,7 +16,7 @@ use xamine_commands::{
         invoke::Invoke,
         options::ActionOptions,
         picker::{self, Picker},
-        pointer::{Event, Pointer},
+        pointer::Pointer,
         press::Press,
         scroll::Scroll,
         select::Select,
@@ -36,7 +36,7 @@ use xamine_driver::{
     },
     notation::MutationKind,
 };
-use xamine_protocol::{PickOutcome, Point};
+use xamine_protocol::{PickOutcome, Point, PointerButton, PointerPhase};
 use xamine_tree::{Filter, Selector};
 
 use super::Compiler;
@@ -49,7 +49,7 @@ use crate::{
 #[derive(Default)]
 struct Execution {
     options: ActionOptions,
-    button: Button,
+    button: PointerButton,
     click_count: Option<u32>,
     motion: Option<Motion>,
 }
@@ -74,9 +74,9 @@ impl Compiler<'_> {
             }
             Action::Move | Action::PointerMove | Action::PointerDown | Action::PointerUp => {
                 let event = match action {
-                    Action::PointerDown => Event::Down,
-                    Action::PointerUp => Event::Up,
-                    _ => Event::Move,
+                    Action::PointerDown => PointerPhase::Down,
+                    Action::PointerUp => PointerPhase::Up,
+                    _ => PointerPhase::Move,
                 };
                 let hover_parent = self.within(&self.request.place, |this| {
                     this.node_selector("parentHoverNodeId", &this.request.parent_hover_node_id)
@@ -303,26 +303,13 @@ impl Compiler<'_> {
         self.required(key, name.as_ref(), "the mutation")?;
         self.within(&mutation.place, |this| {
             let property = format!("{prefix}{}", this.optional_text(key, name)?);
-            let written_value = this.optional_text("value", &mutation.value);
-            let value = match kind {
-                SetProperty | SetResource => this.required("value", written_value, "the mutation"),
-                AddClass => Some("on".to_owned()),
-                RemoveClass => Some("off".to_owned()),
-                ToggleClass => Some("toggle".to_owned()),
-                RemoveResource => {
-                    if written_value.is_some() {
-                        this.mistake("value", "remove_resource takes no value", "");
-                    }
-                    None
-                }
-            };
-            Some(Set {
-                value,
-                resource: matches!(kind, SetResource | RemoveResource),
-                remove: kind == RemoveResource,
-                dry_run: true,
-                ..Set::new(target?, property)
-            })
+            let value = this.optional_text("value", &mutation.value);
+            if kind.needs_value() {
+                this.required("value", value.as_ref(), "the mutation");
+            } else if kind == RemoveResource && value.is_some() {
+                this.mistake("value", "remove_resource takes no value", "");
+            }
+            Some(Set { dry_run: true, ..Set::of_mutation(kind, target?, property, value) })
         })
     }
 
@@ -336,12 +323,7 @@ impl Compiler<'_> {
         Some(self.within(&written.place, |this| {
             Picker {
                 path: this.path("path", &written.path),
-                outcome: match written.result {
-                    PickOutcome::Success => picker::PreparedResult::Success,
-                    PickOutcome::Cancelled => picker::PreparedResult::Cancelled,
-                    PickOutcome::UnavailablePath => picker::PreparedResult::UnavailablePath,
-                    PickOutcome::DeletedPath => picker::PreparedResult::DeletedPath,
-                },
+                outcome: written.result,
                 ttl: this.number("ttlMs", written.ttl_ms, picker::TTL_MS).unwrap_or(usual.ttl),
                 id: this
                     .optional_text("correlationId", &written.correlation_id)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use strum::VariantArray;
 use xamine_base::{
     Error,
-    text::{nearest, quote},
+    text::{did_you_mean, nearest, quote},
 };
 use xamine_document::{Mistake, Place};
 
@@ -82,8 +82,8 @@ impl Compiler<'_> {
         name: &str,
         known: impl IntoIterator<Item = &'k str>,
     ) {
-        let hint = nearest(name, known).map(|near| format!("did you mean {near}?"));
-        self.mistake(key, format!("there is no {noun} {}", quote(name)), &hint.unwrap_or_default());
+        let hint = did_you_mean(nearest(name, known), "");
+        self.mistake(key, format!("there is no {noun} {}", quote(name)), &hint);
     }
 
     pub fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {

@@ -10,12 +10,12 @@ use xamine_commands::{
         drag::{Drag, Swipe},
         fill::Fill,
         hold::Hold,
-        pointer::{Event, Pointer},
+        pointer::Pointer,
         press::Press,
         type_text::Type,
     },
 };
-use xamine_protocol::KeyPhase;
+use xamine_protocol::{KeyPhase, PointerPhase};
 
 use super::Compiler;
 use crate::request::Action;
@@ -149,10 +149,10 @@ fn actions_that_do(invocation: &Invocation) -> &'static [Action] {
     let all_keys = |press: &Press, phase| press.keys.steps.iter().all(|key| key.phase == phase);
     if let Some(pointer) = invocation.downcast::<Pointer>() {
         match pointer.event {
-            Event::Move => &[Action::Move, Action::PointerMove],
-            Event::Down => &[Action::PointerDown],
-            Event::Up => &[Action::PointerUp],
-            Event::Cancel => &[],
+            PointerPhase::Move => &[Action::Move, Action::PointerMove],
+            PointerPhase::Down => &[Action::PointerDown],
+            PointerPhase::Up => &[Action::PointerUp],
+            PointerPhase::Cancel => &[],
         }
     } else if let Some(fill) = invocation.downcast::<Fill>() {
         if fill.text.is_empty() {

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xamine_base::{IoContext, Result, clock, files};
+use xamine_base::{IoContext, Result, clock, files, paths};
 use xamine_session::storage;
 
 use super::{LOCK_FILE, refusal};
@@ -21,16 +21,12 @@ struct Mark {
     started_unix_millis: u64,
 }
 
-fn name_of(folder: &Path) -> String {
-    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 fn mark_of(folder: &Path) -> Option<Mark> {
     let path = folder.join(RUN_MARK);
     if folder.is_symlink() || path.is_symlink() {
         return None;
     }
-    storage::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == name_of(folder))
+    storage::read_record::<Mark>(&path).ok()?.filter(|mark| mark.name == paths::file_name(folder))
 }
 
 /// Marks a run's folder. A folder with other files is refused, since retention would delete them.
@@ -42,7 +38,8 @@ pub fn claim(root: &Path, run: &Path) -> Result<()> {
     }
     fs::create_dir_all(run).cannot("create", run)?;
     for (folder, file) in [(run, RUN_MARK), (root, ROOT_MARK)] {
-        let mark = Mark { name: name_of(folder), started_unix_millis: clock::now_millis() };
+        let mark =
+            Mark { name: paths::file_name(folder), started_unix_millis: clock::now_millis() };
         storage::write_record(&folder.join(file), &mark)?;
     }
     Ok(())

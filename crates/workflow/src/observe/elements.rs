@@ -4,14 +4,11 @@ use xamine_base::{
     Result,
     text::{count, nearest},
 };
-use xamine_driver::{
-    app::App,
-    wait::{Until, shown_text},
-};
+use xamine_driver::{app::App, wait::shown_text};
 use xamine_protocol::{
     BindingRecord, BindingState, DetailsCall, InspectCall, PropertyFact, REDACTED, State,
 };
-use xamine_tree::{Element, Selector};
+use xamine_tree::{Element, ElementState, Selector};
 
 use super::{Reading, Value, flag};
 use crate::{condition::ConditionKind, limits::CANDIDATES, plan::Check};
@@ -77,14 +74,14 @@ fn value_of(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value>
         Selected if !element.is(State::Selectable) => {
             return Ok(Err("it cannot be selected".to_owned()));
         }
-        Enabled => Until::Enabled,
-        Disabled => Until::Disabled,
-        Checked => Until::Checked,
-        Unchecked => Until::Unchecked,
-        Expanded => Until::Expanded,
-        Collapsed => Until::Collapsed,
-        Selected => Until::Selected,
-        Focused => Until::Focused,
+        Enabled => ElementState::Enabled,
+        Disabled => ElementState::Disabled,
+        Checked => ElementState::Checked,
+        Unchecked => ElementState::Unchecked,
+        Expanded => ElementState::Expanded,
+        Collapsed => ElementState::Collapsed,
+        Selected => ElementState::Selected,
+        Focused => ElementState::Focused,
         Rendered => return is_rendered(app, element).map(flag),
         CommandExecutable => return can_execute(app, element),
         ItemCount => {

@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, slice};
 
-use xamine_base::{Result, error};
+use xamine_base::{
+    Result, error,
+    text::{did_you_mean, nearest},
+};
 use xamine_document::Mistake;
 use xamine_driver::{app::App, location::Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
@@ -12,7 +15,7 @@ use xamine_tree::{
 };
 
 use super::{Audit, request::Request, suppression::Suppression};
-use crate::{Context, phrases::did_you_mean};
+use crate::Context;
 
 const DEFAULT_LIMIT: u32 = 50;
 
@@ -107,11 +110,8 @@ fn check_rule_name(name: &str) -> Result<()> {
         return Ok(());
     }
     let names = RULES.iter().flat_map(|rule| rule.id.split('.').chain([rule.id]));
-    Err(error!(InvalidArgument, "there is no rule {name}").hint(did_you_mean(
-        name,
-        names,
-        "xamine help rules",
-    )))
+    Err(error!(InvalidArgument, "there is no rule {name}")
+        .hint(did_you_mean(nearest(name, names), "xamine help rules")))
 }
 
 /// A plan, applied to one read of the tree.

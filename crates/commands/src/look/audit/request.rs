@@ -60,7 +60,7 @@ struct Suppressed {
 }
 
 fn named(name: impl AsRef<str>) -> String {
-    format!("#{}", text::name(name.as_ref()))
+    text::name_selector(name.as_ref())
 }
 
 fn selectors(texts: impl IntoIterator<Item = String>) -> Result<Vec<Selector>> {
