@@ -83,7 +83,9 @@ fn a_killed_gesture_lets_go(setup: Setup) {
         // Well before a button that was left down is let go.
         app.ok("wait #gripper --text up --timeout 20");
         assert_eq!(app.status(), "cancelled");
-        app.ok("click #card").has("-> \"tapped\"");
+        // The report may leave the status out, since it has just changed several times with no action.
+        app.ok("click #card");
+        assert_eq!(app.status(), "tapped");
     };
     kill_when_down("drag #card --to #column --duration 5000 --timeout 60");
     app.write("flow.yaml", "steps: ['press Shift:down', 'pointer down #card', 'wait #never']");
