@@ -13,29 +13,27 @@ pub struct Error {
     pub details: Box<ErrorDetails>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ErrorDetails {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub next_action: Option<String>,
     /// A stable word for the cause, where one code has several.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
     /// Evidence, one line each: the candidates, the compiler's errors, the last output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub dispatched: Option<Dispatched>,
     /// The log of a failed build.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub log_path: Option<std::path::PathBuf>,
 }
 
 /// Whether an action's input reached the app.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Dispatched {
     Yes,
+    #[default]
     No,
     Unknown,
 }
@@ -168,6 +166,20 @@ impl Error {
     pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         self.details.lines.extend(lines);
         self
+    }
+
+    pub fn dispatched(mut self, dispatched: Dispatched) -> Self {
+        self.details.dispatched = Some(dispatched);
+        self
+    }
+
+    /// Says where the error happened, before its message.
+    pub fn context(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub fn is_clean_exit(&self) -> bool {
+        self.code == ErrorCode::AppExited && self.details.reason == Some("exited")
     }
 
     /// Whether the app did not answer in time, and may answer later.

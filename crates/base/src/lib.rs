@@ -5,6 +5,7 @@ mod encoding;
 mod error;
 pub mod files;
 pub mod paths;
+pub mod prelude;
 mod progress;
 pub mod random;
 pub mod text;

@@ -8,7 +8,6 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).cannot("resolve", path)
 }
 
-/// Returns the file of this program.
 pub fn own_binary() -> Result<PathBuf> {
     let binary = std::env::current_exe().map_err(Error::internal)?;
     // After an upgrade, a running server's own file has been replaced.
@@ -102,7 +101,6 @@ pub fn relative(base: &Path, path: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
-/// Makes text safe as a part of a file's name on any system.
 pub fn file_word(text: &str) -> String {
     let word: String =
         text.chars().take(100).map(|c| if is_name_char(c) { c } else { '-' }).collect();

@@ -21,18 +21,31 @@ pub mod toggle;
 pub mod type_text;
 pub mod wait;
 
-use xamine_base::{Dispatched, Error, Result};
 use xamine_driver::action::{
-    aim::{Aimed, Needs},
-    arguments::Arguments,
-    driver::{ActionResult, Driver, DriverOptions},
-    journal::PendingEntry,
-    report::ActionReport,
+    ActionReport, ActionResult, Aimed, Driver, DriverOptions, Needs, PendingEntry,
 };
-use xamine_tree::Selector;
 
-use self::options::ActionOptions;
-use crate::{Command, Context, Definition, Report, parameters::Parameter};
+use crate::{Definition, parameters::Parameter, prelude::*};
+
+pub use self::{
+    batch::Act,
+    click::Click,
+    drag::{Drag, Swipe, Way},
+    expand::{Collapse, Expand},
+    fill::Fill,
+    focus::Focus,
+    hold::Hold,
+    hover::Hover,
+    invoke::Invoke,
+    options::ActionOptions,
+    picker::Picker,
+    pointer::Pointer,
+    press::Press,
+    scroll::Scroll,
+    select::Select,
+    toggle::Toggle,
+    type_text::Type,
+};
 
 /// Runs `action` while it holds the session's input lock, and journals `command`. The report starts with `verb`.
 fn drive(
@@ -45,7 +58,7 @@ fn drive(
     let ActionOptions { force, wait_for, strategy } = options.clone();
     let options = DriverOptions { force, wait_for, strategy };
     let begun = cx.app().and_then(|app| Driver::begin(app, options, journal_entry(cx, command)));
-    let mut driver = begun.map_err(|error| with_dispatched(error, Dispatched::No))?;
+    let mut driver = begun.map_err(|error| error.dispatched(Dispatched::No))?;
     driver.report.action = verb.to_owned();
     let acted = action(&mut driver);
     driver.finish(acted)
@@ -54,11 +67,6 @@ fn drive(
 /// Waits until the target is ready for an action, and sends no input.
 fn wait_until_ready(driver: &mut Driver, target: &Selector, needs: Needs) -> ActionResult<Aimed> {
     driver.perform(target, needs, |_| Ok(Vec::new()))
-}
-
-pub(crate) fn with_dispatched(mut error: Error, dispatched: Dispatched) -> Error {
-    error.details.dispatched = Some(dispatched);
-    error
 }
 
 fn journal_entry<C: Command>(cx: &Context, command: &C) -> PendingEntry {

@@ -1,15 +1,11 @@
-use itertools::Itertools;
-use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{
-    Error, Result, error,
-    text::{did_you_mean, nearest},
-};
-use xamine_protocol::{Access, MethodName, PROTOCOL_VERSION};
+use xamine_base::text::{did_you_mean, nearest};
+use xamine_protocol::{MethodName, PROTOCOL_VERSION};
 
 use crate::{
-    Command, Context, Definition, Group, Report, help,
+    Definition, help,
     parameters::{Parameter, Place},
+    prelude::*,
 };
 
 /// List what this Xamine can do, or with --session what one session can.

@@ -1,8 +1,6 @@
-use serde::Serialize;
-use xamine_base::{Result, text::count};
 use xamine_session::Leftover;
 
-use crate::{Command, Context, Effect, Group, Report};
+use crate::prelude::*;
 
 const MOST_LISTED: usize = 40;
 

@@ -6,14 +6,11 @@ pub(crate) mod registry;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt::Debug, path::PathBuf};
+use std::fmt::Debug;
 
 use clap::Args;
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_protocol::Access;
 
-use crate::{Context, Report, schemas::Schema};
+use crate::{prelude::*, schemas::Schema};
 
 pub trait Command: Args + Clone + Debug + Send + Sync + 'static {
     const NAME: &'static str;

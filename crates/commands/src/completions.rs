@@ -1,8 +1,6 @@
 use clap_complete::Shell;
-use serde::Serialize;
-use xamine_base::Result;
 
-use crate::{Command, Context, Definition, Group, Report};
+use crate::{Definition, prelude::*};
 
 /// Print a shell's completion script.
 ///

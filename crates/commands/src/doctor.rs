@@ -1,12 +1,7 @@
-use std::{path::PathBuf, time::Duration};
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result, error};
-use xamine_protocol::{Access, Framework};
+use xamine_protocol::Framework;
 use xamine_session::{Health, SessionHealth};
 
-use crate::{Command, Context, Effect, Group, Report, sessions::latest_ended};
+use crate::{prelude::*, sessions::latest_ended};
 
 /// Check this machine, the sessions and a project, and say what to run next.
 ///

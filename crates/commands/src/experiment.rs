@@ -9,9 +9,9 @@ pub mod reset;
 pub mod set;
 pub mod states;
 
-use xamine_base::Result;
-use xamine_driver::app::App;
-use xamine_protocol::{Access, LockCall};
+use xamine_protocol::LockCall;
+
+use crate::prelude::*;
 
 /// A session that may not mutate skips the lock, so that its refusal names the access that the command needs.
 fn lock_if_mutable(app: &mut App) -> Result<()> {

@@ -1,17 +1,11 @@
 pub mod settings;
 
-use std::{
-    env, fs, io,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, io};
 
 use clap::ValueEnum;
-use serde::Serialize;
-use xamine_base::{IoContext, Result, error, paths};
-use xamine_protocol::Access;
 
 use self::settings::Format;
-use crate::{Command, Context, Effect, Group, Report};
+use crate::prelude::*;
 
 const SKILL: &str = include_str!("init/SKILL.md");
 

@@ -5,32 +5,31 @@ pub mod capabilities;
 pub mod clean;
 mod command;
 pub mod completions;
-
 pub mod doctor;
 pub mod experiment;
 pub mod help;
 pub mod init;
-
 pub mod look;
 mod options;
-pub mod output;
+
 pub mod paging;
 pub mod parameters;
 pub mod parse;
-mod phrases;
+mod prelude;
 pub mod preview;
-
+pub mod printing;
 mod reply;
 pub mod schemas;
 pub mod sessions;
 pub mod shard;
-pub mod table;
 pub mod visual;
 
-pub use command::context::Context;
-pub use command::invocation::Invocation;
-pub use command::registry::{Definition, Registry};
-pub use command::{Command, Effect, Group, PathArgument, PathRole};
+pub use command::{
+    Command, Effect, Group, PathArgument, PathRole,
+    context::Context,
+    invocation::Invocation,
+    registry::{Definition, Registry},
+};
 pub use options::Options;
 pub use parse::Parsed;
 pub use reply::{Reply, Report};

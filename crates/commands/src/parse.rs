@@ -4,13 +4,13 @@ use clap::{
     FromArgMatches,
     error::{ContextKind, ErrorKind},
 };
-use itertools::Itertools;
-use xamine_base::{Error, Result, error, text::quote, words};
+use xamine_base::{text::quote, words};
 use xamine_session::NamedCommand;
 
 use crate::{
     Invocation, Options, Registry, help,
     parameters::{self, Parameter},
+    prelude::*,
 };
 
 pub enum Parsed {

@@ -1,29 +1,16 @@
 mod options;
 
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
-
-use itertools::{Itertools, chain};
-use serde::Serialize;
-use xamine_base::{Error, Result, clock, error, paths};
-use xamine_driver::app::ConnectOptions;
+use xamine_base::clock;
+use xamine_driver::ConnectOptions;
 use xamine_image::Image;
 use xamine_preview::{
     Event, Gallery, HostChoice, PreviewRenderer, ProfileFile, Record, RenderOptions, Settings,
     Watcher,
 };
-use xamine_protocol::Access;
 use xamine_session::Session;
 use xamine_visual::{IndexFiles, RunFacts};
 
-use crate::{
-    Command, Context, Effect, Group, Report,
-    parameters::{Between, defaults},
-    schemas::Schema,
-    visual::runs::IndexOptions,
-};
+use crate::{prelude::*, schemas::Schema, visual::runs::IndexOptions};
 
 pub use options::{DiagnosticOptions, ProfileOptions, ViewOptions};
 
@@ -111,11 +98,7 @@ pub struct StoredPreview {
     pub lines: Vec<String>,
 }
 
-impl Default for Preview {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Preview);
 
 impl Command for Preview {
     const NAME: &str = "preview";

@@ -2,14 +2,13 @@
 
 use std::any::Any;
 
-use serde::{Serialize, Serializer, ser::Error as _};
+use serde::{Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
-use xamine_base::{
-    Error, ErrorCode, Result, files,
-    text::{count, one_line},
-};
+use xamine_base::text::one_line;
 use xamine_image::Image;
 use xamine_session::Store;
+
+use crate::prelude::*;
 
 /// Room for the line that says what was left out.
 pub const FOOTER_CHARS: usize = 250;
@@ -110,7 +109,7 @@ impl Reply {
 }
 
 fn save(text: &str) -> Result<String> {
-    let path = Store::locate()?.output_path("txt")?;
+    let path = Store::output_path(None, "txt")?;
     files::write_atomically(&path, text.as_bytes())?;
     Ok(path.display().to_string())
 }

@@ -1,8 +1,8 @@
 //! The building blocks of answers.
 
-use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use xamine_base::{Error, Result};
+
+use crate::prelude::*;
 
 /// A finished answer, or a finished part of one. It is only written, and never read.
 pub type Json = Box<RawValue>;

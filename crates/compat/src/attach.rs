@@ -1,11 +1,9 @@
 //! Attaching for a client that does not say which access it needs.
 
-use xamine_base::{ErrorCode, Result};
-use xamine_commands::{
-    Context,
-    sessions::{attach::Attach, opening::Opening},
-};
+use xamine_commands::sessions::{attach::Attach, opening::Opening};
 use xamine_protocol::Access;
+
+use crate::prelude::*;
 
 /// Attaches with the most access, up to `wanted`, that the app and the server allow.
 pub fn attach(cx: &Context, app: Attach, wanted: Access) -> Result<Opening> {

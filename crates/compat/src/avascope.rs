@@ -27,15 +27,12 @@ mod workflows;
 use std::sync::LazyLock;
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
-use xamine_base::{Error, Result};
-use xamine_commands::{
-    Context,
-    Effect::{Changes, Reads, Starts},
-};
+use xamine_commands::Effect::{Changes, Reads, Starts};
 
 use self::envelope::ToolResult;
 use crate::{
     operation::{Operation, operation},
+    prelude::*,
     tool::arguments,
 };
 

@@ -6,6 +6,7 @@ mod answer;
 mod attach;
 pub mod avascope;
 mod operation;
+mod prelude;
 pub mod server_record;
 pub mod snoop;
 pub mod tool;

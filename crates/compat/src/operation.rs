@@ -2,14 +2,16 @@
 
 use clap::{ArgMatches, Args};
 use rmcp::model::{JsonObject, Tool};
-use xamine_base::{Error, Result};
 use xamine_commands::{
-    Context, Effect, Options,
+    Effect, Options,
     parameters::{self, Parameter},
     parse::usage_error,
 };
 
-use crate::tool::{arguments, schema};
+use crate::{
+    prelude::*,
+    tool::{arguments, schema},
+};
 
 type Handler<O> = Box<dyn Fn(&ArgMatches, &Context) -> Result<O> + Send + Sync>;
 

@@ -1,14 +1,11 @@
 //! The files by which a client finds an MCP server on HTTP.
 //! Each holds the token, so only its owner can read it.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-};
+use std::{env, fs};
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Result, files, paths};
 use xamine_session::{ProcessId, Store, storage};
+
+use crate::prelude::*;
 
 const FOLDER: &str = "_servers";
 const SNOOP_PREFIX: &str = "snoop-agent-";

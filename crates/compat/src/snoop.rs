@@ -15,17 +15,13 @@ mod tree;
 use std::sync::LazyLock;
 
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
-use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result};
-use xamine_commands::{
-    Context,
-    Effect::{Changes, Reads},
-};
+use xamine_commands::Effect::{Changes, Reads};
 use xamine_protocol::Access;
 
 use crate::{
     answer::json,
     operation::{Operation, operation},
+    prelude::*,
 };
 
 pub const INSTRUCTIONS: &str = "Read a running WPF or Avalonia app. Start at wpf_get_windows. \

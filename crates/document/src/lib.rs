@@ -9,9 +9,10 @@ mod tests;
 
 use std::{fs::File, io::Read, path::Path};
 
-use mistake::ReadError;
 use serde::de::DeserializeOwned;
 use xamine_base::{Encoding, IoContext, NotText, Result, error, paths};
+
+use mistake::ReadError;
 
 pub use decode::{UnknownKeys, or_text};
 pub use mistake::{FilePosition, Mistake, Position};

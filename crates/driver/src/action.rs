@@ -1,15 +1,26 @@
 //! Sends input to an app, and reports what came of it.
 
-pub mod aim;
-pub mod arguments;
+mod aim;
+mod arguments;
 mod destructive;
-pub mod driver;
+mod driver;
 mod effects;
 pub mod gate;
-pub mod gesture;
-pub mod items;
-pub mod journal;
-pub mod keys;
-pub mod pointer_facts;
-pub mod report;
-pub mod strategy;
+mod gesture;
+mod items;
+mod journal;
+mod keys;
+mod pointer_facts;
+mod report;
+mod strategy;
+
+pub use aim::{Aimed, Needs, unsupported};
+pub use arguments::{Argument, ArgumentValue, Arguments, TARGET};
+pub use driver::{ActionResult, Driver, DriverOptions, Stop};
+pub use gesture::{Direction, Motion, Stroke};
+pub use items::ItemQuery;
+pub use journal::PendingEntry;
+pub use keys::{HeldKeys, Keys, key, typing};
+pub use pointer_facts::PointerFacts;
+pub use report::{ActionReport, Gesture, Scrolled};
+pub use strategy::{Strategy, lacking};

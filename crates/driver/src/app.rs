@@ -1,18 +1,15 @@
 //! A connected app, and the one deadline of the command that is using it.
 
-use itertools::Itertools;
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::collections::HashMap;
 
 use xamine_base::{
-    Error, Progress, Result, error,
+    Progress,
+    prelude::*,
     text::{count, quote},
 };
 use xamine_protocol::{
-    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, SettleCall, TreeCall,
-    TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
+    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, PropertyFact,
+    SettleCall, TreeCall, TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
 };
 use xamine_session::{Client, Session};
 use xamine_tree::{LazyFacts, UiTree};
@@ -223,6 +220,12 @@ impl App {
         let gone =
             || error!(StaleRef, "{id} left the UI while it was being read").hint("try again");
         self.call(DetailsCall { elements: vec![id], ..call })?.elements.pop().ok_or_else(gone)
+    }
+
+    /// Leaves out the properties that the element does not have.
+    pub fn properties_of(&mut self, id: ElementId, names: &[&str]) -> Result<Vec<PropertyFact>> {
+        let properties = names.iter().map(ToString::to_string).collect();
+        Ok(self.details_of(id, DetailsCall { properties, ..Default::default() })?.properties)
     }
 
     pub fn details_by_id(

@@ -1,8 +1,6 @@
 //! Pictures of a window at rest, with its secrets painted over.
 
-use std::time::Duration;
-
-use xamine_base::{Error, Result, error};
+use xamine_base::prelude::*;
 use xamine_image::{Mask, Scene, check_size};
 use xamine_protocol::{
     CaptureCall, CaptureReply, DetailsCall, ElementId, Layer, Prefilter, Rect, Role, SettleCall,

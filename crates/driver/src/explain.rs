@@ -1,4 +1,7 @@
 //! Explains why an element looks as it does.
 
-pub mod causes;
-pub mod origin;
+mod causes;
+mod origin;
+
+pub use causes::{Cause, causes};
+pub use origin::{Origin, unknown_property};

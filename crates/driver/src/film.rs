@@ -1,12 +1,8 @@
 //! Frames of a window at set times after an action's input, taken while the action is still running.
 
-use std::{
-    sync::mpsc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{sync::mpsc, thread};
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::prelude::*;
 use xamine_image::{Image, Label, Scene, Tile, contact_sheet};
 use xamine_protocol::{ElementId, Geometry, State};
 use xamine_tree::Selector;

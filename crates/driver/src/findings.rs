@@ -1,7 +1,6 @@
 //! Finds the source positions of an audit's findings.
 
-use itertools::Itertools;
-use xamine_base::Result;
+use xamine_base::prelude::*;
 use xamine_protocol::DetailsCall;
 use xamine_tree::{Element, audit::Finding};
 

@@ -1,6 +1,6 @@
 //! The front end on whose behalf apps are used.
 
-use xamine_base::{Error, ErrorCode, Progress, Result};
+use xamine_base::{Progress, prelude::*};
 use xamine_protocol::Access;
 use xamine_session::ProcessId;
 
@@ -15,7 +15,6 @@ pub struct Host {
 }
 
 impl Host {
-    /// Refuses access that is above the ceiling.
     pub fn permit(&self, access: Access) -> Result<()> {
         if access <= self.ceiling {
             return Ok(());
@@ -28,7 +27,6 @@ impl Host {
         Err(Error::new(code, message).hint("a person can start it with a higher --max-access"))
     }
 
-    /// Refuses to reveal secrets to a server's client.
     pub fn permit_revealing(&self, names: &[String]) -> Result<()> {
         if self.server.is_some() && !names.is_empty() {
             return Err(Error::invalid_argument("secrets cannot be revealed over MCP")

@@ -2,22 +2,26 @@
 
 pub mod action;
 pub mod animation;
-pub mod app;
+mod app;
 pub mod capture;
 pub mod explain;
 pub mod film;
 pub mod findings;
 mod hit_test;
 mod host;
-pub mod location;
+mod location;
 pub mod notation;
 pub mod privacy;
 pub mod problem;
 pub mod properties;
 mod redact;
-pub mod rules;
-pub mod target;
+mod rules;
+mod target;
 pub mod wait;
 
+pub use app::{App, Attempt, ConnectOptions, busy_note};
 pub use host::Host;
+pub use location::{Location, Locations};
 pub use redact::Redactor;
+pub use rules::{Privacy, Rules};
+pub use target::{Found, surroundings};

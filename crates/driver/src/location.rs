@@ -1,14 +1,8 @@
 //! Source positions as the caller can open them.
 
-use std::{
-    cell::RefCell,
-    collections::HashMap,
-    env, fmt,
-    path::{Path, PathBuf},
-};
+use std::{cell::RefCell, collections::HashMap, env, fmt};
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{clock, paths};
+use xamine_base::{clock, prelude::*};
 use xamine_protocol::SourcePosition;
 use xamine_session::{Session, wine::unix_path};
 

@@ -22,7 +22,7 @@ pub fn without_kind(id: &str) -> String {
     }
 }
 
-/// In the window's coordinates.
+/// An area of a window, or of its picture.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Region {
@@ -30,6 +30,7 @@ pub struct Region {
     pub y: f64,
     pub width: f64,
     pub height: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
 

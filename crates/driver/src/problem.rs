@@ -1,9 +1,7 @@
 //! What the probe found wrong, put in words.
 
-use itertools::Itertools;
-use serde::Serialize;
 use strum::{Display, VariantArray};
-use xamine_base::text;
+use xamine_base::{prelude::*, text};
 use xamine_protocol::{ProblemFact, ProblemKind};
 use xamine_tree::Ref;
 
@@ -83,7 +81,6 @@ pub fn element_label(type_name: Option<&str>, name: Option<&str>, id: Option<Ref
     parts.into_iter().flatten().join(" ")
 }
 
-/// Formats a problem or an audit's finding as two lines.
 pub fn two_lines(
     head: String,
     element: String,

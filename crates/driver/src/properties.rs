@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use strum::{Display, VariantArray};
 use xamine_base::{
-    Result, error,
+    prelude::*,
     text::{prefixed, quote_short},
 };
 use xamine_protocol::{

@@ -1,12 +1,9 @@
 //! Finds the elements that a selector matches.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use xamine_base::{
-    Error, ErrorCode, Result, error,
+    prelude::*,
     text::{count, did_you_mean, nearest, prefixed},
     words,
 };

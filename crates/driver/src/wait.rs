@@ -1,8 +1,7 @@
 //! Waits until the elements that a selector matches are in a state.
 
-use itertools::Itertools;
 use xamine_base::{
-    ErrorCode, Result, error,
+    prelude::*,
     text::{count, did_you_mean, quote_short},
 };
 use xamine_protocol::State;

@@ -63,10 +63,8 @@ impl<'b> PngRows<'b> {
         let header = decoder.read_header_info().map_err(|cause| damaged(name, cause))?;
         let png::Info { width, height, bit_depth, interlaced, .. } = *header;
         let is_deep = bit_depth == BitDepth::Sixteen;
-        check_size(width.into(), height.into()).map_err(|error| {
-            Error { message: format!("{name}: {}", error.message), ..error }
-                .hint("crop it or scale it down")
-        })?;
+        check_size(width.into(), height.into())
+            .map_err(|error| error.context(name).hint("crop it or scale it down"))?;
         let mut reader = decoder.read_info().map_err(|cause| damaged(name, cause))?;
         let length =
             if interlaced { reader.output_buffer_size() } else { reader.output_line_size(width) };

@@ -1,8 +1,6 @@
 //! Writes an empty app, for a view that no app of the user's can show.
 
-use std::path::{Path, PathBuf};
-
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 use xamine_session::program_name;
 
 pub(crate) const PROJECT_FILE: &str = "Xamine.Preview.csproj";
@@ -23,7 +21,6 @@ pub(crate) enum Library<'a> {
     Project(&'a Path),
 }
 
-/// Returns the path of the project.
 pub(crate) fn write(
     folder: &Path,
     settings: BareAppSettings,

@@ -1,8 +1,7 @@
 //! Finds the diagnostics of a view that the host is showing.
 
-use itertools::Itertools;
 use xamine_base::{
-    Result,
+    prelude::*,
     text::{count, nearest, quote},
 };
 use xamine_driver::{

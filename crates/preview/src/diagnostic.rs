@@ -1,12 +1,11 @@
 //! Something that is wrong in a view that could be rendered. It does not fail the preview.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::paths;
+use xamine_base::prelude::*;
 use xamine_driver::{
-    location::Location,
+    Location,
     problem::{element_label, two_lines},
 };
 use xamine_tree::{Ref, audit::Severity};

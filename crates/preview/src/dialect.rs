@@ -5,9 +5,7 @@ mod avalonia;
 mod tests;
 mod wpf;
 
-use std::path::{Path, PathBuf};
-
-use xamine_base::Result;
+use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 
 use crate::{bare_app::BareAppSettings, documents::Documents};

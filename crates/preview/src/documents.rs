@@ -1,11 +1,8 @@
 //! The XAML files of a preview, each read and parsed once.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use xamine_base::{Encoding, Result, paths};
+use xamine_base::{Encoding, prelude::*};
 use xamine_protocol::{Framework, XamlDocument};
 use xamine_xaml::ViewFacts;
 

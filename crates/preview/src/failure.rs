@@ -1,9 +1,7 @@
 //! Why a view could not be shown.
 
-use std::path::PathBuf;
-
-use serde::{Deserialize, Deserializer};
-use xamine_base::{Error, ErrorCode, ErrorDetails};
+use serde::Deserializer;
+use xamine_base::{ErrorDetails, prelude::*};
 
 /// The `details.reason` of a `PREVIEW_FAILED` error.
 #[derive(Debug, Clone, Copy, PartialEq, strum::IntoStaticStr, strum::EnumString)]

@@ -1,13 +1,9 @@
 //! Chooses the diagnostics to list, and compares them with a saved baseline.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, Result, files, text::count};
+use xamine_base::{prelude::*, text::count};
 use xamine_document::UnknownKeys;
 use xamine_session::Store;
 use xamine_tree::audit::Severity;
@@ -71,8 +67,7 @@ struct SavedDiagnostic {
 impl DiagnosticFilter {
     /// Saves all diagnostics, and removes from each picture's list those that are not to be listed.
     pub(crate) fn apply(&self, mut lists: Vec<&mut Vec<Diagnostic>>) -> Result<DiagnosticSummary> {
-        let unnamed = || Store::locate()?.output_path("diagnostics.json");
-        let path = self.out.clone().map_or_else(unnamed, Ok)?;
+        let path = Store::output_path(self.out.clone(), "diagnostics.json")?;
         let mut summary = DiagnosticSummary { path, ..Default::default() };
         let known = self.known_fingerprints(&mut summary);
 

@@ -1,13 +1,7 @@
 //! The pictures of one preview: one for each variant, and a contact sheet of them all.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
-
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, Result, files, paths, text::count};
+use xamine_base::{prelude::*, text::count};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_report::Exhibit;
 use xamine_session::Store;
@@ -23,6 +17,7 @@ use crate::{
 
 const TILE_PIXELS: u32 = 760;
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Gallery {
@@ -32,10 +27,8 @@ pub struct Gallery {
     pub warm: bool,
     pub duration_ms: u64,
     pub pictures: Vec<Picture>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet_path: Option<PathBuf>,
     /// The last two frames of each animation are the same.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub is_final_frame_stable: Option<bool>,
     pub diagnostic_summary: DiagnosticSummary,
     /// The contact sheet, or the only picture.
@@ -76,7 +69,7 @@ impl Gallery {
         started: Instant,
     ) -> Result<Self> {
         let variants = settings.expand()?;
-        let out = settings.out.clone().map_or_else(|| Store::locate()?.output_path("png"), Ok)?;
+        let out = Store::output_path(settings.out.clone(), "png")?;
         let mut pictures = Vec::new();
         for variant in &variants {
             renderer.options.connect.host.progress.check()?;

@@ -1,14 +1,9 @@
 //! Finds or starts the process that shows previews, which keeps running between commands.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::fs;
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Result, clock, files};
-use xamine_driver::app::ConnectOptions;
+use xamine_base::{clock, prelude::*};
+use xamine_driver::ConnectOptions;
 use xamine_protocol::Access;
 use xamine_session::{
     Built, LaunchSettings, LaunchSpec, Session, Store, preview::HostKey, probe_version, storage,

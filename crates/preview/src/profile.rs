@@ -1,14 +1,10 @@
 //! Named previews, in a file beside the project.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
 use xamine_base::{
-    Result, error, files, paths,
+    prelude::*,
     text::{did_you_mean, nearest, quote},
 };
 use xamine_document::UnknownKeys;

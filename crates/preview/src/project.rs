@@ -1,12 +1,9 @@
 //! Reads project files without MSBuild: which project a view belongs to, and which app shows it.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize, de::IgnoredAny};
-use xamine_base::{files, paths::has_extension};
+use serde::de::IgnoredAny;
+use xamine_base::{paths::has_extension, prelude::*};
 use xamine_session::projects::{self, PROJECT_EXTENSIONS, ProjectFacts, SOLUTION_EXTENSIONS};
 
 /// The `Include` of these items is not a path.
@@ -19,7 +16,6 @@ pub(crate) struct ProjectItems {
     pub patterns: Vec<String>,
 }
 
-/// Returns the nearest project above a file.
 pub fn owner_of(file: &Path) -> Option<PathBuf> {
     let mut entries = file.ancestors().skip(1).flat_map(files::entries);
     entries.find(|entry| has_extension(entry, PROJECT_EXTENSIONS))

@@ -1,12 +1,8 @@
 //! The last request and result of a preview's session, and its events. The record outlives the host.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Result, clock, error, files, paths};
+use xamine_base::{clock, prelude::*};
 use xamine_document::UnknownKeys;
 use xamine_report::Exhibit;
 use xamine_session::{Session, Store};
@@ -58,7 +54,6 @@ pub fn title_of(session: &Session) -> Option<String> {
     Some(Record::of(session).unwrap_or_default().title())
 }
 
-/// Returns the preview that was used last.
 pub fn latest_session(store: &Store) -> Result<Session> {
     let last_used = |session: &Session| Some(Record::of(session).ok()?.events.last()?.unix_millis);
     let previews = store.unclosed().into_iter().filter(|session| session.preview_key().is_some());

@@ -1,13 +1,10 @@
 //! Renders views in the preview host, and restarts the host after a crash.
 
-use std::{
-    mem,
-    path::{Path, PathBuf},
-};
+use std::mem;
 
-use xamine_base::{Error, ErrorCode, IoContext, Result, paths};
+use xamine_base::prelude::*;
 use xamine_document::UnknownKeys;
-use xamine_driver::{app::App, location::Locations};
+use xamine_driver::{App, Locations};
 use xamine_image::Image;
 use xamine_protocol::{DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, TypedPath};
 use xamine_session::{Session, preview::HostKey};
@@ -49,7 +46,6 @@ pub struct ShownView {
     pub reply: ShowReply,
 }
 
-/// Returns the key of the host that can show the settings' view.
 pub fn host_key(settings: &Settings) -> Result<HostKey> {
     let view = settings.existing_view()?;
     let canonical = |path| dunce::canonicalize(path).cannot("read", path);

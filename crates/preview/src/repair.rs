@@ -1,8 +1,6 @@
 //! Removes the uses of a bad resource from a view, so that the rest of it can still be shown.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
+use xamine_base::prelude::*;
 use xamine_protocol::ShowFailure;
 use xamine_xaml::{ResourceUse, keys_of_type, undefined_keys, uses_of, without_uses};
 

@@ -1,14 +1,10 @@
 //! What to preview and how. It comes from the command line, a profile, a baseline or the last preview.
 
-use std::{
-    collections::BTreeMap,
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
-use xamine_base::{Error, IoContext, Result, error, paths};
+use serde::Serializer;
+use xamine_base::prelude::*;
 use xamine_session::project_at;
 
 use crate::extent::{Extent, SIDE_RANGE};
@@ -154,7 +150,6 @@ impl Settings {
         Ok(self)
     }
 
-    /// Returns the view's canonical path.
     pub fn existing_view(&self) -> Result<PathBuf> {
         let view = self.view.as_deref().ok_or_else(|| {
             Error::invalid_argument("no view is named").hint("name a .axaml or .xaml file")
@@ -181,7 +176,6 @@ impl Settings {
         Ok(all)
     }
 
-    /// Checks the ranges, and the number of pictures.
     pub fn validate(&self) -> Result<()> {
         let lengths = [
             self.sizes.len(),

@@ -3,16 +3,11 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    path::{Path, PathBuf},
     time::UNIX_EPOCH,
 };
 
-use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
-use xamine_base::{
-    clock,
-    paths::{self, has_extension},
-};
+use xamine_base::{clock, paths::has_extension, prelude::*};
 use xamine_session::program_name;
 
 use crate::project;

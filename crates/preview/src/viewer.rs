@@ -1,8 +1,8 @@
 //! The HTML page that shows a set of pictures.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 use xamine_report::{Exhibit, Page, ViewerPage};
 
 /// Embeds the pictures, because a later run may overwrite their files. A missing one is left out.

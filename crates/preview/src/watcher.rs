@@ -6,18 +6,15 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs, mem,
-    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::{Duration, Instant},
 };
 
-use itertools::Itertools;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use sha2::{Digest, Sha256};
-use xamine_base::{Progress, Result, error, paths};
+use xamine_base::{Progress, prelude::*};
 use xamine_session::Session;
 
 use crate::{

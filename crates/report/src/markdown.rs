@@ -5,7 +5,6 @@ use xamine_base::{Error, Result};
 
 use crate::runs::{RunView, Status, printable, seconds};
 
-/// Renders a table of steps for each run, followed by the run's errors.
 pub fn markdown(runs: &[RunView]) -> Result<String> {
     #[derive(Template)]
     #[template(path = "report.md", escape = "none")]
@@ -15,7 +14,6 @@ pub fn markdown(runs: &[RunView]) -> Result<String> {
     Summary { runs }.render().map_err(Error::internal)
 }
 
-/// Renders each step of a run with its start time and output.
 pub fn timeline(run: &RunView) -> Result<String> {
     #[derive(Template)]
     #[template(path = "timeline.md", escape = "none")]

@@ -2,16 +2,16 @@
 
 mod route;
 
-use std::{fs, path::Path, time::Duration};
+use std::fs;
 
-use route::Route;
-use xamine_base::{Error, ErrorCode, Progress, Result, clock, error, files, holds_within};
+use xamine_base::{Progress, clock, holds_within, prelude::*};
 use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
 
 use crate::{
     Origin, Process, Session, Store, build::estimate_build_time, process::program_name, program,
     session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
 };
+use route::Route;
 
 /// A process this young may not have reached its UI yet.
 const STARTING_SECONDS: u64 = 10;

@@ -3,13 +3,11 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    path::{Path, PathBuf},
 };
 
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-use xamine_base::{Error, IoContext, Progress, Result, clock, error, files, paths};
+use xamine_base::{Progress, clock, prelude::*};
 
 use crate::{
     ProcessId,
@@ -143,7 +141,6 @@ impl BuildRequest {
         self.folder.clone().map_or_else(|| cache_folder_of(&self.project), Ok)
     }
 
-    /// Returns what the project's last build printed.
     pub fn log(&self) -> Result<String> {
         files::read_text_lossy(&self.output_folder()?.join(dotnet::LOG_FILE))
     }
@@ -190,7 +187,6 @@ fn lock_project(project: &Path, progress: &Progress) -> Result<File> {
     files::lock(&folder.join("lock"), "waiting for another build of the project", progress)
 }
 
-/// Picks the newest framework that runs on this desktop.
 fn desktop_framework(frameworks: &str, has_windows: bool) -> Option<&str> {
     let rank = |framework: &str| {
         let rest = framework.strip_prefix("net")?;

@@ -1,13 +1,9 @@
 //! Finds what Xamine has left behind and no longer needs.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use serde::Serialize;
 use walkdir::WalkDir;
-use xamine_base::{ErrorCode, IoContext, Result, clock, files};
+use xamine_base::{clock, prelude::*};
 
 use crate::{Session, Store, probe_files, session::MANIFEST, storage, ui_processes};
 

@@ -1,14 +1,12 @@
 //! The two messages of the .NET diagnostics protocol that an attach needs.
 
-use std::{
-    io::{
-        self,
-        ErrorKind::{ConnectionRefused, NotFound},
-        Read, Write,
-    },
-    path::{Path, PathBuf},
-    time::Duration,
+use std::io::{
+    self,
+    ErrorKind::{ConnectionRefused, NotFound},
+    Read, Write,
 };
+
+use xamine_base::prelude::*;
 
 use crate::{Process, os};
 

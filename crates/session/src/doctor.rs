@@ -4,7 +4,7 @@ mod project;
 
 use std::process::Command;
 
-use xamine_base::{Error, ErrorCode, IoContext, Result};
+use xamine_base::prelude::*;
 use xamine_protocol::Framework;
 
 use crate::{dotnet, os, probe_files, process::output_of, storage, wine::Wine};

@@ -3,14 +3,11 @@
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
-    path::{Path, PathBuf},
     process::{Command, Stdio},
-    time::Duration,
 };
 
-use itertools::Itertools;
 use walkdir::WalkDir;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, error, files, paths};
+use xamine_base::{Progress, prelude::*};
 
 use crate::{ProcessId, process::program_name, terminate};
 

@@ -2,9 +2,7 @@
 
 use std::{fmt, process::ExitStatus};
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::clock;
+use xamine_base::{clock, prelude::*};
 use xamine_protocol::{LogRecord, LogSource};
 
 use crate::os;

@@ -1,13 +1,8 @@
 //! The state of each session, found by asking its probe.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Progress, files, paths};
+use xamine_base::{Progress, prelude::*};
 use xamine_protocol::{Access, WindowsCall};
 
 use crate::{Origin, Session, Store, session};

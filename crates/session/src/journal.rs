@@ -1,10 +1,9 @@
 //! The actions of a run, in a form that can be repeated in the next.
 
-use std::{fs::OpenOptions, io::Write, path::Path};
+use std::{fs::OpenOptions, io::Write};
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-use xamine_base::{ErrorCode, IoContext, Result, files};
+use xamine_base::prelude::*;
 
 use crate::storage;
 
@@ -15,16 +14,15 @@ pub struct NamedCommand {
     pub arguments: IndexMap<String, Vec<String>>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JournalEntry {
     #[serde(flatten)]
     pub line: NamedCommand,
     /// The argument that was a secret. Its value is `${NAME}`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_argument: Option<String>,
     /// The input was delivered, and the command then failed in this way.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<ErrorCode>,
     /// The most significant changes that the command made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,15 +30,14 @@ pub struct JournalEntry {
 }
 
 /// A state that an action led to, in a workflow's terms.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
     /// A selector; for a window that opened or closed, its title.
     pub subject: String,
     /// The title of the subject's window, when another has a match too.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<String>,
     pub kind: EffectKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
 }
 

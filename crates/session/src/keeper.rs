@@ -5,15 +5,12 @@ use std::{
     collections::BTreeMap,
     fs,
     io::{BufRead, BufReader, Read, Write},
-    path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::{Arc, Mutex},
     thread::{self, JoinHandle},
-    time::Duration,
 };
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, IoContext, Result, error, holds_within, paths};
+use xamine_base::{holds_within, prelude::*};
 use xamine_protocol::LogSource;
 
 use crate::{
@@ -68,7 +65,6 @@ pub(crate) fn spawn(run: &Run, plan: &KeeperPlan) -> Result<()> {
     Ok(())
 }
 
-/// Runs as the keeper: starts the app, waits for its end, and cleans up after it.
 pub fn keep(run_folder: &Path) {
     os::become_keeper();
     let run = Run { folder: run_folder.to_owned() };

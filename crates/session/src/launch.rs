@@ -3,15 +3,15 @@
 mod plan;
 mod start;
 
-use std::{fs, path::Path, time::Duration};
+use std::fs;
 
-use start::{prepare, start};
-use xamine_base::{Progress, Result, error, paths};
+use xamine_base::{Progress, prelude::*};
 
 use crate::{
     Built, JournalEntry, LaunchSpec, Origin, Session, Store, process::program_name,
     program::Program,
 };
+use start::{prepare, start};
 
 pub struct LaunchSettings<'a> {
     /// How long the app may take to show a window. The build is not counted.

@@ -3,10 +3,9 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     env,
-    path::PathBuf,
 };
 
-use serde::{Deserialize, Serialize};
+use xamine_base::prelude::*;
 use xamine_protocol::Access;
 
 use crate::{ProcessId, preview::HostKey};

@@ -1,8 +1,8 @@
 //! Starts the probe through a native library, in Windows runtimes that take no startup hook.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read};
 
-use xamine_base::{Error, ErrorCode, Result, paths};
+use xamine_base::prelude::*;
 
 use crate::{Process, Run, os, probe_files};
 

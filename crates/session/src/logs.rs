@@ -3,10 +3,9 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    path::{Path, PathBuf},
 };
 
-use xamine_base::{Result, clock, files};
+use xamine_base::{clock, prelude::*};
 use xamine_protocol::{LogRecord, LogSource};
 
 const ROTATE_AT_BYTES: usize = 2 * 1024 * 1024;
@@ -20,7 +19,6 @@ pub struct Logs {
 }
 
 impl Logs {
-    /// Merges the logs at these paths by time.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut logs = Self::default();
         for path in paths {

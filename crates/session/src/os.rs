@@ -6,9 +6,7 @@ mod unix;
 #[allow(unsafe_code, reason = "Win32 has no safe interface")]
 mod windows;
 
-use std::path::Path;
-
-use xamine_base::{IoContext, Result};
+use xamine_base::prelude::*;
 
 #[cfg(unix)]
 pub(crate) use unix::*;

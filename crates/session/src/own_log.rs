@@ -1,8 +1,8 @@
 //! Xamine's own log. An entry has only names and numbers, and never a token, endpoint or value.
 
-use std::{env, fs, io::Write, path::Path, time::Duration};
+use std::{env, fs, io::Write};
 
-use xamine_base::ErrorCode;
+use xamine_base::prelude::*;
 use xamine_protocol::Method;
 
 use crate::{Store, os};

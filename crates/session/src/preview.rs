@@ -2,11 +2,9 @@
 
 pub mod compiler;
 
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Deserializer;
 use sha2::{Digest, Sha256};
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 use xamine_protocol::Framework;
 
 use crate::{os, storage};

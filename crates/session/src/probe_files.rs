@@ -1,11 +1,8 @@
 //! The probe's assemblies, which this binary carries and an app must load from disk.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 
 use crate::{os, storage};
 

@@ -3,15 +3,12 @@
 use std::{
     ffi::OsStr,
     fmt, fs, io,
-    path::{Path, PathBuf},
     process::{Command, Stdio},
-    time::Duration,
 };
 
 use memchr::memmem;
-use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
-use xamine_base::{files, holds_within, paths};
+use xamine_base::{holds_within, prelude::*};
 use xamine_protocol::Framework;
 
 use crate::{os, wine_paths::unix_path};
@@ -111,7 +108,6 @@ impl Process {
         self.program.as_deref()?.parent()
     }
 
-    /// Returns the UI framework that the process has loaded.
     pub fn framework(&self) -> Option<Framework> {
         let modules = os::modules(self.id.pid)
             .unwrap_or_else(|| self.folder().map(files::entries).unwrap_or_default());

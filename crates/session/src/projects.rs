@@ -1,10 +1,7 @@
 //! Finds the app among the projects of a folder or solution.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
 use walkdir::WalkDir;
-use xamine_base::{Result, error, files, paths::has_extension};
+use xamine_base::{paths::has_extension, prelude::*};
 
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
 pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
@@ -59,14 +56,12 @@ impl ProjectFacts {
     }
 }
 
-/// Whether the path is a project, a solution or a folder.
 pub fn names_projects(path: &Path) -> bool {
     path.is_dir()
         || has_extension(path, PROJECT_EXTENSIONS)
         || has_extension(path, SOLUTION_EXTENSIONS)
 }
 
-/// Finds the one desktop app in a folder or solution.
 pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
     let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };
     let candidates = projects

@@ -4,13 +4,11 @@ use std::{
     fs::{self, OpenOptions},
     io,
     net::{Ipv4Addr, TcpStream},
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
+    time::SystemTime,
 };
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{IoContext, Result, clock, error, files, holds_within, random};
+use xamine_base::{clock, holds_within, prelude::*, random};
 use xamine_protocol::{Access, LogRecord, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
 
 use crate::{
@@ -192,7 +190,6 @@ impl Run {
         Process::find(self.process()?.pid)
     }
 
-    /// Returns the executable or assembly that is running.
     pub fn program(&self) -> Option<PathBuf> {
         self.find_process()?.program
     }

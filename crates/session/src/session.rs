@@ -2,14 +2,9 @@
 
 mod client;
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, IoContext, Progress, Result, error, files, holds_within, paths};
+use xamine_base::{Progress, holds_within, prelude::*};
 use xamine_protocol::{Access, DetachCall};
 
 use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey, storage};
@@ -103,7 +98,6 @@ impl Session {
         home.run_numbered(home.manifest.run)
     }
 
-    /// Returns the run before the last restart.
     pub fn previous_run(&self) -> Option<Run> {
         let home = self.home();
         (home.manifest.run > 1).then(|| home.run_numbered(home.manifest.run - 1))

@@ -1,17 +1,13 @@
 //! Where Xamine keeps things, and how it reads and writes them.
 
-use std::{
-    env, fs,
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, io::Write};
 
 use etcetera::BaseStrategy;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use xamine_base::{
-    Error, IoContext, Result, error,
     files::{read_if_present, write_atomically},
     paths::absolute,
+    prelude::*,
     random,
 };
 

@@ -1,12 +1,8 @@
 //! The folder of sessions. Listing it is how sessions are found.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{fs, io};
 
-use itertools::Itertools;
-use xamine_base::{ErrorCode, IoContext, Result, clock, error, files, paths, random};
+use xamine_base::{clock, prelude::*, random};
 
 use crate::{
     Origin, Run, Session, os,
@@ -28,7 +24,6 @@ impl Store {
         Ok(Self { root: storage::sessions_folder()? })
     }
 
-    /// Returns the folder of sessions that holds this manifest.
     pub fn folder_of_manifest(manifest: &Path) -> Option<&Path> {
         manifest.parent()?.parent()
     }
@@ -156,9 +151,12 @@ impl Store {
         Ok(folder.join(random::name()?))
     }
 
-    /// Names a new file for output whose caller named none, and removes old ones.
-    pub fn output_path(&self, extension: &str) -> Result<PathBuf> {
-        let folder = self.private_folder("_output")?;
+    /// Returns the path that the caller named. Without one, it names a new file and removes old ones.
+    pub fn output_path(named: Option<PathBuf>, extension: &str) -> Result<PathBuf> {
+        if let Some(path) = named {
+            return Ok(path);
+        }
+        let folder = Self::locate()?.private_folder("_output")?;
         for path in all_but_newest(&folder, OUTPUT_FILES_KEPT) {
             _ = fs::remove_file(path);
         }

@@ -7,11 +7,10 @@ mod theme;
 use std::{
     collections::BTreeMap,
     env, io,
-    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
-use xamine_base::{Progress, Result, error, files};
+use xamine_base::{Progress, prelude::*};
 
 use crate::{
     Process, probe_files,

@@ -1,13 +1,12 @@
 //! Where a view's own elements are and how they are set, kept beside a picture to explain a later difference.
 
-use itertools::Itertools;
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     fmt,
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
 use xamine_base::text;
 use xamine_protocol::{Rect, tenths};
 
@@ -48,7 +47,7 @@ pub const PROPERTIES: [&str; 31] = [
     "IsEnabled",
 ];
 
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Placed {

@@ -1,11 +1,10 @@
 //! What an action changed on screen: the difference between two outlines.
 
-use itertools::Itertools;
 use std::fmt;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use serde_with::skip_serializing_none;
 use xamine_base::text::quote_short;
 use xamine_protocol::Role;
 
@@ -14,7 +13,7 @@ use crate::{Field, Outline, OutlineEntry, OutlineLimits, Ref, ShownState, Summar
 /// A row that comes into a list is sampled, like the rows of an outline.
 const NEW_ROWS_SHOWN: usize = 5;
 
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {

@@ -158,7 +158,6 @@ impl Selector {
         (filter != Prefilter::default() && !looks_around).then_some(filter)
     }
 
-    /// The properties that it compares.
     pub fn properties(&self) -> Vec<&str> {
         let names = all_tests(&self.chain).into_iter().filter_map(|test| match test {
             Test::Attribute(Attribute::Property(name), _) => Some(name.as_str()),

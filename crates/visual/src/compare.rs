@@ -1,9 +1,8 @@
 //! Compares two PNG files pixel by pixel.
 
-use std::{fmt, fs, path::Path};
+use std::{fmt, fs};
 
-use serde::Serialize;
-use xamine_base::{IoContext, Result, paths};
+use xamine_base::prelude::*;
 use xamine_image::{Difference, Leniency, PngRows, Raster};
 use xamine_protocol::Rect;
 

@@ -1,11 +1,10 @@
 //! Checks an assertion about one part of a picture.
 
-use std::{fmt, path::PathBuf};
+use std::fmt;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
-use xamine_base::{Error, Result};
+use xamine_base::prelude::*;
 use xamine_image::{Difference, Raster};
 use xamine_protocol::Rect;
 

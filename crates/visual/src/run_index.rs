@@ -1,14 +1,9 @@
 //! Keeps an index of the files that each run wrote, and a pointer to each task's latest run.
 
-use std::{
-    cmp::Reverse,
-    path::{Path, PathBuf},
-};
+use std::cmp::Reverse;
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Error, IoContext, Result, files, paths, random, text::quote};
+use xamine_base::{prelude::*, random, text::quote};
 use xamine_document::UnknownKeys;
 use xamine_report::Exhibit;
 
@@ -99,7 +94,6 @@ impl RunFolder {
         Ok(saved)
     }
 
-    /// Returns the newest run of one task, or of any.
     pub fn latest(&self, task: Option<&str>) -> Result<Option<IndexFiles>> {
         let runs = self.task_folders(task).map(|folder| IndexFiles::read_latest(&folder));
         runs.process_results(|runs| runs.min_by_key(|run| Reverse(run.index.unix_millis)))

@@ -1,9 +1,6 @@
 //! Guesses the kind of each change between two pictures, and saves pictures of the findings.
 
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 use xamine_image::{
     ChangedRegion, Difference, Finding, Image, Label, Raster, Scene, Tile, contact_sheet,
 };

@@ -14,13 +14,10 @@ mod steps;
 mod tests;
 mod variables;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
-use xamine_base::{Error, Result};
-use xamine_commands::{Invocation, act::pointer::Pointer};
+use xamine_base::prelude::*;
+use xamine_commands::{Invocation, act::Pointer};
 use xamine_document::{Mistake, Place, Recovered, Strictness, parse_with_recovery};
 use xamine_driver::Redactor;
 
@@ -144,7 +141,7 @@ impl<'c> Compiler<'c> {
     fn plan(&mut self) -> Plan {
         let Self { request, inputs, .. } = *self;
         if request.version.is_some_and(|version| version != 1) {
-            self.mistake("version", "this Xamine reads version 1", "update Xamine");
+            self.hinted_mistake("version", "this Xamine reads version 1", "update Xamine");
         }
         let profile = self.profile();
         if let Some((profile, _)) = &profile {
@@ -159,7 +156,7 @@ impl<'c> Compiler<'c> {
         let mut nodes = self.steps(&request.steps, None, 1);
         nodes.extend(self.states_step());
         if nodes.is_empty() && self.mistakes.is_empty() {
-            self.mistake("steps", "there are no steps", "xamine help workflows");
+            self.hinted_mistake("steps", "there are no steps", "xamine help workflows");
         }
         self.check_cost(&nodes);
         if let AppSource::Attach(attach) = &mut app {

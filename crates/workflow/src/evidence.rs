@@ -2,13 +2,9 @@
 
 mod retention;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use serde::Serialize;
-use xamine_base::{Error, ErrorCode, IoContext, Progress, Result, files};
+use xamine_base::{Progress, prelude::*};
 use xamine_driver::Redactor;
 use xamine_image::Image;
 

@@ -3,14 +3,12 @@
 mod elements;
 mod windows;
 
-use std::time::{Duration, Instant};
-
 use xamine_base::{
-    Error, ErrorCode, Result, error,
+    prelude::*,
     text::{prefixed, quote, quote_short},
 };
 use xamine_commands::Context;
-use xamine_driver::app::{App, Attempt};
+use xamine_driver::{App, Attempt};
 use xamine_protocol::{ElementId, PickerCall, REDACTED};
 use xamine_tree::Ref;
 

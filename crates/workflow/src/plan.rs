@@ -3,8 +3,8 @@
 use std::{fmt, path::PathBuf, time::Duration};
 
 use xamine_base::text::quote;
-use xamine_commands::{Invocation, act::picker::Picker, sessions::attach::Attach};
-use xamine_driver::{Redactor, action::arguments::TARGET, animation::Assertion};
+use xamine_commands::{Invocation, act::Picker, sessions::attach::Attach};
+use xamine_driver::{Redactor, action::TARGET, animation::Assertion};
 use xamine_session::{BuildRequest, LaunchSpec};
 use xamine_tree::Selector;
 

@@ -3,13 +3,9 @@
 mod launch;
 mod steps;
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
-use serde::Serialize;
-use xamine_base::{Result, error, files, paths, text::count, words};
+use xamine_base::{prelude::*, text::count, words};
 use xamine_commands::{Command, Context, Effect, Group, Report};
 
 use crate::{limits::PLAN_STEPS, request::Request};

@@ -9,8 +9,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_document::Place;
-use xamine_driver::animation::{Metric, Mode};
-use xamine_driver::notation::RuntimeTarget;
+use xamine_driver::{
+    animation::{Metric, Mode},
+    notation::RuntimeTarget,
+};
 use xamine_protocol::{PickOutcome, TreeKind};
 
 pub use app::{Attach, Build, Launch, Profile, ProfileFile};

@@ -1,17 +1,15 @@
 //! The result of a run. It holds secrets, so it leaves the crate only inside a [`Redacted`].
 
-use std::{path::PathBuf, time::Instant};
-
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer, ser::Error as _};
+use serde::{Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_with::skip_serializing_none;
-use xamine_base::Error;
+use xamine_base::prelude::*;
 use xamine_commands::{Reply, experiment::states::Matrix};
 use xamine_document::Mistake;
 use xamine_driver::{
     Redactor,
-    action::{pointer_facts::PointerFacts, report::ActionReport},
+    action::{ActionReport, PointerFacts},
     animation::Verdict,
 };
 use xamine_protocol::{Rect, WindowInfo};
@@ -28,7 +26,6 @@ pub struct Redacted<T> {
 }
 
 impl<T> Redacted<T> {
-    /// Wraps a value that was made from this one.
     pub fn with<U>(&self, value: U) -> Redacted<U> {
         Redacted { value, redactor: self.redactor.clone() }
     }

@@ -2,7 +2,6 @@
 
 use std::{
     env, fs,
-    path::{Path, PathBuf},
     sync::{
         Mutex,
         atomic::{AtomicUsize, Ordering},
@@ -11,9 +10,7 @@ use std::{
     thread,
 };
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, IoContext, Result, error, files, paths, random, text::count};
+use xamine_base::{prelude::*, random, text::count};
 use xamine_commands::{
     Command, Context, Group, Report,
     parameters::{Between, assignment},
@@ -182,7 +179,6 @@ impl Run {
     }
 }
 
-/// Lists the given files, and the workflow files in the given folders, each once.
 fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_workflow = |file: &PathBuf| {
         let name = paths::file_name(file).to_lowercase();

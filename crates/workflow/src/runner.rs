@@ -6,10 +6,9 @@ mod idempotency;
 mod pictures;
 mod step;
 
-use std::{ops::ControlFlow, time::Instant};
+use std::ops::ControlFlow;
 
-use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::prelude::*;
 use xamine_commands::Context;
 use xamine_driver::{film::Frame, privacy};
 use xamine_image::Image;
@@ -219,7 +218,6 @@ impl Runner<'_> {
         if has_failed { Flow::Break(()) } else { Flow::Continue(()) }
     }
 
-    /// Returns the name for the files of the running step.
     fn file_name(&self, node: &Node) -> String {
         let id = self.evidence.redactor.clean(&node.id);
         let id = id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");

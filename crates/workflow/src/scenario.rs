@@ -1,10 +1,8 @@
 //! Carries out one run: opens its folder, gets its app, runs its steps, cleans up and reports.
 
-use std::time::{Duration, Instant};
-
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::prelude::*;
 use xamine_commands::{Context, Options, Report, sessions::close::Close};
-use xamine_driver::rules::{Privacy, Rules};
+use xamine_driver::{Privacy, Rules};
 use xamine_protocol::{Rect, ReleaseOnDisconnectCall, SettleCall, TakePickCall};
 use xamine_report::Status;
 use xamine_session::Session;

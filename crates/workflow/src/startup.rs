@@ -2,12 +2,10 @@
 
 use std::{
     cell::RefCell,
-    path::PathBuf,
     sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
 };
 
-use xamine_base::{ErrorCode, Result, error};
+use xamine_base::prelude::*;
 use xamine_commands::Context;
 use xamine_protocol::Access;
 use xamine_session::{

@@ -1,13 +1,8 @@
 //! The report of several runs, which a shard writes and `--merge` puts together.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, IoContext, Result, files, paths};
+use xamine_base::prelude::*;
 use xamine_commands::shard::Shard;
 use xamine_report::{RunView, Status};
 

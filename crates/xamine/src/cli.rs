@@ -7,8 +7,7 @@ use std::{
 };
 
 use clap::CommandFactory;
-use itertools::Itertools;
-use xamine_base::{Progress, Result, error, text::one_line};
+use xamine_base::{Progress, prelude::*, text::one_line};
 use xamine_commands::{Context, Parsed, Reply, help, parse};
 use xamine_compat::{CliOutput, avascope, snoop};
 use xamine_driver::Host;

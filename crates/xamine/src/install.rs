@@ -7,12 +7,9 @@ mod system;
 use std::{
     env::{self, consts::EXE_SUFFIX},
     fs, io,
-    path::{Path, PathBuf},
 };
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, IoContext, Result, error, files, paths, random};
+use xamine_base::{prelude::*, random};
 
 /// The manifest by which an agent finds the program.
 #[derive(Default, Serialize, Deserialize)]

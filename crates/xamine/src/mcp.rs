@@ -9,11 +9,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use rmcp::{ServiceExt, transport::stdio};
-use server::Server;
 use tokio::runtime::Builder;
-use xamine_base::{Error, Result, error};
+use xamine_base::prelude::*;
 use xamine_commands::{parameters::one_of, parse::usage_error};
 use xamine_protocol::Access;
+
+use server::Server;
 
 /// Serve these commands to an agent, over stdio or HTTP.
 ///

@@ -1,9 +1,6 @@
-use serde::Serialize;
-use xamine_base::{Error, Result};
 use xamine_image::Image;
-use xamine_protocol::Access;
 
-use crate::{Command, Context, Group, Invocation, Reply, Report};
+use crate::{Invocation, Reply, prelude::*};
 
 /// Run command lines in turn, and stop at the first failure.
 ///
@@ -70,11 +67,7 @@ fn parse(cx: &Context, line: &str) -> Result<Invocation> {
 
 /// Names the line by its number, because the line itself may hold a secret.
 fn at_line(index: usize, total: usize, error: Error) -> Error {
-    if total == 1 {
-        error
-    } else {
-        Error { message: format!("line {} of {total}: {}", index + 1, error.message), ..error }
-    }
+    if total == 1 { error } else { error.context(format!("line {} of {total}", index + 1)) }
 }
 
 impl Report for Batch {

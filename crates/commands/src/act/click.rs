@@ -1,16 +1,11 @@
 use std::ops::RangeInclusive;
 
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, keys::HeldKeys, report::ActionReport};
+use xamine_driver::action::{ActionReport, HeldKeys, Needs};
 use xamine_protocol::{ClickStep, Point, PointerButton, Step};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{
-    Command, Context, Group,
-    parameters::{Between, choice, point},
-};
+use super::{ActionOptions, drive};
+use crate::{parameters::point, prelude::*};
 
 pub const COUNT: RangeInclusive<u32> = 1..=3;
 

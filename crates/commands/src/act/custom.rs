@@ -1,21 +1,15 @@
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{
-    Error, Result, error,
-    text::{self, nearest, quote},
-};
-use xamine_driver::action::arguments::Arguments;
+use xamine_base::text::{self, nearest, quote};
 use xamine_driver::{
-    action::{aim::Needs, gate, report::ActionReport},
-    target::Found,
+    Found,
+    action::{ActionReport, Needs, gate},
 };
 use xamine_protocol::{
-    Access, ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
+    ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
 };
-use xamine_tree::{Selector, Summary};
+use xamine_tree::Summary;
 
-use super::{drive, options::ActionOptions, wait_until_ready};
-use crate::{Command, Context, Group, Report, parameters::assignment};
+use super::{ActionOptions, drive, wait_until_ready};
+use crate::{parameters::assignment, prelude::*};
 
 /// List or run the custom actions that the app offers on an element.
 ///

@@ -1,24 +1,14 @@
 use std::ops::RangeInclusive;
 
-use xamine_base::{Result, error};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::driver::ActionResult;
 use xamine_driver::action::{
-    aim::{Aimed, Needs},
-    driver::Driver,
-    gesture::{Direction, Motion, Stroke},
-    keys::HeldKeys,
-    report::{ActionReport, Gesture},
-    strategy::Strategy,
+    ActionReport, ActionResult, Aimed, Direction, Driver, Gesture, HeldKeys, Motion, Needs,
+    Strategy, Stroke,
 };
-use xamine_protocol::{DetailsCall, Geometry, Point, PointerButton, Role, SetNumberStep, Step};
-use xamine_tree::{Action, Element, Selector};
+use xamine_protocol::{Geometry, Point, PointerButton, Role, SetNumberStep, Step};
+use xamine_tree::{Action, Element};
 
-use super::{drive, options::ActionOptions, wait_until_ready};
-use crate::{
-    Command, Context, Group,
-    parameters::{Between, choice, point},
-};
+use super::{ActionOptions, drive, wait_until_ready};
+use crate::{parameters::point, prelude::*};
 
 pub const DURATION_MS: RangeInclusive<u32> = 50..=5000;
 pub const PERCENT: RangeInclusive<f64> = 1.0..=100.0;
@@ -84,14 +74,14 @@ pub struct Way {
 }
 
 impl Drag {
-    pub fn new(way: Way) -> Self {
-        Self { way, duration: 300, motion: Motion::EaseInOut }
+    pub fn new(way: Way, duration: Option<u32>, motion: Option<Motion>) -> Self {
+        Self { way, duration: duration.unwrap_or(300), motion: motion.unwrap_or(Motion::EaseInOut) }
     }
 }
 
 impl Swipe {
-    pub fn new(way: Way) -> Self {
-        Self { way, duration: 150, motion: Motion::Linear }
+    pub fn new(way: Way, duration: Option<u32>, motion: Option<Motion>) -> Self {
+        Self { way, duration: duration.unwrap_or(150), motion: motion.unwrap_or(Motion::Linear) }
     }
 }
 
@@ -239,10 +229,8 @@ impl Way {
     }
 
     fn set_value(&self, driver: &mut Driver, source: &Aimed) -> ActionResult<Gesture> {
-        let properties =
-            ["Minimum", "Maximum", "Value", "IsDirectionReversed"].map(str::to_owned).into();
-        let call = DetailsCall { properties, ..Default::default() };
-        let facts = driver.app.details_of(source.found.id(), call)?.properties;
+        let names = ["Minimum", "Maximum", "Value", "IsDirectionReversed"];
+        let facts = driver.app.properties_of(source.found.id(), &names)?;
         let text = |name: &str| facts.iter().find(|fact| fact.name == name)?.value.as_deref();
         let number = |name: &str| {
             text(name).and_then(|text| text.parse::<f64>().ok()).ok_or_else(|| {

@@ -1,16 +1,9 @@
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::driver::ActionResult;
-use xamine_driver::action::{
-    aim::{Aimed, Needs},
-    driver::Driver,
-    report::ActionReport,
-};
+use xamine_driver::action::{ActionReport, ActionResult, Aimed, Driver, Needs};
 use xamine_protocol::{Operation, Role, State};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive};
+use crate::prelude::*;
 
 /// Open a combo box, menu, tree item, expander or flyout
 #[derive(Debug, Clone, clap::Args)]

@@ -1,22 +1,15 @@
-use xamine_base::{Error, Result, error, text::quote_short};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::driver::ActionResult;
+use xamine_base::text::quote_short;
 use xamine_driver::{
-    action::{
-        aim::{Needs, unsupported},
-        driver::Driver,
-        keys::key,
-        report::ActionReport,
-    },
-    target::Found,
+    Found,
+    action::{ActionReport, ActionResult, Driver, Needs, key, unsupported},
 };
 use xamine_protocol::{
     Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
 };
-use xamine_tree::{Action, Element, Selector};
+use xamine_tree::{Action, Element};
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive};
+use crate::prelude::*;
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///

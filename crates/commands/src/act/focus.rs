@@ -1,11 +1,9 @@
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, report::ActionReport};
+use xamine_driver::action::{ActionReport, Needs};
 use xamine_protocol::{Operation, State};
-use xamine_tree::{Action, Element, Selector};
+use xamine_tree::{Action, Element};
 
-use super::{drive, options::ActionOptions, wait_until_ready};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive, wait_until_ready};
+use crate::prelude::*;
 
 /// Give an element the keyboard focus
 #[derive(Debug, Clone, clap::Args)]

@@ -1,19 +1,9 @@
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{
-    aim::Needs,
-    gesture::{Motion, Stroke},
-    report::ActionReport,
-    strategy::{Strategy, lacking},
-};
+use xamine_driver::action::{ActionReport, Motion, Needs, Strategy, Stroke, lacking};
 use xamine_protocol::{Modifiers, Point, PointerButton};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drag::DURATION_MS, drive, options::ActionOptions};
-use crate::{
-    Command, Context, Group,
-    parameters::{Between, choice, point},
-};
+use super::{ActionOptions, drag::DURATION_MS, drive};
+use crate::{parameters::point, prelude::*};
 
 /// Press an element, keep the pointer down, and let go
 #[derive(Debug, Clone, clap::Args)]

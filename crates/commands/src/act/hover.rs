@@ -1,17 +1,12 @@
-use std::time::Duration;
-use xamine_driver::action::arguments::Arguments;
-
-use xamine_base::{ErrorCode, Result, error};
 use xamine_driver::{
-    action::{aim::Needs, driver::Driver, report::ActionReport},
-    app::Attempt,
-    target::Found,
+    Attempt, Found,
+    action::{ActionReport, Driver, Needs},
 };
 use xamine_protocol::{HoverStep, Point, Role, State, Step};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group, parameters::point};
+use super::{ActionOptions, drive};
+use crate::{parameters::point, prelude::*};
 
 const TOOLTIP_WITHIN: Duration = Duration::from_secs(10);
 

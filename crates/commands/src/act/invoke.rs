@@ -1,11 +1,9 @@
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, report::ActionReport};
+use xamine_driver::action::{ActionReport, Needs};
 use xamine_protocol::Operation;
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive};
+use crate::prelude::*;
 
 /// Run an element's default action as a screen reader would, with no pointer
 #[derive(Debug, Clone, clap::Args)]

@@ -1,10 +1,6 @@
-use xamine_driver::action::{
-    arguments::{ArgumentValue, Arguments},
-    strategy::Strategy,
-};
-use xamine_tree::Selector;
+use xamine_driver::action::{ArgumentValue, Strategy};
 
-use crate::parameters::choice;
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct ActionOptions {
@@ -20,7 +16,6 @@ pub struct ActionOptions {
 }
 
 impl ActionOptions {
-    /// Starts an action's arguments with these options.
     pub(crate) fn arguments(&self) -> Arguments {
         Arguments::default()
             .flag("force", self.force)

@@ -1,23 +1,13 @@
-use std::ops::RangeInclusive;
+use std::{env, ops::RangeInclusive};
 
-use std::{env, path::PathBuf};
-use xamine_driver::action::arguments::Arguments;
-
-use serde::Serialize;
-use xamine_base::{
-    Error, ErrorCode, Result, error, paths, random,
-    text::{prefixed, quote},
-};
-use xamine_driver::app::{App, Attempt};
+use xamine_base::{random, text::quote};
+use xamine_driver::Attempt;
 use xamine_protocol::{
-    Access, PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall,
-    REDACTED, TakePickCall,
+    PickOutcome, PickState, PickStatus, PickerCall, PickerOperation, PreparePickCall, REDACTED,
+    TakePickCall,
 };
 
-use crate::{
-    Command, Context, Group, PathArgument, PathRole, Report,
-    parameters::{Between, choice},
-};
+use crate::prelude::*;
 
 pub const TTL_MS: RangeInclusive<u32> = 100..=300_000;
 

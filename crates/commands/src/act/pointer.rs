@@ -1,18 +1,11 @@
-use xamine_base::{ErrorCode, Result};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{
-    aim::Needs, keys::HeldKeys, pointer_facts::PointerFacts, report::ActionReport,
-};
+use xamine_driver::action::{ActionReport, HeldKeys, Needs, PointerFacts};
 use xamine_protocol::{
     Point, PointerButton, PointerCall, PointerPhase, PointerReply, PointerStep, Step,
 };
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{
-    Command, Context, Group,
-    parameters::{choice, point},
-};
+use super::{ActionOptions, drive};
+use crate::{parameters::point, prelude::*};
 
 /// Move the pointer, or press or release a button, and say what the pointer is over.
 ///

@@ -1,11 +1,9 @@
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, gate, keys::Keys, report::ActionReport};
+use xamine_driver::action::{ActionReport, Keys, Needs, gate};
 use xamine_protocol::{Operation, Role, Step};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group, parameters::Between};
+use super::{ActionOptions, drive};
+use crate::prelude::*;
 
 /// Press keys, such as Enter, Ctrl+S or "Down Down Enter".
 ///

@@ -1,13 +1,11 @@
 use std::ops::RangeInclusive;
 
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{aim::Needs, report::ActionReport};
+use xamine_driver::action::{ActionReport, Needs};
 use xamine_protocol::{ResizeStep, Size, Step};
 use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group, parameters::pair};
+use super::{ActionOptions, drive};
+use crate::{parameters::pair, prelude::*};
 
 const SIDE: RangeInclusive<f64> = 1.0..=10_000.0;
 

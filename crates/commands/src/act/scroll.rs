@@ -1,19 +1,13 @@
 use std::{fmt, str::FromStr};
-use xamine_driver::action::arguments::Arguments;
 
-use xamine_base::{Result, error};
-use xamine_driver::action::{
-    aim::{Aimed, Needs, unsupported},
-    driver::Driver,
-    report::{ActionReport, Scrolled},
-};
+use xamine_driver::action::{ActionReport, Aimed, Driver, Needs, Scrolled, unsupported};
 use xamine_protocol::{
     ElementId, Operation, Point, RevealItemStep, ScrollState, ScrollToStep, Step, WheelStep,
 };
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group, parameters::point};
+use super::{ActionOptions, drive};
+use crate::{parameters::point, prelude::*};
 
 /// Scroll a list or viewer; with no option, scroll the target into view
 #[derive(Debug, Clone, clap::Args)]

@@ -1,19 +1,14 @@
-use xamine_base::{Result, error};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::driver::ActionResult;
-use xamine_driver::action::driver::Stop;
 use xamine_driver::{
-    action::{aim::Needs, driver::Driver, items::ItemQuery, report::ActionReport},
-    app::{App, Attempt},
-    target::Found,
+    Attempt, Found,
+    action::{ActionReport, ActionResult, Driver, ItemQuery, Needs, Stop},
 };
 use xamine_protocol::{
     ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
 };
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, expand::expand, options::ActionOptions, wait_until_ready};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive, expand::expand, wait_until_ready};
+use crate::prelude::*;
 
 /// Choose an item of a list, grid, combo box, tab control, tree or menu.
 ///

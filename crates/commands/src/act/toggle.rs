@@ -1,14 +1,9 @@
-use xamine_base::{Result, error};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{
-    aim::{Aimed, Needs},
-    report::ActionReport,
-};
+use xamine_driver::action::{ActionReport, Aimed, Needs};
 use xamine_protocol::{Role, State};
-use xamine_tree::{Action, Element, Selector};
+use xamine_tree::{Action, Element};
 
-use super::{drive, options::ActionOptions};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive};
+use crate::prelude::*;
 
 /// Switch a check box, toggle or radio button, by clicking it
 #[derive(Debug, Clone, clap::Args)]

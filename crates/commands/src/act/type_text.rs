@@ -1,15 +1,9 @@
-use xamine_base::{Result, error};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::action::{
-    aim::{Needs, unsupported},
-    keys::typing,
-    report::ActionReport,
-};
+use xamine_driver::action::{ActionReport, Needs, typing, unsupported};
 use xamine_protocol::{Operation, Role, State, Step};
-use xamine_tree::{Action, Selector};
+use xamine_tree::Action;
 
-use super::{drive, focus::keyboard_target, options::ActionOptions, wait_until_ready};
-use crate::{Command, Context, Group};
+use super::{ActionOptions, drive, focus::keyboard_target, wait_until_ready};
+use crate::prelude::*;
 
 /// Type into a field key by key, at its caret, without committing
 #[derive(Debug, Clone, clap::Args)]

@@ -1,14 +1,7 @@
-use std::time::Instant;
-use xamine_driver::action::arguments::Arguments;
-use xamine_protocol::Access;
-
-use serde::Serialize;
-use xamine_base::{Error, Result};
 use xamine_driver::wait::{self, Condition};
+use xamine_tree::{ElementState, Summary};
 
-use xamine_tree::{ElementState, Selector, Summary};
-
-use crate::{Command, Context, Effect, Group, Report, parameters::choice};
+use crate::prelude::*;
 
 /// Wait until an element is in a state.
 ///

@@ -1,19 +1,11 @@
 //! The one way to call a command, and what a command knows of its caller.
 
-use std::{
-    env,
-    time::{Duration, Instant},
-};
+use std::env;
 
-use xamine_base::{Dispatched, Result};
-use xamine_driver::{
-    Host,
-    app::{App, ConnectOptions},
-    rules::Rules,
-};
+use xamine_driver::{ConnectOptions, Host, Rules};
 use xamine_session::{Session, Store};
 
-use crate::{Command, Group, Options, Registry, Report, act::with_dispatched};
+use crate::{Options, Registry, prelude::*};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -71,7 +63,7 @@ impl Context {
 
     fn permit<C: Command>(&self, command: &C) -> Result<()> {
         self.host.permit(command.access()).map_err(|error| match C::GROUP {
-            Group::Act => with_dispatched(error, Dispatched::No),
+            Group::Act => error.dispatched(Dispatched::No),
             _ => error,
         })
     }

@@ -5,10 +5,7 @@ use std::{
     fmt::{self, Debug},
 };
 
-use xamine_driver::action::arguments::Arguments;
-use xamine_protocol::Access;
-
-use crate::{Command, Context, Definition, Options, PathArgument, Reply};
+use crate::{Definition, Options, Reply, prelude::*};
 
 #[derive(Clone)]
 pub struct Invocation {

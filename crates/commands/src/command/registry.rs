@@ -1,14 +1,9 @@
 //! The commands that a front end offers, for finding them by name.
 
 use clap::ArgMatches;
-use itertools::Itertools;
-use xamine_base::{
-    Error, Result, error,
-    text::{did_you_mean, nearest, quote},
-};
-use xamine_protocol::Access;
+use xamine_base::text::{did_you_mean, nearest, quote};
 
-use crate::{Command, Effect, Group, Options, command::invocation::AnyCommand, schemas::Schema};
+use crate::{Options, command::invocation::AnyCommand, prelude::*, schemas::Schema};
 
 /// The constants of one [`Command`], and its parser.
 #[derive(Debug)]
@@ -58,7 +53,6 @@ impl Definition {
 pub struct Registry(pub &'static [&'static [Definition]]);
 
 impl Registry {
-    /// Lists the commands group by group.
     pub fn all(self) -> Vec<&'static Definition> {
         self.0.iter().copied().flatten().sorted_by_key(|definition| definition.group).collect()
     }

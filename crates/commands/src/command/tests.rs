@@ -128,8 +128,8 @@ fn a_typed_caller_gets_the_defaults_of_the_command_line() {
     let way = || drag::Way { value: Some(1.0), ..drag::Way::new(a()) };
     for (line, typed) in [
         ("click #a", Invocation::of(click::Click::new(a()))),
-        ("drag #a --value 1", Invocation::of(drag::Drag::new(way()))),
-        ("swipe #a --value 1", Invocation::of(drag::Swipe::new(way()))),
+        ("drag #a --value 1", Invocation::of(drag::Drag::new(way(), None, None))),
+        ("swipe #a --value 1", Invocation::of(drag::Swipe::new(way(), None, None))),
         ("hold #a", Invocation::of(hold::Hold::new(a()))),
         ("picker find", Invocation::of(picker::Picker::new(picker::Operation::Find))),
         ("press A", Invocation::of(press::Press::new("A".parse().unwrap()))),

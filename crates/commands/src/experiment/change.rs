@@ -1,11 +1,11 @@
 //! Describes one change that `set` made.
 
-use itertools::chain;
-use serde::Serialize;
-use xamine_base::text::{self, prefixed};
-use xamine_driver::location::{Location, Locations};
+use xamine_base::text;
+use xamine_driver::{Location, Locations};
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_tree::Ref;
+
+use crate::prelude::*;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,16 +1,9 @@
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{
-    Error, Result, error, files, paths,
-    text::{count, prefixed},
-    words,
-};
-use xamine_protocol::{Access, ChangeStatus, HistoryCall};
+use xamine_base::words;
+use xamine_protocol::{ChangeStatus, HistoryCall};
 use xamine_report::{ChangeRow, Page, ReviewPage};
 
 use super::{change::Change, edits::Patch};
-use crate::{Command, Context, Effect, Group, PathArgument, PathRole, Report, phrases::saved};
+use crate::{prelude::*, printing::saved};
 
 /// List the changes made with `set`, and the XAML edits that would keep them.
 ///

@@ -1,18 +1,14 @@
 //! Turns the active changes into a patch of the source files.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, path::MAIN_SEPARATOR};
 
-use serde::Serialize;
 use xamine_base::Encoding;
-use xamine_driver::location::Location;
+use xamine_driver::Location;
 use xamine_protocol::{ChangeFact, ChangeStatus, Subject};
 use xamine_xaml::{Edit, EditResult, Target};
 
 use super::change::Change;
+use crate::prelude::*;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,23 +1,19 @@
 //! The window before and after a change, saved for a person to review.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use serde::{Serialize, Serializer};
-use xamine_base::{
-    IoContext, Result, files,
-    text::{count, prefixed},
-};
-use xamine_driver::{app::App, location::Location};
+use serde::Serializer;
+use xamine_driver::Location;
 use xamine_image::{Difference, Scene};
 use xamine_protocol::{BindingFact, Rect, Role};
 use xamine_report::{EvidencePage, Page, Picture, Spot};
 use xamine_tree::{Element, Summary};
 
 use super::change::Change;
-use crate::look::{details::read_facts, screenshot::percent_of};
+use crate::{
+    look::{details::read_facts, screenshot::percent_of},
+    prelude::*,
+};
 
 /// A window's picture and tree at one time.
 pub struct WindowCapture {

@@ -1,22 +1,13 @@
 use indexmap::IndexMap;
-use itertools::{Itertools, chain};
-use std::path::PathBuf;
-use xamine_driver::action::arguments::Arguments;
-
-use serde::Serialize;
-use xamine_base::{Dispatched, Error, Result, error, files, paths, text::count};
 use xamine_driver::{
     animation::{Assertion, Verdict},
     film::{self, MOST_FRAMES, film},
 };
 use xamine_image::Image;
-use xamine_protocol::{Access, Rect};
-use xamine_tree::Selector;
+use xamine_protocol::Rect;
+use xamine_session::Store;
 
-use crate::{
-    Command, Context, Group, Invocation, PathArgument, PathRole, Reply, Report,
-    act::with_dispatched, output, parameters::Between,
-};
+use crate::{Invocation, Reply, prelude::*};
 
 /// Run an action, take frames while its animation plays, and check how elements move.
 ///
@@ -116,7 +107,7 @@ impl Command for Frames {
         if filmed.action.error.is_some() {
             return Ok(filmed);
         }
-        let frames = frames.map_err(|error| with_dispatched(error, Dispatched::Yes))?;
+        let frames = frames.map_err(|error| error.dispatched(Dispatched::Yes))?;
         for frame in &frames {
             let name = format!("{:05}ms.png", frame.offset_ms);
             let path = self.each.as_ref().map(|folder| folder.join(name));
@@ -141,7 +132,7 @@ impl Command for Frames {
             Assertion { tolerance: self.tolerance, ..assertion }
                 .judge(frames.iter().map(|frame| frame.sample("", index)).collect())
         }));
-        let path = output::or_unnamed(self.out, "png")?;
+        let path = Store::output_path(self.out, "png")?;
         let unnamed = frames.iter().map(|frame| ("", frame)).collect_vec();
         let strip = film::strip(&unnamed, &tracked, &cx.rules.privacy.texts)?;
         files::save(&path, strip.to_png()?)?;

@@ -1,15 +1,10 @@
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{ErrorCode, Result};
-use xamine_driver::app::App;
 use xamine_protocol::ResetCall;
 
 use super::{
     change::Change,
     evidence::{self, Evidence, WindowCapture},
 };
-use crate::{Command, Context, Group, PathArgument, PathRole, Report, parameters::Between};
+use crate::prelude::*;
 
 /// Undo one change of `set`, or all, in any order.
 ///

@@ -1,20 +1,15 @@
-use std::path::PathBuf;
-use xamine_driver::action::arguments::Arguments;
-
-use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, error, text};
+use xamine_base::text;
 use xamine_driver::{
-    action::report::ActionReport, app::App, explain::origin::unknown_property,
-    notation::MutationKind, target::Found,
+    Found, action::ActionReport, explain::unknown_property, notation::MutationKind,
 };
 use xamine_protocol::{LockCall, ProblemsCall, Rect, SetCall, Subject};
-use xamine_tree::{Outline, Selector, changes};
+use xamine_tree::{Outline, changes};
 
 use super::{
     change::Change,
     evidence::{self, Evidence, WindowCapture},
 };
-use crate::{Command, Context, Group, PathArgument, PathRole, Report, parameters::Between};
+use crate::prelude::*;
 
 /// Try a property, class or resource value on the live UI. Needs enableMutation.
 ///
@@ -51,14 +46,13 @@ pub struct Set {
     pub tolerance: u32,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 pub struct SetResult {
     pub change: Change,
     /// The target's bounds before and after, when they differ.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[Rect; 2]>,
     pub effects: ActionReport,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
     #[serde(skip)]
     pub failure: Option<Error>,
@@ -80,7 +74,7 @@ impl Command for Set {
         let mut tried = SetResult {
             change,
             bounds: None,
-            effects: ActionReport::default(),
+            effects: ActionReport::settled(),
             evidence: None,
             failure: None,
         };
@@ -226,7 +220,7 @@ impl Set {
             }
             _ => return Err(error),
         };
-        Err(Error { message: format!("{}: {}", found.brief(), error.message), ..error }.hint(hint))
+        Err(error.context(found.brief()).hint(hint))
     }
 }
 

@@ -1,17 +1,12 @@
-use itertools::Itertools;
-use std::{fmt, path::PathBuf, str::FromStr};
-use xamine_driver::action::arguments::Arguments;
+use std::{fmt, str::FromStr};
 
-use serde::Serialize;
-use xamine_base::{Result, files, paths, text::count};
-use xamine_driver::{app::App, capture::visible_part};
+use xamine_driver::capture::visible_part;
 use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_protocol::{ControlState, ForceCall, ReleaseCall, State};
-use xamine_tree::{Element, Selector, ShownState, Summary};
+use xamine_session::Store;
+use xamine_tree::{Element, ShownState, Summary};
 
-use crate::{
-    Command, Context, Effect, Group, PathArgument, PathRole, Report, output, parameters::Between,
-};
+use crate::prelude::*;
 
 pub const MOST_STATES: usize = 32;
 
@@ -168,7 +163,7 @@ impl Command for States {
             })
             .collect();
         let sheet = contact_sheet(&tiles)?;
-        let path = output::or_unnamed(self.out, "png")?;
+        let path = Store::output_path(self.out, "png")?;
         files::save(&path, sheet.to_png()?)?;
         Ok(Matrix { target: found.element().summary(), states, path, sheet })
     }

@@ -1,10 +1,10 @@
 //! Adds the server to a client's settings, and keeps the rest of the file as it is.
 
-use std::path::Path;
-
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
-use xamine_base::{Encoding, Result, error};
+use xamine_base::Encoding;
+
+use crate::prelude::*;
 
 const NAME: &str = "xamine";
 

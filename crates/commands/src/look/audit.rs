@@ -3,20 +3,11 @@ pub mod plan;
 pub mod request;
 pub mod suppression;
 
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{Error, Result, error, paths, text::count};
 use xamine_document::Mistake;
-use xamine_driver::findings::with_sources;
-use xamine_driver::{
-    app::{App, busy_note},
-    location::Location,
-    problem::two_lines,
-};
+use xamine_driver::{Location, busy_note, findings::with_sources, problem::two_lines};
 use xamine_protocol::Rect;
 use xamine_tree::{
-    Element, Selector, Summary,
+    Element, Summary,
     audit::{self, Inventory, Scene, Severity},
 };
 use xamine_visual::{IndexFiles, RunFacts};
@@ -26,10 +17,10 @@ use self::{
     suppression::Suppression,
 };
 use crate::{
-    Command, Context, Effect, Group, PathArgument, PathRole, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice, defaults, rect},
-    phrases::saved,
+    parameters::rect,
+    prelude::*,
+    printing::saved,
     schemas::Schema,
     visual::runs::IndexOptions,
 };
@@ -122,6 +113,7 @@ pub struct Finding {
     pub is_new: Option<bool>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Findings {
@@ -132,16 +124,12 @@ pub struct Findings {
     pub omitted: usize,
     /// How many elements were in scope.
     pub examined: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<files::Comparison>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub inventory: Option<Inventory>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<PathBuf>,
     pub busy_threads: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Mistake>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub run_index: Option<IndexFiles>,
     #[serde(skip)]
     pub lists_ignored: bool,
@@ -149,11 +137,7 @@ pub struct Findings {
     pub checks: bool,
 }
 
-impl Default for Audit {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Audit);
 
 impl Command for Audit {
     const NAME: &str = "audit";

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use itertools::{Itertools, chain};
-use serde::Serialize;
-use xamine_base::text::{count, quote_short};
-use xamine_driver::location::{Location, Locations};
+use xamine_base::text::quote_short;
+use xamine_driver::{Location, Locations};
 use xamine_protocol::{
     AccessibilityFact, BehaviorFact, BindingRecord, BindingState, ConditionFact, DataFact,
     REDACTED, ResourceFact, SetterFact, StyleFact, StyleSource,
 };
+
+use crate::prelude::*;
 
 /// The value as the tables of `inspect` have it: quoted only where it is text.
 fn shown(type_name: &str, value: Option<&str>) -> String {

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-use xamine_base::{Result, text::prefixed};
-use xamine_driver::app::App;
 use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementDetails, ElementId, Rect};
 use xamine_tree::{Action, Element, Ref};
+
+use crate::prelude::*;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,7 +59,6 @@ impl Details {
     }
 }
 
-/// Reads the geometry, origin and bindings of each element.
 pub(crate) fn read_facts(
     app: &mut App,
     elements: Vec<ElementId>,

@@ -1,20 +1,15 @@
-use serde::Serialize;
-use xamine_base::{Result, text::prefixed};
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::app::busy_note;
 use xamine_driver::{
-    location::Location,
+    Location, busy_note,
     properties::{self, Property},
-    target::surroundings,
+    surroundings,
 };
 use xamine_protocol::{TreeCall, TreeKind};
-use xamine_tree::{Selector, Summary};
+use xamine_tree::Summary;
 
 use super::details::Details;
 use crate::{
-    Command, Context, Group, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice},
+    prelude::*,
 };
 
 /// List what a selector matches, hidden elements too, with file:line.
@@ -44,17 +39,16 @@ pub struct Find {
     pub cursor: Option<Cursor>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MatchPage {
     #[serde(flatten)]
     pub page: Page<Match>,
     /// A similar selector, when nothing matches.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
     pub busy_threads: u32,
     /// How many elements were searched. Only --details sets it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub examined: Option<usize>,
 }
 

@@ -1,14 +1,6 @@
-use itertools::Itertools;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::app::App;
-
-use serde::Serialize;
-use xamine_base::{
-    Result,
-    text::{self, prefixed},
-};
+use xamine_base::text;
 use xamine_driver::{
-    location::Location,
+    Location,
     properties::{Category, Property},
 };
 use xamine_protocol::{
@@ -16,13 +8,12 @@ use xamine_protocol::{
     GridCell, InspectCall, InspectReply, NamedValue, PropertyFact, Rect, ResourceQuery,
     ScrollState, Size, State, ValueSource,
 };
-use xamine_tree::{Action, Element, Ref, Selector, Summary};
+use xamine_tree::{Action, Element, Ref, Summary};
 
 use super::backing::{Behavior, Resource, Style, accessibility_line, binding_lines, data_line};
 use crate::{
-    Command, Context, Group, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice},
+    prelude::*,
 };
 
 /// Show one element: bounds, actions and source, and on request what lies behind it.
@@ -87,6 +78,7 @@ pub struct Inspect {
     pub ancestors: bool,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -94,41 +86,37 @@ pub struct Inspection {
     pub element: Summary,
     pub full_type: String,
     pub window: Ref,
+    #[serialize_always]
     pub parent: Option<Ref>,
     pub depth: u32,
     pub child_count: usize,
     pub classes: Vec<String>,
+    #[serialize_always]
     pub automation_id: Option<String>,
     pub bounds: Rect,
     pub visible_bounds: Rect,
     /// The size that the element asks of its parent.
     pub desired_size: Size,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<GridCell>,
+    #[serialize_always]
     pub viewport: Option<ScrollState>,
     pub actions: Vec<Action>,
+    #[serialize_always]
     pub data_context_type: Option<String>,
+    #[serialize_always]
     pub source: Option<Location>,
     pub bindings: Vec<BindingFact>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub properties: Option<Page<Property>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ancestors: Vec<Ancestor>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub validation_errors: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub binding_details: Option<Vec<BindingRecord>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Vec<DataFact>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub styles: Option<Vec<Style>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub triggers: Option<Vec<Style>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub resources: Option<Page<Resource>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub behaviors: Option<Vec<Behavior>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub accessibility: Option<AccessibilityFact>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub debug_state: Vec<NamedValue>,

@@ -1,14 +1,10 @@
-use serde::Serialize;
-use xamine_base::{Result, text::count};
-use xamine_driver::action::arguments::Arguments;
 use xamine_driver::problem::{Problem, Provider};
 use xamine_protocol::{ProblemsCall, ScanCall};
-use xamine_tree::{Selector, audit::Severity};
+use xamine_tree::audit::Severity;
 
 use crate::{
-    Command, Context, Group, Report,
     paging::{Cursor, Page},
-    parameters::{Between, choice, defaults},
+    prelude::*,
 };
 
 /// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
@@ -47,11 +43,7 @@ pub struct ProblemList {
     pub dropped: u32,
 }
 
-impl Default for Problems {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Problems);
 
 impl Command for Problems {
     const NAME: &str = "problems";

@@ -1,15 +1,12 @@
 //! The rows of a list or grid, read from its items.
 
-use itertools::{Itertools, chain};
 use std::str::FromStr;
 
-use serde::Serialize;
-use xamine_base::{Result, error, text::count};
-use xamine_driver::{app::App, target::Found};
+use xamine_driver::Found;
 use xamine_protocol::ItemsCall;
 use xamine_tree::{Ref, Summary};
 
-use crate::table::table;
+use crate::{prelude::*, printing::table};
 
 const MOST_ROWS: u32 = 10_000;
 const ROWS_OF_AN_OPEN_RANGE: u32 = 100;

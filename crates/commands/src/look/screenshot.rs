@@ -1,21 +1,10 @@
-use std::path::PathBuf;
-use xamine_driver::action::arguments::Arguments;
-
-use serde::Serialize;
-use xamine_base::{Result, files, paths};
-use xamine_driver::{
-    app::App,
-    capture::{layer_of, visible_areas, visible_part},
-};
+use xamine_driver::capture::{layer_of, visible_areas, visible_part};
 use xamine_image::{Difference, Image, Label, Scene};
 use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
-use xamine_tree::{Outline, Ref, Selector};
+use xamine_session::Store;
+use xamine_tree::{Outline, Ref};
 
-use crate::{
-    Command, Context, Effect, Group, PathArgument, PathRole, Report, output,
-    parameters::{Between, defaults},
-    phrases::saved,
-};
+use crate::{prelude::*, printing::saved};
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -89,11 +78,7 @@ pub(crate) fn percent_of(image: &Image, pixels: u64) -> f64 {
     100.0 * pixels as f64 / (f64::from(image.width()) * f64::from(image.height()))
 }
 
-impl Default for Screenshot {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Screenshot);
 
 impl Command for Screenshot {
     const NAME: &str = "screenshot";
@@ -124,7 +109,7 @@ impl Command for Screenshot {
             scene.draw_labels(&labels(&mut app, window, &layers)?)?;
         }
 
-        let path = (!self.no_save).then(|| output::or_unnamed(self.out, "png")).transpose()?;
+        let path = (!self.no_save).then(|| Store::output_path(self.out, "png")).transpose()?;
         let screen = match &path {
             Some(path) if self.screen => {
                 Some(OnScreen::save(&mut app, window, part, path.with_extension("screen.png"))?)

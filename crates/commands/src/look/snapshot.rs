@@ -1,13 +1,9 @@
-use itertools::chain;
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::app::busy_note;
+use xamine_driver::busy_note;
 use xamine_protocol::TreeCall;
-use xamine_tree::{Outline, OutlineLimits, Selector};
+use xamine_tree::{Outline, OutlineLimits};
 
 use super::rows::{RowRange, Rows};
-use crate::{Command, Context, Group, Report, parameters::Between};
+use crate::prelude::*;
 
 /// Outline what is on screen, with refs to act on.
 ///

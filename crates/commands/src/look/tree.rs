@@ -1,21 +1,16 @@
-use itertools::{Itertools, chain};
-use serde::Serialize;
-use xamine_base::{
-    Result, error,
-    text::{self, prefixed},
+use xamine_base::text;
+use xamine_driver::{
+    busy_note,
+    properties::{self, Property},
 };
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::app::busy_note;
-use xamine_driver::properties::{self, Property};
 use xamine_protocol::{TreeCall, TreeKind};
-use xamine_tree::{Element, Ref, Selector, Summary, UiTree};
+use xamine_tree::{Element, Ref, Summary, UiTree};
 
 use super::details::Details;
 use crate::{
-    Command, Context, Group, Report,
     paging::{self, Cursor, Page},
-    parameters::{Between, choice, defaults},
-    table::table,
+    prelude::*,
+    printing::table,
 };
 
 /// List the raw tree, with nothing folded away.
@@ -87,11 +82,7 @@ pub struct Node {
     pub details: Option<Details>,
 }
 
-impl Default for Tree {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Tree);
 
 impl Command for Tree {
     const NAME: &str = "tree";

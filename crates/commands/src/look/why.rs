@@ -1,14 +1,7 @@
-use itertools::chain;
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_driver::action::arguments::Arguments;
-use xamine_driver::explain::{
-    causes::{Cause, causes},
-    origin::Origin,
-};
-use xamine_tree::{Selector, Summary};
+use xamine_driver::explain::{Cause, Origin, causes};
+use xamine_tree::Summary;
 
-use crate::{Command, Context, Group, Report};
+use crate::prelude::*;
 
 /// Explain a property's value, or why an element is hidden, empty, clipped, covered or disabled.
 ///

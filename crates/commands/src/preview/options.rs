@@ -1,13 +1,11 @@
 //! The groups of options that say what to preview. `baseline` takes some of them too.
 
-use std::path::PathBuf;
-
 use xamine_preview::{
     DPI_RANGE, DiagnosticFilter, Extent, ProfileChoice, SIDE_RANGE, Settings, TIME_RANGE,
 };
 use xamine_tree::audit::Severity;
 
-use crate::parameters::{Between, choice, defaults};
+use crate::prelude::*;
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 pub struct ViewOptions {
@@ -129,8 +127,4 @@ impl DiagnosticOptions {
     }
 }
 
-impl Default for DiagnosticOptions {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(DiagnosticOptions);

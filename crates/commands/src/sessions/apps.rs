@@ -1,11 +1,7 @@
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{Result, text::prefixed};
 use xamine_protocol::Framework;
 use xamine_session::{Ending, Origin, ui_processes};
 
-use crate::{Command, Context, Group, Report};
+use crate::prelude::*;
 
 /// List the sessions, and the apps that can be attached to
 #[derive(Debug, Clone, Default, clap::Args)]

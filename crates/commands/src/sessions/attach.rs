@@ -1,11 +1,7 @@
-use std::time::Duration;
-
-use xamine_base::Result;
-use xamine_protocol::Access;
 use xamine_session::{AttachTarget, Grants, Session};
 
 use super::opening::Opening;
-use crate::{Command, Context, Effect, Group};
+use crate::prelude::*;
 
 /// Join a running app, and show its outline.
 ///

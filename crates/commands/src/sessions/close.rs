@@ -1,9 +1,6 @@
-use serde::Serialize;
-use xamine_base::{Error, Result, error};
-use xamine_protocol::Access;
 use xamine_session::{CloseOutcome, Origin, Session};
 
-use crate::{Command, Context, Effect, Group, Report};
+use crate::prelude::*;
 
 /// End the session, and the app if Xamine launched it.
 ///

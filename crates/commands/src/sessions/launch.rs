@@ -1,18 +1,9 @@
-use std::{
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::ops::RangeInclusive;
 
-use xamine_base::{Result, paths};
-use xamine_protocol::Access;
 use xamine_session::{LaunchSettings, LaunchSpec};
 
 use super::opening::Opening;
-use crate::{
-    Command, Context, Effect, Group,
-    parameters::{Between, assignment, defaults},
-};
+use crate::{parameters::assignment, prelude::*};
 
 pub const SCALING: RangeInclusive<f64> = 1.0..=4.0;
 
@@ -70,11 +61,7 @@ pub fn settings(cx: &Context) -> LaunchSettings<'_> {
     }
 }
 
-impl Default for Launch {
-    fn default() -> Self {
-        defaults()
-    }
-}
+default_from_args!(Launch);
 
 impl Command for Launch {
     const NAME: &str = "launch";

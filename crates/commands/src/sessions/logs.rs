@@ -1,10 +1,8 @@
 use jiff::Timestamp;
-use serde::Serialize;
-use xamine_base::{Result, error, text::count};
 use xamine_protocol::LogSource;
 use xamine_session::Ending;
 
-use crate::{Command, Context, Group, Report, parameters::Between, reply::FOOTER_CHARS};
+use crate::{prelude::*, reply::FOOTER_CHARS};
 
 /// Show the app's output, framework warnings and exceptions.
 ///

@@ -1,21 +1,16 @@
 //! The first look at a session, which `launch`, `attach` and `restart` all give.
 
-use std::path::PathBuf;
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Result, text::count};
 use xamine_driver::{
-    app::{App, ConnectOptions},
+    ConnectOptions,
     problem::{Severity, classify},
 };
-use xamine_protocol::{Access, ProblemKind, ProblemsCall, SettleCall};
+use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits};
 
-use crate::{Context, Report, command::context::DEFAULT_TIMEOUT};
+use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Opening {
     pub session: String,
@@ -63,10 +58,7 @@ impl Opening {
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access,
-            outline: Outline::default(),
-            binding_errors: 0,
-            exceptions: 0,
-            busy: false,
+            ..Default::default()
         };
         Ok((opening, app))
     }

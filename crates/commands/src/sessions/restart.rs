@@ -1,13 +1,9 @@
 use std::env;
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result, error, text::count};
-use xamine_protocol::Access;
 use xamine_session::{JournalEntry, Origin};
 
 use super::{launch, opening::Opening};
-use crate::{Command, Context, Effect, Group, Invocation, Options, Report, parameters::assignment};
+use crate::{Invocation, Options, parameters::assignment, prelude::*};
 
 /// Rebuild and replace the app, in the same session.
 ///
@@ -75,14 +71,9 @@ impl Command for Restart {
             if let Some(error) =
                 step.run(&replayer).error.filter(|error| Some(error.code) != entry.failure)
             {
-                let message = format!(
-                    "the replay stopped at action {} of {}, {}: {}",
-                    replayed + 1,
-                    steps.len(),
-                    step.definition.name,
-                    error.message
-                );
-                failure = Some(Error { message, ..error });
+                let place = format!("action {} of {}", replayed + 1, steps.len());
+                let name = step.definition.name;
+                failure = Some(error.context(format!("the replay stopped at {place}, {name}")));
                 break;
             }
             replayed += 1;

@@ -1,11 +1,9 @@
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Result, text};
-use xamine_driver::app::busy_note;
+use xamine_base::text;
+use xamine_driver::busy_note;
 use xamine_protocol::{Point, Size, WindowsCall};
 use xamine_tree::Ref;
 
-use crate::{Command, Context, Group, Report};
+use crate::prelude::*;
 
 /// List the app's windows, the main one first
 #[derive(Debug, Clone, Default, clap::Args)]

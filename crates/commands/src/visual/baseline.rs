@@ -1,13 +1,8 @@
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
 use xamine_base::{
-    Error, Result, error, files, paths,
-    text::{count, did_you_mean, nearest, prefixed, quote},
+    text::{did_you_mean, nearest, quote},
     words,
 };
 use xamine_preview::Settings;
-use xamine_protocol::Access;
 use xamine_session::Store;
 use xamine_visual::{
     CheckFolders, CheckedPicture, Entry, IndexFiles, Manifest, ReportPack, RunFacts, Snapshot,
@@ -16,8 +11,7 @@ use xamine_visual::{
 
 use super::{presets::snapshot_renderer, runs::IndexOptions};
 use crate::{
-    Command, Context, Group, Report,
-    parameters::Between,
+    prelude::*,
     preview::{ProfileOptions, ViewOptions},
     schemas::Schema,
     shard::Shard,
@@ -84,6 +78,7 @@ pub enum BaselineOperation {
     Approve,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BaselineResult {
@@ -96,9 +91,7 @@ pub struct BaselineResult {
     /// The ids of the baselines that were written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub written: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub report_pack: Option<ReportPack>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub run_index: Option<IndexFiles>,
 }
 

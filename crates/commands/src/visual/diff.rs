@@ -1,16 +1,8 @@
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{Error, Result, error, files, paths};
 use xamine_image::{Image, Leniency};
 use xamine_protocol::Rect;
 use xamine_visual::{Measures, PngFile, SemanticDiff, SemanticOptions};
 
-use crate::{
-    Command, Context, Effect, Group, Report,
-    parameters::{Between, rect},
-    phrases::saved,
-};
+use crate::{parameters::rect, prelude::*, printing::saved};
 
 const DEFAULT_MAX_FINDINGS: u32 = 12;
 const DEFAULT_MAX_REGIONS: u32 = 8;

@@ -1,11 +1,10 @@
 //! Applies the mutation presets of a baseline with the `set` command.
 
-use xamine_base::{Result, error};
 use xamine_driver::notation::MutationKind;
 use xamine_session::Session;
 use xamine_visual::{Manifest, Preset, PresetOperation, SnapshotRenderer};
 
-use crate::{Context, Options, experiment::set::Set, preview::render_options};
+use crate::{Options, experiment::set::Set, prelude::*, preview::render_options};
 
 pub(super) fn snapshot_renderer<'a>(
     cx: &'a Context,

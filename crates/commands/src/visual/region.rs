@@ -1,15 +1,8 @@
-use std::path::PathBuf;
-
-use xamine_base::{Error, Result, error, files, paths};
 use xamine_image::Leniency;
 use xamine_protocol::Rect;
 use xamine_visual::{Assertion, PngFile, RegionCheck, RegionResult};
 
-use crate::{
-    Command, Context, Effect, Group, Report,
-    parameters::{Between, choice, rect},
-    phrases::saved,
-};
+use crate::{parameters::rect, prelude::*, printing::saved};
 
 /// Check a part of a PNG file. It exits 1 when the assertion does not hold.
 ///

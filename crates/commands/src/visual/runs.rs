@@ -1,13 +1,7 @@
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::{
-    Result, error, paths,
-    text::{prefixed, quote},
-};
+use xamine_base::text::quote;
 use xamine_visual::{IndexFiles, RunFacts, RunFolder};
 
-use crate::{Command, Context, Effect, Group, Report};
+use crate::prelude::*;
 
 const MAX_LISTED: usize = 200;
 
@@ -45,12 +39,6 @@ pub struct FoundRuns {
     pub runs: Vec<IndexFiles>,
     #[serde(skip)]
     operation: RunsOperation,
-}
-
-impl Runs {
-    pub fn new(operation: RunsOperation, folder: PathBuf) -> Self {
-        Self { operation, folder, task: None }
-    }
 }
 
 impl IndexOptions {

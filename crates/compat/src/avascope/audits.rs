@@ -1,12 +1,7 @@
 //! The two audits, each a choice of Xamine's rules.
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Result, text::count};
-use xamine_commands::{
-    Context,
-    look::audit::{Audit, Finding, Findings},
-};
+use xamine_base::text::count;
+use xamine_commands::look::audit::{Audit, Finding, Findings};
 use xamine_tree::audit::{Inventory, Severity};
 
 use super::{
@@ -15,14 +10,14 @@ use super::{
     run_index::{self, IndexArgs},
     scope::{TreeKind, WindowArgs, brief, node_id},
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct UiAuditArgs {
     #[command(flatten)]
     window: WindowArgs,
     /// Not needed: the rules judge what is drawn
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = super::scope::tree_kinds())]
     tree_kind: Option<TreeKind>,
     /// Levels to examine; all without it
     #[arg(long, within = 0u32..=2000)]

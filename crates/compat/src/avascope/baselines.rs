@@ -1,12 +1,6 @@
 //! Sets of baselines.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
-use serde::Deserialize;
-use xamine_base::Result;
 use xamine_commands::{
-    Context, Report,
     preview::ViewOptions,
     visual::baseline::{Baseline, BaselineOperation},
 };
@@ -19,7 +13,7 @@ use super::{
     run_index::{self, IndexArgs},
     values::{List, tolerance},
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct CreateArgs {

@@ -1,15 +1,14 @@
 //! `responseBudget`: a long answer is cut, and the whole goes to a file that is named by its hash.
 
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
 use sha2::{Digest, Sha256};
-use xamine_base::{Result, files};
 use xamine_driver::Redactor;
 use xamine_session::Store;
 use xamine_workflow::Redacted;
 
-use crate::answer::{Json, answer, json};
+use crate::{
+    answer::{Json, json},
+    prelude::*,
+};
 
 const MAX_BYTES: usize = 128 << 10;
 const MAX_ITEMS: usize = 200;
@@ -76,7 +75,7 @@ impl Budget<'_> {
         let name = format!("{}.json", hex::encode(Sha256::digest(text.get())));
         let path = match self.folder {
             Some(folder) => folder.join(name),
-            None => Store::locate()?.output_path("json")?.with_file_name(name),
+            None => Store::output_path(None, "json")?.with_file_name(name),
         };
         files::write_atomically(&path, text.get().as_bytes()).map(|()| path)
     }

@@ -1,12 +1,8 @@
 //! AvaScope's capability ids, and what one session can do.
 
 use strum::VariantArray;
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result};
 use xamine_commands::{
-    Command, Context, act,
+    Command, act,
     capabilities::{Capabilities, Catalog},
     doctor::Doctor,
     experiment, look,
@@ -22,7 +18,7 @@ use super::{
     mutations::MutationOperation,
     scope::SessionArgs,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 const DISCOVERY: &str = "protocol.capability_discovery";
 const INPUT: &str = "runtime.input";

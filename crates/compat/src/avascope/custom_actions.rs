@@ -1,11 +1,6 @@
 //! The actions that an app offers through the in-app package.
 
-use itertools::Itertools;
-use xamine_base::{Error, Result};
-use xamine_commands::{
-    Context,
-    act::custom::{Action, CustomResult},
-};
+use xamine_commands::act::custom::{Action, CustomResult};
 
 use super::{
     envelope::ToolResult,
@@ -13,7 +8,7 @@ use super::{
     scope::NodeArgs,
     values::{List, pairs},
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct InvokeArgs {

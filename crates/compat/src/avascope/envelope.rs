@@ -1,11 +1,12 @@
 //! AvaScope's `ToolResult`: a value, an error, or both.
 
-use std::path::PathBuf;
+use serde::Serializer;
+use xamine_base::ErrorDetails;
 
-use serde::{Serialize, Serializer};
-use xamine_base::{Error, ErrorCode, ErrorDetails, Result};
-
-use crate::answer::{Json, answer, json};
+use crate::{
+    answer::{Json, json},
+    prelude::*,
+};
 
 /// An error's reason that starts with one of these is one of AvaScope's codes.
 const CODE_PREFIXES: [&str; 2] = ["semantic_workflow_", "runtime_evidence_"];

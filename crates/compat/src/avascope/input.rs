@@ -2,15 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
-use xamine_base::{Dispatched, Error, Result, error};
 use xamine_commands::{
-    Context,
     act::drag,
     parameters::{Between, Number, choice, one_of},
 };
 use xamine_document::Strictness;
-use xamine_driver::action::{gesture::Direction, report::ActionReport};
+use xamine_driver::action::{ActionReport, Direction};
 use xamine_workflow::request::{Action, Execution, Step, Target};
 
 use super::{
@@ -18,7 +15,7 @@ use super::{
     scope::{TreeKind, WindowArgs, node_id},
     values::object_or_file,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[rustfmt::skip]
 pub const ACTIONS: &[Action] = {
@@ -181,7 +178,6 @@ fn read_execution(given: &str) -> Result<Execution> {
     }
 }
 
-/// Says where an input went, and whether it arrived.
 pub fn delivery(window: &WindowArgs, report: &ActionReport) -> impl Serialize {
     let element = report.target.as_ref().map(|target| target.id);
     answer!(Delivery {
@@ -207,7 +203,6 @@ pub fn delivery(window: &WindowArgs, report: &ActionReport) -> impl Serialize {
     })
 }
 
-/// Says what an input did to the app.
 pub fn effects(report: &ActionReport) -> impl Serialize {
     answer!(Effects {
         action: &report.action,

@@ -1,14 +1,6 @@
 //! The mutations so far, and the edits that would keep them.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_commands::{
-    Context,
-    experiment::{change::Change, changes::Changes},
-};
+use xamine_commands::experiment::{change::Change, changes::Changes};
 use xamine_protocol::ChangeStatus;
 
 use super::{
@@ -16,7 +8,7 @@ use super::{
     mutations::{ReviewArtifact, entry},
     scope::SessionArgs,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct ReviewArgs {

@@ -1,12 +1,6 @@
 //! Mutations and their evidence.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{ErrorCode, Result, error, paths};
 use xamine_commands::{
-    Context,
     experiment::{
         change::Change,
         evidence::Evidence,
@@ -22,7 +16,7 @@ use super::{
     node::summary_of,
     scope::{NodeArgs, TreeKind, node_id},
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, strum::VariantArray)]
 #[value(rename_all = "snake_case")]

@@ -1,18 +1,12 @@
 //! All that is known of one node.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_commands::{
-    Context,
-    look::{
-        details::Details,
-        inspect::{Ancestor, Inspect, Inspection},
-        why::Why,
-    },
+use xamine_commands::look::{
+    details::Details,
+    inspect::{Ancestor, Inspect, Inspection},
+    why::Why,
 };
-use xamine_driver::{explain::causes::Cause, properties::Property};
+use xamine_driver::{explain::Cause, properties::Property};
 use xamine_protocol::{BindingRecord, BindingState, REDACTED, Size, ValueSource};
 
 use super::{
@@ -20,7 +14,7 @@ use super::{
     scope::{NodeArgs, TreeKind, brief, node_id},
     trees,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 /// These properties are listed whatever their value. Any other is listed when it is set.
 #[rustfmt::skip]

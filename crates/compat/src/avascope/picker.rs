@@ -1,12 +1,11 @@
 //! File dialogs.
 
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::Result;
 use xamine_commands::{
-    Context, Options, Report,
-    act::picker::{Operation, Picked, Picker, TTL_MS},
+    Options,
+    act::{
+        Picker,
+        picker::{Operation, Picked, TTL_MS},
+    },
     parameters::choice,
 };
 use xamine_protocol::{PickOutcome, PickState, PickStatus};
@@ -16,7 +15,7 @@ use super::{
     scope::SessionArgs,
     values::{MAX_TIMEOUT_MS, seconds},
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct PickerArgs {

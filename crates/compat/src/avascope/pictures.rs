@@ -1,11 +1,6 @@
 //! Screenshots, and checks of picture files.
 
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
-use xamine_base::{Result, paths};
 use xamine_commands::{
-    Context, Report,
     look::screenshot::Screenshot,
     parameters::choice,
     visual::{
@@ -21,7 +16,7 @@ use super::{
     scope::{TreeKind, WindowArgs},
     values::tolerance,
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct ScreenshotArgs {

@@ -1,11 +1,6 @@
 //! Preview sessions: previews with a session of their own, which outlive their host.
 
-use std::path::PathBuf;
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result, paths};
-use xamine_commands::{Context, Report, preview::Preview, sessions::windows::Windows};
+use xamine_commands::{preview::Preview, sessions::windows::Windows};
 use xamine_preview::EventKind;
 use xamine_session::Store;
 use xamine_tree::audit::Severity;
@@ -17,7 +12,7 @@ use super::{
     sessions::{self, SessionSummary},
     values::{MAX_TIMEOUT_MS, seconds},
 };
-use crate::{answer::answer, operation::NoArguments, values::ArgValues};
+use crate::{operation::NoArguments, prelude::*};
 
 #[derive(clap::Args)]
 pub struct CreateArgs {
@@ -114,10 +109,7 @@ pub fn watch(args: WatchArgs, cx: &Context) -> Result<ToolResult> {
 }
 
 pub fn viewer(args: ViewerArgs, cx: &Context) -> Result<ToolResult> {
-    let viewer_path = match &args.output_path {
-        Some(path) => paths::absolute(path)?,
-        None => Store::locate()?.output_path("html")?,
-    };
+    let viewer_path = paths::absolute(&Store::output_path(args.output_path, "html")?)?;
     let last = Preview { last: true, viewer: Some(viewer_path.clone()), ..Preview::default() };
     let preview_url = args.session.enter(cx)?.call(last)?.viewer_url;
     ToolResult::of(answer!(Viewer {

@@ -1,12 +1,6 @@
 //! One render, several sizes, or several moments of a view.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, ErrorCode, Result, paths};
 use xamine_commands::{
-    Context, Report,
     parameters::number,
     preview::{DiagnosticOptions, Preview, Previewed, ProfileOptions, ViewOptions},
 };
@@ -20,7 +14,7 @@ use super::{
     run_index::{self, IndexArgs},
     values::List,
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(Default, clap::Args)]
 pub struct ViewArgs {

@@ -1,10 +1,6 @@
 //! A request object. Xamine's commands read it as it is, and this reads only the keys that an answer needs.
 
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use xamine_base::Result;
-use xamine_commands::Context;
+use serde::de::DeserializeOwned;
 use xamine_document::{Mistake, Strictness};
 use xamine_protocol::Rect;
 
@@ -12,6 +8,7 @@ use super::{
     scope::{FolderArgs, in_folder},
     values::object_or_file,
 };
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct RequestArgs {
@@ -65,7 +62,6 @@ impl RequestArgs {
         in_folder(cx, self.folder.path().or(head.launch.manifest_directory.as_deref()))
     }
 
-    /// Gives either the request's text or its file.
     pub fn inline_or_file(&self) -> (Option<String>, Option<PathBuf>) {
         match object_or_file(&self.request) {
             (Some(object), _) => (Some(object.to_owned()), None),

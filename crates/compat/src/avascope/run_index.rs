@@ -1,17 +1,10 @@
 //! The index of runs.
 
-use std::path::PathBuf;
-
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_commands::{
-    Context,
-    visual::runs::{IndexOptions, Runs, RunsOperation},
-};
+use xamine_commands::visual::runs::{IndexOptions, Runs, RunsOperation};
 use xamine_visual::IndexFiles;
 
 use super::envelope::ToolResult;
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct IndexArgs {
@@ -40,8 +33,8 @@ impl IndexArgs {
 }
 
 pub fn latest(args: LatestArgs, cx: &Context) -> Result<ToolResult> {
-    let found =
-        cx.call(Runs { task: args.task, ..Runs::new(RunsOperation::Latest, args.run_index) })?;
+    let LatestArgs { run_index: folder, task } = args;
+    let found = cx.call(Runs { operation: RunsOperation::Latest, folder, task })?;
     ToolResult::of(found.runs.first().map(entry))
 }
 

@@ -1,17 +1,15 @@
 //! The arguments that say where to work: folder, session, window and node. `visual:14` is the ref `e14`.
 
-use std::path::Path;
-
-use serde::Serialize;
-use xamine_base::Result;
-use xamine_commands::{Context, Options};
+use clap::builder::TypedValueParser;
+use xamine_commands::{Options, parameters::one_of};
 use xamine_driver::notation::without_kind;
 use xamine_protocol::ElementId;
+pub use xamine_protocol::TreeKind;
 use xamine_session::Store;
 use xamine_tree::{Ref, Selector, Summary};
 
 use super::envelope::{Subject, ToolResult};
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct FolderArgs {
@@ -46,16 +44,12 @@ pub struct NodeArgs {
     #[arg(long = "node")]
     pub node_id: String,
     /// The tree that node ids are of
-    #[arg(long, default_value = "visual", ignore_case = true)]
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = tree_kinds())]
     pub tree_kind: TreeKind,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum TreeKind {
-    Visual,
-    Logical,
+pub fn tree_kinds() -> impl TypedValueParser<Value = TreeKind> {
+    one_of(&[TreeKind::Visual, TreeKind::Logical])
 }
 
 pub fn top_level_id(Ref(ElementId(number)): Ref) -> String {

@@ -1,12 +1,8 @@
 //! The service itself: its health, its sessions' health, and their leftovers.
 
-use std::{env, path::PathBuf};
+use std::env;
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Result, paths};
 use xamine_commands::{
-    Context, Report,
     clean::{self, Clean},
     doctor::{Doctor, DoctorReport},
 };
@@ -20,10 +16,7 @@ use super::{
     scope::FolderArgs,
     sessions::{self, AppArgs},
 };
-use crate::{
-    answer::{answer, json},
-    operation::NoArguments,
-};
+use crate::{answer::json, operation::NoArguments, prelude::*};
 
 const MAX_ISSUES: usize = 50;
 

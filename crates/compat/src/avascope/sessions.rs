@@ -1,12 +1,7 @@
 //! Opening, listing and closing the sessions of apps.
 
-use std::path::PathBuf;
-
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result, paths};
 use xamine_commands::{
-    Context, Options,
+    Options,
     parameters::assignment,
     sessions::{
         apps::{Apps, SessionEntry},
@@ -26,7 +21,7 @@ use super::{
     scope::{FolderArgs, SessionArgs, in_folder, in_session, top_level_id},
     values::{List, MAX_TIMEOUT_MS, pairs, seconds},
 };
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct AppArgs {

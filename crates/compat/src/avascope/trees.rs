@@ -1,13 +1,7 @@
 //! Trees and searches.
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{
-    Result, error,
-    text::{name_selector, quote},
-};
+use xamine_base::text::{name_selector, quote};
 use xamine_commands::{
-    Context,
     look::{
         details::Details,
         find::{Find, Match},
@@ -26,8 +20,8 @@ use super::{
     scope::{TreeKind, WindowArgs, node_id},
 };
 use crate::{
-    answer::{Json, answer, nest},
-    values::ArgValues,
+    answer::{Json, nest},
+    prelude::*,
 };
 
 const MAX_PAGE: u32 = 5000;
@@ -48,7 +42,7 @@ pub struct FindArgs {
     #[command(flatten)]
     window: WindowArgs,
     /// The tree that node ids are of
-    #[arg(long, default_value = "visual", ignore_case = true)]
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = super::scope::tree_kinds())]
     tree_kind: TreeKind,
     /// A type, with or without its namespace
     #[arg(long = "type")]
@@ -130,7 +124,7 @@ fn tree(
 pub fn find(args: FindArgs, cx: &Context) -> Result<ToolResult> {
     args.window.run(cx, None, |cx| {
         let find = Find {
-            kind: args.tree_kind.into(),
+            kind: args.tree_kind,
             depth: args.max_depth.map(|depth| depth.min(MAX_DEPTH)),
             details: true,
             ..Find::new(args.selector()?)
@@ -250,15 +244,6 @@ pub fn summary(
     })
 }
 
-impl From<TreeKind> for xamine_protocol::TreeKind {
-    fn from(kind: TreeKind) -> Self {
-        match kind {
-            TreeKind::Visual => Self::Visual,
-            TreeKind::Logical => Self::Logical,
-        }
-    }
-}
-
 fn required(details: &Option<Details>) -> &Details {
     details.as_ref().expect("the details were asked for")
 }
@@ -289,7 +274,7 @@ fn read_pages<T>(
 
 fn subtree(cx: &Context, root: Selector, kind: TreeKind, levels: u32) -> Result<Vec<Node>> {
     let (target, depth) = (Some(root), levels.min(MAX_DEPTH));
-    let tree = Tree { target, kind: kind.into(), depth, details: true, ..Tree::default() };
+    let tree = Tree { target, kind, depth, details: true, ..Tree::default() };
     read_pages(u32::MAX, |limit, cursor| Ok(cx.call(Tree { limit, cursor, ..tree.clone() })?.page))
 }
 

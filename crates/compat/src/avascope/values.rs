@@ -1,8 +1,8 @@
 //! Parsers for the values that AvaScope writes in a form of its own.
 
-use itertools::Itertools;
 use std::{collections::BTreeMap, error::Error, path::Path};
 
+use itertools::Itertools;
 use xamine_commands::parameters::assignment;
 use xamine_document::UnknownKeys;
 

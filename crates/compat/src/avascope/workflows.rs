@@ -1,10 +1,8 @@
 //! Workflows, scenarios, pointer paths and state matrices. `xamine run` runs each, and only the answers differ.
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Error, Result, text::count};
-use xamine_commands::{Context, Report, experiment::states};
-use xamine_driver::{Redactor, action::pointer_facts::PointerFacts};
+use xamine_base::text::count;
+use xamine_commands::experiment::states;
+use xamine_driver::{Redactor, action::PointerFacts};
 use xamine_report::Status;
 use xamine_workflow::{
     Redacted,
@@ -17,7 +15,7 @@ use super::{
     request::{Head, RequestArgs, mistake_text},
     scope::{brief, top_level_id},
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 /// A run that has ended. Nothing in it is redacted until [`Run::answer`] writes it.
 struct Run {

@@ -1,18 +1,14 @@
 //! `snoop-cli`: each command is one call of a tool, here or on a running server.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::{ArgMatches, Args, FromArgMatches};
-use xamine_base::{Error, Result, files, paths, text::for_terminal};
-use xamine_commands::Context;
+use xamine_base::text::for_terminal;
 use xamine_protocol::Access;
 
 use super::{OPERATIONS, errors::error_text, remote, session, text::Format};
-use crate::{CliOutput, tool::arguments};
+use crate::{CliOutput, prelude::*, tool::arguments};
 
 /// The commands of snoop-cli, on WPF and on Avalonia
 #[derive(Args)]

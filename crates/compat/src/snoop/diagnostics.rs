@@ -1,9 +1,7 @@
 //! Binding errors and costly habits.
 
-use itertools::Itertools;
 use rmcp::model::CallToolResult;
-use xamine_base::{Result, error};
-use xamine_commands::{Context, look::problems::Problems, paging::Page};
+use xamine_commands::{look::problems::Problems, paging::Page};
 use xamine_driver::problem::{Problem, Provider};
 use xamine_tree::{Selector, audit::Severity};
 
@@ -12,7 +10,7 @@ use super::{
     ids::{Ids, resolve},
     pages::Paging,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 /// Snoop's areas, each with the provider of `problems` that covers it.
 const AREAS: [(&str, Provider); 8] = [

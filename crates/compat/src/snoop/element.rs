@@ -1,12 +1,7 @@
 //! One node: its summary, ancestors, resources, triggers and behaviours.
 
-use itertools::Itertools;
 use rmcp::model::CallToolResult;
-use xamine_base::Result;
-use xamine_commands::{
-    Context,
-    look::inspect::{Inspect, Inspection},
-};
+use xamine_commands::look::inspect::{Inspect, Inspection};
 use xamine_protocol::StyleSource;
 use xamine_tree::{Selector, ShownState, Summary};
 
@@ -15,7 +10,7 @@ use super::{
     pages::Paging,
     respond,
 };
-use crate::answer::answer;
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct AncestorsArgs {

@@ -1,17 +1,14 @@
 //! Node ids: `0:14` is the ref `e14`, on the first UI thread.
 
-use itertools::Itertools;
-use xamine_base::{
-    Result, error,
-    text::{name, quote_short},
-};
+use xamine_base::text::{name, quote_short};
 use xamine_commands::{
-    Context,
     look::find::Find,
     sessions::windows::{Window, Windows},
 };
 use xamine_protocol::ElementId;
 use xamine_tree::{Ref, Selector};
+
+use crate::prelude::*;
 
 /// The root of every tree. Its children are the windows.
 pub const APPLICATION: &str = "0:0";

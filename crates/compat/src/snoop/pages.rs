@@ -1,11 +1,10 @@
 //! Cursor pages. A cursor holds Xamine's own cursor, and the time at which the first page was read.
 
-use rmcp::model::CallToolResult;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use serde::Serialize;
-use xamine_base::{Result, clock::now_millis};
+use rmcp::model::CallToolResult;
+use xamine_base::{clock::now_millis, prelude::*};
 use xamine_commands::paging::{self, Page};
 
 use super::respond;

@@ -1,10 +1,7 @@
 //! Properties and their bindings.
 
 use rmcp::model::CallToolResult;
-use serde::Serialize;
-use xamine_base::{Error, Result};
 use xamine_commands::{
-    Context,
     experiment::set::Set,
     look::{inspect::Inspect, why::Why},
     parameters::choice,
@@ -13,7 +10,7 @@ use xamine_driver::properties::{Category, Property};
 use xamine_protocol::{BindingKind, BindingRecord, REDACTED, ValueSource};
 
 use super::{ids::NodeArgs, pages::Paging, respond};
-use crate::{answer::answer, values::ArgValues};
+use crate::prelude::*;
 
 #[derive(clap::Args)]
 pub struct PropertiesArgs {

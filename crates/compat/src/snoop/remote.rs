@@ -1,18 +1,11 @@
 //! One call of a tool on a server of this machine, over Streamable HTTP.
 
-use std::time::Duration;
-
 use rmcp::model::{
     CallToolRequestParams, CallToolResult, InitializeRequestParams, JsonObject, ProtocolVersion,
 };
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, Result, error};
 use xamine_session::Store;
 
-use crate::{
-    answer::{answer, json},
-    server_record::ServerRecord,
-};
+use crate::{answer::json, prelude::*, server_record::ServerRecord};
 
 const REVISION: &str = "2025-11-25";
 const SESSION_HEADER: &str = "Mcp-Session-Id";

@@ -1,10 +1,8 @@
 //! The process, its windows and their pictures.
 
-use itertools::Itertools;
 use rmcp::model::CallToolResult;
-use xamine_base::{Error, Result};
 use xamine_commands::{
-    Context, Effect,
+    Effect,
     capabilities::{Capabilities, OfSession},
     look::screenshot::Screenshot,
     sessions::attach::Attach,
@@ -17,7 +15,7 @@ use super::{
     ids::{Ids, resolve_or_main_window},
     respond,
 };
-use crate::{answer::answer, operation::NoArguments, tool::schema::png_block, values::ArgValues};
+use crate::{operation::NoArguments, prelude::*, tool::schema::png_block};
 
 #[derive(clap::Args)]
 pub struct WindowsArgs {
@@ -33,7 +31,6 @@ pub struct ScreenshotArgs {
     node_id: Option<String>,
 }
 
-/// Describes the session that a command would use.
 pub fn describe(cx: &Context) -> Result<OfSession> {
     let catalog = cx.call(Capabilities { of_session: true, require: Vec::new() })?;
     catalog.session.ok_or_else(|| Error::internal("the catalog names no session"))

@@ -1,9 +1,10 @@
 //! A tool's JSON as a table or a tree. It may come from any server, so it has no type.
 
-use itertools::Itertools;
 use serde_json::Value;
-use xamine_base::{Error, Result, text::one_line};
-use xamine_commands::table::table;
+use xamine_base::text::one_line;
+use xamine_commands::printing::table;
+
+use crate::prelude::*;
 
 /// The keys under which a result has its list or its tree.
 const CONTENTS: [&str; 3] = ["items", "results", "root"];

@@ -1,16 +1,10 @@
 //! Trees, children and searches.
 
-use rmcp::model::CallToolResult;
 use std::str::FromStr;
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::{
-    Error, Result, error,
-    text::{name, name_selector, quote},
-};
+use rmcp::model::CallToolResult;
+use xamine_base::text::{name, name_selector, quote};
 use xamine_commands::{
-    Context,
     look::{
         details::Details,
         find::Find,
@@ -29,7 +23,10 @@ use super::{
     properties::NameValue,
     respond,
 };
-use crate::answer::{Json, answer, json, nest};
+use crate::{
+    answer::{Json, json, nest},
+    prelude::*,
+};
 
 const MAX_NODES: u32 = 5000;
 

@@ -2,28 +2,23 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
-use itertools::Itertools;
 use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
-use serde::Serialize;
 use serde_json::Number;
-use xamine_base::{Error, Result};
 use xamine_commands::{
     Effect,
     parameters::{Kind, Parameter},
 };
 
-use crate::answer::answer;
+use crate::prelude::*;
 
+#[serde_with::skip_serializing_none]
 #[derive(Default, Serialize)]
 struct Property {
     r#type: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
     items: Option<Box<Property>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     r#enum: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     minimum: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     maximum: Option<Number>,
     #[serde(skip_serializing_if = "String::is_empty")]
     description: String,

@@ -1,7 +1,6 @@
 //! Decides whether an element can be acted on now, and where the pointer should go.
 
-use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Result, error, text, words};
+use xamine_base::{prelude::*, text, words};
 use xamine_protocol::{
     ClickStep, ElementId, Expectation, Geometry, Hit, HitRelation, Placement, Point, Rect, Role,
     State, Step,
@@ -60,7 +59,6 @@ impl Needs {
 }
 
 impl Aimed {
-    /// Where the pointer can go.
     pub fn point(&self) -> Result<Point> {
         self.point.ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))
     }

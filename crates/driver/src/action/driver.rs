@@ -1,8 +1,6 @@
 //! The stages of every action: take the input lock, wait for the target, send, settle and report.
 
-use std::time::{Duration, Instant};
-
-use xamine_base::{Dispatched, Error, ErrorCode, Result, error};
+use xamine_base::prelude::*;
 use xamine_protocol::{
     Difference, ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall,
     Rect, Role, SettleCall, Step,
@@ -84,7 +82,7 @@ impl Driver {
         app.call(LockCall { held: true })?;
         app.reset_deadline();
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
-        let report = ActionReport::default();
+        let report = ActionReport::settled();
         Ok(Self { app, report, options, entry, before: None, known_problems, has_delivered: false })
     }
 
@@ -297,7 +295,7 @@ impl Driver {
         let is_replayable =
             failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error));
         // A click on Quit has worked when the app has gone.
-        if let Some(exit) = failure.take_if(|error| was_sent && is_clean_exit(error)) {
+        if let Some(exit) = failure.take_if(|error| was_sent && error.is_clean_exit()) {
             report.notes.push(exit.message);
         } else if is_replayable && !app.options.rules.is_dry_run {
             // The input has been delivered, so a failure to save must not make the caller repeat it.
@@ -307,8 +305,8 @@ impl Driver {
                     .push(format!("a replay or recording will lack this: {}", error.message));
             }
         }
-        let Some(mut error) = failure else { return Ok(report) };
-        error.details.dispatched = Some(report.dispatched);
+        let Some(error) = failure else { return Ok(report) };
+        let error = error.dispatched(report.dispatched);
         if report.changes.is_empty() && report.problems.is_empty() {
             return Err(error);
         }
@@ -370,10 +368,6 @@ fn read_if_available(app: &mut App, id: ElementId) -> Result<Option<Found>> {
         Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => Ok(None),
         found => found.map(Some),
     }
-}
-
-fn is_clean_exit(error: &Error) -> bool {
-    error.code == ErrorCode::AppExited && error.details.reason == Some("exited")
 }
 
 fn scroll_into_view(app: &mut App, element: ElementId) -> Result<()> {

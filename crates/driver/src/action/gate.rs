@@ -1,6 +1,6 @@
 //! The last check before a workflow's input: it must not set off what looks destructive.
 
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::prelude::*;
 use xamine_protocol::{
     ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase,
     PointerStep, Role, Step,

@@ -64,7 +64,6 @@ impl ItemQuery {
         }
     }
 
-    /// The one row that matches now.
     pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
         if let Self::IndexOrText(index, _) = self
             && let Attempt::Done(row) = Self::Index(*index).find(app, list)?

@@ -3,7 +3,6 @@
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
-
 use unicode_segmentation::UnicodeSegmentation;
 use xamine_base::text::{did_you_mean, nearest};
 use xamine_protocol::{KeyPhase, KeyStep, Modifiers, Step, TextStep};

@@ -1,8 +1,6 @@
 //! What the pointer is over, as the framework itself has it.
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::Result;
+use xamine_base::prelude::*;
 use xamine_protocol::{ElementId, Point, PointerButton, PointerCall, PointerReply, Role, State};
 use xamine_tree::{Action, Element, Selector, Summary, audit::Scene};
 

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use serde::Serialize;
-use serde_with::skip_serializing_none;
 use xamine_base::{
-    Dispatched, Error, Result,
+    prelude::*,
     text::{count, quote},
 };
 use xamine_protocol::{Point, ProblemsCall, Rect};
@@ -19,11 +17,13 @@ use crate::{
 
 const CHANGES_SHOWN: usize = 40;
 
-#[derive(Debug, Clone, Serialize)]
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ActionReport {
     /// What was done, such as `clicked`.
     pub action: String,
+    #[serialize_always]
     pub target: Option<Summary>,
     pub dispatched: Dispatched,
     /// False when the app was still at work, so that its changes could not be read.
@@ -31,14 +31,10 @@ pub struct ActionReport {
     pub changes: Vec<Change>,
     pub omitted_changes: usize,
     pub problems: Vec<Problem>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub scroll: Option<Scrolled>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gesture: Option<Gesture>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub pointer: Option<PointerFacts>,
     /// What a custom action answered.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -54,27 +50,11 @@ pub struct Scrolled {
     pub end: Point,
 }
 
-impl Default for ActionReport {
-    fn default() -> Self {
-        Self {
-            action: String::new(),
-            target: None,
-            dispatched: Dispatched::No,
-            settled: true,
-            changes: Vec::new(),
-            omitted_changes: 0,
-            problems: Vec::new(),
-            scroll: None,
-            gesture: None,
-            pointer: None,
-            answer: None,
-            notes: Vec::new(),
-            failure: None,
-        }
-    }
-}
-
 impl ActionReport {
+    pub fn settled() -> Self {
+        Self { settled: true, ..Self::default() }
+    }
+
     /// Reads the problems that have come since the one numbered `known`.
     pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
         let locations = app.locations();
@@ -144,7 +124,7 @@ impl ActionReport {
     }
 }
 
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Gesture {

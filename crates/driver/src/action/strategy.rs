@@ -1,8 +1,7 @@
 //! The ways by which an action's steps can get to the app.
 
-use itertools::Itertools;
 use strum::{Display, VariantArray};
-use xamine_base::{Error, ErrorCode, Result};
+use xamine_base::prelude::*;
 use xamine_protocol::{
     ClickStep, Expectation, HoverStep, InputCall, InputReply, KeyPhase, KeyStep, Modifiers,
     Operation, Point, PointerButton, PointerPhase, PointerStep, SettleCall, Step, WheelStep,

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::Result;
+use xamine_base::prelude::*;
 use xamine_protocol::{
     DetailsCall, ElementDetails, ElementId, Geometry, GridCell, GridTrack, HitRelation, Rect, Role,
     Size, State, ValueSource, tenths,
@@ -135,7 +133,6 @@ impl<'a> CauseFinder<'a> {
         Ok(())
     }
 
-    /// Adds a cause for which no element is known to be responsible.
     fn add_unexplained(&mut self, kind: &'static str, message: String) {
         self.causes.push(Cause { kind, message, responsible: None, source: None, origin: None });
     }
@@ -287,11 +284,7 @@ impl<'a> CauseFinder<'a> {
 
     fn disabled(&mut self) -> Result<()> {
         let Some(outermost) = self.element.source_of(State::Disabled) else { return Ok(()) };
-        let call = DetailsCall {
-            properties: vec!["IsEnabled".to_owned(), "Command".to_owned()],
-            ..Default::default()
-        };
-        let facts = self.app.details_of(outermost.id(), call)?.properties;
+        let facts = self.app.properties_of(outermost.id(), &["IsEnabled", "Command"])?;
         let is_set = |name: &str| {
             facts.iter().find(|fact| {
                 fact.name == name && (fact.source != ValueSource::Default || fact.binding.is_some())

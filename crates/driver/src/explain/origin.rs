@@ -1,8 +1,8 @@
 //! Where a property's value comes from, and what it beat.
 
-use serde::Serialize;
 use xamine_base::{
-    Error, Result, display_as_json, error,
+    display_as_json,
+    prelude::*,
     text::{did_you_mean, nearest, prefixed},
 };
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
@@ -42,11 +42,7 @@ pub enum Precedence {
 impl Origin {
     /// Explains the first of these properties that the element has, since frameworks name them differently.
     pub fn of_first(app: &mut App, element: &Found, names: &[&str]) -> Result<Option<Self>> {
-        let call = DetailsCall {
-            properties: names.iter().map(|name| name.to_string()).collect(),
-            ..Default::default()
-        };
-        let facts = app.details_of(element.id(), call)?.properties;
+        let facts = app.properties_of(element.id(), names)?;
         let Some(fact) = names.iter().find_map(|name| facts.iter().find(|fact| fact.name == *name))
         else {
             return Ok(None);

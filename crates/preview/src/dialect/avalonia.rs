@@ -1,12 +1,9 @@
 //! Avalonia compiles a file that has no class into each file that includes it.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
-use xamine_base::{Result, paths};
+use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 use xamine_session::preview::compiler;
 

@@ -1,10 +1,7 @@
 //! WPF loads each file by itself, with a reader that understands less than the build does.
 
-use std::path::{Path, PathBuf};
-
 use heck::ToSnakeCase;
-use itertools::Itertools;
-use xamine_base::{Result, paths};
+use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 
 use super::{Dialect, Units};

@@ -1,25 +1,21 @@
 //! What an app offers through the in-app package.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::wire_struct;
 
 use crate::ElementId;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct NamedValue {
     pub name: String,
     pub value: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ActionsCall {
     pub element: ElementId,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ActionList {
     /// The app has started the package.
     pub has_agent: bool,
@@ -27,8 +23,7 @@ pub struct ActionList {
     pub actions: Vec<ActionFact>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ActionFact {
     pub name: String,
     pub description: Option<String>,
@@ -40,8 +35,7 @@ pub struct ActionFact {
     pub parameters: Vec<ParameterFact>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ParameterFact {
     pub name: String,
     pub required: bool,
@@ -50,8 +44,7 @@ pub struct ParameterFact {
 }
 
 /// Runs a custom action of the element.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ActionStep {
     pub name: String,
     pub parameters: Vec<NamedValue>,

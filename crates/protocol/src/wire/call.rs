@@ -3,6 +3,7 @@
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xamine_base::ErrorCode;
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::*;
 
@@ -106,8 +107,7 @@ pub struct Request {
     pub method: Method,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ReplyHeader {
     pub id: u32,
     pub failure: Option<Failure>,
@@ -117,22 +117,18 @@ pub struct ReplyHeader {
     pub ui_micros: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Failure {
     pub code: ErrorCode,
     pub message: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Done {}
 
 /// What a session may do. Each level includes those before it.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
+#[derive(PartialOrd, Ord)]
 pub enum Access {
     #[default]
     Read,
@@ -141,8 +137,7 @@ pub enum Access {
 }
 
 /// The first request of every connection.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct HelloCall {
     pub token: String,
     pub protocol_version: u32,
@@ -152,8 +147,7 @@ pub struct HelloCall {
     pub conceal: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Welcome {
     pub pid: u32,
     pub framework: String,
@@ -187,28 +181,24 @@ const FIRST_RELEASE_METHODS: &[MethodName] = {
 };
 
 /// Withdraws an earlier request of this connection. The cancelled request answers; this one does not.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct CancelCall {
     pub request: u32,
 }
 
 /// Raises the session's access, and exempts names from redaction.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct GrantCall {
     pub access: Access,
     pub reveal: Vec<String>,
 }
 
 /// Removes the secrets that were typed through the probe from each text.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ScrubCall {
     pub texts: Vec<String>,
 }
 
 /// Ends the session: the probe stops listening and removes its hooks.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DetachCall {}

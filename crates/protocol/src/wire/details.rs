@@ -1,12 +1,10 @@
 //! Reads that cost too much to make for every element: properties, items and pixels.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{ElementId, Rect, ScrollState};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DetailsCall {
     pub elements: Vec<ElementId>,
     pub geometry: bool,
@@ -17,15 +15,13 @@ pub struct DetailsCall {
     pub properties: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DetailsReply {
     /// Elements that have gone since they were listed are left out.
     pub elements: Vec<ElementDetails>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ElementDetails {
     pub id: ElementId,
     pub geometry: Option<Geometry>,
@@ -35,8 +31,7 @@ pub struct ElementDetails {
     pub properties: Vec<PropertyFact>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Geometry {
     pub bounds: Rect,
     /// The part of the bounds that is left after clipping by its ancestors and its window or popup.
@@ -49,15 +44,13 @@ pub struct Geometry {
     pub cell: Option<GridCell>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct GridCell {
     pub row: GridTrack,
     pub column: GridTrack,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct GridTrack {
     pub index: u32,
     /// The length as XAML writes it: `Auto`, `2*` or `40`.
@@ -66,8 +59,7 @@ pub struct GridTrack {
     pub size: f64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SourcePosition {
     pub file: String,
     pub line: u32,
@@ -76,8 +68,7 @@ pub struct SourcePosition {
     pub inherited: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct BindingFact {
     pub property: String,
     pub kind: BindingKind,
@@ -86,8 +77,7 @@ pub struct BindingFact {
     pub error: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum BindingKind {
     #[default]
     Binding,
@@ -103,8 +93,7 @@ impl std::fmt::Display for BindingFact {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PropertyFact {
     pub name: String,
     pub type_name: String,
@@ -120,8 +109,7 @@ pub struct PropertyFact {
     pub error: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum ValueSource {
     /// Nothing sets it.
     #[default]
@@ -145,8 +133,7 @@ pub enum ValueSource {
 }
 
 /// Reads a list's items without realising or scrolling anything.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ItemsCall {
     pub element: ElementId,
     pub start: u32,
@@ -155,8 +142,7 @@ pub struct ItemsCall {
     pub path: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ItemsReply {
     pub total: u32,
     pub headers: Vec<String>,
@@ -165,8 +151,7 @@ pub struct ItemsReply {
     pub members: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ItemRow {
     pub index: u32,
     pub cells: Vec<String>,
@@ -175,8 +160,7 @@ pub struct ItemRow {
     pub container: Option<ElementId>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct CaptureCall {
     pub window: ElementId,
     /// Pixels per device-independent pixel.
@@ -184,15 +168,13 @@ pub struct CaptureCall {
 }
 
 /// The attachment holds each layer's premultiplied pixels in turn, four bytes each, with no padding.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct CaptureReply {
     /// The window, and then its popups from bottom to top.
     pub layers: Vec<Layer>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Layer {
     pub root: ElementId,
     pub bounds: Rect,

@@ -1,12 +1,10 @@
 //! Changes to a running UI that can be undone.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{ElementId, SourcePosition};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SetCall {
     pub element: ElementId,
     pub subject: Subject,
@@ -18,8 +16,7 @@ pub struct SetCall {
     pub dry_run: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum Subject {
     #[default]
     Property,
@@ -28,18 +25,15 @@ pub enum Subject {
 }
 
 /// Undoes one change, or all. The reply lists those that were undone.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ResetCall {
     pub change: Option<u32>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct HistoryCall {}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ChangeList {
     /// The changes, oldest first.
     pub changes: Vec<ChangeFact>,
@@ -47,8 +41,7 @@ pub struct ChangeList {
     pub dropped: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ChangeFact {
     /// The change's number, which is zero for a dry run.
     pub number: u32,
@@ -76,8 +69,7 @@ pub struct ChangeFact {
     pub needs_prefix: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum ChangeStatus {
     /// The change is applied now.
     #[default]
@@ -92,19 +84,16 @@ pub enum ChangeStatus {
 
 /// Makes an element look as it does in exactly these states, until `ReleaseCall` or a disconnect.
 /// None of the app's handlers runs.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ForceCall {
     pub element: ElementId,
     pub states: Vec<ControlState>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ReleaseCall {}
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum ControlState {
     #[default]
     Hover,

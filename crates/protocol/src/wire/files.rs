@@ -1,13 +1,11 @@
 //! What Xamine and the probe exchange through a session's folder.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::Access;
 
 /// Tells a starting probe which session it serves. The folder is that of one run of the app.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ProbeConfig {
     pub version: u32,
     pub folder: String,
@@ -21,8 +19,7 @@ pub struct ProbeConfig {
 }
 
 /// The probe writes this after it has tried to start.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ProbeStatus {
     pub version: u32,
     pub pid: u32,
@@ -32,8 +29,7 @@ pub struct ProbeStatus {
     pub port: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum StartOutcome {
     /// The probe is listening.
     Ready,
@@ -49,8 +45,7 @@ pub enum StartOutcome {
 }
 
 /// One line of a log file.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct LogRecord {
     /// Counts from 1, so that a reader knows how many records were dropped before it.
     pub sequence: u64,
@@ -59,8 +54,7 @@ pub struct LogRecord {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum LogSource {
     /// The app's standard output.
     #[default]

@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{ElementId, Geometry, Point, Rect, Size};
 
 /// Finds where an element is, and what the pointer would hit there.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct LocateCall {
     pub element: ElementId,
     /// Points to test, as fractions of the visible part of the element, or of its header if it has one.
@@ -17,8 +17,7 @@ pub struct LocateCall {
     pub offset: Option<Point>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Placement {
     pub window: ElementId,
     pub blocked_by: Option<ElementId>,
@@ -26,16 +25,14 @@ pub struct Placement {
     pub hits: Vec<Hit>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Hit {
     pub point: Point,
     pub element: Option<ElementId>,
     pub relation: HitRelation,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum HitRelation {
     /// The element, or plain content of it.
     Itself,
@@ -49,16 +46,14 @@ pub enum HitRelation {
 }
 
 /// Takes or releases the session's input lock. A disconnect releases it too.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct LockCall {
     pub held: bool,
 }
 
 /// Checks the expectation and starts the first step, in one turn of the UI thread.
 /// The reply does not wait for the app's handlers; `SettleCall` does.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct InputCall {
     /// The element that the steps act on.
     pub element: ElementId,
@@ -66,8 +61,7 @@ pub struct InputCall {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Expectation {
     pub enabled: bool,
     /// The element is not hidden, and no modal dialog takes its window's input.
@@ -76,8 +70,7 @@ pub struct Expectation {
     pub hit: Option<Hit>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct InputReply {
     /// How the app differed from the expectation. When present, nothing was dispatched.
     pub difference: Option<Difference>,
@@ -121,12 +114,10 @@ impl std::fmt::Display for Difference {
 }
 
 /// Waits until the posted steps have run, the UI thread is idle and a frame has been drawn.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SettleCall {}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SettleReply {
     pub idle: bool,
     /// Steps that have not started. Releasing the lock withdraws them.
@@ -159,8 +150,8 @@ pub enum Step {
     Action(crate::ActionStep),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
+#[derive(Copy)]
 pub struct Modifiers {
     pub control: bool,
     pub shift: bool,
@@ -168,10 +159,8 @@ pub struct Modifiers {
     pub meta: bool,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, VariantArray,
-)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
+#[derive(VariantArray)]
 pub enum PointerButton {
     #[default]
     Left,
@@ -179,8 +168,7 @@ pub enum PointerButton {
     Middle,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ClickStep {
     pub point: Point,
     pub button: PointerButton,
@@ -188,14 +176,12 @@ pub struct ClickStep {
     pub modifiers: Modifiers,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct HoverStep {
     pub point: Point,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct WheelStep {
     pub point: Point,
     /// Positive notches scroll right and down.
@@ -203,8 +189,7 @@ pub struct WheelStep {
 }
 
 /// One event of a pointer that may be down.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PointerStep {
     pub phase: PointerPhase,
     /// The pointer stays where it is when this is absent.
@@ -217,10 +202,8 @@ pub struct PointerStep {
     pub stays_down: bool,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, VariantArray,
-)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
+#[derive(VariantArray)]
 pub enum PointerPhase {
     /// Move it.
     #[default]
@@ -234,14 +217,12 @@ pub enum PointerPhase {
 }
 
 /// Reads where the pointer is in a window, and which elements it is over.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PointerCall {
     pub window: ElementId,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PointerReply {
     /// The position is absent until input has put the pointer in this window.
     pub point: Option<Point>,
@@ -256,12 +237,10 @@ pub struct PointerReply {
 }
 
 /// Releases every button and key that is down when this connection ends.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ReleaseOnDisconnectCall {}
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum KeyPhase {
     /// Down and up.
     #[default]
@@ -273,8 +252,7 @@ pub enum KeyPhase {
 }
 
 /// A key, with its modifiers around it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct KeyStep {
     /// A name of the `Key` enum that the XAML frameworks share.
     pub key: String,
@@ -285,20 +263,17 @@ pub struct KeyStep {
 }
 
 /// Text that arrives with no key, as from an input method.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TextStep {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct OperateStep {
     pub operation: Operation,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum Operation {
     /// Scroll its ancestors until it shows.
     #[default]
@@ -317,33 +292,28 @@ pub enum Operation {
     Collapse,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ScrollToStep {
     pub offset: Point,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct RevealItemStep {
     pub index: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SetNumberStep {
     pub value: f64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SetDateStep {
     /// An ISO 8601 date or time of day. Empty text clears the value.
     pub text: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ResizeStep {
     pub size: Size,
 }

@@ -1,12 +1,10 @@
 //! The details of one element: its bindings, data, styles, resources and behaviours.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{ElementId, SourcePosition};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct InspectCall {
     pub element: ElementId,
     pub bindings: bool,
@@ -17,16 +15,14 @@ pub struct InspectCall {
     pub accessibility: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DataQuery {
     /// The path from the data context. An empty path means the data context itself.
     pub path: String,
     pub depth: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ResourceQuery {
     /// List only the keys that contain this text, in any letter case.
     pub filter: String,
@@ -34,8 +30,7 @@ pub struct ResourceQuery {
     pub themes: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct InspectReply {
     pub bindings: Vec<BindingRecord>,
     pub data: Vec<DataFact>,
@@ -50,8 +45,7 @@ pub struct InspectReply {
     pub debug_state: Vec<crate::NamedValue>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct BindingRecord {
     pub property: String,
     /// `Binding`, `CompiledBinding`, `MultiBinding`, `PriorityBinding` or `TemplateBinding`.
@@ -78,8 +72,7 @@ pub struct BindingRecord {
     pub child_bindings: Vec<BindingRecord>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum BindingState {
     /// It gives a value.
     #[default]
@@ -95,8 +88,7 @@ pub enum BindingState {
 }
 
 /// One member of a data object. Its own members follow it, one level deeper.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DataFact {
     pub depth: u32,
     pub name: String,
@@ -110,8 +102,7 @@ pub struct DataFact {
     pub silent: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct StyleFact {
     pub source: StyleSource,
     /// The selector, or the target type.
@@ -126,8 +117,7 @@ pub struct StyleFact {
     pub setters: Vec<SetterFact>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum StyleSource {
     #[default]
     Style,
@@ -137,8 +127,7 @@ pub enum StyleSource {
     Element,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ConditionFact {
     pub property: String,
     pub value: Option<String>,
@@ -147,8 +136,7 @@ pub struct ConditionFact {
     pub holds: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct SetterFact {
     /// The template part that it sets, when that is not the element itself.
     pub target: Option<String>,
@@ -156,8 +144,7 @@ pub struct SetterFact {
     pub value: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ResourceFact {
     pub key: String,
     pub value_type_name: String,
@@ -174,8 +161,7 @@ pub struct ResourceFact {
     pub shadowed: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct BehaviorFact {
     pub type_name: String,
     pub assembly_name: String,
@@ -184,8 +170,7 @@ pub struct BehaviorFact {
 }
 
 /// What a screen reader is told.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct AccessibilityFact {
     pub name: Option<String>,
     pub control_type: Option<String>,

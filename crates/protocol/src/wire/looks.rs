@@ -1,13 +1,11 @@
 //! Where and in which colours each element is drawn.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::Rect;
 
 /// Colours are `0xAARRGGBB`. The keys are short, as a node's are.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Look {
     #[serde(rename = "b")]
     #[schemars(title = "bounds")]
@@ -43,8 +41,7 @@ pub struct Look {
     pub radii: Vec<f64>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum Quality {
     /// It paints with something other than one plain colour.
     #[default]

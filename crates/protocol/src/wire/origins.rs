@@ -1,19 +1,16 @@
 //! The sources that could give a property its value.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::wire_struct;
 
 use crate::{BindingFact, ElementId, SourcePosition, ValueSource};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct OriginsCall {
     pub element: ElementId,
     pub property: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct OriginsReply {
     /// The candidates, highest precedence first. For an inherited value, the ancestor's follow the element's own.
     #[serde(rename = "offers")]
@@ -21,8 +18,7 @@ pub struct OriginsReply {
     pub candidates: Vec<Candidate>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Candidate {
     pub source: ValueSource,
     /// The name of the style, theme or trigger.

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 /// Gives the app's next file dialog a result. It replaces any that is waiting.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PreparePickCall {
     pub id: String,
     pub outcome: PickOutcome,
@@ -32,8 +32,7 @@ pub enum PickOutcome {
 }
 
 /// Reads the status of the prepared result, and then discards the result.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TakePickCall {
     /// Without an id, the call takes whichever result is prepared.
     pub id: Option<String>,
@@ -43,8 +42,7 @@ pub struct TakePickCall {
     pub peek: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PickStatus {
     pub state: PickState,
     pub outcome: Option<PickOutcome>,
@@ -70,15 +68,13 @@ pub enum PickState {
 }
 
 /// Acts on the system's file dialog that is open in the app's own process.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PickerCall {
     pub operation: PickerOperation,
     pub path: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum PickerOperation {
     /// Only look.
     #[default]
@@ -93,8 +89,7 @@ pub enum PickerOperation {
     Confirm,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PickerReply {
     /// The title is absent when no file dialog is open.
     pub title: Option<String>,

@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::wire_struct;
 
 use crate::{ElementId, Size, SourcePosition};
 
 /// Replaces all that the host shows. It depends on no earlier call.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ShowCall {
     /// The view, and the documents that it includes.
     pub view: XamlUnit,
@@ -33,14 +33,12 @@ pub struct ShowCall {
 }
 
 /// A document, and after it those that it includes and that must be compiled with it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct XamlUnit {
     pub documents: Vec<XamlDocument>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct XamlDocument {
     /// The path as the host sees it.
     pub file: String,
@@ -53,8 +51,7 @@ pub struct XamlDocument {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct DesignData {
     pub type_name: Option<String>,
     /// An element whose `DataContext` is the view's design data.
@@ -65,15 +62,13 @@ pub struct DesignData {
     pub json: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TypedPath {
     pub type_name: String,
     pub path: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ShowReply {
     pub failure: Option<ShowFailure>,
     pub window: ElementId,
@@ -93,8 +88,7 @@ pub struct ShowReply {
     pub system: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ShowFailure {
     pub stage: ShowStage,
     /// The message does not repeat the position.
@@ -121,8 +115,7 @@ pub enum ShowStage {
 }
 
 /// A step of `ShowCall.paths[index]` that names no member.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct PathFault {
     pub index: u32,
     pub member: String,

@@ -1,10 +1,8 @@
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{ElementId, SourcePosition};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ProblemsCall {
     /// Examine every binding now. Without it, only what the framework has logged is known.
     pub sweep: bool,
@@ -13,15 +11,13 @@ pub struct ProblemsCall {
 }
 
 /// Looks for the faults that no framework logs.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ScanCall {
     /// Scan only this element's subtree, and include failed bindings.
     pub root: Option<ElementId>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ProblemsReply {
     pub problems: Vec<ProblemFact>,
     pub latest: u32,
@@ -29,8 +25,7 @@ pub struct ProblemsReply {
 }
 
 /// Every failure of one kind, at one source position, with one path.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ProblemFact {
     pub sequence: u32,
     pub kind: ProblemKind,
@@ -59,8 +54,7 @@ impl ProblemFact {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum ProblemKind {
     /// A step of the path names no member.
     MissingMember,

@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
+use xamine_protocol_macros::{wire_enum, wire_struct};
 
 use crate::{Look, Point, Size};
 
@@ -33,12 +34,10 @@ impl fmt::Display for ElementId {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct WindowsCall {}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct WindowList {
     /// The windows: the main window first, and the others in the order in which they opened.
     pub windows: Vec<WindowInfo>,
@@ -46,8 +45,7 @@ pub struct WindowList {
     pub busy_threads: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct WindowInfo {
     pub id: ElementId,
     pub type_name: String,
@@ -82,8 +80,7 @@ impl WindowInfo {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TreeCall {
     pub kind: TreeKind,
     /// Read this element's subtree and its ancestors, not every window.
@@ -96,8 +93,7 @@ pub struct TreeCall {
     pub children: Option<ChildRange>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ChildRange {
     /// Start after this element, if it is still a child.
     pub after: Option<ElementId>,
@@ -107,18 +103,15 @@ pub struct ChildRange {
 }
 
 /// The position of a `ChildRange` among all the children.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct ChildPlace {
     pub skipped: u32,
     pub total: u32,
     pub found_after: bool,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, VariantArray,
-)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
+#[derive(VariantArray)]
 pub enum TreeKind {
     /// The elements that are drawn. An open popup is a child of the element that opened it.
     #[default]
@@ -130,8 +123,7 @@ pub enum TreeKind {
 }
 
 /// Keeps only the elements that meet every given condition, with their ancestors and subtrees.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Prefilter {
     pub type_name: Option<String>,
     /// The element's name or automation id.
@@ -140,8 +132,7 @@ pub struct Prefilter {
     pub secret: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TreeReply {
     pub types: Vec<TypeInfo>,
     /// The nodes, each parent before its children.
@@ -153,8 +144,7 @@ pub struct TreeReply {
     pub busy_threads: u32,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct TypeInfo {
     pub name: String,
     pub namespace: String,
@@ -205,8 +195,7 @@ pub enum Role {
 }
 
 /// One element. The keys that every node has are short, because they are most of a large reply.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct Node {
     #[serde(rename = "i")]
     #[schemars(title = "id")]
@@ -238,8 +227,7 @@ pub struct Node {
 }
 
 /// The facts that few elements have.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
 pub struct NodeExtras {
     pub automation_id: Option<String>,
     /// The name given for screen readers.
@@ -262,16 +250,15 @@ pub struct NodeExtras {
     pub idle_changes: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", default)]
+#[wire_struct]
+#[derive(Copy)]
 pub struct ScrollState {
     pub offset: Point,
     pub extent: Size,
     pub viewport: Size,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[wire_enum]
 pub enum State {
     /// The element or an ancestor is not visible.
     #[default]

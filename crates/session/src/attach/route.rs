@@ -1,12 +1,6 @@
 //! Chooses how to load the probe into a running process, after ruling out each known failure.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
-
-use itertools::Itertools;
-use xamine_base::{Error, ErrorCode, Progress, Result, error, paths};
+use xamine_base::{Progress, prelude::*};
 
 use super::APPS_HINT;
 use crate::{

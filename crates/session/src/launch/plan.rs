@@ -1,9 +1,8 @@
 //! The command and the environment that the keeper runs.
 
-use std::{collections::BTreeMap, env, path::Path};
+use std::{collections::BTreeMap, env};
 
-use itertools::Itertools;
-use xamine_base::{Progress, Result, error, paths};
+use xamine_base::{Progress, prelude::*};
 
 use crate::{
     LaunchSpec, ProcessId, Run, dotnet,

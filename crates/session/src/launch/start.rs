@@ -1,11 +1,6 @@
 //! Builds and starts an app, and waits until it shows a window.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
-
-use xamine_base::{Error, ErrorCode, Result, error};
+use xamine_base::prelude::*;
 use xamine_protocol::{Access, StartOutcome, Welcome, WindowsCall};
 
 use super::plan::{needs_private_display, plan};

@@ -8,14 +8,11 @@ use std::{
         net::UnixStream,
         process::ExitStatusExt,
     },
-    path::{Path, PathBuf},
     process::{Child, Command, ExitStatus},
-    time::Duration,
 };
 
-use itertools::Itertools;
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use xamine_base::{IoContext, Result, files, paths::file_name, random};
+use xamine_base::{paths::file_name, prelude::*, random};
 
 pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;

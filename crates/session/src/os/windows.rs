@@ -5,14 +5,8 @@ mod loader;
 mod pipe;
 mod security;
 
-use std::{
-    ffi::OsString,
-    os::windows::ffi::OsStringExt,
-    path::{Path, PathBuf},
-    process::ExitStatus,
-};
+use std::{ffi::OsString, os::windows::ffi::OsStringExt, process::ExitStatus};
 
-use handle::Handle;
 use windows_sys::Win32::System::{
     Diagnostics::ToolHelp::{
         CreateToolhelp32Snapshot, MODULEENTRY32W, Module32FirstW, Module32NextW, TH32CS_SNAPMODULE,
@@ -20,7 +14,9 @@ use windows_sys::Win32::System::{
     },
     Threading::{PROCESS_TERMINATE, TerminateProcess},
 };
-use xamine_base::{Error, IoContext, Result, random};
+use xamine_base::{prelude::*, random};
+
+use handle::Handle;
 
 pub(crate) use desktop::Screen;
 pub(crate) use job::{become_keeper, follow, job_members, reap, spawn_detached};

@@ -1,18 +1,12 @@
 //! The run-time XAML compiler that each Avalonia package carries for its own designer.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{collections::BTreeMap, env, process::Command};
 
-use serde::{Deserialize, de::IgnoredAny};
-use xamine_base::{Result, error, files};
+use serde::de::IgnoredAny;
+use xamine_base::prelude::*;
 
 use crate::{dotnet, process::output_of};
 
-/// Returns the version of the Avalonia package that an assembly was built with.
 pub fn avalonia_version(assembly: &Path) -> Option<String> {
     #[derive(Deserialize)]
     struct Dependencies {

@@ -1,11 +1,8 @@
 //! One connection to a probe, with one request at a time.
 
-use std::{
-    io::{self, BufReader, ErrorKind, Read, Write},
-    time::{Duration, Instant},
-};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 
-use xamine_base::{Error, ErrorCode, Progress, Result, error};
+use xamine_base::{Progress, prelude::*};
 use xamine_protocol::{
     Access, Call, CancelCall, Failure, HelloCall, Method, PROTOCOL_VERSION, ReplyHeader, Request,
     Welcome, frame,

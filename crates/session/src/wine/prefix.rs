@@ -6,12 +6,10 @@
 use std::{
     collections::BTreeMap,
     fs,
-    path::{Path, PathBuf},
     process::{Command, Stdio},
-    time::Duration,
 };
 
-use xamine_base::{Error, IoContext, Progress, Result, error, files};
+use xamine_base::{Progress, prelude::*};
 
 use super::{Wine, theme};
 use crate::{Process, os, storage, terminate};

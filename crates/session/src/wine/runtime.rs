@@ -1,12 +1,8 @@
 //! The Windows .NET runtime, laid out from NuGet's runtime packs as an installer would.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use serde::Deserialize;
-use xamine_base::{IoContext, Progress, Result, error, files, paths};
+use xamine_base::{Progress, prelude::*};
 
 use crate::{dotnet::Builder, os, program::SharedFramework, storage};
 

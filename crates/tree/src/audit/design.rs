@@ -1,8 +1,8 @@
 //! Near misses. A large difference is taken to be meant, and one of a pixel to be rounding.
 
-use itertools::Itertools;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use xamine_base::text::quote_short;
 use xamine_protocol::{Quality, Rect, Role, tenths};
 

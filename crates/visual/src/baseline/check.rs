@@ -1,14 +1,9 @@
 //! Decides whether a picture still matches its baseline, and explains why not.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::collections::HashSet;
 
-use itertools::Itertools;
-use serde::Serialize;
 use xamine_base::{
-    Error, Result, files, paths,
+    prelude::*,
     text::{count, prefixed},
 };
 use xamine_image::Difference;
@@ -77,7 +72,6 @@ impl CheckedPicture {
         checked
     }
 
-    /// Fills in the result.
     fn compare(
         &mut self,
         entry: &Entry,
@@ -117,7 +111,6 @@ impl CheckedPicture {
         Ok(())
     }
 
-    /// Says in one line what is wrong.
     pub fn headline(&self) -> String {
         match &self.error {
             Some(error) => error.message.clone(),

@@ -1,11 +1,6 @@
 //! The file that lists a set's baselines: how each is rendered and compared, and where its picture is.
 
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
-use xamine_base::{Result, error, files, paths, text::quote};
+use xamine_base::{prelude::*, text::quote};
 use xamine_document::UnknownKeys;
 use xamine_driver::notation::RuntimeTarget;
 use xamine_preview::{Settings, Variant};
@@ -38,7 +33,7 @@ pub struct Entry {
 }
 
 /// Where in a suite an entry came from.
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Provenance {

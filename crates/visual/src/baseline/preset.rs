@@ -2,11 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
 use xamine_driver::notation::MutationKind;
 
 /// Changes to make before the picture is taken.
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
@@ -17,7 +16,7 @@ pub struct Preset {
     pub operations: Vec<PresetOperation>,
 }
 
-#[skip_serializing_none]
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PresetOperation {

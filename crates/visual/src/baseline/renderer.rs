@@ -1,6 +1,6 @@
 //! Renders a set's entries in turn, and keeps a host for as long as they can share it.
 
-use xamine_base::{Error, Result};
+use xamine_base::Result;
 use xamine_preview::{HostChoice, PreviewRenderer, RenderOptions, host_key, require_faithful};
 use xamine_session::{Session, preview::HostKey};
 
@@ -44,10 +44,8 @@ impl<'a> SnapshotRenderer<'a> {
         let mut shown = renderer.show(&entry.preview)?;
         require_faithful(renderer, &shown, &entry.preview)?;
         for preset in entry.mutation_preset_ids.iter().filter_map(|id| self.manifest.preset(id)) {
-            (self.apply_preset)(&renderer.session, preset).map_err(|error| Error {
-                message: format!("the preset {}: {}", preset.id, error.message),
-                ..error
-            })?;
+            (self.apply_preset)(&renderer.session, preset)
+                .map_err(|error| error.context(format!("the preset {}", preset.id)))?;
         }
         Snapshot::capture(&mut shown, &entry.id, entry.preview.scale())
             .map_err(|error| renderer.on_call_error(error, &shown.view))

@@ -1,13 +1,8 @@
 //! Saves a check's result for people, for CI services and for code scanning.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::fs;
 
-use itertools::Itertools;
-use serde::Serialize;
-use xamine_base::{Result, files, paths};
+use xamine_base::prelude::*;
 use xamine_report::{
     BaselinePage, Comparison, Page, RunView, SarifLevel, SarifLog, SarifResult, Status, StepView,
     junit,

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use xamine_driver::notation::Region;
 use xamine_image::Leniency;
 use xamine_protocol::Rect;
 
@@ -23,25 +24,15 @@ pub struct ComparisonRules {
     pub max_changed_pixels: Option<u64>,
     pub max_changed_percent: Option<f64>,
     pub ignore_antialiasing: Option<bool>,
+    /// In the picture's pixels.
     pub ignored_regions: Vec<Region>,
     pub required_regions: Vec<RequiredRegion>,
-}
-
-/// An area in the picture's pixels.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Region {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct RequiredRegion {
+    /// In the picture's pixels.
     pub region: Region,
     #[serde(default)]
     pub assertion: Assertion,
@@ -49,12 +40,6 @@ pub struct RequiredRegion {
     pub min_changed_pixels: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mostly_blank_max_non_blank_percent: Option<f64>,
-}
-
-impl From<&Region> for Rect {
-    fn from(&Region { x, y, width, height, .. }: &Region) -> Self {
-        Self { x, y, width, height }
-    }
 }
 
 impl ComparisonRules {

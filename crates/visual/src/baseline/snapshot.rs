@@ -1,10 +1,8 @@
 //! A picture, with the elements in it and the machine that it was made on.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::{Result, files};
+use xamine_base::prelude::*;
 use xamine_document::UnknownKeys;
 use xamine_preview::ShownView;
 use xamine_protocol::{DetailsCall, Rect, ValueSource, tenths};

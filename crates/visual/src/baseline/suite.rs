@@ -1,10 +1,7 @@
 //! A file that lists views and their variants, from which a set of baselines is made.
 
-use std::path::{Path, PathBuf};
-
 use schemars::JsonSchema;
-use serde::Deserialize;
-use xamine_base::{Result, files, paths};
+use xamine_base::prelude::*;
 use xamine_document::UnknownKeys;
 use xamine_driver::notation::RuntimeTarget;
 use xamine_preview::{Extent, ProfileChoice, Settings};

@@ -1,27 +1,11 @@
 //! Turns a step's action and keys into the typed command that does it.
 
-use itertools::Itertools;
-use xamine_base::text::quote;
+use xamine_base::{prelude::*, text::quote};
 use xamine_commands::{
     Invocation,
     act::{
-        click::{self, Click},
-        custom,
-        drag::{self, Drag, Swipe, Way},
-        expand::{Collapse, Expand},
-        fill::Fill,
-        focus::Focus,
-        hold::Hold,
-        hover::Hover,
-        invoke::Invoke,
-        options::ActionOptions,
-        picker::{self, Picker},
-        pointer::Pointer,
-        press::Press,
-        scroll::Scroll,
-        select::Select,
-        toggle::Toggle,
-        type_text::Type,
+        ActionOptions, Click, Collapse, Drag, Expand, Fill, Focus, Hold, Hover, Invoke, Picker,
+        Pointer, Press, Scroll, Select, Swipe, Toggle, Type, Way, click, custom, drag, picker,
     },
     experiment::{
         set::Set,
@@ -30,10 +14,7 @@ use xamine_commands::{
     look::inspect::Inspect,
 };
 use xamine_driver::{
-    action::{
-        gesture::Motion,
-        keys::{HeldKeys, Keys},
-    },
+    action::{HeldKeys, Keys, Motion},
     notation::MutationKind,
 };
 use xamine_protocol::{PickOutcome, Point, PointerButton, PointerPhase};
@@ -135,19 +116,9 @@ impl Compiler<'_> {
                 let duration = self.number("durationMs", step.duration_ms, drag::DURATION_MS);
                 let way = Way { button, options, ..self.way(action, step)? };
                 if action == Action::Drag {
-                    let usual = Drag::new(way);
-                    Invocation::of(Drag {
-                        duration: duration.unwrap_or(usual.duration),
-                        motion: motion.unwrap_or(usual.motion),
-                        ..usual
-                    })
+                    Invocation::of(Drag::new(way, duration, motion))
                 } else {
-                    let usual = Swipe::new(way);
-                    Invocation::of(Swipe {
-                        duration: duration.unwrap_or(usual.duration),
-                        motion: motion.unwrap_or(usual.motion),
-                        ..usual
-                    })
+                    Invocation::of(Swipe::new(way, duration, motion))
                 }
             }
             Action::LongPress | Action::PressAndHold => {
@@ -184,10 +155,10 @@ impl Compiler<'_> {
             );
         self.within(&written.place, |this| {
             if written.button.is_some() && !has_button {
-                this.mistake("button", format!("{action} takes no button"), "");
+                this.mistake("button", format!("{action} takes no button"));
             }
             if written.motion_profile.is_some() && !is_drag {
-                this.mistake("motionProfile", format!("{action} takes no motionProfile"), "");
+                this.mistake("motionProfile", format!("{action} takes no motionProfile"));
             }
             let click_count = if action == Click { written.click_count } else { None };
             Execution {
@@ -250,14 +221,12 @@ impl Compiler<'_> {
 
     fn way(&mut self, action: Action, step: &Step) -> Option<Way> {
         if step.direction.is_some() == step.destination_selector.is_some() {
-            self.missing(
-                "direction",
-                format!("{action} needs either direction or destinationSelector"),
-            );
+            let message = format!("{action} needs either direction or destinationSelector");
+            self.missing("direction", message);
             return None;
         }
         if step.distance_percentage.is_some() && step.direction.is_none() {
-            self.mistake("distancePercentage", "distancePercentage needs direction", "");
+            self.mistake("distancePercentage", "distancePercentage needs direction");
         }
         Some(Way {
             to: step
@@ -277,11 +246,8 @@ impl Compiler<'_> {
         let mut parameters = Vec::new();
         for (parameter, value) in &step.custom_action_parameters {
             if parameter.is_empty() || parameter.contains('=') {
-                self.mistake(
-                    "customActionParameters",
-                    format!("a parameter cannot be named {}", quote(parameter)),
-                    "",
-                );
+                let message = format!("a parameter cannot be named {}", quote(parameter));
+                self.mistake("customActionParameters", message);
             }
             parameters.push((parameter.clone(), self.text("customActionParameters", value)));
         }
@@ -307,7 +273,7 @@ impl Compiler<'_> {
             if kind.needs_value() {
                 this.required("value", value.as_ref(), "the mutation");
             } else if kind == RemoveResource && value.is_some() {
-                this.mistake("value", "remove_resource takes no value", "");
+                this.mistake("value", "remove_resource takes no value");
             }
             Some(Set { dry_run: true, ..Set::of_mutation(kind, target?, property, value) })
         })

@@ -1,13 +1,8 @@
 //! Works out which app a workflow runs in: a session's, one to attach to, or one to build and launch.
 
-use std::{
-    collections::BTreeMap,
-    mem,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, mem};
 
-use itertools::Itertools;
-use xamine_base::paths::resolve;
+use xamine_base::{paths::resolve, prelude::*};
 use xamine_commands::sessions::{attach::Attach, launch::SCALING};
 use xamine_document::UnknownKeys;
 use xamine_session::{BuildRequest, LaunchSpec};
@@ -32,7 +27,6 @@ pub fn split_arguments(text: &str) -> Vec<String> {
 }
 
 impl Compiler<'_> {
-    /// Returns the chosen profile and the path of its file.
     pub fn profile(&mut self) -> Option<(Profile, PathBuf)> {
         let name = self.inputs.profile.as_ref().or(self.request.profile.as_ref())?;
         let file = match &self.request.profile_file_path {
@@ -44,21 +38,15 @@ impl Compiler<'_> {
                 .find(|file| file.is_file()),
         };
         let Some(file) = file else {
-            self.mistake(
-                "profile",
-                "no xamine.test.json is beside this file or above it",
-                "add one, or give profileFilePath",
-            );
+            let message = "no xamine.test.json is beside this file or above it";
+            self.hinted_mistake("profile", message, "add one, or give profileFilePath");
             return None;
         };
         let mut content: ProfileFile =
             self.checked("profile", xamine_document::read(&file, UnknownKeys::Refused))?;
         if content.version.is_some_and(|version| version != 1) {
-            self.mistake(
-                "profile",
-                format!("{} is not of version 1", file.display()),
-                "update Xamine",
-            );
+            let message = format!("{} is not of version 1", file.display());
+            self.hinted_mistake("profile", message, "update Xamine");
         }
         let Some(profile) = content.profiles.remove(name) else {
             self.unknown("profile", "profile", name, content.profiles.keys().map(String::as_str));
@@ -74,11 +62,8 @@ impl Compiler<'_> {
             .keys()
             .filter(|key| ["sessionId", "launch", "attach", "profile"].contains(key));
         if let Some((first, second)) = app_keys.next_tuple() {
-            self.mistake(
-                second,
-                format!("{first} and {second} both say which app to use"),
-                "keep one",
-            );
+            let message = format!("{first} and {second} both say which app to use");
+            self.hinted_mistake(second, message, "keep one");
         }
         let launch = match profile {
             Some((profile, file)) => {
@@ -222,7 +207,7 @@ impl Compiler<'_> {
         {
             let message =
                 "the app's own files cannot be redacted, so they must be outside ownedEvidenceRoot";
-            self.mistake("isolatedStateDirectory", message, "");
+            self.mistake("isolatedStateDirectory", message);
         }
         spec.isolate = self.request.isolate_state.unwrap_or(true);
         self.is_isolated = spec.isolate;
@@ -246,11 +231,8 @@ impl Compiler<'_> {
         for (name, value) in written {
             let value = self.text("environment", value);
             if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
-                self.mistake(
-                    "environment",
-                    "a variable of the environment has an impossible name or value",
-                    "",
-                );
+                let message = "a variable of the environment has an impossible name or value";
+                self.mistake("environment", message);
             }
             environment.insert(name.clone(), value);
         }

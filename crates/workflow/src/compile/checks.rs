@@ -1,8 +1,6 @@
 //! Compiles what a file expects: conditions, `verify` and geometry assertions.
 
-use std::time::Duration;
-
-use itertools::Itertools;
+use xamine_base::prelude::*;
 use xamine_driver::animation::{Assertion, Rule};
 use xamine_tree::Selector;
 
@@ -21,14 +19,10 @@ impl Compiler<'_> {
         self.duration("pollIntervalMs", ms, limits::POLL_MS).unwrap_or(DEFAULT_POLL)
     }
 
-    /// Compiles the condition of a wait, an assertion, a branch or a retry.
     pub fn check_of(&mut self, step: &Step, action: Action, window: &Window) -> Option<Check> {
         if step.assert_property.is_some() && step.wait_condition.is_some() {
-            self.mistake(
-                "assertProperty",
-                "assertProperty and waitCondition both give the condition",
-                "keep one",
-            );
+            let message = "assertProperty and waitCondition both give the condition";
+            self.hinted_mistake("assertProperty", message, "keep one");
         }
         let (key, mut condition) = match (&step.wait_condition, &step.assert_property) {
             (Some(condition), _) => ("waitCondition", condition.clone()),
@@ -183,7 +177,7 @@ impl Compiler<'_> {
                 self.unknown("stepId", "step with frameOffsetsMs", id, filmed_ids.iter().copied())
             }
             None if filmed_ids.is_empty() => {
-                self.mistake("mode", "no step takes frames", "give a step frameOffsetsMs")
+                self.hinted_mistake("mode", "no step takes frames", "give a step frameOffsetsMs")
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use xamine_base::paths::resolve;
 use xamine_commands::{
     Group, Invocation, PathArgument, PathRole,
-    act::{batch::Act, custom},
+    act::{Act, custom},
     experiment::frames::Frames,
     look::audit::Audit,
 };
@@ -16,11 +16,8 @@ impl Compiler<'_> {
     pub fn prepare(&mut self, invocation: &mut Invocation, key: &str, name: &str) {
         let has_request = |audit: &Audit| audit.request.is_some() || audit.inline.is_some();
         if invocation.is::<Act>() || invocation.downcast().is_some_and(has_request) {
-            self.mistake(
-                key,
-                "a step cannot hold further steps or requests",
-                "write them out in this file",
-            );
+            let message = "a step cannot hold further steps or requests";
+            self.hinted_mistake(key, message, "write them out in this file");
         }
         self.needs_mutation |= invocation.command.access() == Access::Mutate;
         if let Some(Frames { action: Some(action), .. }) = invocation.downcast_mut() {
@@ -36,11 +33,8 @@ impl Compiler<'_> {
         let takes_pictures =
             action.command.paths().iter().any(|path| path.role == PathRole::Picture);
         if takes_pictures || action.definition.group == Group::Look {
-            self.mistake(
-                key,
-                "frames cannot run this line in a workflow",
-                "give the step itself frameOffsetsMs",
-            );
+            let message = "frames cannot run this line in a workflow";
+            self.hinted_mistake(key, message, "give the step itself frameOffsetsMs");
         } else {
             self.prepare(action, key, action.definition.name);
         }
@@ -60,7 +54,7 @@ impl Compiler<'_> {
                 PathRole::Picture => self.check_picture_path(key, path),
                 PathRole::PictureFolder => self.check_output_path(key, path),
                 PathRole::UnredactedOutput if self.paths.root.is_none() => {}
-                PathRole::UnredactedOutput => self.mistake(
+                PathRole::UnredactedOutput => self.hinted_mistake(
                     key,
                     "a policy cannot redact the file that this command writes",
                     "leave the option out; the step's result is in the report",

@@ -18,11 +18,8 @@ impl Compiler<'_> {
         if step.optional
             && matches!(step.action, Some(Action::If | Action::RetryUntil | Action::UseFragment))
         {
-            self.mistake(
-                "optional",
-                format!("{name} cannot be optional"),
-                "put optional on the steps in it",
-            );
+            let message = format!("{name} cannot be optional");
+            self.hinted_mistake("optional", message, "put optional on the steps in it");
         }
         for written in step.place.keys() {
             let key = match written {

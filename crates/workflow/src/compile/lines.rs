@@ -1,7 +1,6 @@
 //! Parses a step that is written as a command line.
 
-use itertools::Itertools;
-use xamine_base::{Error, Result, words};
+use xamine_base::{prelude::*, words};
 use xamine_commands::{
     Definition, Group, Invocation, Options,
     experiment::frames::Frames,

@@ -1,11 +1,10 @@
 //! Checks single values, and reports each mistake at the key that the user wrote.
 
-use std::{fmt::Display, mem, ops::RangeInclusive, str::FromStr, time::Duration};
+use std::{fmt::Display, mem, ops::RangeInclusive, str::FromStr};
 
-use itertools::Itertools;
 use strum::VariantArray;
 use xamine_base::{
-    Error,
+    prelude::*,
     text::{did_you_mean, nearest, quote},
 };
 use xamine_document::{Mistake, Place};
@@ -22,7 +21,6 @@ impl Compiler<'_> {
         result
     }
 
-    /// Returns whichever of a key's two names the file uses.
     pub fn key_or_alias(&self, key: &'static str, alias: &'static str) -> &'static str {
         if self.place.keys().contains(alias) { alias } else { key }
     }
@@ -33,8 +31,11 @@ impl Compiler<'_> {
         format!("{}:{}:{}", self.file.display(), position.line, position.column)
     }
 
-    /// An empty hint is left out.
-    pub fn mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
+    pub fn mistake(&mut self, key: &str, message: impl Into<String>) {
+        self.hinted_mistake(key, message, "");
+    }
+
+    pub fn hinted_mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
         let hint = if hint.is_empty() { None } else { Some(hint.to_owned()) };
         let mistake = Mistake::new(&self.file, Some(self.place.of(key)), message.into(), hint);
         // A fragment's mistake is found again at each use.
@@ -46,17 +47,20 @@ impl Compiler<'_> {
     /// Reports a mistake that `--lenient` turns into a warning.
     pub fn minor_mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
         let known = self.mistakes.len();
-        self.mistake(key, message, hint);
+        self.hinted_mistake(key, message, hint);
         if self.inputs.is_lenient {
             self.warnings.extend(self.mistakes.split_off(known));
         }
     }
 
-    /// Reports the error as a mistake.
     pub fn checked<T>(&mut self, key: &str, result: Result<T, Error>) -> Option<T> {
         result
             .map_err(|error| {
-                self.mistake(key, error.message, &error.details.next_action.unwrap_or_default())
+                self.hinted_mistake(
+                    key,
+                    error.message,
+                    &error.details.next_action.unwrap_or_default(),
+                )
             })
             .ok()
     }
@@ -64,7 +68,7 @@ impl Compiler<'_> {
     /// Reports that something is missing, unless a misspelt key, which is reported already, may explain it.
     pub fn missing(&mut self, key: &str, message: impl Into<String>) {
         if !self.place.is_damaged {
-            self.mistake(key, message, "");
+            self.mistake(key, message);
         }
     }
 
@@ -83,13 +87,13 @@ impl Compiler<'_> {
         known: impl IntoIterator<Item = &'k str>,
     ) {
         let hint = did_you_mean(nearest(name, known), "");
-        self.mistake(key, format!("there is no {noun} {}", quote(name)), &hint);
+        self.hinted_mistake(key, format!("there is no {noun} {}", quote(name)), &hint);
     }
 
     pub fn at_most(&mut self, key: &str, count: usize, limit: usize, noun: &str) {
         if count > limit {
             let message = format!("{count} {noun} are over the limit of {limit}");
-            self.mistake(key, message, "split the workflow");
+            self.hinted_mistake(key, message, "split the workflow");
         }
     }
 
@@ -105,7 +109,7 @@ impl Compiler<'_> {
             return Some(value);
         }
         let (least, most) = range.into_inner();
-        self.mistake(key, format!("{key} goes from {least} to {most}"), "");
+        self.mistake(key, format!("{key} goes from {least} to {most}"));
         Some(if value < least { least } else { most })
     }
 
@@ -121,7 +125,7 @@ impl Compiler<'_> {
     pub fn parsed<T: FromStr<Err = String>>(&mut self, key: &str, text: &str) -> Option<T> {
         text.parse()
             .map_err(|why: String| {
-                self.mistake(key, format!("{key} cannot be {}", quote(text)), &why)
+                self.hinted_mistake(key, format!("{key} cannot be {}", quote(text)), &why)
             })
             .ok()
     }
@@ -137,7 +141,7 @@ impl Compiler<'_> {
         let chosen = T::VARIANTS.iter().find(|variant| variant.to_string() == name);
         if chosen.is_none() {
             let hint = format!("the values here are {}", T::VARIANTS.iter().join(", "));
-            self.mistake(key, format!("{key} cannot be {}", quote(&text)), &hint);
+            self.hinted_mistake(key, format!("{key} cannot be {}", quote(&text)), &hint);
         }
         chosen.copied()
     }

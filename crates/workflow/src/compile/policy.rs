@@ -1,19 +1,9 @@
 //! Checks the parts of an evidence policy that are known before a run: its paths and its allow-lists.
 
-use std::path::{Path, PathBuf};
-
-use xamine_base::{paths::has_extension, text::quote};
+use xamine_base::{paths::has_extension, prelude::*, text::quote};
 use xamine_commands::{
     Invocation,
-    act::{
-        custom,
-        drag::{Drag, Swipe},
-        fill::Fill,
-        hold::Hold,
-        pointer::Pointer,
-        press::Press,
-        type_text::Type,
-    },
+    act::{Drag, Fill, Hold, Pointer, Press, Swipe, Type, custom},
 };
 use xamine_protocol::{KeyPhase, PointerPhase};
 
@@ -34,19 +24,13 @@ impl Compiler<'_> {
                 this.texts("excludedControlAutomationIds", &policy.excluded_control_automation_ids),
             );
             if policy.network_upload {
-                this.mistake(
-                    "networkUpload",
-                    "networkUpload cannot be enabled",
-                    "evidence stays on this machine",
-                );
+                let message = "networkUpload cannot be enabled";
+                this.hinted_mistake("networkUpload", message, "evidence stays on this machine");
             }
             let mut regions = policy.screenshot_mask_regions.iter();
             if regions.any(|region| region.width <= 0.0 || region.height <= 0.0) {
-                this.mistake(
-                    "screenshotMaskRegions",
-                    "a region with no area would mask nothing",
-                    "",
-                );
+                let message = "a region with no area would mask nothing";
+                this.mistake("screenshotMaskRegions", message);
             }
             this.number("retentionMaxOwnedRuns", policy.retention_max_owned_runs, 1..=100_000);
             this.number("retentionMaxAgeMinutes", policy.retention_max_age_minutes, 1..=u32::MAX);
@@ -66,11 +50,8 @@ impl Compiler<'_> {
             (None, None) => inputs.folder.clone(),
         };
         if root.is_some_and(|root| run == root || !run.starts_with(root)) {
-            self.mistake(
-                "outputDirectory",
-                "outputDirectory must be inside the policy's ownedEvidenceRoot",
-                "",
-            );
+            let message = "outputDirectory must be inside the policy's ownedEvidenceRoot";
+            self.mistake("outputDirectory", message);
         }
         self.paths.run = run;
         self.paths.reports = self.within(&evidence.place, |this| {
@@ -79,7 +60,7 @@ impl Compiler<'_> {
         self.paths.timeline =
             self.output_path("timelinePath", &request.timeline_path, "timeline.md");
         if !has_extension(&self.paths.timeline, &["md", "txt"]) {
-            self.mistake("timelinePath", "the timeline's name must end in .md", "");
+            self.mistake("timelinePath", "the timeline's name must end in .md");
         }
         let strip =
             self.output_path("frameStripPath", &request.frame_strip_path, "frame-strip.png");
@@ -95,18 +76,15 @@ impl Compiler<'_> {
 
     pub fn check_picture_path(&mut self, key: &str, path: &Path) {
         if !has_extension(path, &["png"]) {
-            self.mistake(key, "a picture's name must end in .png", "");
+            self.mistake(key, "a picture's name must end in .png");
         }
         self.check_output_path(key, path);
     }
 
     pub fn check_output_path(&mut self, key: &str, path: &Path) {
         if self.paths.root.is_some() && !path.starts_with(&self.paths.run) {
-            self.mistake(
-                key,
-                "under a policy, every file must be inside the run's outputDirectory",
-                "",
-            );
+            let message = "under a policy, every file must be inside the run's outputDirectory";
+            self.mistake(key, message);
         }
     }
 
@@ -117,29 +95,23 @@ impl Compiler<'_> {
         let is_allowed = policy.allowed_actions.iter().any(|written| {
             let listed = heck::AsSnakeCase(written).to_string();
             listed == invocation.definition.name
-                || listed.parse().is_ok_and(|action| actions.contains(&action))
+                || actions.iter().any(|action| action.to_string() == listed)
         });
         if !is_allowed {
-            self.mistake(
-                key,
-                format!("the policy does not allow {name}"),
-                "name it in allowedActions",
-            );
+            let message = format!("the policy does not allow {name}");
+            self.hinted_mistake(key, message, "name it in allowedActions");
         }
         let is_gesture =
             invocation.is::<Drag>() || invocation.is::<Swipe>() || invocation.is::<Hold>();
         if is_gesture && !(policy.allow_gestures && policy.allow_destructive_actions) {
-            self.mistake(
-                key,
-                "the policy does not allow gestures",
-                "set allowGestures and allowDestructiveActions",
-            );
+            let message = "the policy does not allow gestures";
+            self.hinted_mistake(key, message, "set allowGestures and allowDestructiveActions");
         }
         if let Some(custom::Action { name: Some(custom), .. }) = invocation.downcast()
             && !policy.allowed_custom_actions.contains(custom)
         {
             let message = format!("the policy does not allow the custom action {}", quote(custom));
-            self.mistake(key, message, "name it in allowedCustomActions");
+            self.hinted_mistake(key, message, "name it in allowedCustomActions");
         }
     }
 }

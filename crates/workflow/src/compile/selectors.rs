@@ -82,11 +82,8 @@ impl Compiler<'_> {
             return Some(Window { name: Some(without_kind(&id)), ..Default::default() });
         };
         if id.is_some() {
-            self.mistake(
-                "topLevelId",
-                "topLevelId and topLevelAlias both name the window",
-                "keep one",
-            );
+            let message = "topLevelId and topLevelAlias both name the window";
+            self.hinted_mistake("topLevelId", message, "keep one");
         }
         let aliases = &self.request.top_level_aliases;
         let Some(known) = aliases.iter().find(|known| known.alias == alias) else {
@@ -100,7 +97,6 @@ impl Compiler<'_> {
         Some(Window { name: None, alias: Some(alias), selector })
     }
 
-    /// Returns the window of the steps that name none.
     pub fn default_window(&mut self) -> Window {
         self.within(&self.request.place, |this| this.window(&this.request.top_level_id, &None))
             .unwrap_or_default()

@@ -3,11 +3,9 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem,
-    time::Duration,
 };
 
-use itertools::Itertools;
-use xamine_base::text::quote;
+use xamine_base::{prelude::*, text::quote};
 use xamine_commands::{Invocation, Options, look::screenshot::Screenshot};
 
 use super::{Compiler, variables::STAND_IN};
@@ -55,7 +53,7 @@ impl Compiler<'_> {
             if name.is_empty() {
                 this.missing(key, format!("it needs {key}"));
             } else if !names.insert((key, name.to_owned())) {
-                this.mistake(key, format!("{} is defined twice", quote(name)), "");
+                this.mistake(key, format!("{} is defined twice", quote(name)));
             }
         };
         for alias in &request.top_level_aliases {
@@ -64,10 +62,8 @@ impl Compiler<'_> {
                 if let WindowSelector { title: None, kind: None, is_active: None, .. } =
                     alias.selector
                 {
-                    this.missing(
-                        "selector",
-                        "an alias needs a title, kind or isActive in its selector",
-                    );
+                    let message = "an alias needs a title, kind or isActive in its selector";
+                    this.missing("selector", message);
                 }
             });
         }
@@ -92,11 +88,8 @@ impl Compiler<'_> {
             self.within(&step.place, |this| {
                 let Some(node) = this.step(step, number, parent) else { return };
                 if nodes.iter().any(|earlier| earlier.id == node.id) {
-                    this.mistake(
-                        "id",
-                        format!("another step here has the id {}", quote(&node.id)),
-                        "",
-                    );
+                    let message = format!("another step here has the id {}", quote(&node.id));
+                    this.mistake("id", message);
                 }
                 nodes.push(node);
             });
@@ -130,10 +123,8 @@ impl Compiler<'_> {
             || step.action.is_some_and(Action::is_input);
         self.check_keys(step, &action, changes_app);
         if changes_app && is_retried && step.idempotency_key.is_none() {
-            self.missing(
-                "id",
-                format!("{action} is inside a retry, so it needs an idempotencyKey"),
-            );
+            let message = format!("{action} is inside a retry, so it needs an idempotencyKey");
+            self.missing("id", message);
         }
         let mut node = Node {
             idempotency: self.idempotency(step),
@@ -154,17 +145,16 @@ impl Compiler<'_> {
         Some(node)
     }
 
-    /// Returns whether the step is within the limits.
     fn count_step(&mut self, depth: usize) -> bool {
         self.step_count += 1;
         if self.step_count == limits::PLAN_STEPS + 1 {
             let most = limits::PLAN_STEPS;
             let message =
                 format!("with its fragments expanded, the workflow has over {most} steps");
-            self.mistake("id", message, "split it");
+            self.hinted_mistake("id", message, "split it");
         }
         if depth > limits::NESTING {
-            self.mistake("id", format!("steps nest at most {} deep", limits::NESTING), "");
+            self.mistake("id", format!("steps nest at most {} deep", limits::NESTING));
         }
         self.step_count <= limits::PLAN_STEPS && depth <= limits::NESTING
     }
@@ -263,7 +253,7 @@ impl Compiler<'_> {
             Action::ValidateAction => {
                 let validated = self.required("inputAction", step.input_action, action)?;
                 if !validated.is_input() {
-                    self.mistake("inputAction", format!("{validated} sends no input"), "");
+                    self.mistake("inputAction", format!("{validated} sends no input"));
                     return None;
                 }
                 let mut invocation = self.invocation(validated, step)?;
@@ -285,11 +275,8 @@ impl Compiler<'_> {
             if !matches!(condition.kind, Exists | Visible | TopLevelOpened)
                 || condition.expected.is_some()
             {
-                self.mistake(
-                    "waitCondition",
-                    "wait_for_dialog only waits for a dialog to open",
-                    "use wait_for_state",
-                );
+                let message = "wait_for_dialog only waits for a dialog to open";
+                self.hinted_mistake("waitCondition", message, "use wait_for_state");
             }
             title = self.optional_text("waitCondition", &condition.top_level_title).or(title);
         }
@@ -327,7 +314,7 @@ impl Compiler<'_> {
         if self.fragments.contains(&name) {
             let circle = self.fragments.join(" > ");
             let message = format!("fragments use each other in a circle: {circle} > {name}");
-            self.mistake("fragment", message, "");
+            self.mistake("fragment", message);
             return None;
         }
         for extra in step.arguments.keys().filter(|given| !fragment.parameters.contains(given)) {
@@ -338,10 +325,9 @@ impl Compiler<'_> {
         for parameter in &fragment.parameters {
             let written = step.arguments.get(parameter).map(String::as_str);
             if written.is_none() {
-                self.missing(
-                    "arguments",
-                    format!("the fragment {} needs the argument {parameter}", quote(&name)),
-                );
+                let message =
+                    format!("the fragment {} needs the argument {parameter}", quote(&name));
+                self.missing("arguments", message);
             }
             arguments
                 .insert(parameter.clone(), self.text("arguments", written.unwrap_or(STAND_IN)));
@@ -359,11 +345,8 @@ impl Compiler<'_> {
         let request = self.request;
         if request.states.is_empty() && !(self.inputs.is_lenient && request.steps.is_empty()) {
             let stray = request.place.keys().find(|key| KEYS_OF_STATES.contains(key))?;
-            self.mistake(
-                stray,
-                format!("here, {stray} belongs to states, and there are none"),
-                "requestId names the run",
-            );
+            let message = format!("here, {stray} belongs to states, and there are none");
+            self.hinted_mistake(stray, message, "requestId names the run");
             return None;
         }
         let invocation = Invocation::of(self.states()?);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 use xamine_commands::{
     Invocation,
-    act::{click::Click, fill::Fill, select::Select},
+    act::{Click, Fill, Select},
     experiment::frames::Frames,
 };
 

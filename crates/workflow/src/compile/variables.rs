@@ -21,7 +21,7 @@ impl Compiler<'_> {
         for name in &request.secrets {
             if !inputs.secrets.contains_key(name) && !only_validates {
                 let hint = format!("add --secret {name}=VALUE, or set XAMINE_SECRET_{name}");
-                self.mistake("secrets", format!("the secret {name} has no value"), &hint);
+                self.hinted_mistake("secrets", format!("the secret {name} has no value"), &hint);
             }
             self.variables.insert(name.clone(), "0".to_owned());
         }

@@ -1,10 +1,8 @@
 //! Marks the folders of Xamine's own runs, and deletes old ones. It follows no link.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use xamine_base::{IoContext, Result, clock, files, paths};
+use xamine_base::{clock, prelude::*};
 use xamine_session::storage;
 
 use super::{LOCK_FILE, refusal};

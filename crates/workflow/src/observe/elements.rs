@@ -4,7 +4,7 @@ use xamine_base::{
     Result,
     text::{count, nearest},
 };
-use xamine_driver::{app::App, wait::shown_text};
+use xamine_driver::{App, wait::shown_text};
 use xamine_protocol::{
     BindingRecord, BindingState, DetailsCall, InspectCall, PropertyFact, REDACTED, State,
 };
@@ -101,8 +101,7 @@ fn value_of(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value>
 }
 
 fn is_rendered(app: &mut App, element: Element<'_>) -> Result<bool> {
-    let call = DetailsCall { geometry: true, ..Default::default() };
-    let geometry = app.details_of(element.id(), call)?.geometry;
+    let geometry = app.geometry_of(element.id())?;
     Ok(element.is_visible() && geometry.is_some_and(|geometry| !geometry.visible_bounds.is_empty()))
 }
 
@@ -129,8 +128,7 @@ fn selected_value(app: &mut App, element: Element<'_>) -> Result<Value> {
 }
 
 fn property(app: &mut App, element: Element<'_>, name: &str) -> Result<Value> {
-    let named = DetailsCall { properties: vec![name.to_owned()], ..Default::default() };
-    let mut facts = app.details_of(element.id(), named)?.properties;
+    let mut facts = app.properties_of(element.id(), &[name])?;
     if facts.is_empty() {
         let all = DetailsCall { all_properties: true, ..Default::default() };
         facts = app.details_of(element.id(), all)?.properties;

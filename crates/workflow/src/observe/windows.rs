@@ -1,7 +1,7 @@
 //! Finds the windows that a step or a condition names.
 
-use xamine_base::{ErrorCode, Result, error, text::quote};
-use xamine_driver::app::{App, Attempt};
+use xamine_base::{prelude::*, text::quote};
+use xamine_driver::{App, Attempt};
 use xamine_protocol::{ElementId, WindowInfo};
 
 use super::{Reading, flag};
@@ -37,15 +37,10 @@ pub(super) fn find(app: &mut App, wanted: &Window) -> Result<Attempt<Option<Elem
     Ok(Attempt::NotYet(error.lines(listing)))
 }
 
-/// Reads whether a window is open or closed.
 pub(super) fn read(app: &mut App, check: &Check) -> Result<Reading> {
     let all = match visible_windows(app) {
         // An app that has ended normally has closed all its windows.
-        Err(error)
-            if error.code == ErrorCode::AppExited && error.details.reason == Some("exited") =>
-        {
-            Vec::new()
-        }
+        Err(error) if error.is_clean_exit() => Vec::new(),
         windows => windows?,
     };
     app.window = matching(&all, &check.window).first().copied();

@@ -1,8 +1,6 @@
 //! Writes how a session's app was started as a scenario's `launch`.
 
-use std::path::Path;
-
-use xamine_base::{Error, Result};
+use xamine_base::prelude::*;
 use xamine_session::{Origin, Session};
 
 use super::{Writer, literal, looks_secret};

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-use xamine_base::{Result, error, words::quoted_word};
+use xamine_base::{prelude::*, words::quoted_word};
 use xamine_commands::{
     Invocation,
-    act::{custom, select::Select},
+    act::{Select, custom},
     parameters::{Parameter, Place},
     parse,
 };
-use xamine_driver::action::arguments::{Argument, ArgumentValue, TARGET};
+use xamine_driver::action::{Argument, ArgumentValue, TARGET};
 use xamine_session::{Effect, EffectKind, JournalEntry};
 use xamine_tree::Selector;
 

@@ -60,6 +60,7 @@ pub struct Policy {
     pub redacted_automation_ids: Vec<String>,
     /// What these controls show is left out and painted over.
     pub excluded_control_automation_ids: Vec<String>,
+    /// In the window's coordinates.
     pub screenshot_mask_regions: Vec<Region>,
     /// Every action that sends input or changes the app must be named here.
     pub allowed_actions: Vec<String>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
+use strum::VariantArray;
 use xamine_document::Place;
 use xamine_driver::notation::MutationKind;
 
@@ -86,21 +87,8 @@ pub struct Step {
     pub arguments: BTreeMap<String, String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, VariantArray)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Action {
     Click,
     Invoke,
@@ -144,8 +132,9 @@ pub enum Action {
     UseFragment,
 }
 
+xamine_base::display_as_json!(Action);
+
 impl Action {
-    /// Whether the action sends input to the app.
     pub fn is_input(self) -> bool {
         use Action::*;
         !matches!(

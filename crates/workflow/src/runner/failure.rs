@@ -1,12 +1,8 @@
 //! Saves the state of the app at the step that failed. A part that cannot be read does not stop the others.
 
-use std::path::PathBuf;
-
 use indexmap::IndexMap;
-use itertools::Itertools;
-use serde::Serialize;
 use serde_json::value::to_raw_value;
-use xamine_base::{Error, Result};
+use xamine_base::prelude::*;
 use xamine_commands::{
     Command, Context,
     look::{find::Find, inspect::Inspect, problems::Problems, tree::Tree},

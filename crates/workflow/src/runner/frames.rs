@@ -1,7 +1,6 @@
 //! Saves the frames that steps take, and checks the geometry assertions on them.
 
-use itertools::Itertools;
-use xamine_base::{Result, error, text::count};
+use xamine_base::{prelude::*, text::count};
 use xamine_driver::film::{self, Frame};
 
 use super::Runner;

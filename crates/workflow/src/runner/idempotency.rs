@@ -1,10 +1,9 @@
 //! Keeps the records that let a step send its input at most once while its key is live.
 
-use std::{fs, path::PathBuf};
+use std::fs;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xamine_base::{Dispatched, Error, ErrorCode, IoContext, Result, clock, error, files};
+use xamine_base::{clock, prelude::*};
 use xamine_driver::Redactor;
 use xamine_session::storage;
 
@@ -75,10 +74,9 @@ impl Runner<'_> {
         }
         result.idempotency_replay = true;
         let Some(output) = record.output else {
-            let mut error = error!(OutcomeNotReached, "an earlier run was cut off in this step")
-                .hint("check the app, and use a new idempotencyKey");
-            error.details.dispatched = Some(Dispatched::Unknown);
-            return Err(error);
+            return Err(error!(OutcomeNotReached, "an earlier run was cut off in this step")
+                .hint("check the app, and use a new idempotencyKey")
+                .dispatched(Dispatched::Unknown));
         };
         result.output = output;
         record.failure.map_or(Ok(None), |(code, message)| Err(Error::new(code, message)))

@@ -1,13 +1,10 @@
 //! Takes the pictures of a run. A picture that cannot be masked is not taken.
 
-use std::path::{Path, PathBuf};
-
-use xamine_base::{Error, Result};
+use xamine_base::prelude::*;
 use xamine_commands::{
     Context,
     look::screenshot::{Saved, Screenshot},
 };
-
 use xamine_image::{Image, Scene};
 use xamine_protocol::{ElementId, PointerCall};
 use xamine_tree::{Ref, Selector};

@@ -1,17 +1,13 @@
 //! Runs one step that holds no others: its idempotency key, its audit entries, its work and its `verify`.
 
-use std::{
-    sync::mpsc,
-    time::{Duration, Instant},
-};
+use std::sync::mpsc;
 
-use serde::Serialize;
-use xamine_base::{Dispatched, Error, ErrorCode, Result, clock, text::quote};
+use xamine_base::{clock, prelude::*, text::quote};
 use xamine_commands::{
     Context, Invocation, PathRole,
-    act::{click::Click, hover::Hover, pointer::Pointer},
+    act::{Click, Hover, Pointer},
 };
-use xamine_driver::{action::pointer_facts::PointerFacts, film::film};
+use xamine_driver::{action::PointerFacts, film::film};
 use xamine_protocol::PointerCall;
 use xamine_tree::{Ref, Selector};
 
@@ -135,15 +131,13 @@ impl Runner<'_> {
             if verify.captures_after || waited.error.is_some() {
                 verification.after.push(waited.observation);
             }
-            waited.error.map_or(Ok(()), |error| {
-                Err(Error { message: format!("verify: {}", error.message), ..error })
-            })
+            waited.error.map_or(Ok(()), |error| Err(error.context("verify")))
         });
         verification.passed = verified.is_ok();
         if verify.captures_after && verify.captures_screenshots {
             self.save_step_picture(node, "after", result);
         }
-        verified.map_err(after_input)
+        verified.map_err(|error| error.dispatched(Dispatched::Yes))
     }
 
     fn work(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
@@ -204,7 +198,9 @@ impl Runner<'_> {
             self.perform(node, cx, result)
         })?;
         done?;
-        frames.and_then(|frames| self.save_frames(node, frames, result)).map_err(after_input)
+        frames
+            .and_then(|frames| self.save_frames(node, frames, result))
+            .map_err(|error| error.dispatched(Dispatched::Yes))
     }
 
     fn perform(&mut self, node: &Node, mut cx: Context, result: &mut StepResult) -> Result<()> {
@@ -290,9 +286,4 @@ impl Runner<'_> {
             _ => Ok(()),
         }
     }
-}
-
-fn after_input(mut error: Error) -> Error {
-    error.details.dispatched = Some(Dispatched::Yes);
-    error
 }

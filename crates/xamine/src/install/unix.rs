@@ -1,13 +1,9 @@
 //! The XDG folders, symbolic links, and a line in the shell's start-up files.
 
-use std::{
-    env, fs, io,
-    os::unix::fs::PermissionsExt,
-    path::{Path, PathBuf},
-};
+use std::{env, fs, io, os::unix::fs::PermissionsExt};
 
 use etcetera::{BaseStrategy, base_strategy::Xdg};
-use xamine_base::{Error, IoContext, Result, files};
+use xamine_base::prelude::*;
 
 use super::Layout;
 

@@ -19,7 +19,7 @@ use rmcp::transport::streamable_http_server::{
 };
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
-use xamine_base::{Error, Result, error, random};
+use xamine_base::{prelude::*, random};
 use xamine_compat::server_record::ServerRecord;
 use xamine_session::Store;
 

@@ -1,9 +1,8 @@
 //! Xamine's own tools: a command's definition gives its schema, and its text the result.
 
 use clap::{Arg, Command};
-use itertools::Itertools;
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
-use xamine_base::{Error, Result};
+use xamine_base::prelude::*;
 use xamine_commands::{
     Context, Definition, Effect, Group, Options, Parsed, Reply, help, parameters::Parameter, parse,
 };
@@ -34,7 +33,6 @@ fn line_parameters() -> Vec<Parameter> {
     Parameter::all_of(&Command::default().arg(Arg::new("line").required(true)))
 }
 
-/// Lists every argument that a tool accepts.
 fn parameters(definition: &Definition) -> Vec<Parameter> {
     let shared = Parameter::all_of(&Options::syntax()).into_iter().filter(|option| {
         match option.name.as_str() {

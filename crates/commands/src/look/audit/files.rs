@@ -1,17 +1,13 @@
 //! Saved audits, and their use as baselines.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-};
+use std::collections::{HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Error, ErrorCode, Result, error, files, paths};
 use xamine_document::UnknownKeys;
 use xamine_report::{SarifLevel, SarifLog, SarifResult};
 use xamine_tree::audit::{Rule, Severity};
 
 use super::{Finding, plan::Plan};
+use crate::prelude::*;
 
 const VERSION: u32 = 1;
 
@@ -129,7 +125,6 @@ pub fn read_baseline(path: &Path) -> Result<Vec<Known>> {
     Ok(saved.findings)
 }
 
-/// Marks each finding as new or not.
 pub fn compare(findings: &mut [Finding], mut known: Vec<Known>, plan: &Plan) -> Comparison {
     let before: HashSet<_> = known.iter().map(|known| known.fingerprint.clone()).collect();
     for finding in findings.iter_mut() {

@@ -2,20 +2,17 @@
 
 use std::{collections::HashSet, slice};
 
-use xamine_base::{
-    Result, error,
-    text::{did_you_mean, nearest},
-};
+use xamine_base::text::{did_you_mean, nearest};
 use xamine_document::Mistake;
-use xamine_driver::{app::App, location::Location, notation::without_kind};
+use xamine_driver::{Location, notation::without_kind};
 use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{
-    Element, LazyFacts, Selector, UiTree,
+    Element, LazyFacts, UiTree,
     audit::{RULES, Rule, Scene},
 };
 
 use super::{Audit, request::Request, suppression::Suppression};
-use crate::Context;
+use crate::prelude::*;
 
 const DEFAULT_LIMIT: u32 = 50;
 

@@ -1,17 +1,13 @@
 //! An audit's request file.
 
-use std::path::Path;
-
-use itertools::chain;
 use schemars::JsonSchema;
-use serde::Deserialize;
-use xamine_base::{Result, error, paths, text};
+use xamine_base::text;
 use xamine_document::{Mistake, Recovered, Strictness, parse_with_recovery};
 use xamine_driver::notation::{Region, without_kind};
 use xamine_protocol::TreeKind;
-use xamine_tree::Selector;
 
 use super::suppression::Suppression;
+use crate::prelude::*;
 
 /// What `xamine audit --request` reads.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -31,6 +27,7 @@ pub struct Request {
     scope_name: Option<String>,
     scope_automation_id: Option<String>,
     scope_source_path: Option<String>,
+    /// In the window's coordinates.
     pub scope_region: Option<Region>,
     only_changed_nodes: Option<bool>,
     changed_node_ids: Vec<String>,

@@ -2,7 +2,6 @@
 
 use std::{
     io::{BufRead, BufReader},
-    path::Path,
     process::{Command, Stdio},
 };
 
@@ -11,7 +10,7 @@ use x11rb::{
     protocol::xproto::ConnectionExt,
     rust_connection::{DefaultStream, RustConnection},
 };
-use xamine_base::{IoContext, Result, error, files, random};
+use xamine_base::{prelude::*, random};
 
 use crate::os::Display;
 

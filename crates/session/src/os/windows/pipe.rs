@@ -4,9 +4,7 @@ use std::{
     fs::{File, OpenOptions},
     io::{self, Read, Write},
     os::windows::{fs::OpenOptionsExt, io::AsRawHandle},
-    path::Path,
     ptr::{null, null_mut},
-    time::{Duration, Instant},
 };
 
 use windows_sys::Win32::{
@@ -21,6 +19,7 @@ use windows_sys::Win32::{
         Threading::{CreateEventW, WaitForSingleObject},
     },
 };
+use xamine_base::prelude::*;
 
 use super::{
     handle::{Handle, check},

@@ -1,3 +1,7 @@
+//! Pieces of text that several commands print.
+
+use std::path::Path;
+
 use comfy_table::{Table, presets};
 use xamine_base::text::one_line;
 
@@ -10,4 +14,8 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
     }
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.lines().map(|line| line.trim_end().to_owned()).collect()
+}
+
+pub fn saved(path: impl AsRef<Path>) -> String {
+    format!("saved {}", path.as_ref().display())
 }
