@@ -1,4 +1,4 @@
-use std::{fmt, io, path::Path};
+use std::{borrow::Cow, fmt, io, path::Path};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, why, and what to do next.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
@@ -14,12 +14,12 @@ pub struct Error {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct ErrorDetails {
     pub next_action: Option<String>,
     /// A stable word for the cause, where one code has several.
-    pub reason: Option<&'static str>,
+    pub reason: Option<Cow<'static, str>>,
     /// Evidence, one line each: the candidates, the compiler's errors, the last output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<String>,
@@ -29,7 +29,7 @@ pub struct ErrorDetails {
 }
 
 /// Whether an action's input reached the app.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Dispatched {
     Yes,
@@ -159,7 +159,7 @@ impl Error {
     }
 
     pub fn reason(mut self, reason: &'static str) -> Self {
-        self.details.reason = Some(reason);
+        self.details.reason = Some(reason.into());
         self
     }
 
@@ -178,8 +178,12 @@ impl Error {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    pub fn has_reason(&self, reason: &str) -> bool {
+        self.details.reason.as_deref() == Some(reason)
+    }
+
     pub fn is_clean_exit(&self) -> bool {
-        self.code == ErrorCode::AppExited && self.details.reason == Some("exited")
+        self.code == ErrorCode::AppExited && self.has_reason("exited")
     }
 
     /// Whether the app did not answer in time, and may answer later.
@@ -231,5 +235,15 @@ impl<T> IoContext<T> for io::Result<T> {
             };
             crate::error!(IoError, "cannot {verb} {}: {cause}", path.display()).hint(hint)
         })
+    }
+}
+
+#[test]
+fn an_error_in_a_saved_result_reads_back() {
+    let bare = Error::internal("it broke");
+    let full = bare.clone().reason("xaml").lines(["a".to_owned()]).dispatched(Dispatched::Unknown);
+    for error in [bare, full.hint("fix it")] {
+        let json = serde_json::to_string(&error).unwrap();
+        assert_eq!(serde_json::from_str::<Error>(&json).unwrap(), error);
     }
 }

@@ -39,7 +39,6 @@ impl ServerRecord {
         Ok(published)
     }
 
-    /// Finds the record of the running server on this port.
     pub fn on_port(store: &Store, port: u16) -> Option<Self> {
         Self::all(store).map(|(_, record)| record).find(|record| {
             record.endpoint.contains(&format!(":{port}/")) && record.server.is_running()

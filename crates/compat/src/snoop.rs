@@ -76,7 +76,7 @@ fn run(tool: &str, mut given: JsonObject, mut cx: Context) -> Result<CallToolRes
     // As in the original, nothing has to be set up: the only running app is meant.
     let target = session::describe(&cx).ok().map(|session| session.name);
     cx.options.session = match session::attach(&cx, target) {
-        Err(failure) if failure.details.reason == Some("notFound") => return Err(error),
+        Err(failure) if failure.has_reason("notFound") => return Err(error),
         attached => Some(attached?),
     };
     operation.call(given, &cx)

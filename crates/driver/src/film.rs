@@ -111,7 +111,6 @@ impl Frame {
         }
     }
 
-    /// The picture, with a box around each tracked element.
     pub fn overlay(&self, tracked: &[Selector], redactor: &Redactor) -> Result<Image> {
         let labels = tracked.iter().zip(&self.geometries).filter_map(|(selector, geometry)| {
             let bounds = geometry.as_ref()?.bounds;

@@ -44,7 +44,7 @@ pub fn until(app: &mut App, selector: &Selector, condition: &Condition) -> Resul
     });
     waited.map_err(|error| match error.code {
         ErrorCode::WaitTimedOut => {
-            let near = error.details.reason.and_then(|_| app.near_miss(selector));
+            let near = if error.has_reason("noMatch") { app.near_miss(selector) } else { None };
             error.hint(did_you_mean(near, "xamine snapshot, or a longer --timeout"))
         }
         _ => error,

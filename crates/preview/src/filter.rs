@@ -8,7 +8,7 @@ use xamine_document::UnknownKeys;
 use xamine_session::Store;
 use xamine_tree::audit::Severity;
 
-use crate::{diagnostic::Diagnostic, failure::read_error};
+use crate::diagnostic::Diagnostic;
 
 const MAX_LISTED: usize = 100;
 
@@ -33,7 +33,7 @@ pub struct DiagnosticSummary {
     pub new_count: usize,
     pub existing_count: usize,
     pub resolved_count: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "read_error")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison_error: Option<Error>,
     /// The file that has all diagnostics.
     pub path: PathBuf,
@@ -103,13 +103,12 @@ impl DiagnosticFilter {
         let mut known: BTreeSet<_> = self.known.iter().map(|given| given.to_lowercase()).collect();
         let mut has_file = false;
         if let Some(path) = &self.baseline {
-            match xamine_document::read::<DiagnosticsFile<SavedDiagnostic>>(
-                path,
-                UnknownKeys::Ignored,
-            ) {
-                Ok(file) => {
+            match xamine_document::read(path, UnknownKeys::Ignored) {
+                Ok(DiagnosticsFile { diagnostics, .. }) => {
                     has_file = true;
-                    known.extend(file.diagnostics.into_iter().map(|saved| saved.fingerprint));
+                    known.extend(
+                        diagnostics.into_iter().map(|SavedDiagnostic { fingerprint }| fingerprint),
+                    );
                 }
                 Err(error) => {
                     summary.comparison_error =

@@ -9,7 +9,7 @@ use xamine_session::Store;
 use crate::{
     diagnose::diagnose,
     diagnostic::Diagnostic,
-    failure::{FailureReason, read_error},
+    failure::FailureReason,
     filter::{DiagnosticFilter, DiagnosticSummary},
     renderer::PreviewRenderer,
     settings::{Settings, Variant},
@@ -54,7 +54,7 @@ pub struct Picture {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_pixels: Option<u64>,
     pub diagnostics: Vec<Diagnostic>,
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "read_error")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
     #[serde(skip)]
     image: Option<Image>,

@@ -60,7 +60,6 @@ pub fn is_own_preview(session: &Session) -> bool {
     HostRecord::of(session).is_some_and(|record| !record.is_shared)
 }
 
-/// Returns the projects that the session's host was built from.
 pub(crate) fn projects_of(session: &Session) -> Vec<PathBuf> {
     HostRecord::of(session).map(|record| record.build.projects).unwrap_or_default()
 }

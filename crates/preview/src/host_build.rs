@@ -1,12 +1,8 @@
 //! The build that a host runs, and whether it is still current.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-use xamine_base::{Progress, Result, clock, files, paths};
+use xamine_base::{Progress, clock, prelude::*};
 use xamine_session::{BuildRequest, built_output, preview::HostKey, runtime_major, storage};
 
 use crate::{

@@ -96,7 +96,6 @@ impl Record {
         serde_json::from_str(&self.result.as_ref()?.json).ok()
     }
 
-    /// Returns the last result as it was printed.
     pub fn lines(&self) -> Vec<String> {
         self.result.as_ref().map(|result| result.lines.clone()).unwrap_or_default()
     }

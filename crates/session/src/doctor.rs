@@ -72,7 +72,6 @@ fn display() -> Result<String> {
     }
 }
 
-/// Checks the libraries that Avalonia loads, and names the Debian packages of missing ones.
 fn libraries() -> Result<String> {
     let list = |program| output_of(Command::new(program).arg("-p"));
     let Ok(known) = list("ldconfig").or_else(|_| list("/sbin/ldconfig")) else {

@@ -42,7 +42,6 @@ pub(crate) fn is_current(hook: &Path) -> bool {
     hook.ancestors().take(3).any(|folder| folder.ends_with(HASH) && folder.is_dir())
 }
 
-/// Identifies the build of the probe that this binary carries.
 pub fn probe_version() -> &'static str {
     HASH
 }

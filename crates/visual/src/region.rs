@@ -3,27 +3,15 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use strum::{Display, VariantArray};
+use strum::VariantArray;
 use xamine_base::prelude::*;
 use xamine_image::{Difference, Raster};
 use xamine_protocol::Rect;
 
 use crate::compare::as_argument;
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    Display,
-    VariantArray,
-)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema, VariantArray)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Assertion {
     NonEmpty,
     MostlyBlank,
@@ -31,6 +19,8 @@ pub enum Assertion {
     #[default]
     Unchanged,
 }
+
+xamine_base::display_as_json!(Assertion);
 
 pub struct RegionCheck {
     pub area: Rect,

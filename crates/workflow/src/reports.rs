@@ -180,7 +180,6 @@ fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
     lines
 }
 
-/// Says how the run ended, where it failed, and where its trace is.
 fn status_lines(run: &RunView) -> Vec<String> {
     let mut lines = vec![match run.status {
         Status::Passed => {

@@ -93,7 +93,7 @@ impl Startup<'_> {
             duration_ms: millis_since(started),
             log_path: None,
         });
-        if launched.as_ref().is_err_and(|error| error.details.reason == Some("notReady")) {
+        if launched.as_ref().is_err_and(|error| error.has_reason("notReady")) {
             self.result.stage = Stage::BridgeReadiness;
         }
         launched

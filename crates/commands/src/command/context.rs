@@ -68,17 +68,12 @@ impl Context {
         })
     }
 
-    /// Uses a set of sessions other than the caller's usual one.
     pub fn in_store(self, store: Store) -> Self {
         Self { store: Some(store), ..self }
     }
 
     pub fn with_front_ends(self, front_ends: fn() -> Vec<clap::Command>) -> Self {
         Self { front_ends, ..self }
-    }
-
-    pub fn with_rules(self, rules: Rules) -> Self {
-        Self { rules, ..self }
     }
 
     /// Replaces the options that `options` sets, and keeps the others.

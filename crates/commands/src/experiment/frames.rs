@@ -95,7 +95,7 @@ impl Command for Frames {
             }
         }
         let (action, frames) = film(cx.app()?, &self.at, &tracked, |rules| {
-            invocation.run(&cx.clone().with_rules(rules))
+            invocation.run(&Context { rules, ..cx.clone() })
         })?;
         let mut filmed = FramesResult {
             action,

@@ -153,7 +153,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(Error { code, message, details }: Error) -> Self {
         let is_code = |reason: &&str| CODE_PREFIXES.iter().any(|start| reason.starts_with(start));
-        let reason = details.reason.filter(is_code);
+        let reason = details.reason.as_deref().filter(is_code);
         Self {
             code: reason.map_or(code.to_string().to_lowercase(), Into::into),
             message,

@@ -68,7 +68,6 @@ pub struct InputArgs {
     execution: Option<String>,
 }
 
-/// Lists each action with the parameters that it needs, and an example.
 pub fn reference() -> Vec<impl Serialize> {
     use Action::*;
     let entry = |action: &'static Action| {

@@ -60,7 +60,6 @@ pub fn node_id(kind: TreeKind, Ref(ElementId(number)): Ref) -> String {
     format!("{kind}:{number}")
 }
 
-/// Gives just enough of an element to recognise it.
 pub fn brief(element: &Summary) -> impl Serialize {
     answer!(BriefNode {
         node_id: node_id(TreeKind::Visual, element.id),

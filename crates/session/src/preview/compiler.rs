@@ -16,7 +16,6 @@ pub fn avalonia_version(assembly: &Path) -> Option<String> {
     dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
 }
 
-/// Finds the compiler of the assembly's Avalonia version in NuGet's cache.
 pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {
     let version = avalonia_version(assembly).ok_or_else(|| {
         error!(PreviewFailed, "{} does not use the Avalonia package", assembly.display())

@@ -118,7 +118,6 @@ impl CheckedPicture {
         }
     }
 
-    /// Lists the regions and elements that explain the headline.
     pub fn reasons(&self) -> Vec<String> {
         let shown = match self.shifts.iter().filter(|shift| shift.is_cause).count() {
             0 => MAX_CAUSES_SHOWN / 2,

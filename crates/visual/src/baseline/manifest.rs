@@ -73,7 +73,6 @@ impl Entry {
 }
 
 impl Manifest {
-    /// Returns a set that has an entry for each variant of one view.
     pub fn of_view(settings: &Settings) -> Result<Self> {
         let id = paths::stem(&settings.existing_view()?);
         let entries = Entry::default().for_each_variant(&id, settings)?;

@@ -22,22 +22,16 @@ pub struct SnapshotRenderer<'a> {
 }
 
 impl<'a> SnapshotRenderer<'a> {
-    pub fn new(
-        options: RenderOptions,
-        manifest: &'a Manifest,
-        apply_preset: ApplyPreset<'a>,
-    ) -> Self {
-        Self { options, manifest, apply_preset, last_opened: None }
+    pub fn new(options: RenderOptions, manifest: &'a Manifest, apply: ApplyPreset<'a>) -> Self {
+        Self { options, manifest, apply_preset: apply, last_opened: None }
     }
 
     pub fn render(&mut self, entry: &Entry) -> Result<Snapshot> {
         let key = host_key(&entry.preview)?;
         self.last_opened.take_if(|(last_key, _)| *last_key != key);
         let (_, opened) = self.last_opened.get_or_insert_with(|| {
-            (
-                key.clone(),
-                PreviewRenderer::open(self.options.clone(), key, HostChoice::Shared, false),
-            )
+            let options = self.options.clone();
+            (key.clone(), PreviewRenderer::open(options, key, HostChoice::Shared, false))
         });
         let renderer = opened.as_mut().map_err(|error| error.clone())?;
 

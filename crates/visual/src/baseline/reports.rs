@@ -13,7 +13,6 @@ use super::{check::CheckedPicture, snapshot::Environment};
 const RULE: &str = "baseline.changed";
 
 #[derive(Debug, Clone, Serialize)]
-
 pub struct ReportPack {
     pub json: PathBuf,
     pub html: PathBuf,

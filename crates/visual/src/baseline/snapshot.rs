@@ -1,7 +1,5 @@
 //! A picture, with the elements in it and the machine that it was made on.
 
-use std::collections::HashMap;
-
 use xamine_base::prelude::*;
 use xamine_document::UnknownKeys;
 use xamine_preview::ShownView;
@@ -81,8 +79,7 @@ fn elements_of(ShownView { app, reply, .. }: &mut ShownView) -> Result<Vec<Place
         properties: PROPERTIES.map(str::to_owned).into(),
         ..Default::default()
     };
-    let mut details: HashMap<_, _> =
-        app.call(call)?.elements.into_iter().map(|details| (details.id, details)).collect();
+    let mut details = app.details_by_id(call)?;
     let locations = app.locations();
     for (element, placed) in &mut elements {
         let Rect { x, y, width, height } = looks[element.index()].bounds;

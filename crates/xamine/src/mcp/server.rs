@@ -3,12 +3,11 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, PoisonError},
-    time::Duration,
 };
 
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use tokio::sync::mpsc;
-use xamine_base::{Error, Progress, Result};
+use xamine_base::{Progress, prelude::*};
 use xamine_commands::Context;
 use xamine_compat::{avascope, snoop};
 use xamine_driver::Host;
