@@ -29,11 +29,10 @@ pub struct ErrorDetails {
 }
 
 /// Whether an action's input reached the app.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Dispatched {
     Yes,
-    #[default]
     No,
     Unknown,
 }

@@ -101,6 +101,7 @@ pub fn relative(base: &Path, path: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
+/// Makes text safe as a part of a file's name on any system.
 pub fn file_word(text: &str) -> String {
     let word: String =
         text.chars().take(100).map(|c| if is_name_char(c) { c } else { '-' }).collect();

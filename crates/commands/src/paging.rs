@@ -121,6 +121,7 @@ impl<T> Page<T> {
         self.has_more().then_some(Cursor { offset: self.offset + self.items.len(), last_key })
     }
 
+    /// Returns a line for each item, and then the footer.
     pub fn lines(&self, line: impl Fn(&T) -> String) -> Vec<String> {
         self.items.iter().map(line).chain(self.footer()).collect()
     }

@@ -90,20 +90,12 @@ impl Parameter {
     }
 }
 
-/// Implements `Default` with the values that the `#[arg]` attributes give, so that no default is written twice.
-macro_rules! default_from_args {
-    ($name:ty) => {
-        impl Default for $name {
-            fn default() -> Self {
-                // Ignoring errors skips rules such as "a path or a command is required".
-                let syntax = <Self as clap::Args>::augment_args(clap::Command::new("xamine"));
-                let matches = syntax.ignore_errors(true).get_matches_from(["xamine"]);
-                clap::FromArgMatches::from_arg_matches(&matches).expect("every field has a default")
-            }
-        }
-    };
+/// Returns the values that the `#[arg]` attributes give, so that no default is written twice.
+pub(crate) fn defaults<A: clap::Args>() -> A {
+    // Ignoring errors skips rules such as "a path or a command is required".
+    let syntax = A::augment_args(clap::Command::new("xamine")).ignore_errors(true);
+    A::from_arg_matches(&syntax.get_matches_from(["xamine"])).expect("every field has a default")
 }
-pub(crate) use default_from_args;
 
 /// Spells named arguments as the words that clap parses.
 pub fn words(parameters: &[Parameter], arguments: &IndexMap<String, Vec<String>>) -> Vec<String> {

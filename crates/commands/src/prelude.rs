@@ -9,7 +9,6 @@ pub use xamine_driver::{App, action::Arguments};
 pub use xamine_protocol::Access;
 pub use xamine_tree::Selector;
 
-pub(crate) use crate::parameters::default_from_args;
 pub use crate::{
     Command, Context, Effect, Group, PathArgument, PathRole, Report,
     parameters::{Between, choice},

@@ -10,7 +10,7 @@ use xamine_preview::{
 use xamine_session::Session;
 use xamine_visual::{IndexFiles, RunFacts};
 
-use crate::{prelude::*, schemas::Schema, visual::runs::IndexOptions};
+use crate::{parameters::defaults, prelude::*, schemas::Schema, visual::runs::IndexOptions};
 
 pub use options::{DiagnosticOptions, ProfileOptions, ViewOptions};
 
@@ -98,7 +98,11 @@ pub struct StoredPreview {
     pub lines: Vec<String>,
 }
 
-default_from_args!(Preview);
+impl Default for Preview {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Preview {
     const NAME: &str = "preview";

@@ -166,6 +166,7 @@ impl App {
         Ok((UiTree::new(reply), place))
     }
 
+    /// Reads the visible elements of one window or of all, each with its look.
     pub fn tree_with_looks(&mut self, window: Option<ElementId>) -> Result<(UiTree, Vec<Look>)> {
         let root = window.or(self.window);
         let mut reply =

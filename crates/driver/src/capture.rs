@@ -14,6 +14,7 @@ use crate::app::App;
 const TRANSITIONS_END_WITHIN: Duration = Duration::from_millis(600);
 
 impl App {
+    /// Captures the window with its popups, and also returns the layers.
     pub fn picture(
         &mut self,
         window: ElementId,

@@ -46,6 +46,7 @@ pub fn apart_from<'t>(cover: Element<'t>, target: Element<'_>) -> Vec<Element<'t
     cover.lineage().take_while(|above| !shared.contains(&above.id())).collect()
 }
 
+/// Chooses the element that best names what covers something.
 pub fn outermost_named<'t>(apart: &[Element<'t>]) -> Option<Element<'t>> {
     apart.iter().rev().find(|above| above.name().is_some() && !above.is_template_part()).copied()
 }

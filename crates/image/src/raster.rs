@@ -170,6 +170,7 @@ pub(crate) fn distance(one: Pixel, other: Pixel) -> u8 {
     (0..4).map(|channel| one[channel].abs_diff(other[channel])).fold(0, u8::max)
 }
 
+/// Lists the distinct colours, with the most frequent first.
 pub(crate) fn by_frequency(pixels: impl Iterator<Item = Pixel>) -> Vec<Pixel> {
     let mut pixels: Vec<_> = pixels.map(u32::from_le_bytes).collect();
     pixels.sort_unstable();

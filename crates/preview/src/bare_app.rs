@@ -21,6 +21,7 @@ pub(crate) enum Library<'a> {
     Project(&'a Path),
 }
 
+/// Returns the path of the project.
 pub(crate) fn write(
     folder: &Path,
     settings: BareAppSettings,

@@ -23,6 +23,7 @@ use crate::{
     settings::Settings,
 };
 
+/// Returns all diagnostics, with the most severe first.
 pub(crate) fn diagnose(
     renderer: &mut PreviewRenderer,
     shown: &mut ShownView,

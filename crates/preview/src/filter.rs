@@ -103,12 +103,13 @@ impl DiagnosticFilter {
         let mut known: BTreeSet<_> = self.known.iter().map(|given| given.to_lowercase()).collect();
         let mut has_file = false;
         if let Some(path) = &self.baseline {
-            match xamine_document::read(path, UnknownKeys::Ignored) {
-                Ok(DiagnosticsFile { diagnostics, .. }) => {
+            match xamine_document::read::<DiagnosticsFile<SavedDiagnostic>>(
+                path,
+                UnknownKeys::Ignored,
+            ) {
+                Ok(file) => {
                     has_file = true;
-                    known.extend(
-                        diagnostics.into_iter().map(|SavedDiagnostic { fingerprint }| fingerprint),
-                    );
+                    known.extend(file.diagnostics.into_iter().map(|saved| saved.fingerprint));
                 }
                 Err(error) => {
                     summary.comparison_error =

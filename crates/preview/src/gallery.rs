@@ -105,8 +105,7 @@ impl Gallery {
         let errors = self.pictures.iter().flat_map(|picture| &picture.error);
         let first = errors.clone().next()?;
         let total = count(self.pictures.len(), "picture");
-        let message = format!("{} of {total} failed: {}", errors.count(), first.message);
-        Some(Error { message, ..first.clone() })
+        Some(first.clone().context(format!("{} of {total} failed", errors.count())))
     }
 
     pub fn exhibits(&self) -> Vec<Exhibit> {

@@ -16,6 +16,7 @@ pub(crate) struct ProjectItems {
     pub patterns: Vec<String>,
 }
 
+/// Returns the nearest project above a file.
 pub fn owner_of(file: &Path) -> Option<PathBuf> {
     let mut entries = file.ancestors().skip(1).flat_map(files::entries);
     entries.find(|entry| has_extension(entry, PROJECT_EXTENSIONS))

@@ -54,6 +54,7 @@ pub fn title_of(session: &Session) -> Option<String> {
     Some(Record::of(session).unwrap_or_default().title())
 }
 
+/// Returns the preview that was used last.
 pub fn latest_session(store: &Store) -> Result<Session> {
     let last_used = |session: &Session| Some(Record::of(session).ok()?.events.last()?.unix_millis);
     let previews = store.unclosed().into_iter().filter(|session| session.preview_key().is_some());

@@ -150,6 +150,7 @@ impl Settings {
         Ok(self)
     }
 
+    /// Returns the view's canonical path.
     pub fn existing_view(&self) -> Result<PathBuf> {
         let view = self.view.as_deref().ok_or_else(|| {
             Error::invalid_argument("no view is named").hint("name a .axaml or .xaml file")

@@ -46,6 +46,7 @@ pub(crate) struct ResourceAddress {
 }
 
 impl Sources {
+    /// Finds the sources of the projects, and of all that they reference.
     pub fn of(projects: &[PathBuf]) -> Self {
         let mut sources = Self::default();
         for (project, items) in project::with_references(projects) {

@@ -187,6 +187,7 @@ fn lock_project(project: &Path, progress: &Progress) -> Result<File> {
     files::lock(&folder.join("lock"), "waiting for another build of the project", progress)
 }
 
+/// Picks the newest framework that runs on this desktop.
 fn desktop_framework(frameworks: &str, has_windows: bool) -> Option<&str> {
     let rank = |framework: &str| {
         let rest = framework.strip_prefix("net")?;

@@ -76,6 +76,7 @@ pub(crate) fn append(path: &Path, entry: &JournalEntry) -> Result<()> {
     file.and_then(|mut file| file.write_all(&line)).cannot("write", path)
 }
 
+/// Replaces the file's entries, or removes the file when there are none.
 pub(crate) fn replace(path: &Path, entries: &[JournalEntry]) -> Result<()> {
     if entries.is_empty() {
         _ = std::fs::remove_file(path);

@@ -65,6 +65,7 @@ pub(crate) fn spawn(run: &Run, plan: &KeeperPlan) -> Result<()> {
     Ok(())
 }
 
+/// Runs as the keeper: starts the app, waits for its end, and cleans up after it.
 pub fn keep(run_folder: &Path) {
     os::become_keeper();
     let run = Run { folder: run_folder.to_owned() };

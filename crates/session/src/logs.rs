@@ -19,6 +19,7 @@ pub struct Logs {
 }
 
 impl Logs {
+    /// Merges the logs at these paths by time.
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut logs = Self::default();
         for path in paths {

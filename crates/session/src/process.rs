@@ -148,6 +148,7 @@ impl fmt::Display for Process {
     }
 }
 
+/// Lists the user's own processes that have loaded a UI framework, oldest first.
 pub fn ui_processes() -> Vec<Process> {
     let mut processes = Process::all();
     processes.retain(|process| process.is_own && process.framework().is_some());

@@ -114,10 +114,12 @@ fn options_of(built: &Path) -> RuntimeOptions {
     files::read_json_lossy::<RuntimeConfig>(&settings).unwrap_or_default().runtime_options
 }
 
+/// Whether the app's settings switch startup hooks off, as trimming does.
 pub(crate) fn has_hooks_off(built: &Path) -> bool {
     options_of(built).config_properties.supports_hooks == Some(false)
 }
 
+/// Whether the app has startup hooks off, and no in-app package to load the probe instead.
 pub(crate) fn refuses_probe(built: &Path) -> bool {
     has_hooks_off(built) && !built.with_file_name(AGENT_FILE).exists()
 }

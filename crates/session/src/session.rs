@@ -137,6 +137,7 @@ impl Session {
         files::write_atomically(&self.folder.join("closed"), b"")
     }
 
+    /// Removes the session's folder and its probe's endpoint, as far as it can.
     pub(crate) fn remove(&self) {
         self.run().remove_endpoint();
         _ = fs::remove_dir_all(&self.folder);

@@ -98,6 +98,7 @@ impl Wine {
         Ok(WineCommand { program: "env".into(), arguments, environment })
     }
 
+    /// Lists the processes in a running app's prefix, as CSV.
     pub(crate) fn tasks_beside(&self, app: &Process) -> io::Result<String> {
         output_of(self.beside(app).args(["tasklist", "/fo", "csv", "/nh"]))
     }

@@ -169,6 +169,7 @@ impl<'t> Element<'t> {
             .filter(|name| !name.is_empty())
     }
 
+    /// Whether its x:Name or its automation id is this name.
     pub fn has_name(self, name: &str) -> bool {
         [self.node().name.as_deref(), self.extras().automation_id.as_deref()].contains(&Some(name))
     }
@@ -216,6 +217,7 @@ impl<'t> Element<'t> {
         self.tree.siblings(self.index + 1..self.end())
     }
 
+    /// The element and its descendants.
     pub fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
         (self.index..self.end()).map(move |index| self.tree.at(index))
     }

@@ -94,6 +94,7 @@ impl RunFolder {
         Ok(saved)
     }
 
+    /// Returns the newest run of one task, or of any.
     pub fn latest(&self, task: Option<&str>) -> Result<Option<IndexFiles>> {
         let runs = self.task_folders(task).map(|folder| IndexFiles::read_latest(&folder));
         runs.process_results(|runs| runs.min_by_key(|run| Reverse(run.index.unix_millis)))

@@ -60,6 +60,7 @@ impl EvidenceFolder {
         self.root.is_some()
     }
 
+    /// Deletes the other runs that the policy no longer keeps, and returns how many.
     pub fn delete_old_runs(&mut self, policy: &Policy) -> usize {
         let Some(root) = &self.root else { return 0 };
         let deleted = retention::enforce(policy, root, &self.path);

@@ -129,6 +129,7 @@ impl<'c> Observer<'c> {
         Ok((self.observation(check, &check.expectation, &reading, started), reading.value.ok()))
     }
 
+    /// Waits for a modal window or a system file dialog, and returns its title.
     pub fn wait_for_dialog(
         &mut self,
         title: Option<&str>,

@@ -179,6 +179,7 @@ impl Run {
     }
 }
 
+/// Lists the given files, and the workflow files in the given folders, each once.
 fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_workflow = |file: &PathBuf| {
         let name = paths::file_name(file).to_lowercase();

@@ -29,6 +29,7 @@ pub fn syntax(command: &str) -> clap::Command {
     }
 }
 
+/// Returns what to print.
 pub fn run(command: &str, words: &[&str]) -> Result<String> {
     let matches = match syntax(command).try_get_matches_from(words) {
         Err(help) if help.kind() == ErrorKind::DisplayHelp => return Ok(help.to_string()),

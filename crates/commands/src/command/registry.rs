@@ -53,6 +53,7 @@ impl Definition {
 pub struct Registry(pub &'static [&'static [Definition]]);
 
 impl Registry {
+    /// Lists the commands group by group.
     pub fn all(self) -> Vec<&'static Definition> {
         self.0.iter().copied().flatten().sorted_by_key(|definition| definition.group).collect()
     }

@@ -71,6 +71,7 @@ impl Change {
         }
     }
 
+    /// Returns the values before and after.
     pub fn values(&self) -> [String; 2] {
         [&self.before, &self.after].map(|value| match (self.subject, value.as_deref()) {
             (Subject::Class, value) => if value == Some("True") { "on" } else { "off" }.to_owned(),

@@ -74,7 +74,7 @@ impl Command for Set {
         let mut tried = SetResult {
             change,
             bounds: None,
-            effects: ActionReport::settled(),
+            effects: ActionReport::default(),
             evidence: None,
             failure: None,
         };

@@ -18,7 +18,7 @@ use self::{
 };
 use crate::{
     paging::{Cursor, Page},
-    parameters::rect,
+    parameters::{defaults, rect},
     prelude::*,
     printing::saved,
     schemas::Schema,
@@ -137,7 +137,11 @@ pub struct Findings {
     pub checks: bool,
 }
 
-default_from_args!(Audit);
+impl Default for Audit {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Audit {
     const NAME: &str = "audit";

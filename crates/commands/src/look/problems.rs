@@ -4,6 +4,7 @@ use xamine_tree::audit::Severity;
 
 use crate::{
     paging::{Cursor, Page},
+    parameters::defaults,
     prelude::*,
 };
 
@@ -43,7 +44,11 @@ pub struct ProblemList {
     pub dropped: u32,
 }
 
-default_from_args!(Problems);
+impl Default for Problems {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Problems {
     const NAME: &str = "problems";

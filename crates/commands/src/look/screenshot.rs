@@ -4,7 +4,7 @@ use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
 use xamine_session::Store;
 use xamine_tree::{Outline, Ref};
 
-use crate::{prelude::*, printing::saved};
+use crate::{parameters::defaults, prelude::*, printing::saved};
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -78,7 +78,11 @@ pub(crate) fn percent_of(image: &Image, pixels: u64) -> f64 {
     100.0 * pixels as f64 / (f64::from(image.width()) * f64::from(image.height()))
 }
 
-default_from_args!(Screenshot);
+impl Default for Screenshot {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Screenshot {
     const NAME: &str = "screenshot";

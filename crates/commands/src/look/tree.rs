@@ -9,6 +9,7 @@ use xamine_tree::{Element, Ref, Summary, UiTree};
 use super::details::Details;
 use crate::{
     paging::{self, Cursor, Page},
+    parameters::defaults,
     prelude::*,
     printing::table,
 };
@@ -82,7 +83,11 @@ pub struct Node {
     pub details: Option<Details>,
 }
 
-default_from_args!(Tree);
+impl Default for Tree {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Tree {
     const NAME: &str = "tree";

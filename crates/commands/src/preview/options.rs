@@ -5,7 +5,7 @@ use xamine_preview::{
 };
 use xamine_tree::audit::Severity;
 
-use crate::prelude::*;
+use crate::{parameters::defaults, prelude::*};
 
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 pub struct ViewOptions {
@@ -127,4 +127,8 @@ impl DiagnosticOptions {
     }
 }
 
-default_from_args!(DiagnosticOptions);
+impl Default for DiagnosticOptions {
+    fn default() -> Self {
+        defaults()
+    }
+}

@@ -3,7 +3,10 @@ use std::ops::RangeInclusive;
 use xamine_session::{LaunchSettings, LaunchSpec};
 
 use super::opening::Opening;
-use crate::{parameters::assignment, prelude::*};
+use crate::{
+    parameters::{assignment, defaults},
+    prelude::*,
+};
 
 pub const SCALING: RangeInclusive<f64> = 1.0..=4.0;
 
@@ -61,7 +64,11 @@ pub fn settings(cx: &Context) -> LaunchSettings<'_> {
     }
 }
 
-default_from_args!(Launch);
+impl Default for Launch {
+    fn default() -> Self {
+        defaults()
+    }
+}
 
 impl Command for Launch {
     const NAME: &str = "launch";

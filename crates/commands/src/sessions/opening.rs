@@ -10,7 +10,7 @@ use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Opening {
     pub session: String,
@@ -58,7 +58,10 @@ impl Opening {
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access,
-            ..Default::default()
+            outline: Outline::default(),
+            binding_errors: 0,
+            exceptions: 0,
+            busy: false,
         };
         Ok((opening, app))
     }

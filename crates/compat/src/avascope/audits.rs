@@ -2,13 +2,14 @@
 
 use xamine_base::text::count;
 use xamine_commands::look::audit::{Audit, Finding, Findings};
+use xamine_protocol::TreeKind;
 use xamine_tree::audit::{Inventory, Severity};
 
 use super::{
     envelope::{AgentReview, ToolResult},
     request::{AuditScope, Head, RequestArgs, mistake_text},
     run_index::{self, IndexArgs},
-    scope::{TreeKind, WindowArgs, brief, node_id},
+    scope::{WindowArgs, brief, node_id, tree_kinds},
 };
 use crate::prelude::*;
 
@@ -17,7 +18,7 @@ pub struct UiAuditArgs {
     #[command(flatten)]
     window: WindowArgs,
     /// Not needed: the rules judge what is drawn
-    #[arg(long, ignore_case = true, value_parser = super::scope::tree_kinds())]
+    #[arg(long, ignore_case = true, value_parser = tree_kinds())]
     tree_kind: Option<TreeKind>,
     /// Levels to examine; all without it
     #[arg(long, within = 0u32..=2000)]

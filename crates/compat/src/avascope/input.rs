@@ -8,11 +8,12 @@ use xamine_commands::{
 };
 use xamine_document::Strictness;
 use xamine_driver::action::{ActionReport, Direction};
+use xamine_protocol::TreeKind;
 use xamine_workflow::request::{Action, Execution, Step, Target};
 
 use super::{
     envelope::ToolResult,
-    scope::{TreeKind, WindowArgs, node_id},
+    scope::{WindowArgs, node_id},
     values::object_or_file,
 };
 use crate::prelude::*;

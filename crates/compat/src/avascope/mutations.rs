@@ -9,12 +9,12 @@ use xamine_commands::{
     },
     look::inspect::Inspect,
 };
-use xamine_protocol::{ChangeStatus, Subject};
+use xamine_protocol::{ChangeStatus, Subject, TreeKind};
 
 use super::{
     envelope::{AgentReview, Failure, ToolResult},
     node::summary_of,
-    scope::{NodeArgs, TreeKind, node_id},
+    scope::{NodeArgs, node_id},
 };
 use crate::prelude::*;
 

@@ -7,11 +7,11 @@ use xamine_commands::look::{
     why::Why,
 };
 use xamine_driver::{explain::Cause, properties::Property};
-use xamine_protocol::{BindingRecord, BindingState, REDACTED, Size, ValueSource};
+use xamine_protocol::{BindingRecord, BindingState, REDACTED, Size, TreeKind, ValueSource};
 
 use super::{
     envelope::ToolResult,
-    scope::{NodeArgs, TreeKind, brief, node_id},
+    scope::{NodeArgs, brief, node_id},
     trees,
 };
 use crate::prelude::*;

@@ -8,14 +8,10 @@ use xamine_commands::{
         region::Region,
     },
 };
-use xamine_protocol::Rect;
+use xamine_protocol::{Rect, TreeKind};
 use xamine_visual::Assertion;
 
-use super::{
-    envelope::ToolResult,
-    scope::{TreeKind, WindowArgs},
-    values::tolerance,
-};
+use super::{envelope::ToolResult, scope::WindowArgs, values::tolerance};
 use crate::prelude::*;
 
 #[derive(clap::Args)]

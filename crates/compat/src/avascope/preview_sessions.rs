@@ -156,6 +156,7 @@ fn describe(cx: &Context, session: &str) -> Result<impl Serialize + use<>> {
     }))
 }
 
+/// Reads what the context's session was last asked to render, and what came of it.
 fn history(cx: &Context) -> Result<impl Serialize + use<>> {
     let last = cx.call(Preview { last: true, ..Preview::default() })?;
     let stored = last.stored.ok_or_else(|| Error::internal("the preview has no record"))?;

@@ -62,6 +62,7 @@ impl RequestArgs {
         in_folder(cx, self.folder.path().or(head.launch.manifest_directory.as_deref()))
     }
 
+    /// Gives either the request's text or its file.
     pub fn inline_or_file(&self) -> (Option<String>, Option<PathBuf>) {
         match object_or_file(&self.request) {
             (Some(object), _) => (Some(object.to_owned()), None),

@@ -3,8 +3,7 @@
 use clap::builder::TypedValueParser;
 use xamine_commands::{Options, parameters::one_of};
 use xamine_driver::notation::without_kind;
-use xamine_protocol::ElementId;
-pub use xamine_protocol::TreeKind;
+use xamine_protocol::{ElementId, TreeKind};
 use xamine_session::Store;
 use xamine_tree::{Ref, Selector, Summary};
 

@@ -11,13 +11,13 @@ use xamine_commands::{
     paging::{Cursor, Page},
 };
 use xamine_driver::notation::without_kind;
-use xamine_protocol::Rect;
+use xamine_protocol::{Rect, TreeKind};
 use xamine_tree::{Selector, ShownState, Summary};
 
 use super::{
     budget::{Budget, MAX_LEVELS},
     envelope::ToolResult,
-    scope::{TreeKind, WindowArgs, node_id},
+    scope::{WindowArgs, node_id, tree_kinds},
 };
 use crate::{
     answer::{Json, nest},
@@ -42,7 +42,7 @@ pub struct FindArgs {
     #[command(flatten)]
     window: WindowArgs,
     /// The tree that node ids are of
-    #[arg(long, default_value = "visual", ignore_case = true, value_parser = super::scope::tree_kinds())]
+    #[arg(long, default_value = "visual", ignore_case = true, value_parser = tree_kinds())]
     tree_kind: TreeKind,
     /// A type, with or without its namespace
     #[arg(long = "type")]

@@ -139,6 +139,7 @@ pub fn display_name(element: &Summary) -> String {
     }
 }
 
+/// Lists the types from the window down to the element.
 pub fn type_path(node: &Inspection) -> Vec<String> {
     let ancestors = node.ancestors.iter().rev().map(|ancestor| &ancestor.element);
     ancestors.chain([&node.element]).map(|element| element.type_name.clone()).collect()

@@ -102,6 +102,7 @@ impl Arguments {
 }
 
 impl ArgumentValue {
+    /// Writes the value as a user would.
     pub fn texts(&self) -> Vec<String> {
         match self {
             Self::Element(selector) | Self::Awaited(selector) => vec![selector.to_string()],

@@ -82,7 +82,7 @@ impl Driver {
         app.call(LockCall { held: true })?;
         app.reset_deadline();
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
-        let report = ActionReport::settled();
+        let report = ActionReport::default();
         Ok(Self { app, report, options, entry, before: None, known_problems, has_delivered: false })
     }
 

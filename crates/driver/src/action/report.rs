@@ -18,7 +18,7 @@ use crate::{
 const CHANGES_SHOWN: usize = 40;
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ActionReport {
     /// What was done, such as `clicked`.
@@ -50,11 +50,27 @@ pub struct Scrolled {
     pub end: Point,
 }
 
-impl ActionReport {
-    pub fn settled() -> Self {
-        Self { settled: true, ..Self::default() }
+impl Default for ActionReport {
+    fn default() -> Self {
+        Self {
+            action: String::new(),
+            target: None,
+            dispatched: Dispatched::No,
+            settled: true,
+            changes: Vec::new(),
+            omitted_changes: 0,
+            problems: Vec::new(),
+            scroll: None,
+            gesture: None,
+            pointer: None,
+            answer: None,
+            notes: Vec::new(),
+            failure: None,
+        }
     }
+}
 
+impl ActionReport {
     /// Reads the problems that have come since the one numbered `known`.
     pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
         let locations = app.locations();

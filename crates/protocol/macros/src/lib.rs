@@ -1,4 +1,4 @@
-//! Gives every wire type the same JSON rules, which the probe's generated reader relies on.
+//! The JSON rules that most wire types share, which the probe's generated reader relies on.
 
 use proc_macro::TokenStream;
 

@@ -125,6 +125,7 @@ fn needs_agent(process: &Process) -> bool {
         || process.program.as_deref().is_some_and(program::has_hooks_off)
 }
 
+/// Finds Wine, and the id that it gave the process.
 fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
     let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;

@@ -22,8 +22,12 @@ pub struct SnapshotRenderer<'a> {
 }
 
 impl<'a> SnapshotRenderer<'a> {
-    pub fn new(options: RenderOptions, manifest: &'a Manifest, apply: ApplyPreset<'a>) -> Self {
-        Self { options, manifest, apply_preset: apply, last_opened: None }
+    pub fn new(
+        options: RenderOptions,
+        manifest: &'a Manifest,
+        apply_preset: ApplyPreset<'a>,
+    ) -> Self {
+        Self { options, manifest, apply_preset, last_opened: None }
     }
 
     pub fn render(&mut self, entry: &Entry) -> Result<Snapshot> {

@@ -27,6 +27,7 @@ pub fn split_arguments(text: &str) -> Vec<String> {
 }
 
 impl Compiler<'_> {
+    /// Returns the chosen profile and the path of its file.
     pub fn profile(&mut self) -> Option<(Profile, PathBuf)> {
         let name = self.inputs.profile.as_ref().or(self.request.profile.as_ref())?;
         let file = match &self.request.profile_file_path {

@@ -21,6 +21,7 @@ impl Compiler<'_> {
         result
     }
 
+    /// Returns whichever of a key's two names the file uses.
     pub fn key_or_alias(&self, key: &'static str, alias: &'static str) -> &'static str {
         if self.place.keys().contains(alias) { alias } else { key }
     }
@@ -35,6 +36,7 @@ impl Compiler<'_> {
         self.hinted_mistake(key, message, "");
     }
 
+    /// An empty hint is left out.
     pub fn hinted_mistake(&mut self, key: &str, message: impl Into<String>, hint: &str) {
         let hint = if hint.is_empty() { None } else { Some(hint.to_owned()) };
         let mistake = Mistake::new(&self.file, Some(self.place.of(key)), message.into(), hint);

@@ -97,6 +97,7 @@ impl Compiler<'_> {
         Some(Window { name: None, alias: Some(alias), selector })
     }
 
+    /// Returns the window of the steps that name none.
     pub fn default_window(&mut self) -> Window {
         self.within(&self.request.place, |this| this.window(&this.request.top_level_id, &None))
             .unwrap_or_default()

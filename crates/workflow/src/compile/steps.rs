@@ -145,6 +145,7 @@ impl Compiler<'_> {
         Some(node)
     }
 
+    /// Returns whether the step is within the limits.
     fn count_step(&mut self, depth: usize) -> bool {
         self.step_count += 1;
         if self.step_count == limits::PLAN_STEPS + 1 {

@@ -101,7 +101,8 @@ fn value_of(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value>
 }
 
 fn is_rendered(app: &mut App, element: Element<'_>) -> Result<bool> {
-    let geometry = app.geometry_of(element.id())?;
+    let call = DetailsCall { geometry: true, ..Default::default() };
+    let geometry = app.details_of(element.id(), call)?.geometry;
     Ok(element.is_visible() && geometry.is_some_and(|geometry| !geometry.visible_bounds.is_empty()))
 }
 

@@ -17,6 +17,7 @@ use windows_sys::Win32::{
 
 use super::handle::{Handle, check, wide};
 
+/// Returns the security identifier of a process's user, as text.
 fn user_of(pid: u32) -> io::Result<String> {
     let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
     let (mut token, mut text, mut length) = (null_mut(), null_mut(), 0);
