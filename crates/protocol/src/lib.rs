@@ -5,10 +5,12 @@
 pub mod frame;
 mod framework;
 mod geometry;
+mod secret_names;
 mod wire;
 
 pub use framework::Framework;
 pub use geometry::{Point, Rect, Size, tenths};
+pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
     origins::*, pickers::*, preview::*, problems::*, tree::*,
