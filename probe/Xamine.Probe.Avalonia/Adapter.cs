@@ -11,18 +11,21 @@ internal sealed class Adapter : IAdapter<StyledElement>
     private readonly List<IDisposable> _hooks = [];
     private readonly Surfaces _surfaces = new();
     private readonly ProbeSession _session;
+    private readonly SecretDetector _detector;
     private ElementServices<StyledElement>? _services;
 
     public Adapter(ProbeSession session)
     {
         _session = session;
         Threads = [_thread];
-        var detector = new SecretDetector(session.Secrets);
-        Tree = new ElementTree(_surfaces, detector, new NodeFacts(detector, () => Services.Changes));
+        _detector = new SecretDetector(session.Secrets);
+        Tree = new ElementTree(_surfaces, _detector, new NodeFacts(_detector, () => Services.Changes));
         var bindings = new BindingReader(Tree, session.Secrets);
         Inspector = new Inspector(bindings);
         Reader = new ElementReader(Tree, _surfaces, session.Secrets, bindings, element => Services.Refs.IdOf(element));
-        Input = new InputDriver(_surfaces, Tree);
+        var drags = new DragAndDrop();
+        Input = new InputDriver(_surfaces, Tree, drags);
+        Watcher = new InputWatcher(Tree, drags);
     }
 
     public string Framework => "Avalonia";
@@ -38,6 +41,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
     public IInspector<StyledElement> Inspector { get; }
 
     public IInputDriver<StyledElement> Input { get; }
+
+    public IInputWatcher<StyledElement> Watcher { get; }
 
     public IEditor<StyledElement> Editor { get; } = new Editor();
 
@@ -75,16 +80,9 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     private void FollowChanges()
     {
-        void Record(Control control, AvaloniaPropertyChangedEventArgs change)
-        {
-            if (control.IsLoaded)
-                Services.Changes.Record(control);
-        }
-
-        _hooks.Add(TextBlock.TextProperty.Changed.AddClassHandler<TextBlock>(Record));
-        _hooks.Add(TextBox.TextProperty.Changed.AddClassHandler<TextBox>(Record));
-        _hooks.Add(RangeBase.ValueProperty.Changed.AddClassHandler<RangeBase>(Record));
-        _hooks.Add(Window.TitleProperty.Changed.AddClassHandler<Window>(Record));
+        _hooks.Add(ChangeEvents.Follow(Services.Changes, _detector));
+        foreach (var box in Tree.Descendants(Tree.Windows()).OfType<TextBox>())
+            _detector.NoteField(box);
     }
 
     // A filter only observes. A handler for the exception would change what Avalonia catches.

@@ -38,10 +38,22 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
             {
                 var setters = style.Setters.OfType<Setter>().Where(setter => setter.Property == property);
                 foreach (var setter in setters.Reverse())
-                    yield return Styled(element, frame, style, setter);
+                    yield return Styled(element, SourceOf(frame), frame.IsActive, style, setter);
+            }
+        }
+        foreach (var theme in ControlThemes.Bypassed(element))
+        {
+            foreach (var setter in theme.Setters.OfType<Setter>().Where(setter => setter.Property == property))
+            {
+                var candidate = Styled(element, ValueSource.Style, false, theme, setter);
+                candidate.Bypassed = true;
+                yield return candidate;
             }
         }
     }
+
+    private static ValueSource SourceOf(IValueFrameDiagnostic frame) =>
+        frame.Priority == BindingPriority.StyleTrigger ? ValueSource.Trigger : ValueSource.Style;
 
     private static string? Text(object? value) => value is null ? null : PropertyReader.Describe(value);
 
@@ -61,13 +73,15 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
         return candidate;
     }
 
-    private static Candidate Styled(StyledElement element, IValueFrameDiagnostic frame, StyleBase style, Setter setter)
+    private static Candidate Styled(
+        StyledElement element, ValueSource source, bool isActive, StyleBase style, Setter setter)
     {
         var candidate = new Candidate
         {
-            Source = frame.Priority == BindingPriority.StyleTrigger ? ValueSource.Trigger : ValueSource.Style,
-            Owner = style is ControlTheme theme ? $"ControlTheme {theme.TargetType?.Name}" : $"Style {style}",
-            Active = frame.IsActive,
+            Source = source,
+            Owner = $"{(style is ControlTheme ? "ControlTheme" : "Style")} {StyleReader.SelectorOf(style)}",
+            Selector = style is Style ? StyleReader.SelectorOf(style) : null,
+            Active = isActive,
             Position = Internals.Source(setter) ?? Internals.Source(style),
         };
         if (setter.Value is DynamicResourceExtension { ResourceKey: { } key })

@@ -4,6 +4,7 @@ using Avalonia.Data;
 using Avalonia.Data.Core;
 using Avalonia.Diagnostics;
 using Avalonia.Media.Immutable;
+using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -25,6 +26,7 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
             if ((isResource ? MissingResource(element, binding) : SilentSource(element, binding)) is { } fact)
                 found.Add(fact);
         }
+        found.AddRange(new[] { StaleCommand(element), ControlThemes.Examine(element) }.OfType<ProblemFact>());
         if (element.TemplatedParent is not null)
             return;
         foreach (var property in Brushes)
@@ -47,6 +49,13 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
         if (eager is not null)
             found.Add(eager);
     }
+
+    private static ProblemFact? StaleCommand(StyledElement element) =>
+        element is Avalonia.Input.ICommandSource { Command: { } command } source
+        && !NodeFacts.IsHidden(element)
+        && Internals.LastCanExecute(element) is { } lastAnswer
+            ? StaleSources.Examine(command.GetType(), lastAnswer, () => command.CanExecute(source.CommandParameter))
+            : null;
 
     private static ProblemFact? SilentSource(StyledElement element, UntypedBindingExpressionBase binding)
     {

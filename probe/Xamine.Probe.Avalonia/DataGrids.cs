@@ -46,7 +46,7 @@ internal static class DataGrids
 
     /// <summary>Lists the visible columns from left to right, each with its binding or a sample cell.</summary>
     public static IEnumerable<(string Header, object? Binding, Control? Cell)> Columns(
-        StyledElement grid, Control? sampleRow)
+        StyledElement grid, Control? sampleRow, SecretDetector detector)
     {
         var parts = sampleRow?.GetVisualDescendants().OfType<Control>() ?? [];
         var cells = parts.Where(cell => Roles.Of(cell) == Role.Cell).ToList();
@@ -54,7 +54,9 @@ internal static class DataGrids
             .Where(column => Get<bool>(column, "IsVisible"))
             .OrderBy(column => Get<int>(column, "DisplayIndex"))
             .Select(column => (
-                Get<string>(column, "Header") ?? Get<TextBlock>(column, "Header")?.Text ?? "",
+                Get<TextBlock>(column, "Header") is { } block
+                    ? detector.Text(block, TextBlock.TextProperty) ?? ""
+                    : detector.Header(column) ?? "",
                 Get<object>(column, "Binding"),
                 cells.Find(cell => Get<object>(cell, "OwningColumn") == column)));
     }

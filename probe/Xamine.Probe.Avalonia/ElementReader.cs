@@ -73,6 +73,8 @@ internal sealed class ElementReader(
 
     public List<BindingFact> Bindings(StyledElement element) => bindings.Facts(element);
 
+    public IEnumerable<BoundMember> BoundMembers(StyledElement element) => AvaloniaUi.BoundMembers.Of(element);
+
     public List<PropertyFact> Properties(StyledElement element, IReadOnlyCollection<string>? names, bool secret) =>
         new PropertyReader(secrets, bindings).Read(element, names, secret);
 

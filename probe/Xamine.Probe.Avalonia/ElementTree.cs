@@ -75,6 +75,11 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
 
     public bool HoldsSecret(StyledElement element) => detector.HoldsSecret(element);
 
+    public IReadOnlyList<string> SecretTexts(StyledElement element) => detector.TextsOf(element);
+
+    public int PlacementOf(StyledElement element) =>
+        element is Visual visual ? HashCode.Combine(visual.Bounds, visual.RenderTransform?.Value) : 0;
+
     public void Describe(StyledElement element, Node node, TreeKind kind, bool secret)
     {
         facts.Describe(element, node, secret);
@@ -82,8 +87,13 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
             return;
         var peer = ControlAutomationPeer.CreatePeerForElement(control);
         node.Extras().AutomationType = peer.GetAutomationControlType().ToString();
-        if (!secret && node.Text is null && !control.GetVisualDescendants().Take(20).Any(detector.HoldsSecret))
-            node.Extras().Label ??= peer.GetName() is { Length: > 0 } name ? ValueText.Cut(name) : null;
+        if (!secret
+            && node.Text is null
+            && !control.GetVisualDescendants().Take(20).Any(detector.HoldsSecret)
+            && peer.GetName() is { Length: > 0 } name)
+        {
+            node.Extras().Label ??= SecretText.IsIn(name, SecretTexts(control)) ? Protocol.Redacted : ValueText.Cut(name);
+        }
     }
 
     /// <summary>An open flyout, menu or tooltip has a logical parent that does not list it.</summary>

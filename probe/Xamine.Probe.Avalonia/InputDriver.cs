@@ -1,13 +1,17 @@
 using Avalonia.Automation.Peers;
 using Avalonia.Automation.Provider;
+using Avalonia.Controls.Shapes;
 using Avalonia.Input;
 using Avalonia.Rendering.Composition;
+using Xamine.Probe.Input;
 
 namespace Xamine.Probe.AvaloniaUi;
 
-internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement> tree) : IInputDriver<StyledElement>
+internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement> tree, DragAndDrop drags)
+    : IInputDriver<StyledElement>
 {
-    private readonly RawInput _raw = new(surfaces);
+    private const int OutlineSamples = 8;
+    private readonly RawInput _raw = new(surfaces, drags);
 
     public StyledElement? Focused => RawInput.Focused;
 
@@ -25,6 +29,23 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         Expander => TemplateParts.Of(element).OfType<ToggleButton>().FirstOrDefault() ?? element,
         _ => element,
     };
+
+    public IEnumerable<Wire.Point> OutlinePoints(StyledElement window, StyledElement element)
+    {
+        if (element is not Shape { RenderedGeometry: { } figure } shape || TopLevel.GetTopLevel(shape) is not { } top)
+            yield break;
+        for (var sample = 0; sample < OutlineSamples; sample++)
+        {
+            if (figure.TryGetPointAtDistance(figure.ContourLength * (sample + 0.5) / OutlineSamples, out var point)
+                && shape.TranslatePoint(point, top) is { } placed)
+            {
+                yield return (placed + Surfaces.OriginOf(top)).ToWire();
+            }
+        }
+    }
+
+    public int SelectionLength(StyledElement element) =>
+        element is TextBox box ? Math.Abs(box.SelectionEnd - box.SelectionStart) : 0;
 
     public int ZIndexOf(StyledElement element) => (element as Visual)?.ZIndex ?? 0;
 
@@ -79,11 +100,11 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             case RevealItemStep item when DataGrids.IsGrid(element):
                 DataGrids.RevealItem(element, (int)item.Index);
                 return null;
-            case SetNumberStep number when element is RangeBase:
-                element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
+            case SetNumberStep number when element is RangeBase range:
+                SetNumber(range, number);
                 return null;
             case SetDateStep date:
-                SetDate(element, ValueText.ParseDate(date.Text));
+                SetDate(element, date.Text);
                 return null;
             case ResizeStep resize:
                 Resize(top, resize.Size);
@@ -95,16 +116,41 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
 
-    private static void SetDate(StyledElement picker, DateTime? date)
+    private static void SetNumber(RangeBase range, SetNumberStep step)
     {
-        (AvaloniaProperty Property, object? Value) setting = picker switch
+        var snapping = range is Slider { IsSnapToTickEnabled: true } slider ? slider : null;
+        var value = ValueLimits.Number(
+            step, range.Minimum, range.Maximum, snapping?.TickFrequency ?? 0, [.. snapping?.Ticks ?? []]);
+        range.SetCurrentValue(RangeBase.ValueProperty, value);
+    }
+
+    private static void SetDate(StyledElement picker, string text)
+    {
+        if (picker is TimePicker clock)
         {
-            DatePicker => (DatePicker.SelectedDateProperty, (DateTimeOffset?)date),
-            TimePicker => (TimePicker.SelectedTimeProperty, date?.TimeOfDay),
-            CalendarDatePicker => (CalendarDatePicker.SelectedDateProperty, date),
-            _ => (Calendar.SelectedDateProperty, date),
-        };
-        picker.SetCurrentValue(setting.Property, setting.Value);
+            var time = ValueText.ParseTime(text);
+            ValueLimits.CheckTime(time, clock.MinuteIncrement, clock.UseSeconds ? clock.SecondIncrement : 60);
+            picker.SetCurrentValue(TimePicker.SelectedTimeProperty, time);
+            return;
+        }
+        var date = ValueText.ParseDate(text);
+        switch (picker)
+        {
+            case DatePicker wheels:
+                var (first, last) = (new DateTime(wheels.MinYear.Year, 1, 1), new DateTime(wheels.MaxYear.Year, 12, 31));
+                ValueLimits.CheckDate(date, first, last, _ => false);
+                picker.SetCurrentValue(DatePicker.SelectedDateProperty, (DateTimeOffset?)date);
+                break;
+            case CalendarDatePicker box:
+                ValueLimits.CheckDate(
+                    date, box.DisplayDateStart, box.DisplayDateEnd, day => box.BlackoutDates?.Contains(day) == true);
+                picker.SetCurrentValue(CalendarDatePicker.SelectedDateProperty, date);
+                break;
+            case Calendar month:
+                ValueLimits.CheckDate(date, month.DisplayDateStart, month.DisplayDateEnd, month.BlackoutDates.Contains);
+                picker.SetCurrentValue(Calendar.SelectedDateProperty, date);
+                break;
+        }
     }
 
     private static void Resize(Window window, Wire.Size size)

@@ -57,6 +57,28 @@ internal static class Internals
 
     public static object? CreatePickerResult(Type type) => Activator.CreateInstance(type, nonPublic: true);
 
+    public static object? InProcessDragSource() =>
+        typeof(Control).Assembly.GetType("Avalonia.Platform.InProcessDragSource") is { } type
+            ? Activator.CreateInstance(type, nonPublic: true)
+            : null;
+
+    /// <summary>The result puts the former registration back, which the public API cannot do.</summary>
+    public static Action ReplaceService(Type service, Func<object?> create)
+    {
+        var registry = Get<IDictionary>(AvaloniaLocator.CurrentMutable, "_registry") ?? new Hashtable();
+        var former = registry[service];
+        registry[service] = create;
+        return former is null ? () => registry.Remove(service) : () => registry[service] = former;
+    }
+
+    public static IEnumerable<Delegate?> Handlers(StyledElement element, Avalonia.Interactivity.RoutedEvent raised) =>
+        (Get<IDictionary>(element, "_eventHandlers")?[raised] as IEnumerable)?.Cast<object>()
+            .Select(subscription => Get<Delegate>(subscription, "Handler"))
+        ?? [];
+
+    /// <summary>What a control last heard from its command, or null for a control that keeps no answer.</summary>
+    public static bool? LastCanExecute(StyledElement element) => Get<bool?>(element, "_commandCanExecute");
+
     public static Control? HostOf(Popup popup) => Get<Control>(popup, "Host");
 
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
@@ -171,8 +193,8 @@ internal static class Internals
         return null;
     }
 
-    public static object? SourceOfLastStep(UntypedBindingExpressionBase binding) =>
-        Get<object>(Get<object>(binding, "LeafNode"), "Source");
+    public static PathStep LastStep(UntypedBindingExpressionBase binding) =>
+        new(Get<IList>(binding, "_nodes") is [.., var last] ? last : null);
 
     /// <summary>Reads a binding or its expression. The classes differ between versions; the names do not.</summary>
     public static (string Path, IValueConverter? Converter, object? Parameter, string? Format) Parts(object binding) =>
@@ -240,7 +262,7 @@ internal static class Internals
     {
         public string Kind => node?.GetType().Name ?? "";
 
-        public string? Member => Get<string>(node, "PropertyName");
+        public string? Member => Get<string>(node, "PropertyName") ?? Get<AvaloniaProperty>(node, "Property")?.Name;
 
         /// <summary>The object that the step reads from, or null when the path did not get this far.</summary>
         public object? Source =>

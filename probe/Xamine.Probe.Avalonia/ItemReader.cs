@@ -63,7 +63,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == itemType);
         if (DataGrids.IsGrid(list))
         {
-            var columns = DataGrids.Columns(list, sample);
+            var columns = DataGrids.Columns(list, sample, _detector);
             return [.. columns.SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
         }
         if (list is ItemsControl { DisplayMemberBinding: { } binding })

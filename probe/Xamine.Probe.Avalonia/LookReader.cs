@@ -1,8 +1,10 @@
 using Avalonia.Automation;
+using Avalonia.Controls.Documents;
 using Avalonia.Controls.Presenters;
 using Avalonia.Controls.Shapes;
 using Avalonia.Diagnostics;
 using Avalonia.Input;
+using Avalonia.LogicalTree;
 using Avalonia.Media;
 using Avalonia.Styling;
 
@@ -45,8 +47,12 @@ internal sealed class LookReader : ILookReader<StyledElement>
                 break;
             case ScrollContentPresenter viewport:
                 Fill(look, viewport.Background);
-                look.Set(Quality.RevealsX, viewport.CanHorizontallyScroll);
-                look.Set(Quality.RevealsY, viewport.CanVerticallyScroll);
+                // A carousel scrolls from page to page, and never within one.
+                var beyond = viewport.Child is ItemsPresenter { Panel: VirtualizingCarouselPanel }
+                    ? default
+                    : viewport.Extent - viewport.Viewport;
+                look.Set(Quality.RevealsX, viewport.CanHorizontallyScroll && beyond.Width > 0);
+                look.Set(Quality.RevealsY, viewport.CanVerticallyScroll && beyond.Height > 0);
                 break;
             case ContentPresenter presenter:
                 Fill(look, presenter.Background);
@@ -54,8 +60,8 @@ internal sealed class LookReader : ILookReader<StyledElement>
                 break;
             case Panel panel:
                 Fill(look, panel.Background);
-                look.Set(Quality.RevealsX, IsGridPart(panel));
-                look.Set(Quality.RevealsY, IsGridPart(panel));
+                look.Set(Quality.RevealsX, IsGridPart(panel) || Pans(panel));
+                look.Set(Quality.RevealsY, IsGridPart(panel) || Pans(panel));
                 look.Set(
                     Quality.Movable,
                     panel is { Name: "PART_PaneRoot", TemplatedParent: SplitView { IsPaneOpen: false } });
@@ -79,6 +85,10 @@ internal sealed class LookReader : ILookReader<StyledElement>
     /// <summary>A grid scrolls its rows and columns without a scroll viewer.</summary>
     private static bool IsGridPart(Panel panel) =>
         panel.TemplatedParent is StyledElement owner && Roles.Of(owner) is Role.DataGrid or Role.DataItem;
+
+    /// <summary>A canvas is panned by a transform on it or close above it, which may still be the identity.</summary>
+    private static bool Pans(Panel panel) =>
+        panel is Canvas && panel.GetSelfAndVisualAncestors().Take(4).Any(above => above.RenderTransform is Transform);
 
     private static Wire.Rect Place(Rect rect, in Matrix toWindow)
     {
@@ -125,6 +135,17 @@ internal sealed class LookReader : ILookReader<StyledElement>
         // Each inline may have a colour of its own.
         look.Foreground = text.Inlines is { Count: > 0 } ? 0 : ColorOf(text.Foreground);
         look.FontSize = text.FontSize;
+        if (text.Inlines is { Count: > 0 })
+        {
+            var runs = text.GetLogicalDescendants().OfType<Run>().Where(run => !string.IsNullOrWhiteSpace(run.Text));
+            look.Runs = Looks.Runs(runs.Select(run => new TextRun
+            {
+                Foreground = ColorOf(run.Foreground),
+                Fill = ColorOf(run.GetSelfAndLogicalAncestors().OfType<Inline>().Select(each => each.Background)
+                    .FirstOrDefault(brush => brush is not null)),
+                FontSize = run.FontSize,
+            }));
+        }
         look.Set(Quality.Bold, text.FontWeight >= FontWeight.Bold);
         look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);
         look.Set(Quality.Trims, text.TextTrimming != TextTrimming.None);

@@ -14,7 +14,7 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<StyledElement>> changes)
 {
     private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
-    private readonly DrawnText<StyledProperty<string>> _drawn = new(Roles.IsFrameworkType);
+    
 
     public static bool IsHidden(StyledElement element) =>
         element is not Visual { IsEffectivelyVisible: true } visual || !visual.IsAttachedToVisualTree();
@@ -31,7 +31,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         node.Set(State.Hidden, IsHidden(element));
         DescribeClasses(element, node);
         if (element is Run run)
-            node.Text = secret ? Protocol.Redacted : Cut(run.Text);
+            node.Text = secret ? Protocol.Redacted : NonEmpty(run.Text);
         if (element is not Control control)
             return;
 
@@ -53,23 +53,28 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             if (!templated.IsEffectivelyVisible && !secret
                 && templated is ContentControl { Presenter: null, Content: string content })
             {
-                node.Text = Cut(content);
+                node.Text = NonEmpty(content);
             }
         }
         else if (control.GetVisualChildren() is IReadOnlyList<Visual> { Count: 0 }
-            && _drawn.PropertyOf(control.GetType()) is { } drawn)
+            && detector.DrawnText.PropertyOf(control.GetType()) is { } drawn)
         {
             node.Text = secret ? Protocol.Redacted : detector.Text(control, drawn);
+            DescribeIdleChanges(control, node);
+        }
+        else if (control is Panel or Avalonia.Controls.Presenters.ContentPresenter)
+        {
+            DescribeIdleChanges(control, node);
         }
     }
 
     public static string? TextOf(TextBlock block)
     {
         var text = block.Inlines is { Count: > 0 } inlines ? inlines.Text : block.Text;
-        return Cut(block is AccessText && text is not null ? ValueText.WithoutAccessKey(text) : text);
+        return NonEmpty(block is AccessText && text is not null ? ValueText.WithoutAccessKey(text) : text);
     }
 
-    private static string? Cut(string? text) => string.IsNullOrEmpty(text) ? null : ValueText.Cut(text);
+    private static string? NonEmpty(string? text) => string.IsNullOrEmpty(text) ? null : ValueText.Whole(text);
 
     private static void DescribeClasses(StyledElement element, Node node)
     {
@@ -89,7 +94,9 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         node.Set(State.Disabled, !control.IsEffectivelyEnabled);
         node.Set(State.Focusable, control.Focusable);
         node.Set(State.Focused, control.IsFocused);
-        if (AutomationProperties.GetAutomationId(control) is { Length: > 0 } id)
+        node.Set(State.Hovered, control.IsPointerOver);
+        node.Set(State.HostsWindow, control is NativeControlHost);
+        if (detector.Text(control, AutomationProperties.AutomationIdProperty) is { } id)
             node.Extras().AutomationId = id;
         if (detector.Text(control, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
@@ -111,7 +118,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         var source = (binding as UntypedBindingExpressionBase)?.Description ?? "";
         var isResource = source.StartsWith(Resource, StringComparison.Ordinal);
         return isResource && owner.TryFindResource(source[Resource.Length..], out var text) && text is string found
-            ? Cut(found)
+            ? NonEmpty(found)
             : detector.Text(block, TextBlock.TextProperty);
     }
 
@@ -149,7 +156,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
                 null => null,
                 DateTimeOffset day => ValueText.Describe(day.Date),
                 double number => Math.Round(number, 4).ToString(CultureInfo.InvariantCulture),
-                var other => Cut(ValueText.Describe(other)),
+                string text => NonEmpty(text),
+                var other => NonEmpty(ValueText.Describe(other)),
             };
             DescribeIdleChanges(control, node);
         }

@@ -68,7 +68,9 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     public static string Describe(object value) => value switch
     {
         Color color => $"#{color.ToUInt32().ToString("X8", CultureInfo.InvariantCulture)}",
-        ISolidColorBrush brush => Describe(brush.Color),
+        ISolidColorBrush brush => ValueText.WithOpacity(Describe(brush.Color), brush.Opacity),
+        Avalonia.Media.Geometry figure => FormattableString.Invariant(
+            $"{{{figure.GetType().Name} {figure.Bounds.Width:0.#}x{figure.Bounds.Height:0.#}, {figure.ContourLength:0.#} long}}"),
         FontFamily family => family.Name,
         StyledElement element => $"{{{element.GetType().Name}{(element.Name is { } name ? " #" + name : "")}}}",
         ValueType or Cursor or KeyGesture or RowDefinitions or ColumnDefinitions or Avalonia.Styling.ThemeVariant

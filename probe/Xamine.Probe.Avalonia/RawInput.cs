@@ -5,7 +5,7 @@ using RawEvent = Avalonia.Input.Raw.RawPointerEventType;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>Sends events through the platform's input callback, without moving the real mouse or keyboard.</summary>
-internal sealed class RawInput(Surfaces surfaces)
+internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
 {
     private static readonly (Key Key, RawInputModifiers Flag)[] ModifierKeys =
     [
@@ -55,7 +55,7 @@ internal sealed class RawInput(Surfaces surfaces)
             _heldButtons &= ~button;
             _grab = _heldButtons == 0 ? null : grab;
             if (grab?.Layer.PlatformImpl is null)
-                return () => _pointer?.Capture(null);
+                return () => EndPress(() => _pointer?.Capture(null));
         }
 
         var target = grab?.Layer.PlatformImpl is null
@@ -66,13 +66,18 @@ internal sealed class RawInput(Surfaces surfaces)
         return () =>
         {
             if (step.Phase == PointerPhase.Cancel)
-                _pointer?.Capture(null);
+                Cancel(window);
             else
                 MoveTo(target, before);
             if (step.Phase == PointerPhase.Down)
+            {
+                drags.TakeOver();
                 target.Send(down, before | button);
+            }
             else if (step.Phase != PointerPhase.Move)
-                target.Send(up, before & ~button);
+            {
+                EndPress(() => target.Send(up, before & ~button));
+            }
         };
     }
 
@@ -88,11 +93,12 @@ internal sealed class RawInput(Surfaces surfaces)
             {
                 try
                 {
+                    drags.TakeOver();
                     target.Send(down, keys | held);
                 }
                 finally
                 {
-                    target.Send(up, keys);
+                    EndPress(() => target.Send(up, keys));
                 }
             }
         };
@@ -195,6 +201,24 @@ internal sealed class RawInput(Surfaces surfaces)
     private static RawInputModifiers ToRaw(Modifiers modifiers) =>
         (modifiers.Control ? RawInputModifiers.Control : 0) | (modifiers.Shift ? RawInputModifiers.Shift : 0)
         | (modifiers.Alt ? RawInputModifiers.Alt : 0) | (modifiers.Meta ? RawInputModifiers.Meta : 0);
+
+    private void Cancel(Window window)
+    {
+        _pointer?.Capture(null);
+        if (!drags.IsRunning || window.PlatformImpl is null)
+            return;
+        // The drag takes this key, so the app does not see it.
+        var (keyboard, root) = KeyboardOf(window);
+        Send(window, new RawKeyEventArgs(
+            keyboard, Now, root, RawKeyEventType.KeyDown, Key.Escape, _heldKeys, PhysicalKey.Escape, null));
+    }
+
+    private void EndPress(Action release)
+    {
+        if (_heldButtons == 0)
+            drags.HandBack();
+        release();
+    }
 
     // Each call makes a new device, so that two quick click commands are not one double click.
     private Target Aim(Window window, Point point)

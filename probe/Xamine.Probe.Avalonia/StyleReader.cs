@@ -22,6 +22,19 @@ internal static class StyleReader
     public static bool IsStock(StyleBase style) =>
         SelfAndParents(style).Last() is ControlTheme && Internals.Source(style) is null;
 
+    /// <summary>Returns the selector with those of its parents in the place of each <c>^</c>.</summary>
+    public static string SelectorOf(StyleBase style) => string.Join(", ", Alternatives(style));
+
+    private static List<string> Alternatives(StyleBase style)
+    {
+        if (style is ControlTheme theme)
+            return [theme.TargetType?.Name ?? ""];
+        var own = ((style as Style)?.Selector?.ToString() ?? "").Split(',', StringSplitOptions.TrimEntries);
+        return style.Parent is StyleBase parent
+            ? [.. from outer in Alternatives(parent) from each in own select each.Replace("^", outer)]
+            : [.. own];
+    }
+
     private static IEnumerable<StyleFact> Applied(StyledElement element, string? part, DataReader data) =>
         from frame in element.GetValueStoreDiagnostic().AppliedFrames.Reverse()
         where frame.Type != IValueFrameDiagnostic.FrameType.Template
@@ -31,7 +44,7 @@ internal static class StyleReader
         select new StyleFact
         {
             Source = root is ControlTheme ? StyleSource.Theme : StyleSource.Style,
-            Owner = string.Concat(SelfAndParents(style).Reverse().Select(Selector)),
+            Owner = SelectorOf(style),
             TriggerType = frame.Priority == BindingPriority.StyleTrigger ? "Selector" : null,
             IsActive = frame.IsActive,
             IsStock = IsStock(style),
@@ -44,9 +57,6 @@ internal static class StyleReader
         for (var current = style; current is not null; current = current.Parent as StyleBase)
             yield return current;
     }
-
-    private static string Selector(StyleBase style) =>
-        (style as ControlTheme)?.TargetType?.Name ?? (style as Style)?.Selector?.ToString().Replace("^", "") ?? "";
 
     private static SetterFact Fact(StyledElement element, Setter setter, string? part, DataReader data)
     {

@@ -7,19 +7,21 @@ namespace Xamine.Probe.Wpf;
 internal sealed class Adapter : IAdapter<DependencyObject>
 {
     private readonly List<DispatcherThread> _threads = [];
-    private readonly List<Action> _unhooks = [];
+    private readonly Cleanup _hooks = new();
+    private readonly SecretDetector _detector;
     private readonly ProbeSession _session;
     private ElementServices<DependencyObject>? _services;
 
     public Adapter(ProbeSession session)
     {
         _session = session;
-        var detector = new SecretDetector(session.Secrets);
-        Tree = new ElementTree(detector, new NodeFacts(detector, () => Services.Changes));
+        _detector = new SecretDetector(session.Secrets);
+        Tree = new ElementTree(_detector, new NodeFacts(_detector, () => Services.Changes));
         var bindings = new BindingReader(Tree, session.Secrets);
         Inspector = new Inspector(Tree, bindings);
         Reader = new ElementReader(Tree, session.Secrets, bindings, element => Services.Refs.IdOf(element));
         Input = new InputDriver(Tree);
+        Watcher = new InputWatcher(Tree);
     }
 
     public string Framework => "WPF";
@@ -46,6 +48,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IInputDriver<DependencyObject> Input { get; }
 
+    public IInputWatcher<DependencyObject> Watcher { get; }
+
     public IEditor<DependencyObject> Editor { get; } = new Editor();
 
     private ElementServices<DependencyObject> Services =>
@@ -65,7 +69,7 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         _services = services;
         LogListener.Connect(_session, services.Problems.QueueCheckOfAll);
         if (Threads is { Count: > 0 } threads)
-            threads[0].Post(FollowChanges);
+            threads[0].PostGuarded(_session.Log, "follow changes", FollowChanges);
     }
 
     public void Dispose()
@@ -74,7 +78,7 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         lock (_threads)
         {
             _threads.ForEach(thread => thread.Dispatcher.UnhandledExceptionFilter -= OnException);
-            _unhooks.ForEach(unhook => unhook());
+            _hooks.Dispose();
         }
     }
 
@@ -95,19 +99,10 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     private void FollowChanges()
     {
-        void Record(DependencyObject element, DependencyPropertyChangedEventArgs change)
-        {
-            if (element is UIElement { IsVisible: true })
-                Services.Changes.Record(element);
-        }
-
         lock (_threads)
-        {
-            _unhooks.Add(Internals.OnEveryChange(TextBlock.TextProperty, typeof(TextBlock), Record));
-            _unhooks.Add(Internals.OnEveryChange(TextBox.TextProperty, typeof(TextBox), Record));
-            _unhooks.Add(Internals.OnEveryChange(RangeBase.ValueProperty, typeof(ProgressBar), Record));
-            _unhooks.Add(Internals.OnEveryChange(Window.TitleProperty, typeof(Window), Record));
-        }
+            _hooks.Add(ChangeEvents.Follow(Services.Changes, _detector));
+        foreach (var box in Tree.Descendants(Tree.Windows()).Where(each => each is TextBox or PasswordBox))
+            _detector.NoteField((Control)box);
     }
 
     // A filter only observes. A handler for the exception would change what WPF catches.

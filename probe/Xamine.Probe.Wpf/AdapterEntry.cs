@@ -12,7 +12,11 @@ public sealed class AdapterEntry : IAdapterEntry
     /// <summary>This asks Win32, because WPF's static constructors can deadlock with the app's start-up.</summary>
     public bool IsUiRunning => Win32Windows.OfProcess().Exists(IsAppWindow);
 
-    public void Prepare() => LogListener.Install();
+    public void Prepare()
+    {
+        WineGaps.Fill();
+        LogListener.Install();
+    }
 
     public IUiService Start(ProbeSession session) => new UiService<DependencyObject>(new Adapter(session), session);
 

@@ -75,10 +75,60 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
                     ? problem.Property
                     : $"{holder.GetType().Name}.{problem.Property?.Split('.').Last()}";
                 problem.ElementName = NodeFacts.NameOf(element);
+                problem.Source = holder is DataGridColumn ? Internals.Source(holder) : null;
+                yield return problem;
+            }
+        }
+        if (element is not FrameworkElement own)
+            yield break;
+        foreach (var problem in TriggerProblems(own).Concat(ClosedMenuProblems(own)))
+            yield return problem;
+    }
+
+    private IEnumerable<ProblemFact> TriggerProblems(FrameworkElement element)
+    {
+        var template = element is Control or ContentPresenter ? Internals.TemplateOf(element) : null;
+        var ofTemplate = (template as DataTemplate)?.Triggers
+            ?? (template is ControlTemplate own && !TemplateParts.HasStockTemplate(element) ? own.Triggers : null);
+        var ofStyles = CandidateReader.Chain(element.Style).SelectMany(style => style.Triggers);
+        return TriggerProblems(element, ofStyles, Internals.TriggerStore.Style)
+            .Concat(TriggerProblems(element, ofTemplate ?? Enumerable.Empty<TriggerBase>(), Internals.TriggerStore.Template));
+    }
+
+    private IEnumerable<ProblemFact> TriggerProblems(
+        FrameworkElement element, IEnumerable<TriggerBase> triggers, Internals.TriggerStore store)
+    {
+        foreach (var trigger in triggers.Where(each => each is DataTrigger or MultiDataTrigger))
+        {
+            var conditions = TriggerCondition.AllOf(trigger, out _);
+            foreach (var problem in conditions.Select(each => each.Problem(element, store, this)).OfType<ProblemFact>())
+            {
+                problem.Source = Internals.Source(trigger);
                 yield return problem;
             }
         }
     }
+
+    /// <summary>A closed menu has no data yet, but a name that it cannot find stays unfound when it opens.</summary>
+    private IEnumerable<ProblemFact> ClosedMenuProblems(FrameworkElement element)
+    {
+        List<ItemsControl> items = element.ContextMenu is { IsOpen: false } menu ? [menu] : [];
+        for (var next = 0; next < items.Count; next++)
+        {
+            var item = items[next];
+            items.AddRange(LogicalTreeHelper.GetChildren(item).OfType<MenuItem>());
+            foreach (var problem in OwnProblems(item).Where(each => each is { Kind: ProblemKind.OutsideTree, Member: not null }))
+            {
+                problem.Property = $"{item.GetType().Name}.{problem.Property}";
+                problem.Source = Internals.Source(item);
+                yield return problem;
+            }
+        }
+    }
+
+    /// <summary>Returns the column, menu or tooltip that keeps the element out of its window's tree.</summary>
+    private DependencyObject? OutsideOwner(DependencyObject element) =>
+        element as DataGridColumn ?? tree.SelfAndAncestors(element).FirstOrDefault(above => above is ContextMenu or ToolTip);
 
     /// <summary>Lists the element, and its bindable parts that are outside the visual tree.</summary>
     private static List<DependencyObject> HoldersIn(DependencyObject element)
@@ -157,7 +207,14 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         if (part.DataItem is not { } item)
         {
             var relative = binding.RelativeSource;
-            if ((binding.ElementName ?? relative?.AncestorType?.Name ?? relative?.Mode.ToString()) is { } source)
+            var source = binding.ElementName ?? relative?.AncestorType?.Name ?? relative?.Mode.ToString();
+            if (OutsideOwner(element) is { } outside && (source is not null || outside is DataGridColumn))
+            {
+                problem.OwnerType = TypeNames.Plain(outside.GetType());
+                problem.Member = binding.ElementName;
+                return Found(ProblemKind.OutsideTree, $"a {problem.OwnerType} is outside the tree");
+            }
+            if (source is not null)
                 return Found(ProblemKind.BindingFailed, $"its source, {source}, was not found");
             var hasContext = tree.SelfAndAncestors(element).Any(above =>
                 PropertyReader.BaseSourceOf(above, FrameworkElement.DataContextProperty) > BaseValueSource.Inherited);
@@ -192,7 +249,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
                 return hasPathError && Found(ProblemKind.MissingMember, $"{problem.OwnerType} has no '{step}'");
             }
 
-            if (secrets.IsSecret(step, member.PropertyType))
+            if (secrets.IsSecret(step, member.PropertyType) || MemberPath.IsPending(value, step))
                 break;
             try
             {

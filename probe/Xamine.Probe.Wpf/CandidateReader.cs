@@ -42,6 +42,12 @@ internal sealed class CandidateReader(DependencyObject subject, DependencyProper
         candidates.AddRange(theme.SelectMany(
             style => Triggered(own, own, style.Triggers, null, null, Internals.TriggerStore.ThemeStyle)));
         candidates.AddRange(theme.SelectMany(style => Set(own, style, "Theme style")));
+        foreach (var candidate in DefaultStyles.Bypassed(own).SelectMany(style => Set(own, style, "Style")))
+        {
+            candidate.Active = false;
+            candidate.Bypassed = true;
+            candidates.Add(candidate);
+        }
         return candidates;
     }
 
@@ -113,6 +119,8 @@ internal sealed class CandidateReader(DependencyObject subject, DependencyProper
                     Owner = $"{trigger.GetType().Name} {string.Join(", ", conditions)}",
                 };
                 candidate.Active = conditions.TrueForAll(condition => condition.Holds(owner, template, store));
+                candidate.BrokenCondition = conditions.Select(condition => condition.Problem(owner, store, bindings))
+                    .FirstOrDefault(problem => problem is not null);
                 yield return FromSetter(element, setter, candidate);
             }
         }

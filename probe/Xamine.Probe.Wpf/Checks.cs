@@ -1,5 +1,7 @@
 using System.ComponentModel;
 using System.Windows.Data;
+using System.Windows.Input;
+using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Wpf;
@@ -28,6 +30,7 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             Add(own, property, [MissingResource(own, property, key)], found);
         }
 
+        found.AddRange(new[] { StaleCommand(own), DefaultStyles.Examine(own) }.OfType<ProblemFact>());
         var template = own.TemplatedParent is FrameworkElement parent ? Internals.TemplateOf(parent) : null;
         foreach (var use in UsesOf(own.Style, 0).Concat(UsesOf(template, Internals.TemplateChildIndex(own))))
             Add(own, use.Key, [MissingResource(own, use.Key, use.Value)], found);
@@ -59,6 +62,14 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
         if (EagerLists.Examine(list.Items.Count, rows, panel.GetType(), virtualizes, outgrowsWindow) is { } eager)
             found.Add(eager);
     }
+
+    /// <summary>WPF asks a routed command again by itself.</summary>
+    private static ProblemFact? StaleCommand(FrameworkElement element) =>
+        element is ICommandSource { Command: { } command and not RoutedCommand } source
+        && element.IsVisible
+        && Internals.LastCanExecute(element) is { } lastAnswer
+            ? StaleSources.Examine(command.GetType(), lastAnswer, () => command.CanExecute(source.CommandParameter))
+            : null;
 
     /// <summary>WPF watches such a source through a property descriptor, which holds on to it.</summary>
     private static ProblemFact? SilentSource(BindingExpression part)

@@ -100,6 +100,8 @@ internal sealed class ElementReader(
 
     public List<BindingFact> Bindings(DependencyObject element) => bindings.Facts(element);
 
+    public IEnumerable<BoundMember> BoundMembers(DependencyObject element) => Wpf.BoundMembers.Of(element, bindings);
+
     public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) =>
         new PropertyReader(secrets, bindings).Read(element, names, secret);
 

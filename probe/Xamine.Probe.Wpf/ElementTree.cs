@@ -58,6 +58,23 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
 
     public bool HoldsSecret(DependencyObject element) => detector.HoldsSecret(element);
 
+    public IReadOnlyList<string> SecretTexts(DependencyObject element) => detector.TextsOf(element);
+
+    public int PlacementOf(DependencyObject element)
+    {
+        if (element is not UIElement visual)
+            return 0;
+        var at = VisualTreeHelper.GetOffset(visual);
+        var size = visual.RenderSize;
+        var transform = VisualTreeHelper.GetTransform(visual)?.Value ?? Matrix.Identity;
+        // The structs' own hashes are the same for swapped numbers.
+        static int Mix(int hash, double number) => unchecked((hash * 31) + number.GetHashCode());
+        var box = Mix(Mix(Mix(Mix(0, at.X), at.Y), size.Width), size.Height);
+        return transform.IsIdentity
+            ? box
+            : Mix(Mix(Mix(Mix(Mix(box, transform.OffsetX), transform.OffsetY), transform.M11), transform.M12), transform.M22);
+    }
+
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
     {
         facts.Describe(element, node, secret);

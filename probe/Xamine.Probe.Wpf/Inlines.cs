@@ -10,6 +10,9 @@ internal static class Inlines
     /// <summary>Every inline under the element, in reading order.</summary>
     public static IEnumerable<Inline> Of(DependencyObject element) => Parts(element).OfType<Inline>();
 
+    public static TextBlock? BlockOf(Inline inline) =>
+        inline.Parent is Inline outer ? BlockOf(outer) : inline.Parent as TextBlock;
+
     public static FlowDocument? DocumentOf(DependencyObject element) =>
         (element as RichTextBox)?.Document ?? (element as FlowDocumentScrollViewer)?.Document
         ?? (element as FlowDocumentReader)?.Document ?? (element as FlowDocumentPageViewer)?.Document as FlowDocument;

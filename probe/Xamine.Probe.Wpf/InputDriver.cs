@@ -2,12 +2,14 @@ using System.Windows.Automation.Peers;
 using System.Windows.Automation.Provider;
 using System.Windows.Documents;
 using System.Windows.Input;
+using Xamine.Probe.Input;
 using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
 
 internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputDriver<DependencyObject>
 {
+    private const int OutlineSamples = 8;
     private readonly RawInput _raw = new(tree);
 
     public DependencyObject? Focused => Keyboard.FocusedElement as DependencyObject;
@@ -27,6 +29,24 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         _ => element,
     };
 
+    public IEnumerable<Wire.Point> OutlinePoints(DependencyObject window, DependencyObject element)
+    {
+        if (element is not System.Windows.Shapes.Shape shape
+            || PresentationSource.FromVisual(shape)?.RootVisual is not { } layer
+            || shape.RenderedGeometry.GetFlattenedPathGeometry() is not { Figures.Count: > 0 } figure)
+        {
+            yield break;
+        }
+        for (var sample = 0; sample < OutlineSamples; sample++)
+        {
+            figure.GetPointAtFractionLength((sample + 0.5) / OutlineSamples, out var point, out _);
+            if (shape.TransformToAncestor(layer)?.TryTransform(point, out var placed) == true)
+                yield return (placed + Surfaces.OriginOf(layer, window)).ToWire();
+        }
+    }
+
+    public int SelectionLength(DependencyObject element) => (element as TextBox)?.SelectionLength ?? 0;
+
     public int ZIndexOf(DependencyObject element) => element is UIElement visual ? Panel.GetZIndex(visual) : 0;
 
     public DependencyObject? HitTest(DependencyObject window, Wire.Point point)
@@ -34,7 +54,10 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         if (window is NativeDialog dialog)
             return dialog.ControlAt(point.ToWpf());
         var layer = _raw.LayerAt((Visual)window, point.ToWpf());
-        var found = Topmost(layer, point.ToWpf() - Surfaces.OriginOf(layer, window));
+        // Mouse events come in whole pixels, and half a pixel decides whether a thin line is hit.
+        var scaling = Surfaces.ScalingOf(layer);
+        var at = point.ToWpf() - Surfaces.OriginOf(layer, window);
+        var found = Topmost(layer, new Point(Math.Round(at.X * scaling) / scaling, Math.Round(at.Y * scaling) / scaling));
         // A popup that holds the mouse takes a click anywhere else as the sign to close.
         var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captured
             && (found is null || !tree.SelfAndAncestors(found).Contains(captured));
@@ -101,13 +124,11 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             case RevealItemStep item when element is ItemsControl list:
                 Scrolling.RevealItem(list, (int)item.Index);
                 return null;
-            case SetNumberStep number when element is RangeBase:
-                element.SetCurrentValue(RangeBase.ValueProperty, number.Value);
+            case SetNumberStep number when element is RangeBase range:
+                SetNumber(range, number);
                 return null;
             case SetDateStep date when element is DatePicker or Calendar:
-                element.SetCurrentValue(
-                    element is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty,
-                    ValueText.ParseDate(date.Text));
+                SetDate(element, ValueText.ParseDate(date.Text));
                 return null;
             case ResizeStep resize when window is Window own:
                 Resize(own, resize.Size);
@@ -139,6 +160,24 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             return found;
         var inText = layer.TransformToDescendant(text)?.Transform(point) ?? default;
         return ((IContentHost)text).InputHitTest(inText) as Inline ?? found;
+    }
+
+    private static void SetNumber(RangeBase range, SetNumberStep step)
+    {
+        var snapping = range is Slider { IsSnapToTickEnabled: true } slider ? slider : null;
+        var value = ValueLimits.Number(
+            step, range.Minimum, range.Maximum, snapping?.TickFrequency ?? 0, [.. snapping?.Ticks ?? []]);
+        range.SetCurrentValue(RangeBase.ValueProperty, value);
+    }
+
+    private static void SetDate(DependencyObject picker, DateTime? date)
+    {
+        if (picker is DatePicker box)
+            ValueLimits.CheckDate(date, box.DisplayDateStart, box.DisplayDateEnd, box.BlackoutDates.Contains);
+        else if (picker is Calendar month)
+            ValueLimits.CheckDate(date, month.DisplayDateStart, month.DisplayDateEnd, month.BlackoutDates.Contains);
+        var property = picker is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty;
+        picker.SetCurrentValue(property, date);
     }
 
     private static void Resize(Window window, Wire.Size size)

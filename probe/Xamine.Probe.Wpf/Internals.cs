@@ -32,14 +32,29 @@ internal static class Internals
 
     /// <summary>The value that WPF last compared. Its own accessor would start a binding that is not running.</summary>
     public static object? DataTriggerValue(
+        TriggerStore store, DependencyObject element, System.Windows.Data.BindingBase? binding) =>
+        Get<object>(DataTriggerBinding(store, element, binding), "Value");
+
+    /// <summary>Returns null unless the trigger's binding is running on the element.</summary>
+    public static System.Windows.Data.BindingExpressionBase? DataTriggerBinding(
         TriggerStore store, DependencyObject element, System.Windows.Data.BindingBase? binding)
     {
-        var field = typeof(Style).Assembly.GetType("System.Windows.StyleHelper") is { } helper
-            ? Read(helper, null, $"{store}DataField")
-            : null;
+        if (binding is null || typeof(Style).Assembly.GetType("System.Windows.StyleHelper") is not { } helper)
+            return null;
+        var field = Read(helper, null, $"{store}DataField");
         var tables = field?.GetType().GetMethod("GetValue", Any)?.Invoke(field, [element]) as IDictionary?[];
-        return binding is null ? null : Get<object>(tables?.FirstOrDefault()?[binding], "Value");
+        return tables?.FirstOrDefault()?[binding] as System.Windows.Data.BindingExpressionBase;
     }
+
+    public static IEnumerable<Delegate> Handlers(DependencyObject element, RoutedEvent raised)
+    {
+        var store = Get<object>(element, "EventHandlersStore");
+        var handlers = store?.GetType().GetMethod("GetRoutedEventHandlers", Any)?.Invoke(store, [raised]);
+        return (handlers as RoutedEventHandlerInfo[])?.Select(each => each.Handler) ?? [];
+    }
+
+    /// <summary>What a control last heard from its command, or null for a control that keeps no answer.</summary>
+    public static bool? LastCanExecute(DependencyObject element) => Get<bool?>(element, "CanExecute");
 
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
     public static IList<T> Definitions<T>(Grid grid, string name) =>
@@ -117,9 +132,11 @@ internal static class Internals
     public static DependencyPropertyKey? KeyOf(DependencyProperty property) =>
         Get<DependencyPropertyKey>(property, "_readOnlyKey");
 
-    public static bool IsTargetOfLabel(DependencyObject element) =>
+    /// <summary>Returns the label whose target the element is.</summary>
+    public static DependencyObject? LabelOf(DependencyObject element) =>
         Read(typeof(Label), null, "LabeledByProperty") is DependencyProperty label
-        && element.GetValue(label) is not null;
+            ? element.GetValue(label) as DependencyObject
+            : null;
 
     /// <summary>Returns the size of the text as it was last measured, even if the block is smaller.</summary>
     public static Size? TextSize(TextBlock text)

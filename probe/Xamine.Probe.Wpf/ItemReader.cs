@@ -63,18 +63,34 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
         }
 
         if (list is ListView { View: GridView view } && view.Columns.All(each => each.DisplayMemberBinding is Binding))
-            return [.. view.Columns.Select(each => Column((Binding)each.DisplayMemberBinding, each.Header as string))];
+            return [.. view.Columns.Select(each => Column((Binding)each.DisplayMemberBinding, Header(each)))];
         if (list.DisplayMemberPath is { Length: > 0 } path)
             return [Column(new Binding(path) { StringFormat = list.ItemStringFormat }, null)];
         return [.. TextBindings(sample).Select(binding => Column(binding, null))];
     }
 
-    private static IEnumerable<ItemColumn> GridColumn(DataGridColumn column, FrameworkElement? sample)
+    private string? Header(DependencyObject column) =>
+        _detector.Text(column, column is GridViewColumn ? GridViewColumn.HeaderProperty : DataGridColumn.HeaderProperty);
+
+    private IEnumerable<ItemColumn> GridColumn(DataGridColumn column, FrameworkElement? sample)
     {
-        var bindings = column.ClipboardContentBinding is Binding binding
-            ? [binding]
-            : TextBindings(sample is DataGridRow row ? column.GetCellContent(row) : null);
-        return bindings.Select(each => Column(each, column.Header as string));
+        var content = sample is DataGridRow row ? column.GetCellContent(row) : null;
+        if (column.ClipboardContentBinding is not Binding binding)
+            return TextBindings(content).Select(each => Column(each, Header(column)));
+        // Choices that are bound in the cell may differ from row to row, so the sample's say nothing of the others.
+        if (column is not DataGridComboBoxColumn { TextBinding: null } choice
+            || content is not ComboBox box
+            || binding.Converter is not null
+            || BindingOperations.GetBindingExpression(box, ItemsControl.ItemsSourceProperty)?.DataItem == box.DataContext)
+        {
+            return [Column(binding, Header(column))];
+        }
+        var key = new MemberPath(choice.SelectedItemBinding is null ? box.SelectedValuePath : "");
+        var shown = new ItemColumn("", box.DisplayMemberPath, item => item);
+        string Chosen(object? value) => shown.Read(
+            box.Items.Cast<object>().FirstOrDefault(item => Equals(key.Read(item), value)), Secrets, inSecret: false);
+        var path = BindingReader.PathOf(binding);
+        return [new ItemColumn(Header(column) ?? path, path, Chosen)];
     }
 
     private static IEnumerable<DependencyObject> Descendants(

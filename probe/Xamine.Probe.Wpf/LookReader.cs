@@ -56,8 +56,12 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 break;
             case ScrollContentPresenter { ScrollOwner: var viewer } viewport:
                 viewer ??= viewport.TemplatedParent as ScrollViewer;
-                look.Set(Quality.RevealsX, viewer?.HorizontalScrollBarVisibility != ScrollBarVisibility.Disabled);
-                look.Set(Quality.RevealsY, viewer?.VerticalScrollBarVisibility != ScrollBarVisibility.Disabled);
+                look.Set(
+                    Quality.RevealsX,
+                    viewer is not ({ HorizontalScrollBarVisibility: ScrollBarVisibility.Disabled } or { ScrollableWidth: 0 }));
+                look.Set(
+                    Quality.RevealsY,
+                    viewer is not ({ VerticalScrollBarVisibility: ScrollBarVisibility.Disabled } or { ScrollableHeight: 0 }));
                 break;
             case Panel panel:
                 Fill(look, panel.Background);
@@ -66,6 +70,8 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                     Quality.RevealsX,
                     panel is IScrollInfo { ScrollOwner: not null, CanHorizontallyScroll: true } or DataGridCellsPanel);
                 look.Set(Quality.RevealsY, panel is IScrollInfo { ScrollOwner: not null, CanVerticallyScroll: true });
+                look.Set(Quality.RevealsX, Pans(panel));
+                look.Set(Quality.RevealsY, Pans(panel));
                 break;
             case Shape shape:
                 Fill(look, shape.Fill);
@@ -84,6 +90,12 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
 
         return look;
     }
+
+    /// <summary>A canvas is panned by a transform on it or close above it, which may still be the identity.</summary>
+    private bool Pans(Panel panel) =>
+        panel is Canvas
+        && tree.SelfAndAncestors(panel).Take(4).OfType<UIElement>()
+            .Any(above => above.RenderTransform is { } own && own != Transform.Identity);
 
     private static Wire.Rect Place(Rect rect, Matrix toWindow) =>
         Rect.Transform(rect, toWindow) is { IsEmpty: false } placed
@@ -110,7 +122,7 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         look.Set(Quality.TabStop, control.Focusable && control.IsTabStop);
         look.Set(
             Quality.Labelled,
-            AutomationProperties.GetLabeledBy(control) is not null || Internals.IsTargetOfLabel(control));
+            (AutomationProperties.GetLabeledBy(control) ?? Internals.LabelOf(control)) is not null);
         look.Set(Quality.Sized, !double.IsNaN(control.Width) || !double.IsNaN(control.Height));
         look.Set(Quality.Sized, !double.IsInfinity(control.MaxWidth) || !double.IsInfinity(control.MaxHeight));
         look.Set(Quality.Internal, Roles.IsInternal(control));
@@ -124,9 +136,19 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
     private static void DescribeText(TextBlock text, Look look, Matrix toWindow)
     {
         // Each inline may have a colour of its own.
-        look.Foreground = Inlines.Of(text).Any(inline => inline is TextElement own && own.Foreground != text.Foreground)
-            ? 0
-            : ColorOf(text.Foreground);
+        var inlines = Inlines.Of(text).ToList();
+        var hasOwnColors = inlines.Exists(inline => inline.Foreground != text.Foreground || inline.Background is not null);
+        look.Foreground = hasOwnColors ? 0 : ColorOf(text.Foreground);
+        if (hasOwnColors)
+        {
+            var runs = inlines.OfType<Run>().Where(run => !string.IsNullOrWhiteSpace(run.Text));
+            look.Runs = Looks.Runs(runs.Select(run => new TextRun
+            {
+                Foreground = ColorOf(run.Foreground),
+                Fill = ColorOf(run.Background ?? (run.Parent as Inline)?.Background),
+                FontSize = run.FontSize,
+            }));
+        }
         look.FontSize = text.FontSize;
         look.Set(Quality.Bold, text.FontWeight >= FontWeights.Bold);
         look.Set(Quality.Wraps, text.TextWrapping != TextWrapping.NoWrap);

@@ -19,6 +19,9 @@ internal sealed class MouseGrab : IDisposable
         DragDrop.AddPreviewQueryContinueDragHandler(window, CancelSystemDrag);
     }
 
+    /// <summary>Raised with the window in which a drag and drop has been cancelled.</summary>
+    public static event Action<DependencyObject>? DragCancelled;
+
     public void Dispose()
     {
         DragDrop.RemovePreviewQueryContinueDragHandler(_window, CancelSystemDrag);
@@ -36,5 +39,6 @@ internal sealed class MouseGrab : IDisposable
     {
         e.Action = DragAction.Cancel;
         e.Handled = true;
+        DragCancelled?.Invoke((DependencyObject)sender);
     }
 }

@@ -9,8 +9,6 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Reads what every node of a tree carries. This runs for each element of each read.</summary>
 internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<DependencyObject>> changes)
 {
-    private readonly DrawnText<DependencyProperty> _drawn = new(Roles.IsFrameworkType);
-
     public static bool IsHidden(DependencyObject element) => element switch
     {
         UIElement visual => !visual.IsVisible,
@@ -39,14 +37,15 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         node.Set(State.Disabled, !IsEnabled(element));
         var isDocument = element is FlowDocumentScrollViewer or FlowDocumentPageViewer;
         if (isDocument || element is TextBlock or AccessText or Run or Hyperlink)
-            node.Text = secret ? Protocol.Redacted : Cut(Inlines.TextOf(element));
+            node.Text = secret ? Protocol.Redacted : NonEmpty(Inlines.TextOf(element));
         if (element is NativeElement native)
-            node.Text = Cut(native.Text);
+            node.Text = NonEmpty(native.Text);
         if (element is Window or NativeDialog)
             DescribeWindow(element, node);
         if (element is IInputElement input)
         {
             node.Set(State.Focusable, input.Focusable);
+            node.Set(State.Hovered, input.IsMouseOver);
             node.Set(State.Focused, input.IsKeyboardFocused && element is not Window);
         }
 
@@ -61,23 +60,20 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
             if (!secret && control is ContentControl { IsVisible: false, Content: string content }
                 && VisualTreeHelper.GetChildrenCount(control) == 0)
             {
-                node.Text = Cut(content);
+                node.Text = NonEmpty(content);
             }
         }
         else if (element is not TextBlock && VisualTreeHelper.GetChildrenCount(element) == 0
-            && _drawn.PropertyOf(element.GetType()) is { } drawn)
+            && detector.DrawnText.PropertyOf(element.GetType()) is { } drawn)
         {
             node.Text = secret ? Protocol.Redacted : detector.Text(element, drawn);
         }
 
-        if (element is TextBlock or TextBox or ProgressBar or Window
-            && changes().RunLength(element) is > 0 and var length)
-        {
+        if (element is not Decorator && changes().RunLength(element) is > 0 and var length)
             node.Extras().IdleChanges = length;
-        }
     }
 
-    private static string? Cut(string? text) => text is { Length: > 0 } ? ValueText.Cut(text) : null;
+    private static string? NonEmpty(string? text) => text is { Length: > 0 } ? ValueText.Whole(text) : null;
 
     private void DescribeWindow(DependencyObject window, Node node)
     {
@@ -92,7 +88,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         node.Set(State.Empty, element.RenderSize.Width <= 0 || element.RenderSize.Height <= 0);
         node.Set(State.Transparent, element.Opacity <= 0);
         node.Set(State.Clips, element.ClipToBounds);
-        if (AutomationProperties.GetAutomationId(element) is { Length: > 0 } id)
+        node.Set(State.HostsWindow, element is System.Windows.Interop.HwndHost);
+        if (detector.Text(element, AutomationProperties.AutomationIdProperty) is { } id)
             node.Extras().AutomationId = id;
         if (detector.Text(element, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
@@ -122,7 +119,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         if (control is TextBoxBase or PasswordBox or Slider or ProgressBar { IsIndeterminate: false }
             or DatePicker or System.Windows.Controls.Calendar)
         {
-            node.Extras().Value = secret ? Protocol.Redacted : Cut(control switch
+            node.Extras().Value = secret ? Protocol.Redacted : NonEmpty(control switch
             {
                 TextBox box => box.Text,
                 PasswordBox box => box.Password,

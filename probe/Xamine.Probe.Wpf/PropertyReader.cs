@@ -70,7 +70,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     }
 
     /// <summary>Lists a class's own properties. A Grid declares Grid.Row, but only for its children.</summary>
-    private static DependencyProperty[] DeclaredBy(Type type) => Declared.GetOrAdd(type, _ =>
+    public static DependencyProperty[] DeclaredBy(Type type) => Declared.GetOrAdd(type, _ =>
     {
         var own = new HashSet<string>(type.GetProperties().Select(property => property.Name));
         var fields = type.GetFields(BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy)
@@ -97,7 +97,11 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 
     public static string Describe(object value) => value switch
     {
-        SolidColorBrush brush => Describe(brush.Color),
+        SolidColorBrush brush => ValueText.WithOpacity(Describe(brush.Color), brush.Opacity),
+        StreamGeometry or PathGeometry => ValueText.Cut(((IFormattable)value).ToString(null, CultureInfo.InvariantCulture), 200),
+        System.Windows.Media.Imaging.BitmapImage { UriSource: { } address } => ValueText.Describe(address),
+        System.Windows.Media.Imaging.BitmapFrame { Decoder: { } decoder }
+            when Uri.TryCreate(decoder.ToString(), UriKind.Absolute, out var address) => ValueText.Describe(address),
         Color color => color.ToString(CultureInfo.InvariantCulture),
         FontFamily family => family.Source,
         DataTemplateKey { DataType: Type type } => $"DataTemplate {type.Name}",

@@ -1,72 +1,139 @@
+using System.Collections.Concurrent;
 using System.Windows.Automation;
 using System.Windows.Data;
 using System.Windows.Documents;
+using System.Windows.Threading;
+using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Finds elements that show a secret: password boxes, and anything bound to a secret's name.</summary>
-internal sealed class SecretDetector(Secrets secrets)
+/// <summary>Finds the elements that show a secret.</summary>
+internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<DependencyObject, DependencyProperty>(secrets)
 {
+    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> KnownTextProperties = new();
+
+    private static readonly DependencyProperty[] AttachedTexts =
+    [
+        AutomationProperties.NameProperty, AutomationProperties.HelpTextProperty,
+        AutomationProperties.AutomationIdProperty, AutomationProperties.AccessKeyProperty,
+    ];
+
+    public DrawnText<DependencyProperty> DrawnText { get; } = new(Roles.IsFrameworkType);
+
+    protected override DependencyProperty DataContextProperty => FrameworkElement.DataContextProperty;
+
     public bool HoldsSecret(DependencyObject element) => element switch
     {
         _ when Secrets.Concealed is { Count: > 0 } names
             && (names.Contains(element.GetValue(FrameworkElement.NameProperty))
                 || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
-        PasswordBox box => !secrets.IsRevealed(box.Name),
-        TextBox box => IsSecretBox(box) || IsBound(box, TextBox.TextProperty) || MirrorsPasswordBox(box),
+        PasswordBox box => NoteField(box),
+        TextBox box => NoteField(box) || Shows(box, TextBox.TextProperty),
         RichTextBox box when IsSecretBox(box) => true,
         ComboBox { IsEditable: true } box when IsSecretBox(box) => true,
-        ItemsControl list when secrets.IsSecret(list.DisplayMemberPath) => true,
+        ItemsControl list when Secrets.IsSecret(list.DisplayMemberPath) => true,
         Control when Inlines.DocumentOf(element) is { } document => Inlines.Of(document).Any(HoldsSecret),
-        TextBlock => IsBound(element, TextBlock.TextProperty) || Inlines.Of(element).Any(HoldsSecret),
-        AccessText => IsBound(element, AccessText.TextProperty),
-        Run => IsBound(element, Run.TextProperty),
+        TextBlock => Shows(element, TextBlock.TextProperty) || Inlines.Of(element).Any(HoldsSecret),
+        AccessText => Shows(element, AccessText.TextProperty),
+        Run => Shows(element, Run.TextProperty),
         Span => Inlines.Of(element).Any(HoldsSecret),
-        ContentPresenter => ShowsBoundValue(element, ContentPresenter.ContentProperty),
+        ContentPresenter => IsBoundValue(element, ContentPresenter.ContentProperty),
         HeaderedContentControl or HeaderedItemsControl
-            when ShowsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
-        ToolTip { PlacementTarget: { } owner } when IsBound(owner, ToolTipService.ToolTipProperty) => true,
-        ContentControl => ShowsBoundValue(element, ContentControl.ContentProperty),
-        ItemsControl =>
-            IsBound(element, ItemsControl.ItemsSourceProperty)
+            when IsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
+        ContentControl => IsBoundValue(element, ContentControl.ContentProperty),
+        ItemsControl => IsBound(element, ItemsControl.ItemsSourceProperty)
             || (element is ComboBox && IsBound(element, ComboBox.TextProperty)),
         RangeBase => IsBound(element, RangeBase.ValueProperty),
-        _ => false,
+        DatePicker => IsBound(element, DatePicker.TextProperty),
+        _ => DrawnText.PropertyOf(element.GetType()) is { } drawn && Shows(element, drawn),
     };
 
-    /// <summary>A property's text, unless it is bound to a secret.</summary>
-    public string? Text(DependencyObject element, DependencyProperty property) =>
-        element.GetValue(property) is not string { Length: > 0 } text ? null
-        : IsBound(element, property) ? Protocol.Redacted
-        : ValueText.Cut(text);
-
-    /// <summary>WPF's password box cannot show its text, so apps put a text box on the same value beside it.</summary>
-    private bool MirrorsPasswordBox(TextBox box)
+    /// <summary>Returns whether the box is a secret field, and if so makes secrets of the members behind it.</summary>
+    public bool NoteField(Control box)
     {
-        if (secrets.IsRevealed(box.Name) || VisualTreeHelper.GetParent(box) is not Panel panel)
+        if (!IsSecretBox(box))
             return false;
-        if (BindingOperations.GetBinding(box, TextBox.TextProperty) is not { } own)
-            return false;
-        var siblingBindings =
-            from sibling in TemplateParts.Children(panel).Take(50).OfType<PasswordBox>()
-            from property in Internals.SetProperties(sibling, onlyExpressions: true)
-            select BindingOperations.GetBinding(sibling, property);
-        return siblingBindings.OfType<Binding>().Select(BindingReader.PathOf).Contains(BindingReader.PathOf(own));
+        // A password cannot be bound, so apps bind an attached property or the tag in its place.
+        foreach (var property in Internals.SetProperties(box, onlyExpressions: true))
+        {
+            if (property == TextBox.TextProperty
+                || (property == FrameworkElement.TagProperty && box is PasswordBox)
+                || Secrets.IsSecret($"{property.OwnerType.Name}.{property.Name}", property.PropertyType)
+                    && property.OwnerType != typeof(PasswordBox))
+            {
+                Guard(box, property, box.Name);
+            }
+        }
+        return true;
     }
 
-    private bool IsSecretBox(Control box) =>
-        !secrets.IsRevealed(box.Name)
-        && (secrets.IsSecret(box.Name) || secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
+    /// <summary>Finds the members of the box's data into which the app's handlers now copy its password.</summary>
+    public void FollowCopies(PasswordBox box)
+    {
+        if (!NoteField(box) || box.DataContext is not { } data)
+            return;
+        var stored = MemberPath.ReadableProperties(data.GetType())
+            .Where(member => member.PropertyType == typeof(string) && PureMethods.ReturnsField(member.GetMethod));
+        var password = box.Password;
+        var others = stored.Where(member => !password.Equals(member.GetValue(data))).ToList();
+        box.Dispatcher.BeginInvoke(DispatcherPriority.Send, new Action(() =>
+        {
+            foreach (var member in others.Where(member => password.Length > 0 && password.Equals(member.GetValue(data))))
+                Secrets.Guard(data, member.Name, box.Name);
+        }));
+    }
 
-    // A page whose view model is called Credentials is not itself a secret.
-    private bool ShowsBoundValue(DependencyObject element, DependencyProperty property) =>
-        element.GetValue(property) is string or (ValueType and not bool and not Enum) && IsBound(element, property);
+    protected override object? ValueOf(DependencyObject element, DependencyProperty property) =>
+        element.GetValue(property);
 
-    private bool IsBound(DependencyObject element, DependencyProperty property) =>
+    protected override IReadOnlyList<BindingSource> SourcesOf(DependencyObject element, DependencyProperty property) =>
         BindingOperations.GetBindingExpressionBase(element, property) is { } binding
-        && BindingReader.PartsOf(binding).Any(ReadsSecret);
+            ? [.. BindingReader.PartsOf(binding).Select(SourceOf)]
+            : Array.Empty<BindingSource>();
 
-    private bool ReadsSecret(BindingExpression part) =>
-        secrets.IsSecret(BindingReader.PathOf(part.ParentBinding))
-        || (part.ResolvedSourcePropertyName == "Text" && part.ResolvedSource is TextBox box && IsSecretBox(box));
+    protected override DependencyProperty? PropertyNamed(DependencyObject element, string name) =>
+        element.CheckAccess() ? TextProperties(element).FirstOrDefault(property => property.Name == name) : null;
+
+    protected override IEnumerable<DependencyProperty> TextProperties(DependencyObject element)
+    {
+        var known = KnownTextProperties.GetOrAdd(
+            element.GetType(), type => [.. PropertyReader.DeclaredBy(type).Where(HoldsText).Union(AttachedTexts)]);
+        foreach (var property in known)
+            yield return property;
+        for (var local = element.GetLocalValueEnumerator(); local.MoveNext();)
+        {
+            if (HoldsText(local.Current.Property) && Array.IndexOf(known, local.Current.Property) < 0)
+                yield return local.Current.Property;
+        }
+    }
+
+    protected override bool IsSecretEntry(DependencyObject element, DependencyProperty property) =>
+        property == TextBox.TextProperty && element is TextBox box && IsSecretBox(box);
+
+    protected override DependencyObject? MakerOf(DependencyObject element) => element switch
+    {
+        ToolTip { PlacementTarget: { } owner } => owner,
+        DataGridColumnHeader { Column: { } column } => column,
+        GridViewColumnHeader { Column: { } column } => column,
+        FrameworkElement { TemplatedParent: { } owner } => owner,
+        FrameworkElement { DataContext: string } own => own.Parent ?? VisualTreeHelper.GetParent(own),
+        FrameworkContentElement { DataContext: string } inline => inline.Parent,
+        _ => null,
+    };
+
+    protected override DependencyObject? LabelOf(DependencyObject element) =>
+        AutomationProperties.GetLabeledBy(element) ?? Internals.LabelOf(element);
+
+    private static bool HoldsText(DependencyProperty property) =>
+        property != FrameworkElement.NameProperty
+        && (property.PropertyType == typeof(string) || property.PropertyType == typeof(object));
+
+    private static BindingSource SourceOf(BindingExpression part) =>
+        new(BindingReader.PathOf(part.ParentBinding), part.ResolvedSource, part.ResolvedSourcePropertyName);
+
+    private bool IsSecretBox(Control box) =>
+        !Secrets.IsRevealed(box.Name)
+        && (box is PasswordBox
+            || Secrets.IsSecret(box.Name)
+            || Secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 }

@@ -49,6 +49,19 @@ internal sealed class TriggerCondition(
         };
     }
 
+    /// <summary>Returns the failure of the condition's binding, if its path is wrong.</summary>
+    public ProblemFact? Problem(FrameworkElement owner, Internals.TriggerStore store, BindingReader bindings)
+    {
+        if (Internals.DataTriggerBinding(store, owner, binding) is not { } whole)
+            return null;
+        var problem = BindingReader.PartsOf(whole)
+            .Select(part => bindings.Problem(owner, whole, part))
+            .FirstOrDefault(each => each?.Kind is ProblemKind.MissingMember or ProblemKind.BindingFailed);
+        if (problem is not null)
+            problem.Property = nameof(DataTrigger);
+        return problem;
+    }
+
     public override string ToString() => $"{Tested}={(value is null ? "null" : ValueText.Describe(value))}";
 
     private static TriggerCondition Of(Condition condition) =>

@@ -91,6 +91,28 @@ pub fn is_icon(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
+/// Writes a text of the app to JSON, with at most 4,000 characters. Comparisons see the whole text.
+pub fn serialize_cut<S: serde::Serializer>(
+    text: &Option<String>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let Some(text) = text else { return serializer.serialize_none() };
+    match text.char_indices().nth(4000) {
+        Some((end, _)) => serializer.serialize_some(&format!("{}…", &text[..end])),
+        None => serializer.serialize_some(text),
+    }
+}
+
+/// Quotes two texts. If their starts are the same for most of the limit, it shows them from where they differ.
+pub fn quote_difference(one: &str, other: &str, limit: usize) -> [String; 2] {
+    let shared = one.chars().zip(other.chars()).take_while(|(own, theirs)| own == theirs).count();
+    let skipped = if shared < limit { 0 } else { shared - limit / 4 };
+    [one, other].map(|text| match skipped {
+        0 => quote_short(text, limit),
+        _ => quote_short(&format!("…{}", text.chars().skip(skipped).collect::<String>()), limit),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -8,8 +8,8 @@ use xamine_base::{
     text::{count, quote},
 };
 use xamine_protocol::{
-    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, PropertyFact,
-    SettleCall, TreeCall, TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
+    Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, MethodName,
+    PropertyFact, SettleCall, TreeCall, TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
 };
 use xamine_session::{Client, Session};
 use xamine_tree::{LazyFacts, UiTree};
@@ -91,6 +91,11 @@ impl App {
 
     pub fn welcome(&self) -> &Welcome {
         &self.client.welcome
+    }
+
+    /// Whether the probe answers this request. An app may hold the probe of an earlier release.
+    pub fn can(&self, method: MethodName) -> bool {
+        self.welcome().common_methods().contains(&method)
     }
 
     pub fn locations(&self) -> Locations {

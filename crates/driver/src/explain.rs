@@ -2,6 +2,9 @@
 
 mod causes;
 mod origin;
+mod painter;
 
 pub use causes::{Cause, causes};
 pub use origin::{Origin, unknown_property};
+
+pub use painter::Painter;

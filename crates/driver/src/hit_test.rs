@@ -21,22 +21,48 @@ pub fn locate(element: ElementId, offset: Option<Point>) -> LocateCall {
         Some(_) => Vec::new(),
         None => SAMPLES.iter().map(|&(x, y)| Point { x, y }).collect(),
     };
-    LocateCall { element, fractions, offset }
+    LocateCall { element, fractions, offset, search: true }
 }
 
-pub(crate) fn best_hit<'p>(element: Element<'_>, placement: &'p Placement) -> Option<&'p Hit> {
-    let with = |relation| placement.hits.iter().find(|hit| hit.relation == relation);
-    // A label lets the pointer through to its button, which is what a click on it means.
-    let behind = if element.takes_clicks() { None } else { with(HitRelation::Behind) };
-    with(HitRelation::Itself).or(with(HitRelation::InnerControl)).or(behind)
+/// Whether a pointer that passes through an element with no action of its own still counts as being on it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum PassThrough {
+    /// It does only for a label or an icon in a control, since a click on that means a click on the control.
+    InControls,
+    Anywhere,
+}
+
+impl PassThrough {
+    pub(crate) fn allows(self, element: Element<'_>) -> bool {
+        !element.takes_clicks() && (self == Self::Anywhere || element.text_host().is_some())
+    }
+}
+
+/// Prefers a point where nothing inside the element listens for the press.
+pub(crate) fn best_hit<'p>(
+    element: Element<'_>,
+    placement: &'p Placement,
+    pass_through: PassThrough,
+) -> Option<&'p Hit> {
+    let rank = |hit: &'p Hit| match hit.relation {
+        HitRelation::Itself => Some((u8::from(hit.has_inner_handler), hit)),
+        HitRelation::InnerControl => Some((2, hit)),
+        HitRelation::Behind if pass_through.allows(element) => Some((3, hit)),
+        _ => None,
+    };
+    placement.hits.iter().filter_map(rank).min_by_key(|(rank, _)| *rank).map(|(_, hit)| hit)
 }
 
 pub(crate) fn can_be_scrolled_to(element: Element<'_>) -> bool {
     element.ancestors().any(|above| matches!(above.role(), Role::ScrollViewer | Role::DataGrid))
 }
 
-pub fn is_reachable(element: Element<'_>, placement: &Placement) -> bool {
-    best_hit(element, placement).is_some()
+pub fn is_reachable(
+    element: Element<'_>,
+    placement: &Placement,
+    pass_through: PassThrough,
+) -> bool {
+    best_hit(element, placement, pass_through).is_some()
         || (placement.geometry.visible_bounds.is_empty() && can_be_scrolled_to(element))
 }
 

@@ -2,10 +2,13 @@
 
 use strum::{Display, VariantArray};
 use xamine_base::{prelude::*, text};
-use xamine_protocol::{ProblemFact, ProblemKind};
+use xamine_protocol::{ElementId, ProblemFact, ProblemKind, ScanCall};
 use xamine_tree::Ref;
 
-use crate::location::{Location, Locations};
+use crate::{
+    app::App,
+    location::{Location, Locations},
+};
 
 pub use xamine_tree::audit::Severity;
 
@@ -36,6 +39,8 @@ pub enum Provider {
     Validation,
     Exceptions,
     Resources,
+    Commands,
+    Styles,
     Virtualization,
     Leaks,
     LocalColors,
@@ -64,6 +69,14 @@ impl Problem {
             suggestion,
             source: locations.of(fact.source),
         }
+    }
+
+    /// Lists the problems that the element itself has now.
+    pub fn of_element(app: &mut App, id: ElementId) -> Result<Vec<Self>> {
+        let locations = app.locations();
+        let facts = app.call(ScanCall { root: Some(id), shallow: true })?.problems;
+        let own = facts.into_iter().filter(|fact| fact.element == Some(id));
+        Ok(own.map(|fact| Self::new(fact, &locations)).collect())
     }
 
     pub fn lines(&self) -> [String; 2] {
@@ -104,6 +117,11 @@ pub fn classify(kind: ProblemKind) -> (Severity, &'static str, Provider) {
         Conversion => (Error, "binding.conversion", Bindings),
         BindingFailed => (Error, "binding.failed", Bindings),
         NoDataContext => (Warning, "binding.context", Bindings),
+        OutsideTree => (Error, "binding.outside_tree", Bindings),
+        StaleSource => (Warning, "binding.stale", Bindings),
+        StaleDisabled | StaleEnabled => (Warning, "command.stale", Commands),
+        NoTheme | ThemeWithoutTemplate => (Error, "template.missing", Styles),
+        BypassedStyle => (Info, "style.bypassed", Styles),
         NullStep => (Info, "binding.null", Bindings),
         Exception => (Error, "exception", Exceptions),
         ProblemKind::Validation => (Warning, "validation.error", Provider::Validation),
@@ -136,6 +154,35 @@ fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
         ProblemKind::Conversion | ProblemKind::BindingFailed => {
             format!("{binds}: {detail}")
         }
+        ProblemKind::OutsideTree if owner.ends_with("Column") => format!(
+            "{binds}, but a column is outside the tree: it has no DataContext, and finds no ancestor or name. Use Source={{x:Reference}} or a proxy resource, or bind in its ElementStyle."
+        ),
+        ProblemKind::OutsideTree => format!(
+            "{binds}, but a {owner} is outside the tree, and finds no ancestor or name. Bind through PlacementTarget, with RelativeSource AncestorType={owner}."
+        ),
+        ProblemKind::StaleSource => format!(
+            "{binds}, which is now {}. The change was never announced: {owner} must raise PropertyChanged for {member}.",
+            text::quote_short(detail, 120)
+        ),
+        ProblemKind::StaleDisabled | ProblemKind::StaleEnabled => format!(
+            "Its command {} execute now. The change was never announced: {owner} must raise CanExecuteChanged.",
+            if fact.kind == ProblemKind::StaleDisabled { "can" } else { "cannot" }
+        ),
+        ProblemKind::NoTheme if member.is_empty() || member == owner => {
+            format!(
+                "It has no template, because no theme is found for {owner}. Include its styles in the app."
+            )
+        }
+        ProblemKind::NoTheme => format!(
+            "It has no template, because no theme is found for {owner}. Give it one, or make its {path} typeof({member})."
+        ),
+        ProblemKind::ThemeWithoutTemplate => format!(
+            "It has no template, because its own theme or style sets none. Add a Template, or BasedOn for the default one of {}.",
+            fact.member.as_ref().unwrap_or(&owner)
+        ),
+        ProblemKind::BypassedStyle => format!(
+            "Its own {property} replaces the implicit one of {member}. To keep that, add BasedOn=\"{{StaticResource {{x:Type {member}}}}}\"."
+        ),
         ProblemKind::Exception => detail.clone(),
         ProblemKind::Validation => {
             format!("Its value is refused: {}", text::quote_short(detail, 200))

@@ -20,6 +20,7 @@ const MOST_CHOSEN: usize = 10;
 pub struct Property {
     pub name: String,
     pub type_name: String,
+    #[serde(serialize_with = "xamine_base::text::serialize_cut")]
     pub value: Option<String>,
     pub value_source: ValueSource,
     pub is_read_only: bool,

@@ -178,7 +178,9 @@ impl LazyFacts for App {
 
     fn is_reachable(&mut self, element: Element<'_>) -> Result<bool> {
         match self.call(hit_test::locate(element.id(), None)) {
-            Ok(placement) => Ok(hit_test::is_reachable(element, &placement)),
+            Ok(placement) => {
+                Ok(hit_test::is_reachable(element, &placement, hit_test::PassThrough::InControls))
+            }
             Err(error) if error.code == ErrorCode::StaleRef => Ok(false),
             Err(error) => Err(error),
         }

@@ -153,7 +153,7 @@ fn of_problems(
     ShownView { app, reply, .. }: &mut ShownView,
     declared_type: Option<&str>,
 ) -> Result<Vec<Diagnostic>> {
-    let mut facts = app.call(ScanCall { root: Some(reply.window) })?.problems;
+    let mut facts = app.call(ScanCall { root: Some(reply.window), shallow: false })?.problems;
     let logged = app.call(ProblemsCall::default())?.problems;
     facts.extend(logged.into_iter().filter(|fact| fact.kind == ProblemKind::Exception));
     let unbound = facts.extract_if(.., |fact| fact.kind == ProblemKind::NoDataContext).count();

@@ -8,10 +8,12 @@ pub mod files;
 pub mod input;
 pub mod inspection;
 pub mod looks;
+pub mod observation;
 pub mod origins;
 pub mod pickers;
 pub mod preview;
 pub mod problems;
+pub mod receipts;
 pub mod tree;
 
 #[cfg(test)]

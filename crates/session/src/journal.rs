@@ -15,18 +15,40 @@ pub struct NamedCommand {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JournalEntry {
     #[serde(flatten)]
     pub line: NamedCommand,
-    /// The argument that was a secret. Its value is `${NAME}`.
+    /// The first argument that held a secret. Each is written as `${NAME}`, at the end of a value.
     pub secret_argument: Option<String>,
+    /// The names of the secrets. An entry without them has one secret, which is the whole value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<String>,
+    /// The target is known only by its position.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_positional: bool,
     /// The input was delivered, and the command then failed in this way.
     pub failure: Option<ErrorCode>,
-    /// The most significant changes that the command made.
+    /// The changes that the command made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
+    /// The changes that a later run cannot check, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<String>,
+}
+
+impl JournalEntry {
+    /// Splits a value of an argument into its plain start and the name of the secret that follows, if it has one.
+    pub fn secret_in<'v>(&self, argument: &str, value: &'v str) -> Option<(&'v str, &'v str)> {
+        let (start, name) = value.strip_suffix('}')?.rsplit_once("${")?;
+        let is_marked = self.secret_argument.as_deref() == Some(argument);
+        let is_secret = match self.secrets.as_slice() {
+            [] => start.is_empty() && (is_marked || name == "SECRET"),
+            names => names.iter().any(|own| own == name),
+        };
+        is_secret.then_some((start, name))
+    }
 }
 
 /// A state that an action led to, in a workflow's terms.

@@ -12,6 +12,7 @@ use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey,
 pub use client::Client;
 
 const REPLAY_FILE: &str = "replay.jsonl";
+const REMAINING_FILE: &str = "remaining.jsonl";
 pub(crate) const MANIFEST: &str = "session.json";
 
 #[derive(Debug, Clone)]
@@ -231,13 +232,27 @@ impl Session {
         }
     }
 
-    /// Returns the actions of an unfinished replay if there is one, and otherwise the journal.
+    /// Lists this run's actions, and then those that its replay did not reach. If the last restart failed to start
+    /// the app, it lists the actions that were to be replayed then.
     pub fn actions_to_replay(&self) -> Result<Vec<JournalEntry>> {
-        let unfinished = journal::read(&self.home().folder.join(REPLAY_FILE))?;
-        if unfinished.is_empty() { self.run().journal() } else { Ok(unfinished) }
+        let unstarted = journal::read(&self.home().folder.join(REPLAY_FILE))?;
+        if !unstarted.is_empty() {
+            return Ok(unstarted);
+        }
+        Ok([self.run().journal()?, self.remaining_actions()?].concat())
     }
 
-    pub fn set_unfinished_replay(&self, entries: &[JournalEntry]) -> Result<()> {
+    /// Lists the actions that this run's replay has not reached.
+    pub fn remaining_actions(&self) -> Result<Vec<JournalEntry>> {
+        journal::read(&self.run().folder.join(REMAINING_FILE))
+    }
+
+    pub fn set_remaining_actions(&self, entries: &[JournalEntry]) -> Result<()> {
+        journal::replace(&self.run().folder.join(REMAINING_FILE), entries)?;
+        self.set_unfinished_replay(&[])
+    }
+
+    pub(crate) fn set_unfinished_replay(&self, entries: &[JournalEntry]) -> Result<()> {
         journal::replace(&self.home().folder.join(REPLAY_FILE), entries)
     }
 }

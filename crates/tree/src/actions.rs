@@ -4,7 +4,10 @@ use serde::Serialize;
 use strum::VariantArray;
 use xamine_protocol::{Role, State};
 
-use crate::{Element, roles::is_structural};
+use crate::{
+    Element,
+    roles::{is_operated, is_structural},
+};
 
 /// A command that can act on an element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, VariantArray)]
@@ -58,6 +61,13 @@ impl Element<'_> {
     /// Whether a click that passed through it would miss its purpose.
     pub fn takes_clicks(self) -> bool {
         !is_structural(self.role())
+    }
+
+    /// Whether its theme draws it differently under the pointer, or with the focus.
+    pub fn shows_states(self) -> bool {
+        is_operated(self.role())
+            || self.is(State::Selectable)
+            || matches!(self.role(), Role::Cell | Role::HeaderItem | Role::Thumb)
     }
 
     /// Returns the element, or for a custom control its only part that can take the focus.

@@ -5,13 +5,14 @@ use std::fmt;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use xamine_base::text::quote_short;
+use xamine_base::text::{quote_difference, quote_short};
 use xamine_protocol::Role;
 
 use crate::{Field, Outline, OutlineEntry, OutlineLimits, Ref, ShownState, Summary};
 
 /// A row that comes into a list is sampled, like the rows of an outline.
 const NEW_ROWS_SHOWN: usize = 5;
+const ORDER_SHOWN: usize = 4;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -50,12 +51,17 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
     let mut last_row_change: FxHashMap<Option<Ref>, (usize, usize)> = FxHashMap::default();
     visit(after, |entry, parent, subtree| {
         if let Some(earlier) = old.get(&entry.element.id) {
-            let fields =
+            let earlier = &before.entries[*earlier];
+            let mut fields =
                 changed_fields(&earlier.element, &entry.element, earlier.changes_by_itself);
+            fields.extend(changed_order(subtree, before, &old));
             if !fields.is_empty() {
                 changes.push(Change { fields, ..Change::new(ChangeKind::Changed, entry) });
             }
             return true;
+        }
+        if entry.comes_and_goes {
+            return false;
         }
         if parent.is_some_and(is_table) && entry.element.row.is_some() {
             let (seen, last) = last_row_change.entry(parent.map(|parent| parent.id)).or_default();
@@ -78,9 +84,10 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
             return true;
         }
         let is_explained = parent.is_some_and(|parent| {
-            new.get(&parent.id).is_some_and(|now| explains_lost_rows(parent, &now.element))
+            new.get(&parent.id)
+                .is_some_and(|now| explains_lost_rows(parent, &after.entries[*now].element))
         });
-        if !is_explained {
+        if !is_explained && !entry.comes_and_goes {
             changes.push(Change::new(ChangeKind::Disappeared, entry));
         }
         false
@@ -120,8 +127,43 @@ fn explains_lost_rows(before: &Summary, after: &Summary) -> bool {
         || (before.items == after.items && before.showing.is_some())
 }
 
-fn by_id(outline: &Outline) -> FxHashMap<Ref, &OutlineEntry> {
-    outline.entries.iter().map(|entry| (entry.element.id, entry)).collect()
+fn by_id(outline: &Outline) -> FxHashMap<Ref, usize> {
+    outline.entries.iter().enumerate().map(|(index, entry)| (entry.element.id, index)).collect()
+}
+
+/// Reports children that are the same elements as before, in another order.
+fn changed_order(
+    subtree: &[OutlineEntry],
+    before: &Outline,
+    old: &FxHashMap<Ref, usize>,
+) -> Option<FieldChange> {
+    let (parent, inside) = subtree.split_first()?;
+    let children = inside.iter().filter(|entry| entry.depth == parent.depth + 1);
+    // A virtualising panel keeps its rows in any order, so a list goes by their numbers.
+    let mut places: Vec<_> = children
+        .filter_map(|entry| Some((entry.element.row, *old.get(&entry.element.id)?)))
+        .collect();
+    places.sort_by_key(|(row, _)| *row);
+    let now: Vec<_> = places.into_iter().map(|(_, index)| index).collect();
+    let former_place = |index: &usize| (before.entries[*index].element.row, *index);
+    if now.is_sorted_by_key(former_place) || parent.changes_by_itself {
+        return None;
+    }
+    let earlier: Vec<_> = now.iter().copied().sorted_by_key(former_place).collect();
+    let same = earlier.iter().zip(&now).take_while(|(one, other)| one == other).count();
+    let listed = |indexes: &[usize]| {
+        let named = indexes[same..].iter().take(ORDER_SHOWN).map(|index| caption(before, *index));
+        named.format(", ").to_string()
+    };
+    Some(FieldChange { field: Field::Order, before: listed(&earlier), after: listed(&now) })
+}
+
+/// Names an entry by its own text, or by the first text in it.
+fn caption(outline: &Outline, index: usize) -> String {
+    let entry = &outline.entries[index];
+    let inside = outline.entries[index + 1..].iter().take_while(|inner| inner.depth > entry.depth);
+    let text = [entry].into_iter().chain(inside).find_map(|own| own.element.text.as_deref());
+    text.map_or(entry.element.id.to_string(), |text| quote_short(text, 30))
 }
 
 /// Calls `enter` with each entry, its parent and its subtree, and goes into it when that returns true.
@@ -150,8 +192,15 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
             fields.push(FieldChange { field, before, after });
         }
     };
-    let text = |summary: &Summary| quote_short(summary.text.as_deref().unwrap_or_default(), 120);
-    note(Field::Text, !changes_by_itself && before.text != after.text, text(before), text(after));
+    let quoted = |old: &Option<String>, new: &Option<String>| {
+        quote_difference(
+            old.as_deref().unwrap_or_default(),
+            new.as_deref().unwrap_or_default(),
+            120,
+        )
+    };
+    let [old, new] = quoted(&before.text, &after.text);
+    note(Field::Text, !changes_by_itself && before.text != after.text, old, new);
     if let (Some(old), Some(new)) = (before.size, after.size) {
         note(Field::Size, old != new, old.to_string(), new.to_string());
     }
@@ -159,10 +208,14 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
         let differs = match field {
             Field::Value => !changes_by_itself && before.value != after.value,
             Field::Showing => before.items == after.items && old != new,
+            Field::Items => !changes_by_itself && old != new,
             _ => old != new,
         };
-        let absent = || if field == Field::Value { "\"\"" } else { "none" }.to_owned();
-        note(field, differs, old.unwrap_or_else(absent), new.unwrap_or_else(absent));
+        let [old, new] = match field {
+            Field::Value => quoted(&before.value, &after.value),
+            _ => [old, new].map(|text| text.unwrap_or_else(|| "none".to_owned())),
+        };
+        note(field, differs, old, new);
     }
     for (field, states, otherwise) in [
         (Field::Enabled, &[ShownState::Disabled][..], "enabled"),
@@ -212,7 +265,12 @@ impl fmt::Display for Change {
         };
         let mut fields =
             self.fields.iter().map(|FieldChange { field, before, after }| match *field {
-                Field::Value | Field::Invalid | Field::Items | Field::Showing | Field::Scroll => {
+                Field::Value
+                | Field::Invalid
+                | Field::Items
+                | Field::Showing
+                | Field::Scroll
+                | Field::Order => {
                     format!("{field}={before} -> {after}")
                 }
                 Field::Focused | Field::Selected | Field::Blocked => after.clone(),

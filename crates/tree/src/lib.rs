@@ -15,6 +15,9 @@ mod tree;
 pub use actions::Action;
 pub use changes::{Change, ChangeKind, FieldChange, changes};
 pub use outline::{Outline, OutlineEntry, OutlineLimits};
-pub use selector::{ElementState, Filter, LazyFacts, Selector, stable_selector};
+pub use selector::{
+    ElementState, Filter, LazyFacts, NoFacts, Selector, StableSelector, is_data_row,
+    stable_selector,
+};
 pub use summary::{Field, Ref, ShownState, Summary};
 pub use tree::{Element, UiTree};

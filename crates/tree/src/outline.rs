@@ -10,8 +10,8 @@ use xamine_protocol::Role;
 
 use crate::{Element, Ref, ShownState, Summary, UiTree};
 
-/// A text that has changed this often in a row is changing by itself.
-const SELF_CHANGING_AFTER: u32 = 3;
+/// How far above a text the panel may be that a list or a presenter fills.
+const GENERATED_LEVELS: usize = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[serde(transparent)]
@@ -30,6 +30,9 @@ pub struct OutlineEntry {
     /// Its text or value was changing by itself.
     #[serde(skip)]
     pub changes_by_itself: bool,
+    /// Its container was gaining and losing children by itself, as a running log does.
+    #[serde(skip)]
+    pub comes_and_goes: bool,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -98,7 +101,7 @@ impl Outline {
     }
 
     /// For each entry, one past its last descendant.
-    pub(crate) fn ends(&self) -> Vec<usize> {
+    pub fn ends(&self) -> Vec<usize> {
         let mut ends = vec![self.entries.len(); self.entries.len()];
         let mut open: Vec<usize> = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
@@ -227,12 +230,14 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
 
 impl OutlineEntry {
     fn new(element: Element<'_>, depth: usize) -> Self {
-        let is_changing =
-            |element: Element<'_>| element.extras().idle_changes >= SELF_CHANGING_AFTER;
-        let changes_by_itself = is_changing(element)
+        let changes_by_itself = element.changes_by_itself()
             || (element.text_host() == Some(element)
-                && element.descendants_while(|inner| inner.text_host().is_some()).any(is_changing));
-        Self { depth, element: element.summary(), omitted: 0, changes_by_itself }
+                && element
+                    .descendants_while(|inner| inner.text_host().is_some())
+                    .any(Element::changes_by_itself));
+        let comes_and_goes = element.name().is_none()
+            && element.ancestors().take(GENERATED_LEVELS).any(Element::changes_by_itself);
+        Self { depth, element: element.summary(), omitted: 0, changes_by_itself, comes_and_goes }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The selector language: `#orders ListBoxItem:has(text=Lamp) > Button.danger`.
 
 mod build;
+mod marks;
 mod matching;
+mod near;
 mod parse;
 mod stable;
 #[cfg(test)]
@@ -15,8 +17,8 @@ use xamine_protocol::{ElementId, Prefilter, Role};
 use crate::{Element, UiTree};
 
 pub use build::Filter;
-pub use matching::LazyFacts;
-pub use stable::stable_selector;
+pub use matching::{LazyFacts, NoFacts};
+pub use stable::{StableSelector, is_data_row, stable_selector};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Selector {
@@ -52,6 +54,7 @@ enum Test {
     Nth(usize),
     Has(Chain),
     Not(Chain),
+    Near(Chain),
 }
 
 #[derive(Debug, Clone, PartialEq, strum::EnumString)]
@@ -62,6 +65,8 @@ enum Attribute {
     Value,
     Label,
     Placeholder,
+    Invalid,
+    Row,
     Binding,
     Command,
     #[strum(disabled)]
@@ -138,6 +143,22 @@ impl Selector {
         all_tests(&self.chain).iter().any(|test| matches!(test, Test::Ref(_)))
     }
 
+    /// Whether it has `:nth` or `[row]`, and so may mean another element when the order changes.
+    pub fn uses_position(&self) -> bool {
+        all_tests(&self.chain)
+            .iter()
+            .any(|test| matches!(test, Test::Nth(_) | Test::Attribute(Attribute::Row, _)))
+    }
+
+    /// The texts that it compares with.
+    pub fn operands(&self) -> Vec<String> {
+        let operands = all_tests(&self.chain).into_iter().filter_map(|test| match test {
+            Test::Attribute(_, comparison) => Some(comparison.operand.clone()),
+            _ => None,
+        });
+        operands.collect()
+    }
+
     /// A test for the probe to make, such that every match is in a subtree that passes it.
     pub fn prefilter(&self) -> Option<Prefilter> {
         let mut filter = Prefilter::default();
@@ -150,6 +171,7 @@ impl Selector {
             }
         }
         let looks_around = all_tests(&self.chain).iter().any(|test| match test {
+            Test::Near(_) => true,
             Test::Has(inner) | Test::Not(inner) => {
                 inner.len() > 1 || inner[0].tests.iter().any(|test| matches!(test, Test::Nth(_)))
             }
@@ -207,7 +229,7 @@ fn all_tests(chain: &Chain) -> Vec<&Test> {
     let mut tests: Vec<&Test> = chain.iter().flat_map(|link| &link.tests).collect();
     let mut next = 0;
     while let Some(test) = tests.get(next) {
-        if let Test::Has(inner) | Test::Not(inner) = test {
+        if let Test::Has(inner) | Test::Not(inner) | Test::Near(inner) = test {
             tests.extend(inner.iter().flat_map(|link| &link.tests));
         }
         next += 1;

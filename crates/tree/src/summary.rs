@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_with::{SerializeDisplay, skip_serializing_none};
-use xamine_base::text::{name, quote_short};
+use xamine_base::text::{name, quote_short, serialize_cut};
 use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
 
 use crate::Element;
@@ -38,10 +38,15 @@ pub struct Summary {
     pub type_name: String,
     pub role: Role,
     pub name: Option<String>,
+    #[serde(serialize_with = "serialize_cut")]
     pub text: Option<String>,
+    #[serde(serialize_with = "serialize_cut")]
     pub label: Option<String>,
+    #[serde(serialize_with = "serialize_cut")]
     pub tip: Option<String>,
+    #[serde(serialize_with = "serialize_cut")]
     pub value: Option<String>,
+    #[serde(serialize_with = "serialize_cut")]
     pub placeholder: Option<String>,
     pub invalid: Option<String>,
     pub size: Option<Size>,
@@ -92,6 +97,8 @@ pub enum Field {
     Selected,
     Blocked,
     Focused,
+    /// The order of its children.
+    Order,
 }
 
 impl Element<'_> {

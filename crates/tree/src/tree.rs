@@ -1,9 +1,11 @@
 use std::{iter, ops::Range, sync::LazyLock};
 
 use xamine_base::text::{is_icon, one_line};
-use xamine_protocol::{ElementId, Node, NodeExtras, Role, State, TreeReply, TypeInfo};
+use xamine_protocol::{ElementId, Node, NodeExtras, Role, State, TreeDelta, TreeReply, TypeInfo};
 
 use crate::roles;
+
+const SELF_CHANGING_AFTER: u32 = 3;
 
 /// One read of the UI, with each parent before its children.
 #[derive(Debug, Default)]
@@ -48,6 +50,18 @@ impl UiTree {
             path.push(index as u32);
         }
         tree
+    }
+
+    /// Returns the tree that the probe has described by its differences from this one.
+    pub fn patched(&self, delta: TreeDelta) -> Self {
+        let mut nodes = Vec::with_capacity(self.len());
+        for run in delta.runs {
+            nodes.extend(
+                self.nodes.iter().skip(run.start as usize).take(run.count as usize).cloned(),
+            );
+            nodes.extend(run.nodes);
+        }
+        Self::new(TreeReply { types: delta.types, nodes, ..Default::default() })
     }
 
     fn link(&self, index: usize, path: &[u32]) -> Links {
@@ -187,6 +201,11 @@ impl<'t> Element<'t> {
         self.links().is_template_part
     }
 
+    /// Whether its text, value or children go on changing with no input, as a clock's do.
+    pub fn changes_by_itself(self) -> bool {
+        self.extras().idle_changes >= SELF_CHANGING_AFTER
+    }
+
     pub fn template_owner(self) -> Option<Self> {
         self.linked(self.links().template_owner)
     }
@@ -237,7 +256,7 @@ impl<'t> Element<'t> {
     }
 
     /// The control to which text at or under this element belongs.
-    pub(crate) fn text_host(self) -> Option<Self> {
+    pub fn text_host(self) -> Option<Self> {
         self.linked(self.links().text_host)
     }
 

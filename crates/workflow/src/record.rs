@@ -33,11 +33,26 @@ pub struct Record {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Recorded {
     pub path: PathBuf,
     pub steps: usize,
     pub conditions: usize,
     pub secrets: BTreeSet<String>,
+    /// The numbers of the steps whose targets are known only by position.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_position: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<Unchecked>,
+    /// How many actions a stopped replay has yet to repeat. They are not in the file.
+    pub unreplayed: usize,
+}
+
+/// A change that an action reported, and that its step does not verify.
+#[derive(Serialize)]
+pub struct Unchecked {
+    pub step: usize,
+    pub change: String,
 }
 
 /// Writes texts and paths as the file needs them, and collects the secrets that it leaves out.
@@ -45,6 +60,8 @@ struct Writer {
     /// The folder of the file.
     base: PathBuf,
     secrets: BTreeSet<String>,
+    by_position: Vec<usize>,
+    unchecked: Vec<Unchecked>,
 }
 
 impl Command for Record {
@@ -76,7 +93,12 @@ impl Command for Record {
             .hint("xamine restart, and record a shorter way"));
         }
         let base = paths::absolute(&self.out)?.with_file_name("");
-        let mut writer = Writer { base, secrets: BTreeSet::new() };
+        let mut writer = Writer {
+            base,
+            secrets: BTreeSet::new(),
+            by_position: Vec::new(),
+            unchecked: Vec::new(),
+        };
         let request = Request {
             version: Some(1),
             launch: Some(writer.launch(&session, self.app.as_deref())?),
@@ -95,6 +117,9 @@ impl Command for Record {
             steps: request.steps.len(),
             conditions: verifies.map(|verify| 1 + verify.also.len()).sum(),
             secrets: writer.secrets,
+            by_position: writer.by_position,
+            unchecked: writer.unchecked,
+            unreplayed: session.remaining_actions()?.len(),
         })
     }
 }
@@ -131,9 +156,27 @@ impl Report for Recorded {
         let secrets: String =
             self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).collect();
         let (steps, conditions) = (count(self.steps, "step"), count(self.conditions, "condition"));
-        vec![
-            format!("saved {path}: {steps}, which verify {conditions}"),
-            format!("xamine run {}{secrets}", words::shown(&path)),
-        ]
+        let mut lines = vec![format!("saved {path}: {steps}, which verify {conditions}")];
+        if !self.by_position.is_empty() {
+            let numbers = self.by_position.iter().join(", ");
+            lines.push(format!("known only by position: step {numbers}; give the target an x:Name or an AutomationId"));
+        }
+        for change in self.unchecked.iter().map(|own| &own.change).unique() {
+            let steps = self
+                .unchecked
+                .iter()
+                .filter(|own| own.change == *change)
+                .map(|own| own.step)
+                .join(", ");
+            lines.push(format!("not verified in step {steps}: {change}"));
+        }
+        if self.unreplayed > 0 {
+            lines.push(format!(
+                "left out: {} that the last replay did not reach",
+                count(self.unreplayed, "action")
+            ));
+        }
+        lines.push(format!("xamine run {}{secrets}", words::shown(&path)));
+        lines
     }
 }

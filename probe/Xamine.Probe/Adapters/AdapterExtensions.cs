@@ -39,4 +39,18 @@ public static class AdapterExtensions
         }
         return null;
     }
+
+    /// <summary>Reads the named properties, or all of them. Every reply's properties are redacted here.</summary>
+    public static List<PropertyFact> Properties<T>(this IAdapter<T> adapter, T element, IReadOnlyCollection<string>? names)
+        where T : class
+    {
+        var facts = adapter.Reader.Properties(element, names, adapter.Tree.IsInSecret(element));
+        var secrets = adapter.Tree.SecretTexts(element);
+        foreach (var fact in facts.Where(fact => fact is { Name: not "Name", TypeName: "String" or "Object" }))
+        {
+            fact.Redacted |= Values.SecretText.IsIn(fact.Value, secrets);
+            fact.Value = fact.Redacted ? null : fact.Value;
+        }
+        return facts;
+    }
 }

@@ -20,6 +20,8 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IInputDriver<T> Input { get; }
 
+    IInputWatcher<T> Watcher { get; }
+
     IEditor<T> Editor { get; }
 
     /// <summary>Any thread may call this.</summary>

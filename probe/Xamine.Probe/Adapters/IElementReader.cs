@@ -13,6 +13,9 @@ public interface IElementReader<T> where T : class
 
     List<BindingFact> Bindings(T element);
 
+    /// <summary>Lists the bindings that go to one member each. No getter is run.</summary>
+    IEnumerable<Values.BoundMember> BoundMembers(T element);
+
     /// <summary>The named properties, or all of them when <paramref name="names"/> is null.</summary>
     List<PropertyFact> Properties(T element, IReadOnlyCollection<string>? names, bool secret);
 

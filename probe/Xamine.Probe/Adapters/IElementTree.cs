@@ -29,6 +29,12 @@ public interface IElementTree<T> where T : class
     /// <summary>Whether the text in and under this element is a secret.</summary>
     bool HoldsSecret(T element);
 
+    /// <summary>Lists the secrets that the element holds, or gets from the controls that made it.</summary>
+    IReadOnlyList<string> SecretTexts(T element);
+
+    /// <summary>Returns a hash of the element's place, size and transform within its parent.</summary>
+    int PlacementOf(T element);
+
     /// <summary>Fills in the node's name, text, states and extras. A secret's getter is not run.</summary>
     void Describe(T element, Node node, TreeKind kind, bool secret);
 }

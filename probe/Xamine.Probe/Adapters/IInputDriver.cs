@@ -19,6 +19,12 @@ public interface IInputDriver<T> where T : class
     /// <summary>The part that a user would click: the header of an element that also holds children.</summary>
     T ClickPart(T element);
 
+    /// <summary>Lists points along a shape's outline, which a grid of samples may miss.</summary>
+    IEnumerable<Point> OutlinePoints(T window, T element);
+
+    /// <summary>The length of a text box's selection, or zero for any other element.</summary>
+    int SelectionLength(T element);
+
     /// <summary>A sibling with a higher index is drawn over one with a lower index.</summary>
     int ZIndexOf(T element);
 

@@ -148,7 +148,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     {
         foreach (var fact in _adapter.Reader.BindingProblems(element))
         {
-            fact.Source = _adapter.NearestSource(element);
+            fact.Source ??= _adapter.NearestSource(element);
             fact.ElementType = TypeNames.Plain(element.GetType());
             var id = _refs.IdOf(element);
             lock (_entries)

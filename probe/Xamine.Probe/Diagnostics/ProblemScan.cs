@@ -13,14 +13,16 @@ internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets 
 
     public ProblemsReply Reply { get; } = new();
 
-    public void Examine(IReadOnlyList<T> roots)
+    public void Examine(IEnumerable<T> elements)
     {
         var checks = adapter.Reader.Checks();
         var found = new List<ProblemFact>();
-        foreach (var element in adapter.Tree.Descendants(roots))
+        foreach (var element in elements)
         {
             found.Clear();
             checks.Examine(element, found);
+            var stale = adapter.Reader.BoundMembers(element).Select(member => StaleSources.Examine(member, secrets));
+            found.AddRange(stale.OfType<ProblemFact>().Where(_ => !adapter.Tree.IsInSecret(element)));
             if (withBindings)
                 found.AddRange(adapter.Reader.BindingProblems(element));
             foreach (var error in adapter.Inspector.ValidationErrors(element))

@@ -9,8 +9,18 @@ public sealed class DrawnText<TProperty>(Func<Type, bool> isFrameworkType) where
     private static readonly string[] Names = ["Text", "Title", "Caption", "Label", "Subject", "Message"];
     private readonly ConcurrentDictionary<Type, TProperty?> _known = new();
 
-    public TProperty? PropertyOf(Type type) =>
-        _known.TryGetValue(type, out var property) ? property : _known[type] = Find(type);
+    /// <summary>Raised once for each class that has such a property.</summary>
+    public event Action<Type, TProperty>? Found;
+
+    public TProperty? PropertyOf(Type type)
+    {
+        if (_known.TryGetValue(type, out var property))
+            return property;
+        property = Find(type);
+        if (_known.TryAdd(type, property) && property is not null)
+            Found?.Invoke(type, property);
+        return property;
+    }
 
     private TProperty? Find(Type type)
     {

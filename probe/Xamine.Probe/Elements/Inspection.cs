@@ -17,10 +17,11 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
 
     private readonly IInspector<T> _inspector = adapter.Inspector;
     private readonly bool _isSecret = adapter.Tree.IsInSecret(element);
+    private readonly IReadOnlyList<string> _secretTexts = adapter.Tree.SecretTexts(element);
     private DataReader? _data;
 
     private DataReader Data =>
-        _data ??= new DataReader(secrets, GuardedMembers(), _inspector.Describe, _inspector.IsFrameworkType);
+        _data ??= new DataReader(secrets, GuardedMembers(), Describe, _inspector.IsFrameworkType);
 
     public InspectReply Read(InspectCall call) => new()
     {
@@ -33,6 +34,10 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         DebugState = DebugState(),
         ValidationErrors = [.. _inspector.ValidationErrors(element).Select(ValidationText)],
     };
+
+    private string Describe(object value) => WithoutSecret(_inspector.Describe(value)) ?? "";
+
+    private string? WithoutSecret(string? text) => SecretText.IsIn(text, _secretTexts) ? Protocol.Redacted : text;
 
     private string ValidationText(object? error) =>
         _isSecret ? Protocol.Redacted : secrets.Scrub(ValueText.OfValidationError(error));
@@ -70,7 +75,7 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
         record.DataContextType = context is null ? null : TypeNames.Display(context.GetType());
         record.ChildBindings.ForEach(child => Completed(child));
         var isRedacted =
-            adapter.Reader.Properties(element, [record.Property], _isSecret).Exists(property => property.Redacted);
+            adapter.Properties(element, [record.Property]).Exists(property => property.Redacted);
         if (isRedacted || record.Steps.Exists(step => step.Value == Protocol.Redacted)
             || record.ChildBindings.Exists(child => child.ResolvedValue == Protocol.Redacted))
         {
@@ -156,6 +161,9 @@ internal sealed class Inspection<T>(IAdapter<T> adapter, Secrets secrets, T elem
             fact.Name = adapter.Reader.Properties(element, ["AutomationProperties.Name"], false)
                 .FirstOrDefault()?.Value;
         }
+        fact.Name = WithoutSecret(fact.Name);
+        fact.HelpText = WithoutSecret(fact.HelpText);
+        fact.AccessKey = WithoutSecret(fact.AccessKey);
         return fact;
     }
 }

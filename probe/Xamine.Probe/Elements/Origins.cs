@@ -9,8 +9,7 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs, ChangeLog<T>
     public OriginsReply Read(T element, string name)
     {
         var reply = new OriginsReply();
-        var secret = adapter.Tree.IsInSecret(element);
-        if (adapter.Reader.Properties(element, [name], secret).FirstOrDefault() is not { } fact
+        if (adapter.Properties(element, [name]).FirstOrDefault() is not { } fact
             || adapter.Reader.Candidates(element, name) is not { } candidates)
         {
             return reply;
@@ -21,8 +20,15 @@ internal sealed class Origins<T>(IAdapter<T> adapter, Refs<T> refs, ChangeLog<T>
             if (holder != element && source == ValueSource.Inherited)
                 continue;
             var own = candidates.CandidatesOn(holder).ToList();
-            if (own.Find(each => each.Active && !each.ResourceMissing && each.Source == source) is { } winner)
+            var able = own.FindAll(each => each.Active && each.Source == source);
+            // In WPF a missing resource still hides every value below it.
+            if ((able.Find(each => !each.ResourceMissing) ?? able.FirstOrDefault()) is { } winner)
                 MarkWinner(winner, changes.ActiveChange(holder, name));
+            if (changes.ReplacedValue(holder, name) is { } replaced
+                && !own.Exists(each => each.Source == ValueSource.Local))
+            {
+                own.Insert(Math.Min(1, own.Count), replaced);
+            }
             own.ForEach(candidate => candidate.Ancestor = holder == element ? null : refs.IdOf(holder));
             reply.Candidates.AddRange(own);
             if (source != ValueSource.Inherited)

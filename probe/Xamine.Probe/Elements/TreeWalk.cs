@@ -18,6 +18,15 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
     public TreeReply Reply { get; } = new();
 
+    /// <summary>If this is set, it gets each node's <see cref="IElementTree{T}.PlacementOf"/>.</summary>
+    public List<int>? Placements { get; set; }
+
+    /// <summary>The types in the order of their indexes.</summary>
+    public List<Type> Types => [.. _typeIndexes.OrderBy(pair => pair.Value).Select(pair => pair.Key)];
+
+    /// <summary>Gives these types the indexes that an earlier walk gave them.</summary>
+    public void KeepIndexes(List<Type> types) => types.ForEach(type => TypeIndex(type));
+
     public void ReadWindows()
     {
         foreach (var window in tree.Windows())
@@ -122,6 +131,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             node.Set(State.Secret, secret);
             tree.Describe(element, node, call.Kind, secret);
             Reply.Nodes.Add(node);
+            Placements?.Add(tree.PlacementOf(element));
             if (looks is not null)
                 Reply.Looks.Add(looks.Read(element, depth));
             _described.Add(new Scope(row, secret));

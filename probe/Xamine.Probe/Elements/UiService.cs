@@ -3,8 +3,10 @@ using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Experiments;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Input;
+using Xamine.Probe.Observation;
 using Xamine.Probe.Pickers;
 using Xamine.Probe.Threading;
+using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Elements;
 
@@ -19,6 +21,7 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ChangeLog<T> _changes;
     private readonly ForcedStates<T> _forced;
     private readonly PickerService _pickers;
+    private readonly ScreenObserver<T> _screen;
 
     public UiService(IAdapter<T> adapter, ProbeSession session)
     {
@@ -30,6 +33,7 @@ public sealed class UiService<T> : IUiService where T : class
         _changes = new ChangeLog<T>(adapter, session);
         _forced = new ForcedStates<T>(adapter, session.Log);
         _pickers = new PickerService(adapter.InterceptPickers);
+        _screen = new ScreenObserver<T>(adapter, _services.Refs, session);
         adapter.Start(_services);
     }
 
@@ -55,6 +59,11 @@ public sealed class UiService<T> : IUiService where T : class
             new Reply(With(call.Element, scope, (window, element) => _locator.Locate(window, element, call))),
         InputCall call => new Reply(_input.Start(call, scope)),
         SettleCall => new Reply(Settle(scope)),
+        ObserveCall call => new Reply(_screen.Observe(call, scope.Require(Access.Input))),
+        CompareCall call => new Reply(Compare(call, scope)),
+        ComparePixelsCall => new Reply(_screen.ComparePixels(scope)),
+        ReadBackCall call => new Reply(With(call.Element, scope.Require(Access.Input), (_, element) =>
+            new ReadBack<T>(_adapter, _session.Secrets, element).Read(call))),
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) =>
             _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
@@ -105,6 +114,14 @@ public sealed class UiService<T> : IUiService where T : class
         return _input.Settle(scope);
     }
 
+    private TreeDelta Compare(CompareCall call, RequestScope scope)
+    {
+        _input.Settling.WaitUntilQuiet(scope, call.QuietWithinMs);
+        var delta = _screen.Compare(scope);
+        delta.BlockedMs = _input.BlockedMs;
+        return delta;
+    }
+
     private WindowList Windows(RequestScope scope)
     {
         var list = new WindowList();
@@ -135,11 +152,11 @@ public sealed class UiService<T> : IUiService where T : class
         {
             return With(root, scope, (_, element) =>
             {
-                scan.Examine([element]);
+                scan.Examine(call.Shallow ? [element] : _adapter.Tree.Descendants([element]));
                 return scan.Reply;
             });
         }
-        _adapter.Threads.RunOnEach(scope, _ => scan.Examine(_adapter.Tree.Windows()));
+        _adapter.Threads.RunOnEach(scope, _ => scan.Examine(_adapter.Tree.Descendants(_adapter.Tree.Windows())));
         return scan.Reply;
     }
 
@@ -176,10 +193,9 @@ public sealed class UiService<T> : IUiService where T : class
         if (call.Bindings)
             details.Bindings = reader.Bindings(element);
         if (call.AllProperties || call.Properties.Count > 0)
-        {
-            details.Properties = reader.Properties(
-                element, call.AllProperties ? null : call.Properties, _adapter.Tree.IsInSecret(element));
-        }
+            details.Properties = _adapter.Properties(element, call.AllProperties ? null : call.Properties);
+        if (_adapter.Inspector.DataContext(element) is { } item && !_adapter.Tree.IsInSecret(element))
+            details.Properties.AddRange(ItemMembers.Read(item, call.Properties, _session.Secrets));
         foreach (var fact in details.Properties.Where(fact => _changes.ActiveChange(element, fact.Name) is not null))
             fact.Source = ValueSource.Experiment;
         return details;

@@ -30,6 +30,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
             fact.Redefines = earlier.Fact.Redefines;
             fact.Definition = earlier.Fact.Definition;
         }
+        var replaced = earlier?.Override?.Replaced ?? (earlier is null ? LocalValue(element, call) : null);
         if (call.DryRun)
             return fact;
         if (_isClosed || AppliedEntries().Count >= MaxEntries)
@@ -57,7 +58,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         fact.Status = ChangeStatus.Active;
         if (earlier is not null)
             earlier.Fact.Status = ChangeStatus.Shadowed;
-        Keep(new Entry(fact, new Override(adapter.ThreadOf(element), change.Holder, slot, change.Value)));
+        Keep(new Entry(fact, new Override(adapter.ThreadOf(element), change.Holder, slot, change.Value, replaced)));
         session.Log.Write(LogSource.Framework, $"Xamine changed {fact.Name} of e{fact.Element}");
         return fact;
     }
@@ -84,6 +85,12 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         .FirstOrDefault(entry => entry.Fact is { Subject: Subject.Property, Status: ChangeStatus.Active })
         ?.Fact.Number;
 
+    /// <summary>Returns the local value or binding that a change to the property has replaced.</summary>
+    public Candidate? ReplacedValue(T element, string property) =>
+        AppliedEntries()
+            .Find(entry => entry.Override?.Holder == element && entry.Fact.Name == property)
+            ?.Override?.Replaced;
+
     public void Dispose()
     {
         _isClosed = true;
@@ -105,6 +112,11 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         else
             slot.Restore();
     }
+
+    private Candidate? LocalValue(T element, SetCall call) =>
+        (call.Subject == Subject.Property ? adapter.Reader.Candidates(element, call.Name) : null)
+            ?.CandidatesOn(element)
+            .FirstOrDefault(candidate => candidate.Source == ValueSource.Local);
 
     private List<Entry> AppliedEntries()
     {
@@ -157,7 +169,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         public Override? Override { get; set; } = applied;
     }
 
-    private sealed class Override(UiThread thread, object holder, Slot slot, object? value)
+    private sealed class Override(UiThread thread, object holder, Slot slot, object? value, Candidate? replaced)
     {
         public UiThread Thread { get; } = thread;
 
@@ -166,5 +178,7 @@ internal sealed class ChangeLog<T>(IAdapter<T> adapter, ProbeSession session) : 
         public Slot Slot { get; } = slot;
 
         public object? Value { get; } = value;
+
+        public Candidate? Replaced { get; } = replaced;
     }
 }

@@ -49,8 +49,7 @@ internal sealed class ValidatedChange<T> where T : class
 
     private Slot Property()
     {
-        var isSecret = _adapter.Tree.IsInSecret(_element);
-        var fact = _adapter.Reader.Properties(_element, [_call.Name], isSecret).FirstOrDefault()
+        var fact = _adapter.Properties(_element, [_call.Name]).FirstOrDefault()
             ?? throw new ProbeException(ErrorCode.InvalidArgument, $"it has no property {_call.Name}");
         // The automation id may be what marks the element as a secret.
         if (fact.Redacted

@@ -73,6 +73,9 @@ internal sealed class Server : IDisposable
                 return new Reply(Welcome(ceiling));
             case ScrubCall scrub:
                 return new Reply(new ScrubCall { Texts = scrub.Texts.ConvertAll(Session.Secrets.Scrub) });
+            case NameSecretCall naming:
+                scope.Require(Access.Input);
+                return new Reply(new SecretName { Name = Session.Secrets.NameOf(naming.Text, naming.Name) });
             case LockCall { Held: true }:
                 scope.Require(Access.Input);
                 Session.InputLock.Acquire(scope);

@@ -25,6 +25,8 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
 
     public Action? Perform(uint client, T window, T element, IStep request)
     {
+        if (request is HoverStep { IsApproach: true } && Holds().Exists(hold => hold.Step is PointerStep))
+            return null;
         var step = Adjust(window, request);
         var same = Holds().Find(hold => IsSameControl(hold.Step, step));
         if (IsDown(step) && same is not null)

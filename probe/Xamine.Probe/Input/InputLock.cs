@@ -7,11 +7,23 @@ internal sealed class InputLock
 {
     private readonly List<uint> _queue = [];
     private volatile uint _holder;
+    private volatile bool _hasSentInput;
+    private int _inputCount;
 
     /// <summary>Raised before the next client can act.</summary>
     public event Action? Releasing;
 
-    public bool IsHeld => _holder != 0;
+    /// <summary>Whether the client that holds the lock has sent input.</summary>
+    public bool IsActing => _hasSentInput;
+
+    /// <summary>The number of steps that all clients have sent.</summary>
+    public int InputCount => Volatile.Read(ref _inputCount);
+
+    public void NoteInput()
+    {
+        _hasSentInput = _holder != 0;
+        Interlocked.Increment(ref _inputCount);
+    }
 
     public bool IsHeldBy(uint client) => _holder == client;
 
@@ -41,6 +53,7 @@ internal sealed class InputLock
                 return;
             Releasing?.Invoke();
             _holder = 0;
+            _hasSentInput = false;
             Monitor.PulseAll(_queue);
         }
     }

@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Threading;
@@ -8,16 +7,12 @@ namespace Xamine.Probe.Input;
 /// <summary>Runs an action's steps, one to a turn of the UI thread, and tells when they have taken effect.</summary>
 internal sealed class InputRunner<T> where T : class
 {
-    // An endless animation or timer may never leave the thread idle.
-    private const int QuietWithinMs = 250;
-
-    // An element that moves looks still until a frame is drawn, and a loaded machine draws late.
-    private const int DrawnWithinMs = 1500;
     private readonly IAdapter<T> _adapter;
     private readonly ElementServices<T> _services;
     private readonly Locator<T> _locator;
     private readonly ProbeSession _session;
-    private volatile Batch? _batch;
+    private volatile Batch<T>? _batch;
+    private volatile StallMeter? _stalls;
 
     public InputRunner(IAdapter<T> adapter, ElementServices<T> services, Locator<T> locator, ProbeSession session)
     {
@@ -26,16 +21,24 @@ internal sealed class InputRunner<T> where T : class
         _locator = locator;
         _session = session;
         Held = new HeldInput<T>(adapter, session.Log);
+        Settling = new Settling<T>(adapter, services.Changes);
         session.InputLock.Releasing += () =>
         {
             if (_batch is { } last)
                 Held.ReleaseGestureOf(last.Client);
             _batch?.Withdraw();
+            StopWatching();
             _batch = null;
+            _stalls?.Stop();
+            _stalls = null;
         };
     }
 
     public HeldInput<T> Held { get; }
+
+    public Settling<T> Settling { get; }
+
+    public uint BlockedMs => _stalls?.LongestMs ?? 0;
 
     public InputReply Start(InputCall call, RequestScope scope)
     {
@@ -43,7 +46,7 @@ internal sealed class InputRunner<T> where T : class
         var element = _services.Refs.Find(call.Element);
         var thread = _adapter.ThreadOf(element);
         Held.Expect(thread, call.Steps);
-        Batch? batch = null;
+        Batch<T>? batch = null;
         return thread.Run(
             scope,
             () =>
@@ -54,7 +57,16 @@ internal sealed class InputRunner<T> where T : class
                 if (_locator.Compare(window, element, call.Expect) is { } difference)
                     return new InputReply { Difference = difference };
 
-                _batch = batch = new Batch(scope.Client, thread, window, element, call.Steps);
+                StopWatching();
+                // A drag may start during any of a gesture's batches.
+                var receipt = new ReceiptLog<T>(_adapter, _services.Refs, _locator, element)
+                {
+                    Drag = _batch?.Receipt?.Drag,
+                };
+                _batch = batch = new Batch<T>(scope.Client, thread, window, element, call.Steps);
+                batch.Watch = _adapter.Watcher.Watch(element, receipt);
+                batch.Receipt = batch.Watch is null ? null : receipt;
+                _stalls ??= new StallMeter(thread);
                 return new InputReply();
             },
             then: _ => RunNext(batch));
@@ -67,10 +79,10 @@ internal sealed class InputRunner<T> where T : class
         foreach (var thread in batch is null ? _adapter.Threads.Where(thread => !thread.IsStalled) : [batch.Thread])
         {
             do
-                idle = RoundTrip(thread.Post, scope, int.MaxValue);
+                idle = Settling<T>.WaitForTurn(thread, scope);
             while (idle && batch is { Steps.IsEmpty: false } && scope.RemainingMs > 0 && !scope.IsCancelled);
             if (idle)
-                WaitUntilDrawn(thread, scope);
+                Settling.WaitUntilDrawn(thread, scope);
         }
         return new SettleReply
         {
@@ -80,48 +92,20 @@ internal sealed class InputRunner<T> where T : class
             Refusal = batch?.Refusal,
             SecretField = batch?.SecretField,
             Answer = batch?.Answer,
+            Receipt = batch?.Receipt?.Read(),
+            BlockedMs = BlockedMs,
         };
     }
 
     private static string? TextOf(IStep step) => (step as KeyStep)?.Text ?? (step as TextStep)?.Text;
 
-    private static bool RoundTrip(Func<Action, Action> post, RequestScope scope, int limitMs)
+    private void StopWatching()
     {
-        var reached = new ManualResetEventSlim(false, spinCount: 0);
-        var withdraw = post(reached.Set);
-        if (scope.Wait(reached.Wait, limitMs))
-            return true;
-        withdraw();
-        return false;
+        if (_batch is { Watch: { } watch } last)
+            last.Thread.PostGuarded(_session.Log, "stop watching input", watch.Dispose);
     }
 
-    private void WaitUntilDrawn(UiThread thread, RequestScope scope)
-    {
-        RoundTrip(thread.PostWhenIdle, scope, QuietWithinMs);
-        RoundTrip(drawn => thread.Post(() => WhenDrawn(drawn)), scope, DrawnWithinMs);
-    }
-
-    private void WhenDrawn(Action drawn)
-    {
-        try
-        {
-            var frames = _adapter.Tree.Windows()
-                .Where(window => !_adapter.Tree.IsHidden(window))
-                .Select(_adapter.Input.NextFrame);
-            Task.WhenAll(frames).ContinueWith(
-                _ => drawn(),
-                CancellationToken.None,
-                TaskContinuationOptions.ExecuteSynchronously,
-                TaskScheduler.Default);
-        }
-        catch (Exception)
-        {
-            // A window that is closing draws no more frames.
-            drawn();
-        }
-    }
-
-    private void RunNext(Batch? batch)
+    private void RunNext(Batch<T>? batch)
     {
         if (batch is null || !_session.InputLock.IsHeldBy(batch.Client) || !batch.Steps.TryDequeue(out var step))
             return;
@@ -130,6 +114,9 @@ internal sealed class InputRunner<T> where T : class
         if (!batch.Steps.IsEmpty)
             batch.Thread.Post(() => RunNext(batch));
         Action? rawInput = null;
+        _session.InputLock.NoteInput();
+        if (batch.Receipt is { } receipt)
+            receipt.Step = batch.Started;
         try
         {
             if (step is ActionStep action)
@@ -154,7 +141,7 @@ internal sealed class InputRunner<T> where T : class
         rawInput?.Invoke();
     }
 
-    private void RunAction(Batch batch, ActionStep action)
+    private void RunAction(Batch<T> batch, ActionStep action)
     {
         // The step counts as started, because the app has been called even if it then refuses.
         batch.Started++;
@@ -165,7 +152,7 @@ internal sealed class InputRunner<T> where T : class
     }
 
     /// <summary>This runs at each step, because a Tab among the keys may lead into a password box.</summary>
-    private void NoteSecret(Batch batch, IStep step)
+    private void NoteSecret(Batch<T> batch, IStep step)
     {
         if (TextOf(step) is not { } text || _adapter.Input.Focused is not { } field || !_adapter.Tree.IsInSecret(field))
             return;
@@ -176,39 +163,5 @@ internal sealed class InputRunner<T> where T : class
                 text + string.Concat(batch.Steps.Select(TextOf).TakeWhile(next => next is not null)));
         }
         batch.SecretField = id;
-    }
-
-    private sealed class Batch(uint client, UiThread thread, T window, T element, List<IStep> steps)
-    {
-        public uint Client { get; } = client;
-
-        public UiThread Thread { get; } = thread;
-
-        public T Window { get; } = window;
-
-        public T Element { get; } = element;
-
-        public ConcurrentQueue<IStep> Steps { get; } = new(steps);
-
-        public string? Refusal { get; private set; }
-
-        public uint Started { get; set; }
-
-        public uint? SecretField { get; set; }
-
-        public string? Answer { get; set; }
-
-        public void Refuse(string why)
-        {
-            Refusal = why;
-            Withdraw();
-        }
-
-        public void Withdraw()
-        {
-            while (Steps.TryDequeue(out _))
-            {
-            }
-        }
     }
 }

@@ -6,6 +6,9 @@ namespace Xamine.Probe.Input;
 /// <summary>Finds where an element is and what the pointer would hit, and later checks that again.</summary>
 internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : class
 {
+    private const int GridSide = 20;
+    private const int MaxPartsSearched = 100;
+
     public Placement Locate(T window, T element, LocateCall call)
     {
         var geometry = adapter.Reader.Measure(element);
@@ -17,15 +20,19 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         };
         if (call.Offset is { } offset)
             placement.Hits.Add(HitAt(window, element, geometry.Bounds.X + offset.X, geometry.Bounds.Y + offset.Y));
-        var area = adapter.Reader.Measure(adapter.Input.ClickPart(element)).VisibleBounds;
-        if (area.Width > 0 && area.Height > 0)
+        var part = adapter.Input.ClickPart(element);
+        var area = adapter.Reader.Measure(part).VisibleBounds;
+        if (area.Width <= 0 || area.Height <= 0 || call.Fractions.Count == 0)
+            return placement;
+        foreach (var point in call.Fractions.Select(fraction => Within(area, fraction.X, fraction.Y)))
         {
-            foreach (var fraction in call.Fractions)
-            {
-                placement.Hits.Add(
-                    HitAt(window, element, area.X + area.Width * fraction.X, area.Y + area.Height * fraction.Y));
-            }
+            var hit = HitAt(window, element, point.X, point.Y);
+            placement.Hits.Add(hit);
+            if (call.Search && IsOwn(hit))
+                return placement;
         }
+        if (call.Search && placement.BlockedBy is null && Search(window, element, part, area) is { } found)
+            placement.Hits.Add(found);
         return placement;
     }
 
@@ -48,15 +55,53 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
     private static bool IsSame(Rect a, Rect b) =>
         Math.Abs(a.X - b.X) + Math.Abs(a.Y - b.Y) + Math.Abs(a.Width - b.Width) + Math.Abs(a.Height - b.Height) < 0.01;
 
+    private static bool IsOwn(Hit hit) => hit is { Relation: HitRelation.Itself, HasInnerHandler: false };
+
+    private static Point Within(Rect area, double across, double down) =>
+        new() { X = area.X + (area.Width * across), Y = area.Y + (area.Height * down) };
+
+    /// <summary>Looks for a point of a hollow, thin or mostly covered element.</summary>
+    private Hit? Search(T window, T element, T part, Rect area)
+    {
+        var parts = adapter.Tree.Descendants([part]).Take(MaxPartsSearched).ToList();
+        var centres = parts.Select(each => adapter.Reader.Measure(each).VisibleBounds)
+            .Where(bounds => bounds.Width > 0 && bounds.Height > 0)
+            .Select(bounds => Within(bounds, 0.5, 0.5));
+        var grid = Enumerable.Range(0, GridSide * GridSide).Select(
+            cell => Within(area, ((cell % GridSide) + 0.5) / GridSide, ((cell / GridSide) + 0.5) / GridSide));
+        var outlines = parts.SelectMany(each => adapter.Input.OutlinePoints(window, each));
+        var hits = outlines.Concat(centres).Concat(grid)
+            .Where(point => point.X >= area.X && point.X <= area.X + area.Width)
+            .Where(point => point.Y >= area.Y && point.Y <= area.Y + area.Height)
+            .Select(point => HitAt(window, element, point.X, point.Y));
+        Hit? inner = null;
+        foreach (var hit in hits)
+        {
+            if (IsOwn(hit))
+                return hit;
+            inner ??= hit.Relation == HitRelation.Itself ? hit : null;
+        }
+        return inner;
+    }
+
     private Hit HitAt(T window, T element, double x, double y)
     {
         var point = new Point { X = x, Y = y };
-        return adapter.Input.HitTest(window, point) is { } found
-            ? new Hit { Point = point, Element = refs.IdOf(found), Relation = Relate(found, element) }
-            : new Hit { Point = point, Relation = HitRelation.Other };
+        if (adapter.Input.HitTest(window, point) is not { } found)
+            return new Hit { Point = point, Relation = HitRelation.Other };
+        var relation = Relate(found, element);
+        var between = adapter.Tree.SelfAndAncestors(found).TakeWhile(current => current != element);
+        return new Hit
+        {
+            Point = point,
+            Element = refs.IdOf(found),
+            Relation = relation,
+            HasInnerHandler = relation == HitRelation.Itself
+                && between.Any(inner => !IsBuiltIn(inner, element) && adapter.Watcher.HasPressHandler(inner)),
+        };
     }
 
-    private HitRelation Relate(T found, T element)
+    public HitRelation Relate(T found, T element)
     {
         var tree = adapter.Tree;
         var relation = HitRelation.Itself;

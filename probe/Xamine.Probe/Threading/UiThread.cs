@@ -13,9 +13,13 @@ public abstract class UiThread
     private const int StartWithinMs = 500;
     private readonly SemaphoreSlim _slots = new(3);
     private volatile bool _isStalled;
+    private long _probeTicks;
 
     /// <summary>Whether the thread has run no work since a read last gave up on it.</summary>
     internal bool IsStalled => _isStalled;
+
+    /// <summary>How long the probe's own work has held the thread, in all.</summary>
+    internal long ProbeTicks => Interlocked.Read(ref _probeTicks);
 
     /// <summary>Queues work behind layout and rendering, and returns an action that cancels it.</summary>
     public abstract Action Post(Action work);
@@ -48,7 +52,7 @@ public abstract class UiThread
         {
             while (true)
             {
-                var job = new Job<TResult>(scope, work, then);
+                var job = new Job<TResult>(this, scope, work, then);
                 var withdraw = Post(job.Execute);
                 if (scope.Wait(job.Finished.Wait, StartWithinMs))
                     return job.Result();
@@ -77,7 +81,7 @@ public abstract class UiThread
         {
             try
             {
-                var job = new Job<bool>(scope, Returning(work), null);
+                var job = new Job<bool>(this, scope, Returning(work), null);
                 var withdraw = Post(job.Execute);
                 if (scope.Wait(job.Finished.Wait, limitMs) || !job.TryWithdraw())
                     return scope.Wait(job.Finished.Wait) ? job.Result() : throw Unfinished(scope);
@@ -111,7 +115,7 @@ public abstract class UiThread
     internal static ProbeException Busy(RequestScope scope) =>
         scope.Failure(ErrorCode.DispatcherBusy, "the app's UI thread is busy or blocked");
 
-    private sealed class Job<TResult>(RequestScope scope, Func<TResult> work, Action<TResult>? then)
+    private sealed class Job<TResult>(UiThread thread, RequestScope scope, Func<TResult> work, Action<TResult>? then)
     {
         private int _taken;
         private Func<TResult> _outcome = () => throw new InvalidOperationException("The job has not run.");
@@ -149,7 +153,9 @@ public abstract class UiThread
             finally
             {
                 Values.Secrets.Concealed = outer;
-                scope.UiTicks += Stopwatch.GetTimestamp() - started;
+                var held = Stopwatch.GetTimestamp() - started;
+                scope.UiTicks += held;
+                Interlocked.Add(ref thread._probeTicks, held);
                 Finished.Set();
             }
             then?.Invoke(result);

@@ -39,7 +39,7 @@ public sealed class DataReader(
     public DataFact Step(object owner, string step, out object? value)
     {
         var type = Member(owner, step)?.PropertyType ?? typeof(object);
-        var fact = Read(step, type, () => new MemberPath(step).Read(owner), out value);
+        var fact = Read(step, type, UnlessGuarded(owner, step, () => new MemberPath(step).Read(owner)), out value);
         fact.Silent = !isFrameworkType(Member(owner, step)?.DeclaringType ?? typeof(object)) && IsSilent(owner, step);
         return fact;
     }
@@ -53,8 +53,9 @@ public sealed class DataReader(
         try
         {
             value = getter();
-            fact.TypeName = TypeNames.Display(value?.GetType() ?? type);
             fact.Value = Text(value);
+            value = value is Pending or Protocol.Redacted ? null : value;
+            fact.TypeName = TypeNames.Display(value?.GetType() ?? type);
         }
         catch (Exception exception)
         {
@@ -89,8 +90,11 @@ public sealed class DataReader(
         return [.. top.InOrder()];
     }
 
-    private static PropertyInfo? Member(object owner, string name) =>
-        MemberPath.ReadableProperties(owner.GetType()).FirstOrDefault(property => property.Name == name);
+    private static PropertyInfo? Member(object owner, string name) => MemberPath.Find(owner.GetType(), name);
+
+    /// <summary>Replaces the getter of a member that a secret field has been bound to.</summary>
+    private Func<object?> UnlessGuarded(object owner, string member, Func<object?> getter) =>
+        secrets.IsGuarded(owner, member) ? () => Protocol.Redacted : getter;
 
     // A sequence that does not know its length may be endless, or a query.
     private static int? CountOf(object value) => (value as ICollection)?.Count
@@ -123,7 +127,7 @@ public sealed class DataReader(
         {
             var properties = MemberPath.ReadableProperties(value.GetType());
             foreach (var property in properties.Where(property => IsAppType(property.DeclaringType!)))
-                Add(property.Name, property.PropertyType, () => property.GetValue(value));
+                Add(property.Name, property.PropertyType, UnlessGuarded(value, property.Name, () => property.GetValue(value)));
             return;
         }
 

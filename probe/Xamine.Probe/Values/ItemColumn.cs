@@ -14,15 +14,11 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
     public string Header { get; } = header;
 
     /// <summary>Creates the column of a binding, with its format and its converter.</summary>
-    public static ItemColumn Bound(string? header, string path, string? format, Func<object?, Type, object?>? convert)
-    {
-        var pattern = format is not { Length: > 0 } ? null : format.Contains('{') ? format : $"{{0:{format}}}";
-        return new ItemColumn(header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item", path, value =>
-        {
-            var converted = convert is null ? value : convert(value, pattern is null ? typeof(string) : typeof(object));
-            return pattern is null ? converted : string.Format(CultureInfo.CurrentCulture, pattern, converted);
-        });
-    }
+    public static ItemColumn Bound(string? header, string path, string? format, Func<object?, Type, object?>? convert) =>
+        new(
+            header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item",
+            path,
+            Presenter.Of(format, convert, typeof(string), CultureInfo.CurrentCulture));
 
     /// <summary>Guesses columns when no row shows them: the item's simple properties, or the item itself.</summary>
     public static List<ItemColumn> Guess(object item)
@@ -40,7 +36,8 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
     {
         if (item is null)
             return "";
-        if (inSecret || secrets.IsSecret(path, _path.DeclaredType(item.GetType()) ?? typeof(object)))
+        var type = _path.DeclaredType(item.GetType()) ?? typeof(object);
+        if (inSecret || secrets.IsSecret(path, type) || secrets.IsGuarded(item, path))
             return Protocol.Redacted;
         try
         {
@@ -49,7 +46,8 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
                 return value is null ? "" : ValueText.Describe(value);
 
             // This is the text that the list itself would draw, so the app's ToString is in order here.
-            return ValueText.Cut(Convert.ToString(present(value), CultureInfo.CurrentCulture) ?? "");
+            var text = Convert.ToString(present(value), CultureInfo.CurrentCulture) ?? "";
+            return SecretText.IsIn(text, SecretText.Inside(value, secrets)) ? Protocol.Redacted : ValueText.Cut(text);
         }
         catch (MissingMemberException missing)
         {

@@ -19,6 +19,18 @@ public sealed class MemberPath(string path)
         type.GetProperties(Instance)
             .Where(property => property.GetMethod is { IsPublic: true } && property.GetIndexParameters().Length == 0);
 
+    public static PropertyInfo? Find(Type type, string name) =>
+        ReadableProperties(type).FirstOrDefault(property => property.Name == name);
+
+    /// <summary>Whether reading the member would wait for a task, or create a lazy value.</summary>
+    public static bool IsPending(object owner, string member) => member switch
+    {
+        "Result" when owner is Task task => !task.IsCompleted,
+        "Result" when owner.GetType().Name == "ValueTask`1" => new MemberPath("IsCompleted").Read(owner) is false,
+        "Value" when owner.GetType().Name == "Lazy`1" => new MemberPath("IsValueCreated").Read(owner) is false,
+        _ => false,
+    };
+
     /// <summary>The names that a binding could use.</summary>
     public static List<string> MemberNames(Type type) =>
         [.. ReadableProperties(type).Select(property => property.Name).Distinct().Take(500)];
@@ -28,7 +40,8 @@ public sealed class MemberPath(string path)
     {
         try
         {
-            ReadableProperties(source.GetType()).FirstOrDefault(property => property.Name == member)?.GetValue(source);
+            if (!IsPending(source, member))
+                Find(source.GetType(), member)?.GetValue(source);
             return null;
         }
         catch (TargetInvocationException thrown)
@@ -44,6 +57,8 @@ public sealed class MemberPath(string path)
         {
             if (item is null)
                 return null;
+            if (IsPending(item, step))
+                return Pending.Value;
             item = step[0] == '['
                 ? Index(item, step.Trim('[', ']'))
                 : (Property(item.GetType(), step) ?? throw Missing(item, step)).GetValue(item);
@@ -79,7 +94,7 @@ public sealed class MemberPath(string path)
         if (!_properties.TryGetValue(type, out var known))
             _properties[type] = known = [];
         if (!known.TryGetValue(name, out var property))
-            known[name] = property = ReadableProperties(type).FirstOrDefault(candidate => candidate.Name == name);
+            known[name] = property = Find(type, name);
         return property;
     }
 }

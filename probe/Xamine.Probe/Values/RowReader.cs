@@ -9,6 +9,8 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
 
     protected bool IsInSecret => isInSecret;
 
+    protected Secrets Secrets => secrets;
+
     /// <summary>The items, in display order.</summary>
     protected abstract IList Items { get; }
 

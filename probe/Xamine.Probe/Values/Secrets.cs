@@ -1,22 +1,23 @@
 using System.Collections.Concurrent;
+using System.Runtime.CompilerServices;
 using System.Security;
 
 namespace Xamine.Probe.Values;
 
-/// <summary>Decides, by name and type alone, which values must not leave the app.</summary>
+/// <summary>Knows the names, members and typed texts that must not leave the app.</summary>
 public sealed class Secrets
 {
     private const int ShortestRemembered = 4;
+
+    // A shorter password, such as "admin", may also be an ordinary word on the screen.
+    private const int ShortestUnmistakable = 8;
     private const int MaxRemembered = 64;
 
-    private static readonly string[] Fragments =
-    [
-        "password", "passwd", "pwd", "secret", "apikey", "connectionstring", "connstr", "credential", "privatekey",
-        "sharedkey", "cookie", "sessionkey", "authorization", "authtoken", "authkey", "accesstoken", "bearertoken",
-        "refreshtoken", "sessiontoken", "sastoken", "jwttoken",
-    ];
-
     private readonly object _gate = new();
+    private readonly Dictionary<string, string> _journalNames = [];
+
+    // For each object, its members that secret fields are bound to, and the names of those fields.
+    private readonly ConditionalWeakTable<object, ConcurrentDictionary<string, string?>> _guarded = new();
     private volatile ConcurrentDictionary<string, bool> _cache = new();
     private volatile string[] _revealed = [];
     private volatile string[] _remembered = [];
@@ -59,6 +60,37 @@ public sealed class Secrets
     public string Scrub(string message) =>
         _remembered.Aggregate(message, (text, secret) => text.Replace(secret, Protocol.Redacted));
 
+    /// <summary>Whether the text is a secret that was typed through the probe, and that the app has copied.</summary>
+    public bool IsTyped(string text) => !IsOff && text.Length >= ShortestUnmistakable && _remembered.Contains(text);
+
+    /// <summary>Makes a member a secret, whatever it is called, because a secret field is bound to it.</summary>
+    public void Guard(object owner, string member, string? fieldName) =>
+        _guarded.GetOrCreateValue(owner)[member] = fieldName;
+
+    public bool IsGuarded(object owner, string member) =>
+        _guarded.TryGetValue(owner, out var members)
+        && members.TryGetValue(member, out var fieldName)
+        && !IsRevealed(fieldName)
+        && !IsRevealed(member);
+
+    /// <summary>Answers a <see cref="NameSecretCall"/>.</summary>
+    internal string? NameOf(string text, string? stem)
+    {
+        lock (_gate)
+        {
+            if (_journalNames.TryGetValue(text, out var known))
+                return stem is not null || text.Length >= ShortestRemembered ? known : null;
+            bool IsInText(string secret) => secret.Length >= ShortestUnmistakable && text.Contains(secret);
+            if ((stem ?? (_remembered.Any(IsInText) ? "SECRET" : null)) is not { } start)
+                return null;
+            var name = start;
+            for (var number = 2; _journalNames.ContainsValue(name); number++)
+                name = $"{start}_{number}";
+            Remember(text);
+            return _journalNames[text] = name;
+        }
+    }
+
     internal void Reveal(IEnumerable<string> names)
     {
         lock (_gate)
@@ -84,7 +116,7 @@ public sealed class Secrets
     private static bool HasFragment(string name)
     {
         var joined = name.Replace("_", "").Replace("-", "");
-        return Fragments.Any(fragment => joined.IndexOf(fragment, StringComparison.OrdinalIgnoreCase) >= 0);
+        return Protocol.SecretNameParts.Any(part => joined.IndexOf(part, StringComparison.OrdinalIgnoreCase) >= 0);
     }
 
     private static string[] NamesIn(string path) =>

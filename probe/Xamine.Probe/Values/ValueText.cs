@@ -8,6 +8,7 @@ namespace Xamine.Probe.Values;
 public static class ValueText
 {
     private const int MaxLength = 4_000;
+    private const int MaxComparedLength = 1_000_000;
 
     /// <summary>Returns null for a value that the table does not know.</summary>
     public static string? Scalar(object value) => value switch
@@ -23,6 +24,7 @@ public static class ValueText
             Cut(uri.ToString().Replace(uri.UserInfo, Protocol.Redacted)),
         Uri uri => Cut(uri.OriginalString),
         Type type => TypeNames.Display(type),
+        Pending => "(pending)",
         IFormattable number when number.GetType().Assembly == typeof(int).Assembly =>
             number.ToString(null, CultureInfo.InvariantCulture),
         _ => null,
@@ -35,17 +37,18 @@ public static class ValueText
         _ => $"{{{TypeNames.Display(value.GetType())}}}",
     };
 
-    /// <summary>Returns null for empty text. A time without a date is on today's date.</summary>
-    public static DateTime? ParseDate(string text)
-    {
-        if (text.Length == 0)
-            return null;
-        string[] formats = ["yyyy-MM-dd", "H:mm", "H:mm:ss"];
-        if (DateTime.TryParseExact(text, formats, CultureInfo.InvariantCulture, DateTimeStyles.None, out var date))
-            return date;
-        throw new ProbeException(
-            ErrorCode.InvalidArgument, "it takes a date such as 2030-12-31, or a time such as 17:45");
-    }
+    /// <summary>Returns null for empty text.</summary>
+    public static DateTime? ParseDate(string text) => Parse(text, ["yyyy-MM-dd"], "a date such as 2030-12-31");
+
+    /// <summary>Returns null for empty text.</summary>
+    public static TimeSpan? ParseTime(string text) =>
+        Parse(text, ["H:mm", "H:mm:ss"], "a time such as 17:45")?.TimeOfDay;
+
+    public static string WithOpacity(string color, double opacity) =>
+        opacity >= 1 ? color : FormattableString.Invariant($"{color} (opacity {opacity:0.###})");
+
+    /// <summary>Returns the text that comparisons see, which is far longer than any reply shows.</summary>
+    public static string Whole(string text) => Cut(text, MaxComparedLength);
 
     /// <summary>The message that a field shows for an error.</summary>
     public static string OfValidationError(object? error) => Cut(error switch
@@ -71,4 +74,13 @@ public static class ValueText
     // The name is compared, because the core does not reference the assembly that declares ICommand.
     internal static bool IsCommand(Type type) =>
         type.GetInterfaces().Concat([type]).Any(candidate => candidate.FullName == "System.Windows.Input.ICommand");
+
+    private static DateTime? Parse(string text, string[] formats, string example)
+    {
+        if (text.Length == 0)
+            return null;
+        return DateTime.TryParseExact(text, formats, CultureInfo.InvariantCulture, DateTimeStyles.None, out var date)
+            ? date
+            : throw new ProbeException(ErrorCode.InvalidArgument, $"it takes {example}");
+    }
 }

@@ -34,6 +34,15 @@ public sealed class Candidate : IJsonWritable
     /// <summary>The candidate uses a resource that nothing defines.</summary>
     public bool ResourceMissing { get; set; }
 
+    /// <summary>The whole selector of the candidate's style, if styles have selectors.</summary>
+    public string? Selector { get; set; }
+
+    /// <summary>The candidate's style would apply, but the element has another that is not based on it.</summary>
+    public bool Bypassed { get; set; }
+
+    /// <summary>The failure of a binding in the candidate's condition.</summary>
+    public ProblemFact? BrokenCondition { get; set; }
+
     public static Candidate Read(JsonReader reader)
     {
         var result = new Candidate();
@@ -52,6 +61,9 @@ public sealed class Candidate : IJsonWritable
                 case "position": result.Position = Wire.SourcePosition.Read(reader); break;
                 case "resourcePosition": result.ResourcePosition = Wire.SourcePosition.Read(reader); break;
                 case "resourceMissing": result.ResourceMissing = reader.ReadBool(); break;
+                case "selector": result.Selector = reader.ReadString(); break;
+                case "bypassed": result.Bypassed = reader.ReadBool(); break;
+                case "brokenCondition": result.BrokenCondition = Wire.ProblemFact.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -71,6 +83,9 @@ public sealed class Candidate : IJsonWritable
         if (Position is { } somePosition) somePosition.Write(writer.Key("position"));
         if (ResourcePosition is { } someResourcePosition) someResourcePosition.Write(writer.Key("resourcePosition"));
         if (ResourceMissing) writer.Key("resourceMissing").Value(ResourceMissing);
+        if (Selector is { } someSelector) writer.Key("selector").Value(someSelector);
+        if (Bypassed) writer.Key("bypassed").Value(Bypassed);
+        if (BrokenCondition is { } someBrokenCondition) someBrokenCondition.Write(writer.Key("brokenCondition"));
         writer.EndObject();
     }
 }

@@ -14,6 +14,9 @@ public sealed class Hit : IJsonWritable
 
     public HitRelation Relation { get; set; }
 
+    /// <summary>Something inside the element is there, and the app listens for a press on it.</summary>
+    public bool HasInnerHandler { get; set; }
+
     public static Hit Read(JsonReader reader)
     {
         var result = new Hit();
@@ -25,6 +28,7 @@ public sealed class Hit : IJsonWritable
                 case "point": result.Point = Wire.Point.Read(reader); break;
                 case "element": result.Element = reader.ReadUInt32(); break;
                 case "relation": result.Relation = HitRelationJson.Read(reader); break;
+                case "hasInnerHandler": result.HasInnerHandler = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -37,6 +41,7 @@ public sealed class Hit : IJsonWritable
         Point.Write(writer.Key("point"));
         if (Element is { } someElement) writer.Key("element").Value(someElement);
         HitRelationJson.Write(writer.Key("relation"), Relation);
+        if (HasInnerHandler) writer.Key("hasInnerHandler").Value(HasInnerHandler);
         writer.EndObject();
     }
 }

@@ -9,6 +9,9 @@ public sealed class HoverStep : IStep
 {
     public Point Point { get; set; } = new();
 
+    /// <summary>The move only leads up to a press, so it is skipped while a button is down.</summary>
+    public bool IsApproach { get; set; }
+
     public static HoverStep Read(JsonReader reader)
     {
         var result = new HoverStep();
@@ -18,6 +21,7 @@ public sealed class HoverStep : IStep
             switch (key)
             {
                 case "point": result.Point = Wire.Point.Read(reader); break;
+                case "isApproach": result.IsApproach = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,6 +32,7 @@ public sealed class HoverStep : IStep
     {
         writer.StartObject();
         Point.Write(writer.Key("point"));
+        if (IsApproach) writer.Key("isApproach").Value(IsApproach);
         writer.EndObject();
     }
 }

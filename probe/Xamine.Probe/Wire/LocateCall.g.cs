@@ -19,6 +19,11 @@ public sealed class LocateCall : IMethod
     /// <summary>A point to test, from the element's top left corner.</summary>
     public Point? Offset { get; set; }
 
+    /// <summary>
+    /// Stop at the first point where the element itself takes a press. If there is none, look for one.
+    /// </summary>
+    public bool Search { get; set; }
+
     public static LocateCall Read(JsonReader reader)
     {
         var result = new LocateCall();
@@ -30,6 +35,7 @@ public sealed class LocateCall : IMethod
                 case "element": result.Element = reader.ReadUInt32(); break;
                 case "fractions": result.Fractions = reader.ReadList(Wire.Point.Read); break;
                 case "offset": result.Offset = Wire.Point.Read(reader); break;
+                case "search": result.Search = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -42,6 +48,7 @@ public sealed class LocateCall : IMethod
         if (Element != 0) writer.Key("element").Value(Element);
         if (Fractions.Count != 0) writer.Key("fractions").List(Fractions, static (writer, item) => item.Write(writer));
         if (Offset is { } someOffset) someOffset.Write(writer.Key("offset"));
+        if (Search) writer.Key("search").Value(Search);
         writer.EndObject();
     }
 }

@@ -33,6 +33,9 @@ public sealed class Look : IJsonWritable
     /// <summary>The corner radii, clockwise from the top left. The list is empty when all are zero.</summary>
     public List<double> Radii { get; set; } = [];
 
+    /// <summary>The different styles of the text's inlines. The list is empty for plain text.</summary>
+    public List<TextRun> Runs { get; set; } = [];
+
     public static Look Read(JsonReader reader)
     {
         var result = new Look();
@@ -50,6 +53,7 @@ public sealed class Look : IJsonWritable
                 case "q": result.Qualities = reader.ReadUInt32(); break;
                 case "fade": result.Transparency = reader.ReadDouble(); break;
                 case "radii": result.Radii = reader.ReadList(static reader => reader.ReadDouble()); break;
+                case "runs": result.Runs = reader.ReadList(Wire.TextRun.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -68,6 +72,7 @@ public sealed class Look : IJsonWritable
         if (Qualities != 0) writer.Key("q").Value(Qualities);
         if (Transparency != 0) writer.Key("fade").Value(Transparency);
         if (Radii.Count != 0) writer.Key("radii").List(Radii, static (writer, item) => writer.Value(item));
+        if (Runs.Count != 0) writer.Key("runs").List(Runs, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -48,6 +48,11 @@ internal static class MethodJson
                 case "picker": result = PickerCall.Read(reader); break;
                 case "scrub": result = ScrubCall.Read(reader); break;
                 case "show": result = ShowCall.Read(reader); break;
+                case "observe": result = ObserveCall.Read(reader); break;
+                case "compare": result = CompareCall.Read(reader); break;
+                case "comparePixels": result = ComparePixelsCall.Read(reader); break;
+                case "readBack": result = ReadBackCall.Read(reader); break;
+                case "nameSecret": result = NameSecretCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -89,6 +94,11 @@ internal static class MethodJson
             case PickerCall: writer.Key("picker"); break;
             case ScrubCall: writer.Key("scrub"); break;
             case ShowCall: writer.Key("show"); break;
+            case ObserveCall: writer.Key("observe"); break;
+            case CompareCall: writer.Key("compare"); break;
+            case ComparePixelsCall: writer.Key("comparePixels"); break;
+            case ReadBackCall: writer.Key("readBack"); break;
+            case NameSecretCall: writer.Key("nameSecret"); break;
         }
         value.Write(writer);
         writer.EndObject();

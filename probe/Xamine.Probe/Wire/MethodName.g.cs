@@ -38,6 +38,11 @@ public enum MethodName
     Picker,
     Scrub,
     Show,
+    Observe,
+    Compare,
+    ComparePixels,
+    ReadBack,
+    NameSecret,
 }
 
 internal static class MethodNameJson
@@ -46,7 +51,8 @@ internal static class MethodNameJson
     [
         "Hello", "Cancel", "Grant", "Detach", "Windows", "Tree", "Details", "Origins", "Inspect", "Items", "Capture",
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
-        "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show",
+        "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
+        "ComparePixels", "ReadBack", "NameSecret",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

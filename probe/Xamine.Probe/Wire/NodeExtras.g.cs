@@ -37,7 +37,9 @@ public sealed class NodeExtras : IJsonWritable
     /// <summary>The scroll state, if there is more content than fits.</summary>
     public ScrollState? Scroll { get; set; }
 
-    /// <summary>The length of the current run of text or value changes that came while no client was acting.</summary>
+    /// <summary>
+    /// While its text, value or children go on changing, the most changes that came with no input between them.
+    /// </summary>
     public uint IdleChanges { get; set; }
 
     public static NodeExtras Read(JsonReader reader)

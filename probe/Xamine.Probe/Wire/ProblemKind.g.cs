@@ -21,6 +21,13 @@ public enum ProblemKind
     LeakingBinding,
     LocalBrush,
     Unfrozen,
+    OutsideTree,
+    StaleSource,
+    StaleDisabled,
+    StaleEnabled,
+    NoTheme,
+    ThemeWithoutTemplate,
+    BypassedStyle,
 }
 
 internal static class ProblemKindJson
@@ -29,6 +36,8 @@ internal static class ProblemKindJson
     [
         "missingMember", "nullStep", "noDataContext", "conversion", "bindingFailed", "exception", "validation",
         "missingResource", "eagerList", "unboundedList", "silentSource", "leakingBinding", "localBrush", "unfrozen",
+        "outsideTree", "staleSource", "staleDisabled", "staleEnabled", "noTheme", "themeWithoutTemplate",
+        "bypassedStyle",
     ];
 
     public static ProblemKind Read(JsonReader reader) => (ProblemKind)reader.ReadOneOf(Names);

@@ -10,4 +10,30 @@ public static class Protocol
     public const uint Version = 1;
     public const int MaxFrameBytes = 10485760;
     public const string Redacted = "[REDACTED]";
+
+    internal static readonly string[] SecretNameParts =
+    [
+        "password",
+        "passwd",
+        "passphrase",
+        "pwd",
+        "secret",
+        "apikey",
+        "connectionstring",
+        "connstr",
+        "credential",
+        "privatekey",
+        "sharedkey",
+        "cookie",
+        "sessionkey",
+        "authorization",
+        "authtoken",
+        "authkey",
+        "accesstoken",
+        "bearertoken",
+        "refreshtoken",
+        "sessiontoken",
+        "sastoken",
+        "jwttoken",
+    ];
 }

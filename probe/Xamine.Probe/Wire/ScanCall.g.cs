@@ -11,6 +11,9 @@ public sealed class ScanCall : IMethod
     /// <summary>Scan only this element's subtree, and include failed bindings.</summary>
     public uint? Root { get; set; }
 
+    /// <summary>Scan only the root itself.</summary>
+    public bool Shallow { get; set; }
+
     public static ScanCall Read(JsonReader reader)
     {
         var result = new ScanCall();
@@ -20,6 +23,7 @@ public sealed class ScanCall : IMethod
             switch (key)
             {
                 case "root": result.Root = reader.ReadUInt32(); break;
+                case "shallow": result.Shallow = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -30,6 +34,7 @@ public sealed class ScanCall : IMethod
     {
         writer.StartObject();
         if (Root is { } someRoot) writer.Key("root").Value(someRoot);
+        if (Shallow) writer.Key("shallow").Value(Shallow);
         writer.EndObject();
     }
 }

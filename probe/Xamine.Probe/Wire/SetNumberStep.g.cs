@@ -9,6 +9,9 @@ public sealed class SetNumberStep : IStep
 {
     public double Value { get; set; }
 
+    /// <summary>Take the nearest value that a user could choose, in place of refusing any other.</summary>
+    public bool TakesNearest { get; set; }
+
     public static SetNumberStep Read(JsonReader reader)
     {
         var result = new SetNumberStep();
@@ -18,6 +21,7 @@ public sealed class SetNumberStep : IStep
             switch (key)
             {
                 case "value": result.Value = reader.ReadDouble(); break;
+                case "takesNearest": result.TakesNearest = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,6 +32,7 @@ public sealed class SetNumberStep : IStep
     {
         writer.StartObject();
         if (Value != 0) writer.Key("value").Value(Value);
+        if (TakesNearest) writer.Key("takesNearest").Value(TakesNearest);
         writer.EndObject();
     }
 }

@@ -24,6 +24,12 @@ public sealed class SettleReply : IJsonWritable
     /// <summary>The message that a custom action returned.</summary>
     public string? Answer { get; set; }
 
+    /// <summary>It is absent for a system dialog, whose input cannot be watched.</summary>
+    public Receipt? Receipt { get; set; }
+
+    /// <summary>The longest time since the first input for which the UI thread took no work.</summary>
+    public uint BlockedMs { get; set; }
+
     public static SettleReply Read(JsonReader reader)
     {
         var result = new SettleReply();
@@ -38,6 +44,8 @@ public sealed class SettleReply : IJsonWritable
                 case "refusal": result.Refusal = reader.ReadString(); break;
                 case "secretField": result.SecretField = reader.ReadUInt32(); break;
                 case "answer": result.Answer = reader.ReadString(); break;
+                case "receipt": result.Receipt = Wire.Receipt.Read(reader); break;
+                case "blockedMs": result.BlockedMs = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -53,6 +61,8 @@ public sealed class SettleReply : IJsonWritable
         if (Refusal is { } someRefusal) writer.Key("refusal").Value(someRefusal);
         if (SecretField is { } someSecretField) writer.Key("secretField").Value(someSecretField);
         if (Answer is { } someAnswer) writer.Key("answer").Value(someAnswer);
+        if (Receipt is { } someReceipt) someReceipt.Write(writer.Key("receipt"));
+        if (BlockedMs != 0) writer.Key("blockedMs").Value(BlockedMs);
         writer.EndObject();
     }
 }

@@ -26,6 +26,8 @@ public enum State
     HasToolTip,
     Modal,
     Blocked,
+    HostsWindow,
+    Hovered,
 }
 
 internal static class StateJson
@@ -34,7 +36,7 @@ internal static class StateJson
     [
         "hidden", "empty", "transparent", "clips", "disabled", "focusable", "focused", "selectable", "selected",
         "checkable", "checked", "mixed", "expandable", "expanded", "readOnly", "secret", "hasToolTip", "modal",
-        "blocked",
+        "blocked", "hostsWindow", "hovered",
     ];
 
     public static State Read(JsonReader reader) => (State)reader.ReadOneOf(Names);

@@ -36,12 +36,18 @@ pub fn files(definitions: &[Definition]) -> Result<BTreeMap<String, String>> {
 }
 
 pub fn constants() -> String {
-    use xamine_protocol::{PROTOCOL_VERSION, REDACTED, frame::MAX_FRAME_BYTES};
+    use xamine_protocol::{
+        PROTOCOL_VERSION, REDACTED, frame::MAX_FRAME_BYTES, secret_member_parts,
+    };
+    let parts: Vec<_> =
+        secret_member_parts().map(|part| format!("        \"{part}\",\n")).collect();
     format!(
         "{HEADER}public static class Protocol\n{{\n    \
          public const uint Version = {PROTOCOL_VERSION};\n    \
          public const int MaxFrameBytes = {MAX_FRAME_BYTES};\n    \
-         public const string Redacted = \"{REDACTED}\";\n}}\n"
+         public const string Redacted = \"{REDACTED}\";\n\n    \
+         internal static readonly string[] SecretNameParts =\n    [\n{}    ];\n}}\n",
+        parts.concat()
     )
 }
 

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 
 use xamine_driver::action::{ActionReport, HeldKeys, Needs};
-use xamine_protocol::{ClickStep, Point, PointerButton, Step};
+use xamine_protocol::{ClickStep, Point, PointerButton, State, Step};
 use xamine_tree::Action;
 
-use super::{ActionOptions, drive};
+use super::{ActionOptions, drive, toggle::confirm_switch};
 use crate::{parameters::point, prelude::*};
 
 pub const COUNT: RangeInclusive<u32> = 1..=3;
@@ -62,7 +62,7 @@ impl Command for Click {
         drive(cx, &self, &self.options, verb, |driver| {
             let target = driver.target_or_window(self.target.as_ref())?;
             let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
-            driver.perform(&target, needs, |aimed| {
+            let aimed = driver.perform(&target, needs, |aimed| {
                 let point = if self.at.is_some() { aimed.point()? } else { aimed.own_point()? };
                 Ok(vec![Step::Click(ClickStep {
                     point,
@@ -71,6 +71,13 @@ impl Command for Click {
                     modifiers: self.modifiers.unwrap_or_default().0,
                 })])
             })?;
+            let is_plain = self.button == PointerButton::Left
+                && self.count == 1
+                && self.at.is_none()
+                && self.modifiers.is_none();
+            if is_plain && aimed.found.element().is(State::Checkable) {
+                confirm_switch(driver, &aimed.found)?;
+            }
             Ok(())
         })
     }

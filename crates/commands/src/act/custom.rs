@@ -1,7 +1,7 @@
 use xamine_base::text::{self, nearest, quote};
 use xamine_driver::{
     Found,
-    action::{ActionReport, Needs, gate},
+    action::{ActionReport, ArgumentValue, Needs, declare_secrets, gate},
 };
 use xamine_protocol::{
     ActionFact, ActionList, ActionStep, ActionsCall, NamedValue, ParameterFact, Step,
@@ -64,6 +64,7 @@ impl Command for Action {
             let needs = Needs::to(xamine_tree::Action::Click).anywhere();
             let found = wait_until_ready(driver, &self.target, needs)?.found;
             self.check(name, &found, &driver.app.call(ActionsCall { element: found.id() })?)?;
+            declare_secrets(&mut driver.app, &self.parameters);
             let parameters = self.parameters.iter().cloned();
             let step = ActionStep {
                 name: name.clone(),
@@ -76,12 +77,12 @@ impl Command for Action {
     }
 
     fn arguments(&self) -> Arguments {
-        let parameters = self.parameters.iter().map(|(name, value)| format!("{name}={value}"));
+        let parameters = Some(self.parameters.clone()).filter(|pairs| !pairs.is_empty());
         self.options
             .arguments()
             .target(&self.target)
             .subject("name", self.name.as_ref())
-            .setting("parameters", parameters)
+            .with("parameters", parameters.map(ArgumentValue::Parameters))
             .flag("allow_destructive", self.allow_destructive)
     }
 

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use xamine_driver::action::{
     ActionReport, ActionResult, Aimed, Direction, Driver, Gesture, HeldKeys, Motion, Needs,
-    Strategy, Stroke,
+    Strategy, Stroke, ValueKind,
 };
 use xamine_protocol::{Geometry, Point, PointerButton, Role, SetNumberStep, Step};
 use xamine_tree::{Action, Element};
@@ -12,12 +12,15 @@ use crate::{parameters::point, prelude::*};
 
 pub const DURATION_MS: RangeInclusive<u32> = 50..=5000;
 pub const PERCENT: RangeInclusive<f64> = 1.0..=100.0;
+/// The probe gives a range control's value to four decimals.
+pub(super) const SHOWN_PRECISION: f64 = 1e-4;
 
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
 /// In a direction, the pointer starts just inside the opposite edge, and 100 percent ends just inside the
 /// other. On a slider or scroll bar it moves the value by that share of the range, with no pointer.
-/// The pointer follows the app's capture. No data is carried: this is not the system's drag and drop.
+/// The pointer follows the app's capture. If the app begins a drag and drop, that must end in a drop; in
+/// WPF it is cancelled, and the command fails.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Drag {
     #[command(flatten)]
@@ -158,7 +161,8 @@ impl Way {
             motion,
         };
         drive(cx, command, &self.options, verb, |driver| {
-            let source = wait_until_ready(driver, &self.target, Needs::to(Action::Click))?;
+            let source =
+                wait_until_ready(driver, &self.target, Needs::to(Action::Click).or_behind())?;
             let is_range = is_range(source.found.element());
             let may_set_value =
                 is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
@@ -209,10 +213,13 @@ impl Way {
                 .map(|[from, to]| Point { x: to.x - from.x, y: to.y - from.y })
                 .or(self.by)
                 .unwrap_or_default();
-            return stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| Point {
-                x: from.x + by.x,
-                y: from.y + by.y,
-            });
+            // A swipe across a hollow panel is meant for whatever scrolls it.
+            let needs = if offset.is_some() { needs.or_behind() } else { needs };
+            let gesture = stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| {
+                Point { x: from.x + by.x, y: from.y + by.y }
+            })?;
+            driver.confirm_drop(None)?;
+            return Ok(gesture);
         };
         let destination =
             driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
@@ -222,10 +229,9 @@ impl Way {
             return Err(error.hint("a drag stays in one window").into());
         }
         let end = destination.point()?;
-        Ok(Gesture {
-            destination_bounds: Some(destination.geometry.bounds),
-            ..stroke.perform(driver, &handle, needs, |_| end)?
-        })
+        let gesture = stroke.perform(driver, &handle, needs, |_| end)?;
+        driver.confirm_drop(Some(&destination.found))?;
+        Ok(Gesture { destination_bounds: Some(destination.geometry.bounds), ..gesture })
     }
 
     fn set_value(&self, driver: &mut Driver, source: &Aimed) -> ActionResult<Gesture> {
@@ -262,8 +268,24 @@ impl Way {
             return Err(error.hint("give a value in that range").into());
         }
         driver.perform(&self.target, Needs::to(Action::Click), |_| {
-            Ok(vec![Step::SetNumber(SetNumberStep { value })])
+            Ok(vec![Step::SetNumber(SetNumberStep { value, takes_nearest: self.value.is_none() })])
         })?;
+        driver.confirm_sources(&source.found, ValueKind::Entry, None)?;
+        let held = driver
+            .reread(source.found.id())?
+            .and_then(|now| now.element().value()?.parse::<f64>().ok());
+        let value = match (self.value, held) {
+            (Some(asked), Some(held)) if (asked - held).abs() > SHOWN_PRECISION => {
+                return Err(error!(
+                    OutcomeNotReached,
+                    "{} holds {held}, not {asked}",
+                    source.found.brief()
+                )
+                .hint(format!("xamine inspect {} --bindings", source.found.id()))
+                .into());
+            }
+            _ => held.unwrap_or(value),
+        };
         Ok(Gesture {
             provenance: "range",
             source_bounds: bounds,

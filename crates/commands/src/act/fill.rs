@@ -1,20 +1,24 @@
-use xamine_base::text::quote_short;
+use xamine_base::text::{quote_difference, quote_short};
 use xamine_driver::{
-    Found,
-    action::{ActionReport, ActionResult, Driver, Needs, key, unsupported},
+    Attempt, Found,
+    action::{
+        ActionReport, ActionResult, Driver, ItemQuery, Likeness, Needs, ValueKind,
+        is_source_missed, key, likeness, source_holds, unsupported,
+    },
 };
 use xamine_protocol::{
-    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
+    ItemRow, Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
 };
 use xamine_tree::{Action, Element};
 
-use super::{ActionOptions, drive};
+use super::{ActionOptions, drag::SHOWN_PRECISION, drive, select};
 use crate::prelude::*;
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///
 /// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells. A date or time
-/// picker takes 2030-12-31 or 17:45.
+/// picker takes 2030-12-31 or 17:45. It fails unless the field and its binding's source then hold the value,
+/// in any format.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Fill {
     /// A ref or selector
@@ -36,7 +40,10 @@ impl Command for Fill {
             let aimed = driver.perform(&self.target, Needs::to(Action::Fill), |aimed| {
                 let element = aimed.found.element();
                 Ok(match element.role() {
-                    Role::Slider => vec![Step::SetNumber(SetNumberStep { value: self.number()? })],
+                    Role::Slider => vec![Step::SetNumber(SetNumberStep {
+                        value: self.number()?,
+                        takes_nearest: false,
+                    })],
                     Role::Calendar => vec![Step::SetDate(SetDateStep { text: self.text.clone() })],
                     Role::Cell if element.editor().is_none() => vec![aimed.click()?],
                     _ => Vec::new(),
@@ -46,35 +53,16 @@ impl Command for Fill {
             if field.element().subtree().any(|part| part.is(State::Secret)) {
                 driver.conceal(field.id());
             }
-            if !matches!(field.element().role(), Role::Slider | Role::Calendar) {
-                let editor = editor_of(driver, &field)?;
-                self.enter(driver, &editor)?;
-                // The text went into the row that took this one's place.
-                if editor.element().lineage().all(|above| above != field.element()) {
-                    return Ok(());
-                }
+            if matches!(field.element().role(), Role::Slider | Role::Calendar) {
+                return self.confirm(driver, &field, false);
             }
-            let now = driver.reread(field.id())?.and_then(|now| shown_value(now.element()));
-            if let Some(value) = now.filter(|value| !self.is_held_by(value)) {
-                let quoted = quote_short(&value, 120);
-                // An empty field may rightly be empty again, as one that collects tags is.
-                if shown_value(field.element()).as_ref() == Some(&value)
-                    && (!value.is_empty() || field.element().role() != Role::Edit)
-                {
-                    let error = error!(
-                        OutcomeNotReached,
-                        "{} did not keep the value, and holds {quoted} again",
-                        field.brief()
-                    );
-                    let hint = format!(
-                        "it may be out of range: xamine inspect {} --properties",
-                        field.id()
-                    );
-                    return Err(error.hint(hint).into());
-                }
-                driver.report.notes.push(format!("it now holds {quoted}, not what was entered"));
+            let editor = editor_of(driver, &field)?;
+            let was_taken = self.enter(driver, &field, &editor)?;
+            // The text went into the row that took this one's place.
+            if editor.element().lineage().all(|above| above != field.element()) {
+                return Ok(());
             }
-            Ok(())
+            self.confirm(driver, &field, was_taken)
         })
     }
 
@@ -90,47 +78,131 @@ impl Fill {
         })
     }
 
-    fn enter(&self, driver: &mut Driver, editor: &Found) -> ActionResult {
+    /// Returns whether the field and its sources held the text before the commit, which may rightly clear them.
+    fn enter(&self, driver: &mut Driver, field: &Found, editor: &Found) -> ActionResult<bool> {
         let entry = if self.text.is_empty() {
             Step::Key(key("Delete"))
         } else {
             Step::Text(TextStep { text: self.text.clone() })
         };
         driver.send(editor, vec![Operation::Focus.into(), Operation::SelectAll.into(), entry])?;
-        // The text is checked before the commit, which may rightly clear or reformat the field.
-        let Some(now) = driver.reread(editor.id())? else { return Ok(()) };
-        if let Some(value) = shown_value(now.element())
-            && Some(&value) == shown_value(editor.element()).as_ref()
-            && !self.is_held_by(&value)
+        let mut read = driver.read_back(editor.id(), ValueKind::Entry, Some(&self.text))?;
+        // A field that completes the text selects what it has added.
+        if read.selection_length > 0 && self.is_completed_in(driver, editor)? {
+            driver.send(editor, vec![Step::Key(key("Delete"))])?;
+            read = driver.read_back(editor.id(), ValueKind::Entry, Some(&self.text))?;
+            self.choose_own_item(driver, field)?;
+        }
+        let Some(now) = driver.reread(editor.id())? else { return Ok(true) };
+        let value = shown_value(now.element());
+        let is_held = match (&value, &read.secret) {
+            (Some(value), _) => likeness(&self.text, value) != Likeness::Different,
+            (None, secret) => secret.as_ref().is_none_or(|secret| secret.is_entered),
+        };
+        if let Some(value) =
+            value.filter(|value| !is_held && Some(value) == shown_value(editor.element()).as_ref())
         {
+            let (name, value) = (editor.element().control().brief(), quote_short(&value, 120));
             return Err(error!(
                 OutcomeNotReached,
-                "{} did not take the text, and still holds {}",
-                editor.element().control().summary().brief(),
-                quote_short(&value, 120)
+                "{name} did not take the text, and still holds {value}"
             )
+            .reason("valueDiffers")
             .hint("a mask or a handler may refuse it; xamine type sends it key by key")
             .into());
         }
-        driver.send(editor, vec![Operation::Commit.into()])
+        driver.send(editor, vec![Operation::Commit.into()])?;
+        Ok(is_held && !read.sources.iter().any(|source| is_source_missed(source, Some(&self.text))))
     }
 
-    fn is_held_by(&self, value: &str) -> bool {
-        let is_same_number =
-            value.parse::<f64>().is_ok_and(|number| self.number().ok() == Some(number));
-        let lines = |text: &str| text.replace("\r\n", "\n");
-        // A mask or a format adds signs of its own, and a time its seconds.
-        let figures = |text: &str| {
-            text.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | ','), "")
+    fn is_completed_in(&self, driver: &mut Driver, editor: &Found) -> Result<bool> {
+        let value = driver
+            .reread(editor.id())?
+            .and_then(|now| shown_value(now.element()))
+            .unwrap_or_default();
+        Ok(value.len() > self.text.len()
+            && value.to_lowercase().starts_with(&self.text.to_lowercase()))
+    }
+
+    /// A combo box that has completed the text to another item does not select the item that has this very text.
+    fn choose_own_item(&self, driver: &mut Driver, field: &Found) -> ActionResult {
+        let query = ItemQuery::Text(self.text.clone());
+        if field.element().role() == Role::ComboBox
+            && let Ok(Attempt::Done(ItemRow { selected: false, .. })) =
+                query.find(&mut driver.app, field)
+        {
+            select::follow(driver, field, query)?;
+            driver.report.target = Some(field.element().summary());
+        }
+        Ok(())
+    }
+
+    fn confirm(&self, driver: &mut Driver, field: &Found, was_taken: bool) -> ActionResult {
+        let Some(now) = driver.reread(field.id())?.filter(|now| now.element().is_visible()) else {
+            return Ok(());
         };
-        let is_same_but_for_signs = !figures(value).is_empty()
-            && value.starts_with('-') == self.text.starts_with('-')
-            && figures(value) == figures(&self.text);
-        lines(value) == lines(&self.text)
-            || is_same_but_for_signs
-            || value.strip_suffix(":00") == Some(&self.text)
-            || is_same_number
-            || value.strip_suffix('…').is_some_and(|start| self.text.starts_with(start))
+        // A cell's value is in the binding of the text that it shows.
+        let is_text =
+            |inner: &Element<'_>| now.element().role() == Role::Cell && inner.role() == Role::Text;
+        let holder = now.element().subtree().find(is_text).map_or(now.id(), Element::id);
+        let read = driver.read_back(holder, ValueKind::Entry, Some(&self.text))?;
+        let differs = |how: String| {
+            error!(OutcomeNotReached, "{} {how}", field.brief()).reason("valueDiffers").hint(
+                format!(
+                    "a limit or the app may have changed it: xamine inspect {} --properties",
+                    field.id()
+                ),
+            )
+        };
+        let Some(value) = shown_value(now.element()) else {
+            return match read.secret {
+                Some(secret) if secret.length == 0 && was_taken => Ok(()),
+                Some(secret) if !secret.is_entered => {
+                    Err(differs("holds another text than was entered".to_owned()).into())
+                }
+                _ => driver.confirm_sources(field, ValueKind::Entry, None),
+            };
+        };
+        let is_in_source = read.sources.iter().any(|source| source_holds(source, Some(&self.text)));
+        let [entered, held] = quote_difference(&self.text, &value, 120);
+        match self.likeness_in(now.element(), &value) {
+            Likeness::Same => {}
+            Likeness::Reformatted => {
+                driver.report.notes.push(format!("it shows the value as {held}"))
+            }
+            Likeness::Different if is_in_source && !value.is_empty() => {
+                driver.report.notes.push(format!("it shows the value as {held}"));
+            }
+            // A field that collects tags is empty again.
+            Likeness::Different
+                if value.is_empty() && was_taken && now.element().role() == Role::Edit =>
+            {
+                driver
+                    .report
+                    .notes
+                    .push("it took the text, and was cleared by the commit".to_owned());
+                return Ok(());
+            }
+            Likeness::Different if shown_value(field.element()).as_ref() == Some(&value) => {
+                return Err(
+                    differs(format!("did not keep the value, and holds {held} again")).into()
+                );
+            }
+            Likeness::Different => {
+                return Err(differs(format!("holds {held}, not {entered}")).into());
+            }
+        }
+        driver.confirm_sources(field, ValueKind::Entry, Some(&self.text))
+    }
+
+    fn likeness_in(&self, field: Element<'_>, value: &str) -> Likeness {
+        match (field.role(), value.parse::<f64>(), self.number()) {
+            (Role::Slider, Ok(held), Ok(asked)) if (held - asked).abs() <= SHOWN_PRECISION => {
+                Likeness::Same
+            }
+            (Role::Calendar, ..) if value.strip_suffix(":00") == Some(&self.text) => Likeness::Same,
+            _ => likeness(&self.text, value),
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Command for Hover {
             let target = driver.target_or_window(self.target.as_ref())?;
             let needs = Needs { enabled: false, offset: self.at, ..Needs::to(Action::Hover) };
             let aimed = driver.perform(&target, needs, |aimed| {
-                Ok(vec![Step::Hover(HoverStep { point: aimed.point()? })])
+                Ok(vec![Step::Hover(HoverStep { point: aimed.point()?, is_approach: false })])
             })?;
             Ok(wait_for_tooltip(driver, &aimed.found)?)
         })

@@ -1,5 +1,5 @@
-use xamine_driver::action::{ActionReport, Needs};
-use xamine_protocol::Operation;
+use xamine_driver::action::{ActionReport, Needs, ValueKind};
+use xamine_protocol::{Operation, Role, State};
 use xamine_tree::Action;
 
 use super::{ActionOptions, drive};
@@ -22,7 +22,31 @@ impl Command for Invoke {
     fn run(self, cx: &Context) -> Result<ActionReport> {
         drive(cx, &self, &self.options, "invoked", |driver| {
             let needs = Needs { uses_pointer: false, ..Needs::to(Action::Invoke) };
-            driver.perform(&self.target, needs, |_| Ok(vec![Operation::Invoke.into()])).map(drop)
+            let aimed = driver.perform(&self.target, needs, |aimed| {
+                // A grid shows a value with a control that is not its editor, and would not commit the change.
+                if aimed.passes_through()
+                    && aimed.found.element().lineage().any(|above| above.role() == Role::Cell)
+                {
+                    let error = error!(
+                        NotActionable,
+                        "{} only shows its cell's value",
+                        aimed.found.brief()
+                    );
+                    return Err(error
+                        .reason("ignoresPointer")
+                        .hint("click the cell, and press Space"));
+                }
+                Ok(vec![Operation::Invoke.into()])
+            })?;
+            if aimed.passes_through() {
+                driver.report.notes.push(
+                    "it lets the pointer through, so no user could have clicked it".to_owned(),
+                );
+            }
+            if aimed.found.element().is(State::Checkable) {
+                driver.confirm_sources(&aimed.found, ValueKind::Check, None)?;
+            }
+            Ok(())
         })
     }
 

@@ -59,6 +59,8 @@ impl Command for Pointer {
         };
         drive(cx, &self, &self.options, verb, |driver| {
             let needs = Needs { enabled: phase == PointerPhase::Down, ..Needs::to(Action::Hover) };
+            // The report says what the pointer is over.
+            let needs = if phase == PointerPhase::Down { needs } else { needs.or_behind() };
             let mut before = PointerReply::default();
             let target = driver.target_or_window(self.target.as_ref())?;
             if let Ok(found) = driver.app.resolve(&target) {
@@ -86,7 +88,7 @@ impl Command for Pointer {
                     facts => facts?,
                 };
             }
-            Ok(())
+            if phase == PointerPhase::Cancel { Ok(()) } else { driver.confirm_drop(None) }
         })
     }
 

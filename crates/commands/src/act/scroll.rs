@@ -77,7 +77,7 @@ impl Command for Scroll {
             let needs = Needs {
                 enabled: false,
                 uses_pointer: self.wheel.is_some(),
-                ..Needs::to(Action::Hover)
+                ..Needs::to(Action::Hover).or_behind()
             };
             if only_reveals {
                 return driver

@@ -1,6 +1,6 @@
 use xamine_driver::{
     Attempt, Found,
-    action::{ActionReport, ActionResult, Driver, ItemQuery, Needs, Stop},
+    action::{ActionReport, ActionResult, Driver, ItemQuery, Needs, Stop, ValueKind},
 };
 use xamine_protocol::{
     ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
@@ -27,9 +27,9 @@ pub struct Select {
     /// The item whose data has this value
     #[arg(id = "where", long, value_name = "PATH=VALUE", value_parser = member)]
     pub member: Option<Member>,
-    /// An `item` that is a whole number means that position, if the list has it.
+    /// An `item` that is a whole number means that position, if no item has it as its text.
     #[arg(skip)]
-    pub prefers_index: bool,
+    pub accepts_index: bool,
     #[command(flatten)]
     pub options: ActionOptions,
 }
@@ -55,7 +55,7 @@ impl Select {
             item: None,
             index: None,
             member: None,
-            prefers_index: false,
+            accepts_index: false,
             options: ActionOptions::default(),
         }
     }
@@ -70,7 +70,7 @@ impl Command for Select {
         let member =
             self.member.clone().map(|Member { path, value }| ItemQuery::Member { path, value });
         let item = self.item.clone().map(|text| match text.parse() {
-            Ok(index) if self.prefers_index => ItemQuery::IndexOrText(index, text),
+            Ok(index) if self.accepts_index => ItemQuery::TextOrIndex(index, text),
             _ => ItemQuery::Text(text),
         });
         let query = item.or(self.index.map(ItemQuery::Index)).or(member);
@@ -106,23 +106,36 @@ impl Command for Select {
     }
 }
 
-fn follow(driver: &mut Driver, root: &Found, mut query: ItemQuery) -> ActionResult {
+pub(super) fn follow(driver: &mut Driver, root: &Found, mut query: ItemQuery) -> ActionResult {
     let mut list = driver.app.element(root.id())?;
     loop {
         if list.element().is(State::Expandable) {
             expand(driver, &Selector::of(list.id()))?;
         }
         let (row, rest) = next_item(driver, &list, &query)?;
-        if matches!(query, ItemQuery::IndexOrText(index, _) if index == row.index) {
-            driver.rename_argument("item", "index");
+        if matches!(query, ItemQuery::Index(_) | ItemQuery::TextOrIndex(..)) {
+            journal_by_identity(driver, &list, &row)?;
         }
         let container = realize(driver, &list, &row)?;
         let Some(rest) = rest else {
             choose(driver, &Selector::of(container), Some(root))?;
-            return Ok(confirm_in_closed_list(driver, &list, &row)?);
+            confirm_in_closed_list(driver, &list, &row)?;
+            return driver.confirm_sources(root, ValueKind::Selection, None);
         };
         (list, query) = (driver.app.element(container)?, ItemQuery::Text(rest));
     }
+}
+
+/// An item that was chosen by its position is replayed by its text, where that finds it.
+fn journal_by_identity(driver: &mut Driver, list: &Found, row: &ItemRow) -> Result<()> {
+    let text = ItemQuery::text_of(&mut driver.app, list, row)?;
+    if text.is_none() {
+        driver.entry.mark_positional();
+    }
+    let index = text.is_none().then_some(row.index);
+    let arguments = Arguments::default().setting("item", text).setting("index", index);
+    driver.entry.restate(Select::NAME, &["item", "index"], arguments);
+    Ok(())
 }
 
 /// Returns the item, and what is left of the path. An item's own text may hold a `>`.
@@ -168,6 +181,7 @@ fn reread_row(app: &mut App, list: &Found, row: &ItemRow) -> Result<Option<ItemR
 
 fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionResult {
     let needs = Needs::to(if list.is_some() { Action::Click } else { Action::Select });
+    let mut was_invoked = false;
     let aimed = driver.perform(item, needs, |aimed| {
         let element = aimed.found.element();
         let is_in_drop_down = element.lineage().any(|above| above.role() == Role::ComboBox);
@@ -177,7 +191,9 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
             Role::MenuItem if element.is(State::Expanded) => Ok(Vec::new()),
             Role::MenuItem => Ok(vec![aimed.click()?]),
             _ if element.is(State::Selectable) => {
-                Ok(vec![aimed.click().unwrap_or(Operation::Invoke.into())])
+                let click = aimed.click();
+                was_invoked = click.is_err();
+                Ok(vec![click.unwrap_or(Operation::Invoke.into())])
             }
             _ if list.is_some() => {
                 Err(error!(UnsupportedAction, "the items of this list cannot be selected")
@@ -189,12 +205,25 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
     })?;
     let chosen = aimed.found.element();
     driver.report.target = Some(chosen.summary());
+    if was_invoked {
+        driver
+            .report
+            .notes
+            .push("its own controls fill it, so it was selected with no click".to_owned());
+    }
     driver.confirm(chosen.id(), "selected", |element| {
         // A picker's wheel gives the container another item as it turns.
         element.is(State::Selected)
             || !element.is(State::Selectable)
             || element.text() != chosen.text()
-    })
+    })?;
+    match chosen.ancestors().find(|above| above.extras().item_count.is_some()) {
+        Some(own_list) if list.is_none() => match driver.reread(own_list.id())? {
+            Some(own_list) => driver.confirm_sources(&own_list, ValueKind::Selection, None),
+            None => Ok(()),
+        },
+        _ => Ok(()),
+    }
 }
 
 /// A drop-down takes its items off the screen as it closes, so only its data can tell.

@@ -1,4 +1,5 @@
-use xamine_driver::action::{ActionReport, Aimed, Needs};
+use xamine_driver::Found;
+use xamine_driver::action::{ActionReport, ActionResult, Aimed, Driver, Needs, ValueKind};
 use xamine_protocol::{Role, State};
 use xamine_tree::{Action, Element};
 
@@ -78,7 +79,7 @@ impl Command for Toggle {
             driver.confirm(found.id(), &format!("other than {}", first.word()), |element| {
                 Check::of(element) != first
             })?;
-            let Some(wanted) = self.to else { return Ok(()) };
+            let Some(wanted) = self.to else { return confirm_switch(driver, &found) };
             // A box with three states can be two clicks away.
             if driver
                 .reread(found.id())?
@@ -87,11 +88,31 @@ impl Command for Toggle {
                 driver
                     .perform(&Selector::of(found.id()), needs, |aimed| Ok(vec![aimed.click()?]))?;
             }
-            driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)
+            driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)?;
+            confirm_switch(driver, &found)
         })
     }
 
     fn arguments(&self) -> Arguments {
         self.options.arguments().target(&self.target).subject("to", self.to)
     }
+}
+
+/// Fails unless the element's new state has reached its source. The action is journalled as a toggle to that state,
+/// since a replay may find the element in the other one.
+pub(super) fn confirm_switch(driver: &mut Driver, before: &Found) -> ActionResult {
+    let Some(now) = driver.reread(before.id())?.filter(|now| now.element().is(State::Checkable))
+    else {
+        return Ok(());
+    };
+    let state = Check::of(now.element());
+    if state == Check::of(before.element()) {
+        return Ok(());
+    }
+    driver.confirm_sources(before, ValueKind::Check, None)?;
+    // A menu item also closes its menu, which a toggle that has nothing to do would not.
+    if before.element().role() != Role::MenuItem {
+        driver.entry.restate(Toggle::NAME, &[], Arguments::default().subject("to", Some(state)));
+    }
+    Ok(())
 }

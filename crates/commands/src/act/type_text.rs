@@ -1,4 +1,5 @@
-use xamine_driver::action::{ActionReport, Needs, typing, unsupported};
+use xamine_base::text::quote_difference;
+use xamine_driver::action::{ActionReport, Needs, ValueKind, took_typing, typing, unsupported};
 use xamine_protocol::{Operation, Role, State, Step};
 use xamine_tree::Action;
 
@@ -29,19 +30,39 @@ impl Command for Type {
             if editor.element().is(State::ReadOnly) {
                 return Err(unsupported(&field, Action::Type).into());
             }
+            // Taking the focus drops a selection, so only a field that has it can lose text.
+            let known = driver.read_back(editor.id(), ValueKind::Entry, None)?;
+            let replaced =
+                if editor.element().is(State::Focused) { known.selection_length } else { 0 };
             driver
                 .send(&editor, [vec![Step::from(Operation::Focus)], typing(&self.text)].concat())?;
-            // Enter and Tab do things that need not show in the field, and a secret never shows.
-            let before = editor.element();
-            let must_show = before.role() == Role::Edit
-                && !before.is(State::Secret)
-                && !self.text.contains(['\n', '\r', '\t']);
-            if must_show
-                && let Some(now) = driver.reread(editor.id())?
-                && now.element().value() == before.value()
-                && !before.value().unwrap_or_default().ends_with(&self.text)
-            {
-                return Err(error!(OutcomeNotReached, "{} took none of the text", field.brief())
+            // Enter and Tab do things that need not show in the field.
+            if editor.element().role() != Role::Edit || self.text.contains(['\n', '\r', '\t']) {
+                return Ok(());
+            }
+            let Some(now) = driver.reread(editor.id())? else { return Ok(()) };
+            let [before, after] =
+                [&editor, &now].map(|found| found.element().value().unwrap_or_default());
+            let secret =
+                known.secret.zip(driver.read_back(editor.id(), ValueKind::Entry, None)?.secret);
+            let (took_all, took_none) = match secret {
+                Some((was, is)) => (
+                    (is.length + replaced) as usize
+                        >= was.length as usize + self.text.encode_utf16().count(),
+                    is.length == was.length,
+                ),
+                None if now.element().is(State::Secret) => (true, false),
+                None => (took_typing(&self.text, &before, &after, replaced > 0), before == after),
+            };
+            if !took_all {
+                let [_, held] = quote_difference(&before, &after, 120);
+                let what = if took_none {
+                    "none of the text".to_owned()
+                } else {
+                    format!("only a part of the text, and holds {held}")
+                };
+                return Err(error!(OutcomeNotReached, "{} took {what}", field.brief())
+                    .reason("valueDiffers")
                     .hint("a mask, a length limit or a handler may refuse it")
                     .into());
             }

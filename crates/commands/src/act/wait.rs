@@ -54,7 +54,8 @@ impl Command for Wait {
         if let Some(element) = &element
             && entry.uses_refs()
         {
-            entry.pin_target(&app.screen()?, element.id.0);
+            let screen = app.screen()?;
+            entry.pin_target(&mut app, &screen, element.id.0);
         }
         if !entry.uses_refs() {
             entry.save(&mut app, None)?;

@@ -62,7 +62,7 @@ impl Command for Problems {
             Some(target) => Some(app.resolve(target)?.id()),
             None => app.window,
         };
-        let mut reply = app.call(ScanCall { root })?;
+        let mut reply = app.call(ScanCall { root, shallow: false })?;
         if root.is_none() {
             let logged = app.call(ProblemsCall { sweep: true, after: 0 })?;
             reply.problems.splice(..0, logged.problems);

@@ -1,4 +1,7 @@
-use xamine_driver::explain::{Cause, Origin, causes};
+use xamine_driver::{
+    explain::{Cause, Origin, Painter, causes},
+    problem::Problem,
+};
 use xamine_tree::Summary;
 
 use crate::prelude::*;
@@ -6,8 +9,8 @@ use crate::prelude::*;
 /// Explain a property's value, or why an element is hidden, empty, clipped, covered or disabled.
 ///
 /// With a property, it lists what wins, what loses and what is idle because its condition does not hold,
-/// each with file:line and the resource behind it. Without one, an element with nothing wrong has its
-/// size explained.
+/// each with file:line and the resource behind it. It then names a template part that paints another value,
+/// or a source that has changed unannounced. Without one, an element with nothing wrong has its size explained.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Why {
     /// A ref or selector
@@ -21,6 +24,11 @@ pub struct Explanation {
     pub element: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub painter: Option<Painter>,
+    /// The reasons why the value is not on the screen, or is out of date.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
 }
@@ -36,7 +44,20 @@ impl Command for Why {
         let found = app.resolve(&self.target)?;
         let origin = self.property.map(|name| Origin::of(&mut app, &found, &name)).transpose()?;
         let causes = if origin.is_none() { causes(&mut app, &found)? } else { Vec::new() };
-        Ok(Explanation { element: found.element().summary(), origin, causes })
+        let (mut painter, mut problems) = (None, Vec::new());
+        if let Some(origin) = &origin {
+            painter = Painter::find(&mut app, &found, origin)?;
+            let name = origin.property.name.as_str();
+            problems = Problem::of_element(&mut app, found.id())?;
+            problems.retain(|problem| match problem.rule {
+                "binding.stale" | "binding.outside_tree" => {
+                    problem.property.as_deref() == Some(name)
+                }
+                "command.stale" => matches!(name, "Command" | "IsEnabled" | "IsEffectivelyEnabled"),
+                rule => rule == "template.missing",
+            });
+        }
+        Ok(Explanation { element: found.element().summary(), origin, painter, problems, causes })
     }
 
     fn arguments(&self) -> Arguments {
@@ -47,7 +68,15 @@ impl Command for Why {
 impl Report for Explanation {
     fn lines(&self) -> Vec<String> {
         match &self.origin {
-            Some(origin) => origin.lines(),
+            Some(origin) => {
+                let problems = self
+                    .problems
+                    .iter()
+                    .map(|own| format!("{} {}: {}", own.severity, own.rule, own.message));
+                chain(origin.lines(), self.painter.iter().flat_map(Painter::lines))
+                    .chain(problems)
+                    .collect()
+            }
             None => chain([self.element.to_string()], self.causes.iter().flat_map(Cause::lines))
                 .collect(),
         }

@@ -7,11 +7,14 @@ use xamine_protocol::{
 };
 use xamine_tree::{Action, Element, Selector};
 
+use super::driver::DriverOptions;
 use crate::{
     app::App,
-    hit_test::{apart_from, best_hit, can_be_scrolled_to, locate, outermost_named},
+    hit_test::{PassThrough, apart_from, best_hit, can_be_scrolled_to, locate, outermost_named},
     target::Found,
 };
+
+const SKIPS_HANDLERS: &str = "skips the app's pointer handlers, as no user can";
 
 /// What an action asks of its target.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +25,7 @@ pub struct Needs {
     pub uncovered: bool,
     /// The target must take the pointer. An action that uses none also accepts a target that lets the pointer through.
     pub uses_pointer: bool,
+    pub pass_through: PassThrough,
     /// The pointer goes here, and not to a point of our choice.
     pub offset: Option<Point>,
 }
@@ -31,7 +35,8 @@ pub struct Aimed {
     pub found: Found,
     pub geometry: Geometry,
     pub expect: Expectation,
-    point: Option<Point>,
+    /// What was under the chosen point.
+    pub(super) hit: Option<Hit>,
 }
 
 pub enum Aim {
@@ -48,8 +53,14 @@ impl Needs {
             enabled: true,
             uncovered: true,
             uses_pointer: !matches!(action, Action::Fill | Action::Focus),
+            pass_through: PassThrough::InControls,
             offset: None,
         }
+    }
+
+    /// Accepts a hollow panel, for an action that needs only a place within it.
+    pub fn or_behind(self) -> Self {
+        Self { pass_through: PassThrough::Anywhere, ..self }
     }
 
     /// Drops the check for a cover, so that a popup over the target does not stop the action.
@@ -60,7 +71,14 @@ impl Needs {
 
 impl Aimed {
     pub fn point(&self) -> Result<Point> {
-        self.point.ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))
+        self.hit
+            .as_ref()
+            .map(|hit| hit.point)
+            .ok_or_else(|| not_actionable(&self.found, "outOfView", "has no part in view"))
+    }
+
+    pub fn passes_through(&self) -> bool {
+        self.hit.as_ref().is_some_and(|hit| hit.relation == HitRelation::Behind)
     }
 
     /// A plain click that lands on the element itself.
@@ -73,9 +91,16 @@ impl Aimed {
         let element = self.found.element();
         let is_inner =
             self.expect.hit.as_ref().is_some_and(|hit| hit.relation == HitRelation::InnerControl);
-        if is_inner && element.is(State::Selectable) {
+        let is_button = matches!(
+            element.role(),
+            Role::Button | Role::CheckBox | Role::Hyperlink | Role::RadioButton
+        );
+        if is_inner && (is_button || element.is(State::Selectable)) {
             let error = not_actionable(&self.found, "covered", "is filled by controls of its own");
-            return Err(error.hint(format!("name one of them, or xamine invoke {}", element.id())));
+            return Err(error.hint(format!(
+                "name one of them; xamine invoke {} {SKIPS_HANDLERS}",
+                element.id()
+            )));
         }
         self.point()
     }
@@ -101,9 +126,10 @@ pub fn aim(
     app: &mut App,
     selector: &Selector,
     needs: Needs,
-    force: bool,
+    options: &DriverOptions,
     scrolled_to: Option<ElementId>,
 ) -> Result<Aim> {
+    let force = options.force;
     let found = match app.matches(selector)?.single(selector) {
         Ok(found) => found,
         Err(error) => return Ok(Aim::NotYet(error)),
@@ -132,6 +158,21 @@ pub fn aim(
         return Ok(Aim::NotYet(disabled(&found)));
     }
 
+    let is_hosted =
+        |id| element.subtree().any(|inner| inner.id() == id && inner.is(State::HostsWindow));
+    let hosts_window = element.is(State::HostsWindow)
+        || best_hit(element, &placement, needs.pass_through)
+            .and_then(|hit| hit.element)
+            .is_some_and(is_hosted);
+    if hosts_window && needs.uses_pointer && needs.uncovered && !options.is_native() {
+        return Err(error!(
+            UnsupportedAction,
+            "{} shows a native window, which takes its own input",
+            found.brief()
+        )
+        .reason("hostedWindow")
+        .hint("--strategy native sends real input there, and cannot see who takes it"));
+    }
     let Geometry { bounds, visible_bounds, .. } = placement.geometry;
     if let Some(offset) = needs.offset
         && !(Rect { x: 0.0, y: 0.0, ..bounds }).contains(offset)
@@ -140,9 +181,11 @@ pub fn aim(
         return Err(error!(InvalidArgument, "{offset} is outside {name}, which is {size}")
             .hint("--at counts from the target's top left corner"));
     }
-    let will_do =
-        |hit: &&Hit| force || (!needs.uses_pointer && hit.relation == HitRelation::Behind);
-    let hit = best_hit(element, &placement).or(placement.hits.iter().find(will_do));
+    let will_do = |hit: &&Hit| {
+        force || ((hosts_window || !needs.uses_pointer) && hit.relation == HitRelation::Behind)
+    };
+    let hit =
+        best_hit(element, &placement, needs.pass_through).or(placement.hits.iter().find(will_do));
     let is_mostly_clipped =
         visible_bounds.width * visible_bounds.height < bounds.width * bounds.height / 2.0;
     if needs.uncovered
@@ -167,8 +210,8 @@ pub fn aim(
         bounds: checks_place.then_some(bounds),
         hit: if checks_place { hit.cloned() } else { None },
     };
-    let point = hit.map(|hit| hit.point);
-    Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, point })))
+    let hit = hit.cloned();
+    Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })))
 }
 
 fn hidden(found: &Found) -> Error {
@@ -208,13 +251,12 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
         _ => None,
     };
     let Some(cover) = cover else {
-        return not_actionable(found, "ignoresPointer", "lets the pointer through")
-            .hint("check IsHitTestVisible, or use xamine invoke");
+        return passes_through(app, found, hit);
     };
     let apart = apart_from(cover.element(), found.element());
     if apart.iter().any(|above| matches!(above.role(), Role::Popup | Role::PopupBackdrop)) {
         return not_actionable(found, "covered", "is covered by an open popup")
-            .hint("xamine press Escape; or add --force, and the click closes the popup");
+            .hint("xamine press Escape");
     }
     let named = outermost_named(&apart);
     let cover = named.unwrap_or(cover.element().control());
@@ -222,4 +264,21 @@ fn obstacle(app: &mut App, found: &Found, placement: &Placement) -> Error {
         named.and_then(Element::name).map_or(cover.id().to_string(), text::name_selector);
     not_actionable(found, "covered", &format!("is covered by {}", cover.brief()))
         .hint(format!("xamine wait {} --until hidden", words::shown(&selector)))
+}
+
+fn passes_through(app: &mut App, found: &Found, hit: &Hit) -> Error {
+    let behind = hit.element.and_then(|id| app.element(id).ok());
+    let receiver = text::prefixed(" to ", behind.map(|behind| behind.element().control().brief()));
+    let element = found.element();
+    let hint = match element.lineage().find(|above| above.role() == Role::Cell) {
+        Some(cell) => {
+            format!("a user edits it through its cell: xamine click {}, and press Space", cell.id())
+        }
+        None if element.supports(Action::Invoke) => {
+            format!("check IsHitTestVisible; xamine invoke {SKIPS_HANDLERS}")
+        }
+        None => "check its Background and IsHitTestVisible, or name what is behind it".to_owned(),
+    };
+    not_actionable(found, "ignoresPointer", &format!("lets the pointer through{receiver}"))
+        .hint(hint)
 }

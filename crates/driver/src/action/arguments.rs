@@ -25,6 +25,8 @@ pub enum ArgumentValue {
     Subject(String),
     /// Text or keys for the app, which may be a secret.
     Input(String),
+    /// A custom action's parameters, some of which may be secrets.
+    Parameters(Vec<(String, String)>),
     /// An element that the command waits for after its input.
     Awaited(Selector),
     /// Any other option. A flag has no values.
@@ -107,6 +109,9 @@ impl ArgumentValue {
         match self {
             Self::Element(selector) | Self::Awaited(selector) => vec![selector.to_string()],
             Self::Subject(text) | Self::Input(text) => vec![text.clone()],
+            Self::Parameters(pairs) => {
+                pairs.iter().map(|(name, value)| format!("{name}={value}")).collect()
+            }
             Self::Setting(values) => values.clone(),
         }
     }

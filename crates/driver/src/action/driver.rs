@@ -1,30 +1,29 @@
 //! The stages of every action: take the input lock, wait for the target, send, settle and report.
 
 use xamine_base::prelude::*;
-use xamine_protocol::{
-    Difference, ElementId, Expectation, InputCall, InputReply, LockCall, Operation, ProblemsCall,
-    Rect, Role, SettleCall, Step,
-};
-use xamine_tree::{ChangeKind, Element, Outline, Selector, UiTree, changes};
+use xamine_protocol::{ElementId, LockCall, MethodName, ProblemsCall, Receipt, Rect, SettleCall};
+use xamine_tree::{Element, Selector};
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
-    effects, gate,
+    beyond_outline::BeyondOutline,
+    effects::Effects,
     journal::PendingEntry,
+    observation::Before,
     report::ActionReport,
-    strategy::{self, Strategy},
+    strategy::Strategy,
 };
 use crate::{
     app::{App, Attempt, busy_note},
-    rules::ActionEvent,
     target::Found,
     wait::{self, Condition},
 };
 
-/// A UI that keeps changing is reported as it stands after this.
-const STABLE_WITHIN: Duration = Duration::from_millis(500);
 /// How long after its input a control may take to show the result.
-const OUTCOME_WITHIN: Duration = Duration::from_secs(1);
+pub(super) const OUTCOME_WITHIN: Duration = Duration::from_secs(1);
+
+/// A shorter stall is not worth a mention.
+const SHORTEST_STALL_MS: u32 = 200;
 
 #[derive(Debug, Clone, Default)]
 pub struct DriverOptions {
@@ -33,6 +32,12 @@ pub struct DriverOptions {
     /// The report stays open until this shows.
     pub wait_for: Option<Selector>,
     pub strategy: Option<Strategy>,
+}
+
+impl DriverOptions {
+    pub(super) fn is_native(&self) -> bool {
+        self.strategy == Some(Strategy::Native)
+    }
 }
 
 /// Why an action stops before its end.
@@ -63,17 +68,19 @@ pub struct Driver {
     pub app: App,
     pub report: ActionReport,
     pub options: DriverOptions,
-    entry: PendingEntry,
+    pub entry: PendingEntry,
     /// The screen just before the first input.
-    before: Option<Outline>,
+    pub(super) before: Option<Before>,
+    /// The first target, with its bounds before the input.
+    pub(super) target_bounds: Option<(ElementId, Rect)>,
+    /// What the probe saw of the last steps.
+    pub(super) receipt: Option<Receipt>,
+    /// The action fails with this, unless its outcome is confirmed.
+    pub(super) doubt: Option<Error>,
+    /// The pointer was moved, and nothing was sent that a replay would need.
+    pub(super) has_only_moved: bool,
     known_problems: u32,
     has_delivered: bool,
-}
-
-/// The app took the input and then did not do what was expected, so a replay must send it too.
-fn took_all_its_input(error: &Error) -> bool {
-    use ErrorCode::*;
-    matches!(error.code, WaitTimedOut | OutcomeNotReached | ItemNotFound | ElementDisabled)
 }
 
 impl Driver {
@@ -83,7 +90,19 @@ impl Driver {
         app.reset_deadline();
         let known_problems = app.call(ProblemsCall { sweep: false, after: u32::MAX })?.latest;
         let report = ActionReport::default();
-        Ok(Self { app, report, options, entry, before: None, known_problems, has_delivered: false })
+        Ok(Self {
+            app,
+            report,
+            options,
+            entry,
+            before: None,
+            target_bounds: None,
+            receipt: None,
+            doubt: None,
+            has_only_moved: false,
+            known_problems,
+            has_delivered: false,
+        })
     }
 
     pub fn target_or_window(&mut self, target: Option<&Selector>) -> Result<Selector> {
@@ -93,100 +112,17 @@ impl Driver {
         }
     }
 
-    /// Waits until the target is ready, and sends the steps that `plan` makes for it.
-    pub fn perform(
+    /// Waits until an element that the action only refers to is in view. It is not scrolled to.
+    pub fn locate(
         &mut self,
+        argument: &'static str,
         selector: &Selector,
         needs: Needs,
-        mut plan: impl FnMut(&Aimed) -> Result<Vec<Step>>,
-    ) -> ActionResult<Aimed> {
-        let Self { app, entry, report, before, options, .. } = self;
-        let is_dry_run = app.options.rules.is_dry_run;
-        app.set_deadline(if options.force { Duration::ZERO } else { app.options.timeout });
-        let (mut scrolled_to, mut is_input) = (None, false);
-        // A dry run ends with no target.
-        let aimed = app.retry(|app| {
-            let aimed = loop {
-                match aim::aim(app, selector, needs, options.force, scrolled_to)? {
-                    Aim::Ready(aimed) => break *aimed,
-                    Aim::NotYet(error) => return Ok(Attempt::NotYet(error)),
-                    Aim::OutOfView(found) if is_dry_run => {
-                        gate::check(app, &found, &[Operation::Invoke.into()])?;
-                        return Ok(Attempt::Done(None));
-                    }
-                    Aim::OutOfView(found) => {
-                        scroll_into_view(app, found.id())?;
-                        if scrolled_to.replace(found.id()).is_some() {
-                            let error =
-                                aim::not_actionable(&found, "outOfView", "does not stay in view");
-                            return Ok(Attempt::NotYet(error));
-                        }
-                    }
-                }
-            };
-            let target = &aimed.found;
-            let steps = strategy::adapt(options.strategy, target, plan(&aimed)?)?;
-            is_input = !steps.is_empty();
-            gate::check(app, target, &steps)?;
-            if is_dry_run && is_input {
-                return Ok(Attempt::Done(None));
-            }
-            // The bounds are compared again after a frame, which shows an element that is moving.
-            if aimed.expect.bounds.is_some() {
-                app.call(SettleCall {})?;
-            }
-            let screen = if before.is_none() { Some(app.screen()?) } else { None };
-            let call = InputCall { element: target.id(), expect: aimed.expect.clone(), steps };
-            let difference = match dispatch(app, report, options.strategy, target, call) {
-                Err(error) if error.code == ErrorCode::StaleRef && selector.root().is_none() => {
-                    Some(Difference::Replaced)
-                }
-                difference => difference?,
-            };
-            if let Some(difference) = difference {
-                return Ok(Attempt::NotYet(not_ready(target, difference)));
-            }
-            notify_observers(app, target, aimed.geometry.visible_bounds, is_input);
-            if let Some(screen) = screen {
-                entry.pin_target(&screen, target.id());
-                *before = Some(Outline::of(&screen));
-            }
-            Ok(Attempt::Done(Some(aimed)))
-        });
-        let aimed = aimed.map_err(|error| app.with_near_miss(error, selector))?;
-        let aimed = aimed.ok_or(Stop::BeforeInput)?;
-        self.report.target.get_or_insert_with(|| aimed.found.element().summary());
-        if is_input {
-            self.settle(&aimed.found)?;
-        }
-        Ok(aimed)
-    }
-
-    /// Sends more steps to an element that an earlier `perform` has led to.
-    pub fn send(&mut self, found: &Found, steps: Vec<Step>) -> ActionResult {
-        self.post(found, steps)?;
-        Ok(self.settle(found)?)
-    }
-
-    /// Sends more steps, and does not wait for them to take effect.
-    pub fn post(&mut self, found: &Found, steps: Vec<Step>) -> ActionResult {
-        self.app.reset_deadline();
-        gate::check(&mut self.app, found, &steps)?;
-        if self.app.options.rules.is_dry_run && !steps.is_empty() {
-            return Err(Stop::BeforeInput);
-        }
-        let call = InputCall { element: found.id(), expect: Expectation::default(), steps };
-        dispatch(&mut self.app, &mut self.report, self.options.strategy, found, call)?;
-        notify_observers(&self.app, found, Rect::default(), true);
-        Ok(())
-    }
-
-    /// Waits until an element that the action only refers to is in view. It is not scrolled to.
-    pub fn locate(&mut self, argument: &str, selector: &Selector, needs: Needs) -> Result<Aimed> {
+    ) -> Result<Aimed> {
         self.app.reset_deadline();
         let mut seen = None;
         let aimed = self.app.retry(|app| {
-            Ok(match aim::aim(app, selector, needs, self.options.force, seen)? {
+            Ok(match aim::aim(app, selector, needs, &self.options, seen)? {
                 Aim::Ready(aimed) => Attempt::Done(*aimed),
                 Aim::NotYet(error) => Attempt::NotYet(error),
                 Aim::OutOfView(found) => {
@@ -197,8 +133,9 @@ impl Driver {
             })
         });
         let aimed = aimed.map_err(|error| self.app.with_near_miss(error, selector))?;
-        if selector.uses_refs() {
-            self.entry.pin(argument, &self.app.screen()?, aimed.found.id());
+        if self.entry.needs_pin(argument) {
+            let screen = self.app.screen()?;
+            self.entry.pin(&mut self.app, argument, &screen, aimed.found.id());
         }
         Ok(aimed)
     }
@@ -212,6 +149,8 @@ impl Driver {
             self.conceal(field);
         }
         self.report.answer = reply.answer;
+        self.report.blocked_ms = Some(reply.blocked_ms).filter(|ms| *ms >= SHORTEST_STALL_MS);
+        self.receipt = reply.receipt;
         self.has_delivered |= reply.started_steps > 0;
         if let Some(refusal) = reply.refusal {
             if !self.has_delivered {
@@ -232,15 +171,17 @@ impl Driver {
         Ok(())
     }
 
-    /// Journals an argument under another name, once the action knows what it meant.
-    pub fn rename_argument(&mut self, name: &str, new_name: &'static str) {
-        self.entry.rename(name, new_name);
-    }
-
     /// Keeps what was typed into this field out of the journal.
     pub fn conceal(&mut self, field: ElementId) {
-        let screen = if self.report.settled { self.app.screen().ok() } else { None };
-        self.entry.conceal(&screen.unwrap_or_default(), field);
+        match &self.before {
+            Some(before) if before.tree.get(field).is_some() => {
+                self.entry.conceal(&before.tree, field)
+            }
+            _ => {
+                let screen = if self.report.settled { self.app.screen().ok() } else { None };
+                self.entry.conceal(&screen.unwrap_or_default(), field);
+            }
+        }
     }
 
     /// Reads the element again. Returns `None` when it has gone, or the app is too busy to say.
@@ -274,26 +215,41 @@ impl Driver {
             })
         });
         self.app.reset_deadline();
-        Ok(confirmed?)
+        // An ancestor that took the press has either done the target's work, or is the cause of the failure.
+        let doubt = self.doubt.take();
+        Ok(confirmed.map_err(|error| doubt.unwrap_or(error))?)
     }
 
     /// Reads what the action changed, and writes it to the journal.
     pub fn finish(mut self, acted: ActionResult) -> Result<ActionReport> {
         let was_sent = self.report.dispatched != Dispatched::No;
+        if was_sent && !self.app.can(MethodName::Observe) {
+            let note =
+                "the app holds an older probe, which cannot see who takes input: restart the app";
+            self.report.notes.push(note.to_owned());
+        }
+        let acted =
+            acted.and_then(|()| self.doubt.take().map_or(Ok(()), |error| Err(error.into())));
         let mut failure = match acted {
-            Ok(()) => self.wait_for_result().and(self.observe()).err(),
+            Ok(()) => self.wait_for_result().and(self.observe(true)).err(),
             Err(Stop::BeforeInput) => return Ok(self.report),
             Err(Stop::Failed(error)) => {
                 if was_sent && error.code != ErrorCode::Cancelled && !error.is_busy() {
                     // The action's own failure matters more than a failure to read its changes.
-                    _ = self.observe();
+                    _ = self.observe(false);
                 }
                 Some(error)
             }
         };
-        let Self { mut app, mut report, entry, .. } = self;
-        let is_replayable =
-            failure.as_ref().is_none_or(|error| was_sent && took_all_its_input(error));
+        let Self { mut app, mut report, entry, has_only_moved, .. } = self;
+        // Input that the app took has changed it, whatever came next. A replay keeps its own failed action, and
+        // does not repeat what ended the app.
+        let is_replayable = failure.as_ref().is_none_or(|error| {
+            report.dispatched == Dispatched::Yes
+                && !has_only_moved
+                && !entry.is_replay
+                && error.code != ErrorCode::AppExited
+        });
         // A click on Quit has worked when the app has gone.
         if let Some(exit) = failure.take_if(|error| was_sent && error.is_clean_exit()) {
             report.notes.push(exit.message);
@@ -323,43 +279,40 @@ impl Driver {
         Ok(())
     }
 
-    /// Reads the screen until it holds still, and compares it with the screen before.
-    fn observe(&mut self) -> Result<()> {
+    /// Compares the screen with the screen before, once the app is quiet.
+    fn observe(&mut self, has_succeeded: bool) -> Result<()> {
         let (Some(before), true) = (self.before.take(), self.report.settled) else { return Ok(()) };
         self.app.reset_deadline();
-        let (screen, after) = match self.stable_screen(&before) {
+        let mut after = match before.compare(&mut self.app) {
             Err(error) if error.is_busy() => {
                 self.report.settled = false;
                 return Ok(());
             }
-            stable => stable?,
+            after => after?,
         };
-        let mut found = changes(&before, &after);
-        // A window whose thread is busy has not gone.
-        found.retain(|change| {
-            self.app.busy_threads == 0
-                || change.kind != ChangeKind::Disappeared
-                || change.element.role != Role::Window
-        });
-        self.entry.effects = effects::of(&found, &screen);
-        self.report.set_changes(found);
-        self.report.notes.extend(busy_note(self.app.busy_threads));
-        self.report.set_problems(&mut self.app, self.known_problems)
-    }
-
-    fn stable_screen(&mut self, before: &Outline) -> Result<(UiTree, Outline)> {
-        let started = Instant::now();
-        let mut screen = self.app.screen()?;
-        let mut latest = Outline::of(&screen);
-        let mut is_changing = !changes(before, &latest).is_empty();
-        while is_changing && started.elapsed() < STABLE_WITHIN {
-            self.app.call(SettleCall {})?;
-            screen = self.app.screen()?;
-            let next = Outline::of(&screen);
-            is_changing = !changes(&latest, &next).is_empty();
-            latest = next;
+        let Self { app, report, .. } = self;
+        if report.dispatched == Dispatched::Yes {
+            let stalled = Some(after.blocked_ms).filter(|ms| *ms >= SHORTEST_STALL_MS);
+            report.blocked_ms = report.blocked_ms.max(stalled);
         }
-        Ok((screen, latest))
+        report.set_changes(std::mem::take(&mut after.changes));
+        report.notes.extend(busy_note(app.busy_threads));
+        self.entry.effects =
+            Effects::of(app, &report.changes, report.omitted_changes, &before.tree, &after.tree);
+        if has_succeeded
+            && report.changes.is_empty()
+            && report.dispatched == Dispatched::Yes
+            && report.scroll.is_none()
+        {
+            report.beyond_outline =
+                match BeyondOutline::read(app, &before, &after, self.target_bounds) {
+                    Err(error) if error.is_busy() => None,
+                    beyond => beyond?,
+                };
+            let unchecked = report.beyond_outline.as_ref().and_then(BeyondOutline::unchecked);
+            self.entry.effects.unchecked.extend(unchecked);
+        }
+        report.set_problems(app, self.known_problems)
     }
 }
 
@@ -368,52 +321,4 @@ fn read_if_available(app: &mut App, id: ElementId) -> Result<Option<Found>> {
         Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => Ok(None),
         found => found.map(Some),
     }
-}
-
-fn scroll_into_view(app: &mut App, element: ElementId) -> Result<()> {
-    app.call(InputCall { element, steps: vec![Operation::Reveal.into()], ..Default::default() })?;
-    app.call(SettleCall {})?;
-    Ok(())
-}
-
-fn not_ready(target: &Found, difference: Difference) -> Error {
-    let reason = if difference == Difference::Moved { "moving" } else { "changed" };
-    aim::not_actionable(target, reason, &format!("was not ready: {difference}"))
-        .hint("--force acts without waiting for it to stand still")
-}
-
-fn notify_observers(app: &App, target: &Found, bounds: Rect, was_input: bool) {
-    let window = target.element().window().id();
-    let event = ActionEvent { at: Instant::now(), target: target.id(), window, bounds, was_input };
-    for observer in &app.options.rules.observers {
-        _ = observer.send(event.clone());
-    }
-}
-
-/// Sends the steps, unless the app differs from `expect`. Returns the difference.
-fn dispatch(
-    app: &mut App,
-    report: &mut ActionReport,
-    strategy: Option<Strategy>,
-    target: &Found,
-    call: InputCall,
-) -> Result<Option<Difference>> {
-    let is_input = !call.steps.is_empty();
-    let reply = match strategy {
-        Some(Strategy::Native) if is_input => strategy::send_natively(app, target, call),
-        _ => app.call(call),
-    };
-    match &reply {
-        _ if !is_input => {}
-        Ok(InputReply { difference: None }) => report.dispatched = Dispatched::Yes,
-        Err(error) if may_have_run(error) && report.dispatched == Dispatched::No => {
-            report.dispatched = Dispatched::Unknown;
-        }
-        _ => {}
-    }
-    Ok(reply?.difference)
-}
-
-fn may_have_run(error: &Error) -> bool {
-    matches!(error.code, ErrorCode::OperationTimedOut | ErrorCode::AppExited | ErrorCode::IoError)
 }

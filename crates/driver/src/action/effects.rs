@@ -1,94 +1,339 @@
-//! The changes of an action that a later run can check, on either framework.
+//! Turns the changes that an action reported into conditions that a later run can check, on either framework.
 
-use xamine_base::text;
-use xamine_protocol::{REDACTED, Role};
+use std::collections::HashSet;
+
+use xamine_base::text::{count, name_selector, prefixed, quote};
+use xamine_protocol::{ElementId, REDACTED, Role};
 use xamine_session::{Effect, EffectKind};
-use xamine_tree::{Change, ChangeKind, Field, FieldChange, ShownState, UiTree, stable_selector};
+use xamine_tree::{
+    Change, ChangeKind, Element, Field, NoFacts, Outline, Selector, ShownState, Summary, UiTree,
+    is_data_row, stable_selector,
+};
 
-const KEPT: usize = 4;
-const LONGEST_TEXT: usize = 200;
+use super::{
+    identity::{identify, private_among},
+    row_order::RowChange,
+};
+use crate::app::App;
 
-/// Prefers the changes of named elements and of windows. Without any, it takes one element that its text identifies.
-pub fn of(changes: &[Change], screen: &UiTree) -> Vec<Effect> {
-    let mut effects: Vec<_> =
-        changes.iter().flat_map(|change| of_named(change, screen)).take(KEPT).collect();
-    if effects.is_empty() {
-        effects.extend(changes.iter().take(3).find_map(|change| of_unnamed(change, screen)));
-    }
-    effects.retain(|effect| !effect.subject.contains(REDACTED));
-    effects
+const NO_SELECTOR: &str = "only its position tells it from others";
+const IS_SECRET: &str = "its text, which is a secret";
+const LONGEST_TEXT: usize = 1000;
+/// How many parts of a view that has appeared are checked.
+const PARTS_CHECKED: usize = 12;
+/// A step of a workflow can check this many conditions.
+pub const MOST_EFFECTS: usize = 128;
+
+#[derive(Default)]
+pub struct Effects {
+    pub checked: Vec<Effect>,
+    /// Each change that no condition checks, with the reason.
+    pub unchecked: Vec<String>,
 }
 
-fn of_named(change: &Change, screen: &UiTree) -> Vec<Effect> {
-    let element = &change.element;
-    if element.role == Role::Window {
-        let is_retitled = change.fields.iter().any(|change| change.field == Field::Text);
-        let kind = match change.kind {
+struct Collector<'a> {
+    app: &'a mut App,
+    before: &'a UiTree,
+    after: &'a UiTree,
+    /// The lists whose rows have been dealt with as a whole.
+    settled_lists: HashSet<ElementId>,
+    effects: Effects,
+}
+
+impl Effects {
+    pub fn of(
+        app: &mut App,
+        changes: &[Change],
+        omitted: usize,
+        before: &UiTree,
+        after: &UiTree,
+    ) -> Self {
+        let mut collector = Collector {
+            app,
+            before,
+            after,
+            settled_lists: HashSet::new(),
+            effects: Self::default(),
+        };
+        changes.iter().for_each(|change| collector.add(change));
+        let Collector { app, effects: Self { mut checked, mut unchecked }, .. } = collector;
+        // A secret that was typed earlier may come back in what the app shows.
+        let texts_of = |effect: &Effect| -> Vec<String> {
+            let subject = effect
+                .subject
+                .parse::<Selector>()
+                .map_or(vec![effect.subject.clone()], |own| own.operands());
+            let is_title =
+                matches!(effect.kind, EffectKind::TopLevelOpened | EffectKind::TopLevelClosed);
+            subject
+                .into_iter()
+                .chain(effect.expected.clone())
+                .chain(is_title.then(|| effect.subject.clone()))
+                .collect()
+        };
+        let private = private_among(app, checked.iter().flat_map(texts_of).collect());
+        if checked
+            .extract_if(.., |effect| texts_of(effect).iter().any(|text| private.contains(text)))
+            .count()
+            > 0
+        {
+            unchecked.push("a text with a secret in it".to_owned());
+        }
+        let omitted = omitted + checked.split_off(checked.len().min(MOST_EFFECTS)).len();
+        if omitted > 0 {
+            unchecked.push(format!("{} past the limit of a report", count(omitted, "change")));
+        }
+        unchecked.retain(|line| !app.options.rules.privacy.texts.may_be_in(line));
+        Self { checked, unchecked }
+    }
+}
+
+impl<'a> Collector<'a> {
+    fn add(&mut self, change: &Change) {
+        let (summary, id) = (&change.element, change.element.id.0);
+        let (was, is) = (self.before.get(id), self.after.get(id));
+        // A tooltip closes on a timer of its own.
+        if summary.role == Role::ToolTip && change.kind != ChangeKind::Appeared {
+            return;
+        }
+        if summary.role == Role::Window {
+            self.add_window(change);
+        }
+        if is.or(was).is_some_and(|element| self.add_rows_around(element))
+            && change.kind != ChangeKind::Changed
+        {
+            return;
+        }
+        match (change.kind, was, is) {
+            (ChangeKind::Disappeared, Some(was), _) if summary.role != Role::Window => {
+                self.add_gone(was)
+            }
+            (ChangeKind::Appeared, _, Some(is)) => {
+                if summary.role != Role::Window {
+                    self.add_shown(is);
+                }
+                change.outline.iter().for_each(|outline| self.add_parts(is, outline));
+                if let Some(more) = change.more_rows {
+                    self.skip(is, &format!("{} after it, only counted", count(more, "new row")));
+                }
+            }
+            (ChangeKind::Changed, _, Some(is)) => {
+                change.fields.iter().for_each(|own| self.add_field(is, summary, own.field));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_window(&mut self, Change { kind, element, fields, .. }: &Change) {
+        let kind = match kind {
             ChangeKind::Disappeared => EffectKind::TopLevelClosed,
-            ChangeKind::Changed if !is_retitled => return Vec::new(),
+            ChangeKind::Changed if fields.iter().all(|own| own.field != Field::Text) => return,
             _ => EffectKind::TopLevelOpened,
         };
-        let Some(title) = element.text.clone() else { return Vec::new() };
-        return vec![Effect { subject: title, window: None, kind, expected: None }];
-    }
-    let Some(name) = element.name.as_deref() else { return Vec::new() };
-    let namesakes: Vec<_> = screen
-        .elements()
-        .filter(|other| other.name() == Some(name) && other.is_visible())
-        .collect();
-    let window = match (screen.get(element.id.0), namesakes.len()) {
-        (Some(own), _) if own.is_template_part() => return Vec::new(),
-        (None, 0) | (Some(_), 1) => None,
-        (Some(own), _)
-            if namesakes.iter().filter(|other| other.window() == own.window()).count() == 1 =>
-        {
-            own.window().text()
+        let has_namesake = kind == EffectKind::TopLevelClosed
+            && self.after.roots().any(|own| own.text() == element.text);
+        match element.text.clone().filter(|title| !title.contains(REDACTED) && !has_namesake) {
+            Some(title) => self.push(title, kind, None),
+            None => self
+                .effects
+                .unchecked
+                .push(format!("{}: its title does not identify it", element.type_name)),
         }
-        _ => return Vec::new(),
-    };
-    let effect = |(kind, expected)| {
-        let subject = text::name_selector(name);
-        Effect { subject, window: window.clone(), kind, expected }
-    };
-    states(change).into_iter().map(effect).collect()
-}
+    }
 
-fn of_unnamed(change: &Change, screen: &UiTree) -> Option<Effect> {
-    let (kind, expected) = states(change).into_iter().next()?;
-    let element = screen
-        .get(change.element.id.0)
-        .filter(|element| element.text().is_some() && element.role() != Role::Window)?;
-    let subject = stable_selector(screen, element)?.to_string();
-    subject.ends_with(']').then_some(Effect { subject, window: None, kind, expected })
-}
+    /// Returns whether the element is a row of a list whose rows need no condition each.
+    fn add_rows_around(&mut self, element: Element<'_>) -> bool {
+        let list = element.ancestors().find(|above| above.extras().item_count.is_some());
+        let Some(id) = list.filter(|_| is_data_row(element)).map(Element::id) else { return false };
+        self.add_rows(id)
+    }
 
-/// Lists the conditions that hold after a change, each with the text that it expects.
-fn states(Change { kind, element, fields, .. }: &Change) -> Vec<(EffectKind, Option<String>)> {
-    let shown = |kind, text: &Option<String>| {
-        let text = text.clone().unwrap_or_default();
-        (!text.contains(REDACTED) && text.len() <= LONGEST_TEXT).then_some((kind, Some(text)))
-    };
-    let state = |change: &FieldChange| {
-        let kind = match change.field {
-            Field::Text => return shown(EffectKind::Text, &element.text),
-            Field::Value => return shown(EffectKind::Value, &element.value),
-            Field::Items => {
-                return Some((EffectKind::ItemCount, Some(element.items.unwrap_or(0).to_string())));
+    fn add_rows(&mut self, id: ElementId) -> bool {
+        let Some((was, list)) = self.before.get(id).zip(self.after.get(id)) else { return false };
+        if self.settled_lists.contains(&id) {
+            return true;
+        }
+        match RowChange::between(was, list) {
+            RowChange::Membership => return false,
+            RowChange::Scrolled => self.skip(list, "which rows are in view"),
+            RowChange::Refilled => self.skip(
+                list,
+                "which items it has, since it shows only some; their number is checked",
+            ),
+            RowChange::Reordered(tests) if tests.is_empty() => {
+                self.skip(list, "its order, since its rows have no text")
             }
-            Field::Enabled if element.has(ShownState::Disabled) => EffectKind::Disabled,
-            Field::Enabled => EffectKind::Enabled,
-            Field::Checked if element.has(ShownState::Checked) => EffectKind::Checked,
-            Field::Checked if !element.has(ShownState::Mixed) => EffectKind::Unchecked,
-            Field::Expanded if element.has(ShownState::Expanded) => EffectKind::Expanded,
-            Field::Expanded => EffectKind::Collapsed,
-            Field::Selected if element.has(ShownState::Selected) => EffectKind::Selected,
-            _ => return None,
+            RowChange::Reordered(tests) => {
+                if let Some(selector) = self.selector(list) {
+                    for test in tests {
+                        self.push(format!("{selector} {test}"), EffectKind::Visible, None);
+                    }
+                }
+            }
+        }
+        self.settled_lists.insert(id);
+        true
+    }
+
+    fn add_gone(&mut self, element: Element<'_>) {
+        let stable = stable_selector(self.before, element, &mut NoFacts, &[])
+            .filter(|own| !own.is_positional);
+        let Some(selector) = stable.map(|own| own.selector) else {
+            return self.skip(element, NO_SELECTOR);
         };
-        Some((kind, None))
-    };
-    match kind {
-        ChangeKind::Appeared => vec![(EffectKind::Visible, None)],
-        ChangeKind::Disappeared => vec![(EffectKind::Hidden, None)],
-        ChangeKind::Changed => fields.iter().filter_map(state).collect(),
+        // A match that is still there has replaced it, and is checked as what appeared.
+        let matches = selector.matches(self.after, &mut NoFacts).unwrap_or_default();
+        if !matches.iter().any(|other| other.is_visible()) {
+            self.push(selector.to_string(), EffectKind::Hidden, None);
+        }
+    }
+
+    fn add_shown(&mut self, element: Element<'a>) {
+        let summary = element.summary();
+        let Some(selector) = self.selector(element) else { return };
+        let known = self.effects.checked.len();
+        let is_named_by_text =
+            summary.text.as_ref().is_some_and(|text| selector.operands().contains(text));
+        let states = [
+            (Field::Text, summary.text.is_some() && !is_named_by_text),
+            (Field::Value, summary.value.is_some()),
+            (Field::Items, summary.items.is_some()),
+            (
+                Field::Checked,
+                summary.has(ShownState::Checked) || summary.has(ShownState::Unchecked),
+            ),
+            (Field::Enabled, summary.has(ShownState::Disabled)),
+            (Field::Selected, summary.has(ShownState::Selected)),
+        ];
+        for (field, _) in states.into_iter().filter(|(_, is_shown)| *is_shown) {
+            self.add_state(element, &selector, &summary, field);
+        }
+        if self.effects.checked.len() == known {
+            self.push(selector.to_string(), EffectKind::Visible, None);
+        }
+    }
+
+    fn add_parts(&mut self, root: Element<'a>, outline: &Outline) {
+        let shown: HashSet<_> =
+            outline.entries.iter().skip(1).map(|entry| entry.element.id.0).collect();
+        let parts =
+            root.subtree().filter(|part| shown.contains(&part.id()) && !part.changes_by_itself());
+        // Every row has the same buttons, and a list that shows some of its rows may show others in the next run.
+        let is_telling = |part: &Element<'_>| match part.lineage().find(|above| is_data_row(*above))
+        {
+            Some(row) => {
+                row == *part
+                    && !row.ancestors().any(|list| {
+                        list.extras().item_count.is_some() && list.summary().showing.is_some()
+                    })
+            }
+            None => part.name().is_some() || part.text().is_some() || part.value().is_some(),
+        };
+        let mut parts: Vec<_> = parts.filter(is_telling).collect();
+        parts.sort_by_key(|part| part.name().is_none());
+        if parts.len() > PARTS_CHECKED {
+            self.skip(
+                root,
+                &format!("{} of it", count(parts.len() - PARTS_CHECKED, "further part")),
+            );
+        }
+        parts.into_iter().take(PARTS_CHECKED).for_each(|part| self.add_shown(part));
+    }
+
+    fn add_field(&mut self, element: Element<'a>, summary: &Summary, field: Field) {
+        match field {
+            // The window's own condition, or that of its dialog, covers these.
+            Field::Blocked => {}
+            Field::Text | Field::Enabled if summary.role == Role::Window => {}
+            Field::Order if summary.items.is_some() && self.add_rows(element.id()) => {}
+            Field::Showing if self.add_rows(element.id()) => {}
+            Field::Size | Field::Scroll | Field::Showing | Field::Order => {
+                self.skip(element, &format!("its {field}"))
+            }
+            _ => {
+                if let Some(selector) = self.selector(element) {
+                    self.add_state(element, &selector, summary, field);
+                }
+            }
+        }
+    }
+
+    fn add_state(
+        &mut self,
+        element: Element<'_>,
+        selector: &Selector,
+        summary: &Summary,
+        field: Field,
+    ) {
+        let has = |state| summary.has(state);
+        let text = |own: &Option<String>| Some(own.clone().unwrap_or_default());
+        let (kind, test, expected) = match field {
+            Field::Text => (EffectKind::Text, String::new(), text(&summary.text)),
+            Field::Value => (EffectKind::Value, String::new(), text(&summary.value)),
+            Field::Items => {
+                (EffectKind::ItemCount, String::new(), Some(summary.items.unwrap_or(0).to_string()))
+            }
+            Field::Invalid => match &summary.invalid {
+                Some(message) if message.contains(REDACTED) => {
+                    return self.skip(element, IS_SECRET);
+                }
+                Some(message) => {
+                    (EffectKind::Visible, format!("[invalid={}]", quote(message)), None)
+                }
+                None => (EffectKind::Hidden, "[invalid!=\"\"]".to_owned(), None),
+            },
+            _ => {
+                let (kind, test) = match field {
+                    Field::Enabled if has(ShownState::Disabled) => (EffectKind::Disabled, ""),
+                    Field::Enabled => (EffectKind::Enabled, ""),
+                    Field::Checked if has(ShownState::Checked) => (EffectKind::Checked, ""),
+                    Field::Checked if has(ShownState::Mixed) => {
+                        (EffectKind::Visible, ":not(:checked):not(:unchecked)")
+                    }
+                    Field::Checked => (EffectKind::Unchecked, ""),
+                    Field::Expanded if has(ShownState::Expanded) => (EffectKind::Expanded, ""),
+                    Field::Expanded => (EffectKind::Collapsed, ""),
+                    Field::Selected if has(ShownState::Selected) => (EffectKind::Selected, ""),
+                    Field::Selected => (EffectKind::Hidden, ":selected"),
+                    Field::ReadOnly if has(ShownState::ReadOnly) => {
+                        (EffectKind::Visible, "[IsReadOnly=True]")
+                    }
+                    Field::ReadOnly => (EffectKind::Visible, "[IsReadOnly=False]"),
+                    _ => (EffectKind::Visible, ":focused"),
+                };
+                (kind, test.to_owned(), None)
+            }
+        };
+        match &expected {
+            Some(text) if text.contains(REDACTED) => self.skip(element, IS_SECRET),
+            Some(text) if text.len() > LONGEST_TEXT => {
+                self.skip(element, "its text, which is too long")
+            }
+            _ => self.push(format!("{selector}{test}"), kind, expected),
+        }
+    }
+
+    fn selector(&mut self, element: Element<'a>) -> Option<Selector> {
+        let stable = identify(self.app, self.after, element).filter(|own| !own.is_positional);
+        if stable.is_none() {
+            self.skip(element, NO_SELECTOR);
+        }
+        stable.map(|own| own.selector)
+    }
+
+    fn push(&mut self, subject: String, kind: EffectKind, expected: Option<String>) {
+        let effect = Effect { subject, window: None, kind, expected };
+        if !self.effects.checked.contains(&effect) {
+            self.effects.checked.push(effect);
+        }
+    }
+
+    /// The element is named without its text, which may hold a secret, and without its ref.
+    fn skip(&mut self, element: Element<'_>, what: &str) {
+        let name = prefixed(" ", element.name().map(name_selector));
+        let line = format!("{}{name}: {what}", element.type_name());
+        if !self.effects.unchecked.contains(&line) {
+            self.effects.unchecked.push(line);
+        }
     }
 }

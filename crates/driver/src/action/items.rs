@@ -19,8 +19,8 @@ const ROWS_AT_ONCE: u32 = 2000;
 pub enum ItemQuery {
     Text(String),
     Index(u32),
-    /// The item at this position, or else the one whose text is this number.
-    IndexOrText(u32, String),
+    /// The item whose text is this number, or else the one at this position.
+    TextOrIndex(u32, String),
     Member {
         path: String,
         value: String,
@@ -32,8 +32,8 @@ impl fmt::Display for ItemQuery {
         match self {
             Self::Text(text) => f.write_str(&quote_short(text, 80)),
             Self::Index(index) => write!(f, "at index {index}"),
-            Self::IndexOrText(index, text) => {
-                write!(f, "at index {index} or with the text {}", quote_short(text, 80))
+            Self::TextOrIndex(index, text) => {
+                write!(f, "with the text {} or at index {index}", quote_short(text, 80))
             }
             Self::Member { path, value } => write!(f, "where {path} is {}", quote_short(value, 80)),
         }
@@ -48,7 +48,7 @@ impl ItemQuery {
                     || cell.trim() == wanted.trim().replacen('_', "", 1))
         };
         match self {
-            Self::Text(text) | Self::IndexOrText(_, text) => {
+            Self::Text(text) | Self::TextOrIndex(_, text) => {
                 row.cells.iter().any(|cell| is(cell, text)) || is(&row.cells.join("  "), text)
             }
             Self::Index(index) => row.index == *index,
@@ -65,17 +65,17 @@ impl ItemQuery {
     }
 
     pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
-        if let Self::IndexOrText(index, _) = self
-            && let Attempt::Done(row) = Self::Index(*index).find(app, list)?
-        {
-            return Ok(Attempt::Done(row));
-        }
         let ItemsReply { rows, total, members, .. } = self.read(app, list.id())?;
         let matching: Vec<_> = rows.iter().filter(|row| self.matches(row)).collect();
         let line =
             |row: &ItemRow| format!("{}: {}", row.index, quote_short(&row.cells.join("  "), 120));
         match matching.as_slice() {
             [only] => Ok(Attempt::Done((*only).clone())),
+            [] if let Self::TextOrIndex(index, _) = self
+                && let Some(row) = rows.get(*index as usize) =>
+            {
+                Ok(Attempt::Done(row.clone()))
+            }
             [] => {
                 if let Self::Member { path, .. } = self
                     && let Some(first) = path.split(['.', '[']).next()
@@ -93,7 +93,7 @@ impl ItemQuery {
                     Self::Text(wanted) | Self::Member { value: wanted, .. } => {
                         nearest(wanted, rows.iter().flat_map(|row| &row.cells).map(String::as_str))
                     }
-                    Self::Index(_) | Self::IndexOrText(..) => None,
+                    Self::Index(_) | Self::TextOrIndex(..) => None,
                 };
                 let items = count(total as usize, "item");
                 let hint = did_you_mean(
@@ -116,13 +116,35 @@ impl ItemQuery {
         }
     }
 
+    /// Returns a text that finds the same row wherever it is, unless the list is long or has none for it.
+    pub fn text_of(app: &mut App, list: &Found, row: &ItemRow) -> Result<Option<String>> {
+        let all =
+            app.call(ItemsCall { element: list.id(), start: 0, count: ROWS_AT_ONCE, path: None })?;
+        let is_unique = |text: &String| {
+            let query = Self::Text(text.clone());
+            !text.trim().is_empty()
+                && all
+                    .rows
+                    .iter()
+                    .filter(|other| query.matches(other))
+                    .map(|own| own.index)
+                    .eq([row.index])
+        };
+        let texts = row.cells.iter().cloned().chain([row.cells.join(" ")]);
+        Ok(texts
+            .filter(|text| {
+                all.total <= ROWS_AT_ONCE && !text.contains(REDACTED) && !text.starts_with('{')
+            })
+            .find(is_unique))
+    }
+
     fn read(&self, app: &mut App, element: ElementId) -> Result<ItemsReply> {
         let path = match self {
             Self::Index(index) => {
                 return app.call(ItemsCall { element, start: *index, count: 1, path: None });
             }
             Self::Member { path, .. } => Some(path.clone()),
-            Self::Text(_) | Self::IndexOrText(..) => None,
+            Self::Text(_) | Self::TextOrIndex(..) => None,
         };
         let mut rows = Vec::new();
         loop {

@@ -1,11 +1,15 @@
 //! Turns an action into a journal entry that has no ref and no secret.
 
 use xamine_base::{ErrorCode, Result};
-use xamine_protocol::{ElementId, Role, ScrubCall, State};
-use xamine_session::{Effect, JournalEntry, NamedCommand};
-use xamine_tree::{Selector, UiTree, stable_selector};
+use xamine_protocol::{ElementId, MethodName, NameSecretCall, Role, State, is_secret_argument};
+use xamine_session::{JournalEntry, NamedCommand};
+use xamine_tree::{Selector, StableSelector, UiTree};
 
-use super::arguments::{ArgumentValue, Arguments, TARGET};
+use super::{
+    arguments::{Argument, ArgumentValue, Arguments, TARGET},
+    effects::Effects,
+    identity::identify,
+};
 use crate::app::App;
 
 /// An action on its way into the journal.
@@ -14,9 +18,13 @@ pub struct PendingEntry {
     arguments: Arguments,
     /// The window that the caller chose.
     window: Option<String>,
-    is_replay: bool,
-    secret_argument: Option<&'static str>,
-    pub(crate) effects: Vec<Effect>,
+    /// The selectors that replace the caller's, by the names of their arguments.
+    pins: Vec<(&'static str, StableSelector)>,
+    /// The name of the secret field that took the input.
+    secret_field: Option<String>,
+    pub(crate) is_replay: bool,
+    pub(crate) is_positional: bool,
+    pub(crate) effects: Effects,
 }
 
 impl PendingEntry {
@@ -26,112 +34,181 @@ impl PendingEntry {
         window: Option<String>,
         is_replay: bool,
     ) -> Self {
-        Self { command, arguments, window, is_replay, secret_argument: None, effects: Vec::new() }
+        let is_positional =
+            arguments.selector(TARGET).is_none() && arguments.0.iter().any(|own| own.name == "at");
+        Self {
+            command,
+            arguments,
+            window,
+            pins: Vec::new(),
+            secret_field: None,
+            is_replay,
+            is_positional,
+            effects: Effects::default(),
+        }
     }
 
-    /// Whether the target or its window is named by a ref, which means nothing in the next run.
+    /// Whether the target or its window is still named by a ref, which means nothing in the next run.
     pub fn uses_refs(&self) -> bool {
-        let window = self.window.as_deref().and_then(|window| window.parse::<Selector>().ok());
-        self.arguments.selector(TARGET).into_iter().chain(&window).any(Selector::uses_refs)
+        self.pins.iter().all(|(name, _)| *name != TARGET)
+            && (self.has_window_ref()
+                || self.arguments.selector(TARGET).is_some_and(Selector::uses_refs))
     }
 
-    /// Names the target in a way that holds in the next run, if the caller did not.
-    pub fn pin_target(&mut self, screen: &UiTree, target: ElementId) {
-        let Some(element) = screen.get(target) else { return };
-        if !self.uses_refs() {
-            return;
-        }
-        if self.arguments.selector(TARGET).is_none() {
-            self.window = Some(element.text().unwrap_or_else(|| element.type_name().to_owned()));
-        } else if self.pin(TARGET, screen, target) {
-            self.window = None;
-        }
+    fn has_window_ref(&self) -> bool {
+        self.window
+            .as_deref()
+            .and_then(|window| window.parse::<Selector>().ok())
+            .is_some_and(|own| own.uses_refs())
     }
 
-    /// Replaces an argument's selector with one that holds in the next run. Returns whether there is one.
-    pub(crate) fn pin(&mut self, name: &str, screen: &UiTree, id: ElementId) -> bool {
-        let stable = screen.get(id).and_then(|element| stable_selector(screen, element));
-        let argument = self.arguments.0.iter_mut().find(|argument| argument.name == name);
-        let Some((argument, stable)) = argument.zip(stable) else { return false };
-        argument.value = ArgumentValue::Element(stable);
-        true
-    }
-
-    pub(crate) fn rename(&mut self, name: &str, new_name: &'static str) {
-        for argument in self.arguments.0.iter_mut().filter(|argument| argument.name == name) {
-            argument.name = new_name;
+    /// Names the target by what it is, if the caller named it by a ref or by its position.
+    pub fn pin_target(&mut self, app: &mut App, screen: &UiTree, target: ElementId) {
+        if self.arguments.selector(TARGET).is_some() {
+            self.pin(app, TARGET, screen, target);
+        } else if self.has_window_ref()
+            && let Some(window) = screen.get(target)
+        {
+            self.window = Some(window.text().unwrap_or_else(|| window.type_name().to_owned()));
         }
     }
 
-    /// Puts `${NAME}` in the place of what was typed into a secret field.
+    pub(crate) fn needs_pin(&self, name: &str) -> bool {
+        self.arguments
+            .selector(name)
+            .is_some_and(|own| own.uses_refs() || own.uses_position() || self.has_window_ref())
+    }
+
+    pub(crate) fn pin(
+        &mut self,
+        app: &mut App,
+        name: &'static str,
+        screen: &UiTree,
+        id: ElementId,
+    ) {
+        self.pins.retain(|(pinned, _)| *pinned != name);
+        if self.needs_pin(name)
+            && let Some(stable) = screen.get(id).and_then(|element| identify(app, screen, element))
+        {
+            self.pins.push((name, stable));
+        }
+    }
+
+    /// Journals the action in other words, once it knows what it meant.
+    pub fn restate(&mut self, command: &'static str, dropped: &[&str], added: Arguments) {
+        self.command = command;
+        let is_replaced =
+            |name| dropped.contains(&name) || added.0.iter().any(|own| own.name == name);
+        self.arguments.0.retain(|argument| !is_replaced(argument.name));
+        self.arguments.0.extend(added.0);
+    }
+
+    /// Says that only a position identifies what the action chose.
+    pub fn mark_positional(&mut self) {
+        self.is_positional = true;
+    }
+
+    /// Makes a secret of what was typed.
     pub(crate) fn conceal(&mut self, screen: &UiTree, field: ElementId) {
-        for argument in &mut self.arguments.0 {
-            if let ArgumentValue::Input(text) = &mut argument.value {
-                *text = format!("${{{}}}", secret_name(screen, field));
-                self.secret_argument = Some(argument.name);
-            }
-        }
+        self.secret_field = Some(field_name(screen, field));
     }
 
     /// `failure` is how an action ended whose input was delivered all the same.
-    pub fn save(self, app: &mut App, failure: Option<ErrorCode>) -> Result<()> {
-        let mut line = NamedCommand { command: self.command.to_owned(), ..Default::default() };
+    pub fn save(mut self, app: &mut App, failure: Option<ErrorCode>) -> Result<()> {
+        let mut entry = JournalEntry {
+            line: NamedCommand { command: self.command.to_owned(), ..Default::default() },
+            failure: failure.filter(|code| *code != ErrorCode::WaitTimedOut),
+            is_positional: self.is_positional,
+            ..Default::default()
+        };
+        for (name, stable) in std::mem::take(&mut self.pins) {
+            entry.is_positional |= stable.is_positional;
+            self.window.take_if(|_| name == TARGET);
+            for argument in self.arguments.0.iter_mut().filter(|argument| argument.name == name) {
+                argument.value = ArgumentValue::Element(stable.selector.clone());
+            }
+        }
         for argument in &self.arguments.0 {
             // A replay could not wait for a ref, and need not wait for what never came.
             if matches!(&argument.value, ArgumentValue::Awaited(awaited) if awaited.uses_refs() || failure.is_some())
             {
                 continue;
             }
-            line.arguments.insert(argument.name.to_owned(), argument.value.texts());
+            let values = self.without_secrets(app, argument, &mut entry.secrets);
+            if !entry.secrets.is_empty() {
+                entry.secret_argument.get_or_insert_with(|| argument.name.to_owned());
+            }
+            entry.line.arguments.insert(argument.name.to_owned(), values);
         }
         if let Some(window) = self.window {
-            line.arguments.insert("window".to_owned(), vec![window]);
+            entry.line.arguments.insert("window".to_owned(), vec![window]);
         }
-        let mut entry = JournalEntry {
-            line,
-            secret_argument: self.secret_argument.map(str::to_owned),
-            failure: failure.filter(|code| *code != ErrorCode::WaitTimedOut),
-            effects: self.effects,
-        };
-        remove_known_secrets(app, &mut entry);
-        if !self.is_replay {
-            app.session().set_unfinished_replay(&[])?;
-        }
+        (entry.effects, entry.unchecked) = (self.effects.checked, self.effects.unchecked);
         app.session().run().append_to_journal(&entry)
+    }
+
+    /// A value is a secret by where it goes, or by being one that went into a secret field before. A selector that
+    /// happens to have a password's letters in it stays as it is.
+    fn without_secrets(
+        &self,
+        app: &mut App,
+        argument: &Argument,
+        names: &mut Vec<String>,
+    ) -> Vec<String> {
+        let mut written = |text: &str, stem: Option<&str>, is_data: bool| {
+            let is_private = app.options.rules.privacy.texts.may_be_in(text);
+            let stem = stem.or(is_private.then_some("SECRET"));
+            let name = if is_data || is_private { secret_name(app, text, stem) } else { None };
+            names.extend(name.clone());
+            name.map_or(text.to_owned(), |name| format!("${{{name}}}"))
+        };
+        match &argument.value {
+            ArgumentValue::Input(text) => vec![written(text, self.secret_field.as_deref(), true)],
+            ArgumentValue::Parameters(parameters) => parameters
+                .iter()
+                .map(|(name, value)| {
+                    let stem = is_secret_argument(name).then(|| variable_name(name));
+                    format!("{name}={}", written(value, stem.as_deref(), true))
+                })
+                .collect(),
+            other => other
+                .texts()
+                .iter()
+                .map(|text| written(text, None, argument.name == "text"))
+                .collect(),
+        }
     }
 }
 
+/// Has the probe take a custom action's secrets out of every message, before the action can echo them.
+pub fn declare_secrets(app: &mut App, parameters: &[(String, String)]) {
+    for (name, value) in parameters.iter().filter(|(name, _)| is_secret_argument(name)) {
+        secret_name(app, value, Some(&variable_name(name)));
+    }
+}
+
+/// Two different texts never get the same name, so a wrong password and the right one stay apart.
+fn secret_name(app: &mut App, text: &str, stem: Option<&str>) -> Option<String> {
+    if text.is_empty() {
+        return None;
+    }
+    let stem = stem.map(str::to_owned);
+    let call = NameSecretCall { text: text.to_owned(), name: stem.clone() };
+    let named = app.can(MethodName::NameSecret).then(|| app.call(call).ok()?.name);
+    named.flatten().or(stem)
+}
+
+fn variable_name(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase()
+}
+
 /// Fields with no name are told apart by their order.
-fn secret_name(screen: &UiTree, field: ElementId) -> String {
+fn field_name(screen: &UiTree, field: ElementId) -> String {
     if let Some(name) = screen.get(field).and_then(|field| field.control().name()) {
-        return name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
+        return variable_name(name);
     }
     let mut fields = screen
         .elements()
         .filter(|element| element.is(State::Secret) && element.role() == Role::Edit);
     format!("SECRET_{}", fields.position(|other| other.id() == field).unwrap_or(0) + 1)
-}
-
-/// A secret that was typed earlier may come back in what the app shows, or be typed again elsewhere.
-fn remove_known_secrets(app: &mut App, entry: &mut JournalEntry) {
-    let JournalEntry { line, effects, secret_argument, .. } = entry;
-    let arguments = line.arguments.values().flatten();
-    let texts: Vec<_> = arguments.chain(effects.iter().flat_map(texts_of)).cloned().collect();
-    let scrubbed = app.call(ScrubCall { texts: texts.clone() }).unwrap_or_default().texts;
-    let is_secret = |text: &String| {
-        texts.iter().zip(&scrubbed).any(|(own, clean)| own == text && clean != text)
-            || app.options.rules.privacy.texts.may_be_in(text)
-    };
-
-    effects.retain(|effect| !texts_of(effect).any(is_secret));
-    for (argument, values) in &mut line.arguments {
-        if secret_argument.as_ref() != Some(argument) && values.iter().any(is_secret) {
-            *values = vec!["${SECRET}".to_owned()];
-            secret_argument.get_or_insert_with(|| argument.clone());
-        }
-    }
-}
-
-fn texts_of(effect: &Effect) -> impl Iterator<Item = &String> {
-    [&effect.subject].into_iter().chain(&effect.expected).chain(&effect.window)
 }

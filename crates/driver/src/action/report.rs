@@ -4,12 +4,12 @@ use std::fmt;
 
 use xamine_base::{
     prelude::*,
-    text::{count, quote},
+    text::{count, prefixed, quote},
 };
 use xamine_protocol::{Point, ProblemsCall, Rect};
 use xamine_tree::{Change, Field, Summary};
 
-use super::pointer_facts::PointerFacts;
+use super::{beyond_outline::BeyondOutline, pointer_facts::PointerFacts};
 use crate::{
     app::App,
     problem::{Problem, Severity},
@@ -30,6 +30,10 @@ pub struct ActionReport {
     pub settled: bool,
     pub changes: Vec<Change>,
     pub omitted_changes: usize,
+    /// It is present when the outline is as it was.
+    pub beyond_outline: Option<BeyondOutline>,
+    /// The longest time for which the UI took no input, from 200 ms up.
+    pub blocked_ms: Option<u32>,
     pub problems: Vec<Problem>,
     pub scroll: Option<Scrolled>,
     pub gesture: Option<Gesture>,
@@ -59,6 +63,8 @@ impl Default for ActionReport {
             settled: true,
             changes: Vec::new(),
             omitted_changes: 0,
+            beyond_outline: None,
+            blocked_ms: None,
             problems: Vec::new(),
             scroll: None,
             gesture: None,
@@ -124,18 +130,20 @@ impl ActionReport {
         {
             head += &format!(": {}", quote(answer));
         }
-        let mut lines = if self.failure.is_none() { vec![head] } else { Vec::new() };
+        let blocked = self.blocked_ms.map(|ms| {
+            let tense = if self.settled { "was" } else { "has been" };
+            format!("the UI {tense} blocked for {:.1} s", f64::from(ms) / 1000.0)
+        });
+        let mut lines = match self.failure {
+            None => vec![head + &prefixed("; ", blocked)],
+            Some(_) => Vec::from_iter(blocked),
+        };
         lines.extend(self.pointer.iter().flat_map(PointerFacts::lines));
         lines.extend(self.effect_lines());
         if !self.settled {
             lines.push("the input was delivered, and the app is still busy with it: do not repeat it; xamine wait for the result".to_owned());
-        } else if lines.len() == 1
-            && self.failure.is_none()
-            && self.dispatched == Dispatched::Yes
-            && self.scroll.is_none()
-        {
-            lines.push("no change in the outline".to_owned());
         }
+        lines.extend(self.beyond_outline.as_ref().map(BeyondOutline::to_string));
         lines
     }
 }

@@ -105,7 +105,7 @@ fn device_events(step: &Step, on_screen: &dyn Fn(Point) -> Pixel) -> Result<Vec<
                 .map(|is_down| DeviceEvent::Button { button, is_down });
             holding(modifiers, [to(point)].into_iter().chain(presses).collect())
         }
-        Step::Hover(HoverStep { point }) => vec![to(point)],
+        Step::Hover(HoverStep { point, .. }) => vec![to(point)],
         Step::Wheel(WheelStep { point, notches }) => {
             let turns = |count: f64, way: Pixel| {
                 vec![DeviceEvent::Wheel(way); count.abs().min(100.0) as usize]

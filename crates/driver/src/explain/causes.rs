@@ -10,7 +10,7 @@ use xamine_protocol::{
 use xamine_tree::{Element, Summary};
 
 use super::origin::Origin;
-use crate::{app::App, hit_test, location::Location, target::Found};
+use crate::{app::App, hit_test, location::Location, problem::Problem, target::Found};
 
 const SIZE_PROPERTIES: [&str; 8] = [
     "Width",
@@ -25,7 +25,7 @@ const SIZE_PROPERTIES: [&str; 8] = [
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Cause {
-    /// `hidden`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled` or `size`.
+    /// `hidden`, `noTemplate`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled`, `stale`, `bypassed` or `size`.
     pub kind: &'static str,
     pub message: String,
     /// The element to change. Absent when it is not known.
@@ -76,6 +76,8 @@ struct CauseFinder<'a> {
     element: Element<'a>,
     /// The details of the element and of its ancestors.
     facts: HashMap<ElementId, ElementDetails>,
+    /// The element's own problems.
+    problems: Vec<Problem>,
     causes: Vec<Cause>,
 }
 
@@ -90,8 +92,10 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         ..Default::default()
     };
     let facts = app.details_by_id(call)?;
-    let mut finder = CauseFinder { app, element, facts, causes: Vec::new() };
+    let problems = Problem::of_element(app, element.id())?;
+    let mut finder = CauseFinder { app, element, facts, problems, causes: Vec::new() };
     finder.hidden()?;
+    finder.add_problems("noTemplate", "template.missing");
     // What is switched off has not been laid out, so its size says nothing.
     if finder.causes.is_empty() {
         for axis in AXES {
@@ -106,11 +110,16 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         finder.covered()?;
     }
     finder.disabled()?;
+    finder.add_problems("stale", "binding.stale");
+    if !element.is(State::Disabled) {
+        finder.add_problems("stale", "command.stale");
+    }
     if finder.causes.is_empty() {
         for axis in AXES {
             finder.size(axis)?;
         }
     }
+    finder.add_problems("bypassed", "style.bypassed");
     Ok(finder.causes)
 }
 
@@ -131,6 +140,18 @@ impl<'a> CauseFinder<'a> {
         let responsible = Some(element.summary());
         self.causes.push(Cause { kind, message, responsible, source, origin });
         Ok(())
+    }
+
+    fn add_problems(&mut self, kind: &'static str, rule: &str) {
+        let causes =
+            self.problems.iter().filter(|problem| problem.rule == rule).map(|problem| Cause {
+                kind,
+                message: problem.message.clone(),
+                responsible: Some(self.element.summary()),
+                source: problem.source.clone(),
+                origin: None,
+            });
+        self.causes.extend(causes);
     }
 
     fn add_unexplained(&mut self, kind: &'static str, message: String) {
@@ -268,7 +289,7 @@ impl<'a> CauseFinder<'a> {
             let message = format!("blocked: the modal dialog {} takes the input", dialog.brief());
             return self.blame("covered", message, dialog.element(), &[]);
         }
-        if hit_test::is_reachable(self.element, &placement) {
+        if hit_test::is_reachable(self.element, &placement, hit_test::PassThrough::Anywhere) {
             return Ok(());
         }
         let Some(hit) = placement.hits.first() else { return Ok(()) };
@@ -292,6 +313,18 @@ impl<'a> CauseFinder<'a> {
         };
         let switched_off =
             is_set("IsEnabled").filter(|fact| fact.value.as_deref() == Some("False"));
+        let problems = Problem::of_element(self.app, outermost.id())?;
+        if let Some(stale) = problems
+            .iter()
+            .find(|problem| problem.rule == "command.stale" && switched_off.is_none())
+        {
+            let message = format!(
+                "disabled: {} has an outdated answer. {}",
+                self.name(outermost),
+                stale.message
+            );
+            return self.blame("disabled", message, outermost, &["Command"]);
+        }
         let (why, property) = match is_set("Command") {
             _ if switched_off.is_some() => ("is not enabled", Some("IsEnabled")),
             Some(command) if command.value.is_some() => {

@@ -8,7 +8,7 @@ use xamine_base::{
 use xamine_protocol::{BindingFact, DetailsCall, OriginsCall, ValueSource};
 use xamine_tree::{Element, Summary};
 
-use crate::{app::App, location::Location, properties::Property, target::Found};
+use crate::{app::App, location::Location, problem::Problem, properties::Property, target::Found};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Origin {
@@ -28,6 +28,12 @@ pub struct Contender {
     pub position: Option<Location>,
     pub resource_position: Option<Location>,
     pub resource_missing: bool,
+    /// The whole selector of its style.
+    #[serde(skip)]
+    pub selector: Option<String>,
+    /// The failure of a binding in its condition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Problem>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -37,6 +43,10 @@ pub enum Precedence {
     Loses,
     /// Its selector or condition does not hold now.
     Idle,
+    /// Its condition can never hold, because its binding fails.
+    Broken,
+    /// It would apply, but the element has another style that is not based on its style.
+    Bypassed,
 }
 
 impl Origin {
@@ -55,8 +65,12 @@ impl Origin {
             outcome: match (candidate.wins, candidate.active) {
                 (true, _) => Precedence::Wins,
                 (_, true) => Precedence::Loses,
+                _ if candidate.bypassed => Precedence::Bypassed,
+                _ if candidate.broken_condition.is_some() => Precedence::Broken,
                 _ => Precedence::Idle,
             },
+            selector: candidate.selector,
+            problem: candidate.broken_condition.map(|fact| Problem::new(fact, &locations)),
             source: candidate.source,
             owner: Some(candidate.owner).filter(|owner| !owner.is_empty()),
             ancestor: candidate
@@ -99,6 +113,7 @@ impl Origin {
     pub fn short_lines(&self) -> Vec<String> {
         let is_broken = |contender: &Contender| {
             contender.resource_missing
+                || contender.problem.is_some()
                 || contender.binding.as_ref().is_some_and(|binding| binding.error.is_some())
         };
         self.lines_of(|contender| contender.outcome == Precedence::Wins || is_broken(contender))
@@ -122,7 +137,7 @@ pub fn unknown_property(app: &mut App, element: &Found, name: &str) -> Error {
 display_as_json!(Precedence);
 
 impl Contender {
-    fn line(&self) -> String {
+    pub(super) fn line(&self) -> String {
         let mut owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
         if let Some(ancestor) = &self.ancestor {
             owner += &format!(" on {}", ancestor.brief());
@@ -144,6 +159,15 @@ impl Contender {
             owner,
             self.position.as_ref().map(Location::to_string).unwrap_or_default(),
             value,
+            match (&self.problem, self.outcome) {
+                (Some(problem), _) => {
+                    format!("{} {}: {}", problem.severity, problem.rule, problem.message)
+                }
+                (_, Precedence::Bypassed) => {
+                    "the element's own style has no BasedOn for it".to_owned()
+                }
+                _ => String::new(),
+            },
         ];
         parts.iter().filter(|part| !part.is_empty()).map(|part| format!("  {part}")).collect()
     }

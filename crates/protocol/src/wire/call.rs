@@ -97,6 +97,11 @@ calls! {
     Picker(PickerCall) -> PickerReply,
     Scrub(ScrubCall) -> ScrubCall,
     Show(ShowCall) -> ShowReply,
+    Observe(ObserveCall) -> TreeReply,
+    Compare(CompareCall) -> TreeDelta,
+    ComparePixels(ComparePixelsCall) -> PixelDelta,
+    ReadBack(ReadBackCall) -> ReadBackReply,
+    NameSecret(NameSecretCall) -> SecretName,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -15,6 +15,8 @@ pub struct LocateCall {
     pub fractions: Vec<Point>,
     /// A point to test, from the element's top left corner.
     pub offset: Option<Point>,
+    /// Stop at the first point where the element itself takes a press. If there is none, look for one.
+    pub search: bool,
 }
 
 #[wire_struct]
@@ -30,6 +32,8 @@ pub struct Hit {
     pub point: Point,
     pub element: Option<ElementId>,
     pub relation: HitRelation,
+    /// Something inside the element is there, and the app listens for a press on it.
+    pub has_inner_handler: bool,
 }
 
 #[wire_enum]
@@ -130,6 +134,10 @@ pub struct SettleReply {
     pub secret_field: Option<ElementId>,
     /// The message that a custom action returned.
     pub answer: Option<String>,
+    /// It is absent for a system dialog, whose input cannot be watched.
+    pub receipt: Option<crate::Receipt>,
+    /// The longest time since the first input for which the UI thread took no work.
+    pub blocked_ms: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -179,6 +187,8 @@ pub struct ClickStep {
 #[wire_struct]
 pub struct HoverStep {
     pub point: Point,
+    /// The move only leads up to a press, so it is skipped while a button is down.
+    pub is_approach: bool,
 }
 
 #[wire_struct]
@@ -305,6 +315,8 @@ pub struct RevealItemStep {
 #[wire_struct]
 pub struct SetNumberStep {
     pub value: f64,
+    /// Take the nearest value that a user could choose, in place of refusing any other.
+    pub takes_nearest: bool,
 }
 
 #[wire_struct]

@@ -39,6 +39,16 @@ pub struct Look {
     pub transparency: f64,
     /// The corner radii, clockwise from the top left. The list is empty when all are zero.
     pub radii: Vec<f64>,
+    /// The different styles of the text's inlines. The list is empty for plain text.
+    pub runs: Vec<TextRun>,
+}
+
+/// A part of a text with a colour of its own.
+#[wire_struct]
+pub struct TextRun {
+    pub foreground: u32,
+    pub fill: u32,
+    pub font_size: f64,
 }
 
 #[wire_enum]

@@ -37,4 +37,10 @@ pub struct Candidate {
     pub resource_position: Option<SourcePosition>,
     /// The candidate uses a resource that nothing defines.
     pub resource_missing: bool,
+    /// The whole selector of the candidate's style, if styles have selectors.
+    pub selector: Option<String>,
+    /// The candidate's style would apply, but the element has another that is not based on it.
+    pub bypassed: bool,
+    /// The failure of a binding in the candidate's condition.
+    pub broken_condition: Option<crate::ProblemFact>,
 }

@@ -15,6 +15,8 @@ pub struct ProblemsCall {
 pub struct ScanCall {
     /// Scan only this element's subtree, and include failed bindings.
     pub root: Option<ElementId>,
+    /// Scan only the root itself.
+    pub shallow: bool,
 }
 
 #[wire_struct]
@@ -85,4 +87,18 @@ pub enum ProblemKind {
     LocalBrush,
     /// A resource could be frozen, and is not. `path` is the key.
     Unfrozen,
+    /// A binding is on an object that is in no tree. `ownerType` is that object's class.
+    OutsideTree,
+    /// A bound member has changed, and raised no notification. `message` is its value now.
+    StaleSource,
+    /// A command can execute and its control is disabled, because it raised no notification.
+    StaleDisabled,
+    /// A command cannot execute and its control is enabled, because it raised no notification.
+    StaleEnabled,
+    /// No theme or default style is found for a control. `member` is its nearest base class that has one.
+    NoTheme,
+    /// A control has its own theme or style, which sets no template. `member` is the class to base it on.
+    ThemeWithoutTemplate,
+    /// An element's style is not based on the implicit style that it replaces.
+    BypassedStyle,
 }

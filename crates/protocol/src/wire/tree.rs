@@ -246,7 +246,7 @@ pub struct NodeExtras {
     pub size: Option<Size>,
     /// The scroll state, if there is more content than fits.
     pub scroll: Option<ScrollState>,
-    /// The length of the current run of text or value changes that came while no client was acting.
+    /// While its text, value or children go on changing, the most changes that came with no input between them.
     pub idle_changes: u32,
 }
 
@@ -299,6 +299,10 @@ pub enum State {
     Modal,
     /// It is a window whose input a modal dialog takes.
     Blocked,
+    /// It holds a native window, which takes its own input.
+    HostsWindow,
+    /// The pointer is over it.
+    Hovered,
 }
 
 impl State {

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 use xamine_base::text::quote_short;
-use xamine_protocol::{Quality, Role, State, tenths};
+use xamine_protocol::{Quality, Role, State, TextRun, tenths};
 
 use super::{
     Rule, Scene, Severity, hits,
@@ -137,21 +137,36 @@ fn has_name(scene: &Scene<'_>, control: Element<'_>) -> bool {
 
 fn low_contrast(scene: &Scene<'_>, text: Element<'_>) -> Option<String> {
     let look = scene.look(text);
-    let ground = scene.backdrop(text, scene.seen(text).center(), text.end())?;
-    let foreground = Some(scene.color(text, look.foreground))
+    let whole = TextRun { foreground: look.foreground, fill: 0, font_size: look.font_size };
+    if look.runs.is_empty() {
+        return low_contrast_of(scene, text, &whole, "Its text");
+    }
+    look.runs.iter().find_map(|run| low_contrast_of(scene, text, run, "A run of its text"))
+}
+
+fn low_contrast_of(
+    scene: &Scene<'_>,
+    text: Element<'_>,
+    run: &TextRun,
+    subject: &str,
+) -> Option<String> {
+    let backdrop = scene.backdrop(text, scene.seen(text).center(), text.end())?;
+    let ground = scene.color(text, run.fill).over(backdrop);
+    let foreground = Some(scene.color(text, run.foreground))
         .filter(|foreground| foreground.alpha > 0.0)?
         .over(ground);
-    let is_large = look.font_size >= 24.0 || (look.font_size >= 18.6 && look.has(Quality::Bold));
+    let is_bold = scene.look(text).has(Quality::Bold);
+    let is_large = run.font_size >= 24.0 || (run.font_size >= 18.6 && is_bold);
     // Some stock themes fall short, which is not the app's doing.
     let host = text.parent().and_then(Element::template_owner).or(text.text_host());
     let is_stock = host
         .map(|host| scene.look(host))
-        .is_some_and(|host| host.has(Quality::StockColors) && host.foreground == look.foreground);
+        .is_some_and(|host| host.has(Quality::StockColors) && host.foreground == run.foreground);
     let ratio = tenths(foreground.contrast(ground));
     let needed = if is_large { 3.0 } else { 4.5 };
     (ratio < if is_stock { 2.0 } else { needed }).then(|| {
         format!(
-            "Its text is {foreground} on {ground}, a contrast of {ratio}:1. It needs {needed}:1."
+            "{subject} is {foreground} on {ground}, a contrast of {ratio}:1. It needs {needed}:1."
         )
     })
 }

@@ -162,8 +162,11 @@ fn is_accident(scene: &Scene<'_>, lower: Element<'_>, upper: Element<'_>) -> boo
         && shared.width >= above.width - SLACK
         && above.width < below.width - SLACK;
     let is_hint = [(lower, upper), (upper, lower)].into_iter().any(|(text, other)| {
+        let is_painted_over =
+            text == lower && other.subtree().any(|part| part.is_visible() && scene.paints(part));
         is_text(text)
-            && (scene.look(text).has(Quality::IgnoresPointer) || roles::is_field(other.role()))
+            && (scene.look(text).has(Quality::IgnoresPointer)
+                || (roles::is_field(other.role()) && !is_painted_over))
     });
     let is_shadow = is_text(lower) && is_text(upper) && lower.node().text == upper.node().text;
     // A badge, a card or a dialog brings a surface of its own.

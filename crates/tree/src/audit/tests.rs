@@ -28,6 +28,7 @@ fn any_look() -> impl Strategy<Value = Look> {
     )
         .prop_map(
             |(bounds, clip, text_bounds, fill, foreground, font_size, qualities, radii)| Look {
+                runs: Vec::new(),
                 bounds,
                 clip,
                 text_bounds,

@@ -15,6 +15,19 @@ pub trait LazyFacts {
     fn is_reachable(&mut self, element: Element<'_>) -> Result<bool>;
 }
 
+/// Stands in for an app that cannot be asked.
+pub struct NoFacts;
+
+impl LazyFacts for NoFacts {
+    fn details(&mut self, _: DetailsCall) -> Result<Vec<ElementDetails>> {
+        Ok(Vec::new())
+    }
+
+    fn is_reachable(&mut self, _: Element<'_>) -> Result<bool> {
+        Ok(true)
+    }
+}
+
 impl Selector {
     /// Every match, hidden ones too, in tree order.
     pub fn matches<'t>(
@@ -53,8 +66,10 @@ impl<'t> Matcher<'t, '_> {
                             | Test::Attribute(Attribute::Type, _)
                     )
                 });
-            // Between two `:nth`, order does not matter, so the probe is asked last.
-            for run in link.tests.split_inclusive(|test| matches!(test, Test::Nth(_))) {
+            // Between two `:nth` or `:near`, order does not matter, so the probe is asked last.
+            for run in
+                link.tests.split_inclusive(|test| matches!(test, Test::Nth(_) | Test::Near(_)))
+            {
                 for test in run.iter().sorted_by_key(|test| cost(test)) {
                     self.apply(test, &mut candidates, narrowed)?;
                 }
@@ -121,6 +136,10 @@ impl<'t> Matcher<'t, '_> {
                     inner.get(next).is_some_and(|other| other.index() < element.end())
                 });
             }
+            Test::Near(inner) => {
+                let anchors = self.chain(inner, true)?;
+                *candidates = near::nearest(self.facts, &anchors, candidates)?;
+            }
             Test::Not(inner) => {
                 let excluded: FxHashSet<_> =
                     self.chain(inner, true)?.iter().map(|element| element.id()).collect();
@@ -159,6 +178,12 @@ impl<'t> Matcher<'t, '_> {
             Attribute::Placeholder => candidates.retain(|element| {
                 comparison.holds_for_any(element.extras().placeholder.as_slice())
             }),
+            Attribute::Invalid => candidates.retain(|element| {
+                comparison.holds_for_any(element.extras().validation_error.as_slice())
+            }),
+            Attribute::Row => candidates.retain(|element| {
+                element.extras().row.is_some_and(|row| comparison.holds(&row.to_string()))
+            }),
             Attribute::Binding | Attribute::Command => call.bindings = true,
             Attribute::Property(name) => call.properties = vec![name.clone()],
         }
@@ -178,7 +203,7 @@ fn cost(test: &Test) -> u8 {
     match test {
         Test::Attribute(Attribute::Binding | Attribute::Command | Attribute::Property(_), _) => 2,
         Test::State(ElementState::Actionable) => 3,
-        Test::Nth(_) => 4,
+        Test::Nth(_) | Test::Near(_) => 4,
         Test::Attribute(..) | Test::Has(_) | Test::Not(_) => 1,
         _ => 0,
     }

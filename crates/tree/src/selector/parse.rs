@@ -153,7 +153,7 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
             });
         }
         _ if key.starts_with(char::is_lowercase) => {
-            let known = "type, text, value, label, placeholder, role, binding, command, or a property such as Width";
+            let known = "type, text, value, label, placeholder, invalid, row, role, binding, command, or a property such as Width";
             key.parse()
                 .or_else(|_| mistake(at_key, format!("unknown attribute {key}; use {known}")))?
         }
@@ -168,7 +168,7 @@ fn pseudo_class(input: &mut &str, nesting: usize) -> Parsed<Test> {
     if let Ok(state) = name.parse() {
         return Ok(Test::State(state));
     }
-    let functions = ["nth", "has", "not"];
+    let functions = ["nth", "has", "not", "near"];
     if !functions.contains(&name) {
         let known = ElementState::VARIANTS.iter().map(<&str>::from).chain(functions);
         let suggestion = nearest(name, known)
@@ -183,6 +183,7 @@ fn pseudo_class(input: &mut &str, nesting: usize) -> Parsed<Test> {
             Test::Nth(expect(input, position, "a position, counted from 1")?)
         }
         "has" => Test::Has(chain(input, nesting + 1)?),
+        "near" => Test::Near(chain(input, nesting + 1)?),
         _ => Test::Not(chain(input, nesting + 1)?),
     };
     expect(input, (multispace0, ')'), ")")?;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use xamine_base::Result;
 use xamine_protocol::{BindingFact, DetailsCall, ElementDetails, PropertyFact};
 
-use super::{stable::NoFacts, *};
+use super::*;
 use crate::fixture::{ORDERS, any_tree, tree};
 
 fn find_with(selector: &str, facts: &mut dyn LazyFacts) -> String {
@@ -161,9 +161,23 @@ fn near_misses_become_suggestions() {
 #[test]
 fn a_stable_selector_prefers_names_then_row_text() {
     let tree = tree(ORDERS);
-    let stable = |id| stable_selector(&tree, tree.get(ElementId(id)).unwrap()).unwrap().to_string();
+    let stable = |id| {
+        stable_selector(&tree, tree.get(ElementId(id)).unwrap(), &mut NoFacts, &[])
+            .unwrap()
+            .selector
+            .to_string()
+    };
     assert_eq!(stable(32), "#save");
-    assert_eq!(stable(22), "ListBoxItem[text=\"1002\"] Button[text=\"Delete\"]");
+    assert_eq!(stable(22), "#orders ListBoxItem[text=\"1002\"] Button[text=\"Delete\"]");
+    // One row is no reason to leave the row out: the next run may have more.
+    let tree = crate::fixture::tree(
+        "Window\n  ListBox\n    ListBoxItem row=0\n      TextBlock 'Ann'\n      Button #pay",
+    );
+    let stable =
+        |private: &[String]| stable_selector(&tree, tree.at(4), &mut NoFacts, private).unwrap();
+    assert_eq!(stable(&[]).selector.to_string(), "ListBoxItem[text=\"Ann\"] #pay");
+    let without_text = stable(&["Ann".to_owned()]);
+    assert!(without_text.is_positional && !without_text.selector.to_string().contains("Ann"));
 }
 
 proptest! {
@@ -185,7 +199,7 @@ proptest! {
     #[test]
     fn a_stable_selector_finds_only_its_element(tree in any_tree()) {
         for element in tree.elements().filter(|element| element.is_visible()) {
-            let selector = stable_selector(&tree, element).unwrap();
+            let selector = stable_selector(&tree, element, &mut NoFacts, &[]).unwrap().selector;
             let mut matches = selector.matches(&tree, &mut NoFacts).unwrap();
             matches.retain(|other| other.is_visible());
             prop_assert!(!selector.uses_refs() && matches == [element], "{selector}");
@@ -202,13 +216,12 @@ fn an_icon_names_a_control_only_when_nothing_else_does() {
         crate::Outline::of(&tree).lines()[1..],
         ["  Button \"Home\" e2", "  Button \"\\u{e8bb}\" e5"]
     );
-    assert_eq!(stable_selector(&tree, tree.at(1)).unwrap().to_string(), "Button[text=\"Home\"]");
+    assert_eq!(
+        stable_selector(&tree, tree.at(1), &mut NoFacts, &[]).unwrap().selector.to_string(),
+        "Button[text=\"Home\"]"
+    );
     for (source, index) in [("text=Home", 1), ("text=\"\u{e80f}\"", 1), ("text=\"\\u{e8bb}\"", 4)] {
-        let found = source
-            .parse::<Selector>()
-            .unwrap()
-            .matches(&tree, &mut super::stable::NoFacts)
-            .unwrap();
+        let found = source.parse::<Selector>().unwrap().matches(&tree, &mut NoFacts).unwrap();
         assert_eq!(found, [tree.at(index)], "{source}");
     }
 }

@@ -83,7 +83,7 @@ impl Compiler<'_> {
             Action::CustomActions => Invocation::of(custom::Action::new(target()?)),
             Action::Select => Invocation::of(Select {
                 item: text,
-                prefers_index: true,
+                accepts_index: true,
                 options,
                 ..Select::new(target()?)
             }),

@@ -13,7 +13,7 @@ use xamine_driver::action::{Argument, ArgumentValue, TARGET};
 use xamine_session::{Effect, EffectKind, JournalEntry};
 use xamine_tree::Selector;
 
-use super::{Writer, literal, looks_secret};
+use super::{Unchecked, Writer, literal, looks_secret};
 use crate::{
     REGISTRY,
     condition::{ConditionKind, ValueType},
@@ -26,6 +26,7 @@ type Values = HashMap<String, Vec<String>>;
 impl Writer {
     pub fn step(&mut self, number: usize, mut entry: JournalEntry) -> Result<Step> {
         let parameters = Parameter::all_of(&REGISTRY.find(&entry.line.command)?.syntax());
+        self.note_limits(number, &entry);
         let secrets = self.take_secrets(&mut entry, &parameters);
         let mut invocation = parse::named(REGISTRY, &entry.line)?;
         let name = invocation.definition.name;
@@ -71,19 +72,32 @@ impl Writer {
         })
     }
 
-    /// Returns the arguments that the journal has as `${NAME}`, and leaves a value that parses in their place.
+    /// Returns the arguments that have secrets as the file is to have them, and leaves values that parse in their place.
     fn take_secrets(&mut self, entry: &mut JournalEntry, parameters: &[Parameter]) -> Values {
         let mut secrets = Values::new();
         for Parameter { name, value_name, .. } in parameters {
-            if let Some([value]) = entry.line.arguments.get_mut(name).map(Vec::as_mut_slice)
-                && let Some(variable) = value.strip_prefix("${")
-                && (entry.secret_argument.as_ref() == Some(name) || variable == "SECRET}")
-            {
-                secrets.insert(name.clone(), vec![self.secret(variable)]);
-                *value = if value_name.contains('=') { "a=1" } else { "1" }.to_owned();
+            let Some(values) = entry.line.arguments.get(name).cloned() else { continue };
+            if values.iter().all(|value| entry.secret_in(name, value).is_none()) {
+                continue;
             }
+            let written = values.iter().map(|value| match entry.secret_in(name, value) {
+                Some((start, secret)) => literal(start) + &self.secret(secret),
+                None => literal(value),
+            });
+            secrets.insert(name.clone(), written.collect());
+            let stand_in = if value_name.contains('=') { "a=1" } else { "1" };
+            entry.line.arguments.insert(name.clone(), vec![stand_in.to_owned()]);
         }
         secrets
+    }
+
+    fn note_limits(&mut self, number: usize, entry: &JournalEntry) {
+        if entry.is_positional {
+            self.by_position.push(number);
+        }
+        self.unchecked.extend(
+            entry.unchecked.iter().map(|change| Unchecked { step: number, change: change.clone() }),
+        );
     }
 
     fn values(&mut self, invocation: &mut Invocation) -> Result<Values> {

@@ -1,0 +1,71 @@
+using Xamine.Probe.Elements;
+using Xamine.Probe.Input;
+
+namespace Xamine.Probe.Wpf;
+
+/// <summary>Finds the implicit and default styles that an element misses out on.</summary>
+internal static class DefaultStyles
+{
+    private static readonly AppHandlers Painters = new(Roles.IsFrameworkType, "OnRender");
+
+    /// <summary>Lists the implicit styles around the element on which its own style is not based.</summary>
+    public static IEnumerable<Style> Bypassed(FrameworkElement element)
+    {
+        if (element.Style is null || element.TemplatedParent is Control)
+            return [];
+        var dictionaries = new List<ResourceDictionary?>();
+        for (DependencyObject? above = element; above is FrameworkElement own; above = own.Parent ?? VisualTreeHelper.GetParent(own))
+            dictionaries.Add(Internals.ResourcesOf(own));
+        dictionaries.Add(Application.Current is { } app && app.CheckAccess() ? Internals.ResourcesOf(app) : null);
+        return dictionaries.Select(dictionary => Implicit(dictionary, element.GetType()))
+            .SelectMany(CandidateReader.Chain)
+            .Except(CandidateReader.Chain(element.Style))
+            .Except(CandidateReader.Chain(Internals.ThemeStyleOf(element)));
+    }
+
+    public static ProblemFact? Examine(FrameworkElement element)
+    {
+        if (element is not { IsVisible: true, TemplatedParent: not Control })
+            return null;
+        if (element is Control { Template: null } control && VisualTreeHelper.GetChildrenCount(control) == 0)
+            return Painters.IsOverriddenBy(control.GetType()) ? null : MissingTemplate(control);
+        return Bypassed(element).FirstOrDefault() is { } bypassed
+            ? new ProblemFact
+            {
+                Kind = ProblemKind.BypassedStyle,
+                Property = nameof(element.Style),
+                Member = bypassed.TargetType.Name,
+            }
+            : null;
+    }
+
+    private static ProblemFact? MissingTemplate(Control control)
+    {
+        var stock = control.GetType();
+        if (stock == typeof(Control))
+            return null;
+        while (!Roles.IsFrameworkType(stock) && stock.BaseType is { } parent)
+            stock = parent;
+        return new ProblemFact
+        {
+            Kind = control.Style is null ? ProblemKind.NoTheme : ProblemKind.ThemeWithoutTemplate,
+            Property = nameof(control.Template),
+            Path = "DefaultStyleKey",
+            OwnerType = TypeNames.Plain(control.GetType()),
+            Member = stock == typeof(Control) ? null : TypeNames.Plain(stock),
+        };
+    }
+
+    private static Style? Implicit(ResourceDictionary? dictionary, Type key)
+    {
+        try
+        {
+            return dictionary is null ? null : Internals.ResourceOf(dictionary, key) as Style;
+        }
+        catch (Exception)
+        {
+            // A style that cannot be created applies to nothing.
+            return null;
+        }
+    }
+}

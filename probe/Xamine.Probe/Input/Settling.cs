@@ -1,0 +1,70 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Input;
+
+/// <summary>Waits for a UI thread to go idle, to draw, and to raise no more change events.</summary>
+internal sealed class Settling<T>(IAdapter<T> adapter, IdleChanges<T> changes) where T : class
+{
+    // An endless animation or timer may never leave the thread idle.
+    private const int IdleWithinMs = 250;
+
+    // An element that moves looks still until a frame is drawn, and a loaded machine draws late.
+    private const int DrawnWithinMs = 1500;
+
+    private volatile int _eventsBeforeFrame;
+
+    /// <summary>Returns false if the thread took no work before the deadline.</summary>
+    public static bool WaitForTurn(UiThread thread, RequestScope scope) => RoundTrip(thread.Post, scope, int.MaxValue);
+
+    public void WaitUntilDrawn(UiThread thread, RequestScope scope)
+    {
+        RoundTrip(thread.PostWhenIdle, scope, IdleWithinMs);
+        _eventsBeforeFrame = changes.EventCount;
+        RoundTrip(drawn => thread.Post(() => WhenDrawn(drawn)), scope, DrawnWithinMs);
+    }
+
+    /// <summary>Returns at once if nothing has changed since the last frame was asked for.</summary>
+    public void WaitUntilQuiet(RequestScope scope, uint withinMs)
+    {
+        var waited = System.Diagnostics.Stopwatch.StartNew();
+        while (changes.EventCount != _eventsBeforeFrame && waited.ElapsedMilliseconds < withinMs && !scope.IsCancelled)
+        {
+            if (adapter.Threads.FirstOrDefault(thread => !thread.IsStalled) is not { } answering)
+                return;
+            WaitUntilDrawn(answering, scope);
+        }
+    }
+
+    private static bool RoundTrip(Func<Action, Action> post, RequestScope scope, int limitMs)
+    {
+        var reached = new ManualResetEventSlim(false, spinCount: 0);
+        var withdraw = post(reached.Set);
+        if (scope.Wait(reached.Wait, limitMs))
+            return true;
+        withdraw();
+        return false;
+    }
+
+    private void WhenDrawn(Action drawn)
+    {
+        try
+        {
+            var frames = adapter.Tree.Windows()
+                .Where(window => !adapter.Tree.IsHidden(window))
+                .Select(adapter.Input.NextFrame);
+            Task.WhenAll(frames).ContinueWith(
+                _ => drawn(),
+                CancellationToken.None,
+                TaskContinuationOptions.ExecuteSynchronously,
+                TaskScheduler.Default);
+        }
+        catch (Exception)
+        {
+            // A window that is closing draws no more frames.
+            drawn();
+        }
+    }
+}
