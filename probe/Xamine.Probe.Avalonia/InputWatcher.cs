@@ -25,14 +25,15 @@ internal sealed class InputWatcher(IElementTree<StyledElement> tree, DragAndDrop
             if (e.Route == RoutingStrategies.Bubble)
                 log.EndPress();
         })));
-        foreach (var ancestor in tree.SelfAndAncestors(target).Skip(1).OfType<Interactive>())
+        // The handler that was added last tunnels first, so this one sees what the parent has done.
+        foreach (var inner in tree.SelfAndAncestors(target).OfType<Interactive>())
         {
             void OnTunnel(object? sender, PointerPressedEventArgs e)
             {
-                if (e.Handled)
+                if (e.Handled && tree.Parent(inner) is { } ancestor)
                     log.Intercept(ancestor);
             }
-            hooks.Add(ancestor.AddDisposableHandler(
+            hooks.Add(inner.AddDisposableHandler(
                 InputElement.PointerPressedEvent, OnTunnel, RoutingStrategies.Tunnel, handledEventsToo: true));
         }
         if (target is Button or MenuItem)

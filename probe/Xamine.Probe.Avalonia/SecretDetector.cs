@@ -113,6 +113,6 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
         var all = registry.GetRegistered(type).Where(property => !property.IsDirect)
             .Union(registry.GetRegisteredAttached(type))
             .Union(direct);
-        return [.. all.Where(each => each.Name != "Name" && (each.PropertyType == typeof(string) || each.PropertyType == typeof(object)))];
+        return [.. all.Where(each => each != StyledElement.NameProperty && (each.PropertyType == typeof(string) || each.PropertyType == typeof(object)))];
     }
 }

@@ -20,12 +20,16 @@ mod obstacles;
 mod pickers;
 mod popups;
 mod previews;
+mod receipts;
+mod recordings;
+mod replays;
 mod scenarios;
 mod secrets;
 mod setup;
 mod speed;
 mod stored;
 mod transcripts;
+mod values;
 mod why;
 mod windows_binary;
 mod workflows;
@@ -49,6 +53,8 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (manual::CASES, Tier::Extended),
     (dist::CASES, Tier::Extended),
     (scenarios::CASES, Tier::Quick),
+    (replays::CASES, Tier::QuickButForAvalonia11),
+    (recordings::CASES, Tier::QuickButForAvalonia11),
     (baselines::CASES, Tier::Quick),
     (previews::CASES, Tier::QuickButForAvalonia11),
     (launch::CASES, Tier::QuickButForAvalonia11),
@@ -76,5 +82,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (popups::CASES, Tier::Quick),
     (lists::CASES, Tier::Quick),
     (act::CASES, Tier::Quick),
+    (receipts::CASES, Tier::Quick),
+    (values::CASES, Tier::Quick),
     (speed::CASES, Tier::Quick),
 ];

@@ -4,6 +4,7 @@ mod flavor;
 mod normalize;
 mod picture;
 mod running;
+pub mod scatter;
 mod sketches;
 mod table;
 mod transcript;

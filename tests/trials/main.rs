@@ -6,9 +6,11 @@ mod suite {
     pub mod harness;
 }
 mod limits;
+mod mutations;
 #[cfg(target_os = "linux")]
 mod soak;
 mod speed;
+mod verdicts;
 
 use libtest_mimic::{Arguments, Trial};
 use suite::harness::{self, Flavor, Route, Setup};
@@ -27,6 +29,8 @@ fn main() -> std::process::ExitCode {
         speed::CASES,
         #[cfg(target_os = "linux")]
         soak::CASES,
+        verdicts::CASES,
+        mutations::CASES,
     ];
     let frameworks = [
         ("avalonia", Flavor::Avalonia12, [&on_both.concat(), limits::CASES].concat()),

@@ -8,13 +8,21 @@ internal sealed class ReadBack<T>(IAdapter<T> adapter, Secrets secrets, T elemen
 {
     private const int MaxHops = 3;
     private readonly bool _isSecret = adapter.Tree.IsInSecret(element);
+    private List<BoundMember> _members = [];
 
-    public ReadBackReply Read(ReadBackCall call) => new()
+    public Threading.UiThread Thread { get; } = adapter.ThreadOf(element);
+
+    public ReadBackReply Read(ReadBackCall call)
     {
-        Secret = _isSecret ? SecretValue(call.Entered) : null,
-        SelectionLength = (uint)adapter.Input.SelectionLength(element),
-        Sources = [.. Members(element, call.Properties, MaxHops).Select(Source).OfType<SourceValue>()],
-    };
+        _members = [.. Members(element, call.Properties, MaxHops)];
+        var reply = ReadSources();
+        reply.Secret = _isSecret ? SecretValue(call.Entered) : null;
+        reply.SelectionLength = (uint)adapter.Input.SelectionLength(element);
+        return reply;
+    }
+
+    /// <summary>Reads the sources that <see cref="Read"/> found, whatever has become of the element.</summary>
+    public ReadBackReply ReadSources() => new() { Sources = [.. _members.Select(Source).OfType<SourceValue>()] };
 
     private SecretValue SecretValue(string? entered)
     {

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Experiments;
@@ -22,6 +23,7 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ForcedStates<T> _forced;
     private readonly PickerService _pickers;
     private readonly ScreenObserver<T> _screen;
+    private readonly ConcurrentDictionary<uint, ReadBack<T>> _readBacks = new();
 
     public UiService(IAdapter<T> adapter, ProbeSession session)
     {
@@ -34,6 +36,7 @@ public sealed class UiService<T> : IUiService where T : class
         _forced = new ForcedStates<T>(adapter, session.Log);
         _pickers = new PickerService(adapter.InterceptPickers);
         _screen = new ScreenObserver<T>(adapter, _services.Refs, session);
+        session.InputLock.Releasing += _readBacks.Clear;
         adapter.Start(_services);
     }
 
@@ -62,8 +65,7 @@ public sealed class UiService<T> : IUiService where T : class
         ObserveCall call => new Reply(_screen.Observe(call, scope.Require(Access.Input))),
         CompareCall call => new Reply(Compare(call, scope)),
         ComparePixelsCall => new Reply(_screen.ComparePixels(scope)),
-        ReadBackCall call => new Reply(With(call.Element, scope.Require(Access.Input), (_, element) =>
-            new ReadBack<T>(_adapter, _session.Secrets, element).Read(call))),
+        ReadBackCall call => new Reply(ReadBack(call, scope.Require(Access.Input))),
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) =>
             _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),
@@ -112,6 +114,14 @@ public sealed class UiService<T> : IUiService where T : class
 
         // The input opened a file dialog that has now been answered, so the app has more work to do.
         return _input.Settle(scope);
+    }
+
+    private ReadBackReply ReadBack(ReadBackCall call, RequestScope scope)
+    {
+        if (call.UsesKnownSources)
+            return _readBacks.TryGetValue(call.Element, out var known) ? known.Thread.Run(scope, known.ReadSources) : new();
+        return With(call.Element, scope, (_, element) =>
+            (_readBacks[call.Element] = new ReadBack<T>(_adapter, _session.Secrets, element)).Read(call));
     }
 
     private TreeDelta Compare(CompareCall call, RequestScope scope)

@@ -17,6 +17,11 @@ public sealed class ReadBackCall : IMethod
     /// <summary>What was entered. A secret is compared with it inside the app.</summary>
     public string? Entered { get; set; }
 
+    /// <summary>
+    /// Read the sources that the last call for this element found. An editor may have gone with its commit.
+    /// </summary>
+    public bool UsesKnownSources { get; set; }
+
     public static ReadBackCall Read(JsonReader reader)
     {
         var result = new ReadBackCall();
@@ -28,6 +33,7 @@ public sealed class ReadBackCall : IMethod
                 case "element": result.Element = reader.ReadUInt32(); break;
                 case "properties": result.Properties = reader.ReadList(static reader => reader.ReadString()); break;
                 case "entered": result.Entered = reader.ReadString(); break;
+                case "usesKnownSources": result.UsesKnownSources = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -41,6 +47,7 @@ public sealed class ReadBackCall : IMethod
         if (Properties.Count != 0)
             writer.Key("properties").List(Properties, static (writer, item) => writer.Value(item));
         if (Entered is { } someEntered) writer.Key("entered").Value(someEntered);
+        if (UsesKnownSources) writer.Key("usesKnownSources").Value(UsesKnownSources);
         writer.EndObject();
     }
 }

@@ -86,6 +86,13 @@ public sealed class App : Application
             "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(args[0]),
+            "traps" => new Traps(),
+            "entries" => new Entries(),
+            "accounts" => new Accounts(),
+            "puzzles" => new Puzzles(),
+            "overlooked" => new Overlooked(),
+            "sign-in" => new SignIn(),
+            "exposure" => Exposure.Create(),
             "gallery" or "gallery-dark" or "gallery-simple" => new Gallery(),
             "large" => Generated.Large(5000),
             "huge" => Generated.Large(50_000),
@@ -94,6 +101,7 @@ public sealed class App : Application
             "deep" => Generated.Deep(Amount() ?? 1500),
             "crowd" => Generated.Crowd(Amount() ?? 0),
             "noise" => Generated.Noise(Amount() ?? 0),
+            var other when other.StartsWith("scatter-", StringComparison.Ordinal) => Scatter.Create(Piece.SeedIn(other)),
             var other => throw new ArgumentException($"there is no page {other}"),
         };
         return window;

@@ -19,7 +19,7 @@ public sealed class Gauge : IXamineDebugState
             {
                 MaxAccess = page == "agent-mutable" ? XamineAccess.Mutate : XamineAccess.Input,
                 EnableCustomActions = true,
-                AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip"],
+                AllowedCustomActions = ["confirm", "zero", "undo", "jam", "trip", "login"],
                 AllowDestructiveCustomActions = true,
             },
         });
@@ -40,6 +40,10 @@ public sealed class Gauge : IXamineDebugState
             new("undo", _ => Said("undone")) { WhyUnavailable = () => _confirmed == 0 ? "nothing is confirmed" : null },
             new("jam", _ => CustomActionOutcome.Failed("it is stuck")),
             new("trip", _ => throw new InvalidOperationException("it tripped")),
+            new("login", given => CustomActionOutcome.Succeeded($"{given["user"]} came with {given["password"]}"))
+            {
+                Parameters = [new("user"), new("password")],
+            },
             new("unlisted", _ => Said("unlisted ran")),
         ];
         foreach (var action in actions)

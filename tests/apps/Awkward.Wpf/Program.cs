@@ -70,6 +70,13 @@ internal static class Program
             "ties" => new Ties(),
             "desk" => new Desk(),
             "agent" or "agent-strict" or "agent-open" or "agent-mutable" => new Desk().WithAgent(page),
+            "traps" => new Traps(),
+            "entries" => new Entries(),
+            "accounts" => new Accounts(),
+            "puzzles" => new Puzzles(),
+            "overlooked" => new Overlooked(),
+            "sign-in" => new SignIn(),
+            "exposure" => Exposure.Create(),
             "gallery" or "gallery-fluent" => new Gallery(),
             "mirrored" => new Popups(),
             "documents" => new Documents(),
@@ -79,6 +86,7 @@ internal static class Program
             "timed" => Generated.Timed(new Form()),
             "churn" => Generated.Churn(),
             "deep" => Generated.Deep(),
+            _ when page.StartsWith("scatter-", StringComparison.Ordinal) => Scatter.Create(Piece.SeedIn(page)),
             _ => throw new ArgumentException($"there is no page {page}"),
         };
         return window;

@@ -37,12 +37,12 @@ fn text_entry(setup: Setup) {
 
     app.ok("type #city Os").lacks("#status");
     app.ok("fill #city Oslo").has("-> \"city Oslo\"");
-    app.ok("type #digits a1b2");
+    app.fails("type #digits a1b2", "OUTCOME_NOT_REACHED").has("only a part of the text");
     assert_eq!(app.shown("#digits"), "712");
     app.fails("fill #digits abc", "OUTCOME_NOT_REACHED").has("still holds \"712\"");
     app.fails("type #digits xyz", "OUTCOME_NOT_REACHED").has("took none of the text");
     app.ok("fill #due 2030-12-31").has("-> \"2030-12-31\"");
-    app.ok("fill #code abcdef").has("it now holds \"abc\"");
+    app.fails("fill #code abcdef", "OUTCOME_NOT_REACHED").has("holds \"abc\", not \"abcdef\"");
     app.fails("fill #locked x", "UNSUPPORTED_ACTION").has("read-only");
     app.ok("fill #volume 7.5").has("value=\"0\" -> \"7.5\"");
 }

@@ -6,6 +6,7 @@ use xamine_tree::audit::RULES;
 use crate::harness::{Flavor, Setup, Text, User};
 
 crate::list! {
+    Everywhere: pages_fields_runs_and_panning;
     Launched: every_rule_and_its_near_miss, every_check_and_its_near_miss, stock_controls;
     Attached: fixing_live;
     Once: scopes_and_suppressions, baselines_and_sarif;
@@ -259,4 +260,16 @@ fn baselines_and_sarif(setup: Setup) {
     fs::write(app.path("other.json"), "{}").unwrap();
     app.fails("audit --baseline other.json", "INVALID_FILE")
         .has("xamine audit --out FILE saves a baseline");
+}
+
+fn pages_fields_runs_and_panning(setup: Setup) {
+    let findings = setup.open("overlooked").ok("audit");
+    findings
+        .has("layout.text_clipped  TextBlock #paged")
+        .has("layout.overlap  TextBox #covering")
+        .has("accessibility.contrast  TextBlock #faded")
+        .has("layout.unreachable  TextBlock #lost");
+    for near_miss in ["#scrolled", "#clear", "#inverse", "#panned"] {
+        findings.lacks(near_miss);
+    }
 }

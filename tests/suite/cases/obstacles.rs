@@ -26,7 +26,8 @@ fn each_has_its_own_error(setup: Setup) {
             (Some(reason), Some("no"))
         );
     }
-    app.ok("click #covered --force");
+    app.fails("click #covered --force", "OUTCOME_NOT_REACHED")
+        .has("the press went to Border #overlay");
     assert_eq!((app.shown("#count"), app.status()), ("0".into(), "ready".into()));
 
     app.ok("click #moving --force").has("-> \"caught\"");

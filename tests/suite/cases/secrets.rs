@@ -1,11 +1,10 @@
 use std::fs;
 
-use walkdir::WalkDir;
-
-use crate::harness::{Picture, Setup, Text, with_timeout};
+use crate::harness::{Picture, Setup, Text, User, with_timeout};
 
 crate::list! {
-    Everywhere: appear_in_no_output;
+    Everywhere: appear_in_no_output, follow_their_origin;
+    Frameworks: show_in_no_property_of_a_stock_control, stay_out_of_a_custom_action;
     Launched: are_supplied_at_replay;
 }
 
@@ -62,15 +61,7 @@ fn appear_in_no_output(setup: Setup) {
         app.ok(&format!("find {selector} --json")).has("\"totalCount\":0").lacks("-hidden");
     }
     assert_eq!(app.picture("").count(Picture::MAGENTA), 0);
-    for file in WalkDir::new(app.path("sessions"))
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-    {
-        Text(String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned())
-            .lacks("-hidden");
-    }
-
+    assert_in_no_file(&app);
     app.ok("attach awkward-1 --reveal ApiKey")
         .has("key-4711-hidden")
         .lacks("hunter")
@@ -84,4 +75,110 @@ fn are_supplied_at_replay(setup: Setup) {
     app.fails("restart --replay", "INVALID_ARGUMENT").has("--secret PIN=VALUE");
     assert_eq!(app.status(), "length 14");
     app.ok("restart --replay --secret PIN=abcde").has("\"length 5\"");
+}
+
+fn assert_in_no_file(app: &User) {
+    for file in app.files("") {
+        let bytes = fs::read(&file).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("-hidden"), "{}", file.display());
+    }
+}
+
+/// Runs a command that must succeed, as text and as JSON.
+#[track_caller]
+fn keeps_the_secret(app: &User, line: &str) -> Text {
+    app.ok(&format!("{line} --json")).lacks("-hidden");
+    let text = app.ok(&format!("{line} --budget 100000000"));
+    text.lacks("-hidden");
+    text
+}
+
+fn follow_their_origin(setup: Setup) {
+    let app = setup.start("sign-in");
+    app.ok("fill #pw x");
+    app.ok("hover #greeted").has("+ ToolTip \"plain greeting\"");
+    app.ok("hover #tipped").has("+ ToolTip \"[REDACTED]\"");
+    app.ok("select #account ann").has("-> \"ann\"").lacks("-hidden");
+    for name in ["shownCode", "inherited", "copied"] {
+        assert_eq!(app.shown(&format!("#{name}")), "[REDACTED]", "{name}");
+    }
+    keeps_the_secret(&app, "inspect #user --data").has("Code = [REDACTED]").has("plain greeting");
+    for line in [
+        "snapshot --all",
+        "snapshot #printed --rows 0..",
+        "snapshot #account --rows 0..",
+        "snapshot #grid --rows 0..",
+        "tree --depth 99 --properties Text,Content,Header",
+        "tree --depth 99 --kind automation",
+        "why #account Text",
+        "why #inherited Text",
+        "inspect #inherited --data --bindings",
+        "inspect #account --accessibility --properties --defaults --limit 1000",
+        "inspect '#printed ListBoxItem:nth(1)' --accessibility --data",
+    ] {
+        keeps_the_secret(&app, line);
+    }
+    app.ok("record --out flow.json");
+    assert_in_no_file(&app);
+}
+
+fn show_in_no_property_of_a_stock_control(setup: Setup) {
+    let app = User::new();
+    let launch = |secret: &str| {
+        let line = format!("launch '{}' -- exposure", setup.flavor.executable().display());
+        let (opening, has_launched) = super::replays::with_value(&app, secret, &line);
+        assert!(has_launched, "{}", opening.0);
+        opening.lacks("-hidden");
+    };
+    launch("key-4711-hidden");
+    let picture = app.picture("");
+    let controls = app.value("find '#exposed > Border > *' --limit 1000")["items"].take();
+    let names: Vec<_> =
+        controls.as_array().unwrap().iter().map(|own| own["name"].as_str().unwrap()).collect();
+    assert!(names.len() >= 25, "{names:?}");
+    let lines = names.iter().flat_map(|name| {
+        let property = match name.split('_').collect::<Vec<_>>()[..] {
+            [_, "AutomationProperties", property] => format!("AutomationProperties.{property}"),
+            [_, "ToolTip", "Tip"] => "ToolTip.Tip".to_owned(),
+            [.., property] => property.to_owned(),
+            [] => unreachable!(),
+        };
+        [
+            format!(
+                "'inspect #{name} --properties --defaults --limit 1000 --bindings --accessibility'"
+            ),
+            format!("'why #{name} {property}'"),
+        ]
+    });
+    keeps_the_secret(&app, &format!("act {}", lines.collect::<Vec<_>>().join(" ")));
+    for line in [
+        "snapshot --all",
+        "tree --depth 99 --properties Text,Content,Header,Tag",
+        "tree --depth 99 --kind logical --properties Text,Content",
+        "tree --depth 99 --kind automation",
+        "problems --all",
+        "audit --level info",
+        "logs",
+    ] {
+        keeps_the_secret(&app, line);
+    }
+    app.ok("find [text*=4711]").has("no matches");
+    let tipped = names.iter().find(|name| name.ends_with("Tip")).unwrap();
+    app.ok(&format!("hover #{tipped}")).has("+ ToolTip \"[REDACTED]\"");
+    app.ok("record --out flow.json");
+    app.ok("close");
+    assert_in_no_file(&app);
+
+    // Only the order of the letters differs, so the masks are as wide, and any pixel that differs is of the secret.
+    launch("key-1174-hidden");
+    assert!(app.picture("") == picture, "a picture shows the secret");
+}
+
+fn stay_out_of_a_custom_action(setup: Setup) {
+    let app = setup.start("agent");
+    app.ok("action #gauge login user=ann password=word-hidden").has("ann came with [REDACTED]");
+    app.ok("record --out flow.json").has("--secret PASSWORD=VALUE");
+    app.read("flow.json").has("user=ann");
+    assert_in_no_file(&app);
+    app.ok("restart --replay --secret PASSWORD=other").has("replayed 1 action");
 }

@@ -1,6 +1,8 @@
 use crate::harness::Setup;
 
 crate::list! {
+    Everywhere: template_parts, unannounced_changes, missing_templates_and_bypassed_styles;
+    Wpf: broken_triggers_and_bindings_outside_the_tree;
     Launched: values, planted_faults;
 }
 
@@ -59,4 +61,69 @@ fn planted_faults(setup: Setup) {
     app.ok("why #closeted").has("{Binding IsLoaded}");
     app.ok("why #greet").has("{Binding GreetCommand}");
     app.ok("why #add").has("height …: ").lacks("hidden").lacks("clipped").lacks("covered");
+}
+
+fn template_parts(setup: Setup) {
+    let app = setup.open("puzzles");
+    app.ok("why #plain Background").has("Background = #FF00FF00").lacks("but the screen shows");
+    app.ok("hover #hot");
+    let hot = app.ok("why #hot Background");
+    hot.has("Background = #FFFF0000").has("but the screen shows #…of its template paints");
+    assert_eq!(app.picture("").count([255, 0, 0]), 0);
+    app.ok("why #faint Background").has("Background = #FF0000FF (opacity 0.4)");
+    if setup.flavor.is_wpf() {
+        hot.has("edit the Template of Button");
+    } else {
+        hot.has(
+            "a style for \"Button:pointerover /template/ ContentPresenter#PART_ContentPresenter\"",
+        );
+        app.ok("inspect #item --triggers")
+            .has("theme ListBoxItem:selected:pressed /template/ ContentPresenter#");
+    }
+}
+
+fn unannounced_changes(setup: Setup) {
+    let app = setup.open("puzzles");
+    let reads = app.ok("inspect #go --data --path Reads");
+    app.ok("problems").lacks(".stale");
+    app.ok("why #go").has("has a command that cannot execute now");
+    app.ok("toggle #agree");
+    app.ok("why #go").has("can execute now. The change was never announced");
+    app.ok("why #answer Text").has("Text = \"not agreed\"").has("which is now \"agreed\"");
+    app.ok("problems")
+        .has("binding.stale  TextBlock #answer")
+        .has("command.stale  Button #go")
+        .lacks("#reads");
+    let number = |text: &str| text.rsplit(' ').next().unwrap().trim().parse::<u32>().unwrap();
+    assert_eq!(number(&app.ok("inspect #go --data --path Reads")), number(&reads) + 1);
+}
+
+fn missing_templates_and_bypassed_styles(setup: Setup) {
+    let app = setup.open("puzzles");
+    for name in ["bare", "sized"] {
+        app.ok(&format!("why #{name}"))
+            .has("It has no template…typeof(TextBox)")
+            .lacks("passes through");
+        app.ok("problems")
+            .has(&format!("error template.missing  Unthemed #{name}"))
+            .lacks("#styled");
+    }
+    app.ok("why #lone FontSize").has("bypassed…Label…21…no BasedOn");
+    app.ok("why #styled FontSize").has("FontSize = 21").lacks("bypassed");
+    app.ok("problems --all").has("Label #lone").has("BasedOn");
+}
+
+fn broken_triggers_and_bindings_outside_the_tree(setup: Setup) {
+    let app = setup.open("puzzles");
+    app.ok("why #hot FontWeight").has("broken  DataTrigger…Did you mean 'IsActive'?");
+    app.ok("why #hot FontSize").has("idle   DataTrigger").lacks("broken");
+    let problems = app.ok("problems");
+    problems
+        .has("DataTrigger binds to 'IsActiv'")
+        .has("ItemsSource binds to 'Owners', but a column is outside the tree")
+        .has("MenuItem.Header binds to 'Content', but a ContextMenu is outside the tree");
+    if setup.has_source_positions() {
+        problems.has(&setup.flavor.position("Puzzles", "DataGridComboBoxColumn"));
+    }
+    assert_eq!(app.ok("snapshot #chores --rows 0..").0.matches("Kim").count(), 1);
 }

@@ -7,7 +7,7 @@ use xamine_driver::{
     },
 };
 use xamine_protocol::{
-    ItemRow, Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
+    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
 };
 use xamine_tree::{Action, Element};
 
@@ -58,8 +58,19 @@ impl Command for Fill {
             }
             let editor = editor_of(driver, &field)?;
             let was_taken = self.enter(driver, &field, &editor)?;
-            // The text went into the row that took this one's place.
-            if editor.element().lineage().all(|above| above != field.element()) {
+            // A commit may replace the field, and an empty last row gives way to a new one.
+            let is_own_editor = editor.element().lineage().any(|above| above == field.element());
+            let has_stayed = is_own_editor
+                && driver.reread(field.id())?.is_some_and(|now| now.element().is_visible());
+            if !has_stayed && driver.report.settled {
+                let is_confirmed = (was_taken && field.element().role() != Role::Cell)
+                    || driver.confirm_former_sources(&field, editor.id(), &self.text)?;
+                if !is_confirmed {
+                    driver
+                        .report
+                        .notes
+                        .push("the field has gone, so its value was not read back".to_owned());
+                }
                 return Ok(());
             }
             self.confirm(driver, &field, was_taken)
@@ -124,17 +135,35 @@ impl Fill {
             && value.to_lowercase().starts_with(&self.text.to_lowercase()))
     }
 
-    /// A combo box that has completed the text to another item does not select the item that has this very text.
+    /// A combo box that has completed the text keeps the other item selected, even without the completion.
     fn choose_own_item(&self, driver: &mut Driver, field: &Found) -> ActionResult {
-        let query = ItemQuery::Text(self.text.clone());
-        if field.element().role() == Role::ComboBox
-            && let Ok(Attempt::Done(ItemRow { selected: false, .. })) =
-                query.find(&mut driver.app, field)
-        {
-            select::follow(driver, field, query)?;
-            driver.report.target = Some(field.element().summary());
+        if field.element().role() != Role::ComboBox {
+            return Ok(());
         }
-        Ok(())
+        let query = ItemQuery::Text(self.text.clone());
+        if let Ok(Attempt::Done(row)) = query.find(&mut driver.app, field) {
+            if !row.selected {
+                select::follow(driver, field, query)?;
+                driver.report.target = Some(field.element().summary());
+            }
+            return Ok(());
+        }
+        let index = driver
+            .app
+            .properties_of(field.id(), &["SelectedIndex"])?
+            .pop()
+            .and_then(|fact| fact.value);
+        match index.filter(|index| index != "-1") {
+            Some(index) => Err(error!(
+                OutcomeNotReached,
+                "{} completed the text, and selected item {index}",
+                field.brief()
+            )
+            .reason("valueDiffers")
+            .hint("enter the whole text of an item, or a text with which none begins")
+            .into()),
+            None => Ok(()),
+        }
     }
 
     fn confirm(&self, driver: &mut Driver, field: &Found, was_taken: bool) -> ActionResult {

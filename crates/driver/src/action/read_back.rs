@@ -48,6 +48,24 @@ impl Driver {
         read(&mut self.app, id, kind, entered)
     }
 
+    /// Checks the sources of an editor that has gone with its commit. Returns whether it had any to check.
+    pub fn confirm_former_sources(
+        &mut self,
+        control: &Found,
+        editor: ElementId,
+        entered: &str,
+    ) -> ActionResult<bool> {
+        if !self.report.settled || !self.app.can(MethodName::ReadBack) {
+            return Ok(false);
+        }
+        let call = ReadBackCall { element: editor, uses_known_sources: true, ..Default::default() };
+        let sources = self.app.call(call)?.sources;
+        match sources.iter().find(|source| is_missed(source, Some(entered))) {
+            Some(missed) => Err(not_reached(control, missed).into()),
+            None => Ok(sources.iter().any(|source| source.flow == Flow::Due)),
+        }
+    }
+
     /// Fails unless each binding that is due to write has brought the control's value to its source.
     pub fn confirm_sources(
         &mut self,
@@ -104,6 +122,7 @@ fn read(
         element,
         properties: kind.properties(),
         entered: entered.map(str::to_owned),
+        uses_known_sources: false,
     };
     match app.call(call) {
         Err(error) if error.code == ErrorCode::StaleRef || error.is_busy() => {

@@ -79,6 +79,9 @@ fn judge_press(sent: &Sent<'_>, receipt: &Receipt, press: &Delivery) -> Verdict 
         {
             Verdict::Disabled
         }
+        _ if sent.is_point_given && (is_inner || sent.has_inner_handler) && listens => {
+            Verdict::TakenInside(press.receiver)
+        }
         _ if sent.is_point_given => Verdict::Taken,
         _ if is_inner && listens => Verdict::WentElsewhere(press.event, press.receiver),
         (Some(_), _) if sent.has_inner_handler && target.role() != Role::MenuItem => {

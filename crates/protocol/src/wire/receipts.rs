@@ -84,6 +84,8 @@ pub struct ReadBackCall {
     pub properties: Vec<String>,
     /// What was entered. A secret is compared with it inside the app.
     pub entered: Option<String>,
+    /// Read the sources that the last call for this element found. An editor may have gone with its commit.
+    pub uses_known_sources: bool,
 }
 
 #[wire_struct]

@@ -1,0 +1,5 @@
+using Avalonia.Controls;
+
+namespace Awkward;
+
+public sealed class HostedWindow : NativeControlHost;

@@ -1,0 +1,8 @@
+using Avalonia.Controls;
+
+namespace Awkward.Pages;
+
+public sealed partial class Puzzles : UserControl
+{
+    public Puzzles() => InitializeComponent();
+}

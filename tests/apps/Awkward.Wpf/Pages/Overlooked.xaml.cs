@@ -1,0 +1,6 @@
+namespace Awkward.Pages;
+
+public sealed partial class Overlooked : UserControl
+{
+    public Overlooked() => InitializeComponent();
+}

@@ -1,0 +1,6 @@
+namespace Awkward.Pages;
+
+public sealed partial class Puzzles : UserControl
+{
+    public Puzzles() => InitializeComponent();
+}
