@@ -36,6 +36,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
             || IsBoundValue(element, HeaderedContentControl.HeaderProperty),
         AutoCompleteBox => Secrets.IsSecret(element.Name)
             || Shows(element, AutoCompleteBox.TextProperty)
+            || IsBoundValue(element, AutoCompleteBox.SelectedItemProperty)
             || IsBound(element, AutoCompleteBox.ItemsSourceProperty),
         NumericUpDown => Secrets.IsSecret(element.Name)
             || IsBound(element, NumericUpDown.ValueProperty)

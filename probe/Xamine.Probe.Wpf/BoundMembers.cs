@@ -34,13 +34,25 @@ internal static class BoundMembers
             Steps = isPlainPath ? MemberPath.StepsOf(path) : [expression.ResolvedSourcePropertyName ?? ""],
             Flow = FlowOf(expression),
             DelayMs = (uint)Math.Max(0, binding.Delay),
-            Held = element.GetValue(property),
+            Held = HeldBy(element, property),
             Present = Presenter.Of(format, converter is null ? null : Convert, property.PropertyType, culture),
             Refusal = expression.ValidationError is { } error ? ValueText.OfValidationError(error.ErrorContent) : null,
         };
         if (CanRepeat(expression))
             member.WasLastRead = value => IsSameOrUnknown(member.Present(value), expression, member.Held, culture);
         return member;
+    }
+
+    /// <summary>When a source refuses a selection, WPF resets the bound property, and shows the new item still.</summary>
+    private static object? HeldBy(DependencyObject element, DependencyProperty property)
+    {
+        if (element is not Selector { SelectedIndex: >= 0 } list || list.SelectedIndex >= list.Items.Count)
+            return element.GetValue(property);
+        if (property == Selector.SelectedItemProperty)
+            return list.Items[list.SelectedIndex];
+        var isIndexOutdated = property == Selector.SelectedIndexProperty
+            && !Equals(list.Items[list.SelectedIndex], list.SelectedItem);
+        return isIndexOutdated ? list.Items.IndexOf(list.SelectedItem) : element.GetValue(property);
     }
 
     private static CultureInfo CultureOf(DependencyObject element)

@@ -68,8 +68,9 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
     {
         if (IsBound(element, property) || secrets.IsTyped(text))
             return true;
-        // Most texts have neither a maker nor such data, and this runs for each of them in each read.
-        var inData = SecretText.Inside(ValueOf(element, DataContextProperty), secrets);
+        var data = ValueOf(element, DataContextProperty);
+        // Most texts have no maker and no secret in their data, and this runs for each of them in each read.
+        var inData = data is string own && IsBound(element, DataContextProperty) ? [own] : SecretText.Inside(data, secrets);
         return (inData is not string[] { Length: 0 } && SecretText.IsIn(text, inData))
             || (MakerOf(element) is { } maker && SecretText.IsIn(text, TextsFrom(maker)));
     }

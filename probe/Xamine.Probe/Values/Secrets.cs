@@ -79,7 +79,7 @@ public sealed class Secrets
         lock (_gate)
         {
             if (_journalNames.TryGetValue(text, out var known))
-                return stem is not null || text.Length >= ShortestUnmistakable ? known : null;
+                return stem is not null || text.Length >= ShortestRemembered ? known : null;
             bool IsInText(string secret) => secret.Length >= ShortestUnmistakable && text.Contains(secret);
             if ((stem ?? (_remembered.Any(IsInText) ? "SECRET" : null)) is not { } start)
                 return null;

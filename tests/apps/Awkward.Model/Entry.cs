@@ -10,7 +10,7 @@ public sealed partial class Entry : ObservableObject
     [ObservableProperty] private string _delayed = "";
     [ObservableProperty] private bool _agreed;
     [ObservableProperty] private string? _size;
-    private IReadOnlyList<Entry>? _rows;
+    private List<Entry>? _rows;
     private int _limited = 1;
     private string _shouted = "";
 
@@ -52,5 +52,5 @@ public sealed partial class Entry : ObservableObject
 
     public Task<string> Pending { get; } = new TaskCompletionSource<string>().Task;
 
-    public IReadOnlyList<Entry> Rows => _rows ??= [new(), new()];
+    public List<Entry> Rows => _rows ??= [new(), new()];
 }

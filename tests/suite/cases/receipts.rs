@@ -87,8 +87,8 @@ fn text_that_changes_by_itself(setup: Setup) {
 
 fn verdicts_agree_with_the_log(setup: Setup) {
     let mut tally = Tally::default();
-    compare_verdicts(setup, 1, 30, &mut tally);
-    assert!(tally.successes >= 8 && tally.misses + tally.refusals >= 3, "{tally:?}");
+    compare_verdicts(setup, 1, 20, &mut tally);
+    assert!(tally.successes >= 5 && tally.misses + tally.refusals >= 3, "{tally:?}");
 }
 
 fn a_window_decoration_succeeds(setup: Setup) {

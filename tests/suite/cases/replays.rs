@@ -1,7 +1,7 @@
 use crate::harness::{Setup, Text, User, with_timeout};
 
 crate::list! {
-    Frameworks: follow_identity, stop_when_only_the_place_is_known, lose_no_action, keep_secrets_apart;
+    Frameworks: follow_identity, stop_when_only_the_place_is_known, lose_no_action, skip_an_action, keep_secrets_apart;
 }
 
 /// Runs a command whose app gets these words, and gives its output and whether it succeeded.
@@ -55,7 +55,11 @@ fn lose_no_action(setup: Setup) {
     app.ok("record --out part.json").has("left out: 2 actions");
     app.ok("restart --replay").has("replayed 5 actions");
     assert_eq!([app.shown("#history"), app.shown("#count")], ["one;two;three;", "1"]);
+}
 
+fn skip_an_action(setup: Setup) {
+    let app = setup.start("accounts");
+    app.ok("act 'click #one' 'click #two --timeout 2' 'click #three'");
     app.fails("restart --replay --skip", "INVALID_ARGUMENT");
     assert!(!with_value(&app, "rename", "restart --replay").1);
     assert!(with_value(&app, "rename", "restart --replay --skip").1);
@@ -64,15 +68,15 @@ fn lose_no_action(setup: Setup) {
 
 fn keep_secrets_apart(setup: Setup) {
     let app = setup.start("sign-in");
-    app.ok("act 'fill #pw admin' 'click #adminPanel' 'fill #user admin' 'fill #pw right-hidden' 'fill #pw admin'");
+    app.ok("act 'fill #pw admin' 'click #adminPanel' 'fill #user administrator' 'fill #pw right-hidden' 'fill #pw admin'");
     app.ok("record --out flow.json").has("--secret PW=VALUE --secret PW_2=VALUE");
     let flow = app.read("flow.json");
     flow.has("click #adminPanel")
-        .has("fill #user admin")
+        .has("fill #user administrator")
         .has("${PW_2}")
         .lacks("-hidden")
         .lacks("PW_3");
     app.fails("restart --replay --secret PW=one", "INVALID_ARGUMENT").has("--secret PW_2=VALUE");
     app.ok("restart --replay --secret PW=one --secret PW_2=two").has("replayed 5 actions");
-    assert_eq!(app.shown("#user"), "admin");
+    assert_eq!(app.shown("#user"), "administrator");
 }

@@ -237,8 +237,8 @@ fn recordings_hold_no_refs_or_secrets(setup: Setup) {
     let [card, column, password] = ["#card", "#column", "#password"].map(|name| user.ref_of(name));
     for line in [
         format!("drag {card} --to {column}").as_str(),
-        &format!("fill {password} hunter2"),
-        "fill #name hunter2",
+        &format!("fill {password} hunter2!"),
+        "fill #name my-hunter2!",
         "click #greet",
         r#"fill #keys -- "-it's \"${odd}\" \\""#,
         "picker prepare in.txt",
@@ -263,7 +263,7 @@ fn recordings_hold_no_refs_or_secrets(setup: Setup) {
     user.ok("close");
     user.fails("run a.json", "INVALID_FILE").has("the secret PASSWORD has no value");
     let mut replay = user.command(
-        "run a.json --timeout 20 --out out --secret PASSWORD=--force --secret SECRET=open-sesame",
+        "run a.json --timeout 20 --out out --secret PASSWORD=--budget --secret SECRET=open-sesame",
     );
     Text::of(&replay.env("XAMINE_SECRET_API_TOKEN", "tok-4711").output().unwrap())
         .has("passed a: 9 steps");

@@ -3,7 +3,9 @@
 use std::{collections::HashSet, fmt};
 
 use xamine_base::{prelude::*, text::count};
-use xamine_protocol::{ChangedArea, ComparePixelsCall, ElementId, Look, Rect, Role, State};
+use xamine_protocol::{
+    ChangedArea, ComparePixelsCall, ElementId, Look, Quality, Rect, Role, State,
+};
 use xamine_tree::{Element, Summary, UiTree};
 
 use super::observation::{After, Before, MOST_ELEMENTS_DRAWN};
@@ -225,7 +227,14 @@ impl Screen {
         let window = self.tree.roots().find(|window| window.id() == area.window)?;
         let drawn =
             window.subtree().filter(|element| element.is_visible() && !element.is_template_part());
-        drawn.rev().find(is_around).or(Some(window))
+        // An empty layer lies over the whole window.
+        let paints = |element: &Element<'_>| {
+            let look = self.looks.get(element.index());
+            look.is_some_and(|look| {
+                look.fill != 0 || look.foreground != 0 || look.has(Quality::Patterned)
+            })
+        };
+        drawn.rev().filter(paints).find(is_around).or(Some(window))
     }
 
     fn place_of_all(&self, areas: &[ChangedArea]) -> Option<Place> {

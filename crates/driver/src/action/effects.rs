@@ -99,8 +99,8 @@ impl<'a> Collector<'a> {
         if summary.role == Role::Window {
             self.add_window(change);
         }
-        if is.or(was).is_some_and(|element| self.add_rows_around(element))
-            && change.kind != ChangeKind::Changed
+        if change.kind != ChangeKind::Changed
+            && is.or(was).is_some_and(|element| self.add_rows_around(element))
         {
             return;
         }
@@ -141,11 +141,18 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Returns whether the element is a row of a list whose rows need no condition each.
+    /// Returns whether the element came or went with a row of a list whose rows need no condition each.
     fn add_rows_around(&mut self, element: Element<'_>) -> bool {
-        let list = element.ancestors().find(|above| above.extras().item_count.is_some());
-        let Some(id) = list.filter(|_| is_data_row(element)).map(Element::id) else { return false };
-        self.add_rows(id)
+        // An outline leaves out a plain row, and has its one text in the row's place.
+        let has_stayed =
+            |row: &Element<'_>| self.before.get(row.id()).and(self.after.get(row.id())).is_some();
+        let row = element
+            .lineage()
+            .find(|above| is_data_row(*above))
+            .filter(|row| *row == element || !has_stayed(row));
+        let list =
+            row.and_then(|row| row.ancestors().find(|above| above.extras().item_count.is_some()));
+        list.is_some_and(|list| self.add_rows(list.id()))
     }
 
     fn add_rows(&mut self, id: ElementId) -> bool {

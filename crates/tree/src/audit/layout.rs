@@ -162,8 +162,13 @@ fn is_accident(scene: &Scene<'_>, lower: Element<'_>, upper: Element<'_>) -> boo
         && shared.width >= above.width - SLACK
         && above.width < below.width - SLACK;
     let is_hint = [(lower, upper), (upper, lower)].into_iter().any(|(text, other)| {
-        let is_painted_over =
-            text == lower && other.subtree().any(|part| part.is_visible() && scene.paints(part));
+        let is_painted_over = text == lower
+            && other.subtree().any(|part| {
+                let is_filled = scene.color(part, scene.look(part).fill).alpha > 0.0;
+                part.is_visible()
+                    && is_filled
+                    && scene.shown(part).contains(scene.seen(text).center())
+            });
         is_text(text)
             && (scene.look(text).has(Quality::IgnoresPointer)
                 || (roles::is_field(other.role()) && !is_painted_over))

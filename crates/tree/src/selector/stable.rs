@@ -67,6 +67,15 @@ impl<'a> Namer<'a> {
             let in_window = titled.map(|title| format!("{}[text={title}] ", window.type_name()));
             scopes.splice(..0, [String::new()].into_iter().chain(in_window));
         }
+        // Other elements of a row's type may lie around its list, and have the same texts in them.
+        if is_data_row(element)
+            && let Some(list) =
+                element.ancestors().find(|above| above.extras().item_count.is_some())
+            && list.name().is_none()
+        {
+            scopes =
+                scopes.into_iter().map(|scope| format!("{scope}{} ", list.type_name())).collect();
+        }
         let kind = element.type_name().to_owned();
         let describers = [Self::by_text, Self::by_bindings, Self::by_item, Self::by_label];
         let specific = self.first_unique(element, &scopes, own_name.as_slice()).or_else(|| {

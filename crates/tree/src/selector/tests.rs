@@ -171,11 +171,11 @@ fn a_stable_selector_prefers_names_then_row_text() {
     assert_eq!(stable(22), "#orders ListBoxItem[text=\"1002\"] Button[text=\"Delete\"]");
     // One row is no reason to leave the row out: the next run may have more.
     let tree = crate::fixture::tree(
-        "Window\n  ListBox\n    ListBoxItem row=0\n      TextBlock 'Ann'\n      Button #pay",
+        "Window\n  ListBox #people\n    ListBoxItem row=0\n      TextBlock 'Ann'\n      Button #pay",
     );
     let stable =
         |private: &[String]| stable_selector(&tree, tree.at(4), &mut NoFacts, private).unwrap();
-    assert_eq!(stable(&[]).selector.to_string(), "ListBoxItem[text=\"Ann\"] #pay");
+    assert_eq!(stable(&[]).selector.to_string(), "#people ListBoxItem[text=\"Ann\"] #pay");
     let without_text = stable(&["Ann".to_owned()]);
     assert!(without_text.is_positional && !without_text.selector.to_string().contains("Ann"));
 }
