@@ -139,7 +139,7 @@ fn show_in_no_property_of_a_stock_control(setup: Setup) {
     let lines = names.iter().flat_map(|name| {
         let property = match name.split('_').collect::<Vec<_>>()[..] {
             [_, "AutomationProperties", property] => format!("AutomationProperties.{property}"),
-            [_, "ToolTip", "Tip"] => "ToolTip.Tip".to_owned(),
+            ["Button", "ToolTip", "Tip"] => "ToolTip.Tip".to_owned(),
             [.., property] => property.to_owned(),
             [] => unreachable!(),
         };
@@ -163,7 +163,8 @@ fn show_in_no_property_of_a_stock_control(setup: Setup) {
         keeps_the_secret(&app, line);
     }
     app.ok("find [text*=4711]").has("no matches");
-    let tipped = names.iter().find(|name| name.ends_with("Tip")).unwrap();
+    let tipped =
+        names.iter().find(|name| name.starts_with("Button") && name.ends_with("Tip")).unwrap();
     app.ok(&format!("hover #{tipped}")).has("+ ToolTip \"[REDACTED]\"");
     app.ok("record --out flow.json");
     app.ok("close");
