@@ -11,7 +11,7 @@ internal static class DefaultStyles
     /// <summary>Lists the implicit styles around the element on which its own style is not based.</summary>
     public static IEnumerable<Style> Bypassed(FrameworkElement element)
     {
-        if (element.Style is null || element.TemplatedParent is Control)
+        if (element.TemplatedParent is Control || !HasAppStyle(element))
             return [];
         var dictionaries = new List<ResourceDictionary?>();
         for (DependencyObject? above = element; above is FrameworkElement own; above = own.Parent ?? VisualTreeHelper.GetParent(own))
@@ -37,6 +37,18 @@ internal static class DefaultStyles
                 Member = bypassed.TargetType.Name,
             }
             : null;
+    }
+
+    // A tool bar or a theme gives styles to its children on purpose, and the app cannot add BasedOn to those.
+    private static bool HasAppStyle(FrameworkElement element)
+    {
+        if (element.Style is not { } style)
+            return false;
+        var root = element;
+        while (root.Parent is FrameworkElement parent)
+            root = parent;
+        return Internals.Source(style) is not null
+            || (element.ReadLocalValue(FrameworkElement.StyleProperty) is Style && !Roles.IsFrameworkType(root.GetType()));
     }
 
     private static ProblemFact? MissingTemplate(Control control)

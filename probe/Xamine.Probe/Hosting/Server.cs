@@ -75,7 +75,7 @@ internal sealed class Server : IDisposable
                 return new Reply(new ScrubCall { Texts = scrub.Texts.ConvertAll(Session.Secrets.Scrub) });
             case NameSecretCall naming:
                 scope.Require(Access.Input);
-                return new Reply(new SecretName { Name = Session.Secrets.NameOf(naming.Text, naming.Name) });
+                return new Reply(new SecretName { Name = Session.Secrets.NameOf(naming) });
             case LockCall { Held: true }:
                 scope.Require(Access.Input);
                 Session.InputLock.Acquire(scope);

@@ -74,10 +74,13 @@ public sealed class Secrets
         && !IsRevealed(member);
 
     /// <summary>Answers a <see cref="NameSecretCall"/>.</summary>
-    internal string? NameOf(string text, string? stem)
+    internal string? NameOf(NameSecretCall call)
     {
+        var (text, stem) = (call.Text, call.Name);
         lock (_gate)
         {
+            if (stem is not null && !call.Readable)
+                Remember(text);
             if (_journalNames.TryGetValue(text, out var known))
                 return stem is not null || text.Length >= ShortestRemembered ? known : null;
             bool IsInText(string secret) => secret.Length >= ShortestUnmistakable && text.Contains(secret);
@@ -86,7 +89,6 @@ public sealed class Secrets
             var name = start;
             for (var number = 2; _journalNames.ContainsValue(name); number++)
                 name = $"{start}_{number}";
-            Remember(text);
             return _journalNames[text] = name;
         }
     }

@@ -130,7 +130,7 @@ fn show_in_no_property_of_a_stock_control(setup: Setup) {
         assert!(has_launched, "{}", opening.0);
         opening.lacks("-hidden");
     };
-    launch("key-4711-hidden");
+    launch("key-3689-hidden");
     let picture = app.picture("");
     let controls = app.value("find '#exposed > Border > *' --limit 1000")["items"].take();
     let names: Vec<_> =
@@ -162,7 +162,7 @@ fn show_in_no_property_of_a_stock_control(setup: Setup) {
     ] {
         keeps_the_secret(&app, line);
     }
-    app.ok("find [text*=4711]").has("no matches");
+    app.ok("find [text*=3689]").has("no matches");
     let tipped =
         names.iter().find(|name| name.starts_with("Button") && name.ends_with("Tip")).unwrap();
     app.ok(&format!("hover #{tipped}")).has("+ ToolTip \"[REDACTED]\"");
@@ -171,7 +171,7 @@ fn show_in_no_property_of_a_stock_control(setup: Setup) {
     assert_in_no_file(&app);
 
     // Only the order of the letters differs, so the masks are as wide, and any pixel that differs is of the secret.
-    launch("key-1174-hidden");
+    launch("key-9863-hidden");
     assert!(app.picture("") == picture, "a picture shows the secret");
 }
 

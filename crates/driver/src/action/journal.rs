@@ -157,8 +157,12 @@ impl PendingEntry {
     ) -> Vec<String> {
         let mut written = |text: &str, stem: Option<&str>, is_data: bool| {
             let is_private = app.options.rules.privacy.texts.may_be_in(text);
-            let stem = stem.or(is_private.then_some("SECRET"));
-            let name = if is_data || is_private { secret_name(app, text, stem) } else { None };
+            let call = NameSecretCall {
+                text: text.to_owned(),
+                name: stem.or(is_private.then_some("SECRET")).map(str::to_owned),
+                readable: stem.is_none(),
+            };
+            let name = if is_data || is_private { secret_name(app, call) } else { None };
             names.extend(name.clone());
             name.map_or(text.to_owned(), |name| format!("${{{name}}}"))
         };
@@ -183,17 +187,17 @@ impl PendingEntry {
 /// Has the probe take a custom action's secrets out of every message, before the action can echo them.
 pub fn declare_secrets(app: &mut App, parameters: &[(String, String)]) {
     for (name, value) in parameters.iter().filter(|(name, _)| is_secret_argument(name)) {
-        secret_name(app, value, Some(&variable_name(name)));
+        let name = Some(variable_name(name));
+        secret_name(app, NameSecretCall { text: value.clone(), name, readable: false });
     }
 }
 
 /// Two different texts never get the same name, so a wrong password and the right one stay apart.
-fn secret_name(app: &mut App, text: &str, stem: Option<&str>) -> Option<String> {
-    if text.is_empty() {
+fn secret_name(app: &mut App, call: NameSecretCall) -> Option<String> {
+    if call.text.is_empty() {
         return None;
     }
-    let stem = stem.map(str::to_owned);
-    let call = NameSecretCall { text: text.to_owned(), name: stem.clone() };
+    let stem = call.name.clone();
     let named = app.can(MethodName::NameSecret).then(|| app.call(call).ok()?.name);
     named.flatten().or(stem)
 }

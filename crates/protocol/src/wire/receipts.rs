@@ -140,6 +140,9 @@ pub struct NameSecretCall {
     pub text: String,
     /// The name to start from. Without it, the text gets a name only if it was entered as a secret before.
     pub name: Option<String>,
+    /// The client hides the text itself, and may need to read it from the app to compare it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub readable: bool,
 }
 
 #[wire_struct]
