@@ -1,5 +1,7 @@
 //! Reads, locks and atomic writes, with errors that name the file.
 
+mod input;
+
 use std::{
     fs,
     io::{self, Write},
@@ -7,6 +9,8 @@ use std::{
 };
 
 use crate::{Error, IoContext, Progress, Result, error, paths::shown};
+
+pub use input::{read, read_at_most, refuse_pipes, refuse_special, too_large};
 
 /// Replaces a file so that a reader sees the old content or the new, and never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -47,7 +51,7 @@ fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Reads a file that belongs to another tool, such as a project or a log. Invalid bytes become
 /// U+FFFD, so text that is typed, shown as the user's or written back needs [`crate::Encoding::decode`].
 pub fn read_text_lossy(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).cannot("read", path)?;
+    let bytes = read(path)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
@@ -57,14 +61,15 @@ pub fn read_json_lossy<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T>
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(cause)
-            if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            Ok(None)
-        }
-        read => read.map(Some).cannot("read", path),
+    let is_missing = |cause: io::Error| {
+        matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    };
+    let is_absent = || fs::metadata(path).is_err_and(is_missing);
+    if is_absent() {
+        return Ok(None);
     }
+    // Another process may remove the file while it is being opened.
+    read(path).map(Some).or_else(|error| if is_absent() { Ok(None) } else { Err(error) })
 }
 
 /// Waits for an exclusive lock, which lasts until the file is dropped or this process ends.

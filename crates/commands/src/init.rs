@@ -1,6 +1,6 @@
 pub mod settings;
 
-use std::{env, fs, io};
+use std::env;
 
 use clap::ValueEnum;
 
@@ -139,10 +139,7 @@ impl File {
         path: PathBuf,
         change: impl FnOnce(&[u8], &Path) -> Result<Vec<u8>>,
     ) -> Result<Self> {
-        let old = match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-            read => Some(read.cannot("read", &path)?),
-        };
+        let old = files::read_if_present(&path)?;
         let bytes = change(old.as_deref().unwrap_or_default(), &path)?;
         let outcome = match old {
             None => FileStatus::Created,

@@ -7,10 +7,10 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
-use xamine_base::{Encoding, IoContext, NotText, Result, error, paths};
+use xamine_base::{Encoding, NotText, Result, files, paths};
 
 use mistake::ReadError;
 
@@ -18,7 +18,7 @@ pub use decode::{UnknownKeys, or_text};
 pub use mistake::{FilePosition, Mistake, Position};
 pub use place::Place;
 
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_MIB: u64 = 8;
 /// Two bytes of a file can become a record of a kilobyte.
 const MAX_LIST_ITEMS: usize = 500_000;
 const MAX_MISTAKES: usize = 50;
@@ -45,28 +45,16 @@ pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Resu
 
 /// Refuses a file over the limit before it is read whole.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .cannot("read", path)?;
-    within_limit(bytes, path)
+    files::read_at_most(path, MAX_MIB)
 }
 
 /// Returns `text` if the caller gave the content inline, and otherwise reads the file.
 pub fn given_or_read(text: Option<&str>, path: &Path) -> Result<Vec<u8>> {
     match text {
-        Some(text) => within_limit(text.into(), path),
+        Some(text) if text.len() as u64 > MAX_MIB << 20 => Err(files::too_large(path, MAX_MIB)),
+        Some(text) => Ok(text.into()),
         None => read_bytes(path),
     }
-}
-
-fn within_limit(bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(
-            error!(LimitExceeded, "{} is over the limit of 8 MiB", path.display()).hint("split it")
-        );
-    }
-    Ok(bytes)
 }
 
 /// `path` names the file in errors, and its extension may say that it is YAML.

@@ -1,7 +1,5 @@
 //! The HTML page that shows a set of pictures.
 
-use std::fs;
-
 use xamine_base::prelude::*;
 use xamine_report::{Exhibit, Page, ViewerPage};
 
@@ -13,7 +11,7 @@ pub fn save_viewer(
     exhibits: &[Exhibit],
     json: &str,
 ) -> Result<()> {
-    let png = |exhibit: &Exhibit| fs::read(exhibit.path.as_ref()?).ok();
+    let png = |exhibit: &Exhibit| files::read(exhibit.path.as_ref()?).ok();
     let exhibits = exhibits.iter().map(|exhibit| (exhibit, png(exhibit))).collect();
     files::save(path, ViewerPage { title, facts, exhibits, json }.html()?)
 }

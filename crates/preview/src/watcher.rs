@@ -5,7 +5,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs, mem,
+    mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -147,12 +147,12 @@ fn subscribe(
 
 /// A file that cannot be read has an empty digest.
 fn digest(file: &Path) -> Vec<u8> {
-    fs::read(file).map(|bytes| Sha256::digest(bytes).to_vec()).unwrap_or_default()
+    files::read(file).map(|bytes| Sha256::digest(bytes).to_vec()).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{sync::mpsc, thread};
+    use std::{fs, sync::mpsc, thread};
 
     use super::*;
     use crate::fixture::Workspace;

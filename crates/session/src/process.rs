@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsStr,
-    fmt, fs, io,
+    fmt, io,
     process::{Command, Stdio},
 };
 
@@ -139,7 +139,7 @@ fn ships_avalonia(program: &Path) -> bool {
 }
 
 pub(crate) fn file_contains(path: &Path, wanted: &[u8]) -> bool {
-    fs::read(path).is_ok_and(|bytes| memmem::find(&bytes, wanted).is_some())
+    files::read(path).is_ok_and(|bytes| memmem::find(&bytes, wanted).is_some())
 }
 
 impl fmt::Display for Process {
@@ -223,6 +223,8 @@ pub fn program_name(path: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -22,6 +22,7 @@ impl Program {
             error!(LaunchFailed, "cannot open {}: {cause}", path.display())
                 .hint("name a project, folder, solution, dll or executable, or use xamine launch -- COMMAND")
         })?;
+        files::refuse_special(&path)?;
         if path.is_dir() || has_extension(&path, SOLUTION_EXTENSIONS) {
             return projects::find_app(&path)
                 .map(Self::Project)

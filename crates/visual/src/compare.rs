@@ -1,6 +1,6 @@
 //! Compares two PNG files pixel by pixel.
 
-use std::{fmt, fs};
+use std::fmt;
 
 use xamine_base::prelude::*;
 use xamine_image::{Difference, Leniency, PngRows, Raster};
@@ -31,7 +31,7 @@ pub struct Measures {
 
 impl PngFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { name: paths::shown(path), bytes: fs::read(path).cannot("read", path)? })
+        Ok(Self { name: paths::shown(path), bytes: files::read(path)? })
     }
 
     pub fn raster(&self) -> Result<Raster> {

@@ -1,7 +1,5 @@
 //! Saves a check's result for people, for CI services and for code scanning.
 
-use std::fs;
-
 use xamine_base::prelude::*;
 use xamine_report::{
     BaselinePage, Comparison, Page, RunView, SarifLevel, SarifLog, SarifResult, Status, StepView,
@@ -72,7 +70,7 @@ impl ReportPack {
 
 fn comparison(picture: &CheckedPicture) -> Comparison {
     let read_png =
-        |path: &PathBuf| fs::read(path).ok().filter(|bytes| bytes.starts_with(b"\x89PNG"));
+        |path: &PathBuf| files::read(path).ok().filter(|bytes| bytes.starts_with(b"\x89PNG"));
     let mut origin = Vec::new();
     if let Some(provenance) = &picture.provenance {
         origin.push(format!("suite entry {}", provenance.entry_id));
