@@ -1,5 +1,7 @@
 //! Builds a project with source positions, into a folder of Xamine's own.
 
+mod timestamps;
+
 use std::{
     collections::BTreeMap,
     fs::{self, File},
@@ -69,13 +71,15 @@ impl BuildRequest {
 
     pub(crate) fn build_locked(&self, progress: &Progress) -> Result<LockedBuild> {
         let Self { project, environment, .. } = self;
+        files::refuse_special(project)?;
         let lock = lock_project(project, progress)?;
         let folder = self.output_folder()?;
         fs::create_dir_all(&folder).cannot("create", &folder)?;
         progress.report(&format!("building {}", program_name(project)));
 
         let started_unix_millis = clock::now_millis();
-        let properties = self.compile(&Builder { project, folder, environment, progress })?;
+        let builder = Builder { project, folder, environment, progress };
+        let properties = timestamps::dated_from_start(&builder.folder, || self.compile(&builder))?;
         if !self.allows_library && !properties.output_type.to_lowercase().ends_with("exe") {
             return Err(error!(LaunchFailed, "{} is a library, not an app", project.display())
                 .hint("launch the project that has the Main method, or the solution"));
