@@ -1,5 +1,7 @@
 //! How an app ended, from what its keeper and its probe left behind.
 
+mod wine_call;
+
 use std::{fmt, process::ExitStatus};
 
 use xamine_base::{clock, prelude::*};
@@ -45,17 +47,22 @@ pub struct Ending {
     /// The start of the exception, or else the last output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<String>,
+    /// The Windows function that the app died in, and that Wine seems to lack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_in_wine: Option<String>,
 }
 
 impl Ending {
-    pub(crate) fn new(exit: &ExitRecord, records: &[LogRecord]) -> Self {
+    pub(crate) fn new(exit: &ExitRecord, records: &[LogRecord], is_under_wine: bool) -> Self {
         let exception = exception_in(records);
         let failed = !exit.stopped
             && (exit.signal.is_some() || exit.status.is_some_and(|status| status != 0));
+        let crashed = exception.is_some() || failed;
         Self {
             exit_status: exit.status.or(exit.signal.map(|signal| 128 + signal)),
             signal: exit.signal,
-            crashed: exception.is_some() || failed,
+            crashed,
+            missing_in_wine: wine_call::missing_call(records).filter(|_| crashed && is_under_wine),
             stopped_by_xamine: exit.stopped,
             evidence: match exception {
                 Some(lines) => lines,
@@ -64,28 +71,39 @@ impl Ending {
             },
         }
     }
+
+    /// Adds the likely cause to an error about this ending, if that is Wine and not the app.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        let Some(call) = &self.missing_in_wine else { return error };
+        let message = format!("{}, likely because Wine does not implement {call}", error.message);
+        Error { message, ..error }
+            .hint("run the app on Windows, or have it skip that call under Wine")
+    }
 }
 
 /// A stack overflow or a fail-fast runs no handler, so only the runtime's own message reports it.
 fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
-    let errors: Vec<&str> = records
-        .iter()
-        .filter(|record| record.source == LogSource::Stderr)
-        .map(|record| record.text.as_str())
-        .collect();
+    let errors = error_lines(records);
     if errors.iter().any(|line| line.contains("err:virtual:") && line.contains("stack overflow")) {
         let message = "Stack overflow. Wine ended the thread before .NET could give its frames.";
         return Some(vec![message.to_owned()]);
     }
-    let lines = match records.iter().rfind(|record| record.source == LogSource::Crash) {
-        Some(record) => record.text.lines().collect(),
-        None => {
-            let start = errors.iter().rposition(|line| starts_with_any(line, &CRASH_OPENINGS))?;
-            errors[start..].to_vec()
-        }
-    };
-    let own_lines = lines.into_iter().filter(|line| !is_boilerplate(line));
+    let own_lines = crash_lines(records)?.into_iter().filter(|line| !is_boilerplate(line));
     Some(own_lines.take(EVIDENCE_LINES).map(shortened).collect())
+}
+
+fn error_lines(records: &[LogRecord]) -> Vec<&str> {
+    let errors = records.iter().filter(|record| record.source == LogSource::Stderr);
+    errors.map(|record| record.text.as_str()).collect()
+}
+
+fn crash_lines(records: &[LogRecord]) -> Option<Vec<&str>> {
+    if let Some(record) = records.iter().rfind(|record| record.source == LogSource::Crash) {
+        return Some(record.text.lines().collect());
+    }
+    let mut errors = error_lines(records);
+    let start = errors.iter().rposition(|line| starts_with_any(line, &CRASH_OPENINGS))?;
+    Some(errors.split_off(start))
 }
 
 /// Separators, and the frames below the app's own, are the same in every crash.

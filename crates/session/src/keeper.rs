@@ -16,16 +16,16 @@ use xamine_protocol::LogSource;
 use crate::{
     ProcessId, Run,
     ending::ExitRecord,
+    launch_secrets::SecretValues,
     logs::LogWriter,
     os,
-    run::{EXIT_FILE, KEEPER_FILE, KeeperRecord, OUTPUT_LOG},
+    run::{EXIT_FILE, KEEPER_FILE, KeeperRecord, OUTPUT_LOG, PLAN_FILE},
     storage, terminate, wine,
 };
 
 /// The binary must call [`keep`] when this is its first argument. The second is the run's folder.
 pub const ARGUMENT: &str = "__keeper";
 
-const PLAN_FILE: &str = "plan.json";
 const POLL: Duration = Duration::from_millis(25);
 const LONGEST_LINE_BYTES: u64 = 16 * 1024;
 
@@ -36,6 +36,8 @@ pub(crate) struct KeeperPlan {
     pub arguments: Vec<String>,
     pub folder: PathBuf,
     pub environment: BTreeMap<String, String>,
+    #[serde(default)]
+    pub secrets: SecretValues,
     pub private_display: bool,
     pub output_folder: Option<PathBuf>,
     /// The app ends when this process does.
@@ -91,7 +93,8 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     _ = fs::remove_file(run.file(PLAN_FILE));
     let display = plan.private_display.then(|| os::start_display(&run.folder)).transpose()?;
     let log_path = run.file(OUTPUT_LOG);
-    let log = Arc::new(Mutex::new(LogWriter::create(log_path.clone()).cannot("write", &log_path)?));
+    let log = LogWriter::create(log_path.clone(), plan.secrets.clone());
+    let log = Arc::new(Mutex::new(log.cannot("write", &log_path)?));
 
     let copy = |name: &str| {
         let Some(folder) = &plan.output_folder else { return Ok(None) };
@@ -111,7 +114,10 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .map_err(|cause| error!(LaunchFailed, "cannot run {}: {cause}", plan.program.display()))?;
+        .map_err(|cause| {
+            let program = plan.secrets.hide(&plan.program.to_string_lossy());
+            error!(LaunchFailed, "cannot run {program}: {cause}")
+        })?;
     os::follow(child.id());
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
     let copiers = [

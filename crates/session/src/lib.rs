@@ -13,6 +13,7 @@ mod health;
 mod journal;
 pub mod keeper;
 mod launch;
+pub mod launch_secrets;
 mod launch_spec;
 mod loader;
 mod logs;

@@ -8,6 +8,8 @@ use std::{
 use xamine_base::{clock, prelude::*};
 use xamine_protocol::{LogRecord, LogSource};
 
+use crate::launch_secrets::SecretValues;
+
 const ROTATE_AT_BYTES: usize = 2 * 1024 * 1024;
 
 #[derive(Debug, Default)]
@@ -37,6 +39,16 @@ pub(crate) fn remove(path: &Path) {
     _ = fs::remove_file(path);
 }
 
+/// Writes a log again without the secrets, or else removes it.
+pub(crate) fn hide_in(path: &Path, secrets: &SecretValues) {
+    let records = read_records(path).unwrap_or_default();
+    remove(path);
+    let lines = records.into_iter().filter_map(|record| {
+        serde_json::to_string(&LogRecord { text: secrets.hide(&record.text), ..record }).ok()
+    });
+    _ = files::write_atomically(path, lines.map(|line| line + "\n").join("").as_bytes());
+}
+
 fn older_half(path: &Path) -> PathBuf {
     path.with_extension("log.1")
 }
@@ -58,11 +70,12 @@ pub(crate) struct LogWriter {
     file: File,
     length: usize,
     sequence: u64,
+    secrets: SecretValues,
 }
 
 impl LogWriter {
-    pub fn create(path: PathBuf) -> io::Result<Self> {
-        Ok(Self { file: File::create(&path)?, path, length: 0, sequence: 0 })
+    pub fn create(path: PathBuf, secrets: SecretValues) -> io::Result<Self> {
+        Ok(Self { file: File::create(&path)?, path, length: 0, sequence: 0, secrets })
     }
 
     pub fn append(&mut self, source: LogSource, text: String) -> io::Result<()> {
@@ -71,6 +84,7 @@ impl LogWriter {
             (self.file, self.length) = (File::create(&self.path)?, 0);
         }
         self.sequence += 1;
+        let text = self.secrets.hide(&text);
         let record =
             LogRecord { sequence: self.sequence, unix_millis: clock::now_millis(), source, text };
         let mut line = serde_json::to_vec(&record)?;
@@ -88,7 +102,7 @@ mod tests {
     fn the_ring_keeps_the_newest_records_and_counts_the_rest() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("app.log");
-        let mut writer = LogWriter::create(path.clone()).unwrap();
+        let mut writer = LogWriter::create(path.clone(), SecretValues::default()).unwrap();
         for number in 1..=500 {
             writer.append(LogSource::Stdout, format!("{number:10000}")).unwrap();
         }

@@ -12,13 +12,14 @@ use xamine_base::{clock, holds_within, prelude::*, random};
 use xamine_protocol::{Access, LogRecord, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
 
 use crate::{
-    Ending, JournalEntry, Logs, Process, ProcessId, ending::ExitRecord, journal, logs, os, storage,
-    terminate, wine_paths::windows_path,
+    Ending, JournalEntry, Logs, Process, ProcessId, Session, ending::ExitRecord, journal,
+    launch_secrets::SecretValues, logs, os, storage, terminate, wine_paths::windows_path,
 };
 
 pub(crate) const EXIT_FILE: &str = "exit.json";
 pub(crate) const KEEPER_FILE: &str = "keeper.json";
 pub(crate) const OUTPUT_LOG: &str = "app.log";
+pub(crate) const PLAN_FILE: &str = "plan.json";
 const APP_FILE: &str = "app.json";
 const JOURNAL_FILE: &str = "journal.jsonl";
 const PROBE_LOG: &str = "probe.log";
@@ -182,8 +183,11 @@ impl Run {
 
     /// Returns an absolute path as the app would write it.
     pub fn path_as_seen(&self, path: &Path) -> Result<String> {
-        let is_under_wine = self.config()?.endpoint.is_empty();
-        Ok(if is_under_wine { windows_path(path) } else { path.display().to_string() })
+        Ok(if self.is_under_wine()? { windows_path(path) } else { path.display().to_string() })
+    }
+
+    fn is_under_wine(&self) -> Result<bool> {
+        Ok(self.config()?.endpoint.is_empty())
     }
 
     pub(crate) fn find_process(&self) -> Option<Process> {
@@ -261,13 +265,27 @@ impl Run {
             // The keeper may have written the record and ended since the first read.
             None => self.exit_record().unwrap_or_default(),
         };
-        Some(Ending::new(&exit, &self.readable_logs()))
+        Some(Ending::new(&exit, &self.readable_logs(), self.is_under_wine().unwrap_or_default()))
     }
 
     // The logs
 
     pub fn logs(&self) -> Result<Logs> {
-        Logs::read(&[self.file(OUTPUT_LOG), self.file(PROBE_LOG)])
+        let mut logs = Logs::read(&[self.file(OUTPUT_LOG), self.file(PROBE_LOG)])?;
+        // The probe does not know the launch's secrets, and an exception may quote one.
+        if let Some(Ok(Some(session))) = self.folder.parent().map(Session::open) {
+            let secrets = session.secret_values();
+            logs.records.iter_mut().for_each(|record| record.text = secrets.hide(&record.text));
+        }
+        Ok(logs)
+    }
+
+    pub(crate) fn forget_secrets(&self, secrets: &SecretValues) {
+        // The plan is still there if the keeper never read it.
+        _ = fs::remove_file(self.file(PLAN_FILE));
+        if !secrets.is_empty() {
+            logs::hide_in(&self.file(PROBE_LOG), secrets);
+        }
     }
 
     pub(crate) fn readable_logs(&self) -> Vec<LogRecord> {

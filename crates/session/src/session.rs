@@ -7,7 +7,10 @@ use std::{fs, io};
 use xamine_base::{Progress, holds_within, prelude::*};
 use xamine_protocol::{Access, DetachCall};
 
-use crate::{JournalEntry, LaunchSpec, ProcessId, Run, journal, preview::HostKey, storage};
+use crate::{
+    JournalEntry, LaunchSpec, ProcessId, Run, journal, launch_secrets::SecretValues,
+    preview::HostKey, storage,
+};
 
 pub use client::Client;
 
@@ -124,12 +127,24 @@ impl Session {
         is_closed(&self.folder)
     }
 
+    pub(crate) fn secret_values(&self) -> SecretValues {
+        match self.origin() {
+            Origin::Launched(spec) => SecretValues::of(spec),
+            _ => SecretValues::default(),
+        }
+    }
+
     pub(crate) fn mark_closed(&mut self) -> Result<()> {
-        // Only a restart needs the environment variables, and they may be secrets.
-        let had_values = match &mut self.manifest.origin {
-            Origin::Launched(spec) => !std::mem::take(&mut spec.environment).is_empty(),
-            _ => false,
-        };
+        let secrets = self.secret_values();
+        for folder in files::entries(&self.folder).into_iter().filter(|entry| entry.is_dir()) {
+            Run { folder }.forget_secrets(&secrets);
+        }
+        // Only a restart needs the secret arguments and the variables.
+        let before = self.manifest.origin.clone();
+        if let Origin::Launched(spec) = &mut self.manifest.origin {
+            spec.forget_secrets();
+        }
+        let had_values = self.manifest.origin != before;
         // If the disk is full, the session must still close and its variables must still go.
         if self.save().is_err() && (had_values || !self.manifest_path().exists()) {
             return fs::remove_dir_all(&self.folder).cannot("remove", &self.folder);
@@ -184,10 +199,11 @@ impl Session {
             Origin::Launched(_) => "xamine logs has more; xamine restart starts it again",
             _ => "start the app, and attach again",
         };
-        error!(AppExited, "the app of session {name} {ending}")
+        let error = error!(AppExited, "the app of session {name} {ending}")
             .reason(if ending.crashed { "crashed" } else { "exited" })
-            .lines(ending.evidence)
-            .hint(hint)
+            .lines(ending.evidence.clone())
+            .hint(hint);
+        ending.explain(error)
     }
 
     /// Ends the session. It ends the app too, if Xamine launched it and `keep_app` is false.

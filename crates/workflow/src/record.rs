@@ -10,10 +10,6 @@ use xamine_commands::{Command, Context, Effect, Group, Report};
 
 use crate::{limits::PLAN_STEPS, request::Request};
 
-/// A variable or option whose name contains one of these has a value that is not written down.
-const SECRET_PARTS: [&str; 9] =
-    ["pass", "pwd", "secret", "key", "token", "credential", "conn", "cookie", "auth"];
-
 /// Write the session's actions so far as a scenario that launches the app itself.
 ///
 /// Each step has a selector that holds in a later run, and a `verify` of what it changed. Take out those
@@ -122,7 +118,7 @@ fn literal(text: &str) -> String {
 }
 
 fn looks_secret(name: &str) -> bool {
-    SECRET_PARTS.iter().any(|part| name.to_lowercase().contains(part))
+    xamine_protocol::is_secret_argument(name)
 }
 
 impl Report for Recorded {

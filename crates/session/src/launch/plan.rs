@@ -7,6 +7,7 @@ use xamine_base::{Progress, prelude::*};
 use crate::{
     LaunchSpec, ProcessId, Run, dotnet,
     keeper::KeeperPlan,
+    launch_secrets::SecretValues,
     os, probe_files,
     process::program_name,
     program,
@@ -94,6 +95,7 @@ pub(super) fn plan(
         arguments: first_arguments.into_iter().chain(arguments).collect(),
         folder: spec.folder.clone(),
         environment,
+        secrets: SecretValues::of(spec),
         private_display: needs_private_display(spec),
         output_folder: spec.output_folder.clone(),
         owner: spec.owner,

@@ -89,7 +89,13 @@ pub(super) fn start(
         let process = process.ok_or_else(|| early_exit(session))?;
         run.record_app(process, built_at.unwrap_or_else(|| estimate_build_time(folder, process)))
     });
-    recorded.inspect_err(|_| _ = run.stop())
+    recorded.map_err(|mut error| {
+        run.stop();
+        // A new session is not saved yet, so its logs were read with their secrets.
+        let secrets = session.secret_values();
+        error.details.lines.iter_mut().for_each(|line| *line = secrets.hide(line));
+        error
+    })
 }
 
 fn hosted_by_wine(run: &Run, file: &Path) -> Option<ProcessId> {
@@ -165,8 +171,9 @@ fn early_exit(session: &Session) -> Error {
         return Error::new(ErrorCode::LaunchFailed, failure)
             .hint("check the path, and that the file can be executed");
     }
-    let (how, mut evidence) = run
-        .ending()
+    let ending = run.ending();
+    let (how, mut evidence) = ending
+        .clone()
         .map_or(("ended".to_owned(), Vec::new()), |ending| (ending.to_string(), ending.evidence));
     if evidence.is_empty() {
         evidence = last_output(&run.readable_logs());
@@ -179,5 +186,10 @@ fn early_exit(session: &Session) -> Error {
     } else {
         format!("xamine logs --session {}", session.name)
     };
-    error!(LaunchFailed, "the app {how} before it showed a window").lines(evidence).hint(hint)
+    let error =
+        error!(LaunchFailed, "the app {how} before it showed a window").lines(evidence).hint(hint);
+    match ending {
+        Some(ending) => ending.explain(error),
+        None => error,
+    }
 }

@@ -1,9 +1,12 @@
 //! Writes how a session's app was started as a scenario's `launch`.
 
 use xamine_base::prelude::*;
-use xamine_session::{Origin, Session};
+use xamine_session::{
+    Origin, Session,
+    launch_secrets::{is_secret_variable, secret_argument},
+};
 
-use super::{Writer, literal, looks_secret};
+use super::{Writer, literal};
 use crate::request::Launch;
 
 impl Writer {
@@ -40,35 +43,28 @@ impl Writer {
         launch.working_directory =
             Some(literal(&self.relative(&spec.folder)?)).filter(|folder| folder != ".");
         for (name, value) in &spec.environment {
-            let value = if looks_secret(name) || looks_secret(value) {
-                self.secret(name)
-            } else {
-                literal(value)
-            };
+            let value =
+                if is_secret_variable(name, value) { self.secret(name) } else { literal(value) };
             launch.environment.insert(name.clone(), value);
         }
         Ok(launch)
     }
 
     fn arguments(&mut self, arguments: &[String]) -> Vec<String> {
-        let mut written = Vec::new();
+        let (mut written, mut names) = (Vec::new(), Vec::new());
         for (index, argument) in arguments.iter().enumerate() {
-            // This is the option whose value the argument seems to be.
-            let option = arguments[..index].last().filter(|option| {
-                option.starts_with(['-', '/'])
-                    && !option.contains('=')
-                    && !argument.starts_with('-')
-            });
-            written.push(match (argument.split_once('='), option) {
-                (_, Some(option)) if looks_secret(option) => self.secret(option),
-                (Some((name, _)), _) if looks_secret(name) => {
-                    format!("{}={}", literal(name), self.secret(name))
-                }
-                (Some((name, value)), option) if looks_secret(value) => {
-                    self.secret(option.map_or(name, String::as_str))
-                }
-                _ => literal(argument),
-            });
+            let Some(secret) = secret_argument(arguments, index) else {
+                written.push(literal(argument));
+                continue;
+            };
+            names.push(secret.name);
+            // An option that is given twice has two values.
+            let variable = match names.iter().filter(|name| **name == secret.name).count() {
+                1 => self.secret(secret.name),
+                number => self.secret(&format!("{}_{number}", secret.name)),
+            };
+            let prefix = if secret.is_whole { "" } else { secret.prefix };
+            written.push(literal(prefix) + &variable);
         }
         written
     }
