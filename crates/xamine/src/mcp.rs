@@ -2,19 +2,22 @@
 
 mod binding;
 mod http;
+mod malformed;
 mod native;
 mod server;
+mod stdio;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use rmcp::{ServiceExt, transport::stdio};
+use rmcp::ServiceExt;
 use tokio::runtime::Builder;
 use xamine_base::prelude::*;
 use xamine_commands::{parameters::one_of, parse::usage_error};
 use xamine_protocol::Access;
 
 use server::Server;
+use stdio::Stdio;
 
 /// Serve these commands to an agent, over stdio or HTTP.
 ///
@@ -71,6 +74,7 @@ pub fn serve(words: &[&str]) -> Result<ExitCode> {
     if settings.token.is_some() && !is_on_http {
         return Err(Error::invalid_argument("stdio takes no token").hint("add --http"));
     }
+    files::refuse_pipes();
     let server = Server::new(settings)?;
     let runtime = Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
     let served = runtime.block_on(async {
@@ -91,10 +95,11 @@ pub fn serve(words: &[&str]) -> Result<ExitCode> {
 }
 
 async fn on_stdio(server: &Server) -> Result<()> {
-    let running = server.clone().serve(stdio()).await.map_err(|cause| {
-        error!(IoError, "no MCP session began: {cause}")
-            .hint("xamine mcp is for an MCP client to start")
-    })?;
+    let running =
+        server.clone().serve(Stdio::open(server.stdin_closed.clone())).await.map_err(|cause| {
+            error!(IoError, "no MCP session began: {cause}")
+                .hint("xamine mcp is for an MCP client to start")
+        })?;
     running.waiting().await.map(drop).map_err(Error::internal)
 }
 

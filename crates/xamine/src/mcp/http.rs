@@ -9,11 +9,13 @@ use std::{
 
 use axum::{
     Router,
+    body::{self, Body},
     extract::{Request, State},
-    http::{HeaderMap, StatusCode, Uri, header},
+    http::{HeaderMap, Method, StatusCode, Uri, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
+use http_body_util::BodyExt;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
@@ -23,7 +25,10 @@ use xamine_base::{prelude::*, random};
 use xamine_compat::server_record::ServerRecord;
 use xamine_session::Store;
 
-use super::{Settings, ToolSet, server::Server};
+use super::{
+    Settings, ToolSet, malformed,
+    server::{ClientGone, Server},
+};
 
 /// The largest request file, and room for its escapes.
 const MAX_BODY_BYTES: usize = 10 << 20;
@@ -59,7 +64,9 @@ pub async fn serve(server: &Server) -> Result<()> {
         StreamableHttpServerConfig::default().with_max_request_body_bytes(MAX_BODY_BYTES),
     );
     let guard = middleware::from_fn_with_state(Arc::new(Guard { port, token }), admit);
-    let router = Router::new().route_service("/mcp", service).layer(guard);
+    let router = Router::new().route_service("/mcp", service);
+    let router = router.layer(middleware::from_fn(notice_disconnect));
+    let router = router.layer(middleware::from_fn(refuse_malformed)).layer(guard);
     let (mut stdin, mut nowhere) = (tokio::io::stdin(), tokio::io::sink());
     tokio::select! {
         served = axum::serve(listener, router) => served.map_err(failed),
@@ -96,6 +103,34 @@ async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) ->
         }
         Some(refusal) => refusal.into_response(),
     }
+}
+
+/// The library's own refusal lacks the request's id.
+async fn refuse_malformed(request: Request, next: Next) -> Response {
+    if request.method() != Method::POST {
+        return next.run(request).await;
+    }
+    let (parts, body) = request.into_parts();
+    let Ok(bytes) = body::to_bytes(body, MAX_BODY_BYTES).await else {
+        return (StatusCode::PAYLOAD_TOO_LARGE, "the body is over 10 MiB\n").into_response();
+    };
+    let Some(refusal) = malformed::refusal(&bytes) else {
+        return next.run(Request::from_parts(parts, bytes.into())).await;
+    };
+    let json = serde_json::to_string(&refusal).unwrap_or_default();
+    (StatusCode::BAD_REQUEST, [(header::CONTENT_TYPE, "application/json")], json).into_response()
+}
+
+/// A response's body is dropped when its connection closes, and ends when its session is deleted.
+async fn notice_disconnect(mut request: Request, next: Next) -> Response {
+    let gone = ClientGone::default();
+    request.extensions_mut().insert(gone.clone());
+    let signal = gone.0.drop_guard();
+    let keep_signal = move |error| {
+        let _kept = &signal;
+        error
+    };
+    next.run(request).await.map(|body| Body::new(body.map_err(keep_signal)))
 }
 
 impl Guard {

@@ -5,8 +5,10 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
+use axum::http::request::Parts;
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 use xamine_base::{Progress, prelude::*};
 use xamine_commands::Context;
 use xamine_compat::{avascope, snoop};
@@ -25,7 +27,12 @@ pub struct Server {
     pub process: ProcessId,
     binding: Option<Arc<Binding>>,
     running: Arc<Mutex<BTreeMap<u64, Progress>>>,
+    pub stdin_closed: ClientGone,
 }
+
+/// It is cancelled when a call's client has gone. The library lets such a call run on for a while.
+#[derive(Clone, Default)]
+pub struct ClientGone(pub CancellationToken);
 
 /// A call in progress. However it ends, as by a client that disconnects, its work is cancelled.
 struct Running<'s>(&'s Server, u64);
@@ -42,7 +49,14 @@ impl Server {
         let access = if settings.enable_mutation { Access::Mutate } else { usual_access };
         let binding = settings.pid.map(|pid| Binding::new(pid, access.min(settings.max_access)));
         let binding = binding.transpose()?.map(Arc::new);
-        Ok(Self { settings, tools: tools.into(), process, binding, running: Arc::default() })
+        Ok(Self {
+            settings,
+            tools: tools.into(),
+            process,
+            binding,
+            running: Arc::default(),
+            stdin_closed: ClientGone::default(),
+        })
     }
 
     /// Waits for ever when the server is bound to no app.
@@ -125,14 +139,19 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if self.tools.iter().all(|tool| tool.name != request.name) {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
             let instead = match self.settings.tools {
                 ToolSet::Default | ToolSet::All => "; the command tool runs any command line",
                 ToolSet::Snoop | ToolSet::Avascope => "",
             };
             let message = format!("there is no tool {:?}{instead}", request.name);
             return Err(ErrorData::invalid_params(message, None));
-        }
+        };
+        let of_http = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+        let ClientGone(gone) = of_http.unwrap_or(&self.stdin_closed);
+        // A script may close stdin and then read the answers, so a call that only looks goes on.
+        let sends_input =
+            tool.annotations.as_ref().is_some_and(|hints| hints.destructive_hint == Some(true));
         let (sender, mut messages) = mpsc::unbounded_channel();
         let progress = Progress::new(move |message| _ = sender.send(message.to_owned()));
         let _running = Running::new(self, progress.clone());
@@ -151,6 +170,7 @@ impl ServerHandler for Server {
                 }
                 result = &mut work => break result,
                 () = context.ct.cancelled(), if progress.check().is_ok() => progress.cancel(),
+                () = gone.cancelled(), if sends_input && progress.check().is_ok() => progress.cancel(),
             }
         };
         Ok(result.map_err(|fault| ErrorData::internal_error(fault.to_string(), None))?.into())
