@@ -8,15 +8,27 @@ use std::{iter::Peekable, str::Chars};
 
 use crate::{Result, error};
 
+#[derive(Debug, Clone)]
+pub struct Word {
+    pub text: String,
+    /// It is written as `--` or as a long option, with no quote before its dashes.
+    pub is_option: bool,
+    pub is_quoted: bool,
+}
+
 pub fn split(line: &str) -> Result<Vec<String>> {
+    Ok(split_as_written(line)?.into_iter().map(|word| word.text).collect())
+}
+
+pub fn split_as_written(line: &str) -> Result<Vec<Word>> {
     let mut words = Vec::new();
     let mut rest = line.chars().peekable();
     loop {
         while rest.next_if(|c| c.is_whitespace()).is_some() {}
-        if rest.peek().is_none() {
-            return Ok(words);
-        }
-        words.push(word(&mut rest)?);
+        let Some(first) = rest.peek() else { return Ok(words) };
+        let is_quoted = matches!(first, '"' | '\'');
+        let text = word(&mut rest)?;
+        words.push(Word { is_option: !is_quoted && text.starts_with("--"), is_quoted, text });
     }
 }
 

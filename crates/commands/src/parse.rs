@@ -1,17 +1,21 @@
 //! Parses what a user wrote into a command. This happens once, where the text enters the program.
 
+mod line;
+
 use clap::{
     FromArgMatches,
     error::{ContextKind, ErrorKind},
 };
-use xamine_base::{text::quote, words};
-use xamine_session::NamedCommand;
+use xamine_base::text::quote;
+use xamine_session::{NamedCommand, launch_secrets::SecretValues};
 
 use crate::{
     Invocation, Options, Registry, help,
     parameters::{self, Parameter},
     prelude::*,
 };
+
+pub use line::{line, split, written};
 
 pub enum Parsed {
     Run(Invocation),
@@ -26,12 +30,6 @@ impl Parsed {
                 .hint("xamine help COMMAND")),
         }
     }
-}
-
-/// Parses one command line, with or without the program's name.
-pub fn line(registry: Registry, line: &str) -> Result<Parsed> {
-    let all = words::split(line)?;
-    words(registry, all.strip_prefix(&["xamine".to_owned()]).unwrap_or(&all))
 }
 
 /// `words` does not include the program's name.
@@ -57,7 +55,12 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
             command: (definition.from_matches)(&matches)?,
         })),
         Err(shown) if shown.kind() == ErrorKind::DisplayHelp => Ok(Parsed::Help(shown.to_string())),
-        Err(mistake) => Err(usage_error(name, &mistake)),
+        Err(mistake) => {
+            let mut error = usage_error(name, &mistake);
+            // The message quotes the wrong word, which may be meant for the app.
+            error.message = SecretValues::in_arguments(words).hide(&error.message);
+            Err(error)
+        }
     }
 }
 
