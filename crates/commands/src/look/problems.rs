@@ -8,6 +8,9 @@ use crate::{
     prelude::*,
 };
 
+const LEAKS_NOTE: &str =
+    "the leaks check covers bindings only, and not event handlers, timers or other references";
+
 /// List binding and validation errors, exceptions and missing resources, with file:line and the likely fix.
 ///
 /// The worst come first. Every element is examined, so errors from before an attach are found too. One
@@ -26,6 +29,9 @@ pub struct Problems {
     /// Only this check, at any level
     #[arg(long, value_parser = choice::<Provider>())]
     pub provider: Vec<Provider>,
+    /// Exit with 1 when there is an error
+    #[arg(long)]
+    pub check: bool,
     /// Problems to a page
     #[arg(long, default_value_t = 50, between = 1u32..=1000)]
     pub limit: u32,
@@ -42,6 +48,12 @@ pub struct ProblemList {
     pub omitted: usize,
     /// How many the probe did not keep.
     pub dropped: u32,
+    /// What a chosen check does not cover.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<&'static str>,
+    /// How many errors `--check` found, on all the pages.
+    #[serde(skip)]
+    pub failing: usize,
 }
 
 impl Default for Problems {
@@ -79,6 +91,9 @@ impl Command for Problems {
             .filter(|problem| self.provider.is_empty() || self.provider.contains(&problem.provider))
             .partition(|problem| level.admits(problem.severity));
         problems.sort_by_key(|problem| problem.severity);
+        let is_failing = |problem: &&Problem| self.check && problem.severity == Severity::Error;
+        let failing = problems.iter().filter(is_failing).count();
+        let note = self.provider.contains(&Provider::Leaks).then_some(LEAKS_NOTE);
         let key = |problem: &Problem| {
             problem.element.map_or(problem.rule.to_owned(), |id| {
                 format!("{}.{id}.{}", problem.rule, problem.property.as_deref().unwrap_or_default())
@@ -87,7 +102,7 @@ impl Command for Problems {
         let page = Page::of(problems, self.cursor.as_ref(), self.limit, key)
             .within(cx.options.budget(), |problem| problem.lines().join("\n"))
             .named("problems");
-        Ok(ProblemList { page, omitted: omitted.len(), dropped: reply.dropped })
+        Ok(ProblemList { page, omitted: omitted.len(), dropped: reply.dropped, note, failing })
     }
 
     fn arguments(&self) -> Arguments {
@@ -108,6 +123,14 @@ impl Report for ProblemList {
         if self.dropped > 0 {
             lines.push(format!("{} not kept", count(self.dropped as usize, "other problem")));
         }
+        lines.extend(self.note.map(str::to_owned));
         lines
+    }
+
+    fn failure(&self) -> Option<Error> {
+        (self.failing > 0).then(|| {
+            error!(CheckFailed, "the app has {}", count(self.failing, "error"))
+                .hint("fix them, or check only a target or a --provider")
+        })
     }
 }
