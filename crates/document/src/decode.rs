@@ -12,7 +12,8 @@ use xamine_base::text::{did_you_mean, nearest, quote_short};
 use crate::{
     Place,
     mistake::{ReadError, ReadResult},
-    syntax::{Content, Node},
+    place::Key,
+    syntax::{Content, Node, QUOTE_HINT},
 };
 
 /// A field with this name gets the struct's [`Place`].
@@ -81,10 +82,6 @@ impl<'n> Reader<'n> {
     fn text(self, expected: &str) -> ReadResult<&'n str> {
         match &self.node.content {
             Content::Scalar { text, .. } => Ok(text),
-            // In YAML, an unquoted `#save` is a comment.
-            Content::Null => {
-                Err(self.expected(expected).hint("a value that starts with # needs quotes"))
-            }
             _ => Err(self.expected(expected)),
         }
     }
@@ -96,7 +93,9 @@ impl<'n> Reader<'n> {
             Content::List(_) => "a list".to_owned(),
             Content::Map(_) => "keys and values".to_owned(),
         };
-        ReadError::new(self.node.at, format!("expected {expected}, and found {found}"))
+        let error = ReadError::new(self.node.at, format!("expected {expected}, and found {found}"));
+        // In YAML, an unquoted `#save` is a comment.
+        if matches!(self.node.content, Content::Null) { error.hint(QUOTE_HINT) } else { error }
     }
 
     fn parsed<T: std::str::FromStr>(self, expected: &str) -> ReadResult<T> {
@@ -125,11 +124,21 @@ impl<'n> Reader<'n> {
                     && !matches!(value.content, Content::Null)
                     && let Some(name) = find_name(fields, text)
                 {
-                    keys.push((name.to_owned(), key.at));
+                    keys.push(Key {
+                        name: name.to_owned(),
+                        at: key.at,
+                        is_quoted: matches!(value.content, Content::Scalar { quoted: true, .. }),
+                        comment: value.comment.clone(),
+                    });
                 }
             }
         }
-        Place { start: self.node.at, keys, is_damaged: self.node.is_damaged }
+        Place {
+            start: self.node.at,
+            keys,
+            comment: self.node.comment.clone(),
+            is_damaged: self.node.is_damaged,
+        }
     }
 
     fn entries(self, fields: Option<&'static [&'static str]>) -> ReadResult<Entries<'n>> {
@@ -312,6 +321,12 @@ impl<'n> MapAccess<'n> for Entries<'n> {
                     _ => return Err(error),
                 },
             };
+            if let (Content::Null, Some(comment)) = (&value.content, &value.comment) {
+                let comment = quote_short(comment, 60);
+                let message =
+                    format!("{text} has no value, because YAML takes {comment} for a comment");
+                return Err(ReadError::new(key.node.at, message).hint(QUOTE_HINT));
+            }
             self.value.leniency = self.leniency.filter(|leniency| leniency.strict_key != name);
             return key.with_position(seed.deserialize(name.into_deserializer()).map(Some));
         }

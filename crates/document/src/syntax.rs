@@ -10,17 +10,20 @@ use jsonc_parser::{
 use crate::mistake::{Position, ReadError, ReadResult};
 
 const MAX_NESTING: usize = 64;
+pub(crate) const QUOTE_HINT: &str = "a value that starts with # needs quotes";
 
 pub(crate) struct Node {
     pub at: Position,
     pub content: Content,
     /// A wrong part of this node has been removed.
     pub is_damaged: bool,
+    /// A YAML comment that follows unquoted or missing text, and starts like a `#name`.
+    pub comment: Option<String>,
 }
 
 impl Node {
     fn new(at: Position, content: Content) -> Self {
-        Self { at, content, is_damaged: false }
+        Self { at, content, is_damaged: false, comment: None }
     }
 
     pub fn list_items(&self) -> usize {
@@ -158,9 +161,15 @@ pub(crate) fn yaml(text: &str) -> ReadResult<Node> {
     let position = |marker: &Marker| Position { line: marker.line(), column: marker.col() + 1 };
     let mut open: Vec<(Position, Vec<Node>)> = Vec::new();
     let mut root = None;
+    let mut last_scalar_end = 0;
     for parsed in Parser::new_from_str(text) {
-        let (event, span) =
-            parsed.map_err(|error| ReadError::new(position(error.marker()), error.info()))?;
+        let (event, span) = parsed.map_err(|error| {
+            let error = ReadError::new(position(error.marker()), error.info());
+            // Inside braces, such a comment takes the closing brace with it.
+            let mut values = text[last_scalar_end..].split(": ").skip(1);
+            let is_cut = values.any(|value| name_like_comment(value).is_some());
+            if is_cut { error.hint(QUOTE_HINT) } else { error }
+        })?;
         let at = position(&span.start);
         let node = match event {
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
@@ -180,10 +189,23 @@ pub(crate) fn yaml(text: &str) -> ReadResult<Node> {
             }
             Event::Scalar { value, style, .. } => {
                 let quoted = !matches!(style, ScalarStyle::Plain { .. });
-                match &*value {
-                    "" | "~" | "null" if !quoted => Node::new(at, Content::Null),
-                    _ => Node::new(at, Content::Scalar { text: value.into_owned(), quoted }),
-                }
+                let start = span.start.byte_offset().unwrap_or_default();
+                let end = span.end.byte_offset().unwrap_or_default();
+                let is_null = !quoted && matches!(&*value, "" | "~" | "null");
+                let is_missing =
+                    is_null && (value.is_empty() || !text[start..].starts_with(&*value));
+                let rest = if is_missing {
+                    after_key(&text[last_scalar_end..])
+                } else {
+                    last_scalar_end = end;
+                    (!quoted && !is_null).then(|| &text[end..])
+                };
+                let content = if is_null {
+                    Content::Null
+                } else {
+                    Content::Scalar { text: value.into_owned(), quoted }
+                };
+                Node { comment: rest.and_then(name_like_comment), ..Node::new(at, content) }
             }
             // A few lines of aliases can stand for gigabytes.
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
@@ -201,4 +223,16 @@ pub(crate) fn yaml(text: &str) -> ReadResult<Node> {
         }
     }
     root.ok_or_else(empty_file)
+}
+
+fn after_key(rest: &str) -> Option<&str> {
+    rest.trim_start_matches([' ', '\t']).strip_prefix(':')
+}
+
+/// People put a space after the `#` of a comment, and none after that of a name or a colour.
+fn name_like_comment(rest: &str) -> Option<String> {
+    let comment = rest.trim_start_matches([' ', '\t']);
+    let is_like_name =
+        comment.strip_prefix('#')?.starts_with(|c: char| !c.is_whitespace() && c != '#');
+    is_like_name.then(|| comment.lines().next().unwrap_or_default().trim_end().to_owned())
 }

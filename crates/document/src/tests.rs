@@ -165,3 +165,16 @@ fn leniency_ends_at_the_strict_key() {
     };
     assert_eq!((lines(&read.warnings), lines(&read.mistakes)), (vec![1], vec![2, 3, 4]));
 }
+
+proptest! {
+    #[test]
+    fn a_value_that_became_a_comment_is_a_mistake(name in "[a-zé0-9]{1,6}", gap in " {1,3}", end in "|\n|\r\nstrict: true") {
+        let error = parsed(format!("# é\nmaxDepth: 1\nscopeName:{gap}#{name}{end}")).unwrap_err();
+        let message = format!("r.json:3:1: scopeName has no value, because YAML takes \"#{name}\" for a comment");
+        prop_assert_eq!(error.message, message);
+        for harmless in [format!("# {name}"), format!("null #{name}"), format!("a #{name}"), format!("#{name}\n  a")] {
+            let text = format!("scopeName:{gap}{harmless}{end}");
+            prop_assert!(parsed(&text).is_ok(), "{}", text);
+        }
+    }
+}

@@ -12,6 +12,9 @@ pub fn junit(runs: &[RunView]) -> Result<String> {
     for run in runs {
         let mut suite = TestSuite::new(printable(&run.name));
         suite.set_time(Duration::from_millis(run.duration_ms));
+        if let Some(warning) = &run.warning {
+            suite.set_system_err(printable(warning));
+        }
         suite.add_test_cases(run.steps.iter().map(|step| test_case(run, step)));
         report.add_test_suite(suite);
     }

@@ -27,6 +27,9 @@ pub struct RunView {
     pub status: Status,
     pub duration_ms: u64,
     pub facts: Vec<String>,
+    /// What went wrong without failing the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     pub steps: Vec<StepView>,
     pub trace_path: Option<String>,
 }

@@ -24,6 +24,7 @@ use xamine_driver::Redactor;
 use crate::{
     limits,
     plan::{AppSource, Node, Paths, Plan, Work},
+    problems::{FailOn, ProblemRules},
     request::{Request, Step},
 };
 
@@ -42,6 +43,7 @@ pub struct Inputs {
     pub profile: Option<String>,
     /// This app is launched instead of the file's.
     pub app: Option<PathBuf>,
+    pub fail_on: Vec<FailOn>,
     pub only_validates: bool,
     /// An unknown key is only a warning, except in an evidence policy.
     pub is_lenient: bool,
@@ -66,6 +68,8 @@ struct Compiler<'c> {
     arguments: BTreeMap<String, String>,
     paths: Paths,
     step_count: usize,
+    /// The size of all the texts that have been filled in.
+    text_bytes: usize,
     needs_mutation: bool,
     is_isolated: bool,
 }
@@ -77,6 +81,16 @@ pub fn compile(
     base: &Path,
     inputs: &Inputs,
 ) -> Result<Plan, Vec<Mistake>> {
+    compile_with_paths(bytes, file, base, inputs).0
+}
+
+/// Also returns where the run's files go, which may be known in spite of mistakes.
+pub(crate) fn compile_with_paths(
+    bytes: &[u8],
+    file: &Path,
+    base: &Path,
+    inputs: &Inputs,
+) -> (Result<Plan, Vec<Mistake>>, Option<Paths>) {
     let strictness = if inputs.is_lenient {
         Strictness::Lenient { except_key: "policy" }
     } else {
@@ -84,7 +98,7 @@ pub fn compile(
     };
     let Recovered { value, mistakes, warnings } =
         parse_with_recovery::<Request>(bytes, file, strictness);
-    let Some(request) = &value else { return Err(mistakes) };
+    let Some(request) = &value else { return (Err(mistakes), None) };
     let mut compiler = Compiler {
         file: file.to_owned(),
         base: base.to_owned(),
@@ -94,13 +108,13 @@ pub fn compile(
         ..Compiler::new(request, inputs)
     };
     let plan = compiler.plan();
-    let Compiler { mut mistakes, mut warnings, secrets, .. } = compiler;
+    let Compiler { mut mistakes, mut warnings, secrets, paths, .. } = compiler;
     mistakes.sort_by_key(|mistake| mistake.place.position);
     for mistake in mistakes.iter_mut().chain(&mut warnings) {
         mistake.message = secrets.clean(&mistake.message);
         mistake.hint = mistake.hint.as_deref().map(|hint| secrets.clean(hint));
     }
-    if mistakes.is_empty() { Ok(Plan { warnings, ..plan }) } else { Err(mistakes) }
+    (if mistakes.is_empty() { Ok(Plan { warnings, ..plan }) } else { Err(mistakes) }, Some(paths))
 }
 
 /// Compiles one step with an `action` to its command. The step's texts are taken as they are, with no variables.
@@ -133,6 +147,7 @@ impl<'c> Compiler<'c> {
             arguments: BTreeMap::new(),
             paths: Paths::default(),
             step_count: 0,
+            text_bytes: 0,
             needs_mutation: false,
             is_isolated: false,
         }
@@ -184,6 +199,10 @@ impl<'c> Compiler<'c> {
                 .map(|session| self.text("topLevelAliases", session))
                 .collect(),
             assertions: self.assertions(&nodes),
+            problems: ProblemRules {
+                fail_on: [&request.fail_on[..], &inputs.fail_on].concat(),
+                known: request.known_problems.clone(),
+            },
             captures_each_step: request.capture_after_each_step,
             captures_all_windows: request.include_all_top_levels,
             draws_pointer: nodes.iter().flat_map(Node::flattened).any(is_about_pointer),

@@ -91,6 +91,8 @@ pub struct Expectation {
     pub comparison: Comparison,
     pub operand: Option<String>,
     pub value_type: ValueType,
+    /// The operand is written in quotes, or is the first value seen.
+    pub is_quoted: bool,
 }
 
 /// A longer whole number, such as an account's, would be rounded.
@@ -131,12 +133,17 @@ impl Expectation {
             (Some(text), ValueType::Boolean) if flag(text).is_none() => {
                 Err("the expected value is not true or false".to_owned())
             }
-            _ => Ok(Self { comparison, operand, value_type }),
+            _ => Ok(Self { comparison, operand, value_type, is_quoted: false }),
         }
     }
 
+    /// Whether the comparison depends on the app's value being a text.
+    pub fn depends_on_type(&self) -> bool {
+        self.is_quoted && self.value_type == ValueType::Auto
+    }
+
     /// Returns `None` when the value is not of the type that is asked for.
-    pub fn holds(&self, actual: &str) -> Option<bool> {
+    pub fn holds(&self, actual: &str, is_text: bool) -> Option<bool> {
         let Some(operand) = self.operand.as_deref() else { return Some(false) };
         let plain = |text: &str| text.trim().replace("\r\n", "\n");
         let texts = || plain(actual).cmp(&plain(operand));
@@ -146,6 +153,7 @@ impl Expectation {
             _ if self.comparison == Comparison::Contains => return Some(actual.contains(operand)),
             ValueType::Number => numbers()?,
             ValueType::Boolean => flags()?,
+            ValueType::Auto if self.is_quoted && is_text => texts(),
             ValueType::Auto if actual.trim().len() > EXACT_DIGITS && !actual.contains('.') => {
                 texts()
             }
@@ -195,7 +203,7 @@ mod tests {
     ) -> Option<bool> {
         Expectation::new(kind, comparison, Some(operand.to_owned()), ValueType::Auto)
             .unwrap()
-            .holds(actual)
+            .holds(actual, true)
     }
 
     #[test]
@@ -204,6 +212,23 @@ mod tests {
         assert_eq!(holds(ConditionKind::Value, Equals, "7", "7.0"), Some(true));
         assert_eq!(holds(ConditionKind::Property, Equals, "true", "True"), Some(true));
         assert_eq!(holds(ConditionKind::Text, GreaterThan, "7", "many"), None);
+    }
+
+    #[test]
+    fn a_quoted_value_and_a_text_compare_as_text() {
+        for (comparison, as_text) in [(Equals, false), (NotEquals, true), (Changed, true)] {
+            let unquoted = Expectation::new(
+                ConditionKind::Value,
+                comparison,
+                Some("7".into()),
+                ValueType::Auto,
+            )
+            .unwrap();
+            let quoted = Expectation { is_quoted: true, ..unquoted.clone() };
+            assert_eq!(quoted.holds("007", true), Some(as_text));
+            assert_eq!(quoted.holds("7.0", false), Some(!as_text));
+            assert_eq!(unquoted.holds("007", true), Some(!as_text));
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use xamine_image::Image;
 use crate::{plan::Plan, request::Policy};
 
 const AUDIT_FILE: &str = "action-audit.jsonl";
-const LOCK_FILE: &str = ".xamine-lock";
+pub const LOCK_FILE: &str = ".xamine-lock";
 pub const KEYS_FOLDER: &str = "idempotency";
 
 pub struct EvidenceFolder {
@@ -128,7 +128,7 @@ impl EvidenceFolder {
 }
 
 /// A link could lead the evidence out of the root, or lead retention to someone else's files.
-fn check_no_links(root: &Path, path: &Path) -> Result<()> {
+pub fn check_no_links(root: &Path, path: &Path) -> Result<()> {
     if !path.starts_with(root) {
         return Err(refusal(
             "runtime_evidence_path_outside",

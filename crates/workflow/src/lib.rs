@@ -6,6 +6,7 @@ mod evidence;
 mod limits;
 mod observe;
 mod plan;
+pub mod problems;
 mod record;
 mod reports;
 pub mod request;
@@ -13,8 +14,10 @@ pub mod results;
 mod run;
 mod runner;
 mod scenario;
+mod stale_reports;
 mod startup;
 mod suite;
+mod workflow_files;
 
 use xamine_commands::{Definition, Registry, visual};
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 pub const NESTING: usize = 8;
 pub const PLAN_STEPS: usize = 256;
+pub const EXPANDED_MIB: usize = 16;
 pub const RESULTS: usize = 512;
 pub const FRAGMENTS: usize = 32;
 pub const VARIABLES: usize = 64;

@@ -1,6 +1,7 @@
 //! Waits for conditions. It can read the controls that a policy excludes, and never passes their text on.
 
 mod elements;
+mod value_types;
 mod windows;
 
 use xamine_base::{
@@ -46,6 +47,8 @@ fn flag(holds: bool) -> Value {
 /// The result of one look at a condition's subject.
 struct Reading {
     value: Value,
+    /// The app holds the value as text, and not as a number or a boolean.
+    is_text: bool,
     target: Option<String>,
     candidates: Vec<String>,
     /// The policy excludes the element from the evidence.
@@ -56,7 +59,14 @@ struct Reading {
 
 impl Reading {
     fn of(value: Value) -> Self {
-        Self { value, target: None, candidates: Vec::new(), is_private: false, is_absent: false }
+        Self {
+            value,
+            is_text: false,
+            target: None,
+            candidates: Vec::new(),
+            is_private: false,
+            is_absent: false,
+        }
     }
 
     fn of_absent(kind: ConditionKind, why: String) -> Self {
@@ -71,7 +81,7 @@ impl Reading {
 
     /// Returns `None` when there is no value, or it cannot be compared.
     fn meets(&self, expectation: &Expectation) -> Option<bool> {
-        expectation.holds(self.value.as_ref().ok()?)
+        expectation.holds(self.value.as_ref().ok()?, self.is_text)
     }
 }
 

@@ -10,6 +10,7 @@ use xamine_tree::Selector;
 
 use crate::{
     condition::{ConditionKind, Expectation},
+    problems::ProblemRules,
     request::{Evidence, WindowSelector},
 };
 
@@ -29,6 +30,7 @@ pub struct Plan {
     pub expected_sessions: Vec<String>,
     pub picker: Option<Picker>,
     pub assertions: Vec<FrameAssertion>,
+    pub problems: ProblemRules,
     pub captures_each_step: bool,
     pub captures_all_windows: bool,
     /// The workflow moves the pointer, so each screenshot gets a copy with the pointer drawn in.

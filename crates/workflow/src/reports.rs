@@ -9,9 +9,16 @@ use xamine_report::{Page, RunView, Status, StepView, TracePage, junit, markdown,
 use crate::{
     evidence::EvidenceFolder,
     plan::Plan,
+    problems,
     results::{Redacted, ReportPack, RunResult, StepResult},
 };
 
+pub const TIMELINE_FILE: &str = "timeline.md";
+pub const TRACE_FILE: &str = "trace.html";
+pub const JSON_FILE: &str = "workflow-report.json";
+pub const MARKDOWN_FILE: &str = "workflow-report.md";
+pub const JUNIT_FILE: &str = "workflow-junit.xml";
+pub const FAILURE_CONTEXT_FILE: &str = "failure/workflow-context.json";
 const OUTPUT_LINES_SHOWN: usize = 12;
 const DIAGNOSTICS_SHOWN: usize = 5;
 
@@ -58,13 +65,13 @@ pub fn save(plan: &Plan, mut result: RunResult, mut evidence: EvidenceFolder) ->
     if plan.evidence.trace {
         let title = format!("{}: {}", run.name, run.status);
         let page = TracePage { title, run, pictures: &evidence.trace_pictures };
-        result.trace_path = evidence.save_text("trace.html", page.html());
+        result.trace_path = evidence.save_text(TRACE_FILE, page.html());
     }
     if plan.evidence.export_reports {
         let folder = &plan.paths.reports;
-        let json = folder.join("workflow-report.json");
-        let markdown = evidence.save_text(folder.join("workflow-report.md"), markdown(&runs));
-        let junit = evidence.save_text(folder.join("workflow-junit.xml"), junit(&runs));
+        let json = folder.join(JSON_FILE);
+        let markdown = evidence.save_text(folder.join(MARKDOWN_FILE), markdown(&runs));
+        let junit = evidence.save_text(folder.join(JUNIT_FILE), junit(&runs));
         if let (Some(markdown), Some(junit)) = (markdown, junit) {
             result.report_pack = Some(ReportPack { json: json.clone(), markdown, junit });
         }
@@ -98,6 +105,7 @@ fn view(result: &RunResult, redactor: &Redactor) -> RunView {
         status: result.status,
         duration_ms: result.duration_ms,
         facts: facts(result).iter().map(|fact| redactor.clean(fact)).collect(),
+        warning: problems::warning(&result.problems),
         steps,
         trace_path: result.trace_path.as_ref().map(|path| redactor.clean(&path.to_string_lossy())),
     }
@@ -153,6 +161,7 @@ fn facts(result: &RunResult) -> Vec<String> {
         facts.push("the app was ended".to_owned());
     }
     facts.extend(result.assertions.iter().map(ToString::to_string));
+    facts.extend(problems::warning(&result.problems));
     facts
 }
 
@@ -204,6 +213,7 @@ fn status_lines(run: &RunView) -> Vec<String> {
         let details = step.output.iter().take(OUTPUT_LINES_SHOWN).chain(&step.error);
         lines.extend(details.map(|line| format!("  {line}")));
     }
+    lines.extend(run.warning.iter().map(|warning| format!("  warning: {warning}")));
     if let Some(path) = &run.trace_path {
         lines.push(format!("  trace: {path}"));
     }

@@ -15,6 +15,8 @@ use xamine_driver::{
 };
 use xamine_protocol::{PickOutcome, TreeKind};
 
+use crate::problems::{FailOn, KnownProblem};
+
 pub use app::{Attach, Build, Launch, Profile, ProfileFile};
 pub use evidence::{Evidence, Policy};
 pub use step::{Action, Condition, Execution, Mutation, Step, Target, Verify};
@@ -62,6 +64,10 @@ pub struct Request {
     pub variables: BTreeMap<String, String>,
     /// Variables whose values come from --secret or XAMINE_SECRET_NAME, and appear in no evidence.
     pub secrets: Vec<String>,
+    /// A problem of one of these kinds fails the run, such as `exception` or `binding`.
+    pub fail_on: Vec<FailOn>,
+    /// The problems that `failOn` accepts.
+    pub known_problems: Vec<KnownProblem>,
     pub fragments: Vec<Fragment>,
     pub evidence: Evidence,
     pub picker_result: Option<PickerResult>,

@@ -17,7 +17,7 @@ use xamine_report::Status;
 use xamine_session::CloseOutcome;
 use xamine_tree::Ref;
 
-use crate::{condition::ConditionKind, plan::Node};
+use crate::{condition::ConditionKind, plan::Node, problems::SeenProblem};
 
 /// A value that may hold secrets, with the redactor that takes them out when it is serialized.
 pub struct Redacted<T> {
@@ -64,6 +64,10 @@ pub struct RunResult {
     pub steps: Vec<StepResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub assertions: Vec<Verdict>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<SeenProblem>,
+    /// How many of the problems are errors, known ones included.
+    pub errors_seen: Option<usize>,
     pub cleanup: Option<CloseOutcome>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mistakes: Vec<Mistake>,

@@ -1,7 +1,7 @@
 //! The `run` command.
 
 use std::{
-    env, fs,
+    env,
     sync::{
         Mutex,
         atomic::{AtomicUsize, Ordering},
@@ -21,14 +21,16 @@ use xamine_driver::Redactor;
 use xamine_report::Status;
 
 use crate::{
-    compile::{Inputs, compile},
+    compile::{Inputs, compile_with_paths},
     plan::{AppSource, Plan},
+    problems::FailOn,
     reports::RunReport,
     request::{ProfileFile, Request},
     results::{Redacted, ReportPack, RunResult, Stage},
-    scenario,
+    scenario, stale_reports,
     startup::Shared,
     suite::{self, SuiteReport},
+    workflow_files::{WorkflowFiles, not_run_line, with_unique_names},
 };
 
 /// The name of a workflow that is given with `--inline`.
@@ -46,6 +48,12 @@ pub struct Run {
     /// A workflow's JSON or YAML, in the place of a file
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["files", "merge"], allow_hyphen_values = true)]
     pub inline: Option<String>,
+    /// Run the files in the folders' subfolders too
+    #[arg(long, conflicts_with_all = ["inline", "merge"])]
+    pub recursive: bool,
+    /// Fail on a problem of these kinds, such as exception,binding
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', conflicts_with = "merge")]
+    pub fail_on: Vec<FailOn>,
     /// Take the paths in the files from this folder, and not from their own
     #[arg(long, value_name = "FOLDER")]
     pub base: Option<PathBuf>,
@@ -88,6 +96,9 @@ pub struct Runs {
     runs: Vec<RunReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     report_pack: Option<ReportPack>,
+    /// The workflow files in subfolders, which only `--recursive` runs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_run: Vec<PathBuf>,
 }
 
 impl Command for Run {
@@ -104,17 +115,28 @@ impl Command for Run {
     fn run(self, cx: &Context) -> Result<Runs> {
         let folder =
             self.out.as_deref().map_or_else(|| cx.store()?.results_folder(), paths::absolute)?;
+        if !self.validate {
+            stale_reports::remove_of_suite(&folder, self.shard)?;
+        }
         if self.merge {
             let suite = SuiteReport::merged(&self.files)?;
             let pack = suite.save(&folder)?;
             let runs = suite.runs.into_iter().map(RunReport::of_view).collect();
             return Ok(Runs::new(runs, Some(pack)));
         }
-        let files = match self.inline {
-            Some(_) => vec![(INLINE.to_owned(), INLINE.into())],
-            None => with_unique_names(&workflow_files(&self.files)?),
+        let found = match self.inline {
+            Some(_) => Ok(WorkflowFiles { chosen: vec![INLINE.into()], ..Default::default() }),
+            None => WorkflowFiles::find(&self.files, self.recursive, &folder),
         };
+        // A file that has gone may have left reports too.
+        let files = with_unique_names(found.as_ref().map_or(&self.files, |found| &found.chosen));
         let names = files.iter().map(|(name, _)| name.clone()).collect_vec();
+        let replaces_reports =
+            |name: &str| !self.validate && self.shard.is_none_or(|shard| shard.has(name, &names));
+        for name in names.iter().filter(|name| replaces_reports(name)) {
+            stale_reports::remove_in(folder.join(name))?;
+        }
+        let not_run = found?.not_run;
         let (mut plans, mut invalid) = (Vec::new(), Vec::new());
         for (name, file) in &files {
             let base = match &self.base {
@@ -122,7 +144,13 @@ impl Command for Run {
                 None => paths::absolute(file)?.with_file_name(""),
             };
             let bytes = xamine_document::given_or_read(self.inline.as_deref(), file)?;
-            match compile(&bytes, file, &base, &self.inputs(name, &folder)?) {
+            let (compiled, paths) =
+                compile_with_paths(&bytes, file, &base, &self.inputs(name, &folder)?);
+            let only_validates = compiled.as_ref().is_ok_and(|plan| plan.only_validates);
+            if let Some(paths) = paths.filter(|_| replaces_reports(name) && !only_validates) {
+                stale_reports::remove_of_run(&paths)?;
+            }
+            match compiled {
                 Ok(plan) => plans.push(plan),
                 Err(mistakes) => {
                     let result = RunResult {
@@ -136,12 +164,12 @@ impl Command for Run {
             }
         }
         if !invalid.is_empty() {
-            return Ok(Runs::new(invalid, None));
+            return Ok(Runs { not_run, ..Runs::new(invalid, None) });
         }
         if let Some(shard) = self.shard {
             plans.retain(|plan| shard.has(&plan.name, &names));
         }
-        let mut runs = Runs::new(run_all(&plans, self.jobs as usize, cx), None);
+        let mut runs = Runs { not_run, ..Runs::new(run_all(&plans, self.jobs as usize, cx), None) };
         cx.host.progress.check()?;
         let is_suite = names.len() > 1 || self.shard.is_some() || self.out.is_some();
         if is_suite && runs.status != Status::Validated {
@@ -173,49 +201,11 @@ impl Run {
             secrets: secrets_in_environment.chain(self.secret.iter().cloned()).collect(),
             profile: self.profile.clone(),
             app: self.app.as_deref().map(paths::absolute).transpose()?,
+            fail_on: self.fail_on.clone(),
             only_validates: self.validate,
             is_lenient: self.lenient,
         })
     }
-}
-
-/// Lists the given files, and the workflow files in the given folders, each once.
-fn workflow_files(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let is_workflow = |file: &PathBuf| {
-        let name = paths::file_name(file).to_lowercase();
-        file.is_file()
-            && paths::has_extension(file, &["json", "jsonc", "yaml", "yml"])
-            && !name.starts_with('.')
-            && !name.starts_with("xamine.")
-            && !name.ends_with(".schema.json")
-    };
-    let mut all = Vec::new();
-    for path in given {
-        if !fs::metadata(path).cannot("read", path)?.is_dir() {
-            all.push(path.clone());
-            continue;
-        }
-        let found = files::entries(path).into_iter().filter(is_workflow).collect_vec();
-        if found.is_empty() {
-            return Err(error!(InvalidArgument, "{} has no workflow files", path.display())
-                .hint("name .json or .yaml files"));
-        }
-        all.extend(found);
-    }
-    Ok(all.into_iter().unique().collect())
-}
-
-/// Names each file by its stem, with a number added where two have the same.
-fn with_unique_names(files: &[PathBuf]) -> Vec<(String, PathBuf)> {
-    let name_of = |file: &PathBuf| {
-        let stem = paths::stem(file);
-        let has_same_stem = |other: &Path| paths::stem(other).to_lowercase() == stem.to_lowercase();
-        match files.iter().filter(|other| *other < file && has_same_stem(other)).count() {
-            0 => stem,
-            earlier => format!("{stem}~{}", earlier + 1),
-        }
-    };
-    files.iter().map(|file| (name_of(file), file.clone())).collect()
 }
 
 /// Runs up to `jobs` plans at once, and returns their reports in the order of the plans.
@@ -248,7 +238,12 @@ fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<RunReport> {
 
 impl Runs {
     fn new(runs: Vec<RunReport>, report_pack: Option<ReportPack>) -> Self {
-        Self { status: suite::worst_status(runs.iter().map(|run| &run.view)), runs, report_pack }
+        Self {
+            status: suite::worst_status(runs.iter().map(|run| &run.view)),
+            runs,
+            report_pack,
+            not_run: Vec::new(),
+        }
     }
 
     /// Returns the result of the last run. A merge has none.
@@ -278,6 +273,7 @@ impl Report for Runs {
                     .cloned(),
             );
         }
+        lines.extend(not_run_line(&self.not_run));
         if let Some(pack) = &self.report_pack {
             let folder = pack.json.with_file_name("");
             let passed = total - self.failed_count();

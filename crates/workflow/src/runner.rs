@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 
 use xamine_base::prelude::*;
 use xamine_commands::Context;
-use xamine_driver::{film::Frame, privacy};
+use xamine_driver::{film::Frame, privacy, problem::Severity};
 use xamine_image::Image;
 use xamine_protocol::ElementId;
 use xamine_report::Status;
@@ -20,7 +20,8 @@ use xamine_tree::Selector;
 use crate::{
     evidence::EvidenceFolder,
     observe::Observer,
-    plan::{Check, Node, Plan, Work},
+    plan::{AppSource, Check, Node, Plan, Work},
+    problems::{self, ProblemWatch},
     results::{RunResult, StepResult, millis_since},
 };
 
@@ -33,6 +34,7 @@ struct Runner<'r> {
     /// The context for collecting evidence, which must still work after that.
     untimed: Context,
     run_result: &'r mut RunResult,
+    problems: ProblemWatch<'r>,
     /// The trace's last picture. A step that changes nothing shares it.
     last_picture: Option<Image>,
     /// The elements that the geometry assertions are about.
@@ -65,6 +67,11 @@ pub fn run_steps(
         cx: timed,
         untimed: cx.clone(),
         run_result,
+        problems: ProblemWatch::start(
+            &plan.problems,
+            cx,
+            matches!(plan.app, AppSource::Launch(_)),
+        )?,
         last_picture: None,
         tracked: targets.unique_by(Selector::to_string).collect(),
         frames: Vec::new(),
@@ -82,10 +89,25 @@ pub fn run_steps(
     if runner.run_result.failure_stage.is_none() {
         runner.check_assertions();
     }
+    runner.check_problems();
     Ok(())
 }
 
 impl Runner<'_> {
+    fn check_problems(mut self) {
+        let examined = self.problems.finish();
+        let seen = self.problems.into_seen(&self.evidence.redactor);
+        let result = self.run_result;
+        if result.failure_stage.is_none()
+            && let Some(error) = problems::failure(&seen).or(examined.err())
+        {
+            result.fail(error);
+        }
+        let errors = seen.iter().filter(|seen| seen.problem.severity == Severity::Error).count();
+        result.errors_seen = Some(errors).filter(|errors| *errors > 0);
+        result.problems = seen;
+    }
+
     fn run_all(&mut self, nodes: &[Node], attempt: Option<u32>) -> Flow {
         for (index, node) in nodes.iter().enumerate() {
             if self.run(node, attempt).is_break() {
@@ -209,6 +231,7 @@ impl Runner<'_> {
                 if node.is_optional && !ends_the_run { Status::Skipped } else { Status::Failed };
             result.error = Some(error);
         }
+        self.problems.after_step();
         self.picture_after(node, &mut result);
         let has_failed = result.status == Status::Failed;
         if has_failed && self.plan.evidence.capture_on_failure {

@@ -24,6 +24,13 @@ pub fn worst_status<'v>(runs: impl IntoIterator<Item = &'v RunView>) -> Status {
     worst_first.into_iter().find(|status| statuses.contains(status)).unwrap_or_default()
 }
 
+pub fn pack_in(folder: &Path, shard: Option<Shard>) -> ReportPack {
+    // Shards whose results are copied into one folder must not overwrite each other.
+    let prefix = shard.map_or("suite".to_owned(), |shard| format!("shard-{}", shard.file_word()));
+    let file = |name: &str| folder.join(format!("{prefix}-{name}"));
+    ReportPack { json: file("report.json"), markdown: file("report.md"), junit: file("junit.xml") }
+}
+
 impl SuiteReport {
     pub fn new(shard: Option<Shard>, mut names: Vec<String>, runs: Vec<RunView>) -> Self {
         names.sort();
@@ -31,15 +38,7 @@ impl SuiteReport {
     }
 
     pub fn save(&self, folder: &Path) -> Result<ReportPack> {
-        // Shards whose results are copied into one folder must not overwrite each other.
-        let prefix =
-            self.shard.map_or("suite".to_owned(), |shard| format!("shard-{}", shard.file_word()));
-        let file = |name: &str| folder.join(format!("{prefix}-{name}"));
-        let pack = ReportPack {
-            json: file("report.json"),
-            markdown: file("report.md"),
-            junit: file("junit.xml"),
-        };
+        let pack = pack_in(folder, self.shard);
         files::save(&pack.markdown, xamine_report::markdown(&self.runs)?)?;
         files::save(&pack.junit, xamine_report::junit(&self.runs)?)?;
         files::save_json(&pack.json, self)?;
@@ -55,7 +54,7 @@ impl SuiteReport {
         let mut parts = Vec::new();
         for path in paths.iter().map(|path| shard_reports(path)).flatten_ok() {
             let path = path?;
-            match serde_json::from_slice(&fs::read(&path).cannot("read", &path)?) {
+            match serde_json::from_slice(&files::read(&path)?) {
                 Ok(part @ Self { version: 1, shard: Some(shard), .. }) => parts.push((shard, part)),
                 _ => return invalid(format!("{} is not a shard's report", path.display())),
             }

@@ -40,7 +40,10 @@ impl Compiler<'_> {
             }
             (None, None) => self.required("waitCondition", None, action)?,
         };
-        condition.expected = condition.expected.or(step.expected.clone());
+        if condition.expected.is_none() && step.expected.is_some() {
+            condition.expected = step.expected.clone();
+            condition.place.take_key("expected", &step.place);
+        }
         let target = if condition.kind.is_about_windows() {
             None
         } else {
@@ -100,6 +103,11 @@ impl Compiler<'_> {
         poll_ms: Option<u32>,
     ) -> Option<Check> {
         let kind = condition.kind;
+        // Each check has its own copy of the step's selector and window.
+        let target_bytes = target.as_ref().map_or(0, |target| target.to_string().len());
+        if !self.count_text(key, target_bytes + step_window.to_string().len()) {
+            return None;
+        }
         let mut window = self.window(&condition.top_level_id, &None).unwrap_or_default();
         window.selector.title = self.optional_text(key, &condition.top_level_title);
         if window.is_any() {
@@ -134,7 +142,12 @@ impl Compiler<'_> {
             _ => self.optional_text(key, &condition.expected),
         };
         let value_type = if kind.has_value() { condition.value_type } else { ValueType::Boolean };
+        let is_quoted = match comparison {
+            Comparison::Changed => operand.is_none() || condition.place.is_quoted("baseline"),
+            _ => condition.place.is_quoted("expected"),
+        };
         Expectation::new(kind, comparison, operand, value_type)
+            .map(|expectation| Expectation { is_quoted, ..expectation })
             .map_err(|why| self.missing(key, why))
             .ok()
     }

@@ -1,42 +1,51 @@
 //! Parses a step that is written as a command line.
 
-use xamine_base::{prelude::*, words};
-use xamine_commands::{
-    Definition, Group, Invocation, Options,
-    experiment::frames::Frames,
-    parameters::{Kind, Parameter, Place},
-    parse,
-};
+use xamine_base::{prelude::*, words::Word};
+use xamine_commands::{Group, Invocation, Options, experiment::frames::Frames, parse};
 
 use super::Compiler;
 use crate::REGISTRY;
 
-struct Word<'w> {
-    written: &'w str,
-    /// The word with its variables filled in.
-    text: String,
-}
-
 impl Compiler<'_> {
-    pub fn line(&mut self, line: &str) -> Option<Invocation> {
-        let all = self.checked("line", words::split(line))?;
-        let written = all.strip_prefix(&["xamine".to_owned()]).unwrap_or(&all);
-        let words = written
-            .iter()
-            .map(|written| Word { written, text: self.text("line", written) })
-            .collect_vec();
+    /// Parses the step's line, and notices when YAML has taken a `#name` in it for a comment.
+    pub fn step_line(&mut self, line: &str) -> Option<Invocation> {
+        let Some(comment) = self.place.comment_after("line").map(str::to_owned) else {
+            return self.line(line);
+        };
+        let known = self.mistakes.len();
+        let is_cut = self.line(&format!("{line} {comment}")).is_some();
+        if self.is_too_large() {
+            return None;
+        }
+        self.mistakes.truncate(known);
+        if !is_cut {
+            return self.line(line);
+        }
+        self.cut_by_comment("line", &comment);
+        None
+    }
+
+    fn line(&mut self, line: &str) -> Option<Invocation> {
+        let written = self.checked("line", parse::split(line))?;
+        let mut words = written.clone();
+        for word in &mut words {
+            // A variable's value is one word, as if it had quotes.
+            word.is_quoted |= word.text.contains("${");
+            word.text = self.text("line", &word.text);
+        }
+        let texts = written.iter().map(|word| word.text.clone()).collect_vec();
         let mut invocation =
-            self.checked("line", parse_step(&words, parse::name_position(written)))?;
+            self.checked("line", parse_step(&words, parse::name_position(&texts)))?;
         // The line that `frames` runs is split before its variables are filled in, like any other.
         if let Some(frames) = invocation.downcast_mut::<Frames>() {
-            let inner = words.iter().find(|word| word.text == frames.line)?;
-            frames.action = Some(self.line(inner.written)?);
+            let inner = words.iter().position(|word| word.text == frames.line)?;
+            frames.action = Some(self.line(&texts[inner])?);
         }
         Some(invocation)
     }
 }
 
-fn parse_step(words: &[Word<'_>], name_position: usize) -> Result<Invocation> {
+fn parse_step(words: &[Word], name_position: usize) -> Result<Invocation> {
     let not_a_step = |message: String| {
         Error::invalid_argument(message).hint("a step is a Look, Act or Experiment command")
     };
@@ -46,45 +55,11 @@ fn parse_step(words: &[Word<'_>], name_position: usize) -> Result<Invocation> {
     if !matches!(definition.group, Group::Look | Group::Act | Group::Experiment) {
         return Err(not_a_step(format!("{} cannot be a workflow step", definition.name)));
     }
-    let invocation =
-        parse::words(REGISTRY, &with_values_protected(words, definition))?.into_invocation()?;
+    let invocation = parse::written(REGISTRY, words)?.into_invocation()?;
     let Options { session, window, timeout, .. } = invocation.options;
     if session.is_some() {
         return Err(Error::invalid_argument("a step cannot leave the workflow's session")
             .hint("take --session out"));
     }
     Ok(Invocation { options: Options { window, timeout, ..Default::default() }, ..invocation })
-}
-
-/// Keeps a variable's value from being read as an option: a word is one only if the user wrote its dash.
-///
-/// A value that starts with a dash is joined to its option with `=`, or else goes after `--`.
-fn with_values_protected(words: &[Word<'_>], definition: &Definition) -> Vec<String> {
-    let parameters = Parameter::all_of(&definition.syntax());
-    let takes_value = |option: &str| {
-        let place = option.strip_prefix("--").map(|long| Place::Option(long.to_owned()));
-        parameters.iter().any(|parameter| {
-            Some(&parameter.place) == place.as_ref() && parameter.kind != Kind::Flag
-        })
-    };
-    let (mut before_separator, mut after_separator) = (Vec::new(), Vec::new());
-    let mut rest = words.iter().peekable();
-    while let Some(word) = rest.next() {
-        if word.written == "--" {
-            after_separator.extend(rest.by_ref().map(|word| word.text.clone()));
-        } else if word.written.starts_with('-') {
-            match rest.next_if(|next| takes_value(&word.text) && !next.written.starts_with('-')) {
-                Some(value) => before_separator.push(format!("{}={}", word.text, value.text)),
-                None => before_separator.push(word.text.clone()),
-            }
-        } else if word.text.starts_with('-') || !after_separator.is_empty() {
-            after_separator.push(word.text.clone());
-        } else {
-            before_separator.push(word.text.clone());
-        }
-    }
-    if !after_separator.is_empty() {
-        before_separator.push("--".to_owned());
-    }
-    [before_separator, after_separator].concat()
 }

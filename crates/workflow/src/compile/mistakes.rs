@@ -41,9 +41,18 @@ impl Compiler<'_> {
         let hint = if hint.is_empty() { None } else { Some(hint.to_owned()) };
         let mistake = Mistake::new(&self.file, Some(self.place.of(key)), message.into(), hint);
         // A fragment's mistake is found again at each use.
-        if !self.mistakes.contains(&mistake) && self.mistakes.len() < limits::PLAN_STEPS {
+        if !self.is_too_large()
+            && !self.mistakes.contains(&mistake)
+            && self.mistakes.len() < limits::PLAN_STEPS
+        {
             self.mistakes.push(mistake);
         }
+    }
+
+    pub fn cut_by_comment(&mut self, key: &str, comment: &str) {
+        let message = format!("YAML takes {} for a comment", quote(comment));
+        let hint = format!("put the whole {key} in quotes, or a space after the # of a comment");
+        self.hinted_mistake(key, message, &hint);
     }
 
     /// Reports a mistake that `--lenient` turns into a warning.

@@ -8,7 +8,7 @@ use xamine_commands::{
 use xamine_protocol::{KeyPhase, PointerPhase};
 
 use super::Compiler;
-use crate::request::Action;
+use crate::{reports::TIMELINE_FILE, request::Action};
 
 impl Compiler<'_> {
     /// Takes the policy's secrets and root, and returns the controls that it keeps out of the evidence.
@@ -58,7 +58,7 @@ impl Compiler<'_> {
             this.output_path("reportDirectory", &evidence.report_directory, "")
         });
         self.paths.timeline =
-            self.output_path("timelinePath", &request.timeline_path, "timeline.md");
+            self.output_path("timelinePath", &request.timeline_path, TIMELINE_FILE);
         if !has_extension(&self.paths.timeline, &["md", "txt"]) {
             self.mistake("timelinePath", "the timeline's name must end in .md");
         }

@@ -35,6 +35,11 @@ impl Compiler<'_> {
     }
 
     pub fn selector(&mut self, key: &str, target: &Target) -> Option<Selector> {
+        // Several words are more likely a remark than the rest of a selector.
+        let comment = self.place.comment_after(key).filter(|text| !text.contains(' '));
+        if let Some(comment) = comment.map(str::to_owned) {
+            self.cut_by_comment(key, &comment);
+        }
         let mut filters = Vec::new();
         let node = self.optional_text(key, &target.node_id).map(|id| without_kind(&id));
         if let Some(query) = self.optional_text(key, &target.query).or(node) {

@@ -109,12 +109,15 @@ impl Compiler<'_> {
             (None, Some(parent)) => parent.window.clone(),
             (None, None) => self.default_window(),
         };
+        if !self.count_text("id", path.len() + window.to_string().len()) {
+            return None;
+        }
         let is_retried = parent.is_some_and(|parent| parent.is_retried);
         let own = Parent { id: &id, path: &path, window: &window, depth, is_retried };
         let (action, work) = match (step.action, &step.line) {
             (Some(action), _) => (action.to_string(), self.work_of_action(action, step, own)),
             (None, Some(line)) => {
-                let invocation = self.line(line)?;
+                let invocation = self.step_line(line)?;
                 (invocation.definition.name.to_owned(), Some(self.work_of_line(invocation)))
             }
             (None, None) => self.required("action", None, "a step")?,

@@ -320,6 +320,62 @@ fn a_step_from_no_file_has_no_variables() {
     assert_eq!(invocation_of(&step).unwrap().downcast::<Fill>().unwrap().text, "${a} $${b}");
 }
 
+#[test]
+fn a_name_that_yaml_takes_for_a_comment_is_a_mistake() {
+    for step in [
+        "action: fill\n    selector: #max\n    text: a",
+        "action: fill\n    selector: '#a'\n    text: #ff0000",
+        "action: click\n    selector: Button #save",
+        "{ action: click, selector: #save }",
+        "click #go",
+        "snapshot #panel",
+        "fill '#color' #ff0000",
+        "line: fill #name Ada",
+        "#go",
+    ] {
+        let mistakes = compiled(&format!("steps:\n  - {step}\n")).err().unwrap_or_default();
+        assert!(matches!(&mistakes[..], [only] if only.contains("quotes")), "{step}: {mistakes:?}");
+    }
+    for step in [
+        "click '#go' # then",
+        "click '#go' #then it saves",
+        "\"click #go\" #note",
+        "action: fill\n    selector: null\n    text: a\n    timeoutMs: 9 #short",
+    ] {
+        assert_eq!(compiled(&format!("steps:\n  - {step}\n")).err(), None, "{step}");
+    }
+}
+
+#[test]
+fn expanded_text_is_limited() {
+    let nested = |depth: usize| {
+        let fragments = (0..depth).map(|level| {
+            let inner = json!({ "action": "use_fragment", "fragment": format!("f{}", level + 1), "arguments": { "p": "${p}".repeat(40) } });
+            let step = if level + 1 == depth { json!("fill #a ${p}") } else { inner };
+            json!({ "name": format!("f{level}"), "parameters": ["p"], "steps": [step] })
+        });
+        json!({ "fragments": fragments.collect_vec(), "steps": [{ "action": "use_fragment", "fragment": "f0", "arguments": { "p": "0123456789" } }] })
+    };
+    assert!(compiled(&nested(3).to_string()).is_ok());
+    let repeated = json!({ "variables": { "v": "a".repeat(1 << 16) }, "steps": [format!("fill #a {}", "${v}".repeat(1 << 16))] });
+    for request in [nested(7), repeated] {
+        let mistakes = compiled(&request.to_string()).err().unwrap_or_default();
+        assert!(
+            matches!(&mistakes[..], [only] if only.contains("over 16 MiB of text")),
+            "{mistakes:?}"
+        );
+    }
+}
+
+#[test]
+fn a_quoted_word_or_a_help_option_is_a_line_s_value() {
+    for (word, text) in [("-h", "-h"), ("--help", "--help"), ("'--force'", "--force")] {
+        let commands = invocations(json!({ "steps": [format!("fill #a {word}")] }));
+        let fill = commands[0].downcast::<Fill>().unwrap();
+        assert_eq!((fill.text.as_str(), fill.options.force), (text, false));
+    }
+}
+
 proptest! {
     #[test]
     fn a_variable_is_only_ever_text(value in "(--|-|h|help|force|\\$\\{v\\}|\"|'| |=|\\]|\\\\|é|\u{e000}){0,5}") {

@@ -35,7 +35,28 @@ impl Compiler<'_> {
         if !self.has_variables {
             return written.to_owned();
         }
+        if !self.count_text(key, written.len()) {
+            return STAND_IN.to_owned();
+        }
         substitute(written, |variable| self.value_of(key, variable))
+    }
+
+    /// Returns whether the plan has room for that much more text. Nested fragments multiply it.
+    pub fn count_text(&mut self, key: &str, bytes: usize) -> bool {
+        let most = limits::EXPANDED_MIB;
+        if self.text_bytes + bytes > most << 20 {
+            let message = format!(
+                "with its variables and fragments expanded, the workflow has over {most} MiB of text"
+            );
+            self.hinted_mistake(key, message, "repeat a variable or a parameter less often");
+        }
+        self.text_bytes += bytes;
+        !self.is_too_large()
+    }
+
+    /// Texts are not filled in from then on, so further mistakes would not be the user's.
+    pub fn is_too_large(&self) -> bool {
+        self.text_bytes > limits::EXPANDED_MIB << 20
     }
 
     pub fn optional_text(&mut self, key: &str, written: &Option<String>) -> Option<String> {
@@ -51,8 +72,12 @@ impl Compiler<'_> {
     }
 
     fn value_of(&mut self, key: &str, variable: &str) -> String {
-        if let Some(value) = self.arguments.get(variable).or(self.variables.get(variable)) {
-            return value.clone();
+        if self.is_too_large() {
+            return STAND_IN.to_owned();
+        }
+        if let Some(value) = self.arguments.get(variable).or(self.variables.get(variable)).cloned()
+        {
+            return if self.count_text(key, value.len()) { value } else { STAND_IN.to_owned() };
         }
         let known = self.arguments.keys().chain(self.variables.keys()).cloned().collect_vec();
         self.unknown(key, "variable", variable, known.iter().map(String::as_str));

@@ -10,7 +10,7 @@ use xamine_protocol::{
 };
 use xamine_tree::{Element, ElementState, Selector};
 
-use super::{Reading, Value, flag};
+use super::{Reading, Value, flag, value_types};
 use crate::{condition::ConditionKind, limits::CANDIDATES, plan::Check};
 
 pub(super) fn read(
@@ -45,6 +45,11 @@ pub(super) fn read(
     let mut reading = Reading::of(value);
     if let [only] = found.as_slice() {
         reading.target = Some(describe(only));
+        if let Ok(value) = &reading.value
+            && check.expectation.depends_on_type()
+        {
+            reading.is_text = value_types::is_text(app, check, *only, value)?;
+        }
         reading.is_private = is_private(*only, excluded);
     } else {
         reading.candidates = found.iter().take(CANDIDATES).map(describe).collect();
@@ -128,12 +133,22 @@ fn selected_value(app: &mut App, element: Element<'_>) -> Result<Value> {
     })
 }
 
-fn property(app: &mut App, element: Element<'_>, name: &str) -> Result<Value> {
-    let mut facts = app.properties_of(element.id(), &[name])?;
-    if facts.is_empty() {
-        let all = DetailsCall { all_properties: true, ..Default::default() };
-        facts = app.details_of(element.id(), all)?.properties;
+/// Returns the property of that name, or else all, since the name may be in another letter case.
+pub(super) fn properties(
+    app: &mut App,
+    element: Element<'_>,
+    name: &str,
+) -> Result<Vec<PropertyFact>> {
+    let facts = app.properties_of(element.id(), &[name])?;
+    if !facts.is_empty() {
+        return Ok(facts);
     }
+    let all = DetailsCall { all_properties: true, ..Default::default() };
+    Ok(app.details_of(element.id(), all)?.properties)
+}
+
+fn property(app: &mut App, element: Element<'_>, name: &str) -> Result<Value> {
+    let facts = properties(app, element, name)?;
     Ok(match facts.iter().find(|fact| fact.name.eq_ignore_ascii_case(name)) {
         Some(fact) if fact.redacted => Ok(REDACTED.to_owned()),
         Some(PropertyFact { error: Some(error), .. }) => Err(error.clone()),
@@ -145,8 +160,11 @@ fn property(app: &mut App, element: Element<'_>, name: &str) -> Result<Value> {
     })
 }
 
-/// Reads the binding's source, since that is what a commit changes.
-fn binding_value(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value> {
+pub(super) fn binding(
+    app: &mut App,
+    check: &Check,
+    element: Element<'_>,
+) -> Result<Option<BindingRecord>> {
     let bindings = app
         .call(InspectCall { element: element.id(), bindings: true, ..Default::default() })?
         .bindings;
@@ -158,7 +176,12 @@ fn binding_value(app: &mut App, check: &Check, element: Element<'_>) -> Result<V
                 .as_deref()
                 .is_none_or(|wanted| path == wanted || path.rsplit('.').next() == Some(wanted))
     };
-    Ok(match bindings.into_iter().find(fits) {
+    Ok(bindings.into_iter().find(fits))
+}
+
+/// Reads the binding's source, since that is what a commit changes.
+fn binding_value(app: &mut App, check: &Check, element: Element<'_>) -> Result<Value> {
+    Ok(match binding(app, check, element)? {
         None => Err("it has no such binding".to_owned()),
         Some(BindingRecord { status: BindingState::PathError, error, .. }) => {
             Err(format!("the binding is broken: {}", error.unwrap_or_default()))

@@ -223,6 +223,10 @@ pub struct Execution {
 #[schemars(transform = xamine_document::or_text)]
 pub struct Condition {
     #[serde_with(skip_apply)]
+    #[serde(rename = "$place", skip_serializing)]
+    #[schemars(skip)]
+    pub place: Place,
+    #[serde_with(skip_apply)]
     #[serde(alias = "$text")]
     pub kind: ConditionKind,
     #[schemars(with = "Option<Scalar>")]

@@ -12,6 +12,7 @@ use xamine_commands::{
 use super::{Runner, pictures::Purpose};
 use crate::{
     plan::Node,
+    reports::FAILURE_CONTEXT_FILE,
     results::{EvidenceStatus, FailureEvidence, PlannedStep, StepResult},
 };
 
@@ -50,7 +51,7 @@ impl Runner<'_> {
                 .filter_map(|(name, part)| Some((*name, part.as_ref().err()?)))
                 .collect(),
         };
-        let context_path = self.evidence.save_json("failure/workflow-context.json", &context);
+        let context_path = self.evidence.save_json(FAILURE_CONTEXT_FILE, &context);
         parts.insert("workflowContext", Ok(context_path));
 
         let (mut paths, mut unavailable_evidence) = (IndexMap::new(), Vec::new());

@@ -1,0 +1,119 @@
+//! An entry of `knownProblems`. It has no ref and no position, so it outlasts runs and edits.
+
+use schemars::JsonSchema;
+use xamine_base::prelude::*;
+use xamine_driver::problem::{Problem, Provider, element_label};
+use xamine_protocol::REDACTED;
+
+const LONGEST_MESSAGE: usize = 200;
+
+/// A problem that does not fail the run, as a failure prints it. `*` stands for any text.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct KnownProblem(String);
+
+impl KnownProblem {
+    /// The numbers, paths and secrets in an exception's message become `*`, since they vary.
+    pub fn of(problem: &Problem) -> Self {
+        if problem.provider != Provider::Exceptions {
+            return Self(description(problem));
+        }
+        let (type_name, message) =
+            problem.message.split_once(' ').unwrap_or((&problem.message, ""));
+        let mut shown: String =
+            message.lines().next().unwrap_or_default().chars().take(LONGEST_MESSAGE).collect();
+        if shown.len() < message.len() {
+            shown.push('*');
+        }
+        let varies = |word: &str| {
+            word.contains(REDACTED)
+                || word.contains(|c: char| c.is_ascii_digit() || matches!(c, '/' | '\\'))
+        };
+        let words = shown.split_whitespace().map(|word| if varies(word) { "*" } else { word });
+        let words = words.dedup_by(|first, second| (*first, *second) == ("*", "*"));
+        Self([problem.rule, type_name].into_iter().chain(words).join(" ").trim_end().to_owned())
+    }
+
+    pub fn matches(&self, problem: &Problem) -> bool {
+        *self == Self::of(problem) || is_like(&self.0, &description(problem))
+    }
+
+    /// Returns it as a string of both JSON and YAML.
+    pub(super) fn quoted(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}
+
+fn description(problem: &Problem) -> String {
+    if problem.provider == Provider::Exceptions {
+        return [problem.rule].into_iter().chain(problem.message.split_whitespace()).join(" ");
+    }
+    let element =
+        element_label(problem.element_type.as_deref(), problem.element_name.as_deref(), None);
+    let member = [&problem.property, &problem.path].into_iter().flatten().join("=");
+    [problem.rule, &element, &member].into_iter().filter(|part| !part.is_empty()).join(" ")
+}
+
+fn is_like(pattern: &str, text: &str) -> bool {
+    let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
+    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    inside.is_some_and(|inside| {
+        middle.split('*').try_fold(inside, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    })
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use proptest::prelude::*;
+    use xamine_driver::problem::Severity;
+    use xamine_protocol::ElementId;
+    use xamine_tree::Ref;
+
+    use super::*;
+
+    pub fn problem(message: &str) -> Problem {
+        Problem {
+            severity: Severity::Error,
+            rule: "exception",
+            provider: Provider::Exceptions,
+            message: message.to_owned(),
+            count: 1,
+            element: None,
+            element_type: None,
+            element_name: None,
+            property: None,
+            path: None,
+            suggestion: None,
+            source: None,
+        }
+    }
+
+    #[test]
+    fn a_binding_is_known_by_its_element_property_and_path() {
+        let binding = |id, path: &str| Problem {
+            rule: "binding.path",
+            provider: Provider::Bindings,
+            element: Some(Ref(ElementId(id))),
+            element_type: Some("TextBlock".into()),
+            element_name: Some("total".into()),
+            property: Some("Text".into()),
+            path: Some(path.into()),
+            ..problem("")
+        };
+        let entry = KnownProblem::of(&binding(1, "Totl"));
+        assert_eq!(entry.0, "binding.path TextBlock #total Text=Totl");
+        assert!(entry.matches(&binding(2, "Totl")) && !entry.matches(&binding(1, "Totl2")));
+    }
+
+    proptest! {
+        #[test]
+        fn an_entry_matches_its_exception_with_other_numbers(first: u32, second: u32, rest in "(a|é|\\*| |\n|/){0,250}") {
+            let thrown = |name, number| problem(&format!("{name}: order {number} is gone {rest}"));
+            let entry = KnownProblem::of(&thrown("Win32Exception", first));
+            prop_assert!(entry.matches(&thrown("Win32Exception", first)));
+            prop_assert!(rest.len() > 150 || entry.matches(&thrown("Win32Exception", second)));
+            prop_assert!(!entry.matches(&thrown("IOException", first)));
+            prop_assert!(!entry.matches(&problem("Win32Exception: order 1 is late")));
+        }
+    }
+}
