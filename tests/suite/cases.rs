@@ -2,7 +2,9 @@ mod act;
 mod agent;
 mod attach;
 mod audit;
+mod bad_input;
 mod baselines;
+mod builds;
 mod compat;
 mod dist;
 mod evidence;
@@ -12,10 +14,12 @@ mod gestures;
 mod http;
 mod inspect;
 mod launch;
+mod launch_secrets;
 mod lists;
 mod look;
 mod manual;
 mod mcp;
+mod mcp_clients;
 mod obstacles;
 mod pickers;
 mod popups;
@@ -26,6 +30,7 @@ mod setup;
 mod speed;
 mod stored;
 mod transcripts;
+mod verdicts;
 mod why;
 mod windows_binary;
 mod workflows;
@@ -54,6 +59,10 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (launch::CASES, Tier::QuickButForAvalonia11),
     (compat::CASES, Tier::QuickButForAvalonia11),
     (transcripts::CASES, Tier::Quick),
+    (builds::CASES, Tier::Quick),
+    (verdicts::CASES, Tier::QuickButForAvalonia11),
+    (launch_secrets::CASES, Tier::Quick),
+    (bad_input::CASES, Tier::Quick),
     (stored::CASES, Tier::Quick),
     (setup::CASES, Tier::Quick),
     (attach::CASES, Tier::QuickButForAvalonia11),
@@ -63,6 +72,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (http::CASES, Tier::Quick),
     (experiments::CASES, Tier::QuickButForAvalonia11),
     (mcp::CASES, Tier::Quick),
+    (mcp_clients::CASES, Tier::Quick),
     (audit::CASES, Tier::Quick),
     (pickers::CASES, Tier::Quick),
     (wpf::CASES, Tier::Quick),
