@@ -1,5 +1,7 @@
 //! What the probe found wrong, put in words.
 
+mod known;
+
 use strum::{Display, VariantArray};
 use xamine_base::{prelude::*, text};
 use xamine_protocol::{ElementId, ProblemFact, ProblemKind, ScanCall};
@@ -10,6 +12,7 @@ use crate::{
     location::{Location, Locations},
 };
 
+pub use known::KnownProblem;
 pub use xamine_tree::audit::Severity;
 
 #[derive(Debug, Clone, Serialize)]

@@ -1,6 +1,7 @@
 //! One run of the app, from its start to its end: a folder that the probe and the keeper write to.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, OpenOptions},
     io,
     net::{Ipv4Addr, TcpStream},
@@ -22,6 +23,7 @@ pub(crate) const OUTPUT_LOG: &str = "app.log";
 pub(crate) const PLAN_FILE: &str = "plan.json";
 const APP_FILE: &str = "app.json";
 const JOURNAL_FILE: &str = "journal.jsonl";
+const PROBLEMS_FILE: &str = "problems.json";
 const PROBE_LOG: &str = "probe.log";
 const RELEASED_FILE: &str = "released";
 const STATUS_FILE: &str = "status.json";
@@ -56,6 +58,11 @@ pub(crate) struct KeeperRecord {
 pub(crate) trait Duplex: io::Read + io::Write + Send {}
 
 impl<T: io::Read + io::Write + Send> Duplex for T {}
+
+#[derive(Serialize, Deserialize)]
+struct KeptProblems {
+    entries: BTreeSet<String>,
+}
 
 impl Run {
     pub(crate) fn file(&self, name: &str) -> PathBuf {
@@ -295,6 +302,7 @@ impl Run {
     pub fn forget_logs(&self) {
         logs::remove(&self.file(OUTPUT_LOG));
         logs::remove(&self.file(PROBE_LOG));
+        _ = fs::remove_file(self.file(PROBLEMS_FILE));
     }
 
     // The journal
@@ -305,6 +313,22 @@ impl Run {
 
     pub fn append_to_journal(&self, entry: &JournalEntry) -> Result<()> {
         journal::append(&self.file(JOURNAL_FILE), entry)
+    }
+
+    /// The errors that the app has had, as entries of a workflow's `knownProblems`.
+    pub fn problems(&self) -> Result<BTreeSet<String>> {
+        let path = self.file(PROBLEMS_FILE);
+        let Some(bytes) = files::read_if_present(&path)? else { return Ok(BTreeSet::new()) };
+        Ok(storage::decode_record::<KeptProblems>(&bytes, &path)?.entries)
+    }
+
+    pub fn add_problems(&self, mut entries: BTreeSet<String>) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        entries.append(&mut self.problems()?);
+        let bytes = storage::encode_record(&KeptProblems { entries })?;
+        files::write_atomically(&self.file(PROBLEMS_FILE), &bytes)
     }
 
     /// Records the time of an action that changes the screen, and is not to be replayed.

@@ -128,7 +128,7 @@ impl Session {
         is_closed(&self.folder)
     }
 
-    pub(crate) fn secret_values(&self) -> SecretValues {
+    pub fn secret_values(&self) -> SecretValues {
         match self.origin() {
             Origin::Launched(spec) => SecretValues::of(spec),
             _ => SecretValues::default(),

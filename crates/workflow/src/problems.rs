@@ -1,17 +1,17 @@
 //! The problems that an app has during a run, and which of them fail it.
 
-mod known;
+
 mod rules;
 
 use xamine_base::{prelude::*, text::count};
 use xamine_commands::Context;
 use xamine_driver::{
     App, Redactor,
-    problem::{Problem, Severity},
+    problem::{KnownProblem, Problem, Severity},
 };
 use xamine_protocol::{ProblemFact, ProblemsCall, ScanCall};
 
-pub use known::KnownProblem;
+
 pub use rules::FailOn;
 
 const PROBLEMS_SHOWN: usize = 20;

@@ -6,15 +6,17 @@ mod steps;
 use std::collections::BTreeSet;
 
 use xamine_base::{prelude::*, text::count, words};
+use xamine_driver::{App, problem::KnownProblem};
 use xamine_commands::{Command, Context, Effect, Group, Report};
 
-use crate::{limits::PLAN_STEPS, request::Request};
+use crate::{limits::PLAN_STEPS, problems::FailOn, request::Request};
 
 /// Write the session's actions so far as a scenario that launches the app itself.
 ///
 /// Each step has a selector that holds in a later run, and a `verify` of what it changed. Take out those
-/// that expect a date or a random value. Secrets become `${NAME}`, for `run --secret`. A closed session can
-/// still be recorded; `restart` starts the actions anew.
+/// that expect a date or a random value. An exception or a binding error that the session did not have
+/// fails the run. Secrets become `${NAME}`, for `run --secret`. A closed session can still be recorded;
+/// `restart` starts the actions anew.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Record {
     /// The JSON file to write
@@ -42,6 +44,8 @@ pub struct Recorded {
     pub unchecked: Vec<Unchecked>,
     /// How many actions a stopped replay has yet to repeat. They are not in the file.
     pub unreplayed: usize,
+    /// How many of the session's errors the file accepts.
+    pub known_problems: usize,
 }
 
 /// A change that an action reported, and that its step does not verify.
@@ -95,6 +99,8 @@ impl Command for Record {
             by_position: Vec::new(),
             unchecked: Vec::new(),
         };
+        // An app that has ended or is busy cannot be examined, and its earlier problems are kept.
+        _ = App::connect(&session, cx.connect_options()).and_then(|mut app| app.keep_all_problems());
         let request = Request {
             version: Some(1),
             launch: Some(writer.launch(&session, self.app.as_deref())?),
@@ -104,6 +110,8 @@ impl Command for Record {
                 .map(|(number, entry)| writer.step(number, entry))
                 .collect::<Result<_>>()?,
             secrets: writer.secrets.iter().cloned().collect(),
+            fail_on: FailOn::exceptions_and_bindings(),
+            known_problems: KnownProblem::kept_in(&session)?,
             ..Default::default()
         };
         files::save_json(&self.out, &request)?;
@@ -116,6 +124,7 @@ impl Command for Record {
             by_position: writer.by_position,
             unchecked: writer.unchecked,
             unreplayed: session.remaining_actions()?.len(),
+            known_problems: request.known_problems.len(),
         })
     }
 }
@@ -142,9 +151,7 @@ fn literal(text: &str) -> String {
     text.replace("${", "$${")
 }
 
-fn looks_secret(name: &str) -> bool {
-    xamine_protocol::is_secret_argument(name)
-}
+
 
 impl Report for Recorded {
     fn lines(&self) -> Vec<String> {
@@ -165,6 +172,10 @@ impl Report for Recorded {
                 .map(|own| own.step)
                 .join(", ");
             lines.push(format!("not verified in step {steps}: {change}"));
+        }
+        if self.known_problems > 0 {
+            let errors = count(self.known_problems, "error");
+            lines.push(format!("knownProblems accepts {errors} that the app had; any other fails the run"));
         }
         if self.unreplayed > 0 {
             lines.push(format!(

@@ -10,12 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_document::Place;
 use xamine_driver::{
+    problem::KnownProblem,
     animation::{Metric, Mode},
     notation::RuntimeTarget,
 };
 use xamine_protocol::{PickOutcome, TreeKind};
 
-use crate::problems::{FailOn, KnownProblem};
+use crate::problems::FailOn;
 
 pub use app::{Attach, Build, Launch, Profile, ProfileFile};
 pub use evidence::{Evidence, Policy};

@@ -76,7 +76,8 @@ public sealed class Secrets
     /// <summary>Answers a <see cref="NameSecretCall"/>.</summary>
     internal string? NameOf(NameSecretCall call)
     {
-        var (text, stem) = (call.Text, call.Name);
+        var text = call.Text;
+        var stem = call.Name;
         lock (_gate)
         {
             if (stem is not null && !call.Readable)

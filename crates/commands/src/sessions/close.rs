@@ -1,3 +1,4 @@
+use xamine_driver::{App, ConnectOptions};
 use xamine_session::{CloseOutcome, Origin, Session};
 
 use crate::prelude::*;
@@ -41,10 +42,19 @@ impl Command for Close {
             cx.host.permit(Access::Input)?;
         }
         let close = |mut session: Session| {
+            keep_problems(&session, cx);
             let pid = session.run().process().map(|process| process.pid);
             Ok(ClosedSession { outcome: session.close(self.keep_app)?, session: session.name, pid })
         };
         Ok(Closed { sessions: sessions.into_iter().map(close).collect::<Result<_>>()? })
+    }
+}
+
+/// A session with actions can be recorded after its close. A blocked app must not hold the close up.
+fn keep_problems(session: &Session, cx: &Context) {
+    if session.run().journal().is_ok_and(|journal| !journal.is_empty()) {
+        let options = ConnectOptions { timeout: Duration::from_secs(1), ..cx.connect_options() };
+        _ = App::connect(session, options).and_then(|mut app| app.keep_all_problems());
     }
 }
 

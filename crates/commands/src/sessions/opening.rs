@@ -70,6 +70,7 @@ impl Opening {
         app.call(SettleCall {})?;
         self.outline = Outline::of(&app.screen()?).shortened(OutlineLimits::default());
         let mut problems = app.call(ProblemsCall { sweep: true, after: 0 })?.problems;
+        app.keep_problems(&problems)?;
         problems.retain(|problem| classify(problem.kind).0 != Severity::Info);
         self.exceptions =
             problems.iter().filter(|problem| problem.kind == ProblemKind::Exception).count();

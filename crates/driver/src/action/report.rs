@@ -81,6 +81,7 @@ impl ActionReport {
     pub fn set_problems(&mut self, app: &mut App, known: u32) -> Result<()> {
         let locations = app.locations();
         let facts = app.call(ProblemsCall { sweep: false, after: known })?.problems;
+        app.keep_problems(&facts)?;
         self.problems = facts
             .into_iter()
             .map(|fact| Problem::new(fact, &locations))

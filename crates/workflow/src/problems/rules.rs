@@ -47,8 +47,12 @@ impl FailOn {
 
     /// A first part leaves out hints. `binding` leaves out warnings too, which many sound views have.
     pub fn covers(&self, problem: &Problem) -> bool {
+        self.covers_rule(problem.rule, problem.severity)
+    }
+
+    fn covers_rule(&self, rule: &str, severity: Severity) -> bool {
         let level = if self.0 == "binding" { Severity::Error } else { Severity::Warning };
-        self.0 == problem.rule || (self.0 == family(problem.rule) && level.admits(problem.severity))
+        self.0 == rule || (self.0 == family(rule) && level.admits(severity))
     }
 
     /// The probe keeps exceptions and binding errors. Any other problem must be looked for while it lasts.
@@ -86,12 +90,12 @@ impl TryFrom<String> for FailOn {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problems::known::tests::problem;
+    
 
     #[test]
     fn a_first_part_covers_the_serious_rules_and_a_whole_id_its_own() {
         let covers = |name: &str, rule, severity| {
-            name.parse::<FailOn>().unwrap().covers(&Problem { rule, severity, ..problem("") })
+            name.parse::<FailOn>().unwrap().covers_rule(rule, severity)
         };
         assert!(covers("binding", "binding.path", Severity::Error));
         assert!(!covers("binding", "binding.context", Severity::Warning));

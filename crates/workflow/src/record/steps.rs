@@ -10,10 +10,11 @@ use xamine_commands::{
     parse,
 };
 use xamine_driver::action::{Argument, ArgumentValue, TARGET};
+use xamine_protocol::is_secret_argument;
 use xamine_session::{Effect, EffectKind, JournalEntry};
 use xamine_tree::Selector;
 
-use super::{Unchecked, Writer, literal, looks_secret};
+use super::{Unchecked, Writer, literal};
 use crate::{
     REGISTRY,
     condition::{ConditionKind, ValueType},
@@ -118,7 +119,7 @@ impl Writer {
             && let Some(written) = values.get_mut("parameters")
         {
             for ((name, value), written) in action.parameters.iter().zip(written) {
-                if looks_secret(name) || looks_secret(value) {
+                if is_secret_argument(name) || is_secret_argument(value) {
                     *written = format!("{}={}", literal(name), self.secret(name));
                 }
             }

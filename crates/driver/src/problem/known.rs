@@ -2,8 +2,11 @@
 
 use schemars::JsonSchema;
 use xamine_base::prelude::*;
-use xamine_driver::problem::{Problem, Provider, element_label};
-use xamine_protocol::REDACTED;
+use xamine_protocol::{ProblemFact, ProblemsCall, REDACTED};
+use xamine_session::Session;
+
+use super::{Problem, Provider, Severity, element_label};
+use crate::App;
 
 const LONGEST_MESSAGE: usize = 200;
 
@@ -33,13 +36,38 @@ impl KnownProblem {
         Self([problem.rule, type_name].into_iter().chain(words).join(" ").trim_end().to_owned())
     }
 
+    /// Lists those that [`App::keep_problems`] has kept.
+    pub fn kept_in(session: &Session) -> Result<Vec<Self>> {
+        Ok(session.run().problems()?.into_iter().map(Self).collect())
+    }
+
     pub fn matches(&self, problem: &Problem) -> bool {
         *self == Self::of(problem) || is_like(&self.0, &description(problem))
     }
 
     /// Returns it as a string of both JSON and YAML.
-    pub(super) fn quoted(&self) -> String {
+    pub fn quoted(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
+    }
+}
+
+impl App {
+    /// Keeps the exceptions and binding errors for `record`, since the probe forgets them with their elements.
+    pub fn keep_problems(&self, facts: &[ProblemFact]) -> Result<()> {
+        let (session, locations) = (self.session(), self.locations());
+        let problems = facts.iter().map(|fact| Problem::new(fact.clone(), &locations));
+        let entries = problems.filter(|problem| problem.severity == Severity::Error).map(|problem| {
+            let message = self.options.rules.privacy.texts.clean(&problem.message);
+            let message = session.secret_values().hide(&message);
+            KnownProblem::of(&Problem { message, ..problem }).0
+        });
+        session.run().add_problems(entries.collect())
+    }
+
+    /// Examines every binding first, since a framework does not log each failure.
+    pub fn keep_all_problems(&mut self) -> Result<()> {
+        let facts = self.call(ProblemsCall { sweep: true, after: 0 })?.problems;
+        self.keep_problems(&facts)
     }
 }
 
@@ -63,15 +91,15 @@ fn is_like(pattern: &str, text: &str) -> bool {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use proptest::prelude::*;
-    use xamine_driver::problem::Severity;
+    
     use xamine_protocol::ElementId;
     use xamine_tree::Ref;
 
     use super::*;
 
-    pub fn problem(message: &str) -> Problem {
+    fn problem(message: &str) -> Problem {
         Problem {
             severity: Severity::Error,
             rule: "exception",
