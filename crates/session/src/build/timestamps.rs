@@ -25,12 +25,24 @@ fn backdate(folder: &Path) {
     let marker = folder.join(START_FILE);
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified());
     let Ok(started) = modified(&marker) else { return };
-    for entry in WalkDir::new(folder.join("obj")).into_iter().flatten() {
-        let path = entry.path();
-        if entry.file_type().is_file() && modified(path).is_ok_and(|time| time > started) {
-            let file = File::options().write(true).open(path);
+    let entries = WalkDir::new(folder.join("obj")).into_iter().flatten();
+    let written = entries
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(|entry| Some((modified(entry.path()).ok()?, entry.into_path())))
+        .filter(|(time, _)| *time > started)
+        .sorted()
+        .chunk_by(|(time, _)| *time);
+    // The files keep their order, since MSBuild compares them with each other too.
+    for (rank, (_, of_one_time)) in (0..).zip(&written) {
+        for (_, path) in of_one_time {
+            let time = started + Duration::from_micros(rank);
             // A missing output is made again too.
-            if file.and_then(|file| file.set_modified(started)).is_err() {
+            if File::options()
+                .write(true)
+                .open(&path)
+                .and_then(|file| file.set_modified(time))
+                .is_err()
+            {
                 _ = fs::remove_file(path);
             }
         }
