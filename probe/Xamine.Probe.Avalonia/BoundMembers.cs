@@ -12,7 +12,7 @@ internal static class BoundMembers
             .Select(binding => Describe(element, binding))
             .OfType<BoundMember>();
 
-    /// <summary>Returns null for a binding that does not end in a member, such as a negation or a multi-binding.</summary>
+    /// <summary>Returns null for a binding that does not end in a member, such as a negation.</summary>
     private static BoundMember? Describe(StyledElement element, UntypedBindingExpressionBase binding)
     {
         var steps = Internals.Steps(binding);
@@ -23,7 +23,8 @@ internal static class BoundMembers
         var culture = Internals.Get<CultureInfo>(binding, "ConverterCulture") ?? CultureInfo.CurrentCulture;
         object? Convert(object? value, Type type) => converter.Convert(value, type, parameter, culture);
         var mode = Internals.ModeOf(binding);
-        var isExplicit = Internals.Get<UpdateSourceTrigger>(binding, "UpdateSourceTrigger") == UpdateSourceTrigger.Explicit;
+        var isExplicit =
+            Internals.Get<UpdateSourceTrigger>(binding, "UpdateSourceTrigger") == UpdateSourceTrigger.Explicit;
         var isBroken = members[^1].Source is null
             || (binding.ErrorType == BindingErrorType.Error && Internals.Error(binding) is BindingChainException);
         var lastRead = members[^1].Value;
@@ -35,7 +36,9 @@ internal static class BoundMembers
                 : isExplicit ? Flow.Deferred
                 : Flow.Due,
             DelayMs = (uint)Internals.Get<TimeSpan>(binding, "Delay").TotalMilliseconds,
-            Held = property.IsDirect && !Roles.IsFrameworkType(property.OwnerType) ? lastRead : element.GetValue(property),
+            Held = property.IsDirect && !Roles.IsFrameworkType(property.OwnerType)
+                ? lastRead
+                : element.GetValue(property),
             Present = Presenter.Of(format, converter is null ? null : Convert, property.PropertyType, culture),
             Refusal = binding.ErrorType == BindingErrorType.None ? null : Internals.Error(binding)?.Message,
             WasLastRead = mode is BindingMode.OneWay or BindingMode.TwoWay

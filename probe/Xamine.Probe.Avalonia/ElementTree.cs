@@ -92,7 +92,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
             && !control.GetVisualDescendants().Take(20).Any(detector.HoldsSecret)
             && peer.GetName() is { Length: > 0 } name)
         {
-            node.Extras().Label ??= SecretText.IsIn(name, SecretTexts(control)) ? Protocol.Redacted : ValueText.Cut(name);
+            node.Extras().Label ??=
+                SecretText.IsIn(name, SecretTexts(control)) ? Protocol.Redacted : ValueText.Cut(name);
         }
     }
 

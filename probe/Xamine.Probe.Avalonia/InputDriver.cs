@@ -137,7 +137,8 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         switch (picker)
         {
             case DatePicker wheels:
-                var (first, last) = (new DateTime(wheels.MinYear.Year, 1, 1), new DateTime(wheels.MaxYear.Year, 12, 31));
+                var (first, last) =
+                    (new DateTime(wheels.MinYear.Year, 1, 1), new DateTime(wheels.MaxYear.Year, 12, 31));
                 ValueLimits.CheckDate(date, first, last, _ => false);
                 picker.SetCurrentValue(DatePicker.SelectedDateProperty, (DateTimeOffset?)date);
                 break;

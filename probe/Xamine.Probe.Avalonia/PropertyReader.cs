@@ -69,8 +69,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     {
         Color color => $"#{color.ToUInt32().ToString("X8", CultureInfo.InvariantCulture)}",
         ISolidColorBrush brush => ValueText.WithOpacity(Describe(brush.Color), brush.Opacity),
-        Avalonia.Media.Geometry figure => FormattableString.Invariant(
-            $"{{{figure.GetType().Name} {figure.Bounds.Width:0.#}x{figure.Bounds.Height:0.#}, {figure.ContourLength:0.#} long}}"),
+        Avalonia.Media.Geometry { Bounds: var box } figure => FormattableString.Invariant(
+            $"{{{figure.GetType().Name} {box.Width:0.#}x{box.Height:0.#}, {figure.ContourLength:0.#} long}}"),
         FontFamily family => family.Name,
         StyledElement element => $"{{{element.GetType().Name}{(element.Name is { } name ? " #" + name : "")}}}",
         ValueType or Cursor or KeyGesture or RowDefinitions or ColumnDefinitions or Avalonia.Styling.ThemeVariant

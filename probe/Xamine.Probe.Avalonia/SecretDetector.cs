@@ -92,7 +92,8 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
         ContentControl header when Roles.Of(header) == Role.HeaderItem =>
             Internals.Get<AvaloniaObject>(header, "OwningColumn"),
         StyledElement { TemplatedParent: { } owner } => owner,
-        Visual shown when shown.GetVisualParent() is ContentPresenter presenter && presenter.Content != shown => presenter,
+        Visual shown when shown.GetVisualParent() is ContentPresenter presenter
+            && presenter.Content != shown => presenter,
         StyledElement { DataContext: string } own => (own as Visual)?.GetVisualParent() ?? own.Parent,
         _ => null,
     };
@@ -114,6 +115,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
         var all = registry.GetRegistered(type).Where(property => !property.IsDirect)
             .Union(registry.GetRegisteredAttached(type))
             .Union(direct);
-        return [.. all.Where(each => each != StyledElement.NameProperty && (each.PropertyType == typeof(string) || each.PropertyType == typeof(object)))];
+        return [.. all.Where(each => each != StyledElement.NameProperty
+            && (each.PropertyType == typeof(string) || each.PropertyType == typeof(object)))];
     }
 }

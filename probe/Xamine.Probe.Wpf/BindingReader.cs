@@ -92,7 +92,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             ?? (template is ControlTemplate own && !TemplateParts.HasStockTemplate(element) ? own.Triggers : null);
         var ofStyles = CandidateReader.Chain(element.Style).SelectMany(style => style.Triggers);
         return TriggerProblems(element, ofStyles, Internals.TriggerStore.Style)
-            .Concat(TriggerProblems(element, ofTemplate ?? Enumerable.Empty<TriggerBase>(), Internals.TriggerStore.Template));
+            .Concat(TriggerProblems(
+                element, ofTemplate ?? Enumerable.Empty<TriggerBase>(), Internals.TriggerStore.Template));
     }
 
     private IEnumerable<ProblemFact> TriggerProblems(
@@ -117,7 +118,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
         {
             var item = items[next];
             items.AddRange(LogicalTreeHelper.GetChildren(item).OfType<MenuItem>());
-            foreach (var problem in OwnProblems(item).Where(each => each is { Kind: ProblemKind.OutsideTree, Member: not null }))
+            foreach (var problem in OwnProblems(item)
+                .Where(each => each is { Kind: ProblemKind.OutsideTree, Member: not null }))
             {
                 problem.Property = $"{item.GetType().Name}.{problem.Property}";
                 problem.Source = Internals.Source(item);
@@ -128,7 +130,8 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
 
     /// <summary>Returns the column, menu or tooltip that keeps the element out of its window's tree.</summary>
     private DependencyObject? OutsideOwner(DependencyObject element) =>
-        element as DataGridColumn ?? tree.SelfAndAncestors(element).FirstOrDefault(above => above is ContextMenu or ToolTip);
+        element as DataGridColumn
+            ?? tree.SelfAndAncestors(element).FirstOrDefault(above => above is ContextMenu or ToolTip);
 
     /// <summary>Lists the element, and its bindable parts that are outside the visual tree.</summary>
     private static List<DependencyObject> HoldersIn(DependencyObject element)

@@ -26,11 +26,14 @@ internal static class BoundMembers
         var isPlainPath = path.All(c => char.IsLetterOrDigit(c) || c is '_' or '.');
         var culture = binding.ConverterCulture ?? CultureOf(element);
         var converter = binding.Converter;
-        object? Convert(object? value, Type type) => converter.Convert(value, type, binding.ConverterParameter, culture);
+        object? Convert(object? value, Type type) =>
+            converter.Convert(value, type, binding.ConverterParameter, culture);
         var format = property.PropertyType == typeof(string) ? binding.StringFormat : null;
         var member = new BoundMember(PropertyReader.NameOf(element, property), path)
         {
-            Root = expression.ResolvedSource is null ? null : isPlainPath ? expression.DataItem : expression.ResolvedSource,
+            Root = expression.ResolvedSource is null ? null
+                : isPlainPath ? expression.DataItem
+                : expression.ResolvedSource,
             Steps = isPlainPath ? MemberPath.StepsOf(path) : [expression.ResolvedSourcePropertyName ?? ""],
             Flow = FlowOf(expression),
             DelayMs = (uint)Math.Max(0, binding.Delay),
@@ -43,7 +46,7 @@ internal static class BoundMembers
         return member;
     }
 
-    /// <summary>When a source refuses a selection, WPF resets the bound property, and shows the new item still.</summary>
+    /// <summary>When a source refuses a selection, WPF resets the property but shows the new item.</summary>
     private static object? HeldBy(DependencyObject element, DependencyProperty property)
     {
         if (element is not Selector { SelectedIndex: >= 0 } list || list.SelectedIndex >= list.Items.Count)
@@ -79,7 +82,8 @@ internal static class BoundMembers
 
     /// <summary>WPF keeps only the converted value, so the conversion must be safe to do again.</summary>
     private static bool CanRepeat(BindingExpression expression) =>
-        expression is { Status: BindingStatus.Active, IsDirty: false, HasValidationError: false, ParentBinding: var binding }
+        expression is { Status: BindingStatus.Active, IsDirty: false,
+            HasValidationError: false, ParentBinding: var binding }
         && BindingRecords.ModeOf(expression) is BindingMode.OneWay or BindingMode.TwoWay
         && !Internals.UsesFallback(expression)
         && !binding.IsAsync

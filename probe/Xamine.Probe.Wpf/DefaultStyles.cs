@@ -14,7 +14,9 @@ internal static class DefaultStyles
         if (element.TemplatedParent is Control || !HasAppStyle(element))
             return [];
         var dictionaries = new List<ResourceDictionary?>();
-        for (DependencyObject? above = element; above is FrameworkElement own; above = own.Parent ?? VisualTreeHelper.GetParent(own))
+        for (DependencyObject? above = element;
+            above is FrameworkElement own;
+            above = own.Parent ?? VisualTreeHelper.GetParent(own))
             dictionaries.Add(Internals.ResourcesOf(own));
         dictionaries.Add(Application.Current is { } app && app.CheckAccess() ? Internals.ResourcesOf(app) : null);
         return dictionaries.Select(dictionary => Implicit(dictionary, element.GetType()))
@@ -48,7 +50,8 @@ internal static class DefaultStyles
         while (root.Parent is FrameworkElement parent)
             root = parent;
         return Internals.Source(style) is not null
-            || (element.ReadLocalValue(FrameworkElement.StyleProperty) is Style && !Roles.IsFrameworkType(root.GetType()));
+            || (element.ReadLocalValue(FrameworkElement.StyleProperty) is Style
+                && !Roles.IsFrameworkType(root.GetType()));
     }
 
     private static ProblemFact? MissingTemplate(Control control)

@@ -72,7 +72,8 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
         var box = Mix(Mix(Mix(Mix(0, at.X), at.Y), size.Width), size.Height);
         return transform.IsIdentity
             ? box
-            : Mix(Mix(Mix(Mix(Mix(box, transform.OffsetX), transform.OffsetY), transform.M11), transform.M12), transform.M22);
+            : Mix(Mix(Mix(Mix(Mix(box, transform.OffsetX), transform.OffsetY), transform.M11), transform.M12),
+                transform.M22);
     }
 
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)

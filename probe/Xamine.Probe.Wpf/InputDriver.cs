@@ -57,7 +57,8 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         // Mouse events come in whole pixels, and half a pixel decides whether a thin line is hit.
         var scaling = Surfaces.ScalingOf(layer);
         var at = point.ToWpf() - Surfaces.OriginOf(layer, window);
-        var found = Topmost(layer, new Point(Math.Round(at.X * scaling) / scaling, Math.Round(at.Y * scaling) / scaling));
+        var found =
+            Topmost(layer, new Point(Math.Round(at.X * scaling) / scaling, Math.Round(at.Y * scaling) / scaling));
         // A popup that holds the mouse takes a click anywhere else as the sign to close.
         var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captured
             && (found is null || !tree.SelfAndAncestors(found).Contains(captured));

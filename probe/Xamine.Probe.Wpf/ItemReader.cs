@@ -70,7 +70,8 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
     }
 
     private string? Header(DependencyObject column) =>
-        _detector.Text(column, column is GridViewColumn ? GridViewColumn.HeaderProperty : DataGridColumn.HeaderProperty);
+        _detector.Text(column,
+            column is GridViewColumn ? GridViewColumn.HeaderProperty : DataGridColumn.HeaderProperty);
 
     private IEnumerable<ItemColumn> GridColumn(DataGridColumn column, FrameworkElement? sample)
     {
@@ -81,7 +82,8 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
         if (column is not DataGridComboBoxColumn { TextBinding: null } choice
             || content is not ComboBox box
             || binding.Converter is not null
-            || BindingOperations.GetBindingExpression(box, ItemsControl.ItemsSourceProperty)?.DataItem == box.DataContext)
+            || BindingOperations.GetBindingExpression(box, ItemsControl.ItemsSourceProperty)?.DataItem
+                == box.DataContext)
         {
             return [Column(binding, Header(column))];
         }

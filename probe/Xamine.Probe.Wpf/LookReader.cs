@@ -58,10 +58,12 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 viewer ??= viewport.TemplatedParent as ScrollViewer;
                 look.Set(
                     Quality.RevealsX,
-                    viewer is not ({ HorizontalScrollBarVisibility: ScrollBarVisibility.Disabled } or { ScrollableWidth: 0 }));
+                    viewer is not ({ HorizontalScrollBarVisibility: ScrollBarVisibility.Disabled }
+                        or { ScrollableWidth: 0 }));
                 look.Set(
                     Quality.RevealsY,
-                    viewer is not ({ VerticalScrollBarVisibility: ScrollBarVisibility.Disabled } or { ScrollableHeight: 0 }));
+                    viewer is not ({ VerticalScrollBarVisibility: ScrollBarVisibility.Disabled }
+                        or { ScrollableHeight: 0 }));
                 break;
             case Panel panel:
                 Fill(look, panel.Background);
@@ -137,7 +139,8 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
     {
         // Each inline may have a colour of its own.
         var inlines = Inlines.Of(text).ToList();
-        var hasOwnColors = inlines.Exists(inline => inline.Foreground != text.Foreground || inline.Background is not null);
+        var hasOwnColors =
+            inlines.Exists(inline => inline.Foreground != text.Foreground || inline.Background is not null);
         look.Foreground = hasOwnColors ? 0 : ColorOf(text.Foreground);
         if (hasOwnColors)
         {

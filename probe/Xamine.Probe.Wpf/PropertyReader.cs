@@ -98,7 +98,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     public static string Describe(object value) => value switch
     {
         SolidColorBrush brush => ValueText.WithOpacity(Describe(brush.Color), brush.Opacity),
-        StreamGeometry or PathGeometry => ValueText.Cut(((IFormattable)value).ToString(null, CultureInfo.InvariantCulture), 200),
+        StreamGeometry or PathGeometry =>
+            ValueText.Cut(((IFormattable)value).ToString(null, CultureInfo.InvariantCulture), 200),
         System.Windows.Media.Imaging.BitmapImage { UriSource: { } address } => ValueText.Describe(address),
         System.Windows.Media.Imaging.BitmapFrame { Decoder: { } decoder }
             when Uri.TryCreate(decoder.ToString(), UriKind.Absolute, out var address) => ValueText.Describe(address),

@@ -78,7 +78,8 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
         var others = stored.Where(member => !password.Equals(member.GetValue(data))).ToList();
         box.Dispatcher.BeginInvoke(DispatcherPriority.Send, new Action(() =>
         {
-            foreach (var member in others.Where(member => password.Length > 0 && password.Equals(member.GetValue(data))))
+            foreach (var member in others.Where(
+                member => password.Length > 0 && password.Equals(member.GetValue(data))))
                 Secrets.Guard(data, member.Name, box.Name);
         }));
     }

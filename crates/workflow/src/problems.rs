@@ -1,6 +1,5 @@
 //! The problems that an app has during a run, and which of them fail it.
 
-
 mod rules;
 
 use xamine_base::{prelude::*, text::count};
@@ -10,7 +9,6 @@ use xamine_driver::{
     problem::{KnownProblem, Problem, Severity},
 };
 use xamine_protocol::{ProblemFact, ProblemsCall, ScanCall};
-
 
 pub use rules::FailOn;
 
@@ -103,7 +101,7 @@ impl<'w> ProblemWatch<'w> {
         let mut facts =
             self.app.call(ProblemsCall { sweep: depth != Depth::Log, after: 0 })?.problems;
         if depth == Depth::Scan && self.rules.has_any() {
-            facts.extend(self.app.call(ScanCall { root: None })?.problems);
+            facts.extend(self.app.call(ScanCall::default())?.problems);
         }
         Ok(facts)
     }

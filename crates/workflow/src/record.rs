@@ -6,8 +6,8 @@ mod steps;
 use std::collections::BTreeSet;
 
 use xamine_base::{prelude::*, text::count, words};
-use xamine_driver::{App, problem::KnownProblem};
 use xamine_commands::{Command, Context, Effect, Group, Report};
+use xamine_driver::{App, problem::KnownProblem};
 
 use crate::{limits::PLAN_STEPS, problems::FailOn, request::Request};
 
@@ -100,7 +100,8 @@ impl Command for Record {
             unchecked: Vec::new(),
         };
         // An app that has ended or is busy cannot be examined, and its earlier problems are kept.
-        _ = App::connect(&session, cx.connect_options()).and_then(|mut app| app.keep_all_problems());
+        _ = App::connect(&session, cx.connect_options())
+            .and_then(|mut app| app.keep_all_problems());
         let request = Request {
             version: Some(1),
             launch: Some(writer.launch(&session, self.app.as_deref())?),
@@ -151,8 +152,6 @@ fn literal(text: &str) -> String {
     text.replace("${", "$${")
 }
 
-
-
 impl Report for Recorded {
     fn lines(&self) -> Vec<String> {
         let path = self.path.display().to_string();
@@ -175,7 +174,9 @@ impl Report for Recorded {
         }
         if self.known_problems > 0 {
             let errors = count(self.known_problems, "error");
-            lines.push(format!("knownProblems accepts {errors} that the app had; any other fails the run"));
+            lines.push(format!(
+                "knownProblems accepts {errors} that the app had; any other fails the run"
+            ));
         }
         if self.unreplayed > 0 {
             lines.push(format!(

@@ -10,9 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xamine_document::Place;
 use xamine_driver::{
-    problem::KnownProblem,
     animation::{Metric, Mode},
     notation::RuntimeTarget,
+    problem::KnownProblem,
 };
 use xamine_protocol::{PickOutcome, TreeKind};
 

@@ -41,7 +41,8 @@ public static class AdapterExtensions
     }
 
     /// <summary>Reads the named properties, or all of them. Every reply's properties are redacted here.</summary>
-    public static List<PropertyFact> Properties<T>(this IAdapter<T> adapter, T element, IReadOnlyCollection<string>? names)
+    public static List<PropertyFact> Properties<T>(
+        this IAdapter<T> adapter, T element, IReadOnlyCollection<string>? names)
         where T : class
     {
         var facts = adapter.Reader.Properties(element, names, adapter.Tree.IsInSecret(element));

@@ -32,7 +32,7 @@ internal sealed class ReadBack<T>(IAdapter<T> adapter, Secrets secrets, T elemen
         return new SecretValue { IsEntered = value == entered, Length = (uint)value.Length };
     }
 
-    /// <summary>A field in a user control may be bound to that control's property, which is bound in its turn.</summary>
+    /// <summary>A field in a user control may be bound to that control's property, which is bound too.</summary>
     private IEnumerable<BoundMember> Members(T holder, List<string> properties, int hops)
     {
         foreach (var member in adapter.Reader.BoundMembers(holder).Where(each => properties.Contains(each.Property)))
@@ -68,7 +68,8 @@ internal sealed class ReadBack<T>(IAdapter<T> adapter, Secrets secrets, T elemen
         {
             var raw = new MemberPath(string.Join(".", member.Steps)).Read(member.Root);
             var presented = member.Present(raw);
-            source.IsInStep = ValueComparison.AreSame(presented, member.Held) || ValueComparison.AreSame(raw, member.Held);
+            source.IsInStep = ValueComparison.AreSame(presented, member.Held)
+                || ValueComparison.AreSame(raw, member.Held);
             source.Value = Text(presented);
             source.RawValue = Text(raw);
             return source;

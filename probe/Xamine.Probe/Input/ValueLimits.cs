@@ -26,7 +26,9 @@ public static class ValueLimits
             .First();
         if (Math.Abs(nearest - value) < 1e-9)
             return value;
-        return step.TakesNearest ? nearest : throw Refusal($"it snaps to its ticks, and the nearest is {Text(nearest)}");
+        return step.TakesNearest
+            ? nearest
+            : throw Refusal($"it snaps to its ticks, and the nearest is {Text(nearest)}");
     }
 
     public static void CheckDate(DateTime? date, DateTime? first, DateTime? last, Func<DateTime, bool> isBlackedOut)

@@ -19,7 +19,8 @@ internal static class NodeDiff
         {
             var node = now[position];
             var index = next;
-            var isKnown = (next < old.Count && old[next].Id == node.Id) || indexes.Value.TryGetValue(node.Id, out index);
+            var isKnown = (next < old.Count && old[next].Id == node.Id)
+                || indexes.Value.TryGetValue(node.Id, out index);
             if (isKnown)
             {
                 next = index + 1;

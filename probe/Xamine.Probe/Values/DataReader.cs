@@ -127,7 +127,8 @@ public sealed class DataReader(
         {
             var properties = MemberPath.ReadableProperties(value.GetType());
             foreach (var property in properties.Where(property => IsAppType(property.DeclaringType!)))
-                Add(property.Name, property.PropertyType, UnlessGuarded(value, property.Name, () => property.GetValue(value)));
+                Add(property.Name, property.PropertyType,
+                    UnlessGuarded(value, property.Name, () => property.GetValue(value)));
             return;
         }
 

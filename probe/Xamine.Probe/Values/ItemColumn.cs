@@ -14,7 +14,8 @@ public sealed class ItemColumn(string header, string path, Func<object?, object?
     public string Header { get; } = header;
 
     /// <summary>Creates the column of a binding, with its format and its converter.</summary>
-    public static ItemColumn Bound(string? header, string path, string? format, Func<object?, Type, object?>? convert) =>
+    public static ItemColumn Bound(
+        string? header, string path, string? format, Func<object?, Type, object?>? convert) =>
         new(
             header is { Length: > 0 } ? header : path.Length > 0 ? path : "Item",
             path,

@@ -17,7 +17,8 @@ public static class Looks
 
     /// <summary>Keeps one run of each style.</summary>
     public static List<TextRun> Runs(IEnumerable<TextRun> runs) =>
-        [.. runs.GroupBy(run => Tuple.Create(run.Foreground, run.Fill, run.FontSize)).Select(alike => alike.First()).Take(32)];
+        [.. runs.GroupBy(run => Tuple.Create(run.Foreground, run.Fill, run.FontSize))
+            .Select(alike => alike.First()).Take(32)];
 
     private static double Round(double value) => Math.Round(value * 100) / 100;
 }

@@ -38,7 +38,9 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
         {
             var value = getter();
             fact.Redacted = value is string typed && secrets.IsTyped(typed);
-            fact.Value = value is null || fact.Redacted ? null : value is string text ? ValueText.Whole(text) : describe(value);
+            fact.Value = value is null || fact.Redacted ? null
+                : value is string text ? ValueText.Whole(text)
+                : describe(value);
         }
         catch (Exception exception)
         {

@@ -32,7 +32,7 @@ public static class PureMethods
 
     public static bool IsPure(MethodBase? method) => method is not null && IsPure(method, MaxDepth);
 
-    /// <summary>Whether the getter does nothing but return a field, so that it gives the same object each time.</summary>
+    /// <summary>Whether the getter only returns a field, so that it gives the same object each time.</summary>
     public static bool ReturnsField(MethodBase? getter) =>
         IsPure(getter)
         && getter?.GetMethodBody()?.GetILAsByteArray() is { Length: 7 } body
@@ -44,7 +44,8 @@ public static class PureMethods
             return isPure;
         try
         {
-            return Known[method] = IsLibrary(method) ? IsPureInLibrary(method) : depth > 0 && HasPureBody(method, depth);
+            return Known[method] =
+                IsLibrary(method) ? IsPureInLibrary(method) : depth > 0 && HasPureBody(method, depth);
         }
         catch (Exception)
         {
@@ -103,7 +104,8 @@ public static class PureMethods
     private static bool MakesArray(byte[] body) => body.Contains((byte)OpCodes.Newarr.Value);
 
     // A bare sequence may be endless, or a query.
-    private static bool IsSequence(Type type) => type.Name is "IEnumerable`1" or "IQueryable`1" or "IEnumerable" or "DbSet`1";
+    private static bool IsSequence(Type type) =>
+        type.Name is "IEnumerable`1" or "IQueryable`1" or "IEnumerable" or "DbSet`1";
 
     private static int OperandSize(OpCode code, byte[] body, int operand) => code.OperandType switch
     {

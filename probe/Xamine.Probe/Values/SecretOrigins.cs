@@ -21,7 +21,7 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
         : Shows(element, property, text) ? Protocol.Redacted
         : ValueText.Whole(text);
 
-    /// <summary>Lists the secrets that the element holds, or gets from its label or the controls that made it.</summary>
+    /// <summary>Lists the secrets that the element holds, or gets from its label or its makers.</summary>
     public IReadOnlyList<string> TextsOf(TObject element) =>
         [.. TextsFrom(element), .. LabelOf(element) is { } label ? TextsFrom(label) : []];
 
@@ -59,7 +59,7 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
     /// <summary>Whether the property holds what is typed into a secret field.</summary>
     protected abstract bool IsSecretEntry(TObject element, TProperty property);
 
-    /// <summary>Returns the control, presenter or column that made the element in order to show its own values.</summary>
+    /// <summary>Returns the control, presenter or column that made the element to show its own values.</summary>
     protected abstract TObject? MakerOf(TObject element);
 
     protected abstract TObject? LabelOf(TObject element);
@@ -70,7 +70,9 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
             return true;
         var data = ValueOf(element, DataContextProperty);
         // Most texts have no maker and no secret in their data, and this runs for each of them in each read.
-        var inData = data is string own && IsBound(element, DataContextProperty) ? [own] : SecretText.Inside(data, secrets);
+        var inData = data is string own && IsBound(element, DataContextProperty)
+            ? [own]
+            : SecretText.Inside(data, secrets);
         return (inData is not string[] { Length: 0 } && SecretText.IsIn(text, inData))
             || (MakerOf(element) is { } maker && SecretText.IsIn(text, TextsFrom(maker)));
     }
@@ -84,7 +86,8 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
             {
                 if (ValueOf(current, property) is not { } value || value is TObject or bool or Enum)
                     continue;
-                if (ValueText.Scalar(value) is { } text && (IsSecretEntry(current, property) || IsBound(current, property)))
+                if (ValueText.Scalar(value) is { } text
+                    && (IsSecretEntry(current, property) || IsBound(current, property)))
                     yield return text;
                 foreach (var inner in SecretText.Inside(value, secrets))
                     yield return inner;

@@ -28,7 +28,8 @@ public static class SecretText
     };
 
     // The text may have been cut short.
-    private static string Start(string secret) => secret.Length > ComparedLength ? secret.Remove(ComparedLength) : secret;
+    private static string Start(string secret) =>
+        secret.Length > ComparedLength ? secret.Remove(ComparedLength) : secret;
 
     private static IEnumerable<string> InMembers(object owner, PropertyInfo[] members, Secrets secrets, int depth)
     {
@@ -58,6 +59,7 @@ public static class SecretText
         var isLibrary = printer?.Namespace?.Split('.')[0] is "System" or "Avalonia" or "MS";
         return (isLibrary && type.Name != "KeyValuePair`2") || type.IsEnum
             ? []
-            : [.. MemberPath.ReadableProperties(type).Where(each => isLibrary || PureMethods.ReturnsField(each.GetMethod))];
+            : [.. MemberPath.ReadableProperties(type)
+                .Where(each => isLibrary || PureMethods.ReturnsField(each.GetMethod))];
     }
 }

@@ -38,7 +38,9 @@ public static class ValueComparison
         var other = Convert.ToString(held, culture);
         // A float has fewer digits than the double that a slider holds.
         return one == other
-            || (source is DateTime time && DateTime.TryParse(other, culture, DateTimeStyles.None, out var typed) && typed == time)
+            || (source is DateTime time
+                && DateTime.TryParse(other, culture, DateTimeStyles.None, out var typed)
+                && typed == time)
             || (source is not string
                 && double.TryParse(one, NumberStyles.Any, culture, out var first)
                 && double.TryParse(other, NumberStyles.Any, culture, out var second)

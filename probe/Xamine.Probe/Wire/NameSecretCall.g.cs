@@ -17,6 +17,9 @@ public sealed class NameSecretCall : IMethod
     /// </summary>
     public string? Name { get; set; }
 
+    /// <summary>The client hides the text itself, and may need to read it from the app to compare it.</summary>
+    public bool Readable { get; set; }
+
     public static NameSecretCall Read(JsonReader reader)
     {
         var result = new NameSecretCall();
@@ -27,6 +30,7 @@ public sealed class NameSecretCall : IMethod
             {
                 case "text": result.Text = reader.ReadString(); break;
                 case "name": result.Name = reader.ReadString(); break;
+                case "readable": result.Readable = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -38,6 +42,7 @@ public sealed class NameSecretCall : IMethod
         writer.StartObject();
         if (Text.Length != 0) writer.Key("text").Value(Text);
         if (Name is { } someName) writer.Key("name").Value(someName);
+        if (Readable) writer.Key("readable").Value(Readable);
         writer.EndObject();
     }
 }

@@ -101,7 +101,8 @@ public sealed class App : Application
             "deep" => Generated.Deep(Amount() ?? 1500),
             "crowd" => Generated.Crowd(Amount() ?? 0),
             "noise" => Generated.Noise(Amount() ?? 0),
-            var other when other.StartsWith("scatter-", StringComparison.Ordinal) => Scatter.Create(Piece.SeedIn(other)),
+            var other when other.StartsWith("scatter-", StringComparison.Ordinal) =>
+                Scatter.Create(Piece.SeedIn(other)),
             var other => throw new ArgumentException($"there is no page {other}"),
         };
         return window;

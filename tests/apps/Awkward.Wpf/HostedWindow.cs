@@ -17,7 +17,8 @@ public sealed class HostedWindow : HwndHost
 
     protected override HandleRef BuildWindowCore(HandleRef hwndParent)
     {
-        _child = new HwndSource(new HwndSourceParameters { ParentWindow = hwndParent.Handle, WindowStyle = VisibleChild });
+        _child = new HwndSource(
+            new HwndSourceParameters { ParentWindow = hwndParent.Handle, WindowStyle = VisibleChild });
         return new HandleRef(this, _child.Handle);
     }
 

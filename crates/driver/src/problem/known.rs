@@ -56,11 +56,12 @@ impl App {
     pub fn keep_problems(&self, facts: &[ProblemFact]) -> Result<()> {
         let (session, locations) = (self.session(), self.locations());
         let problems = facts.iter().map(|fact| Problem::new(fact.clone(), &locations));
-        let entries = problems.filter(|problem| problem.severity == Severity::Error).map(|problem| {
-            let message = self.options.rules.privacy.texts.clean(&problem.message);
-            let message = session.secret_values().hide(&message);
-            KnownProblem::of(&Problem { message, ..problem }).0
-        });
+        let entries =
+            problems.filter(|problem| problem.severity == Severity::Error).map(|problem| {
+                let message = self.options.rules.privacy.texts.clean(&problem.message);
+                let message = session.secret_values().hide(&message);
+                KnownProblem::of(&Problem { message, ..problem }).0
+            });
         session.run().add_problems(entries.collect())
     }
 
@@ -93,7 +94,7 @@ fn is_like(pattern: &str, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    
+
     use xamine_protocol::ElementId;
     use xamine_tree::Ref;
 

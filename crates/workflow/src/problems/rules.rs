@@ -90,7 +90,6 @@ impl TryFrom<String> for FailOn {
 #[cfg(test)]
 mod tests {
     use super::*;
-    
 
     #[test]
     fn a_first_part_covers_the_serious_rules_and_a_whole_id_its_own() {

@@ -35,7 +35,8 @@ internal static class Exposure
             {
                 var control = (Control)Activator.CreateInstance(type)!;
                 control.Name = $"{type.Name}_{property.OwnerType.Name}_{property.Name}";
-                var binding = new Binding(nameof(Login.ApiKey)) { Source = panel.DataContext, Mode = BindingMode.OneWay };
+                var binding =
+                    new Binding(nameof(Login.ApiKey)) { Source = panel.DataContext, Mode = BindingMode.OneWay };
                 control.Bind(property, binding);
                 // A fixed cell keeps a secret's length out of the layout.
                 panel.Children.Add(new Border { ClipToBounds = true, Child = control });

@@ -53,14 +53,16 @@ internal static class Scatter
                 break;
             case Piece.Kinds.DisablesOnPress:
                 var holder = new Border { Child = button };
-                holder.AddHandler(InputElement.PointerPressedEvent, (_, _) => button.IsEnabled = false, RoutingStrategies.Tunnel);
+                holder.AddHandler(
+                    InputElement.PointerPressedEvent, (_, _) => button.IsEnabled = false, RoutingStrategies.Tunnel);
                 return holder;
             case Piece.Kinds.Flees:
                 button.PointerEntered += (_, _) => Canvas.SetLeft(button, (Canvas.GetLeft(button) + 170) % 460);
                 break;
             case Piece.Kinds.Intercepted:
                 var eater = new Border { Child = button };
-                eater.AddHandler(InputElement.PointerPressedEvent, (_, e) => e.Handled = true, RoutingStrategies.Tunnel);
+                eater.AddHandler(
+                    InputElement.PointerPressedEvent, (_, e) => e.Handled = true, RoutingStrategies.Tunnel);
                 return eater;
             case not Piece.Kinds.Button:
                 return Other(piece);
@@ -81,8 +83,10 @@ internal static class Scatter
         {
             Piece.Kinds.Solid => Logging(new Border { Name = name, Background = Brushes.Gold }),
             Piece.Kinds.Glass => Logging(new Border { Name = name, Background = Brushes.Transparent }),
-            Piece.Kinds.Frame => Logging(new Border { Name = name, BorderBrush = Brushes.Blue, BorderThickness = new(3) }),
-            Piece.Kinds.Curve => Logging(new Curve { Name = name, Stroke = Brushes.Red, StrokeThickness = 3, Data = curve }),
+            Piece.Kinds.Frame =>
+                Logging(new Border { Name = name, BorderBrush = Brushes.Blue, BorderThickness = new(3) }),
+            Piece.Kinds.Curve =>
+                Logging(new Curve { Name = name, Stroke = Brushes.Red, StrokeThickness = 3, Data = curve }),
             Piece.Kinds.Ring => Logging(new Ellipse { Name = name, Stroke = Brushes.Green, StrokeThickness = 4 }),
             Piece.Kinds.Node => Logging(new Border { Name = name, Background = Brushes.Plum, Child = connector }),
             Piece.Kinds.Check => check,

@@ -77,8 +77,10 @@ internal static class Scatter
         {
             Piece.Kinds.Solid => Logging(new Border { Name = name, Background = Brushes.Gold }),
             Piece.Kinds.Glass => Logging(new Border { Name = name, Background = Brushes.Transparent }),
-            Piece.Kinds.Frame => Logging(new Border { Name = name, BorderBrush = Brushes.Blue, BorderThickness = new(3) }),
-            Piece.Kinds.Curve => Logging(new Curve { Name = name, Stroke = Brushes.Red, StrokeThickness = 3, Data = curve }),
+            Piece.Kinds.Frame =>
+                Logging(new Border { Name = name, BorderBrush = Brushes.Blue, BorderThickness = new(3) }),
+            Piece.Kinds.Curve =>
+                Logging(new Curve { Name = name, Stroke = Brushes.Red, StrokeThickness = 3, Data = curve }),
             Piece.Kinds.Ring => Logging(new Ellipse { Name = name, Stroke = Brushes.Green, StrokeThickness = 4 }),
             Piece.Kinds.Node => Logging(new Border { Name = name, Background = Brushes.Plum, Child = connector }),
             Piece.Kinds.Check => check,
