@@ -160,7 +160,8 @@ impl PendingEntry {
             let call = NameSecretCall {
                 text: text.to_owned(),
                 name: stem.or(is_private.then_some("SECRET")).map(str::to_owned),
-                readable: stem.is_none(),
+                // A workflow's conditions read the fields that its policy conceals. The probe knows a password itself.
+                readable: stem.is_none() || !app.options.rules.privacy.names.is_empty(),
             };
             let name = if is_data || is_private { secret_name(app, call) } else { None };
             names.extend(name.clone());
