@@ -11,7 +11,7 @@ use xamine_protocol::{
     Call, ChildPlace, DetailsCall, ElementDetails, ElementId, Geometry, Look, MethodName,
     PropertyFact, SettleCall, TreeCall, TreeReply, ValueSource, Welcome, WindowInfo, WindowsCall,
 };
-use xamine_session::{Client, Session};
+use xamine_session::{Client, Session, Unparsed};
 use xamine_tree::{LazyFacts, UiTree};
 
 use crate::{Host, location::Locations, rules::Rules};
@@ -117,6 +117,10 @@ impl App {
 
     pub fn call<C: Call>(&mut self, call: C) -> Result<C::Reply> {
         Ok(self.call_with_attachment(call)?.0)
+    }
+
+    pub fn call_unparsed<C: Call>(&mut self, call: C) -> Result<Unparsed<C::Reply>> {
+        self.client.call_unparsed(call, self.remaining().max(SHORTEST_CALL))
     }
 
     pub fn call_with_attachment<C: Call>(&mut self, call: C) -> Result<(C::Reply, Vec<u8>)> {

@@ -49,5 +49,5 @@ pub use program::{project_at, runtime_major};
 pub use projects::names_projects;
 pub use run::Run;
 pub use screen::{DeviceEvent, Pixel, ScreenArea};
-pub use session::{Client, CloseOutcome, Origin, Session};
+pub use session::{Client, CloseOutcome, Origin, Session, Unparsed};
 pub use store::Store;

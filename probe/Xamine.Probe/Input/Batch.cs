@@ -6,6 +6,8 @@ namespace Xamine.Probe.Input;
 /// <summary>The steps of one <see cref="InputCall"/>, and what has come of them.</summary>
 internal sealed class Batch<T>(uint client, UiThread thread, T window, T element, List<IStep> steps) where T : class
 {
+    private Frame? _frame;
+
     public uint Client { get; } = client;
 
     public UiThread Thread { get; } = thread;
@@ -28,6 +30,11 @@ internal sealed class Batch<T>(uint client, UiThread thread, T window, T element
 
     /// <summary>Disposing this on the UI thread ends the recording of <see cref="Receipt"/>.</summary>
     public IDisposable? Watch { get; set; }
+
+    public void KeepFrame(Frame frame) => _frame = frame;
+
+    /// <summary>Returns the frame that shows the last step. A later wait needs a frame of its own.</summary>
+    public Frame? TakeFrame() => Interlocked.Exchange(ref _frame, null);
 
     public void Refuse(string why)
     {

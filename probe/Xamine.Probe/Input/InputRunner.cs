@@ -82,7 +82,7 @@ internal sealed class InputRunner<T> where T : class
                 idle = Settling<T>.WaitForTurn(thread, scope);
             while (idle && batch is { Steps.IsEmpty: false } && scope.RemainingMs > 0 && !scope.IsCancelled);
             if (idle)
-                Settling.WaitUntilDrawn(thread, scope);
+                Settling.WaitUntilDrawn(thread, scope, batch?.TakeFrame());
         }
         return new SettleReply
         {
@@ -139,6 +139,8 @@ internal sealed class InputRunner<T> where T : class
 
         // This is outside the try, so that a handler's exception reaches the app as it would from a real device.
         rawInput?.Invoke();
+        if (batch.Steps.IsEmpty && step is ClickStep or HoverStep { IsApproach: true })
+            batch.KeepFrame(Settling.RequestFrame());
     }
 
     private void RunAction(Batch<T> batch, ActionStep action)

@@ -19,11 +19,19 @@ internal sealed class Settling<T>(IAdapter<T> adapter, IdleChanges<T> changes) w
     /// <summary>Returns false if the thread took no work before the deadline.</summary>
     public static bool WaitForTurn(UiThread thread, RequestScope scope) => RoundTrip(thread.Post, scope, int.MaxValue);
 
-    public void WaitUntilDrawn(UiThread thread, RequestScope scope)
+    /// <summary>
+    /// Asks, on the UI thread, for the frame that shows what has just been done. A request that waits for the thread
+    /// to go idle misses that frame, and gets the next.
+    /// </summary>
+    public Frame RequestFrame() => new(NextFrames(), changes.EventCount);
+
+    /// <summary>The requested frame is enough if nothing has changed since it was asked for.</summary>
+    public void WaitUntilDrawn(UiThread thread, RequestScope scope, Frame? requested = null)
     {
         RoundTrip(thread.PostWhenIdle, scope, IdleWithinMs);
         _eventsBeforeFrame = changes.EventCount;
-        RoundTrip(drawn => thread.Post(() => WhenDrawn(drawn)), scope, DrawnWithinMs);
+        var frame = requested?.EventCount == _eventsBeforeFrame ? requested.Drawn : null;
+        RoundTrip(drawn => thread.Post(() => After(frame ?? NextFrames(), drawn)), scope, DrawnWithinMs);
     }
 
     /// <summary>Returns at once if nothing has changed since the last frame was asked for.</summary>
@@ -48,23 +56,20 @@ internal sealed class Settling<T>(IAdapter<T> adapter, IdleChanges<T> changes) w
         return false;
     }
 
-    private void WhenDrawn(Action drawn)
+    private static void After(Task task, Action next) => task.ContinueWith(
+        _ => next(), CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+
+    private Task NextFrames()
     {
         try
         {
-            var frames = adapter.Tree.Windows()
-                .Where(window => !adapter.Tree.IsHidden(window))
-                .Select(adapter.Input.NextFrame);
-            Task.WhenAll(frames).ContinueWith(
-                _ => drawn(),
-                CancellationToken.None,
-                TaskContinuationOptions.ExecuteSynchronously,
-                TaskScheduler.Default);
+            return Task.WhenAll(
+                adapter.Tree.Windows().Where(window => !adapter.Tree.IsHidden(window)).Select(adapter.Input.NextFrame));
         }
         catch (Exception)
         {
             // A window that is closing draws no more frames.
-            drawn();
+            return Task.CompletedTask;
         }
     }
 }

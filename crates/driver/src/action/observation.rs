@@ -1,7 +1,10 @@
 //! The screen before an action and after it.
 
+use std::cell::OnceCell;
+
 use xamine_base::prelude::*;
-use xamine_protocol::{CompareCall, ElementId, MethodName, ObserveCall, Role};
+use xamine_protocol::{CompareCall, ElementId, MethodName, ObserveCall, Role, TreeReply};
+use xamine_session::Unparsed;
 use xamine_tree::{Change, ChangeKind, Outline, UiTree, changes};
 
 use crate::app::App;
@@ -14,6 +17,7 @@ pub const MOST_ELEMENTS_DRAWN: u32 = 5000;
 
 pub struct Before {
     pub tree: UiTree,
+    outline: OnceCell<Outline>,
 }
 
 pub struct After {
@@ -25,13 +29,33 @@ pub struct After {
     pub blocked_ms: u32,
 }
 
-impl Before {
+/// The screen as the probe has sent it. Parsing a large one takes milliseconds, in which the app can draw.
+pub enum Observed {
+    Unparsed(Unparsed<TreeReply>),
+    FromOlderProbe(UiTree),
+}
+
+impl Observed {
     pub fn read(app: &mut App) -> Result<Self> {
         if !app.can(MethodName::Observe) {
-            return Ok(Self { tree: app.screen()? });
+            return Ok(Self::FromOlderProbe(app.screen()?));
         }
-        let reply = app.call(ObserveCall { most_elements_to_draw: MOST_ELEMENTS_DRAWN })?;
-        Ok(Self { tree: UiTree::new(reply) })
+        let call = ObserveCall { most_elements_to_draw: MOST_ELEMENTS_DRAWN };
+        Ok(Self::Unparsed(app.call_unparsed(call)?))
+    }
+
+    pub fn parse(self) -> Result<Before> {
+        let tree = match self {
+            Self::Unparsed(reply) => UiTree::new(reply.parse()?),
+            Self::FromOlderProbe(tree) => tree,
+        };
+        Ok(Before { tree, outline: OnceCell::new() })
+    }
+}
+
+impl Before {
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(&self.tree))
     }
 
     /// Waits until the probe sees no more changes, and reads how the screen differs.
@@ -44,7 +68,7 @@ impl Before {
         } else {
             (app.screen()?, None, 0)
         };
-        let mut changes = changes(&Outline::of(&self.tree), &Outline::of(&tree));
+        let mut changes = changes(self.outline(), &Outline::of(&tree));
         // A window whose thread is busy has not gone.
         changes.retain(|change| {
             app.busy_threads == 0

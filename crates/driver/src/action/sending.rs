@@ -11,7 +11,7 @@ use super::{
     aim::{self, Aim, Aimed, Needs},
     driver::{ActionResult, Driver, DriverOptions, Stop},
     gate,
-    observation::Before,
+    observation::{Before, Observed},
     receipt::{self, Sent, Verdict},
     report::ActionReport,
     strategy,
@@ -57,11 +57,13 @@ impl Driver {
             if is_dry_run && is_input {
                 return Ok(Attempt::Done(None));
             }
-            let screen = if before.is_none() { Some(Before::read(app)?) } else { None };
+            let observed = before.is_none().then(|| Observed::read(app)).transpose()?;
+            let approached = approach(app, &aimed, options, &mut tries);
+            let screen = observed.map(Observed::parse).transpose()?;
             if let Some(screen) = &screen {
                 entry.pin_target(app, &screen.tree, target.id());
             }
-            let sent = approach(app, &aimed, options, &mut tries).and_then(|()| {
+            let sent = approached.and_then(|()| {
                 // A frame shows an element that is moving, or that gives way to the pointer.
                 if aimed.expect.bounds.is_some() || screen.is_some() {
                     app.call(SettleCall {})?;
@@ -94,6 +96,8 @@ impl Driver {
         self.report.target.get_or_insert_with(|| aimed.found.element().summary());
         self.target_bounds.get_or_insert((aimed.found.id(), aimed.geometry.bounds));
         if !tries.steps.is_empty() {
+            // The report needs this outline, and making it now uses the time in which the app draws.
+            _ = self.before.as_ref().map(Before::outline);
             self.settle(&aimed.found)?;
             let sent = Sent {
                 target: aimed.found.element(),

@@ -1,6 +1,7 @@
 //! One connection to a probe, with one request at a time.
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::marker::PhantomData;
 
 use xamine_base::{Progress, prelude::*};
 use xamine_protocol::{
@@ -92,6 +93,16 @@ impl Client {
         call: C,
         timeout: Duration,
     ) -> Result<(C::Reply, Vec<u8>)> {
+        let mut reply = self.call_unparsed(call, timeout)?;
+        let attachment = std::mem::take(&mut reply.attachment);
+        Ok((reply.parse()?, attachment))
+    }
+
+    pub fn call_unparsed<C: Call>(
+        &mut self,
+        call: C,
+        timeout: Duration,
+    ) -> Result<Unparsed<C::Reply>> {
         self.wire.get_ref().progress.check()?;
         let (method, started) = (call.into(), Instant::now());
         let logged = LoggedCall::of(&method);
@@ -104,9 +115,7 @@ impl Client {
         if let Some(failure) = header.failure {
             return Err(self.with_hint(failure));
         }
-        let reply = serde_json::from_slice(&body)
-            .map_err(|cause| error!(InternalError, "the probe's reply is malformed: {cause}"))?;
-        Ok((reply, attachment))
+        Ok(Unparsed { body, attachment, reply: PhantomData })
     }
 
     fn exchange(
@@ -164,6 +173,20 @@ impl Client {
             _ => return error,
         };
         error.hint(hint)
+    }
+}
+
+/// A reply whose parsing can wait until the app has been given its next work.
+pub struct Unparsed<R> {
+    body: Vec<u8>,
+    attachment: Vec<u8>,
+    reply: PhantomData<R>,
+}
+
+impl<R: serde::de::DeserializeOwned> Unparsed<R> {
+    pub fn parse(self) -> Result<R> {
+        serde_json::from_slice(&self.body)
+            .map_err(|cause| error!(InternalError, "the probe's reply is malformed: {cause}"))
     }
 }
 
