@@ -98,12 +98,13 @@ const FAULTS: &[Mutation] = &[
 ];
 
 const HARMLESS: &[Mutation] = &[
+    // A delete selects the next row, so that row moves with the one that the tour deletes.
     (
         "reordered rows",
         &[(
             MAIN,
             "[.. Order.Examples(10_000)]",
-            "[.. Order.Examples(10_000).OrderBy(order => order.Id switch { 1002 => 1004, 1004 => 1002, var id => id })]",
+            "[.. Order.Examples(10_000).OrderBy(order => order.Id switch { 1002 => 1006, 1003 => 1007, 1006 => 1002, 1007 => 1003, var id => id })]",
         )],
     ),
     (
@@ -164,7 +165,7 @@ fn a_recording_catches_faults(setup: Setup) {
             let originals = apply(mutation);
             let run = user.run("run tour.json");
             let text = Text::of(&run);
-            let reason = text.lines().find(|line| line.contains("failed")).unwrap_or("passed");
+            let reason = text.lines().find(|line| line.starts_with("FAILED")).unwrap_or("passed");
             println!("{:<40}{}", mutation.0, reason.chars().take(150).collect::<String>());
             // A fault that does not compile would be caught by anything.
             if run.status.success() != must_pass || text.contains("BUILD_FAILED") {
