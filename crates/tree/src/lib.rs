@@ -11,6 +11,7 @@ mod roles;
 mod selector;
 mod summary;
 mod tree;
+mod unchanged;
 
 pub use actions::Action;
 pub use changes::{Change, ChangeKind, FieldChange, changes};
@@ -21,3 +22,4 @@ pub use selector::{
 };
 pub use summary::{Field, Ref, ShownState, Summary};
 pub use tree::{Element, UiTree};
+pub use unchanged::changes_between;

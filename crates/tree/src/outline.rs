@@ -6,7 +6,7 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use xamine_protocol::Role;
+use xamine_protocol::{ElementId, Role};
 
 use crate::{Element, Ref, ShownState, Summary, UiTree};
 
@@ -50,7 +50,13 @@ pub struct OutlineLimits {
 
 impl Outline {
     pub fn of(tree: &UiTree) -> Self {
-        let windows = tree.roots().filter(|window| window.is_visible()).map(Self::under);
+        Self::outside(tree, &FxHashSet::default())
+    }
+
+    /// Leaves out what is in these elements.
+    pub(crate) fn outside(tree: &UiTree, parts: &FxHashSet<ElementId>) -> Self {
+        let visible = tree.roots().filter(|window| window.is_visible());
+        let windows = visible.map(|window| Self::under_and_outside(window, parts));
         // The first is extended and not copied: fresh memory is most of a large outline's cost.
         let joined = windows.reduce(|mut all, next| {
             all.entries.extend(next.entries);
@@ -61,9 +67,21 @@ impl Outline {
 
     /// The outline of one element, which heads it whatever it is.
     pub fn under(root: Element<'_>) -> Self {
+        Self::under_and_outside(root, &FxHashSet::default())
+    }
+
+    fn under_and_outside(root: Element<'_>, parts: &FxHashSet<ElementId>) -> Self {
         let mut entries = vec![OutlineEntry::new(root, 0)];
         let mut open = vec![root.end()];
-        for element in root.subtree().skip(1) {
+        let next_after = |element: Element<'_>| {
+            if parts.contains(&element.id()) { element.end() } else { element.index() + 1 }
+        };
+        let mut next = next_after(root);
+        for element in root.subtree() {
+            if element.index() < next {
+                continue;
+            }
+            next = next_after(element);
             while open.pop_if(|end| *end <= element.index()).is_some() {}
             if is_content(element, root) {
                 entries.push(OutlineEntry::new(element, open.len()));

@@ -108,6 +108,10 @@ impl UiTree {
         Element { tree: self, index }
     }
 
+    pub(crate) fn types(&self) -> &[TypeInfo] {
+        &self.types
+    }
+
     pub fn get(&self, id: ElementId) -> Option<Element<'_>> {
         self.elements().find(|element| element.id() == id)
     }

@@ -1,11 +1,9 @@
 //! The screen before an action and after it.
 
-use std::cell::OnceCell;
-
 use xamine_base::prelude::*;
 use xamine_protocol::{CompareCall, ElementId, MethodName, ObserveCall, Role, TreeReply};
 use xamine_session::Unparsed;
-use xamine_tree::{Change, ChangeKind, Outline, UiTree, changes};
+use xamine_tree::{Change, ChangeKind, UiTree, changes_between};
 
 use crate::app::App;
 
@@ -17,7 +15,6 @@ pub const MOST_ELEMENTS_DRAWN: u32 = 5000;
 
 pub struct Before {
     pub tree: UiTree,
-    outline: OnceCell<Outline>,
 }
 
 pub struct After {
@@ -49,15 +46,11 @@ impl Observed {
             Self::Unparsed(reply) => UiTree::new(reply.parse()?),
             Self::FromOlderProbe(tree) => tree,
         };
-        Ok(Before { tree, outline: OnceCell::new() })
+        Ok(Before { tree })
     }
 }
 
 impl Before {
-    pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::of(&self.tree))
-    }
-
     /// Waits until the probe sees no more changes, and reads how the screen differs.
     pub fn compare(&self, app: &mut App) -> Result<After> {
         let (tree, moved, blocked_ms) = if app.can(MethodName::Compare) {
@@ -68,7 +61,7 @@ impl Before {
         } else {
             (app.screen()?, None, 0)
         };
-        let mut changes = changes(self.outline(), &Outline::of(&tree));
+        let mut changes = changes_between(&self.tree, &tree);
         // A window whose thread is busy has not gone.
         changes.retain(|change| {
             app.busy_threads == 0

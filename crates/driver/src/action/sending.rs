@@ -11,7 +11,7 @@ use super::{
     aim::{self, Aim, Aimed, Needs},
     driver::{ActionResult, Driver, DriverOptions, Stop},
     gate,
-    observation::{Before, Observed},
+    observation::Observed,
     receipt::{self, Sent, Verdict},
     report::ActionReport,
     strategy,
@@ -96,8 +96,6 @@ impl Driver {
         self.report.target.get_or_insert_with(|| aimed.found.element().summary());
         self.target_bounds.get_or_insert((aimed.found.id(), aimed.geometry.bounds));
         if !tries.steps.is_empty() {
-            // The report needs this outline, and making it now uses the time in which the app draws.
-            _ = self.before.as_ref().map(Before::outline);
             self.settle(&aimed.found)?;
             let sent = Sent {
                 target: aimed.found.element(),
