@@ -14,7 +14,7 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<StyledElement>> changes)
 {
     private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
-    
+
 
     public static bool IsHidden(StyledElement element) =>
         element is not Visual { IsEffectivelyVisible: true } visual || !visual.IsAttachedToVisualTree();

@@ -82,8 +82,11 @@ internal static class BoundMembers
 
     /// <summary>WPF keeps only the converted value, so the conversion must be safe to do again.</summary>
     private static bool CanRepeat(BindingExpression expression) =>
-        expression is { Status: BindingStatus.Active, IsDirty: false,
-            HasValidationError: false, ParentBinding: var binding }
+        expression is
+        {
+            Status: BindingStatus.Active, IsDirty: false,
+            HasValidationError: false, ParentBinding: var binding
+        }
         && BindingRecords.ModeOf(expression) is BindingMode.OneWay or BindingMode.TwoWay
         && !Internals.UsesFallback(expression)
         && !binding.IsAsync

@@ -17,7 +17,9 @@ internal static class DefaultStyles
         for (DependencyObject? above = element;
             above is FrameworkElement own;
             above = own.Parent ?? VisualTreeHelper.GetParent(own))
+        {
             dictionaries.Add(Internals.ResourcesOf(own));
+        }
         dictionaries.Add(Application.Current is { } app && app.CheckAccess() ? Internals.ResourcesOf(app) : null);
         return dictionaries.Select(dictionary => Implicit(dictionary, element.GetType()))
             .SelectMany(CandidateReader.Chain)

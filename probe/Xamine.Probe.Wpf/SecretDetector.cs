@@ -80,7 +80,9 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
         {
             foreach (var member in others.Where(
                 member => password.Length > 0 && password.Equals(member.GetValue(data))))
+            {
                 Secrets.Guard(data, member.Name, box.Name);
+            }
         }));
     }
 

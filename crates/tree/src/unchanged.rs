@@ -63,7 +63,7 @@ mod tests {
         fn leaving_out_unchanged_parts_loses_no_change(
             before in any_tree(), edited: prop::sample::Index, is_removed: bool,
         ) {
-            prop_assume!(before.len() > 0);
+            prop_assume!(!before.is_empty());
             let element = before.at(edited.index(before.len()));
             let mut node = element.node().clone();
             node.text = Some("edited".to_owned());

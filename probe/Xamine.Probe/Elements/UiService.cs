@@ -119,9 +119,11 @@ public sealed class UiService<T> : IUiService where T : class
     private ReadBackReply ReadBack(ReadBackCall call, RequestScope scope)
     {
         if (call.UsesKnownSources)
+        {
             return _readBacks.TryGetValue(call.Element, out var known)
                 ? known.Thread.Run(scope, known.ReadSources)
                 : new();
+        }
         return With(call.Element, scope, (_, element) =>
             (_readBacks[call.Element] = new ReadBack<T>(_adapter, _session.Secrets, element)).Read(call));
     }

@@ -31,8 +31,10 @@ internal static class PixelDiff
                 while (left < width && Differs(left, top, Math.Min(Tile, width - left)))
                     left += Tile;
                 if (left > start)
+                {
                     yield return
                         new Rect { X = bounds.X + start, Y = bounds.Y + top, Width = left - start, Height = Tile };
+                }
             }
         }
     }

@@ -127,8 +127,10 @@ public sealed class DataReader(
         {
             var properties = MemberPath.ReadableProperties(value.GetType());
             foreach (var property in properties.Where(property => IsAppType(property.DeclaringType!)))
+            {
                 Add(property.Name, property.PropertyType,
                     UnlessGuarded(value, property.Name, () => property.GetValue(value)));
+            }
             return;
         }
 

@@ -88,7 +88,9 @@ public abstract class SecretOrigins<TObject, TProperty>(Secrets secrets) where T
                     continue;
                 if (ValueText.Scalar(value) is { } text
                     && (IsSecretEntry(current, property) || IsBound(current, property)))
+                {
                     yield return text;
+                }
                 foreach (var inner in SecretText.Inside(value, secrets))
                     yield return inner;
             }

@@ -9,8 +9,10 @@ public sealed partial class Accounts : UserControl
         InitializeComponent();
         option.IsChecked = Ledger.Has("swap");
         foreach (var (name, color) in Ledger.Ordered(("keep", Brushes.Green), ("wipe", Brushes.Red)))
+        {
             icons.Children.Add(
                 Noting(name, new() { Content = new Border { Width = 16, Height = 16, Background = color } }));
+        }
         foreach (var name in Ledger.Ordered("First", "Last"))
         {
             var box = new TextBox();
