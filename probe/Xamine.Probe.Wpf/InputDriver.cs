@@ -1,8 +1,5 @@
-using System.Windows.Automation.Peers;
-using System.Windows.Automation.Provider;
 using System.Windows.Documents;
 using System.Windows.Input;
-using Xamine.Probe.Input;
 using Xamine.Probe.Wpf.Native;
 
 namespace Xamine.Probe.Wpf;
@@ -11,6 +8,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 {
     private const int OutlineSamples = 8;
     private readonly RawInput _raw = new(tree);
+    private readonly Operations _operations = new(tree);
 
     public DependencyObject? Focused => Keyboard.FocusedElement as DependencyObject;
 
@@ -22,12 +20,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public DependencyObject? BlockingDialog(DependencyObject window) => Surfaces.BlockingDialog(window);
 
-    public DependencyObject ClickPart(DependencyObject element) => element switch
-    {
-        TreeViewItem => TemplateParts.Of(element).OfType<ContentPresenter>().FirstOrDefault() ?? element,
-        Expander => TemplateParts.Of(element).OfType<ToggleButton>().FirstOrDefault() ?? element,
-        _ => element,
-    };
+    public DependencyObject ClickPart(DependencyObject element) => Operations.ClickPart(element);
 
     public IEnumerable<Wire.Point> OutlinePoints(DependencyObject window, DependencyObject element)
     {
@@ -45,7 +38,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         }
     }
 
-    public int SelectionLength(DependencyObject element) => (element as TextBox)?.SelectionLength ?? 0;
+    public int SelectionLength(DependencyObject element) => Operations.SelectionLength(element);
 
     public int ZIndexOf(DependencyObject element) => element is UIElement visual ? Panel.GetZIndex(visual) : 0;
 
@@ -116,26 +109,12 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             case TextStep text:
                 TakeKeyboard(top);
                 return () => RawInput.Type(text.Text);
-            case OperateStep operate:
-                Operate(element, operate.Operation);
-                return null;
-            case ScrollToStep scroll:
-                Scrolling.ScrollTo(element, scroll.Offset);
-                return null;
-            case RevealItemStep item when element is ItemsControl list:
-                Scrolling.RevealItem(list, (int)item.Index);
-                return null;
-            case SetNumberStep number when element is RangeBase range:
-                SetNumber(range, number);
-                return null;
-            case SetDateStep date when element is DatePicker or Calendar:
-                SetDate(element, ValueText.ParseDate(date.Text));
-                return null;
             case ResizeStep resize when window is Window own:
                 Resize(own, resize.Size);
                 return null;
             default:
-                throw Refusal("it does not support this action");
+                _operations.Perform(element, request);
+                return null;
         }
     }
 
@@ -163,24 +142,6 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         return ((IContentHost)text).InputHitTest(inText) as Inline ?? found;
     }
 
-    private static void SetNumber(RangeBase range, SetNumberStep step)
-    {
-        var snapping = range is Slider { IsSnapToTickEnabled: true } slider ? slider : null;
-        var value = ValueLimits.Number(
-            step, range.Minimum, range.Maximum, snapping?.TickFrequency ?? 0, [.. snapping?.Ticks ?? []]);
-        range.SetCurrentValue(RangeBase.ValueProperty, value);
-    }
-
-    private static void SetDate(DependencyObject picker, DateTime? date)
-    {
-        if (picker is DatePicker box)
-            ValueLimits.CheckDate(date, box.DisplayDateStart, box.DisplayDateEnd, box.BlackoutDates.Contains);
-        else if (picker is Calendar month)
-            ValueLimits.CheckDate(date, month.DisplayDateStart, month.DisplayDateEnd, month.BlackoutDates.Contains);
-        var property = picker is DatePicker ? DatePicker.SelectedDateProperty : Calendar.SelectedDateProperty;
-        picker.SetCurrentValue(property, date);
-    }
-
     private static void Resize(Window window, Wire.Size size)
     {
         if (window.ResizeMode is ResizeMode.NoResize or ResizeMode.CanMinimize)
@@ -203,79 +164,5 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             return source;
         }
         throw Refusal("its window did not take the keyboard focus");
-    }
-
-    private void Operate(DependencyObject element, Operation operation)
-    {
-        switch (operation)
-        {
-            case Operation.Reveal:
-                (element as FrameworkElement)?.BringIntoView();
-                (element as FrameworkContentElement)?.BringIntoView();
-                break;
-            case Operation.Focus:
-                Focus(element as IInputElement ?? throw Refusal("it takes no input"));
-                break;
-            case Operation.SelectAll:
-                (element as TextBoxBase)?.SelectAll();
-                (element as PasswordBox)?.SelectAll();
-                break;
-            case Operation.Commit:
-                Commit(element);
-                break;
-            case Operation.Invoke:
-                Invoke(element);
-                break;
-            default:
-                Expansion.Set(element, operation == Operation.Expand);
-                break;
-        }
-    }
-
-    private static void Focus(IInputElement element)
-    {
-        if (element.IsKeyboardFocused)
-            return;
-        if (!element.Focus() && !element.IsKeyboardFocusWithin)
-            throw Refusal("it did not take the keyboard focus");
-        if (element is TextBox box)
-            box.CaretIndex = box.Text.Length;
-        else if (element is PasswordBox)
-            EditingCommands.MoveToDocumentEnd.Execute(null, element);
-    }
-
-    private void Commit(DependencyObject element)
-    {
-        if (tree.SelfAndAncestors(element).OfType<DataGrid>().FirstOrDefault() is { } grid
-            && !grid.CommitEdit(DataGridEditingUnit.Row, exitEditingMode: true))
-        {
-            throw Refusal("the grid did not accept the value, and the cell is still being edited");
-        }
-        if (element is not IInputElement { IsKeyboardFocused: true } field)
-            return;
-        // Bindings commit on the loss of logical focus, which outlasts the keyboard's.
-        FocusManager.SetFocusedElement(FocusManager.GetFocusScope(element), null);
-        Keyboard.ClearFocus();
-        if (Keyboard.FocusedElement is null)
-            Focus(field);
-    }
-
-    private static void Invoke(DependencyObject element)
-    {
-        var peer = element is UIElement visual ? UIElementAutomationPeer.CreatePeerForElement(visual) : null;
-        if (element is Hyperlink link)
-            link.DoClick();
-        else if (element is ListBoxItem or TabItem or DataGridRow)
-            element.SetCurrentValue(Selector.IsSelectedProperty, true);
-        else if (element is TreeViewItem)
-            element.SetCurrentValue(TreeViewItem.IsSelectedProperty, true);
-        else if (peer?.GetPattern(PatternInterface.Invoke) is IInvokeProvider invoke)
-            invoke.Invoke();
-        else if (peer?.GetPattern(PatternInterface.SelectionItem) is ISelectionItemProvider selection)
-            selection.Select();
-        else if (peer?.GetPattern(PatternInterface.Toggle) is IToggleProvider toggle)
-            toggle.Toggle();
-        else
-            throw Refusal("it has no default action");
     }
 }

@@ -6,11 +6,16 @@ mod bad_input;
 mod baselines;
 mod builds;
 mod compat;
+mod controls;
 mod dist;
+mod drags;
 mod evidence;
 mod experiments;
 mod faults;
 mod gestures;
+mod grids;
+mod handover;
+mod hosted;
 mod http;
 mod inspect;
 mod launch;
@@ -33,9 +38,11 @@ mod setup;
 mod speed;
 mod stored;
 mod transcripts;
+mod tray;
 mod values;
 mod verdicts;
 mod why;
+mod window_state;
 mod windows_binary;
 mod workflows;
 mod wpf;
@@ -72,6 +79,8 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (stored::CASES, Tier::Quick),
     (setup::CASES, Tier::Quick),
     (attach::CASES, Tier::QuickButForAvalonia11),
+    (handover::CASES, Tier::QuickButForAvalonia11),
+    (tray::CASES, Tier::QuickButForAvalonia11),
     (faults::CASES, Tier::QuickButForAvalonia11),
     (agent::CASES, Tier::QuickButForAvalonia11),
     (secrets::CASES, Tier::QuickButForAvalonia11),
@@ -90,6 +99,11 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (inspect::CASES, Tier::Quick),
     (obstacles::CASES, Tier::Quick),
     (popups::CASES, Tier::Quick),
+    (controls::CASES, Tier::Quick),
+    (drags::CASES, Tier::Quick),
+    (grids::CASES, Tier::Quick),
+    (hosted::CASES, Tier::Quick),
+    (window_state::CASES, Tier::Quick),
     (lists::CASES, Tier::Quick),
     (act::CASES, Tier::Quick),
     (receipts::CASES, Tier::Quick),

@@ -13,7 +13,8 @@ pub use geometry::{Point, Rect, Size, tenths};
 pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
-    observation::*, origins::*, pickers::*, preview::*, problems::*, receipts::*, tree::*,
+    observation::*, operations::*, origins::*, pickers::*, preview::*, problems::*, receipts::*,
+    tree::*,
 };
 
 xamine_base::display_as_json!(

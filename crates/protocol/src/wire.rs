@@ -9,6 +9,7 @@ pub mod input;
 pub mod inspection;
 pub mod looks;
 pub mod observation;
+pub mod operations;
 pub mod origins;
 pub mod pickers;
 pub mod preview;

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use xamine_protocol_macros::{wire_enum, wire_struct};
 
-use crate::{ElementId, Geometry, Point, Rect, Size};
+use crate::{
+    ElementId, Geometry, OperateStep, Point, Rect, RevealItemStep, ScrollToStep, SetDateStep,
+    SetNumberStep, Size,
+};
 
 /// Finds where an element is, and what the pointer would hit there.
 #[wire_struct]
@@ -279,59 +282,6 @@ pub struct TextStep {
 }
 
 #[wire_struct]
-pub struct OperateStep {
-    pub operation: Operation,
-}
-
-#[wire_enum]
-pub enum Operation {
-    /// Scroll its ancestors until it shows.
-    #[default]
-    Reveal,
-    /// Give it the keyboard focus. A text box that did not have it puts the caret at the end.
-    Focus,
-    /// Select all of a text box's text.
-    SelectAll,
-    /// Do what leaving the field does.
-    Commit,
-    /// Run its default action, as a screen reader would.
-    Invoke,
-    /// Open it.
-    Expand,
-    /// Close it.
-    Collapse,
-}
-
-#[wire_struct]
-pub struct ScrollToStep {
-    pub offset: Point,
-}
-
-#[wire_struct]
-pub struct RevealItemStep {
-    pub index: u32,
-}
-
-#[wire_struct]
-pub struct SetNumberStep {
-    pub value: f64,
-    /// Take the nearest value that a user could choose, in place of refusing any other.
-    pub takes_nearest: bool,
-}
-
-#[wire_struct]
-pub struct SetDateStep {
-    /// An ISO 8601 date or time of day. Empty text clears the value.
-    pub text: String,
-}
-
-#[wire_struct]
 pub struct ResizeStep {
     pub size: Size,
-}
-
-impl From<Operation> for Step {
-    fn from(operation: Operation) -> Self {
-        Step::Operate(OperateStep { operation })
-    }
 }
