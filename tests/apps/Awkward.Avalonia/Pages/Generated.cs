@@ -73,13 +73,13 @@ internal static class Generated
             rows.Children.RemoveAt(0);
         };
         timer.Start();
-        var field = new TextBox { Name = "field", IsUndoEnabled = false, [DockPanel.DockProperty] = Dock.Top };
+        var field = new TextBox { Name = "field", IsUndoEnabled = false, [DockPanel.DockProperty] = Avalonia.Controls.Dock.Top };
         return new DockPanel { Children = { Meter("census", _ => census.Take()), field, rows } };
     }
 
     private static Button Meter(string name, Func<TopLevel, string> measure)
     {
-        var button = new Button { Name = name, Content = name, [DockPanel.DockProperty] = Dock.Top };
+        var button = new Button { Name = name, Content = name, [DockPanel.DockProperty] = Avalonia.Controls.Dock.Top };
         button.Click += (_, _) => ((Model)button.DataContext!).Status = measure(TopLevel.GetTopLevel(button)!);
         return button;
     }
