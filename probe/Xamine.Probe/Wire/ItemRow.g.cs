@@ -13,6 +13,9 @@ public sealed class ItemRow : IJsonWritable
 
     public bool Selected { get; set; }
 
+    /// <summary>How deep the row is, in a grid that shows a tree.</summary>
+    public uint? Level { get; set; }
+
     /// <summary>The element that shows the item now.</summary>
     public uint? Container { get; set; }
 
@@ -27,6 +30,7 @@ public sealed class ItemRow : IJsonWritable
                 case "index": result.Index = reader.ReadUInt32(); break;
                 case "cells": result.Cells = reader.ReadList(static reader => reader.ReadString()); break;
                 case "selected": result.Selected = reader.ReadBool(); break;
+                case "level": result.Level = reader.ReadUInt32(); break;
                 case "container": result.Container = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
@@ -40,6 +44,7 @@ public sealed class ItemRow : IJsonWritable
         if (Index != 0) writer.Key("index").Value(Index);
         if (Cells.Count != 0) writer.Key("cells").List(Cells, static (writer, item) => writer.Value(item));
         if (Selected) writer.Key("selected").Value(Selected);
+        if (Level is { } someLevel) writer.Key("level").Value(someLevel);
         if (Container is { } someContainer) writer.Key("container").Value(someContainer);
         writer.EndObject();
     }

@@ -42,6 +42,26 @@ public sealed class NodeExtras : IJsonWritable
     /// </summary>
     public uint IdleChanges { get; set; }
 
+    /// <summary>The column of a cell or a header.</summary>
+    public Column? Column { get; set; }
+
+    /// <summary>The names of a grid's columns from left to right, with those that are out of view.</summary>
+    public List<string> Columns { get; set; } = [];
+
+    /// <summary>
+    /// How deep a row or a group's header is, from 0, in a grid that lays all levels out side by side.
+    /// </summary>
+    public uint? Level { get; set; }
+
+    /// <summary>The name of the picture in a button that has no text.</summary>
+    public string? Icon { get; set; }
+
+    /// <summary>The command of a button that has no text.</summary>
+    public string? Command { get; set; }
+
+    /// <summary>The method that handles the click of a button that has no text.</summary>
+    public string? Handler { get; set; }
+
     public static NodeExtras Read(JsonReader reader)
     {
         var result = new NodeExtras();
@@ -63,6 +83,12 @@ public sealed class NodeExtras : IJsonWritable
                 case "size": result.Size = Wire.Size.Read(reader); break;
                 case "scroll": result.Scroll = Wire.ScrollState.Read(reader); break;
                 case "idleChanges": result.IdleChanges = reader.ReadUInt32(); break;
+                case "column": result.Column = Wire.Column.Read(reader); break;
+                case "columns": result.Columns = reader.ReadList(static reader => reader.ReadString()); break;
+                case "level": result.Level = reader.ReadUInt32(); break;
+                case "icon": result.Icon = reader.ReadString(); break;
+                case "command": result.Command = reader.ReadString(); break;
+                case "handler": result.Handler = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -85,6 +111,12 @@ public sealed class NodeExtras : IJsonWritable
         if (Size is { } someSize) someSize.Write(writer.Key("size"));
         if (Scroll is { } someScroll) someScroll.Write(writer.Key("scroll"));
         if (IdleChanges != 0) writer.Key("idleChanges").Value(IdleChanges);
+        if (Column is { } someColumn) someColumn.Write(writer.Key("column"));
+        if (Columns.Count != 0) writer.Key("columns").List(Columns, static (writer, item) => writer.Value(item));
+        if (Level is { } someLevel) writer.Key("level").Value(someLevel);
+        if (Icon is { } someIcon) writer.Key("icon").Value(someIcon);
+        if (Command is { } someCommand) writer.Key("command").Value(someCommand);
+        if (Handler is { } someHandler) writer.Key("handler").Value(someHandler);
         writer.EndObject();
     }
 }

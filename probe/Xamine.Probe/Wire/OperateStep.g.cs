@@ -9,6 +9,9 @@ public sealed class OperateStep : IStep
 {
     public Operation Operation { get; set; }
 
+    /// <summary>The operation's argument, if it takes one.</summary>
+    public string Text { get; set; } = "";
+
     public static OperateStep Read(JsonReader reader)
     {
         var result = new OperateStep();
@@ -18,6 +21,7 @@ public sealed class OperateStep : IStep
             switch (key)
             {
                 case "operation": result.Operation = OperationJson.Read(reader); break;
+                case "text": result.Text = reader.ReadString(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,6 +32,7 @@ public sealed class OperateStep : IStep
     {
         writer.StartObject();
         OperationJson.Write(writer.Key("operation"), Operation);
+        if (Text.Length != 0) writer.Key("text").Value(Text);
         writer.EndObject();
     }
 }

@@ -14,13 +14,15 @@ public enum Operation
     Invoke,
     Expand,
     Collapse,
+    RevealColumn,
+    SetValue,
 }
 
 internal static class OperationJson
 {
     private static readonly string[] Names =
     [
-        "reveal", "focus", "selectAll", "commit", "invoke", "expand", "collapse",
+        "reveal", "focus", "selectAll", "commit", "invoke", "expand", "collapse", "revealColumn", "setValue",
     ];
 
     public static Operation Read(JsonReader reader) => (Operation)reader.ReadOneOf(Names);

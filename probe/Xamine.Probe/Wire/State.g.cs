@@ -28,6 +28,12 @@ public enum State
     Blocked,
     HostsWindow,
     Hovered,
+    SystemDrawn,
+    Ascending,
+    Descending,
+    IgnoresPointer,
+    FromLibrary,
+    TakesValue,
 }
 
 internal static class StateJson
@@ -36,7 +42,8 @@ internal static class StateJson
     [
         "hidden", "empty", "transparent", "clips", "disabled", "focusable", "focused", "selectable", "selected",
         "checkable", "checked", "mixed", "expandable", "expanded", "readOnly", "secret", "hasToolTip", "modal",
-        "blocked", "hostsWindow", "hovered",
+        "blocked", "hostsWindow", "hovered", "systemDrawn", "ascending", "descending", "ignoresPointer", "fromLibrary",
+        "takesValue",
     ];
 
     public static State Read(JsonReader reader) => (State)reader.ReadOneOf(Names);

@@ -156,6 +156,8 @@ pub struct ItemRow {
     pub index: u32,
     pub cells: Vec<String>,
     pub selected: bool,
+    /// How deep the row is, in a grid that shows a tree.
+    pub level: Option<u32>,
     /// The element that shows the item now.
     pub container: Option<ElementId>,
 }

@@ -7,6 +7,8 @@ use crate::{Point, Step};
 #[wire_struct]
 pub struct OperateStep {
     pub operation: Operation,
+    /// The operation's argument, if it takes one.
+    pub text: String,
 }
 
 #[wire_enum]
@@ -26,6 +28,10 @@ pub enum Operation {
     Expand,
     /// Close it.
     Collapse,
+    /// Scroll a grid until the column that the text names shows.
+    RevealColumn,
+    /// Give it the text as its value, as a screen reader would.
+    SetValue,
 }
 
 #[wire_struct]
@@ -53,6 +59,12 @@ pub struct SetDateStep {
 
 impl From<Operation> for Step {
     fn from(operation: Operation) -> Self {
-        Step::Operate(OperateStep { operation })
+        operation.with("")
+    }
+}
+
+impl Operation {
+    pub fn with(self, text: &str) -> Step {
+        Step::Operate(OperateStep { operation: self, text: text.to_owned() })
     }
 }

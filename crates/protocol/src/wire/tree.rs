@@ -248,6 +248,26 @@ pub struct NodeExtras {
     pub scroll: Option<ScrollState>,
     /// While its text, value or children go on changing, the most changes that came with no input between them.
     pub idle_changes: u32,
+    /// The column of a cell or a header.
+    pub column: Option<Column>,
+    /// The names of a grid's columns from left to right, with those that are out of view.
+    pub columns: Vec<String>,
+    /// How deep a row or a group's header is, from 0, in a grid that lays all levels out side by side.
+    pub level: Option<u32>,
+    /// The name of the picture in a button that has no text.
+    pub icon: Option<String>,
+    /// The command of a button that has no text.
+    pub command: Option<String>,
+    /// The method that handles the click of a button that has no text.
+    pub handler: Option<String>,
+}
+
+#[wire_struct]
+pub struct Column {
+    /// Its header's text, or else the member that it shows.
+    pub name: String,
+    /// Its position from the left.
+    pub index: u32,
 }
 
 #[wire_struct]
@@ -299,10 +319,22 @@ pub enum State {
     Modal,
     /// It is a window whose input a modal dialog takes.
     Blocked,
-    /// It holds a native window, which takes its own input.
+    /// It holds a native window whose content is neither elements nor in the picture.
     HostsWindow,
     /// The pointer is over it.
     Hovered,
+    /// The system draws it outside the app's windows, as it does a tray icon or a native menu. It has no bounds.
+    SystemDrawn,
+    /// It is the header of a column by which the rows are sorted upwards.
+    Ascending,
+    /// It is the header of a column by which the rows are sorted downwards.
+    Descending,
+    /// It is a control that lets the pointer through, as one does that only shows a cell's value.
+    IgnoresPointer,
+    /// Its class is neither the framework's nor in the app's own assembly.
+    FromLibrary,
+    /// It has no text box, and takes a value through its automation peer.
+    TakesValue,
 }
 
 impl State {
