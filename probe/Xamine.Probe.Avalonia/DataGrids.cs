@@ -5,64 +5,70 @@ using static Xamine.Probe.AvaloniaUi.Internals;
 namespace Xamine.Probe.AvaloniaUi;
 
 /// <summary>The DataGrid is a package of its own, which the probe cannot reference.</summary>
-internal static class DataGrids
+internal sealed class DataGrids : IGridAccess
 {
-    public static bool IsGrid(StyledElement element) => Roles.Of(element) == Role.DataGrid;
-
-    public static void Describe(Control control, Node node)
-    {
-        switch (Roles.Of(control))
-        {
-            case Role.DataGrid:
-                node.Extras().ItemCount = (uint)Items(control).Count;
-                break;
-            case Role.DataItem:
-                node.Set(State.Selectable);
-                node.Set(State.Selected, control.Classes.Contains(":selected"));
-                node.Extras().Row = Get<int>(control, "Index") is >= 0 and var index ? (uint)index : null;
-                break;
-            case Role.Cell:
-                node.Set(State.ReadOnly, Get<bool>(Get<object>(control, "OwningColumn"), "IsReadOnly"));
-                break;
-        }
-    }
-
-    /// <summary>Returns the items in display order, after sorting and filtering.</summary>
-    public static IList Items(StyledElement grid) => Get<IEnumerable>(grid, "CollectionView") switch
+    public IList Items(StyledElement grid) => Get<IEnumerable>(grid, "CollectionView") switch
     {
         IList list => list,
         { } view => view.Cast<object>().ToList(),
         null => Array.Empty<object>(),
     };
 
-    public static HashSet<object> SelectedItems(StyledElement grid) =>
-        new(Get<IEnumerable>(grid, "SelectedItems")?.Cast<object>() ?? [], ReferenceEqualityComparer.Instance);
+    public object? DataOf(object? item) => item;
 
-    public static Dictionary<int, Control> Rows(StyledElement grid) => TemplateParts.Of(grid)
-        .SelectMany(part => part.GetVisualChildren().OfType<Control>())
-        .Where(row => row.IsVisible && Roles.Of(row) == Role.DataItem)
-        .DistinctBy(row => Get<int>(row, "Index"))
-        .ToDictionary(row => Get<int>(row, "Index"));
+    public uint? LevelOf(object? item) => null;
 
-    /// <summary>Lists the visible columns from left to right, each with its binding or a sample cell.</summary>
-    public static IEnumerable<(string Header, object? Binding, Control? Cell)> Columns(
-        StyledElement grid, Control? sampleRow, SecretDetector detector)
+    public int IndexOf(Control row) => Get<int>(row, "Index");
+
+    public Func<int, bool> Selection(StyledElement grid)
     {
-        var parts = sampleRow?.GetVisualDescendants().OfType<Control>() ?? [];
-        var cells = parts.Where(cell => Roles.Of(cell) == Role.Cell).ToList();
-        return (Get<IEnumerable>(grid, "Columns")?.Cast<object>() ?? [])
-            .Where(column => Get<bool>(column, "IsVisible"))
-            .OrderBy(column => Get<int>(column, "DisplayIndex"))
-            .Select(column => (
-                Get<TextBlock>(column, "Header") is { } block
-                    ? detector.Text(block, TextBlock.TextProperty) ?? ""
-                    : detector.Header(column) ?? "",
-                Get<object>(column, "Binding"),
-                cells.Find(cell => Get<object>(cell, "OwningColumn") == column)));
+        var items = Items(grid);
+        var selected = new HashSet<object>(
+            Get<IEnumerable>(grid, "SelectedItems")?.Cast<object>() ?? [], ReferenceEqualityComparer.Instance);
+        return index => items[index] is { } item && selected.Contains(item);
     }
 
-    public static void RevealItem(StyledElement grid, int index) =>
-        Call(grid, "ScrollIntoView", Items(grid)[index], null);
+    public IEnumerable<object> Columns(StyledElement grid) => (Get<IEnumerable>(grid, "Columns")?.Cast<object>() ?? [])
+        .Where(column => Get<bool>(column, "IsVisible"))
+        .OrderBy(column => Get<int>(column, "DisplayIndex"));
+
+    // The grid fills the room beside and before its columns with two that are not the app's.
+    public (object Column, int Index)? ColumnOf(Control part) =>
+        Get<object>(part, "OwningColumn") is { } column && column.GetType().Name != "DataGridFillerColumn"
+        && Get<bool>(column, "IsVisible")
+            ? (column, Get<int>(column, "DisplayIndex"))
+            : null;
+
+    public ItemColumn? ValueOf(object column, string name) =>
+        Get<object>(column, "Binding") is { } binding ? ItemReader.Column(binding, name) : null;
+
+    public void Describe(Control part, Node node)
+    {
+        switch (Roles.Of(part))
+        {
+            case Role.TreeItem:
+                node.Extras().Level = (uint)Get<int>(part, "Level");
+                break;
+            case Role.Cell:
+                node.Set(State.ReadOnly, Get<bool>(Get<object>(part, "OwningColumn"), "IsReadOnly"));
+                break;
+            case Role.HeaderItem:
+                node.Set(State.Ascending, part.Classes.Contains(":sortascending"));
+                node.Set(State.Descending, part.Classes.Contains(":sortdescending"));
+                break;
+        }
+    }
+
+    public bool? IsExpanded(Control part) =>
+        Get<object>(part, "RowGroupInfo") is { } group ? Get<bool>(group, "IsVisible") : null;
+
+    public void SetExpanded(Control part, bool expanded) => Call(part, "ToggleExpandCollapse", expanded, true);
+
+    public void RevealItem(StyledElement grid, int index) => Call(grid, "ScrollIntoView", Items(grid)[index], null);
+
+    public void RevealColumn(StyledElement grid, object column) => Call(grid, "ScrollIntoView", null, column);
+
+    public static bool IsGrid(StyledElement element) => Grids.IsGrid(element) && Grids.AccessTo(element) is DataGrids;
 
     /// <summary>The grid does not answer a request to bring a cell into view.</summary>
     public static void RevealCell(Control cell)

@@ -13,6 +13,7 @@ internal static class Expansion
         MenuItem { HasSubMenu: true } item => item.IsSubMenuOpen,
         Button { Flyout: { } flyout } button => flyout.IsOpen && flyout.Target == button,
         SplitButton { Flyout: { } flyout } button => flyout.IsOpen && flyout.Target == button,
+        Control part when Grids.AccessTo(part) is { } grid => grid.IsExpanded(part),
         _ => null,
     };
 
@@ -44,6 +45,11 @@ internal static class Expansion
                     flyout.ShowAt(control);
                 else
                     flyout.Hide();
+                break;
+            case Control part when Grids.AccessTo(part) is { } grid && grid.IsExpanded(part) is not null:
+                grid.SetExpanded(part, expanded);
+                break;
+            case Control other when CustomControls.SetExpanded(other, expanded):
                 break;
             default:
                 throw new ProbeException(ErrorCode.UnsupportedAction, "it has nothing to open or close");

@@ -13,9 +13,15 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     : RowReader(secrets, secret)
 {
     private readonly SecretDetector _detector = new(secrets);
+    private readonly IGridAccess? _grid = Grids.IsGrid(list) ? Grids.AccessTo(list) : null;
     private readonly Dictionary<int, Control> _rows = RealizedRows(list);
 
-    protected override IList Items { get; } = list is ItemsControl control ? control.Items : DataGrids.Items(list);
+    protected override IList Items { get; } =
+        list is ItemsControl control ? control.Items : Grids.AccessTo(list)!.Items(list);
+
+    protected override object? DataOf(object? item) => _grid is null ? item : _grid.DataOf(item);
+
+    protected override uint? LevelOf(object? item) => _grid?.LevelOf(item);
 
     protected override uint? ContainerOf(int index) => _rows.TryGetValue(index, out var row) ? idOf(row) : null;
 
@@ -25,7 +31,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
             .Select(row => (Index: control.IndexFromContainer(row), Row: row)).Where(pair => pair.Index >= 0)
             .DistinctBy(pair => pair.Index).ToDictionary(pair => pair.Index, pair => pair.Row),
         ItemsControl control => control.GetRealizedContainers().Select((row, index) => (index, row)).ToDictionary(),
-        _ when DataGrids.IsGrid(list) => DataGrids.Rows(list),
+        _ when Grids.IsGrid(list) => Grids.Rows(list),
         _ => throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"),
     };
 
@@ -34,15 +40,17 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
         ListBox box => box.Selection.IsSelected,
         MenuBase or MenuItem => _ => false,
         SelectingItemsControl selector => index => selector.SelectedIndex == index,
-        ItemsControl => index => _rows.GetValueOrDefault(index) is TreeViewItem { IsSelected: true },
-        _ => GridSelection(Items, DataGrids.SelectedItems(list)),
+        ItemsControl => index => _rows.GetValueOrDefault(index) is { } row && IsSelected(row),
+        _ => _grid!.Selection(list),
     };
 
-    private static Func<int, bool> GridSelection(IList items, HashSet<object> selected) =>
-        index => items[index] is { } item && selected.Contains(item);
+    private static bool IsSelected(Control row) =>
+        row.GetValue(CustomControls.TraitsOf(row.GetType())?.Selected ?? TreeViewItem.IsSelectedProperty) is true;
 
     protected override List<string>? DeclaredText(object data)
     {
+        if (data is NativeMenuItem native)
+            return [ValueText.WithoutAccessKey(_detector.Text(native, NativeMenuItem.HeaderProperty) ?? "")];
         if (data is not Control item)
             return null;
         if (IsInSecret || _detector.HoldsSecret(item))
@@ -61,25 +69,27 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     protected override List<ItemColumn> ShownColumns(Type itemType)
     {
         var sample = _rows.Values.FirstOrDefault(row => row.DataContext?.GetType() == itemType);
-        if (DataGrids.IsGrid(list))
-        {
-            var columns = DataGrids.Columns(list, sample, _detector);
-            return [.. columns.SelectMany(column => GridColumn(column.Header, column.Binding, column.Cell))];
-        }
+        if (_grid is { } grid)
+            return [.. grid.Columns(list).SelectMany((column, index) => GridColumn(grid, column, index, sample))];
         if (list is ItemsControl { DisplayMemberBinding: { } binding })
             return [Column(binding)];
         return sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
     }
 
-    private static IEnumerable<ItemColumn> GridColumn(string header, object? binding, Control? cell)
+    private IEnumerable<ItemColumn> GridColumn(IGridAccess grid, object column, int index, Control? sample)
     {
-        var bindings = binding is not null ? [binding] : cell is not null ? TextBindings(cell).ToList() : [];
-        return bindings.Select(each => Column(each, header));
+        var name = Grids.NameOf(column, index, _detector);
+        if (grid.ValueOf(column, name) is { } known)
+            return [known];
+        var cell = sample?.GetVisualDescendants().OfType<Control>()
+            .FirstOrDefault(part => Roles.Of(part) == Role.Cell && grid.ColumnOf(part)?.Column == column);
+        return cell is null ? [] : TextBindings(cell).Select(binding => Column(binding, name));
     }
 
     /// <summary>Lists the bindings that give a row its text, in reading order. Null means the item itself.</summary>
     private static IEnumerable<object?> TextBindings(Control row)
     {
+        var isCell = Roles.Of(row) == Role.Cell;
         var pending = new Stack<Visual>([row]);
         while (pending.TryPop(out var visual))
         {
@@ -94,6 +104,8 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
                 TextBlock block => Bound(block, TextBlock.TextProperty)
                     .Concat(block.Inlines?.SelectMany(run => Bound(run, Run.TextProperty)) ?? []),
                 TextBox => Bound(visual, TextBox.TextProperty),
+                ComboBox when isCell => Bound(visual, SelectingItemsControl.SelectedItemProperty),
+                CheckBox { Content: null } when isCell => Bound(visual, ToggleButton.IsCheckedProperty),
                 TemplatedControl => Bound(visual, HeaderedContentControl.HeaderProperty)
                     .Concat(Bound(visual, ContentControl.ContentProperty)),
                 _ => [],
@@ -115,7 +127,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
                 .Where(part => part.Description.All(c => char.IsLetterOrDigit(c) || c is '.' or '_' or '[' or ']'))
             : [];
 
-    private static ItemColumn Column(object? binding, string? header = null)
+    public static ItemColumn Column(object? binding, string? header = null)
     {
         var (path, converter, parameter, format) = binding is null ? ("", null, null, null) : Internals.Parts(binding);
         object? Convert(object? value, Type type) =>

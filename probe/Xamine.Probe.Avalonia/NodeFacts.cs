@@ -15,7 +15,6 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
 {
     private readonly ConditionalWeakTable<Panel, StrongBox<int>> _lastRows = [];
 
-
     public static bool IsHidden(StyledElement element) =>
         element is not Visual { IsEffectivelyVisible: true } visual || !visual.IsAttachedToVisualTree();
 
@@ -37,7 +36,15 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
 
         DescribeControl(control, node);
         if (ListOf(control) is { } list && RowIndex(list, control) is >= 0 and var row)
+        {
             node.Extras().Row = (uint)row;
+            // A library's own selector may use any control as a container.
+            if (list is SelectingItemsControl selector and not (ListBox or MenuBase or MenuItem or Carousel)
+                && control is not Separator)
+            {
+                node.SetSelected(selector.SelectedIndex == row);
+            }
+        }
         if (control is TextBlock text)
         {
             node.Text = secret ? Protocol.Redacted : TextOf(text);
@@ -48,6 +55,9 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             DescribeValue(templated, node, secret);
             DescribeStates(templated, node);
             DescribeItems(templated, node);
+            Grids.Describe(templated, node, detector);
+            if (Roles.Of(control) is Role.Button or Role.RadioButton && !secret && control.IsEffectivelyVisible)
+                IconButtons.Describe(control, node);
 
             // A control that has never been shown has no text block yet.
             if (!templated.IsEffectivelyVisible && !secret
@@ -66,6 +76,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         {
             DescribeIdleChanges(control, node);
         }
+        CustomControls.Describe(control, node, secret);
     }
 
     public static string? TextOf(TextBlock block)
@@ -74,7 +85,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         return NonEmpty(block is AccessText && text is not null ? ValueText.WithoutAccessKey(text) : text);
     }
 
-    private static string? NonEmpty(string? text) => string.IsNullOrEmpty(text) ? null : ValueText.Whole(text);
+    public static string? NonEmpty(string? text) => string.IsNullOrEmpty(text) ? null : ValueText.Whole(text);
 
     private static void DescribeClasses(StyledElement element, Node node)
     {
@@ -179,13 +190,13 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         switch (control)
         {
             case ToggleButton toggle:
-                Checkable(node, toggle.IsChecked);
+                node.SetChecked(toggle.IsChecked);
                 break;
             case ToggleSplitButton split:
-                Checkable(node, split.IsChecked);
+                node.SetChecked(split.IsChecked);
                 break;
             case MenuItem { ToggleType: not MenuItemToggleType.None } item:
-                Checkable(node, item.IsChecked);
+                node.SetChecked(item.IsChecked);
                 break;
             case TextBox { IsReadOnly: true } or NumericUpDown { IsReadOnly: true }:
                 node.Set(State.ReadOnly);
@@ -195,23 +206,11 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
                 node.Set(State.Blocked, Surfaces.BlockingDialog(window) is not null);
                 break;
         }
+        node.Set(State.IgnoresPointer, !control.IsHitTestVisible);
         if (Expansion.IsExpanded(control) is { } expanded)
-        {
-            node.Set(State.Expandable);
-            node.Set(State.Expanded, expanded);
-        }
+            node.SetExpanded(expanded);
         if (control is ListBoxItem or TabItem or TreeViewItem)
-        {
-            node.Set(State.Selectable);
-            node.Set(State.Selected, SelectingItemsControl.GetIsSelected(control));
-        }
-    }
-
-    private static void Checkable(Node node, bool? isChecked)
-    {
-        node.Set(State.Checkable);
-        node.Set(State.Checked, isChecked == true);
-        node.Set(State.Mixed, isChecked is null);
+            node.SetSelected(SelectingItemsControl.GetIsSelected(control));
     }
 
     private static void DescribeItems(TemplatedControl control, Node node)
@@ -220,8 +219,6 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             node.Extras().ItemCount = (uint)list.ItemCount;
         else if (control is ScrollViewer { TemplatedParent: null })
             node.Extras().Scroll = Scrolling.StateOf(control);
-        else
-            DataGrids.Describe(control, node);
     }
 
     private void DescribeIdleChanges(Control control, Node node)

@@ -1,5 +1,6 @@
 using Avalonia.Automation.Peers;
 using Avalonia.Automation.Provider;
+using Xamine.Probe.Elements;
 using Xamine.Probe.Input;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -15,14 +16,16 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
     };
 
     public static int SelectionLength(StyledElement element) =>
-        element is TextBox box ? Math.Abs(box.SelectionEnd - box.SelectionStart) : 0;
+        element is TextBox box
+            ? Math.Abs(box.SelectionEnd - box.SelectionStart)
+            : CustomControls.EditorOf(element)?.SelectionLength(element) ?? 0;
 
     public void Perform(StyledElement element, IStep request)
     {
         switch (request)
         {
             case OperateStep operate when element is Control control:
-                Operate(control, operate.Operation);
+                Operate(control, operate);
                 break;
             case ScrollToStep scroll:
                 Scrolling.ScrollTo(element, scroll.Offset.ToAvalonia());
@@ -30,8 +33,8 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
             case RevealItemStep item when element is ItemsControl list:
                 list.ScrollIntoView((int)item.Index);
                 break;
-            case RevealItemStep item when DataGrids.IsGrid(element):
-                DataGrids.RevealItem(element, (int)item.Index);
+            case RevealItemStep item when Grids.IsGrid(element):
+                Grids.AccessTo(element)!.RevealItem(element, (int)item.Index);
                 break;
             case SetNumberStep number when element is RangeBase range:
                 SetNumber(range, number);
@@ -84,9 +87,9 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
         }
     }
 
-    private void Operate(Control control, Operation operation)
+    private void Operate(Control control, OperateStep step)
     {
-        switch (operation)
+        switch (step.Operation)
         {
             case Operation.Reveal:
                 control.BringIntoView();
@@ -101,8 +104,18 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
                 masked.SetCurrentValue(TextBox.TextProperty, "");
                 masked.SetCurrentValue(TextBox.CaretIndexProperty, 0);
                 break;
+            case Operation.SelectAll when CustomControls.EditorOf(control) is { } editor:
+                editor.SelectAll(control);
+                break;
             case Operation.SelectAll:
                 (control as TextBox ?? throw Refusal("it is not a text box")).SelectAll();
+                break;
+            case Operation.RevealColumn:
+                Grids.RevealColumn(control, (int)step.Index);
+                break;
+            case Operation.SetValue:
+                var field = CustomControls.Provider<IValueProvider>(control, PeerPatterns.Value);
+                (field ?? throw Refusal("it takes no value")).SetValue(step.Text);
                 break;
             case Operation.Commit:
                 Commit(control);
@@ -111,7 +124,7 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
                 Invoke(control);
                 break;
             default:
-                Expansion.Set(control, operation == Operation.Expand);
+                Expansion.Set(control, step.Operation == Operation.Expand);
                 break;
         }
     }
@@ -119,11 +132,19 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
     private Control? CellAround(Control control) =>
         tree.SelfAndAncestors(control).OfType<Control>().FirstOrDefault(each => Roles.Of(each) == Role.Cell);
 
+    private static bool HasFocus(Control control) =>
+        control.IsFocused || (control.IsKeyboardFocusWithin && CustomControls.EditorOf(control) is not null);
+
+    /// <summary>An editor takes its keys in a part of its own, and need not pass the focus on to it.</summary>
+    private static bool FocusInnerPart(Control control) =>
+        CustomControls.EditorOf(control) is not null
+        && control.GetVisualDescendants().OfType<Control>().FirstOrDefault(part => part.Focusable)?.Focus() == true;
+
     private static void Focus(Control control)
     {
-        if (control.IsFocused)
+        if (HasFocus(control))
             return;
-        if (!control.Focus() && !control.IsKeyboardFocusWithin)
+        if (!control.Focus() && !control.IsKeyboardFocusWithin && !FocusInnerPart(control))
             throw Refusal("it did not take the keyboard focus");
         PlaceCaret(control);
     }
@@ -131,6 +152,7 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
     /// <summary>Some fields select all as they take the focus, and typing would then replace their text.</summary>
     private static void PlaceCaret(Control control)
     {
+        CustomControls.EditorOf(control)?.MoveCaretToEnd(control);
         if (control is not TextBox box)
             return;
         var firstGap = box is MaskedTextBox masked ? box.Text?.IndexOf(masked.PromptChar) : null;
@@ -143,10 +165,10 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
     {
         if (CellAround(control) is { } cell && !DataGrids.CommitEdit(cell))
             throw Refusal("the grid did not accept the value, and the cell is still being edited");
-        if (!control.IsFocused)
+        if (!HasFocus(control))
             return;
         RawInput.ClearFocus();
-        if (RawInput.Focused is null && control.Focus())
+        if (RawInput.Focused is null && (control.Focus() || control.IsKeyboardFocusWithin || FocusInnerPart(control)))
             PlaceCaret(control);
     }
 

@@ -42,6 +42,12 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         }
     }
 
+    /// <summary>Returns the key under which the app keeps this very object. No deferred value is created.</summary>
+    public static string? KeyOf(StyledElement user, object value) => ScopesOf(user)
+        .Where(scope => !scope.IsStock)
+        .SelectMany(scope => Internals.Get<Dictionary<object, object?>>(scope.Entries.Identity, "_inner") ?? [])
+        .FirstOrDefault(entry => entry.Value == value).Key as string;
+
     public void Remove(object key) => dictionary.Remove(key);
 
     public SourcePosition? PositionOf(object key) => Internals.Source(dictionary, key);

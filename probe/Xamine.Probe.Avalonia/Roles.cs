@@ -14,9 +14,12 @@ internal static class Roles
     public static bool IsFrameworkType(Type type) => type.Namespace is { } name
         && (name == "Avalonia" || name.StartsWith("Avalonia.", StringComparison.Ordinal))
         && type.Assembly.FullName?.Split(',')[0] is "Avalonia.Base" or "Avalonia.Controls"
-            or "Avalonia.Controls.DataGrid" or "Avalonia.Markup" or "Avalonia.Markup.Xaml";
+            or "Avalonia.Controls.DataGrid" or "Avalonia.Controls.TreeDataGrid"
+            or "Avalonia.Markup" or "Avalonia.Markup.Xaml";
 
-    private static Role Find(Type type)
+    private static Role Find(Type type) => CustomControls.TraitsOf(type)?.Refine(Inherited(type)) ?? Inherited(type);
+
+    private static Role Inherited(Type type)
     {
         for (var current = type; current is not null; current = current.BaseType)
         {
@@ -35,10 +38,10 @@ internal static class Roles
         "Calendar" or "CalendarDatePicker" or "DatePicker" or "TimePicker" => Role.Calendar,
         "CheckBox" or "ToggleSwitch" => Role.CheckBox,
         "ComboBox" => Role.ComboBox,
-        "DataGrid" => Role.DataGrid,
-        "DataGridCell" => Role.Cell,
-        "DataGridColumnHeader" => Role.HeaderItem,
-        "DataGridRow" => Role.DataItem,
+        "DataGrid" or "TreeDataGrid" => Role.DataGrid,
+        "DataGridCell" or "TreeDataGridCell" => Role.Cell,
+        "DataGridColumnHeader" or "TreeDataGridColumnHeader" => Role.HeaderItem,
+        "DataGridRow" or "TreeDataGridRow" => Role.DataItem,
         "Expander" => Role.Expander,
         "HyperlinkButton" => Role.Hyperlink,
         "Image" => Role.Image,
@@ -62,7 +65,7 @@ internal static class Roles
         "Thumb" => Role.Thumb,
         "ToolTip" => Role.ToolTip,
         "TreeView" => Role.Tree,
-        "TreeViewItem" => Role.TreeItem,
+        "TreeViewItem" or "DataGridRowGroupHeader" => Role.TreeItem,
         "UserControl" => Role.Pane,
         "Window" => Role.Window,
         _ => null,

@@ -25,6 +25,8 @@ internal static class Scrolling
             throw new ProbeException(ErrorCode.UnsupportedAction, "it does not scroll");
     }
 
+    /// <summary>A template may have a second, smaller viewer for its headers.</summary>
     private static ScrollViewer? ViewerOf(StyledElement element) =>
-        element as ScrollViewer ?? TemplateParts.Of(element).OfType<ScrollViewer>().FirstOrDefault();
+        element as ScrollViewer
+        ?? TemplateParts.Of(element).OfType<ScrollViewer>().MaxBy(part => part.Bounds.Width * part.Bounds.Height);
 }

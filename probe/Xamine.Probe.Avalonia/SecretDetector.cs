@@ -28,6 +28,8 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
             || (block.Inlines is { Count: > 0 } inlines && inlines.Any(HoldsSecret)),
         Run => Shows(element, Run.TextProperty),
         Span span => span.Inlines.Any(HoldsSecret),
+        _ when CustomControls.EditorOf(element) is not null || CustomControls.TakesValue(element) =>
+            IsSecretField(element),
         ContentPresenter => IsBoundValue(element, ContentPresenter.ContentProperty),
         not TemplatedControl => DrawnText.PropertyOf(element.GetType()) is { } drawn && Shows(element, drawn),
         HeaderedContentControl when IsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
@@ -100,6 +102,13 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
 
     protected override AvaloniaObject? LabelOf(AvaloniaObject element) =>
         element.GetValue(AutomationProperties.LabeledByProperty);
+
+    private bool IsSecretField(StyledElement field) =>
+        !Secrets.IsRevealed(field.Name)
+        && (Secrets.IsSecret(field.Name)
+            || Secrets.IsSecret(AutomationProperties.GetAutomationId(field))
+            || field.GetType().Name.Contains("Password", StringComparison.Ordinal)
+            || TextProperties(field).Any(property => IsBound(field, property)));
 
     private static BindingSource SourceOf(UntypedBindingExpressionBase binding)
     {

@@ -17,6 +17,8 @@ internal static class Expansion
     /// <summary>Changes the value as the control itself would, so that a binding on it survives.</summary>
     public static void Set(DependencyObject element, bool expanded)
     {
+        if (PropertyOf(element) is null && CustomControls.SetExpanded(element, expanded))
+            return;
         var property = PropertyOf(element)
             ?? throw new ProbeException(ErrorCode.UnsupportedAction, "it has nothing to open or close");
         element.SetCurrentValue(property, expanded);

@@ -68,6 +68,8 @@ internal static class Internals
 
     public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
 
+    public static int ActualIndexOf(GridViewColumn column) => Get<int>(column, "ActualIndex");
+
     public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) =>
         Get<bool>(binding, "UsingFallbackValue");
 

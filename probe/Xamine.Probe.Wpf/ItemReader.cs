@@ -12,8 +12,12 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
 
     protected override System.Collections.IList Items => list.Items;
 
+    /// <summary>A row in a closed group counts as having no container, so that it is revealed first.</summary>
     protected override uint? ContainerOf(int index) =>
-        list.ItemContainerGenerator.ContainerFromIndex(index) is { } row ? idOf(row) : null;
+        list.ItemContainerGenerator.ContainerFromIndex(index) is { } row
+        && !(list.IsGrouping && NodeFacts.IsHidden(row))
+            ? idOf(row)
+            : null;
 
     protected override Func<int, bool> Selection()
     {
@@ -23,7 +27,9 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
         {
             Selector when chosen.Count > 1 => chosen.Contains(list.Items[index]),
             Selector selector => selector.SelectedIndex == index,
-            _ => list.ItemContainerGenerator.ContainerFromIndex(index) is TreeViewItem { IsSelected: true },
+            _ => list.ItemContainerGenerator.ContainerFromIndex(index) is { } row
+                && row.GetValue(CustomControls.TraitsOf(row.GetType())?.Selected ?? TreeViewItem.IsSelectedProperty)
+                    is true,
         };
     }
 
@@ -56,28 +62,30 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
             : [];
         var sample = rows.OfType<FrameworkElement>()
             .FirstOrDefault(row => NodeFacts.ListOf(row) == list && row.DataContext?.GetType() == itemType);
-        if (list is DataGrid grid)
-        {
-            var shown = grid.Columns.Where(column => column.Visibility == Visibility.Visible);
-            return [.. shown.OrderBy(column => column.DisplayIndex).SelectMany(column => GridColumn(column, sample))];
-        }
-
-        if (list is ListView { View: GridView view } && view.Columns.All(each => each.DisplayMemberBinding is Binding))
-            return [.. view.Columns.Select(each => Column((Binding)each.DisplayMemberBinding, Header(each)))];
+        var columns = Grids.ColumnsOf(list).SelectMany((column, index) => column is DataGridColumn own
+            ? GridColumn(own, Grids.NameOf(column, index, _detector), sample)
+            : ViewColumn((GridViewColumn)column, Grids.NameOf(column, index, _detector), sample));
+        if (list is DataGrid or ListView { View: GridView })
+            return [.. columns];
         if (list.DisplayMemberPath is { Length: > 0 } path)
             return [Column(new Binding(path) { StringFormat = list.ItemStringFormat }, null)];
         return [.. TextBindings(sample).Select(binding => Column(binding, null))];
     }
 
-    private string? Header(DependencyObject column) =>
-        _detector.Text(column,
-            column is GridViewColumn ? GridViewColumn.HeaderProperty : DataGridColumn.HeaderProperty);
+    private static IEnumerable<ItemColumn> ViewColumn(GridViewColumn column, string name, FrameworkElement? sample)
+    {
+        if (column.DisplayMemberBinding is Binding binding)
+            return [Column(binding, name)];
+        var cell = (sample is null ? [] : Descendants(sample, TemplateParts.Children)).OfType<GridViewRowPresenter>()
+            .SelectMany(row => TemplateParts.Children(row).Where(each => Grids.ColumnOf(each, row) == column));
+        return TextBindings(cell.FirstOrDefault() as FrameworkElement, isCell: true).Select(each => Column(each, name));
+    }
 
-    private IEnumerable<ItemColumn> GridColumn(DataGridColumn column, FrameworkElement? sample)
+    private IEnumerable<ItemColumn> GridColumn(DataGridColumn column, string name, FrameworkElement? sample)
     {
         var content = sample is DataGridRow row ? column.GetCellContent(row) : null;
         if (column.ClipboardContentBinding is not Binding binding)
-            return TextBindings(content).Select(each => Column(each, Header(column)));
+            return TextBindings(content, isCell: true).Select(each => Column(each, name));
         // Choices that are bound in the cell may differ from row to row, so the sample's say nothing of the others.
         if (column is not DataGridComboBoxColumn { TextBinding: null } choice
             || content is not ComboBox box
@@ -85,14 +93,14 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
             || BindingOperations.GetBindingExpression(box, ItemsControl.ItemsSourceProperty)?.DataItem
                 == box.DataContext)
         {
-            return [Column(binding, Header(column))];
+            return [Column(binding, name)];
         }
         var key = new MemberPath(choice.SelectedItemBinding is null ? box.SelectedValuePath : "");
         var shown = new ItemColumn("", box.DisplayMemberPath, item => item);
         string Chosen(object? value) => shown.Read(
             box.Items.Cast<object>().FirstOrDefault(item => Equals(key.Read(item), value)), Secrets, inSecret: false);
         var path = BindingReader.PathOf(binding);
-        return [new ItemColumn(Header(column) ?? path, path, Chosen)];
+        return [new ItemColumn(name, path, Chosen)];
     }
 
     private static IEnumerable<DependencyObject> Descendants(
@@ -109,7 +117,7 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
     }
 
     /// <summary>The bindings from the row's item to the text that it draws, in reading order.</summary>
-    private static IEnumerable<Binding> TextBindings(FrameworkElement? row)
+    private static IEnumerable<Binding> TextBindings(FrameworkElement? row, bool isCell = false)
     {
         if (row is null)
             yield break;
@@ -128,6 +136,8 @@ internal sealed class ItemReader(Secrets secrets, Func<DependencyObject, uint> i
                 TextBlock => Bound(element, TextBlock.TextProperty)
                     .Concat(Inlines.Of(element).SelectMany(run => Bound(run, Run.TextProperty))),
                 TextBox => Bound(element, TextBox.TextProperty),
+                ComboBox when isCell => Bound(element, Selector.SelectedItemProperty),
+                CheckBox { Content: null } when isCell => Bound(element, ToggleButton.IsCheckedProperty),
                 Control => Bound(element, HeaderedContentControl.HeaderProperty)
                     .Concat(Bound(element, ContentControl.ContentProperty)),
                 _ => [],

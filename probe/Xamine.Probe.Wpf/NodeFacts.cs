@@ -56,6 +56,8 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         {
             DescribeValue(control, node, secret);
             DescribeStates(control, node);
+            if (Roles.Of(control) is Role.Button or Role.RadioButton && !secret && control.IsVisible)
+                IconButtons.Describe(control, node);
             // A control that has never been shown has no text block yet.
             if (!secret && control is ContentControl { IsVisible: false, Content: string content }
                 && VisualTreeHelper.GetChildrenCount(control) == 0)
@@ -69,11 +71,13 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
             node.Text = secret ? Protocol.Redacted : detector.Text(element, drawn);
         }
 
+        Grids.Describe(visual, node, detector);
+        CustomControls.Describe(visual, node, secret);
         if (element is not Decorator && changes().RunLength(element) is > 0 and var length)
             node.Extras().IdleChanges = length;
     }
 
-    private static string? NonEmpty(string? text) => text is { Length: > 0 } ? ValueText.Whole(text) : null;
+    public static string? NonEmpty(string? text) => text is { Length: > 0 } ? ValueText.Whole(text) : null;
 
     private void DescribeWindow(DependencyObject window, Node node)
     {
@@ -93,24 +97,29 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
             node.Extras().AutomationId = id;
         if (detector.Text(element, AutomationProperties.NameProperty) is { } label)
             node.Extras().Label = label;
-        if (ListOf(element)?.ItemContainerGenerator.IndexFromContainer(element) is { } row and >= 0)
+        if (ListOf(element) is { } list && list.ItemContainerGenerator.IndexFromContainer(element) is >= 0 and var row)
+        {
             node.Extras().Row = (uint)row;
+            // A library's own selector may use any control as a container.
+            if (list is Selector && element is not Separator)
+                node.SetSelected(Selector.GetIsSelected(element));
+        }
         if (ToolTipService.GetToolTip(element) is not { } tip)
             return;
         node.Set(State.HasToolTip);
         node.Extras().Tip = tip is DependencyObject rich
-            ? FirstLine(rich, levels: 4)
+            ? FirstLine(rich, detector)
             : detector.Text(element, ToolTipService.ToolTipProperty);
     }
 
-    private string? FirstLine(DependencyObject tip, int levels) => tip switch
+    public static string? FirstLine(DependencyObject tip, SecretDetector detector, int levels = 4) => tip switch
     {
         TextBlock => detector.Text(tip, TextBlock.TextProperty),
         ContentControl { Content: string } => detector.Text(tip, ContentControl.ContentProperty),
         _ => LogicalTreeHelper.GetChildren(tip)
             .OfType<DependencyObject>()
             .Take(levels > 0 ? 5 : 0)
-            .Select(part => FirstLine(part, levels - 1))
+            .Select(part => FirstLine(part, detector, levels - 1))
             .FirstOrDefault(line => line is not null),
     };
 
@@ -146,25 +155,12 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
     private static void DescribeStates(Control control, Node node)
     {
         if (control is ToggleButton or MenuItem { IsCheckable: true })
-        {
-            var isChecked = control is MenuItem item ? item.IsChecked : ((ToggleButton)control).IsChecked;
-            node.Set(State.Checkable);
-            node.Set(State.Checked, isChecked == true);
-            node.Set(State.Mixed, isChecked is null);
-        }
-
+            node.SetChecked(control is MenuItem item ? item.IsChecked : ((ToggleButton)control).IsChecked);
         node.Set(State.ReadOnly, control is TextBoxBase { IsReadOnly: true } or DataGridCell { IsReadOnly: true });
+        node.Set(State.IgnoresPointer, !control.IsHitTestVisible);
         if (Expansion.PropertyOf(control) is { } expanded)
-        {
-            node.Set(State.Expandable);
-            node.Set(State.Expanded, (bool)control.GetValue(expanded));
-        }
-
+            node.SetExpanded((bool)control.GetValue(expanded));
         if (control is ListBoxItem or TabItem or TreeViewItem or DataGridRow)
-        {
-            node.Set(State.Selectable);
-            node.Set(
-                State.Selected, control is TreeViewItem branch ? branch.IsSelected : Selector.GetIsSelected(control));
-        }
+            node.SetSelected(control is TreeViewItem branch ? branch.IsSelected : Selector.GetIsSelected(control));
     }
 }

@@ -2,6 +2,7 @@ using System.Windows.Automation.Peers;
 using System.Windows.Automation.Provider;
 using System.Windows.Documents;
 using System.Windows.Input;
+using Xamine.Probe.Elements;
 using Xamine.Probe.Input;
 
 namespace Xamine.Probe.Wpf;
@@ -13,17 +14,19 @@ internal sealed class Operations(IElementTree<DependencyObject> tree)
     {
         TreeViewItem => TemplateParts.Of(element).OfType<ContentPresenter>().FirstOrDefault() ?? element,
         Expander => TemplateParts.Of(element).OfType<ToggleButton>().FirstOrDefault() ?? element,
+        DataGridRow row => Grids.CellToClick(row) ?? element,
         _ => element,
     };
 
-    public static int SelectionLength(DependencyObject element) => (element as TextBox)?.SelectionLength ?? 0;
+    public static int SelectionLength(DependencyObject element) =>
+        (element as TextBox)?.SelectionLength ?? CustomControls.EditorOf(element)?.SelectionLength(element) ?? 0;
 
     public void Perform(DependencyObject element, IStep request)
     {
         switch (request)
         {
             case OperateStep operate:
-                Operate(element, operate.Operation);
+                Operate(element, operate);
                 break;
             case ScrollToStep scroll:
                 Scrolling.ScrollTo(element, scroll.Offset);
@@ -62,9 +65,9 @@ internal sealed class Operations(IElementTree<DependencyObject> tree)
         picker.SetCurrentValue(property, date);
     }
 
-    private void Operate(DependencyObject element, Operation operation)
+    private void Operate(DependencyObject element, OperateStep step)
     {
-        switch (operation)
+        switch (step.Operation)
         {
             case Operation.Reveal:
                 (element as FrameworkElement)?.BringIntoView();
@@ -76,6 +79,14 @@ internal sealed class Operations(IElementTree<DependencyObject> tree)
             case Operation.SelectAll:
                 (element as TextBoxBase)?.SelectAll();
                 (element as PasswordBox)?.SelectAll();
+                CustomControls.EditorOf(element)?.SelectAll(element);
+                break;
+            case Operation.RevealColumn:
+                Grids.RevealColumn(element, (int)step.Index);
+                break;
+            case Operation.SetValue:
+                var field = CustomControls.Provider<IValueProvider>(element, PeerPatterns.Value);
+                (field ?? throw Refusal("it takes no value")).SetValue(step.Text);
                 break;
             case Operation.Commit:
                 Commit(element);
@@ -84,17 +95,27 @@ internal sealed class Operations(IElementTree<DependencyObject> tree)
                 Invoke(element);
                 break;
             default:
-                Expansion.Set(element, operation == Operation.Expand);
+                Expansion.Set(element, step.Operation == Operation.Expand);
                 break;
         }
     }
 
+    private static bool HasFocus(IInputElement element) =>
+        element.IsKeyboardFocused
+        || (element.IsKeyboardFocusWithin && CustomControls.EditorOf((DependencyObject)element) is not null);
+
     private static void Focus(IInputElement element)
     {
-        if (element.IsKeyboardFocused)
+        if (HasFocus(element))
             return;
-        if (!element.Focus() && !element.IsKeyboardFocusWithin)
+        var editor = CustomControls.EditorOf((DependencyObject)element);
+        // An editor takes its keys in a part of its own, and need not pass the focus on to it.
+        if (!element.Focus() && !element.IsKeyboardFocusWithin
+            && (editor is null || !((UIElement)element).MoveFocus(new(FocusNavigationDirection.First))))
+        {
             throw Refusal("it did not take the keyboard focus");
+        }
+        editor?.MoveCaretToEnd(element);
         if (element is TextBox box)
             box.CaretIndex = box.Text.Length;
         else if (element is PasswordBox)
@@ -108,7 +129,7 @@ internal sealed class Operations(IElementTree<DependencyObject> tree)
         {
             throw Refusal("the grid did not accept the value, and the cell is still being edited");
         }
-        if (element is not IInputElement { IsKeyboardFocused: true } field)
+        if (element is not IInputElement field || !HasFocus(field))
             return;
         // Bindings commit on the loss of logical focus, which outlasts the keyboard's.
         FocusManager.SetFocusedElement(FocusManager.GetFocusScope(element), null);

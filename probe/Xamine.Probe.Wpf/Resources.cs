@@ -15,7 +15,18 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         set => dictionary[key] = value;
     }
 
-    public static IEnumerable<ResourceScope> ScopesOf(DependencyObject element, IElementTree<DependencyObject> tree)
+    public static IEnumerable<ResourceScope> ScopesOf(DependencyObject element, IElementTree<DependencyObject> tree) =>
+        ScopesOf(element, tree.Parent);
+
+    /// <summary>Returns the key under which the app keeps this very object. No deferred value is created.</summary>
+    public static string? KeyOf(DependencyObject user, object value) =>
+        ScopesOf(user, child => child is Visual ? VisualTreeHelper.GetParent(child) : null)
+            .Where(scope => !scope.IsStock)
+            .SelectMany(scope => Internals.StoredResources((ResourceDictionary)scope.Entries.Identity))
+            .FirstOrDefault(entry => entry.Value == value).Key as string;
+
+    private static IEnumerable<ResourceScope> ScopesOf(
+        DependencyObject element, Func<DependencyObject, DependencyObject?> visualParent)
     {
         var seen = new HashSet<object>();
         IEnumerable<ResourceScope> Scopes(object? owner, string origin) =>
@@ -30,7 +41,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             };
 
         // A lookup follows the logical tree, and the visual one where that ends.
-        DependencyObject? Parent(DependencyObject child) => LogicalTreeHelper.GetParent(child) ?? tree.Parent(child);
+        DependencyObject? Parent(DependencyObject child) => LogicalTreeHelper.GetParent(child) ?? visualParent(child);
         for (var current = element; current is not null; current = Parent(current))
         {
             var name = PropertyReader.Describe(current).Trim('{', '}');

@@ -28,7 +28,9 @@ internal static class Roles
     public static bool IsList(DependencyObject? element) =>
         element is ItemsControl and not (DataGridCellsPresenter or DataGridColumnHeadersPresenter);
 
-    private static Role Find(Type type)
+    private static Role Find(Type type) => CustomControls.TraitsOf(type)?.Refine(Inherited(type)) ?? Inherited(type);
+
+    private static Role Inherited(Type type)
     {
         for (var current = type; current is not null; current = current.BaseType)
         {

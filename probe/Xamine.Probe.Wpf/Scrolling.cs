@@ -25,9 +25,11 @@ internal static class Scrolling
 
     public static void RevealItem(ItemsControl list, int index)
     {
+        if (list.IsGrouping && index < list.Items.Count && !Roles.IsPlaceholder(list.Items[index]))
+            Grids.RevealGroupedItem(list, index);
         if (list.ItemContainerGenerator.ContainerFromIndex(index) is FrameworkElement row)
             row.BringIntoView();
-        else if (Internals.ItemsHost(list) is VirtualizingPanel panel)
+        else if (!list.IsGrouping && Internals.ItemsHost(list) is VirtualizingPanel panel)
             panel.BringIndexIntoViewPublic(index);
     }
 

@@ -30,6 +30,8 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
         PasswordBox box => NoteField(box),
         TextBox box => NoteField(box) || Shows(box, TextBox.TextProperty),
         RichTextBox box when IsSecretBox(box) => true,
+        Control field when CustomControls.EditorOf(field) is not null || CustomControls.TakesValue(field) =>
+            IsSecretBox(field) || TextProperties(field).Any(property => IsBound(field, property)),
         ComboBox { IsEditable: true } box when IsSecretBox(box) => true,
         ItemsControl list when Secrets.IsSecret(list.DisplayMemberPath) => true,
         Control when Inlines.DocumentOf(element) is { } document => Inlines.Of(document).Any(HoldsSecret),
@@ -137,6 +139,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
     private bool IsSecretBox(Control box) =>
         !Secrets.IsRevealed(box.Name)
         && (box is PasswordBox
+            || box.GetType().Name.Contains("Password")
             || Secrets.IsSecret(box.Name)
             || Secrets.IsSecret(AutomationProperties.GetAutomationId(box)));
 }

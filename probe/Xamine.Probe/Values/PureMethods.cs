@@ -38,6 +38,16 @@ public static class PureMethods
         && getter?.GetMethodBody()?.GetILAsByteArray() is { Length: 7 } body
         && body[1] == OpCodes.Ldfld.Value;
 
+    /// <summary>Lists the classes whose constructors the method calls.</summary>
+    public static IEnumerable<Type> TypesCreatedBy(MethodBase method)
+    {
+        var body = method.GetMethodBody()?.GetILAsByteArray() ?? [];
+        return Instructions(body)
+            .Where(instruction => instruction.Value == OpCodes.Newobj)
+            .Select(instruction => MemberAt(method, body, instruction.Key)?.DeclaringType)
+            .OfType<Type>();
+    }
+
     private static bool IsPure(MethodBase method, int depth)
     {
         if (Known.TryGetValue(method, out var isPure))
@@ -65,25 +75,28 @@ public static class PureMethods
             || (type.Namespace!.StartsWith("System.Collections", StringComparison.Ordinal)
                 && PureCollectionMembers.Contains(method.Name)));
 
-    private static bool HasPureBody(MethodBase method, int depth)
+    private static bool HasPureBody(MethodBase method, int depth) =>
+        method.GetMethodBody()?.GetILAsByteArray() is { } body
+        && Instructions(body).All(each => IsPureInstruction(method, each.Value, body, each.Key, depth));
+
+    /// <summary>Lists each instruction under the position of its operand.</summary>
+    private static IEnumerable<KeyValuePair<int, OpCode>> Instructions(byte[] body)
     {
-        if (method.GetMethodBody()?.GetILAsByteArray() is not { } body)
-            return false;
         for (var at = 0; at < body.Length;)
         {
             var code = OpCodesByValue[body[at] == TwoBytePrefix ? (short)((body[at] << 8) | body[at + 1]) : body[at]];
             at += code.Size;
-            if (!IsPureInstruction(method, code, body, at, depth))
-                return false;
+            yield return new(at, code);
             at += OperandSize(code, body, at);
         }
-        return true;
     }
+
+    private static MemberInfo? MemberAt(MethodBase method, byte[] body, int operand) => method.Module.ResolveMember(
+        BitConverter.ToInt32(body, operand), method.DeclaringType?.GetGenericArguments(), null);
 
     private static bool IsPureInstruction(MethodBase method, OpCode code, byte[] body, int operand, int depth)
     {
-        MemberInfo? Member() => method.Module.ResolveMember(
-            BitConverter.ToInt32(body, operand), method.DeclaringType?.GetGenericArguments(), null);
+        MemberInfo? Member() => MemberAt(method, body, operand);
         var writes = Writes.Contains(code.Name?.Split('.')[0]);
         return code.OperandType switch
         {

@@ -20,12 +20,12 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
         var isSelected = Selection();
         var reply = new ItemsReply { Total = (uint)items.Count };
         List<ItemColumn>? chosen = request.Path is { } path ? [new ItemColumn(path, path)] : null;
-        if (chosen is not null && items.Count > 0 && items[0] is { } first)
+        if (chosen is not null && items.Count > 0 && DataOf(items[0]) is { } first)
             reply.Members = MemberPath.MemberNames(first.GetType());
         var start = (int)Math.Min(request.Start, reply.Total);
         for (var index = start; index < items.Count && reply.Rows.Count < request.Count; index++)
         {
-            var item = items[index];
+            var item = DataOf(items[index]);
             var cells = item is null ? [] : chosen is null ? DeclaredText(item) : null;
             if (cells is null && item is not null)
             {
@@ -40,12 +40,18 @@ public abstract class RowReader(Secrets secrets, bool isInSecret)
                 Index = (uint)index,
                 Cells = cells ?? [],
                 Selected = isSelected(index),
+                Level = LevelOf(items[index]),
                 Container = ContainerOf(index),
             });
         }
 
         return reply;
     }
+
+    /// <summary>Returns the app's own item, for a list that wraps each in an object of its own.</summary>
+    protected virtual object? DataOf(object? item) => item;
+
+    protected virtual uint? LevelOf(object? item) => null;
 
     protected abstract uint? ContainerOf(int index);
 

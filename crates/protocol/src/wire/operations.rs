@@ -7,8 +7,10 @@ use crate::{Point, Step};
 #[wire_struct]
 pub struct OperateStep {
     pub operation: Operation,
-    /// The operation's argument, if it takes one.
+    /// The value, for `SetValue`.
     pub text: String,
+    /// The column, for `RevealColumn`.
+    pub index: u32,
 }
 
 #[wire_enum]
@@ -28,7 +30,7 @@ pub enum Operation {
     Expand,
     /// Close it.
     Collapse,
-    /// Scroll a grid until the column that the text names shows.
+    /// Scroll a grid until a column shows. 
     RevealColumn,
     /// Give it the text as its value, as a screen reader would.
     SetValue,
@@ -59,12 +61,6 @@ pub struct SetDateStep {
 
 impl From<Operation> for Step {
     fn from(operation: Operation) -> Self {
-        operation.with("")
-    }
-}
-
-impl Operation {
-    pub fn with(self, text: &str) -> Step {
-        Step::Operate(OperateStep { operation: self, text: text.to_owned() })
+        Step::Operate(OperateStep { operation, ..Default::default() })
     }
 }

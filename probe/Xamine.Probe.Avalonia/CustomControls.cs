@@ -1,0 +1,109 @@
+using System.Collections.Concurrent;
+using System.Reflection;
+using Avalonia.Automation;
+using Avalonia.Automation.Peers;
+using Avalonia.Automation.Provider;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Reads and operates controls from outside the framework, by their properties and patterns.</summary>
+internal static class CustomControls
+{
+    private static readonly ConcurrentDictionary<Type, ControlTraits<AvaloniaProperty>?> Known = new();
+    private static readonly Assembly? App = Assembly.GetEntryAssembly();
+
+    /// <summary>Returns null for a class of the framework.</summary>
+    public static ControlTraits<AvaloniaProperty>? TraitsOf(Type type) => Known.GetOrAdd(
+        type,
+        own => Roles.IsFrameworkType(own) ? null : new(own, Roles.IsFrameworkType, each => each.PropertyType));
+
+    /// <summary>Returns null unless the element is a text editor that is no text box.</summary>
+    public static TextEditorMembers? EditorOf(StyledElement element) =>
+        element is not (TextBox or AutoCompleteBox) && Roles.Of(element) == Role.Edit
+            ? TraitsOf(element.GetType())?.Editor
+            : null;
+
+    public static bool TakesValue(StyledElement element) =>
+        Roles.Of(element) == Role.Custom && TraitsOf(element.GetType())?.Has(PeerPatterns.Value) == true;
+
+    public static void Describe(Control control, Node node, bool secret)
+    {
+        if (TraitsOf(control.GetType()) is not { } traits)
+            return;
+        node.Set(State.FromLibrary, control.GetType().Assembly != App);
+        try
+        {
+            DescribeStates(control, traits, node);
+            DescribeValue(control, node, secret);
+        }
+        catch (Exception)
+        {
+            // A peer or a getter that throws costs only this control's states.
+        }
+    }
+
+    /// <summary>Returns false if the control has nothing to open.</summary>
+    public static bool SetExpanded(Control control, bool expanded)
+    {
+        if (Provider<IExpandCollapseProvider>(control, PeerPatterns.ExpandCollapse) is { } provider)
+            (expanded ? (Action)provider.Expand : provider.Collapse)();
+        else if (TraitsOf(control.GetType())?.Expanded is { IsReadOnly: false } property)
+            control.SetCurrentValue(property, expanded);
+        else
+            return false;
+        return true;
+    }
+
+    public static T? Provider<T>(Control control, PeerPatterns pattern) where T : class =>
+        TraitsOf(control.GetType())?.Has(pattern) == true
+            ? ControlAutomationPeer.CreatePeerForElement(control).GetProvider<T>()
+            : null;
+
+    // Every item of a tree has the property, and only its peer or its items tell a leaf.
+    private static bool? IsExpanded(Control control, ControlTraits<AvaloniaProperty> traits) =>
+        Provider<IExpandCollapseProvider>(control, PeerPatterns.ExpandCollapse)?.ExpandCollapseState switch
+        {
+            ExpandCollapseState.LeafNode => null,
+            { } state => state != ExpandCollapseState.Collapsed,
+            _ when traits.Expanded is null || control is ItemsControl { ItemCount: 0 } => null,
+            _ when traits.HasItems is { } hasItems && control.GetValue(hasItems) is false => null,
+            _ => control.GetValue(traits.Expanded) is true,
+        };
+
+    private static void DescribeStates(Control control, ControlTraits<AvaloniaProperty> traits, Node node)
+    {
+        if ((traits.Selected ?? (control is Button ? traits.Active : null)) is { } selected)
+            node.SetSelected(control.GetValue(selected) is true);
+        else if (!node.Is(State.Selectable)
+            && Provider<ISelectionItemProvider>(control, PeerPatterns.SelectionItem) is { } item)
+        {
+            node.SetSelected(item.IsSelected);
+        }
+        if (!node.Is(State.Expandable) && IsExpanded(control, traits) is { } expanded)
+            node.SetExpanded(expanded);
+        if (traits.SortDirection is { } direction)
+            node.SetSorted(control.GetValue(direction));
+        if (node.Is(State.Checkable))
+            return;
+        if (traits.Checked is { } isChecked)
+            node.SetChecked(control.GetValue(isChecked) as bool?);
+        else if (Provider<IToggleProvider>(control, PeerPatterns.Toggle)?.ToggleState is { } state)
+            node.SetChecked(state == ToggleState.Indeterminate ? null : state == ToggleState.On);
+    }
+
+    private static void DescribeValue(Control control, Node node, bool secret)
+    {
+        if (EditorOf(control) is { } editor)
+        {
+            node.Extras().Value = secret ? Protocol.Redacted : NodeFacts.NonEmpty(editor.Text(control));
+            node.Set(State.ReadOnly, editor.IsReadOnly(control));
+        }
+        else if (TakesValue(control) && Provider<IValueProvider>(control, PeerPatterns.Value) is { } provider)
+        {
+            node.Extras().Value = secret ? Protocol.Redacted : NodeFacts.NonEmpty(provider.Value);
+            node.Set(State.ReadOnly, provider.IsReadOnly);
+            node.Set(State.TakesValue);
+        }
+    }
+}
