@@ -71,7 +71,7 @@ internal sealed class ElementReader(
         });
         var visible = tree.IsHidden(element)
             ? Rect.Empty
-            : Rect.Intersect(bounds, new Rect((Point)origin, Surfaces.ClientSize(layer)));
+            : Rect.Intersect(bounds, Surfaces.ShownBoundsOf(layer, window));
         foreach (var ancestor in tree.SelfAndAncestors(visual).TakeWhile(above => above != layer).OfType<Visual>())
         {
             if (VisualTreeHelper.GetClip(ancestor) is { } clip)
@@ -121,7 +121,7 @@ internal sealed class ElementReader(
         if (tree.IsHidden(window) || Surfaces.ClientSize(window) is { Width: < 1 } or { Height: < 1 })
             throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden, minimised or has no size");
         var layers = window is Visual visual
-            ? [.. Surfaces.LayersOf(visual, tree)]
+            ? [.. Surfaces.TopLayersOf(visual, tree)]
             : new List<DependencyObject> { window };
         var sized = layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 });
         return Task.FromResult(sized.Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());

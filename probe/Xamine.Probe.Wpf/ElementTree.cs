@@ -1,6 +1,7 @@
 using System.Windows.Automation;
 using System.Windows.Automation.Peers;
 using System.Windows.Documents;
+using System.Windows.Interop;
 using System.Windows.Media.Media3D;
 using Xamine.Probe.Wpf.Native;
 
@@ -18,6 +19,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
         NativeElement native => native.Dialog,
         Visual or Visual3D when VisualTreeHelper.GetParent(element) is { } parent => parent,
         FrameworkElement root when Roles.Of(root) == Role.Popup => Surfaces.OpenerOf(root),
+        Visual root when HostedContent.HostOf(root) is { } host => host,
         _ => LogicalTreeHelper.GetParent(element),
     };
 
@@ -79,6 +81,9 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
     {
         facts.Describe(element, node, secret);
+        if (element is HwndHost host && !HostedContent.HasForeignContent(host))
+            node.Clear(State.HostsWindow);
+        node.Set(State.Disabled, HostedContent.IsInDisabledHost(element));
         if (kind == TreeKind.Automation && PeerOf(element) is { } peer)
             node.Extras().AutomationType = peer.GetAutomationControlType().ToString();
     }
@@ -107,6 +112,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
 
         if (element is TextBlock text)
             children.AddRange(Inlines.Of(text).OfType<Hyperlink>());
+        HostedContent.AddRootsIn(element, children);
         foreach (var root in Surfaces.OpenPopups())
         {
             if (Surfaces.OpenerOf(root) == element)
@@ -118,6 +124,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     {
         var declared = LogicalTreeHelper.GetChildren(element).OfType<DependencyObject>();
         children.AddRange(declared.Where(child => child is Visual or TextElement or FlowDocument));
+        HostedContent.AddRootsIn(element, children);
         // An open context menu or tooltip has no logical parent.
         var loose = Surfaces.OpenPopups()
             .Where(root => root.Parent is Popup { Parent: null } && Surfaces.OpenerOf(root) == element);

@@ -8,9 +8,8 @@ internal static class Screenshots
     public static CapturedLayer Capture(DependencyObject layer, DependencyObject window, double scale, uint id)
     {
         var size = Surfaces.ClientSize(layer);
-        var bitmap = new RenderTargetBitmap(
-            Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
-        bitmap.Render(layer as Visual ?? Drawn((NativeDialog)layer));
+        var bitmap = Render(layer as Visual ?? Drawn((NativeDialog)layer), size, scale);
+        DrawHostedContent(bitmap, layer, scale);
         var pixels = new byte[bitmap.PixelWidth * bitmap.PixelHeight * 4];
         bitmap.CopyPixels(pixels, bitmap.PixelWidth * 4, 0);
         var facts = new Layer
@@ -22,8 +21,31 @@ internal static class Screenshots
             Bgra = true,
         };
         return new CapturedLayer(facts, pixels);
+    }
 
+    private static RenderTargetBitmap Render(Visual visual, Size size, double scale)
+    {
         int Pixels(double length) => Math.Max(1, (int)Math.Ceiling(length * scale - 0.01));
+        var bitmap = new RenderTargetBitmap(
+            Pixels(size.Width), Pixels(size.Height), 96 * scale, 96 * scale, PixelFormats.Pbgra32);
+        bitmap.Render(visual);
+        return bitmap;
+    }
+
+    /// <summary>A child window is drawn over all of its parent's own content, as it is on the screen.</summary>
+    private static void DrawHostedContent(RenderTargetBitmap bitmap, DependencyObject layer, double scale)
+    {
+        foreach (var root in Surfaces.HostedIn(layer))
+        {
+            if (Surfaces.ShownBoundsOf(root, layer) is not { Width: >= 1, Height: >= 1 } shown)
+                continue;
+            var bounds = Surfaces.BoundsOf(root, layer);
+            var image = Render(root, bounds.Size, scale);
+            var visual = new DrawingVisual { Clip = new RectangleGeometry(shown) };
+            using (var context = visual.RenderOpen())
+                context.DrawImage(image, new Rect(bounds.TopLeft, new Size(image.Width, image.Height)));
+            bitmap.Render(visual);
+        }
     }
 
     /// <summary>Draws each control separately, because not every system draws a window's children.</summary>

@@ -7,7 +7,7 @@ namespace Xamine.Probe.Wpf;
 internal static class Surfaces
 {
     [ThreadStatic]
-    private static List<FrameworkElement>? _popups;
+    private static TurnCache<List<FrameworkElement>>? _popups;
 
     public static bool IsPopupRoot(DependencyObject? element) =>
         element is FrameworkElement { Parent: Popup } && Roles.Of(element) == Role.Popup;
@@ -22,9 +22,7 @@ internal static class Surfaces
 
     public static List<DependencyObject> Windows()
     {
-        var roots = Sources()
-            .Select(source => source.RootVisual)
-            .Where(root => root is not null && Roles.Of(root) != Role.Popup);
+        var roots = Sources().Select(source => source.RootVisual).Where(root => root is not null && IsTopLevel(root));
         // A window that has never been shown has no source.
         var declared = Application.Current is { } app && app.CheckAccess() ? app.Windows.Cast<Visual>() : [];
         return [.. roots.Union(declared).OrderBy(window => window != MainWindow), .. NativeDialog.Open()];
@@ -34,30 +32,32 @@ internal static class Surfaces
     {
         Window or NativeDialog => Windows().Contains(element),
         Visual visual =>
-            VisualTreeHelper.GetParent(visual) is null && Roles.Of(visual) != Role.Popup
-            && PresentationSource.FromVisual(visual) is not null,
+            VisualTreeHelper.GetParent(visual) is null && PresentationSource.FromVisual(visual) is not null
+            && IsTopLevel(visual),
         _ => false,
     };
 
-    /// <summary>A walk asks about every element, so the popups are listed once for each turn of the thread.</summary>
-    public static List<FrameworkElement> OpenPopups()
-    {
-        if (_popups is null)
-        {
-            _popups = [.. Sources().Select(source => source.RootVisual).Where(IsPopupRoot).Cast<FrameworkElement>()];
-            System.Windows.Threading.Dispatcher.CurrentDispatcher.BeginInvoke(
-                System.Windows.Threading.DispatcherPriority.Send, new Action(() => _popups = null));
-        }
+    public static List<FrameworkElement> OpenPopups() => (_popups ??= new(
+        () => [.. Sources().Select(source => source.RootVisual).Where(IsPopupRoot).Cast<FrameworkElement>()])).Value;
 
-        return _popups;
-    }
+    /// <summary>The window and then its popups, from bottom to top. Each is followed by the trees it hosts.</summary>
+    public static List<Visual> LayersOf(Visual window, IElementTree<DependencyObject> tree) =>
+        [.. TopLayersOf(window, tree).SelectMany(top => new[] { top }.Concat(HostedIn(top)))];
 
     /// <summary>The window, and then its popups from bottom to top.</summary>
-    public static List<Visual> LayersOf(Visual window, IElementTree<DependencyObject> tree) =>
+    public static List<Visual> TopLayersOf(Visual window, IElementTree<DependencyObject> tree) =>
     [
         window,
         .. OpenPopups().Where(root => tree.WindowOf(root) == window && PresentationSource.FromVisual(root) is not null),
     ];
+
+    /// <summary>The hosted trees that show in a window or popup, with the outer ones first.</summary>
+    public static IEnumerable<Visual> HostedIn(DependencyObject layer) =>
+        from root in HostedContent.Roots
+        let windows = User32.SelfAndParents(HandleOf(root)).ToList()
+        where windows.IndexOf(HandleOf(layer)) > 0 && Win32Windows.IsWindowVisible(windows[0])
+        orderby windows.Count
+        select root;
 
     public static IntPtr HandleOf(DependencyObject window) =>
         (window as NativeElement)?.Handle
@@ -81,6 +81,20 @@ internal static class Surfaces
     public static Rect BoundsOf(DependencyObject layer, DependencyObject window) =>
         new((Point)OriginOf(layer, window), ClientSize(layer));
 
+    /// <summary>The part of a layer that the windows around it do not cut off.</summary>
+    public static Rect ShownBoundsOf(DependencyObject layer, DependencyObject window) =>
+        InWindow(User32.ShownArea(HandleOf(layer)), window);
+
+    /// <summary>Converts an area of the screen, in pixels, to the window's coordinates.</summary>
+    public static Rect InWindow(Rect onScreen, DependencyObject window)
+    {
+        if (onScreen.IsEmpty)
+            return onScreen;
+        var area = Rect.Offset(onScreen, -(Vector)User32.ClientOrigin(HandleOf(window)));
+        area.Scale(1 / ScalingOf(window), 1 / ScalingOf(window));
+        return area;
+    }
+
     public static bool IsModal(DependencyObject window) =>
         window is NativeDialog || (window is Window own && Internals.IsDialog(own));
 
@@ -92,6 +106,13 @@ internal static class Surfaces
         return Windows().FindLast(each => each != window && IsModal(each) && User32.IsWindowEnabled(HandleOf(each)));
     }
 
-    private static IEnumerable<HwndSource> Sources() => PresentationSource.CurrentSources.OfType<HwndSource>()
+    public static IEnumerable<HwndSource> Sources() => PresentationSource.CurrentSources.OfType<HwndSource>()
         .Where(source => source.CheckAccess() && !source.IsDisposed);
+
+    /// <summary>A child window is listed only while it shows in a window that is not one of the app's own.</summary>
+    private static bool IsTopLevel(Visual root) =>
+        root is Window
+        || (Roles.Of(root) != Role.Popup
+            && (User32.ParentOf(HandleOf(root)) == IntPtr.Zero
+                || (HostedContent.HostOf(root) is null && Win32Windows.IsWindowVisible(HandleOf(root)))));
 }

@@ -30,6 +30,32 @@ internal static class User32
             : default;
     }
 
+    /// <summary>Returns zero for a top-level window, even if it has an owner.</summary>
+    public static IntPtr ParentOf(IntPtr window)
+    {
+        const int Style = -16;
+        const int Child = 0x40000000;
+        return (GetWindowLong(window, Style) & Child) == 0 ? IntPtr.Zero : GetParent(window);
+    }
+
+    public static IEnumerable<IntPtr> SelfAndParents(IntPtr window)
+    {
+        for (var current = window; current != IntPtr.Zero; current = ParentOf(current))
+            yield return current;
+    }
+
+    /// <summary>The top-level window does not count, because a dialog disables it.</summary>
+    public static bool IsInDisabledChild(IntPtr window) =>
+        SelfAndParents(window).Any(each => !IsWindowEnabled(each) && ParentOf(each) != IntPtr.Zero);
+
+    /// <summary>Returns the client area on the screen, in pixels.</summary>
+    public static Rect ClientArea(IntPtr window) => new(ClientOrigin(window), ClientSize(window));
+
+    /// <summary>Returns the part of the client area that the parent windows do not cut off.</summary>
+    public static Rect ShownArea(IntPtr window) => window == IntPtr.Zero
+        ? Rect.Empty
+        : SelfAndParents(window).Select(ClientArea).Aggregate(Rect.Intersect);
+
     /// <summary>Marks these keys as down for this thread, and releases those of the last call.</summary>
     public static void SetPressed(int[] virtualKeys)
     {
@@ -50,6 +76,12 @@ internal static class User32
 
     [DllImport(Library)]
     public static extern IntPtr GetFocus();
+
+    [DllImport(Library)]
+    private static extern IntPtr GetParent(IntPtr window);
+
+    [DllImport(Library, EntryPoint = "GetWindowLongW")]
+    private static extern int GetWindowLong(IntPtr window, int index);
 
     [DllImport(Library)]
     private static extern bool GetClientRect(IntPtr window, [Out] int[] edges);

@@ -8,5 +8,7 @@ public static class NodeExtensions
             node.States |= 1u << (int)state;
     }
 
+    public static void Clear(this Node node, State state) => node.States &= ~(1u << (int)state);
+
     public static NodeExtras Extras(this Node node) => node.More ??= new NodeExtras();
 }
