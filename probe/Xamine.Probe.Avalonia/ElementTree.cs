@@ -44,6 +44,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
         }
     }
 
+    public Type TypeOf(StyledElement element) => element.GetType();
+
     public Role RoleOf(Type type) => Roles.Of(type);
 
     public StyledElement? TemplateOwner(StyledElement element) => element.TemplatedParent as StyledElement;
@@ -58,6 +60,12 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
             // A hidden container of a virtualising panel is waiting to be reused.
             var isSpare = !control.IsVisible && list.ItemsPanelRoot is VirtualizingPanel;
             item = !isSpare && control.IsSet(StyledElement.DataContextProperty) ? control.DataContext : null;
+            return true;
+        }
+        // A grid reuses a cell for another column as it scrolls sideways.
+        if (control is TemplatedControl && Roles.Of(control) == Role.Cell)
+        {
+            item = Internals.Get<int>(control, "ColumnIndex");
             return true;
         }
         if (control is not TemplatedControl || Roles.Of(control) != Role.DataItem)
@@ -79,6 +87,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
 
     public int PlacementOf(StyledElement element) =>
         element is Visual visual ? HashCode.Combine(visual.Bounds, visual.RenderTransform?.Value) : 0;
+
+    public Wire.Point OffsetOf(StyledElement element) => (element as Visual)?.Bounds.Position.ToWire() ?? new();
 
     public void Describe(StyledElement element, Node node, TreeKind kind, bool secret)
     {

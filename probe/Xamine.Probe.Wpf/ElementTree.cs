@@ -35,6 +35,8 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
             AddAutomationChildren(element, children);
     }
 
+    public Type TypeOf(DependencyObject element) => element.GetType();
+
     public Role RoleOf(Type type) => Roles.Of(type);
 
     /// <summary>What a data template makes is the app's content, though WPF gives it a templated parent.</summary>
@@ -77,6 +79,9 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
             : Mix(Mix(Mix(Mix(Mix(box, transform.OffsetX), transform.OffsetY), transform.M11), transform.M12),
                 transform.M22);
     }
+
+    public Wire.Point OffsetOf(DependencyObject element) =>
+        element is Visual visual ? ((Point)VisualTreeHelper.GetOffset(visual)).ToWire() : new();
 
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
     {

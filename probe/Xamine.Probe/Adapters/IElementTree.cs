@@ -13,6 +13,9 @@ public interface IElementTree<T> where T : class
 
     void AddChildren(T element, TreeKind kind, List<T> children);
 
+    /// <summary>The class that selectors and outlines name. A stand-in gives that of what it stands for.</summary>
+    Type TypeOf(T element);
+
     Role RoleOf(Type type);
 
     T? TemplateOwner(T element);
@@ -34,6 +37,9 @@ public interface IElementTree<T> where T : class
 
     /// <summary>Returns a hash of the element's place, size and transform within its parent.</summary>
     int PlacementOf(T element);
+
+    /// <summary>Returns the element's top left corner within its parent.</summary>
+    Point OffsetOf(T element);
 
     /// <summary>Fills in the node's name, text, states and extras. A secret's getter is not run.</summary>
     void Describe(T element, Node node, TreeKind kind, bool secret);

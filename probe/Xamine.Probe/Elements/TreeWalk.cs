@@ -57,6 +57,8 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
             children.Clear();
             tree.AddChildren(next.Element, call.Kind, children);
+            if (call.Kind == TreeKind.Visual)
+                tree.PutInScreenOrder(children);
             if (next.Depth == rootDepth && call.Root is not null && call.Children is { } range)
                 Narrow(children, range);
             for (var i = children.Count - 1; i >= 0; i--)
@@ -104,7 +106,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             return false;
         if (call.Filter?.TypeName is not { } typeName)
             return true;
-        var type = element.GetType();
+        var type = tree.TypeOf(element);
         if (!_typeMatches.TryGetValue(type, out var matches))
             _typeMatches[type] = matches = TypeNames.SelfAndBases(type).Contains(typeName);
         return matches;
@@ -125,7 +127,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             {
                 Id = visual ? refs.IdIn(element, ref row) : refs.IdOf(element),
                 Depth = (uint)depth,
-                TypeIndex = TypeIndex(element.GetType()),
+                TypeIndex = TypeIndex(tree.TypeOf(element)),
                 TemplateOwnerLevels = TemplateOwnerLevels(element, depth),
             };
             node.Set(State.Secret, secret);

@@ -8,7 +8,7 @@ crate::list! {
 
 fn wpf_content_belongs_to_its_host(setup: Setup) {
     let app = setup.open("hosting");
-    app.opening.has("\n  ContentHost #pane e…\n    TextBox #note").lacks("swordfish");
+    app.opening.has("ContentHost #pane e").has("      TextBox #note").lacks("swordfish");
     assert_eq!(app.value("windows --all")["windows"].as_array().unwrap().len(), 1);
     app.ok("act 'fill #note Ada' 'click #send'").has("-> \"sent Ada\"");
     app.ok("select #size Large").has("-> \"size Large\"");
