@@ -11,7 +11,8 @@ public sealed class ContentHost(UIElement content) : HwndHost
 
     protected override HandleRef BuildWindowCore(HandleRef hwndParent)
     {
-        var parameters = new HwndSourceParameters { ParentWindow = hwndParent.Handle, WindowStyle = VisibleChild };
+        var parameters = new HwndSourceParameters("", 1, 1) { ParentWindow = hwndParent.Handle };
+        parameters.WindowStyle = VisibleChild;
         _source = new HwndSource(parameters) { RootVisual = content };
         return new HandleRef(this, _source.Handle);
     }
