@@ -73,7 +73,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
             return [.. grid.Columns(list).SelectMany((column, index) => GridColumn(grid, column, index, sample))];
         if (list is ItemsControl { DisplayMemberBinding: { } binding })
             return [Column(binding)];
-        return sample is null ? [] : [.. TextBindings(sample).Select(binding => Column(binding))];
+        return sample is null ? [] : [.. TextBindings(sample, sample.DataContext).Select(binding => Column(binding))];
     }
 
     private IEnumerable<ItemColumn> GridColumn(IGridAccess grid, object column, int index, Control? sample)
@@ -83,23 +83,23 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
             return [known];
         var cell = sample?.GetVisualDescendants().OfType<Control>()
             .FirstOrDefault(part => Roles.Of(part) == Role.Cell && grid.ColumnOf(part)?.Column == column);
-        return cell is null ? [] : TextBindings(cell).Select(binding => Column(binding, name));
+        return cell is null ? [] : TextBindings(cell, sample!.DataContext).Select(binding => Column(binding, name));
     }
 
     /// <summary>Lists the bindings that give a row its text, in reading order. Null means the item itself.</summary>
-    private static IEnumerable<object?> TextBindings(Control row)
+    private static IEnumerable<object?> TextBindings(Control row, object? item)
     {
         var isCell = Roles.Of(row) == Role.Cell;
         var pending = new Stack<Visual>([row]);
         while (pending.TryPop(out var visual))
         {
             if (visual is ContentPresenter { Child: TextBlock text } presenter
-                && Equals(presenter.Content, row.DataContext)
+                && Equals(presenter.Content, item)
                 && presenter.ContentTemplate is null && !Bound(text, TextBlock.TextProperty).Any())
             {
                 yield return null;
             }
-            var bindings = !Equals(visual.DataContext, row.DataContext) ? [] : visual switch
+            var bindings = !Equals(visual.DataContext, item) ? [] : visual switch
             {
                 TextBlock block => Bound(block, TextBlock.TextProperty)
                     .Concat(block.Inlines?.SelectMany(run => Bound(run, Run.TextProperty)) ?? []),

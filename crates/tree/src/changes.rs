@@ -1,11 +1,13 @@
 //! What an action changed on screen: the difference between two outlines.
 
+mod rows;
+
 use std::fmt;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use xamine_base::text::{quote_difference, quote_short};
+use xamine_base::text::{name, quote_difference, quote_short};
 use xamine_protocol::Role;
 
 use crate::{Field, Outline, OutlineEntry, OutlineLimits, Ref, ShownState, Summary};
@@ -40,6 +42,9 @@ pub enum ChangeKind {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FieldChange {
     pub field: Field,
+    /// The column of a cell that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<String>,
     pub before: String,
     pub after: String,
 }
@@ -49,21 +54,40 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
     let (old, new) = (by_id(before), by_id(after));
     let mut changes = Vec::new();
     let mut last_row_change: FxHashMap<Option<Ref>, (usize, usize)> = FxHashMap::default();
+    // The rows of a table that was put in another order are reported as that, and not one by one.
+    let mut reordered = FxHashSet::default();
+    let old_ends = before.ends();
     visit(after, |entry, parent, subtree| {
-        if let Some(earlier) = old.get(&entry.element.id) {
-            let earlier = &before.entries[*earlier];
+        if reordered.contains(&entry.element.id) {
+            return false;
+        }
+        if let Some(&index) = old.get(&entry.element.id) {
+            let earlier = &before.entries[index];
             let mut fields =
                 changed_fields(&earlier.element, &entry.element, earlier.changes_by_itself);
-            fields.extend(changed_order(subtree, before, &old));
+            let reordering =
+                rows::Reordering::between(&before.entries[index..old_ends[index]], subtree);
+            match &reordering {
+                Some(reordering) => {
+                    fields.extend(Some(reordering.order()).filter(|own| own.before != own.after))
+                }
+                None => fields.extend(changed_order(subtree, before, &old)),
+            }
             if !fields.is_empty() {
                 changes.push(Change { fields, ..Change::new(ChangeKind::Changed, entry) });
+            }
+            if let Some(reordering) = reordering {
+                changes.extend(reordering.first_rows());
+                reordered.extend(reordering.ids());
             }
             return true;
         }
         if entry.comes_and_goes {
             return false;
         }
-        if parent.is_some_and(is_table) && entry.element.row.is_some() {
+        if (parent.is_some_and(is_table) || !entry.element.cells.is_empty())
+            && entry.element.row.is_some()
+        {
             let (seen, last) = last_row_change.entry(parent.map(|parent| parent.id)).or_default();
             *seen += 1;
             if *seen > NEW_ROWS_SHOWN {
@@ -79,7 +103,20 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
         changes.push(Change { outline: Some(outline), ..Change::new(ChangeKind::Appeared, entry) });
         false
     });
-    visit(before, |entry, parent, _| {
+    // A grouped grid says that it has scrolled on its own line, and its rows are further in.
+    let mut explained_until = 0;
+    visit(before, |entry, parent, subtree| {
+        let index = old[&entry.element.id];
+        if !entry.element.columns.is_empty()
+            && new
+                .get(&entry.element.id)
+                .is_some_and(|now| explains_lost_rows(&entry.element, &after.entries[*now].element))
+        {
+            explained_until = explained_until.max(index + subtree.len());
+        }
+        if reordered.contains(&entry.element.id) {
+            return false;
+        }
         if new.contains_key(&entry.element.id) {
             return true;
         }
@@ -87,6 +124,7 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
             new.get(&parent.id)
                 .is_some_and(|now| explains_lost_rows(parent, &after.entries[*now].element))
         });
+        let is_explained = is_explained || (index < explained_until && entry.element.row.is_some());
         if !is_explained && !entry.comes_and_goes {
             changes.push(Change::new(ChangeKind::Disappeared, entry));
         }
@@ -155,7 +193,12 @@ fn changed_order(
         let named = indexes[same..].iter().take(ORDER_SHOWN).map(|index| caption(before, *index));
         named.format(", ").to_string()
     };
-    Some(FieldChange { field: Field::Order, before: listed(&earlier), after: listed(&now) })
+    Some(FieldChange {
+        field: Field::Order,
+        column: None,
+        before: listed(&earlier),
+        after: listed(&now),
+    })
 }
 
 /// Names an entry by its own text, or by the first text in it.
@@ -189,7 +232,7 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
     }
     let mut note = |field, differs: bool, before: String, after: String| {
         if differs {
-            fields.push(FieldChange { field, before, after });
+            fields.push(FieldChange { field, column: None, before, after });
         }
     };
     let quoted = |old: &Option<String>, new: &Option<String>| {
@@ -200,7 +243,15 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
         )
     };
     let [old, new] = quoted(&before.text, &after.text);
-    note(Field::Text, !changes_by_itself && before.text != after.text, old, new);
+    let cells = if changes_by_itself { Vec::new() } else { rows::changed_cells(before, after) };
+    // A row's text also changes when a column scrolls into view, or a cell is being edited.
+    let is_row = !before.cells.is_empty() && !after.cells.is_empty();
+    note(
+        Field::Text,
+        !changes_by_itself && before.text != after.text && !(is_row && cells.is_empty()),
+        old,
+        new,
+    );
     if let (Some(old), Some(new)) = (before.size, after.size) {
         note(Field::Size, old != new, old.to_string(), new.to_string());
     }
@@ -223,6 +274,7 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
         (Field::Checked, &[ShownState::Checked, ShownState::Mixed], "unchecked"),
         (Field::Expanded, &[ShownState::Expanded], "collapsed"),
         (Field::Selected, &[ShownState::Selected], "unselected"),
+        (Field::Sort, &[ShownState::Ascending, ShownState::Descending], "unsorted"),
         (Field::Blocked, &[ShownState::Blocked], "unblocked"),
     ] {
         let word = |summary: &Summary| {
@@ -234,6 +286,7 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
     // Only the element that gained the focus is reported.
     let gained_focus = after.has(ShownState::Focused) && !before.has(ShownState::Focused);
     note(Field::Focused, gained_focus, "unfocused".to_owned(), "focused".to_owned());
+    fields.extend(cells);
     fields
 }
 
@@ -256,6 +309,7 @@ impl fmt::Display for Change {
             return writeln!(f, "- {}", self.element.brief());
         }
         // New text is given once, in the change itself.
+        let has_cells = self.fields.iter().any(|change| change.field == Field::Cell);
         let retitled = self.element.name.is_none()
             && self.fields.iter().any(|change| change.field == Field::Text);
         let head = if retitled {
@@ -263,19 +317,22 @@ impl fmt::Display for Change {
         } else {
             self.element.brief()
         };
-        let mut fields =
-            self.fields.iter().map(|FieldChange { field, before, after }| match *field {
-                Field::Value
-                | Field::Invalid
-                | Field::Items
-                | Field::Showing
-                | Field::Scroll
-                | Field::Order => {
-                    format!("{field}={before} -> {after}")
-                }
-                Field::Focused | Field::Selected | Field::Blocked => after.clone(),
-                _ => format!("{before} -> {after}"),
-            });
+        let shown = self.fields.iter().filter(|change| !(has_cells && change.field == Field::Text));
+        let mut fields = shown.map(|FieldChange { field, column, before, after }| match *field {
+            Field::Cell => {
+                format!("{}: {before} -> {after}", name(column.as_deref().unwrap_or_default()))
+            }
+            Field::Value
+            | Field::Invalid
+            | Field::Items
+            | Field::Showing
+            | Field::Scroll
+            | Field::Order => {
+                format!("{field}={before} -> {after}")
+            }
+            Field::Focused | Field::Selected | Field::Blocked => after.clone(),
+            _ => format!("{before} -> {after}"),
+        });
         writeln!(f, "~ {head} {}", fields.join(", "))
     }
 }

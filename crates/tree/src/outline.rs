@@ -2,13 +2,17 @@
 //!
 //! [`Outline::of`] folds away what is not content. [`Outline::shortened`] then collapses repeats.
 
-use std::fmt;
+mod plumbing;
+mod shorten;
+mod text;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
-use xamine_protocol::{ElementId, Role};
+use xamine_protocol::{ElementId, Role, State};
 
-use crate::{Element, Ref, ShownState, Summary, UiTree};
+pub(crate) use self::plumbing::is_plumbing;
+pub use self::shorten::OutlineLimits;
+use crate::{Element, Summary, UiTree, roles};
 
 /// How far above a text the panel may be that a list or a presenter fills.
 const GENERATED_LEVELS: usize = 3;
@@ -33,19 +37,21 @@ pub struct OutlineEntry {
     /// Its container was gaining and losing children by itself, as a running log does.
     #[serde(skip)]
     pub comes_and_goes: bool,
+    /// It only lays out what is in it.
+    #[serde(skip)]
+    pub(crate) is_plumbing: bool,
+}
+
+/// A row or a group's header, under which the rows after it are put.
+struct Branch {
+    depth: usize,
+    level: u32,
+    /// One past the last entry that was in it to begin with.
+    end: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
     *count == 0
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct OutlineLimits {
-    pub depth: Option<usize>,
-    /// The caller asked for this very element, so its own children are not collapsed.
-    pub spare_top: bool,
-    /// Collapse nothing.
-    pub all: bool,
 }
 
 impl Outline {
@@ -88,10 +94,10 @@ impl Outline {
                 open.push(element.end());
             }
         }
-        Self { entries }.without_wrappers()
+        Self { entries }.without_wrappers().nested_by_level()
     }
 
-    /// A popup or plain row around a single thing adds a line and says nothing.
+    /// Plumbing adds a line and says nothing, as does a popup or plain row around a single thing.
     fn without_wrappers(mut self) -> Self {
         let ends = self.ends();
         let (mut removed, mut next) = (Vec::new(), 0);
@@ -99,18 +105,43 @@ impl Outline {
             let index = next;
             next += 1;
             while removed.pop_if(|end| *end <= index).is_some() {}
-            let Summary { role, name, .. } = &entry.element;
+            let Summary { role, name, states, column, .. } = &entry.element;
             let has_one_child_at_most = ends[index] == index + 1 || ends[index + 1] == ends[index];
-            let is_wrapper = entry.depth > 0
-                && name.is_none()
-                && matches!(role, Role::Popup | Role::None)
-                && has_one_child_at_most;
+            let is_plain = name.is_none()
+                && column.is_none()
+                && (*role == Role::Popup
+                    || (*role == Role::None
+                        && !states.contains(&crate::ShownState::NativeContent)));
+            let is_wrapper =
+                entry.depth > 0 && (entry.is_plumbing || (is_plain && has_one_child_at_most));
             entry.depth -= removed.len();
             if is_wrapper {
                 removed.push(ends[index]);
             }
             !is_wrapper
         });
+        self
+    }
+
+    /// Puts each row of a grid under the group or the row that it belongs to, which the grid lays out beside it.
+    fn nested_by_level(mut self) -> Self {
+        if self.entries.iter().all(|entry| entry.element.level.is_none()) {
+            return self;
+        }
+        let ends = self.ends();
+        let mut open: Vec<Branch> = Vec::new();
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            let (depth, level) = (entry.depth, entry.element.level);
+            let is_row = level.is_some() || entry.element.role == Role::DataItem;
+            let closes = |branch: &mut Branch| {
+                depth < branch.depth
+                    || (depth == branch.depth
+                        && (!is_row || level.is_some_and(|own| own <= branch.level)))
+            };
+            while open.pop_if(closes).is_some() {}
+            entry.depth += open.iter().filter(|branch| branch.end <= index).count();
+            open.extend(level.map(|level| Branch { depth, level, end: ends[index] }));
+        }
         self
     }
 
@@ -132,95 +163,26 @@ impl Outline {
         }
         ends
     }
-
-    pub fn shortened(&self, limits: OutlineLimits) -> Self {
-        let ends = self.ends();
-        let mut dropped = vec![false; self.entries.len()];
-        let mut entries = Vec::new();
-        let mut index = 0;
-        while let Some(entry) = self.entries.get(index) {
-            if dropped[index] {
-                index = ends[index];
-                continue;
-            }
-            let children: Vec<usize> =
-                std::iter::successors(Some(index + 1), |child| ends.get(*child).copied())
-                    .take_while(|child| *child < ends[index])
-                    .collect();
-            let omitted = if limits.depth.is_some_and(|depth| entry.depth >= depth) {
-                children
-            } else if limits.all || (limits.spare_top && entry.depth == 0) {
-                Vec::new()
-            } else {
-                self.repeats(&entry.element, &children, &ends)
-            };
-            omitted.iter().for_each(|child| dropped[*child] = true);
-            entries.push(OutlineEntry { omitted: omitted.len(), ..entry.clone() });
-            index += 1;
-        }
-        Self { entries }
-    }
-
-    /// Plain rows that each lead with a button of their own text, as those of a navigation pane do.
-    fn are_choices(&self, rows: &[usize], ends: &[usize]) -> bool {
-        let mut seen = FxHashSet::default();
-        rows.iter().all(|&row| {
-            let mut inside = self.entries[row..ends[row]].iter().map(|entry| &entry.element);
-            matches!(self.entries[row].element.role, Role::None | Role::Button)
-                && inside
-                    .find(|own| own.role == Role::Button)
-                    .and_then(|own| own.text.as_ref())
-                    .is_some_and(|text| seen.insert(text))
-        })
-    }
-
-    /// The children that are more of the same. The selection and the focus always stay.
-    fn repeats(&self, parent: &Summary, children: &[usize], ends: &[usize]) -> Vec<usize> {
-        // A user chooses among the items of a menu, but only samples the rows of a table.
-        let is_table =
-            matches!(parent.role, Role::List | Role::DataGrid) && !self.are_choices(children, ends);
-        let is_drawing = |child: &usize| {
-            ends[*child] == child + 1 && self.entries[*child].element.is_anonymous()
-        };
-        let mut kinds = FxHashMap::<_, Vec<usize>>::default();
-        for &child in children {
-            let Summary { type_name, name, role, .. } = &self.entries[child].element;
-            if *role != Role::HeaderItem {
-                // Numbered names, such as cell17, are repeats too.
-                let stem = name
-                    .as_deref()
-                    .map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
-                kinds.entry((type_name, stem)).or_default().push(child);
-            }
-        }
-        let stands_out = |child: &usize| {
-            self.entries[*child..ends[*child]].iter().any(|entry| {
-                entry.element.has(ShownState::Selected) || entry.element.has(ShownState::Focused)
-            })
-        };
-        let mut omitted: Vec<usize> = Vec::new();
-        for alike in kinds.into_values() {
-            let (keep, tolerate) = if alike.iter().all(is_drawing) {
-                (2, 4)
-            } else if is_table {
-                (5, 8)
-            } else {
-                (20, 40)
-            };
-            if alike.len() <= tolerate {
-                continue;
-            }
-            let (marked, plain): (Vec<_>, Vec<_>) =
-                alike.into_iter().skip(keep).partition(stands_out);
-            omitted.extend(plain.iter().chain(marked.iter().skip(keep)));
-        }
-        omitted
-    }
 }
 
 fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
     if !element.is_visible() || (element.is_template_part() && element.role() != Role::Popup) {
         return false;
+    }
+    if element.is(State::HostsWindow) {
+        return true;
+    }
+    // A row's line has its cells, unless the caller asked for that very row.
+    if let Some(cell) = element.cell() {
+        let row =
+            cell.ancestors().find(|above| matches!(above.role(), Role::DataItem | Role::ListItem));
+        let is_asked_for = row.is_some_and(|row| row.index() <= root.index());
+        if !is_asked_for {
+            return stands_out_in_cell(element);
+        }
+        if element == cell {
+            return true;
+        }
     }
     let is_inside_a_control = element.text_host().is_some_and(|host| host.index() >= root.index());
     let is_named = element.name().is_some();
@@ -230,9 +192,11 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
             !is_inside_a_control && (is_named || has_text)
         }
         Role::Cell => {
-            element.lineage().take(4).any(|above| above == root) && root.role() == Role::DataItem
+            element.lineage().take(4).any(|above| above == root)
+                && root.role() == Role::DataItem
+                && element.text().is_some()
         }
-        Role::HeaderItem => element.text().is_some(),
+        Role::HeaderItem => element.text().is_some() || element.extras().column.is_some(),
         Role::Separator | Role::PopupBackdrop => false,
         Role::ScrollViewer => is_named || element.extras().scroll.is_some(),
         Role::None => !is_inside_a_control && (is_named || element.extras().row.is_some()),
@@ -246,6 +210,14 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
     }
 }
 
+/// Whether an element has a state that its row's line cannot show.
+fn stands_out_in_cell(element: Element<'_>) -> bool {
+    let is_field = roles::is_field(element.role());
+    (element.is_cell() && element.is(State::Selected))
+        || element.extras().validation_error.is_some()
+        || (is_field && (element.has_focus() || element.is(State::Expanded)))
+}
+
 impl OutlineEntry {
     fn new(element: Element<'_>, depth: usize) -> Self {
         let changes_by_itself = element.changes_by_itself()
@@ -255,28 +227,9 @@ impl OutlineEntry {
                     .any(Element::changes_by_itself));
         let comes_and_goes = element.name().is_none()
             && element.ancestors().take(GENERATED_LEVELS).any(Element::changes_by_itself);
-        Self { depth, element: element.summary(), omitted: 0, changes_by_itself, comes_and_goes }
-    }
-}
-
-impl fmt::Display for Outline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut unfinished: Vec<(usize, usize, Ref)> = Vec::new();
-        for entry in self.entries.iter().map(Some).chain([None]) {
-            let depth = entry.map_or(0, |entry| entry.depth);
-            while let Some((outer, omitted, id)) = unfinished.pop_if(|(outer, ..)| *outer >= depth)
-            {
-                let indent = outer * 2 + 2;
-                writeln!(f, "{:indent$}... {omitted} more: xamine snapshot {id}", "")?;
-            }
-            if let Some(entry) = entry {
-                writeln!(f, "{:indent$}{}", "", entry.element, indent = depth * 2)?;
-                if entry.omitted > 0 {
-                    unfinished.push((depth, entry.omitted, entry.element.id));
-                }
-            }
-        }
-        Ok(())
+        let summary = element.summary();
+        let is_plumbing = summary.states.is_empty() && is_plumbing(element);
+        Self { depth, element: summary, omitted: 0, changes_by_itself, comes_and_goes, is_plumbing }
     }
 }
 

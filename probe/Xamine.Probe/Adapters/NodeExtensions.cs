@@ -8,6 +8,8 @@ public static class NodeExtensions
             node.States |= 1u << (int)state;
     }
 
+    public static void Clear(this Node node, State state) => node.States &= ~(1u << (int)state);
+
     public static bool Is(this Node node, State state) => (node.States & (1u << (int)state)) != 0;
 
     public static void SetSelected(this Node node, bool isSelected)

@@ -34,7 +34,7 @@ impl Command for Invoke {
                     );
                     return Err(error
                         .reason("ignoresPointer")
-                        .hint("click the cell, and press Space"));
+                        .hint("xamine toggle, fill and select edit the cell, and commit it"));
                 }
                 Ok(vec![Operation::Invoke.into()])
             })?;

@@ -1,19 +1,22 @@
+mod path;
+
+use xamine_base::text;
 use xamine_driver::{
-    Attempt, Found,
+    Found,
     action::{ActionReport, ActionResult, Driver, ItemQuery, Needs, Stop, ValueKind},
 };
-use xamine_protocol::{
-    ElementId, ItemRow, ItemsCall, Operation, RevealItemStep, Role, State, Step,
-};
-use xamine_tree::Action;
+use xamine_protocol::{Operation, Role, State};
+use xamine_tree::{Action, Element};
 
-use super::{ActionOptions, drive, expand::expand, wait_until_ready};
+pub(super) use self::path::follow;
+use super::{ActionOptions, drive, wait_until_ready};
 use crate::prelude::*;
 
 /// Choose an item of a list, grid, combo box, tab control, tree or menu.
 ///
 /// The item is found in the list's data, scrolled to and clicked, so it need not be on screen. A path
-/// such as "File > Recent" goes through menus and trees. With no item, the target itself is selected.
+/// such as "File > Recent" goes through menus and trees. In a grid's cell, the choice is made and committed.
+/// With no item, the target itself is selected.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Select {
     /// The list, or the item itself
@@ -76,22 +79,28 @@ impl Command for Select {
         let query = item.or(self.index.map(ItemQuery::Index)).or(member);
         drive(cx, &self, &self.options, "selected", |driver| {
             let Some(query) = query else { return choose(driver, &self.target, None) };
-            let list = wait_until_ready(driver, &self.target, Needs::to(Action::Select))?.found;
-            if list.element().extras().item_count.is_none() {
+            let list = match driver.cell_to_edit(&self.target, Action::Select)? {
+                Some(cell) => cell,
+                None => wait_until_ready(driver, &self.target, Needs::to(Action::Select))?.found,
+            };
+            if list.element().is_cell() {
+                let is_list = |own: Element<'_>| own.extras().item_count.is_some();
+                return match driver.open_cell(&list, "list", is_list, |_| false)? {
+                    Some(control) => choose_in_cell(driver, &list, &control, query),
+                    None => Ok(()),
+                };
+            }
+            let element = list.element();
+            if element.extras().item_count.is_none() && !element.holds_choices() {
                 return Err(error!(UnsupportedAction, "{} has no items", list.brief())
                     .hint("leave out the item to select the target itself")
                     .into());
             }
             // A dry run stops at its first input, which may only open the list.
-            if cx.rules.is_dry_run {
-                next_item(driver, &list, &query)?;
+            if cx.rules.is_dry_run && element.extras().item_count.is_some() {
+                path::next_item(driver, &list, &query)?;
             }
-            let chosen = follow(driver, &list, query);
-            // A drop-down or menu that was opened in vain would block the next action.
-            if matches!(chosen, Err(Stop::Failed(_))) && !list.element().is(State::Expanded) {
-                _ = close_popups(driver, &list);
-            }
-            chosen
+            choose_in(driver, &list, query)
         })
     }
 
@@ -106,77 +115,56 @@ impl Command for Select {
     }
 }
 
-pub(super) fn follow(driver: &mut Driver, root: &Found, mut query: ItemQuery) -> ActionResult {
-    let mut list = driver.app.element(root.id())?;
-    loop {
-        if list.element().is(State::Expandable) {
-            expand(driver, &Selector::of(list.id()))?;
-        }
-        let (row, rest) = next_item(driver, &list, &query)?;
-        if matches!(query, ItemQuery::Index(_) | ItemQuery::TextOrIndex(..)) {
-            journal_by_identity(driver, &list, &row)?;
-        }
-        let container = realize(driver, &list, &row)?;
-        let Some(rest) = rest else {
-            choose(driver, &Selector::of(container), Some(root))?;
-            confirm_in_closed_list(driver, &list, &row)?;
-            return driver.confirm_sources(root, ValueKind::Selection, None);
-        };
-        (list, query) = (driver.app.element(container)?, ItemQuery::Text(rest));
+fn choose_in(driver: &mut Driver, list: &Found, query: ItemQuery) -> ActionResult {
+    let chosen = follow(driver, list, query);
+    // A drop-down or menu that was opened in vain would block the next action.
+    if matches!(chosen, Err(Stop::Failed(_))) && !list.element().is(State::Expanded) {
+        _ = close_popups(driver, list);
     }
+    chosen
 }
 
-/// An item that was chosen by its position is replayed by its text, where that finds it.
-fn journal_by_identity(driver: &mut Driver, list: &Found, row: &ItemRow) -> Result<()> {
-    let text = ItemQuery::text_of(&mut driver.app, list, row)?;
-    if text.is_none() {
-        driver.entry.mark_positional();
-    }
-    let index = text.is_none().then_some(row.index);
-    let arguments = Arguments::default().setting("item", text).setting("index", index);
-    driver.entry.restate(Select::NAME, &["item", "index"], arguments);
-    Ok(())
-}
-
-/// Returns the item, and what is left of the path. An item's own text may hold a `>`.
-fn next_item(
+/// Chooses in the list that edits a cell, and commits the edit whether or not that worked.
+pub(super) fn choose_in_cell(
     driver: &mut Driver,
+    cell: &Found,
     list: &Found,
-    query: &ItemQuery,
-) -> Result<(ItemRow, Option<String>)> {
-    let is_nested =
-        matches!(list.element().role(), Role::Menu | Role::MenuItem | Role::Tree | Role::TreeItem);
-    let path = match query {
-        ItemQuery::Text(text) if is_nested => text.split_once('>'),
-        _ => None,
-    };
-    driver.app.reset_deadline();
-    driver.app.retry(|app| {
-        Ok(match (query.find(app, list)?, path) {
-            (Attempt::NotYet(_), Some((first, rest))) => ItemQuery::Text(first.trim().to_owned())
-                .find(app, list)?
-                .map(|row| (row, Some(rest.trim().to_owned()))),
-            (whole, _) => whole.map(|row| (row, None)),
-        })
-    })
-}
-
-fn realize(driver: &mut Driver, list: &Found, row: &ItemRow) -> ActionResult<ElementId> {
-    if let Some(container) = row.container {
-        return Ok(container);
+    query: ItemQuery,
+) -> ActionResult {
+    let chosen = choose_in(driver, list, query);
+    let held = driver.reread(list.id())?.and_then(|now| now.element().value());
+    let committed = driver.commit_cell(cell, Some(list.id()));
+    chosen.and(committed)?;
+    driver.report.target = Some(cell.element().summary());
+    driver.report.notes.clear();
+    let (was, held) = (cell.element().cell_text(), held.unwrap_or_default());
+    let outcome = format!("other than {}", text::quote_short(&was, 80));
+    // The cell may write the item differently than the list does, so any change counts.
+    driver.confirm(cell.id(), &outcome, |now| {
+        Some(&held) == list.element().value().as_ref() || now.cell_text() != was
+    })?;
+    match driver.reread(cell.id())? {
+        Some(now) => {
+            let shown = now.element().controls_in_cell().find(|own| own.role() == Role::ComboBox);
+            let Some(shown) = shown else { return Ok(()) };
+            let shown = driver.app.element(shown.id())?;
+            driver.confirm_sources(&shown, ValueKind::Selection, None)
+        }
+        None => {
+            driver
+                .report
+                .notes
+                .push("the cell has gone, so its value was not read back".to_owned());
+            Ok(())
+        }
     }
-    driver.send(list, vec![Step::RevealItem(RevealItemStep { index: row.index })])?;
-    let missing =
-        || error!(OutcomeNotReached, "{} did not show its item {}", list.brief(), row.index);
-    Ok(driver.app.retry(|app| {
-        let container = reread_row(app, list, row)?.and_then(|now| now.container);
-        Ok(container.map_or_else(|| Attempt::NotYet(missing()), Attempt::Done))
-    })?)
 }
 
-fn reread_row(app: &mut App, list: &Found, row: &ItemRow) -> Result<Option<ItemRow>> {
-    let call = ItemsCall { element: list.id(), start: row.index, count: 1, path: None };
-    Ok(app.call(call)?.rows.pop())
+/// In a grid that selects cells, a click on a row selects only one of them.
+fn is_chosen(item: Element<'_>) -> bool {
+    let row =
+        item.ancestors().find(|above| above.extras().row.is_some()).filter(|_| item.is_cell());
+    chain!([item], item.cells(), row).any(|own| own.is(State::Selected))
 }
 
 fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionResult {
@@ -190,10 +178,16 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
             _ if element.is(State::Selected) && !is_in_drop_down => Ok(Vec::new()),
             Role::MenuItem if element.is(State::Expanded) => Ok(Vec::new()),
             Role::MenuItem => Ok(vec![aimed.click()?]),
+            Role::RadioButton if element.is(State::Checked) => Ok(Vec::new()),
+            _ if element.is_cell() => Ok(vec![aimed.click()?]),
             _ if element.is(State::Selectable) => {
                 let click = aimed.click();
                 was_invoked = click.is_err();
                 Ok(vec![click.unwrap_or(Operation::Invoke.into())])
+            }
+            // A library's menu may have any control for an item.
+            Role::Button | Role::CheckBox | Role::Custom | Role::RadioButton if list.is_some() => {
+                Ok(vec![aimed.click()?])
             }
             _ if list.is_some() => {
                 Err(error!(UnsupportedAction, "the items of this list cannot be selected")
@@ -213,9 +207,9 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
     }
     driver.confirm(chosen.id(), "selected", |element| {
         // A picker's wheel gives the container another item as it turns.
-        element.is(State::Selected)
-            || !element.is(State::Selectable)
-            || element.text() != chosen.text()
+        let has_state = element.is(State::Selectable) || element.is_cell();
+        let is_left_off = element.role() == Role::RadioButton && !element.is(State::Checked);
+        (is_chosen(element) || !has_state || element.text() != chosen.text()) && !is_left_off
     })?;
     match chosen.ancestors().find(|above| above.extras().item_count.is_some()) {
         Some(own_list) if list.is_none() => match driver.reread(own_list.id())? {
@@ -226,24 +220,11 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
     }
 }
 
-/// A drop-down takes its items off the screen as it closes, so only its data can tell.
-fn confirm_in_closed_list(driver: &mut Driver, list: &Found, row: &ItemRow) -> Result<()> {
-    if list.element().role() == Role::ComboBox
-        && driver.reread(list.id())?.is_some()
-        && let Some(now) = reread_row(&mut driver.app, list, row)?
-        && !now.selected
-        && now.cells == row.cells
-    {
-        return Err(error!(OutcomeNotReached, "{} did not keep the item selected", list.brief())
-            .hint("the app may have refused it: xamine snapshot"));
-    }
-    Ok(())
-}
-
 fn close_popups(driver: &mut Driver, list: &Found) -> ActionResult {
     let Some(now) = driver.reread(list.id())? else { return Ok(()) };
     let open = now.element().subtree().find(|inner| {
-        inner.is(State::Expanded) && matches!(inner.role(), Role::ComboBox | Role::MenuItem)
+        inner.is(State::Expanded)
+            && matches!(inner.role(), Role::ComboBox | Role::Menu | Role::MenuItem)
     });
     let Some(open) = open else { return Ok(()) };
     let open = driver.app.element(open.id())?;

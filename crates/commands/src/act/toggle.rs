@@ -6,7 +6,7 @@ use xamine_tree::{Action, Element};
 use super::{ActionOptions, drive};
 use crate::prelude::*;
 
-/// Switch a check box, toggle or radio button, by clicking it
+/// Switch a check box, toggle, radio button or grid cell, by clicking it
 #[derive(Debug, Clone, clap::Args)]
 pub struct Toggle {
     /// A ref or selector
@@ -30,6 +30,7 @@ pub enum Check {
 
 impl Check {
     fn of(element: Element<'_>) -> Self {
+        let element = element.switch().unwrap_or(element);
         match (element.is(State::Checked), element.is(State::Mixed)) {
             (true, _) => Self::On,
             (_, true) => Self::Mixed,
@@ -59,42 +60,97 @@ impl Command for Toggle {
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
         drive(cx, &self, &self.options, "toggled", |driver| {
-            let needs = Needs::to(Action::Toggle);
-            let plan = |aimed: &Aimed| match Check::of(aimed.found.element()) {
-                state if Some(state) == self.to => Ok(Vec::new()),
-                Check::On if aimed.found.element().role() == Role::RadioButton => Err(error!(
-                    UnsupportedAction,
-                    "{} is checked, and a radio button cannot be switched off",
-                    aimed.found.brief()
-                )
-                .hint("toggle another of its group")),
-                _ => Ok(vec![aimed.click()?]),
-            };
-            let found = driver.perform(&self.target, needs, plan)?.found;
-            let first = Check::of(found.element());
-            if Some(first) == self.to {
-                driver.report.action = format!("already {}:", first.word());
-                return Ok(());
+            if let Some(cell) = driver.cell_to_edit(&self.target, Action::Toggle)? {
+                return self.toggle_cell(driver, &cell);
             }
-            driver.confirm(found.id(), &format!("other than {}", first.word()), |element| {
-                Check::of(element) != first
-            })?;
-            let Some(wanted) = self.to else { return confirm_switch(driver, &found) };
-            // A box with three states can be two clicks away.
-            if driver
-                .reread(found.id())?
-                .is_some_and(|now| now.element().is_visible() && Check::of(now.element()) != wanted)
-            {
-                driver
-                    .perform(&Selector::of(found.id()), needs, |aimed| Ok(vec![aimed.click()?]))?;
-            }
-            driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)?;
-            confirm_switch(driver, &found)
+            self.toggle(driver, &self.target)
         })
     }
 
     fn arguments(&self) -> Arguments {
         self.options.arguments().target(&self.target).subject("to", self.to)
+    }
+}
+
+impl Toggle {
+    fn toggle(&self, driver: &mut Driver, target: &Selector) -> ActionResult {
+        let needs = Needs::to(Action::Toggle);
+        let is_cell = |element: Element<'_>| element.is_cell() && !element.is(State::Checkable);
+        let plan = |aimed: &Aimed| match Check::of(aimed.found.element()) {
+            state if Some(state) == self.to || is_cell(aimed.found.element()) => Ok(Vec::new()),
+            Check::On if aimed.found.element().role() == Role::RadioButton => Err(error!(
+                UnsupportedAction,
+                "{} is checked, and a radio button cannot be switched off",
+                aimed.found.brief()
+            )
+            .hint("toggle another of its group")),
+            _ => Ok(vec![aimed.click()?]),
+        };
+        let found = driver.perform(target, needs, plan)?.found;
+        if is_cell(found.element()) {
+            return self.toggle_cell(driver, &found);
+        }
+        let first = Check::of(found.element());
+        if Some(first) == self.to {
+            driver.report.action = format!("already {}:", first.word());
+            return Ok(());
+        }
+        driver.confirm(found.id(), &format!("other than {}", first.word()), |element| {
+            Check::of(element) != first
+        })?;
+        let Some(wanted) = self.to else { return confirm_switch(driver, &found) };
+        // A box with three states can be two clicks away.
+        if driver
+            .reread(found.id())?
+            .is_some_and(|now| now.element().is_visible() && Check::of(now.element()) != wanted)
+        {
+            driver.perform(&Selector::of(found.id()), needs, |aimed| Ok(vec![aimed.click()?]))?;
+        }
+        driver.confirm(found.id(), wanted.word(), |element| Check::of(element) == wanted)?;
+        confirm_switch(driver, &found)
+    }
+
+    fn toggle_cell(&self, driver: &mut Driver, cell: &Found) -> ActionResult {
+        let first = Check::of(cell.element());
+        if Some(first) == self.to {
+            driver.report.action = format!("already {}:", first.word());
+            return Ok(());
+        }
+        let has_arrived = |element: Element<'_>| {
+            element.switch().is_some()
+                && self
+                    .to
+                    .map_or(Check::of(element) != first, |wanted| Check::of(element) == wanted)
+        };
+        let control =
+            driver.open_cell(cell, "check box", |own| own.is(State::Checkable), has_arrived)?;
+        let control = control.map(|control| control.id());
+        // The box has its source only once the edit is committed, and may be two clicks away.
+        for _ in 0..2 {
+            let Some(id) = control else { break };
+            if driver.reread(id)?.is_some_and(|now| !has_arrived(now.element())) {
+                driver.perform(&Selector::of(id), Needs::to(Action::Toggle), |aimed| {
+                    Ok(vec![aimed.click()?])
+                })?;
+            }
+        }
+        driver.commit_cell(cell, control)?;
+        let outcome = self
+            .to
+            .map_or(format!("other than {}", first.word()), |wanted| wanted.word().to_owned());
+        driver.confirm(cell.id(), &outcome, has_arrived)?;
+        let now = driver.reread(cell.id())?;
+        let Some(shown) = now.as_ref().and_then(|now| now.element().switch()) else {
+            driver
+                .report
+                .notes
+                .push("the cell has gone, so its value was not read back".to_owned());
+            return Ok(());
+        };
+        let state = Check::of(shown);
+        driver.entry.restate(Self::NAME, &[], Arguments::default().subject("to", Some(state)));
+        let shown = driver.app.element(shown.id())?;
+        driver.confirm_sources(&shown, ValueKind::Check, None)
     }
 }
 

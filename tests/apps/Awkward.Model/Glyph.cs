@@ -1,0 +1,7 @@
+namespace Awkward;
+
+public enum Glyph
+{
+    Print,
+    Share,
+}
