@@ -56,7 +56,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
             DescribeStates(templated, node);
             DescribeItems(templated, node);
             Grids.Describe(templated, node, detector);
-            if (Roles.Of(control) is Role.Button or Role.RadioButton && !secret && control.IsEffectivelyVisible)
+            if (!secret && control.IsEffectivelyVisible && IconButtons.MayBeOne(control))
                 IconButtons.Describe(control, node);
 
             // A control that has never been shown has no text block yet.
@@ -76,7 +76,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
         {
             DescribeIdleChanges(control, node);
         }
-        CustomControls.Describe(control, node, secret);
+        CustomControls.Describe(control, node, secret, detector);
     }
 
     public static string? TextOf(TextBlock block)

@@ -27,11 +27,17 @@ internal static class CustomControls
     public static bool TakesValue(DependencyObject element) =>
         Roles.Of(element) == Role.Custom && TraitsOf(element.GetType())?.Has(PeerPatterns.Value) == true;
 
-    public static void Describe(UIElement control, Node node, bool secret)
+    public static void Describe(UIElement control, Node node, bool secret, SecretDetector detector)
     {
         if (TraitsOf(control.GetType()) is not { } traits)
             return;
         node.Set(State.FromLibrary, control.GetType().Assembly != App);
+        // A narrow navigation pane hides the captions of its items.
+        if (!secret && Roles.Of(control) is Role.ListItem or Role.TreeItem or Role.TabItem or Role.Button
+            && control is ContentControl { Content: string caption } && ButtonNames.IsReadable(caption))
+        {
+            node.Extras().Label ??= detector.Text(control, ContentControl.ContentProperty);
+        }
         try
         {
             DescribeStates(control, traits, node);
@@ -60,14 +66,13 @@ internal static class CustomControls
             ? UIElementAutomationPeer.CreatePeerForElement((UIElement)control) as T
             : null;
 
-    // Every item of a tree has the property, and only its peer or its items tell a leaf.
     private static bool? IsExpanded(UIElement control, ControlTraits<DependencyProperty> traits) =>
         Provider<IExpandCollapseProvider>(control, PeerPatterns.ExpandCollapse)?.ExpandCollapseState switch
         {
             ExpandCollapseState.LeafNode => null,
+            _ when traits.IsLeaf(control.GetValue) => null,
             { } state => state != ExpandCollapseState.Collapsed,
             _ when traits.Expanded is null || control is ItemsControl { HasItems: false } => null,
-            _ when traits.HasItems is { } hasItems && control.GetValue(hasItems) is false => null,
             _ => control.GetValue(traits.Expanded) is true,
         };
 

@@ -9,6 +9,13 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Finds what names a button that has no text.</summary>
 internal static class IconButtons
 {
+    public static bool MayBeOne(Control control) => Roles.Of(control) switch
+    {
+        Role.Button or Role.RadioButton => true,
+        Role.CheckBox => control is ContentControl { Content: not null },
+        _ => false,
+    };
+
     public static void Describe(Control button, Node node)
     {
         if (button is ContentControl { Content: string content } && ButtonNames.IsReadable(content)

@@ -56,7 +56,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         {
             DescribeValue(control, node, secret);
             DescribeStates(control, node);
-            if (Roles.Of(control) is Role.Button or Role.RadioButton && !secret && control.IsVisible)
+            if (!secret && control.IsVisible && IconButtons.MayBeOne(control))
                 IconButtons.Describe(control, node);
             // A control that has never been shown has no text block yet.
             if (!secret && control is ContentControl { IsVisible: false, Content: string content }
@@ -72,7 +72,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         }
 
         Grids.Describe(visual, node, detector);
-        CustomControls.Describe(visual, node, secret);
+        CustomControls.Describe(visual, node, secret, detector);
         if (element is not Decorator && changes().RunLength(element) is > 0 and var length)
             node.Extras().IdleChanges = length;
     }

@@ -6,17 +6,29 @@ use xamine_protocol::{Role, State};
 
 use crate::{Element, roles};
 
-const BETWEEN_CELLS: &str = " | ";
+
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CellSummary {
     pub column: String,
     pub text: String,
+    /// The position of its column among those of the grid.
+    #[serde(skip)]
+    place: usize,
 }
 
-/// Writes a row's cells in one line.
-pub(crate) fn joined<'c>(texts: impl IntoIterator<Item = &'c str>) -> String {
-    texts.into_iter().join(BETWEEN_CELLS)
+/// Stands for a cell that is scrolled out of view.
+const OUT_OF_VIEW: &str = "…";
+
+/// Writes a row's cells in one line, each in the place of its column, and each as `shown` has it.
+pub(crate) fn row_line(cells: &[CellSummary], column_count: usize, shown: impl Fn(&str) -> String) -> String {
+    let mut texts = Vec::new();
+    for cell in cells {
+        texts.resize(cell.place.max(texts.len()), OUT_OF_VIEW.to_owned());
+        texts.push(shown(&cell.text));
+    }
+    texts.extend((texts.len() < column_count).then(|| OUT_OF_VIEW.to_owned()));
+    texts.join(" | ")
 }
 
 impl<'t> Element<'t> {
@@ -41,12 +53,20 @@ impl<'t> Element<'t> {
             .collect()
     }
 
-    pub(crate) fn cell_summaries(self) -> Vec<CellSummary> {
-        let summary = |cell: Self| CellSummary {
-            column: cell.column().unwrap_or_default().to_owned(),
-            text: cell.cell_text(),
+    /// Returns a row's cells, and how many columns its grid has.
+    pub(crate) fn cell_summaries(self) -> (Vec<CellSummary>, usize) {
+        let cells = self.cells();
+        let grid = cells.first().and_then(|_| self.ancestors().find(|above| !above.extras().columns.is_empty()));
+        let columns = grid.map_or(&[][..], |grid| &grid.extras().columns);
+        let mut next = 0;
+        let summary = |cell: Self| {
+            let column = cell.column().unwrap_or_default().to_owned();
+            // Two columns may have one name, so the search goes on from the last cell.
+            let place = next + columns.iter().skip(next).position(|name| *name == column).unwrap_or(0);
+            next = place + 1;
+            CellSummary { column, text: cell.cell_text(), place }
         };
-        self.cells().into_iter().map(summary).collect()
+        (cells.into_iter().map(summary).collect(), columns.len())
     }
 
     /// Says what a cell shows. A check box is `[x]`, a button is `[Delete]`, and a field is its value.

@@ -207,6 +207,11 @@ impl Selector {
     /// What the selector may have meant, given everything that `tree` holds.
     pub fn near_miss(&self, tree: &UiTree) -> Option<String> {
         let content = || tree.elements().filter(|element| !element.is_template_part());
+        let visible = content().filter(|element| element.is_visible());
+        let texts: Vec<_> = visible.flat_map(Element::text_pieces).collect();
+        if let Some(requoted) = self.with_other_quotes(&texts) {
+            return Some(requoted);
+        }
         all_tests(&self.chain).into_iter().find_map(|test| match test {
             Test::Name(name) => {
                 let names = content().filter_map(Element::name).collect();
@@ -228,9 +233,7 @@ impl Selector {
                 Some(format!("[column={}]", text::name(near)))
             }
             Test::Attribute(Attribute::Text, Comparison { operator: Operator::Equal, operand }) => {
-                let visible = content().filter(|element| element.is_visible());
-                let texts = visible.flat_map(Element::text_pieces).collect();
-                Some(format!("text={}", text::quote(nearest_if_absent(operand, texts)?)))
+                Some(format!("text={}", text::quote(nearest_if_absent(operand, texts.clone())?)))
             }
             _ => None,
         })

@@ -68,6 +68,9 @@ pub struct Summary {
     pub columns: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<CellSummary>,
+    /// How many cells the row would have if all were in view.
+    #[serde(skip)]
+    column_count: usize,
     pub scroll: Option<ScrollState>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub states: Vec<ShownState>,
@@ -129,8 +132,9 @@ impl Element<'_> {
         let items = extras
             .item_count
             .filter(|count| *count > 0 || !matches!(self.role(), Role::MenuItem | Role::TreeItem));
+        let (cells, column_count) = self.cell_summaries();
         Summary {
-            id: Ref(self.id()),
+id: Ref(self.id()),
             type_name: self.type_name().to_owned(),
             role: self.role(),
             name: self.name().map(str::to_owned),
@@ -152,7 +156,7 @@ impl Element<'_> {
             level: extras.level,
             column: extras.column.as_ref().map(|own| own.name.clone()),
             columns: extras.columns.clone(),
-            cells: self.cell_summaries(),
+            cells, column_count,
             scroll: extras.scroll,
             states: self.shown_states(),
         }
@@ -250,16 +254,18 @@ impl Summary {
     fn purpose(&self) -> Option<(&'static str, &str)> {
         [("icon", &self.icon), ("command", &self.command), ("handler", &self.handler)]
             .into_iter()
+            // A name says what a command or a handler would.
+            .take(if self.name.is_some() { 1 } else { 3 })
             .find_map(|(key, own)| Some((key, own.as_deref()?)))
     }
 
     /// Each cell is cut by itself, so that a long one does not hide the others.
     fn row_text(&self) -> String {
-        let texts = self.cells.iter().map(|cell| match cell.text.char_indices().nth(CELL_LIMIT) {
-            Some((end, _)) => format!("{}…", &cell.text[..end]),
-            None => cell.text.clone(),
-        });
-        quote(&cells::joined(texts.collect_vec().iter().map(String::as_str)))
+        let cut = |text: &str| match text.char_indices().nth(CELL_LIMIT) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text.to_owned(),
+        };
+        quote(&cells::row_line(&self.cells, self.column_count, cut))
     }
 
     /// The attributes whose changes are worth reporting, as they are written after `key=`.

@@ -1,3 +1,4 @@
+using System.Collections;
 using System.Reflection;
 using Xamine.Probe.Values;
 
@@ -15,6 +16,10 @@ public sealed class ControlTraits<TProperty> where TProperty : class
     private readonly Type _type;
     private readonly Func<Type, bool> _isFrameworkType;
     private readonly Func<TProperty, Type> _typeOf;
+    private readonly TProperty? _hasItems;
+    private readonly TProperty? _items;
+    private readonly TProperty? _itemsSource;
+    private readonly TProperty? _loadsItems;
 
     public ControlTraits(Type type, Func<Type, bool> isFrameworkType, Func<TProperty, Type> typeOf)
     {
@@ -29,7 +34,10 @@ public sealed class ControlTraits<TProperty> where TProperty : class
             DropDown = Flag("IsDropDownOpen");
             Submenu = Flag("IsSubmenuOpen") ?? Flag("IsSubMenuOpen");
             Expanded = DropDown ?? Submenu ?? Flag("IsExpanded");
-            HasItems = Flag("HasMenuItems") ?? Flag("HasItems") ?? Flag("HasChildren");
+            _items = Property("MenuItems");
+            _itemsSource = Property("MenuItemsSource");
+            _loadsItems = Flag("HasUnrealizedChildren");
+            _hasItems = Flag("HasMenuItems") ?? Flag("HasItems") ?? Flag("HasChildren");
             SortDirection = Property("SortDirection");
             Icon = Property("Symbol") ?? Property("Kind") ?? Property("IconKind") ?? Property("Icon");
             Command = Property("Command");
@@ -57,8 +65,6 @@ public sealed class ControlTraits<TProperty> where TProperty : class
     /// <summary>Any property that opens the control.</summary>
     public TProperty? Expanded { get; }
 
-    public TProperty? HasItems { get; }
-
     public TProperty? SortDirection { get; }
 
     public TProperty? Icon { get; }
@@ -77,6 +83,15 @@ public sealed class ControlTraits<TProperty> where TProperty : class
     private bool IsCheckable => Checked is not null || Has(PeerPatterns.Toggle);
 
     public bool Has(PeerPatterns pattern) => (Patterns & pattern) != 0;
+
+    /// <summary>Every item of a tree can say that it is closed, even if it has nothing to open.</summary>
+    public bool IsLeaf(Func<TProperty, object?> valueOf)
+    {
+        object? Read(TProperty? property) => property is null ? null : valueOf(property);
+        return Read(_hasItems) is false
+            || (Read(_items) is ICollection { Count: 0 } && Read(_itemsSource) is null
+                && Read(_loadsItems) is not true);
+    }
 
     /// <summary>Refines a role that says little of what the control is for.</summary>
     public Role Refine(Role inherited) => inherited switch

@@ -129,10 +129,10 @@ fn tree_grid(setup: Setup) {
     let app = setup.open("tree-grids");
     app.opening
         .has("TreeDataGrid #grid e… items=90")
-        .has("| ... 2 more")
-        .has(r#"TreeDataGridRow "note 1 | 1 | [ ] | Kim" e… collapsed"#);
+        .has(r#"| "Region" | "Remark""#)
+        .has(r#"TreeDataGridRow "note 1 | 1 | [ ] | Kim | …" e… collapsed"#);
     app.ok("expand '#grid [row=1]'")
-        .has(r#"+ TreeDataGridRow "note 100 | 100 | [ ] | Kim" e… level=1"#);
+        .has(r#"+ TreeDataGridRow "note 100 | 100 | [ ] | Kim | …" e… level=1"#);
     app.ok("select #grid 'note 1 > note 101 > note 200'");
     assert_eq!(app.status(), "chose 200");
     app.ok("snapshot #grid --rows 4")

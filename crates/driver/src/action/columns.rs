@@ -2,11 +2,11 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{InputCall, OperateStep, Operation, SettleCall, Step, TreeCall};
-use xamine_tree::Selector;
+use xamine_tree::{Element, Selector};
 
 use crate::app::App;
 
-/// Scrolls to the column that the selector names, in each grid that has it and shows none of it.
+/// Scrolls to the column that the selector names, in each grid that has it and lacks some of its cells.
 /// Returns whether there was such a grid.
 pub(super) fn reveal(app: &mut App, selector: &Selector) -> Result<bool> {
     let Some(name) = selector.column() else { return Ok(false) };
@@ -16,10 +16,8 @@ pub(super) fn reveal(app: &mut App, selector: &Selector) -> Result<bool> {
         let Some(index) = grid.extras().columns.iter().position(|own| own == name) else {
             continue;
         };
-        if grid
-            .subtree()
-            .any(|cell| cell.is_cell() && cell.is_visible() && cell.column() == Some(name))
-        {
+        let rows = grid.subtree().map(Element::cells).filter(|cells| !cells.is_empty()).collect_vec();
+        if rows.iter().all(|cells| cells.iter().any(|cell| cell.column() == Some(name))) {
             continue;
         }
         let step = OperateStep {

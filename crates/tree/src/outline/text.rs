@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use xamine_base::text::quote_short;
 use xamine_protocol::Role;
 
@@ -14,6 +14,7 @@ const HEADER_LIMIT: usize = 40;
 impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut path: Vec<&OutlineEntry> = Vec::new();
+        let mut previous = None;
         let mut rest = self.entries.as_slice();
         loop {
             let depth = rest.first().map_or(0, |entry| entry.depth);
@@ -29,21 +30,13 @@ impl fmt::Display for Outline {
             }
             let Some(entry) = rest.first() else { return Ok(()) };
             write!(f, "{:indent$}", "", indent = depth * 2)?;
-            let grid =
-                path.last().map(|grid| &grid.element).filter(|grid| !grid.columns.is_empty());
-            let headers = grid.map_or(0, |_| plain_headers(rest));
-            if let Some(grid) = grid.filter(|_| headers > 0) {
-                let is_last = !rest[headers..]
-                    .iter()
-                    .take_while(|next| next.depth >= depth)
-                    .any(|next| next.depth == depth && is_header(next));
-                let note = if is_last {
-                    out_of_view(grid, &self.entries[..self.entries.len() - rest.len() + headers])
-                } else {
-                    String::new()
-                };
-                writeln!(f, "{}{note}", header_line(&rest[..headers]))?;
-                rest = &rest[headers..];
+            // Once one header has a line of its own, the others do too.
+            let is_first = previous.is_none_or(|earlier: &OutlineEntry| earlier.element.role != Role::HeaderItem && earlier.depth <= depth);
+            let headers = if is_first { plain_headers(rest) } else { &[] };
+            previous = Some(entry);
+            if let Some(grid) = path.last().filter(|grid| !grid.element.columns.is_empty() && !headers.is_empty()) {
+                writeln!(f, "columns {}", header_line(&grid.element.columns, headers))?;
+                rest = &rest[headers.len()..];
             } else {
                 writeln!(f, "{}", entry.element)?;
                 path.push(entry);
@@ -59,36 +52,31 @@ fn lister(entry: &OutlineEntry, path: &[&OutlineEntry]) -> Ref {
     lineage.map(|own| &own.element).find(|own| own.level.is_none()).unwrap_or(&entry.element).id
 }
 
-/// Counts the headers at the start that have nothing in them, such as a filter box.
-fn plain_headers(entries: &[OutlineEntry]) -> usize {
+/// Returns the headers at the start, unless one of them has something in it, such as a filter box.
+fn plain_headers(entries: &[OutlineEntry]) -> &[OutlineEntry] {
     let depth = entries[0].depth;
-    let is_plain = |(index, entry): &(usize, &OutlineEntry)| {
-        entry.depth == depth
-            && is_header(entry)
-            && entries.get(index + 1).is_none_or(|next| next.depth <= depth)
+    let is_header = |entry: &&OutlineEntry| {
+        entry.depth == depth && entry.element.role == Role::HeaderItem && entry.element.column.is_some()
     };
-    entries.iter().enumerate().take_while(is_plain).count()
+    let count = entries.iter().take_while(is_header).count();
+    if entries.get(count).is_some_and(|next| next.depth > depth) { &[] } else { &entries[..count] }
 }
 
-fn header_line(headers: &[OutlineEntry]) -> String {
-    let shown = headers.iter().map(|header| {
-        let Summary { id, states, column, .. } = &header.element;
-        let caption = header.element.caption().or(column.as_deref()).unwrap_or_default();
-        let words = [quote_short(caption, HEADER_LIMIT), id.to_string()];
-        words.into_iter().chain(states.iter().map(ToString::to_string)).join(" ")
+/// A column that is out of view may have no header yet, and so no ref.
+fn header_line(columns: &[String], headers: &[OutlineEntry]) -> String {
+    let mut headers = headers.iter().map(|header| &header.element).collect_vec();
+    let described = columns.iter().map(|column| {
+        let Some(place) = headers.iter().position(|header| header.column.as_ref() == Some(column)) else {
+            return quote_short(column, HEADER_LIMIT);
+        };
+        let Summary { id, states, text, .. } = headers.remove(place);
+        let shown = text.as_ref().filter(|text| *text != column);
+        let words = chain!(
+            [quote_short(column, HEADER_LIMIT), id.to_string()],
+            shown.map(|text| format!("text={}", quote_short(text, HEADER_LIMIT))),
+            states.iter().map(ToString::to_string)
+        );
+        words.format(" ").to_string()
     });
-    format!("columns {}", shown.format(" | "))
-}
-
-/// `written` ends with the grid's last header.
-fn out_of_view(grid: &Summary, written: &[OutlineEntry]) -> String {
-    let in_grid = written.iter().rev().take_while(|entry| entry.element.id != grid.id);
-    match grid.columns.len().saturating_sub(in_grid.filter(|entry| is_header(entry)).count()) {
-        0 => String::new(),
-        more => format!(" | ... {more} more: xamine snapshot {} --rows 0..", grid.id),
-    }
-}
-
-fn is_header(entry: &OutlineEntry) -> bool {
-    entry.element.role == Role::HeaderItem
+    described.format(" | ").to_string()
 }

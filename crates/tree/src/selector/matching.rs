@@ -254,9 +254,9 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     let pieces = element.text_pieces();
     let mut texts = if pieces.len() > 1 { vec![pieces.join("  ")] } else { Vec::new() };
     // A grid's cells own their text; the row has it only as a whole.
-    let cells = element.cell_summaries();
+    let (cells, column_count) = element.cell_summaries();
     if !cells.is_empty() {
-        texts.push(crate::cells::joined(cells.iter().map(|cell| cell.text.as_str())));
+        texts.push(crate::cells::row_line(&cells, column_count, str::to_owned));
     }
     if narrowed && element.is_cell() {
         texts.push(element.cell_text());
