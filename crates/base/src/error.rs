@@ -185,6 +185,11 @@ impl Error {
         self.code == ErrorCode::AppExited && self.has_reason("exited")
     }
 
+    /// Whether the app went on in a new process during the call. The connection is now to that process.
+    pub fn is_handover(&self) -> bool {
+        self.code == ErrorCode::AppExited && self.has_reason("handedOver")
+    }
+
     /// Whether the app did not answer in time, and may answer later.
     pub fn is_busy(&self) -> bool {
         matches!(self.code, ErrorCode::DispatcherBusy | ErrorCode::OperationTimedOut)
