@@ -6,7 +6,7 @@ use serde::{Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
 use xamine_base::text::one_line;
 use xamine_image::Image;
-use xamine_session::Store;
+use xamine_session::{Handover, Store};
 
 use crate::prelude::*;
 
@@ -36,6 +36,8 @@ pub trait Report: ToJson + Any {
 pub struct Reply {
     report: Option<Box<dyn Report>>,
     pub error: Option<Error>,
+    /// The app has gone on in a new process, which no earlier reply has said.
+    pub(crate) handover: Option<Handover>,
 }
 
 /// The part of `Serialize` that works on a report in a box.
@@ -51,15 +53,16 @@ impl<T: Serialize> ToJson for T {
 
 impl Reply {
     pub fn new(report: impl Report) -> Self {
-        Self { error: report.failure(), report: Some(Box::new(report)) }
+        Self { error: report.failure(), report: Some(Box::new(report)), handover: None }
     }
 
     pub fn failed(error: Error) -> Self {
-        Self { report: None, error: Some(error) }
+        Self { report: None, error: Some(error), handover: None }
     }
 
     pub fn lines(&self) -> Vec<String> {
-        self.report.as_deref().map(Report::lines).unwrap_or_default()
+        let lines = self.report.as_deref().map(Report::lines).unwrap_or_default();
+        self.handover.iter().map(Handover::to_string).chain(lines).collect()
     }
 
     /// Returns the result, if it is of this type.
@@ -151,13 +154,17 @@ impl Serialize for Reply {
             transport_success: bool,
             value: Option<Box<RawValue>>,
             error: Option<&'a Error>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            handover: Option<&'a Handover>,
         }
         let value = self.report.as_deref().map(ToJson::to_json);
         let value = value.transpose().map_err(S::Error::custom)?;
         let error = self.error.as_ref();
         let transport_success =
             value.is_some() || error.is_some_and(|error| was_handled(error.code));
-        Envelope { success: error.is_none(), transport_success, value, error }.serialize(serializer)
+        let handover = self.handover.as_ref();
+        Envelope { success: error.is_none(), transport_success, value, error, handover }
+            .serialize(serializer)
     }
 }
 

@@ -5,13 +5,13 @@ mod route;
 use std::fs;
 
 use xamine_base::{Progress, clock, holds_within, prelude::*};
-use xamine_protocol::{Access, GrantCall, ProbeStatus, StartOutcome};
+use xamine_protocol::{Access, GrantCall, ProbeConfig, ProbeStatus, StartOutcome};
 
 use crate::{
-    Origin, Process, Session, Store, build::estimate_build_time, process::program_name, program,
-    session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
+    Origin, Process, Run, Session, Store, build::estimate_build_time, process::program_name,
+    program, session::MANIFEST, storage, ui_processes, wine_paths::unix_path,
 };
-use route::Route;
+pub(crate) use route::Route;
 
 /// A process this young may not have reached its UI yet.
 const STARTING_SECONDS: u64 = 10;
@@ -178,34 +178,50 @@ fn start_probe(
 ) -> Result<ProbeStatus> {
     let run = session.run();
     let config = run.prepare(route.transport(), Access::Read, &[], 0)?;
-    let requests = route.hook.with_file_name("attach");
-    let request = requests.join(format!("{}.json", route.own_pid));
-    // Each Wine prefix has process ids of its own, so two apps can have the same.
-    let _lock = files::lock(&requests.join("lock"), "waiting for another attach", progress)?;
     loop {
-        storage::write_json(&request, &config)?;
-        // The hook removes the file when it has read it.
-        let was_taken = route
-            .deliver(process, &run.folder, progress)
-            .map(|limit| holds_within(limit, || !request.exists()));
-        _ = fs::remove_file(&request);
-        if was_taken? {
-            let status = progress.wait_for(timeout, || run.status())?.ok_or_else(|| {
-                error!(AttachFailed, "the probe in {process} did not report back")
-                    .reason("unreachable")
-                    .hint("try again with a longer --timeout")
-            })?;
+        if send_request(&run, &config, process, route, progress)? {
+            let status = progress.wait_for(timeout, || run.status())?;
+            let status = status.ok_or_else(|| missing_report(process))?;
             if status.outcome != StartOutcome::NoUi || !is_starting(process) {
                 return Ok(status);
             }
             run.forget_status()?;
         } else if !is_starting(process) {
-            return Err(process
-                .refusal("hooksOff", "did not run the startup hook")
-                .hint(program::HOOKS_OFF_HINT));
+            return Err(hook_refusal(process));
         }
         progress.sleep(Duration::from_millis(250))?;
     }
+}
+
+/// Makes the process run the hook with these settings. Returns whether the hook has read them.
+pub(crate) fn send_request(
+    run: &Run,
+    config: &ProbeConfig,
+    process: &Process,
+    route: &Route,
+    progress: &Progress,
+) -> Result<bool> {
+    let requests = route.hook.with_file_name("attach");
+    let request = requests.join(format!("{}.json", route.own_pid));
+    // Each Wine prefix has process ids of its own, so two apps can have the same.
+    let _lock = files::lock(&requests.join("lock"), "waiting for another attach", progress)?;
+    storage::write_json(&request, config)?;
+    // The hook removes the file when it has read it.
+    let was_taken = route
+        .deliver(process, &run.folder, progress)
+        .map(|limit| holds_within(limit, || !request.exists()));
+    _ = fs::remove_file(&request);
+    was_taken
+}
+
+pub(crate) fn hook_refusal(process: &Process) -> Error {
+    process.refusal("hooksOff", "did not run the startup hook").hint(program::HOOKS_OFF_HINT)
+}
+
+pub(crate) fn missing_report(process: &Process) -> Error {
+    error!(AttachFailed, "the probe in {process} did not report back")
+        .reason("unreachable")
+        .hint("try again with a longer --timeout")
 }
 
 /// Whether the process is young, and has a UI framework that it may be about to use.

@@ -58,8 +58,8 @@ impl Builder<'_> {
         let mut line = Vec::new();
         let finished = self.progress.wait_for(Duration::MAX, || {
             while reader.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
-                if let Some((built, _)) = String::from_utf8_lossy(&line).split_once(" -> ") {
-                    self.progress.report(&format!("built {}", built.trim()));
+                if let Some(project) = built_project(&String::from_utf8_lossy(&line)) {
+                    self.progress.report(&format!("built {project}"));
                 }
                 line.clear();
             }
@@ -118,6 +118,13 @@ impl Builder<'_> {
     }
 }
 
+/// Reads a line such as `Orders -> /out/Orders.dll`. NuGet's errors join packages with the same arrow.
+fn built_project(line: &str) -> Option<&str> {
+    let (project, output) = line.trim().split_once(" -> ")?;
+    let is_assembly = paths::has_extension(Path::new(output), &["dll", "exe"]);
+    (is_assembly && !project.contains(": ") && !output.contains(" -> ")).then_some(project)
+}
+
 /// `dotnet` reports a missing SDK in a dozen lines, most of them about other causes.
 fn missing_sdk(lines: &[String]) -> Option<String> {
     let after = |label| lines.iter().find_map(|line| line.trim().strip_prefix(label));
@@ -149,6 +156,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn only_a_finished_project_is_progress() {
+        assert_eq!(built_project("  My App -> /out/My App.dll\r\n"), Some("My App"));
+        for line in [
+            "/a/App.csproj : error NU1605:  App -> Avalonia.Desktop 12.1.6 -> Avalonia (>= 12.1.6) ",
+            "/a/App.csproj : warning NU1605:  App -> Native.dll",
+            " App -> Avalonia (>= 11.3.23)",
+        ] {
+            assert_eq!(built_project(line), None, "{line}");
+        }
+    }
 
     #[test]
     fn errors_are_listed_once_without_their_project() {

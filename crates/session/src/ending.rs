@@ -12,6 +12,16 @@ use crate::os;
 const EVIDENCE_LINES: usize = 8;
 const CRASH_OPENINGS: [&str; 4] =
     ["Stack overflow", "Unhandled exception", "Process terminated", "Fatal error"];
+const FRAMEWORK_FRAMES: [&str; 8] = [
+    "at Avalonia.",
+    "at Builder_",
+    "at DynamicClass.",
+    "at MS.Internal.",
+    "at MS.Win32.",
+    "at StartupHook.",
+    "at System.",
+    "at Xamine.Probe.",
+];
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +33,9 @@ pub(crate) struct ExitRecord {
     pub stopped: bool,
     /// The reason why the app never started.
     pub failure: Option<String>,
+    /// What became of each process that outlived the app.
+    #[serde(default)]
+    pub survivors: Vec<String>,
 }
 
 impl ExitRecord {
@@ -47,9 +60,14 @@ pub struct Ending {
     /// The start of the exception, or else the last output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<String>,
+    #[serde(skip)]
+    has_exception: bool,
     /// The Windows function that the app died in, and that Wine seems to lack.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing_in_wine: Option<String>,
+    /// What became of each process that outlived the app.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub survivors: Vec<String>,
 }
 
 impl Ending {
@@ -64,6 +82,8 @@ impl Ending {
             crashed,
             missing_in_wine: wine_call::missing_call(records).filter(|_| crashed && is_under_wine),
             stopped_by_xamine: exit.stopped,
+            survivors: exit.survivors.clone(),
+            has_exception: exception.is_some(),
             evidence: match exception {
                 Some(lines) => lines,
                 None if failed => last_output(records),
@@ -72,8 +92,17 @@ impl Ending {
         }
     }
 
-    /// Adds the likely cause to an error about this ending, if that is Wine and not the app.
+    /// Says in one line why the app ended.
+    pub fn cause(&self) -> String {
+        let opening = self.evidence.iter().take_while(|line| !is_frame(line));
+        let opening =
+            opening.map(|line| line.trim()).filter(|line| !line.starts_with("Repeat")).join(" ");
+        if opening.is_empty() || !self.has_exception { format!("it {self}") } else { opening }
+    }
+
+    /// Adds to an error about this ending the processes that outlived the app, and Wine if that is the cause.
     pub(crate) fn explain(&self, error: Error) -> Error {
+        let error = error.lines(self.survivors.clone());
         let Some(call) = &self.missing_in_wine else { return error };
         let message = format!("{}, likely because Wine does not implement {call}", error.message);
         Error { message, ..error }
@@ -89,7 +118,8 @@ fn exception_in(records: &[LogRecord]) -> Option<Vec<String>> {
         return Some(vec![message.to_owned()]);
     }
     let own_lines = crash_lines(records)?.into_iter().filter(|line| !is_boilerplate(line));
-    Some(own_lines.take(EVIDENCE_LINES).map(shortened).collect())
+    // A recursion has the same few frames thousands of times.
+    Some(own_lines.unique().take(EVIDENCE_LINES).map(shortened).collect())
 }
 
 fn error_lines(records: &[LogRecord]) -> Vec<&str> {
@@ -110,7 +140,12 @@ fn crash_lines(records: &[LogRecord]) -> Option<Vec<&str>> {
 fn is_boilerplate(line: &str) -> bool {
     let line = line.trim_start();
     let is_separator = line.starts_with("---") && !line.starts_with("--->");
-    is_separator || starts_with_any(line, &["at Avalonia.", "at System.", "at Xamine.Probe."])
+    is_separator || starts_with_any(line, &FRAMEWORK_FRAMES)
+}
+
+/// Whether a line of [`Ending::evidence`] is a frame of a stack.
+pub fn is_frame(line: &str) -> bool {
+    line.starts_with("   at ")
 }
 
 fn starts_with_any(line: &str, prefixes: &[&str]) -> bool {

@@ -103,6 +103,10 @@ fn examine(session: &Session, timeout: Duration, progress: &Progress) -> Session
             (Health::Stale, format!("its app {ending}"), next_action)
         }
         (_, Err(error)) => (Health::Invalid, error.message, command("close")),
+        _ if run.is_handing_over() => {
+            let detail = "its app has ended, and may go on in a new process".to_owned();
+            (Health::Unavailable, detail, command("snapshot"))
+        }
         _ if !run.is_serving() => {
             (Health::Unavailable, "its probe cannot be reached".to_owned(), start_again())
         }

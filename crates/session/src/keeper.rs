@@ -5,7 +5,7 @@ use std::{
     collections::BTreeMap,
     fs,
     io::{BufRead, BufReader, Read, Write},
-    process::{Command, Stdio},
+    process::{Command, ExitStatus, Stdio},
     sync::{Arc, Mutex},
     thread::{self, JoinHandle},
 };
@@ -16,6 +16,7 @@ use xamine_protocol::LogSource;
 use crate::{
     ProcessId, Run,
     ending::ExitRecord,
+    handover::{self, Unfollowed},
     launch_secrets::SecretValues,
     logs::LogWriter,
     os,
@@ -39,6 +40,8 @@ pub(crate) struct KeeperPlan {
     #[serde(default)]
     pub secrets: SecretValues,
     pub private_display: bool,
+    /// The run goes on in a process with a UI that outlives the app.
+    pub follows_handovers: bool,
     pub output_folder: Option<PathBuf>,
     /// The app ends when this process does.
     pub owner: Option<ProcessId>,
@@ -167,9 +170,12 @@ fn wait_for_end(
         polls += 1;
         let has_ended = || match app {
             Some(app) => !app.is_running(),
-            None => statuses.contains_key(&child) && family().is_empty(),
+            None => statuses.contains_key(&child) && (family().is_empty() || run.has_lost_probe()),
         };
         if checks_processes && has_ended() {
+            if plan.follows_handovers {
+                run.begin_handover();
+            }
             if let Some(app) = app {
                 app.kill_if_zombie();
             }
@@ -183,7 +189,24 @@ fn wait_for_end(
                 }
                 status.is_some()
             });
-            return ExitRecord::now(status);
+            let exit = ExitRecord::now(status);
+            // To follow a crash reporter, or a restart by a watchdog, would hide the crash.
+            let has_crashed = exit.signal.is_some()
+                || run.readable_logs().iter().any(|record| record.source == LogSource::Crash);
+            if !plan.follows_handovers || has_crashed {
+                return exit;
+            }
+            match handover::follow(run, family) {
+                Ok(successor) => {
+                    os::follow(successor.pid);
+                    app = Some(successor);
+                    continue;
+                }
+                Err(unfollowed) => {
+                    statuses.extend(std::iter::from_fn(os::reap));
+                    return with_survivors(exit, &unfollowed, &statuses);
+                }
+            }
         }
         let owner = if app.is_some() { plan.owner } else { plan.launcher };
         let is_orphaned = || {
@@ -196,6 +219,25 @@ fn wait_for_end(
         }
         thread::sleep(POLL);
     }
+}
+
+/// A new process of the app that failed to start is how the app ended.
+fn with_survivors(
+    mut exit: ExitRecord,
+    unfollowed: &[Unfollowed],
+    statuses: &BTreeMap<u32, ExitStatus>,
+) -> ExitRecord {
+    for survivor in unfollowed {
+        let process = &survivor.process;
+        let failure = statuses.get(&process.id.pid).filter(|status| !status.success());
+        if process.id.is_running() {
+            exit.survivors.push(survivor.describe());
+        } else if survivor.is_like_app && failure.is_some() {
+            exit = ExitRecord { survivors: exit.survivors, ..ExitRecord::now(failure.copied()) };
+            exit.survivors.push(format!("it handed over to {process}, which failed to start"));
+        }
+    }
+    exit
 }
 
 fn copy_lines(

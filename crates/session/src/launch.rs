@@ -42,6 +42,9 @@ pub fn launch(
         session.mark_closed()?;
         return Err(error);
     }
+    if let Some(handover) = session.run().take_unreported_handover() {
+        settings.progress.report(&handover.to_string());
+    }
     Ok(session)
 }
 

@@ -28,6 +28,7 @@ pub struct Process {
     pub name: String,
     /// The executable, or the assembly that `dotnet` runs.
     pub program: Option<PathBuf>,
+    pub(crate) working_folder: Option<PathBuf>,
     pub(crate) is_own: bool,
     pub(crate) is_under_wine: bool,
     is_dead: bool,
@@ -197,6 +198,7 @@ fn describe(process: &sysinfo::Process) -> Process {
         id: ProcessId { pid: process.pid().as_u32(), started_unix_seconds: process.start_time() },
         name: program.as_deref().map_or_else(|| text(process.name()), program_name),
         program,
+        working_folder: process.cwd().map(Path::to_owned),
         is_own: os::is_own(process),
         is_under_wine: hosted.is_some(),
         is_dead: matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead),

@@ -10,7 +10,9 @@ use std::{
 
 use sha2::{Digest, Sha256};
 use xamine_base::{clock, holds_within, prelude::*, random};
-use xamine_protocol::{Access, LogRecord, PROTOCOL_VERSION, ProbeConfig, ProbeStatus};
+use xamine_protocol::{
+    Access, LogRecord, PROTOCOL_VERSION, ProbeConfig, ProbeStatus, StartOutcome,
+};
 
 use crate::{
     Ending, JournalEntry, Logs, Process, ProcessId, Session, ending::ExitRecord, journal,
@@ -28,6 +30,7 @@ const PROBE_LOG: &str = "probe.log";
 const RELEASED_FILE: &str = "released";
 const STATUS_FILE: &str = "status.json";
 const STOP_FILE: &str = "stop";
+const PROBE_STARTS_WITHIN_MS: u64 = 10_000;
 
 #[derive(Debug, Clone)]
 pub struct Run {
@@ -46,6 +49,11 @@ pub(crate) enum Transport {
 struct AppRecord {
     process: ProcessId,
     built_unix_millis: u64,
+    /// This and the working folder tell a new process of the app, once this one has gone.
+    #[serde(default)]
+    name: Option<String>,
+    #[serde(default)]
+    working_folder: Option<PathBuf>,
 }
 
 /// The processes to end if the keeper itself is killed.
@@ -114,8 +122,32 @@ impl Run {
         })
     }
 
+    /// Makes the settings fit another process of this run, which gives out other refs.
+    pub(crate) fn prepare_for_new_process(&self) -> Result<ProbeConfig> {
+        let config = ProbeConfig { last_ref: self.last_ref(), ..self.config()? };
+        _ = fs::remove_file(self.file(STATUS_FILE));
+        if cfg!(unix) {
+            _ = fs::remove_file(&config.endpoint);
+        }
+        Ok(config)
+    }
+
+    /// During a handover there is none, since the processes that are tried report here too.
     pub(crate) fn status(&self) -> Result<Option<ProbeStatus>> {
+        Ok(self.written_status()?.filter(|_| !self.is_handing_over()))
+    }
+
+    pub(crate) fn written_status(&self) -> Result<Option<ProbeStatus>> {
         storage::read_json(&self.file(STATUS_FILE))
+    }
+
+    /// Whether the process that began to serve this run has gone.
+    pub(crate) fn has_lost_probe(&self) -> bool {
+        match self.written_status() {
+            Ok(Some(status)) => status.outcome == StartOutcome::Ready && !self.is_serving(),
+            _ => clock::modified_millis(&self.file("claim"))
+                .is_some_and(|claimed| claimed + PROBE_STARTS_WITHIN_MS < clock::now_millis()),
+        }
     }
 
     pub(crate) fn forget_status(&self) -> Result<()> {
@@ -168,11 +200,31 @@ impl Run {
     // The app
 
     pub(crate) fn record_app(&self, process: ProcessId, built_unix_millis: u64) -> Result<()> {
-        storage::write_record(&self.file(APP_FILE), &AppRecord { process, built_unix_millis })
+        let (name, working_folder) =
+            Process::find(process.pid).map(|found| (found.name, found.working_folder)).unzip();
+        let working_folder = working_folder.flatten();
+        let record = AppRecord { process, built_unix_millis, name, working_folder };
+        storage::write_record(&self.file(APP_FILE), &record)
     }
 
     pub fn note_built(&self, built_unix_millis: u64) -> Result<()> {
-        self.process().map_or(Ok(()), |process| self.record_app(process, built_unix_millis))
+        let Some(app) = self.app() else { return Ok(()) };
+        storage::write_record(&self.file(APP_FILE), &AppRecord { built_unix_millis, ..app })
+    }
+
+    pub(crate) fn app_name(&self) -> Option<String> {
+        self.app()?.name
+    }
+
+    /// Finds the newest process that has the app's name and working folder, and is not older than `since`.
+    pub(crate) fn later_instance(&self, since_unix_millis: u64) -> Option<Process> {
+        let app = self.app()?;
+        Process::all().into_iter().rfind(|process| {
+            process.is_own
+                && Some(&process.name) == app.name.as_ref()
+                && process.working_folder == app.working_folder
+                && process.id.started_unix_seconds + 1 >= since_unix_millis / 1000
+        })
     }
 
     fn app(&self) -> Option<AppRecord> {
@@ -313,6 +365,10 @@ impl Run {
 
     pub fn append_to_journal(&self, entry: &JournalEntry) -> Result<()> {
         journal::append(&self.file(JOURNAL_FILE), entry)
+    }
+
+    pub fn replace_journal(&self, entries: &[JournalEntry]) -> Result<()> {
+        journal::replace(&self.file(JOURNAL_FILE), entries)
     }
 
     /// The errors that the app has had, as entries of a workflow's `knownProblems`.

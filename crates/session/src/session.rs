@@ -169,23 +169,35 @@ impl Session {
         self.connect_concealing(&[], ceiling, timeout, progress)
     }
 
-    /// Explains why a connection could not be made, or was lost.
-    fn connection_error(&self, cause: &io::Error) -> Error {
+    /// Explains why a connection could not be made, or was lost. The run had had `handovers` before it.
+    fn connection_error(&self, cause: &io::Error, handovers: u32) -> Error {
         let (run, home, name) = (self.run(), self.home(), &self.name);
         if home.is_closed() {
             return error!(SessionNotFound, "session {name} was closed")
                 .hint("launch or attach again");
         }
-        if home.is_locked() && (run.is_stop_requested() || !matches!(run.status(), Ok(Some(_)))) {
+        let is_starting = !matches!(run.status(), Ok(Some(_))) && !run.is_handing_over();
+        if home.is_locked() && (run.is_stop_requested() || is_starting) {
             return error!(SessionBusy, "session {name} is being restarted or closed")
                 .hint("try again in a moment");
         }
+        let has_handed_over = || run.handover_count() > handovers && !run.is_handing_over();
+        let is_explained = || run.ending().is_some() || has_handed_over();
         // The socket closes a moment before the process is gone.
-        holds_within(Duration::from_secs(4), || run.ending().is_some());
+        holds_within(Duration::from_secs(4), is_explained);
         // The keeper records the end only once it has ended the app's helpers.
         holds_within(Duration::from_secs(30), || {
-            run.ending().is_some() || run.process().is_none_or(ProcessId::is_running)
+            is_explained()
+                || run.process().is_none_or(ProcessId::is_running)
+                || run.is_handing_over()
         });
+        // The keeper limits its search for a new process.
+        holds_within(Duration::MAX, || is_explained() || !run.is_handing_over());
+        if run.ending().is_none() && has_handed_over() {
+            return error!(AppExited, "the app of session {name} went on in a new process")
+                .reason("handedOver")
+                .hint("xamine snapshot shows the new one");
+        }
         let Some(ending) = run.ending() else {
             return error!(
                 IoError,
@@ -204,7 +216,17 @@ impl Session {
             .reason(if ending.crashed { "crashed" } else { "exited" })
             .lines(ending.evidence.clone())
             .hint(hint);
-        ending.explain(error)
+        // Only a launched app's children are known, so this may be an instance that the user started.
+        let is_attached = !matches!(home.origin(), Origin::Launched(_));
+        match is_attached.then(|| run.later_instance(home.started_unix_millis())).flatten() {
+            Some(later) => {
+                let attach = format!("xamine attach {}", later.id.pid);
+                let line =
+                    format!("{later} has started since, and is not in this session: {attach}");
+                error.lines([line]).hint(attach)
+            }
+            None => ending.explain(error),
+        }
     }
 
     /// Ends the session. It ends the app too, if Xamine launched it and `keep_app` is false.

@@ -218,6 +218,13 @@ pub fn wait_for_window(cx: &Context, wanted: &Window) -> Result<Option<ElementId
 
 /// Also points `app` at the window that it read.
 fn read(app: &mut App, check: &Check, excluded: &[String]) -> Result<Reading> {
+    match read_once(app, check, excluded) {
+        Err(error) if error.is_handover() => read_once(app, check, excluded),
+        reading => reading,
+    }
+}
+
+fn read_once(app: &mut App, check: &Check, excluded: &[String]) -> Result<Reading> {
     app.reset_deadline();
     let Some(target) = &check.target else { return windows::read(app, check) };
     app.window = None;

@@ -108,7 +108,14 @@ impl<'w> ProblemWatch<'w> {
 
     fn collect(&mut self, depth: Depth) -> Result<()> {
         let locations = self.app.locations();
-        for fact in self.read(depth)? {
+        let facts = match self.read(depth) {
+            Err(error) if error.is_handover() => {
+                self.earlier.clear();
+                self.read(depth)?
+            }
+            facts => facts?,
+        };
+        for fact in facts {
             if self.earlier.iter().any(|earlier| is_unchanged(earlier, &fact)) {
                 continue;
             }

@@ -1,12 +1,14 @@
 #if NET
 using System.Net;
 using System.Net.Sockets;
+using System.Runtime.InteropServices;
 
 namespace Xamine.Probe.Transport;
 
 /// <summary>Serves an app under Wine, whose pipes Linux cannot reach. Only the token keeps other users out.</summary>
 internal sealed class LoopbackListener : IListener
 {
+    private const uint InheritFlag = 1;
     private readonly Socket _socket = new(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
     private volatile bool _disposed;
 
@@ -27,6 +29,9 @@ internal sealed class LoopbackListener : IListener
             {
                 var client = _socket.Accept();
                 client.NoDelay = true;
+                // Wine lets a child process inherit it, and the connection would then outlive the app.
+                if (OperatingSystem.IsWindows())
+                    _ = SetHandleInformation(client.Handle, InheritFlag, 0);
                 return new NetworkStream(client, ownsSocket: true);
             }
             catch (Exception exception) when (exception is SocketException or IOException or ObjectDisposedException)
@@ -43,5 +48,8 @@ internal sealed class LoopbackListener : IListener
         _disposed = true;
         _socket.Dispose();
     }
+
+    [DllImport("kernel32")]
+    private static extern int SetHandleInformation(IntPtr handle, uint mask, uint flags);
 }
 #endif

@@ -33,6 +33,11 @@ fn binding_errors(setup: Setup) {
     if setup.route == Route::Launched {
         eventually("the output is logged", || app.ok("logs").contains("stderr: complained"));
         app.ok("logs --source stdout").has("stdout: printed ready").lacks("complained");
+        app.ok("act 'click #print' 'click #print'");
+        eventually("it is folded", || {
+            app.ok("logs --filter printed").contains("printed ready  x3")
+        });
+        assert_eq!(app.value("logs --filter printed")["records"].as_array().unwrap().len(), 3);
         app.ok("logs --source framework --filter citty").has("framework: …Citty");
     }
 }
@@ -75,6 +80,7 @@ fn crash(setup: Setup) {
     app.fails("click #fail --timeout 20", "APP_EXITED").has("crashed").has("the input…delivered");
     let next = app.fails("snapshot", "APP_EXITED");
     next.has("InvalidOperationException: thrown while ready").has("at Awkward.Model.Throw()");
+    assert_eq!(app.ok("logs --tail 500").matches("at Awkward.Model.Throw()").count(), 1);
     if setup.route == Route::Launched {
         next.has("crashed with exit status");
     }

@@ -1,6 +1,9 @@
 //! The one way to call a command, and what a command knows of its caller.
 
-use std::env;
+use std::{
+    env,
+    sync::{Arc, OnceLock},
+};
 
 use xamine_driver::{ConnectOptions, Host, Rules};
 use xamine_session::{Session, Store};
@@ -22,6 +25,8 @@ pub struct Context {
     /// The front end ends with the app of its session.
     pub(crate) is_bound: bool,
     pub(crate) store: Option<Store>,
+    /// The folder of the first session that the user's command has used, at any depth of commands.
+    pub(crate) used_session: Option<Arc<OnceLock<PathBuf>>>,
     /// The commands that only the binary has.
     pub(crate) front_ends: fn() -> Vec<clap::Command>,
 }
@@ -37,6 +42,7 @@ impl Context {
             own_timeout: None,
             is_bound: false,
             store: None,
+            used_session: None,
             front_ends: Vec::new,
         }
     }
@@ -50,7 +56,7 @@ impl Context {
     /// Runs a command, and returns its result even if that has a [`Report::failure`].
     pub fn report<C: Command>(&self, command: C) -> Result<C::Output> {
         let started = Instant::now();
-        let result = self.permit(&command).and_then(|()| command.run(self));
+        let result = self.permit(&command).and_then(|()| self.run_across_handover(command));
         let failure = match &result {
             Ok(output) => output.failure().map(|error| error.code),
             Err(error) => Some(error.code),
@@ -59,6 +65,18 @@ impl Context {
             store.log_command(C::NAME, failure, started.elapsed());
         }
         result
+    }
+
+    /// Runs a read, or an action that has sent nothing, again if the app went on in a new process meanwhile.
+    fn run_across_handover<C: Command>(&self, command: C) -> Result<C::Output> {
+        let can_repeat = |error: &Error| {
+            matches!(C::GROUP, Group::Look | Group::Act)
+                && (!command.changes_app() || error.details.dispatched == Some(Dispatched::No))
+        };
+        match command.clone().run(self) {
+            Err(error) if error.is_handover() && can_repeat(&error) => command.run(self),
+            result => result,
+        }
     }
 
     fn permit<C: Command>(&self, command: &C) -> Result<()> {
@@ -98,7 +116,16 @@ impl Context {
     }
 
     pub fn session(&self) -> Result<Session> {
-        self.store()?.choose(self.session_name().as_deref())
+        let session = self.store()?.choose(self.session_name().as_deref())?;
+        self.note_session(&session);
+        Ok(session)
+    }
+
+    /// Lets the reply say so if the app of this session has handed over.
+    pub(crate) fn note_session(&self, session: &Session) {
+        if let Some(used) = &self.used_session {
+            _ = used.set(session.folder.clone());
+        }
     }
 
     pub fn app(&self) -> Result<App> {

@@ -3,7 +3,10 @@
 use std::{
     any::Any,
     fmt::{self, Debug},
+    sync::Arc,
 };
+
+use xamine_session::Session;
 
 use crate::{Definition, Options, Reply, prelude::*};
 
@@ -60,7 +63,18 @@ impl Invocation {
     pub fn run(&self, cx: &Context) -> Reply {
         let mut cx = cx.clone().with_options(self.options.clone());
         cx.own_timeout = self.options.timeout;
-        self.command.call(&cx)
+        if cx.used_session.is_some() {
+            return self.command.call(&cx);
+        }
+        // Only the outermost command's reply is sure to be shown.
+        let used = cx.used_session.insert(Arc::default()).clone();
+        let mut reply = self.command.call(&cx);
+        if reply.bytes().is_none()
+            && let Some(Ok(Some(session))) = used.get().map(|folder| Session::open(folder))
+        {
+            reply.handover = session.run().take_unreported_handover();
+        }
+        reply
     }
 
     pub fn is<C: Command>(&self) -> bool {

@@ -82,7 +82,10 @@ impl Command for Restart {
         let (mut replayed, mut failure) = (0, None);
         session.set_remaining_actions(&journal)?;
         for (step, entry) in steps.iter().zip(&journal) {
-            cx.host.progress.report(&format!("replaying {} of {}", replayed + 1, steps.len()));
+            // A server's client shows progress in place, and a terminal would print a line for each step.
+            if cx.host.server.is_some() {
+                cx.host.progress.report(&format!("replaying {} of {}", replayed + 1, steps.len()));
+            }
             match step.run(&replayer).error {
                 None => {}
                 Some(error) if Some(error.code) == entry.failure => {

@@ -2,7 +2,7 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{ElementId, LockCall, MethodName, ProblemsCall, Receipt, Rect, SettleCall};
-use xamine_tree::{Element, Selector};
+use xamine_tree::{Element, Selector, changes_between};
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
@@ -230,17 +230,28 @@ impl Driver {
         }
         let acted =
             acted.and_then(|()| self.doubt.take().map_or(Ok(()), |error| Err(error.into())));
+        let screen_before = self.before.take();
         let mut failure = match acted {
-            Ok(()) => self.wait_for_result().and(self.observe(true)).err(),
+            Ok(()) => match self.wait_for_result() {
+                Err(error) if error.is_handover() => Some(error),
+                waited => waited.and(self.observe(screen_before.as_ref(), true)).err(),
+            },
             Err(Stop::BeforeInput) => return Ok(self.report),
             Err(Stop::Failed(error)) => {
-                if was_sent && error.code != ErrorCode::Cancelled && !error.is_busy() {
+                let can_be_read =
+                    error.code != ErrorCode::Cancelled && !error.is_busy() && !error.is_handover();
+                if was_sent && can_be_read {
                     // The action's own failure matters more than a failure to read its changes.
-                    _ = self.observe(false);
+                    _ = self.observe(screen_before.as_ref(), false);
                 }
                 Some(error)
             }
         };
+        while self.report.dispatched == Dispatched::Yes
+            && failure.as_ref().is_some_and(Error::is_handover)
+        {
+            failure = self.observe_new_process(screen_before.as_ref()).err();
+        }
         let Self { mut app, mut report, entry, has_only_moved, .. } = self;
         // Input that the app took has changed it, whatever came next. A replay keeps its own failed action, and
         // does not repeat what ended the app.
@@ -253,6 +264,7 @@ impl Driver {
         // A click on Quit has worked when the app has gone.
         if let Some(exit) = failure.take_if(|error| was_sent && error.is_clean_exit()) {
             report.notes.push(exit.message);
+            report.notes.extend(exit.details.lines);
         } else if is_replayable && !app.options.rules.is_dry_run {
             // The input has been delivered, so a failure to save must not make the caller repeat it.
             if let Err(error) = entry.save(&mut app, failure.as_ref().map(|error| error.code)) {
@@ -279,9 +291,32 @@ impl Driver {
         Ok(())
     }
 
+    /// Compares the screen before with that of the process that the action made the app hand over to.
+    fn observe_new_process(&mut self, before: Option<&Before>) -> Result<()> {
+        self.app.window = None;
+        self.report.settled = true;
+        self.report.blocked_ms = None;
+        self.entry.effects = Effects::default();
+        self.wait_for_result()?;
+        self.app.reset_deadline();
+        let Self { app, report, .. } = self;
+        match app.call(SettleCall {}).and_then(|_| app.screen()) {
+            Ok(screen) => {
+                let changes = before.map(|before| changes_between(&before.tree, &screen));
+                report.set_changes(changes.unwrap_or_default());
+            }
+            Err(error) if error.is_busy() => report.settled = false,
+            Err(error) => return Err(error),
+        }
+        report
+            .notes
+            .extend(app.session().run().take_unreported_handover().map(|new| new.to_string()));
+        report.set_problems(app, 0)
+    }
+
     /// Compares the screen with the screen before, once the app is quiet.
-    fn observe(&mut self, has_succeeded: bool) -> Result<()> {
-        let (Some(before), true) = (self.before.take(), self.report.settled) else { return Ok(()) };
+    fn observe(&mut self, before: Option<&Before>, has_succeeded: bool) -> Result<()> {
+        let (Some(before), true) = (before, self.report.settled) else { return Ok(()) };
         self.app.reset_deadline();
         let mut after = match before.compare(&mut self.app) {
             Err(error) if error.is_busy() => {
@@ -305,7 +340,7 @@ impl Driver {
             && report.scroll.is_none()
         {
             report.beyond_outline =
-                match BeyondOutline::read(app, &before, &after, self.target_bounds) {
+                match BeyondOutline::read(app, before, &after, self.target_bounds) {
                     Err(error) if error.is_busy() => None,
                     beyond => beyond?,
                 };

@@ -11,7 +11,7 @@ use crate::{
     wine::{Wine, unix_path, windows_path},
 };
 
-pub(super) struct Route {
+pub(crate) struct Route {
     channel: Channel,
     pub hook: PathBuf,
     /// The id that the process knows itself by.
@@ -31,6 +31,16 @@ enum Channel {
 
 impl Route {
     pub fn to(process: &Process) -> Result<Self> {
+        Self::all_to(process)?.into_iter().exactly_one().map_err(|routes| {
+            let count = routes.count();
+            error!(AttachFailed, "Wine lists {count} processes like {process} in its prefix")
+                .reason("unreachable")
+                .hint("use xamine launch")
+        })
+    }
+
+    /// Wine lists its processes only by name, so there is a route to each one of that name.
+    pub fn all_to(process: &Process) -> Result<Vec<Self>> {
         process.require_own()?;
         let pid = process.id.pid;
         let modules = os::modules(pid);
@@ -43,28 +53,30 @@ impl Route {
             let hook = hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework)?;
             Ok(Self { channel, own_pid, hook })
         };
+        let through_wine = |pipe_of: fn(u32) -> String| {
+            let (wine, pids) = find_in_wine(process)?;
+            let channel = |pid| Channel::Wine { wine: wine.clone(), pipe: pipe_of(pid) };
+            pids.into_iter().rev().map(|pid| route(channel(pid), pid)).collect::<Result<Vec<_>>>()
+        };
         if has_agent && process.is_under_wine && needs_agent(process) {
-            let (wine, own_pid) = find_in_wine(process)?;
-            let pipe = diagnostics_port::agent_pipe(own_pid);
-            return route(Channel::Wine { wine, pipe }, own_pid);
+            return through_wine(diagnostics_port::agent_pipe);
         }
         if let Some(port) = Port::of_agent(process) {
-            return route(Channel::Port(port), pid);
+            return Ok(vec![route(Channel::Port(port), pid)?]);
         }
         let port = Port::open(process).map_err(|cause| no_answer(process, &cause))?;
-        let (channel, own_pid) = match port {
-            Some(port) if port.runtime_major >= Some(8) => (Channel::Port(port), pid),
+        let routes = match port {
+            Some(port) if port.runtime_major >= Some(8) => vec![route(Channel::Port(port), pid)?],
             Some(port) if os::HAS_NET_FRAMEWORK && port.runtime_major >= Some(6) => {
-                (Channel::Loader, pid)
+                vec![route(Channel::Loader, pid)?]
             }
             Some(_) => return Err(too_old(process)),
-            None if os::HAS_NET_FRAMEWORK && is_net_framework => (Channel::Loader, pid),
+            None if os::HAS_NET_FRAMEWORK && is_net_framework => vec![route(Channel::Loader, pid)?],
             None if process.is_under_wine && runtime.is_some() && !has_diagnostics_off(process) => {
                 if is_too_old(process) {
                     return Err(too_old(process));
                 }
-                let (wine, own_pid) = find_in_wine(process)?;
-                (Channel::Wine { wine, pipe: format!("dotnet-diagnostic-{own_pid}") }, own_pid)
+                through_wine(|pid| format!("dotnet-diagnostic-{pid}"))?
             }
             None => {
                 let seems_dotnet = modules.is_none() && has_diagnostics_off(process);
@@ -76,7 +88,7 @@ impl Route {
                 .refusal("hooksOff", "was built with startup hooks off")
                 .hint(program::HOOKS_OFF_HINT));
         }
-        route(channel, own_pid)
+        Ok(routes)
     }
 
     pub fn transport(&self) -> Transport {
@@ -125,19 +137,11 @@ fn needs_agent(process: &Process) -> bool {
         || process.program.as_deref().is_some_and(program::has_hooks_off)
 }
 
-/// Finds Wine, and the id that it gave the process.
-fn find_in_wine(process: &Process) -> Result<(Wine, u32)> {
+/// Finds Wine, and the ids that it gave the processes of this name.
+fn find_in_wine(process: &Process) -> Result<(Wine, Vec<u32>)> {
     let wine = Wine::find().map_err(|error| Error { code: ErrorCode::AttachFailed, ..error })?;
     let tasks = wine.tasks_beside(process).map_err(|cause| no_answer(process, &cause))?;
-    match pids_named(&tasks, &format!("{}.exe", process.name)).as_slice() {
-        [pid] => Ok((wine, *pid)),
-        pids => {
-            let count = pids.len();
-            Err(error!(AttachFailed, "Wine lists {count} processes like {process} in its prefix")
-                .reason("unreachable")
-                .hint("use xamine launch"))
-        }
-    }
+    Ok((wine, pids_named(&tasks, &format!("{}.exe", process.name))))
 }
 
 /// Reads the output of `tasklist`, in which each line starts `"name","pid",`.

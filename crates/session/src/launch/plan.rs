@@ -97,6 +97,7 @@ pub(super) fn plan(
         environment,
         secrets: SecretValues::of(spec),
         private_display: needs_private_display(spec),
+        follows_handovers: spec.preview.is_none(),
         output_folder: spec.output_folder.clone(),
         owner: spec.owner,
         launcher: ProcessId::current(),

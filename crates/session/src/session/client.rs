@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use xamine_base::{Progress, prelude::*};
 use xamine_protocol::{
     Access, Call, CancelCall, Failure, HelloCall, Method, PROTOCOL_VERSION, ReplyHeader, Request,
-    Welcome, frame,
+    Welcome, WindowsCall, frame,
 };
 
 use super::Session;
@@ -22,6 +22,10 @@ pub struct Client {
     pub welcome: Welcome,
     /// How long this connection has held the app's UI threads.
     pub ui_time: Duration,
+    concealed: Vec<String>,
+    ceiling: Access,
+    /// How many handovers the run had had when this connection was made.
+    handovers: u32,
 }
 
 /// A stream whose reads end at a deadline, and pass a cancellation on.
@@ -42,19 +46,37 @@ impl Session {
         timeout: Duration,
         progress: &Progress,
     ) -> Result<Client> {
+        loop {
+            let connected = self.connect_once(names, ceiling, timeout, progress);
+            match connected.and_then(|client| client.after_new_window(progress)) {
+                Err(error) if error.is_handover() => progress.check()?,
+                connected => return connected,
+            }
+        }
+    }
+
+    fn connect_once(
+        &self,
+        names: &[String],
+        ceiling: Access,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Client> {
         if self.is_closed() {
             return Err(error!(SessionNotFound, "session {} is closed", self.name)
                 .hint("launch or attach again"));
         }
         let run = self.run();
+        let handovers = run.handover_count();
         let config = match run.config() {
             Err(_) if self.is_locked() => {
-                return Err(self.connection_error(&ErrorKind::NotConnected.into()));
+                return Err(self.connection_error(&ErrorKind::NotConnected.into(), handovers));
             }
             config => config?,
         };
-        let stream =
-            run.open(&config, CANCELLATION_POLL).map_err(|cause| self.connection_error(&cause))?;
+        let stream = run
+            .open(&config, CANCELLATION_POLL)
+            .map_err(|cause| self.connection_error(&cause, handovers))?;
         let wire = Wire {
             stream,
             progress: progress.clone(),
@@ -67,6 +89,9 @@ impl Session {
             wire: BufReader::new(wire),
             welcome: Welcome::default(),
             ui_time: Duration::ZERO,
+            concealed: names.to_vec(),
+            ceiling,
+            handovers,
         };
         let hello = HelloCall {
             token: config.token,
@@ -106,8 +131,16 @@ impl Client {
         self.wire.get_ref().progress.check()?;
         let (method, started) = (call.into(), Instant::now());
         let logged = LoggedCall::of(&method);
-        let (header, body, attachment) =
-            self.exchange(method, timeout).map_err(|cause| self.explain(&cause))?;
+        let (header, body, attachment) = match self.exchange(method, timeout) {
+            Ok(reply) => reply,
+            Err(cause) => {
+                let error = self.explain(&cause);
+                if error.is_handover() {
+                    self.reconnect(timeout)?;
+                }
+                return Err(error);
+            }
+        };
         let failure = header.failure.as_ref().map(|failure| failure.code);
         let held_ui = Duration::from_micros(header.ui_micros.into());
         logged.log(&self.session.folder, failure, started.elapsed(), held_ui);
@@ -116,6 +149,29 @@ impl Client {
             return Err(self.with_hint(failure));
         }
         Ok(Unparsed { body, attachment, reply: PhantomData })
+    }
+
+    fn reconnect(&mut self, timeout: Duration) -> Result<()> {
+        let Self { session, concealed, ceiling, wire, .. } = &*self;
+        let progress = &wire.get_ref().progress;
+        let client =
+            session.connect_concealing(concealed, *ceiling, timeout.max(GRACE), progress)?;
+        *self = Self { ui_time: self.ui_time, ..client };
+        Ok(())
+    }
+
+    /// Gives a process that the app has just handed over to the time to show a window.
+    fn after_new_window(mut self, progress: &Progress) -> Result<Self> {
+        if let Some(limit) = self.session.run().time_left_for_window() {
+            progress.wait_for(limit, || {
+                match self.call(WindowsCall {}, Duration::from_secs(1)) {
+                    Ok(list) => Ok(list.windows.iter().any(|window| window.visible).then_some(())),
+                    Err(error) if error.is_busy() => Ok(None),
+                    Err(error) => Err(error),
+                }
+            })?;
+        }
+        Ok(self)
     }
 
     fn exchange(
@@ -151,7 +207,7 @@ impl Client {
             (_, ErrorKind::InvalidData) => {
                 error!(LimitExceeded, "{cause}").hint("send or ask for less at once")
             }
-            _ => self.session.connection_error(cause),
+            _ => self.session.connection_error(cause, self.handovers),
         }
     }
 
