@@ -43,6 +43,15 @@ pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Resu
     parse(&read_bytes(path)?, path, unknown_keys)
 }
 
+/// Reads data whose types only another program knows. Each scalar becomes a JSON string, as it is written.
+pub fn read_as_written(path: &Path) -> Result<String> {
+    let json = syntax_tree(&read_bytes(path)?, path).and_then(|mut root| {
+        root.quote_scalars();
+        decode::value::<serde_json::Value>(&root, UnknownKeys::Ignored, None)
+    });
+    Ok(json.map_err(|error| error.in_file(path))?.to_string())
+}
+
 /// Refuses a file over the limit before it is read whole.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     files::read_at_most(path, MAX_MIB)

@@ -34,6 +34,17 @@ impl Node {
         }
     }
 
+    pub fn quote_scalars(&mut self) {
+        match &mut self.content {
+            Content::Null => {}
+            Content::Scalar { quoted, .. } => *quoted = true,
+            Content::List(items) => items.iter_mut().for_each(Self::quote_scalars),
+            Content::Map(entries) => {
+                entries.iter_mut().for_each(|(_, value)| value.quote_scalars())
+            }
+        }
+    }
+
     pub fn has_key(&self, name: &str) -> bool {
         let is_wanted = |key: &Node| matches!(&key.content, Content::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
         match &self.content {

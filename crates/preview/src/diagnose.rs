@@ -5,6 +5,7 @@ use xamine_base::{
     text::{count, nearest, quote},
 };
 use xamine_driver::{
+    Locations,
     findings::with_sources,
     problem::{Problem, element_label},
 };
@@ -21,6 +22,7 @@ use crate::{
     renderer::{PreviewRenderer, ShownView},
     repair::Repair,
     settings::Settings,
+    skipped_code::{SkipReason, SkippedClass, SkippedCode},
 };
 
 /// Returns all diagnostics, with the most severe first.
@@ -29,9 +31,10 @@ pub(crate) fn diagnose(
     shown: &mut ShownView,
     settings: &Settings,
 ) -> Result<Vec<Diagnostic>> {
-    let mut all = of_resources(renderer, shown)?;
+    let mut all = of_skipped_code(renderer);
+    all.extend(of_resources(renderer, shown)?);
     let view = renderer.documents.get(&shown.view)?;
-    let problems = of_problems(shown, view.facts.data_type.as_deref())?;
+    let problems = of_problems(shown, &renderer.skipped, view.facts.data_type.as_deref())?;
 
     // A binding that failed with real data is reported once, as that failure.
     let has_failed = |typed: &Diagnostic| {
@@ -48,12 +51,16 @@ pub(crate) fn diagnose(
     Ok(all)
 }
 
-/// Fails unless the host shows the view as it is written, in the theme and state that were asked for.
+/// Fails unless the host shows the view as it is written, with its code, in the theme and state that were asked for.
 pub fn require_faithful(
     renderer: &mut PreviewRenderer,
     shown: &ShownView,
     settings: &Settings,
 ) -> Result<()> {
+    if let Some(thrown) = of_skipped_code(renderer).first() {
+        let error = FailureReason::Exception.error(thrown.lines().join(":"));
+        return Err(error.hint("fix it, or keep it from running in design mode"));
+    }
     let mut all = of_resources(renderer, shown)?;
     all.extend(of_settings(&shown.reply, settings));
     match all.iter().find(|diagnostic| diagnostic.severity != Severity::Info) {
@@ -62,6 +69,36 @@ pub fn require_faithful(
             .hint("xamine preview shows it")),
         None => Ok(()),
     }
+}
+
+fn of_skipped_code(renderer: &PreviewRenderer) -> Vec<Diagnostic> {
+    let locations = Locations::new(&renderer.session);
+    let describe = |SkippedClass { name, failure, reason }: &SkippedClass| {
+        let (name, thrown) = (without_namespace(name), failure.message.trim_end_matches('.'));
+        let (severity, rule, message) = match reason {
+            SkipReason::ElementThrew => (
+                Severity::Error,
+                "exception",
+                format!("{thrown}. The preview shows {name} without its code."),
+            ),
+            SkipReason::ValueThrew => (
+                Severity::Error,
+                "exception",
+                format!("{thrown}. The preview leaves out the values of {name}."),
+            ),
+            SkipReason::MissesField => (
+                Severity::Warning,
+                "preview.code_skipped",
+                "It is shown without its code too, which needs an element that threw.".to_owned(),
+            ),
+        };
+        Diagnostic {
+            element: name.to_owned(),
+            source: locations.of(failure.source.clone()).filter(|_| severity == Severity::Error),
+            ..Diagnostic::new(severity, rule, message)
+        }
+    };
+    renderer.skipped.classes.iter().map(describe).collect()
 }
 
 fn of_repair(Repair { file, removed, key, wrong_type }: &Repair) -> Diagnostic {
@@ -151,11 +188,13 @@ fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
 
 fn of_problems(
     ShownView { app, reply, .. }: &mut ShownView,
+    skipped: &SkippedCode,
     declared_type: Option<&str>,
 ) -> Result<Vec<Diagnostic>> {
     let mut facts = app.call(ScanCall { root: Some(reply.window), shallow: false })?.problems;
     let logged = app.call(ProblemsCall::default())?.problems;
     facts.extend(logged.into_iter().filter(|fact| fact.kind == ProblemKind::Exception));
+    facts.retain(|fact| !skipped.explains(fact));
     let unbound = facts.extract_if(.., |fact| fact.kind == ProblemKind::NoDataContext).count();
 
     let locations = app.locations();

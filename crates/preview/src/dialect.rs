@@ -47,7 +47,10 @@ pub(crate) trait Dialect {
     /// Returns whether some edit can take effect only through a build.
     fn needs_build(&self, documents: &mut Documents, units: &Units) -> bool {
         let sent = || units.edits.iter().chain([&units.view]).flat_map(|unit| &unit.documents);
-        let is_sent = |file: &PathBuf| sent().any(|sent| sent.file == file.to_string_lossy());
+        let is_sent = |file: &PathBuf| {
+            sent().any(|sent| sent.file == file.to_string_lossy())
+                || documents.substituted.values().contains(file)
+        };
         !documents.edited.iter().all(is_sent) || self.has_edits_for_build(documents)
     }
 }

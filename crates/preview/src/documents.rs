@@ -18,6 +18,8 @@ pub(crate) struct Documents {
     /// The files that differ from the build.
     pub edited: BTreeSet<PathBuf>,
     pub loaded: BTreeMap<PathBuf, Document>,
+    /// The files that have lost their class because it throws, by the name of that class.
+    pub substituted: BTreeMap<String, PathBuf>,
 }
 
 impl Document {
@@ -46,7 +48,7 @@ impl Document {
 
 impl Documents {
     pub fn new(sources: Sources, edited: BTreeSet<PathBuf>) -> Self {
-        Self { sources, edited, loaded: BTreeMap::new() }
+        Self { sources, edited, loaded: BTreeMap::new(), substituted: BTreeMap::new() }
     }
 
     pub fn get(&mut self, path: &Path) -> Result<&Document> {
@@ -84,6 +86,19 @@ impl Documents {
             document.text = text;
             self.edited.insert(file.to_owned());
         }
+    }
+
+    /// Replaces a loaded file's text if `edit` gives one, and returns whether it did.
+    pub fn edit(&mut self, file: &Path, edit: impl FnOnce(&str) -> Option<String>) -> bool {
+        let edited = self.loaded.get(file).and_then(|document| edit(&document.text));
+        edited.map(|text| self.replace_text(file, text)).is_some()
+    }
+
+    /// Finds the loaded file that has this class, or had it.
+    pub fn file_of(&self, class: &str) -> Option<PathBuf> {
+        let own =
+            self.loaded.iter().find(|(_, document)| document.facts.class.as_deref() == Some(class));
+        own.map(|(file, _)| file).or(self.substituted.get(class)).cloned()
     }
 
     /// Describes a file for the host. Its `file` is still the path on this machine.

@@ -22,6 +22,7 @@ mod record;
 mod renderer;
 mod repair;
 mod settings;
+mod skipped_code;
 mod sources;
 mod viewer;
 mod watcher;

@@ -2,12 +2,14 @@
 
 use std::mem;
 
-use xamine_base::prelude::*;
-use xamine_document::UnknownKeys;
+use xamine_base::{prelude::*, text::prefixed};
+
 use xamine_driver::{App, Locations};
 use xamine_image::Image;
-use xamine_protocol::{DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, TypedPath};
-use xamine_session::{Session, preview::HostKey};
+use xamine_protocol::{
+    DesignData, ShowCall, ShowFailure, ShowReply, ShowStage, Substitute, TypedPath,
+};
+use xamine_session::{Session, is_frame, preview::HostKey};
 
 use crate::{
     dialect::{self, Dialect, Units},
@@ -17,6 +19,7 @@ use crate::{
     project::owner_of,
     repair::{Repair, repair},
     settings::Settings,
+    skipped_code::SkippedCode,
     sources,
 };
 
@@ -31,12 +34,15 @@ pub struct PreviewRenderer {
     pub(crate) was_warm: bool,
     pub(crate) documents: Documents,
     pub(crate) repairs: Vec<Repair>,
+    pub(crate) skipped: SkippedCode,
     dialect: &'static dyn Dialect,
     pub(crate) options: RenderOptions,
     /// This is `None` after the host was stopped, until one is needed again.
     host: Option<PreviewHost>,
     has_rebuilt: bool,
     last_view: PathBuf,
+    /// The state, theme and culture of the last variant.
+    last_conditions: [Option<String>; 3],
 }
 
 /// A view that is in the host's window.
@@ -76,18 +82,27 @@ impl PreviewRenderer {
             was_warm: host.was_warm,
             documents: host.documents(),
             repairs: Vec::new(),
+            skipped: SkippedCode::default(),
             options,
             host: Some(host),
             has_rebuilt: rebuild,
             last_view: PathBuf::new(),
+            last_conditions: Default::default(),
         })
     }
 
     /// Shows one variant. It repairs the view, restarts the host or builds, if that can help.
     pub fn show(&mut self, settings: &Settings) -> Result<ShownView> {
         let view = settings.existing_view()?;
-        // A resource that one view lacked may exist in another.
-        if mem::replace(&mut self.last_view, view.clone()) != view && !self.repairs.is_empty() {
+        // A resource that one view lacked may exist in another, and code may throw only in one state.
+        let conditions = [&settings.state_variant, &settings.theme, &settings.culture]
+            .map(|list| list.first().cloned());
+        let is_other_view = mem::replace(&mut self.last_view, view.clone()) != view;
+        let is_other_variant =
+            mem::replace(&mut self.last_conditions, conditions.clone()) != conditions;
+        if (is_other_view && !self.repairs.is_empty())
+            || ((is_other_view || is_other_variant) && !self.skipped.classes.is_empty())
+        {
             self.reload_documents()?;
         }
         let mut is_reused_host = self.host.as_ref().is_some_and(|host| host.was_warm);
@@ -114,10 +129,21 @@ impl PreviewRenderer {
                 continue;
             }
             // Generated code may not fit an edit, such as a new type for a named element.
-            let may_be_outdated = failure.stage == ShowStage::Load && is_in_code(&failure);
-            let error = self.describe(failure, &view);
-            if !may_be_outdated || !self.try_rebuild()? {
-                return Err(error);
+            let may_be_outdated = failure.stage == ShowStage::Load
+                && is_in_code(&failure)
+                && self.skipped.classes.is_empty();
+            if may_be_outdated && self.try_rebuild()? {
+                continue;
+            }
+            let needs_data = !settings.state_variant.is_empty() || settings.data.is_some();
+            let Self { skipped, documents, .. } = self;
+            let can_go_on = if is_in_code(&failure) {
+                skipped.skip(documents, &view, &failure, needs_data)
+            } else {
+                skipped.remove_dependent(documents, &view, &failure)
+            };
+            if !can_go_on {
+                return Err(self.describe_last(failure, &view));
             }
         }
     }
@@ -133,14 +159,16 @@ impl PreviewRenderer {
                 ))
                 .hint("look for a loop or a wait in its code, or allow more with --timeout")
         } else if error.code == ErrorCode::AppExited {
+            let cause = prefixed(": ", self.session.run().ending().map(|ending| ending.cause()));
             FailureReason::Crash
-                .error(format!("{view} ended the preview's host"))
+                .error(format!("{view} ended the preview's host{cause}"))
                 .hint("xamine logs has more")
         } else {
             return error;
         };
         self.stop_host();
-        failure.lines(error.details.lines)
+        // The message has the lines before the first frame.
+        failure.lines(error.details.lines.into_iter().skip_while(|line| !is_frame(line)))
     }
 
     fn try_show(&mut self, view: &Path, settings: &Settings) -> Result<ShownView> {
@@ -165,9 +193,15 @@ impl PreviewRenderer {
         settings: &Settings,
     ) -> Result<ShowCall> {
         let run = self.session.run();
-        for document in
-            units.edits.iter_mut().chain([&mut units.view]).flat_map(|unit| &mut unit.documents)
-        {
+        let mut substitutes = Vec::new();
+        for (class, file) in self.documents.substituted.clone() {
+            if file != view {
+                let unit = self.dialect.units(&mut self.documents, &file)?.view;
+                substitutes.push(Substitute { class, unit });
+            }
+        }
+        let others = units.edits.iter_mut().chain(substitutes.iter_mut().map(|own| &mut own.unit));
+        for document in others.chain([&mut units.view]).flat_map(|unit| &mut unit.documents) {
             document.file = run.path_as_seen(Path::new(&document.file))?;
         }
         let compiler =
@@ -183,6 +217,7 @@ impl PreviewRenderer {
         Ok(ShowCall {
             view: units.view,
             edits: units.edits,
+            substitutes,
             compiler: compiler.unwrap_or_default(),
             width: settings.width.or(facts.design_width),
             height: settings.height.or(facts.design_height),
@@ -194,7 +229,7 @@ impl PreviewRenderer {
                 markup: self.dialect.design_markup(text),
                 declared_type: facts.data_type.clone(),
                 state: settings.state_variant.first().cloned(),
-                json: settings.data.as_deref().map(read_as_json).transpose()?,
+                json: settings.data.as_deref().map(xamine_document::read_as_written).transpose()?,
             },
             time_ms: settings.time_offsets_ms.first().copied().unwrap_or(DEFAULT_TIME_MS),
             off_screen: !HAS_PRIVATE_DISPLAY,
@@ -220,6 +255,7 @@ impl PreviewRenderer {
     fn reload_documents(&mut self) -> Result<()> {
         self.documents = self.running_host()?.documents();
         self.repairs.clear();
+        self.skipped = SkippedCode::default();
         Ok(())
     }
 
@@ -243,10 +279,23 @@ impl PreviewRenderer {
         }
     }
 
+    /// What the app threw first is the cause, if skipping that code has only led to another failure.
+    fn describe_last(&self, failure: ShowFailure, view: &Path) -> Error {
+        let last = self.describe(failure, view);
+        let Some(skipped) = self.skipped.classes.first() else { return last };
+        let first = self.describe(skipped.failure.clone(), view);
+        let sequel =
+            (last.message != first.message).then(|| format!("without that code: {}", last.message));
+        first.lines(sequel)
+    }
+
     fn describe(&self, mut failure: ShowFailure, view: &Path) -> Error {
         let (reason, hint) = match failure.stage {
             ShowStage::Settings => (FailureReason::Settings, "xamine help previews"),
-            ShowStage::Load | ShowStage::Run if is_in_code(&failure) => {
+            stage
+                if is_in_code(&failure)
+                    && (stage != ShowStage::Compile || failure.source.is_some()) =>
+            {
                 (FailureReason::Exception, "fix it, or keep it from running in design mode")
             }
             _ => (FailureReason::Xaml, "correct the file"),
@@ -274,9 +323,4 @@ impl ShownView {
 fn is_in_code(failure: &ShowFailure) -> bool {
     let Some(source) = &failure.source else { return true };
     !source.file.is_empty() && !sources::is_xaml(Path::new(&source.file))
-}
-
-/// The data is untyped here, because only the app knows its shape.
-fn read_as_json(path: &Path) -> Result<String> {
-    Ok(xamine_document::read::<serde_json::Value>(path, UnknownKeys::Ignored)?.to_string())
 }

@@ -12,6 +12,7 @@ mod tests;
 mod view;
 #[cfg(test)]
 mod view_tests;
+pub mod without_code;
 pub mod wpf;
 
 pub use bindings::TypedBinding;

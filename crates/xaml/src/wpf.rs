@@ -8,7 +8,8 @@ use crate::{
 };
 
 pub(crate) const NAMESPACE: &str = "http://schemas.microsoft.com/winfx/2006/xaml/presentation";
-const CLASS_DIRECTIVES: [&str; 4] = ["Class", "ClassModifier", "FieldModifier", "Subclass"];
+pub(crate) const CLASS_DIRECTIVES: [&str; 4] =
+    ["Class", "ClassModifier", "FieldModifier", "Subclass"];
 
 /// Returns whether the file uses something that only the build understands.
 pub fn needs_build(text: &str) -> bool {

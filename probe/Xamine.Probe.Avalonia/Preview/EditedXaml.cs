@@ -25,6 +25,9 @@ internal sealed class EditedXaml
         _firstError = null;
         var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false))
             .ToDictionary(compiled => compiled.Root);
+        var substitutes = request.Substitutes
+            .ToDictionary(each => each.Class, each => CompileOnce(each.Unit, request.Compiler, isView: false));
+        SubstituteHook.Fill = (target, name) => substitutes[name].Populate(target);
         _view = CompileOnce(request.View, request.Compiler, isView: true);
         wanted[_view.Root] = _view;
         IsAppStale |= wanted.Keys.Union(_active.Keys)

@@ -26,6 +26,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
 
     public IClock Clock => _clock;
 
+    public Type ElementType => typeof(Control);
+
     // Avalonia does not translate its messages.
     public string MissingResourceFormat => "Static resource '{0}' not found";
 

@@ -18,7 +18,8 @@ internal sealed class EditedXaml
     private Dictionary<string, XamlDocument> _edited = [];
     private XamlDocument? _opened;
 
-    public EditedXaml() => RootHook.OnRoot = Fill;
+    public EditedXaml() => RootHook.OnRoot =
+        root => Fill(root, _opened ?? throw new InvalidOperationException("No document is being read."));
 
     /// <param name="document">The document, which resolves relative addresses and local types.</param>
     /// <param name="root">The object to fill, or null to create one.</param>
@@ -44,6 +45,8 @@ internal sealed class EditedXaml
     {
         _edited = request.Edits.Select(unit => unit.Documents[0])
             .ToDictionary(document => KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml")));
+        var substitutes = request.Substitutes.ToDictionary(each => each.Class, each => each.Unit.Documents[0]);
+        SubstituteHook.Fill = (target, name) => Fill(target, substitutes[name]);
         foreach (var document in _edited.Values)
         {
             if (AppAssemblies.Named(document.Assembly) is { } assembly && _hooked.Add(assembly))
@@ -71,9 +74,8 @@ internal sealed class EditedXaml
             System.Globalization.CultureInfo.InvariantCulture);
     }
 
-    private void Fill(object root)
+    private static void Fill(object root, XamlDocument document)
     {
-        var document = _opened ?? throw new InvalidOperationException("No document is being read.");
         if (root is DependencyObject element)
             NameScope.SetNameScope(element, new FieldScope(root, document.Class));
         PreviewInternals.OutsideInitialization(root, () => Load(document, root));

@@ -23,6 +23,8 @@ public sealed class PreviewAdapter : IPreviewAdapter
 
     public IClock Clock => _clock;
 
+    public Type ElementType => typeof(FrameworkElement);
+
     public string MissingResourceFormat => PreviewInternals.MessageFormat("ParserNoResource") ?? "";
 
     public void Run(Action ready)

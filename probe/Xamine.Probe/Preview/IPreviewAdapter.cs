@@ -12,6 +12,9 @@ public interface IPreviewAdapter
 
     IClock Clock { get; }
 
+    /// <summary>The class that views and their elements derive from.</summary>
+    Type ElementType { get; }
+
     /// <summary>Creates the app without starting it, calls <paramref name="ready"/>, and runs the UI loop.</summary>
     void Run(Action ready);
 

@@ -13,7 +13,7 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
 {
     private static readonly JsonSerializerOptions Plain = new()
     {
-        Converters = { new JsonStringEnumConverter() },
+        Converters = { new JsonStringEnumConverter(), new BooleanText() },
         NumberHandling = JsonNumberHandling.AllowReadingFromString,
     };
 
@@ -32,6 +32,13 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
         var names = string.Join(", ", properties.Select(each => each.Name).Take(20));
         return Refusal(path, $"is not a member of {TypeNames.Display(type)}, which has {names}");
     }
+
+    /// <summary>Some programs write every number with a point.</summary>
+    private static JsonNode? AsWholeNumber(JsonNode? node, Type type) =>
+        Type.GetTypeCode(Nullable.GetUnderlyingType(type) ?? type) is >= TypeCode.SByte and <= TypeCode.UInt64
+        && node is JsonValue && node.ToString() is var text && text.EndsWith(".0", StringComparison.Ordinal)
+            ? JsonValue.Create(text[..^2])
+            : node;
 
     private static void Set(object target, PropertyInfo property, object? value) =>
         property.SetValue(target, value, BindingFlags.DoNotWrapExceptions, null, null, null);
@@ -65,7 +72,7 @@ internal sealed class JsonObjects(string json, StubFactory stubs)
         {
             return node is JsonValue && (type == typeof(string) || type == typeof(object))
                 ? node.ToString()
-                : node.Deserialize(type, Plain);
+                : AsWholeNumber(node, type).Deserialize(type, Plain);
         }
         catch (Exception wrong) when (wrong is JsonException or NotSupportedException)
         {

@@ -111,7 +111,8 @@ internal sealed class ViewLoader(IPreviewAdapter preview, ShowCall call, Request
         var root = causes[^1];
         var inCode = ExceptionFacts.Describe(root);
         var inMarkup = causes.Select(preview.PositionOf).LastOrDefault(position => position is not null);
-        var isLoaderMessage = _reached <= ShowStage.Settings || preview.PositionOf(root) is not null;
+        var isLoaderMessage =
+            (_reached <= ShowStage.Settings && inCode.Source is null) || preview.PositionOf(root) is not null;
         var missingKey = LoadErrors.ArgumentOf(preview.MissingResourceFormat, root.Message);
         _reply.Failure ??= new ShowFailure
         {
@@ -120,6 +121,7 @@ internal sealed class ViewLoader(IPreviewAdapter preview, ShowCall call, Request
             Source = inCode.Source ?? inMarkup,
             MissingResource = missingKey,
             WrongConverterType = missingKey is null ? LoadErrors.WrongConverterType(root) : null,
+            Running = RunningClasses.Of(causes, preview.ElementType),
         };
     }
 }

@@ -14,6 +14,9 @@ public sealed class ShowCall : IMethod
     /// <summary>The documents that have changed since the build.</summary>
     public List<XamlUnit> Edits { get; set; } = [];
 
+    /// <summary>The documents that fill the elements whose own class throws.</summary>
+    public List<Substitute> Substitutes { get; set; } = [];
+
     /// <summary>The path of Avalonia's run-time compiler, as the host sees it.</summary>
     public string Compiler { get; set; } = "";
 
@@ -52,6 +55,7 @@ public sealed class ShowCall : IMethod
             {
                 case "view": result.View = Wire.XamlUnit.Read(reader); break;
                 case "edits": result.Edits = reader.ReadList(Wire.XamlUnit.Read); break;
+                case "substitutes": result.Substitutes = reader.ReadList(Wire.Substitute.Read); break;
                 case "compiler": result.Compiler = reader.ReadString(); break;
                 case "width": result.Width = reader.ReadDouble(); break;
                 case "height": result.Height = reader.ReadDouble(); break;
@@ -74,6 +78,8 @@ public sealed class ShowCall : IMethod
         writer.StartObject();
         View.Write(writer.Key("view"));
         if (Edits.Count != 0) writer.Key("edits").List(Edits, static (writer, item) => item.Write(writer));
+        if (Substitutes.Count != 0)
+            writer.Key("substitutes").List(Substitutes, static (writer, item) => item.Write(writer));
         if (Compiler.Length != 0) writer.Key("compiler").Value(Compiler);
         if (Width is { } someWidth) writer.Key("width").Value(someWidth);
         if (Height is { } someHeight) writer.Key("height").Value(someHeight);

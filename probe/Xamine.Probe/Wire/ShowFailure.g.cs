@@ -22,6 +22,9 @@ public sealed class ShowFailure : IJsonWritable
     /// </summary>
     public string? WrongConverterType { get; set; }
 
+    /// <summary>The app's classes whose code was running, starting with the innermost.</summary>
+    public List<RunningClass> Running { get; set; } = [];
+
     public static ShowFailure Read(JsonReader reader)
     {
         var result = new ShowFailure();
@@ -35,6 +38,7 @@ public sealed class ShowFailure : IJsonWritable
                 case "source": result.Source = Wire.SourcePosition.Read(reader); break;
                 case "missingResource": result.MissingResource = reader.ReadString(); break;
                 case "wrongConverterType": result.WrongConverterType = reader.ReadString(); break;
+                case "running": result.Running = reader.ReadList(Wire.RunningClass.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -50,6 +54,7 @@ public sealed class ShowFailure : IJsonWritable
         if (MissingResource is { } someMissingResource) writer.Key("missingResource").Value(someMissingResource);
         if (WrongConverterType is { } someWrongConverterType)
             writer.Key("wrongConverterType").Value(someWrongConverterType);
+        if (Running.Count != 0) writer.Key("running").List(Running, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

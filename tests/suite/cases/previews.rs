@@ -10,7 +10,8 @@ crate::list! {
     Once: profiles_sessions_and_watching;
     Launched: a_ready_build;
     Frameworks: a_preview_is_a_session, animation, themes_sizes_and_cultures, states_and_data, diagnostics,
-        data_types, mistakes_in_a_view, the_host_recovers;
+        data_types, mistakes_in_a_view, the_host_recovers, data_as_written, code_that_throws,
+        parts_that_throw, a_host_that_dies;
 }
 
 fn edits_show_without_a_build(setup: Setup) {
@@ -231,11 +232,6 @@ fn mistakes_in_a_view(setup: Setup) {
     for (body, place, reason) in [
         ("  <Border></Panel>", "xaml:2:11: expected 'Border' tag", "xaml"),
         ("  <Border>\n    <Buton />\n  </Border>", "xaml:3:6: …Buton", "xaml"),
-        (
-            "<local:Trap />",
-            "Trap.cs:…InvalidOperationException: It cannot be measured.",
-            "exception",
-        ),
     ] {
         user.write(&trial, user.view("", body));
         let error = user.error(&format!("preview {trial} --timeout 20"));
@@ -243,6 +239,97 @@ fn mistakes_in_a_view(setup: Setup) {
         assert_eq!(error["details"]["reason"], reason);
     }
     assert!(user.render("Card", "").0 == first);
+}
+
+fn data_as_written(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let binding = if setup.flavor.is_wpf() { "Binding" } else { "ReflectionBinding" };
+    let body = format!("<TextBlock x:Name='all' Text='{{{binding} Summary}}' />");
+    user.write(&user.file("Trial"), user.view("", &body));
+    let options = "--data-type Release --data data.yaml --culture en-US";
+    user.write("data.yaml", "name: 1.10\nisPaid: TRUE\ncount: 3.0\nprice: 2.50\ntags: [007, 1e3, True, 12345678901234567890123]");
+    user.render("Trial", options);
+    assert_eq!(user.shown("#all"), "1.10|True|3|2.50|007,1e3,True,12345678901234567890123");
+    user.write("data.yaml", "isPaid: maybe");
+    user.fails(&format!("preview {} {options}", user.file("Trial")), "PREVIEW_FAILED")
+        .has("$.isPaid is not a valid");
+}
+
+/// Renders a view while the sketches fail at `point`, and returns the reply.
+fn with_fault(user: &Sketches, point: &str, name: &str) -> (Picture, Text) {
+    user.write("fault.txt", point);
+    let reply = user.ok(&format!("preview {} --out shot.png", user.file(name)));
+    user.write("fault.txt", "");
+    (Picture::open(&user.path("shot.png")), reply)
+}
+
+fn code_that_throws(setup: Setup) {
+    let user = Sketches::shared(setup);
+    for point in ["base", "field", "before", "after", "attached", "loaded", "async"] {
+        let (picture, reply) = with_fault(&user, point, "Fragile");
+        reply
+            .has("error exception  Fragile…Fault.cs:")
+            .has(&format!("InvalidOperationException: It fails at {point}. The preview shows"));
+        assert_eq!(
+            (picture.count(Picture::LIME), user.shown("#caption").as_str()),
+            (300, "from XAML"),
+            "{point}"
+        );
+        assert_eq!(user.shown("#save"), "Save");
+    }
+    with_fault(&user, "", "Fragile").1.lacks("exception");
+    user.ok("click #save").has("\"from code\" -> \"saved\"");
+
+    let (picture, reply) = with_fault(&user, "", "Doomed");
+    reply.has("error exception  Doomed…Doomed.…xaml.cs:7").has("The class cannot be used");
+    assert_eq!(picture.count(Picture::CYAN), 200);
+    user.fails(
+        &format!("baseline create doomed.json --view {}", user.file("Doomed")),
+        "PREVIEW_FAILED",
+    )
+    .has("The class cannot be used");
+}
+
+fn parts_that_throw(setup: Setup) {
+    let user = Sketches::shared(setup);
+    for point in ["before", "loaded"] {
+        let (picture, reply) = with_fault(&user, point, "Holder");
+        reply.has("error exception  Fragile").has("warning preview.code_skipped  Holder");
+        assert_eq!(reply.matches("error ").count(), 1, "{}", reply.0);
+        // The second part may begin between two rows of pixels.
+        assert!((570..=600).contains(&picture.count(Picture::LIME)));
+    }
+    let body = "<StackPanel><StackPanel.DataContext><local:Release /></StackPanel.DataContext>
+        <local:Doomed /><local:Trap Height='5' /><local:Badge /></StackPanel>";
+    user.write(&user.file("Trial"), user.view("", body));
+    let (picture, reply) = with_fault(&user, "data", "Trial");
+    reply
+        .has("error exception  Release")
+        .has("error exception  Doomed")
+        .has("error exception  Trap…Trap.cs:");
+    assert_eq!([Picture::CYAN, Picture::LIME].map(|color| picture.count(color)), [200, 38 * 18]);
+    with_fault(&user, "", "Holder").1.lacks("exception").lacks("code_skipped");
+}
+
+fn a_host_that_dies(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let dies = |fault: &str| {
+        user.write("fault.txt", fault);
+        let reply =
+            user.fails(&format!("preview {} --timeout 60", user.file("Fragile")), "PREVIEW_FAILED");
+        user.write("fault.txt", "");
+        reply
+    };
+    dies("after thread")
+        .has("host: …InvalidOperationException: It fails on a thread.")
+        .has("at Sketches.Fault…Fault.cs:line");
+    dies("after exit").has("host: it crashed with exit status 3");
+    let overflow = dies("after overflow");
+    overflow.has("host: Stack overflow");
+    // Wine ends the thread before .NET can give its frames.
+    if !setup.flavor.is_wpf() || cfg!(windows) {
+        overflow.has("at Sketches.Fault.Descend()").has("at Sketches.Fragile..ctor()");
+    }
 }
 
 fn the_host_recovers(setup: Setup) {
@@ -254,7 +341,7 @@ fn the_host_recovers(setup: Setup) {
         "PREVIEW_FAILED",
     )
     .has("failed odd: …Basket.cs:…There is no state odd.")
-    .has("failed fatal: …ended the preview's host")
+    .has("failed fatal: …ended the preview's host: …the state is fatal")
     .has("2 of 4 pictures failed");
     assert!(Picture::open(&user.path("s-full.png")) == first && user.path("s-empty.png").exists());
     user.fails(

@@ -13,6 +13,8 @@ pub struct ShowCall {
     pub view: XamlUnit,
     /// The documents that have changed since the build.
     pub edits: Vec<XamlUnit>,
+    /// The documents that fill the elements whose own class throws.
+    pub substitutes: Vec<Substitute>,
     /// The path of Avalonia's run-time compiler, as the host sees it.
     pub compiler: String,
     pub width: Option<f64>,
@@ -36,6 +38,13 @@ pub struct ShowCall {
 #[wire_struct]
 pub struct XamlUnit {
     pub documents: Vec<XamlDocument>,
+}
+
+/// The document of a class, with a base class as its root.
+#[wire_struct]
+pub struct Substitute {
+    pub class: String,
+    pub unit: XamlUnit,
 }
 
 #[wire_struct]
@@ -98,6 +107,34 @@ pub struct ShowFailure {
     pub missing_resource: Option<String>,
     /// The full type name of the object that was used as a converter and is not one, if that is the cause.
     pub wrong_converter_type: Option<String>,
+    /// The app's classes whose code was running, starting with the innermost.
+    pub running: Vec<RunningClass>,
+}
+
+#[wire_struct]
+pub struct RunningClass {
+    /// The class, and after it the app's classes that derive from it.
+    pub family: Vec<ClassFact>,
+    /// The nearest base class that XAML can create. Only an element has one.
+    pub base: Option<BaseClass>,
+}
+
+/// A class, and what it has that its `BaseClass` lacks.
+#[wire_struct]
+pub struct ClassFact {
+    /// The full name, without type arguments.
+    pub name: String,
+    /// Its properties and events.
+    pub members: Vec<String>,
+    /// Its methods that can handle an event.
+    pub handlers: Vec<String>,
+}
+
+#[wire_struct]
+pub struct BaseClass {
+    pub name: String,
+    pub clr_namespace: String,
+    pub assembly: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,0 +1,34 @@
+using Avalonia;
+using Avalonia.Interactivity;
+
+namespace Sketches;
+
+/// <summary>It throws at the point that <see cref="Fault"/> chooses.</summary>
+public sealed partial class Fragile : FragileBase
+{
+    private readonly string _text = Fault.At("field");
+
+    public Fragile()
+    {
+        Fault.At("before");
+        InitializeComponent();
+        Fault.At("after");
+        caption.Text = _text;
+        Loaded += (_, _) => Fault.At("loaded");
+        Loaded += async (_, _) =>
+        {
+            await Task.Yield();
+            Fault.At("async");
+        };
+    }
+
+    public string Caption { get; set; } = "";
+
+    protected override void OnAttachedToVisualTree(VisualTreeAttachmentEventArgs e)
+    {
+        Fault.At("attached");
+        base.OnAttachedToVisualTree(e);
+    }
+
+    private void Save(object? sender, RoutedEventArgs e) => caption.Text = "saved";
+}

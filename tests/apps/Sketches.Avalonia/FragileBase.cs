@@ -1,0 +1,8 @@
+using Avalonia.Controls;
+
+namespace Sketches;
+
+public class FragileBase : UserControl
+{
+    public FragileBase() => Fault.At("base");
+}

@@ -1,0 +1,12 @@
+using System.Windows.Controls;
+
+namespace Sketches;
+
+public sealed partial class Holder : UserControl
+{
+    public Holder()
+    {
+        InitializeComponent();
+        part.Caption = "set";
+    }
+}
