@@ -57,11 +57,26 @@ pub fn words(registry: Registry, words: &[String]) -> Result<Parsed> {
         Err(shown) if shown.kind() == ErrorKind::DisplayHelp => Ok(Parsed::Help(shown.to_string())),
         Err(mistake) => {
             let mut error = usage_error(name, &mistake);
+            if has_stray_word(words, &mistake) {
+                error =
+                    error.hint("quote a selector or a text that has spaces, as in 'text=Save all'");
+            }
             // The message quotes the wrong word, which may be meant for the app.
             error.message = SecretValues::in_arguments(words).hide(&error.message);
             Err(error)
         }
     }
+}
+
+/// Whether the mistake is one word too many, in a line that has a text selector.
+fn has_stray_word(words: &[String], mistake: &clap::Error) -> bool {
+    let is_text = |word: &String| {
+        ["text=", "text*=", "text^=", "text$="].iter().any(|start| word.contains(start))
+    };
+    let word = mistake.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    mistake.kind() == ErrorKind::UnknownArgument
+        && !word.starts_with("--")
+        && words.iter().any(is_text)
 }
 
 /// Parses arguments that came by name: from an MCP client, or from a journal on disk.
@@ -151,6 +166,12 @@ mod tests {
         assert_eq!(hint("clik #a"), "did you mean click?");
         assert_eq!(hint("click #a --forse"), "did you mean --force?");
         assert_eq!(hint("wait #a --until hiden"), "did you mean hidden?");
+        for line in
+            ["click text=Save all", "click text=\"Save\" all --force", "fill text*=First name Ada"]
+        {
+            assert!(hint(line).contains("as in 'text=Save all'"), "{line}");
+        }
+        assert_eq!(hint("click #a b"), "xamine help click");
     }
 
     proptest! {

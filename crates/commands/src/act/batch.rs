@@ -27,7 +27,7 @@ impl Command for Act {
     const TOOL_SUMMARY: Option<&str> = Some(
         "Drive the app: run lines in turn, stop at the first failure, report what changed. Each waits for its target. \
             click T [--button right] [--count 2] [--at X,Y]; fill T TEXT; type T TEXT; press Ctrl+S; select T ITEM (or 'File > Open', --index N); \
-            toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; wait T [--until hidden]. \
+            toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; window close; clipboard [TEXT]; wait T [--until hidden]. \
             T is a ref (e14) or selector (#name, text=Save). Add --wait-for SELECTOR for a slow result.",
     );
     type Output = Batch;

@@ -17,6 +17,7 @@ use xamine_base::{
 use super::*;
 
 const MAX_NESTING: usize = 16;
+const STRAY_WORD: &str = "a word follows the quoted text";
 const NUMERIC_OPERATORS: [Operator; 4] =
     [Operator::Less, Operator::LessOrEqual, Operator::Greater, Operator::GreaterOrEqual];
 
@@ -71,9 +72,31 @@ impl FromStr for Selector {
         parsed.map(|chain| Self { source: source.to_owned(), chain }).map_err(|Mistake { remaining, message }| {
             let column = source[..source.len() - remaining].chars().count() + 1;
             let message = message.unwrap_or_else(|| "unexpected text".into());
+            let hint = match message.as_str() {
+                STRAY_WORD => "put the whole text inside the quotes, as in text=\"Save all\"",
+                _ => "write a selector such as #name, Button.primary, text=Save or e14; `xamine help find` has them all",
+            };
             error!(InvalidSelector, "{message}, at character {column} of {}", text::quote_short(source, 200))
-                .hint("write a selector such as #name, Button.primary, text=Save or e14; `xamine help find` has them all")
+                .hint(hint)
         })
+    }
+}
+
+impl Selector {
+    /// Moves the end of the text after `text=`, if that makes it one of `texts`.
+    pub fn with_other_quotes(&self, texts: &[&str]) -> Option<String> {
+        let (head, tail) =
+            self.source.split_once("text=").filter(|(head, _)| !head.ends_with('['))?;
+        let is_quoted = tail.starts_with(['"', '\'']);
+        let tail = if is_quoted { tail.replacen(&tail[..1], "", 2) } else { tail.to_owned() };
+        let inner_ends =
+            tail.rmatch_indices([' ', ':', '[']).map(|(end, _)| end).filter(|_| !is_quoted);
+        let end = std::iter::once(tail.len())
+            .chain(inner_ends)
+            .find(|end| texts.contains(&&tail[..*end]))?;
+        let requoted = format!("{head}text={}{}", text::quote(&tail[..end]), &tail[end..]);
+        let has_moved = !self.operands().iter().any(|operand| *operand == tail[..end]);
+        (has_moved && requoted.parse::<Self>().is_ok()).then_some(requoted)
     }
 }
 
@@ -126,6 +149,17 @@ fn text_shorthand(input: &mut &str, nesting: usize) -> Parsed<Test> {
     "text".parse_next(input)?;
     let operator = operator.parse_next(input)?;
     let operand = operand(input, |c| nesting > 0 && c == ')')?;
+    // Only a quoted text has anything after it. No type starts in lower case.
+    let next = input.trim_start();
+    let word = next.split(|c| !is_name_char(c)).next().unwrap_or_default();
+    let is_joined = next.len() == input.len() && !word.is_empty();
+    if is_joined
+        || (word.starts_with(char::is_lowercase)
+            && matches!(type_or_ref(word), Test::Type(_))
+            && !word.starts_with("text"))
+    {
+        return mistake(next, STRAY_WORD);
+    }
     Ok(Test::Attribute(Attribute::Text, Comparison { operator, operand }))
 }
 
@@ -238,4 +272,35 @@ fn escape(input: &mut &str) -> Parsed<char> {
     let known =
         alt((code_point, 'n'.value('\n'), 'r'.value('\r'), 't'.value('\t'), '"', '\'', '\\'));
     Ok(opt(known).parse_next(input)?.unwrap_or('\\'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_after_a_quoted_text_gets_a_hint_about_quotes() {
+        for stray in ["text=\"Save\" all", "Button text='Save'All"] {
+            let hint = stray.parse::<Selector>().unwrap_err().details.next_action.unwrap();
+            assert!(hint.contains("inside the quotes"), "{stray}");
+        }
+        for sound in ["text=Save all", "text='Row' Button", "text='Row' text=Open", "text='Row' e4"]
+        {
+            assert!(sound.parse::<Selector>().is_ok(), "{sound}");
+        }
+    }
+
+    #[test]
+    fn quotes_are_moved_to_fit_a_text_on_the_screen() {
+        let moved = |source: &str| {
+            source.parse::<Selector>().unwrap().with_other_quotes(&["Save All", "Open"])
+        };
+        assert_eq!(moved("text='Save' All").unwrap(), "text=\"Save All\"");
+        assert_eq!(moved("text=Open Button").unwrap(), "text=\"Open\" Button");
+        assert_eq!(moved("Menu text=Open:nth(2)").unwrap(), "Menu text=\"Open\":nth(2)");
+        assert_eq!(
+            [moved("text=Open"), moved("text='Open' Button"), moved("text=Open all")],
+            [None, None, None]
+        );
+    }
 }

@@ -23,7 +23,7 @@ pub const INSTRUCTIONS: &str = "See and drive an unmodified Avalonia or WPF app.
 pub fn tools(lists_all: bool) -> Result<Vec<Tool>> {
     let chosen = REGISTRY.all().into_iter().filter(|it| lists_all || it.listed_arguments.is_some());
     let mut tools: Vec<_> = chosen.map(|it| describe(it, lists_all)).try_collect()?;
-    let summary = "Run any xamine command line, such as a hint gives. `help` lists the commands; `help NAME` and `help selectors` explain.";
+    let summary = "Run any xamine command line, such as a hint gives: audit (accessibility, layout), record (the session as a test), window, clipboard and more. `help` lists them; `help NAME` and `help selectors` explain.";
     tools.push(tool("command", summary, line_parameters(), Effect::Changes)?);
     Ok(tools)
 }
