@@ -77,10 +77,14 @@ fn an_updater_and_a_helper(setup: Setup) {
     assert_eq!(app_pid(&user), first);
     user.ok("click #update").has(FOLLOWED);
     user.ok("click #add").has("\"0\" -> \"1\"");
+    user.ok("record --out update.json");
     let kept = kept_processes(&user);
     assert!(kept.len() > 2 && kept.iter().any(|process| process.pid == app_pid(&user)));
     user.ok("close").has("ended its app");
     assert!(!kept.iter().any(|process| process.is_running()));
+    let run =
+        user.command("run update.json").env("XAMINE_HANDOVER_SECONDS", "60").output().unwrap();
+    assert!(run.status.success(), "{}", Text::of(&run).0);
 }
 
 fn a_launcher_with_a_ui(setup: Setup) {

@@ -238,6 +238,7 @@ fn mistakes_in_a_view(setup: Setup) {
         Text(error["message"].as_str().unwrap().to_owned()).has(place);
         assert_eq!(error["details"]["reason"], reason);
     }
+    user.write(&trial, user.view("", ""));
     assert!(user.render("Card", "").0 == first);
 }
 

@@ -2,7 +2,7 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{ElementId, LockCall, MethodName, ProblemsCall, Receipt, Rect, SettleCall};
-use xamine_tree::{Element, Selector, changes_between};
+use xamine_tree::{ChangeKind, Element, Selector, UiTree, changes_between};
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
@@ -299,11 +299,17 @@ impl Driver {
         self.entry.effects = Effects::default();
         self.wait_for_result()?;
         self.app.reset_deadline();
-        let Self { app, report, .. } = self;
+        let Self { app, report, entry, .. } = self;
         match app.call(SettleCall {}).and_then(|_| app.screen()) {
             Ok(screen) => {
-                let changes = before.map(|before| changes_between(&before.tree, &screen));
-                report.set_changes(changes.unwrap_or_default());
+                let none = UiTree::default();
+                let before = before.map_or(&none, |before| &before.tree);
+                report.set_changes(changes_between(before, &screen));
+                // A recording cannot check that a window has closed, since the new one may have its title.
+                let mut appeared = report.changes.clone();
+                appeared.retain(|change| change.kind == ChangeKind::Appeared);
+                entry.effects =
+                    Effects::of(app, &appeared, report.omitted_changes, before, &screen);
             }
             Err(error) if error.is_busy() => report.settled = false,
             Err(error) => return Err(error),
