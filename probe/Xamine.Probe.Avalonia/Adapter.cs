@@ -44,6 +44,10 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public IInputWatcher<StyledElement> Watcher { get; }
 
+    public IWindowFrames<StyledElement> Frames { get; } = new WindowFrames();
+
+    public IClipboardAccess Clipboard => new ClipboardAccess(_surfaces);
+
     public IEditor<StyledElement> Editor { get; } = new Editor();
 
     private ElementServices<StyledElement> Services =>

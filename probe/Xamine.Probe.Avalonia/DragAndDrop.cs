@@ -1,6 +1,10 @@
 using System.Reflection;
 using Avalonia.Input;
 using Avalonia.Input.Platform;
+using Avalonia.Input.Raw;
+using Avalonia.Interactivity;
+using Avalonia.Reactive;
+using Xamine.Probe.Input;
 using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -12,21 +16,32 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class DragAndDrop
 {
     private Action? _restore;
-    private Action<DragState>? _report;
-    private DragState? _state;
+    private StyledElement? _receiver;
+    private DragDropEffects _effects;
+    private DropRefusal? _ending;
 
-    public bool IsRunning => _state == DragState.Running;
+    public bool IsRunning { get; private set; }
 
-    /// <summary>Passes on the state of a running drag and each later change, until the result is disposed.</summary>
-    public IDisposable Report(Action<DragState> report)
+    /// <summary>The log of the current steps.</summary>
+    public ReceiptLog<StyledElement>? Log { get; set; }
+
+    private DropRefusal? Refusal => _effects != DragDropEffects.None ? null
+        : _receiver is null ? DropRefusal.NoTarget
+        : DropRefusal.ByDragOver;
+
+    /// <summary>
+    /// Call this just before the button comes up. If it is false, the drag must be cancelled: Avalonia's own source
+    /// would drop even where DragOver has refused, which no system's does.
+    /// </summary>
+    public bool MayDrop()
     {
-        _report += report;
-        if (IsRunning)
-            report(DragState.Running);
-        var cleanup = new Cleanup();
-        cleanup.Add(() => _report -= report);
-        return cleanup;
+        _ending = Refusal ?? DropRefusal.ByDrop;
+        if (Refusal is null)
+            Report(DragState.Dropped, null);
+        return Refusal is null;
     }
+
+    public void NoteException() => _ending = DropRefusal.Threw;
 
     /// <summary>Call this before a button goes down.</summary>
     public void TakeOver() =>
@@ -40,31 +55,72 @@ internal sealed class DragAndDrop
         _restore = null;
     }
 
+    private static DropEffect? Named(DragDropEffects effects) => effects switch
+    {
+        DragDropEffects.Copy => DropEffect.Copy,
+        DragDropEffects.Move => DropEffect.Move,
+        DragDropEffects.Link => DropEffect.Link,
+        _ => null,
+    };
+
     private Task<DragDropEffects> Start(MethodInfo method, object?[] arguments)
     {
+        // An app that starts its drag from PointerMoved may ask again before the first drag has the pointer.
+        if (IsRunning)
+            return Task.FromResult(DragDropEffects.None);
         var source = Internals.InProcessDragSource();
         if (source is null
             || method.Invoke(source, BindingFlags.DoNotWrapExceptions, null, arguments, null)
                 is not Task<DragDropEffects> drag)
         {
-            Change(DragState.Cancelled);
+            Log?.NoteDrag(DragState.Cancelled);
             return Task.FromResult(DragDropEffects.None);
         }
-        Change(DragState.Running);
+        (IsRunning, _receiver, _effects, _ending) = (true, null, DragDropEffects.None, null);
+        Report(DragState.Running, Refusal);
+        var watching = WatchAnswers(arguments.OfType<DragDropEffects>().FirstOrDefault());
         drag.ContinueWith(
-            ended => Change(
-                ended is { IsCompletedSuccessfully: true, Result: not DragDropEffects.None }
-                    ? DragState.Dropped
-                    : DragState.Refused),
+            ended =>
+            {
+                watching.Dispose();
+                IsRunning = false;
+                _effects = ended.IsCompletedSuccessfully ? ended.Result : DragDropEffects.None;
+                if (_effects == DragDropEffects.None)
+                    Report(DragState.Refused, _ending ?? DropRefusal.Abandoned);
+                else
+                    Report(DragState.Dropped, null);
+            },
             CancellationToken.None,
             TaskContinuationOptions.ExecuteSynchronously,
             TaskScheduler.Default);
         return drag;
     }
 
-    private void Change(DragState state)
+    /// <summary>Follows who gets each DragEnter and DragOver, and which effects the handlers leave.</summary>
+    private Cleanup WatchAnswers(DragDropEffects allowed)
     {
-        _state = state;
-        _report?.Invoke(state);
+        var hooks = new Cleanup();
+        StyledElement? reached = null;
+        foreach (var raised in new RoutedEvent[] { DragDrop.DragEnterEvent, DragDrop.DragOverEvent })
+        {
+            hooks.Add(raised.RouteFinished.Subscribe(
+                new AnonymousObserver<RoutedEventArgs>(e => reached = e.Source as StyledElement)));
+        }
+        void OnProcessed(RawInputEventArgs input)
+        {
+            if (input is not RawDragEvent { Type: RawDragEventType.DragEnter or RawDragEventType.DragOver } answer)
+                return;
+            (_receiver, _effects, reached) = (reached, answer.Effects & allowed, null);
+            Report(DragState.Running, Refusal);
+        }
+        if (AvaloniaLocator.Current.GetService<IInputManager>() is { } manager)
+            hooks.Add(manager.PostProcess.Subscribe(new AnonymousObserver<RawInputEventArgs>(OnProcessed)));
+        return hooks;
+    }
+
+    private void Report(DragState state, DropRefusal? refusal)
+    {
+        Log?.NoteDrag(state, _receiver, Named(_effects), refusal);
+        _receiver = IsRunning ? _receiver : null;
     }
 }

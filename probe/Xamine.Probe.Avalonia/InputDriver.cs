@@ -54,9 +54,9 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     public Action? Perform(StyledElement window, StyledElement element, IStep request)
     {
         var top = (Window)window;
-        // A pressed button or key is released even if its window has closed.
-        if (request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
-            return _raw.Pointer(top, release);
+        // A drag goes on, and a pressed button or key is released, even if its window has closed.
+        if (request is PointerStep held && _raw.IsButtonDown)
+            return _raw.Pointer(top, element as Window ?? top, held);
         if (request is KeyStep { Phase: KeyPhase.Up } lifted)
             return _raw.Press(top, lifted);
         if (top.PlatformImpl is null)
@@ -69,7 +69,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             case ClickStep click:
                 return _raw.Click(top, click);
             case PointerStep pointer:
-                return _raw.Pointer(top, pointer);
+                return _raw.Pointer(top, top, pointer);
             case HoverStep hover:
                 return _raw.Hover(top, hover.Point.ToAvalonia());
             case WheelStep wheel:
@@ -80,6 +80,10 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             case TextStep text:
                 TakeKeyboard(top);
                 return RawInput.Type(top, text.Text);
+            case WindowStep frameStep:
+                if (frameStep.Operation == WindowOperation.Activate)
+                    TakeKeyboard(top);
+                return WindowFrames.Perform(top, frameStep);
             case ResizeStep resize:
                 Resize(top, resize.Size);
                 return null;
@@ -95,8 +99,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
     {
         if (!window.CanResize)
             throw Refusal("the window cannot be resized (CanResize is false)");
-        if (window.WindowState != WindowState.Normal)
-            window.SetCurrentValue(Window.WindowStateProperty, WindowState.Normal);
+        WindowFrames.SetState(window, WindowState.Normal);
         window.SetCurrentValue(Window.SizeToContentProperty, SizeToContent.Manual);
         window.SetCurrentValue(Window.WidthProperty, Math.Max(window.MinWidth, Math.Min(window.MaxWidth, size.Width)));
         window.SetCurrentValue(

@@ -19,7 +19,7 @@ internal sealed class InputWatcher(IElementTree<StyledElement> tree, DragAndDrop
         Report(InputElement.PointerPressedEvent, InputEvent.Press);
         Report(InputElement.KeyDownEvent, InputEvent.Key);
         Report(InputElement.TextInputEvent, InputEvent.Text);
-        Report(DragDrop.DropEvent, InputEvent.Drop);
+        hooks.Add(OnRaised(TextBox.PastingFromClipboardEvent, log.NotePaste));
         hooks.Add(InputElement.PointerPressedEvent.RouteFinished.Subscribe(new AnonymousObserver<RoutedEventArgs>(e =>
         {
             if (e.Route == RoutingStrategies.Bubble)
@@ -38,7 +38,8 @@ internal sealed class InputWatcher(IElementTree<StyledElement> tree, DragAndDrop
         }
         if (target is Button or MenuItem)
             WatchClick((Control)target, log, hooks);
-        hooks.Add(drags.Report(state => log.Drag = state));
+        drags.Log = log;
+        hooks.Add(() => drags.Log = drags.Log == log ? null : drags.Log);
         return hooks;
     }
 

@@ -1,5 +1,6 @@
 using Avalonia.Input;
 using Avalonia.Input.Raw;
+using Avalonia.Threading;
 using RawEvent = Avalonia.Input.Raw.RawPointerEventType;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -20,6 +21,9 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
 
     /// <summary>While a button is down, the platform sends every event to the layer in which it went down.</summary>
     private Target? _grab;
+    private WindowDrag? _windowDrag;
+
+    public bool IsButtonDown => _grab is not null;
 
     public static StyledElement? Focused => Keyboard?.FocusedElement as StyledElement;
 
@@ -44,39 +48,46 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
         return () => MoveTo(target, _heldKeys);
     }
 
-    public Action? Pointer(Window window, PointerStep step)
+    /// <summary>The destination is the window that a drag is meant for.</summary>
+    public Action Pointer(Window window, Window destination, PointerStep step)
     {
         var (down, up, button) = EventsOf(step.Button);
-        var point = step.Point?.ToAvalonia() ?? default;
-        var grab = _grab;
+        var at = step.ScreenPoint?.ToAvalonia() ?? default;
         var before = _heldKeys | _heldButtons | ToRaw(step.Modifiers);
-        if (step.Phase is PointerPhase.Up or PointerPhase.Cancel)
-        {
-            _heldButtons &= ~button;
-            _grab = _heldButtons == 0 ? null : grab;
-            if (grab?.Layer.PlatformImpl is null)
-                return () => EndPress(() => _pointer?.Capture(null));
-        }
-
-        var target = grab?.Layer.PlatformImpl is null
-            ? Aim(window, point)
-            : grab with { Position = point - Surfaces.OriginOf(grab.Layer) };
+        var grab = _grab ?? Aim(window, WindowFrames.FromScreen(window, at));
+        var place = new Place(grab, [destination, window], at, before);
+        if (step.Phase == PointerPhase.Move)
+            return () => Follow(place);
         if (step.Phase == PointerPhase.Down)
-            (_heldButtons, _grab) = (_heldButtons | button, target);
+        {
+            (_heldButtons, _grab) = (_heldButtons | button, grab);
+            return () =>
+            {
+                Follow(place);
+                drags.TakeOver();
+                _windowDrag ??= new WindowDrag(window, at);
+                TargetAt(place).Send(down, before | button);
+                _windowDrag?.NoticeRequest(surfaces.Windows(), at);
+            };
+        }
+        _heldButtons &= ~button;
+        _grab = _heldButtons == 0 ? null : grab;
         return () =>
         {
-            if (step.Phase == PointerPhase.Cancel)
-                Cancel(window);
-            else
-                MoveTo(target, before);
-            if (step.Phase == PointerPhase.Down)
+            var hasReturned = false;
+            try
             {
-                drags.TakeOver();
-                target.Send(down, before | button);
+                Release(place, step.Phase == PointerPhase.Cancel, up, before & ~button);
+                hasReturned = true;
             }
-            else if (step.Phase != PointerPhase.Move)
+            finally
             {
-                EndPress(() => target.Send(up, before & ~button));
+                // The exception is the app's, but the drag would go on with no button down.
+                if (!hasReturned && drags.IsRunning)
+                {
+                    drags.NoteException();
+                    CancelDrag();
+                }
             }
         };
     }
@@ -196,21 +207,97 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
     private static ProbeException Unavailable() =>
         new(ErrorCode.UnsupportedAction, "this Avalonia version or platform takes no raw input");
 
+    private static Target On(Target grab, TopLevel layer, Point onScreen) => new(
+        grab.Mouse, layer, layer == grab.Layer ? grab.Root : RootOf(layer), WindowFrames.FromScreen(layer, onScreen));
+
     private static void Send(TopLevel layer, RawInputEventArgs args) => layer.PlatformImpl?.Input?.Invoke(args);
 
     private static RawInputModifiers ToRaw(Modifiers modifiers) =>
         (modifiers.Control ? RawInputModifiers.Control : 0) | (modifiers.Shift ? RawInputModifiers.Shift : 0)
         | (modifiers.Alt ? RawInputModifiers.Alt : 0) | (modifiers.Meta ? RawInputModifiers.Meta : 0);
 
-    private void Cancel(Window window)
+    private void Follow(Place place)
     {
-        _pointer?.Capture(null);
-        if (!drags.IsRunning || window.PlatformImpl is null)
+        // The app may have asked between two steps.
+        _windowDrag?.NoticeRequest(surfaces.Windows(), place.OnScreen);
+        if (_windowDrag?.Window is null)
+        {
+            MoveTo(TargetAt(place), place.Keys);
+            _windowDrag?.NoticeRequest(surfaces.Windows(), place.OnScreen);
+        }
+        if (_windowDrag?.Window is { } moving)
+        {
+            _windowDrag.MoveTo(place.OnScreen);
+            drags.Log?.NoteWindowMove(moving);
+        }
+    }
+
+    private void Release(Place place, bool isCancel, RawEvent up, RawInputModifiers keys)
+    {
+        var windowDrag = _windowDrag;
+        try
+        {
+            if (isCancel)
+                windowDrag?.MoveBack();
+            else
+                Follow(place);
+            // Avalonia answers the first move at a new element with DragEnter, and only the next with DragOver.
+            for (var repeat = 0; repeat < 2 && drags.IsRunning && !isCancel; repeat++)
+                Follow(place);
+        }
+        finally
+        {
+            if (_heldButtons == 0)
+            {
+                drags.HandBack();
+                _windowDrag = null;
+                windowDrag?.Dispose();
+            }
+        }
+
+        var target = TargetAt(place);
+        if (isCancel || target.Layer.PlatformImpl is null)
+            _pointer?.Capture(null);
+        if (windowDrag?.Window is { PlatformImpl: not null } moved)
+        {
+            // The app must first hear of the window's last position.
+            void Lift() => On(place.Grab, moved, place.OnScreen).Send(up, keys);
+            Dispatcher.UIThread.Post(Lift, DispatcherPriority.Input);
+        }
+        else if (drags.IsRunning && (isCancel || !drags.MayDrop()))
+        {
+            CancelDrag();
+        }
+        else
+        {
+            target.Send(up, keys);
+        }
+    }
+
+    /// <summary>The drag takes this key, so the app does not see it.</summary>
+    private void CancelDrag()
+    {
+        if (surfaces.Windows().Find(window => window.PlatformImpl is not null) is not { } open)
             return;
-        // The drag takes this key, so the app does not see it.
-        var (keyboard, root) = KeyboardOf(window);
-        Send(window, new RawKeyEventArgs(
+        var (keyboard, root) = KeyboardOf(open);
+        Send(open, new RawKeyEventArgs(
             keyboard, Now, root, RawKeyEventType.KeyDown, Key.Escape, _heldKeys, PhysicalKey.Escape, null));
+    }
+
+    /// <summary>Dragged data goes to the window under the pointer, and any other event to the pressed layer.</summary>
+    private Target TargetAt(Place place)
+    {
+        var (grab, likely, at, _) = place;
+        bool IsUnder(Window window) =>
+            window is { IsVisible: true, PlatformImpl: not null, WindowState: not WindowState.Minimized }
+            && Surfaces.BlockingDialog(window) is null
+            && new Rect(window.ClientSize).Contains(WindowFrames.FromScreen(window, at));
+        if (!drags.IsRunning)
+            return On(grab, grab.Layer, at);
+        var windows = likely.Concat(Enumerable.Reverse(surfaces.Windows())).ToList();
+        return windows.Find(IsUnder) is { } under
+            ? On(grab, LayerAt(under, WindowFrames.FromScreen(under, at)).Layer, at)
+            : On(grab, windows.Find(window => window.PlatformImpl is not null) ?? grab.Layer, at);
     }
 
     private void EndPress(Action release)
@@ -240,6 +327,9 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
         _hovered = new WeakReference<TopLevel>(target.Layer);
         target.Send(RawEvent.Move, keys);
     }
+
+    /// <summary>Where a pointer step is, with the windows that it is most likely meant for.</summary>
+    private sealed record Place(Target Grab, Window[] Windows, Point OnScreen, RawInputModifiers Keys);
 
     private sealed record Target(MouseDevice Mouse, TopLevel Layer, IInputRoot Root, Point Position)
     {

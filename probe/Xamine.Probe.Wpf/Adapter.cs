@@ -50,6 +50,10 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IInputWatcher<DependencyObject> Watcher { get; }
 
+    public IWindowFrames<DependencyObject> Frames { get; } = new WindowFrames();
+
+    public IClipboardAccess Clipboard { get; } = new ClipboardAccess();
+
     public IEditor<DependencyObject> Editor { get; } = new Editor();
 
     private ElementServices<DependencyObject> Services =>

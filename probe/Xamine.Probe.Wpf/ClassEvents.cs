@@ -13,11 +13,15 @@ internal static class ClassEvents
         EventManager.RegisterClassHandler(typeof(Hyperlink), Hyperlink.ClickEvent, onClick, true);
         RoutedEventHandler onPassword = (sender, e) => Raise(PasswordChanged, sender, e);
         EventManager.RegisterClassHandler(typeof(PasswordBox), PasswordBox.PasswordChangedEvent, onPassword, true);
+        DataObjectPastingEventHandler onPaste = (sender, e) => Raise(Pasting, sender, e);
+        EventManager.RegisterClassHandler(typeof(Control), DataObject.PastingEvent, onPaste, true);
     }
 
     public static event Action<DependencyObject>? Clicked;
 
     public static event Action<DependencyObject>? PasswordChanged;
+
+    public static event Action<DependencyObject>? Pasting;
 
     private static void Raise(Action<DependencyObject>? listeners, object sender, RoutedEventArgs e)
     {

@@ -55,7 +55,9 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         // A popup that holds the mouse takes a click anywhere else as the sign to close.
         var isOutsideCapture = layer == window && Mouse.Captured is DependencyObject captured
             && (found is null || !tree.SelfAndAncestors(found).Contains(captured));
-        return isOutsideCapture ? Surfaces.LayersOf((Visual)window, tree).Skip(1).LastOrDefault() ?? found : found;
+        return isOutsideCapture
+            ? Surfaces.LayersOf((Visual)window, tree).Skip(1).LastOrDefault(Surfaces.IsPopupRoot) ?? found
+            : found;
     }
 
     public Task NextFrame(DependencyObject window)
@@ -78,9 +80,9 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public Action? Perform(DependencyObject window, DependencyObject element, IStep request)
     {
-        // A pressed button or key is released even if its window has closed.
-        if (window is Visual owner && request is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } release)
-            return _raw.Pointer(owner, release);
+        // A drag goes on, and a pressed button or key is released, even if its window has closed.
+        if (window is Visual owner && request is PointerStep held && _raw.IsButtonDown)
+            return _raw.Pointer(owner, element, held);
         if (window is Visual keyed && request is KeyStep { Phase: KeyPhase.Up } lifted)
             return RawInput.Press(PresentationSource.FromVisual(keyed), lifted);
         if (!tree.IsOpenWindow(window))
@@ -90,6 +92,8 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         {
             throw Refusal("a modal dialog takes its window's input");
         }
+        if (request is WindowStep frameStep)
+            return WindowFrames.Perform(window, frameStep);
         if (window is NativeDialog dialog)
             return dialog.Perform((NativeElement)element, request);
 
@@ -99,13 +103,13 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
             case ClickStep click:
                 return _raw.Click(top, click);
             case PointerStep pointer:
-                return _raw.Pointer(top, pointer);
+                return _raw.Pointer(top, top, pointer);
             case HoverStep hover:
                 return _raw.Hover(top, hover.Point.ToWpf());
             case WheelStep wheel:
                 return _raw.Wheel(top, wheel);
             case KeyStep key:
-                return RawInput.Press(TakeKeyboard(top), key);
+                return _raw.Escape(key) ?? RawInput.Press(TakeKeyboard(top), key);
             case TextStep text:
                 TakeKeyboard(top);
                 return () => RawInput.Type(text.Text);

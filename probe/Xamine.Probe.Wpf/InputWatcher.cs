@@ -35,20 +35,23 @@ internal sealed class InputWatcher(IElementTree<DependencyObject> tree) : IInput
             if (e.StagingItem.Input.RoutedEvent == Mouse.MouseDownEvent)
                 log.EndPress();
         }
-        void OnDragCancelled(DependencyObject window)
+        void OnPasting(DependencyObject field)
         {
-            if (window.CheckAccess())
-                log.Drag = DragState.Cancelled;
+            if (target.CheckAccess())
+                log.NotePaste(field);
         }
         var manager = InputManager.Current;
         manager.PreNotifyInput += OnRaising;
         manager.PostNotifyInput += OnRaised;
-        MouseGrab.DragCancelled += OnDragCancelled;
+        MouseGrab.Log = log;
+        ClassEvents.Pasting += OnPasting;
         hooks.Add(() =>
         {
             manager.PreNotifyInput -= OnRaising;
             manager.PostNotifyInput -= OnRaised;
-            MouseGrab.DragCancelled -= OnDragCancelled;
+            ClassEvents.Pasting -= OnPasting;
+            if (MouseGrab.Log == log)
+                MouseGrab.Log = null;
         });
         foreach (var ancestor in tree.SelfAndAncestors(target).Skip(1).OfType<UIElement>())
         {

@@ -1,4 +1,5 @@
 using System.Windows.Input;
+using System.Windows.Interop;
 using System.Windows.Threading;
 using Xamine.Probe.Wpf.Native;
 
@@ -15,7 +16,16 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     private const int MiddlePress = 0x400;
     private const int Turn = 0x10000;
 
+    private const int HitTest = 0x84;
+    private const int TitleBar = 2;
+    private const int TitleBarPress = 0xA1;
+
     private MouseGrab? _grab;
+
+    /// <summary>The window that got the last move.</summary>
+    private WeakReference<Visual>? _under;
+
+    public bool IsButtonDown => _grab is not null;
 
     /// <summary>The topmost layer at a point of the window. A tooltip lets the pointer through.</summary>
     public Visual LayerAt(Visual window, Point point) => Surfaces.LayersOf(window, tree).Last(layer => layer == window
@@ -42,7 +52,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
                 User32.SetPressed([.. held, button]);
                 try
                 {
-                    Send(window, point, press);
+                    PressBriefly(window, point, press);
                 }
                 finally
                 {
@@ -54,23 +64,38 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         });
     }
 
-    public Action Pointer(Visual window, PointerStep step) => () => WithModifiers(step.Modifiers, held =>
+    /// <summary>The destination is the window that a drag is meant for.</summary>
+    public Action Pointer(Visual window, DependencyObject destination, PointerStep step) => () =>
     {
-        var point = step.Point?.ToWpf() ?? default;
-        if (step.Phase == PointerPhase.Cancel)
-            Mouse.Capture(null);
-        else
-            Send(window, point, 0);
-        if (step.Phase == PointerPhase.Move)
-            return;
-        var isDown = step.Phase == PointerPhase.Down;
-        Hold([KeyOf(step.Button)], isDown);
-        User32.SetPressed(held);
-        _grab?.Dispose();
-        _grab = User32.Held?.Any(key => key <= KeyOf(PointerButton.Middle)) == true ? new MouseGrab(window) : null;
-        Internals.ForgetLastClick();
-        Send(window, point, PressOf(step.Button) << (isDown ? 0 : 1), isRelease: !isDown);
-    });
+        var at = step.ScreenPoint?.ToWpf() ?? default;
+        void Do(Action<int[]> part) => WithModifiers(step.Modifiers, part);
+        void Lift() => Do(held => Release(window, at, step, held));
+        void Follow() => Do(held => MoveTo(window, destination, at, held));
+        switch (step.Phase)
+        {
+            case PointerPhase.Move:
+                Follow();
+                break;
+            case PointerPhase.Down:
+                Follow();
+                Do(held => PressDown(window, at, step.Button, held));
+                break;
+            case PointerPhase.Cancel:
+                Lift();
+                break;
+            default:
+                // The last move may start a drag, which then does not return until the button has come up.
+                var release = Dispatcher.CurrentDispatcher.BeginInvoke(DispatcherPriority.Send, new Action(Lift));
+                Follow();
+                if (release.Abort())
+                    Lift();
+                break;
+        }
+    };
+
+    /// <summary>Returns null unless the step is the Escape key, and a drag has the pointer.</summary>
+    public Action? Escape(KeyStep step) =>
+        step is { Key: nameof(Key.Escape), Phase: KeyPhase.Press } && _grab?.Loop is { } loop ? loop.Cancel : null;
 
     public static void Type(string text) => TextCompositionManager.StartComposition(
         new TextComposition(InputManager.Current, Keyboard.FocusedElement, text));
@@ -122,11 +147,27 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     private static int KeyOf(PointerButton button) =>
         button switch { PointerButton.Right => 2, PointerButton.Middle => 4, _ => 1 };
 
+    private static int OleKeys(int[] held) => (int)held.Concat(User32.Held ?? []).Aggregate(
+        DragDropKeyStates.None,
+        (keys, key) => keys | key switch
+        {
+            1 => DragDropKeyStates.LeftMouseButton,
+            2 => DragDropKeyStates.RightMouseButton,
+            4 => DragDropKeyStates.MiddleMouseButton,
+            0x10 => DragDropKeyStates.ShiftKey,
+            0x11 => DragDropKeyStates.ControlKey,
+            0x12 => DragDropKeyStates.AltKey,
+            _ => DragDropKeyStates.None,
+        });
+
+    private static bool Contains(Visual window, Point onScreen) =>
+        new Rect(Surfaces.ClientSize(window)).Contains(WindowFrames.FromScreen(window, onScreen));
+
     private static void Hold(int[] keys, bool isDown) =>
         User32.Held = [.. isDown ? (User32.Held ?? []).Union(keys) : (User32.Held ?? []).Except(keys)];
 
     /// <summary>WPF asks the thread's key state for buttons and modifiers, whatever an event says.</summary>
-    private static void WithModifiers(Modifiers modifiers, Action<int[]> send)
+    public static void WithModifiers(Modifiers modifiers, Action<int[]> send)
     {
         int[] held =
         [
@@ -150,13 +191,99 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         }
     }
 
+    private void PressBriefly(Visual window, Point point, int press)
+    {
+        using var grab = new MouseGrab(Surfaces.HandleOf(window), default, isClick: true);
+        // A handler that shows a dialog does not return, and the real mouse must work meanwhile.
+        var release = Dispatcher.CurrentDispatcher.BeginInvoke(DispatcherPriority.Send, new Action(grab.Dispose));
+        Send(window, point, press);
+        release.Abort();
+    }
+
+    private void MoveTo(Visual window, DependencyObject destination, Point at, int[] held)
+    {
+        var other = destination.CheckAccess() && tree.IsOpenWindow(destination) ? destination as Visual : null;
+        if (_grab is { } grab)
+        {
+            grab.Position = at;
+            grab.Keys = OleKeys(held);
+            grab.Destination = other is not null
+                ? Surfaces.HandleOf(LayerAt(other, WindowFrames.FromScreen(other, at)))
+                : PresentationSource.CurrentSources.OfType<HwndSource>()
+                    .FirstOrDefault(source => source.RootVisual == destination)?.Handle ?? IntPtr.Zero;
+            grab.FilterAllWindows();
+        }
+        if (_grab?.Loop is { } loop)
+        {
+            loop.Move();
+            return;
+        }
+        // The source sees the first moves even where it covers the destination, or it would never start its drag.
+        var under = other is not null && !Contains(window, at) && Contains(other, at) ? other : window;
+        _under = new WeakReference<Visual>(under);
+        Send(under, WindowFrames.FromScreen(under, at), 0);
+    }
+
+    private void PressDown(Visual window, Point at, PointerButton button, int[] held)
+    {
+        var point = WindowFrames.FromScreen(window, at);
+        var layer = LayerAt(window, point);
+        var handle = Surfaces.HandleOf(layer);
+        Hold([KeyOf(button)], true);
+        User32.SetPressed(held);
+        _grab ??= new MouseGrab(Win32Frames.RootOf(handle), at, isClick: false);
+        _grab.Keys = OleKeys(held);
+        Internals.ForgetLastClick();
+        // A window that draws its own title bar tells the system so, and WPF never sees a press there.
+        if (button == PointerButton.Left && Win32Frames.Send(handle, HitTest, 0, at) == (IntPtr)TitleBar)
+        {
+            MouseGrab.Log?.Deliver(InputEvent.Press, Mouse.DirectlyOver as DependencyObject ?? window);
+            Win32Frames.Send(handle, TitleBarPress, TitleBar, at);
+        }
+        else
+        {
+            Send(window, point, PressOf(button));
+        }
+    }
+
+    private void Release(Visual window, Point at, PointerStep step, int[] held)
+    {
+        var grab = _grab;
+        var loop = grab?.Loop;
+        var isCancel = step.Phase == PointerPhase.Cancel;
+        if (isCancel && loop is null)
+            Mouse.Capture(null);
+        Hold([KeyOf(step.Button)], false);
+        User32.SetPressed(held);
+        var isLast = User32.Held?.Any(key => key <= KeyOf(PointerButton.Middle)) != true;
+        _grab = isLast ? null : grab;
+        // A handler that shows a dialog does not return, and the real mouse must work meanwhile.
+        var letGo = new Action(() => (isLast ? grab : null)?.Dispose());
+        Dispatcher.CurrentDispatcher.BeginInvoke(DispatcherPriority.Input, letGo);
+        try
+        {
+            var under = _under?.TryGetTarget(out var last) == true && tree.IsOpenWindow(last) ? last : window;
+            Internals.ForgetLastClick();
+            if (loop is null)
+                Send(under, WindowFrames.FromScreen(under, at), PressOf(step.Button) << 1, isRelease: true);
+            else if (isCancel)
+                loop.Cancel();
+            else
+                loop.Release();
+        }
+        finally
+        {
+            letGo();
+        }
+    }
+
     /// <summary>Sends to the window that has the capture, or else to the one under the pointer.</summary>
     private void Send(Visual window, Point point, int actions, int wheel = 0, bool isRelease = false)
     {
         var captured = Mouse.Captured as DependencyObject;
         var source = (captured is null ? null : PresentationSource.FromDependencyObject(captured))
             ?? PresentationSource.FromVisual(LayerAt(window, point));
-        if (source?.RootVisual is not { } layer || PresentationSource.FromVisual(window) is null)
+        if (source?.RootVisual is not { } layer || Surfaces.HandleOf(window) == IntPtr.Zero)
             return;
         // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.
         (layer as UIElement)?.UpdateLayout();

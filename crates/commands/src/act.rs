@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod click;
+pub mod clipboard;
 pub mod custom;
 pub mod drag;
 pub mod expand;
@@ -20,10 +21,12 @@ pub mod select;
 pub mod toggle;
 pub mod type_text;
 pub mod wait;
+pub mod window;
 
 use xamine_driver::action::{
     ActionReport, ActionResult, Aimed, Driver, DriverOptions, Needs, PendingEntry,
 };
+use xamine_protocol::MethodName;
 
 use crate::{Definition, parameters::Parameter, prelude::*};
 
@@ -61,12 +64,22 @@ fn drive(
     let mut driver = begun.map_err(|error| error.dispatched(Dispatched::No))?;
     driver.report.action = verb.to_owned();
     let acted = action(&mut driver);
+    driver.conceal_pasted(clipboard::Clipboard::NAME);
     driver.finish(acted)
 }
 
 /// Waits until the target is ready for an action, and sends no input.
 fn wait_until_ready(driver: &mut Driver, target: &Selector, needs: Needs) -> ActionResult<Aimed> {
     driver.perform(target, needs, |_| Ok(Vec::new()))
+}
+
+/// An app that was attached to by an earlier release keeps that release's probe.
+fn require(app: &App, method: MethodName) -> Result<()> {
+    if app.can(method) {
+        return Ok(());
+    }
+    Err(error!(UnsupportedAction, "the app holds an older probe, which cannot do this")
+        .hint("restart the app"))
 }
 
 fn journal_entry<C: Command>(cx: &Context, command: &C) -> PendingEntry {

@@ -68,6 +68,8 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<act::drag::Swipe>(),
     Definition::of::<act::hold::Hold>(),
     Definition::of::<act::resize::Resize>(),
+    Definition::of::<act::window::Window>(),
+    Definition::of::<act::clipboard::Clipboard>(),
     Definition::of::<act::custom::Action>(),
     Definition::of::<act::picker::Picker>(),
     Definition::of::<act::wait::Wait>(),

@@ -266,9 +266,9 @@ impl App {
             self.window
                 .map_or(window.visible && window.blocked_by.is_none(), |chosen| chosen == window.id)
         });
-        let front = windows
-            .into_iter()
-            .min_by_key(|window| (!window.modal, window.focus.is_none(), !window.active));
+        let front = windows.into_iter().min_by_key(|window| {
+            (window.is_minimized(), !window.modal, window.focus.is_none(), !window.active)
+        });
         front.ok_or_else(|| {
             error!(NodeNotFound, "the app shows no window").hint("xamine windows --all")
         })

@@ -18,6 +18,7 @@ mod redact;
 mod rules;
 mod target;
 pub mod wait;
+pub mod window;
 
 pub use app::{App, Attempt, ConnectOptions, busy_note};
 pub use host::Host;

@@ -14,7 +14,7 @@ pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
     observation::*, operations::*, origins::*, pickers::*, preview::*, problems::*, receipts::*,
-    tree::*,
+    tree::*, windows::*,
 };
 
 xamine_base::display_as_json!(
@@ -22,6 +22,8 @@ xamine_base::display_as_json!(
     BindingState,
     ChangeStatus,
     ControlState,
+    DropEffect,
+    FrameState,
     Framework,
     PickOutcome,
     PickState,

@@ -16,6 +16,7 @@ pub mod preview;
 pub mod problems;
 pub mod receipts;
 pub mod tree;
+pub mod windows;
 
 #[cfg(test)]
 mod tests {

@@ -4,6 +4,15 @@ use xamine_base::{Result, error};
 
 use crate::{DeviceEvent, Pixel, Run, ScreenArea, os, screen::unavailable};
 
+/// A run's folder has this file only if the app has an X server of its own.
+pub(crate) const AUTHORITY_FILE: &str = "Xauthority";
+
+impl Run {
+    pub fn has_private_display(&self) -> bool {
+        self.file(AUTHORITY_FILE).exists()
+    }
+}
+
 pub struct ScreenPicture {
     /// The part of the asked area that is on the screen.
     pub area: ScreenArea,

@@ -22,6 +22,10 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IInputWatcher<T> Watcher { get; }
 
+    IWindowFrames<T> Frames { get; }
+
+    IClipboardAccess Clipboard { get; }
+
     IEditor<T> Editor { get; }
 
     /// <summary>Any thread may call this.</summary>

@@ -34,6 +34,8 @@ public interface IInputDriver<T> where T : class
     /// <summary>
     /// Prepares a step, or throws <see cref="ProbeException"/> when it cannot be done.
     /// The result is raw input to deliver; null when the step is already complete.
+    /// While a button is down, a pointer step's window is the one that was pressed. Its element is then the window
+    /// that the pointer is meant for, which may belong to another thread.
     /// </summary>
     Action? Perform(T window, T element, IStep request);
 

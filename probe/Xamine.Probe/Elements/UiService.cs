@@ -74,8 +74,12 @@ public sealed class UiService<T> : IUiService where T : class
             With(call.Element, scope.Require(Access.Mutate), (_, element) => _forced.Force(element, call, scope))),
         ReleaseCall => new Reply(_forced.Release(scope)),
         PointerCall call =>
-            new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window, _services.Refs))),
+            new Reply(With(call.Window, scope, (window, _) => _input.Held.Describe(window))),
         ReleaseOnDisconnectCall => new Reply(_input.Held.ReleaseOnDisconnect(scope.Client)),
+        WindowFrameCall call => new Reply(With(call.Window, scope, (window, _) => _adapter.Frames.Describe(window))),
+        // The clipboard may hold anything that the user has copied, so read access to the app does not cover it.
+        ClipboardCall call =>
+            new Reply(new ClipboardService<T>(_adapter, _session).Handle(call, scope.Require(Access.Input))),
         ActionsCall call => new Reply(With(call.Element, scope, (_, element) => AgentLink.Actions(element))),
         PreparePickCall call => new Reply(_pickers.Prepare(call, scope.Require(Access.Input))),
         TakePickCall call => new Reply(_pickers.Take(call, call.Peek ? scope : scope.Require(Access.Input))),

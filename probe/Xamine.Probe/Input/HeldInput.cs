@@ -6,13 +6,14 @@ using Xamine.Probe.Threading;
 namespace Xamine.Probe.Input;
 
 /// <summary>Tracks the buttons and keys that are down, and releases each on a disconnect or a timeout.</summary>
-internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : class
+internal sealed class HeldInput<T>(IAdapter<T> adapter, Refs<T> refs, LogFile log) where T : class
 {
     private const int MaxHoldMs = 30_000;
     private readonly List<Hold> _holds = [];
     private readonly HashSet<UiThread> _threads = [];
     private readonly HashSet<uint> _releasingOnDisconnect = [];
     private Tuple<WeakReference<T>, Point>? _pointer;
+    private Point? _screenPoint;
 
     /// <summary>Call this before queuing the steps, so that an early release is queued behind them.</summary>
     public void Expect(UiThread thread, List<IStep> steps)
@@ -25,31 +26,40 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
 
     public Action? Perform(uint client, T window, T element, IStep request)
     {
-        if (request is HoverStep { IsApproach: true } && Holds().Exists(hold => hold.Step is PointerStep))
+        if (request is HoverStep { IsApproach: true } && Grab() is not null)
             return null;
         var step = Adjust(window, request);
         var same = Holds().Find(hold => IsSameControl(hold.Step, step));
         if (IsDown(step) && same is not null)
             throw Refusal("it is down already");
+        var aimedAt = window;
+        if (step is PointerStep pointer && Grab() is { } grab)
+        {
+            element = (pointer.Over is { } over ? refs.TryFind(over) : null) ?? window;
+            window = grab.Window;
+        }
         if (step is PointerStep { Phase: PointerPhase.Up or PointerPhase.Cancel } or KeyStep { Phase: KeyPhase.Up })
         {
             if (same is null)
                 throw Refusal("it is not down; a key or button is released after 30 s");
             Forget(same);
-            element = window = same.Window;
             if (step is KeyStep key && same.Step is KeyStep down)
+            {
+                element = window = same.Window;
                 key.Modifiers = down.Modifiers;
+            }
         }
 
         var input = adapter.Input.Perform(window, element, step);
         if (((step as PointerStep)?.Point ?? (step as ClickStep)?.Point ?? (step as HoverStep)?.Point) is { } point)
-            _pointer = Tuple.Create(new WeakReference<T>(window), point);
+            _pointer = Tuple.Create(new WeakReference<T>(aimedAt), point);
+        _screenPoint = (step as PointerStep)?.ScreenPoint ?? _screenPoint;
         if (IsDown(step))
             Remember(new Hold(client, adapter.ThreadOf(window), window, step));
         return input;
     }
 
-    public PointerReply Describe(T window, Refs<T> refs)
+    public PointerReply Describe(T window)
     {
         var point = PointerIn(window);
         return new PointerReply
@@ -101,7 +111,7 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
     private IStep Adjust(T window, IStep step)
     {
         var holds = Holds();
-        var grab = holds.Find(hold => hold.Step is PointerStep);
+        var grab = Grab();
         bool IsHeld(string key, Func<Modifiers, bool> flag) =>
             holds.Exists(hold => hold.Step is KeyStep down && (down.Key == key || flag(down.Modifiers)));
 
@@ -111,11 +121,17 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
                 throw Refusal("a pointer button is down: xamine pointer up");
             case HoverStep hover when grab is not null:
                 return Adjust(window, new PointerStep { Point = hover.Point });
-            case PointerStep { Point: not null } when grab is not null && grab.Window != window:
-                throw Refusal("the pointer is down in another window");
+            case PointerStep when grab is not null && grab.Thread != adapter.ThreadOf(window):
+                throw Refusal("the pointer is down in a window of another UI thread; xamine drag crosses threads");
+            case PointerStep { Point: null } resting when grab is not null:
+                // The window may have moved or closed since, and the pointer has not.
+                resting.Point = PointerIn(window);
+                resting.ScreenPoint = _screenPoint;
+                break;
             case PointerStep pointer:
-                pointer.Point ??= PointerIn(grab?.Window ?? window)
+                pointer.Point ??= PointerIn(window)
                     ?? throw Refusal("the pointer is not in this window: name a target or a point");
+                pointer.ScreenPoint ??= adapter.Frames.ToScreen(window, pointer.Point);
                 break;
             case KeyStep key when IsHeld("LeftCtrl", held => held.Control) || IsHeld("LeftAlt", held => held.Alt):
                 key.Text = null;
@@ -126,6 +142,8 @@ internal sealed class HeldInput<T>(IAdapter<T> adapter, LogFile log) where T : c
         }
         return step;
     }
+
+    private Hold? Grab() => Holds().Find(hold => hold.Step is PointerStep);
 
     private List<Hold> Holds()
     {

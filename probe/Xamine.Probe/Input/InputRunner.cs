@@ -20,7 +20,7 @@ internal sealed class InputRunner<T> where T : class
         _services = services;
         _locator = locator;
         _session = session;
-        Held = new HeldInput<T>(adapter, session.Log);
+        Held = new HeldInput<T>(adapter, services.Refs, session.Log);
         Settling = new Settling<T>(adapter, services.Changes);
         session.InputLock.Releasing += () =>
         {
@@ -58,11 +58,9 @@ internal sealed class InputRunner<T> where T : class
                     return new InputReply { Difference = difference };
 
                 StopWatching();
-                // A drag may start during any of a gesture's batches.
-                var receipt = new ReceiptLog<T>(_adapter, _services.Refs, _locator, element)
-                {
-                    Drag = _batch?.Receipt?.Drag,
-                };
+                var receipt = new ReceiptLog<T>(_adapter, _services, _locator, element);
+                if (_batch?.Receipt is { } earlier)
+                    receipt.Continue(earlier);
                 _batch = batch = new Batch<T>(scope.Client, thread, window, element, call.Steps);
                 batch.Watch = _adapter.Watcher.Watch(element, receipt);
                 batch.Receipt = batch.Watch is null ? null : receipt;

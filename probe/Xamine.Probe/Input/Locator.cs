@@ -16,6 +16,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         {
             Window = refs.IdOf(window),
             BlockedBy = adapter.Input.BlockingDialog(window) is { } dialog ? refs.IdOf(dialog) : null,
+            IsMinimized = adapter.Frames.StateOf(window) == FrameState.Minimized,
             Geometry = geometry,
         };
         if (call.Offset is { } offset)

@@ -1,4 +1,5 @@
 using Xamine.Probe.Adapters;
+using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Input;
@@ -10,22 +11,26 @@ public sealed class ReceiptLog<T> where T : class
     private readonly List<Delivery> _deliveries = [];
     private readonly IAdapter<T> _adapter;
     private readonly Refs<T> _refs;
+    private readonly ProblemLog<T> _problems;
     private readonly Locator<T> _locator;
     private readonly T _target;
     private readonly bool _targetHasHandler;
     private Activation? _activation;
+    private DragState? _drag;
+    private DropFacts? _drop;
+    private uint? _movedWindow;
+    private uint? _secretPaste;
 
-    internal ReceiptLog(IAdapter<T> adapter, Refs<T> refs, Locator<T> locator, T target)
+    internal ReceiptLog(IAdapter<T> adapter, ElementServices<T> services, Locator<T> locator, T target)
     {
         _adapter = adapter;
-        _refs = refs;
+        _refs = services.Refs;
+        _problems = services.Problems;
         _locator = locator;
         _target = target;
         _targetHasHandler = adapter.Watcher.HasPressHandler(target);
         _activation = adapter.Watcher.IsPressed(target) is null ? null : Activation.NotPressed;
     }
-
-    public DragState? Drag { get; set; }
 
     internal uint Step { get; set; }
 
@@ -70,6 +75,28 @@ public sealed class ReceiptLog<T> where T : class
             _activation = Activation.Disabled;
     }
 
+    /// <summary>Records how a drag and drop stands. The receiver must belong to the calling thread.</summary>
+    public void NoteDrag(DragState state, T? receiver = null, DropEffect? effect = null, DropRefusal? refusal = null)
+    {
+        var id = receiver is null ? (uint?)null : _refs.IdOf(receiver);
+        lock (_deliveries)
+        {
+            _drag = state;
+            _drop = new DropFacts { Receiver = id, Effect = effect, Refusal = refusal };
+        }
+    }
+
+    /// <summary>Records what a drag's handler threw, which the system keeps from the app.</summary>
+    public void NoteSwallowed(Exception thrown) => _problems.RecordException(thrown);
+
+    public void NoteWindowMove(T window) => _movedWindow = _refs.IdOf(window);
+
+    public void NotePaste(T field)
+    {
+        if (_adapter.Tree.IsInSecret(field))
+            _secretPaste = _refs.IdOf(field);
+    }
+
     public void BeginClick() => _activation = Activation.Raised;
 
     /// <summary>Call this after the target's own click handlers, which run before its command.</summary>
@@ -86,6 +113,15 @@ public sealed class ReceiptLog<T> where T : class
         }
     }
 
+    /// <summary>Takes over the facts that hold for a whole action, which may have many batches.</summary>
+    internal void Continue(ReceiptLog<T> earlier)
+    {
+        _drag = earlier._drag;
+        _drop = earlier._drop;
+        _movedWindow = earlier._movedWindow;
+        _secretPaste = earlier._secretPaste;
+    }
+
     internal Receipt Read()
     {
         lock (_deliveries)
@@ -95,7 +131,10 @@ public sealed class ReceiptLog<T> where T : class
                 Deliveries = [.. _deliveries],
                 TargetHasHandler = _targetHasHandler,
                 Activation = _activation,
-                Drag = Drag,
+                Drag = _drag,
+                Drop = _drop,
+                MovedWindow = _movedWindow,
+                SecretPaste = _secretPaste,
             };
         }
     }

@@ -53,6 +53,8 @@ internal static class MethodJson
                 case "comparePixels": result = ComparePixelsCall.Read(reader); break;
                 case "readBack": result = ReadBackCall.Read(reader); break;
                 case "nameSecret": result = NameSecretCall.Read(reader); break;
+                case "windowFrame": result = WindowFrameCall.Read(reader); break;
+                case "clipboard": result = ClipboardCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -99,6 +101,8 @@ internal static class MethodJson
             case ComparePixelsCall: writer.Key("comparePixels"); break;
             case ReadBackCall: writer.Key("readBack"); break;
             case NameSecretCall: writer.Key("nameSecret"); break;
+            case WindowFrameCall: writer.Key("windowFrame"); break;
+            case ClipboardCall: writer.Key("clipboard"); break;
         }
         value.Write(writer);
         writer.EndObject();

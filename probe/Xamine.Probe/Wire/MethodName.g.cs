@@ -43,6 +43,8 @@ public enum MethodName
     ComparePixels,
     ReadBack,
     NameSecret,
+    WindowFrame,
+    Clipboard,
 }
 
 internal static class MethodNameJson
@@ -52,7 +54,7 @@ internal static class MethodNameJson
         "Hello", "Cancel", "Grant", "Detach", "Windows", "Tree", "Details", "Origins", "Inspect", "Items", "Capture",
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
-        "ComparePixels", "ReadBack", "NameSecret",
+        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

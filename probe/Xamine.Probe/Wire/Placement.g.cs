@@ -13,6 +13,8 @@ public sealed class Placement : IJsonWritable
     /// <summary>Names an element, and the data item of every row around it. Shown as `e14`.</summary>
     public uint? BlockedBy { get; set; }
 
+    public bool IsMinimized { get; set; }
+
     public Geometry Geometry { get; set; } = new();
 
     public List<Hit> Hits { get; set; } = [];
@@ -27,6 +29,7 @@ public sealed class Placement : IJsonWritable
             {
                 case "window": result.Window = reader.ReadUInt32(); break;
                 case "blockedBy": result.BlockedBy = reader.ReadUInt32(); break;
+                case "isMinimized": result.IsMinimized = reader.ReadBool(); break;
                 case "geometry": result.Geometry = Wire.Geometry.Read(reader); break;
                 case "hits": result.Hits = reader.ReadList(Wire.Hit.Read); break;
                 default: reader.Skip(); break;
@@ -40,6 +43,7 @@ public sealed class Placement : IJsonWritable
         writer.StartObject();
         if (Window != 0) writer.Key("window").Value(Window);
         if (BlockedBy is { } someBlockedBy) writer.Key("blockedBy").Value(someBlockedBy);
+        if (IsMinimized) writer.Key("isMinimized").Value(IsMinimized);
         Geometry.Write(writer.Key("geometry"));
         if (Hits.Count != 0) writer.Key("hits").List(Hits, static (writer, item) => item.Write(writer));
         writer.EndObject();

@@ -20,6 +20,14 @@ public sealed class PointerStep : IStep
     /// <summary>The button stays down for a while after the input lock is released.</summary>
     public bool StaysDown { get; set; }
 
+    /// <summary>
+    /// The point in the screen's pixels, which holds even if the window moves. The probe works it out if it is absent.
+    /// </summary>
+    public Point? ScreenPoint { get; set; }
+
+    /// <summary>The window that a drag is meant for, if that is not the step's own.</summary>
+    public uint? Over { get; set; }
+
     public static PointerStep Read(JsonReader reader)
     {
         var result = new PointerStep();
@@ -33,6 +41,8 @@ public sealed class PointerStep : IStep
                 case "button": result.Button = PointerButtonJson.Read(reader); break;
                 case "modifiers": result.Modifiers = Wire.Modifiers.Read(reader); break;
                 case "lingers": result.StaysDown = reader.ReadBool(); break;
+                case "screenPoint": result.ScreenPoint = Wire.Point.Read(reader); break;
+                case "over": result.Over = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -47,6 +57,8 @@ public sealed class PointerStep : IStep
         PointerButtonJson.Write(writer.Key("button"), Button);
         Modifiers.Write(writer.Key("modifiers"));
         if (StaysDown) writer.Key("lingers").Value(StaysDown);
+        if (ScreenPoint is { } someScreenPoint) someScreenPoint.Write(writer.Key("screenPoint"));
+        if (Over is { } someOver) writer.Key("over").Value(someOver);
         writer.EndObject();
     }
 }

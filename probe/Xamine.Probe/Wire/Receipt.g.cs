@@ -20,6 +20,15 @@ public sealed class Receipt : IJsonWritable
     /// <summary>It is absent unless the app has started a drag and drop since the button went down.</summary>
     public DragState? Drag { get; set; }
 
+    /// <summary>What the place under the pointer last made of the dragged data.</summary>
+    public DropFacts? Drop { get; set; }
+
+    /// <summary>The app has had this window follow the pointer since the button went down.</summary>
+    public uint? MovedWindow { get; set; }
+
+    /// <summary>A secret field that took text from the clipboard.</summary>
+    public uint? SecretPaste { get; set; }
+
     public static Receipt Read(JsonReader reader)
     {
         var result = new Receipt();
@@ -32,6 +41,9 @@ public sealed class Receipt : IJsonWritable
                 case "targetHasHandler": result.TargetHasHandler = reader.ReadBool(); break;
                 case "activation": result.Activation = ActivationJson.Read(reader); break;
                 case "drag": result.Drag = DragStateJson.Read(reader); break;
+                case "drop": result.Drop = Wire.DropFacts.Read(reader); break;
+                case "movedWindow": result.MovedWindow = reader.ReadUInt32(); break;
+                case "secretPaste": result.SecretPaste = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -46,6 +58,9 @@ public sealed class Receipt : IJsonWritable
         if (TargetHasHandler) writer.Key("targetHasHandler").Value(TargetHasHandler);
         if (Activation is { } someActivation) ActivationJson.Write(writer.Key("activation"), someActivation);
         if (Drag is { } someDrag) DragStateJson.Write(writer.Key("drag"), someDrag);
+        if (Drop is { } someDrop) someDrop.Write(writer.Key("drop"));
+        if (MovedWindow is { } someMovedWindow) writer.Key("movedWindow").Value(someMovedWindow);
+        if (SecretPaste is { } someSecretPaste) writer.Key("secretPaste").Value(someSecretPaste);
         writer.EndObject();
     }
 }

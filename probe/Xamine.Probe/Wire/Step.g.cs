@@ -31,6 +31,7 @@ internal static class StepJson
                 case "resize": result = ResizeStep.Read(reader); break;
                 case "pointer": result = PointerStep.Read(reader); break;
                 case "action": result = ActionStep.Read(reader); break;
+                case "window": result = WindowStep.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -55,6 +56,7 @@ internal static class StepJson
             case ResizeStep: writer.Key("resize"); break;
             case PointerStep: writer.Key("pointer"); break;
             case ActionStep: writer.Key("action"); break;
+            case WindowStep: writer.Key("window"); break;
         }
         value.Write(writer);
         writer.EndObject();

@@ -14,13 +14,15 @@ pub const DURATION_MS: RangeInclusive<u32> = 50..=5000;
 pub const PERCENT: RangeInclusive<f64> = 1.0..=100.0;
 /// The probe gives a range control's value to four decimals.
 pub(super) const SHOWN_PRECISION: f64 = 1e-4;
+const OTHER_ENDS: [&str; 3] = ["by", "direction", "value"];
 
 /// Drag an element: to another, by a distance, in a direction, or a slider to a value.
 ///
 /// In a direction, the pointer starts just inside the opposite edge, and 100 percent ends just inside the
 /// other. On a slider or scroll bar it moves the value by that share of the range, with no pointer.
-/// The pointer follows the app's capture. If the app begins a drag and drop, that must end in a drop; in
-/// WPF it is cancelled, and the command fails.
+/// The pointer follows the app's capture, and crosses into its other windows. If the app begins a drag and drop,
+/// that must end in a drop. If it has a window follow the pointer, as docking libraries do, the window moves.
+/// To dock a pane, go --via the pane that is to take it, --to the indicator that appears there.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Drag {
     #[command(flatten)]
@@ -51,9 +53,18 @@ pub struct Swipe {
 pub struct Way {
     /// A ref or selector
     pub target: Selector,
-    /// The element to let go over
+    /// Where to press, from the target's top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point, conflicts_with = "value")]
+    pub at: Option<Point>,
+    /// The element to let go over, in any window
     #[arg(long, value_name = "TARGET")]
     pub to: Option<Selector>,
+    /// Where to let go, from that element's top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point, conflicts_with_all = OTHER_ENDS)]
+    pub to_at: Option<Point>,
+    /// Pass over this element first; --to may be one that appears only then
+    #[arg(long, value_name = "TARGET", conflicts_with_all = OTHER_ENDS)]
+    pub via: Option<Selector>,
     /// A distance; positive is right and down
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub by: Option<Point>,
@@ -120,7 +131,10 @@ impl Way {
     pub fn new(target: Selector) -> Self {
         Self {
             target,
+            at: None,
             to: None,
+            to_at: None,
+            via: None,
             by: None,
             direction: None,
             percent: None,
@@ -136,7 +150,10 @@ impl Way {
             .arguments()
             .target(&self.target)
             .subject("direction", self.direction)
+            .at(self.at)
             .element("to", &self.to)
+            .point("to_at", self.to_at)
+            .element("via", &self.via)
             .point("by", self.by)
             .setting("percent", self.percent)
             .setting("value", self.value)
@@ -161,11 +178,12 @@ impl Way {
             motion,
         };
         drive(cx, command, &self.options, verb, |driver| {
-            let source =
-                wait_until_ready(driver, &self.target, Needs::to(Action::Click).or_behind())?;
+            let needs = Needs { offset: self.at, ..Needs::to(Action::Click).or_behind() };
+            let source = wait_until_ready(driver, &self.target, needs)?;
             let is_range = is_range(source.found.element());
-            let may_set_value =
-                is_range && matches!(self.options.strategy, None | Some(Strategy::Semantic));
+            let may_set_value = is_range
+                && self.at.is_none()
+                && matches!(self.options.strategy, None | Some(Strategy::Semantic));
             driver.report.gesture = Some(match (self.value, self.direction) {
                 (Some(_), _) | (_, Some(_)) if may_set_value => {
                     Gesture { requested_ms: duration_ms, ..self.set_value(driver, &source)? }
@@ -192,19 +210,21 @@ impl Way {
         source: &Aimed,
         stroke: &Stroke,
     ) -> ActionResult<Gesture> {
-        let (element, needs) = (source.found.element(), Needs::to(Action::Click));
+        let element = source.found.element();
+        let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
         let Geometry { bounds, visible_bounds, .. } = source.geometry;
         // A press anywhere else on a range control only pages it.
         let thumb = element
             .subtree()
-            .find(|part| is_range(element) && part.role() == Role::Thumb && part.is_visible());
+            .filter(|_| is_range(element) && self.at.is_none())
+            .find(|part| part.role() == Role::Thumb && part.is_visible());
         let handle = thumb.map_or_else(|| self.target.clone(), |thumb| Selector::of(thumb.id()));
         let Some(destination) = &self.to else {
             let span = self
                 .direction
                 .map(|direction| direction.span(visible_bounds, self.percent.unwrap_or(100.0)));
             let offset = match (span, thumb) {
-                (Some([from, _]), None) => {
+                (Some([from, _]), None) if self.at.is_none() => {
                     Some(Point { x: from.x - bounds.x, y: from.y - bounds.y })
                 }
                 _ => None,
@@ -214,24 +234,15 @@ impl Way {
                 .or(self.by)
                 .unwrap_or_default();
             // A swipe across a hollow panel is meant for whatever scrolls it.
-            let needs = if offset.is_some() { needs.or_behind() } else { needs };
-            let gesture = stroke.perform(driver, &handle, Needs { offset, ..needs }, |from| {
-                Point { x: from.x + by.x, y: from.y + by.y }
-            })?;
-            driver.confirm_drop(None)?;
-            return Ok(gesture);
+            let needs =
+                if offset.is_some() { Needs { offset, ..needs.or_behind() } } else { needs };
+            return stroke.perform(driver, &handle, needs, |from| Point {
+                x: from.x + by.x,
+                y: from.y + by.y,
+            });
         };
-        let destination =
-            driver.locate("to", destination, Needs { uses_pointer: false, ..needs })?;
-        if destination.found.element().window().id() != element.window().id() {
-            let error =
-                error!(UnsupportedAction, "{} is in another window", destination.found.brief());
-            return Err(error.hint("a drag stays in one window").into());
-        }
-        let end = destination.point()?;
-        let gesture = stroke.perform(driver, &handle, needs, |_| end)?;
-        driver.confirm_drop(Some(&destination.found))?;
-        Ok(Gesture { destination_bounds: Some(destination.geometry.bounds), ..gesture })
+        let (source, window) = ((&handle, needs), element.window().id());
+        stroke.perform_to(driver, source, window, (destination, self.to_at), self.via.as_ref())
     }
 
     fn set_value(&self, driver: &mut Driver, source: &Aimed) -> ActionResult<Gesture> {

@@ -55,6 +55,7 @@ impl Command for Pointer {
                 button: self.button,
                 modifiers: self.modifiers.unwrap_or_default().0,
                 stays_down: phase != PointerPhase::Move,
+                ..Default::default()
             })]
         };
         drive(cx, &self, &self.options, verb, |driver| {
@@ -88,7 +89,7 @@ impl Command for Pointer {
                     facts => facts?,
                 };
             }
-            if phase == PointerPhase::Cancel { Ok(()) } else { driver.confirm_drop(None) }
+            if phase == PointerPhase::Cancel { Ok(()) } else { driver.judge_drop(None) }
         })
     }
 

@@ -27,6 +27,10 @@ pub struct Scroll {
     /// Turn the mouse wheel by notches; positive is right and down
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub wheel: Option<Point>,
+    /// Where to turn the wheel, from the target's top left corner
+    #[arg(long, value_name = "X,Y", value_parser = point, requires = "wheel")]
+    #[arg(conflicts_with_all = ["by", "to", "row"])]
+    pub at: Option<Point>,
     #[command(flatten)]
     pub options: ActionOptions,
 }
@@ -77,6 +81,7 @@ impl Command for Scroll {
             let needs = Needs {
                 enabled: false,
                 uses_pointer: self.wheel.is_some(),
+                offset: self.at,
                 ..Needs::to(Action::Hover).or_behind()
             };
             if only_reveals {
@@ -116,6 +121,7 @@ impl Command for Scroll {
             .subject("to", self.to)
             .setting("row", self.row)
             .point("wheel", self.wheel)
+            .at(self.at)
     }
 }
 
@@ -127,6 +133,7 @@ impl Scroll {
             to: None,
             row: None,
             wheel: None,
+            at: None,
             options: ActionOptions::default(),
         }
     }

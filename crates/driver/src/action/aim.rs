@@ -12,6 +12,7 @@ use crate::{
     app::App,
     hit_test::{PassThrough, apart_from, best_hit, can_be_scrolled_to, locate, outermost_named},
     target::Found,
+    window::Obstacle,
 };
 
 const SKIPS_HANDLERS: &str = "skips the app's pointer handlers, as no user can";
@@ -154,6 +155,9 @@ pub fn aim(
                 .hint(format!("answer the dialog first: xamine snapshot {dialog}"));
         return Ok(Aim::NotYet(error));
     }
+    if placement.is_minimized && needs.uncovered {
+        return Ok(Aim::NotYet(in_window(&found, Obstacle::Minimized)));
+    }
     if needs.enabled && !force && element.is(State::Disabled) {
         return Ok(Aim::NotYet(disabled(&found)));
     }
@@ -221,12 +225,25 @@ fn hidden(found: &Found) -> Error {
         .filter(|above| above.is(State::Hidden) || above.is(State::Transparent))
         .last();
     let why = match cause {
+        Some(cause) if cause.role() == Role::Window && cause.is(State::Hidden) => {
+            return in_window(found, Obstacle::Hidden);
+        }
         Some(cause) if cause != element => format!("is hidden, inside {}", cause.brief()),
         Some(cause) if !cause.is(State::Hidden) => "is hidden: its opacity is 0".to_owned(),
         Some(_) => "is hidden".to_owned(),
         None => "is hidden: it has no size".to_owned(),
     };
     not_actionable(found, "hidden", &why).hint(format!("xamine why {}", element.id()))
+}
+
+fn in_window(found: &Found, obstacle: Obstacle) -> Error {
+    let window = found.element().window();
+    let subject = if window == found.element() {
+        found.brief()
+    } else {
+        format!("{} is in {}, which", found.brief(), window.brief())
+    };
+    obstacle.error(ErrorCode::NotActionable, &subject, window.id())
 }
 
 fn disabled(found: &Found) -> Error {

@@ -1,18 +1,21 @@
 //! A pointer that goes down, travels and comes up.
 
-use std::time::{Duration, Instant};
+mod drop;
+mod place;
+mod travel;
 
 use strum::{Display, VariantArray};
 use xamine_protocol::{
-    Geometry, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect, Step, tenths,
+    ElementId, Modifiers, Point, PointerButton, PointerPhase, PointerStep, Rect,
 };
 use xamine_tree::Selector;
 
+use self::{place::Place, travel::Travel};
 use super::{
     aim::Needs,
     driver::{ActionResult, Driver},
     report::Gesture,
-    strategy::Strategy,
+    strategy::{Strategy, lacking},
 };
 
 const FRAME_MS: u32 = 16;
@@ -93,14 +96,9 @@ impl Stroke {
             .collect()
     }
 
-    fn step(&self, phase: PointerPhase, point: Point) -> Step {
-        Step::Pointer(PointerStep {
-            phase,
-            point: Some(point),
-            button: self.button,
-            modifiers: self.modifiers,
-            stays_down: false,
-        })
+    fn step(&self, phase: PointerPhase, point: Point) -> PointerStep {
+        let (button, modifiers) = (self.button, self.modifiers);
+        PointerStep { phase, point: Some(point), button, modifiers, ..Default::default() }
     }
 
     /// If it ends early, the probe lets go of the button as the input lock is released.
@@ -111,50 +109,71 @@ impl Stroke {
         needs: Needs,
         end: impl Fn(Point) -> Point,
     ) -> ActionResult<Gesture> {
-        let is_burst = driver.options.strategy == Some(Strategy::Native);
-        let (mut ends, mut started) = ([Point::default(); 2], Instant::now());
-        let aimed = driver.perform(source, needs, |aimed| {
-            let start = if needs.offset.is_some() { aimed.point()? } else { aimed.own_point()? };
-            (ends, started) = ([start, end(start)], Instant::now());
-            let mut steps = vec![self.step(PointerPhase::Down, start)];
-            if is_burst {
-                for point in self.path(ends) {
-                    steps.push(self.step(PointerPhase::Move, point));
-                }
-                steps.push(self.step(PointerPhase::Up, ends[1]));
-            }
-            Ok(steps)
-        })?;
-        let path = self.path(ends);
-        if !is_burst {
-            // The source itself may be moved away, or be replaced, as it is dragged.
-            let window = driver.app.element(aimed.found.element().window().id())?;
-            started = Instant::now();
-            for (number, point) in (1..).zip(&path) {
-                let due =
-                    Duration::from_millis(self.duration_ms.into()) * number / path.len() as u32;
-                driver.app.progress().sleep(due.saturating_sub(started.elapsed()))?;
-                driver.post(&window, vec![self.step(PointerPhase::Move, *point)])?;
-            }
-            driver.post(&window, vec![self.step(PointerPhase::Up, ends[1])])?;
-        }
-        let effective_ms = started.elapsed().as_millis();
-        driver.settle(&aimed.found)?;
-        let Geometry { bounds, visible_bounds, .. } = aimed.geometry;
-        Ok(Gesture {
-            path: [ends[0]]
-                .into_iter()
-                .chain(path)
-                .map(|point| Point { x: tenths(point.x), y: tenths(point.y) })
-                .collect(),
-            provenance: "pointer",
-            source_bounds: bounds,
-            clipped: visible_bounds.to_string() != bounds.to_string(),
-            requested_ms: self.duration_ms,
-            effective_ms,
-            ..Default::default()
-        })
+        let mut travel = Travel::begin(self, driver, source, needs, &end)?;
+        travel.go(driver, end(travel.start()), None)?;
+        let gesture = travel.release(driver)?;
+        driver.judge_drop(None)?;
+        Ok(gesture)
     }
+
+    /// Drags from an element in `window` to a destination in any window, at a point from its top left corner.
+    ///
+    /// With `via`, the pointer goes there first, and the destination is looked for only then.
+    pub fn perform_to(
+        &self,
+        driver: &mut Driver,
+        (source, needs): (&Selector, Needs),
+        window: ElementId,
+        (to, to_at): (&Selector, Option<Point>),
+        via: Option<&Selector>,
+    ) -> ActionResult<Gesture> {
+        if via.is_some() && driver.options.strategy == Some(Strategy::Native) {
+            return Err(lacking("native input cannot stop on the way").into());
+        }
+        let mut place = match via {
+            Some(via) => Place::find(driver, "via", via, None)?,
+            None => Place::find(driver, "to", to, to_at)?,
+        };
+        let end = place.seen_from(driver, window)?;
+        let mut travel = Travel::begin(self, driver, source, needs, &|_| end)?;
+        travel.go(driver, end, Some(&place))?;
+        if via.is_some() {
+            travel.rest(driver)?;
+            place = match Place::find_indicator(driver, to, to_at) {
+                Ok(place) => place,
+                Err(error) => return Err(travel.give_up(driver, error).into()),
+            };
+            let end = travel.point_of(driver, &place)?;
+            travel.go(driver, end, Some(&place))?;
+        }
+        // A linear stroke is still moving when it lets go.
+        if self.motion != Motion::Linear || via.is_some() {
+            travel.rest(driver)?;
+        }
+        let missed = if via.is_none() { driver.missed_indicators()? } else { None };
+        place.check_consent(driver)?;
+        let gesture = travel.release(driver)?;
+        driver.judge_drop(Some(&place.aimed.found))?;
+        if driver.has_moved_window() {
+            driver.report.notes.extend(missed);
+        }
+        Ok(Gesture { destination_bounds: Some(place.aimed.geometry.bounds), ..gesture })
+    }
+}
+
+/// Lists the points just after the start. An app begins a drag only once the pointer has gone a few pixels, and
+/// only if it is still over the source then.
+fn first_moves(start: Point, from: Point, to: Point) -> Vec<Point> {
+    let distance = |point: Point| (point.x - start.x).hypot(point.y - start.y);
+    let whole = distance(to);
+    let between =
+        [2.0, 5.0, 8.0, 12.0].into_iter().filter(|own| distance(from) < *own && *own < whole);
+    between
+        .map(|own| Point {
+            x: start.x + (to.x - start.x) * own / whole,
+            y: start.y + (to.y - start.y) * own / whole,
+        })
+        .collect()
 }
 
 #[cfg(test)]
@@ -176,6 +195,19 @@ mod tests {
             prop_assert!(area.contains(ends[0]) && path.iter().all(|point| area.contains(*point)));
             prop_assert!(path.is_sorted_by(|a, b| (b.x + b.y - a.x - a.y) * way > -1e-9));
             prop_assert_eq!(path.last(), Some(&ends[1]));
+        }
+
+        #[test]
+        fn no_move_jumps_over_the_start_of_a_drag(x in -2000.0..2000.0, y in 20.0..2000.0, duration_ms in 50..5000u32) {
+            let start = Point::default();
+            let stroke = Stroke { button: PointerButton::Left, modifiers: Modifiers::default(), duration_ms, motion: Motion::EaseInOut };
+            let mut sent = vec![start];
+            for point in stroke.path([start, Point { x, y }]) {
+                sent.extend(first_moves(start, sent[sent.len() - 1], point));
+                sent.push(point);
+            }
+            let distances: Vec<_> = sent.iter().map(|point| point.x.hypot(point.y)).collect();
+            prop_assert!(distances.is_sorted_by(|a, b| b - a > -1e-9 && (*a > 11.9 || b - a < 4.01)));
         }
     }
 }

@@ -7,6 +7,7 @@ use xamine_tree::{Selector, StableSelector, UiTree};
 
 use super::{
     arguments::{Argument, ArgumentValue, Arguments, TARGET},
+    driver::Driver,
     effects::Effects,
     identity::identify,
 };
@@ -183,6 +184,41 @@ impl PendingEntry {
                 .collect(),
         }
     }
+}
+
+impl Driver {
+    /// A text turns out to be a secret when it is pasted into a secret field, after `setter` has journalled it.
+    pub fn conceal_pasted(&mut self, setter: &str) {
+        let Some(field) = self.receipt.as_ref().and_then(|own| own.secret_paste) else { return };
+        let name = self.before.as_ref().map(|before| field_name(&before.tree, field));
+        if let Err(error) = conceal_last(&mut self.app, setter, name.unwrap_or("SECRET".to_owned()))
+        {
+            self.report
+                .notes
+                .push(format!("the journal may hold the pasted text: {}", error.message));
+        }
+    }
+}
+
+/// Conceals the text of the command's last entry, in each entry of that command that has it.
+fn conceal_last(app: &mut App, command: &str, stem: String) -> Result<()> {
+    let run = app.session().run();
+    let mut entries = run.journal()?;
+    let text_of = |entry: &JournalEntry| {
+        let text = entry.line.arguments.get("text")?.first()?;
+        entry.secrets.is_empty().then(|| text.clone())
+    };
+    let last = entries.iter().rfind(|entry| entry.line.command == command);
+    let Some(text) = last.and_then(text_of) else { return Ok(()) };
+    let call = NameSecretCall { text: text.clone(), name: Some(stem), readable: false };
+    let Some(name) = secret_name(app, call) else { return Ok(()) };
+    for entry in &mut entries {
+        if entry.line.command == command && text_of(entry).as_ref() == Some(&text) {
+            entry.line.arguments.insert("text".to_owned(), vec![format!("${{{name}}}")]);
+            (entry.secret_argument, entry.secrets) = (Some("text".to_owned()), vec![name.clone()]);
+        }
+    }
+    run.replace_journal(&entries)
 }
 
 /// Has the probe take a custom action's secrets out of every message, before the action can echo them.

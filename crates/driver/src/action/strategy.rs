@@ -123,6 +123,7 @@ fn device_events(step: &Step, on_screen: &dyn Fn(Point) -> Pixel) -> Result<Vec<
             button,
             modifiers,
             stays_down: false,
+            ..
         }) => {
             let press = (phase != PointerPhase::Move)
                 .then_some(DeviceEvent::Button { button, is_down: phase == PointerPhase::Down });

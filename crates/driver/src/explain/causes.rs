@@ -10,7 +10,9 @@ use xamine_protocol::{
 use xamine_tree::{Element, Summary};
 
 use super::origin::Origin;
-use crate::{app::App, hit_test, location::Location, problem::Problem, target::Found};
+use crate::{
+    app::App, hit_test, location::Location, problem::Problem, target::Found, window::Obstacle,
+};
 
 const SIZE_PROPERTIES: [&str; 8] = [
     "Width",
@@ -25,7 +27,7 @@ const SIZE_PROPERTIES: [&str; 8] = [
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Cause {
-    /// `hidden`, `noTemplate`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled`, `stale`, `bypassed` or `size`.
+    /// `hidden`, `window`, `noTemplate`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled`, `stale`, `bypassed` or `size`.
     pub kind: &'static str,
     pub message: String,
     /// The element to change. Absent when it is not known.
@@ -95,6 +97,7 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
     let problems = Problem::of_element(app, element.id())?;
     let mut finder = CauseFinder { app, element, facts, problems, causes: Vec::new() };
     finder.hidden()?;
+    finder.window()?;
     finder.add_problems("noTemplate", "template.missing");
     // What is switched off has not been laid out, so its size says nothing.
     if finder.causes.is_empty() {
@@ -182,7 +185,10 @@ impl<'a> CauseFinder<'a> {
 
     fn hidden(&mut self) -> Result<()> {
         if let Some(outermost) = self.element.source_of(State::Hidden) {
-            let message = format!("hidden: {} is switched off", self.name(outermost));
+            let message = match outermost.role() {
+                Role::Window => self.about_window(Obstacle::Hidden),
+                _ => format!("hidden: {} is switched off", self.name(outermost)),
+            };
             // In WPF, IsVisible is only worked out from Visibility.
             self.blame("hidden", message, outermost, &["Visibility", "IsVisible"])?;
         } else if let Some(above) =
@@ -192,6 +198,24 @@ impl<'a> CauseFinder<'a> {
             self.blame("hidden", message, above, &["Opacity"])?;
         }
         Ok(())
+    }
+
+    /// A hidden window is already among the causes.
+    fn window(&mut self) -> Result<()> {
+        let window = self.element.window();
+        let (obstacle, properties): (_, &[&str]) = match self.app.window_obstacle(window.id())? {
+            Some(obstacle @ Obstacle::Minimized) => (obstacle, &["WindowState"]),
+            Some(obstacle @ Obstacle::OffScreen) => (obstacle, &[]),
+            _ => return Ok(()),
+        };
+        self.blame("window", self.about_window(obstacle), window, properties)
+    }
+
+    fn about_window(&self, obstacle: Obstacle) -> String {
+        let window = self.element.window();
+        let head = if obstacle == Obstacle::Hidden { "hidden" } else { "out of view" };
+        let remedy = obstacle.remedy(window.id());
+        format!("{head}: {} is {}; {remedy}", self.name(window), obstacle.state())
     }
 
     fn zero_size(&mut self, axis: Axis) -> Result<()> {

@@ -102,6 +102,8 @@ calls! {
     ComparePixels(ComparePixelsCall) -> PixelDelta,
     ReadBack(ReadBackCall) -> ReadBackReply,
     NameSecret(NameSecretCall) -> SecretName,
+    WindowFrame(WindowFrameCall) -> WindowFrame,
+    Clipboard(ClipboardCall) -> ClipboardReply,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -26,6 +26,7 @@ pub struct LocateCall {
 pub struct Placement {
     pub window: ElementId,
     pub blocked_by: Option<ElementId>,
+    pub is_minimized: bool,
     pub geometry: Geometry,
     pub hits: Vec<Hit>,
 }
@@ -159,6 +160,7 @@ pub enum Step {
     Resize(ResizeStep),
     Pointer(PointerStep),
     Action(crate::ActionStep),
+    Window(crate::WindowStep),
 }
 
 #[wire_struct]
@@ -213,6 +215,10 @@ pub struct PointerStep {
     #[serde(rename = "lingers")]
     #[schemars(title = "stays_down")]
     pub stays_down: bool,
+    /// The point in the screen's pixels, which holds even if the window moves. The probe works it out if it is absent.
+    pub screen_point: Option<Point>,
+    /// The window that a drag is meant for, if that is not the step's own.
+    pub over: Option<ElementId>,
 }
 
 #[wire_enum]

@@ -15,6 +15,12 @@ pub struct Receipt {
     pub activation: Option<Activation>,
     /// It is absent unless the app has started a drag and drop since the button went down.
     pub drag: Option<DragState>,
+    /// What the place under the pointer last made of the dragged data.
+    pub drop: Option<DropFacts>,
+    /// The app has had this window follow the pointer since the button went down.
+    pub moved_window: Option<ElementId>,
+    /// A secret field that took text from the clipboard.
+    pub secret_paste: Option<ElementId>,
 }
 
 #[wire_struct]
@@ -72,8 +78,43 @@ pub enum DragState {
     Dropped,
     /// The drag ended, and no element accepted the data.
     Refused,
-    /// The probe cancelled the drag, because it cannot steer this framework's.
+    /// The probe cancelled the drag, because it cannot steer one on this system.
     Cancelled,
+}
+
+#[wire_struct]
+pub struct DropFacts {
+    /// The element at which the drag's events were raised. It is absent if that is on another thread.
+    pub receiver: Option<ElementId>,
+    /// It is absent unless the app chose one effect.
+    pub effect: Option<DropEffect>,
+    pub refusal: Option<DropRefusal>,
+}
+
+#[wire_enum]
+pub enum DropEffect {
+    /// The source gives the data up.
+    #[default]
+    Move,
+    /// The source keeps the data.
+    Copy,
+    /// The destination refers to the data.
+    Link,
+}
+
+#[wire_enum]
+pub enum DropRefusal {
+    /// Nothing under the pointer allows drops.
+    #[default]
+    NoTarget,
+    /// The DragOver handlers left no effect that the source allows.
+    ByDragOver,
+    /// The Drop handlers ran, and left no effect that the source allows.
+    ByDrop,
+    /// The source or the Escape key ended the drag.
+    Abandoned,
+    /// A handler threw an exception.
+    Threw,
 }
 
 /// Reads what a control holds, and what the sources of its bindings hold.

@@ -12,10 +12,9 @@ use x11rb::{
 };
 use xamine_base::{prelude::*, random};
 
-use crate::os::Display;
+use crate::{desktop::AUTHORITY_FILE, os::Display};
 
 const SCREEN: (i16, i16) = (2560, 1600);
-const AUTHORITY_FILE: &str = "Xauthority";
 const AUTHORIZATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
 
 pub(crate) fn start_display(folder: &Path) -> Result<Display> {
