@@ -110,7 +110,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         {
             if (current == element)
                 return relation;
-            var role = tree.RoleOf(current.GetType());
+            var role = tree.RoleOf(tree.TypeOf(current));
 
             // A popup is a child of its opener, but covers it like anything else.
             if (role == Role.Popup && element != tree.WindowOf(element))

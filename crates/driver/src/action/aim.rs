@@ -162,6 +162,18 @@ pub fn aim(
         return Ok(Aim::NotYet(disabled(&found)));
     }
 
+    if element.is(State::SystemDrawn) {
+        if options.is_native() || needs.offset.is_some() {
+            let name = found.brief();
+            return Err(error!(UnsupportedAction, "the system draws {name}, so it has no known place")
+                .hint("leave out --at and --strategy"));
+        }
+        let enabled = needs.enabled && !force;
+        let expect = Expectation { enabled, reachable: true, ..Default::default() };
+        let hit = Some(Hit { relation: HitRelation::Itself, ..Default::default() });
+        return Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })));
+    }
+
     let is_hosted =
         |id| element.subtree().any(|inner| inner.id() == id && inner.is(State::HostsWindow));
     let hosts_window = element.is(State::HostsWindow)

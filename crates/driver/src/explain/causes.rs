@@ -97,6 +97,10 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
     let problems = Problem::of_element(app, element.id())?;
     let mut finder = CauseFinder { app, element, facts, problems, causes: Vec::new() };
     finder.hidden()?;
+    if element.is(State::SystemDrawn) {
+        finder.disabled()?;
+        return Ok(finder.causes);
+    }
     finder.window()?;
     finder.add_problems("noTemplate", "template.missing");
     // What is switched off has not been laid out, so its size says nothing.
