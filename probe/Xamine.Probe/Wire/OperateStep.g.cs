@@ -9,8 +9,11 @@ public sealed class OperateStep : IStep
 {
     public Operation Operation { get; set; }
 
-    /// <summary>The operation's argument, if it takes one.</summary>
+    /// <summary>The value, for `SetValue`.</summary>
     public string Text { get; set; } = "";
+
+    /// <summary>The column, for `RevealColumn`.</summary>
+    public uint Index { get; set; }
 
     public static OperateStep Read(JsonReader reader)
     {
@@ -22,6 +25,7 @@ public sealed class OperateStep : IStep
             {
                 case "operation": result.Operation = OperationJson.Read(reader); break;
                 case "text": result.Text = reader.ReadString(); break;
+                case "index": result.Index = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -33,6 +37,7 @@ public sealed class OperateStep : IStep
         writer.StartObject();
         OperationJson.Write(writer.Key("operation"), Operation);
         if (Text.Length != 0) writer.Key("text").Value(Text);
+        if (Index != 0) writer.Key("index").Value(Index);
         writer.EndObject();
     }
 }

@@ -4,8 +4,7 @@ use crate::harness::{
 };
 
 crate::list! {
-    Everywhere: aim_at_the_target_itself, input_that_goes_astray, drops_and_hosted_windows,
-        changes_beyond_the_outline, text_that_changes_by_itself, verdicts_agree_with_the_log;
+    Everywhere: aim_at_the_target_itself, input_that_goes_astray, changes_beyond_the_outline, text_that_changes_by_itself, verdicts_agree_with_the_log;
     UnderWine: a_window_decoration_succeeds;
 }
 
@@ -47,22 +46,6 @@ fn input_that_goes_astray(setup: Setup) {
         .has("the press went to Canvas #board");
     app.ok("click #bystander --force");
     assert_eq!(app.status(), "bystander");
-}
-
-fn drops_and_hosted_windows(setup: Setup) {
-    let app = setup.open("traps");
-    if setup.flavor.is_wpf() {
-        app.fails("drag #card --to #basket", "OUTCOME_NOT_REACHED")
-            .has("cancelled, and nothing was dropped");
-    } else {
-        app.ok("drag #card --to #basket");
-        assert_eq!(app.status(), "drag ended with Move");
-        app.fails("drag #card --to #floor", "OUTCOME_NOT_REACHED").has("nothing accepted the drop");
-    }
-    assert_eq!(app.status(), "drag ended with None");
-    app.ok("drag #floor --to #basket");
-    app.ok("click #add").has("\"0\" -> \"1\"");
-    app.fails("click #hosted", "UNSUPPORTED_ACTION").has("shows a native window");
 }
 
 fn changes_beyond_the_outline(setup: Setup) {

@@ -165,13 +165,21 @@ pub fn aim(
     if element.is(State::SystemDrawn) {
         if options.is_native() || needs.offset.is_some() {
             let name = found.brief();
-            return Err(error!(UnsupportedAction, "the system draws {name}, so it has no known place")
-                .hint("leave out --at and --strategy"));
+            return Err(error!(
+                UnsupportedAction,
+                "the system draws {name}, so it has no known place"
+            )
+            .hint("leave out --at and --strategy"));
         }
         let enabled = needs.enabled && !force;
         let expect = Expectation { enabled, reachable: true, ..Default::default() };
         let hit = Some(Hit { relation: HitRelation::Itself, ..Default::default() });
-        return Ok(Aim::Ready(Box::new(Aimed { found, geometry: placement.geometry, expect, hit })));
+        return Ok(Aim::Ready(Box::new(Aimed {
+            found,
+            geometry: placement.geometry,
+            expect,
+            hit,
+        })));
     }
 
     let is_hosted =

@@ -51,7 +51,9 @@ fn activated(app: &mut App, target: &Found, steps: &[Step]) -> Result<Vec<Elemen
             Step::Operate(OperateStep { operation: Operation::Invoke, .. }) => {
                 elements.push(target.id())
             }
-            Step::Operate(OperateStep { operation: Operation::Focus, .. }) => is_target_focused = true,
+            Step::Operate(OperateStep { operation: Operation::Focus, .. }) => {
+                is_target_focused = true
+            }
             _ if !is_activating_key(step) => {}
             _ if is_target_focused => elements.push(target.id()),
             _ => elements.extend(app.front_window()?.focus),

@@ -30,7 +30,7 @@ pub enum Operation {
     Expand,
     /// Close it.
     Collapse,
-    /// Scroll a grid until a column shows. 
+    /// Scroll a grid until a column shows.
     RevealColumn,
     /// Give it the text as its value, as a screen reader would.
     SetValue,
