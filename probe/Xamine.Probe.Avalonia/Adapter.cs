@@ -1,5 +1,6 @@
 using Avalonia.Threading;
 using Xamine.Probe.Hosting;
+using Xamine.Probe.Proxies;
 using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -24,8 +25,10 @@ internal sealed class Adapter : IAdapter<StyledElement>
         Inspector = new Inspector(bindings);
         Reader = new ElementReader(Tree, _surfaces, session.Secrets, bindings, element => Services.Refs.IdOf(element));
         var drags = new DragAndDrop();
-        Input = new InputDriver(_surfaces, Tree, drags);
-        Watcher = new InputWatcher(Tree, drags);
+        var input = new SystemMenuInput<StyledElement>(
+            new InputDriver(_surfaces, Tree, drags), new InputWatcher(Tree, drags));
+        Input = input;
+        Watcher = input;
     }
 
     public string Framework => "Avalonia";

@@ -67,7 +67,8 @@ internal sealed class ElementReader(
             ? new CandidateReader(element, found, bindings)
             : null;
 
-    public SourcePosition? OwnSource(StyledElement element) => Internals.Source(element) ?? ViewSource(element);
+    public SourcePosition? OwnSource(StyledElement element) =>
+        Internals.Source((element as ProxyElement)?.Proxy.Subject ?? element) ?? ViewSource(element);
 
     public Type? DataContextType(StyledElement element) => element.DataContext?.GetType();
 
@@ -76,7 +77,9 @@ internal sealed class ElementReader(
     public IEnumerable<BoundMember> BoundMembers(StyledElement element) => AvaloniaUi.BoundMembers.Of(element);
 
     public List<PropertyFact> Properties(StyledElement element, IReadOnlyCollection<string>? names, bool secret) =>
-        new PropertyReader(secrets, bindings).Read(element, names, secret);
+        element is ProxyElement own
+            ? own.Proxy.ReadProperties(secrets, names, secret)
+            : new PropertyReader(secrets, bindings).Read(element, names, secret);
 
     public IEnumerable<ProblemFact> BindingProblems(StyledElement element) => bindings.Problems(element);
 
@@ -84,11 +87,13 @@ internal sealed class ElementReader(
 
     public ILookReader<StyledElement> Looks() => new LookReader();
 
-    public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) =>
-        new ItemReader(secrets, idOf, list, secret).Read(request);
+    public ItemsReply Items(StyledElement list, ItemsCall request, bool secret) => list is ProxyElement own
+        ? own.Proxy.ReadItems(request, secrets, secret, idOf)
+        : new ItemReader(secrets, idOf, list, secret).Read(request);
 
-    public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) =>
-        Screenshots.Capture(surfaces.LayersOf((Window)window), scale, idOf);
+    public Task<List<CapturedLayer>> Capture(StyledElement window, double scale) => window is Window own
+        ? Screenshots.Capture(surfaces.LayersOf(own), scale, idOf)
+        : throw new ProbeException(ErrorCode.ElementNotRenderable, "the system draws it, so it has no picture");
 
     /// <summary>A view that code created has no position, but its content has one in the view's file.</summary>
     private static SourcePosition? ViewSource(StyledElement element) =>

@@ -7,19 +7,30 @@ namespace Xamine.Probe.AvaloniaUi;
 internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, NodeFacts facts)
     : IElementTree<StyledElement>
 {
+    private readonly NativeMenus _menus = new(detector);
+
     public IReadOnlyList<StyledElement> Windows() => surfaces.Windows();
 
-    public bool IsOpenWindow(StyledElement element) => element is Window window && surfaces.IsOpen(window);
+    public IEnumerable<StyledElement> SystemMenus() => _menus.Roots();
+
+    public bool IsOpenWindow(StyledElement element) => element is Window window
+        ? surfaces.IsOpen(window)
+        : element is ProxyElement && SystemMenus().Contains(element);
 
     public StyledElement? Parent(StyledElement element) => element switch
     {
         Window => null,
+        ProxyElement own => own.Proxy.Parent,
         PopupRoot or OverlayPopupHost => element.Parent is Popup popup ? Surfaces.OpenerOf(popup) : null,
         _ => (element as Visual)?.GetVisualParent() ?? element.Parent,
     };
 
     public void AddChildren(StyledElement element, TreeKind kind, List<StyledElement> children)
     {
+        if (element is ProxyElement own)
+            children.AddRange(own.Proxy.Children);
+        else if (element is Window window && _menus.MenuOf(window) is { } menu)
+            children.Add(menu);
         switch (kind)
         {
             case TreeKind.Visual when element is Visual visual:
@@ -44,9 +55,11 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
         }
     }
 
-    public Type TypeOf(StyledElement element) => element.GetType();
+    public Type TypeOf(StyledElement element) => (element as ProxyElement)?.Proxy.Type ?? element.GetType();
 
-    public Role RoleOf(Type type) => Roles.Of(type);
+    public string? AliasOf(Type type) => NativeMenus.AliasOf(type);
+
+    public Role RoleOf(Type type) => NativeMenus.RoleOf(type) ?? Roles.Of(type);
 
     public StyledElement? TemplateOwner(StyledElement element) => element.TemplatedParent as StyledElement;
 
@@ -74,7 +87,7 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
         return true;
     }
 
-    public bool IsHidden(StyledElement element) => NodeFacts.IsHidden(element);
+    public bool IsHidden(StyledElement element) => (element as ProxyElement)?.Proxy.IsHidden ?? NodeFacts.IsHidden(element);
 
     public string? NameOf(StyledElement element) => element.Name;
 
@@ -92,7 +105,10 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
 
     public void Describe(StyledElement element, Node node, TreeKind kind, bool secret)
     {
-        facts.Describe(element, node, secret);
+        if (element is ProxyElement own)
+            own.Proxy.Describe(node, secret);
+        else
+            facts.Describe(element, node, secret);
         if (kind != TreeKind.Automation || element is not Control control)
             return;
         var peer = ControlAutomationPeer.CreatePeerForElement(control);

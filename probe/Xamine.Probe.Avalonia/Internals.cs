@@ -55,6 +55,9 @@ internal static class Internals
             : null;
     }
 
+    public static Avalonia.Platform.ITrayIconImpl? TrayIconImpl(TrayIcon icon) =>
+        Get<Avalonia.Platform.ITrayIconImpl>(icon, "_impl");
+
     public static object? CreatePickerResult(Type type) => Activator.CreateInstance(type, nonPublic: true);
 
     public static object? InProcessDragSource() =>

@@ -1,6 +1,9 @@
 using System.Windows.Threading;
 using Xamine.Probe.Hosting;
+using Xamine.Probe.Proxies;
 using Xamine.Probe.Threading;
+using Xamine.Probe.Wpf.Native;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf;
 
@@ -16,12 +19,14 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     {
         _session = session;
         _detector = new SecretDetector(session.Secrets);
-        Tree = new ElementTree(_detector, new NodeFacts(_detector, () => Services.Changes));
+        Tree = new ElementTree(session.Secrets, _detector, new NodeFacts(_detector, () => Services.Changes));
         var bindings = new BindingReader(Tree, session.Secrets);
         Inspector = new Inspector(Tree, bindings);
         Reader = new ElementReader(Tree, session.Secrets, bindings, element => Services.Refs.IdOf(element));
-        Input = new InputDriver(Tree);
-        Watcher = new InputWatcher(Tree);
+        var hosted = new HostedInput(Tree, new InputDriver(Tree), new InputWatcher(Tree));
+        var input = new SystemMenuInput<DependencyObject>(hosted, hosted);
+        Input = input;
+        Watcher = input;
     }
 
     public string Framework => "WPF";
@@ -34,7 +39,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
         get
         {
             var dispatchers = PresentationSource.CurrentSources.Cast<PresentationSource>()
-                .Select(source => source.Dispatcher);
+                .Select(source => source.Dispatcher)
+                .Concat(FormsUi.Dispatchers());
             var all = new[] { Application.Current?.Dispatcher }.Concat(dispatchers).OfType<Dispatcher>();
             return [.. all.Distinct().Where(IsAlive).Select(ThreadFor)];
         }

@@ -1,6 +1,7 @@
 using System.Windows.Input;
 using Xamine.Probe.Elements;
 using Xamine.Probe.Wpf.Native;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf;
 
@@ -18,9 +19,9 @@ internal sealed class ElementReader(
         return new WindowInfo
         {
             Id = idOf(window),
-            TypeName = TypeNames.Plain(window.GetType()),
-            Name = NodeFacts.NameOf(window),
-            Title = (window as NativeElement)?.Text
+            TypeName = TypeNames.Plain(tree.TypeOf(window)),
+            Name = tree.NameOf(window),
+            Title = (window as NativeElement)?.Text ?? TitleOf(window as ProxyElement)
                 ?? new SecretDetector(secrets).Text(window, Window.TitleProperty) ?? "",
             Size = Surfaces.ClientSize(window).ToWire(),
             Position = User32.ClientOrigin(handle).ToWire(),
@@ -33,7 +34,8 @@ internal sealed class ElementReader(
             Modal = Surfaces.IsModal(window),
             Owner = owner is null ? null : idOf(owner),
             BlockedBy = Surfaces.BlockingDialog(window) is { } dialog ? idOf(dialog) : null,
-            Focus = Keyboard.FocusedElement is DependencyObject focused && tree.WindowOf(focused) == window
+            Focus = (HostedInput.FocusedControl?.Element ?? Keyboard.FocusedElement as DependencyObject) is { } focused
+                && tree.WindowOf(focused) == window
                 ? idOf(focused)
                 : null,
             Thread = (uint)Environment.CurrentManagedThreadId,
@@ -49,6 +51,9 @@ internal sealed class ElementReader(
             var area = Surfaces.BoundsOf(element, window).ToWire();
             return new Wire.Geometry { Bounds = area, VisibleBounds = area };
         }
+
+        if (element is ProxyElement)
+            return FormsUi.ProxyOf(element) is { IsHidden: false } proxy ? Measure(proxy, window) : new();
 
         // A hyperlink is drawn by the text block around it.
         if (tree.SelfAndAncestors(element).OfType<Visual>().FirstOrDefault() is not { } visual
@@ -102,8 +107,11 @@ internal sealed class ElementReader(
 
     public IEnumerable<BoundMember> BoundMembers(DependencyObject element) => Wpf.BoundMembers.Of(element, bindings);
 
+    /// <summary>A user control may give the text of a password box inside it as its own.</summary>
     public List<PropertyFact> Properties(DependencyObject element, IReadOnlyCollection<string>? names, bool secret) =>
-        new PropertyReader(secrets, bindings).Read(element, names, secret);
+        element is ProxyElement own
+            ? own.Proxy.ReadProperties(secrets, names, secret || tree.Descendants([element]).Any(tree.HoldsSecret))
+            : new PropertyReader(secrets, bindings).Read(element, names, secret);
 
     public IEnumerable<ProblemFact> BindingProblems(DependencyObject element) => bindings.Problems(element);
 
@@ -111,13 +119,17 @@ internal sealed class ElementReader(
 
     public ILookReader<DependencyObject> Looks() => new LookReader(tree, this);
 
-    public ItemsReply Items(DependencyObject list, ItemsCall request, bool secret) =>
-        list is ItemsControl control
-            ? new ItemReader(secrets, idOf, control, secret).Read(request)
-            : throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items");
+    public ItemsReply Items(DependencyObject list, ItemsCall request, bool secret) => list switch
+    {
+        ProxyElement own => own.Proxy.ReadItems(request, secrets, secret, idOf),
+        ItemsControl control => new ItemReader(secrets, idOf, control, secret).Read(request),
+        _ => throw new ProbeException(ErrorCode.UnsupportedAction, "it has no items"),
+    };
 
     public Task<List<CapturedLayer>> Capture(DependencyObject window, double scale)
     {
+        if (window is ProxyElement { Proxy: not FormsProxy })
+            throw new ProbeException(ErrorCode.ElementNotRenderable, "the system draws it, so it has no picture");
         if (tree.IsHidden(window) || Surfaces.ClientSize(window) is { Width: < 1 } or { Height: < 1 })
             throw new ProbeException(ErrorCode.ElementNotRenderable, "the window is hidden, minimised or has no size");
         var layers = window is Visual visual
@@ -125,6 +137,21 @@ internal sealed class ElementReader(
             : new List<DependencyObject> { window };
         var sized = layers.Where(layer => Surfaces.ClientSize(layer) is { Width: >= 1, Height: >= 1 });
         return Task.FromResult(sized.Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
+    }
+
+    private string? TitleOf(ProxyElement? form) =>
+        form?.Proxy.HoldsSecret(secrets) == true ? Protocol.Redacted : form?.Proxy.Text;
+
+    private static Wire.Geometry Measure(FormsProxy proxy, DependencyObject window)
+    {
+        var bounds = Surfaces.InWindow(proxy.Area, window).ToWire();
+        return new Wire.Geometry
+        {
+            Bounds = bounds,
+            VisibleBounds = Surfaces.InWindow(proxy.ShownArea, window).ToWire(),
+            DesiredSize = new Wire.Size { Width = bounds.Width, Height = bounds.Height },
+            Scroll = proxy.Scroll,
+        };
     }
 
     private static Wire.Size WithoutMargin(Size size, Thickness margin) =>

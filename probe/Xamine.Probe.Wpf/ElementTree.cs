@@ -4,12 +4,16 @@ using System.Windows.Documents;
 using System.Windows.Interop;
 using System.Windows.Media.Media3D;
 using Xamine.Probe.Wpf.Native;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf;
 
-internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IElementTree<DependencyObject>
+internal sealed class ElementTree(Secrets secrets, SecretDetector detector, NodeFacts facts)
+    : IElementTree<DependencyObject>
 {
     public IReadOnlyList<DependencyObject> Windows() => Surfaces.Windows();
+
+    public IEnumerable<DependencyObject> SystemMenus() => FormsUi.TrayIcons();
 
     public bool IsOpenWindow(DependencyObject element) => Surfaces.IsWindow(element);
 
@@ -17,6 +21,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     {
         Window => null,
         NativeElement native => native.Dialog,
+        ProxyElement own => own.Proxy.Parent,
         Visual or Visual3D when VisualTreeHelper.GetParent(element) is { } parent => parent,
         FrameworkElement root when Roles.Of(root) == Role.Popup => Surfaces.OpenerOf(root),
         Visual root when HostedContent.HostOf(root) is { } host => host,
@@ -27,7 +32,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     {
         if (element is NativeDialog dialog)
             children.AddRange(dialog.Controls());
-        else if (kind == TreeKind.Visual)
+        else if (kind == TreeKind.Visual || element is ProxyElement)
             AddDrawn(element, children);
         else if (kind == TreeKind.Logical)
             AddDeclared(element, children);
@@ -35,37 +40,48 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
             AddAutomationChildren(element, children);
     }
 
-    public Type TypeOf(DependencyObject element) => element.GetType();
+    public Type TypeOf(DependencyObject element) => (element as ProxyElement)?.Proxy.Type ?? element.GetType();
 
-    public Role RoleOf(Type type) => Roles.Of(type);
+    public string? AliasOf(Type type) => FormsRoles.AliasOf(type);
+
+    public Role RoleOf(Type type) => FormsRoles.Of(type) ?? Roles.Of(type);
 
     /// <summary>What a data template makes is the app's content, though WPF gives it a templated parent.</summary>
     public DependencyObject? TemplateOwner(DependencyObject element)
     {
+        if (element is ProxyElement own)
+            return own.Proxy.Owner;
         var parent = (element as FrameworkElement)?.TemplatedParent;
         return parent is ItemsPresenter presenter ? presenter.TemplatedParent : parent as Control;
     }
 
     public bool IsRow(DependencyObject element, out object? item)
     {
+        if (element is ProxyElement own)
+            return (item = own.Proxy.RowItem) is not null;
         var list = NodeFacts.ListOf(element);
         item = list?.ItemContainerGenerator.ItemFromContainer(element) is { } shown && shown != element ? shown : null;
         return list is not null;
     }
 
-    public bool IsHidden(DependencyObject element) => NodeFacts.IsHidden(element);
+    public bool IsHidden(DependencyObject element) =>
+        (element as ProxyElement)?.Proxy.IsHidden ?? NodeFacts.IsHidden(element);
 
-    public string? NameOf(DependencyObject element) => NodeFacts.NameOf(element);
+    public string? NameOf(DependencyObject element) =>
+        element is ProxyElement own ? own.Proxy.Name : NodeFacts.NameOf(element);
 
     public bool HasName(DependencyObject element, string name) =>
-        NodeFacts.NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
+        NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
 
-    public bool HoldsSecret(DependencyObject element) => detector.HoldsSecret(element);
+    public bool HoldsSecret(DependencyObject element) =>
+        (element as ProxyElement)?.Proxy.HoldsSecret(secrets) ?? detector.HoldsSecret(element);
 
     public IReadOnlyList<string> SecretTexts(DependencyObject element) => detector.TextsOf(element);
 
     public int PlacementOf(DependencyObject element)
     {
+        if (FormsUi.ProxyOf(element) is { } proxy)
+            return Tuple.Create(OffsetOf(element).X, OffsetOf(element).Y, proxy.Area.Size).GetHashCode();
         if (element is not UIElement visual)
             return 0;
         var at = VisualTreeHelper.GetOffset(visual);
@@ -80,12 +96,21 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
                 transform.M22);
     }
 
-    public Wire.Point OffsetOf(DependencyObject element) =>
-        element is Visual visual ? ((Point)VisualTreeHelper.GetOffset(visual)).ToWire() : new();
+    public Wire.Point OffsetOf(DependencyObject element)
+    {
+        if (FormsUi.ProxyOf(element) is { Area: { IsEmpty: false } area } proxy)
+            return ((Point)(area.TopLeft - User32.ClientOrigin(User32.SelfAndParents(proxy.Handle).Last()))).ToWire();
+        return element is Visual visual ? ((Point)VisualTreeHelper.GetOffset(visual)).ToWire() : new();
+    }
 
     public void Describe(DependencyObject element, Node node, TreeKind kind, bool secret)
     {
-        facts.Describe(element, node, secret);
+        if (element is ProxyElement own)
+            own.Proxy.Describe(node, secret);
+        else
+            facts.Describe(element, node, secret);
+        if (node.Depth == 0 && Surfaces.IsWindow(element) && Surfaces.HandleOf(element) != IntPtr.Zero)
+            node.Extras().Size ??= Surfaces.ClientSize(element).ToWire();
         if (element is HwndHost host && !HostedContent.HasForeignContent(host))
             node.Clear(State.HostsWindow);
         node.Set(State.Disabled, HostedContent.IsInDisabledHost(element));
@@ -102,6 +127,10 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
             // The declared order is used, because the visual order follows ZIndex and moves a selected tab.
             children.AddRange(panel.Children.OfType<DependencyObject>());
         }
+        else if (element is ProxyElement own)
+        {
+            children.AddRange(own.Proxy.Children);
+        }
         else if (element is GridViewHeaderRowPresenter)
         {
             children.AddRange(TemplateParts.Children(element).Reverse());
@@ -117,7 +146,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
 
         if (element is TextBlock text)
             children.AddRange(Inlines.Of(text).OfType<Hyperlink>());
-        HostedContent.AddRootsIn(element, children);
+        HostedContent.AddContentOf(element, children);
         foreach (var root in Surfaces.OpenPopups())
         {
             if (Surfaces.OpenerOf(root) == element)
@@ -129,7 +158,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
     {
         var declared = LogicalTreeHelper.GetChildren(element).OfType<DependencyObject>();
         children.AddRange(declared.Where(child => child is Visual or TextElement or FlowDocument));
-        HostedContent.AddRootsIn(element, children);
+        HostedContent.AddContentOf(element, children);
         // An open context menu or tooltip has no logical parent.
         var loose = Surfaces.OpenPopups()
             .Where(root => root.Parent is Popup { Parent: null } && Surfaces.OpenerOf(root) == element);
@@ -143,7 +172,7 @@ internal sealed class ElementTree(SecretDetector detector, NodeFacts facts) : IE
         while (pending.Count > 0)
         {
             var next = pending.Pop();
-            if (next != element && PeerOf(next)?.IsControlElement() == true)
+            if (next != element && (next is ProxyElement || PeerOf(next)?.IsControlElement() == true))
             {
                 children.Add(next);
                 continue;

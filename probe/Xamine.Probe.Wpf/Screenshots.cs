@@ -1,5 +1,6 @@
 using System.Windows.Media.Imaging;
 using Xamine.Probe.Wpf.Native;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf;
 
@@ -35,17 +36,33 @@ internal static class Screenshots
     /// <summary>A child window is drawn over all of its parent's own content, as it is on the screen.</summary>
     private static void DrawHostedContent(RenderTargetBitmap bitmap, DependencyObject layer, double scale)
     {
-        foreach (var root in Surfaces.HostedIn(layer))
+        var top = Surfaces.HandleOf(layer);
+        var controls = FormsUi.ProxyOf(layer) is { } own ? [own] : Array.Empty<FormsProxy>();
+        var outerFirst = controls.Concat(HostedContent.OutermostControlsIn(top))
+            .Where(control => !control.IsHidden)
+            .Select(control => control.Element)
+            .Concat(Surfaces.HostedIn(layer))
+            .OrderBy(part => User32.SelfAndParents(Surfaces.HandleOf(part)).Count());
+        foreach (var part in outerFirst)
         {
-            if (Surfaces.ShownBoundsOf(root, layer) is not { Width: >= 1, Height: >= 1 } shown)
+            if (Surfaces.ShownBoundsOf(part, layer) is not { Width: >= 1, Height: >= 1 } shown)
                 continue;
-            var bounds = Surfaces.BoundsOf(root, layer);
-            var image = Render(root, bounds.Size, scale);
             var visual = new DrawingVisual { Clip = new RectangleGeometry(shown) };
             using (var context = visual.RenderOpen())
-                context.DrawImage(image, new Rect(bounds.TopLeft, new Size(image.Width, image.Height)));
+                Draw(context, part, Surfaces.BoundsOf(part, layer), scale);
             bitmap.Render(visual);
         }
+    }
+
+    private static void Draw(DrawingContext context, DependencyObject part, Rect bounds, double scale)
+    {
+        if (part is ProxyElement)
+        {
+            context.DrawImage(Gdi32.Copy(Surfaces.HandleOf(part)), bounds);
+            return;
+        }
+        var image = Render((Visual)part, bounds.Size, scale);
+        context.DrawImage(image, new Rect(bounds.TopLeft, new Size(image.Width, image.Height)));
     }
 
     /// <summary>Draws each control separately, because not every system draws a window's children.</summary>

@@ -1,5 +1,6 @@
 using System.Windows.Interop;
 using Xamine.Probe.Wpf.Native;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf;
 
@@ -12,25 +13,38 @@ internal static class Surfaces
     public static bool IsPopupRoot(DependencyObject? element) =>
         element is FrameworkElement { Parent: Popup } && Roles.Of(element) == Role.Popup;
 
-    /// <summary>A popup in a template keeps its place. A context menu or tooltip belongs to its target.</summary>
-    public static DependencyObject? OpenerOf(FrameworkElement root) => root.Parent is Popup { IsOpen: true } popup
-        ? VisualTreeHelper.GetParent(popup) ?? popup.PlacementTarget ?? popup.Parent
-            ?? Sources().Select(source => source.RootVisual).OfType<Window>().FirstOrDefault()
-        : null;
+    /// <summary>
+    /// A popup in a template keeps its place. A context menu or tooltip belongs to its target. One that nothing on
+    /// the screen has opened, such as a tray icon's menu, has no opener.
+    /// </summary>
+    public static DependencyObject? OpenerOf(FrameworkElement root)
+    {
+        if (root.Parent is not Popup { IsOpen: true } popup)
+            return null;
+        var opener = VisualTreeHelper.GetParent(popup) ?? popup.PlacementTarget ?? popup.Parent
+            ?? Sources().Select(source => source.RootVisual).OfType<Window>().FirstOrDefault(each => each.IsVisible);
+        return opener is UIElement { IsVisible: false } ? null : opener;
+    }
 
-    public static Window? MainWindow => Application.Current is { } app && app.CheckAccess() ? app.MainWindow : null;
+    /// <summary>An app of Windows Forms has no WPF application, and its first form is the main one.</summary>
+    public static DependencyObject? MainWindow => Application.Current is { } app
+        ? app.CheckAccess() ? app.MainWindow : null
+        : FormsUi.Windows().FirstOrDefault()?.Element;
 
     public static List<DependencyObject> Windows()
     {
         var roots = Sources().Select(source => source.RootVisual).Where(root => root is not null && IsTopLevel(root));
         // A window that has never been shown has no source.
         var declared = Application.Current is { } app && app.CheckAccess() ? app.Windows.Cast<Visual>() : [];
-        return [.. roots.Union(declared).OrderBy(window => window != MainWindow), .. NativeDialog.Open()];
+        var all = roots.Union(declared).Concat(FormsUi.Windows().Select(form => form.Element));
+        var main = MainWindow;
+        return [.. all.OrderBy(window => window != main), .. NativeDialog.Open()];
     }
 
     public static bool IsWindow(DependencyObject element) => element switch
     {
         Window or NativeDialog => Windows().Contains(element),
+        ProxyElement own => own.Proxy.Parent is null && Windows().Concat(FormsUi.TrayIcons()).Contains(element),
         Visual visual =>
             VisualTreeHelper.GetParent(visual) is null && PresentationSource.FromVisual(visual) is not null
             && IsTopLevel(visual),
@@ -48,7 +62,8 @@ internal static class Surfaces
     public static List<Visual> TopLayersOf(Visual window, IElementTree<DependencyObject> tree) =>
     [
         window,
-        .. OpenPopups().Where(root => tree.WindowOf(root) == window && PresentationSource.FromVisual(root) is not null),
+        .. OpenPopups().Concat(FormsUi.Popups().Select(popup => (Visual)popup.Element))
+            .Where(root => root != window && tree.WindowOf(root) == window && HandleOf(root) != IntPtr.Zero),
     ];
 
     /// <summary>The hosted trees that show in a window or popup, with the outer ones first.</summary>
@@ -61,10 +76,11 @@ internal static class Surfaces
 
     public static IntPtr HandleOf(DependencyObject window) =>
         (window as NativeElement)?.Handle
+        ?? FormsUi.ProxyOf(window)?.Handle
         ?? (window is Visual visual ? (PresentationSource.FromVisual(visual) as HwndSource)?.Handle : null)
         ?? IntPtr.Zero;
 
-    public static double ScalingOf(DependencyObject window) => window is Visual visual
+    public static double ScalingOf(DependencyObject window) => window is Visual visual and not ProxyElement
         ? PresentationSource.FromVisual(visual)?.CompositionTarget?.TransformToDevice.M11 ?? 1
         : Sources().FirstOrDefault()?.CompositionTarget?.TransformToDevice.M11 ?? 1;
 
@@ -95,8 +111,13 @@ internal static class Surfaces
         return area;
     }
 
+    /// <summary>Converts a point of the window to the screen's pixels.</summary>
+    public static Point OnScreen(Point point, DependencyObject window) =>
+        User32.ClientOrigin(HandleOf(window)) + ((Vector)point * ScalingOf(window));
+
     public static bool IsModal(DependencyObject window) =>
-        window is NativeDialog || (window is Window own && Internals.IsDialog(own));
+        window is NativeDialog || (window is Window own && Internals.IsDialog(own))
+        || FormsUi.ProxyOf(window) is { IsModal: true };
 
     public static DependencyObject? BlockingDialog(DependencyObject window)
     {
@@ -110,9 +131,12 @@ internal static class Surfaces
         .Where(source => source.CheckAccess() && !source.IsDisposed);
 
     /// <summary>A child window is listed only while it shows in a window that is not one of the app's own.</summary>
-    private static bool IsTopLevel(Visual root) =>
-        root is Window
-        || (Roles.Of(root) != Role.Popup
-            && (User32.ParentOf(HandleOf(root)) == IntPtr.Zero
-                || (HostedContent.HostOf(root) is null && Win32Windows.IsWindowVisible(HandleOf(root)))));
+    private static bool IsTopLevel(Visual root) => root switch
+    {
+        Window => true,
+        FrameworkElement popup when Roles.Of(root) == Role.Popup =>
+            popup.Parent is Popup { IsOpen: true } && OpenerOf(popup) is null,
+        _ => User32.ParentOf(HandleOf(root)) == IntPtr.Zero
+            || (HostedContent.HostOf(root) is null && Win32Windows.IsWindowVisible(HandleOf(root))),
+    };
 }

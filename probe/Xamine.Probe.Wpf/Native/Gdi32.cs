@@ -9,7 +9,12 @@ internal static class Gdi32
     private const uint ClientAreaOnly = 1;
 
     /// <summary>Makes a native window draw its client area, even if it is covered.</summary>
-    public static BitmapSource Print(IntPtr window)
+    public static BitmapSource Print(IntPtr window) => Picture(window, Draw);
+
+    /// <summary>Copies what a window and its children have drawn. Windows Forms prints nothing under Wine.</summary>
+    public static BitmapSource Copy(IntPtr window) => Picture(window, CopyFrom);
+
+    private static BitmapSource Picture(IntPtr window, Func<IntPtr, IntPtr, int, int, bool> draw)
     {
         var size = User32.ClientSize(window);
         int width = (int)size.Width, height = (int)size.Height;
@@ -20,9 +25,9 @@ internal static class Gdi32
         try
         {
             if (bitmap == IntPtr.Zero || SelectObject(context, bitmap) == IntPtr.Zero
-                || !Draw(window, context, width, height))
+                || !draw(window, context, width, height))
             {
-                throw new ProbeException(ErrorCode.ElementNotRenderable, "the system did not draw the dialog");
+                throw new ProbeException(ErrorCode.ElementNotRenderable, "the system did not draw a native window");
             }
             return BitmapSource.Create(
                 width, height, 96, 96, PixelFormats.Bgr32, null, pixels, width * height * 4, width * 4);
@@ -41,6 +46,41 @@ internal static class Gdi32
         return FillRect(context, [0, 0, width, height], (IntPtr)DialogFaceBrush) != 0
             && PrintWindow(window, context, ClientAreaOnly);
     }
+
+    private static bool CopyFrom(IntPtr window, IntPtr context, int width, int height)
+    {
+        const int UpdateAllChildrenNow = 0x180;
+        const int SourceCopy = 0xCC0020;
+        const int WithChildren = 0x2;
+        RedrawWindow(window, IntPtr.Zero, IntPtr.Zero, UpdateAllChildrenNow);
+        // A blinking caret would make two pictures of the same screen differ.
+        var hasCaret = HideCaret(IntPtr.Zero);
+        var source = GetDCEx(window, IntPtr.Zero, WithChildren);
+        var isCopied = BitBlt(context, 0, 0, width, height, source, 0, 0, SourceCopy);
+        ReleaseDC(window, source);
+        if (hasCaret)
+            ShowCaret(IntPtr.Zero);
+        return isCopied;
+    }
+
+    [DllImport("user32.dll")]
+    private static extern bool RedrawWindow(IntPtr window, IntPtr area, IntPtr region, int flags);
+
+    [DllImport("user32.dll")]
+    private static extern bool HideCaret(IntPtr window);
+
+    [DllImport("user32.dll")]
+    private static extern bool ShowCaret(IntPtr window);
+
+    [DllImport("user32.dll")]
+    private static extern IntPtr GetDCEx(IntPtr window, IntPtr region, int flags);
+
+    [DllImport("user32.dll")]
+    private static extern bool ReleaseDC(IntPtr window, IntPtr context);
+
+    [DllImport(Library)]
+    private static extern bool BitBlt(
+        IntPtr target, int x, int y, int width, int height, IntPtr source, int fromX, int fromY, int operation);
 
     [DllImport("user32.dll")]
     private static extern int FillRect(IntPtr context, int[] edges, IntPtr brush);

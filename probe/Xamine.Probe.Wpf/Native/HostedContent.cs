@@ -1,4 +1,5 @@
 using System.Windows.Interop;
+using Xamine.Probe.Wpf.WinForms;
 
 namespace Xamine.Probe.Wpf.Native;
 
@@ -14,8 +15,14 @@ internal static class HostedContent
     public static IEnumerable<Visual> Roots =>
         Hosts.Select(pair => pair.Key).Where(root => PresentationSource.FromVisual(root) is not null);
 
-    public static void AddRootsIn(DependencyObject host, List<DependencyObject> children)
+    /// <summary>Adds the WPF trees and the controls of Windows Forms that are directly in this element.</summary>
+    public static void AddContentOf(DependencyObject host, List<DependencyObject> children)
     {
+        // A WindowsFormsHost's own window is a container that the app never sees.
+        if (host is HwndHost own && FormsUi.ControlWith(own.Handle) is { } container)
+            children.AddRange(container.Children);
+        else if (host is HwndHost other)
+            children.AddRange(ControlsOwnedBy(other));
         foreach (var pair in Hosts)
         {
             if (pair.Value == host && !children.Contains(pair.Key))
@@ -39,6 +46,13 @@ internal static class HostedContent
         .Select(each => HostWith(each) ?? ContentOf(each))
         .FirstOrDefault(element => element is not null);
 
+    /// <summary>Lists the controls in a window that are not inside another control.</summary>
+    public static IEnumerable<FormsProxy> OutermostControlsIn(IntPtr window) =>
+        from inner in window == IntPtr.Zero ? [] : Win32Windows.ChildrenOf(window)
+        let control = FormsUi.ControlWith(inner)
+        where control is not null && FormsUi.ControlWith(User32.ParentOf(inner)) is null
+        select control;
+
     /// <summary>Whether the host shows a window that is drawn by something other than the app's elements.</summary>
     public static bool HasForeignContent(HwndHost host)
     {
@@ -57,6 +71,11 @@ internal static class HostedContent
             User32.IsInDisabledChild(Surfaces.HandleOf(pair.Key))
             && (visual == pair.Key || visual.IsDescendantOf(pair.Key)));
 
+    private static IEnumerable<DependencyObject> ControlsOwnedBy(HwndHost host) =>
+        from control in OutermostControlsIn(host.Handle)
+        where control.Parent == host && HostWith(control.Handle) is null
+        select control.Element;
+
     private static List<KeyValuePair<Visual, DependencyObject>> FindHosts()
     {
         var hosts = new List<KeyValuePair<Visual, DependencyObject>>();
@@ -68,11 +87,12 @@ internal static class HostedContent
         return hosts;
     }
 
-    private static HwndHost? HostWith(IntPtr window) => Surfaces.Sources()
+    public static HwndHost? HostWith(IntPtr window) => Surfaces.Sources()
         .SelectMany(source => source.ChildKeyboardInputSinks)
         .OfType<HwndHost>()
-        .FirstOrDefault(host => host.Handle == window);
+        .FirstOrDefault(host => host.Handle == window && window != IntPtr.Zero);
 
-    private static Visual? ContentOf(IntPtr window) =>
-        Surfaces.Sources().FirstOrDefault(source => source.Handle == window)?.RootVisual;
+    private static DependencyObject? ContentOf(IntPtr window) =>
+        Surfaces.Sources().FirstOrDefault(source => source.Handle == window)?.RootVisual
+        ?? FormsUi.ControlWith(window)?.Element;
 }

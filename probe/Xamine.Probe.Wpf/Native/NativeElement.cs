@@ -18,7 +18,7 @@ internal class NativeElement(IntPtr handle, NativeDialog? dialog) : DependencyOb
 
     internal sealed class Button(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog)
     {
-        public override string Text => base.Text.Replace("&&", "\0").Replace("&", "").Replace('\0', '&');
+        public override string Text => WinForms.FormsProxy.WithoutMnemonic(base.Text);
     }
 
     internal sealed class Static(IntPtr handle, NativeDialog dialog) : NativeElement(handle, dialog);

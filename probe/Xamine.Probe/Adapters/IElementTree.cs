@@ -6,6 +6,10 @@ public interface IElementTree<T> where T : class
     /// <summary>The calling thread's windows, hidden ones too, with the main window first.</summary>
     IReadOnlyList<T> Windows();
 
+    /// <summary>The calling thread's tray icons and application menu. They are roots, and are not windows.</summary>
+    IEnumerable<T> SystemMenus();
+
+    /// <summary>Whether the element is one of the windows or of the system menus.</summary>
     bool IsOpenWindow(T element);
 
     /// <summary>Returns the visual parent, the opener of a popup, or else the logical parent.</summary>
@@ -13,8 +17,11 @@ public interface IElementTree<T> where T : class
 
     void AddChildren(T element, TreeKind kind, List<T> children);
 
-    /// <summary>The class that selectors and outlines name. A stand-in gives that of what it stands for.</summary>
+    /// <summary>The class that selectors and outlines name. A proxy gives that of what it stands for.</summary>
     Type TypeOf(T element);
+
+    /// <summary>Returns a further name that selects the class, such as Menu for a native menu.</summary>
+    string? AliasOf(Type type);
 
     Role RoleOf(Type type);
 

@@ -1,4 +1,5 @@
 using Xamine.Probe.Adapters;
+using Xamine.Probe.Proxies;
 
 namespace Xamine.Probe.Elements;
 
@@ -29,7 +30,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
     public void ReadWindows()
     {
-        foreach (var window in tree.Windows())
+        foreach (var window in tree.Windows().Concat(call.Looks ? [] : tree.SystemMenus()))
         {
             if (!call.SkipHidden || !tree.IsHidden(window))
                 Read(window, 0);
@@ -59,6 +60,9 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             tree.AddChildren(next.Element, call.Kind, children);
             if (call.Kind == TreeKind.Visual)
                 tree.PutInScreenOrder(children);
+            // What the system draws has no look to judge.
+            if (call.Looks)
+                children.RemoveAll(child => child is IProxyElement<T> { Proxy: SystemMenu<T> });
             if (next.Depth == rootDepth && call.Root is not null && call.Children is { } range)
                 Narrow(children, range);
             for (var i = children.Count - 1; i >= 0; i--)
@@ -108,7 +112,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             return true;
         var type = tree.TypeOf(element);
         if (!_typeMatches.TryGetValue(type, out var matches))
-            _typeMatches[type] = matches = TypeNames.SelfAndBases(type).Contains(typeName);
+            _typeMatches[type] = matches = NamesOf(type).Contains(typeName);
         return matches;
     }
 
@@ -152,6 +156,9 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         return 0;
     }
 
+    private IEnumerable<string> NamesOf(Type type) =>
+        TypeNames.SelfAndBases(type).Concat(tree.AliasOf(type) is { } alias ? [alias] : []);
+
     private uint TypeIndex(Type type)
     {
         if (_typeIndexes.TryGetValue(type, out var index))
@@ -160,7 +167,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         {
             Name = TypeNames.Plain(type),
             Namespace = type.Namespace ?? "",
-            Bases = [.. TypeNames.SelfAndBases(type).Skip(1)],
+            Bases = [.. NamesOf(type).Skip(1)],
             Role = tree.RoleOf(type),
         });
         return _typeIndexes[type] = (uint)Reply.Types.Count - 1;

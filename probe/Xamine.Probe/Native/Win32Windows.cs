@@ -21,6 +21,12 @@ public static class Win32Windows
 
     public static IntPtr OwnerOf(IntPtr window) => GetWindow(window, 4);
 
+    public static uint ThreadOf(IntPtr window) => GetWindowThreadProcessId(window, out _);
+
+    /// <summary>Whether the window's thread takes messages now. This is the only query that sends one.</summary>
+    public static bool Answers(IntPtr window) =>
+        SendMessageTimeout(window, 0, IntPtr.Zero, IntPtr.Zero, 0, 50, out _) != IntPtr.Zero;
+
     public static string ClassOf(IntPtr window) => ReadText(256, buffer => GetClassName(window, buffer, buffer.Length));
 
     public static string TextOf(IntPtr window) =>
@@ -55,6 +61,10 @@ public static class Win32Windows
         var length = read(buffer);
         return new string(buffer, 0, length);
     }
+
+    [DllImport(Library, CharSet = CharSet.Unicode)]
+    private static extern IntPtr SendMessageTimeout(
+        IntPtr window, int message, IntPtr wParam, IntPtr lParam, int flags, int timeoutMs, out IntPtr result);
 
     [DllImport(Library)]
     private static extern bool EnumWindows(WindowCallback callback, IntPtr state);

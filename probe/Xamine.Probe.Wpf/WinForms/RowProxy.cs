@@ -1,0 +1,36 @@
+namespace Xamine.Probe.Wpf.WinForms;
+
+/// <summary>The row at one position of a list.</summary>
+internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type, Func<Rect> area) : PartProxy(holder)
+{
+    public override Type Type => type;
+
+    public override Rect Area => Exists ? area() : Rect.Empty;
+
+    public override object? Subject => Exists ? list.DataAt(index) : null;
+
+    public override object RowItem => Subject ?? index;
+
+    public override string? Text => Exists ? string.Join("  ", list.TextsAt(index)) : null;
+
+    /// <summary>Reads the row's check box. It returns null if there is none.</summary>
+    public Func<bool?>? Check { get; set; }
+
+    protected override bool Exists => index < list.Count;
+
+    public override void Describe(Node node, bool secret)
+    {
+        base.Describe(node, secret);
+        DescribeRow(node, index, list.IsSelected(index));
+        if (Check?.Invoke() is { } isChecked)
+            DescribeCheck(node, isChecked);
+    }
+
+    public override void Operate(IStep step)
+    {
+        if (step is OperateStep { Operation: Operation.Reveal })
+            list.Reveal(index);
+        else
+            base.Operate(step);
+    }
+}
