@@ -79,6 +79,8 @@ internal sealed class HostedInput(
         return null;
     }
 
+    private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
     /// <summary>A button that is down keeps the pointer in WPF.</summary>
     private static Wire.Point? PointOf(IStep step) => step switch
     {
@@ -102,9 +104,9 @@ internal sealed class HostedInput(
             case WheelStep wheel:
                 return () => FormsMouse.Wheel(window, point, wheel.Notches);
             case ClickStep when !hit.IsEnabled:
-                throw FormsProxy.Refusal("the control at that point is disabled");
+                throw Refusal("the control at that point is disabled");
             case ClickStep { Button: PointerButton.Right } when hit.OpensSystemMenu:
-                throw FormsProxy.Refusal("it would open the system's own menu, which cannot be read; use its keys");
+                throw Refusal("it would open the system's own menu, which cannot be read; use its keys");
             case ClickStep click:
                 FormsMouse.Uncover(window, point);
                 log?.Deliver(InputEvent.Press, hit.Element);
@@ -114,7 +116,7 @@ internal sealed class HostedInput(
                     log?.EndPress();
                 };
             default:
-                throw FormsProxy.Refusal("a control of Windows Forms takes clicks, and no held button or drag");
+                throw Refusal("a control of Windows Forms takes clicks, and no held button or drag");
         }
     }
 
@@ -136,7 +138,7 @@ internal sealed class HostedInput(
         {
             TextStep text => () => FormsKeyboard.Type(text.Text),
             KeyStep { Phase: KeyPhase.Press } key => FormsKeyboard.Press(key),
-            _ => throw FormsProxy.Refusal("a control of Windows Forms takes no held key; use a chord or --modifiers"),
+            _ => throw Refusal("a control of Windows Forms takes no held key; use a chord or --modifiers"),
         };
     }
 

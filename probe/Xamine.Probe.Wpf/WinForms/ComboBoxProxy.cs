@@ -44,7 +44,7 @@ internal sealed class ComboBoxProxy : RowsProxy
     {
         base.Describe(node, secret);
         if (_box.DropDownStyle != Forms.ComboBoxStyle.Simple)
-            DescribeExpansion(node, _box.DroppedDown);
+            node.SetExpanded(_box.DroppedDown);
     }
 
     public override void Operate(IStep step)

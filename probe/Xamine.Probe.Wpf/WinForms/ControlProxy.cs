@@ -104,9 +104,9 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         if (control.AccessibleName is { Length: > 0 } label)
             node.Extras().Label = ValueText.Whole(label);
         if (control is Forms.CheckBox box)
-            DescribeCheck(node, box.CheckState == Forms.CheckState.Indeterminate ? null : box.Checked);
+            node.SetChecked(box.CheckState == Forms.CheckState.Indeterminate ? null : box.Checked);
         else if (control is Forms.RadioButton radio)
-            DescribeCheck(node, radio.Checked);
+            node.SetChecked(radio.Checked);
     }
 
     public override Action OnClick(Action clicked)

@@ -36,10 +36,14 @@ internal static class FormsMouse
         if (IsCovered())
             User32.Raise(top);
         if (IsCovered())
-            throw FormsProxy.Refusal("another window or the edge of the screen hides it, so it would raise no click");
+        {
+            throw new ProbeException(
+                ErrorCode.UnsupportedAction,
+                "another window or the edge of the screen hides it, so it would raise no click");
+        }
     }
 
-    public static void Click(IntPtr window, Point point, ClickStep click) => RawInput.WithModifiers(
+    public static void Click(IntPtr window, Point point, ClickStep click) => KeyState.WithModifiers(
         click.Modifiers,
         held =>
         {

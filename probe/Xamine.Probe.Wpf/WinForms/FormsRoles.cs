@@ -38,6 +38,7 @@ internal static class FormsRoles
         "ContextMenuStrip" => "ContextMenu",
         "ToolStripMenuItem" => "MenuItem",
         "NotifyIcon" => "TrayIcon",
+        "Form" => "Window",
         _ => null,
     };
 

@@ -16,7 +16,6 @@ internal sealed class GridHeaderProxy(GridProxy grid, Forms.DataGridViewColumn c
     {
         base.Describe(node, secret);
         node.Extras().Column = grid.Describe(column);
-        node.Set(State.Ascending, column.HeaderCell.SortGlyphDirection == Forms.SortOrder.Ascending);
-        node.Set(State.Descending, column.HeaderCell.SortGlyphDirection == Forms.SortOrder.Descending);
+        node.SetSorted(column.HeaderCell.SortGlyphDirection);
     }
 }

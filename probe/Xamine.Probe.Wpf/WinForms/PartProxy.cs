@@ -17,7 +17,6 @@ internal abstract class PartProxy(FormsProxy holder) : FormsProxy
     protected static void DescribeRow(Node node, int index, bool isSelected)
     {
         node.Extras().Row = (uint)index;
-        node.Set(State.Selectable);
-        node.Set(State.Selected, isSelected);
+        node.SetSelected(isSelected);
     }
 }

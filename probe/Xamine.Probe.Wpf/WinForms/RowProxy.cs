@@ -23,7 +23,7 @@ internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type,
         base.Describe(node, secret);
         DescribeRow(node, index, list.IsSelected(index));
         if (Check?.Invoke() is { } isChecked)
-            DescribeCheck(node, isChecked);
+            node.SetChecked(isChecked);
     }
 
     public override void Operate(IStep step)

@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Wpf.WinForms;
 
-/// <summary>The text that a cell or a closed combo box draws.</summary>
+/// <summary>The text that a closed combo box draws.</summary>
 internal sealed class TextProxy(FormsProxy holder, Func<string?> read) : PartProxy(holder)
 {
     private readonly FormsProxy _holder = holder;

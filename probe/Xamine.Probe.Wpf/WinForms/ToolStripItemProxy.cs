@@ -55,9 +55,9 @@ internal sealed class ToolStripItemProxy(Forms.ToolStripItem item) : FormsProxy
         if (Shown(item.ToolTipText, secret) is { } tip && tip != node.Text)
             node.Extras().Tip = tip;
         if (CheckOf(item) is { } isChecked)
-            DescribeCheck(node, isChecked);
+            node.SetChecked(isChecked);
         if (Menu is { } menu)
-            DescribeExpansion(node, menu.Visible);
+            node.SetExpanded(menu.Visible);
     }
 
     public override Action OnClick(Action clicked)

@@ -30,9 +30,9 @@ internal sealed class TreeNodeProxy(TreeViewProxy tree, Forms.TreeNode branch) :
         base.Describe(node, secret);
         DescribeRow(node, branch.Index, branch.IsSelected);
         if (branch.Nodes.Count > 0)
-            DescribeExpansion(node, branch.IsExpanded);
+            node.SetExpanded(branch.IsExpanded);
         if (branch.TreeView is { CheckBoxes: true })
-            DescribeCheck(node, branch.Checked);
+            node.SetChecked(branch.Checked);
     }
 
     public override void Operate(IStep step)

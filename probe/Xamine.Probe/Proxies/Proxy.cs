@@ -42,8 +42,6 @@ public abstract class Proxy<T> where T : class
     /// <summary>It is null for anything but a list or a menu.</summary>
     public virtual IProxyItems<T>? Items => null;
 
-    public static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
-
     public virtual bool HoldsSecret(Secrets secrets) =>
         (Name is { } name && Secrets.Concealed?.Contains(name) == true) || (Text is { } text && secrets.IsTyped(text));
 
@@ -110,21 +108,10 @@ public abstract class Proxy<T> where T : class
         return [.. shown.GroupBy(property => property.Name).Select(same => Read(same.First()))];
     }
 
+    protected static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
     protected static string? Shown(string? text, bool secret) =>
         text is not { Length: > 0 } ? null : secret ? Protocol.Redacted : ValueText.Whole(text);
-
-    protected static void DescribeCheck(Node node, bool? isChecked)
-    {
-        node.Set(State.Checkable);
-        node.Set(State.Checked, isChecked == true);
-        node.Set(State.Mixed, isChecked is null);
-    }
-
-    protected static void DescribeExpansion(Node node, bool isOpen)
-    {
-        node.Set(State.Expandable);
-        node.Set(State.Expanded, isOpen);
-    }
 
     protected abstract T CreateElement();
 

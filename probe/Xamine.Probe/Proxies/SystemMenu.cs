@@ -46,9 +46,9 @@ public abstract class SystemMenu<T>(SystemMenu<T>? menu) : Proxy<T> where T : cl
         base.Describe(node, secret);
         node.Set(State.SystemDrawn);
         if (IsChecked is { } isChecked)
-            DescribeCheck(node, isChecked);
+            node.SetChecked(isChecked);
         if (CanOpen)
-            DescribeExpansion(node, IsOpen);
+            node.SetExpanded(IsOpen);
     }
 
     /// <summary>See <see cref="IInputDriver{T}.Perform"/>.</summary>

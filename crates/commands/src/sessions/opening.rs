@@ -4,7 +4,7 @@ use xamine_driver::{
     ConnectOptions,
     problem::{Severity, classify},
 };
-use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall};
+use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall, State};
 use xamine_session::Session;
 use xamine_tree::{Outline, OutlineLimits};
 
@@ -26,6 +26,9 @@ pub struct Opening {
     /// The UI thread did not answer, so there is no outline.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub busy: bool,
+    /// The app runs, and shows no window.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub windowless: bool,
 }
 
 impl Opening {
@@ -62,13 +65,17 @@ impl Opening {
             binding_errors: 0,
             exceptions: 0,
             busy: false,
+            windowless: false,
         };
         Ok((opening, app))
     }
 
     fn look(&mut self, app: &mut App) -> Result<()> {
         app.call(SettleCall {})?;
-        self.outline = Outline::of(&app.screen()?).shortened(OutlineLimits::default());
+        let screen = app.screen()?;
+        self.outline = Outline::of(&screen).shortened(OutlineLimits::default());
+        self.windowless =
+            app.busy_threads == 0 && screen.roots().all(|root| root.is(State::SystemDrawn));
         let mut problems = app.call(ProblemsCall { sweep: true, after: 0 })?.problems;
         app.keep_problems(&problems)?;
         problems.retain(|problem| classify(problem.kind).0 != Severity::Info);
@@ -86,6 +93,9 @@ impl Report for Opening {
             "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
         )];
         lines.extend(self.outline.lines());
+        if self.windowless {
+            lines.push("the app runs, and shows no window: xamine wait Window waits for one".to_owned());
+        }
         if self.busy {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());
         }

@@ -7,6 +7,10 @@ use crate::{Point, Step};
 #[wire_struct]
 pub struct OperateStep {
     pub operation: Operation,
+    /// The value, for `SetValue`.
+    pub text: String,
+    /// The column, for `RevealColumn`.
+    pub index: u32,
 }
 
 #[wire_enum]
@@ -26,6 +30,10 @@ pub enum Operation {
     Expand,
     /// Close it.
     Collapse,
+    /// Scroll a grid until a column shows. 
+    RevealColumn,
+    /// Give it the text as its value, as a screen reader would.
+    SetValue,
 }
 
 #[wire_struct]
@@ -53,6 +61,6 @@ pub struct SetDateStep {
 
 impl From<Operation> for Step {
     fn from(operation: Operation) -> Self {
-        Step::Operate(OperateStep { operation })
+        Step::Operate(OperateStep { operation, ..Default::default() })
     }
 }
