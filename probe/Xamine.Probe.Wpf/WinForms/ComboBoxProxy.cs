@@ -60,5 +60,5 @@ internal sealed class ComboBoxProxy : RowsProxy
     public override void Reveal(int index) => User32.SendMessage(DropDown.Handle, SetTopIndex, index, 0);
 
     protected override FormsProxy CreateRow(int index) =>
-        new RowProxy(DropDown, this, index, typeof(ComboBoxItem), () => ListBoxProxy.RowArea(DropDown.Handle, index));
+        new RowProxy(DropDown, this, index, typeof(ComboBoxItem), row => ListBoxProxy.RowArea(DropDown.Handle, row));
 }

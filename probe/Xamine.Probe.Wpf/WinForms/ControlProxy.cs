@@ -174,7 +174,8 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         && property.GetValue(control) is true or char and not '\0';
 
     private bool IsBoundToSecret(Secrets secrets) =>
-        control.DataBindings["Text"] is { } binding && secrets.IsSecret(binding.BindingMemberInfo.BindingMember);
+        control.DataBindings[nameof(control.Text)] is { } binding
+        && secrets.IsSecret(binding.BindingMemberInfo.BindingMember);
 
     /// <summary>A browser control puts a window of its own process over itself.</summary>
     private bool ShowsForeignWindow() =>

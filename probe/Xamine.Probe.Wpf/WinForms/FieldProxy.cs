@@ -79,7 +79,7 @@ internal sealed class FieldProxy(Forms.Control control) : ControlProxy(control)
             picker.Value = picker.Value.Date + (ValueText.ParseTime(text) ?? throw Refusal("it cannot be empty"));
         else
             picker.Value = DateWithin(text, picker.MinDate, picker.MaxDate) + picker.Value.TimeOfDay;
-        picker.DataBindings["Value"]?.WriteValue();
+        picker.DataBindings[nameof(picker.Value)]?.WriteValue();
     }
 
     private static DateTime DateWithin(string text, DateTime first, DateTime last)

@@ -71,6 +71,8 @@ internal sealed class GridProxy(Forms.DataGridView grid) : RowsProxy(grid)
     public string TextAt(int row, Forms.DataGridViewColumn column) =>
         grid[column.Index, row].FormattedValue is (string or ValueType) and var shown ? shown.ToString() ?? "" : "";
 
+    public Rect AreaOfRow(int row) => OnScreen(Handle, grid.GetRowDisplayRectangle(row, cutOverflow: true));
+
     public Rect AreaOf(int row, Forms.DataGridViewColumn column) => column.DataGridView == grid && row < Count
         ? OnScreen(Handle, grid.GetCellDisplayRectangle(column.Index, row, cutOverflow: true))
         : Rect.Empty;
@@ -91,9 +93,9 @@ internal sealed class GridProxy(Forms.DataGridView grid) : RowsProxy(grid)
 
     public override void Operate(IStep step)
     {
-        if (step is not OperateStep { Operation: Operation.RevealColumn, Text: var name })
+        if (step is not OperateStep { Operation: Operation.RevealColumn, Index: var index })
             base.Operate(step);
-        else if (Columns.Find(column => NameOf(column) == name) is { Frozen: false } column)
+        else if (Columns.ElementAtOrDefault((int)index) is { Frozen: false } column)
             grid.FirstDisplayedScrollingColumnIndex = column.Index;
     }
 

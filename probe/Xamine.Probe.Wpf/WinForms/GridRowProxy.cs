@@ -2,12 +2,8 @@ using System.Runtime.CompilerServices;
 
 namespace Xamine.Probe.Wpf.WinForms;
 
-internal sealed class GridRowProxy(GridProxy grid, int index) : RowProxy(
-    grid,
-    grid,
-    index,
-    typeof(Forms.DataGridViewRow),
-    () => OnScreen(grid.Handle, grid.Grid.GetRowDisplayRectangle(index, cutOverflow: true)))
+internal sealed class GridRowProxy(GridProxy grid, int index)
+    : RowProxy(grid, grid, index, typeof(Forms.DataGridViewRow), grid.AreaOfRow)
 {
     private readonly ConditionalWeakTable<Forms.DataGridViewColumn, GridCellProxy> _cells = new();
 
@@ -17,5 +13,5 @@ internal sealed class GridRowProxy(GridProxy grid, int index) : RowProxy(
         Exists ? grid.Columns.Where(column => column.Displayed).Select(CellIn) : [];
 
     public FormsProxy CellIn(Forms.DataGridViewColumn column) =>
-        _cells.GetValue(column, _ => new GridCellProxy(this, grid, index, column));
+        _cells.GetValue(column, _ => new GridCellProxy(this, grid, Index, column));
 }

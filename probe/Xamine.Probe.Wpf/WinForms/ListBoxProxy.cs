@@ -37,7 +37,7 @@ internal sealed class ListBoxProxy(Forms.ListBox list) : RowsProxy(list)
     public override void Reveal(int index) => list.TopIndex = index;
 
     protected override FormsProxy CreateRow(int index) =>
-        new RowProxy(this, this, index, typeof(ListBoxItem), () => RowArea(Handle, index))
+        new RowProxy(this, this, index, typeof(ListBoxItem), row => RowArea(Handle, row))
         {
             Check = () => (list as Forms.CheckedListBox)?.GetItemChecked(index),
         };

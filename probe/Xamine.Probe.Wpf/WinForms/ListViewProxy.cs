@@ -53,7 +53,7 @@ internal sealed class ListViewProxy(Forms.ListView list) : RowsProxy(list)
     }
 
     protected override FormsProxy CreateRow(int index) =>
-        new RowProxy(this, this, index, typeof(Forms.ListViewItem), () => AreaOf(index));
+        new RowProxy(this, this, index, typeof(Forms.ListViewItem), AreaOf);
 
     private bool IsInView(int index) => AreaOf(index).IntersectsWith(User32.ClientArea(Handle));
 

@@ -1,11 +1,14 @@
 namespace Xamine.Probe.Wpf.WinForms;
 
 /// <summary>The row at one position of a list.</summary>
-internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type, Func<Rect> area) : PartProxy(holder)
+internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type, Func<int, Rect> area)
+    : PartProxy(holder)
 {
+    public int Index => index;
+
     public override Type Type => type;
 
-    public override Rect Area => Exists ? area() : Rect.Empty;
+    public override Rect Area => Exists ? area(index) : Rect.Empty;
 
     public override object? Subject => Exists ? list.DataAt(index) : null;
 

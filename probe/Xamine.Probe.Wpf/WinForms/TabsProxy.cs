@@ -24,5 +24,5 @@ internal sealed class TabsProxy(Forms.TabControl tabs) : RowsProxy(tabs)
     }
 
     protected override FormsProxy CreateRow(int index) =>
-        new RowProxy(this, this, index, typeof(TabItem), () => OnScreen(Handle, tabs.GetTabRect(index)));
+        new RowProxy(this, this, index, typeof(TabItem), tab => OnScreen(Handle, tabs.GetTabRect(tab)));
 }
