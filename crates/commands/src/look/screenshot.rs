@@ -1,8 +1,8 @@
-use xamine_driver::capture::{layer_of, visible_areas, visible_part};
+use xamine_driver::capture::{layer_of, missing_from_picture, visible_areas, visible_part};
 use xamine_image::{Difference, Image, Label, Scene};
 use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
 use xamine_session::Store;
-use xamine_tree::{Outline, Ref};
+use xamine_tree::{Outline, Ref, Summary};
 
 use crate::{parameters::defaults, prelude::*, printing::saved};
 
@@ -42,6 +42,9 @@ pub struct Saved {
     pub bounds: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<OnScreen>,
+    /// The elements in view whose content is a native window that the app does not draw.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<Summary>,
     #[serde(skip)]
     pub image: Image,
 }
@@ -113,6 +116,7 @@ impl Command for Screenshot {
             scene.draw_labels(&labels(&mut app, window, &layers)?)?;
         }
 
+        let missing = missing_from_picture(&mut app, window, scene.bounds)?;
         let path = (!self.no_save).then(|| Store::output_path(self.out, "png")).transpose()?;
         let screen = match &path {
             Some(path) if self.screen => {
@@ -130,9 +134,7 @@ impl Command for Screenshot {
             height: image.height(),
             scale,
             window: Ref(window),
-            bounds,
-            screen,
-            image,
+            bounds, screen, missing, image,
         })
     }
 
@@ -180,6 +182,11 @@ impl Report for Saved {
         };
         let done = self.path.as_deref().map_or("taken".to_owned(), saved);
         let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
+        if !self.missing.is_empty() {
+            let hosts = self.missing.iter().map(Summary::brief).join(", ");
+            let hint = if self.screen.is_none() { "; --screen also saves the real screen" } else { "" };
+            lines.push(format!("not in the picture: the native content of {hosts}{hint}"));
+        }
         if let Some(OnScreen { path, differing_percent, .. }) = &self.screen {
             lines.push(format!(
                 "{}, from the real screen; {differing_percent}% of it differs",

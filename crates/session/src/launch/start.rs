@@ -1,11 +1,11 @@
-//! Builds and starts an app, and waits until it shows a window.
+//! Builds and starts an app, and waits until it shows a window, or runs without one.
 
 use xamine_base::prelude::*;
-use xamine_protocol::{Access, StartOutcome, Welcome, WindowsCall};
+use xamine_protocol::{Access, StartOutcome, TreeCall, TypeInfo, Welcome, WindowsCall};
 
 use super::plan::{needs_private_display, plan};
 use crate::{
-    BuildRequest, LaunchSettings, LaunchSpec, ProcessId, Run, Session,
+    BuildRequest, Client, LaunchSettings, LaunchSpec, ProcessId, Run, Session,
     attach::start_failure,
     build::{LockedBuild, estimate_build_time},
     ending::last_output,
@@ -15,6 +15,12 @@ use crate::{
     run::Transport,
     wine::Wine,
 };
+
+/// How long a UI thread may run with no window before the app is taken to have started without one.
+const WINDOW_WITHIN: Duration = Duration::from_secs(10);
+
+/// An app that has a tray icon is more likely to want no window.
+const WINDOW_BESIDE_TRAY_WITHIN: Duration = Duration::from_secs(2);
 
 /// An app that is built and ready to start.
 pub(super) struct Prepared {
@@ -114,6 +120,7 @@ fn wait_for_window(
     let run = session.run();
     let mut client = None;
     let mut has_used_loader = false;
+    let mut answers_since = None;
     let shown = progress.wait_for(*timeout, || {
         if run.exit_record().is_some() {
             return Err(early_exit(session));
@@ -141,20 +148,23 @@ fn wait_for_window(
         if session.preview_key().is_some() {
             return Ok(Some(client.welcome.clone()));
         }
-        match client.call(WindowsCall {}, Duration::from_secs(1)) {
-            Ok(list) => {
-                Ok(list.windows.iter().any(|window| window.visible).then(|| client.welcome.clone()))
+        match has_started(client, &mut answers_since) {
+            Ok(has_started) => Ok(has_started.then(|| client.welcome.clone())),
+            Err(error) if error.is_busy() => {
+                answers_since = None;
+                Ok(None)
             }
-            Err(error) if error.is_busy() => Ok(None),
             Err(error) => Err(error),
         }
     });
     let shown = shown.map_err(|error| {
         if error.code == ErrorCode::AppExited { early_exit(session) } else { error }
     })?;
-    shown.ok_or_else(|| {
+    // A short timeout ends the wait for a window, and not an app that answers.
+    let running = client.as_ref().filter(|_| answers_since.is_some());
+    shown.or(running.map(|client| client.welcome.clone())).ok_or_else(|| {
         let what = match client {
-            Some(_) => "showed no window",
+            Some(_) => "stayed busy and showed no window",
             None if run.file("claim").exists() => "has a UI, but its probe did not start",
             None => "started no Avalonia or WPF UI",
         };
@@ -163,6 +173,23 @@ fn wait_for_window(
             .lines(last_output(&run.readable_logs()))
             .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
     })
+}
+
+fn has_started(client: &mut Client, answers_since: &mut Option<Instant>) -> Result<bool> {
+    let limit = Duration::from_secs(1);
+    let list = client.call(WindowsCall {}, limit)?;
+    if list.windows.iter().any(|window| window.visible) {
+        return Ok(true);
+    }
+    let waited = answers_since.get_or_insert_with(Instant::now).elapsed();
+    if waited < WINDOW_BESIDE_TRAY_WITHIN {
+        return Ok(false);
+    }
+    let shown = client.call(TreeCall { skip_hidden: true, ..Default::default() }, limit)?;
+    let is_tray_icon = |own: &TypeInfo| {
+        own.name == "TrayIcon" || own.bases.iter().any(|base| base == "TrayIcon")
+    };
+    Ok(waited >= WINDOW_WITHIN || shown.types.iter().any(is_tray_icon))
 }
 
 fn early_exit(session: &Session) -> Error {
