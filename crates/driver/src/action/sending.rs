@@ -2,8 +2,8 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{
-    Difference, DragState, ElementId, Expectation, HoverStep, InputCall, InputEvent, InputReply,
-    MethodName, Operation, Rect, SettleCall, Step,
+    Difference, ElementId, Expectation, HoverStep, InputCall, InputEvent, InputReply, MethodName, Operation,
+    Rect, SettleCall, Step,
 };
 use xamine_tree::Selector;
 
@@ -135,37 +135,6 @@ impl Driver {
         dispatch(&mut self.app, &mut self.report, &self.options, found, call)?;
         notify_observers(&self.app, found, Rect::default(), true);
         Ok(())
-    }
-
-    /// Fails if the app has begun a drag and drop that did not end in a drop, or in one on the destination.
-    pub fn confirm_drop(&mut self, destination: Option<&Found>) -> ActionResult {
-        let Some(receipt) = self.receipt.clone() else { return Ok(()) };
-        let drop = receipt.deliveries.iter().find(|delivery| delivery.event == InputEvent::Drop);
-        let is_astray = |driver: &mut Self, receiver, destination: &Found| {
-            let element = destination.element();
-            // The drop may have rebuilt the destination, so the screen from before tells what was in it.
-            let known = driver.before.as_ref().and_then(|before| before.tree.get(receiver));
-            known.is_some_and(|known| {
-                known.lineage().all(|above| above.id() != element.id())
-                    && element.lineage().all(|above| above.id() != receiver)
-            })
-        };
-        let (why, hint) = match (receipt.drag, drop.zip(destination)) {
-            (Some(DragState::Cancelled), _) => (
-                "the app began a drag and drop, which Xamine cannot steer here; it was cancelled, and nothing was dropped".to_owned(),
-                "use the app's other way to do this, such as a menu or cut and paste",
-            ),
-            (Some(DragState::Refused), _) => (
-                "the app began a drag and drop, and nothing accepted the drop".to_owned(),
-                "check AllowDrop and the DragOver handler of the destination",
-            ),
-            (Some(DragState::Dropped), Some((drop, destination))) if is_astray(self, drop.receiver, destination) => (
-                format!("the drop went to {}, not to {}", self.name_of(drop.receiver), destination.brief()),
-                "xamine snapshot shows what came of it",
-            ),
-            _ => return Ok(()),
-        };
-        Err(Error::new(ErrorCode::OutcomeNotReached, why).reason("notDropped").hint(hint).into())
     }
 
     fn judge(&mut self, sent: &Sent<'_>) -> Result<()> {
