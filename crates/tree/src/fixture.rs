@@ -1,7 +1,7 @@
 //! Trees for tests, written one element to a line and indented by two spaces.
 
 use proptest::prelude::*;
-use xamine_protocol::{ElementId, Node, Role, State, TreeReply, TypeInfo};
+use xamine_protocol::{Column, ElementId, Node, Role, State, TreeReply, TypeInfo};
 
 use crate::UiTree;
 
@@ -45,7 +45,7 @@ Window 'Orders'
         TextBlock 'Undo' hidden
       TextBlock #key '[REDACTED]'";
 
-const TYPES: [(&str, Role); 15] = [
+const TYPES: [(&str, Role); 22] = [
     ("Window", Role::Window),
     ("Border", Role::None),
     ("Grid", Role::None),
@@ -61,6 +61,13 @@ const TYPES: [(&str, Role); 15] = [
     ("ScrollBar", Role::ScrollBar),
     ("ItemsControl", Role::List),
     ("Stroke", Role::Custom),
+    ("DataGrid", Role::DataGrid),
+    ("Row", Role::DataItem),
+    ("Cell", Role::Cell),
+    ("Header", Role::HeaderItem),
+    ("Expander", Role::Expander),
+    ("Group", Role::TreeItem),
+    ("CheckBox", Role::CheckBox),
 ];
 
 pub fn tree(source: &str) -> UiTree {
@@ -94,6 +101,13 @@ fn node(index: usize, line: &str) -> Node {
             (Some(("value", value)), _) => more.value = Some(value.into()),
             (Some(("items", count)), _) => more.item_count = count.parse().ok(),
             (Some(("row", row)), _) => more.row = row.parse().ok(),
+            (Some(("level", level)), _) => more.level = level.parse().ok(),
+            (Some(("column", name)), _) => {
+                more.column = Some(Column { name: name.into(), index: 0 })
+            }
+            (Some(("columns", names)), _) => {
+                more.columns = names.split(',').map(Into::into).collect()
+            }
             (Some(("ticks", count)), _) => more.idle_changes = count.parse().unwrap(),
             (_, ("#", name)) => node.name = Some(name.into()),
             (_, (".", class)) => more.classes.push(class.into()),
@@ -114,6 +128,9 @@ fn state_bits(word: &str) -> u32 {
         "focused" => State::Focused.bit(),
         "modal" => State::Modal.bit(),
         "blocked" => State::Blocked.bit(),
+        "checked" => State::Checkable.bit() | State::Checked.bit(),
+        "ascending" => State::Ascending.bit(),
+        "library" => State::FromLibrary.bit(),
         "expanded" => State::Expandable.bit() | State::Expanded.bit(),
         _ => panic!("unknown word {word}"),
     }

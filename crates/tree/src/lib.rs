@@ -7,6 +7,8 @@ mod cells;
 mod changes;
 #[cfg(test)]
 mod fixture;
+#[cfg(test)]
+mod grid_tests;
 mod outline;
 mod roles;
 mod selector;

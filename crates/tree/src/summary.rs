@@ -242,6 +242,10 @@ impl Summary {
     /// Says just enough to recognise it: `Button #save e14`, or `Button "Save" e14`.
     pub fn brief(&self) -> String {
         let Self { type_name, id, .. } = self;
+        if self.name.is_none() && !self.cells.is_empty() {
+            let line = cells::row_line(&self.cells, self.column_count, str::to_owned);
+            return format!("{type_name} {} {id}", quote_short(&line, 60));
+        }
         match (&self.name, self.text.as_ref().or(self.label.as_ref()).or(self.tip.as_ref())) {
             (Some(own), _) => format!("{type_name} #{} {id}", name(own)),
             (None, Some(text)) => format!("{type_name} {} {id}", quote_short(text, 60)),

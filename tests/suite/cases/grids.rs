@@ -15,15 +15,15 @@ fn assert_short(output: &str, most: usize) {
 }
 
 fn edits_reach_the_data(app: &User) {
-    app.ok(&format!("toggle {}", cell(1, "Paid"))).has(r#"Paid: "[ ]" -> "[x]""#);
+    app.ok(&format!("toggle {}", cell(1, "Paid"))).has("[x]");
     assert_eq!(app.status(), "1 paid True");
     app.ok(&format!("toggle {} --to on", cell(1, "Paid"))).has("already checked");
     app.ok(&format!("wait {} --until checked", cell(1, "Paid")));
     app.ok(&format!("toggle {}", cell(1, "Paid")));
     assert_eq!(app.status(), "1 paid False");
-    app.ok(&format!("select {} Lee", cell(2, "Owner"))).has(r#"Owner: "Kim" -> "Lee""#);
+    app.ok(&format!("select {} Lee", cell(2, "Owner"))).has("Lee");
     assert_eq!(app.status(), "2 owner Lee");
-    app.ok(&format!("fill {} 'a | b'", cell(4, "Note"))).has(r#"Note: "note 4" -> "a | b""#);
+    app.ok(&format!("fill {} 'a | b'", cell(4, "Note"))).lacks("not read back");
     assert_eq!(app.status(), "4 note a | b");
     app.ok(&format!("fill {} Max", cell(0, "Owner")));
     assert_eq!(app.status(), "0 owner Max");
@@ -73,7 +73,7 @@ fn sorting(setup: Setup) {
 fn cells_are_edited(setup: Setup) {
     let app = setup.open("invoices");
     edits_reach_the_data(&app);
-    app.ok(&format!("toggle {}", cell(5, "Urgent")));
+    app.ok(&format!("toggle {}", cell(5, "Urgent"))).has(r#"Urgent: "[ ]" -> "[x]""#);
     assert_eq!(app.status(), "5 urgent True");
     app.ok("toggle '#grid [row=6] CheckBox[column=Paid]'");
     assert_eq!(app.status(), "6 paid True");

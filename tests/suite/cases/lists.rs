@@ -58,7 +58,7 @@ fn data_grid(setup: Setup) {
         .has("~ ListBoxItem e… \"Item 2  even\" -> \"Renamed  even\"");
     app.ok("snapshot #grid --rows 2").has("2…Renamed");
     app.fails("fill 'DataGridCell[text=3]' 4", "UNSUPPORTED_ACTION").has("read-only");
-    app.ok("select #grid 'Item 7000'").has("selected DataGridRow \"7000  Item 7000\"");
+    app.ok("select #grid 'Item 7000'").has("selected DataGridRow \"7000 | Item 7000\"");
     app.ok("fill 'DataGridRow:selected DataGridCell:nth(2)' Далеко");
     app.ok("snapshot #list --rows 7000").has("Далеко");
     app.ok("scroll #grid --to top");

@@ -84,7 +84,7 @@ impl Command for Fill {
                 && driver.reread(field.id())?.is_some_and(|now| now.element().is_visible());
             if !has_stayed && driver.report.settled {
                 let is_confirmed = (was_taken && !field.element().is_cell())
-                    || driver.confirm_former_sources(&field, editor.id(), &self.text)?;
+                    || driver.confirm_former_sources(&field, editor.id(), Some(&self.text))?;
                 if !is_confirmed {
                     driver
                         .report
@@ -144,7 +144,7 @@ impl Fill {
             );
         }
         driver.send(control, self.direct_steps(control.element())?)?;
-        driver.commit_cell(cell, Some(control.id()))?;
+        driver.finish_edit(cell, control.id(), ValueKind::Entry)?;
         self.confirm(driver, cell, false)
     }
 

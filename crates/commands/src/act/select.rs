@@ -124,40 +124,23 @@ fn choose_in(driver: &mut Driver, list: &Found, query: ItemQuery) -> ActionResul
     chosen
 }
 
-/// Chooses in the list that edits a cell, and commits the edit whether or not that worked.
-pub(super) fn choose_in_cell(
-    driver: &mut Driver,
-    cell: &Found,
-    list: &Found,
-    query: ItemQuery,
-) -> ActionResult {
+/// Chooses in the list that edits a cell, and ends the edit whether or not that worked.
+pub(super) fn choose_in_cell(driver: &mut Driver, cell: &Found, list: &Found, query: ItemQuery) -> ActionResult {
     let chosen = choose_in(driver, list, query);
-    let held = driver.reread(list.id())?.and_then(|now| now.element().value());
-    let committed = driver.commit_cell(cell, Some(list.id()));
-    chosen.and(committed)?;
-    driver.report.target = Some(cell.element().summary());
+    // What was noted of the list's binding no longer holds after the commit.
     driver.report.notes.clear();
-    let (was, held) = (cell.element().cell_text(), held.unwrap_or_default());
-    let outcome = format!("other than {}", text::quote_short(&was, 80));
+    driver.report.target = Some(cell.element().summary());
+    let is_unchanged = driver.reread(list.id())?.is_some_and(|now| now.element().value() == list.element().value());
+    let remains = driver.finish_edit(cell, list.id(), ValueKind::Selection);
+    chosen?;
+    let Some(now) = remains? else { return Ok(()) };
     // The cell may write the item differently than the list does, so any change counts.
-    driver.confirm(cell.id(), &outcome, |now| {
-        Some(&held) == list.element().value().as_ref() || now.cell_text() != was
-    })?;
-    match driver.reread(cell.id())? {
-        Some(now) => {
-            let shown = now.element().controls_in_cell().find(|own| own.role() == Role::ComboBox);
-            let Some(shown) = shown else { return Ok(()) };
-            let shown = driver.app.element(shown.id())?;
-            driver.confirm_sources(&shown, ValueKind::Selection, None)
-        }
-        None => {
-            driver
-                .report
-                .notes
-                .push("the cell has gone, so its value was not read back".to_owned());
-            Ok(())
-        }
-    }
+    let was = cell.element().cell_text();
+    let outcome = format!("other than {}", text::quote_short(&was, 80));
+    driver.confirm(cell.id(), &outcome, |now| is_unchanged || now.cell_text() != was)?;
+    let shown = now.element().controls_in_cell().find(|own| own.role() == Role::ComboBox);
+    let Some(shown) = shown.map(|own| driver.app.element(own.id())).transpose()? else { return Ok(()) };
+    driver.confirm_sources(&shown, ValueKind::Selection, None)
 }
 
 /// In a grid that selects cells, a click on a row selects only one of them.

@@ -124,33 +124,37 @@ impl Toggle {
         };
         let control =
             driver.open_cell(cell, "check box", |own| own.is(State::Checkable), has_arrived)?;
-        let control = control.map(|control| control.id());
-        // The box has its source only once the edit is committed, and may be two clicks away.
+        let switch = |driver: &mut Driver| {
+            let now = driver.reread(cell.id())?;
+            Ok::<_, Error>(now.and_then(|now| now.element().switch().map(|own| (own.id(), Check::of(own)))))
+        };
+        // A box with three states can be two clicks away.
         for _ in 0..2 {
-            let Some(id) = control else { break };
-            if driver.reread(id)?.is_some_and(|now| !has_arrived(now.element())) {
-                driver.perform(&Selector::of(id), Needs::to(Action::Toggle), |aimed| {
-                    Ok(vec![aimed.click()?])
-                })?;
+            if let Some(control) = &control
+                && driver.reread(control.id())?.is_some_and(|now| !has_arrived(now.element()))
+            {
+                let click = |aimed: &Aimed| Ok(vec![aimed.click()?]);
+                driver.perform(&Selector::of(control.id()), Needs::to(Action::Toggle), click)?;
             }
         }
-        driver.commit_cell(cell, control)?;
-        let outcome = self
-            .to
-            .map_or(format!("other than {}", first.word()), |wanted| wanted.word().to_owned());
-        driver.confirm(cell.id(), &outcome, has_arrived)?;
-        let now = driver.reread(cell.id())?;
-        let Some(shown) = now.as_ref().and_then(|now| now.element().switch()) else {
-            driver
-                .report
-                .notes
-                .push("the cell has gone, so its value was not read back".to_owned());
+        let outcome = self.to.map_or(format!("other than {}", first.word()), |wanted| wanted.word().to_owned());
+        let Some((editor, state)) = switch(driver)? else {
+            driver.report.notes.push("the cell has gone, so its value was not read back".to_owned());
             return Ok(());
         };
-        let state = Check::of(shown);
+        // The app may have refused the click already, and the edit must end even so.
+        let was_taken = driver.confirm(cell.id(), &outcome, has_arrived);
+        let remains = driver.finish_edit(cell, editor, ValueKind::Check);
+        was_taken?;
         driver.entry.restate(Self::NAME, &[], Arguments::default().subject("to", Some(state)));
-        let shown = driver.app.element(shown.id())?;
-        driver.confirm_sources(&shown, ValueKind::Check, None)
+        if remains?.is_some() {
+            driver.confirm(cell.id(), &outcome, has_arrived)?;
+            if let Some((shown, _)) = switch(driver)? {
+                let shown = driver.app.element(shown)?;
+                driver.confirm_sources(&shown, ValueKind::Check, None)?;
+            }
+        }
+        Ok(())
     }
 }
 

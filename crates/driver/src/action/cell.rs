@@ -9,6 +9,7 @@ use super::{
     aim::{Aimed, Needs},
     driver::{ActionResult, Driver},
     keys::key,
+    read_back::ValueKind,
 };
 use crate::target::Found;
 
@@ -59,7 +60,8 @@ impl Driver {
             cell.element().role() == Role::Cell && !cell.element().is(State::ReadOnly);
         let mut gestures =
             [EditGesture::Click, EditGesture::F2, EditGesture::DoubleClick].into_iter();
-        let mut other = None;
+        // The click that begins the edit of a check box may switch it.
+        let mut other = cell.element().switch().filter(|own| !is_wanted(*own)).map(Element::summary);
         while control.is_none()
             && other.is_none()
             && can_be_edited
@@ -81,7 +83,9 @@ impl Driver {
         let error = match (control, other) {
             (Some(control), _) => return Ok(Some(self.app.element(control)?)),
             (_, Some(other)) => {
-                self.commit_cell(cell, Some(other.id.0))?;
+                if self.report.dispatched != Dispatched::No {
+ self.commit_cell(cell, Some(other.id.0))?;
+}
                 error!(
                     UnsupportedAction,
                     "{} is edited with a {}, not with a {what}",
@@ -100,6 +104,18 @@ impl Driver {
             .hint(format!("xamine snapshot {}", cell.id())),
         };
         Err(error.into())
+    }
+
+    /// Commits the edit that was made in `control`, and returns the cell. A grid may make the row anew as it commits,
+    /// and then the control's sources are checked in the cell's place.
+    pub fn finish_edit(&mut self, cell: &Found, control: ElementId, kind: ValueKind) -> ActionResult<Option<Found>> {
+        self.read_back(control, kind, None)?;
+        self.commit_cell(cell, Some(control))?;
+        let now = self.reread(cell.id())?.filter(|now| now.element().is_visible());
+        if now.is_none() && !self.confirm_former_sources(cell, control, None)? {
+            self.report.notes.push("the cell has gone, so its value was not read back".to_owned());
+        }
+        Ok(now)
     }
 
     /// A grid that ends its edit on the loss of the focus needs the step on the control that has it.

@@ -113,6 +113,10 @@ impl<'a> Collector<'a> {
                     self.add_shown(is);
                 }
                 change.outline.iter().for_each(|outline| self.add_parts(is, outline));
+                // A grid may make a row anew when one of its cells is edited.
+                for cell in &summary.cells {
+                    self.add_cell(is, &cell.column);
+                }
                 if let Some(more) = change.more_rows {
                     self.skip(is, &format!("{} after it, only counted", count(more, "new row")));
                 }

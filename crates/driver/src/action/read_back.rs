@@ -53,14 +53,20 @@ impl Driver {
         &mut self,
         control: &Found,
         editor: ElementId,
-        entered: &str,
+        entered: Option<&str>,
     ) -> ActionResult<bool> {
         if !self.report.settled || !self.app.can(MethodName::ReadBack) {
             return Ok(false);
         }
         let call = ReadBackCall { element: editor, uses_known_sources: true, ..Default::default() };
-        let sources = self.app.call(call)?.sources;
-        match sources.iter().find(|source| is_missed(source, Some(entered))) {
+        let mut sources = self.app.call(call)?.sources;
+        // A grid holds its bindings back until the commit, which is over by now.
+        if control.element().is_cell() {
+            for source in sources.iter_mut().filter(|source| source.flow == Flow::Deferred) {
+                source.flow = Flow::Due;
+            }
+        }
+        match sources.iter().find(|source| is_missed(source, entered)) {
             Some(missed) => Err(not_reached(control, missed).into()),
             None => Ok(sources.iter().any(|source| source.flow == Flow::Due)),
         }
