@@ -288,7 +288,7 @@ mod tests {
     proptest! {
         #[test]
         fn every_edit_leaves_xml_with_the_same_lines(
-            body in "(<l:Part\n? Own='é'/>|<l:Part><l:Part.Own><l:Part\n/></l:Part.Own>\n</l:Part >|<Setter Value='Save'\n/>|\n){0,5}",
+            body in "(<l:Part\n? Own='é'/>|<l:Part><l:Part[.]Own><l:Part\n/></l:Part[.]Own>\n</l:Part >|<Setter Value='Save'\n/>|\n){0,5}",
             line in 1u32..4,
             column in 1u32..40,
         ) {
