@@ -21,6 +21,7 @@ impl App {
         size: Size,
         scale: f64,
     ) -> Result<(Scene, Vec<Layer>)> {
+        self.require_drawable(window)?;
         check_size(size.width * scale, size.height * scale)?;
         self.masked(window, scale, capture_at_rest)
     }
@@ -36,6 +37,7 @@ impl App {
         scale: f64,
         capture: impl FnOnce(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>,
     ) -> Result<(Scene, Vec<Layer>)> {
+        self.require_drawable(window)?;
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(self, window)?;
         let (capture, pixels) = capture(self, CaptureCall { window, scale })?;
@@ -47,6 +49,7 @@ impl App {
 
     /// What the real screen shows of the window, with secrets and other programs' windows painted over.
     pub fn screen_picture(&mut self, window: ElementId) -> Result<Scene> {
+        self.require_on_screen(window)?;
         let info = self.window_info(window)?;
         let (origin, scale) = (info.client_origin, info.scaling);
         let pixels = |length: f64| (length * scale).round() as u32;
@@ -134,9 +137,12 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
     let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.brief());
     if element.is(State::SystemDrawn) {
-        return Err(not_drawn("drawn by the system, outside the app's windows").hint("xamine snapshot"));
+        return Err(
+            not_drawn("drawn by the system, outside the app's windows").hint("xamine snapshot")
+        );
     }
-    if !element.is_visible() { return Err(not_drawn("hidden").hint("bring it on screen first"));
+    if !element.is_visible() {
+        return Err(not_drawn("hidden").hint("bring it on screen first"));
     }
     let popups = element.subtree().filter(|inner| inner.role() == Role::Popup);
     let areas = visible_areas(app, [element].into_iter().chain(popups).map(Element::id).collect())?;

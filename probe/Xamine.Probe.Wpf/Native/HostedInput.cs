@@ -50,10 +50,14 @@ internal sealed class HostedInput(
 
     public override IDisposable? Watch(DependencyObject target, ReceiptLog<DependencyObject> log)
     {
-        if (base.Watch(target, log) is not { } watch)
-            return null;
         var hooks = new Cleanup();
-        hooks.Add(watch);
+        // WPF raises a control's keys at its host too, which would look as if they had gone astray.
+        if (tree.Descendants([target]).Any(each => each is not ProxyElement))
+        {
+            if (base.Watch(target, log) is not { } watch)
+                return null;
+            hooks.Add(watch);
+        }
         _log = log;
         hooks.Add(() => _log = _log == log ? null : _log);
         if (FormsUi.ProxyOf(target) is { RaisesClick: true } button)
@@ -109,6 +113,7 @@ internal sealed class HostedInput(
                 throw Refusal("it would open the system's own menu, which cannot be read; use its keys");
             case ClickStep click:
                 FormsMouse.Uncover(window, point);
+                hit.PrepareForClick();
                 log?.Deliver(InputEvent.Press, hit.Element);
                 return () =>
                 {
@@ -128,6 +133,8 @@ internal sealed class HostedInput(
             User32.SetFocus(top);
         if (FocusedControl is not { } focused || tree.WindowOf(focused.Element) != window)
         {
+            if (step is TextStep or KeyStep { Text: not null } && base.Focused is { } field)
+                _log?.Deliver(step is KeyStep ? InputEvent.Key : InputEvent.Text, field);
             // A form gets the shortcuts and the Tab that the WPF content inside it leaves.
             return window is ProxyElement && step is KeyStep { Text: null, Phase: KeyPhase.Press } command
                 ? FormsKeyboard.Press(command)

@@ -132,7 +132,8 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
                 Commit();
                 break;
             case OperateStep { Operation: Operation.Invoke } when control is Forms.ButtonBase:
-                Invoke(control.AccessibilityObject.DoDefaultAction);
+                Invoke(
+                    control is Forms.Button button ? button.PerformClick : control.AccessibilityObject.DoDefaultAction);
                 break;
             case ScrollToStep { Offset: var to } when control is Forms.ScrollableControl panel:
                 panel.AutoScrollPosition = new System.Drawing.Point((int)to.X, (int)to.Y);

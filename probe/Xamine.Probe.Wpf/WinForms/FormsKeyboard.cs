@@ -30,7 +30,7 @@ internal static class FormsKeyboard
         var offset = isSystem ? WithAlt : 0;
         var flags = isSystem ? AltFlag | 1 : 1;
         var text = step.Text ?? ControlCharacter(key, step.Modifiers);
-        return () => KeyState.WithModifiers(step.Modifiers, held =>
+        return () => RawInput.WithModifiers(step.Modifiers, held =>
         {
             var window = User32.GetFocus();
             var isWanted = false;

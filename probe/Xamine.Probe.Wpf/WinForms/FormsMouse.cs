@@ -43,7 +43,7 @@ internal static class FormsMouse
         }
     }
 
-    public static void Click(IntPtr window, Point point, ClickStep click) => KeyState.WithModifiers(
+    public static void Click(IntPtr window, Point point, ClickStep click) => RawInput.WithModifiers(
         click.Modifiers,
         held =>
         {

@@ -32,6 +32,10 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
     /// <summary>Returns the action that ends the subscription.</summary>
     public virtual Action OnClick(Action clicked) => throw new NotSupportedException();
 
+    public virtual void PrepareForClick()
+    {
+    }
+
     /// <summary>Finds the innermost part that this window draws at the point.</summary>
     public virtual FormsProxy PartAt(IntPtr window, Point point) =>
         Parts.FirstOrDefault(part => !part.IsHidden && part.Handle == window && part.Area.Contains(point))

@@ -44,6 +44,9 @@ internal sealed class ListViewProxy(Forms.ListView list) : RowsProxy(list)
         node.Extras().Columns = Headers;
     }
 
+    /// <summary>A list with no focused item focuses its first one at a click, and may scroll there.</summary>
+    public override void PrepareForClick(int index) => list.FocusedItem ??= list.Items[index];
+
     public override void Reveal(int index) => list.EnsureVisible(index);
 
     protected override void ScrollTo(int index)

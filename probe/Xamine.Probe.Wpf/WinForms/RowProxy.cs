@@ -21,6 +21,8 @@ internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type,
 
     protected override bool Exists => index < list.Count;
 
+    public override void PrepareForClick() => list.PrepareForClick(index);
+
     public override void Describe(Node node, bool secret)
     {
         base.Describe(node, secret);

@@ -41,6 +41,10 @@ internal abstract class RowsProxy(Forms.Control control) : ControlProxy(control)
             base.Operate(step);
     }
 
+    public virtual void PrepareForClick(int index)
+    {
+    }
+
     public abstract void Reveal(int index);
 
     /// <summary>Puts this row at the top.</summary>

@@ -48,7 +48,8 @@ fn forms_fields(setup: Setup) {
     app.opening.has("Button #send \"Send\"").has("Label \"Terms & more\"").lacks("native content");
     assert!(app.picture("#send").count(Picture::LIME) > 500);
     app.ok("fill #name Zoë").has("-> \"name Zoë\"");
-    app.ok("act 'type #name abc' 'press Backspace' 'press x' 'click #send'").has("-> \"sent Zoëab\"");
+    app.ok("act 'type #name abc' 'press Backspace' 'press x' 'click #send'")
+        .has("-> \"sent Zoëab\"");
     app.ok("press Tab --target #name").has("#pin…focused");
     app.ok("press Ctrl+K").has("-> \"shortcut\"");
     app.ok("press Alt+S").has("-> \"sent Zoëab\"");
@@ -110,7 +111,10 @@ fn forms_grid(setup: Setup) {
 
 fn wpf_inside_a_form(setup: Setup) {
     let app = setup.start("element-host");
-    app.opening.has("Form \"Ledger\" e… 400x300").has("ElementHost #island").has("    TextBox #note");
+    app.opening
+        .has("Form \"Ledger\" e… 400x300")
+        .has("ElementHost #island")
+        .has("    TextBox #note");
     let windows = app.value("windows")["windows"].take();
     assert_eq!((windows.as_array().unwrap().len(), windows[0]["main"].as_bool()), (1, Some(true)));
     let picture = app.picture("");

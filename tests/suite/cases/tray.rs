@@ -68,5 +68,8 @@ fn a_context_menu_that_an_icon_opens(setup: Setup) {
     assert!(app.picture("").size.1 > 15);
     app.ok("click text=Brew");
     app.ok("click text=Kettle --count 2");
-    assert_eq!(app.read("events.txt").lines().collect::<Vec<_>>(), ["Brew", "icon Left", "icon twice"]);
+    assert_eq!(
+        app.read("events.txt").lines().collect::<Vec<_>>(),
+        ["Brew", "icon Left", "icon twice"]
+    );
 }

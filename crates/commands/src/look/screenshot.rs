@@ -134,7 +134,10 @@ impl Command for Screenshot {
             height: image.height(),
             scale,
             window: Ref(window),
-            bounds, screen, missing, image,
+            bounds,
+            screen,
+            missing,
+            image,
         })
     }
 
@@ -184,7 +187,8 @@ impl Report for Saved {
         let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
         if !self.missing.is_empty() {
             let hosts = self.missing.iter().map(Summary::brief).join(", ");
-            let hint = if self.screen.is_none() { "; --screen also saves the real screen" } else { "" };
+            let hint =
+                if self.screen.is_none() { "; --screen also saves the real screen" } else { "" };
             lines.push(format!("not in the picture: the native content of {hosts}{hint}"));
         }
         if let Some(OnScreen { path, differing_percent, .. }) = &self.screen {

@@ -94,7 +94,9 @@ impl Report for Opening {
         )];
         lines.extend(self.outline.lines());
         if self.windowless {
-            lines.push("the app runs, and shows no window: xamine wait Window waits for one".to_owned());
+            lines.push(
+                "the app runs, and shows no window: xamine wait Window waits for one".to_owned(),
+            );
         }
         if self.busy {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());

@@ -92,7 +92,8 @@ pub(super) fn start(
             }
             _ => (ProcessId::of(welcome.pid), Path::new(&welcome.app_folder)),
         };
-        let process = process.ok_or_else(|| early_exit(session))?;
+        // After a handover, the keeper has recorded the new process.
+        let process = run.process().or(process).ok_or_else(|| early_exit(session))?;
         run.record_app(process, built_at.unwrap_or_else(|| estimate_build_time(folder, process)))
     });
     recorded.map_err(|mut error| {
@@ -150,7 +151,7 @@ fn wait_for_window(
         }
         match has_started(client, &mut answers_since) {
             Ok(has_started) => Ok(has_started.then(|| client.welcome.clone())),
-            Err(error) if error.is_busy() => {
+            Err(error) if error.is_busy() || error.is_handover() => {
                 answers_since = None;
                 Ok(None)
             }
@@ -186,9 +187,8 @@ fn has_started(client: &mut Client, answers_since: &mut Option<Instant>) -> Resu
         return Ok(false);
     }
     let shown = client.call(TreeCall { skip_hidden: true, ..Default::default() }, limit)?;
-    let is_tray_icon = |own: &TypeInfo| {
-        own.name == "TrayIcon" || own.bases.iter().any(|base| base == "TrayIcon")
-    };
+    let is_tray_icon =
+        |own: &TypeInfo| own.name == "TrayIcon" || own.bases.iter().any(|base| base == "TrayIcon");
     Ok(waited >= WINDOW_WITHIN || shown.types.iter().any(is_tray_icon))
 }
 

@@ -36,7 +36,7 @@ public sealed class FormsLists : FormsPage
         var grid = new Forms.DataGridView { Name = "grid", Size = new(400, 140), AllowUserToAddRows = false };
         grid.Columns.Add("product", "Product");
         grid.Columns.Add(new Forms.DataGridViewCheckBoxColumn { HeaderText = "Paid" });
-        grid.Columns.Add("token", "Token");
+        grid.Columns.Add("password", "Password");
         Array.ForEach(Items, item => grid.Rows.Add(item, false, "swordfish"));
         grid.CellValueChanged += (_, e) => Say($"cell {grid[e.ColumnIndex, e.RowIndex].Value}");
         return grid;
