@@ -25,6 +25,8 @@ pub enum Runs {
     Once,
     /// The case needs Avalonia.
     Avalonia,
+    /// The case needs a package that is free only for Avalonia 11.
+    Avalonia11,
     /// The case needs WPF.
     Wpf,
     /// The case checks WPF on .NET 6, and a self-contained WPF app.
@@ -77,6 +79,7 @@ impl Runs {
             }
             Self::Newest => [&[(Avalonia12, Launched), (Wpf10, Launched)]; 2],
             Self::Avalonia => [&[(Avalonia12, Launched), (Avalonia11, Launched)]; 2],
+            Self::Avalonia11 => [&[(Avalonia11, Launched), (Avalonia11, Attached)]; 2],
             Self::OtherWpfRuntimes => {
                 [&[(Wpf6, Launched), (WpfSelfContained, Launched), (WpfSelfContained, Attached)]; 2]
             }

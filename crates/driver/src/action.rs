@@ -3,6 +3,9 @@
 mod aim;
 mod arguments;
 mod beyond_outline;
+mod cell;
+mod choices;
+mod columns;
 mod destructive;
 mod driver;
 mod effects;
@@ -27,7 +30,7 @@ pub use arguments::{Argument, ArgumentValue, Arguments, TARGET};
 pub use driver::{ActionResult, Driver, DriverOptions, Stop};
 pub use effects::MOST_EFFECTS;
 pub use gesture::{Direction, Motion, Stroke};
-pub use items::ItemQuery;
+pub use items::{ItemQuery, Rows};
 pub use journal::{PendingEntry, declare_secrets};
 pub use keys::{HeldKeys, Keys, key, typing};
 pub use likeness::{Likeness, likeness, took_typing};

@@ -3,6 +3,7 @@
 mod actions;
 pub mod arrangement;
 pub mod audit;
+mod cells;
 mod changes;
 #[cfg(test)]
 mod fixture;
@@ -14,6 +15,7 @@ mod tree;
 mod unchanged;
 
 pub use actions::Action;
+pub use cells::CellSummary;
 pub use changes::{Change, ChangeKind, FieldChange, changes};
 pub use outline::{Outline, OutlineEntry, OutlineLimits};
 pub use selector::{

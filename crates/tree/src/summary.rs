@@ -5,12 +5,13 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_with::{SerializeDisplay, skip_serializing_none};
-use xamine_base::text::{name, quote_short, serialize_cut};
+use xamine_base::text::{name, quote, quote_short, serialize_cut};
 use xamine_protocol::{ElementId, Role, ScrollState, Size, State};
 
-use crate::Element;
+use crate::{CellSummary, Element, cells};
 
 const TEXT_LIMIT: usize = 120;
+const CELL_LIMIT: usize = 40;
 
 /// An element id as users see it, in JSON too: `"e14"`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay)]
@@ -48,12 +49,28 @@ pub struct Summary {
     pub value: Option<String>,
     #[serde(serialize_with = "serialize_cut")]
     pub placeholder: Option<String>,
+    /// These three name a button that has no text.
+    pub icon: Option<String>,
+    pub command: Option<String>,
+    pub handler: Option<String>,
     pub invalid: Option<String>,
     pub size: Option<Size>,
     pub items: Option<u32>,
     /// The first and last row that exist as elements, when not all do.
     pub showing: Option<(u32, u32)>,
     pub row: Option<u32>,
+    /// How deep a row is, in a grid that shows a tree.
+    pub level: Option<u32>,
+    /// The column of a cell or a header.
+    pub column: Option<String>,
+    /// A grid's columns, with those that are out of view.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<CellSummary>,
+    /// How many cells the row would have if all were in view.
+    #[serde(skip)]
+    column_count: usize,
     pub scroll: Option<ScrollState>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub states: Vec<ShownState>,
@@ -73,9 +90,14 @@ pub enum ShownState {
     Expanded,
     Collapsed,
     Selected,
+    Ascending,
+    Descending,
     Modal,
     Blocked,
     Focused,
+    #[serde(rename = "nativeContent")]
+    #[strum(serialize = "(native content, not shown)")]
+    NativeContent,
 }
 
 /// A part of a summary that can change.
@@ -99,6 +121,9 @@ pub enum Field {
     Focused,
     /// The order of its children.
     Order,
+    Sort,
+    /// One cell of a row.
+    Cell,
 }
 
 impl Element<'_> {
@@ -107,8 +132,9 @@ impl Element<'_> {
         let items = extras
             .item_count
             .filter(|count| *count > 0 || !matches!(self.role(), Role::MenuItem | Role::TreeItem));
+        let (cells, column_count) = self.cell_summaries();
         Summary {
-            id: Ref(self.id()),
+id: Ref(self.id()),
             type_name: self.type_name().to_owned(),
             role: self.role(),
             name: self.name().map(str::to_owned),
@@ -117,6 +143,9 @@ impl Element<'_> {
             tip: extras.tip.clone(),
             value: self.value(),
             placeholder: extras.placeholder.clone(),
+            icon: extras.icon.clone(),
+            command: extras.command.clone(),
+            handler: extras.handler.clone(),
             invalid: extras.validation_error.clone(),
             size: extras.size,
             items,
@@ -124,6 +153,10 @@ impl Element<'_> {
                 self.realized_rows().filter(|(first, last)| last - first + 1 < count)
             }),
             row: extras.row,
+            level: extras.level,
+            column: extras.column.as_ref().map(|own| own.name.clone()),
+            columns: extras.columns.clone(),
+            cells, column_count,
             scroll: extras.scroll,
             states: self.shown_states(),
         }
@@ -157,9 +190,12 @@ impl Element<'_> {
             (is(State::Expanded), ShownState::Expanded),
             (is(State::Expandable) && !is(State::Expanded), ShownState::Collapsed),
             (is(State::Selected), ShownState::Selected),
+            (is(State::Ascending), ShownState::Ascending),
+            (is(State::Descending), ShownState::Descending),
             (is(State::Modal), ShownState::Modal),
             (is(State::Blocked), ShownState::Blocked),
             (self.has_focus(), ShownState::Focused),
+            (is(State::HostsWindow), ShownState::NativeContent),
         ]
         .into_iter()
         .filter_map(|(holds, state)| holds.then_some(state))
@@ -171,8 +207,13 @@ impl Element<'_> {
         self.is(State::Focused)
             || (crate::roles::is_field(self.role())
                 && self
-                    .descendants_while(Self::is_template_part)
-                    .any(|part| part.is_template_part() && part.is(State::Focused)))
+                    .descendants_while(|part| {
+                        part.is_template_part() || part.text_host() == Some(self)
+                    })
+                    .any(|part| {
+                        part.is(State::Focused)
+                            && (part.is_template_part() || part.text_host() == Some(self))
+                    }))
     }
 }
 
@@ -190,14 +231,41 @@ impl Summary {
         self.states.contains(&state)
     }
 
+    /// Its text, or else the first thing that describes it.
+    pub(crate) fn caption(&self) -> Option<&str> {
+        [&self.text, &self.label, &self.tip, &self.icon, &self.command, &self.handler]
+            .into_iter()
+            .find_map(Option::as_deref)
+    }
+
     /// Says just enough to recognise it: `Button #save e14`, or `Button "Save" e14`.
     pub fn brief(&self) -> String {
         let Self { type_name, id, .. } = self;
         match (&self.name, self.text.as_ref().or(self.label.as_ref()).or(self.tip.as_ref())) {
             (Some(own), _) => format!("{type_name} #{} {id}", name(own)),
             (None, Some(text)) => format!("{type_name} {} {id}", quote_short(text, 60)),
-            (None, None) => format!("{type_name} {id}"),
+            (None, None) => match self.purpose() {
+                Some((key, own)) => format!("{type_name} {id} {key}={}", name(own)),
+                None => format!("{type_name} {id}"),
+            },
         }
+    }
+
+    fn purpose(&self) -> Option<(&'static str, &str)> {
+        [("icon", &self.icon), ("command", &self.command), ("handler", &self.handler)]
+            .into_iter()
+            // A name says what a command or a handler would.
+            .take(if self.name.is_some() { 1 } else { 3 })
+            .find_map(|(key, own)| Some((key, own.as_deref()?)))
+    }
+
+    /// Each cell is cut by itself, so that a long one does not hide the others.
+    fn row_text(&self) -> String {
+        let cut = |text: &str| match text.char_indices().nth(CELL_LIMIT) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text.to_owned(),
+        };
+        quote(&cells::row_line(&self.cells, self.column_count, cut))
     }
 
     /// The attributes whose changes are worth reporting, as they are written after `key=`.
@@ -220,7 +288,9 @@ impl fmt::Display for Summary {
         if let Some(own) = &self.name {
             write!(f, " #{}", name(own))?;
         }
-        if let Some(text) = &self.text {
+        if !self.cells.is_empty() {
+            write!(f, " {}", self.row_text())?;
+        } else if let Some(text) = &self.text {
             write!(f, " {}", quote_short(text, TEXT_LIMIT))?;
         }
         write!(f, " {}", self.id)?;
@@ -235,6 +305,18 @@ impl fmt::Display for Summary {
             && let Some((key, Some(text))) = descriptions.iter().find(|(_, text)| text.is_some())
         {
             write!(f, " {key}={}", quote_short(text, TEXT_LIMIT))?;
+        } else if let Some((key, own)) = self.purpose() {
+            write!(f, " {key}={}", name(own))?;
+        }
+        if let Some(column) = self
+            .column
+            .as_ref()
+            .filter(|_| self.role != Role::HeaderItem || self.column != self.text)
+        {
+            write!(f, " column={}", name(column))?;
+        }
+        if let Some(level @ 1..) = self.level {
+            write!(f, " level={level}")?;
         }
         for (key, value) in self.attributes() {
             if let Some(value) = value {

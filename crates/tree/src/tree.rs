@@ -24,6 +24,8 @@ struct Links {
     template_owner: Option<u32>,
     /// The control to which text at or under this node belongs.
     text_host: Option<u32>,
+    /// The cell of a grid that this node is, or is in.
+    cell: Option<u32>,
     /// Nothing at or under this node can be seen.
     concealed: bool,
     is_template_part: bool,
@@ -77,12 +79,26 @@ impl UiTree {
             Some(parent) if role != Role::Popup => self.links[parent as usize],
             _ => Default::default(),
         };
-        let is_template_part = template_owner.is_some_and(|owner| {
-            let is_structural = roles::is_structural(role)
-                && !matches!(role, Role::Custom | Role::Text | Role::Image);
-            is_structural || roles::hides_parts(self.at(owner as usize).role())
-        });
+        // A cell that leads a branch of a tree holds an arrow, and another cell with its content.
+        let is_inner_cell = role == Role::Cell
+            && element.extras().column.is_none()
+            && outer.text_host.is_some_and(|host| self.at(host as usize).role() == Role::Cell);
+        let is_template_part = is_inner_cell
+            || template_owner.is_some_and(|owner| {
+                let is_structural = roles::is_structural(role)
+                    && !matches!(role, Role::Custom | Role::Text | Role::Image);
+                let owner = self.at(owner as usize).role();
+                is_structural
+                    || roles::hides_parts(owner)
+                    || (owner == Role::Cell && role == Role::Button)
+            });
+        let cell = match role {
+            Role::DataGrid => None,
+            _ if element.is_cell() => Some(index as u32),
+            _ => outer.cell,
+        };
         let text_host = match role {
+            _ if is_inner_cell => outer.text_host,
             _ if is_template_part && roles::owns_text(role) => template_owner,
             _ if is_template_part || roles::is_structural(role) => outer.text_host,
             _ if roles::owns_text(role) || roles::is_field(role) => Some(index as u32),
@@ -93,7 +109,7 @@ impl UiTree {
             || element.is(State::Transparent)
             || (element.is(State::Empty) && element.is(State::Clips));
         let end = self.nodes.len() as u32;
-        Links { parent, end, template_owner, text_host, concealed, is_template_part }
+        Links { parent, end, template_owner, text_host, cell, concealed, is_template_part }
     }
 
     pub fn len(&self) -> usize {
@@ -264,6 +280,11 @@ impl<'t> Element<'t> {
         self.linked(self.links().text_host)
     }
 
+    /// The cell of a grid that it is, or is in. What a cell opens in a popup is not in it.
+    pub fn cell(self) -> Option<Self> {
+        self.linked(self.links().cell)
+    }
+
     /// Its descendants, without those under an element for which `descend` is false.
     pub(crate) fn descendants_while(
         self,
@@ -283,7 +304,9 @@ impl<'t> Element<'t> {
         let mut pieces = self.pieces_with_icons();
         let is_glyph = |piece: &&str| piece.chars().all(is_icon);
         let extras = self.extras();
-        if !pieces.iter().all(is_glyph) || extras.label.is_some() || extras.tip.is_some() {
+        if !pieces.iter().all(is_glyph)
+            || [&extras.label, &extras.tip, &extras.icon].iter().any(|own| own.is_some())
+        {
             pieces.retain(|piece| !is_glyph(piece));
         }
         pieces

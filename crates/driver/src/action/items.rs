@@ -27,6 +27,29 @@ pub enum ItemQuery {
     },
 }
 
+/// A part of the rows of a grid that shows a tree.
+#[derive(Debug, Clone, Copy)]
+pub enum Rows<'r> {
+    All,
+    Roots,
+    ChildrenOf(&'r ItemRow),
+}
+
+impl Rows<'_> {
+    fn pick(self, rows: Vec<ItemRow>) -> Vec<ItemRow> {
+        let rows = rows.into_iter();
+        match self {
+            Self::All => rows.collect(),
+            Self::Roots => rows.filter(|row| row.level == Some(0)).collect(),
+            Self::ChildrenOf(parent) => rows
+                .skip_while(|row| row.index <= parent.index)
+                .take_while(|row| row.level > parent.level)
+                .filter(|row| row.level == parent.level.map(|level| level + 1))
+                .collect(),
+        }
+    }
+}
+
 impl fmt::Display for ItemQuery {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -49,7 +72,8 @@ impl ItemQuery {
         };
         match self {
             Self::Text(text) | Self::TextOrIndex(_, text) => {
-                row.cells.iter().any(|cell| is(cell, text)) || is(&row.cells.join("  "), text)
+                row.cells.iter().any(|cell| is(cell, text))
+                    || ["  ", " | "].iter().any(|between| is(&row.cells.join(between), text))
             }
             Self::Index(index) => row.index == *index,
             Self::Member { value, .. } => row.cells.iter().any(|cell| {
@@ -65,7 +89,20 @@ impl ItemQuery {
     }
 
     pub fn find(&self, app: &mut App, list: &Found) -> Result<Attempt<ItemRow>> {
-        let ItemsReply { rows, total, members, .. } = self.read(app, list.id())?;
+        self.find_among(app, list, Rows::All)
+    }
+
+    pub fn find_among(
+        &self,
+        app: &mut App,
+        list: &Found,
+        among: Rows<'_>,
+    ) -> Result<Attempt<ItemRow>> {
+        let ItemsReply { mut rows, mut total, members, .. } = self.read(app, list.id())?;
+        if !matches!(among, Rows::All) {
+            rows = among.pick(rows);
+            total = rows.len() as u32;
+        }
         let matching: Vec<_> = rows.iter().filter(|row| self.matches(row)).collect();
         let line =
             |row: &ItemRow| format!("{}: {}", row.index, quote_short(&row.cells.join("  "), 120));
