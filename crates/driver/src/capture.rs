@@ -7,7 +7,7 @@ use xamine_protocol::{
     Size, State, TreeCall,
 };
 use xamine_session::{Desktop, ScreenArea};
-use xamine_tree::{Element, LazyFacts};
+use xamine_tree::{Element, LazyFacts, Summary};
 
 use crate::app::App;
 
@@ -21,6 +21,7 @@ impl App {
         size: Size,
         scale: f64,
     ) -> Result<(Scene, Vec<Layer>)> {
+        self.require_drawable(window)?;
         check_size(size.width * scale, size.height * scale)?;
         self.masked(window, scale, capture_at_rest)
     }
@@ -36,6 +37,7 @@ impl App {
         scale: f64,
         capture: impl FnOnce(&mut Self, CaptureCall) -> Result<(CaptureReply, Vec<u8>)>,
     ) -> Result<(Scene, Vec<Layer>)> {
+        self.require_drawable(window)?;
         // A secret can come or go while the frame is drawn.
         let mut masks = secret_areas(self, window)?;
         let (capture, pixels) = capture(self, CaptureCall { window, scale })?;
@@ -47,6 +49,7 @@ impl App {
 
     /// What the real screen shows of the window, with secrets and other programs' windows painted over.
     pub fn screen_picture(&mut self, window: ElementId) -> Result<Scene> {
+        self.require_on_screen(window)?;
         let info = self.window_info(window)?;
         let (origin, scale) = (info.client_origin, info.scaling);
         let pixels = |length: f64| (length * scale).round() as u32;
@@ -133,6 +136,11 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 /// The element and the popups that it has opened.
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
     let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.brief());
+    if element.is(State::SystemDrawn) {
+        return Err(
+            not_drawn("drawn by the system, outside the app's windows").hint("xamine snapshot")
+        );
+    }
     if !element.is_visible() {
         return Err(not_drawn("hidden").hint("bring it on screen first"));
     }
@@ -142,6 +150,17 @@ pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
     whole.ok_or_else(|| {
         not_drawn("scrolled out of view").hint(format!("xamine scroll {}", element.id()))
     })
+}
+
+/// Lists the hosts of native windows that leave a gap in this area of a picture.
+pub fn missing_from_picture(app: &mut App, window: ElementId, area: Rect) -> Result<Vec<Summary>> {
+    let filter = None;
+    let tree =
+        app.tree(TreeCall { root: Some(window), skip_hidden: true, filter, ..Default::default() })?;
+    let hosts = tree.elements().filter(|element| element.is(State::HostsWindow));
+    let shown = visible_areas(app, hosts.map(Element::id).collect())?;
+    let inside = shown.into_iter().filter(|(_, bounds)| !bounds.intersection(area).is_empty());
+    Ok(inside.filter_map(|(id, _)| tree.get(id)).map(Element::summary).collect())
 }
 
 pub fn layer_of(element: Element<'_>) -> ElementId {

@@ -54,7 +54,10 @@ pub(crate) fn best_hit<'p>(
 }
 
 pub(crate) fn can_be_scrolled_to(element: Element<'_>) -> bool {
-    element.ancestors().any(|above| matches!(above.role(), Role::ScrollViewer | Role::DataGrid))
+    element.ancestors().any(|above| {
+        matches!(above.role(), Role::ScrollViewer | Role::DataGrid)
+            || above.extras().scroll.is_some()
+    })
 }
 
 pub fn is_reachable(

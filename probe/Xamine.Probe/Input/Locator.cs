@@ -16,6 +16,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         {
             Window = refs.IdOf(window),
             BlockedBy = adapter.Input.BlockingDialog(window) is { } dialog ? refs.IdOf(dialog) : null,
+            IsMinimized = adapter.Frames.StateOf(window) == FrameState.Minimized,
             Geometry = geometry,
         };
         if (call.Offset is { } offset)
@@ -109,7 +110,7 @@ internal sealed class Locator<T>(IAdapter<T> adapter, Refs<T> refs) where T : cl
         {
             if (current == element)
                 return relation;
-            var role = tree.RoleOf(current.GetType());
+            var role = tree.RoleOf(tree.TypeOf(current));
 
             // A popup is a child of its opener, but covers it like anything else.
             if (role == Role.Popup && element != tree.WindowOf(element))

@@ -9,6 +9,12 @@ public sealed class OperateStep : IStep
 {
     public Operation Operation { get; set; }
 
+    /// <summary>The value, for `SetValue`.</summary>
+    public string Text { get; set; } = "";
+
+    /// <summary>The column, for `RevealColumn`.</summary>
+    public uint Index { get; set; }
+
     public static OperateStep Read(JsonReader reader)
     {
         var result = new OperateStep();
@@ -18,6 +24,8 @@ public sealed class OperateStep : IStep
             switch (key)
             {
                 case "operation": result.Operation = OperationJson.Read(reader); break;
+                case "text": result.Text = reader.ReadString(); break;
+                case "index": result.Index = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -28,6 +36,8 @@ public sealed class OperateStep : IStep
     {
         writer.StartObject();
         OperationJson.Write(writer.Key("operation"), Operation);
+        if (Text.Length != 0) writer.Key("text").Value(Text);
+        if (Index != 0) writer.Key("index").Value(Index);
         writer.EndObject();
     }
 }

@@ -28,6 +28,13 @@ public sealed class App : Application
     public override void OnFrameworkInitializationCompleted()
     {
         var desktop = (IClassicDesktopStyleApplicationLifetime)ApplicationLifetime!;
+        if (desktop.Args is ["tray"] or ["windowless"])
+        {
+            desktop.ShutdownMode = ShutdownMode.OnExplicitShutdown;
+            TrayApp.Start(this, hasIcons: desktop.Args is ["tray"], () => CreateWindow(["blank"]).Show());
+            return;
+        }
+
         if (desktop.Args is ["gallery-simple"])
         {
             Styles[0] = new Avalonia.Themes.Simple.SimpleTheme();

@@ -9,6 +9,10 @@ internal static class Program
     [STAThread]
     private static int Main(string[] args)
     {
+        if (args is ["element-host"])
+            return FormsApp.Run();
+        if (args is ["tray"] or ["windowless"])
+            return TrayApp.Run(hasIcons: args is ["tray"], () => CreateWindow("blank").Show());
         if (args is not ["no-ui"])
             return Run(args.FirstOrDefault());
         Console.WriteLine("shown");

@@ -7,7 +7,7 @@ use xamine_driver::{
     },
 };
 use xamine_protocol::{
-    Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
+    OperateStep, Operation, REDACTED, Role, SetDateStep, SetNumberStep, State, Step, TextStep,
 };
 use xamine_tree::{Action, Element};
 
@@ -16,8 +16,8 @@ use crate::prelude::*;
 
 /// Replace a field's value, and commit it as leaving the field would.
 ///
-/// It works on text boxes, number boxes, editable combo boxes, sliders and DataGrid cells. A date or time
-/// picker takes 2030-12-31 or 17:45. It fails unless the field and its binding's source then hold the value,
+/// It works on text boxes and editors, number boxes, editable combo boxes, sliders and grid cells. A date or
+/// time picker takes 2030-12-31 or 17:45. It fails unless the field and its binding's source then hold the value,
 /// in any format.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Fill {
@@ -39,31 +39,51 @@ impl Command for Fill {
         drive(cx, &self, &self.options, "filled", |driver| {
             let aimed = driver.perform(&self.target, Needs::to(Action::Fill), |aimed| {
                 let element = aimed.found.element();
-                Ok(match element.role() {
-                    Role::Slider => vec![Step::SetNumber(SetNumberStep {
-                        value: self.number()?,
-                        takes_nearest: false,
-                    })],
-                    Role::Calendar => vec![Step::SetDate(SetDateStep { text: self.text.clone() })],
-                    Role::Cell if element.editor().is_none() => vec![aimed.click()?],
-                    _ => Vec::new(),
-                })
+                self.direct_steps(element)
             })?;
-            let field = aimed.found;
+            let field = match aimed
+                .found
+                .element()
+                .wrapped_field()
+                .filter(|_| !aimed.found.element().is(State::TakesValue))
+            {
+                Some(inner) => driver.app.element(inner.id())?,
+                None => aimed.found,
+            };
             if field.element().subtree().any(|part| part.is(State::Secret)) {
                 driver.conceal(field.id());
             }
-            if matches!(field.element().role(), Role::Slider | Role::Calendar) {
+            if field.element().is(State::TakesValue) {
+                driver.report.notes.push(
+                    "it has no text box, so the value was set through its automation peer"
+                        .to_owned(),
+                );
+            }
+            if !self.direct_steps(field.element())?.is_empty() {
                 return self.confirm(driver, &field, false);
             }
-            let editor = editor_of(driver, &field)?;
+            let control = if field.element().is_cell() {
+                let takes_text =
+                    |own: Element<'_>| own.supports(Action::Fill) || own.role() == Role::ComboBox;
+                driver.open_cell(&field, "text box", takes_text, |_| false)?
+            } else {
+                None
+            };
+            let holder = control.as_ref().unwrap_or(&field);
+            let Some(editor) = holder.element().editor() else {
+                return match &control {
+                    Some(control) => self.fill_without_text(driver, &field, control),
+                    None => Err(unsupported(&field, Action::Fill).into()),
+                };
+            };
+            let editor = driver.app.element(editor.id())?;
             let was_taken = self.enter(driver, &field, &editor)?;
             // A commit may replace the field, and an empty last row gives way to a new one.
             let is_own_editor = editor.element().lineage().any(|above| above == field.element());
             let has_stayed = is_own_editor
                 && driver.reread(field.id())?.is_some_and(|now| now.element().is_visible());
             if !has_stayed && driver.report.settled {
-                let is_confirmed = (was_taken && field.element().role() != Role::Cell)
+                let is_confirmed = (was_taken && !field.element().is_cell())
                     || driver.confirm_former_sources(&field, editor.id(), &self.text)?;
                 if !is_confirmed {
                     driver
@@ -87,6 +107,45 @@ impl Fill {
         self.text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
             Error::invalid_argument("a slider takes a number").hint("write it as 12.5")
         })
+    }
+
+    /// Returns no steps for a field that is typed into.
+    fn direct_steps(&self, field: Element<'_>) -> Result<Vec<Step>> {
+        let text = self.text.clone();
+        Ok(match field.role() {
+            Role::Slider => {
+                vec![Step::SetNumber(SetNumberStep { value: self.number()?, takes_nearest: false })]
+            }
+            Role::Calendar => vec![Step::SetDate(SetDateStep { text })],
+            _ if field.is(State::TakesValue) => {
+                vec![Step::Operate(OperateStep {
+                    operation: Operation::SetValue,
+                    text,
+                    ..Default::default()
+                })]
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    /// Fills a cell whose editor is a list, a slider or a date picker.
+    fn fill_without_text(
+        &self,
+        driver: &mut Driver,
+        cell: &Found,
+        control: &Found,
+    ) -> ActionResult {
+        if control.element().role() == Role::ComboBox {
+            return select::choose_in_cell(
+                driver,
+                cell,
+                control,
+                ItemQuery::Text(self.text.clone()),
+            );
+        }
+        driver.send(control, self.direct_steps(control.element())?)?;
+        driver.commit_cell(cell, Some(control.id()))?;
+        self.confirm(driver, cell, false)
     }
 
     /// Returns whether the field and its sources held the text before the commit, which may rightly clear them.
@@ -170,9 +229,12 @@ impl Fill {
         let Some(now) = driver.reread(field.id())?.filter(|now| now.element().is_visible()) else {
             return Ok(());
         };
-        // A cell's value is in the binding of the text that it shows.
-        let is_text =
-            |inner: &Element<'_>| now.element().role() == Role::Cell && inner.role() == Role::Text;
+        // A cell's value is in the binding of the text or the field that it shows.
+        let is_text = |inner: &Element<'_>| {
+            now.element().is_cell()
+                && (inner.role() == Role::Text
+                    || (!inner.is_cell() && inner.supports(Action::Fill)))
+        };
         let holder = now.element().subtree().find(is_text).map_or(now.id(), Element::id);
         let read = driver.read_back(holder, ValueKind::Entry, Some(&self.text))?;
         let differs = |how: String| {
@@ -237,43 +299,7 @@ impl Fill {
 
 /// Returns `None` for a secret.
 fn shown_value(field: Element<'_>) -> Option<String> {
-    Some(field.value().or_else(|| field.text()).unwrap_or_default())
+    let in_cell = || field.controls_in_cell().find_map(Element::value).filter(|_| field.is_cell());
+    Some(field.value().or_else(in_cell).or_else(|| field.text()).unwrap_or_default())
         .filter(|value| !value.contains(REDACTED))
-}
-
-/// A cell has a text box only while it is being edited.
-fn editor_of(driver: &mut Driver, field: &Found) -> ActionResult<Found> {
-    let editor_in = |found: &Found| found.element().editor().map(Element::id);
-    let current = |driver: &mut Driver| {
-        Ok::<_, Error>(driver.reread(field.id())?.as_ref().and_then(editor_in))
-    };
-    let mut editor = editor_in(field);
-    if editor.is_none() && field.element().role() == Role::Cell {
-        editor = current(driver)?;
-        if editor.is_none() {
-            driver.send(field, vec![Step::Key(key("F2"))])?;
-            editor = current(driver)?;
-        }
-        // A grid's empty last row gives way to a new one as editing begins.
-        if editor.is_none()
-            && driver.reread(field.id())?.is_none_or(|cell| !cell.element().is_visible())
-        {
-            let focused =
-                driver.app.front_window()?.focus.map(|id| driver.app.element(id)).transpose()?;
-            if let Some(focused) = focused
-                && focused.element().lineage().any(|above| above.role() == Role::Cell)
-            {
-                editor = editor_in(&focused);
-            }
-        }
-    }
-    let found = match editor {
-        Some(id) => driver.app.element(id),
-        None if field.element().role() == Role::Cell => {
-            Err(error!(OutcomeNotReached, "{} opened no text box", field.brief())
-                .hint(format!("xamine snapshot {} shows its editor", field.id())))
-        }
-        None => Err(unsupported(field, Action::Fill)),
-    };
-    Ok(found?)
 }

@@ -66,12 +66,15 @@ impl<'t> Matcher<'t, '_> {
                             | Test::Attribute(Attribute::Type, _)
                     )
                 });
+            let names_column =
+                link.tests.iter().any(|test| matches!(test, Test::Attribute(Attribute::Column, _)));
             // Between two `:nth` or `:near`, order does not matter, so the probe is asked last.
             for run in
                 link.tests.split_inclusive(|test| matches!(test, Test::Nth(_) | Test::Near(_)))
             {
                 for test in run.iter().sorted_by_key(|test| cost(test)) {
-                    self.apply(test, &mut candidates, narrowed)?;
+                    let is_column = matches!(test, Test::Attribute(Attribute::Column, _));
+                    self.apply(test, &mut candidates, narrowed || (names_column && !is_column))?;
                 }
             }
         }
@@ -118,6 +121,10 @@ impl<'t> Matcher<'t, '_> {
             Test::State(state) => {
                 if *state == ElementState::Actionable {
                     candidates.retain(|element| element.is_visible());
+                }
+                // A cell is checked when its check box is, and only one of the two should match.
+                if matches!(state, ElementState::Checked | ElementState::Unchecked) && !narrowed {
+                    candidates.retain(|element| element.is(State::Checkable));
                 }
                 for element in std::mem::take(candidates) {
                     if state.holds_for(self.facts, element)? {
@@ -170,7 +177,7 @@ impl<'t> Matcher<'t, '_> {
                 candidates.retain(|element| comparison.holds_for_any(&texts(*element, narrowed)))
             }
             Attribute::Value => candidates.retain(|element| {
-                crate::roles::is_field(element.role())
+                (crate::roles::is_field(element.role()) || element.is(State::TakesValue))
                     && comparison.holds(&element.value().unwrap_or_default())
             }),
             Attribute::Label => candidates
@@ -184,6 +191,15 @@ impl<'t> Matcher<'t, '_> {
             Attribute::Row => candidates.retain(|element| {
                 element.extras().row.is_some_and(|row| comparison.holds(&row.to_string()))
             }),
+            // Unless the selector says what kind of element it wants, a column has only cells.
+            Attribute::Column => candidates.retain(|element| {
+                (narrowed || element.is_cell())
+                    && element.column().is_some_and(|name| comparison.holds(name))
+            }),
+            Attribute::Icon => candidates
+                .retain(|element| comparison.holds_for_any(element.extras().icon.as_slice())),
+            Attribute::Handler => candidates
+                .retain(|element| comparison.holds_for_any(element.extras().handler.as_slice())),
             Attribute::Binding | Attribute::Command => call.bindings = true,
             Attribute::Property(name) => call.properties = vec![name.clone()],
         }
@@ -194,7 +210,12 @@ impl<'t> Matcher<'t, '_> {
         let mut details = self.facts.details(call)?;
         details.retain(|details| passes(details, attribute, comparison));
         let passed: FxHashSet<_> = details.iter().map(|details| details.id).collect();
-        candidates.retain(|element| passed.contains(&element.id()));
+        // A routed command has a name, and no binding.
+        candidates.retain(|element| {
+            passed.contains(&element.id())
+                || (*attribute == Attribute::Command
+                    && comparison.holds_for_any(element.extras().command.as_slice()))
+        });
         Ok(())
     }
 }
@@ -233,6 +254,13 @@ fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     let pieces = element.text_pieces();
     let mut texts = if pieces.len() > 1 { vec![pieces.join("  ")] } else { Vec::new() };
     // A grid's cells own their text; the row has it only as a whole.
+    let (cells, column_count) = element.cell_summaries();
+    if !cells.is_empty() {
+        texts.push(crate::cells::row_line(&cells, column_count, str::to_owned));
+    }
+    if narrowed && element.is_cell() {
+        texts.push(element.cell_text());
+    }
     if narrowed || role != Role::DataItem {
         texts.extend(pieces.iter().map(ToString::to_string));
     }
@@ -265,8 +293,12 @@ impl ElementState {
                     && facts.is_reachable(element)?
             }
             Self::Focused => element.has_focus(),
-            Self::Checked => is(State::Checked),
-            Self::Unchecked => is(State::Checkable) && !is(State::Checked) && !is(State::Mixed),
+            Self::Checked => element.switch().is_some_and(|own| own.is(State::Checked)),
+            Self::Unchecked => {
+                element.switch().is_some_and(|own| !own.is(State::Checked) && !own.is(State::Mixed))
+            }
+            Self::Ascending => is(State::Ascending),
+            Self::Descending => is(State::Descending),
             Self::Selected => is(State::Selected),
             Self::Expanded => is(State::Expanded),
             Self::Collapsed => is(State::Expandable) && !is(State::Expanded),

@@ -77,7 +77,14 @@ impl<'a> Namer<'a> {
                 scopes.into_iter().map(|scope| format!("{scope}{} ", list.type_name())).collect();
         }
         let kind = element.type_name().to_owned();
-        let describers = [Self::by_text, Self::by_bindings, Self::by_item, Self::by_label];
+        let describers = [
+            Self::by_column,
+            Self::by_text,
+            Self::by_purpose,
+            Self::by_bindings,
+            Self::by_item,
+            Self::by_label,
+        ];
         let specific = self.first_unique(element, &scopes, own_name.as_slice()).or_else(|| {
             describers.into_iter().find_map(|describe| {
                 let descriptions = describe(self, element);
@@ -120,6 +127,23 @@ impl<'a> Namer<'a> {
             .flat_map(|text| self.texts(text))
             .map(|text| format!("{kind}:has(text={text})"));
         own.chain(others).chain(inner).collect()
+    }
+
+    /// An edit changes a cell's text, and not its column.
+    fn by_column(&mut self, element: Element<'a>) -> Vec<String> {
+        let column = element.cell().and_then(|cell| self.quoted(cell.column()?));
+        let kind = if element.is_cell() { "" } else { element.type_name() };
+        Vec::from_iter(column.map(|column| format!("{kind}[column={column}]")))
+    }
+
+    fn by_purpose(&mut self, element: Element<'a>) -> Vec<String> {
+        let extras = element.extras();
+        [("command", &extras.command), ("handler", &extras.handler), ("icon", &extras.icon)]
+            .into_iter()
+            .filter_map(|(key, own)| {
+                Some(format!("{}[{key}={}]", element.type_name(), self.quoted(own.as_deref()?)?))
+            })
+            .collect()
     }
 
     fn by_bindings(&mut self, element: Element<'a>) -> Vec<String> {

@@ -25,9 +25,13 @@ public sealed class Hosting : StackPanel
         Children.Add(Button("lock", () => pane.IsEnabled = false));
         Children.Add(Button("hide", () => pane.Visibility = Visibility.Hidden));
         Children.Add(Button("remove", () => Children.Remove(pane)));
+        Children.Add(Button("libraries", () => Say(HasLoadedForms() ? "with forms" : "without forms")));
         Children.Add(
             new ScrollViewer { Height = 100, Content = Panel(Brushes.White, new Border { Height = 900 }, far) });
     }
+
+    private static bool HasLoadedForms() =>
+        AppDomain.CurrentDomain.GetAssemblies().Any(each => each.GetName().Name == "System.Windows.Forms");
 
     private static StackPanel Panel(Brush background, params UIElement[] children)
     {

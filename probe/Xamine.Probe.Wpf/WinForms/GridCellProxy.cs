@@ -1,0 +1,43 @@
+namespace Xamine.Probe.Wpf.WinForms;
+
+internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row, Forms.DataGridViewColumn column)
+    : PartProxy(holder)
+{
+    public override Type Type => typeof(Forms.DataGridViewCell);
+
+    public override Rect Area => grid.AreaOf(row, column);
+
+    public override string? Text =>
+        Exists && Cell is not Forms.DataGridViewCheckBoxCell && Editor is null ? grid.TextAt(row, column) : null;
+
+    public override IEnumerable<DependencyObject> Children =>
+        Editor is { } editor ? [ControlProxy.Of(editor).Element] : [];
+
+    protected override bool Exists => column.DataGridView == grid.Grid && row < grid.Count;
+
+    private Forms.DataGridViewCell Cell => grid.Grid[column.Index, row];
+
+    private Forms.Control? Editor => Exists && Cell.IsInEditMode ? grid.Grid.EditingControl : null;
+
+    public override bool HoldsSecret(Secrets secrets) =>
+        new[] { column.Name, column.HeaderText, column.DataPropertyName }.Any(secrets.IsSecret);
+
+    public override void Describe(Node node, bool secret)
+    {
+        base.Describe(node, secret);
+        node.Extras().Column = grid.Describe(column);
+        node.Set(State.ReadOnly, Cell.ReadOnly);
+        if (Cell is Forms.DataGridViewCheckBoxCell { EditedFormattedValue: var shown })
+            node.SetChecked(shown is Forms.CheckState.Indeterminate ? null : shown is true or Forms.CheckState.Checked);
+    }
+
+    public override void Operate(IStep step)
+    {
+        if (step is OperateStep { Operation: Operation.Commit })
+            GridProxy.Commit(grid.Grid);
+        else if (step is OperateStep { Operation: Operation.Focus })
+            grid.Operate(step);
+        else
+            base.Operate(step);
+    }
+}
