@@ -21,7 +21,12 @@ internal static class Successor
         ["quit"] = quit,
     };
 
-    public static void Launch() => StartAnd(Exit, "form");
+    /// <summary>Starts the real app and ends this process, once the session has taken this one for the app.</summary>
+    public static void LaunchWhenServed()
+    {
+        SpinWait.SpinUntil(() => File.Exists("sessions/awkward-1/run-1/status.json"));
+        Launch();
+    }
 
     /// <summary>Runs the two programs that have no UI, in the place of <c>Main</c>.</summary>
     [ModuleInitializer]
@@ -40,6 +45,8 @@ internal static class Successor
                 break;
         }
     }
+
+    private static void Launch() => StartAnd(Exit, "form");
 
     private static void Exit() => Environment.Exit(0);
 
