@@ -35,7 +35,8 @@ internal sealed class DragAndDrop
     /// </summary>
     public bool MayDrop()
     {
-        _ending = Refusal ?? DropRefusal.ByDrop;
+        // The dispatcher may catch what a Drop handler throws, and the app is then told of a success.
+        _ending = Refusal ?? DropRefusal.Threw;
         if (Refusal is null)
             Report(DragState.Dropped, null);
         return Refusal is null;
@@ -85,7 +86,7 @@ internal sealed class DragAndDrop
                 watching.Dispose();
                 IsRunning = false;
                 _effects = ended.IsCompletedSuccessfully ? ended.Result : DragDropEffects.None;
-                if (_effects == DragDropEffects.None)
+                if (_effects == DragDropEffects.None || _ending == DropRefusal.Threw)
                     Report(DragState.Refused, _ending ?? DropRefusal.Abandoned);
                 else
                     Report(DragState.Dropped, null);
@@ -106,6 +107,8 @@ internal sealed class DragAndDrop
             hooks.Add(raised.RouteFinished.Subscribe(
                 new AnonymousObserver<RoutedEventArgs>(e => reached = e.Source as StyledElement)));
         }
+        hooks.Add(DragDrop.DropEvent.RouteFinished.Subscribe(
+            new AnonymousObserver<RoutedEventArgs>(_ => _ending = DropRefusal.ByDrop)));
         void OnProcessed(RawInputEventArgs input)
         {
             if (input is not RawDragEvent { Type: RawDragEventType.DragEnter or RawDragEventType.DragOver } answer)

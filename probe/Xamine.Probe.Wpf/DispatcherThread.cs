@@ -7,6 +7,8 @@ internal sealed class DispatcherThread(Dispatcher dispatcher) : UiThread
 {
     public Dispatcher Dispatcher => dispatcher;
 
+    public override bool HasEnded => dispatcher.HasShutdownStarted || !dispatcher.Thread.IsAlive;
+
     public override Action Post(Action work) => Post(work, DispatcherPriority.Input);
 
     // ContextIdle is below Background, the priority at which WPF re-evaluates commands.

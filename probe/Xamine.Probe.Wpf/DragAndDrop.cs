@@ -11,7 +11,6 @@ internal sealed class DragAndDrop(MouseGrab grab, IntPtr data, IntPtr source, in
 {
     public const int Dropped = 0x40100;
     public const int Cancelled = 0x40101;
-    private const int Deactivate = 0x4;
     private const int CopyMoveOrLink = 0x7;
     private DropTarget? _target;
     private int _effect;
@@ -37,8 +36,7 @@ internal sealed class DragAndDrop(MouseGrab grab, IntPtr data, IntPtr source, in
     protected override void Begin()
     {
         Mouse.Capture(null);
-        if (Mouse.PrimaryDevice.ActiveSource is { } active)
-            Internals.SendMouse(active, Deactivate, default, 0);
+        RawInput.Leave();
         Track();
     }
 

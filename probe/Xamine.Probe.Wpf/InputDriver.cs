@@ -24,7 +24,7 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
 
     public IEnumerable<Wire.Point> OutlinePoints(DependencyObject window, DependencyObject element)
     {
-        if (element is not System.Windows.Shapes.Shape shape
+        if (element is not System.Windows.Shapes.Shape { IsVisible: true } shape
             || PresentationSource.FromVisual(shape)?.RootVisual is not { } layer
             || shape.RenderedGeometry.GetFlattenedPathGeometry() is not { Figures.Count: > 0 } figure)
         {
@@ -32,9 +32,11 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
         }
         for (var sample = 0; sample < OutlineSamples; sample++)
         {
-            figure.GetPointAtFractionLength((sample + 0.5) / OutlineSamples, out var point, out _);
-            if (shape.TransformToAncestor(layer)?.TryTransform(point, out var placed) == true)
+            if (PointAlong(figure, (sample + 0.5) / OutlineSamples) is { } point
+                && shape.TransformToAncestor(layer)?.TryTransform(point, out var placed) == true)
+            {
                 yield return (placed + Surfaces.OriginOf(layer, window)).ToWire();
+            }
         }
     }
 
@@ -123,6 +125,20 @@ internal sealed class InputDriver(IElementTree<DependencyObject> tree) : IInputD
     }
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    /// <summary>Returns null for a figure that has no length.</summary>
+    private static Point? PointAlong(PathGeometry figure, double fraction)
+    {
+        try
+        {
+            figure.GetPointAtFractionLength(fraction, out var point, out _);
+            return point;
+        }
+        catch (ArgumentException)
+        {
+            return null;
+        }
+    }
 
     /// <summary>InputHitTest skips disabled elements, which an error message must be able to name.</summary>
     private static DependencyObject? Topmost(Visual layer, Point point)

@@ -10,6 +10,7 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
 {
     // Bits of WPF's RawMouseActions. Each button's release is the bit after its press.
     private const int Activate = 0x2;
+    private const int Deactivate = 0x4;
     private const int Move = 0x10;
     private const int LeftPress = 0x40;
     private const int RightPress = 0x100;
@@ -96,6 +97,13 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
     /// <summary>Returns null unless the step is the Escape key, and a drag has the pointer.</summary>
     public Action? Escape(KeyStep step) =>
         step is { Key: nameof(Key.Escape), Phase: KeyPhase.Press } && _grab?.Loop is { } loop ? loop.Cancel : null;
+
+    /// <summary>Takes the mouse out of the thread's windows.</summary>
+    public static void Leave()
+    {
+        if (Mouse.PrimaryDevice.ActiveSource is { } active)
+            Internals.SendMouse(active, Deactivate, default, 0);
+    }
 
     public static void Type(string text) => TextCompositionManager.StartComposition(
         new TextComposition(InputManager.Current, Keyboard.FocusedElement, text));
@@ -288,6 +296,12 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.
         (layer as UIElement)?.UpdateLayout();
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
+        // WPF finds by itself that another window covers the point, and looks again only if the mouse has come anew.
+        if (captured is null && Mouse.DirectlyOver is DependencyObject over
+            && PresentationSource.FromDependencyObject(over) != Mouse.PrimaryDevice.ActiveSource)
+        {
+            Leave();
+        }
         var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
         Internals.SendMouse(source, activates | (isRelease ? 0 : Move) | actions, at, wheel);
     }

@@ -39,7 +39,7 @@ internal sealed class WindowFrames : IWindowFrames<DependencyObject>
         var mode = (window as Window)?.ResizeMode;
         return step.Operation switch
         {
-            WindowOperation.Close when Win32Frames.HasGreyItem(frame, Close) =>
+            WindowOperation.Close when Win32Frames.HasGreyItem(frame, Close) || NeedsAnAnswer(frame) =>
                 throw Refusal("its close button is disabled"),
             WindowOperation.Minimize when !Win32Frames.HasStyle(frame, MinimizeBox) =>
                 throw Refusal($"it cannot be minimized ({Lack(mode is ResizeMode.NoResize)})"),
@@ -61,6 +61,16 @@ internal sealed class WindowFrames : IWindowFrames<DependencyObject>
     private static Point OriginOf(DependencyObject window) => User32.ClientOrigin(Surfaces.HandleOf(window));
 
     private static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);
+
+    /// <summary>Windows does not let a Yes or No box close. Wine would give the app an answer that it lacks.</summary>
+    private static bool NeedsAnAnswer(IntPtr frame)
+    {
+        const int Cancel = 2, Abort = 3, Yes = 6;
+        var buttons = Win32Windows.ChildrenOf(frame).Where(Win32Windows.IsWindowVisible)
+            .Select(Win32Windows.GetDlgCtrlID).ToList();
+        return Win32Windows.ClassOf(frame) == "#32770"
+            && (buttons.Contains(Yes) || buttons.Contains(Abort)) && !buttons.Contains(Cancel);
+    }
 
     private static void Command(IntPtr frame, int command) =>
         Win32Frames.Send(frame, Win32Frames.SystemCommand, command);

@@ -77,10 +77,11 @@ internal sealed class InputRunner<T> where T : class
         foreach (var thread in batch is null ? _adapter.Threads.Where(thread => !thread.IsStalled) : [batch.Thread])
         {
             do
-                idle = Settling<T>.WaitForTurn(thread, scope);
+                idle = Settling.WaitForTurn(thread, scope);
             while (idle && batch is { Steps.IsEmpty: false } && scope.RemainingMs > 0 && !scope.IsCancelled);
             if (idle)
                 Settling.WaitUntilDrawn(thread, scope, batch?.TakeFrame());
+            idle |= Settling.HasEnded(thread);
         }
         return new SettleReply
         {

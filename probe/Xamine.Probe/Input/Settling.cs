@@ -16,8 +16,19 @@ internal sealed class Settling<T>(IAdapter<T> adapter, IdleChanges<T> changes) w
 
     private volatile int _eventsBeforeFrame;
 
-    /// <summary>Returns false if the thread took no work before the deadline.</summary>
-    public static bool WaitForTurn(UiThread thread, RequestScope scope) => RoundTrip(thread.Post, scope, int.MaxValue);
+    /// <summary>Returns false if the thread took no work before the deadline, or has ended.</summary>
+    public bool WaitForTurn(UiThread thread, RequestScope scope)
+    {
+        var reached = new ManualResetEventSlim(false, spinCount: 0);
+        var withdraw = thread.Post(reached.Set);
+        scope.Wait(ms => reached.Wait(ms) || HasEnded(thread));
+        if (!reached.IsSet)
+            withdraw();
+        return reached.IsSet;
+    }
+
+    /// <summary>A window may have a thread of its own, which ends when it closes. The last ends with the app.</summary>
+    public bool HasEnded(UiThread thread) => thread.HasEnded && adapter.Threads is { Count: > 0 };
 
     /// <summary>
     /// Asks, on the UI thread, for the frame that shows what has just been done. A request that waits for the thread

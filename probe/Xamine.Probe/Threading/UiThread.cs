@@ -18,6 +18,9 @@ public abstract class UiThread
     /// <summary>Whether the thread has run no work since a read last gave up on it.</summary>
     internal bool IsStalled => _isStalled;
 
+    /// <summary>Whether the thread will never run work again.</summary>
+    public virtual bool HasEnded => false;
+
     /// <summary>How long the probe's own work has held the thread, in all.</summary>
     internal long ProbeTicks => Interlocked.Read(ref _probeTicks);
 

@@ -46,7 +46,6 @@ fn refused_drops_fail(setup: Setup) {
     app.fails("drag #card --to #faulty", "OUTCOME_NOT_REACHED")
         .has("a drag handler of Border #faulty e… threw")
         .has("told to throw");
-    assert_eq!(app.status(), "ended None");
     app.fails("drag #card --via #tray --to #never --timeout 3", "NODE_NOT_FOUND")
         .has("the drag was cancelled");
     assert_eq!(app.status(), "ended None");
@@ -116,8 +115,8 @@ fn drags_are_replayed(setup: Setup) {
     app.ok("click #open");
     let (tray, shelf) = (app.ref_of("#tray"), app.ref_of("#shelf"));
     app.ok(&format!("drag #card --at 3,4 --via {tray} --to {shelf} --to-at 5,6"));
-    app.ok("record --out drag.yaml");
-    app.read("drag.yaml").has("--via…#tray").has("--to-at 5,6");
+    app.ok("record --out drag.json");
+    app.read("drag.json").has("--via…#tray").has("--to-at 5,6");
     app.ok("restart --replay");
     assert!(app.shown("#events").ends_with("shelf got card at 5,6"));
 }

@@ -4,7 +4,8 @@ use crate::harness::{
 };
 
 crate::list! {
-    Everywhere: aim_at_the_target_itself, input_that_goes_astray, changes_beyond_the_outline, text_that_changes_by_itself, verdicts_agree_with_the_log;
+    Everywhere: aim_at_the_target_itself, input_that_goes_astray, changes_beyond_the_outline,
+        text_that_changes_by_itself, verdicts_agree_with_the_log;
     UnderWine: a_window_decoration_succeeds;
 }
 

@@ -140,8 +140,8 @@ fn replays_keep_pasted_secrets_out(setup: Setup) {
         .has("pears")
         .has("${PASSWORD}")
         .lacks("hunter2");
-    app.ok("record --out flow.yaml");
-    app.read("flow.yaml")
+    app.ok("record --out flow.json");
+    app.read("flow.json")
         .has("window move 70,80")
         .has("window close --window About")
         .lacks("hunter2");

@@ -154,7 +154,7 @@ fn explain(refusal: DropRefusal, name: &str) -> (String, &'static str) {
             "check the source's QueryContinueDrag handler",
         ),
         DropRefusal::Threw => (
-            format!("a drag handler of {name} threw an exception, and nothing was dropped"),
+            format!("a drag handler of {name} threw an exception"),
             "xamine problems has its stack",
         ),
     }
