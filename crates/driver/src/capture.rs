@@ -7,7 +7,7 @@ use xamine_protocol::{
     Size, State, TreeCall,
 };
 use xamine_session::{Desktop, ScreenArea};
-use xamine_tree::{Element, LazyFacts};
+use xamine_tree::{Element, LazyFacts, Summary};
 
 use crate::app::App;
 
@@ -133,8 +133,10 @@ pub fn visible_areas(app: &mut App, elements: Vec<ElementId>) -> Result<Vec<(Ele
 /// The element and the popups that it has opened.
 pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
     let not_drawn = |why| error!(ElementNotRenderable, "{} is {why}", element.brief());
-    if !element.is_visible() {
-        return Err(not_drawn("hidden").hint("bring it on screen first"));
+    if element.is(State::SystemDrawn) {
+        return Err(not_drawn("drawn by the system, outside the app's windows").hint("xamine snapshot"));
+    }
+    if !element.is_visible() { return Err(not_drawn("hidden").hint("bring it on screen first"));
     }
     let popups = element.subtree().filter(|inner| inner.role() == Role::Popup);
     let areas = visible_areas(app, [element].into_iter().chain(popups).map(Element::id).collect())?;
@@ -142,6 +144,17 @@ pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
     whole.ok_or_else(|| {
         not_drawn("scrolled out of view").hint(format!("xamine scroll {}", element.id()))
     })
+}
+
+/// Lists the hosts of native windows that leave a gap in this area of a picture.
+pub fn missing_from_picture(app: &mut App, window: ElementId, area: Rect) -> Result<Vec<Summary>> {
+    let filter = None;
+    let tree =
+        app.tree(TreeCall { root: Some(window), skip_hidden: true, filter, ..Default::default() })?;
+    let hosts = tree.elements().filter(|element| element.is(State::HostsWindow));
+    let shown = visible_areas(app, hosts.map(Element::id).collect())?;
+    let inside = shown.into_iter().filter(|(_, bounds)| !bounds.intersection(area).is_empty());
+    Ok(inside.filter_map(|(id, _)| tree.get(id)).map(Element::summary).collect())
 }
 
 pub fn layer_of(element: Element<'_>) -> ElementId {
