@@ -7,7 +7,7 @@ use xamine_base::{
     text::{count, did_you_mean, nearest, prefixed},
     words,
 };
-use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, TreeCall};
+use xamine_protocol::{DetailsCall, ElementDetails, ElementId, Role, State, TreeCall};
 use xamine_tree::{Element, LazyFacts, Selector, Summary, UiTree};
 
 use crate::{
@@ -177,6 +177,9 @@ impl LazyFacts for App {
     }
 
     fn is_reachable(&mut self, element: Element<'_>) -> Result<bool> {
+        if element.is(State::SystemDrawn) {
+            return Ok(true);
+        }
         match self.call(hit_test::locate(element.id(), None)) {
             Ok(placement) => {
                 Ok(hit_test::is_reachable(element, &placement, hit_test::PassThrough::InControls))

@@ -67,6 +67,9 @@ enum Attribute {
     Placeholder,
     Invalid,
     Row,
+    Column,
+    Icon,
+    Handler,
     Binding,
     Command,
     #[strum(disabled)]
@@ -118,6 +121,8 @@ pub enum ElementState {
     Selected,
     Expanded,
     Collapsed,
+    Ascending,
+    Descending,
 }
 
 impl Selector {
@@ -180,6 +185,17 @@ impl Selector {
         (filter != Prefilter::default() && !looks_around).then_some(filter)
     }
 
+    /// The column that it asks for.
+    pub fn column(&self) -> Option<&str> {
+        self.chain.iter().flat_map(|link| &link.tests).find_map(|test| match test {
+            Test::Attribute(
+                Attribute::Column,
+                Comparison { operator: Operator::Equal, operand },
+            ) => Some(operand.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn properties(&self) -> Vec<&str> {
         let names = all_tests(&self.chain).into_iter().filter_map(|test| match test {
             Test::Attribute(Attribute::Property(name), _) => Some(name.as_str()),
@@ -191,6 +207,11 @@ impl Selector {
     /// What the selector may have meant, given everything that `tree` holds.
     pub fn near_miss(&self, tree: &UiTree) -> Option<String> {
         let content = || tree.elements().filter(|element| !element.is_template_part());
+        let visible = content().filter(|element| element.is_visible());
+        let texts: Vec<_> = visible.flat_map(Element::text_pieces).collect();
+        if let Some(requoted) = self.with_other_quotes(&texts) {
+            return Some(requoted);
+        }
         all_tests(&self.chain).into_iter().find_map(|test| match test {
             Test::Name(name) => {
                 let names = content().filter_map(Element::name).collect();
@@ -203,10 +224,16 @@ impl Selector {
                 let types: BTreeSet<_> = types.map(String::as_str).collect();
                 nearest_if_absent(name, Vec::from_iter(types)).map(str::to_owned)
             }
+            Test::Attribute(
+                Attribute::Column,
+                Comparison { operator: Operator::Equal, operand },
+            ) => {
+                let columns = tree.elements().flat_map(|grid| &grid.extras().columns);
+                let near = nearest_if_absent(operand, columns.map(String::as_str).collect())?;
+                Some(format!("[column={}]", text::name(near)))
+            }
             Test::Attribute(Attribute::Text, Comparison { operator: Operator::Equal, operand }) => {
-                let visible = content().filter(|element| element.is_visible());
-                let texts = visible.flat_map(Element::text_pieces).collect();
-                Some(format!("text={}", text::quote(nearest_if_absent(operand, texts)?)))
+                Some(format!("text={}", text::quote(nearest_if_absent(operand, texts.clone())?)))
             }
             _ => None,
         })

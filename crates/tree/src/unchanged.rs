@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use xamine_protocol::ElementId;
 
-use crate::{Change, Element, Outline, UiTree, changes};
+use crate::{Change, Element, Outline, UiTree, changes, outline::is_plumbing};
 
 /// Comparing a smaller part saves no time.
 const SMALLEST_PART: usize = 200;
@@ -26,7 +26,11 @@ fn unchanged_parts(before: &UiTree, after: &UiTree, smallest: usize) -> FxHashSe
     }
     let mut pending = pairs(before.roots(), after.roots(), smallest);
     while let Some((old, new)) = pending.pop() {
-        let is_part = new.name().is_some() && new.text_host().is_none() && !new.is_template_part();
+        let is_part = new.name().is_some()
+            && new.text_host().is_none()
+            && !new.is_template_part()
+            && new.cell().is_none()
+            && !is_plumbing(new);
         if is_part && old.subtree().map(Element::node).eq(new.subtree().map(Element::node)) {
             parts.insert(new.id());
         } else {

@@ -54,6 +54,9 @@ pub struct Row {
     pub index: u32,
     pub cells: Vec<String>,
     pub selected: bool,
+    /// How deep the row is, in a grid that shows a tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
     /// A row has a ref only while it exists as an element.
     #[serde(rename = "ref")]
     pub id: Option<Ref>,
@@ -75,6 +78,7 @@ impl Rows {
             index: row.index,
             cells: row.cells,
             selected: row.selected,
+            level: row.level,
             id: row.container.map(Ref),
         });
         Ok(Self {
@@ -100,7 +104,8 @@ impl Rows {
                     .map_or(cell.clone(), |(end, _)| format!("{}…", &cell[..end]))
             });
             let id = row.id.map(|id| id.to_string());
-            let notes = chain(id, row.selected.then(|| "selected".to_owned())).join(" ");
+            let level = row.level.filter(|level| *level > 0).map(|level| format!("level={level}"));
+            let notes = chain!(id, level, row.selected.then(|| "selected".to_owned())).join(" ");
             chain!([row.index.to_string()], cells, [notes]).collect()
         });
         lines.extend(table(chain([header], rows)));

@@ -6,8 +6,8 @@ use xamine_base::text::{count, name_selector, prefixed, quote};
 use xamine_protocol::{ElementId, REDACTED, Role};
 use xamine_session::{Effect, EffectKind};
 use xamine_tree::{
-    Change, ChangeKind, Element, Field, NoFacts, Outline, Selector, ShownState, Summary, UiTree,
-    is_data_row, stable_selector,
+    Action, Change, ChangeKind, Element, Field, NoFacts, Outline, Selector, ShownState, Summary,
+    UiTree, is_data_row, stable_selector,
 };
 
 use super::{
@@ -118,7 +118,12 @@ impl<'a> Collector<'a> {
                 }
             }
             (ChangeKind::Changed, _, Some(is)) => {
-                change.fields.iter().for_each(|own| self.add_field(is, summary, own.field));
+                for own in &change.fields {
+                    match &own.column {
+                        Some(column) => self.add_cell(is, column),
+                        None => self.add_field(is, summary, own.field),
+                    }
+                }
             }
             _ => {}
         }
@@ -247,6 +252,20 @@ impl<'a> Collector<'a> {
         parts.into_iter().take(PARTS_CHECKED).for_each(|part| self.add_shown(part));
     }
 
+    /// A row's own text has that of its cells, but not what their controls hold.
+    fn add_cell(&mut self, row: Element<'a>, column: &str) {
+        let cells = row.cells().into_iter().filter(|cell| cell.column() == Some(column));
+        for control in cells.flat_map(Element::controls_in_cell) {
+            let summary = control.summary();
+            let fields: &[Field] = match control.switch() {
+                Some(_) => &[Field::Checked],
+                None if control.supports(Action::Invoke) => &[Field::Enabled, Field::Text],
+                None => &[Field::Value],
+            };
+            fields.iter().for_each(|field| self.add_field(control, &summary, *field));
+        }
+    }
+
     fn add_field(&mut self, element: Element<'a>, summary: &Summary, field: Field) {
         match field {
             // The window's own condition, or that of its dialog, covers these.
@@ -302,6 +321,13 @@ impl<'a> Collector<'a> {
                     Field::Expanded => (EffectKind::Collapsed, ""),
                     Field::Selected if has(ShownState::Selected) => (EffectKind::Selected, ""),
                     Field::Selected => (EffectKind::Hidden, ":selected"),
+                    Field::Sort if has(ShownState::Ascending) => {
+                        (EffectKind::Visible, ":ascending")
+                    }
+                    Field::Sort if has(ShownState::Descending) => {
+                        (EffectKind::Visible, ":descending")
+                    }
+                    Field::Sort => (EffectKind::Visible, ":not(:ascending):not(:descending)"),
                     Field::ReadOnly if has(ShownState::ReadOnly) => {
                         (EffectKind::Visible, "[IsReadOnly=True]")
                     }

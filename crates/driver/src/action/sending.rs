@@ -9,6 +9,7 @@ use xamine_tree::Selector;
 
 use super::{
     aim::{self, Aim, Aimed, Needs},
+    columns,
     driver::{ActionResult, Driver, DriverOptions, Stop},
     gate,
     observation::Observed,
@@ -271,10 +272,17 @@ fn aim_in_view(
     options: &DriverOptions,
     scrolled_to: &mut Option<ElementId>,
 ) -> Result<Attempt<Option<Aimed>>> {
+    let mut has_tried_column = app.options.rules.is_dry_run;
     loop {
         match aim::aim(app, selector, needs, options, *scrolled_to)? {
             Aim::Ready(aimed) => return Ok(Attempt::Done(Some(*aimed))),
-            Aim::NotYet(error) => return Ok(Attempt::NotYet(error)),
+            Aim::NotYet(error) => {
+                if std::mem::replace(&mut has_tried_column, true)
+                    || !columns::reveal(app, selector)?
+                {
+                    return Ok(Attempt::NotYet(error));
+                }
+            }
             Aim::OutOfView(found) if app.options.rules.is_dry_run => {
                 gate::check(app, &found, &[Operation::Invoke.into()])?;
                 return Ok(Attempt::Done(None));

@@ -130,6 +130,9 @@ pub struct Prefilter {
     pub name: Option<String>,
     /// The element holds a secret.
     pub secret: bool,
+    /// The element has `State::HostsWindow`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hosts_window: bool,
 }
 
 #[wire_struct]
