@@ -63,7 +63,12 @@ internal sealed class WindowFrames : IWindowFrames<StyledElement>
             platform.WindowState = state;
             return;
         }
+#if AVALONIA11
+        // Avalonia 11 takes the state on trust, and would not hear of it from a server that has never had a manager.
+        platform.WindowState = state;
+#else
         desktop.SetState(window, state);
+#endif
         if (state == WindowState.Maximized && window.Screens.ScreenFromWindow(window) is var screen
             && (screen ?? window.Screens.Primary)?.WorkingArea is { } area)
         {

@@ -53,7 +53,9 @@ internal sealed class X11Desktop : IDisposable
         while (XCheckTypedEvent(_display, ClientMessage, message))
         {
             var request = message[RequestWord];
-            if (message[TypeWord] != Atom("_NET_WM_MOVERESIZE") || request == CancelRequest
+            // Avalonia 11 sends no type on a server where no program has used the name before.
+            var isRequest = message[TypeWord] == 0 || message[TypeWord] == Atom("_NET_WM_MOVERESIZE");
+            if (!isRequest || request == CancelRequest
                 || windows.Find(window => IdOf(window) == message[WindowWord]) is not { } asking)
             {
                 continue;

@@ -296,12 +296,9 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.
         (layer as UIElement)?.UpdateLayout();
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
-        // WPF finds by itself that another window covers the point, and looks again only if the mouse has come anew.
-        if (captured is null && Mouse.DirectlyOver is DependencyObject over
-            && PresentationSource.FromDependencyObject(over) != Mouse.PrimaryDevice.ActiveSource)
-        {
+        // At the same point, WPF keeps the element of a covering window unless the mouse has left and come back.
+        if (captured is null && Mouse.DirectlyOver is DependencyObject over && tree.WindowOf(over) != window)
             Leave();
-        }
         var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
         Internals.SendMouse(source, activates | (isRelease ? 0 : Move) | actions, at, wheel);
     }

@@ -3,7 +3,8 @@
 use crate::harness::{Running, Setup, User, eventually, is_running};
 
 crate::list! {
-    Everywhere: closing_runs_the_handlers, states_and_places, a_state_is_a_cause, the_clipboard;
+    Everywhere: closing_runs_the_handlers, states_and_places, a_state_is_a_cause;
+    Launched: the_clipboard;
     Frameworks: closing_the_last_window_ends_the_app, replays_keep_pasted_secrets_out;
     Attached: reading_the_clipboard_needs_input_access;
     Wpf: message_boxes_close;
@@ -146,9 +147,7 @@ fn replays_keep_pasted_secrets_out(setup: Setup) {
         .has("window close --window About")
         .lacks("hunter2");
 
-    let replay =
-        app.command("restart --replay --timeout 60").env("PASSWORD", "other-other").output();
-    assert!(replay.as_ref().unwrap().status.success(), "{replay:?}");
+    app.ok("restart --replay --secret PASSWORD=other-other");
     assert_eq!((app.shown("#note"), app.status()), ("pears".into(), "About closed".into()));
     app.ok("click #report");
     assert_eq!(app.status(), "Normal 300 wide at 70,80");

@@ -85,7 +85,7 @@ fn set(driver: &mut Driver, text: &str) -> ActionResult {
     driver.report.dispatched = Dispatched::Yes;
     if !reply.is_entered {
         return Err(error!(OutcomeNotReached, "the clipboard did not keep the text")
-            .hint("another program may have replaced it: xamine clipboard")
+            .hint("another program may have replaced it; on a bare X server, Avalonia 11 has no clipboard")
             .into());
     }
     if !driver.app.session().run().has_private_display() {

@@ -16,6 +16,9 @@ use crate::{desktop::AUTHORITY_FILE, os::Display};
 
 const SCREEN: (i16, i16) = (2560, 1600);
 const AUTHORIZATION: &[u8] = b"MIT-MAGIC-COOKIE-1";
+/// Avalonia 11 has a clipboard only if these names exist when it starts, as they do on any desktop.
+const CLIPBOARD_ATOMS: [&str; 7] =
+    ["CLIPBOARD", "INCR", "MULTIPLE", "SAVE_TARGETS", "TARGETS", "UTF8_STRING", "UTF16_STRING"];
 
 pub(crate) fn start_display(folder: &Path) -> Result<Display> {
     let cookie = random::bytes::<16>()?;
@@ -36,7 +39,7 @@ pub(crate) fn start_display(folder: &Path) -> Result<Display> {
     let number = announced
         .and_then(|line| line.trim().parse().ok())
         .ok_or_else(|| error!(LaunchFailed, "Xvfb did not start; see {}", log_path.display()))?;
-    _ = park_pointer(number, &cookie);
+    _ = prepare(number, &cookie);
     Ok(Display {
         pid: server.id(),
         variables: [("DISPLAY", format!(":{number}").into()), ("XAUTHORITY", authority.into())],
@@ -71,9 +74,12 @@ fn connect_privately(number: u16, cookie: &[u8]) -> Fallible<RustConnection> {
     Ok(RustConnection::connect_to_stream_with_auth_info(stream, 0, name, data)?)
 }
 
-/// The pointer starts in the middle of the screen, where it would hover over the app.
-fn park_pointer(number: u16, cookie: &[u8]) -> Fallible<()> {
+fn prepare(number: u16, cookie: &[u8]) -> Fallible<()> {
     let server = connect_privately(number, cookie)?;
+    for name in CLIPBOARD_ATOMS {
+        server.intern_atom(false, name.as_bytes())?.reply()?;
+    }
+    // The pointer starts in the middle of the screen, where it would hover over the app.
     let root = server.setup().roots.first().ok_or("no screen")?.root;
     Ok(server.warp_pointer(x11rb::NONE, root, 0, 0, 0, 0, SCREEN.0 - 1, SCREEN.1 - 1)?.check()?)
 }
