@@ -94,6 +94,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
     public bool HasName(StyledElement element, string name) =>
         element.Name == name || AutomationProperties.GetAutomationId(element) == name;
 
+    public bool HostsWindow(StyledElement element) => element is NativeControlHost;
+
     public bool HoldsSecret(StyledElement element) => detector.HoldsSecret(element);
 
     public IReadOnlyList<string> SecretTexts(StyledElement element) => detector.TextsOf(element);

@@ -73,6 +73,10 @@ internal sealed class ElementTree(Secrets secrets, SecretDetector detector, Node
     public bool HasName(DependencyObject element, string name) =>
         NameOf(element) == name || AutomationProperties.GetAutomationId(element) == name;
 
+    public bool HostsWindow(DependencyObject element) => element is HwndHost host
+        ? HostedContent.HasForeignContent(host)
+        : FormsUi.ProxyOf(element) is { HostsWindow: true };
+
     public bool HoldsSecret(DependencyObject element) =>
         (element as ProxyElement)?.Proxy.HoldsSecret(secrets) ?? detector.HoldsSecret(element);
 
@@ -111,7 +115,7 @@ internal sealed class ElementTree(Secrets secrets, SecretDetector detector, Node
             facts.Describe(element, node, secret);
         if (node.Depth == 0 && Surfaces.IsWindow(element) && Surfaces.HandleOf(element) != IntPtr.Zero)
             node.Extras().Size ??= Surfaces.ClientSize(element).ToWire();
-        if (element is HwndHost host && !HostedContent.HasForeignContent(host))
+        if (element is HwndHost && !HostsWindow(element))
             node.Clear(State.HostsWindow);
         node.Set(State.Disabled, HostedContent.IsInDisabledHost(element));
         if (kind == TreeKind.Automation && PeerOf(element) is { } peer)

@@ -154,7 +154,7 @@ pub fn visible_part(app: &mut App, element: Element<'_>) -> Result<Rect> {
 
 /// Lists the hosts of native windows that leave a gap in this area of a picture.
 pub fn missing_from_picture(app: &mut App, window: ElementId, area: Rect) -> Result<Vec<Summary>> {
-    let filter = None;
+    let filter = Some(Prefilter { hosts_window: true, ..Default::default() });
     let tree =
         app.tree(TreeCall { root: Some(window), skip_hidden: true, filter, ..Default::default() })?;
     let hosts = tree.elements().filter(|element| element.is(State::HostsWindow));

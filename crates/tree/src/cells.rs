@@ -6,8 +6,6 @@ use xamine_protocol::{Role, State};
 
 use crate::{Element, roles};
 
-
-
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CellSummary {
     pub column: String,
@@ -21,7 +19,11 @@ pub struct CellSummary {
 const OUT_OF_VIEW: &str = "…";
 
 /// Writes a row's cells in one line, each in the place of its column, and each as `shown` has it.
-pub(crate) fn row_line(cells: &[CellSummary], column_count: usize, shown: impl Fn(&str) -> String) -> String {
+pub(crate) fn row_line(
+    cells: &[CellSummary],
+    column_count: usize,
+    shown: impl Fn(&str) -> String,
+) -> String {
     let mut texts = Vec::new();
     for cell in cells {
         texts.resize(cell.place.max(texts.len()), OUT_OF_VIEW.to_owned());
@@ -56,13 +58,16 @@ impl<'t> Element<'t> {
     /// Returns a row's cells, and how many columns its grid has.
     pub(crate) fn cell_summaries(self) -> (Vec<CellSummary>, usize) {
         let cells = self.cells();
-        let grid = cells.first().and_then(|_| self.ancestors().find(|above| !above.extras().columns.is_empty()));
+        let grid = cells
+            .first()
+            .and_then(|_| self.ancestors().find(|above| !above.extras().columns.is_empty()));
         let columns = grid.map_or(&[][..], |grid| &grid.extras().columns);
         let mut next = 0;
         let summary = |cell: Self| {
             let column = cell.column().unwrap_or_default().to_owned();
             // Two columns may have one name, so the search goes on from the last cell.
-            let place = next + columns.iter().skip(next).position(|name| *name == column).unwrap_or(0);
+            let place =
+                next + columns.iter().skip(next).position(|name| *name == column).unwrap_or(0);
             next = place + 1;
             CellSummary { column, text: cell.cell_text(), place }
         };

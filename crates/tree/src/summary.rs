@@ -134,7 +134,7 @@ impl Element<'_> {
             .filter(|count| *count > 0 || !matches!(self.role(), Role::MenuItem | Role::TreeItem));
         let (cells, column_count) = self.cell_summaries();
         Summary {
-id: Ref(self.id()),
+            id: Ref(self.id()),
             type_name: self.type_name().to_owned(),
             role: self.role(),
             name: self.name().map(str::to_owned),
@@ -156,7 +156,8 @@ id: Ref(self.id()),
             level: extras.level,
             column: extras.column.as_ref().map(|own| own.name.clone()),
             columns: extras.columns.clone(),
-            cells, column_count,
+            cells,
+            column_count,
             scroll: extras.scroll,
             states: self.shown_states(),
         }

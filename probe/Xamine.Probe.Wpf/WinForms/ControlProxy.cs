@@ -51,6 +51,8 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
 
     public override bool IsModal => control is Forms.Form { Modal: true };
 
+    public override bool HostsWindow => control is Forms.WebBrowserBase or Forms.AxHost || ShowsForeignWindow();
+
     public override bool RaisesClick => control is Forms.ButtonBase;
 
     public override ScrollState? Scroll =>
@@ -98,7 +100,7 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         node.Set(State.Focusable, control.CanSelect && control is not Forms.Form);
         node.Set(State.Focused, control.Focused && control is not Forms.Form);
         node.Set(State.Modal, IsModal);
-        node.Set(State.HostsWindow, control is Forms.WebBrowserBase or Forms.AxHost || ShowsForeignWindow());
+        node.Set(State.HostsWindow, HostsWindow);
         if (control is Forms.Form && IsTopLevel)
             node.Set(State.Blocked, Surfaces.BlockingDialog(Element) is not null);
         if (control.AccessibleName is { Length: > 0 } label)

@@ -20,6 +20,8 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
 
     public virtual bool IsModal => false;
 
+    public virtual bool HostsWindow => false;
+
     public virtual ScrollState? Scroll => null;
 
     public virtual int SelectionLength => 0;

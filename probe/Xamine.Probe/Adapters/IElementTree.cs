@@ -36,6 +36,9 @@ public interface IElementTree<T> where T : class
 
     bool HasName(T element, string name);
 
+    /// <summary>See <see cref="State.HostsWindow"/>.</summary>
+    bool HostsWindow(T element);
+
     /// <summary>Whether the text in and under this element is a secret.</summary>
     bool HoldsSecret(T element);
 

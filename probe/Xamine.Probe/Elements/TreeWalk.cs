@@ -108,6 +108,8 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             return false;
         if (call.Filter is { Secret: true } && !tree.HoldsSecret(element))
             return false;
+        if (call.Filter is { HostsWindow: true } && !tree.HostsWindow(element))
+            return false;
         if (call.Filter?.TypeName is not { } typeName)
             return true;
         var type = tree.TypeOf(element);

@@ -1,6 +1,6 @@
 use xamine_driver::capture::{layer_of, missing_from_picture, visible_areas, visible_part};
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
+use xamine_protocol::{ElementId, Layer, Point, Rect, Role, State, TreeCall, tenths};
 use xamine_session::Store;
 use xamine_tree::{Outline, Ref, Summary};
 
@@ -102,8 +102,9 @@ impl Command for Screenshot {
             Some(target) => {
                 let found = app.resolve(target)?;
                 let (element, window) = (found.element(), found.element().window());
-                let part =
-                    (element != window).then(|| visible_part(&mut app, element)).transpose()?;
+                let part = (element != window || element.is(State::SystemDrawn))
+                    .then(|| visible_part(&mut app, element))
+                    .transpose()?;
                 (window.id(), window.extras().size.unwrap_or_default(), part)
             }
             None => app.front_window().map(|window| (window.id, window.size, None))?,

@@ -16,7 +16,8 @@ pub(super) fn reveal(app: &mut App, selector: &Selector) -> Result<bool> {
         let Some(index) = grid.extras().columns.iter().position(|own| own == name) else {
             continue;
         };
-        let rows = grid.subtree().map(Element::cells).filter(|cells| !cells.is_empty()).collect_vec();
+        let rows =
+            grid.subtree().map(Element::cells).filter(|cells| !cells.is_empty()).collect_vec();
         if rows.iter().all(|cells| cells.iter().any(|cell| cell.column() == Some(name))) {
             continue;
         }

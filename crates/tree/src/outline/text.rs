@@ -31,10 +31,14 @@ impl fmt::Display for Outline {
             let Some(entry) = rest.first() else { return Ok(()) };
             write!(f, "{:indent$}", "", indent = depth * 2)?;
             // Once one header has a line of its own, the others do too.
-            let is_first = previous.is_none_or(|earlier: &OutlineEntry| earlier.element.role != Role::HeaderItem && earlier.depth <= depth);
+            let is_first = previous.is_none_or(|earlier: &OutlineEntry| {
+                earlier.element.role != Role::HeaderItem && earlier.depth <= depth
+            });
             let headers = if is_first { plain_headers(rest) } else { &[] };
             previous = Some(entry);
-            if let Some(grid) = path.last().filter(|grid| !grid.element.columns.is_empty() && !headers.is_empty()) {
+            if let Some(grid) =
+                path.last().filter(|grid| !grid.element.columns.is_empty() && !headers.is_empty())
+            {
                 writeln!(f, "columns {}", header_line(&grid.element.columns, headers))?;
                 rest = &rest[headers.len()..];
             } else {
@@ -56,7 +60,9 @@ fn lister(entry: &OutlineEntry, path: &[&OutlineEntry]) -> Ref {
 fn plain_headers(entries: &[OutlineEntry]) -> &[OutlineEntry] {
     let depth = entries[0].depth;
     let is_header = |entry: &&OutlineEntry| {
-        entry.depth == depth && entry.element.role == Role::HeaderItem && entry.element.column.is_some()
+        entry.depth == depth
+            && entry.element.role == Role::HeaderItem
+            && entry.element.column.is_some()
     };
     let count = entries.iter().take_while(is_header).count();
     if entries.get(count).is_some_and(|next| next.depth > depth) { &[] } else { &entries[..count] }
@@ -66,7 +72,8 @@ fn plain_headers(entries: &[OutlineEntry]) -> &[OutlineEntry] {
 fn header_line(columns: &[String], headers: &[OutlineEntry]) -> String {
     let mut headers = headers.iter().map(|header| &header.element).collect_vec();
     let described = columns.iter().map(|column| {
-        let Some(place) = headers.iter().position(|header| header.column.as_ref() == Some(column)) else {
+        let Some(place) = headers.iter().position(|header| header.column.as_ref() == Some(column))
+        else {
             return quote_short(column, HEADER_LIMIT);
         };
         let Summary { id, states, text, .. } = headers.remove(place);
