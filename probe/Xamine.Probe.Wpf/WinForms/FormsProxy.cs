@@ -20,6 +20,8 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
 
     public virtual bool IsModal => false;
 
+    public virtual bool HostsWindow => false;
+
     public virtual ScrollState? Scroll => null;
 
     public virtual int SelectionLength => 0;
@@ -31,6 +33,10 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
 
     /// <summary>Returns the action that ends the subscription.</summary>
     public virtual Action OnClick(Action clicked) => throw new NotSupportedException();
+
+    public virtual void PrepareForClick()
+    {
+    }
 
     /// <summary>Finds the innermost part that this window draws at the point.</summary>
     public virtual FormsProxy PartAt(IntPtr window, Point point) =>

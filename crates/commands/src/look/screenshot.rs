@@ -1,6 +1,6 @@
 use xamine_driver::capture::{layer_of, missing_from_picture, visible_areas, visible_part};
 use xamine_image::{Difference, Image, Label, Scene};
-use xamine_protocol::{ElementId, Layer, Point, Rect, Role, TreeCall, tenths};
+use xamine_protocol::{ElementId, Layer, Point, Rect, Role, State, TreeCall, tenths};
 use xamine_session::Store;
 use xamine_tree::{Outline, Ref, Summary};
 
@@ -102,8 +102,9 @@ impl Command for Screenshot {
             Some(target) => {
                 let found = app.resolve(target)?;
                 let (element, window) = (found.element(), found.element().window());
-                let part =
-                    (element != window).then(|| visible_part(&mut app, element)).transpose()?;
+                let part = (element != window || element.is(State::SystemDrawn))
+                    .then(|| visible_part(&mut app, element))
+                    .transpose()?;
                 (window.id(), window.extras().size.unwrap_or_default(), part)
             }
             None => app.front_window().map(|window| (window.id, window.size, None))?,
@@ -134,7 +135,10 @@ impl Command for Screenshot {
             height: image.height(),
             scale,
             window: Ref(window),
-            bounds, screen, missing, image,
+            bounds,
+            screen,
+            missing,
+            image,
         })
     }
 
@@ -184,7 +188,8 @@ impl Report for Saved {
         let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
         if !self.missing.is_empty() {
             let hosts = self.missing.iter().map(Summary::brief).join(", ");
-            let hint = if self.screen.is_none() { "; --screen also saves the real screen" } else { "" };
+            let hint =
+                if self.screen.is_none() { "; --screen also saves the real screen" } else { "" };
             lines.push(format!("not in the picture: the native content of {hosts}{hint}"));
         }
         if let Some(OnScreen { path, differing_percent, .. }) = &self.screen {
