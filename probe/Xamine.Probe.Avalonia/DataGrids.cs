@@ -77,7 +77,7 @@ internal sealed class DataGrids : IGridAccess
             Call(grid, "ScrollIntoView", cell.DataContext, Get<object>(cell, "OwningColumn"));
     }
 
-    public static bool CommitEdit(Control cell) =>
+    public bool CommitEdit(Control cell) =>
         Get<Control>(cell, "OwningGrid") is not { } grid || Call(grid, "CommitEdit") is not false;
 
     public static (Vector Offset, Size Extent, Size Viewport) ScrollRange(StyledElement element)

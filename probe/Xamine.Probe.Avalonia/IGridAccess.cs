@@ -31,6 +31,9 @@ internal interface IGridAccess
 
     void SetExpanded(Control part, bool expanded);
 
+    /// <summary>Returns false if the grid refuses the value, and goes on editing.</summary>
+    bool CommitEdit(Control cell);
+
     void RevealItem(StyledElement grid, int index);
 
     void RevealColumn(StyledElement grid, object column);

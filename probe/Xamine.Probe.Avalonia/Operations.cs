@@ -163,7 +163,7 @@ internal sealed class Operations(IElementTree<StyledElement> tree)
 
     private void Commit(Control control)
     {
-        if (CellAround(control) is { } cell && !DataGrids.CommitEdit(cell))
+        if (CellAround(control) is { } cell && Grids.AccessTo(cell)?.CommitEdit(cell) == false)
             throw Refusal("the grid did not accept the value, and the cell is still being edited");
         if (!HasFocus(control))
             return;

@@ -6,10 +6,13 @@ namespace Xamine.Probe.AvaloniaUi;
 internal static class Roles
 {
     private static readonly ConcurrentDictionary<Type, Role> Known = new();
+    private static readonly ConcurrentDictionary<Type, Role> Bases = new();
 
     public static Role Of(StyledElement element) => Of(element.GetType());
 
     public static Role Of(Type type) => Known.GetOrAdd(type, Find);
+
+    public static bool IsInferred(Type type) => Of(type) != Bases.GetOrAdd(type, Inherited);
 
     public static bool IsFrameworkType(Type type) => type.Namespace is { } name
         && (name == "Avalonia" || name.StartsWith("Avalonia.", StringComparison.Ordinal))

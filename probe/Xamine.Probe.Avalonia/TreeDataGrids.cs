@@ -64,6 +64,16 @@ internal sealed class TreeDataGrids : IGridAccess
 
     public void SetExpanded(Control part, bool expanded) => Call(ItemOf(part)!, "set_IsExpanded", expanded);
 
+    public bool CommitEdit(Control cell)
+    {
+        if (!Get<bool>(cell, "IsEditing"))
+            return true;
+        // The editor's bindings may wait for the focus to leave it, and a template's cell does not end its edit then.
+        cell.Focus();
+        Call(cell, "EndEdit");
+        return !Get<bool>(cell, "IsEditing");
+    }
+
     public void RevealItem(StyledElement grid, int index) => BringIntoView(Get<object>(grid, "RowsPresenter"), index);
 
     public void RevealColumn(StyledElement grid, object column)

@@ -32,6 +32,7 @@ internal static class CustomControls
         if (TraitsOf(control.GetType()) is not { } traits)
             return;
         node.Set(State.FromLibrary, control.GetType().Assembly != App);
+        node.Set(State.InferredRole, Roles.IsInferred(control.GetType()));
         // A narrow navigation pane hides the captions of its items.
         if (!secret && Roles.Of(control) is Role.ListItem or Role.TreeItem or Role.TabItem or Role.Button
             && control is ContentControl { Content: string caption } && ButtonNames.IsReadable(caption))

@@ -37,6 +37,11 @@ internal static class Grids
         }
     }
 
+    /// <summary>A stock column puts another control in the cell for an edit.</summary>
+    public static bool OnlyShowsValue(Control control) =>
+        control is ComboBox or CheckBox
+        && control.Parent is DataGridCell { IsEditing: false, Column: DataGridBoundColumn or DataGridComboBoxColumn };
+
     /// <summary>Lists the visible columns from left to right.</summary>
     public static IEnumerable<DependencyObject> ColumnsOf(DependencyObject list) => list switch
     {

@@ -157,7 +157,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         if (control is ToggleButton or MenuItem { IsCheckable: true })
             node.SetChecked(control is MenuItem item ? item.IsChecked : ((ToggleButton)control).IsChecked);
         node.Set(State.ReadOnly, control is TextBoxBase { IsReadOnly: true } or DataGridCell { IsReadOnly: true });
-        node.Set(State.IgnoresPointer, !control.IsHitTestVisible);
+        node.Set(State.IgnoresPointer, !control.IsHitTestVisible || Grids.OnlyShowsValue(control));
         if (Expansion.PropertyOf(control) is { } expanded)
             node.SetExpanded((bool)control.GetValue(expanded));
         if (control is ListBoxItem or TabItem or TreeViewItem or DataGridRow)

@@ -7,10 +7,13 @@ namespace Xamine.Probe.Wpf;
 internal static class Roles
 {
     private static readonly ConcurrentDictionary<Type, Role> Known = new();
+    private static readonly ConcurrentDictionary<Type, Role> Bases = new();
 
     public static Role Of(DependencyObject element) => Of(element.GetType());
 
     public static Role Of(Type type) => Known.GetOrAdd(type, Find);
+
+    public static bool IsInferred(Type type) => Of(type) != Bases.GetOrAdd(type, Inherited);
 
     public static bool IsFrameworkType(Type type) => type.Assembly.FullName?.Split(',')[0] is { } assembly
         && (assembly is "WindowsBase" or "PresentationCore"

@@ -39,9 +39,9 @@ impl Element<'_> {
         let edits_cell = || {
             (role == Cell && !self.is(State::ReadOnly))
                 || (self.is_cell()
-                    && self
-                        .controls_in_cell()
-                        .any(|part| part != self && part.supports(Action::Fill)))
+                    && self.controls_in_cell().any(|part| {
+                        part != self && (part.role() == ComboBox || part.supports(Action::Fill))
+                    }))
         };
         match action {
             Action::Click | Action::Hover => true,

@@ -337,7 +337,9 @@ impl<'t> Element<'t> {
                 && belongs(element)
                 && (!element.is_concealed() || self.is_concealed())
             {
-                if element.template_owner() == Some(self) {
+                // Nothing is known of the template of such a control, so all its text counts.
+                let is_all_content = self.is(State::InferredRole) && role != Role::ComboBox;
+                if element.template_owner() == Some(self) && !is_all_content {
                     from_template.push(text);
                 } else {
                     content.push(text);

@@ -83,7 +83,7 @@ fn cells_are_edited(setup: Setup) {
 fn refused_edits(setup: Setup) {
     let app = setup.open("invoices");
     app.fails(&format!("toggle {}", cell(3, "Paid")), "OUTCOME_NOT_REACHED");
-    app.fails(&format!("select {} Zed --timeout 1", cell(2, "Owner")), "ITEM_NOT_FOUND");
+    app.fails(&format!("select {} Zed --timeout 3", cell(2, "Owner")), "ITEM_NOT_FOUND");
     app.fails(&format!("fill {} 9", cell(2, "Id")), "UNSUPPORTED_ACTION").has("read-only");
     app.fails(&format!("fill {} yes", cell(2, "Paid")), "UNSUPPORTED_ACTION").has("CheckBox");
     app.fails(&format!("select {} Lee", cell(2, "Note")), "UNSUPPORTED_ACTION").has("TextBox");
@@ -154,6 +154,7 @@ fn tree_grid(setup: Setup) {
 fn tree_grid_cells(setup: Setup) {
     let app = setup.open("tree-grids");
     edits_reach_the_data(&app);
+    app.ok("snapshot #grid").lacks("TextBox").lacks("ComboBox");
     app.fails(&format!("fill {} 9", cell(2, "Id")), "UNSUPPORTED_ACTION").has("read-only");
     app.ok(&format!("fill {} near", cell(2, "Remark")));
     assert_eq!(app.status(), "2 remark near");

@@ -100,7 +100,13 @@ impl Command for Select {
             if cx.rules.is_dry_run && element.extras().item_count.is_some() {
                 path::next_item(driver, &list, &query)?;
             }
-            choose_in(driver, &list, query)
+            match edited_cell(element) {
+                Some(cell) => {
+                    let cell = driver.app.element(cell.id())?;
+                    choose_in_cell(driver, &cell, &list, query)
+                }
+                None => choose_in(driver, &list, query),
+            }
         })
     }
 
@@ -125,12 +131,19 @@ fn choose_in(driver: &mut Driver, list: &Found, query: ItemQuery) -> ActionResul
 }
 
 /// Chooses in the list that edits a cell, and ends the edit whether or not that worked.
-pub(super) fn choose_in_cell(driver: &mut Driver, cell: &Found, list: &Found, query: ItemQuery) -> ActionResult {
+pub(super) fn choose_in_cell(
+    driver: &mut Driver,
+    cell: &Found,
+    list: &Found,
+    query: ItemQuery,
+) -> ActionResult {
     let chosen = choose_in(driver, list, query);
     // What was noted of the list's binding no longer holds after the commit.
     driver.report.notes.clear();
     driver.report.target = Some(cell.element().summary());
-    let is_unchanged = driver.reread(list.id())?.is_some_and(|now| now.element().value() == list.element().value());
+    let is_unchanged = driver
+        .reread(list.id())?
+        .is_some_and(|now| now.element().value() == list.element().value());
     let remains = driver.finish_edit(cell, list.id(), ValueKind::Selection);
     chosen?;
     let Some(now) = remains? else { return Ok(()) };
@@ -139,8 +152,15 @@ pub(super) fn choose_in_cell(driver: &mut Driver, cell: &Found, list: &Found, qu
     let outcome = format!("other than {}", text::quote_short(&was, 80));
     driver.confirm(cell.id(), &outcome, |now| is_unchanged || now.cell_text() != was)?;
     let shown = now.element().controls_in_cell().find(|own| own.role() == Role::ComboBox);
-    let Some(shown) = shown.map(|own| driver.app.element(own.id())).transpose()? else { return Ok(()) };
+    let Some(shown) = shown.map(|own| driver.app.element(own.id())).transpose()? else {
+        return Ok(());
+    };
     driver.confirm_sources(&shown, ValueKind::Selection, None)
+}
+
+/// A list in a grid's cell gives its value to the source only when the cell is committed.
+fn edited_cell(list: Element<'_>) -> Option<Element<'_>> {
+    list.cell().filter(|cell| cell.role() == Role::Cell)
 }
 
 /// In a grid that selects cells, a click on a row selects only one of them.
@@ -206,8 +226,7 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
 fn close_popups(driver: &mut Driver, list: &Found) -> ActionResult {
     let Some(now) = driver.reread(list.id())? else { return Ok(()) };
     let open = now.element().subtree().find(|inner| {
-        inner.is(State::Expanded)
-            && matches!(inner.role(), Role::ComboBox | Role::Menu | Role::MenuItem)
+        inner.is(State::Expanded) && matches!(inner.role(), Role::Button | Role::ComboBox | Role::Menu | Role::MenuItem)
     });
     let Some(open) = open else { return Ok(()) };
     let open = driver.app.element(open.id())?;

@@ -338,6 +338,8 @@ pub enum State {
     FromLibrary,
     /// It has no text box, and takes a value through its automation peer.
     TakesValue,
+    /// Its role follows from its properties or its peer, and not from a class of the framework.
+    InferredRole,
 }
 
 impl State {

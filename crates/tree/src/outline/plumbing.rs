@@ -24,7 +24,8 @@ pub(crate) fn is_plumbing(element: Element<'_>) -> bool {
         Role::None => is_library_part,
         _ => false,
     };
-    says_nothing && is_layout
+    let is_item = extras.row.is_some() && element.is(State::Focusable);
+    says_nothing && is_layout && !is_item && element.wrapped_field().is_none()
 }
 
 fn has_rows_to_choose(list: Element<'_>) -> bool {

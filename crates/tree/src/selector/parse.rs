@@ -187,7 +187,7 @@ fn attribute(input: &mut &str) -> Parsed<Test> {
             });
         }
         _ if key.starts_with(char::is_lowercase) => {
-            let known = "type, text, value, label, placeholder, invalid, row, role, binding, command, or a property";
+            let known = "type, text, value, label, placeholder, invalid, row, column, role, binding, command, icon, handler, or a property";
             key.parse()
                 .or_else(|_| mistake(at_key, format!("unknown attribute {key}; use {known}")))?
         }

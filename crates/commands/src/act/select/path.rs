@@ -7,7 +7,7 @@ use xamine_driver::{
 use xamine_protocol::{ElementId, ItemRow, ItemsCall, RevealItemStep, Role, State, Step};
 use xamine_tree::{Action, Element};
 
-use super::{Select, choose};
+use super::{Select, choose, edited_cell};
 use crate::{act::expand::expand, prelude::*};
 
 pub(super) enum Item {
@@ -48,6 +48,9 @@ pub(in crate::act) fn follow(
             choose(driver, &Selector::of(choice_in(container.element()).id()), Some(root))?;
             if let Item::Row(row) = &item {
                 confirm_in_closed_list(driver, &list, row)?;
+            }
+            if edited_cell(root.element()).is_some() {
+                return Ok(());
             }
             return driver.confirm_sources(root, ValueKind::Selection, None);
         };
