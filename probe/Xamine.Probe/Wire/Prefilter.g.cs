@@ -16,6 +16,9 @@ public sealed class Prefilter : IJsonWritable
     /// <summary>The element holds a secret.</summary>
     public bool Secret { get; set; }
 
+    /// <summary>The element has `State::HostsWindow`.</summary>
+    public bool HostsWindow { get; set; }
+
     public static Prefilter Read(JsonReader reader)
     {
         var result = new Prefilter();
@@ -27,6 +30,7 @@ public sealed class Prefilter : IJsonWritable
                 case "typeName": result.TypeName = reader.ReadString(); break;
                 case "name": result.Name = reader.ReadString(); break;
                 case "secret": result.Secret = reader.ReadBool(); break;
+                case "hostsWindow": result.HostsWindow = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -39,6 +43,7 @@ public sealed class Prefilter : IJsonWritable
         if (TypeName is { } someTypeName) writer.Key("typeName").Value(someTypeName);
         if (Name is { } someName) writer.Key("name").Value(someName);
         if (Secret) writer.Key("secret").Value(Secret);
+        if (HostsWindow) writer.Key("hostsWindow").Value(HostsWindow);
         writer.EndObject();
     }
 }
