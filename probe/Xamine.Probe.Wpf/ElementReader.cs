@@ -27,7 +27,7 @@ internal sealed class ElementReader(
             Position = User32.ClientOrigin(handle).ToWire(),
             ClientOrigin = User32.ClientOrigin(handle).ToWire(),
             Scaling = Surfaces.ScalingOf(window),
-            State = ((window as Window)?.WindowState ?? WindowState.Normal).ToString(),
+            State = (window as Window)?.WindowState.ToString() ?? StateOf(handle),
             Visible = !tree.IsHidden(window),
             Active = handle != IntPtr.Zero && handle == User32.GetActiveWindow(),
             Main = window == Surfaces.MainWindow,
@@ -139,20 +139,20 @@ internal sealed class ElementReader(
         return Task.FromResult(sized.Select(layer => Screenshots.Capture(layer, window, scale, idOf(layer))).ToList());
     }
 
+    private static string StateOf(IntPtr window) =>
+        Win32Frames.IsIconic(window) ? nameof(WindowState.Minimized)
+        : Win32Frames.IsZoomed(window) ? nameof(WindowState.Maximized)
+        : nameof(WindowState.Normal);
+
     private string? TitleOf(ProxyElement? form) =>
         form?.Proxy.HoldsSecret(secrets) == true ? Protocol.Redacted : form?.Proxy.Text;
 
-    private static Wire.Geometry Measure(FormsProxy proxy, DependencyObject window)
+    private static Wire.Geometry Measure(FormsProxy proxy, DependencyObject window) => new()
     {
-        var bounds = Surfaces.InWindow(proxy.Area, window).ToWire();
-        return new Wire.Geometry
-        {
-            Bounds = bounds,
-            VisibleBounds = Surfaces.InWindow(proxy.ShownArea, window).ToWire(),
-            DesiredSize = new Wire.Size { Width = bounds.Width, Height = bounds.Height },
-            Scroll = proxy.Scroll,
-        };
-    }
+        Bounds = Surfaces.InWindow(proxy.Area, window).ToWire(),
+        VisibleBounds = Surfaces.InWindow(proxy.ShownArea, window).ToWire(),
+        Scroll = proxy.Scroll,
+    };
 
     private static Wire.Size WithoutMargin(Size size, Thickness margin) =>
         new() { Width = size.Width - margin.Left - margin.Right, Height = size.Height - margin.Top - margin.Bottom };

@@ -31,6 +31,8 @@ internal sealed class Inspector(IElementTree<DependencyObject> tree, BindingRead
     {
         static string? Text(string? text) => text is { Length: > 0 } ? ValueText.Cut(text) : null;
 
+        if (element is ProxyElement own)
+            return own.Proxy.ReadAccessibility(tree.IsInSecret(element));
         var peer = ElementTree.PeerOf(element);
         var isFocusable = element is IInputElement { Focusable: true };
         return new AccessibilityFact

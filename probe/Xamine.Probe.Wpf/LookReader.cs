@@ -22,6 +22,8 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
                 Quality.TabStop,
                 element is not IInputElement { Focusable: false } && KeyboardNavigation.GetIsTabStop(element));
             plain.Set(Quality.Patterned, element is not Hyperlink);
+            // The rules are about XAML, so a control of Windows Forms is judged only as a place for WPF content.
+            plain.Set(Quality.Internal, element is ProxyElement && tree.HasOnlyProxies(element));
             return plain;
         }
 

@@ -52,7 +52,7 @@ internal sealed class HostedInput(
     {
         var hooks = new Cleanup();
         // WPF raises a control's keys at its host too, which would look as if they had gone astray.
-        if (tree.Descendants([target]).Any(each => each is not ProxyElement))
+        if (!tree.HasOnlyProxies(target))
         {
             if (base.Watch(target, log) is not { } watch)
                 return null;

@@ -44,8 +44,7 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         _ => null,
     };
 
-    public override bool IsHidden =>
-        !Win32Windows.IsWindowVisible(Handle) || control is Forms.Form { WindowState: Forms.FormWindowState.Minimized };
+    public override bool IsHidden => !Win32Windows.IsWindowVisible(Handle);
 
     public override bool IsEnabled => control.Enabled && !User32.IsInDisabledChild(Handle);
 
@@ -65,6 +64,8 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
                 Extent = new Wire.Size { Width = all.Width, Height = all.Height },
             }
             : null;
+
+    protected override bool IsTabStop => control.TabStop;
 
     /// <summary>They are in reading order. A form's own order is that of stacking.</summary>
     protected virtual IEnumerable<Forms.Control> InnerControls =>
@@ -98,7 +99,8 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         node.Set(State.Empty, control.Width <= 0 || control.Height <= 0);
         node.Set(State.Clips);
         node.Set(State.Focusable, control.CanSelect && control is not Forms.Form);
-        node.Set(State.Focused, control.Focused && control is not Forms.Form);
+        // An ElementHost calls itself focused while its content is.
+        node.Set(State.Focused, control.Focused && User32.GetFocus() == Handle && control is not Forms.Form);
         node.Set(State.Modal, IsModal);
         node.Set(State.HostsWindow, HostsWindow);
         if (control is Forms.Form && IsTopLevel)

@@ -38,11 +38,13 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
     {
     }
 
-    /// <summary>Finds the innermost part that this window draws at the point.</summary>
-    public virtual FormsProxy PartAt(IntPtr window, Point point) =>
-        Parts.FirstOrDefault(part => !part.IsHidden && part.Handle == window && part.Area.Contains(point))
-            ?.PartAt(window, point)
-        ?? this;
+    /// <summary>Finds the innermost part that this window draws at the point. A row's box may be beside it.</summary>
+    public virtual FormsProxy PartAt(IntPtr window, Point point)
+    {
+        bool IsThere(FormsProxy part) => !part.IsHidden && part.Handle == window && part.Area.Contains(point);
+        bool HasBoxThere(FormsProxy part) => part is RowProxy { Check: { } box } && IsThere(box);
+        return Parts.FirstOrDefault(part => IsThere(part) || HasBoxThere(part))?.PartAt(window, point) ?? this;
+    }
 
     public override void Describe(Node node, bool secret)
     {

@@ -3,6 +3,8 @@ namespace Xamine.Probe.Wpf.WinForms;
 internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row, Forms.DataGridViewColumn column)
     : PartProxy(holder)
 {
+    private CellControlProxy? _control;
+
     public override Type Type => typeof(Forms.DataGridViewCell);
 
     public override Rect Area => grid.AreaOf(row, column);
@@ -18,6 +20,11 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
     private Forms.DataGridViewCell Cell => grid.Grid[column.Index, row];
 
     private Forms.Control? Editor => Exists && Cell.IsInEditMode ? grid.Grid.EditingControl : null;
+
+    public override FormsProxy PartAt(IntPtr window, Point point) =>
+        Cell is Forms.DataGridViewCheckBoxCell or Forms.DataGridViewButtonCell or Forms.DataGridViewLinkCell
+            ? _control ??= new CellControlProxy(this)
+            : this;
 
     public override bool HoldsSecret(Secrets secrets) =>
         new[] { column.Name, column.HeaderText, column.DataPropertyName }.Any(secrets.IsSecret);

@@ -6,6 +6,8 @@ internal sealed class ListBoxProxy(Forms.ListBox list) : RowsProxy(list)
 {
     public override int Count => list.Items.Count;
 
+    public override bool HasCheckBoxes => list is Forms.CheckedListBox;
+
     public override ScrollState? Scroll =>
         IsHidden ? null : RowScroll(list.TopIndex, list.ClientSize.Height / Math.Max(1, list.ItemHeight), Count);
 
@@ -14,7 +16,7 @@ internal sealed class ListBoxProxy(Forms.ListBox list) : RowsProxy(list)
     /// <summary>Lists the rows that are in view in a native list window.</summary>
     public static IEnumerable<int> ShownIn(IntPtr window, int first, int count) =>
         Enumerable.Range(first, Math.Max(0, count - first))
-            .TakeWhile(index => RowArea(window, index).IntersectsWith(User32.ClientArea(window)));
+            .TakeWhile(index => Rect.Intersect(RowArea(window, index), User32.ClientArea(window)).Height > 0);
 
     public static Rect RowArea(IntPtr window, int index)
     {
@@ -36,9 +38,17 @@ internal sealed class ListBoxProxy(Forms.ListBox list) : RowsProxy(list)
 
     public override void Reveal(int index) => list.TopIndex = index;
 
-    protected override FormsProxy CreateRow(int index) =>
-        new RowProxy(this, this, index, typeof(ListBoxItem), row => RowArea(Handle, row))
+    public override CheckProxy CreateCheck(RowProxy row)
+    {
+        var boxes = (Forms.CheckedListBox)list;
+        Rect Square() => row.Area is { IsEmpty: false } all ? new(all.X, all.Y, all.Height, all.Height) : Rect.Empty;
+        // A click switches only the item that is already selected.
+        return new(row, () => boxes.GetItemChecked(row.Index), Square)
         {
-            Check = () => (list as Forms.CheckedListBox)?.GetItemChecked(index),
+            Preparation = () => list.SelectedIndex = row.Index,
         };
+    }
+
+    protected override FormsProxy CreateRow(int index) =>
+        new RowProxy(this, this, index, typeof(ListBoxItem), row => RowArea(Handle, row));
 }

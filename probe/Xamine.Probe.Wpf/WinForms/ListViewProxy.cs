@@ -11,6 +11,8 @@ internal sealed class ListViewProxy(Forms.ListView list) : RowsProxy(list)
     public override List<string> Headers =>
         HasColumns ? [.. list.Columns.Cast<Forms.ColumnHeader>().Select(column => column.Text)] : [];
 
+    public override bool HasCheckBoxes => list.CheckBoxes;
+
     public override ScrollState? Scroll => HasColumns && !IsHidden && Count > 0
         ? RowScroll(First, ShownIndexes.Count(index => AreaOf(index).Bottom <= User32.ClientArea(Handle).Bottom), Count)
         : null;
@@ -47,6 +49,13 @@ internal sealed class ListViewProxy(Forms.ListView list) : RowsProxy(list)
     /// <summary>A list with no focused item focuses its first one at a click, and may scroll there.</summary>
     public override void PrepareForClick(int index) => list.FocusedItem ??= list.Items[index];
 
+    public override CheckProxy CreateCheck(RowProxy row)
+    {
+        bool IsBox(int x, int y) => list.HitTest(x, y).Location == Forms.ListViewHitTestLocations.StateImage;
+        Rect Box() => CheckProxy.Before(Handle, list.GetItemRect(row.Index, Forms.ItemBoundsPortion.Label), IsBox);
+        return new(row, () => list.Items[row.Index].Checked, Box) { Preparation = row.PrepareForClick };
+    }
+
     public override void Reveal(int index) => list.EnsureVisible(index);
 
     protected override void ScrollTo(int index)
@@ -58,7 +67,7 @@ internal sealed class ListViewProxy(Forms.ListView list) : RowsProxy(list)
     protected override FormsProxy CreateRow(int index) =>
         new RowProxy(this, this, index, typeof(Forms.ListViewItem), AreaOf);
 
-    private bool IsInView(int index) => AreaOf(index).IntersectsWith(User32.ClientArea(Handle));
+    private bool IsInView(int index) => Rect.Intersect(AreaOf(index), User32.ClientArea(Handle)).Height > 0;
 
     /// <summary>Unless the whole row selects, only its label takes a click.</summary>
     private Rect AreaOf(int index)

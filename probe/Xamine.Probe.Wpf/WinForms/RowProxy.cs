@@ -4,6 +4,8 @@ namespace Xamine.Probe.Wpf.WinForms;
 internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type, Func<int, Rect> area)
     : PartProxy(holder)
 {
+    private CheckProxy? _check;
+
     public int Index => index;
 
     public override Type Type => type;
@@ -16,8 +18,9 @@ internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type,
 
     public override string? Text => Exists ? string.Join("  ", list.TextsAt(index)) : null;
 
-    /// <summary>Reads the row's check box. It returns null if there is none.</summary>
-    public Func<bool?>? Check { get; set; }
+    public CheckProxy? Check => Exists && list.HasCheckBoxes ? _check ??= list.CreateCheck(this) : null;
+
+    public override IEnumerable<FormsProxy> Parts => Check is { } box ? [box] : [];
 
     protected override bool Exists => index < list.Count;
 
@@ -27,8 +30,6 @@ internal class RowProxy(FormsProxy holder, RowsProxy list, int index, Type type,
     {
         base.Describe(node, secret);
         DescribeRow(node, index, list.IsSelected(index));
-        if (Check?.Invoke() is { } isChecked)
-            node.SetChecked(isChecked);
     }
 
     public override void Operate(IStep step)

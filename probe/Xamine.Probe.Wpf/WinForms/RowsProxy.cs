@@ -11,6 +11,8 @@ internal abstract class RowsProxy(Forms.Control control) : ControlProxy(control)
 
     public virtual List<string> Headers => [];
 
+    public virtual bool HasCheckBoxes => false;
+
     public override IProxyItems<DependencyObject> Items => this;
 
     public override IEnumerable<FormsProxy> Parts => Rows;
@@ -40,6 +42,8 @@ internal abstract class RowsProxy(Forms.Control control) : ControlProxy(control)
         else
             base.Operate(step);
     }
+
+    public virtual CheckProxy? CreateCheck(RowProxy row) => null;
 
     public virtual void PrepareForClick(int index)
     {

@@ -4,6 +4,8 @@ namespace Xamine.Probe.Wpf.WinForms;
 
 internal sealed class TreeNodeProxy(TreeViewProxy tree, Forms.TreeNode branch) : PartProxy(tree)
 {
+    private CheckProxy? _check;
+
     public override Type Type => branch.GetType();
 
     public override object Subject => branch;
@@ -22,8 +24,15 @@ internal sealed class TreeNodeProxy(TreeViewProxy tree, Forms.TreeNode branch) :
 
     public override IProxyItems<DependencyObject> Items => new TreeNodeItems(tree, branch.Nodes);
 
-    public override IEnumerable<FormsProxy> Parts =>
-        branch.IsExpanded ? branch.Nodes.Cast<Forms.TreeNode>().Select(tree.ProxyOf) : [];
+    public override IEnumerable<FormsProxy> Parts => Boxes.Concat(
+        branch.IsExpanded ? branch.Nodes.Cast<Forms.TreeNode>().Select(tree.ProxyOf) : []);
+
+    private IEnumerable<FormsProxy> Boxes => branch.TreeView is { CheckBoxes: true }
+        ? [_check ??= new CheckProxy(this, () => branch.Checked, () => CheckProxy.Before(Handle, branch.Bounds, IsBox))]
+        : [];
+
+    public override FormsProxy PartAt(IntPtr window, Point point) =>
+        Boxes.FirstOrDefault(box => box.Area.Contains(point)) ?? this;
 
     public override void Describe(Node node, bool secret)
     {
@@ -31,8 +40,6 @@ internal sealed class TreeNodeProxy(TreeViewProxy tree, Forms.TreeNode branch) :
         DescribeRow(node, branch.Index, branch.IsSelected);
         if (branch.Nodes.Count > 0)
             node.SetExpanded(branch.IsExpanded);
-        if (branch.TreeView is { CheckBoxes: true })
-            node.SetChecked(branch.Checked);
     }
 
     public override void Operate(IStep step)
@@ -48,4 +55,7 @@ internal sealed class TreeNodeProxy(TreeViewProxy tree, Forms.TreeNode branch) :
         else
             base.Operate(step);
     }
+
+    private bool IsBox(int x, int y) =>
+        branch.TreeView?.HitTest(x, y).Location == Forms.TreeViewHitTestLocations.StateImage;
 }

@@ -22,7 +22,7 @@ internal sealed class TreeViewProxy(Forms.TreeView tree) : ControlProxy(tree)
     public override FormsProxy PartAt(IntPtr window, Point point)
     {
         var at = User32.ToClient(window, point);
-        return tree.GetNodeAt((int)at.X, (int)at.Y) is { } node ? ProxyOf(node) : this;
+        return tree.GetNodeAt((int)at.X, (int)at.Y) is { } node ? ProxyOf(node).PartAt(window, point) : this;
     }
 
     public override void Operate(IStep step)

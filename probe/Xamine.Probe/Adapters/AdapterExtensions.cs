@@ -24,6 +24,10 @@ public static class AdapterExtensions
     public static T? WindowOf<T>(this IElementTree<T> tree, T element) where T : class =>
         tree.SelfAndAncestors(element).FirstOrDefault(tree.IsOpenWindow);
 
+    /// <summary>Whether none of the framework's own elements is at or under this one.</summary>
+    public static bool HasOnlyProxies<T>(this IElementTree<T> tree, T element) where T : class =>
+        tree.Descendants([element]).All(each => each is Proxies.IProxyElement<T>);
+
     public static bool IsInSecret<T>(this IElementTree<T> tree, T element) where T : class =>
         tree.SelfAndAncestors(element).Any(tree.HoldsSecret);
 

@@ -42,6 +42,8 @@ public abstract class Proxy<T> where T : class
     /// <summary>It is null for anything but a list or a menu.</summary>
     public virtual IProxyItems<T>? Items => null;
 
+    protected virtual bool IsTabStop => false;
+
     public virtual bool HoldsSecret(Secrets secrets) =>
         (Name is { } name && Secrets.Concealed?.Contains(name) == true) || (Text is { } text && secrets.IsTyped(text));
 
@@ -103,9 +105,23 @@ public abstract class Proxy<T> where T : class
         var shown =
             from property in MemberPath.ReadableProperties(subject.GetType())
             where names?.Contains(property.Name) != false && IsPlain(property.PropertyType)
-            where property.Name == "Name" || property.GetCustomAttribute<BrowsableAttribute>()?.Browsable != false
+            where property.Name is "Name" or "Width" or "Height"
+                || property.GetCustomAttribute<BrowsableAttribute>()?.Browsable != false
             select property;
         return [.. shown.GroupBy(property => property.Name).Select(same => Read(same.First()))];
+    }
+
+    public AccessibilityFact ReadAccessibility(bool secret)
+    {
+        var node = new Node();
+        Describe(node, secret);
+        var isFocusable = node.Is(State.Focusable);
+        return new AccessibilityFact
+        {
+            Name = node.More?.Label ?? node.Text,
+            IsFocusable = isFocusable,
+            IsTabStop = isFocusable && IsTabStop,
+        };
     }
 
     protected static ProbeException Refusal(string why) => new(ErrorCode.UnsupportedAction, why);

@@ -14,7 +14,9 @@ internal static class FormsApp
         var size = new ComboBox { Name = "size", ItemsSource = new[] { "Small", "Large" } };
         var save = new Button { Name = "save", Content = "Save" };
         save.Click += (_, _) => status.Text = $"saved {note.Text} {size.SelectedItem}";
-        var content = new StackPanel { Background = Brushes.Lime, Children = { note, size, save } };
+        var level = new Slider { Name = "level", Maximum = 100 };
+        level.ValueChanged += (_, e) => status.Text = $"level {e.NewValue:0}";
+        var content = new StackPanel { Background = Brushes.Lime, Children = { note, size, save, level } };
 
         using var form = new Forms.Form { Text = "Ledger", ClientSize = new(400, 300) };
         var export = new Forms.ToolStripMenuItem("&Export", null, (_, _) => status.Text += " exported")

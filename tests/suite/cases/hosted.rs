@@ -63,6 +63,10 @@ fn forms_fields(setup: Setup) {
     app.ok("click text=Recall").has("-> \"recalled\"");
     app.ok("click #far").has("-> \"far\"");
     app.ok("click #add").has("\"0\" -> \"1\"");
+
+    // Windows Forms drops a click on a control that another window covers.
+    app.ok("click #cover").has("+ Form \"Cover\"");
+    app.ok("click #urgent").has("-> \"urgent False\"");
 }
 
 fn forms_refusals_and_secrets(setup: Setup) {
@@ -98,15 +102,20 @@ fn forms_lists(setup: Setup) {
     app.ok("snapshot #files --rows 48..").has("Item 49…1 kB");
     app.ok("select #files 'Item 30'");
     app.ok("click '#files :selected' --count 2").has("-> \"opened Item 30\"");
+    app.ok("toggle '#files ListViewItem:nth(2) CheckBox'").has("-> \"file … Checked\"");
+    app.ok("toggle '#tree TreeNode[text=Pear] CheckBox'").has("-> \"checked Pear\"");
+    app.ok("toggle '#extras ListBoxItem[text=Sugar] CheckBox'").has("-> \"extra 1 Checked\"");
 }
 
 fn forms_grid(setup: Setup) {
     let app = setup.open("forms-lists");
     app.opening.lacks("swordfish");
     app.ok("snapshot #grid --rows 0..").has("Item 49").lacks("swordfish");
-    app.ok("select #grid 'Item 45'");
+    app.ok("select #grid 'Item 45'").has("Item 45 | [ ] |…selected");
     app.ok("fill '#grid :selected [column=Product]' Lamp").has("-> \"cell Lamp\"");
     app.ok("toggle '#grid :selected [column=Paid]'").has("-> \"cell True\"");
+    app.ok("click text=Product").has("ascending");
+    app.ok("audit").lacks("accessibility.name");
 }
 
 fn wpf_inside_a_form(setup: Setup) {
@@ -127,4 +136,8 @@ fn wpf_inside_a_form(setup: Setup) {
     app.fails("click #save --timeout 0", "NOT_ACTIONABLE").has("behind the modal dialog");
     app.ok("press Enter").has("-> \"about OK\"");
     app.ok("resize 500x320").has("500x320");
+    app.ok("window minimize");
+    app.fails("click #save --timeout 0", "NOT_ACTIONABLE").has("minimized");
+    app.ok("window restore");
+    app.ok("drag '#level Thumb' --by 300,0").has("-> \"level ");
 }

@@ -2,8 +2,8 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{
-    Difference, ElementId, Expectation, HoverStep, InputCall, InputEvent, InputReply, MethodName, Operation,
-    Rect, SettleCall, Step,
+    Difference, ElementId, Expectation, HoverStep, InputCall, InputEvent, InputReply, MethodName,
+    Operation, Rect, SettleCall, Step,
 };
 use xamine_tree::Selector;
 

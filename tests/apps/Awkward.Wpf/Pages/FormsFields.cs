@@ -26,6 +26,8 @@ public sealed class FormsFields : FormsPage
         due.ValueChanged += (_, _) => Say(due.Value.ToString("'due' MM-dd", CultureInfo.InvariantCulture));
         var far = new Forms.Button { Name = "far", Text = "Far" };
         far.Click += (_, _) => Say("far");
+        var cover = new Forms.Button { Name = "cover", Text = "Cover" };
+        cover.Click += (_, _) => ShowCover();
         Host(
             name,
             pin,
@@ -35,8 +37,17 @@ public sealed class FormsFields : FormsPage
             amount,
             level,
             due,
+            cover,
             new Forms.Button { Name = "off", Text = "Off", Enabled = false },
             new Forms.Label { Text = "Terms && more", Size = new(700, 900) },
             far);
+    }
+
+    private void ShowCover()
+    {
+        var form = new Forms.Form { Text = "Cover", Size = new(900, 700) };
+        form.StartPosition = Forms.FormStartPosition.Manual;
+        Window.GetWindow(this).Closed += (_, _) => form.Close();
+        form.Show();
     }
 }

@@ -11,15 +11,19 @@ public sealed class FormsLists : FormsPage
         list.SelectedIndexChanged += (_, _) => Say($"list {list.SelectedItem}");
         var tabs = new Forms.TabControl { Name = "tabs", TabPages = { "One", "Two" } };
         tabs.TabPages[1].Controls.Add(new Forms.Label { Text = "Second page" });
-        var tree = new Forms.TreeView { Name = "tree" };
+        var tree = new Forms.TreeView { Name = "tree", CheckBoxes = true };
+        tree.AfterCheck += (_, e) => Say($"checked {e.Node?.Text}");
         tree.Nodes.Add("Fruit").Nodes.Add("Pear");
         tree.AfterSelect += (_, e) => Say($"tree {e.Node?.Text}");
         var files = new Forms.ListView { Name = "files", View = Forms.View.Details, Columns = { "File", "Size" } };
-        files.Width = 200;
+        (files.Width, files.CheckBoxes) = (200, true);
+        files.ItemCheck += (_, e) => Say($"file {e.Index} {e.NewValue}");
         Array.ForEach(Items, item => files.Items.Add(item).SubItems.Add("1 kB"));
         files.ItemActivate += (_, _) => Say($"opened {files.SelectedItems[0].Text}");
+        var extras = new Forms.CheckedListBox { Name = "extras", Items = { "Milk", "Sugar" } };
+        extras.ItemCheck += (_, e) => Say($"extra {e.Index} {e.NewValue}");
         var choice = Combo("choice", Forms.ComboBoxStyle.DropDownList);
-        Host(choice, Combo("free", Forms.ComboBoxStyle.DropDown), list, tabs, tree, files, Grid());
+        Host(choice, Combo("free", Forms.ComboBoxStyle.DropDown), list, tabs, tree, files, extras, Grid());
     }
 
     private Forms.ComboBox Combo(string name, Forms.ComboBoxStyle style)
