@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Wpf.WinForms;
 
-/// <summary>The check box, button or link that fills a cell. A click that is meant for the row must avoid it.</summary>
+/// <summary>The button or link that fills a cell. A click that is meant for the row must avoid it.</summary>
 internal sealed class CellControlProxy(FormsProxy cell) : PartProxy(cell)
 {
     private readonly FormsProxy _cell = cell;

@@ -1,7 +1,7 @@
 namespace Xamine.Probe.Wpf.WinForms;
 
-/// <summary>The check box that a list or a tree draws before an item.</summary>
-internal sealed class CheckProxy(FormsProxy row, Func<bool> isChecked, Func<Rect> area) : PartProxy(row)
+/// <summary>The check box that a list or a tree draws before an item, or a grid in a cell.</summary>
+internal sealed class CheckProxy(FormsProxy row, Func<bool?> isChecked, Func<Rect> area) : PartProxy(row)
 {
     private readonly FormsProxy _row = row;
 
@@ -23,6 +23,8 @@ internal sealed class CheckProxy(FormsProxy row, Func<bool> isChecked, Func<Rect
     }
 
     public override void PrepareForClick() => Preparation?.Invoke();
+
+    public override void Operate(IStep step) => _row.Operate(step);
 
     public override void Describe(Node node, bool secret)
     {

@@ -4,6 +4,7 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
     : PartProxy(holder)
 {
     private CellControlProxy? _control;
+    private CheckProxy? _check;
 
     public override Type Type => typeof(Forms.DataGridViewCell);
 
@@ -12,8 +13,12 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
     public override string? Text =>
         Exists && Cell is not Forms.DataGridViewCheckBoxCell && Editor is null ? grid.TextAt(row, column) : null;
 
+    public override IEnumerable<FormsProxy> Parts => Exists && Cell is Forms.DataGridViewCheckBoxCell
+        ? [_check ??= new CheckProxy(this, IsChecked, ContentArea)]
+        : [];
+
     public override IEnumerable<DependencyObject> Children =>
-        Editor is { } editor ? [ControlProxy.Of(editor).Element] : [];
+        Editor is { } editor ? [ControlProxy.Of(editor).Element] : base.Children;
 
     protected override bool Exists => column.DataGridView == grid.Grid && row < grid.Count;
 
@@ -22,9 +27,9 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
     private Forms.Control? Editor => Exists && Cell.IsInEditMode ? grid.Grid.EditingControl : null;
 
     public override FormsProxy PartAt(IntPtr window, Point point) =>
-        Cell is Forms.DataGridViewCheckBoxCell or Forms.DataGridViewButtonCell or Forms.DataGridViewLinkCell
+        Cell is Forms.DataGridViewButtonCell or Forms.DataGridViewLinkCell
             ? _control ??= new CellControlProxy(this)
-            : this;
+            : base.PartAt(window, point);
 
     public override bool HoldsSecret(Secrets secrets) =>
         new[] { column.Name, column.HeaderText, column.DataPropertyName }.Any(secrets.IsSecret);
@@ -34,8 +39,6 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
         base.Describe(node, secret);
         node.Extras().Column = grid.Describe(column);
         node.Set(State.ReadOnly, Cell.ReadOnly);
-        if (Cell is Forms.DataGridViewCheckBoxCell { EditedFormattedValue: var shown })
-            node.SetChecked(shown is Forms.CheckState.Indeterminate ? null : shown is true or Forms.CheckState.Checked);
     }
 
     public override void Operate(IStep step)
@@ -46,5 +49,16 @@ internal sealed class GridCellProxy(GridRowProxy holder, GridProxy grid, int row
             grid.Operate(step);
         else
             base.Operate(step);
+    }
+
+    private bool? IsChecked() => Cell.EditedFormattedValue is Forms.CheckState.Indeterminate
+        ? null
+        : Cell.EditedFormattedValue is true or Forms.CheckState.Checked;
+
+    private Rect ContentArea()
+    {
+        var content = Cell.ContentBounds;
+        content.Offset(grid.Grid.GetCellDisplayRectangle(column.Index, row, cutOverflow: false).Location);
+        return Rect.Intersect(OnScreen(Handle, content), Area);
     }
 }
