@@ -238,7 +238,7 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
         try
         {
             if (isCancel)
-                windowDrag?.MoveBack();
+                windowDrag?.MoveTo(windowDrag.Start);
             else
                 Follow(place);
             // Avalonia answers the first move at a new element with DragEnter, and only the next with DragOver.
@@ -261,7 +261,7 @@ internal sealed class RawInput(Surfaces surfaces, DragAndDrop drags)
         if (windowDrag?.Window is { PlatformImpl: not null } moved)
         {
             // The app must first hear of the window's last position.
-            void Lift() => On(place.Grab, moved, place.OnScreen).Send(up, keys);
+            void Lift() => On(place.Grab, moved, isCancel ? windowDrag.Start : place.OnScreen).Send(up, keys);
             Dispatcher.UIThread.Post(Lift, DispatcherPriority.Input);
         }
         else if (drags.IsRunning && (isCancel || !drags.MayDrop()))

@@ -14,7 +14,6 @@ internal sealed class WindowDrag : IDisposable
     private readonly Point _pressedAt;
     private readonly X11Desktop? _desktop;
     private Window? _asking;
-    private Point _start;
     private PixelPoint _corner;
 
     public WindowDrag(Window pressed, Point at)
@@ -29,24 +28,25 @@ internal sealed class WindowDrag : IDisposable
     /// <summary>The window that follows the pointer.</summary>
     public Window? Window { get; private set; }
 
+    /// <summary>Where the pointer was when the window was at its first place.</summary>
+    public Point Start { get; private set; }
+
     /// <summary>Call this after each event that the app has seen.</summary>
     public void NoticeRequest(List<Window> windows, Point at)
     {
         if (Window is not null || (_desktop?.TakeMoveRequest(windows) ?? _asking) is not { } asking)
             return;
         // A pressed window keeps the pressed point under the pointer, though the app may ask only after some moves.
-        (Window, _corner, _start) = (asking, asking.Position, asking == _pressed ? _pressedAt : at);
+        (Window, _corner, Start) = (asking, asking.Position, asking == _pressed ? _pressedAt : at);
     }
 
     public void MoveTo(Point at)
     {
         if (Window is not { WindowState: WindowState.Normal } window)
             return;
-        window.Position = _corner + new PixelPoint((int)Math.Round(at.X - _start.X), (int)Math.Round(at.Y - _start.Y));
+        window.Position = _corner + new PixelPoint((int)Math.Round(at.X - Start.X), (int)Math.Round(at.Y - Start.Y));
         _desktop?.Sync();
     }
-
-    public void MoveBack() => MoveTo(_start);
 
     public void Dispose()
     {

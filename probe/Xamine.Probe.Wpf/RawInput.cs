@@ -296,10 +296,14 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         // Between real events there is time for layout, and a text block hit-tests its links only when it is laid out.
         (layer as UIElement)?.UpdateLayout();
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
-        // At the same point, WPF keeps the element of a covering window unless the mouse has left and come back.
-        if (captured is null && Mouse.DirectlyOver is DependencyObject over && tree.WindowOf(over) != window)
-            Leave();
-        var activates = Mouse.PrimaryDevice.ActiveSource == source ? 0 : Activate;
-        Internals.SendMouse(source, activates | (isRelease ? 0 : Move) | actions, at, wheel);
+        if (Mouse.PrimaryDevice.ActiveSource != source)
+            Internals.SendMouse(source, Activate, at, 0);
+        // WPF hit-tests a mouse that stands still against the screen, where another window may cover the point.
+        if (!isRelease && captured is null && Mouse.DirectlyOver is DependencyObject over
+            && tree.WindowOf(over) != window)
+        {
+            Internals.SendMouse(source, Move, at + new Vector(1, 0), 0);
+        }
+        Internals.SendMouse(source, (isRelease ? 0 : Move) | actions, at, wheel);
     }
 }
