@@ -298,12 +298,10 @@ internal sealed class RawInput(IElementTree<DependencyObject> tree)
         var at = source.CompositionTarget.TransformToDevice.Transform(point - Surfaces.OriginOf(layer, window));
         if (Mouse.PrimaryDevice.ActiveSource != source)
             Internals.SendMouse(source, Activate, at, 0);
-        // WPF hit-tests a mouse that stands still against the screen, where another window may cover the point.
-        if (!isRelease && captured is null && Mouse.DirectlyOver is DependencyObject over
-            && tree.WindowOf(over) != window)
-        {
+        // WPF hit-tests a mouse that stands still against the screen, where the point may be covered or missing.
+        var isOverOther = Mouse.DirectlyOver is not DependencyObject over || tree.WindowOf(over) != window;
+        if (isOverOther && !isRelease && captured is null)
             Internals.SendMouse(source, Move, at + new Vector(1, 0), 0);
-        }
         Internals.SendMouse(source, (isRelease ? 0 : Move) | actions, at, wheel);
     }
 }

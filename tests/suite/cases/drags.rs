@@ -22,6 +22,8 @@ fn drops_reach_the_handlers(setup: Setup) {
     app.ok("drag #card --at 5,5 --to #basket --to-at 190,30 --modifiers Ctrl").has("to copy");
     assert_eq!(app.status(), "ended Copy");
     assert!(app.shown("#events").ends_with("basket got card at 190,30"));
+    app.ok("drag #row --to #basket");
+    assert!(app.shown("#events").ends_with("basket got entry at 100,20"));
     app.ok("drag #card --by 0,40");
     assert!(app.shown("#events").ends_with("tray got card at 100,20"));
 

@@ -81,6 +81,8 @@ fn a_state_is_a_cause(setup: Setup) {
     app.ok("window move 9000,0 --window Hiding").has("which is off the screen");
     app.ok("why #report").has("is off the screen; xamine window move 0,0");
     app.ok("screenshot --window Hiding --out away.png");
+    app.ok("click #report");
+    assert_eq!(app.status(), "Normal 300 wide at 9000,0");
 
     app.ok("window close --window Hiding").has("the app has only hidden it");
     app.fails(&format!("click {button} --timeout 0"), "NOT_ACTIONABLE").has("which is hidden");

@@ -4,7 +4,7 @@ use xamine_driver::action::{
     ActionReport, ActionResult, Aimed, Direction, Driver, Gesture, HeldKeys, Motion, Needs,
     Strategy, Stroke, ValueKind,
 };
-use xamine_protocol::{Geometry, Point, PointerButton, Role, SetNumberStep, Step};
+use xamine_protocol::{Geometry, Point, PointerButton, Role, SetNumberStep, State, Step};
 use xamine_tree::{Action, Element};
 
 use super::{ActionOptions, drive, wait_until_ready};
@@ -211,7 +211,9 @@ impl Way {
         stroke: &Stroke,
     ) -> ActionResult<Gesture> {
         let element = source.found.element();
-        let needs = Needs { offset: self.at, ..Needs::to(Action::Click) };
+        // The handler that drags a row or a tab is often on its content.
+        let accepts_inner_handler = element.is(State::Selectable);
+        let needs = Needs { offset: self.at, accepts_inner_handler, ..Needs::to(Action::Click) };
         let Geometry { bounds, visible_bounds, .. } = source.geometry;
         // A press anywhere else on a range control only pages it.
         let thumb = element

@@ -29,6 +29,8 @@ pub struct Needs {
     pub pass_through: PassThrough,
     /// The pointer goes here, and not to a point of our choice.
     pub offset: Option<Point>,
+    /// The middle will do, even if something inside the target listens for a press there.
+    pub accepts_inner_handler: bool,
 }
 
 /// A target that was ready a moment ago, and the facts that must still hold.
@@ -56,6 +58,7 @@ impl Needs {
             uses_pointer: !matches!(action, Action::Fill | Action::Focus),
             pass_through: PassThrough::InControls,
             offset: None,
+            accepts_inner_handler: false,
         }
     }
 
@@ -208,8 +211,11 @@ pub fn aim(
     let will_do = |hit: &&Hit| {
         force || ((hosts_window || !needs.uses_pointer) && hit.relation == HitRelation::Behind)
     };
-    let hit =
-        best_hit(element, &placement, needs.pass_through).or(placement.hits.iter().find(will_do));
+    let first = placement.hits.first();
+    let hit = first
+        .filter(|hit| needs.accepts_inner_handler && hit.relation == HitRelation::Itself)
+        .or(best_hit(element, &placement, needs.pass_through))
+        .or(placement.hits.iter().find(will_do));
     let is_mostly_clipped =
         visible_bounds.width * visible_bounds.height < bounds.width * bounds.height / 2.0;
     if needs.uncovered

@@ -23,7 +23,9 @@ public sealed class Drops : StackPanel
         pad.PointerPressed += (_, e) => Say($"pressed at {Rounded(e.GetPosition(pad))}");
         var open = new Button { Name = "open", Content = "Open" };
         open.Click += (_, _) => OpenShelf();
-        Children.AddRange([Source("card"), Target("tray"), Target("basket"), picky, faulty, pad, open, _events]);
+        var row = new ListBoxItem { Name = "row", Width = 220, Padding = new(10), Content = Source("entry") };
+        Children.AddRange([Source("card"), Target("tray"), Target("basket"), picky, faulty, pad, open]);
+        Children.AddRange([new ListBox { Items = { row } }, _events]);
     }
 
     private static string Rounded(Point point) => $"{point.X:0},{point.Y:0}";

@@ -22,6 +22,7 @@ public sealed class Drops : StackPanel
         pad.MouseDown += (_, e) => Say($"pressed at {Rounded(e.GetPosition(pad))}");
         var open = new Button { Name = "open", Content = "Open" };
         open.Click += (_, _) => OpenShelf();
+        var row = new ListBoxItem { Name = "row", Width = 220, Padding = new(10), Content = Source("entry") };
         var openApart = new Button { Name = "openApart", Content = "Open on a thread" };
         openApart.Click += (_, _) => OpenOnThread();
         var shy = Source("shy");
@@ -33,7 +34,7 @@ public sealed class Drops : StackPanel
         UIElement[] parts =
         [
             Source("card"), Target("tray"), Target("basket"), picky, faulty, pad, shy, eager, asking, open, openApart,
-            _events, _feedback,
+            new ListBox { Items = { row } }, _events, _feedback,
         ];
         Array.ForEach(parts, part => Children.Add(part));
         GiveFeedback += (_, e) => _feedback.Text = $"feedback {e.Effects}";

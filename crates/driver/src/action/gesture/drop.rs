@@ -81,11 +81,15 @@ impl Driver {
                 && before.tree.get(element.id()).is_none()
                 && Some(element.window().id()) != dragged
         };
-        let appeared = screen.elements().filter(is_new).collect_vec();
-        let mut names = appeared.iter().filter_map(|own| own.name()).unique().collect_vec();
-        if names.iter().any(|name| sounds_like_an_indicator(name)) {
-            names.retain(|name| sounds_like_an_indicator(name));
+        let mut appeared =
+            screen.elements().filter(|own| own.name().is_some() && is_new(own)).collect_vec();
+        if appeared.iter().copied().any(sounds_like_an_indicator) {
+            appeared.retain(|own| {
+                sounds_like_an_indicator(*own)
+                    && !own.subtree().skip(1).any(sounds_like_an_indicator)
+            });
         }
+        let names = appeared.iter().filter_map(|own| own.name()).unique().collect_vec();
         let more = if names.len() > INDICATORS_SHOWN { " ..." } else { "" };
         let listed = names.into_iter().take(INDICATORS_SHOWN).map(name_selector).join(" ");
         Ok((!listed.is_empty()).then(|| listed + more))
@@ -160,6 +164,7 @@ fn explain(refusal: DropRefusal, name: &str) -> (String, &'static str) {
     }
 }
 
-fn sounds_like_an_indicator(name: &str) -> bool {
+fn sounds_like_an_indicator(element: Element<'_>) -> bool {
+    let name = element.name().unwrap_or_default();
     ["Target", "Selector", "Drop", "Guide"].iter().any(|word| name.contains(word))
 }
