@@ -130,6 +130,7 @@ fn state_bits(word: &str) -> u32 {
         "blocked" => State::Blocked.bit(),
         "checked" => State::Checkable.bit() | State::Checked.bit(),
         "ascending" => State::Ascending.bit(),
+        "inferred" => State::InferredRole.bit(),
         "library" => State::FromLibrary.bit(),
         "expanded" => State::Expandable.bit() | State::Expanded.bit(),
         _ => panic!("unknown word {word}"),

@@ -85,6 +85,16 @@ fn the_layout_of_a_library_folds_away() {
     assert_eq!(outline(source), "Window e1\n  Stroke #dock e2\n    Button #save e6\n  Stroke e7\n");
 }
 
+#[test]
+fn a_large_control_with_an_inferred_role_does_not_take_the_texts_in_it() {
+    let lines = |texts: usize| {
+        let source =
+            "Window\n  ListBoxItem inferred".to_owned() + &"\n    TextBlock 'a'".repeat(texts);
+        Outline::of(&tree(&source)).entries.len()
+    };
+    assert_eq!([lines(3), lines(70)], [2, 72]);
+}
+
 fn group_sizes() -> impl Strategy<Value = Vec<usize>> {
     prop::collection::btree_set(1..45usize, 0..44).prop_map(|cuts| {
         [0].into_iter()

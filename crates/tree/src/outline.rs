@@ -184,7 +184,8 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
             return true;
         }
     }
-    let is_inside_a_control = element.text_host().is_some_and(|host| host.index() >= root.index());
+    let is_inside_a_control =
+        element.text_host().is_some_and(|host| host.index() >= root.index() && !host.is_view());
     let is_named = element.name().is_some();
     match element.role() {
         Role::Text => {

@@ -6,6 +6,8 @@ use xamine_protocol::{ElementId, Node, NodeExtras, Role, State, TreeDelta, TreeR
 use crate::roles;
 
 const SELF_CHANGING_AFTER: u32 = 3;
+/// A control whose role is only inferred, and that has more elements than this, is a view and not an item.
+const LARGEST_INFERRED_ITEM: usize = 60;
 
 /// One read of the UI, with each parent before its children.
 #[derive(Debug, Default)]
@@ -280,6 +282,13 @@ impl<'t> Element<'t> {
         self.linked(self.links().text_host)
     }
 
+    /// Whether it is a pane or a card that can be selected or switched, whose texts need lines of their own.
+    pub(crate) fn is_view(self) -> bool {
+        self.is(State::InferredRole)
+            && !roles::is_field(self.role())
+            && self.end() - self.index > LARGEST_INFERRED_ITEM
+    }
+
     /// The cell of a grid that it is, or is in. What a cell opens in a popup is not in it.
     pub fn cell(self) -> Option<Self> {
         self.linked(self.links().cell)
@@ -346,6 +355,7 @@ impl<'t> Element<'t> {
                 }
             }
         }
+        content.truncate(if self.is_view() { 1 } else { usize::MAX });
         // A template's own text is a shortcut hint or a placeholder, unless it is all there is.
         if content.is_empty() && role != Role::ComboBox { from_template } else { content }
     }

@@ -104,8 +104,8 @@ public sealed class ControlTraits<TProperty> where TProperty : class
         _ when IsCheckable => Role.CheckBox,
         _ when IsSelectable => Role.ListItem,
         _ when SortDirection is not null => Role.HeaderItem,
-        // Panels and decorators are often given a command for other reasons than a click.
-        Role.Custom when RaisesClick || Has(PeerPatterns.Invoke) => Role.Button,
+        // A command or the Invoke pattern does not make a button, since whole panes have them.
+        Role.Custom when RaisesClick => Role.Button,
         _ => inherited,
     };
 

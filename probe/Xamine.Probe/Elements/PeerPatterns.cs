@@ -5,9 +5,8 @@ namespace Xamine.Probe.Elements;
 public enum PeerPatterns
 {
     None = 0,
-    Invoke = 1,
-    Toggle = 2,
-    SelectionItem = 4,
-    ExpandCollapse = 8,
-    Value = 16,
+    Toggle = 1,
+    SelectionItem = 2,
+    ExpandCollapse = 4,
+    Value = 8,
 }

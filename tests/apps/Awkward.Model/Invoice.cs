@@ -25,6 +25,10 @@ public sealed partial class Invoice(int id, Action<string> say) : ObservableObje
 
     public string Region => $"Region {id / 15}";
 
+    public string Year => $"Year {id / 300}";
+
+    public string AccessToken => $"token-{id}-hidden";
+
     public List<Invoice> Parts { get; } = [];
 
     /// <summary>Invoice 3 refuses to be paid.</summary>

@@ -2,6 +2,7 @@ use crate::harness::Setup;
 
 crate::list! {
     Everywhere: recycled_rows_are_in_screen_order, navigation, toggles_and_values, text_editor, icon_buttons;
+    Avalonia: docking_plumbing_is_folded;
 }
 
 fn recycled_rows_are_in_screen_order(setup: Setup) {
@@ -32,6 +33,7 @@ fn navigation(setup: Setup) {
 fn toggles_and_values(setup: Setup) {
     let app = setup.open("foreign");
     app.opening.has("Switch #switch \"Wi-Fi\" e… unchecked").has("Rating #rating e… value=\"1\"");
+    app.opening.has("Rating #password e… value=\"[REDACTED]\"");
     app.ok("toggle #switch --to on").has("unchecked -> checked");
     assert_eq!(app.status(), "on True");
     app.ok("toggle #lamp").has("unchecked -> checked");
@@ -63,4 +65,14 @@ fn icon_buttons(setup: Setup) {
     assert_eq!(app.status(), "saved");
     app.ok("click [handler=OnUndo]").has("clicked Button e… handler=OnUndo");
     assert_eq!(app.status(), "undone");
+}
+
+fn docking_plumbing_is_folded(setup: Setup) {
+    let app = setup.open("docking");
+    app.ok("snapshot")
+        .has("ToolTabStripItem #Files")
+        .has("TextBlock \"Dear Ann\"")
+        .lacks("DeferredContentControl")
+        .lacks("ItemsControl")
+        .lacks("DocumentControl");
 }

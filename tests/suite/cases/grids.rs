@@ -1,7 +1,9 @@
 use crate::harness::{Setup, User};
 
 crate::list! {
-    Everywhere: grouped_outline, sorting, cells_are_edited, refused_edits, rows_in_closed_groups, far_columns;
+    Everywhere: grouped_outline, sorting, cells_are_edited, refused_edits, rows_in_closed_groups, far_columns,
+        virtualised_groups;
+    Newest: edits_are_recorded;
     Wpf: list_with_columns;
     Avalonia11: tree_grid, tree_grid_cells;
 }
@@ -113,6 +115,33 @@ fn far_columns(setup: Setup) {
     assert_eq!(app.status(), "2 remark near");
 }
 
+fn virtualised_groups(setup: Setup) {
+    let app = setup.open("many-invoices");
+    assert_short(&app.ok("snapshot #grid --depth 9").has("Year 0").has("Region 0").0, 80);
+    for id in [2222, 31] {
+        assert_short(&app.ok(&format!("select #grid --where Id={id}")).0, 30);
+        assert_eq!(app.status(), format!("chose {id}"));
+    }
+    app.ok(&format!("fill {} far", cell(31, "Note")));
+    assert_eq!(app.status(), "31 note far");
+}
+
+fn edits_are_recorded(setup: Setup) {
+    let app = setup.start("invoices");
+    for line in ["click text=Id", "click text=Id", "scroll #grid --to top"] {
+        app.ok(line);
+    }
+    let first = app.ref_of("#grid [row=0] [column=Paid]");
+    app.ok(&format!("toggle {first}"));
+    let status = app.status();
+    app.ok("record --out grid.json");
+    app.read("grid.json").has(":descending").has("[column=").has("checked");
+    app.ok("restart --replay");
+    assert_eq!(app.status(), status);
+    app.ok("close");
+    app.ok("run grid.json");
+}
+
 fn list_with_columns(setup: Setup) {
     let app = setup.open("details");
     app.opening
@@ -136,7 +165,7 @@ fn tree_grid(setup: Setup) {
     app.ok("select #grid 'note 1 > note 101 > note 200'");
     assert_eq!(app.status(), "chose 200");
     app.ok("snapshot #grid --rows 4")
-        .has("note 200…200…False…Kim…Region 13…far 200…level=2 selected");
+        .has("note 200…200…False…Kim…Region 13…far 200…[REDACTED]…level=2 selected");
     app.ok("collapse '#grid [row=1]'").has("expanded -> collapsed").lacks("- TreeDataGridRow");
     app.fails("select #grid 'note 1 > note 2' --timeout 1", "ITEM_NOT_FOUND");
     app.ok("select #grid 'note 80'");
@@ -158,4 +187,6 @@ fn tree_grid_cells(setup: Setup) {
     app.fails(&format!("fill {} 9", cell(2, "Id")), "UNSUPPORTED_ACTION").has("read-only");
     app.ok(&format!("fill {} near", cell(2, "Remark")));
     assert_eq!(app.status(), "2 remark near");
+    app.ok("scroll #grid --to right");
+    app.ok("snapshot #grid").has("[REDACTED]").lacks("token-");
 }

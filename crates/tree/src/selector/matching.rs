@@ -244,9 +244,9 @@ fn asks_for_part(tests: &[Test], part: Element<'_>) -> bool {
 fn texts(element: Element<'_>, narrowed: bool) -> Vec<String> {
     let role = element.role();
     let is_secondary = match role {
-        Role::Text => element.text_host().is_some(),
+        Role::Text => element.text_host().is_some_and(|host| !host.is_view()),
         Role::Window | Role::ComboBox => true,
-        _ => false,
+        _ => element.is_view(),
     };
     if is_secondary && !narrowed {
         return Vec::new();

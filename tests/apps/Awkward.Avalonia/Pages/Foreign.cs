@@ -24,6 +24,7 @@ public sealed class Foreign : UserControl
             new Switch { Name = "switch", Content = Caption("Wi-Fi") },
             new Lamp { Name = "lamp", Content = Caption("Lamp") },
             new Rating { Name = "rating", Content = Caption("*") },
+            new Rating { Name = "password", Content = Caption("*") },
             IconButtons(),
             CodeEditor(),
         ];

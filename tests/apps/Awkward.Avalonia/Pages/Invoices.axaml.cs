@@ -5,11 +5,16 @@ namespace Awkward.Pages;
 
 public partial class Invoices : UserControl
 {
-    public Invoices()
+    public Invoices() : this(45, nameof(Invoice.Region))
+    {
+    }
+
+    protected Invoices(int count, params string[] groups)
     {
         InitializeComponent();
-        var view = new DataGridCollectionView(Invoice.Range(0, 45, Say));
-        view.GroupDescriptions.Add(new DataGridPathGroupDescription(nameof(Invoice.Region)));
+        var view = new DataGridCollectionView(Invoice.Range(0, count, Say));
+        foreach (var member in groups)
+            view.GroupDescriptions.Add(new DataGridPathGroupDescription(member));
         grid.ItemsSource = view;
     }
 

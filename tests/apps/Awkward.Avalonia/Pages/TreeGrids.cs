@@ -28,6 +28,7 @@ public sealed class TreeGrids : UserControl
                 new TemplateColumn<Invoice>("Owner", Cell(OwnerText), Cell(OwnerList), new GridLength(400)),
                 new TextColumn<Invoice, string>("Region", own => own.Region, new GridLength(400)),
                 new TextColumn<Invoice, string>("Remark", own => own.Remark, (own, text) => own.Remark = text!),
+                new TextColumn<Invoice, string>("Key", own => own.AccessToken),
             },
         };
         source.RowSelection!.SelectionChanged += (_, _) => Say($"chose {source.RowSelection.SelectedItem?.Id}");

@@ -5,11 +5,17 @@ namespace Awkward.Pages;
 
 public partial class Invoices : UserControl
 {
-    public Invoices()
+    public Invoices() : this(45, nameof(Invoice.Region))
+    {
+    }
+
+    protected Invoices(int count, params string[] groups)
     {
         InitializeComponent();
-        var view = new ListCollectionView(Invoice.Range(0, 45, Say));
-        view.GroupDescriptions.Add(new PropertyGroupDescription(nameof(Invoice.Region)));
+        var view = new ListCollectionView(Invoice.Range(0, count, Say));
+        foreach (var member in groups)
+            view.GroupDescriptions.Add(new PropertyGroupDescription(member));
+        VirtualizingPanel.SetIsVirtualizingWhenGrouping(grid, groups.Length > 1);
         grid.ItemsSource = view;
     }
 
