@@ -35,6 +35,9 @@ internal sealed class HostedInput(
     public override bool IsEnabled(DependencyObject element) => FormsUi.ProxyOf(element)?.IsEnabled
         ?? (base.IsEnabled(element) && !HostedContent.IsInDisabledHost(element));
 
+    public override DependencyObject ClickPart(DependencyObject element) =>
+        FormsUi.ProxyOf(element)?.ClickPart.Element ?? base.ClickPart(element);
+
     public override int SelectionLength(DependencyObject element) =>
         FormsUi.ProxyOf(element)?.SelectionLength ?? base.SelectionLength(element);
 

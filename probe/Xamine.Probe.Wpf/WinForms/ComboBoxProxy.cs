@@ -14,7 +14,7 @@ internal sealed class ComboBoxProxy : RowsProxy
         : base(box)
     {
         _box = box;
-        _text = new TextProxy(this, () => box.Text);
+        _text = new TextProxy(this, () => box.Text, () => Area);
         _edit = new ComboEditProxy(this, box);
         DropDown = new DropDownList(this);
     }

@@ -155,6 +155,7 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
     {
         Forms.ComboBox box => new ComboBoxProxy(box),
         Forms.DataGridView grid => new GridProxy(grid),
+        Forms.LinkLabel label => new LinkProxy(label),
         Forms.ListBox list => new ListBoxProxy(list),
         Forms.ListView list => new ListViewProxy(list),
         Forms.TabControl tabs => new TabsProxy(tabs),
@@ -162,6 +163,7 @@ internal class ControlProxy(Forms.Control control) : FormsProxy
         Forms.TreeView tree => new TreeViewProxy(tree),
         Forms.TextBoxBase or Forms.UpDownBase or Forms.TrackBar or Forms.ProgressBar or Forms.DateTimePicker
             or Forms.MonthCalendar => new FieldProxy(control),
+        _ when FormsRoles.Of(control.GetType()) == Role.Custom => new PaintedControlProxy(control),
         _ => new ControlProxy(control),
     };
 

@@ -26,7 +26,8 @@ internal sealed class FieldProxy(Forms.Control control) : ControlProxy(control)
     };
 
     public override bool HoldsSecret(Secrets secrets) =>
-        base.HoldsSecret(secrets) || (_control is Forms.TextBoxBase && secrets.IsTyped(_control.Text));
+        base.HoldsSecret(secrets)
+        || (_control is Forms.TextBoxBase && (secrets.IsTyped(_control.Text) || IsEditorOfSecret(secrets)));
 
     public override void Describe(Node node, bool secret)
     {
@@ -88,4 +89,10 @@ internal sealed class FieldProxy(Forms.Control control) : ControlProxy(control)
         ValueLimits.CheckDate(date, first, last, _ => false);
         return date;
     }
+
+    /// <summary>A property grid lays one text box over whichever row is being edited, and keeps its text.</summary>
+    private bool IsEditorOfSecret(Secrets secrets) =>
+        _control.Parent is { } parent && Of(parent) is PaintedControlProxy painted
+        && painted.Parts.SelectMany(part => part.Parts.Concat([part]))
+            .Any(part => part.HoldsSecret(secrets) && (IsHidden || Rect.Intersect(part.Area, Area).Height > 2));
 }

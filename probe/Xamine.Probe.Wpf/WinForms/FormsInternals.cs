@@ -20,4 +20,11 @@ internal static class FormsInternals
         var raise = control.GetType().GetMethod(method, Hidden, null, [typeof(EventArgs)], null);
         (raise?.CreateDelegate(typeof(Action<EventArgs>), control) as Action<EventArgs>)?.Invoke(arguments);
     }
+
+    /// <summary>Returns a test of whether a point of the label is in a link.</summary>
+    public static Func<int, int, bool> LinkTest(Forms.LinkLabel label)
+    {
+        var find = typeof(Forms.LinkLabel).GetMethod("PointInLink", Hidden);
+        return (x, y) => find?.Invoke(label, [x, y]) is not null;
+    }
 }

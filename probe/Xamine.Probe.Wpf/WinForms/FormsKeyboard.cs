@@ -17,8 +17,16 @@ internal static class FormsKeyboard
 
     public static void Type(string text)
     {
+        const int EnterKey = 0xD;
         foreach (var letter in text.Replace("\r\n", "\n").Replace('\n', '\r'))
-            User32.SendMessage(User32.GetFocus(), Character, letter, 1);
+        {
+            var window = User32.GetFocus();
+            // A rich text box breaks a line at the key, and ignores its character.
+            if (letter == '\r' && Forms.Control.FromHandle(window) is Forms.RichTextBox)
+                User32.SendMessage(window, KeyDown, EnterKey, 1);
+            else
+                User32.SendMessage(window, Character, letter, 1);
+        }
     }
 
     public static Action Press(KeyStep step)

@@ -18,6 +18,8 @@ internal abstract class FormsProxy : Proxy<DependencyObject>
 
     public override IEnumerable<DependencyObject> Children => Parts.Select(part => part.Element);
 
+    public virtual FormsProxy ClickPart => this;
+
     public virtual bool IsModal => false;
 
     public virtual bool HostsWindow => false;

@@ -18,6 +18,8 @@ internal static class FormsRoles
     {
         if (type == typeof(DropDownList))
             return Role.Popup;
+        if (type == typeof(AccessibleItem))
+            return Role.Custom;
         if (FormsNames(type).Select(ByName).FirstOrDefault(role => role is not null) is not { } role)
             return null;
         return role == Role.None && FormsNames(type).First() == "Control" ? Role.Custom : role;

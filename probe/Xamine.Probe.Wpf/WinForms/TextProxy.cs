@@ -1,13 +1,11 @@
 namespace Xamine.Probe.Wpf.WinForms;
 
-/// <summary>The text that a closed combo box draws.</summary>
-internal sealed class TextProxy(FormsProxy holder, Func<string?> read) : PartProxy(holder)
+/// <summary>A text that a control draws, such as the value of a closed combo box.</summary>
+internal sealed class TextProxy(FormsProxy holder, Func<string?> read, Func<Rect> area) : PartProxy(holder)
 {
-    private readonly FormsProxy _holder = holder;
-
     public override Type Type => typeof(TextBlock);
 
     public override string? Text => read();
 
-    public override Rect Area => _holder.Area;
+    public override Rect Area => area();
 }

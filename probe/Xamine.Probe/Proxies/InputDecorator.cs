@@ -18,7 +18,7 @@ public abstract class InputDecorator<T>(IInputDriver<T> driver, IInputWatcher<T>
 
     public virtual T? BlockingDialog(T window) => driver.BlockingDialog(window);
 
-    public T ClickPart(T element) => driver.ClickPart(element);
+    public virtual T ClickPart(T element) => driver.ClickPart(element);
 
     public IEnumerable<Point> OutlinePoints(T window, T element) => driver.OutlinePoints(window, element);
 

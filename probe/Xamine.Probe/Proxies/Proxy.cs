@@ -96,7 +96,10 @@ public abstract class Proxy<T> where T : class
             var type = property.PropertyType;
             var isText = secret && PropertyReading.CarriesText(name, type);
             var fact = reading.Read(name, type, () => ValueOf(property, subject), null, isText);
-            fact.Source = ValueSource.Direct;
+            var usual = property.GetCustomAttribute<DefaultValueAttribute>()?.Value ?? "";
+            fact.Source = property.SetMethod is not { IsPublic: true } ? ValueSource.Direct
+                : (fact.Value ?? "") == ValueText.Describe(usual) && !fact.Redacted ? ValueSource.Default
+                : ValueSource.Local;
             fact.ReadOnly = true;
             return fact;
         }

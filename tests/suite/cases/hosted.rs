@@ -5,7 +5,7 @@ use crate::harness::{Picture, Setup};
 crate::list! {
     Everywhere: foreign_content_is_named_as_missing;
     Wpf: wpf_content_belongs_to_its_host, forms_fields, forms_refusals_and_secrets, forms_lists, forms_grid,
-        wpf_inside_a_form;
+        a_painted_control_shows_its_parts, wpf_inside_a_form;
 }
 
 fn wpf_content_belongs_to_its_host(setup: Setup) {
@@ -59,6 +59,8 @@ fn forms_fields(setup: Setup) {
     app.ok("fill #amount 42").has("-> \"amount 42\"");
     app.ok("fill #level 7").has("-> \"level 7\"");
     app.ok("fill #due 2030-12-31").has("-> \"due 12-31\"");
+    app.ok("click #link").has("-> \"helped\"");
+    app.ok("fill #rich 'one\ntwo'").has("-> \"lines 2\"");
     app.ok("click #send --button right").has("+ ContextMenuStrip");
     app.ok("click text=Recall").has("-> \"recalled\"");
     app.ok("click #far").has("-> \"far\"");
@@ -75,6 +77,7 @@ fn forms_refusals_and_secrets(setup: Setup) {
     for line in ["snapshot", "inspect #pin --properties", "tree --depth 99 --properties Text"] {
         app.ok(line).lacks("swordfish");
     }
+    app.ok("inspect #name --properties").has("MaxLength = 8");
     assert_eq!(app.picture("#pin").at(5.0, 5.0), Picture::MASK);
     app.ok("fill #pin open-sesame").has("-> \"length 11\"").lacks("open-sesame");
 
@@ -116,6 +119,16 @@ fn forms_grid(setup: Setup) {
     app.ok("toggle '#grid :selected [column=Paid]'").has("-> \"cell True\"");
     app.ok("click text=Product").has("ascending");
     app.ok("audit").lacks("accessibility.name");
+}
+
+fn a_painted_control_shows_its_parts(setup: Setup) {
+    let app = setup.open("forms-lists");
+    app.ok("snapshot #settings").has("AccessibleItem \"Port\" e… value=\"80\"").lacks("swordfish");
+    app.ok("click text=Port").has("-> \"setting Port\"");
+    app.ok("click '#settings AccessibleItem[text=Password]'")
+        .has("setting Password")
+        .lacks("swordfish");
+    app.ok("tree #settings --depth 9 --properties Text").lacks("swordfish");
 }
 
 fn wpf_inside_a_form(setup: Setup) {

@@ -26,6 +26,10 @@ public sealed class FormsFields : FormsPage
         due.ValueChanged += (_, _) => Say(due.Value.ToString("'due' MM-dd", CultureInfo.InvariantCulture));
         var far = new Forms.Button { Name = "far", Text = "Far" };
         far.Click += (_, _) => Say("far");
+        var link = new Forms.LinkLabel { Name = "link", Text = "Help", Width = 200 };
+        link.LinkClicked += (_, _) => Say("helped");
+        var rich = new Forms.RichTextBox { Name = "rich" };
+        rich.Validated += (_, _) => Say($"lines {rich.Lines.Length}");
         var cover = new Forms.Button { Name = "cover", Text = "Cover" };
         cover.Click += (_, _) => ShowCover();
         Host(
@@ -37,6 +41,8 @@ public sealed class FormsFields : FormsPage
             amount,
             level,
             due,
+            link,
+            rich,
             cover,
             new Forms.Button { Name = "off", Text = "Off", Enabled = false },
             new Forms.Label { Text = "Terms && more", Size = new(700, 900) },

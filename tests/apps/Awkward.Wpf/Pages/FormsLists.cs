@@ -22,8 +22,11 @@ public sealed class FormsLists : FormsPage
         files.ItemActivate += (_, _) => Say($"opened {files.SelectedItems[0].Text}");
         var extras = new Forms.CheckedListBox { Name = "extras", Items = { "Milk", "Sugar" } };
         extras.ItemCheck += (_, e) => Say($"extra {e.Index} {e.NewValue}");
+        var settings = new Forms.PropertyGrid { Name = "settings", Size = new(300, 200), HelpVisible = false };
+        settings.SelectedObject = new { Host = "example", Password = "swordfish", Port = 80 };
+        settings.SelectedGridItemChanged += (_, e) => Say($"setting {e.NewSelection?.Label}");
         var choice = Combo("choice", Forms.ComboBoxStyle.DropDownList);
-        Host(choice, Combo("free", Forms.ComboBoxStyle.DropDown), list, tabs, tree, files, extras, Grid());
+        Host(choice, Combo("free", Forms.ComboBoxStyle.DropDown), list, tabs, tree, files, extras, Grid(), settings);
     }
 
     private Forms.ComboBox Combo(string name, Forms.ComboBoxStyle style)

@@ -12,5 +12,10 @@ public abstract class FormsPage : Border
         Child = new WindowsFormsHost { Name = "host", Margin = new(20), Child = panel };
     }
 
-    protected void Say(string text) => ((Model)DataContext).Status = text;
+    /// <summary>A control may raise an event before the page has its model.</summary>
+    protected void Say(string text)
+    {
+        if (DataContext is Model model)
+            model.Status = text;
+    }
 }
