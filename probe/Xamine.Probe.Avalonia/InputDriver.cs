@@ -30,7 +30,7 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
         for (var sample = 0; sample < OutlineSamples; sample++)
         {
             if (figure.TryGetPointAtDistance(figure.ContourLength * (sample + 0.5) / OutlineSamples, out var point)
-                && shape.TranslatePoint(point, top) is { } placed)
+                && shape.TransformToLayer(top)?.Transform(point) is { } placed)
             {
                 yield return (placed + Surfaces.OriginOf(top)).ToWire();
             }

@@ -124,7 +124,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_window_is_off_the_screen_only_if_no_screen_shows_a_part(x in -3000..6000, y in -2000..2000) {
+        fn a_window_is_off_the_screen_only_if_no_screen_shows_a_part(x in -3000..6000i32, y in -2000..2000i32) {
             let screen = |x| Rect { x, y: 0.0, width: 1920.0, height: 1080.0 };
             let bounds = Rect { x: x.into(), y: y.into(), width: 400.0, height: 300.0 };
             let frame = WindowFrame { bounds, screens: vec![screen(0.0), screen(1920.0)], ..Default::default() };
@@ -133,7 +133,7 @@ mod tests {
         }
 
         #[test]
-        fn a_point_comes_back_from_the_screen(x in -9e3..9e3, y in -9e3..9e3, scaling in 0.5..4.0) {
+        fn a_point_comes_back_from_the_screen(x in -9e3..9e3f64, y in -9e3..9e3f64, scaling in 0.5..4.0f64) {
             let map = ScreenMap { origin: Point { x: -70.0, y: 31.0 }, scaling };
             let back = map.to_window(map.to_screen(Point { x, y }));
             prop_assert!((back.x - x).abs() + (back.y - y).abs() < 1e-6);

@@ -167,7 +167,9 @@ fn a_pane_is_moved_by_the_system(setup: Setup) {
     let app = setup.open("docking");
     app.ok("drag #tab --by 900,0").has("Window \"Files\" e… followed the pointer");
     assert_eq!(app.shown("#layout"), "floating");
-    app.ok("drag #caption --to #letterPage").has("the indicators that showed: #rightTarget");
+    app.fails("drag #caption --to #letterPage", "OUTCOME_NOT_REACHED")
+        .has("did not dock")
+        .has("the indicators that showed: #rightTarget");
     assert_eq!(app.shown("#layout"), "floating");
     app.ok("drag #caption --via #letterPage --to #rightTarget");
     assert_eq!(app.shown("#layout"), "right");

@@ -177,7 +177,8 @@ impl Way {
             duration_ms,
             motion,
         };
-        drive(cx, command, &self.options, verb, |driver| {
+        let mut has_moved_window = false;
+        let report = drive(cx, command, &self.options, verb, |driver| {
             let needs = Needs { offset: self.at, ..Needs::to(Action::Click).or_behind() };
             let source = wait_until_ready(driver, &self.target, needs)?;
             let is_range = is_range(source.found.element());
@@ -200,8 +201,12 @@ impl Way {
                 }
                 _ => self.use_pointer(driver, &source, &stroke)?,
             });
+            has_moved_window = driver.has_moved_window();
             Ok(())
-        })
+        })?;
+        // A note says where the window went, which an unchanged outline would seem to deny.
+        let beyond_outline = report.beyond_outline.filter(|_| !has_moved_window);
+        Ok(ActionReport { beyond_outline, ..report })
     }
 
     fn use_pointer(

@@ -140,7 +140,13 @@ pub fn aim(
     };
     let element = found.element();
     if !element.is_visible() {
-        return Ok(Aim::NotYet(hidden(&found)));
+        // A minimised window may lay its content out with no size.
+        let window = element.window();
+        let is_minimized = window.extras().size.is_some_and(|size| size.height < 1.0)
+            && matches!(app.window_obstacle(window.id()), Ok(Some(Obstacle::Minimized)));
+        let error =
+            if is_minimized { in_window(&found, Obstacle::Minimized) } else { hidden(&found) };
+        return Ok(Aim::NotYet(error));
     }
     if !element.supports(needs.action) {
         return Err(unsupported(&found, needs.action));

@@ -150,13 +150,11 @@ impl Stroke {
         if self.motion != Motion::Linear || via.is_some() {
             travel.rest(driver)?;
         }
-        let missed = if via.is_none() { driver.missed_indicators()? } else { None };
+        let indicators = driver.indicators_for_moved_window()?;
         place.check_consent(driver)?;
         let gesture = travel.release(driver)?;
         driver.judge_drop(Some(&place.aimed.found))?;
-        if driver.has_moved_window() {
-            driver.report.notes.extend(missed);
-        }
+        driver.judge_docking(&place.aimed.found, indicators)?;
         Ok(Gesture { destination_bounds: Some(place.aimed.geometry.bounds), ..gesture })
     }
 }

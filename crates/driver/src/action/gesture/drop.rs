@@ -55,25 +55,47 @@ impl Driver {
         Err(Error::new(ErrorCode::OutcomeNotReached, why).reason("notDropped").hint(hint).into())
     }
 
-    /// Whether a window has followed the pointer, and is still open.
-    pub(super) fn has_moved_window(&mut self) -> bool {
-        self.moved_window().is_some_and(|window| self.app.window_info(window).is_ok())
+    /// Whether a window has followed the pointer, and still shows.
+    pub fn has_moved_window(&mut self) -> bool {
+        self.report.settled
+            && self.moved_window().is_some_and(|window| {
+                self.app.window_info(window).is_ok_and(|window| window.visible)
+            })
     }
 
-    /// A window that is dragged onto a pane docks only on one of the indicators that the pane then shows.
-    pub(super) fn missed_indicators(&mut self) -> Result<Option<String>> {
+    /// Fails if the app offered to dock the window that followed the pointer, and that window still floats.
+    pub(super) fn judge_docking(
+        &mut self,
+        destination: &Found,
+        indicators: Option<String>,
+    ) -> ActionResult {
+        let Some(names) = indicators.filter(|_| self.has_moved_window()) else { return Ok(()) };
+        let error = error!(
+            OutcomeNotReached,
+            "the window moved, and did not dock at {}",
+            destination.brief()
+        );
+        let hint = format!("drag it --via a pane --to one of the indicators that showed: {names}");
+        Err(error.reason("notDropped").hint(hint).into())
+    }
+
+    pub(super) fn indicators_for_moved_window(&mut self) -> Result<Option<String>> {
         if self.moved_window().is_none() || !self.report.settled {
             return Ok(None);
         }
-        Ok(self.indicators()?.map(|names| {
-            format!(
-                "to dock it, drag it --via the pane --to one of the indicators that showed: {names}"
-            )
-        }))
+        self.appeared(is_indicator)
     }
 
-    /// Names the elements that have appeared since the press, other than those that are being dragged.
+    /// Names the drop indicators that have appeared since the press, or else all that has.
     pub(super) fn indicators(&mut self) -> Result<Option<String>> {
+        match self.appeared(is_indicator)? {
+            None => self.appeared(|_| true),
+            names => Ok(names),
+        }
+    }
+
+    /// Leaves out the window that is being dragged.
+    fn appeared(&mut self, is_wanted: fn(Element<'_>) -> bool) -> Result<Option<String>> {
         let (screen, dragged) = (self.app.screen()?, self.moved_window());
         let Some(before) = &self.before else { return Ok(None) };
         let is_new = |element: &Element<'_>| {
@@ -81,15 +103,8 @@ impl Driver {
                 && before.tree.get(element.id()).is_none()
                 && Some(element.window().id()) != dragged
         };
-        let mut appeared =
-            screen.elements().filter(|own| own.name().is_some() && is_new(own)).collect_vec();
-        if appeared.iter().copied().any(sounds_like_an_indicator) {
-            appeared.retain(|own| {
-                sounds_like_an_indicator(*own)
-                    && !own.subtree().skip(1).any(sounds_like_an_indicator)
-            });
-        }
-        let names = appeared.iter().filter_map(|own| own.name()).unique().collect_vec();
+        let appeared = screen.elements().filter(|own| is_new(own) && is_wanted(*own));
+        let names = appeared.filter_map(Element::name).unique().collect_vec();
         let more = if names.len() > INDICATORS_SHOWN { " ..." } else { "" };
         let listed = names.into_iter().take(INDICATORS_SHOWN).map(name_selector).join(" ");
         Ok((!listed.is_empty()).then(|| listed + more))
@@ -164,7 +179,11 @@ fn explain(refusal: DropRefusal, name: &str) -> (String, &'static str) {
     }
 }
 
-fn sounds_like_an_indicator(element: Element<'_>) -> bool {
-    let name = element.name().unwrap_or_default();
-    ["Target", "Selector", "Drop", "Guide"].iter().any(|word| name.contains(word))
+/// An indicator takes no input and has no role, so only its name tells. A panel of them is named alike.
+fn is_indicator(element: Element<'_>) -> bool {
+    let sounds_like_one = |own: Element<'_>| {
+        let name = own.name().unwrap_or_default();
+        ["Target", "Selector", "Guide"].iter().any(|word| name.contains(word))
+    };
+    sounds_like_one(element) && !element.subtree().skip(1).any(sounds_like_one)
 }
