@@ -41,7 +41,7 @@ internal sealed class ElementReader(
             return new Geometry();
         var origin = (Vector)Surfaces.OriginOf(top);
         Rect InWindow(Visual owner, Rect rect) =>
-            owner.TransformToVisual(top) is { } matrix ? rect.TransformToAABB(matrix).Translate(origin) : default;
+            owner.TransformToLayer(top) is { } matrix ? rect.TransformToAABB(matrix).Translate(origin) : default;
 
         var bounds = InWindow(visual, new Rect(visual.Bounds.Size));
         var visible = tree.IsHidden(element) ? default : bounds.Intersect(new Rect(top.ClientSize).Translate(origin));

@@ -87,7 +87,8 @@ internal sealed class ElementTree(Surfaces surfaces, SecretDetector detector, No
         return true;
     }
 
-    public bool IsHidden(StyledElement element) => (element as ProxyElement)?.Proxy.IsHidden ?? NodeFacts.IsHidden(element);
+    public bool IsHidden(StyledElement element) =>
+        (element as ProxyElement)?.Proxy.IsHidden ?? NodeFacts.IsHidden(element);
 
     public string? NameOf(StyledElement element) => element.Name;
 
