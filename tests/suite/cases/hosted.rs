@@ -150,7 +150,7 @@ fn wpf_inside_a_form(setup: Setup) {
     app.ok("press Enter").has("-> \"about OK\"");
     app.ok("resize 500x320").has("500x320");
     app.ok("window minimize");
-    app.fails("click #save --timeout 0", "NOT_ACTIONABLE").has("minimi");
+    app.fails("click #save --timeout 0", "NOT_ACTIONABLE").has("minimized");
     app.ok("window restore");
     app.ok("drag '#level Thumb' --by 300,0").has("-> \"level ");
 }

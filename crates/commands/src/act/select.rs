@@ -226,7 +226,8 @@ fn choose(driver: &mut Driver, item: &Selector, list: Option<&Found>) -> ActionR
 fn close_popups(driver: &mut Driver, list: &Found) -> ActionResult {
     let Some(now) = driver.reread(list.id())? else { return Ok(()) };
     let open = now.element().subtree().find(|inner| {
-        inner.is(State::Expanded) && matches!(inner.role(), Role::Button | Role::ComboBox | Role::Menu | Role::MenuItem)
+        inner.is(State::Expanded)
+            && matches!(inner.role(), Role::Button | Role::ComboBox | Role::Menu | Role::MenuItem)
     });
     let Some(open) = open else { return Ok(()) };
     let open = driver.app.element(open.id())?;

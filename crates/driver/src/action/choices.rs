@@ -76,7 +76,8 @@ fn items(container: Element<'_>) -> Vec<Element<'_>> {
     let is_item = |inner: &Element<'_>| {
         inner.is_choice()
             || (inner.extras().row.is_some()
-                && matches!(inner.role(), Role::Button | Role::CheckBox | Role::Custom) && !texts(*inner).is_empty())
+                && matches!(inner.role(), Role::Button | Role::CheckBox | Role::Custom)
+                && !texts(*inner).is_empty())
     };
     container
         .subtree()
