@@ -8,6 +8,9 @@ internal sealed class WindowFrames : IWindowFrames<StyledElement>
     /// <summary>The former bounds of each window that we have maximised in the place of a window manager.</summary>
     private static readonly ConditionalWeakTable<Window, StrongBox<PixelRect>> NormalBounds = [];
 
+    /// <summary>The state that each window had when we last minimised it. Avalonia does not keep it.</summary>
+    private static readonly ConditionalWeakTable<Window, StrongBox<WindowState>> FormerStates = [];
+
     public WindowFrame Describe(StyledElement element)
     {
         if (element is not Window window)
@@ -57,6 +60,8 @@ internal sealed class WindowFrames : IWindowFrames<StyledElement>
     {
         if (window.WindowState == state || window.PlatformImpl is not { } platform)
             return;
+        if (state == WindowState.Minimized)
+            FormerStates.AddOrUpdate(window, new(window.WindowState));
         using var desktop = Unmanaged(window);
         if (desktop is null)
         {
@@ -104,8 +109,13 @@ internal sealed class WindowFrames : IWindowFrames<StyledElement>
 
     private static void Restore(Window window)
     {
-        var wasMaximized = window.WindowState == WindowState.Minimized && NormalBounds.TryGetValue(window, out _);
-        SetState(window, wasMaximized ? WindowState.Maximized : WindowState.Normal);
+        var wasMinimized = window.WindowState == WindowState.Minimized;
+        FormerStates.TryGetValue(window, out var former);
+        FormerStates.Remove(window);
+        SetState(window, wasMinimized && former is not null ? former.Value : WindowState.Normal);
+        // A window manager shows a minimised window again only when it is asked to activate it.
+        if (wasMinimized)
+            window.Activate();
     }
 
     private static void Move(Window window, PixelPoint corner)

@@ -4,9 +4,9 @@ use crate::harness::{Setup, eventually};
 
 crate::list! {
     Everywhere: drops_reach_the_handlers, refused_drops_fail, drops_between_windows, a_window_follows_the_pointer,
-        points_of_the_target;
+        points_of_the_target, a_drag_may_begin_at_once;
     Launched: no_drag_is_left_running;
-    Newest: drags_are_replayed;
+    Newest: drags_are_replayed, drops_on_a_scaled_screen;
     Avalonia: panes_of_the_dock_library;
     Wpf: the_source_has_its_say, a_pane_is_moved_by_the_system;
 }
@@ -32,6 +32,24 @@ fn drops_reach_the_handlers(setup: Setup) {
     app.ok("pointer up #basket");
     assert!(app.shown("#events").ends_with("over basket; basket got card at 100,20"));
     app.ok("click #add").has("\"0\" -> \"1\"");
+}
+
+fn a_drag_may_begin_at_once(setup: Setup) {
+    let app = setup.open("traps");
+    app.ok("drag #card --to #basket");
+    assert_eq!(app.status(), "drag ended with Move");
+    app.ok("swipe #card --to #basket --duration 50").has("took the drop");
+    app.fails("drag #card --to #floor", "OUTCOME_NOT_REACHED").has("nothing accepted the drop");
+    assert_eq!(app.status(), "drag ended with None");
+}
+
+fn drops_on_a_scaled_screen(setup: Setup) {
+    let app = setup.start_scaled("drops", Some(2.0));
+    app.ok("act 'click #open' 'window move 900,300 --window Shelf'");
+    app.ok("drag #card --to #shelf --to-at 150,10");
+    assert!(app.shown("#events").ends_with("shelf got card at 150,10"));
+    app.ok("drag #book --to #basket --to-at 8,30");
+    assert!(app.shown("#events").ends_with("basket got book at 8,30"));
 }
 
 fn refused_drops_fail(setup: Setup) {

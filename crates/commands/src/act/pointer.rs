@@ -89,7 +89,11 @@ impl Command for Pointer {
                     facts => facts?,
                 };
             }
-            if phase == PointerPhase::Cancel { Ok(()) } else { driver.judge_drop(None) }
+            match phase {
+                PointerPhase::Down | PointerPhase::Move => driver.note_drag(),
+                PointerPhase::Up => driver.judge_drop(None),
+                PointerPhase::Cancel => Ok(()),
+            }
         })
     }
 

@@ -17,6 +17,7 @@ use crate::{parameters::point, prelude::*};
 const COORDINATE: RangeInclusive<f64> = -30_000.0..=30_000.0;
 /// How long a window may take to close, or the system to show its new state.
 const DONE_WITHIN: Duration = Duration::from_secs(2);
+const FRAME_POLL: Duration = Duration::from_millis(50);
 
 /// Do what the title bar does, to the front window or to --window.
 ///
@@ -148,9 +149,14 @@ impl Window {
                     .hint("the app or the window manager may have undone it"),
             ))
         })?;
-        // The new size and its layout come after the new state.
+        // The new size comes after the new state, and a window manager may animate it.
+        let mut now = WindowFrame::default();
+        driver.app.set_deadline(DONE_WITHIN);
+        driver.app.poll(FRAME_POLL, |app| {
+            let earlier = std::mem::replace(&mut now, app.frame_of(id)?);
+            Ok(if earlier == now { Attempt::Done(()) } else { Attempt::NotYet(()) })
+        })?;
         driver.settle(window)?;
-        let now = driver.app.frame_of(id)?;
         let sets_state = matches!(operation, Operation::Minimize | Operation::Maximize);
         let notes = &mut driver.report.notes;
         if now.state != FrameState::Minimized {
@@ -185,7 +191,7 @@ fn confirm_closed(driver: &mut Driver, window: &Found) -> ActionResult {
     let (id, name) = (window.id(), window.brief());
     driver.app.set_deadline(driver.app.options.timeout.min(DONE_WITHIN));
     // A handler may refuse at first, and close the window itself once it has saved.
-    let last_seen = driver.app.poll(Duration::from_millis(30), |app| {
+    let last_seen = driver.app.poll(FRAME_POLL, |app| {
         Ok(match app.windows()?.into_iter().find(|own| own.id == id) {
             Some(open) if open.visible && open.blocked_by.is_none() => Attempt::NotYet(()),
             other => Attempt::Done(other),

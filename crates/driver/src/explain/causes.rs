@@ -207,12 +207,10 @@ impl<'a> CauseFinder<'a> {
     /// A hidden window is already among the causes.
     fn window(&mut self) -> Result<()> {
         let window = self.element.window();
-        let (obstacle, properties): (_, &[&str]) = match self.app.window_obstacle(window.id())? {
-            Some(obstacle @ Obstacle::Minimized) => (obstacle, &["WindowState"]),
-            Some(obstacle @ Obstacle::OffScreen) => (obstacle, &[]),
-            _ => return Ok(()),
-        };
-        self.blame("window", self.about_window(obstacle), window, properties)
+        match self.app.window_obstacle(window.id())? {
+            None | Some(Obstacle::Hidden) => Ok(()),
+            Some(obstacle) => self.blame("window", self.about_window(obstacle), window, &[]),
+        }
     }
 
     fn about_window(&self, obstacle: Obstacle) -> String {

@@ -3,7 +3,7 @@
 use xamine_base::paths::resolve;
 use xamine_commands::{
     Group, Invocation, PathArgument, PathRole,
-    act::{Act, custom},
+    act::{Act, clipboard::Clipboard, custom},
     experiment::frames::Frames,
     look::audit::Audit,
 };
@@ -22,7 +22,8 @@ impl Compiler<'_> {
         self.needs_mutation |= invocation.command.access() == Access::Mutate;
         if let Some(Frames { action: Some(action), .. }) = invocation.downcast_mut() {
             self.prepare_filmed(action, key);
-        } else if invocation.command.changes_app() {
+        } else if invocation.command.changes_app() || invocation.is::<Clipboard>() {
+            // Even a read of the clipboard may put the user's own data into the evidence.
             self.check_allowed(invocation, key, name);
         }
         self.resolve_paths(invocation, key);

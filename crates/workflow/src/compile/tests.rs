@@ -150,6 +150,8 @@ fn a_policy_refuses_before_anything_runs() {
     );
     refused(under(json!({}), json!("screenshot --out owned/run/../a.png")), "inside the run's");
     refused(under(json!({}), json!("audit --out owned/run/a.json")), "cannot redact");
+    refused(under(json!({}), json!("clipboard")), "the policy does not allow clipboard");
+    refused(under(json!({}), json!("window close")), "the policy does not allow window");
     refused(under(json!({}), json!("act 'click #a'")), "further steps");
     refused(under(json!({}), json!("find #a --session other")), "cannot leave");
     refused(under(json!({ "networkUpload": true }), json!("snapshot")), "cannot be enabled");

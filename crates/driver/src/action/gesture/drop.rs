@@ -30,14 +30,12 @@ impl Driver {
         let name = name.as_deref().unwrap_or("the element under the pointer");
         let effect = prefixed(", to ", effect);
         let (why, hint) = match (state, refusal, destination) {
-            (DragState::Running, refusal, _) => {
-                let prospect = match refusal {
-                    None => format!("{name} would take the drop{effect}"),
-                    Some(_) => "a drop here would be refused".to_owned(),
-                };
-                self.report.notes.push(format!("a drag and drop is running; {prospect}"));
-                return Ok(());
-            }
+            // The report says that the app is still busy.
+            (DragState::Running, ..) if !self.report.settled => return Ok(()),
+            (DragState::Running, ..) => (
+                "a handler of the drag had not returned when the button came up, so nothing was dropped".to_owned(),
+                "it may be showing a dialog: xamine snapshot",
+            ),
             (DragState::Dropped, _, Some(meant)) if self.is_astray(receiver, meant) => (
                 format!("the drop went to {name}, not to {}", meant.brief()),
                 "xamine snapshot shows what came of it",
@@ -53,6 +51,24 @@ impl Driver {
             (DragState::Refused, refusal, _) => explain(refusal.unwrap_or_default(), name),
         };
         Err(Error::new(ErrorCode::OutcomeNotReached, why).reason("notDropped").hint(hint).into())
+    }
+
+    /// Says what a release would do now, while the button is still down.
+    pub fn note_drag(&mut self) -> ActionResult {
+        let Some(Receipt { drag: Some(DragState::Running), drop, .. }) = self.receipt.clone()
+        else {
+            return self.judge_drop(None);
+        };
+        let DropFacts { receiver, effect, refusal } = drop.unwrap_or_default();
+        let prospect = match (refusal, receiver.and_then(|id| self.receiver_name(id, None))) {
+            (None, Some(name)) => {
+                format!("{name} would take the drop{}", prefixed(", to ", effect))
+            }
+            (None, None) => "a drop here would be taken".to_owned(),
+            (Some(_), _) => "a drop here would be refused".to_owned(),
+        };
+        self.report.notes.push(format!("a drag and drop is running; {prospect}"));
+        Ok(())
     }
 
     /// Whether a window has followed the pointer, and still shows.
