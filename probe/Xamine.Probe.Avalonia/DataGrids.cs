@@ -39,7 +39,7 @@ internal sealed class DataGrids : IGridAccess
             ? (column, Get<int>(column, "DisplayIndex"))
             : null;
 
-    public ItemColumn? ValueOf(object column, string name) =>
+    public ItemColumn? ValueOf(object column, string name, Secrets secrets) =>
         Get<object>(column, "Binding") is { } binding ? ItemReader.Column(binding, name) : null;
 
     public void Describe(Control part, Node node)

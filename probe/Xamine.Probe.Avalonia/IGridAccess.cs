@@ -22,7 +22,7 @@ internal interface IGridAccess
     (object Column, int Index)? ColumnOf(Control part);
 
     /// <summary>Returns null for a column whose template alone knows what it shows.</summary>
-    ItemColumn? ValueOf(object column, string name);
+    ItemColumn? ValueOf(object column, string name, Secrets secrets);
 
     void Describe(Control part, Node node);
 

@@ -79,7 +79,7 @@ internal sealed class ItemReader(Secrets secrets, Func<StyledElement, uint> idOf
     private IEnumerable<ItemColumn> GridColumn(IGridAccess grid, object column, int index, Control? sample)
     {
         var name = Grids.NameOf(column, index, _detector);
-        if (grid.ValueOf(column, name) is { } known)
+        if (grid.ValueOf(column, name, Secrets) is { } known)
             return [known];
         var cell = sample?.GetVisualDescendants().OfType<Control>()
             .FirstOrDefault(part => Roles.Of(part) == Role.Cell && grid.ColumnOf(part)?.Column == column);

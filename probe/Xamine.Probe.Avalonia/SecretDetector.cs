@@ -44,6 +44,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
             || IsBound(element, NumericUpDown.ValueProperty)
             || IsBound(element, NumericUpDown.TextProperty),
         RangeBase => IsBound(element, RangeBase.ValueProperty),
+        Control cell when Roles.Of(cell) == Role.Cell => TreeDataGrids.ShowsSecret(cell, Secrets),
         _ => DataGrids.IsGrid(element) && PropertyNamed(element, "ItemsSource") is { } items && IsBound(element, items),
     };
 

@@ -7,6 +7,8 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>The TreeDataGrid is a package of its own, which the probe cannot reference.</summary>
 internal sealed class TreeDataGrids : IGridAccess
 {
+    private const int MaxStepsOfAColumn = 8;
+
     public IList Items(StyledElement grid) => Get<IList>(grid, "Rows") ?? Array.Empty<object>();
 
     public object? DataOf(object? item) => Get<object>(item, "Model");
@@ -30,15 +32,25 @@ internal sealed class TreeDataGrids : IGridAccess
             : null;
     }
 
-    public ItemColumn? ValueOf(object column, string name)
+    public ItemColumn? ValueOf(object column, string name, Secrets secrets)
     {
         var inner = Get<object>(column, "Inner") ?? column;
         if (Get<Delegate>(inner, "ValueSelector") is not { } select)
             return null;
         var format = Get<string>(Get<object>(inner, "Options"), "StringFormat") ?? "{0}";
-        return new ItemColumn(
-            name, "", item => string.Format(CultureInfo.CurrentCulture, format, select.DynamicInvoke(item)));
+        string Text(object? item)
+        {
+            var text = string.Format(CultureInfo.CurrentCulture, format, select.DynamicInvoke(item));
+            return IsSecret(name, text, item, secrets) ? Protocol.Redacted : text;
+        }
+        return new ItemColumn(name, "", Text);
     }
+
+    /// <summary>A column's getter is compiled, so no binding tells which member a text cell shows.</summary>
+    public static bool ShowsSecret(Control cell, Secrets secrets) =>
+        Grids.AccessTo(cell) is TreeDataGrids grid
+        && Get<object>(cell, "Value") is string text
+        && IsSecret(Get<string>(grid.ColumnOf(cell)?.Column, "Header"), text, cell.DataContext, secrets);
 
     public void Describe(Control part, Node node)
     {
@@ -74,23 +86,32 @@ internal sealed class TreeDataGrids : IGridAccess
         return !Get<bool>(cell, "IsEditing");
     }
 
-    public void RevealItem(StyledElement grid, int index) => BringIntoView(Get<object>(grid, "RowsPresenter"), index);
-
-    public void RevealColumn(StyledElement grid, object column)
+    public void RevealItem(StyledElement grid, int index)
     {
-        var row = Grids.Rows(grid).Values.MinBy(each => Math.Abs(each.Bounds.Center.Y - MiddleOf(grid)));
-        BringIntoView(Get<object>(row, "CellsPresenter"), Columns(grid).ToList().IndexOf(column));
-    }
-
-    /// <summary>Bringing a cell into view scrolls to its row too, so the row must be one that shows.</summary>
-    private static double MiddleOf(StyledElement grid) =>
-        Scrolling.StateOf(grid) is { } scroll ? scroll.Offset.Y + (scroll.Viewport.Height / 2) : 0;
-
-    private static void BringIntoView(object? presenter, int index)
-    {
-        if (presenter is not null)
+        if (Get<object>(grid, "RowsPresenter") is { } presenter)
             Call(presenter, "BringIntoView", index, null);
     }
+
+    // The presenter's own way to bring a cell into view leaves a second copy of the cell behind.
+    public void RevealColumn(StyledElement grid, object column)
+    {
+        var columns = Columns(grid).ToList();
+        var wanted = columns.IndexOf(column);
+        for (var turn = 0; turn < columns.Count * MaxStepsOfAColumn; turn++)
+        {
+            var cells = Grids.Rows(grid).Values.Take(1).SelectMany(row => row.GetVisualDescendants().OfType<Control>());
+            var shown = cells.Where(cell => cell.IsVisible && Roles.Of(cell) == Role.Cell)
+                .Select(cell => ColumnOf(cell)?.Index).OfType<int>().ToList();
+            if (shown.Count == 0 || shown.Contains(wanted) || Scrolling.StateOf(grid) is not { } scroll)
+                return;
+            var step = scroll.Viewport.Width / 2 * (wanted < shown.Min() ? -1 : 1);
+            Scrolling.ScrollTo(grid, new Point(scroll.Offset.X + step, scroll.Offset.Y));
+            (grid as Control)?.UpdateLayout();
+        }
+    }
+
+    private static bool IsSecret(string? header, string text, object? item, Secrets secrets) =>
+        secrets.IsSecret(header) || SecretText.IsIn(text, SecretText.ComputedBy(item, secrets));
 
     private object? ItemOf(Control row) =>
         Roles.Of(row) == Role.DataItem && Get<IList>(row, "Rows") is { } rows

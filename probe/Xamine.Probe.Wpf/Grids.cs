@@ -94,11 +94,12 @@ internal static class Grids
         IList<object> members = list.Items.Groups;
         for (var host = Internals.ItemsHost(list); host is not null;)
         {
+            // A panel of groups counts the items in them.
+            (host as VirtualizingPanel)?.BringIndexIntoViewPublic(index);
             var position = 0;
             for (; members[position] is CollectionViewGroup before && index >= before.ItemCount; position++)
                 index -= before.ItemCount;
             var group = members[position] as CollectionViewGroup;
-            (host as VirtualizingPanel)?.BringIndexIntoViewPublic(group is null ? index : position);
             list.UpdateLayout();
             if (group is null
                 || host.Children.OfType<GroupItem>().FirstOrDefault(each => each.Content == group) is not { } shown)

@@ -104,7 +104,7 @@ pub enum ErrorCode {
     AppExited,
     /// The project does not build.
     BuildFailed,
-    /// The app did not start, or showed no window.
+    /// The app did not start, or stayed busy and showed no window.
     LaunchFailed,
     /// A view cannot be shown, for its `xaml`, its `settings`, an `exception`, a `hang`, a `crash` or the `host`; see `details.reason`.
     PreviewFailed,

@@ -3,7 +3,7 @@ using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Elements;
 
-/// <summary>The members of a text editor that is no text box. A class is one if it has text that it can select.</summary>
+/// <summary>The members of a text editor that is no text box: a class with text that it can select.</summary>
 public sealed class TextEditorMembers
 {
     private readonly PropertyInfo _text;

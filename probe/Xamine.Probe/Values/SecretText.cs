@@ -10,6 +10,7 @@ public static class SecretText
     private const int ComparedLength = 200;
     private const int MaxDepth = 3;
     private static readonly ConcurrentDictionary<Type, PropertyInfo[]> Printed = new();
+    private static readonly ConcurrentDictionary<Type, PropertyInfo[]> Computed = new();
 
     /// <summary>A short secret counts only as the whole text, since it would be found in others by chance.</summary>
     public static bool IsIn(string? text, IEnumerable<string> secrets) =>
@@ -26,6 +27,18 @@ public static class SecretText
             InMembers(value, members, secrets, depth),
         _ => [],
     };
+
+    /// <summary>
+    /// Lists the secrets that the item's getters compute. A column that is a compiled function may show any of them.
+    /// </summary>
+    public static IEnumerable<string> ComputedBy(object? item, Secrets secrets) =>
+        (item is null ? [] : Computed.GetOrAdd(item.GetType(), TextMembers))
+            .Where(member => secrets.IsSecret(member.Name, member.PropertyType) && PureMethods.IsPure(member.GetMethod))
+            .Select(member => MemberPath.ThrownBy(item!, member.Name) is null ? member.GetValue(item) : null)
+            .OfType<string>();
+
+    private static PropertyInfo[] TextMembers(Type type) =>
+        [.. MemberPath.ReadableProperties(type).Where(member => member.PropertyType == typeof(string))];
 
     // The text may have been cut short.
     private static string Start(string secret) =>

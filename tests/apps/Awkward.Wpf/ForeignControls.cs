@@ -8,7 +8,7 @@ using System.Windows.Media;
 
 namespace Awkward;
 
-/// <summary>Controls as libraries make them, which derive from none of the framework's lists, boxes or fields.</summary>
+/// <summary>Controls as libraries make them, which derive from no list, box or field of the framework.</summary>
 public static class ForeignControls
 {
     public static void Say(FrameworkElement source, string text)
