@@ -34,6 +34,7 @@ public enum State
     IgnoresPointer,
     FromLibrary,
     TakesValue,
+    InferredRole,
 }
 
 internal static class StateJson
@@ -43,7 +44,7 @@ internal static class StateJson
         "hidden", "empty", "transparent", "clips", "disabled", "focusable", "focused", "selectable", "selected",
         "checkable", "checked", "mixed", "expandable", "expanded", "readOnly", "secret", "hasToolTip", "modal",
         "blocked", "hostsWindow", "hovered", "systemDrawn", "ascending", "descending", "ignoresPointer", "fromLibrary",
-        "takesValue",
+        "takesValue", "inferredRole",
     ];
 
     public static State Read(JsonReader reader) => (State)reader.ReadOneOf(Names);
