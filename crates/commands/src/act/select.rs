@@ -131,12 +131,19 @@ fn choose_in(driver: &mut Driver, list: &Found, query: ItemQuery) -> ActionResul
 }
 
 /// Chooses in the list that edits a cell, and ends the edit whether or not that worked.
-pub(super) fn choose_in_cell(driver: &mut Driver, cell: &Found, list: &Found, query: ItemQuery) -> ActionResult {
+pub(super) fn choose_in_cell(
+    driver: &mut Driver,
+    cell: &Found,
+    list: &Found,
+    query: ItemQuery,
+) -> ActionResult {
     let chosen = choose_in(driver, list, query);
     // What was noted of the list's binding no longer holds after the commit.
     driver.report.notes.clear();
     driver.report.target = Some(cell.element().summary());
-    let is_unchanged = driver.reread(list.id())?.is_some_and(|now| now.element().value() == list.element().value());
+    let is_unchanged = driver
+        .reread(list.id())?
+        .is_some_and(|now| now.element().value() == list.element().value());
     let remains = driver.finish_edit(cell, list.id(), ValueKind::Selection);
     chosen?;
     let Some(now) = remains? else { return Ok(()) };
@@ -145,7 +152,9 @@ pub(super) fn choose_in_cell(driver: &mut Driver, cell: &Found, list: &Found, qu
     let outcome = format!("other than {}", text::quote_short(&was, 80));
     driver.confirm(cell.id(), &outcome, |now| is_unchanged || now.cell_text() != was)?;
     let shown = now.element().controls_in_cell().find(|own| own.role() == Role::ComboBox);
-    let Some(shown) = shown.map(|own| driver.app.element(own.id())).transpose()? else { return Ok(()) };
+    let Some(shown) = shown.map(|own| driver.app.element(own.id())).transpose()? else {
+        return Ok(());
+    };
     driver.confirm_sources(&shown, ValueKind::Selection, None)
 }
 

@@ -126,7 +126,9 @@ impl Toggle {
             driver.open_cell(cell, "check box", |own| own.is(State::Checkable), has_arrived)?;
         let switch = |driver: &mut Driver| {
             let now = driver.reread(cell.id())?;
-            Ok::<_, Error>(now.and_then(|now| now.element().switch().map(|own| (own.id(), Check::of(own)))))
+            Ok::<_, Error>(
+                now.and_then(|now| now.element().switch().map(|own| (own.id(), Check::of(own)))),
+            )
         };
         // A box with three states can be two clicks away.
         for _ in 0..2 {
@@ -137,9 +139,14 @@ impl Toggle {
                 driver.perform(&Selector::of(control.id()), Needs::to(Action::Toggle), click)?;
             }
         }
-        let outcome = self.to.map_or(format!("other than {}", first.word()), |wanted| wanted.word().to_owned());
+        let outcome = self
+            .to
+            .map_or(format!("other than {}", first.word()), |wanted| wanted.word().to_owned());
         let Some((editor, state)) = switch(driver)? else {
-            driver.report.notes.push("the cell has gone, so its value was not read back".to_owned());
+            driver
+                .report
+                .notes
+                .push("the cell has gone, so its value was not read back".to_owned());
             return Ok(());
         };
         // The app may have refused the click already, and the edit must end even so.

@@ -61,7 +61,8 @@ impl Driver {
         let mut gestures =
             [EditGesture::Click, EditGesture::F2, EditGesture::DoubleClick].into_iter();
         // The click that begins the edit of a check box may switch it.
-        let mut other = cell.element().switch().filter(|own| !is_wanted(*own)).map(Element::summary);
+        let mut other =
+            cell.element().switch().filter(|own| !is_wanted(*own)).map(Element::summary);
         while control.is_none()
             && other.is_none()
             && can_be_edited
@@ -84,8 +85,8 @@ impl Driver {
             (Some(control), _) => return Ok(Some(self.app.element(control)?)),
             (_, Some(other)) => {
                 if self.report.dispatched != Dispatched::No {
- self.commit_cell(cell, Some(other.id.0))?;
-}
+                    self.commit_cell(cell, Some(other.id.0))?;
+                }
                 error!(
                     UnsupportedAction,
                     "{} is edited with a {}, not with a {what}",
@@ -108,7 +109,12 @@ impl Driver {
 
     /// Commits the edit that was made in `control`, and returns the cell. A grid may make the row anew as it commits,
     /// and then the control's sources are checked in the cell's place.
-    pub fn finish_edit(&mut self, cell: &Found, control: ElementId, kind: ValueKind) -> ActionResult<Option<Found>> {
+    pub fn finish_edit(
+        &mut self,
+        cell: &Found,
+        control: ElementId,
+        kind: ValueKind,
+    ) -> ActionResult<Option<Found>> {
         self.read_back(control, kind, None)?;
         self.commit_cell(cell, Some(control))?;
         let now = self.reread(cell.id())?.filter(|now| now.element().is_visible());

@@ -70,6 +70,10 @@ impl Outline {
                 && self.entries[child..ends[child]].iter().any(|inner| is_table_row(&inner.element))
         };
         let table = &self.entries[index].element;
+        // A report may show a group without its table.
+        if index == 0 && holds_rows(0) {
+            return true;
+        }
         (table.role == Role::DataGrid || !table.columns.is_empty())
             && children(index, ends).into_iter().any(holds_rows)
     }
