@@ -154,7 +154,13 @@ impl Window {
         driver.app.set_deadline(DONE_WITHIN);
         driver.app.poll(FRAME_POLL, |app| {
             let earlier = std::mem::replace(&mut now, app.frame_of(id)?);
-            Ok(if earlier == now { Attempt::Done(()) } else { Attempt::NotYet(()) })
+            let is_coming_back = before.state == FrameState::Minimized
+                && Obstacle::of(&now) == Some(Obstacle::OffScreen);
+            Ok(if earlier == now && !is_coming_back {
+                Attempt::Done(())
+            } else {
+                Attempt::NotYet(())
+            })
         })?;
         driver.settle(window)?;
         let sets_state = matches!(operation, Operation::Minimize | Operation::Maximize);
