@@ -1,3 +1,4 @@
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -12,7 +13,7 @@ internal sealed class NativeMenus(SecretDetector detector)
     {
         if (Application.Current is not { } app)
             return [];
-        var icons = TrayIcon.GetIcons(app)?.Where(icon => icon.IsVisible) ?? [];
+        var icons = (TrayIcon.GetIcons(app) ?? []).Union(IconsInFieldsOf(app)).Where(icon => icon.IsVisible);
         AvaloniaObject[] menus = NativeMenu.GetMenu(app) is { } menu ? [menu] : [];
         return menus.Concat(icons).Select(subject => ProxyOf(subject).Element);
     }
@@ -43,6 +44,13 @@ internal sealed class NativeMenus(SecretDetector detector)
         typeof(NativeMenuItem).IsAssignableFrom(type) ? nameof(MenuItem)
         : typeof(NativeMenu).IsAssignableFrom(type) ? nameof(Menu)
         : null;
+
+    /// <summary>An icon that code makes shows without being in the application's list.</summary>
+    private static IEnumerable<TrayIcon> IconsInFieldsOf(Application app) => app.GetType()
+        .GetFields(BindingFlags.Instance | BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic)
+        .Where(field => field.FieldType == typeof(TrayIcon))
+        .Select(field => field.GetValue(app))
+        .OfType<TrayIcon>();
 
     private NativeMenuProxy ProxyOf(AvaloniaObject subject) =>
         _proxies.GetValue(subject, _ => new NativeMenuProxy(subject, null, detector));

@@ -34,7 +34,9 @@ pub enum PassThrough {
 
 impl PassThrough {
     pub(crate) fn allows(self, element: Element<'_>) -> bool {
-        !element.takes_clicks() && (self == Self::Anywhere || element.text_host().is_some())
+        let is_in_control = element.text_host().is_some()
+            || (element.role() == Role::Text && element.template_owner().is_some());
+        !element.takes_clicks() && (self == Self::Anywhere || is_in_control)
     }
 }
 

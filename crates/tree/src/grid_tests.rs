@@ -54,13 +54,23 @@ fn report(before: &str, after: &str) -> String {
 #[test]
 fn a_group_beside_its_rows_is_outlined_around_them() {
     let ids = (0..45).collect_vec();
-    assert_snapshot!(outline(&grouped("ascending", &[1, 44], false, &ids, 100)), @"");
+    assert_snapshot!(outline(&grouped("ascending", &[1, 44], false, &ids, 100)), @r#"
+    Window e1
+      DataGrid e2 items=45
+        columns "Id" e3 ascending | "Paid" | "Far"
+        Group "g0" e600 expanded
+          Row "0 | [x] | …" e100
+        Group "g1" e601 expanded
+          Row "1 | [x] | …" e105
+          Row "2 | [x] | …" e110
+          ... 42 more: xamine snapshot e2
+    "#);
 }
 
 #[test]
 fn a_cell_that_changes_is_named_by_its_column() {
     let before = format!("{HEAD}{}", row(4, 0, 7, 10));
-    assert_snapshot!(report(&before, &before.replace("'7'", "'8'")), @"");
+    assert_snapshot!(report(&before, &before.replace("'7'", "'8'")), @r#"~ Row e10 Id: "7" -> "8""#);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use xamine_protocol::{ElementId, Role, State};
 
 pub(crate) use self::plumbing::is_plumbing;
 pub use self::shorten::OutlineLimits;
-use crate::{Element, Summary, UiTree, roles};
+use crate::{Element, ShownState, Summary, UiTree, roles};
 
 /// How far above a text the panel may be that a list or a presenter fills.
 const GENERATED_LEVELS: usize = 3;
@@ -110,8 +110,7 @@ impl Outline {
             let is_plain = name.is_none()
                 && column.is_none()
                 && (*role == Role::Popup
-                    || (*role == Role::None
-                        && !states.contains(&crate::ShownState::NativeContent)));
+                    || (*role == Role::None && !states.contains(&ShownState::NativeContent)));
             let is_wrapper =
                 entry.depth > 0 && (entry.is_plumbing || (is_plain && has_one_child_at_most));
             entry.depth -= removed.len();
@@ -229,7 +228,8 @@ impl OutlineEntry {
         let comes_and_goes = element.name().is_none()
             && element.ancestors().take(GENERATED_LEVELS).any(Element::changes_by_itself);
         let summary = element.summary();
-        let is_plumbing = summary.states.is_empty() && is_plumbing(element);
+        let is_plumbing = summary.states.iter().all(|state| *state == ShownState::Focused)
+            && is_plumbing(element);
         Self { depth, element: summary, omitted: 0, changes_by_itself, comes_and_goes, is_plumbing }
     }
 }

@@ -11,14 +11,13 @@ public enum InputEvent
     Press,
     Key,
     Text,
-    Drop,
 }
 
 internal static class InputEventJson
 {
     private static readonly string[] Names =
     [
-        "move", "press", "key", "text", "drop",
+        "move", "press", "key", "text",
     ];
 
     public static InputEvent Read(JsonReader reader) => (InputEvent)reader.ReadOneOf(Names);

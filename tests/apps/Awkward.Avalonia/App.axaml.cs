@@ -9,6 +9,8 @@ namespace Awkward;
 
 public sealed class App : Application
 {
+    public TrayIcon? SpareIcon { get; set; }
+
     /// <summary>The first argument names the page.</summary>
     [STAThread]
     public static int Main(string[] args)

@@ -20,6 +20,7 @@ internal static class TrayApp
         if (hasIcons)
         {
             TrayIcon.SetIcons(app, [CreateIcon(showWindow)]);
+            ((App)app).SpareIcon = new TrayIcon { ToolTipText = "Spare" };
             NativeMenu.SetMenu(app, [Item("About")]);
         }
         Dispatcher.UIThread.Post(() => Console.WriteLine("shown"));

@@ -125,6 +125,8 @@ fn the_default_tools_reach_every_command(setup: Setup) {
         ("states #preset normal disabled", "disabled"),
         ("frames 'click #grow' --at 0,50", "2 frames"),
         ("resize 700x500", "700x500"),
+        ("window move 30,40", "30,40"),
+        ("clipboard copied", "clipboard"),
         ("run --inline 'steps: [\"click #add\"]'", "passed"),
         ("restart", "session awkward-1"),
         ("close", "ended its app"),

@@ -36,7 +36,7 @@ fn a_tray_icon_and_its_menu(setup: Setup) {
 
 fn an_app_with_no_window_keeps_running(setup: Setup) {
     let app = setup.start("windowless");
-    app.opening.has("the app runs, and shows no window");
+    app.opening.has("the app runs, and shows no window").has("tray icon of another library");
     app.write("show", "");
     app.ok("wait Window");
     app.ok("click #add").has("\"0\" -> \"1\"");
@@ -55,6 +55,7 @@ fn a_native_menu_with_and_without_a_bar(setup: Setup) {
 
 fn the_menu_of_the_application(setup: Setup) {
     let app = setup.start("tray");
+    app.opening.has("TrayIcon \"Spare\"");
     app.ok("select Menu About");
     // The app disables this item only as its menu opens.
     app.fails("click text=Stop", "OUTCOME_NOT_REACHED").has("disabled while its menu is open");

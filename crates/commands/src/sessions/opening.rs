@@ -97,6 +97,10 @@ impl Report for Opening {
             lines.push(
                 "the app runs, and shows no window: xamine wait Window waits for one".to_owned(),
             );
+            if self.outline.entries.is_empty() {
+                let limit = "a tray icon of another library, or one that the application does not hold, is not found";
+                lines.push(limit.to_owned());
+            }
         }
         if self.busy {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());

@@ -175,7 +175,7 @@ impl Driver {
                 let what = match event {
                     InputEvent::Press => "press",
                     InputEvent::Key | InputEvent::Text => "typing",
-                    InputEvent::Move | InputEvent::Drop => "pointer",
+                    InputEvent::Move => "pointer",
                 };
                 let error = missed(
                     "wentElsewhere",

@@ -50,8 +50,6 @@ pub enum InputEvent {
     Key,
     /// Text was entered.
     Text,
-    /// Dragged data was dropped.
-    Drop,
 }
 
 #[wire_enum]

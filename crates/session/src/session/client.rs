@@ -10,7 +10,7 @@ use xamine_protocol::{
 };
 
 use super::Session;
-use crate::{own_log::LoggedCall, run::Duplex};
+use crate::{Run, own_log::LoggedCall, run::Duplex};
 
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 /// The probe enforces the timeout itself. If it is this much later, the whole process has stopped.
@@ -24,8 +24,6 @@ pub struct Client {
     pub ui_time: Duration,
     concealed: Vec<String>,
     ceiling: Access,
-    /// How many handovers the run had had when this connection was made.
-    handovers: u32,
 }
 
 /// A stream whose reads end at a deadline, and pass a cancellation on.
@@ -35,6 +33,9 @@ struct Wire {
     deadline: Instant,
     request: u32,
     is_cancelling: bool,
+    run: Run,
+    /// How many handovers the run had had when this connection was made.
+    handovers: u32,
 }
 
 impl Session {
@@ -83,6 +84,8 @@ impl Session {
             deadline: Instant::now(),
             request: 0,
             is_cancelling: false,
+            run,
+            handovers,
         };
         let mut client = Client {
             session: self.clone(),
@@ -91,7 +94,6 @@ impl Session {
             ui_time: Duration::ZERO,
             concealed: names.to_vec(),
             ceiling,
-            handovers,
         };
         let hello = HelloCall {
             token: config.token,
@@ -207,7 +209,7 @@ impl Client {
             (_, ErrorKind::InvalidData) => {
                 error!(LimitExceeded, "{cause}").hint("send or ask for less at once")
             }
-            _ => self.session.connection_error(cause, self.handovers),
+            _ => self.session.connection_error(cause, self.wire.get_ref().handovers),
         }
     }
 
@@ -262,6 +264,10 @@ impl Read for Wire {
                 Err(cause)
                     if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
                 read => return read,
+            }
+            // A new process may have inherited the connection, which then outlives the probe.
+            if self.run.handover_count() != self.handovers {
+                return Err(ErrorKind::ConnectionReset.into());
             }
             // The reply is still awaited, because it says whether input was delivered.
             if !self.is_cancelling && self.progress.check().is_err() {

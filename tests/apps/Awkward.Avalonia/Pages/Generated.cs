@@ -73,7 +73,8 @@ internal static class Generated
             rows.Children.RemoveAt(0);
         };
         timer.Start();
-        var field = new TextBox { Name = "field", IsUndoEnabled = false, [DockPanel.DockProperty] = Avalonia.Controls.Dock.Top };
+        var field = new TextBox { Name = "field", IsUndoEnabled = false };
+        DockPanel.SetDock(field, Avalonia.Controls.Dock.Top);
         return new DockPanel { Children = { Meter("census", _ => census.Take()), field, rows } };
     }
 
