@@ -70,7 +70,14 @@ impl Element<'_> {
     }
 
     pub fn actions(self) -> Vec<Action> {
-        Action::VARIANTS.iter().copied().filter(|action| self.supports(*action)).collect()
+        // Any panel around a list would do for `select`, which is not worth saying of each.
+        let is_plain_panel = matches!(self.role(), Role::None | Role::Pane | Role::ScrollViewer)
+            && !self.is(State::Selectable)
+            && !self.is_cell();
+        let is_listed = |action: &Action| {
+            self.supports(*action) && !(*action == Action::Select && is_plain_panel)
+        };
+        Action::VARIANTS.iter().copied().filter(is_listed).collect()
     }
 
     /// Whether a click that passed through it would miss its purpose.
