@@ -1,4 +1,5 @@
 using Xamine.Probe.Elements;
+using Xamine.Probe.Wire;
 
 namespace Xamine.Probe.Tests;
 

@@ -80,7 +80,9 @@ internal static class CustomControls
     private static void DescribeStates(UIElement control, ControlTraits<DependencyProperty> traits, Node node)
     {
         if ((traits.Selected ?? (control is ButtonBase ? traits.Active : null)) is { } selected)
+        {
             node.SetSelected(control.GetValue(selected) is true);
+        }
         else if (!node.Is(State.Selectable)
             && Provider<ISelectionItemProvider>(control, PeerPatterns.SelectionItem) is { } item)
         {

@@ -28,6 +28,7 @@ mod mcp_clients;
 mod obstacles;
 mod pickers;
 mod popups;
+mod preview_faults;
 mod previews;
 mod receipts;
 mod recordings;
@@ -69,6 +70,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (recordings::CASES, Tier::QuickButForAvalonia11),
     (baselines::CASES, Tier::Quick),
     (previews::CASES, Tier::QuickButForAvalonia11),
+    (preview_faults::CASES, Tier::QuickButForAvalonia11),
     (launch::CASES, Tier::QuickButForAvalonia11),
     (compat::CASES, Tier::QuickButForAvalonia11),
     (transcripts::CASES, Tier::Quick),

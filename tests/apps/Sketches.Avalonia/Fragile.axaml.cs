@@ -13,7 +13,7 @@ public sealed partial class Fragile : FragileBase
         Fault.At("before");
         InitializeComponent();
         Fault.At("after");
-        caption.Text = _text;
+        message.Text = _text;
         Loaded += (_, _) => Fault.At("loaded");
         Loaded += async (_, _) =>
         {
@@ -30,5 +30,5 @@ public sealed partial class Fragile : FragileBase
         base.OnAttachedToVisualTree(e);
     }
 
-    private void Save(object? sender, RoutedEventArgs e) => caption.Text = "saved";
+    private void Save(object? sender, RoutedEventArgs e) => message.Text = "saved";
 }
