@@ -13,6 +13,8 @@ pub struct CellSummary {
     /// The position of its column among those of the grid.
     #[serde(skip)]
     place: usize,
+    #[serde(skip)]
+    pub(crate) changes_by_itself: bool,
 }
 
 /// Stands for a cell that is scrolled out of view.
@@ -69,9 +71,35 @@ impl<'t> Element<'t> {
             let place =
                 next + columns.iter().skip(next).position(|name| *name == column).unwrap_or(0);
             next = place + 1;
-            CellSummary { column, text: cell.cell_text(), place }
+            let changes_by_itself = cell.subtree().any(Self::changes_by_itself);
+            CellSummary { column, text: cell.cell_text(), place, changes_by_itself }
         };
         (cells.into_iter().map(summary).collect(), columns.len())
+    }
+
+    /// The text beside a row's cells, such as its number.
+    pub(crate) fn row_header(self) -> Option<String> {
+        let mut parts = self.descendants_while(Self::is_template_part);
+        let header =
+            (self.role() == Role::DataItem).then(|| parts.find(|part| part.is_row_header()))??;
+        let texts = header
+            .subtree()
+            .filter(|part| part.is_visible())
+            .filter_map(|part| part.node().text.as_deref());
+        Some(texts.format(" ").to_string()).filter(|text| !text.is_empty())
+    }
+
+    /// Whether it is in the details that a row opens under its cells, which the row's line does not have.
+    pub(crate) fn is_in_row_details(self) -> bool {
+        self.text_host().is_some_and(|row| {
+            row.role() == Role::DataItem
+                && self.cell().is_none()
+                && !self.ancestors().take_while(|above| *above != row).any(Self::is_row_header)
+        })
+    }
+
+    fn is_row_header(self) -> bool {
+        self.is_template_part() && self.type_name().ends_with("RowHeader")
     }
 
     /// Says what a cell shows. A check box is `[x]`, a button is `[Delete]`, and a field is its value.

@@ -242,7 +242,7 @@ fn changed_fields(before: &Summary, after: &Summary, changes_by_itself: bool) ->
         )
     };
     let [old, new] = quoted(&before.text, &after.text);
-    let cells = if changes_by_itself { Vec::new() } else { rows::changed_cells(before, after) };
+    let cells = rows::changed_cells(before, after);
     // A row's text also changes when a column scrolls into view, or a cell is being edited.
     let is_row = !before.cells.is_empty() && !after.cells.is_empty();
     note(

@@ -74,6 +74,22 @@ fn a_cell_that_changes_is_named_by_its_column() {
 }
 
 #[test]
+fn a_cell_that_ticks_does_not_hide_a_change_in_another() {
+    let before = format!("{HEAD}{}", row(4, 0, 7, 10)).replace("'7'", "'7' ticks=9");
+    let after = before.replace("'7'", "'8'").replace("CheckBox checked", "TextBlock 'no'");
+    assert_eq!(report(&before, &after), "~ Row \"8 | no | …\" e10 Paid: \"[x]\" -> \"no\"\n");
+}
+
+#[test]
+fn plain_group_headers_add_no_lines_to_a_sort() {
+    let plain = |sort, first_ref| {
+        grouped(sort, &[5; 9], false, &(0..45).collect_vec(), first_ref)
+            .replace("Group level=0", "TextBlock")
+    };
+    assert_eq!(report(&plain("", 100), &plain("ascending", 1000)).lines().count(), 5);
+}
+
+#[test]
 fn a_column_has_cells_unless_the_selector_names_a_kind() {
     let tree = tree(&format!("{HEAD}{}", row(4, 0, 7, 10)));
     let found = |source: &str| {

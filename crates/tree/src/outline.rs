@@ -184,7 +184,8 @@ fn is_content(element: Element<'_>, root: Element<'_>) -> bool {
         }
     }
     let is_inside_a_control =
-        element.text_host().is_some_and(|host| host.index() >= root.index() && !host.is_view());
+        element.text_host().is_some_and(|host| host.index() >= root.index() && !host.is_view())
+            && !element.is_in_row_details();
     let is_named = element.name().is_some();
     match element.role() {
         Role::Text => {

@@ -61,6 +61,8 @@ pub struct Summary {
     pub row: Option<u32>,
     /// How deep a row is, in a grid that shows a tree.
     pub level: Option<u32>,
+    /// The text beside a row's cells.
+    pub header: Option<String>,
     /// The column of a cell or a header.
     pub column: Option<String>,
     /// A grid's columns, with those that are out of view.
@@ -154,6 +156,7 @@ impl Element<'_> {
             }),
             row: extras.row,
             level: extras.level,
+            header: self.row_header(),
             column: extras.column.as_ref().map(|own| own.name.clone()),
             columns: extras.columns.clone(),
             cells,
@@ -319,6 +322,9 @@ impl fmt::Display for Summary {
             .filter(|_| self.role != Role::HeaderItem || self.column != self.text)
         {
             write!(f, " column={}", name(column))?;
+        }
+        if let Some(header) = &self.header {
+            write!(f, " header={}", quote_short(header, CELL_LIMIT))?;
         }
         if let Some(level @ 1..) = self.level {
             write!(f, " level={level}")?;

@@ -111,6 +111,8 @@ fn rows_in_closed_groups(setup: Setup) {
 
 fn far_columns(setup: Setup) {
     let app = setup.open("wide");
+    app.opening.has(r#"DataGridRow "1 | Region 0 | …" e… header="No. 1""#).lacks("TextBlock \"No.");
+    app.ok("select #grid --index 1").has("+ TextBlock \"Year 0\"");
     app.ok(&format!("fill {} near", cell(2, "Remark")));
     assert_eq!(app.status(), "2 remark near");
 }

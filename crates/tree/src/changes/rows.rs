@@ -12,7 +12,7 @@ use crate::{Field, Outline, OutlineEntry, Ref, ShownState, Summary};
 const FEWEST_REPLACED: usize = 4;
 const FIRST_ROWS_SHOWN: usize = 3;
 
-/// Compares the cells of the columns that are in view both times.
+/// Compares the cells of the columns that are in view both times, apart from those that were already changing.
 pub(super) fn changed_cells(before: &Summary, after: &Summary) -> Vec<FieldChange> {
     let mut earlier = before.cells.iter().collect_vec();
     let changes = after.cells.iter().filter_map(|cell| {
@@ -20,7 +20,12 @@ pub(super) fn changed_cells(before: &Summary, after: &Summary) -> Vec<FieldChang
         let was = earlier.remove(earlier.iter().position(|own| own.column == cell.column)?);
         let [before, after] = quote_difference(&was.text, &cell.text, 120);
         let column = Some(cell.column.clone());
-        (was.text != cell.text).then_some(FieldChange { field: Field::Cell, column, before, after })
+        (was.text != cell.text && !was.changes_by_itself).then_some(FieldChange {
+            field: Field::Cell,
+            column,
+            before,
+            after,
+        })
     });
     changes.collect()
 }
@@ -56,6 +61,8 @@ impl<'o> Reordering<'o> {
         let is_part = |entry: &&OutlineEntry| {
             entry.element.row.is_some()
                 || matches!(entry.element.role, Role::Expander | Role::TreeItem)
+                // A group may have a plain text for its header.
+                || (entry.element.role == Role::Text && entry.element.name.is_none())
         };
         let parts = before[1..].iter().chain(&after[1..]).filter(is_part).map(|own| own.element.id);
         Some(Self { before: old, after: new, parts: parts.collect() })

@@ -1,4 +1,5 @@
 using Avalonia.Controls;
+using Avalonia.Controls.Templates;
 using Avalonia.Data;
 
 namespace Awkward.Pages;
@@ -18,6 +19,10 @@ public sealed class Wide : UserControl
             var binding = new Binding(member);
             grid.Columns.Add(new DataGridTextColumn { Header = member, Binding = binding, Width = new(450) });
         }
+        grid.RowDetailsTemplate = new FuncDataTemplate<Invoice>((own, _) => new TextBlock { Text = own.Year });
+        grid.RowDetailsVisibilityMode = DataGridRowDetailsVisibilityMode.VisibleWhenSelected;
+        grid.HeadersVisibility = DataGridHeadersVisibility.All;
+        grid.LoadingRow += (_, e) => e.Row.Header = $"No. {e.Row.Index}";
         Content = grid;
     }
 }

@@ -1,3 +1,4 @@
+using System.Windows;
 using System.Windows.Controls;
 using System.Windows.Data;
 
@@ -17,6 +18,10 @@ public sealed class Wide : UserControl
         };
         foreach (var member in new[] { "Id", "Region", "Owner", "Note", "Remark" })
             grid.Columns.Add(new DataGridTextColumn { Header = member, Binding = new Binding(member), Width = 450 });
+        var details = new FrameworkElementFactory(typeof(TextBlock));
+        details.SetBinding(TextBlock.TextProperty, new Binding("Year"));
+        grid.RowDetailsTemplate = new DataTemplate { VisualTree = details };
+        grid.LoadingRow += (_, e) => e.Row.Header = $"No. {e.Row.GetIndex()}";
         Content = grid;
     }
 }
