@@ -7,7 +7,8 @@ use crate::harness::{Setup, Text, User, eventually, is_running};
 crate::list! {
     Frameworks: the_session_follows_a_restart;
     Newest: the_next_reply_says_so, an_updater_and_a_helper, a_launcher_with_a_ui,
-        what_is_not_followed_is_named;
+        a_helper_that_is_ended_is_named, a_process_that_takes_no_probe_is_named,
+        a_process_that_fails_to_start;
     Attached: an_attached_app_is_not_followed;
 }
 
@@ -93,7 +94,7 @@ fn a_launcher_with_a_ui(setup: Setup) {
     user.ok("click #add").has("\"0\" -> \"1\"").lacks("handed over");
 }
 
-fn what_is_not_followed_is_named(setup: Setup) {
+fn a_helper_that_is_ended_is_named(setup: Setup) {
     let (user, _) = launch(setup, "relaunch", 2);
     user.ok("click #helper");
     eventually("the helper runs", || user.ok("logs").contains("helping"));
@@ -103,12 +104,16 @@ fn what_is_not_followed_is_named(setup: Setup) {
     assert_eq!(quit.lines().count(), 3, "{}", quit.0);
     assert!(!kept.iter().any(|process| process.is_running()));
     user.fails("snapshot", "APP_EXITED").lacks("handed over");
+}
 
+fn a_process_that_takes_no_probe_is_named(setup: Setup) {
     let (user, _) = launch(setup, "relaunch", 60);
     user.ok("click #hidden")
         .has("could not be followed, and was ended: Awkward…diagnostics")
         .lacks("no UI");
+}
 
+fn a_process_that_fails_to_start(setup: Setup) {
     let (user, _) = launch(setup, "relaunch", 60);
     user.fails("click #broken --timeout 60", "APP_EXITED")
         .has("crashed")

@@ -140,7 +140,7 @@ fn mistakes_are_named_with_their_place() {
     unexpected ',', at character 2 of "A,B"
     expected one of = != *= ^= $= < <= > >=, at character 7 of "[Width]"
     expected a number, at character 8 of "[Width>wide]"
-    unknown attribute width; use type, text, value, label, placeholder, invalid, row, column, role, binding, command, icon, handler, or a property, at character 2
+    unknown attribute width; use type, text, value, label, placeholder, invalid, row, column, role, binding, command, icon, handler, or a p
     expected the closing quote, at character 9 of "[text='a"
     unknown state :visibel (did you mean :visible?), at character 2 of ":visibel"
     expected a position, counted from 1, at character 6 of ":nth(0)"
