@@ -28,8 +28,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
             || (block.Inlines is { Count: > 0 } inlines && inlines.Any(HoldsSecret)),
         Run => Shows(element, Run.TextProperty),
         Span span => span.Inlines.Any(HoldsSecret),
-        _ when CustomControls.EditorOf(element) is not null || CustomControls.TakesValue(element) =>
-            IsSecretField(element),
+        not (Decorator or Panel or ContentPresenter) when IsCustomField(element) => IsSecretField(element),
         ContentPresenter => IsBoundValue(element, ContentPresenter.ContentProperty),
         not TemplatedControl => DrawnText.PropertyOf(element.GetType()) is { } drawn && Shows(element, drawn),
         HeaderedContentControl when IsBoundValue(element, HeaderedContentControl.HeaderProperty) => true,
@@ -103,6 +102,9 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<AvaloniaOb
 
     protected override AvaloniaObject? LabelOf(AvaloniaObject element) =>
         element.GetValue(AutomationProperties.LabeledByProperty);
+
+    private static bool IsCustomField(StyledElement element) =>
+        CustomControls.EditorOf(element) is not null || CustomControls.TakesValue(element);
 
     private bool IsSecretField(StyledElement field) =>
         !Secrets.IsRevealed(field.Name)

@@ -29,8 +29,12 @@ internal static class CustomControls
 
     public static void Describe(UIElement control, Node node, bool secret, SecretDetector detector)
     {
-        if (TraitsOf(control.GetType()) is not { } traits)
+        // Most elements are texts and borders, and a read of a large tree would notice a lookup for each.
+        if (control is TextBlock || control.GetType() == typeof(Border)
+            || TraitsOf(control.GetType()) is not { } traits)
+        {
             return;
+        }
         node.Set(State.FromLibrary, control.GetType().Assembly != App);
         node.Set(State.InferredRole, Roles.IsInferred(control.GetType()));
         // A narrow navigation pane hides the captions of its items.

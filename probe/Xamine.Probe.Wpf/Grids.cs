@@ -30,7 +30,8 @@ internal static class Grids
                 SetColumn(column, Math.Max(0, columns.IndexOf(column)));
                 node.SetSorted(SortOf(Around<ListView>(header), PathOf(column) ?? column.Header as string));
                 break;
-            case not null when VisualTreeHelper.GetParent(element) is GridViewRowPresenter row
+            case TextBlock or ContentPresenter
+                when VisualTreeHelper.GetParent(element) is GridViewRowPresenter row
                 && ColumnOf(element, row) is { } column:
                 SetColumn(column, row.Columns.IndexOf(column));
                 break;
