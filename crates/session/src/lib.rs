@@ -11,6 +11,7 @@ mod dotnet;
 mod ending;
 mod handover;
 mod health;
+mod isolation;
 mod journal;
 pub mod keeper;
 mod launch;

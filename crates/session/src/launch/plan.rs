@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, env};
 use xamine_base::{Progress, prelude::*};
 
 use crate::{
-    LaunchSpec, ProcessId, Run, dotnet,
+    LaunchSpec, ProcessId, Run, dotnet, isolation,
     keeper::KeeperPlan,
     launch_secrets::SecretValues,
     os, probe_files,
@@ -15,20 +15,6 @@ use crate::{
 };
 
 const HOOKS: &str = "DOTNET_STARTUP_HOOKS";
-
-const ISOLATED_FOLDERS: [(&str, &str); 11] = [
-    ("HOME", "home"),
-    ("USERPROFILE", "home"),
-    ("APPDATA", "config"),
-    ("LOCALAPPDATA", "data"),
-    ("XDG_CONFIG_HOME", "config"),
-    ("XDG_DATA_HOME", "data"),
-    ("XDG_STATE_HOME", "state"),
-    ("XDG_CACHE_HOME", "cache"),
-    ("TMPDIR", "temp"),
-    ("TEMP", "temp"),
-    ("TMP", "temp"),
-];
 
 pub(super) fn needs_private_display(spec: &LaunchSpec) -> bool {
     let has_display = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
@@ -66,14 +52,12 @@ pub(super) fn plan(
             Some(file) => program::command_for(file)?,
             None => (arguments.next().unwrap_or_default().into(), Vec::new()),
         };
-        (program, first_arguments, native_environment(run, spec)?)
+        (program, first_arguments, native_environment(spec))
     };
+    environment.extend(isolation::prepare(run, spec, wine.is_some())?);
     environment.extend(spec.environment.clone());
     let as_seen = |path: &Path| if wine.is_some() { windows_path(path) } else { text(path) };
-    let state_folder = state_folder(run, spec);
-    if spec.isolate {
-        os::create_private_folders(&state_folder)?;
-    }
+    let state_folder = isolation::state_folder(run, spec);
     let hooks = startup_hooks(&as_seen(&probe_files::unpack()?), &environment, wine.is_some())?;
     let mut set = |name: &str, value: &str| environment.insert(name.to_owned(), value.to_owned());
     set(HOOKS, &hooks);
@@ -130,7 +114,7 @@ fn startup_hooks(
     Ok(others.chain([hook]).join(separator))
 }
 
-fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, String>> {
+fn native_environment(spec: &LaunchSpec) -> BTreeMap<String, String> {
     let mut variables = BTreeMap::new();
     // An app's own host finds a runtime only in the standard places, or by this variable.
     if env::var_os("DOTNET_ROOT").is_none()
@@ -143,23 +127,7 @@ fn native_environment(run: &Run, spec: &LaunchSpec) -> Result<BTreeMap<String, S
     if let Some(scaling) = spec.scaling {
         variables.insert("AVALONIA_GLOBAL_SCALE_FACTOR".to_owned(), scaling.to_string());
     }
-    if spec.isolate {
-        for (variable, folder) in ISOLATED_FOLDERS {
-            let folder = state_folder(run, spec).join(folder);
-            os::create_private_folders(&folder)?;
-            variables.insert(variable.to_owned(), text(&folder));
-        }
-        // The X server's cookie is looked for in the home folder.
-        if let (None, Some(home)) = (env::var_os("XAUTHORITY"), env::home_dir()) {
-            let authority = paths::absolute(&home.join(".Xauthority"))?;
-            variables.insert("XAUTHORITY".to_owned(), text(&authority));
-        }
-    }
-    Ok(variables)
-}
-
-fn state_folder(run: &Run, spec: &LaunchSpec) -> std::path::PathBuf {
-    spec.state_folder.clone().unwrap_or_else(|| run.file("isolated"))
+    variables
 }
 
 fn text(path: &Path) -> String {
