@@ -2,9 +2,11 @@ mod act;
 mod agent;
 mod attach;
 mod audit;
+mod avalonia_versions;
 mod bad_input;
 mod baselines;
 mod builds;
+mod cache;
 mod compat;
 mod controls;
 mod dist;
@@ -18,8 +20,11 @@ mod handover;
 mod hosted;
 mod http;
 mod inspect;
+mod isolation;
 mod launch;
+mod launch_profiles;
 mod launch_secrets;
+mod leftovers;
 mod lists;
 mod look;
 mod manual;
@@ -30,6 +35,7 @@ mod pickers;
 mod popups;
 mod preview_faults;
 mod previews;
+mod projects;
 mod receipts;
 mod recordings;
 mod replays;
@@ -45,6 +51,8 @@ mod verdicts;
 mod why;
 mod window_state;
 mod windows_binary;
+mod windows_desktop;
+mod windows_processes;
 mod workflows;
 mod wpf;
 
@@ -63,6 +71,8 @@ pub enum Tier {
 /// and together, because an idle app uses the processor too.
 pub const ALL: &[(&[crate::Case], Tier)] = &[
     (windows_binary::CASES, Tier::Extended),
+    (windows_processes::CASES, Tier::Extended),
+    (windows_desktop::CASES, Tier::Extended),
     (manual::CASES, Tier::Extended),
     (dist::CASES, Tier::Extended),
     (scenarios::CASES, Tier::Quick),
@@ -75,6 +85,12 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (compat::CASES, Tier::QuickButForAvalonia11),
     (transcripts::CASES, Tier::Quick),
     (builds::CASES, Tier::Quick),
+    (isolation::CASES, Tier::QuickButForAvalonia11),
+    (leftovers::CASES, Tier::Quick),
+    (avalonia_versions::CASES, Tier::Quick),
+    (projects::CASES, Tier::Quick),
+    (launch_profiles::CASES, Tier::QuickButForAvalonia11),
+    (cache::CASES, Tier::Quick),
     (verdicts::CASES, Tier::QuickButForAvalonia11),
     (launch_secrets::CASES, Tier::Quick),
     (bad_input::CASES, Tier::Quick),
