@@ -19,6 +19,7 @@ pub mod launch_secrets;
 mod launch_spec;
 mod loader;
 mod logs;
+pub mod mark;
 mod os;
 mod own_log;
 pub mod preview;
