@@ -235,6 +235,9 @@ impl<T> IoContext<T> for io::Result<T> {
             let hint = match cause.kind() {
                 io::ErrorKind::StorageFull => "free some disk space",
                 io::ErrorKind::NotFound => "check the path",
+                _ if crate::files::may_be_held(&cause) => {
+                    "close the program that has it open, or check its permissions"
+                }
                 _ => "check the path and its permissions",
             };
             crate::error!(IoError, "cannot {verb} {}: {cause}", path.display()).hint(hint)

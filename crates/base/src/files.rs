@@ -1,5 +1,6 @@
 //! Reads, locks and atomic writes, with errors that name the file.
 
+mod held;
 mod input;
 
 use std::{
@@ -10,6 +11,8 @@ use std::{
 
 use crate::{Error, IoContext, Progress, Result, error, paths::shown};
 
+pub(crate) use held::may_be_held;
+pub use held::replace;
 pub use input::{read, read_at_most, refuse_pipes, refuse_special, too_large};
 
 /// Replaces a file so that a reader sees the old content or the new, and never a part.
@@ -19,25 +22,39 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = tempfile::Builder::new()
         .make_in(folder, |draft| write_whole(folder, draft, bytes))
         .cannot("write", path)?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error).cannot("write", path)
+    put_in_place(draft.into_temp_path(), path).cannot("write", path)
+}
+
+/// The draft is removed if it cannot take the file's place.
+fn put_in_place(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    replace(&draft, path).map(|()| draft.disable_cleanup(true))
 }
 
 /// Replaces a user's file atomically. It keeps its permissions, and stays a link if it is one.
 pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
     let Ok(real) = dunce::canonicalize(path) else { return save(path, bytes) };
     let permissions = real.metadata().cannot("read", path)?.permissions();
-    let replace = || {
+    let write = || {
         if permissions.readonly() {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         // The file may hold secrets, and on Unix only its owner can read this kind of draft.
-        let mut draft = tempfile::NamedTempFile::new_in(real.with_file_name(""))?;
+        let mut draft =
+            tempfile::Builder::new().make_in(real.with_file_name(""), create_private)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        draft.persist(&real)?;
+        put_in_place(draft.into_temp_path(), &real)?;
         fs::set_permissions(&real, permissions)
     };
-    replace().cannot("write", path)
+    write().cannot("write", path)
+}
+
+/// A `NamedTempFile` of the usual kind would keep Windows' mark of a temporary file when it is renamed.
+fn create_private(path: &Path) -> io::Result<fs::File> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
 }
 
 /// On Linux the file gets its name only when it is whole, so that a kill leaves no part of it.

@@ -79,8 +79,9 @@ impl LogWriter {
     }
 
     pub fn append(&mut self, source: LogSource, text: String) -> io::Result<()> {
-        if self.length >= ROTATE_AT_BYTES {
-            fs::rename(&self.path, older_half(&self.path))?;
+        // On Windows a reader can hold either file. The log then grows until a later line.
+        if self.length >= ROTATE_AT_BYTES && fs::rename(&self.path, older_half(&self.path)).is_ok()
+        {
             (self.file, self.length) = (File::create(&self.path)?, 0);
         }
         self.sequence += 1;

@@ -46,7 +46,7 @@ pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<()> {
     os::create_private_folder(&folder).cannot("write", path)?;
     let written = os::owner_only().write(true).create_new(true).open(&draft);
     let written = written.and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    let written = written.and_then(|()| fs::rename(&draft, path));
+    let written = written.and_then(|()| files::replace(&draft, path));
     _ = fs::remove_dir_all(folder);
     written.cannot("write", path)
 }

@@ -58,7 +58,7 @@ public sealed class LogFile
             {
                 Append(records);
             }
-            catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
+            catch (Exception exception) when (HeldFiles.IsRefusal(exception))
             {
                 // A full disk loses these records, and the gap in the sequence shows it.
             }
@@ -68,16 +68,26 @@ public sealed class LogFile
     private void Append(LogRecord[] records)
     {
         if (new FileInfo(_path) is { Exists: true, Length: > MaxFileBytes })
-        {
-            File.Delete(_path + ".1");
-            File.Move(_path, _path + ".1");
-        }
+            Rotate();
         using var file =
             new FileStream(_path, FileMode.Append, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete);
         foreach (var json in records.Select(JsonWriter.Encode))
         {
             file.Write(json.Buffer, 0, json.Length);
             file.WriteByte((byte)'\n');
+        }
+    }
+
+    private void Rotate()
+    {
+        try
+        {
+            File.Delete(_path + ".1");
+            File.Move(_path, _path + ".1");
+        }
+        catch (Exception exception) when (HeldFiles.IsRefusal(exception))
+        {
+            // A reader holds one of the files. The log grows until a later record, and loses none.
         }
     }
 }

@@ -24,7 +24,7 @@ internal static class Bootstrap
         if (!isLaunching && File.Exists(attachFile))
         {
             var config = RunFolder.ReadConfig(attachFile);
-            File.Delete(attachFile);
+            HeldFiles.Delete(attachFile);
             Workers.Run(() => Report(config, () => Attach(config)));
         }
         else if (Environment.GetEnvironmentVariable(ConfigVariable) is { Length: > 0 } launchFile)

@@ -15,7 +15,7 @@ internal sealed class RunFolder(string path)
     public string Location => path;
 
     public static ProbeConfig ReadConfig(string file) =>
-        JsonReader.ReadAndWipe(File.ReadAllBytes(file), ProbeConfig.Read);
+        JsonReader.ReadAndWipe(HeldFiles.Read(file), ProbeConfig.Read);
 
     public string PathOf(string name) => Path.Combine(path, name);
 
@@ -38,10 +38,7 @@ internal sealed class RunFolder(string path)
         status.Version = Protocol.Version;
         status.Pid = ProcessId;
         var json = JsonWriter.Encode(status);
-        var text = Encoding.UTF8.GetString(json.Buffer, 0, json.Length);
-        // Xamine waits only for this file, and a virus scanner may lock a new file for a moment.
-        for (var tries = 0; tries < 20 && !TryWrite("status.json", text); tries++)
-            Thread.Sleep(50);
+        TryWrite("status.json", Encoding.UTF8.GetString(json.Buffer, 0, json.Length));
     }
 
     public bool TryWrite(string name, string text)
@@ -51,13 +48,10 @@ internal sealed class RunFolder(string path)
         try
         {
             File.WriteAllText(draft, text);
-            if (File.Exists(target))
-                File.Replace(draft, target, null);
-            else
-                File.Move(draft, target);
+            HeldFiles.Replace(draft, target);
             return true;
         }
-        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
+        catch (Exception exception) when (HeldFiles.IsRefusal(exception))
         {
             return false;
         }

@@ -1,7 +1,7 @@
 //! Reads a user's file, which may be huge, endless, or a device that never answers.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, Read},
     path::{Component, Path, Prefix},
     sync::{
@@ -96,7 +96,7 @@ fn read_pipe(path: &Path, length: u64) -> Result<Vec<u8>> {
 
 fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(length).read_to_end(&mut bytes)?;
+    super::held::open(path)?.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
