@@ -5,6 +5,11 @@ on:
     branches: [main]
   pull_request:
   workflow_call:
+    inputs:
+      systems:
+        description: The runners, as a JSON list
+        type: string
+        required: true
   schedule:
     - cron: "0 3 * * 1"
 
@@ -16,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: ${{ fromJSON(inputs.systems || '["ubuntu-latest", "windows-latest", "macos-latest"]') }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -46,6 +51,8 @@ jobs:
         run: echo XAMINE_EVERY_SETUP=1 >> "$GITHUB_ENV"
       - if: runner.os != 'Windows'
         run: .ci/run
+      - if: runner.os == 'Windows'
+        run: rustup target add i686-pc-windows-msvc
       - if: runner.os == 'Windows'
         run: cargo xtask test
       - if: runner.os == 'Windows' && !cancelled()

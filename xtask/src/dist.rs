@@ -17,12 +17,18 @@ use xshell::Shell;
 use crate::{windows, xamine};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The platforms of a published release. The .NET tool refuses to install on any that it does not list.
+const RUNTIMES: [&str; 6] =
+    ["linux-x64", "linux-arm64", "win-x64", "win-arm64", "osx-x64", "osx-arm64"];
 
 #[derive(clap::Args)]
 pub struct Dist {
     /// RID=FILE: pack this binary, and build none. Without it, this machine's, and on Linux that for Windows too
     #[arg(long, value_parser = Binary::parse)]
     binary: Vec<Binary>,
+    /// Fail unless there is a binary for every platform of a published release
+    #[arg(long)]
+    complete: bool,
     /// The folder for the release
     #[arg(long, default_value = "target/dist")]
     out: PathBuf,
@@ -96,11 +102,14 @@ fn built_here(shell: &Shell) -> Result<Vec<Binary>> {
 /// Packs a binary for this machine's platform, and builds none.
 pub fn pack_own(shell: &Shell, binary: &Path, out: &Path) -> Result<()> {
     let binary = vec![Binary { runtime: own_runtime(), path: binary.to_owned() }];
-    run(shell, Dist { binary, out: out.to_owned() })
+    run(shell, Dist { binary, complete: false, out: out.to_owned() })
 }
 
-pub fn run(shell: &Shell, Dist { binary, out }: Dist) -> Result<()> {
+pub fn run(shell: &Shell, Dist { binary, complete, out }: Dist) -> Result<()> {
     let binaries = if binary.is_empty() { built_here(shell)? } else { binary };
+    if complete {
+        require_every_runtime(binaries.iter().map(|binary| binary.runtime.as_str()).collect())?;
+    }
     let out = shell.create_dir(out)?;
     // A file of an earlier release must not be taken for part of this one.
     for file in shell.read_dir(&out)? {
@@ -136,4 +145,23 @@ fn entry(Artifact { name, kind, runtime }: Artifact, folder: &Path) -> Result<En
         sha256: hex::encode(Sha256::digest(bytes)),
         signature_status: "unsigned",
     })
+}
+
+fn require_every_runtime(given: Vec<&str>) -> Result<()> {
+    let missing: Vec<_> = RUNTIMES.into_iter().filter(|runtime| !given.contains(runtime)).collect();
+    ensure!(missing.is_empty(), "there is no binary for {}", missing.join(", "));
+    Ok(())
+}
+
+#[test]
+fn the_workflow_builds_every_platform_of_a_release() {
+    let workflow = fs::read_to_string(crate::root().join(".github/workflows/release.yml")).unwrap();
+    let mut built: Vec<_> =
+        workflow.split("{ runtime: ").skip(1).filter_map(|row| row.split(',').next()).collect();
+    require_every_runtime(built.clone()).unwrap();
+    built.retain(|runtime| *runtime != "win-arm64");
+    assert_eq!(
+        require_every_runtime(built).unwrap_err().to_string(),
+        "there is no binary for win-arm64"
+    );
 }
