@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs what is missing, and hands over to `cargo xtask`.
-# Usage: ./x demo [wpf] | test [FILTER] | test-extended [FILTER] | bench | soak [wpf] | limits | fuzz | dist
+# Usage: ./x demo [wpf] | test [FILTER] | test-extended [FILTER] | bench | soak [wpf] | limits | fuzz | dist |
+#        windows | windows-arm | macos
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -35,14 +36,21 @@ SCRIPT
     chmod +x "$cache/wine/wine"
 }
 
-# Rust's library for Windows, or else its source, from which the build makes one.
-need_windows_target() {
-    need_packages gcc-mingw-w64-x86-64-win32
+# Rust's library for each of these targets, or else its source, from which the build makes one.
+need_targets() {
     version=$(rustc --version | cut -d ' ' -f 2)
-    [ -d "$(rustc --print sysroot)/lib/rustlib/x86_64-pc-windows-gnu" ] || [ -d "$cache/rust-src-$version" ] ||
-        rustup target add x86_64-pc-windows-gnu 2>/dev/null ||
-        micromamba create --yes --quiet --no-deps --prefix "$cache/rust-src-$version" --channel conda-forge "rust-src=$version" ||
-        fail "install Rust's x86_64-pc-windows-gnu target"
+    for target in "$@"; do
+        [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ] || [ -d "$cache/rust-src-$version" ] ||
+            rustup target add "$target" 2>/dev/null ||
+            micromamba create --yes --quiet --no-deps --prefix "$cache/rust-src-$version" --channel conda-forge "rust-src=$version" ||
+            fail "install Rust's $target target"
+    done
+}
+
+# The 32-bit target is for the loader that goes into 32-bit apps.
+need_windows_target() {
+    need_packages gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32
+    need_targets x86_64-pc-windows-gnu i686-pc-windows-gnu
 }
 
 # What the task needs in order to run, and not in order to compile.
@@ -56,6 +64,7 @@ need_tools() {
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in dist | windows | test-extended*) need_windows_target ;; esac
+    case "$*" in macos) need_targets aarch64-apple-darwin ;; windows-arm) need_targets aarch64-pc-windows-msvc ;; esac
 }
 
 has cargo || fail "install Rust"

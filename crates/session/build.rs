@@ -1,4 +1,4 @@
-//! Builds the probe with the .NET SDK, and for Windows the loader, and lists their files for `include_bytes!`.
+//! Builds the probe with the .NET SDK, and for Windows the loaders, and lists their files for `include_bytes!`.
 
 use std::{
     env,
@@ -23,6 +23,9 @@ const WINDOWS_ASSEMBLIES: [(&str, &str, &str); 2] = [
     ("Xamine.Probe", "release_net462", "framework/"),
     ("Xamine.Probe.Wpf", "release_net462", "framework/"),
 ];
+
+/// .NET's name and Rust's for each architecture. Windows on one of them also runs the apps of those after it.
+const ARCHITECTURES: [(&str, &str); 3] = [("arm64", "aarch64"), ("x64", "x86_64"), ("x86", "i686")];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
@@ -63,10 +66,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         })
         .collect();
     if is_for_windows {
-        let loader = build_loader(&root, &out)?;
-        files.extend(
-            ["", "framework/"].map(|folder| (format!("{folder}xamine_loader.dll"), loader.clone())),
-        );
+        for (architecture, target) in loader_targets()? {
+            let built = build_loader(&root, &out, &target)?;
+            for folder in ["", "framework/"] {
+                files.extend([("xamine_loader", "dll"), ("xamine_injector", "exe")].map(
+                    |(name, kind)| {
+                        (
+                            format!("{folder}{name}_{architecture}.{kind}"),
+                            built.join(format!("{name}.{kind}")),
+                        )
+                    },
+                ));
+            }
+        }
     } else {
         let relay = ["exe", "dll", "runtimeconfig.json"]
             .map(|extension| format!("Xamine.Relay.{extension}"));
@@ -91,18 +103,52 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("probe_files.rs"), code)?)
 }
 
-fn build_loader(root: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
-    let target = env::var("TARGET")?;
+/// Lists the architectures that get a loader, each with Rust's target for it. `XAMINE_LOADERS` names
+/// them, as in `x64,x86`. Without it, they are those whose targets are installed.
+fn loader_targets() -> Result<Vec<(&'static str, String)>, Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=XAMINE_LOADERS");
+    let (own_target, chosen) = (env::var("TARGET")?, env::var("XAMINE_LOADERS").ok());
+    let (own, system) = own_target.split_once('-').ok_or("the target has no architecture")?;
+    let sysroot = Command::new(env::var("RUSTC")?).arg("--print=sysroot").output()?.stdout;
+    let installed = Path::new(String::from_utf8(sysroot)?.trim()).join("lib/rustlib");
+    let mut targets = Vec::new();
+    for (name, processor) in
+        ARCHITECTURES.into_iter().skip_while(|(_, processor)| *processor != own)
+    {
+        let target = format!("{processor}-{system}");
+        let is_built = match &chosen {
+            Some(chosen) => chosen.split(',').any(|wanted| wanted == name),
+            None => processor == own || installed.join(&target).exists(),
+        };
+        if is_built {
+            targets.push((name, target));
+        } else if chosen.is_none() {
+            println!(
+                "cargo::warning={name} apps before .NET 8 need a loader: rustup target add {target}, and build anew"
+            );
+        }
+    }
+    Ok(targets)
+}
+
+/// Returns the folder that has the loader and its injector.
+fn build_loader(root: &Path, out: &Path, target: &str) -> Result<PathBuf, Box<dyn Error>> {
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo
-        .args(["build", "--release", "--locked", "--target", &target, "--manifest-path"])
-        .arg(root.join("probe/loader/Cargo.toml"));
+        .args(["build", "--release", "--locked", "--target", target, "--manifest-path"])
+        .arg(root.join("probe/loader/Cargo.toml"))
+        // Each target takes its own flags, and not those of Xamine's.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS");
+    // The app's machine may have no Visual C++ runtime of the loader's architecture.
+    if target.ends_with("-msvc") {
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+crt-static");
+    }
     // Where the standard library is built from source, the loader needs only its core.
     if env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some() {
         cargo.env("CARGO_UNSTABLE_BUILD_STD", "core");
     }
     run(cargo.arg("--target-dir").arg(out.join("loader")), "the loader is built by cargo")?;
-    Ok(out.join("loader").join(target).join("release/xamine_loader.dll"))
+    Ok(out.join("loader").join(target).join("release"))
 }
 
 fn run(command: &mut Command, need: &str) -> Result<(), Box<dyn Error>> {

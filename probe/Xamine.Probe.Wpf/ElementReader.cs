@@ -27,6 +27,7 @@ internal sealed class ElementReader(
             Position = User32.ClientOrigin(handle).ToWire(),
             ClientOrigin = User32.ClientOrigin(handle).ToWire(),
             Scaling = Surfaces.ScalingOf(window),
+            StretchedTo = DpiStretch.AreaOf(handle),
             State = (window as Window)?.WindowState.ToString() ?? StateOf(handle),
             Visible = !tree.IsHidden(window),
             Active = handle != IntPtr.Zero && handle == User32.GetActiveWindow(),

@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod codegen;
+mod cross;
 mod demo;
 mod dist;
 mod fuzz;
@@ -29,6 +30,10 @@ enum Task {
     },
     /// On Linux, build xamine.exe and print its path
     Windows,
+    /// Check that the workspace compiles for macOS
+    Macos,
+    /// Check that the workspace compiles for Windows on ARM
+    WindowsArm,
     /// Check formatting and lints, and run the unit tests and the suite; with a filter, only the suite's matching tests
     Test { filter: Option<String> },
     /// Test packaging, xamine.exe, the manual's examples, the demos and the remaining runtimes
@@ -75,6 +80,8 @@ fn run() -> Result<()> {
     match Task::parse() {
         Task::Demo { framework } => demo::run(&shell, framework),
         Task::Windows => windows::build(&shell, false).map(|path| println!("{}", path.display())),
+        Task::Macos => cross::check(&shell, "aarch64-apple-darwin"),
+        Task::WindowsArm => cross::check(&shell, "aarch64-pc-windows-msvc"),
         Task::Dist(dist) => dist::run(&shell, dist),
         Task::Test { filter: None } => checks::quick(&shell),
         Task::Test { filter: Some(filter) } => checks::filtered(&shell, &filter),

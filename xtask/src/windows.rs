@@ -1,44 +1,49 @@
 //! Builds xamine.exe on Linux, for the tests to run under Wine.
 
-use std::{env, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::xamine::{WITH_CLIPPY, target_folder};
+use crate::{
+    cross::StandardSource,
+    xamine::{WITH_CLIPPY, target_folder},
+};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
+const LOADER_TARGET: &str = "i686-pc-windows-gnu";
 
 /// The build has a folder of its own, because RUSTC_BOOTSTRAP would make cargo rebuild the macros in the usual one.
 fn folder() -> PathBuf {
     target_folder().join("windows")
 }
 
-/// A build for Windows, with the standard library built from source if it is not installed.
+/// A build for Windows, with loaders for 64-bit and 32-bit apps.
 fn cargo_build(shell: &Shell) -> Result<Cmd<'_>> {
     let mut command = cmd!(shell, "cargo build --locked --target {TARGET} --package xamine")
-        .env("CARGO_TARGET_DIR", folder());
-    let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
-    if !sysroot.join("lib/rustlib").join(TARGET).exists() {
-        let version = cmd!(shell, "rustc --version").read()?;
-        let cache = env::var_os("XDG_CACHE_HOME")
-            .map(PathBuf::from)
-            .or(env::home_dir().map(|home| home.join(".cache")))
-            .unwrap_or_default();
-        let cached = cache
-            .join(format!("xamine/rust-src-{}", version.split(' ').nth(1).unwrap_or_default()));
-        let source = [sysroot, cached]
-            .map(|root| root.join("lib/rustlib/src/rust/library"))
-            .into_iter()
-            .find(|folder| folder.exists());
-        let source = source
-            .with_context(|| format!("run `rustup target add {TARGET}`, or `./x test-extended`"))?;
-        command = command
-            .env("RUSTC_BOOTSTRAP", "1")
-            .env("__CARGO_TESTS_ONLY_SRC_ROOT", source)
-            .env("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind");
+        .env("CARGO_TARGET_DIR", folder())
+        .env("XAMINE_LOADERS", "x64,x86");
+    if let Some(source) = StandardSource::unless_installed(shell, &[TARGET, LOADER_TARGET])? {
+        let objects = build_startup_objects(shell, &source)?;
+        command = source.used_by(command).env(
+            "CARGO_TARGET_I686_PC_WINDOWS_GNU_RUSTFLAGS",
+            format!("-Lnative={}", objects.display()),
+        );
     }
     Ok(command)
+}
+
+/// The 32-bit target links two objects that come with an installed library, and that cargo does not build.
+fn build_startup_objects(shell: &Shell, source: &StandardSource) -> Result<PathBuf> {
+    let objects = shell.create_dir(folder().join("startup"))?;
+    for name in ["rsbegin", "rsend"] {
+        let file = source.folder.join(format!("rtstartup/{name}.rs"));
+        cmd!(shell, "rustc --target {LOADER_TARGET} --emit obj -O --cap-lints allow --out-dir {objects} {file}")
+            .env("RUSTC_BOOTSTRAP", "1")
+            .quiet()
+            .run()?;
+    }
+    Ok(objects)
 }
 
 pub fn build(shell: &Shell, optimized: bool) -> Result<PathBuf> {

@@ -1,7 +1,7 @@
 use xamine_protocol::Framework;
 use xamine_session::{Health, SessionHealth};
 
-use crate::{prelude::*, sessions::latest_ended};
+use crate::{init::command_name, prelude::*, sessions::latest_ended};
 
 /// Check this machine, the sessions and a project, and say what to run next.
 ///
@@ -68,10 +68,18 @@ impl Command for Doctor {
                 next_action: details.next_action,
             }
         });
+        let shim = command_name::shim().map(|shim| Check {
+name: "command",
+ok: false,
+required: false,
+detail: format!("xamine is the script {}: Git Bash does not find it by that name, and cmd takes > & ^ % in its arguments as its own", shim.display()),
+lines: Vec::new(),
+next_action: Some(command_name::SHIM_HINT.to_owned()),
+});
         let timeout = cx.timeout_or(Duration::from_secs(2));
         let sessions =
             cx.store().map(|store| store.health(timeout, &cx.host.progress)).unwrap_or_default();
-        Ok(DoctorReport { checks: checks.collect(), sessions, is_strict: self.strict })
+        Ok(DoctorReport { checks: checks.chain(shim).collect(), sessions, is_strict: self.strict })
     }
 }
 

@@ -1,18 +1,19 @@
+pub mod command_name;
 pub mod settings;
 
 use std::env;
 
 use clap::ValueEnum;
 
-use self::settings::Format;
+use self::{command_name::own_command, settings::Format};
 use crate::prelude::*;
 
 const SKILL: &str = include_str!("init/SKILL.md");
 
 /// Add Xamine to the MCP settings of coding agents, with a skill file that teaches the command line.
 ///
-/// All else in a settings file stays as it is, comments too, and so does an entry named xamine. When one
-/// file cannot be read, none is changed.
+/// All else in a settings file stays as it is, comments too, and so does an entry named xamine, unless
+/// it names a version of the .NET tool that is gone. When one file cannot be read, none is changed.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Init {
     /// All four without it
@@ -41,6 +42,9 @@ pub enum Client {
 pub struct Prepared {
     pub files: Vec<File>,
     pub dry_run: bool,
+    /// The script that is on the PATH in the place of this program, whose file the settings name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shim: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize)]
@@ -98,7 +102,8 @@ impl Command for Init {
                 xamine_base::files::rewrite(path, bytes)?;
             }
         }
-        Ok(Prepared { files, dry_run: self.dry_run })
+        let shim = command_name::shim().filter(|_| program != "xamine");
+        Ok(Prepared { files, dry_run: self.dry_run, shim })
     }
 }
 
@@ -150,14 +155,6 @@ impl File {
     }
 }
 
-/// Returns what starts this program: its name if it is on the PATH, and otherwise its file.
-fn own_command() -> Result<String> {
-    match which::which("xamine") {
-        Ok(_) => Ok("xamine".to_owned()),
-        Err(_) => Ok(paths::own_binary()?.display().to_string()),
-    }
-}
-
 impl Report for Prepared {
     fn lines(&self) -> Vec<String> {
         let line = |File { path, outcome, .. }: &File| match outcome {
@@ -167,6 +164,9 @@ impl Report for Prepared {
             _ => format!("{outcome} {}", paths::shown(path)),
         };
         let dry_run = self.dry_run.then(|| "nothing was written: this is a dry run".to_owned());
-        self.files.iter().map(line).chain(dry_run).collect()
+        let shim = self.shim.as_ref().map(|shim| {
+format!("not every client can start {}, so new entries name xamine.exe by its path: run xamine init again after an update", paths::file_name(shim))
+});
+        self.files.iter().map(line).chain(shim).chain(dry_run).collect()
     }
 }

@@ -20,6 +20,8 @@ const APPS_HINT: &str = "xamine apps lists what can be attached to";
 pub enum AttachTarget<'a> {
     /// A process id, a session, a session's manifest or a process name.
     Named(&'a str),
+    /// The app of this name that started last. Any other target names one app already.
+    LatestNamed(&'a str),
     /// The app that started last.
     Latest,
     /// The only app that is running.
@@ -38,14 +40,14 @@ pub fn attach(
     timeout: Duration,
     progress: &Progress,
 ) -> Result<Session> {
-    let session = if let AttachTarget::Named(name) = target {
-        by_name(store, name, timeout, progress)?
-    } else {
-        let mut apps = ui_processes();
-        if matches!(target, AttachTarget::Latest) {
-            apps.drain(..apps.len().saturating_sub(1));
+    let session = match *target {
+        AttachTarget::Named(name) => by_name(store, name, false, timeout, progress)?,
+        AttachTarget::LatestNamed(name) => by_name(store, name, true, timeout, progress)?,
+        AttachTarget::Latest | AttachTarget::Only => {
+            let wants_latest = matches!(target, AttachTarget::Latest);
+            let app = choose(ui_processes(), wants_latest, "no app is running")?;
+            into_process(store, &app, timeout, progress)?
         }
-        into_process(store, &choose(apps, "no app is running")?, timeout, progress)?
     };
     let mut client = session.connect(grants.access, timeout, progress)?;
     client.call(GrantCall { access: grants.access, reveal: grants.reveal.clone() }, timeout)?;
@@ -64,6 +66,14 @@ impl Process {
         error!(AttachFailed, "{self} {why}").reason(reason)
     }
 
+    /// A preview host has the name of its app. Unix shows the variables that a process started with, and Windows
+    /// those that it has now.
+    pub fn is_preview_host(&self) -> bool {
+        ["XAMINE_PREVIEW_FRAMEWORK", "XAMINE_PREVIEW_HOST"]
+            .iter()
+            .any(|name| self.variable(name).is_some())
+    }
+
     pub(crate) fn require_own(&self) -> Result<()> {
         if !self.is_own {
             return Err(self
@@ -74,7 +84,13 @@ impl Process {
     }
 }
 
-fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) -> Result<Session> {
+fn by_name(
+    store: &Store,
+    name: &str,
+    wants_latest: bool,
+    timeout: Duration,
+    progress: &Progress,
+) -> Result<Session> {
     if let Ok(pid) = name.parse() {
         let process = Process::find(pid).ok_or_else(|| {
             error!(AttachFailed, "there is no process {pid}").reason("notFound").hint("xamine apps")
@@ -86,7 +102,7 @@ fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) ->
             && let Some(app) = session.run().process()
             && app.is_running()
         {
-            return by_name(store, &app.pid.to_string(), timeout, progress);
+            return by_name(store, &app.pid.to_string(), wants_latest, timeout, progress);
         }
         return Ok(session);
     }
@@ -101,16 +117,20 @@ fn by_name(store: &Store, name: &str, timeout: Duration, progress: &Progress) ->
     if named.iter().any(|process| process.is_own) {
         named.retain(|process| process.is_own);
     }
-    let process = choose(named, &format!("no process, session or manifest is named {name:?}"))?;
+    let process =
+        choose(named, wants_latest, &format!("no process, session or manifest is named {name:?}"))?;
     into_process(store, &process, timeout, progress)
 }
 
-fn choose(mut processes: Vec<Process>, when_none: &str) -> Result<Process> {
+fn choose(mut processes: Vec<Process>, wants_latest: bool, when_none: &str) -> Result<Process> {
+    processes.retain(|process| !process.is_preview_host());
+    if wants_latest {
+        processes.drain(..processes.len().saturating_sub(1));
+    }
     match processes.len() {
-        0 => Err(error!(AttachFailed, "{when_none}")
-            .reason("notFound")
-            .hint(APPS_HINT)
-            .lines(ui_processes().iter().map(Process::to_string))),
+        0 => Err(error!(AttachFailed, "{when_none}").reason("notFound").hint(APPS_HINT).lines(
+            ui_processes().iter().filter(|app| !app.is_preview_host()).map(Process::to_string),
+        )),
         1 => Ok(processes.remove(0)),
         count => Err(error!(AmbiguousTarget, "{count} processes could be meant")
             .lines(processes.iter().map(Process::to_string))
@@ -233,7 +253,7 @@ fn is_starting(process: &Process) -> bool {
 }
 
 pub(crate) fn start_failure(code: ErrorCode, app: &str, status: &ProbeStatus) -> Error {
-    let supported = "Xamine supports Avalonia 11.3 and 12 on .NET 8 or newer, and WPF";
+    let supported = "Xamine supports Avalonia 11.2, 11.3 and 12 on .NET 8 or newer, and WPF";
     match status.outcome {
         StartOutcome::NoUi => {
             Error::new(code, format!("{app} is a .NET process with no running UI"))

@@ -65,7 +65,12 @@ pub(crate) fn spawn(run: &Run, plan: &KeeperPlan) -> Result<()> {
     holds_within(Duration::from_secs(30), || {
         run.keeper_record().is_some() || !matches!(keeper.try_wait(), Ok(None))
     });
+    #[cfg(windows)]
+    if keeper.is_in_callers_job && plan.owner.is_none() {
+        files::write_atomically(&run.file(crate::callers_job::MARK_FILE), b"")?;
+    }
     // A long-lived caller must not collect zombies.
+    #[cfg(unix)]
     thread::spawn(move || keeper.wait());
     Ok(())
 }

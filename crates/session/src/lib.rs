@@ -3,12 +3,16 @@
 
 mod attach;
 mod build;
+mod bundle;
+mod callers_job;
 mod clean;
 mod desktop;
 mod diagnostics_port;
 mod doctor;
 mod dotnet;
+mod elevation;
 mod ending;
+pub mod environment;
 mod handover;
 mod health;
 mod isolation;

@@ -1,4 +1,5 @@
-//! What differs between operating systems. Both sides have the same functions.
+//! What differs between operating systems. Both sides have the same functions, except for
+//! the repairs that only Windows needs.
 
 #[cfg(unix)]
 mod unix;

@@ -67,6 +67,25 @@ pub(crate) fn foreign_areas(
     vec![area]
 }
 
+/// A top-level window of the Windows desktop.
+#[cfg(any(windows, test))]
+pub(crate) struct ListedWindow {
+    pub bounds: ScreenArea,
+    pub is_apps: bool,
+    pub is_visible: bool,
+    /// It counts as visible and is not drawn, like a suspended Store app or one on another virtual desktop.
+    pub is_cloaked: bool,
+}
+
+/// Selects the windows that [`foreign_areas`] must know of.
+#[cfg(any(windows, test))]
+pub(crate) fn drawn_windows(
+    listed: impl IntoIterator<Item = ListedWindow>,
+) -> impl Iterator<Item = (ScreenArea, bool)> {
+    let drawn = listed.into_iter().filter(|window| window.is_visible && !window.is_cloaked);
+    drawn.map(|window| (window.bounds, window.is_apps))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -79,6 +98,17 @@ mod tests {
             width,
             height,
         })
+    }
+
+    #[test]
+    fn a_cloaked_window_neither_covers_nor_shows() {
+        let bounds = ScreenArea { corner: (0, 0), width: 9, height: 9 };
+        let window =
+            |is_apps, is_cloaked| ListedWindow { bounds, is_apps, is_visible: true, is_cloaked };
+        let covered = |windows| foreign_areas(bounds, drawn_windows(windows));
+        assert_eq!(covered([window(false, true), window(true, false)]), []);
+        assert_eq!(covered([window(false, false), window(true, false)]), [bounds]);
+        assert_eq!(covered([window(true, true), window(false, false)]), [bounds]);
     }
 
     proptest! {

@@ -12,6 +12,7 @@ use xamine_compat::{avascope, snoop};
 use xamine_session::keeper;
 
 fn main() -> ExitCode {
+    xamine_session::environment::prepare_process();
     let mut arguments = env::args_os();
     let program = arguments.next().unwrap_or_default();
     let arguments: Vec<_> = arguments.collect();

@@ -47,6 +47,12 @@ public sealed class WindowInfo : IJsonWritable
 
     public uint Thread { get; set; }
 
+    /// <summary>
+    /// Where the client area really is, if Windows stretches the window because it is not drawn for its monitor's DPI.
+    /// The position, origin and scaling are then the app's own view of the screen.
+    /// </summary>
+    public Rect? StretchedTo { get; set; }
+
     public static WindowInfo Read(JsonReader reader)
     {
         var result = new WindowInfo();
@@ -72,6 +78,7 @@ public sealed class WindowInfo : IJsonWritable
                 case "blockedBy": result.BlockedBy = reader.ReadUInt32(); break;
                 case "focus": result.Focus = reader.ReadUInt32(); break;
                 case "thread": result.Thread = reader.ReadUInt32(); break;
+                case "stretchedTo": result.StretchedTo = Wire.Rect.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -98,6 +105,7 @@ public sealed class WindowInfo : IJsonWritable
         if (BlockedBy is { } someBlockedBy) writer.Key("blockedBy").Value(someBlockedBy);
         if (Focus is { } someFocus) writer.Key("focus").Value(someFocus);
         if (Thread != 0) writer.Key("thread").Value(Thread);
+        if (StretchedTo is { } someStretchedTo) someStretchedTo.Write(writer.Key("stretchedTo"));
         writer.EndObject();
     }
 }

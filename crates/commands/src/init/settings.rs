@@ -3,7 +3,9 @@
 use jsonc_parser::{ParseOptions, cst::CstRootNode, json};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 use xamine_base::Encoding;
+use xamine_session::environment::SETTINGS;
 
+use super::command_name::is_of_removed_tool;
 use crate::prelude::*;
 
 const NAME: &str = "xamine";
@@ -37,8 +39,16 @@ fn in_json(text: &str, key: &str, program: &str) -> Result<Option<String>, Strin
     let root = CstRootNode::parse(text, &options).map_err(|error| error.to_string())?;
     let servers = root.object_value_or_create().and_then(|all| all.object_value_or_create(key));
     let servers = servers.ok_or(format!("expected an object, with an object under {key:?}"))?;
-    if servers.get(NAME).is_some() {
-        return Ok(None);
+    if let Some(server) = servers.get(NAME) {
+        let command = server.object_value().and_then(|server| server.get("command"));
+        let outdated = command.filter(|command| {
+            let text =
+                command.value().and_then(|value| value.as_string_lit()?.decoded_value().ok());
+            text.is_some_and(|text| is_of_removed_tool(&text))
+        });
+        let Some(command) = outdated else { return Ok(None) };
+        command.set_value(json!(program));
+        return Ok(Some(root.to_string()));
     }
     servers.append(NAME, json!({ "type": "stdio", "command": program, "args": ["mcp"] }));
     Ok(Some(root.to_string()))
@@ -53,20 +63,31 @@ fn in_toml(text: &str, program: &str) -> Result<Option<String>, String> {
     implicit.set_implicit(true);
     let servers = document.entry("mcp_servers").or_insert(Item::Table(implicit));
     let servers = servers.as_table_like_mut().ok_or("mcp_servers is not a table")?;
-    if servers.contains_key(NAME) {
-        return Ok(None);
+    match servers.get_mut(NAME) {
+        None => _ = servers.insert(NAME, Item::Table(codex_server(program))),
+        Some(server)
+            if server.get("command").and_then(Item::as_str).is_some_and(is_of_removed_tool) =>
+        {
+            server["command"] = value(program);
+        }
+        Some(_) => return Ok(None),
     }
-    let mut server = Table::new();
-    server.insert("command", value(program));
-    server.insert("args", value(Array::from_iter(["mcp"])));
-    // A launch builds first, which takes longer than the client waits by default.
-    server.insert("tool_timeout_sec", value(600));
-    servers.insert(NAME, Item::Table(server));
     let edited = document.to_string();
     Ok(Some(match text.contains("\r\n") {
         true => edited.replace("\r\n", "\n").replace('\n', "\r\n"),
         false => edited,
     }))
+}
+
+fn codex_server(program: &str) -> Table {
+    let mut server = Table::new();
+    server.insert("command", value(program));
+    server.insert("args", value(Array::from_iter(["mcp"])));
+    // A launch builds first, which takes longer than the client waits by default.
+    server.insert("tool_timeout_sec", value(600));
+    // The client passes on only a few variables, and those that are named here.
+    server.insert("env_vars", value(Array::from_iter(SETTINGS.iter().copied())));
+    server
 }
 
 #[cfg(test)]
@@ -102,6 +123,18 @@ mod tests {
             prop_assert_eq!(edited.matches('\n').count(), edited.matches(&line_end).count());
             prop_assert!(edited.contains("xamine") && kept_encoding == encoding);
             prop_assert_eq!(add(&once), once);
+        }
+    }
+
+    #[test]
+    fn the_file_of_a_removed_tool_is_replaced() {
+        let tool = |version| format!(r"C:\tools\.store\xamine\{version}\xamine.exe");
+        for format in [Format::Json("servers"), Format::Toml] {
+            let add = |old: &[u8], program: &str| {
+                format.with_server(old, program, Path::new("f")).unwrap()
+            };
+            assert_eq!(add(&add(b"", &tool(1)), &tool(2)), add(b"", &tool(2)));
+            assert_eq!(add(&add(b"", "mine.exe"), &tool(2)), add(b"", "mine.exe"));
         }
     }
 

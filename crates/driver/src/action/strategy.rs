@@ -43,7 +43,7 @@ pub fn adapt(strategy: Option<Strategy>, target: &Found, steps: Vec<Step>) -> Re
 
 /// The probe checks the expectation and does what no device can. The real devices do the rest.
 pub fn send_natively(app: &mut App, target: &Found, call: InputCall) -> Result<InputReply> {
-    let window = app.window_info(target.element().window().id())?;
+    let window = app.window_info(target.element().window().id())?.in_physical_pixels();
     let on_screen = |Point { x, y }| {
         let pixel = |origin: f64, along: f64| (origin + along * window.scaling) as i32;
         (pixel(window.client_origin.x, x), pixel(window.client_origin.y, y))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use xamine_protocol_macros::{wire_enum, wire_struct};
 
-use crate::{Look, Point, Size};
+use crate::{Look, Point, Rect, Size};
 
 /// Names an element, and the data item of every row around it. Shown as `e14`.
 #[derive(
@@ -68,6 +68,9 @@ pub struct WindowInfo {
     /// The element with the keyboard focus, when it is in this window or its popups.
     pub focus: Option<ElementId>,
     pub thread: u32,
+    /// Where the client area really is, if Windows stretches the window because it is not drawn for
+    /// its monitor's DPI. The position, origin and scaling are then the app's own view of the screen.
+    pub stretched_to: Option<Rect>,
 }
 
 impl WindowInfo {

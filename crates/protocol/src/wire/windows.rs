@@ -82,4 +82,13 @@ impl crate::WindowInfo {
     pub fn is_minimized(&self) -> bool {
         self.state == "Minimized"
     }
+
+    /// Gives the window the origin and the scaling that it has on the real screen.
+    pub fn in_physical_pixels(mut self) -> Self {
+        if let Some(area) = self.stretched_to.take().filter(|_| self.size.width > 0.0) {
+            self.client_origin = Point { x: area.x, y: area.y };
+            self.scaling = area.width / self.size.width;
+        }
+        self
+    }
 }

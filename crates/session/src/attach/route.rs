@@ -5,8 +5,9 @@ use xamine_base::{Progress, prelude::*};
 use super::APPS_HINT;
 use crate::{
     Process,
+    bundle::{self, Bundle},
     diagnostics_port::{self, Port},
-    loader, os, probe_files, program,
+    elevation, loader, os, probe_files, program,
     run::Transport,
     wine::{Wine, unix_path, windows_path},
 };
@@ -48,7 +49,13 @@ impl Route {
             |names: &[&str]| modules.iter().flatten().find(|module| paths::is_named(module, names));
         let runtime = find(&["libcoreclr.so", "coreclr.dll", "clr.dll"]);
         let is_net_framework = runtime.is_some_and(|module| paths::is_named(module, &["clr.dll"]));
-        let has_agent = find(&[program::AGENT_FILE]).is_some();
+        // A single-file app maps no assemblies, and if it is self-contained, no runtime either.
+        let file = process.program.as_deref();
+        let has_runtime = || runtime.is_some() || file.and_then(Bundle::of).is_some();
+        let has_agent = || {
+            find(&[program::AGENT_FILE]).is_some()
+                || file.is_some_and(|file| bundle::holds(file, program::AGENT_FILE))
+        };
         let route = |channel, own_pid| {
             let hook = hook_for(process, modules.as_deref().unwrap_or_default(), is_net_framework)?;
             Ok(Self { channel, own_pid, hook })
@@ -58,12 +65,13 @@ impl Route {
             let channel = |pid| Channel::Wine { wine: wine.clone(), pipe: pipe_of(pid) };
             pids.into_iter().rev().map(|pid| route(channel(pid), pid)).collect::<Result<Vec<_>>>()
         };
-        if has_agent && process.is_under_wine && needs_agent(process) {
+        if process.is_under_wine && needs_agent(process) && has_agent() {
             return through_wine(diagnostics_port::agent_pipe);
         }
         if let Some(port) = Port::of_agent(process) {
             return Ok(vec![route(Channel::Port(port), pid)?]);
         }
+        process.require_no_higher_rights()?;
         let port = Port::open(process).map_err(|cause| no_answer(process, &cause))?;
         let routes = match port {
             Some(port) if port.runtime_major >= Some(8) => vec![route(Channel::Port(port), pid)?],
@@ -72,7 +80,7 @@ impl Route {
             }
             Some(_) => return Err(too_old(process)),
             None if os::HAS_NET_FRAMEWORK && is_net_framework => vec![route(Channel::Loader, pid)?],
-            None if process.is_under_wine && runtime.is_some() && !has_diagnostics_off(process) => {
+            None if process.is_under_wine && has_runtime() && !has_diagnostics_off(process) => {
                 if is_too_old(process) {
                     return Err(too_old(process));
                 }
@@ -80,7 +88,7 @@ impl Route {
             }
             None => {
                 let seems_dotnet = modules.is_none() && has_diagnostics_off(process);
-                return Err(no_port(process, runtime.is_some() || seems_dotnet));
+                return Err(no_port(process, has_runtime() || seems_dotnet));
             }
         };
         if process.program.as_deref().is_some_and(program::has_hooks_off) {
@@ -168,7 +176,10 @@ fn too_old(process: &Process) -> Error {
 fn no_answer(process: &Process, cause: &std::io::Error) -> Error {
     process
         .refusal("unreachable", &format!("does not answer on its diagnostics port: {cause}"))
-        .hint("resume it if it is suspended, or use xamine launch")
+        .hint(
+            elevation::hint_for(cause)
+                .unwrap_or("resume it if it is suspended, or use xamine launch"),
+        )
 }
 
 fn no_port(process: &Process, has_runtime: bool) -> Error {

@@ -1,28 +1,33 @@
 mod desktop;
+mod detached;
+mod environment;
 mod handle;
 mod job;
-mod loader;
 mod pipe;
 mod security;
 
 use std::{ffi::OsString, os::windows::ffi::OsStringExt, process::ExitStatus};
 
+use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::System::{
     Diagnostics::ToolHelp::{
         CreateToolhelp32Snapshot, MODULEENTRY32W, Module32FirstW, Module32NextW, TH32CS_SNAPMODULE,
         TH32CS_SNAPMODULE32,
     },
-    Threading::{PROCESS_TERMINATE, TerminateProcess},
+    Threading::{
+        GetProcessTimes, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_TERMINATE, TerminateProcess,
+    },
 };
 use xamine_base::{prelude::*, random};
 
 use handle::Handle;
 
 pub(crate) use desktop::Screen;
-pub(crate) use job::{become_keeper, follow, job_members, reap, spawn_detached};
-pub(crate) use loader::{has_own_word_size, load_library};
+pub(crate) use detached::{keep_streams_from_children, spawn_detached};
+pub(crate) use environment::restore_environment;
+pub(crate) use job::{become_keeper, follow, job_members, reap};
 pub(crate) use pipe::connect;
-pub(crate) use security::{create_private_folder, is_own};
+pub(crate) use security::{create_private_folder, is_elevated, is_own};
 
 /// A file inherits its permissions from its folder, which must be a private one.
 pub(crate) fn owner_only() -> std::fs::OpenOptions {
@@ -91,4 +96,26 @@ pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
 /// The processes of one user share a file system.
 pub(crate) fn sees_same_file(_pid: u32, path: &Path) -> bool {
     path.is_file()
+}
+
+/// Returns when a process was created, in units of 100 ns. The process list has only whole seconds.
+pub(crate) fn exact_start(pid: u32) -> Option<u64> {
+    let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION).ok()?;
+    let [mut created, mut exited, mut kernel, mut user] =
+        [FILETIME { dwLowDateTime: 0, dwHighDateTime: 0 }; 4];
+    // SAFETY: the handle is open, with the right to query, and the times are live locals.
+    let is_read = unsafe {
+        GetProcessTimes(process.raw(), &mut created, &mut exited, &mut kernel, &mut user)
+    } != 0;
+    is_read.then(|| u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime))
+}
+
+/// A pipe goes with its last handle, so the runtime leaves no files.
+pub(crate) fn runtime_pipes(_process: &crate::Process) -> Vec<PathBuf> {
+    Vec::new()
+}
+
+/// The keeper's job holds its processes, so no session is needed to find them.
+pub(crate) fn session_of(_pid: u32) -> Option<u32> {
+    None
 }

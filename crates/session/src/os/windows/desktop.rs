@@ -4,10 +4,16 @@ use std::{path::Path, ptr::null_mut};
 
 use windows_sys::Win32::{
     Foundation::{HWND, POINT, RECT},
-    Graphics::Gdi::*,
+    Graphics::{
+        Dwm::{DWMWA_CLOAKED, DwmGetWindowAttribute},
+        Gdi::*,
+    },
     System::Threading::{AttachThreadInput, GetCurrentThreadId},
     UI::{
-        HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE, SetThreadDpiAwarenessContext},
+        HiDpi::{
+            DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE, GetWindowDpiAwarenessContext,
+            SetThreadDpiAwarenessContext,
+        },
         Input::KeyboardAndMouse::{GetKeyboardState, SetKeyboardState},
         WindowsAndMessaging::*,
     },
@@ -15,7 +21,9 @@ use windows_sys::Win32::{
 use xamine_base::Result;
 use xamine_protocol::PointerButton;
 
-use crate::screen::{DeviceEvent, Pixel, ScreenArea, foreign_areas, unavailable};
+use crate::screen::{
+    DeviceEvent, ListedWindow, Pixel, ScreenArea, drawn_windows, foreign_areas, unavailable,
+};
 
 /// A handler that shows a dialog does not return.
 const HANDLED_WITHIN_MS: u32 = 1000;
@@ -74,8 +82,7 @@ impl Screen {
             let message = match *event {
                 DeviceEvent::Move((x, y)) => {
                     self.put_pointer((x, y));
-                    place = POINT { x, y };
-                    unsafe { ScreenToClient(window, &mut place) };
+                    place = place_in(window, (x, y));
                     WM_MOUSEMOVE
                 }
                 DeviceEvent::Button { button, is_down } => {
@@ -94,7 +101,7 @@ impl Screen {
                 _ => continue,
             };
             let position = (place.y << 16 | place.x & 0xFFFF) as isize;
-            unsafe {
+            as_seen_by(window, || unsafe {
                 SendMessageTimeoutW(
                     window,
                     message,
@@ -104,7 +111,7 @@ impl Screen {
                     HANDLED_WITHIN_MS,
                     null_mut(),
                 )
-            };
+            });
         }
         unsafe { AttachThreadInput(own, apps, 0) };
         Ok(())
@@ -170,18 +177,33 @@ impl Screen {
                 existing(unsafe { GetWindow(*window, GW_HWNDNEXT) })
             });
         // The order can change during the walk, which then has no end.
-        let shown = windows.take(10_000).filter_map(|window| {
-            let mut edges = RECT::default();
-            let is_shown =
+        let listed = windows.take(10_000).map(|window| {
+            let (mut edges, mut cloaked) = (RECT::default(), 0u32);
+            let is_visible =
                 unsafe { IsWindowVisible(window) != 0 && GetWindowRect(window, &mut edges) != 0 };
+            if is_visible {
+                unsafe {
+                    DwmGetWindowAttribute(
+                        window,
+                        DWMWA_CLOAKED as u32,
+                        (&raw mut cloaked).cast(),
+                        size_of_val(&cloaked) as u32,
+                    )
+                };
+            }
             let bounds = ScreenArea {
                 corner: (edges.left, edges.top),
                 width: edges.right.abs_diff(edges.left),
                 height: edges.bottom.abs_diff(edges.top),
             };
-            is_shown.then(|| (bounds, self.owns(window)))
+            ListedWindow {
+                bounds,
+                is_apps: self.owns(window),
+                is_visible,
+                is_cloaked: cloaked != 0,
+            }
         });
-        Ok(foreign_areas(area, shown))
+        Ok(foreign_areas(area, drawn_windows(listed)))
     }
 
     fn owns(&self, window: HWND) -> bool {
@@ -189,4 +211,25 @@ impl Screen {
         unsafe { GetWindowThreadProcessId(window, &mut owner) };
         owner == self.pid
     }
+}
+
+/// Runs `work` in the window's own pixels, which are not the screen's if Windows stretches it.
+fn as_seen_by<T>(window: HWND, work: impl FnOnce() -> T) -> T {
+    let own = unsafe { SetThreadDpiAwarenessContext(GetWindowDpiAwarenessContext(window)) };
+    let result = work();
+    unsafe { SetThreadDpiAwarenessContext(own) };
+    result
+}
+
+/// Converts a pixel of the screen to the point of the client area that the window expects in a message.
+fn place_in(window: HWND, (x, y): Pixel) -> POINT {
+    let width = || {
+        let mut area = RECT::default();
+        unsafe { GetClientRect(window, &mut area) };
+        area.right.max(1)
+    };
+    let (real, seen) = (width(), as_seen_by(window, width));
+    let mut place = POINT { x, y };
+    unsafe { ScreenToClient(window, &mut place) };
+    POINT { x: place.x * seen / real, y: place.y * seen / real }
 }

@@ -1,40 +1,21 @@
 //! The keeper's job object: all that the app starts is in it, and ends when the keeper does.
 
 use std::{
-    io,
-    os::windows::process::{CommandExt, ExitStatusExt},
-    process::{Child, Command, ExitStatus},
+    os::windows::process::ExitStatusExt,
+    process::ExitStatus,
     ptr::{null, null_mut},
     sync::{Mutex, OnceLock},
 };
 
 use windows_sys::Win32::{
-    Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation, WAIT_OBJECT_0},
-    System::{
-        Console::{GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE},
-        JobObjects::*,
-        Threading::*,
-    },
+    Foundation::WAIT_OBJECT_0,
+    System::{JobObjects::*, Threading::*},
 };
 
 use super::handle::{Handle, check};
 
 static JOB: OnceLock<Handle> = OnceLock::new();
 static FOLLOWED: Mutex<Vec<(u32, Handle)>> = Mutex::new(Vec::new());
-
-pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    // A child gets every inheritable handle, and a caller that reads our output would wait for it to end.
-    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
-        // SAFETY: a handle that is not valid makes the call fail, and nothing else.
-        unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
-    }
-    let detached = CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP;
-    // The caller's own job may not allow leaving it.
-    command
-        .creation_flags(detached | CREATE_BREAKAWAY_FROM_JOB)
-        .spawn()
-        .or_else(|_| command.creation_flags(detached).spawn())
-}
 
 pub(crate) fn become_keeper() {
     // SAFETY: the limits are a live local of the size given.

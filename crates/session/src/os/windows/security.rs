@@ -1,4 +1,4 @@
-//! The owners of processes, and folders that only this user can open.
+//! The owners and the elevation of processes, and folders that only this user can open.
 
 use std::{io, path::Path, ptr::null_mut};
 
@@ -9,7 +9,8 @@ use windows_sys::Win32::{
             ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW,
             SDDL_REVISION_1,
         },
-        GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser,
+        GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_ELEVATION, TOKEN_QUERY, TOKEN_USER,
+        TokenElevation, TokenUser,
     },
     Storage::FileSystem::CreateDirectoryW,
     System::Threading::{OpenProcessToken, PROCESS_QUERY_LIMITED_INFORMATION},
@@ -17,16 +18,35 @@ use windows_sys::Win32::{
 
 use super::handle::{Handle, check, wide};
 
+pub(super) fn token_of(pid: u32, rights: u32) -> io::Result<Handle> {
+    let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
+    let mut token = null_mut();
+    // SAFETY: the process is open, and the call returns a new handle.
+    unsafe {
+        check(OpenProcessToken(process.raw(), rights, &mut token)).and_then(|()| Handle::new(token))
+    }
+}
+
+/// Whether the process runs as administrator, if that can be read.
+pub(crate) fn is_elevated(pid: u32) -> Option<bool> {
+    let token = token_of(pid, TOKEN_QUERY).ok()?;
+    let mut elevation = TOKEN_ELEVATION { TokenIsElevated: 0 };
+    let size = size_of_val(&elevation) as u32;
+    // SAFETY: the record is a live local of the size given.
+    let is_read = unsafe {
+        GetTokenInformation(token.raw(), TokenElevation, (&raw mut elevation).cast(), size, &mut 0)
+    };
+    (is_read != 0).then_some(elevation.TokenIsElevated != 0)
+}
+
 /// Returns the security identifier of a process's user, as text.
 fn user_of(pid: u32) -> io::Result<String> {
-    let process = Handle::of_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
-    let (mut token, mut text, mut length) = (null_mut(), null_mut(), 0);
+    let token = token_of(pid, TOKEN_QUERY)?;
+    let (mut text, mut length) = (null_mut(), 0);
     // Aligned, and larger than the record with the longest identifier.
     let mut record = [0usize; 64];
     // SAFETY: each pointer is to a live local of the size given, and the text is read up to its end before it is freed.
     unsafe {
-        check(OpenProcessToken(process.raw(), TOKEN_QUERY, &mut token))?;
-        let token = Handle::new(token)?;
         check(GetTokenInformation(
             token.raw(),
             TokenUser,
