@@ -3,6 +3,7 @@ using System.Collections.Concurrent;
 using System.Runtime.InteropServices;
 using System.Text;
 using Xamine.Probe.Hosting;
+using static Xamine.Probe.Pickers.PickerRefusals;
 
 namespace Xamine.Probe.Pickers;
 
@@ -24,6 +25,8 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
 
     private delegate int IdleCallback(IntPtr state);
 
+    public IntPtr Handle => dialog;
+
     public string Title => title;
 
     /// <summary>Finds an open chooser, without loading or starting GTK.</summary>
@@ -42,64 +45,114 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
     {
         if (isMissing)
             throw Refusal("a GTK dialog cannot give a path that is missing");
-        Repeat(scope, choosesAnew => TryEnter(path, choosesAnew) && TryConfirm(), "the dialog did not take the path");
+        Submit(scope, choosesAnew => TryEnter(path, choosesAnew), NotTaken);
     }
 
     public void Enter(string path, RequestScope scope) =>
-        Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), "the dialog did not take the path");
+        Repeat(scope, choosesAnew => TryEnter(path, choosesAnew), NotTaken);
 
-    public void Confirm(RequestScope scope) =>
-        Repeat(scope, _ => TryConfirm(), "the dialog did not accept the entered path");
-
-    public void Cancel(RequestScope scope) => OnGtkThread(scope, () =>
+    public void Confirm(string? entered, RequestScope scope)
     {
-        if (Choosers().Contains(dialog))
-            gtk_dialog_response(dialog, Cancelled);
-        return true;
-    });
+        bool IsSafe(bool _)
+        {
+            var chosen = ChosenPath();
+            if (entered is not null && chosen != entered)
+                throw Refusal(Changed);
+            if (entered is null && gtk_file_chooser_get_action(dialog) == SaveAction && File.Exists(chosen))
+                throw Refusal(NotEntered);
+            return true;
+        }
 
-    private static ProbeException Refusal(string why) => new(ErrorCode.OutcomeNotReached, why);
+        Submit(scope, IsSafe, NotAccepted);
+    }
+
+    public void Cancel(RequestScope scope) => Repeat(
+        scope,
+        _ =>
+        {
+            gtk_dialog_response(dialog, Cancelled);
+            return true;
+        },
+        "the dialog did not close",
+        mayBeClosed: true);
 
     private static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + "\0");
 
-    private static List<IntPtr> Choosers()
+    private static List<IntPtr> Choosers() => Windows(gtk_file_chooser_get_type());
+
+    private static List<IntPtr> Windows(IntPtr type)
     {
         var windows = new List<IntPtr>();
         var list = gtk_window_list_toplevels();
         for (var link = list; link != IntPtr.Zero; link = Marshal.ReadIntPtr(link, IntPtr.Size))
             windows.Add(Marshal.ReadIntPtr(link));
         g_list_free(list);
-        return windows.FindAll(window =>
-            g_type_check_instance_is_a(window, gtk_file_chooser_get_type()) && gtk_widget_get_visible(window));
+        return windows.FindAll(window => g_type_check_instance_is_a(window, type) && gtk_widget_get_visible(window));
+    }
+
+    private static void Queue(Action job)
+    {
+        Jobs.Enqueue(job);
+        _ = g_idle_add(RunJob, IntPtr.Zero);
     }
 
     private static TResult OnGtkThread<TResult>(RequestScope scope, Func<TResult> work)
     {
         var job = new Task<TResult>(work);
-        Jobs.Enqueue(() =>
+        Queue(() =>
         {
             if (scope.RemainingMs > 0)
                 job.RunSynchronously(TaskScheduler.Default);
         });
-        _ = g_idle_add(RunJob, IntPtr.Zero);
         return scope.Wait(ms => Task.WaitAny([job], ms) == 0)
             ? job.GetAwaiter().GetResult()
             : throw scope.Failure(ErrorCode.OutcomeNotReached, "the dialog did not answer in time");
     }
 
     /// <summary>The chooser reads the folder in the background, and a choice made too early is lost.</summary>
-    private void Repeat(RequestScope scope, Func<bool, bool> attempt, string otherwise)
+    private void Repeat(RequestScope scope, Func<bool, bool> attempt, string otherwise, bool mayBeClosed = false)
     {
         var tries = 0;
+        bool Try()
+        {
+            if (!Choosers().Contains(dialog))
+                return mayBeClosed ? true : throw Refusal("the dialog closed");
+            // A question that is open already is about the name that the dialog had before.
+            var question = Windows(gtk_dialog_get_type()).Find(other => gtk_window_get_transient_for(other) == dialog);
+            if (question == IntPtr.Zero)
+                return attempt(tries++ % 20 == 0);
+            gtk_dialog_response(question, Cancelled);
+            return false;
+        }
+
         var isDone = scope.Wait(ms =>
         {
             Thread.Sleep(ms);
-            return OnGtkThread(
-                scope,
-                () => !Choosers().Contains(dialog) ? throw Refusal("the dialog closed") : attempt(tries++ % 20 == 0));
+            return OnGtkThread(scope, Try);
         });
         if (!isDone)
             throw Refusal(otherwise);
+    }
+
+    /// <summary>Accepts in the same turn of GTK's thread in which <paramref name="isReady"/> read the name.</summary>
+    private void Submit(RequestScope scope, Func<bool, bool> isReady, string otherwise)
+    {
+        var asks = OnGtkThread(
+            scope, () => Choosers().Contains(dialog) && gtk_file_chooser_get_do_overwrite_confirmation(dialog));
+        try
+        {
+            Repeat(scope, choosesAnew => isReady(choosesAnew) && TryConfirm(), otherwise);
+        }
+        catch (ProbeException) when (asks)
+        {
+            // The dialog stays open, and must go on asking the person who uses it.
+            Queue(() =>
+            {
+                if (Choosers().Contains(dialog))
+                    gtk_file_chooser_set_do_overwrite_confirmation(dialog, true);
+            });
+            throw;
+        }
     }
 
     private bool TryConfirm()
@@ -109,11 +162,17 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
         return !Choosers().Contains(dialog);
     }
 
-    private bool TryEnter(string path, bool choosesAnew)
+    private string? ChosenPath()
     {
         var name = gtk_file_chooser_get_filename(dialog);
-        var isChosen = Marshal.PtrToStringUTF8(name) == path;
+        var path = Marshal.PtrToStringUTF8(name);
         g_free(name);
+        return path;
+    }
+
+    private bool TryEnter(string path, bool choosesAnew)
+    {
+        var isChosen = ChosenPath() == path;
         if (isChosen || !choosesAnew)
             return isChosen;
         if (gtk_file_chooser_get_action(dialog) == SaveAction)
@@ -148,6 +207,15 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
 
     [DllImport(Gtk)]
     private static extern IntPtr gtk_window_get_title(IntPtr window);
+
+    [DllImport(Gtk)]
+    private static extern IntPtr gtk_window_get_transient_for(IntPtr window);
+
+    [DllImport(Gtk)]
+    private static extern IntPtr gtk_dialog_get_type();
+
+    [DllImport(Gtk)]
+    private static extern bool gtk_file_chooser_get_do_overwrite_confirmation(IntPtr chooser);
 
     [DllImport(Gtk)]
     private static extern bool gtk_widget_get_visible(IntPtr widget);

@@ -8,20 +8,31 @@ internal sealed class PickerService(Action<PreparedPick, RequestScope> intercept
 {
     private const int PollMs = 40;
     private const uint AnswerWithinMs = 20_000;
+    private static string? _entered;
+    private static IntPtr _enteredIn;
     private PreparedPick? _pick;
 
     public static PickerReply Operate(PickerCall call, RequestScope scope)
     {
         if (Find(scope) is not { } picker)
             return new PickerReply();
-        if (call.Operation == PickerOperation.Fill)
-            picker.Accept(call.Path, isMissing: false, scope);
-        else if (call.Operation == PickerOperation.Cancel)
-            picker.Cancel(scope);
-        else if (call.Operation == PickerOperation.Enter)
+        if (call.Operation == PickerOperation.Enter)
+        {
+            // If this fails, the dialog must not be confirmed with what it holds instead.
+            _entered = call.Path;
+            _enteredIn = picker.Handle;
             picker.Enter(call.Path, scope);
-        else if (call.Operation == PickerOperation.Confirm)
-            picker.Confirm(scope);
+        }
+        else if (call.Operation != PickerOperation.Find)
+        {
+            if (call.Operation == PickerOperation.Fill)
+                picker.Accept(call.Path, isMissing: false, scope);
+            else if (call.Operation == PickerOperation.Confirm)
+                picker.Confirm(_enteredIn == picker.Handle ? _entered : null, scope);
+            else
+                picker.Cancel(scope);
+            _entered = null;
+        }
         return new PickerReply { Title = picker.Title };
     }
 

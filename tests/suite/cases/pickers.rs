@@ -1,10 +1,10 @@
 //! File dialogs: Avalonia's storage provider and GTK's chooser, and the system's dialog under WPF.
 
-use crate::harness::{Setup, eventually, request};
+use crate::harness::{Setup, eventually, request, with_timeout};
 
 crate::list! {
     Launched: prepared_results;
-    Newest: an_open_dialog;
+    Newest: an_open_dialog, only_the_named_file_is_overwritten;
 }
 
 fn prepared_results(setup: Setup) {
@@ -71,4 +71,38 @@ fn an_open_dialog(setup: Setup) {
         "click #saveAs", { "action": "wait_for_dialog", "text": "Keep" }, "picker fill out.txt", "wait #status --text 'missing out.txt'",
         "click #open", "picker cancel", "wait #status --text 'no path'",
     ]}));
+}
+
+fn only_the_named_file_is_overwritten(setup: Setup) {
+    if cfg!(target_os = "macos") {
+        return;
+    }
+    let app = setup.start("overwriting");
+    app.write("default.txt", "");
+    app.write("mine.txt", "");
+    app.ok("click #saveAs");
+    app.ok("picker find");
+    let refused = |line: &str| app.fails(&with_timeout(line), "OUTCOME_NOT_REACHED");
+    refused("picker confirm").has("no path was entered");
+    if setup.flavor.is_wpf() {
+        app.ok("picker enter mine.txt");
+        // The dialog would make this default.txt.
+        refused("picker fill default").has("other than the given one");
+    } else {
+        app.ok("picker enter default.txt");
+        app.fails("picker enter missing/new.txt --timeout 1", "OUTCOME_NOT_REACHED");
+    }
+    refused("picker confirm").has("no longer holds the entered path");
+    if setup.flavor.is_wpf() {
+        // The question about default.txt must not be taken for one about the path.
+        app.ok("click 'Button[text=Save]'");
+        app.ok("wait 'Button[text=Yes]'");
+        app.ok("picker fill mine.txt");
+        app.ok("wait #status --text 'file mine.txt'");
+        app.ok("click #saveAs");
+    }
+    app.write("second.txt", "");
+    app.ok("picker enter second.txt");
+    app.ok("picker confirm");
+    app.ok("wait #status --text 'file second.txt'");
 }

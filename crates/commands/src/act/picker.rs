@@ -15,7 +15,8 @@ pub const TTL_MS: RangeInclusive<u32> = 100..=300_000;
 ///
 /// `prepare` gives the next dialog its result, once; `result` says what became of that, and uses it up.
 /// The others wait for a dialog of the system's in the app's own process; `fill` is `enter` and `confirm`. A dialog that
-/// the framework draws itself is an ordinary window. Paths are not printed unless --show-path asks.
+/// the framework draws itself is an ordinary window. The name is read back before the dialog is confirmed, and only
+/// the file that you named is overwritten. Paths are not printed unless --show-path asks.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Picker {
     /// What to do
