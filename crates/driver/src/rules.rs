@@ -1,6 +1,6 @@
 //! What a workflow imposes on the commands that it runs.
 
-use std::{sync::mpsc::Sender, time::Instant};
+use std::{path::PathBuf, sync::mpsc::Sender, time::Instant};
 
 use xamine_protocol::{ElementId, Rect};
 
@@ -9,6 +9,10 @@ use crate::Redactor;
 #[derive(Clone, Default)]
 pub struct Rules {
     pub refuses_destructive: bool,
+    /// A destructive action is allowed all the same while the probe confirms that the app is isolated.
+    pub accepts_isolation: bool,
+    /// The folder that is said to hold the data of an app that Xamine did not isolate.
+    pub state_folder: Option<PathBuf>,
     /// An action makes all its checks, and stops just before its first input.
     pub is_dry_run: bool,
     pub privacy: Privacy,

@@ -1,11 +1,15 @@
 //! Finds what Xamine has left behind and no longer needs.
 
-use std::fs;
-
 use walkdir::WalkDir;
 use xamine_base::{clock, prelude::*};
 
-use crate::{Session, Store, probe_files, session::MANIFEST, storage, ui_processes};
+use crate::{
+    Session, Store, mark, probe_files,
+    session::MANIFEST,
+    storage,
+    store::{OUTPUT_FOLDER, RESULTS_FOLDER},
+    ui_processes,
+};
 
 /// A younger folder with no manifest may be a launch that is under way.
 const START_MILLIS: u64 = 3_600_000;
@@ -58,18 +62,18 @@ impl Leftover {
 
     pub fn remove(&self) -> Result<()> {
         if let Ok(Some(session)) = Session::open(&self.path) {
-            session.run().remove_endpoint();
+            session.clean_up();
         }
-        fs::remove_dir_all(&self.path).cannot("remove", &self.path)
+        mark::remove(&self.path)
     }
 }
 
 impl Store {
-    /// Lists folders that Xamine made and that are not in use. `all` adds idle previews and builds.
+    /// Lists folders that Xamine marked and that are not in use. `all` adds idle previews and builds.
     pub fn leftovers(&self, all: bool) -> Result<Vec<Leftover>> {
         let mut found = Vec::new();
         for folder in files::entries(self.root()) {
-            if !folder.is_symlink()
+            if mark::is_marked(&folder)
                 && let Some(kind) = classify(&folder, all)
             {
                 found.push(Leftover::new(kind, folder));
@@ -82,12 +86,15 @@ impl Store {
         for folder in
             ["builds", "previews"].iter().flat_map(|name| files::entries(&cache.join(name)))
         {
-            if !files::is_locked(&folder.join("lock")) {
+            if mark::is_marked(&folder) && !files::is_locked(&folder.join("lock")) {
                 found.push(Leftover::new(LeftoverKind::Build, folder));
             }
         }
         for folder in files::entries(&cache.join("probe")) {
-            if !probe_files::is_current(&folder) && ui_processes().is_empty() {
+            if mark::is_marked(&folder)
+                && !probe_files::is_current(&folder)
+                && ui_processes().is_empty()
+            {
                 found.push(Leftover::new(LeftoverKind::OlderProbe, folder));
             }
         }
@@ -98,25 +105,21 @@ impl Store {
 fn classify(folder: &Path, all: bool) -> Option<LeftoverKind> {
     let is_damaged = match Session::open(folder) {
         Ok(Some(session)) => return classify_session(&session, all),
-        Ok(None) if folder.ends_with("_output") || folder.ends_with("_runs") => {
+        Ok(None) if paths::is_named(folder, &[OUTPUT_FOLDER, RESULTS_FOLDER].concat()) => {
             return Some(LeftoverKind::UnnamedOutput);
         }
         Ok(None) => {
             clock::modified_millis(folder).is_some_and(|at| at + START_MILLIS < clock::now_millis())
                 && folder.join("run-1/probe.json").is_file()
         }
-        Err(error) => {
-            error.code == ErrorCode::IoError
-                && folder.join(MANIFEST).is_file()
-                && folder.join("run-1").is_dir()
-        }
+        Err(error) => error.code == ErrorCode::IoError && folder.join(MANIFEST).is_file(),
     };
     is_damaged.then_some(LeftoverKind::DamagedSession)
 }
 
 fn classify_session(session: &Session, all: bool) -> Option<LeftoverKind> {
     let run = session.run();
-    if run.is_serving() || run.has_keeper() || session.is_locked() {
+    if run.is_in_use() || session.is_locked() {
         return None;
     }
     if session.is_closed() {

@@ -75,7 +75,7 @@ pub(crate) fn follow(
         (run.app_name(), run.process().map_or(0, |app| app.started_unix_seconds));
     let mut seen = Vec::<Unfollowed>::new();
     loop {
-        let mut alive = family().into_iter().filter_map(|id| Process::find(id.pid)).collect_vec();
+        let mut alive = family().into_iter().filter_map(Process::of).collect_vec();
         alive.retain(|process| !is_of_system(process));
         alive.sort_by_key(|process| (process.id.started_unix_seconds, process.id.pid));
         let mut may_show_ui = !alive.is_empty() && began.elapsed() < SHORTEST_SEARCH.min(limit);

@@ -1,24 +1,25 @@
 //! Gives an app empty folders of its own, in the place of the user's.
 
-use std::{collections::BTreeMap, env};
+mod check;
+mod layout;
+
+use std::{collections::BTreeMap, env, fs};
 
 use xamine_base::prelude::*;
+use xamine_protocol::DataFolders;
 
-use crate::{LaunchSpec, Run, os};
+use crate::{LaunchSpec, Origin, Run, Session, os, storage, wine};
+use check::Check;
+use layout::{Layout, System};
 
-const ISOLATED_FOLDERS: [(&str, &str); 11] = [
-    ("HOME", "home"),
-    ("USERPROFILE", "home"),
-    ("APPDATA", "config"),
-    ("LOCALAPPDATA", "data"),
-    ("XDG_CONFIG_HOME", "config"),
-    ("XDG_DATA_HOME", "data"),
-    ("XDG_STATE_HOME", "state"),
-    ("XDG_CACHE_HOME", "cache"),
-    ("TMPDIR", "temp"),
-    ("TEMP", "temp"),
-    ("TMP", "temp"),
-];
+pub use check::IsolationReport;
+
+const RELIED_ON_FILE: &str = "relied-on-isolation.json";
+
+#[derive(Serialize, Deserialize)]
+struct ReliedOn {
+    folder: PathBuf,
+}
 
 /// Makes the folders of an isolated app, and returns the variables that point to them.
 pub(crate) fn prepare(
@@ -30,12 +31,17 @@ pub(crate) fn prepare(
     if !spec.isolate {
         return Ok(variables);
     }
-    os::create_private_folders(&state_folder(run, spec))?;
+    let state = state_folder(run, spec);
+    os::create_private_folders(&state)?;
     if is_under_wine {
-        return Ok(variables);
+        return wine::keep_data_in(&run.file("wine"), &state).map(|()| variables);
     }
-    for (variable, folder) in ISOLATED_FOLDERS {
-        let folder = state_folder(run, spec).join(folder);
+    let Layout { variables: moved, folders, .. } = System::named(env::consts::OS, false).layout();
+    for folder in folders {
+        os::create_private_folders(&layout::inside(&state, folder))?;
+    }
+    for (variable, folder) in moved {
+        let folder = layout::inside(&state, folder);
         os::create_private_folders(&folder)?;
         variables.insert(variable.to_owned(), folder.to_string_lossy().into_owned());
     }
@@ -48,5 +54,58 @@ pub(crate) fn prepare(
 }
 
 pub(crate) fn state_folder(run: &Run, spec: &LaunchSpec) -> PathBuf {
-    spec.state_folder.clone().unwrap_or_else(|| run.file("isolated"))
+    spec.state_folder.clone().unwrap_or_else(|| own_folder(run))
+}
+
+/// It belongs to the session and not to the run, so that the app's settings last across a restart.
+fn own_folder(run: &Run) -> PathBuf {
+    run.folder.with_file_name("isolated")
+}
+
+/// Removes the isolated folder, unless the user has named one, and the session's own copy of the app.
+pub(crate) fn remove(run: &Run) {
+    _ = fs::remove_dir_all(own_folder(run));
+    _ = fs::remove_file(run.folder.with_file_name("app.json"));
+    _ = fs::remove_dir_all(run.folder.with_file_name("app"));
+}
+
+impl Session {
+    /// Returns the folder that the app was given, if it was launched isolated.
+    pub fn isolated_folder(&self) -> Option<PathBuf> {
+        match self.home().origin() {
+            Origin::Launched(spec) if spec.isolate => Some(state_folder(&self.run(), spec)),
+            _ => None,
+        }
+    }
+
+    /// Judges the folders that the probe has reported. An older probe reports none.
+    pub fn judge_isolation(
+        &self,
+        folder: &Path,
+        reported: Option<&DataFolders>,
+    ) -> Result<IsolationReport> {
+        let run = self.run();
+        // An attached app has a prefix that Xamine did not make.
+        let named_prefix = || run.find_process()?.variable("WINEPREFIX").map(PathBuf::from);
+        let check = Check {
+            system: System::named(env::consts::OS, run.is_under_wine()?),
+            folder,
+            wine_prefix: &named_prefix().unwrap_or_else(|| run.file("wine")),
+            real_home: env::home_dir(),
+        };
+        let mut report = check.judge(reported);
+        report.problem = report.problem.map(|problem| self.home().secret_values().hide(&problem));
+        Ok(report)
+    }
+
+    /// Records that a destructive action was allowed only because the app's data is in `folder`.
+    pub fn rely_on_isolation(&self, folder: &Path) -> Result<()> {
+        let record = ReliedOn { folder: folder.to_owned() };
+        storage::write_record(&self.home().folder.join(RELIED_ON_FILE), &record)
+    }
+
+    pub fn relied_on_isolation(&self) -> Result<Option<PathBuf>> {
+        let record = storage::read_record(&self.home().folder.join(RELIED_ON_FILE))?;
+        Ok(record.map(|ReliedOn { folder }| folder))
+    }
 }

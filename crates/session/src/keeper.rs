@@ -1,6 +1,8 @@
 //! The keeper: a detached process that owns a launched app, its display and its output.
 //! Clients talk to the probe directly, and not through the keeper.
 
+mod members;
+
 use std::{
     collections::BTreeMap,
     fs,
@@ -17,12 +19,16 @@ use crate::{
     ProcessId, Run,
     ending::ExitRecord,
     handover::{self, Unfollowed},
+    isolation,
     launch_secrets::SecretValues,
     logs::LogWriter,
     os,
+    process::TAG_VARIABLE,
     run::{EXIT_FILE, KEEPER_FILE, KeeperRecord, OUTPUT_LOG, PLAN_FILE},
-    storage, terminate, wine,
+    storage, terminate,
 };
+
+pub(crate) use members::Members;
 
 /// The binary must call [`keep`] when this is its first argument. The second is the run's folder.
 pub const ARGUMENT: &str = "__keeper";
@@ -81,11 +87,7 @@ pub fn keep(run_folder: &Path) {
     });
     terminate(&kept_processes(keeper));
     _ = storage::write_record(&run.file(EXIT_FILE), &exit);
-    run.remove_endpoint();
-    wine::remove_prefix(&run.file("wine"));
-    for scratch in ["app", "isolated"] {
-        _ = fs::remove_dir_all(run.file(scratch));
-    }
+    run.clean_up();
     while os::reap().is_some() {}
 }
 
@@ -109,6 +111,7 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
 
     let mut command = Command::new(&plan.program);
     command.args(&plan.arguments).current_dir(&plan.folder).envs(&plan.environment);
+    command.env(TAG_VARIABLE, keeper.tag());
     if let Some(display) = &display {
         command.envs(display.variables.clone()).env_remove("WAYLAND_DISPLAY");
     }
@@ -129,7 +132,8 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     ];
     let display_pid = display.map(|display| display.pid);
     let children = [child.id()].into_iter().chain(display_pid).filter_map(ProcessId::of).collect();
-    storage::write_record(&run.file(KEEPER_FILE), &KeeperRecord { keeper, children })?;
+    let display = display_pid.and_then(ProcessId::of);
+    storage::write_record(&run.file(KEEPER_FILE), &KeeperRecord { keeper, children, display })?;
 
     let family = || {
         let mut processes = kept_processes(keeper);
@@ -139,13 +143,16 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
     let exit = wait_for_end(run, &plan, child.id(), &family);
     // The display goes last, or the app would crash from losing it instead of ending as asked.
     terminate(&family());
+    if plan.owner.is_some_and(|owner| !owner.is_running()) {
+        isolation::remove(run);
+    }
     holds_within(Duration::from_secs(1), || copiers.iter().flatten().all(JoinHandle::is_finished));
     Ok(exit)
 }
 
 /// Lists all that the keeper has started, even through a launcher that has ended.
 fn kept_processes(keeper: ProcessId) -> Vec<ProcessId> {
-    let Some(pids) = os::job_members() else { return keeper.descendants() };
+    let Some(pids) = os::job_members() else { return keeper.kept(&[], false) };
     pids.into_iter().filter(|pid| *pid != keeper.pid).filter_map(ProcessId::of).collect()
 }
 
@@ -159,12 +166,21 @@ fn wait_for_end(
     let mut statuses = BTreeMap::new();
     let mut app: Option<ProcessId> = None;
     let mut polls = 0u64;
+    let mut members = Members::default();
     loop {
         let known = statuses.len();
         // The status of a launcher that the app has outlived is not the app's.
         let child_status_counts = app.is_none() || !statuses.contains_key(&child);
+        let is_starting = app.is_none();
+        // On Windows the job ends every process with the keeper, and none leaves a file.
+        if cfg!(unix) && polls.is_multiple_of(if is_starting { 10 } else { 80 }) {
+            members.update(run, &family());
+        }
         statuses.extend(std::iter::from_fn(os::reap));
         app = app.or_else(|| run.process().inspect(|app| os::follow(app.pid)));
+        if is_starting && app.is_some() {
+            members.update(run, &family());
+        }
         // Reading the process list is too slow for every poll.
         let checks_processes = statuses.len() > known || polls.is_multiple_of(10);
         polls += 1;
@@ -199,6 +215,7 @@ fn wait_for_end(
             match handover::follow(run, family) {
                 Ok(successor) => {
                     os::follow(successor.pid);
+                    members.update(run, &family());
                     app = Some(successor);
                     continue;
                 }

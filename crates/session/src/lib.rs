@@ -43,6 +43,7 @@ pub use doctor::{Check, check_machine, check_project};
 pub use ending::{Ending, is_frame};
 pub use handover::Handover;
 pub use health::{Health, SessionHealth};
+pub use isolation::IsolationReport;
 pub use journal::{Effect, EffectKind, JournalEntry, NamedCommand};
 pub use launch::{LaunchSettings, launch, restart, restart_as};
 pub use launch_spec::LaunchSpec;

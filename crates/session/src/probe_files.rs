@@ -4,7 +4,7 @@ use std::fs;
 
 use xamine_base::prelude::*;
 
-use crate::{os, storage};
+use crate::{mark, os, storage};
 
 include!(concat!(env!("OUT_DIR"), "/probe_files.rs"));
 
@@ -24,6 +24,7 @@ pub(crate) fn unpack() -> Result<PathBuf> {
 }
 
 fn unpack_to(folder: &Path) -> Result<()> {
+    mark::create(folder)?;
     for adapters in [folder, &folder.join(NET_FRAMEWORK_FOLDER)] {
         os::create_private_folders(&adapters.join("attach"))?;
     }

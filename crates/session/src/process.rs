@@ -1,8 +1,10 @@
 //! The machine's processes.
 
+mod family;
+
 use std::{
     ffi::OsStr,
-    fmt, io,
+    fmt, fs, io,
     process::{Command, Stdio},
 };
 
@@ -12,6 +14,10 @@ use xamine_base::{holds_within, prelude::*};
 use xamine_protocol::Framework;
 
 use crate::{os, wine_paths::unix_path};
+use family::Entry;
+
+/// The keeper gives its app this variable, so that what the app started can be found without the keeper.
+pub(crate) const TAG_VARIABLE: &str = "XAMINE_KEEPER";
 
 /// Ids are reused, so a process is known by its id and its start time together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +55,7 @@ impl ProcessId {
         Self::of(self.pid).is_some_and(|now| self.is(now))
     }
 
-    fn is(self, other: Self) -> bool {
+    pub(crate) fn is(self, other: Self) -> bool {
         // The start time is worked out from the boot time, which moves when the clock is corrected.
         self.pid == other.pid && other.started_unix_seconds.abs_diff(self.started_unix_seconds) <= 1
     }
@@ -62,21 +68,72 @@ impl ProcessId {
         }
     }
 
+    /// A process that has ended has none, since its id may be another's by now.
     pub fn descendants(self) -> Vec<Self> {
-        let all = list(None, ProcessRefreshKind::nothing());
-        let mut family = vec![self];
-        let mut next = 0;
-        while let Some(parent) = family.get(next).copied() {
-            let children = all.iter().filter(|process| process.parent == Some(parent.pid));
-            family.extend(children.map(|process| process.id));
-            next += 1;
+        let all = list_with_dead(None, ProcessRefreshKind::nothing());
+        let table = all.iter().map(|process| process.entry(self)).collect_vec();
+        living(&all, family::descendants(&table, &[self], os::exact_start))
+    }
+
+    /// The value of [`TAG_VARIABLE`] under this keeper.
+    pub(crate) fn tag(self) -> String {
+        format!("{}-{}", self.pid, self.started_unix_seconds)
+    }
+
+    /// Lists what this keeper has started, apart from the calling process. `known` were seen under it earlier.
+    /// Reading tags is slow, and is needed only when the keeper has been killed.
+    pub(crate) fn kept(self, known: &[Self], reads_tags: bool) -> Vec<Self> {
+        let environment = if reads_tags { UpdateKind::Always } else { UpdateKind::Never };
+        let all = list_with_dead(None, ProcessRefreshKind::nothing().with_environ(environment));
+        let table = all.iter().map(|process| process.entry(self)).collect_vec();
+        let mut kept = family::roots_of_keeper(&table, self, known, cfg!(target_os = "linux"));
+        kept.extend(family::descendants(&table, &kept, os::exact_start));
+        kept.retain(|id| !self.is(*id) && id.pid != std::process::id());
+        living(&all, kept)
+    }
+}
+
+fn living(all: &[Process], mut ids: Vec<ProcessId>) -> Vec<ProcessId> {
+    ids.retain(|id| all.iter().any(|process| process.id == *id && !process.is_dead));
+    ids
+}
+
+/// The debugger's pipes and the diagnostics socket, which .NET leaves behind unless the process exits normally.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RuntimePipes {
+    pub process: ProcessId,
+    pub paths: Vec<PathBuf>,
+}
+
+impl RuntimePipes {
+    /// The names can be worked out only while the process is there.
+    pub fn of(id: ProcessId) -> Option<Self> {
+        let process =
+            list_with_dead(Some(id.pid), everything()).pop().filter(|now| id.is(now.id))?;
+        Some(Self { process: id, paths: os::runtime_pipes(&process) })
+    }
+
+    /// Returns whether the process has ended.
+    pub fn remove_if_ended(&self) -> bool {
+        let has_ended = !self.process.is_running();
+        if has_ended {
+            self.paths.iter().for_each(|path| _ = fs::remove_file(path));
         }
-        family.split_off(1)
+        has_ended
     }
 }
 
 /// Asks the processes to end, and then kills them. Returns false when one is still running.
 pub fn terminate(processes: &[ProcessId]) -> bool {
+    let pipes = processes.iter().copied().filter_map(RuntimePipes::of).collect_vec();
+    let have_ended = end_all(processes);
+    for pipes in pipes {
+        pipes.remove_if_ended();
+    }
+    have_ended
+}
+
+fn end_all(processes: &[ProcessId]) -> bool {
     for process in processes {
         process.kill_if_zombie();
     }
@@ -95,6 +152,20 @@ pub fn terminate(processes: &[ProcessId]) -> bool {
 impl Process {
     pub(crate) fn find(pid: u32) -> Option<Self> {
         list(Some(pid), everything()).pop()
+    }
+
+    /// Returns `None` once the process has ended, even if another has its id.
+    pub(crate) fn of(id: ProcessId) -> Option<Self> {
+        Self::find(id.pid).filter(|process| id.is(process.id))
+    }
+
+    fn entry(&self, keeper: ProcessId) -> Entry {
+        Entry {
+            id: self.id,
+            parent: self.parent,
+            session: os::session_of(self.id.pid),
+            is_tagged: self.variable(TAG_VARIABLE).is_some_and(|tag| tag == keeper.tag()),
+        }
     }
 
     pub(crate) fn all() -> Vec<Self> {
@@ -126,7 +197,8 @@ fn framework_among(modules: &[PathBuf], program: &Path) -> Option<Framework> {
         return Some(Framework::Wpf);
     }
     // A single-file app maps no assemblies, but it does map the text shaper, as other toolkits do.
-    let has_text_shaper = has(&["libHarfBuzzSharp.so", "libHarfBuzzSharp.dll"]);
+    let has_text_shaper =
+        has(&["libHarfBuzzSharp.so", "libHarfBuzzSharp.dylib", "libHarfBuzzSharp.dll"]);
     if has(&["Avalonia.Controls.dll"]) || (has_text_shaper && ships_avalonia(program)) {
         return Some(Framework::Avalonia);
     }
@@ -225,9 +297,18 @@ pub fn program_name(path: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
+
+    #[test]
+    fn a_single_file_app_is_known_by_each_system_s_text_shaper() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("App");
+        fs::write(&program, b"\0\x15Avalonia.Controls.dll\0").unwrap();
+        for extension in ["so", "dylib", "dll"] {
+            let shaper = folder.path().join("libHarfBuzzSharp").with_extension(extension);
+            assert_eq!(framework_among(&[shaper], &program), Some(Framework::Avalonia));
+        }
+    }
 
     #[test]
     fn the_text_shaper_alone_does_not_make_an_app_avalonia() {

@@ -15,8 +15,9 @@ use xamine_protocol::{
 };
 
 use crate::{
-    Ending, JournalEntry, Logs, Process, ProcessId, Session, ending::ExitRecord, journal,
-    launch_secrets::SecretValues, logs, os, storage, terminate, wine_paths::windows_path,
+    Ending, JournalEntry, Logs, Process, ProcessId, Session, ending::ExitRecord, isolation,
+    journal, keeper::Members, launch_secrets::SecretValues, logs, os, storage, terminate, wine,
+    wine_paths::windows_path,
 };
 
 pub(crate) const EXIT_FILE: &str = "exit.json";
@@ -61,6 +62,9 @@ struct AppRecord {
 pub(crate) struct KeeperRecord {
     pub keeper: ProcessId,
     pub children: Vec<ProcessId>,
+    /// The private display, which is one of the children.
+    #[serde(default)]
+    pub display: Option<ProcessId>,
 }
 
 pub(crate) trait Duplex: io::Read + io::Write + Send {}
@@ -201,7 +205,7 @@ impl Run {
 
     pub(crate) fn record_app(&self, process: ProcessId, built_unix_millis: u64) -> Result<()> {
         let (name, working_folder) =
-            Process::find(process.pid).map(|found| (found.name, found.working_folder)).unzip();
+            Process::of(process).map(|found| (found.name, found.working_folder)).unzip();
         let working_folder = working_folder.flatten();
         let record = AppRecord { process, built_unix_millis, name, working_folder };
         storage::write_record(&self.file(APP_FILE), &record)
@@ -245,12 +249,12 @@ impl Run {
         Ok(if self.is_under_wine()? { windows_path(path) } else { path.display().to_string() })
     }
 
-    fn is_under_wine(&self) -> Result<bool> {
+    pub(crate) fn is_under_wine(&self) -> Result<bool> {
         Ok(self.config()?.endpoint.is_empty())
     }
 
     pub(crate) fn find_process(&self) -> Option<Process> {
-        Process::find(self.process()?.pid)
+        Process::of(self.process()?)
     }
 
     pub fn program(&self) -> Option<PathBuf> {
@@ -270,7 +274,7 @@ impl Run {
     /// Lists what runs under the keeper, as far as another process can see.
     pub(crate) fn kept_processes(&self) -> Vec<Process> {
         let Some(record) = self.keeper_record() else { return Vec::new() };
-        record.keeper.descendants().into_iter().filter_map(|id| Process::find(id.pid)).collect()
+        record.keeper.descendants().into_iter().filter_map(Process::of).collect()
     }
 
     pub(crate) fn has_keeper(&self) -> bool {
@@ -281,13 +285,59 @@ impl Run {
     pub fn stop(&self) -> bool {
         _ = fs::write(self.file(STOP_FILE), "");
         holds_within(Duration::from_secs(12), || !self.has_keeper());
-        let mut processes = Vec::new();
-        if let Some(record) = self.keeper_record() {
-            processes.extend(record.children);
-            processes.push(record.keeper);
+        let Some(record) = self.keeper_record() else { return true };
+        // A process may start another while it is being ended.
+        for _ in 0..3 {
+            let mut processes = self.remaining_processes();
+            processes.retain(|process| !record.display.is_some_and(|display| display.is(*process)));
+            if processes.is_empty() || !terminate(&processes) {
+                break;
+            }
         }
-        processes.extend(self.process());
-        terminate(&processes)
+        // The display goes last, or the app would crash from losing it instead of ending as asked.
+        let has_ended = terminate(&[self.remaining_processes(), vec![record.keeper]].concat());
+        if has_ended {
+            self.clean_up();
+        }
+        has_ended
+    }
+
+    /// Lists what the keeper started and has not ended, even if the keeper was killed.
+    fn remaining_processes(&self) -> Vec<ProcessId> {
+        let Some(KeeperRecord { keeper, children, .. }) = self.keeper_record() else {
+            return Vec::new();
+        };
+        // An app in a sandbox reports an id of the sandbox's, which here belongs to an older process.
+        let app = self
+            .process()
+            .filter(|app| app.started_unix_seconds + 1 >= keeper.started_unix_seconds);
+        let known = [children, Members::read(self).ids(), Vec::from_iter(app)].concat();
+        let has_finished = self.file(EXIT_FILE).exists();
+        if has_finished && !known.iter().any(|process| process.is_running()) {
+            return Vec::new();
+        }
+        keeper.kept(&known, true)
+    }
+
+    /// Whether anything of this run goes on. Its folder is then still needed, to end that.
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.is_serving() || self.has_keeper() || !self.remaining_processes().is_empty()
+    }
+
+    /// Removes what the run's processes needed, once they have ended.
+    pub(crate) fn clean_up(&self) {
+        Members::read(self).update(self, &[]);
+        self.remove_endpoint();
+        self.remove_scratch();
+        // A session that was closed with its app running has no restart to keep the folders for.
+        if self.is_released() {
+            isolation::remove(self);
+        }
+    }
+
+    fn remove_scratch(&self) {
+        wine::remove_prefix(&self.file("wine"));
+        _ = fs::remove_dir_all(self.file("app"));
     }
 
     pub(crate) fn is_stop_requested(&self) -> bool {

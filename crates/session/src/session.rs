@@ -8,7 +8,7 @@ use xamine_base::{Progress, holds_within, prelude::*};
 use xamine_protocol::{Access, DetachCall};
 
 use crate::{
-    JournalEntry, LaunchSpec, ProcessId, Run, journal, launch_secrets::SecretValues,
+    JournalEntry, LaunchSpec, ProcessId, Run, isolation, journal, launch_secrets::SecretValues,
     preview::HostKey, storage,
 };
 
@@ -136,6 +136,11 @@ impl Session {
     }
 
     pub(crate) fn mark_closed(&mut self) -> Result<()> {
+        let run = self.run();
+        if matches!(self.origin(), Origin::Launched(_)) && !run.is_released() {
+            run.clean_up();
+            isolation::remove(&run);
+        }
         let secrets = self.secret_values();
         for folder in files::entries(&self.folder).into_iter().filter(|entry| entry.is_dir()) {
             Run { folder }.forget_secrets(&secrets);
@@ -155,8 +160,15 @@ impl Session {
 
     /// Removes the session's folder and its probe's endpoint, as far as it can.
     pub(crate) fn remove(&self) {
-        self.run().remove_endpoint();
+        self.clean_up();
         _ = fs::remove_dir_all(&self.folder);
+    }
+
+    /// Removes what a session that is over has outside its folder.
+    pub(crate) fn clean_up(&self) {
+        if !matches!(self.origin(), Origin::Joined(_)) {
+            self.run().clean_up();
+        }
     }
 
     /// Connects to the probe. `ceiling` is the most that this connection may do.

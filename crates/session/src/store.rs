@@ -5,7 +5,7 @@ use std::{fs, io};
 use xamine_base::{clock, prelude::*, random};
 
 use crate::{
-    Origin, Run, Session, os,
+    Origin, Run, Session, mark, os,
     session::{self, Manifest},
     storage,
 };
@@ -13,6 +13,9 @@ use crate::{
 /// Finished sessions are kept for their logs.
 const FINISHED_SESSIONS_KEPT: usize = 20;
 const OUTPUT_FILES_KEPT: usize = 100;
+/// Each is used under its second name if the user has a folder with the first.
+pub(crate) const OUTPUT_FOLDER: [&str; 2] = ["_output", "_xamine_output"];
+pub(crate) const RESULTS_FOLDER: [&str; 2] = ["_runs", "_xamine_runs"];
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -41,6 +44,14 @@ impl Store {
         let folder = self.root.join(name);
         os::create_private_folders(&folder)?;
         Ok(folder)
+    }
+
+    fn marked_folder(&self, names: [&str; 2]) -> Result<PathBuf> {
+        let [first, second] = names.map(|name| self.root.join(name));
+        match mark::create(&first) {
+            Err(error) if error.has_reason("notOwned") => mark::create(&second).map(|()| second),
+            created => created.map(|()| first),
+        }
     }
 
     pub fn lock_path(&self, name: &str) -> Result<PathBuf> {
@@ -129,6 +140,7 @@ impl Store {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => continue,
                 created => created.cannot("create", &folder)?,
             }
+            mark::create(&folder)?;
             let manifest = Manifest { started_unix_millis: clock::now_millis(), origin, run: 1 };
             return Ok(Session { name, folder, manifest });
         }
@@ -136,15 +148,21 @@ impl Store {
 
     fn prune(&self) {
         let mut finished = self.sessions(|_| true);
-        finished.retain(|session| !session.run().is_serving() && !session.run().has_keeper());
+        finished.retain(|session| {
+            mark::is_marked(&session.folder)
+                && !session.run().is_serving()
+                && !session.run().has_keeper()
+        });
         for session in finished.iter().rev().skip(FINISHED_SESSIONS_KEPT) {
-            session.remove();
+            if !session.run().is_in_use() && !session.is_locked() {
+                session.remove();
+            }
         }
     }
 
     /// Names a new folder for the results of a run whose caller named none, and removes old ones.
     pub fn results_folder(&self) -> Result<PathBuf> {
-        let folder = self.private_folder("_runs")?;
+        let folder = self.marked_folder(RESULTS_FOLDER)?;
         for path in all_but_newest(&folder, FINISHED_SESSIONS_KEPT) {
             _ = fs::remove_dir_all(path);
         }
@@ -156,7 +174,7 @@ impl Store {
         if let Some(path) = named {
             return Ok(path);
         }
-        let folder = Self::locate()?.private_folder("_output")?;
+        let folder = Self::locate()?.marked_folder(OUTPUT_FOLDER)?;
         for path in all_but_newest(&folder, OUTPUT_FILES_KEPT) {
             _ = fs::remove_file(path);
         }
@@ -165,7 +183,7 @@ impl Store {
 }
 
 fn all_but_newest(folder: &Path, kept: usize) -> impl Iterator<Item = PathBuf> {
-    let mut entries = files::entries(folder);
+    let mut entries = mark::contents(folder);
     entries.sort_by_cached_key(|path| clock::modified_millis(path));
     entries.into_iter().rev().skip(kept)
 }

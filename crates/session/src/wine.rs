@@ -20,6 +20,7 @@ use crate::{
 
 pub use crate::wine_paths::{unix_path, windows_path};
 pub use prefix::{PrefixSettings, processes_in, remove_prefix};
+pub(crate) use prefix::{keep_data_in, path_in};
 
 /// Older versions crash or hang the .NET runtime.
 const OLDEST_VERSION: u32 = 10;

@@ -71,6 +71,7 @@ struct Compiler<'c> {
     /// The size of all the texts that have been filled in.
     text_bytes: usize,
     needs_mutation: bool,
+    /// The app may be isolated. Only its probe can confirm that, once it runs.
     is_isolated: bool,
 }
 
@@ -166,6 +167,11 @@ impl<'c> Compiler<'c> {
         let excluded = self.read_policy();
         self.choose_paths();
         let mut app = self.app(profile);
+        let mut state_folder = None;
+        if matches!(app, AppSource::Session(_)) {
+            self.is_isolated = true;
+            state_folder = self.path("isolatedStateDirectory", &request.isolated_state_directory);
+        }
         self.check_definitions();
 
         let mut nodes = self.steps(&request.steps, None, 1);
@@ -193,7 +199,9 @@ impl<'c> Compiler<'c> {
                 .duration("timeoutMs", timeout_ms, limits::WORKFLOW_MS)
                 .unwrap_or_default(),
             only_validates: request.validate_only || inputs.only_validates,
-            allows_destructive: self.allows_destructive(),
+            allows_destructive: request.allow_destructive,
+            accepts_isolation: self.is_isolated,
+            state_folder,
             needs_mutation: self.needs_mutation,
             expected_sessions: alias_sessions
                 .map(|session| self.text("topLevelAliases", session))
@@ -212,10 +220,6 @@ impl<'c> Compiler<'c> {
             excluded,
             paths: self.paths.clone(),
         }
-    }
-
-    fn allows_destructive(&self) -> bool {
-        self.request.allow_destructive || self.is_isolated
     }
 
     fn check_cost(&mut self, nodes: &[Node]) {

@@ -25,6 +25,10 @@ pub struct Plan {
     pub timeout: Duration,
     pub only_validates: bool,
     pub allows_destructive: bool,
+    /// Isolation allows destructive steps too, if the probe confirms it.
+    pub accepts_isolation: bool,
+    /// The folder that is said to hold the data of the session's app.
+    pub state_folder: Option<PathBuf>,
     pub needs_mutation: bool,
     /// The sessions that aliases say the workflow runs in.
     pub expected_sessions: Vec<String>,

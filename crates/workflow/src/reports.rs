@@ -162,7 +162,12 @@ fn facts(result: &RunResult) -> Vec<String> {
     }
     facts.extend(result.assertions.iter().map(ToString::to_string));
     facts.extend(problems::warning(&result.problems));
+    facts.extend(isolation_warning(result));
     facts
+}
+
+fn isolation_warning(result: &RunResult) -> Option<String> {
+    result.isolation.as_ref()?.warning()
 }
 
 fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
@@ -171,6 +176,7 @@ fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
         result.plan.iter().map(|step| format!("  {}  {}", step.execution_path, step.description)),
     );
     lines.extend(result.warnings.iter().map(|warning| format!("  warning: {warning}")));
+    lines.extend(isolation_warning(result).map(|warning| format!("  warning: {warning}")));
     for step in &result.steps {
         if let (Status::Skipped, Some(error)) = (step.status, &step.error) {
             lines.push(format!("  skipped {}: {}", step.step.execution_path, error.message));

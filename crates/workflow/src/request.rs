@@ -49,7 +49,7 @@ pub struct Request {
     pub terminate_launched_process: bool,
     /// Gives a launched app folders of its own. On unless it is set to false.
     pub isolate_state: Option<bool>,
-    /// Where those folders are kept. For a running app, it declares that its data is throw-away.
+    /// Where those folders are kept. For a session's app, the folder that its data folders must be in.
     pub isolated_state_directory: Option<String>,
     pub allow_destructive: bool,
     pub output_directory: Option<String>,

@@ -58,6 +58,8 @@ pub struct RunResult {
     pub launch: Option<Started>,
     pub readiness: Option<Readiness>,
     pub isolated: bool,
+    /// Present when the isolation is not confirmed, or leaves something out.
+    pub isolation: Option<xamine_session::IsolationReport>,
     pub top_levels: Vec<TopLevel>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub plan: Vec<PlannedStep>,

@@ -2,7 +2,7 @@
 
 use xamine_base::prelude::*;
 use xamine_commands::{Context, Options, Report, sessions::close::Close};
-use xamine_driver::{Privacy, Rules};
+use xamine_driver::{Privacy, Rules, action::gate};
 use xamine_protocol::{Rect, ReleaseOnDisconnectCall, SettleCall, TakePickCall};
 use xamine_report::Status;
 use xamine_session::Session;
@@ -75,8 +75,13 @@ fn context_for(plan: &Plan, caller: &Context, session: &Session) -> Context {
         timeout: caller.options.timeout,
         ..Default::default()
     };
-    cx.rules =
-        Rules { refuses_destructive: !plan.allows_destructive, privacy, ..Default::default() };
+    cx.rules = Rules {
+        refuses_destructive: !plan.allows_destructive,
+        accepts_isolation: plan.accepts_isolation,
+        state_folder: plan.state_folder.clone(),
+        privacy,
+        ..Default::default()
+    };
     cx
 }
 
@@ -99,6 +104,10 @@ fn run_in_session(
         framework: format!("{} {}", welcome.framework, welcome.framework_version),
         runtime: welcome.runtime.clone(),
     });
+    if let Some(isolation) = gate::isolation(&mut app)? {
+        result.isolated = isolation.confirmed;
+        result.isolation = isolation.warning().is_some().then_some(isolation);
+    }
     result.stage = Stage::TopLevels;
     app.set_deadline(app.options.timeout.max(SHORTEST_WAIT_FOR_WINDOWS));
     app.call(SettleCall {})?;

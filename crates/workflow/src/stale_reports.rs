@@ -15,6 +15,16 @@ use crate::{
     suite,
 };
 
+/// The evidence of a failure. The user may have other files in a folder of the same name.
+const FAILURE_FILES: [&str; 6] = [
+    "inspection.json",
+    "selector-candidates.json",
+    "visual-tree.json",
+    "active-top-levels.json",
+    "problems.json",
+    "screenshot.png",
+];
+
 pub fn remove_of_suite(folder: &Path, shard: Option<Shard>) -> Result<()> {
     let ReportPack { json, markdown, junit } = suite::pack_in(folder, shard);
     [json, markdown, junit].iter().try_for_each(|file| remove(file))
@@ -37,7 +47,9 @@ pub fn remove_of_run(paths: &Paths) -> Result<()> {
     if lock.exists() {
         stale.push(paths.run.join(TRACE_FILE));
         if paths.run.join(FAILURE_CONTEXT_FILE).exists() {
-            stale.extend(files::entries(&paths.run.join(FAILURE_CONTEXT_FILE).with_file_name("")));
+            let context = paths.run.join(FAILURE_CONTEXT_FILE);
+            stale.extend(FAILURE_FILES.map(|name| context.with_file_name(name)));
+            stale.push(context);
         }
     }
     if is_timeline(&paths.timeline) {

@@ -73,6 +73,8 @@ internal sealed class Server : IDisposable
                 return new Reply(Welcome(ceiling));
             case ScrubCall scrub:
                 return new Reply(new ScrubCall { Texts = scrub.Texts.ConvertAll(Session.Secrets.Scrub) });
+            case DataFoldersCall:
+                return new Reply(ReadDataFolders());
             case NameSecretCall naming:
                 scope.Require(Access.Input);
                 return new Reply(new SecretName { Name = Session.Secrets.NameOf(naming) });
@@ -114,6 +116,14 @@ internal sealed class Server : IDisposable
     }
 
     public void Dispose() => Stop(null);
+
+    private static DataFolders ReadDataFolders() => new()
+    {
+        ApplicationData = Environment.GetFolderPath(Environment.SpecialFolder.ApplicationData),
+        LocalApplicationData = Environment.GetFolderPath(Environment.SpecialFolder.LocalApplicationData),
+        Documents = Environment.GetFolderPath(Environment.SpecialFolder.MyDocuments),
+        UserProfile = Environment.GetFolderPath(Environment.SpecialFolder.UserProfile),
+    };
 
     private Welcome Welcome(Access ceiling) => new()
     {

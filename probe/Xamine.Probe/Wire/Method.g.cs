@@ -55,6 +55,7 @@ internal static class MethodJson
                 case "nameSecret": result = NameSecretCall.Read(reader); break;
                 case "windowFrame": result = WindowFrameCall.Read(reader); break;
                 case "clipboard": result = ClipboardCall.Read(reader); break;
+                case "dataFolders": result = DataFoldersCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -103,6 +104,7 @@ internal static class MethodJson
             case NameSecretCall: writer.Key("nameSecret"); break;
             case WindowFrameCall: writer.Key("windowFrame"); break;
             case ClipboardCall: writer.Key("clipboard"); break;
+            case DataFoldersCall: writer.Key("dataFolders"); break;
         }
         value.Write(writer);
         writer.EndObject();

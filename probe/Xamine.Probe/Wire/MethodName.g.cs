@@ -45,6 +45,7 @@ public enum MethodName
     NameSecret,
     WindowFrame,
     Clipboard,
+    DataFolders,
 }
 
 internal static class MethodNameJson
@@ -54,7 +55,7 @@ internal static class MethodNameJson
         "Hello", "Cancel", "Grant", "Detach", "Windows", "Tree", "Details", "Origins", "Inspect", "Items", "Capture",
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
-        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard",
+        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

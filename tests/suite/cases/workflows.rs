@@ -272,7 +272,10 @@ fn destructive_actions(setup: Setup) {
     let changing = json!({ "action": "retry_until", "selector": "#name", "waitCondition": "change_from_baseline", "maxAttempts": 1, "steps": [{ "line": "fill #name Ada", "idempotencyKey": "name" }] });
     app.workflow_passes(&json!({ "steps": [changing] }));
     app.workflow_passes(&json!({ "allowDestructive": true, "steps": ["click #clearAll", "wait #status --text deleted", "click #preset"] }));
-    app.workflow_passes(&json!({ "isolatedStateDirectory": "state", "steps": ["click #clearAll", "wait #status --text deleted"] }));
+    app.workflow_fails(
+        &json!({ "isolatedStateDirectory": "state", "steps": ["click #clearAll"] }),
+        "looks destructive…not isolated",
+    );
 }
 
 fn idempotency_keys(setup: Setup) {

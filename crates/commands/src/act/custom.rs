@@ -63,7 +63,11 @@ impl Command for Action {
         let report = drive(cx, &self, &self.options, &verb, |driver| {
             let needs = Needs::to(xamine_tree::Action::Click).anywhere();
             let found = wait_until_ready(driver, &self.target, needs)?.found;
-            self.check(name, &found, &driver.app.call(ActionsCall { element: found.id() })?)?;
+            let list = driver.app.call(ActionsCall { element: found.id() })?;
+            self.check(name, &found, &list)?;
+            if list.actions.iter().any(|action| action.name == *name && action.destructive) {
+                gate::admit(&mut driver.app, format!("the action {} is destructive", quote(name)))?;
+            }
             declare_secrets(&mut driver.app, &self.parameters);
             let parameters = self.parameters.iter().cloned();
             let step = ActionStep {

@@ -2,10 +2,11 @@
 
 use xamine_driver::{
     ConnectOptions,
+    action::gate,
     problem::{Severity, classify},
 };
 use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall, State};
-use xamine_session::Session;
+use xamine_session::{IsolationReport, Session};
 use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
@@ -20,6 +21,8 @@ pub struct Opening {
     pub framework_version: String,
     pub runtime: String,
     pub access: Access,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub isolation: Option<IsolationReport>,
     pub outline: Outline,
     pub binding_errors: usize,
     pub exceptions: usize,
@@ -51,7 +54,7 @@ impl Opening {
         // The time that the app had to start in is also allowed for its first read.
         let timeout = cx.timeout().max(DEFAULT_TIMEOUT);
         let options = ConnectOptions { timeout, window: None, ..cx.connect_options() };
-        let app = App::connect(session, options)?;
+        let mut app = App::connect(session, options)?;
         let welcome = app.welcome().clone();
         let opening = Self {
             session: session.name.clone(),
@@ -61,6 +64,7 @@ impl Opening {
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access,
+            isolation: gate::isolation(&mut app)?,
             outline: Outline::default(),
             binding_errors: 0,
             exceptions: 0,
@@ -92,6 +96,12 @@ impl Report for Opening {
         let mut lines = vec![format!(
             "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
         )];
+        if let Some(isolation) = &self.isolation {
+            if isolation.confirmed {
+                lines.push(format!("its data folders are in {}", paths::shown(&isolation.folder)));
+            }
+            lines.extend(isolation.warning());
+        }
         lines.extend(self.outline.lines());
         if self.windowless {
             lines.push(

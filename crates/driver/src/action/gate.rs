@@ -2,19 +2,60 @@
 
 use xamine_base::prelude::*;
 use xamine_protocol::{
-    ClickStep, DetailsCall, ElementId, KeyStep, OperateStep, Operation, PointerCall, PointerPhase,
-    PointerStep, Role, Step,
+    ClickStep, DataFoldersCall, DetailsCall, ElementId, KeyStep, MethodName, OperateStep,
+    Operation, PointerCall, PointerPhase, PointerStep, Role, Step,
 };
+use xamine_session::{IsolationReport, Session};
 use xamine_tree::Element;
 
 use super::destructive::destructive_word;
-use crate::{app::App, hit_test::locate, target::Found};
+use crate::{Rules, app::App, hit_test::locate, target::Found};
 
 pub fn check(app: &mut App, target: &Found, steps: &[Step]) -> Result<()> {
     if app.options.rules.refuses_destructive {
         for id in activated(app, target, steps)? {
             refuse_if_destructive(app, id)?;
         }
+    }
+    Ok(())
+}
+
+/// Lets a destructive action through if the rules allow it. `what` says why it counts as one.
+pub fn admit(app: &mut App, what: String) -> Result<()> {
+    let rules = &app.options.rules;
+    if !rules.refuses_destructive {
+        return Ok(());
+    }
+    // The app may have changed its variables, or gone on in another process, since the last check.
+    let report = if rules.accepts_isolation { isolation(app)? } else { None };
+    match report {
+        None => Err(refusal(what)),
+        Some(IsolationReport { problem: None, folder, .. }) => {
+            app.session().rely_on_isolation(&folder)
+        }
+        Some(report) => Err(refusal(what)
+            .lines(report.warning())
+            .hint("take out the variable or link that leads outside, or set allowDestructive")),
+    }
+}
+
+/// Asks the probe where the app keeps its data. Returns `None` for an app that is not meant to be isolated.
+pub fn isolation(app: &mut App) -> Result<Option<IsolationReport>> {
+    let Some(folder) = app.session().isolated_folder().or(app.options.rules.state_folder.clone())
+    else {
+        return Ok(None);
+    };
+    let reported =
+        app.can(MethodName::DataFolders).then(|| app.call(DataFoldersCall {})).transpose()?;
+    app.session().judge_isolation(&folder, reported.as_ref()).map(Some)
+}
+
+/// An action that only isolation allowed needs it again in a replay, since a restart may bring other variables.
+pub fn guard_replay(rules: &mut Rules, session: &Session) -> Result<()> {
+    if let Some(folder) = session.relied_on_isolation()? {
+        rules.refuses_destructive = true;
+        rules.accepts_isolation = true;
+        rules.state_folder = Some(folder);
     }
     Ok(())
 }
@@ -89,7 +130,7 @@ fn refuse_if_destructive(app: &mut App, id: ElementId) -> Result<()> {
     ];
     match names.into_iter().flatten().chain(commands).find_map(|name| destructive_word(&name)) {
         Some(word) => {
-            Err(refusal(format!("{} looks destructive, by the word \"{word}\"", found.brief())))
+            admit(app, format!("{} looks destructive, by the word \"{word}\"", found.brief()))
         }
         None => Ok(()),
     }

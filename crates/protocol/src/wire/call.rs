@@ -104,6 +104,7 @@ calls! {
     NameSecret(NameSecretCall) -> SecretName,
     WindowFrame(WindowFrameCall) -> WindowFrame,
     Clipboard(ClipboardCall) -> ClipboardReply,
+    DataFolders(DataFoldersCall) -> DataFolders,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -186,6 +187,18 @@ const FIRST_RELEASE_METHODS: &[MethodName] = {
         Tether, Actions, PreparePick, TakePick, Picker, Scrub, Show,
     ]
 };
+
+#[wire_struct]
+pub struct DataFoldersCall {}
+
+/// What `Environment.GetFolderPath` gives in the app now. A folder that does not exist has an empty path.
+#[wire_struct]
+pub struct DataFolders {
+    pub application_data: String,
+    pub local_application_data: String,
+    pub documents: String,
+    pub user_profile: String,
+}
 
 /// Withdraws an earlier request of this connection. The cancelled request answers; this one does not.
 #[wire_struct]

@@ -2,6 +2,9 @@
 
 use walkdir::WalkDir;
 use xamine_base::prelude::*;
+use xamine_protocol::ProbeConfig;
+
+use crate::Session;
 
 const BUILD_ENTRIES: &[&str] = &["lock", "build.log", "result.json", "build-started", "bin", "obj"];
 const PREVIEW_ENTRIES: &[&str] = &[
@@ -48,8 +51,18 @@ pub(super) fn is_own(folder: &Path) -> bool {
             entries.iter().all(|run| run.is_dir() && is_hex(&paths::file_name(run), 8))
                 && below.any(|file| paths::is_named(file.path(), RUN_FILES))
         }
-        _ => false,
+        _ => is_session(folder, &name, &entries),
     }
+}
+
+/// A copy that the user has made under another name is theirs.
+fn is_session(folder: &Path, name: &str, entries: &[PathBuf]) -> bool {
+    let has_probe_settings = |run: &PathBuf| {
+        files::read_json_lossy::<ProbeConfig>(&run.join("probe.json"))
+            .is_some_and(|config| is_hex(&config.token, 64))
+    };
+    name.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u64>().is_ok())
+        && (matches!(Session::open(folder), Ok(Some(_))) || entries.iter().any(has_probe_settings))
 }
 
 fn is_output(file: &Path) -> bool {
@@ -82,6 +95,7 @@ mod tests {
             ("probe/0123456789abcdef", &["readings.csv"], false),
             ("_output", &["12ab34cd.png", "12345678.diagnostics.json"], true),
             ("_output", &["20240101.png"], false),
+            ("trial-1", &["session.json", "run-1/probe.json"], false),
             ("_output", &["12ab34cd.png", "logo.png"], false),
             ("_runs", &["12ab34cd/a/workflow-report.json", "12ab34ce/stdout.log"], true),
             ("_runs", &["12ab34cd/stdout.log"], false),

@@ -9,10 +9,13 @@ use std::{
         process::ExitStatusExt,
     },
     process::{Child, Command, ExitStatus},
+    str::FromStr,
 };
 
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use xamine_base::{paths::file_name, prelude::*, random};
+
+use crate::Process;
 
 pub(crate) use desktop::Screen;
 pub(crate) use display::start_display;
@@ -105,6 +108,44 @@ pub(crate) fn end_process(pid: u32, forcibly: bool) {
     if let Some(pid) = i32::try_from(pid).ok().and_then(Pid::from_raw) {
         _ = process::kill_process(pid, if forcibly { Signal::KILL } else { Signal::TERM });
     }
+}
+
+/// A Unix process gets a new parent when its own ends, so whole seconds are enough to check one.
+pub(crate) fn exact_start(_pid: u32) -> Option<u64> {
+    None
+}
+
+/// Returns the id of the leader of a process's session.
+pub(crate) fn session_of(pid: u32) -> Option<u32> {
+    // A kernel thread's session is 0, which rustix does not expect.
+    if cfg!(target_os = "linux") {
+        return stat_field(pid, 6);
+    }
+    let leader = process::getsid(Some(Pid::from_raw(i32::try_from(pid).ok()?)?)).ok()?;
+    Some(leader.as_raw_nonzero().get() as u32)
+}
+
+/// Reads a field of Linux's `/proc/PID/stat`, by its number in the manual.
+fn stat_field<T: FromStr>(pid: u32, number: usize) -> Option<T> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The second field is a name in parentheses, which may hold any character.
+    let stat = String::from_utf8_lossy(&stat);
+    stat.rsplit_once(')')?.1.split_whitespace().nth(number - 3)?.parse().ok()
+}
+
+/// Lists the places at which .NET makes the pipes of a process. Their names hold its id and its start time.
+pub(crate) fn runtime_pipes(process: &Process) -> Vec<PathBuf> {
+    let pid = process.id.pid;
+    let started = stat_field(pid, 22).unwrap_or(process.id.started_unix_seconds);
+    let names = [
+        format!("clr-debug-pipe-{pid}-{started}-in"),
+        format!("clr-debug-pipe-{pid}-{started}-out"),
+        format!("dotnet-diagnostic-{pid}-{started}-socket"),
+    ];
+    let working_folder = process.working_folder.clone().unwrap_or_default();
+    let own = process.variable("TMPDIR").map(|folder| working_folder.join(folder));
+    let folders = own.into_iter().chain([env::temp_dir(), "/tmp".into()]).unique();
+    folders.cartesian_product(&names).map(|(folder, name)| folder.join(name)).collect()
 }
 
 pub(crate) fn is_own(other: &sysinfo::Process) -> bool {

@@ -12,9 +12,12 @@ use std::{
 use xamine_base::{Progress, prelude::*};
 
 use super::{Wine, theme};
-use crate::{Process, os, storage, terminate};
+use crate::{Process, mark, os, storage, terminate};
 
 const THEME_FILE: &str = "windows/resources/themes/aero/aero.msstyles";
+
+/// The folders of drive C in which apps keep data.
+const DATA_FOLDERS: [&str; 2] = ["users", "ProgramData"];
 
 /// Fonts that WPF asks for by name. Without Arial, text layout ends the app.
 const FONT_REPLACEMENTS: [(&str, &str); 8] = [
@@ -50,7 +53,7 @@ pub(super) fn create(
     os::link_folder(Path::new("/"), &prefix.join("dosdevices/z:"))?;
     for shared in files::entries(&template.join("drive_c")) {
         let own = drive.join(shared.file_name().unwrap_or_default());
-        if settings.isolate && (own.ends_with("users") || own.ends_with("ProgramData")) {
+        if settings.isolate && paths::is_named(&own, &DATA_FOLDERS) {
             copy_folders(&shared, &own)?;
         } else {
             os::link_folder(&shared, &own)?;
@@ -66,6 +69,24 @@ pub(super) fn create(
     fs::write(prefix.join(".update-timestamp"), "disable").cannot("write", prefix)?;
     // With a debugger to start, a crash would hang.
     Ok(environment(prefix, "winedbg.exe=d;winemenubuilder.exe=d"))
+}
+
+/// Moves the data folders of a new, isolated prefix to `place`, where they outlast it.
+pub(crate) fn keep_data_in(prefix: &Path, place: &Path) -> Result<()> {
+    for name in DATA_FOLDERS {
+        let (own, kept) = (prefix.join("drive_c").join(name), place.join(name));
+        copy_folders(&own, &kept)?;
+        fs::remove_dir_all(&own).cannot("remove", &own)?;
+        os::link_folder(&kept, &own)?;
+    }
+    Ok(())
+}
+
+/// Returns the Unix path for an absolute path on one of the prefix's drives.
+pub(crate) fn path_in(prefix: &Path, path: &str) -> Option<PathBuf> {
+    let (drive, rest) = path.split_once(":\\")?;
+    let drive = prefix.join("dosdevices").join(format!("{}:", drive.to_lowercase()));
+    Some(drive.join(rest.replace('\\', "/")))
 }
 
 /// Debian's Wine also has a folder for the server's socket, which it names in the prefix.
@@ -130,7 +151,7 @@ fn user_settings(settings: PrefixSettings) -> String {
 
 /// Copies folders without their files, and makes real ones where Wine has linked to the user's home.
 fn copy_folders(from: &Path, to: &Path) -> Result<()> {
-    let entries = walkdir::WalkDir::new(from).max_depth(3).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(from).max_depth(4).into_iter().flatten();
     for entry in entries.filter(|entry| entry.path().is_dir()) {
         let relative = entry.path().strip_prefix(from).map_err(Error::internal)?;
         os::create_private_folders(&to.join(relative))?;
@@ -152,8 +173,8 @@ fn template(wine: &Wine, progress: &Progress) -> Result<PathBuf> {
         return Ok(template);
     }
     progress.report("making a Wine prefix, which is needed once");
-    _ = fs::remove_dir_all(&template);
-    os::create_private_folders(&template)?;
+    mark::remove(&template)?;
+    mark::create(&template)?;
     boot(wine, &template, &folder.join("wineboot.log"), progress)?;
     os::create_private_folders(theme_path.parent().unwrap_or(&template))?;
     files::write_atomically(&theme_path, &theme::empty_style())?;

@@ -100,7 +100,7 @@ fn lay_out(pack: &Pack, root: &Path) -> Result<()> {
     if target.exists() {
         return Ok(());
     }
-    let draft = root.join("draft");
+    let draft = root.join(".xamine-draft");
     _ = fs::remove_dir_all(&draft);
     os::create_private_folders(&draft)?;
     let content = pack.package_directory.join("runtimes/win-x64");

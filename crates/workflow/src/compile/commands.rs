@@ -65,10 +65,11 @@ impl Compiler<'_> {
     }
 
     /// The workflow decides whether a destructive custom action may run, whatever the line says.
+    /// If it relies on isolation, the gate checks that when the step runs.
     pub fn set_consent(&self, invocation: &mut Invocation) {
         if let Some(action) = invocation.downcast_mut::<custom::Action>() {
             let policy = self.request.evidence.policy.as_ref();
-            action.allow_destructive = self.allows_destructive()
+            action.allow_destructive = (self.request.allow_destructive || self.is_isolated)
                 && policy.is_none_or(|policy| policy.allow_destructive_actions);
         }
     }
