@@ -87,7 +87,7 @@ internal sealed class BindingReader(IElementTree<StyledElement> tree, Secrets se
             problem.OwnerType = TypeNames.Display(owner.GetType());
             problem.OwnerMembers = MemberPath.MemberNames(owner.GetType());
         }
-        else if (element.TemplatedParent is not null && Internals.Source(element) is null)
+        else if (Authorship.IsStockPart(element))
         {
             // A theme's own templates bind through nulls and absent ancestors by design.
             return null;

@@ -19,7 +19,7 @@ internal static class ControlThemes
             return null;
         if (control.Template is null)
             return Painters.IsOverriddenBy(control.GetType()) ? null : MissingTemplate(control);
-        return Bypassed(control).FirstOrDefault(theme => !StyleReader.IsStock(theme)) is { } bypassed
+        return Bypassed(control).FirstOrDefault(theme => !Authorship.IsStock(theme, control)) is { } bypassed
             ? new ProblemFact
             {
                 Kind = ProblemKind.BypassedStyle,

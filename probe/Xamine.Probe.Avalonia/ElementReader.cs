@@ -27,7 +27,7 @@ internal sealed class ElementReader(
             Visible = window.IsVisible,
             Active = window.IsActive,
             Main = window == Surfaces.MainWindow,
-            Modal = window.IsDialog,
+            Modal = Internals.IsDialog(window),
             Owner = window.Owner is { } owner ? idOf(owner) : null,
             BlockedBy = Surfaces.BlockingDialog(window) is { } dialog ? idOf(dialog) : null,
             Focus = RawInput.Focused is { } focused && tree.WindowOf(focused) == window ? idOf(focused) : null,
@@ -67,8 +67,9 @@ internal sealed class ElementReader(
             ? new CandidateReader(element, found, bindings)
             : null;
 
-    public SourcePosition? OwnSource(StyledElement element) =>
-        Internals.Source((element as ProxyElement)?.Proxy.Subject ?? element) ?? ViewSource(element);
+    public SourcePosition? OwnSource(StyledElement element) => Internals.RecordsSources
+        ? Internals.Source((element as ProxyElement)?.Proxy.Subject ?? element) ?? ViewSource(element)
+        : ViewFiles.PositionOf(element);
 
     public Type? DataContextType(StyledElement element) => element.DataContext?.GetType();
 

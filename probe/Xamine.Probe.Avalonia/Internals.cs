@@ -17,11 +17,27 @@ internal static class Internals
         | BindingFlags.DeclaredOnly;
 
     private static readonly ConcurrentDictionary<(Type, string), MemberInfo?> Members = new();
-    private static MethodInfo? _getSourceInfo;
-    private static MethodInfo? _getKeyedSourceInfo;
+    private static readonly Lazy<MethodInfo?> SourceGetter = new(() => SourceInfoGetter(typeof(object)));
+    private static readonly Lazy<MethodInfo?> KeyedSourceGetter =
+        new(() => SourceInfoGetter(typeof(IResourceDictionary), typeof(object)));
 
     /// <summary>Reading <c>Dispatcher.UIThread</c> before the app does would create it, on the wrong thread.</summary>
     public static bool UiThreadExists => Read(typeof(Dispatcher), null, "s_uiThread") is not null;
+
+    /// <summary>Whether this version can record where XAML made an object, as 11.3.12 and later ones do.</summary>
+    public static bool RecordsSources => SourceGetter.Value is not null;
+
+    /// <summary>The public property came with 11.3.4.</summary>
+    public static bool IsDialog(Window window) =>
+        Get<bool?>(window, "IsDialog") ?? Get<bool>(window, "_showingAsDialog");
+
+    /// <summary>A version without the property lets every window be minimized.</summary>
+    public static bool CanMinimize(Window window) => Get<bool?>(window, "CanMinimize") ?? true;
+
+    public static bool CanMaximize(Window window) => Get<bool?>(window, "CanMaximize") ?? window.CanResize;
+
+    /// <summary>The method that the XAML compiler has added to a class, or null for a class without XAML.</summary>
+    public static MethodInfo? PopulateMethod(Type type) => type.GetMethod("!XamlIlPopulate", Any);
 
     /// <summary>Every window and native popup that is being drawn.</summary>
     public static IEnumerable<TopLevel> RenderingTopLevels()
@@ -87,14 +103,10 @@ internal static class Internals
     public static IInputRoot? InputRoot(TopLevel top) => top as IInputRoot ?? Get<IInputRoot>(top, "InputRoot");
 
     /// <summary>Versions before 11.3.12 lack the type, so this uses reflection.</summary>
-    public static SourcePosition? Source(object element) =>
-        Position((_getSourceInfo ??= SourceInfoGetter(typeof(object)))?.Invoke(null, [element]));
+    public static SourcePosition? Source(object element) => Position(SourceGetter.Value?.Invoke(null, [element]));
 
-    public static SourcePosition? Source(IResourceDictionary dictionary, object key)
-    {
-        _getKeyedSourceInfo ??= SourceInfoGetter(typeof(IResourceDictionary), typeof(object));
-        return Position(_getKeyedSourceInfo?.Invoke(null, [dictionary, key]));
-    }
+    public static SourcePosition? Source(IResourceDictionary dictionary, object key) =>
+        Position(KeyedSourceGetter.Value?.Invoke(null, [dictionary, key]));
 
     /// <summary>The bindings that are running on the element: its own, its template's and its styles'.</summary>
     public static List<UntypedBindingExpressionBase> Bindings(AvaloniaObject element)
@@ -129,6 +141,26 @@ internal static class Internals
 
 #if AVALONIA11
     public static bool IsBinding(object? value) => value is IBinding;
+
+    /// <summary>Runs the job on the render thread.</summary>
+    public static Task AfterNextFrame(Avalonia.Rendering.Composition.Compositor compositor, Action job)
+    {
+        var work = new Task(job, TaskCreationOptions.RunContinuationsAsynchronously);
+        Call(compositor, "PostServerJob", new Action(() => work.RunSynchronously(TaskScheduler.Default)), true);
+        return work;
+    }
+
+    /// <summary>This fits only 11.2.0 and 11.2.1, and must run on the render thread.</summary>
+    public static void DrawAsCompositor(object visual, Avalonia.Media.DrawingContext target, Matrix transform)
+    {
+        static object Create(string name, params object?[] arguments) => Activator.CreateInstance(
+            typeof(Dispatcher).Assembly.GetType($"Avalonia.Rendering.Composition.Server.{name}", true)!, arguments)!;
+
+        var canvas = Create("CompositorDrawingContextProxy", Get<object>(target, "_impl"));
+        Call(canvas, "set_PostTransform", transform);
+        Call(canvas, "set_Transform", Matrix.Identity);
+        Call(Get<object>(visual, "Server")!, "Render", Create("ServerVisualRenderContext", canvas, null, true), null);
+    }
 #else
     public static bool IsBinding(object? value) => value is BindingBase;
 #endif

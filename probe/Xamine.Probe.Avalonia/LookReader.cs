@@ -34,6 +34,8 @@ internal sealed class LookReader : ILookReader<StyledElement>
             look.Clip = look.Bounds;
         look.Set(Quality.Movable, control is AdornerLayer || control.RenderTransform is { Value.IsIdentity: false });
         look.Set(Quality.IgnoresPointer, !control.IsHitTestVisible);
+        if (control is Window window && !Backdrop.ShowsDesktop(window))
+            look.Backdrop = Backdrop.ColorOf(window);
         switch (control)
         {
             case TextBlock text:
@@ -126,7 +128,7 @@ internal sealed class LookReader : ILookReader<StyledElement>
     }
 
     private static bool SetsColors(TemplatedControl control) => control.GetValueStoreDiagnostic().AppliedFrames
-        .Where(frame => frame.IsActive && !(frame.Source is StyleBase style && StyleReader.IsStock(style)))
+        .Where(frame => frame.IsActive && !(frame.Source is StyleBase style && Authorship.IsStock(style, control)))
         .SelectMany(frame => frame.Values.Select(entry => entry.Property))
         .Any(set => set == TemplatedControl.ForegroundProperty || set == TemplatedControl.BackgroundProperty);
 

@@ -202,7 +202,7 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Styled
                 node.Set(State.ReadOnly);
                 break;
             case Window window:
-                node.Set(State.Modal, window.IsDialog);
+                node.Set(State.Modal, Internals.IsDialog(window));
                 node.Set(State.Blocked, Surfaces.BlockingDialog(window) is not null);
                 break;
         }

@@ -48,6 +48,23 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         .SelectMany(scope => Internals.Get<Dictionary<object, object?>>(scope.Entries.Identity, "_inner") ?? [])
         .FirstOrDefault(entry => entry.Value == value).Key as string;
 
+    /// <summary>Whether this very object is a resource anywhere in a provider. No deferred value is created.</summary>
+    public static bool Contains(object? provider, object value)
+    {
+        var seen = new HashSet<object>();
+        var pending = new Stack<Place>([new Place(provider, null, false)]);
+        while (pending.TryPop(out var place))
+        {
+            if (place.Provider is not { } next || !seen.Add(next))
+                continue;
+            if (Internals.Get<Dictionary<object, object?>>(next, "_inner")?.ContainsValue(value) == true)
+                return true;
+            foreach (var inner in Inside(place, null))
+                pending.Push(inner);
+        }
+        return false;
+    }
+
     public void Remove(object key) => dictionary.Remove(key);
 
     public SourcePosition? PositionOf(object key) => Internals.Source(dictionary, key);

@@ -26,8 +26,9 @@ internal static class Screenshots
             {
                 Root = idOf(top),
                 Bounds = new Rect(Surfaces.OriginOf(top), top.Bounds.Size).ToWire(),
+                Backdrop = top is Window window ? Backdrop.ColorOf(window) : null,
             };
-            using var bitmap = await visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
+            using var bitmap = await Snapshot(visual, scale);
             layer.PixelWidth = (uint)bitmap.PixelSize.Width;
             layer.PixelHeight = (uint)bitmap.PixelSize.Height;
             captured.Add(new CapturedLayer(layer, Pixels(bitmap, layer, MissingAdorners(top), scale)));
@@ -36,6 +37,18 @@ internal static class Screenshots
     }
 
 #if AVALONIA11
+    private static async Task<Bitmap> Snapshot(CompositionVisual visual, double scale)
+    {
+        try
+        {
+            return await visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
+        }
+        catch (InvalidOperationException) when (SoftwareSnapshot.IsNeeded)
+        {
+            return await SoftwareSnapshot.Take(visual, scale);
+        }
+    }
+
     /// <summary>Avalonia 11 leaves adorners, such as the focus ring, out of a snapshot.</summary>
     private static List<Control> MissingAdorners(TopLevel top) => top.FindDescendantOfType<VisualLayerManager>()
         ?.GetVisualChildren().OfType<AdornerLayer>()
@@ -43,6 +56,9 @@ internal static class Screenshots
         .Where(adorner => adorner is { IsVisible: true, Bounds: { Width: >= 1, Height: >= 1 } })
         .ToList() ?? [];
 #else
+    private static Task<Bitmap> Snapshot(CompositionVisual visual, double scale) =>
+        visual.Compositor.CreateCompositionVisualSnapshot(visual, scale);
+
     private static List<Control> MissingAdorners(TopLevel top) => [];
 #endif
 

@@ -19,8 +19,7 @@ internal static class StyleReader
             .Where(fact => fact.TriggerType is not null && fact.Owner.Contains("/template/", StringComparison.Ordinal)),
     ];
 
-    public static bool IsStock(StyleBase style) =>
-        SelfAndParents(style).Last() is ControlTheme && Internals.Source(style) is null;
+    public static StyleBase RootOf(StyleBase style) => SelfAndParents(style).Last();
 
     /// <summary>Returns the selector with those of its parents in the place of each <c>^</c>.</summary>
     public static string SelectorOf(StyleBase style) => string.Join(", ", Alternatives(style));
@@ -40,14 +39,14 @@ internal static class StyleReader
         where frame.Type != IValueFrameDiagnostic.FrameType.Template
         let style = frame.Source as StyleBase
         where style is not null
-        let root = SelfAndParents(style).Last()
+        let root = RootOf(style)
         select new StyleFact
         {
             Source = root is ControlTheme ? StyleSource.Theme : StyleSource.Style,
             Owner = SelectorOf(style),
             TriggerType = frame.Priority == BindingPriority.StyleTrigger ? "Selector" : null,
             IsActive = frame.IsActive,
-            IsStock = IsStock(style),
+            IsStock = Authorship.IsStock(style, element),
             Position = Internals.Source(style),
             Setters = [.. style.Setters.OfType<Setter>().Select(setter => Fact(element, setter, part, data))],
         };

@@ -76,10 +76,12 @@ internal sealed class Surfaces
     public static Window? BlockingDialog(Window window)
     {
         Window? dialog = null;
-        while ((dialog ?? window).OwnedWindows.LastOrDefault(owned => owned.IsDialog && owned.IsVisible) is { } next)
+        while ((dialog ?? window).OwnedWindows.LastOrDefault(IsShownDialog) is { } next)
             dialog = next;
         return dialog;
     }
+
+    private static bool IsShownDialog(Window window) => window.IsVisible && Internals.IsDialog(window);
 
     private static Window? WindowOf(TopLevel layer)
     {

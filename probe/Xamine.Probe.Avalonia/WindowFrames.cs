@@ -43,9 +43,9 @@ internal sealed class WindowFrames : IWindowFrames<StyledElement>
 
     public static Action Perform(Window window, WindowStep step) => step.Operation switch
     {
-        WindowOperation.Minimize when !window.CanMinimize =>
+        WindowOperation.Minimize when !Internals.CanMinimize(window) =>
             throw Refusal("it cannot be minimized (CanMinimize is false)"),
-        WindowOperation.Maximize when !window.CanMaximize =>
+        WindowOperation.Maximize when !Internals.CanMaximize(window) =>
             throw Refusal($"it cannot be maximized ({(window.CanResize ? "CanMaximize" : "CanResize")} is false)"),
         // Window.Close would tell the handlers that the app itself is closing the window.
         WindowOperation.Close => () => window.PlatformImpl?.Closing?.Invoke(WindowCloseReason.WindowClosing),

@@ -38,6 +38,8 @@ internal sealed class LookReader(IElementTree<DependencyObject> tree, IElementRe
         look.Set(Quality.Movable, visual is AdornerLayer or GridViewRowPresenterBase);
         look.Set(Quality.Movable, visual.RenderTransform is { Value.IsIdentity: false });
         look.Set(Quality.IgnoresPointer, !visual.IsHitTestVisible);
+        if (visual is Window window && !Backdrop.ShowsDesktop(window))
+            look.Backdrop = Backdrop.ColorOf(window);
         switch (visual)
         {
             case TextBlock text:

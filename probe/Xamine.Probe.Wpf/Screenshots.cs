@@ -20,6 +20,7 @@ internal static class Screenshots
             PixelWidth = (uint)bitmap.PixelWidth,
             PixelHeight = (uint)bitmap.PixelHeight,
             Bgra = true,
+            Backdrop = layer is Window own ? Backdrop.ColorOf(own) : null,
         };
         return new CapturedLayer(facts, pixels);
     }

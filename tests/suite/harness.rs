@@ -45,9 +45,10 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// WPF records source positions only if it is told to when it starts.
+    /// WPF records source positions only if it is told to when it starts, and Avalonia only from 11.3.12.
     pub fn has_source_positions(self) -> bool {
-        !self.flavor.is_wpf() || self.route == Route::Launched
+        self.flavor != Flavor::OldestAvalonia
+            && (!self.flavor.is_wpf() || self.route == Route::Launched)
     }
 }
 

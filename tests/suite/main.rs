@@ -80,9 +80,10 @@ fn all_tests() -> Vec<Test> {
         for case in *cases {
             let name = case.name.trim_start_matches("suite::cases::");
             let usual = case.runs.usual_setups(name);
-            for setup in case.runs.all_setups() {
+            for setup in case.runs.all_setups(name) {
                 let is_extended = match (tier, setup.flavor) {
-                    (_, Flavor::Wpf6 | Flavor::WpfSelfContained) | (Tier::Extended, _) => true,
+                    (_, Flavor::OldestAvalonia | Flavor::Wpf6 | Flavor::WpfSelfContained)
+                    | (Tier::Extended, _) => true,
                     (Tier::QuickButForAvalonia11, flavor) => flavor == Flavor::Avalonia11,
                     (Tier::Quick, _) => false,
                 };

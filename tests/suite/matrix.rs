@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::harness::{
-    Flavor::{self, Avalonia11, Avalonia12, Wpf6, Wpf8, Wpf10, WpfSelfContained},
+    Flavor::{self, Avalonia11, Avalonia12, OldestAvalonia, Wpf6, Wpf8, Wpf10, WpfSelfContained},
     Route::{self, Attached, Launched},
     Setup,
 };
@@ -27,6 +27,8 @@ pub enum Runs {
     Avalonia,
     /// The case needs a package that is free only for Avalonia 11.
     Avalonia11,
+    /// The case is about what Avalonia 11.2 lacks.
+    OldestAvalonia,
     /// The case needs WPF.
     Wpf,
     /// The case checks WPF on .NET 6, and a self-contained WPF app.
@@ -39,22 +41,25 @@ pub enum Runs {
 
 type Choice = &'static [(Flavor, Route)];
 
+/// The modules and cases that also run on the oldest Avalonia, by the route that they take on Avalonia 11.3.
+const CORE: &[&str] = &[""];
+
 impl Runs {
     /// The setups that the case called `name` runs in. Its name alone decides between the two choices, so adding or
     /// moving a case changes no other case.
     pub fn usual_setups(self, name: &str) -> Vec<Setup> {
-        self.available(self.choices()[usize::from(Sha256::digest(name)[0] % 2)])
+        self.available(name, self.choices()[usize::from(Sha256::digest(name)[0] % 2)])
     }
 
     /// Every setup that the case makes sense in.
-    pub fn all_setups(self) -> Vec<Setup> {
+    pub fn all_setups(self, name: &str) -> Vec<Setup> {
         let mut all = self.choices().concat();
         if matches!(self, Self::Everywhere) {
             all.extend([(Wpf10, Attached), (Wpf8, Launched)]);
         }
         all.sort();
         all.dedup();
-        self.available(&all)
+        self.available(name, &all)
     }
 
     fn choices(self) -> [Choice; 2] {
@@ -80,6 +85,7 @@ impl Runs {
             Self::Newest => [&[(Avalonia12, Launched), (Wpf10, Launched)]; 2],
             Self::Avalonia => [&[(Avalonia12, Launched), (Avalonia11, Launched)]; 2],
             Self::Avalonia11 => [&[(Avalonia11, Launched), (Avalonia11, Attached)]; 2],
+            Self::OldestAvalonia => [&[(OldestAvalonia, Launched)]; 2],
             Self::OtherWpfRuntimes => {
                 [&[(Wpf6, Launched), (WpfSelfContained, Launched), (WpfSelfContained, Attached)]; 2]
             }
@@ -88,15 +94,23 @@ impl Runs {
         }
     }
 
-    /// Leaves out the setups that this system cannot run. macOS has no Wine that runs WPF.
-    fn available(self, setups: &[(Flavor, Route)]) -> Vec<Setup> {
+    /// Adds the oldest Avalonia to a case of the core, and leaves out the setups that this system cannot run. macOS
+    /// has no Wine that runs WPF.
+    fn available(self, name: &str, setups: &[(Flavor, Route)]) -> Vec<Setup> {
         if matches!(self, Self::UnderWine | Self::OnLinux) && !cfg!(target_os = "linux") {
             return Vec::new();
         }
+        let is_core = CORE.iter().any(|start| name.starts_with(start));
+        let on_oldest = setups
+            .iter()
+            .filter(|(flavor, _)| is_core && *flavor == Avalonia11)
+            .map(|&(_, route)| (OldestAvalonia, route));
         setups
             .iter()
+            .copied()
+            .chain(on_oldest)
             .filter(|(flavor, _)| !(flavor.is_wpf() && cfg!(target_os = "macos")))
-            .map(|&(flavor, route)| Setup { flavor, route })
+            .map(|(flavor, route)| Setup { flavor, route })
             .collect()
     }
 }

@@ -101,6 +101,16 @@ pub fn relative(base: &Path, path: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
+/// Returns the way to a file from the root of its Git repository. That of the working folder comes first, since the
+/// file may be in a submodule of it. Outside any repository, the working folder is the root.
+pub fn from_repository_root(file: &Path) -> PathBuf {
+    let (here, file) = (real(Path::new(".")), real(file));
+    let is_root = |folder: &&Path| folder.join(".git").exists();
+    let root = here.ancestors().find(is_root).filter(|root| file.starts_with(root));
+    let root = root.or_else(|| file.ancestors().find(is_root)).unwrap_or(&here);
+    file.strip_prefix(root).unwrap_or(&file).to_owned()
+}
+
 /// Makes text safe as a part of a file's name on any system.
 pub fn file_word(text: &str) -> String {
     let word: String =

@@ -43,6 +43,17 @@ pub fn read<T: DeserializeOwned>(path: &Path, unknown_keys: UnknownKeys) -> Resu
     parse(&read_bytes(path)?, path, unknown_keys)
 }
 
+/// Reads a file of named entries, of which one is used, so that a mistake in another does not stand in its way.
+///
+/// Each step of `chosen` is a key, and the name of the entry under it that is used. The other entries read as empty.
+pub fn read_chosen<T: DeserializeOwned>(path: &Path, chosen: &[(&str, Option<&str>)]) -> Result<T> {
+    let value = syntax_tree(&read_bytes(path)?, path).and_then(|mut root| {
+        root.empty_unchosen(chosen);
+        decode::value(&root, UnknownKeys::Refused, None)
+    });
+    value.map_err(|error| error.in_file(path).into())
+}
+
 /// Reads data whose types only another program knows. Each scalar becomes a JSON string, as it is written.
 pub fn read_as_written(path: &Path) -> Result<String> {
     let json = syntax_tree(&read_bytes(path)?, path).and_then(|mut root| {

@@ -46,13 +46,42 @@ impl Node {
     }
 
     pub fn has_key(&self, name: &str) -> bool {
-        let is_wanted = |key: &Node| matches!(&key.content, Content::Scalar { text, .. } if text.eq_ignore_ascii_case(name));
+        let is_wanted = |key: &Node| key.text().is_some_and(|text| text.eq_ignore_ascii_case(name));
         match &self.content {
             Content::List(items) => items.iter().any(|item| item.has_key(name)),
             Content::Map(entries) => {
                 entries.iter().any(|(key, value)| is_wanted(key) || value.has_key(name))
             }
             _ => false,
+        }
+    }
+
+    /// See [`crate::read_chosen`].
+    pub fn empty_unchosen(&mut self, chosen: &[(&str, Option<&str>)]) {
+        let ([(wanted_key, wanted_name), rest @ ..], Content::Map(fields)) =
+            (chosen, &mut self.content)
+        else {
+            return;
+        };
+        for (key, value) in fields {
+            if key.text().is_some_and(|key| key.eq_ignore_ascii_case(wanted_key))
+                && let Content::Map(entries) = &mut value.content
+            {
+                for (name, entry) in entries {
+                    if name.text() == *wanted_name {
+                        entry.empty_unchosen(rest);
+                    } else {
+                        *entry = Self::new(entry.at, Content::Map(Vec::new()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Scalar { text, .. } => Some(text),
+            _ => None,
         }
     }
 

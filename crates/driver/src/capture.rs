@@ -87,6 +87,7 @@ impl App {
             pixel_width: shot.area.width,
             pixel_height: shot.area.height,
             bgra: true,
+            backdrop: None,
         };
         let mut scene = Scene::compose(&[layer], &shot.pixels, scale, &[])?;
         covers.extend(shot.covered.into_iter().map(in_window));

@@ -3,13 +3,16 @@
 use std::{cell::RefCell, collections::HashMap, env, fmt};
 
 use xamine_base::{clock, prelude::*};
-use xamine_protocol::SourcePosition;
-use xamine_session::{Session, wine::unix_path};
+use xamine_protocol::{SourcePosition, Welcome};
+use xamine_session::{Session, avalonia_version, wine::unix_path};
+
+use crate::app::App;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Location {
     /// Relative to the working folder, when it is inside it.
     pub file: String,
+    /// The line is 0 when only the file of the view around the element is known.
     pub line: u32,
     pub column: u32,
     /// The position is that of the nearest ancestor that has one.
@@ -45,7 +48,15 @@ impl Locations {
         let SourcePosition { file, line, column, inherited } = position?;
         let mut files = self.files.borrow_mut();
         let (file, stale) = files.entry(file).or_insert_with_key(|file| self.resolve(file)).clone();
-        Some(Location { file, line, column, inherited, stale })
+        // A view may hold elements of a template from another file, and only a line can be out of date.
+        let has_line = line > 0;
+        Some(Location {
+            file,
+            line,
+            column,
+            inherited: inherited || !has_line,
+            stale: stale && has_line,
+        })
     }
 
     /// Where only a resource's dictionary has a position, its file says where the entry is.
@@ -71,6 +82,18 @@ impl Locations {
             .zip(self.built_unix_millis)
             .is_some_and(|(edited, built)| edited > built);
         (paths::shown(path), stale)
+    }
+}
+
+impl App {
+    /// Says why the app's elements have no `file:line`, if its framework is too old to record it.
+    pub fn source_note(&self) -> Option<String> {
+        let Welcome { framework, framework_version: version, .. } = self.welcome();
+        (framework == "Avalonia" && !avalonia_version::records_lines(version)).then(|| {
+            format!(
+                "no line numbers: Avalonia {version} records none; update it to 11.3.12 or newer"
+            )
+        })
     }
 }
 
@@ -112,7 +135,10 @@ fn as_on_disk(path: &Path) -> Option<PathBuf> {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}:{}", if self.inherited { "within " } else { "" }, self.file, self.line)?;
+        write!(f, "{}{}", if self.inherited { "within " } else { "" }, self.file)?;
+        if self.line > 0 {
+            write!(f, ":{}", self.line)?;
+        }
         f.write_str(if self.stale { " (stale: edited since the build)" } else { "" })
     }
 }

@@ -1,13 +1,15 @@
 use tiny_skia::{BlendMode, ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
 use xamine_base::{Error, Result, error};
 
-use crate::raster::Pixel;
+use crate::{Backdrop, raster::Pixel};
 
 const MAX_PIXELS: f64 = 128e6;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Image {
     pub(crate) pixels: Pixmap,
+    /// The colour that was put behind the parts that the window leaves transparent.
+    pub backdrop: Option<Backdrop>,
 }
 
 /// Refuses a size before anyone allocates it.
@@ -27,7 +29,7 @@ impl Image {
     pub(crate) fn blank(width: f64, height: f64) -> Result<Self> {
         check_size(width, height)?;
         Pixmap::new(width as u32, height as u32)
-            .map(|pixels| Self { pixels })
+            .map(|pixels| Self { pixels, backdrop: None })
             .ok_or_else(|| error!(ElementNotRenderable, "the image would have no pixels"))
     }
 
@@ -80,7 +82,11 @@ impl Image {
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let pixels = self.pixels.clone().take_demultiplied();
         encode_png(self.width(), self.height(), &pixels, |encoder| {
-            encoder.set_color(png::ColorType::Rgba)
+            encoder.set_color(png::ColorType::Rgba);
+            if let Some(backdrop) = self.backdrop {
+                // This fails only for a keyword that PNG does not allow.
+                _ = encoder.add_text_chunk(Backdrop::KEYWORD.to_owned(), backdrop.to_string());
+            }
         })
     }
 }

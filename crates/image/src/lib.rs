@@ -1,5 +1,6 @@
 //! Composes, labels, compares and encodes images. Nothing here does I/O.
 
+mod backdrop;
 #[cfg(test)]
 mod comparison_tests;
 mod diff;
@@ -12,6 +13,7 @@ mod semantic;
 mod sheet;
 mod text;
 
+pub use backdrop::Backdrop;
 pub use diff::{Difference, Leniency};
 pub use image::{Image, check_size};
 pub use labels::Label;

@@ -7,7 +7,7 @@ use png::{BitDepth, ColorType, DecodingError, Transformations};
 use xamine_base::{Error, Result, error};
 use xamine_protocol::Rect;
 
-use crate::{Image, check_size};
+use crate::{Backdrop, Image, check_size};
 
 /// Red, green, blue and straight alpha. A fully transparent pixel is all zeros.
 pub(crate) type Pixel = [u8; 4];
@@ -34,6 +34,8 @@ pub struct PngRows<'b> {
     pub height: u32,
     /// The file has 16 bits a channel, of which the upper 8 are read.
     pub is_deep: bool,
+    /// The colour behind the transparent pixels.
+    backdrop: Option<Backdrop>,
     name: String,
     reader: png::Reader<Cursor<&'b [u8]>>,
     /// One row as the file has it, or all of an interlaced image.
@@ -58,7 +60,7 @@ impl<'b> PngRows<'b> {
         let mut decoder =
             png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 30 });
         decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
-        decoder.set_ignore_text_chunk(true);
+
         decoder.set_ignore_iccp_chunk(true);
         let header = decoder.read_header_info().map_err(|cause| damaged(name, cause))?;
         let png::Info { width, height, bit_depth, interlaced, .. } = *header;
@@ -72,7 +74,14 @@ impl<'b> PngRows<'b> {
         if interlaced {
             reader.next_frame(&mut buffer).map_err(|cause| damaged(name, cause))?;
         }
-        Ok(Self { width, height, is_deep, name: name.to_owned(), reader, buffer, next_row: 0 })
+        let (name, backdrop) = (name.to_owned(), Backdrop::of_png(reader.info()));
+        Ok(Self { width, height, is_deep, backdrop, name, reader, buffer, next_row: 0 })
+    }
+
+    /// Lends one file's backdrop to the other, if that has none. The first release saved windows without one.
+    pub fn share_backdrop(&mut self, other: &mut PngRows<'_>) {
+        self.backdrop = self.backdrop.or(other.backdrop);
+        other.backdrop = other.backdrop.or(self.backdrop);
     }
 
     /// Fills `row` with the next row, or empties it when there are no more.
@@ -98,6 +107,11 @@ impl<'b> PngRows<'b> {
                 expand(samples, row, |[gray, alpha]| normalized([gray, gray, gray, alpha]))
             }
             _ => expand(samples, row, |[gray]| [gray, gray, gray, 255]),
+        }
+        if let Some(backdrop) = self.backdrop {
+            for pixel in row.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+                *pixel = backdrop.behind(*pixel);
+            }
         }
         // The checksum of the last rows comes after them.
         if self.next_row == self.height {

@@ -4,7 +4,7 @@ use tiny_skia::{BlendMode, IntRect, IntSize, Paint, Pixmap, Transform};
 use xamine_base::{Error, Result, error};
 use xamine_protocol::{ElementId, Layer, Rect};
 
-use crate::Image;
+use crate::{Backdrop, Image};
 
 #[derive(Debug, Clone)]
 pub struct Scene {
@@ -39,7 +39,11 @@ impl Scene {
             if layer.bgra {
                 bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
             }
-            let image = Image { pixels: Pixmap::from_vec(bytes, size).ok_or_else(malformed)? };
+            let drawn = Pixmap::from_vec(bytes, size).ok_or_else(malformed)?;
+            let mut image = Image { pixels: drawn, backdrop: None };
+            if let Some(argb) = layer.backdrop {
+                Backdrop::of_argb(argb).put_behind(&mut image);
+            }
             parts.push(Self { image, bounds: layer.bounds, scale });
         }
         let bounds =
@@ -54,6 +58,7 @@ impl Scene {
 
         let mut image =
             Image::blank((bounds.width * scale).ceil(), (bounds.height * scale).ceil())?;
+        image.backdrop = parts[0].image.backdrop;
         for (index, part) in parts.iter().enumerate() {
             let x = ((part.bounds.x - bounds.x) * scale).round() as i32;
             let y = ((part.bounds.y - bounds.y) * scale).round() as i32;
@@ -73,7 +78,8 @@ impl Scene {
     pub fn cropped(&self, bounds: Rect) -> Result<Self> {
         let nothing = || error!(ElementNotRenderable, "no part of the element is in view");
         let area = self.area_of(bounds).ok_or_else(nothing)?;
-        let image = Image { pixels: self.image.pixels.clone_rect(area).ok_or_else(nothing)? };
+        let pixels = self.image.pixels.clone_rect(area).ok_or_else(nothing)?;
+        let image = Image { pixels, backdrop: self.image.backdrop };
         let bounds = Rect {
             x: self.bounds.x + f64::from(area.x()) / self.scale,
             y: self.bounds.y + f64::from(area.y()) / self.scale,
@@ -125,6 +131,7 @@ mod tests {
             pixel_width: bounds.width as u32 * 2,
             pixel_height: bounds.height as u32 * 2,
             bgra,
+            backdrop: None,
         };
         let layers = [
             layer(1, rect(0.0, 0.0, 10.0, 10.0), false),

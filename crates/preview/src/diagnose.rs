@@ -9,7 +9,7 @@ use xamine_driver::{
     findings::with_sources,
     problem::{Problem, element_label},
 };
-use xamine_protocol::{ProblemKind, ProblemsCall, ScanCall, ShowReply};
+use xamine_protocol::{ProblemKind, ProblemsCall, ScanCall, ShowReply, Size};
 use xamine_tree::{
     Ref,
     audit::{self, Finding, RULES, Scene, Severity},
@@ -44,6 +44,7 @@ pub(crate) fn diagnose(
     };
     all.extend(of_typed_bindings(shown, view).into_iter().filter(|typed| !has_failed(typed)));
     all.extend(of_settings(&shown.reply, settings));
+    all.extend(of_size(shown.asked_size, shown.reply.size));
     all.extend(problems);
     all.extend(of_layout(shown, settings)?);
     all.sort_by_key(|diagnostic| diagnostic.severity);
@@ -186,6 +187,20 @@ fn of_settings(reply: &ShowReply, settings: &Settings) -> Vec<Diagnostic> {
     all
 }
 
+/// A window is rounded to whole pixels, which is no fault.
+fn of_size([width, height]: [Option<f64>; 2], shown: Size) -> Option<Diagnostic> {
+    let asked =
+        Size { width: width.unwrap_or(shown.width), height: height.unwrap_or(shown.height) };
+    let differs =
+        (asked.width - shown.width).abs() > 1.0 || (asked.height - shown.height).abs() > 1.0;
+    differs.then(|| {
+        let message = format!(
+            "The picture shows {shown}, and not {asked}. The view resizes its window, or the system keeps windows within the screen."
+        );
+        Diagnostic::new(Severity::Warning, "preview.size_not_applied", message)
+    })
+}
+
 fn of_problems(
     ShownView { app, reply, .. }: &mut ShownView,
     skipped: &SkippedCode,
@@ -271,4 +286,14 @@ fn of_layout(
 
 fn without_namespace(type_name: &str) -> &str {
     type_name.rsplit('.').next().unwrap_or(type_name)
+}
+
+#[test]
+fn a_size_other_than_the_one_asked_is_a_warning() {
+    let shown = Size { width: 1440.0, height: 874.4 };
+    let warning = of_size([Some(1920.0), None], shown).unwrap();
+    assert!(warning.message.contains("1440x874.4, and not 1920x874.4"), "{}", warning.message);
+    assert!(of_size([None, Some(1080.0)], shown).is_some());
+    assert!(of_size([Some(1440.0), Some(875.0)], shown).is_none());
+    assert!(of_size([None, None], shown).is_none());
 }

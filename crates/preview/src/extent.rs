@@ -18,7 +18,7 @@ pub struct Extent {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a size, such as \"800x600\"")]
-enum WrittenExtent {
+pub(crate) enum WrittenExtent {
     Text(String),
     Sides {
         #[serde(alias = "Width")]
@@ -30,7 +30,7 @@ enum WrittenExtent {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
-enum Side {
+pub(crate) enum Side {
     Number(f64),
     Text(String),
 }

@@ -1,7 +1,10 @@
 //! The pictures of one preview: one for each variant, and a contact sheet of them all.
 
 use indexmap::IndexMap;
-use xamine_base::{prelude::*, text::count};
+use xamine_base::{
+    prelude::*,
+    text::{count, prefixed},
+};
 use xamine_image::{Difference, Image, Tile, contact_sheet};
 use xamine_report::Exhibit;
 use xamine_session::Store;
@@ -31,6 +34,8 @@ pub struct Gallery {
     /// The last two frames of each animation are the same.
     pub is_final_frame_stable: Option<bool>,
     pub diagnostic_summary: DiagnosticSummary,
+    /// Why the positions have no lines.
+    pub source_note: Option<String>,
     /// The contact sheet, or the only picture.
     #[serde(skip)]
     pub image: Option<Image>,
@@ -53,6 +58,9 @@ pub struct Picture {
     /// The number of pixels that differ from the previous frame.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_pixels: Option<u64>,
+    /// The colour that the picture has where the window is transparent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<String>,
     pub diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Error>,
@@ -88,11 +96,16 @@ impl Gallery {
             None => pictures[0].image.take(),
         };
         let lists = pictures.iter_mut().map(|picture| &mut picture.diagnostics).collect();
+        let diagnostic_summary = filter.apply(lists)?;
+        let mut sources =
+            pictures.iter().flat_map(|picture| &picture.diagnostics).flat_map(|each| &each.source);
+        let lacks_lines = sources.any(|source| source.line == 0);
         Ok(Self {
             session: renderer.session.name.clone(),
             view: settings.existing_view()?,
             warm: renderer.was_warm,
-            diagnostic_summary: filter.apply(lists)?,
+            diagnostic_summary,
+            source_note: renderer.source_note.clone().filter(|_| lacks_lines),
             duration_ms: started.elapsed().as_millis() as u64,
             pictures,
             sheet_path,
@@ -127,6 +140,7 @@ impl Gallery {
         }
         lines.extend(self.diagnostic_lines());
         lines.extend(self.diagnostic_summary.lines());
+        lines.extend(self.source_note.clone());
         lines
     }
 
@@ -176,6 +190,7 @@ impl Picture {
             data_type: shown.reply.data_type,
             state_variant: settings.state_variant.first().cloned(),
             time_offset_ms: settings.time_offsets_ms.first().copied(),
+            backdrop: image.backdrop.map(|color| color.to_string()),
             diagnostics,
             image: Some(image),
             ..Default::default()
@@ -191,7 +206,9 @@ impl Picture {
             .changed_pixels
             .map(|changed| format!(", {changed} pixels changed"))
             .unwrap_or_default();
-        format!("saved {} ({}x{}{motion})", paths::shown(path), self.pixel_width, self.pixel_height)
+        let backdrop = prefixed(", transparent and shown on ", self.backdrop.as_ref());
+        let Self { pixel_width, pixel_height, .. } = self;
+        format!("saved {} ({pixel_width}x{pixel_height}{motion}{backdrop})", paths::shown(path))
     }
 }
 

@@ -16,6 +16,7 @@ mod fixture;
 mod gallery;
 mod host;
 mod host_build;
+pub mod lists;
 mod profile;
 mod project;
 mod record;

@@ -35,6 +35,8 @@ pub struct PreviewRenderer {
     pub(crate) documents: Documents,
     pub(crate) repairs: Vec<Repair>,
     pub(crate) skipped: SkippedCode,
+    /// Why the elements of the last view have no lines.
+    pub(crate) source_note: Option<String>,
     dialect: &'static dyn Dialect,
     pub(crate) options: RenderOptions,
     /// This is `None` after the host was stopped, until one is needed again.
@@ -50,6 +52,8 @@ pub struct ShownView {
     pub app: App,
     pub view: PathBuf,
     pub reply: ShowReply,
+    /// The width and height that were given, or else those of the design.
+    pub(crate) asked_size: [Option<f64>; 2],
 }
 
 pub fn host_key(settings: &Settings) -> Result<HostKey> {
@@ -83,6 +87,7 @@ impl PreviewRenderer {
             documents: host.documents(),
             repairs: Vec::new(),
             skipped: SkippedCode::default(),
+            source_note: None,
             options,
             host: Some(host),
             has_rebuilt: rebuild,
@@ -181,9 +186,11 @@ impl PreviewRenderer {
         let call = self.show_call(view, units, settings)?;
         xamine_image::check_size(call.width.unwrap_or(1.0), call.height.unwrap_or(1.0))?;
         let mut app = App::connect(&self.session, self.options.connect.clone())?;
+        self.source_note = app.source_note();
+        let asked_size = [call.width, call.height];
         let reply = app.call(call)?;
         app.reset_deadline();
-        Ok(ShownView { app, view: view.to_owned(), reply })
+        Ok(ShownView { app, view: view.to_owned(), reply, asked_size })
     }
 
     fn show_call(

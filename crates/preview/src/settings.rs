@@ -7,7 +7,10 @@ use serde::Serializer;
 use xamine_base::prelude::*;
 use xamine_session::project_at;
 
-use crate::extent::{Extent, SIDE_RANGE};
+use crate::{
+    extent::{Extent, SIDE_RANGE},
+    lists,
+};
 
 pub const DPI_RANGE: RangeInclusive<f64> = 24.0..=960.0;
 pub const TIME_RANGE: RangeInclusive<u32> = 0..=3_600_000;
@@ -26,29 +29,40 @@ pub struct Settings {
     /// The app whose styles it gets, if that is not found by itself
     pub project: Option<PathBuf>,
     /// Such as 800x600; without it, the view's design size
+    #[serde(deserialize_with = "lists::sizes")]
+    #[schemars(transform = lists::or_one)]
     pub sizes: Vec<Extent>,
     /// The width alone
     pub width: Option<f64>,
     /// The height alone
     pub height: Option<f64>,
     /// 96 gives a pixel for each unit
-    #[serde(serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list", deserialize_with = "lists::dpis")]
+    #[schemars(transform = lists::or_one)]
     pub dpi: Vec<f64>,
     /// light, dark, or one of the app's own
-    #[serde(serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     pub theme: Vec<String>,
     /// Such as de-DE
-    #[serde(serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     pub culture: Vec<String>,
     /// Make the data context of this class
     pub design_data_type: Option<String>,
     /// A state that the design data offers, such as empty
-    #[serde(serialize_with = "one_or_list")]
+    #[serde(serialize_with = "one_or_list", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     pub state_variant: Vec<String>,
     /// JSON or YAML to read into the view's data type
     pub data: Option<PathBuf>,
     /// Animation frames, in milliseconds on a virtual clock
-    #[serde(serialize_with = "one_or_list", alias = "timeOffsets")]
+    #[serde(
+        serialize_with = "one_or_list",
+        alias = "timeOffsets",
+        deserialize_with = "lists::times"
+    )]
+    #[schemars(transform = lists::or_one)]
     pub time_offsets_ms: Vec<u32>,
     /// The build configuration [default: Debug]
     pub configuration: Option<String>,

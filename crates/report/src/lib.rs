@@ -11,5 +11,5 @@ pub use junit::junit;
 pub use markdown::{markdown, timeline};
 pub use pages::{ChangeRow, EvidencePage, Page, Picture, ReviewPage, Spot};
 pub use runs::{RunView, Status, StepView, TracePage};
-pub use sarif::{SarifLevel, SarifLog, SarifResult, file_address};
+pub use sarif::{MAX_SARIF_RESULTS, SarifLevel, SarifLog, SarifResult, file_address};
 pub use visual::{BaselinePage, Comparison, Exhibit, ViewerPage};

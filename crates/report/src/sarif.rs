@@ -1,18 +1,19 @@
-//! SARIF 2.1.0, as code-scanning services read it.
+//! SARIF 2.1.0, with the fields that GitHub requires and within its limits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_sarif::sarif::{
     self, ArtifactLocation, Location, LogicalLocation, MultiformatMessageString, PhysicalLocation,
-    Region, ReportingDescriptor, ResultBaselineState, Run, Sarif, Suppression, SupressionKind,
-    ToolComponent, Version,
+    Region, ReportingDescriptor, ResultBaselineState, Run, Sarif, ToolComponent, Version,
 };
 use url::Url;
 use xamine_base::{Error, Result};
 
 pub use serde_sarif::sarif::ResultLevel as SarifLevel;
 
+/// GitHub rejects a file that has more.
+pub const MAX_SARIF_RESULTS: usize = 25_000;
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -28,20 +29,35 @@ pub struct SarifResult {
     pub level: SarifLevel,
     pub message: String,
     pub element: String,
-    /// The file, line and column of the element.
-    pub position: Option<(String, u32, u32)>,
+    /// The path from the repository's root, or else an absolute one. GitHub rejects a result without a file.
+    pub file: PathBuf,
+    /// The line and the column are 0 when they are unknown.
+    pub line: u32,
+    pub column: u32,
     pub fingerprint: String,
     /// This is `None` when there is no baseline.
     pub is_new: Option<bool>,
-    /// The reason why the result is ignored.
-    pub suppression: Option<String>,
 }
 
 impl SarifLog {
-    pub fn json(&self) -> Result<String> {
+    /// Past the limit, the mildest results are left out.
+    pub fn json(mut self) -> Result<String> {
+        if self.results.len() > MAX_SARIF_RESULTS {
+            self.results.sort_by_key(|result| match result.level {
+                SarifLevel::Error => 0,
+                SarifLevel::Warning => 1,
+                _ => 2,
+            });
+            self.results.truncate(MAX_SARIF_RESULTS);
+        }
         let rules = self.rules.iter().map(|&(id, text)| {
             let description = MultiformatMessageString::builder().text(text).build();
-            ReportingDescriptor::builder().id(id).short_description(description).build()
+            ReportingDescriptor::builder()
+                .id(id)
+                .short_description(description.clone())
+                .full_description(description.clone())
+                .help(description)
+                .build()
         });
         let tool = ToolComponent::builder()
             .name("Xamine")
@@ -60,17 +76,15 @@ impl SarifLog {
 
 impl SarifResult {
     fn to_sarif(&self) -> sarif::Result {
-        let suppressions = self.suppression.iter().map(|reason| {
-            let kind = SupressionKind::External.to_string();
-            Suppression::builder().kind(kind).justification(reason).build()
-        });
+        // GitHub tells alerts apart by the second key alone, and several results may share a line.
+        let fingerprints = ["xamine/v1", "primaryLocationLineHash"]
+            .map(|key| (key.to_owned(), self.fingerprint.clone()));
         let mut result = sarif::Result::builder()
             .rule_id(self.rule)
             .level(self.level)
             .message(&escaped(&format!("{}: {}", self.element, self.message)))
             .locations([self.location()])
-            .partial_fingerprints([("xamine/v1".to_owned(), self.fingerprint.clone())])
-            .suppressions(suppressions.collect::<Vec<_>>())
+            .partial_fingerprints(fingerprints)
             .build();
         result.baseline_state = self.is_new.map(|is_new| {
             let state =
@@ -82,15 +96,16 @@ impl SarifResult {
 
     fn location(&self) -> Location {
         let element = LogicalLocation::builder().name(&self.element).kind("element").build();
-        let mut location = Location::builder().logical_locations([element]).build();
-        if let Some((file, line, column)) = &self.position {
-            let file = ArtifactLocation::builder().uri(file_address(Path::new(file))).build();
-            let region =
-                Region::builder().start_line(*line.max(&1)).start_column(*column.max(&1)).build();
-            location.physical_location =
-                Some(PhysicalLocation::builder().artifact_location(file).region(region).build());
-        }
-        location
+        let file = ArtifactLocation::builder().uri(file_address(&self.file)).build();
+        let (line, column) = (self.line.max(1), self.column.max(1));
+        let region = Region::builder()
+            .start_line(line)
+            .start_column(column)
+            .end_line(line)
+            .end_column(i64::from(column) + 1)
+            .build();
+        let place = PhysicalLocation::builder().artifact_location(file).region(region).build();
+        Location::builder().physical_location(place).logical_locations([element]).build()
     }
 }
 
@@ -119,6 +134,49 @@ mod tests {
     #[test]
     fn an_apps_text_makes_no_link_or_placeholder() {
         assert_eq!(escaped("[a](b) {0}"), "\\[a\\](b) {{0}}");
+    }
+
+    fn result(level: SarifLevel, file: &str) -> SarifResult {
+        SarifResult {
+            rule: "a.b",
+            level,
+            message: "It is wrong.".to_owned(),
+            element: "Button".to_owned(),
+            file: file.into(),
+            line: 0,
+            column: 0,
+            fingerprint: "f1".to_owned(),
+            is_new: None,
+        }
+    }
+
+    fn run_of(results: Vec<SarifResult>) -> Run {
+        let json = SarifLog { rules: vec![("a.b", "What it checks.")], results }.json().unwrap();
+        serde_json::from_str::<Sarif>(&json).unwrap().runs.remove(0)
+    }
+
+    #[test]
+    fn the_fields_that_github_requires_are_there() {
+        let run = run_of(vec![result(SarifLevel::Note, "src/App.csproj")]);
+        let rule = &run.tool.driver.rules.unwrap()[0];
+        for text in [&rule.short_description, &rule.full_description, &rule.help] {
+            assert_eq!(text.as_ref().unwrap().text, "What it checks.");
+        }
+        let only = run.results.unwrap().remove(0);
+        assert_eq!(only.partial_fingerprints.unwrap()["primaryLocationLineHash"], "f1");
+        let place = only.locations.unwrap().remove(0).physical_location.unwrap();
+        assert_eq!(place.artifact_location.unwrap().uri.unwrap(), "src/App.csproj");
+        let Region { start_line, start_column, end_line, end_column, .. } = place.region.unwrap();
+        assert_eq!([start_line, start_column, end_line, end_column], [1, 1, 1, 2].map(Some));
+    }
+
+    #[test]
+    fn past_the_limit_the_mildest_results_go() {
+        let mut results: Vec<_> =
+            (0..MAX_SARIF_RESULTS).map(|_| result(SarifLevel::Note, "a")).collect();
+        results.push(result(SarifLevel::Error, "b"));
+        let saved = run_of(results).results.unwrap();
+        assert_eq!((saved.len(), saved[0].level), (MAX_SARIF_RESULTS, Some(SarifLevel::Error)));
     }
 
     #[test]

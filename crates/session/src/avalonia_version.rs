@@ -4,7 +4,7 @@ use xamine_base::prelude::*;
 
 use crate::process::program_name;
 
-pub(crate) const SUPPORTED: &str = "Avalonia 11.2, 11.3 and 12";
+const SUPPORTED: &str = "Avalonia 11.2, 11.3 and 12";
 
 /// `version` is that of the `Avalonia` package as NuGet resolved it, such as `11.1.5` or `12.0.0-rc1`.
 pub(crate) fn refuse_unsupported(project: &Path, version: &str) -> Result<()> {
@@ -23,9 +23,13 @@ pub(crate) fn refuse_unsupported(project: &Path, version: &str) -> Result<()> {
 /// Names a supported version for `doctor`, with what it lacks.
 pub(crate) fn describe(project: &Path, version: &str) -> Result<String> {
     refuse_unsupported(project, version)?;
-    let has_positions = numbers(version)[..] >= [11, 3, 12][..];
-    let note = if has_positions { "" } else { " (file:line needs 11.3.12)" };
+    let note = if records_lines(version) { "" } else { " (file:line needs 11.3.12)" };
     Ok(format!("Avalonia {version}{note}"))
+}
+
+/// Whether this version can record the line at which XAML made an element.
+pub fn records_lines(version: &str) -> bool {
+    numbers(version)[..] >= [11, 3, 12][..]
 }
 
 fn numbers(version: &str) -> Vec<u32> {

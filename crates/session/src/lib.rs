@@ -2,7 +2,7 @@
 //! A session is a folder that only its user can read.
 
 mod attach;
-mod avalonia_version;
+pub mod avalonia_version;
 mod build;
 mod clean;
 mod desktop;

@@ -177,7 +177,11 @@ fn in_words(motion: [f64; 4]) -> impl Iterator<Item = String> {
 impl fmt::Display for Shift {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.element, self.message)?;
-        self.file.as_ref().map_or(Ok(()), |file| write!(f, "  {file}:{}", self.line))
+        match &self.file {
+            Some(file) if self.line > 0 => write!(f, "  {file}:{}", self.line),
+            Some(file) => write!(f, "  within {file}"),
+            None => Ok(()),
+        }
     }
 }
 

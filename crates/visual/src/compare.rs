@@ -38,8 +38,14 @@ impl PngFile {
         self.rows()?.whole()
     }
 
+    /// Decodes both files as [`Self::compare`] sees them.
+    pub fn rasters_with(&self, second: &Self) -> Result<(Raster, Raster)> {
+        let (first, second) = self.rows_with(second)?;
+        Ok((first.whole()?, second.whole()?))
+    }
+
     pub fn compare(&self, second: &Self, leniency: &Leniency) -> Result<(Measures, Difference)> {
-        let (first, second) = (self.rows()?, second.rows()?);
+        let (first, second) = self.rows_with(second)?;
         let first_size = [first.width, first.height];
         let second_size = [second.width, second.height];
         let is_reduced = first.is_deep || second.is_deep;
@@ -55,6 +61,12 @@ impl PngFile {
             is_reduced,
         };
         Ok((measures, difference))
+    }
+
+    fn rows_with<'f>(&'f self, second: &'f Self) -> Result<(PngRows<'f>, PngRows<'f>)> {
+        let (mut first, mut second) = (self.rows()?, second.rows()?);
+        first.share_backdrop(&mut second);
+        Ok((first, second))
     }
 
     fn rows(&self) -> Result<PngRows<'_>> {

@@ -15,6 +15,7 @@ internal sealed class EditedXaml
     private readonly Dictionary<string, Compiled> _compiled = [];
     private Dictionary<Type, Compiled> _active = [];
     private Compiled? _view;
+    private List<string> _files = [];
     private SourcePosition? _firstError;
 
     /// <summary>Whether the app's resources and styles come from documents that have changed since.</summary>
@@ -60,7 +61,7 @@ internal sealed class EditedXaml
             return null;
         return _firstError ?? new SourcePosition
         {
-            File = PreviewInternals.DocumentOf(error) ?? "",
+            File = PreviewInternals.FileOf(PreviewInternals.DocumentOf(error) ?? "", _files),
             Line = (uint)error.LineNumber,
             Column = (uint)error.LinePosition,
         };
@@ -80,12 +81,11 @@ internal sealed class EditedXaml
             UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && CompilesBindings(assembly),
             DiagnosticHandler = RecordDiagnostic,
         };
-        var documents = unit.Documents.Select(each => new RuntimeXamlLoaderDocument(AddressOf(each), each.Text)
-        {
-            Document = each.File,
-            RootInstance = UninitializedRoot(each),
-        });
-        return _compiled[key] = new Compiled(texts, PreviewInternals.Compile(compiler, [.. documents], configuration));
+        var documents = unit.Documents
+            .Select(each => new RuntimeXamlLoaderDocument(AddressOf(each), UninitializedRoot(each), each.Text));
+        _files = [.. unit.Documents.Select(document => document.File)];
+        var populate = PreviewInternals.Compile(compiler, [.. documents], _files, configuration);
+        return _compiled[key] = new Compiled(_files[0], texts, populate);
     }
 
     /// <summary>Without an instance, the compiler would need a constructor that has no parameters.</summary>
@@ -112,15 +112,15 @@ internal sealed class EditedXaml
     private RuntimeXamlDiagnosticSeverity RecordDiagnostic(RuntimeXamlDiagnostic diagnostic)
     {
         if (diagnostic.Severity >= RuntimeXamlDiagnosticSeverity.Error
-            && diagnostic is { Document: { } file, LineNumber: { } line })
+            && diagnostic is { Document: { } document, LineNumber: { } line })
         {
-            var column = diagnostic.LinePosition ?? 0;
+            var (file, column) = (PreviewInternals.FileOf(document, _files), diagnostic.LinePosition ?? 0);
             _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)column };
         }
         return diagnostic.Severity;
     }
 
-    private sealed class Compiled(string texts, MethodInfo populate)
+    private sealed class Compiled(string file, string texts, MethodInfo populate)
     {
         public string Texts => texts;
 
@@ -131,6 +131,7 @@ internal sealed class EditedXaml
         public void Populate(object root)
         {
             Uses++;
+            ViewFiles.Remember(root, file);
             populate.Invoke(
                 null,
                 BindingFlags.DoNotWrapExceptions,

@@ -11,6 +11,7 @@ namespace Xamine.Probe;
 public sealed class PreviewAdapter : IPreviewAdapter
 {
     private const int MaxClosedWindows = 8;
+    private const double LargestSide = 16_000;
 
     private readonly List<Window> _windows = [];
     private readonly List<Window> _closed = [];
@@ -138,7 +139,10 @@ public sealed class PreviewAdapter : IPreviewAdapter
         window.Position = request.OffScreen ? new PixelPoint(-20_000, -20_000) : default;
         if (window != control)
             window.Content = control;
+        var asked = new Size(window.Width, window.Height);
         window.Show();
+        if (OperatingSystem.IsMacOS())
+            GrowTo(window, asked);
     }
 
     public void Describe(ShowCall request, ShowReply reply)
@@ -178,10 +182,20 @@ public sealed class PreviewAdapter : IPreviewAdapter
         if (request.Height is not null)
             window.SizeToContent &= ~SizeToContent.Height;
         window.Height = WindowSize.Height(request, view.Height, fitsContent.HasFlag(SizeToContent.Height));
-        if (request.Width is not null)
-            (window.MinWidth, window.MaxWidth) = (0, double.PositiveInfinity);
-        if (request.Height is not null)
-            (window.MinHeight, window.MaxHeight) = (0, double.PositiveInfinity);
+        // Windows keeps a window within the screen's size, unless it has finite limits.
+        (window.MinWidth, window.MaxWidth) =
+            request.Width is null ? (window.MinWidth, Math.Min(window.MaxWidth, LargestSide)) : (0, LargestSide);
+        (window.MinHeight, window.MaxHeight) =
+            request.Height is null ? (window.MinHeight, Math.Min(window.MaxHeight, LargestSide)) : (0, LargestSide);
+    }
+
+    /// <summary>macOS keeps a window within the screen's size until it has been shown.</summary>
+    private static void GrowTo(Window window, Size asked)
+    {
+        if (window.ClientSize.Width < asked.Width && !window.SizeToContent.HasFlag(SizeToContent.Width))
+            window.Width = asked.Width;
+        if (window.ClientSize.Height < asked.Height && !window.SizeToContent.HasFlag(SizeToContent.Height))
+            window.Height = asked.Height;
     }
 
     /// <summary>Prefers the app's BuildAvaloniaApp, which configures its fonts and options.</summary>

@@ -60,6 +60,12 @@ internal static class PreviewInternals
     public static string? DocumentOf(Exception error) =>
         error.GetType().GetProperty("Document")?.GetValue(error) as string;
 
+    /// <summary>Before 11.3.12 the compiler numbers its documents. Number 0 is the one that we add.</summary>
+    public static string FileOf(string document, List<string> files) =>
+        document.Split(':') is ["runtimexaml", var number] && int.TryParse(number, out var index)
+            ? files.ElementAtOrDefault(index - 1) ?? ""
+            : document;
+
     /// <summary>
     /// Returns the <c>Design.PreviewWith</c> sample of a style or resource file, with the file applied.
     /// </summary>
@@ -78,13 +84,18 @@ internal static class PreviewInternals
 
     /// <summary>Returns the method that fills the first document's root. None of the app's code runs.</summary>
     public static MethodInfo Compile(
-        string compilerFile, List<RuntimeXamlLoaderDocument> documents, RuntimeXamlLoaderConfiguration configuration)
+        string compilerFile,
+        List<RuntimeXamlLoaderDocument> documents,
+        List<string> files,
+        RuntimeXamlLoaderConfiguration configuration)
     {
         const string CompilerType = "Avalonia.Markup.Xaml.XamlIl.AvaloniaXamlIlRuntimeCompiler";
         _compiler ??= Require(
             AssemblyLoadContext.Default.LoadFromAssemblyPath(compilerFile).GetType(CompilerType),
             "its run-time compiler");
         configuration.GetType().GetProperty("CreateSourceInfo")?.SetValue(configuration, true);
+        foreach (var (document, file) in documents.Zip(files))
+            document.GetType().GetProperty("Document")?.SetValue(document, file);
         // The compiler creates each document's root in turn, and this root throws to stop it.
         documents.Insert(
             0,

@@ -168,6 +168,10 @@ public sealed class PreviewAdapter : IPreviewAdapter
             (window.MinWidth, window.MaxWidth) = (width, width);
         if (request.Height is { } height)
             (window.MinHeight, window.MaxHeight) = (height, height);
+        if (window.Width > SystemParameters.PrimaryScreenWidth)
+            window.MinWidth = Math.Max(window.MinWidth, Math.Min(window.Width, window.MaxWidth));
+        if (window.Height > SystemParameters.PrimaryScreenHeight)
+            window.MinHeight = Math.Max(window.MinHeight, Math.Min(window.Height, window.MaxHeight));
     }
 
     private void SetUp()

@@ -22,7 +22,7 @@ internal static class AdapterLoader
         var name = FrameworkName(framework) switch
         {
             "WPF" => "Xamine.Probe.Wpf",
-            "Avalonia" when version is { Major: 11, Minor: >= 3 } => "Xamine.Probe.Avalonia11",
+            "Avalonia" when version is { Major: 11, Minor: >= 2 } => "Xamine.Probe.Avalonia11",
             "Avalonia" when version is { Major: 12 } => "Xamine.Probe.Avalonia12",
             _ => null,
         };

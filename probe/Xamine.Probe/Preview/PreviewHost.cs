@@ -12,6 +12,7 @@ namespace Xamine.Probe.Preview;
 internal static class PreviewHost
 {
     private const string FrameworkVariable = "XAMINE_PREVIEW_FRAMEWORK";
+    private const string HostVariable = "XAMINE_PREVIEW_HOST";
     private const string IdleVariable = "XAMINE_PREVIEW_IDLE_SECONDS";
 
     public static bool IsWanted => Environment.GetEnvironmentVariable(FrameworkVariable) is { Length: > 0 };
@@ -21,6 +22,8 @@ internal static class PreviewHost
     {
         var name = Environment.GetEnvironmentVariable(FrameworkVariable) ?? "";
         Environment.SetEnvironmentVariable(FrameworkVariable, null);
+        // On Windows, other processes see only the variables that are set now.
+        Environment.SetEnvironmentVariable(HostVariable, "1");
         Bootstrap.HideFromChildren();
         Bootstrap.Report(config, () =>
         {

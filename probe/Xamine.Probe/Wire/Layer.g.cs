@@ -19,6 +19,9 @@ public sealed class Layer : IJsonWritable
     /// <summary>The byte order is BGRA instead of RGBA.</summary>
     public bool Bgra { get; set; }
 
+    /// <summary>The colour that stands in for what is behind a window, as `0xAARRGGBB`. A popup has none.</summary>
+    public uint? Backdrop { get; set; }
+
     public static Layer Read(JsonReader reader)
     {
         var result = new Layer();
@@ -32,6 +35,7 @@ public sealed class Layer : IJsonWritable
                 case "pixelWidth": result.PixelWidth = reader.ReadUInt32(); break;
                 case "pixelHeight": result.PixelHeight = reader.ReadUInt32(); break;
                 case "bgra": result.Bgra = reader.ReadBool(); break;
+                case "backdrop": result.Backdrop = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -46,6 +50,7 @@ public sealed class Layer : IJsonWritable
         if (PixelWidth != 0) writer.Key("pixelWidth").Value(PixelWidth);
         if (PixelHeight != 0) writer.Key("pixelHeight").Value(PixelHeight);
         if (Bgra) writer.Key("bgra").Value(Bgra);
+        if (Backdrop is { } someBackdrop) writer.Key("backdrop").Value(someBackdrop);
         writer.EndObject();
     }
 }

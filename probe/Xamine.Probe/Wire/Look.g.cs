@@ -36,6 +36,11 @@ public sealed class Look : IJsonWritable
     /// <summary>The different styles of the text's inlines. The list is empty for plain text.</summary>
     public List<TextRun> Runs { get; set; } = [];
 
+    /// <summary>
+    /// The colour behind a window. It is absent when the desktop shows through, and for any other element.
+    /// </summary>
+    public uint? Backdrop { get; set; }
+
     public static Look Read(JsonReader reader)
     {
         var result = new Look();
@@ -54,6 +59,7 @@ public sealed class Look : IJsonWritable
                 case "fade": result.Transparency = reader.ReadDouble(); break;
                 case "radii": result.Radii = reader.ReadList(static reader => reader.ReadDouble()); break;
                 case "runs": result.Runs = reader.ReadList(Wire.TextRun.Read); break;
+                case "backdrop": result.Backdrop = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -73,6 +79,7 @@ public sealed class Look : IJsonWritable
         if (Transparency != 0) writer.Key("fade").Value(Transparency);
         if (Radii.Count != 0) writer.Key("radii").List(Radii, static (writer, item) => writer.Value(item));
         if (Runs.Count != 0) writer.Key("runs").List(Runs, static (writer, item) => item.Write(writer));
+        if (Backdrop is { } someBackdrop) writer.Key("backdrop").Value(someBackdrop);
         writer.EndObject();
     }
 }

@@ -9,6 +9,7 @@ public sealed class SourcePosition : IJsonWritable
 {
     public string File { get; set; } = "";
 
+    /// <summary>The line is 0 when only the file is known.</summary>
     public uint Line { get; set; }
 
     public uint Column { get; set; }

@@ -3,12 +3,12 @@ use std::{collections::BTreeSet, fs};
 use serde_json::{Value, json};
 use xamine_tree::audit::RULES;
 
-use crate::harness::{Flavor, Setup, Text, User};
+use crate::harness::{Flavor, Setup, Text, User, root};
 
 crate::list! {
     Everywhere: pages_fields_runs_and_panning;
     Launched: every_rule_and_its_near_miss, every_check_and_its_near_miss, stock_controls;
-    Attached: fixing_live;
+    Attached: fixing_live, sarif_places_every_result;
     Once: scopes_and_suppressions, baselines_and_sarif;
 }
 
@@ -137,7 +137,9 @@ fn every_check_and_its_near_miss(setup: Setup) {
 
 fn stock_controls(setup: Setup) {
     let pages: &[_] = match setup.flavor {
-        Flavor::Avalonia11 | Flavor::Avalonia12 => &["gallery", "gallery-dark", "gallery-simple"],
+        Flavor::OldestAvalonia | Flavor::Avalonia11 | Flavor::Avalonia12 => {
+            &["gallery", "gallery-dark", "gallery-simple"]
+        }
         Flavor::Wpf10 => &["gallery", "gallery-fluent"],
         _ => &["gallery"],
     };
@@ -235,13 +237,7 @@ fn baselines_and_sarif(setup: Setup) {
 
     app.ok("audit #tiny #lost --baseline out/known.json --suppress unreachable --out all.sarif");
     let log: Value = serde_json::from_slice(&fs::read(app.path("all.sarif")).unwrap()).unwrap();
-    let [lost, tiny] = &log["runs"][0]["results"].as_array().unwrap()[..] else {
-        panic!("{log:#}")
-    };
-    assert_eq!(
-        [&lost["level"], &lost["baselineState"], &lost["suppressions"][0]["kind"]],
-        ["error", "unchanged", "external"]
-    );
+    let [tiny] = &log["runs"][0]["results"].as_array().unwrap()[..] else { panic!("{log:#}") };
     assert_eq!(
         [&log["version"], &tiny["ruleId"], &tiny["baselineState"]],
         ["2.1.0", "accessibility.target_size", "new"]
@@ -252,11 +248,8 @@ fn baselines_and_sarif(setup: Setup) {
         place["artifactLocation"]["uri"].as_str().unwrap(),
         place["region"]["startLine"]
     );
-    assert!(
-        position.starts_with("file:///")
-            && position.ends_with(&setup.flavor.position("Flaws", "\"tiny\"").replace('\\', "/")),
-        "{position}"
-    );
+    let in_project = setup.flavor.position("Flaws", "\"tiny\"").replace('\\', "/");
+    assert_eq!(position, format!("tests/apps/Awkward.Avalonia/{in_project}"));
     fs::write(app.path("other.json"), "{}").unwrap();
     app.fails("audit --baseline other.json", "INVALID_FILE")
         .has("xamine audit --out FILE saves a baseline");
@@ -271,5 +264,22 @@ fn pages_fields_runs_and_panning(setup: Setup) {
         .has("layout.unreachable  TextBlock #lost");
     for near_miss in ["#scrolled", "#clear", "#inverse", "#panned"] {
         findings.lacks(near_miss);
+    }
+}
+
+/// An attached WPF app has no source positions, and GitHub rejects a file in which one result has no place.
+fn sarif_places_every_result(setup: Setup) {
+    let app = setup.open("flaws");
+    app.ok("audit --out all.sarif");
+    let log: Value = serde_json::from_str(&app.read("all.sarif")).unwrap();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert!(results.len() > 10);
+    for result in results {
+        let place = &result["locations"][0]["physicalLocation"];
+        let file = place["artifactLocation"]["uri"].as_str().unwrap();
+        assert!(
+            root().join(file).is_file() && place["region"]["startLine"].as_u64() > Some(0),
+            "{result:#}"
+        );
     }
 }

@@ -5,7 +5,7 @@ use crate::harness::{Picture, Setup};
 crate::list! {
     Everywhere: snapshot_and_find, tree_pages, inspect, screenshot, scaled_display;
     Launched: large_and_deep_trees;
-    Frameworks: homemade_controls;
+    Frameworks: homemade_controls, transparent_windows;
 }
 
 fn snapshot_and_find(setup: Setup) {
@@ -186,5 +186,28 @@ fn homemade_controls(setup: Setup) {
         .has(&format!("Button #themed…{}", setup.flavor.position("Homemade", "\"themed\"")));
     if setup.flavor.is_wpf() {
         app.ok("why #contrasted FontSize").has("{Binding (SystemParameters.HighContrast)}");
+    }
+}
+
+fn transparent_windows(setup: Setup) {
+    let app = setup.open("glass");
+    let colors = if setup.flavor.is_wpf() { [0x20, 0xFA] } else { [0, 0xFF] };
+    for (name, color) in ["dark", "light"].into_iter().zip(colors) {
+        app.ok(&format!("click #{name}"));
+        app.ok(&format!("screenshot --window {name} --out glass.png"))
+            .has(&format!("transparent, and is shown on #{color:02X}{color:02X}{color:02X}"));
+        let picture = Picture::open(&app.path("glass.png"));
+        assert!(picture.is_opaque() && picture.at(150.0, 50.0) == [color; 3], "{name}");
+        app.ok(&format!("audit --window {name} --rule accessibility.contrast"))
+            .has("#faint")
+            .lacks("#plain");
+        app.ok(&format!("window close --window {name}"));
+    }
+    app.ok("screenshot").lacks("transparent");
+    if setup.flavor.is_wpf() {
+        app.ok("click #overlay");
+        app.ok("screenshot --window overlay").has("shown on #808080");
+        // Nothing is known of the desktop behind it.
+        app.ok("audit --window overlay --rule accessibility.contrast").has("no findings");
     }
 }

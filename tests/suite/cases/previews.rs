@@ -10,7 +10,7 @@ crate::list! {
     Once: profiles_sessions_and_watching;
     Launched: a_ready_build;
     Frameworks: a_preview_is_a_session, animation, themes_sizes_and_cultures, states_and_data, diagnostics,
-        data_types, mistakes_in_a_view, the_host_recovers, data_as_written;
+        data_types, mistakes_in_a_view, the_host_recovers, data_as_written, transparent_windows, larger_than_the_screen;
 }
 
 fn edits_show_without_a_build(setup: Setup) {
@@ -423,4 +423,47 @@ fn profiles_sessions_and_watching(setup: Setup) {
     assert!(
         !user.path("sessions/preview-1").exists() && user.path("sessions/mine/notes.txt").exists()
     );
+}
+
+fn transparent_windows(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let (attributes, color) = match setup.flavor.is_wpf() {
+        true => ("AllowsTransparency='True' WindowStyle='None'", 0x80),
+        false => ("TransparencyBackgroundFallback='Transparent' RequestedThemeVariant='Dark'", 0),
+    };
+    let attributes = format!("Background='Transparent' Width='40' Height='20' {attributes}");
+    let window = |body| user.view(&attributes, body).replace("UserControl", "Window");
+    let trial = user.file("Trial");
+    user.write(&trial, window(""));
+    let (picture, result) = user.render("Trial", "");
+    assert!(picture.is_opaque() && picture.at(5.0, 5.0) == [color; 3]);
+    assert_eq!(result["pictures"][0]["backdrop"], format!("#{color:02X}{color:02X}{color:02X}"));
+
+    // The first release stored such a window without a backdrop.
+    user.ok(&format!("baseline create glass/set.json --view {trial}"));
+    let stored =
+        user.files("glass/set").into_iter().find(|file| file.extension().unwrap() == "png");
+    Picture::save_transparent(&stored.unwrap(), picture.size);
+    user.ok("baseline check glass/set.json").has("1 of 1");
+    user.write(&trial, window("<Border Width='4' Height='4' Background='#40FF0000' />"));
+    user.fails("baseline check glass/set.json --timeout 60", "CHECK_FAILED")
+        .has("16 pixels differ");
+}
+
+fn larger_than_the_screen(setup: Setup) {
+    let user = Sketches::shared(setup);
+    let trial = user.file("Trial");
+    let window = |attributes, body| user.view(attributes, body).replace("UserControl", "Window");
+    user.write(&trial, window("Width='3000' Height='1800'", ""));
+    assert_eq!(user.render("Trial", "--dpi 24").0.size, (750, 450));
+    if setup.flavor.is_wpf() {
+        return;
+    }
+    let shrinks = "<Window.Styles><Style Selector='Window'><Style.Animations>
+        <Animation Duration='0:0:1' FillMode='Forward'><KeyFrame Cue='100%'><Setter Property='Width' Value='200' /></KeyFrame></Animation>
+        </Style.Animations></Style></Window.Styles>";
+    user.write(&trial, window("", shrinks));
+    user.ok(&format!("preview {trial} --size 300x100"))
+        .has("warning preview.size_not_applied")
+        .has("shows 200x100, and not 300x100");
 }

@@ -14,6 +14,8 @@ use super::{quick_dotnet_settings, release, root, source_files};
 pub enum Flavor {
     Avalonia12,
     Avalonia11,
+    /// Avalonia 11.2.0, which the probe is compiled against.
+    OldestAvalonia,
     Wpf10,
     Wpf8,
     Wpf6,
@@ -24,7 +26,7 @@ impl Flavor {
     pub(super) const COUNT: usize = Self::WpfSelfContained as usize + 1;
 
     pub fn is_wpf(self) -> bool {
-        !matches!(self, Self::Avalonia12 | Self::Avalonia11)
+        !matches!(self, Self::Avalonia12 | Self::Avalonia11 | Self::OldestAvalonia)
     }
 
     /// The versions of the framework and of .NET, as `launch` prints them.
@@ -32,6 +34,7 @@ impl Flavor {
         match self {
             Self::Avalonia12 => ["Avalonia 12.", ".NET 10."],
             Self::Avalonia11 => ["Avalonia 11.3.", ".NET 8."],
+            Self::OldestAvalonia => ["Avalonia 11.2.0", ".NET 10."],
             Self::Wpf10 => ["WPF 10.", ".NET 10."],
             Self::Wpf8 | Self::WpfSelfContained => ["WPF 8.", ".NET 8."],
             Self::Wpf6 => ["WPF 6.", ".NET 6."],
@@ -60,6 +63,12 @@ impl Flavor {
     fn build_arguments(self) -> &'static [&'static str] {
         match self {
             Self::Avalonia12 => &["--use-current-runtime", "--no-self-contained"],
+            Self::OldestAvalonia => &[
+                "-p:AvaloniaVersion=11.2.0",
+                "-p:DataGridVersion=11.2.0",
+                "--use-current-runtime",
+                "--no-self-contained",
+            ],
             Self::Wpf10 => &["--runtime", "win-x64", "--no-self-contained"],
             Self::Wpf8 => &["-p:Runtime=net8.0", "--runtime", "win-x64", "--no-self-contained"],
             Self::Wpf6 => &["-p:Runtime=net6.0", "--runtime", "win-x64", "--no-self-contained"],
@@ -90,8 +99,10 @@ impl Flavor {
         let stamp = folder.join("built");
         if self.has_sources_newer_than(&stamp) {
             println!("building the test app for {self:?}");
-            // WPF comes precompiled, and a benchmark is to measure an app as its developer runs it.
-            let is_precompiled = !self.is_wpf() && release().is_none();
+            // WPF comes precompiled, the oldest Avalonia is seldom started, and a benchmark is to measure an app as
+            // its developer runs it.
+            let is_precompiled =
+                matches!(self, Self::Avalonia12 | Self::Avalonia11) && release().is_none();
             let verb: &[&str] =
                 if is_precompiled { &["publish", "-p:Precompile=true"] } else { &["build"] };
             let build = Command::new("dotnet")

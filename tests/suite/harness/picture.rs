@@ -35,6 +35,17 @@ impl Picture {
         self.pixels.chunks(4).filter(|pixel| pixel[..3] == color).count()
     }
 
+    pub fn save_transparent(path: &Path, (width, height): (u32, u32)) {
+        let mut encoder = png::Encoder::new(File::create(path).unwrap(), width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        let pixels = vec![0; (width * height * 4) as usize];
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.chunks(4).all(|pixel| pixel[3] == u8::MAX)
+    }
+
     pub fn at(&self, x: f64, y: f64) -> [u8; 3] {
         *self.pixels[(y as usize * self.size.0 as usize + x as usize) * 4..].first_chunk().unwrap()
     }

@@ -90,6 +90,9 @@ fn edit(
 ) -> Result<Option<(String, Edit)>, &'static str> {
     let source =
         source.ok_or("the app has no source positions; xamine launch of its project gives them")?;
+    if source.line == 0 {
+        return Err("its line is unknown, because Avalonia records lines only from 11.3.12");
+    }
     let target = Target {
         type_name: fact.element_type.clone(),
         name: fact.element_name.clone(),

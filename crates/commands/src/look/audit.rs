@@ -6,6 +6,7 @@ pub mod suppression;
 use xamine_document::Mistake;
 use xamine_driver::{Location, busy_note, findings::with_sources, problem::two_lines};
 use xamine_protocol::Rect;
+use xamine_report::MAX_SARIF_RESULTS;
 use xamine_tree::{
     Element, Summary,
     audit::{self, Inventory, Scene, Severity},
@@ -128,6 +129,10 @@ pub struct Findings {
     pub inventory: Option<Inventory>,
     pub path: Option<PathBuf>,
     pub busy_threads: u32,
+    /// Why the positions have no lines.
+    pub source_note: Option<String>,
+    /// How many findings the SARIF file lacks, because GitHub takes no more.
+    pub unsaved: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Mistake>,
     pub run_index: Option<IndexFiles>,
@@ -161,8 +166,9 @@ impl Command for Audit {
         let filter = Filter::new(&plan, &tree, &scene, &mut app)?;
         let mut all = describe(&mut app, &scene, &filter, audit::findings(&scene, &plan.rules))?;
         let baseline = baseline.map(|known| files::compare(&mut all, known, &plan));
+        let mut unsaved = 0;
         if let Some(path) = &self.out {
-            files::save(path, &all, &plan.rules)?;
+            unsaved = files::save(path, &all, &plan.rules, app.session())?;
         }
 
         let (ignored_findings, mut listed): (Vec<_>, Vec<_>) =
@@ -181,6 +187,8 @@ impl Command for Audit {
         });
         let mut findings = Findings {
             run_index: None,
+            source_note: app.source_note().filter(|_| page.total > 0),
+            unsaved: Some(unsaved).filter(|unsaved| *unsaved > 0),
             warnings: plan.warnings.clone(),
             page: page
                 .within(cx.options.budget(), |finding| finding.lines().join("\n"))
@@ -281,9 +289,11 @@ impl Report for Findings {
         lines.extend(self.baseline.as_ref().map(files::Comparison::line));
         lines.extend(self.inventory.iter().flat_map(Inventory::lines));
         lines.extend(self.path.as_ref().map(saved));
+        lines.extend(self.unsaved.map(|unsaved| format!("it lacks the {unsaved} mildest findings, because GitHub takes at most {MAX_SARIF_RESULTS}")));
         lines.extend(self.run_index.iter().map(IndexFiles::line));
         lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         lines.extend(busy_note(self.busy_threads));
+        lines.extend(self.source_note.clone());
         lines
     }
 

@@ -50,6 +50,8 @@ pub struct MatchPage {
     pub busy_threads: u32,
     /// How many elements were searched. Only --details sets it.
     pub examined: Option<usize>,
+    /// Why the positions have no lines.
+    pub source_note: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -123,6 +125,7 @@ impl Command for Find {
             if cx.options.json { page } else { page.within(cx.options.budget(), Match::line) };
         Ok(MatchPage {
             busy_threads: app.busy_threads,
+            source_note: app.source_note().filter(|_| page.total > 0),
             examined: self.details.then(|| matches.tree.len()),
             suggestion: (page.total == 0).then(|| app.near_miss(&self.selector)).flatten(),
             page,
@@ -155,6 +158,7 @@ impl Report for MatchPage {
         }
         let mut lines = self.page.lines(Match::line);
         lines.extend(busy_note(self.busy_threads));
+        lines.extend(self.source_note.clone());
         lines
     }
 }

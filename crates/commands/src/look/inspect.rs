@@ -120,6 +120,8 @@ pub struct Inspection {
     pub accessibility: Option<AccessibilityFact>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub debug_state: Vec<NamedValue>,
+    /// Why the positions have no lines.
+    pub source_note: Option<String>,
     #[serde(skip)]
     pub shows_stock: bool,
 }
@@ -229,6 +231,7 @@ impl Command for Inspect {
             }),
             accessibility: behind.accessibility,
             debug_state: behind.debug_state,
+            source_note: app.source_note(),
             shows_stock: self.defaults,
         })
     }
@@ -307,6 +310,7 @@ impl Report for Inspection {
         };
         let mut lines = vec![self.element.to_string()];
         lines.extend(self.source.iter().map(|source| format!("  source: {source}")));
+        lines.extend(self.source_note.iter().map(|note| format!("  {note}")));
         lines.push(format!("  bounds: {}{clipped}", self.bounds));
         if let Some(ScrollState { offset, extent, viewport, .. }) = self.viewport {
             lines.push(format!("  scroll: {offset} of {extent}, viewport {viewport}"));

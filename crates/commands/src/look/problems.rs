@@ -51,6 +51,9 @@ pub struct ProblemList {
     /// What a chosen check does not cover.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<&'static str>,
+    /// Why the positions have no lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_note: Option<String>,
     /// How many errors `--check` found, on all the pages.
     #[serde(skip)]
     pub failing: usize,
@@ -102,7 +105,9 @@ impl Command for Problems {
         let page = Page::of(problems, self.cursor.as_ref(), self.limit, key)
             .within(cx.options.budget(), |problem| problem.lines().join("\n"))
             .named("problems");
-        Ok(ProblemList { page, omitted: omitted.len(), dropped: reply.dropped, note, failing })
+        let source_note = app.source_note().filter(|_| page.total > 0);
+        let (omitted, dropped) = (omitted.len(), reply.dropped);
+        Ok(ProblemList { page, omitted, dropped, note, source_note, failing })
     }
 
     fn arguments(&self) -> Arguments {
@@ -124,6 +129,7 @@ impl Report for ProblemList {
             lines.push(format!("{} not kept", count(self.dropped as usize, "other problem")));
         }
         lines.extend(self.note.map(str::to_owned));
+        lines.extend(self.source_note.clone());
         lines
     }
 

@@ -45,6 +45,9 @@ pub struct Saved {
     /// The elements in view whose content is a native window that the app does not draw.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<Summary>,
+    /// The colour that the picture has where the window is transparent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<String>,
     #[serde(skip)]
     pub image: Image,
 }
@@ -138,6 +141,7 @@ impl Command for Screenshot {
             bounds,
             screen,
             missing,
+            backdrop: image.backdrop.map(|color| color.to_string()),
             image,
         })
     }
@@ -186,6 +190,11 @@ impl Report for Saved {
         };
         let done = self.path.as_deref().map_or("taken".to_owned(), saved);
         let mut lines = vec![format!("{done} ({}x{}{origin})", self.width, self.height)];
+        lines.extend(
+            self.backdrop
+                .iter()
+                .map(|color| format!("the window is transparent, and is shown on {color}")),
+        );
         if !self.missing.is_empty() {
             let hosts = self.missing.iter().map(Summary::brief).join(", ");
             let hint =

@@ -31,6 +31,9 @@ pub struct Explanation {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
+    /// Why the positions have no lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_note: Option<String>,
 }
 
 impl Command for Why {
@@ -57,7 +60,8 @@ impl Command for Why {
                 rule => rule == "template.missing",
             });
         }
-        Ok(Explanation { element: found.element().summary(), origin, painter, problems, causes })
+        let (element, source_note) = (found.element().summary(), app.source_note());
+        Ok(Explanation { element, origin, painter, problems, causes, source_note })
     }
 
     fn arguments(&self) -> Arguments {
@@ -67,7 +71,7 @@ impl Command for Why {
 
 impl Report for Explanation {
     fn lines(&self) -> Vec<String> {
-        match &self.origin {
+        let mut lines: Vec<_> = match &self.origin {
             Some(origin) => {
                 let problems = self
                     .problems
@@ -79,6 +83,8 @@ impl Report for Explanation {
             }
             None => chain([self.element.to_string()], self.causes.iter().flat_map(Cause::lines))
                 .collect(),
-        }
+        };
+        lines.extend(self.source_note.clone());
+        lines
     }
 }

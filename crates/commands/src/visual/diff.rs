@@ -108,8 +108,8 @@ impl Command for Diff {
                 crop_folder: self.crops.as_deref(),
                 annotated_file: self.annotated.as_deref(),
             };
-            compared.semantic =
-                Some(SemanticDiff::of(&first.raster()?, &second.raster()?, &difference, &options)?);
+            let (first, second) = first.rasters_with(&second)?;
+            compared.semantic = Some(SemanticDiff::of(&first, &second, &difference, &options)?);
         }
         Ok(compared)
     }

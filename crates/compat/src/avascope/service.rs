@@ -7,7 +7,7 @@ use xamine_commands::{
     doctor::{Doctor, DoctorReport},
 };
 use xamine_protocol::PROTOCOL_VERSION;
-use xamine_session::{Health, SessionHealth};
+use xamine_session::{Health, SessionHealth, Store};
 
 use super::{
     VERSION,
@@ -30,6 +30,15 @@ pub struct DiagnosticsArgs {
     /// The last two give only the counts
     #[arg(long, default_value = "all", ignore_case = true)]
     mode: Mode,
+}
+
+#[derive(clap::Args)]
+pub struct DoctorArgs {
+    #[command(flatten)]
+    folder: FolderArgs,
+    /// The folder of the preview sessions, if it is not that of the others
+    #[arg(long)]
+    preview_session_store: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -74,8 +83,14 @@ pub fn diagnostics(args: DiagnosticsArgs, cx: &Context) -> Result<ToolResult> {
     ToolResult::of(Budget::of(listed.len()).fit(|kept| report(&checkup, &listed[..kept]))?)
 }
 
-pub fn doctor(args: FolderArgs, cx: &Context) -> Result<ToolResult> {
-    let checkup = args.enter(cx)?.report(Doctor { strict: true, ..Doctor::default() })?;
+pub fn doctor(args: DoctorArgs, cx: &Context) -> Result<ToolResult> {
+    let mut checkup =
+        args.folder.enter(cx)?.report(Doctor { strict: true, ..Doctor::default() })?;
+    if let Some(folder) = &args.preview_session_store {
+        let stored = Store::at(folder)?.health(cx.timeout(), &cx.host.progress);
+        checkup.sessions.retain(|session| !session.is_preview);
+        checkup.sessions.extend(stored.into_iter().filter(|session| session.is_preview));
+    }
     let answer = answer!(DoctorReport {
         product_version: VERSION,
         status: if checkup.failure().is_none() { "available" } else { "unavailable" },

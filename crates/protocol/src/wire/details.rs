@@ -62,6 +62,7 @@ pub struct GridTrack {
 #[wire_struct]
 pub struct SourcePosition {
     pub file: String,
+    /// The line is 0 when only the file is known.
     pub line: u32,
     pub column: u32,
     /// The element has no position of its own; this is its nearest ancestor's.
@@ -184,4 +185,6 @@ pub struct Layer {
     pub pixel_height: u32,
     /// The byte order is BGRA instead of RGBA.
     pub bgra: bool,
+    /// The colour that stands in for what is behind a window, as `0xAARRGGBB`. A popup has none.
+    pub backdrop: Option<u32>,
 }

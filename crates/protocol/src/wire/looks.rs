@@ -41,6 +41,8 @@ pub struct Look {
     pub radii: Vec<f64>,
     /// The different styles of the text's inlines. The list is empty for plain text.
     pub runs: Vec<TextRun>,
+    /// The colour behind a window. It is absent when the desktop shows through, and for any other element.
+    pub backdrop: Option<u32>,
 }
 
 /// A part of a text with a colour of its own.

@@ -227,8 +227,12 @@ impl<'t> Scene<'t> {
                     return Some(color);
                 }
             }
+            let outer = self.places[space].space;
+            if outer == space {
+                let behind_window = self.look(self.tree.at(space)).backdrop?;
+                return Some(color.over(Color::new(behind_window, 1.0)));
+            }
             // Scrolled into view, it would lie over what is behind its viewport.
-            let outer = Some(self.places[space].space).filter(|outer| *outer != space)?;
             (point, before, space) = (self.shown(self.tree.at(space)).center(), space + 1, outer);
         }
     }

@@ -29,6 +29,7 @@ fn any_look() -> impl Strategy<Value = Look> {
         .prop_map(
             |(bounds, clip, text_bounds, fill, foreground, font_size, qualities, radii)| Look {
                 runs: Vec::new(),
+                backdrop: None,
                 bounds,
                 clip,
                 text_bounds,

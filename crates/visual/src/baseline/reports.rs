@@ -101,17 +101,23 @@ fn test_case(picture: &CheckedPicture) -> StepView {
 }
 
 fn sarif_result(picture: &CheckedPicture) -> SarifResult {
-    let at_cause =
-        picture.shifts.first().and_then(|shift| Some((shift.file.clone()?, shift.line, 1)));
-    let at_view = picture.view.as_deref().map(|view| (paths::shown(view), 1, 1));
+    let view = picture.view.as_deref().unwrap_or(&picture.baseline_path);
+    // An element that is gone is known only from the baseline, which keeps a file's name without its folder.
+    let at_cause = picture.shifts.first().and_then(|shift| {
+        let file = Path::new(shift.file.as_ref()?);
+        let file = if view.ends_with(file) { view } else { file };
+        file.exists().then_some((file, shift.line))
+    });
+    let (file, line) = at_cause.unwrap_or((view, 0));
     SarifResult {
         rule: RULE,
         level: SarifLevel::Error,
         message: picture.explanation().join("; "),
         element: picture.id.clone(),
-        position: at_cause.or(at_view),
+        file: paths::from_repository_root(file),
+        line,
+        column: 0,
         fingerprint: picture.id.clone(),
         is_new: None,
-        suppression: None,
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use xamine_base::prelude::*;
 use xamine_document::UnknownKeys;
 use xamine_driver::notation::RuntimeTarget;
-use xamine_preview::{Extent, ProfileChoice, Settings};
+use xamine_preview::{Extent, ProfileChoice, Settings, lists};
 
 use super::{
     manifest::{Entry, Manifest, Provenance},
@@ -37,19 +37,25 @@ struct Level {
     profile_variant: Option<String>,
     profile_file_path: Option<String>,
     runtime_target: Option<RuntimeTarget>,
-    #[serde(alias = "size")]
+    #[serde(alias = "size", deserialize_with = "lists::sizes")]
+    #[schemars(transform = lists::or_one)]
     sizes: Vec<Extent>,
     width: Option<f64>,
     height: Option<f64>,
-    #[serde(alias = "dpi")]
+    #[serde(alias = "dpi", deserialize_with = "lists::dpis")]
+    #[schemars(transform = lists::or_one)]
     dpis: Vec<f64>,
-    #[serde(alias = "theme", alias = "themeVariant")]
+    #[serde(alias = "theme", alias = "themeVariant", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     themes: Vec<String>,
-    #[serde(alias = "culture")]
+    #[serde(alias = "culture", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     cultures: Vec<String>,
-    #[serde(alias = "stateVariant")]
+    #[serde(alias = "stateVariant", deserialize_with = "lists::texts")]
+    #[schemars(transform = lists::or_one)]
     state_variants: Vec<String>,
-    #[serde(alias = "animationTimeOffsetMs")]
+    #[serde(alias = "animationTimeOffsetMs", deserialize_with = "lists::times")]
+    #[schemars(transform = lists::or_one)]
     animation_frames_ms: Vec<u32>,
     design_data_type: Option<String>,
     /// JSON or YAML to read into the view's data type.

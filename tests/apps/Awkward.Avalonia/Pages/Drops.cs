@@ -28,6 +28,27 @@ public sealed class Drops : StackPanel
         Children.AddRange([new ListBox { Items = { row } }, _events]);
     }
 
+#if OLD_AVALONIA
+#pragma warning disable CS0618
+    public static Task<DragDropEffects> Drag(PointerPressedEventArgs start, string text, DragDropEffects effects)
+    {
+        var data = new DataObject();
+        data.Set(DataFormats.Text, text);
+        return DragDrop.DoDragDrop(start, data, effects);
+    }
+
+    private static string? TextOf(DragEventArgs e) => e.Data.GetText();
+#else
+    public static Task<DragDropEffects> Drag(PointerPressedEventArgs start, string text, DragDropEffects effects)
+    {
+        var data = new DataTransfer();
+        data.Add(DataTransferItem.CreateText(text));
+        return DragDrop.DoDragDropAsync(start, data, effects);
+    }
+
+    private static string? TextOf(DragEventArgs e) => e.DataTransfer.TryGetText();
+#endif
+
     private static string Rounded(Point point) => $"{point.X:0},{point.Y:0}";
 
     private static Border Box(string name) => new()
@@ -60,13 +81,11 @@ public sealed class Drops : StackPanel
             if (press is not { } start || Point.Distance(at, start.GetPosition(source)) < 4)
                 return;
             press = null;
-            if (!new Rect(source.Bounds.Size).Contains(at) || !e.Properties.IsLeftButtonPressed)
+            if (!new Rect(source.Bounds.Size).Contains(at) || !e.GetCurrentPoint(source).Properties.IsLeftButtonPressed)
                 return;
             _heard.Clear();
             Say("dragging");
-            var data = new DataTransfer();
-            data.Add(DataTransferItem.CreateText(name));
-            Say($"ended {await DragDrop.DoDragDropAsync(start, data, DragDropEffects.Move | DragDropEffects.Copy)}");
+            Say($"ended {await Drag(start, name, DragDropEffects.Move | DragDropEffects.Copy)}");
         };
         return source;
     }
@@ -81,7 +100,7 @@ public sealed class Drops : StackPanel
         target.AddHandler(DragDrop.DropEvent, (_, e) =>
         {
             e.DragEffects = e.KeyModifiers == KeyModifiers.Control ? DragDropEffects.Copy : DragDropEffects.Move;
-            Hear($"{name} got {e.DataTransfer.TryGetText()} at {Rounded(e.GetPosition(target))}");
+            Hear($"{name} got {TextOf(e)} at {Rounded(e.GetPosition(target))}");
         });
         return target;
     }

@@ -18,11 +18,7 @@ public sealed partial class Traps : UserControl
         refusing.Command = forgetful;
         refusing.Click += (_, _) => forgetful.Agreed = false;
         card.PointerPressed += async (_, e) =>
-        {
-            var data = new DataTransfer();
-            data.Add(DataTransferItem.CreateText("card"));
-            Say($"drag ended with {await DragDrop.DoDragDropAsync(e, data, DragDropEffects.Move)}");
-        };
+            Say($"drag ended with {await Drops.Drag(e, "card", DragDropEffects.Move)}");
     }
 
     private void Say(string status) => ((Model)DataContext!).Status = status;

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use xamine_document::UnknownKeys;
-use xamine_report::{SarifLevel, SarifLog, SarifResult};
+use xamine_report::{MAX_SARIF_RESULTS, SarifLevel, SarifLog, SarifResult};
+use xamine_session::{Origin, Session, projects::PROJECT_EXTENSIONS};
 use xamine_tree::audit::{Rule, Severity};
 
 use super::{Finding, plan::Plan};
@@ -37,38 +38,67 @@ pub struct Comparison {
     pub resolved: Vec<Known>,
 }
 
-pub fn save(path: &Path, findings: &[Finding], rules: &[&Rule]) -> Result<()> {
+/// Saves the findings that are not ignored, and returns how many of them the format has no room for.
+pub fn save(
+    path: &Path,
+    findings: &[Finding],
+    rules: &[&Rule],
+    session: &Session,
+) -> Result<usize> {
     let element = |finding: &Finding| without_refs(&finding.element.brief());
+    let findings = findings.iter().filter(|finding| finding.ignored.is_none());
     if !paths::has_extension(path, &["sarif"]) {
-        let known =
-            findings.iter().filter(|finding| finding.ignored.is_none()).map(|finding| Known {
-                fingerprint: finding.fingerprint.clone(),
-                rule: finding.rule.to_owned(),
-                element: element(finding),
-                message: without_refs(&finding.message),
-                file: finding.source.as_ref().map(|source| source.file.replace('\\', "/")),
-            });
-        return files::save_json(path, &Saved { version: VERSION, findings: known.collect() });
+        let known = findings.map(|finding| Known {
+            fingerprint: finding.fingerprint.clone(),
+            rule: finding.rule.to_owned(),
+            element: element(finding),
+            message: without_refs(&finding.message),
+            file: finding.source.as_ref().map(|source| source.file.replace('\\', "/")),
+        });
+        files::save_json(path, &Saved { version: VERSION, findings: known.collect() })?;
+        return Ok(0);
     }
-    let results = findings.iter().map(|finding| SarifResult {
-        rule: finding.rule,
-        level: match finding.severity {
-            Severity::Error => SarifLevel::Error,
-            Severity::Warning => SarifLevel::Warning,
-            Severity::Info => SarifLevel::Note,
-        },
-        message: without_refs(&finding.message),
-        element: element(finding),
-        position: finding
-            .source
-            .as_ref()
-            .map(|source| (source.file.clone(), source.line, source.column)),
-        fingerprint: finding.fingerprint.clone(),
-        is_new: finding.is_new,
-        suppression: finding.ignored.clone(),
+    let of_app = file_of_app(session);
+    let results = findings.map(|finding| {
+        let (file, line, column) = match &finding.source {
+            Some(source) => (Path::new(&source.file), source.line, source.column),
+            None => (of_app.as_path(), 0, 0),
+        };
+        SarifResult {
+            rule: finding.rule,
+            level: match finding.severity {
+                Severity::Error => SarifLevel::Error,
+                Severity::Warning => SarifLevel::Warning,
+                Severity::Info => SarifLevel::Note,
+            },
+            message: without_refs(&finding.message),
+            element: element(finding),
+            file: paths::from_repository_root(file),
+            line,
+            column,
+            fingerprint: finding.fingerprint.clone(),
+            is_new: finding.is_new,
+        }
     });
     let rules = rules.iter().map(|rule| (rule.id, rule.summary)).collect();
-    files::save(path, SarifLog { rules, results: results.collect() }.json()?)
+    let log = SarifLog { rules, results: results.collect() };
+    let unsaved = log.results.len().saturating_sub(MAX_SARIF_RESULTS);
+    files::save(path, log.json()?)?;
+    Ok(unsaved)
+}
+
+/// A finding without a source is placed in the app's project file, or else in its program.
+fn file_of_app(session: &Session) -> PathBuf {
+    let launched = match session.origin() {
+        Origin::Launched(spec) => spec.path.clone(),
+        _ => None,
+    };
+    let file =
+        launched.or_else(|| session.run().program()).unwrap_or_else(|| session.manifest_path());
+    if paths::has_extension(&file, PROJECT_EXTENSIONS) {
+        return file;
+    }
+    xamine_preview::owner_of(&file).unwrap_or(file)
 }
 
 /// A ref means nothing outside its session.

@@ -1,0 +1,58 @@
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Reflection.Metadata;
+using System.Reflection.Metadata.Ecma335;
+using System.Reflection.PortableExecutable;
+using System.Runtime.CompilerServices;
+
+namespace Xamine.Probe.AvaloniaUi;
+
+/// <summary>Finds the XAML file of a view, for the versions of Avalonia that record no source positions.</summary>
+internal static class ViewFiles
+{
+    private static readonly ConcurrentDictionary<Type, string?> OfClasses = new();
+    private static readonly ConditionalWeakTable<object, string> OfPreviewed = [];
+
+    /// <summary>The position has no line. It is null unless the element is the root of a view.</summary>
+    public static SourcePosition? PositionOf(StyledElement element)
+    {
+        var file = OfPreviewed.TryGetValue(element, out var own) ? own : OfClasses.GetOrAdd(element.GetType(), Find);
+        return file is null ? null : new SourcePosition { File = file };
+    }
+
+    /// <summary>XAML that is compiled at run time has no symbols.</summary>
+    public static void Remember(object root, string file) => OfPreviewed.AddOrUpdate(root, file);
+
+    private static string? Find(Type type)
+    {
+        for (var current = type; current is not null; current = current.BaseType)
+        {
+            if (!Roles.IsFrameworkType(current) && Internals.PopulateMethod(current) is { } populate)
+                return FileInSymbols(populate);
+        }
+        return null;
+    }
+
+    private static string? FileInSymbols(MethodInfo method)
+    {
+        try
+        {
+            var path = method.Module.Assembly.Location;
+            using var image = new PEReader(File.OpenRead(path));
+            static Stream? Open(string path) => File.Exists(path) ? File.OpenRead(path) : null;
+            if (!image.TryOpenAssociatedPortablePdb(path, Open, out var provider, out _))
+                return null;
+            using var symbols = provider;
+            var reader = symbols!.GetMetadataReader();
+            return reader.GetMethodDebugInformation(MetadataTokens.MethodDefinitionHandle(method.MetadataToken))
+                .GetSequencePoints()
+                .Select(point => reader.GetString(reader.GetDocument(point.Document).Name))
+                .FirstOrDefault();
+        }
+        catch (Exception exception) when (exception is IOException or BadImageFormatException or ArgumentException
+            or UnauthorizedAccessException)
+        {
+            return null;
+        }
+    }
+}
