@@ -6,7 +6,7 @@ use xamine_base::{clock, prelude::*};
 use xamine_driver::ConnectOptions;
 use xamine_protocol::Access;
 use xamine_session::{
-    Built, LaunchSettings, LaunchSpec, Session, Store, preview::HostKey, probe_version, storage,
+    LaunchSettings, LaunchSpec, Session, Store, preview::HostKey, probe_version, storage,
 };
 
 use crate::{dialect, documents::Documents, host_build::HostBuild, sources::Sources};
@@ -166,15 +166,12 @@ fn start(options: &RenderOptions, session: Option<Session>, build: &HostBuild) -
         preview: Some(build.key.clone()),
         ..Default::default()
     };
-    let built = Built {
-        project: build.app.clone(),
-        assembly: build.assembly.clone(),
-        started_unix_millis: build.unix_millis,
-    };
+    let built = build.as_built();
     let settings = LaunchSettings {
         timeout: options.connect.timeout.max(MIN_START_TIMEOUT),
         progress: &options.connect.host.progress,
         built: Some(&built),
+        rebuild: false,
         on_session: None,
     };
     match session {

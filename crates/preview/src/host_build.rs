@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use xamine_base::{Progress, clock, prelude::*};
-use xamine_session::{BuildRequest, built_output, preview::HostKey, runtime_major, storage};
+use xamine_session::{
+    BuildOutput, BuildRequest, Built, built_output, preview::HostKey, runtime_major, storage,
+};
 
 use crate::{
     bare_app::{self, Library},
@@ -40,9 +42,15 @@ impl HostBuild {
         {
             return Ok(last);
         }
-        let build = Builder { key, folder: &folder, progress }.build()?;
+        let build = Builder { key, folder: &folder, rebuild, progress }.build()?;
         storage::write_record(&record, &build)?;
         Ok(build)
+    }
+
+    pub fn as_built(&self) -> Built {
+        let (assembly, started_unix_millis) = (self.assembly.clone(), self.unix_millis);
+        let output = BuildOutput { assembly, started_unix_millis, ..Default::default() };
+        Built { request: request(&self.key, &self.app), output }
     }
 
     /// Returns whether the user builds the app, in which case only its age says what is in it.
@@ -76,6 +84,7 @@ struct Builder<'a> {
     key: &'a HostKey,
     /// The folder for a bare app.
     folder: &'a Path,
+    rebuild: bool,
     progress: &'a Progress,
 }
 
@@ -83,7 +92,10 @@ impl Builder<'_> {
     fn build(&self) -> Result<HostBuild> {
         let (app, prebuilt) = self.choose_app()?;
         let started = clock::now_millis();
-        let assembly = prebuilt.map_or_else(|| self.build_project(&app), Ok)?;
+        let (assembly, projects) = match prebuilt {
+            Some(assembly) => (assembly, vec![app.clone()]),
+            None => self.build_project(&app).map(|output| (output.assembly, output.projects))?,
+        };
         if runtime_major(&assembly).is_none_or(|major| major < 6) {
             let message = format!(
                 "{} is not an app for .NET 6 or newer, which a preview needs",
@@ -93,8 +105,6 @@ impl Builder<'_> {
                 .error(message)
                 .hint("name the app with --project, or use xamine launch"));
         }
-        let mut projects = vec![app.clone()];
-        projects.extend(project::restored_in(&self.request(&app).output_folder()?));
         Ok(HostBuild {
             key: self.key.clone(),
             unix_millis: newest_library_beside(&assembly),
@@ -129,27 +139,36 @@ impl Builder<'_> {
         let project = self.key.project.as_deref();
         let assembly = || match prebuilt_library {
             Some(assembly) => Ok(Some(assembly.to_owned())),
-            None => project.map(|project| self.build_project(project)).transpose(),
+            None => project.map(|project| Ok(self.build_project(project)?.assembly)).transpose(),
         };
         let settings = dialect::of(self.key.ui_framework).bare_app(&assembly)?;
         let library = prebuilt_library.map(Library::Assembly).or(project.map(Library::Project));
         bare_app::write(self.folder, settings, library)
     }
 
-    fn build_project(&self, project: &Path) -> Result<PathBuf> {
-        Ok(self.request(project).build(self.progress)?.assembly)
+    fn build_project(&self, project: &Path) -> Result<BuildOutput> {
+        let request = BuildRequest { is_forced: self.rebuild, ..request(self.key, project) };
+        let built = request.build(self.progress).map_err(|error| {
+            if !error.has_reason("unsupportedFramework") {
+                return error;
+            }
+            FailureReason::Host
+                .error(error.message)
+                .hint(error.details.next_action.unwrap_or_default())
+        });
+        Ok(built?.output)
     }
+}
 
-    fn request(&self, project: &Path) -> BuildRequest {
-        let is_bare_app = project.starts_with(self.folder);
-        BuildRequest {
-            project: project.to_owned(),
-            configuration: self.key.configuration.clone(),
-            framework: if is_bare_app { None } else { self.key.framework.clone() },
-            folder: self.key.build_root.clone(),
-            allows_library: true,
-            ..Default::default()
-        }
+fn request(key: &HostKey, project: &Path) -> BuildRequest {
+    let is_bare_app = project.ends_with(bare_app::PROJECT_FILE);
+    BuildRequest {
+        project: project.to_owned(),
+        configuration: key.configuration.clone(),
+        framework: if is_bare_app { None } else { key.framework.clone() },
+        folder: key.build_root.clone(),
+        allows_library: true,
+        ..Default::default()
     }
 }
 

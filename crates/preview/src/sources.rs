@@ -8,9 +8,10 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 use xamine_base::{clock, paths::has_extension, prelude::*};
-use xamine_session::program_name;
-
-use crate::project;
+use xamine_session::{
+    program_name,
+    projects::{PROJECT_EXTENSIONS, with_references},
+};
 
 const XAML: &[&str] = &["axaml", "xaml", "paml"];
 const CODE: &[&str] = &["cs", "fs", "vb", "resx", "resw", "props", "targets"];
@@ -49,11 +50,14 @@ impl Sources {
     /// Finds the sources of the projects, and of all that they reference.
     pub fn of(projects: &[PathBuf]) -> Self {
         let mut sources = Self::default();
-        for (project, items) in project::with_references(projects) {
+        for (project, items) in with_references(projects) {
             let folder = project.with_file_name("");
             sources.add_under(&folder, |file| is_xaml(file) || has_extension(file, CODE));
-            for pattern in &items.patterns {
-                sources.add_matching(&folder, pattern);
+            for pattern in items
+                .plain_patterns()
+                .filter(|path| !has_extension(path.as_ref(), PROJECT_EXTENSIONS))
+            {
+                sources.add_matching(&folder, &pattern);
             }
             for ancestor in project.ancestors().skip(1) {
                 for name in BUILD_SETTINGS {

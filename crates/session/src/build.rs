@@ -1,30 +1,48 @@
-//! Builds a project with source positions, into a folder of Xamine's own.
+//! Builds a project with source positions, into a folder of Xamine's own, unless that build is current.
 
+mod copy;
+mod frameworks;
+mod hooks;
+mod inputs;
+mod prebuilt;
+mod report;
+mod steps;
 mod timestamps;
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-};
+use std::{collections::BTreeMap, fs, time::SystemTime};
 
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 use xamine_base::{Progress, clock, prelude::*};
 
 use crate::{
-    ProcessId,
-    dotnet::{self, Builder, property},
+    Run,
+    cache::{self, LockedFolder},
+    dotnet,
+    msbuild::{LOG_FILE, MsBuild, visual_studio},
     os,
     process::program_name,
-    projects::ProjectFacts,
+    projects::{self, BuildSettings, ProjectFacts},
     storage,
 };
+use inputs::{BuiltProject, Fingerprint, Inputs};
+use report::ProjectReport;
+use steps::Steps;
+
+pub(crate) use copy::has_running_copy;
+pub use prebuilt::built_output;
+pub(crate) use prebuilt::estimate_build_time;
+
+const RECORD_FILE: &str = "last-build.json";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct BuildRequest {
     pub project: PathBuf,
+    /// The solution that the user named. Without one, the nearest that has the project is used.
+    pub solution: Option<PathBuf>,
     pub configuration: String,
     pub framework: Option<String>,
+    /// MSBuild properties.
+    pub properties: BTreeMap<String, String>,
     pub no_restore: bool,
     /// More arguments for `dotnet build`.
     pub arguments: Vec<String>,
@@ -32,36 +50,47 @@ pub struct BuildRequest {
     /// The folder for the output, instead of Xamine's cache.
     pub folder: Option<PathBuf>,
     pub allows_library: bool,
+    /// MSBuild runs even if nothing is known to have changed.
+    pub is_forced: bool,
 }
 
 /// A finished build, which several launches can share.
 #[derive(Debug, Clone)]
 pub struct Built {
-    pub project: PathBuf,
+    pub request: BuildRequest,
+    pub output: BuildOutput,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BuildOutput {
     pub assembly: PathBuf,
+    /// A source that was written before this time is in the build.
     pub started_unix_millis: u64,
+    /// The main project, and all that were built with it.
+    pub projects: Vec<PathBuf>,
+    pub is_library: bool,
+    /// The project's `StartArguments`, which `dotnet run` gives the app.
+    pub start_arguments: String,
+    /// The project's `RunWorkingDirectory`, in which `dotnet run` starts the app.
+    pub run_folder: String,
 }
 
 /// No other build of the project starts while this exists.
 pub(crate) struct LockedBuild {
     pub built: Built,
-    _lock: File,
+    folder: LockedFolder,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Evaluation {
-    properties: Properties,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Properties {
-    target_path: PathBuf,
-    target_frameworks: String,
-    output_type: String,
-    #[serde(rename = "UseWPF")]
-    use_wpf: String,
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct BuildRecord {
+    output: BuildOutput,
+    framework: Option<String>,
+    /// This is `dotnet`, or Visual Studio's MSBuild.
+    program: PathBuf,
+    restore: Option<Fingerprint>,
+    build: Option<Fingerprint>,
 }
 
 impl BuildRequest {
@@ -70,196 +99,180 @@ impl BuildRequest {
     }
 
     pub(crate) fn build_locked(&self, progress: &Progress) -> Result<LockedBuild> {
-        let Self { project, environment, .. } = self;
-        files::refuse_special(project)?;
-        let lock = lock_project(project, progress)?;
-        let folder = self.output_folder()?;
-        fs::create_dir_all(&folder).cannot("create", &folder)?;
-        progress.report(&format!("building {}", program_name(project)));
-
-        let started_unix_millis = clock::now_millis();
-        let builder = Builder { project, folder, environment, progress };
-        let properties = timestamps::dated_from_start(&builder.folder, || self.compile(&builder))?;
-        if !self.allows_library && !properties.output_type.to_lowercase().ends_with("exe") {
-            return Err(error!(LaunchFailed, "{} is a library, not an app", project.display())
-                .hint("launch the project that has the Main method, or the solution"));
+        files::refuse_special(&self.project)?;
+        cache::limit_bytes()?;
+        let request = self.resolved();
+        let folder = LockedFolder::open(request.cache_folder()?, &self.project, progress)?;
+        let output = request.current_output(&folder, progress)?;
+        if output.is_library && !self.allows_library {
+            return Err(error!(
+                LaunchFailed,
+                "{} is a library, not an app",
+                self.project.display()
+            )
+            .hint("launch the project that has the Main method, or the solution"));
         }
-        let assembly = properties.target_path;
-        let built = Built { project: project.clone(), assembly, started_unix_millis };
-        Ok(LockedBuild { built, _lock: lock })
-    }
-
-    fn compile(&self, builder: &Builder<'_>) -> Result<Properties> {
-        // The user's own restore is in the project's obj folder, which this build does not use.
-        let skips_restore = self.no_restore && builder.folder.join("obj").is_dir();
-        let run =
-            |arguments: Vec<String>| Ok(builder.msbuild::<Evaluation>(&arguments)?.properties);
-        let build = |framework, uses_wpf| {
-            let mut arguments = self.arguments_for(&["build", "-target:Build"], framework);
-            if uses_wpf && os::NEEDS_WINE {
-                arguments
-                    .extend(["--runtime", "win-x64", "--no-self-contained"].map(str::to_owned));
-            }
-            if skips_restore {
-                arguments.push("--no-restore".to_owned());
-            }
-            arguments.extend(self.arguments.iter().cloned());
-            run(arguments)
-        };
-
-        let facts = ProjectFacts::read(&self.project);
-        let framework = self.framework.as_deref();
-        // Building for every framework would fail on those whose workload is not installed.
-        let evaluates_first = framework.is_none() && facts.has_several_frameworks;
-        let first = if evaluates_first {
-            run(self.arguments_for(&["msbuild"], None))?
-        } else {
-            build(framework, facts.uses_wpf)?
-        };
-        let uses_wpf = facts.uses_wpf || first.use_wpf.eq_ignore_ascii_case("true");
-        let lacks_windows_host = uses_wpf && !facts.uses_wpf && os::NEEDS_WINE;
-        if evaluates_first || lacks_windows_host || first.target_path.as_os_str().is_empty() {
-            let newest = desktop_framework(&first.target_frameworks, uses_wpf || !os::NEEDS_WINE);
-            return build(framework.or(newest), uses_wpf);
-        }
-        Ok(first)
-    }
-
-    fn arguments_for(&self, verb: &[&str], framework: Option<&str>) -> Vec<String> {
-        let mut arguments: Vec<_> = verb.iter().copied().map(str::to_owned).collect();
-        arguments.extend([
-            "-getProperty:TargetPath,TargetFrameworks,OutputType,UseWPF".to_owned(),
-            property("Configuration", &self.configuration),
-            property("AvaloniaXamlCreateSourceInfo", "true"),
-            property("XamlDebuggingInformation", "true"),
-            // PublishTrimmed and PublishAot turn it off, even in a build that is not published.
-            property("StartupHookSupport", "true"),
-        ]);
-        if let Some(framework) = framework {
-            arguments.push(property("TargetFramework", framework));
-        }
-        arguments
-    }
-
-    pub fn output_folder(&self) -> Result<PathBuf> {
-        self.folder.clone().map_or_else(|| cache_folder_of(&self.project), Ok)
+        Ok(LockedBuild { built: Built { request, output }, folder })
     }
 
     pub fn log(&self) -> Result<String> {
-        files::read_text_lossy(&self.output_folder()?.join(dotnet::LOG_FILE))
+        let folder = self.folder.clone().map_or_else(|| self.resolved().cache_folder(), Ok)?;
+        files::read_text_lossy(&folder.join(LOG_FILE))
+    }
+
+    /// Makes requests that mean the same equal, so that they share a build.
+    fn resolved(&self) -> Self {
+        let mut request = self.clone();
+        for (name, value) in &self.properties {
+            match name.to_lowercase().as_str() {
+                "configuration" => request.configuration = value.clone(),
+                "targetframework" => request.framework = Some(value.clone()),
+                _ => continue,
+            }
+            request.properties.remove(name);
+        }
+        let uses_solution = |project: &PathBuf| {
+            ProjectFacts::read(project).is_classic
+                || BuildSettings::of(project, None).uses_solution()
+        };
+        request.solution = if self.referenced_projects().iter().any(uses_solution) {
+            request.solution.or_else(|| projects::solution_of(&self.project))
+        } else {
+            None
+        };
+        request
+    }
+
+    fn referenced_projects(&self) -> Vec<PathBuf> {
+        projects::with_references(std::slice::from_ref(&self.project)).into_keys().collect()
+    }
+
+    fn cache_folder(&self) -> Result<PathBuf> {
+        let same_output =
+            Self { no_restore: false, allows_library: false, is_forced: false, ..self.clone() };
+        let key = hex::encode(&Sha256::digest(format!("{same_output:?}"))[..6]);
+        Ok(storage::cache_folder()?.join("builds").join(key))
+    }
+
+    /// Returns Visual Studio's MSBuild, if the projects need it.
+    fn visual_studio(&self) -> Result<Option<PathBuf>> {
+        let facts = self
+            .referenced_projects()
+            .into_iter()
+            .map(|project| (ProjectFacts::read(&project), project))
+            .collect_vec();
+        if !facts.iter().any(|(facts, _)| facts.is_classic || facts.has_com_reference) {
+            return Ok(None);
+        }
+        // The SDK can build a classic library, unless it has XAML.
+        let needs_it = |(facts, project): &&(ProjectFacts, PathBuf)| {
+            facts.is_classic && (facts.uses_wpf || *project == self.project)
+        };
+        match (visual_studio::find(), facts.iter().find(needs_it)) {
+            (None, Some((_, project))) => Err(visual_studio::missing_for(project)),
+            (found, _) => Ok(found),
+        }
+    }
+
+    fn current_output(&self, folder: &LockedFolder, progress: &Progress) -> Result<BuildOutput> {
+        let visual_studio = self.visual_studio()?;
+        let program = visual_studio.clone().map_or_else(dotnet::host, Ok)?;
+        let output_folder = self.folder.as_deref().unwrap_or(&folder.path);
+        fs::create_dir_all(output_folder).cannot("create", output_folder)?;
+        let hook_folder = folder.path.join("hooks");
+        let hooks = hooks::install(&hook_folder, output_folder)?;
+        let started = SystemTime::now();
+
+        let record_path = folder.path.join(RECORD_FILE);
+        let is_current =
+            |print: &Option<Fingerprint>| print.as_ref().is_some_and(Fingerprint::is_current);
+        // What other arguments make MSBuild read or do is unknown.
+        let may_skip = !self.is_forced && self.arguments.is_empty();
+        let last = storage::read_record::<BuildRecord>(&record_path).ok().flatten();
+        let restored =
+            last.filter(|last| may_skip && last.program == program && is_current(&last.restore));
+        if let Some(last) = restored.as_ref().filter(|last| is_current(&last.build)) {
+            return Ok(BuildOutput {
+                started_unix_millis: clock::unix_millis(started),
+                ..last.output.clone()
+            });
+        }
+
+        _ = fs::remove_file(&record_path);
+        progress.report(&format!("building {}", program_name(&self.project)));
+        let msbuild = MsBuild {
+            program: &program,
+            project: &self.project,
+            folder: output_folder,
+            environment: &self.environment,
+            progress,
+        };
+        msbuild.clear_log()?;
+        ProjectReport::remove_all(output_folder);
+        let steps =
+            Steps { request: self, msbuild, is_visual_studio: visual_studio.is_some(), hooks };
+        let framework = restored.map_or_else(|| steps.restore(), |last| Ok(last.framework));
+        let compiled =
+            framework.and_then(|framework| Ok((steps.compile(framework.as_deref())?, framework)));
+        folder.note_growth()?;
+        let (reports, framework) = compiled?;
+
+        let output = self.output_of(&reports, started)?;
+        let with_settings = |report: ProjectReport| BuiltProject {
+            settings: BuildSettings::of(&report.project, self.solution.as_deref()),
+            report,
+        };
+        let projects = reports.into_iter().map(with_settings).collect_vec();
+        let fingerprint = |inputs: Option<Inputs>| inputs?.fingerprint(started, output_folder);
+        let restore = fingerprint(Inputs::of_restore(&projects, &hook_folder, output_folder));
+        let build = fingerprint(Inputs::of_build(&projects, &output.assembly));
+        let record = BuildRecord { output, framework, program, restore, build };
+        storage::write_record(&record_path, &record).map(|()| record.output)
+    }
+
+    /// The main project's report is the first.
+    fn output_of(&self, reports: &[ProjectReport], started: SystemTime) -> Result<BuildOutput> {
+        let main = &reports[0];
+        if os::NEEDS_WINE && main.uses_wpf && main.is_32_bit {
+            return Err(error!(
+                LaunchFailed,
+                "{} is 32-bit, and Xamine runs only 64-bit apps under Wine",
+                program_name(&self.project)
+            )
+            .hint("add --property PlatformTarget=x64, or run Xamine on Windows"));
+        }
+        Ok(BuildOutput {
+            assembly: main.target_path.clone(),
+            started_unix_millis: clock::unix_millis(started),
+            projects: reports.iter().map(|report| report.project.clone()).unique().collect(),
+            is_library: !main.is_executable,
+            start_arguments: main.start_arguments.clone(),
+            run_folder: main.run_folder.clone(),
+        })
     }
 }
 
 impl Built {
+    /// Builds again if the build has been dropped from the cache meanwhile.
     pub(crate) fn lock(&self, progress: &Progress) -> Result<LockedBuild> {
-        Ok(LockedBuild { built: self.clone(), _lock: lock_project(&self.project, progress)? })
+        let path = self.request.resolved().cache_folder()?;
+        let folder = LockedFolder::open(path, &self.request.project, progress)?;
+        if !self.output.assembly.exists() {
+            self.request.resolved().current_output(&folder, progress)?;
+        }
+        Ok(LockedBuild { built: self.clone(), folder })
     }
 }
 
 impl LockedBuild {
-    /// The app runs from a copy, so that the next build cannot change the files under it.
-    pub fn copy_to(self, folder: &Path) -> Result<PathBuf> {
-        let assembly = &self.built.assembly;
-        let output = assembly.parent().unwrap_or(Path::new("."));
-        for entry in WalkDir::new(output).follow_links(true) {
-            let entry = entry.map_err(std::io::Error::from).cannot("read", output)?;
-            let relative = entry.path().strip_prefix(output).map_err(Error::internal)?;
-            let copy = folder.join(relative);
-            if entry.file_type().is_dir() {
-                fs::create_dir_all(&copy).cannot("create", &copy)?;
-                continue;
-            }
-            // Native libraries for every platform are most of the bytes, and no edit changes them.
-            let is_linked =
-                relative.starts_with("runtimes") && fs::hard_link(entry.path(), &copy).is_ok();
-            if !is_linked {
-                fs::copy(entry.path(), &copy).cannot("write", &copy)?;
-            }
+    /// Copies the build for a run, and returns the copy's assembly. Without a `place`, one of the build's own is used.
+    pub fn copy_for(self, run: &Run, place: Option<PathBuf>) -> Result<PathBuf> {
+        let assembly = &self.built.output.assembly;
+        let is_in_cache = place.is_none();
+        let copy = place.unwrap_or_else(|| copy::choose(&self.folder.path, run));
+        if copy::update(&assembly.with_file_name(""), &copy, run)? && is_in_cache {
+            self.folder.note_growth()?;
         }
-        Ok(folder.join(assembly.file_name().unwrap_or_default()))
-    }
-}
-
-fn cache_folder_of(project: &Path) -> Result<PathBuf> {
-    let key = hex::encode(&Sha256::digest(project.as_os_str().as_encoded_bytes())[..6]);
-    Ok(storage::cache_folder()?.join("builds").join(key))
-}
-
-fn lock_project(project: &Path, progress: &Progress) -> Result<File> {
-    let folder = cache_folder_of(project)?;
-    os::create_private_folders(&folder)?;
-    files::lock(&folder.join("lock"), "waiting for another build of the project", progress)
-}
-
-/// Picks the newest framework that runs on this desktop.
-fn desktop_framework(frameworks: &str, has_windows: bool) -> Option<&str> {
-    let rank = |framework: &str| {
-        let rest = framework.strip_prefix("net")?;
-        let (version, platform) = rest.split_once('-').unwrap_or((rest, ""));
-        let major: u32 = version.split_once('.')?.0.parse().ok()?;
-        let runs_here =
-            matches!(platform, "" | "desktop") || (has_windows && platform.starts_with("windows"));
-        runs_here.then_some(major)
-    };
-    let listed = frameworks.split(';').map(str::trim).filter(|framework| !framework.is_empty());
-    listed.rev().max_by_key(|framework| rank(framework))
-}
-
-/// Estimates from its files when an app that Xamine did not build was built.
-pub(crate) fn estimate_build_time(app_folder: &Path, process: ProcessId) -> u64 {
-    let started = (process.started_unix_seconds + 1) * 1000;
-    let newest = files::entries(app_folder)
-        .iter()
-        .filter(|path| paths::has_extension(path, &["dll", "exe"]))
-        .filter_map(|path| clock::modified_millis(path))
-        .max();
-    newest.map_or(started, |newest| newest.min(started))
-}
-
-/// Finds the newest app that the user's own `dotnet build` has made of a project.
-pub fn built_output(
-    project: &Path,
-    configuration: &str,
-    framework: Option<&str>,
-) -> Result<PathBuf> {
-    let folder =
-        project.with_file_name("bin").join(configuration).join(framework.unwrap_or_default());
-    let found =
-        WalkDir::new(&folder).max_depth(3).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let apps = found.filter_map(|path| {
-        Some(PathBuf::from(format!("{}.dll", path.to_str()?.strip_suffix(".deps.json")?)))
-    });
-    let newest = apps.max_by_key(|app| {
-        (program_name(app) == program_name(project), clock::modified_millis(app))
-    });
-    newest.ok_or_else(|| {
-        error!(LaunchFailed, "noBuild is set, and there is no built app in {}", folder.display())
-            .hint("build it first, or take noBuild out")
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    #[test]
-    fn the_newest_desktop_framework_is_chosen() {
-        assert_eq!(
-            desktop_framework("net48;net10.0-android; net8.0 ;net10.0;netstandard2.0;", false),
-            Some("net10.0")
-        );
-        assert_eq!(desktop_framework("net48;net472", false), Some("net48"));
-        assert_eq!(desktop_framework("", false), None);
-    }
-
-    proptest! {
-        #[test]
-        fn the_chosen_framework_is_one_of_those_listed(listed in "(net|[0-9.;é-]|ios){0,12}") {
-            if let Some(chosen) = desktop_framework(&listed, false) {
-                prop_assert!(listed.split(';').any(|framework| framework == chosen));
-            }
-        }
+        Ok(copy.join(assembly.file_name().unwrap_or_default()))
     }
 }

@@ -42,13 +42,7 @@ fn missing(what: impl Into<String>, hint: impl Into<String>) -> Error {
 }
 
 fn sdk() -> Result<String> {
-    let version = output_of(Command::new(dotnet::host()?).arg("--version")).map_err(|_| {
-        missing("dotnet has no SDK for this folder", "install the .NET SDK, or check global.json")
-    })?;
-    if let Some(..8) = version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
-        let hint = "building a project needs SDK 8.0.300 or newer";
-        return Err(missing(format!("the .NET SDK is {version}"), hint));
-    }
+    let version = dotnet::sdk_version(Path::new("."), &Default::default())?;
     Ok(format!(".NET SDK {version}"))
 }
 

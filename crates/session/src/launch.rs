@@ -1,6 +1,7 @@
 //! Starts an app with the probe in it, and starts it again.
 
 mod plan;
+mod profile;
 mod start;
 
 use std::fs;
@@ -9,9 +10,12 @@ use xamine_base::{Progress, prelude::*};
 
 use crate::{
     Built, JournalEntry, LaunchSpec, Origin, Session, Store, process::program_name,
-    program::Program,
+    program::Program, solution_at,
 };
 use start::{prepare, start};
+
+pub(crate) use profile::Additions;
+pub use profile::{ProfileChoice, StartReport};
 
 pub struct LaunchSettings<'a> {
     /// How long the app may take to show a window. The build is not counted.
@@ -19,6 +23,8 @@ pub struct LaunchSettings<'a> {
     pub progress: &'a Progress,
     /// The project's build, if the caller has just made it.
     pub built: Option<&'a Built>,
+    /// MSBuild runs even if nothing is known to have changed.
+    pub rebuild: bool,
     /// This is called before the app starts, so that the logs of a failed start can be found.
     pub on_session: Option<&'a dyn Fn(&Session)>,
 }
@@ -29,9 +35,12 @@ pub fn launch(
     settings: &LaunchSettings<'_>,
 ) -> Result<Session> {
     if let Some(path) = &mut spec.path {
-        *path = Program::at(path)?.path().to_owned();
+        let program = Program::at(path)?;
+        spec.solution = spec.solution.or(solution_at(path)?);
+        *path = program.path().to_owned();
     }
     let prepared = prepare(&spec, settings)?;
+    spec.additions = prepared.additions.clone();
     let mut session = store.create(&app_name(&spec), Origin::Launched(Box::new(spec.clone())))?;
     if let Some(on_session) = settings.on_session {
         on_session(&session);
@@ -46,6 +55,15 @@ pub fn launch(
         settings.progress.report(&handover.to_string());
     }
     Ok(session)
+}
+
+impl Session {
+    pub fn start_report(&self) -> StartReport {
+        match self.origin() {
+            Origin::Launched(spec) => spec.additions.report(),
+            _ => StartReport::default(),
+        }
+    }
 }
 
 fn app_name(spec: &LaunchSpec) -> String {
@@ -82,6 +100,10 @@ pub fn restart(
     if let Some(older) = session.previous_run() {
         last_ref = last_ref.max(older.last_ref());
         _ = fs::remove_dir_all(older.folder);
+    }
+    spec.additions = prepared.additions.clone();
+    if let Origin::Launched(stored) = &mut session.manifest.origin {
+        stored.additions = spec.additions.clone();
     }
     session.manifest.run += 1;
     session.save()?;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use xamine_base::prelude::*;
 use xamine_protocol::{REDACTED, is_secret_argument};
 
-use crate::LaunchSpec;
+use crate::{LaunchSpec, launch::Additions};
 
 /// A shorter value, such as the `1` of `--auth 1`, occurs in any text by chance.
 const SHORTEST_HIDDEN: usize = 4;
@@ -42,6 +42,14 @@ pub fn secret_argument(arguments: &[String], index: usize) -> Option<SecretArgum
     Some(SecretArgument { name: option.map_or(pair.name, String::as_str), is_whole: true, ..pair })
 }
 
+pub(crate) fn masked_arguments(arguments: &[String]) -> Vec<String> {
+    let masked = |(index, argument): (usize, &String)| {
+        let secret = secret_argument(arguments, index);
+        secret.map_or(argument.clone(), |secret| format!("{}{REDACTED}", secret.prefix))
+    };
+    arguments.iter().enumerate().map(masked).collect()
+}
+
 pub fn is_secret_variable(name: &str, value: &str) -> bool {
     is_secret_argument(name) || holds_secret(value)
 }
@@ -71,9 +79,10 @@ impl SecretValues {
     }
 
     pub(crate) fn of(spec: &LaunchSpec) -> Self {
-        let secrets =
-            spec.environment.iter().filter(|(name, value)| is_secret_variable(name, value));
-        Self::new(&spec.arguments, secrets.map(|(_, value)| value.as_str()))
+        let pairs =
+            spec.environment.iter().chain(&spec.additions.environment).chain(&spec.properties);
+        let secrets = pairs.filter(|(name, value)| is_secret_variable(name, value));
+        Self::new(spec.all_arguments(), secrets.map(|(_, value)| value.as_str()))
     }
 
     fn new<'a>(arguments: &'a [String], others: impl IntoIterator<Item = &'a str>) -> Self {
@@ -103,11 +112,15 @@ fn inner_secrets(value: &str) -> impl Iterator<Item = &str> {
 impl LaunchSpec {
     /// Keeps the names of the secrets, which `record` needs. Any other variable may be a secret too, and goes.
     pub(crate) fn forget_secrets(&mut self) {
-        let masked = |(index, argument): (usize, &String)| {
-            let secret = secret_argument(&self.arguments, index);
-            secret.map_or(argument.clone(), |secret| format!("{}{REDACTED}", secret.prefix))
+        self.arguments = masked_arguments(&self.arguments);
+        self.additions = Additions {
+            profile: self.additions.profile.take(),
+            folder: self.additions.folder.take(),
+            ..Default::default()
         };
-        self.arguments = self.arguments.iter().enumerate().map(masked).collect();
+        let secret_properties =
+            self.properties.iter_mut().filter(|(name, value)| is_secret_variable(name, value));
+        secret_properties.for_each(|(_, value)| *value = REDACTED.to_owned());
         self.environment.retain(|name, value| is_secret_variable(name, value));
         self.environment.values_mut().for_each(|value| *value = REDACTED.to_owned());
     }

@@ -8,7 +8,7 @@ use std::{
 use xamine_base::prelude::*;
 use xamine_protocol::Access;
 
-use crate::{ProcessId, preview::HostKey};
+use crate::{BuildRequest, ProcessId, ProfileChoice, launch::Additions, preview::HostKey};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +20,21 @@ pub struct LaunchSpec {
     /// The names of the caller's variables. Their values are not stored, since any may be a secret.
     pub inherited_names: BTreeSet<String>,
     pub folder: PathBuf,
+    /// The caller chose `folder`, so a launch profile's does not replace it.
+    #[serde(default)]
+    pub is_folder_given: bool,
+    /// The solution through which the project was named.
+    pub solution: Option<PathBuf>,
+    /// The project that `path` was built from, if the user built it.
+    pub built_from: Option<PathBuf>,
+    /// MSBuild properties.
+    #[serde(default)]
+    pub properties: BTreeMap<String, String>,
+    #[serde(default)]
+    pub profile: ProfileChoice,
+    /// What the project added to the latest start.
+    #[serde(default)]
+    pub additions: Additions,
     pub configuration: String,
     pub framework: Option<String>,
     pub isolate: bool,
@@ -40,6 +55,23 @@ pub struct LaunchSpec {
 impl LaunchSpec {
     /// The files in `output_folder` that get the app's stdout and stderr.
     pub const OUTPUT_FILES: [&str; 2] = ["stdout.log", "stderr.log"];
+
+    /// Returns the build that launching `project` needs.
+    pub fn build_request(&self, project: &Path) -> BuildRequest {
+        BuildRequest {
+            project: project.to_owned(),
+            solution: self.solution.clone(),
+            configuration: self.configuration.clone(),
+            framework: self.framework.clone(),
+            properties: self.properties.clone(),
+            ..Default::default()
+        }
+    }
+
+    /// The caller's arguments replace a launch profile's.
+    pub(crate) fn all_arguments(&self) -> &[String] {
+        if self.arguments.is_empty() { &self.additions.arguments } else { &self.arguments }
+    }
 
     pub fn names_in_environment() -> BTreeSet<String> {
         let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());

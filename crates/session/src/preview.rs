@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use xamine_base::prelude::*;
 use xamine_protocol::Framework;
 
-use crate::{os, storage};
+use crate::{cache, mark, storage};
 
 /// Previews with equal keys share a host.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,8 @@ impl HostKey {
     /// Returns this key's folder in the cache, which it creates.
     pub fn cache_folder(&self) -> Result<PathBuf> {
         let folder = storage::cache_folder()?.join("previews").join(self.digest());
-        os::create_private_folders(&folder)?;
+        mark::create(&folder)?;
+        cache::note_use(&folder, self.project.as_deref())?;
         Ok(folder)
     }
 

@@ -5,7 +5,8 @@ use std::env::consts::EXE_SUFFIX;
 use xamine_base::{paths::has_extension, prelude::*};
 
 use crate::{
-    dotnet,
+    bundle::{self, Bundle},
+    dotnet::{self, Installation},
     process::{file_contains, program_name},
     projects::{self, PROJECT_EXTENSIONS, SOLUTION_EXTENSIONS},
 };
@@ -56,7 +57,10 @@ fn published_app(folder: &Path) -> Option<PathBuf> {
 
 /// Returns the executable and its first arguments. An app's own host is preferred, because a
 /// self-contained app needs it.
-pub(crate) fn command_for(built: &Path) -> Result<(PathBuf, Vec<String>)> {
+pub(crate) fn command_for(
+    built: &Path,
+    installation: Option<&Installation>,
+) -> Result<(PathBuf, Vec<String>)> {
     if !has_extension(built, &["dll"]) {
         return Ok((built.to_owned(), Vec::new()));
     }
@@ -64,7 +68,10 @@ pub(crate) fn command_for(built: &Path) -> Result<(PathBuf, Vec<String>)> {
     if which::which(&own_host).is_ok() {
         return Ok((own_host, Vec::new()));
     }
-    Ok((dotnet::host()?, vec![built.to_string_lossy().into_owned()]))
+    // A version manager's wrapper may not work in the app's environment, which can have another home.
+    let real_host = installation.map(|found| found.root.join(format!("dotnet{EXE_SUFFIX}")));
+    let host = real_host.filter(|host| host.is_file()).map_or_else(dotnet::host, Ok)?;
+    Ok((host, vec![built.to_string_lossy().into_owned()]))
 }
 
 #[derive(Default, Deserialize)]
@@ -112,7 +119,11 @@ pub(crate) const AGENT_FILE: &str = "Xamine.Agent.dll";
 /// An app whose settings cannot be read has the defaults.
 fn options_of(built: &Path) -> RuntimeOptions {
     let settings = built.with_file_name(format!("{}.runtimeconfig.json", program_name(built)));
-    files::read_json_lossy::<RuntimeConfig>(&settings).unwrap_or_default().runtime_options
+    let bundled = || serde_json::from_str(&Bundle::of(built)?.settings).ok();
+    files::read_json_lossy::<RuntimeConfig>(&settings)
+        .or_else(bundled)
+        .unwrap_or_default()
+        .runtime_options
 }
 
 /// Whether the app's settings switch startup hooks off, as trimming does.
@@ -122,7 +133,9 @@ pub(crate) fn has_hooks_off(built: &Path) -> bool {
 
 /// Whether the app has startup hooks off, and no in-app package to load the probe instead.
 pub(crate) fn refuses_probe(built: &Path) -> bool {
-    has_hooks_off(built) && !built.with_file_name(AGENT_FILE).exists()
+    has_hooks_off(built)
+        && !built.with_file_name(AGENT_FILE).exists()
+        && !bundle::holds(built, AGENT_FILE)
 }
 
 pub(crate) fn rolls_to_later_majors(built: &Path) -> bool {

@@ -1,10 +1,19 @@
 //! Finds the app among the projects of a folder or solution.
 
+mod contents;
+mod settings;
+mod solution;
+
 use walkdir::WalkDir;
 use xamine_base::{paths::has_extension, prelude::*};
 
+pub use contents::{ProjectContents, Reach, with_references};
+pub(crate) use settings::BuildSettings;
+pub use solution::solution_at;
+pub(crate) use solution::solution_of;
+
 pub const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
-pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx"];
+pub const SOLUTION_EXTENSIONS: &[&str] = &["sln", "slnx", "slnf"];
 
 /// What a project file says of itself, before MSBuild evaluates it.
 #[derive(Debug, Default, PartialEq)]
@@ -12,8 +21,10 @@ pub struct ProjectFacts {
     is_executable: bool,
     pub is_desktop: bool,
     is_mobile_web_or_tests: bool,
-    pub has_several_frameworks: bool,
     pub uses_wpf: bool,
+    /// It has no `Sdk`, as projects for .NET Framework had none before 2017.
+    pub(crate) is_classic: bool,
+    pub(crate) has_com_reference: bool,
 }
 
 impl ProjectFacts {
@@ -29,6 +40,10 @@ impl ProjectFacts {
     fn parse(text: &str) -> Self {
         let mut facts = Self::default();
         let Ok(document) = roxmltree::Document::parse(text.trim_start()) else { return facts };
+        let has_sdk = document
+            .descendants()
+            .any(|node| node.has_attribute("Sdk") || node.tag_name().name() == "Sdk");
+        facts.is_classic = !has_sdk && document.root_element().has_attribute("ToolsVersion");
         for element in document.descendants() {
             let value = element.text().unwrap_or_default().trim().to_lowercase();
             let package = element.attribute("Include").unwrap_or_default().to_lowercase();
@@ -38,7 +53,9 @@ impl ProjectFacts {
                     facts.is_desktop |= value == "winexe";
                 }
                 "usewpf" => facts.uses_wpf = value == "true",
-                "targetframeworks" => facts.has_several_frameworks = true,
+                "reference" => facts.uses_wpf |= package.starts_with("presentationframework"),
+                "comreference" => facts.has_com_reference = true,
+                "targetframeworkversion" => facts.is_classic = !has_sdk,
                 "targetframework" => {
                     let platforms = ["-android", "-ios", "-browser"];
                     facts.is_mobile_web_or_tests |=
@@ -63,7 +80,7 @@ pub fn names_projects(path: &Path) -> bool {
 }
 
 pub(crate) fn find_app(place: &Path) -> Result<PathBuf> {
-    let projects = if place.is_dir() { in_folder(place) } else { in_solution(place)? };
+    let projects = if place.is_dir() { in_folder(place) } else { solution::projects_in(place)? };
     let candidates = projects
         .iter()
         .map(|project| (project, ProjectFacts::read(project)))
@@ -98,35 +115,11 @@ pub fn under(folder: &Path, depth: usize) -> Vec<PathBuf> {
     walk.filter_entry(is_searched)
         .flatten()
         .map(|entry| entry.into_path())
-        .filter(|path| has_extension(path, PROJECT_EXTENSIONS))
+        // WPF's build makes a copy of the project for a moment, and leaves it if it is killed.
+        .filter(|path| {
+            has_extension(path, PROJECT_EXTENSIONS) && !paths::stem(path).ends_with("_wpftmp")
+        })
         .collect()
-}
-
-fn in_solution(solution: &Path) -> Result<Vec<PathBuf>> {
-    let text = files::read_text_lossy(solution)?;
-    let paths = if has_extension(solution, &["slnx"]) {
-        slnx_projects(&text).map_err(|cause| {
-            error!(LaunchFailed, "{} is not valid XML: {cause}", solution.display())
-                .hint("repair it, or name the project")
-        })?
-    } else {
-        sln_projects(&text)
-    };
-    let folder = solution.parent().unwrap_or(Path::new(""));
-    let paths = paths.iter().map(|path| folder.join(path.replace('\\', "/")));
-    Ok(paths.filter(|path| has_extension(path, PROJECT_EXTENSIONS)).collect())
-}
-
-fn slnx_projects(text: &str) -> Result<Vec<String>, roxmltree::Error> {
-    let document = roxmltree::Document::parse(text.trim_start())?;
-    let projects = document.descendants().filter(|element| element.has_tag_name("Project"));
-    Ok(projects.filter_map(|project| project.attribute("Path")).map(str::to_owned).collect())
-}
-
-/// The path is the third quoted text of `Project("{kind}") = "name", "path", "{id}"`.
-fn sln_projects(text: &str) -> Vec<String> {
-    let lines = text.split(['\r', '\n']).filter(|line| line.trim_start().starts_with("Project("));
-    lines.filter_map(|line| line.split('"').nth(5)).map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -180,13 +173,19 @@ mod tests {
         );
     }
 
-    proptest! {
-        #[test]
-        fn a_solution_gives_each_path(paths in prop::collection::vec("[a-zé, \\\\.]{1,12}", 0..4), newline in "\r\n|\n|\r") {
-            let text: String = paths.iter().map(|path| format!(r#"Project("{{1}}") = "a, b", "{path}", "{{2}}"{newline}EndProject{newline}"#)).collect();
-            prop_assert_eq!(sln_projects(&text), paths);
-        }
+    #[test]
+    fn a_project_with_no_sdk_is_classic() {
+        let body = r#"<TargetFrameworkVersion>v4.8</TargetFrameworkVersion><Reference Include="PresentationFramework"/>"#;
+        let facts =
+            ProjectFacts::parse(&format!(r#"<Project xmlns="urn:msbuild">{body}</Project>"#));
+        assert!(facts.is_classic && facts.uses_wpf);
+        let imported = format!(
+            r#"<Project><Import Project="Sdk.props" Sdk="Microsoft.NET.Sdk"/>{body}</Project>"#
+        );
+        assert!(!ProjectFacts::parse(&imported).is_classic);
+    }
 
+    proptest! {
         #[test]
         fn text_that_is_no_project_has_no_facts(text in "[<>a/ &\"]{0,30}") {
             prop_assert_eq!(ProjectFacts::parse(&text), ProjectFacts::default());

@@ -10,6 +10,7 @@ use xamine_commands::Context;
 use xamine_protocol::Access;
 use xamine_session::{
     BuildRequest, Built, LaunchSettings, LaunchSpec, ProcessId, Session, built_output, project_at,
+    solution_at,
 };
 
 use crate::{
@@ -61,13 +62,10 @@ impl Startup<'_> {
         self.result.stage = Stage::Launch;
         let access = if needs_mutation { Access::Mutate } else { Access::Input };
         self.cx.host.permit(access)?;
-        let (path, built) = self.program(launch)?;
-        let mut spec = LaunchSpec {
-            path: path.clone(),
-            access,
-            inherited_names: LaunchSpec::names_in_environment(),
-            ..launch.spec.clone()
-        };
+        let inherited_names = LaunchSpec::names_in_environment();
+        let mut spec = LaunchSpec { access, inherited_names, ..launch.spec.clone() };
+        let built = self.choose_program(launch, &mut spec)?;
+        let path = spec.path.clone();
         spec.isolate |= self.shared.is_parallel;
         spec.private_display =
             (spec.private_display || self.shared.is_parallel) && cfg!(target_os = "linux");
@@ -78,6 +76,7 @@ impl Startup<'_> {
             timeout: launch.timeout.unwrap_or(self.cx.timeout().max(SHORTEST_LAUNCH_TIMEOUT)),
             progress: &self.cx.host.progress,
             built: built.as_ref(),
+            rebuild: false,
             on_session: Some(&|session: &Session| {
                 *session_name.borrow_mut() = Some(session.name.clone())
             }),
@@ -99,10 +98,11 @@ impl Startup<'_> {
         launched
     }
 
-    /// Returns what to launch, with its build if it is a project.
-    fn program(&mut self, launch: &Launch) -> Result<(Option<PathBuf>, Option<Built>)> {
-        let LaunchSpec { path, configuration, framework, .. } = launch.spec.clone();
-        let project = path.as_deref().map_or(Ok(None), project_at)?;
+    /// Puts what to launch into `spec`, and returns its build if it is a project.
+    fn choose_program(&mut self, launch: &Launch, spec: &mut LaunchSpec) -> Result<Option<Built>> {
+        let project = spec.path.as_deref().map_or(Ok(None), project_at)?;
+        spec.solution = spec.path.as_deref().map_or(Ok(None), solution_at)?;
+        spec.path = project.clone().or(spec.path.take());
         if let Some(request) = &launch.build {
             self.result.stage = Stage::Build;
             let Some(built_project) = project_at(&request.project)? else {
@@ -110,25 +110,23 @@ impl Startup<'_> {
                     .hint("correct build.projectPath"));
             };
             let is_launched = project.as_ref() == Some(&built_project)
-                && request.configuration == configuration
-                && request.framework == framework;
-            let request = BuildRequest { project: built_project, ..request.clone() };
+                && request.configuration == spec.configuration
+                && request.framework == spec.framework;
+            let solution = solution_at(&request.project)?;
+            let request = BuildRequest { project: built_project, solution, ..request.clone() };
             let built = self.build(request, launch.build_timeout)?;
             if is_launched {
-                return Ok((project, Some(built)));
+                return Ok(Some(built));
             }
         }
-        let Some(project) = project else { return Ok((path, None)) };
+        let Some(project) = project else { return Ok(None) };
         if launch.no_build {
-            return Ok((Some(built_output(&project, &configuration, framework.as_deref())?), None));
+            spec.path =
+                Some(built_output(&project, &spec.configuration, spec.framework.as_deref())?);
+            spec.built_from = Some(project);
+            return Ok(None);
         }
-        let request = BuildRequest {
-            project: project.clone(),
-            configuration,
-            framework,
-            ..Default::default()
-        };
-        Ok((Some(project), Some(self.build(request, None)?)))
+        self.build(spec.build_request(&project), None).map(Some)
     }
 
     fn build(&mut self, request: BuildRequest, timeout: Option<Duration>) -> Result<Built> {

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use xamine_session::{LaunchSettings, LaunchSpec};
+use xamine_session::{LaunchSettings, LaunchSpec, ProfileChoice};
 
 use super::opening::Opening;
 use crate::{
@@ -12,9 +12,9 @@ pub const SCALING: RangeInclusive<f64> = 1.0..=4.0;
 
 /// Build and start an app, and show its outline.
 ///
-/// A project is built with source positions, into Xamine's own cache, so its bin and obj folders are
-/// not touched. With no display, the app gets a private Xvfb. On Linux, a WPF app runs under Wine.
-/// The app needs no change.
+/// A project is built with source positions into Xamine's own cache, and only if it has changed. It
+/// starts as `dotnet run` starts it, with its launch profile. With no display, the app gets a private
+/// Xvfb. On Linux, a WPF app runs under Wine. The app needs no change.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Launch {
     /// A project, folder, solution, dll or executable
@@ -35,6 +35,18 @@ pub struct Launch {
     /// The target framework, if there are several
     #[arg(long, value_name = "TFM")]
     pub framework: Option<String>,
+    /// An MSBuild property, such as Platform=x64
+    #[arg(long, value_name = "NAME=VALUE", value_parser = property)]
+    pub property: Vec<(String, String)>,
+    /// The profile of launchSettings.json, instead of the first
+    #[arg(long, value_name = "NAME")]
+    pub launch_profile: Option<String>,
+    /// Use no launch profile
+    #[arg(long, conflicts_with = "launch_profile")]
+    pub no_launch_profile: bool,
+    /// Run the build even if none of its inputs has changed
+    #[arg(long)]
+    pub rebuild: bool,
     /// Give the app throw-away home, data and temp folders
     #[arg(long)]
     pub isolate: bool,
@@ -55,11 +67,24 @@ pub struct Launch {
     pub reveal: Vec<String>,
 }
 
-pub fn settings(cx: &Context) -> LaunchSettings<'_> {
+fn property(text: &str) -> Result<(String, String), String> {
+    let (name, value) = assignment(text)?;
+    if !is_property_name(&name) {
+        return Err("a property's name has only letters, digits, _ and -".to_owned());
+    }
+    Ok((name, value))
+}
+
+pub fn is_property_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+pub fn settings(cx: &Context, rebuild: bool) -> LaunchSettings<'_> {
     LaunchSettings {
         timeout: cx.timeout_or(Duration::from_secs(60)),
         progress: &cx.host.progress,
         built: None,
+        rebuild,
         on_session: None,
     }
 }
@@ -90,18 +115,25 @@ impl Command for Launch {
             inherited_names: LaunchSpec::names_in_environment(),
             scaling: self.scaling,
             folder: paths::absolute(self.cwd.as_deref().unwrap_or(Path::new(".")))?,
+            is_folder_given: self.cwd.is_some(),
+            properties: self.property.into_iter().collect(),
+            profile: match self.launch_profile {
+                Some(name) => ProfileChoice::Named(name),
+                None if self.no_launch_profile => ProfileChoice::None,
+                None => ProfileChoice::First,
+            },
             configuration: self.configuration,
             framework: self.framework,
             isolate: self.isolate,
-            state_folder: None,
+
             output_folder: self.output.as_deref().map(paths::absolute).transpose()?,
             private_display: self.headless && cfg!(target_os = "linux"),
             access,
             reveal: self.reveal,
             owner: cx.host.server,
-            preview: None,
+            ..Default::default()
         };
-        Opening::of(&xamine_session::launch(&cx.store()?, spec, &settings(cx))?, cx)
+        Opening::of(&xamine_session::launch(&cx.store()?, spec, &settings(cx, self.rebuild))?, cx)
     }
 
     fn access(&self) -> Access {

@@ -22,6 +22,9 @@ pub struct Restart {
     /// Leave out the action at which the last replay stopped
     #[arg(long, requires = "replay")]
     pub skip: bool,
+    /// Run the build even if none of its inputs has changed
+    #[arg(long)]
+    pub rebuild: bool,
 }
 
 #[derive(Serialize)]
@@ -74,7 +77,8 @@ impl Command for Restart {
             journal.remove(journal.len().saturating_sub(remaining));
         }
         let steps: Vec<_> = journal.iter().map(|entry| self.step(cx, entry)).try_collect()?;
-        let _turn = xamine_session::restart(&mut session, &journal, &launch::settings(cx))?;
+        let _turn =
+            xamine_session::restart(&mut session, &journal, &launch::settings(cx, self.rebuild))?;
 
         let mut replayer = cx.clone();
         replayer.options = Options { session: Some(session.name.clone()), ..Options::default() };

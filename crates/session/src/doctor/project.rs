@@ -1,16 +1,17 @@
 //! Checks whether a project can be launched and previewed, as its build shows.
 
-use std::{path::Path, process::Command};
+use std::path::Path;
 
 use xamine_base::{Progress, Result};
 use xamine_protocol::Framework;
 
 use super::{Check, check, missing};
 use crate::{
-    BuildRequest, dotnet, os,
+    BuildRequest, avalonia_version, dotnet, os,
     preview::compiler,
-    process::{output_of, program_name},
+    process::program_name,
     program::{self, Program},
+    solution_at,
     wine::Wine,
 };
 
@@ -21,11 +22,12 @@ pub fn check_project(path: &Path, progress: &Progress) -> Vec<Check> {
         Program::Project(project) => {
             let request = BuildRequest {
                 project: project.clone(),
+                solution: solution_at(path)?,
                 configuration: "Debug".to_owned(),
                 allows_library: true,
                 ..Default::default()
             };
-            request.build(progress).map(|built| (project, built.assembly))
+            request.build(progress).map(|built| (project, built.output.assembly))
         }
     });
     match built {
@@ -56,10 +58,10 @@ fn launch(assembly: &Path) -> Result<String> {
         return Wine::find()
             .map(|wine| format!("{framework} on .NET {major}, under {}", wine.version));
     }
-    let installed =
-        output_of(Command::new(dotnet::host()?).arg("--list-runtimes")).unwrap_or_default();
+    let installed = dotnet::runtimes(Path::new("."));
     let is_absent = |needed: &program::SharedFramework| {
-        !installed.contains(&format!("{} {}.", needed.name, needed.release()))
+        let release = format!("{}.", needed.release());
+        !installed.iter().any(|own| own.name == needed.name && own.version.starts_with(&release))
     };
     match program::frameworks_needed_by(assembly).into_iter().find(is_absent) {
         Some(absent) if !program::rolls_to_later_majors(assembly) => Err(missing(
@@ -96,10 +98,5 @@ fn framework(assembly: &Path) -> Result<String> {
         let message = format!("{} uses neither Avalonia nor WPF", program_name(assembly));
         return Err(missing(message, "name the project that has the UI"));
     };
-    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    match numbers[..] {
-        [11, 3, ..12, ..] => Ok(format!("Avalonia {version} (file:line needs 11.3.12)")),
-        [11, 3..=u32::MAX, ..] | [12, ..] => Ok(format!("Avalonia {version}")),
-        _ => Err(missing(format!("it uses Avalonia {version}"), "use Avalonia 11.3 or 12")),
-    }
+    avalonia_version::describe(assembly, &version)
 }

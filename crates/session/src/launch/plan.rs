@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, env};
 use xamine_base::{Progress, prelude::*};
 
 use crate::{
-    LaunchSpec, ProcessId, Run, dotnet, isolation,
+    LaunchSpec, ProcessId, Run,
+    dotnet::Installation,
+    isolation,
     keeper::KeeperPlan,
     launch_secrets::SecretValues,
     os, probe_files,
@@ -41,19 +43,25 @@ pub(super) fn plan(
         .reason("hooksOff")
         .hint(program::HOOKS_OFF_HINT));
     }
-    let mut arguments = spec.arguments.iter().cloned();
-    let (program, first_arguments, mut environment) = if let (Some(file), Some(wine)) = (file, wine)
-    {
+    let mut arguments = spec.all_arguments().iter().cloned();
+    let mut environment = spec.additions.environment.clone();
+    environment.extend(
+        spec.additions.profile.clone().map(|name| ("DOTNET_LAUNCH_PROFILE".to_owned(), name)),
+    );
+    let (program, first_arguments, needed) = if let (Some(file), Some(wine)) = (file, wine) {
         let settings = PrefixSettings { isolate: spec.isolate, scaling: spec.scaling };
         let command = wine.command_for(file, &run.file("wine"), settings, progress)?;
         (command.program, command.arguments, command.environment)
     } else {
+        let app_folder = spec.path.as_deref().and_then(Path::parent);
+        let installation = Installation::find(app_folder.unwrap_or(&spec.folder));
         let (program, first_arguments) = match file {
-            Some(file) => program::command_for(file)?,
+            Some(file) => program::command_for(file, installation.as_ref())?,
             None => (arguments.next().unwrap_or_default().into(), Vec::new()),
         };
-        (program, first_arguments, native_environment(spec))
+        (program, first_arguments, native_environment(spec, installation))
     };
+    environment.extend(needed);
     environment.extend(isolation::prepare(run, spec, wine.is_some())?);
     environment.extend(spec.environment.clone());
     let as_seen = |path: &Path| if wine.is_some() { windows_path(path) } else { text(path) };
@@ -63,6 +71,8 @@ pub(super) fn plan(
     set(HOOKS, &hooks);
     set("XAMINE_PROBE_CONFIG", &as_seen(&run.config_path()));
     set("ENABLE_XAML_DIAGNOSTICS_SOURCE_INFO", "1");
+    // An app whose runtime is missing would otherwise wait behind a message box.
+    set("DOTNET_DISABLE_GUI_ERRORS", "1");
     if spec.isolate {
         set("XAMINE_SCENARIO_STATE_DIR", &as_seen(&state_folder));
         set("AVASCOPE_SCENARIO_STATE_DIR", &as_seen(&state_folder));
@@ -77,7 +87,7 @@ pub(super) fn plan(
     Ok(KeeperPlan {
         program,
         arguments: first_arguments.into_iter().chain(arguments).collect(),
-        folder: spec.folder.clone(),
+        folder: spec.additions.folder.as_ref().unwrap_or(&spec.folder).clone(),
         environment,
         secrets: SecretValues::of(spec),
         private_display: needs_private_display(spec),
@@ -114,15 +124,22 @@ fn startup_hooks(
     Ok(others.chain([hook]).join(separator))
 }
 
-fn native_environment(spec: &LaunchSpec) -> BTreeMap<String, String> {
+fn native_environment(
+    spec: &LaunchSpec,
+    installation: Option<Installation>,
+) -> BTreeMap<String, String> {
     let mut variables = BTreeMap::new();
+    let is_set = |name: &str| {
+        let is_given =
+            spec.environment.contains_key(name) || spec.additions.environment.contains_key(name);
+        is_given || env::var_os(name).is_some_and(|value| !value.is_empty())
+    };
     // An app's own host finds a runtime only in the standard places, or by this variable.
-    if env::var_os("DOTNET_ROOT").is_none()
-        && let Ok(host) = dotnet::host()
-        && let Some(root) = host.parent()
-        && root.join("shared").is_dir()
+    if let Some(Installation { root, variable }) = installation
+        && !is_set("DOTNET_ROOT")
+        && !is_set(&variable)
     {
-        variables.insert("DOTNET_ROOT".to_owned(), text(root));
+        variables.insert(variable, text(&root));
     }
     if let Some(scaling) = spec.scaling {
         variables.insert("AVALONIA_GLOBAL_SCALE_FACTOR".to_owned(), scaling.to_string());

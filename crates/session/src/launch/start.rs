@@ -3,7 +3,11 @@
 use xamine_base::prelude::*;
 use xamine_protocol::{Access, StartOutcome, TreeCall, TypeInfo, Welcome, WindowsCall};
 
-use super::plan::{needs_private_display, plan};
+use super::{
+    Additions,
+    plan::{needs_private_display, plan},
+    profile,
+};
 use crate::{
     BuildRequest, Client, LaunchSettings, LaunchSpec, ProcessId, Run, Session,
     attach::start_failure,
@@ -27,11 +31,12 @@ pub(super) struct Prepared {
     build: Option<LockedBuild>,
     file: Option<PathBuf>,
     wine: Option<Wine>,
+    pub additions: Additions,
 }
 
 pub(super) fn prepare(
     spec: &LaunchSpec,
-    LaunchSettings { progress, built, .. }: &LaunchSettings<'_>,
+    LaunchSettings { progress, built, rebuild, .. }: &LaunchSettings<'_>,
 ) -> Result<Prepared> {
     if needs_private_display(spec) && which::which("Xvfb").is_err() {
         return Err(error!(LaunchFailed, "the app needs a display, and Xvfb is not installed")
@@ -43,40 +48,56 @@ pub(super) fn prepare(
         );
     }
     let program = spec.path.as_deref().map(Program::at).transpose()?;
+    let project = match &program {
+        Some(Program::Project(project)) => Some(project.clone()),
+        _ if spec.properties.is_empty() => spec.built_from.clone(),
+        _ => {
+            return Err(Error::invalid_argument("MSBuild properties need a project to build")
+                .hint("launch the project, or give no property"));
+        }
+    };
+    profile::check(&spec.profile, project.as_deref())?;
     let build = match (&program, built) {
         (_, Some(built)) if spec.preview.is_some() => Some(built.lock(progress)?),
         (Some(Program::Project(_)), Some(built)) => Some(built.lock(progress)?),
         (Some(Program::Project(project)), None) => {
-            let request = BuildRequest {
-                project: project.clone(),
-                configuration: spec.configuration.clone(),
-                framework: spec.framework.clone(),
-                ..Default::default()
-            };
+            let request = BuildRequest { is_forced: *rebuild, ..spec.build_request(project) };
             Some(request.build_locked(progress)?)
         }
         _ => None,
     };
     let file = match &build {
-        Some(build) => Some(build.built.assembly.clone()),
+        Some(build) => Some(build.built.output.assembly.clone()),
         None => program.map(|program| program.path().to_owned()),
     };
     let needs_wine = os::NEEDS_WINE && file.as_deref().is_some_and(program::is_for_windows);
-    Ok(Prepared { build, file, wine: needs_wine.then(Wine::find).transpose()? })
+    let app = profile::App {
+        project: project.as_deref(),
+        assembly: file.as_deref(),
+        built: build.as_ref().map(|build| &build.built),
+        is_under_wine: needs_wine,
+    };
+    let additions = Additions::of(spec, &app)?;
+    Ok(Prepared { build, file, wine: needs_wine.then(Wine::find).transpose()?, additions })
 }
 
 pub(super) fn start(
     session: &Session,
     spec: &LaunchSpec,
-    Prepared { build, file, wine }: Prepared,
+    Prepared { build, file, wine, .. }: Prepared,
     last_ref: u32,
     settings: &LaunchSettings<'_>,
 ) -> Result<()> {
     let run = session.run();
     let transport = if wine.is_some() { Transport::AcrossWine } else { Transport::Local };
     run.prepare(transport, spec.access, &spec.reveal, last_ref)?;
-    let built_at = build.as_ref().map(|build| build.built.started_unix_millis);
-    let file = build.map(|build| build.copy_to(&run.file("app"))).transpose()?.or(file);
+    let built_at = build.as_ref().map(|build| build.built.output.started_unix_millis);
+    // What an isolated app writes beside itself must not reach another session, and a preview changes its copy.
+    let place = match spec.preview {
+        Some(_) => Some(run.file("app")),
+        None => spec.isolate.then(|| session.folder.join("app")),
+    };
+    let file = build.map(|build| build.copy_for(&run, place)).transpose()?.or(file);
     if let (Some(file), Some(_)) = (&file, &spec.preview) {
         preview::allow_previews(file)?;
     }

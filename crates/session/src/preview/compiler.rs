@@ -8,12 +8,17 @@ use xamine_base::prelude::*;
 use crate::{dotnet, process::output_of};
 
 pub fn avalonia_version(assembly: &Path) -> Option<String> {
-    #[derive(Deserialize)]
+    avalonia_versions_in(&assembly.with_extension("deps.json")).pop()
+}
+
+/// Reads a `deps.json` or a `project.assets.json`, which list their packages alike.
+pub(crate) fn avalonia_versions_in(file: &Path) -> Vec<String> {
+    #[derive(Default, Deserialize)]
     struct Dependencies {
         libraries: BTreeMap<String, IgnoredAny>,
     }
-    let dependencies: Dependencies = files::read_json_lossy(&assembly.with_extension("deps.json"))?;
-    dependencies.libraries.keys().find_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned)
+    let Dependencies { libraries } = files::read_json_lossy(file).unwrap_or_default();
+    libraries.keys().filter_map(|name| name.strip_prefix("Avalonia/")).map(str::to_owned).collect()
 }
 
 pub fn find(assembly: &Path, project: &Path) -> Result<PathBuf> {

@@ -4,26 +4,12 @@ use std::fs;
 
 use xamine_base::{Progress, prelude::*};
 
-use crate::{dotnet::Builder, os, program::SharedFramework, storage};
+use crate::{dotnet, msbuild::MsBuild, os, program::SharedFramework, storage};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Evaluation {
-    items: Items,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Items {
-    resolved_runtime_pack: Vec<Pack>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
 struct Pack {
     framework_name: String,
-    nu_get_package_version: String,
-    package_directory: PathBuf,
+    version: String,
+    folder: PathBuf,
 }
 
 /// Returns the root that holds `frameworks`, and fetches those that it lacks.
@@ -74,7 +60,9 @@ fn restore(
     let text = format!(
         r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net{release}-windows</TargetFramework><OutputType>Exe</OutputType>
 <RuntimeIdentifier>win-x64</RuntimeIdentifier><SelfContained>true</SelfContained><NuGetAudit>false</NuGetAudit></PropertyGroup>
-<ItemGroup>{references}</ItemGroup></Project>"#
+<ItemGroup>{references}</ItemGroup><Target Name="ListPacks" DependsOnTargets="ResolveFrameworkReferences">
+<WriteLinesToFile File="packs.txt" Lines="@(ResolvedRuntimePack->'%(FrameworkName)|%(NuGetPackageVersion)|%(PackageDirectory)')" Overwrite="true" />
+</Target></Project>"#
     );
     files::write_atomically(&project, text.as_bytes())?;
     // These stop the search for settings in the folders above.
@@ -82,35 +70,39 @@ fn restore(
     {
         files::write_atomically(&work.join(settings), b"<Project />")?;
     }
-    let arguments = [
-        "msbuild",
-        "-restore",
-        "-target:ResolveFrameworkReferences",
-        "-getItem:ResolvedRuntimePack",
-    ]
-    .map(str::to_owned);
-    let environment = &Default::default();
-    let builder = Builder { project: &project, folder: work.to_owned(), environment, progress };
-    Ok(builder.msbuild::<Evaluation>(&arguments)?.items.resolved_runtime_pack)
+    let (program, environment) = (&dotnet::host()?, &Default::default());
+    let msbuild = MsBuild { program, project: &project, folder: work, environment, progress };
+    msbuild.clear_log()?;
+    msbuild.run(&["msbuild", "-restore", "-target:ListPacks"].map(str::to_owned))?;
+    let listed = files::read_text_lossy(&work.join("packs.txt"))?;
+    let rows =
+        listed.lines().filter_map(|line| line.splitn(3, '|').map(str::to_owned).collect_tuple());
+    Ok(rows
+        .map(|(framework_name, version, folder)| Pack {
+            framework_name,
+            version,
+            folder: folder.into(),
+        })
+        .collect())
 }
 
 fn lay_out(pack: &Pack, root: &Path) -> Result<()> {
     let name = pack.framework_name.trim_end_matches(".WPF").trim_end_matches(".WindowsForms");
-    let target = root.join("shared").join(name).join(&pack.nu_get_package_version);
+    let target = root.join("shared").join(name).join(&pack.version);
     if target.exists() {
         return Ok(());
     }
     let draft = root.join(".xamine-draft");
     _ = fs::remove_dir_all(&draft);
     os::create_private_folders(&draft)?;
-    let content = pack.package_directory.join("runtimes/win-x64");
+    let content = pack.folder.join("runtimes/win-x64");
     let mut sources = files::entries(&content.join("lib"));
     sources.push(content.join("native"));
     for file in
         sources.iter().flat_map(|folder| files::entries(folder)).filter(|path| path.is_file())
     {
         let folder = if file.ends_with("hostfxr.dll") {
-            root.join("host/fxr").join(&pack.nu_get_package_version)
+            root.join("host/fxr").join(&pack.version)
         } else {
             draft.clone()
         };

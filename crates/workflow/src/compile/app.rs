@@ -2,10 +2,13 @@
 
 use std::{collections::BTreeMap, mem};
 
-use xamine_base::{paths::resolve, prelude::*};
-use xamine_commands::sessions::{attach::Attach, launch::SCALING};
-use xamine_document::UnknownKeys;
-use xamine_session::{BuildRequest, LaunchSpec};
+use xamine_base::{paths::resolve, prelude::*, text::quote};
+use xamine_commands::sessions::{
+    attach::Attach,
+    launch::{SCALING, is_property_name},
+};
+
+use xamine_session::{BuildRequest, LaunchSpec, ProfileChoice};
 
 use super::Compiler;
 use crate::{
@@ -43,8 +46,8 @@ impl Compiler<'_> {
             self.hinted_mistake("profile", message, "add one, or give profileFilePath");
             return None;
         };
-        let mut content: ProfileFile =
-            self.checked("profile", xamine_document::read(&file, UnknownKeys::Refused))?;
+        let mut content: ProfileFile = self
+            .checked("profile", xamine_document::read_chosen(&file, &[("profiles", Some(name))]))?;
         if content.version.is_some_and(|version| version != 1) {
             let message = format!("{} is not of version 1", file.display());
             self.hinted_mistake("profile", message, "update Xamine");
@@ -91,10 +94,10 @@ impl Compiler<'_> {
             .or(self.optional_text("attach", &attach.process_name))
             .or(self.optional_text("attach", &attach.session_id))
             .or(self.path("attach", &attach.manifest_path).map(|path| path.display().to_string()));
-        let latest = attach.latest && target.is_none();
+
         AppSource::Attach(Attach {
             target,
-            latest,
+            latest: attach.latest,
             allow_input: true,
             brief: true,
             ..Default::default()
@@ -174,6 +177,11 @@ impl Compiler<'_> {
             arguments,
             configuration: launch.configuration.clone().unwrap_or_else(|| "Debug".to_owned()),
             framework: launch.framework.clone(),
+            properties: self.properties(&launch.properties),
+            profile: self
+                .optional_text("launchProfile", &launch.launch_profile)
+                .map_or(ProfileChoice::None, ProfileChoice::Named),
+            is_folder_given: folder.is_some(),
             folder: resolve(base, &folder.unwrap_or_default()),
             environment: self.environment(&launch.environment),
             private_display: launch.headless,
@@ -193,6 +201,7 @@ impl Compiler<'_> {
             project: self.required("projectPath", project.or(launch.path.clone()), "build")?,
             configuration: build.configuration.clone().unwrap_or(launch.configuration.clone()),
             framework: build.framework.clone().or(launch.framework.clone()),
+            properties: launch.properties.clone(),
             no_restore: build.no_restore,
             arguments: self.texts("argumentList", &build.argument_list),
             environment: self.environment(&build.environment),
@@ -225,6 +234,13 @@ impl Compiler<'_> {
             return None;
         }
         self.path("outputDirectory", &launch.output_directory)
+    }
+
+    fn properties(&mut self, written: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+        if let Some(name) = written.keys().find(|name| !is_property_name(name)) {
+            self.mistake("properties", format!("{} cannot be a property's name", quote(name)));
+        }
+        written.iter().map(|(name, value)| (name.clone(), self.text("properties", value))).collect()
     }
 
     fn environment(&mut self, written: &BTreeMap<String, String>) -> BTreeMap<String, String> {

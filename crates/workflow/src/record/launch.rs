@@ -1,9 +1,12 @@
 //! Writes how a session's app was started as a scenario's `launch`.
 
+use std::collections::BTreeMap;
+
 use xamine_base::prelude::*;
 use xamine_session::{
     Origin, Session,
     launch_secrets::{is_secret_variable, secret_argument},
+    names_projects,
 };
 
 use super::{Writer, literal};
@@ -40,14 +43,28 @@ impl Writer {
         if app.is_none() {
             launch.framework = spec.framework.clone();
         }
-        launch.working_directory =
-            Some(literal(&self.relative(&spec.folder)?)).filter(|folder| folder != ".");
-        for (name, value) in &spec.environment {
+        if app.is_none_or(names_projects) {
+            launch.launch_profile = spec.additions.profile.as_deref().map(literal);
+            launch.properties = self.pairs(&spec.properties);
+        }
+        // A folder that is written would replace the profile's, and one that is left out would not.
+        let replaces_profile = launch.launch_profile.is_some() && spec.is_folder_given;
+        if spec.additions.folder.is_none() {
+            let folder = literal(&self.relative(&spec.folder)?);
+            launch.working_directory =
+                Some(folder).filter(|folder| folder != "." || replaces_profile);
+        }
+        launch.environment = self.pairs(&spec.environment);
+        Ok(launch)
+    }
+
+    fn pairs(&mut self, pairs: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+        let written = pairs.iter().map(|(name, value)| {
             let value =
                 if is_secret_variable(name, value) { self.secret(name) } else { literal(value) };
-            launch.environment.insert(name.clone(), value);
-        }
-        Ok(launch)
+            (name.clone(), value)
+        });
+        written.collect()
     }
 
     fn arguments(&mut self, arguments: &[String]) -> Vec<String> {

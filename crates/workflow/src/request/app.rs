@@ -67,6 +67,11 @@ pub struct Launch {
     pub arguments: Option<String>,
     pub configuration: Option<String>,
     pub framework: Option<String>,
+    /// MSBuild properties, such as `Platform: x64`.
+    #[schemars(with = "BTreeMap<String, Scalar>")]
+    pub properties: BTreeMap<String, String>,
+    /// The profile of the project's launchSettings.json. With none named, none applies.
+    pub launch_profile: Option<String>,
     /// Run what `build` has built, or else what is in the project's bin folder.
     pub no_build: bool,
     pub working_directory: Option<String>,
