@@ -12,9 +12,11 @@ import { fileURLToPath } from "node:url";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as HandshakeClient } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport as HandshakeTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StdioClientTransport as HandshakeTransport, getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HandshakeHttpTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
+const ownFolders = Object.fromEntries(Object.entries(process.env).filter(([name]) => ["XAMINE_CACHE_DIR", "XDG_CACHE_HOME"].includes(name)));
+const noTelemetry = { DOTNET_CLI_TELEMETRY_OPTOUT: "1", AVALONIA_TELEMETRY_OPTOUT: "1" };
 const identity = { name: "task", version: "1" };
 const revisions = {
   "2025-11-25": () => {
@@ -36,9 +38,11 @@ for (const [revision, create] of Object.entries(revisions)) for (const wire of [
       command: process.env.XAMINE,
       args: ["mcp"],
       cwd: fileURLToPath(new URL("../..", import.meta.url)),
-      env: { ...process.env, XAMINE_SESSION_DIR: sessions, XAMINE_MCP_TOKEN: "sesame" },
+      // Each transport adds its own SDK's default environment.
+      env: { ...ownFolders, ...noTelemetry, XAMINE_SESSION_DIR: sessions },
     };
-    const server = wire === "http" ? spawn(start.command, ["mcp", "--http", "--end-with-stdin"], start) : null;
+    const env = { ...getDefaultEnvironment(), ...start.env, XAMINE_MCP_TOKEN: "sesame" };
+    const server = wire === "http" ? spawn(start.command, ["mcp", "--http", "--end-with-stdin"], { ...start, env }) : null;
     t.after(async () => {
       await client.close();
       server?.stdin.end();

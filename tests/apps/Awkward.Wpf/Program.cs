@@ -9,6 +9,10 @@ internal static class Program
     [STAThread]
     private static int Main(string[] args)
     {
+        if (args is ["caller", ..])
+            return Caller.Run([.. args.Skip(1)]);
+        if (args is [_, "dpi-unaware"])
+            SetProcessDpiAwarenessContext(new IntPtr(-1));
         if (args is ["element-host"])
             return FormsApp.Run();
         if (args is ["tray"] or ["windowless"])
@@ -75,4 +79,7 @@ internal static class Program
         };
         return window;
     }
+
+    [System.Runtime.InteropServices.DllImport("user32.dll")]
+    private static extern bool SetProcessDpiAwarenessContext(IntPtr context);
 }

@@ -35,6 +35,8 @@ fn init_keeps_what_is_there(_: Setup) {
     edited.has("// ours").has("\"other\": { \"command\": \"x\" }").has("\"xamine\"");
     assert!(edited.starts_with('\u{feff}') && !edited.replace("\r\n", "").contains('\n'));
     assert!(user.read(".codex/config.toml").has("[mcp_servers.xamine]").starts_with(codex));
+    user.read(".codex/config.toml")
+        .has(r#"env_vars = ["DISPLAY", …"XDG_STATE_HOME", "DOTNET_ROOT", "#);
     assert_eq!(user.read(".cursor/mcp.json").0, own);
     user.read(".claude/skills/xamine/SKILL.md").has("xamine launch");
 

@@ -14,24 +14,30 @@ use crate::harness::{
 };
 
 crate::list! {
-    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp, installs;
+    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp_with_few_variables, installs;
 }
 
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built_by_xtask("XAMINE_WINDOWS_BINARY"));
+pub(super) static BINARY: LazyLock<PathBuf> =
+    LazyLock::new(|| built_by_xtask("XAMINE_WINDOWS_BINARY"));
 
-struct Windows {
-    app: PathBuf,
+/// A user of xamine.exe, in a Wine prefix of their own.
+pub(super) struct Windows {
+    pub app: PathBuf,
     wine: Surroundings,
-    user: User,
+    pub user: User,
 }
 
 impl Windows {
-    fn with(flavor: Flavor) -> Self {
-        let (user, app) = (User::new(), flavor.executable());
-        Self { wine: wine(&app, &user, None), app, user }
+    pub fn with(flavor: Flavor) -> Self {
+        Self::of(flavor.executable(), None)
     }
 
-    fn command(&self, executable: &Path, line: &str) -> Command {
+    pub fn of(app: PathBuf, scaling: Option<f64>) -> Self {
+        let user = User::new();
+        Self { wine: wine(&app, &user, scaling), app, user }
+    }
+
+    pub fn command(&self, executable: &Path, line: &str) -> Command {
         let mut command = self.wine.command(executable);
         command
             .args(xamine_base::words::split(line).unwrap())
@@ -45,12 +51,12 @@ impl Windows {
         command
     }
 
-    fn run(&self, line: &str) -> Text {
+    pub fn run(&self, line: &str) -> Text {
         self.output_of(&BINARY, &format!("--timeout 60 {line}"))
     }
 
     /// Through a file: Wine's own services inherit the first program's output, and would keep a pipe open.
-    fn output_of(&self, program: &Path, line: &str) -> Text {
+    pub fn output_of(&self, program: &Path, line: &str) -> Text {
         let path = self.user.path("output");
         let file = std::fs::File::create(&path).unwrap();
         self.command(program, line)
@@ -61,7 +67,7 @@ impl Windows {
         Text(std::fs::read_to_string(path).unwrap())
     }
 
-    fn attach(&self, runtime: &str) {
+    pub fn attach(&self, runtime: &str) {
         let _app = Running::shown(&mut self.command(&self.app, "form"));
         self.run("apps").has("process Awkward  WPF");
         self.run("attach Awkward --allow-input")
@@ -107,14 +113,29 @@ fn attaches_through_the_port(setup: Setup) {
 }
 
 fn attaches_through_the_loader(_: Setup) {
-    Windows::with(Flavor::Wpf6).attach(".NET 6.");
+    let windows = Windows::with(Flavor::Wpf6);
+    windows.attach(".NET 6.");
+    // This Wine runs no 32-bit program, so the files for one are only checked for their machine type.
+    for name in ["xamine_loader_x86.dll", "framework/xamine_injector_x86.exe"] {
+        let file = windows.user.files("").into_iter().find(|file| file.ends_with(name));
+        let bytes = std::fs::read(file.expect(name)).unwrap();
+        assert!(bytes[bytes[0x3C].into()..].starts_with(b"PE\0\0\x4C\x01"), "{name}");
+    }
 }
 
-fn serves_mcp(setup: Setup) {
+fn serves_mcp_with_few_variables(setup: Setup) {
     let windows = Windows::with(setup.flavor);
-    let mut client = Client::of(&mut windows.command(&BINARY, "mcp"));
+    // The user's settings come back for the app, which has no other way to its runtime.
+    let runtime = windows.output_of(Path::new("cmd"), "/c echo %DOTNET_ROOT_X64%");
+    let setting = format!(r"add 'HKCU\Environment' /v DOTNET_ROOT_X64 /d '{}' /f", runtime.trim());
+    windows.output_of(Path::new("reg"), &setting);
+    let line = format!("caller stripped '{}' mcp", windows_path(&BINARY));
+    let mut client = Client::of(&mut windows.command(&windows.app, &line));
     client
-        .call("launch", json!({"path": windows_path(&windows.app), "args": ["form"]}))
+        .call(
+            "launch",
+            json!({"path": windows_path(&windows.app), "args": ["form"], "timeout": 60}),
+        )
         .has("#greet");
     client
         .call("act", json!({"lines": ["fill #userName Zoë", "click #greet"], "timeout": 60}))

@@ -9,6 +9,12 @@ use serde_json::{Value, json};
 
 use super::{Running, Text, User};
 
+/// What the MCP SDK for TypeScript passes to a server by default, on Unix and then on Windows.
+const SDK_VARIABLES: &str = "HOME LOGNAME PATH SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA \
+    PROCESSOR_ARCHITECTURE SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE PROGRAMFILES";
+/// These keep a server in the folders that the suite uses.
+const FOLDER_VARIABLES: &str = "XAMINE_CACHE_DIR XDG_CACHE_HOME XAMINE_WINE";
+
 pub struct Client {
     pub server: Running,
     replies: BufReader<ChildStdout>,
@@ -20,7 +26,16 @@ impl Client {
         Self::of(&mut user.command(&format!("mcp {options}")))
     }
 
+    /// The server gets the SDK's default environment, and the variables that are set on `command`.
     pub fn of(command: &mut std::process::Command) -> Self {
+        for (name, _) in std::env::vars_os() {
+            let mut passed_on = SDK_VARIABLES.split(' ').chain(FOLDER_VARIABLES.split(' '));
+            let is_set = command.get_envs().any(|(own, _)| own == name);
+            if !is_set && !passed_on.any(|own| name.eq_ignore_ascii_case(own)) {
+                command.env_remove(name);
+            }
+        }
+        command.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
         let mut server = Running::other(command);
         let mut client = Self {
             replies: BufReader::new(server.process.stdout.take().unwrap()),
