@@ -2,6 +2,7 @@
 //! A session is a folder that only its user can read.
 
 mod attach;
+pub mod avalonia_version;
 mod build;
 mod bundle;
 mod callers_job;
@@ -23,6 +24,7 @@ pub mod launch_secrets;
 mod launch_spec;
 mod loader;
 mod logs;
+pub mod mark;
 mod os;
 mod own_log;
 pub mod preview;
@@ -46,6 +48,7 @@ pub use doctor::{Check, check_machine, check_project};
 pub use ending::{Ending, is_frame};
 pub use handover::Handover;
 pub use health::{Health, SessionHealth};
+pub use isolation::IsolationReport;
 pub use journal::{Effect, EffectKind, JournalEntry, NamedCommand};
 pub use launch::{LaunchSettings, launch, restart, restart_as};
 pub use launch_spec::LaunchSpec;
