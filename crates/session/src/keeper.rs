@@ -12,11 +12,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use xamine_base::{holds_within, prelude::*};
+use xamine_base::{holds_within, prelude::*, text::prefixed};
 use xamine_protocol::LogSource;
 
 use crate::{
-    ProcessId, Run,
+    ProcessId, Run, elevation,
     ending::ExitRecord,
     handover::{self, Unfollowed},
     isolation,
@@ -127,7 +127,8 @@ fn supervise(run: &Run, keeper: ProcessId) -> Result<ExitRecord> {
         .spawn()
         .map_err(|cause| {
             let program = plan.secrets.hide(&plan.program.to_string_lossy());
-            error!(LaunchFailed, "cannot run {program}: {cause}")
+            let remedy = prefixed("; ", elevation::hint_for(&cause));
+            error!(LaunchFailed, "cannot run {program}: {cause}{remedy}")
         })?;
     os::follow(child.id());
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());

@@ -193,6 +193,10 @@ impl Session {
             return error!(SessionBusy, "session {name} is being restarted or closed")
                 .hint("try again in a moment");
         }
+        if let Some(hint) = crate::elevation::hint_for(cause) {
+            return error!(IoError, "the app of session {name} refuses the connection: {cause}")
+                .hint(hint);
+        }
         let has_handed_over = || run.handover_count() > handovers && !run.is_handing_over();
         let is_explained = || run.ending().is_some() || has_handed_over();
         // The socket closes a moment before the process is gone.

@@ -32,6 +32,9 @@ pub struct Opening {
     /// The app runs, and shows no window.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub windowless: bool,
+    /// The app may end with the program that ran Xamine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_warning: Option<&'static str>,
 }
 
 impl Opening {
@@ -70,6 +73,7 @@ impl Opening {
             exceptions: 0,
             busy: false,
             windowless: false,
+            job_warning: session.run().job_warning(),
         };
         Ok((opening, app))
     }
@@ -112,6 +116,7 @@ impl Report for Opening {
                 lines.push(limit.to_owned());
             }
         }
+        lines.extend(self.job_warning.map(str::to_owned));
         if self.busy {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());
         }

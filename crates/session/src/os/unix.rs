@@ -153,14 +153,6 @@ pub(crate) fn is_own(other: &sysinfo::Process) -> bool {
     user.is_some_and(|user| **user == process::geteuid().as_raw())
 }
 
-pub(crate) fn has_own_word_size(_pid: u32) -> io::Result<bool> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-pub(crate) fn load_library(_pid: u32, _library: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
 /// Lists the files that a process has mapped, if the system reports them.
 pub(crate) fn modules(pid: u32) -> Option<Vec<PathBuf>> {
     let maps = fs::read(format!("/proc/{pid}/maps")).ok()?;
