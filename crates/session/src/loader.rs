@@ -23,7 +23,8 @@ enum Architecture {
 /// Makes the process load the loader, which starts the probe that is beside it.
 pub(crate) fn inject(process: &Process, hook: &Path) -> Result<()> {
     process.require_own()?;
-    let (injector, library) = files_for(&os::modules(process.id.pid).unwrap_or_default(), hook)
+    let modules = os::modules(process.id.pid);
+    let (injector, library) = files_for(modules.as_deref(), process.program.as_deref(), hook)
         .map_err(|obstacle| obstacle.error(process))?;
     let mut command = Command::new(&injector);
     command
@@ -87,13 +88,19 @@ impl Obstacle {
     }
 }
 
-/// Returns the injector and the loader for a process with these modules. An AnyCPU executable does
-/// not show the architecture that it runs in, so the runtime's own file is read.
-fn files_for(modules: &[PathBuf], hook: &Path) -> Result<(PathBuf, PathBuf), Obstacle> {
-    let runtime =
-        modules.iter().find(|module| paths::is_named(module, &["coreclr.dll", "clr.dll"]));
-    let architecture =
-        architecture_of(runtime.ok_or(Obstacle::NoRuntimeFile)?).ok_or(Obstacle::NoLoader(None))?;
+/// Returns the injector and the loader for a process. An AnyCPU executable does not show the
+/// architecture that it runs in, so the runtime's own file is read if the modules are known.
+fn files_for(
+    modules: Option<&[PathBuf]>,
+    program: Option<&Path>,
+    hook: &Path,
+) -> Result<(PathBuf, PathBuf), Obstacle> {
+    let is_runtime = |module: &&PathBuf| paths::is_named(module, &["coreclr.dll", "clr.dll"]);
+    let native_file = match modules {
+        Some(modules) => Some(&**modules.iter().find(is_runtime).ok_or(Obstacle::NoRuntimeFile)?),
+        None => program,
+    };
+    let architecture = native_file.and_then(architecture_of).ok_or(Obstacle::NoLoader(None))?;
     let injector = hook.with_file_name(format!("xamine_injector_{architecture}.exe"));
     if !injector.is_file() {
         return Err(Obstacle::NoLoader(Some(architecture)));
@@ -123,7 +130,7 @@ fn the_runtime_of_the_app_chooses_the_loader() {
         header[0x3C] = 0x80;
         header[0x84..0x86].copy_from_slice(&machine.to_le_bytes());
         files::save(&path(runtime), header).unwrap();
-        files_for(&[path("App.exe"), path(runtime)], &path("Xamine.Probe.dll"))
+        files_for(Some(&[path("App.exe"), path(runtime)]), None, &path("Xamine.Probe.dll"))
     };
     for (runtime, machine, name) in [("clr.dll", 0x014C, "x86"), ("CoreCLR.dll", 0x8664, "x64")] {
         let injector = path(&format!("xamine_injector_{name}.exe"));
@@ -136,4 +143,6 @@ fn the_runtime_of_the_app_chooses_the_loader() {
     assert_eq!(choose("clr.dll", 0xAA64), Err(Obstacle::NoLoader(Some(Architecture::Arm64))));
     assert_eq!(choose("clr.dll", 0x01C4), Err(Obstacle::NoLoader(None)));
     assert_eq!(choose("other.dll", 0x8664), Err(Obstacle::NoRuntimeFile));
+    let by_program = files_for(None, Some(&path("other.dll")), &path("Xamine.Probe.dll"));
+    assert_eq!(by_program.unwrap().0, path("xamine_injector_x64.exe"));
 }

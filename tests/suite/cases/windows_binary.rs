@@ -14,7 +14,7 @@ use crate::harness::{
 };
 
 crate::list! {
-    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp_with_few_variables, installs;
+    UnderWine: launches, attaches_through_the_port, attaches_through_the_loader, serves_mcp_with_few_variables, installs, isolates;
 }
 
 pub(super) static BINARY: LazyLock<PathBuf> =
@@ -167,4 +167,23 @@ fn installs(setup: Setup) {
         ["xamine.exe", "snoop-cli.exe", "uninstall.cmd", "avascope.discovery.json"].map(installed),
         [const { None }; 4]
     );
+}
+
+/// Wine's shell may ignore USERPROFILE, where Windows' follows it. The gate must agree with where the app writes.
+fn isolates(setup: Setup) {
+    let windows = Windows::with(setup.flavor);
+    let opening =
+        windows.run(&format!("launch '{}' --isolate -- form", windows_path(&windows.app)));
+    windows.run("click #surroundings").has("first");
+    let written =
+        windows.user.files("").into_iter().find(|file| file.ends_with("awkward-was-here"));
+    let run = windows.run(r#"run --inline '{"steps":["click #closeAll --force"]}'"#);
+    if written.unwrap().iter().any(|part| part == "isolated") {
+        opening.has("isolation does not cover…HKCU");
+        run.has("passed");
+    } else {
+        opening.has("not isolated: its ApplicationData folder");
+        run.has("ACTION_REFUSED").has("not isolated");
+    }
+    windows.run("close").has("ended its app");
 }
