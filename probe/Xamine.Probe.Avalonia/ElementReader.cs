@@ -23,6 +23,7 @@ internal sealed class ElementReader(
             Position = new Wire.Point { X = window.Position.X, Y = window.Position.Y },
             ClientOrigin = window.PointToScreen(default).ToPoint(1).ToWire(),
             Scaling = window.RenderScaling,
+            StretchedTo = Native.DpiStretch.AreaOf(window.TryGetPlatformHandle()?.Handle ?? default),
             State = window.WindowState.ToString(),
             Visible = window.IsVisible,
             Active = window.IsActive,

@@ -69,6 +69,14 @@ fn run(tool: &str, mut given: JsonObject, mut cx: Context) -> Result<CallToolRes
     }
     let operation = OPERATIONS.iter().find(|operation| operation.tool == tool);
     let operation = operation.ok_or_else(|| Error::internal("there is no such tool"))?;
+    // A preview can be the only session, but it is not the running app that Snoop means.
+    if cx.session_name().is_none() && cx.session().is_ok_and(|only| only.preview_key().is_some()) {
+        let without_app = |failure: Error| match failure.has_reason("notFound") {
+            true => error!(SessionNotFound, "no app is running"),
+            false => failure,
+        };
+        cx.options.session = Some(session::attach(&cx, None).map_err(without_app)?);
+    }
     let error = match operation.call(given.clone(), &cx) {
         Err(error) if needs_attaching(&error, &given, cx.host.ceiling) => error,
         result => return result,

@@ -50,7 +50,7 @@ impl App {
     /// What the real screen shows of the window, with secrets and other programs' windows painted over.
     pub fn screen_picture(&mut self, window: ElementId) -> Result<Scene> {
         self.require_on_screen(window)?;
-        let info = self.window_info(window)?;
+        let info = self.window_info(window)?.in_physical_pixels();
         let (origin, scale) = (info.client_origin, info.scaling);
         let pixels = |length: f64| (length * scale).round() as u32;
         let in_window = |area: ScreenArea| Rect {
@@ -63,6 +63,7 @@ impl App {
         let mut covers: Vec<Rect> = Vec::new();
         let mut gather = |app: &mut Self| {
             for other in app.windows()?.into_iter().filter(|other| other.visible) {
+                let other = other.in_physical_pixels();
                 let placed = |Mask { bounds, .. }| Rect {
                     x: (other.client_origin.x - origin.x + bounds.x * other.scaling) / scale,
                     y: (other.client_origin.y - origin.y + bounds.y * other.scaling) / scale,

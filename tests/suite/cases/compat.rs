@@ -12,6 +12,7 @@ crate::list! {
     Frameworks: avascope_tools, snoop_tools;
     Newest: snoop_commands;
     Once: avascope_commands, avascope_previews, avascope_launches, the_tables_have_everything, snoop_limits, under_other_names;
+    Newest: a_preview_host_is_not_the_app;
 }
 
 fn table<'u>(
@@ -180,4 +181,31 @@ fn under_other_names(_: Setup) {
         (&health["success"], &health["warnings"]),
         (&json!(true), &json!(["this tool has no argument \"verbose\""]))
     );
+}
+
+fn a_preview_host_is_not_the_app(setup: Setup) {
+    let (sketches, user) = (Sketches::shared(setup), User::new());
+    sketches.render("Card", "");
+    let host = sketches.value("apps")["sessions"][0]["pid"].clone();
+    let listed = user.value("apps")["processes"].take();
+    assert!(listed.as_array().unwrap().iter().all(|process| process["pid"] != host), "{listed}");
+    let stored = format!("--preview-session-store '{}'", sketches.path("sessions").display());
+    Text::of(&user.run(&format!("avascope doctor {stored}"))).has("preview-1");
+    if setup.flavor.is_wpf() {
+        return;
+    }
+
+    user.fails("attach Sketches", "ATTACH_FAILED").lacks(&format!("(pid {host})"));
+    let namesake = setup.flavor.executable().with_file_name(format!("Sketches{EXE_SUFFIX}"));
+    _ = fs::remove_file(&namesake);
+    fs::hard_link(setup.flavor.executable(), &namesake).unwrap();
+    let first = Running::program(&namesake, "blank", &user, None, &[]);
+    user.ok("attach Sketches").has(&format!("pid {} ", first.pid()));
+    let second = Running::program(&namesake, "blank", &user, None, &[]);
+    user.fails("attach Sketches", "AMBIGUOUS_TARGET").has("2 processes");
+    // The host that this starts is the newest process of that name.
+    sketches.ok("close");
+    sketches.render("Card", "");
+    let attached = user.run("avascope attach --latest true --process-name Sketches");
+    Text::of(&attached).has(&format!("\"processId\":…{}", second.pid()));
 }

@@ -66,7 +66,7 @@ impl OnScreen {
     fn save(app: &mut App, window: ElementId, part: Option<Rect>, path: PathBuf) -> Result<Self> {
         // Text is smoothed differently off the screen.
         const VISIBLE_DIFFERENCE: u8 = 48;
-        let window = app.window_info(window)?;
+        let window = app.window_info(window)?.in_physical_pixels();
         let drawn = app.picture(window.id, window.size, window.scaling)?.0;
         let mut shown = app.screen_picture(window.id)?;
         if let Some(part) = part {

@@ -66,6 +66,7 @@ impl Command for Apps {
         for process in ui_processes() {
             let pid = process.id.pid;
             if !has_session(pid)
+                && !process.is_preview_host()
                 && let Some(framework) = process.framework()
             {
                 processes.push(ProcessEntry {

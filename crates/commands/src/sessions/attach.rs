@@ -11,8 +11,8 @@ use crate::prelude::*;
 pub struct Attach {
     /// A pid, process name, session or session.json
     pub target: Option<String>,
-    /// The app that started last
-    #[arg(long, conflicts_with = "target")]
+    /// The app that started last, of all or of those with that name
+    #[arg(long)]
     pub latest: bool,
     /// Allow clicks and keys
     #[arg(long)]
@@ -56,9 +56,11 @@ impl Attach {
         let access = self.access();
         cx.host.permit(access)?;
         cx.host.permit_revealing(&self.reveal)?;
-        let named = self.target.or_else(|| cx.session_name());
+        let named =
+            if self.latest { self.target } else { self.target.or_else(|| cx.session_name()) };
         let target = match &named {
-            _ if self.latest => AttachTarget::Latest,
+            Some(name) if self.latest => AttachTarget::LatestNamed(name),
+            None if self.latest => AttachTarget::Latest,
             Some(name) => AttachTarget::Named(name),
             None => AttachTarget::Only,
         };

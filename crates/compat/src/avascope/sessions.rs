@@ -116,10 +116,6 @@ pub fn attach(args: AttachArgs, cx: &Context) -> Result<ToolResult> {
         .or(app.process_id.map(|pid| pid.to_string()))
         .or(app.process_name);
     let latest = args.latest == Some(true);
-    if latest && target.is_some() {
-        let message = "latest cannot be used with a process, session or manifest";
-        return Err(Error::invalid_argument(message).hint("give only one of them"));
-    }
     let opening =
         crate::attach(&cx, Attach { target, latest, ..Attach::default() }, cx.host.ceiling)?;
     ToolResult::of(opened(&cx, opening)?)
