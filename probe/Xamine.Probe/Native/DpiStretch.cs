@@ -6,42 +6,43 @@ namespace Xamine.Probe.Native;
 public static class DpiStretch
 {
     private const string Library = "user32.dll";
-    private static readonly IntPtr PerMonitorAware = new(-3);
 
     /// <summary>Returns the client area in physical pixels, or null if the app sees that same area.</summary>
     public static Wire.Rect? AreaOf(IntPtr window)
     {
-        if (window == IntPtr.Zero || Environment.OSVersion.Platform != PlatformID.Win32NT)
+        var seen = new int[4];
+        if (Environment.OSVersion.Platform != PlatformID.Win32NT || !GetClientRect(window, seen))
             return null;
-        var seen = ClientEdges(window);
-        IntPtr previous;
+        // Two points are mapped as a rectangle, which keeps the left edge first in a mirrored window.
+        _ = MapWindowPoints(window, IntPtr.Zero, seen, 2);
+        // Only a point of the window is converted, and the far corner of one with no frame is on its edge.
+        if (ToPhysical(window, seen[0], seen[1]) is not { } near
+            || (ToPhysical(window, seen[2], seen[3]) ?? ToPhysical(window, seen[2] - 1, seen[3] - 1, 1)) is not { } far
+            || near.Concat(far).SequenceEqual(seen))
+        {
+            return null;
+        }
+        return new Wire.Rect { X = near[0], Y = near[1], Width = far[0] - near[0], Height = far[1] - near[1] };
+    }
+
+    private static int[]? ToPhysical(IntPtr window, int x, int y, int offset = 0)
+    {
+        int[] point = [x, y];
         try
         {
-            previous = SetThreadDpiAwarenessContext(PerMonitorAware);
+            return LogicalToPhysicalPointForPerMonitorDPI(window, point)
+                ? [point[0] + offset, point[1] + offset]
+                : null;
         }
         catch (EntryPointNotFoundException)
         {
-            // Before version 1607 of Windows 10, a thread has only its process's view.
+            // Before Windows 8.1, all monitors have one DPI.
             return null;
         }
-        var real = ClientEdges(window);
-        SetThreadDpiAwarenessContext(previous);
-        return real.SequenceEqual(seen)
-            ? null
-            : new Wire.Rect { X = real[0], Y = real[1], Width = real[2] - real[0], Height = real[3] - real[1] };
-    }
-
-    /// <summary>Two points are mapped as a rectangle, which keeps the left edge first in a mirrored window.</summary>
-    private static int[] ClientEdges(IntPtr window)
-    {
-        var edges = new int[4];
-        if (GetClientRect(window, edges))
-            _ = MapWindowPoints(window, IntPtr.Zero, edges, 2);
-        return edges;
     }
 
     [DllImport(Library)]
-    private static extern IntPtr SetThreadDpiAwarenessContext(IntPtr context);
+    private static extern bool LogicalToPhysicalPointForPerMonitorDPI(IntPtr window, [In, Out] int[] point);
 
     [DllImport(Library)]
     private static extern bool GetClientRect(IntPtr window, [Out] int[] edges);

@@ -172,12 +172,15 @@ fn installs(setup: Setup) {
 /// Wine's shell may ignore USERPROFILE, where Windows' follows it. The gate must agree with where the app writes.
 fn isolates(setup: Setup) {
     let windows = Windows::with(setup.flavor);
-    let opening =
-        windows.run(&format!("launch '{}' --isolate -- form", windows_path(&windows.app)));
+    let launch =
+        |page| windows.run(&format!("launch '{}' --isolate -- {page}", windows_path(&windows.app)));
+    let opening = launch("form");
     windows.run("click #surroundings").has("first");
     let written =
         windows.user.files("").into_iter().find(|file| file.ends_with("awkward-was-here"));
-    let run = windows.run(r#"run --inline '{"steps":["click #closeAll --force"]}'"#);
+    windows.run("close");
+    launch("desk");
+    let run = windows.run(r#"run --inline '{"steps":["click \"text=Delete all\""]}'"#);
     if written.unwrap().iter().any(|part| part == "isolated") {
         opening.has("isolation does not cover…HKCU");
         run.has("passed");
