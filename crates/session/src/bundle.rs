@@ -15,6 +15,7 @@ const SIGNATURE: [u8; 16] = [
 /// The host comes first in the file, and one with the runtime in it has about 12 MB.
 const LARGEST_HOST_BYTES: u64 = 24 << 20;
 const LARGEST_SETTINGS_BYTES: u64 = 1 << 20;
+const MOST_FILES: u64 = 100_000;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Bundle {
@@ -43,7 +44,8 @@ fn read(file: &mut (impl Read + Seek)) -> io::Result<Bundle> {
     file.seek(SeekFrom::Start(manifest.ok_or(io::ErrorKind::InvalidData)?))?;
     let (version, _minor_version, count) =
         (number::<4>(file)?, number::<4>(file)?, number::<4>(file)?);
-    if version < 2 {
+    // Another program may hold the signature as data, as Xamine does.
+    if !(2..100).contains(&version) || count > MOST_FILES {
         return Err(io::ErrorKind::InvalidData.into());
     }
     let (_id, _dependencies) = (text(file)?, bytes(file, 16)?);
