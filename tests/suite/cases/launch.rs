@@ -19,13 +19,13 @@ fn arguments_and_isolation(setup: Setup) {
     for (line, visit) in [
         ("click #surroundings", "first"),
         ("click #surroundings", "again"),
-        ("act restart 'click #surroundings'", "first"),
+        ("act restart 'click #surroundings'", "again"),
     ] {
         user.ok(line);
         assert_eq!(user.status(), format!("$x; \"é\"|a b=c|{visit}"));
     }
     user.ok("close");
-    assert!(!user.path("sessions/awkward-1/run-1/isolated").exists());
+    assert!(!user.path("sessions/awkward-1/isolated").exists());
     Text(fs::read_to_string(user.path("sessions/awkward-1/session.json")).unwrap()).lacks("a b=c");
 }
 
