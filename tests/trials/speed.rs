@@ -10,11 +10,11 @@ use std::{
 use serde_json::json;
 
 use crate::{
-    harness::{Client, Running, Setup, User},
+    harness::{Client, Running, Setup, Surroundings, Text, User, root},
     measured,
 };
 
-crate::cases!(processes, reads, screenshot_and_attach);
+crate::cases!(processes, reads, screenshot_and_attach, launches);
 
 /// Enough for .NET to recompile the code that runs often.
 const WARM_UP: usize = 40;
@@ -192,6 +192,36 @@ fn screenshot_and_attach(setup: Setup) {
         "attach",
         attach / start
     );
+}
+
+/// The app's own start ends when its window opens. Both have a display that is already running.
+fn launches(setup: Setup) {
+    let (user, surroundings) = (User::new(), Surroundings::of_a_display());
+    let shell = surroundings.command("sh".as_ref());
+    let display =
+        shell.get_envs().filter_map(|(name, value)| Some((name, value?))).collect::<Vec<_>>();
+    let run = |line: &str| {
+        let mut command = user.command(&format!("--timeout 300 {line}"));
+        let output = command.envs(display.iter().copied()).output().unwrap();
+        assert!(output.status.success(), "{}", Text::of(&output).0);
+        Text::of(&output)
+    };
+    let project = if setup.flavor.is_wpf() { "Awkward.Wpf" } else { "Awkward.Avalonia" };
+    let launch = format!("launch '{}' -- form", root().join("tests/apps").join(project).display());
+    run(&launch);
+    let mut times = [const { Vec::new() }; 3];
+    for _ in 0..7 {
+        run("close");
+        let own = Running::app(setup.flavor, &User::new(), "form", &[]).start_up;
+        times[0].push(own.as_secs_f64() * 1000.0);
+        times[1].push(millis(|| _ = run(&launch).lacks("building")));
+        times[2].push(millis(|| _ = run("restart").lacks("building")));
+    }
+    let [own, launch, restart] = times.map(median);
+    println!("\n{:<16}{own:>8.2} ms", "app's start-up");
+    for (name, time) in [("launch", launch), ("restart", restart)] {
+        println!("{name:<16}{time:>8.2} ms{:>7.2} start-ups", time / own);
+    }
 }
 
 /// The process's private megabytes, and the milliseconds that the probe's threads ran in a second. Zero but on Linux.

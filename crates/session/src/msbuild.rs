@@ -43,7 +43,6 @@ impl MsBuild<'_> {
             .arg(Path::new(".").join(self.project.file_name().unwrap_or_default()))
             .current_dir(self.project.parent().unwrap_or(Path::new(".")))
             .args(["-nologo", "-nodeReuse:false", "-verbosity:minimal"])
-            .arg(property("EnableWindowsTargeting", "true"))
             .envs(self.environment)
             .env("DOTNET_CLI_UI_LANGUAGE", "en")
             .env("DOTNET_NOLOGO", "1")

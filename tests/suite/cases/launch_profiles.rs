@@ -78,9 +78,14 @@ fn the_caller_wins(_: Setup) {
 
 fn a_scenario_has_a_profile_only_by_name(setup: Setup) {
     let user = User::new();
-    write_window_app(&user, setup.flavor, "", &format!("return {SURROUNDINGS}.Split(' ')[^2];"));
+    write_window_app(
+        &user,
+        setup.flavor,
+        "",
+        r#"return Environment.GetEnvironmentVariable("MODE") ?? "none";"#,
+    );
     write_profiles(&user);
-    user.workflow_passes(&json!({ "launch": "App", "steps": ["wait #status --text ''"] }));
+    user.workflow_passes(&json!({ "launch": "App", "steps": ["wait #status --text none"] }));
 
     user.ok("launch App");
     user.ok("wait #status --text App-dev");

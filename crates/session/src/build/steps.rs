@@ -87,6 +87,7 @@ impl Steps<'_> {
         arguments.extend(self.hooks.iter().cloned());
         arguments.extend([
             property("Configuration", &self.request.configuration),
+            property("EnableWindowsTargeting", "true"),
             property("AvaloniaXamlCreateSourceInfo", "true"),
             property("XamlDebuggingInformation", "true"),
             // PublishTrimmed and PublishAot turn it off, even in a build that is not published.

@@ -59,7 +59,8 @@ fn restore(
     let project = work.join("runtime.csproj");
     let text = format!(
         r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net{release}-windows</TargetFramework><OutputType>Exe</OutputType>
-<RuntimeIdentifier>win-x64</RuntimeIdentifier><SelfContained>true</SelfContained><NuGetAudit>false</NuGetAudit></PropertyGroup>
+<RuntimeIdentifier>win-x64</RuntimeIdentifier><SelfContained>true</SelfContained><NuGetAudit>false</NuGetAudit>
+<EnableWindowsTargeting>true</EnableWindowsTargeting></PropertyGroup>
 <ItemGroup>{references}</ItemGroup><Target Name="ListPacks" DependsOnTargets="ResolveFrameworkReferences">
 <WriteLinesToFile File="packs.txt" Lines="@(ResolvedRuntimePack->'%(FrameworkName)|%(NuGetPackageVersion)|%(PackageDirectory)')" Overwrite="true" />
 </Target></Project>"#
