@@ -2,9 +2,10 @@
 //! A session is a folder that only its user can read.
 
 mod attach;
-mod avalonia_version;
+pub mod avalonia_version;
 mod build;
 mod bundle;
+mod cache;
 mod callers_job;
 mod clean;
 mod desktop;
@@ -25,6 +26,7 @@ mod launch_spec;
 mod loader;
 mod logs;
 pub mod mark;
+mod msbuild;
 mod os;
 mod own_log;
 pub mod preview;
@@ -41,7 +43,7 @@ pub mod wine;
 mod wine_paths;
 
 pub use attach::{AttachTarget, Grants, attach};
-pub use build::{BuildRequest, Built, built_output};
+pub use build::{BuildOutput, BuildRequest, Built, built_output};
 pub use clean::{Leftover, LeftoverKind};
 pub use desktop::{Desktop, ScreenPicture};
 pub use doctor::{Check, check_machine, check_project};
@@ -50,13 +52,13 @@ pub use handover::Handover;
 pub use health::{Health, SessionHealth};
 pub use isolation::IsolationReport;
 pub use journal::{Effect, EffectKind, JournalEntry, NamedCommand};
-pub use launch::{LaunchSettings, launch, restart, restart_as};
+pub use launch::{LaunchSettings, ProfileChoice, StartReport, launch, restart, restart_as};
 pub use launch_spec::LaunchSpec;
 pub use logs::Logs;
 pub use probe_files::probe_version;
 pub use process::{Process, ProcessId, program_name, terminate, ui_processes};
 pub use program::{project_at, runtime_major};
-pub use projects::names_projects;
+pub use projects::{names_projects, solution_at};
 pub use run::Run;
 pub use screen::{DeviceEvent, Pixel, ScreenArea};
 pub use session::{Client, CloseOutcome, Origin, Session, Unparsed};
