@@ -6,7 +6,8 @@ const MOST_LISTED: usize = 40;
 
 /// Delete the records of sessions that are over, and unnamed output files.
 ///
-/// It deletes only folders that Xamine made. It ends no process, and leaves every session that still has one.
+/// The builds of deleted projects go too. It deletes only folders that Xamine made.
+/// It ends no process, and leaves every session that still has one.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Clean {
     /// Also idle previews, and the builds in the cache

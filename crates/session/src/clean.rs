@@ -4,7 +4,7 @@ use walkdir::WalkDir;
 use xamine_base::{clock, prelude::*};
 
 use crate::{
-    Session, Store, mark, probe_files,
+    Session, Store, cache, mark, probe_files,
     session::MANIFEST,
     storage,
     store::{OUTPUT_FOLDER, RESULTS_FOLDER},
@@ -69,7 +69,8 @@ impl Leftover {
 }
 
 impl Store {
-    /// Lists folders that Xamine marked and that are not in use. `all` adds idle previews and builds.
+    /// Lists folders that Xamine marked and that are not in use. `all` adds the previews and builds
+    /// that could be used again.
     pub fn leftovers(&self, all: bool) -> Result<Vec<Leftover>> {
         let mut found = Vec::new();
         for folder in files::entries(self.root()) {
@@ -79,18 +80,15 @@ impl Store {
                 found.push(Leftover::new(kind, folder));
             }
         }
-        if !all {
-            return Ok(found);
-        }
-        let cache = storage::cache_folder()?;
-        for folder in
-            ["builds", "previews"].iter().flat_map(|name| files::entries(&cache.join(name)))
-        {
-            if mark::is_marked(&folder) && !files::is_locked(&folder.join("lock")) {
+        for folder in cache::entries()? {
+            if (all || cache::has_lost_project(&folder)) && !cache::is_in_use(&folder) {
                 found.push(Leftover::new(LeftoverKind::Build, folder));
             }
         }
-        for folder in files::entries(&cache.join("probe")) {
+        if !all {
+            return Ok(found);
+        }
+        for folder in files::entries(&storage::cache_folder()?.join("probe")) {
             if mark::is_marked(&folder)
                 && !probe_files::is_current(&folder)
                 && ui_processes().is_empty()

@@ -65,7 +65,7 @@ fn own_folder(run: &Run) -> PathBuf {
 /// Removes the isolated folder, unless the user has named one, and the session's own copy of the app.
 pub(crate) fn remove(run: &Run) {
     _ = fs::remove_dir_all(own_folder(run));
-    _ = fs::remove_file(run.folder.with_file_name("app.json"));
+    _ = fs::remove_file(run.folder.with_file_name("app.files"));
     _ = fs::remove_dir_all(run.folder.with_file_name("app"));
 }
 

@@ -176,7 +176,12 @@ fn summary(result: &RunResult, view: &RunView) -> Vec<String> {
         result.plan.iter().map(|step| format!("  {}  {}", step.execution_path, step.description)),
     );
     lines.extend(result.warnings.iter().map(|warning| format!("  warning: {warning}")));
-    lines.extend(isolation_warning(result).map(|warning| format!("  warning: {warning}")));
+    // A step that was refused for it has said so already.
+    if let Some(warning) = isolation_warning(result)
+        && !lines.iter().any(|line| line.ends_with(&warning))
+    {
+        lines.push(format!("  warning: {warning}"));
+    }
     for step in &result.steps {
         if let (Status::Skipped, Some(error)) = (step.status, &step.error) {
             lines.push(format!("  skipped {}: {}", step.step.execution_path, error.message));

@@ -116,8 +116,11 @@ fn clean_leaves_the_user_s_folders(_: Setup) {
     let results = Path::new(run["outputDirectory"].as_str().unwrap());
     assert!(results.is_dir());
 
-    let cleaning = user.command("clean --all").env("XAMINE_CACHE_DIR", user.path("cache")).output();
-    Text::of(&cleaning.unwrap()).has("deleted 3 folders");
+    let lost = json!({ "version": 1, "project": user.path("Gone.csproj"), "bytes": 1 });
+    xamine_session::mark::create(&user.path("cache/builds/lost")).unwrap();
+    user.write("cache/builds/lost/usage.json", lost.to_string());
+    user.ok("clean").has("deleted 2 folders");
+    user.ok("clean --all").has("deleted 2 folders");
     assert!(!results.exists() && theirs.iter().all(|file| user.path(file).exists()));
     assert_eq!(user.files("cache").len() + user.files("sessions").len(), theirs.len() + 25);
 }

@@ -125,6 +125,10 @@ impl User {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // All tests share the real cache, and `clean` would count and delete the builds of others.
+        if command.get_args().any(|word| word == "clean") {
+            command.env("XAMINE_CACHE_DIR", self.path("cache"));
+        }
         command
     }
 

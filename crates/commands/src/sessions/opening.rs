@@ -6,7 +6,7 @@ use xamine_driver::{
     problem::{Severity, classify},
 };
 use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall, State};
-use xamine_session::{IsolationReport, Session};
+use xamine_session::{IsolationReport, Session, StartReport};
 use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
@@ -21,6 +21,8 @@ pub struct Opening {
     pub framework_version: String,
     pub runtime: String,
     pub access: Access,
+    #[serde(flatten)]
+    pub start: StartReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub isolation: Option<IsolationReport>,
     pub outline: Outline,
@@ -67,6 +69,7 @@ impl Opening {
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access,
+            start: session.start_report(),
             isolation: gate::isolation(&mut app)?,
             outline: Outline::default(),
             binding_errors: 0,
@@ -100,6 +103,7 @@ impl Report for Opening {
         let mut lines = vec![format!(
             "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
         )];
+        lines.extend(self.start.lines());
         if let Some(isolation) = &self.isolation {
             if isolation.confirmed {
                 lines.push(format!("its data folders are in {}", paths::shown(&isolation.folder)));
