@@ -64,7 +64,8 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
             Source = source,
             Active = true,
             Binding = binding,
-            Position = Internals.Source(element),
+            Position = Internals.Source(element)
+                ?? (element.TemplatedParent is null ? ViewFiles.Around(element) : null),
         };
         if (binding is { Kind: BindingKind.DynamicResource })
             FindResource(element, binding.Path, candidate);
@@ -82,7 +83,7 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
             Owner = $"{(style is ControlTheme ? "ControlTheme" : "Style")} {StyleReader.SelectorOf(style)}",
             Selector = style is Style ? StyleReader.SelectorOf(style) : null,
             Active = isActive,
-            Position = Internals.Source(setter) ?? Internals.Source(style),
+            Position = Internals.Source(setter) ?? Internals.Source(style) ?? ViewFiles.Around(style),
         };
         if (setter.Value is DynamicResourceExtension { ResourceKey: { } key })
         {

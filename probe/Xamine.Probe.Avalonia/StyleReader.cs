@@ -47,7 +47,7 @@ internal static class StyleReader
             TriggerType = frame.Priority == BindingPriority.StyleTrigger ? "Selector" : null,
             IsActive = frame.IsActive,
             IsStock = Authorship.IsStock(style, element),
-            Position = Internals.Source(style),
+            Position = Internals.Source(style) ?? ViewFiles.Around(style),
             Setters = [.. style.Setters.OfType<Setter>().Select(setter => Fact(element, setter, part, data))],
         };
 

@@ -97,6 +97,9 @@ fn all_tests() -> Vec<Test> {
             }
         }
     }
+    for start in matrix::CORE {
+        assert!(tests.iter().any(|test| test.name.starts_with(start)), "no case is named {start}");
+    }
     tests
 }
 

@@ -42,7 +42,33 @@ pub enum Runs {
 type Choice = &'static [(Flavor, Route)];
 
 /// The modules and cases that also run on the oldest Avalonia, by the route that they take on Avalonia 11.3.
-const CORE: &[&str] = &[""];
+pub const CORE: &[&str] = &[
+    "act::",
+    "avalonia_versions::",
+    "drags::a_drag_may_begin_at_once",
+    "experiments::bindings_outlive_input_and_reset",
+    "faults::binding_errors",
+    "grids::cells_are_edited",
+    "inspect::",
+    "lists::data_grid",
+    "lists::recycled_rows",
+    "look::inspect",
+    "look::scaled_display",
+    "look::screenshot",
+    "look::snapshot_and_find",
+    "look::transparent_windows",
+    "pickers::prepared_results",
+    "popups::",
+    "previews::animation",
+    "previews::mistakes_in_a_view",
+    "receipts::input_that_goes_astray",
+    "tray::a_native_menu_with_and_without_a_bar",
+    "why::missing_templates_and_bypassed_styles",
+    "why::template_parts",
+    "why::unannounced_changes",
+    "window_state::states_and_places",
+    "window_state::the_clipboard",
+];
 
 impl Runs {
     /// The setups that the case called `name` runs in. Its name alone decides between the two choices, so adding or

@@ -25,14 +25,15 @@ impl Backdrop {
         u32::from_str_radix(chunk.text.strip_prefix('#')?, 16).ok().map(Self::of_argb)
     }
 
-    /// An opaque image stays as it is, and gets no backdrop.
+    /// The image of an opaque window stays as it is, and gets no backdrop.
     pub(crate) fn put_behind(self, image: &mut Image) {
-        for pixel in image.pixels.data_mut().as_chunks_mut::<4>().0 {
-            if pixel[3] < u8::MAX {
-                *pixel = self.behind_premultiplied(*pixel);
-                image.backdrop = Some(self);
-            }
+        if !is_transparent(image) {
+            return;
         }
+        for pixel in image.pixels.data_mut().as_chunks_mut().0 {
+            *pixel = self.behind_premultiplied(*pixel);
+        }
+        image.backdrop = Some(self);
     }
 
     /// Gives a stored pixel the value that [`Self::put_behind`] would have given it.
@@ -49,6 +50,13 @@ impl Backdrop {
         });
         [red, green, blue, u8::MAX]
     }
+}
+
+/// Rounding leaves some pixels of WPF's text not quite opaque, and a window may end within its last row and column.
+fn is_transparent(image: &Image) -> bool {
+    const NEARLY_OPAQUE: u8 = 250;
+    let rows = image.pixels.pixels().chunks(image.width() as usize).rev().skip(1);
+    rows.flat_map(|row| &row[..row.len() - 1]).any(|pixel| pixel.alpha() < NEARLY_OPAQUE)
 }
 
 impl fmt::Display for Backdrop {
@@ -76,12 +84,19 @@ mod tests {
     #[test]
     fn only_what_is_transparent_takes_the_colour() {
         let pixels = [[0, 0, 0, 0], [255, 255, 255, 128], [1, 2, 3, 255]];
-        let mut image = Image::of_pixels(3, 1, pixels.into_iter()).unwrap();
+        let mut image = Image::of_pixels(3, 2, pixels.into_iter().cycle()).unwrap();
         Backdrop::of_argb(0xFF202020).put_behind(&mut image);
-        assert_eq!(image.pixels.data(), [32, 32, 32, 255, 144, 144, 144, 255, 1, 2, 3, 255]);
-        assert_eq!(image.backdrop.take().unwrap().to_string(), "#202020");
-        Backdrop::of_argb(0xFF202020).put_behind(&mut image);
-        assert_eq!(image.backdrop, None);
+        assert_eq!(image.pixels.data()[..12], [32, 32, 32, 255, 144, 144, 144, 255, 1, 2, 3, 255]);
+        assert_eq!(image.backdrop.unwrap().to_string(), "#202020");
+    }
+
+    #[test]
+    fn rounding_does_not_make_a_window_transparent() {
+        let pixels = [254, 128, 128, 64].map(|alpha| [255, 255, 255, alpha]);
+        let opaque = Image::of_pixels(2, 2, pixels.into_iter()).unwrap();
+        let mut image = opaque.clone();
+        Backdrop::of_argb(0xFF000000).put_behind(&mut image);
+        assert_eq!(image, opaque);
     }
 
     proptest! {

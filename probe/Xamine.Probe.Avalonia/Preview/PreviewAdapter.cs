@@ -51,6 +51,9 @@ public sealed class PreviewAdapter : IPreviewAdapter
 
         _clock.Install();
         Window.WindowOpenedEvent.AddClassHandler<Window>((window, _) => _windows.Add(window));
+        // A style would restyle the view, and before 11.3.1 that runs each of its animations a second time.
+        TemplatedControl.TemplateAppliedEvent.AddClassHandler<TextBox>((box, _) =>
+            box.SetValue(TextBox.CaretBlinkIntervalProperty, TimeSpan.Zero, Avalonia.Data.BindingPriority.Style));
         Dispatcher.UIThread.UnhandledException += (_, e) =>
         {
             e.Handled = true;
@@ -130,8 +133,6 @@ public sealed class PreviewAdapter : IPreviewAdapter
             control.DataContext = shared;
         if (control.IsSet(Design.DesignStyleProperty))
             window.Styles.Add(Design.GetDesignStyle(control));
-        var steadyCaret = new Setter(TextBox.CaretBlinkIntervalProperty, TimeSpan.Zero);
-        window.Styles.Add(new Style(any => any.Is<TextBox>()) { Setters = { steadyCaret } });
         Fit(window, control, request);
         (window.WindowState, window.ShowActivated, window.ShowInTaskbar, window.Topmost) =
             (WindowState.Normal, false, false, false);

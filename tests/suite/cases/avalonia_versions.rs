@@ -24,14 +24,14 @@ fn replies_name_the_file_and_say_why_no_line(setup: Setup) {
     assert_eq!(app.value("inspect #typo")["sourceNote"], NOTE);
     app.ok("problems #quit").has("no problems").lacks(NOTE);
     app.ok("set #typo Width 50");
-    Text::of(&app.run("changes --patch")).has("Avalonia records lines only from 11.3.12");
+    Text::of(&app.run("changes")).has("Avalonia records lines only from 11.3.12");
     drop(app);
 
     let app = setup.open_mutable("riddles");
     has_the_note_once(
         app.ok("why #overridden Background")
             .has("wins   local  within …Riddles.axaml")
-            .has("loses  Style …{DynamicResource Accent} = #FF0066FF"),
+            .has("loses  Style …within …Riddles.axaml  {DynamicResource Accent} = #FF0066FF"),
     );
     drop(app);
 
@@ -60,6 +60,8 @@ fn edits_are_previewed(setup: Setup) {
     let trial = user.file("Trial");
     user.write(&trial, user.view("", "<Button x:Name='tiny' Width='5' Height='5' />"));
     has_the_note_once(user.ok(&format!("preview {trial}")).has("#tiny e…within app…Trial.axaml"));
+
+    std::fs::remove_file(user.path(&trial)).unwrap();
 
     // The compiler knows a document by its number alone, and this mistake is not in the first one.
     user.edit("app/Styles.axaml", "Property=", "Proprety=");
