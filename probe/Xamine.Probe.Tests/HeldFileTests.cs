@@ -1,6 +1,7 @@
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Hosting;
 using Xamine.Probe.Values;
+using Xamine.Probe.Wire;
 
 namespace Xamine.Probe.Tests;
 
