@@ -183,12 +183,13 @@ public sealed class PreviewAdapter : IPreviewAdapter
         if (request.Height is not null)
             window.SizeToContent &= ~SizeToContent.Height;
         window.Height = WindowSize.Height(request, view.Height, fitsContent.HasFlag(SizeToContent.Height));
-        // Windows keeps a window within the screen's size, unless it has finite limits.
-        (window.MinWidth, window.MaxWidth) =
-            request.Width is null ? (window.MinWidth, Math.Min(window.MaxWidth, LargestSide)) : (0, LargestSide);
-        (window.MinHeight, window.MaxHeight) =
-            request.Height is null ? (window.MinHeight, Math.Min(window.MaxHeight, LargestSide)) : (0, LargestSide);
+        (window.MinWidth, window.MaxWidth) = Limits(request.Width, window.MinWidth, window.MaxWidth);
+        (window.MinHeight, window.MaxHeight) = Limits(request.Height, window.MinHeight, window.MaxHeight);
     }
+
+    /// <summary>Windows has limits of its own, such as the screen, for a window that sets none.</summary>
+    private static (double, double) Limits(double? asked, double ownLeast, double ownMost) =>
+        asked is null ? (Math.Max(ownLeast, 1), Math.Min(ownMost, LargestSide)) : (1, LargestSide);
 
     /// <summary>macOS keeps a window within the screen's size until it has been shown.</summary>
     private static void GrowTo(Window window, Size asked)

@@ -203,6 +203,10 @@ fn a_preview_host_is_not_the_app(setup: Setup) {
     user.ok("attach Sketches").has(&format!("pid {} ", first.pid()));
     let second = Running::program(&namesake, "blank", &user, None, &[]);
     user.fails("attach Sketches", "AMBIGUOUS_TARGET").has("2 processes");
+    // The preview is the only session of its user. With two apps running, neither command attaches to any.
+    for line in ["attach", "snoop windows"] {
+        Text::of(&sketches.run(line)).has("AMBIGUOUS_TARGET").lacks(&format!("(pid {host})"));
+    }
     // The host that this starts is the newest process of that name.
     sketches.ok("close");
     sketches.render("Card", "");

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::harness::{Picture, Setup, Sketches, Text, eventually, is_running};
+use crate::harness::{
+    Flavor, Picture, Setup, Sketches, Text, eventually, is_running, quick_dotnet_settings,
+};
 
 crate::list! {
     Frameworks: edits_show_without_a_build;
@@ -11,6 +13,7 @@ crate::list! {
     Launched: a_ready_build;
     Frameworks: a_preview_is_a_session, animation, themes_sizes_and_cultures, states_and_data, diagnostics,
         data_types, mistakes_in_a_view, the_host_recovers, data_as_written, transparent_windows, larger_than_the_screen;
+    UnderWine: avalonia_for_windows;
 }
 
 fn edits_show_without_a_build(setup: Setup) {
@@ -466,4 +469,32 @@ fn larger_than_the_screen(setup: Setup) {
     user.ok(&format!("preview {trial} --size 300x100"))
         .has("warning preview.size_not_applied")
         .has("shows 200x100, and not 300x100");
+}
+
+/// Windows keeps a window within the screen, and wide enough for the title bar's buttons.
+fn avalonia_for_windows(setup: Setup) {
+    let user = Sketches::new(Setup { flavor: Flavor::Avalonia12, ..setup });
+    let build = std::process::Command::new("dotnet")
+        .args([
+            "build",
+            "app",
+            "-nodeReuse:false",
+            "--runtime",
+            "win-x64",
+            "--no-self-contained",
+            "--output",
+            "win",
+        ])
+        .current_dir(user.path(""))
+        .envs(quick_dotnet_settings())
+        .output()
+        .unwrap();
+    assert!(build.status.success(), "{}", Text::of(&build).0);
+    let built = "--assembly-path win/Sketches.exe";
+    assert_eq!(
+        user.render("Shell", &format!("{built} --size 3000x1800 --dpi 24")).0.size,
+        (750, 450)
+    );
+
+    assert_eq!(user.render("Shell", &format!("{built} --size 60x20")).0.size, (60, 20));
 }
