@@ -85,6 +85,7 @@ fn take(
 #[cfg(test)]
 mod tests {
     use proptest::{collection::vec, prelude::*};
+    use xamine_document::UnknownKeys;
 
     use super::*;
 
@@ -143,8 +144,10 @@ mod tests {
     proptest! {
         #[test]
         fn times_between_commas_are_read_in_order(times in vec(0u32..=3_600_000, 0..6), comma in " ?, ?") {
-            let profile = format!(r#""a": {{"timeOffsetsMs": "{}"}}"#, times.iter().join(&comma));
-            prop_assert_eq!(read(&profile, "a", None).unwrap().time_offsets_ms, times);
+            let json = format!(r#"{{"timeOffsetsMs": "{}"}}"#, times.iter().join(&comma));
+            let settings: Settings =
+                xamine_document::parse(json.as_bytes(), Path::new("a.json"), UnknownKeys::Refused).unwrap();
+            prop_assert_eq!(settings.time_offsets_ms, times);
         }
     }
 }
