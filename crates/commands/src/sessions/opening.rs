@@ -2,10 +2,11 @@
 
 use xamine_driver::{
     ConnectOptions,
+    action::gate,
     problem::{Severity, classify},
 };
 use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall, State};
-use xamine_session::Session;
+use xamine_session::{IsolationReport, Session};
 use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
@@ -20,6 +21,8 @@ pub struct Opening {
     pub framework_version: String,
     pub runtime: String,
     pub access: Access,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub isolation: Option<IsolationReport>,
     pub outline: Outline,
     pub binding_errors: usize,
     pub exceptions: usize,
@@ -29,6 +32,9 @@ pub struct Opening {
     /// The app runs, and shows no window.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub windowless: bool,
+    /// The app may end with the program that ran Xamine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_warning: Option<&'static str>,
 }
 
 impl Opening {
@@ -51,7 +57,7 @@ impl Opening {
         // The time that the app had to start in is also allowed for its first read.
         let timeout = cx.timeout().max(DEFAULT_TIMEOUT);
         let options = ConnectOptions { timeout, window: None, ..cx.connect_options() };
-        let app = App::connect(session, options)?;
+        let mut app = App::connect(session, options)?;
         let welcome = app.welcome().clone();
         let opening = Self {
             session: session.name.clone(),
@@ -61,11 +67,13 @@ impl Opening {
             framework_version: welcome.framework_version,
             runtime: welcome.runtime,
             access: welcome.access,
+            isolation: gate::isolation(&mut app)?,
             outline: Outline::default(),
             binding_errors: 0,
             exceptions: 0,
             busy: false,
             windowless: false,
+            job_warning: session.run().job_warning(),
         };
         Ok((opening, app))
     }
@@ -92,6 +100,12 @@ impl Report for Opening {
         let mut lines = vec![format!(
             "session {session}  pid {pid}  {framework} {framework_version}  {runtime}  access: {access}"
         )];
+        if let Some(isolation) = &self.isolation {
+            if isolation.confirmed {
+                lines.push(format!("its data folders are in {}", paths::shown(&isolation.folder)));
+            }
+            lines.extend(isolation.warning());
+        }
         lines.extend(self.outline.lines());
         if self.windowless {
             lines.push(
@@ -102,6 +116,7 @@ impl Report for Opening {
                 lines.push(limit.to_owned());
             }
         }
+        lines.extend(self.job_warning.map(str::to_owned));
         if self.busy {
             lines.push("the UI thread is busy: try xamine snapshot later".to_owned());
         }
