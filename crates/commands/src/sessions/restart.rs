@@ -83,6 +83,7 @@ impl Command for Restart {
         let mut replayer = cx.clone();
         replayer.options = Options { session: Some(session.name.clone()), ..Options::default() };
         replayer.is_replay = true;
+        xamine_driver::action::gate::guard_replay(&mut replayer.rules, &session)?;
         let (mut replayed, mut failure) = (0, None);
         session.set_remaining_actions(&journal)?;
         for (step, entry) in steps.iter().zip(&journal) {

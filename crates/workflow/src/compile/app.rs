@@ -87,7 +87,6 @@ impl Compiler<'_> {
             return AppSource::Launch(Box::new(launch));
         }
         let Some(attach) = &request.attach else {
-            self.is_isolated = request.isolated_state_directory.is_some();
             return AppSource::Session(self.optional_text("sessionId", &request.session_id));
         };
         let target = (attach.process_id.map(|pid| pid.to_string()))
