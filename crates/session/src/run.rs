@@ -225,6 +225,7 @@ impl Run {
         let app = self.app()?;
         Process::all().into_iter().rfind(|process| {
             process.is_own
+                && !process.is_preview_host()
                 && Some(&process.name) == app.name.as_ref()
                 && process.working_folder == app.working_folder
                 && process.id.started_unix_seconds + 1 >= since_unix_millis / 1000
