@@ -53,11 +53,16 @@ pub(crate) fn prepare(
     Ok(variables)
 }
 
+/// Whether isolation gives this variable a value, outside Wine.
+pub(crate) fn sets(variable: &str) -> bool {
+    let moved = System::named(env::consts::OS, false).layout().variables;
+    moved.iter().any(|(own, _)| own.eq_ignore_ascii_case(variable))
+}
+
 pub(crate) fn state_folder(run: &Run, spec: &LaunchSpec) -> PathBuf {
     spec.state_folder.clone().unwrap_or_else(|| own_folder(run))
 }
 
-/// It belongs to the session and not to the run, so that the app's settings last across a restart.
 fn own_folder(run: &Run) -> PathBuf {
     run.folder.with_file_name("isolated")
 }

@@ -9,7 +9,7 @@ use std::fs;
 use xamine_base::{Progress, prelude::*};
 
 use crate::{
-    Built, JournalEntry, LaunchSpec, Origin, Session, Store, process::program_name,
+    Built, JournalEntry, LaunchSpec, Origin, Session, Store, isolation, process::program_name,
     program::Program, solution_at,
 };
 use start::{prepare, start};
@@ -96,6 +96,8 @@ pub fn restart(
         return Err(error!(LaunchFailed, "the running app did not end")
             .hint("end it by hand, and restart again"));
     }
+    // An isolated app starts empty each time, so that a replay meets the data that its actions met.
+    isolation::remove(&old);
     let mut last_ref = old.last_ref();
     if let Some(older) = session.previous_run() {
         last_ref = last_ref.max(older.last_ref());

@@ -330,7 +330,7 @@ impl Run {
         Members::read(self).update(self, &[]);
         self.remove_endpoint();
         self.remove_scratch();
-        // A session that was closed with its app running has no restart to keep the folders for.
+        // The session was closed while its app ran on, so no later close will remove the folders.
         if self.is_released() {
             isolation::remove(self);
         }

@@ -112,5 +112,5 @@ fn settings_last_across_restarts(setup: Setup) {
     user.ok("close");
     user.ok(&launch).has("\"3 xxx\"");
     user.ok("launch App --isolate").has("\"1 x\"");
-    user.ok("restart --session app-3").has("\"2 xx\"");
+    user.ok("restart --session app-3").has("\"1 x\"");
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::{Setup, Text, User};
 
 crate::list! {
-    Newest: data_lasts_until_the_close, a_link_closes_the_gate;
+    Newest: data_lasts_for_one_run, a_link_closes_the_gate;
     OnLinux: a_variable_closes_the_gate, a_named_folder_is_checked;
 }
 
@@ -17,12 +17,14 @@ fn launch(setup: Setup, user: &User, options: &str, page: &str) -> Text {
     user.ok(&format!("launch '{}' {options} -- {page}", setup.flavor.executable().display()))
 }
 
-fn data_lasts_until_the_close(setup: Setup) {
+fn data_lasts_for_one_run(setup: Setup) {
     let user = User::new();
     launch(setup, &user, "--isolate", "form").has("its data folders are in …isolated");
-    for (line, visit) in
-        [("click #surroundings", "first"), ("act restart 'click #surroundings'", "again")]
-    {
+    for (line, visit) in [
+        ("click #surroundings", "first"),
+        ("click #surroundings", "again"),
+        ("act restart 'click #surroundings'", "first"),
+    ] {
         user.ok(line);
         assert!(user.status().ends_with(visit));
     }

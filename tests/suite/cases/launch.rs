@@ -19,7 +19,7 @@ fn arguments_and_isolation(setup: Setup) {
     for (line, visit) in [
         ("click #surroundings", "first"),
         ("click #surroundings", "again"),
-        ("act restart 'click #surroundings'", "again"),
+        ("act restart 'click #surroundings'", "first"),
     ] {
         user.ok(line);
         assert_eq!(user.status(), format!("$x; \"é\"|a b=c|{visit}"));

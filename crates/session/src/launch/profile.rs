@@ -11,7 +11,8 @@ use std::{
 use xamine_base::{paths::shown, prelude::*, text::quote};
 
 use crate::{
-    Built, LaunchSpec, launch_secrets::masked_arguments, projects, wine_paths::windows_path,
+    Built, LaunchSpec, isolation, launch_secrets::masked_arguments, projects,
+    wine_paths::windows_path,
 };
 use file::Profile;
 
@@ -111,7 +112,8 @@ impl Additions {
         let urls =
             given(profile.application_url).map(|urls| ("ASPNETCORE_URLS".to_owned(), Some(urls)));
         for (name, value) in urls.into_iter().chain(profile.environment_variables) {
-            let is_given = spec.environment.keys().any(|own| own.eq_ignore_ascii_case(&name));
+            let is_given = spec.environment.keys().any(|own| own.eq_ignore_ascii_case(&name))
+                || (spec.isolate && !app.is_under_wine && isolation::sets(&name));
             if let Some(value) = value.filter(|_| !is_given && !name.is_empty()) {
                 self.environment.insert(name, expand(&value, app.is_under_wine));
             }
