@@ -8,6 +8,17 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).cannot("resolve", path)
 }
 
+/// Resolves links. On Windows the result is in the usual form, since MSBuild and .NET reject `\\?\`.
+pub fn canonicalize(path: impl AsRef<Path>) -> std::io::Result<PathBuf> {
+    let real = dunce::canonicalize(path)?;
+    Ok(real.to_str().and_then(usual_share_path).unwrap_or(real))
+}
+
+/// `dunce` simplifies only the paths that are on a drive.
+fn usual_share_path(path: &str) -> Option<PathBuf> {
+    path.strip_prefix(r"\\?\UNC\").map(|share| format!(r"\\{share}").into())
+}
+
 pub fn own_binary() -> Result<PathBuf> {
     let binary = std::env::current_exe().map_err(Error::internal)?;
     // After an upgrade, a running server's own file has been replaced.
@@ -77,7 +88,7 @@ fn real(path: &Path) -> PathBuf {
     let path = absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolve = |above: &Path| {
         let rest = path.strip_prefix(above).ok()?.to_string_lossy();
-        Some(resolve(&dunce::canonicalize(above).ok()?, &rest))
+        Some(resolve(&canonicalize(above).ok()?, &rest))
     };
     path.ancestors().find_map(resolve).unwrap_or_default()
 }
@@ -124,6 +135,12 @@ mod tests {
     use proptest::{collection::vec, prelude::*};
 
     use super::*;
+
+    #[test]
+    fn a_share_loses_its_verbatim_prefix() {
+        assert_eq!(usual_share_path(r"\\?\UNC\nas\src\App").unwrap(), Path::new(r"\\nas\src\App"));
+        assert_eq!(usual_share_path(r"C:\UNC\App"), None);
+    }
 
     #[test]
     fn a_leading_parent_is_kept_and_the_root_has_none() {

@@ -18,7 +18,10 @@ impl Workspace {
     /// Makes `App/App.csproj`, which references `Lib/Lib.csproj` and links the XAML in `Shared`.
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let workspace = Self { root: dunce::canonicalize(folder.path()).unwrap(), _folder: folder };
+        let workspace = Self {
+            root: xamine_base::paths::canonicalize(folder.path()).unwrap(),
+            _folder: folder,
+        };
         let items =
             "<ProjectReference Include='../Lib/Lib.csproj'/><Page Include='../Shared/*.xaml'/>";
         workspace.write("App/App.csproj", &format!("<Project>{items}</Project>"));

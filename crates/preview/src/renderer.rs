@@ -58,7 +58,7 @@ pub struct ShownView {
 
 pub fn host_key(settings: &Settings) -> Result<HostKey> {
     let view = settings.existing_view()?;
-    let canonical = |path| dunce::canonicalize(path).cannot("read", path);
+    let canonical = |path| paths::canonicalize(path).cannot("read", path);
     Ok(HostKey {
         assembly: settings.assembly_path.as_deref().map(canonical).transpose()?,
         project: settings.project.clone().or_else(|| owner_of(&view)),

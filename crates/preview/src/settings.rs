@@ -169,7 +169,7 @@ impl Settings {
         let view = self.view.as_deref().ok_or_else(|| {
             Error::invalid_argument("no view is named").hint("name a .axaml or .xaml file")
         })?;
-        dunce::canonicalize(view).cannot("read", view)
+        paths::canonicalize(view).cannot("read", view)
     }
 
     /// Returns one variant for each combination. The frames of an animation are next to each other.

@@ -74,7 +74,7 @@ impl Sources {
     pub fn add(&mut self, file: &Path) {
         self.searched.paths.insert(file.to_owned());
         // An edit to a link's target is reported in the target's folder.
-        if let Ok(target) = dunce::canonicalize(file) {
+        if let Ok(target) = paths::canonicalize(file) {
             self.searched.paths.insert(target);
         }
         self.stamp(file);
@@ -132,7 +132,7 @@ impl Sources {
             .collect();
         let extension =
             pattern.rsplit_once("*.").map(|(_, end)| end).filter(|end| !end.contains('*'));
-        let start = dunce::canonicalize(folder.join(&prefix))
+        let start = paths::canonicalize(folder.join(&prefix))
             .unwrap_or_else(|_| paths::resolve(folder, &prefix.to_string_lossy()));
         self.add_under(&start, |file| extension.is_none_or(|end| has_extension(file, &[end])));
         self.searched.paths.insert(start);

@@ -123,6 +123,8 @@ impl BuildRequest {
     /// Makes requests that mean the same equal, so that they share a build.
     fn resolved(&self) -> Self {
         let mut request = self.clone();
+        // MSBuild reports a project by its real path.
+        request.project = paths::canonicalize(&self.project).unwrap_or(request.project);
         for (name, value) in &self.properties {
             match name.to_lowercase().as_str() {
                 "configuration" => request.configuration = value.clone(),
@@ -135,8 +137,8 @@ impl BuildRequest {
             ProjectFacts::read(project).is_classic
                 || BuildSettings::of(project, None).uses_solution()
         };
-        request.solution = if self.referenced_projects().iter().any(uses_solution) {
-            request.solution.or_else(|| projects::solution_of(&self.project))
+        request.solution = if request.referenced_projects().iter().any(uses_solution) {
+            request.solution.or_else(|| projects::solution_of(&request.project))
         } else {
             None
         };
@@ -178,7 +180,9 @@ impl BuildRequest {
         let visual_studio = self.visual_studio()?;
         let program = visual_studio.clone().map_or_else(dotnet::host, Ok)?;
         let output_folder = self.folder.as_deref().unwrap_or(&folder.path);
-        fs::create_dir_all(output_folder).cannot("create", output_folder)?;
+        let made =
+            fs::create_dir_all(output_folder).and_then(|()| paths::canonicalize(output_folder));
+        let output_folder = &made.cannot("create", output_folder)?;
         let hook_folder = folder.path.join("hooks");
         let hooks = hooks::install(&hook_folder, output_folder)?;
         let started = SystemTime::now();

@@ -19,7 +19,7 @@ pub(crate) enum Program {
 
 impl Program {
     pub fn at(path: &Path) -> Result<Self> {
-        let path = dunce::canonicalize(path).map_err(|cause| {
+        let path = paths::canonicalize(path).map_err(|cause| {
             error!(LaunchFailed, "cannot open {}: {cause}", path.display())
                 .hint("name a project, folder, solution, dll or executable, or use xamine launch -- COMMAND")
         })?;

@@ -59,7 +59,7 @@ struct LatestRun {
 
 impl RunFolder {
     pub fn open(path: &Path) -> Result<Self> {
-        dunce::canonicalize(path).cannot("read", path).map(Self)
+        paths::canonicalize(path).cannot("read", path).map(Self)
     }
 
     /// Adds a run to the folder at `path`, which need not exist.

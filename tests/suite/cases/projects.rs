@@ -63,6 +63,12 @@ fn one_of_several_frameworks(_: Setup) {
     let several = "<TargetFramework /><TargetFrameworks>net10.0-android;netstandard2.0;net10.0;net10.0-ios18.0</TargetFrameworks>";
     user.write("App/App.csproj", project(several, ""));
     printed(&user.run("launch App")).has("Version=v10.0");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(user.path("App"), user.path("Link")).unwrap();
+        user.write("All.slnx", r#"<Solution><Project Path="Link/App.csproj" /></Solution>"#);
+        printed(&user.run("launch All.slnx")).has("Version=v10.0").lacks("building");
+    }
     user.fails("launch App --framework net9.0", "BUILD_FAILED")
         .has("it has netstandard2.0, net10.0");
 }

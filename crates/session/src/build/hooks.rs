@@ -35,7 +35,7 @@ pub(super) fn install(folder: &Path, output: &Path) -> Result<Vec<String>> {
     }
     Ok(vec![
         property("CustomBeforeDirectoryBuildProps", &folder.join(FILES[0].0).to_string_lossy()),
-        property("XamineOutput", &output.to_string_lossy()),
+        property("XamineOutput", &output.join("").to_string_lossy()),
         property("XamineUsesWine", &os::NEEDS_WINE.to_string()),
         // These would write to the user's folders.
         property("GeneratePackageOnBuild", "false"),

@@ -81,7 +81,7 @@ impl Check<'_> {
             System::Wine => wine::path_in(self.wine_prefix, reported),
             _ => Some(PathBuf::from(reported)).filter(|path| path.is_absolute()),
         };
-        let real = path.and_then(|path| dunce::canonicalize(path).ok());
+        let real = path.and_then(|path| paths::canonicalize(path).ok());
         let outside = format!("outside {}", self.folder.display());
         let Some(real) = real.as_deref().filter(|real| self.holds(real)) else {
             let real = real.filter(|real| real != Path::new(reported));

@@ -135,7 +135,7 @@ pub fn with_references(projects: &[PathBuf]) -> BTreeMap<PathBuf, ProjectContent
             .plain_patterns()
             .filter(|path| has_extension(path.as_ref(), PROJECT_EXTENSIONS));
         pending.extend(
-            references.flat_map(|path| dunce::canonicalize(project.with_file_name("").join(path))),
+            references.flat_map(|path| paths::canonicalize(project.with_file_name("").join(path))),
         );
         all.insert(project, contents);
     }

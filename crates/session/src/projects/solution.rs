@@ -26,7 +26,7 @@ pub fn solution_at(path: &Path) -> Result<Option<PathBuf>> {
     if path.is_dir() || !has_extension(path, SOLUTION_EXTENSIONS) {
         return Ok(None);
     }
-    let path = dunce::canonicalize(path).cannot("open", path)?;
+    let path = paths::canonicalize(path).cannot("open", path)?;
     Ok(Some(if has_extension(&path, &["slnf"]) { read_filter(&path)?.0 } else { path }))
 }
 
