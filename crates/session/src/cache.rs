@@ -37,9 +37,10 @@ impl LockedFolder {
         loop {
             mark::create(&path)?;
             let lock =
-                files::lock(&lock_path, "waiting for another build of the project", progress)?;
+                files::lock(&lock_path, "waiting for another build of the project", progress);
             // The lock's last holder may have deleted the folder.
-            if files::is_locked(&lock_path) {
+            if path.exists() && (lock.is_err() || files::is_locked(&lock_path)) {
+                let lock = lock?;
                 note_use(&path, Some(project))?;
                 return Ok(Self { path, project: project.to_owned(), _lock: lock });
             }

@@ -44,7 +44,14 @@ fn a_link_closes_the_gate(setup: Setup) {
     // Making a link takes a privilege on Windows.
     #[cfg(unix)]
     {
-        let entries = walkdir::WalkDir::new(user.path("sessions/awkward-1/isolated")).into_iter();
+        // Only a folder that the user has named keeps its contents across a restart.
+        user.ok("close");
+        let mut kept = deleting();
+        kept["launch"] = json!({ "projectPath": setup.flavor.executable(), "arguments": "desk" });
+        kept["isolatedStateDirectory"] = json!("state");
+        kept["terminateLaunchedProcess"] = json!(false);
+        user.workflow_passes(&kept);
+        let entries = walkdir::WalkDir::new(user.path("state")).into_iter();
         let documents = entries.flatten().find(|entry| entry.file_name() == "Documents").unwrap();
         user.write("real/letter.txt", "");
         std::fs::remove_dir(documents.path()).unwrap();

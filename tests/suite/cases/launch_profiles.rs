@@ -86,6 +86,7 @@ fn a_scenario_has_a_profile_only_by_name(setup: Setup) {
     );
     write_profiles(&user);
     user.workflow_passes(&json!({ "launch": "App", "steps": ["wait #status --text none"] }));
+    user.ok("close");
 
     user.ok("launch App");
     user.ok("wait #status --text App-dev");
