@@ -65,7 +65,7 @@ impl Route {
             let channel = |pid| Channel::Wine { wine: wine.clone(), pipe: pipe_of(pid) };
             pids.into_iter().rev().map(|pid| route(channel(pid), pid)).collect::<Result<Vec<_>>>()
         };
-        if process.is_under_wine && needs_agent(process) && has_agent() {
+        if process.is_under_wine && runtime_refusal(process).is_some() && has_agent() {
             return through_wine(diagnostics_port::agent_pipe);
         }
         if let Some(port) = Port::of_agent(process) {
@@ -91,12 +91,7 @@ impl Route {
                 return Err(no_port(process, has_runtime() || seems_dotnet));
             }
         };
-        if process.program.as_deref().is_some_and(program::has_hooks_off) {
-            return Err(process
-                .refusal("hooksOff", "was built with startup hooks off")
-                .hint(program::HOOKS_OFF_HINT));
-        }
-        Ok(routes)
+        hooks_refusal(process).map_or(Ok(routes), Err)
     }
 
     pub fn transport(&self) -> Transport {
@@ -119,6 +114,12 @@ impl Route {
                 let message = diagnostics_port::startup_hook_message(&windows_path(&self.hook))
                     .map_err(Error::internal)?;
                 let reply = wine.relay(process, pipe, &message, scratch, progress)?;
+                // An app may carry the in-app package without starting it.
+                if reply.is_err()
+                    && let Some(refusal) = runtime_refusal(process)
+                {
+                    return Err(refusal);
+                }
                 reply.and_then(|bytes| diagnostics_port::read_reply(&mut bytes.as_slice()))
             }
             Channel::Loader => {
@@ -138,11 +139,23 @@ fn is_too_old(process: &Process) -> bool {
     process.program.as_deref().and_then(program::runtime_major).is_some_and(|major| major < 8)
 }
 
-/// Whether the runtime itself would not take the probe.
-fn needs_agent(process: &Process) -> bool {
-    is_too_old(process)
-        || has_diagnostics_off(process)
-        || process.program.as_deref().is_some_and(program::has_hooks_off)
+/// Says why the runtime itself would not take the probe, which leaves only the in-app package.
+fn runtime_refusal(process: &Process) -> Option<Error> {
+    if is_too_old(process) {
+        Some(too_old(process))
+    } else if has_diagnostics_off(process) {
+        Some(no_port(process, true))
+    } else {
+        hooks_refusal(process)
+    }
+}
+
+fn hooks_refusal(process: &Process) -> Option<Error> {
+    process.program.as_deref().is_some_and(program::has_hooks_off).then(|| {
+        process
+            .refusal("hooksOff", "was built with startup hooks off")
+            .hint(program::HOOKS_OFF_HINT)
+    })
 }
 
 /// Finds Wine, and the ids that it gave the processes of this name.
