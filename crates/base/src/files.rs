@@ -32,7 +32,7 @@ fn put_in_place(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
 
 /// Replaces a user's file atomically. It keeps its permissions, and stays a link if it is one.
 pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
-    let Ok(real) = dunce::canonicalize(path) else { return save(path, bytes) };
+    let Ok(real) = crate::paths::canonicalize(path) else { return save(path, bytes) };
     let permissions = real.metadata().cannot("read", path)?.permissions();
     let write = || {
         if permissions.readonly() {

@@ -140,7 +140,7 @@ fn choose(mut processes: Vec<Process>, wants_latest: bool, when_none: &str) -> R
 
 /// Finds or creates a session in this store for the one at `folder`, which may be another client's.
 fn join(store: &Store, folder: &Path) -> Result<Session> {
-    let real = |folder: &Path| dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    let real = |folder: &Path| paths::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
     let folder = real(folder);
     let open = Session::open(&folder)?.filter(|session| !session.is_closed()).ok_or_else(|| {
         error!(SessionNotFound, "the session at {} is closed or still starting", folder.display())
