@@ -85,6 +85,7 @@ impl SarifResult {
             .message(&escaped(&format!("{}: {}", self.element, self.message)))
             .locations([self.location()])
             .partial_fingerprints(fingerprints)
+            .suppressions([])
             .build();
         result.baseline_state = self.is_new.map(|is_new| {
             let state =

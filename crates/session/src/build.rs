@@ -5,6 +5,7 @@ mod frameworks;
 mod hooks;
 mod inputs;
 mod prebuilt;
+mod record;
 mod report;
 mod steps;
 mod timestamps;
@@ -24,7 +25,7 @@ use crate::{
     projects::{self, BuildSettings, ProjectFacts},
     storage,
 };
-use inputs::{BuiltProject, Fingerprint, Inputs};
+use record::BuildRecord;
 use report::ProjectReport;
 use steps::Steps;
 
@@ -80,17 +81,6 @@ pub struct BuildOutput {
 pub(crate) struct LockedBuild {
     pub built: Built,
     folder: LockedFolder,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct BuildRecord {
-    output: BuildOutput,
-    framework: Option<String>,
-    /// This is `dotnet`, or Visual Studio's MSBuild.
-    program: PathBuf,
-    restore: Option<Fingerprint>,
-    build: Option<Fingerprint>,
 }
 
 impl BuildRequest {
@@ -178,74 +168,65 @@ impl BuildRequest {
 
     fn current_output(&self, folder: &LockedFolder, progress: &Progress) -> Result<BuildOutput> {
         let visual_studio = self.visual_studio()?;
-        let program = visual_studio.clone().map_or_else(dotnet::host, Ok)?;
-        let output_folder = self.folder.as_deref().unwrap_or(&folder.path);
-        let made =
-            fs::create_dir_all(output_folder).and_then(|()| paths::canonicalize(output_folder));
-        let output_folder = &made.cannot("create", output_folder)?;
-        let hook_folder = folder.path.join("hooks");
-        let hooks = hooks::install(&hook_folder, output_folder)?;
-        let started = SystemTime::now();
+        let is_visual_studio = visual_studio.is_some();
+        let program = &visual_studio.map_or_else(dotnet::host, Ok)?;
+        let output = self.folder.as_deref().unwrap_or(&folder.path);
+        let made = fs::create_dir_all(output).and_then(|()| paths::canonicalize(output));
+        let output = &made.cannot("create", output)?;
+        let hook_folder = &folder.path.join("hooks");
+        let hooks = hooks::install(hook_folder, output)?;
+        let Self { project, environment, .. } = self;
+        let msbuild = MsBuild { program, project, folder: output, environment, progress };
+        let steps = Steps { request: self, msbuild, is_visual_studio, hook_folder, hooks };
+        bring_up_to_date(&steps, folder)
+    }
+}
 
-        let record_path = folder.path.join(RECORD_FILE);
-        let is_current =
-            |print: &Option<Fingerprint>| print.as_ref().is_some_and(Fingerprint::is_current);
-        // What other arguments make MSBuild read or do is unknown.
-        let may_skip = !self.is_forced && self.arguments.is_empty();
-        let last = storage::read_record::<BuildRecord>(&record_path).ok().flatten();
-        let restored =
-            last.filter(|last| may_skip && last.program == program && is_current(&last.restore));
-        if let Some(last) = restored.as_ref().filter(|last| is_current(&last.build)) {
-            return Ok(BuildOutput {
-                started_unix_millis: clock::unix_millis(started),
-                ..last.output.clone()
-            });
-        }
-
-        _ = fs::remove_file(&record_path);
-        progress.report(&format!("building {}", program_name(&self.project)));
-        let msbuild = MsBuild {
-            program: &program,
-            project: &self.project,
-            folder: output_folder,
-            environment: &self.environment,
-            progress,
-        };
-        msbuild.clear_log()?;
-        ProjectReport::remove_all(output_folder);
-        let steps =
-            Steps { request: self, msbuild, is_visual_studio: visual_studio.is_some(), hooks };
-        let framework = restored.map_or_else(|| steps.restore(), |last| Ok(last.framework));
-        let compiled =
-            framework.and_then(|framework| Ok((steps.compile(framework.as_deref())?, framework)));
-        folder.note_growth()?;
-        let (reports, framework) = compiled?;
-
-        let output = self.output_of(&reports, started)?;
-        let with_settings = |report: ProjectReport| BuiltProject {
-            settings: BuildSettings::of(&report.project, self.solution.as_deref()),
-            report,
-        };
-        let projects = reports.into_iter().map(with_settings).collect_vec();
-        let fingerprint = |inputs: Option<Inputs>| inputs?.fingerprint(started, output_folder);
-        let restore = fingerprint(Inputs::of_restore(&projects, &hook_folder, output_folder));
-        let build = fingerprint(Inputs::of_build(&projects, &output.assembly));
-        let record = BuildRecord { output, framework, program, restore, build };
-        storage::write_record(&record_path, &record).map(|()| record.output)
+/// Runs only the steps whose inputs have changed.
+fn bring_up_to_date(steps: &Steps<'_>, folder: &LockedFolder) -> Result<BuildOutput> {
+    let Steps { request, msbuild, .. } = steps;
+    let started = SystemTime::now();
+    let record_path = folder.path.join(RECORD_FILE);
+    let last = storage::read_record::<BuildRecord>(&record_path).ok().flatten();
+    let is_always_built = last.as_ref().is_some_and(|last| last.has_unknown_inputs);
+    // What other arguments make MSBuild read or do is unknown.
+    let may_skip = !request.is_forced && request.arguments.is_empty();
+    let restored = last.filter(|last| may_skip && last.is_restored_by(msbuild.program));
+    if let Some(last) = restored.as_ref().filter(|last| last.is_compiled()) {
+        let started_unix_millis = clock::unix_millis(started);
+        return Ok(BuildOutput { started_unix_millis, ..last.output.clone() });
     }
 
+    _ = fs::remove_file(&record_path);
+    let reason =
+        if is_always_built { ", as always, since only MSBuild knows what it reads" } else { "" };
+    msbuild.progress.report(&format!("building {}{reason}", program_name(&request.project)));
+    msbuild.clear_log()?;
+    ProjectReport::remove_all(msbuild.folder);
+    let framework = restored.map_or_else(|| steps.restore(), |last| Ok(last.framework));
+    let record = framework.and_then(|framework| {
+        let reports = steps.compile(framework.as_deref())?;
+        BuildRecord::new(steps, framework, reports, started)
+    });
+    // A failed build takes room too.
+    folder.note_growth()?;
+    let record = record?;
+    storage::write_record(&record_path, &record).map(|()| record.output)
+}
+
+impl BuildOutput {
     /// The main project's report is the first.
-    fn output_of(&self, reports: &[ProjectReport], started: SystemTime) -> Result<BuildOutput> {
+    fn of(reports: &[ProjectReport], started: SystemTime) -> Result<Self> {
         let main = &reports[0];
         if os::NEEDS_WINE && main.uses_wpf && main.is_32_bit {
+            let name = program_name(&main.project);
             return Err(error!(
                 LaunchFailed,
-                "{} is 32-bit, and Xamine runs only 64-bit apps under Wine",
-                program_name(&self.project)
+                "{name} is 32-bit, and its build runs only on Windows"
             )
             .hint("add --property PlatformTarget=x64, or run Xamine on Windows"));
         }
-        Ok(BuildOutput {
+        Ok(Self {
             assembly: main.target_path.clone(),
             started_unix_millis: clock::unix_millis(started),
             projects: reports.iter().map(|report| report.project.clone()).unique().collect(),

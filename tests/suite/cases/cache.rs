@@ -60,6 +60,12 @@ fn only_a_change_builds(_: Setup) {
     launch(&[]).has("two|second");
     launch(&[("LIB_MODE", "LOUD")]).has("ONE|second");
     printed(&run(&user, "launch App --rebuild", &[("LIB_MODE", "LOUD")])).has("building");
+
+    let step =
+        r#"<Target Name="Own" BeforeTargets="Build"><Exec Command="echo" /></Target></Project>"#;
+    user.edit("Lib/Lib.csproj", "</Project>", step);
+    launch(&[]);
+    launch(&[]).has("building App, as always, since only MSBuild knows");
 }
 
 fn the_least_recently_used_goes(_: Setup) {

@@ -19,6 +19,7 @@ pub(super) struct Steps<'a> {
     pub request: &'a BuildRequest,
     pub msbuild: MsBuild<'a>,
     pub is_visual_studio: bool,
+    pub hook_folder: &'a Path,
     /// The arguments that bring in the hooks.
     pub hooks: Vec<String>,
 }

@@ -73,6 +73,7 @@ impl ProjectContents {
                 self.imports.extend(element.attribute("Project").into_iter().flat_map(list));
             }
             name if NON_FILE_ITEMS.contains(&name) => {}
+            "None" if !is_copied(element) => {}
             _ => {
                 let lists = PATH_ATTRIBUTES.iter().filter_map(|name| element.attribute(*name));
                 self.paths.extend(lists.flat_map(list));
@@ -86,6 +87,11 @@ impl ProjectContents {
             self.reach = self.reach.max(reach_of(element));
         }
     }
+}
+
+fn is_copied(item: Node<'_, '_>) -> bool {
+    const METADATA: &str = "CopyToOutputDirectory";
+    item.has_attribute(METADATA) || item.children().any(|child| child.tag_name().name() == METADATA)
 }
 
 fn reach_of(element: Node<'_, '_>) -> Reach {
