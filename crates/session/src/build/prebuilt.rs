@@ -34,6 +34,8 @@ pub fn built_output(
     });
     newest.ok_or_else(|| {
         error!(LaunchFailed, "noBuild is set, and there is no built app in {}", folder.display())
-            .hint("build it first, or take noBuild out")
+            .hint(
+                "build it first, take noBuild out, or name its dll if the project builds elsewhere",
+            )
     })
 }
