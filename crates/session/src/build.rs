@@ -25,6 +25,7 @@ use crate::{
     projects::{self, BuildSettings, ProjectFacts},
     storage,
 };
+use hooks::HookSettings;
 use record::BuildRecord;
 use report::ProjectReport;
 use steps::Steps;
@@ -71,6 +72,8 @@ pub struct BuildOutput {
     /// The main project, and all that were built with it.
     pub projects: Vec<PathBuf>,
     pub is_library: bool,
+    /// The files that each start gets anew, even if the app has changed them. They are relative to the output.
+    pub always_copied: Vec<PathBuf>,
     /// The project's `StartArguments`, which `dotnet run` gives the app.
     pub start_arguments: String,
     /// The project's `RunWorkingDirectory`, in which `dotnet run` starts the app.
@@ -139,6 +142,16 @@ impl BuildRequest {
         projects::with_references(std::slice::from_ref(&self.project)).into_keys().collect()
     }
 
+    fn hook_settings(&self) -> HookSettings {
+        let projects = self.referenced_projects();
+        let settings =
+            projects.iter().map(|project| BuildSettings::of(project, self.solution.as_deref()));
+        HookSettings {
+            derived_outputs: settings.flat_map(|settings| settings.derived_outputs).collect(),
+            uses_wpf: ProjectFacts::read(&self.project).uses_wpf,
+        }
+    }
+
     fn cache_folder(&self) -> Result<PathBuf> {
         let same_output =
             Self { no_restore: false, allows_library: false, is_forced: false, ..self.clone() };
@@ -174,7 +187,7 @@ impl BuildRequest {
         let made = fs::create_dir_all(output).and_then(|()| paths::canonicalize(output));
         let output = &made.cannot("create", output)?;
         let hook_folder = &folder.path.join("hooks");
-        let hooks = hooks::install(hook_folder, output)?;
+        let hooks = hooks::install(hook_folder, output, &self.hook_settings())?;
         let Self { project, environment, .. } = self;
         let msbuild = MsBuild { program, project, folder: output, environment, progress };
         let steps = Steps { request: self, msbuild, is_visual_studio, hook_folder, hooks };
@@ -231,6 +244,7 @@ impl BuildOutput {
             started_unix_millis: clock::unix_millis(started),
             projects: reports.iter().map(|report| report.project.clone()).unique().collect(),
             is_library: !main.is_executable,
+            always_copied: main.always_copied.clone(),
             start_arguments: main.start_arguments.clone(),
             run_folder: main.run_folder.clone(),
         })
@@ -255,7 +269,7 @@ impl LockedBuild {
         let assembly = &self.built.output.assembly;
         let is_in_cache = place.is_none();
         let copy = place.unwrap_or_else(|| copy::choose(&self.folder.path, run));
-        if copy::update(&assembly.with_file_name(""), &copy, run)? && is_in_cache {
+        if copy::update(&self.built.output, &copy, run)? && is_in_cache {
             self.folder.note_growth()?;
         }
         Ok(copy.join(assembly.file_name().unwrap_or_default()))

@@ -40,14 +40,14 @@ pub fn launch(
         *path = program.path().to_owned();
     }
     let prepared = prepare(&spec, settings)?;
-    spec.additions = prepared.additions.clone();
     let mut session = store.create(&app_name(&spec), Origin::Launched(Box::new(spec.clone())))?;
     if let Some(on_session) = settings.on_session {
         on_session(&session);
     }
     // An app whose session cannot be saved could never be closed.
-    let save = || session.save().inspect_err(|_| _ = session.run().stop());
-    if let Err(error) = start(&session, &spec, prepared, 0, settings).and_then(|()| save()) {
+    let saved = start(&mut session, spec, prepared, 0, settings)
+        .and_then(|()| session.save().inspect_err(|_| _ = session.run().stop()));
+    if let Err(error) = saved {
         session.mark_closed()?;
         return Err(error);
     }
@@ -58,6 +58,14 @@ pub fn launch(
 }
 
 impl Session {
+    /// A new session is saved only once its app has started.
+    fn note_additions(&mut self, additions: &Additions) -> Result<()> {
+        if let Origin::Launched(spec) = &mut self.manifest.origin {
+            spec.additions = additions.clone();
+        }
+        if self.manifest.run > 1 { self.save() } else { Ok(()) }
+    }
+
     pub fn start_report(&self) -> StartReport {
         match self.origin() {
             Origin::Launched(spec) => spec.additions.report(),
@@ -103,13 +111,9 @@ pub fn restart(
         last_ref = last_ref.max(older.last_ref());
         _ = fs::remove_dir_all(older.folder);
     }
-    spec.additions = prepared.additions.clone();
-    if let Origin::Launched(stored) = &mut session.manifest.origin {
-        stored.additions = spec.additions.clone();
-    }
     session.manifest.run += 1;
     session.save()?;
-    start(session, &spec, prepared, last_ref, settings).map(|()| lock)
+    start(session, spec, prepared, last_ref, settings).map(|()| lock)
 }
 
 /// Replaces a session's preview host with one that may run another build.

@@ -7,7 +7,7 @@ use crate::harness::{Setup, User};
 
 crate::list! {
     Newest: the_first_profile_applies;
-    Once: the_caller_wins, a_scenario_has_a_profile_only_by_name;
+    Once: the_caller_wins, the_target_folder_is_the_app_s_copy, a_scenario_has_a_profile_only_by_name;
 }
 
 const SURROUNDINGS: &str = r#"$"[{string.Join("|", args)}] {Environment.GetEnvironmentVariable("MODE")} {Path.GetFileName(Environment.CurrentDirectory)}""#;
@@ -69,11 +69,32 @@ fn the_caller_wins(_: Setup) {
     user.fails("launch App --launch-profile Nort", "INVALID_ARGUMENT")
         .has("did you mean \"North\"");
 
-    let settings = "<StartArguments>a \"b;c\"</StartArguments><RunWorkingDirectory>$(MSBuildProjectDirectory)</RunWorkingDirectory>";
+    let settings = "<StartArguments>a\\d \"b;c\"</StartArguments><RunWorkingDirectory>$(MSBuildProjectDirectory)</RunWorkingDirectory>";
     user.write("App/App.csproj", project(settings, ""));
-    launch("--launch-profile Bare").has("[a|b;c]  xamine é");
+    launch("--launch-profile Bare").has("[a\\d|b;c]  xamine é");
     std::fs::remove_file(user.path("App/Properties/launchSettings.json")).unwrap();
-    launch("").has("[a|b;c]  App");
+    launch("").has("[a\\d|b;c]  App");
+}
+
+fn the_target_folder_is_the_app_s_copy(_: Setup) {
+    let user = User::new();
+    let item =
+        r#"<ItemGroup><None Update="seed.txt" CopyToOutputDirectory="Always" /></ItemGroup>"#;
+    user.write("App/App.csproj", project("", item));
+    user.write("App/seed.txt", "seed");
+    user.write(
+        "App/Program.cs",
+        r#"string Grown(string file) { File.AppendAllText(file, "x"); return File.ReadAllText(file); }
+        Console.WriteLine($"[{Grown("own.txt")} {Grown("seed.txt")}]");"#,
+    );
+    let profile = json!({ "commandName": "Project", "workingDirectory": "$(TargetDir)" });
+    user.write(
+        "App/Properties/launchSettings.json",
+        json!({ "profiles": { "A": profile } }).to_string(),
+    );
+    printed(&user.run("launch App")).has("[x seedx]");
+    printed(&user.run("launch App")).has("[xx seedx]").lacks("building");
+    printed(&user.run("launch App --isolate")).has("[x seedx]");
 }
 
 fn a_scenario_has_a_profile_only_by_name(setup: Setup) {

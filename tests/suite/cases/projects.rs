@@ -21,13 +21,15 @@ fn a_solution_s_folders_are_left_alone(_: Setup) {
         )
     };
     let app = in_out(r"out\")
-        + "<DocumentationFile>App.xml</DocumentationFile><RestorePackagesWithLockFile>true</RestorePackagesWithLockFile><Product>$(SolutionName) $(Platform) $(Note)</Product>";
-    let references = r#"<ItemGroup><ProjectReference Include="$(SolutionDir)src\Plugin\Plugin.csproj" ReferenceOutputAssembly="false" /></ItemGroup>"#;
+        + "<Data>$(OutputPath)data</Data><DocumentationFile>App.xml</DocumentationFile><RestorePackagesWithLockFile>true</RestorePackagesWithLockFile><Product>$(SolutionName) $(Platform) $(Note)</Product>";
+    let references = r#"<ItemGroup><ProjectReference Include="$(SolutionDir)src\Plugin\Plugin.csproj" ReferenceOutputAssembly="false" /></ItemGroup>
+        <Target Name="CopyData" AfterTargets="Build"><Copy SourceFiles="Program.cs" DestinationFolder="$(Data)" /></Target>"#;
     user.write("src/App/App.csproj", project(&app, references));
     user.write(
         "src/App/Program.cs",
         r#"var product = System.Diagnostics.FileVersionInfo.GetVersionInfo(typeof(Program).Assembly.Location).ProductName;
-        Console.WriteLine($"{product}|{File.Exists(Path.Combine(AppContext.BaseDirectory, "plugins", "Plugin.dll"))}");"#,
+        bool Has(string file) => File.Exists(AppContext.BaseDirectory + file);
+        Console.WriteLine($"{product}|{Has("plugins/Plugin.dll")}|{Has("data/Program.cs")}");"#,
     );
     let library = in_out(r"out\plugins")
         + "<OutputType>Library</OutputType><GeneratePackageOnBuild>true</GeneratePackageOnBuild>";
@@ -48,7 +50,7 @@ fn a_solution_s_folders_are_left_alone(_: Setup) {
     let before = contents(&user);
     let properties = "--property Platform=x64 --property 'Note=a, b; é'";
     printed(&user.run(&format!("launch filters/Desktop.slnf {properties}")))
-        .has("Shop x64 a, b; é|True");
+        .has("Shop x64 a, b; é|True|True");
     // The project alone finds its solution, and so the same build.
     printed(&user.run(&format!("launch src/App {properties}"))).has("Shop x64").lacks("building");
     assert!(contents(&user) == before && !user.path("out").exists());
@@ -60,7 +62,7 @@ fn a_solution_s_folders_are_left_alone(_: Setup) {
 fn one_of_several_frameworks(_: Setup) {
     let user = User::new();
     write_console_app(&user, "App", "AppContext.TargetFrameworkName");
-    let several = "<TargetFramework /><TargetFrameworks>net10.0-android;netstandard2.0;net10.0;net10.0-ios18.0</TargetFrameworks>";
+    let several = "<TargetFramework /><TargetFrameworks>\n  net10.0-android;\n  netstandard2.0;\n  net10.0;net10.0-ios18.0\n</TargetFrameworks>";
     user.write("App/App.csproj", project(several, ""));
     printed(&user.run("launch App")).has("Version=v10.0");
     #[cfg(unix)]
@@ -107,8 +109,9 @@ let main args =
 
 fn visual_basic(_: Setup) {
     let user = User::new();
+    write_console_app(&user, "Tool", "1");
     let spaces = "xmlns='http://schemas.microsoft.com/winfx/2006/xaml/presentation' xmlns:x='http://schemas.microsoft.com/winfx/2006/xaml'";
-    user.write("App/App.vbproj", project("<TargetFramework>net10.0-windows</TargetFramework><UseWPF>true</UseWPF><OutputPath>out</OutputPath>", ""));
+    user.write("App/App.vbproj", project("<TargetFramework>net10.0-windows</TargetFramework><UseWPF>true</UseWPF><OutputPath>out</OutputPath>", r#"<ItemGroup><ProjectReference Include="../Tool/Tool.csproj" /></ItemGroup>"#));
     user.write(
         "App/Application.xaml",
         format!("<Application {spaces} x:Class='Application' StartupUri='Main.xaml' />"),
@@ -116,14 +119,14 @@ fn visual_basic(_: Setup) {
     user.write("App/Main.xaml", format!("<Window {spaces} xmlns:local='clr-namespace:App' x:Class='Main'>\n<local:Arguments x:Name='status' /></Window>"));
     user.write(
         "App/Arguments.vb",
-        "Public Class Arguments\nInherits System.Windows.Controls.TextBlock\nSub New()\nText = System.Environment.GetCommandLineArgs()(1)\nEnd Sub\nEnd Class\n",
+        "Public Class Arguments\nInherits System.Windows.Controls.TextBlock\nSub New()\nText = System.Environment.GetCommandLineArgs()(1) & System.IO.File.Exists(System.AppContext.BaseDirectory & \"Tool.exe\")\nEnd Sub\nEnd Class\n",
     );
     user.write(
         "App/My Project/launchSettings.json",
         r#"{ "profiles": { "A": { "commandName": "Project", "commandLineArgs": "basic" } } }"#,
     );
     let before = contents(&user);
-    user.ok("launch App").has("#status \"basic\"");
+    user.ok("launch App").has("#status \"basicTrue\"");
     user.ok("inspect #status").has("Main.xaml:2");
     Text::of(&user.run("restart")).has("basic").lacks("building");
     assert!(contents(&user) == before);

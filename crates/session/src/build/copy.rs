@@ -7,7 +7,10 @@ use std::{collections::BTreeMap, fs};
 use walkdir::WalkDir;
 use xamine_base::prelude::*;
 
-use super::inputs::{Stamp, stamp_of};
+use super::{
+    BuildOutput,
+    inputs::{Stamp, stamp_of},
+};
 use crate::{ProcessId, Run, storage};
 
 const COPIES_FOLDER: &str = "apps";
@@ -68,7 +71,8 @@ fn is_in_use(copy: &Path) -> bool {
 }
 
 /// Brings `copy` up to date for `run`, and says whether it wrote any of the app's files.
-pub(super) fn update(output: &Path, copy: &Path, run: &Run) -> Result<bool> {
+pub(super) fn update(built: &BuildOutput, copy: &Path, run: &Run) -> Result<bool> {
+    let output = &built.assembly.with_file_name("");
     let mut earlier = CopyRecord::of(copy).unwrap_or_default().files;
     let (mut copied, mut has_written) = (BTreeMap::new(), false);
     for entry in WalkDir::new(output).follow_links(true) {
@@ -80,7 +84,8 @@ pub(super) fn update(output: &Path, copy: &Path, run: &Run) -> Result<bool> {
             continue;
         }
         let stamp = stamp_of(entry.path());
-        if earlier.remove(relative) != stamp || !target.exists() {
+        let is_reset = built.always_copied.iter().any(|file| file == relative);
+        if earlier.remove(relative) != stamp || is_reset || !target.exists() {
             _ = fs::remove_file(&target);
             // Native libraries are half of the bytes, and neither an edit nor the app changes them.
             let is_linked =
@@ -114,17 +119,18 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let (output, copy) = (root.path().join("out"), root.path().join("copy"));
         let run = Run { folder: root.path().join("session/run-1") };
+        let built = BuildOutput { assembly: output.join("App.dll"), ..Default::default() };
         for name in ["App.dll", "Old.dll", "settings.json"] {
             files::save(&output.join(name), "1").unwrap();
         }
-        assert!(update(&output, &copy, &run).unwrap());
-        assert!(!update(&output, &copy, &run).unwrap());
+        assert!(update(&built, &copy, &run).unwrap());
+        assert!(!update(&built, &copy, &run).unwrap());
 
         fs::write(copy.join("settings.json"), "saved").unwrap();
         fs::write(copy.join("data.db"), "rows").unwrap();
         fs::write(output.join("App.dll"), "22").unwrap();
         fs::remove_file(output.join("Old.dll")).unwrap();
-        update(&output, &copy, &run).unwrap();
+        update(&built, &copy, &run).unwrap();
         let texts = files::entries(&copy)
             .iter()
             .map(|file| fs::read_to_string(file).unwrap())

@@ -3,6 +3,8 @@
 use xamine_base::prelude::*;
 
 const FOLDER: &str = "reports";
+/// The hooks write this in the place of a backslash that must stay one.
+const BACKSLASH: char = '\u{e000}';
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct ProjectReport {
@@ -19,6 +21,8 @@ pub(super) struct ProjectReport {
     pub start_arguments: String,
     pub run_folder: String,
     pub sources: Vec<PathBuf>,
+    /// These are relative to the output.
+    pub always_copied: Vec<PathBuf>,
     /// The assemblies and other files that come from packages and other projects.
     pub references: Vec<PathBuf>,
     pub project_references: Vec<PathBuf>,
@@ -67,9 +71,10 @@ impl ProjectReport {
                 "PlatformTarget" => report.is_32_bit = value.eq_ignore_ascii_case("x86"),
                 "AssetsFile" => report.assets_file = path,
                 "ToolsFolder" => report.tools_folder = path,
-                "StartArguments" => report.start_arguments = value.to_owned(),
+                "StartArguments" => report.start_arguments = value.replace(BACKSLASH, "\\"),
                 "RunWorkingDirectory" => report.run_folder = value.to_owned(),
                 "Source" => report.sources.push(path),
+                "AlwaysCopied" => report.always_copied.push(paths::resolve(Path::new(""), value)),
                 "Reference" => report.references.push(path),
                 "ProjectReference" => report.project_references.push(path),
                 _ => {}

@@ -11,7 +11,7 @@ use std::{
 use xamine_base::{paths::shown, prelude::*, text::quote};
 
 use crate::{
-    Built, LaunchSpec, isolation, launch_secrets::masked_arguments, projects,
+    BuildOutput, LaunchSpec, isolation, launch_secrets::masked_arguments, projects,
     wine_paths::windows_path,
 };
 use file::Profile;
@@ -51,7 +51,7 @@ pub struct StartReport {
 pub(super) struct App<'a> {
     pub project: Option<&'a Path>,
     pub assembly: Option<&'a Path>,
-    pub built: Option<&'a Built>,
+    pub output: BuildOutput,
     pub is_under_wine: bool,
 }
 
@@ -102,7 +102,7 @@ impl Additions {
                 value
             })
         };
-        let output = app.built.map(|built| built.output.clone()).unwrap_or_default();
+        let output = app.output.clone();
         if spec.arguments.is_empty() {
             let line = given(Some(output.start_arguments)).or(profile.command_line_args);
             // A folder's name may have spaces, so it is put in after the split.

@@ -31,7 +31,8 @@ pub(super) struct Prepared {
     build: Option<LockedBuild>,
     file: Option<PathBuf>,
     wine: Option<Wine>,
-    pub additions: Additions,
+    /// The project whose launch profiles apply.
+    project: Option<PathBuf>,
 }
 
 pub(super) fn prepare(
@@ -71,27 +72,21 @@ pub(super) fn prepare(
         None => program.map(|program| program.path().to_owned()),
     };
     let needs_wine = os::NEEDS_WINE && file.as_deref().is_some_and(program::is_for_windows);
-    let app = profile::App {
-        project: project.as_deref(),
-        assembly: file.as_deref(),
-        built: build.as_ref().map(|build| &build.built),
-        is_under_wine: needs_wine,
-    };
-    let additions = Additions::of(spec, &app)?;
-    Ok(Prepared { build, file, wine: needs_wine.then(Wine::find).transpose()?, additions })
+    Ok(Prepared { build, file, wine: needs_wine.then(Wine::find).transpose()?, project })
 }
 
 pub(super) fn start(
-    session: &Session,
-    spec: &LaunchSpec,
-    Prepared { build, file, wine, .. }: Prepared,
+    session: &mut Session,
+    mut spec: LaunchSpec,
+    Prepared { build, file, wine, project }: Prepared,
     last_ref: u32,
     settings: &LaunchSettings<'_>,
 ) -> Result<()> {
     let run = session.run();
     let transport = if wine.is_some() { Transport::AcrossWine } else { Transport::Local };
     run.prepare(transport, spec.access, &spec.reveal, last_ref)?;
-    let built_at = build.as_ref().map(|build| build.built.output.started_unix_millis);
+    let output = build.as_ref().map(|build| build.built.output.clone());
+    let built_at = output.as_ref().map(|output| output.started_unix_millis);
     // What an isolated app writes beside itself must not reach another session, and a preview changes its copy.
     let place = match spec.preview {
         Some(_) => Some(run.file("app")),
@@ -101,7 +96,15 @@ pub(super) fn start(
     if let (Some(file), Some(_)) = (&file, &spec.preview) {
         preview::allow_previews(file)?;
     }
-    let plan = plan(&run, spec, file.as_deref(), wine.as_ref(), settings.progress)?;
+    let app = profile::App {
+        project: project.as_deref(),
+        assembly: file.as_deref(),
+        output: output.unwrap_or_default(),
+        is_under_wine: wine.is_some(),
+    };
+    spec.additions = Additions::of(&spec, &app)?;
+    session.note_additions(&spec.additions)?;
+    let plan = plan(&run, &spec, file.as_deref(), wine.as_ref(), settings.progress)?;
     settings.progress.report("starting the app");
     keeper::spawn(&run, &plan)?;
 

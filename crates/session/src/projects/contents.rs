@@ -8,7 +8,19 @@ use xamine_base::{paths::has_extension, prelude::*};
 use super::PROJECT_EXTENSIONS;
 
 /// The `Include` of these items is not a path.
-const NON_FILE_ITEMS: [&str; 4] = ["PackageReference", "Using", "Folder", "InternalsVisibleTo"];
+const NON_FILE_ITEMS: &str = "PackageReference PackageVersion Using Import Folder InternalsVisibleTo AssemblyAttribute AssemblyMetadata TrimmerRootAssembly SourceRoot RuntimeHostConfigurationOption";
+/// The hooks report the files of these items, whatever properties their paths use.
+const REPORTED_ITEMS: &str = "Compile EmbeddedResource Content None AdditionalFiles AvaloniaResource AvaloniaXaml Page Resource ApplicationDefinition Reference ProjectReference Analyzer";
+/// A path that starts with one of these is in the build's own output.
+const OUTPUT_PROPERTIES: [&str; 7] = [
+    "BaseOutputPath",
+    "OutputPath",
+    "OutDir",
+    "TargetDir",
+    "TargetPath",
+    "BaseIntermediateOutputPath",
+    "IntermediateOutputPath",
+];
 const PATH_ATTRIBUTES: [&str; 5] = ["Include", "Update", "File", "SourceFiles", "Inputs"];
 /// These tasks and properties run a program, or code of the project's own.
 const PROGRAM_RUNNERS: [&str; 5] =
@@ -33,7 +45,11 @@ pub struct ProjectContents {
     pub assembly_name: Option<String>,
     /// The paths and globs of the files that it names, as they are written.
     pub paths: Vec<String>,
+    /// Those of `paths` that a task or a package reads, and that no report of the build lists.
+    pub unreported_paths: Vec<String>,
     pub imports: Vec<String>,
+    /// Each property whose value starts with an output folder, and the property that names the folder.
+    pub derived_outputs: BTreeSet<(String, &'static str)>,
     /// The names in `$(Name)`, in lower case.
     pub properties_read: BTreeSet<String>,
     pub reach: Reach,
@@ -72,11 +88,31 @@ impl ProjectContents {
             "Import" if !element.has_attribute("Sdk") => {
                 self.imports.extend(element.attribute("Project").into_iter().flat_map(list));
             }
-            name if NON_FILE_ITEMS.contains(&name) => {}
+            name if is_listed(name, NON_FILE_ITEMS) => {}
             "None" if !is_copied(element) => {}
-            _ => {
+            name if element
+                .parent_element()
+                .is_some_and(|group| group.tag_name().name() == "PropertyGroup") =>
+            {
+                self.derived_outputs
+                    .extend(output_property_of(text).map(|folder| (name.to_owned(), folder)));
+                // An item may take its glob from a property.
+                let is_glob = |value: &String| value.contains("*.") || value.contains("**");
+                self.paths
+                    .extend(list(text).filter(|value| is_glob(value) && !name.contains("Exclude")));
+            }
+            name => {
                 let lists = PATH_ATTRIBUTES.iter().filter_map(|name| element.attribute(*name));
-                self.paths.extend(lists.flat_map(list));
+                let paths = lists
+                    .flat_map(list)
+                    .filter(|path| output_property_of(path).is_none())
+                    .collect_vec();
+                if !is_listed(name, REPORTED_ITEMS)
+                    && !element.ancestors().any(runs_only_to_publish)
+                {
+                    self.unreported_paths.extend(paths.iter().cloned());
+                }
+                self.paths.extend(paths);
             }
         }
         for value in element.attributes().map(|attribute| attribute.value()).chain([text]) {
@@ -87,6 +123,15 @@ impl ProjectContents {
             self.reach = self.reach.max(reach_of(element));
         }
     }
+}
+
+fn is_listed(name: &str, names: &str) -> bool {
+    names.split(' ').any(|listed| listed == name)
+}
+
+fn output_property_of(path: &str) -> Option<&'static str> {
+    let (name, _) = path.strip_prefix("$(")?.split_once(')')?;
+    OUTPUT_PROPERTIES.into_iter().find(|output| output.eq_ignore_ascii_case(name))
 }
 
 fn is_copied(item: Node<'_, '_>) -> bool {

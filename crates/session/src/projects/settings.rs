@@ -19,6 +19,8 @@ pub(crate) struct BuildSettings {
     pub patterns: BTreeSet<PathBuf>,
     /// The names in `$(Name)`, in lower case. Any may be an environment variable.
     pub properties_read: BTreeSet<String>,
+    /// Each property whose value starts with an output folder, and the property that names the folder.
+    pub derived_outputs: BTreeSet<(String, &'static str)>,
     pub reach: Reach,
     /// An import's path depends on a property that only MSBuild knows.
     pub has_unknown_import: bool,
@@ -53,7 +55,11 @@ impl BuildSettings {
                     settings.reach = Reach::Anywhere;
                 }
             }
+            if contents.unreported_paths.iter().any(|path| expand(path).contains('$')) {
+                settings.reach = Reach::Anywhere;
+            }
             settings.reach = settings.reach.max(contents.reach);
+            settings.derived_outputs.extend(contents.derived_outputs);
             settings.properties_read.extend(contents.properties_read);
         }
         settings
