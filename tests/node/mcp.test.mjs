@@ -70,7 +70,7 @@ for (const [revision, create] of Object.entries(revisions)) for (const wire of [
 
     const outline = await text("launch", { path: "samples/Orders.Avalonia" });
     t.diagnostic(`launch: ${Buffer.byteLength(outline)} bytes`);
-    assert.ok(progress.includes("building Orders.Avalonia"));
+    assert.ok(progress.includes("starting the app"));
     const save = outline.match(/Button #save "Save" (e\d+) disabled/)[1];
     const lines = ["select #orders 9003", "fill #customer 'Pier 7'", "select #status Shipped", `click ${save}`];
     assert.match(await text("act", { lines, timeout: 60 }), /"Saved order 9003"/);

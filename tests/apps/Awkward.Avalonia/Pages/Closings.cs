@@ -32,7 +32,7 @@ public sealed class Closings : StackPanel
             if (await question.ShowDialog<bool>(window))
                 window.Close();
         }));
-        Add("copyKey", () => Owner.Clipboard!.SetTextAsync( $"key={Model.ApiKey}"));
+        Add("copyKey", () => Owner.Clipboard!.SetTextAsync($"key={Model.ApiKey}"));
         Children.Add(new TextBox { Name = "note" });
         Children.Add(new TextBox { Name = "password", PasswordChar = '*' });
     }
