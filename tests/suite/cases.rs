@@ -38,6 +38,7 @@ mod previews;
 mod projects;
 mod receipts;
 mod recordings;
+mod reload;
 mod replays;
 mod scenarios;
 mod secrets;
@@ -75,6 +76,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (windows_desktop::CASES, Tier::Extended),
     (manual::CASES, Tier::Extended),
     (dist::CASES, Tier::Extended),
+    (reload::CASES, Tier::QuickButForAvalonia11),
     (scenarios::CASES, Tier::Quick),
     (replays::CASES, Tier::QuickButForAvalonia11),
     (recordings::CASES, Tier::QuickButForAvalonia11),

@@ -1,5 +1,7 @@
 mod app;
 mod client;
+mod edit_table;
+mod edits;
 mod flavor;
 mod normalize;
 mod picture;
@@ -21,6 +23,8 @@ use std::{
 use walkdir::WalkDir;
 
 pub use client::Client;
+pub use edit_table::Edit;
+pub use edits::{Appearance, Edits};
 pub use flavor::Flavor;
 pub use picture::Picture;
 pub use running::{Running, Surroundings, wine};

@@ -35,11 +35,14 @@ impl Picture {
         self.pixels.chunks(4).filter(|pixel| pixel[..3] == color).count()
     }
 
-    pub fn save_transparent(path: &Path, (width, height): (u32, u32)) {
-        let mut encoder = png::Encoder::new(File::create(path).unwrap(), width, height);
+    pub fn save(&self, path: &Path) {
+        let mut encoder = png::Encoder::new(File::create(path).unwrap(), self.size.0, self.size.1);
         encoder.set_color(png::ColorType::Rgba);
-        let pixels = vec![0; (width * height * 4) as usize];
-        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        encoder.write_header().unwrap().write_image_data(&self.pixels).unwrap();
+    }
+
+    pub fn save_transparent(path: &Path, size: (u32, u32)) {
+        Self { size, pixels: vec![0; (size.0 * size.1 * 4) as usize] }.save(path);
     }
 
     pub fn is_opaque(&self) -> bool {

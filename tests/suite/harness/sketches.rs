@@ -36,11 +36,7 @@ impl Sketches {
         user.copy(&[&format!("tests/apps/{project}"), "tests/apps/Sketches.Model"]);
         fs::rename(user.path("tests/apps").join(project), user.path("app")).unwrap();
         fs::rename(user.path("tests/apps/Sketches.Model"), user.path("Sketches.Model")).unwrap();
-        match flavor {
-            Flavor::Avalonia11 => user.edit("Directory.Packages.props", "12.1.6", "11.3.23"),
-            Flavor::OldestAvalonia => user.edit("Directory.Packages.props", "12.1.6", "11.2.0"),
-            _ => {}
-        }
+        user.use_avalonia_of(flavor);
         Self { user, flavor }
     }
 

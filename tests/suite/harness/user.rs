@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{quick_dotnet_settings, root, source_files};
+use super::{Flavor, quick_dotnet_settings, root, source_files};
 
 pub struct User {
     folder: TempDir,
@@ -113,6 +113,15 @@ impl User {
         }
     }
 
+    /// Makes the copied projects build with the flavor's version of Avalonia.
+    pub fn use_avalonia_of(&self, flavor: Flavor) {
+        match flavor {
+            Flavor::Avalonia11 => self.edit("Directory.Packages.props", "12.1.6", "11.3.23"),
+            Flavor::OldestAvalonia => self.edit("Directory.Packages.props", "12.1.6", "11.2.0"),
+            _ => {}
+        }
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(super::binary());
         command
@@ -139,9 +148,19 @@ impl User {
     /// Runs a command that must succeed, and gives its stdout.
     #[track_caller]
     pub fn ok(&self, line: &str) -> Text {
+        match self.attempt(line) {
+            Ok(text) => text,
+            Err(failure) => panic!("{failure}"),
+        }
+    }
+
+    /// Runs a command, and gives its stdout or says how it failed.
+    pub fn attempt(&self, line: &str) -> Result<Text, String> {
         let output = self.run(&with_timeout(line));
-        assert!(output.status.success(), "`{line}` failed:\n{}", Text::of(&output).0);
-        Text(String::from_utf8(output.stdout).unwrap())
+        match output.status.success() {
+            true => Ok(Text(String::from_utf8(output.stdout).unwrap())),
+            false => Err(format!("`{line}` failed:\n{}", Text::of(&output).0)),
+        }
     }
 
     /// Runs a command that may cut a wait short with its own `--timeout`. A busy machine can keep the app from
@@ -234,7 +253,7 @@ impl Text {
     }
 
     /// In `pattern`, `…` stands for any part of a line.
-    fn matches(&self, pattern: &str) -> bool {
+    pub fn has_line(&self, pattern: &str) -> bool {
         self.lines().any(|line| {
             pattern.split('…').try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some()
         })
@@ -242,13 +261,13 @@ impl Text {
 
     #[track_caller]
     pub fn has(&self, pattern: &str) -> &Self {
-        assert!(self.matches(pattern), "expected `{pattern}` in:\n{}", self.0);
+        assert!(self.has_line(pattern), "expected `{pattern}` in:\n{}", self.0);
         self
     }
 
     #[track_caller]
     pub fn lacks(&self, pattern: &str) -> &Self {
-        assert!(!self.matches(pattern), "did not expect `{pattern}` in:\n{}", self.0);
+        assert!(!self.has_line(pattern), "did not expect `{pattern}` in:\n{}", self.0);
         self
     }
 }

@@ -1,0 +1,12 @@
+namespace Edits;
+
+public sealed partial class BlankWindow : Window
+{
+    public BlankWindow()
+    {
+        InitializeComponent();
+        // constructor
+    }
+
+    // members
+}

@@ -1,0 +1,6 @@
+namespace Edits;
+
+public sealed partial class MainWindow : Window
+{
+    public MainWindow() => InitializeComponent();
+}

@@ -1,0 +1,3 @@
+namespace Edits.Model;
+
+public sealed record Item(string Name, int Price);
