@@ -39,6 +39,7 @@ mod projects;
 mod receipts;
 mod recordings;
 mod reload;
+mod reload_sessions;
 mod replays;
 mod scenarios;
 mod secrets;
@@ -77,6 +78,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (manual::CASES, Tier::Extended),
     (dist::CASES, Tier::Extended),
     (reload::CASES, Tier::QuickButForAvalonia11),
+    (reload_sessions::CASES, Tier::QuickButForAvalonia11),
     (scenarios::CASES, Tier::Quick),
     (replays::CASES, Tier::QuickButForAvalonia11),
     (recordings::CASES, Tier::QuickButForAvalonia11),

@@ -149,6 +149,11 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// In a filter, `a,b` matches a name that contains either part, and `a*b` a name that contains both.
+pub fn matches(name: &str, filter: &str) -> bool {
+    filter.split(',').any(|wanted| wanted.split('*').all(|part| name.contains(part)))
+}
+
 pub fn is_running(pid: u32) -> bool {
     xamine_session::ProcessId::of(pid).is_some()
 }

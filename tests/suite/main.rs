@@ -10,7 +10,7 @@ use std::{env, process::ExitCode, thread, time::Instant};
 use libtest_mimic::{Arguments, Trial};
 
 use cases::Tier;
-use harness::{Flavor, Setup};
+use harness::{Flavor, Setup, matches};
 use matrix::Runs;
 use timings::Timer;
 
@@ -119,9 +119,4 @@ fn select(mut tests: Vec<Test>, arguments: &Arguments) -> Vec<Test> {
         tests.retain(is_wanted);
     }
     tests
-}
-
-/// In a filter, `a,b` matches a name that contains either part, and `a*b` a name that contains both.
-fn matches(name: &str, filter: &str) -> bool {
-    filter.split(',').any(|wanted| wanted.split('*').all(|part| name.contains(part)))
 }

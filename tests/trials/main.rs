@@ -7,6 +7,8 @@ mod suite {
 }
 mod limits;
 mod mutations;
+mod reload_soak;
+mod reload_speed;
 #[cfg(target_os = "linux")]
 mod soak;
 mod speed;
@@ -31,6 +33,8 @@ fn main() -> std::process::ExitCode {
         soak::CASES,
         verdicts::CASES,
         mutations::CASES,
+        reload_soak::CASES,
+        reload_speed::CASES,
     ];
     let frameworks = [
         ("avalonia", Flavor::Avalonia12, [&on_both.concat(), limits::CASES].concat()),
@@ -44,11 +48,10 @@ fn main() -> std::process::ExitCode {
             })
         })
     });
-    libtest_mimic::run(
-        &Arguments { test_threads: Some(1), ..Arguments::from_args() },
-        trials.collect(),
-    )
-    .exit_code()
+    let mut arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    let filter = arguments.filter.take().unwrap_or_default();
+    let wanted = trials.filter(|trial| harness::matches(trial.name(), &filter));
+    libtest_mimic::run(&arguments, wanted.collect()).exit_code()
 }
 
 /// What a button of the test app measures, and puts in its status line.

@@ -21,13 +21,13 @@ const WARM_UP: usize = 40;
 const TIMED: usize = 31;
 const FRAME_MS: f64 = 1000.0 / 60.0;
 
-fn millis(work: impl FnOnce()) -> f64 {
+pub fn millis(work: impl FnOnce()) -> f64 {
     let started = Instant::now();
     work();
     started.elapsed().as_secs_f64() * 1000.0
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
+pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
 }

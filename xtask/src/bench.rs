@@ -26,17 +26,21 @@ pub enum Part {
     Avalonia,
     Wpf,
     Previews,
+    Reloads,
 }
 
-pub fn run(shell: &Shell, only: Option<Part>) -> Result<()> {
+pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
     match only {
         None | Some(Part::Commands) => trials::run(shell, None, "speed")?,
         Some(Part::Avalonia) => trials::run(shell, Some(Framework::Avalonia), "speed")?,
         Some(Part::Wpf) => trials::run(shell, Some(Framework::Wpf), "speed")?,
-        Some(Part::Previews) => {}
+        Some(Part::Previews | Part::Reloads) => {}
     }
     if matches!(only, None | Some(Part::Previews)) {
         previews::run(shell, &Xamine::new(xamine::build(shell, true)?)?)?;
+    }
+    if matches!(only, None | Some(Part::Reloads)) {
+        trials::run(shell, None, &format!("reloads::*{filter}"))?;
     }
     Ok(())
 }

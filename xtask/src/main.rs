@@ -40,8 +40,12 @@ enum Task {
     TestExtended { filter: Option<String> },
     /// Compile the tests, and run none
     BuildTests,
-    /// Time the main commands on windows of 10,000 and 100,000 elements, and previews and diff
-    Bench { only: Option<bench::Part> },
+    /// Time the main commands on windows of 10,000 and 100,000 elements, previews, diff and reloads
+    Bench {
+        only: Option<bench::Part>,
+        /// For reloads: avalonia, wpf, small or large, or two of them joined by `*`
+        filter: Option<String>,
+    },
     /// Stress an app for a long time: many clients, broken clients, kills, a full disk
     Soak {
         /// The default is both frameworks
@@ -49,6 +53,9 @@ enum Task {
         /// How often to run a workflow of 30 steps with every core busy
         #[arg(long, default_value_t = 10)]
         runs: u32,
+        /// Run only the parts whose names contain this, such as reloads
+        #[arg(long)]
+        only: Option<String>,
     },
     /// Try each limit just below and just above, under a cap on memory
     Limits,
@@ -87,10 +94,10 @@ fn run() -> Result<()> {
         Task::Test { filter: Some(filter) } => checks::filtered(&shell, &filter),
         Task::TestExtended { filter } => checks::extended(&shell, filter.as_deref()),
         Task::BuildTests => checks::build_tests(&shell).map(drop),
-        Task::Bench { only } => bench::run(&shell, only),
-        Task::Soak { framework, runs } => {
+        Task::Bench { only, filter } => bench::run(&shell, only, &filter.unwrap_or_default()),
+        Task::Soak { framework, runs, only } => {
             shell.set_var("XAMINE_SOAK_RUNS", runs.to_string());
-            trials::run(&shell, framework, "soak")
+            trials::run(&shell, framework, &format!("soak*{}", only.unwrap_or_default()))
         }
         Task::Limits => trials::run(&shell, Some(demo::Framework::Avalonia), "limits"),
         Task::Fuzz { seconds } => fuzz::run(&shell, seconds),

@@ -5,7 +5,7 @@ use std::{env, fs, path::Path, slice};
 use serde_json::Value;
 use similar::TextDiff;
 
-use crate::harness::{Appearance, Edit, Edits, Flavor, Setup, is_running};
+use crate::harness::{Appearance, Edit, Edits, Flavor, Setup, is_running, matches};
 
 crate::list! {
     Frameworks: equals_a_restart;
@@ -19,7 +19,7 @@ fn equals_a_restart(Setup { flavor, .. }: Setup) {
     let mut edits = Edit::all(flavor);
     assert!(edits.len() >= FEWEST_EDITS);
     if let Ok(filter) = env::var("XAMINE_EDITS") {
-        edits.retain(|edit| filter.split(',').any(|part| edit.name.contains(part)));
+        edits.retain(|edit| matches(&edit.name, &filter));
         assert!(!edits.is_empty(), "no edit's name contains {filter}");
     }
     let mut oracle = Oracle::start(flavor, &edits);

@@ -1,6 +1,6 @@
 //! The project that the reload cases launch and edit.
 
-use std::{collections::BTreeMap, fs, ops::Deref, path::MAIN_SEPARATOR_STR};
+use std::{collections::BTreeMap, fs, ops::Deref};
 
 use super::{Edit, Flavor, Picture, Text, User, root, source_files};
 
@@ -95,7 +95,20 @@ impl Edits {
     pub fn position(&self, name: &str, text: &str) -> String {
         let file = self.file(name);
         let line = self.read(&file).lines().position(|line| line.contains(text)).unwrap() + 1;
-        format!("{}:{line}", file.split_once('/').unwrap().1.replace('/', MAIN_SEPARATOR_STR))
+        format!("{}:{line}", file.split_once('/').unwrap().1)
+    }
+
+    /// Replaces a text in a file, by the name that the table of edits has for it.
+    #[track_caller]
+    pub fn change(&self, name: &str, old: &str, new: &str) {
+        self.edit(&self.file(name), old, new);
+    }
+
+    /// The title comes from XAML, and the greeting from a method.
+    #[track_caller]
+    pub fn shows_title_and_greeting(&self, title: &str, greeting: &str) {
+        self.ok("invoke #greet");
+        assert_eq!([self.shown("#title"), self.status()], [title, greeting]);
     }
 
     /// Makes an edit in the files, or takes it back. A file that the edit changes loses what was written to it in

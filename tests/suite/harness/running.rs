@@ -147,13 +147,13 @@ impl Running {
     }
 
     pub fn other(command: &mut Command) -> Self {
+        Self::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))
+    }
+
+    /// The process has the streams that the command gives it.
+    pub fn spawn(command: &mut Command) -> Self {
         Self {
-            process: command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
+            process: command.spawn().unwrap(),
             start_up: Default::default(),
             app: None,
             surroundings: None,
