@@ -13,7 +13,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 /// Each assembly, the folder of its build, and the folder that it is unpacked to.
-const ASSEMBLIES: [(&str, &str, &str); 4] = [
+const ASSEMBLIES: [(&str, &str, &str); 5] = [
+    ("Xamine.Deltas", "release", ""),
     ("Xamine.Probe", "release_net6.0", ""),
     ("Xamine.Probe.Avalonia11", "release", ""),
     ("Xamine.Probe.Avalonia12", "release", ""),

@@ -53,6 +53,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public IEditor<StyledElement> Editor { get; } = new Editor();
 
+    public IRefresher<StyledElement> Refresher { get; } = new Refresher();
+
     private ElementServices<StyledElement> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 

@@ -62,6 +62,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IEditor<DependencyObject> Editor { get; } = new Editor();
 
+    public IRefresher<DependencyObject> Refresher { get; } = new Refresher();
+
     private ElementServices<DependencyObject> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 

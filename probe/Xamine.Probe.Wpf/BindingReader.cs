@@ -134,7 +134,7 @@ internal sealed class BindingReader(IElementTree<DependencyObject> tree, Secrets
             ?? tree.SelfAndAncestors(element).FirstOrDefault(above => above is ContextMenu or ToolTip);
 
     /// <summary>Lists the element, and its bindable parts that are outside the visual tree.</summary>
-    private static List<DependencyObject> HoldersIn(DependencyObject element)
+    public static List<DependencyObject> HoldersIn(DependencyObject element)
     {
         List<DependencyObject> holders = [element, .. Internals.InputBindingsOf(element)];
         if ((element as TextBlock ?? (DependencyObject?)Inlines.DocumentOf(element)) is { } text)

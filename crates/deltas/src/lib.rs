@@ -1,8 +1,23 @@
 //! Applies edits of C# files to a running app.
+//!
+//! The delta compiler turns an edit into deltas, and the probe applies them. The app's own count of its updates says
+//! which of them it has, so nothing is lost if either process is interrupted.
+
+mod compiler;
+mod history;
+mod membership;
+mod notes;
+mod reasons;
+
+use std::fs;
 
 use xamine_base::{Progress, prelude::*};
 use xamine_driver::App;
-use xamine_session::Session;
+use xamine_protocol::{ApplyDeltasCall, CodeStateCall, CompileReply, MethodName};
+use xamine_session::{DeltaCompiler, Session};
+
+use compiler::Compilation;
+use history::{AppliedUpdate, History};
 
 /// A C# file that differs from the build.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,33 +56,85 @@ pub struct RestartReason {
 
 /// Compiled changes that the app does not have yet. Dropping this discards them.
 pub struct Update {
-    added_names: Vec<String>,
+    reply: Box<CompileReply>,
+    history: History,
+    applied: AppliedUpdate,
+    _lock: fs::File,
 }
 
-/// `files` are all that differ from the build now. It may be empty after an earlier reload.
-pub fn prepare(_: &Session, _: &mut App, files: &[CodeFile], _: &Progress) -> Result<Prepared> {
-    let Some(file) = files.first() else { return Ok(Prepared::Unchanged) };
-    let message = "an edit to C#".to_owned();
-    Ok(Prepared::NeedsRestart(vec![RestartReason {
-        file: Some(file.path.clone()),
-        line: None,
-        message,
-    }]))
+/// `files` are all that differ from the build now. The list may be empty after an earlier reload.
+pub fn prepare(
+    session: &Session,
+    app: &mut App,
+    files: &[CodeFile],
+    progress: &Progress,
+) -> Result<Prepared> {
+    let run = session.run();
+    let compiler = DeltaCompiler::of(&run);
+    let restart = |message: &str| Ok(Prepared::NeedsRestart(vec![RestartReason::new(message)]));
+    if files.is_empty() && !History::exists(&compiler.folder) {
+        return Ok(Prepared::Unchanged);
+    }
+    if !compiler.has_build() {
+        return restart("a C# edit in an app that Xamine did not build");
+    }
+    if !app.can(MethodName::ApplyDeltas) {
+        return restart("a C# edit in an app that an earlier Xamine launched");
+    }
+
+    let lock = files::lock(&compiler.folder.join("lock"), "waiting for another reload", progress)?;
+    app.reset_deadline();
+    let state = app.call(CodeStateCall {})?;
+    let Some(history) = History::read(&compiler.folder, state.updates)? else {
+        return restart(reasons::LOST_HISTORY);
+    };
+    let mut changed = history.store(files)?;
+    let unplaced = membership::place_new_files(&mut changed, || compiler.build())?;
+    if !unplaced.is_empty() {
+        return Ok(Prepared::NeedsRestart(unplaced));
+    }
+    if history.ends_with(&changed) && !reasons::leaves_code_unknown(state.refusal) {
+        return Ok(Prepared::Unchanged);
+    }
+    if let Some(refusal) = state.refusal {
+        return Ok(Prepared::NeedsRestart(vec![reasons::of_refusal(refusal, "")]));
+    }
+
+    let capabilities = state.capabilities;
+    let compilation = Compilation { compiler, run, history: &history, capabilities, progress };
+    let reply = compilation.compile(&changed)?;
+    // The compiler's time is not the app's.
+    app.reset_deadline();
+    Ok(if !reply.errors.is_empty() {
+        Prepared::Errors(reply.errors.into_iter().map(reasons::compile_error).dedup().collect())
+    } else if !reply.obstacles.is_empty() {
+        Prepared::NeedsRestart(reply.obstacles.iter().map(reasons::of_obstacle).dedup().collect())
+    } else if reply.deltas.is_empty() {
+        Prepared::Unchanged
+    } else {
+        let applied = AppliedUpdate { changed, digest: reply.digest.clone() };
+        Prepared::Ready(Update { reply: Box::new(reply), history, applied, _lock: lock })
+    })
 }
 
 impl Update {
     /// The simple names of the types and members that it adds, generated ones too.
     pub fn added_names(&self) -> &[String] {
-        &self.added_names
+        &self.reply.added_names
     }
 
     /// Says what the running app will not see, in one line each.
     pub fn not_run_again(&self) -> Vec<String> {
-        Vec::new()
+        notes::lines(&self.reply.past_code)
     }
 
     /// Returns the reason if the app refused the update.
-    pub fn apply(self, _: &mut App) -> Result<Option<RestartReason>> {
-        Ok(None)
+    pub fn apply(self, app: &mut App) -> Result<Option<RestartReason>> {
+        let CompileReply { deltas, outdated_names, .. } = *self.reply;
+        let earlier_updates = self.history.count();
+        // This goes first, because an update that the app lacks is dropped when the history is next read.
+        self.history.append(self.applied)?;
+        let reply = app.call(ApplyDeltasCall { earlier_updates, deltas, outdated_names })?;
+        Ok(reply.refusal.map(|refusal| reasons::of_refusal(refusal, &reply.detail)))
     }
 }

@@ -12,9 +12,9 @@ pub use framework::Framework;
 pub use geometry::{Point, Rect, Size, tenths};
 pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
-    agent::*, call::*, details::*, experiments::*, files::*, input::*, inspection::*, looks::*,
-    observation::*, operations::*, origins::*, pickers::*, preview::*, problems::*, receipts::*,
-    tree::*, windows::*,
+    agent::*, call::*, delta_compiler::*, deltas::*, details::*, experiments::*, files::*,
+    input::*, inspection::*, looks::*, observation::*, operations::*, origins::*, pickers::*,
+    preview::*, problems::*, receipts::*, tree::*, windows::*,
 };
 
 xamine_base::display_as_json!(

@@ -2,6 +2,8 @@
 
 pub mod agent;
 pub mod call;
+pub mod delta_compiler;
+pub mod deltas;
 pub mod details;
 pub mod experiments;
 pub mod files;

@@ -1,5 +1,6 @@
 //! Builds a project with source positions, into a folder of Xamine's own, unless that build is current.
 
+mod arguments;
 mod copy;
 mod frameworks;
 mod hooks;
@@ -16,7 +17,7 @@ use sha2::{Digest, Sha256};
 use xamine_base::{Progress, clock, prelude::*};
 
 use crate::{
-    Run,
+    DeltaCompiler, Run,
     cache::{self, LockedFolder},
     dotnet,
     msbuild::{LOG_FILE, MsBuild, visual_studio},
@@ -219,6 +220,7 @@ fn bring_up_to_date(steps: &Steps<'_>, folder: &LockedFolder) -> Result<BuildOut
     let framework = restored.map_or_else(|| steps.restore(), |last| Ok(last.framework));
     let record = framework.and_then(|framework| {
         let reports = steps.compile(framework.as_deref())?;
+        arguments::save(&reports, msbuild.folder, started, &folder.path)?;
         BuildRecord::new(steps, framework, reports, started)
     });
     // A failed build takes room too.
@@ -272,6 +274,7 @@ impl LockedBuild {
         if copy::update(&self.built.output, &copy, run)? && is_in_cache {
             self.folder.note_growth()?;
         }
+        DeltaCompiler::of(run).note_build(&self.folder.path.join(arguments::FILE), &copy)?;
         Ok(copy.join(assembly.file_name().unwrap_or_default()))
     }
 }

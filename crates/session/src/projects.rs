@@ -73,6 +73,11 @@ impl ProjectFacts {
     }
 }
 
+/// Lists the files that configure a project's build. Some may not exist.
+pub fn settings_files(project: &Path) -> Vec<PathBuf> {
+    BuildSettings::of(project, None).files.into_iter().collect()
+}
+
 pub fn names_projects(path: &Path) -> bool {
     path.is_dir()
         || has_extension(path, PROJECT_EXTENSIONS)

@@ -329,6 +329,7 @@ impl Run {
     pub(crate) fn clean_up(&self) {
         Members::read(self).update(self, &[]);
         self.remove_endpoint();
+        crate::DeltaCompiler::of(self).remove();
         self.remove_scratch();
         // The session was closed while its app ran on, so no later close will remove the folders.
         if self.is_released() {

@@ -273,6 +273,7 @@ impl Session {
         };
         if !matches!(self.origin(), Origin::Joined(_)) {
             run.remove_endpoint();
+            crate::DeltaCompiler::of(&run).remove();
         }
         self.mark_closed()?;
         Ok(outcome)

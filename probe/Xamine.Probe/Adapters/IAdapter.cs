@@ -28,6 +28,8 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IEditor<T> Editor { get; }
 
+    IRefresher<T> Refresher { get; }
+
     /// <summary>Any thread may call this.</summary>
     UiThread ThreadOf(T element);
 

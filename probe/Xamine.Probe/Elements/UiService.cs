@@ -66,6 +66,12 @@ public sealed class UiService<T> : IUiService where T : class
         CompareCall call => new Reply(Compare(call, scope)),
         ComparePixelsCall => new Reply(_screen.ComparePixels(scope)),
         ReadBackCall call => new Reply(ReadBack(call, scope.Require(Access.Input))),
+        CodeStateCall => new Reply(Deltas.AppliedDeltas.State()),
+#if NET
+        ApplyDeltasCall call => new Reply(
+            new Deltas.DeltaService<T>(_adapter, _session, _services.Problems)
+                .Apply(call, scope.Require(Access.Input))),
+#endif
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) =>
             _changes.Set(window, element, call))),
         ResetCall call => new Reply(_changes.Reset(call, scope.Require(Access.Mutate))),

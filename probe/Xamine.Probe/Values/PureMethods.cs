@@ -48,6 +48,9 @@ public static class PureMethods
             .OfType<Type>();
     }
 
+    /// <summary>An update may have changed any method.</summary>
+    internal static void Forget() => Known.Clear();
+
     private static bool IsPure(MethodBase method, int depth)
     {
         if (Known.TryGetValue(method, out var isPure))

@@ -12,6 +12,13 @@ public static class SecretText
     private static readonly ConcurrentDictionary<Type, PropertyInfo[]> Printed = new();
     private static readonly ConcurrentDictionary<Type, PropertyInfo[]> Computed = new();
 
+    /// <summary>An update may have added a secret member to any class.</summary>
+    internal static void Forget()
+    {
+        Printed.Clear();
+        Computed.Clear();
+    }
+
     /// <summary>A short secret counts only as the whole text, since it would be found in others by chance.</summary>
     public static bool IsIn(string? text, IEnumerable<string> secrets) =>
         text is { Length: > 0 } && secrets.Any(secret => secret.Length < ShortestPart

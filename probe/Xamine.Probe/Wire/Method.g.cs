@@ -56,6 +56,8 @@ internal static class MethodJson
                 case "windowFrame": result = WindowFrameCall.Read(reader); break;
                 case "clipboard": result = ClipboardCall.Read(reader); break;
                 case "dataFolders": result = DataFoldersCall.Read(reader); break;
+                case "codeState": result = CodeStateCall.Read(reader); break;
+                case "applyDeltas": result = ApplyDeltasCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -105,6 +107,8 @@ internal static class MethodJson
             case WindowFrameCall: writer.Key("windowFrame"); break;
             case ClipboardCall: writer.Key("clipboard"); break;
             case DataFoldersCall: writer.Key("dataFolders"); break;
+            case CodeStateCall: writer.Key("codeState"); break;
+            case ApplyDeltasCall: writer.Key("applyDeltas"); break;
         }
         value.Write(writer);
         writer.EndObject();

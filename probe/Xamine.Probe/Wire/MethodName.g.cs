@@ -46,6 +46,8 @@ public enum MethodName
     WindowFrame,
     Clipboard,
     DataFolders,
+    CodeState,
+    ApplyDeltas,
 }
 
 internal static class MethodNameJson
@@ -55,7 +57,8 @@ internal static class MethodNameJson
         "Hello", "Cancel", "Grant", "Detach", "Windows", "Tree", "Details", "Origins", "Inspect", "Items", "Capture",
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
-        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders",
+        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "CodeState",
+        "ApplyDeltas",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

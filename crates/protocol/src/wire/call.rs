@@ -60,6 +60,10 @@ macro_rules! calls {
             generator.subschema_for::<LogRecord>();
             generator.subschema_for::<State>();
             generator.subschema_for::<Quality>();
+            generator.subschema_for::<CompiledBuild>();
+            generator.subschema_for::<CompilerConfig>();
+            generator.subschema_for::<CompileRequest>();
+            generator.subschema_for::<CompileReply>();
             $(generator.subschema_for::<$reply>();)*
         }
     };
@@ -105,6 +109,8 @@ calls! {
     WindowFrame(WindowFrameCall) -> WindowFrame,
     Clipboard(ClipboardCall) -> ClipboardReply,
     DataFolders(DataFoldersCall) -> DataFolders,
+    CodeState(CodeStateCall) -> CodeState,
+    ApplyDeltas(ApplyDeltasCall) -> ApplyDeltasReply,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

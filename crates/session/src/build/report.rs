@@ -26,6 +26,10 @@ pub(super) struct ProjectReport {
     /// The assemblies and other files that come from packages and other projects.
     pub references: Vec<PathBuf>,
     pub project_references: Vec<PathBuf>,
+    /// This file has the C# compiler's arguments, one to a line. A project in another language has none.
+    pub arguments_file: PathBuf,
+    pub reference_assembly: Option<PathBuf>,
+    pub has_default_items: bool,
 }
 
 impl ProjectReport {
@@ -77,6 +81,9 @@ impl ProjectReport {
                 "AlwaysCopied" => report.always_copied.push(paths::resolve(Path::new(""), value)),
                 "Reference" => report.references.push(path),
                 "ProjectReference" => report.project_references.push(path),
+                "ArgumentsFile" => report.arguments_file = path,
+                "ReferenceAssembly" => report.reference_assembly = Some(path),
+                "HasDefaultItems" => report.has_default_items = true,
                 _ => {}
             }
         }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, env};
 use xamine_base::{Progress, prelude::*};
 
 use crate::{
-    LaunchSpec, ProcessId, Run,
+    DeltaCompiler, LaunchSpec, ProcessId, Run,
     dotnet::Installation,
     isolation,
     keeper::KeeperPlan,
@@ -63,6 +63,10 @@ pub(super) fn plan(
     };
     environment.extend(needed);
     environment.extend(isolation::prepare(run, spec, wine.is_some())?);
+    if spec.preview.is_none() && DeltaCompiler::of(run).has_build() {
+        // This lets `reload` change the assemblies that were built for debugging, and no others.
+        environment.insert("DOTNET_MODIFIABLE_ASSEMBLIES".to_owned(), "debug".to_owned());
+    }
     environment.extend(spec.environment.clone());
     let as_seen = |path: &Path| if wine.is_some() { windows_path(path) } else { text(path) };
     let state_folder = isolation::state_folder(run, spec);

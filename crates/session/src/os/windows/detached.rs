@@ -21,6 +21,7 @@ use super::handle::{Handle, check, wide};
 
 pub(crate) struct Detached {
     process: Handle,
+    id: u32,
     /// A job that this process is in did not let it go, so it ends when that job is ended.
     pub is_in_callers_job: bool,
 }
@@ -71,7 +72,7 @@ pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Detached> {
         let (process, thread) = (Handle::new(started.hProcess)?, Handle::new(started.hThread)?);
         IsProcessInJob(process.raw(), null_mut(), &mut is_in_job);
         ResumeThread(thread.raw());
-        Ok(Detached { process, is_in_callers_job: is_in_job != 0 })
+        Ok(Detached { process, id: started.dwProcessId, is_in_callers_job: is_in_job != 0 })
     }
 }
 
@@ -83,6 +84,10 @@ fn quoted(word: &OsStr) -> OsString {
 }
 
 impl Detached {
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         let mut code = 0;
         // SAFETY: the handle is open, with all rights.

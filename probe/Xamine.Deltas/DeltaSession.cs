@@ -1,0 +1,97 @@
+using System.Collections.Immutable;
+using Microsoft.CodeAnalysis;
+using Xamine.Deltas.Build;
+using Xamine.Deltas.Edits;
+using Xamine.Deltas.Emit;
+
+namespace Xamine.Deltas;
+
+/// <summary>Compiles each edit against the code that the app has by then.</summary>
+internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string folder)
+{
+    /// <summary>Roslyn gives only these warnings for a file whose changes it has left out.</summary>
+    private static readonly string[] SkippedFileWarnings = ["ENC1005", "ENC1006", "ENC1007", "ENC1008"];
+
+    private State _applied = new(0, new EditedSources(built.Solution, []), []);
+    private State? _pending;
+
+    public static async Task<DeltaSession> Start(CompilerConfig config, string folder)
+    {
+        var built = await BuiltSolution.Load(config, folder);
+        // Every runtime can do this, and none says so.
+        ImmutableArray<string> capabilities = [.. config.Capabilities, "AddExplicitInterfaceImplementation"];
+        var emitter = await HotReloadEmitter.Start(built.Solution, capabilities)
+            ?? await TestRunnerEmitter.Start(built.Solution, capabilities);
+        return new DeltaSession(built, emitter, folder);
+    }
+
+    public async Task<CompileReply> Compile(CompileRequest request)
+    {
+        if (_pending?.Updates == request.AppliedUpdates)
+        {
+            await emitter.Commit();
+            _applied = _pending;
+        }
+        _pending = null;
+        if (_applied.Updates != request.AppliedUpdates)
+            return new CompileReply { Obstacles = [new CodeObstacle { Kind = ObstacleKind.OutOfOrder }] };
+
+        var reply = new CompileReply();
+        var sources = await _applied.Sources.Next(request.Changed, built, folder, reply.Obstacles);
+        if (reply.Obstacles.Count > 0)
+            return reply;
+        var edit = await Edit.Examine(_applied.Sources.Solution, sources, built, reply);
+        var lateKeys = _applied.LateKeys.Union(edit.LateKeys);
+        if (await edit.Rewrite(lateKeys, (int)_applied.Updates + 1) is not { } solution)
+            return reply;
+
+        var (deltas, diagnostics) = await emitter.Emit(solution);
+        await Judge(diagnostics, deltas, edit, reply);
+        if (reply.Errors.Count > 0 || reply.Obstacles.Count > 0 || deltas.Count == 0)
+            return reply;
+        reply.Deltas = [.. deltas.Select((delta, index) => Save(delta, $"update-{index}", edit))];
+        reply.Digest = EmittedDelta.Digest(deltas);
+        edit.Describe();
+        _pending = new State(_applied.Updates + 1, sources, lateKeys);
+        return reply;
+    }
+
+    private async Task Judge(List<Diagnostic> diagnostics, List<EmittedDelta> deltas, Edit edit, CompileReply reply)
+    {
+        var failures = diagnostics.FindAll(each =>
+            each.Severity == DiagnosticSeverity.Error || SkippedFileWarnings.Contains(each.Id));
+        if (failures.Exists(each => !each.Id.StartsWith("ENC", StringComparison.Ordinal)))
+            await edit.FindAllErrors();
+        reply.Obstacles.AddRange(failures.Select(CompileErrors.Describe).Select(each => new CodeObstacle
+        {
+            Kind = SkippedFileWarnings.Contains(each.Code) ? ObstacleKind.UnknownBaseline : ObstacleKind.RudeEdit,
+            File = each.File.Length > 0 ? each.File : null,
+            Line = each.File.Length > 0 ? each.Line : null,
+            Detail = each.Message,
+        }));
+        if (failures.Count > 0)
+            return;
+        reply.Obstacles.AddRange(
+            from diff in edit.Diffs
+            where !deltas.Exists(delta => delta.ModuleId == built[diff.Id].Assembly!.ModuleId)
+            from code in diff.AddedOrEdited.Where(each => each.HasBody).Take(1)
+            select code.Obstacle(ObstacleKind.UnknownBaseline));
+    }
+
+    private ModuleDelta Save(EmittedDelta delta, string name, Edit edit)
+    {
+        var project = built.Projects.First(each => each.Assembly?.ModuleId == delta.ModuleId);
+        delta.Save(Path.Combine(folder, name));
+        return new ModuleDelta
+        {
+            AssemblyName = built.Solution.GetProject(project.Id)!.AssemblyName,
+            ModuleId = delta.ModuleId.ToString(),
+            Files = $"{Path.GetFileName(folder)}/{name}",
+            UpdatedTypes = [.. delta.UpdatedTypes.Select(token => (uint)token)],
+            Initializers = edit.InitializersOf(project.Id),
+        };
+    }
+
+    /// <param name="LateKeys">The members that were added to classes which might have had objects.</param>
+    private sealed record State(uint Updates, EditedSources Sources, ImmutableHashSet<string> LateKeys);
+}

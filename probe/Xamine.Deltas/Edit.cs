@@ -1,0 +1,90 @@
+using Microsoft.CodeAnalysis;
+using Xamine.Deltas.Build;
+using Xamine.Deltas.Edits;
+
+namespace Xamine.Deltas;
+
+/// <summary>The step from the code that the app runs to the user's text. It writes what it finds into the reply.</summary>
+internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply reply)
+{
+    private readonly Dictionary<ProjectId, NewVariables> _variables = [];
+    private readonly List<SourceFile> _files = [];
+    private readonly CompileErrors _errors = new(built, reply);
+
+    public List<ProjectDiff> Diffs { get; } = [];
+
+    public IEnumerable<string> LateKeys => _variables.Values.SelectMany(each => each.LateKeys);
+
+    private bool HasFailed => reply.Errors.Count > 0 || reply.Obstacles.Count > 0;
+
+    public static async Task<Edit> Examine(Solution before, EditedSources after, BuiltSolution built, CompileReply reply)
+    {
+        var edit = new Edit(after.Solution, built, reply);
+        foreach (var project in after.Solution.Projects.Where(each => after.EditedProjects.Contains(each.Id)))
+            await edit.Examine(await ProjectDiff.Of(before.GetProject(project.Id)!, project));
+        return edit;
+    }
+
+    /// <summary>Returns the solution to compile, or null if the edit cannot be applied.</summary>
+    public async Task<Solution?> Rewrite(IReadOnlySet<string> lateKeys, int number)
+    {
+        if (reply.Errors.Count > 0)
+            return null;
+        foreach (var project in solution.Projects.Where(each => !Diffs.Exists(diff => diff.Id == each.Id)))
+        {
+            var files = await SourceFile.In(project, withGenerated: false);
+            var hasLate = files.Exists(file => file.Declarations.Exists(each => lateKeys.Contains(each.Key)));
+            _files.AddRange(hasLate ? await SourceFile.In(project, withGenerated: true) : files);
+        }
+        var rewrites = new Rewrites();
+        await new UnchangedCallers(Diffs).Rewrite(_files, rewrites, number);
+        await _errors.FindIn(rewrites.Files);
+        if (HasFailed)
+            return null;
+
+        var rewritten = solution;
+        await new LateInitializers(_files, rewrites).Rewrite(lateKeys);
+        foreach (var project in rewrites.Files.Select(file => built[file.Document.Project.Id]).Distinct())
+        {
+            if (project.Obstacle is { } kind)
+                reply.Obstacles.Add(new CodeObstacle { Kind = kind, Detail = project.Name });
+            rewritten = XamlLoader.AddTo(rewritten, project);
+        }
+        var result = rewrites.ApplyTo(rewritten);
+        if (result is null)
+            reply.Obstacles.Add(new CodeObstacle { Kind = ObstacleKind.GeneratedCaller });
+        return HasFailed ? null : result;
+    }
+
+    public async Task FindAllErrors()
+    {
+        foreach (var diff in Diffs)
+            await _errors.FindIn(solution.GetProject(diff.Id)!);
+    }
+
+    public List<StaticInitializer> InitializersOf(ProjectId project) =>
+        _variables.GetValueOrDefault(project)?.Initializers ?? [];
+
+    public void Describe()
+    {
+        var added = Diffs.SelectMany(diff => diff.Added.Where(each =>
+            each.Name[0] != '.' && each.Node.SyntaxTree.FilePath != XamlLoader.PathIn(built[diff.Id])));
+        reply.AddedNames = [.. added.Select(each => each.Name).Distinct()];
+        var effects = new Effects(Diffs, _files);
+        reply.OutdatedNames = effects.OutdatedNames();
+        reply.PastCode.AddRange(effects.PastCode());
+    }
+
+    private async Task Examine(ProjectDiff diff)
+    {
+        Diffs.Add(diff);
+        _files.AddRange(diff.Files);
+        await _errors.FindIn(diff.ChangedFiles.Where(file => !file.IsGenerated));
+        await _errors.FindInGenerators(solution.GetProject(diff.Id)!);
+        if (reply.Errors.Count > 0)
+            return;
+        var assembly = built[diff.Id].Assembly!;
+        reply.Obstacles.AddRange(XamlLoader.Obstacles(diff, assembly));
+        await (_variables[diff.Id] = new NewVariables(diff, assembly, reply)).Examine();
+    }
+}

@@ -1,0 +1,67 @@
+using Microsoft.CodeAnalysis;
+
+namespace Xamine.Deltas.Edits;
+
+/// <summary>The declarations of one project that differ from those that the app runs.</summary>
+internal sealed class ProjectDiff
+{
+    private readonly Compilation _before;
+
+    private ProjectDiff(ProjectId id, List<SourceFile> before, List<SourceFile> after, Compilation compiled)
+    {
+        (Id, FilesBefore, Files, _before) = (id, before, after, compiled);
+        ChangedFiles = Differing(after, before);
+        var (old, now) = (ByKey(Differing(before, after)), ByKey(ChangedFiles));
+        Added = [.. now.Values.Where(each => !old.ContainsKey(each.Key))];
+        Removed = [.. old.Values.Where(each => !now.ContainsKey(each.Key))];
+        Edited =
+        [
+            .. now.Values.Where(each => old.TryGetValue(each.Key, out var was) && !each.IsEquivalentTo(was))
+                .Select(each => (old[each.Key], each)),
+        ];
+    }
+
+    public ProjectId Id { get; }
+
+    public List<SourceFile> FilesBefore { get; }
+
+    public List<SourceFile> Files { get; }
+
+    public List<SourceFile> ChangedFiles { get; }
+
+    public List<Declaration> Added { get; }
+
+    public List<Declaration> Removed { get; }
+
+    public List<(Declaration Before, Declaration After)> Edited { get; }
+
+    /// <summary>The new members of classes that may have objects already.</summary>
+    public IEnumerable<Declaration> AddedToOldTypes => Added.Where(each => !each.IsType && Existed(each.Type));
+
+    public IEnumerable<Declaration> AddedOrEdited => Added.Concat(Edited.Select(each => each.After));
+
+    public IEnumerable<Declaration> Declarations => Files.SelectMany(file => file.Declarations);
+
+    public static async Task<ProjectDiff> Of(Project before, Project after)
+    {
+        // The second run of the generators is quick if it follows the first.
+        var (old, now) = (await SourceFile.In(before, withGenerated: true), await SourceFile.In(after, true));
+        return new ProjectDiff(after.Id, old, now, (await before.GetCompilationAsync())!);
+    }
+
+    public bool Existed(string type) => _before.Assembly.GetTypeByMetadataName(type) is not null;
+
+    public SourceFile FileOf(Declaration declaration) =>
+        Files.First(file => file.Root.SyntaxTree == declaration.Node.SyntaxTree);
+
+    private static List<SourceFile> Differing(List<SourceFile> files, List<SourceFile> others)
+    {
+        var roots = others.ToDictionary(file => file.Document.Id, file => file.Root);
+        return files.FindAll(file =>
+            !roots.TryGetValue(file.Document.Id, out var other)
+            || (other != file.Root && !other.SyntaxTree.GetText().ContentEquals(file.Root.SyntaxTree.GetText())));
+    }
+
+    private static Dictionary<string, Declaration> ByKey(List<SourceFile> files) =>
+        files.SelectMany(file => file.Declarations).DistinctBy(each => each.Key).ToDictionary(each => each.Key);
+}

@@ -1,0 +1,14 @@
+namespace Xamine.Probe.Adapters;
+
+/// <summary>Brings the UI up to date after the app's code has changed.</summary>
+public interface IRefresher<in T> where T : class
+{
+    /// <summary>Drops what the calling thread's bindings remember of the members of classes.</summary>
+    void ForgetMembers();
+
+    /// <summary>Reads again each binding whose path or converter has one of the names.</summary>
+    void ReadBindings(T element, Deltas.OutdatedNames names);
+
+    /// <summary>Has the element measured and drawn again.</summary>
+    void Redraw(T element);
+}
