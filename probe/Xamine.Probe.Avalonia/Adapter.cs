@@ -58,6 +58,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
     private ElementServices<StyledElement> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 
+    public Probe.Reload.IXamlRuntime<StyledElement> CreateXamlRuntime() => new Reload.XamlRuntime();
+
     public UiThread ThreadOf(StyledElement element) => _thread;
 
     public void InterceptPickers(Pickers.PreparedPick pick, RequestScope scope)

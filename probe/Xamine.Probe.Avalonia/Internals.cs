@@ -48,12 +48,12 @@ internal static class Internals
     }
 
     /// <summary>Returns the current value of a class's binding, or null when it has none.</summary>
-    public static object? BoundClass(StyledElement element, string name)
-    {
-        var proxyName = $"__AvaloniaReserved::Classes::{name}";
-        var binding = Bindings(element).Find(each => each.TargetProperty?.Name == proxyName);
-        return binding?.TargetProperty is { } proxy ? element.GetValue(proxy) : null;
-    }
+    public static object? BoundClass(StyledElement element, string name) =>
+        ClassProxy(element, name) is { } proxy ? element.GetValue(proxy) : null;
+
+    /// <summary>Returns the hidden property through which a class is bound, or null when it is not.</summary>
+    public static AvaloniaProperty? ClassProxy(StyledElement element, string name) => Bindings(element)
+        .Find(each => each.TargetProperty?.Name == $"__AvaloniaReserved::Classes::{name}")?.TargetProperty;
 
     /// <summary>The public properties would give a grid that has no definitions a collection of them.</summary>
     public static IList<T> Definitions<T>(Grid grid, string name) =>
@@ -264,12 +264,12 @@ internal static class Internals
     {
         if (Get<Uri>(info, "SourceUri") is not { } uri)
             return null;
-        return new SourcePosition
+        return Elements.SourceMap.Current(new SourcePosition
         {
             File = uri is { IsAbsoluteUri: true, IsFile: true } ? uri.LocalPath : uri.OriginalString,
             Line = (uint)Get<int>(info, "LineNumber"),
             Column = (uint)Get<int>(info, "LinePosition"),
-        };
+        });
     }
 
     private static object? Read(Type type, object? target, string name)

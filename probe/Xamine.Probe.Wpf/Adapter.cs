@@ -67,6 +67,10 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     private ElementServices<DependencyObject> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 
+#if NET
+    public Probe.Reload.IXamlRuntime<DependencyObject> CreateXamlRuntime() => new Reload.XamlRuntime();
+#endif
+
     public UiThread ThreadOf(DependencyObject element) => element.Dispatcher is { } dispatcher && IsAlive(dispatcher)
         ? ThreadFor(dispatcher)
         : throw new ProbeException(ErrorCode.StaleRef, "the ref is stale: its UI thread has ended");

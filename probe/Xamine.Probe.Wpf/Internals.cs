@@ -98,7 +98,14 @@ internal static class Internals
 
     /// <summary>Lists the stored entries. The public enumerator would create each deferred value.</summary>
     public static IEnumerable<DictionaryEntry> StoredResources(ResourceDictionary dictionary) =>
-        Get<Hashtable>(dictionary, "_baseDictionary")?.Cast<DictionaryEntry>() ?? [];
+        EntryTable(dictionary).Cast<DictionaryEntry>();
+
+    public static Hashtable EntryTable(ResourceDictionary dictionary) =>
+        Get<Hashtable>(dictionary, "_baseDictionary") ?? [];
+
+    /// <summary>The public property would give the dictionary a list.</summary>
+    public static IEnumerable<ResourceDictionary> MergedInto(ResourceDictionary dictionary) =>
+        Get<IEnumerable<ResourceDictionary>>(dictionary, "_mergedDictionaries") ?? [];
 
     /// <summary>
     /// Reads a resource. WPF leaves a deferred value that threw marked as loading, so the mark is removed; otherwise
@@ -236,12 +243,14 @@ internal static class Internals
         var diagnostics = typeof(Visual).Assembly.GetType("System.Windows.Diagnostics.VisualDiagnostics");
         var info = diagnostics?.GetMethod("GetXamlSourceInfo")?.Invoke(null, [element]);
         // A theme's parts have positions in files that the user does not have.
-        return Get<Uri>(info, "SourceUri") is not { } uri || IsStockFile(uri) ? null : new SourcePosition
+        if (Get<Uri>(info, "SourceUri") is not { } uri || IsStockFile(uri))
+            return null;
+        return Elements.SourceMap.Current(new SourcePosition
         {
             File = SourceFiles.PathOf(uri),
             Line = (uint)Get<int>(info, "LineNumber"),
             Column = (uint)Get<int>(info, "LinePosition"),
-        };
+        });
     }
 
     public static bool IsStockFile(Uri? uri) =>

@@ -104,6 +104,8 @@ pub enum ErrorCode {
     AppExited,
     /// The project does not build.
     BuildFailed,
+    /// An edit cannot be applied to the running app, and it was not restarted.
+    RestartNeeded,
     /// The app did not start, or stayed busy and showed no window.
     LaunchFailed,
     /// A view cannot be shown, for its `xaml`, its `settings`, an `exception`, a `hang`, a `crash` or the `host`; see `details.reason`.

@@ -22,7 +22,7 @@ pub fn overview(registry: Registry) -> String {
             _ = writeln!(text, "  {:<13}{}", definition.name, about(&definition.own_syntax()));
         }
     }
-    text + "  mcp          Serve these commands to an agent, over stdio or HTTP\n  install      Install or upgrade this copy for the current user\n  uninstall    Take back what install did\n  snoop        The commands of snoop-cli\n  avascope     The commands of AvaScope\n\nMore: xamine help COMMAND, or selectors, strategies, rules, previews, workflows, workflow.schema.json\n"
+    text + "  mcp          Serve these commands to an agent, over stdio or HTTP\n  install      Install or upgrade this copy for the current user\n  uninstall    Take back what install did\n  snoop        The commands of snoop-cli\n  avascope     The commands of AvaScope\n\nMore: xamine help COMMAND, or selectors, strategies, rules, reloading, previews, workflows, workflow.schema.json\n"
 }
 
 pub fn on(registry: Registry, topic: Option<&str>) -> Result<String> {
@@ -30,6 +30,7 @@ pub fn on(registry: Registry, topic: Option<&str>) -> Result<String> {
         None => overview(registry),
         Some("selectors") => SELECTORS.to_owned(),
         Some("strategies") => STRATEGIES.to_owned(),
+        Some("reloading") => include_str!("../../../docs/reloading.md").to_owned(),
         Some("previews") => include_str!("../../../docs/previews.md").to_owned(),
         Some("workflows") => include_str!("../../../docs/workflows.md").to_owned(),
 

@@ -38,6 +38,7 @@ pub use reply::{Reply, Report};
 pub const COMMANDS: &[Definition] = &[
     Definition::of::<sessions::launch::Launch>(),
     Definition::of::<sessions::attach::Attach>(),
+    Definition::of::<sessions::reload::Reload>(),
     Definition::of::<sessions::restart::Restart>(),
     Definition::of::<sessions::apps::Apps>(),
     Definition::of::<sessions::windows::Windows>(),

@@ -6,6 +6,7 @@ pub mod close;
 pub mod launch;
 pub mod logs;
 pub mod opening;
+pub mod reload;
 pub mod restart;
 pub mod windows;
 

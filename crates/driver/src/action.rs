@@ -6,6 +6,7 @@ mod beyond_outline;
 mod cell;
 mod choices;
 mod columns;
+mod comparison;
 mod destructive;
 mod driver;
 mod effects;
@@ -27,6 +28,8 @@ mod strategy;
 
 pub use aim::{Aimed, Needs, unsupported};
 pub use arguments::{Argument, ArgumentValue, Arguments, TARGET};
+pub use beyond_outline::BeyondOutline;
+pub use comparison::Comparison;
 pub use driver::{ActionResult, Driver, DriverOptions, Stop};
 pub use effects::MOST_EFFECTS;
 pub use gesture::{Direction, Motion, Stroke};

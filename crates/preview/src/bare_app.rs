@@ -7,7 +7,7 @@ pub(crate) const PROJECT_FILE: &str = "Xamine.Preview.csproj";
 
 /// What the project needs in order to use a framework.
 #[derive(Default)]
-pub(crate) struct BareAppSettings {
+pub struct BareAppSettings {
     /// The end of the target framework's name, such as `-windows`.
     pub platform: &'static str,
     pub properties: &'static str,

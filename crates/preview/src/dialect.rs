@@ -5,33 +5,52 @@ mod avalonia;
 mod tests;
 mod wpf;
 
+use std::collections::BTreeSet;
+
 use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 
 use crate::{bare_app::BareAppSettings, documents::Documents};
 
-pub(crate) fn of(framework: Framework) -> &'static dyn Dialect {
+pub fn of(framework: Framework) -> &'static dyn Dialect {
     match framework {
         Framework::Avalonia => &avalonia::Avalonia,
         Framework::Wpf => &wpf::Wpf,
     }
 }
 
-pub(crate) trait Dialect {
+pub trait Dialect {
     /// Returns what an otherwise empty app needs. `library` gives the view's assembly, and may build it.
     fn bare_app(&self, library: &dyn Fn() -> Result<Option<PathBuf>>) -> Result<BareAppSettings>;
 
     /// Returns the XAML that the host has to load to show the view as it is on disk.
     fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units>;
 
+    /// Returns the files that must be loaded from their text when these have changed.
+    fn stale_files(
+        &self,
+        _documents: &mut Documents,
+        changed: BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        changed
+    }
+
+    /// Returns a file, followed by those that must be compiled with it.
+    fn unit(
+        &self,
+        documents: &mut Documents,
+        file: &Path,
+        stale: &BTreeSet<PathBuf>,
+    ) -> Result<XamlUnit>;
+
+    /// Says why only a build can bring in this edited file, if that is so.
+    fn need_of_build(&self, _documents: &mut Documents, _file: &Path) -> Option<&'static str> {
+        None
+    }
+
     /// Finds the run-time XAML compiler, if it is not a part of the framework.
     fn compiler(&self, _assembly: &Path, _project: &Path) -> Result<Option<PathBuf>> {
         Ok(None)
-    }
-
-    /// Returns whether an edited file needs a build even though the host can load it.
-    fn has_edits_for_build(&self, _documents: &mut Documents) -> bool {
-        false
     }
 
     /// Returns the address of a theme's dictionary, if the framework has no theme variants.
@@ -51,11 +70,16 @@ pub(crate) trait Dialect {
             sent().any(|sent| sent.file == file.to_string_lossy())
                 || documents.substituted.values().contains(file)
         };
-        !documents.edited.iter().all(is_sent) || self.has_edits_for_build(documents)
+        !documents.edited.iter().all(is_sent)
+            || documents
+                .edited
+                .clone()
+                .iter()
+                .any(|file| self.need_of_build(documents, file).is_some())
     }
 }
 
-pub(crate) struct Units {
+pub struct Units {
     pub view: XamlUnit,
     /// The other documents that differ from the build.
     pub edits: Vec<XamlUnit>,

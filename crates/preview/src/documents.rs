@@ -1,19 +1,21 @@
-//! The XAML files of a preview, each read and parsed once.
+//! The XAML files of a preview or a reload, each read and parsed once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use xamine_base::{Encoding, prelude::*};
 use xamine_protocol::{Framework, XamlDocument};
-use xamine_xaml::ViewFacts;
+use xamine_xaml::{SyntaxError, ViewFacts};
 
 use crate::{failure::FailureReason, sources::Sources};
 
-pub(crate) struct Document {
+const NOT_TEXT: &str = "this is not text";
+
+pub struct Document {
     pub text: String,
     pub facts: ViewFacts,
 }
 
-pub(crate) struct Documents {
+pub struct Documents {
     pub sources: Sources,
     /// The files that differ from the build.
     pub edited: BTreeSet<PathBuf>,
@@ -24,13 +26,21 @@ pub(crate) struct Documents {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let invalid = |line, column, message: &str| {
-            let message = format!("{}:{line}:{column}: {message}", paths::shown(path));
-            FailureReason::Xaml.error(message).hint("correct the file")
-        };
-        let (text, _) = Encoding::decode(&xamine_document::read_bytes(path)?).map_err(|at| {
-            invalid(at.line as u32, at.column as u32, "this is not text")
-                .hint("save the file as UTF-8")
+        Self::decode(&xamine_document::read_bytes(path)?).map_err(|error| {
+            let SyntaxError { line, column, message } = error;
+            let hint =
+                if message == NOT_TEXT { "save the file as UTF-8" } else { "correct the file" };
+            FailureReason::Xaml
+                .error(format!("{}:{line}:{column}: {message}", paths::shown(path)))
+                .hint(hint)
+        })
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, SyntaxError> {
+        let (text, _) = Encoding::decode(bytes).map_err(|at| SyntaxError {
+            line: at.line as u32,
+            column: at.column as u32,
+            message: NOT_TEXT.to_owned(),
         })?;
         // The frameworks also count a lone carriage return as the end of a line.
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -40,9 +50,7 @@ impl Document {
         {
             text = text[..end + 2].replace(|c| c != '\n', " ") + &text[end + 2..];
         }
-        let facts = ViewFacts::of(&text)
-            .map_err(|error| invalid(error.line, error.column, &error.message))?;
-        Ok(Self { text, facts })
+        Ok(Self { facts: ViewFacts::of(&text)?, text })
     }
 }
 

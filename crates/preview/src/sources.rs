@@ -23,12 +23,12 @@ type Stamp = (u64, u64);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Sources {
+pub struct Sources {
     /// The name of each project's assembly.
     projects: BTreeMap<PathBuf, String>,
     files: BTreeMap<PathBuf, Stamp>,
     #[serde(skip)]
-    pub searched: Searched,
+    pub(crate) searched: Searched,
 }
 
 /// Where sources were looked for. A change anywhere else cannot affect them.
@@ -41,7 +41,7 @@ pub(crate) struct Searched {
 }
 
 /// Where a file is in the build.
-pub(crate) struct ResourceAddress {
+pub struct ResourceAddress {
     pub assembly: String,
     pub path: String,
 }
@@ -93,6 +93,13 @@ impl Sources {
 
     pub fn xaml_files(&self) -> impl Iterator<Item = &Path> {
         self.files().filter(|file| is_xaml(file))
+    }
+
+    /// Returns the project whose folder is the nearest around the file.
+    pub fn project_of(&self, file: &Path) -> Option<&Path> {
+        let around =
+            self.projects.keys().filter(|project| file.starts_with(project.with_file_name("")));
+        around.max_by_key(|project| project.components().count()).map(PathBuf::as_path)
     }
 
     pub fn address_of(&self, file: &Path) -> Option<ResourceAddress> {
@@ -165,7 +172,7 @@ impl Sources {
     }
 }
 
-pub(crate) fn is_xaml(file: &Path) -> bool {
+pub fn is_xaml(file: &Path) -> bool {
     has_extension(file, XAML)
 }
 

@@ -1,4 +1,4 @@
-//! Waits for the files of a preview to change.
+//! Waits for the sources of a preview or an app to change.
 //!
 //! The system's notifications only say when to look. What changed is found by comparing the sources,
 //! so it does not matter how an editor saves a file.
@@ -48,6 +48,11 @@ impl Watcher {
             sources
         };
         Ok(Self::of(Box::new(scan), unix_millis))
+    }
+
+    /// Watches the sources of these projects, from now on.
+    pub fn of_projects(projects: Vec<PathBuf>) -> Self {
+        Self::of(Box::new(move || Sources::of(&projects)), u64::MAX)
     }
 
     fn of(scan: Box<dyn Fn() -> Sources>, unix_millis: u64) -> Self {

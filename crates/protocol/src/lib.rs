@@ -14,7 +14,7 @@ pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, delta_compiler::*, deltas::*, details::*, experiments::*, files::*,
     input::*, inspection::*, looks::*, observation::*, operations::*, origins::*, pickers::*,
-    preview::*, problems::*, receipts::*, tree::*, windows::*,
+    preview::*, problems::*, receipts::*, reload::*, tree::*, windows::*,
 };
 
 xamine_base::display_as_json!(

@@ -17,6 +17,7 @@ pub mod pickers;
 pub mod preview;
 pub mod problems;
 pub mod receipts;
+pub mod reload;
 pub mod tree;
 pub mod windows;
 

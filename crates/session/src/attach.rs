@@ -197,7 +197,7 @@ fn start_probe(
     progress: &Progress,
 ) -> Result<ProbeStatus> {
     let run = session.run();
-    let config = run.prepare(route.transport(), Access::Read, &[], 0)?;
+    let config = run.prepare(route.transport(), None, 0)?;
     loop {
         if send_request(&run, &config, process, route, progress)? {
             let status = progress.wait_for(timeout, || run.status())?;

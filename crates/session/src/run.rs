@@ -15,9 +15,9 @@ use xamine_protocol::{
 };
 
 use crate::{
-    Ending, JournalEntry, Logs, Process, ProcessId, Session, ending::ExitRecord, isolation,
-    journal, keeper::Members, launch_secrets::SecretValues, logs, os, storage, terminate, wine,
-    wine_paths::windows_path,
+    Ending, JournalEntry, LaunchSpec, Logs, Process, ProcessId, Session, ending::ExitRecord,
+    isolation, journal, keeper::Members, launch_secrets::SecretValues, logs, os, storage,
+    terminate, wine, wine_paths::windows_path,
 };
 
 pub(crate) const EXIT_FILE: &str = "exit.json";
@@ -87,8 +87,7 @@ impl Run {
     pub(crate) fn prepare(
         &self,
         transport: Transport,
-        access: Access,
-        reveal: &[String],
+        launched: Option<&LaunchSpec>,
         last_ref: u32,
     ) -> Result<ProbeConfig> {
         os::create_private_folders(&self.folder)?;
@@ -107,9 +106,10 @@ impl Run {
             folder,
             endpoint,
             token: random::token()?,
-            access,
-            reveal: reveal.to_vec(),
+            access: launched.map_or(Access::Read, |spec| spec.access),
+            reveal: launched.map(|spec| spec.reveal.clone()).unwrap_or_default(),
             last_ref,
+            is_launched: launched.is_some(),
         };
         storage::write_json(&self.config_path(), &config)?;
         Ok(config)
@@ -245,6 +245,11 @@ impl Run {
         self.app().map(|app| app.built_unix_millis)
     }
 
+    /// The folder for copies of the sources that the app runs.
+    pub fn sources_folder(&self) -> PathBuf {
+        self.file("sources")
+    }
+
     /// Returns an absolute path as the app would write it.
     pub fn path_as_seen(&self, path: &Path) -> Result<String> {
         Ok(if self.is_under_wine()? { windows_path(path) } else { path.display().to_string() })
@@ -340,6 +345,7 @@ impl Run {
     fn remove_scratch(&self) {
         wine::remove_prefix(&self.file("wine"));
         _ = fs::remove_dir_all(self.file("app"));
+        _ = fs::remove_dir_all(self.sources_folder());
     }
 
     pub(crate) fn is_stop_requested(&self) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod avalonia;
 mod bindings;
+pub mod diff;
 mod edit;
 mod markup;
 mod patch;

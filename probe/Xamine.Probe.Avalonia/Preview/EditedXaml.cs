@@ -1,7 +1,4 @@
-using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
-using System.Xml;
-using Avalonia.Markup.Xaml;
 using Avalonia.Markup.Xaml.XamlIl.Runtime;
 using Xamine.Probe.Preview;
 
@@ -13,17 +10,15 @@ namespace Xamine.Probe.AvaloniaUi.Preview;
 internal sealed class EditedXaml
 {
     private readonly Dictionary<string, Compiled> _compiled = [];
+    private readonly RuntimeCompiler _compiler = new();
     private Dictionary<Type, Compiled> _active = [];
     private Compiled? _view;
-    private List<string> _files = [];
-    private SourcePosition? _firstError;
 
     /// <summary>Whether the app's resources and styles come from documents that have changed since.</summary>
     public bool IsAppStale { get; set; }
 
     public void Compile(ShowCall request)
     {
-        _firstError = null;
         var wanted = request.Edits.Select(unit => CompileOnce(unit, request.Compiler, isView: false))
             .ToDictionary(compiled => compiled.Root);
         var substitutes = request.Substitutes
@@ -55,17 +50,7 @@ internal sealed class EditedXaml
         return made;
     }
 
-    public SourcePosition? PositionOf(Exception exception)
-    {
-        if (exception is not XmlException { LineNumber: > 0 } error)
-            return null;
-        return _firstError ?? new SourcePosition
-        {
-            File = PreviewInternals.FileOf(PreviewInternals.DocumentOf(error) ?? "", _files),
-            Line = (uint)error.LineNumber,
-            Column = (uint)error.LinePosition,
-        };
-    }
+    public SourcePosition? PositionOf(Exception exception) => _compiler.PositionOf(exception);
 
     private Compiled CompileOnce(XamlUnit unit, string compiler, bool isView)
     {
@@ -73,51 +58,9 @@ internal sealed class EditedXaml
         var texts = string.Concat(unit.Documents.Select(document => document.File + document.Text));
         if (_compiled.TryGetValue(key, out var known) && known.Texts == texts)
             return known;
-        var assembly = AppAssemblies.Named(unit.Documents[0].Assembly) ?? AppAssemblies.Entry;
-        var configuration = new RuntimeXamlLoaderConfiguration
-        {
-            LocalAssembly = assembly,
-            DesignMode = isView,
-            UseCompiledBindingsByDefault = unit.Documents[0].Assembly is not null && CompilesBindings(assembly),
-            DiagnosticHandler = RecordDiagnostic,
-        };
-        var documents = unit.Documents
-            .Select(each => new RuntimeXamlLoaderDocument(AddressOf(each), UninitializedRoot(each), each.Text));
-        _files = [.. unit.Documents.Select(document => document.File)];
-        var populate = PreviewInternals.Compile(compiler, [.. documents], _files, configuration);
-        return _compiled[key] = new Compiled(_files[0], texts, populate);
-    }
-
-    /// <summary>Without an instance, the compiler would need a constructor that has no parameters.</summary>
-    [SuppressMessage("Usage", "CA1816", Justification = "No constructor has run, so no finalizer may.")]
-    private static object? UninitializedRoot(XamlDocument document)
-    {
-        if (document.Class is null
-            || AppAssemblies.Named(document.Assembly)?.GetType(document.Class) is not { IsAbstract: false } type)
-        {
-            return null;
-        }
-        var blank = System.Runtime.CompilerServices.RuntimeHelpers.GetUninitializedObject(type);
-        GC.SuppressFinalize(blank);
-        return blank;
-    }
-
-    private static bool CompilesBindings(Assembly assembly) => assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
-        .Where(entry => entry.Key == "AvaloniaUseCompiledBindingsByDefault")
-        .Any(entry => bool.TryParse(entry.Value, out var isOn) && isOn);
-
-    private static Uri AddressOf(XamlDocument document) =>
-        new($"avares://{document.Assembly ?? AppAssemblies.Entry.GetName().Name}/{document.Resource}");
-
-    private RuntimeXamlDiagnosticSeverity RecordDiagnostic(RuntimeXamlDiagnostic diagnostic)
-    {
-        if (diagnostic.Severity >= RuntimeXamlDiagnosticSeverity.Error
-            && diagnostic is { Document: { } document, LineNumber: { } line })
-        {
-            var (file, column) = (PreviewInternals.FileOf(document, _files), diagnostic.LinePosition ?? 0);
-            _firstError ??= new SourcePosition { File = file, Line = (uint)line, Column = (uint)column };
-        }
-        return diagnostic.Severity;
+        var documents = unit.Documents.ConvertAll(document => (document, RuntimeCompiler.ClassOf(document)));
+        var populate = _compiler.Compile(documents, compiler, isDesign: isView)[0];
+        return _compiled[key] = new Compiled(unit.Documents[0].File, texts, populate);
     }
 
     private sealed class Compiled(string file, string texts, MethodInfo populate)
@@ -132,12 +75,7 @@ internal sealed class EditedXaml
         {
             Uses++;
             ViewFiles.Remember(root, file);
-            populate.Invoke(
-                null,
-                BindingFlags.DoNotWrapExceptions,
-                null,
-                [XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root],
-                null);
+            RuntimeCompiler.Populate(populate, XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root);
         }
     }
 }

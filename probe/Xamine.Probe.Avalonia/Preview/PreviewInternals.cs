@@ -6,11 +6,12 @@ using Avalonia.Styling;
 
 namespace Xamine.Probe.AvaloniaUi.Preview;
 
-/// <summary>Holds the reflection on Avalonia that only a preview host needs.</summary>
+/// <summary>Holds the reflection on Avalonia that only previews and reloads need.</summary>
 internal static class PreviewInternals
 {
     private const BindingFlags Static = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static;
 
+    private static readonly List<AssemblyBuilder> EarlierCode = [];
     private static Type? _compiler;
 
     public static Type GlobalClock =>
@@ -82,8 +83,8 @@ internal static class PreviewInternals
         return sample;
     }
 
-    /// <summary>Returns the method that fills the first document's root. None of the app's code runs.</summary>
-    public static MethodInfo Compile(
+    /// <summary>Returns the method that fills each document's root. None of the app's code runs.</summary>
+    public static List<MethodInfo> Compile(
         string compilerFile,
         List<RuntimeXamlLoaderDocument> documents,
         List<string> files,
@@ -111,14 +112,28 @@ internal static class PreviewInternals
         }
 
         var module = Require(_compiler.GetField("_sreBuilder", Static)?.GetValue(null) as ModuleBuilder, "_sreBuilder");
-        var builder = module.GetTypes()
+        var builders = module.GetTypes()
             .Where(type => type.Name.StartsWith("Builder_", StringComparison.Ordinal) && !type.IsNested)
-            .TakeLast(documents.Count - 1)
-            .First();
-        return Require(builder.GetMethod("__AvaloniaXamlIlPopulate"), "__AvaloniaXamlIlPopulate");
+            .TakeLast(documents.Count - 1);
+        return [.. builders.Select(each => Require(each.GetMethod("__AvaloniaXamlIlPopulate"), "a populate method"))];
+    }
+
+    /// <summary>The compiler keeps each type's members, so it would miss those that a C# edit has added.</summary>
+    public static void ForgetTypes()
+    {
+        foreach (var field in _compiler?.GetFields(Static) ?? [])
+        {
+            if (!field.Name.StartsWith("_sre", StringComparison.Ordinal) && field.Name != "_ignoresAccessChecksFromAttribute")
+                continue;
+            // Templates point into the old code without keeping it alive.
+            if (field.GetValue(null) is AssemblyBuilder compiled)
+                EarlierCode.Add(compiled);
+            if (!field.FieldType.IsValueType)
+                field.SetValue(null, null);
+        }
     }
 
     private static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(
-            ErrorCode.UnsupportedAction, $"this version of Avalonia cannot be previewed: it lacks {name}");
+            ErrorCode.UnsupportedAction, $"this version of Avalonia cannot compile XAML at run time: it lacks {name}");
 }

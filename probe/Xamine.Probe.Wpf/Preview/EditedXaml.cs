@@ -1,9 +1,7 @@
+using System.Collections.Concurrent;
 using System.IO;
 using System.Reflection;
 using System.Resources;
-using System.Windows.Markup;
-using System.Xaml;
-using System.Xml;
 using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.Wpf.Preview;
@@ -14,84 +12,60 @@ namespace Xamine.Probe.Wpf.Preview;
 /// </summary>
 internal sealed class EditedXaml
 {
+    [ThreadStatic]
+    private static Action<object>? _fillOpened;
+
     private readonly HashSet<Assembly> _hooked = [];
-    private Dictionary<string, XamlDocument> _edited = [];
-    private XamlDocument? _opened;
+    private readonly ConcurrentDictionary<string, Edited> _edited = new();
 
     public EditedXaml() => RootHook.OnRoot =
-        root => Fill(root, _opened ?? throw new InvalidOperationException("No document is being read."));
+        root => (_fillOpened ?? throw new InvalidOperationException("No document is being read."))(root);
 
-    /// <param name="document">The document, which resolves relative addresses and local types.</param>
-    /// <param name="root">The object to fill, or null to create one.</param>
-    /// <param name="text">The markup to load instead of the document's own.</param>
-    public static object Load(XamlDocument document, object? root, string? text = null)
-    {
-        var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
-        var address = document.Assembly is null ? new Uri(document.File) : AddressOf(document);
-        var settings = new XamlXmlReaderSettings
-        {
-            LocalAssembly = assembly,
-            BaseUri = address,
-            ProvideLineInfo = true,
-            AllowProtectedMembersOnRoot = true,
-        };
-        using var xml = XmlReader.Create(new StringReader(text ?? document.Text));
-        using var reader = new XamlXmlReader(xml, System.Windows.Markup.XamlReader.GetWpfSchemaContext(), settings);
-        using var withHandlers = new HandlerReader(reader, root);
-        return PreviewInternals.Load(withHandlers, root, assembly, address);
-    }
+    /// <summary>Whether a view that WPF itself creates from its address, as a frame does, gets the built text.</summary>
+    public bool KeepsNavigation { get; init; }
 
     public void Use(ShowCall request)
     {
-        _edited = request.Edits.Select(unit => unit.Documents[0])
-            .ToDictionary(document => KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml")));
+        _edited.Clear();
+        foreach (var document in request.Edits.Select(unit => unit.Documents[0]))
+            Override(document, root => Documents.Fill(root, document));
         var substitutes = request.Substitutes.ToDictionary(each => each.Class, each => each.Unit.Documents[0]);
-        SubstituteHook.Fill = (target, name) => Fill(target, substitutes[name]);
-        foreach (var document in _edited.Values)
-        {
-            if (AppAssemblies.Named(document.Assembly) is { } assembly && _hooked.Add(assembly))
-            {
-                PreviewInternals.ReplaceResources(
-                    assembly, new Resources(assembly, name => ShellFor(KeyOf(document.Assembly, name))));
-            }
-        }
+        SubstituteHook.Fill = (target, name) => Documents.Fill(target, substitutes[name]);
     }
 
-    private static Uri AddressOf(XamlDocument document) =>
-        new($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
+    /// <summary>Without <paramref name="fill"/>, the built text counts again.</summary>
+    public void Override(XamlDocument document, Action<object>? fill)
+    {
+        var key = KeyOf(document.Assembly, Path.ChangeExtension(document.Resource, ".baml"));
+        if (fill is null)
+            _edited.TryRemove(key, out _);
+        else
+            _edited[key] = new Edited(document, fill);
+        if (AppAssemblies.Named(document.Assembly) is { } assembly && _hooked.Add(assembly))
+        {
+            PreviewInternals.ReplaceResources(
+                assembly, new Resources(assembly, name => ShellFor(KeyOf(document.Assembly, name))));
+        }
+    }
 
     private static string KeyOf(string? assembly, string resource) =>
         $"{assembly}/{Uri.UnescapeDataString(resource)}".ToLowerInvariant();
 
     private UnmanagedMemoryStream? ShellFor(string key)
     {
-        if (!_edited.TryGetValue(key, out var document))
+        if (!_edited.TryGetValue(key, out var edited))
             return null;
-        _opened = document;
+        // A shell cannot say which class to create.
+        if (KeepsNavigation && edited.Document.Class is not null && !PreviewInternals.IsInInitializeComponent())
+            return null;
+        _fillOpened = edited.Fill;
         var own = typeof(EditedXaml).Assembly;
         return new ResourceManager($"{own.GetName().Name}.g", own).GetStream(
-            document.IsDictionary ? "preview/dictionaryshell.baml" : "preview/elementshell.baml",
+            edited.Document.IsDictionary ? "preview/dictionaryshell.baml" : "preview/elementshell.baml",
             System.Globalization.CultureInfo.InvariantCulture);
     }
 
-    private static void Fill(object root, XamlDocument document)
-    {
-        if (root is DependencyObject element)
-            NameScope.SetNameScope(element, new FieldScope(root, document.Class));
-        PreviewInternals.OutsideInitialization(root, () => Load(document, root));
-    }
-
-    /// <summary>Sets the field of each named element as soon as it has its name, as compiled XAML does.</summary>
-    private sealed class FieldScope(object root, string? className) : NameScope, INameScope
-    {
-        private readonly Type? _class = className is null ? null : AppAssemblies.Find(className);
-
-        void INameScope.RegisterName(string name, object scopedElement)
-        {
-            RegisterName(name, scopedElement);
-            PreviewInternals.SetNamedField(_class, root, name, scopedElement);
-        }
-    }
+    private sealed record Edited(XamlDocument Document, Action<object> Fill);
 
     private sealed class Resources(Assembly assembly, Func<string, Stream?> shellFor)
         : ResourceManager($"{assembly.GetName().Name}.g", assembly)

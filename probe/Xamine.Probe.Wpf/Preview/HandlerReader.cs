@@ -1,11 +1,12 @@
 using System.Xaml;
+using Xamine.Probe.Reload;
 
 namespace Xamine.Probe.Wpf.Preview;
 
 /// <summary>
 /// Binds event handlers as C# would. WPF's own reader needs an instance method of the exact signature.
 /// </summary>
-internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlReader, IXamlLineInfo
+internal sealed class HandlerReader(XamlReader inner, object? root) : XamlReader, IXamlLineInfo
 {
     private XamlMember? _member;
 
@@ -22,15 +23,15 @@ internal sealed class HandlerReader(XamlXmlReader inner, object? root) : XamlRea
     public override XamlSchemaContext SchemaContext => inner.SchemaContext;
 
     public override object Value =>
-        _member is { IsEvent: true, Type.UnderlyingType: { } handlerType } && inner.Value is string name
-            ? PreviewInternals.BindHandler(root, name.Trim(), handlerType) ?? inner.Value
+        _member is { IsEvent: true, Type.UnderlyingType: { } handlerType } && inner.Value is string name && root is not null
+            ? ClrMember.BindHandler(root, name.Trim(), handlerType) ?? inner.Value
             : inner.Value;
 
-    public bool HasLineInfo => inner.HasLineInfo;
+    public bool HasLineInfo => true;
 
-    public int LineNumber => inner.LineNumber;
+    public int LineNumber => ((IXamlLineInfo)inner).LineNumber;
 
-    public int LinePosition => inner.LinePosition;
+    public int LinePosition => ((IXamlLineInfo)inner).LinePosition;
 
     public override bool Read()
     {

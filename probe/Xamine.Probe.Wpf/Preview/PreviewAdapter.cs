@@ -75,7 +75,7 @@ public sealed class PreviewAdapter : IPreviewAdapter
         var type = document.Class is { } name ? AppAssemblies.Require(name) : null;
         var view = type switch
         {
-            null => EditedXaml.Load(document, null),
+            null => Documents.Load(document, null),
             _ when type.IsAssignableTo(typeof(Application)) => Application.Current,
             _ => construct(type),
         };
@@ -96,7 +96,7 @@ public sealed class PreviewAdapter : IPreviewAdapter
             Application.Current.Resources.MergedDictionaries.Add(lent);
         try
         {
-            return (EditedXaml.Load(request.View.Documents[0], null, markup) as FrameworkElement)?.DataContext;
+            return (Documents.Load(request.View.Documents[0], null, markup) as FrameworkElement)?.DataContext;
         }
         finally
         {
@@ -140,13 +140,7 @@ public sealed class PreviewAdapter : IPreviewAdapter
         reply.Fonts = [.. families.Select(RenderedFamily).Distinct()];
     }
 
-    public SourcePosition? PositionOf(Exception exception)
-    {
-        if (exception is not XamlParseException { LineNumber: > 0 } error)
-            return null;
-        var file = error.BaseUri is { } address ? SourceFiles.PathOf(address) : "";
-        return new SourcePosition { File = file, Line = (uint)error.LineNumber, Column = (uint)error.LinePosition };
-    }
+    public SourcePosition? PositionOf(Exception exception) => Documents.PositionOf(exception);
 
     private static string RenderedFamily(FontFamily family)
     {

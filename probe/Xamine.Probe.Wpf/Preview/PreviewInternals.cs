@@ -7,7 +7,7 @@ using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>Holds the reflection on WPF that only a preview host needs.</summary>
+/// <summary>Holds the reflection on WPF that only previews and reloads need.</summary>
 internal static class PreviewInternals
 {
     private const BindingFlags Any =
@@ -16,6 +16,8 @@ internal static class PreviewInternals
     /// <summary>The current time of the clock that animations read.</summary>
     public static TimeSpan AnimationTime =>
         Call(Clock.PropertyType, Clock.GetValue(TimeManager), "get_CurrentTime") as TimeSpan? ?? default;
+
+    public static System.Xaml.XamlSchemaContext SchemaContext => System.Windows.Markup.XamlReader.GetWpfSchemaContext();
 
     private static PropertyInfo Clock => Require(TimeManager.GetType().GetProperty("Clock"), "TimeManager.Clock");
 
@@ -70,22 +72,22 @@ internal static class PreviewInternals
         }
     }
 
-    /// <summary>The shell's reader has called <c>BeginInit</c>, which the text's reader is about to call too.</summary>
+    /// <summary>A shell's reader has called <c>BeginInit</c>, which the text's reader is about to call too.</summary>
     public static void OutsideInitialization(object root, Action load)
     {
-        void SetPending(bool isPending)
-        {
-            if (root is FrameworkElement)
-                Call(typeof(FrameworkElement), root, "WriteInternalFlag", InternalFlag("InitPending"), isPending);
-            else if (isPending)
-                (root as ISupportInitialize)?.BeginInit();
-            else
-                (root as ISupportInitialize)?.EndInit();
-        }
-
-        SetPending(false);
+        var wasPending = IsInitializing(root);
+        if (wasPending)
+            SetInitializing(root, false);
         load();
-        SetPending(true);
+        if (wasPending)
+            SetInitializing(root, true);
+    }
+
+    /// <summary>A load that throws never calls <c>EndInit</c>, and the next would fail on that.</summary>
+    public static void EndInitialization(object root)
+    {
+        if (IsInitializing(root))
+            (root as ISupportInitialize)?.EndInit();
     }
 
     /// <summary>Sets the field that the XAML compiler generates for a named element.</summary>
@@ -95,11 +97,11 @@ internal static class PreviewInternals
             field.SetValue(view, element);
     }
 
-    /// <summary>Returns null when the view has no method of that name that fits the event.</summary>
-    public static Delegate? BindHandler(object? view, string name, Type handlerType) => view?.GetType()
-        .GetMember(name, MemberTypes.Method, Any).Cast<MethodInfo>()
-        .Select(method => Delegate.CreateDelegate(handlerType, method.IsStatic ? null : view, method, false))
-        .FirstOrDefault(bound => bound is not null);
+    /// <summary>Returns whether WPF is loading a document into an object that exists.</summary>
+    public static bool IsInInitializeComponent() => new System.Diagnostics.StackTrace().GetFrames()
+        .Select(frame => frame.GetMethod())
+        .FirstOrDefault(method => method?.DeclaringType == typeof(Application) || method?.Name == "InitializeComponent")
+        is { } caller && (caller.Name == "InitializeComponent" || caller.GetParameters() is [{ Name: "component" }, _]);
 
     /// <summary>An app with no XAML has no such method.</summary>
     public static void InitializeAgain(Application app)
@@ -119,6 +121,27 @@ internal static class PreviewInternals
             property.SetValue(app, property.PropertyType.GetProperty(mode)?.GetValue(null));
     }
 
+    private static bool IsInitializing(object root) => root switch
+    {
+        FrameworkElement => Call(typeof(FrameworkElement), root, "ReadInternalFlag", InternalFlag("InitPending")) is true,
+        ResourceDictionary => Call(typeof(ResourceDictionary), root, "get_IsInitializePending") is true,
+        _ => root is ISupportInitialize,
+    };
+
+    private static void SetInitializing(object root, bool isPending)
+    {
+        if (root is FrameworkElement)
+            Call(typeof(FrameworkElement), root, "WriteInternalFlag", InternalFlag("InitPending"), isPending);
+        else if (isPending)
+            (root as ISupportInitialize)?.BeginInit();
+        else
+            (root as ISupportInitialize)?.EndInit();
+    }
+
+    /// <summary>WPF passes the window down to each element in this property.</summary>
+    public static DependencyProperty WindowProperty => Require(
+        typeof(Window).GetField("IWindowServiceProperty", Any)?.GetValue(null) as DependencyProperty, "IWindowService");
+
     private static object? Call(Type? type, object? target, string name, params object?[] arguments)
     {
         var method = type?.GetMethods(Any)
@@ -128,7 +151,7 @@ internal static class PreviewInternals
 
     private static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(
-            ErrorCode.UnsupportedAction, $"this version of WPF cannot be previewed: it lacks {name}");
+            ErrorCode.UnsupportedAction, $"this version of WPF cannot load edited XAML: it lacks {name}");
 
     private static object InternalFlag(string name) =>
         Enum.Parse(Require(typeof(Window).Assembly.GetType("System.Windows.InternalFlags"), "InternalFlags"), name);

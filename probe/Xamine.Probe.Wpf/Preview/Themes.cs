@@ -41,7 +41,7 @@ internal sealed class Themes(Application app)
         if (edited is null)
             PreviewInternals.InitializeAgain(app);
         else
-            EditedXaml.Load(edited, app);
+            Documents.Load(edited, app);
         app.ShutdownMode = ShutdownMode.OnExplicitShutdown;
         _ownMode = PreviewInternals.ThemeModeOf(app) is { } mode and not "None" ? mode : null;
     }

@@ -71,6 +71,17 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         TaskScheduler.UnobservedTaskException -= OnUnobserved;
     }
 
+    /// <summary>After a reload their elements or lines may be gone. The next read finds those that remain.</summary>
+    internal void ForgetBindingFailures()
+    {
+        lock (_entries)
+        {
+            foreach (var pair in _entries.Where(pair => pair.Value.Thread is not null).ToList())
+                _entries.Remove(pair.Key);
+        }
+        _needsSweep = true;
+    }
+
     internal ProblemsReply Read(ProblemsCall call, RequestScope scope)
     {
         if (call.Sweep || _needsSweep)

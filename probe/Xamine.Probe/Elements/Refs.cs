@@ -83,10 +83,26 @@ public sealed class Refs<T> where T : class
 
     internal bool IsCurrent(T element, uint id) => _tree.WindowOf(element) is not null && IdOf(element) == id;
 
+    /// <summary>Gives an element's ref to the one that has taken its place.</summary>
+    internal void Transfer(T from, T to)
+    {
+        if (!_entries.TryGetValue(from, out var entry))
+            return;
+        lock (_elements)
+        {
+            if (_entries.TryGetValue(to, out var own))
+                _elements.Remove(own.Id);
+            _entries.Remove(from);
+            _entries.Remove(to);
+            _entries.Add(to, entry);
+            _elements[entry.Id] = new WeakReference<T>(to);
+        }
+    }
+
     private static ProbeException Stale(uint id, string why) => new(ErrorCode.StaleRef, $"e{id} is stale: {why}");
 
     // Values are boxed anew on each read. An object's own Equals may call two rows the same.
-    private static bool IsSameItem(object? known, object? item) =>
+    internal static bool IsSameItem(object? known, object? item) =>
         ReferenceEquals(known, item) || (known is string or ValueType && known.Equals(item));
 
     private void Renumber(Entry entry, T element)

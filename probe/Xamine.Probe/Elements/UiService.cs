@@ -91,6 +91,10 @@ public sealed class UiService<T> : IUiService where T : class
         TakePickCall call => new Reply(_pickers.Take(call, call.Peek ? scope : scope.Require(Access.Input))),
         PickerCall call => new Reply(PickerService.Operate(
             call, call.Operation == PickerOperation.Find ? scope : scope.Require(Access.Input))),
+#if NET
+        DescribeXamlCall call => new Reply(Reloader(scope).Describe(call)),
+        PatchXamlCall call => new Reply(Reloader(scope).Patch(call, scope)),
+#endif
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
@@ -115,6 +119,14 @@ public sealed class UiService<T> : IUiService where T : class
         return _adapter.ThreadOf(element)
             .Run(scope, () => useWindowAndElement(_services.Refs.Verify(element, id), element));
     }
+
+#if NET
+    private Reload.XamlReloader<T> Reloader(RequestScope scope)
+    {
+        scope.Require(_session.ReloadAccess);
+        return new(_adapter, _services, _session);
+    }
+#endif
 
     private SettleReply Settle(RequestScope scope)
     {

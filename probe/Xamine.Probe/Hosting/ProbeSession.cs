@@ -11,6 +11,7 @@ public sealed class ProbeSession
     {
         Folder = new RunFolder(config.Folder);
         Access = config.Access;
+        ReloadAccess = config.IsLaunched ? Access.Input : Access.Mutate;
         RefCounter = new RefCounter(Folder, config.LastRef);
         Secrets.Reveal(config.Reveal);
         Log = new LogFile(Folder.PathOf("probe.log"), Secrets);
@@ -27,4 +28,7 @@ public sealed class ProbeSession
     internal InputLock InputLock { get; } = new();
 
     internal Access Access { get; set; }
+
+    /// <summary>A restart already runs the edited code, and needs no more than input.</summary>
+    internal Access ReloadAccess { get; }
 }

@@ -39,6 +39,8 @@ public static class AppAssemblies
 
     internal static void Load()
     {
+        if (All.Count > 0)
+            return;
         All.Add(Entry);
         var known = (AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES") as string ?? "").Split(Path.PathSeparator);
         var own = known.Where(path => path.StartsWith(AppContext.BaseDirectory, StringComparison.OrdinalIgnoreCase))

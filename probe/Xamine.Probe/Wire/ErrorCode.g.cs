@@ -39,6 +39,7 @@ public enum ErrorCode
     AmbiguousSession,
     AppExited,
     BuildFailed,
+    RestartNeeded,
     LaunchFailed,
     PreviewFailed,
     AttachFailed,
@@ -58,8 +59,8 @@ internal static class ErrorCodeJson
         "ELEMENT_NOT_RENDERABLE", "DISPATCHER_BUSY", "OPERATION_TIMED_OUT", "SESSION_BUSY", "CANCELLED",
         "INPUT_DISABLED", "MUTATION_DISABLED", "PROPERTY_READ_ONLY", "PROPERTY_REDACTED", "TYPE_CONVERSION_FAILED",
         "UNSUPPORTED_PROPERTY_TYPE", "SESSION_NOT_FOUND", "AMBIGUOUS_SESSION", "APP_EXITED", "BUILD_FAILED",
-        "LAUNCH_FAILED", "PREVIEW_FAILED", "ATTACH_FAILED", "UNAUTHORIZED", "PROTOCOL_MISMATCH", "LIMIT_EXCEEDED",
-        "IO_ERROR",
+        "RESTART_NEEDED", "LAUNCH_FAILED", "PREVIEW_FAILED", "ATTACH_FAILED", "UNAUTHORIZED", "PROTOCOL_MISMATCH",
+        "LIMIT_EXCEEDED", "IO_ERROR",
     ];
 
     public static ErrorCode Read(JsonReader reader) => (ErrorCode)reader.ReadOneOf(Names);

@@ -58,6 +58,8 @@ internal static class MethodJson
                 case "dataFolders": result = DataFoldersCall.Read(reader); break;
                 case "codeState": result = CodeStateCall.Read(reader); break;
                 case "applyDeltas": result = ApplyDeltasCall.Read(reader); break;
+                case "describeXaml": result = DescribeXamlCall.Read(reader); break;
+                case "patchXaml": result = PatchXamlCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -109,6 +111,8 @@ internal static class MethodJson
             case DataFoldersCall: writer.Key("dataFolders"); break;
             case CodeStateCall: writer.Key("codeState"); break;
             case ApplyDeltasCall: writer.Key("applyDeltas"); break;
+            case DescribeXamlCall: writer.Key("describeXaml"); break;
+            case PatchXamlCall: writer.Key("patchXaml"); break;
         }
         value.Write(writer);
         writer.EndObject();

@@ -48,6 +48,8 @@ public enum MethodName
     DataFolders,
     CodeState,
     ApplyDeltas,
+    DescribeXaml,
+    PatchXaml,
 }
 
 internal static class MethodNameJson
@@ -59,6 +61,8 @@ internal static class MethodNameJson
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
         "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "CodeState",
         "ApplyDeltas",
+        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "DescribeXaml",
+        "PatchXaml",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

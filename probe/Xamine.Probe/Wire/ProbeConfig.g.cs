@@ -26,6 +26,9 @@ public sealed class ProbeConfig : IJsonWritable
     /// <summary>Refs up to this one were used by earlier runs of the session.</summary>
     public uint LastRef { get; set; }
 
+    /// <summary>Xamine started the app, so a client that may restart it may also reload it.</summary>
+    public bool IsLaunched { get; set; }
+
     public static ProbeConfig Read(JsonReader reader)
     {
         var result = new ProbeConfig();
@@ -41,6 +44,7 @@ public sealed class ProbeConfig : IJsonWritable
                 case "access": result.Access = AccessJson.Read(reader); break;
                 case "reveal": result.Reveal = reader.ReadList(static reader => reader.ReadString()); break;
                 case "lastRef": result.LastRef = reader.ReadUInt32(); break;
+                case "isLaunched": result.IsLaunched = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -57,6 +61,7 @@ public sealed class ProbeConfig : IJsonWritable
         AccessJson.Write(writer.Key("access"), Access);
         if (Reveal.Count != 0) writer.Key("reveal").List(Reveal, static (writer, item) => writer.Value(item));
         if (LastRef != 0) writer.Key("lastRef").Value(LastRef);
+        if (IsLaunched) writer.Key("isLaunched").Value(IsLaunched);
         writer.EndObject();
     }
 }

@@ -6,7 +6,7 @@ use xamine_driver::{
     problem::{Severity, classify},
 };
 use xamine_protocol::{ProblemKind, ProblemsCall, SettleCall, State};
-use xamine_session::{IsolationReport, Session, StartReport};
+use xamine_session::{IsolationReport, Origin, Session, StartReport};
 use xamine_tree::{Outline, OutlineLimits};
 
 use crate::{command::context::DEFAULT_TIMEOUT, prelude::*};
@@ -61,6 +61,9 @@ impl Opening {
         let options = ConnectOptions { timeout, window: None, ..cx.connect_options() };
         let mut app = App::connect(session, options)?;
         let welcome = app.welcome().clone();
+        if welcome.access == Access::Mutate || matches!(session.origin(), Origin::Launched(_)) {
+            xamine_reload::remember_sources(&mut app);
+        }
         let opening = Self {
             session: session.name.clone(),
             manifest: session.manifest_path(),

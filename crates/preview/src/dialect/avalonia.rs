@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use percent_encoding::percent_decode_str;
 use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 use xamine_session::preview::compiler;
@@ -11,7 +10,7 @@ use super::{Dialect, Units};
 use crate::{
     bare_app::BareAppSettings,
     documents::Documents,
-    sources::{ResourceAddress, Sources},
+    includes::{Include, includes},
 };
 
 /// A loose file names no version, so it gets this one.
@@ -29,8 +28,8 @@ impl Dialect for Avalonia {
     }
 
     fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units> {
-        let mut stale = documents.edited_of(Framework::Avalonia)?;
-        add_includers(documents, &mut stale);
+        let edited = documents.edited_of(Framework::Avalonia)?;
+        let stale = self.stale_files(documents, edited);
         let mut edits = Vec::new();
         for file in &stale {
             if file != view
@@ -41,6 +40,24 @@ impl Dialect for Avalonia {
             }
         }
         Ok(Units { view: unit(documents, view, &stale)?, edits })
+    }
+
+    fn stale_files(
+        &self,
+        documents: &mut Documents,
+        mut changed: BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        add_includers(documents, &mut changed);
+        changed
+    }
+
+    fn unit(
+        &self,
+        documents: &mut Documents,
+        file: &Path,
+        stale: &BTreeSet<PathBuf>,
+    ) -> Result<XamlUnit> {
+        unit(documents, file, stale)
     }
 
     fn compiler(&self, assembly: &Path, project: &Path) -> Result<Option<PathBuf>> {
@@ -57,7 +74,8 @@ fn add_includers(documents: &mut Documents, stale: &mut BTreeSet<PathBuf>) {
     }
     while let Some(part) = pending.pop() {
         for file in documents.loaded.keys() {
-            let includes_part = includes(documents, file).iter().any(|(other, _)| *other == part);
+            let includes_part =
+                includes(documents, file).iter().any(|include| include.file == part);
             if includes_part && stale.insert(file.clone()) && !has_class(documents, file) {
                 pending.push(file.clone());
             }
@@ -78,7 +96,7 @@ fn unit(documents: &mut Documents, root: &Path, stale: &BTreeSet<PathBuf>) -> Re
             document.text = xamine_xaml::avalonia::with_own_assembly(&document.text, assembly);
         }
         unit.documents.push(document);
-        for (part, is_merged) in includes(documents, &file) {
+        for Include { file: part, is_merged, .. } in includes(documents, &file) {
             let is_needed = is_merged || stale.contains(&part);
             if is_needed && !files.contains(&part) && documents.get(&part)?.facts.class.is_none() {
                 files.push(part);
@@ -90,28 +108,4 @@ fn unit(documents: &mut Documents, root: &Path, stale: &BTreeSet<PathBuf>) -> Re
 
 fn has_class(documents: &Documents, loaded_file: &Path) -> bool {
     documents.loaded[loaded_file].facts.class.is_some()
-}
-
-/// Returns the included files, each with a flag that says whether it is merged.
-fn includes(documents: &Documents, loaded_file: &Path) -> Vec<(PathBuf, bool)> {
-    let includes = documents.loaded[loaded_file].facts.includes.iter();
-    includes
-        .filter_map(|include| {
-            Some((resolve(&documents.sources, loaded_file, &include.source)?, include.is_merged))
-        })
-        .collect()
-}
-
-/// Returns the file that an include's `Source` names.
-fn resolve(sources: &Sources, includer: &Path, source: &str) -> Option<PathBuf> {
-    let source = percent_decode_str(source).decode_utf8_lossy();
-    let address = if let Some(absolute) = source.strip_prefix("avares://") {
-        let (assembly, path) = absolute.split_once('/')?;
-        ResourceAddress { assembly: assembly.to_owned(), path: path.to_owned() }
-    } else if let Some(path) = source.strip_prefix('/') {
-        ResourceAddress { path: path.to_owned(), ..sources.address_of(includer)? }
-    } else {
-        sources.address_of(&paths::resolve(includer.parent()?, &source))?
-    };
-    sources.file_at(&address)
 }

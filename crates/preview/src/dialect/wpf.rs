@@ -1,5 +1,7 @@
 //! WPF loads each file by itself, with a reader that understands less than the build does.
 
+use std::collections::BTreeSet;
+
 use heck::ToSnakeCase;
 use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
@@ -30,21 +32,25 @@ impl Dialect for Wpf {
         Ok(Units { view: unit(documents, view)?, edits })
     }
 
-    fn has_edits_for_build(&self, documents: &mut Documents) -> bool {
-        if documents.edited.is_empty() {
-            return false;
+    fn unit(
+        &self,
+        documents: &mut Documents,
+        file: &Path,
+        _: &BTreeSet<PathBuf>,
+    ) -> Result<XamlUnit> {
+        unit(documents, file)
+    }
+
+    fn need_of_build(&self, documents: &mut Documents, file: &Path) -> Option<&'static str> {
+        if default_styles(documents).iter().any(|own| own == file) {
+            return Some("WPF reads the default styles of Generic.xaml only once");
         }
-        // WPF reads a library's default styles only once in a process.
-        let default_styles = default_styles(documents);
-        let mut edited =
-            documents.loaded.iter().filter(|(file, _)| documents.edited.contains(*file));
-        edited.any(|(file, document)| {
-            let is_linked_view =
-                document.facts.class.is_some() && documents.sources.address_of(file).is_none();
-            is_linked_view
-                || default_styles.contains(file)
-                || xamine_xaml::wpf::needs_build(&document.text)
-        })
+        let document = documents.loaded.get(file)?;
+        if document.facts.class.is_some() && documents.sources.address_of(file).is_none() {
+            return Some("the view is linked from outside its project");
+        }
+        xamine_xaml::wpf::needs_build(&document.text)
+            .then_some("only a build reads x:Code, x:Shared and x:TypeArguments")
     }
 
     /// Chooses the dictionary with the shortest name that has the theme as one of its words.

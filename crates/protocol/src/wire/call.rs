@@ -111,6 +111,8 @@ calls! {
     DataFolders(DataFoldersCall) -> DataFolders,
     CodeState(CodeStateCall) -> CodeState,
     ApplyDeltas(ApplyDeltasCall) -> ApplyDeltasReply,
+    DescribeXaml(DescribeXamlCall) -> XamlFacts,
+    PatchXaml(PatchXamlCall) -> PatchReply,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

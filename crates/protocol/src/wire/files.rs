@@ -16,6 +16,8 @@ pub struct ProbeConfig {
     pub reveal: Vec<String>,
     /// Refs up to this one were used by earlier runs of the session.
     pub last_ref: u32,
+    /// Xamine started the app, so a client that may restart it may also reload it.
+    pub is_launched: bool,
 }
 
 /// The probe writes this after it has tried to start.

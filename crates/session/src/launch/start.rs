@@ -84,7 +84,7 @@ pub(super) fn start(
 ) -> Result<()> {
     let run = session.run();
     let transport = if wine.is_some() { Transport::AcrossWine } else { Transport::Local };
-    run.prepare(transport, spec.access, &spec.reveal, last_ref)?;
+    run.prepare(transport, Some(&spec), last_ref)?;
     let output = build.as_ref().map(|build| build.built.output.clone());
     let built_at = output.as_ref().map(|output| output.started_unix_millis);
     // What an isolated app writes beside itself must not reach another session, and a preview changes its copy.

@@ -1,0 +1,211 @@
+//! The members that a build generates for a view: a field for each name, and `InitializeComponent`.
+
+use std::{cell::OnceCell, collections::BTreeSet};
+
+use xamine_base::prelude::*;
+use xamine_deltas::CodeFile;
+use xamine_driver::App;
+use xamine_preview::Sources;
+use xamine_protocol::{Framework, XamlName};
+use xamine_xaml::diff::{NamedElement, Schema, has_word, named_elements, root_type};
+
+use crate::{
+    Reason,
+    running::Running,
+    verdict::Stop,
+    xaml_files::{XamlFiles, text_of},
+};
+
+const GENERATED_FOLDER: &str = "obj/xamine";
+
+/// The C# files on disk. They are read only if a reload has to know what code refers to.
+pub(crate) struct CodeTexts {
+    sources: Sources,
+    texts: OnceCell<Vec<String>>,
+}
+
+impl CodeTexts {
+    pub fn new(sources: Sources) -> Self {
+        Self { sources, texts: OnceCell::new() }
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.all().iter().any(|text| has_word(text, word))
+    }
+
+    /// Returns whether a file that declares the class has this word.
+    fn class_has_word(&self, class: &str, word: &str) -> bool {
+        let declaration = format!("class {}", short_name(class));
+        self.all().iter().any(|text| has_word(text, &declaration) && has_word(text, word))
+    }
+
+    fn all(&self) -> &[String] {
+        let read = |file: &Path| files::read_text_lossy(file).ok();
+        self.texts.get_or_init(|| {
+            self.sources
+                .files()
+                .filter(|file| paths::has_extension(file, &["cs"]))
+                .filter_map(read)
+                .collect()
+        })
+    }
+}
+
+/// Refuses an edit that gives a name to another object, if code may have done something to the old one.
+pub(crate) fn require_usable(
+    files: &XamlFiles,
+    running: &Running,
+    code: &CodeTexts,
+    file: &Path,
+    renewed: &BTreeSet<String>,
+) -> Result<(), Stop> {
+    let Some(class) = files.class(file).filter(|_| !renewed.is_empty()) else { return Ok(()) };
+    let built_text = text_of(running.as_built(file)?);
+    let [built, old, new] = [built_text.as_deref(), files.old_text(file), Some(files.text(file))]
+        .map(|text| named_elements(text.unwrap_or_default()));
+    for name in renewed {
+        let find =
+            |elements: &[NamedElement]| elements.iter().find(|own| own.name == *name).cloned();
+        let is_used = || code.class_has_word(class, name);
+        let message = match (find(&built), find(&old), find(&new)) {
+            // Avalonia's generated code throws if the element does not fit its field.
+            (Some(built), _, Some(new))
+                if built.type_name != new.type_name
+                    && (files.framework == Framework::Avalonia || is_used()) =>
+            {
+                format!("the field {name} is a {}", built.type_name.name)
+            }
+            (_, Some(_), Some(_)) if is_used() => {
+                format!("code uses {name}, which would be a new object")
+            }
+            (_, Some(_), None) if is_used() => format!("code uses {name}, which is gone"),
+            _ => continue,
+        };
+        return Err(Reason::at(file, find(&new).map_or(0, |own| own.line), message).into());
+    }
+    Ok(())
+}
+
+/// Writes, for each view that differs from the build, the members that its code needs and the build lacks.
+pub(crate) fn generated_code(
+    app: &mut App,
+    files: &XamlFiles,
+    running: &Running,
+    code: &CodeTexts,
+) -> Result<Vec<CodeFile>, Stop> {
+    let mut generated = Vec::new();
+    for file in files.documents.edited.iter().filter(|file| !running.was_unknown(file)) {
+        let (Some(class), Some(project)) =
+            (files.class(file), files.documents.sources.project_of(file))
+        else {
+            continue;
+        };
+        let (built, text) = (text_of(running.as_built(file)?), files.text(file));
+        let known = named_elements(built.as_deref().unwrap_or_default());
+        let mut names = named_elements(text);
+        names.retain(|own| {
+            known.iter().all(|other| other.name != own.name)
+                && is_identifier(&own.name)
+                && code.class_has_word(class, &own.name)
+        });
+        if names.is_empty() && built.is_some() {
+            continue;
+        }
+        if built.is_none() && code.class_has_word(class, "AvaloniaXamlLoader") {
+            return Err(
+                Reason::at(file, 0, "a new view loads itself with AvaloniaXamlLoader").into()
+            );
+        }
+        let view = View {
+            framework: files.framework,
+            class,
+            base: root_type(text).filter(|_| built.is_none()),
+            names,
+        };
+        let source = view
+            .source(&files.schema(app, file, &[text])?)
+            .ok_or_else(|| Reason::at(file, 0, "only a build can make the members of this view"))?;
+        let path = project.with_file_name(GENERATED_FOLDER).join(format!("{class}.g.cs"));
+        generated.push(CodeFile { path, built: None, current: Some(source.into_bytes()) });
+    }
+    Ok(generated)
+}
+
+pub(crate) fn is_generated(file: &Path) -> bool {
+    file.parent().is_some_and(|folder| folder.ends_with(GENERATED_FOLDER))
+}
+
+struct View<'v> {
+    framework: Framework,
+    class: &'v str,
+    /// Only a view that is not in the build has one.
+    base: Option<XamlName>,
+    names: Vec<NamedElement>,
+}
+
+impl View<'_> {
+    /// Returns `None` if a type is unknown, or a name is not one that C# could have.
+    fn source(&self, schema: &Schema) -> Option<String> {
+        let class = Some(self.class).filter(|class| is_qualified_name(class))?;
+        let (mut base, mut members) = (String::new(), String::new());
+        if let Some(name) = self.base.as_ref() {
+            // A WPF view may leave its base class to the generated part.
+            base = format!(" : {}", type_name(name, schema)?);
+            let fill = "((global::System.Action<object, string>)global::System.AppContext.GetData(\"Xamine.Reload.Fill\"))";
+            members = format!("public void InitializeComponent() => {fill}(this, \"{class}\");\n");
+        }
+        for NamedElement { name, type_name: own, .. } in &self.names {
+            let own = type_name(own, schema)?;
+            let found = match self.framework {
+                Framework::Avalonia => format!(
+                    "global::Avalonia.Controls.NameScope.GetNameScope(this)?.Find(\"{name}\")"
+                ),
+                Framework::Wpf => format!("FindName(\"{name}\")"),
+            };
+            members += &format!("internal {own} @{name} => ({own}){found};\n");
+        }
+        let declaration = format!("partial class {}{base}\n{{\n{members}}}\n", short_name(class));
+        let body = match class.rsplit_once('.') {
+            Some((namespace, _)) => format!("namespace {namespace}\n{{\n{declaration}}}\n"),
+            None => declaration,
+        };
+        Some(format!("// <auto-generated/>\n#pragma warning disable\n{body}"))
+    }
+}
+
+/// The app does not know a class that comes with the same edit, and then its namespace is in the markup.
+fn type_name(name: &XamlName, schema: &Schema) -> Option<String> {
+    let written = || {
+        let namespace = ["clr-namespace:", "using:"]
+            .iter()
+            .find_map(|start| name.xml_namespace.strip_prefix(start))?;
+        Some(format!("{}.{}", namespace.split(';').next()?, name.name))
+    };
+    let full_name =
+        schema.type_fact(name).full_name.or_else(written).filter(|own| is_qualified_name(own))?;
+    Some(format!("global::{full_name}"))
+}
+
+fn short_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+fn is_qualified_name(name: &str) -> bool {
+    name.split('.').all(is_identifier)
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn no_text_from_the_markup_becomes_code(class in "[A-Z]{1,3}[.\"{; ]?[a-z]{0,3}", namespace in "[A-Z]{1,3}[.\"{) ]?[a-z]{0,3}") {
+        let base = XamlName { xml_namespace: format!("using:{namespace}"), name: "Base".into() };
+        let view = View { framework: Framework::Wpf, class: &class, base: Some(base), names: Vec::new() };
+        let is_plain = |text: &str| !text.contains(['"', '{', ';', ')', ' ']) && !text.ends_with('.');
+        proptest::prop_assert_eq!(view.source(&Schema::default()).is_some(), is_plain(&class) && is_plain(&namespace));
+    }
+}

@@ -1,0 +1,96 @@
+//! The XAML files of a reload, each with its text as the app runs it and as it is now.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use xamine_base::prelude::*;
+use xamine_driver::App;
+use xamine_preview::{Document, Documents, is_xaml};
+use xamine_protocol::{Framework, MethodName};
+use xamine_xaml::{SyntaxError, diff::Schema};
+
+use crate::{
+    Reason,
+    edits::Edits,
+    running::Running,
+    verdict::{SourceError, Stop},
+};
+
+pub(crate) struct XamlFiles {
+    pub framework: Framework,
+    /// The texts on disk. Its edited files are all that differ from the build.
+    pub documents: Documents,
+    /// The earlier text of each file of this reload. A new file has none, and neither has one whose text is unknown.
+    pub changed: BTreeMap<PathBuf, Option<String>>,
+}
+
+impl XamlFiles {
+    pub fn read(app: &App, running: &Running, edits: &Edits) -> Result<Self, Stop> {
+        let framework =
+            if app.welcome().framework == "WPF" { Framework::Wpf } else { Framework::Avalonia };
+        let mut documents = Documents::new(edits.sources.clone(), BTreeSet::new());
+        let (mut changed, mut errors) = (BTreeMap::new(), Vec::new());
+        for (file, bytes) in &edits.xaml {
+            match Document::decode(bytes) {
+                Ok(document) if document.facts.framework != framework => {
+                    return Err(
+                        Reason::at(file, 0, "it is not the XAML of the app's framework").into()
+                    );
+                }
+                Ok(document) => _ = documents.loaded.insert(file.clone(), document),
+                Err(SyntaxError { line, column, message }) => {
+                    errors.push(SourceError { file: file.clone(), line, column, message })
+                }
+            }
+            changed.insert(file.clone(), text_of(running.as_running(file)?));
+        }
+        if !errors.is_empty() {
+            return Err(errors.into());
+        }
+        documents.edited = running
+            .reloaded_files()
+            .filter(|file| is_xaml(file))
+            .chain(changed.keys())
+            .cloned()
+            .collect();
+        for file in documents.edited.clone() {
+            documents.get(&file)?;
+        }
+        Ok(Self { framework, documents, changed })
+    }
+
+    /// The file must have been loaded.
+    pub fn text(&self, file: &Path) -> &str {
+        &self.documents.loaded[file].text
+    }
+
+    pub fn old_text(&self, file: &Path) -> Option<&str> {
+        self.changed.get(file).map_or(Some(self.text(file)), Option::as_deref)
+    }
+
+    pub fn class(&self, file: &Path) -> Option<&str> {
+        self.documents.loaded[file].facts.class.as_deref()
+    }
+
+    pub fn assembly(&self, file: &Path) -> Result<String, Stop> {
+        let address = self.documents.sources.address_of(file);
+        Ok(address
+            .ok_or_else(|| Reason::at(file, 0, "it is linked from outside its project"))?
+            .assembly)
+    }
+
+    /// Asks the app what the names in some texts of this file's project stand for.
+    pub fn schema(&self, app: &mut App, file: &Path, texts: &[&str]) -> Result<Schema, Stop> {
+        if !app.can(MethodName::PatchXaml) {
+            return Err(Reason::of_app("the app holds an older probe, which cannot reload").into());
+        }
+        if app.welcome().runtime.starts_with(".NET Framework") {
+            return Err(Reason::of_app(".NET Framework cannot reload XAML").into());
+        }
+        let questions = Schema::questions(&self.assembly(file)?, texts);
+        Ok(Schema::new(questions.clone(), app.call(questions)?))
+    }
+}
+
+pub(crate) fn text_of(bytes: Option<Vec<u8>>) -> Option<String> {
+    Some(Document::decode(&bytes?).ok()?.text)
+}

@@ -1,0 +1,35 @@
+//! Compares two texts of a XAML file, and lists the steps that turn the objects of one into those of the other.
+//!
+//! An element that is in both texts stays the same object, so it keeps its state and what code has done to it.
+//! A value, such as a brush, a style or a template, is replaced as a whole.
+
+mod digest;
+mod fragment;
+mod keys;
+mod matching;
+mod model;
+mod names;
+mod plan;
+mod schema;
+mod shifts;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+pub use keys::{Keys, changed_keys, defined_keys, keys_depending_on, used_keys};
+pub use names::{NamedElement, has_word, named_elements, root_type};
+pub use plan::{Includer, Plan, XamlEdit};
+pub use schema::Schema;
+
+/// Why an edit cannot be applied to live objects.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Obstacle {
+    pub line: u32,
+    pub reason: String,
+}
+
+impl Obstacle {
+    fn at(node: roxmltree::Node<'_, '_>, reason: impl Into<String>) -> Self {
+        Self { line: node.document().text_pos_at(node.range().start).row, reason: reason.into() }
+    }
+}

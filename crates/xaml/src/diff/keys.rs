@@ -1,0 +1,99 @@
+//! Resource keys. A static resource is read once, so its users must be made again when it changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use roxmltree::{Document, Node};
+
+use super::digest::Digests;
+use crate::markup::{XAML_NAMESPACE, key_of};
+
+/// Keys in a spelling that is the same in every file.
+pub type Keys = BTreeSet<String>;
+
+const EXTENSION: &str = "StaticResource";
+
+pub fn defined_keys(text: &str) -> Keys {
+    entries(text).into_keys().collect()
+}
+
+/// Returns the keys whose entries were added, removed or edited.
+pub fn changed_keys(old: &str, new: &str) -> Keys {
+    let (old, new) = (entries(old), entries(new));
+    old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).cloned().collect()
+}
+
+pub fn used_keys(text: &str) -> Keys {
+    let Ok(document) = Document::parse(text) else { return Keys::new() };
+    document.descendants().flat_map(keys_used_by).collect()
+}
+
+/// Returns the keys of the entries that use one of `keys`.
+pub fn keys_depending_on(text: &str, keys: &Keys) -> Keys {
+    let Ok(document) = Document::parse(text) else { return Keys::new() };
+    let users =
+        document.descendants().filter(|node| keys_used_by(*node).any(|key| keys.contains(&key)));
+    users
+        .flat_map(|user| user.ancestors().filter_map(written_key))
+        .map(|key| spelling(&key))
+        .collect()
+}
+
+/// Returns the entry's `x:Key`, or the key that WPF gives a style or a template that has none.
+pub(super) fn written_key(entry: Node) -> Option<String> {
+    if let Some(key) = key_of(entry) {
+        return Some(key.to_owned());
+    }
+    let parent = entry.parent_element()?.tag_name().name();
+    if parent != "ResourceDictionary" && !parent.ends_with(".Resources") {
+        return None;
+    }
+    let prefix = entry.lookup_prefix(XAML_NAMESPACE).unwrap_or("x");
+    let as_type = |name: &str| match name.trim() {
+        name if name.starts_with('{') => name.to_owned(),
+        name => format!("{{{prefix}:Type {name}}}"),
+    };
+    let template_key = |name| format!("{{DataTemplateKey {}}}", as_type(name));
+    entry.attribute("TargetType").map(as_type).or(entry.attribute("DataType").map(template_key))
+}
+
+/// Returns the keys in the element's own attributes.
+pub(super) fn keys_used_by<'a>(element: Node<'a, '_>) -> impl Iterator<Item = String> + 'a {
+    let as_element = element
+        .attribute("ResourceKey")
+        .filter(|_| element.tag_name().name().starts_with(EXTENSION));
+    let values: Vec<_> = element.attributes().map(|own| own.value()).collect();
+    as_element.map(spelling).into_iter().chain(values.into_iter().flat_map(keys_in))
+}
+
+pub(super) fn keys_in(value: &str) -> impl Iterator<Item = String> {
+    value.split(EXTENSION).skip(1).filter(|_| value.starts_with('{')).map(|rest| {
+        let argument = rest.trim_start_matches("Extension").trim_start();
+        let named = argument
+            .strip_prefix("ResourceKey")
+            .and_then(|rest| rest.trim_start().strip_prefix('='));
+        spelling(named.unwrap_or(argument).split(['}', ',']).next().unwrap_or_default())
+    })
+}
+
+/// Files may have other prefixes for one namespace, so only the last word of a type or a static member counts.
+fn spelling(key: &str) -> String {
+    let key = key.trim().trim_matches('\'');
+    if !key.starts_with('{') {
+        return key.to_owned();
+    }
+    let last_word = key.trim_end_matches(['}', ' ']).rsplit([':', ' ', '=']).next();
+    format!("{{{}}}", last_word.unwrap_or_default())
+}
+
+fn entries(text: &str) -> BTreeMap<String, Vec<u64>> {
+    let mut entries = BTreeMap::<_, Vec<_>>::new();
+    if let Ok(document) = Document::parse(text) {
+        let digests = Digests::new(&document);
+        for node in document.descendants() {
+            if let Some(key) = written_key(node) {
+                entries.entry(spelling(&key)).or_default().push(digests.of(node));
+            }
+        }
+    }
+    entries
+}

@@ -1,0 +1,56 @@
+//! Finds markup that has not been edited, and yet would now give another value.
+
+use std::collections::BTreeSet;
+
+use roxmltree::{Attribute, Node};
+
+use crate::{
+    diff::{
+        Keys,
+        keys::{keys_in, keys_used_by},
+        model::{Member, Syntax},
+        names::refers_to,
+    },
+    markup::XAML_NAMESPACE,
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Staleness<'s> {
+    pub keys: &'s Keys,
+    pub names: &'s BTreeSet<String>,
+    /// The type that bindings are compiled for has changed.
+    pub has_new_data_type: bool,
+}
+
+impl Staleness<'_> {
+    /// Adds what holds for an element that lives on.
+    pub fn within(self, old: Node, new: Node) -> Self {
+        fn inherited<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+            node.ancestors().find_map(|above| above.attribute((XAML_NAMESPACE, name)))
+        }
+        let differs = |name: &&str| inherited(old, name) != inherited(new, name);
+        Self { has_new_data_type: ["DataType", "CompileBindings"].iter().any(differs), ..self }
+    }
+
+    pub fn affects_member(&self, element: Node, member: &Member) -> bool {
+        match member.syntax {
+            Syntax::Attribute(attribute) => self.affects_attribute(element, attribute),
+            _ => member.nodes.iter().any(|node| self.affects(*node)),
+        }
+    }
+
+    pub fn affects(&self, value: Node) -> bool {
+        value.descendants().any(|element| {
+            keys_used_by(element).any(|key| self.keys.contains(&key))
+                || (self.has_new_data_type && element.tag_name().name().ends_with("Binding"))
+                || element.attributes().any(|own| self.affects_attribute(element, own))
+        })
+    }
+
+    fn affects_attribute(&self, element: Node, attribute: Attribute) -> bool {
+        let value = attribute.value();
+        keys_in(value).any(|key| self.keys.contains(&key))
+            || self.names.iter().any(|name| refers_to(element, attribute, name))
+            || (self.has_new_data_type && value.starts_with('{') && value.contains("Binding"))
+    }
+}

@@ -1,0 +1,101 @@
+using System.Collections;
+using Avalonia.Interactivity;
+using Avalonia.Markup.Xaml.Styling;
+using Avalonia.Metadata;
+using Xamine.Probe.Reload;
+
+namespace Xamine.Probe.AvaloniaUi.Reload;
+
+internal sealed class LiveMembers : ILiveMembers
+{
+    private static readonly Type[] ElementTypes = [typeof(StyledElement), typeof(Application), typeof(FlyoutBase)];
+
+    public ObjectKind KindOf(Type type) => Array.Exists(ElementTypes, type.IsAssignableTo) ? ObjectKind.Element
+        : type.IsAssignableTo(typeof(IResourceDictionary)) ? ObjectKind.Dictionary
+        : ObjectKind.Value;
+
+    public string? ContentOf(Type type) =>
+        Array.Find(type.GetProperties(), property => property.IsDefined(typeof(ContentAttribute), false))?.Name;
+
+    public bool IsManaged(ClrMember member) =>
+        member.Owner == typeof(Classes) || member.PropertyKeyType?.IsAssignableTo(typeof(AvaloniaProperty)) == true;
+
+    public IManagedProperty? Managed(object target, ClrMember member) => (target, member.PropertyKey) switch
+    {
+        (StyledElement element, _) when member.Owner == typeof(Classes) => new ClassProperty(element, member.Name),
+        (AvaloniaObject owner, AvaloniaProperty property) => new ManagedProperty(owner, property),
+        _ => null,
+    };
+
+    public Type HandlerTypeOf(object routedEvent) =>
+        typeof(EventHandler<>).MakeGenericType(((RoutedEvent)routedEvent).EventArgsType);
+
+    public void AddHandler(object target, object routedEvent, Delegate handler) =>
+        ((Interactive)target).AddHandler((RoutedEvent)routedEvent, handler);
+
+    public void RemoveHandler(object target, object routedEvent, Delegate handler) =>
+        ((Interactive)target).RemoveHandler((RoutedEvent)routedEvent, handler);
+
+    public object Unwrap(object item) => item switch
+    {
+        StyleInclude include => include.Loaded,
+        ResourceInclude include => include.Loaded,
+        _ => item,
+    };
+
+    public bool HasSource(object item) => Internals.Source(item) is not null;
+
+    public string? Rename(object target, string? name)
+    {
+        if (target is not StyledElement element)
+            return null;
+        var earlier = element.Name;
+        // A styled element refuses a new name, and selectors may match it by its name.
+        Internals.Call(element, "InvalidateStyles", true);
+        element.Name = name;
+        return earlier;
+    }
+
+    public Action? ClearTextOf(object target, ClrMember list)
+    {
+        if (target is not TextBlock block || list.Name != nameof(TextBlock.Inlines))
+            return null;
+        var text = block.Text;
+        block.ClearValue(TextBlock.TextProperty);
+        return text is null ? null : () => block.Text = text;
+    }
+
+    public Action Hold(object parent, object child)
+    {
+        var selector = parent is SelectingItemsControl own && own.SelectedItem == child ? own : null;
+        var element = child as StyledElement;
+        var inherits = element?.IsSet(StyledElement.DataContextProperty) == false;
+        if (inherits)
+            element?.SetValue(StyledElement.DataContextProperty, element.DataContext);
+        return () =>
+        {
+            if (inherits)
+                element?.ClearValue(StyledElement.DataContextProperty);
+            if (selector?.Items.Contains(child) == true)
+                selector.SelectedItem = child;
+        };
+    }
+
+    public object NewDictionary() => new ResourceDictionary();
+
+    public IDictionary StoredEntries(object dictionary) =>
+        Internals.Get<IDictionary>(dictionary, "_inner") ?? new Hashtable();
+
+    public void SetEntry(object dictionary, object key, object? stored)
+    {
+        var entries = (IResourceDictionary)dictionary;
+        entries.Remove(key);
+        if (stored is not null)
+            entries.Add(key, stored);
+    }
+
+    public bool IsWindowGeometry(object target, ClrMember member) =>
+        target is Window && member.Name is "Width" or "Height";
+
+    public bool IsFrameworkType(Type type) => Roles.IsFrameworkType(type);
+}

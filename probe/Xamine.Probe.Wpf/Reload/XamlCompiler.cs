@@ -1,0 +1,42 @@
+using Xamine.Probe.Reload;
+using Xamine.Probe.Wpf.Preview;
+
+namespace Xamine.Probe.Wpf.Reload;
+
+/// <summary>WPF has no compiler at run time, so each use reads the text.</summary>
+internal sealed class XamlCompiler : IXamlCompiler
+{
+    private readonly EditedXaml _edited = new() { KeepsNavigation = true };
+
+    public Action<object> Compile(XamlUnit unit, string compiler)
+    {
+        var document = unit.Documents[0];
+        DocumentCheck.Run(document, document.Class is { } name ? XamlTypes.FindClass(name, document.Assembly) : null);
+        return root => Documents.Fill(root, document);
+    }
+
+    public void Override(XamlDocument document, Action<object>? fill) => _edited.Override(document, fill);
+
+    public List<Action<FragmentTarget>> Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler) =>
+        fragments.ConvertAll<Action<FragmentTarget>>(fragment => target => Load(patch.Document, fragment, target));
+
+    public IViewNames NamesOf(object root) => new ViewNames(root);
+
+    public SourcePosition? PositionOf(Exception exception) => Documents.PositionOf(exception);
+
+    private static void Load(XamlDocument document, XamlFragment fragment, FragmentTarget target)
+    {
+        var root = target.Path[0];
+        using var text = Documents.Read(document, fragment.Text);
+        using var reader = new FragmentReader(text, target.Path);
+        try
+        {
+            Documents.LoadNodes(document, reader, root);
+        }
+        catch (Exception)
+        {
+            PreviewInternals.EndInitialization(root);
+            throw;
+        }
+    }
+}

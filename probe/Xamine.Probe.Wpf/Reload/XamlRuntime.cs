@@ -1,0 +1,82 @@
+using System.Windows.Markup;
+using System.Windows.Threading;
+using Xamine.Probe.Preview;
+using Xamine.Probe.Reload;
+using Xamine.Probe.Wpf.Preview;
+
+namespace Xamine.Probe.Wpf.Reload;
+
+internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
+{
+    [ThreadStatic]
+    private static List<DependencyObject>? _arrived;
+
+    public IXamlCompiler Compiler { get; } = new XamlCompiler();
+
+    public ILiveMembers Members { get; } = new LiveMembers();
+
+    public IElementState<DependencyObject> State { get; } = new ElementState();
+
+    public IEnumerable<object> RootsIn(DependencyObject? element)
+    {
+        var app = Application.Current?.CheckAccess() == true ? Application.Current : null;
+        if ((element as object ?? app) is not { } host)
+            yield break;
+        yield return host;
+        if (Internals.ResourcesOf(host) is not { } own)
+            yield break;
+        var pending = new Stack<ResourceDictionary>([own]);
+        while (pending.TryPop(out var dictionary))
+        {
+            yield return dictionary;
+            foreach (var merged in Internals.MergedInto(dictionary))
+                pending.Push(merged);
+        }
+    }
+
+    public bool IsDictionaryOf(object root, XamlDocument document)
+    {
+        if (root is not ResourceDictionary { Source: { } source } dictionary)
+            return false;
+        var origin = ((IUriContext)dictionary).BaseUri ?? new Uri("pack://application:,,,/");
+        var parts = Uri.UnescapeDataString(new Uri(origin, source).AbsolutePath).TrimStart('/').Split(";component/");
+        var assembly = parts.Length > 1 ? parts[0].Split(';')[0] : AppAssemblies.Entry.GetName().Name;
+        return string.Equals(assembly, document.Assembly, StringComparison.OrdinalIgnoreCase)
+            && string.Equals(parts[^1], document.Resource, StringComparison.OrdinalIgnoreCase);
+    }
+
+    /// <summary>A dictionary with a source takes over the table of the one that was loaded.</summary>
+    public object IdentityOf(object root) => root is ResourceDictionary ? Members.StoredEntries(root) : root;
+
+    public void WatchArrivals(Action<DependencyObject> onArrival)
+    {
+        // The property changes while WPF walks the new elements, so they cannot be changed yet.
+        void Note(DependencyObject element)
+        {
+            if (_arrived is null)
+                element.Dispatcher.BeginInvoke(DispatcherPriority.Send, Report);
+            (_arrived ??= []).Add(element);
+        }
+
+        void Report()
+        {
+            var all = _arrived;
+            _arrived = null;
+            all?.ForEach(onArrival);
+        }
+
+        Internals.OnEveryChange(PreviewInternals.WindowProperty, typeof(FrameworkElement), (element, change) =>
+        {
+            if (change.NewValue is not null)
+                Note(element);
+        });
+        // A window is its own, so it has the property from its start.
+        EventManager.RegisterClassHandler(
+            typeof(Window), FrameworkElement.SizeChangedEvent, new SizeChangedEventHandler((window, _) => Note((Window)window)));
+    }
+
+    /// <summary>WPF does this by itself when a dictionary changes.</summary>
+    public void Refresh(IEnumerable<DependencyObject> elements, IReadOnlySet<object> exchanged)
+    {
+    }
+}

@@ -1,0 +1,142 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+
+namespace Xamine.Probe.Reload;
+
+/// <summary>
+/// A new template makes its elements again. This finds the one that has taken the place of each old element, and
+/// gives it the old one's ref and what the user has done to it.
+/// </summary>
+internal sealed class Successors<T> where T : class
+{
+    // Expanding a node or scrolling a list makes more elements, which need a round of their own.
+    private const int MaxRounds = 10;
+    private readonly IAdapter<T> _adapter;
+    private readonly IElementState<T> _state;
+    private readonly Refs<T> _refs;
+    private readonly Dictionary<T, Saved> _saved = new(ReferenceEqualityComparer.Instance);
+    private readonly HashSet<T> _paired = new(ReferenceEqualityComparer.Instance);
+    private readonly T? _focused;
+    private readonly Action<T>? _restoreFocus;
+
+    public Successors(IAdapter<T> adapter, IElementState<T> state, Refs<T> refs)
+    {
+        (_adapter, _state, _refs) = (adapter, state, refs);
+        foreach (var place in Walk())
+            _saved.TryAdd(place.Element, new Saved(place, state.SaveInput(place.Element), state.SavePosition(place.Element)));
+        _focused = state.Focused;
+        _restoreFocus = _focused is null ? null : state.SaveFocus(_focused);
+    }
+
+    /// <summary>The classes of the views that were made again.</summary>
+    public SortedSet<string> RemadeViews { get; } = [];
+
+    /// <param name="layOut">Runs layout, which applies the templates.</param>
+    public void Restore(Action layOut)
+    {
+        for (var round = 0; round < MaxRounds; round++)
+        {
+            layOut();
+            var places = Walk();
+            var present = places.Select(place => place.Element).ToHashSet<T>(ReferenceEqualityComparer.Instance);
+            var pairs = Pair(places, present);
+            if (round == 0)
+                pairs.AddRange(_saved.Values.Where(old => present.Contains(old.Place.Element)).Select(old => (old, old.Place.Element)));
+            var changed = pairs.FindAll(pair => Carry(pair.Old, pair.New));
+            if (changed.Count == 0)
+                return;
+        }
+    }
+
+    /// <summary>Returns whether anything was set that may need another layout.</summary>
+    private bool Carry(Saved old, T element)
+    {
+        var isNew = old.Place.Element != element;
+        if (isNew)
+        {
+            _paired.UnionWith([old.Place.Element, element]);
+            _refs.Transfer(old.Place.Element, element);
+            old.RestoreInput?.Invoke(element);
+            if (_state.IsView(element))
+                RemadeViews.Add(TypeNames.Plain(element.GetType()));
+        }
+        if (old.Place.Element == _focused && _state.Focused != element)
+            _restoreFocus?.Invoke(element);
+        old.RestorePosition?.Invoke(element);
+        return (isNew && old.RestoreInput is not null) || old.RestorePosition is not null;
+    }
+
+    private List<(Saved Old, T New)> Pair(List<Place> places, HashSet<T> present)
+    {
+        bool HasStayed(T element) => _saved.ContainsKey(element) && present.Contains(element);
+        bool IsFree(Place place) => !HasStayed(place.Element) && !_paired.Contains(place.Element);
+        Kind KindOf(Place place)
+        {
+            var anchor = place.Parent;
+            while (anchor is not null && !HasStayed(anchor.Element))
+                anchor = anchor.Parent;
+            return place.Kind with { Anchor = new Identity(anchor?.Element) };
+        }
+
+        var gone = _saved.Values.Where(old => IsFree(old.Place)).ToLookup(old => KindOf(old.Place));
+        var pairs = new List<(Saved, T)>();
+        foreach (var group in places.Where(IsFree).GroupBy(KindOf))
+        {
+            var olds = gone[group.Key].ToList();
+            var news = group.ToList();
+            // Where some were added or removed, only the caption says which is which.
+            foreach (var place in olds.Count == news.Count ? [] : news.FindAll(each => each.Caption is not null))
+            {
+                if (olds.Find(old => old.Place.Caption == place.Caption) is { } twin && olds.Remove(twin) && news.Remove(place))
+                    pairs.Add((twin, place.Element));
+            }
+            if (olds.Count == news.Count)
+                pairs.AddRange(olds.Zip(news, (old, place) => (old, place.Element)));
+        }
+        return pairs;
+    }
+
+    /// <summary>Lists the elements in the order in which they are drawn.</summary>
+    private List<Place> Walk()
+    {
+        var tree = _adapter.Tree;
+        var (places, children) = (new List<Place>(), new List<T>());
+        var pending = new Stack<(T, Place?)>(tree.Windows().Select(window => (window, (Place?)null)));
+        while (pending.TryPop(out var next))
+        {
+            var (element, parent) = next;
+            var row = tree.IsRow(element, out var item) ? new Identity(item) : parent?.Kind.Row ?? default;
+            var kind = new Kind(element.GetType(), tree.NameOf(element), tree.TemplateOwner(element)?.GetType(), row, default);
+            places.Add(new Place(element, parent, kind, _state.CaptionOf(element)));
+            children.Clear();
+            tree.AddChildren(element, TreeKind.Visual, children);
+            for (var index = children.Count - 1; index >= 0; index--)
+                pending.Push((children[index], places[^1]));
+        }
+        return places;
+    }
+
+    private readonly record struct Kind(Type Type, string? Name, Type? TemplateOwner, Identity Row, Identity Anchor);
+
+    /// <summary>An item's own Equals may call two rows the same, and it is the app's code.</summary>
+    private readonly record struct Identity(object? Item)
+    {
+        public bool Equals(Identity other) => Refs<T>.IsSameItem(Item, other.Item);
+
+        public override int GetHashCode() =>
+            Item is string or ValueType ? Item.GetHashCode() : System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(Item);
+    }
+
+    private sealed class Place(T element, Place? parent, Kind kind, string? caption)
+    {
+        public T Element => element;
+
+        public Place? Parent => parent;
+
+        public Kind Kind => kind;
+
+        public string? Caption => caption;
+    }
+
+    private sealed record Saved(Place Place, Action<T>? RestoreInput, Action<T>? RestorePosition);
+}

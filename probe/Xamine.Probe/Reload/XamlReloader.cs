@@ -1,0 +1,164 @@
+using Xamine.Probe.Adapters;
+using Xamine.Probe.Elements;
+using Xamine.Probe.Hosting;
+using Xamine.Probe.Threading;
+
+namespace Xamine.Probe.Reload;
+
+/// <summary>Answers the calls of a XAML reload. An edit that fails at any point is undone.</summary>
+internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> services, ProbeSession session)
+    where T : class
+{
+    private static readonly object OneAtATime = new();
+    private static IXamlRuntime<T>? _runtime;
+    private static PatchHistory<T>? _history;
+
+    private IXamlRuntime<T> Runtime => _runtime ??= adapter.CreateXamlRuntime();
+
+    private PatchHistory<T> History => _history ??= new PatchHistory<T>(Runtime, adapter.Editor.Kinds);
+
+    public XamlFacts Describe(DescribeXamlCall call)
+    {
+        lock (OneAtATime)
+            return new XamlDescriber(Runtime.Members).Describe(call);
+    }
+
+    public PatchReply Patch(PatchXamlCall call, RequestScope scope)
+    {
+        lock (OneAtATime)
+        {
+            var reply = new PatchReply { Instances = call.Patches.ConvertAll(_ => 0u) };
+            var undo = new List<(UiThread Thread, Func<bool> Run)>();
+            try
+            {
+                Patch(call, scope, reply, undo);
+            }
+            catch (PatchException stop)
+            {
+                var results = Enumerable.Reverse(undo).Select(step => step.Thread.Run(scope, step.Run)).ToList();
+                stop.Failure.IsPartlyApplied |= results.Contains(false);
+                stop.Failure.Message = session.Secrets.Scrub(stop.Failure.Message);
+                reply.Failure = stop.Failure;
+            }
+            return reply;
+        }
+    }
+
+    private void Patch(PatchXamlCall call, RequestScope scope, PatchReply reply, List<(UiThread, Func<bool>)> undo)
+    {
+        Preview.AppAssemblies.Load();
+        var (generation, threads) = (SourceMap.Generation + 1, adapter.Threads);
+        var documents = call.Units.SelectMany(unit => unit.Documents)
+            .Concat(call.Patches.SelectMany(patch => patch.Parts.Append(patch.Document)));
+        foreach (var document in documents)
+            document.File = SourceMap.Tagged(document.File, generation);
+        var fills = threads[0].Run(scope, () => call.Units.ConvertAll(unit => Compile(unit, call.Compiler)));
+        if (call.IsTrial)
+            return;
+
+        History.OnLateFailure = services.Problems.RecordException;
+        var patches = call.Patches.ConvertAll(patch => new CompiledPatch(patch, generation, Runtime.Compiler, call.Compiler));
+        foreach (var thread in threads)
+        {
+            var transaction = new Transaction(adapter.Editor.Kinds);
+            thread.Run(scope, () =>
+            {
+                // A view that a patch makes must already come from its new text.
+                foreach (var (unit, fill) in thread == threads[0] ? call.Units.Zip(fills) : [])
+                    transaction.OnUndo(History.Override(unit.Documents[0], fill, generation));
+                Apply(patches, transaction, reply);
+                // The caller may have given up by now, and the history must still be right.
+                if (thread == threads[^1])
+                    Commit(call, patches);
+            });
+            undo.Add((thread, transaction.Undo));
+        }
+    }
+
+    private Action<object> Compile(XamlUnit unit, string compiler)
+    {
+        try
+        {
+            return Runtime.Compiler.Compile(unit, compiler);
+        }
+        catch (Exception thrown)
+        {
+            var near = new SourcePosition { File = unit.Documents[0].File };
+            var failure = PatchException.Of(PatchFailureCause.Markup, thrown, Runtime.Compiler, near);
+            // An error of the author's has a position.
+            if (failure.Failure.Source?.Line == 0)
+                failure.Failure.Cause = PatchFailureCause.Unsupported;
+            throw failure;
+        }
+    }
+
+    private void Apply(List<CompiledPatch> patches, Transaction transaction, PatchReply reply)
+    {
+        var successors = patches.Count > 0 ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
+        try
+        {
+            var counts = History.Apply(History.RootsIn(AllElements().Prepend(null), patches), patches, transaction);
+            reply.Instances = [.. reply.Instances.Zip(counts, (sum, count) => sum + count)];
+            transaction.End();
+            Refresh(transaction);
+            LayOut();
+        }
+        catch (Exception thrown)
+        {
+            var near = patches.LastOrDefault()?.PositionAt(0) ?? new SourcePosition();
+            var stop = thrown as PatchException ?? PatchException.Of(PatchFailureCause.Markup, thrown, Runtime.Compiler, near);
+            stop.Failure.IsPartlyApplied = !transaction.Undo();
+            try
+            {
+                Refresh(transaction);
+                successors?.Restore(LayOut);
+            }
+            catch (Exception)
+            {
+                stop.Failure.IsPartlyApplied = true;
+            }
+            throw stop;
+        }
+
+        successors?.Restore(LayOut);
+        reply.Kept.AddRange(transaction.Kept);
+        reply.RemadeViews.AddRange(successors?.RemadeViews ?? []);
+    }
+
+    private void Commit(PatchXamlCall call, List<CompiledPatch> patches)
+    {
+        History.Add(patches);
+        SourceMap.Advance(call.Moves);
+        services.Problems.ForgetBindingFailures();
+    }
+
+    private void Refresh(Transaction transaction)
+    {
+        if (transaction.Exchanged.Count > 0)
+            Runtime.Refresh(AllElements(), transaction.Exchanged);
+    }
+
+    private void LayOut()
+    {
+        foreach (var window in adapter.Tree.Windows().Where(window => !adapter.Tree.IsHidden(window)))
+        {
+            if (window is not Proxies.IProxyElement<T>)
+                adapter.Editor.Layout(window);
+        }
+    }
+
+    /// <summary>The logical tree also has what is not drawn now, such as the content of another tab.</summary>
+    private List<T> AllElements()
+    {
+        var (elements, children) = (new List<T>(adapter.Tree.Windows()), new List<T>());
+        var seen = new HashSet<T>(elements, ReferenceEqualityComparer.Instance);
+        for (var next = 0; next < elements.Count; next++)
+        {
+            children.Clear();
+            adapter.Tree.AddChildren(elements[next], TreeKind.Visual, children);
+            adapter.Tree.AddChildren(elements[next], TreeKind.Logical, children);
+            elements.AddRange(children.Where(seen.Add));
+        }
+        return elements;
+    }
+}
