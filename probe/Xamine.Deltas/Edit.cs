@@ -50,10 +50,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
                 reply.Obstacles.Add(new CodeObstacle { Kind = kind, Detail = project.Name });
             rewritten = XamlLoader.AddTo(rewritten, project);
         }
-        var result = rewrites.ApplyTo(rewritten);
-        if (result is null)
-            reply.Obstacles.Add(new CodeObstacle { Kind = ObstacleKind.GeneratedCaller });
-        return HasFailed ? null : result;
+        return HasFailed ? null : rewrites.ApplyTo(rewritten);
     }
 
     public async Task FindAllErrors()

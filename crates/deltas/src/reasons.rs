@@ -65,9 +65,6 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
         ObstacleKind::XamlConstructor => {
             format!("changing the constructor of {detail}, into which the build put its XAML")
         }
-        ObstacleKind::GeneratedCaller => {
-            "an edit that changes what generated code does, before SDK 10".to_owned()
-        }
     };
     RestartReason { file: file.as_ref().map(PathBuf::from), line: *line, message }
 }

@@ -27,22 +27,18 @@ internal sealed class Rewrites
         return SourceText.From(node.ToString()).WithChanges(InOrder(inside)).ToString();
     }
 
-    /// <summary>Returns null if a generated file must change, and this version of Roslyn does not allow that.</summary>
-    public Solution? ApplyTo(Solution solution)
+    public Solution ApplyTo(Solution solution)
     {
-        foreach (var (file, changes) in _files.Values.OrderBy(each => each.File.IsGenerated))
+        var generated = new List<(Document, SourceText)>();
+        foreach (var (file, changes) in _files.Values)
         {
             var text = file.Root.SyntaxTree.GetText().WithChanges(InOrder(changes));
-            try
-            {
+            if (file.IsGenerated)
+                generated.Add((file.Document, text));
+            else
                 solution = solution.WithDocumentText(file.Document.Id, text);
-            }
-            catch (Exception refusal) when (file.IsGenerated && refusal is InvalidOperationException or NotSupportedException)
-            {
-                return null;
-            }
         }
-        return solution;
+        return generated.Count == 0 ? solution : Emit.GeneratedDocuments.Replace(solution, generated);
     }
 
     /// <summary>A change within one that replaces more is dropped.</summary>

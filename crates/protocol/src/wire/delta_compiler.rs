@@ -130,8 +130,6 @@ pub enum ObstacleKind {
     InitializerAdded,
     /// The edit would replace a constructor into which the XAML compiler has put code.
     XamlConstructor,
-    /// Generated code would have to be compiled again, which this SDK cannot do.
-    GeneratedCaller,
 }
 
 /// Edited code that the app may have run already.
