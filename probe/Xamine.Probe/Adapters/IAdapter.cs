@@ -29,6 +29,7 @@ public interface IAdapter<T> : IDisposable where T : class
     IEditor<T> Editor { get; }
 
     IRefresher<T> Refresher { get; }
+
 #if NET
     /// <summary>This is called once in a process, at the first reload, and not on a UI thread.</summary>
     Reload.IXamlRuntime<T> CreateXamlRuntime();

@@ -60,9 +60,7 @@ internal static class MethodNameJson
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
         "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "CodeState",
-        "ApplyDeltas",
-        "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "DescribeXaml",
-        "PatchXaml",
+        "ApplyDeltas", "DescribeXaml", "PatchXaml",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);
