@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use serde_json::Value;
+
 use crate::{
     harness::{Edit, Edits, Flavor, Running, Setup, Surroundings},
     speed::{median, millis},
@@ -80,7 +82,7 @@ fn compare(flavor: Flavor, pages: &[Edit], mut rounds: Rounds) {
         );
     }
     if let Some([resident, private]) = memory {
-        println!("the C# helper holds {resident} MB, of which {private} MB are private");
+        println!("the compiler of C# edits holds {resident} MB, of which {private} MB are private");
     }
 }
 
@@ -179,18 +181,15 @@ fn page(number: usize, flavor: Flavor) -> Edit {
     Edit::parse(&entry, flavor)
 }
 
-/// The resident and the private megabytes of the helper that compiles C# edits. Only Linux tells them.
+/// The resident and the private megabytes of the compiler of C# edits. Only Linux tells them.
 fn compiler_megabytes(app: &Edits) -> Option<[u64; 2]> {
     if !cfg!(target_os = "linux") {
         return None;
     }
-    let sessions = app.path("sessions").display().to_string();
-    let mut processes = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    let helper = processes.find(|process| {
-        let words = fs::read_to_string(process.join("cmdline")).unwrap_or_default();
-        words.contains("Xamine.Deltas") && words.contains(&sessions)
-    });
-    let status = fs::read_to_string(helper.expect("the helper runs").join("status")).unwrap();
+    let record =
+        app.files("sessions").into_iter().find(|file| file.ends_with("deltas/process.json"));
+    let record: Value = serde_json::from_slice(&fs::read(record.unwrap()).unwrap()).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", record["process"]["pid"])).unwrap();
     Some(["VmRSS:", "RssAnon:"].map(|key| {
         let kilobytes = status.split_once(key).unwrap().1.split_whitespace().next().unwrap();
         kilobytes.parse::<u64>().unwrap() / 1024
