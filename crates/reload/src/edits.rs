@@ -24,6 +24,9 @@ pub(crate) struct Edits {
 impl Edits {
     /// `can_restart` says whether there is a better way than to fill a view whose old text is unknown.
     pub fn find(running: &Running, can_restart: bool) -> Result<Self, Stop> {
+        if let Some(reason) = running.doubt()? {
+            return Err(reason.into());
+        }
         let unix_millis = clock::now_millis();
         let sources = Sources::of(running.projects());
         let (mut xaml, mut code, mut reasons) = (BTreeMap::new(), BTreeMap::new(), Vec::new());

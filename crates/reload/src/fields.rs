@@ -68,11 +68,7 @@ pub(crate) fn require_usable(
             |elements: &[NamedElement]| elements.iter().find(|own| own.name == *name).cloned();
         let is_used = || code.class_has_word(class, name);
         let message = match (find(&built), find(&old), find(&new)) {
-            // Avalonia's generated code throws if the element does not fit its field.
-            (Some(built), _, Some(new))
-                if built.type_name != new.type_name
-                    && (files.framework == Framework::Avalonia || is_used()) =>
-            {
+            (Some(built), _, Some(new)) if built.type_name != new.type_name && is_used() => {
                 format!("the field {name} is a {}", built.type_name.name)
             }
             (_, Some(_), Some(_)) if is_used() => {
@@ -103,6 +99,19 @@ pub(crate) fn generated_code(
         let (built, text) = (text_of(running.as_built(file)?), files.text(file));
         let known = named_elements(built.as_deref().unwrap_or_default());
         let mut names = named_elements(text);
+        let is_unfit = |field: &&NamedElement| {
+            !names.iter().any(|own| own.name == field.name && own.type_name == field.type_name)
+        };
+        if let Some(field) =
+            known.iter().filter(is_unfit).find(|field| code.class_has_word(class, &field.name))
+        {
+            return Err(Reason::at(
+                file,
+                0,
+                format!("code uses {}, which is gone or has another type", field.name),
+            )
+            .into());
+        }
         names.retain(|own| {
             known.iter().all(|other| other.name != own.name)
                 && is_identifier(&own.name)

@@ -5,10 +5,11 @@ use xamine_deltas::{Prepared, RestartReason, Update};
 use xamine_driver::{
     App,
     action::{ActionReport, Comparison},
+    problem::{Problem, Severity},
 };
 use xamine_protocol::{
-    Access, ChangeStatus, HistoryCall, LockCall, PatchFailure, PatchFailureCause, PatchReply,
-    PatchXamlCall, ResetCall,
+    Access, ChangeStatus, HistoryCall, LockCall, PatchFailure, PatchFailureCause, PatchXamlCall,
+    ResetCall,
 };
 use xamine_session::{Origin, wine::unix_path};
 use xamine_xaml::diff::has_word;
@@ -34,6 +35,7 @@ struct Reloader<'r> {
     xaml: XamlFiles,
     code: CodeTexts,
     notes: Vec<String>,
+    has_untyped_bindings: bool,
 }
 
 /// Holds the session's input lock for as long as `app` stays connected.
@@ -48,7 +50,8 @@ pub fn reload(app: &mut App) -> Result<Verdict> {
     let verdict = Edits::find(&running, is_launched).and_then(|edits| {
         let (xaml, code) =
             (XamlFiles::read(app, &running, &edits)?, CodeTexts::new(edits.sources.clone()));
-        Reloader { app, running, edits, xaml, code, notes: Vec::new() }.run()
+        Reloader { app, running, edits, xaml, code, notes: Vec::new(), has_untyped_bindings: false }
+            .run()
     });
     match verdict {
         Ok(verdict) => Ok(verdict),
@@ -81,15 +84,9 @@ impl Reloader<'_> {
                 .map_err(|stop| self.after_code(stop))?;
         } else {
             self.apply_xaml(patches)?;
+            self.note_code()?;
         }
-        let Edits { xaml, code, sources, unix_millis } = self.edits;
-        let texts = xaml
-            .iter()
-            .map(|(file, bytes)| (file, Some(bytes)))
-            .chain(code.iter().map(|(file, bytes)| (file, bytes.as_ref())));
-        self.running
-            .note_texts(texts.map(|(file, bytes)| (file.as_path(), bytes.map(Vec::as_slice))))?;
-        self.running.note_current(sources, unix_millis)?;
+        self.running.note_current(self.edits.sources, self.edits.unix_millis)?;
 
         self.app.reset_deadline();
         let observed = comparison
@@ -107,6 +104,20 @@ impl Reloader<'_> {
         let mut solved_problems = Vec::new();
         if let Some(problems) = problems {
             report.problems = problems.not_in(&problems_before);
+            let is_binding_error = |problem: &&Problem| {
+                problem.severity == Severity::Error && problem.element.is_some()
+            };
+            // The whole file has compiled, so such an error comes from the loss of the types.
+            if let Some(problem) =
+                report.problems.iter().find(is_binding_error).filter(|_| self.has_untyped_bindings)
+            {
+                let reason = Reason::of_app(format!(
+                    "a binding works only with its compiled type: {}",
+                    problem.message
+                ));
+                self.running.set_doubt(Some(&reason))?;
+                return Err(reason.into());
+            }
             solved_problems = problems_before.not_in(&problems);
             solved_problems.retain(|problem| problem.element.is_some());
         }
@@ -183,9 +194,12 @@ impl Reloader<'_> {
         if let Some(refusal) = update.apply(self.app)? {
             return Err(reason_of(refusal).into());
         }
-        Ok(self.running.note_texts(
-            self.edits.code.iter().map(|(file, bytes)| (file.as_path(), bytes.as_deref())),
-        )?)
+        Ok(self.note_code()?)
+    }
+
+    fn note_code(&mut self) -> Result<()> {
+        let code = self.edits.code.iter().map(|(file, bytes)| (file.as_path(), bytes.as_deref()));
+        self.running.note_texts(code)
     }
 
     fn apply_xaml(&mut self, patches: Patches) -> Result<(), Stop> {
@@ -193,10 +207,28 @@ impl Reloader<'_> {
             return Ok(());
         }
         self.app.reset_deadline();
-        let reply: PatchReply = self.app.call(patches.call.clone())?;
+        // A patch that has arrived unnoticed would be applied a second time.
+        self.running.set_doubt(Some(&Reason::of_app("an earlier reload has not ended")))?;
+        let reply = match self.app.call(patches.call.clone()) {
+            Err(error) if error.code == ErrorCode::DispatcherBusy => {
+                return Err(self.running.set_doubt(None).err().unwrap_or(error).into());
+            }
+            reply => reply?,
+        };
         if let Some(failure) = reply.failure {
-            return Err(stop_for(failure));
+            let is_undone = !failure.is_partly_applied;
+            let stop = stop_for(failure);
+            match &stop {
+                Stop::Restart(reasons) if !is_undone => self.running.set_doubt(reasons.first())?,
+                _ => self.running.set_doubt(None)?,
+            }
+            return Err(stop);
         }
+        let texts =
+            self.edits.xaml.iter().map(|(file, bytes)| (file.as_path(), Some(bytes.as_slice())));
+        self.running.note_texts(texts)?;
+        self.running.set_doubt(None)?;
+        self.has_untyped_bindings = reply.has_untyped_bindings;
         self.notes.extend(patches.notes(&reply, |file| self.xaml.changed.contains_key(file)));
         Ok(())
     }

@@ -12,8 +12,9 @@ use xamine_driver::App;
 use xamine_preview::{Sources, is_xaml};
 use xamine_session::{Run, projects::PROJECT_EXTENSIONS, storage};
 
-use crate::project;
+use crate::{Reason, project};
 
+const DOUBT_FILE: &str = "doubt.json";
 const RECORD_FILE: &str = "record.json";
 const TEXTS_FILE: &str = "texts";
 
@@ -96,6 +97,20 @@ impl Running {
         match self.record.reloaded.get(file) {
             Some(place) => self.read(place.as_ref()),
             None => self.as_built(file),
+        }
+    }
+
+    /// Says why the app may match no text, after a reload that has gone wrong or has not ended.
+    pub fn doubt(&self) -> Result<Option<Reason>> {
+        storage::read_record(&self.run.sources_folder().join(DOUBT_FILE))
+    }
+
+    /// While there is a doubt, each reload asks for a restart.
+    pub fn set_doubt(&self, reason: Option<&Reason>) -> Result<()> {
+        let path = self.run.sources_folder().join(DOUBT_FILE);
+        match reason {
+            Some(reason) => storage::write_record(&path, reason),
+            None => fs::remove_file(&path).cannot("remove", &path),
         }
     }
 

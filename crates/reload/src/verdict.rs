@@ -25,7 +25,7 @@ pub struct Applied {
 }
 
 /// Why an edit needs a restart.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reason {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

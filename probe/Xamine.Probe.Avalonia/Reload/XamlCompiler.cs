@@ -18,6 +18,7 @@ internal sealed class XamlCompiler(ILiveMembers members) : IXamlCompiler
         {
             ViewFiles.Remember(root, SourceMap.WithoutTag(unit.Documents[0].File));
             RuntimeCompiler.Populate(populate, XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root);
+            UnfitFields.Hide(root, RuntimeCompiler.ClassOf(unit.Documents[0]));
         };
     }
 
@@ -27,27 +28,35 @@ internal sealed class XamlCompiler(ILiveMembers members) : IXamlCompiler
             PreviewInternals.OverridePopulate(type, fill);
     }
 
-    public List<Action<FragmentTarget>> Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler)
+    public CompiledFragments Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler)
     {
-        List<MethodInfo> CompileAll(Func<XamlFragment, string> textOf)
+        CompiledFragments CompileAll(bool areUntyped)
         {
             var own = patch.Document;
-            var documents = fragments.ConvertAll(fragment => (
-                new XamlDocument { File = own.File, Assembly = own.Assembly, Resource = own.Resource, Text = textOf(fragment) },
-                XamlTypes.Find(fragment.Root, own.Assembly)));
-            return Compile([.. documents, .. patch.Parts.Select(part => (part, (Type?)null))], compiler);
+            var documents = fragments.ConvertAll(fragment =>
+            {
+                var text = (areUntyped ? fragment.UntypedText : null) ?? fragment.Text;
+                var document = new XamlDocument
+                {
+                    File = own.File,
+                    Assembly = own.Assembly,
+                    Resource = own.Resource,
+                    Text = text,
+                };
+                return (document, XamlTypes.Find(fragment.Root, own.Assembly));
+            });
+            var methods = Compile([.. documents, .. patch.Parts.Select(part => (part, (Type?)null))], compiler);
+            return new([.. fragments.Zip(methods, (fragment, method) => Loader(patch, fragment, method))], areUntyped);
         }
 
-        List<MethodInfo> methods;
         try
         {
-            methods = fragments.Count == 0 ? [] : CompileAll(fragment => fragment.Text);
+            return CompileAll(areUntyped: false);
         }
         catch (Exception) when (fragments.Exists(fragment => fragment.UntypedText is not null))
         {
-            methods = CompileAll(fragment => fragment.UntypedText ?? fragment.Text);
+            return CompileAll(areUntyped: true);
         }
-        return [.. fragments.Zip(methods, (fragment, populate) => Loader(patch, fragment, populate))];
     }
 
     public IViewNames NamesOf(object root) => ViewNames.Open(root);

@@ -75,7 +75,10 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
                 var used = Internals.Get<object>(presenter, "_recyclingDataTemplate");
                 var found = presenter.FindDataTemplate(presenter.Content, presenter.ContentTemplate);
                 if (new[] { used, found }.OfType<object>().Any(exchanged.Contains))
+                {
                     presenter.UpdateChild();
+                    presenter.InvalidateMeasure();
+                }
             }
             // A tree's rows take their templates when they are made.
             if (element is TreeView tree && exchanged.Any(each => each is ITreeDataTemplate))

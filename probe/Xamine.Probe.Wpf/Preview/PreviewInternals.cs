@@ -17,7 +17,8 @@ internal static class PreviewInternals
     public static TimeSpan AnimationTime =>
         Call(Clock.PropertyType, Clock.GetValue(TimeManager), "get_CurrentTime") as TimeSpan? ?? default;
 
-    public static System.Xaml.XamlSchemaContext SchemaContext => System.Windows.Markup.XamlReader.GetWpfSchemaContext();
+    public static System.Xaml.XamlSchemaContext SchemaContext { get; private set; } =
+        System.Windows.Markup.XamlReader.GetWpfSchemaContext();
 
     private static PropertyInfo Clock => Require(TimeManager.GetType().GetProperty("Clock"), "TimeManager.Clock");
 
@@ -33,6 +34,15 @@ internal static class PreviewInternals
             return Require(Call(context?.GetType(), context, "get_TimeManager"), "TimeManager");
         }
     }
+
+    /// <summary>A context keeps each type's members, so it would miss those that a C# edit has added.</summary>
+    public static void ForgetTypes() => SchemaContext = Require(
+        Call(typeof(System.Windows.Markup.XamlReader), null, "CreateXamlSchemaContext", false) as System.Xaml.XamlSchemaContext,
+        "CreateXamlSchemaContext");
+
+    /// <summary>Makes a presenter look again for the template of its content's type.</summary>
+    public static void ChooseTemplateAgain(ContentPresenter presenter) =>
+        Call(typeof(ContentPresenter), presenter, "ReevaluateTemplate");
 
     public static void ReplaceAnimationClock(Func<TimeSpan> now) =>
         Clock.SetValue(TimeManager, Interceptor.For(Clock.PropertyType, (_, _) => now()));

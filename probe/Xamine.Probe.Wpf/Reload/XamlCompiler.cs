@@ -7,18 +7,22 @@ namespace Xamine.Probe.Wpf.Reload;
 internal sealed class XamlCompiler : IXamlCompiler
 {
     private readonly EditedXaml _edited = new() { KeepsNavigation = true };
+    private uint _knownDeltas;
 
     public Action<object> Compile(XamlUnit unit, string compiler)
     {
         var document = unit.Documents[0];
+        if (_knownDeltas != Deltas.AppliedDeltas.Count)
+            PreviewInternals.ForgetTypes();
+        _knownDeltas = Deltas.AppliedDeltas.Count;
         DocumentCheck.Run(document, document.Class is { } name ? XamlTypes.FindClass(name, document.Assembly) : null);
         return root => Documents.Fill(root, document);
     }
 
     public void Override(XamlDocument document, Action<object>? fill) => _edited.Override(document, fill);
 
-    public List<Action<FragmentTarget>> Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler) =>
-        fragments.ConvertAll<Action<FragmentTarget>>(fragment => target => Load(patch.Document, fragment, target));
+    public CompiledFragments Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler) =>
+        new(fragments.ConvertAll<Action<FragmentTarget>>(each => target => Load(patch.Document, each, target)));
 
     public IViewNames NamesOf(object root) => new ViewNames(root);
 

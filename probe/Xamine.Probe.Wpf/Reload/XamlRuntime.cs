@@ -75,8 +75,19 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
             typeof(Window), FrameworkElement.SizeChangedEvent, new SizeChangedEventHandler((window, _) => Note((Window)window)));
     }
 
-    /// <summary>WPF does this by itself when a dictionary changes.</summary>
+    /// <summary>WPF does this by itself for styles.</summary>
     public void Refresh(IEnumerable<DependencyObject> elements, IReadOnlySet<object> exchanged)
     {
+        if (!exchanged.Any(each => each is ResourceDictionary))
+            return;
+        var hasNewHierarchy = exchanged.Any(each => each is HierarchicalDataTemplate { DataType: not null });
+        foreach (var element in elements)
+        {
+            if (element is ContentPresenter { Content: not (null or UIElement), ContentTemplate: null } presenter)
+                PreviewInternals.ChooseTemplateAgain(presenter);
+            // A tree's rows take their items from the template when they are made.
+            else if (hasNewHierarchy && element is TreeView { ItemsSource: not null } tree)
+                tree.Items.Refresh();
+        }
     }
 }

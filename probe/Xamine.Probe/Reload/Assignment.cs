@@ -1,5 +1,4 @@
 using Xamine.Probe.Experiments;
-using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Reload;
 
@@ -59,7 +58,8 @@ internal sealed class Assignment(
         return (kind.Read(literal, property.Type), property.Value) switch
         {
             (double written, double actual) when isGeometry => Math.Abs(written - actual) > 2,
-            ({ } written, { } actual) => ValueText.Describe(written) != ValueText.Describe(actual) && !written.Equals(actual),
+            // A brush that XAML has made is of another class than one that is parsed.
+            ({ } written, { } actual) => !written.Equals(actual) && written.ToString() != actual.ToString(),
             var (written, actual) => written != actual,
         };
     }

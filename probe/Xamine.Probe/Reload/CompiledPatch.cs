@@ -22,6 +22,8 @@ internal sealed class CompiledPatch
 
     public Type? RootClass { get; }
 
+    public bool HasUntypedBindings { get; private set; }
+
     public SourcePosition PositionAt(uint line) => new() { File = SourceMap.WithoutTag(Patch.Document.File), Line = line };
 
     public void Load(uint fragment, FragmentTarget target)
@@ -40,7 +42,7 @@ internal sealed class CompiledPatch
 
     /// <summary>Loads a fragment of the earlier text, for an undo.</summary>
     public void LoadOld(uint fragment, FragmentTarget target) =>
-        _compiler.Compile(Patch, [Patch.Fragments[(int)fragment]], _compilerFile)[0](target);
+        _compiler.Compile(Patch, [Patch.Fragments[(int)fragment]], _compilerFile).Loaders[0](target);
 
     /// <summary>The whole document has compiled, so an error here is not the author's.</summary>
     private Dictionary<uint, Action<FragmentTarget>> CompileNew()
@@ -49,7 +51,8 @@ internal sealed class CompiledPatch
         var numbers = Enumerable.Range(0, Patch.Fragments.Count).Select(number => (uint)number).Except(old).ToList();
         try
         {
-            var loaders = _compiler.Compile(Patch, numbers.ConvertAll(each => Patch.Fragments[(int)each]), _compilerFile);
+            var fragments = numbers.ConvertAll(number => Patch.Fragments[(int)number]);
+            (var loaders, HasUntypedBindings) = _compiler.Compile(Patch, fragments, _compilerFile);
             return numbers.Zip(loaders).ToDictionary(pair => pair.First, pair => pair.Second);
         }
         catch (Exception thrown)

@@ -10,8 +10,7 @@ public interface IXamlCompiler
     /// <summary>Makes later instances use <paramref name="fill"/>, or what was built if that is null.</summary>
     void Override(XamlDocument document, Action<object>? fill);
 
-    /// <summary>Returns, for each fragment, what applies it to a live object.</summary>
-    List<Action<FragmentTarget>> Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler);
+    CompiledFragments Compile(XamlPatch patch, List<XamlFragment> fragments, string compiler);
 
     /// <summary>Opens the names of a view for changes.</summary>
     IViewNames NamesOf(object root);

@@ -57,10 +57,11 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
     {
         const BindingFlags Own = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance;
         var element = objects.Names.Find(name);
-        if (patch.RootClass?.GetField(name, Own) is { } field && members.KindOf(field.FieldType) != ObjectKind.Dictionary
-            && (field.FieldType.IsInstanceOfType(element) || (element is null && members.KindOf(field.FieldType) == ObjectKind.Element)))
+        // A field of the app's own may have the name of an element that is in no field.
+        if (patch.RootClass?.GetField(name, Own) is { } field
+            && (field.FieldType.IsInstanceOfType(element) || members.KindOf(field.FieldType) == ObjectKind.Element))
         {
-            field.SetValue(objects.Root, element);
+            field.SetValue(objects.Root, field.FieldType.IsInstanceOfType(element) ? element : null);
         }
     }
 
@@ -166,5 +167,7 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
         transaction.Exchanged.Add(dictionary);
         if (step.Entries is { } entries)
             patch.Load(entries, objects.TargetOf(step.Dictionary));
+        var added = members.StoredEntries(keys).Keys.Cast<object>().Select(key => members.StoredEntries(dictionary)[key]);
+        transaction.Exchanged.UnionWith(added.OfType<object>());
     }
 }

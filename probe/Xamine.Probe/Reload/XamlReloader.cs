@@ -122,6 +122,7 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
 
         successors?.Restore(LayOut);
         reply.Kept.AddRange(transaction.Kept);
+        reply.HasUntypedBindings |= patches.Exists(patch => patch.HasUntypedBindings);
         reply.RemadeViews.AddRange(successors?.RemadeViews ?? []);
     }
 

@@ -20,7 +20,6 @@ public enum ObstacleKind
     NewMemberNeedsValue,
     InitializerAdded,
     XamlConstructor,
-    GeneratedCaller,
 }
 
 internal static class ObstacleKindJson
@@ -28,7 +27,7 @@ internal static class ObstacleKindJson
     private static readonly string[] Names =
     [
         "failure", "unknownSdk", "outOfOrder", "rudeEdit", "notCompiled", "notInApp", "optimized", "noSymbols", "woven",
-        "unknownBaseline", "newMemberNeedsValue", "initializerAdded", "xamlConstructor", "generatedCaller",
+        "unknownBaseline", "newMemberNeedsValue", "initializerAdded", "xamlConstructor",
     ];
 
     public static ObstacleKind Read(JsonReader reader) => (ObstacleKind)reader.ReadOneOf(Names);

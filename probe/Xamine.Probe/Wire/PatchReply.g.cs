@@ -18,6 +18,9 @@ public sealed class PatchReply : IJsonWritable
     /// <summary>The app's views that were made again, because they are in a template that was replaced.</summary>
     public List<string> RemadeViews { get; set; } = [];
 
+    /// <summary>The untyped text of some fragment was loaded.</summary>
+    public bool HasUntypedBindings { get; set; }
+
     public static PatchReply Read(JsonReader reader)
     {
         var result = new PatchReply();
@@ -30,6 +33,7 @@ public sealed class PatchReply : IJsonWritable
                 case "instances": result.Instances = reader.ReadList(static reader => reader.ReadUInt32()); break;
                 case "kept": result.Kept = reader.ReadList(Wire.KeptMember.Read); break;
                 case "remadeViews": result.RemadeViews = reader.ReadList(static reader => reader.ReadString()); break;
+                case "hasUntypedBindings": result.HasUntypedBindings = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -44,6 +48,7 @@ public sealed class PatchReply : IJsonWritable
         if (Kept.Count != 0) writer.Key("kept").List(Kept, static (writer, item) => item.Write(writer));
         if (RemadeViews.Count != 0)
             writer.Key("remadeViews").List(RemadeViews, static (writer, item) => writer.Value(item));
+        if (HasUntypedBindings) writer.Key("hasUntypedBindings").Value(HasUntypedBindings);
         writer.EndObject();
     }
 }

@@ -268,6 +268,8 @@ pub struct PatchReply {
     pub kept: Vec<KeptMember>,
     /// The app's views that were made again, because they are in a template that was replaced.
     pub remade_views: Vec<String>,
+    /// The untyped text of some fragment was loaded.
+    pub has_untyped_bindings: bool,
 }
 
 #[wire_struct]

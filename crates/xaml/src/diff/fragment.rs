@@ -3,7 +3,7 @@
 use std::{fmt::Write, ops::Range};
 
 use itertools::Itertools;
-use roxmltree::{NS_XML_URI, Node};
+use roxmltree::{Attribute, NS_XML_URI, Node};
 use xamine_protocol::{FragmentHandler, Framework, MemberKind, ObjectKind, XamlFragment};
 
 use super::{
@@ -17,8 +17,8 @@ use crate::{
     wpf,
 };
 
-/// The probe's class that adds the handlers, under a prefix that no file is likely to have.
-const HANDLERS_DECLARATION: &str = " xmlns:_h=\"using:Xamine.Probe.AvaloniaUi.Reload\"";
+/// The probe's attached properties are here. They get a prefix that no file is likely to have.
+const PROBE_NAMESPACE: &str = "using:Xamine.Probe.AvaloniaUi.Reload";
 
 /// Ranges of a document's text, and the parts of them that are left out.
 #[derive(Default)]
@@ -75,9 +75,17 @@ impl Cutter<'_> {
         let mut splices =
             selection.cut.iter().map(|range| (range.clone(), String::new())).collect_vec();
         let mut handlers = Vec::new();
+        let mut typed_by = Some(node);
         if self.framework == Framework::Avalonia {
             splices.extend(self.take_handlers(node, selection, &mut handlers));
+            if let Some(bound) =
+                bound_data_context(node).filter(|own| selection.contains(own.range().start))
+            {
+                splices.push((bound.range_qname(), "_h:Fragment.DataContext".to_owned()));
+                typed_by = node.parent_element();
+            }
         }
+        let data_type = typed_by.and_then(data_type);
         splices.sort_by_key(|(range, _)| range.start);
 
         let tag_end = node.start_tag_end();
@@ -85,12 +93,16 @@ impl Cutter<'_> {
             selection.kept.iter().partition(|range| range.start < tag_end);
         let write = |is_typed| {
             let mut writer = Writer { lines: &self.lines, text: String::new(), position: (1, 1) };
-            writer.write_at(node.range().start, &format!("<{}", tag_of(object)));
+            // The root has no need of its position, and its declarations would push the rest of a line along.
+            writer.write(&format!(
+                "<{}{}",
+                tag_of(object),
+                self.declarations(object, is_typed, data_type)
+            ));
             for range in &attributes {
                 writer.write(" ");
                 writer.copy(range, &splices);
             }
-            writer.write(&self.declarations(object, is_typed, !handlers.is_empty()));
             writer.write_at(tag_end - 1, ">");
             for range in &children {
                 writer.copy(range, &splices);
@@ -118,13 +130,12 @@ impl Cutter<'_> {
             .iter()
             .map(|key| format!("<SolidColorBrush {x}:Key=\"{}\"/>", escaped(key)))
             .join("");
-        let text =
-            format!("<{tag}{}>{entries}</{tag}>", self.declarations(dictionary, true, false));
+        let text = format!("<{tag}{}>{entries}</{tag}>", self.declarations(dictionary, true, None));
         XamlFragment { root: dictionary.type_name.clone(), text, ..Default::default() }
     }
 
     /// Writes the attributes that the root would have got from the elements around it.
-    fn declarations(&self, object: &Object, is_typed: bool, has_handlers: bool) -> String {
+    fn declarations(&self, object: &Object, is_typed: bool, data_type: Option<&str>) -> String {
         let node = object.node;
         let mut out = String::new();
         let mut declare = |name: &str, value: Option<&str>| {
@@ -162,9 +173,10 @@ impl Cutter<'_> {
             };
             declare(&format!("{x}:Class"), node.attribute((XAML_NAMESPACE, "Class")));
             declare(&format!("{x}:CompileBindings"), compiles);
-            declare(&format!("{x}:DataType"), data_type(node));
+            declare(&format!("{x}:DataType"), data_type);
+            declare("xmlns:_h", Some(PROBE_NAMESPACE));
         }
-        out + if has_handlers { HANDLERS_DECLARATION } else { "" }
+        out
     }
 
     /// Replaces the handlers of each element by one marker, which the probe finds them by.
@@ -187,7 +199,7 @@ impl Cutter<'_> {
                 };
                 let is_first = handlers.len() as u32 == marker;
                 let replacement = if is_first {
-                    format!("_h:Handlers.Of=\"{{_h:Handlers {marker}}}\"")
+                    format!("_h:Fragment.Handlers=\"{{_h:Handlers {marker}}}\"")
                 } else {
                     String::new()
                 };
@@ -243,6 +255,12 @@ fn tag_of<'i>(object: &Object<'_, 'i>) -> &'i str {
 
 fn xaml_prefix<'i>(node: Node<'_, 'i>) -> &'i str {
     node.lookup_prefix(XAML_NAMESPACE).unwrap_or("x")
+}
+
+fn bound_data_context<'a, 'i>(element: Node<'a, 'i>) -> Option<Attribute<'a, 'i>> {
+    element.own_attribute("DataContext").filter(|own| {
+        ["{Binding", "{CompiledBinding"].iter().any(|start| own.value().starts_with(start))
+    })
 }
 
 /// Returns the type that the element's bindings are declared for, unless a `DataContext` has changed it since.

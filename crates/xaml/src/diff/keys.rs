@@ -66,7 +66,8 @@ pub(super) fn keys_used_by<'a>(element: Node<'a, '_>) -> impl Iterator<Item = St
 }
 
 pub(super) fn keys_in(value: &str) -> impl Iterator<Item = String> {
-    value.split(EXTENSION).skip(1).filter(|_| value.starts_with('{')).map(|rest| {
+    let extensions = value.match_indices('{').map(|(at, _)| value[at + 1..].trim_start());
+    extensions.filter_map(|rest| rest.strip_prefix(EXTENSION)).map(|rest| {
         let argument = rest.trim_start_matches("Extension").trim_start();
         let named = argument
             .strip_prefix("ResourceKey")

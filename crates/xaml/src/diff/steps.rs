@@ -172,7 +172,7 @@ impl<'p> Planner<'p> {
         staleness: Staleness,
     ) -> Result<(), Obstacle> {
         let (old, new) = (&self.old.objects[earlier], &self.new.objects[index]);
-        let staleness = staleness.within(old.node, new.node);
+        let staleness = staleness.within(old.node, new.node, self.edit.framework);
         if old.name != new.name {
             self.names.extend(old.name.into_iter().chain(new.name).map(str::to_owned));
             let step = RenameStep { target: self.find(earlier), name: new.name.map(str::to_owned) };

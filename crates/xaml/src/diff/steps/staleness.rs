@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use roxmltree::{Attribute, Node};
+use xamine_protocol::Framework;
 
 use crate::{
     diff::{
@@ -24,12 +25,10 @@ pub(super) struct Staleness<'s> {
 
 impl Staleness<'_> {
     /// Adds what holds for an element that lives on.
-    pub fn within(self, old: Node, new: Node) -> Self {
-        fn inherited<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-            node.ancestors().find_map(|above| above.attribute((XAML_NAMESPACE, name)))
-        }
-        let differs = |name: &&str| inherited(old, name) != inherited(new, name);
-        Self { has_new_data_type: ["DataType", "CompileBindings"].iter().any(differs), ..self }
+    pub fn within(self, old: Node, new: Node, framework: Framework) -> Self {
+        let has_new_data_type =
+            framework == Framework::Avalonia && type_sources(old) != type_sources(new);
+        Self { has_new_data_type, ..self }
     }
 
     pub fn affects_member(&self, element: Node, member: &Member) -> bool {
@@ -53,4 +52,16 @@ impl Staleness<'_> {
             || self.names.iter().any(|name| refers_to(element, attribute, name))
             || (self.has_new_data_type && value.starts_with('{') && value.contains("Binding"))
     }
+}
+
+/// Lists the attributes from which Avalonia infers the type of the bindings in an element.
+fn type_sources<'a>(element: Node<'a, '_>) -> Vec<&'a str> {
+    let directive =
+        |name| element.ancestors().find_map(|above| above.attribute((XAML_NAMESPACE, name)));
+    let untyped =
+        element.ancestors().take_while(|above| !above.has_attribute((XAML_NAMESPACE, "DataType")));
+    let contexts = untyped.filter_map(|above| above.attribute("DataContext"));
+    let own =
+        [directive("DataType"), directive("CompileBindings"), element.attribute("ItemsSource")];
+    own.into_iter().flatten().chain(contexts).collect()
 }
