@@ -47,7 +47,10 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
 
         var (deltas, diagnostics) = await emitter.Emit(solution);
         await Judge(diagnostics, deltas, edit, reply);
-        if (reply.Errors.Count > 0 || reply.Obstacles.Count > 0 || deltas.Count == 0)
+        if (reply.Errors.Count > 0 || reply.Obstacles.Count > 0)
+            return reply;
+        reply.Moves = [.. edit.Diffs.SelectMany(MovedCode.In)];
+        if (deltas.Count == 0 && reply.Moves.Count == 0)
             return reply;
         reply.Deltas = [.. deltas.Select((delta, index) => Save(delta, $"update-{index}", edit))];
         reply.Digest = EmittedDelta.Digest(deltas);
@@ -71,11 +74,14 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         }));
         if (failures.Count > 0)
             return;
-        reply.Obstacles.AddRange(
-            from diff in edit.Diffs
-            where !deltas.Exists(delta => delta.ModuleId == built[diff.Id].Assembly!.ModuleId)
-            from code in diff.AddedOrEdited.Where(each => each.HasBody).Take(1)
-            select code.Obstacle(ObstacleKind.UnknownBaseline));
+        foreach (var diff in edit.Diffs)
+        {
+            var code = diff.AddedOrEdited.FirstOrDefault(each => each.HasBody);
+            if (deltas.Find(each => each.ModuleId == built[diff.Id].Assembly!.ModuleId) is { } delta)
+                reply.Obstacles.AddRange(RemovedCode.InBodies(diff, delta));
+            else if (code is not null)
+                reply.Obstacles.Add(code.Obstacle(ObstacleKind.UnknownBaseline));
+        }
     }
 
     private ModuleDelta Save(EmittedDelta delta, string name, Edit edit)

@@ -109,7 +109,7 @@ pub fn prepare(
         Prepared::Errors(reply.errors.into_iter().map(reasons::compile_error).dedup().collect())
     } else if !reply.obstacles.is_empty() {
         Prepared::NeedsRestart(reply.obstacles.iter().map(reasons::of_obstacle).dedup().collect())
-    } else if reply.deltas.is_empty() {
+    } else if reply.deltas.is_empty() && reply.moves.is_empty() {
         Prepared::Unchanged
     } else {
         let applied = AppliedUpdate { changed, digest: reply.digest.clone() };
@@ -123,6 +123,11 @@ impl Update {
         &self.reply.added_names
     }
 
+    /// The simple names of the methods and properties that it removes. Calling one would throw.
+    pub fn removed_names(&self) -> &[String] {
+        &self.reply.removed_names
+    }
+
     /// Says what the running app will not see, in one line each.
     pub fn not_run_again(&self) -> Vec<String> {
         notes::lines(&self.reply.past_code)
@@ -130,11 +135,11 @@ impl Update {
 
     /// Returns the reason if the app refused the update.
     pub fn apply(self, app: &mut App) -> Result<Option<RestartReason>> {
-        let CompileReply { deltas, outdated_names, .. } = *self.reply;
+        let CompileReply { deltas, outdated_names, moves, .. } = *self.reply;
         let earlier_updates = self.history.count();
         // This goes first, because an update that the app lacks is dropped when the history is next read.
         self.history.append(self.applied)?;
-        let reply = app.call(ApplyDeltasCall { earlier_updates, deltas, outdated_names })?;
+        let reply = app.call(ApplyDeltasCall { earlier_updates, deltas, outdated_names, moves })?;
         Ok(reply.refusal.map(|refusal| reasons::of_refusal(refusal, &reply.detail)))
     }
 }

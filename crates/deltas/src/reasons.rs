@@ -62,6 +62,17 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
             format!("adding {detail}, whose value comes from code that has already run")
         }
         ObstacleKind::InitializerAdded => format!("adding an initialiser to {detail}"),
+        ObstacleKind::RemovedDelegate => format!("removing {detail}, which may still be a handler"),
+        ObstacleKind::RemovedFromXaml => format!("removing {detail}, which the built XAML may use"),
+        ObstacleKind::RemovedLambda => {
+            format!("removing a lambda of {detail} that may be in use, or changing what it captures")
+        }
+        ObstacleKind::RemovedAwait => {
+            format!("removing an await or a yield of {detail}, at which a call may be waiting")
+        }
+        ObstacleKind::StaleGeneratedCode => {
+            format!("an edit that the code which the build wrote does not fit ({detail})")
+        }
         ObstacleKind::XamlConstructor => {
             format!("changing the constructor of {detail}, into which the build put its XAML")
         }

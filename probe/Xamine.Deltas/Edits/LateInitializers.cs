@@ -41,10 +41,7 @@ internal sealed class LateInitializers(List<SourceFile> files, Rewrites rewrites
             .SelectMany(file => file.Declarations.Where(each => keys.Contains(each.Key)).Select(each => (file, each)))
             .ToList();
         foreach (var (_, field) in variables.Where(pair => pair.each.Node is VariableDeclaratorSyntax))
-        {
-            if (!IsEager(field))
-                await RewriteUses(field);
-        }
+            await RewriteUses(field);
         foreach (var (file, variable) in variables)
         {
             if (variable.Member is FieldDeclarationSyntax field)
@@ -124,10 +121,18 @@ internal sealed class LateInitializers(List<SourceFile> files, Rewrites rewrites
         }
     }
 
+    /// <summary>This keeps the code below on its lines.</summary>
+    private static string OnOneLine(string code, SourceFile file)
+    {
+        var holder = SyntaxFactory.ParseMemberDeclaration($"int x = {code};", 0, file.Root.SyntaxTree.Options)!;
+        var flat = holder.ReplaceTrivia(holder.DescendantTrivia(), (_, _) => SyntaxFactory.Space).ToString();
+        return flat[(flat.IndexOf('=') + 1)..^1];
+    }
+
     private string AddedMembers(SourceFile file, Declaration variable, TypeSyntax type, string access, string storage)
     {
         var (flag, scope) = (variable.Name + "__IsSet", variable.IsStatic ? "static" : "");
-        var value = ValueOf(variable, file) is { } found ? rewrites.TextOf(file, found) : "default";
+        var value = ValueOf(variable, file) is { } found ? OnOneLine(rewrites.TextOf(file, found), file) : "default";
         return $" private {scope} bool {flag} = true; {access} {scope} ref {type} {MethodOf(variable)}() {{"
             + $" if (!{flag}) {{ {flag} = true; {type} __value = {value}; {storage} = __value; }}"
             + $" return ref {storage}; }}";

@@ -14,11 +14,9 @@ internal sealed class ProjectDiff
         var (old, now) = (ByKey(Differing(before, after)), ByKey(ChangedFiles));
         Added = [.. now.Values.Where(each => !old.ContainsKey(each.Key))];
         Removed = [.. old.Values.Where(each => !now.ContainsKey(each.Key))];
-        Edited =
-        [
-            .. now.Values.Where(each => old.TryGetValue(each.Key, out var was) && !each.IsEquivalentTo(was))
-                .Select(each => (old[each.Key], each)),
-        ];
+        var pairs = now.Values.Where(each => old.ContainsKey(each.Key)).Select(each => (old[each.Key], each))
+            .ToLookup(pair => pair.each.IsEquivalentTo(pair.Item1));
+        (Kept, Edited) = ([.. pairs[true]], [.. pairs[false]]);
     }
 
     public ProjectId Id { get; }
@@ -34,6 +32,9 @@ internal sealed class ProjectDiff
     public List<Declaration> Removed { get; }
 
     public List<(Declaration Before, Declaration After)> Edited { get; }
+
+    /// <summary>The declarations of the changed files that are as they were.</summary>
+    public List<(Declaration Before, Declaration After)> Kept { get; }
 
     /// <summary>The new members of classes that may have objects already.</summary>
     public IEnumerable<Declaration> AddedToOldTypes => Added.Where(each => !each.IsType && Existed(each.Type));

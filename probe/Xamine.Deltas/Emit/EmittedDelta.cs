@@ -30,6 +30,9 @@ internal sealed class EmittedDelta(object update)
         return Convert.ToHexString(hash.GetHashAndReset());
     }
 
+    /// <summary>Whether a string in the delta's code contains this text.</summary>
+    public bool HasText(string text) => _metadata.AsSpan().IndexOf(System.Text.Encoding.Unicode.GetBytes(text)) >= 0;
+
     public void Save(string stem)
     {
         File.WriteAllBytes(stem + ".meta", [.. _metadata]);

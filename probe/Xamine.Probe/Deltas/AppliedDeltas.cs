@@ -11,7 +11,6 @@ public static class AppliedDeltas
 {
 #if NET
     private static readonly object Gate = new();
-    private static readonly List<Delta> All = [];
     private static volatile bool _hasFailed;
 #endif
 
@@ -19,6 +18,9 @@ public static class AppliedDeltas
     public static uint Count { get; private set; }
 
 #if NET
+    /// <summary>The list is replaced and never changed, so any thread may read it.</summary>
+    internal static IReadOnlyList<AppliedUpdate> Updates { get; private set; } = [];
+
     internal static CodeState State() => new()
     {
         Refusal = _hasFailed ? DeltaRefusal.EarlierFailure
@@ -45,7 +47,7 @@ public static class AppliedDeltas
                 return new() { Refusal = DeltaRefusal.OtherBuild, Detail = other.AssemblyName };
 
             targets = [.. from delta in deltas from each in assemblies where delta.IsFor(each) select (delta, each)];
-            All.AddRange(deltas);
+            Updates = [.. Updates, new AppliedUpdate(deltas, call.Moves)];
             if (Attempt(() => targets.ForEach(each => each.Delta.ApplyTo(each.Assembly))) is { } failure)
                 return new() { Refusal = DeltaRefusal.Failed, Detail = failure };
             Count++;
@@ -62,7 +64,10 @@ public static class AppliedDeltas
     private static void CatchUp(Assembly assembly)
     {
         lock (Gate)
-            Attempt(() => All.FindAll(delta => delta.IsFor(assembly)).ForEach(delta => delta.ApplyTo(assembly)));
+        {
+            var missed = Updates.SelectMany(update => update.Deltas).Where(delta => delta.IsFor(assembly)).ToList();
+            Attempt(() => missed.ForEach(delta => delta.ApplyTo(assembly)));
+        }
     }
 
     /// <summary>Returns what was thrown. The app's code is then in an unknown state, and takes no more.</summary>

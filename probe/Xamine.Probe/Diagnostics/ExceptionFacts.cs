@@ -15,19 +15,12 @@ public static class ExceptionFacts
 
     internal static ProblemFact Describe(Exception exception)
     {
-        var frame = new StackTrace(Unwrap(exception), fNeedFileInfo: true)
-            .GetFrames()
-            ?.FirstOrDefault(frame => frame?.GetFileName() is not null);
+        var frames = new StackTrace(Unwrap(exception), fNeedFileInfo: true).GetFrames() ?? [];
         return new ProblemFact
         {
             Kind = ProblemKind.Exception,
             Message = Summary(exception),
-            Source = frame is null ? null : new SourcePosition
-            {
-                File = frame.GetFileName() ?? "",
-                Line = (uint)frame.GetFileLineNumber(),
-                Column = (uint)frame.GetFileColumnNumber(),
-            },
+            Source = frames.Select(Deltas.StackLines.Of).FirstOrDefault(position => position is not null),
         };
     }
 

@@ -62,7 +62,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             _seenExceptions.Add(exception, fact.Message);
             EntryFor(fact, null).Fact.Count++;
         }
-        _session.Log.Write(LogSource.Exception, exception.ToString());
+        _session.Log.Write(LogSource.Exception, Deltas.StackLines.TextOf(exception));
     }
 
     public void Dispose()
@@ -105,7 +105,9 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     }
 
     private void OnCrash(object? sender, UnhandledExceptionEventArgs e) =>
-        _session.Log.Write(LogSource.Crash, e.ExceptionObject.ToString() ?? "");
+        _session.Log.Write(
+            LogSource.Crash,
+            e.ExceptionObject is Exception thrown ? Deltas.StackLines.TextOf(thrown) : $"{e.ExceptionObject}");
 
     private void OnUnobserved(object? sender, UnobservedTaskExceptionEventArgs e) =>
         RecordException(e.Exception.InnerException ?? e.Exception);

@@ -70,7 +70,7 @@ public sealed class UiService<T> : IUiService where T : class
 #if NET
         ApplyDeltasCall call => new Reply(
             new Deltas.DeltaService<T>(_adapter, _session, _services.Problems)
-                .Apply(call, scope.Require(Access.Input))),
+                .Apply(call, scope.Require(_session.ReloadAccess))),
 #endif
         SetCall call => new Reply(With(call.Element, scope.Require(Access.Mutate), (window, element) =>
             _changes.Set(window, element, call))),

@@ -16,6 +16,8 @@ public sealed class ApplyDeltasCall : IMethod
     /// <summary>The properties and converter classes whose bindings are read again.</summary>
     public List<string> OutdatedNames { get; set; } = [];
 
+    public List<MovedLines> Moves { get; set; } = [];
+
     public static ApplyDeltasCall Read(JsonReader reader)
     {
         var result = new ApplyDeltasCall();
@@ -28,6 +30,7 @@ public sealed class ApplyDeltasCall : IMethod
                 case "deltas": result.Deltas = reader.ReadList(Wire.ModuleDelta.Read); break;
                 case "outdatedNames":
                     result.OutdatedNames = reader.ReadList(static reader => reader.ReadString()); break;
+                case "moves": result.Moves = reader.ReadList(Wire.MovedLines.Read); break;
                 default: reader.Skip(); break;
             }
         }
@@ -41,6 +44,7 @@ public sealed class ApplyDeltasCall : IMethod
         if (Deltas.Count != 0) writer.Key("deltas").List(Deltas, static (writer, item) => item.Write(writer));
         if (OutdatedNames.Count != 0)
             writer.Key("outdatedNames").List(OutdatedNames, static (writer, item) => writer.Value(item));
+        if (Moves.Count != 0) writer.Key("moves").List(Moves, static (writer, item) => item.Write(writer));
         writer.EndObject();
     }
 }

@@ -16,7 +16,12 @@ public sealed class CompileReply : IJsonWritable
     /// <summary>This is equal for two compilations that gave the same deltas.</summary>
     public string Digest { get; set; } = "";
 
+    public List<MovedLines> Moves { get; set; } = [];
+
     public List<string> AddedNames { get; set; } = [];
+
+    /// <summary>The methods and properties that have gone, or have another type.</summary>
+    public List<string> RemovedNames { get; set; } = [];
 
     /// <summary>The properties and converter classes that may now give other values.</summary>
     public List<string> OutdatedNames { get; set; } = [];
@@ -35,7 +40,9 @@ public sealed class CompileReply : IJsonWritable
                 case "obstacles": result.Obstacles = reader.ReadList(Wire.CodeObstacle.Read); break;
                 case "deltas": result.Deltas = reader.ReadList(Wire.ModuleDelta.Read); break;
                 case "digest": result.Digest = reader.ReadString(); break;
+                case "moves": result.Moves = reader.ReadList(Wire.MovedLines.Read); break;
                 case "addedNames": result.AddedNames = reader.ReadList(static reader => reader.ReadString()); break;
+                case "removedNames": result.RemovedNames = reader.ReadList(static reader => reader.ReadString()); break;
                 case "outdatedNames":
                     result.OutdatedNames = reader.ReadList(static reader => reader.ReadString()); break;
                 case "pastCode": result.PastCode = reader.ReadList(Wire.PastCode.Read); break;
@@ -52,8 +59,11 @@ public sealed class CompileReply : IJsonWritable
         if (Obstacles.Count != 0) writer.Key("obstacles").List(Obstacles, static (writer, item) => item.Write(writer));
         if (Deltas.Count != 0) writer.Key("deltas").List(Deltas, static (writer, item) => item.Write(writer));
         if (Digest.Length != 0) writer.Key("digest").Value(Digest);
+        if (Moves.Count != 0) writer.Key("moves").List(Moves, static (writer, item) => item.Write(writer));
         if (AddedNames.Count != 0)
             writer.Key("addedNames").List(AddedNames, static (writer, item) => writer.Value(item));
+        if (RemovedNames.Count != 0)
+            writer.Key("removedNames").List(RemovedNames, static (writer, item) => writer.Value(item));
         if (OutdatedNames.Count != 0)
             writer.Key("outdatedNames").List(OutdatedNames, static (writer, item) => writer.Value(item));
         if (PastCode.Count != 0) writer.Key("pastCode").List(PastCode, static (writer, item) => item.Write(writer));

@@ -20,6 +20,11 @@ public enum ObstacleKind
     NewMemberNeedsValue,
     InitializerAdded,
     XamlConstructor,
+    RemovedDelegate,
+    RemovedFromXaml,
+    RemovedLambda,
+    RemovedAwait,
+    StaleGeneratedCode,
 }
 
 internal static class ObstacleKindJson
@@ -27,7 +32,8 @@ internal static class ObstacleKindJson
     private static readonly string[] Names =
     [
         "failure", "unknownSdk", "outOfOrder", "rudeEdit", "notCompiled", "notInApp", "optimized", "noSymbols", "woven",
-        "unknownBaseline", "newMemberNeedsValue", "initializerAdded", "xamlConstructor",
+        "unknownBaseline", "newMemberNeedsValue", "initializerAdded", "xamlConstructor", "removedDelegate",
+        "removedFromXaml", "removedLambda", "removedAwait", "staleGeneratedCode",
     ];
 
     public static ObstacleKind Read(JsonReader reader) => (ObstacleKind)reader.ReadOneOf(Names);

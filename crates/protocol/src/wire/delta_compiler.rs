@@ -2,7 +2,7 @@
 
 use xamine_protocol_macros::{wire_enum, wire_struct};
 
-use crate::ModuleDelta;
+use crate::{ModuleDelta, MovedLines};
 
 /// What the C# compiler was given in one build.
 #[wire_struct]
@@ -76,7 +76,10 @@ pub struct CompileReply {
     pub deltas: Vec<ModuleDelta>,
     /// This is equal for two compilations that gave the same deltas.
     pub digest: String,
+    pub moves: Vec<MovedLines>,
     pub added_names: Vec<String>,
+    /// The methods and properties that have gone, or have another type.
+    pub removed_names: Vec<String>,
     /// The properties and converter classes that may now give other values.
     pub outdated_names: Vec<String>,
     pub past_code: Vec<PastCode>,
@@ -130,6 +133,16 @@ pub enum ObstacleKind {
     InitializerAdded,
     /// The edit would replace a constructor into which the XAML compiler has put code.
     XamlConstructor,
+    /// The method has gone, and the app may hold a delegate of it.
+    RemovedDelegate,
+    /// The member has gone, and the XAML that was built may use it.
+    RemovedFromXaml,
+    /// A lambda of this member has gone or captures other variables, and the app may hold it.
+    RemovedLambda,
+    /// A call of this method may be waiting at a place that has gone.
+    RemovedAwait,
+    /// A source that the build wrote no longer compiles, and the detail is the error.
+    StaleGeneratedCode,
 }
 
 /// Edited code that the app may have run already.

@@ -22,6 +22,16 @@ pub struct ApplyDeltasCall {
     pub deltas: Vec<ModuleDelta>,
     /// The properties and converter classes whose bindings are read again.
     pub outdated_names: Vec<String>,
+    pub moves: Vec<MovedLines>,
+}
+
+/// Lines of a source file whose code has moved, and has not changed.
+#[wire_struct]
+pub struct MovedLines {
+    pub file: String,
+    pub first: u32,
+    pub last: u32,
+    pub new_first: u32,
 }
 
 #[wire_struct]

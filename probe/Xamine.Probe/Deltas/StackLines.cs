@@ -1,0 +1,55 @@
+using System.Diagnostics;
+
+namespace Xamine.Probe.Deltas;
+
+/// <summary>
+/// Gives the source lines of stack frames after updates. The runtime gives none for an edited method, and the built
+/// ones for a method that has moved.
+/// </summary>
+internal static class StackLines
+{
+    public static SourcePosition? Of(StackFrame frame)
+    {
+        var position = frame.GetFileName() is not { } file ? null : new SourcePosition
+        {
+            File = file,
+            Line = (uint)frame.GetFileLineNumber(),
+            Column = (uint)frame.GetFileColumnNumber(),
+        };
+#if NET
+        foreach (var update in AppliedDeltas.Updates)
+        {
+            if (update.Deltas.Select(each => each.PositionOf(frame)).OfType<SourcePosition>().ToList() is [var edited])
+                position = edited;
+            else if (position is not null && update.Moves.Find(move => Covers(move, position)) is { } move)
+                position.Line = position.Line - move.First + move.NewFirst;
+        }
+#endif
+        return position;
+    }
+
+    /// <summary>Returns the exception's own text, with the lines of its frames corrected.</summary>
+    public static string TextOf(Exception exception)
+    {
+        var text = exception.ToString();
+        for (var cause = exception; cause is not null && AppliedDeltas.Count > 0; cause = cause.InnerException)
+        {
+            foreach (var frame in new StackTrace(cause, fNeedFileInfo: true).GetFrames() ?? [])
+            {
+                var written = new StackTrace(frame).ToString().Split('\n')[0].Trim();
+                var end = written.IndexOf(')') + 1;
+                if (end == 0 || Of(frame) is not { } position)
+                    continue;
+                var corrected = $"{written.Substring(0, end)} in {position.File}:line {position.Line}";
+                text = string.Join("\n", text.Split('\n').Select(line =>
+                    line.Trim() == written ? line.Replace(written, corrected) : line));
+            }
+        }
+        return text;
+    }
+
+#if NET
+    private static bool Covers(MovedLines move, SourcePosition position) =>
+        move.File == position.File && move.First <= position.Line && position.Line <= move.Last;
+#endif
+}
