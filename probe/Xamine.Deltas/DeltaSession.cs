@@ -22,6 +22,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         ImmutableArray<string> capabilities = [.. config.Capabilities, "AddExplicitInterfaceImplementation"];
         var emitter = await HotReloadEmitter.Start(built.Solution, capabilities)
             ?? await TestRunnerEmitter.Start(built.Solution, capabilities);
+        DocumentStates.MarkAsBuilt(emitter.Service, built.DocumentsWithoutChecksum);
         return new DeltaSession(built, emitter, folder);
     }
 

@@ -9,6 +9,7 @@ mod builds;
 mod cache;
 mod compat;
 mod controls;
+mod deltas;
 mod dist;
 mod drags;
 mod evidence;
@@ -76,6 +77,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (windows_processes::CASES, Tier::Extended),
     (windows_desktop::CASES, Tier::Extended),
     (manual::CASES, Tier::Extended),
+    (deltas::CASES, Tier::Quick),
     (dist::CASES, Tier::Extended),
     (reload::CASES, Tier::QuickButForAvalonia11),
     (reload_sessions::CASES, Tier::QuickButForAvalonia11),

@@ -50,7 +50,7 @@ pub struct CompileError {
 pub struct RestartReason {
     pub file: Option<PathBuf>,
     pub line: Option<u32>,
-    /// This names what needs the restart, such as "changing a base class".
+    /// This is a clause that can follow "restarted, because".
     pub message: String,
 }
 
@@ -76,10 +76,10 @@ pub fn prepare(
         return Ok(Prepared::Unchanged);
     }
     if !compiler.has_build() {
-        return restart("a C# edit in an app that Xamine did not build");
+        return restart("Xamine did not build the app, so it cannot reload its C#");
     }
     if !app.can(MethodName::ApplyDeltas) {
-        return restart("a C# edit in an app that an earlier Xamine launched");
+        return restart("the app holds an older probe, which cannot reload");
     }
 
     let lock = files::lock(&compiler.folder.join("lock"), "waiting for another reload", progress)?;

@@ -44,9 +44,9 @@ fn project_of<'a>(
     let nearest =
         projects.iter().filter_map(within).min_set_by_key(|(_, rest)| rest.iter().count());
     let (project, relative) = match nearest[..] {
-        [] => return Err("a new file outside the folders of the C# projects".to_owned()),
+        [] => return Err("it is new, and in no C# project's folder".to_owned()),
         [first, ..] if nearest.iter().all(|(other, _)| other.path == first.0.path) => first,
-        _ => return Err("a new file in a folder that has several projects".to_owned()),
+        _ => return Err("it is new, and its folder has several projects".to_owned()),
     };
     let path = Path::new(&project.path);
     let is_excluded = || {
@@ -58,7 +58,7 @@ fn project_of<'a>(
     if relative.starts_with(ADDITIONS_FOLDER) || (project.has_default_items && !is_excluded()) {
         return Ok(project);
     }
-    Err(format!("a new file that {} may not compile", paths::file_name(path)))
+    Err(format!("it is new, and {} may not compile it", paths::file_name(path)))
 }
 
 fn is_excluded_by_default(relative: &Path) -> bool {

@@ -5,11 +5,10 @@ use xamine_protocol::{CodeDiagnostic, CodeObstacle, DeltaRefusal, ObstacleKind};
 
 use crate::{CompileError, RestartReason};
 
-pub(crate) const LOST_HISTORY: &str = "a C# edit after earlier ones that cannot be compiled again";
+pub(crate) const LOST_HISTORY: &str = "the earlier C# edits cannot be compiled again";
 
-/// Roslyn ends most of its messages with one of these.
-const ROSLYN_ENDINGS: [&str; 2] =
-    [" requires restarting the application", " require restarting the application"];
+/// Roslyn has this in most of its messages.
+const ROSLYN_VERDICT: &str = "requires restarting the application";
 
 impl RestartReason {
     pub(crate) fn new(message: &str) -> Self {
@@ -24,58 +23,41 @@ pub(crate) fn leaves_code_unknown(refusal: Option<DeltaRefusal>) -> bool {
 
 pub(crate) fn of_refusal(refusal: DeltaRefusal, detail: &str) -> RestartReason {
     RestartReason::new(&match refusal {
-        DeltaRefusal::OldRuntime => "a C# edit on .NET Framework".to_owned(),
-        DeltaRefusal::TurnedOff => "a C# edit in an app that has hot reload turned off".to_owned(),
-        DeltaRefusal::Debugger => "a C# edit while a debugger is attached".to_owned(),
-        DeltaRefusal::EarlierFailure => "a C# edit after one that failed in the app".to_owned(),
+        DeltaRefusal::OldRuntime => ".NET Framework cannot reload C#".to_owned(),
+        DeltaRefusal::TurnedOff => "the app runs with hot reload turned off".to_owned(),
+        DeltaRefusal::Debugger => "a debugger is attached".to_owned(),
+        DeltaRefusal::EarlierFailure => "an earlier C# edit failed in the app".to_owned(),
         DeltaRefusal::OutOfOrder => LOST_HISTORY.to_owned(),
-        DeltaRefusal::OtherBuild => {
-            format!("an edit of {detail}, of which the app runs another build")
-        }
-        DeltaRefusal::Failed => format!("an edit that the runtime refused ({detail})"),
-        DeltaRefusal::InitializerThrew => {
-            format!("a new static member whose initialiser threw ({detail})")
-        }
+        DeltaRefusal::OtherBuild => format!("the app has loaded another build of {detail}"),
+        DeltaRefusal::Failed => format!("the runtime refused the edit ({detail})"),
+        DeltaRefusal::InitializerThrew => format!("a new static initialiser threw ({detail})"),
     })
 }
 
 pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
+    use ObstacleKind::*;
     let CodeObstacle { kind, file, line, detail } = obstacle;
     let message = match kind {
-        ObstacleKind::RudeEdit => shortened(detail),
-        ObstacleKind::Failure => format!("an edit on which the C# compiler failed ({detail})"),
-        ObstacleKind::UnknownSdk => {
-            format!("a C# edit with SDK {detail}, whose compiler Xamine cannot use")
+        RudeEdit => reworded(detail),
+        Failure => format!("the C# compiler failed ({detail})"),
+        UnknownSdk => format!("Xamine cannot reload C# with SDK {detail}"),
+        OutOfOrder => LOST_HISTORY.to_owned(),
+        NotCompiled => "no C# project of the build compiled it".to_owned(),
+        NotInApp => format!("{detail} is not in the app's folder"),
+        Optimized => format!("{detail} was built with optimisation, as in Release"),
+        NoSymbols => format!("{detail} has no portable PDB with the real paths"),
+        Woven => format!("Fody has rewritten {detail}"),
+        UnknownBaseline => "the code that was built is not known".to_owned(),
+        NewMemberNeedsValue => format!("the new {detail} gets its value from code that has run"),
+        InitializerAdded => format!("{detail} has a new initialiser, which would not run"),
+        XamlConstructor => format!("the build put XAML into the constructor of {detail}"),
+        RemovedDelegate => format!("{detail} has gone, and may still be a handler"),
+        RemovedFromXaml => format!("{detail} has gone or has another type, and XAML may use it"),
+        RemovedLambda => {
+            format!("a lambda of {detail} that may be in use has gone, or captures other variables")
         }
-        ObstacleKind::OutOfOrder => LOST_HISTORY.to_owned(),
-        ObstacleKind::NotCompiled => "an edit of a file that no C# project compiled".to_owned(),
-        ObstacleKind::NotInApp => format!("an edit of {detail}, which is not in the app's folder"),
-        ObstacleKind::Optimized => {
-            format!("an edit of {detail}, which was built with optimisation")
-        }
-        ObstacleKind::NoSymbols => {
-            format!("an edit of {detail}, which has no portable PDB with the real paths")
-        }
-        ObstacleKind::Woven => format!("an edit of {detail}, which Fody has rewritten"),
-        ObstacleKind::UnknownBaseline => "an edit of code whose built text is unknown".to_owned(),
-        ObstacleKind::NewMemberNeedsValue => {
-            format!("adding {detail}, whose value comes from code that has already run")
-        }
-        ObstacleKind::InitializerAdded => format!("adding an initialiser to {detail}"),
-        ObstacleKind::RemovedDelegate => format!("removing {detail}, which may still be a handler"),
-        ObstacleKind::RemovedFromXaml => format!("removing {detail}, which the built XAML may use"),
-        ObstacleKind::RemovedLambda => {
-            format!("removing a lambda of {detail} that may be in use, or changing what it captures")
-        }
-        ObstacleKind::RemovedAwait => {
-            format!("removing an await or a yield of {detail}, at which a call may be waiting")
-        }
-        ObstacleKind::StaleGeneratedCode => {
-            format!("an edit that the code which the build wrote does not fit ({detail})")
-        }
-        ObstacleKind::XamlConstructor => {
-            format!("changing the constructor of {detail}, into which the build put its XAML")
-        }
+        RemovedAwait => format!("a call of {detail} may be at an await or a yield that has gone"),
+        StaleGeneratedCode => format!("the code that the build wrote no longer fits ({detail})"),
     };
     RestartReason { file: file.as_ref().map(PathBuf::from), line: *line, message }
 }
@@ -85,10 +67,10 @@ pub(crate) fn compile_error(error: CodeDiagnostic) -> CompileError {
     CompileError { file: file.into(), line, column, code, message }
 }
 
-/// Makes "Adding a class requires restarting the application." into "adding a class".
-fn shortened(message: &str) -> String {
+/// Makes Roslyn's sentence into a clause that can follow "restarted, because".
+fn reworded(message: &str) -> String {
     let first_line = message.lines().next().unwrap_or_default().trim_end_matches('.');
-    let text = ROSLYN_ENDINGS.iter().fold(first_line.to_owned(), |text, end| text.replace(end, ""));
+    let text = first_line.replace(ROSLYN_VERDICT, "cannot be reloaded");
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
@@ -98,12 +80,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_rude_edit_is_named_without_its_consequence() {
+    fn a_rude_edit_becomes_a_clause() {
         assert_eq!(
-            shortened("Updating the base class of class requires restarting the application."),
-            "updating the base class of class"
+            reworded("Deleting field '_x' requires restarting the application."),
+            "deleting field '_x' cannot be reloaded"
         );
-        assert_eq!(shortened("Évent 'X' failed.\n   at Roslyn"), "évent 'X' failed");
-        assert_eq!(shortened(""), "");
+        assert_eq!(reworded("Évent 'X' failed.\n   at Roslyn"), "évent 'X' failed");
+        assert_eq!(reworded(""), "");
     }
 }

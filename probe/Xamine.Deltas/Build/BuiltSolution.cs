@@ -15,6 +15,15 @@ internal sealed class BuiltSolution(Solution solution, List<BuiltProject> projec
     /// <summary>This has also the projects that are not in the app, which the solution leaves out.</summary>
     public IReadOnlyList<BuiltProject> Projects => projects;
 
+    /// <summary>The sources that the symbols do not name, and those of which only the decoded text was kept.</summary>
+    public IEnumerable<DocumentId> DocumentsWithoutChecksum =>
+        from project in solution.Projects
+        let built = this[project.Id]
+        let kept = built.Compiled.KeptFiles.Select(file => file.Path).ToHashSet()
+        from document in project.Documents
+        where built.Assembly!.Sources?.Contains(document.FilePath!) == false || kept.Contains(document.FilePath!)
+        select document.Id;
+
     public BuiltProject this[ProjectId id] => projects.First(project => project.Id == id);
 
     public static async Task<BuiltSolution> Load(CompilerConfig config, string folder)

@@ -11,6 +11,8 @@ internal sealed class HotReloadEmitter(object service, object noProjects) : IEmi
     private const string Name = "Microsoft.CodeAnalysis.ExternalAccess.HotReload";
     private bool _isPending;
 
+    public object Service => service;
+
     /// <summary>Returns null if the SDK has no such service, or one of another shape.</summary>
     public static async Task<IEmitter?> Start(Solution solution, ImmutableArray<string> capabilities)
     {

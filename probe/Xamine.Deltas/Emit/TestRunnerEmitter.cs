@@ -13,6 +13,8 @@ internal sealed class TestRunnerEmitter(object service) : IEmitter
     private Solution? _emitted;
     private string _digest = "";
 
+    public object Service => service;
+
     public static async Task<IEmitter> Start(Solution solution, ImmutableArray<string> capabilities)
     {
         var type = SdkAssemblies.Find("Microsoft.CodeAnalysis.Features")?.GetType(Name);

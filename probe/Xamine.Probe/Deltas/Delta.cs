@@ -1,8 +1,6 @@
 #if NET
-using System.Diagnostics;
 using System.Reflection;
 using System.Reflection.Metadata;
-using System.Reflection.Metadata.Ecma335;
 using System.Runtime.CompilerServices;
 using Xamine.Probe.Hosting;
 
@@ -14,10 +12,11 @@ internal sealed class Delta(ModuleDelta delta, RunFolder folder)
     private readonly Guid _moduleId = Guid.Parse(delta.ModuleId);
     private readonly byte[] _metadata = File.ReadAllBytes(folder.PathOf(delta.Files + ".meta"));
     private readonly byte[] _code = File.ReadAllBytes(folder.PathOf(delta.Files + ".il"));
-    private readonly byte[] _symbols = File.ReadAllBytes(folder.PathOf(delta.Files + ".pdb"));
     private readonly ConditionalWeakTable<Assembly, Delta> _changed = [];
 
     public string AssemblyName => delta.AssemblyName;
+
+    public byte[] Symbols { get; } = File.ReadAllBytes(folder.PathOf(delta.Files + ".pdb"));
 
     public bool HasNameOf(Assembly assembly) => !assembly.IsDynamic && assembly.GetName().Name == AssemblyName;
 
@@ -29,30 +28,7 @@ internal sealed class Delta(ModuleDelta delta, RunFolder folder)
         if (_changed.TryGetValue(assembly, out _))
             return;
         _changed.Add(assembly, this);
-        MetadataUpdater.ApplyUpdate(assembly, _metadata, _code, _symbols);
-    }
-
-    /// <summary>Returns null unless this delta has a body for the frame's method.</summary>
-    public SourcePosition? PositionOf(StackFrame frame)
-    {
-        if (frame.GetMethod() is not { DeclaringType: not null } method || !IsFor(method.Module.Assembly))
-            return null;
-        using var provider = MetadataReaderProvider.FromPortablePdbStream(new MemoryStream(_symbols));
-        var reader = provider.GetMetadataReader();
-        // The symbols of a delta have rows only for its own methods, which the map lists in order.
-        var wanted = MetadataTokens.MethodDefinitionHandle(method.MetadataToken).ToDebugInformationHandle();
-        var row = reader.GetEditAndContinueMapEntries().ToList().IndexOf(wanted) + 1;
-        if (row == 0)
-            return null;
-        var points = reader.GetMethodDebugInformation(MetadataTokens.MethodDebugInformationHandle(row))
-            .GetSequencePoints()
-            .Where(each => !each.IsHidden && each.Offset <= frame.GetILOffset());
-        return points.ToList() is not [.., var point] ? null : new SourcePosition
-        {
-            File = reader.GetString(reader.GetDocument(point.Document).Name),
-            Line = (uint)point.StartLine,
-            Column = (uint)point.StartColumn,
-        };
+        MetadataUpdater.ApplyUpdate(assembly, _metadata, _code, Symbols);
     }
 
     public List<Type> UpdatedTypes(Assembly assembly)

@@ -2,30 +2,21 @@ using System.Diagnostics;
 
 namespace Xamine.Probe.Deltas;
 
-/// <summary>
-/// Gives the source lines of stack frames after updates. The runtime gives none for an edited method, and the built
-/// ones for a method that has moved.
-/// </summary>
+/// <summary>Gives the source lines of stack frames. The runtime has none for an assembly that has been updated.</summary>
 internal static class StackLines
 {
     public static SourcePosition? Of(StackFrame frame)
     {
-        var position = frame.GetFileName() is not { } file ? null : new SourcePosition
+#if NET
+        if (UpdatedSymbols.PositionOf(frame) is { } position)
+            return position;
+#endif
+        return frame.GetFileName() is not { } file ? null : new SourcePosition
         {
             File = file,
             Line = (uint)frame.GetFileLineNumber(),
             Column = (uint)frame.GetFileColumnNumber(),
         };
-#if NET
-        foreach (var update in AppliedDeltas.Updates)
-        {
-            if (update.Deltas.Select(each => each.PositionOf(frame)).OfType<SourcePosition>().ToList() is [var edited])
-                position = edited;
-            else if (position is not null && update.Moves.Find(move => Covers(move, position)) is { } move)
-                position.Line = position.Line - move.First + move.NewFirst;
-        }
-#endif
-        return position;
     }
 
     /// <summary>Returns the exception's own text, with the lines of its frames corrected.</summary>
@@ -47,9 +38,4 @@ internal static class StackLines
         }
         return text;
     }
-
-#if NET
-    private static bool Covers(MovedLines move, SourcePosition position) =>
-        move.File == position.File && move.First <= position.Line && position.Line <= move.Last;
-#endif
 }
