@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use serde_json::Value;
 
-use crate::harness::{Edit, Edits, Setup, eventually, is_running};
+use crate::harness::{Edit, Edits, Setup, Text, eventually, is_running};
 
 crate::list! {
     Newest: awkward_code;
@@ -186,9 +186,8 @@ fn a_new_compiler_goes_on_after_an_idle_one(app: &Edits) {
     let killed = compiler_pid(app);
     assert!(xamine_session::terminate(&[xamine_session::ProcessId::of(killed).unwrap()]));
     write_handler(app, "Empty.Word() + Caller.Call()");
-    let status =
-        app.command(RELOAD).env("XAMINE_RELOAD_IDLE_SECONDS", "1").output().unwrap().status;
-    assert!(status.success());
+    let output = app.command(RELOAD).env("XAMINE_RELOAD_IDLE_SECONDS", "1").output().unwrap();
+    Text::of(&output).has("reloaded …Board");
     app.ok("invoke #go");
     assert_eq!(app.shown("#go"), "editedint");
     let idle = compiler_pid(app);
