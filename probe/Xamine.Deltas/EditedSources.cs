@@ -63,7 +63,7 @@ internal sealed record EditedSources(Solution Solution, IReadOnlyList<ChangedSou
             return id is null ? solution : solution.RemoveDocument(id);
         var text = await project.Read(Path.Combine(folder, source.Current));
         return id is null
-            ? solution.AddDocument(DocumentId.CreateNewId(project.Id), Path.GetFileName(source.Path), text, null, source.Path)
+            ? solution.AddDocument(project.IdOf(source.Path), Path.GetFileName(source.Path), text, null, source.Path)
             : solution.WithDocumentText(id, text);
     }
 }

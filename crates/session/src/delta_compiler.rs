@@ -125,7 +125,9 @@ impl DeltaCompiler {
             .current_dir(sdk)
             // The runtime would leave its pipes in the temporary folder if the process were killed.
             .env("DOTNET_EnableDiagnostics", "0")
+            // Both make the runtime compile less while a request waits. The number is hexadecimal.
             .env("DOTNET_EnableWriteXorExecute", "0")
+            .env("DOTNET_TC_CallCountingDelayMs", "400")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());

@@ -1,3 +1,5 @@
+using System.Security.Cryptography;
+using System.Text;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.Diagnostics;
@@ -14,6 +16,7 @@ internal sealed class BuiltProject
     public BuiltProject(CompiledProject compiled, string appFolder, string copyFolder)
     {
         Compiled = compiled;
+        Id = ProjectId.CreateFromSerialized(GuidOf(compiled.Path));
         _folder = Path.GetDirectoryName(compiled.Path)!;
         _arguments = CSharpCommandLineParser.Default.Parse(compiled.Arguments, _folder, sdkDirectory: null);
         Sources = [.. _arguments.SourceFiles.Select(file => Path.GetFullPath(file.Path)).Distinct()];
@@ -21,7 +24,7 @@ internal sealed class BuiltProject
             Assembly = new RunningAssembly(Path.Combine(appFolder, file), copyFolder);
     }
 
-    public ProjectId Id { get; } = ProjectId.CreateNewId();
+    public ProjectId Id { get; }
 
     public CompiledProject Compiled { get; }
 
@@ -40,6 +43,8 @@ internal sealed class BuiltProject
         : Assembly.Sources is null || !_arguments.PathMap.IsEmpty ? ObstacleKind.NoSymbols
         : Compiled.WasEditedMeanwhile ? ObstacleKind.UnknownBaseline
         : null;
+
+    public DocumentId IdOf(string file) => DocumentId.CreateFromSerialized(Id, GuidOf(file));
 
     /// <summary>Decodes the file as the compiler does, and keeps its checksum.</summary>
     public async Task<SourceText> Read(string file)
@@ -67,10 +72,10 @@ internal sealed class BuiltProject
         async Task<DocumentInfo> Document(string path)
         {
             var text = kept.TryGetValue(path, out var content)
-                ? SourceText.From(content, System.Text.Encoding.UTF8, _arguments.ChecksumAlgorithm)
+                ? SourceText.From(content, Encoding.UTF8, _arguments.ChecksumAlgorithm)
                 : await Read(builtFiles.GetValueOrDefault(path, path));
             var loader = TextLoader.From(TextAndVersion.Create(text, VersionStamp.Default, path));
-            return DocumentInfo.Create(DocumentId.CreateNewId(Id), Path.GetFileName(path), null, default, loader, path);
+            return DocumentInfo.Create(IdOf(path), Path.GetFileName(path), null, default, loader, path);
         }
         Task<DocumentInfo[]> KeptDocuments(IEnumerable<string> paths) =>
             Task.WhenAll(paths.Select(FullPath).Distinct().Where(kept.ContainsKey).Select(Document));
@@ -88,6 +93,9 @@ internal sealed class BuiltProject
             .WithCompilationOutputInfo(info.CompilationOutputInfo.WithAssemblyPath(Assembly?.Path));
     }
 
+    /// <summary>Roslyn orders some work by id, and a later compiler must make the same deltas as this one.</summary>
+    private static Guid GuidOf(string path) => new(SHA256.HashData(Encoding.UTF8.GetBytes(path)).AsSpan(0, 16));
+
     private string FullPath(string path) => Path.GetFullPath(path, _folder);
 
     /// <summary>No warning is an error here, because the code that Xamine adds to an edit may cause some.</summary>
@@ -98,6 +106,7 @@ internal sealed class BuiltProject
             .WithGeneralDiagnosticOption(ReportDiagnostic.Default)
             .WithSpecificDiagnosticOptions(
                 options.SpecificDiagnosticOptions.Where(each => each.Value != ReportDiagnostic.Error))
+            .WithConcurrentBuild(false)
             .WithAssemblyIdentityComparer(DesktopAssemblyIdentityComparer.Default)
             .WithStrongNameProvider(new DesktopStrongNameProvider(_arguments.KeyFileSearchPaths))
             .WithSourceReferenceResolver(new SourceFileResolver([], _folder))

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Reflection.PortableExecutable;
 using Microsoft.CodeAnalysis;
 
 namespace Xamine.Deltas.Build;
@@ -20,9 +21,17 @@ internal sealed class References(IReadOnlyDictionary<string, ProjectId> projects
                 projects.Add(new ProjectReference(project, properties.Aliases, properties.EmbedInteropTypes));
                 continue;
             }
-            var assembly = _assemblies.GetOrAdd(path, file => MetadataReference.CreateFromFile(file));
+            var assembly = _assemblies.GetOrAdd(path, Open);
             assemblies.Add(assembly.WithProperties(properties));
         }
         return (projects, assemblies);
+    }
+
+    /// <summary>A mapped file takes no memory of this process's own, but Windows would not let a build replace it.</summary>
+    private static PortableExecutableReference Open(string file)
+    {
+        var options = OperatingSystem.IsWindows() ? PEStreamOptions.PrefetchMetadata : PEStreamOptions.Default;
+        var module = ModuleMetadata.CreateFromStream(File.OpenRead(file), options);
+        return AssemblyMetadata.Create(module).GetReference(filePath: file);
     }
 }

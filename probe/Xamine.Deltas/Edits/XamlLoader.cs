@@ -73,7 +73,7 @@ internal static class XamlLoader
         if (project.Assembly?.HasCompiledXaml != true || !solution.GetDocumentIdsWithFilePath(path).IsEmpty)
             return solution;
         var text = Microsoft.CodeAnalysis.Text.SourceText.From(Source, System.Text.Encoding.UTF8);
-        return solution.AddDocument(DocumentId.CreateNewId(project.Id), Name + ".g.cs", text, filePath: path);
+        return solution.AddDocument(project.IdOf(path), Name + ".g.cs", text, filePath: path);
     }
 
     /// <summary>A view that never calls the loader has had the call put into its constructor.</summary>
