@@ -41,7 +41,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         await _errors.FindIn(rewrites.Files);
         var others = _files.Where(file => !Diffs.Exists(diff => diff.Id == file.Document.Project.Id));
         var before = Diffs.SelectMany(diff => diff.FilesBefore).Concat(others).ToList();
-        reply.Obstacles.AddRange(RemovedCode.StillInUse(Diffs.SelectMany(RemovedCode.MembersOf), before, built));
+        reply.Obstacles.AddRange(Diffs.SelectMany(diff => RemovedCode.StillInUse(diff, before, built)));
         if (HasFailed)
             return null;
 
@@ -70,7 +70,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         var added = Diffs.SelectMany(diff => diff.Added.Where(each =>
             each.Name[0] != '.' && each.Node.SyntaxTree.FilePath != XamlLoader.PathIn(built[diff.Id])));
         reply.AddedNames = [.. added.Select(each => each.Name).Distinct()];
-        reply.RemovedNames = [.. Diffs.SelectMany(RemovedCode.MembersOf).Select(each => each.Name).Distinct()];
+        reply.RemovedNames = [.. Diffs.SelectMany(RemovedCode.Names).Distinct()];
         var effects = new Effects(Diffs, _files);
         reply.OutdatedNames = [.. effects.OutdatedNames().Union(reply.RemovedNames)];
         reply.PastCode.AddRange(effects.PastCode());

@@ -123,7 +123,7 @@ impl Update {
         &self.reply.added_names
     }
 
-    /// The simple names of the methods and properties that it removes. Calling one would throw.
+    /// The simple names of the types and members that it removes. Using one would throw.
     pub fn removed_names(&self) -> &[String] {
         &self.reply.removed_names
     }

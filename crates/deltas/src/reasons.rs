@@ -52,7 +52,7 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
         InitializerAdded => format!("{detail} has a new initialiser, which would not run"),
         XamlConstructor => format!("the build put XAML into the constructor of {detail}"),
         RemovedDelegate => format!("{detail} has gone, and may still be a handler"),
-        RemovedFromXaml => format!("{detail} has gone or has another type, and XAML may use it"),
+        ChangedUnderXaml => format!("{detail} has another signature, and compiled XAML may use it"),
         RemovedLambda => {
             format!("a lambda of {detail} that may be in use has gone, or captures other variables")
         }

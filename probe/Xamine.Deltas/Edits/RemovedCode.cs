@@ -17,16 +17,18 @@ internal static class RemovedCode
         "TakeWhile", "ThenBy", "ToDictionary", "ToLookup", "TrueForAll", "Where", "Zip",
     ];
 
-    /// <summary>A member whose type has changed is a new one to the runtime.</summary>
-    public static IEnumerable<Declaration> MembersOf(ProjectDiff diff) =>
-        diff.Removed
-            .Concat(diff.Edited.Where(each => TypeOf(each.Before) != TypeOf(each.After)).Select(each => each.Before))
-            .Where(each => each.Node is MethodDeclarationSyntax or PropertyDeclarationSyntax);
+    /// <summary>Lists the names that their types no longer have.</summary>
+    public static IEnumerable<string> Names(ProjectDiff diff) =>
+        diff.Removed.Where(each => each.Name[0] != '.' && !IsNameKept(diff, each)).Select(each => each.Name);
 
     /// <param name="filesBefore">The files of all projects, as the app runs them.</param>
     public static IEnumerable<CodeObstacle> StillInUse(
-        IEnumerable<Declaration> removed, IReadOnlyList<SourceFile> filesBefore, BuiltSolution built)
+        ProjectDiff diff, IReadOnlyList<SourceFile> filesBefore, BuiltSolution built)
     {
+        // A member whose type has changed is a new one to the runtime.
+        var removed = diff.Removed
+            .Concat(diff.Edited.Where(each => TypeOf(each.Before) != TypeOf(each.After)).Select(each => each.Before))
+            .Where(each => each.Node is MethodDeclarationSyntax or PropertyDeclarationSyntax);
         var views = built.Projects.SelectMany(project => project.Compiled.KeptFiles)
             .Where(file => file.Path.EndsWith("xaml", StringComparison.OrdinalIgnoreCase));
         foreach (var member in removed)
@@ -36,8 +38,8 @@ internal static class RemovedCode
                 .SelectMany(each => each.Names.Where(name => name.Identifier.ValueText == member.Name));
             if (member.Node is MethodDeclarationSyntax && uses.Any(IsKeptAsDelegate))
                 yield return member.Obstacle(ObstacleKind.RemovedDelegate);
-            else if (views.Any(view => Regex.IsMatch(view.Text, $"=\\s*\"[^\"]*\\b{member.Name}\\b")))
-                yield return member.Obstacle(ObstacleKind.RemovedFromXaml);
+            else if (IsNameKept(diff, member) && views.Any(view => IsInAttribute(member.Name, view.Text)))
+                yield return member.Obstacle(ObstacleKind.ChangedUnderXaml);
         }
     }
 
@@ -51,6 +53,11 @@ internal static class RemovedCode
         return keepers.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedLambda))
             .Concat(waiters.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedAwait)));
     }
+
+    private static bool IsNameKept(ProjectDiff diff, Declaration removed) =>
+        diff.Declarations.Any(each => each.Name == removed.Name && each.Type == removed.Type);
+
+    private static bool IsInAttribute(string name, string xaml) => Regex.IsMatch(xaml, $@"=\s*""[^""]*\b{name}\b");
 
     private static string? TypeOf(Declaration member) =>
         ((member.Node as MethodDeclarationSyntax)?.ReturnType ?? (member.Node as PropertyDeclarationSyntax)?.Type)

@@ -20,7 +20,7 @@ public sealed class CompileReply : IJsonWritable
 
     public List<string> AddedNames { get; set; } = [];
 
-    /// <summary>The methods and properties that have gone, or have another type.</summary>
+    /// <summary>The names of the types and members that have gone.</summary>
     public List<string> RemovedNames { get; set; } = [];
 
     /// <summary>The properties and converter classes that may now give other values.</summary>

@@ -21,7 +21,7 @@ public enum ObstacleKind
     InitializerAdded,
     XamlConstructor,
     RemovedDelegate,
-    RemovedFromXaml,
+    ChangedUnderXaml,
     RemovedLambda,
     RemovedAwait,
     StaleGeneratedCode,
@@ -33,7 +33,7 @@ internal static class ObstacleKindJson
     [
         "failure", "unknownSdk", "outOfOrder", "rudeEdit", "notCompiled", "notInApp", "optimized", "noSymbols", "woven",
         "unknownBaseline", "newMemberNeedsValue", "initializerAdded", "xamlConstructor", "removedDelegate",
-        "removedFromXaml", "removedLambda", "removedAwait", "staleGeneratedCode",
+        "changedUnderXaml", "removedLambda", "removedAwait", "staleGeneratedCode",
     ];
 
     public static ObstacleKind Read(JsonReader reader) => (ObstacleKind)reader.ReadOneOf(Names);

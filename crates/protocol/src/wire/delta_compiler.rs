@@ -78,7 +78,7 @@ pub struct CompileReply {
     pub digest: String,
     pub moves: Vec<MovedLines>,
     pub added_names: Vec<String>,
-    /// The methods and properties that have gone, or have another type.
+    /// The names of the types and members that have gone.
     pub removed_names: Vec<String>,
     /// The properties and converter classes that may now give other values.
     pub outdated_names: Vec<String>,
@@ -135,8 +135,8 @@ pub enum ObstacleKind {
     XamlConstructor,
     /// The method has gone, and the app may hold a delegate of it.
     RemovedDelegate,
-    /// The member has gone, and the XAML that was built may use it.
-    RemovedFromXaml,
+    /// The member has another signature, and compiled XAML may use the old one.
+    ChangedUnderXaml,
     /// A lambda of this member has gone or captures other variables, and the app may hold it.
     RemovedLambda,
     /// A call of this method may be waiting at a place that has gone.
