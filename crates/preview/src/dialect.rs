@@ -48,6 +48,11 @@ pub trait Dialect {
         None
     }
 
+    /// Returns each `Generic.xaml` that is this file, or merges it. WPF reads those only once in a process.
+    fn default_styles_with(&self, _documents: &mut Documents, _file: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Finds the run-time XAML compiler, if it is not a part of the framework.
     fn compiler(&self, _assembly: &Path, _project: &Path) -> Result<Option<PathBuf>> {
         Ok(None)
@@ -71,11 +76,10 @@ pub trait Dialect {
                 || documents.substituted.values().contains(file)
         };
         !documents.edited.iter().all(is_sent)
-            || documents
-                .edited
-                .clone()
-                .iter()
-                .any(|file| self.need_of_build(documents, file).is_some())
+            || documents.edited.clone().iter().any(|file| {
+                self.need_of_build(documents, file).is_some()
+                    || !self.default_styles_with(documents, file).is_empty()
+            })
     }
 }
 

@@ -117,7 +117,15 @@ pub(crate) fn generated_code(
                 && is_identifier(&own.name)
                 && code.class_has_word(class, &own.name)
         });
-        if names.is_empty() && built.is_some() {
+        let schema = files.schema(app, file, &[text, built.as_deref().unwrap_or_default()])?;
+        let mut lost_handlers = schema.handlers_in(
+            built.as_deref().filter(|_| files.framework == Framework::Wpf).unwrap_or_default(),
+        );
+        let handlers = schema.handlers_in(text);
+        lost_handlers.retain(|own| {
+            is_identifier(own) && !handlers.contains(own) && !code.class_has_word(class, own)
+        });
+        if names.is_empty() && lost_handlers.is_empty() && built.is_some() {
             continue;
         }
         if built.is_none() && code.class_has_word(class, "AvaloniaXamlLoader") {
@@ -130,9 +138,10 @@ pub(crate) fn generated_code(
             class,
             base: root_type(text).filter(|_| built.is_none()),
             names,
+            lost_handlers,
         };
         let source = view
-            .source(&files.schema(app, file, &[text])?)
+            .source(&schema)
             .ok_or_else(|| Reason::at(file, 0, "only a build can make the members of this view"))?;
         let path = project.with_file_name(GENERATED_FOLDER).join(format!("{class}.g.cs"));
         generated.push(CodeFile { path, built: None, current: Some(source.into_bytes()) });
@@ -150,6 +159,8 @@ struct View<'v> {
     /// Only a view that is not in the build has one.
     base: Option<XamlName>,
     names: Vec<NamedElement>,
+    /// The methods that have gone, and that WPF's generated code still names.
+    lost_handlers: Vec<String>,
 }
 
 impl View<'_> {
@@ -172,6 +183,10 @@ impl View<'_> {
                 Framework::Wpf => format!("FindName(\"{name}\")"),
             };
             members += &format!("internal {own} @{name} => ({own}){found};\n");
+        }
+        for name in &self.lost_handlers {
+            members +=
+                &format!("private void @{name}(object sender, global::System.EventArgs e) {{ }}\n");
         }
         let declaration = format!("partial class {}{base}\n{{\n{members}}}\n", short_name(class));
         let body = match class.rsplit_once('.') {
@@ -213,7 +228,7 @@ proptest::proptest! {
     #[test]
     fn no_text_from_the_markup_becomes_code(class in "[A-Z]{1,3}[.\"{; ]?[a-z]{0,3}", namespace in "[A-Z]{1,3}[.\"{) ]?[a-z]{0,3}") {
         let base = XamlName { xml_namespace: format!("using:{namespace}"), name: "Base".into() };
-        let view = View { framework: Framework::Wpf, class: &class, base: Some(base), names: Vec::new() };
+        let view = View { framework: Framework::Wpf, class: &class, base: Some(base), names: Vec::new(), lost_handlers: Vec::new() };
         let is_plain = |text: &str| !text.contains(['"', '{', ';', ')', ' ']) && !text.ends_with('.');
         proptest::prop_assert_eq!(view.source(&Schema::default()).is_some(), is_plain(&class) && is_plain(&namespace));
     }

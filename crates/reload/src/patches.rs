@@ -6,9 +6,12 @@ use xamine_base::{prelude::*, text::count};
 use xamine_driver::App;
 use xamine_preview::{Dialect, dialect_of, includes};
 use xamine_protocol::{
-    FileMoves, Framework, PatchReply, PatchStep, PatchXamlCall, XamlDocument, XamlPatch,
+    FileMoves, Framework, PatchReply, PatchStep, PatchXamlCall, XamlDocument, XamlFragment,
+    XamlPatch,
 };
-use xamine_xaml::diff::{Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys};
+use xamine_xaml::diff::{
+    Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys, root_type,
+};
 
 use crate::{
     Reason,
@@ -35,6 +38,8 @@ const EVENTS_AT_START: [&str; 7] = [
 pub(crate) struct Patches {
     pub call: PatchXamlCall,
     notes: BTreeSet<String>,
+    /// These files reach their controls with no patch.
+    in_default_styles: BTreeSet<PathBuf>,
 }
 
 /// The files from a class down to one that Avalonia has compiled into it, each with the address of the next.
@@ -99,7 +104,10 @@ impl Patches {
             .zip(&reply.instances)
             .map(|(patch, number)| (Path::new(&patch.document.file), number));
         for (file, numbers) in reached.into_group_map().into_iter().sorted() {
-            if changed(file) && numbers.into_iter().all(|number| *number == 0) {
+            if changed(file)
+                && !self.in_default_styles.contains(file)
+                && numbers.into_iter().all(|number| *number == 0)
+            {
                 notes.push(format!(
                     "no window has {} now; it has the edit when it is next shown",
                     paths::shown(file)
@@ -131,7 +139,12 @@ impl Builder<'_> {
         let changed = self.files.changed.keys().cloned().collect();
         for file in self.dialect.stale_files(&mut self.files.documents, changed) {
             self.files.assembly(&file)?;
-            if let Some(need) = self.dialect.need_of_build(&mut self.files.documents, &file) {
+            // An app has no later instance, so only its fragments are ever loaded.
+            let is_app =
+                root_type(self.files.text(&file)).is_some_and(|root| root.name == "Application");
+            if let Some(need) =
+                self.dialect.need_of_build(&mut self.files.documents, &file).filter(|_| !is_app)
+            {
                 return Err(Reason::at(&file, 0, need).into());
             }
             let is_replaceable = self.files.class(&file).is_some()
@@ -170,15 +183,13 @@ impl Builder<'_> {
         if self.files.old_text(file).is_none() && !is_unknown {
             return Ok(());
         }
-        if !self.files.changed.contains_key(file)
-            && let Some(need) = self
-                .dialect
-                .need_of_build(&mut self.files.documents, file)
-                .filter(|_| self.files.class(file).is_none())
-        {
-            return Err(
-                Reason::at(file, 0, format!("it uses a changed resource, and {need}")).into()
-            );
+        for generic in self.dialect.default_styles_with(&mut self.files.documents, file) {
+            let document =
+                XamlDocument { text: String::new(), ..self.files.documents.for_host(&generic)? };
+            if !self.patches.call.default_styles.contains(&document) {
+                self.patches.call.default_styles.push(document);
+            }
+            self.patches.in_default_styles.insert(file.to_owned());
         }
         let is_compiled_in =
             self.files.framework == Framework::Avalonia && self.files.class(file).is_none();
@@ -258,6 +269,15 @@ impl Builder<'_> {
                     wire.member.name
                 ));
             }
+        }
+        let needs_build = |own: &&XamlFragment| xamine_xaml::wpf::needs_build(&own.text);
+        if let Some(fragment) = plan
+            .fragments
+            .iter()
+            .find(needs_build)
+            .filter(|_| self.files.framework == Framework::Wpf)
+        {
+            return Err(Reason::at(file, fragment.line, xamine_xaml::wpf::WHY_BUILD).into());
         }
         let root_class =
             self.files.class(path.first().map_or(file, |(root, _)| root)).map(str::to_owned);

@@ -140,15 +140,18 @@ impl Reloader<'_> {
             Prepared::Unchanged => Ok(None),
             Prepared::Ready(update) => Ok(Some(update)),
             Prepared::NeedsRestart(reasons) => {
-                Err(Stop::Restart(reasons.into_iter().map(reason_of).collect()))
+                Err(Stop::Restart(reasons.into_iter().map(|own| self.reason_of(own)).collect()))
             }
             Prepared::Errors(errors)
                 if errors.iter().any(|error| {
+                    // What the build has generated from a view's old text has that view's file as its position.
                     fields::is_generated(&error.file)
+                        || self.xaml.documents.edited.contains(&error.file)
                         || (has_generated && NAME_CLASHES.contains(&error.code.as_str()))
                 }) =>
             {
-                Err(Reason::of_app("only a build can make the fields of the new names").into())
+                Err(Reason::of_app("only a build can make the code that an edited view needs")
+                    .into())
             }
             Prepared::Errors(errors) => {
                 let errors = errors.into_iter().map(|error| SourceError {
@@ -192,7 +195,7 @@ impl Reloader<'_> {
     fn apply_code(&mut self, update: Update) -> Result<(), Stop> {
         self.notes.extend(update.not_run_again());
         if let Some(refusal) = update.apply(self.app)? {
-            return Err(reason_of(refusal).into());
+            return Err(self.reason_of(refusal).into());
         }
         Ok(self.note_code()?)
     }
@@ -233,6 +236,17 @@ impl Reloader<'_> {
         Ok(())
     }
 
+    fn reason_of(&self, reason: RestartReason) -> Reason {
+        match (
+            reason.file.filter(|file| !fields::is_generated(file)),
+            self.edits.code.keys().next(),
+        ) {
+            (Some(file), _) => Reason::at(&file, reason.line.unwrap_or(0), reason.message),
+            (None, Some(first)) => Reason::at(first, 0, reason.message),
+            (None, None) => Reason::of_app(reason.message),
+        }
+    }
+
     /// Code cannot be taken back, so the reply must not say that the app is as it was.
     fn after_code(&self, stop: Stop) -> Stop {
         let code = self.edits.code.keys().map(|file| paths::shown(file)).join(", ");
@@ -267,13 +281,6 @@ impl Reloader<'_> {
                 .push(format!("reset {}, which could hide the edit", count(undone, "experiment")));
         }
         Ok(())
-    }
-}
-
-fn reason_of(reason: RestartReason) -> Reason {
-    match reason.file.filter(|file| !fields::is_generated(file)) {
-        Some(file) => Reason::at(&file, reason.line.unwrap_or(0), reason.message),
-        None => Reason::of_app(reason.message),
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_preview::{Sources, is_xaml};
-use xamine_session::{Run, projects::PROJECT_EXTENSIONS, storage};
+use xamine_session::{ProcessId, Run, projects::PROJECT_EXTENSIONS, storage};
 
 use crate::{Reason, project};
 
@@ -26,6 +26,7 @@ pub(crate) struct Running {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Record {
+    process: Option<ProcessId>,
     projects: Vec<PathBuf>,
     /// The files as they were at the build, or at the last reload.
     stamps: Sources,
@@ -50,13 +51,17 @@ impl Running {
     pub fn open(app: &mut App) -> Result<Self> {
         let run = app.session().run();
         if let Some(record) = storage::read_record(&run.sources_folder().join(RECORD_FILE))? {
-            return Ok(Self { run, record });
+            let mut running = Self { run, record };
+            running.follow_handover();
+            return Ok(running);
         }
         let projects = project::find(app)?;
         let present = Sources::of(&projects);
         let stamps = present.clone().before(run.built_unix_millis().unwrap_or(u64::MAX));
         let unknown = present.changed_since(&stamps);
-        let mut running = Self { run, record: Record { projects, unknown, ..Default::default() } };
+        let process = run.process();
+        let mut running =
+            Self { run, record: Record { process, projects, unknown, ..Default::default() } };
         let mut texts = running.open_texts()?;
         for file in stamps.files().filter(|file| is_compared(file)) {
             // A file that cannot be read now is reported if it is edited.
@@ -132,6 +137,14 @@ impl Running {
         self.record.stamps = stamps;
         self.save()?;
         self.run.note_built(unix_millis)
+    }
+
+    /// The process that an app hands over to runs what was built, so each reloaded file is an edit again.
+    fn follow_handover(&mut self) {
+        let Record { process, built, reloaded, .. } = &mut self.record;
+        if std::mem::replace(process, self.run.process()) != *process {
+            reloaded.iter_mut().for_each(|(file, place)| *place = built.get(file).cloned());
+        }
     }
 
     fn save(&self) -> Result<()> {

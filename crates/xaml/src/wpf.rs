@@ -11,6 +11,8 @@ pub(crate) const NAMESPACE: &str = "http://schemas.microsoft.com/winfx/2006/xaml
 pub(crate) const CLASS_DIRECTIVES: [&str; 4] =
     ["Class", "ClassModifier", "FieldModifier", "Subclass"];
 
+pub const WHY_BUILD: &str = "only a build reads x:Code, x:Shared and x:TypeArguments";
+
 /// Returns whether the file uses something that only the build understands.
 pub fn needs_build(text: &str) -> bool {
     let Ok(document) = Document::parse(text) else { return false };

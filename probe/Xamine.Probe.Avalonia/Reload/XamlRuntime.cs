@@ -43,10 +43,10 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
 
     public object IdentityOf(object root) => root;
 
-    public void WatchArrivals(Action<StyledElement> onArrival)
+    public void WatchArrivals(Action<List<StyledElement>> onArrival)
     {
         // The event comes for each element of a view in turn, so the view cannot be changed during it.
-        var arrived = new List<Control>();
+        var arrived = new List<StyledElement>();
         Control.LoadedEvent.AddClassHandler<Control>((control, _) =>
         {
             arrived.Add(control);
@@ -58,7 +58,7 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
         {
             var all = arrived.ToList();
             arrived.Clear();
-            all.ForEach(onArrival);
+            onArrival(all);
         }
     }
 

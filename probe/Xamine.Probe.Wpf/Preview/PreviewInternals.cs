@@ -44,6 +44,28 @@ internal static class PreviewInternals
     public static void ChooseTemplateAgain(ContentPresenter presenter) =>
         Call(typeof(ContentPresenter), presenter, "ReevaluateTemplate");
 
+    /// <summary>Returns the earlier dictionary. An assembly that has none gets none.</summary>
+    public static ResourceDictionary? ReplaceDefaultStyles(Assembly assembly, ResourceDictionary? styles)
+    {
+        var system = Require(typeof(Window).Assembly.GetType("System.Windows.SystemResources"), "SystemResources");
+        lock (Require(Call(system, null, "get_ThemeDictionaryLock"), "ThemeDictionaryLock"))
+        {
+            var slot = Require(Call(system, null, "EnsureDictionarySlot", assembly), "EnsureDictionarySlot");
+            if (Call(slot.GetType(), slot, "LoadGenericDictionary", false) is not ResourceDictionary earlier)
+                return null;
+            Require(slot.GetType().GetField("_genericDictionary", Any), "_genericDictionary").SetValue(slot, styles);
+            foreach (var name in new[] { "_resourceCache", "_themeStyleCache" })
+            {
+                var cache = Require(system.GetField(name, Any)?.GetValue(null), name);
+                Call(cache.GetType(), cache, "Clear");
+            }
+            return earlier;
+        }
+    }
+
+    public static void FindDefaultStyleAgain(FrameworkElement element) =>
+        Call(typeof(FrameworkElement), element, "UpdateThemeStyleProperty");
+
     public static void ReplaceAnimationClock(Func<TimeSpan> now) =>
         Clock.SetValue(TimeManager, Interceptor.For(Clock.PropertyType, (_, _) => now()));
 

@@ -11,6 +11,8 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
     [ThreadStatic]
     private static List<DependencyObject>? _arrived;
 
+    private volatile bool _hasNewDefaultStyles;
+
     public IXamlCompiler Compiler { get; } = new XamlCompiler();
 
     public ILiveMembers Members { get; } = new LiveMembers();
@@ -48,7 +50,7 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
     /// <summary>A dictionary with a source takes over the table of the one that was loaded.</summary>
     public object IdentityOf(object root) => root is ResourceDictionary ? Members.StoredEntries(root) : root;
 
-    public void WatchArrivals(Action<DependencyObject> onArrival)
+    public void WatchArrivals(Action<List<DependencyObject>> onArrival)
     {
         // The property changes while WPF walks the new elements, so they cannot be changed yet.
         void Note(DependencyObject element)
@@ -60,9 +62,10 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
 
         void Report()
         {
-            var all = _arrived;
+            var all = _arrived ?? [];
             _arrived = null;
-            all?.ForEach(onArrival);
+            all.ForEach(RefreshDefaultStyle);
+            onArrival(all);
         }
 
         Internals.OnEveryChange(PreviewInternals.WindowProperty, typeof(FrameworkElement), (element, change) =>
@@ -75,19 +78,35 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
             typeof(Window), FrameworkElement.SizeChangedEvent, new SizeChangedEventHandler((window, _) => Note((Window)window)));
     }
 
+    public Action ReloadDefaultStyles(XamlDocument document)
+    {
+        var address = new Uri($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
+        var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
+        var earlier = PreviewInternals.ReplaceDefaultStyles(assembly, new ResourceDictionary { Source = address });
+        _hasNewDefaultStyles = true;
+        return () => PreviewInternals.ReplaceDefaultStyles(assembly, earlier);
+    }
+
     /// <summary>WPF does this by itself for styles.</summary>
     public void Refresh(IEnumerable<DependencyObject> elements, IReadOnlySet<object> exchanged)
     {
-        if (!exchanged.Any(each => each is ResourceDictionary))
+        if (!exchanged.Any(each => each is ResourceDictionary or XamlDocument))
             return;
         var hasNewHierarchy = exchanged.Any(each => each is HierarchicalDataTemplate { DataType: not null });
         foreach (var element in elements)
         {
+            RefreshDefaultStyle(element);
             if (element is ContentPresenter { Content: not (null or UIElement), ContentTemplate: null } presenter)
                 PreviewInternals.ChooseTemplateAgain(presenter);
             // A tree's rows take their items from the template when they are made.
             else if (hasNewHierarchy && element is TreeView { ItemsSource: not null } tree)
                 tree.Items.Refresh();
         }
+    }
+
+    private void RefreshDefaultStyle(DependencyObject element)
+    {
+        if (_hasNewDefaultStyles && element is FrameworkElement own && !Roles.IsFrameworkType(own.GetType()))
+            PreviewInternals.FindDefaultStyleAgain(own);
     }
 }

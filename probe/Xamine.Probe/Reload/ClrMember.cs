@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Reflection;
 
 namespace Xamine.Probe.Reload;
@@ -8,6 +9,8 @@ public sealed class ClrMember(Type owner, string name)
     private const BindingFlags Visible = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
     private const BindingFlags Instance = Visible | BindingFlags.Instance;
     private const BindingFlags Static = Visible | BindingFlags.Static;
+
+    private static readonly ConcurrentDictionary<Type, MethodInfo[]> EarlierMethods = new();
 
     public Type Owner => owner;
 
@@ -32,28 +35,34 @@ public sealed class ClrMember(Type owner, string name)
     /// <summary>Adds or removes the view's method as a handler. Removing one that is not there does nothing.</summary>
     public void Wire(object target, object view, string method, bool isAdded, ILiveMembers members)
     {
-        if (Event is { EventHandlerType: { } handlerType } own && owner.IsInstanceOfType(target))
+        var own = owner.IsInstanceOfType(target) ? Event : null;
+        var routed = Field($"{name}Event")?.GetValue(null);
+        var handlerType = own?.EventHandlerType
+            ?? members.HandlerTypeOf(routed ?? throw new MissingMemberException($"{owner.Name} has no event {name}"));
+        var earlier = Lineage(view.GetType()).SelectMany(type => EarlierMethods.GetValueOrDefault(type) ?? []);
+        Delegate[] handlers = isAdded
+            ? [BindHandler(view, method, handlerType) ?? throw new MissingMethodException($"no {method} fits {name}")]
+            : [.. Bind(view, MethodsOf(view.GetType(), method).Union(earlier.Where(each => each.Name == method)), handlerType)];
+        foreach (var handler in handlers)
         {
-            var accessor = isAdded ? own.GetAddMethod(true) : own.GetRemoveMethod(true);
-            if (Bind(handlerType) is { } handler)
-                Invoke(accessor, target, handler);
+            if (own is not null)
+                Invoke(isAdded ? own.GetAddMethod(true) : own.GetRemoveMethod(true), target, handler);
+            else if (routed is not null && isAdded)
+                members.AddHandler(target, routed, handler);
+            else if (routed is not null)
+                members.RemoveHandler(target, routed, handler);
         }
-        else if (Field($"{name}Event")?.GetValue(null) is { } routed && Bind(members.HandlerTypeOf(routed)) is { } handler)
-        {
-            Action<object, object, Delegate> change = isAdded ? members.AddHandler : members.RemoveHandler;
-            change(target, routed, handler);
-        }
-
-        Delegate? Bind(Type type) => BindHandler(view, method, type)
-            ?? (isAdded ? throw new MissingMethodException($"{view.GetType().Name} has no handler {method}") : null);
     }
 
     /// <summary>Returns null when the view has no method of that name that fits the event.</summary>
-    public static Delegate? BindHandler(object view, string method, Type handlerType) => MethodsOf(view.GetType(), method)
-        .Select(each => Delegate.CreateDelegate(handlerType, each.IsStatic ? null : view, each, false))
-        .FirstOrDefault(bound => bound is not null);
+    public static Delegate? BindHandler(object view, string method, Type handlerType) =>
+        Bind(view, MethodsOf(view.GetType(), method), handlerType).FirstOrDefault();
 
     public static bool HasMethod(Type view, string method) => MethodsOf(view, method).Any();
+
+    /// <summary>Reflection hides a method that a C# edit has deleted, though it may still be a handler.</summary>
+    internal static void RememberMethods(Type view) => EarlierMethods[view] =
+        [.. view.GetMethods(Instance | Static).Union(EarlierMethods.GetValueOrDefault(view) ?? [])];
 
     internal object? GetValue(object target) => Property is { } property && owner.IsInstanceOfType(target)
         ? Invoke(property.GetMethod, target)
@@ -62,6 +71,10 @@ public sealed class ClrMember(Type owner, string name)
     internal void SetValue(object target, object? value) => _ = Property is { } property && owner.IsInstanceOfType(target)
         ? Invoke(property.SetMethod, target, value)
         : Invoke(Accessor("Set", 2), null, target, value);
+
+    private static IEnumerable<Delegate> Bind(object view, IEnumerable<MethodInfo> methods, Type handlerType) => methods
+        .Select(each => Delegate.CreateDelegate(handlerType, each.IsStatic ? null : view, each, false))
+        .OfType<Delegate>();
 
     private static IEnumerable<MethodInfo> MethodsOf(Type view, string method) =>
         Lineage(view).SelectMany(type => type.GetMember(method, MemberTypes.Method, Instance | Static)).Cast<MethodInfo>();

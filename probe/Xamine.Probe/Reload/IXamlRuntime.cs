@@ -18,8 +18,11 @@ public interface IXamlRuntime<T> where T : class
     /// <summary>Returns what a root shares with the object that it was copied from, or else the root.</summary>
     object IdentityOf(object root);
 
-    /// <summary>Reports each element that comes into a window from now on, once that is safe to change.</summary>
-    void WatchArrivals(Action<T> onArrival);
+    /// <summary>Reports the elements that come into a window from now on, once they are safe to change.</summary>
+    void WatchArrivals(Action<List<T>> onArrival);
+
+    /// <summary>Reads a library's default styles again, and returns the undo. Only WPF keeps those apart.</summary>
+    Action ReloadDefaultStyles(XamlDocument document) => throw new NotSupportedException();
 
     /// <summary>Makes elements look again for the themes and templates that they find by themselves.</summary>
     /// <param name="elements">All the elements of this thread.</param>

@@ -98,9 +98,10 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
         }
     }
 
-    private void CatchUp(T element)
+    /// <summary>The app's dictionaries are looked at too, since a change of theme may have brought one back.</summary>
+    private void CatchUp(List<T> elements)
     {
-        if (RootsIn([element], []) is not { Count: > 0 } roots)
+        if (RootsIn(elements.Prepend(null), []) is not { Count: > 0 } roots)
             return;
         var transaction = new Transaction(kinds);
         try
@@ -111,9 +112,10 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
         catch (Exception thrown)
         {
             transaction.Undo();
-            var message = $"{element.GetType().Name} was in no window during a reload, and cannot take the edit; "
+            const string Message = "A view was in no window during a reload, and cannot take the edit; "
                 + "xamine restart --replay shows it";
-            OnLateFailure?.Invoke(new InvalidOperationException($"{message} ({thrown.Message})"));
+            var place = Path.GetFileName((thrown as PatchException)?.Failure.Source?.File);
+            OnLateFailure?.Invoke(new InvalidOperationException($"{Message} ({place}: {thrown.Message})"));
         }
     }
 }

@@ -30,6 +30,8 @@ internal sealed class XamlDescriber(ILiveMembers members)
 
     private XamlTypeFact Describe(Type type)
     {
+        if (members.KindOf(type) == ObjectKind.Element && !members.IsFrameworkType(type))
+            ClrMember.RememberMethods(type);
         var content = members.ContentOf(type);
         return new XamlTypeFact
         {

@@ -66,7 +66,7 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
                 // A view that a patch makes must already come from its new text.
                 foreach (var (unit, fill) in thread == threads[0] ? call.Units.Zip(fills) : [])
                     transaction.OnUndo(History.Override(unit.Documents[0], fill, generation));
-                Apply(patches, transaction, reply);
+                Apply(patches, call.DefaultStyles, transaction, reply);
                 // The caller may have given up by now, and the history must still be right.
                 if (thread == threads[^1])
                     Commit(call, patches);
@@ -92,13 +92,19 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
         }
     }
 
-    private void Apply(List<CompiledPatch> patches, Transaction transaction, PatchReply reply)
+    private void Apply(
+        List<CompiledPatch> patches, List<XamlDocument> defaultStyles, Transaction transaction, PatchReply reply)
     {
-        var successors = patches.Count > 0 ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
+        var successors = patches.Count + defaultStyles.Count > 0 ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
         try
         {
             var counts = History.Apply(History.RootsIn(AllElements().Prepend(null), patches), patches, transaction);
             reply.Instances = [.. reply.Instances.Zip(counts, (sum, count) => sum + count)];
+            foreach (var document in defaultStyles)
+            {
+                transaction.OnUndo(Runtime.ReloadDefaultStyles(document));
+                transaction.Exchanged.Add(document);
+            }
             transaction.End();
             Refresh(transaction);
             LayOut();

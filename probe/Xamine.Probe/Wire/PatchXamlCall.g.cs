@@ -18,6 +18,9 @@ public sealed class PatchXamlCall : IMethod
 
     public List<FileMoves> Moves { get; set; } = [];
 
+    /// <summary>The files of WPF's default styles that are to be read again. They have no text.</summary>
+    public List<XamlDocument> DefaultStyles { get; set; } = [];
+
     /// <summary>The units are only checked.</summary>
     public bool IsTrial { get; set; }
 
@@ -33,6 +36,7 @@ public sealed class PatchXamlCall : IMethod
                 case "units": result.Units = reader.ReadList(Wire.XamlUnit.Read); break;
                 case "patches": result.Patches = reader.ReadList(Wire.XamlPatch.Read); break;
                 case "moves": result.Moves = reader.ReadList(Wire.FileMoves.Read); break;
+                case "defaultStyles": result.DefaultStyles = reader.ReadList(Wire.XamlDocument.Read); break;
                 case "isTrial": result.IsTrial = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
@@ -47,6 +51,8 @@ public sealed class PatchXamlCall : IMethod
         if (Units.Count != 0) writer.Key("units").List(Units, static (writer, item) => item.Write(writer));
         if (Patches.Count != 0) writer.Key("patches").List(Patches, static (writer, item) => item.Write(writer));
         if (Moves.Count != 0) writer.Key("moves").List(Moves, static (writer, item) => item.Write(writer));
+        if (DefaultStyles.Count != 0)
+            writer.Key("defaultStyles").List(DefaultStyles, static (writer, item) => item.Write(writer));
         if (IsTrial) writer.Key("isTrial").Value(IsTrial);
         writer.EndObject();
     }

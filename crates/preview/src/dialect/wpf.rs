@@ -7,7 +7,7 @@ use xamine_base::prelude::*;
 use xamine_protocol::{Framework, XamlUnit};
 
 use super::{Dialect, Units};
-use crate::{bare_app::BareAppSettings, documents::Documents};
+use crate::{bare_app::BareAppSettings, documents::Documents, includes::includes};
 
 pub(super) struct Wpf;
 
@@ -42,15 +42,19 @@ impl Dialect for Wpf {
     }
 
     fn need_of_build(&self, documents: &mut Documents, file: &Path) -> Option<&'static str> {
-        if default_styles(documents).iter().any(|own| own == file) {
-            return Some("WPF reads the default styles of Generic.xaml only once");
-        }
         let document = documents.loaded.get(file)?;
         if document.facts.class.is_some() && documents.sources.address_of(file).is_none() {
             return Some("the view is linked from outside its project");
         }
-        xamine_xaml::wpf::needs_build(&document.text)
-            .then_some("only a build reads x:Code, x:Shared and x:TypeArguments")
+        xamine_xaml::wpf::needs_build(&document.text).then_some(xamine_xaml::wpf::WHY_BUILD)
+    }
+
+    fn default_styles_with(&self, documents: &mut Documents, file: &Path) -> Vec<PathBuf> {
+        let generic =
+            documents.sources.xaml_files().filter(|own| paths::is_named(own, &["Generic.xaml"]));
+        let mut generic = generic.map(Path::to_owned).collect_vec();
+        generic.retain(|own| with_merged(documents, own).iter().any(|merged| merged == file));
+        generic
     }
 
     /// Chooses the dictionary with the shortest name that has the theme as one of its words.
@@ -79,24 +83,13 @@ fn unit(documents: &mut Documents, file: &Path) -> Result<XamlUnit> {
     Ok(XamlUnit { documents: vec![document] })
 }
 
-/// Returns each `Generic.xaml`, and the files that it merges. Those are matched by name alone.
-fn default_styles(documents: &mut Documents) -> Vec<PathBuf> {
-    let xaml_files: Vec<_> = documents.sources.xaml_files().map(Path::to_owned).collect();
-    let mut pending: Vec<_> =
-        xaml_files.iter().filter(|file| paths::is_named(file, &["Generic.xaml"])).collect();
-    let mut found = Vec::new();
+/// Returns a dictionary's file, and all the files that it merges.
+fn with_merged(documents: &mut Documents, file: &Path) -> Vec<PathBuf> {
+    let (mut pending, mut found) = (vec![file.to_owned()], Vec::new());
     while let Some(file) = pending.pop() {
-        if found.contains(file) {
-            continue;
-        }
-        found.push(file.clone());
-        let Ok(document) = documents.get(file) else { continue };
-        for include in &document.facts.includes {
-            let source = include.source.to_lowercase();
-            pending.extend(xaml_files.iter().filter(|other| {
-                let name = other.file_name().unwrap_or_default().to_string_lossy();
-                source.ends_with(&name.to_lowercase())
-            }));
+        if !found.contains(&file) && documents.get(&file).is_ok() {
+            pending.extend(includes(documents, &file).into_iter().map(|include| include.file));
+            found.push(file);
         }
     }
     found

@@ -92,6 +92,8 @@ pub struct PatchXamlCall {
     pub units: Vec<XamlUnit>,
     pub patches: Vec<XamlPatch>,
     pub moves: Vec<FileMoves>,
+    /// The files of WPF's default styles that are to be read again. They have no text.
+    pub default_styles: Vec<XamlDocument>,
     /// The units are only checked.
     pub is_trial: bool,
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use roxmltree::{Attribute, Document, Node};
 use xamine_protocol::{
-    DescribeXamlCall, MemberName, XamlFacts, XamlMemberFact, XamlName, XamlTypeFact,
+    DescribeXamlCall, MemberKind, MemberName, XamlFacts, XamlMemberFact, XamlName, XamlTypeFact,
 };
 
 use crate::markup::{DESIGN_NAMESPACE, XAML_NAMESPACE};
@@ -50,6 +50,20 @@ impl Schema {
 
     pub fn type_fact(&self, name: &XamlName) -> XamlTypeFact {
         self.types.get(name).cloned().unwrap_or_default()
+    }
+
+    /// Lists the methods that a text names as handlers.
+    pub fn handlers_in(&self, text: &str) -> Vec<String> {
+        let Ok(document) = Document::parse(text) else { return Vec::new() };
+        let attributes = document
+            .descendants()
+            .flat_map(|element| element.attributes().map(move |own| (element, own)));
+        let handlers = attributes.filter(|(element, own)| {
+            let is_event = member_of(*element, *own)
+                .is_some_and(|member| self.member_fact(&member).kind == MemberKind::Event);
+            is_event || (element.has_tag_name("EventSetter") && own.name() == "Handler")
+        });
+        handlers.map(|(_, own)| own.value().trim().to_owned()).unique().collect()
     }
 
     pub(super) fn member_fact(&self, name: &MemberName) -> XamlMemberFact {
