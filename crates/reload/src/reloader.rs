@@ -138,7 +138,9 @@ impl Reloader<'_> {
         let (session, progress) = (self.app.session().clone(), self.app.progress().clone());
         match xamine_deltas::prepare(&session, self.app, &files, &progress)? {
             Prepared::Unchanged => Ok(None),
-            Prepared::Ready(update) => Ok(Some(update)),
+            Prepared::Ready(update) => {
+                self.xaml.require_unused(update.removed_names()).map(|()| Some(update))
+            }
             Prepared::NeedsRestart(reasons) => {
                 Err(Stop::Restart(reasons.into_iter().map(|own| self.reason_of(own)).collect()))
             }

@@ -6,7 +6,10 @@ use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_preview::{Document, Documents, is_xaml};
 use xamine_protocol::{Framework, MethodName};
-use xamine_xaml::{SyntaxError, diff::Schema};
+use xamine_xaml::{
+    SyntaxError,
+    diff::{Schema, has_word, line_naming},
+};
 
 use crate::{
     Reason,
@@ -76,6 +79,28 @@ impl XamlFiles {
         Ok(address
             .ok_or_else(|| Reason::at(file, 0, "it is linked from outside its project"))?
             .assembly)
+    }
+
+    /// Only a build can tell whether markup that names a deleted member means that very one.
+    pub fn require_unused(&mut self, removed_names: &[String]) -> Result<(), Stop> {
+        if !removed_names.is_empty() {
+            self.documents.load_all();
+        }
+        for ((file, document), name) in
+            self.documents.loaded.iter().cartesian_product(removed_names)
+        {
+            if let Some(line) =
+                has_word(&document.text, name).then(|| line_naming(&document.text, name)).flatten()
+            {
+                return Err(Reason::at(
+                    file,
+                    line,
+                    format!("it may use {name}, which the edit removes"),
+                )
+                .into());
+            }
+        }
+        Ok(())
     }
 
     /// Asks the app what the names in some texts of this file's project stand for.

@@ -17,7 +17,7 @@ mod steps;
 mod tests;
 
 pub use keys::{Keys, changed_keys, defined_keys, keys_depending_on, used_keys};
-pub use names::{NamedElement, has_word, named_elements, root_type};
+pub use names::{NamedElement, has_word, line_naming, named_elements, root_type};
 pub use plan::{Includer, Plan, XamlEdit};
 pub use schema::Schema;
 

@@ -1,4 +1,5 @@
 using System.Collections;
+using Avalonia.Input;
 using Avalonia.Interactivity;
 using Avalonia.Markup.Xaml.Styling;
 using Avalonia.Metadata;
@@ -72,6 +73,9 @@ internal sealed class LiveMembers : ILiveMembers
         var inherits = element?.IsSet(StyledElement.DataContextProperty) == false;
         if (inherits)
             element?.SetValue(StyledElement.DataContextProperty, element.DataContext);
+        // Avalonia ends a hover only along the path on which it began.
+        foreach (var part in (child as Visual)?.GetSelfAndVisualDescendants().OfType<InputElement>() ?? [])
+            Internals.Call(part, "set_IsPointerOver", false);
         return () =>
         {
             if (inherits)

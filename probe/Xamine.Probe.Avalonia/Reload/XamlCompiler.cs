@@ -55,7 +55,11 @@ internal sealed class XamlCompiler(ILiveMembers members) : IXamlCompiler
         }
         catch (Exception) when (fragments.Exists(fragment => fragment.UntypedText is not null))
         {
-            return CompileAll(areUntyped: true);
+            if (fragments.Count == 1)
+                return CompileAll(areUntyped: true);
+            // The fragments that compile with their types keep them.
+            var halves = fragments.Chunk((fragments.Count + 1) / 2).Select(half => Compile(patch, [.. half], compiler)).ToList();
+            return new([.. halves.SelectMany(half => half.Loaders)], halves.Exists(half => half.AreUntyped));
         }
     }
 

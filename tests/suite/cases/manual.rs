@@ -22,10 +22,13 @@ pub fn blocks(page: &Path) -> Vec<(String, String)> {
     inside.map(|(head, body)| (head.to_owned(), body.to_owned())).collect()
 }
 
-/// Replaces what differs between runs and machines: refs, process ids and the patch version of .NET.
+/// Replaces what differs between runs and machines: refs, process ids, a reload's time and the patch version of .NET.
 fn normalize(line: &str) -> String {
     static VARYING: LazyLock<Regex> = LazyLock::new(|| {
-        RegexBuilder::new(r"(\be|\bpid |\.NET \d+\.\d+\.)\d+\b").unicode(false).build().unwrap()
+        RegexBuilder::new(r"(\be|\bpid |[.]\w+ in |\.NET \d+\.\d+\.)\d+\b")
+            .unicode(false)
+            .build()
+            .unwrap()
     });
     String::from_utf8(VARYING.replace_all(line.as_bytes(), b"${1}N").into_owned()).unwrap()
 }

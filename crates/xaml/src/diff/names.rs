@@ -31,6 +31,27 @@ pub fn root_type(text: &str) -> Option<XamlName> {
     Document::parse(text).ok().map(|document| tag_type(document.root_element()))
 }
 
+/// Returns the first line at which the markup may name one of the app's own types or members.
+pub fn line_naming(text: &str, name: &str) -> Option<u32> {
+    let document = Document::parse(text).ok()?;
+    let names_it = |element: &Node| {
+        let is_own =
+            |namespace: Option<&str>| namespace.is_some_and(|uri| !uri.starts_with("http"));
+        let tag = element.tag_name();
+        let is_in = |own: Attribute| {
+            let is_code =
+                own.value().starts_with('{') || own.value() == name || own.name() == "Path";
+            (is_code && has_word(own.value(), name))
+                || (is_own(own.namespace().or(tag.namespace())) && has_word(own.name(), name))
+        };
+        (is_own(tag.namespace()) && has_word(tag.name(), name)) || element.attributes().any(is_in)
+    };
+    document
+        .descendants()
+        .find(names_it)
+        .map(|element| document.text_pos_at(element.range().start).row)
+}
+
 pub fn has_word(text: &str, word: &str) -> bool {
     let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
     text.match_indices(word).any(|(at, _)| {

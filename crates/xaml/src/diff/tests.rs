@@ -9,7 +9,7 @@ use xamine_protocol::{
 use super::*;
 use interpreter::Objects;
 
-const NAMESPACES: &str = "xmlns='ui' xmlns:x='http://schemas.microsoft.com/winfx/2006/xaml'";
+const NAMESPACES: &str = "xmlns='http://ui' xmlns:x='http://schemas.microsoft.com/winfx/2006/xaml'";
 
 fn view(content: &str) -> String {
     format!("<Panel {NAMESPACES}>\n{content}</Panel>")
@@ -165,6 +165,19 @@ fn a_key_is_the_same_under_any_prefix() {
     let defined =
         defined_keys(&view("<Panel.Resources><Style TargetType='a:Card'/></Panel.Resources>"));
     assert_eq!(defined, used_keys(&view("<Style BasedOn='{StaticResource {x:Type b:Card}}'/>")));
+}
+
+#[test]
+fn a_member_is_named_by_a_binding_a_handler_or_an_own_control() {
+    let line = |markup: &str| line_naming(&view(markup), "Total");
+    for markup in [
+        "<A B='{Binding Cart.Total}'/>",
+        "<A Click='Total'/>",
+        "<o:A xmlns:o='using:App' Total='1'/>",
+    ] {
+        assert_eq!(line(markup), Some(2), "{markup}");
+    }
+    assert_eq!(line("<A B='{Binding Totals}' Text='The Total'/>"), None);
 }
 
 /// Few tags, names and values, so that two documents have much in common.
