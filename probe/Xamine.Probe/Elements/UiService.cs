@@ -124,6 +124,8 @@ public sealed class UiService<T> : IUiService where T : class
     private Reload.XamlReloader<T> Reloader(RequestScope scope)
     {
         scope.Require(_session.ReloadAccess);
+        // A text that each edit changes would soon count as one that changes by itself.
+        _session.InputLock.NoteInput();
         return new(_adapter, _services, _session);
     }
 #endif
