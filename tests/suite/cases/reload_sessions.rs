@@ -153,8 +153,8 @@ fn mistakes_leave_the_app_as_it_was(app: &Edits) {
 
 fn code_that_does_not_run_again_is_named(app: &Edits) {
     app.change("Board.cs", "// constructor", r#"Tag = "made";"#);
-    app.change("Model/Shop.cs", "// members", r#"public string Motto { get; } = "new";"#);
-    Text(app.value(RELOAD)["notes"].to_string()).has("constructor").has("Board").has("Motto");
+    app.change("Model/Shop.cs", "Oslo", "Rome");
+    Text(app.value(RELOAD)["notes"].to_string()).has("constructor of Board").has("Shop");
 }
 
 fn files_in_any_encoding(app: &Edits) {
