@@ -1,3 +1,5 @@
+[assembly: ThemeInfo(ResourceDictionaryLocation.None, ResourceDictionaryLocation.SourceAssembly)]
+
 namespace Edits;
 
 public sealed partial class App : Application

@@ -16,19 +16,25 @@ const FEWEST_EDITS: usize = 50;
 const LOOKS: usize = 4;
 
 fn equals_a_restart(Setup { flavor, .. }: Setup) {
+    let is_thorough = env::var_os("XAMINE_EVERY_SETUP").is_some();
     let mut edits = Edit::all(flavor);
-    assert!(edits.len() >= FEWEST_EDITS);
-    if let Ok(filter) = env::var("XAMINE_EDITS") {
-        edits.retain(|edit| matches(&edit.name, &filter));
-        assert!(!edits.is_empty(), "no edit's name contains {filter}");
+    match env::var("XAMINE_EDITS") {
+        Ok(filter) => edits.retain(|edit| filter == "all" || matches(&edit.name, &filter)),
+        Err(_) => {
+            edits.retain(|edit| edit.is_usual || is_thorough);
+            assert!(edits.len() >= FEWEST_EDITS);
+        }
     }
+    assert!(!edits.is_empty(), "XAMINE_EDITS matches no edit");
     let mut oracle = Oracle::start(flavor, &edits);
-    if env::var_os("XAMINE_EVERY_SETUP").is_some() {
+    if is_thorough {
         edits.iter().for_each(|edit| oracle.check(slice::from_ref(edit)));
     } else {
         oracle.check(&edits);
     }
-    let faults = oracle.faults;
+    let Oracle { app, faults, .. } = oracle;
+    // An app that is dropped in a panic prints its whole outline, which would bury the faults.
+    drop(app);
     assert!(
         faults.is_empty(),
         "{} faults in {} edits:\n\n{}",
@@ -86,7 +92,8 @@ impl Oracle {
     /// Gives the appearance of the edit's part afterwards.
     fn apply(&mut self, edit: &Edit) -> Result<Appearance, String> {
         self.perform(&edit.commands_before)?;
-        let before = self.app.appearance(&edit.part)?;
+        let must_show_at_once = edit.commands_after.is_empty();
+        let before = must_show_at_once.then(|| self.app.appearance(&edit.part)).transpose()?;
         self.app.set_made(&edit.name, true);
         // An edit that should not restart is not allowed to, which keeps a faulty run short.
         let (options, outcome) =
@@ -110,7 +117,7 @@ impl Oracle {
         {
             return Err(format!("expected `{pattern}` in:\n{}", after.outline.0));
         }
-        if edit.commands_after.is_empty() && after == before {
+        if before.as_ref() == Some(&after) {
             return Err(format!("nothing has changed in:\n{}", after.outline.0));
         }
         Ok(after)

@@ -20,14 +20,20 @@ const RELOAD: &str = "reload --no-restart --timeout 300";
 
 fn a_launched_app(setup: Setup) {
     let app = Edits::new(setup.flavor, &[]);
-    app.launch("");
+    app.launch("--enable-mutation");
     let pid = app.pid();
     nothing_has_changed(&app);
     refs_and_the_caret_stay(&app);
+    rows_keep_their_refs(&app);
     nothing_doubles(&app, setup);
     positions_follow_the_lines(&app);
     problems_come_and_go(&app, setup);
     mistakes_leave_the_app_as_it_was(&app);
+    match setup.flavor.is_wpf() {
+        true => an_edit_that_throws_is_taken_back(&app),
+        false => a_compiled_binding_keeps_its_property(&app),
+    }
+    an_experiment_gives_way(&app);
     code_that_does_not_run_again_is_named(&app);
     files_in_any_encoding(&app);
     each_save_is_watched(&app);
@@ -63,6 +69,17 @@ fn refs_and_the_caret_stay(app: &Edits) {
     assert_eq!([app.shown("#notes"), app.shown("#wired")], ["abc", "wired+"]);
 }
 
+fn rows_keep_their_refs(app: &Edits) {
+    let list = r#"<ListBox x:Name="items" ItemsSource="{Binding Items}"><ListBox.ItemTemplate><DataTemplate>
+        <TextBlock Text="{Binding Name}" /></DataTemplate></ListBox.ItemTemplate></ListBox><!-- parts -->"#;
+    app.change("Board", "<!-- parts -->", list);
+    app.ok(RELOAD);
+    let row = app.ref_of("#items [row=1]");
+    app.change("Board", "{Binding Name}", "{Binding Price}");
+    app.ok(RELOAD);
+    assert_eq!(app.shown(&row), "70");
+}
+
 fn nothing_doubles(app: &Edits, setup: Setup) {
     let (slot, start) = match setup.flavor.is_wpf() {
         true => ("<!-- resources -->", r#"<Style TargetType="CheckBox">"#),
@@ -93,6 +110,8 @@ fn nothing_doubles(app: &Edits, setup: Setup) {
     );
     app.ok("wait '#agreed[Tag=xxxx]'");
     assert_eq!(styles(), styles_before);
+    app.change("Board", r#"Button.Click="OnAnyClick""#, "");
+    app.ok(RELOAD);
 }
 
 fn positions_follow_the_lines(app: &Edits) {
@@ -149,6 +168,34 @@ fn mistakes_leave_the_app_as_it_was(app: &Edits) {
     assert!(app.appearance("Board").unwrap() == before, "the pixels have changed");
     app.ok(RELOAD).has("reloaded …Board.").has("reloaded …Shop.cs");
     app.shows_title_and_greeting("Title 2", "greeting 1");
+}
+
+/// WPF finds a missing resource only while it loads the element, after the earlier steps of the same reload.
+fn an_edit_that_throws_is_taken_back(app: &Edits) {
+    let (file, before) = (app.file("Board"), app.appearance("Board").unwrap());
+    let text = app.read(&file);
+    app.change("Board", "Title 2", "Title 9");
+    app.change("Board", "<!-- parts -->", r#"<Border Background="{StaticResource Missing}" />"#);
+    app.fails(RELOAD, "BUILD_FAILED")
+        .has(&format!("{}:…Missing", app.position("Board", "Missing")));
+    assert!(app.appearance("Board").unwrap() == before, "the app has changed");
+    app.write(&file, text.0);
+    app.ok(RELOAD).has("nothing has changed");
+}
+
+fn a_compiled_binding_keeps_its_property(app: &Edits) {
+    app.change("Model/Shop.cs", "> Rows {", "> Lines {");
+    Text(app.attempt(RELOAD).unwrap_err()).has("Rows");
+    app.change("Model/Shop.cs", "> Lines {", "> Rows {");
+    app.ok(RELOAD).has("nothing has changed");
+}
+
+fn an_experiment_gives_way(app: &Edits) {
+    app.ok("set #added Text tried");
+    app.change("Board", r#"Text="new""#, r#"Text="kept""#);
+    app.ok(RELOAD);
+    assert_eq!(app.shown("#added"), "kept");
+    app.ok("changes").lacks("tried");
 }
 
 fn code_that_does_not_run_again_is_named(app: &Edits) {
@@ -229,13 +276,17 @@ fn an_attached_app(Setup { flavor, .. }: Setup) {
     let executable = app.path(app.folder()).join("bin/Debug").join(output);
     let running = Running::program(&executable, "", &app, None, &[]);
 
+    app.change("Board", "first page", "edited early");
     app.ok(&format!("attach {} --allow-input", running.pid()));
     app.ok("type #notes unsaved");
     app.change("Board", "Title 0", "Title 1");
     app.fails(RELOAD, "MUTATION_DISABLED").has("--enable-mutation");
     assert_eq!(app.shown("#title"), "Title 0");
     app.ok(&format!("attach {} --enable-mutation", running.pid()));
-    app.ok(RELOAD).has(r#""Title 0" -> "Title 1""#);
+    // The text that the app was built from is unknown, so the view is filled again.
+    app.ok(RELOAD).has("Title 1").has("edited early").has("Board…again");
+    app.change("Board", "Title 1", "Title 2");
+    app.ok(RELOAD).has(r#""Title 1" -> "Title 2""#);
     app.change("Library/Badge", "<!-- content -->", r#"<TextBlock x:Name="badge" Text="new" />"#);
     app.change("Board", "<!-- parts -->", "<library:Badge />");
     app.ok(RELOAD);
@@ -244,5 +295,5 @@ fn an_attached_app(Setup { flavor, .. }: Setup) {
     // Xamine did not start this app, so it can neither change its code nor restart it.
     app.change("Model/Shop.cs", "greeting 0", "greeting 1");
     app.fails("reload --timeout 300", "RESTART_NEEDED").has("Shop.cs");
-    app.shows_title_and_greeting("Title 1", "greeting 0");
+    app.shows_title_and_greeting("Title 2", "greeting 0");
 }

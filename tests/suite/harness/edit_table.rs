@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! # NAME                       starts an edit; `%` stands for the name in PascalCase
+//! usual                        every run of the suite has the edit
 //! restarts                     the edit cannot be applied to a running app
 //! [avalonia], [wpf], [both]    which framework the next lines are for
 //! @ FILE SLOT                  the next lines go before the comment SLOT in that file; `root` is the first tag
@@ -28,6 +29,7 @@ pub struct Edit {
     pub name: String,
     /// The selector of the only element in which the edit shows.
     pub part: String,
+    pub is_usual: bool,
     pub restarts: bool,
     pub lines: Vec<Line>,
     pub commands_before: Vec<String>,
@@ -75,6 +77,7 @@ impl Edit {
                 ("[wpf]", _) => is_wanted = flavor.is_wpf(),
                 ("[both]", _) => is_wanted = true,
                 _ if !is_wanted => {}
+                ("usual", _) => edit.is_usual = true,
                 ("restarts", _) => edit.restarts = true,
                 ("@", place) => {
                     (file, slot) = place

@@ -47,9 +47,10 @@ impl Edits {
             originals: Sources::new(),
             written: Sources::new(),
         };
+        let apps = root().join("tests/apps");
         for folder in [app.folder(), &format!("{}Library", app.folder()), "Edits.Model"] {
-            for file in source_files(&root().join("tests/apps").join(folder)) {
-                let name = format!("{folder}/{}", file.file_name().unwrap().display());
+            for file in source_files(&apps.join(folder)) {
+                let name = file.strip_prefix(&apps).unwrap().to_str().unwrap().replace('\\', "/");
                 app.originals.insert(name, fs::read_to_string(file).unwrap());
             }
         }
@@ -75,8 +76,8 @@ impl Edits {
     pub fn file(&self, name: &str) -> String {
         let (folder, name) = match name.split_once('/') {
             Some(("Model", name)) => ("Edits.Model".to_owned(), name),
-            Some((_, name)) => (format!("{}Library", self.folder()), name),
-            None => (self.folder().to_owned(), name),
+            Some(("Library", name)) => (format!("{}Library", self.folder()), name),
+            _ => (self.folder().to_owned(), name),
         };
         let xaml = if self.flavor.is_wpf() { "xaml" } else { "axaml" };
         match name.strip_suffix(".cs") {
