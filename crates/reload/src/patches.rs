@@ -10,7 +10,7 @@ use xamine_protocol::{
     XamlPatch,
 };
 use xamine_xaml::diff::{
-    Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys, root_type,
+    Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys, entries_with, root_type,
 };
 
 use crate::{
@@ -32,6 +32,13 @@ const EVENTS_AT_START: [&str; 7] = [
     "ContentRendered",
     "SourceInitialized",
     "AttachedToVisualTree",
+];
+
+/// A resource whose tag ends with one of these has no state, so code that holds the old one loses nothing.
+#[rustfmt::skip]
+const PLAIN_RESOURCES: [&str; 16] = [
+    "Brush", "Color", "Style", "Theme", "Template", "Geometry", "Image", "Converter", "Thickness", "CornerRadius",
+    "FontFamily", "FontWeight", "Double", "Int32", "Boolean", "String",
 ];
 
 #[derive(Default)]
@@ -191,6 +198,7 @@ impl Builder<'_> {
             }
             self.patches.in_default_styles.insert(file.to_owned());
         }
+        self.check_resources_of_code(file)?;
         let is_compiled_in =
             self.files.framework == Framework::Avalonia && self.files.class(file).is_none();
         let mut shifts = Vec::new();
@@ -215,6 +223,32 @@ impl Builder<'_> {
                 .call
                 .moves
                 .push(FileMoves { file: file.to_string_lossy().into_owned(), shifts });
+        }
+        Ok(())
+    }
+
+    /// Code that has looked up a resource holds the old object, which the markup no longer uses.
+    fn check_resources_of_code(&mut self, file: &Path) -> Result<(), Stop> {
+        if self.reach.keys.is_empty() {
+            return Ok(());
+        }
+        let Some(old_keys) = self.files.old_text(file).map(defined_keys) else { return Ok(()) };
+        for (key, tag, line) in entries_with(self.files.text(file), &(&old_keys & &self.reach.keys))
+        {
+            if !self.code.has_word(&format!("\"{key}\"")) {
+                continue;
+            }
+            if !PLAIN_RESOURCES.iter().any(|end| tag.ends_with(end)) {
+                return Err(Reason::at(
+                    file,
+                    line,
+                    format!("code may hold the {tag} {key}, which would be a new object"),
+                )
+                .into());
+            }
+            self.patches.notes.insert(format!(
+                "code that has already read the resource {key} keeps the old value"
+            ));
         }
         Ok(())
     }

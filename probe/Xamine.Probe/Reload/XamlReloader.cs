@@ -111,8 +111,14 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
         }
         catch (Exception thrown)
         {
-            var near = patches.LastOrDefault()?.PositionAt(0) ?? new SourcePosition();
-            var stop = thrown as PatchException ?? PatchException.Of(PatchFailureCause.Markup, thrown, Runtime.Compiler, near);
+            // What layout throws has no position, and most likely comes from the last fragment.
+            var last = patches.LastOrDefault();
+            var near = last?.PositionAt(last.Patch.Fragments.LastOrDefault()?.Line ?? 0) ?? new SourcePosition();
+            var stop = thrown as PatchException
+                ?? PatchException.Of(PatchFailureCause.Markup, thrown, Runtime.Compiler, near);
+            // A binding that has lost its types may throw where the author's would not.
+            if (stop.Failure.Cause == PatchFailureCause.Markup && patches.Exists(patch => patch.HasUntypedBindings))
+                stop.Failure.Cause = PatchFailureCause.Unsupported;
             stop.Failure.IsPartlyApplied = !transaction.Undo();
             try
             {

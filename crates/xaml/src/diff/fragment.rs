@@ -11,6 +11,7 @@ use super::{
     model::{Member, Object, Syntax},
     schema::{COMPATIBILITY_NAMESPACE, member_of, property_of},
     shifts::Lines,
+    untyped::without_compiled_bindings,
 };
 use crate::{
     markup::{Markup, Splice, XAML_NAMESPACE, escaped},
@@ -276,9 +277,4 @@ fn data_type<'a>(element: Node<'a, '_>) -> Option<&'a str> {
         }
     }
     None
-}
-
-fn without_compiled_bindings(text: &str) -> String {
-    text.replace("{CompiledBinding", "{Binding        ")
-        .replace("CompileBindings=\"True\"", "CompileBindings=\"False\"")
 }

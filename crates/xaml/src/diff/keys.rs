@@ -22,6 +22,20 @@ pub fn changed_keys(old: &str, new: &str) -> Keys {
     old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).cloned().collect()
 }
 
+/// Lists the entries that have one of `keys`, each with its key, its tag and its line.
+pub fn entries_with(text: &str, keys: &Keys) -> Vec<(String, String, u32)> {
+    let Ok(document) = Document::parse(text) else { return Vec::new() };
+    let entry = |node: Node| {
+        let key = key_of(node).filter(|key| keys.contains(*key))?;
+        Some((
+            key.to_owned(),
+            node.tag_name().name().to_owned(),
+            document.text_pos_at(node.range().start).row,
+        ))
+    };
+    document.descendants().filter_map(entry).collect()
+}
+
 pub fn used_keys(text: &str) -> Keys {
     let Ok(document) = Document::parse(text) else { return Keys::new() };
     document.descendants().flat_map(keys_used_by).collect()
