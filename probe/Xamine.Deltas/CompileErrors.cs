@@ -19,8 +19,9 @@ internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
     public async Task FindInGenerators(Project project)
     {
         const string Method = "GetSourceGeneratorDiagnosticsAsync";
-        if (typeof(Project).GetMethod(Method, Members.Any, [typeof(CancellationToken)]) is not null)
-            await Add(project, (IEnumerable<Diagnostic>)await Members.CallAsync(project, Method, CancellationToken.None));
+        if (typeof(Project).GetMethod(Method, Members.Any, [typeof(CancellationToken)]) is null)
+            return;
+        await Add(project, (IEnumerable<Diagnostic>)await Members.CallAsync(project, Method, CancellationToken.None));
     }
 
     /// <summary>This compiles every method, so it is only for when an error is known to be somewhere.</summary>
@@ -60,6 +61,6 @@ internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
 
     private static bool IsError(Diagnostic diagnostic) => diagnostic.Severity == DiagnosticSeverity.Error;
 
-    private static bool IsUsersOwn(Diagnostic warning) =>
-        warning.Id != XamlLoader.HidingWarning && File.Exists(warning.Location.SourceTree?.FilePath);
+    /// <summary>The files that Xamine adds to a project are not on disk.</summary>
+    private static bool IsUsersOwn(Diagnostic warning) => File.Exists(warning.Location.SourceTree?.FilePath);
 }

@@ -42,8 +42,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         if (reply.Obstacles.Count > 0)
             return reply;
         var edit = await Edit.Examine(_applied.Sources.Solution, sources, built, reply);
-        var lateKeys = _applied.LateKeys.Union(edit.LateKeys);
-        if (await edit.Rewrite(lateKeys, (int)_applied.Updates + 1) is not { } solution)
+        if (await edit.Rewrite(_applied.RewrittenKeys, (int)_applied.Updates + 1) is not { } solution)
             return reply;
 
         var (deltas, diagnostics) = await emitter.Emit(solution);
@@ -56,7 +55,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         reply.Deltas = [.. deltas.Select((delta, index) => Save(delta, $"update-{index}", edit))];
         reply.Digest = EmittedDelta.Digest(deltas);
         edit.Describe();
-        _pending = new State(_applied.Updates + 1, sources, lateKeys);
+        _pending = new State(_applied.Updates + 1, sources, edit.RewrittenKeys);
         return reply;
     }
 
@@ -99,6 +98,5 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         };
     }
 
-    /// <param name="LateKeys">The members that were added to classes which might have had objects.</param>
-    private sealed record State(uint Updates, EditedSources Sources, ImmutableHashSet<string> LateKeys);
+    private sealed record State(uint Updates, EditedSources Sources, HashSet<string> RewrittenKeys);
 }

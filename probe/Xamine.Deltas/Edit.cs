@@ -4,7 +4,7 @@ using Xamine.Deltas.Edits;
 
 namespace Xamine.Deltas;
 
-/// <summary>The step from the code that the app runs to the user's text. It writes what it finds into the reply.</summary>
+/// <summary>The step from the code that the app runs to the user's text. Its findings go into the reply.</summary>
 internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply reply)
 {
     private readonly Dictionary<ProjectId, NewVariables> _variables = [];
@@ -13,11 +13,13 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
 
     public List<ProjectDiff> Diffs { get; } = [];
 
-    public IEnumerable<string> LateKeys => _variables.Values.SelectMany(each => each.LateKeys);
+    /// <summary>The members that are rewritten. Every later update must rewrite them in the same way.</summary>
+    public HashSet<string> RewrittenKeys { get; } = [];
 
     private bool HasFailed => reply.Errors.Count > 0 || reply.Obstacles.Count > 0;
 
-    public static async Task<Edit> Examine(Solution before, EditedSources after, BuiltSolution built, CompileReply reply)
+    public static async Task<Edit> Examine(
+        Solution before, EditedSources after, BuiltSolution built, CompileReply reply)
     {
         var edit = new Edit(after.Solution, built, reply);
         foreach (var project in after.Solution.Projects.Where(each => after.EditedProjects.Contains(each.Id)))
@@ -26,15 +28,20 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     }
 
     /// <summary>Returns the solution to compile, or null if the edit cannot be applied.</summary>
-    public async Task<Solution?> Rewrite(IReadOnlySet<string> lateKeys, int number)
+    public async Task<Solution?> Rewrite(IEnumerable<string> earlierKeys, int number)
     {
         if (reply.Errors.Count > 0)
             return null;
+        RewrittenKeys.UnionWith(earlierKeys.Concat(_variables.Values.SelectMany(each => each.LateKeys)));
         foreach (var project in solution.Projects.Where(each => !Diffs.Exists(diff => diff.Id == each.Id)))
         {
+            // Generators take long, so they run only for a project in which their code may have been rewritten.
             var files = await SourceFile.In(project, withGenerated: false);
-            var hasLate = files.Exists(file => file.Declarations.Exists(each => lateKeys.Contains(each.Key)));
-            _files.AddRange(hasLate ? await SourceFile.In(project, withGenerated: true) : files);
+            var declarations = files.SelectMany(file => file.Declarations).ToList();
+            var methods = declarations.Where(each => !each.IsVariable).Select(each => each.Key);
+            var types = RewrittenKeys.Except(methods).Select(Declaration.TypeOfKey).ToHashSet();
+            var isRewritten = declarations.Exists(each => types.Contains(each.Type));
+            _files.AddRange(isRewritten ? await SourceFile.In(project, withGenerated: true) : files);
         }
         var rewrites = new Rewrites();
         await new UnchangedCallers(Diffs).Rewrite(_files, rewrites, number);
@@ -45,15 +52,17 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         if (HasFailed)
             return null;
 
-        var rewritten = solution;
-        await new LateInitializers(_files, rewrites).Rewrite(lateKeys);
+        await new LateInitializers(_files, rewrites).Rewrite(RewrittenKeys);
+        var changed = Diffs.SelectMany(diff => diff.ChangedFiles).Concat(rewrites.Files).ToList();
+        RewrittenKeys.UnionWith(XamlLoader.KeysOfCallers(_files, changed));
+        foreach (var file in _files)
+            await XamlLoader.Rewrite(file, RewrittenKeys, built[file.Document.Project.Id].Assembly!, rewrites);
         foreach (var project in rewrites.Files.Select(file => built[file.Document.Project.Id]).Distinct())
         {
             if (project.Obstacle is { } kind)
                 reply.Obstacles.Add(new CodeObstacle { Kind = kind, Detail = project.Name });
-            rewritten = XamlLoader.AddTo(rewritten, project);
         }
-        return HasFailed ? null : rewrites.ApplyTo(rewritten);
+        return HasFailed ? null : rewrites.ApplyTo(solution);
     }
 
     public async Task FindAllErrors()
@@ -67,9 +76,8 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
 
     public void Describe()
     {
-        var added = Diffs.SelectMany(diff => diff.Added.Where(each =>
-            each.Name[0] != '.' && each.Node.SyntaxTree.FilePath != XamlLoader.PathIn(built[diff.Id])));
-        reply.AddedNames = [.. added.Select(each => each.Name).Distinct()];
+        var added = Diffs.SelectMany(diff => diff.Added).Select(each => each.Name);
+        reply.AddedNames = [.. added.Where(name => name[0] != '.').Distinct()];
         reply.RemovedNames = [.. Diffs.SelectMany(RemovedCode.Names).Distinct()];
         var effects = new Effects(Diffs, _files);
         reply.OutdatedNames = [.. effects.OutdatedNames().Union(reply.RemovedNames)];

@@ -1,6 +1,5 @@
 using Microsoft.CodeAnalysis;
 using Xamine.Deltas.Build;
-using Xamine.Deltas.Edits;
 
 namespace Xamine.Deltas;
 
@@ -32,7 +31,7 @@ internal sealed record EditedSources(Solution Solution, IReadOnlyList<ChangedSou
                     obstacles.Add(new CodeObstacle { Kind = kind, File = source.Path, Detail = project.Name });
                     continue;
                 }
-                solution = XamlLoader.AddTo(await Change(solution, project, source, folder), project);
+                solution = await Change(solution, project, source, folder);
                 edited.Add(project.Id);
             }
         }
@@ -42,9 +41,9 @@ internal sealed record EditedSources(Solution Solution, IReadOnlyList<ChangedSou
     }
 
     private static Document? Find(Solution solution, BuiltProject project, string path) =>
-        solution.GetDocument(solution.GetDocumentIdsWithFilePath(path).FirstOrDefault(id => id.ProjectId == project.Id));
+        solution.GetDocument(project.IdOf(path));
 
-    /// <summary>A file that was saved while the compiler started has been read with a text that was never built.</summary>
+    /// <summary>A file that was saved during this process's start was read with a text that was never built.</summary>
     private static async Task<ObstacleKind?> CheckBaseline(
         ChangedSource source, BuiltProject project, BuiltSolution built, string folder)
     {

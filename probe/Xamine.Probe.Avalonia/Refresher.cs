@@ -29,6 +29,12 @@ internal sealed class Refresher : IRefresher<StyledElement>
         }
     }
 
+    public void AskCommand(StyledElement element)
+    {
+        if (element is Avalonia.Input.ICommandSource { Command: { } command } source)
+            source.CanExecuteChanged(command, EventArgs.Empty);
+    }
+
     public void Redraw(StyledElement element)
     {
         (element as Avalonia.Layout.Layoutable)?.InvalidateMeasure();

@@ -17,7 +17,6 @@ internal sealed class Refresher : IRefresher<DependencyObject>
         {
             (accessors.GetType().GetField("_table", Private)?.GetValue(accessors) as IDictionary)?.Clear();
         }
-        System.Windows.Input.CommandManager.InvalidateRequerySuggested();
     }
 
     public void ReadBindings(DependencyObject element, OutdatedNames names)
@@ -36,6 +35,15 @@ internal sealed class Refresher : IRefresher<DependencyObject>
                 if (isOutdated || names.AreUsedBy(path, part.ParentBinding.Converter))
                     Read(part);
             }
+        }
+    }
+
+    public void AskCommand(DependencyObject element)
+    {
+        if (element is System.Windows.Input.ICommandSource { Command: not null } and (ButtonBase or MenuItem))
+        {
+            var owner = element is MenuItem ? typeof(MenuItem) : typeof(ButtonBase);
+            owner.GetMethod("UpdateCanExecute", Private)?.Invoke(element, null);
         }
     }
 

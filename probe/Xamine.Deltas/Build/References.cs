@@ -27,7 +27,7 @@ internal sealed class References(IReadOnlyDictionary<string, ProjectId> projects
         return (projects, assemblies);
     }
 
-    /// <summary>A mapped file takes no memory of this process's own, but Windows would not let a build replace it.</summary>
+    /// <summary>A mapped file saves memory, but on Windows no build could replace it.</summary>
     private static PortableExecutableReference Open(string file)
     {
         var options = OperatingSystem.IsWindows() ? PEStreamOptions.PrefetchMetadata : PEStreamOptions.Default;

@@ -44,8 +44,6 @@ internal sealed class RunningAssembly
 
     public bool IsWoven { get; private set; }
 
-    public bool HasCompiledXaml => _unspeakableMembers.Any(each => each.Member == XamlMethod);
-
     public bool IsView(string type) => _unspeakableMembers.Contains((type, XamlMethod));
 
     /// <summary>Whether objects keep this parameter of their primary constructor.</summary>

@@ -92,6 +92,8 @@ internal sealed class Declaration
 
     public static List<Declaration> In(SyntaxNode root) => OfRoots.GetValue(root, _ => [.. Under(root, "", "")]);
 
+    public static string TypeOfKey(string key) => key[..key.IndexOf(' ')];
+
     public bool IsEquivalentTo(Declaration other) =>
         Signature == other.Signature && HasAttributesOf(other)
         && (IsType || SyntaxFactory.AreEquivalent(Node, other.Node, topLevel: false));

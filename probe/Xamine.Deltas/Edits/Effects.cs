@@ -19,7 +19,8 @@ internal sealed class Effects(List<ProjectDiff> diffs, List<SourceFile> files)
         {
             var fresh = found.Skip(done).Where(GivesValue).Select(each => each.Name).Where(names.Add).ToHashSet();
             done = found.Count;
-            found.AddRange(Members.Where(each => each.Mentions.Overlaps(fresh) && GivesValue(each) && Reads(each, fresh)));
+            found.AddRange(Members.Where(each =>
+                each.Mentions.Overlaps(fresh) && GivesValue(each) && Reads(each, fresh)));
         }
         var outdated = found.Where(each => each.Node is PropertyDeclarationSyntax || each.Name is "Convert");
         return [.. outdated.Select(each => each.Name is "Convert" ? each.TypeName : each.Name).Distinct()];
@@ -40,10 +41,8 @@ internal sealed class Effects(List<ProjectDiff> diffs, List<SourceFile> files)
     }
 
     private static bool GivesValue(Declaration member) =>
-        member.Node is not (ConstructorDeclarationSyntax or MethodDeclarationSyntax
-        {
-            ReturnType: PredefinedTypeSyntax { Keyword.Text: "void" } or IdentifierNameSyntax { Identifier.Text: "Task" },
-        });
+        !member.IsConstructor
+        && (member.Node as MethodDeclarationSyntax)?.ReturnType.ToString() is not ("void" or "Task");
 
     private static bool Reads(Declaration member, HashSet<string> names) => member.Names.Any(name =>
         names.Contains(name.Identifier.ValueText) && !name.Ancestors().Any(IsNotRunByRead));

@@ -13,10 +13,10 @@ internal sealed class LateInitializers(List<SourceFile> files, Rewrites rewrites
 {
     public static string MethodOf(Declaration variable) => variable.Name + "__Value";
 
-    /// <summary>A static member gets its value at once, since XAML reads it and a property must be registered.</summary>
+    /// <summary>A static member gets its value at once, since XAML may read it by reflection.</summary>
     public static bool IsEager(Declaration variable) => variable.IsStatic && !variable.Type.Contains('`');
 
-    /// <summary>Finds the initialiser, or else an assignment that is all that the only constructor does with it.</summary>
+    /// <summary>Finds the initialiser, or else the value that the only constructor assigns and does not use.</summary>
     public static ExpressionSyntax? ValueOf(Declaration variable, SourceFile file)
     {
         if (variable.Initializer is not null || variable.HasBody)
@@ -29,7 +29,8 @@ internal sealed class LateInitializers(List<SourceFile> files, Rewrites rewrites
         {
             return null;
         }
-        var isOwn = assignment.Left is SimpleNameSyntax or MemberAccessExpressionSyntax { Expression: ThisExpressionSyntax };
+        var isOwn = assignment.Left is SimpleNameSyntax
+            or MemberAccessExpressionSyntax { Expression: ThisExpressionSyntax };
         var holder = assignment.Parent is ExpressionStatementSyntax statement ? statement.Parent : assignment.Parent;
         return isOwn && holder?.Parent == constructor.Node ? assignment.Right : null;
     }
@@ -38,7 +39,8 @@ internal sealed class LateInitializers(List<SourceFile> files, Rewrites rewrites
     public async Task Rewrite(IReadOnlySet<string> keys)
     {
         var variables = files
-            .SelectMany(file => file.Declarations.Where(each => keys.Contains(each.Key)).Select(each => (file, each)))
+            .SelectMany(file => file.Declarations.Select(each => (file, each)))
+            .Where(pair => pair.each.IsVariable && keys.Contains(pair.each.Key))
             .ToList();
         foreach (var (_, field) in variables.Where(pair => pair.each.Node is VariableDeclaratorSyntax))
             await RewriteUses(field);

@@ -14,10 +14,13 @@ internal static class MovedCode
                 continue;
             foreach (var (was, now) in LinesOf(before).Zip(LinesOf(after)))
             {
-                if (moves is [.., var run] && run.File == file && run.Last <= was && run.NewFirst + was == now + run.First)
+                if (moves is [.., var run] && run.File == file && run.Last <= was
+                    && run.NewFirst + was == now + run.First)
+                {
                     run.Last = was;
-                else
-                    moves.Add(new MovedLines { File = file, First = was, Last = was, NewFirst = now });
+                    continue;
+                }
+                moves.Add(new MovedLines { File = file, First = was, Last = was, NewFirst = now });
             }
         }
         return moves.FindAll(move => move.First != move.NewFirst);

@@ -69,7 +69,8 @@ internal sealed class NewVariables(ProjectDiff diff, RunningAssembly assembly, C
         var found = new List<Declaration>();
         foreach (var code in diff.AddedOrEdited.Where(each => each.Mentions.Contains(variable.Name)))
         {
-            var names = code.Names.Where(name => name.Identifier.ValueText == variable.Name).Where(SetUpCode.IsAssigned);
+            var names = code.Names.Where(name => name.Identifier.ValueText == variable.Name)
+                .Where(SetUpCode.IsAssigned);
             if (!names.Any() || AreOneMember(code, variable) || !diff.Existed(code.Type)
                 || !SetUpCode.ReachedIn(diff.Declarations.Where(each => each.Type == code.Type)).Contains(code))
             {

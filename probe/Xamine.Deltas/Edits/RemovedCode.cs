@@ -9,7 +9,7 @@ namespace Xamine.Deltas.Edits;
 /// <summary>A delta makes removed code throw. This finds what the app may still call, though no source does.</summary>
 internal static class RemovedCode
 {
-    /// <summary>The starts of the names of library methods that are done with a delegate when their result is.</summary>
+    /// <summary>Library methods whose names start like this use a delegate only to compute their result.</summary>
     private static readonly string[] Queries =
     [
         "Aggregate", "All", "Any", "Average", "ConvertAll", "Count", "DistinctBy", "Exists", "Find", "First", "ForEach",

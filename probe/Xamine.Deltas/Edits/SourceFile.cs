@@ -16,7 +16,8 @@ internal sealed class SourceFile(Document document, SyntaxNode root)
     public static async Task<List<SourceFile>> In(Project project, bool withGenerated)
     {
         var documents = project.Documents.Concat(withGenerated ? await project.GetSourceGeneratedDocumentsAsync() : []);
-        var parsed = documents.Select(each => Task.Run(async () => new SourceFile(each, (await each.GetSyntaxRootAsync())!)));
+        var parsed = documents.Select(each =>
+            Task.Run(async () => new SourceFile(each, (await each.GetSyntaxRootAsync())!)));
         return [.. await Task.WhenAll(parsed)];
     }
 

@@ -9,6 +9,9 @@ public interface IRefresher<in T> where T : class
     /// <summary>Reads again each binding whose path or converter has one of the names.</summary>
     void ReadBindings(T element, Deltas.OutdatedNames names);
 
+    /// <summary>Has an element that has a command ask it again whether it can execute.</summary>
+    void AskCommand(T element);
+
     /// <summary>Has the element measured and drawn again.</summary>
     void Redraw(T element);
 }

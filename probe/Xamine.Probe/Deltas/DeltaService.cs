@@ -37,10 +37,11 @@ internal sealed class DeltaService<T>(IAdapter<T> adapter, ProbeSession session,
             try
             {
                 adapter.Refresher.ReadBindings(element, names);
+                adapter.Refresher.AskCommand(element);
             }
             catch (Exception exception)
             {
-                // An edited converter may throw.
+                // An edited converter or command may throw.
                 problems.RecordException(exception);
             }
             if (updated.Any(type => type.IsInstanceOfType(element)))

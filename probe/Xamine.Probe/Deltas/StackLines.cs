@@ -2,7 +2,7 @@ using System.Diagnostics;
 
 namespace Xamine.Probe.Deltas;
 
-/// <summary>Gives the source lines of stack frames. The runtime has none for an assembly that has been updated.</summary>
+/// <summary>Gives the source lines of stack frames. The runtime has none for an updated assembly.</summary>
 internal static class StackLines
 {
     public static SourcePosition? Of(StackFrame frame)

@@ -13,8 +13,11 @@ internal static class UpdatedSymbols
     public static SourcePosition? PositionOf(StackFrame frame)
     {
         var updates = AppliedDeltas.Updates;
-        if (updates.Count == 0 || frame.GetMethod() is not { DeclaringType.Assembly: { IsDynamic: false } assembly } method)
+        if (updates.Count == 0
+            || frame.GetMethod() is not { DeclaringType.Assembly: { IsDynamic: false } assembly } method)
+        {
             return null;
+        }
         var handle = MetadataTokens.MethodDefinitionHandle(method.MetadataToken).ToDebugInformationHandle();
         var position = AsBuilt(assembly, handle, frame.GetILOffset());
         foreach (var update in updates)

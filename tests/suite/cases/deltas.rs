@@ -17,6 +17,7 @@ const SHOP: &str = "Model/Shop.cs";
 const FIXTURE: &str = r#"fixture
   <TextBlock x:Name="converted" Text="{Binding City, Converter={StaticResource Brackets}}" />
   <Button x:Name="go" Click="OnGo" />
+  <Button x:Name="guarded" Command="{Binding GuardedCommand}" />
 [avalonia]
   <TextBlock x:Name="later" Text="{ReflectionBinding Later}" />
 [wpf]
@@ -54,6 +55,8 @@ const FIXTURE: &str = r#"fixture
   }
 @ Model/Shop.cs members
   public static string Describe(object value) => "object";
+  [RelayCommand(CanExecute = nameof(IsAllowed))] private void Guarded() { }
+  private bool IsAllowed() => true;
   public static void Fail() => throw new InvalidOperationException("on purpose");
 @ Model/Caller.cs
   namespace Edits.Model;
@@ -115,7 +118,8 @@ fn evaluate(app: &Edits, expression: &str) -> String {
 fn bindings_show_the_new_code(app: &Edits) {
     app.change("Brackets.cs", "<{value}>", "[{value}]");
     app.change(SHOP, "// members", "public string Later { get; } = \"added\";\n// members");
-    app.ok(RELOAD);
+    app.change(SHOP, "IsAllowed() => true", "IsAllowed() => false");
+    app.ok(RELOAD).has("#guarded e… enabled -> disabled");
     assert_eq!([app.shown("#converted"), app.shown("#later")], ["[Oslo]", "added"]);
 }
 
