@@ -11,6 +11,7 @@ internal sealed class DeltaService<T>(IAdapter<T> adapter, ProbeSession session,
     /// <summary>It takes one turn of the UI thread, so that no handler runs between the steps.</summary>
     public ApplyDeltasReply Apply(ApplyDeltasCall call, RequestScope scope)
     {
+        session.InputLock.NoteInput();
         var updated = new HashSet<Type>();
         var names = new OutdatedNames(call.OutdatedNames);
         var threads = adapter.Threads;
