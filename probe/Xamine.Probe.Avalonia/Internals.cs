@@ -182,17 +182,27 @@ internal static class Internals
     /// <summary>A two-way binding passes every change of its property on, whatever layer made it.</summary>
     public static void WithoutWriteBack(AvaloniaObject element, AvaloniaProperty property, Action change)
     {
-        var writers = (Get<Delegate>(element, "_propertyChanged")?.GetInvocationList() ?? [])
-            .OfType<EventHandler<AvaloniaPropertyChangedEventArgs>>()
-            .Where(handler => handler.Method.Name == "OnTargetPropertyChanged")
-            .Where(handler => (handler.Target as UntypedBindingExpressionBase)?.TargetProperty == property)
-            .ToList();
-        writers.ForEach(writer => element.PropertyChanged -= writer);
+        var resume = SuspendWriteBack(element, binding => binding.TargetProperty == property);
         try
         {
             change();
         }
         finally
+        {
+            resume();
+        }
+    }
+
+    /// <summary>Keeps the chosen bindings from writing to their sources, until the result is called.</summary>
+    public static Action SuspendWriteBack(AvaloniaObject element, Func<UntypedBindingExpressionBase, bool> isChosen)
+    {
+        var writers = (Get<Delegate>(element, "_propertyChanged")?.GetInvocationList() ?? [])
+            .OfType<EventHandler<AvaloniaPropertyChangedEventArgs>>()
+            .Where(handler => handler.Method.Name == "OnTargetPropertyChanged")
+            .Where(handler => handler.Target is UntypedBindingExpressionBase binding && isChosen(binding))
+            .ToList();
+        writers.ForEach(writer => element.PropertyChanged -= writer);
+        return () =>
         {
             // A binding that has stopped stays unsubscribed, and a restarted one has subscribed itself.
             var running = writers.Where(writer => writer.Target is UntypedBindingExpressionBase { IsRunning: true });
@@ -201,7 +211,7 @@ internal static class Internals
                 element.PropertyChanged -= writer;
                 element.PropertyChanged += writer;
             }
-        }
+        };
     }
 
     public static Exception? Error(UntypedBindingExpressionBase binding) =>

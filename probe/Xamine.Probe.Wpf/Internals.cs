@@ -73,6 +73,9 @@ internal static class Internals
     public static bool UsesFallback(System.Windows.Data.BindingExpressionBase binding) =>
         Get<bool>(binding, "UsingFallbackValue");
 
+    public static void SetInTransfer(System.Windows.Data.BindingExpressionBase binding, bool isInTransfer) =>
+        (Find(binding.GetType(), "IsInTransfer") as PropertyInfo)?.SetValue(binding, isInTransfer);
+
     public static object? ValueOf(System.Windows.Data.BindingExpressionBase binding) => Get<object>(binding, "_value");
 
     /// <summary>Lists a style's or template's DynamicResource keys by child index, without evaluating them.</summary>

@@ -6,8 +6,8 @@ use xamine_base::{prelude::*, text::count};
 use xamine_driver::App;
 use xamine_preview::{Dialect, dialect_of, includes};
 use xamine_protocol::{
-    FileMoves, Framework, PatchReply, PatchStep, PatchXamlCall, XamlDocument, XamlFragment,
-    XamlPatch,
+    FileMoves, Framework, InsertStep, PatchReply, PatchStep, PatchXamlCall, XamlDocument,
+    XamlFragment, XamlPatch,
 };
 use xamine_xaml::diff::{
     Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys, entries_with, root_type,
@@ -19,7 +19,7 @@ use crate::{
     order::Reach,
     project,
     running::Running,
-    verdict::Stop,
+    verdict::{SourceError, Stop},
     xaml_files::XamlFiles,
 };
 
@@ -287,11 +287,30 @@ impl Builder<'_> {
             includers: &includers,
             schema,
         };
-        Ok(Some(edit.plan().map_err(|Obstacle { line, reason }| Reason::at(file, line, reason))?))
+        match edit.plan() {
+            Ok(plan) => Ok(Some(plan)),
+            Err(Obstacle { line, column, reason, is_mistake: true }) => {
+                Err(vec![SourceError { file: file.to_owned(), line, column, message: reason }]
+                    .into())
+            }
+            Err(Obstacle { line, reason, .. }) => Err(Reason::at(file, line, reason).into()),
+        }
     }
 
     fn add_patch(&mut self, file: &Path, path: &IncludePath, plan: Plan) -> Result<(), Stop> {
         for step in &plan.steps {
+            if let PatchStep::Insert(InsertStep {
+                member: Some(member),
+                fragment: Some(number),
+                ..
+            }) = step
+                && member.name == "Triggers"
+                && plan.fragments[*number as usize].text.contains("Loaded")
+            {
+                self.patches.notes.insert(
+                    "a trigger of Loaded has not run, since that was raised before".to_owned(),
+                );
+            }
             if let PatchStep::Wire(wire) = step
                 && let Some(method) = wire.new_method.as_ref().filter(|_| {
                     EVENTS_AT_START.contains(&wire.member.name.as_str())

@@ -7,6 +7,7 @@ mod digest;
 mod fragment;
 mod keys;
 mod matching;
+mod mistakes;
 mod model;
 mod names;
 mod plan;
@@ -23,14 +24,22 @@ pub use plan::{Includer, Plan, XamlEdit};
 pub use schema::Schema;
 
 /// Why an edit cannot be applied to live objects.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Obstacle {
     pub line: u32,
+    pub column: u32,
     pub reason: String,
+    /// The markup is wrong, so a restart would fail too.
+    pub is_mistake: bool,
 }
 
 impl Obstacle {
     fn at(node: roxmltree::Node<'_, '_>, reason: impl Into<String>) -> Self {
-        Self { line: node.document().text_pos_at(node.range().start).row, reason: reason.into() }
+        let at = node.document().text_pos_at(node.range().start);
+        Self { line: at.row, column: at.col + 1, reason: reason.into(), is_mistake: false }
+    }
+
+    fn at_line(line: u32, reason: impl Into<String>) -> Self {
+        Self { line, reason: reason.into(), ..Self::default() }
     }
 }

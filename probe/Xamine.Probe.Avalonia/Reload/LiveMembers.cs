@@ -1,4 +1,5 @@
 using System.Collections;
+using Avalonia.Data.Core;
 using Avalonia.Input;
 using Avalonia.Interactivity;
 using Avalonia.Markup.Xaml.Styling;
@@ -66,6 +67,34 @@ internal sealed class LiveMembers : ILiveMembers
         return text is null ? null : () => block.Text = text;
     }
 
+    public Action SuspendWriting(object target)
+    {
+        if (target is not AvaloniaObject owner)
+            return () => { };
+        var values = new List<(UntypedBindingExpressionBase Binding, AvaloniaProperty Property, object? Value)>();
+        var resume = Internals.SuspendWriteBack(owner, binding =>
+        {
+            // A template's own bindings must go on, or its parts would not follow their control.
+            if (binding.TargetProperty is not { } property || BindingReader.KindOf(binding) == BindingKind.TemplateBinding)
+                return false;
+            values.Add((binding, property, owner.GetValue(property)));
+            return true;
+        });
+        return () =>
+        {
+            foreach (var (binding, property, value) in values)
+            {
+                if (binding.IsRunning && !Equals(owner.GetValue(property), value))
+                    binding.UpdateTarget();
+            }
+            resume();
+        };
+    }
+
+    public bool IsClamped(object target, ClrMember member, double value) =>
+        target is RangeBase range && member.Name == nameof(RangeBase.Value)
+        && Math.Clamp(value, range.Minimum, Math.Max(range.Minimum, range.Maximum)) == range.Value;
+
     public Action Hold(object parent, object child)
     {
         var selector = parent is SelectingItemsControl own && own.SelectedItem == child ? own : null;
@@ -73,15 +102,17 @@ internal sealed class LiveMembers : ILiveMembers
         var inherits = element?.IsSet(StyledElement.DataContextProperty) == false;
         if (inherits)
             element?.SetValue(StyledElement.DataContextProperty, element.DataContext);
+        var parts = (child as Visual)?.GetSelfAndVisualDescendants().OfType<InputElement>().ToList() ?? [];
+        var resumes = parts.ConvertAll(SuspendWriting);
         // Avalonia ends a hover only along the path on which it began.
-        foreach (var part in (child as Visual)?.GetSelfAndVisualDescendants().OfType<InputElement>() ?? [])
-            Internals.Call(part, "set_IsPointerOver", false);
+        parts.ForEach(part => Internals.Call(part, "set_IsPointerOver", false));
         return () =>
         {
             if (inherits)
                 element?.ClearValue(StyledElement.DataContextProperty);
             if (selector?.Items.Contains(child) == true)
                 selector.SelectedItem = child;
+            resumes.ForEach(resume => resume());
         };
     }
 

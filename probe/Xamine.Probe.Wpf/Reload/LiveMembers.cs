@@ -1,5 +1,6 @@
 using System.Collections;
 using System.Reflection;
+using System.Windows.Data;
 using System.Windows.Markup;
 using Xamine.Probe.Reload;
 
@@ -41,8 +42,42 @@ internal sealed class LiveMembers : ILiveMembers
         return earlier;
     }
 
-    /// <summary>Clearing WPF's inlines clears the text too.</summary>
-    public Action? ClearTextOf(object target, ClrMember list) => null;
+    public Action? ClearTextOf(object target, ClrMember list)
+    {
+        if (target is not TextBlock block || list.Name != nameof(TextBlock.Inlines))
+            return null;
+        // The inlines have been saved, and their undo gives the text back.
+        block.Inlines.Clear();
+        block.ClearValue(TextBlock.TextProperty);
+        return null;
+    }
+
+    public Action SuspendWriting(object target)
+    {
+        if (target is not DependencyObject owner)
+            return () => { };
+        var bindings = Internals.SetProperties(owner, onlyExpressions: true)
+            .Select(property => BindingOperations.GetBindingExpressionBase(owner, property))
+            .OfType<BindingExpressionBase>()
+            .Where(binding => BindingRecords.ModeOf(binding) == BindingMode.TwoWay)
+            .ToDictionary(binding => binding, binding => owner.GetValue(binding.TargetProperty));
+        // A binding takes a change during its own transfer for the echo of that transfer.
+        foreach (var binding in bindings.Keys)
+            Internals.SetInTransfer(binding, true);
+        return () =>
+        {
+            foreach (var (binding, value) in bindings)
+            {
+                Internals.SetInTransfer(binding, false);
+                if (binding.Status == BindingStatus.Active && !Equals(owner.GetValue(binding.TargetProperty), value))
+                    binding.UpdateTarget();
+            }
+        };
+    }
+
+    public bool IsClamped(object target, ClrMember member, double value) =>
+        target is RangeBase range && member.Name == nameof(RangeBase.Value)
+        && Math.Clamp(value, range.Minimum, Math.Max(range.Minimum, range.Maximum)) == range.Value;
 
     public Action Hold(object parent, object child)
     {

@@ -8,10 +8,7 @@ internal sealed class ManagedProperty(DependencyObject target, DependencyPropert
 
     public object? Value
     {
-        // A value that was coerced, as a slider's is, is still the one that the markup gave.
-        get => Source is { IsCoerced: true, IsCurrent: false, IsExpression: false } && IsSetLocally
-            ? target.ReadLocalValue(property)
-            : target.GetValue(property);
+        get => target.GetValue(property);
         set => target.SetValue(property, value);
     }
 

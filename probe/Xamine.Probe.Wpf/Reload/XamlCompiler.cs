@@ -1,3 +1,4 @@
+using System.Windows.Markup;
 using Xamine.Probe.Reload;
 using Xamine.Probe.Wpf.Preview;
 
@@ -37,9 +38,15 @@ internal sealed class XamlCompiler : IXamlCompiler
         {
             Documents.LoadNodes(document, reader, root);
         }
-        catch (Exception)
+        catch (Exception thrown)
         {
             PreviewInternals.EndInitialization(root);
+            // WPF's own message for this names neither the setter nor the property.
+            if (thrown is XamlParseException error && error.GetBaseException() is ArgumentNullException { ParamName: "property" })
+            {
+                const string Message = "The type that the style or template is for has no such property.";
+                throw new XamlParseException(Message, error.LineNumber, error.LinePosition);
+            }
             throw;
         }
     }

@@ -94,6 +94,7 @@ public sealed class Refs<T> where T : class
                 _elements.Remove(own.Id);
             _entries.Remove(from);
             _entries.Remove(to);
+            entry.Item = entry.Item == from ? to : entry.Item;
             _entries.Add(to, entry);
             _elements[entry.Id] = new WeakReference<T>(to);
         }

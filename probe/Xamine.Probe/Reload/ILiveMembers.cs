@@ -33,7 +33,16 @@ public interface ILiveMembers
     /// <summary>Clears the text that a list of inlines keeps in its owner, and returns the undo.</summary>
     Action? ClearTextOf(object target, ClrMember list);
 
-    /// <summary>Keeps a child's data and selection while it has no parent. The result ends that.</summary>
+    /// <summary>
+    /// Keeps an object's bindings from writing to their sources. The result ends that, and has a binding read its
+    /// source again if its property has changed meanwhile.
+    /// </summary>
+    Action SuspendWriting(object target);
+
+    /// <summary>Returns whether a range has cut this value of the member down to the one that it has now.</summary>
+    bool IsClamped(object target, ClrMember member, double value);
+
+    /// <summary>Keeps a child's data, selection and sources while it has no parent. The result ends that.</summary>
     Action Hold(object parent, object child);
 
     object NewDictionary();

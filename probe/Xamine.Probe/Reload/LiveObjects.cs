@@ -19,6 +19,8 @@ internal sealed class LiveObjects(CompiledPatch patch, object root, IViewNames n
     /// <summary>Returns the object whose members a step changes. For an include, that is what it has loaded.</summary>
     public object Owner(uint id) => members.Unwrap(this[id]);
 
+    public bool Has(uint id) => _objects.ContainsKey(id);
+
     public void Add(uint id, object child, uint parent)
     {
         _objects[id] = child;

@@ -9,11 +9,29 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
     {
         // The names must still be the old ones while objects are looked for.
         patch.Patch.Steps.OfType<FindStep>().ToList().ForEach(objects.Find);
+        var assignments = patch.Patch.Steps.OfType<AssignStep>()
+            .ToDictionary(step => step, step => new Assignment(step, patch, objects, members, transaction));
+        // A control that is half changed may clear its selection or cut its value, which no view model must see.
+        foreach (var id in patch.Patch.Steps.Select(ChangedBy).OfType<uint>().Distinct().Where(objects.Has))
+            transaction.AtEnd(members.SuspendWriting(objects[id]));
         patch.Patch.Names.ForEach(TakeName);
         foreach (var step in patch.Patch.Steps)
-            Run(step);
+        {
+            if (step is AssignStep assign)
+                assignments[assign].Run();
+            else
+                Run(step);
+        }
         patch.Patch.Names.ForEach(SetField);
     }
+
+    private static uint? ChangedBy(IPatchStep step) => step switch
+    {
+        AssignStep assign => assign.Target,
+        InsertStep insert => insert.Parent,
+        RemoveStep remove => remove.Parent,
+        _ => null,
+    };
 
     private void Run(IPatchStep step)
     {
@@ -24,9 +42,6 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
                 break;
             case InsertStep insert:
                 Insert(insert);
-                break;
-            case AssignStep assign:
-                new Assignment(assign, patch, objects, members, transaction).Run();
                 break;
             case WireStep wire:
                 Wire(wire, wire.OldMethod, isAdded: false);

@@ -105,7 +105,8 @@ internal sealed class Successors<T> where T : class
         while (pending.TryPop(out var next))
         {
             var (element, parent) = next;
-            var row = tree.IsRow(element, out var item) ? new Identity(item) : parent?.Kind.Row ?? default;
+            // An item that the template itself has made is new too.
+            var row = tree.IsRow(element, out var item) && item is not T ? new Identity(item) : parent?.Kind.Row ?? default;
             var kind = new Kind(element.GetType(), tree.NameOf(element), tree.TemplateOwner(element)?.GetType(), row, default);
             places.Add(new Place(element, parent, kind, _state.CaptionOf(element)));
             children.Clear();

@@ -8,6 +8,7 @@ use xamine_protocol::{Framework, ObjectKind, PatchStep, PositionShift, XamlFragm
 use super::{
     Keys, Obstacle, Schema,
     matching::Matching,
+    mistakes,
     model::Model,
     shifts::shifts,
     steps::{Planner, finder::Finder},
@@ -57,6 +58,14 @@ impl XamlEdit<'_> {
                 ),
             ));
         }
+        // The app has started with the flaws that its old text has.
+        let known = old.as_ref().map(|old| mistakes::find(old, self.framework)).unwrap_or_default();
+        if let Some(found) = mistakes::find(&new, self.framework)
+            .into_iter()
+            .find(|own| known.iter().all(|other| other.reason != own.reason))
+        {
+            return Err(found);
+        }
         let (finder, is_merged) = self.find_root()?;
         let Some(old) = &old else { return Planner::refill(self, &new, finder) };
         require_same_root(old, &new)?;
@@ -102,11 +111,10 @@ impl XamlEdit<'_> {
             let Some((include, parent)) =
                 include.and_then(|index| Some((index, model.objects[index].parent?.0)))
             else {
-                return Err(Obstacle {
-                    line: 1,
-                    reason: "it is included more than once in a file, or in a style or a template"
-                        .to_owned(),
-                });
+                return Err(Obstacle::at_line(
+                    1,
+                    "it is included more than once in a file, or in a style or a template",
+                ));
             };
             is_merged = model.objects[include].node.tag_name().name() == "MergeResourceInclude";
             let root = finder.find(&model, if is_merged { parent } else { include }, self.schema);
@@ -117,8 +125,7 @@ impl XamlEdit<'_> {
 }
 
 fn parse(text: &str) -> Result<Document<'_>, Obstacle> {
-    Document::parse(text)
-        .map_err(|error| Obstacle { line: error.pos().row, reason: error.to_string() })
+    Document::parse(text).map_err(|error| Obstacle::at_line(error.pos().row, error.to_string()))
 }
 
 fn require_same_root(old: &Model, new: &Model) -> Result<(), Obstacle> {

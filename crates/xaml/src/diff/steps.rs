@@ -3,26 +3,25 @@
 mod children;
 mod entries;
 pub(super) mod finder;
+mod members;
+mod refill;
 mod staleness;
 
 use std::collections::{BTreeSet, HashMap};
 
-use itertools::chain;
-use roxmltree::Node;
-use xamine_protocol::{
-    AssignStep, MarkupForm, MemberKind, MemberMarkup, ObjectKind, PatchStep, RenameStep, WireStep,
-    XamlFragment,
-};
+use itertools::{Itertools, chain};
+use xamine_protocol::{ObjectKind, PatchStep, RenameStep, XamlFragment};
 
 use super::{
     Obstacle, Plan, XamlEdit,
     fragment::{Cutter, Selection},
     matching::Matching,
-    model::{Member, Model, Object, Shape, Syntax},
+    model::{Model, Object, Shape},
     names::name_in_view,
     shifts::Lines,
 };
 use finder::Finder;
+use members::{has_new_limits, is_limit};
 use staleness::Staleness;
 
 pub(super) struct Planner<'p> {
@@ -55,8 +54,12 @@ impl<'p> Planner<'p> {
         finder: Finder,
     ) -> Result<Plan, Obstacle> {
         let mut planner = Self::new(edit, old, new, matching, finder);
-        let staleness =
-            Staleness { keys: edit.changed_keys, names: renewed_names, has_new_data_type: false };
+        let staleness = Staleness {
+            keys: edit.changed_keys,
+            names: renewed_names,
+            has_new_data_type: false,
+            has_new_scope: false,
+        };
         planner.take_out_of_removed_parents();
         for index in 0..new.objects.len() {
             match matching.old_of_new[index] {
@@ -75,55 +78,6 @@ impl<'p> Planner<'p> {
                 .collect()
         };
         planner.names.extend(names_of(old).difference(&names_of(new)).cloned());
-        Ok(planner.finish())
-    }
-
-    /// Sets each member of the root again, since nothing is known of what it has now.
-    pub fn refill(
-        edit: &'p XamlEdit<'p>,
-        new: &'p Model<'p, 'p>,
-        finder: Finder,
-    ) -> Result<Plan, Obstacle> {
-        let matching = Matching { new_of_old: Vec::new(), old_of_new: Vec::new() };
-        let mut planner = Planner::new(edit, new, new, &matching, finder);
-        let (root, target) = (&new.objects[0], planner.finder.root());
-        for member in root.members.iter().filter(|member| !member.is_named("DataContext")) {
-            let Some(name) = member.name.clone() else {
-                if member.shape != Shape::Entries {
-                    return Err(Obstacle::at(
-                        root.node,
-                        "the text that the app was built from is unknown",
-                    ));
-                }
-                planner.replace_entries(target, root, member, Vec::new(), &member.nodes)?;
-                continue;
-            };
-            if member.kind == MemberKind::Event {
-                let method = member.attribute_value().map(str::to_owned);
-                planner.assignments.push(PatchStep::Wire(WireStep {
-                    target,
-                    member: name,
-                    old_method: method.clone(),
-                    new_method: method,
-                }));
-                continue;
-            }
-            let new = planner.new_markup(root, Some(member));
-            let form =
-                if new.form == MarkupForm::Items { MarkupForm::Items } else { MarkupForm::Object };
-            let old = MemberMarkup { form, ..Default::default() };
-            let step = AssignStep {
-                target,
-                member: name,
-                old,
-                new,
-                is_reachable: false,
-                line: planner.line_of(root, member),
-            };
-            let is_for_resources =
-                member.kind == MemberKind::Dictionary || root.kind == ObjectKind::Dictionary;
-            planner.phase(is_for_resources).push(PatchStep::Assign(step));
-        }
         Ok(planner.finish())
     }
 
@@ -158,8 +112,9 @@ impl<'p> Planner<'p> {
     }
 
     fn finish(self) -> Plan {
+        let assignments = self.assignments.into_iter().sorted_by_key(|step| !is_limit(step));
         let changes: Vec<_> =
-            chain!(self.resources, self.removals, self.insertions, self.assignments).collect();
+            chain!(self.resources, self.removals, self.insertions, assignments).collect();
         let steps =
             if changes.is_empty() { changes } else { chain!(self.finder.steps, changes).collect() };
         Plan { steps, fragments: self.fragments, names: self.names, shifts: Vec::new() }
@@ -172,7 +127,11 @@ impl<'p> Planner<'p> {
         staleness: Staleness,
     ) -> Result<(), Obstacle> {
         let (old, new) = (&self.old.objects[earlier], &self.new.objects[index]);
-        let staleness = staleness.within(old.node, new.node, self.edit.framework);
+        let has_new_scope = self.has_new_scope(earlier, index);
+        let staleness = Staleness {
+            has_new_scope,
+            ..staleness.within(old.node, new.node, self.edit.framework)
+        };
         if old.name != new.name {
             self.names.extend(old.name.into_iter().chain(new.name).map(str::to_owned));
             let step = RenameStep { target: self.find(earlier), name: new.name.map(str::to_owned) };
@@ -201,7 +160,9 @@ impl<'p> Planner<'p> {
                 }
                 (.., [None, None]) => {
                     if was.map(|own| own.digest) != is.map(|own| own.digest)
-                        || is.is_some_and(|own| staleness.affects_member(new.node, own))
+                        || is.is_some_and(|own| {
+                            staleness.affects_member(new.node, own) || has_new_limits(old, new, own)
+                        })
                     {
                         self.assign(earlier, new, was, is)?;
                     }
@@ -220,101 +181,26 @@ impl<'p> Planner<'p> {
         Ok(())
     }
 
-    fn assign(
-        &mut self,
-        earlier: usize,
-        new: &Object,
-        was: Option<&Member>,
-        is: Option<&Member>,
-    ) -> Result<(), Obstacle> {
-        let Some((member, name)) = is.or(was).and_then(|own| Some((own, own.name.clone()?))) else {
-            return Err(Obstacle::at(new.node, "a list or a dictionary holds text"));
+    /// Returns whether an object has moved into or out of an element that has resources.
+    fn has_new_scope(&self, earlier: usize, index: usize) -> bool {
+        let above = |model: &'p Model, start: usize| {
+            let parent = move |own: &usize| model.objects[*own].parent.map(|(parent, _)| parent);
+            std::iter::successors(parent(&start), parent).collect_vec()
         };
-        let line = is.map_or(self.line_at(new.node), |own| self.line_of(new, own));
-        let refuse = |reason: String| Err(Obstacle { line, reason });
-        let target = self.find(earlier);
-        if member.kind == MemberKind::Event {
-            let [old_method, new_method] = [was, is]
-                .map(|own| own.map(|own| own.attribute_value().unwrap_or("{").trim().to_owned()));
-            if old_method.iter().chain(&new_method).any(|method| method.starts_with('{')) {
-                return refuse(format!("the handler of {} is not a method", name.name));
-            }
-            self.assignments.push(PatchStep::Wire(WireStep {
-                target,
-                member: name,
-                old_method,
-                new_method,
-            }));
-            return Ok(());
-        }
-        if member.kind == MemberKind::Plain && is.is_none() {
-            return refuse(format!(
-                "{} was removed, and has no default that can be set",
-                name.name
-            ));
-        }
-        if new.kind == ObjectKind::Element
-            && matches!(
-                name.name.as_str(),
-                "StartupUri" | "WindowStartupLocation" | "AllowsTransparency"
-            )
-        {
-            return refuse(format!("{} is read only at the start", name.name));
-        }
-        let old = &self.old.objects[earlier];
-        let (old_markup, new_markup) = (self.old_markup(old, was), self.new_markup(new, is));
-        if name.name == "DataContext"
-            && [old_markup.form, new_markup.form].contains(&MarkupForm::Object)
-        {
-            return refuse("the DataContext is another object".to_owned());
-        }
-        let is_reachable = earlier == 0 || old.name.is_some();
-        let step = PatchStep::Assign(AssignStep {
-            target,
-            member: name,
-            old: old_markup,
-            new: new_markup,
-            is_reachable,
-            line,
-        });
-        match is {
-            None if member.kind != MemberKind::Dictionary => self.removals.push(step),
-            _ => self.phase(member.kind == MemberKind::Dictionary).push(step),
-        }
-        Ok(())
+        let has_resources = |object: &Object| {
+            object.members.iter().any(|own| own.is_named("Resources") || own.is_named("Styles"))
+        };
+        let (olds, news) = (above(self.old, earlier), above(self.new, index));
+        let has_left =
+            |old: &usize| self.matching.new_of_old[*old].is_none_or(|new| !news.contains(&new));
+        let has_entered =
+            |new: &usize| self.matching.old_of_new[*new].is_none_or(|old| !olds.contains(&old));
+        olds.iter().any(|old| has_left(old) && has_resources(&self.old.objects[*old]))
+            || news.iter().any(|new| has_entered(new) && has_resources(&self.new.objects[*new]))
     }
 
     fn phase(&mut self, is_for_resources: bool) -> &mut Vec<PatchStep> {
         if is_for_resources { &mut self.resources } else { &mut self.assignments }
-    }
-
-    /// Only an undo loads the old fragment, and only for an expression, which cannot be put back as a value.
-    fn old_markup(&mut self, object: &Object, member: Option<&Member>) -> MemberMarkup {
-        let Some(member) = member else { return MemberMarkup::default() };
-        let mut markup = self.markup_of(member);
-        if markup.literal.is_none()
-            && (markup.form == MarkupForm::Expression || member.attribute_value().is_some())
-        {
-            let fragment = self.old_cutter.cut(object, &Selection::of_member(object, member));
-            markup.fragment = Some(self.add_fragment(fragment));
-        }
-        markup
-    }
-
-    fn new_markup(&mut self, object: &Object, member: Option<&Member>) -> MemberMarkup {
-        let Some(member) = member else { return MemberMarkup::default() };
-        let fragment = Some(self.cut(object, &Selection::of_member(object, member)));
-        MemberMarkup { fragment, ..self.markup_of(member) }
-    }
-
-    fn markup_of(&self, member: &Member) -> MemberMarkup {
-        let form = member.form(self.edit.schema);
-        let literal = member.attribute_value().filter(|_| form == MarkupForm::Literal);
-        MemberMarkup {
-            form,
-            literal: literal.map(|text| text.strip_prefix("{}").unwrap_or(text).to_owned()),
-            fragment: None,
-        }
     }
 
     /// Adds a fragment of the new text, and notes the names that it gives to new objects.
@@ -332,19 +218,5 @@ impl<'p> Planner<'p> {
 
     fn find(&mut self, old_object: usize) -> u32 {
         self.finder.find(self.old, old_object, self.edit.schema)
-    }
-
-    fn line_of(&self, object: &Object, member: &Member) -> u32 {
-        match member.syntax {
-            Syntax::Attribute(attribute) => {
-                self.new_cutter.lines.position(attribute.range().start).0
-            }
-            Syntax::PropertyElement(element) => self.line_at(element),
-            Syntax::Content => self.line_at(object.node),
-        }
-    }
-
-    fn line_at(&self, new_node: Node) -> u32 {
-        self.new_cutter.lines.position(new_node.range().start).0
     }
 }

@@ -161,6 +161,45 @@ fn what_cannot_be_set_in_place_is_refused() {
 }
 
 #[test]
+fn what_would_not_start_is_a_mistake() {
+    for (new, reason) in [
+        ("<Border><Button/><Button/></Border>", "a Border can have only one child"),
+        ("<Button Name='a'/><Border x:Name='a'/>", "two elements have the name a"),
+        (
+            "<Panel.Resources><Brush x:Key='a'/><Pen x:Key='a'/></Panel.Resources>",
+            "two resources have the key a",
+        ),
+    ] {
+        let found = plan(&view(""), &view(new)).unwrap_err();
+        assert_eq!((found.reason.as_str(), found.line, found.is_mistake), (reason, 2, true));
+    }
+    assert_eq!(
+        obstacle("<Button/>", "<Button Content='a'><Border/></Button>"),
+        "Content is set twice"
+    );
+}
+
+#[test]
+fn a_value_is_set_after_its_new_limits() {
+    let steps = steps("<Button Value='150'/>", "<Button Value='150' Maximum='200'/>");
+    assert_eq!(steps, ["assign Maximum", "assign Value"]);
+}
+
+#[test]
+fn a_moved_element_reads_the_resources_of_its_new_place() {
+    let with = |left: &str, right: &str| {
+        let panel = |name, child| {
+            format!(
+                "<Panel Name='{name}'><Panel.Resources><Brush x:Key='k'/></Panel.Resources>{child}</Panel>"
+            )
+        };
+        panel("left", left) + &panel("right", right)
+    };
+    let user = "<Button Fill='{StaticResource k}'/>";
+    assert_eq!(steps(&with(user, ""), &with("", user)), ["take out", "insert", "assign Fill"]);
+}
+
+#[test]
 fn a_key_is_the_same_under_any_prefix() {
     let defined =
         defined_keys(&view("<Panel.Resources><Style TargetType='a:Card'/></Panel.Resources>"));
@@ -212,8 +251,9 @@ fn elements() -> impl Strategy<Value = String> {
 proptest! {
     #[test]
     fn the_steps_turn_the_old_objects_into_the_new(old in elements(), new in elements()) {
-        let mut objects = Objects::load(&old);
-        objects.run(&plan(&old, &new).unwrap());
+        let (plan, mut objects) = (plan(&old, &new), Objects::load(&old));
+        prop_assume!(!plan.as_ref().is_err_and(|found| found.reason.starts_with("two elements")));
+        objects.run(&plan.unwrap());
         prop_assert_eq!(objects.describe(), Objects::load(&new).describe());
     }
 

@@ -21,6 +21,8 @@ pub(super) struct Staleness<'s> {
     pub names: &'s BTreeSet<String>,
     /// The type that bindings are compiled for has changed.
     pub has_new_data_type: bool,
+    /// Other dictionaries are around the element, so any static resource may be another.
+    pub has_new_scope: bool,
 }
 
 impl Staleness<'_> {
@@ -40,7 +42,7 @@ impl Staleness<'_> {
 
     pub fn affects(&self, value: Node) -> bool {
         value.descendants().any(|element| {
-            keys_used_by(element).any(|key| self.keys.contains(&key))
+            keys_used_by(element).any(|key| self.has_new_scope || self.keys.contains(&key))
                 || (self.has_new_data_type && element.tag_name().name().ends_with("Binding"))
                 || element.attributes().any(|own| self.affects_attribute(element, own))
         })
@@ -48,7 +50,7 @@ impl Staleness<'_> {
 
     fn affects_attribute(&self, element: Node, attribute: Attribute) -> bool {
         let value = attribute.value();
-        keys_in(value).any(|key| self.keys.contains(&key))
+        keys_in(value).any(|key| self.has_new_scope || self.keys.contains(&key))
             || self.names.iter().any(|name| refers_to(element, attribute, name))
             || (self.has_new_data_type && value.starts_with('{') && value.contains("Binding"))
     }
