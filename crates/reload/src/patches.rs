@@ -1,16 +1,16 @@
 //! Makes the request that brings the edited XAML into the app.
 
+mod includers;
+mod notes;
+
 use std::collections::BTreeSet;
 
-use xamine_base::{prelude::*, text::count};
+use xamine_base::prelude::*;
 use xamine_driver::App;
-use xamine_preview::{Dialect, dialect_of, includes};
-use xamine_protocol::{
-    FileMoves, Framework, InsertStep, PatchReply, PatchStep, PatchXamlCall, XamlDocument,
-    XamlFragment, XamlPatch,
-};
+use xamine_preview::{Dialect, dialect_of};
+use xamine_protocol::{FileMoves, Framework, PatchXamlCall, XamlDocument, XamlFragment, XamlPatch};
 use xamine_xaml::diff::{
-    Includer, Obstacle, Plan, XamlEdit, changed_keys, defined_keys, entries_with, root_type,
+    Includer, Obstacle, Plan, XamlEdit, defined_keys, entries_with, root_type,
 };
 
 use crate::{
@@ -22,17 +22,7 @@ use crate::{
     verdict::{SourceError, Stop},
     xaml_files::XamlFiles,
 };
-
-/// An element raises these once, so a handler that comes later misses them.
-const EVENTS_AT_START: [&str; 7] = [
-    "Loaded",
-    "Initialized",
-    "Opened",
-    "Startup",
-    "ContentRendered",
-    "SourceInitialized",
-    "AttachedToVisualTree",
-];
+use includers::IncludePath;
 
 /// A resource whose tag ends with one of these has no state, so code that holds the old one loses nothing.
 #[rustfmt::skip]
@@ -48,9 +38,6 @@ pub(crate) struct Patches {
     /// These files reach their controls with no patch.
     in_default_styles: BTreeSet<PathBuf>,
 }
-
-/// The files from a class down to one that Avalonia has compiled into it, each with the address of the next.
-type IncludePath = Vec<(PathBuf, String)>;
 
 struct Builder<'b> {
     files: &'b mut XamlFiles,
@@ -99,45 +86,6 @@ impl Patches {
         let compiler = compiler.map(|path| app.session().run().path_as_seen(&path)).transpose()?;
         builder.patches.call.compiler = compiler.unwrap_or_default();
         Ok(builder.patches)
-    }
-
-    /// Says where the app does not show the edit, or not all of it.
-    pub fn notes(&self, reply: &PatchReply, changed: impl Fn(&Path) -> bool) -> Vec<String> {
-        let mut notes = self.notes.iter().cloned().collect_vec();
-        let reached = self
-            .call
-            .patches
-            .iter()
-            .zip(&reply.instances)
-            .map(|(patch, number)| (Path::new(&patch.document.file), number));
-        for (file, numbers) in reached.into_group_map().into_iter().sorted() {
-            if changed(file)
-                && !self.in_default_styles.contains(file)
-                && numbers.into_iter().all(|number| *number == 0)
-            {
-                notes.push(format!(
-                    "no window has {} now; it has the edit when it is next shown",
-                    paths::shown(file)
-                ));
-            }
-        }
-        let kept = reply.kept.iter().map(|own| {
-            let place = format!("{}:{}", paths::shown(own.source.file.as_ref()), own.source.line);
-            format!(
-                "{} at {place} is not shown where a parent, code or the user has set another value",
-                own.name
-            )
-        });
-        notes.extend(kept.unique());
-        if !reply.remade_views.is_empty() {
-            let views = &reply.remade_views;
-            notes.push(format!(
-                "a new template made {} again, with what a constructor makes: {}",
-                count(views.len(), "view"),
-                views.join(", ")
-            ));
-        }
-        notes
     }
 }
 
@@ -298,31 +246,7 @@ impl Builder<'_> {
     }
 
     fn add_patch(&mut self, file: &Path, path: &IncludePath, plan: Plan) -> Result<(), Stop> {
-        for step in &plan.steps {
-            if let PatchStep::Insert(InsertStep {
-                member: Some(member),
-                fragment: Some(number),
-                ..
-            }) = step
-                && member.name == "Triggers"
-                && plan.fragments[*number as usize].text.contains("Loaded")
-            {
-                self.patches.notes.insert(
-                    "a trigger of Loaded has not run, since that was raised before".to_owned(),
-                );
-            }
-            if let PatchStep::Wire(wire) = step
-                && let Some(method) = wire.new_method.as_ref().filter(|_| {
-                    EVENTS_AT_START.contains(&wire.member.name.as_str())
-                        && wire.old_method != wire.new_method
-                })
-            {
-                self.patches.notes.insert(format!(
-                    "{method} has not run, since {} was raised before",
-                    wire.member.name
-                ));
-            }
-        }
+        self.patches.notes.extend(notes::on_missed_events(&plan));
         let needs_build = |own: &&XamlFragment| xamine_xaml::wpf::needs_build(&own.text);
         if let Some(fragment) = plan
             .fragments
@@ -349,62 +273,5 @@ impl Builder<'_> {
             names: names.into_iter().collect(),
         });
         Ok(())
-    }
-
-    /// Lists the ways by which classes include a file that has none.
-    fn include_paths(&self, file: &Path) -> Vec<IncludePath> {
-        let (mut complete, mut pending) = (Vec::new(), vec![(file.to_owned(), IncludePath::new())]);
-        while let Some((part, rest)) = pending.pop() {
-            for includer in self
-                .files
-                .documents
-                .loaded
-                .keys()
-                .filter(|own| rest.iter().all(|(below, _)| below != *own))
-            {
-                for include in includes(&self.files.documents, includer)
-                    .into_iter()
-                    .filter(|include| include.file == part)
-                {
-                    let path = [vec![(includer.clone(), include.source)], rest.clone()].concat();
-                    match self.files.class(includer) {
-                        Some(_) => complete.push(path),
-                        None => pending.push((includer.clone(), path)),
-                    }
-                }
-            }
-        }
-        complete
-    }
-
-    /// Merged files share one dictionary, in which only the last entry of a key is left.
-    fn require_own_keys(&self, file: &Path, includer: &Path) -> Result<(), Stop> {
-        let merged = includes(&self.files.documents, includer)
-            .into_iter()
-            .filter(|own| own.is_merged)
-            .map(|own| own.file)
-            .collect_vec();
-        if !merged.iter().any(|own| own == file) {
-            return Ok(());
-        }
-        let (old, new) = (self.files.old_text(file).unwrap_or_default(), self.files.text(file));
-        let own = &(&defined_keys(new) & &self.reach.keys) | &changed_keys(old, new);
-        let others = merged
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([includer])
-            .filter(|other| *other != file && self.files.documents.loaded.contains_key(*other));
-        match others
-            .flat_map(|other| defined_keys(self.files.text(other)))
-            .find(|key| own.contains(key))
-        {
-            Some(key) => Err(Reason::at(
-                file,
-                0,
-                format!("{key} is in several files that are merged into one dictionary"),
-            )
-            .into()),
-            None => Ok(()),
-        }
     }
 }

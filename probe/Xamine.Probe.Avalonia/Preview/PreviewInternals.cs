@@ -123,7 +123,8 @@ internal static class PreviewInternals
     {
         foreach (var field in _compiler?.GetFields(Static) ?? [])
         {
-            if (!field.Name.StartsWith("_sre", StringComparison.Ordinal) && field.Name != "_ignoresAccessChecksFromAttribute")
+            var isState = field.Name.StartsWith("_sre", StringComparison.Ordinal);
+            if (!isState && field.Name != "_ignoresAccessChecksFromAttribute")
                 continue;
             // Templates point into the old code without keeping it alive.
             if (field.GetValue(null) is AssemblyBuilder compiled)

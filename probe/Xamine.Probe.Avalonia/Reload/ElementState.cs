@@ -48,8 +48,8 @@ internal sealed class ElementState : IElementState<StyledElement>
     {
         ScrollViewer { Offset: var offset } when offset != default => successor =>
             successor.SetCurrentValue(ScrollViewer.OffsetProperty, offset),
-        TextBox { CaretIndex: var caret, SelectionStart: var start, SelectionEnd: var end } when caret + start + end > 0 =>
-            successor => RestoreCaret((TextBox)successor, caret, start, end),
+        TextBox { CaretIndex: var caret, SelectionStart: var start, SelectionEnd: var end }
+            when caret + start + end > 0 => successor => RestoreCaret((TextBox)successor, caret, start, end),
         _ => null,
     };
 

@@ -75,7 +75,8 @@ internal sealed class LiveMembers : ILiveMembers
         var resume = Internals.SuspendWriteBack(owner, binding =>
         {
             // A template's own bindings must go on, or its parts would not follow their control.
-            if (binding.TargetProperty is not { } property || BindingReader.KindOf(binding) == BindingKind.TemplateBinding)
+            var isOfTemplate = BindingReader.KindOf(binding) == BindingKind.TemplateBinding;
+            if (isOfTemplate || binding.TargetProperty is not { } property)
                 return false;
             values.Add((binding, property, owner.GetValue(property)));
             return true;

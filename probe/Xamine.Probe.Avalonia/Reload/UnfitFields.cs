@@ -17,7 +17,8 @@ internal sealed class UnfitFields(StyledElement view, INameScope scope, HashSet<
         if (root is not StyledElement view || NameScope.GetNameScope(view) is not { } scope)
             return;
         var unfit = from field in viewClass?.GetFields(Own | BindingFlags.DeclaredOnly) ?? []
-                    where field.IsAssembly && scope.Find(field.Name) is { } named && !field.FieldType.IsInstanceOfType(named)
+                    where field.IsAssembly && scope.Find(field.Name) is { } named
+                        && !field.FieldType.IsInstanceOfType(named)
                     select field.Name;
         if (unfit.ToHashSet() is { Count: > 0 } names)
             NameScope.SetNameScope(view, new UnfitFields(view, scope, names));

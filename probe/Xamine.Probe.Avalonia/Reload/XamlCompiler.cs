@@ -58,7 +58,8 @@ internal sealed class XamlCompiler(ILiveMembers members) : IXamlCompiler
             if (fragments.Count == 1)
                 return CompileAll(areUntyped: true);
             // The fragments that compile with their types keep them.
-            var halves = fragments.Chunk((fragments.Count + 1) / 2).Select(half => Compile(patch, [.. half], compiler)).ToList();
+            var halves = fragments.Chunk((fragments.Count + 1) / 2)
+                .Select(half => Compile(patch, [.. half], compiler)).ToList();
             return new([.. halves.SelectMany(half => half.Loaders)], halves.Exists(half => half.AreUntyped));
         }
     }

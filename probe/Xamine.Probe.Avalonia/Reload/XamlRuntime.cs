@@ -21,7 +21,8 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
             yield break;
         yield return host;
         // Styles and dictionaries may have a class of their own.
-        var pending = new Stack<object?>([Internals.Get<object>(host, "_styles"), Internals.Get<object>(host, "_resources")]);
+        var pending = new Stack<object?>(
+            [Internals.Get<object>(host, "_styles"), Internals.Get<object>(host, "_resources")]);
         while (pending.TryPop(out var next))
         {
             var parts = next switch

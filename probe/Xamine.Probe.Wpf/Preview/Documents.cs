@@ -61,9 +61,13 @@ internal static class Documents
     private static Assembly AssemblyOf(XamlDocument document) =>
         AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
 
-    private static Uri AddressOf(XamlDocument document) => document.Assembly is null
-        ? new Uri(document.File)
-        : new($"pack://application:,,,/{document.Assembly};component/{document.Resource}{SourceMap.TagOf(document.File)}");
+    private static Uri AddressOf(XamlDocument document)
+    {
+        var resource = document.Resource + SourceMap.TagOf(document.File);
+        return new(document.Assembly is { } name
+            ? $"pack://application:,,,/{name};component/{resource}"
+            : document.File);
+    }
 
     /// <summary>Sets the field of each named element as soon as it has its name, as compiled XAML does.</summary>
     private sealed class FieldScope(object root, string? className) : NameScope, INameScope

@@ -21,7 +21,7 @@ internal sealed class EditedXaml
     public EditedXaml() => RootHook.OnRoot =
         root => (_fillOpened ?? throw new InvalidOperationException("No document is being read."))(root);
 
-    /// <summary>Whether a view that WPF itself creates from its address, as a frame does, gets the built text.</summary>
+    /// <summary>Whether a view that WPF creates from its address, as a frame does, gets the built text.</summary>
     public bool KeepsNavigation { get; init; }
 
     public void Use(ShowCall request)

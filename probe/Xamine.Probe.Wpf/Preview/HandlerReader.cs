@@ -23,7 +23,8 @@ internal sealed class HandlerReader(XamlReader inner, object? root) : XamlReader
     public override XamlSchemaContext SchemaContext => inner.SchemaContext;
 
     public override object Value =>
-        _member is { IsEvent: true, Type.UnderlyingType: { } handlerType } && inner.Value is string name && root is not null
+        _member is { IsEvent: true, Type.UnderlyingType: { } handlerType }
+        && inner.Value is string name && root is not null
             ? ClrMember.BindHandler(root, name.Trim(), handlerType) ?? inner.Value
             : inner.Value;
 

@@ -37,7 +37,8 @@ internal static class PreviewInternals
 
     /// <summary>A context keeps each type's members, so it would miss those that a C# edit has added.</summary>
     public static void ForgetTypes() => SchemaContext = Require(
-        Call(typeof(System.Windows.Markup.XamlReader), null, "CreateXamlSchemaContext", false) as System.Xaml.XamlSchemaContext,
+        Call(typeof(System.Windows.Markup.XamlReader), null, "CreateXamlSchemaContext", false)
+            as System.Xaml.XamlSchemaContext,
         "CreateXamlSchemaContext");
 
     /// <summary>Makes a presenter look again for the template of its content's type.</summary>
@@ -155,7 +156,8 @@ internal static class PreviewInternals
 
     private static bool IsInitializing(object root) => root switch
     {
-        FrameworkElement => Call(typeof(FrameworkElement), root, "ReadInternalFlag", InternalFlag("InitPending")) is true,
+        FrameworkElement =>
+            Call(typeof(FrameworkElement), root, "ReadInternalFlag", InternalFlag("InitPending")) is true,
         ResourceDictionary => Call(typeof(ResourceDictionary), root, "get_IsInitializePending") is true,
         _ => root is ISupportInitialize,
     };

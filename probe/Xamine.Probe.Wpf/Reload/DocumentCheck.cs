@@ -3,7 +3,7 @@ using Xamine.Probe.Wpf.Preview;
 
 namespace Xamine.Probe.Wpf.Reload;
 
-/// <summary>Finds the errors that WPF's build would, since its run-time reader meets them only in an instance.</summary>
+/// <summary>Finds the errors that WPF's build would, which its run-time reader meets only in an instance.</summary>
 internal static class DocumentCheck
 {
     private static readonly Type[] CheckedTypes =

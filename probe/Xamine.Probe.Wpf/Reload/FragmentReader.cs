@@ -84,7 +84,8 @@ internal sealed class FragmentReader : XamlReader, IXamlLineInfo
     private readonly record struct XamlNode(XamlNodeType Kind, object? Data = null, int Line = 0, int Column = 0);
 
     /// <summary>A property of any object, whose value is one live object.</summary>
-    private sealed class LiveMember(object live, XamlSchemaContext schema) : XamlMember("Live", XamlLanguage.Object, false)
+    private sealed class LiveMember(object live, XamlSchemaContext schema)
+        : XamlMember("Live", XamlLanguage.Object, false)
     {
         protected override bool LookupIsUnknown() => false;
 

@@ -42,7 +42,8 @@ internal sealed class XamlCompiler : IXamlCompiler
         {
             PreviewInternals.EndInitialization(root);
             // WPF's own message for this names neither the setter nor the property.
-            if (thrown is XamlParseException error && error.GetBaseException() is ArgumentNullException { ParamName: "property" })
+            if (thrown is XamlParseException error
+                && error.GetBaseException() is ArgumentNullException { ParamName: "property" })
             {
                 const string Message = "The type that the style or template is for has no such property.";
                 throw new XamlParseException(Message, error.LineNumber, error.LinePosition);

@@ -74,8 +74,8 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
                 Note(element);
         });
         // A window is its own, so it has the property from its start.
-        EventManager.RegisterClassHandler(
-            typeof(Window), FrameworkElement.SizeChangedEvent, new SizeChangedEventHandler((window, _) => Note((Window)window)));
+        SizeChangedEventHandler onSize = (window, _) => Note((Window)window);
+        EventManager.RegisterClassHandler(typeof(Window), FrameworkElement.SizeChangedEvent, onSize);
     }
 
     public Action ReloadDefaultStyles(XamlDocument document)

@@ -57,7 +57,7 @@ internal sealed class Assignment
             _patch.Load(fragment, _objects.TargetOf(_step.Target));
     }
 
-    /// <summary>The parent's markup, the view's code and the user all come after the markup, also in a new run.</summary>
+    /// <summary>A parent, the view's code and the user all come after the markup, in a new run too.</summary>
     private bool WasSetSince(IManagedProperty property)
     {
         // A binding takes the user's input too, so only what code has set stands in its way.

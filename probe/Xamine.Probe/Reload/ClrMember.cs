@@ -40,9 +40,10 @@ public sealed class ClrMember(Type owner, string name)
         var handlerType = own?.EventHandlerType
             ?? members.HandlerTypeOf(routed ?? throw new MissingMemberException($"{owner.Name} has no event {name}"));
         var earlier = Lineage(view.GetType()).SelectMany(type => EarlierMethods.GetValueOrDefault(type) ?? []);
+        var removable = MethodsOf(view.GetType(), method).Union(earlier.Where(each => each.Name == method));
         Delegate[] handlers = isAdded
             ? [BindHandler(view, method, handlerType) ?? throw new MissingMethodException($"no {method} fits {name}")]
-            : [.. Bind(view, MethodsOf(view.GetType(), method).Union(earlier.Where(each => each.Name == method)), handlerType)];
+            : [.. Bind(view, removable, handlerType)];
         foreach (var handler in handlers)
         {
             if (own is not null)
@@ -68,16 +69,21 @@ public sealed class ClrMember(Type owner, string name)
         ? Invoke(property.GetMethod, target)
         : Invoke(Accessor("Get", 1), null, target);
 
-    internal void SetValue(object target, object? value) => _ = Property is { } property && owner.IsInstanceOfType(target)
-        ? Invoke(property.SetMethod, target, value)
-        : Invoke(Accessor("Set", 2), null, target, value);
+    internal void SetValue(object target, object? value)
+    {
+        if (Property is { } property && owner.IsInstanceOfType(target))
+            Invoke(property.SetMethod, target, value);
+        else
+            Invoke(Accessor("Set", 2), null, target, value);
+    }
 
     private static IEnumerable<Delegate> Bind(object view, IEnumerable<MethodInfo> methods, Type handlerType) => methods
         .Select(each => Delegate.CreateDelegate(handlerType, each.IsStatic ? null : view, each, false))
         .OfType<Delegate>();
 
-    private static IEnumerable<MethodInfo> MethodsOf(Type view, string method) =>
-        Lineage(view).SelectMany(type => type.GetMember(method, MemberTypes.Method, Instance | Static)).Cast<MethodInfo>();
+    private static IEnumerable<MethodInfo> MethodsOf(Type view, string method) => Lineage(view)
+        .SelectMany(type => type.GetMember(method, MemberTypes.Method, Instance | Static))
+        .Cast<MethodInfo>();
 
     private static IEnumerable<Type> Lineage(Type? type)
     {

@@ -24,7 +24,8 @@ internal sealed class CompiledPatch
 
     public bool HasUntypedBindings { get; private set; }
 
-    public SourcePosition PositionAt(uint line) => new() { File = SourceMap.WithoutTag(Patch.Document.File), Line = line };
+    public SourcePosition PositionAt(uint line) =>
+        new() { File = SourceMap.WithoutTag(Patch.Document.File), Line = line };
 
     public void Load(uint fragment, FragmentTarget target)
     {

@@ -36,7 +36,8 @@ internal sealed class LiveList(object list)
     {
         var contract = list is IList
             ? typeof(IList)
-            : list.GetType().GetInterface(typeof(IList<>).Name) ?? throw new NotSupportedException($"{list} is no list");
+            : list.GetType().GetInterface(typeof(IList<>).Name)
+                ?? throw new NotSupportedException($"{list} is no list");
         contract.GetMethod(method)?.Invoke(list, BindingFlags.DoNotWrapExceptions, null, arguments, null);
     }
 }

@@ -36,7 +36,8 @@ internal sealed class LiveObjects(CompiledPatch patch, object root, IViewNames n
     }
 
     public ClrMember Resolve(MemberName name) => new(
-        XamlTypes.Find(name.Owner, patch.Patch.Document.Assembly) ?? throw new TypeLoadException($"{name.Owner.Name} was not found"),
+        XamlTypes.Find(name.Owner, patch.Patch.Document.Assembly)
+            ?? throw new TypeLoadException($"{name.Owner.Name} was not found"),
         name.Name);
 
     /// <summary>Returns the list that holds a parent's children, or null if the member has one value.</summary>
@@ -74,15 +75,19 @@ internal sealed class LiveObjects(CompiledPatch patch, object root, IViewNames n
         if (ListOf(step.Parent, step.Member) is { } list)
             return Align(step.Children, list.Items);
         var value = step.Member is null ? null : Resolve(step.Member).GetValue(Owner(step.Parent));
-        return step.Children.ConvertAll(child => child.Key is { } key
-            ? (value as IDictionary)?.Keys.Cast<object>().Where(own => own.ToString() == key).Select(own => ((IDictionary)value!)[own]).FirstOrDefault()
-            : value is not null && Fits(child, value) ? value : null);
+        return step.Children.ConvertAll(child => child.Key is { } key ? ThemeIn(value as IDictionary, key)
+            : value is not null && Fits(child, value) ? value
+            : null);
     }
+
+    private static object? ThemeIn(IDictionary? themes, string name) =>
+        themes?.Keys.Cast<object>().FirstOrDefault(key => key.ToString() == name) is { } found ? themes[found] : null;
 
     /// <summary>Code may have added or removed items, so a child counts as found only if it can be just one.</summary>
     private List<object?> Align(List<ExpectedChild> children, List<object> items)
     {
-        if (items.Count > children.Count && items.FindAll(members.HasSource) is { } written && written.Count >= children.Count)
+        var written = items.Count > children.Count ? items.FindAll(members.HasSource) : items;
+        if (written.Count >= children.Count)
             items = written;
         var first = Greedy(children, items);
         var last = Greedy([.. Enumerable.Reverse(children)], [.. Enumerable.Reverse(items)]);

@@ -49,12 +49,14 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
     /// <summary>Gives the roots the patches that they lack, and returns how many each new patch has reached.</summary>
     public List<uint> Apply(List<object> roots, List<CompiledPatch> added, Transaction transaction)
     {
-        var had = roots.ToDictionary(root => root, root => _generations.TryGetValue(IdentityOf(root), out var own) ? own.Value : 0, ReferenceEqualityComparer.Instance);
+        var had = roots.ToDictionary(
+            root => root, root => GenerationOf(root).Value, ReferenceEqualityComparer.Instance);
         var oldest = had.Values.DefaultIfEmpty().Min();
         var counts = new List<uint>();
         foreach (var patch in _patches.Where(each => each.Generation > oldest).Concat(added))
         {
-            var instances = roots.FindAll(root => had[root] < patch.Generation && IsFor(patch, root)).DistinctBy(IdentityOf, ReferenceEqualityComparer.Instance).ToList();
+            var instances = roots.FindAll(root => had[root] < patch.Generation && IsFor(patch, root))
+                .DistinctBy(IdentityOf, ReferenceEqualityComparer.Instance).ToList();
             instances.ForEach(root => Run(patch, root, transaction));
             counts.Add((uint)instances.Count);
         }
@@ -64,7 +66,8 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
     /// <summary>Lists the objects in these elements, or in the app, that some patch is for.</summary>
     public List<object> RootsIn(IEnumerable<T?> elements, List<CompiledPatch> added)
     {
-        var kinds = _patches.Concat(added).DistinctBy(patch => patch.Patch.RootClass ?? KeyOf(patch.Patch.Document)).ToList();
+        var kinds = _patches.Concat(added)
+            .DistinctBy(patch => patch.Patch.RootClass ?? KeyOf(patch.Patch.Document)).ToList();
         var roots = elements.SelectMany(runtime.RootsIn).Where(root => kinds.Exists(patch => IsFor(patch, root)));
         return [.. roots.Distinct(ReferenceEqualityComparer.Instance).OfType<object>()];
     }
@@ -90,7 +93,8 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
         using var names = runtime.Compiler.NamesOf(root);
         try
         {
-            new PatchRun(patch, new LiveObjects(patch, root, names, runtime.Members), runtime.Members, transaction).Run();
+            var objects = new LiveObjects(patch, root, names, runtime.Members);
+            new PatchRun(patch, objects, runtime.Members, transaction).Run();
         }
         catch (Exception thrown) when (thrown is not PatchException)
         {

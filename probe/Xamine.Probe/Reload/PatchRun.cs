@@ -182,7 +182,8 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
         transaction.Exchanged.Add(dictionary);
         if (step.Entries is { } entries)
             patch.Load(entries, objects.TargetOf(step.Dictionary));
-        var added = members.StoredEntries(keys).Keys.Cast<object>().Select(key => members.StoredEntries(dictionary)[key]);
+        var added = members.StoredEntries(keys).Keys.Cast<object>()
+            .Select(key => members.StoredEntries(dictionary)[key]);
         transaction.Exchanged.UnionWith(added.OfType<object>());
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Elements;
 
@@ -23,7 +24,7 @@ internal sealed class Successors<T> where T : class
     {
         (_adapter, _state, _refs) = (adapter, state, refs);
         foreach (var place in Walk())
-            _saved.TryAdd(place.Element, new Saved(place, state.SaveInput(place.Element), state.SavePosition(place.Element)));
+            _saved[place.Element] = new(place, state.SaveInput(place.Element), state.SavePosition(place.Element));
         _focused = state.Focused;
         _restoreFocus = _focused is null ? null : state.SaveFocus(_focused);
     }
@@ -41,7 +42,7 @@ internal sealed class Successors<T> where T : class
             var present = places.Select(place => place.Element).ToHashSet<T>(ReferenceEqualityComparer.Instance);
             var pairs = Pair(places, present);
             if (round == 0)
-                pairs.AddRange(_saved.Values.Where(old => present.Contains(old.Place.Element)).Select(old => (old, old.Place.Element)));
+                pairs.AddRange(present.Where(_saved.ContainsKey).Select(stayed => (_saved[stayed], stayed)));
             var changed = pairs.FindAll(pair => Carry(pair.Old, pair.New));
             if (changed.Count == 0)
                 return;
@@ -87,7 +88,8 @@ internal sealed class Successors<T> where T : class
             // Where some were added or removed, only the caption says which is which.
             foreach (var place in olds.Count == news.Count ? [] : news.FindAll(each => each.Caption is not null))
             {
-                if (olds.Find(old => old.Place.Caption == place.Caption) is { } twin && olds.Remove(twin) && news.Remove(place))
+                var twin = olds.Find(old => old.Place.Caption == place.Caption);
+                if (twin is not null && olds.Remove(twin) && news.Remove(place))
                     pairs.Add((twin, place.Element));
             }
             if (olds.Count == news.Count)
@@ -106,8 +108,10 @@ internal sealed class Successors<T> where T : class
         {
             var (element, parent) = next;
             // An item that the template itself has made is new too.
-            var row = tree.IsRow(element, out var item) && item is not T ? new Identity(item) : parent?.Kind.Row ?? default;
-            var kind = new Kind(element.GetType(), tree.NameOf(element), tree.TemplateOwner(element)?.GetType(), row, default);
+            var isRow = tree.IsRow(element, out var item) && item is not T;
+            var row = isRow ? new Identity(item) : parent?.Kind.Row ?? default;
+            var owner = tree.TemplateOwner(element)?.GetType();
+            var kind = new Kind(element.GetType(), tree.NameOf(element), owner, row, default);
             places.Add(new Place(element, parent, kind, _state.CaptionOf(element)));
             children.Clear();
             tree.AddChildren(element, TreeKind.Visual, children);
@@ -125,7 +129,7 @@ internal sealed class Successors<T> where T : class
         public bool Equals(Identity other) => Refs<T>.IsSameItem(Item, other.Item);
 
         public override int GetHashCode() =>
-            Item is string or ValueType ? Item.GetHashCode() : System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(Item);
+            Item is string or ValueType ? Item.GetHashCode() : RuntimeHelpers.GetHashCode(Item);
     }
 
     private sealed class Place(T element, Place? parent, Kind kind, string? caption)

@@ -26,7 +26,8 @@ internal sealed class XamlDescriber(ILiveMembers members)
     private MemberKind ValueKindOf(ClrMember member) =>
         members.IsManaged(member) ? MemberKind.Managed : MemberKind.Plain;
 
-    private XamlMemberFact Describe(ClrMember member) => new() { Kind = KindOf(member), IsAttached = member.IsAttached };
+    private XamlMemberFact Describe(ClrMember member) =>
+        new() { Kind = KindOf(member), IsAttached = member.IsAttached };
 
     private XamlTypeFact Describe(Type type)
     {

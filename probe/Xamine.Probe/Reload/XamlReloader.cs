@@ -57,7 +57,8 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
             return;
 
         History.OnLateFailure = services.Problems.RecordException;
-        var patches = call.Patches.ConvertAll(patch => new CompiledPatch(patch, generation, Runtime.Compiler, call.Compiler));
+        var patches = call.Patches.ConvertAll(
+            patch => new CompiledPatch(patch, generation, Runtime.Compiler, call.Compiler));
         foreach (var thread in threads)
         {
             var transaction = new Transaction(adapter.Editor.Kinds);
@@ -95,7 +96,8 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
     private void Apply(
         List<CompiledPatch> patches, List<XamlDocument> defaultStyles, Transaction transaction, PatchReply reply)
     {
-        var successors = patches.Count + defaultStyles.Count > 0 ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
+        var changesElements = patches.Count + defaultStyles.Count > 0;
+        var successors = changesElements ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
         try
         {
             var counts = History.Apply(History.RootsIn(AllElements().Prepend(null), patches), patches, transaction);

@@ -50,8 +50,9 @@ public static class XamlTypes
         try
         {
             return assembly.GetCustomAttributesData()
-                .Where(each => each is { AttributeType.Name: "XmlnsDefinitionAttribute", ConstructorArguments.Count: 2 })
+                .Where(each => each.AttributeType.Name == "XmlnsDefinitionAttribute")
                 .Select(each => each.ConstructorArguments)
+                .Where(pair => pair.Count == 2)
                 .ToLookup(pair => $"{pair[0].Value}", pair => $"{pair[1].Value}");
         }
         catch (Exception unreadable) when (unreadable is IOException or TypeLoadException)
