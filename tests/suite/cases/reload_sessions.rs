@@ -17,6 +17,7 @@ crate::list! {
 }
 
 const RELOAD: &str = "reload --no-restart --timeout 300";
+const SAME_KEY_TWICE: &str = r#"<Label><Label.Resources><Color x:Key="Twice">Red</Color><Color x:Key="Twice">Blue</Color></Label.Resources></Label>"#;
 
 fn a_launched_app(setup: Setup) {
     let app = Edits::new(setup.flavor, &[]);
@@ -24,7 +25,6 @@ fn a_launched_app(setup: Setup) {
     let pid = app.pid();
     nothing_has_changed(&app);
     refs_and_the_caret_stay(&app);
-    rows_keep_their_refs(&app);
     nothing_doubles(&app, setup);
     positions_follow_the_lines(&app);
     problems_come_and_go(&app, setup);
@@ -39,6 +39,7 @@ fn a_launched_app(setup: Setup) {
     each_save_is_watched(&app);
     assert_eq!(app.pid(), pid);
     a_restart_is_the_last_resort(&app);
+    rows_keep_their_refs(&app);
 }
 
 fn nothing_has_changed(app: &Edits) {
@@ -72,8 +73,11 @@ fn refs_and_the_caret_stay(app: &Edits) {
 fn rows_keep_their_refs(app: &Edits) {
     let list = r#"<ListBox x:Name="items" ItemsSource="{Binding Items}"><ListBox.ItemTemplate><DataTemplate>
         <TextBlock Text="{Binding Name}" /></DataTemplate></ListBox.ItemTemplate></ListBox><!-- parts -->"#;
-    app.change("Board", "<!-- parts -->", list);
+    let other = list.replace("ListBox", "ComboBox");
+    app.change("Board", "<!-- parts -->", &other);
     app.ok(RELOAD);
+    app.change("Board", &other, list);
+    app.ok(RELOAD).has("+ ListBox #items");
     let row = app.ref_of("#items [row=1]");
     app.change("Board", "{Binding Name}", "{Binding Price}");
     app.ok(RELOAD);
@@ -155,6 +159,9 @@ fn mistakes_leave_the_app_as_it_was(app: &Edits) {
         ("Board", r#"<Button x:Name="greet""#, r#"<Buton x:Name="greet""#, "Buton"),
         ("Board", r#"Content="greet""#, r#"Content="greet" Width="wide""#, ""),
         ("Board", r#"Content="greet""#, r#"Content="greet" Click="OnNothing""#, ""),
+        ("Board", "<!-- parts -->", r#"<Label x:Name="title" />"#, "title"),
+        ("Board", "<!-- parts -->", "<Border><Label /><Label /></Border>", ""),
+        ("Board", "<!-- parts -->", SAME_KEY_TWICE, "Twice"),
         ("Model/Shop.cs", "Status = Greeting()", "Status = Greting()", "Greting"),
         ("Board.cs", "wired.Click += OnPlus;", "wired.Click += (OnPlus;", ") expected"),
     ] {
@@ -179,6 +186,10 @@ fn an_edit_that_throws_is_taken_back(app: &Edits) {
     app.fails(RELOAD, "BUILD_FAILED")
         .has(&format!("{}:…Missing", app.position("Board", "Missing")));
     assert!(app.appearance("Board").unwrap() == before, "the app has changed");
+    app.write(&file, &text.0);
+    let style = r#"<Style x:Key="Round" TargetType="Button"><Setter Property="CornerRadius" Value="4" /></Style>"#;
+    app.change("Board", "</UserControl.Resources>", &format!("{style}</UserControl.Resources>"));
+    app.fails(RELOAD, "BUILD_FAILED").has(&app.position("Board", "CornerRadius"));
     app.write(&file, text.0);
     app.ok(RELOAD).has("nothing has changed");
 }

@@ -22,7 +22,7 @@ use heck::{ToKebabCase, ToUpperCamelCase};
 
 use super::{Flavor, root};
 
-const TABLES: [&str; 5] = ["attributes", "elements", "styles", "views", "code"];
+const TABLES: [&str; 6] = ["attributes", "elements", "styles", "views", "values", "code"];
 
 #[derive(Clone, Default)]
 pub struct Edit {
@@ -71,7 +71,7 @@ impl Edit {
         };
         let (mut file, mut slot, mut is_wanted) = ("Board", Some("parts"), true);
         let body = body.replace('%', &identifier);
-        for line in body.lines().filter(|line| !line.is_empty()) {
+        for line in body.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
             match line.split_once(' ').unwrap_or((line, "")) {
                 ("[avalonia]", _) => is_wanted = !flavor.is_wpf(),
                 ("[wpf]", _) => is_wanted = flavor.is_wpf(),
@@ -118,7 +118,7 @@ impl Edit {
             text,
             ..self.lines[0].clone()
         };
-        let attributes = r#"Width="106" Height="42" Background="White" ClipToBounds="True""#;
+        let attributes = r#"Width="96" Height="42" Background="White" ClipToBounds="True""#;
         let start = line(format!(r#"<Border x:Name="{identifier}Part" {attributes}><StackPanel>"#));
         let end = line("</StackPanel></Border>".to_owned());
         self.lines.insert(count, end);
