@@ -12,7 +12,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
     /// <summary>Roslyn gives only these warnings for a file whose changes it has left out.</summary>
     private static readonly string[] SkippedFileWarnings = ["ENC1005", "ENC1006", "ENC1007", "ENC1008"];
 
-    private State _applied = new(0, new EditedSources(built.Solution, []), []);
+    private State _applied = new(0, new EditedSources(built.Solution, []), [], []);
     private State? _pending;
 
     public static async Task<DeltaSession> Start(CompilerConfig config, string folder)
@@ -42,6 +42,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         if (reply.Obstacles.Count > 0)
             return reply;
         var edit = await Edit.Examine(_applied.Sources.Solution, sources, built, reply);
+        edit.Handlers.AddRange(_applied.Handlers);
         if (await edit.Rewrite(_applied.RewrittenKeys, (int)_applied.Updates + 1) is not { } solution)
             return reply;
 
@@ -55,7 +56,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         reply.Deltas = [.. deltas.Select((delta, index) => Save(delta, $"update-{index}", edit))];
         reply.Digest = EmittedDelta.Digest(deltas);
         edit.Describe();
-        _pending = new State(_applied.Updates + 1, sources, edit.RewrittenKeys);
+        _pending = new State(_applied.Updates + 1, sources, edit.RewrittenKeys, edit.Handlers);
         return reply;
     }
 
@@ -98,5 +99,6 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         };
     }
 
-    private sealed record State(uint Updates, EditedSources Sources, HashSet<string> RewrittenKeys);
+    private sealed record State(
+        uint Updates, EditedSources Sources, HashSet<string> RewrittenKeys, List<Declaration> Handlers);
 }

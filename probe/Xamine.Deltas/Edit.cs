@@ -16,6 +16,9 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     /// <summary>The members that are rewritten. Every later update must rewrite them in the same way.</summary>
     public HashSet<string> RewrittenKeys { get; } = [];
 
+    /// <summary>The handlers that this edit or an earlier one has removed.</summary>
+    public List<Declaration> Handlers { get; } = [];
+
     private bool HasFailed => reply.Errors.Count > 0 || reply.Obstacles.Count > 0;
 
     public static async Task<Edit> Examine(
@@ -53,6 +56,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
             return null;
 
         await new LateInitializers(_files, rewrites).Rewrite(RewrittenKeys);
+        RemovedHandlers.Keep(Handlers, _files, rewrites);
         var changed = Diffs.SelectMany(diff => diff.ChangedFiles).Concat(rewrites.Files).ToList();
         RewrittenKeys.UnionWith(XamlLoader.KeysOfCallers(_files, changed));
         foreach (var file in _files)
@@ -93,6 +97,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         if (reply.Errors.Count > 0)
             return;
         var assembly = built[diff.Id].Assembly!;
+        Handlers.AddRange(RemovedHandlers.In(diff, assembly));
         reply.Obstacles.AddRange(XamlLoader.Obstacles(diff, assembly));
         await (_variables[diff.Id] = new NewVariables(diff, assembly, reply)).Examine();
     }

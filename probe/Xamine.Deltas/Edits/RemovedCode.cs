@@ -31,9 +31,12 @@ internal static class RemovedCode
             .Where(each => each.Node is MethodDeclarationSyntax or PropertyDeclarationSyntax);
         var views = built.Projects.SelectMany(project => project.Compiled.KeptFiles)
             .Where(file => file.Path.EndsWith("xaml", StringComparison.OrdinalIgnoreCase));
+        // WPF's build wires the handlers of XAML in such files, and a reload of the XAML unwires them.
+        var written = filesBefore.Where(file =>
+            !built[file.Document.Project.Id].Compiled.KeptFiles.Exists(kept => kept.Path == file.Document.FilePath));
         foreach (var member in removed)
         {
-            var uses = filesBefore.SelectMany(file => file.Declarations)
+            var uses = written.SelectMany(file => file.Declarations)
                 .Where(each => each.Mentions.Contains(member.Name))
                 .SelectMany(each => each.Names.Where(name => name.Identifier.ValueText == member.Name));
             if (member.Node is MethodDeclarationSyntax && uses.Any(IsKeptAsDelegate))
