@@ -83,21 +83,27 @@ public sealed class Refs<T> where T : class
 
     internal bool IsCurrent(T element, uint id) => _tree.WindowOf(element) is not null && IdOf(element) == id;
 
-    /// <summary>Gives an element's ref to the one that has taken its place.</summary>
-    internal void Transfer(T from, T to)
+    /// <summary>Returns what gives the element's present ref to another that has taken its place.</summary>
+    internal Action<T>? Save(T element)
     {
-        if (!_entries.TryGetValue(from, out var entry))
-            return;
-        lock (_elements)
+        if (!_entries.TryGetValue(element, out var entry))
+            return null;
+        var saved = new Entry { Id = entry.Id, Row = entry.Row, Item = entry.Item };
+        return successor =>
         {
-            if (_entries.TryGetValue(to, out var own))
-                _elements.Remove(own.Id);
-            _entries.Remove(from);
-            _entries.Remove(to);
-            entry.Item = entry.Item == from ? to : entry.Item;
-            _entries.Add(to, entry);
-            _elements[entry.Id] = new WeakReference<T>(to);
-        }
+            lock (_elements)
+            {
+                // A list may have given each of its rows to another item, so either may have taken a ref already.
+                if (_entries.TryGetValue(successor, out var own))
+                    _elements.Remove(own.Id);
+                if (_entries.TryGetValue(element, out var left) && left.Id == saved.Id)
+                    _entries.Remove(element);
+                saved.Item = saved.Item == element ? successor : saved.Item;
+                _entries.Remove(successor);
+                _entries.Add(successor, saved);
+                _elements[saved.Id] = new WeakReference<T>(successor);
+            }
+        };
     }
 
     private static ProbeException Stale(uint id, string why) => new(ErrorCode.StaleRef, $"e{id} is stale: {why}");

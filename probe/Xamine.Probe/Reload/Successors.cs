@@ -14,17 +14,20 @@ internal sealed class Successors<T> where T : class
     private const int MaxRounds = 10;
     private readonly IAdapter<T> _adapter;
     private readonly IElementState<T> _state;
-    private readonly Refs<T> _refs;
     private readonly Dictionary<T, Saved> _saved = new(ReferenceEqualityComparer.Instance);
-    private readonly HashSet<T> _paired = new(ReferenceEqualityComparer.Instance);
+    private readonly HashSet<T> _replaced = new(ReferenceEqualityComparer.Instance);
+    private readonly HashSet<T> _successors = new(ReferenceEqualityComparer.Instance);
     private readonly T? _focused;
     private readonly Action<T>? _restoreFocus;
 
     public Successors(IAdapter<T> adapter, IElementState<T> state, Refs<T> refs)
     {
-        (_adapter, _state, _refs) = (adapter, state, refs);
+        (_adapter, _state) = (adapter, state);
         foreach (var place in Walk())
-            _saved[place.Element] = new(place, state.SaveInput(place.Element), state.SavePosition(place.Element));
+        {
+            var element = place.Element;
+            _saved[element] = new(place, refs.Save(element), state.SaveInput(element), state.SavePosition(element));
+        }
         _focused = state.Focused;
         _restoreFocus = _focused is null ? null : state.SaveFocus(_focused);
     }
@@ -39,10 +42,14 @@ internal sealed class Successors<T> where T : class
         {
             layOut();
             var places = Walk();
-            var present = places.Select(place => place.Element).ToHashSet<T>(ReferenceEqualityComparer.Instance);
-            var pairs = Pair(places, present);
+            // A list may use a row's elements again for another item.
+            var stayed = places
+                .Where(place => _saved.GetValueOrDefault(place.Element)?.Place.Kind.Row == place.Kind.Row)
+                .Select(place => place.Element)
+                .ToHashSet<T>(ReferenceEqualityComparer.Instance);
+            var pairs = Pair(places, stayed);
             if (round == 0)
-                pairs.AddRange(present.Where(_saved.ContainsKey).Select(stayed => (_saved[stayed], stayed)));
+                pairs.AddRange(stayed.Select(element => (_saved[element], element)));
             var changed = pairs.FindAll(pair => Carry(pair.Old, pair.New));
             if (changed.Count == 0)
                 return;
@@ -55,10 +62,11 @@ internal sealed class Successors<T> where T : class
         var isNew = old.Place.Element != element;
         if (isNew)
         {
-            _paired.UnionWith([old.Place.Element, element]);
-            _refs.Transfer(old.Place.Element, element);
+            _replaced.Add(old.Place.Element);
+            _successors.Add(element);
+            old.RestoreRef?.Invoke(element);
             old.RestoreInput?.Invoke(element);
-            if (_state.IsView(element))
+            if (_state.IsView(element) && !_saved.ContainsKey(element))
                 RemadeViews.Add(TypeNames.Plain(element.GetType()));
         }
         if (old.Place.Element == _focused && _state.Focused != element)
@@ -67,21 +75,22 @@ internal sealed class Successors<T> where T : class
         return (isNew && old.RestoreInput is not null) || old.RestorePosition is not null;
     }
 
-    private List<(Saved Old, T New)> Pair(List<Place> places, HashSet<T> present)
+    private List<(Saved Old, T New)> Pair(List<Place> places, HashSet<T> stayed)
     {
-        bool HasStayed(T element) => _saved.ContainsKey(element) && present.Contains(element);
-        bool IsFree(Place place) => !HasStayed(place.Element) && !_paired.Contains(place.Element);
         Kind KindOf(Place place)
         {
             var anchor = place.Parent;
-            while (anchor is not null && !HasStayed(anchor.Element))
+            while (anchor is not null && !stayed.Contains(anchor.Element))
                 anchor = anchor.Parent;
             return place.Kind with { Anchor = new Identity(anchor?.Element) };
         }
 
-        var gone = _saved.Values.Where(old => IsFree(old.Place)).ToLookup(old => KindOf(old.Place));
+        var gone = _saved.Values
+            .Where(old => !stayed.Contains(old.Place.Element) && !_replaced.Contains(old.Place.Element))
+            .ToLookup(old => KindOf(old.Place));
         var pairs = new List<(Saved, T)>();
-        foreach (var group in places.Where(IsFree).GroupBy(KindOf))
+        var fresh = places.Where(place => !stayed.Contains(place.Element) && !_successors.Contains(place.Element));
+        foreach (var group in fresh.GroupBy(KindOf))
         {
             var olds = gone[group.Key].ToList();
             var news = group.ToList();
@@ -143,5 +152,6 @@ internal sealed class Successors<T> where T : class
         public string? Caption => caption;
     }
 
-    private sealed record Saved(Place Place, Action<T>? RestoreInput, Action<T>? RestorePosition);
+    private sealed record Saved(
+        Place Place, Action<T>? RestoreRef, Action<T>? RestoreInput, Action<T>? RestorePosition);
 }
