@@ -97,7 +97,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         if (reply.Errors.Count > 0)
             return;
         var assembly = built[diff.Id].Assembly!;
-        Handlers.AddRange(RemovedHandlers.In(diff, assembly));
+        Handlers.AddRange(RemovedHandlers.In(diff));
         reply.Obstacles.AddRange(XamlLoader.Obstacles(diff, assembly));
         await (_variables[diff.Id] = new NewVariables(diff, assembly, reply)).Examine();
     }

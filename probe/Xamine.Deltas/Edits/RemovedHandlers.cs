@@ -1,19 +1,18 @@
 using Microsoft.CodeAnalysis.CSharp.Syntax;
-using Xamine.Deltas.Build;
 
 namespace Xamine.Deltas.Edits;
 
 /// <summary>
-/// Keeps the removed handlers of Avalonia's views as empty methods. Unwiring one needs a delegate of it, and the
+/// Keeps removed event handlers as empty methods. Unwiring one needs a delegate of it, and the
 /// runtime may be unable to read the signature of a method that a delta has deleted.
 /// </summary>
 internal static class RemovedHandlers
 {
-    public static IEnumerable<Declaration> In(ProjectDiff diff, RunningAssembly assembly) => diff.Removed.Where(each =>
-        each.Node is MethodDeclarationSyntax { ParameterList.Parameters.Count: 2, Arity: 0 } method
+    public static IEnumerable<Declaration> In(ProjectDiff diff) => diff.Removed.Where(each =>
+        each.Node is MethodDeclarationSyntax { ParameterList.Parameters: [var sender, _], Arity: 0 } method
         && method.ReturnType.ToString() == "void"
         && !method.Modifiers.Any(modifier => modifier.Text is "partial" or "override")
-        && assembly.IsView(each.Type));
+        && $"{sender.Type}".TrimEnd('?') is "object" or "Object");
 
     public static void Keep(IEnumerable<Declaration> handlers, List<SourceFile> files, Rewrites rewrites)
     {
