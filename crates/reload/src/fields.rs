@@ -7,7 +7,7 @@ use xamine_deltas::CodeFile;
 use xamine_driver::App;
 use xamine_preview::Sources;
 use xamine_protocol::{Framework, XamlName};
-use xamine_xaml::diff::{NamedElement, Schema, has_word, named_elements, root_type};
+use xamine_xaml::diff::{NamedElement, Schema, has_word, line_naming, named_elements, root_type};
 
 use crate::{
     Reason,
@@ -80,6 +80,36 @@ pub(crate) fn require_usable(
         return Err(Reason::at(file, find(&new).map_or(0, |own| own.line), message).into());
     }
     Ok(())
+}
+
+/// A handler that a reload has removed is still in the app, as an empty method that new markup would bind to.
+pub(crate) fn require_handlers(
+    running: &Running,
+    code: &CodeTexts,
+    file: &Path,
+    schema: &Schema,
+    old: Option<&str>,
+    new: &str,
+) -> Result<(), Stop> {
+    if !running.reloaded_files().any(|own| paths::has_extension(own, &["cs"])) {
+        return Ok(());
+    }
+    let known = schema.handlers_in(old.unwrap_or_default());
+    let was_removed = |method: &&String| {
+        is_identifier(method)
+            && !known.contains(method)
+            && !code.has_word(method)
+            && running.had_word(method)
+    };
+    match schema.handlers_in(new).iter().find(was_removed) {
+        Some(method) => Err(Reason::at(
+            file,
+            line_naming(new, method).unwrap_or(0),
+            format!("the handler {method} has been removed"),
+        )
+        .into()),
+        None => Ok(()),
+    }
 }
 
 /// Writes, for each view that differs from the build, the members that its code needs and the build lacks.

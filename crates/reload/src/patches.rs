@@ -227,6 +227,7 @@ impl Builder<'_> {
         let texts =
             includers.iter().map(|includer| includer.text).chain(old).chain([new]).collect_vec();
         let schema = &files.schema(app, file, &texts)?;
+        fields::require_handlers(self.running, self.code, file, schema, old, new)?;
         let edit = XamlEdit {
             framework: files.framework,
             old,

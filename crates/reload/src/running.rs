@@ -11,6 +11,7 @@ use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_preview::{Sources, is_xaml};
 use xamine_session::{ProcessId, Run, projects::PROJECT_EXTENSIONS, storage};
+use xamine_xaml::diff::has_word;
 
 use crate::{Reason, project};
 
@@ -103,6 +104,11 @@ impl Running {
             Some(place) => self.read(place.as_ref()),
             None => self.as_built(file),
         }
+    }
+
+    /// Returns whether any text that the app has run in this run has this word.
+    pub fn had_word(&self, word: &str) -> bool {
+        files::read_text_lossy(&self.texts_path()).is_ok_and(|texts| has_word(&texts, word))
     }
 
     /// Says why the app may match no text, after a reload that has gone wrong or has not ended.
