@@ -56,6 +56,7 @@ internal sealed class ElementState : IElementState<StyledElement>
     public string? CaptionOf(StyledElement element) => element switch
     {
         TextBlock block => block.Text,
+        HeaderedItemsControl item => item.Header as string,
         ContentControl control => control.Content as string,
         _ => null,
     };

@@ -24,6 +24,7 @@ internal sealed class ManagedProperty(AvaloniaObject target, AvaloniaProperty pr
     {
         if (Internals.Get<object>(target, "_values") is { } store)
             Internals.Call(store, "DisposeExistingLocalValueBinding", property);
-        target.ClearValue(property);
+        // ClearValue does not reach a direct property.
+        target.SetValue(property, AvaloniaProperty.UnsetValue);
     }
 }

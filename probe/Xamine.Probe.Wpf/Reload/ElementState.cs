@@ -55,6 +55,7 @@ internal sealed class ElementState : IElementState<DependencyObject>
     public string? CaptionOf(DependencyObject element) => element switch
     {
         TextBlock block => block.Text,
+        HeaderedItemsControl item => item.Header as string,
         ContentControl control => control.Content as string,
         _ => null,
     };

@@ -68,11 +68,15 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
             onArrival(all);
         }
 
-        Internals.OnEveryChange(PreviewInternals.WindowProperty, typeof(FrameworkElement), (element, change) =>
+        // A page has metadata of its own for the property.
+        foreach (var type in new[] { typeof(FrameworkElement), typeof(Page) })
         {
-            if (change.NewValue is not null)
-                Note(element);
-        });
+            Internals.OnEveryChange(PreviewInternals.WindowProperty, type, (element, change) =>
+            {
+                if (change.NewValue is not null)
+                    Note(element);
+            });
+        }
         // A window is its own, so it has the property from its start.
         SizeChangedEventHandler onSize = (window, _) => Note((Window)window);
         EventManager.RegisterClassHandler(typeof(Window), FrameworkElement.SizeChangedEvent, onSize);

@@ -116,11 +116,12 @@ internal sealed class Successors<T> where T : class
         while (pending.TryPop(out var next))
         {
             var (element, parent) = next;
+            var isRow = tree.IsRow(element, out var item);
             // An item that the template itself has made is new too.
-            var isRow = tree.IsRow(element, out var item) && item is not T;
-            var row = isRow ? new Identity(item) : parent?.Kind.Row ?? default;
+            var row = isRow && item is not T ? new Identity(item) : parent?.Kind.Row ?? default;
+            var depth = (parent?.Kind.RowDepth ?? 0) + (isRow ? 1 : 0);
             var owner = tree.TemplateOwner(element)?.GetType();
-            var kind = new Kind(element.GetType(), tree.NameOf(element), owner, row, default);
+            var kind = new Kind(element.GetType(), tree.NameOf(element), owner, row, depth, default);
             places.Add(new Place(element, parent, kind, _state.CaptionOf(element)));
             children.Clear();
             tree.AddChildren(element, TreeKind.Visual, children);
@@ -130,7 +131,8 @@ internal sealed class Successors<T> where T : class
         return places;
     }
 
-    private readonly record struct Kind(Type Type, string? Name, Type? TemplateOwner, Identity Row, Identity Anchor);
+    private readonly record struct Kind(
+        Type Type, string? Name, Type? TemplateOwner, Identity Row, int RowDepth, Identity Anchor);
 
     /// <summary>An item's own Equals may call two rows the same, and it is the app's code.</summary>
     private readonly record struct Identity(object? Item)
