@@ -64,7 +64,7 @@ pub enum Tier {
     /// `./x test` runs the cases.
     Quick,
     /// Each case builds a project or starts a process of its own. `./x test` runs it on Avalonia 12 and WPF, and
-    /// `./x test-extended` on Avalonia 11.
+    /// `./x test-extended` runs a third of the cases on Avalonia 11.
     QuickButForAvalonia11,
     /// `./x test-extended` runs the cases.
     Extended,

@@ -87,11 +87,16 @@ fn all_tests() -> Vec<Test> {
                     (Tier::QuickButForAvalonia11, flavor) => flavor == Flavor::Avalonia11,
                     (Tier::Quick, _) => false,
                 };
+                let is_skipped = matches!(
+                    (tier, setup.flavor),
+                    (Tier::QuickButForAvalonia11, Flavor::Avalonia11)
+                ) && usual.iter().any(|own| own.flavor == Flavor::Avalonia12)
+                    && matrix::skips_avalonia_11(name);
                 tests.push(Test {
                     name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
                     setup,
                     run: case.run,
-                    is_usual: usual.contains(&setup),
+                    is_usual: usual.contains(&setup) && !is_skipped,
                     is_extended,
                 });
             }

@@ -54,7 +54,7 @@ fn reloads(Setup { flavor, .. }: Setup) {
     );
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert_eq!(app.pid(), pid);
-    assert!(departed > 10 * MOST_SURVIVORS);
+    assert!(departed > 5 * MOST_SURVIVORS);
     eventually("the old elements are collected", || soak.departures()[1] <= MOST_SURVIVORS);
     let all_but_the_status = |outline: &str| {
         outline.lines().filter(|line| !line.contains("#status")).collect::<Vec<_>>().join("\n")

@@ -81,7 +81,7 @@ fn the_default_tools_reach_every_command(setup: Setup) {
     let user = Sketches::new(setup);
     let mut client = Client::start(&user, "");
     let tools = client.tools();
-    assert!(tools.len() == 16 && json!(tools).to_string().len() <= 12_000);
+    assert!(tools.len() == 17 && json!(tools).to_string().len() <= 12_000);
     let (app, mut reached) = (setup.flavor.executable(), Vec::new());
     let launch = format!("launch '{}' --enable-mutation -- agent-mutable", app.display());
     for (line, answer) in [
@@ -128,6 +128,7 @@ fn the_default_tools_reach_every_command(setup: Setup) {
         ("window move 30,40", "30,40"),
         ("clipboard copied", "clipboard"),
         ("run --inline 'steps: [\"click #add\"]'", "passed"),
+        ("reload", "nothing has changed"),
         ("restart", "session awkward-1"),
         ("close", "ended its app"),
         ("preview app/Card.axaml --out card.png --run-index runs", "card.png"),

@@ -160,6 +160,7 @@ fn a_call_above_the_ceiling_is_refused_before_it_runs() {
     let above = [
         "launch x",
         "attach --allow-input",
+        "reload",
         "restart",
         "set #a A 1",
         "reset --all",
