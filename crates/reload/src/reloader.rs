@@ -27,18 +27,6 @@ struct Reloader<'r> {
     has_untyped_bindings: bool,
 }
 
-/// The app before the reload.
-struct Before {
-    problems: Problems,
-    comparison: Comparison,
-}
-
-impl Before {
-    fn read(app: &mut App) -> Result<Self> {
-        Ok(Self { problems: Problems::read(app)?, comparison: Comparison::begin(app)? })
-    }
-}
-
 /// Holds the session's input lock for as long as `app` stays connected.
 pub fn reload(app: &mut App) -> Result<Verdict> {
     let is_launched = matches!(app.session().origin(), Origin::Launched(_));
@@ -68,13 +56,14 @@ impl Reloader<'_> {
             self.running.note_current(self.edits.sources, self.edits.unix_millis)?;
             return Ok(Verdict::Unchanged);
         }
-        let (update, before) = self.compile_code()?;
+        let update = self.compile_code()?;
         self.app.reset_deadline();
         let patches = self.patches()?;
+        let problems_before = Problems::read(self.app)?;
         if update.is_some() || self.has_experiments()? {
             self.try_xaml(&patches, update.as_ref())?;
         }
-        let before = before.map_or_else(|| Before::read(self.app), Ok)?;
+        let comparison = Comparison::begin(self.app)?;
         let reset = self.undo_experiments()?;
         let applied = match update {
             // The markup may name what the code adds, so its patches are made again.
@@ -91,17 +80,21 @@ impl Reloader<'_> {
         }
         self.notes.extend(reset);
         self.running.note_current(self.edits.sources.clone(), self.edits.unix_millis)?;
-        self.report(files, before)
+        self.report(files, comparison, &problems_before)
     }
 
-    fn report(self, files: Vec<PathBuf>, before: Before) -> Result<Verdict, Stop> {
-        let Before { problems: before, comparison } = before;
+    fn report(
+        self,
+        files: Vec<PathBuf>,
+        comparison: Comparison,
+        before: &Problems,
+    ) -> Result<Verdict, Stop> {
         self.app.reset_deadline();
         let observed =
             comparison.finish(self.app).and_then(|report| Ok((report, Problems::read(self.app)?)));
         let (mut report, mut solved_problems) = match observed {
             Ok((report, after)) => {
-                (ActionReport { problems: after.not_in(&before), ..report }, before.not_in(&after))
+                (ActionReport { problems: after.not_in(before), ..report }, before.not_in(&after))
             }
             Err(error) if error.is_busy() => {
                 (ActionReport { settled: false, ..Default::default() }, Vec::new())

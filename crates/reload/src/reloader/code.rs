@@ -1,52 +1,31 @@
 //! The steps of a reload that concern C#.
 
-use std::thread;
-
 use xamine_base::prelude::*;
 use xamine_deltas::{Prepared, RestartReason, Update};
-use xamine_driver::App;
 
-use super::{Before, Reloader};
+use super::Reloader;
 use crate::{
     Reason, fields,
     verdict::{SourceError, Stop},
 };
 
-/// After a longer compilation the screen is read again, or the report would have what the app did by itself.
-const SCREEN_HOLDS_FOR: Duration = Duration::from_millis(500);
 /// The errors that a generated member causes if the view's code has one of that name.
 const NAME_CLASHES: [&str; 3] = ["CS0102", "CS0111", "CS0229"];
 
 impl Reloader<'_> {
-    /// Also returns the screen as it was, if it could be read while the compiler worked.
-    pub(super) fn compile_code(&mut self) -> Result<(Option<Update>, Option<Before>), Stop> {
+    pub(super) fn compile_code(&mut self) -> Result<Option<Update>, Stop> {
         let mut files = self.edits.code_since_build(&self.running)?;
         if files.is_empty() && self.edits.code.is_empty() {
-            return Ok((None, None));
+            return Ok(None);
         }
         let generated = fields::generated_code(self.app, &self.xaml, &self.running, &self.code)?;
         if self.edits.code.is_empty() && generated.is_empty() {
-            return Ok((None, None));
+            return Ok(None);
         }
         let has_generated = !generated.is_empty();
         files.extend(generated);
-        let (session, options) = (self.app.session().clone(), self.app.options.clone());
-        let started = Instant::now();
-        let (prepared, before) = thread::scope(|scope| {
-            let compiling = scope.spawn(|| {
-                let progress = options.host.progress.clone();
-                xamine_deltas::prepare(
-                    &session,
-                    &mut App::connect(&session, options)?,
-                    &files,
-                    &progress,
-                )
-            });
-            let before = Before::read(self.app);
-            (compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), before)
-        });
-        let before = before.ok().filter(|_| started.elapsed() < SCREEN_HOLDS_FOR);
-        let update = match prepared? {
+        let (session, progress) = (self.app.session().clone(), self.app.progress().clone());
+        match xamine_deltas::prepare(&session, self.app, &files, &progress)? {
             Prepared::Unchanged => Ok(None),
             Prepared::Ready(update) => {
                 self.xaml.require_unused(update.removed_names()).map(|()| Some(update))
@@ -74,8 +53,7 @@ impl Reloader<'_> {
                 });
                 Err(errors.collect_vec().into())
             }
-        };
-        Ok((update?, before))
+        }
     }
 
     pub(super) fn apply_code(&mut self, update: Update) -> Result<(), Stop> {
