@@ -85,8 +85,16 @@ internal sealed class LiveMembers : ILiveMembers
         {
             foreach (var (binding, property, value) in values)
             {
-                if (binding.IsRunning && !Equals(owner.GetValue(property), value))
-                    binding.UpdateTarget();
+                if (!binding.IsRunning || Equals(owner.GetValue(property), value))
+                    continue;
+                binding.UpdateTarget();
+                // Avalonia 11 passes on no value that it has passed on before.
+                var read = binding.GetValue();
+                if (property.IsValidValue(read) && read != AvaloniaProperty.UnsetValue
+                    && !Equals(owner.GetValue(property), read))
+                {
+                    owner.SetCurrentValue(property, read);
+                }
             }
             resume();
         };
