@@ -78,7 +78,8 @@ fn are_supplied_at_replay(setup: Setup) {
 }
 
 fn assert_in_no_file(app: &User) {
-    for file in app.files("") {
+    // The test app has its secrets as literals in its sources, of which a run keeps plain copies for `reload`.
+    for file in app.files("").into_iter().filter(|file| !file.ends_with("sources/texts")) {
         let bytes = fs::read(&file).unwrap();
         assert!(!String::from_utf8_lossy(&bytes).contains("-hidden"), "{}", file.display());
     }
