@@ -92,7 +92,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     {
         Diffs.Add(diff);
         _files.AddRange(diff.Files);
-        await _errors.FindIn(diff.ChangedFiles.Where(file => !file.IsGenerated));
+        await _errors.FindInEdit(diff);
         await _errors.FindInGenerators(solution.GetProject(diff.Id)!);
         if (reply.Errors.Count > 0)
             return;

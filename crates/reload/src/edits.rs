@@ -8,7 +8,7 @@ use xamine_preview::{Sources, is_xaml};
 
 use crate::{
     Reason,
-    running::{Running, is_compared},
+    running::{Running, is_code, is_compared},
     verdict::Stop,
 };
 
@@ -50,7 +50,7 @@ impl Edits {
                     refuse("it was edited between the build and the start of the session")
                 }
                 Some(bytes) if is_xaml(&file) => _ = xaml.insert(file, bytes),
-                bytes if paths::has_extension(&file, &["cs"]) => _ = code.insert(file, bytes),
+                bytes if is_code(&file) => _ = code.insert(file, bytes),
                 _ if !file.exists() => refuse("the file was deleted"),
                 _ => refuse("only a build reads this file"),
             }
@@ -68,7 +68,7 @@ impl Edits {
 
     /// Lists all the C# files that differ from the build, also through earlier reloads.
     pub fn code_since_build(&self, running: &Running) -> Result<Vec<CodeFile>> {
-        let earlier = running.reloaded_files().filter(|file| paths::has_extension(file, &["cs"]));
+        let earlier = running.reloaded_files().filter(|file| is_code(file));
         let mut files = Vec::new();
         for path in earlier.chain(self.code.keys()).unique() {
             let current =

@@ -1,7 +1,9 @@
 //! Brings the edits on disk into a running app, or says why that needs a restart. Nothing here knows of commands.
 
+mod code_checks;
+mod code_texts;
 mod edits;
-mod fields;
+mod generated;
 mod order;
 mod patches;
 mod problems;

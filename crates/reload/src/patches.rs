@@ -14,8 +14,8 @@ use xamine_xaml::diff::{
 };
 
 use crate::{
-    Reason,
-    fields::{self, CodeTexts},
+    Reason, code_checks,
+    code_texts::CodeTexts,
     order::Reach,
     project,
     running::Running,
@@ -154,7 +154,13 @@ impl Builder<'_> {
             let Some(mut plan) = self.plan(app, file, &path)? else { continue };
             shifts = std::mem::take(&mut plan.shifts);
             if !is_unknown {
-                fields::require_usable(self.files, self.running, self.code, file, &plan.names)?;
+                code_checks::require_usable(
+                    self.files,
+                    self.running,
+                    self.code,
+                    file,
+                    &plan.names,
+                )?;
             }
             if !plan.steps.is_empty() {
                 self.add_patch(file, &path, plan)?;
@@ -227,7 +233,7 @@ impl Builder<'_> {
         let texts =
             includers.iter().map(|includer| includer.text).chain(old).chain([new]).collect_vec();
         let schema = &files.schema(app, file, &texts)?;
-        fields::require_handlers(self.running, self.code, file, schema, old, new)?;
+        code_checks::require_handlers(self.running, self.code, file, schema, old, new)?;
         let edit = XamlEdit {
             framework: files.framework,
             old,

@@ -13,7 +13,7 @@ use xamine_protocol::{Access, ChangeStatus, HistoryCall, LockCall, ResetCall};
 use xamine_session::Origin;
 
 use crate::{
-    Applied, Reason, Verdict, edits::Edits, fields::CodeTexts, problems::Problems,
+    Applied, Reason, Verdict, code_texts::CodeTexts, edits::Edits, problems::Problems,
     running::Running, verdict::Stop, xaml_files::XamlFiles,
 };
 
@@ -72,6 +72,7 @@ impl Reloader<'_> {
                     .and_then(|patches| self.apply_xaml(patches))
                     .map_err(|stop| self.after_code(stop))
             }),
+            None if self.edits.code.is_empty() => self.apply_xaml(patches),
             None => self.apply_xaml(patches).and_then(|()| Ok(self.note_code()?)),
         };
         match applied {

@@ -13,7 +13,7 @@ use xamine_preview::{Sources, is_xaml};
 use xamine_session::{ProcessId, Run, projects::PROJECT_EXTENSIONS, storage};
 use xamine_xaml::diff::has_word;
 
-use crate::{Reason, project};
+use crate::{Reason, code_texts, project};
 
 const DOUBT_FILE: &str = "doubt.json";
 const RECORD_FILE: &str = "record.json";
@@ -35,6 +35,9 @@ struct Record {
     built: BTreeMap<PathBuf, Range<u64>>,
     /// The files that a reload has brought in. A deleted one has no copy.
     reloaded: BTreeMap<PathBuf, Option<Range<u64>>>,
+    /// The copies of C# files that later reloads have replaced.
+    #[serde(default)]
+    replaced_code: Vec<Range<u64>>,
     /// The files that had been written since the build when the copies were made.
     unknown: BTreeSet<PathBuf>,
 }
@@ -106,9 +109,14 @@ impl Running {
         }
     }
 
-    /// Returns whether any text that the app has run in this run has this word.
+    /// Returns whether the C# of the build, or of a reload before the last, has this word.
     pub fn had_word(&self, word: &str) -> bool {
-        files::read_text_lossy(&self.texts_path()).is_ok_and(|texts| has_word(&texts, word))
+        let built = self.record.built.iter().filter(|(file, _)| is_code(file));
+        built
+            .map(|(_, place)| place)
+            .chain(&self.record.replaced_code)
+            .filter_map(|place| code_texts::decode(&self.read(Some(place)).ok()??))
+            .any(|text| has_word(&text, word))
     }
 
     /// Says why the app may match no text, after a reload that has gone wrong or has not ended.
@@ -133,7 +141,8 @@ impl Running {
         let mut texts = self.open_texts()?;
         for (file, bytes) in files {
             let place = bytes.map(|bytes| self.append(&mut texts, bytes)).transpose()?;
-            self.record.reloaded.insert(file.to_owned(), place);
+            let replaced = self.record.reloaded.insert(file.to_owned(), place).flatten();
+            self.record.replaced_code.extend(replaced.filter(|_| is_code(file)));
         }
         self.save()
     }
@@ -184,6 +193,10 @@ impl Running {
         });
         read.cannot("read", &path).map(|()| Some(bytes))
     }
+}
+
+pub(crate) fn is_code(file: &Path) -> bool {
+    paths::has_extension(file, &["cs"])
 }
 
 /// Any other file, such as a picture, counts as changed once it has been written.

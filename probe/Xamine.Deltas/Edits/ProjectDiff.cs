@@ -55,6 +55,22 @@ internal sealed class ProjectDiff
     public SourceFile FileOf(Declaration declaration) =>
         Files.First(file => file.Root.SyntaxTree == declaration.Node.SyntaxTree);
 
+    /// <summary>Returns null if the file has a directive, or has changed outside the bodies of its members.</summary>
+    public List<Declaration>? EditedBodiesIn(SourceFile file)
+    {
+        var tree = file.Root.SyntaxTree;
+        var before = FilesBefore.Find(each => each.Document.Id == file.Document.Id)?.Root;
+        if (before is null || before.ContainsDirectives || file.Root.ContainsDirectives
+            || !before.SyntaxTree.IsEquivalentTo(tree, topLevel: true))
+        {
+            return null;
+        }
+        var edited = Edited.Where(each => each.After.Node.SyntaxTree == tree).ToList();
+        var areBodies = edited.TrueForAll(each =>
+            each.After.HasBody && each.After.HasInitializerOf(each.Before) && !each.After.IsConstructor);
+        return areBodies ? edited.ConvertAll(each => each.After) : null;
+    }
+
     private static List<SourceFile> Differing(List<SourceFile> files, List<SourceFile> others)
     {
         var roots = others.ToDictionary(file => file.Document.Id, file => file.Root);

@@ -76,6 +76,8 @@ fn awkward_code(setup: Setup) {
     a_file_without_code_gets_some(&app);
     unchanged_callers_are_compiled_again(&app);
     code_that_may_be_in_use_is_not_removed(&app);
+    a_handler_removed_from_a_utf16_file_is_not_bound(&app);
+    errors_in_and_around_a_body_have_their_lines(&app);
     exceptions_have_their_lines(&app);
     // The compiler is the same process for every framework.
     if !setup.flavor.is_wpf() {
@@ -166,6 +168,34 @@ fn code_that_may_be_in_use_is_not_removed(app: &Edits) {
 }
 
 /// One frame is in an edited method, and the other in one that has only moved.
+fn a_handler_removed_from_a_utf16_file_is_not_bound(app: &Edits) {
+    let file = format!("{}/Board.More.cs", app.folder());
+    for member in ["private void OnBrief(object? sender, System.EventArgs e) { }", ""] {
+        let text = format!("\u{feff}namespace Edits; partial class Board {{ {member} }}");
+        app.write(&file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        app.ok(RELOAD).has("reloaded");
+    }
+    let [plain, wired] = [r#"x:Name="guarded""#, r#"Click="OnBrief" x:Name="guarded""#];
+    app.change("Board", plain, wired);
+    app.fails(RELOAD, "RESTART_NEEDED").has("the handler OnBrief has been removed");
+    app.change("Board", wired, plain);
+}
+
+fn errors_in_and_around_a_body_have_their_lines(app: &Edits) {
+    let call = "public static string Call() => Shop.Describe(1);";
+    for (broken, code) in [
+        ("public static string Call() => Shop.Missing(1);", "CS0117"),
+        ("public static string Call() { }", "CS0161"),
+        ("public static string Call() => Shop.Describe(1)", "CS1002"),
+        ("public static Missing Call() => Shop.Describe(1);", "CS0246"),
+    ] {
+        let position = app.position("Model/Caller.cs", call);
+        app.change("Model/Caller.cs", call, broken);
+        app.fails(RELOAD, "BUILD_FAILED").has(&format!("{position}…{code}"));
+        app.change("Model/Caller.cs", broken, call);
+    }
+}
+
 fn exceptions_have_their_lines(app: &Edits) {
     app.change(SHOP, "namespace", "\n\n\nnamespace");
     let failing = "void Throw() { Task.Run(() => {\nShop.Fail(); }); }\n// members";

@@ -4,7 +4,7 @@ use xamine_reload::{Applied, Reason, Verdict};
 use xamine_session::Origin;
 use xamine_tree::Change;
 
-use super::restart::{Restart, Restarted};
+use super::restart::{Restart, Restarted, session_of_an_app};
 use crate::{parameters::assignment, prelude::*};
 
 /// The first reload loads a compiler into the app.
@@ -165,16 +165,8 @@ impl Reload {
 }
 
 fn connect(cx: &Context) -> Result<App> {
-    let session = cx.session()?;
-    if session.preview_key().is_some() {
-        return Err(error!(
-            UnsupportedAction,
-            "session {} is a preview, which follows edits by itself", session.name
-        )
-        .hint("xamine preview"));
-    }
     App::connect(
-        &session,
+        &session_of_an_app(cx)?,
         ConnectOptions {
             timeout: cx.timeout_or(DEFAULT_TIMEOUT),
             window: None,

@@ -1,6 +1,6 @@
 use std::env;
 
-use xamine_session::{JournalEntry, Origin};
+use xamine_session::{JournalEntry, Origin, Session};
 
 use super::{launch, opening::Opening};
 use crate::{Invocation, Options, parameters::assignment, prelude::*};
@@ -58,14 +58,7 @@ impl Command for Restart {
             )
             .hint("use a server that was started without --pid"));
         }
-        let mut session = cx.session()?;
-        if session.preview_key().is_some() {
-            return Err(error!(
-                UnsupportedAction,
-                "session {} is a preview, which follows edits by itself", session.name
-            )
-            .hint("xamine preview"));
-        }
+        let mut session = session_of_an_app(cx)?;
         // The journal is read first, so that a missing secret does not cost the running app.
         let mut journal = if self.replay { session.actions_to_replay()? } else { Vec::new() };
         if self.skip {
@@ -156,6 +149,20 @@ fn stopped(error: Error, entry: &JournalEntry, done: usize, total: usize) -> Err
     let place =
         format!("the replay stopped at action {} of {total}, {}", done + 1, entry.line.command);
     error.lines(cause.into_iter().chain([kept])).context(place)
+}
+
+/// Returns the current session, unless it is a preview.
+pub(super) fn session_of_an_app(cx: &Context) -> Result<Session> {
+    let session = cx.session()?;
+    if session.preview_key().is_some() {
+        let name = &session.name;
+        return Err(error!(
+            UnsupportedAction,
+            "session {name} is a preview, which follows edits by itself"
+        )
+        .hint("xamine preview"));
+    }
+    Ok(session)
 }
 
 impl Report for Restarted {

@@ -5,7 +5,7 @@ use xamine_deltas::{Prepared, RestartReason, Update};
 
 use super::Reloader;
 use crate::{
-    Reason, fields,
+    Reason, generated,
     verdict::{SourceError, Stop},
 };
 
@@ -18,12 +18,12 @@ impl Reloader<'_> {
         if files.is_empty() && self.edits.code.is_empty() {
             return Ok(None);
         }
-        let generated = fields::generated_code(self.app, &self.xaml, &self.running, &self.code)?;
-        if self.edits.code.is_empty() && generated.is_empty() {
+        let members = generated::view_members(self.app, &self.xaml, &self.running, &self.code)?;
+        if self.edits.code.is_empty() && members.is_empty() {
             return Ok(None);
         }
-        let has_generated = !generated.is_empty();
-        files.extend(generated);
+        let has_generated = !members.is_empty();
+        files.extend(members);
         let (session, progress) = (self.app.session().clone(), self.app.progress().clone());
         match xamine_deltas::prepare(&session, self.app, &files, &progress)? {
             Prepared::Unchanged => Ok(None),
@@ -36,7 +36,7 @@ impl Reloader<'_> {
             Prepared::Errors(errors)
                 if errors.iter().any(|error| {
                     // What the build has generated from a view's old text has that view's file as its position.
-                    fields::is_generated(&error.file)
+                    generated::is_generated(&error.file)
                         || self.xaml.documents.edited.contains(&error.file)
                         || (has_generated && NAME_CLASHES.contains(&error.code.as_str()))
                 }) =>
@@ -71,7 +71,7 @@ impl Reloader<'_> {
 
     fn reason_of(&self, reason: RestartReason) -> Reason {
         match (
-            reason.file.filter(|file| !fields::is_generated(file)),
+            reason.file.filter(|file| !generated::is_generated(file)),
             self.edits.code.keys().next(),
         ) {
             (Some(file), _) => Reason::at(&file, reason.line.unwrap_or(0), reason.message),

@@ -1,16 +1,14 @@
 //! The members that a build generates for a view: a field for each name, and `InitializeComponent`.
 
-use std::{cell::OnceCell, collections::BTreeSet};
-
 use xamine_base::prelude::*;
 use xamine_deltas::CodeFile;
 use xamine_driver::App;
-use xamine_preview::Sources;
 use xamine_protocol::{Framework, XamlName};
-use xamine_xaml::diff::{NamedElement, Schema, has_word, line_naming, named_elements, root_type};
+use xamine_xaml::diff::{NamedElement, Schema, named_elements, root_type};
 
 use crate::{
     Reason,
+    code_texts::{CodeTexts, is_identifier, is_qualified_name, short_name},
     running::Running,
     verdict::Stop,
     xaml_files::{XamlFiles, text_of},
@@ -18,102 +16,8 @@ use crate::{
 
 const GENERATED_FOLDER: &str = "obj/xamine";
 
-/// The C# files on disk. They are read only if a reload has to know what code refers to.
-pub(crate) struct CodeTexts {
-    sources: Sources,
-    texts: OnceCell<Vec<String>>,
-}
-
-impl CodeTexts {
-    pub fn new(sources: Sources) -> Self {
-        Self { sources, texts: OnceCell::new() }
-    }
-
-    pub fn has_word(&self, word: &str) -> bool {
-        self.all().iter().any(|text| has_word(text, word))
-    }
-
-    /// Returns whether a file that declares the class has this word.
-    fn class_has_word(&self, class: &str, word: &str) -> bool {
-        let declaration = format!("class {}", short_name(class));
-        self.all().iter().any(|text| has_word(text, &declaration) && has_word(text, word))
-    }
-
-    fn all(&self) -> &[String] {
-        let read = |file: &Path| files::read_text_lossy(file).ok();
-        self.texts.get_or_init(|| {
-            self.sources
-                .files()
-                .filter(|file| paths::has_extension(file, &["cs"]))
-                .filter_map(read)
-                .collect()
-        })
-    }
-}
-
-/// Refuses an edit that gives a name to another object, if code may have done something to the old one.
-pub(crate) fn require_usable(
-    files: &XamlFiles,
-    running: &Running,
-    code: &CodeTexts,
-    file: &Path,
-    renewed: &BTreeSet<String>,
-) -> Result<(), Stop> {
-    let Some(class) = files.class(file).filter(|_| !renewed.is_empty()) else { return Ok(()) };
-    let built_text = text_of(running.as_built(file)?);
-    let [built, old, new] = [built_text.as_deref(), files.old_text(file), Some(files.text(file))]
-        .map(|text| named_elements(text.unwrap_or_default()));
-    for name in renewed {
-        let find =
-            |elements: &[NamedElement]| elements.iter().find(|own| own.name == *name).cloned();
-        let is_used = || code.class_has_word(class, name);
-        let message = match (find(&built), find(&old), find(&new)) {
-            (Some(built), _, Some(new)) if built.type_name != new.type_name && is_used() => {
-                format!("the field {name} is a {}", built.type_name.name)
-            }
-            (_, Some(_), Some(_)) if is_used() => {
-                format!("code uses {name}, which would be a new object")
-            }
-            (_, Some(_), None) if is_used() => format!("code uses {name}, which is gone"),
-            _ => continue,
-        };
-        return Err(Reason::at(file, find(&new).map_or(0, |own| own.line), message).into());
-    }
-    Ok(())
-}
-
-/// A handler that a reload has removed is still in the app, as an empty method that new markup would bind to.
-pub(crate) fn require_handlers(
-    running: &Running,
-    code: &CodeTexts,
-    file: &Path,
-    schema: &Schema,
-    old: Option<&str>,
-    new: &str,
-) -> Result<(), Stop> {
-    if !running.reloaded_files().any(|own| paths::has_extension(own, &["cs"])) {
-        return Ok(());
-    }
-    let known = schema.handlers_in(old.unwrap_or_default());
-    let was_removed = |method: &&String| {
-        is_identifier(method)
-            && !known.contains(method)
-            && !code.has_word(method)
-            && running.had_word(method)
-    };
-    match schema.handlers_in(new).iter().find(was_removed) {
-        Some(method) => Err(Reason::at(
-            file,
-            line_naming(new, method).unwrap_or(0),
-            format!("the handler {method} has been removed"),
-        )
-        .into()),
-        None => Ok(()),
-    }
-}
-
 /// Writes, for each view that differs from the build, the members that its code needs and the build lacks.
-pub(crate) fn generated_code(
+pub(crate) fn view_members(
     app: &mut App,
     files: &XamlFiles,
     running: &Running,
@@ -147,6 +51,10 @@ pub(crate) fn generated_code(
                 && is_identifier(&own.name)
                 && code.class_has_word(class, &own.name)
         });
+        // Only WPF's generated code names handlers.
+        if names.is_empty() && built.is_some() && files.framework != Framework::Wpf {
+            continue;
+        }
         let schema = files.schema(app, file, &[text, built.as_deref().unwrap_or_default()])?;
         let mut lost_handlers = schema.handlers_in(
             built.as_deref().filter(|_| files.framework == Framework::Wpf).unwrap_or_default(),
@@ -238,19 +146,6 @@ fn type_name(name: &XamlName, schema: &Schema) -> Option<String> {
     let full_name =
         schema.type_fact(name).full_name.or_else(written).filter(|own| is_qualified_name(own))?;
     Some(format!("global::{full_name}"))
-}
-
-fn short_name(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
-}
-
-fn is_qualified_name(name: &str) -> bool {
-    name.split('.').all(is_identifier)
-}
-
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 #[cfg(test)]
