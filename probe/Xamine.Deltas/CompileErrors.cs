@@ -16,17 +16,6 @@ internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
             await Add(file.Document.Project, (await file.Model()).GetDiagnostics());
     }
 
-    /// <summary>An edit within bodies cannot break the rest of its file, so only those bodies are compiled.</summary>
-    public async Task FindInEdit(ProjectDiff diff)
-    {
-        foreach (var file in diff.ChangedFiles.Where(each => !each.IsGenerated))
-        {
-            var model = await file.Model();
-            var bodies = diff.EditedBodiesIn(file)?.SelectMany(code => model.GetMethodBodyDiagnostics(code.Node.Span));
-            await Add(file.Document.Project, bodies?.Concat(model.GetSyntaxDiagnostics()) ?? model.GetDiagnostics());
-        }
-    }
-
     public async Task FindInGenerators(Project project)
     {
         const string Method = "GetSourceGeneratorDiagnosticsAsync";

@@ -44,7 +44,10 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         var edit = await Edit.Examine(_applied.Sources.Solution, sources, built, reply);
         edit.Handlers.AddRange(_applied.Handlers);
         if (await edit.Rewrite(_applied.RewrittenKeys, (int)_applied.Updates + 1) is not { } solution)
+        {
+            await edit.FindErrorsInBodies();
             return reply;
+        }
 
         var (deltas, diagnostics) = await emitter.Emit(solution);
         await Judge(diagnostics, deltas, edit, reply);
@@ -64,7 +67,9 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
     {
         var failures = diagnostics.FindAll(each =>
             each.Severity == DiagnosticSeverity.Error || SkippedFileWarnings.Contains(each.Id));
-        if (failures.Exists(each => !each.Id.StartsWith("ENC", StringComparison.Ordinal)))
+        if (deltas.Count == 0 || failures.Count > 0)
+            await edit.FindErrorsInBodies();
+        if (reply.Errors.Count == 0 && failures.Exists(each => !each.Id.StartsWith("ENC", StringComparison.Ordinal)))
             await edit.FindAllErrors();
         reply.Obstacles.AddRange(failures.Select(CompileErrors.Describe).Select(each => new CodeObstacle
         {

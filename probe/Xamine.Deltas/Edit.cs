@@ -9,6 +9,9 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
 {
     private readonly Dictionary<ProjectId, NewVariables> _variables = [];
     private readonly List<SourceFile> _files = [];
+
+    // The emitter compiles edited bodies anyway, and a check before it would take longer than it does.
+    private readonly List<SourceFile> _unchecked = [];
     private readonly CompileErrors _errors = new(built, reply);
 
     public List<ProjectDiff> Diffs { get; } = [];
@@ -69,6 +72,13 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         return HasFailed ? null : rewrites.ApplyTo(solution);
     }
 
+    /// <summary>Call this if there is any sign of trouble, since an error goes before an obstacle.</summary>
+    public async Task FindErrorsInBodies()
+    {
+        await _errors.FindIn(_unchecked);
+        _unchecked.Clear();
+    }
+
     public async Task FindAllErrors()
     {
         foreach (var diff in Diffs)
@@ -92,7 +102,11 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     {
         Diffs.Add(diff);
         _files.AddRange(diff.Files);
-        await _errors.FindInEdit(diff);
+        var written = diff.ChangedFiles.FindAll(file => !file.IsGenerated);
+        // The emitter reports no warnings.
+        if (!built[diff.Id].HasWarningsAsErrors)
+            _unchecked.AddRange(written.Where(diff.HasOnlyEditedBodies));
+        await _errors.FindIn(written.Except(_unchecked));
         await _errors.FindInGenerators(solution.GetProject(diff.Id)!);
         if (reply.Errors.Count > 0)
             return;

@@ -53,6 +53,12 @@ internal sealed class BuiltProject
         return (await new FileTextLoader(file, _arguments.Encoding).LoadTextAndVersionAsync(options, default)).Text;
     }
 
+    /// <summary>This leaves out the warnings of NuGet and the SDK that every project counts as errors.</summary>
+    public bool HasWarningsAsErrors =>
+        _arguments.CompilationOptions.GeneralDiagnosticOption == ReportDiagnostic.Error
+        || _arguments.CompilationOptions.SpecificDiagnosticOptions.Any(each =>
+            each.Value == ReportDiagnostic.Error && each.Key.StartsWith("CS", StringComparison.Ordinal));
+
     public bool FailsBuild(Diagnostic diagnostic)
     {
         var options = _arguments.CompilationOptions;

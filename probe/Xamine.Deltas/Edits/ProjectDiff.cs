@@ -55,20 +55,15 @@ internal sealed class ProjectDiff
     public SourceFile FileOf(Declaration declaration) =>
         Files.First(file => file.Root.SyntaxTree == declaration.Node.SyntaxTree);
 
-    /// <summary>Returns null if the file has a directive, or has changed outside the bodies of its members.</summary>
-    public List<Declaration>? EditedBodiesIn(SourceFile file)
+    /// <summary>Whether the file parses, has no directive, and has changed only in the bodies of its methods.</summary>
+    public bool HasOnlyEditedBodies(SourceFile file)
     {
         var tree = file.Root.SyntaxTree;
-        var before = FilesBefore.Find(each => each.Document.Id == file.Document.Id)?.Root;
-        if (before is null || before.ContainsDirectives || file.Root.ContainsDirectives
-            || !before.SyntaxTree.IsEquivalentTo(tree, topLevel: true))
-        {
-            return null;
-        }
-        var edited = Edited.Where(each => each.After.Node.SyntaxTree == tree).ToList();
-        var areBodies = edited.TrueForAll(each =>
-            each.After.HasBody && each.After.HasInitializerOf(each.Before) && !each.After.IsConstructor);
-        return areBodies ? edited.ConvertAll(each => each.After) : null;
+        return FilesBefore.Find(each => each.Document.Id == file.Document.Id)?.Root is { ContainsDirectives: false } old
+            && file.Root is { ContainsDirectives: false, ContainsDiagnostics: false }
+            && old.SyntaxTree.IsEquivalentTo(tree, topLevel: true)
+            && Edited.Where(each => each.After.Node.SyntaxTree == tree).All(each =>
+                each.After is { HasBody: true, IsConstructor: false } && each.After.HasInitializerOf(each.Before));
     }
 
     private static List<SourceFile> Differing(List<SourceFile> files, List<SourceFile> others)

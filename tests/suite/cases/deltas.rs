@@ -68,6 +68,11 @@ const FIXTURE: &str = r#"fixture
 
 fn awkward_code(setup: Setup) {
     let app = Edits::new(setup.flavor, &[Edit::parse(FIXTURE, setup.flavor)]);
+    // Edited bodies are checked in another way where a warning can fail the build.
+    if setup.flavor.is_wpf() {
+        let strict = "<WarningsAsErrors>CS8603</WarningsAsErrors><Nullable>";
+        app.edit("Directory.Build.props", "<Nullable>", strict);
+    }
     app.launch("");
     let pid = app.pid();
     assert!(!compiler_file(&app, "process.json").exists());
@@ -77,7 +82,7 @@ fn awkward_code(setup: Setup) {
     unchanged_callers_are_compiled_again(&app);
     code_that_may_be_in_use_is_not_removed(&app);
     a_handler_removed_from_a_utf16_file_is_not_bound(&app);
-    errors_in_and_around_a_body_have_their_lines(&app);
+    errors_in_and_around_a_body_have_their_lines(&app, setup.flavor.is_wpf());
     exceptions_have_their_lines(&app);
     // The compiler is the same process for every framework.
     if !setup.flavor.is_wpf() {
@@ -181,14 +186,18 @@ fn a_handler_removed_from_a_utf16_file_is_not_bound(app: &Edits) {
     app.change("Board", wired, plain);
 }
 
-fn errors_in_and_around_a_body_have_their_lines(app: &Edits) {
+fn errors_in_and_around_a_body_have_their_lines(app: &Edits, is_strict: bool) {
     let call = "public static string Call() => Shop.Describe(1);";
     for (broken, code) in [
         ("public static string Call() => Shop.Missing(1);", "CS0117"),
         ("public static string Call() { }", "CS0161"),
+        ("public static string Call() => null;", "CS8603"),
         ("public static string Call() => Shop.Describe(1)", "CS1002"),
         ("public static Missing Call() => Shop.Describe(1);", "CS0246"),
     ] {
+        if code == "CS8603" && !is_strict {
+            continue;
+        }
         let position = app.position("Model/Caller.cs", call);
         app.change("Model/Caller.cs", call, broken);
         app.fails(RELOAD, "BUILD_FAILED").has(&format!("{position}…{code}"));
