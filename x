@@ -60,7 +60,7 @@ need_tools() {
     case "$*" in test*) need_packages libgtk-3-0 ;; esac
     case "$*" in test) has npm || need_packages nodejs npm ;; esac
     case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
-    case "$*" in *wpf* | test* | soak | "soak --"* | bench | "bench commands" | "bench reloads"*) need_wine ;; esac
+    case "$*" in *wpf* | test* | soak | "soak --"* | bench | "bench commands" | "bench reloads"* | "bench tracing"*) need_wine ;; esac
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in dist | windows | test-extended*) need_windows_target ;; esac

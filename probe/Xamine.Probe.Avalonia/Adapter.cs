@@ -55,6 +55,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
 
     public IRefresher<StyledElement> Refresher { get; } = new Refresher();
 
+    public IRuntimeFacts Runtime { get; } = new RuntimeFacts();
+
     private ElementServices<StyledElement> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 

@@ -39,6 +39,17 @@ internal static class Internals
     /// <summary>The method that the XAML compiler has added to a class, or null for a class without XAML.</summary>
     public static MethodInfo? PopulateMethod(Type type) => type.GetMethod("!XamlIlPopulate", Any);
 
+    /// <summary>Makes layout and styling report to listeners, and returns false before 11.3, which cannot.</summary>
+    public static bool StartActivities()
+    {
+        var type = typeof(Dispatcher).Assembly.GetType("Avalonia.Diagnostics.Diagnostic");
+        if (type?.GetMethod("InitActivitySource", Any) is not { } start)
+            return false;
+        if (Read(type, null, "s_activitySource") is null)
+            start.Invoke(null, null);
+        return true;
+    }
+
     /// <summary>Every window and native popup that is being drawn.</summary>
     public static IEnumerable<TopLevel> RenderingTopLevels()
     {

@@ -64,6 +64,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
 
     public IRefresher<DependencyObject> Refresher { get; } = new Refresher();
 
+    public IRuntimeFacts Runtime { get; } = new RuntimeFacts();
+
     private ElementServices<DependencyObject> Services =>
         _services ?? throw new InvalidOperationException("The adapter has not started.");
 
@@ -84,6 +86,10 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     {
         _services = services;
         LogListener.Connect(_session, services.Problems.QueueCheckOfAll);
+#if NET
+        // With source positions on, WPF keeps each failure and its data for a listener until there is one.
+        System.Windows.Diagnostics.BindingDiagnostics.BindingFailed += static (_, _) => { };
+#endif
         if (Threads is { Count: > 0 } threads)
             threads[0].PostGuarded(_session.Log, "follow changes", FollowChanges);
     }

@@ -66,6 +66,8 @@ internal static class Internals
 
     public static bool IsDialog(Window window) => Get<bool>(window, "_showingAsDialog");
 
+    public static bool IsClosed(Window window) => Get<bool>(window, "_disposed");
+
     public static Panel? ItemsHost(ItemsControl list) => Get<Panel>(list, "ItemsHost");
 
     public static int ActualIndexOf(GridViewColumn column) => Get<int>(column, "ActualIndex");

@@ -15,6 +15,7 @@ mod drags;
 mod evidence;
 mod experiments;
 mod faults;
+mod freezes;
 mod gestures;
 mod grids;
 mod handover;
@@ -25,6 +26,7 @@ mod isolation;
 mod launch;
 mod launch_profiles;
 mod launch_secrets;
+mod leaks;
 mod leftovers;
 mod lists;
 mod look;
@@ -36,6 +38,7 @@ mod pickers;
 mod popups;
 mod preview_faults;
 mod previews;
+mod profiles;
 mod projects;
 mod receipts;
 mod recordings;
@@ -106,6 +109,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (handover::CASES, Tier::QuickButForAvalonia11),
     (tray::CASES, Tier::QuickButForAvalonia11),
     (faults::CASES, Tier::QuickButForAvalonia11),
+    (leaks::CASES, Tier::Quick),
     (agent::CASES, Tier::QuickButForAvalonia11),
     (secrets::CASES, Tier::QuickButForAvalonia11),
     (http::CASES, Tier::Quick),
@@ -117,6 +121,8 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (wpf::CASES, Tier::Quick),
     (workflows::CASES, Tier::Quick),
     (evidence::CASES, Tier::Quick),
+    (freezes::CASES, Tier::Quick),
+    (profiles::CASES, Tier::Quick),
     (gestures::CASES, Tier::Quick),
     (look::CASES, Tier::Quick),
     (why::CASES, Tier::Quick),

@@ -12,6 +12,8 @@ mod reload_speed;
 #[cfg(target_os = "linux")]
 mod soak;
 mod speed;
+#[cfg(target_os = "linux")]
+mod tracing;
 mod verdicts;
 
 use libtest_mimic::{Arguments, Trial};
@@ -31,6 +33,8 @@ fn main() -> std::process::ExitCode {
         speed::CASES,
         #[cfg(target_os = "linux")]
         soak::CASES,
+        #[cfg(target_os = "linux")]
+        tracing::CASES,
         verdicts::CASES,
         mutations::CASES,
         reload_soak::CASES,

@@ -113,7 +113,7 @@ fn processes(setup: Setup) {
     let floor = process_time(|| Command::new(app.path("empty")));
     let listing = warmed(TIMED, || {
         let mut client = None;
-        millis(|| assert_eq!(client.insert(Client::start(&app, "")).tools().len(), 16))
+        millis(|| assert_eq!(client.insert(Client::start(&app, "")).tools().len(), 18))
     });
     println!("\n{:<16}{floor:>8.2} ms", "empty program");
     for (name, time) in

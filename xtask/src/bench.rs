@@ -27,6 +27,7 @@ pub enum Part {
     Wpf,
     Previews,
     Reloads,
+    Tracing,
 }
 
 pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
@@ -34,13 +35,16 @@ pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
         None | Some(Part::Commands) => trials::run(shell, None, "speed")?,
         Some(Part::Avalonia) => trials::run(shell, Some(Framework::Avalonia), "speed")?,
         Some(Part::Wpf) => trials::run(shell, Some(Framework::Wpf), "speed")?,
-        Some(Part::Previews | Part::Reloads) => {}
+        Some(Part::Previews | Part::Reloads | Part::Tracing) => {}
     }
     if matches!(only, None | Some(Part::Previews)) {
         previews::run(shell, &Xamine::new(xamine::build(shell, true)?)?)?;
     }
     if matches!(only, None | Some(Part::Reloads)) {
         trials::run(shell, None, &format!("reloads::*{filter}"))?;
+    }
+    if matches!(only, None | Some(Part::Tracing)) {
+        trials::run(shell, None, &format!("tracing::*{filter}"))?;
     }
     Ok(())
 }

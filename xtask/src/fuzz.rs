@@ -10,10 +10,11 @@ const COVERAGE: &str = "--cfg fuzzing -Cdebug-assertions -Cpasses=sancov-module 
     -Cllvm-args=-sanitizer-coverage-trace-compares";
 
 /// Each target, and the folder that it starts from.
-const TARGETS: [(&str, &str); 4] = [
+const TARGETS: [(&str, &str); 5] = [
     ("frames", "tests/fuzz/seeds/frames"),
     ("selectors", "tests/fuzz/seeds/selectors"),
     ("requests", "tests/workflows"),
+    ("traces", "tests/fuzz/seeds/traces"),
     ("xaml", "tests/apps/Awkward.Avalonia/Pages"),
 ];
 

@@ -40,10 +40,10 @@ enum Task {
     TestExtended { filter: Option<String> },
     /// Compile the tests, and run none
     BuildTests,
-    /// Time the main commands on windows of 10,000 and 100,000 elements, previews, diff and reloads
+    /// Time the main commands on windows of 10,000 and 100,000 elements, previews, diff, reloads and traces
     Bench {
         only: Option<bench::Part>,
-        /// For reloads: avalonia, wpf, small or large, or two of them joined by `*`
+        /// For reloads and tracing: avalonia, wpf or a part's name, or two of them joined by `*`
         filter: Option<String>,
     },
     /// Stress an app for a long time: many clients, broken clients, kills, a full disk

@@ -26,6 +26,9 @@ pub struct ErrorDetails {
     pub dispatched: Option<Dispatched>,
     /// The log of a failed build.
     pub log_path: Option<std::path::PathBuf>,
+    /// The lines have the start of a blocked UI thread's stack.
+    #[serde(skip)]
+    pub stack_is_shown: bool,
 }
 
 /// Whether an action's input reached the app.

@@ -23,6 +23,8 @@ pub mod type_text;
 pub mod wait;
 pub mod window;
 
+use xamine_base::words;
+use xamine_driver::action::TARGET;
 use xamine_driver::action::{
     ActionReport, ActionResult, Aimed, Driver, DriverOptions, Needs, PendingEntry,
 };
@@ -63,9 +65,18 @@ fn drive(
     let begun = cx.app().and_then(|app| Driver::begin(app, options, journal_entry(cx, command)));
     let mut driver = begun.map_err(|error| error.dispatched(Dispatched::No))?;
     driver.report.action = verb.to_owned();
+    driver.report.line = plain_line(command);
     let acted = action(&mut driver);
     driver.conceal_pasted(clipboard::Clipboard::NAME);
     driver.finish(acted)
+}
+
+/// Returns the command's line, if it has no argument but its target.
+fn plain_line<C: Command>(command: &C) -> Option<String> {
+    let arguments = without_defaults(&Definition::of::<C>(), command.arguments());
+    let target = arguments.selector(TARGET).filter(|_| arguments.0.len() == 1)?.to_string();
+    let is_one_word = !target.contains([' ', '"', '\'']);
+    Some(format!("{} {}", C::NAME, if is_one_word { target } else { words::quoted_word(&target) }))
 }
 
 /// Waits until the target is ready for an action, and sends no input.

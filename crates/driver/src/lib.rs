@@ -7,6 +7,7 @@ pub mod capture;
 pub mod explain;
 pub mod film;
 pub mod findings;
+mod frozen;
 mod hit_test;
 mod host;
 mod location;

@@ -173,6 +173,7 @@ fn start(options: &RenderOptions, session: Option<Session>, build: &HostBuild) -
         built: Some(&built),
         rebuild: false,
         on_session: None,
+        describe_stall: None,
     };
     match session {
         Some(session) => xamine_session::restart_as(session, spec, &settings),

@@ -13,8 +13,8 @@ pub use geometry::{Point, Rect, Size, tenths};
 pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, delta_compiler::*, deltas::*, details::*, experiments::*, files::*,
-    input::*, inspection::*, looks::*, observation::*, operations::*, origins::*, pickers::*,
-    preview::*, problems::*, receipts::*, reload::*, tree::*, windows::*,
+    input::*, inspection::*, leaks::*, looks::*, observation::*, operations::*, origins::*,
+    pickers::*, preview::*, problems::*, receipts::*, reload::*, tracing::*, tree::*, windows::*,
 };
 
 xamine_base::display_as_json!(

@@ -9,6 +9,7 @@ pub mod experiments;
 pub mod files;
 pub mod input;
 pub mod inspection;
+pub mod leaks;
 pub mod looks;
 pub mod observation;
 pub mod operations;
@@ -18,6 +19,7 @@ pub mod preview;
 pub mod problems;
 pub mod receipts;
 pub mod reload;
+pub mod tracing;
 pub mod tree;
 pub mod windows;
 

@@ -1,5 +1,6 @@
 //! Pages and files for people and for other tools. Nothing here does I/O.
 
+mod calls;
 mod junit;
 mod markdown;
 mod pages;
@@ -7,6 +8,7 @@ mod runs;
 mod sarif;
 mod visual;
 
+pub use calls::{CallFrame, CallStacks, FlamePage};
 pub use junit::junit;
 pub use markdown::{markdown, timeline};
 pub use pages::{ChangeRow, EvidencePage, Page, Picture, ReviewPage, Spot};

@@ -2,7 +2,10 @@
 
 use xamine_base::{Result, error};
 
-use crate::{DeviceEvent, Pixel, Run, ScreenArea, os, screen::unavailable};
+use crate::{
+    DeviceEvent, Pixel, Run, ScreenArea, os,
+    screen::{foreign_areas, front_window, unavailable},
+};
 
 /// A run's folder has this file only if the app has an X server of its own.
 pub(crate) const AUTHORITY_FILE: &str = "Xauthority";
@@ -59,14 +62,21 @@ impl Desktop {
         self.home = None;
     }
 
+    /// Finds the app's topmost window without its help. A menu or a tooltip is part of the window under it.
+    pub fn front_window(&self) -> Result<ScreenArea> {
+        front_window(self.screen.windows()?).ok_or_else(|| {
+            error!(ElementNotRenderable, "the app has no window on the screen").hint("xamine stack")
+        })
+    }
+
     pub fn capture(&self, area: ScreenArea) -> Result<ScreenPicture> {
         let area = area
             .within(self.screen.bounds())
             .ok_or_else(|| error!(ElementNotRenderable, "the window is off the screen"))?;
         // A window can come or go while the pixels are read.
-        let mut covered = self.screen.foreign_windows(area)?;
+        let mut covered = foreign_areas(area, self.screen.windows()?);
         let mut pixels = self.screen.pixels(area)?;
-        covered.extend(self.screen.foreign_windows(area)?);
+        covered.extend(foreign_areas(area, self.screen.windows()?));
         pixels.chunks_exact_mut(4).for_each(|pixel| pixel[3] = u8::MAX);
         Ok(ScreenPicture { area, pixels, covered })
     }

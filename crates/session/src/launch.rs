@@ -27,7 +27,11 @@ pub struct LaunchSettings<'a> {
     pub rebuild: bool,
     /// This is called before the app starts, so that the logs of a failed start can be found.
     pub on_session: Option<&'a dyn Fn(&Session)>,
+    /// Says what an app that has stayed busy is doing. It is called before that app is ended.
+    pub describe_stall: Option<Box<DescribeStall<'a>>>,
 }
+
+type DescribeStall<'a> = dyn Fn(&Session) -> Vec<String> + 'a;
 
 pub fn launch(
     store: &Store,

@@ -63,5 +63,5 @@ pub use program::{project_at, runtime_major};
 pub use projects::{names_projects, solution_at};
 pub use run::Run;
 pub use screen::{DeviceEvent, Pixel, ScreenArea};
-pub use session::{Client, CloseOutcome, Origin, Session, Unparsed};
+pub use session::{Client, CloseOutcome, Origin, SUSPENDED, Session, Unparsed};
 pub use store::Store;

@@ -250,6 +250,11 @@ impl Run {
         self.file("sources")
     }
 
+    /// The path of a trace that the probe has written under this name.
+    pub fn trace_file(&self, name: &str) -> PathBuf {
+        self.file(&paths::file_name(name.as_ref()))
+    }
+
     /// Returns an absolute path as the app would write it.
     pub fn path_as_seen(&self, path: &Path) -> Result<String> {
         Ok(if self.is_under_wine()? { windows_path(path) } else { path.display().to_string() })

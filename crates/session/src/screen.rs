@@ -67,6 +67,15 @@ pub(crate) fn foreign_areas(
     vec![area]
 }
 
+/// Returns the lowest of the app's windows that have its topmost one within them. `windows` are as above.
+pub(crate) fn front_window(windows: Vec<(ScreenArea, bool)>) -> Option<ScreenArea> {
+    let mut own =
+        windows.into_iter().filter(|(area, is_apps)| *is_apps && area.width.min(area.height) > 1);
+    let (top, _) = own.next()?;
+    let holds_top = |(area, _): &(ScreenArea, bool)| top.within(*area) == Some(top);
+    Some(own.rfind(holds_top).map_or(top, |(area, _)| area))
+}
+
 /// A top-level window of the Windows desktop.
 #[cfg(any(windows, test))]
 pub(crate) struct ListedWindow {

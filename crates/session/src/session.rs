@@ -12,7 +12,7 @@ use crate::{
     preview::HostKey, storage,
 };
 
-pub use client::{Client, Unparsed};
+pub use client::{Client, SUSPENDED, Unparsed};
 
 const REPLAY_FILE: &str = "replay.jsonl";
 const REMAINING_FILE: &str = "remaining.jsonl";

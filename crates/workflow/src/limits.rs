@@ -19,6 +19,7 @@ pub const ATTEMPTS: RangeInclusive<u32> = 1..=10;
 pub const WORKFLOW_MS: RangeInclusive<u32> = 1..=300_000;
 pub const STAGE_MS: RangeInclusive<u32> = 1..=3_600_000;
 pub const WAIT_MS: RangeInclusive<u32> = 0..=60_000;
+pub const BLOCKED_MS: RangeInclusive<u32> = 1..=60_000;
 pub const POLL_MS: RangeInclusive<u32> = 25..=5000;
 pub const IDEMPOTENCY_MS: RangeInclusive<u32> = 100..=86_400_000;
 pub const FRAME_OFFSET_MS: RangeInclusive<u32> = 0..=10_000;

@@ -88,6 +88,7 @@ pub struct Node {
     pub window: Window,
     pub is_optional: bool,
     pub timeout: Option<Duration>,
+    pub most_blocked_ms: Option<u32>,
     pub idempotency: Option<Idempotency>,
     pub verify: Option<Verify>,
     pub frame_offsets: Vec<u32>,

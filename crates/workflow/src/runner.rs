@@ -229,7 +229,7 @@ impl Runner<'_> {
                 || matches!(error.code, ErrorCode::AppExited | ErrorCode::EvidenceRefused);
             result.status =
                 if node.is_optional && !ends_the_run { Status::Skipped } else { Status::Failed };
-            result.error = Some(error);
+            result.error = Some(self.untimed.with_stack(error));
         }
         self.problems.after_step();
         self.picture_after(node, &mut result);

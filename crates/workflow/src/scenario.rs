@@ -51,7 +51,7 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
             result.session_id = Some(session.name.clone());
             let cx = context_for(plan, cx, &session);
             if let Err(error) = run_in_session(plan, &cx, &session, &mut evidence, &mut result) {
-                result.fail(error);
+                result.fail(cx.with_stack(error));
             }
             if let Err(error) = close_launched_app(plan, &cx, &mut result) {
                 result.fail(error);

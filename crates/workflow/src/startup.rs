@@ -74,12 +74,11 @@ impl Startup<'_> {
         let (started, session_name) = (Instant::now(), RefCell::new(None));
         let settings = LaunchSettings {
             timeout: launch.timeout.unwrap_or(self.cx.timeout().max(SHORTEST_LAUNCH_TIMEOUT)),
-            progress: &self.cx.host.progress,
             built: built.as_ref(),
-            rebuild: false,
             on_session: Some(&|session: &Session| {
                 *session_name.borrow_mut() = Some(session.name.clone())
             }),
+            ..xamine_commands::sessions::launch::settings(self.cx, false)
         };
         let launched =
             self.cx.store().and_then(|store| xamine_session::launch(&store, spec, &settings));

@@ -30,6 +30,8 @@ public interface IAdapter<T> : IDisposable where T : class
 
     IRefresher<T> Refresher { get; }
 
+    IRuntimeFacts Runtime { get; }
+
 #if NET
     /// <summary>This is called once in a process, at the first reload, and not on a UI thread.</summary>
     Reload.IXamlRuntime<T> CreateXamlRuntime();

@@ -137,6 +137,8 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
                 TemplateOwnerLevels = TemplateOwnerLevels(element, depth),
             };
             node.Set(State.Secret, secret);
+            if (secret)
+                Values.Secrets.HaveBeenShown = true;
             tree.Describe(element, node, call.Kind, secret);
             Reply.Nodes.Add(node);
             Placements?.Add(tree.PlacementOf(element));

@@ -23,6 +23,9 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ForcedStates<T> _forced;
     private readonly PickerService _pickers;
     private readonly ScreenObserver<T> _screen;
+#if NET
+    private readonly Tracing.TraceService<T> _traces;
+#endif
     private readonly ConcurrentDictionary<uint, ReadBack<T>> _readBacks = new();
 
     public UiService(IAdapter<T> adapter, ProbeSession session)
@@ -36,6 +39,9 @@ public sealed class UiService<T> : IUiService where T : class
         _forced = new ForcedStates<T>(adapter, session.Log);
         _pickers = new PickerService(adapter.InterceptPickers);
         _screen = new ScreenObserver<T>(adapter, _services.Refs, session);
+#if NET
+        _traces = new Tracing.TraceService<T>(adapter, _services.Refs, session.Folder);
+#endif
         session.InputLock.Releasing += _readBacks.Clear;
         adapter.Start(_services);
     }
@@ -94,18 +100,37 @@ public sealed class UiService<T> : IUiService where T : class
 #if NET
         DescribeXamlCall call => new Reply(Reloader(scope).Describe(call)),
         PatchXamlCall call => new Reply(Reloader(scope).Patch(call, scope)),
+        StartTraceCall call => new Reply(_traces.Start(call, scope)),
+        StopTraceCall => new Reply(_traces.Stop(scope)),
+        LayoutTimesCall => new Reply(_traces.LayoutTimes(scope)),
+        FrameSourcesCall call => new Reply(Symbols.AppCode.SourcesOf(call)),
+        ViewModelTypesCall => new Reply(new Leaks.HeapTypeReader<T>(_adapter).ViewModels(scope)),
+        HeapTypesCall call => new Reply(new Leaks.HeapTypeReader<T>(_adapter).Describe(call)),
+        NamePathCall call =>
+            new Reply(Leaks.PathNamer.Name(call, Leaks.InUse.Find(_adapter, scope), _adapter.Runtime)),
+#else
+        StartTraceCall => new Reply(new StartTraceReply { Refusal = TraceRefusal.OldRuntime }),
+        ViewModelTypesCall => new Reply(new ViewModelTypes()),
 #endif
+        FreezeCall => new Reply(
+            new Freeze { IsFrozen = _adapter.Threads.AreFrozen(scope), HasShownSecrets = Secrets.HaveBeenShown }),
         _ => throw new ProbeException(ErrorCode.InvalidArgument, $"{method.GetType().Name} is not expected now"),
     };
 
     public void OnDisconnect(uint client)
     {
+#if NET
+        _traces.End(client);
+#endif
         _forced.OnDisconnect(client);
         _input.Held.OnDisconnect(client);
     }
 
     public void Dispose()
     {
+#if NET
+        _traces.Dispose();
+#endif
         _input.Held.ReleaseAll();
         _pickers.Dispose();
         _changes.Dispose();

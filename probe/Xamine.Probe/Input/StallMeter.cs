@@ -40,6 +40,9 @@ internal sealed class StallMeter
         lock (_gate)
         {
             _isStopped = true;
+            // The stall outlasts its action, and a later reply says how long it has been.
+            if (_postedAt is { } postedAt)
+                _thread.Ping(postedAt + _thread.ProbeTicks);
             Monitor.Pulse(_gate);
         }
     }

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
 using System.Runtime.ExceptionServices;
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Hosting;
@@ -14,6 +15,20 @@ public abstract class UiThread
     private readonly SemaphoreSlim _slots = new(3);
     private volatile bool _isStalled;
     private long _probeTicks;
+    private long _pingedAt;
+
+    /// <summary>Gives the timestamps between which the probe's own work has just held the thread.</summary>
+    internal event Action<long, long>? Worked;
+
+    /// <summary>The id that the runtime's traces have for the thread. It is known once work has run.</summary>
+    internal ulong? OsId { get; private set; }
+
+    internal bool IsPinged => Interlocked.Read(ref _pingedAt) != 0;
+
+    /// <summary>How long the thread has left a <see cref="Ping"/> unanswered.</summary>
+    internal uint BlockedMs => Interlocked.Read(ref _pingedAt) is not 0 and var since
+        ? (uint)((Stopwatch.GetTimestamp() - since) * 1000.0 / Stopwatch.Frequency)
+        : 0;
 
     /// <summary>Whether the thread has run no work since a read last gave up on it.</summary>
     internal bool IsStalled => _isStalled;
@@ -43,6 +58,19 @@ public abstract class UiThread
         }
     });
 
+    /// <summary>Starts the clock of <see cref="BlockedMs"/>, unless it is running.</summary>
+    /// <param name="since">The timestamp from which the thread is known to have taken no work.</param>
+    internal void Ping(long? since = null)
+    {
+        if (Interlocked.CompareExchange(ref _pingedAt, since ?? Stopwatch.GetTimestamp(), 0) != 0)
+            return;
+        Post(() =>
+        {
+            OsId ??= CurrentOsId();
+            Interlocked.Exchange(ref _pingedAt, 0);
+        });
+    }
+
     /// <summary>Runs <paramref name="work"/> and returns its result. Work that this gives up on never starts.</summary>
     /// <param name="scope">The deadline.</param>
     /// <param name="work">The work. Its exceptions are thrown here, not on the UI thread.</param>
@@ -56,6 +84,7 @@ public abstract class UiThread
             while (true)
             {
                 var job = new Job<TResult>(this, scope, work, then);
+                var posted = Stopwatch.GetTimestamp();
                 var withdraw = Post(job.Execute);
                 if (scope.Wait(job.Finished.Wait, StartWithinMs))
                     return job.Result();
@@ -66,6 +95,7 @@ public abstract class UiThread
                         : throw Unfinished(scope);
                 }
                 withdraw();
+                Ping(posted);
                 if (scope.IsCancelled || scope.RemainingMs == 0)
                     throw Busy(scope);
             }
@@ -99,12 +129,17 @@ public abstract class UiThread
         if (!_isStalled)
         {
             _isStalled = true;
+            Ping();
             Post(() => _isStalled = false);
         }
         return false;
     }
 
     internal void Run(RequestScope scope, Action work) => Run(scope, Returning(work));
+
+    private static ulong? CurrentOsId() =>
+        typeof(Thread).GetProperty("CurrentOSThreadId", BindingFlags.NonPublic | BindingFlags.Static)
+            ?.GetValue(null) as ulong?;
 
     private static Func<bool> Returning(Action work) => () =>
     {
@@ -159,6 +194,8 @@ public abstract class UiThread
                 var held = Stopwatch.GetTimestamp() - started;
                 scope.UiTicks += held;
                 Interlocked.Add(ref thread._probeTicks, held);
+                thread.OsId ??= CurrentOsId();
+                thread.Worked?.Invoke(started, started + held);
                 Finished.Set();
             }
             then?.Invoke(result);

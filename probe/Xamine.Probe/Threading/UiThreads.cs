@@ -20,4 +20,19 @@ internal static class UiThreads
             thread.Run(scope, () => work(thread));
         return 0;
     }
+
+    /// <summary>Returns whether some thread has taken no work for a second, and waits that long if it must.</summary>
+    public static bool AreFrozen(this IReadOnlyList<UiThread> threads, RequestScope scope)
+    {
+        const int FrozenAfterMs = 1000;
+        foreach (var thread in threads)
+            thread.Ping();
+        while (threads.Any(thread => thread.IsPinged) && !scope.IsCancelled)
+        {
+            if (threads.Any(thread => thread.BlockedMs >= FrozenAfterMs))
+                return true;
+            Thread.Sleep(2);
+        }
+        return false;
+    }
 }

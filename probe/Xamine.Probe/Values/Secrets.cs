@@ -26,6 +26,9 @@ public sealed class Secrets
     [field: ThreadStatic]
     public static IReadOnlyList<string>? Concealed { get; internal set; }
 
+    /// <summary>Whether any read of the UI has met a secret.</summary>
+    internal static bool HaveBeenShown { get; set; }
+
     /// <summary>Whether the app has switched redaction off.</summary>
     internal bool IsOff { get; set; }
 

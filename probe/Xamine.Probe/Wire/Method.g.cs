@@ -60,6 +60,14 @@ internal static class MethodJson
                 case "applyDeltas": result = ApplyDeltasCall.Read(reader); break;
                 case "describeXaml": result = DescribeXamlCall.Read(reader); break;
                 case "patchXaml": result = PatchXamlCall.Read(reader); break;
+                case "startTrace": result = StartTraceCall.Read(reader); break;
+                case "stopTrace": result = StopTraceCall.Read(reader); break;
+                case "frameSources": result = FrameSourcesCall.Read(reader); break;
+                case "layoutTimes": result = LayoutTimesCall.Read(reader); break;
+                case "freeze": result = FreezeCall.Read(reader); break;
+                case "viewModelTypes": result = ViewModelTypesCall.Read(reader); break;
+                case "heapTypes": result = HeapTypesCall.Read(reader); break;
+                case "namePath": result = NamePathCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -113,6 +121,14 @@ internal static class MethodJson
             case ApplyDeltasCall: writer.Key("applyDeltas"); break;
             case DescribeXamlCall: writer.Key("describeXaml"); break;
             case PatchXamlCall: writer.Key("patchXaml"); break;
+            case StartTraceCall: writer.Key("startTrace"); break;
+            case StopTraceCall: writer.Key("stopTrace"); break;
+            case FrameSourcesCall: writer.Key("frameSources"); break;
+            case LayoutTimesCall: writer.Key("layoutTimes"); break;
+            case FreezeCall: writer.Key("freeze"); break;
+            case ViewModelTypesCall: writer.Key("viewModelTypes"); break;
+            case HeapTypesCall: writer.Key("heapTypes"); break;
+            case NamePathCall: writer.Key("namePath"); break;
         }
         value.Write(writer);
         writer.EndObject();

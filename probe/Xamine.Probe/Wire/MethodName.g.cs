@@ -50,6 +50,14 @@ public enum MethodName
     ApplyDeltas,
     DescribeXaml,
     PatchXaml,
+    StartTrace,
+    StopTrace,
+    FrameSources,
+    LayoutTimes,
+    Freeze,
+    ViewModelTypes,
+    HeapTypes,
+    NamePath,
 }
 
 internal static class MethodNameJson
@@ -60,7 +68,8 @@ internal static class MethodNameJson
         "Problems", "Locate", "Lock", "Input", "Settle", "Survey", "Set", "Reset", "History", "Force", "Release",
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
         "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "CodeState",
-        "ApplyDeltas", "DescribeXaml", "PatchXaml",
+        "ApplyDeltas", "DescribeXaml", "PatchXaml", "StartTrace", "StopTrace", "FrameSources", "LayoutTimes", "Freeze",
+        "ViewModelTypes", "HeapTypes", "NamePath",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use xamine_base::Result;
 use xamine_protocol::{DetailsCall, ElementDetails, ReplyHeader, frame};
+use xamine_trace::{Heap, SampleTrace, Span};
 use xamine_tree::{Element, LazyFacts, Outline, OutlineLimits, Selector, UiTree, changes};
 use xamine_workflow::Inputs;
 use xamine_xaml::{Edit, EditResult, Target, ViewFacts};
@@ -135,8 +136,35 @@ pub fn xaml(bytes: &[u8]) {
     }
 }
 
+/// The bytes as a trace of stacks, and as a heap dump.
+pub fn traces(bytes: &[u8]) {
+    if let Ok(trace) = SampleTrace::read(bytes) {
+        for samples in trace.threads.values() {
+            for (sample, span) in samples.iter().zip(Span::around(samples)) {
+                assert!(span.start <= sample.timestamp && sample.timestamp <= span.end);
+                assert!(span.overlap(&trace.pauses) <= span.ticks());
+                for frame in &trace.stacks[sample.stack as usize] {
+                    trace.methods[frame.method].source_name();
+                }
+            }
+        }
+    }
+    if let Ok(heap) = Heap::read(bytes) {
+        let paths = heap.paths(|_| true);
+        for object in heap.objects().take(50) {
+            let Some((root, path)) = paths.to(object) else { continue };
+            assert_eq!([path[0], path[path.len() - 1]], [root.object, object]);
+            assert!(heap.retained_bytes(&[object]) >= heap.bytes(object));
+        }
+    }
+}
+
 #[test]
 fn the_seeds_hold() {
+    let trace = include_bytes!("../seeds/traces/both.nettrace");
+    traces(trace);
+    assert_eq!(SampleTrace::read(&trace[..]).unwrap().methods[0].source_name(), "Orders.Load");
+    assert_eq!(Heap::read(&trace[..]).unwrap().objects().len(), 2);
     frames(TREE);
     frames(br#"{"types": [{"name": "a\n\nb"}], "nodes": [{"i": 1}]}"#);
     assert!(

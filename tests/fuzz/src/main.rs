@@ -8,6 +8,7 @@ static TARGET: LazyLock<fn(&[u8])> =
         Ok("frames") => xamine_fuzz::frames,
         Ok("selectors") => xamine_fuzz::selectors,
         Ok("requests") => xamine_fuzz::requests,
+        Ok("traces") => xamine_fuzz::traces,
         Ok("xaml") => xamine_fuzz::xaml,
         other => panic!("there is no target {other:?}"),
     });

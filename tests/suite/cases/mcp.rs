@@ -81,7 +81,7 @@ fn the_default_tools_reach_every_command(setup: Setup) {
     let user = Sketches::new(setup);
     let mut client = Client::start(&user, "");
     let tools = client.tools();
-    assert!(tools.len() == 17 && json!(tools).to_string().len() <= 12_000);
+    assert!(tools.len() == 18 && json!(tools).to_string().len() <= 12_000);
     let (app, mut reached) = (setup.flavor.executable(), Vec::new());
     let launch = format!("launch '{}' --enable-mutation -- agent-mutable", app.display());
     for (line, answer) in [

@@ -52,6 +52,18 @@ impl Flavor {
         )
     }
 
+    /// The `file:line` of the first line that contains `text`, in a C# file of the test app or of its model.
+    pub fn code_position(self, file: &str, text: &str) -> String {
+        let paths = [
+            self.project().with_file_name(file),
+            root().join("tests/apps/Awkward.Model").join(file),
+        ];
+        let sources = paths.iter().filter_map(|path| fs::read_to_string(path).ok());
+        let line =
+            sources.filter_map(|source| source.lines().position(|line| line.contains(text))).next();
+        format!("{file}:{}", line.unwrap() + 1)
+    }
+
     fn project(self) -> PathBuf {
         root().join(if self.is_wpf() {
             "tests/apps/Awkward.Wpf/Awkward.Wpf.csproj"

@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-const PURE_CRATES: [&str; 7] = ["base", "protocol", "tree", "image", "xaml", "report", "document"];
+const PURE_CRATES: [&str; 8] =
+    ["base", "protocol", "trace", "tree", "image", "xaml", "report", "document"];
 
 /// The crate whose build script runs `dotnet`.
 const NEEDS_DOTNET: &str = "xamine-session";

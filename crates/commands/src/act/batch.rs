@@ -34,10 +34,7 @@ impl Command for Act {
 
     fn run(self, cx: &Context) -> Result<Batch> {
         let total = self.lines.len();
-        let mut invocations = Vec::new();
-        for (index, line) in self.lines.iter().enumerate() {
-            invocations.push(parse(cx, line).map_err(|error| at_line(index, total, error))?);
-        }
+        let invocations = parse_lines(cx, &self.lines)?;
         let mut results = Vec::new();
         for (index, invocation) in invocations.iter().enumerate() {
             if cx.host.server.is_some() {
@@ -57,6 +54,11 @@ impl Command for Act {
     }
 }
 
+pub(crate) fn parse_lines(cx: &Context, lines: &[String]) -> Result<Vec<Invocation>> {
+    let parsed = lines.iter().map(|line| parse(cx, line)).enumerate();
+    parsed.map(|(index, own)| own.map_err(|error| at_line(index, lines.len(), error))).collect()
+}
+
 fn parse(cx: &Context, line: &str) -> Result<Invocation> {
     let invocation = crate::parse::line(cx.registry, line)?.into_invocation()?;
     if invocation.definition.name == Act::NAME {
@@ -66,7 +68,7 @@ fn parse(cx: &Context, line: &str) -> Result<Invocation> {
 }
 
 /// Names the line by its number, because the line itself may hold a secret.
-fn at_line(index: usize, total: usize, error: Error) -> Error {
+pub(crate) fn at_line(index: usize, total: usize, error: Error) -> Error {
     if total == 1 { error } else { error.context(format!("line {} of {total}", index + 1)) }
 }
 

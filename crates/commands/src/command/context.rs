@@ -6,9 +6,10 @@ use std::{
 };
 
 use xamine_driver::{ConnectOptions, Host, Rules};
-use xamine_session::{Session, Store};
+use xamine_profile::blocked_stack;
+use xamine_session::{SUSPENDED, Session, Store};
 
-use crate::{Options, Registry, prelude::*};
+use crate::{Options, Registry, look::stack::Stack, prelude::*};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -57,6 +58,9 @@ impl Context {
     pub fn report<C: Command>(&self, command: C) -> Result<C::Output> {
         let started = Instant::now();
         let result = self.permit(&command).and_then(|()| self.run_across_handover(command));
+        let has_one_app = C::NEEDS_SESSION && C::GROUP != Group::Test && C::NAME != Stack::NAME;
+        let result =
+            result.map_err(|error| if has_one_app { self.with_stack(error) } else { error });
         let failure = match &result {
             Ok(output) => output.failure().map(|error| error.code),
             Err(error) => Some(error.code),
@@ -77,6 +81,27 @@ impl Context {
             Err(error) if error.is_handover() && can_repeat(&error) => command.run(self),
             result => result,
         }
+    }
+
+    /// Adds what the app is doing to an error that says that it is busy.
+    pub fn with_stack(&self, mut error: Error) -> Error {
+        if !error.is_busy() || error.details.stack_is_shown || error.has_reason(SUSPENDED) {
+            return error;
+        }
+        let options = ConnectOptions { window: None, ..self.connect_options() };
+        let app = self.session().and_then(|session| App::connect(&session, options));
+        let mut lines = app.map(|mut app| blocked_stack(&mut app)).unwrap_or_default();
+        if lines.is_empty() {
+            return error;
+        }
+        // A timeout's own message says how far its work has got.
+        if error.code == ErrorCode::DispatcherBusy {
+            error.message = lines.remove(0);
+        }
+        error.details.stack_is_shown = true;
+        error
+            .lines(lines)
+            .hint("xamine stack; if the work is only slow, try again with a longer --timeout")
     }
 
     fn permit<C: Command>(&self, command: &C) -> Result<()> {

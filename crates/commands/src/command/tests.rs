@@ -112,6 +112,7 @@ fn every_path_of_a_possible_step_is_stated() {
         "set #a A 1",
         "reset c1",
         "picker find",
+        "profile",
     ];
     let mut stated = HashSet::from([("audit", "request")]);
     for mut step in lines.map(parsed) {

@@ -1,10 +1,15 @@
-use xamine_driver::capture::{layer_of, missing_from_picture, visible_areas, visible_part};
+use xamine_driver::{
+    ConnectOptions, Privacy,
+    capture::{layer_of, missing_from_picture, visible_areas, visible_part},
+};
 use xamine_image::{Difference, Image, Label, Scene};
 use xamine_protocol::{ElementId, Layer, Point, Rect, Role, State, TreeCall, tenths};
 use xamine_session::Store;
 use xamine_tree::{Outline, Ref, Summary};
 
 use crate::{parameters::defaults, prelude::*, printing::saved};
+
+const UNKNOWN_WINDOW: Ref = Ref(ElementId(0));
 
 /// Take a PNG of a window or element, with its open popups.
 ///
@@ -23,7 +28,7 @@ pub struct Screenshot {
     /// Draw each element's ref on it
     #[arg(long)]
     pub labels: bool,
-    /// Also save what the real screen shows there, as NAME.screen.png
+    /// Also save what the real screen shows there, as NAME.screen.png; of a frozen app, only that
     #[arg(long, conflicts_with = "labels")]
     pub screen: bool,
     /// Write no file: over MCP, the image is in the result
@@ -37,7 +42,12 @@ pub struct Saved {
     pub width: u32,
     pub height: u32,
     pub scale: f64,
+    /// A frozen app cannot say which window it is.
+    #[serde(skip_serializing_if = "is_unknown")]
     pub window: Ref,
+    /// It is present if the app is frozen, and then the picture is that of the real screen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen: Option<Frozen>,
     /// What the image shows, in the window's coordinates.
     pub bounds: Rect,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +60,13 @@ pub struct Saved {
     pub backdrop: Option<String>,
     #[serde(skip)]
     pub image: Image,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Frozen {
+    /// The picture is too small to read, because the app may show secrets.
+    pub hides_text: bool,
 }
 
 #[derive(Serialize)]
@@ -80,6 +97,10 @@ impl OnScreen {
     }
 }
 
+fn is_unknown(window: &Ref) -> bool {
+    *window == UNKNOWN_WINDOW
+}
+
 pub(crate) fn percent_of(image: &Image, pixels: u64) -> f64 {
     100.0 * pixels as f64 / (f64::from(image.width()) * f64::from(image.height()))
 }
@@ -100,6 +121,11 @@ impl Command for Screenshot {
 
     fn run(self, cx: &Context) -> Result<Saved> {
         paths::require_extension(self.out.as_deref(), &["png"])?;
+        if self.screen
+            && let Some(saved) = self.of_frozen_app(cx)?
+        {
+            return Ok(saved);
+        }
         let mut app = cx.app()?;
         let (window, size, part) = match &self.target {
             Some(target) => {
@@ -138,6 +164,7 @@ impl Command for Screenshot {
             height: image.height(),
             scale,
             window: Ref(window),
+            frozen: None,
             bounds,
             screen,
             missing,
@@ -152,6 +179,37 @@ impl Command for Screenshot {
 
     fn paths(&mut self) -> Vec<PathArgument<'_>> {
         vec![PathRole::Picture.of("out", &mut self.out)]
+    }
+}
+
+impl Screenshot {
+    /// Returns `None` if the app can draw its own picture.
+    fn of_frozen_app(&self, cx: &Context) -> Result<Option<Saved>> {
+        let options = ConnectOptions { window: None, ..cx.connect_options() };
+        let mut app = App::connect(&cx.session()?, options)?;
+        let freeze = app.freeze()?;
+        if !freeze.is_frozen || self.target.is_some() || cx.options.window.is_some() {
+            return Ok(None);
+        }
+        let Privacy { names, texts, regions } = &cx.rules.privacy;
+        let hides_text = freeze.has_shown_secrets
+            || !(names.is_empty() && texts.is_empty() && regions.is_empty());
+        let Scene { image, bounds, scale } = app.frozen_picture(hides_text)?;
+        let path = Store::output_path(self.out.clone(), "png")?;
+        files::save(&path, image.to_png()?)?;
+        Ok(Some(Saved {
+            path: Some(path),
+            width: image.width(),
+            height: image.height(),
+            scale,
+            window: UNKNOWN_WINDOW,
+            frozen: Some(Frozen { hides_text }),
+            bounds,
+            screen: None,
+            missing: Vec::new(),
+            backdrop: None,
+            image,
+        }))
     }
 }
 
@@ -195,6 +253,13 @@ impl Report for Saved {
                 .iter()
                 .map(|color| format!("the window is transparent, and is shown on {color}")),
         );
+        lines.extend(self.frozen.iter().map(|frozen| {
+            let secrets = match frozen.hides_text {
+                true => "it is too small to read, because the secrets in it cannot be found",
+                false => "a secret that came since the last read is not painted over",
+            };
+            format!("the app is frozen, so this is the real screen, and {secrets}: xamine stack")
+        }));
         if !self.missing.is_empty() {
             let hosts = self.missing.iter().map(Summary::brief).join(", ");
             let hint =

@@ -1,5 +1,6 @@
 use std::ops::RangeInclusive;
 
+use xamine_driver::ConnectOptions;
 use xamine_session::{LaunchSettings, LaunchSpec, ProfileChoice};
 
 use super::opening::Opening;
@@ -86,6 +87,11 @@ pub fn settings(cx: &Context, rebuild: bool) -> LaunchSettings<'_> {
         built: None,
         rebuild,
         on_session: None,
+        describe_stall: Some(Box::new(|session| {
+            let app =
+                App::connect(session, ConnectOptions { window: None, ..cx.connect_options() });
+            app.map(|mut app| xamine_profile::blocked_stack(&mut app)).unwrap_or_default()
+        })),
     }
 }
 

@@ -81,6 +81,7 @@ pub struct Driver {
     pub(super) has_only_moved: bool,
     known_problems: u32,
     has_delivered: bool,
+    longest_stall_ms: u32,
 }
 
 impl Driver {
@@ -102,6 +103,7 @@ impl Driver {
             has_only_moved: false,
             known_problems,
             has_delivered: false,
+            longest_stall_ms: 0,
         })
     }
 
@@ -149,7 +151,7 @@ impl Driver {
             self.conceal(field);
         }
         self.report.answer = reply.answer;
-        self.report.blocked_ms = Some(reply.blocked_ms).filter(|ms| *ms >= SHORTEST_STALL_MS);
+        self.note_stall(reply.blocked_ms);
         self.receipt = reply.receipt;
         self.has_delivered |= reply.started_steps > 0;
         if let Some(refusal) = reply.refusal {
@@ -252,6 +254,7 @@ impl Driver {
         {
             failure = self.observe_new_process(screen_before.as_ref()).err();
         }
+        let mut failure = failure.or_else(|| self.stall_over_budget());
         let Self { mut app, mut report, entry, has_only_moved, .. } = self;
         // Input that the app took has changed it, whatever came next. A replay keeps its own failed action, and
         // does not repeat what ended the app.
@@ -279,6 +282,31 @@ impl Driver {
             return Err(error);
         }
         Ok(ActionReport { failure: Some(error), ..report })
+    }
+
+    fn note_stall(&mut self, blocked_ms: u32) {
+        self.longest_stall_ms = self.longest_stall_ms.max(blocked_ms);
+        self.report.blocked_ms = Some(self.longest_stall_ms).filter(|ms| *ms >= SHORTEST_STALL_MS);
+    }
+
+    fn stall_over_budget(&self) -> Option<Error> {
+        let (most, blocked) = (self.app.options.rules.most_blocked_ms?, self.longest_stall_ms);
+        let error = if !self.app.can(MethodName::Compare) {
+            error!(UnsupportedAction, "the app holds an older probe, which cannot time a stall")
+                .hint("restart the app")
+        } else if !self.report.settled {
+            error!(
+                CheckFailed,
+                "the UI is still blocked after {blocked} ms, and may be for {most} ms"
+            )
+            .hint("xamine stack")
+        } else if blocked > most {
+            error!(CheckFailed, "the UI was blocked for {blocked} ms, and may be for {most} ms")
+                .hint(self.report.profile_hint())
+        } else {
+            return None;
+        };
+        Some(error.reason("blocked"))
     }
 
     fn wait_for_result(&mut self) -> Result<()> {
@@ -331,11 +359,10 @@ impl Driver {
             }
             after => after?,
         };
-        let Self { app, report, .. } = self;
-        if report.dispatched == Dispatched::Yes {
-            let stalled = Some(after.blocked_ms).filter(|ms| *ms >= SHORTEST_STALL_MS);
-            report.blocked_ms = report.blocked_ms.max(stalled);
+        if self.report.dispatched == Dispatched::Yes {
+            self.note_stall(after.blocked_ms);
         }
+        let Self { app, report, .. } = self;
         report.set_changes(std::mem::take(&mut after.changes));
         report.notes.extend(busy_note(app.busy_threads));
         self.entry.effects =

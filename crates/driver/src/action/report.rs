@@ -5,6 +5,7 @@ use std::fmt;
 use xamine_base::{
     prelude::*,
     text::{count, prefixed, quote},
+    words,
 };
 use xamine_protocol::{Point, ProblemsCall, Rect};
 use xamine_tree::{Change, Field, Summary};
@@ -16,6 +17,7 @@ use crate::{
 };
 
 const CHANGES_SHOWN: usize = 40;
+const WORTH_A_PROFILE_MS: u32 = 500;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize)]
@@ -42,6 +44,9 @@ pub struct ActionReport {
     pub answer: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The line that repeats the action, if that is only its name and its target.
+    #[serde(skip)]
+    pub line: Option<String>,
     #[serde(skip)]
     pub failure: Option<Error>,
 }
@@ -71,6 +76,7 @@ impl Default for ActionReport {
             pointer: None,
             answer: None,
             notes: Vec::new(),
+            line: None,
             failure: None,
         }
     }
@@ -117,6 +123,10 @@ impl ActionReport {
         self.changes = changes;
     }
 
+    pub(super) fn profile_hint(&self) -> String {
+        format!("xamine profile {}", self.line.as_deref().map_or("LINE".to_owned(), words::shown))
+    }
+
     pub fn lines(&self) -> Vec<String> {
         let target = self.target.as_ref().map(Summary::brief).unwrap_or_default();
         let mut head = format!("{} {target}", self.action);
@@ -132,8 +142,12 @@ impl ActionReport {
             head += &format!(": {}", quote(answer));
         }
         let blocked = self.blocked_ms.map(|ms| {
-            let tense = if self.settled { "was" } else { "has been" };
-            format!("the UI {tense} blocked for {:.1} s", f64::from(ms) / 1000.0)
+            let seconds = f64::from(ms) / 1000.0;
+            if !self.settled {
+                return format!("the UI has been blocked for {seconds:.1} s: xamine stack");
+            }
+            let hint = (ms >= WORTH_A_PROFILE_MS).then(|| self.profile_hint());
+            format!("the UI was blocked for {seconds:.1} s{}", prefixed(": ", hint))
         });
         let mut lines = match self.failure {
             None => vec![head + &prefixed("; ", blocked)],

@@ -113,6 +113,14 @@ calls! {
     ApplyDeltas(ApplyDeltasCall) -> ApplyDeltasReply,
     DescribeXaml(DescribeXamlCall) -> XamlFacts,
     PatchXaml(PatchXamlCall) -> PatchReply,
+    StartTrace(StartTraceCall) -> StartTraceReply,
+    StopTrace(StopTraceCall) -> RecordedTrace,
+    FrameSources(FrameSourcesCall) -> FrameSources,
+    LayoutTimes(LayoutTimesCall) -> LayoutTimes,
+    Freeze(FreezeCall) -> Freeze,
+    ViewModelTypes(ViewModelTypesCall) -> ViewModelTypes,
+    HeapTypes(HeapTypesCall) -> HeapTypes,
+    NamePath(NamePathCall) -> NamedPath,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -140,7 +140,7 @@ fn hosted_by_wine(run: &Run, file: &Path) -> Option<ProcessId> {
 
 fn wait_for_window(
     session: &Session,
-    LaunchSettings { timeout, progress, .. }: &LaunchSettings<'_>,
+    LaunchSettings { timeout, progress, describe_stall, .. }: &LaunchSettings<'_>,
 ) -> Result<Welcome> {
     let run = session.run();
     let mut client = None;
@@ -188,6 +188,7 @@ fn wait_for_window(
     // A short timeout ends the wait for a window, and not an app that answers.
     let running = client.as_ref().filter(|_| answers_since.is_some());
     shown.or(running.map(|client| client.welcome.clone())).ok_or_else(|| {
+        let stall = describe_stall.as_ref().filter(|_| client.is_some()).map(|own| own(session));
         let what = match client {
             Some(_) => "stayed busy and showed no window",
             None if run.file("claim").exists() => "has a UI, but its probe did not start",
@@ -195,6 +196,7 @@ fn wait_for_window(
         };
         error!(LaunchFailed, "the app {what} within {} s, and was ended", timeout.as_secs_f64())
             .reason("notReady")
+            .lines(stall.into_iter().flatten())
             .lines(last_output(&run.readable_logs()))
             .hint("allow more with --timeout; a trimmed or AOT build cannot load the probe")
     })

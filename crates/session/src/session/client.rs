@@ -12,6 +12,8 @@ use xamine_protocol::{
 use super::Session;
 use crate::{Run, own_log::LoggedCall, run::Duplex};
 
+/// The reason of a timeout in which no thread of the app has answered.
+pub const SUSPENDED: &str = "suspended";
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 /// The probe enforces the timeout itself. If it is this much later, the whole process has stopped.
 const GRACE: Duration = Duration::from_secs(3);
@@ -202,7 +204,7 @@ impl Client {
         match (self.wire.get_ref().progress.check(), cause.kind()) {
             (Err(cancelled), _) => cancelled,
             (_, ErrorKind::TimedOut | ErrorKind::WouldBlock) => {
-                error!(OperationTimedOut, "the app does not answer").hint(
+                error!(OperationTimedOut, "the app does not answer").reason(SUSPENDED).hint(
                     "it may be suspended or stopped in a debugger; resume it, or xamine restart",
                 )
             }

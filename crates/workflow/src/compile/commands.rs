@@ -5,7 +5,7 @@ use xamine_commands::{
     Group, Invocation, PathArgument, PathRole,
     act::{Act, clipboard::Clipboard, custom},
     experiment::frames::Frames,
-    look::audit::Audit,
+    look::{audit::Audit, measured::MeasuredLines},
 };
 use xamine_protocol::Access;
 
@@ -22,6 +22,10 @@ impl Compiler<'_> {
         self.needs_mutation |= invocation.command.access() == Access::Mutate;
         if let Some(Frames { action: Some(action), .. }) = invocation.downcast_mut() {
             self.prepare_filmed(action, key);
+        } else if let Some(measured) = MeasuredLines::of(invocation) {
+            for command in &mut measured.commands {
+                self.prepare(command, key, command.definition.name);
+            }
         } else if invocation.command.changes_app() || invocation.is::<Clipboard>() {
             // Even a read of the clipboard may put the user's own data into the evidence.
             self.check_allowed(invocation, key, name);

@@ -5,8 +5,14 @@ use crate::request::{Action, Step};
 
 const KEYS_OF_ALL: [&str; 6] =
     ["id", "action", "topLevelId", "topLevelAlias", "timeoutMs", "optional"];
-const KEYS_OF_INPUT: [&str; 5] =
-    ["captureFrames", "verify", "idempotencyKey", "idempotencyTtlMs", "frameOffsetsMs"];
+const KEYS_OF_INPUT: [&str; 6] = [
+    "maxBlockedMs",
+    "captureFrames",
+    "verify",
+    "idempotencyKey",
+    "idempotencyTtlMs",
+    "frameOffsetsMs",
+];
 
 impl Compiler<'_> {
     /// `name` is the step's action, or the command of its line.

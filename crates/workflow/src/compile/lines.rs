@@ -1,7 +1,9 @@
 //! Parses a step that is written as a command line.
 
 use xamine_base::{prelude::*, words::Word};
-use xamine_commands::{Group, Invocation, Options, experiment::frames::Frames, parse};
+use xamine_commands::{
+    Group, Invocation, Options, experiment::frames::Frames, look::measured::MeasuredLines, parse,
+};
 
 use super::Compiler;
 use crate::REGISTRY;
@@ -36,10 +38,13 @@ impl Compiler<'_> {
         let texts = written.iter().map(|word| word.text.clone()).collect_vec();
         let mut invocation =
             self.checked("line", parse_step(&words, parse::name_position(&texts)))?;
-        // The line that `frames` runs is split before its variables are filled in, like any other.
+        // A line that another runs is split before its variables are filled in, like any other.
+        let mut inner =
+            |line: &String| self.line(&texts[words.iter().position(|word| word.text == *line)?]);
         if let Some(frames) = invocation.downcast_mut::<Frames>() {
-            let inner = words.iter().position(|word| word.text == frames.line)?;
-            frames.action = Some(self.line(&texts[inner])?);
+            frames.action = Some(inner(&frames.line)?);
+        } else if let Some(measured) = MeasuredLines::of(&mut invocation) {
+            measured.commands = measured.lines.iter().map(inner).collect::<Option<_>>()?;
         }
         Some(invocation)
     }

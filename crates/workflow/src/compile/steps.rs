@@ -6,7 +6,12 @@ use std::{
 };
 
 use xamine_base::{prelude::*, text::quote};
-use xamine_commands::{Invocation, Options, look::screenshot::Screenshot};
+use xamine_commands::{
+    Group, Invocation, Options,
+    act::{Picker, clipboard::Clipboard},
+    experiment::frames::Frames,
+    look::screenshot::Screenshot,
+};
 
 use super::{Compiler, variables::STAND_IN};
 use crate::{
@@ -132,6 +137,7 @@ impl Compiler<'_> {
         let mut node = Node {
             idempotency: self.idempotency(step),
             timeout: self.duration("timeoutMs", step.timeout_ms, limits::WAIT_MS),
+            most_blocked_ms: self.most_blocked_ms(step, work.as_ref()),
             frame_offsets: self.frame_offsets(step, changes_app),
             is_optional: step.optional,
             parent: parent.map(|parent| parent.id.to_owned()),
@@ -168,6 +174,20 @@ impl Compiler<'_> {
             self.duration("idempotencyTtlMs", step.idempotency_ttl_ms, limits::IDEMPOTENCY_MS);
         let key = self.optional_text("idempotencyKey", &step.idempotency_key)?;
         Some(Idempotency { key, life: life.unwrap_or(DEFAULT_KEY_LIFE) })
+    }
+
+    fn most_blocked_ms(&mut self, step: &Step, work: Option<&Work>) -> Option<u32> {
+        let most = self.number("maxBlockedMs", step.max_blocked_ms, limits::BLOCKED_MS)?;
+        if let Some(Work::Command(command)) = work
+            && ((command.definition.group == Group::Experiment && !command.is::<Frames>())
+                || command.is::<Clipboard>()
+                || command.is::<Picker>())
+        {
+            let message =
+                format!("{} sends no input, so it has no stall to time", command.definition.name);
+            self.hinted_mistake("maxBlockedMs", message, "put it on a step such as a click");
+        }
+        Some(most)
     }
 
     fn frame_offsets(&mut self, step: &Step, changes_app: bool) -> Vec<u32> {
@@ -367,6 +387,7 @@ impl Compiler<'_> {
             window: self.default_window(),
             is_optional: false,
             timeout: None,
+            most_blocked_ms: None,
             idempotency: None,
             verify: None,
             frame_offsets: Vec::new(),

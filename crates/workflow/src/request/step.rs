@@ -34,6 +34,8 @@ pub struct Step {
     pub optional: bool,
     pub timeout_ms: Option<u32>,
     pub poll_interval_ms: Option<u32>,
+    /// The step fails if its input blocks the UI for longer.
+    pub max_blocked_ms: Option<u32>,
     /// While the key is live, the step's recorded result stands in for it.
     pub idempotency_key: Option<String>,
     pub idempotency_ttl_ms: Option<u32>,

@@ -5,7 +5,7 @@ use serde_json::value::to_raw_value;
 use xamine_base::prelude::*;
 use xamine_commands::{
     Command, Context,
-    look::{find::Find, inspect::Inspect, problems::Problems, tree::Tree},
+    look::{find::Find, inspect::Inspect, problems::Problems, stack::Stack, tree::Tree},
     sessions::windows::Windows,
 };
 
@@ -72,12 +72,20 @@ impl Runner<'_> {
     }
 
     fn read_app(&mut self, node: &Node, result: &StepResult) -> Parts {
+        let mut parts = Parts::new();
+        let cx = self.evidence_context();
+        let is_frozen = cx.app().is_ok_and(|mut app| app.freeze().is_ok_and(|own| own.is_frozen));
+        if is_frozen {
+            self.save_output(&mut parts, "stack", &Ok(cx), Stack { all: true });
+        }
         let wanted = &self.plan.evidence;
         let window = result.resolved_top_level_id.map(|window| window.0);
         // Nothing is read that could not be redacted.
         let whole_app = self.learn_private_texts().map(|()| {
             let mut cx = self.evidence_context();
             cx.options.budget = Some(BUDGET);
+            // Another UI thread may still answer, and a frozen one is not worth a long wait for each part.
+            cx.options.timeout = if is_frozen { Some(0.0) } else { cx.options.timeout };
             cx
         });
         let mut in_window = whole_app.clone();
@@ -85,7 +93,6 @@ impl Runner<'_> {
             cx.options.window = window.map(|window| window.to_string());
         }
 
-        let mut parts = Parts::new();
         if let Some(target) = node.target() {
             let inspect = Inspect { bindings: true, ..Inspect::new(target.clone()) };
             self.save_output(&mut parts, "inspection", &in_window, inspect);

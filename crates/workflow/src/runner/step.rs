@@ -6,6 +6,7 @@ use xamine_base::{clock, prelude::*, text::quote};
 use xamine_commands::{
     Context, Invocation, PathRole,
     act::{Click, Hover, Pointer},
+    look::measured::MeasuredLines,
 };
 use xamine_driver::{action::PointerFacts, film::film};
 use xamine_protocol::PointerCall;
@@ -186,6 +187,7 @@ impl Runner<'_> {
     ) -> Result<()> {
         let mut cx = self.cx.clone();
         cx.options.timeout = Some(timeout.as_secs_f64());
+        cx.rules.most_blocked_ms = node.most_blocked_ms;
         let window = observe::wait_for_window(&cx, &node.window)?;
         cx.options.window = window.map(|window| window.to_string());
         result.resolved_top_level_id = window.map(Ref);
@@ -237,7 +239,10 @@ impl Runner<'_> {
             }
         }
         let (observer, events) = mpsc::channel();
-        cx.rules.observers.push(observer);
+        // The windows that measured lines use may all be closed again, and the step's evidence is of none.
+        if MeasuredLines::of(&mut invocation.clone()).is_none() {
+            cx.rules.observers.push(observer);
+        }
         let reply = invocation.run(&cx);
         if let Some(event) = events.try_iter().filter(|event| !event.bounds.is_empty()).last() {
             result.resolved_top_level_id = Some(Ref(event.window));

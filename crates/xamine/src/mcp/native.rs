@@ -124,7 +124,7 @@ mod tests {
     fn the_default_list_is_seventeen_tools_in_twelve_kilobytes() {
         let tools = tools(false).unwrap();
         let bytes = serde_json::to_vec(&tools).unwrap().len();
-        assert!(tools.len() == 17 && bytes <= 12_000, "{bytes} bytes for {} tools", tools.len());
+        assert!(tools.len() == 18 && bytes <= 12_000, "{bytes} bytes for {} tools", tools.len());
         // A client learns of a command that has no tool only from here.
         let about = tools.last().and_then(|tool| tool.description.as_deref()).unwrap();
         assert!(["audit", "record", "window", "clipboard"].iter().all(|name| about.contains(name)));

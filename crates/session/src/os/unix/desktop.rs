@@ -14,7 +14,7 @@ use x11rb::{
 use xamine_base::Result;
 use xamine_protocol::PointerButton;
 
-use crate::screen::{DeviceEvent, Pixel, ScreenArea, foreign_areas, unavailable};
+use crate::screen::{DeviceEvent, Pixel, ScreenArea, unavailable};
 
 const KEY_SYMBOLS: &[(&str, u32)] = &[
     ("Return", 0xFF0D),
@@ -166,7 +166,8 @@ impl Screen {
         Ok(pixels.data)
     }
 
-    pub fn foreign_windows(&self, area: ScreenArea) -> Result<Vec<ScreenArea>> {
+    /// Lists the windows from the top down, each with a flag that says whether it is the app's.
+    pub fn windows(&self) -> Result<Vec<(ScreenArea, bool)>> {
         let shown = |window: Window| {
             let state = self.server.get_window_attributes(window).ok()?.reply().ok()?;
             let place = self.server.get_geometry(window).ok()?.reply().ok()?;
@@ -181,7 +182,7 @@ impl Screen {
                 .then(|| (bounds, self.holds_apps_window(window, 2)))
         };
         let bottom_up = ask!(self.server.query_tree(self.root)).children;
-        Ok(foreign_areas(area, bottom_up.into_iter().rev().filter_map(shown)))
+        Ok(bottom_up.into_iter().rev().filter_map(shown).collect())
     }
 
     /// A window manager puts its frames around the app's windows.

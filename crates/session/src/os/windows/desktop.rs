@@ -21,9 +21,7 @@ use windows_sys::Win32::{
 use xamine_base::Result;
 use xamine_protocol::PointerButton;
 
-use crate::screen::{
-    DeviceEvent, ListedWindow, Pixel, ScreenArea, drawn_windows, foreign_areas, unavailable,
-};
+use crate::screen::{DeviceEvent, ListedWindow, Pixel, ScreenArea, drawn_windows, unavailable};
 
 /// A handler that shows a dialog does not return.
 const HANDLED_WITHIN_MS: u32 = 1000;
@@ -170,7 +168,8 @@ impl Screen {
         Ok(pixels)
     }
 
-    pub fn foreign_windows(&self, area: ScreenArea) -> Result<Vec<ScreenArea>> {
+    /// Lists the windows from the top down, each with a flag that says whether it is the app's.
+    pub fn windows(&self) -> Result<Vec<(ScreenArea, bool)>> {
         let existing = |window: HWND| Some(window).filter(|window| !window.is_null());
         let windows =
             std::iter::successors(existing(unsafe { GetTopWindow(null_mut()) }), |window| {
@@ -203,7 +202,7 @@ impl Screen {
                 is_cloaked: cloaked != 0,
             }
         });
-        Ok(foreign_areas(area, drawn_windows(listed)))
+        Ok(drawn_windows(listed).collect())
     }
 
     fn owns(&self, window: HWND) -> bool {
