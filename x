@@ -58,9 +58,9 @@ need_tools() {
     need_packages xvfb libx11-6 libice6 libsm6 libfontconfig1 libxrandr2 libxi6 libxcursor1 libxext6 fonts-dejavu-core
     has git || need_packages git
     case "$*" in test*) need_packages libgtk-3-0 ;; esac
-    case "$*" in test) has npm || need_packages nodejs npm ;; esac
-    case "$*" in test) has chromium || has google-chrome || need_packages chromium ;; esac
-    case "$*" in *wpf* | test* | soak | "soak --"* | bench | "bench commands" | "bench reloads"* | "bench tracing"*) need_wine ;; esac
+    case "$*" in test | format | bench | "bench view") has npm || need_packages nodejs npm ;; esac
+    case "$*" in test | bench | "bench view") has chromium || has google-chrome || need_packages chromium ;; esac
+    case "$*" in *wpf* | test* | soak | "soak --"* | bench | "bench commands" | "bench reloads"* | "bench tracing"* | "bench view") need_wine ;; esac
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in dist | windows | test-extended*) need_windows_target ;; esac

@@ -32,7 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let is_source = |entry: &walkdir::DirEntry| {
-        !matches!(entry.file_name().to_str(), Some("bin" | "obj" | "target" | "Xamine.Probe.Tests"))
+        !matches!(
+            entry.file_name().to_str(),
+            Some("bin" | "obj" | "target" | "Xamine.Probe.Tests" | "Xamine.Testing")
+        )
     };
     let sources = WalkDir::new(root.join("probe"))
         .into_iter()

@@ -70,6 +70,8 @@ internal sealed class Adapter : IAdapter<StyledElement>
         pick.WhenEnded(() => PostGuarded("give the file dialogs back", interception.Dispose));
     }
 
+    public IDisposable FollowRedraws(Action redrawn) => RedrawEvents.Follow(redrawn);
+
     public void Start(ElementServices<StyledElement> services)
     {
         _services = services;

@@ -58,6 +58,22 @@ internal static class Internals
         return Get<IDictionary>(context, "_topLevels")?.Keys.OfType<TopLevel>().ToList() ?? [];
     }
 
+    /// <summary>The result ends the subscription, and does not keep a closed window alive.</summary>
+    public static Action OnSceneInvalidated(TopLevel top, EventHandler handle)
+    {
+        var renderer = Get<object>(top, "Renderer");
+        if (renderer?.GetType().GetEvent("SceneInvalidated", Any) is not { EventHandlerType: { } type } invalidated)
+            return () => { };
+        var handler = Delegate.CreateDelegate(type, handle.Target, handle.Method);
+        invalidated.GetAddMethod(nonPublic: true)?.Invoke(renderer, [handler]);
+        var weak = new WeakReference(renderer);
+        return () =>
+        {
+            if (weak.Target is { } alive)
+                invalidated.GetRemoveMethod(nonPublic: true)?.Invoke(alive, [handler]);
+        };
+    }
+
     /// <summary>Returns the current value of a class's binding, or null when it has none.</summary>
     public static object? BoundClass(StyledElement element, string name) =>
         ClassProxy(element, name) is { } proxy ? element.GetValue(proxy) : null;

@@ -82,6 +82,8 @@ internal sealed class Adapter : IAdapter<DependencyObject>
     {
     }
 
+    public IDisposable FollowRedraws(Action redrawn) => RedrawEvents.Follow(redrawn);
+
     public void Start(ElementServices<DependencyObject> services)
     {
         _services = services;

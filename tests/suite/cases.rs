@@ -54,6 +54,7 @@ mod transcripts;
 mod tray;
 mod values;
 mod verdicts;
+mod view;
 mod why;
 mod window_state;
 mod windows_binary;
@@ -112,6 +113,7 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (leaks::CASES, Tier::Quick),
     (agent::CASES, Tier::QuickButForAvalonia11),
     (secrets::CASES, Tier::QuickButForAvalonia11),
+    (view::CASES, Tier::QuickButForAvalonia11),
     (http::CASES, Tier::Quick),
     (experiments::CASES, Tier::QuickButForAvalonia11),
     (mcp::CASES, Tier::Quick),

@@ -28,6 +28,7 @@ pub enum Part {
     Previews,
     Reloads,
     Tracing,
+    View,
 }
 
 pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
@@ -35,7 +36,7 @@ pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
         None | Some(Part::Commands) => trials::run(shell, None, "speed")?,
         Some(Part::Avalonia) => trials::run(shell, Some(Framework::Avalonia), "speed")?,
         Some(Part::Wpf) => trials::run(shell, Some(Framework::Wpf), "speed")?,
-        Some(Part::Previews | Part::Reloads | Part::Tracing) => {}
+        Some(Part::Previews | Part::Reloads | Part::Tracing | Part::View) => {}
     }
     if matches!(only, None | Some(Part::Previews)) {
         previews::run(shell, &Xamine::new(xamine::build(shell, true)?)?)?;
@@ -45,6 +46,9 @@ pub fn run(shell: &Shell, only: Option<Part>, filter: &str) -> Result<()> {
     }
     if matches!(only, None | Some(Part::Tracing)) {
         trials::run(shell, None, &format!("tracing::*{filter}"))?;
+    }
+    if matches!(only, None | Some(Part::View)) {
+        crate::checks::bench_view(shell, &xamine::build(shell, true)?)?;
     }
     Ok(())
 }

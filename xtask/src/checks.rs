@@ -15,7 +15,7 @@ use crate::{
     dist, windows, xamine,
 };
 pub use cargo::build_tests;
-pub use node::NPM;
+pub use node::{NPM, bench_view};
 
 const LOADER: [&str; 2] = ["--manifest-path", "probe/loader/Cargo.toml"];
 const LINES_OF_A_FAILURE: usize = 40;
@@ -42,6 +42,7 @@ pub fn quick(shell: &Shell) -> Result<()> {
             ("C# formatting", &|shell| dotnet::format(shell, Some("--verify-no-changes"))),
             ("C# analysers", &dotnet::build_solution),
             ("probe tests", &dotnet::test_probe),
+            ("the view's script", &node::check_view_script),
             ("MCP through the TypeScript SDK, and pages in Chromium", &|shell| {
                 node::test(shell, &build.binary)
             }),
@@ -78,6 +79,7 @@ pub fn extended(shell: &Shell, filter: Option<&str>) -> Result<()> {
 
 pub fn format(shell: &Shell) -> Result<()> {
     format_rust(shell, None)?;
+    node::format_view_script(shell)?;
     dotnet::format(shell, None)
 }
 

@@ -66,7 +66,7 @@ enum Task {
     },
     /// Make the archives, the NuGet packages and the release manifest
     Dist(dist::Dist),
-    /// Write the probe's wire types, the command reference and the JSON Schemas
+    /// Write the probe's wire types, the testing package's API, the command reference and the JSON Schemas
     Codegen,
     /// Format all code
     Format,
@@ -103,6 +103,9 @@ fn run() -> Result<()> {
         Task::Fuzz { seconds } => fuzz::run(&shell, seconds),
         Task::Codegen => {
             codegen::run()?;
+            cmd!(shell, "cargo test --locked --workspace --lib the_committed_testing_package")
+                .env("XAMINE_ACCEPT", "1")
+                .run()?;
             let binary = xamine::build(&shell, false)?;
             for schema in
                 ["workflow", "test-profiles", "audit", "preview-profiles", "baseline-suite"]

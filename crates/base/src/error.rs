@@ -32,7 +32,7 @@ pub struct ErrorDetails {
 }
 
 /// Whether an action's input reached the app.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Dispatched {
     Yes,

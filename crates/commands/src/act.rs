@@ -85,7 +85,7 @@ fn wait_until_ready(driver: &mut Driver, target: &Selector, needs: Needs) -> Act
 }
 
 /// An app that was attached to by an earlier release keeps that release's probe.
-fn require(app: &App, method: MethodName) -> Result<()> {
+pub(crate) fn require(app: &App, method: MethodName) -> Result<()> {
     if app.can(method) {
         return Ok(());
     }
@@ -112,6 +112,10 @@ pub(crate) fn without_defaults(definition: &Definition, mut arguments: Arguments
 }
 
 impl Report for ActionReport {
+    fn schema(generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        Some(generator.subschema_for::<Self>())
+    }
+
     fn lines(&self) -> Vec<String> {
         ActionReport::lines(self)
     }

@@ -1,5 +1,6 @@
 //! What a command is. Its argument type gives the command line, the MCP schema and the reference.
 
+mod activity;
 pub(crate) mod context;
 pub(crate) mod invocation;
 pub(crate) mod registry;

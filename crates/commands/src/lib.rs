@@ -43,6 +43,8 @@ pub const COMMANDS: &[Definition] = &[
     Definition::of::<sessions::apps::Apps>(),
     Definition::of::<sessions::windows::Windows>(),
     Definition::of::<sessions::logs::Logs>(),
+    Definition::of::<sessions::view::View>(),
+    Definition::of::<sessions::picked::Picked>(),
     Definition::of::<sessions::close::Close>(),
     Definition::of::<look::snapshot::Snapshot>(),
     Definition::of::<look::tree::Tree>(),

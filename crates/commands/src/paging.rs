@@ -142,6 +142,17 @@ impl<T> Default for Page<T> {
     }
 }
 
+/// The JSON of a page that has not been given another name for its items.
+#[derive(schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PageSchema<T> {
+    pub items: Vec<T>,
+    pub total_count: usize,
+    pub has_more: bool,
+    pub next_cursor: Option<String>,
+    pub stale: bool,
+}
+
 impl<T: Serialize> Serialize for Page<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut page = serializer.serialize_struct("Page", 5)?;

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use schemars::{Schema, SchemaGenerator};
 use serde::{Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
 use xamine_base::text::one_line;
@@ -16,6 +17,14 @@ pub const FOOTER_CHARS: usize = 250;
 /// A command's result. Its fields are the JSON, and `lines` is the text.
 pub trait Report: ToJson + Any {
     fn lines(&self) -> Vec<String>;
+
+    /// Describes its JSON, if `Xamine.Testing` is to have a class for it.
+    fn schema(_: &mut SchemaGenerator) -> Option<Schema>
+    where
+        Self: Sized,
+    {
+        None
+    }
 
     fn images(&self) -> Vec<&Image> {
         Vec::new()

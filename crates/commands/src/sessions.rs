@@ -6,8 +6,10 @@ pub mod close;
 pub mod launch;
 pub mod logs;
 pub mod opening;
+pub mod picked;
 pub mod reload;
 pub mod restart;
+pub mod view;
 pub mod windows;
 
 /// Keeps only the last ten ended sessions, and returns a line that counts the others.

@@ -33,6 +33,7 @@ pub use comparison::Comparison;
 pub use driver::{ActionResult, Driver, DriverOptions, Stop};
 pub use effects::MOST_EFFECTS;
 pub use gesture::{Direction, Motion, Stroke};
+pub use identity::identify;
 pub use items::{ItemQuery, Rows};
 pub use journal::{PendingEntry, declare_secrets};
 pub use keys::{HeldKeys, Keys, key, typing};

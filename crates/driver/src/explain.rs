@@ -5,6 +5,5 @@ mod origin;
 mod painter;
 
 pub use causes::{Cause, causes};
-pub use origin::{Origin, unknown_property};
-
+pub use origin::{Origin, Precedence, unknown_property};
 pub use painter::Painter;

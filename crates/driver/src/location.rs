@@ -2,13 +2,14 @@
 
 use std::{cell::RefCell, collections::HashMap, env, fmt};
 
+use schemars::JsonSchema;
 use xamine_base::{clock, prelude::*};
 use xamine_protocol::{SourcePosition, Welcome};
 use xamine_session::{Session, avalonia_version, wine::unix_path};
 
 use crate::app::App;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     /// Relative to the working folder, when it is inside it.
     pub file: String,

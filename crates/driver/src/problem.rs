@@ -2,6 +2,7 @@
 
 mod known;
 
+use schemars::JsonSchema;
 use strum::{Display, VariantArray};
 use xamine_base::{prelude::*, text};
 use xamine_protocol::{ElementId, ProblemFact, ProblemKind, ScanCall};
@@ -15,7 +16,7 @@ use crate::{
 pub use known::KnownProblem;
 pub use xamine_tree::audit::Severity;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
     pub severity: Severity,
@@ -34,7 +35,7 @@ pub struct Problem {
     pub source: Option<Location>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, VariantArray)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Display, VariantArray, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Provider {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use schemars::JsonSchema;
 use strum::{Display, VariantArray};
 use xamine_base::{
     prelude::*,
@@ -15,7 +16,7 @@ use crate::app::App;
 
 const MOST_CHOSEN: usize = 10;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Property {
     pub name: String,

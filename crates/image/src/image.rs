@@ -79,6 +79,23 @@ impl Image {
         Ok(image)
     }
 
+    /// Returns the width of the band of columns in which the two differ. It is the largest if their sizes do.
+    pub fn changed_width(&self, other: &Self) -> u32 {
+        if (self.width(), self.height()) != (other.width(), other.height()) {
+            return u32::MAX;
+        }
+        let stride = self.width() as usize * 4;
+        let rows = self.pixels.data().chunks(stride).zip(other.pixels.data().chunks(stride));
+        let (mut left, mut right) = (usize::MAX, 0);
+        for (one, other) in rows.filter(|(one, other)| one != other) {
+            let same_before = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+            let same_after = one.iter().zip(other).rev().take_while(|(a, b)| a == b).count();
+            left = left.min(same_before / 4);
+            right = right.max((stride - same_after).div_ceil(4));
+        }
+        right.saturating_sub(left) as u32
+    }
+
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let pixels = self.pixels.clone().take_demultiplied();
         encode_png(self.width(), self.height(), &pixels, |encoder| {

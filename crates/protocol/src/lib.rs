@@ -14,7 +14,8 @@ pub use secret_names::{is_secret_argument, secret_member_parts};
 pub use wire::{
     agent::*, call::*, delta_compiler::*, deltas::*, details::*, experiments::*, files::*,
     input::*, inspection::*, leaks::*, looks::*, observation::*, operations::*, origins::*,
-    pickers::*, preview::*, problems::*, receipts::*, reload::*, tracing::*, tree::*, windows::*,
+    pickers::*, preview::*, problems::*, receipts::*, reload::*, tracing::*, tree::*, watching::*,
+    windows::*,
 };
 
 xamine_base::display_as_json!(

@@ -21,6 +21,7 @@ pub mod receipts;
 pub mod reload;
 pub mod tracing;
 pub mod tree;
+pub mod watching;
 pub mod windows;
 
 #[cfg(test)]

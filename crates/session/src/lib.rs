@@ -40,6 +40,7 @@ mod screen;
 mod session;
 pub mod storage;
 mod store;
+pub mod view;
 pub mod wine;
 mod wine_paths;
 

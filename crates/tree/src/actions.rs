@@ -1,5 +1,6 @@
 //! What can be done to an element.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use strum::VariantArray;
 use xamine_protocol::{Role, State};
@@ -10,7 +11,9 @@ use crate::{
 };
 
 /// A command that can act on an element.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, VariantArray)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, VariantArray, JsonSchema,
+)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Action {

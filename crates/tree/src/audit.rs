@@ -15,6 +15,7 @@ mod tests;
 pub use identity::{Finding, findings};
 pub use inventory::Inventory;
 pub use scene::Scene;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Element;
@@ -31,6 +32,7 @@ use crate::Element;
     Serialize,
     serde::Deserialize,
     strum::VariantArray,
+    JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {

@@ -1,12 +1,13 @@
 //! The cells of a grid's row, each as the one text that its row's line shows.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::Serialize;
 use xamine_protocol::{Role, State};
 
 use crate::{Element, roles};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct CellSummary {
     pub column: String,
     pub text: String,

@@ -5,6 +5,7 @@ mod text;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 use xamine_base::text::{quote_difference, quote_short};
 use xamine_protocol::Role;
@@ -16,7 +17,7 @@ const NEW_ROWS_SHOWN: usize = 5;
 const ORDER_SHOWN: usize = 4;
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub kind: ChangeKind,
@@ -29,7 +30,7 @@ pub struct Change {
     pub more_rows: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ChangeKind {
     Appeared,
@@ -38,7 +39,7 @@ pub enum ChangeKind {
 }
 
 /// Both values are written as an outline writes them.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct FieldChange {
     pub field: Field,
     /// The column of a cell that changed.

@@ -7,6 +7,7 @@ mod shorten;
 mod text;
 
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::Serialize;
 use xamine_protocol::{ElementId, Role, State};
 
@@ -17,13 +18,13 @@ use crate::{Element, ShownState, Summary, UiTree, roles};
 /// How far above a text the panel may be that a list or a presenter fills.
 const GENERATED_LEVELS: usize = 3;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Outline {
     pub entries: Vec<OutlineEntry>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct OutlineEntry {
     pub depth: usize,
     #[serde(flatten)]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_with::{SerializeDisplay, skip_serializing_none};
 use xamine_base::text::{name, quote, quote_short, serialize_cut};
@@ -14,7 +15,8 @@ const TEXT_LIMIT: usize = 120;
 const CELL_LIMIT: usize = 40;
 
 /// An element id as users see it, in JSON too: `"e14"`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay, JsonSchema)]
+#[schemars(with = "String")]
 pub struct Ref(pub ElementId);
 
 impl fmt::Display for Ref {
@@ -31,7 +33,7 @@ impl<'de> Deserialize<'de> for Ref {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Summary {
     #[serde(rename = "ref")]
     pub id: Ref,
@@ -79,7 +81,7 @@ pub struct Summary {
 }
 
 /// A state as an outline shows it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ShownState {
@@ -103,7 +105,7 @@ pub enum ShownState {
 }
 
 /// A part of a summary that can change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Field {

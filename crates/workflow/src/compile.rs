@@ -6,6 +6,7 @@ mod checks;
 mod commands;
 mod keys;
 mod lines;
+mod live;
 mod mistakes;
 mod policy;
 mod selectors;
@@ -29,6 +30,8 @@ use crate::{
 };
 
 pub use app::split_arguments;
+pub(crate) use live::LiveCompiler;
+pub(crate) use variables::{Piece, pieces, secrets_in_environment};
 
 /// What the caller adds to a file.
 #[derive(Default)]
@@ -59,8 +62,8 @@ struct Compiler<'c> {
     place: Place,
     mistakes: Vec<Mistake>,
     warnings: Vec<Mistake>,
-    /// False for a step that comes from no file, in which `${` is ordinary text.
-    has_variables: bool,
+    /// Outside a file, `${` is ordinary text.
+    is_from_file: bool,
     variables: BTreeMap<String, String>,
     secrets: Redactor,
     /// The names of the fragments that are being expanded, and the arguments of the innermost.
@@ -105,7 +108,7 @@ pub(crate) fn compile_with_paths(
         base: base.to_owned(),
         mistakes,
         warnings,
-        has_variables: true,
+        is_from_file: true,
         ..Compiler::new(request, inputs)
     };
     let plan = compiler.plan();
@@ -123,11 +126,7 @@ pub fn invocation_of(step: &Step) -> Result<Invocation> {
     let (request, inputs) = (Request::default(), Inputs::default());
     let mut compiler = Compiler::new(&request, &inputs);
     let invocation = step.action.and_then(|action| compiler.invocation(action, step));
-    if let Some(mistake) = compiler.mistakes.into_iter().next() {
-        let mut error = Error::invalid_argument(mistake.message);
-        error.details.next_action = mistake.hint;
-        return Err(error);
-    }
+    compiler.first_mistake()?;
     invocation.ok_or_else(|| Error::invalid_argument("the step has no action that is a command"))
 }
 
@@ -141,7 +140,7 @@ impl<'c> Compiler<'c> {
             place: request.place.clone(),
             mistakes: Vec::new(),
             warnings: Vec::new(),
-            has_variables: false,
+            is_from_file: false,
             variables: request.variables.clone(),
             secrets: Redactor::default(),
             fragments: Vec::new(),
@@ -152,6 +151,14 @@ impl<'c> Compiler<'c> {
             needs_mutation: false,
             is_isolated: false,
         }
+    }
+
+    /// Reports the first mistake as an error, for what comes from no file, and forgets them all.
+    fn first_mistake(&mut self) -> Result<()> {
+        let Some(mistake) = self.mistakes.drain(..).next() else { return Ok(()) };
+        let mut error = Error::invalid_argument(mistake.message);
+        error.details.next_action = mistake.hint;
+        Err(error)
     }
 
     fn plan(&mut self) -> Plan {
@@ -176,7 +183,8 @@ impl<'c> Compiler<'c> {
 
         let mut nodes = self.steps(&request.steps, None, 1);
         nodes.extend(self.states_step());
-        if nodes.is_empty() && self.mistakes.is_empty() {
+        // A live test sends its steps later.
+        if nodes.is_empty() && self.mistakes.is_empty() && self.is_from_file {
             self.hinted_mistake("steps", "there are no steps", "xamine help workflows");
         }
         self.check_cost(&nodes);

@@ -2,8 +2,10 @@
 
 mod compile;
 pub mod condition;
+mod csharp;
 mod evidence;
 mod limits;
+pub mod live;
 mod observe;
 mod plan;
 pub mod problems;

@@ -2,6 +2,7 @@
 
 mod rules;
 
+use itertools::chain;
 use xamine_base::{prelude::*, text::count};
 use xamine_commands::Context;
 use xamine_driver::{
@@ -9,6 +10,8 @@ use xamine_driver::{
     problem::{KnownProblem, Problem, Severity},
 };
 use xamine_protocol::{ProblemFact, ProblemsCall, ScanCall};
+
+use crate::csharp::string_literal;
 
 pub use rules::FailOn;
 
@@ -49,11 +52,28 @@ pub(crate) struct ProblemWatch<'w> {
     /// What an app that was already running had before the run.
     earlier: Vec<ProblemFact>,
     seen: Vec<Problem>,
+    /// How many of those a live test has been told of.
+    told: usize,
+    pub accepted_in: AcceptedIn,
+}
+
+/// Where the user lists the problems that are to fail nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum AcceptedIn {
+    WorkflowFile,
+    LaunchOptions,
 }
 
 impl<'w> ProblemWatch<'w> {
     pub fn start(rules: &'w ProblemRules, cx: &Context, is_launched: bool) -> Result<Self> {
-        let mut watch = Self { rules, app: cx.app()?, earlier: Vec::new(), seen: Vec::new() };
+        let mut watch = Self {
+            rules,
+            app: cx.app()?,
+            earlier: Vec::new(),
+            seen: Vec::new(),
+            told: 0,
+            accepted_in: AcceptedIn::WorkflowFile,
+        };
         if !is_launched {
             watch.earlier = match watch.read(Depth::Scan) {
                 Err(_) if !rules.has_any() => watch.read(Depth::Log)?,
@@ -81,7 +101,15 @@ impl<'w> ProblemWatch<'w> {
         }
     }
 
-    pub fn into_seen(self, redactor: &Redactor) -> Vec<SeenProblem> {
+    /// Returns the failure for the problems that have come since the last call, for a live test.
+    pub fn take_new_failure(&mut self, redactor: &Redactor) -> Option<Error> {
+        self.accepted_in = AcceptedIn::LaunchOptions;
+        let seen = self.judged(redactor);
+        let told = std::mem::replace(&mut self.told, seen.len());
+        failure(&seen[told..], self.accepted_in)
+    }
+
+    pub fn judged(&self, redactor: &Redactor) -> Vec<SeenProblem> {
         let judge = |problem: Problem| {
             let is_named = self.rules.fail_on.iter().any(|kind| kind.covers(&problem));
             let redacted = Problem { message: redactor.clean(&problem.message), ..problem.clone() };
@@ -93,7 +121,7 @@ impl<'w> ProblemWatch<'w> {
                 problem,
             })
         };
-        self.seen.into_iter().filter_map(judge).collect()
+        self.seen.iter().cloned().filter_map(judge).collect()
     }
 
     fn read(&mut self, depth: Depth) -> Result<Vec<ProblemFact>> {
@@ -159,18 +187,34 @@ impl ProblemRules {
     }
 }
 
-pub(crate) fn failure(seen: &[SeenProblem]) -> Option<Error> {
+pub(crate) fn failure(seen: &[SeenProblem], accepted_in: AcceptedIn) -> Option<Error> {
     let failing = seen.iter().filter(|seen| seen.fails).collect_vec();
-    let shown = failing.iter().take(PROBLEMS_SHOWN);
-    let entries = shown.clone().map(|seen| format!("  - {}", seen.entry.quoted())).unique();
-    (!failing.is_empty()).then(|| {
-        error!(CheckFailed, "the app had {} that failOn names", count(failing.len(), "problem"))
-            .reason("problems")
-            .lines(shown.flat_map(|seen| seen.problem.lines()))
-            .lines(["knownProblems:".to_owned()])
-            .lines(entries)
-            .hint("fix them, or accept them by adding those entries to the file")
-    })
+    if failing.is_empty() {
+        return None;
+    }
+    let (shown, problems) = (failing.iter().take(PROBLEMS_SHOWN), count(failing.len(), "problem"));
+    let entries = shown.clone().map(|seen| &seen.entry).dedup();
+    let (message, accepting, hint) = match accepted_in {
+        AcceptedIn::WorkflowFile => (
+            format!("the app had {problems} that failOn names"),
+            chain(
+                ["knownProblems:".to_owned()],
+                entries.map(|entry| format!("  - {}", entry.quoted())).unique(),
+            )
+            .collect(),
+            "fix them, or accept them by adding those entries to the file",
+        ),
+        AcceptedIn::LaunchOptions => (
+            format!("the app had {problems}"),
+            vec![format!(
+                "KnownProblems = [{}]",
+                entries.map(|entry| string_literal(entry.as_str())).unique().join(", ")
+            )],
+            "fix them, or accept them by adding those entries to the LaunchOptions",
+        ),
+    };
+    let error = Error::new(ErrorCode::CheckFailed, message).reason("problems");
+    Some(error.lines(shown.flat_map(|seen| seen.problem.lines())).lines(accepting).hint(hint))
 }
 
 /// Says how many errors the app had that the run neither failed on nor knew of.

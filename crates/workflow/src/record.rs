@@ -1,7 +1,9 @@
 //! The `record` command.
 
+mod csharp;
 mod launch;
 mod steps;
+mod yaml;
 
 use std::collections::BTreeSet;
 
@@ -9,9 +11,10 @@ use xamine_base::{prelude::*, text::count, words};
 use xamine_commands::{Command, Context, Effect, Group, Report};
 use xamine_driver::{App, problem::KnownProblem};
 
+use self::csharp::{TestFramework, TestProject};
 use crate::{limits::PLAN_STEPS, problems::FailOn, request::Request};
 
-/// Write the session's actions so far as a scenario that launches the app itself.
+/// Write the session's actions so far as a test that launches the app itself: JSON, YAML or C#.
 ///
 /// Each step has a selector that holds in a later run, and a `verify` of what it changed. Take out those
 /// that expect a date or a random value. An exception or a binding error that the session did not have
@@ -19,7 +22,7 @@ use crate::{limits::PLAN_STEPS, problems::FailOn, request::Request};
 /// `restart` starts the actions anew.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Record {
-    /// The JSON file to write
+    /// The .json, .yaml or .cs file to write
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// The app that the scenario launches, if not the session's
@@ -28,6 +31,9 @@ pub struct Record {
     /// Replace the file if it exists
     #[arg(long)]
     pub overwrite: bool,
+    /// For C#, if not that of the project around the file, or else xunit
+    #[arg(long)]
+    pub test_framework: Option<TestFramework>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +52,8 @@ pub struct Recorded {
     pub unreplayed: usize,
     /// How many of the session's errors the file accepts.
     pub known_problems: usize,
+    #[serde(skip)]
+    test_project: Option<TestProject>,
 }
 
 /// A change that an action reported, and that its step does not verify.
@@ -71,7 +79,7 @@ impl Command for Record {
     type Output = Recorded;
 
     fn run(self, cx: &Context) -> Result<Recorded> {
-        paths::require_extension(Some(&self.out), &["json"])?;
+        paths::require_extension(Some(&self.out), &["json", "yaml", "yml", "cs"])?;
         if self.out.exists() && !self.overwrite {
             let path = self.out.display();
             return Err(error!(InvalidArgument, "{path} exists, and may have been edited")
@@ -102,30 +110,39 @@ impl Command for Record {
         // An app that has ended or is busy cannot be examined, and its earlier problems are kept.
         _ = App::connect(&session, cx.connect_options())
             .and_then(|mut app| app.keep_all_problems());
+        let launch = writer.launch(&session, self.app.as_deref())?;
+        let actions: Vec<_> =
+            (1..).zip(journal).map(|(number, entry)| writer.action(number, entry)).try_collect()?;
         let request = Request {
             version: Some(1),
-            launch: Some(writer.launch(&session, self.app.as_deref())?),
+            launch: Some(launch),
             terminate_launched_process: true,
-            steps: (1..)
-                .zip(journal)
-                .map(|(number, entry)| writer.step(number, entry))
-                .collect::<Result<_>>()?,
+            steps: actions.iter().map(|action| action.step()).collect(),
             secrets: writer.secrets.iter().cloned().collect(),
             fail_on: FailOn::exceptions_and_bindings(),
             known_problems: KnownProblem::kept_in(&session)?,
             ..Default::default()
         };
-        files::save_json(&self.out, &request)?;
-        let verifies = request.steps.iter().flat_map(|step| &step.verify);
+        let (known_problems, mut test_project) = (request.known_problems.len(), None);
+        if paths::has_extension(&self.out, &["cs"]) {
+            let project = test_project.insert(TestProject::around(&writer.base));
+            project.framework = self.test_framework.unwrap_or(project.framework);
+            files::save(&self.out, csharp::text(&self.out, project, &request, &actions)?)?;
+        } else if paths::has_extension(&self.out, &["json"]) {
+            files::save_json(&self.out, &request)?;
+        } else {
+            files::save(&self.out, yaml::text(request)?)?;
+        }
         Ok(Recorded {
             path: self.out,
-            steps: request.steps.len(),
-            conditions: verifies.map(|verify| 1 + verify.also.len()).sum(),
+            steps: actions.len(),
+            conditions: actions.iter().map(|action| action.checks.len()).sum(),
             secrets: writer.secrets,
             by_position: writer.by_position,
             unchecked: writer.unchecked,
             unreplayed: session.remaining_actions()?.len(),
-            known_problems: request.known_problems.len(),
+            known_problems,
+            test_project,
         })
     }
 }
@@ -155,8 +172,6 @@ fn literal(text: &str) -> String {
 impl Report for Recorded {
     fn lines(&self) -> Vec<String> {
         let path = self.path.display().to_string();
-        let secrets: String =
-            self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).collect();
         let (steps, conditions) = (count(self.steps, "step"), count(self.conditions, "condition"));
         let mut lines = vec![format!("saved {path}: {steps}, which verify {conditions}")];
         if !self.by_position.is_empty() {
@@ -184,7 +199,32 @@ impl Report for Recorded {
                 count(self.unreplayed, "action")
             ));
         }
-        lines.push(format!("xamine run {}{secrets}", words::shown(&path)));
+        lines.extend(self.next_steps());
+        lines
+    }
+}
+
+impl Recorded {
+    fn next_steps(&self) -> Vec<String> {
+        let word = |path: &Path| words::shown(&paths::shown(path));
+        let Some(project) = &self.test_project else {
+            let secrets =
+                self.secrets.iter().map(|name| format!(" --secret {name}=VALUE")).join("");
+            return vec![format!(
+                "xamine run {}{secrets}",
+                words::shown(&self.path.to_string_lossy())
+            )];
+        };
+        let mut lines =
+            Vec::from_iter(self.secrets.iter().map(|name| format!("set XAMINE_SECRET_{name}")));
+        let Some(path) = &project.path else {
+            lines.push("put it in a test project that has the package Xamine.Testing, and correct the app's path".to_owned());
+            return lines;
+        };
+        if !project.has_package {
+            lines.push(format!("dotnet add {} package Xamine.Testing", word(path)));
+        }
+        lines.push(format!("dotnet test {}", word(path)));
         lines
     }
 }

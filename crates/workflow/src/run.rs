@@ -1,7 +1,6 @@
 //! The `run` command.
 
 use std::{
-    env,
     sync::{
         Mutex,
         atomic::{AtomicUsize, Ordering},
@@ -21,7 +20,7 @@ use xamine_driver::Redactor;
 use xamine_report::Status;
 
 use crate::{
-    compile::{Inputs, compile_with_paths},
+    compile::{Inputs, compile_with_paths, secrets_in_environment},
     plan::{AppSource, Plan},
     problems::FailOn,
     reports::RunReport,
@@ -188,17 +187,13 @@ impl Command for Run {
 
 impl Run {
     fn inputs(&self, name: &str, folder: &Path) -> Result<Inputs> {
-        let secrets_in_environment = env::vars_os().filter_map(|(name, value)| {
-            let name = name.to_str()?.strip_prefix("XAMINE_SECRET_")?;
-            Some((name.to_owned(), value.into_string().ok()?))
-        });
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
         Ok(Inputs {
             name: name.to_owned(),
             folder: folder.join(name),
             unique_suffix: format!("{time}-{}", random::name()?),
             variables: self.var.iter().cloned().collect(),
-            secrets: secrets_in_environment.chain(self.secret.iter().cloned()).collect(),
+            secrets: secrets_in_environment().chain(self.secret.iter().cloned()).collect(),
             profile: self.profile.clone(),
             app: self.app.as_deref().map(paths::absolute).transpose()?,
             fail_on: self.fail_on.clone(),
@@ -224,7 +219,7 @@ fn run_all(plans: &[Plan], jobs: usize, cx: &Context) -> Vec<RunReport> {
                 let message = format!("running {} ({} of {})", plan.name, index + 1, plans.len());
                 cx.host.progress.report(&message);
             }
-            _ = sender.send((index, scenario::run(plan, cx, &shared)));
+            _ = sender.send((index, scenario::run(plan, cx, &shared, None)));
         }
     };
     thread::scope(|scope| {

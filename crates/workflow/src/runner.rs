@@ -3,6 +3,7 @@
 mod failure;
 mod frames;
 mod idempotency;
+mod live;
 mod pictures;
 mod step;
 
@@ -19,6 +20,7 @@ use xamine_tree::Selector;
 
 use crate::{
     evidence::EvidenceFolder,
+    live::LiveTest,
     observe::Observer,
     plan::{AppSource, Check, Node, Plan, Work},
     problems::{self, ProblemWatch},
@@ -56,6 +58,7 @@ pub fn run_steps(
     session: &Session,
     evidence: &mut EvidenceFolder,
     run_result: &mut RunResult,
+    test: Option<&mut LiveTest<'_>>,
 ) -> Result<()> {
     let mut timed = cx.clone();
     timed.host.progress = cx.host.progress.within(plan.timeout);
@@ -85,6 +88,9 @@ pub fn run_steps(
     if runner.run_all(&plan.nodes, None).is_break() {
         runner.run_result.fail(None);
     }
+    if let Some(test) = test {
+        runner.run_live(test);
+    }
     runner.save_frame_strip();
     if runner.run_result.failure_stage.is_none() {
         runner.check_assertions();
@@ -96,10 +102,11 @@ pub fn run_steps(
 impl Runner<'_> {
     fn check_problems(mut self) {
         let examined = self.problems.finish();
-        let seen = self.problems.into_seen(&self.evidence.redactor);
+        let seen = self.problems.judged(&self.evidence.redactor);
         let result = self.run_result;
         if result.failure_stage.is_none()
-            && let Some(error) = problems::failure(&seen).or(examined.err())
+            && let Some(error) =
+                problems::failure(&seen, self.problems.accepted_in).or(examined.err())
         {
             result.fail(error);
         }

@@ -9,6 +9,7 @@ use xamine_session::Session;
 
 use crate::{
     evidence::EvidenceFolder,
+    live::LiveTest,
     observe::visible_windows,
     plan::{AppSource, Node, Plan},
     reports::{self, RunReport},
@@ -19,7 +20,13 @@ use crate::{
 
 const SHORTEST_WAIT_FOR_WINDOWS: Duration = Duration::from_secs(30);
 
-pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
+/// A live test's steps follow those of the plan.
+pub fn run(
+    plan: &Plan,
+    cx: &Context,
+    shared: &Shared,
+    test: Option<&mut LiveTest<'_>>,
+) -> RunReport {
     let started = Instant::now();
     let mut result = RunResult {
         request_id: plan.request_id.clone(),
@@ -50,7 +57,9 @@ pub fn run(plan: &Plan, cx: &Context, shared: &Shared) -> RunReport {
         Ok(session) => {
             result.session_id = Some(session.name.clone());
             let cx = context_for(plan, cx, &session);
-            if let Err(error) = run_in_session(plan, &cx, &session, &mut evidence, &mut result) {
+            if let Err(error) =
+                run_in_session(plan, &cx, &session, &mut evidence, &mut result, test)
+            {
                 result.fail(cx.with_stack(error));
             }
             if let Err(error) = close_launched_app(plan, &cx, &mut result) {
@@ -91,6 +100,7 @@ fn run_in_session(
     session: &Session,
     evidence: &mut EvidenceFolder,
     result: &mut RunResult,
+    test: Option<&mut LiveTest<'_>>,
 ) -> Result<()> {
     result.stage = Stage::Attach;
     authorize(plan, session)?;
@@ -114,7 +124,7 @@ fn run_in_session(
     result.top_levels = visible_windows(&mut app)?.iter().map(TopLevel::from).collect();
 
     result.stage = Stage::Workflow;
-    runner::run_steps(plan, cx, session, evidence, result)?;
+    runner::run_steps(plan, cx, session, evidence, result, test)?;
     // A crash between two steps, or in a pause, fails no step.
     if result.failure_stage.is_none()
         && let Err(error) = app.windows()

@@ -12,7 +12,7 @@ use xamine_commands::{Context, Parsed, Reply, help, parse};
 use xamine_compat::{CliOutput, avascope, snoop};
 use xamine_driver::Host;
 use xamine_protocol::Access;
-use xamine_workflow::REGISTRY;
+use xamine_workflow::{REGISTRY, live};
 
 use crate::{front_ends, mcp, setup};
 
@@ -41,6 +41,12 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         ["snoop", rest @ ..] => finish(snoop::cli::run(rest, context())),
         ["avascope", "mcp", rest @ ..] => mcp::serve(&[&["--tools", "avascope"], rest].concat())?,
         ["avascope", rest @ ..] => finish(avascope::cli::run(rest, &context())),
+        [live::ARGUMENT] => {
+            let host =
+                Host { progress: Progress::default(), ceiling: Access::Mutate, server: None };
+            live::serve(&Context::new(host, REGISTRY));
+            ExitCode::SUCCESS
+        }
         ["help", "reference"] => print(help::reference(REGISTRY, front_ends())),
         _ => match parse::words(REGISTRY, &words)? {
             Parsed::Help(text) => print(text),

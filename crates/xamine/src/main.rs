@@ -1,9 +1,11 @@
 //! The binary. Its front ends only translate; the commands are in `xamine-commands`.
 
 mod cli;
+mod guard;
 mod install;
 mod mcp;
 mod setup;
+mod view;
 
 use std::{env, path::Path, process::ExitCode};
 
@@ -21,6 +23,13 @@ fn main() -> ExitCode {
     {
         keeper::keep(Path::new(folder));
         return ExitCode::SUCCESS;
+    }
+    if let [first, folder, port] = arguments.as_slice()
+        && first == xamine_session::view::ARGUMENT
+        && let Ok(port) = port.to_string_lossy().parse()
+    {
+        return view::serve(Path::new(folder), port)
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let implied = xamine_compat::words_implied_by(Path::new(&program)).iter().map(Into::into);
     cli::run(implied.chain(arguments).collect())

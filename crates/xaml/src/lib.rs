@@ -7,6 +7,7 @@ mod edit;
 mod markup;
 mod patch;
 mod resources;
+mod secrets;
 mod static_resources;
 #[cfg(test)]
 mod tests;
@@ -21,5 +22,6 @@ pub use edit::{Edit, EditResult, Edited, Target, apply};
 pub use markup::AttributeLocation;
 pub use patch::patch;
 pub use resources::key_positions;
+pub use secrets::without_secrets;
 pub use static_resources::{ResourceUse, keys_of_type, undefined_keys, uses_of, without_uses};
 pub use view::{Include, SyntaxError, ViewFacts};

@@ -10,7 +10,7 @@ public sealed class ElementServices<T> where T : class
     internal ElementServices(IAdapter<T> adapter, ProbeSession session)
     {
         Refs = new Refs<T>(adapter.Tree, session.RefCounter);
-        Changes = new IdleChanges<T>(session.InputLock);
+        Changes = new IdleChanges<T>(session.InputLock, session.Changes);
         Problems = new ProblemLog<T>(adapter, Refs, session);
     }
 

@@ -43,6 +43,9 @@ public interface IAdapter<T> : IDisposable where T : class
     /// <summary>Answers the framework's own file dialogs until the pick ends. It runs off the UI thread.</summary>
     void InterceptPickers(Pickers.PreparedPick pick, Hosting.RequestScope scope);
 
+    /// <summary>Reports each frame of the calling UI thread's present windows, until the result is disposed.</summary>
+    IDisposable FollowRedraws(Action redrawn);
+
     /// <summary>Starts following windows, logs and changes. Called once, off the UI thread.</summary>
     void Start(ElementServices<T> services);
 }

@@ -205,6 +205,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             _dropped++;
         }
         fact.Sequence = ++_sequence;
+        _session.Changes.RaiseChange();
         return _entries[key] = new Entry(fact, thread);
     }
 

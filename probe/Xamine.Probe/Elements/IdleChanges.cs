@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using Xamine.Probe.Input;
+using Xamine.Probe.Observation;
 
 namespace Xamine.Probe.Elements;
 
@@ -13,9 +14,14 @@ public sealed class IdleChanges<T> where T : class
     private static readonly long LongestGap = Stopwatch.Frequency * 10;
     private readonly ConditionalWeakTable<T, Run> _runs = new();
     private readonly InputLock _input;
+    private readonly ChangeSignal _signal;
     private int _eventCount;
 
-    internal IdleChanges(InputLock input) => _input = input;
+    internal IdleChanges(InputLock input, ChangeSignal signal)
+    {
+        _input = input;
+        _signal = signal;
+    }
 
     /// <summary>The number of changes so far, without those that elements made by themselves.</summary>
     internal int EventCount => Volatile.Read(ref _eventCount);
@@ -39,11 +45,16 @@ public sealed class IdleChanges<T> where T : class
         run.Last = gap >= SameChange ? now : run.Last;
         run.InputCount = _input.InputCount;
         if (run.LongestStreak < SelfChangingAfter)
-            RecordOther();
+            Interlocked.Increment(ref _eventCount);
+        _signal.RaiseChange();
     }
 
     /// <summary>Records any other change that an outline could show.</summary>
-    public void RecordOther() => Interlocked.Increment(ref _eventCount);
+    public void RecordOther()
+    {
+        Interlocked.Increment(ref _eventCount);
+        _signal.RaiseChange();
+    }
 
     public uint RunLength(T element) =>
         _runs.TryGetValue(element, out var run) && run.GoesOn(Stopwatch.GetTimestamp())

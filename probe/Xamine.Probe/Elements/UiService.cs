@@ -23,6 +23,7 @@ public sealed class UiService<T> : IUiService where T : class
     private readonly ForcedStates<T> _forced;
     private readonly PickerService _pickers;
     private readonly ScreenObserver<T> _screen;
+    private readonly ChangeWatch<T> _watch;
 #if NET
     private readonly Tracing.TraceService<T> _traces;
 #endif
@@ -39,6 +40,7 @@ public sealed class UiService<T> : IUiService where T : class
         _forced = new ForcedStates<T>(adapter, session.Log);
         _pickers = new PickerService(adapter.InterceptPickers);
         _screen = new ScreenObserver<T>(adapter, _services.Refs, session);
+        _watch = new ChangeWatch<T>(adapter, session);
 #if NET
         _traces = new Tracing.TraceService<T>(adapter, _services.Refs, session.Folder);
 #endif
@@ -71,6 +73,7 @@ public sealed class UiService<T> : IUiService where T : class
         ObserveCall call => new Reply(_screen.Observe(call, scope.Require(Access.Input))),
         CompareCall call => new Reply(Compare(call, scope)),
         ComparePixelsCall => new Reply(_screen.ComparePixels(scope)),
+        WatchCall call => new Reply(_watch.Wait(call, scope)),
         ReadBackCall call => new Reply(ReadBack(call, scope.Require(Access.Input))),
         CodeStateCall => new Reply(Deltas.AppliedDeltas.State()),
 #if NET
@@ -122,6 +125,7 @@ public sealed class UiService<T> : IUiService where T : class
 #if NET
         _traces.End(client);
 #endif
+        _watch.OnDisconnect(client);
         _forced.OnDisconnect(client);
         _input.Held.OnDisconnect(client);
     }
@@ -132,6 +136,7 @@ public sealed class UiService<T> : IUiService where T : class
         _traces.Dispose();
 #endif
         _input.Held.ReleaseAll();
+        _watch.Dispose();
         _pickers.Dispose();
         _changes.Dispose();
         _services.Problems.Dispose();

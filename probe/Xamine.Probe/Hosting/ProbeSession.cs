@@ -1,5 +1,6 @@
 using Xamine.Probe.Diagnostics;
 using Xamine.Probe.Input;
+using Xamine.Probe.Observation;
 using Xamine.Probe.Values;
 
 namespace Xamine.Probe.Hosting;
@@ -15,6 +16,7 @@ public sealed class ProbeSession
         RefCounter = new RefCounter(Folder, config.LastRef);
         Secrets.Reveal(config.Reveal);
         Log = new LogFile(Folder.PathOf("probe.log"), Secrets);
+        InputLock.Releasing += Changes.RaiseChange;
     }
 
     public Secrets Secrets { get; } = new();
@@ -26,6 +28,8 @@ public sealed class ProbeSession
     internal RefCounter RefCounter { get; }
 
     internal InputLock InputLock { get; } = new();
+
+    internal ChangeSignal Changes { get; } = new();
 
     internal Access Access { get; set; }
 

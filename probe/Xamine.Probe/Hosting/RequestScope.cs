@@ -18,6 +18,8 @@ public sealed class RequestScope
         _access = access;
     }
 
+    internal event Action? Cancelling;
+
     internal uint Client { get; }
 
     /// <summary>The names that are secrets to this request alone.</summary>
@@ -29,7 +31,11 @@ public sealed class RequestScope
 
     internal int RemainingMs => (int)Math.Max(0, Math.Min(int.MaxValue, _timeoutMs - _age.ElapsedMilliseconds));
 
-    internal void Cancel() => _cancelled = true;
+    internal void Cancel()
+    {
+        _cancelled = true;
+        Cancelling?.Invoke();
+    }
 
     internal RequestScope Require(Access needed)
     {

@@ -70,6 +70,7 @@ internal sealed class Server : IDisposable
                 if (grant.Access > Session.Access)
                     Session.Access = grant.Access;
                 Session.Secrets.Reveal(grant.Reveal);
+                Session.Changes.RaiseChange();
                 return new Reply(Welcome(ceiling));
             case ScrubCall scrub:
                 return new Reply(new ScrubCall { Texts = scrub.Texts.ConvertAll(Session.Secrets.Scrub) });
@@ -85,6 +86,11 @@ internal sealed class Server : IDisposable
             case LockCall:
                 Session.InputLock.Release(scope.Client);
                 return new Reply(new Done());
+            case ShowCall:
+                // A preview's clock stands still, so no frame tells of the new view.
+                var shown = _ui.Handle(method, scope);
+                Session.Changes.RaiseChange();
+                return shown;
             default:
                 return _ui.Handle(method, scope);
         }

@@ -68,6 +68,7 @@ internal static class MethodJson
                 case "viewModelTypes": result = ViewModelTypesCall.Read(reader); break;
                 case "heapTypes": result = HeapTypesCall.Read(reader); break;
                 case "namePath": result = NamePathCall.Read(reader); break;
+                case "watch": result = WatchCall.Read(reader); break;
                 default: reader.Skip(); break;
             }
         }
@@ -129,6 +130,7 @@ internal static class MethodJson
             case ViewModelTypesCall: writer.Key("viewModelTypes"); break;
             case HeapTypesCall: writer.Key("heapTypes"); break;
             case NamePathCall: writer.Key("namePath"); break;
+            case WatchCall: writer.Key("watch"); break;
         }
         value.Write(writer);
         writer.EndObject();

@@ -58,6 +58,7 @@ public enum MethodName
     ViewModelTypes,
     HeapTypes,
     NamePath,
+    Watch,
 }
 
 internal static class MethodNameJson
@@ -69,7 +70,7 @@ internal static class MethodNameJson
         "Pointer", "Tether", "Actions", "PreparePick", "TakePick", "Picker", "Scrub", "Show", "Observe", "Compare",
         "ComparePixels", "ReadBack", "NameSecret", "WindowFrame", "Clipboard", "DataFolders", "CodeState",
         "ApplyDeltas", "DescribeXaml", "PatchXaml", "StartTrace", "StopTrace", "FrameSources", "LayoutTimes", "Freeze",
-        "ViewModelTypes", "HeapTypes", "NamePath",
+        "ViewModelTypes", "HeapTypes", "NamePath", "Watch",
     ];
 
     public static MethodName Read(JsonReader reader) => (MethodName)reader.ReadOneOf(Names);

@@ -22,7 +22,7 @@ public sealed class Report : INotifyPropertyChanged
 
     public void Export() => Change(() => LastMs = FormatRows());
 
-    public async void ExportElsewhere() => await Task.Run(FormatRows);
+    public async void ExportElsewhere() => LastMs = await Task.Run(FormatRows);
 
     public void RaisePrice() => Change(() => Price++);
 

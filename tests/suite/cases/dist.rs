@@ -20,7 +20,7 @@ use crate::harness::{
 
 crate::list! {
     Once: the_manifest_describes_each_file, the_dotnet_tool, the_in_app_package_serves;
-    OnLinux: the_archive;
+    OnLinux: the_archive, the_testing_package;
 }
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -36,7 +36,7 @@ static RELEASE: LazyLock<PathBuf> = LazyLock::new(|| built_by_xtask("XAMINE_DIST
 fn the_manifest_describes_each_file(_: Setup) {
     let manifest: Value =
         serde_json::from_slice(&fs::read(RELEASE.join("release-manifest.json")).unwrap()).unwrap();
-    assert_eq!(manifest["artifacts"].as_array().unwrap().len(), 4);
+    assert_eq!(manifest["artifacts"].as_array().unwrap().len(), 5);
     for artifact in manifest["artifacts"].as_array().unwrap() {
         let bytes = fs::read(RELEASE.join(artifact["relativePath"].as_str().unwrap())).unwrap();
         assert_eq!(
@@ -263,4 +263,80 @@ fn the_in_app_package_serves(_: Setup) {
     assert_eq!(files.files("sessions/_servers").len(), 1);
     app.process.kill().unwrap();
     eventually("the server has ended with its app", || files.files("sessions/_servers").is_empty());
+}
+
+fn the_testing_package(_: Setup) {
+    const PROJECT: &str = "samples/Orders.Tests";
+    let user = Newcomer::new();
+    let files = &user.0;
+    files.copy(&["samples"]);
+    for sample in ["Avalonia", "Wpf"] {
+        files.ok(&format!("launch samples/Orders.{sample}"));
+        files.ok("act 'fill #quantity 5' 'select #status Shipped' 'click #save' 'click #delete' 'press Escape'");
+        files
+            .ok(&format!("record --out {PROJECT}/{sample}Recording.cs"))
+            .has("dotnet test samples/");
+        files.ok("close");
+    }
+    let example = super::manual::blocks(&root().join("docs/csharp.md")).into_iter();
+    for (head, code) in example.filter(|(head, _)| head.starts_with("csharp title=")) {
+        files.write(&format!("{PROJECT}/{}", head.split('"').nth(1).unwrap()), code);
+    }
+
+    let usual =
+        succeeds(Command::new("dotnet").args(["nuget", "locals", "global-packages", "--list"]));
+    link_all_tools_but_rust(&files.path("tools"));
+    let test = |options: &str| {
+        let mut command =
+            user.command("dotnet", &format!("test {PROJECT} --disable-build-servers {options}"));
+        command
+            .env("NUGET_FALLBACK_PACKAGES", usual.trim().trim_start_matches("global-packages: "));
+        // A new prefix for Wine takes a minute, so only the whole matrix starts with an empty cache.
+        if env::var_os("XAMINE_EVERY_SETUP").is_none() {
+            command.env("XAMINE_CACHE_DIR", usual_cache());
+        }
+        Text::of(&command.envs(quick_dotnet_settings()).stdin(Stdio::null()).output().unwrap())
+    };
+    test("").has("Passed!").has("Failed:… 0, Passed:… 6,");
+
+    files.edit(
+        "samples/Orders.Avalonia/Views/MainWindow.axaml",
+        "{Binding Message}",
+        "{ReflectionBinding Mesage}",
+    );
+    let failed = test("--no-build --filter AvaloniaRecording");
+    failed.has("Failed!").has("MainWindow.axaml:41").has("Did you mean 'Message'?");
+    let trace = failed.lines().find_map(|line| line.trim().strip_prefix("trace: ")).unwrap();
+    assert!(Path::new(trace).is_file(), "{trace}");
+    eventually("the tests leave no process", || {
+        let home = format!("HOME={}", files.path("home").display());
+        let environments =
+            fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path().join("environ"));
+        !environments
+            .flat_map(fs::read)
+            .any(|bytes| String::from_utf8_lossy(&bytes).contains(&home))
+    });
+}
+
+fn usual_cache() -> PathBuf {
+    let folder = |name| env::var_os(name).map(PathBuf::from);
+    let caches = folder("XDG_CACHE_HOME").unwrap_or(folder("HOME").unwrap().join(".cache"));
+    folder("XAMINE_CACHE_DIR").unwrap_or(caches.join("xamine"))
+}
+
+/// Wine's launcher is a script that needs many of the system's programs.
+fn link_all_tools_but_rust(tools: &Path) {
+    let folders = env::split_paths(&env::var_os("PATH").unwrap()).collect::<Vec<_>>();
+    for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
+        let name = entry.file_name();
+        if !["cargo", "rust", "xamine"]
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
+            #[cfg(unix)]
+            drop(std::os::unix::fs::symlink(entry.path(), tools.join(name)));
+            #[cfg(windows)]
+            drop(std::os::windows::fs::symlink_file(entry.path(), tools.join(name)));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The in-app package, and the .NET tool: one package that points to another for each platform.
+//! The in-app package, the testing package, and the .NET tool: one package that points to another for each platform.
 
 use std::path::Path;
 
@@ -36,11 +36,14 @@ pub fn pack(shell: &Shell, binaries: &[Binary], out: &Path) -> Result<Vec<Artifa
     write_settings(shell, &top.join("tools/any/any"), &settings)?;
     pack_tool(shell, &top, "Xamine", "DotnetTool", out)?;
 
-    cmd!(shell, "dotnet pack probe/Xamine.Agent --disable-build-servers --verbosity quiet --artifacts-path {built} --output {out}")
-        .args([format!("-p:Version={VERSION}"), format!("-p:NativeBinaries={}", native.display())])
-        .run()?;
-    artifacts
-        .extend([package("Xamine", "dotnet-tool", None), package("Xamine.Agent", "library", None)]);
+    artifacts.push(package("Xamine", "dotnet-tool", None));
+
+    for library in ["Xamine.Agent", "Xamine.Testing"] {
+        cmd!(shell, "dotnet pack probe/{library} --disable-build-servers --verbosity quiet --artifacts-path {built} --output {out}")
+            .args([format!("-p:Version={VERSION}"), format!("-p:NativeBinaries={}", native.display())])
+            .run()?;
+        artifacts.push(package(library, "library", None));
+    }
     Ok(artifacts)
 }
 

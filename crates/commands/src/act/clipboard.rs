@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use xamine_base::text::quote_short;
 use xamine_driver::action::{ActionReport, ActionResult, Driver, Needs, Stop};
 use xamine_protocol::{ClipboardCall, ClipboardReply, MethodName, REDACTED};
@@ -25,8 +26,9 @@ pub enum ClipboardResult {
     Read(Contents),
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "ClipboardContents")]
 pub struct Contents {
     pub text: Option<String>,
     pub redacted: bool,
@@ -96,6 +98,10 @@ fn set(driver: &mut Driver, text: &str) -> ActionResult {
 }
 
 impl Report for ClipboardResult {
+    fn schema(generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        Some(generator.subschema_for::<Contents>())
+    }
+
     fn lines(&self) -> Vec<String> {
         let Contents { text, redacted, formats, .. } = match self {
             Self::Set(report) => return report.lines(),

@@ -187,6 +187,10 @@ fn signature(action: &ActionFact) -> String {
 }
 
 impl Report for CustomResult {
+    fn schema(generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        Some(generator.subschema_for::<ActionReport>())
+    }
+
     fn lines(&self) -> Vec<String> {
         let Offered { target, list } = match self {
             Self::Ran(report) => return report.lines(),

@@ -7,7 +7,7 @@ use std::{
 
 use xamine_driver::{ConnectOptions, Host, Rules};
 use xamine_profile::blocked_stack;
-use xamine_session::{SUSPENDED, Session, Store};
+use xamine_session::{SUSPENDED, Session, Store, view::Actor};
 
 use crate::{Options, Registry, look::stack::Stack, prelude::*};
 
@@ -20,6 +20,7 @@ pub struct Context {
     pub rules: Rules,
     /// The commands that a user's line may name.
     pub registry: Registry,
+    pub actor: Actor,
     pub(crate) is_replay: bool,
     /// The timeout that the running command was itself given, which its replay gets too.
     pub(crate) own_timeout: Option<f64>,
@@ -39,6 +40,7 @@ impl Context {
             registry,
             options: Options::default(),
             rules: Rules::default(),
+            actor: Actor::Agent,
             is_replay: false,
             own_timeout: None,
             is_bound: false,
@@ -57,7 +59,7 @@ impl Context {
     /// Runs a command, and returns its result even if that has a [`Report::failure`].
     pub fn report<C: Command>(&self, command: C) -> Result<C::Output> {
         let started = Instant::now();
-        let result = self.permit(&command).and_then(|()| self.run_across_handover(command));
+        let result = self.permit(&command).and_then(|()| self.run_across_handover(&command));
         let has_one_app = C::NEEDS_SESSION && C::GROUP != Group::Test && C::NAME != Stack::NAME;
         let result =
             result.map_err(|error| if has_one_app { self.with_stack(error) } else { error });
@@ -68,17 +70,18 @@ impl Context {
         if let Ok(store) = self.store() {
             store.log_command(C::NAME, failure, started.elapsed());
         }
+        self.tell_view(&command, &result);
         result
     }
 
     /// Runs a read, or an action that has sent nothing, again if the app went on in a new process meanwhile.
-    fn run_across_handover<C: Command>(&self, command: C) -> Result<C::Output> {
+    fn run_across_handover<C: Command>(&self, command: &C) -> Result<C::Output> {
         let can_repeat = |error: &Error| {
             matches!(C::GROUP, Group::Look | Group::Act)
                 && (!command.changes_app() || error.details.dispatched == Some(Dispatched::No))
         };
         match command.clone().run(self) {
-            Err(error) if error.is_handover() && can_repeat(&error) => command.run(self),
+            Err(error) if error.is_handover() && can_repeat(&error) => command.clone().run(self),
             result => result,
         }
     }

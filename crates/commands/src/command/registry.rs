@@ -16,6 +16,7 @@ pub struct Definition {
     pub listed_arguments: Option<&'static [&'static str]>,
     pub tool_summary: Option<&'static str>,
     pub schemas: &'static [Schema],
+    pub result_schema: fn(&mut schemars::SchemaGenerator) -> Option<schemars::Schema>,
     augment: fn(clap::Command) -> clap::Command,
     pub(crate) from_matches: fn(&ArgMatches) -> Result<Box<dyn AnyCommand>>,
 }
@@ -31,6 +32,7 @@ impl Definition {
             listed_arguments: C::LISTED_ARGUMENTS,
             tool_summary: C::TOOL_SUMMARY,
             schemas: C::SCHEMAS,
+            result_schema: C::Output::schema,
             augment: C::augment_args,
             from_matches: |matches| {
                 Ok(Box::new(C::from_arg_matches(matches).map_err(Error::internal)?))

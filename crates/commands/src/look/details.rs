@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use schemars::JsonSchema;
 use xamine_protocol::{BindingFact, BindingKind, DetailsCall, ElementDetails, ElementId, Rect};
 use xamine_tree::{Action, Element, Ref};
 
 use crate::prelude::*;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Details {
     pub full_type: String,

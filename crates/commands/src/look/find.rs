@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use xamine_driver::{
     Location, busy_note,
     properties::{self, Property},
@@ -8,7 +9,7 @@ use xamine_tree::Summary;
 
 use super::details::Details;
 use crate::{
-    paging::{Cursor, Page},
+    paging::{Cursor, Page, PageSchema},
     prelude::*,
 };
 
@@ -40,10 +41,11 @@ pub struct Find {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MatchPage {
     #[serde(flatten)]
+    #[schemars(with = "PageSchema<Match>")]
     pub page: Page<Match>,
     /// A similar selector, when nothing matches.
     pub suggestion: Option<String>,
@@ -54,7 +56,7 @@ pub struct MatchPage {
     pub source_note: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Match {
     #[serde(flatten)]
     pub element: Summary,
@@ -149,6 +151,10 @@ impl Match {
 }
 
 impl Report for MatchPage {
+    fn schema(generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        Some(generator.subschema_for::<Self>())
+    }
+
     fn lines(&self) -> Vec<String> {
         if self.page.total == 0 {
             return vec![match &self.suggestion {

@@ -301,6 +301,13 @@ impl Inspect {
     }
 }
 
+impl Inspection {
+    /// Describes each binding, with the value at each step.
+    pub fn binding_lines(&self) -> Vec<String> {
+        self.binding_details.iter().flatten().flat_map(|each| binding_lines(1, each)).collect()
+    }
+}
+
 impl Report for Inspection {
     fn lines(&self) -> Vec<String> {
         let clipped = match self.visible_bounds {
@@ -351,8 +358,8 @@ impl Report for Inspection {
             });
             lines.extend(section);
         };
-        if let Some(all) = &self.binding_details {
-            add_section("bindings", all.iter().flat_map(|each| binding_lines(1, each)).collect());
+        if self.binding_details.is_some() {
+            add_section("bindings", self.binding_lines());
         }
         if let Some(all) = &self.data {
             add_section("data", all.iter().map(|fact| data_line(1, fact)).collect());

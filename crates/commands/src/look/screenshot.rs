@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use xamine_driver::{
     ConnectOptions, Privacy,
     capture::{layer_of, missing_from_picture, visible_areas, visible_part},
@@ -36,7 +37,8 @@ pub struct Screenshot {
     pub no_save: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ScreenshotResult")]
 pub struct Saved {
     pub path: Option<PathBuf>,
     pub width: u32,
@@ -62,14 +64,14 @@ pub struct Saved {
     pub image: Image,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Frozen {
     /// The picture is too small to read, because the app may show secrets.
     pub hides_text: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OnScreen {
     pub path: PathBuf,
@@ -239,6 +241,10 @@ fn labels(app: &mut App, window: ElementId, layers: &[Layer]) -> Result<Vec<Labe
 }
 
 impl Report for Saved {
+    fn schema(generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        Some(generator.subschema_for::<Self>())
+    }
+
     fn lines(&self) -> Vec<String> {
         let corner = Point { x: self.bounds.x, y: self.bounds.y };
         let origin = if corner == Point::default() {

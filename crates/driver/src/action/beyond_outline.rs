@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, fmt};
 
+use schemars::JsonSchema;
 use xamine_base::{prelude::*, text::count};
 use xamine_protocol::{
     ChangedArea, ComparePixelsCall, ElementId, Look, Quality, Rect, Role, State,
@@ -15,7 +16,7 @@ const ELEMENTS_SHOWN: usize = 3;
 /// A focus ring or a shadow is drawn this far outside its control, and changed areas are rounded to tiles.
 const HALO: f64 = 8.0;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BeyondOutline {
     pub changed: Extent,
@@ -29,7 +30,7 @@ pub struct BeyondOutline {
     pub ignored: Vec<&'static str>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Extent {
     Bounds,
@@ -39,7 +40,7 @@ pub enum Extent {
     Unknown,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Place {
     pub element: Summary,
     pub bounds: Rect,

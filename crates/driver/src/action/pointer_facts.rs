@@ -1,5 +1,6 @@
 //! What the pointer is over, as the framework itself has it.
 
+use schemars::JsonSchema;
 use xamine_base::prelude::*;
 use xamine_protocol::{ElementId, Point, PointerButton, PointerCall, PointerReply, Role, State};
 use xamine_tree::{Action, Element, Selector, Summary, audit::Scene};
@@ -8,7 +9,7 @@ use crate::{app::App, capture::layer_of};
 
 const PATH_SHOWN: usize = 8;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PointerFacts {
     pub point: Point,
@@ -28,7 +29,7 @@ pub struct PointerFacts {
     pub lineage: Vec<ElementId>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HoverParent {
     pub element: Summary,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use xamine_base::{
     prelude::*,
     text::{count, prefixed, quote},
@@ -20,7 +21,7 @@ const CHANGES_SHOWN: usize = 40;
 const WORTH_A_PROFILE_MS: u32 = 500;
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ActionReport {
     /// What was done, such as `clicked`.
@@ -51,7 +52,7 @@ pub struct ActionReport {
     pub failure: Option<Error>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Scrolled {
     pub before: Point,
     pub after: Point,
@@ -164,7 +165,7 @@ impl ActionReport {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gesture {
     /// Empty when a range control's value was set.

@@ -138,12 +138,25 @@ display_as_json!(Precedence);
 
 impl Contender {
     pub(super) fn line(&self) -> String {
-        let mut owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
-        if let Some(ancestor) = &self.ancestor {
-            owner += &format!(" on {}", ancestor.brief());
-        }
+        let parts = [
+            format!("{:<5}", self.outcome.to_string()),
+            self.owner_text(),
+            self.position.as_ref().map(Location::to_string).unwrap_or_default(),
+            self.value_text(),
+            self.remark(),
+        ];
+        parts.iter().filter(|part| !part.is_empty()).map(|part| format!("  {part}")).collect()
+    }
+
+    pub fn owner_text(&self) -> String {
+        let owner = self.owner.clone().unwrap_or_else(|| self.source.to_string());
+        owner + &prefixed(" on ", self.ancestor.as_ref().map(Summary::brief))
+    }
+
+    /// Leaves out the winner's value, which is the property's.
+    pub fn value_text(&self) -> String {
         let from = prefixed(" from ", self.resource_position.as_ref());
-        let value = match (&self.binding, &self.value) {
+        match (&self.binding, &self.value) {
             (Some(binding), _) if self.resource_missing => {
                 format!("{binding}, which nothing defines")
             }
@@ -153,22 +166,17 @@ impl Contender {
             (Some(binding), _) => format!("{binding}{from}"),
             (None, _) if self.outcome == Precedence::Wins => from.trim_start().to_owned(),
             (None, value) => format!("{}{from}", value.as_deref().unwrap_or("null")),
-        };
-        let parts = [
-            format!("{:<5}", self.outcome.to_string()),
-            owner,
-            self.position.as_ref().map(Location::to_string).unwrap_or_default(),
-            value,
-            match (&self.problem, self.outcome) {
-                (Some(problem), _) => {
-                    format!("{} {}: {}", problem.severity, problem.rule, problem.message)
-                }
-                (_, Precedence::Bypassed) => {
-                    "the element's own style has no BasedOn for it".to_owned()
-                }
-                _ => String::new(),
-            },
-        ];
-        parts.iter().filter(|part| !part.is_empty()).map(|part| format!("  {part}")).collect()
+        }
+    }
+
+    /// Says why it can never win, if that is so.
+    pub fn remark(&self) -> String {
+        match (&self.problem, self.outcome) {
+            (Some(problem), _) => {
+                format!("{} {}: {}", problem.severity, problem.rule, problem.message)
+            }
+            (_, Precedence::Bypassed) => "the element's own style has no BasedOn for it".to_owned(),
+            _ => String::new(),
+        }
     }
 }

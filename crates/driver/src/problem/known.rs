@@ -45,6 +45,10 @@ impl KnownProblem {
         *self == Self::of(problem) || is_like(&self.0, &description(problem))
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// Returns it as a string of both JSON and YAML.
     pub fn quoted(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()

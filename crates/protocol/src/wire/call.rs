@@ -121,6 +121,7 @@ calls! {
     ViewModelTypes(ViewModelTypesCall) -> ViewModelTypes,
     HeapTypes(HeapTypesCall) -> HeapTypes,
     NamePath(NamePathCall) -> NamedPath,
+    Watch(WatchCall) -> WatchReply,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -32,7 +32,7 @@ impl Compiler<'_> {
     }
 
     pub fn text(&mut self, key: &str, written: &str) -> String {
-        if !self.has_variables {
+        if !self.is_from_file {
             return written.to_owned();
         }
         if !self.count_text(key, written.len()) {
@@ -85,22 +85,49 @@ impl Compiler<'_> {
     }
 }
 
-/// Fills in each `${name}` once, so a value is never searched for more. `$${` stands for `${`.
+/// Lists the values of the variables XAMINE_SECRET_NAME, by NAME.
+pub fn secrets_in_environment() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os().filter_map(|(name, value)| {
+        let name = name.to_str()?.strip_prefix("XAMINE_SECRET_")?;
+        Some((name.to_owned(), value.into_string().ok()?))
+    })
+}
+
+/// Fills in each `${name}` once, so a value is never searched for more.
 fn substitute(text: &str, mut value_of: impl FnMut(&str) -> String) -> String {
-    let (mut filled, mut rest) = (String::new(), text);
+    let filled = pieces(text).into_iter().map(|piece| match piece {
+        Piece::Text(text) => text,
+        Piece::Variable(name) => value_of(name),
+    });
+    filled.collect()
+}
+
+pub enum Piece<'t> {
+    Text(String),
+    Variable(&'t str),
+}
+
+/// Splits a text at each `${name}`. `$${` stands for `${`.
+pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let (mut pieces, mut plain, mut rest) = (Vec::new(), String::new(), text);
     while let Some((before, after)) = rest.split_once("${") {
         rest = match (before.strip_suffix('$'), after.split_once('}')) {
             (None, Some((variable, tail))) => {
-                filled.extend([before, &value_of(variable)]);
+                pieces.extend([
+                    Piece::Text(std::mem::take(&mut plain) + before),
+                    Piece::Variable(variable),
+                ]);
                 tail
             }
             (escaped, _) => {
-                filled.extend([escaped.unwrap_or(before), "${"]);
+                plain.extend([escaped.unwrap_or(before), "${"]);
                 after
             }
         };
     }
-    filled + rest
+    pieces.push(Piece::Text(plain + rest));
+    pieces.retain(|piece| !matches!(piece, Piece::Text(text) if text.is_empty()));
+    pieces
 }
 
 #[cfg(test)]

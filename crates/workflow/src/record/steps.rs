@@ -1,4 +1,4 @@
-//! Writes an entry of the journal as a step.
+//! Writes an entry of the journal as a step with its checks.
 
 use std::collections::HashMap;
 
@@ -24,8 +24,32 @@ use crate::{
 /// The values of a command's arguments by name, as the file is to have them.
 type Values = HashMap<String, Vec<String>>;
 
+/// An action with what it changed. Its texts are written as in a workflow file.
+pub struct RecordedAction {
+    id: String,
+    pub command: &'static str,
+    pub parameters: Vec<Parameter>,
+    pub values: Values,
+    pub checks: Vec<Verify>,
+    /// It failed in the session too, after its input.
+    pub has_failed: bool,
+}
+
+impl RecordedAction {
+    pub fn step(&self) -> Step {
+        let mut checks = self.checks.iter().cloned();
+        Step {
+            id: Some(self.id.clone()),
+            line: Some(line_text(self.command, &self.parameters, self.values.clone())),
+            optional: self.has_failed,
+            verify: checks.next().map(|first| Verify { also: checks.collect(), ..first }),
+            ..Default::default()
+        }
+    }
+}
+
 impl Writer {
-    pub fn step(&mut self, number: usize, mut entry: JournalEntry) -> Result<Step> {
+    pub fn action(&mut self, number: usize, mut entry: JournalEntry) -> Result<RecordedAction> {
         let parameters = Parameter::all_of(&REGISTRY.find(&entry.line.command)?.syntax());
         self.note_limits(number, &entry);
         let secrets = self.take_secrets(&mut entry, &parameters);
@@ -62,15 +86,8 @@ impl Writer {
                 ..Default::default()
             });
         }
-        let mut checks = checks.into_iter();
-        Ok(Step {
-            id: Some(id),
-            line: Some(line_text(name, &parameters, values)),
-            // It failed in the session too, after its input.
-            optional: entry.failure.is_some(),
-            verify: checks.next().map(|first| Verify { also: checks.collect(), ..first }),
-            ..Default::default()
-        })
+        let has_failed = entry.failure.is_some();
+        Ok(RecordedAction { id, command: name, parameters, values, checks, has_failed })
     }
 
     /// Returns the arguments that have secrets as the file is to have them, and leaves values that parse in their place.

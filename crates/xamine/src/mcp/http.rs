@@ -11,7 +11,7 @@ use axum::{
     Router,
     body::{self, Body},
     extract::{Request, State},
-    http::{HeaderMap, Method, StatusCode, Uri, header},
+    http::{Method, StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
@@ -19,7 +19,6 @@ use http_body_util::BodyExt;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
-use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 use xamine_base::{prelude::*, random};
 use xamine_compat::server_record::ServerRecord;
@@ -96,12 +95,10 @@ async fn listen(port: u16) -> io::Result<TcpListener> {
 }
 
 async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    match guard.refusal(request.headers(), request.uri()) {
-        None => next.run(request).await,
-        Some((StatusCode::UNAUTHORIZED, why)) => {
-            (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], why).into_response()
-        }
+    match crate::guard::refusal(guard.port, request.headers(), request.uri()) {
         Some(refusal) => refusal.into_response(),
+        None if crate::guard::has_token(request.headers(), &guard.token) => next.run(request).await,
+        None => crate::guard::unauthorized(),
     }
 }
 
@@ -131,65 +128,4 @@ async fn notice_disconnect(mut request: Request, next: Next) -> Response {
         error
     };
     next.run(request).await.map(|body| Body::new(body.map_err(keep_signal)))
-}
-
-impl Guard {
-    fn refusal(&self, headers: &HeaderMap, uri: &Uri) -> Option<(StatusCode, &'static str)> {
-        let all =
-            |name| headers.get_all(name).iter().map(|value| value.to_str().unwrap_or_default());
-        let is_own_origin =
-            |origin: &str| origin.strip_prefix("http://").is_some_and(|host| self.is_own(host));
-        let is_bearer = |credentials: &str| {
-            credentials.split_once(' ').is_some_and(|(scheme, token)| {
-                scheme.eq_ignore_ascii_case("bearer")
-                    && bool::from(token.trim().as_bytes().ct_eq(self.token.as_bytes()))
-            })
-        };
-        let named_host = uri.authority().map(|authority| authority.as_str());
-        if !headers.contains_key(header::HOST)
-            || !all(header::HOST).chain(named_host).all(|host| self.is_own(host))
-        {
-            Some((StatusCode::FORBIDDEN, "the Host is not this server\n"))
-        } else if !all(header::ORIGIN).all(is_own_origin) {
-            Some((StatusCode::FORBIDDEN, "web pages may not use this server\n"))
-        } else if uri.query().is_some() {
-            Some((StatusCode::BAD_REQUEST, "no query is taken; the token goes in a header\n"))
-        } else if !all(header::AUTHORIZATION).next().is_some_and(is_bearer) {
-            Some((StatusCode::UNAUTHORIZED, "send the header Authorization: Bearer TOKEN\n"))
-        } else {
-            None
-        }
-    }
-
-    fn is_own(&self, authority: &str) -> bool {
-        let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
-        (host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost"))
-            && port == self.port.to_string()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #[test]
-        fn only_the_own_host_with_the_whole_token_gets_in(
-            host in "(127\\.0\\.0\\.1|localhost|a\\.test|localhost\\.a\\.test|a@localhost):(7000|70000|80)",
-            origin in proptest::option::of("null|https?://(localhost|a\\.test):7000"),
-            credentials in "(Bearer|bearer|Basic) (|secre|secret|secrets)",
-            query in "|\\?|\\?token=secret",
-        ) {
-            let is_right = ["127.0.0.1:7000", "localhost:7000"].contains(&host.as_str())
-                && origin.as_deref().is_none_or(|origin| origin == "http://localhost:7000")
-                && credentials.to_lowercase() == "bearer secret"
-                && query.is_empty();
-            let given = [(header::HOST, Some(host)), (header::ORIGIN, origin), (header::AUTHORIZATION, Some(credentials))];
-            let headers = given.into_iter().filter_map(|(name, value)| Some((name, value?.parse().unwrap()))).collect();
-            let guard = Guard { port: 7000, token: "secret".to_owned() };
-            prop_assert_eq!(guard.refusal(&headers, &format!("/mcp{query}").parse().unwrap()).is_none(), is_right);
-        }
-    }
 }
