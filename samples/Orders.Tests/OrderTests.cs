@@ -21,7 +21,7 @@ public class OrderTests
         await app.Locator("#orders ListBoxItem").Nth(1).ClickAsync();
         await app.Locator("#delete").ClickAsync();
         await Expect(dialog).ToBeOpenAsync();
-        await dialog.Locator("#yes").ClickAsync();
+        await dialog.Locator("text=Yes").ClickAsync();
 
         await Expect(dialog).ToBeClosedAsync();
         await Expect(app.Locator("#message")).ToContainTextAsync("Deleted order 1002");
@@ -37,7 +37,7 @@ public class OrderTests
         await Expect(save).Not.ToBeEnabledAsync();
         var refusal = await Assert.ThrowsAsync<XamineException>(
             () => save.ClickAsync(new() { Timeout = TimeSpan.Zero }));
-        Assert.Equal("NOT_ACTIONABLE", refusal.Code);
+        Assert.Equal("ELEMENT_DISABLED", refusal.Code);
 
         var report = await app.Locator("#express").ToggleAsync(new() { To = ToggleTo.On });
         Assert.Contains(report.Changes, change => change.Element.Name == "save");

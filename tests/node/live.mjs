@@ -16,12 +16,12 @@ export function launchBrowser() {
   return chromium.launch(installed ? { executablePath: installed } : { channel: "chrome" });
 }
 
-export async function openSample(browser, sample, context) {
+export async function openSample(browser, sample, context, variables = {}) {
   const folder = mkdtempSync(join(tmpdir(), "xamine-view-"));
   for (const part of [`samples/${sample}`, "samples/Orders.ViewModels", "Directory.Build.props", "Directory.Packages.props"]) {
     cpSync(join(root, part), join(folder, part), { recursive: true, filter: (path) => !["bin", "obj"].includes(basename(path)) });
   }
-  const env = { ...process.env, XAMINE_SESSION_DIR: join(folder, "sessions"), XAMINE_SESSION: "" };
+  const env = { ...process.env, XAMINE_SESSION_DIR: join(folder, "sessions"), XAMINE_SESSION: "", ...variables };
   const run = (...words) => promisify(execFile)(process.env.XAMINE, words, { cwd: folder, env });
   const xamine = async (...words) => {
     const { stdout } = await run("--json", "--timeout", "600", ...words).catch((error) => Promise.reject(new Error(error.stdout)));
@@ -34,7 +34,7 @@ export async function openSample(browser, sample, context) {
   await xamine("launch", `samples/${sample}`, "--enable-mutation");
 
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 60_000));
+  page.setDefaultTimeout(60_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
   page.on("request", (request) => /^(data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));

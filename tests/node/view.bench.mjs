@@ -8,6 +8,7 @@ const WARM_UP_RUNS = 20;
 const TIMED_RUNS = 21;
 /** The view slows down for an app that changes without a pause, which is not what is measured. */
 const PAUSE_MS = 700;
+const IDLE_MS = 3000;
 const MANY_ROWS = 100_000;
 
 async function median(measure) {
@@ -19,7 +20,8 @@ async function median(measure) {
 const browser = await launchBrowser();
 for (const sample of samples) {
   const endings = [];
-  const { folder, run, page } = await openSample(browser, sample, { after: (end) => endings.push(end) });
+  const { folder, run, page } = await openSample(browser, sample, { after: (end) => endings.push(end) }, { XAMINE_LOG: "trace" });
+  const log = () => readFileSync(join(folder, "sessions/_log/xamine.log"), "utf8").trim().split("\n");
   try {
     const latency = await median(async (number) => {
       await page.waitForTimeout(PAUSE_MS);
@@ -29,11 +31,14 @@ for (const sample of samples) {
       });
       await run("set", "#search", "Opacity", number % 2 ? "1" : "0.2");
       // The log has the time at which the probe answered, and how long it took. The change came after their difference.
-      const entry = readFileSync(join(folder, "sessions/_log/xamine.log"), "utf8").trim().split("\n").at(-1);
+      const entry = log().findLast((line) => line.includes(" Set ok "));
       const asked = Date.parse(entry.split(" ")[0]) - Number(entry.match(/([\d.]+) ms/)[1]);
       return (await page.evaluate(() => window.painted)) - asked;
     });
-    await page.waitForTimeout(PAUSE_MS);
+    await page.waitForTimeout(IDLE_MS);
+    const logged = log().length;
+    await page.waitForTimeout(IDLE_MS);
+    const idleRequests = log().length - logged;
     const screenshot = await median(async () => {
       const started = performance.now();
       await run("screenshot", "--out", "shot.png");
@@ -41,6 +46,7 @@ for (const sample of samples) {
     });
     const ratio = (latency / screenshot).toFixed(1);
     console.log(`${sample}: a change is on the page in ${latency.toFixed(0)} ms, ${ratio} times a screenshot's ${screenshot.toFixed(0)}; the goal is 3`);
+    console.log(`  an idle page causes ${idleRequests} requests in ${IDLE_MS} ms`);
 
     const [load, step] = await page.evaluate(async (count) => {
       const { spliceRows, reveal } = await import("/tree.js");

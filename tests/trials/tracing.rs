@@ -140,7 +140,7 @@ fn readers(setup: Setup) {
         }
     }
     theirs.retain(|name, _| name.starts_with("Awkward.") && !name.contains(['+', '<', '[']));
-    assert_eq!(theirs["Awkward.LeakyWindow"], 10);
+    assert_eq!(theirs["Awkward.LeakyWindow"], 14);
     for (name, number) in &theirs {
         assert_eq!(
             heap.objects().filter(|own| heap.type_of(*own).name == *name).count(),

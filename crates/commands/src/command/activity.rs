@@ -33,8 +33,12 @@ impl Context {
     pub(super) fn tell_view<C: Command>(&self, command: &C, result: &Result<C::Output>) {
         let Some(folder) = self.watching_view(command) else { return };
         let (mut lines, failure) = match result {
-            // What a read has found is on the page already.
-            Ok(output) if C::GROUP == Group::Look => (Vec::new(), output.failure()),
+            // What a read has found is on the page already, or needs more access than a link may have.
+            Ok(output)
+                if matches!(C::GROUP, Group::Look | Group::Act) && !command.changes_app() =>
+            {
+                (Vec::new(), output.failure())
+            }
             Ok(output) => (output.lines(), output.failure()),
             Err(error) => (Vec::new(), Some(error.clone())),
         };

@@ -52,7 +52,9 @@ struct ShortVerify {
 #[serde(untagged)]
 enum ShortCondition {
     Kind(ConditionKind),
-    Whole(FlowMap<Box<Condition>>),
+    OnOneLine(FlowMap<Box<Condition>>),
+    /// The library would apply a second `FlowMap` inside another to the next step.
+    InsideLine(Box<Condition>),
 }
 
 pub fn text(mut request: Request) -> Result<String> {
@@ -75,22 +77,28 @@ pub fn text(mut request: Request) -> Result<String> {
 fn short_step(Step { line, optional, verify, .. }: Step) -> ShortStep {
     match verify {
         None if !optional => ShortStep::Line(line),
-        _ => ShortStep::Whole { line, optional, verify: verify.map(short_verify).map(Box::new) },
+        _ => ShortStep::Whole {
+            line,
+            optional,
+            verify: verify.map(|verify| short_verify(verify, false).into()),
+        },
     }
 }
 
-fn short_verify(verify: Verify) -> ShortVerify {
+fn short_verify(verify: Verify, is_on_one_line: bool) -> ShortVerify {
     let condition = verify.condition.unwrap_or_default();
-    let is_kind = condition == Condition { kind: condition.kind, ..Default::default() };
+    let condition = if condition == (Condition { kind: condition.kind, ..Default::default() }) {
+        ShortCondition::Kind(condition.kind)
+    } else if is_on_one_line {
+        ShortCondition::InsideLine(condition.into())
+    } else {
+        ShortCondition::OnOneLine(FlowMap(condition.into()))
+    };
     ShortVerify {
         selector: verify.selector.and_then(|target| target.query),
         top_level_id: verify.top_level_id,
-        condition: if is_kind {
-            ShortCondition::Kind(condition.kind)
-        } else {
-            ShortCondition::Whole(FlowMap(condition.into()))
-        },
-        also: verify.also.into_iter().map(short_verify).map(FlowMap).collect(),
+        condition,
+        also: verify.also.into_iter().map(|other| FlowMap(short_verify(other, true))).collect(),
     }
 }
 
@@ -113,9 +121,10 @@ mod tests {
             let plain = Step { line: Some(text.clone()), ..Default::default() };
             let checked = Step { verify: Some(Verify { also: vec![check.clone()], ..check }), ..plain.clone() };
             let launch = Launch { project_path: Some("app".into()), ..Default::default() };
-            let yaml = super::text(Request { launch: Some(launch), steps: vec![plain, checked], ..Default::default() }).unwrap();
+            let yaml = super::text(Request { launch: Some(launch), steps: vec![plain, checked.clone(), checked], ..Default::default() }).unwrap();
             let read = parse_with_recovery::<Request>(yaml.as_bytes(), Path::new("a.yaml"), Strictness::Strict);
             prop_assert!(read.mistakes.is_empty(), "{}", yaml);
+            prop_assert!(!yaml.contains("\n- {line"), "{}", yaml);
             let steps = read.value.unwrap().steps;
             let verify = steps[1].verify.as_ref().unwrap();
             let mut texts = vec![steps[0].line.clone(), steps[1].line.clone()];

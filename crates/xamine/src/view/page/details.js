@@ -122,8 +122,9 @@ function propertyRow(ref, property) {
   });
   name.title = `Why ${property.name} has this value`;
   void showWhy();
+  const isBound = property.binding && property.binding.kind !== "dynamicResource";
   const isBroken = property.error ?? property.binding?.error;
-  const origin = make("span", isBroken ? "error" : "muted", property.binding ? "bound" : property.valueSource);
+  const origin = make("span", isBroken ? "error" : "muted", isBound ? "bound" : property.valueSource);
   origin.title = isBroken ?? property.binding?.path ?? "";
   return [make("div", "property", name, make("div", "value", swatch(property), value(ref, property)), origin), why];
 }

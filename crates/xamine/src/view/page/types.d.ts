@@ -96,7 +96,7 @@ export interface Property {
   isReadOnly: boolean;
   isRedacted: boolean;
   takesText: boolean;
-  binding?: { path: string; error?: string };
+  binding?: { kind?: string; path: string; error?: string };
   error?: string;
 }
 export interface Details {
