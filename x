@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing, and hands over to `cargo xtask`.
 # Usage: ./x demo [wpf] | test [FILTER] | test-extended [FILTER] | bench | soak [wpf] | limits | fuzz | dist |
-#        windows | windows-arm | macos
+#        windows | windows-lints | windows-arm | macos
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"
@@ -64,6 +64,7 @@ need_tools() {
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in dist | windows | test-extended*) need_windows_target ;; esac
+    case "$*" in windows-lints) need_targets x86_64-pc-windows-gnu ;; esac
     case "$*" in macos) need_targets aarch64-apple-darwin ;; windows-arm) need_targets aarch64-pc-windows-msvc ;; esac
 }
 

@@ -51,6 +51,8 @@ jobs:
         run: echo XAMINE_EVERY_SETUP=1 >> "$GITHUB_ENV"
       - if: runner.os != 'Windows'
         run: .ci/run
+      - if: runner.os != 'Windows' && !cancelled()
+        run: ./x test-extended
       - if: runner.os == 'Windows'
         run: rustup target add i686-pc-windows-msvc
       - if: runner.os == 'Windows'

@@ -84,13 +84,11 @@ fn all_tests() -> Vec<Test> {
                 let is_extended = match (tier, setup.flavor) {
                     (_, Flavor::OldestAvalonia | Flavor::Wpf6 | Flavor::WpfSelfContained)
                     | (Tier::Extended, _) => true,
-                    (Tier::QuickButForAvalonia11, flavor) => flavor == Flavor::Avalonia11,
+                    (Tier::Slow, flavor) => !matrix::is_quick(name, flavor, &usual),
                     (Tier::Quick, _) => false,
                 };
-                let is_skipped = matches!(
-                    (tier, setup.flavor),
-                    (Tier::QuickButForAvalonia11, Flavor::Avalonia11)
-                ) && usual.iter().any(|own| own.flavor == Flavor::Avalonia12)
+                let is_skipped = matches!((tier, setup.flavor), (Tier::Slow, Flavor::Avalonia11))
+                    && usual.iter().any(|own| own.flavor == Flavor::Avalonia12)
                     && matrix::skips_avalonia_11(name);
                 tests.push(Test {
                     name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),

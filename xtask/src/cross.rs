@@ -5,7 +5,7 @@ use std::{env, path::PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Cmd, Shell, cmd};
 
-use crate::xamine::target_folder;
+use crate::xamine::{WITH_CLIPPY, target_folder};
 
 /// The source of Rust's standard library.
 pub struct StandardSource {
@@ -46,12 +46,26 @@ impl StandardSource {
 
 /// Checks the workspace and its tests for a target that cannot be linked here.
 pub fn check(shell: &Shell, target: &str) -> Result<()> {
+    run(shell, cmd!(shell, "cargo check --locked --workspace --all-targets"), target)
+}
+
+/// Runs Clippy on the binary's code for Windows, which takes less time than building it.
+pub fn lint_for_windows(shell: &Shell) -> Result<()> {
+    let command = cmd!(shell, "cargo check --locked --package xamine");
+    run(
+        shell,
+        command.envs([WITH_CLIPPY, ("CLIPPY_ARGS", "--deny=warnings")]),
+        "x86_64-pc-windows-gnu",
+    )
+}
+
+fn run(shell: &Shell, cargo: Cmd<'_>, target: &str) -> Result<()> {
     // The loaders would need that system's linker.
-    let mut command =
-        cmd!(shell, "cargo check --locked --workspace --all-targets --target {target}")
-            .env("XAMINE_LOADERS", "none")
-            .env("CARGO_INCREMENTAL", "0")
-            .env("CARGO_TARGET_DIR", target_folder().join("windows"));
+    let mut command = cargo
+        .args(["--target", target])
+        .env("XAMINE_LOADERS", "none")
+        .env("CARGO_INCREMENTAL", "0")
+        .env("CARGO_TARGET_DIR", target_folder().join("windows"));
     if let Some(source) = StandardSource::unless_installed(shell, &[target])? {
         command = source.used_by(command);
     }

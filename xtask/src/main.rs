@@ -30,6 +30,8 @@ enum Task {
     },
     /// On Linux, build xamine.exe and print its path
     Windows,
+    /// Run Clippy on the code for Windows
+    WindowsLints,
     /// Check that the workspace compiles for macOS
     Macos,
     /// Check that the workspace compiles for Windows on ARM
@@ -87,6 +89,7 @@ fn run() -> Result<()> {
     match Task::parse() {
         Task::Demo { framework } => demo::run(&shell, framework),
         Task::Windows => windows::build(&shell, false).map(|path| println!("{}", path.display())),
+        Task::WindowsLints => cross::lint_for_windows(&shell),
         Task::Macos => cross::check(&shell, "aarch64-apple-darwin"),
         Task::WindowsArm => cross::check(&shell, "aarch64-pc-windows-msvc"),
         Task::Dist(dist) => dist::run(&shell, dist),

@@ -294,6 +294,8 @@ fn the_testing_package(_: Setup) {
         // A new prefix for Wine takes a minute, so only the whole matrix starts with an empty cache.
         if env::var_os("XAMINE_EVERY_SETUP").is_none() {
             command.env("XAMINE_CACHE_DIR", usual_cache());
+        } else if usual_cache().join("wine/wine").exists() {
+            command.env("XAMINE_WINE", usual_cache().join("wine/wine"));
         }
         Text::of(&command.envs(quick_dotnet_settings()).stdin(Stdio::null()).output().unwrap())
     };
