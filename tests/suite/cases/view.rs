@@ -6,7 +6,7 @@ use crate::harness::{Setup, Sketches, Text, User, eventually, is_running};
 
 crate::list! {
     Launched: follows_the_app_across_a_restart, keeps_secrets;
-    Newest: shows_a_preview;
+    Newest: shows_a_preview, passes_on_drags_and_the_wheel;
     Once: lets_in_only_its_own_page;
 }
 
@@ -63,13 +63,17 @@ impl Page {
     }
 
     fn click(&self, user: &User, selector: &str) {
-        let element = user.value(&format!("inspect {selector}"));
-        let number = |key: &str| element["bounds"][key].as_f64().unwrap();
-        let point = json!({"x": number("x") + number("width") / 2.0, "y": number("y") + number("height") / 2.0});
-        let spot = json!({"window": element["window"], "point": point});
-        assert_eq!(self.call("locate", spot.clone())["ref"], element["ref"]);
+        let spot = middle_of(user, selector);
+        assert_eq!(self.call("locate", spot.clone())["ref"], user.ref_of(selector));
         self.call("act", json!({"kind": "click", "spot": spot, "button": "left", "double": false}));
     }
+}
+
+fn middle_of(user: &User, selector: &str) -> Value {
+    let element = user.value(&format!("inspect '{selector}'"));
+    let number = |key: &str| element["bounds"][key].as_f64().unwrap();
+    let point = json!({"x": number("x") + number("width") / 2.0, "y": number("y") + number("height") / 2.0});
+    json!({"window": element["window"], "point": point})
 }
 
 fn server_pid(user: &User) -> u32 {
@@ -188,4 +192,18 @@ fn lets_in_only_its_own_page(setup: Setup) {
     let server = server_pid(&app);
     app.ok("view --stop").has("stopped");
     assert!(!is_running(server));
+}
+
+fn passes_on_drags_and_the_wheel(setup: Setup) {
+    let app = setup.start("form");
+    let page = Page::open(&app, "");
+    let (from, to) = (middle_of(&app, "#volume Thumb"), middle_of(&app, "#volume"));
+    page.call("act", json!({"kind": "drag", "from": from, "to": to}));
+    let volume: f64 = app.value("inspect #volume")["value"].as_str().unwrap().parse().unwrap();
+    assert!((4.0..6.0).contains(&volume), "{volume}");
+    let spot = middle_of(&app, "#viewer");
+    page.call("act", json!({"kind": "wheel", "spot": spot, "notches": {"x": 0, "y": 2}}));
+    assert!(app.value("inspect #viewer")["viewport"]["offset"]["y"].as_f64().unwrap() > 0.0);
+    app.ok("record --out shown.yaml");
+    app.read("shown.yaml").has("drag #volume").has("scroll #viewer");
 }
