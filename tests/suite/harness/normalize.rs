@@ -21,7 +21,8 @@ const RULES: &[(&str, &str)] = &[
     (r"( for | ms \(at )\d+( ms|\))", "$1<ms>$2"),
     (r" \(waited [\d.]+ s\)", ""),
     // A busy machine stalls the app now and then.
-    (r#"; the UI was blocked for [\d.]+ s[^"\n]*|(?m:^)the UI was blocked for [\d.]+ s.*\n"#, ""),
+    (r"; the UI was blocked for [\d.]+ s(: xamine profile ('.*?'|[\w-]+))?", ""),
+    (r"(?m:^)the UI was blocked for [\d.]+ s.*\n", ""),
     (r#"\s*"blockedMs": ?\d+,"#, ""),
     (r#"( in |## | time="|(?:passed|failed|skipped) \| )\d+\.\d+( s\b|"| \|)"#, "$1<s>$2"),
     // Ids.
