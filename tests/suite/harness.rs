@@ -88,7 +88,14 @@ pub fn quick_dotnet_settings() -> Vec<(&'static str, &'static str)> {
     vec![
         ("DOTNET_EnableWriteXorExecute", "0"),
         ("DOTNET_TC_CallCountThreshold", "2000"),
+        // The numbers are hexadecimal. Counting calls is a fifth of a build's time, so it waits for ten seconds.
+        ("DOTNET_TC_CallCountingDelayMs", "2710"),
         ("DOTNET_TieredPGO", "0"),
+        (
+            "CustomAfterMicrosoftCSharpTargets",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/apps/Precompiled.targets"),
+        ),
+        ("PrecompiledAvalonia", concat!(env!("CARGO_TARGET_TMPDIR"), "/Avalonia12-Debug/app/")),
         // Avalonia starts another process after each build, to report on it.
         ("AVALONIA_TELEMETRY_OPTOUT", "1"),
         // The build of the whole solution runs the analysers on the same sources.
