@@ -57,6 +57,8 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
     // The rows of a table that was put in another order are reported as that, and not one by one.
     let mut reordered = FxHashSet::default();
     let old_ends = before.ends();
+    // One past the last entry in a container that became enabled or disabled. Its line says so for all in it.
+    let mut inherits_until = 0;
     visit(after, |entry, parent, subtree| {
         if reordered.contains(&entry.element.id) {
             return false;
@@ -65,6 +67,14 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
             let earlier = &before.entries[index];
             let mut fields =
                 changed_fields(&earlier.element, &entry.element, earlier.changes_by_itself);
+            let place = new[&entry.element.id];
+            if place < inherits_until {
+                fields.retain(|own| own.field != Field::Enabled);
+            } else if entry.element.role != Role::Window
+                && fields.iter().any(|own| own.field == Field::Enabled)
+            {
+                inherits_until = place + subtree.len();
+            }
             let reordering =
                 rows::Reordering::between(&before.entries[index..old_ends[index]], subtree);
             match &reordering {
@@ -79,6 +89,15 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
             if let Some(reordering) = reordering {
                 changes.extend(reordering.first_rows());
                 reordered.extend(reordering.ids());
+            }
+            return true;
+        }
+        if is_around_known(subtree, &old) {
+            let mut earlier = entry.element.clone();
+            earlier.scroll = None;
+            let fields = changed_fields(&earlier, &entry.element, false);
+            if !fields.is_empty() {
+                changes.push(Change { fields, ..Change::new(ChangeKind::Changed, entry) });
             }
             return true;
         }
@@ -117,7 +136,7 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
         if reordered.contains(&entry.element.id) {
             return false;
         }
-        if new.contains_key(&entry.element.id) {
+        if new.contains_key(&entry.element.id) || is_around_known(subtree, &new) {
             return true;
         }
         let is_explained = parent.is_some_and(|parent| {
@@ -131,6 +150,15 @@ pub fn changes(before: &Outline, after: &Outline) -> Vec<Change> {
         false
     });
     without_redrawing(changes)
+}
+
+/// A scroll viewer has a line only while it scrolls, and a plain row only while it has several things in it. Such a
+/// container has not come or gone if the other outline has some of its content.
+fn is_around_known(subtree: &[OutlineEntry], other: &FxHashMap<Ref, usize>) -> bool {
+    let Summary { role, name, .. } = &subtree[0].element;
+    matches!(role, Role::ScrollViewer | Role::None)
+        && name.is_none()
+        && subtree[1..].iter().any(|inner| other.contains_key(&inner.element.id))
 }
 
 /// A control that draws through elements of its own replaces them as it pleases.
@@ -333,6 +361,29 @@ mod tests {
             Button "OK" e21
         - Border #busy e9
         "#);
+    }
+
+    #[test]
+    fn a_container_that_is_disabled_speaks_for_its_content() {
+        let before =
+            "Window\n  Border #form\n    TextBlock 'Name'\n    TextBox value=Ada\n  Button";
+        let after = "Window\n  Border #form disabled\n    TextBlock 'Name' disabled\n    TextBox disabled\n  Button disabled";
+        assert_snapshot!(report(before, after), @r#"
+        ~ Border #form e2 enabled -> disabled
+        ~ TextBox e4 value="Ada" -> ""
+        ~ Button e5 enabled -> disabled
+        "#);
+    }
+
+    #[test]
+    fn content_that_starts_to_scroll_has_not_appeared() {
+        let fits = "Window\n  ScrollViewer\n    TextBlock 'Unit'\n    TextBlock 'One'";
+        let scrolls = "Window\n  ScrollViewer scroll=0\n    TextBlock 'Unit'\n    TextBlock 'Two'";
+        assert_snapshot!(report(fits, scrolls), @r#"
+        ~ ScrollViewer e2 scroll=none -> 0,0
+        ~ TextBlock e4 "One" -> "Two"
+        "#);
+        assert_eq!(report(scrolls, fits), "~ TextBlock e4 \"Two\" -> \"One\"\n");
     }
 
     #[test]

@@ -108,6 +108,7 @@ fn node(index: usize, line: &str) -> Node {
             (Some(("columns", names)), _) => {
                 more.columns = names.split(',').map(Into::into).collect()
             }
+            (Some(("scroll", _)), _) => more.scroll = Some(Default::default()),
             (Some(("ticks", count)), _) => more.idle_changes = count.parse().unwrap(),
             (_, ("#", name)) => node.name = Some(name.into()),
             (_, (".", class)) => more.classes.push(class.into()),

@@ -41,7 +41,10 @@ fn grouped(
 }
 
 fn outline(source: &str) -> String {
-    Outline::of(&tree(source)).shortened(OutlineLimits::default()).to_string()
+    let (tree, limits) = (tree(source), OutlineLimits::default());
+    let outline = Outline::short_of(&tree, limits);
+    assert_eq!(outline, Outline::of(&tree).shortened(limits));
+    outline.to_string()
 }
 
 fn report(before: &str, after: &str) -> String {

@@ -1,7 +1,9 @@
 //! The tree as an agent wants it: one line for each thing that matters.
 //!
-//! [`Outline::of`] folds away what is not content. [`Outline::shortened`] then collapses repeats.
+//! [`Outline::of`] folds away what is not content. [`Outline::shortened`] then collapses repeats. The passes work on
+//! elements, and only those that are left get a [`Summary`], which is most of a large outline's cost.
 
+mod facts;
 mod plumbing;
 mod shorten;
 mod text;
@@ -11,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use xamine_protocol::{ElementId, Role, State};
 
+use self::facts::Facts;
 pub(crate) use self::plumbing::is_plumbing;
 pub use self::shorten::OutlineLimits;
 use crate::{Element, ShownState, Summary, UiTree, roles};
@@ -18,17 +21,17 @@ use crate::{Element, ShownState, Summary, UiTree, roles};
 /// How far above a text the panel may be that a list or a presenter fills.
 const GENERATED_LEVELS: usize = 3;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Outline {
-    pub entries: Vec<OutlineEntry>,
+pub struct Outline<E = Summary> {
+    pub entries: Vec<OutlineEntry<E>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-pub struct OutlineEntry {
+pub struct OutlineEntry<E = Summary> {
     pub depth: usize,
     #[serde(flatten)]
-    pub element: Summary,
+    pub element: E,
     /// How many of its children are left out.
     #[serde(skip_serializing_if = "is_zero")]
     pub omitted: usize,
@@ -38,9 +41,6 @@ pub struct OutlineEntry {
     /// Its container was gaining and losing children by itself, as a running log does.
     #[serde(skip)]
     pub comes_and_goes: bool,
-    /// It only lays out what is in it.
-    #[serde(skip)]
-    pub(crate) is_plumbing: bool,
 }
 
 /// A row or a group's header, under which the rows after it are put.
@@ -55,29 +55,58 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
+impl Default for Outline {
+    fn default() -> Self {
+        Self { entries: Vec::new() }
+    }
+}
+
 impl Outline {
     pub fn of(tree: &UiTree) -> Self {
         Self::outside(tree, &FxHashSet::default())
     }
 
+    /// Is the same as [`Self::of`] and [`Self::shortened`], and quicker.
+    pub fn short_of(tree: &UiTree, limits: OutlineLimits) -> Self {
+        Outline::of_windows(tree, &FxHashSet::default()).collapsed(limits).summarized()
+    }
+
     /// Leaves out what is in these elements.
     pub(crate) fn outside(tree: &UiTree, parts: &FxHashSet<ElementId>) -> Self {
-        let visible = tree.roots().filter(|window| window.is_visible());
-        let windows = visible.map(|window| Self::under_and_outside(window, parts));
-        // The first is extended and not copied: fresh memory is most of a large outline's cost.
-        let joined = windows.reduce(|mut all, next| {
-            all.entries.extend(next.entries);
-            all
-        });
-        joined.unwrap_or_default()
+        Outline::of_windows(tree, parts).summarized()
     }
 
     /// The outline of one element, which heads it whatever it is.
     pub fn under(root: Element<'_>) -> Self {
-        Self::under_and_outside(root, &FxHashSet::default())
+        Outline::under_and_outside(root, &FxHashSet::default()).summarized()
     }
 
-    fn under_and_outside(root: Element<'_>, parts: &FxHashSet<ElementId>) -> Self {
+    /// Is the same as [`Self::under`] and [`Self::shortened`], and quicker.
+    pub fn short_under(root: Element<'_>, limits: OutlineLimits) -> Self {
+        Outline::under_and_outside(root, &FxHashSet::default()).collapsed(limits).summarized()
+    }
+
+    pub fn shortened(&self, limits: OutlineLimits) -> Self {
+        self.collapsed(limits)
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.to_string().lines().map(str::to_owned).collect()
+    }
+}
+
+impl<'t> Outline<Element<'t>> {
+    fn of_windows(tree: &'t UiTree, parts: &FxHashSet<ElementId>) -> Self {
+        let visible = tree.roots().filter(|window| window.is_visible());
+        let entries = visible.flat_map(|window| Self::under_and_outside(window, parts).entries);
+        Self { entries: entries.collect() }
+    }
+
+    fn summarized(self) -> Outline {
+        Outline { entries: self.entries.into_iter().map(OutlineEntry::summarized).collect() }
+    }
+
+    fn under_and_outside(root: Element<'t>, parts: &FxHashSet<ElementId>) -> Self {
         let mut entries = vec![OutlineEntry::new(root, 0)];
         let mut open = vec![root.end()];
         let next_after = |element: Element<'_>| {
@@ -106,14 +135,14 @@ impl Outline {
             let index = next;
             next += 1;
             while removed.pop_if(|end| *end <= index).is_some() {}
-            let Summary { role, name, states, column, .. } = &entry.element;
+            let element = entry.element;
             let has_one_child_at_most = ends[index] == index + 1 || ends[index + 1] == ends[index];
-            let is_plain = name.is_none()
-                && column.is_none()
-                && (*role == Role::Popup
-                    || (*role == Role::None && !states.contains(&ShownState::NativeContent)));
+            let is_plain = element.name().is_none()
+                && element.extras().column.is_none()
+                && (element.role() == Role::Popup
+                    || (element.role() == Role::None && !element.is(State::HostsWindow)));
             let is_wrapper =
-                entry.depth > 0 && (entry.is_plumbing || (is_plain && has_one_child_at_most));
+                entry.depth > 0 && ((is_plain && has_one_child_at_most) || only_lays_out(element));
             entry.depth -= removed.len();
             if is_wrapper {
                 removed.push(ends[index]);
@@ -125,14 +154,14 @@ impl Outline {
 
     /// Puts each row of a grid under the group or the row that it belongs to, which the grid lays out beside it.
     fn nested_by_level(mut self) -> Self {
-        if self.entries.iter().all(|entry| entry.element.level.is_none()) {
+        if self.entries.iter().all(|entry| entry.element.level().is_none()) {
             return self;
         }
         let ends = self.ends();
         let mut open: Vec<Branch> = Vec::new();
         for (index, entry) in self.entries.iter_mut().enumerate() {
-            let (depth, level) = (entry.depth, entry.element.level);
-            let is_row = level.is_some() || entry.element.role == Role::DataItem;
+            let (depth, level) = (entry.depth, entry.element.level());
+            let is_row = level.is_some() || entry.element.role() == Role::DataItem;
             let closes = |branch: &mut Branch| {
                 depth < branch.depth
                     || (depth == branch.depth
@@ -144,11 +173,9 @@ impl Outline {
         }
         self
     }
+}
 
-    pub fn lines(&self) -> Vec<String> {
-        self.to_string().lines().map(str::to_owned).collect()
-    }
-
+impl<E> Outline<E> {
     /// For each entry, one past its last descendant.
     pub fn ends(&self) -> Vec<usize> {
         let mut ends = vec![self.entries.len(); self.entries.len()];
@@ -220,8 +247,17 @@ fn stands_out_in_cell(element: Element<'_>) -> bool {
         || (is_field && (element.has_focus() || element.is(State::Expanded)))
 }
 
-impl OutlineEntry {
-    fn new(element: Element<'_>, depth: usize) -> Self {
+fn only_lays_out(element: Element<'_>) -> bool {
+    is_plumbing(element) && element.shown_states().iter().all(|state| *state == ShownState::Focused)
+}
+
+impl<'t> OutlineEntry<Element<'t>> {
+    fn new(element: Element<'t>, depth: usize) -> Self {
+        Self { depth, element, omitted: 0, changes_by_itself: false, comes_and_goes: false }
+    }
+
+    fn summarized(self) -> OutlineEntry {
+        let Self { depth, element, omitted, .. } = self;
         let changes_by_itself = element.changes_by_itself()
             || (element.text_host() == Some(element)
                 && element
@@ -229,10 +265,13 @@ impl OutlineEntry {
                     .any(Element::changes_by_itself));
         let comes_and_goes = element.name().is_none()
             && element.ancestors().take(GENERATED_LEVELS).any(Element::changes_by_itself);
-        let summary = element.summary();
-        let is_plumbing = summary.states.iter().all(|state| *state == ShownState::Focused)
-            && is_plumbing(element);
-        Self { depth, element: summary, omitted: 0, changes_by_itself, comes_and_goes, is_plumbing }
+        OutlineEntry {
+            depth,
+            element: element.summary(),
+            omitted,
+            changes_by_itself,
+            comes_and_goes,
+        }
     }
 }
 
@@ -249,8 +288,7 @@ mod tests {
         let shown = |rows: &dyn Fn(usize) -> String| {
             let source =
                 "Window\n  ItemsControl".to_owned() + &(0..12).map(rows).collect::<String>();
-            Outline::of(&crate::fixture::tree(&source))
-                .shortened(OutlineLimits::default())
+            Outline::short_of(&crate::fixture::tree(&source), OutlineLimits::default())
                 .entries
                 .len()
                 - 2
@@ -338,6 +376,12 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn shortening_first_gives_the_same_outline(tree in any_tree(), depth in prop::option::of(0usize..4)) {
+            let limits = OutlineLimits { depth, ..Default::default() };
+            prop_assert_eq!(Outline::short_of(&tree, limits), Outline::of(&tree).shortened(limits));
+        }
+
         #[test]
         fn an_outline_is_a_tree_of_visible_elements(tree in any_tree(), depth in prop::option::of(0usize..4)) {
             let outline = Outline::of(&tree).shortened(OutlineLimits { depth, ..Default::default() });

@@ -183,7 +183,7 @@ impl Element<'_> {
         Some((*run.first()?, *run.last()?))
     }
 
-    fn shown_states(self) -> Vec<ShownState> {
+    pub(crate) fn shown_states(self) -> Vec<ShownState> {
         let is = |state| self.is(state);
         let is_unchecked = is(State::Checkable) && !is(State::Checked) && !is(State::Mixed);
         [

@@ -3,8 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use xamine_protocol::Role;
 
-use super::{Outline, OutlineEntry};
-use crate::{ShownState, Summary};
+use super::{Facts, Outline, OutlineEntry};
 
 /// A grouped table shows this many rows in all, and this many of one group.
 const GROUPED_ROWS: usize = 6;
@@ -27,8 +26,9 @@ struct GroupedTable {
     rows_left: Option<usize>,
 }
 
-impl Outline {
-    pub fn shortened(&self, limits: OutlineLimits) -> Self {
+#[expect(private_bounds, reason = "its methods are private too")]
+impl<E: Facts> Outline<E> {
+    pub(super) fn collapsed(&self, limits: OutlineLimits) -> Self {
         let ends = self.ends();
         let mut dropped = vec![false; self.entries.len()];
         let mut entries = Vec::new();
@@ -67,14 +67,14 @@ impl Outline {
     fn is_grouped(&self, index: usize, ends: &[usize]) -> bool {
         let holds_rows = |child: usize| {
             is_group(&self.entries[child].element)
-                && self.entries[child..ends[child]].iter().any(|inner| is_table_row(&inner.element))
+                && self.entries[child..ends[child]].iter().any(|inner| inner.element.has_cells())
         };
         let table = &self.entries[index].element;
         // A report may show a group without its table.
         if index == 0 && holds_rows(0) {
             return true;
         }
-        (table.role == Role::DataGrid || !table.columns.is_empty())
+        (table.role() == Role::DataGrid || table.has_columns())
             && children(index, ends).into_iter().any(holds_rows)
     }
 
@@ -86,12 +86,12 @@ impl Outline {
         table: &mut GroupedTable,
     ) -> Vec<usize> {
         let Some(rows_left) = &mut table.rows_left else { return Vec::new() };
-        let of_kind = |is: fn(&Summary) -> bool| {
+        let of_kind = |is: fn(&E) -> bool| {
             children.iter().copied().filter(move |child| is(&self.entries[*child].element))
         };
-        let shown = of_kind(is_table_row).count().min(ROWS_OF_A_GROUP).min(*rows_left);
+        let shown = of_kind(E::has_cells).count().min(ROWS_OF_A_GROUP).min(*rows_left);
         *rows_left -= shown;
-        let mut omitted = self.past(of_kind(is_table_row), shown, ends);
+        let mut omitted = self.past(of_kind(E::has_cells), shown, ends);
         omitted.extend(self.past(of_kind(is_group), GROUPS, ends));
         omitted
     }
@@ -104,9 +104,9 @@ impl Outline {
         ends: &[usize],
     ) -> Vec<usize> {
         let stands_out = |child: &usize| {
-            self.entries[*child..ends[*child]].iter().any(|entry| {
-                entry.element.has(ShownState::Selected) || entry.element.has(ShownState::Focused)
-            })
+            self.entries[*child..ends[*child]]
+                .iter()
+                .any(|entry| entry.element.is_selected_or_focused())
         };
         let (marked, mut plain): (Vec<_>, Vec<_>) =
             alike.into_iter().skip(keep).partition(stands_out);
@@ -119,38 +119,38 @@ impl Outline {
         let mut seen = FxHashSet::default();
         rows.iter().all(|&row| {
             let mut inside = self.entries[row..ends[row]].iter().map(|entry| &entry.element);
-            matches!(self.entries[row].element.role, Role::None | Role::Button)
+            matches!(self.entries[row].element.role(), Role::None | Role::Button)
                 && inside
-                    .find(|own| own.role == Role::Button)
-                    .and_then(|own| own.text.as_ref())
+                    .find(|own| own.role() == Role::Button)
+                    .and_then(|own| own.text())
                     .is_some_and(|text| seen.insert(text))
         })
     }
 
     /// The children that are more of the same.
-    fn repeats(&self, parent: &Summary, children: &[usize], ends: &[usize]) -> Vec<usize> {
+    fn repeats(&self, parent: &E, children: &[usize], ends: &[usize]) -> Vec<usize> {
         // A user chooses among the items of a menu, but only samples the rows of a table.
-        let is_table =
-            matches!(parent.role, Role::List | Role::DataGrid) && !self.are_choices(children, ends);
+        let is_table = matches!(parent.role(), Role::List | Role::DataGrid)
+            && !self.are_choices(children, ends);
         let is_drawing = |child: &usize| {
             ends[*child] == child + 1 && self.entries[*child].element.is_anonymous()
         };
         let mut kinds = FxHashMap::<_, Vec<usize>>::default();
         for &child in children {
-            let Summary { type_name, name, role, .. } = &self.entries[child].element;
-            if *role != Role::HeaderItem {
+            let element = &self.entries[child].element;
+            if element.role() != Role::HeaderItem {
                 // Numbered names, such as cell17, are repeats too.
-                let stem = name
-                    .as_deref()
+                let stem = element
+                    .name()
                     .map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
-                kinds.entry((type_name, stem)).or_default().push(child);
+                kinds.entry((element.type_name(), stem)).or_default().push(child);
             }
         }
         let mut omitted: Vec<usize> = Vec::new();
         for alike in kinds.into_values() {
             let (keep, tolerate) = if alike.iter().all(is_drawing) {
                 (2, 4)
-            } else if is_table && self.entries[alike[0]].element.level.is_none() {
+            } else if is_table && self.entries[alike[0]].element.level().is_none() {
                 (5, 8)
             } else {
                 (20, 40)
@@ -169,10 +169,6 @@ fn children(index: usize, ends: &[usize]) -> Vec<usize> {
         .collect()
 }
 
-fn is_table_row(element: &Summary) -> bool {
-    !element.cells.is_empty()
-}
-
-fn is_group(element: &Summary) -> bool {
-    matches!(element.role, Role::Expander | Role::TreeItem)
+fn is_group(element: &impl Facts) -> bool {
+    matches!(element.role(), Role::Expander | Role::TreeItem)
 }

@@ -333,15 +333,16 @@ impl Comparison {
         }
     }
 
-    /// As in XAML, `true` is `True`, and `100` is `100.0`.
+    /// As in XAML, `true` is `True`, `100` is `100.0`, and `Red` is `#FFFF0000`.
     fn holds_for_property(&self, value: &str) -> bool {
         let is_same_number =
             matches!((value.parse::<f64>(), self.operand.parse::<f64>()), (Ok(a), Ok(b)) if a == b);
         let is_same_flag =
             matches!(value, "True" | "False") && value.eq_ignore_ascii_case(&self.operand);
+        let is_same = is_same_number || is_same_flag || is_same_color(value, &self.operand);
         match self.operator {
-            Operator::Equal if is_same_number || is_same_flag => true,
-            Operator::NotEqual if is_same_number || is_same_flag => false,
+            Operator::Equal if is_same => true,
+            Operator::NotEqual if is_same => false,
             _ => self.holds(value),
         }
     }
@@ -367,4 +368,33 @@ impl Comparison {
                 Operator::GreaterOrEqual => numbers().is_some_and(|(a, b)| a >= b),
             }
     }
+}
+
+/// The probe gives a colour as `#AARRGGBB`. XAML has the names of CSS, and puts the alpha first.
+fn is_same_color(value: &str, written: &str) -> bool {
+    let Some(argb) = value.strip_prefix('#').filter(|digits| digits.len() == 8) else {
+        return false;
+    };
+    let is_opaque_form = match written.strip_prefix('#') {
+        Some(digits) if digits.len() == 8 => return digits.eq_ignore_ascii_case(argb),
+        Some(digits) => matches!(digits.len(), 3 | 6),
+        None if written.eq_ignore_ascii_case("Transparent") => return argb.starts_with("00"),
+        None => csscolorparser::NAMED_COLORS.contains_key(written.into()),
+    };
+    is_opaque_form
+        && csscolorparser::parse(written).is_ok_and(|color| {
+            let [red, green, blue, alpha] = color.to_rgba8();
+            argb.eq_ignore_ascii_case(&hex::encode([alpha, red, green, blue]))
+        })
+}
+
+#[test]
+fn a_color_matches_as_xaml_writes_it() {
+    for written in ["DarkRed", "darkred", "#8B0000", "#ff8b0000"] {
+        assert!(is_same_color("#FF8B0000", written), "{written}");
+    }
+    for written in ["Red", "8B0000", "#8B0000FF", "Transparent"] {
+        assert!(!is_same_color("#FF8B0000", written), "{written}");
+    }
+    assert!(is_same_color("#FFFF0000", "#F00") && is_same_color("#00FFFFFF", "Transparent"));
 }
