@@ -28,7 +28,7 @@ pub(super) struct Selection {
     pub cut: Vec<Range<usize>>,
 }
 
-pub(super) struct Cutter<'s> {
+pub(super) struct FragmentWriter<'s> {
     pub schema: &'s Schema,
     pub framework: Framework,
     pub lines: Lines<'s>,
@@ -70,7 +70,7 @@ impl Selection {
     }
 }
 
-impl Cutter<'_> {
+impl FragmentWriter<'_> {
     pub fn cut(&self, object: &Object, selection: &Selection) -> XamlFragment {
         let node = object.node;
         let mut splices =

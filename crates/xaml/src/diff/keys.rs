@@ -86,8 +86,25 @@ pub(super) fn keys_in(value: &str) -> impl Iterator<Item = String> {
         let named = argument
             .strip_prefix("ResourceKey")
             .and_then(|rest| rest.trim_start().strip_prefix('='));
-        spelling(named.unwrap_or(argument).split(['}', ',']).next().unwrap_or_default())
+        spelling(first_argument(named.unwrap_or(argument)))
     })
+}
+
+/// A key may be an extension with arguments of its own, or a quoted text with commas.
+fn first_argument(arguments: &str) -> &str {
+    let (mut depth, mut is_quoted) = (0, false);
+    let end = arguments.find(|character| {
+        match character {
+            '\'' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '}' | ',' if depth == 0 => return true,
+            '{' => depth += 1,
+            '}' => depth -= 1,
+            _ => {}
+        }
+        false
+    });
+    &arguments[..end.unwrap_or(arguments.len())]
 }
 
 /// Files may have other prefixes for one namespace, so only the last word of a type or a static member counts.
@@ -111,4 +128,34 @@ fn entries(text: &str) -> BTreeMap<String, Vec<u64>> {
         }
     }
     entries
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_key_is_spelt_the_same_where_it_is_used(name in "[A-Z][a-z]{1,5}", form in 0..6usize, is_named: bool) {
+            let (defined, used) = [
+                ("N", "N"),
+                ("N, too", "'N, too'"),
+                ("{x:Type a:N}", "{x:Type b:N}"),
+                ("{x:Static a:Keys.N}", "{x:Static b:Keys.N}"),
+                ("{ComponentResourceKey {x:Type a:Owner}, N}", "{ComponentResourceKey {x:Type b:Owner}, N}"),
+                (
+                    "{ComponentResourceKey TypeInTargetAssembly={x:Type a:Owner}, ResourceId=N}",
+                    "{ComponentResourceKey TypeInTargetAssembly={x:Type b:Owner}, ResourceId=N}",
+                ),
+            ][form];
+            let [defined, used] = [defined, used].map(|key| key.replace('N', &name));
+            let argument = if is_named { "ResourceKey=" } else { "" };
+            prop_assert_eq!(
+                defined_keys(&format!(r#"<Color xmlns:x="{XAML_NAMESPACE}" x:Key="{defined}" />"#)),
+                used_keys(&format!(r#"<Border Tag="{{Binding Source={{StaticResource {argument}{used}}}, Mode=OneWay}}" />"#))
+            );
+        }
+    }
 }

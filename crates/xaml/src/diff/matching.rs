@@ -14,8 +14,8 @@ use super::{
 };
 
 /// How alike two elements must be if they have the same parent, and if they do not.
-const SIBLING_LIKENESS: f64 = 0.3;
-const STRANGER_LIKENESS: f64 = 0.6;
+const MIN_SIMILARITY_SAME_PARENT: f64 = 0.3;
+const MIN_SIMILARITY_OTHER_PARENT: f64 = 0.6;
 /// Each new element is compared with at most this many old ones.
 const MAX_CANDIDATES: usize = 100;
 
@@ -49,7 +49,11 @@ impl Matching {
         // These have moved to another parent, or their parent is new.
         for index in 0..new.objects.len() {
             if matcher.pairs.old_of_new[index].is_none() {
-                matcher.pair_most_alike(0..old.objects.len(), &[index], STRANGER_LIKENESS);
+                matcher.pair_most_alike(
+                    0..old.objects.len(),
+                    &[index],
+                    MIN_SIMILARITY_OTHER_PARENT,
+                );
             }
             matcher.pair_children(index);
         }
@@ -122,7 +126,7 @@ impl<'m> Matcher<'m> {
                 self.pair(olds[one], news[other]);
             }
             let (olds, news) = free(&self.pairs);
-            self.pair_most_alike(olds.into_iter(), &news, SIBLING_LIKENESS);
+            self.pair_most_alike(olds.into_iter(), &news, MIN_SIMILARITY_SAME_PARENT);
             // What is left on both sides was edited in place, however much of it has changed.
             let (olds, news) = free(&self.pairs);
             if olds.len() == news.len() {

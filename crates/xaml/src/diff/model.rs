@@ -221,7 +221,10 @@ impl<'a, 'i> Member<'a, 'i> {
                 Some(_) => MarkupForm::Object,
             },
             (None, [only]) if is_expression(only.tag_name().name()) => MarkupForm::Expression,
-            (None, nodes) if self.kind == MemberKind::List && !is_whole_list(nodes, schema) => {
+            (None, nodes)
+                if self.kind == MemberKind::List
+                    && (self.is_named("Styles") || !is_whole_list(nodes, schema)) =>
+            {
                 MarkupForm::Items
             }
             _ => MarkupForm::Object,
@@ -270,6 +273,8 @@ fn shape_of(
         (MemberKind::Dictionary, Some("Resources"), _) => Shape::Resources,
         // The spaces between inlines are inlines too, and have no element.
         (MemberKind::List, Some("Inlines"), _) => Shape::Whole,
+        // A theme is itself a list of styles, and is still an item when it is the only one.
+        (MemberKind::List, Some("Styles"), _) => Shape::Children,
         (MemberKind::List, ..) if !is_whole_list(nodes, schema) => Shape::Children,
         (MemberKind::Plain | MemberKind::Managed, _, [only])
             if kind_of(*only) == ObjectKind::Element =>

@@ -14,7 +14,7 @@ use xamine_protocol::{ObjectKind, PatchStep, RenameStep, XamlFragment};
 
 use super::{
     Obstacle, Plan, XamlEdit,
-    fragment::{Cutter, Selection},
+    fragment::{FragmentWriter, Selection},
     matching::Matching,
     model::{Model, Object, Shape},
     names::name_in_view,
@@ -29,8 +29,8 @@ pub(super) struct Planner<'p> {
     old: &'p Model<'p, 'p>,
     new: &'p Model<'p, 'p>,
     matching: &'p Matching,
-    old_cutter: Cutter<'p>,
-    new_cutter: Cutter<'p>,
+    old_cutter: FragmentWriter<'p>,
+    new_cutter: FragmentWriter<'p>,
     finder: Finder,
     /// The numbers of the objects that the steps make.
     made: HashMap<usize, u32>,
@@ -88,7 +88,7 @@ impl<'p> Planner<'p> {
         matching: &'p Matching,
         finder: Finder,
     ) -> Self {
-        let cutter = |text| Cutter {
+        let writer = |text| FragmentWriter {
             schema: edit.schema,
             framework: edit.framework,
             lines: Lines::new(text),
@@ -98,8 +98,8 @@ impl<'p> Planner<'p> {
             old,
             new,
             matching,
-            old_cutter: cutter(edit.old.unwrap_or(edit.new)),
-            new_cutter: cutter(edit.new),
+            old_cutter: writer(edit.old.unwrap_or(edit.new)),
+            new_cutter: writer(edit.new),
             finder,
             made: HashMap::new(),
             fragments: Vec::new(),

@@ -21,6 +21,7 @@ fn schema(texts: &[&str]) -> Schema {
         let (kind, content, content_kind) = match own.name.as_str() {
             "Panel" | "Stack" => (ObjectKind::Element, "Children", MemberKind::List),
             "Border" | "Button" => (ObjectKind::Element, "Content", MemberKind::Managed),
+            "Fluent" => (ObjectKind::List, "", MemberKind::Plain),
             "ResourceDictionary" => (ObjectKind::Dictionary, "", MemberKind::Plain),
             _ => (ObjectKind::Value, "", MemberKind::Plain),
         };
@@ -141,6 +142,13 @@ fn a_handler_in_a_new_element_is_left_to_the_probe() {
         fragment.text
     );
     assert_eq!(fragment.handlers.iter().map(|own| &own.method).collect_vec(), ["OnSave"]);
+}
+
+#[test]
+fn a_style_comes_and_goes_beside_a_lone_theme() {
+    let [alone, beside] = ["<Fluent/>", "<Fluent/><Style/>"]
+        .map(|styles| view(&format!("<Panel.Styles>{styles}</Panel.Styles>")));
+    assert!(plan(&alone, &beside).is_ok() && plan(&beside, &alone).is_ok());
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::diff::{
 };
 
 /// These decide which values others can take, so they are set first.
-const LIMITS: [&str; 3] = ["Minimum", "Maximum", "ItemsSource"];
+const SET_FIRST: [&str; 3] = ["Minimum", "Maximum", "ItemsSource"];
 
 impl Planner<'_> {
     pub(super) fn assign(
@@ -127,7 +127,7 @@ impl Planner<'_> {
 }
 
 pub(super) fn is_limit(step: &PatchStep) -> bool {
-    matches!(step, PatchStep::Assign(step) if LIMITS.contains(&step.member.name.as_str()))
+    matches!(step, PatchStep::Assign(step) if SET_FIRST.contains(&step.member.name.as_str()))
 }
 
 /// Returns whether a literal has another effect now, since the range or the items that it chooses from have changed.
