@@ -8,7 +8,7 @@ namespace Xamine.Deltas;
 /// <summary>Finds the errors that a build of the user's own text would give.</summary>
 internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
 {
-    private const int MostErrors = 100;
+    private const int MaxErrors = 100;
 
     public async Task FindIn(IEnumerable<SourceFile> files)
     {
@@ -56,7 +56,7 @@ internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
         else if (built[project.Id].Compiled.KeptFiles.Exists(file => file.Path == path))
             reply.Obstacles.Add(new() { Kind = ObstacleKind.StaleGeneratedCode, Detail = Describe(errors[0]).Message });
         else
-            reply.Errors.AddRange(errors.Take(MostErrors - reply.Errors.Count).Select(Describe));
+            reply.Errors.AddRange(errors.Take(MaxErrors - reply.Errors.Count).Select(Describe));
     }
 
     private static bool IsError(Diagnostic diagnostic) => diagnostic.Severity == DiagnosticSeverity.Error;

@@ -50,7 +50,7 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
         }
 
         var (deltas, diagnostics) = await emitter.Emit(solution);
-        await Judge(diagnostics, deltas, edit, reply);
+        await AddObstacles(diagnostics, deltas, edit, reply);
         if (reply.Errors.Count > 0 || reply.Obstacles.Count > 0)
             return reply;
         reply.Moves = [.. edit.Diffs.SelectMany(MovedCode.In)];
@@ -58,12 +58,13 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
             return reply;
         reply.Deltas = [.. deltas.Select((delta, index) => Save(delta, $"update-{index}", edit))];
         reply.Digest = EmittedDelta.Digest(deltas);
-        edit.Describe();
+        edit.AddEffectsToReply();
         _pending = new State(_applied.Updates + 1, sources, edit.RewrittenKeys, edit.Handlers);
         return reply;
     }
 
-    private async Task Judge(List<Diagnostic> diagnostics, List<EmittedDelta> deltas, Edit edit, CompileReply reply)
+    private async Task AddObstacles(
+        List<Diagnostic> diagnostics, List<EmittedDelta> deltas, Edit edit, CompileReply reply)
     {
         var failures = diagnostics.FindAll(each =>
             each.Severity == DiagnosticSeverity.Error || SkippedFileWarnings.Contains(each.Id));
@@ -105,5 +106,5 @@ internal sealed class DeltaSession(BuiltSolution built, IEmitter emitter, string
     }
 
     private sealed record State(
-        uint Updates, EditedSources Sources, HashSet<string> RewrittenKeys, List<Declaration> Handlers);
+        uint Updates, EditedSources Sources, HashSet<string> RewrittenKeys, List<RemovedHandler> Handlers);
 }

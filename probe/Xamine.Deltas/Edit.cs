@@ -4,7 +4,9 @@ using Xamine.Deltas.Edits;
 
 namespace Xamine.Deltas;
 
-/// <summary>The step from the code that the app runs to the user's text. Its findings go into the reply.</summary>
+/// <summary>
+/// Compares the running code with the edited text, rewrites what needs it, and adds errors and obstacles to the reply.
+/// </summary>
 internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply reply)
 {
     private readonly Dictionary<ProjectId, NewVariables> _variables = [];
@@ -20,7 +22,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     public HashSet<string> RewrittenKeys { get; } = [];
 
     /// <summary>The handlers that this edit or an earlier one has removed.</summary>
-    public List<Declaration> Handlers { get; } = [];
+    public List<RemovedHandler> Handlers { get; } = [];
 
     private bool HasFailed => reply.Errors.Count > 0 || reply.Obstacles.Count > 0;
 
@@ -54,12 +56,13 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         await _errors.FindIn(rewrites.Files);
         var others = _files.Where(file => !Diffs.Exists(diff => diff.Id == file.Document.Project.Id));
         var before = Diffs.SelectMany(diff => diff.FilesBefore).Concat(others).ToList();
-        reply.Obstacles.AddRange(Diffs.SelectMany(diff => RemovedCode.StillInUse(diff, before, built)));
+        foreach (var diff in Diffs)
+            reply.Obstacles.AddRange(await RemovedCode.StillInUse(diff, before, built));
         if (HasFailed)
             return null;
 
         await new LateInitializers(_files, rewrites).Rewrite(RewrittenKeys);
-        RemovedHandlers.Keep(Handlers, _files, rewrites);
+        RemovedHandler.Keep(Handlers, _files, rewrites);
         var changed = Diffs.SelectMany(diff => diff.ChangedFiles).Concat(rewrites.Files).ToList();
         RewrittenKeys.UnionWith(XamlLoader.KeysOfCallers(_files, changed));
         foreach (var file in _files)
@@ -72,7 +75,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         return HasFailed ? null : rewrites.ApplyTo(solution);
     }
 
-    /// <summary>Call this if there is any sign of trouble, since an error goes before an obstacle.</summary>
+    /// <summary>Checks the skipped bodies. Call it after any failure, since errors matter more than obstacles.</summary>
     public async Task FindErrorsInBodies()
     {
         await _errors.FindIn(_unchecked);
@@ -88,7 +91,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
     public List<StaticInitializer> InitializersOf(ProjectId project) =>
         _variables.GetValueOrDefault(project)?.Initializers ?? [];
 
-    public void Describe()
+    public void AddEffectsToReply()
     {
         var added = Diffs.SelectMany(diff => diff.Added).Select(each => each.Name);
         reply.AddedNames = [.. added.Where(name => name[0] != '.').Distinct()];
@@ -111,7 +114,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         if (reply.Errors.Count > 0)
             return;
         var assembly = built[diff.Id].Assembly!;
-        Handlers.AddRange(RemovedHandlers.In(diff));
+        Handlers.AddRange(RemovedHandler.In(diff));
         reply.Obstacles.AddRange(XamlLoader.Obstacles(diff, assembly));
         await (_variables[diff.Id] = new NewVariables(diff, assembly, reply)).Examine();
     }

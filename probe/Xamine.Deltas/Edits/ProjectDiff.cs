@@ -5,11 +5,9 @@ namespace Xamine.Deltas.Edits;
 /// <summary>The declarations of one project that differ from those that the app runs.</summary>
 internal sealed class ProjectDiff
 {
-    private readonly Compilation _before;
-
     private ProjectDiff(ProjectId id, List<SourceFile> before, List<SourceFile> after, Compilation compiled)
     {
-        (Id, FilesBefore, Files, _before) = (id, before, after, compiled);
+        (Id, FilesBefore, Files, Before) = (id, before, after, compiled);
         ChangedFiles = Differing(after, before);
         var (old, now) = (ByKey(Differing(before, after)), ByKey(ChangedFiles));
         Added = [.. now.Values.Where(each => !old.ContainsKey(each.Key))];
@@ -20,6 +18,9 @@ internal sealed class ProjectDiff
     }
 
     public ProjectId Id { get; }
+
+    /// <summary>The project as the app runs it.</summary>
+    public Compilation Before { get; }
 
     public List<SourceFile> FilesBefore { get; }
 
@@ -50,7 +51,7 @@ internal sealed class ProjectDiff
         return new ProjectDiff(after.Id, old, now, (await before.GetCompilationAsync())!);
     }
 
-    public bool Existed(string type) => _before.Assembly.GetTypeByMetadataName(type) is not null;
+    public bool Existed(string type) => Before.Assembly.GetTypeByMetadataName(type) is not null;
 
     public SourceFile FileOf(Declaration declaration) =>
         Files.First(file => file.Root.SyntaxTree == declaration.Node.SyntaxTree);

@@ -9,7 +9,7 @@ namespace Xamine.Deltas.Edits;
 /// <summary>A delta makes removed code throw. This finds what the app may still call, though no source does.</summary>
 internal static class RemovedCode
 {
-    /// <summary>Library methods whose names start like this use a delegate only to compute their result.</summary>
+    /// <summary>Methods of LINQ and the collections whose names start like this do not keep a delegate.</summary>
     private static readonly string[] Queries =
     [
         "Aggregate", "All", "Any", "Average", "ConvertAll", "Count", "DistinctBy", "Exists", "Find", "First", "ForEach",
@@ -22,7 +22,7 @@ internal static class RemovedCode
         diff.Removed.Where(each => each.Name[0] != '.' && !IsNameKept(diff, each)).Select(each => each.Name);
 
     /// <param name="filesBefore">The files of all projects, as the app runs them.</param>
-    public static IEnumerable<CodeObstacle> StillInUse(
+    public static async Task<List<CodeObstacle>> StillInUse(
         ProjectDiff diff, IReadOnlyList<SourceFile> filesBefore, BuiltSolution built)
     {
         // A member whose type has changed is a new one to the runtime.
@@ -34,27 +34,27 @@ internal static class RemovedCode
         // WPF's build wires the handlers of XAML in such files, and a reload of the XAML unwires them.
         var written = filesBefore.Where(file =>
             !built[file.Document.Project.Id].Compiled.KeptFiles.Exists(kept => kept.Path == file.Document.FilePath));
+        var obstacles = new List<CodeObstacle>();
         foreach (var member in removed)
         {
-            var uses = written.SelectMany(file => file.Declarations)
-                .Where(each => each.Mentions.Contains(member.Name))
-                .SelectMany(each => each.Names.Where(name => name.Identifier.ValueText == member.Name));
-            if (member.Node is MethodDeclarationSyntax && uses.Any(IsKeptAsDelegate))
-                yield return member.Obstacle(ObstacleKind.RemovedDelegate);
+            if (member.Node is MethodDeclarationSyntax && await IsKeptAsDelegate(member.Name, written))
+                obstacles.Add(member.Obstacle(ObstacleKind.RemovedDelegate));
             else if (IsNameKept(diff, member) && views.Any(view => IsInAttribute(member.Name, view.Text)))
-                yield return member.Obstacle(ObstacleKind.ChangedUnderXaml);
+                obstacles.Add(member.Obstacle(ObstacleKind.ChangedUnderXaml));
         }
+        return obstacles;
     }
 
     /// <summary>Only Roslyn knows which lambdas and awaits it has matched. It leaves a message in the others.</summary>
     public static IEnumerable<CodeObstacle> InBodies(ProjectDiff diff, EmittedDelta delta)
     {
         var before = diff.Edited.Select(each => each.Before).Concat(diff.Removed);
-        var keepers = before.Where(code => delta.HasText("lambda or local function") && KeepsLambda(code));
-        var waiters = before.Where(code => delta.HasText("resume suspended")
+        var withLambdas = before.Where(code => delta.HasText("lambda or local function")
+            && KeepsLambda(code, diff.Before.GetSemanticModel(code.Node.SyntaxTree)));
+        var withAwaits = before.Where(code => delta.HasText("resume suspended")
             && code.Node.DescendantNodes().Any(node => node is AwaitExpressionSyntax or YieldStatementSyntax));
-        return keepers.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedLambda))
-            .Concat(waiters.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedAwait)));
+        return withLambdas.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedLambda))
+            .Concat(withAwaits.Take(1).Select(code => code.Obstacle(ObstacleKind.RemovedAwait)));
     }
 
     private static bool IsNameKept(ProjectDiff diff, Declaration removed) =>
@@ -66,26 +66,41 @@ internal static class RemovedCode
         ((member.Node as MethodDeclarationSyntax)?.ReturnType ?? (member.Node as PropertyDeclarationSyntax)?.Type)
             ?.ToString().Replace("string?", "string");
 
-    private static bool KeepsLambda(Declaration code)
+    private static bool KeepsLambda(Declaration code, SemanticModel model)
     {
         var nodes = code.IsType ? [] : code.Node.DescendantNodes().ToList();
         var functions = nodes.OfType<LocalFunctionStatementSyntax>().Select(each => each.Identifier.ValueText).ToList();
-        return nodes.OfType<AnonymousFunctionExpressionSyntax>().Any(lambda => !IsGivenToQuery(lambda))
-            || code.Names.Any(name => functions.Contains(name.Identifier.ValueText) && IsKeptAsDelegate(name));
+        return nodes.OfType<AnonymousFunctionExpressionSyntax>().Any(lambda => !IsGivenToQuery(lambda, model))
+            || code.Names.Any(name => functions.Contains(name.Identifier.ValueText) && IsKeptAsDelegate(name, model));
     }
 
-    private static bool IsKeptAsDelegate(SimpleNameSyntax name)
+    private static async Task<bool> IsKeptAsDelegate(string method, IEnumerable<SourceFile> files)
+    {
+        foreach (var file in files)
+        {
+            var uses = file.Declarations.Where(each => each.Mentions.Contains(method))
+                .SelectMany(each => each.Names.Where(name => name.Identifier.ValueText == method)).ToList();
+            if (uses.Count > 0 && await file.Model() is var model && uses.Exists(use => IsKeptAsDelegate(use, model)))
+                return true;
+        }
+        return false;
+    }
+
+    private static bool IsKeptAsDelegate(SimpleNameSyntax name, SemanticModel model)
     {
         var whole = name.Parent is MemberAccessExpressionSyntax or MemberBindingExpressionSyntax ? name.Parent : name;
-        return whole.Parent is not InvocationExpressionSyntax && !IsGivenToQuery(whole)
+        return whole.Parent is not InvocationExpressionSyntax && !IsGivenToQuery(whole, model)
             && whole.Parent?.Parent?.Parent is not InvocationExpressionSyntax
             {
                 Expression: IdentifierNameSyntax { Identifier.Text: "nameof" },
             };
     }
 
-    private static bool IsGivenToQuery(SyntaxNode value) =>
+    // Rx has the same names, and keeps its delegates.
+    private static bool IsGivenToQuery(SyntaxNode value, SemanticModel model) =>
         value.Parent?.Parent?.Parent is InvocationExpressionSyntax call
         && call.Expression.GetLastToken().Text is var method
-        && Queries.Any(query => method.StartsWith(query, StringComparison.Ordinal));
+        && Queries.Any(query => method.StartsWith(query, StringComparison.Ordinal))
+        && model.GetSymbolInfo(call).Symbol?.ContainingNamespace.ToDisplayString()
+            is "System" or "System.Linq" or "System.Collections.Generic" or "System.Collections.Immutable";
 }

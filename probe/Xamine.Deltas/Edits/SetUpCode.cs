@@ -7,7 +7,7 @@ namespace Xamine.Deltas.Edits;
 internal static class SetUpCode
 {
     private static readonly string[] StartUpEndings =
-        ["Main", "Startup", "BuildAvaloniaApp", "OnFrameworkInitializationCompleted"];
+        ["Startup", "BuildAvaloniaApp", "OnFrameworkInitializationCompleted"];
 
     private static readonly string[] SetUpEndings =
     [
@@ -21,8 +21,7 @@ internal static class SetUpCode
             code.Node is MethodDeclarationSyntax or GlobalStatementSyntax
             && endings.Any(ending => code.Name.EndsWith(ending, StringComparison.Ordinal));
         return code.IsConstructor ? code.IsStatic ? PastCodeKind.StaticConstructor : PastCodeKind.Constructor
-            : IsNamed(StartUpEndings) && (code.Name == "Main" || !code.Name.EndsWith("Main", StringComparison.Ordinal))
-                ? PastCodeKind.StartUp
+            : code.Name == "Main" || IsNamed(StartUpEndings) ? PastCodeKind.StartUp
             : IsNamed(SetUpEndings) ? PastCodeKind.SetUp
             : null;
     }

@@ -20,8 +20,8 @@ internal sealed class UnchangedCallers
     {
         foreach (var diff in diffs)
         {
-            var resigned = diff.Edited.Where(each => each.Before.Signature != each.After.Signature);
-            var gone = diff.Removed.Concat(resigned.Select(each => each.Before)).ToList();
+            var withNewSignature = diff.Edited.Where(each => each.Before.Signature != each.After.Signature);
+            var gone = diff.Removed.Concat(withNewSignature.Select(each => each.Before)).ToList();
             var added = diff.Added.Where(each => diff.Existed(each.Type) != each.IsType || IsExtension(each));
             foreach (var member in gone.Concat(added))
             {
@@ -34,7 +34,7 @@ internal sealed class UnchangedCallers
         }
     }
 
-    /// <summary>Moves a statement of each such member sideways, since Roslyn counts that as a change.</summary>
+    /// <summary>Inserts spaces before a statement of each such member, so that Roslyn compiles it again.</summary>
     /// <param name="distance">This must differ from that of the update before.</param>
     public async Task Rewrite(IEnumerable<SourceFile> files, Rewrites rewrites, int distance)
     {

@@ -55,6 +55,11 @@ const FIXTURE: &str = r#"fixture
   }
 @ Model/Shop.cs members
   public static string Describe(object value) => "object";
+  public static string Told = "";
+  public static void Tell(object source, string text) => Told = text;
+  public static string TellTwice() { Tell(1, "once"); Tell(1, "twice"); return Told; }
+  public static void Countdown(Func<int> next) { }
+  public static void Start() => Countdown(() => 3);
   [RelayCommand(CanExecute = nameof(IsAllowed))] private void Guarded() { }
   private bool IsAllowed() => true;
   public static void Fail() => throw new InvalidOperationException("on purpose");
@@ -80,6 +85,7 @@ fn awkward_code(setup: Setup) {
     an_assembly_may_load_after_its_edit(&app);
     a_file_without_code_gets_some(&app);
     unchanged_callers_are_compiled_again(&app);
+    a_method_like_a_handler_may_get_a_parameter(&app);
     code_that_may_be_in_use_is_not_removed(&app);
     a_handler_removed_from_a_utf16_file_is_not_bound(&app);
     errors_in_and_around_a_body_have_their_lines(&app, setup.flavor.is_wpf());
@@ -158,7 +164,20 @@ fn unchanged_callers_are_compiled_again(app: &Edits) {
     assert_eq!(evaluate(app, "Caller.Call()"), "int");
 }
 
+fn a_method_like_a_handler_may_get_a_parameter(app: &Edits) {
+    app.change(
+        SHOP,
+        "string text) => Told = text",
+        "string text, int level = 1) => Told = text + level",
+    );
+    assert_eq!(evaluate(app, "Shop.TellTwice()"), "twice1");
+}
+
 fn code_that_may_be_in_use_is_not_removed(app: &Edits) {
+    // The method only has a name that starts like one of LINQ's.
+    app.change(SHOP, "=> Countdown(() => 3);", "{ /* nothing */ }");
+    app.fails(RELOAD, "RESTART_NEEDED").has("a lambda of Shop");
+    app.change(SHOP, "{ /* nothing */ }", "=> Countdown(() => 3);");
     let file = app.file("Board.cs");
     let text = app.read(&file);
     for (old, new, reason) in [
