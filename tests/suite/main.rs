@@ -5,12 +5,12 @@ mod harness;
 mod matrix;
 mod timings;
 
-use std::{env, process::ExitCode, thread, time::Instant};
+use std::{env, path::PathBuf, process::ExitCode, thread, time::Instant};
 
 use libtest_mimic::{Arguments, Trial};
 
 use cases::Tier;
-use harness::{Flavor, Setup, matches};
+use harness::{Flavor, Route, Setup, matches};
 use matrix::Runs;
 use timings::Timer;
 
@@ -36,7 +36,7 @@ use list;
 struct Test {
     name: String,
     setup: Setup,
-    run: fn(Setup),
+    run: Box<dyn FnOnce(Setup) + Send>,
     /// The setup is one of the case's usual ones.
     is_usual: bool,
     /// `./x test-extended` runs the test, and `./x test` does not.
@@ -75,7 +75,7 @@ fn main() -> ExitCode {
 }
 
 fn all_tests() -> Vec<Test> {
-    let mut tests = Vec::new();
+    let mut tests = manual_tests();
     for (cases, tier) in cases::ALL {
         for case in *cases {
             let name = case.name.trim_start_matches("suite::cases::");
@@ -93,7 +93,7 @@ fn all_tests() -> Vec<Test> {
                 tests.push(Test {
                     name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
                     setup,
-                    run: case.run,
+                    run: Box::new(case.run),
                     is_usual: usual.contains(&setup) && !is_skipped,
                     is_extended,
                 });
@@ -104,6 +104,19 @@ fn all_tests() -> Vec<Test> {
         assert!(tests.iter().any(|test| test.name.starts_with(start)), "no case is named {start}");
     }
     tests
+}
+
+/// The examples are lines for `sh`, and need a private display.
+fn manual_tests() -> Vec<Test> {
+    let pages = if cfg!(target_os = "linux") { cases::manual::pages() } else { Vec::new() };
+    let test_of = |page: PathBuf| Test {
+        name: format!("manual::{}", page.file_stem().unwrap().display()).to_lowercase(),
+        setup: Setup { flavor: Flavor::Avalonia12, route: Route::Launched },
+        run: Box::new(move |_| cases::manual::run_examples(&page)),
+        is_usual: true,
+        is_extended: true,
+    };
+    pages.into_iter().map(test_of).collect()
 }
 
 /// `--ignored` asks for the extended tests, and `--include-ignored` for both tiers. A filter that matches none of

@@ -1,17 +1,19 @@
 //! The manual's examples, as they are printed.
 //!
 //! A block with a title is a file. In `sh` and `console` blocks each command runs, and the lines under it must be
-//! in its output, with every number but refs and process ids. Commands of `./x` are left out.
+//! in its output, with every number but refs and process ids. A command must fail if those lines have `FAILED` or an
+//! error, and succeed if not. Commands of `./x` are left out.
 
-use std::{env, fs, path::Path, process::Command, sync::LazyLock};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::LazyLock,
+};
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::harness::{Setup, Text, User, quick_dotnet_settings, root};
-
-crate::list! {
-    OnLinux: the_examples_run;
-}
+use crate::harness::{Text, User, binary, quick_dotnet_settings, root};
 
 const SAMPLE: &str = "samples/Orders.Avalonia";
 
@@ -33,59 +35,61 @@ fn normalize(line: &str) -> String {
     String::from_utf8(VARYING.replace_all(line.as_bytes(), b"${1}N").into_owned()).unwrap()
 }
 
-fn the_examples_run(_: Setup) {
-    let (user, mut count) = (User::new(), 0);
-    let own = crate::harness::binary().with_file_name("");
-    let path = env::join_paths(
-        [own.to_owned()].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
-    )
-    .unwrap();
-    let docs =
-        fs::read_dir(root().join("docs")).unwrap().map(|entry| (entry.unwrap().path(), SAMPLE));
+/// A block's commands, each with the lines that it must print.
+fn examples<'b>(head: &str, body: &'b str) -> Vec<(&'b str, &'b str)> {
+    let examples: Vec<_> = match head {
+        "sh" => body.lines().filter(|line| !line.starts_with("./x")).collect(),
+        "console" => body.trim_start_matches("$ ").split("\n$ ").collect(),
+        _ => Vec::new(),
+    };
+    examples.into_iter().map(|example| example.split_once('\n').unwrap_or((example, ""))).collect()
+}
+
+/// The pages that have commands to run. Each is a test of its own.
+pub fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     // The reference is the help's own text.
-    let pages = docs
-        .filter(|(page, _)| page.extension().unwrap() == "md" && !page.ends_with("commands.md"));
-    for (page, folder) in pages.chain([(root().join("README.md"), "")]) {
-        user.copy_sample("Orders.Avalonia");
-        for (head, body) in blocks(&page) {
-            if let Some((_, title)) = head.split_once("title=") {
-                user.write(&format!("{folder}/{}", title.trim_matches('"')), &body);
-            }
-            let examples: Vec<_> = match head.as_str() {
-                "sh" => body.lines().filter(|line| !line.starts_with("./x")).collect(),
-                "console" => body.trim_start_matches("$ ").split("\n$ ").collect(),
-                _ => continue,
-            };
-            for example in examples {
-                let (line, printed) = example.split_once('\n').unwrap_or((example, ""));
-                let mut shell = Command::new("sh");
-                shell
-                    .args(["-c", line])
-                    .current_dir(user.path(folder))
-                    .env("PATH", &path)
-                    .envs(quick_dotnet_settings())
-                    .env_remove("DISPLAY");
-                let output =
-                    shell.env("XAMINE_SESSION_DIR", user.path("sessions")).output().unwrap();
-                assert_eq!(
-                    output.status.success(),
-                    !printed.contains("FAILED"),
-                    "{}: {line}\n{}",
-                    page.display(),
-                    Text::of(&output).0
-                );
-                let got =
-                    Text(Text::of(&output).lines().map(|line| normalize(line) + "\n").collect());
-                printed
-                    .lines()
-                    .filter(|line| !["", "..."].contains(&line.trim()))
-                    .for_each(|line| _ = got.has(&normalize(line)));
-                count += 1;
+    let mut pages: Vec<_> = docs
+        .filter(|page| page.extension().unwrap() == "md" && !page.ends_with("commands.md"))
+        .chain([root().join("README.md")])
+        .filter(|page| blocks(page).iter().any(|(head, body)| !examples(head, body).is_empty()))
+        .collect();
+    pages.sort();
+    assert!(pages.len() >= 5, "only {} pages have examples", pages.len());
+    pages
+}
+
+pub fn run_examples(page: &Path) {
+    let user = User::new();
+    user.copy_sample("Orders.Avalonia");
+    let folder = if page.ends_with("README.md") { "." } else { SAMPLE };
+    for (head, body) in blocks(page) {
+        if let Some((_, title)) = head.split_once("title=") {
+            user.write(&format!("{folder}/{}", title.trim_matches('"')), &body);
+        }
+        for (line, printed) in examples(&head, &body) {
+            let output = shell(&user, folder).args(["-c", line]).output().unwrap();
+            let text = Text::of(&output);
+            let should_fail = printed.contains("FAILED")
+                || printed.lines().any(|line| line.starts_with("error["));
+            assert_eq!(output.status.success(), !should_fail, "{line}\n{}", text.0);
+            let got = Text(text.lines().map(|line| normalize(line) + "\n").collect());
+            for wanted in printed.lines().filter(|line| !["", "..."].contains(&line.trim())) {
+                got.has(&normalize(wanted));
             }
         }
-        user.ok("close --all");
-        // Each page numbers its sessions from 1.
-        _ = fs::remove_dir_all(user.path("sessions"));
     }
-    assert!(count >= 30, "only {count} examples were found");
+}
+
+fn shell(user: &User, folder: &str) -> Command {
+    let path = env::var_os("PATH").unwrap();
+    let folders = [binary().with_file_name("")].into_iter().chain(env::split_paths(&path));
+    let mut shell = Command::new("sh");
+    shell
+        .current_dir(user.path(folder))
+        .env("PATH", env::join_paths(folders).unwrap())
+        .env("XAMINE_SESSION_DIR", user.path("sessions"))
+        .envs(quick_dotnet_settings())
+        .env_remove("DISPLAY");
+    shell
 }
