@@ -10,7 +10,7 @@ use std::{
 use serde_json::json;
 
 use crate::{
-    harness::{Client, Running, Setup, Surroundings, Text, User, root},
+    harness::{Client, Running, Setup, Surroundings, Text, User, eventually, root},
     measured,
 };
 
@@ -54,7 +54,14 @@ struct Profile {
 
 impl Profile {
     fn of(user: &User, line: &str, runs: usize) -> Self {
+        Self::after(&|| (), user, line, runs)
+    }
+
+    /// `prepare` runs before each call, and is not timed.
+    fn after(prepare: &dyn Fn(), user: &User, line: &str, runs: usize) -> Self {
         let call = |client: &mut Client| {
+            prepare();
+            user.write("sessions/_log/xamine.log", "");
             let arguments = json!({"line": format!("{line} --timeout 60")});
             millis(|| assert_eq!(client.result("command", arguments)["isError"], false, "{line}"))
         };
@@ -64,10 +71,9 @@ impl Profile {
         let mut client = Client::of(user.command("mcp").env("XAMINE_LOG", "trace"));
         let traces: Vec<Vec<Vec<f64>>> = (0..runs)
             .map(|_| {
-                user.write("sessions/_log/xamine.log", "");
                 call(&mut client);
                 let log = user.read("sessions/_log/xamine.log");
-                let requests = log.lines().filter(|line| line.ends_with("UI thread"));
+                let requests = log.lines().filter(|line| line.contains("on the UI thread"));
                 requests
                     .map(|line| {
                         line.split(' ').skip(3).filter_map(|word| word.parse().ok()).collect()
@@ -82,7 +88,7 @@ impl Profile {
             whole,
             on_ui_thread: part(|requests| requests.iter().map(|times| times[1]).sum()),
             longest_hold: part(|requests| {
-                requests.iter().map(|times| times[1]).fold(0.0, f64::max)
+                requests.iter().map(|times| times[2]).fold(0.0, f64::max)
             }),
             elsewhere: part(|requests| requests.iter().map(|times| times[0] - times[1]).sum()),
         }
@@ -123,6 +129,18 @@ fn processes(setup: Setup) {
     }
 }
 
+/// Prints how steady a floor is, and returns its median.
+fn floor_of(name: &str, mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    let [low, middle, high] = [10, 50, 90].map(|percent| times[times.len() * percent / 100]);
+    println!("{name:<16}{middle:>8.2} ms, with four in five from {low:.2} to {high:.2}");
+    middle
+}
+
+fn walk_times(app: &User, runs: usize) -> Vec<f64> {
+    (0..runs).map(|_| measured(app, "walk")[1]).collect()
+}
+
 fn reads(setup: Setup) {
     let on_page = |page: &str, runs: usize| {
         let app = User::new();
@@ -130,8 +148,9 @@ fn reads(setup: Setup) {
             "launch '{}' --timeout 300 -- {page}",
             setup.flavor.executable().display()
         ));
-        let walk = median((0..runs * 2).map(|_| measured(&app, "walk")[1]).skip(runs).collect());
-        println!("\n{:<16}{walk:>8.2} ms for {} elements", "bare walk", measured(&app, "walk")[0]);
+        println!("\n{} elements", measured(&app, "walk")[0]);
+        walk_times(&app, WARM_UP);
+        let walk = floor_of("bare walk", walk_times(&app, runs));
         let (cell, cells) = (app.ref_of("#cell4321"), app.ref_of("#cells"));
         let lines = [
             ("snapshot", "snapshot".to_owned()),
@@ -148,23 +167,43 @@ fn reads(setup: Setup) {
         (app, walk, times)
     };
     let (app, walk, small) = on_page("large", TIMED);
+    let change = || _ = app.ok("invoke #add");
+    Profile::after(&change, &app, "snapshot", TIMED).print("after a change", walk, "walks");
     for line in ["problems", "audit"] {
         Profile::of(&app, line, TIMED).print(line, walk, "walks");
     }
     let click = Profile::of(&app, "click #add", TIMED);
     click.print("click", walk, "walks");
     println!("{:<16}{:>18.2} walks after two frames", "", (click.whole - 2.0 * FRAME_MS) / walk);
+    floor_of("bare walk again", walk_times(&app, TIMED));
     drop(app);
-    for ((name, large), (_, small)) in on_page("huge", 7).2.into_iter().zip(small) {
+    let (_, large_walk, large) = on_page("huge", 7);
+    let walks = [(("bare walk", large_walk), ("", walk))];
+    for ((name, large), (_, small)) in large.into_iter().zip(small).chain(walks) {
         println!("{name:<16}{:>8.1} times as long as on the smaller page", large / small);
     }
 }
 
+fn frame_times(app: &User) -> Vec<f64> {
+    app.ok("invoke #frames");
+    eventually("the frames are timed", || app.status() != "timing");
+    app.status().split(' ').map(|number| number.parse().unwrap()).collect()
+}
+
 fn screenshot_and_attach(setup: Setup) {
     let app = setup.start("timed");
-    let render = median((0..TIMED * 2).map(|_| measured(&app, "render")[0]).skip(TIMED).collect());
-    println!("\n{:<16}{render:>8.2} ms", "bare render");
-    Profile::of(&app, "screenshot --no-save", TIMED).print("screenshot", render, "renders");
+    println!();
+    floor_of("frame", frame_times(&app));
+    let renders = (0..TIMED * 2).map(|_| measured(&app, "render")[0]).skip(TIMED);
+    let render = floor_of("bare render", renders.collect());
+    // An idle compositor draws at once, and a busy one only at its next frame.
+    let rest = || thread::sleep(Duration::from_secs_f64(2.0 * FRAME_MS / 1000.0));
+    Profile::after(&rest, &app, "screenshot --no-save", TIMED).print(
+        "screenshot",
+        render,
+        "renders",
+    );
+    Profile::of(&app, "screenshot --no-save", TIMED).print("without a pause", render, "renders");
     drop(app);
 
     let (mut starts, mut attaches, mut grown) = (Vec::new(), Vec::new(), Vec::new());

@@ -17,6 +17,7 @@ use crate::{
 
 const ODIFF: &str = "odiff-bin@4.5.0";
 const COLD_RUNS: usize = 3;
+const FIRST_EDITS: usize = 7;
 
 pub fn run(shell: &Shell, xamine: &Xamine) -> Result<()> {
     let folder = shell.create_temp_dir()?;
@@ -38,6 +39,19 @@ pub fn run(shell: &Shell, xamine: &Xamine) -> Result<()> {
     println!("\n{:<40}{cold:>8.0} ms", "cold preview, with its build");
 
     let window = views.join("MainWindow.axaml");
+    let (text, mut firsts) = (fs::read_to_string(&window)?, Vec::new());
+    for edit in 1..=FIRST_EDITS {
+        fs::write(&window, text.replacen("Margin=\"24,", &format!("Margin=\"24,{edit}"), 1))?;
+        firsts.push(preview(&window, &["--out", "warm.png"])?);
+    }
+    fs::write(&window, text)?;
+    let slowest = firsts.iter().copied().fold(0.0, f64::max);
+    println!(
+        "{:<40}{slowest:>8.0} ms{:>7.0} times faster, of {firsts:.0?}",
+        "the slowest of the first edits",
+        cold / slowest
+    );
+
     let variants = [
         "--size",
         "900x600,1280x720,760x540",
@@ -53,7 +67,7 @@ pub fn run(shell: &Shell, xamine: &Xamine) -> Result<()> {
     let suite = preview(&window, &variants)?;
     println!(
         "{:<40}{suite:>8.0} ms{:>7.2} cold previews",
-        "24 variants, right after it",
+        "24 variants, after those",
         suite / cold
     );
 
