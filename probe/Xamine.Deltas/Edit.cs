@@ -75,7 +75,7 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         return HasFailed ? null : rewrites.ApplyTo(solution);
     }
 
-    /// <summary>Checks the skipped bodies. Call it after any failure, since errors matter more than obstacles.</summary>
+    /// <summary>Checks the skipped bodies. Call it after any failure, since errors go before obstacles.</summary>
     public async Task FindErrorsInBodies()
     {
         await _errors.FindIn(_unchecked);

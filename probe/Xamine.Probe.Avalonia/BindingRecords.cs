@@ -36,13 +36,13 @@ internal sealed class BindingRecords(StyledElement element, BindingReader bindin
             ElementName = start.Kind == "NamedElementNode" ? start.Text.TrimStart('#') : null,
             RelativeSource = isRelative ? start.Text : null,
             Mode = (Internals.ModeOf(binding) ?? BindingMode.OneWay).ToString(),
-            UpdateSourceTrigger = Internals.Get<object>(binding, "UpdateSourceTrigger")?.ToString(),
-            ConverterTypeName = Internals.Get<object>(binding, "Converter") is { } converter
+            UpdateSourceTrigger = Internals.TriggerOf(binding)?.ToString(),
+            ConverterTypeName = Internals.ConverterOf(binding) is { } converter
                 ? TypeNames.Display(converter.GetType())
                 : null,
-            StringFormat = Internals.Get<string>(binding, "StringFormat"),
-            FallbackValue = Text(Internals.Get<object>(binding, "FallbackValue")),
-            TargetNullValue = Text(Internals.Get<object>(binding, "TargetNullValue")),
+            StringFormat = Internals.Parts(binding).Format,
+            FallbackValue = Text(Internals.FallbackValueOf(binding)),
+            TargetNullValue = Text(Internals.TargetNullValueOf(binding)),
             SourceType = steps.Find(step => step.Member is not null).Source is { } source
                 ? TypeNames.Display(source.GetType())
                 : null,

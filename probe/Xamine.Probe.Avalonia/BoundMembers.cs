@@ -20,11 +20,10 @@ internal static class BoundMembers
         if (members is not [var first, ..] || binding.TargetProperty is not { } property)
             return null;
         var (path, converter, parameter, format) = Internals.Parts(binding);
-        var culture = Internals.Get<CultureInfo>(binding, "ConverterCulture") ?? CultureInfo.CurrentCulture;
+        var culture = Internals.ConverterCultureOf(binding) ?? CultureInfo.CurrentCulture;
         object? Convert(object? value, Type type) => converter.Convert(value, type, parameter, culture);
         var mode = Internals.ModeOf(binding);
-        var isExplicit =
-            Internals.Get<UpdateSourceTrigger>(binding, "UpdateSourceTrigger") == UpdateSourceTrigger.Explicit;
+        var isExplicit = Internals.TriggerOf(binding) == UpdateSourceTrigger.Explicit;
         var isBroken = members[^1].Source is null
             || (binding.ErrorType == BindingErrorType.Error && Internals.Error(binding) is BindingChainException);
         var lastRead = members[^1].Value;
@@ -35,7 +34,7 @@ internal static class BoundMembers
             Flow = mode is not (BindingMode.TwoWay or BindingMode.OneWayToSource) ? Flow.OneWay
                 : isExplicit ? Flow.Deferred
                 : Flow.Due,
-            DelayMs = (uint)Internals.Get<TimeSpan>(binding, "Delay").TotalMilliseconds,
+            DelayMs = (uint)Internals.DelayOf(binding).TotalMilliseconds,
             Held = property.IsDirect && !Roles.IsFrameworkType(property.OwnerType)
                 ? lastRead
                 : element.GetValue(property),

@@ -30,6 +30,7 @@ internal static class ChangeEvents
             On(property, change => Record(change.Sender));
         On(Run.TextProperty, change => Record((change.Sender as Run)?.FindLogicalAncestorOfType<TextBlock>()));
         On(Visual.VisualParentProperty, change => Record(change.NewValue ?? change.OldValue));
+        On(Visual.VisualParentProperty, _ => changes.RecordMove());
         On(Visual.IsVisibleProperty, _ => changes.RecordOther());
         On(Avalonia.Input.InputElement.IsEffectivelyEnabledProperty, _ => changes.RecordOther());
         // A text may come before the password box whose member it shows, so boxes are noted before any read.

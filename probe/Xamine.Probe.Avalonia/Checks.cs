@@ -18,6 +18,8 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
         Shape.FillProperty, Shape.StrokeProperty,
     ];
 
+    private readonly HashSet<AvaloniaObject> _examinedBrushes = [];
+
     public void Examine(StyledElement element, List<ProblemFact> found)
     {
         foreach (var binding in Internals.Bindings(element))
@@ -25,6 +27,11 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
             var isResource = BindingReader.KindOf(binding) == BindingKind.DynamicResource;
             if ((isResource ? MissingResource(element, binding) : SilentSource(element, binding)) is { } fact)
                 found.Add(fact);
+        }
+        foreach (var property in Brushes)
+        {
+            if (element.GetValue(property) is AvaloniaObject brush && _examinedBrushes.Add(brush))
+                found.AddRange(MissingResources(element, property, brush));
         }
         found.AddRange(new[] { StaleCommand(element), ControlThemes.Examine(element) }.OfType<ProblemFact>());
         if (element.TemplatedParent is not null)
@@ -72,6 +79,35 @@ internal sealed class Checks(BindingReader bindings) : IChecks<StyledElement>
             Path = binding.Description,
             OwnerType = TypeNames.Display(source.GetType()),
         };
+    }
+
+    /// <summary>A brush whose colour is a missing resource is transparent, and Avalonia logs nothing.</summary>
+    private static IEnumerable<ProblemFact> MissingResources(
+        StyledElement user, AvaloniaProperty property, AvaloniaObject brush)
+    {
+        var stops = (brush as Avalonia.Media.GradientBrush)?.GradientStops.AsEnumerable<AvaloniaObject>() ?? [];
+        return
+            from part in stops.Prepend(brush)
+            from binding in Internals.Bindings(part)
+            where BindingReader.KindOf(binding) == BindingKind.DynamicResource
+                && binding.GetValue() == AvaloniaProperty.UnsetValue
+            let name = Resources.KeyOf(user, brush)
+            let place = Internals.Source(part)
+                ?? Resources.ScopesOf(user).FirstOrDefault(scope => name is not null && scope.Has(name))
+                    ?.PositionOf(name!)
+            // The stock themes use keys that they leave for an app to define.
+            where name is not null || place is not null
+            let key = binding.Description.Split(' ', 2)[^1]
+            select new ProblemFact
+            {
+                Kind = ProblemKind.MissingResource,
+                Property = PropertyReader.NameOf(user, property),
+                Path = key,
+                Member = key,
+                OwnerType = TypeNames.Plain(brush.GetType()),
+                OwnerMembers = ResourceScope.Names(Resources.ScopesOf(user)),
+                Source = place,
+            };
     }
 
     /// <summary>The stock themes use keys that they leave for an app to define.</summary>

@@ -10,7 +10,8 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Reads and operates controls from outside the framework, by their properties and patterns.</summary>
 internal static class CustomControls
 {
-    private static readonly ConcurrentDictionary<Type, ControlTraits<AvaloniaProperty>?> Known = new();
+    private static readonly ConcurrentDictionary<Type, ControlTraits<AvaloniaProperty>?> Known =
+        ClassCaches.Create<ControlTraits<AvaloniaProperty>?>();
     private static readonly Assembly? App = Assembly.GetEntryAssembly();
 
     /// <summary>Returns null for a class of the framework.</summary>

@@ -68,7 +68,7 @@ internal sealed class Editor : IEditor<StyledElement>
 
     private static void ShowFocus(Control control, bool isFocused, Stack<Action> undo)
     {
-        if (Internals.Get<Control>(control, "_focusAdorner") is { IsVisible: true } real)
+        if (Internals.FocusAdornerOf(control) is { IsVisible: true } real)
         {
             undo.Push(() => real.IsVisible = true);
             real.IsVisible = false;
@@ -78,7 +78,7 @@ internal sealed class Editor : IEditor<StyledElement>
         var template = control.IsSet(Control.FocusAdornerProperty) ? control.FocusAdorner : layer.DefaultFocusAdorner;
         if (template?.Build() is not { } adorner)
             return;
-        AdornerLayer.SetAdornedElement(adorner, Internals.Call(control, "GetTemplateFocusTarget") as Visual ?? control);
+        AdornerLayer.SetAdornedElement(adorner, Internals.FocusTargetOf(control) ?? control);
         undo.Push(() => layer.Children.Remove(adorner));
         layer.Children.Add(adorner);
     }

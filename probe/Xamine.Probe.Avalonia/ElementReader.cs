@@ -27,6 +27,7 @@ internal sealed class ElementReader(
             State = window.WindowState.ToString(),
             Visible = window.IsVisible,
             Active = window.IsActive,
+            AwaitsActivation = window == surfaces.AwaitingActivation,
             Main = window == Surfaces.MainWindow,
             Modal = Internals.IsDialog(window),
             Owner = window.Owner is { } owner ? idOf(owner) : null,

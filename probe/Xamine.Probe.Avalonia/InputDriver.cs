@@ -61,6 +61,12 @@ internal sealed class InputDriver(Surfaces surfaces, IElementTree<StyledElement>
             return _raw.Press(top, lifted);
         if (top.PlatformImpl is null)
             throw Refusal("its window has closed");
+        // A user would have brought this window to the front in order to do this.
+        if (top != surfaces.AwaitingActivation && request is not (HoverStep or WheelStep or ResizeStep)
+            and not WindowStep { Operation: not WindowOperation.Activate })
+        {
+            surfaces.AwaitingActivation = null;
+        }
         switch (request)
         {
             case ClickStep or HoverStep or WheelStep or KeyStep or TextStep or PointerStep

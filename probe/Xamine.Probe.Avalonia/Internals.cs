@@ -1,10 +1,12 @@
 using System.Collections;
 using System.Collections.Concurrent;
+using System.Globalization;
 using System.Reflection;
 using Avalonia.Data;
 using Avalonia.Data.Converters;
 using Avalonia.Data.Core;
 using Avalonia.Input;
+using Avalonia.Styling;
 using Avalonia.Threading;
 
 namespace Xamine.Probe.AvaloniaUi;
@@ -276,6 +278,43 @@ internal static class Internals
         Get<object>(binding, "ConverterParameter"),
         Get<string>(binding, "StringFormat")
     );
+
+    public static CultureInfo? ConverterCultureOf(object binding) => Get<CultureInfo>(binding, "ConverterCulture");
+
+    public static UpdateSourceTrigger? TriggerOf(object binding) =>
+        Get<UpdateSourceTrigger?>(binding, "UpdateSourceTrigger");
+
+    public static TimeSpan DelayOf(object binding) => Get<TimeSpan>(binding, "Delay");
+
+    public static object? FallbackValueOf(object binding) => Get<object>(binding, "FallbackValue");
+
+    public static object? TargetNullValueOf(object binding) => Get<object>(binding, "TargetNullValue");
+
+    /// <summary>A multi-binding's converter has another interface than a single one's.</summary>
+    public static object? ConverterOf(object binding) => Get<object>(binding, "Converter");
+
+    // The public counterparts of the next five would create what they return.
+    public static IResourceDictionary? ResourcesOf(object host) => Get<IResourceDictionary>(host, "_resources");
+
+    public static IEnumerable<IResourceProvider> MergedInto(object? dictionary) =>
+        Get<IEnumerable<IResourceProvider>>(dictionary, "_mergedDictionaries") ?? [];
+
+    public static IDictionary<ThemeVariant, IThemeVariantProvider>? ThemesOf(object? dictionary) =>
+        Get<IDictionary<ThemeVariant, IThemeVariantProvider>>(dictionary, "_themeDictionary");
+
+    public static IEnumerable<IStyle> ChildrenOf(StyleBase style) => Get<IEnumerable<IStyle>>(style, "_children") ?? [];
+
+    public static Dictionary<object, object?>? EntryTable(object dictionary) =>
+        Get<Dictionary<object, object?>>(dictionary, "_inner");
+
+    public static bool Accepts(AvaloniaProperty property, object? value) =>
+        Get<Delegate>(property, "ValidateValue")?.DynamicInvoke(value) is not false;
+
+    public static Control? FocusAdornerOf(Control control) => Get<Control>(control, "_focusAdorner");
+
+    public static Visual? FocusTargetOf(Control control) => Call(control, "GetTemplateFocusTarget") as Visual;
+
+    public static nint X11DisplayOf(Window window) => Get<nint>(Get<object>(window.PlatformImpl, "_x11"), "Display");
 
     /// <summary>Reads a field or property of any visibility.</summary>
     public static T? Get<T>(object? target, string name) =>

@@ -18,7 +18,7 @@ internal sealed class PropertySlot(StyledElement element, AvaloniaProperty prope
     public override bool NeedsPrefix => property.IsAttached && !Roles.IsFrameworkType(property.OwnerType);
 
     public override bool Accepts(object? value) =>
-        Internals.Get<Delegate>(property, "ValidateValue")?.DynamicInvoke(value) is not false;
+        Internals.Accepts(property, value);
 
     public override void Apply(object? value) => Internals.WithoutWriteBack(element, property, () =>
     {

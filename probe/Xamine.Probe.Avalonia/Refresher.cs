@@ -1,5 +1,3 @@
-using System.Collections;
-using System.Reflection;
 using Avalonia.Data;
 using Avalonia.Data.Core;
 using Xamine.Probe.Deltas;
@@ -8,16 +6,7 @@ namespace Xamine.Probe.AvaloniaUi;
 
 internal sealed class Refresher : IRefresher<StyledElement>
 {
-    public void ForgetMembers()
-    {
-        var plugins = typeof(AvaloniaObject).Assembly.GetType("Avalonia.Data.Core.Plugins.BindingPlugins")
-            ?.GetField("s_propertyAccessors", BindingFlags.NonPublic | BindingFlags.Static)?.GetValue(null);
-        foreach (var plugin in plugins as IEnumerable ?? Array.Empty<object>())
-        {
-            Internals.Get<IDictionary>(plugin, "_propertyLookup")?.Clear();
-            Internals.Get<IDictionary>(plugin, "_methodLookup")?.Clear();
-        }
-    }
+    public void ForgetMembers() => Reload.ReloadInternals.ForgetAccessors();
 
     public void ReadBindings(StyledElement element, OutdatedNames names)
     {
@@ -29,7 +18,7 @@ internal sealed class Refresher : IRefresher<StyledElement>
         }
     }
 
-    public void AskCommand(StyledElement element)
+    public void RequeryCommand(StyledElement element)
     {
         if (element is Avalonia.Input.ICommandSource { Command: { } command } source)
             source.CanExecuteChanged(command, EventArgs.Empty);
@@ -46,5 +35,5 @@ internal sealed class Refresher : IRefresher<StyledElement>
         BindingReader.KindOf(binding) == BindingKind.Binding
         && binding.ErrorType != BindingErrorType.DataValidationError
         && Internals.ModeOf(binding) != BindingMode.OneWayToSource
-        && names.AreUsedBy(binding.Description, Internals.Get<object>(binding, "Converter"));
+        && names.AreUsedBy(binding.Description, Internals.ConverterOf(binding));
 }

@@ -25,7 +25,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
             var origin = host is StyledElement own ? PropertyReader.Describe(own).Trim('{', '}') : "Application";
             var pending = new Stack<Place>();
             pending.Push(new Place(host.IsStylesInitialized ? host.Styles : null, null, false));
-            pending.Push(new Place(Internals.Get<IResourceDictionary>(host, "_resources"), null, false));
+            pending.Push(new Place(Internals.ResourcesOf(host), null, false));
             while (pending.TryPop(out var place))
             {
                 if (place.Provider is not { } provider || !seen.Add(provider))
@@ -45,7 +45,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     /// <summary>Returns the key under which the app keeps this very object. No deferred value is created.</summary>
     public static string? KeyOf(StyledElement user, object value) => ScopesOf(user)
         .Where(scope => !scope.IsStock)
-        .SelectMany(scope => Internals.Get<Dictionary<object, object?>>(scope.Entries.Identity, "_inner") ?? [])
+        .SelectMany(scope => Internals.EntryTable(scope.Entries.Identity) ?? [])
         .FirstOrDefault(entry => entry.Value == value).Key as string;
 
     /// <summary>Whether this very object is a resource anywhere in a provider. No deferred value is created.</summary>
@@ -57,7 +57,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         {
             if (place.Provider is not { } next || !seen.Add(next))
                 continue;
-            if (Internals.Get<Dictionary<object, object?>>(next, "_inner")?.ContainsValue(value) == true)
+            if (Internals.EntryTable(next)?.ContainsValue(value) == true)
                 return true;
             foreach (var inner in Inside(place, null))
                 pending.Push(inner);
@@ -83,7 +83,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
 
     // The compiler replaces an include by the styles themselves, so the grid's theme is known only by what it holds.
     private static bool IsStockStyles(object provider) => provider is Styles styles && Internals.Source(styles) is null
-        && Internals.Get<ResourceDictionary>(styles, "_resources")?.Keys.OfType<Type>()
+        && Internals.ResourcesOf(styles)?.Keys.OfType<Type>()
             .Any(type => type.Name == "DataGrid" && Roles.IsFrameworkType(type)) == true;
 
     /// <summary>Lists the nested providers, lowest precedence first.</summary>
@@ -94,18 +94,18 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         {
             ResourceInclude include => [include.Loaded],
             StyleInclude include => [include.Loaded],
-            Styles styles => [.. styles, Internals.Get<IResourceDictionary>(styles, "_resources")],
+            Styles styles => [.. styles, Internals.ResourcesOf(styles)],
             StyleBase style =>
             [
-                .. Internals.Get<IEnumerable<IStyle>>(style, "_children") ?? [],
-                Internals.Get<IResourceDictionary>(style, "_resources"),
+                .. Internals.ChildrenOf(style),
+                Internals.ResourcesOf(style),
             ],
-            _ => [.. Internals.Get<IEnumerable<IResourceProvider>>(provider, "_mergedDictionaries") ?? []],
+            _ => [.. Internals.MergedInto(provider)],
         };
         var variants = new List<ThemeVariant> { ThemeVariant.Default };
         for (; variant is not null; variant = variant.InheritVariant)
             variants.Insert(1, variant);
-        var themed = Internals.Get<IDictionary<ThemeVariant, IThemeVariantProvider>>(provider, "_themeDictionary");
+        var themed = Internals.ThemesOf(provider);
         return parts.Select(part => place with { Provider = part }).Concat(
             from each in variants
             where themed?.ContainsKey(each) == true

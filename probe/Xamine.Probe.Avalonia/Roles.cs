@@ -5,8 +5,8 @@ namespace Xamine.Probe.AvaloniaUi;
 /// <summary>Maps classes to roles. Automation peers know the role too, but creating them changes the app.</summary>
 internal static class Roles
 {
-    private static readonly ConcurrentDictionary<Type, Role> Known = new();
-    private static readonly ConcurrentDictionary<Type, Role> Bases = new();
+    private static readonly ConcurrentDictionary<Type, Role> Known = ClassCaches.Create<Role>();
+    private static readonly ConcurrentDictionary<Type, Role> Bases = ClassCaches.Create<Role>();
 
     public static Role Of(StyledElement element) => Of(element.GetType());
 

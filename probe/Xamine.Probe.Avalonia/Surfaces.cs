@@ -8,6 +8,9 @@ internal sealed class Surfaces
     private readonly List<Window> _windows = [];
     private readonly List<Popup> _popups = [];
 
+    /// <summary>The window that a window manager would activate next. A private display has no manager.</summary>
+    public Window? AwaitingActivation { get; set; }
+
     public static bool IsPopupHost(StyledElement element) => element is PopupRoot or OverlayPopupHost;
 
     /// <summary>A popup in a template keeps its place. A flyout, menu or tooltip belongs to its target.</summary>
@@ -21,8 +24,23 @@ internal sealed class Surfaces
 
     public IEnumerable<IDisposable> Follow() =>
     [
-        Window.WindowOpenedEvent.AddClassHandler<Window>((window, _) => AddOnce(_windows, window)),
-        Window.WindowClosedEvent.AddClassHandler<Window>((window, _) => _windows.Remove(window)),
+        Window.WindowOpenedEvent.AddClassHandler<Window>((window, _) =>
+        {
+            AddOnce(_windows, window);
+            if (window is { ShowActivated: true, IsActive: false })
+                AwaitingActivation = window;
+        }),
+        Window.WindowClosedEvent.AddClassHandler<Window>((window, _) =>
+        {
+            _windows.Remove(window);
+            if (AwaitingActivation == window)
+                AwaitingActivation = null;
+        }),
+        WindowBase.IsActiveProperty.Changed.AddClassHandler<Window>((window, _) =>
+        {
+            if (window.IsActive)
+                AwaitingActivation = null;
+        }),
         Popup.IsOpenProperty.Changed.AddClassHandler<Popup>((popup, _) =>
         {
             _popups.Remove(popup);

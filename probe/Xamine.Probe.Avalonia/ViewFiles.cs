@@ -1,8 +1,4 @@
 using System.Collections.Concurrent;
-using System.Reflection;
-using System.Reflection.Metadata;
-using System.Reflection.Metadata.Ecma335;
-using System.Reflection.PortableExecutable;
 using System.Runtime.CompilerServices;
 using Avalonia.Styling;
 
@@ -48,31 +44,8 @@ internal static class ViewFiles
         for (var current = type; current is not null; current = current.BaseType)
         {
             if (!Roles.IsFrameworkType(current) && Internals.PopulateMethod(current) is { } populate)
-                return FileInSymbols(populate);
+                return Symbols.MethodFiles.Of(populate);
         }
         return null;
-    }
-
-    private static string? FileInSymbols(MethodInfo method)
-    {
-        try
-        {
-            var path = method.Module.Assembly.Location;
-            using var image = new PEReader(File.OpenRead(path));
-            static Stream? Open(string path) => File.Exists(path) ? File.OpenRead(path) : null;
-            if (!image.TryOpenAssociatedPortablePdb(path, Open, out var provider, out _))
-                return null;
-            using var symbols = provider;
-            var reader = symbols!.GetMetadataReader();
-            return reader.GetMethodDebugInformation(MetadataTokens.MethodDefinitionHandle(method.MetadataToken))
-                .GetSequencePoints()
-                .Select(point => reader.GetString(reader.GetDocument(point.Document).Name))
-                .FirstOrDefault();
-        }
-        catch (Exception exception) when (exception is IOException or BadImageFormatException or ArgumentException
-            or UnauthorizedAccessException)
-        {
-            return null;
-        }
     }
 }

@@ -30,7 +30,7 @@ internal sealed class X11Desktop : IDisposable
     /// <summary>Returns null unless the window is on an X server.</summary>
     public static X11Desktop? Of(Window window) =>
         window.TryGetPlatformHandle()?.HandleDescriptor == "XID" && XOpenDisplay(0) is var display and not 0
-            ? new(display, Internals.Get<nint>(Internals.Get<object>(window.PlatformImpl, "_x11"), "Display"))
+            ? new(display, Internals.X11DisplayOf(window))
             : null;
 
     public static nint IdOf(Window window) => window.TryGetPlatformHandle()?.Handle ?? 0;

@@ -119,6 +119,8 @@ internal sealed class CandidateReader(DependencyObject subject, DependencyProper
                     Owner = $"{trigger.GetType().Name} {string.Join(", ", conditions)}",
                 };
                 candidate.Active = conditions.TrueForAll(condition => condition.Holds(owner, template, store));
+                candidate.IsUntested = !candidate.Active && conditions.TrueForAll(
+                    condition => condition.IsUntested(owner, store) || condition.Holds(owner, template, store));
                 candidate.BrokenCondition = conditions.Select(condition => condition.Problem(owner, store, bindings))
                     .FirstOrDefault(problem => problem is not null);
                 yield return FromSetter(element, setter, candidate);

@@ -22,6 +22,7 @@ internal static class ChangeEvents
         // WPF has no event for a new child, but a new element becomes visible before it is loaded.
         void OnVisibility(DependencyObject element)
         {
+            changes.RecordMove();
             if (element is FrameworkElement { IsVisible: true, IsLoaded: false } own
                 && VisualTreeHelper.GetParent(own) is FrameworkElement { IsLoaded: true } parent)
             {

@@ -13,6 +13,14 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             .Where(property => property.PropertyType == typeof(SolidColorBrush))
             .Select(property => property.GetValue(null))]);
 
+    private static readonly DependencyProperty[] BrushProperties =
+    [
+        Panel.BackgroundProperty, Border.BorderBrushProperty, TextBlock.BackgroundProperty,
+        TextBlock.ForegroundProperty, System.Windows.Shapes.Shape.FillProperty,
+        System.Windows.Shapes.Shape.StrokeProperty,
+    ];
+
+    private readonly HashSet<Brush> _examinedBrushes = [];
     private readonly Dictionary<object, ILookup<int, KeyValuePair<DependencyProperty, object?>>> _uses = [];
 
     public void Examine(DependencyObject element, List<ProblemFact> found)
@@ -30,6 +38,11 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             Add(own, property, [MissingResource(own, property, key)], found);
         }
 
+        foreach (var property in BrushProperties)
+        {
+            if (own.GetValue(property) is Brush { IsFrozen: false } brush && _examinedBrushes.Add(brush))
+                Add(own, property, MissingResources(own, property, brush), found);
+        }
         found.AddRange(new[] { StaleCommand(own), DefaultStyles.Examine(own) }.OfType<ProblemFact>());
         var template = own.TemplatedParent is FrameworkElement parent ? Internals.TemplateOf(parent) : null;
         foreach (var use in UsesOf(own.Style, 0).Concat(UsesOf(template, Internals.TemplateChildIndex(own))))
@@ -125,6 +138,22 @@ internal sealed class Checks(IElementTree<DependencyObject> tree, BindingReader 
             OwnerMembers = ResourceScope.Names(Resources.ScopesOf(element, tree)),
             Source = candidates.FirstOrDefault(each => each.ResourceMissing && each.Binding?.Path == key)?.Position,
         };
+    }
+
+    /// <summary>A brush whose colour is a missing resource is transparent, and WPF logs nothing.</summary>
+    private IEnumerable<ProblemFact?> MissingResources(FrameworkElement user, DependencyProperty property, Brush brush)
+    {
+        var colors = brush is GradientBrush { GradientStops: { } stops }
+            ? stops.Select(stop => stop.ReadLocalValue(GradientStop.ColorProperty))
+            : [brush.ReadLocalValue(SolidColorBrush.ColorProperty)];
+        foreach (var color in colors)
+        {
+            if (MissingResource(user, property, Internals.ResourceKey(color)) is not { } fact)
+                continue;
+            fact.OwnerType = TypeNames.Plain(brush.GetType());
+            fact.Source = Internals.Source(brush);
+            yield return fact;
+        }
     }
 
     /// <summary>WPF's Fluent theme itself uses keys that it does not define.</summary>

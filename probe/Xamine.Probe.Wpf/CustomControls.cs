@@ -10,7 +10,8 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Reads and operates controls from outside the framework, by their properties and patterns.</summary>
 internal static class CustomControls
 {
-    private static readonly ConcurrentDictionary<Type, ControlTraits<DependencyProperty>?> Known = new();
+    private static readonly ConcurrentDictionary<Type, ControlTraits<DependencyProperty>?> Known =
+        ClassCaches.Create<ControlTraits<DependencyProperty>?>();
     private static readonly Assembly? App = Assembly.GetEntryAssembly();
 
     /// <summary>Returns null for a class of the framework, and for one that is no visual.</summary>

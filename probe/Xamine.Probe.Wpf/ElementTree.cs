@@ -148,7 +148,7 @@ internal sealed class ElementTree(Secrets secrets, SecretDetector detector, Node
             }
         }
 
-        if (element is TextBlock text)
+        if (element is TextBlock text && !Internals.HasPlainText(text))
             children.AddRange(Inlines.Of(text).OfType<Hyperlink>());
         HostedContent.AddContentOf(element, children);
         foreach (var root in Surfaces.OpenPopups())

@@ -19,6 +19,7 @@ internal static class Inlines
 
     public static string TextOf(DependencyObject element) => element switch
     {
+        TextBlock block when Internals.HasPlainText(block) => block.Text,
         AccessText access => ValueText.WithoutAccessKey(access.Text),
         Run run => run.Text,
         Control when DocumentOf(element) is { } document =>

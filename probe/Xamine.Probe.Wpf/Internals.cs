@@ -15,6 +15,10 @@ internal static class Internals
     private static readonly string[] MouseIsOverFlags = ["_active", "_tracking"];
     private static readonly ConcurrentDictionary<Tuple<Type, string>, MemberInfo?> Members = new();
 
+    private static readonly Func<TextBlock, bool>? HasComplexContent =
+        (Find(typeof(TextBlock), "HasComplexContent") as PropertyInfo)?.GetMethod
+            ?.CreateDelegate(typeof(Func<TextBlock, bool>)) as Func<TextBlock, bool>;
+
     /// <summary>Where WPF keeps an element's values for the data triggers of each kind of owner.</summary>
     public enum TriggerStore
     {
@@ -24,6 +28,9 @@ internal static class Internals
     }
 
     private static FieldInfo? CallbackField => Find(typeof(PropertyMetadata), "_propertyChangedCallback") as FieldInfo;
+
+    /// <summary>Whether the block is known to have a text and no inlines. A read asks this of every block.</summary>
+    public static bool HasPlainText(TextBlock block) => HasComplexContent?.Invoke(block) == false;
 
     public static Style? ThemeStyleOf(FrameworkElement element) => Get<Style>(element, "ThemeStyle");
 
@@ -289,6 +296,24 @@ internal static class Internals
         Report(Keyboard.PrimaryDevice, "RawKeyboardInputReport",
             source, InputMode.Foreground, Environment.TickCount, Flags("RawKeyboardActions", isDown ? 0x8 : 0x10),
             0, false, isSystem, virtualKey, IntPtr.Zero);
+
+    /// <summary>Drops what the calling thread's bindings remember of the members of classes.</summary>
+    public static void ForgetAccessors()
+    {
+        var type = typeof(Style).Assembly.GetType("MS.Internal.Data.DataBindEngine");
+        var engine = type is null ? null : Read(type, null, "CurrentDataBindEngine");
+        Get<IDictionary>(Get<object>(engine, "AccessorTable"), "_table")?.Clear();
+    }
+
+    public static void UpdateCanExecute(DependencyObject buttonOrMenuItem) =>
+        (buttonOrMenuItem is MenuItem ? typeof(MenuItem) : typeof(ButtonBase)).GetMethod("UpdateCanExecute", Any)
+            ?.Invoke(buttonOrMenuItem, null);
+
+    public static void Reactivate(System.Windows.Data.BindingExpression binding)
+    {
+        foreach (var step in new[] { "Deactivate", "Activate" })
+            binding.GetType().GetMethod(step, Any, null, Type.EmptyTypes, null)?.Invoke(binding, null);
+    }
 
     /// <summary>Keeps two quick click commands from being one double click.</summary>
     public static void ForgetLastClick() => Set(Mouse.PrimaryDevice, "_lastClickTime", Environment.TickCount - 100_000);

@@ -13,7 +13,7 @@ internal sealed class LogListener : TraceListener
     private static LogListener? _installed;
 
     private readonly List<string> _early = [];
-    private readonly Dictionary<TraceSource, SourceLevels> _levels = [];
+    private SourceLevels _formerLevel;
     private Action<string>? _record;
 
     public override bool IsThreadSafe => true;
@@ -28,7 +28,7 @@ internal sealed class LogListener : TraceListener
             // Without a debugger, WPF traces nothing until this is called.
             PresentationTraceSources.Refresh();
             var bindings = PresentationTraceSources.DataBindingSource;
-            _installed._levels[bindings] = bindings.Switch.Level;
+            _installed._formerLevel = bindings.Switch.Level;
             bindings.Switch.Level |= SourceLevels.Warning;
             bindings.Listeners.Add(_installed);
             return _installed;
@@ -59,11 +59,10 @@ internal sealed class LogListener : TraceListener
             _installed = null;
         }
 
-        foreach (var pair in listener?._levels ?? [])
-        {
-            pair.Key.Listeners.Remove(listener);
-            pair.Key.Switch.Level = pair.Value;
-        }
+        if (listener is null)
+            return;
+        PresentationTraceSources.DataBindingSource.Listeners.Remove(listener);
+        PresentationTraceSources.DataBindingSource.Switch.Level = listener._formerLevel;
     }
 
     public override void TraceEvent(

@@ -35,13 +35,11 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
         node.Name = NameOf(element);
         node.Set(State.Hidden, IsHidden(element));
         node.Set(State.Disabled, !IsEnabled(element));
-        var isDocument = element is FlowDocumentScrollViewer or FlowDocumentPageViewer;
-        if (isDocument || element is TextBlock or AccessText or Run or Hyperlink)
+        // Most elements are texts and borders, and each test of a class takes time.
+        if (element is TextBlock)
             node.Text = secret ? Protocol.Redacted : NonEmpty(Inlines.TextOf(element));
-        if (element is NativeElement native)
-            node.Text = NonEmpty(native.Text);
-        if (element is Window or NativeDialog)
-            DescribeWindow(element, node);
+        else if (element is not Decorator)
+            DescribeTextOfOther(element, node, secret);
         if (element is IInputElement input)
         {
             node.Set(State.Focusable, input.Focusable);
@@ -71,13 +69,24 @@ internal sealed class NodeFacts(SecretDetector detector, Func<IdleChanges<Depend
             node.Text = secret ? Protocol.Redacted : detector.Text(element, drawn);
         }
 
-        Grids.Describe(visual, node, detector);
+        if (element is not Decorator)
+            Grids.Describe(visual, node, detector);
         CustomControls.Describe(visual, node, secret, detector);
         if (element is not Decorator && changes().RunLength(element) is > 0 and var length)
             node.Extras().IdleChanges = length;
     }
 
     public static string? NonEmpty(string? text) => text is { Length: > 0 } ? ValueText.Whole(text) : null;
+
+    private void DescribeTextOfOther(DependencyObject element, Node node, bool secret)
+    {
+        if (element is FlowDocumentScrollViewer or FlowDocumentPageViewer or AccessText or Run or Hyperlink)
+            node.Text = secret ? Protocol.Redacted : NonEmpty(Inlines.TextOf(element));
+        if (element is NativeElement native)
+            node.Text = NonEmpty(native.Text);
+        if (element is Window or NativeDialog)
+            DescribeWindow(element, node);
+    }
 
     private void DescribeWindow(DependencyObject window, Node node)
     {

@@ -6,7 +6,8 @@ namespace Xamine.Probe.Wpf;
 
 internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
 {
-    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> Declared = new();
+    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> Declared =
+        ClassCaches.Create<DependencyProperty[]>();
 
     // WPF has no list of the attached properties that an element could take.
     private static readonly DependencyProperty[] UsuallyAttached =

@@ -1,5 +1,3 @@
-using System.Collections;
-using System.Reflection;
 using System.Windows.Data;
 using Xamine.Probe.Deltas;
 
@@ -7,17 +5,7 @@ namespace Xamine.Probe.Wpf;
 
 internal sealed class Refresher : IRefresher<DependencyObject>
 {
-    private const BindingFlags Private = BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
-
-    public void ForgetMembers()
-    {
-        var type = typeof(Binding).Assembly.GetType("MS.Internal.Data.DataBindEngine");
-        if (type?.GetProperty("CurrentDataBindEngine", Private)?.GetValue(null) is { } engine
-            && type.GetProperty("AccessorTable", Private)?.GetValue(engine) is { } accessors)
-        {
-            (accessors.GetType().GetField("_table", Private)?.GetValue(accessors) as IDictionary)?.Clear();
-        }
-    }
+    public void ForgetMembers() => Internals.ForgetAccessors();
 
     public void ReadBindings(DependencyObject element, OutdatedNames names)
     {
@@ -38,13 +26,10 @@ internal sealed class Refresher : IRefresher<DependencyObject>
         }
     }
 
-    public void AskCommand(DependencyObject element)
+    public void RequeryCommand(DependencyObject element)
     {
         if (element is System.Windows.Input.ICommandSource { Command: not null } and (ButtonBase or MenuItem))
-        {
-            var owner = element is MenuItem ? typeof(MenuItem) : typeof(ButtonBase);
-            owner.GetMethod("UpdateCanExecute", Private)?.Invoke(element, null);
-        }
+            Internals.UpdateCanExecute(element);
     }
 
     public void Redraw(DependencyObject element)
@@ -63,7 +48,6 @@ internal sealed class Refresher : IRefresher<DependencyObject>
             return;
         }
         // WPF looks for a missing member again only when the binding starts anew.
-        foreach (var step in new[] { "Deactivate", "Activate" })
-            typeof(BindingExpression).GetMethod(step, Private, null, Type.EmptyTypes, null)?.Invoke(binding, null);
+        Internals.Reactivate(binding);
     }
 }

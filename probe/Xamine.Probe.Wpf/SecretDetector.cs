@@ -10,7 +10,8 @@ namespace Xamine.Probe.Wpf;
 /// <summary>Finds the elements that show a secret.</summary>
 internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<DependencyObject, DependencyProperty>(secrets)
 {
-    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> KnownTextProperties = new();
+    private static readonly ConcurrentDictionary<Type, DependencyProperty[]> KnownTextProperties =
+        ClassCaches.Create<DependencyProperty[]>();
 
     private static readonly DependencyProperty[] AttachedTexts =
     [
@@ -27,6 +28,9 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
         _ when Secrets.Concealed is { Count: > 0 } names
             && (names.Contains(element.GetValue(FrameworkElement.NameProperty))
                 || names.Contains(AutomationProperties.GetAutomationId(element))) => true,
+        TextBlock block => Shows(block, TextBlock.TextProperty)
+            || (!Internals.HasPlainText(block) && Inlines.Of(block).Any(HoldsSecret)),
+        Decorator or Panel => ShowsDrawnSecret(element),
         PasswordBox box => NoteField(box),
         TextBox box => NoteField(box) || Shows(box, TextBox.TextProperty),
         RichTextBox box when IsSecretBox(box) => true,
@@ -35,7 +39,6 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
         ComboBox { IsEditable: true } box when IsSecretBox(box) => true,
         ItemsControl list when Secrets.IsSecret(list.DisplayMemberPath) => true,
         Control when Inlines.DocumentOf(element) is { } document => Inlines.Of(document).Any(HoldsSecret),
-        TextBlock => Shows(element, TextBlock.TextProperty) || Inlines.Of(element).Any(HoldsSecret),
         AccessText => Shows(element, AccessText.TextProperty),
         Run => Shows(element, Run.TextProperty),
         Span => Inlines.Of(element).Any(HoldsSecret),
@@ -47,7 +50,7 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
             || (element is ComboBox && IsBound(element, ComboBox.TextProperty)),
         RangeBase => IsBound(element, RangeBase.ValueProperty),
         DatePicker => IsBound(element, DatePicker.TextProperty),
-        _ => DrawnText.PropertyOf(element.GetType()) is { } drawn && Shows(element, drawn),
+        _ => ShowsDrawnSecret(element),
     };
 
     /// <summary>Returns whether the box is a secret field, and if so makes secrets of the members behind it.</summary>
@@ -135,6 +138,9 @@ internal sealed class SecretDetector(Secrets secrets) : SecretOrigins<Dependency
 
     private static BindingSource SourceOf(BindingExpression part) =>
         new(BindingReader.PathOf(part.ParentBinding), part.ResolvedSource, part.ResolvedSourcePropertyName);
+
+    private bool ShowsDrawnSecret(DependencyObject element) =>
+        DrawnText.PropertyOf(element.GetType()) is { } drawn && Shows(element, drawn);
 
     private bool IsSecretBox(Control box) =>
         !Secrets.IsRevealed(box.Name)

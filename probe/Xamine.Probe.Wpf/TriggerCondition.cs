@@ -24,8 +24,14 @@ internal sealed class TriggerCondition(
         };
     }
 
+    /// <summary>WPF starts the binding only when no later trigger or local value decides the property.</summary>
+    public bool IsUntested(FrameworkElement owner, Internals.TriggerStore store) =>
+        property is null && Internals.DataTriggerBinding(store, owner, binding) is null;
+
     public bool Holds(FrameworkElement owner, FrameworkTemplate? template, Internals.TriggerStore store)
     {
+        if (IsUntested(owner, store))
+            return false;
         var actual = Actual(owner, template, store);
         if (Equals(actual, value))
             return true;
@@ -46,6 +52,7 @@ internal sealed class TriggerCondition(
             Value = data.Text(name, value),
             Actual = actual == DependencyProperty.UnsetValue ? null : data.Text(name, actual),
             Holds = Holds(owner, template, store),
+            IsUntested = IsUntested(owner, store),
         };
     }
 

@@ -26,7 +26,7 @@ public sealed class XamineApp : XamineWindow, IAsyncDisposable
                 .ConfigureAwait(false);
             return new XamineApp(process, reply.TracePath ?? "");
         }
-        catch (XamineException)
+        catch (Exception)
         {
             await process.DisposeAsync().ConfigureAwait(false);
             throw;

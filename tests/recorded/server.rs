@@ -71,7 +71,13 @@ impl Server {
         }
     }
 
-    fn answer(&self, method: Method, client: &mut Option<Client>) -> Reply {
+    fn answer(&self, mut method: Method, client: &mut Option<Client>) -> Reply {
+        // A recording has its nodes as JSON, which people can read.
+        match &mut method {
+            Method::Tree(call) => call.packed = false,
+            Method::Observe(call) => call.packed = false,
+            _ => {}
+        }
         let request = without_empty_fields(json!(method));
         if let Some(session) = &self.real_session {
             let reply = real_app::ask(session, client, method);

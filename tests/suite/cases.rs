@@ -30,7 +30,7 @@ mod leaks;
 mod leftovers;
 mod lists;
 mod look;
-mod manual;
+pub mod manual;
 mod mcp;
 mod mcp_clients;
 mod obstacles;
@@ -80,7 +80,6 @@ pub const ALL: &[(&[crate::Case], Tier)] = &[
     (windows_binary::CASES, Tier::Extended),
     (windows_processes::CASES, Tier::Extended),
     (windows_desktop::CASES, Tier::Extended),
-    (manual::CASES, Tier::Extended),
     (deltas::CASES, Tier::Slow),
     (dist::CASES, Tier::Extended),
     (reload::CASES, Tier::Slow),

@@ -95,7 +95,7 @@ pub enum ErrorCode {
     PropertyReadOnly,
     /// The property holds a secret.
     PropertyRedacted,
-    /// The text is no value of the property's type.
+    /// The text cannot be converted to the property's type.
     TypeConversionFailed,
     /// Values of the property's type cannot be made from text.
     UnsupportedPropertyType,
@@ -113,7 +113,7 @@ pub enum ErrorCode {
     LaunchFailed,
     /// A view cannot be shown, for its `xaml`, its `settings`, an `exception`, a `hang`, a `crash` or the `host`; see `details.reason`.
     PreviewFailed,
-    /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `oldRuntime`, `otherArchitecture`, `wine`, `unsupportedFramework` or `unreachable`; see `details.reason`.
+    /// The process is `notFound`, `notDotnet`, `noUi`, `diagnosticsOff`, `hooksOff`, `otherUser`, `elevated`, `oldRuntime`, `otherArchitecture`, `wine`, `unsupportedFramework` or `unreachable`; see `details.reason`.
     AttachFailed,
     /// The probe refused the session's token.
     Unauthorized,

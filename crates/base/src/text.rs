@@ -113,6 +113,16 @@ pub fn quote_difference(one: &str, other: &str, limit: usize) -> [String; 2] {
     })
 }
 
+/// In the pattern, `*` stands for any text.
+pub fn matches_wildcards(pattern: &str, text: &str) -> bool {
+    let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
+    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    inside.is_some_and(|inside| {
+        middle.split('*').try_fold(inside, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

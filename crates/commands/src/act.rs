@@ -28,7 +28,6 @@ use xamine_driver::action::TARGET;
 use xamine_driver::action::{
     ActionReport, ActionResult, Aimed, Driver, DriverOptions, Needs, PendingEntry,
 };
-use xamine_protocol::MethodName;
 
 use crate::{Definition, parameters::Parameter, prelude::*};
 
@@ -82,15 +81,6 @@ fn plain_line<C: Command>(command: &C) -> Option<String> {
 /// Waits until the target is ready for an action, and sends no input.
 fn wait_until_ready(driver: &mut Driver, target: &Selector, needs: Needs) -> ActionResult<Aimed> {
     driver.perform(target, needs, |_| Ok(Vec::new()))
-}
-
-/// An app that was attached to by an earlier release keeps that release's probe.
-pub(crate) fn require(app: &App, method: MethodName) -> Result<()> {
-    if app.can(method) {
-        return Ok(());
-    }
-    Err(error!(UnsupportedAction, "the app holds an older probe, which cannot do this")
-        .hint("restart the app"))
 }
 
 fn journal_entry<C: Command>(cx: &Context, command: &C) -> PendingEntry {

@@ -28,6 +28,14 @@ pub trait Command: Args + Clone + Debug + Send + Sync + 'static {
     };
     /// False for a command that makes or lists sessions.
     const NEEDS_SESSION: bool = true;
+    /// An error that says that the app is busy gets the UI thread's stack.
+    const EXPLAINS_BUSY_APP: bool = Self::NEEDS_SESSION && !matches!(Self::GROUP, Group::Test);
+    /// The live view lists it among the agent's commands.
+    const IS_SHOWN_IN_VIEW: bool = Self::NEEDS_SESSION || matches!(Self::GROUP, Group::Preview);
+    /// A workflow's policy must allow gestures for it.
+    const IS_GESTURE: bool = false;
+    /// It leaves the pointer over its target.
+    const MOVES_POINTER: bool = false;
     /// Puts it in the default MCP set. Its tool lists only these arguments, since each word is paid for in every chat.
     const LISTED_ARGUMENTS: Option<&'static [&'static str]> = None;
     /// Describes its MCP tool, where the first line of its help is too little.
@@ -101,6 +109,11 @@ pub enum Group {
 }
 
 impl Group {
+    /// Whether its commands work on the windows of a session's app.
+    pub const fn works_in_app(self) -> bool {
+        matches!(self, Self::Look | Self::Act | Self::Experiment)
+    }
+
     pub fn title(self) -> &'static str {
         self.into()
     }

@@ -161,6 +161,8 @@ impl Report for Prepared {
             FileStatus::Kept => {
                 format!("kept {}, which differs: add --overwrite", paths::shown(path))
             }
+            FileStatus::Created if self.dry_run => format!("would create {}", paths::shown(path)),
+            FileStatus::Updated if self.dry_run => format!("would update {}", paths::shown(path)),
             _ => format!("{outcome} {}", paths::shown(path)),
         };
         let dry_run = self.dry_run.then(|| "nothing was written: this is a dry run".to_owned());

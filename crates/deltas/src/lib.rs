@@ -11,13 +11,16 @@ mod reasons;
 
 use std::fs;
 
-use xamine_base::{Progress, prelude::*};
+use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_protocol::{ApplyDeltasCall, CodeStateCall, CompileReply, MethodName};
-use xamine_session::{DeltaCompiler, Session};
+use xamine_session::DeltaCompiler;
 
 use compiler::Compilation;
 use history::{AppliedUpdate, History};
+
+/// Xamine's own additions to a project are in this folder of it, though not on disk.
+pub const GENERATED_FOLDER: &str = "obj/xamine";
 
 /// A C# file that differs from the build.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,12 +66,8 @@ pub struct Update {
 }
 
 /// `files` are all that differ from the build now. The list may be empty after an earlier reload.
-pub fn prepare(
-    session: &Session,
-    app: &mut App,
-    files: &[CodeFile],
-    progress: &Progress,
-) -> Result<Prepared> {
+pub fn prepare(app: &mut App, files: &[CodeFile]) -> Result<Prepared> {
+    let (session, progress) = (&app.session().clone(), &app.progress().clone());
     let run = session.run();
     let compiler = DeltaCompiler::of(&run);
     let restart = |message: &str| Ok(Prepared::NeedsRestart(vec![RestartReason::new(message)]));

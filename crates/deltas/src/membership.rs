@@ -4,10 +4,8 @@ use xamine_base::prelude::*;
 use xamine_protocol::{ChangedSource, CompiledBuild, CompiledProject};
 use xamine_session::projects;
 
-use crate::RestartReason;
+use crate::{GENERATED_FOLDER, RestartReason};
 
-/// Xamine's own additions to a project are in this folder of it, though not on disk.
-const ADDITIONS_FOLDER: &str = "obj/xamine";
 const EXCLUDING_PROPERTIES: [&str; 3] =
     ["DefaultItemExcludes", "DefaultExcludesInProjectFolder", "DefaultItemExcludesInProjectFolder"];
 
@@ -55,7 +53,7 @@ fn project_of<'a>(
         let mut globs = texts.flatten().flat_map(|text| excluding_globs(&text));
         is_excluded_by_default(relative) || globs.any(|glob| may_match(&glob, relative))
     };
-    if relative.starts_with(ADDITIONS_FOLDER) || (project.has_default_items && !is_excluded()) {
+    if relative.starts_with(GENERATED_FOLDER) || (project.has_default_items && !is_excluded()) {
         return Ok(project);
     }
     Err(format!("it is new, and {} may not compile it", paths::file_name(path)))
@@ -91,12 +89,7 @@ fn may_match(glob: &str, relative: &Path) -> bool {
         return path.ends_with(ending);
     }
     let glob = glob.trim_start_matches("./").replace("**/", "*");
-    let parts = glob.split(['*', '?']).collect_vec();
-    let [first, middle @ .., last] = &parts[..] else { return glob == path };
-    let inner = path.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inner.is_some_and(|inner| {
-        middle.iter().try_fold(inner, |rest, part| Some(rest.split_once(part)?.1)).is_some()
-    })
+    xamine_base::text::matches_wildcards(&glob.replace('?', "*"), &path)
 }
 
 #[cfg(test)]

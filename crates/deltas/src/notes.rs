@@ -24,6 +24,6 @@ fn line(PastCode { kind, name }: &PastCode) -> String {
         PastCodeKind::Assignment => {
             format!("objects that exist have not run the set-up code that assigns {name}")
         }
-        PastCodeKind::Text => format!("text that {name} has already given stays on the screen"),
+        PastCodeKind::Text => format!("text that {name} returned earlier stays on the screen"),
     }
 }

@@ -48,7 +48,7 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
         NoSymbols => format!("{detail} has no portable PDB with the real paths"),
         Woven => format!("Fody has rewritten {detail}"),
         UnknownBaseline => "the code that was built is not known".to_owned(),
-        NewMemberNeedsValue => format!("the new {detail} gets its value from code that has run"),
+        NewMemberNeedsValue => format!("the new {detail} is assigned by code that has already run"),
         InitializerAdded => format!("{detail} has a new initialiser, which would not run"),
         XamlConstructor => format!("the build put XAML into the constructor of {detail}"),
         RemovedDelegate => format!("{detail} has gone, and may still be a handler"),
@@ -56,7 +56,9 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
         RemovedLambda => {
             format!("a lambda of {detail} that may be in use has gone, or captures other variables")
         }
-        RemovedAwait => format!("a call of {detail} may be at an await or a yield that has gone"),
+        RemovedAwait => {
+            format!("a call of {detail} may be paused at an await or a yield that was removed")
+        }
         StaleGeneratedCode => format!("the code that the build wrote no longer fits ({detail})"),
     };
     RestartReason { file: file.as_ref().map(PathBuf::from), line: *line, message }

@@ -10,6 +10,7 @@ mod comparison;
 mod destructive;
 mod driver;
 mod effects;
+mod finish;
 pub mod gate;
 mod gesture;
 mod identity;

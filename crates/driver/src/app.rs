@@ -98,6 +98,15 @@ impl App {
         self.welcome().common_methods().contains(&method)
     }
 
+    /// Fails unless the probe answers this request. `what` completes "it cannot".
+    pub fn require(&self, method: MethodName, what: &str) -> Result<()> {
+        if self.can(method) {
+            return Ok(());
+        }
+        Err(error!(UnsupportedAction, "the app holds an older probe, which cannot {what}")
+            .hint("restart the app"))
+    }
+
     pub fn locations(&self) -> Locations {
         Locations::new(self.session())
     }
@@ -217,7 +226,9 @@ impl App {
     }
 
     fn read(&mut self, call: TreeCall) -> Result<TreeReply> {
-        self.call(call).inspect(|reply| self.busy_threads = reply.busy_threads)
+        let (reply, nodes) = self.call_with_attachment(TreeCall { packed: true, ..call })?;
+        self.busy_threads = reply.busy_threads;
+        reply.with_packed_nodes(&nodes)
     }
 
     /// Reads the visible elements of every window, whatever `--window` says.
@@ -259,7 +270,8 @@ impl App {
         info.ok_or_else(|| error!(StaleRef, "the window has closed"))
     }
 
-    /// Returns the chosen window, or else the dialog that takes the input, or else the window that has the focus.
+    /// Returns the chosen window, or else the dialog that takes the input, or else the window that has just
+    /// opened or has the focus.
     pub fn front_window(&mut self) -> Result<WindowInfo> {
         let mut windows = self.windows()?;
         windows.retain(|window| {
@@ -267,7 +279,8 @@ impl App {
                 .map_or(window.visible && window.blocked_by.is_none(), |chosen| chosen == window.id)
         });
         let front = windows.into_iter().min_by_key(|window| {
-            (window.is_minimized(), !window.modal, window.focus.is_none(), !window.active)
+            let lacks_input = (!window.awaits_activation, window.focus.is_none(), !window.active);
+            (window.is_minimized(), !window.modal, lacks_input)
         });
         front.ok_or_else(|| {
             error!(NodeNotFound, "the app shows no window").hint("xamine windows --all")

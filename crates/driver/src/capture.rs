@@ -27,7 +27,7 @@ impl App {
     }
 
     /// Captures the window at once, even in the middle of a transition.
-    pub fn glimpse(&mut self, window: ElementId) -> Result<Scene> {
+    pub fn picture_now(&mut self, window: ElementId) -> Result<Scene> {
         Ok(self.masked(window, 1.0, Self::call_with_attachment)?.0)
     }
 
@@ -42,7 +42,7 @@ impl App {
         let mut masks = secret_areas(self, window)?;
         let (capture, pixels) = capture(self, CaptureCall { window, scale })?;
         masks.extend(secret_areas(self, window)?);
-        let mut scene = Scene::compose(&capture.layers, &pixels, scale, &masks)?;
+        let mut scene = Scene::compose(&capture.layers, pixels, scale, &masks)?;
         self.options.rules.privacy.regions.iter().for_each(|region| scene.cover(*region));
         Ok((scene, capture.layers))
     }
@@ -90,7 +90,7 @@ impl App {
             bgra: true,
             backdrop: None,
         };
-        let mut scene = Scene::compose(&[layer], &shot.pixels, scale, &[])?;
+        let mut scene = Scene::compose(&[layer], shot.pixels, scale, &[])?;
         covers.extend(shot.covered.into_iter().map(in_window));
         covers.extend(&self.options.rules.privacy.regions);
         for area in covers {

@@ -38,7 +38,7 @@ pub fn film<T>(
     // A frame beforehand has the app compile its code, so that the first real frame is not late.
     let front = app.front_window()?.id;
     measure(&mut app, tracked)?;
-    app.glimpse(front)?;
+    app.picture_now(front)?;
 
     let (observer, events) = mpsc::channel::<ActionEvent>();
     let mut rules = app.options.rules.clone();
@@ -79,8 +79,8 @@ fn take_frame(
         }
     }
     let scene = app
-        .glimpse(window)
-        .or_else(|_| app.front_window().and_then(|front| app.glimpse(front.id)))?;
+        .picture_now(window)
+        .or_else(|_| app.front_window().and_then(|front| app.picture_now(front.id)))?;
     Ok(Frame { offset_ms, actual_ms, scene, geometries })
 }
 

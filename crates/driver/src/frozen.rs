@@ -34,7 +34,7 @@ impl App {
             bgra: true,
             ..Default::default()
         };
-        let mut scene = Scene::compose(&[layer], &shot.pixels, 1.0, &[])?;
+        let mut scene = Scene::compose(&[layer], shot.pixels, 1.0, &[])?;
         shot.covered.iter().for_each(|area| scene.cover(in_picture(*area)));
         if hides_text {
             let longest = scene.image.width().max(scene.image.height());

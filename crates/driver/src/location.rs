@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::HashMap, env, fmt};
 
 use schemars::JsonSchema;
 use xamine_base::{clock, prelude::*};
-use xamine_protocol::{SourcePosition, Welcome};
+use xamine_protocol::{Framework, SourcePosition};
 use xamine_session::{Session, avalonia_version, wine::unix_path};
 
 use crate::app::App;
@@ -89,8 +89,8 @@ impl Locations {
 impl App {
     /// Says why the app's elements have no `file:line`, if its framework is too old to record it.
     pub fn source_note(&self) -> Option<String> {
-        let Welcome { framework, framework_version: version, .. } = self.welcome();
-        (framework == "Avalonia" && !avalonia_version::records_lines(version)).then(|| {
+        let version = &self.welcome().framework_version;
+        (self.welcome().is_on(Framework::Avalonia) && !avalonia_version::records_lines(version)).then(|| {
             format!(
                 "no line numbers: Avalonia {version} records none; update it to 11.3.12 or newer"
             )

@@ -191,6 +191,9 @@ fn message(fact: &ProblemFact, suggestion: Option<&str>) -> String {
         ProblemKind::Validation => {
             format!("Its value is refused: {}", text::quote_short(detail, 200))
         }
+        ProblemKind::MissingResource if fact.owner_type.is_some() => format!(
+            "The {owner} in its {property} uses the resource '{path}', which nothing defines.{advice}"
+        ),
         ProblemKind::MissingResource => {
             format!("{property} uses the resource '{path}', which nothing defines.{advice}")
         }

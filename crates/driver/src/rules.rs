@@ -15,6 +15,8 @@ pub struct Rules {
     pub state_folder: Option<PathBuf>,
     /// An action makes all its checks, and stops just before its first input.
     pub is_dry_run: bool,
+    /// An action repeats one that is in the journal already, so a replay or a recording does not need it.
+    pub is_repetition: bool,
     /// An action fails if it blocks the UI for longer.
     pub most_blocked_ms: Option<u32>,
     pub privacy: Privacy,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use tiny_skia::ColorU8;
 
-use crate::{Image, raster::Pixel};
+use crate::{Image, image::lowest_alpha, raster::Pixel};
 
 /// Red, green and blue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,8 +55,8 @@ impl Backdrop {
 /// Rounding leaves some pixels of WPF's text not quite opaque, and a window may end within its last row and column.
 fn is_transparent(image: &Image) -> bool {
     const NEARLY_OPAQUE: u8 = 250;
-    let rows = image.pixels.pixels().chunks(image.width() as usize).rev().skip(1);
-    rows.flat_map(|row| &row[..row.len() - 1]).any(|pixel| pixel.alpha() < NEARLY_OPAQUE)
+    let mut rows = image.pixels.data().chunks(image.width() as usize * 4).rev().skip(1);
+    rows.any(|row| lowest_alpha(&row[..row.len() - 4]) < NEARLY_OPAQUE)
 }
 
 impl fmt::Display for Backdrop {

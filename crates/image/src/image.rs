@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use tiny_skia::{BlendMode, ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
 use xamine_base::{Error, Result, error};
 
@@ -97,7 +99,11 @@ impl Image {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let pixels = self.pixels.clone().take_demultiplied();
+        // A window's picture is opaque, and undoing the multiplication would take as long as the encoding.
+        let pixels = match lowest_alpha(self.pixels.data()) {
+            u8::MAX => Cow::from(self.pixels.data()),
+            _ => Cow::from(self.pixels.clone().take_demultiplied()),
+        };
         encode_png(self.width(), self.height(), &pixels, |encoder| {
             encoder.set_color(png::ColorType::Rgba);
             if let Some(backdrop) = self.backdrop {
@@ -106,6 +112,12 @@ impl Image {
             }
         })
     }
+}
+
+/// It has no early exit, so that the compiler can use vector instructions.
+pub(crate) fn lowest_alpha(rgba: &[u8]) -> u8 {
+    let pixels = rgba.as_chunks().0.iter().map(|pixel| u32::from_le_bytes(*pixel));
+    pixels.fold(u8::MAX, |lowest, pixel| lowest.min((pixel >> 24) as u8))
 }
 
 pub(crate) fn encode_png(

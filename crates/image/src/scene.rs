@@ -25,7 +25,7 @@ impl Scene {
     /// `pixels` holds each layer in turn. A mask whose layer is not among them goes on the window.
     pub fn compose(
         layers: &[Layer],
-        mut pixels: &[u8],
+        mut pixels: Vec<u8>,
         scale: f64,
         masks: &[Mask],
     ) -> Result<Self> {
@@ -35,9 +35,13 @@ impl Scene {
             let size =
                 IntSize::from_wh(layer.pixel_width, layer.pixel_height).ok_or_else(malformed)?;
             let length = size.width() as usize * size.height() as usize * 4;
-            let mut bytes = pixels.split_off(..length).ok_or_else(malformed)?.to_vec();
+            if pixels.len() < length {
+                return Err(malformed());
+            }
+            let rest = pixels.split_off(length);
+            let mut bytes = std::mem::replace(&mut pixels, rest);
             if layer.bgra {
-                bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+                bytes.as_chunks_mut().0.iter_mut().for_each(swap_red_and_blue);
             }
             let drawn = Pixmap::from_vec(bytes, size).ok_or_else(malformed)?;
             let mut image = Image { pixels: drawn, backdrop: None };
@@ -113,6 +117,12 @@ impl Scene {
     }
 }
 
+/// Arithmetic on the whole pixel lets the compiler use vector instructions.
+fn swap_red_and_blue(pixel: &mut [u8; 4]) {
+    let whole = u32::from_le_bytes(*pixel);
+    *pixel = ((whole & 0xFF00_FF00) | (whole & 0x00FF_00FF).rotate_left(16)).to_le_bytes();
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -137,7 +147,7 @@ mod tests {
             layer(1, rect(0.0, 0.0, 10.0, 10.0), false),
             layer(2, rect(-2.0, 0.0, 4.0, 4.0), true),
         ];
-        Scene::compose(&layers, &[255, 0, 0, 255].repeat(400 + 64), 2.0, masks).unwrap()
+        Scene::compose(&layers, [255, 0, 0, 255].repeat(400 + 64), 2.0, masks).unwrap()
     }
 
     fn color_at(scene: &Scene, x: f64, y: f64) -> Vec<u8> {

@@ -44,7 +44,7 @@ pub struct Cost {
     /// The method of others in which it spends most of its time.
     pub call: Option<String>,
     pub activity: Option<Activity>,
-    #[serde(serialize_with = "as_ref")]
+    #[serde(serialize_with = "serialize_ref")]
     pub element: Option<ElementId>,
     /// The number of items of a list that makes an element for each.
     pub unvirtualized_rows: Option<u32>,
@@ -77,9 +77,9 @@ struct Work {
     ticks: u64,
 }
 
-enum Verdict {
+enum SampleKind {
     Idle,
-    OfProbe,
+    Probe,
     Work(Work),
 }
 
@@ -93,21 +93,24 @@ pub(crate) struct Costs {
     pub stacks: BTreeMap<StackId, f64>,
 }
 
-struct Ledger<'s> {
+struct CostAccumulator<'s> {
     stacks: &'s Stacks,
-    verdicts: BTreeMap<(StackId, bool), Verdict>,
+    verdicts: BTreeMap<(StackId, bool), SampleKind>,
     compiling: u64,
     collecting: u64,
     stalls: Vec<Stall>,
 }
 
-fn as_ref<S: serde::Serializer>(id: &Option<ElementId>, serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_ref<S: serde::Serializer>(
+    id: &Option<ElementId>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     id.map(|id| id.to_string()).serialize(serializer)
 }
 
 impl Costs {
     pub fn of(stacks: &Stacks) -> Self {
-        let mut ledger = Ledger {
+        let mut ledger = CostAccumulator {
             stacks,
             verdicts: BTreeMap::new(),
             compiling: 0,
@@ -119,7 +122,7 @@ impl Costs {
         let (mut costs, mut by_stack) = (ledger.costs(), BTreeMap::new());
         costs.sort_by_key(|cost| Reverse(cost.ms));
         for ((stack, _), verdict) in &ledger.verdicts {
-            if let Verdict::Work(work) = verdict {
+            if let SampleKind::Work(work) = verdict {
                 *by_stack.entry(*stack).or_default() += stacks.trace.millis(work.ticks);
             }
         }
@@ -135,7 +138,7 @@ impl Costs {
     }
 }
 
-impl Ledger<'_> {
+impl CostAccumulator<'_> {
     /// Returns how long the thread was sampled.
     fn add_thread(&mut self, id: u64, thread: &TracedThread) -> u64 {
         let trace = &self.stacks.trace;
@@ -147,10 +150,10 @@ impl Ledger<'_> {
         let (mut stall, mut stall_started) = (FxHashMap::default(), started);
         for (sample, span) in samples.iter().zip(Span::around(samples)) {
             let key = (sample.stack, sample.is_managed);
-            let verdict = self.verdicts.entry(key).or_insert_with(|| judge(self.stacks, key));
+            let verdict = self.verdicts.entry(key).or_insert_with(|| classify(self.stacks, key));
             let instant = Span { start: sample.timestamp, end: sample.timestamp + 1 };
             match verdict {
-                Verdict::Work(work) if instant.overlap(&own_work) == 0 => {
+                SampleKind::Work(work) if instant.overlap(&own_work) == 0 => {
                     let mut left = span.ticks() - span.overlap(&own_work);
                     for (kind, total, spans) in [
                         (CostKind::GarbageCollection, &mut self.collecting, &trace.pauses[..]),
@@ -164,7 +167,7 @@ impl Ledger<'_> {
                     work.ticks += left;
                     *stall.entry(work.owner.clone()).or_default() += left;
                 }
-                Verdict::Idle => {
+                SampleKind::Idle => {
                     self.end_stall(std::mem::take(&mut stall), stall_started - started);
                     stall_started = span.end;
                 }
@@ -184,7 +187,7 @@ impl Ledger<'_> {
 
     fn works(&self) -> impl Iterator<Item = &Work> {
         self.verdicts.values().filter_map(|verdict| match verdict {
-            Verdict::Work(work) if work.ticks > 0 => Some(work),
+            SampleKind::Work(work) if work.ticks > 0 => Some(work),
             _ => None,
         })
     }
@@ -253,15 +256,15 @@ fn costliest<K: Ord>(parts: impl IntoIterator<Item = (K, u64)>) -> Option<(K, u6
     sums.into_iter().max_by_key(|(_, ticks)| *ticks)
 }
 
-fn judge(stacks: &Stacks, (stack, is_managed): (StackId, bool)) -> Verdict {
+fn classify(stacks: &Stacks, (stack, is_managed): (StackId, bool)) -> SampleKind {
     let reading = stacks.read(stack, is_managed);
     if reading.activity == Activity::Idle {
-        return Verdict::Idle;
+        return SampleKind::Idle;
     }
     // The probe calls the framework to send input, and that is the app's work.
     let innermost = reading.frames.iter().find(|frame| !stacks.is_runtime(**frame));
     if innermost.is_some_and(|frame| stacks.is_probe(*frame)) {
-        return Verdict::OfProbe;
+        return SampleKind::Probe;
     }
     let landmarks = &stacks.recorded.landmarks;
     let owner = match reading.app_index {
@@ -279,7 +282,7 @@ fn judge(stacks: &Stacks, (stack, is_managed): (StackId, bool)) -> Verdict {
             Owner::of(kind.map_or(CostKind::Framework, |(kind, _)| kind))
         }
     };
-    Verdict::Work(Work {
+    SampleKind::Work(Work {
         owner,
         app_frames: reading.frames.iter().copied().filter(|own| stacks.is_app(*own)).collect(),
         call: stacks.call(&reading),

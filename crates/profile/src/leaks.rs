@@ -68,7 +68,7 @@ impl LeakFinder {
         Self { app, view_models: BTreeSet::new(), baseline: None }
     }
 
-    /// Notes the view models on screen, which cannot be told from other objects once their views have gone.
+    /// Records the types of the view models on screen, since they cannot be recognised once their views are gone.
     pub fn note_view_models(&mut self) -> Result<()> {
         recording::require_probe(&self.app)?;
         self.app.reset_deadline();
@@ -170,7 +170,7 @@ fn counts(heap: &Heap, groups: &[Group]) -> Counts {
     counts
 }
 
-/// An object that has only got a shorter path is no growth, so the class as a whole must have grown as much.
+/// An object may move between holders, so a holder's growth is capped at the growth of its class.
 fn growth(before: &Counts, after: &Counts, holder: &Holder, type_name: &str) -> usize {
     let of_holder = growth_of(before, after, type_name, |own| own == holder);
     of_holder.min(growth_of(before, after, type_name, |_| true))

@@ -12,11 +12,7 @@ use xamine_protocol::{
 const RUNTIME_ANSWERS_WITHIN: Duration = Duration::from_secs(120);
 
 pub(crate) fn require_probe(app: &App) -> Result<()> {
-    if app.can(MethodName::StartTrace) {
-        return Ok(());
-    }
-    Err(error!(UnsupportedAction, "the app holds an older probe, which cannot trace")
-        .hint("restart the app"))
+    app.require(MethodName::StartTrace, "trace")
 }
 
 pub(crate) fn start(app: &mut App, kind: TraceKind) -> Result<()> {

@@ -22,7 +22,7 @@ pub(crate) struct Stacks {
 }
 
 /// What one stack says of its thread.
-pub(crate) struct Reading<'s> {
+pub(crate) struct StackSummary<'s> {
     pub activity: Activity,
     /// The frames of the current message, innermost first. Those that run its message loop are left out.
     pub frames: &'s [Frame],
@@ -118,7 +118,7 @@ impl Stacks {
         ids.flatten().filter(|(id, _)| self.trace.threads.contains_key(id)).collect()
     }
 
-    pub fn read(&self, stack: StackId, is_managed: bool) -> Reading<'_> {
+    pub fn read(&self, stack: StackId, is_managed: bool) -> StackSummary<'_> {
         let (all, landmarks) = (self.frames(stack), &self.recorded.landmarks);
         let loop_index = all.iter().position(|frame| self.is_in(*frame, &landmarks.loops));
         let frames = &all[..loop_index.unwrap_or(all.len())];
@@ -129,7 +129,7 @@ impl Stacks {
         let mut innermost =
             own.take(WRAPPERS_OF_A_WAIT + 1).take_while(|frame| !self.is_app(**frame));
         if !is_managed && innermost.any(|frame| self.is_in(*frame, &landmarks.idle)) {
-            return Reading { activity: Activity::Idle, frames: &[], app_index: None };
+            return StackSummary { activity: Activity::Idle, frames: &[], app_index: None };
         }
         let called = frames[..app_index.unwrap_or(frames.len())].iter().rev();
         let is_at_lock =
@@ -138,11 +138,11 @@ impl Stacks {
             Activity::Native | Activity::Wait if is_at_lock => Activity::Lock,
             other => other,
         };
-        Reading { activity, frames, app_index }
+        StackSummary { activity, frames, app_index }
     }
 
     /// Names the method that the app's innermost frame has called, or else the innermost one.
-    pub fn call(&self, reading: &Reading<'_>) -> Option<String> {
+    pub fn call(&self, reading: &StackSummary<'_>) -> Option<String> {
         let is_named = |frame: &&Frame| !self.method(**frame).is_stub;
         let frame = match reading.app_index {
             Some(index)

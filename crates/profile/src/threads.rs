@@ -38,6 +38,9 @@ pub struct ThreadStack {
     pub blocked_ms: Option<u32>,
     /// They go from the innermost to the outermost.
     pub frames: Vec<StackFrame>,
+    /// The runtime has left out the outermost frames.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_truncated: bool,
 }
 
 #[serde_with::skip_serializing_none]
@@ -50,17 +53,22 @@ pub struct StackFrame {
     pub source: Option<Location>,
 }
 
-/// Returns what a blocked UI thread is doing, and then its first frames. It returns nothing if that is unknown.
-pub fn blocked_stack(app: &mut App) -> Vec<String> {
-    let Ok(Threads { threads, .. }) = Threads::read(app, false) else { return Vec::new() };
-    let is_blocked = |thread: &&ThreadStack| thread.is_ui && thread.activity != Activity::Idle;
-    let Some(thread) = threads.iter().find(is_blocked) else { return Vec::new() };
-    let mut lines = vec![thread.headline(threads.iter().filter(|own| own.is_ui).count() == 1)];
-    let frames = thread.frames.iter().skip_while(|frame| !frame.is_app);
-    lines.extend(
-        frames.take_while(|frame| frame.is_app).take(FRAMES_IN_AN_ERROR).map(StackFrame::line),
-    );
-    lines
+/// What a blocked UI thread is doing, and its first frames in the app's code.
+pub struct BlockedStack {
+    pub headline: String,
+    pub frames: Vec<String>,
+}
+
+/// Returns `None` if no UI thread is known to be blocked.
+pub fn blocked_stack(app: &mut App) -> Option<BlockedStack> {
+    let threads = Threads::read(app, false).ok()?.threads;
+    let thread = threads.iter().find(|thread| thread.is_ui && thread.activity != Activity::Idle)?;
+    let own =
+        thread.frames.iter().skip_while(|frame| !frame.is_app).take_while(|frame| frame.is_app);
+    Some(BlockedStack {
+        headline: thread.headline(threads.iter().filter(|other| other.is_ui).count() == 1),
+        frames: own.take(FRAMES_IN_AN_ERROR).map(StackFrame::line).collect(),
+    })
 }
 
 impl Threads {
@@ -114,6 +122,9 @@ impl Threads {
                 false => thread.folded_frames(),
             };
             lines.extend(frames.iter().map(|frame| format!("  {frame}")));
+            if thread.is_truncated {
+                lines.push(format!("  ... the runtime keeps only {MOST_FRAMES} frames"));
+            }
         }
         if let Some(more @ 1..) = others.len().checked_sub(shown) {
             lines.push(format!(
@@ -154,15 +165,6 @@ impl ThreadStack {
                 || std::mem::replace(&mut inner, frame.method.clone()) != frame.method
                 || frame.source.is_some()
         });
-        if stacks.frames(stack).len() >= MOST_FRAMES {
-            let method = format!("(the runtime keeps only {MOST_FRAMES} frames)");
-            frames.push(StackFrame {
-                method,
-                assembly: String::new(),
-                is_app: false,
-                source: None,
-            });
-        }
         Some(Self {
             id,
             is_ui: blocked_ms.is_some(),
@@ -170,6 +172,7 @@ impl ThreadStack {
             call: stacks.call(&reading),
             blocked_ms: blocked_ms.filter(|_| activity != Activity::Idle),
             frames,
+            is_truncated: stacks.frames(stack).len() >= MOST_FRAMES,
         })
     }
 
@@ -204,7 +207,6 @@ impl ThreadStack {
         let has_app_frames = runs.iter().any(|run| run[0].is_app);
         let mut lines = Vec::new();
         for (index, run) in runs.iter().enumerate() {
-            let is_cut = run.last().is_some_and(|frame| frame.assembly.is_empty());
             if run[0].is_app {
                 lines.extend(run.iter().map(StackFrame::line).dedup_with_count().map(repeated));
             } else if !has_app_frames && self.activity != Activity::Idle {
@@ -212,7 +214,7 @@ impl ThreadStack {
                 lines.extend(
                     run.get(FRAMES_IN_AN_ERROR..).filter(|rest| !rest.is_empty()).map(fold),
                 );
-            } else if index > 0 && (index + 1 < runs.len() || is_cut) {
+            } else if index > 0 && (index + 1 < runs.len() || self.is_truncated) {
                 lines.push(fold(run));
             }
         }
@@ -225,11 +227,8 @@ fn repeated((times, line): (usize, String)) -> String {
 }
 
 fn fold(frames: &[StackFrame]) -> String {
-    let (named, cut): (Vec<_>, Vec<_>) = frames.iter().partition(|own| !own.assembly.is_empty());
-    let families = named.iter().filter_map(|frame| frame.assembly.split('.').next());
-    let families = families.unique().take(3).join(", ");
-    let cut = prefixed(" ", cut.first().map(|frame| &frame.method));
-    format!("... {} of {families}{cut}", count(named.len(), "frame"))
+    let families = frames.iter().filter_map(|frame| frame.assembly.split('.').next());
+    format!("... {} of {}", count(frames.len(), "frame"), families.unique().take(3).join(", "))
 }
 
 impl StackFrame {

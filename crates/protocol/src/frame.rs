@@ -22,7 +22,8 @@ pub fn read(reader: &mut impl Read) -> io::Result<Vec<u8>> {
 
 /// Joins continuation frames up to the `length` that the header announced.
 pub fn read_continued(reader: &mut impl Read, length: usize) -> io::Result<Vec<u8>> {
-    let mut payload = Vec::new();
+    // A false length must not cost more memory than one frame.
+    let mut payload = Vec::with_capacity(length.min(MAX_FRAME_BYTES));
     while payload.len() < length {
         if append(reader, &mut payload)? == 0 || payload.len() > length {
             return Err(invalid(format!("frames do not add up to the announced {length} bytes")));

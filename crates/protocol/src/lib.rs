@@ -5,6 +5,7 @@
 pub mod frame;
 mod framework;
 mod geometry;
+mod packed_nodes;
 mod secret_names;
 mod wire;
 

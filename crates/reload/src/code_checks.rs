@@ -8,7 +8,7 @@ use xamine_xaml::diff::{NamedElement, Schema, line_naming, named_elements};
 use crate::{
     Reason,
     code_texts::{CodeTexts, is_identifier},
-    running::{Running, is_code},
+    running::{RunningSources, is_code},
     verdict::Stop,
     xaml_files::{XamlFiles, text_of},
 };
@@ -16,7 +16,7 @@ use crate::{
 /// Refuses an edit that gives a name to another object, if code may have done something to the old one.
 pub(crate) fn require_usable(
     files: &XamlFiles,
-    running: &Running,
+    running: &RunningSources,
     code: &CodeTexts,
     file: &Path,
     renewed: &BTreeSet<String>,
@@ -31,7 +31,10 @@ pub(crate) fn require_usable(
         let is_used = || code.class_has_word(class, name);
         let message = match (find(&built), find(&old), find(&new)) {
             (Some(built), _, Some(new)) if built.type_name != new.type_name && is_used() => {
-                format!("the field {name} is a {}", built.type_name.name)
+                format!(
+                    "code uses {name} as a {}, and the edit changes its type",
+                    built.type_name.name
+                )
             }
             (_, Some(_), Some(_)) if is_used() => {
                 format!("code uses {name}, which would be a new object")
@@ -46,7 +49,7 @@ pub(crate) fn require_usable(
 
 /// A handler that a reload has removed is still in the app, as an empty method that new markup would bind to.
 pub(crate) fn require_handlers(
-    running: &Running,
+    running: &RunningSources,
     code: &CodeTexts,
     file: &Path,
     schema: &Schema,

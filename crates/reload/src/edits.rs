@@ -8,7 +8,7 @@ use xamine_preview::{Sources, is_xaml};
 
 use crate::{
     Reason,
-    running::{Running, is_code, is_compared},
+    running::{RunningSources, is_code, is_compared},
     verdict::Stop,
 };
 
@@ -22,9 +22,9 @@ pub(crate) struct Edits {
 }
 
 impl Edits {
-    /// `can_restart` says whether there is a better way than to fill a view whose old text is unknown.
-    pub fn find(running: &Running, can_restart: bool) -> Result<Self, Stop> {
-        if let Some(reason) = running.doubt()? {
+    /// With `can_restart`, a view whose old text is unknown causes a restart. Without it, the view is filled again.
+    pub fn find(running: &RunningSources, can_restart: bool) -> Result<Self, Stop> {
+        if let Some(reason) = running.restart_reason()? {
             return Err(reason.into());
         }
         let unix_millis = clock::now_millis();
@@ -67,7 +67,7 @@ impl Edits {
     }
 
     /// Lists all the C# files that differ from the build, also through earlier reloads.
-    pub fn code_since_build(&self, running: &Running) -> Result<Vec<CodeFile>> {
+    pub fn code_since_build(&self, running: &RunningSources) -> Result<Vec<CodeFile>> {
         let earlier = running.reloaded_files().filter(|file| is_code(file));
         let mut files = Vec::new();
         for path in earlier.chain(self.code.keys()).unique() {

@@ -2,6 +2,7 @@
 
 use xamine_base::prelude::*;
 use xamine_deltas::CodeFile;
+use xamine_deltas::GENERATED_FOLDER;
 use xamine_driver::App;
 use xamine_protocol::{Framework, XamlName};
 use xamine_xaml::diff::{NamedElement, Schema, named_elements, root_type};
@@ -9,18 +10,16 @@ use xamine_xaml::diff::{NamedElement, Schema, named_elements, root_type};
 use crate::{
     Reason,
     code_texts::{CodeTexts, is_identifier, is_qualified_name, short_name},
-    running::Running,
+    running::RunningSources,
     verdict::Stop,
     xaml_files::{XamlFiles, text_of},
 };
-
-const GENERATED_FOLDER: &str = "obj/xamine";
 
 /// Writes, for each view that differs from the build, the members that its code needs and the build lacks.
 pub(crate) fn view_members(
     app: &mut App,
     files: &XamlFiles,
-    running: &Running,
+    running: &RunningSources,
     code: &CodeTexts,
 ) -> Result<Vec<CodeFile>, Stop> {
     let mut generated = Vec::new();
@@ -33,11 +32,13 @@ pub(crate) fn view_members(
         let (built, text) = (text_of(running.as_built(file)?), files.text(file));
         let known = named_elements(built.as_deref().unwrap_or_default());
         let mut names = named_elements(text);
-        let is_unfit = |field: &&NamedElement| {
+        let is_gone_or_retyped = |field: &&NamedElement| {
             !names.iter().any(|own| own.name == field.name && own.type_name == field.type_name)
         };
-        if let Some(field) =
-            known.iter().filter(is_unfit).find(|field| code.class_has_word(class, &field.name))
+        if let Some(field) = known
+            .iter()
+            .filter(is_gone_or_retyped)
+            .find(|field| code.class_has_word(class, &field.name))
         {
             return Err(Reason::at(
                 file,
@@ -89,6 +90,11 @@ pub(crate) fn view_members(
 
 pub(crate) fn is_generated(file: &Path) -> bool {
     file.parent().is_some_and(|folder| folder.ends_with(GENERATED_FOLDER))
+}
+
+/// A source generator's file has a long path in the session's folder, which tells the user nothing.
+pub(crate) fn is_users(file: &Path, app: &App) -> bool {
+    !is_generated(file) && !file.starts_with(&app.session().folder)
 }
 
 struct View<'v> {

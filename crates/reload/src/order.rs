@@ -11,7 +11,7 @@ use xamine_xaml::{
 
 use crate::xaml_files::XamlFiles;
 
-pub(crate) struct Reach {
+pub(crate) struct AffectedFiles {
     /// The keys whose resources are replaced.
     pub keys: Keys,
     /// Each file comes after those whose replaced resources it uses.
@@ -24,7 +24,7 @@ struct KeyFacts {
     used: Keys,
 }
 
-impl Reach {
+impl AffectedFiles {
     pub fn of(files: &mut XamlFiles) -> Self {
         let mut keys = Keys::new();
         let mut has_other_includes = false;

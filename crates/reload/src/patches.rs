@@ -16,9 +16,9 @@ use xamine_xaml::diff::{
 use crate::{
     Reason, code_checks,
     code_texts::CodeTexts,
-    order::Reach,
+    order::AffectedFiles,
     project,
-    running::Running,
+    running::RunningSources,
     verdict::{SourceError, Stop},
     xaml_files::XamlFiles,
 };
@@ -41,10 +41,10 @@ pub(crate) struct Patches {
 
 struct Builder<'b> {
     files: &'b mut XamlFiles,
-    running: &'b Running,
+    running: &'b RunningSources,
     code: &'b CodeTexts,
     dialect: &'static dyn Dialect,
-    reach: Reach,
+    reach: AffectedFiles,
     /// The files that differ from the build, and those that they are compiled into.
     stale: BTreeSet<PathBuf>,
     patched: BTreeSet<PathBuf>,
@@ -55,14 +55,14 @@ impl Patches {
     pub fn of(
         app: &mut App,
         files: &mut XamlFiles,
-        running: &Running,
+        running: &RunningSources,
         code: &CodeTexts,
     ) -> Result<Self, Stop> {
         if files.changed.is_empty() {
             return Ok(Self::default());
         }
         let dialect = dialect_of(files.framework);
-        let reach = Reach::of(files);
+        let reach = AffectedFiles::of(files);
         let edited = files.documents.edited.clone();
         let stale = dialect.stale_files(&mut files.documents, edited);
         let mut builder = Builder {
@@ -94,7 +94,7 @@ impl Builder<'_> {
         let changed = self.files.changed.keys().cloned().collect();
         for file in self.dialect.stale_files(&mut self.files.documents, changed) {
             self.files.assembly(&file)?;
-            // An app has no later instance, so only its fragments are ever loaded.
+            // An Application is created only once, so only its fragments are ever loaded.
             let is_app =
                 root_type(self.files.text(&file)).is_some_and(|root| root.name == "Application");
             if let Some(need) =

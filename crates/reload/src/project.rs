@@ -10,11 +10,11 @@ use xamine_session::{
     wine::unix_path,
 };
 
-use crate::running::Running;
+use crate::running::RunningSources;
 
 /// Returns the projects whose sources a reload reads, without those that they reference.
 pub fn projects_of(app: &mut App) -> Result<Vec<PathBuf>> {
-    Ok(Running::open(app)?.projects().to_vec())
+    Ok(RunningSources::open(app)?.projects().to_vec())
 }
 
 pub(crate) fn find(app: &mut App) -> Result<Vec<PathBuf>> {

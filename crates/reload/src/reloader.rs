@@ -14,12 +14,12 @@ use xamine_session::Origin;
 
 use crate::{
     Applied, Reason, Verdict, code_texts::CodeTexts, edits::Edits, problems::Problems,
-    running::Running, verdict::Stop, xaml_files::XamlFiles,
+    running::RunningSources, verdict::Stop, xaml_files::XamlFiles,
 };
 
 struct Reloader<'r> {
     app: &'r mut App,
-    running: Running,
+    running: RunningSources,
     edits: Edits,
     xaml: XamlFiles,
     code: CodeTexts,
@@ -35,7 +35,7 @@ pub fn reload(app: &mut App) -> Result<Verdict> {
             .hint(format!("xamine attach {} --enable-mutation", app.session().name)));
     }
     app.call(LockCall { held: true })?;
-    let running = Running::open(app)?;
+    let running = RunningSources::open(app)?;
     let verdict = Edits::find(&running, is_launched).and_then(|edits| {
         let (xaml, code) =
             (XamlFiles::read(app, &running, &edits)?, CodeTexts::new(edits.sources.clone()));
@@ -61,7 +61,7 @@ impl Reloader<'_> {
         let patches = self.patches()?;
         let problems_before = Problems::read(self.app)?;
         if update.is_some() || self.has_experiments()? {
-            self.try_xaml(&patches, update.as_ref())?;
+            self.check_xaml(&patches, update.as_ref())?;
         }
         let comparison = Comparison::begin(self.app)?;
         let reset = self.undo_experiments()?;
@@ -77,7 +77,11 @@ impl Reloader<'_> {
         };
         match applied {
             Err(Stop::Failed(error)) => return Err(error.lines(reset).into()),
-            other => other?,
+            Err(Stop::Restart(mut reasons)) => {
+                reasons.extend(reset.map(Reason::of_app));
+                return Err(Stop::Restart(reasons));
+            }
+            Ok(()) => {}
         }
         self.notes.extend(reset);
         self.running.note_current(self.edits.sources.clone(), self.edits.unix_millis)?;
@@ -104,7 +108,7 @@ impl Reloader<'_> {
         };
         let is_binding_error =
             |problem: &&Problem| problem.severity == Severity::Error && problem.element.is_some();
-        // The whole file has compiled, so such an error comes from the loss of the types.
+        // The whole file compiled, so a new binding error comes from loading its bindings without their types.
         if self.has_untyped_bindings
             && let Some(problem) = report.problems.iter().find(is_binding_error)
         {
@@ -112,11 +116,12 @@ impl Reloader<'_> {
                 "a binding works only with its compiled type: {}",
                 problem.message
             ));
-            self.running.set_doubt(Some(&reason))?;
+            self.running.set_restart_reason(Some(&reason))?;
             return Err(reason.into());
         }
         report.notes.extend(self.notes);
         solved_problems.retain(|problem| problem.element.is_some());
+        self.app.forget_problems(&solved_problems)?;
         Ok(Verdict::Applied(Box::new(Applied { files, report, solved_problems })))
     }
 

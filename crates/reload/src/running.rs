@@ -15,11 +15,11 @@ use xamine_xaml::diff::has_word;
 
 use crate::{Reason, code_texts, project};
 
-const DOUBT_FILE: &str = "doubt.json";
+const RESTART_REASON_FILE: &str = "restart-reason.json";
 const RECORD_FILE: &str = "record.json";
 const TEXTS_FILE: &str = "texts";
 
-pub(crate) struct Running {
+pub(crate) struct RunningSources {
     run: Run,
     record: Record,
 }
@@ -47,11 +47,11 @@ struct Record {
 /// A failure is left for a reload to report, since most sessions never have one.
 pub fn remember_sources(app: &mut App) {
     if app.session().preview_key().is_none() {
-        _ = Running::open(app);
+        _ = RunningSources::open(app);
     }
 }
 
-impl Running {
+impl RunningSources {
     pub fn open(app: &mut App) -> Result<Self> {
         let run = app.session().run();
         if let Some(record) = storage::read_record(&run.sources_folder().join(RECORD_FILE))? {
@@ -120,13 +120,13 @@ impl Running {
     }
 
     /// Says why the app may match no text, after a reload that has gone wrong or has not ended.
-    pub fn doubt(&self) -> Result<Option<Reason>> {
-        storage::read_record(&self.run.sources_folder().join(DOUBT_FILE))
+    pub fn restart_reason(&self) -> Result<Option<Reason>> {
+        storage::read_record(&self.run.sources_folder().join(RESTART_REASON_FILE))
     }
 
-    /// While there is a doubt, each reload asks for a restart.
-    pub fn set_doubt(&self, reason: Option<&Reason>) -> Result<()> {
-        let path = self.run.sources_folder().join(DOUBT_FILE);
+    /// While there is a reason, each reload asks for a restart.
+    pub fn set_restart_reason(&self, reason: Option<&Reason>) -> Result<()> {
+        let path = self.run.sources_folder().join(RESTART_REASON_FILE);
         match reason {
             Some(reason) => storage::write_record(&path, reason),
             None => fs::remove_file(&path).cannot("remove", &path),

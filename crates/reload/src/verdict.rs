@@ -1,4 +1,4 @@
-//! What a reload has come to.
+//! The result of a reload, and the reasons for a restart.
 
 use std::fmt;
 

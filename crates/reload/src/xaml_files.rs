@@ -14,7 +14,7 @@ use xamine_xaml::{
 use crate::{
     Reason,
     edits::Edits,
-    running::Running,
+    running::RunningSources,
     verdict::{SourceError, Stop},
 };
 
@@ -27,9 +27,9 @@ pub(crate) struct XamlFiles {
 }
 
 impl XamlFiles {
-    pub fn read(app: &App, running: &Running, edits: &Edits) -> Result<Self, Stop> {
+    pub fn read(app: &App, running: &RunningSources, edits: &Edits) -> Result<Self, Stop> {
         let framework =
-            if app.welcome().framework == "WPF" { Framework::Wpf } else { Framework::Avalonia };
+            if app.welcome().is_on(Framework::Wpf) { Framework::Wpf } else { Framework::Avalonia };
         let mut documents = Documents::new(edits.sources.clone(), BTreeSet::new());
         let (mut changed, mut errors) = (BTreeMap::new(), Vec::new());
         for (file, bytes) in &edits.xaml {
@@ -106,10 +106,9 @@ impl XamlFiles {
     /// Asks the app what the names in some texts of this file's project stand for.
     pub fn schema(&self, app: &mut App, file: &Path, texts: &[&str]) -> Result<Schema, Stop> {
         if !app.can(MethodName::PatchXaml) {
-            return Err(Reason::of_app("the app holds an older probe, which cannot reload").into());
-        }
-        if app.welcome().runtime.starts_with(".NET Framework") {
-            return Err(Reason::of_app(".NET Framework cannot reload XAML").into());
+            let why =
+                "the app cannot reload XAML: it runs on .NET Framework, or holds an older probe";
+            return Err(Reason::of_app(why).into());
         }
         let questions = Schema::questions(&self.assembly(file)?, texts);
         Ok(Schema::new(questions.clone(), app.call(questions)?))

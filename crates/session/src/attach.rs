@@ -66,10 +66,10 @@ impl Process {
         error!(AttachFailed, "{self} {why}").reason(reason)
     }
 
-    /// A preview host has the name of its app. Unix shows the variables that a process started with, and Windows
-    /// those that it has now.
-    pub fn is_preview_host(&self) -> bool {
-        ["XAMINE_PREVIEW_FRAMEWORK", "XAMINE_PREVIEW_HOST"]
+    /// A preview host has the name of its app, and the delta compiler has the framework's files open. Unix shows the
+    /// variables that a process started with, and Windows those that it has now.
+    pub fn is_helper_of_xamine(&self) -> bool {
+        ["XAMINE_PREVIEW_FRAMEWORK", "XAMINE_PREVIEW_HOST", crate::delta_compiler::MARK]
             .iter()
             .any(|name| self.variable(name).is_some())
     }
@@ -123,13 +123,13 @@ fn by_name(
 }
 
 fn choose(mut processes: Vec<Process>, wants_latest: bool, when_none: &str) -> Result<Process> {
-    processes.retain(|process| !process.is_preview_host());
+    processes.retain(|process| !process.is_helper_of_xamine());
     if wants_latest {
         processes.drain(..processes.len().saturating_sub(1));
     }
     match processes.len() {
         0 => Err(error!(AttachFailed, "{when_none}").reason("notFound").hint(APPS_HINT).lines(
-            ui_processes().iter().filter(|app| !app.is_preview_host()).map(Process::to_string),
+            ui_processes().iter().filter(|app| !app.is_helper_of_xamine()).map(Process::to_string),
         )),
         1 => Ok(processes.remove(0)),
         count => Err(error!(AmbiguousTarget, "{count} processes could be meant")

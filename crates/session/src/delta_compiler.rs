@@ -3,7 +3,7 @@
 use std::{
     env, fs,
     io::{self, Read, Write},
-    process::{Command, Stdio},
+    process::Command,
 };
 
 use xamine_base::{Progress, prelude::*};
@@ -11,6 +11,8 @@ use xamine_protocol::{CompileReply, CompileRequest, CompiledBuild, CompilerConfi
 
 use crate::{ProcessId, Run, os, probe_files, run::Duplex, storage, terminate};
 
+/// This variable tells the compiler from an app.
+pub(crate) const MARK: &str = "XAMINE_DELTA_COMPILER";
 const FOLDER: &str = "deltas";
 const APP_FILE: &str = "app.json";
 const BUILD_FILE: &str = "compiled.json";
@@ -123,23 +125,13 @@ impl DeltaCompiler {
             .arg(probe_files::unpack()?.with_file_name("Xamine.Deltas.dll"))
             .arg(self.folder.join(CONFIG_FILE))
             .current_dir(sdk)
+            .env(MARK, "1")
             // The runtime would leave its pipes in the temporary folder if the process were killed.
             .env("DOTNET_EnableDiagnostics", "0")
             // Both make the runtime compile less while a request waits. The number is hexadecimal.
             .env("DOTNET_EnableWriteXorExecute", "0")
-            .env("DOTNET_TC_CallCountingDelayMs", "400")
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        // Ctrl+C in the caller's terminal must not end it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let child = os::spawn_detached(&mut command).cannot("run", &host)?;
-        let pid = child.id();
-        // A long-lived caller must not collect zombies.
-        #[cfg(unix)]
-        std::thread::spawn(move || { child }.wait());
-        Ok(Some(pid))
+            .env("DOTNET_TC_CallCountingDelayMs", "400");
+        os::spawn_helper(&mut command).map(Some).cannot("run", &host)
     }
 
     fn process(&self) -> Option<ProcessRecord> {

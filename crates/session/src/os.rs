@@ -7,6 +7,8 @@ mod unix;
 #[allow(unsafe_code, reason = "Win32 has no safe interface")]
 mod windows;
 
+use std::process::{Command, Stdio};
+
 use xamine_base::prelude::*;
 
 #[cfg(unix)]
@@ -21,6 +23,20 @@ pub(crate) const HAS_NET_FRAMEWORK: bool = cfg!(windows);
 /// An app can be given an X server of its own.
 pub(crate) const HAS_PRIVATE_DISPLAYS: bool = cfg!(target_os = "linux");
 pub(crate) const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+/// Starts a helper that outlives this command, and returns its process id.
+pub(crate) fn spawn_helper(command: &mut Command) -> std::io::Result<u32> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Ctrl+C in the caller's terminal must not end it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let child = spawn_detached(command)?;
+    let pid = child.id();
+    // A long-lived caller must not collect zombies.
+    #[cfg(unix)]
+    std::thread::spawn(move || { child }.wait());
+    Ok(pid)
+}
 
 /// A private display, and how an app finds it.
 pub(crate) struct Display {

@@ -44,18 +44,14 @@ impl LoggedCall {
     }
 
     /// A refused name is not logged: it may be a value in the wrong place.
-    pub fn log(
-        self,
-        session: &Path,
-        failure: Option<ErrorCode>,
-        took: Duration,
-        held_ui: Duration,
-    ) {
+    pub fn log(self, session: &Path, reply: &xamine_protocol::ReplyHeader, took: Duration) {
         let (Some(root), Some(name)) = (session.parent(), session.file_name()) else { return };
-        let name = name.display();
+        let (name, failure) = (name.display(), reply.failure.as_ref().map(|failure| failure.code));
         write(root, Level::Trace, || {
-            let (summary, held_ui) = (summary(failure, took), millis(held_ui));
-            format!("{name} {} {summary}, {held_ui} on the UI thread", self.method)
+            let [held, longest] = [reply.ui_micros, reply.longest_ui_micros]
+                .map(|micros| millis(Duration::from_micros(micros.into())));
+            let (method, summary) = (self.method, summary(failure, took));
+            format!("{name} {method} {summary}, {held} on the UI thread, at most {longest} at once")
         });
         if let (Some(mutation), None) = (self.mutation, failure) {
             write(root, Level::Info, || format!("{name} {mutation}"));

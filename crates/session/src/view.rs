@@ -2,10 +2,7 @@
 
 mod notes;
 
-use std::{
-    fs,
-    process::{Command, Stdio},
-};
+use std::{fs, process::Command};
 
 use sha2::{Digest, Sha256};
 use xamine_base::{Progress, clock, holds_within, prelude::*, random};
@@ -58,6 +55,7 @@ pub struct Activity {
     pub command: String,
     pub lines: Vec<String>,
     pub failed: bool,
+    pub changes_app: bool,
 }
 
 impl ViewFolder {
@@ -83,17 +81,10 @@ impl ViewFolder {
         let binary = paths::own_binary()?;
         let mut command = Command::new(&binary);
         command.arg(ARGUMENT).arg(&self.session).arg(port.to_string());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        // Ctrl+C in the caller's terminal must not end it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = os::spawn_detached(&mut command).cannot("run", &binary)?;
+        let server = ProcessId::of(os::spawn_helper(&mut command).cannot("run", &binary)?);
         holds_within(Duration::from_secs(30), || {
-            self.start_record().is_some() || !matches!(child.try_wait(), Ok(None))
+            self.start_record().is_some() || !server.is_some_and(ProcessId::is_running)
         });
-        // A long-lived caller must not collect zombies.
-        #[cfg(unix)]
-        std::thread::spawn(move || child.wait());
         self.start_record()
             .ok_or_else(|| Error::internal("the view's server did not start"))?
             .server

@@ -93,6 +93,8 @@ impl Wine {
         environment.extend(
             ["DOTNET_ROOT_X64", "DOTNET_ROOT"].map(|name| (name.to_owned(), windows_path(&root))),
         );
+        // A sample suspends the app's threads, which is slow under Wine. .NET 10 reads this number of milliseconds.
+        environment.insert("DOTNET_EventPipeThreadSamplingRate".to_owned(), "4".to_owned());
         // Debian's Wine 10 aborts when TMPDIR is set.
         let (wine, executable) = (self.program.to_string_lossy(), executable.to_string_lossy());
         let arguments = ["-u", "TMPDIR", &wine, &executable].map(String::from).into();

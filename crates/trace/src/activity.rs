@@ -47,7 +47,10 @@ impl Activity {
     pub fn of<'m>(methods: impl IntoIterator<Item = &'m Method>, is_managed: bool) -> Self {
         let known = methods.into_iter().find_map(|method| {
             let is_listed = |(_, type_name, starts): &&(_, &str, &[&str])| {
-                method.is_in(type_name) && starts.iter().any(|start| method.name.starts_with(start))
+                // A method such as WaitAsync only starts a wait.
+                method.is_in(type_name)
+                    && !method.name.contains("Async")
+                    && starts.iter().any(|start| method.name.starts_with(start))
             };
             let is_io = !is_managed && IO_NAMESPACES.iter().any(|scope| method.is_in(scope));
             KNOWN

@@ -89,7 +89,11 @@ impl Heap {
         let summary = nettrace::read(input, |event| dump.note(event))?;
         let expected = dump.heap.reference_ends.last().map(|end| *end as usize);
         if summary.lost_events > 0 {
-            return Err(error!(LimitExceeded, "the heap's dump has over 1 GB").hint(TOO_LARGE));
+            return Err(error!(
+                LimitExceeded,
+                "the runtime dropped a part of the heap's dump, as it does above 1 GB"
+            )
+            .hint(TOO_LARGE));
         }
         if expected != Some(dump.references.len()) {
             return Err(malformed("the runtime left a part of the heap out"));

@@ -35,7 +35,7 @@ pub(crate) struct LiveTest<'t> {
     lines: Receiver<String>,
     trace: PathBuf,
     has_started: bool,
-    has_failed: bool,
+    has_last_step_failed: bool,
 }
 
 /// Launches the app that the first line names, runs each further line as a step, and ends at an empty one.
@@ -98,7 +98,8 @@ fn run(opening: Opening, lines: Receiver<String>, cx: &Context) -> Result<Reply>
     let mut cx = cx.clone();
     cx.options.timeout = options.timeout_seconds.map(|seconds| seconds.clamp(0.0, 86_400.0));
     let trace = plan.paths.run.join(TRACE_FILE);
-    let mut test = LiveTest { compiler, lines, trace, has_started: false, has_failed: false };
+    let mut test =
+        LiveTest { compiler, lines, trace, has_started: false, has_last_step_failed: false };
     let shared = Shared { is_parallel: !options.headed, ..Default::default() };
     let report = scenario::run(&plan, &cx, &shared, Some(&mut test));
     Ok(test.last_reply(report))
@@ -138,6 +139,7 @@ impl LiveTest<'_> {
     }
 
     pub fn report_step(&mut self, step: &StepResult, redactor: &Redactor) {
+        self.has_last_step_failed = false;
         let failure = (step.error.as_ref())
             .map(|error| self.failure(&step.step.description, &step.output, error, redactor));
         let result = step.result.as_ref().and_then(|result| to_raw_value(result).ok());
@@ -151,7 +153,7 @@ impl LiveTest<'_> {
         error: &Error,
         redactor: &Redactor,
     ) -> Failure {
-        self.has_failed = true;
+        self.has_last_step_failed = true;
         let head = [format!("{what} failed")].into_iter().chain(output.iter().cloned());
         let message = head.chain([error.to_string()]).join("\n");
         let message = format!("{}\ntrace: {}", redactor.clean(&message), self.trace.display());
@@ -161,7 +163,7 @@ impl LiveTest<'_> {
     /// A test that is failing already must not lose its own exception to a second one.
     fn last_reply(&self, report: RunReport) -> Reply {
         let error = report.result.as_ref().and_then(|result| result.value.error.as_ref());
-        let failure = error.filter(|_| !self.has_started || !self.has_failed);
+        let failure = error.filter(|_| !self.has_started || !self.has_last_step_failed);
         let failure =
             failure.map(|error| Failure { code: error.code, message: report.lines.join("\n") });
         Reply { failure, ..self.reply() }

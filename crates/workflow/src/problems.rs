@@ -54,7 +54,7 @@ pub(crate) struct ProblemWatch<'w> {
     seen: Vec<Problem>,
     /// How many of those a live test has been told of.
     told: usize,
-    pub accepted_in: AcceptedIn,
+    accepted_in: AcceptedIn,
 }
 
 /// Where the user lists the problems that are to fail nothing.
@@ -65,14 +65,19 @@ pub(crate) enum AcceptedIn {
 }
 
 impl<'w> ProblemWatch<'w> {
-    pub fn start(rules: &'w ProblemRules, cx: &Context, is_launched: bool) -> Result<Self> {
+    pub fn start(
+        rules: &'w ProblemRules,
+        cx: &Context,
+        is_launched: bool,
+        accepted_in: AcceptedIn,
+    ) -> Result<Self> {
         let mut watch = Self {
             rules,
             app: cx.app()?,
             earlier: Vec::new(),
             seen: Vec::new(),
             told: 0,
-            accepted_in: AcceptedIn::WorkflowFile,
+            accepted_in,
         };
         if !is_launched {
             watch.earlier = match watch.read(Depth::Scan) {
@@ -101,15 +106,17 @@ impl<'w> ProblemWatch<'w> {
         }
     }
 
-    /// Returns the failure for the problems that have come since the last call, for a live test.
+    /// Returns the failure for the problems that have come since the last call.
     pub fn take_new_failure(&mut self, redactor: &Redactor) -> Option<Error> {
-        self.accepted_in = AcceptedIn::LaunchOptions;
-        let seen = self.judged(redactor);
-        let told = std::mem::replace(&mut self.told, seen.len());
-        failure(&seen[told..], self.accepted_in)
+        let told = std::mem::replace(&mut self.told, self.seen.len());
+        failure(&self.judge(&self.seen[told..], redactor), self.accepted_in)
     }
 
     pub fn judged(&self, redactor: &Redactor) -> Vec<SeenProblem> {
+        self.judge(&self.seen, redactor)
+    }
+
+    fn judge(&self, problems: &[Problem], redactor: &Redactor) -> Vec<SeenProblem> {
         let judge = |problem: Problem| {
             let is_named = self.rules.fail_on.iter().any(|kind| kind.covers(&problem));
             let redacted = Problem { message: redactor.clean(&problem.message), ..problem.clone() };
@@ -121,7 +128,7 @@ impl<'w> ProblemWatch<'w> {
                 problem,
             })
         };
-        self.seen.iter().cloned().filter_map(judge).collect()
+        problems.iter().cloned().filter_map(judge).collect()
     }
 
     fn read(&mut self, depth: Depth) -> Result<Vec<ProblemFact>> {
@@ -187,13 +194,13 @@ impl ProblemRules {
     }
 }
 
-pub(crate) fn failure(seen: &[SeenProblem], accepted_in: AcceptedIn) -> Option<Error> {
+fn failure(seen: &[SeenProblem], accepted_in: AcceptedIn) -> Option<Error> {
     let failing = seen.iter().filter(|seen| seen.fails).collect_vec();
     if failing.is_empty() {
         return None;
     }
     let (shown, problems) = (failing.iter().take(PROBLEMS_SHOWN), count(failing.len(), "problem"));
-    let entries = shown.clone().map(|seen| &seen.entry).dedup();
+    let entries = shown.clone().map(|seen| &seen.entry);
     let (message, accepting, hint) = match accepted_in {
         AcceptedIn::WorkflowFile => (
             format!("the app had {problems} that failOn names"),

@@ -74,6 +74,11 @@ pub fn run_steps(
             &plan.problems,
             cx,
             matches!(plan.app, AppSource::Launch(_)),
+            if test.is_some() {
+                problems::AcceptedIn::LaunchOptions
+            } else {
+                problems::AcceptedIn::WorkflowFile
+            },
         )?,
         last_picture: None,
         tracked: targets.unique_by(Selector::to_string).collect(),
@@ -106,7 +111,7 @@ impl Runner<'_> {
         let result = self.run_result;
         if result.failure_stage.is_none()
             && let Some(error) =
-                problems::failure(&seen, self.problems.accepted_in).or(examined.err())
+                self.problems.take_new_failure(&self.evidence.redactor).or(examined.err())
         {
             result.fail(error);
         }

@@ -111,7 +111,7 @@ fn run_in_session(
     let welcome = app.welcome();
     result.readiness = Some(Readiness {
         process_id: session.run().process().map(|process| process.pid),
-        framework: format!("{} {}", welcome.framework, welcome.framework_version),
+        framework: welcome.framework_label(),
         runtime: welcome.runtime.clone(),
     });
     if let Some(isolation) = gate::isolation(&mut app)? {

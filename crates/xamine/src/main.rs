@@ -46,3 +46,10 @@ fn front_ends() -> Vec<clap::Command> {
         avascope::cli::syntax(),
     ]
 }
+
+#[test]
+fn other_front_ends_know_which_commands_only_a_shell_has() {
+    let commands = front_ends();
+    let names: Vec<_> = commands.iter().map(clap::Command::get_name).collect();
+    assert_eq!(names, xamine_commands::Registry::SHELL_ONLY);
+}

@@ -53,7 +53,7 @@ struct View {
 }
 
 /// A request of a page, with the rights of its link.
-struct Visit {
+struct PageRequest {
     view: Arc<View>,
     cx: Context,
 }

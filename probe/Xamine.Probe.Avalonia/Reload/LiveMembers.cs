@@ -53,7 +53,7 @@ internal sealed class LiveMembers : ILiveMembers
             return null;
         var earlier = element.Name;
         // A styled element refuses a new name, and selectors may match it by its name.
-        Internals.Call(element, "InvalidateStyles", true);
+        ReloadInternals.InvalidateStyles(element);
         element.Name = name;
         return earlier;
     }
@@ -114,7 +114,7 @@ internal sealed class LiveMembers : ILiveMembers
         var parts = (child as Visual)?.GetSelfAndVisualDescendants().OfType<InputElement>().ToList() ?? [];
         var resumes = parts.ConvertAll(SuspendWriting);
         // Avalonia ends a hover only along the path on which it began.
-        parts.ForEach(part => Internals.Call(part, "set_IsPointerOver", false));
+        parts.ForEach(ReloadInternals.ForgetPointer);
         return () =>
         {
             if (inherits)
@@ -128,7 +128,7 @@ internal sealed class LiveMembers : ILiveMembers
     public object NewDictionary() => new ResourceDictionary();
 
     public IDictionary StoredEntries(object dictionary) =>
-        Internals.Get<IDictionary>(dictionary, "_inner") ?? new Hashtable();
+        (IDictionary?)Internals.EntryTable(dictionary) ?? new Hashtable();
 
     public void SetEntry(object dictionary, object key, object? stored)
     {

@@ -22,8 +22,7 @@ internal sealed class ManagedProperty(AvaloniaObject target, AvaloniaProperty pr
 
     public void Clear()
     {
-        if (Internals.Get<object>(target, "_values") is { } store)
-            Internals.Call(store, "DisposeExistingLocalValueBinding", property);
+        ReloadInternals.DisposeLocalBinding(target, property);
         // ClearValue does not reach a direct property.
         target.SetValue(property, AvaloniaProperty.UnsetValue);
     }

@@ -18,7 +18,7 @@ internal sealed class ViewNames : IViewNames, INameScope
     public static ViewNames Open(object root)
     {
         var scope = (root is StyledElement view ? NameScope.GetNameScope(view) : null) as NameScope ?? new NameScope();
-        Internals.Call(scope, "set_IsCompleted", false);
+        ReloadInternals.Reopen(scope);
         return OfScopes.GetValue(scope, own => new ViewNames(own));
     }
 
@@ -26,10 +26,10 @@ internal sealed class ViewNames : IViewNames, INameScope
 
     public void Assign(string name, object? element)
     {
-        var names = Internals.Get<Dictionary<string, object>>(_scope, "_inner");
-        names?.Remove(name);
+        var names = ReloadInternals.NamesIn(_scope);
+        names.Remove(name);
         if (element is not null && IsCompleted)
-            names?.Add(name, element);
+            names.Add(name, element);
         else if (element is not null)
             _scope.Register(name, element);
     }

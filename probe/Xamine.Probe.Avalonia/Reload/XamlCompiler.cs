@@ -18,7 +18,7 @@ internal sealed class XamlCompiler(ILiveMembers members) : IXamlCompiler
         {
             ViewFiles.Remember(root, SourceMap.WithoutTag(unit.Documents[0].File));
             RuntimeCompiler.Populate(populate, XamlIlRuntimeHelpers.CreateRootServiceProviderV3(null), root);
-            UnfitFields.Hide(root, RuntimeCompiler.ClassOf(unit.Documents[0]));
+            MismatchHidingNameScope.Hide(root, RuntimeCompiler.ClassOf(unit.Documents[0]));
         };
     }
 

@@ -21,14 +21,13 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
             yield break;
         yield return host;
         // Styles and dictionaries may have a class of their own.
-        var pending = new Stack<object?>(
-            [Internals.Get<object>(host, "_styles"), Internals.Get<object>(host, "_resources")]);
+        var pending = new Stack<object?>([ReloadInternals.StylesOf(host), Internals.ResourcesOf(host)]);
         while (pending.TryPop(out var next))
         {
             var parts = next switch
             {
-                Avalonia.Styling.Styles styles => styles.Append(Internals.Get<object>(styles, "_resources")),
-                ResourceDictionary => Internals.Get<IEnumerable<object?>>(next, "_mergedDictionaries") ?? [],
+                Avalonia.Styling.Styles styles => styles.Append<object?>(Internals.ResourcesOf(styles)),
+                ResourceDictionary => Internals.MergedInto(next),
                 _ => null,
             };
             if (next is null || parts is null)
@@ -63,36 +62,27 @@ internal sealed class XamlRuntime : IXamlRuntime<StyledElement>
         }
     }
 
-    public void Refresh(IEnumerable<StyledElement> elements, IReadOnlySet<object> exchanged)
+    public void Refresh(IEnumerable<StyledElement> elements, IReadOnlySet<object> changed)
     {
-        var hasNewThemes = exchanged.Any(each => each is IResourceProvider);
-        var hasNewTemplates = exchanged.Any(each => each is IDataTemplate);
+        var hasNewThemes = changed.Any(each => each is IResourceProvider);
+        var hasNewTemplates = changed.Any(each => each is IDataTemplate);
         foreach (var element in elements)
         {
-            if (hasNewThemes)
-                RefreshTheme(element);
+            if (hasNewThemes && ReloadInternals.FindImplicitThemeAgain(element))
+                (element as Control)?.InvalidateMeasure();
             if (hasNewTemplates && element is ContentPresenter { Content: not (null or Control) } presenter)
             {
-                var used = Internals.Get<object>(presenter, "_recyclingDataTemplate");
+                var used = ReloadInternals.TemplateUsedBy(presenter);
                 var found = presenter.FindDataTemplate(presenter.Content, presenter.ContentTemplate);
-                if (new[] { used, found }.OfType<object>().Any(exchanged.Contains))
+                if (new[] { used, found }.OfType<object>().Any(changed.Contains))
                 {
                     presenter.UpdateChild();
                     presenter.InvalidateMeasure();
                 }
             }
             // A tree's rows take their templates when they are made.
-            if (element is TreeView tree && exchanged.Any(each => each is ITreeDataTemplate))
-                Internals.Call(tree, "RefreshContainers");
+            if (element is TreeView tree && changed.Any(each => each is ITreeDataTemplate))
+                ReloadInternals.RefreshContainers(tree);
         }
-    }
-
-    private static void RefreshTheme(StyledElement element)
-    {
-        if (Internals.Get<object>(element, "_implicitTheme") is not { } theme)
-            return;
-        Internals.Call(element, "ReevaluateImplicitTheme");
-        if (theme != Internals.Get<object>(element, "_implicitTheme"))
-            (element as Control)?.InvalidateMeasure();
     }
 }

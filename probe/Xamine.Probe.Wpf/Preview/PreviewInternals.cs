@@ -7,7 +7,7 @@ using Xamine.Probe.Preview;
 
 namespace Xamine.Probe.Wpf.Preview;
 
-/// <summary>Holds the reflection on WPF that only previews and reloads need.</summary>
+/// <summary>Holds the reflection on WPF that previews need, and that reloads share.</summary>
 internal static class PreviewInternals
 {
     private const BindingFlags Any =
@@ -40,32 +40,6 @@ internal static class PreviewInternals
         Call(typeof(System.Windows.Markup.XamlReader), null, "CreateXamlSchemaContext", false)
             as System.Xaml.XamlSchemaContext,
         "CreateXamlSchemaContext");
-
-    /// <summary>Makes a presenter look again for the template of its content's type.</summary>
-    public static void ChooseTemplateAgain(ContentPresenter presenter) =>
-        Call(typeof(ContentPresenter), presenter, "ReevaluateTemplate");
-
-    /// <summary>Returns the earlier dictionary. An assembly that has none gets none.</summary>
-    public static ResourceDictionary? ReplaceDefaultStyles(Assembly assembly, ResourceDictionary? styles)
-    {
-        var system = Require(typeof(Window).Assembly.GetType("System.Windows.SystemResources"), "SystemResources");
-        lock (Require(Call(system, null, "get_ThemeDictionaryLock"), "ThemeDictionaryLock"))
-        {
-            var slot = Require(Call(system, null, "EnsureDictionarySlot", assembly), "EnsureDictionarySlot");
-            if (Call(slot.GetType(), slot, "LoadGenericDictionary", false) is not ResourceDictionary earlier)
-                return null;
-            Require(slot.GetType().GetField("_genericDictionary", Any), "_genericDictionary").SetValue(slot, styles);
-            foreach (var name in new[] { "_resourceCache", "_themeStyleCache" })
-            {
-                var cache = Require(system.GetField(name, Any)?.GetValue(null), name);
-                Call(cache.GetType(), cache, "Clear");
-            }
-            return earlier;
-        }
-    }
-
-    public static void FindDefaultStyleAgain(FrameworkElement element) =>
-        Call(typeof(FrameworkElement), element, "UpdateThemeStyleProperty");
 
     public static void ReplaceAnimationClock(Func<TimeSpan> now) =>
         Clock.SetValue(TimeManager, Interceptor.For(Clock.PropertyType, (_, _) => now()));
@@ -172,18 +146,14 @@ internal static class PreviewInternals
             (root as ISupportInitialize)?.EndInit();
     }
 
-    /// <summary>WPF passes the window down to each element in this property.</summary>
-    public static DependencyProperty WindowProperty => Require(
-        typeof(Window).GetField("IWindowServiceProperty", Any)?.GetValue(null) as DependencyProperty, "IWindowService");
-
-    private static object? Call(Type? type, object? target, string name, params object?[] arguments)
+    public static object? Call(Type? type, object? target, string name, params object?[] arguments)
     {
         var method = type?.GetMethods(Any)
             .FirstOrDefault(each => each.Name == name && each.GetParameters().Length == arguments.Length);
         return Require(method, name).Invoke(target, BindingFlags.DoNotWrapExceptions, null, arguments, null);
     }
 
-    private static T Require<T>(T? found, string name) where T : class =>
+    public static T Require<T>(T? found, string name) where T : class =>
         found ?? throw new ProbeException(
             ErrorCode.UnsupportedAction, $"this version of WPF cannot load edited XAML: it lacks {name}");
 

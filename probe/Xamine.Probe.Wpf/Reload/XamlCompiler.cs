@@ -32,6 +32,7 @@ internal sealed class XamlCompiler : IXamlCompiler
     private static void Load(XamlDocument document, XamlFragment fragment, FragmentTarget target)
     {
         var root = target.Path[0];
+        var origin = (root as ResourceDictionary as IUriContext)?.BaseUri;
         using var text = Documents.Read(document, fragment.Text);
         using var reader = new FragmentReader(text, target.Path);
         try
@@ -49,6 +50,12 @@ internal sealed class XamlCompiler : IXamlCompiler
                 throw new XamlParseException(Message, error.LineNumber, error.LinePosition);
             }
             throw;
+        }
+        finally
+        {
+            // The load gives a dictionary its own address as its base, and its relative Source then names another file.
+            if (root is ResourceDictionary { Source: not null } dictionary)
+                ((IUriContext)dictionary).BaseUri = origin;
         }
     }
 }

@@ -2,7 +2,6 @@ using System.Windows.Markup;
 using System.Windows.Threading;
 using Xamine.Probe.Preview;
 using Xamine.Probe.Reload;
-using Xamine.Probe.Wpf.Preview;
 
 namespace Xamine.Probe.Wpf.Reload;
 
@@ -64,44 +63,45 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
         {
             var all = _arrived ?? [];
             _arrived = null;
-            all.ForEach(RefreshDefaultStyle);
             onArrival(all);
         }
 
         // A page has metadata of its own for the property.
         foreach (var type in new[] { typeof(FrameworkElement), typeof(Page) })
         {
-            Internals.OnEveryChange(PreviewInternals.WindowProperty, type, (element, change) =>
+            Internals.OnEveryChange(ReloadInternals.WindowProperty, type, (element, change) =>
             {
                 if (change.NewValue is not null)
                     Note(element);
             });
         }
-        // A window is its own, so it has the property from its start.
+        // A window's own value of the property never changes, so its first size signals its arrival.
         SizeChangedEventHandler onSize = (window, _) => Note((Window)window);
         EventManager.RegisterClassHandler(typeof(Window), FrameworkElement.SizeChangedEvent, onSize);
     }
+
+    public void OnArrived(List<DependencyObject> elements) => elements.ForEach(RefreshDefaultStyle);
 
     public Action ReloadDefaultStyles(XamlDocument document)
     {
         var address = new Uri($"pack://application:,,,/{document.Assembly};component/{document.Resource}");
         var assembly = AppAssemblies.Named(document.Assembly) ?? AppAssemblies.Entry;
-        var earlier = PreviewInternals.ReplaceDefaultStyles(assembly, new ResourceDictionary { Source = address });
+        var earlier = ReloadInternals.ReplaceDefaultStyles(assembly, new ResourceDictionary { Source = address });
         _hasNewDefaultStyles = true;
-        return () => PreviewInternals.ReplaceDefaultStyles(assembly, earlier);
+        return () => ReloadInternals.ReplaceDefaultStyles(assembly, earlier);
     }
 
     /// <summary>WPF does this by itself for styles.</summary>
-    public void Refresh(IEnumerable<DependencyObject> elements, IReadOnlySet<object> exchanged)
+    public void Refresh(IEnumerable<DependencyObject> elements, IReadOnlySet<object> changed)
     {
-        if (!exchanged.Any(each => each is ResourceDictionary or XamlDocument))
+        if (!changed.Any(each => each is ResourceDictionary or XamlDocument))
             return;
-        var hasNewHierarchy = exchanged.Any(each => each is HierarchicalDataTemplate { DataType: not null });
+        var hasNewHierarchy = changed.Any(each => each is HierarchicalDataTemplate { DataType: not null });
         foreach (var element in elements)
         {
             RefreshDefaultStyle(element);
             if (element is ContentPresenter { Content: not (null or UIElement), ContentTemplate: null } presenter)
-                PreviewInternals.ChooseTemplateAgain(presenter);
+                ReloadInternals.ChooseTemplateAgain(presenter);
             // A tree's rows take their items from the template when they are made.
             else if (hasNewHierarchy && element is TreeView { ItemsSource: not null } tree)
                 tree.Items.Refresh();
@@ -111,6 +111,6 @@ internal sealed class XamlRuntime : IXamlRuntime<DependencyObject>
     private void RefreshDefaultStyle(DependencyObject element)
     {
         if (_hasNewDefaultStyles && element is FrameworkElement own && !Roles.IsFrameworkType(own.GetType()))
-            PreviewInternals.FindDefaultStyleAgain(own);
+            ReloadInternals.FindDefaultStyleAgain(own);
     }
 }

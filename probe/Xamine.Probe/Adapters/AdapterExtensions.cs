@@ -20,6 +20,23 @@ public static class AdapterExtensions
         }
     }
 
+#if NET
+    /// <summary>Lists the elements of the visual and the logical tree. The second has what is not drawn now.</summary>
+    internal static List<T> AllElements<T>(this IElementTree<T> tree) where T : class
+    {
+        var (elements, children) = (new List<T>(tree.Windows()), new List<T>());
+        var seen = new HashSet<T>(elements, ReferenceEqualityComparer.Instance);
+        for (var next = 0; next < elements.Count; next++)
+        {
+            children.Clear();
+            tree.AddChildren(elements[next], TreeKind.Visual, children);
+            tree.AddChildren(elements[next], TreeKind.Logical, children);
+            elements.AddRange(children.Where(seen.Add));
+        }
+        return elements;
+    }
+#endif
+
     /// <summary>Returns null for an element that is in no open window.</summary>
     public static T? WindowOf<T>(this IElementTree<T> tree, T element) where T : class =>
         tree.SelfAndAncestors(element).FirstOrDefault(tree.IsOpenWindow);

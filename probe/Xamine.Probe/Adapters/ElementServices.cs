@@ -11,7 +11,7 @@ public sealed class ElementServices<T> where T : class
     {
         Refs = new Refs<T>(adapter.Tree, session.RefCounter);
         Changes = new IdleChanges<T>(session.InputLock, session.Changes);
-        Problems = new ProblemLog<T>(adapter, Refs, session);
+        Problems = new ProblemLog<T>(adapter, Refs, Changes, session);
     }
 
     public Refs<T> Refs { get; }

@@ -10,7 +10,7 @@ public interface IRefresher<in T> where T : class
     void ReadBindings(T element, Deltas.OutdatedNames names);
 
     /// <summary>Has an element that has a command ask it again whether it can execute.</summary>
-    void AskCommand(T element);
+    void RequeryCommand(T element);
 
     /// <summary>Has the element measured and drawn again.</summary>
     void Redraw(T element);

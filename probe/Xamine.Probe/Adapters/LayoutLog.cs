@@ -5,7 +5,7 @@ namespace Xamine.Probe.Adapters;
 /// <summary>Adds up the time of each element and each style, without that of the work nested in it.</summary>
 public sealed class LayoutLog
 {
-    private const int MostSubjects = 500_000;
+    private const int MaxSubjects = 500_000;
     private readonly Stack<Work> _open = new();
 
     internal Dictionary<object, Times> Elements { get; } = [];
@@ -17,7 +17,7 @@ public sealed class LayoutLog
     /// <summary>Ends the measuring or the arranging of an element.</summary>
     public void EndLayout(object? element)
     {
-        if (End() is not { } work || element is null || Elements.Count >= MostSubjects)
+        if (End() is not { } work || element is null || Elements.Count >= MaxSubjects)
             return;
         if (!Elements.TryGetValue(element, out var times))
             Elements[element] = times = new Times();
@@ -27,7 +27,7 @@ public sealed class LayoutLog
 
     public void EndStyling(object? style)
     {
-        if (End() is not { } work || style is null || Styles.Count >= MostSubjects)
+        if (End() is not { } work || style is null || Styles.Count >= MaxSubjects)
             return;
         Styles[style] = work.OwnTicks + (Styles.TryGetValue(style, out var before) ? before : 0);
         if (_open.Count > 0)

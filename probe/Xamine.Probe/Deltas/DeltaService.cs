@@ -32,21 +32,29 @@ internal sealed class DeltaService<T>(IAdapter<T> adapter, ProbeSession session,
 
     private void Refresh(HashSet<Type> updated, OutdatedNames names)
     {
-        adapter.Refresher.ForgetMembers();
+        Guarded(adapter.Refresher.ForgetMembers);
         foreach (var element in adapter.Tree.Descendants(adapter.Tree.Windows()).ToList())
         {
-            try
+            Guarded(() =>
             {
+                if (updated.Any(type => type.IsInstanceOfType(element)))
+                    adapter.Refresher.Redraw(element);
                 adapter.Refresher.ReadBindings(element, names);
-                adapter.Refresher.AskCommand(element);
-            }
-            catch (Exception exception)
-            {
-                // An edited converter or command may throw.
-                problems.RecordException(exception);
-            }
-            if (updated.Any(type => type.IsInstanceOfType(element)))
-                adapter.Refresher.Redraw(element);
+                adapter.Refresher.RequeryCommand(element);
+            });
+        }
+    }
+
+    /// <summary>An edited converter or command may throw, and the update is in the app already.</summary>
+    private void Guarded(Action refresh)
+    {
+        try
+        {
+            refresh();
+        }
+        catch (Exception exception)
+        {
+            problems.RecordException(exception);
         }
     }
 }

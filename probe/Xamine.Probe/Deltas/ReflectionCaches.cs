@@ -11,11 +11,14 @@ internal static class ReflectionCaches
     private const BindingFlags Any =
         BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
 
+    private static readonly Type[] Parameters = [typeof(Type[])];
+
     public static void Clear()
     {
         // Null stands for every class. A subclass remembers the members of its bases too.
         CallHandlers("ClearCache", null);
         ClearValidationRules();
+        Values.ClassCaches.Clear();
         Values.PureMethods.Forget();
         Values.SecretText.Forget();
     }
@@ -27,15 +30,23 @@ internal static class ReflectionCaches
     {
         foreach (var assembly in AppDomain.CurrentDomain.GetAssemblies())
         {
-            try
+            IgnoringFaults(() =>
             {
                 foreach (var handler in assembly.GetCustomAttributes<MetadataUpdateHandlerAttribute>())
-                    handler.HandlerType.GetMethod(name, Any, [typeof(Type[])])?.Invoke(null, [updated]);
-            }
-            catch (Exception)
-            {
-                // The update is in the app already, and the other libraries must still hear of it.
-            }
+                    IgnoringFaults(() => handler.HandlerType.GetMethod(name, Any, Parameters)?.Invoke(null, [updated]));
+            });
+        }
+    }
+
+    private static void IgnoringFaults(Action call)
+    {
+        try
+        {
+            call();
+        }
+        catch (Exception)
+        {
+            // The update is in the app already, and the other handlers must still hear of it.
         }
     }
 

@@ -14,7 +14,7 @@ internal static class UpdatedSymbols
     public static SourcePosition? PositionOf(StackFrame frame)
     {
         if (AppliedDeltas.Updates.Count == 0 || frame.GetMethod() is not { DeclaringType.Assembly: var assembly } method
-            || assembly.IsDynamic)
+            || assembly.IsDynamic || !AppCode.Has(assembly))
         {
             return null;
         }

@@ -1,3 +1,4 @@
+using System.Collections;
 using System.Runtime.CompilerServices;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Elements;
@@ -15,16 +16,19 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     private readonly Dictionary<UiThread, HashSet<T>> _queued = [];
     private readonly IAdapter<T> _adapter;
     private readonly Refs<T> _refs;
+    private readonly IdleChanges<T> _changes;
     private readonly ProbeSession _session;
     private uint _sequence;
     private uint _dropped;
     private uint _overflow;
-    private volatile bool _needsSweep;
+    private int _sweepsWanted;
+    private int _sweepsAnswered;
 
-    internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
+    internal ProblemLog(IAdapter<T> adapter, Refs<T> refs, IdleChanges<T> changes, ProbeSession session)
     {
         _adapter = adapter;
         _refs = refs;
+        _changes = changes;
         _session = session;
         AppDomain.CurrentDomain.UnhandledException += OnCrash;
         TaskScheduler.UnobservedTaskException += OnUnobserved;
@@ -49,21 +53,10 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     }
 
     /// <summary>Makes the next read examine all elements, for a logged failure that names none.</summary>
-    public void QueueCheckOfAll() => _needsSweep = true;
+    public void QueueCheckOfAll() => Interlocked.Increment(ref _sweepsWanted);
 
     /// <summary>Any thread may call this. An exception that passes several handlers counts once.</summary>
-    public void RecordException(Exception exception)
-    {
-        var fact = ExceptionFacts.Describe(exception);
-        lock (_entries)
-        {
-            if (_seenExceptions.TryGetValue(exception, out _))
-                return;
-            _seenExceptions.Add(exception, fact.Message);
-            EntryFor(fact, null).Fact.Count++;
-        }
-        _session.Log.Write(LogSource.Exception, Deltas.StackLines.TextOf(exception));
-    }
+    public void RecordException(Exception exception) => Guarded(() => Record(exception));
 
     public void Dispose()
     {
@@ -79,19 +72,13 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             foreach (var pair in _entries.Where(pair => pair.Value.Thread is not null).ToList())
                 _entries.Remove(pair.Key);
         }
-        _needsSweep = true;
+        QueueCheckOfAll();
     }
 
     internal ProblemsReply Read(ProblemsCall call, RequestScope scope)
     {
-        if (call.Sweep || _needsSweep)
-        {
-            _adapter.Threads.RunOnEach(scope, thread =>
-            {
-                _needsSweep = false;
-                Sweep(thread);
-            });
-        }
+        if (call.Sweep || Volatile.Read(ref _sweepsWanted) != Volatile.Read(ref _sweepsAnswered))
+            _adapter.Threads.ReadOnEach(scope, _changes.Version, Sweep);
         lock (_entries)
         {
             var problems = _entries.Values.Select(entry => entry.Fact).Where(fact => fact.Sequence > call.After);
@@ -104,10 +91,35 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    private void OnCrash(object? sender, UnhandledExceptionEventArgs e) =>
-        _session.Log.Write(
-            LogSource.Crash,
-            e.ExceptionObject is Exception thrown ? Deltas.StackLines.TextOf(thrown) : $"{e.ExceptionObject}");
+    /// <summary>An exception's text is the app's code, and a throw from its own error handling would end it.</summary>
+    private static void Guarded(Action describe)
+    {
+        try
+        {
+            describe();
+        }
+        catch (Exception)
+        {
+            // Describing this one could throw again.
+        }
+    }
+
+    private void Record(Exception exception)
+    {
+        var fact = ExceptionFacts.Describe(exception);
+        lock (_entries)
+        {
+            if (_seenExceptions.TryGetValue(exception, out _))
+                return;
+            _seenExceptions.Add(exception, fact.Message);
+            EntryFor(fact, null).Fact.Count++;
+        }
+        _session.Log.Write(LogSource.Exception, Deltas.StackLines.TextOf(exception));
+    }
+
+    private void OnCrash(object? sender, UnhandledExceptionEventArgs e) => Guarded(() => _session.Log.Write(
+        LogSource.Crash,
+        e.ExceptionObject is Exception thrown ? Deltas.StackLines.TextOf(thrown) : $"{e.ExceptionObject}"));
 
     private void OnUnobserved(object? sender, UnobservedTaskExceptionEventArgs e) =>
         RecordException(e.Exception.InnerException ?? e.Exception);
@@ -131,8 +143,23 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
+    /// <summary>Yields after each element. The log changes only at the end, so this can start again.</summary>
+    private IEnumerable Sweep(UiThread thread)
+    {
+        var wanted = Volatile.Read(ref _sweepsWanted);
+        var failing = new List<T>();
+        foreach (var element in _adapter.Tree.Descendants(_adapter.Tree.Windows()))
+        {
+            if (_adapter.Reader.BindingProblems(element).Any())
+                failing.Add(element);
+            yield return null;
+        }
+        Recount(failing, thread);
+        Volatile.Write(ref _sweepsAnswered, wanted);
+    }
+
     /// <summary>Counts the failures again, and drops those that their element no longer has.</summary>
-    private void Sweep(UiThread thread)
+    private void Recount(List<T> failing, UiThread thread)
     {
         List<KeyValuePair<string, Entry>> known;
         lock (_entries)
@@ -141,7 +168,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
             pair.Value.Elements.Clear();
 
         var overflow = new HashSet<string>();
-        foreach (var element in _adapter.Tree.Descendants(_adapter.Tree.Windows()))
+        foreach (var element in failing)
             Examine(element, thread, overflow);
         _overflow = (uint)overflow.Count;
 

@@ -1,3 +1,4 @@
+using System.Collections;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Elements;
 using Xamine.Probe.Values;
@@ -13,16 +14,21 @@ internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets 
 
     public ProblemsReply Reply { get; } = new();
 
-    public void Examine(IEnumerable<T> elements)
+    /// <summary>Yields after each element. The reply changes only at the end, so this can start again.</summary>
+    public IEnumerable Examine(IEnumerable<T> elements)
     {
+        var all = new List<KeyValuePair<T, ProblemFact>>();
         var checks = adapter.Reader.Checks();
         var found = new List<ProblemFact>();
         foreach (var element in elements)
         {
             found.Clear();
             checks.Examine(element, found);
-            var stale = adapter.Reader.BoundMembers(element).Select(member => StaleSources.Examine(member, secrets));
-            found.AddRange(stale.OfType<ProblemFact>().Where(_ => !adapter.Tree.IsInSecret(element)));
+            foreach (var member in adapter.Reader.BoundMembers(element))
+            {
+                if (StaleSources.Examine(member, secrets) is { } stale && !adapter.Tree.IsInSecret(element))
+                    found.Add(stale);
+            }
             if (withBindings)
                 found.AddRange(adapter.Reader.BindingProblems(element));
             foreach (var error in adapter.Inspector.ValidationErrors(element))
@@ -34,8 +40,10 @@ internal sealed class ProblemScan<T>(IAdapter<T> adapter, Refs<T> refs, Secrets 
                 found.Add(new ProblemFact { Kind = ProblemKind.Validation, Message = message });
             }
             foreach (var fact in found)
-                Add(element, fact);
+                all.Add(new(element, fact));
+            yield return null;
         }
+        all.ForEach(pair => Add(pair.Key, pair.Value));
     }
 
     private void Add(T element, ProblemFact fact)

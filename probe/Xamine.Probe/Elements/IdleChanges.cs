@@ -10,12 +10,13 @@ public sealed class IdleChanges<T> where T : class
 {
     private const uint SelfChangingAfter = 3;
     private static readonly long SameChange = Stopwatch.Frequency / 250;
-    private static readonly long ShortestPatience = Stopwatch.Frequency / 2;
+    private static readonly long ShortestQuietTime = Stopwatch.Frequency / 2;
     private static readonly long LongestGap = Stopwatch.Frequency * 10;
     private readonly ConditionalWeakTable<T, Run> _runs = new();
     private readonly InputLock _input;
     private readonly ChangeSignal _signal;
     private int _eventCount;
+    private int _version;
 
     internal IdleChanges(InputLock input, ChangeSignal signal)
     {
@@ -26,13 +27,19 @@ public sealed class IdleChanges<T> where T : class
     /// <summary>The number of changes so far, without those that elements made by themselves.</summary>
     internal int EventCount => Volatile.Read(ref _eventCount);
 
+    /// <summary>Returns a number that every recorded change alters.</summary>
+    internal int Version() => Volatile.Read(ref _version);
+
+    /// <summary>Records that an element has come or gone, whether or not an outline could show it.</summary>
+    public void RecordMove() => Interlocked.Increment(ref _version);
+
     /// <summary>Records that the element's text, value or children have changed.</summary>
     public void Record(T element)
     {
         var run = _runs.GetValue(element, _ => new Run());
         var now = Stopwatch.GetTimestamp();
         var gap = now - run.Last;
-        if (!run.GoesOn(now))
+        if (!run.IsActive(now))
             run.Streak = run.LongestStreak = 0;
         if (run.InputCount != _input.InputCount)
             run.Streak = 0;
@@ -46,6 +53,7 @@ public sealed class IdleChanges<T> where T : class
         run.InputCount = _input.InputCount;
         if (run.LongestStreak < SelfChangingAfter)
             Interlocked.Increment(ref _eventCount);
+        Interlocked.Increment(ref _version);
         _signal.RaiseChange();
     }
 
@@ -53,11 +61,12 @@ public sealed class IdleChanges<T> where T : class
     public void RecordOther()
     {
         Interlocked.Increment(ref _eventCount);
+        Interlocked.Increment(ref _version);
         _signal.RaiseChange();
     }
 
     public uint RunLength(T element) =>
-        _runs.TryGetValue(element, out var run) && run.GoesOn(Stopwatch.GetTimestamp())
+        _runs.TryGetValue(element, out var run) && run.IsActive(Stopwatch.GetTimestamp())
             ? Math.Min(run.LongestStreak, SelfChangingAfter)
             : 0;
 
@@ -75,9 +84,9 @@ public sealed class IdleChanges<T> where T : class
         public uint LongestStreak { get; set; }
 
         // A progress text that has stopped must soon count as still, and a slow clock must not.
-        public bool GoesOn(long now) =>
+        public bool IsActive(long now) =>
             now - Last <= (LongestStreak < SelfChangingAfter
                 ? LongestGap
-                : Math.Min(LongestGap, Math.Max(ShortestPatience, LongestPause * 3)));
+                : Math.Min(LongestGap, Math.Max(ShortestQuietTime, LongestPause * 3)));
     }
 }

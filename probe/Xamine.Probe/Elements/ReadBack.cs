@@ -70,6 +70,7 @@ internal sealed class ReadBack<T>(IAdapter<T> adapter, Secrets secrets, T elemen
             var presented = member.Present(raw);
             source.IsInStep = ValueComparison.AreSame(presented, member.Held)
                 || ValueComparison.AreSame(raw, member.Held);
+            source.IsNull = raw is null;
             source.Value = Text(presented);
             source.RawValue = Text(raw);
             return source;

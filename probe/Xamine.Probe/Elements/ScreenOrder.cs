@@ -10,7 +10,6 @@ internal static class ScreenOrder
     {
         bool IsItem(T child) => tree.RoleOf(tree.TypeOf(child))
             is Role.DataItem or Role.ListItem or Role.TreeItem or Role.Cell or Role.HeaderItem;
-        // This runs for every element, so the cheapest test comes first.
         if (children.Count < 2 || !IsItem(children[children.Count / 2]))
             return;
         var places = Enumerable.Range(0, children.Count)

@@ -1,3 +1,4 @@
+using System.Collections;
 using Xamine.Probe.Adapters;
 using Xamine.Probe.Proxies;
 
@@ -12,10 +13,14 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
     private readonly Dictionary<Type, uint> _typeIndexes = [];
     private readonly Dictionary<Type, bool> _typeMatches = [];
 
-    // The current element and its ancestors. Only those that a match needs are described.
-    private readonly List<T> _path = [];
-    private readonly List<Scope> _described = [];
+    // The current element and its ancestors, by depth. Only those that a match needs are described.
+    private readonly List<Level> _path = [];
+    private int _described;
     private int _visited;
+
+    // What the threads before this one have read. It stays when this thread's read starts again.
+    private int _earlierNodes;
+    private int _earlierVisited;
 
     public TreeReply Reply { get; } = new();
 
@@ -28,48 +33,72 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
     /// <summary>Gives these types the indexes that an earlier walk gave them.</summary>
     public void KeepIndexes(List<Type> types) => types.ForEach(type => TypeIndex(type));
 
-    public void ReadWindows()
+    /// <summary>Yields after each element.</summary>
+    public IEnumerable ReadWindows()
     {
-        foreach (var window in tree.Windows().Concat(call.Looks ? [] : tree.SystemMenus()))
-        {
-            if (!call.SkipHidden || !tree.IsHidden(window))
-                Read(window, 0);
-        }
+        var roots = tree.Windows().Concat(call.Looks ? [] : tree.SystemMenus());
+        return Read([.. roots.Where(window => !call.SkipHidden || !tree.IsHidden(window))], 0);
     }
 
-    public void ReadSubtree(T root)
+    /// <summary>Yields after each element.</summary>
+    public IEnumerable ReadSubtree(T root)
     {
-        _path.AddRange(tree.SelfAndAncestors(root).Skip(1).Reverse());
-        Read(root, _path.Count);
+        var depth = 0;
+        foreach (var ancestor in tree.SelfAndAncestors(root).Skip(1).Reverse())
+            Enter(ancestor, depth++);
+        return Read([root], depth);
     }
 
-    private void Read(T root, int rootDepth)
+    private IEnumerable Read(List<T> roots, int rootDepth)
     {
+        DropUnfinished();
         var pending = new Stack<Pending>();
         var children = new List<T>();
-        pending.Push(new Pending(root, rootDepth, call.Filter is null));
+        for (var i = roots.Count - 1; i >= 0; i--)
+            pending.Push(new Pending(roots[i], rootDepth, call.Filter is null));
         while (pending.Count > 0)
         {
-            var next = pending.Pop();
-            Enter(next.Element, next.Depth);
-            var wanted = next.InsideMatch || Matches(next.Element);
-            if (wanted || (call.Root is not null && next.Depth == rootDepth))
-                DescribePath();
+            Visit(pending, children, rootDepth);
+            yield return null;
+        }
+        _earlierNodes = Reply.Nodes.Count;
+        _earlierVisited = _visited;
+    }
 
-            children.Clear();
-            tree.AddChildren(next.Element, call.Kind, children);
-            if (call.Kind == TreeKind.Visual)
-                tree.PutInScreenOrder(children);
-            // What the system draws has no look to judge.
-            if (call.Looks)
-                children.RemoveAll(child => child is IProxyElement<T> { Proxy: SystemMenu<T> });
-            if (next.Depth == rootDepth && call.Root is not null && call.Children is { } range)
-                Narrow(children, range);
-            for (var i = children.Count - 1; i >= 0; i--)
-            {
-                if (!call.SkipHidden || !tree.IsHidden(children[i]))
-                    pending.Push(new Pending(children[i], next.Depth + 1, wanted));
-            }
+    private void DropUnfinished()
+    {
+        var unfinished = Reply.Nodes.Count - _earlierNodes;
+        Reply.Nodes.RemoveRange(_earlierNodes, unfinished);
+        Placements?.RemoveRange(_earlierNodes, unfinished);
+        if (looks is not null)
+            Reply.Looks.RemoveRange(_earlierNodes, unfinished);
+        _visited = _earlierVisited;
+    }
+
+    private void Visit(Stack<Pending> pending, List<T> children, int rootDepth)
+    {
+        var next = pending.Pop();
+        if (++_visited > MaxElements)
+            throw new ProbeException(ErrorCode.LimitExceeded, "the tree has more than 500,000 elements");
+        Enter(next.Element, next.Depth);
+        var isAskedFor = call.Root is not null && next.Depth == rootDepth;
+        var wanted = next.InsideMatch || Matches(next.Element);
+        while ((wanted || isAskedFor) && _described <= next.Depth)
+            Describe(_described++);
+
+        children.Clear();
+        tree.AddChildren(next.Element, call.Kind, children);
+        if (children.Count > 1 && call.Kind == TreeKind.Visual)
+            tree.PutInScreenOrder(children);
+        // What the system draws has no look to judge.
+        if (children.Count > 0 && call.Looks)
+            children.RemoveAll(child => child is IProxyElement<T> { Proxy: SystemMenu<T> });
+        if (isAskedFor && call.Children is { } range)
+            Narrow(children, range);
+        for (var i = children.Count - 1; i >= 0; i--)
+        {
+            if (!call.SkipHidden || !tree.IsHidden(children[i]))
+                pending.Push(new Pending(children[i], next.Depth + 1, wanted));
         }
     }
 
@@ -92,14 +121,12 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
 
     private void Enter(T element, int depth)
     {
-        if (++_visited > MaxElements)
-            throw new ProbeException(ErrorCode.LimitExceeded, "the tree has more than 500,000 elements");
         if (depth > MaxDepth)
             throw new ProbeException(ErrorCode.LimitExceeded, "the tree is more than 2,000 levels deep");
-        _path.RemoveRange(depth, _path.Count - depth);
-        _path.Add(element);
-        if (_described.Count > depth)
-            _described.RemoveRange(depth, _described.Count - depth);
+        if (depth == _path.Count)
+            _path.Add(new Level(element));
+        _path[depth].Element = element;
+        _described = Math.Min(_described, depth);
     }
 
     private bool Matches(T element)
@@ -118,34 +145,39 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         return matches;
     }
 
-    private void DescribePath()
+    private void Describe(int depth)
     {
-        for (var depth = _described.Count; depth < _path.Count; depth++)
-        {
-            var element = _path[depth];
-            var outer = depth > 0 ? _described[depth - 1] : default;
-            var row = outer.Row;
+        var level = _path[depth];
+        var element = level.Element;
+        var outer = depth > 0 ? _path[depth - 1] : null;
+        var row = outer?.Row ?? 0;
 
-            // Rows and secrets follow the visual tree, which the other trees skip through.
-            var visual = call.Kind == TreeKind.Visual;
-            var secret = visual ? outer.Secret || tree.HoldsSecret(element) : tree.IsInSecret(element);
-            var node = new Node
-            {
-                Id = visual ? refs.IdIn(element, ref row) : refs.IdOf(element),
-                Depth = (uint)depth,
-                TypeIndex = TypeIndex(tree.TypeOf(element)),
-                TemplateOwnerLevels = TemplateOwnerLevels(element, depth),
-            };
-            node.Set(State.Secret, secret);
-            if (secret)
-                Values.Secrets.HaveBeenShown = true;
-            tree.Describe(element, node, call.Kind, secret);
-            Reply.Nodes.Add(node);
-            Placements?.Add(tree.PlacementOf(element));
-            if (looks is not null)
-                Reply.Looks.Add(looks.Read(element, depth));
-            _described.Add(new Scope(row, secret));
+        // Rows and secrets follow the visual tree, which the other trees skip through.
+        var visual = call.Kind == TreeKind.Visual;
+        var secret = visual ? outer?.IsSecret == true || tree.HoldsSecret(element) : tree.IsInSecret(element);
+        // The last element at this depth is most often of the same class.
+        if (tree.TypeOf(element) is var type && !ReferenceEquals(type, level.Type))
+        {
+            level.Type = type;
+            level.TypeIndex = TypeIndex(type);
         }
+        var node = new Node
+        {
+            Id = visual ? refs.IdIn(element, ref row) : refs.IdOf(element),
+            Depth = (uint)depth,
+            TypeIndex = level.TypeIndex,
+            TemplateOwnerLevels = TemplateOwnerLevels(element, depth),
+        };
+        node.Set(State.Secret, secret);
+        if (secret)
+            Values.Secrets.HaveBeenShown = true;
+        tree.Describe(element, node, call.Kind, secret);
+        Reply.Nodes.Add(node);
+        Placements?.Add(tree.PlacementOf(element));
+        if (looks is not null)
+            Reply.Looks.Add(looks.Read(element, depth));
+        level.Row = row;
+        level.IsSecret = secret;
     }
 
     private uint TemplateOwnerLevels(T element, int depth)
@@ -154,7 +186,7 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
             return 0;
         for (var above = depth - 1; above >= 0; above--)
         {
-            if (ReferenceEquals(_path[above], owner))
+            if (ReferenceEquals(_path[above].Element, owner))
                 return (uint)(depth - above);
         }
         return 0;
@@ -186,10 +218,17 @@ internal sealed class TreeWalk<T>(IElementTree<T> tree, Refs<T> refs, TreeCall c
         public bool InsideMatch { get; } = insideMatch;
     }
 
-    private readonly struct Scope(uint row, bool secret)
+    private sealed class Level(T element)
     {
-        public uint Row { get; } = row;
+        public T Element { get; set; } = element;
 
-        public bool Secret { get; } = secret;
+        public Type? Type { get; set; }
+
+        public uint TypeIndex { get; set; }
+
+        /// <summary>The id of the row that the element's children are in.</summary>
+        public uint Row { get; set; }
+
+        public bool IsSecret { get; set; }
     }
 }

@@ -122,6 +122,7 @@ internal sealed class Connection(Server server, Stream stream, uint client) : ID
                 _running.Remove(request.Id);
         }
         header.UiMicros = (uint)(scope.UiTicks * 1e6 / Stopwatch.Frequency);
+        header.LongestUiMicros = (uint)(scope.LongestUiTicks * 1e6 / Stopwatch.Frequency);
         server.Session.RefCounter.Persist();
         _frames.WriteReply(header, reply);
     }

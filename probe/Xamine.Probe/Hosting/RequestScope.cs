@@ -27,6 +27,8 @@ public sealed class RequestScope
 
     internal long UiTicks { get; set; }
 
+    internal long LongestUiTicks { get; set; }
+
     internal bool IsCancelled => _cancelled;
 
     internal int RemainingMs => (int)Math.Max(0, Math.Min(int.MaxValue, _timeoutMs - _age.ElapsedMilliseconds));
@@ -63,6 +65,13 @@ public sealed class RequestScope
                 return false;
         }
         return true;
+    }
+
+    /// <summary>Waits for a task, and returns false when the time is up or the request is cancelled.</summary>
+    internal bool WaitFor(Task task)
+    {
+        task.ObserveFault();
+        return Wait(ms => Task.WaitAny([task], ms) == 0);
     }
 
     /// <summary>The error for a wait that ended early: the given one, unless the request was cancelled.</summary>

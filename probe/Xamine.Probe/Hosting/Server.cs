@@ -7,6 +7,14 @@ namespace Xamine.Probe.Hosting;
 internal sealed class Server : IDisposable
 {
     private const int MaxConnections = 64;
+#if NET
+    private static readonly MethodName[] Unanswered = [];
+#else
+    private static readonly MethodName[] Unanswered = [MethodName.DescribeXaml, MethodName.PatchXaml];
+#endif
+    private static readonly List<MethodName> Methods =
+        [.. typeof(MethodName).GetEnumValues().Cast<MethodName>().Except(Unanswered)];
+
     private readonly List<Connection> _connections = [];
     private readonly Token _token;
     private readonly IListener _listener;
@@ -86,11 +94,6 @@ internal sealed class Server : IDisposable
             case LockCall:
                 Session.InputLock.Release(scope.Client);
                 return new Reply(new Done());
-            case ShowCall:
-                // A preview's clock stands still, so no frame tells of the new view.
-                var shown = _ui.Handle(method, scope);
-                Session.Changes.RaiseChange();
-                return shown;
             default:
                 return _ui.Handle(method, scope);
         }
@@ -139,7 +142,7 @@ internal sealed class Server : IDisposable
         Runtime = Runtime(),
         Access = AccessUnder(ceiling),
         AppFolder = AppContext.BaseDirectory,
-        Methods = [.. typeof(MethodName).GetEnumValues().Cast<MethodName>()],
+        Methods = Methods,
     };
 
 #if NET

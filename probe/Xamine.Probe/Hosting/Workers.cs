@@ -20,7 +20,14 @@ internal static class Workers
                 return;
             }
         }
-        new Thread(Work) { IsBackground = true, Name = "Xamine" }.Start();
+        var thread = new Thread(Work) { IsBackground = true, Name = "Xamine" };
+        // The caller may be one of the app's threads, whose async locals this one must not keep alive.
+#if NET
+        thread.UnsafeStart();
+#else
+        using (ExecutionContext.IsFlowSuppressed() ? null : (IDisposable)ExecutionContext.SuppressFlow())
+            thread.Start();
+#endif
     }
 
     private static void Work()

@@ -48,11 +48,7 @@ internal sealed class ClipboardService<T>(IAdapter<T> adapter, ProbeSession sess
     {
         var thread = adapter.Threads.OrderBy(each => each.IsStalled).FirstOrDefault() ?? throw UiThread.Busy(scope);
         var task = thread.Run(scope, start);
-        // The app would get a late fault that nobody has looked at as an unobserved exception.
-        task.ContinueWith(
-            failed => failed.Exception, CancellationToken.None, TaskContinuationOptions.OnlyOnFaulted,
-            TaskScheduler.Default);
-        if (!scope.Wait(ms => Task.WaitAny([task], ms) == 0))
+        if (!scope.WaitFor(task))
             throw scope.Failure(ErrorCode.OperationTimedOut, "the program that holds the clipboard did not answer");
         return task.GetAwaiter().GetResult();
     }

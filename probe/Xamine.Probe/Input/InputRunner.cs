@@ -144,8 +144,6 @@ internal sealed class InputRunner<T> where T : class
 
     private void RunAction(Batch<T> batch, ActionStep action)
     {
-        // The step counts as started, because the app has been called even if it then refuses.
-        batch.Started++;
         var outcome = AgentLink.Invoke(batch.Element, action);
         batch.Answer = _session.Secrets.Scrub(Values.ValueText.Cut(outcome.Item2));
         if (!outcome.Item1)

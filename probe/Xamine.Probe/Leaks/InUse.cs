@@ -4,7 +4,10 @@ using Xamine.Probe.Threading;
 
 namespace Xamine.Probe.Leaks;
 
-/// <summary>A dump has no values, so an array of these is how it shows which objects are part of the UI.</summary>
+/// <summary>
+/// Marks an object as part of the UI. A heap dump has only references, so its reader finds these objects through an
+/// array of markers.
+/// </summary>
 internal readonly record struct InUse(object Subject)
 {
     /// <summary>Lists the elements of all windows, hidden ones too, and their data contexts.</summary>
@@ -19,18 +22,11 @@ internal readonly record struct InUse(object Subject)
 
     private static void AddElements<T>(IAdapter<T> adapter, HashSet<object> found) where T : class
     {
-        var seen = new HashSet<T>(ReferenceEqualityComparer.Instance);
-        var pending = new List<T>(adapter.Tree.Windows());
-        for (var next = 0; next < pending.Count; next++)
+        foreach (var element in adapter.Tree.AllElements())
         {
-            var element = pending[next];
-            if (!seen.Add(element))
-                continue;
             found.Add(element);
             if (adapter.Inspector.DataContext(element) is { } context)
                 found.Add(context);
-            adapter.Tree.AddChildren(element, TreeKind.Visual, pending);
-            adapter.Tree.AddChildren(element, TreeKind.Logical, pending);
         }
     }
 }

@@ -7,7 +7,7 @@ using static Xamine.Probe.Symbols.MemberUses;
 
 namespace Xamine.Probe.Leaks;
 
-/// <summary>Names the fields and handlers on a path, with the lines that made them hold what they hold.</summary>
+/// <summary>Names each field and handler on a leak's path, and finds the line that assigned or added it.</summary>
 internal sealed class PathNamer(AppCode code)
 {
     private const string BackingField = ">k__BackingField";
@@ -43,6 +43,9 @@ internal sealed class PathNamer(AppCode code)
                 new() { TypeName = FullName(type), Method = method.Name, IsApp = AppCode.Has(type.Assembly) };
             if (fact.Handler.IsApp)
                 (fact.Source, fact.Handler.Event) = Subscription(method, EventOf(link));
+            // A subscription that a reload has added is in no file, so the handler's own line must do.
+            if (fact.Handler.IsApp && Deltas.AppliedDeltas.Count > 0)
+                fact.Source ??= code.PositionOf(type.Assembly, method.MetadataToken, 0);
         }
         else if (fact.IsApp && owner.IsAssignableTo(typeof(IAsyncStateMachine)))
         {

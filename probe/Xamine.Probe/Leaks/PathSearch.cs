@@ -8,7 +8,7 @@ internal sealed class PathSearch(NamePathCall call, HashSet<object> inUse)
     private const BindingFlags Declared =
         BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
-    private const int MostReferences = 5_000_000;
+    private const int MaxReferences = 5_000_000;
     private readonly Dictionary<Type, FieldInfo[]> _fields = [];
     private int _references;
 
@@ -16,7 +16,7 @@ internal sealed class PathSearch(NamePathCall call, HashSet<object> inUse)
     public List<Link> Find()
     {
         List<Link> best = [];
-        foreach (var field in StaticFields.Readable(call))
+        foreach (var field in StaticFields.Readable(call, hasMatch: () => best.Count > 0))
         {
             if (Follow(new Link(null, field, field.GetValue(null))) is { } found && found.Count > best.Count)
                 best = found;
@@ -55,7 +55,7 @@ internal sealed class PathSearch(NamePathCall call, HashSet<object> inUse)
         Array array when FieldsOf(array.GetType().GetElementType()!).Length > 0 =>
             array.Cast<object?>().SelectMany(value => LinksIn(value, holder)),
         var value => LinksIn(value, holder),
-    }).TakeWhile(_ => ++_references < MostReferences);
+    }).TakeWhile(_ => ++_references < MaxReferences);
 
     /// <summary>A reference in a struct counts as one of the field that has the struct.</summary>
     private IEnumerable<Link> LinksIn(object? owner, Link holder) =>

@@ -9,10 +9,11 @@ internal static class StaticFields
         BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
     /// <summary>A read runs the class's static constructor, so this lists only classes where that has run.</summary>
-    public static IEnumerable<FieldInfo> Readable(NamePathCall call)
+    /// <param name="hasMatch">Says whether one of the fields so far has led along the path.</param>
+    public static IEnumerable<FieldInfo> Readable(NamePathCall call, Func<bool> hasMatch)
     {
         var assemblies = LoadedMetadata.OfAll();
-        return call.StaticField is { } name ? Named(name, call, assemblies) : OfGenericClasses(assemblies);
+        return call.StaticField is { } name ? Named(name, call, assemblies, hasMatch) : OfGenericClasses(assemblies);
     }
 
     private static IEnumerable<FieldInfo> OfGenericClasses(List<LoadedMetadata> assemblies) =>
@@ -21,7 +22,8 @@ internal static class StaticFields
         from field in type.GetFields(Declared)
         select field;
 
-    private static IEnumerable<FieldInfo> Named(string name, NamePathCall call, List<LoadedMetadata> assemblies)
+    private static IEnumerable<FieldInfo> Named(
+        string name, NamePathCall call, List<LoadedMetadata> assemblies, Func<bool> hasMatch)
     {
         var valueType = assemblies.Select(each => each.Find(call.ValueType)).FirstOrDefault(IsSome);
         var doubtful = new List<FieldInfo>();
@@ -40,7 +42,7 @@ internal static class StaticFields
                 doubtful.Add(field);
         }
         // No other field is left that could have the value.
-        if (doubtful is [var only])
+        if (!hasMatch() && doubtful is [var only])
             yield return only;
     }
 

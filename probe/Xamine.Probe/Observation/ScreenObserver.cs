@@ -11,13 +11,15 @@ internal sealed class ScreenObserver<T> where T : class
     private const int MaxAreas = 20_000;
     private readonly IAdapter<T> _adapter;
     private readonly Refs<T> _refs;
+    private readonly IdleChanges<T> _changes;
     private volatile Snapshot? _before;
     private volatile Dictionary<uint, Task<List<CapturedLayer>>>? _pictures;
 
-    public ScreenObserver(IAdapter<T> adapter, Refs<T> refs, ProbeSession session)
+    public ScreenObserver(IAdapter<T> adapter, ElementServices<T> services, ProbeSession session)
     {
         _adapter = adapter;
-        _refs = refs;
+        _refs = services.Refs;
+        _changes = services.Changes;
         session.InputLock.Releasing += () =>
         {
             _before = null;
@@ -45,7 +47,7 @@ internal sealed class ScreenObserver<T> where T : class
             return delta;
         var after = _pictures = StartDrawing(scope);
         var all = Task.WhenAll(before.Values.Concat(after.Values));
-        if (!scope.Wait(ms => Task.WaitAny([all], ms) == 0) || all.Exception is not null)
+        if (!scope.WaitFor(all) || all.Exception is not null)
             return delta;
         var areas =
             from window in after
@@ -64,7 +66,7 @@ internal sealed class ScreenObserver<T> where T : class
             Placements = placements,
         };
         walk.KeepIndexes(knownTypes);
-        walk.Reply.BusyThreads = _adapter.Threads.RunOnEach(scope, _ => walk.ReadWindows());
+        walk.Reply.BusyThreads = _adapter.Threads.ReadOnEach(scope, _changes.Version, _ => walk.ReadWindows());
         return new Snapshot(walk.Reply, placements, walk.Types);
     }
 
@@ -79,16 +81,12 @@ internal sealed class ScreenObserver<T> where T : class
         return pictures;
     }
 
-    // A fault must end up in the task, and be observed, or the app would get it as an unobserved exception.
+    // A fault must end up in the task, since nothing may wait for this picture.
     private Task<List<CapturedLayer>> Draw(T window)
     {
         async Task<List<CapturedLayer>> Capture() => await _adapter.Reader.Capture(window, 1).ConfigureAwait(false);
         var picture = Capture();
-        picture.ContinueWith(
-            failed => failed.Exception,
-            CancellationToken.None,
-            TaskContinuationOptions.OnlyOnFaulted | TaskContinuationOptions.ExecuteSynchronously,
-            TaskScheduler.Default);
+        picture.ObserveFault();
         return picture;
     }
 }

@@ -104,7 +104,7 @@ internal sealed class GtkPicker(IntPtr dialog, string title) : ISystemPicker
             if (scope.RemainingMs > 0)
                 job.RunSynchronously(TaskScheduler.Default);
         });
-        return scope.Wait(ms => Task.WaitAny([job], ms) == 0)
+        return scope.WaitFor(job)
             ? job.GetAwaiter().GetResult()
             : throw scope.Failure(ErrorCode.OutcomeNotReached, "the dialog did not answer in time");
     }

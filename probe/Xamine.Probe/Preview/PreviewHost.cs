@@ -57,6 +57,6 @@ internal static class PreviewHost
         }
 
         public IUiService Start(ProbeSession session) =>
-            new PreviewService(() => adapter.Start(session), preview, IdleTimeout());
+            new PreviewService(() => adapter.Start(session), preview, session.Changes, IdleTimeout());
     }
 }

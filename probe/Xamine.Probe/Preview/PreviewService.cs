@@ -1,4 +1,5 @@
 using Xamine.Probe.Hosting;
+using Xamine.Probe.Observation;
 
 namespace Xamine.Probe.Preview;
 
@@ -9,13 +10,16 @@ internal sealed class PreviewService : IUiService
 
     private readonly Func<IUiService> _startProbe;
     private readonly IPreviewAdapter _preview;
+    private readonly ChangeSignal _changes;
     private readonly TimeSpan _idleTimeout;
     private readonly Timer _idle;
     private IUiService _probe;
     private int _calls;
 
-    public PreviewService(Func<IUiService> startProbe, IPreviewAdapter preview, TimeSpan idleTimeout)
+    public PreviewService(
+        Func<IUiService> startProbe, IPreviewAdapter preview, ChangeSignal changes, TimeSpan idleTimeout)
     {
+        _changes = changes;
         (_startProbe, _preview, _idleTimeout, _probe) = (startProbe, preview, idleTimeout, startProbe());
         // The first view may have to wait for a build.
         _idle = new Timer(_ => EndIfIdle(), null, idleTimeout + TransitionTime, idleTimeout);
@@ -66,6 +70,8 @@ internal sealed class PreviewService : IUiService
         {
             (reply.Window, reply.Size, reply.Scaling) = (window.Id, window.Size, window.Scaling);
         }
+        // A preview's clock stands still, so no frame tells of the new view.
+        _changes.RaiseChange();
         return reply;
     }
 

@@ -57,7 +57,7 @@ internal sealed class Assignment
             _patch.Load(fragment, _objects.TargetOf(_step.Target));
     }
 
-    /// <summary>A parent, the view's code and the user all come after the markup, in a new run too.</summary>
+    /// <summary>Whether a parent, code or the user has overridden the markup, as after a restart too.</summary>
     private bool WasSetSince(IManagedProperty property)
     {
         // A binding takes the user's input too, so only what code has set stands in its way.
@@ -129,7 +129,7 @@ internal sealed class Assignment
     private void ResetDictionary()
     {
         var dictionary = _member.GetValue(_target);
-        _transaction.Exchanged.Add(dictionary ?? _target);
+        _transaction.Changed.Add(dictionary ?? _target);
         _transaction.OnUndo(() => _member.SetValue(_target, dictionary));
         // Entries that only code has added must stay.
         if (_step.Old.Form != MarkupForm.Absent || dictionary is null || _members.StoredEntries(dictionary).Count == 0)

@@ -45,7 +45,7 @@ internal sealed class CompiledPatch
     public void LoadOld(uint fragment, FragmentTarget target) =>
         _compiler.Compile(Patch, [Patch.Fragments[(int)fragment]], _compilerFile).Loaders[0](target);
 
-    /// <summary>The whole document has compiled, so an error here is not the author's.</summary>
+    /// <summary>The whole document has compiled, so a failure here is Xamine's limit and no markup error.</summary>
     private Dictionary<uint, Action<FragmentTarget>> CompileNew()
     {
         var old = Patch.Steps.OfType<AssignStep>().Select(step => step.Old.Fragment).OfType<uint>();

@@ -1,6 +1,6 @@
 namespace Xamine.Probe.Reload;
 
-/// <summary>What the user has done to an element. Each result gives that to the element, or to its successor.</summary>
+/// <summary>Saves an element's input. Each returned action restores it on the element or its replacement.</summary>
 public interface IElementState<T> where T : class
 {
     T? Focused { get; }

@@ -42,7 +42,7 @@ public interface ILiveMembers
     /// <summary>Returns whether a range has cut this value of the member down to the one that it has now.</summary>
     bool IsClamped(object target, ClrMember member, double value);
 
-    /// <summary>Keeps a child's data, selection and sources while it has no parent. The result ends that.</summary>
+    /// <summary>Keeps a child's data and selection while it is moved. Call the returned action afterwards.</summary>
     Action Hold(object parent, object child);
 
     object NewDictionary();

@@ -21,11 +21,16 @@ public interface IXamlRuntime<T> where T : class
     /// <summary>Reports the elements that come into a window from now on, once they are safe to change.</summary>
     void WatchArrivals(Action<List<T>> onArrival);
 
+    /// <summary>Gives such elements what they have missed, apart from the patches.</summary>
+    void OnArrived(List<T> elements)
+    {
+    }
+
     /// <summary>Reads a library's default styles again, and returns the undo. Only WPF keeps those apart.</summary>
     Action ReloadDefaultStyles(XamlDocument document) => throw new NotSupportedException();
 
     /// <summary>Makes elements look again for the themes and templates that they find by themselves.</summary>
     /// <param name="elements">All the elements of this thread.</param>
-    /// <param name="exchanged">The objects that were added to or removed from lists, and changed dictionaries.</param>
-    void Refresh(IEnumerable<T> elements, IReadOnlySet<object> exchanged);
+    /// <param name="changed">The objects that were added to or removed from lists, and changed dictionaries.</param>
+    void Refresh(IEnumerable<T> elements, IReadOnlySet<object> changed);
 }

@@ -14,8 +14,6 @@ internal sealed class LiveList(object list)
 
     public void RemoveAt(int index) => Call(nameof(IList.RemoveAt), index);
 
-    public void Clear() => Restore([]);
-
     /// <summary>Gives the list these items again. One that is in the right place is not touched.</summary>
     public void Restore(List<object> wanted)
     {
@@ -37,7 +35,7 @@ internal sealed class LiveList(object list)
         var contract = list is IList
             ? typeof(IList)
             : list.GetType().GetInterface(typeof(IList<>).Name)
-                ?? throw new NotSupportedException($"{list} is no list");
+                ?? throw new NotSupportedException($"{Elements.TypeNames.Display(list.GetType())} is not a list");
         contract.GetMethod(method)?.Invoke(list, BindingFlags.DoNotWrapExceptions, null, arguments, null);
     }
 }

@@ -105,11 +105,12 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
     /// <summary>The app's dictionaries are looked at too, since a change of theme may have brought one back.</summary>
     private void CatchUp(List<T> elements)
     {
-        if (RootsIn(elements.Prepend(null), []) is not { Count: > 0 } roots)
-            return;
         var transaction = new Transaction(kinds);
         try
         {
+            runtime.OnArrived(elements);
+            if (RootsIn(elements.Prepend(null), []) is not { Count: > 0 } roots)
+                return;
             Apply(roots, [], transaction);
             transaction.End();
         }

@@ -102,12 +102,17 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
         var (parent, child) = (objects.Owner(step.Parent), objects[step.Child]);
         if (step.IsMoved)
             transaction.AtEnd(members.Hold(parent, child));
-        transaction.Exchanged.Add(child);
+        transaction.Changed.Add(child);
         if (objects.ListOf(step.Parent, step.Member) is { } list)
         {
             var index = list.IndexOf(child) is >= 0 and var found ? found : throw objects.NotFound(step.Child);
+            // A handler may throw after the child has gone, or before.
+            transaction.OnUndo(() =>
+            {
+                if (list.IndexOf(child) < 0)
+                    list.Insert(index, child);
+            });
             list.RemoveAt(index);
-            transaction.OnUndo(() => list.Insert(index, child));
         }
         else if (step.Member is { } name && objects.Resolve(name) is var member)
         {
@@ -139,7 +144,7 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
             child = member.GetValue(parent);
         }
         objects.Add(step.Child, child ?? throw objects.NotFound(step.Parent), step.Parent);
-        transaction.Exchanged.Add(child);
+        transaction.Changed.Add(child);
     }
 
     /// <summary>A fragment adds its child at the end of the list, from where it is moved to its place.</summary>
@@ -179,11 +184,11 @@ internal sealed class PatchRun(CompiledPatch patch, LiveObjects objects, ILiveMe
             transaction.OnUndo(() => members.SetEntry(dictionary, key, stored));
             members.SetEntry(dictionary, key, null);
         }
-        transaction.Exchanged.Add(dictionary);
+        transaction.Changed.Add(dictionary);
         if (step.Entries is { } entries)
             patch.Load(entries, objects.TargetOf(step.Dictionary));
         var added = members.StoredEntries(keys).Keys.Cast<object>()
             .Select(key => members.StoredEntries(dictionary)[key]);
-        transaction.Exchanged.UnionWith(added.OfType<object>());
+        transaction.Changed.UnionWith(added.OfType<object>());
     }
 }

@@ -13,7 +13,7 @@ internal sealed class Transaction(IReadOnlyList<ValueKind> kinds)
 
     public List<KeptMember> Kept { get; } = [];
 
-    public HashSet<object> Exchanged { get; } = new(ReferenceEqualityComparer.Instance);
+    public HashSet<object> Changed { get; } = new(ReferenceEqualityComparer.Instance);
 
     public void OnUndo(Action undo) => _undo.Push(undo);
 

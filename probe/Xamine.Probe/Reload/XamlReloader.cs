@@ -9,7 +9,7 @@ namespace Xamine.Probe.Reload;
 internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> services, ProbeSession session)
     where T : class
 {
-    private static readonly object OneAtATime = new();
+    private static readonly object Gate = new();
     private static IXamlRuntime<T>? _runtime;
     private static PatchHistory<T>? _history;
 
@@ -19,13 +19,13 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
 
     public XamlFacts Describe(DescribeXamlCall call)
     {
-        lock (OneAtATime)
+        lock (Gate)
             return new XamlDescriber(Runtime.Members).Describe(call);
     }
 
     public PatchReply Patch(PatchXamlCall call, RequestScope scope)
     {
-        lock (OneAtATime)
+        lock (Gate)
         {
             var reply = new PatchReply { Instances = call.Patches.ConvertAll(_ => 0u) };
             var undo = new List<(UiThread Thread, Func<bool> Run)>();
@@ -35,12 +35,34 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
             }
             catch (PatchException stop)
             {
-                var results = Enumerable.Reverse(undo).Select(step => step.Thread.Run(scope, step.Run)).ToList();
+                var results = Enumerable.Reverse(undo).Select(step => TryUndo(step.Thread, step.Run, scope)).ToList();
                 stop.Failure.IsPartlyApplied |= results.Contains(false);
                 stop.Failure.Message = session.Secrets.Scrub(stop.Failure.Message);
                 reply.Failure = stop.Failure;
             }
+            // An earlier thread has the patch, and a later one is busy.
+            catch (ProbeException busy) when (undo.Count > 0)
+            {
+                reply.Failure = new PatchFailure
+                {
+                    Cause = PatchFailureCause.Unsupported,
+                    IsPartlyApplied = true,
+                    Message = busy.Message,
+                };
+            }
             return reply;
+        }
+    }
+
+    private static bool TryUndo(UiThread thread, Func<bool> undo, RequestScope scope)
+    {
+        try
+        {
+            return thread.Run(scope, undo);
+        }
+        catch (ProbeException)
+        {
+            return false;
         }
     }
 
@@ -97,15 +119,17 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
         List<CompiledPatch> patches, List<XamlDocument> defaultStyles, Transaction transaction, PatchReply reply)
     {
         var changesElements = patches.Count + defaultStyles.Count > 0;
-        var successors = changesElements ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
+        Successors<T>? successors = null;
         try
         {
-            var counts = History.Apply(History.RootsIn(AllElements().Prepend(null), patches), patches, transaction);
+            successors = changesElements ? new Successors<T>(adapter, Runtime.State, services.Refs) : null;
+            var elements = adapter.Tree.AllElements();
+            var counts = History.Apply(History.RootsIn(elements.Prepend(null), patches), patches, transaction);
             reply.Instances = [.. reply.Instances.Zip(counts, (sum, count) => sum + count)];
             foreach (var document in defaultStyles)
             {
                 transaction.OnUndo(Runtime.ReloadDefaultStyles(document));
-                transaction.Exchanged.Add(document);
+                transaction.Changed.Add(document);
             }
             transaction.End();
             Refresh(transaction);
@@ -134,7 +158,15 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
             throw stop;
         }
 
-        successors?.Restore(LayOut);
+        try
+        {
+            successors?.Restore(LayOut);
+        }
+        catch (Exception thrown)
+        {
+            // Setting values and the focus runs the app's handlers. The patch itself has succeeded.
+            services.Problems.RecordException(thrown);
+        }
         reply.Kept.AddRange(transaction.Kept);
         reply.HasUntypedBindings |= patches.Exists(patch => patch.HasUntypedBindings);
         reply.RemadeViews.AddRange(successors?.RemadeViews ?? []);
@@ -149,8 +181,8 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
 
     private void Refresh(Transaction transaction)
     {
-        if (transaction.Exchanged.Count > 0)
-            Runtime.Refresh(AllElements(), transaction.Exchanged);
+        if (transaction.Changed.Count > 0)
+            Runtime.Refresh(adapter.Tree.AllElements(), transaction.Changed);
     }
 
     private void LayOut()
@@ -160,20 +192,5 @@ internal sealed class XamlReloader<T>(IAdapter<T> adapter, ElementServices<T> se
             if (window is not Proxies.IProxyElement<T>)
                 adapter.Editor.Layout(window);
         }
-    }
-
-    /// <summary>The logical tree also has what is not drawn now, such as the content of another tab.</summary>
-    private List<T> AllElements()
-    {
-        var (elements, children) = (new List<T>(adapter.Tree.Windows()), new List<T>());
-        var seen = new HashSet<T>(elements, ReferenceEqualityComparer.Instance);
-        for (var next = 0; next < elements.Count; next++)
-        {
-            children.Clear();
-            adapter.Tree.AddChildren(elements[next], TreeKind.Visual, children);
-            adapter.Tree.AddChildren(elements[next], TreeKind.Logical, children);
-            elements.AddRange(children.Where(seen.Add));
-        }
-        return elements;
     }
 }

@@ -13,7 +13,7 @@ internal sealed class AppCode : IDisposable
 
     public static IEnumerable<Assembly> Assemblies => AppDomain.CurrentDomain.GetAssemblies().Where(Has);
 
-    public static bool Has(Assembly assembly) => Verdicts.GetValue(assembly, each => new(IsApps(each))).Value;
+    public static bool Has(Assembly assembly) => Verdicts.GetValue(assembly, each => new(Classify(each))).Value;
 
     public static FrameSources SourcesOf(FrameSourcesCall call)
     {
@@ -48,8 +48,11 @@ internal sealed class AppCode : IDisposable
             .Names(typeof(Monitor), nameof(Monitor.Enter)),
     };
 
-    /// <summary>A package's symbols are not copied to the app, and those embedded in it name no file here.</summary>
-    private static bool IsApps(Assembly assembly)
+    /// <summary>
+    /// An assembly is the app's if it shares the entry assembly's name prefix and key, has a PDB file, or names a
+    /// source file that exists here.
+    /// </summary>
+    private static bool Classify(Assembly assembly)
     {
         var name = assembly.GetName();
         if (assembly.IsDynamic || Family(name) is "Xamine" or "System")

@@ -193,6 +193,7 @@ public abstract class UiThread
                 Values.Secrets.Concealed = outer;
                 var held = Stopwatch.GetTimestamp() - started;
                 scope.UiTicks += held;
+                scope.LongestUiTicks = Math.Max(scope.LongestUiTicks, held);
                 Interlocked.Add(ref thread._probeTicks, held);
                 thread.OsId ??= CurrentOsId();
                 thread.Worked?.Invoke(started, started + held);

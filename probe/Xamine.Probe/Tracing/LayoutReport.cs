@@ -4,10 +4,10 @@ using Xamine.Probe.Elements;
 
 namespace Xamine.Probe.Tracing;
 
-/// <summary>Gives the time of template parts and rows to the element that the app's markup has for them.</summary>
+/// <summary>Sums layout time by the app's own elements. A template part or a row counts toward its control.</summary>
 internal sealed class LayoutReport<T>(IAdapter<T> adapter, Refs<T> refs) where T : class
 {
-    private const int MostEntries = 20;
+    private const int MaxEntries = 20;
 
     public LayoutTimes Of(LayoutLog log)
     {
@@ -22,8 +22,8 @@ internal sealed class LayoutReport<T>(IAdapter<T> adapter, Refs<T> refs) where T
         return new LayoutTimes
         {
             IsKnown = true,
-            Elements = [.. elements.Take(MostEntries).Select(each => Describe(each.Owner, each.Layout, each.Styling))],
-            Styles = [.. log.Styles.OrderByDescending(each => each.Value).Take(MostEntries).Select(Describe)],
+            Elements = [.. elements.Take(MaxEntries).Select(each => Describe(each.Owner, each.Layout, each.Styling))],
+            Styles = [.. log.Styles.OrderByDescending(each => each.Value).Take(MaxEntries).Select(Describe)],
         };
     }
 

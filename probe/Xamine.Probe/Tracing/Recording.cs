@@ -7,7 +7,7 @@ namespace Xamine.Probe.Tracing;
 /// <summary>A client's trace, with what the probe notes beside it.</summary>
 internal sealed class Recording(TraceFile file, string fileName) : IDisposable
 {
-    private const int MostSpans = 100_000;
+    private const int MaxSpans = 100_000;
     private readonly Dictionary<UiThread, List<TickSpan>> _ownWork = [];
     private readonly Cleanup _hooks = new();
 
@@ -60,7 +60,7 @@ internal sealed class Recording(TraceFile file, string fileName) : IDisposable
         {
             lock (_ownWork)
             {
-                if (spans.Count < MostSpans)
+                if (spans.Count < MaxSpans)
                     spans.Add(new TickSpan { Start = (ulong)start, End = (ulong)end });
             }
         }

@@ -5,7 +5,7 @@ namespace Xamine.Probe.Tracing;
 /// <summary>One session of the runtime's EventPipe, copied into a file that is deleted with this object.</summary>
 internal sealed class TraceFile : IDisposable
 {
-    private const long MostBytes = 1L << 30;
+    private const long MaxBytes = 1L << 30;
     private const string Runtime = "Microsoft-Windows-DotNETRuntime";
     private const string Sampler = "Microsoft-DotNETCore-SampleProfiler";
     private const ulong CollectionsAndCompilations = 0x11;
@@ -85,6 +85,10 @@ internal sealed class TraceFile : IDisposable
                     Stop();
             }
         }
+        catch (IOException broken)
+        {
+            _failure ??= new ProbeException(ErrorCode.IoError, $"the trace was cut short: {broken.Message}");
+        }
         finally
         {
             port.Dispose();
@@ -99,7 +103,7 @@ internal sealed class TraceFile : IDisposable
             lock (_file)
             {
                 _file.Write(bytes);
-                return _file.Position > MostBytes ? new(ErrorCode.LimitExceeded, "the trace has over 1 GB") : null;
+                return _file.Position > MaxBytes ? new(ErrorCode.LimitExceeded, "the trace has over 1 GB") : null;
             }
         }
         catch (Exception exception) when (exception is IOException or ObjectDisposedException)

@@ -10,26 +10,27 @@ namespace Xamine.Probe.Tracing;
 internal sealed class TraceService<T>(IAdapter<T> adapter, Refs<T> refs, RunFolder folder) : IDisposable
     where T : class
 {
-    private const int MostTraces = 8;
+    private const int MaxTraces = 8;
 
     // Every session that asks for a heap gets each dump that is made while it lasts.
-    private static readonly SemaphoreSlim HeapTurn = new(1);
+    private static readonly SemaphoreSlim HeapLock = new(1);
     private readonly ConcurrentDictionary<uint, Recording> _recordings = new();
     private int _lastNumber;
 
     public StartTraceReply Start(StartTraceCall call, RequestScope scope)
     {
         End(scope.Client);
-        if (_recordings.Count >= MostTraces)
-            throw new ProbeException(ErrorCode.SessionBusy, $"{MostTraces} other clients are tracing the app");
+        if (_recordings.Count >= MaxTraces)
+            throw new ProbeException(ErrorCode.SessionBusy, $"{MaxTraces} other clients are tracing the app");
         var name = $"trace-{Environment.ProcessId}-{Interlocked.Increment(ref _lastNumber)}.nettrace";
         var path = folder.PathOf(name);
         if ((call.Kind == TraceKind.Heap ? DumpHeap(path, scope) : TraceFile.Start(call.Kind, path)) is not { } file)
             return new StartTraceReply { Refusal = TraceRefusal.DiagnosticsOff };
         var recording = new Recording(file, name);
+        // The client's disconnect must find it, even if what follows throws.
+        _recordings[scope.Client] = recording;
         if (call.Kind == TraceKind.Profile)
             recording.FollowWork(adapter.Threads, adapter.Runtime);
-        _recordings[scope.Client] = recording;
         foreach (var thread in adapter.Threads)
             thread.Ping();
         // The client may have gone before there was anything to end.
@@ -67,7 +68,7 @@ internal sealed class TraceService<T>(IAdapter<T> adapter, Refs<T> refs, RunFold
 
     private TraceFile? DumpHeap(string path, RequestScope scope)
     {
-        if (!scope.Wait(HeapTurn.Wait))
+        if (!scope.Wait(HeapLock.Wait))
             throw scope.Failure(ErrorCode.SessionBusy, "another client is reading the app's heap");
         TraceFile? file = null;
         try
@@ -86,7 +87,7 @@ internal sealed class TraceService<T>(IAdapter<T> adapter, Refs<T> refs, RunFold
         }
         finally
         {
-            HeapTurn.Release();
+            HeapLock.Release();
         }
     }
 }

@@ -57,8 +57,11 @@ public static class PureMethods
             return isPure;
         try
         {
-            return Known[method] =
-                IsLibrary(method) ? IsPureInLibrary(method) : depth > 0 && HasPureBody(method, depth);
+            isPure = IsLibrary(method) ? IsPureInLibrary(method) : depth > 0 && HasPureBody(method, depth);
+            // A method that was met deep down may only have run out of depth.
+            if (isPure || depth == MaxDepth)
+                Known[method] = isPure;
+            return isPure;
         }
         catch (Exception)
         {

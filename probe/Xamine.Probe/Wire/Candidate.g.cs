@@ -40,6 +40,9 @@ public sealed class Candidate : IJsonWritable
     /// <summary>The candidate's style would apply, but the element has another that is not based on it.</summary>
     public bool Bypassed { get; set; }
 
+    /// <summary>The framework has not tested its condition, because another value comes first.</summary>
+    public bool IsUntested { get; set; }
+
     /// <summary>The failure of a binding in the candidate's condition.</summary>
     public ProblemFact? BrokenCondition { get; set; }
 
@@ -63,6 +66,7 @@ public sealed class Candidate : IJsonWritable
                 case "resourceMissing": result.ResourceMissing = reader.ReadBool(); break;
                 case "selector": result.Selector = reader.ReadString(); break;
                 case "bypassed": result.Bypassed = reader.ReadBool(); break;
+                case "isUntested": result.IsUntested = reader.ReadBool(); break;
                 case "brokenCondition": result.BrokenCondition = Wire.ProblemFact.Read(reader); break;
                 default: reader.Skip(); break;
             }
@@ -85,6 +89,7 @@ public sealed class Candidate : IJsonWritable
         if (ResourceMissing) writer.Key("resourceMissing").Value(ResourceMissing);
         if (Selector is { } someSelector) writer.Key("selector").Value(someSelector);
         if (Bypassed) writer.Key("bypassed").Value(Bypassed);
+        if (IsUntested) writer.Key("isUntested").Value(IsUntested);
         if (BrokenCondition is { } someBrokenCondition) someBrokenCondition.Write(writer.Key("brokenCondition"));
         writer.EndObject();
     }

@@ -16,6 +16,9 @@ public sealed class ConditionFact : IJsonWritable
 
     public bool Holds { get; set; }
 
+    /// <summary>The framework has not needed its value, so it is unknown whether it holds.</summary>
+    public bool IsUntested { get; set; }
+
     public static ConditionFact Read(JsonReader reader)
     {
         var result = new ConditionFact();
@@ -28,6 +31,7 @@ public sealed class ConditionFact : IJsonWritable
                 case "value": result.Value = reader.ReadString(); break;
                 case "actual": result.Actual = reader.ReadString(); break;
                 case "holds": result.Holds = reader.ReadBool(); break;
+                case "isUntested": result.IsUntested = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -41,6 +45,7 @@ public sealed class ConditionFact : IJsonWritable
         if (Value is { } someValue) writer.Key("value").Value(someValue);
         if (Actual is { } someActual) writer.Key("actual").Value(someActual);
         if (Holds) writer.Key("holds").Value(Holds);
+        if (IsUntested) writer.Key("isUntested").Value(IsUntested);
         writer.EndObject();
     }
 }

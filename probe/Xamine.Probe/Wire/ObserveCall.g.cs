@@ -13,6 +13,9 @@ public sealed class ObserveCall : IMethod
     /// <summary>Keep the pixels too, if there are at most this many elements.</summary>
     public uint MostElementsToDraw { get; set; }
 
+    /// <summary>Send the nodes in the attachment, as `packed_nodes` has them. An older probe sends JSON.</summary>
+    public bool Packed { get; set; }
+
     public static ObserveCall Read(JsonReader reader)
     {
         var result = new ObserveCall();
@@ -22,6 +25,7 @@ public sealed class ObserveCall : IMethod
             switch (key)
             {
                 case "mostElementsToDraw": result.MostElementsToDraw = reader.ReadUInt32(); break;
+                case "packed": result.Packed = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -32,6 +36,7 @@ public sealed class ObserveCall : IMethod
     {
         writer.StartObject();
         if (MostElementsToDraw != 0) writer.Key("mostElementsToDraw").Value(MostElementsToDraw);
+        if (Packed) writer.Key("packed").Value(Packed);
         writer.EndObject();
     }
 }

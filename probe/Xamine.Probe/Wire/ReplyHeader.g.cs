@@ -18,6 +18,9 @@ public sealed class ReplyHeader : IJsonWritable
     /// <summary>How long the request held a UI thread. Pollers pace themselves by it.</summary>
     public uint UiMicros { get; set; }
 
+    /// <summary>The longest of its turns on a UI thread.</summary>
+    public uint LongestUiMicros { get; set; }
+
     public static ReplyHeader Read(JsonReader reader)
     {
         var result = new ReplyHeader();
@@ -31,6 +34,7 @@ public sealed class ReplyHeader : IJsonWritable
                 case "bodyBytes": result.BodyBytes = reader.ReadUInt32(); break;
                 case "attachmentBytes": result.AttachmentBytes = reader.ReadUInt32(); break;
                 case "uiMicros": result.UiMicros = reader.ReadUInt32(); break;
+                case "longestUiMicros": result.LongestUiMicros = reader.ReadUInt32(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -45,6 +49,7 @@ public sealed class ReplyHeader : IJsonWritable
         if (BodyBytes != 0) writer.Key("bodyBytes").Value(BodyBytes);
         if (AttachmentBytes != 0) writer.Key("attachmentBytes").Value(AttachmentBytes);
         if (UiMicros != 0) writer.Key("uiMicros").Value(UiMicros);
+        if (LongestUiMicros != 0) writer.Key("longestUiMicros").Value(LongestUiMicros);
         writer.EndObject();
     }
 }

@@ -23,6 +23,9 @@ public sealed class SourceValue : IJsonWritable
     /// <summary>The member's own value, if it is a plain one and is no secret.</summary>
     public string? RawValue { get; set; }
 
+    /// <summary>The member holds null.</summary>
+    public bool IsNull { get; set; }
+
     /// <summary>The member holds what the control holds.</summary>
     public bool IsInStep { get; set; }
 
@@ -45,6 +48,7 @@ public sealed class SourceValue : IJsonWritable
                 case "delayMs": result.DelayMs = reader.ReadUInt32(); break;
                 case "value": result.Value = reader.ReadString(); break;
                 case "rawValue": result.RawValue = reader.ReadString(); break;
+                case "isNull": result.IsNull = reader.ReadBool(); break;
                 case "isInStep": result.IsInStep = reader.ReadBool(); break;
                 case "isBroken": result.IsBroken = reader.ReadBool(); break;
                 case "refusal": result.Refusal = reader.ReadString(); break;
@@ -62,6 +66,7 @@ public sealed class SourceValue : IJsonWritable
         if (DelayMs != 0) writer.Key("delayMs").Value(DelayMs);
         if (Value is { } someValue) writer.Key("value").Value(someValue);
         if (RawValue is { } someRawValue) writer.Key("rawValue").Value(someRawValue);
+        if (IsNull) writer.Key("isNull").Value(IsNull);
         if (IsInStep) writer.Key("isInStep").Value(IsInStep);
         if (IsBroken) writer.Key("isBroken").Value(IsBroken);
         if (Refusal is { } someRefusal) writer.Key("refusal").Value(someRefusal);

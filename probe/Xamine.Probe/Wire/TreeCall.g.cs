@@ -22,6 +22,9 @@ public sealed class TreeCall : IMethod
     /// <summary>Read only these of the root's children.</summary>
     public ChildRange? Children { get; set; }
 
+    /// <summary>Send the nodes in the attachment, as `packed_nodes` has them. An older probe sends JSON.</summary>
+    public bool Packed { get; set; }
+
     public static TreeCall Read(JsonReader reader)
     {
         var result = new TreeCall();
@@ -36,6 +39,7 @@ public sealed class TreeCall : IMethod
                 case "filter": result.Filter = Wire.Prefilter.Read(reader); break;
                 case "looks": result.Looks = reader.ReadBool(); break;
                 case "children": result.Children = Wire.ChildRange.Read(reader); break;
+                case "packed": result.Packed = reader.ReadBool(); break;
                 default: reader.Skip(); break;
             }
         }
@@ -51,6 +55,7 @@ public sealed class TreeCall : IMethod
         if (Filter is { } someFilter) someFilter.Write(writer.Key("filter"));
         if (Looks) writer.Key("looks").Value(Looks);
         if (Children is { } someChildren) someChildren.Write(writer.Key("children"));
+        if (Packed) writer.Key("packed").Value(Packed);
         writer.EndObject();
     }
 }

@@ -12,6 +12,9 @@ public sealed class TreeReply : IJsonWritable
     /// <summary>The nodes, each parent before its children.</summary>
     public List<Node> Nodes { get; set; } = [];
 
+    /// <summary>The extras of the packed nodes that have any, in their order.</summary>
+    public List<NodeExtras> PackedExtras { get; set; } = [];
+
     /// <summary>One look for each node, if looks were asked for.</summary>
     public List<Look> Looks { get; set; } = [];
 
@@ -30,6 +33,7 @@ public sealed class TreeReply : IJsonWritable
             {
                 case "types": result.Types = reader.ReadList(Wire.TypeInfo.Read); break;
                 case "nodes": result.Nodes = reader.ReadList(Wire.Node.Read); break;
+                case "packedExtras": result.PackedExtras = reader.ReadList(Wire.NodeExtras.Read); break;
                 case "looks": result.Looks = reader.ReadList(Wire.Look.Read); break;
                 case "children": result.Children = Wire.ChildPlace.Read(reader); break;
                 case "busyThreads": result.BusyThreads = reader.ReadUInt32(); break;
@@ -44,6 +48,8 @@ public sealed class TreeReply : IJsonWritable
         writer.StartObject();
         if (Types.Count != 0) writer.Key("types").List(Types, static (writer, item) => item.Write(writer));
         if (Nodes.Count != 0) writer.Key("nodes").List(Nodes, static (writer, item) => item.Write(writer));
+        if (PackedExtras.Count != 0)
+            writer.Key("packedExtras").List(PackedExtras, static (writer, item) => item.Write(writer));
         if (Looks.Count != 0) writer.Key("looks").List(Looks, static (writer, item) => item.Write(writer));
         if (Children is { } someChildren) someChildren.Write(writer.Key("children"));
         if (BusyThreads != 0) writer.Key("busyThreads").Value(BusyThreads);

@@ -32,6 +32,9 @@ public sealed class WindowInfo : IJsonWritable
 
     public bool Active { get; set; }
 
+    /// <summary>It has opened since the last input, and no window manager has activated it yet.</summary>
+    public bool AwaitsActivation { get; set; }
+
     public bool Main { get; set; }
 
     public bool Modal { get; set; }
@@ -72,6 +75,7 @@ public sealed class WindowInfo : IJsonWritable
                 case "state": result.State = reader.ReadString(); break;
                 case "visible": result.Visible = reader.ReadBool(); break;
                 case "active": result.Active = reader.ReadBool(); break;
+                case "awaitsActivation": result.AwaitsActivation = reader.ReadBool(); break;
                 case "main": result.Main = reader.ReadBool(); break;
                 case "modal": result.Modal = reader.ReadBool(); break;
                 case "owner": result.Owner = reader.ReadUInt32(); break;
@@ -99,6 +103,7 @@ public sealed class WindowInfo : IJsonWritable
         if (State.Length != 0) writer.Key("state").Value(State);
         if (Visible) writer.Key("visible").Value(Visible);
         if (Active) writer.Key("active").Value(Active);
+        if (AwaitsActivation) writer.Key("awaitsActivation").Value(AwaitsActivation);
         if (Main) writer.Key("main").Value(Main);
         if (Modal) writer.Key("modal").Value(Modal);
         if (Owner is { } someOwner) writer.Key("owner").Value(someOwner);

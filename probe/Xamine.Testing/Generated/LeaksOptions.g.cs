@@ -6,7 +6,7 @@ namespace Xamine.Testing;
 
 public sealed class LeaksOptions : CommandOptions
 {
-    /// <summary>How often to run the lines.</summary>
+    /// <summary>Rounds to measure; more run if only the framework holds a leak.</summary>
     public int? Repeat { get; init; }
 
     /// <summary>Also give the paths of what is alive and may be kept on purpose.</summary>

@@ -26,7 +26,8 @@ fn wpf_content_belongs_to_its_host(setup: Setup) {
     app.ok("click #far").has("-> \"far\"");
     app.ok("click #libraries").has("-> \"without forms\"");
 
-    app.ok("click #lock").has("#send e… disabled");
+    app.ok("click #lock").has("ContentHost #pane e… enabled -> disabled");
+    app.ok("snapshot").has("#send … disabled");
     app.fails("click #deep --timeout 0", "ELEMENT_DISABLED");
     app.ok("click #hide");
     app.fails("click #send --timeout 0", "NOT_ACTIONABLE").has("hidden");

@@ -82,6 +82,10 @@ fn each_leak_has_its_path_and_line(setup: Setup) {
     let repaired = app.value("leaks 'click #openAllRepaired' 'invoke #closeAll' --repeat 2");
     assert_eq!([&repaired["leaks"], &repaired["heldByProbe"]], [&json!([]), &json!(0)]);
 
+    // Only the first round is in the journal.
+    app.ok(&format!("record --out rounds.json --app '{}'", setup.flavor.executable().display()))
+        .has("2 steps");
+
     let leaking =
         app.fails("--timeout 20 leaks 'click #openAll' 'invoke #closeAll'", "CHECK_FAILED");
     has_every_leak(&leaking, &LEAKS, setup.flavor, ", one for each of 3 rounds");

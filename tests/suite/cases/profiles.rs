@@ -61,7 +61,7 @@ fn a_step_has_a_budget(setup: Setup) {
     app.workflow_passes(&step("click #export", 30_000));
     app.workflow_fails(
         &step("click #export", 300),
-        "the UI was blocked for … ms, and may be for 300 ms",
+        "the UI was blocked for … ms, and the limit is 300 ms",
     );
     app.workflow_fails(&step("snapshot", 300), "takes no maxBlockedMs");
     app.workflow_fails(&step("clipboard text", 300), "clipboard sends no input");
@@ -108,5 +108,6 @@ fn files_and_mistakes(setup: Setup) {
     app.fails("profile 'click #export' close", "INVALID_ARGUMENT")
         .has("line 2 of 2: this close cannot");
     app.fails("profile leaks", "INVALID_ARGUMENT");
+    app.fails("profile 'act close'", "INVALID_ARGUMENT");
     app.fails("profile 'click #nothing --timeout 0.1'", "NODE_NOT_FOUND");
 }

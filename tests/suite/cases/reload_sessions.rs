@@ -9,7 +9,7 @@ use std::{
 use serde_json::json;
 
 use crate::harness::{
-    Edits, Running, Setup, Text, is_running, quick_dotnet_settings, with_timeout,
+    Edit, Edits, Running, Setup, Text, is_running, quick_dotnet_settings, with_timeout,
 };
 
 crate::list! {
@@ -19,8 +19,27 @@ crate::list! {
 const RELOAD: &str = "reload --no-restart --timeout 300";
 const SAME_KEY_TWICE: &str = r#"<Label><Label.Resources><Color x:Key="Twice">Red</Color><Color x:Key="Twice">Blue</Color></Label.Resources></Label>"#;
 
+const FIXTURE: &str = r#"fixture
+  <TextBlock x:Name="tinted" Text="tinted" Foreground="{DynamicResource Tint}" />
+@ App dictionaries
+[avalonia]
+  <ResourceInclude Source="Parts/Tints.axaml" />
+[wpf]
+  <ResourceDictionary Source="Parts/Tints.xaml" />
+[both]
+@ Parts/Tints
+[avalonia]
+  <ResourceDictionary xmlns="https://github.com/avaloniaui"
+[wpf]
+  <ResourceDictionary xmlns="http://schemas.microsoft.com/winfx/2006/xaml/presentation"
+[both]
+    xmlns:x="http://schemas.microsoft.com/winfx/2006/xaml">
+    <SolidColorBrush x:Key="Tint" Color="Red" />
+  </ResourceDictionary>
+"#;
+
 fn a_launched_app(setup: Setup) {
-    let app = Edits::new(setup.flavor, &[]);
+    let app = Edits::new(setup.flavor, &[Edit::parse(FIXTURE, setup.flavor)]);
     app.launch("--enable-mutation");
     let pid = app.pid();
     nothing_has_changed(&app);
@@ -28,6 +47,7 @@ fn a_launched_app(setup: Setup) {
     nothing_doubles(&app, setup);
     positions_follow_the_lines(&app);
     problems_come_and_go(&app, setup);
+    a_dictionary_in_a_folder_takes_each_edit(&app);
     mistakes_leave_the_app_as_it_was(&app);
     match setup.flavor.is_wpf() {
         true => an_edit_that_throws_is_taken_back(&app),
@@ -48,6 +68,22 @@ fn nothing_has_changed(app: &Edits) {
     app.change("Model/Shop.cs", "greeting 0", "greeting 0");
     let reply = app.value(RELOAD);
     assert_eq!([&reply["outcome"], &reply["files"]], [&json!("unchanged"), &json!([])]);
+}
+
+fn a_dictionary_in_a_folder_takes_each_edit(app: &Edits) {
+    for (old, new) in [("Red", "Blue"), ("Blue", "Green")] {
+        app.change("Parts/Tints", old, new);
+        app.ok(RELOAD).lacks("no window has");
+        assert_eq!(app.shown(&format!("#tinted[Foreground={new}]")), "tinted");
+    }
+    app.change("Parts/Tints", "Green", "{DynamicResource NoSuchColor}");
+    app.ok(RELOAD);
+    let missing = "The SolidColorBrush in its Foreground uses the resource 'NoSuchColor'";
+    app.ok("problems").has(missing).has("resource.missing…Tints.");
+    app.ok("why #tinted").has(missing);
+    app.change("Parts/Tints", "{DynamicResource NoSuchColor}", "Red");
+    app.ok(RELOAD);
+    app.ok("problems").lacks("NoSuchColor");
 }
 
 fn refs_and_the_caret_stay(app: &Edits) {

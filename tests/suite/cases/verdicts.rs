@@ -1,10 +1,17 @@
 //! A check or a run that should fail does, and its near miss passes.
 
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::{Command, Stdio},
+};
+
 use serde_json::json;
 
-use crate::harness::{Client, Setup, User};
+use crate::harness::{Client, Setup, User, eventually};
 
 crate::list! {
+    OnLinux: a_test_that_catches_a_failure_still_hears_of_a_crash;
+    Once: a_failed_step_names_each_false_condition;
     Frameworks: problems_can_fail_a_check, an_exception_fails_a_run, quoted_values_compare_as_text;
     Newest: binding_errors_count_from_the_launch;
     Once: subfolders_are_named_or_run, no_stale_report_stays, a_value_is_never_an_option;
@@ -46,6 +53,54 @@ fn an_exception_fails_a_run(setup: Setup) {
     app.edit("t.yaml", "Timeout", "Other");
     app.fails("run t.yaml", "CHECK_FAILED");
     app.workflow_passes(&json!({ "failOn": ["exception"], "steps": ["snapshot"] }));
+}
+
+/// These are the lines that `Xamine.Testing` exchanges with its process.
+fn a_test_that_catches_a_failure_still_hears_of_a_crash(setup: Setup) {
+    let user = User::new();
+    let mut process = user.command("__test").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = process.stdin.take().unwrap();
+    let mut replies = BufReader::new(process.stdout.take().unwrap()).lines();
+    let mut failure_of = |line: String| {
+        writeln!(input, "{line}").unwrap();
+        serde_json::from_str::<serde_json::Value>(&replies.next().unwrap().unwrap()).unwrap()["failure"].take()
+    };
+    let step = |command: &str, arguments| {
+        json!({ "source": "Test.cs:1", "work": { "command": command, "arguments": arguments } })
+            .to_string()
+    };
+    let options = json!({
+        "arguments": ["form"], "properties": {}, "noBuild": false, "environment": {}, "headed": false,
+        "enableMutation": false, "failOnProblems": true, "knownProblems": [], "timeoutSeconds": 60,
+    });
+    let project = setup.flavor.executable();
+    let opening =
+        json!({ "test": "T", "sourceFile": "Test.cs", "project": project, "options": options });
+    assert_eq!(failure_of(opening.to_string()), json!(null));
+    let missing = step("click", json!({ "target": ["#nowhere"], "timeout": ["0"] }));
+    assert_eq!(failure_of(missing)["code"], "NODE_NOT_FOUND");
+    assert_eq!(failure_of(step("click", json!({ "target": ["#add"] }))), json!(null));
+
+    let pid = user.value("apps")["sessions"][0]["pid"].as_u64().unwrap();
+    assert!(Command::new("kill").args(["-KILL", &pid.to_string()]).status().unwrap().success());
+    eventually("the app has ended", || !user.value("apps")["sessions"][0]["ending"].is_null());
+    assert_eq!(failure_of(String::new())["code"], "APP_EXITED");
+    process.wait().unwrap();
+}
+
+fn a_failed_step_names_each_false_condition(setup: Setup) {
+    let app = setup.open("form");
+    let text = |expected| json!({ "kind": "text", "expected": expected });
+    let also =
+        ["1", "8"].map(|expected| json!({ "selector": "#count", "condition": text(expected) }));
+    let verify =
+        json!({ "selector": "#count", "condition": text("7"), "also": also, "timeoutMs": 100 });
+    let step = app.workflow_fails(
+        &json!({ "steps": [{ "line": "click #add", "verify": verify }] }),
+        "verify: #count",
+    );
+    let lines = step["error"]["details"]["lines"].to_string();
+    assert!(lines.matches("also: #count").count() == 1 && lines.contains('8'), "{lines}");
 }
 
 fn binding_errors_count_from_the_launch(setup: Setup) {

@@ -20,6 +20,8 @@ fn closing_runs_the_handlers(setup: Setup) {
 
     app.ok("act 'click #plain' 'window close --window Plain'");
     assert_eq!((app.status(), app.shown("#count")), ("Plain closed".into(), "1".into()));
+    // A window that has just opened is in front, until input goes to another.
+    app.ok("act 'click #plain' 'window close'").has("closed Window \"Plain\"");
     app.ok("act 'click #saving' 'window close --window Saving'");
     assert_eq!(app.status(), "Saving closed");
 
@@ -33,7 +35,7 @@ fn closing_runs_the_handlers(setup: Setup) {
     let refused = app.run("window close --window Stubborn");
     assert_eq!(refused.status.code(), Some(1));
     assert_eq!(app.error("window close --window Stubborn")["details"]["reason"], "closeRefused");
-    assert_eq!((app.status(), app.shown("#count")), ("Asking closed".into(), "5".into()));
+    assert_eq!((app.status(), app.shown("#count")), ("Asking closed".into(), "6".into()));
 }
 
 fn states_and_places(setup: Setup) {

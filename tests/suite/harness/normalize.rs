@@ -21,7 +21,7 @@ const RULES: &[(&str, &str)] = &[
     (r"( for | ms \(at )\d+( ms|\))", "$1<ms>$2"),
     (r" \(waited [\d.]+ s\)", ""),
     // A busy machine stalls the app now and then.
-    (r"; the UI was blocked for [\d.]+ s(: xamine profile ('.*?'|[\w-]+))?", ""),
+    (r"; the UI was blocked for [\d.]+ s(: xamine profile ('.*?'|with this command's line))?", ""),
     (r"(?m:^)the UI was blocked for [\d.]+ s.*\n", ""),
     (r#"\s*"blockedMs": ?\d+,"#, ""),
     (r#"( in |## | time="|(?:passed|failed|skipped) \| )\d+\.\d+( s\b|"| \|)"#, "$1<s>$2"),

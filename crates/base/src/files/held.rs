@@ -46,7 +46,7 @@ fn when_released<T>(
     result
 }
 
-/// To open a folder is denied too, so only a replacement takes a denial for a reader.
+/// Opening a folder is also denied, so a denial means a held file only during a replacement.
 fn is_held(system: &str, operation: Operation, cause: &io::Error) -> bool {
     system == "windows"
         && match cause.raw_os_error() {

@@ -30,6 +30,8 @@ impl Command for Act {
             toggle, expand, collapse, hover, focus, invoke T; scroll T [--by 0,300]; drag T --to T; resize 800x600; window close; clipboard [TEXT]; wait T [--until hidden]. \
             T is a ref (e14) or selector (#name, text=Save). Add --wait-for SELECTOR for a slow result.",
     );
+    // Its lines are listed one by one.
+    const IS_SHOWN_IN_VIEW: bool = false;
     type Output = Batch;
 
     fn run(self, cx: &Context) -> Result<Batch> {

@@ -50,6 +50,7 @@ impl Click {
 impl Command for Click {
     const NAME: &str = "click";
     const GROUP: Group = Group::Act;
+    const MOVES_POINTER: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {

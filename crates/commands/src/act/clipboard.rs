@@ -4,7 +4,7 @@ use xamine_driver::action::{ActionReport, ActionResult, Driver, Needs, Stop};
 use xamine_protocol::{ClipboardCall, ClipboardReply, MethodName, REDACTED};
 use xamine_tree::Action;
 
-use super::{ActionOptions, drive, require, wait_until_ready};
+use super::{ActionOptions, drive, wait_until_ready};
 use crate::prelude::*;
 
 const CHARS_SHOWN: usize = 2000;
@@ -62,7 +62,7 @@ impl Command for Clipboard {
 }
 
 fn read(app: &mut App) -> Result<Contents> {
-    require(app, MethodName::Clipboard)?;
+    app.require(MethodName::Clipboard, "do this")?;
     let ClipboardReply { text, is_cut, is_secret, formats, .. } =
         app.call(ClipboardCall::default())?;
     let text = if is_secret { Some(REDACTED.to_owned()) } else { text };
@@ -70,7 +70,7 @@ fn read(app: &mut App) -> Result<Contents> {
 }
 
 fn set(driver: &mut Driver, text: &str) -> ActionResult {
-    require(&driver.app, MethodName::Clipboard)?;
+    driver.app.require(MethodName::Clipboard, "do this")?;
     // The report needs a window to start from, and an app that has only a tray icon gets none.
     let window = match driver.target_or_window(None) {
         Ok(window) => {

@@ -102,6 +102,7 @@ impl Swipe {
 impl Command for Drag {
     const NAME: &str = "drag";
     const GROUP: Group = Group::Act;
+    const IS_GESTURE: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {
@@ -116,6 +117,7 @@ impl Command for Drag {
 impl Command for Swipe {
     const NAME: &str = "swipe";
     const GROUP: Group = Group::Act;
+    const IS_GESTURE: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {

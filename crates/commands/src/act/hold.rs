@@ -38,6 +38,7 @@ impl Hold {
 impl Command for Hold {
     const NAME: &str = "hold";
     const GROUP: Group = Group::Act;
+    const IS_GESTURE: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {

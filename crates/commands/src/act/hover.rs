@@ -26,6 +26,7 @@ pub struct Hover {
 impl Command for Hover {
     const NAME: &str = "hover";
     const GROUP: Group = Group::Act;
+    const MOVES_POINTER: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {

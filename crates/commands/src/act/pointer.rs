@@ -38,6 +38,7 @@ pub struct Pointer {
 impl Command for Pointer {
     const NAME: &str = "pointer";
     const GROUP: Group = Group::Act;
+    const MOVES_POINTER: bool = true;
     type Output = ActionReport;
 
     fn run(self, cx: &Context) -> Result<ActionReport> {

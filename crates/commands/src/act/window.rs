@@ -10,7 +10,7 @@ use xamine_protocol::{
 };
 use xamine_tree::Action;
 
-use super::{ActionOptions, drive, require};
+use super::{ActionOptions, drive};
 use crate::{parameters::point, prelude::*};
 
 /// Both Windows and X11 keep a position in 16 bits.
@@ -74,7 +74,7 @@ impl Command for Window {
         };
         let step = WindowStep { operation, position: self.position.unwrap_or_default() };
         let report = drive(cx, &self, &self.options, verb, |driver| {
-            require(&driver.app, MethodName::WindowFrame)?;
+            driver.app.require(MethodName::WindowFrame, "do this")?;
             let id = self.choose(driver)?;
             let before = driver.app.frame_of(id)?;
             if self.operation == Operation::Move && before.state == FrameState::Minimized {

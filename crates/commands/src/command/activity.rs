@@ -1,12 +1,9 @@
 //! Tells a session's live view of each command that has run.
 
 use xamine_base::{clock, text::one_line};
-use xamine_session::{
-    Session,
-    view::{Activity, Actor, ViewFolder},
-};
+use xamine_session::view::{Activity, Actor, ViewFolder};
 
-use crate::{act::Act, prelude::*, sessions::view::View};
+use crate::prelude::*;
 
 const LINES_SHOWN: usize = 12;
 const LONGEST_LINE: usize = 300;
@@ -14,20 +11,21 @@ const LONGEST_LINE: usize = 300;
 impl Context {
     /// Returns the folder of the view that is to list this command, if one runs.
     fn watching_view<C: Command>(&self, command: &C) -> Option<ViewFolder> {
-        // The lines of a batch are listed one by one, and the reply of `view` has a link.
-        let is_listed = (C::NEEDS_SESSION || C::GROUP == Group::Preview)
-            && !matches!(C::NAME, Act::NAME | View::NAME)
+        let is_listed = C::IS_SHOWN_IN_VIEW
             && !self.is_replay
             && (self.actor == Actor::Agent || command.changes_app());
         if !is_listed {
             return None;
         }
         let used = self.used_session.as_ref().and_then(|used| used.get());
-        let session = match used.filter(|_| self.options.session.is_none()) {
-            Some(folder) => Session::open(folder).ok()??,
-            None => self.store().ok()?.choose(self.session_name().as_deref()).ok()?,
+        let named = self.options.session.as_ref();
+        let folder = match used.filter(|used| named.is_none_or(|name| *name == used.name)) {
+            Some(used) => ViewFolder::of(used),
+            None => {
+                ViewFolder::of(&self.store().ok()?.choose(self.session_name().as_deref()).ok()?)
+            }
         };
-        Some(ViewFolder::of(&session)).filter(|folder| folder.server().is_some())
+        folder.server().map(|_| folder)
     }
 
     pub(super) fn tell_view<C: Command>(&self, command: &C, result: &Result<C::Output>) {
@@ -58,6 +56,7 @@ impl Context {
             command: shown(&words),
             lines: lines.iter().map(|line| shown(line)).collect(),
             failed: failure.is_some(),
+            changes_app: command.changes_app() || C::EFFECT == Effect::Changes,
         });
     }
 }

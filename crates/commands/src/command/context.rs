@@ -9,7 +9,7 @@ use xamine_driver::{ConnectOptions, Host, Rules};
 use xamine_profile::blocked_stack;
 use xamine_session::{SUSPENDED, Session, Store, view::Actor};
 
-use crate::{Options, Registry, look::stack::Stack, prelude::*};
+use crate::{Options, Registry, prelude::*};
 
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -27,8 +27,8 @@ pub struct Context {
     /// The front end ends with the app of its session.
     pub(crate) is_bound: bool,
     pub(crate) store: Option<Store>,
-    /// The folder of the first session that the user's command has used, at any depth of commands.
-    pub(crate) used_session: Option<Arc<OnceLock<PathBuf>>>,
+    /// The first session that the user's command has used, at any depth of commands.
+    pub(crate) used_session: Option<Arc<OnceLock<Session>>>,
     /// The commands that only the binary has.
     pub(crate) front_ends: fn() -> Vec<clap::Command>,
 }
@@ -60,9 +60,8 @@ impl Context {
     pub fn report<C: Command>(&self, command: C) -> Result<C::Output> {
         let started = Instant::now();
         let result = self.permit(&command).and_then(|()| self.run_across_handover(&command));
-        let has_one_app = C::NEEDS_SESSION && C::GROUP != Group::Test && C::NAME != Stack::NAME;
-        let result =
-            result.map_err(|error| if has_one_app { self.with_stack(error) } else { error });
+        let result = result
+            .map_err(|error| if C::EXPLAINS_BUSY_APP { self.with_stack(error) } else { error });
         let failure = match &result {
             Ok(output) => output.failure().map(|error| error.code),
             Err(error) => Some(error.code),
@@ -93,18 +92,22 @@ impl Context {
         }
         let options = ConnectOptions { window: None, ..self.connect_options() };
         let app = self.session().and_then(|session| App::connect(&session, options));
-        let mut lines = app.map(|mut app| blocked_stack(&mut app)).unwrap_or_default();
-        if lines.is_empty() {
+        let Some(stack) = app.ok().and_then(|mut app| blocked_stack(&mut app)) else {
             return error;
-        }
+        };
         // A timeout's own message says how far its work has got.
-        if error.code == ErrorCode::DispatcherBusy {
-            error.message = lines.remove(0);
-        }
+        error = match error.code {
+            ErrorCode::DispatcherBusy => Error { message: stack.headline, ..error },
+            _ => error.lines([stack.headline]),
+        };
         error.details.stack_is_shown = true;
-        error
-            .lines(lines)
-            .hint("xamine stack; if the work is only slow, try again with a longer --timeout")
+        let error = error.lines(stack.frames);
+        // Input that the app may have taken must not be sent again.
+        match error.details.dispatched {
+            Some(Dispatched::Yes | Dispatched::Unknown) => error,
+            _ => error
+                .hint("xamine stack; if the work is only slow, try again with a longer --timeout"),
+        }
     }
 
     fn permit<C: Command>(&self, command: &C) -> Result<()> {
@@ -152,7 +155,7 @@ impl Context {
     /// Lets the reply say so if the app of this session has handed over.
     pub(crate) fn note_session(&self, session: &Session) {
         if let Some(used) = &self.used_session {
-            _ = used.set(session.folder.clone());
+            used.get_or_init(|| session.clone());
         }
     }
 

@@ -70,7 +70,7 @@ impl Invocation {
         let used = cx.used_session.insert(Arc::default()).clone();
         let mut reply = self.command.call(&cx);
         if reply.bytes().is_none()
-            && let Some(Ok(Some(session))) = used.get().map(|folder| Session::open(folder))
+            && let Some(Ok(Some(session))) = used.get().map(|used| Session::open(&used.folder))
         {
             reply.handover = session.run().take_unreported_handover();
         }

@@ -13,6 +13,8 @@ pub struct Definition {
     pub effect: Effect,
     pub access: Access,
     pub needs_session: bool,
+    pub is_gesture: bool,
+    pub moves_pointer: bool,
     pub listed_arguments: Option<&'static [&'static str]>,
     pub tool_summary: Option<&'static str>,
     pub schemas: &'static [Schema],
@@ -29,6 +31,8 @@ impl Definition {
             effect: C::EFFECT,
             access: C::ACCESS,
             needs_session: C::NEEDS_SESSION,
+            is_gesture: C::IS_GESTURE,
+            moves_pointer: C::MOVES_POINTER,
             listed_arguments: C::LISTED_ARGUMENTS,
             tool_summary: C::TOOL_SUMMARY,
             schemas: C::SCHEMAS,
@@ -55,6 +59,9 @@ impl Definition {
 pub struct Registry(pub &'static [&'static [Definition]]);
 
 impl Registry {
+    /// The commands that only the binary has.
+    pub const SHELL_ONLY: [&str; 5] = ["mcp", "install", "uninstall", "snoop", "avascope"];
+
     /// Lists the commands group by group.
     pub fn all(self) -> Vec<&'static Definition> {
         self.0.iter().copied().flatten().sorted_by_key(|definition| definition.group).collect()
@@ -65,7 +72,7 @@ impl Registry {
     }
 
     pub fn find(self, name: &str) -> Result<&'static Definition> {
-        if matches!(name, "mcp" | "snoop" | "avascope") {
+        if Self::SHELL_ONLY.contains(&name) {
             return Err(error!(InvalidArgument, "only a shell can run {name}")
                 .hint(format!("in a shell: xamine {name} --help")));
         }

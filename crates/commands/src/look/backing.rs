@@ -116,6 +116,9 @@ impl Style {
         let condition = |condition: &ConditionFact| {
             let value = condition.value.as_deref().unwrap_or("null");
             match &condition.actual {
+                _ if condition.is_untested => {
+                    format!("{}={value} (not tested)", condition.property)
+                }
                 Some(actual) if !condition.holds => {
                     format!("{}={value} (is {actual})", condition.property)
                 }

@@ -15,8 +15,8 @@ const ROUNDS_TO_FILL_A_CACHE: usize = 10;
 pub struct Leaks {
     #[command(flatten)]
     pub lines: MeasuredLines,
-    /// How often to run the lines
-    #[arg(long, value_name = "N", default_value_t = 3, between = 2u32..=100)]
+    /// Rounds to measure; more run if only the framework holds a leak
+    #[arg(long, default_value_t = 3, between = 2u32..=100)]
     pub repeat: u32,
     /// Also give the paths of what is alive and may be kept on purpose
     #[arg(long)]
@@ -29,6 +29,9 @@ pub struct LeakReport {
     pub findings: Findings,
     /// The rounds that the growth was measured over.
     pub rounds: usize,
+    /// How often the lines ran in all.
+    #[serde(rename = "roundsRun")]
+    pub rounds_run: usize,
     #[serde(skip)]
     shows_kept: bool,
 }
@@ -43,19 +46,30 @@ impl Command for Leaks {
         let commands = self.lines.parse(cx)?;
         let mut finder = LeakFinder::new(cx.app()?);
         if commands.is_empty() {
-            return Ok(LeakReport { findings: finder.find(0)?, rounds: 0, shows_kept: self.all });
+            return Ok(LeakReport {
+                findings: finder.find(0)?,
+                rounds: 0,
+                rounds_run: 0,
+                shows_kept: self.all,
+            });
         }
         let rounds = self.repeat as usize;
         finder.take_baseline()?;
-        repeat(cx, &commands, rounds, &mut finder)?;
+        // Each round ends where it began, so a replay needs only the first.
+        let mut again = cx.clone();
+        again.rules.is_repetition = true;
+        repeat(cx, &commands, 1..=1, &mut finder)?;
+        repeat(&again, &commands, 2..=rounds, &mut finder)?;
         let mut findings = finder.find(rounds)?;
+        let mut rounds_run = rounds;
         if findings.may_be_a_cache() {
-            repeat(cx, &commands, ROUNDS_TO_FILL_A_CACHE, &mut finder)?;
+            rounds_run += ROUNDS_TO_FILL_A_CACHE + rounds;
+            repeat(&again, &commands, 1..=ROUNDS_TO_FILL_A_CACHE, &mut finder)?;
             finder.take_baseline()?;
-            repeat(cx, &commands, rounds, &mut finder)?;
+            repeat(&again, &commands, 1..=rounds, &mut finder)?;
             findings = finder.find(rounds)?;
         }
-        Ok(LeakReport { findings, rounds, shows_kept: self.all })
+        Ok(LeakReport { findings, rounds, rounds_run, shows_kept: self.all })
     }
 
     fn changes_app(&self) -> bool {
@@ -66,10 +80,10 @@ impl Command for Leaks {
 fn repeat(
     cx: &Context,
     commands: &[Invocation],
-    rounds: usize,
+    rounds: std::ops::RangeInclusive<usize>,
     finder: &mut LeakFinder,
 ) -> Result<()> {
-    for round in 1..=rounds {
+    for round in rounds {
         if let (_, Some(error)) = measured::run(cx, commands, || finder.note_view_models()) {
             return Err(error.context(format!("round {round}")));
         }
@@ -79,7 +93,11 @@ fn repeat(
 
 impl Report for LeakReport {
     fn lines(&self) -> Vec<String> {
-        self.findings.lines(self.rounds, self.shows_kept)
+        let Self { findings, rounds, rounds_run, shows_kept } = self;
+        let more = (rounds_run > rounds).then(|| {
+            format!("the lines ran {rounds_run} times in all, to tell a cache from a leak")
+        });
+        chain(findings.lines(*rounds, *shows_kept), more).collect()
     }
 
     fn failure(&self) -> Option<Error> {

@@ -2,7 +2,10 @@
 
 use crate::{
     Invocation, Reply,
-    act::batch::{at_line, parse_lines},
+    act::{
+        Act,
+        batch::{at_line, parse_lines},
+    },
     prelude::*,
 };
 
@@ -17,7 +20,7 @@ pub struct MeasuredLines {
 }
 
 impl MeasuredLines {
-    /// Returns those of a `profile` or of a `leaks`.
+    /// Returns the lines of a `profile` or `leaks` command.
     pub fn of(invocation: &mut Invocation) -> Option<&mut Self> {
         if invocation.is::<super::profile::Profile>() {
             return invocation
@@ -33,9 +36,11 @@ impl MeasuredLines {
         let total = commands.len();
         for (index, command) in commands.iter_mut().enumerate() {
             let name = command.definition.name;
-            let is_in_app =
-                matches!(command.definition.group, Group::Look | Group::Act | Group::Experiment);
-            if !is_in_app || Self::of(command).is_some() || command.options.session.is_some() {
+            let runs_lines = command.is::<Act>() || Self::of(command).is_some();
+            if !command.definition.group.works_in_app()
+                || runs_lines
+                || command.options.session.is_some()
+            {
                 let error = error!(InvalidArgument, "this {name} cannot be measured")
                     .hint("give lines that drive the same session, such as \"click #save\"");
                 return Err(at_line(index, total, error));

@@ -39,22 +39,25 @@ impl Command for Snapshot {
 
     fn run(self, cx: &Context) -> Result<View> {
         let mut app = cx.app()?;
+        let limits = OutlineLimits {
+            depth: self.depth.map(|depth| depth as usize),
+            spare_top: self.target.is_some(),
+            all: self.all,
+        };
         let outline = match &self.target {
             Some(target) => {
                 let found = app.resolve(target)?;
                 if let Some(range) = self.rows {
                     return Ok(View::Rows(Box::new(Rows::read(&mut app, &found, range)?)));
                 }
-                Outline::under(found.element())
+                Outline::short_under(found.element(), limits)
             }
-            None => Outline::of(&app.tree(TreeCall { skip_hidden: true, ..Default::default() })?),
+            None => Outline::short_of(
+                &app.tree(TreeCall { skip_hidden: true, ..Default::default() })?,
+                limits,
+            ),
         };
-        let limits = OutlineLimits {
-            depth: self.depth.map(|depth| depth as usize),
-            spare_top: self.target.is_some(),
-            all: self.all,
-        };
-        Ok(View::Outline { outline: outline.shortened(limits), busy_threads: app.busy_threads })
+        Ok(View::Outline { outline, busy_threads: app.busy_threads })
     }
 
     fn arguments(&self) -> Arguments {

@@ -24,6 +24,7 @@ pub struct Stacks {
 impl Command for Stack {
     const NAME: &str = "stack";
     const GROUP: Group = Group::Look;
+    const EXPLAINS_BUSY_APP: bool = false;
     type Output = Stacks;
 
     fn run(self, cx: &Context) -> Result<Stacks> {

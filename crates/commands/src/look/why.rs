@@ -53,7 +53,7 @@ impl Command for Why {
             let name = origin.property.name.as_str();
             problems = Problem::of_element(&mut app, found.id())?;
             problems.retain(|problem| match problem.rule {
-                "binding.stale" | "binding.outside_tree" => {
+                "binding.stale" | "binding.outside_tree" | "resource.missing" => {
                     problem.property.as_deref() == Some(name)
                 }
                 "command.stale" => matches!(name, "Command" | "IsEnabled" | "IsEffectivelyEnabled"),

@@ -66,7 +66,7 @@ impl Command for Apps {
         for process in ui_processes() {
             let pid = process.id.pid;
             if !has_session(pid)
-                && !process.is_preview_host()
+                && !process.is_helper_of_xamine()
                 && let Some(framework) = process.framework()
             {
                 processes.push(ProcessEntry {

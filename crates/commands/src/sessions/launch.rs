@@ -90,7 +90,8 @@ pub fn settings(cx: &Context, rebuild: bool) -> LaunchSettings<'_> {
         describe_stall: Some(Box::new(|session| {
             let app =
                 App::connect(session, ConnectOptions { window: None, ..cx.connect_options() });
-            app.map(|mut app| xamine_profile::blocked_stack(&mut app)).unwrap_or_default()
+            let stack = app.ok().and_then(|mut app| xamine_profile::blocked_stack(&mut app));
+            stack.map_or(Vec::new(), |stack| [vec![stack.headline], stack.frames].concat())
         })),
     }
 }

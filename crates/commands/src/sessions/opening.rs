@@ -87,7 +87,7 @@ impl Opening {
     fn look(&mut self, app: &mut App) -> Result<()> {
         app.call(SettleCall {})?;
         let screen = app.screen()?;
-        self.outline = Outline::of(&screen).shortened(OutlineLimits::default());
+        self.outline = Outline::short_of(&screen, OutlineLimits::default());
         self.windowless =
             app.busy_threads == 0 && screen.roots().all(|root| root.is(State::SystemDrawn));
         let mut problems = app.call(ProblemsCall { sweep: true, after: 0 })?.problems;

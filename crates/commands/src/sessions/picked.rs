@@ -11,7 +11,6 @@ use xamine_tree::Ref;
 use crate::prelude::*;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(300);
-const POLL: Duration = Duration::from_millis(50);
 /// More crops than this are only named, since each costs as much as a page of text.
 const CROPS_ATTACHED: usize = 4;
 
@@ -78,22 +77,18 @@ impl Command for Picked {
 
 fn wait(cx: &Context, folder: &ViewFolder) -> Result<Vec<Note>> {
     let limit = cx.timeout_or(DEFAULT_WAIT);
-    let started = Instant::now();
-    loop {
+    let notes = cx.host.progress.wait_for(limit, || {
         let notes = folder.take_unread_notes()?;
-        if !notes.is_empty() {
-            return Ok(notes);
-        }
-        if folder.server().is_none() {
+        if notes.is_empty() && folder.server().is_none() {
             return Err(error!(OutcomeNotReached, "no view is running, so no note can come")
                 .hint("xamine view"));
         }
-        if started.elapsed() >= limit {
-            return Err(error!(WaitTimedOut, "no note came in {} s", limit.as_secs_f64())
-                .hint("wait again, or with a longer --timeout"));
-        }
-        cx.host.progress.sleep(POLL)?;
-    }
+        Ok(Some(notes).filter(|notes| !notes.is_empty()))
+    })?;
+    notes.ok_or_else(|| {
+        error!(WaitTimedOut, "no note came in {} s", limit.as_secs_f64())
+            .hint("wait again, or with a longer --timeout")
+    })
 }
 
 fn read_crop(path: &Path) -> Result<Image> {

@@ -92,7 +92,14 @@ impl Reload {
         let started = Instant::now();
         let mut app = connect(cx)?;
         let can_restart = matches!(app.session().origin(), Origin::Launched(_)) && !cx.is_bound;
-        let verdict = xamine_reload::reload(&mut app)?;
+        let verdict = xamine_reload::reload(&mut app).map_err(|error| {
+            match error.is_busy() && can_restart {
+                true => cx
+                    .with_stack(error)
+                    .hint("a frozen app cannot take an edit: xamine restart --replay"),
+                false => error,
+            }
+        })?;
         drop(app);
         let reloaded = match verdict {
             Verdict::Unchanged => Reloaded::default(),

@@ -42,6 +42,8 @@ impl Command for View {
     const NAME: &str = "view";
     const GROUP: Group = Group::Sessions;
     const EFFECT: Effect = Effect::Starts;
+    // Its reply has a link.
+    const IS_SHOWN_IN_VIEW: bool = false;
     type Output = ViewState;
 
     fn run(self, cx: &Context) -> Result<ViewState> {
@@ -51,7 +53,7 @@ impl Command for View {
             return Ok(if folder.stop() { ViewState::Stopped } else { ViewState::NotRunning });
         }
         let app = cx.app()?;
-        crate::act::require(&app, MethodName::Watch)?;
+        app.require(MethodName::Watch, "be watched")?;
         let wanted_port = self.port.map(|port| port as u16);
         let port = folder.start(wanted_port.unwrap_or(0), &cx.host.progress)?.port;
         if wanted_port.is_some_and(|wanted| wanted != port) {

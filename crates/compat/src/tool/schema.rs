@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
-use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
+use rmcp::model::{ContentBlock, Tool, ToolAnnotations};
 use serde_json::Number;
 use xamine_commands::{
     Effect,
@@ -38,8 +38,7 @@ pub fn tool(
         #[omit(Empty)]
         required: required.collect_vec()
     });
-    let schema: JsonObject =
-        serde_json::to_value(schema).and_then(serde_json::from_value).map_err(Error::internal)?;
+    let schema = rmcp::model::object(serde_json::to_value(schema).map_err(Error::internal)?);
     let reads = effect == Effect::Reads;
     let hints = ToolAnnotations::new()
         .read_only(reads)

@@ -154,7 +154,7 @@ impl Driver {
         };
         self.perform(&Selector::of(cell.id()), Needs::to(Action::Click), plan)?;
         // A grid may take the press before its cell does, and the editor shows whether that worked.
-        self.doubt = None;
+        self.unconfirmed_error = None;
         Ok(())
     }
 

@@ -37,13 +37,16 @@ impl Observed {
         if !app.can(MethodName::Observe) {
             return Ok(Self::FromOlderProbe(app.screen()?));
         }
-        let call = ObserveCall { most_elements_to_draw: MOST_ELEMENTS_DRAWN };
+        let call = ObserveCall { most_elements_to_draw: MOST_ELEMENTS_DRAWN, packed: true };
         Ok(Self::Unparsed(app.call_unparsed(call)?))
     }
 
     pub fn parse(self) -> Result<Before> {
         let tree = match self {
-            Self::Unparsed(reply) => UiTree::new(reply.parse()?),
+            Self::Unparsed(reply) => {
+                let (reply, nodes) = reply.parse()?;
+                UiTree::new(reply.with_packed_nodes(&nodes)?)
+            }
             Self::FromOlderProbe(tree) => tree,
         };
         Ok(Before { tree })

@@ -140,6 +140,12 @@ fn read(
 
 fn not_reached(control: &Found, source: &SourceValue) -> Error {
     let path = &source.path;
+    if source.is_null && !source.is_broken && source.refusal.is_none() {
+        let name = control.brief();
+        return error!(OutcomeNotReached, "the value of {name} is not in its source: '{path}' holds null")
+            .reason("sourceDiffers")
+            .hint("the app has refused the value or reset it; if it resets a choice on purpose, expand the list and click the item");
+    }
     let why = match (&source.refusal, held(source)) {
         _ if source.is_broken => format!("its binding to '{path}' leads to no member"),
         (Some(refusal), _) => format!("'{path}' refused it: {}", quote_short(refusal, 200)),

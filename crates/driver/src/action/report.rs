@@ -125,7 +125,10 @@ impl ActionReport {
     }
 
     pub(super) fn profile_hint(&self) -> String {
-        format!("xamine profile {}", self.line.as_deref().map_or("LINE".to_owned(), words::shown))
+        match &self.line {
+            Some(line) => format!("xamine profile {}", words::shown(line)),
+            None => "xamine profile with this command's line".to_owned(),
+        }
     }
 
     pub fn lines(&self) -> Vec<String> {

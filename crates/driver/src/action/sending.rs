@@ -168,7 +168,7 @@ impl Driver {
                     self.name_of(ancestor)
                 );
                 let hint = "it has a tunnelling or Preview handler that sets Handled";
-                self.doubt = Some(missed("intercepted", message).hint(hint));
+                self.unconfirmed_error = Some(missed("intercepted", message).hint(hint));
                 return Ok(());
             }
             Verdict::WentElsewhere(event, receiver) => {

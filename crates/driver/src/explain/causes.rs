@@ -25,10 +25,26 @@ const SIZE_PROPERTIES: [&str; 8] = [
     "VerticalAlignment",
 ];
 
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum CauseKind {
+    Hidden,
+    Window,
+    NoTemplate,
+    ZeroSize,
+    Empty,
+    Clipped,
+    Covered,
+    Disabled,
+    Stale,
+    MissingResource,
+    Bypassed,
+    Size,
+}
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Cause {
-    /// `hidden`, `window`, `noTemplate`, `zeroSize`, `empty`, `clipped`, `covered`, `disabled`, `stale`, `bypassed` or `size`.
-    pub kind: &'static str,
+    pub kind: CauseKind,
     pub message: String,
     /// The element to change. Absent when it is not known.
     pub responsible: Option<Summary>,
@@ -102,7 +118,7 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         return Ok(finder.causes);
     }
     finder.window()?;
-    finder.add_problems("noTemplate", "template.missing");
+    finder.add_problems(CauseKind::NoTemplate, "template.missing");
     // What is switched off has not been laid out, so its size says nothing.
     if finder.causes.is_empty() {
         for axis in AXES {
@@ -111,22 +127,28 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
     }
     if finder.causes.is_empty() {
         if element.role() == Role::Text && element.text().is_none() {
-            finder.blame("empty", "empty: it has no text".to_owned(), element, &["Text"])?;
+            finder.blame(
+                CauseKind::Empty,
+                "empty: it has no text".to_owned(),
+                element,
+                &["Text"],
+            )?;
         }
         finder.clipped()?;
         finder.covered()?;
     }
     finder.disabled()?;
-    finder.add_problems("stale", "binding.stale");
+    finder.add_problems(CauseKind::MissingResource, "resource.missing");
+    finder.add_problems(CauseKind::Stale, "binding.stale");
     if !element.is(State::Disabled) {
-        finder.add_problems("stale", "command.stale");
+        finder.add_problems(CauseKind::Stale, "command.stale");
     }
     if finder.causes.is_empty() {
         for axis in AXES {
             finder.size(axis)?;
         }
     }
-    finder.add_problems("bypassed", "style.bypassed");
+    finder.add_problems(CauseKind::Bypassed, "style.bypassed");
     Ok(finder.causes)
 }
 
@@ -134,7 +156,7 @@ impl<'a> CauseFinder<'a> {
     /// Adds a cause that lies in an element, with the origin of the first of `properties` that it has.
     fn blame(
         &mut self,
-        kind: &'static str,
+        kind: CauseKind,
         message: String,
         element: Element<'_>,
         properties: &[&str],
@@ -149,7 +171,7 @@ impl<'a> CauseFinder<'a> {
         Ok(())
     }
 
-    fn add_problems(&mut self, kind: &'static str, rule: &str) {
+    fn add_problems(&mut self, kind: CauseKind, rule: &str) {
         let causes =
             self.problems.iter().filter(|problem| problem.rule == rule).map(|problem| Cause {
                 kind,
@@ -161,7 +183,7 @@ impl<'a> CauseFinder<'a> {
         self.causes.extend(causes);
     }
 
-    fn add_unexplained(&mut self, kind: &'static str, message: String) {
+    fn add_unexplained(&mut self, kind: CauseKind, message: String) {
         self.causes.push(Cause { kind, message, responsible: None, source: None, origin: None });
     }
 
@@ -194,12 +216,12 @@ impl<'a> CauseFinder<'a> {
                 _ => format!("hidden: {} is switched off", self.name(outermost)),
             };
             // In WPF, IsVisible is only worked out from Visibility.
-            self.blame("hidden", message, outermost, &["Visibility", "IsVisible"])?;
+            self.blame(CauseKind::Hidden, message, outermost, &["Visibility", "IsVisible"])?;
         } else if let Some(above) =
             self.surroundings().into_iter().find(|above| above.is(State::Transparent))
         {
             let message = format!("hidden: {} is fully transparent", self.name(above));
-            self.blame("hidden", message, above, &["Opacity"])?;
+            self.blame(CauseKind::Hidden, message, above, &["Opacity"])?;
         }
         Ok(())
     }
@@ -209,7 +231,9 @@ impl<'a> CauseFinder<'a> {
         let window = self.element.window();
         match self.app.window_obstacle(window.id())? {
             None | Some(Obstacle::Hidden) => Ok(()),
-            Some(obstacle) => self.blame("window", self.about_window(obstacle), window, &[]),
+            Some(obstacle) => {
+                self.blame(CauseKind::Window, self.about_window(obstacle), window, &[])
+            }
         }
     }
 
@@ -239,7 +263,7 @@ impl<'a> CauseFinder<'a> {
             if let Some(limit) = limits.iter().find(|limit| self.number(above, limit) == Some(0.0))
             {
                 let message = format!("{lack}: {} has {limit} 0", self.name(above));
-                return self.blame("zeroSize", message, above, &[limit]);
+                return self.blame(CauseKind::ZeroSize, message, above, &[limit]);
             }
             if let Some(GridTrack { index, definition, .. }) = empty_track(above)
                 && let Some(grid) = above.parent()
@@ -250,7 +274,7 @@ impl<'a> CauseFinder<'a> {
                     axis.track,
                     grid.brief()
                 );
-                return self.blame("zeroSize", message, grid, &[]);
+                return self.blame(CauseKind::ZeroSize, message, grid, &[]);
             }
         }
         let (why, property) = match element.role() {
@@ -261,11 +285,19 @@ impl<'a> CauseFinder<'a> {
                 ("no content that takes room, and nothing stretches it", None)
             }
             _ => {
-                self.add_unexplained("zeroSize", format!("{lack}, for a reason that is not known"));
+                self.add_unexplained(
+                    CauseKind::ZeroSize,
+                    format!("{lack}, for a reason that is not known"),
+                );
                 return Ok(());
             }
         };
-        self.blame("zeroSize", format!("{lack}: it has {why}"), element, property.as_slice())
+        self.blame(
+            CauseKind::ZeroSize,
+            format!("{lack}: it has {why}"),
+            element,
+            property.as_slice(),
+        )
     }
 
     fn clipped(&mut self) -> Result<()> {
@@ -294,18 +326,18 @@ impl<'a> CauseFinder<'a> {
                     scroll.offset,
                     self.element.id()
                 );
-                return self.blame("clipped", message, viewer, &[]);
+                return self.blame(CauseKind::Clipped, message, viewer, &[]);
             }
         }
         let Some(outer) = too_small.first().map(|above| above.control()) else {
             let why = "it is given less room than it asks for, or something has a Clip";
-            self.add_unexplained("clipped", format!("{how}: {why}"));
+            self.add_unexplained(CauseKind::Clipped, format!("{how}: {why}"));
             return Ok(());
         };
         let (name, size) = (self.name(outer), self.geometry(outer).bounds.size());
         let message =
             format!("{how}: it reaches outside {name}, which is {size} and does not scroll");
-        self.blame("clipped", message, outer, &[])
+        self.blame(CauseKind::Clipped, message, outer, &[])
     }
 
     fn covered(&mut self) -> Result<()> {
@@ -313,7 +345,7 @@ impl<'a> CauseFinder<'a> {
         if let Some(dialog) = placement.blocked_by {
             let dialog = self.app.element(dialog)?;
             let message = format!("blocked: the modal dialog {} takes the input", dialog.brief());
-            return self.blame("covered", message, dialog.element(), &[]);
+            return self.blame(CauseKind::Covered, message, dialog.element(), &[]);
         }
         if hit_test::is_reachable(self.element, &placement, hit_test::PassThrough::Anywhere) {
             return Ok(());
@@ -321,12 +353,12 @@ impl<'a> CauseFinder<'a> {
         let Some(hit) = placement.hits.first() else { return Ok(()) };
         let (HitRelation::Other, Some(cover)) = (hit.relation, hit.element) else {
             let message = "the pointer passes through it".to_owned();
-            return self.blame("covered", message, self.element, &["IsHitTestVisible"]);
+            return self.blame(CauseKind::Covered, message, self.element, &["IsHitTestVisible"]);
         };
         let cover = self.app.element(cover)?;
         let cover = hit_test::outermost_named(&hit_test::apart_from(cover.element(), self.element))
             .unwrap_or(cover.element().control());
-        self.blame("covered", format!("covered by {}", cover.brief()), cover, &[])
+        self.blame(CauseKind::Covered, format!("covered by {}", cover.brief()), cover, &[])
     }
 
     fn disabled(&mut self) -> Result<()> {
@@ -349,7 +381,7 @@ impl<'a> CauseFinder<'a> {
                 self.name(outermost),
                 stale.message
             );
-            return self.blame("disabled", message, outermost, &["Command"]);
+            return self.blame(CauseKind::Disabled, message, outermost, &["Command"]);
         }
         let (why, property) = match is_set("Command") {
             _ if switched_off.is_some() => ("is not enabled", Some("IsEnabled")),
@@ -360,7 +392,7 @@ impl<'a> CauseFinder<'a> {
             None => ("disables itself, for a reason that is not known", None),
         };
         let message = format!("disabled: {} {why}", self.name(outermost));
-        self.blame("disabled", message, outermost, property.as_slice())
+        self.blame(CauseKind::Disabled, message, outermost, property.as_slice())
     }
 
     fn size(&mut self, axis: Axis) -> Result<()> {
@@ -374,7 +406,12 @@ impl<'a> CauseFinder<'a> {
         if let Some(limit) =
             limits.iter().find(|limit| self.number(element, limit).is_some_and(is_its_length))
         {
-            return self.blame("size", format!("{head}: set by {limit}"), element, &[limit]);
+            return self.blame(
+                CauseKind::Size,
+                format!("{head}: set by {limit}"),
+                element,
+                &[limit],
+            );
         }
         let parent = element.ancestors().find(|above| !above.is_template_part());
         let (why, responsible) = match (parent, cell) {
@@ -389,6 +426,6 @@ impl<'a> CauseFinder<'a> {
             (Some(parent), _) => (format!("given by {}", self.name(parent)), parent),
             (None, _) => ("the window's size".to_owned(), element),
         };
-        self.blame("size", format!("{head}: {why}"), responsible, &[])
+        self.blame(CauseKind::Size, format!("{head}: {why}"), responsible, &[])
     }
 }

@@ -31,6 +31,9 @@ pub struct Contender {
     /// The whole selector of its style.
     #[serde(skip)]
     pub selector: Option<String>,
+    /// The framework has not tested its condition, because another value comes first.
+    #[serde(rename = "isUntested", skip_serializing_if = "std::ops::Not::not")]
+    pub is_untested: bool,
     /// The failure of a binding in its condition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Problem>,
@@ -62,7 +65,10 @@ impl Origin {
             .call(OriginsCall { element: element.id(), property: fact.name.clone() })?
             .candidates;
         let contenders = candidates.into_iter().map(|candidate| Contender {
-            outcome: match (candidate.wins, candidate.active) {
+            outcome: match (
+                candidate.wins,
+                candidate.active || (candidate.is_untested && !candidate.bypassed),
+            ) {
                 (true, _) => Precedence::Wins,
                 (_, true) => Precedence::Loses,
                 _ if candidate.bypassed => Precedence::Bypassed,
@@ -70,6 +76,7 @@ impl Origin {
                 _ => Precedence::Idle,
             },
             selector: candidate.selector,
+            is_untested: candidate.is_untested,
             problem: candidate.broken_condition.map(|fact| Problem::new(fact, &locations)),
             source: candidate.source,
             owner: Some(candidate.owner).filter(|owner| !owner.is_empty()),
@@ -102,11 +109,15 @@ impl Origin {
     fn lines_of(&self, is_shown: impl Fn(&&Contender) -> bool) -> Vec<String> {
         let mut lines = vec![format!("{} = {}", self.property.name, self.property.shown_value())];
         lines.extend(self.contenders.iter().filter(is_shown).map(Contender::line));
-        if self.contenders.iter().all(|contender| contender.outcome != Precedence::Wins) {
-            let kind = self.property.value_source;
-            lines.insert(1, format!("  wins   {kind}, from a place that is not known"));
-        }
+        lines.splice(1..1, self.unknown_winner());
         lines
+    }
+
+    /// The line that says which kind of value wins, if no contender does.
+    pub fn unknown_winner(&self) -> Option<String> {
+        let kind = self.property.value_source;
+        (self.contenders.iter().all(|contender| contender.outcome != Precedence::Wins))
+            .then(|| format!("  wins   {kind}, from a place that is not known"))
     }
 
     /// Lists only the winning value, and values that lost because they are broken.
@@ -176,6 +187,9 @@ impl Contender {
                 format!("{} {}: {}", problem.severity, problem.rule, problem.message)
             }
             (_, Precedence::Bypassed) => "the element's own style has no BasedOn for it".to_owned(),
+            _ if self.is_untested => {
+                "another value comes first, so its condition is not tested".to_owned()
+            }
             _ => String::new(),
         }
     }

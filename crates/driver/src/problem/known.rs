@@ -42,7 +42,8 @@ impl KnownProblem {
     }
 
     pub fn matches(&self, problem: &Problem) -> bool {
-        *self == Self::of(problem) || is_like(&self.0, &description(problem))
+        *self == Self::of(problem)
+            || xamine_base::text::matches_wildcards(&self.0, &description(problem))
     }
 
     pub fn as_str(&self) -> &str {
@@ -58,15 +59,27 @@ impl KnownProblem {
 impl App {
     /// Keeps the exceptions and binding errors for `record`, since the probe forgets them with their elements.
     pub fn keep_problems(&self, facts: &[ProblemFact]) -> Result<()> {
-        let (session, locations) = (self.session(), self.locations());
+        let locations = self.locations();
         let problems = facts.iter().map(|fact| Problem::new(fact.clone(), &locations));
-        let entries =
-            problems.filter(|problem| problem.severity == Severity::Error).map(|problem| {
-                let message = self.options.rules.privacy.texts.clean(&problem.message);
-                let message = session.secret_values().hide(&message);
-                KnownProblem::of(&Problem { message, ..problem }).0
-            });
-        session.run().add_problems(entries.collect())
+        self.session().run().add_problems(self.entries_of(problems))
+    }
+
+    /// An edit has fixed these, so a recorded test must fail if they come back.
+    pub fn forget_problems(&self, fixed: &[Problem]) -> Result<()> {
+        self.session().run().remove_problems(&self.entries_of(fixed.iter().cloned()))
+    }
+
+    fn entries_of(
+        &self,
+        problems: impl Iterator<Item = Problem>,
+    ) -> std::collections::BTreeSet<String> {
+        let errors = problems.filter(|problem| problem.severity == Severity::Error);
+        let entries = errors.map(|problem| {
+            let message = self.options.rules.privacy.texts.clean(&problem.message);
+            let message = self.session().secret_values().hide(&message);
+            KnownProblem::of(&Problem { message, ..problem }).0
+        });
+        entries.collect()
     }
 
     /// Examines every binding first, since a framework does not log each failure.
@@ -84,15 +97,6 @@ fn description(problem: &Problem) -> String {
         element_label(problem.element_type.as_deref(), problem.element_name.as_deref(), None);
     let member = [&problem.property, &problem.path].into_iter().flatten().join("=");
     [problem.rule, &element, &member].into_iter().filter(|part| !part.is_empty()).join(" ")
-}
-
-fn is_like(pattern: &str, text: &str) -> bool {
-    let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inside.is_some_and(|inside| {
-        middle.split('*').try_fold(inside, |rest, part| Some(rest.split_once(part)?.1)).is_some()
-    })
 }
 
 #[cfg(test)]

@@ -40,7 +40,7 @@ impl<'h> Survivors<'h> {
         let mut is_listed = vec![false; heap.objects().len()];
         listed.iter().for_each(|object| is_listed[*object as usize] = true);
         let on_screen = heap.reach(listed.iter().copied(), |object| is_listed[object as usize]);
-        // A view model is in use while one on screen owns it. A subscription is no ownership.
+        // A view model is in use while one on screen owns it. An event subscription does not count as ownership.
         let owned = heap.reach(listed, |object| {
             let is_view = matches!(class(object).kind, Some(Kind::Window | Kind::View));
             class(object).owns_contents && (on_screen.has(object) || !is_view)

@@ -110,7 +110,7 @@ impl HoldingPath {
         fields.iter().skip(1).for_each(|field| add_field(&mut steps, field));
         let is_named = fields.len() == held.len();
         let unnamed = &held[fields.len().saturating_sub(1).min(held.len() - 1)..held.len() - 1];
-        for object in unnamed.iter().filter(|object| !is_plumbing(object.type_name)) {
+        for object in unnamed.iter().filter(|object| !is_collection(object.type_name)) {
             steps.push(Step { name: short_type_name(object.type_name), is_notable: object.is_app });
         }
         let last = short_type_name(held[held.len() - 1].type_name);
@@ -136,7 +136,7 @@ impl HoldingPath {
     }
 }
 
-/// Lists the fields from the last object that is on screen on. The way to that object is no fault.
+/// Lists the fields after the last object on screen, since the path up to that object is not the leak.
 fn own_fields<'f>(
     held: &[Held<'_>],
     fields: &'f [HoldingField],
@@ -160,7 +160,7 @@ fn add_field(steps: &mut Vec<Step>, field: &HoldingField) {
         let name = member_name(&handler.type_name, &handler.method);
         let name = if is_lambda(&handler.method) { format!("a lambda in {name}") } else { name };
         steps.push(Step { name, is_notable: handler.is_app });
-    } else if !field.is_of_delegate && !is_plumbing(&field.type_name) {
+    } else if !field.is_of_delegate && !is_collection(&field.type_name) {
         steps.push(Step { name: field_name(field), is_notable: field.is_app });
     }
 }
@@ -185,7 +185,7 @@ fn is_generated(field: &HoldingField) -> bool {
     field.type_name.contains("+<")
 }
 
-fn is_plumbing(type_name: &str) -> bool {
+fn is_collection(type_name: &str) -> bool {
     type_name.ends_with("[]") || type_name.starts_with("System.Collections.")
 }
 

@@ -140,6 +140,8 @@ pub struct ReplyHeader {
     pub attachment_bytes: u32,
     /// How long the request held a UI thread. Pollers pace themselves by it.
     pub ui_micros: u32,
+    /// The longest of its turns on a UI thread.
+    pub longest_ui_micros: u32,
 }
 
 #[wire_struct]
@@ -185,6 +187,15 @@ pub struct Welcome {
 }
 
 impl Welcome {
+    pub fn is_on(&self, framework: crate::Framework) -> bool {
+        self.framework == framework.to_string()
+    }
+
+    /// Such as `Avalonia 12.1.6`.
+    pub fn framework_label(&self) -> String {
+        format!("{} {}", self.framework, self.framework_version)
+    }
+
     /// The requests that both this version and the probe understand.
     pub fn common_methods(&self) -> Vec<MethodName> {
         if self.methods.is_empty() {

@@ -134,6 +134,9 @@ pub struct ConditionFact {
     /// The current value that the condition tests.
     pub actual: Option<String>,
     pub holds: bool,
+    /// The framework has not needed its value, so it is unknown whether it holds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_untested: bool,
 }
 
 #[wire_struct]

@@ -9,6 +9,9 @@ use crate::{ElementId, Node, Rect, TypeInfo};
 pub struct ObserveCall {
     /// Keep the pixels too, if there are at most this many elements.
     pub most_elements_to_draw: u32,
+    /// Send the nodes in the attachment, as `packed_nodes` has them. An older probe sends JSON.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
 }
 
 /// Waits until the app raises no more change events, and compares the screen with the last `ObserveCall`.

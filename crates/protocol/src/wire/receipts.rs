@@ -154,6 +154,8 @@ pub struct SourceValue {
     pub value: Option<String>,
     /// The member's own value, if it is a plain one and is no secret.
     pub raw_value: Option<String>,
+    /// The member holds null.
+    pub is_null: bool,
     /// The member holds what the control holds.
     pub is_in_step: bool,
     /// The path leads to no member.

@@ -60,6 +60,8 @@ pub struct WindowInfo {
     pub state: String,
     pub visible: bool,
     pub active: bool,
+    /// It has opened since the last input, and no window manager has activated it yet.
+    pub awaits_activation: bool,
     pub main: bool,
     pub modal: bool,
     pub owner: Option<ElementId>,
@@ -94,6 +96,9 @@ pub struct TreeCall {
     pub looks: bool,
     /// Read only these of the root's children.
     pub children: Option<ChildRange>,
+    /// Send the nodes in the attachment, as `packed_nodes` has them. An older probe sends JSON.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
 }
 
 #[wire_struct]
@@ -143,6 +148,8 @@ pub struct TreeReply {
     pub types: Vec<TypeInfo>,
     /// The nodes, each parent before its children.
     pub nodes: Vec<Node>,
+    /// The extras of the packed nodes that have any, in their order.
+    pub packed_extras: Vec<NodeExtras>,
     /// One look for each node, if looks were asked for.
     pub looks: Vec<Look>,
     pub children: Option<ChildPlace>,

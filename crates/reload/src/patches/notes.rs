@@ -40,7 +40,7 @@ impl Patches {
         let kept = reply.kept.iter().map(|own| {
             let place = format!("{}:{}", paths::shown(own.source.file.as_ref()), own.source.line);
             format!(
-                "{} at {place} is not shown where a parent, code or the user has set another value",
+                "{} at {place} has no effect where a parent, code or the user has set another value",
                 own.name
             )
         });
@@ -48,7 +48,7 @@ impl Patches {
         if !reply.remade_views.is_empty() {
             let views = &reply.remade_views;
             notes.push(format!(
-                "a new template made {} again, with what a constructor makes: {}",
+                "a new template recreated {}, whose state was reset: {}",
                 count(views.len(), "view"),
                 views.join(", ")
             ));

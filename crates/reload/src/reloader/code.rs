@@ -24,8 +24,7 @@ impl Reloader<'_> {
         }
         let has_generated = !members.is_empty();
         files.extend(members);
-        let (session, progress) = (self.app.session().clone(), self.app.progress().clone());
-        match xamine_deltas::prepare(&session, self.app, &files, &progress)? {
+        match xamine_deltas::prepare(self.app, &files)? {
             Prepared::Unchanged => Ok(None),
             Prepared::Ready(update) => {
                 self.xaml.require_unused(update.removed_names()).map(|()| Some(update))
@@ -71,7 +70,7 @@ impl Reloader<'_> {
 
     fn reason_of(&self, reason: RestartReason) -> Reason {
         match (
-            reason.file.filter(|file| !generated::is_generated(file)),
+            reason.file.filter(|file| generated::is_users(file, self.app)),
             self.edits.code.keys().next(),
         ) {
             (Some(file), _) => Reason::at(&file, reason.line.unwrap_or(0), reason.message),
@@ -82,7 +81,10 @@ impl Reloader<'_> {
 
     /// Code cannot be taken back, so the reply must not say that the app is as it was.
     pub(super) fn after_code(&self, stop: Stop) -> Stop {
-        let code = self.edits.code.keys().map(|file| paths::shown(file)).join(", ");
+        let code = match self.edits.code.is_empty() {
+            true => "the view's generated code".to_owned(),
+            false => self.edits.code.keys().map(|file| paths::shown(file)).join(", "),
+        };
         match stop {
             Stop::Failed(error) if error.code == ErrorCode::BuildFailed => Stop::Failed(Error {
                 message: format!("the XAML has an error and was not applied; {code} was"),
@@ -91,7 +93,7 @@ impl Reloader<'_> {
             Stop::Restart(reasons) => Stop::Restart(
                 [reasons, vec![Reason::of_app(format!("only {code} was applied"))]].concat(),
             ),
-            other => other,
+            Stop::Failed(error) => Stop::Failed(error.lines([format!("{code} was applied")])),
         }
     }
 }

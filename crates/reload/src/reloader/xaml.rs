@@ -19,7 +19,7 @@ impl Reloader<'_> {
     }
 
     /// Checks the markup before a step that cannot be undone. It cannot yet use what the update adds.
-    pub(super) fn try_xaml(
+    pub(super) fn check_xaml(
         &mut self,
         patches: &Patches,
         update: Option<&Update>,
@@ -50,11 +50,12 @@ impl Reloader<'_> {
             return Ok(());
         }
         self.app.reset_deadline();
-        // A patch that has arrived unnoticed would be applied a second time.
-        self.running.set_doubt(Some(&Reason::of_app("an earlier reload has not ended")))?;
+        // If the reply is lost, the next reload must restart the app, or it could apply this patch twice.
+        self.running
+            .set_restart_reason(Some(&Reason::of_app("an earlier reload has not ended")))?;
         let reply = match self.app.call(patches.call.clone()) {
             Err(error) if error.code == ErrorCode::DispatcherBusy => {
-                return Err(self.running.set_doubt(None).err().unwrap_or(error).into());
+                return Err(self.running.set_restart_reason(None).err().unwrap_or(error).into());
             }
             reply => reply?,
         };
@@ -62,15 +63,17 @@ impl Reloader<'_> {
             let is_undone = !failure.is_partly_applied;
             let stop = stop_for(failure);
             match &stop {
-                Stop::Restart(reasons) if !is_undone => self.running.set_doubt(reasons.first())?,
-                _ => self.running.set_doubt(None)?,
+                Stop::Restart(reasons) if !is_undone => {
+                    self.running.set_restart_reason(reasons.first())?
+                }
+                _ => self.running.set_restart_reason(None)?,
             }
             return Err(stop);
         }
         let texts =
             self.edits.xaml.iter().map(|(file, bytes)| (file.as_path(), Some(bytes.as_slice())));
         self.running.note_texts(texts)?;
-        self.running.set_doubt(None)?;
+        self.running.set_restart_reason(None)?;
         self.has_untyped_bindings = reply.has_untyped_bindings;
         self.notes.extend(patches.notes(&reply, |file| self.xaml.changed.contains_key(file)));
         Ok(())

@@ -218,6 +218,16 @@ fn has_started(client: &mut Client, answers_since: &mut Option<Instant>) -> Resu
     Ok(waited >= WINDOW_WITHIN || shown.types.iter().any(is_tray_icon))
 }
 
+fn names_output_folder(session: &Session) -> bool {
+    let crate::Origin::Launched(spec) = session.origin() else { return false };
+    let project = spec
+        .path
+        .as_deref()
+        .filter(|path| paths::has_extension(path, &["csproj", "fsproj", "vbproj"]));
+    project
+        .is_some_and(|project| crate::projects::ProjectContents::read(project).names_output_folder)
+}
+
 fn early_exit(session: &Session) -> Error {
     let run = session.run();
     if let Some(failure) = run.exit_record().and_then(|exit| exit.failure) {
@@ -234,6 +244,9 @@ fn early_exit(session: &Session) -> Error {
     let lacks_runtime = evidence
         .iter()
         .any(|line| line.contains("install or update .NET") || line.contains("app-launch-failed"));
+    if !lacks_runtime && names_output_folder(session) {
+        evidence.push("the project names its own output folder, and Xamine has built it and its references elsewhere; if the app loads plug-ins from that folder, build them yourself and launch its executable".to_owned());
+    }
     let hint = if lacks_runtime {
         "install that .NET runtime, or add --env DOTNET_ROLL_FORWARD=Major".to_owned()
     } else {

@@ -53,6 +53,7 @@ pub struct ProjectContents {
     /// The names in `$(Name)`, in lower case.
     pub properties_read: BTreeSet<String>,
     pub reach: Reach,
+    pub names_output_folder: bool,
 }
 
 impl ProjectContents {
@@ -94,6 +95,8 @@ impl ProjectContents {
                 .parent_element()
                 .is_some_and(|group| group.tag_name().name() == "PropertyGroup") =>
             {
+                self.names_output_folder |=
+                    matches!(name, "BaseOutputPath" | "OutputPath" | "OutDir");
                 self.derived_outputs
                     .extend(output_property_of(text).map(|folder| (name.to_owned(), folder)));
                 // An item may take its glob from a property.

@@ -122,9 +122,7 @@ impl Client {
         call: C,
         timeout: Duration,
     ) -> Result<(C::Reply, Vec<u8>)> {
-        let mut reply = self.call_unparsed(call, timeout)?;
-        let attachment = std::mem::take(&mut reply.attachment);
-        Ok((reply.parse()?, attachment))
+        self.call_unparsed(call, timeout)?.parse()
     }
 
     pub fn call_unparsed<C: Call>(
@@ -145,10 +143,8 @@ impl Client {
                 return Err(error);
             }
         };
-        let failure = header.failure.as_ref().map(|failure| failure.code);
-        let held_ui = Duration::from_micros(header.ui_micros.into());
-        logged.log(&self.session.folder, failure, started.elapsed(), held_ui);
-        self.ui_time += held_ui;
+        logged.log(&self.session.folder, &header, started.elapsed());
+        self.ui_time += Duration::from_micros(header.ui_micros.into());
         if let Some(failure) = header.failure {
             return Err(self.with_hint(failure));
         }
@@ -244,9 +240,11 @@ pub struct Unparsed<R> {
 }
 
 impl<R: serde::de::DeserializeOwned> Unparsed<R> {
-    pub fn parse(self) -> Result<R> {
-        serde_json::from_slice(&self.body)
-            .map_err(|cause| error!(InternalError, "the probe's reply is malformed: {cause}"))
+    /// Returns the reply and its attachment.
+    pub fn parse(self) -> Result<(R, Vec<u8>)> {
+        let reply = serde_json::from_slice(&self.body)
+            .map_err(|cause| error!(InternalError, "the probe's reply is malformed: {cause}"))?;
+        Ok((reply, self.attachment))
     }
 }
 

@@ -104,7 +104,7 @@ impl Environment {
     fn of(ShownView { app, reply, .. }: &ShownView) -> Self {
         Self {
             system: reply.system.clone(),
-            framework: format!("{} {}", app.welcome().framework, app.welcome().framework_version),
+            framework: app.welcome().framework_label(),
             fonts: reply.fonts.iter().cloned().sorted().collect(),
             culture: reply.culture.clone(),
             display_scaling: reply.scaling,

@@ -2,7 +2,7 @@
 
 use xamine_base::{prelude::*, words::Word};
 use xamine_commands::{
-    Group, Invocation, Options, experiment::frames::Frames, look::measured::MeasuredLines, parse,
+    Invocation, Options, experiment::frames::Frames, look::measured::MeasuredLines, parse,
 };
 
 use super::Compiler;
@@ -57,7 +57,7 @@ fn parse_step(words: &[Word], name_position: usize) -> Result<Invocation> {
     let name =
         words.get(name_position).ok_or_else(|| not_a_step("the line has no command".to_owned()))?;
     let definition = REGISTRY.find(&name.text)?;
-    if !matches!(definition.group, Group::Look | Group::Act | Group::Experiment) {
+    if !definition.group.works_in_app() {
         return Err(not_a_step(format!("{} cannot be a workflow step", definition.name)));
     }
     let invocation = parse::written(REGISTRY, words)?.into_invocation()?;

@@ -1,7 +1,9 @@
 //! Compiles the steps of a live test as they come. Their texts have no variables.
 
 use xamine_base::prelude::*;
-use xamine_commands::{Group, parse};
+use xamine_commands::{
+    Invocation, experiment::frames::Frames, look::measured::MeasuredLines, parse,
+};
 
 use super::{Compiler, Inputs};
 use crate::{
@@ -32,12 +34,10 @@ impl<'c> LiveCompiler<'c> {
             LiveWork::Command(named) => {
                 let mut invocation = parse::named(REGISTRY, &named)?;
                 let name = invocation.definition.name;
-                if !matches!(
-                    invocation.definition.group,
-                    Group::Look | Group::Act | Group::Experiment
-                ) {
+                if !invocation.definition.group.works_in_app() {
                     return Err(error!(InvalidArgument, "{name} cannot be a test's step"));
                 }
+                parse_inner_lines(&mut invocation)?;
                 self.0.prepare(&mut invocation, "line", name);
                 (name, invocation.options.timeout, Some(Work::Command(invocation)))
             }
@@ -89,6 +89,17 @@ impl<'c> LiveCompiler<'c> {
         let window = Window { name: window, ..Default::default() };
         Ok(self.0.check_of(&step, Action::WaitForState, &window).map(Work::Wait))
     }
+}
+
+/// The lines that a command runs need their paths resolved, as the command's own are.
+fn parse_inner_lines(invocation: &mut Invocation) -> Result<()> {
+    let inner = |line: &String| parse::line(REGISTRY, line)?.into_invocation();
+    if let Some(frames) = invocation.downcast_mut::<Frames>() {
+        frames.action = Some(inner(&frames.line)?);
+    } else if let Some(measured) = MeasuredLines::of(invocation) {
+        measured.commands = measured.lines.iter().map(inner).try_collect()?;
+    }
+    Ok(())
 }
 
 fn negated(condition: Condition) -> Result<Condition> {

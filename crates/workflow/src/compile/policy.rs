@@ -3,7 +3,7 @@
 use xamine_base::{paths::has_extension, prelude::*, text::quote};
 use xamine_commands::{
     Invocation,
-    act::{Drag, Fill, Hold, Pointer, Press, Swipe, Type, custom},
+    act::{Fill, Hold, Pointer, Press, Type, custom},
 };
 use xamine_protocol::{KeyPhase, PointerPhase};
 
@@ -101,9 +101,9 @@ impl Compiler<'_> {
             let message = format!("the policy does not allow {name}");
             self.hinted_mistake(key, message, "name it in allowedActions");
         }
-        let is_gesture =
-            invocation.is::<Drag>() || invocation.is::<Swipe>() || invocation.is::<Hold>();
-        if is_gesture && !(policy.allow_gestures && policy.allow_destructive_actions) {
+        if invocation.definition.is_gesture
+            && !(policy.allow_gestures && policy.allow_destructive_actions)
+        {
             let message = "the policy does not allow gestures";
             self.hinted_mistake(key, message, "set allowGestures and allowDestructiveActions");
         }

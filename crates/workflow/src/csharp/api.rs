@@ -6,7 +6,7 @@ use heck::ToLowerCamelCase;
 use strum::VariantArray;
 use xamine_base::prelude::*;
 use xamine_commands::{
-    Command, Definition, Group,
+    Command, Definition,
     act::Act,
     parameters::{Kind, Parameter},
 };
@@ -23,10 +23,8 @@ pub type Files = BTreeMap<String, String>;
 fn generate() -> Files {
     let (mut files, mut results) = (Files::new(), ResultTypes::default());
     let (mut on_locator, mut on_window) = (Vec::new(), Vec::new());
-    let is_step = |definition: &&Definition| {
-        matches!(definition.group, Group::Look | Group::Act | Group::Experiment)
-            && definition.name != Act::NAME
-    };
+    let is_step =
+        |definition: &&Definition| definition.group.works_in_app() && definition.name != Act::NAME;
     for definition in REGISTRY.all().into_iter().filter(is_step) {
         let parameters = Parameter::all_of(&definition.own_syntax());
         let result = results.name_of(definition);

@@ -13,6 +13,7 @@ impl Runner<'_> {
         if problems.is_some() {
             self.run_result.fail(problems);
         }
+        let mut has_last_step_failed = false;
         while let Some(node) = test.next_step(&self.evidence.redactor) {
             _ = self.run(&node, None);
             let problems = self.new_problems();
@@ -23,10 +24,14 @@ impl Runner<'_> {
                 (error, problems) => error.or(problems),
             };
             test.report_step(step, &self.evidence.redactor);
-            if step.error.is_some() {
+            has_last_step_failed = step.error.is_some();
+            if has_last_step_failed {
                 step.status = Status::Failed;
-                self.run_result.fail(None);
             }
+        }
+        // A test that went on after a failure has caught it, and must still hear of a crash or a new problem.
+        if has_last_step_failed {
+            self.run_result.fail(None);
         }
     }
 

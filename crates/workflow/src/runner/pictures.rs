@@ -112,7 +112,7 @@ impl Runner<'_> {
                 None => app.front_window()?,
             };
         let scene = match purpose {
-            Purpose::Trace => app.glimpse(window.id)?,
+            Purpose::Trace => app.picture_now(window.id)?,
             Purpose::File => app.picture(window.id, window.size, 1.0)?.0,
         };
         Ok((window.id, scene))

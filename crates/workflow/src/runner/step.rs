@@ -3,11 +3,7 @@
 use std::sync::mpsc;
 
 use xamine_base::{clock, prelude::*, text::quote};
-use xamine_commands::{
-    Context, Invocation, PathRole,
-    act::{Click, Hover, Pointer},
-    look::measured::MeasuredLines,
-};
+use xamine_commands::{Context, Invocation, PathRole, look::measured::MeasuredLines};
 use xamine_driver::{action::PointerFacts, film::film};
 use xamine_protocol::PointerCall;
 use xamine_tree::{Ref, Selector};
@@ -42,6 +38,8 @@ enum AuditEvent {
     Passed,
     Failed { code: ErrorCode },
 }
+
+const OTHER_FAILURES_SHOWN: usize = 8;
 
 impl Runner<'_> {
     pub fn run_step(&mut self, node: &Node, result: &mut StepResult) -> Result<()> {
@@ -126,13 +124,29 @@ impl Runner<'_> {
 
         let deadline = Instant::now() + verify.timeout.unwrap_or(cx.timeout());
         let verification = result.verification.get_or_insert_default();
-        let verified = verify.checks.iter().zip(baselines).try_for_each(|(check, baseline)| {
+        let mut checks = verify.checks.iter().zip(baselines);
+        let verified = checks.try_for_each(|(check, baseline)| {
             let remaining = deadline.saturating_duration_since(Instant::now());
             let waited = observer.wait(check, baseline, remaining)?;
             if verify.captures_after || waited.error.is_some() {
                 verification.after.push(waited.observation);
             }
             waited.error.map_or(Ok(()), |error| Err(error.context("verify")))
+        });
+        // The first false condition may only be a side effect of what is wrong.
+        let verified = verified.map_err(|error| {
+            if error.code != ErrorCode::WaitTimedOut {
+                return error;
+            }
+            let looks = checks
+                .map_while(|(check, baseline)| observer.wait(check, baseline, Duration::ZERO).ok());
+            let mut others = looks
+                .filter_map(|look| look.error)
+                .map(|other| format!("also: {}", other.message))
+                .collect_vec();
+            let more = others.split_off(others.len().min(OTHER_FAILURES_SHOWN)).len();
+            others.extend((more > 0).then(|| format!("and {more} more")));
+            error.lines(others)
         });
         verification.passed = verified.is_ok();
         if verify.captures_after && verify.captures_screenshots {
@@ -249,7 +263,7 @@ impl Runner<'_> {
             if event.target != event.window {
                 result.target_bounds = Some(event.bounds);
             }
-            if invocation.is::<Pointer>() || invocation.is::<Hover>() || invocation.is::<Click>() {
+            if invocation.definition.moves_pointer {
                 self.pointer_window = Some(event.window);
             }
         }

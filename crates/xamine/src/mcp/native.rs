@@ -1,10 +1,12 @@
 //! Xamine's own tools: a command's definition gives its schema, and its text the result.
 
+use std::sync::LazyLock;
+
 use clap::{Arg, Command};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
 use xamine_base::prelude::*;
 use xamine_commands::{
-    Context, Definition, Effect, Group, Options, Parsed, Reply, help, parameters::Parameter, parse,
+    Context, Definition, Effect, Options, Parsed, Reply, help, parameters::Parameter, parse,
 };
 use xamine_compat::tool::{
     arguments,
@@ -33,19 +35,20 @@ fn line_parameters() -> Vec<Parameter> {
     Parameter::all_of(&Command::default().arg(Arg::new("line").required(true)))
 }
 
-fn parameters(definition: &Definition) -> Vec<Parameter> {
-    let shared = Parameter::all_of(&Options::syntax()).into_iter().filter(|option| {
-        match option.name.as_str() {
-            "session" => definition.needs_session,
-            "window" => matches!(definition.group, Group::Look | Group::Act | Group::Experiment),
-            name => name != "json",
-        }
+fn parameters(definition: &Definition, own_syntax: &Command) -> Vec<Parameter> {
+    static SHARED: LazyLock<Vec<Parameter>> =
+        LazyLock::new(|| Parameter::all_of(&Options::syntax()));
+    let shared = SHARED.iter().filter(|option| match option.name.as_str() {
+        "session" => definition.needs_session,
+        "window" => definition.group.works_in_app(),
+        name => name != "json",
     });
-    Parameter::all_of(&definition.own_syntax()).into_iter().chain(shared).collect()
+    Parameter::all_of(own_syntax).into_iter().chain(shared.cloned()).collect()
 }
 
 fn describe(definition: &Definition, lists_all: bool) -> Result<Tool> {
-    let mut parameters = parameters(definition);
+    let syntax = definition.own_syntax();
+    let mut parameters = parameters(definition, &syntax);
     parameters.retain(|parameter| parameter.name != "reveal");
     if !lists_all {
         let listed = definition.listed_arguments.unwrap_or_default();
@@ -56,7 +59,7 @@ fn describe(definition: &Definition, lists_all: bool) -> Result<Tool> {
             listed.contains(&parameter.name.as_str())
         });
     }
-    let about = help::about(&definition.own_syntax());
+    let about = help::about(&syntax);
     tool(definition.name, definition.tool_summary.unwrap_or(&about), parameters, definition.effect)
 }
 
@@ -93,12 +96,15 @@ fn result(reply: &Reply, options: &Options, is_structured: bool) -> Result<CallT
         result.content.push(ContentBlock::text(text.trim_end()));
     }
     for image in reply.images() {
-        let fitted = image.fitted(LONGEST_IMAGE_SIDE)?;
-        if fitted.width() != image.width() && !is_structured {
+        let is_too_large = image.width().max(image.height()) > LONGEST_IMAGE_SIDE;
+        let fitted = is_too_large.then(|| image.fitted(LONGEST_IMAGE_SIDE)).transpose()?;
+        if let Some(fitted) = &fitted
+            && !is_structured
+        {
             let note = format!("shown at {}x{}", fitted.width(), fitted.height());
             result.content.push(ContentBlock::text(note));
         }
-        result.content.push(png_block(&fitted.to_png()?));
+        result.content.push(png_block(&fitted.as_ref().unwrap_or(image).to_png()?));
     }
     Ok(result)
 }
@@ -111,7 +117,7 @@ fn parse(name: &str, given: JsonObject) -> Result<Parsed> {
     };
     let line = NamedCommand {
         command: definition.name.to_owned(),
-        arguments: arguments::by_name(given, &parameters(definition))?,
+        arguments: arguments::by_name(given, &parameters(definition, &definition.own_syntax()))?,
     };
     parse::named(REGISTRY, &line).map(Parsed::Run)
 }
@@ -121,7 +127,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_list_is_seventeen_tools_in_twelve_kilobytes() {
+    fn the_default_list_is_eighteen_tools_in_twelve_kilobytes() {
         let tools = tools(false).unwrap();
         let bytes = serde_json::to_vec(&tools).unwrap().len();
         assert!(tools.len() == 18 && bytes <= 12_000, "{bytes} bytes for {} tools", tools.len());

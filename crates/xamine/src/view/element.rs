@@ -1,10 +1,7 @@
 //! What the page shows of one element: its box, properties, bindings and source, and why a value is what it is.
 
 use xamine_base::prelude::*;
-use xamine_commands::{
-    Report,
-    look::{find::Find, inspect::Inspect, why::Why},
-};
+use xamine_commands::look::{find::Find, inspect::Inspect, why::Why};
 use xamine_driver::{
     App,
     action::identify,
@@ -14,7 +11,7 @@ use xamine_driver::{
 use xamine_protocol::{DetailsCall, Rect};
 use xamine_tree::{Element, Ref, Selector};
 
-use super::{Visit, excerpt::Excerpt};
+use super::{PageRequest, excerpt::Excerpt};
 
 const PROPERTIES_SHOWN: u32 = 1000;
 const MATCHES_SHOWN: u32 = 1000;
@@ -102,31 +99,31 @@ pub struct Matches {
     suggestion: Option<String>,
 }
 
-pub fn box_model(visit: &Visit, query: ElementQuery) -> Result<BoxModel> {
-    let mut app = visit.cx.app()?;
-    let (tree, index) = visit.tree_with(&mut app, query.id.0)?;
+pub fn box_model(page: &PageRequest, query: ElementQuery) -> Result<BoxModel> {
+    let mut app = page.cx.app()?;
+    let (tree, index) = page.tree_with(&mut app, query.id.0)?;
     BoxModel::of(&mut app, tree.at(index))
 }
 
-pub fn details(visit: &Visit, query: ElementQuery) -> Result<Details> {
+pub fn details(page: &PageRequest, query: ElementQuery) -> Result<Details> {
     let target = Selector::of(query.id.0);
-    let inspection = visit.cx.call(Inspect {
+    let inspection = page.cx.call(Inspect {
         properties: true,
         bindings: true,
         defaults: query.defaults,
         limit: PROPERTIES_SHOWN,
         ..Inspect::new(target.clone())
     })?;
-    let causes = visit.cx.call(Why { target, property: None })?.causes;
-    let mut app = visit.cx.app()?;
-    let (tree, index) = visit.tree_with(&mut app, query.id.0)?;
+    let causes = page.cx.call(Why { target, property: None })?.causes;
+    let mut app = page.cx.app()?;
+    let (tree, index) = page.tree_with(&mut app, query.id.0)?;
     let element = tree.at(index);
     let authored = element.lineage().filter(|above| *above == element || !above.is_template_part());
     let mut path =
         authored.map(|each| Crumb { id: Ref(each.id()), label: label(each) }).collect_vec();
     path.reverse();
     // A selector is only known to be unique in a read of the whole screen.
-    let screen = visit.screen_with(query.id.0);
+    let screen = page.screen_with(query.id.0);
     let stable = screen.and_then(|screen| identify(&mut app, &screen, screen.get(query.id.0)?));
     Ok(Details {
         r#box: BoxModel::of(&mut app, element)?,
@@ -142,16 +139,14 @@ pub fn details(visit: &Visit, query: ElementQuery) -> Result<Details> {
     })
 }
 
-pub fn why(visit: &Visit, query: PropertyQuery) -> Result<Explanation> {
+pub fn why(page: &PageRequest, query: PropertyQuery) -> Result<Explanation> {
     let why = Why { target: Selector::of(query.id.0), property: Some(query.property) };
-    let explanation = visit.cx.call(why)?;
+    let explanation = page.cx.call(why)?;
     let mut notes = explanation.painter.iter().flat_map(Painter::lines).collect_vec();
     notes.extend(explanation.problems.iter().map(|problem| problem.message.clone()));
     let contenders = explanation.origin.iter().flat_map(|origin| &origin.contenders);
-    if contenders.clone().all(|contender| contender.outcome != Precedence::Wins) {
-        notes.extend(explanation.lines().into_iter().nth(1));
-    }
-    let mut app = visit.cx.app()?;
+    notes.extend(explanation.origin.as_ref().and_then(|origin| origin.unknown_winner()));
+    let mut app = page.cx.app()?;
     let shown = contenders.map(|contender| Contender {
         outcome: contender.outcome,
         owner: contender.owner_text(),
@@ -161,8 +156,8 @@ pub fn why(visit: &Visit, query: PropertyQuery) -> Result<Explanation> {
     Ok(Explanation { contenders: shown.collect(), notes })
 }
 
-pub fn find(visit: &Visit, query: SearchQuery) -> Result<Matches> {
-    let mut cx = visit.cx.clone();
+pub fn find(page: &PageRequest, query: SearchQuery) -> Result<Matches> {
+    let mut cx = page.cx.clone();
     cx.options.budget = Some(u32::MAX);
     let found = cx.call(Find { limit: MATCHES_SHOWN, ..Find::new(query.selector.parse()?) })?;
     Ok(Matches {

@@ -9,7 +9,7 @@ use xamine_commands::experiment::{
 use xamine_protocol::ChangeStatus;
 use xamine_tree::{Ref, Selector};
 
-use super::Visit;
+use super::PageRequest;
 
 #[derive(Deserialize)]
 pub struct NewValue {
@@ -36,18 +36,18 @@ struct ActiveChange {
     lines: Vec<String>,
 }
 
-pub fn set(visit: &Visit, new: NewValue) -> Result<()> {
+pub fn set(page: &PageRequest, new: NewValue) -> Result<()> {
     let set = Set { value: Some(new.value), ..Set::new(Selector::of(new.id.0), new.property) };
-    visit.cx.call(set).map(drop)
+    page.cx.call(set).map(drop)
 }
 
-pub fn reset(visit: &Visit, undo: Undo) -> Result<()> {
+pub fn reset(page: &PageRequest, undo: Undo) -> Result<()> {
     let change = Some(number(&undo.change).map_err(Error::invalid_argument)?);
-    visit.cx.call(Reset { change, ..Default::default() }).map(drop)
+    page.cx.call(Reset { change, ..Default::default() }).map(drop)
 }
 
-pub fn changes(visit: &Visit, (): ()) -> Result<Review> {
-    let review = visit.cx.call(Changes::default())?;
+pub fn changes(page: &PageRequest, (): ()) -> Result<Review> {
+    let review = page.cx.call(Changes::default())?;
     let active = review.changes.iter().filter(|change| change.status == ChangeStatus::Active);
     let changes =
         active.map(|change| ActiveChange { id: change.id.clone(), lines: change.lines() });

@@ -19,7 +19,7 @@ use xamine_tree::{Outline, Ref};
 use super::{
     View, locked,
     model::{ProblemRow, Window},
-    pace::Pace,
+    pace::RateLimiter,
     rows::rows_of,
 };
 
@@ -38,7 +38,7 @@ struct PictureReader {
     view: Arc<View>,
     cx: Context,
     outline_wanted: SyncSender<()>,
-    pace: Pace,
+    pace: RateLimiter,
     shown: Vec<(Window, Image)>,
 }
 
@@ -47,7 +47,7 @@ impl Feed {
         let progress = Progress::default();
         let cx = view.context(Access::Read, progress.clone());
         let (outline_wanted, wanted) = mpsc::sync_channel(1);
-        let pace = Pace::one_part_in(4, Instant::now());
+        let pace = RateLimiter::one_part_in(4, Instant::now());
         let pictures = PictureReader {
             view: view.clone(),
             cx: cx.clone(),
@@ -106,8 +106,7 @@ impl PictureReader {
                 model.set_windows(windows)
                     | model.change_status(|status| {
                         status.session.clone_from(&self.view.session.name);
-                        status.framework =
-                            format!("{} {}", welcome.framework, welcome.framework_version);
+                        status.framework = welcome.framework_label();
                         (status.access, status.trouble) = (watched.access, trouble);
                     })
             });
@@ -123,7 +122,7 @@ impl PictureReader {
         let mut trouble = Vec::from_iter(busy_note(list.busy_threads));
         let (mut shown, mut looks_different) = (Vec::new(), false);
         for info in list.windows.into_iter().filter(|window| window.visible) {
-            let scene = match app.glimpse(info.id) {
+            let scene = match app.picture_now(info.id) {
                 Ok(scene) => scene,
                 Err(error) if error.code == ErrorCode::StaleRef => continue,
                 Err(error) if error.code == ErrorCode::ElementNotRenderable => {
@@ -165,13 +164,27 @@ fn data_url(image: &Image) -> Result<String> {
 fn follow_outline(view: &View, mut cx: Context, wanted: &Receiver<()>) {
     cx.options.timeout = Some(READ_TIMEOUT_SECONDS);
     cx.options.budget = Some(u32::MAX);
-    let mut pace = Pace::one_part_in(10, Instant::now());
-    while wanted.recv().is_ok() && cx.host.progress.sleep(pace.delay(Instant::now())).is_ok() {
+    let mut pace = RateLimiter::one_part_in(10, Instant::now());
+    let mut has_failed = false;
+    // After a failure it reads again, whether or not the app changes.
+    while (has_failed || wanted.recv().is_ok())
+        && cx
+            .host
+            .progress
+            .sleep(if has_failed { RETRY_AFTER } else { pace.delay(Instant::now()) })
+            .is_ok()
+    {
         _ = wanted.try_recv();
         let started = Instant::now();
-        // The reader of the pictures reports a failure, and asks again once the app answers.
-        if read_outline(view, &cx).is_ok() {
+        let trouble = read_outline(view, &cx).err().map(|error| error.message);
+        has_failed = trouble.is_some();
+        if !has_failed {
             pace.record(started, started.elapsed());
+        }
+        if cx.host.progress.check().is_ok() {
+            view.model.send_if_modified(|model| {
+                model.change_status(|status| status.outline_trouble = trouble)
+            });
         }
     }
 }

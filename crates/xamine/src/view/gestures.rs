@@ -6,7 +6,7 @@ use xamine_driver::App;
 use xamine_protocol::{LocateCall, Point, PointerButton, Rect, Role, State};
 use xamine_tree::{Action, Element, Ref, Selector, ShownState};
 
-use super::{Visit, target::Spot};
+use super::{PageRequest, target::Spot};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -59,28 +59,28 @@ struct Aim {
     at: Option<Point>,
 }
 
-pub fn act(visit: &Visit, gesture: Gesture) -> Result<()> {
-    let cx = &visit.cx;
+pub fn act(page: &PageRequest, gesture: Gesture) -> Result<()> {
+    let cx = &page.cx;
     let report = match gesture {
         Gesture::Click { spot, button, double, modifiers } => {
-            let Aim { target, at } = aim(visit, spot)?;
+            let Aim { target, at } = aim(page, spot)?;
             let modifiers = modifiers.map(|keys| keys.parse()).transpose().map_err(invalid)?;
             let count = if double { 2 } else { 1 };
             cx.call(Click { at, button, count, modifiers, ..Click::new(target) })
         }
         Gesture::Drag { from, to } => {
-            let (start, end) = (exact_aim(visit, from, pressed)?, exact_aim(visit, to, pressed)?);
+            let (start, end) = (exact_aim(page, from, pressed)?, exact_aim(page, to, pressed)?);
             let way = Way { at: start.at, ..Way::new(start.target.clone()) };
             let way = if start.target.to_string() == end.target.to_string() {
-                let by = Point { x: to.point.x - from.point.x, y: to.point.y - from.point.y };
-                Way { by: Some(rounded(by)), ..way }
+                let (x, y) = (to.point.x - from.point.x, to.point.y - from.point.y);
+                Way { by: Some(Point { x: x.round(), y: y.round() }), ..way }
             } else {
                 Way { to: Some(end.target), to_at: end.at, ..way }
             };
             cx.call(Drag::new(way, None, None))
         }
         Gesture::Wheel { spot, notches } => {
-            let Aim { target, at } = exact_aim(visit, spot, scrolled)?;
+            let Aim { target, at } = exact_aim(page, spot, scrolled)?;
             cx.call(Scroll { wheel: Some(notches), at, ..Scroll::new(target) })
         }
         Gesture::Press { keys } => cx.call(Press::new(keys.parse().map_err(invalid)?)),
@@ -91,12 +91,12 @@ pub fn act(visit: &Visit, gesture: Gesture) -> Result<()> {
     report.map(drop)
 }
 
-pub fn field(visit: &Visit, query: FieldQuery) -> Result<Option<Field>> {
-    let mut app = visit.cx.app()?;
+pub fn field(page: &PageRequest, query: FieldQuery) -> Result<Option<Field>> {
+    let mut app = page.cx.app()?;
     let (tree, index) = match query.spot {
-        Some(spot) => visit.hit(&mut app, spot)?,
+        Some(spot) => page.hit(&mut app, spot)?,
         None => match app.front_window()?.focus {
-            Some(focus) => visit.tree_with(&mut app, focus)?,
+            Some(focus) => page.tree_with(&mut app, focus)?,
             None => return Ok(None),
         },
     };
@@ -120,9 +120,9 @@ pub fn field(visit: &Visit, query: FieldQuery) -> Result<Option<Field>> {
     }))
 }
 
-fn aim(visit: &Visit, spot: Spot) -> Result<Aim> {
-    let mut app = visit.cx.app()?;
-    let (tree, index) = visit.hit(&mut app, spot)?;
+fn aim(page: &PageRequest, spot: Spot) -> Result<Aim> {
+    let mut app = page.cx.app()?;
+    let (tree, index) = page.hit(&mut app, spot)?;
     let part = pressed(tree.at(index));
     let target = if part.is_template_part() { part.control() } else { part };
     let at = offset_in(&mut app, target, spot)?;
@@ -135,9 +135,13 @@ fn aim(visit: &Visit, spot: Spot) -> Result<Aim> {
     Ok(Aim { target: Selector::of(target.id()), at: (!is_uniform).then_some(at) })
 }
 
-fn exact_aim(visit: &Visit, spot: Spot, choose: fn(Element<'_>) -> Element<'_>) -> Result<Aim> {
-    let mut app = visit.cx.app()?;
-    let (tree, index) = visit.hit(&mut app, spot)?;
+fn exact_aim(
+    page: &PageRequest,
+    spot: Spot,
+    choose: fn(Element<'_>) -> Element<'_>,
+) -> Result<Aim> {
+    let mut app = page.cx.app()?;
+    let (tree, index) = page.hit(&mut app, spot)?;
     let target = choose(tree.at(index)).control();
     Ok(Aim { target: Selector::of(target.id()), at: Some(offset_in(&mut app, target, spot)?) })
 }
@@ -175,11 +179,7 @@ fn acts_as_a_whole(role: Role) -> bool {
 
 fn offset_in(app: &mut App, element: Element<'_>, spot: Spot) -> Result<Point> {
     let bounds = app.geometry_of(element.id())?.unwrap_or_default().bounds;
-    Ok(rounded(Point { x: spot.point.x - bounds.x, y: spot.point.y - bounds.y }))
-}
-
-fn rounded(point: Point) -> Point {
-    Point { x: point.x.floor(), y: point.y.floor() }
+    Ok(Point { x: (spot.point.x - bounds.x).floor(), y: (spot.point.y - bounds.y).floor() })
 }
 
 fn invalid(mistake: impl ToString) -> Error {

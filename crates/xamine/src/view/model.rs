@@ -14,18 +14,18 @@ const ACTIVITY_KEPT: usize = 200;
 #[derive(Default)]
 pub struct Model {
     pub version: u64,
-    status: Dated<Status>,
-    windows: Dated<Vec<Dated<Window>>>,
-    rows: Dated<Arc<[Row]>>,
+    status: Versioned<Status>,
+    windows: Versioned<Vec<Versioned<Window>>>,
+    rows: Versioned<Arc<[Row]>>,
     /// The version of the rows before the last change, and that change.
     last_splice: Option<(u64, Splice)>,
-    problems: Dated<Vec<ProblemRow>>,
-    activity: Vec<Dated<Activity>>,
-    notes: Dated<Vec<Note>>,
+    problems: Versioned<Vec<ProblemRow>>,
+    activity: Vec<Versioned<Activity>>,
+    notes: Versioned<Vec<Note>>,
 }
 
 #[derive(Default)]
-struct Dated<T> {
+struct Versioned<T> {
     version: u64,
     value: T,
 }
@@ -37,6 +37,9 @@ pub struct Status {
     pub access: Access,
     /// Why the page is not live, or shows only a part.
     pub trouble: Vec<String>,
+    /// Why the outline or the problems are not current.
+    #[serde(rename = "outlineTrouble")]
+    pub outline_trouble: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -75,7 +78,7 @@ pub struct Update {
     notes: Option<Vec<Note>>,
 }
 
-impl<T> Dated<T> {
+impl<T> Versioned<T> {
     fn since(&self, after: u64) -> Option<&T> {
         (self.version > after).then_some(&self.value)
     }
@@ -109,9 +112,9 @@ impl Model {
         self.version += 1;
         let dated = windows.into_iter().map(|window| {
             let same = self.windows.value.iter().find(|known| known.value == window);
-            Dated { version: same.map_or(self.version, |known| known.version), value: window }
+            Versioned { version: same.map_or(self.version, |known| known.version), value: window }
         });
-        self.windows = Dated { version: self.version, value: dated.collect() };
+        self.windows = Versioned { version: self.version, value: dated.collect() };
         true
     }
 
@@ -134,7 +137,8 @@ impl Model {
             return false;
         }
         self.version += 1;
-        self.activity.extend(added.into_iter().map(|value| Dated { version: self.version, value }));
+        self.activity
+            .extend(added.into_iter().map(|value| Versioned { version: self.version, value }));
         self.activity.drain(..self.activity.len().saturating_sub(ACTIVITY_KEPT));
         true
     }
@@ -142,7 +146,7 @@ impl Model {
     pub fn since(&self, after: u64, ceiling: Access) -> Update {
         let limited =
             |status: &Status| Status { access: status.access.min(ceiling), ..status.clone() };
-        let without_known_picture = |window: &Dated<Window>| Window {
+        let without_known_picture = |window: &Versioned<Window>| Window {
             picture: window.since(after).and_then(|new| new.picture.clone()),
             ..window.value.clone()
         };

@@ -8,7 +8,7 @@ use xamine_protocol::{DetailsCall, ElementId, Rect};
 use xamine_session::view::{Note, NotedElement, NotedSource};
 use xamine_tree::{Element, Outline, Ref, UiTree};
 
-use super::Visit;
+use super::PageRequest;
 
 const MOST_CHARACTERS: usize = 2000;
 const MOST_ELEMENTS: usize = 20;
@@ -28,12 +28,12 @@ struct Region {
     bounds: Rect,
 }
 
-pub fn add(visit: &Visit, new: NewNote) -> Result<u32> {
+pub fn add(page: &PageRequest, new: NewNote) -> Result<u32> {
     if new.text.chars().count() > MOST_CHARACTERS || new.refs.len() > MOST_ELEMENTS {
         let most = format!("{MOST_CHARACTERS} characters and {MOST_ELEMENTS} elements");
         return Err(error!(LimitExceeded, "a note has at most {most}").hint("make it two notes"));
     }
-    let mut app = visit.cx.app()?;
+    let mut app = page.cx.app()?;
     let tree = app.screen()?;
     let shown = |id: &Ref| {
         tree.get(id.0)
@@ -53,7 +53,7 @@ pub fn add(visit: &Visit, new: NewNote) -> Result<u32> {
     };
     let mut crop = None;
     if let Some(Region { window, bounds }) = area {
-        let cropped = app.glimpse(window.0)?.cropped(bounds).ok();
+        let cropped = app.picture_now(window.0)?.cropped(bounds).ok();
         crop = cropped.map(|scene| scene.image.to_png()).transpose()?;
     }
     let note = Note {
@@ -64,8 +64,8 @@ pub fn add(visit: &Visit, new: NewNote) -> Result<u32> {
         app: app.session().run().process(),
         is_read: false,
     };
-    let number = visit.view.folder.add_note(note, crop.as_deref())?;
-    visit.view.publish_notes();
+    let number = page.view.folder.add_note(note, crop.as_deref())?;
+    page.view.publish_notes();
     Ok(number)
 }
 

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 const BURST: Duration = Duration::from_secs(1);
 
-pub struct Pace {
+pub struct RateLimiter {
     /// Reading may take one part in this many of the time.
     parts: u32,
     /// The time until which the reads so far have used up their share.
     used_until: Instant,
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn one_part_in(parts: u32, now: Instant) -> Self {
         Self { parts, used_until: now }
     }
@@ -36,7 +36,7 @@ mod tests {
         #[test]
         fn endless_reads_keep_to_their_share(reads in prop::collection::vec(1u64..400, 1..60), parts in 2u32..12) {
             let start = Instant::now();
-            let (mut pace, mut now, mut busy) = (Pace::one_part_in(parts, start), start, Duration::ZERO);
+            let (mut pace, mut now, mut busy) = (RateLimiter::one_part_in(parts, start), start, Duration::ZERO);
             prop_assert_eq!(pace.delay(now), Duration::ZERO);
             for took in reads.into_iter().map(Duration::from_millis) {
                 now += pace.delay(now);

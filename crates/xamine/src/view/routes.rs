@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use xamine_base::{Progress, prelude::*, random};
 use xamine_protocol::Access;
 
-use super::{View, Visit, assets, element, experiments, gestures, locked, notes, target};
+use super::{PageRequest, View, assets, element, experiments, gestures, locked, notes, target};
 use crate::guard;
 
 /// Proxies that forward a port drop a request that is silent for long.
@@ -118,15 +118,15 @@ async fn updates(
     json(Ok(update))
 }
 
-fn blocking<Q, R>(handle: fn(&Visit, Q) -> Result<R>) -> MethodRouter<Arc<Server>>
+fn blocking<Q, R>(handle: fn(&PageRequest, Q) -> Result<R>) -> MethodRouter<Arc<Server>>
 where
     Q: DeserializeOwned + 'static,
     R: Serialize + 'static,
 {
     post(move |State(server): State<Arc<Server>>, Extension(ceiling), body: Bytes| async move {
         let view = server.view.clone();
-        let visit = Visit { cx: view.context(ceiling, Progress::default()), view };
-        let answer = move || json(parse(&body).and_then(|query| handle(&visit, query)));
+        let page = PageRequest { cx: view.context(ceiling, Progress::default()), view };
+        let answer = move || json(parse(&body).and_then(|query| handle(&page, query)));
         let answered = tokio::task::spawn_blocking(answer).await;
         answered.unwrap_or_else(|fault| json::<()>(Err(Error::internal(fault))))
     })

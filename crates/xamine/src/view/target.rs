@@ -7,7 +7,7 @@ use xamine_driver::{App, capture::visible_areas};
 use xamine_protocol::{DetailsCall, ElementId, LocateCall, Point, Rect, TreeCall};
 use xamine_tree::{Element, Outline, Ref, UiTree};
 
-use super::{Visit, element::BoxModel, locked};
+use super::{PageRequest, element::BoxModel, locked};
 
 /// Below an element with more descendants than this, only the hit test decides.
 const MOST_MEASURED: usize = 5000;
@@ -18,9 +18,9 @@ pub struct Spot {
     pub point: Point,
 }
 
-pub fn locate(visit: &Visit, spot: Spot) -> Result<BoxModel> {
-    let mut app = visit.cx.app()?;
-    let (tree, hit) = visit.hit(&mut app, spot)?;
+pub fn locate(page: &PageRequest, spot: Spot) -> Result<BoxModel> {
+    let mut app = page.cx.app()?;
+    let (tree, hit) = page.hit(&mut app, spot)?;
     let hit = tree.at(hit);
     // A hit test passes through disabled controls, and through the gaps between a text's letters.
     let inside = content_areas(&mut app, hit)?;
@@ -54,7 +54,7 @@ fn content_areas(app: &mut App, top: Element<'_>) -> Result<Vec<(ElementId, Rect
     visible_areas(app, entries.map(|entry| entry.element.id.0).collect())
 }
 
-impl Visit {
+impl PageRequest {
     /// Returns a read that has the element which takes the pointer there, and that element's index.
     pub fn hit(&self, app: &mut App, spot: Spot) -> Result<(Arc<UiTree>, usize)> {
         let window = spot.window.0;

@@ -24,9 +24,11 @@ internal static class Generated
         return Timed(new ScrollViewer { Content = cells });
     }
 
-    /// <summary>With buttons that time a bare walk and a bare render of the window.</summary>
-    public static Control Timed(Control page) =>
-        new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
+    /// <summary>With buttons that time a bare walk, a bare render and the frames of the window.</summary>
+    public static Control Timed(Control page) => new DockPanel
+    {
+        Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), FrameMeter(), page },
+    };
 
     public static Control Deep(int levels)
     {
@@ -82,6 +84,32 @@ internal static class Generated
     {
         var button = new Button { Name = name, Content = name, [DockPanel.DockProperty] = Avalonia.Controls.Dock.Top };
         button.Click += (_, _) => ((Model)button.DataContext!).Status = measure(TopLevel.GetTopLevel(button)!);
+        return button;
+    }
+
+    /// <summary>Gives the milliseconds between the next sixty frames.</summary>
+    private static Button FrameMeter()
+    {
+        var button = new Button { Name = "frames", Content = "frames" };
+        DockPanel.SetDock(button, Avalonia.Controls.Dock.Top);
+        button.Click += (_, _) =>
+        {
+            var (model, clock, gaps) = ((Model)button.DataContext!, new Stopwatch(), new List<double>());
+            model.Status = "timing";
+            void OnFrame(TimeSpan time)
+            {
+                if (clock.IsRunning)
+                    gaps.Add(clock.Elapsed.TotalMilliseconds);
+                clock.Restart();
+                // A frame that changes nothing is not drawn, and is not paced as a real one is.
+                button.Opacity = 1 - (gaps.Count % 2 * 0.1);
+                if (gaps.Count < 60)
+                    TopLevel.GetTopLevel(button)!.RequestAnimationFrame(OnFrame);
+                else
+                    model.Status = string.Join(" ", gaps.Select(gap => FormattableString.Invariant($"{gap:F2}")));
+            }
+            OnFrame(default);
+        };
         return button;
     }
 

@@ -21,9 +21,11 @@ internal static class Generated
         return Timed(new ScrollViewer { Content = cells });
     }
 
-    /// <summary>With buttons that time a bare walk and a bare render of the window.</summary>
-    public static UIElement Timed(UIElement page) =>
-        new DockPanel { Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), page } };
+    /// <summary>With buttons that time a bare walk, a bare render and the frames of the window.</summary>
+    public static UIElement Timed(UIElement page) => new DockPanel
+    {
+        Children = { Meter("walk", TimeBareWalk), Meter("render", TimeBareRender), FrameMeter(), page },
+    };
 
     /// <summary>WPF's own layout gives up at about 250 levels.</summary>
     public static UIElement Deep()
@@ -61,6 +63,31 @@ internal static class Generated
         var button = new Button { Name = name, Content = name };
         DockPanel.SetDock(button, Dock.Top);
         button.Click += (_, _) => ((Model)button.DataContext).Status = measure(Window.GetWindow(button));
+        return button;
+    }
+
+    /// <summary>Gives the milliseconds between the next sixty frames.</summary>
+    private static Button FrameMeter()
+    {
+        var button = new Button { Name = "frames", Content = "frames" };
+        DockPanel.SetDock(button, Dock.Top);
+        button.Click += (_, _) =>
+        {
+            var (model, clock, gaps) = ((Model)button.DataContext, new Stopwatch(), new List<double>());
+            model.Status = "timing";
+            void OnFrame(object? sender, EventArgs e)
+            {
+                if (clock.IsRunning)
+                    gaps.Add(clock.Elapsed.TotalMilliseconds);
+                clock.Restart();
+                button.Opacity = 1 - (gaps.Count % 2 * 0.1);
+                if (gaps.Count < 60)
+                    return;
+                CompositionTarget.Rendering -= OnFrame;
+                model.Status = string.Join(" ", gaps.Select(gap => FormattableString.Invariant($"{gap:F2}")));
+            }
+            CompositionTarget.Rendering += OnFrame;
+        };
         return button;
     }
 

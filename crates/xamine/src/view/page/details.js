@@ -14,6 +14,7 @@ const defaults = byId("defaults", HTMLInputElement);
 const propertyList = byId("properties", HTMLElement);
 /** @type {Details | null} */
 let shown = null;
+let isListStale = false;
 /** @type {Set<string>} The properties whose origins are open. They stay open for the next element. */
 const explained = new Set();
 
@@ -44,7 +45,7 @@ function show(details) {
   showSubject();
   byId("selection", HTMLElement).hidden = !details;
   byId("no-selection", HTMLElement).hidden = !!details;
-  if (!details || isSame) return;
+  if (!details || (isSame && !isListStale)) return;
   if (before?.box.ref !== details.box.ref) reveal(details.path.map((crumb) => crumb.ref).reverse());
   const { line, path, selector, dataContext, source, sourceNote, causes, bindings } = details;
   byId("summary", HTMLElement).replaceChildren(
@@ -62,7 +63,8 @@ function show(details) {
     block(bindings),
   );
   // A value that is being typed must not be replaced.
-  if (!propertyList.querySelector("input:focus") || before?.box.ref !== details.box.ref) drawProperties();
+  isListStale = !!propertyList.querySelector("input:focus") && before?.box.ref === details.box.ref;
+  if (!isListStale) drawProperties();
 }
 
 /** @param {string[]} lines */

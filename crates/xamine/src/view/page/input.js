@@ -15,7 +15,7 @@ const MODIFIER_KEYS = ["Shift", "Control", "Alt", "Meta", "AltGraph", "CapsLock"
 
 /** @type {{ spot: Spot, event: PointerEvent, isDrag: boolean } | null} */
 let press = null;
-/** @type {{ timer: number, send: (double: boolean) => void, spot: Spot } | null} A click that may yet become a double one. */
+/** @type {{ timer: number, send: (double: boolean) => void, spot: Spot, button: string } | null} A click that may become a double one. */
 let pendingClick = null;
 let wheel = { x: 0, y: 0, timer: 0 };
 let queue = Promise.resolve();
@@ -47,6 +47,8 @@ stage.addEventListener("pointerdown", (event) => {
 });
 
 addEventListener("pointermove", (event) => {
+  // A context menu or a cancelled touch takes the release.
+  if (event.buttons === 0) press = null;
   if (!press) return;
   press.isDrag ||= Math.hypot(event.x - press.event.x, event.y - press.event.y) > DRAG_PIXELS;
   const [from, to] = [press.spot.point, spotOf(event, press.spot.window)?.point];
@@ -75,13 +77,14 @@ addEventListener("pointerup", (event) => {
 
 /** @param {Spot} spot @param {PointerEvent} event */
 function click(spot, event) {
-  const earlier = pendingClick?.spot.point;
+  const button = BUTTONS[event.button] ?? "left";
+  const isAlike = pendingClick?.button === button && pendingClick.spot.window === spot.window;
+  const earlier = isAlike && pendingClick?.spot.point;
   if (earlier && Math.hypot(earlier.x - spot.point.x, earlier.y - spot.point.y) <= DRAG_PIXELS) {
     pendingClick?.send(true);
     return;
   }
   pendingClick?.send(false);
-  const button = BUTTONS[event.button] ?? "left";
   const modifiers = modifiersOf(event).join("+") || null;
   const sendClick = (/** @type {boolean} */ double) => {
     clearTimeout(pendingClick?.timer);
@@ -92,7 +95,7 @@ function click(spot, event) {
       else await call("act", { kind: "click", spot, button, double, modifiers });
     });
   };
-  pendingClick = { spot, send: sendClick, timer: setTimeout(sendClick, DOUBLE_CLICK_MS, false) };
+  pendingClick = { spot, button, send: sendClick, timer: setTimeout(sendClick, DOUBLE_CLICK_MS, false) };
 }
 
 stage.addEventListener(
@@ -133,6 +136,8 @@ stage.addEventListener("keydown", (event) => {
   }
   pendingClick?.send(false);
   enqueue(async () => {
+    // An editor goes with its window, and then gets no blur event.
+    if (!openEditor?.isConnected) openEditor = null;
     // The keys that were typed while an editor was opening belong in it.
     const field = openEditor ? null : await call("field", { spot: null });
     if (field) edit(field);

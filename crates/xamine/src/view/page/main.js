@@ -81,7 +81,7 @@ function showState(label, trouble) {
 }
 
 /** @param {Status} status */
-function showStatus({ session, framework, access, trouble }) {
+function showStatus({ session, framework, access, trouble, outlineTrouble }) {
   state.access = access;
   document.title = `${session} · Xamine`;
   byId("session", HTMLElement).textContent = session;
@@ -89,7 +89,9 @@ function showStatus({ session, framework, access, trouble }) {
   byId("access", HTMLElement).textContent = `${access} access`;
   byId("access", HTMLElement).hidden = false;
   useButton.disabled = access === "read";
-  showState(trouble.length === 0 ? "Live" : "Not live", trouble);
+  // What stops the pictures stops the outline too, so it is said once.
+  const reasons = trouble.length === 0 && outlineTrouble ? [`The outline is not current: ${outlineTrouble}`] : trouble;
+  showState(reasons.length === 0 ? "Live" : "Not live", reasons);
 }
 
 /** @param {Update} update */
@@ -101,9 +103,7 @@ function apply({ status, windows, outline, problems, activity, notes }) {
   if (notes) showNotes(notes);
   addActivity(activity);
   if ((windows || outline || activity.length > 0) && state.selection.length > 0) void refreshDetails();
-  const changesList =
-    status?.trouble.length === 0 || activity.some(({ command }) => /^(set|reset|reload)\b/.test(command));
-  if (changesList) void refreshChanges();
+  if (status?.trouble.length === 0 || activity.some((entry) => entry.changesApp)) void refreshChanges();
 }
 
 /** A hidden page asks for nothing, so the server stops reading the app. */
@@ -115,10 +115,9 @@ async function follow() {
     while (document.hidden)
       await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
     hiding = new AbortController();
+    let update;
     try {
-      const update = await call("updates", { after }, hiding.signal);
-      after = update.version;
-      apply(update);
+      update = await call("updates", { after }, hiding.signal);
     } catch (error) {
       if (hiding.signal.aborted) continue;
       showState("Disconnected", [
@@ -128,6 +127,14 @@ async function follow() {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
       after = 0;
       byId("activity", HTMLElement).replaceChildren();
+      continue;
+    }
+    after = update.version;
+    try {
+      apply(update);
+    } catch (error) {
+      // The next update may be fine, and the server is not at fault.
+      reportError(error);
     }
   }
 }

@@ -27,6 +27,7 @@ export interface Status {
   framework: string;
   access: Access;
   trouble: string[];
+  outlineTrouble: string | null;
 }
 export interface AppWindow {
   ref: Ref;
@@ -55,6 +56,7 @@ export interface Activity {
   command: string;
   lines: string[];
   failed: boolean;
+  changesApp: boolean;
 }
 export interface Note {
   number: number;

@@ -7,7 +7,7 @@ namespace Xamine.Probe.AvaloniaUi.Reload;
 /// <c>InitializeComponent</c> throws if an edit has given a name to an element that does not fit its field. This
 /// scope hides each such name from its first lookup, and then gives way to the real one.
 /// </summary>
-internal sealed class UnfitFields(StyledElement view, INameScope scope, HashSet<string> hidden) : INameScope
+internal sealed class MismatchHidingNameScope(StyledElement view, INameScope scope, HashSet<string> hidden) : INameScope
 {
     public bool IsCompleted => scope.IsCompleted;
 
@@ -21,7 +21,7 @@ internal sealed class UnfitFields(StyledElement view, INameScope scope, HashSet<
                         && !field.FieldType.IsInstanceOfType(named)
                     select field.Name;
         if (unfit.ToHashSet() is { Count: > 0 } names)
-            NameScope.SetNameScope(view, new UnfitFields(view, scope, names));
+            NameScope.SetNameScope(view, new MismatchHidingNameScope(view, scope, names));
     }
 
     public object? Find(string name)

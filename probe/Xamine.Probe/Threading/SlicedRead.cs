@@ -1,0 +1,57 @@
+using System.Collections;
+using System.Diagnostics;
+using Xamine.Probe.Hosting;
+
+namespace Xamine.Probe.Threading;
+
+/// <summary>
+/// Splits a long read into short turns of the UI thread, so that the app goes on drawing and taking input. If the
+/// elements change between two turns, the read starts again and takes one turn.
+/// </summary>
+/// <param name="start">Starts the read, which yields after each element. It may be called twice.</param>
+/// <param name="version">Returns a number that changes when elements come, go or change their text.</param>
+internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version)
+{
+    // Code that is not compiled yet is slow, and a small UI must still be read in one turn.
+    private const int FewestInFirstSlice = 1024;
+    private const int ElementsBetweenClockReads = 128;
+    private static readonly long SliceTicks = Stopwatch.Frequency / 500;
+
+    // An app that draws a slow frame between all slices would make the read take far longer.
+    private static readonly long LongestPauses = Stopwatch.Frequency / 10;
+    private IEnumerator? _steps;
+    private int _version;
+    private long _pausedAt;
+    private long _pausedTicks;
+    private bool _isDone;
+
+    /// <summary>Call this on the UI thread.</summary>
+    public void RunSlice()
+    {
+        var now = Stopwatch.GetTimestamp();
+        var isFirst = _steps is null;
+        var hasChanged = !isFirst && version() != _version;
+        _pausedTicks += isFirst ? 0 : now - _pausedAt;
+        var mayPause = !hasChanged && _pausedTicks < LongestPauses;
+        var fewest = isFirst ? FewestInFirstSlice : 0;
+        if (_steps is null || hasChanged)
+            _steps = start().GetEnumerator();
+        for (var count = 1; _steps.MoveNext(); count++)
+        {
+            if (count % ElementsBetweenClockReads == 0 && mayPause && count >= fewest
+                && (_pausedAt = Stopwatch.GetTimestamp()) - now >= SliceTicks)
+            {
+                _version = version();
+                return;
+            }
+        }
+        _isDone = true;
+    }
+
+    /// <summary>Runs the slices that are left, and waits for each.</summary>
+    public void Finish(UiThread thread, RequestScope scope)
+    {
+        while (!_isDone)
+            thread.Run(scope, RunSlice);
+    }
+}
