@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing, and hands over to `cargo xtask`.
-# Usage: ./x demo [wpf] | test [FILTER] | test-extended [FILTER] | bench | soak [wpf] | limits | fuzz | dist |
-#        windows | windows-lints | windows-arm | macos
+# Usage: ./x demo [wpf] | test [FILTER] | test-long | test-extended [FILTER] | bench | soak [wpf] | limits |
+#        fuzz | dist | windows | windows-lints | windows-arm | macos
 set -eu
 cd "$(dirname "$0")"
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/xamine"

@@ -23,7 +23,7 @@ jobs:
       matrix:
         os: ${{ fromJSON(inputs.systems || '["ubuntu-latest", "windows-latest", "macos-latest"]') }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-dotnet@v4
@@ -57,5 +57,7 @@ jobs:
         run: rustup target add i686-pc-windows-msvc
       - if: runner.os == 'Windows'
         run: cargo xtask test
+      - if: runner.os == 'Windows' && !cancelled()
+        run: cargo xtask test-long
       - if: runner.os == 'Windows' && !cancelled()
         run: cargo xtask test-extended

@@ -3,15 +3,16 @@
 mod cases;
 mod harness;
 mod matrix;
+mod tiers;
 mod timings;
 
 use std::{env, path::PathBuf, process::ExitCode, thread, time::Instant};
 
 use libtest_mimic::{Arguments, Trial};
 
-use cases::Tier;
 use harness::{Flavor, Route, Setup, matches};
 use matrix::Runs;
+use tiers::{Tier, Usual};
 use timings::Timer;
 
 struct Case {
@@ -39,8 +40,7 @@ struct Test {
     run: Box<dyn FnOnce(Setup) + Send>,
     /// The setup is one of the case's usual ones.
     is_usual: bool,
-    /// `./x test-extended` runs the test, and `./x test` does not.
-    is_extended: bool,
+    tier: Tier,
 }
 
 fn main() -> ExitCode {
@@ -76,31 +76,20 @@ fn main() -> ExitCode {
 
 fn all_tests() -> Vec<Test> {
     let mut tests = manual_tests();
-    for (cases, tier) in cases::ALL {
-        for case in *cases {
+    for &(cases, cost) in cases::ALL {
+        for case in cases {
             let name = case.name.trim_start_matches("suite::cases::");
-            let usual = case.runs.usual_setups(name);
-            for setup in case.runs.all_setups(name) {
-                let is_extended = match (tier, setup.flavor) {
-                    (_, Flavor::OldestAvalonia | Flavor::Wpf6 | Flavor::WpfSelfContained)
-                    | (Tier::Extended, _) => true,
-                    (Tier::Slow, flavor) => !matrix::is_quick(name, flavor, &usual),
-                    (Tier::Quick, _) => false,
-                };
-                let is_skipped = matches!((tier, setup.flavor), (Tier::Slow, Flavor::Avalonia11))
-                    && usual.iter().any(|own| own.flavor == Flavor::Avalonia12)
-                    && matrix::skips_avalonia_11(name);
-                tests.push(Test {
-                    name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
-                    setup,
-                    run: Box::new(case.run),
-                    is_usual: usual.contains(&setup) && !is_skipped,
-                    is_extended,
-                });
-            }
+            let usual = Usual { name, cost, setups: case.runs.usual_setups(name) };
+            tests.extend(case.runs.all_setups(name).into_iter().map(|setup| Test {
+                name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
+                setup,
+                run: Box::new(case.run),
+                is_usual: usual.includes(setup),
+                tier: usual.tier_of(setup),
+            }));
         }
     }
-    for start in matrix::CORE {
+    for start in matrix::CORE.iter().chain(tiers::LONG) {
         assert!(tests.iter().any(|test| test.name.starts_with(start)), "no case is named {start}");
     }
     tests
@@ -114,21 +103,27 @@ fn manual_tests() -> Vec<Test> {
         setup: Setup { flavor: Flavor::Avalonia12, route: Route::Launched },
         run: Box::new(move |_| cases::manual::run_examples(&page)),
         is_usual: true,
-        is_extended: true,
+        tier: Tier::Extended,
     };
     pages.into_iter().map(test_of).collect()
 }
 
-/// `--ignored` asks for the extended tests, and `--include-ignored` for both tiers. A filter that matches none of
-/// the tests asked for selects from all of them, so that any test can be run by its name.
+/// `--ignored` asks for the extended tests, `XAMINE_LONG_TESTS` for the long ones, and `--include-ignored` for every
+/// tier. A filter that matches none of the tests asked for selects from all of them, so that any test can be run by
+/// its name.
 fn select(mut tests: Vec<Test>, arguments: &Arguments) -> Vec<Test> {
     if let Some(filter) = &arguments.filter {
         tests.retain(|test| matches(&test.name, filter));
     }
     tests.retain(|test| !arguments.skip.iter().any(|filter| matches(&test.name, filter)));
     let wants_every_setup = env::var_os("XAMINE_EVERY_SETUP").is_some();
+    let tier = match (arguments.ignored, env::var_os("XAMINE_LONG_TESTS")) {
+        (true, _) => Tier::Extended,
+        (false, Some(_)) => Tier::Long,
+        (false, None) => Tier::Quick,
+    };
     let is_wanted = |test: &Test| {
-        let is_in_tier = arguments.include_ignored || test.is_extended == arguments.ignored;
+        let is_in_tier = arguments.include_ignored || test.tier == tier;
         is_in_tier && (test.is_usual || wants_every_setup)
     };
     if tests.iter().any(is_wanted) {

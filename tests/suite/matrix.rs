@@ -70,24 +70,6 @@ pub const CORE: &[&str] = &[
     "window_state::the_clipboard",
 ];
 
-/// These cases take long on Avalonia 11 and never skip it, since their code differs between the versions.
-const ALWAYS_ON_AVALONIA_11: &[&str] = &["reload::", "previews::edits_show_without_a_build"];
-
-/// Returns whether a case that starts or builds its own app leaves Avalonia 11 to the whole matrix. Two in three do.
-pub fn skips_avalonia_11(name: &str) -> bool {
-    let is_always_run =
-        ALWAYS_ON_AVALONIA_11.iter().chain(CORE).any(|start| name.starts_with(start));
-    !is_always_run && Sha256::digest(name)[1] % 3 != 0
-}
-
-/// Returns whether `./x test` runs a slow case on this flavor. A case for both frameworks gets one of them there.
-pub fn is_quick(name: &str, flavor: Flavor, usual: &[Setup]) -> bool {
-    let has_wpf = usual.iter().any(|setup| setup.flavor.is_wpf());
-    let has_avalonia = usual.iter().any(|setup| setup.flavor == Avalonia12);
-    let takes_wpf = Sha256::digest(name)[2] % 2 == 0;
-    flavor != Avalonia11 && (!(has_wpf && has_avalonia) || flavor.is_wpf() == takes_wpf)
-}
-
 impl Runs {
     /// The setups that the case called `name` runs in. Its name alone decides between the two choices, so adding or
     /// moving a case changes no other case.

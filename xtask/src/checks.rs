@@ -1,4 +1,4 @@
-//! `./x test` and `./x test-extended`. A failed check does not stop the rest, so one run shows all that is wrong.
+//! `./x test` and its longer tiers. A failed check does not stop the rest, so one run shows all that is wrong.
 
 mod cargo;
 mod dotnet;
@@ -53,6 +53,12 @@ pub fn quick(shell: &Shell) -> Result<()> {
 /// Runs the suite's tests whose names match a filter.
 pub fn filtered(shell: &Shell, filter: &str) -> Result<()> {
     cargo::test(shell, &["--test", "suite", "--", filter])
+}
+
+/// Runs the long tier of the suite.
+pub fn long(shell: &Shell) -> Result<()> {
+    shell.set_var("XAMINE_LONG_TESTS", "1");
+    cargo::test(shell, &["--test", "suite"])
 }
 
 /// Runs the extended tier of the suite, and the demos. With a filter, it runs only the matching tests.

@@ -38,6 +38,8 @@ enum Task {
     WindowsArm,
     /// Check formatting and lints, and run the unit tests and the suite; with a filter, only the suite's matching tests
     Test { filter: Option<String> },
+    /// Run the suite's tests that take over 20 seconds
+    TestLong,
     /// Test packaging, xamine.exe, the manual's examples, the demos and the remaining runtimes
     TestExtended { filter: Option<String> },
     /// Compile the tests, and run none
@@ -95,6 +97,7 @@ fn run() -> Result<()> {
         Task::Dist(dist) => dist::run(&shell, dist),
         Task::Test { filter: None } => checks::quick(&shell),
         Task::Test { filter: Some(filter) } => checks::filtered(&shell, &filter),
+        Task::TestLong => checks::long(&shell),
         Task::TestExtended { filter } => checks::extended(&shell, filter.as_deref()),
         Task::BuildTests => checks::build_tests(&shell).map(drop),
         Task::Bench { only, filter } => bench::run(&shell, only, &filter.unwrap_or_default()),
