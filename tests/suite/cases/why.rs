@@ -3,7 +3,7 @@ use crate::harness::Setup;
 crate::list! {
     Everywhere: template_parts, unannounced_changes, missing_templates_and_bypassed_styles;
     Wpf: broken_triggers_and_bindings_outside_the_tree;
-    Launched: values, planted_faults;
+    Launched: values, planted_faults, transparent_text;
 }
 
 fn values(setup: Setup) {
@@ -61,6 +61,13 @@ fn planted_faults(setup: Setup) {
     app.ok("why #closeted").has("{Binding IsLoaded}");
     app.ok("why #greet").has("{Binding GreetCommand}");
     app.ok("why #add").has("height …: ").lacks("hidden").lacks("clipped").lacks("covered");
+}
+
+fn transparent_text(setup: Setup) {
+    let app = setup.open_mutable("form");
+    app.ok("why #count").lacks("hidden");
+    app.ok("set #count Foreground Transparent");
+    app.ok("why #count").has("hidden: the colour of its text is fully transparent");
 }
 
 fn template_parts(setup: Setup) {

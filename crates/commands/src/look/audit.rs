@@ -269,9 +269,19 @@ impl Finding {
     }
 }
 
+/// Neighbours that have the same message share one copy of it, under the last of them.
+fn share_messages(findings: impl Iterator<Item = [String; 2]>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for [head, message] in findings {
+        lines.pop_if(|last| *last == message);
+        lines.extend([head, message]);
+    }
+    lines
+}
+
 impl Report for Findings {
     fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<_> = self.page.items.iter().flat_map(Finding::lines).collect();
+        let mut lines = share_messages(self.page.items.iter().map(Finding::lines));
         lines.extend(self.page.footer());
         let new = if self.baseline.is_some() { "new " } else { "" };
         if self.page.total == 0 {
@@ -279,7 +289,7 @@ impl Report for Findings {
         }
         let ignored = self.ignored_findings.len();
         if self.lists_ignored {
-            lines.extend(self.ignored_findings.iter().flat_map(Finding::lines));
+            lines.extend(share_messages(self.ignored_findings.iter().map(Finding::lines)));
         } else if ignored > 0 {
             lines.push(format!("{ignored} ignored: add --ignored"));
         }
@@ -302,5 +312,19 @@ impl Report for Findings {
             error!(CheckFailed, "the audit has {}", count(self.page.total, "finding"))
                 .hint("fix them, or accept them with --suppress or --baseline")
         })
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_next_message_under_a_finding_is_its_own(messages in proptest::collection::vec("  [ab]", 0..8)) {
+        let findings = messages.iter().enumerate().map(|(number, message)| [number.to_string(), message.clone()]);
+        let lines = share_messages(findings);
+        for (number, message) in messages.iter().enumerate() {
+            let mut below = lines.iter().skip_while(|line| **line != number.to_string());
+            proptest::prop_assert_eq!(below.find(|line| line.starts_with(' ')), Some(message));
+        }
+        proptest::prop_assert_eq!(lines.len(), messages.len() + messages.iter().dedup().count());
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     app::App, hit_test, location::Location, problem::Problem, target::Found, window::Obstacle,
 };
 
+const FOREGROUND: &str = "Foreground";
 const SIZE_PROPERTIES: [&str; 8] = [
     "Width",
     "Height",
@@ -106,7 +107,7 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
         geometry: true,
         origin: true,
         bindings: true,
-        properties: SIZE_PROPERTIES.map(str::to_owned).into(),
+        properties: SIZE_PROPERTIES.into_iter().chain([FOREGROUND]).map(str::to_owned).collect(),
         ..Default::default()
     };
     let facts = app.details_by_id(call)?;
@@ -134,6 +135,7 @@ pub fn causes(app: &mut App, found: &Found) -> Result<Vec<Cause>> {
                 &["Text"],
             )?;
         }
+        finder.transparent_text()?;
         finder.clipped()?;
         finder.covered()?;
     }
@@ -222,6 +224,17 @@ impl<'a> CauseFinder<'a> {
         {
             let message = format!("hidden: {} is fully transparent", self.name(above));
             self.blame(CauseKind::Hidden, message, above, &["Opacity"])?;
+        }
+        Ok(())
+    }
+
+    fn transparent_text(&mut self) -> Result<()> {
+        let has_text = matches!(self.element.role(), Role::Text | Role::Edit);
+        // A colour is written as #AARRGGBB.
+        if has_text && self.text(self.element, FOREGROUND).is_some_and(|own| own.starts_with("#00"))
+        {
+            let message = "hidden: the colour of its text is fully transparent".to_owned();
+            self.blame(CauseKind::Hidden, message, self.element, &[FOREGROUND])?;
         }
         Ok(())
     }
