@@ -19,10 +19,13 @@ pub use input::{read, read_at_most, refuse_pipes, refuse_special, too_large};
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .make_in(folder, |draft| write_whole(folder, draft, bytes))
-        .cannot("write", path)?;
-    put_in_place(draft.into_temp_path(), path).cannot("write", path)
+    let write = || {
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+        draft.write_all(bytes)?;
+        put_in_place(draft.into_temp_path(), path)
+    };
+    write().cannot("write", path)
 }
 
 /// The draft is removed if it cannot take the file's place.
@@ -55,14 +58,6 @@ fn create_private(path: &Path) -> io::Result<fs::File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path)
-}
-
-/// On Linux the file gets its name only when it is whole, so that a kill leaves no part of it.
-fn write_whole(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if write_unnamed_and_link(folder, path, bytes).is_ok() {
-        return Ok(());
-    }
-    fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 /// Reads a file that belongs to another tool, such as a project or a log. Invalid bytes become
@@ -136,23 +131,6 @@ pub fn require_version(version: u32, path: &Path) -> Result<()> {
             .hint("update Xamine"));
     }
     Ok(())
-}
-
-#[cfg(target_os = "linux")]
-fn write_unnamed_and_link(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let mut file = fs::File::from(open(folder, flags, Mode::from_raw_mode(0o666))?);
-    file.write_all(bytes)?;
-    let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
-    Ok(linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn write_unnamed_and_link(_folder: &Path, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(all(test, unix))]

@@ -15,6 +15,14 @@ pub fn quote_short(text: &str, limit: usize) -> String {
     }
 }
 
+/// Returns whether the text has the word, and not just a longer name that contains it.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char)
+    })
+}
+
 /// Escapes line breaks and control characters, without quoting.
 pub fn one_line(text: &str) -> String {
     for_terminal(text).replace('\n', "\\n").replace('\t', "\\t")
@@ -128,6 +136,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    proptest! {
+        #[test]
+        fn a_word_is_found_as_splitting_finds_it(text in "[abé_1 .(]{0,12}", word in "[abé]{1,2}") {
+            prop_assert_eq!(has_word(&text, &word), text.split([' ', '.', '(']).any(|own| own == word));
+        }
+    }
 
     #[test]
     fn a_name_of_the_same_family_is_not_a_typo() {

@@ -54,6 +54,7 @@ impl Parameter {
             .and_then(<[_]>::first)
             .map(ToString::to_string)
             .unwrap_or_default();
+        // `between` writes the range as the value name.
         let range = || {
             let (min, max) = value_name.split_once("..")?;
             Some(min.parse().ok()?..=max.parse().ok()?)

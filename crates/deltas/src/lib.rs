@@ -35,18 +35,9 @@ pub struct CodeFile {
 pub enum Prepared {
     /// The app already runs this code.
     Unchanged,
-    Errors(Vec<CompileError>),
+    Errors(Vec<xamine_protocol::CodeDiagnostic>),
     NeedsRestart(Vec<RestartReason>),
     Ready(Update),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct CompileError {
-    pub file: PathBuf,
-    pub line: u32,
-    pub column: u32,
-    pub code: String,
-    pub message: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -105,7 +96,7 @@ pub fn prepare(app: &mut App, files: &[CodeFile]) -> Result<Prepared> {
     // The compiler's time is not the app's.
     app.reset_deadline();
     Ok(if !reply.errors.is_empty() {
-        Prepared::Errors(reply.errors.into_iter().map(reasons::compile_error).dedup().collect())
+        Prepared::Errors(reply.errors.into_iter().dedup().collect())
     } else if !reply.obstacles.is_empty() {
         Prepared::NeedsRestart(reply.obstacles.iter().map(reasons::of_obstacle).dedup().collect())
     } else if reply.deltas.is_empty() && reply.moves.is_empty() {

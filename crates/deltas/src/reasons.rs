@@ -1,9 +1,9 @@
 //! Puts into words why an edit needs a restart.
 
 use xamine_base::prelude::*;
-use xamine_protocol::{CodeDiagnostic, CodeObstacle, DeltaRefusal, ObstacleKind};
+use xamine_protocol::{CodeObstacle, DeltaRefusal, ObstacleKind};
 
-use crate::{CompileError, RestartReason};
+use crate::RestartReason;
 
 pub(crate) const LOST_HISTORY: &str = "the earlier C# edits cannot be compiled again";
 
@@ -62,11 +62,6 @@ pub(crate) fn of_obstacle(obstacle: &CodeObstacle) -> RestartReason {
         StaleGeneratedCode => format!("the code that the build wrote no longer fits ({detail})"),
     };
     RestartReason { file: file.as_ref().map(PathBuf::from), line: *line, message }
-}
-
-pub(crate) fn compile_error(error: CodeDiagnostic) -> CompileError {
-    let CodeDiagnostic { file, line, column, code, message } = error;
-    CompileError { file: file.into(), line, column, code, message }
 }
 
 /// Makes Roslyn's sentence into a clause that can follow "restarted, because".

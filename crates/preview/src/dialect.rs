@@ -48,6 +48,20 @@ pub trait Dialect {
         None
     }
 
+    /// Says why only a build can make the objects of this piece of markup, if that is so.
+    fn fragment_needs_build(&self, _text: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Returns whether a file with no class is compiled into the files that include it.
+    fn inlines_classless_files(&self) -> bool;
+
+    /// Returns whether the code that a build generates for a view names its event handlers.
+    fn generated_code_names_handlers(&self) -> bool;
+
+    /// Returns a C# expression, for the code of a view, that finds its element of this name.
+    fn code_to_find(&self, name: &str) -> String;
+
     /// Returns each `Generic.xaml` that is this file, or merges it. WPF reads those only once in a process.
     fn default_styles_with(&self, _documents: &mut Documents, _file: &Path) -> Vec<PathBuf> {
         Vec::new()

@@ -73,3 +73,13 @@ impl fmt::Display for Extent {
         write!(f, "{}x{}", self.width, self.height)
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn an_extent_reads_back_if_it_is_in_range(width in -10.0..20_000.0, height in -10.0..20_000.0) {
+        let extent = Extent { width, height };
+        let is_in_range = SIDE_RANGE.contains(&width) && SIDE_RANGE.contains(&height);
+        proptest::prop_assert_eq!(extent.to_string().parse().ok(), is_in_range.then_some(extent));
+    }
+}

@@ -103,12 +103,10 @@ impl Sources {
     }
 
     pub fn address_of(&self, file: &Path) -> Option<ResourceAddress> {
-        let owners = self.projects.iter().filter_map(|(project, assembly)| {
-            Some((assembly, file.strip_prefix(project.parent()?).ok()?))
-        });
-        let (assembly, path) = owners.min_by_key(|(_, path)| path.components().count())?;
+        let project = self.project_of(file)?;
+        let path = file.strip_prefix(project.parent()?).ok()?;
         let path = path.to_string_lossy().replace('\\', "/");
-        Some(ResourceAddress { assembly: assembly.clone(), path })
+        Some(ResourceAddress { assembly: self.projects[project].clone(), path })
     }
 
     /// Ignores letter case, as both frameworks do.

@@ -1,11 +1,9 @@
 //! Gives the time of layout and styling to elements and styles.
 
-use xamine_base::{
-    prelude::*,
-    text::{name, prefixed},
-};
-use xamine_driver::App;
+use xamine_base::prelude::*;
+use xamine_driver::{App, problem::element_label};
 use xamine_protocol::{ElementId, LayoutTimesCall, ProblemFact, ProblemKind, ScanCall};
+use xamine_tree::Ref;
 
 use crate::{Cost, CostKind};
 
@@ -55,6 +53,6 @@ pub(crate) fn itemize(app: &mut App, costs: &mut Vec<Cost>, least_ms: u64) -> Re
     Ok(())
 }
 
-fn label(type_name: &str, own_name: Option<String>, id: Option<ElementId>) -> String {
-    format!("{type_name}{}{}", prefixed(" #", own_name.as_deref().map(name)), prefixed(" ", id))
+fn label(type_name: &str, name: Option<String>, id: Option<ElementId>) -> String {
+    element_label(Some(type_name), name.as_deref(), id.map(Ref))
 }

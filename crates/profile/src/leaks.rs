@@ -5,15 +5,16 @@ mod holders;
 mod path;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xamine_base::{prelude::*, text::count};
+use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_protocol::{SettleCall, TraceKind, ViewModelTypesCall};
 use xamine_trace::{Heap, Object, short_type_name};
 
-use crate::{figures::size, recording};
+use crate::recording;
 use classes::Classes;
 pub use classes::Kind;
 use holders::{Group, Holder, Survivors};
@@ -21,7 +22,6 @@ pub use path::{HoldingPath, Step};
 
 /// Each one costs a search of the heap, and of the app's code.
 const MOST_EXPLAINED: usize = 20;
-const KEPT_NAMES_SHOWN: usize = 5;
 
 /// Compares dumps of one app's heap.
 pub struct LeakFinder {
@@ -33,6 +33,21 @@ pub struct LeakFinder {
 }
 
 type Counts = BTreeMap<(Holder, String), usize>;
+
+struct Dump {
+    heap: Heap,
+    classes: Classes,
+    /// The handle of the type with which the probe marks what is in use.
+    in_use_type: u64,
+}
+
+/// The objects of one class that a holder may be leaking.
+struct Candidate<'g> {
+    group: &'g Group,
+    /// This is unknown without a baseline.
+    growth: Option<usize>,
+    objects: Vec<Object>,
+}
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -78,56 +93,26 @@ impl LeakFinder {
 
     /// Notes what is alive now, so that [`Self::find`] reports only what grows.
     pub fn take_baseline(&mut self) -> Result<()> {
-        let (heap, classes, in_use_type) = self.dump()?;
+        let Dump { heap, classes, in_use_type } = self.dump()?;
         self.baseline = Some(counts(&heap, &Survivors::find(&heap, &classes, in_use_type).groups));
         Ok(())
     }
 
     /// `rounds` is how often the user's lines have run since the baseline.
     pub fn find(&mut self, rounds: usize) -> Result<Findings> {
-        let (heap, classes, in_use_type) = self.dump()?;
+        let Dump { heap, classes, in_use_type } = self.dump()?;
         let survivors = Survivors::find(&heap, &classes, in_use_type);
         let now = counts(&heap, &survivors.groups);
-        let growth = |group: &Group, type_name: &str| {
-            Some(growth(self.baseline.as_ref()?, &now, &group.holder, type_name))
-        };
-        let mut candidates = Vec::new();
-        for group in &survivors.groups {
-            // The class that the path ends at may be one object that holds a growing number of another.
-            let by_type =
-                group.objects.iter().copied().into_group_map_by(|own| heap.type_index(*own));
-            let ranked = by_type.into_iter().map(|(index, objects)| {
-                let name = &heap.types[index].name;
-                let grown = growth(group, name);
-                (
-                    (grown.map(|own| own.min(rounds)), *name == group.holder.held, name),
-                    grown,
-                    objects,
-                )
-            });
-            let best = ranked.max_by(|one, other| one.0.cmp(&other.0));
-            candidates.extend(best.map(|(_, grown, objects)| (group, grown, objects)));
-        }
-        candidates.retain(|(_, grown, _)| *grown != Some(0));
-        candidates.sort_by_key(|(_, grown, objects)| std::cmp::Reverse((*grown, objects.len())));
-
-        // A class that grows is a leak, even if no one of its holders has all the growth.
-        let mut unexplained: BTreeSet<_> = self
-            .baseline
-            .iter()
-            .flat_map(|before| {
-                now.keys()
-                    .map(|(_, name)| name)
-                    .filter(|name| growth_of(before, &now, name, |_| true) >= rounds)
-            })
-            .collect();
+        let baseline = self.baseline.as_ref();
+        let candidates = candidates(&heap, &survivors.groups, baseline, rounds);
+        let mut unexplained = growing_classes(baseline, &now, rounds);
         let mut findings = Findings {
             omitted: candidates.len().saturating_sub(MOST_EXPLAINED),
             held_by_probe: survivors.held_by_probe,
             heap_objects: heap.objects().len(),
             ..Default::default()
         };
-        for (group, growth, objects) in candidates.into_iter().take(MOST_EXPLAINED) {
+        for Candidate { group, growth, objects } in candidates.into_iter().take(MOST_EXPLAINED) {
             let path = HoldingPath::read(&mut self.app, &heap, &classes, &survivors, objects[0])?;
             if path.is_of_probe {
                 findings.held_by_probe += objects.len();
@@ -146,7 +131,7 @@ impl LeakFinder {
         Ok(findings)
     }
 
-    fn dump(&mut self) -> Result<(Heap, Classes, u64)> {
+    fn dump(&mut self) -> Result<Dump> {
         // This fails within the usual timeout if the app is frozen.
         self.note_view_models()?;
         self.app.call(SettleCall {})?;
@@ -155,8 +140,43 @@ impl LeakFinder {
         let mut heap = Heap::read(file)?;
         self.app.reset_deadline();
         let classes = Classes::read(&mut self.app, &mut heap, &self.view_models)?;
-        Ok((heap, classes, recorded.in_use_type))
+        Ok(Dump { heap, classes, in_use_type: recorded.in_use_type })
     }
+}
+
+/// Lists the holders that may be leaking, the likeliest first.
+fn candidates<'g>(
+    heap: &Heap,
+    groups: &'g [Group],
+    baseline: Option<&Counts>,
+    rounds: usize,
+) -> Vec<Candidate<'g>> {
+    let now = counts(heap, groups);
+    let likeliest_of = |group: &'g Group| {
+        // The class that the path ends at may be one object that holds a growing number of another.
+        let by_type = group.objects.iter().copied().into_group_map_by(|own| heap.type_index(*own));
+        let ranked = by_type.into_iter().map(|(index, objects)| {
+            let name = &heap.types[index].name;
+            let growth = baseline.map(|before| growth(before, &now, &group.holder, name));
+            let rank = (growth.map(|own| own.min(rounds)), *name == group.holder.held, name);
+            (rank, Candidate { group, growth, objects })
+        });
+        ranked.max_by_key(|(rank, _)| *rank).map(|(_, candidate)| candidate)
+    };
+    let growing = groups.iter().filter_map(likeliest_of).filter(|own| own.growth != Some(0));
+    growing.sorted_by_key(|own| std::cmp::Reverse((own.growth, own.objects.len()))).collect()
+}
+
+/// A class that grows is a leak, even if no one of its holders has all the growth.
+fn growing_classes<'c>(
+    baseline: Option<&Counts>,
+    now: &'c Counts,
+    rounds: usize,
+) -> BTreeSet<&'c String> {
+    let has_grown = |name: &&String| {
+        baseline.is_some_and(|before| growth_of(before, now, name, |_| true) >= rounds)
+    };
+    now.keys().map(|(_, name)| name).filter(has_grown).collect()
 }
 
 fn counts(heap: &Heap, groups: &[Group]) -> Counts {
@@ -219,66 +239,11 @@ impl Survivor {
             None => self.path.is_of_app && (self.path.ends_at_closed_window || self.count > 1),
         }
     }
-
-    fn lines(&self, rounds: usize) -> Vec<String> {
-        let Self { type_name, count: number, .. } = self;
-        let state = match self.kind {
-            Kind::Window if self.path.ends_at_closed_window => "closed",
-            Kind::Window => "not open",
-            Kind::View => "detached",
-            Kind::ViewModel => "in no view",
-        };
-        let growth = match self.growth {
-            None => String::new(),
-            Some(growth) if growth == rounds && growth < *number => {
-                format!(", one more for each of {}", count(rounds, "round"))
-            }
-            Some(growth) if growth == rounds => {
-                format!(", one for each of {}", count(rounds, "round"))
-            }
-            Some(growth) => format!(", {growth} of them from {}", count(rounds, "round")),
-        };
-        let (verb, size) = (if *number == 1 { "is" } else { "are" }, size(self.retained_bytes));
-        let mut lines = vec![
-            format!("{number} {type_name} {verb} {state} and still alive{growth}, holding {size}"),
-            format!("  {}", self.path),
-        ];
-        if !self.holding.is_empty() {
-            let held = self.holding.iter().map(|(name, number)| format!("{number} {name}"));
-            lines.push(format!("  with them: {}", held.take(KEPT_NAMES_SHOWN).join(", ")));
-        }
-        lines
-    }
 }
 
 impl Findings {
     /// Whether only the framework holds some leak, which more rounds may show to be a cache with a limit.
     pub fn may_be_a_cache(&self) -> bool {
         self.leaks.iter().any(|leak| !leak.path.is_of_app)
-    }
-
-    /// With `shows_kept`, what is not known to be a leak has its path too.
-    pub fn lines(&self, rounds: usize, shows_kept: bool) -> Vec<String> {
-        let mut lines = self.leaks.iter().flat_map(|leak| leak.lines(rounds)).collect_vec();
-        if lines.is_empty() {
-            lines.push(match rounds {
-                0 => "no leaks".to_owned(),
-                _ => format!("no leaks in {}", count(rounds, "round")),
-            });
-        }
-        let why =
-            if rounds == 0 { "perhaps on purpose" } else { "and not growing with each round" };
-        if shows_kept && !self.kept.is_empty() {
-            lines.push(format!("alive, {why}:"));
-            lines.extend(self.kept.iter().flat_map(|kept| kept.lines(rounds)));
-        } else if !self.kept.is_empty() {
-            let names = self.kept.iter().map(|kept| format!("{} {}", kept.count, kept.type_name));
-            let names = names.take(KEPT_NAMES_SHOWN).join(", ");
-            lines.push(format!("alive, {why}: {names}; --all has their paths"));
-        }
-        if self.omitted > 0 {
-            lines.push(format!("{} not examined", count(self.omitted, "smaller holder")));
-        }
-        lines
     }
 }

@@ -42,7 +42,7 @@ pub(crate) fn require_usable(
             (_, Some(_), None) if is_used() => format!("code uses {name}, which is gone"),
             _ => continue,
         };
-        return Err(Reason::at(file, find(&new).map_or(0, |own| own.line), message).into());
+        return Err(Reason::at(file, find(&new).map(|own| own.line), message).into());
     }
     Ok(())
 }
@@ -69,7 +69,7 @@ pub(crate) fn require_handlers(
     match schema.handlers_in(new).iter().find(was_removed) {
         Some(method) => Err(Reason::at(
             file,
-            line_naming(new, method).unwrap_or(0),
+            line_naming(new, method),
             format!("the handler {method} has been removed"),
         )
         .into()),

@@ -2,9 +2,8 @@
 
 use std::cell::OnceCell;
 
-use xamine_base::{Encoding, prelude::*};
+use xamine_base::{Encoding, prelude::*, text::has_word};
 use xamine_preview::Sources;
-use xamine_xaml::diff::has_word;
 
 use crate::running::is_code;
 

@@ -44,7 +44,7 @@ impl Edits {
             if is_compared && !running.is_unknown(&file) && bytes == running.as_running(&file)? {
                 continue;
             }
-            let mut refuse = |message| reasons.push(Reason::at(&file, 0, message));
+            let mut refuse = |message| reasons.push(Reason::in_file(&file, message));
             match bytes {
                 _ if running.is_unknown(&file) && (can_restart || !is_xaml(&file)) => {
                     refuse("it was edited between the build and the start of the session")

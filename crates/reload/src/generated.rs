@@ -1,10 +1,10 @@
 //! The members that a build generates for a view: a field for each name, and `InitializeComponent`.
 
 use xamine_base::prelude::*;
-use xamine_deltas::CodeFile;
-use xamine_deltas::GENERATED_FOLDER;
+use xamine_deltas::{CodeFile, GENERATED_FOLDER};
 use xamine_driver::App;
-use xamine_protocol::{Framework, XamlName};
+use xamine_preview::{Dialect, dialect_of};
+use xamine_protocol::XamlName;
 use xamine_xaml::diff::{NamedElement, Schema, named_elements, root_type};
 
 use crate::{
@@ -23,6 +23,8 @@ pub(crate) fn view_members(
     code: &CodeTexts,
 ) -> Result<Vec<CodeFile>, Stop> {
     let mut generated = Vec::new();
+    let dialect = dialect_of(files.framework);
+    let names_handlers = dialect.generated_code_names_handlers();
     for file in files.documents.edited.iter().filter(|file| !running.was_unknown(file)) {
         let (Some(class), Some(project)) =
             (files.class(file), files.documents.sources.project_of(file))
@@ -40,9 +42,8 @@ pub(crate) fn view_members(
             .filter(is_gone_or_retyped)
             .find(|field| code.class_has_word(class, &field.name))
         {
-            return Err(Reason::at(
+            return Err(Reason::in_file(
                 file,
-                0,
                 format!("code uses {}, which is gone or has another type", field.name),
             )
             .into());
@@ -52,14 +53,12 @@ pub(crate) fn view_members(
                 && is_identifier(&own.name)
                 && code.class_has_word(class, &own.name)
         });
-        // Only WPF's generated code names handlers.
-        if names.is_empty() && built.is_some() && files.framework != Framework::Wpf {
+        if names.is_empty() && built.is_some() && !names_handlers {
             continue;
         }
         let schema = files.schema(app, file, &[text, built.as_deref().unwrap_or_default()])?;
-        let mut lost_handlers = schema.handlers_in(
-            built.as_deref().filter(|_| files.framework == Framework::Wpf).unwrap_or_default(),
-        );
+        let mut lost_handlers =
+            schema.handlers_in(built.as_deref().filter(|_| names_handlers).unwrap_or_default());
         let handlers = schema.handlers_in(text);
         lost_handlers.retain(|own| {
             is_identifier(own) && !handlers.contains(own) && !code.class_has_word(class, own)
@@ -69,19 +68,19 @@ pub(crate) fn view_members(
         }
         if built.is_none() && code.class_has_word(class, "AvaloniaXamlLoader") {
             return Err(
-                Reason::at(file, 0, "a new view loads itself with AvaloniaXamlLoader").into()
+                Reason::in_file(file, "a new view loads itself with AvaloniaXamlLoader").into()
             );
         }
         let view = View {
-            framework: files.framework,
+            dialect,
             class,
             base: root_type(text).filter(|_| built.is_none()),
             names,
             lost_handlers,
         };
-        let source = view
-            .source(&schema)
-            .ok_or_else(|| Reason::at(file, 0, "only a build can make the members of this view"))?;
+        let source = view.source(&schema).ok_or_else(|| {
+            Reason::in_file(file, "only a build can make the members of this view")
+        })?;
         let path = project.with_file_name(GENERATED_FOLDER).join(format!("{class}.g.cs"));
         generated.push(CodeFile { path, built: None, current: Some(source.into_bytes()) });
     }
@@ -98,7 +97,7 @@ pub(crate) fn is_users(file: &Path, app: &App) -> bool {
 }
 
 struct View<'v> {
-    framework: Framework,
+    dialect: &'static dyn Dialect,
     class: &'v str,
     /// Only a view that is not in the build has one.
     base: Option<XamlName>,
@@ -120,12 +119,7 @@ impl View<'_> {
         }
         for NamedElement { name, type_name: own, .. } in &self.names {
             let own = type_name(own, schema)?;
-            let found = match self.framework {
-                Framework::Avalonia => format!(
-                    "global::Avalonia.Controls.NameScope.GetNameScope(this)?.Find(\"{name}\")"
-                ),
-                Framework::Wpf => format!("FindName(\"{name}\")"),
-            };
+            let found = self.dialect.code_to_find(name);
             members += &format!("internal {own} @{name} => ({own}){found};\n");
         }
         for name in &self.lost_handlers {
@@ -159,7 +153,7 @@ proptest::proptest! {
     #[test]
     fn no_text_from_the_markup_becomes_code(class in "[A-Z]{1,3}[.\"{; ]?[a-z]{0,3}", namespace in "[A-Z]{1,3}[.\"{) ]?[a-z]{0,3}") {
         let base = XamlName { xml_namespace: format!("using:{namespace}"), name: "Base".into() };
-        let view = View { framework: Framework::Wpf, class: &class, base: Some(base), names: Vec::new(), lost_handlers: Vec::new() };
+        let view = View { dialect: dialect_of(xamine_protocol::Framework::Wpf), class: &class, base: Some(base), names: Vec::new(), lost_handlers: Vec::new() };
         let is_plain = |text: &str| !text.contains(['"', '{', ';', ')', ' ']) && !text.ends_with('.');
         proptest::prop_assert_eq!(view.source(&Schema::default()).is_some(), is_plain(&class) && is_plain(&namespace));
     }

@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use xamine_base::prelude::*;
 use xamine_driver::App;
 use xamine_preview::{Dialect, dialect_of};
-use xamine_protocol::{FileMoves, Framework, PatchXamlCall, XamlDocument, XamlFragment, XamlPatch};
+use xamine_protocol::{FileMoves, PatchXamlCall, XamlDocument, XamlPatch};
 use xamine_xaml::diff::{
-    Includer, Obstacle, Plan, XamlEdit, defined_keys, entries_with, root_type,
+    Includer, KeyedEntry, Obstacle, Plan, XamlEdit, defined_keys, entries_with, root_type,
 };
 
 use crate::{
@@ -100,37 +100,30 @@ impl Builder<'_> {
             if let Some(need) =
                 self.dialect.need_of_build(&mut self.files.documents, &file).filter(|_| !is_app)
             {
-                return Err(Reason::at(&file, 0, need).into());
+                return Err(Reason::in_file(&file, need).into());
             }
             let is_replaceable = self.files.class(&file).is_some()
                 || self.files.documents.loaded[&file].facts.is_dictionary;
-            match self.files.framework {
-                Framework::Avalonia if self.files.class(&file).is_none() => {
-                    // What code loads by its address comes from the build.
-                    if self.include_paths(&file).is_empty()
-                        || self.code.has_word(&paths::file_name(&file))
-                    {
-                        return Err(Reason::at(
-                            &file,
-                            0,
-                            "it has no class, and code loads it or no XAML includes it",
-                        )
-                        .into());
-                    }
+            if self.is_inlined(&file) {
+                // What code loads by its address comes from the build.
+                if self.include_paths(&file).is_empty()
+                    || self.code.has_word(&paths::file_name(&file))
+                {
+                    let why = "it has no class, and code loads it or no XAML includes it";
+                    return Err(Reason::in_file(&file, why).into());
                 }
-                Framework::Wpf if !is_replaceable => {
-                    return Err(
-                        Reason::at(&file, 0, "it is neither a class nor a dictionary").into()
-                    );
-                }
-                _ => self.patches.call.units.push(self.dialect.unit(
-                    &mut self.files.documents,
-                    &file,
-                    &self.stale,
-                )?),
+            } else if is_replaceable {
+                let unit = self.dialect.unit(&mut self.files.documents, &file, &self.stale)?;
+                self.patches.call.units.push(unit);
+            } else {
+                return Err(Reason::in_file(&file, "it is neither a class nor a dictionary").into());
             }
         }
         Ok(())
+    }
+
+    fn is_inlined(&self, file: &Path) -> bool {
+        self.dialect.inlines_classless_files() && self.files.class(file).is_none()
     }
 
     fn add_patches(&mut self, app: &mut App, file: &Path) -> Result<(), Stop> {
@@ -147,10 +140,9 @@ impl Builder<'_> {
             self.patches.in_default_styles.insert(file.to_owned());
         }
         self.check_resources_of_code(file)?;
-        let is_compiled_in =
-            self.files.framework == Framework::Avalonia && self.files.class(file).is_none();
         let mut shifts = Vec::new();
-        for path in if is_compiled_in { self.include_paths(file) } else { vec![Vec::new()] } {
+        for path in if self.is_inlined(file) { self.include_paths(file) } else { vec![Vec::new()] }
+        {
             let Some(mut plan) = self.plan(app, file, &path)? else { continue };
             shifts = std::mem::take(&mut plan.shifts);
             if !is_unknown {
@@ -187,7 +179,8 @@ impl Builder<'_> {
             return Ok(());
         }
         let Some(old_keys) = self.files.old_text(file).map(defined_keys) else { return Ok(()) };
-        for (key, tag, line) in entries_with(self.files.text(file), &(&old_keys & &self.reach.keys))
+        for KeyedEntry { key, tag, line } in
+            entries_with(self.files.text(file), &(&old_keys & &self.reach.keys))
         {
             if !self.code.has_word(&format!("\"{key}\"")) {
                 continue;
@@ -254,14 +247,10 @@ impl Builder<'_> {
 
     fn add_patch(&mut self, file: &Path, path: &IncludePath, plan: Plan) -> Result<(), Stop> {
         self.patches.notes.extend(notes::on_missed_events(&plan));
-        let needs_build = |own: &&XamlFragment| xamine_xaml::wpf::needs_build(&own.text);
-        if let Some(fragment) = plan
-            .fragments
-            .iter()
-            .find(needs_build)
-            .filter(|_| self.files.framework == Framework::Wpf)
-        {
-            return Err(Reason::at(file, fragment.line, xamine_xaml::wpf::WHY_BUILD).into());
+        for fragment in &plan.fragments {
+            if let Some(need) = self.dialect.fragment_needs_build(&fragment.text) {
+                return Err(Reason::at(file, fragment.line, need).into());
+            }
         }
         let root_class =
             self.files.class(path.first().map_or(file, |(root, _)| root)).map(str::to_owned);

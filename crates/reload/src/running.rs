@@ -7,11 +7,10 @@ use std::{
     ops::Range,
 };
 
-use xamine_base::prelude::*;
+use xamine_base::{prelude::*, text::has_word};
 use xamine_driver::App;
 use xamine_preview::{Sources, is_xaml};
 use xamine_session::{ProcessId, Run, projects::PROJECT_EXTENSIONS, storage};
-use xamine_xaml::diff::has_word;
 
 use crate::{Reason, code_texts, project};
 

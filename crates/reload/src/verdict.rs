@@ -48,11 +48,19 @@ pub(crate) struct SourceError {
 }
 
 impl Reason {
-    /// A line of 0 stands for the whole file.
-    pub(crate) fn at(file: &Path, line: u32, message: impl Into<String>) -> Self {
+    pub(crate) fn in_file(file: &Path, message: impl Into<String>) -> Self {
+        Self::at(file, None, message)
+    }
+
+    pub(crate) fn at(
+        file: &Path,
+        line: impl Into<Option<u32>>,
+        message: impl Into<String>,
+    ) -> Self {
         Self {
             file: Some(paths::shown(file)),
-            line: (line > 0).then_some(line),
+            // The compilers give line 0 when they know no line.
+            line: line.into().filter(|line| *line > 0),
             message: message.into(),
         }
     }

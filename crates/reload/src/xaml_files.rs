@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xamine_base::prelude::*;
+use xamine_base::{prelude::*, text::has_word};
 use xamine_driver::App;
 use xamine_preview::{Document, Documents, is_xaml};
 use xamine_protocol::{Framework, MethodName};
 use xamine_xaml::{
     SyntaxError,
-    diff::{Schema, has_word, line_naming},
+    diff::{Schema, line_naming},
 };
 
 use crate::{
@@ -36,7 +36,7 @@ impl XamlFiles {
             match Document::decode(bytes) {
                 Ok(document) if document.facts.framework != framework => {
                     return Err(
-                        Reason::at(file, 0, "it is not the XAML of the app's framework").into()
+                        Reason::in_file(file, "it is not the XAML of the app's framework").into()
                     );
                 }
                 Ok(document) => _ = documents.loaded.insert(file.clone(), document),
@@ -77,7 +77,7 @@ impl XamlFiles {
     pub fn assembly(&self, file: &Path) -> Result<String, Stop> {
         let address = self.documents.sources.address_of(file);
         Ok(address
-            .ok_or_else(|| Reason::at(file, 0, "it is linked from outside its project"))?
+            .ok_or_else(|| Reason::in_file(file, "it is linked from outside its project"))?
             .assembly)
     }
 

@@ -20,6 +20,9 @@ const OBJECTS: u32 = 18;
 const REFERENCES: u32 = 19;
 const STATICS: u32 = 38;
 
+const STACK_ROOT: u8 = 0;
+const FINALIZER_ROOT: u8 = 1;
+
 /// An object's index in its dump.
 pub type Object = u32;
 
@@ -211,9 +214,9 @@ impl Dump {
             }
             _ => match (fields.u8()?, fields.u32()?, fields.pointer()?) {
                 // An object that waits for its finalizer is about to go.
-                (1, ..) => {}
+                (FINALIZER_ROOT, ..) => {}
                 (_, flags, _) if flags & IS_WEAK != 0 => {}
-                (0, ..) => self.roots.push((address, RootKind::Stack)),
+                (STACK_ROOT, ..) => self.roots.push((address, RootKind::Stack)),
                 _ => self.roots.push((address, RootKind::Handle)),
             },
         }

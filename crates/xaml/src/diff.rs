@@ -18,8 +18,10 @@ mod steps;
 mod tests;
 mod untyped;
 
-pub use keys::{Keys, changed_keys, defined_keys, entries_with, keys_depending_on, used_keys};
-pub use names::{NamedElement, has_word, line_naming, named_elements, root_type};
+pub use keys::{
+    KeyedEntry, Keys, changed_keys, defined_keys, entries_with, keys_depending_on, used_keys,
+};
+pub use names::{NamedElement, line_naming, named_elements, root_type};
 pub use plan::{Includer, Plan, XamlEdit};
 pub use schema::Schema;
 

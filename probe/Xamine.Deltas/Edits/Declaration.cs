@@ -54,6 +54,9 @@ internal sealed class Declaration
 
     public bool IsType => Node is BaseTypeDeclarationSyntax;
 
+    /// <summary>A constructor, an indexer or an operator has no name that code could mention.</summary>
+    public bool HasName => Name[0] != '.';
+
     public bool IsStatic => Member.Modifiers.Any(SyntaxKind.StaticKeyword);
 
     public bool IsConstructor => Node is ConstructorDeclarationSyntax;
@@ -64,7 +67,7 @@ internal sealed class Declaration
 
     public string TypeName => Type[(Type.LastIndexOfAny(['.', '+']) + 1)..].Split('`')[0];
 
-    public string FullName => IsType || Name[0] == '.' ? TypeName : $"{TypeName}.{Name}";
+    public string FullName => IsType || !HasName ? TypeName : $"{TypeName}.{Name}";
 
     /// <summary>It is null also for an initialiser that gives the default value.</summary>
     public ExpressionSyntax? Initializer =>

@@ -19,7 +19,7 @@ internal static class RemovedCode
 
     /// <summary>Lists the names that their types no longer have.</summary>
     public static IEnumerable<string> Names(ProjectDiff diff) =>
-        diff.Removed.Where(each => each.Name[0] != '.' && !IsNameKept(diff, each)).Select(each => each.Name);
+        diff.Removed.Where(each => each.HasName && !IsNameKept(diff, each)).Select(each => each.Name);
 
     /// <param name="filesBefore">The files of all projects, as the app runs them.</param>
     public static async Task<List<CodeObstacle>> StillInUse(

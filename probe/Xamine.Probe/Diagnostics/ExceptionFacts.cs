@@ -13,6 +13,15 @@ public static class ExceptionFacts
         return ValueText.Cut($"{cause.GetType().Name}: {cause.Message}");
     }
 
+    /// <summary>The exception and its inner ones, the outermost first.</summary>
+    internal static List<Exception> Causes(Exception exception)
+    {
+        var causes = new List<Exception>();
+        for (var cause = exception; cause is not null; cause = cause.InnerException)
+            causes.Add(cause);
+        return causes;
+    }
+
     internal static ProblemFact Describe(Exception exception)
     {
         var frames = new StackTrace(Unwrap(exception), fNeedFileInfo: true).GetFrames() ?? [];

@@ -98,9 +98,7 @@ internal sealed class ViewLoader(IPreviewAdapter preview, ShowCall call, Request
 
     private void Fail(Exception exception)
     {
-        var causes = new List<Exception>();
-        for (var cause = exception; cause is not null; cause = cause.InnerException)
-            causes.Add(cause);
+        var causes = Diagnostics.ExceptionFacts.Causes(exception);
         var refusal = causes.OfType<ProbeException>().FirstOrDefault();
         if (refusal is not null)
         {

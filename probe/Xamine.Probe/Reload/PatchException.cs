@@ -12,9 +12,7 @@ internal sealed class PatchException(PatchFailure failure) : Exception(failure.M
     public static PatchException Of(
         PatchFailureCause cause, Exception thrown, IXamlCompiler compiler, SourcePosition near)
     {
-        var causes = new List<Exception>();
-        for (var each = thrown; each is not null; each = each.InnerException)
-            causes.Add(each);
+        var causes = Diagnostics.ExceptionFacts.Causes(thrown);
         var position = causes.Select(compiler.PositionOf).FirstOrDefault(each => each is not null) ?? near;
         var inCode = Diagnostics.ExceptionFacts.Describe(causes[^1]);
         // WPF's names are in lower case, and Avalonia may name an included file.

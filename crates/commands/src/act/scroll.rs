@@ -182,3 +182,11 @@ fn end_of(state: ScrollState) -> Point {
 fn viewport(driver: &mut Driver, id: ElementId) -> Result<Option<ScrollState>> {
     Ok(driver.app.geometry_of(id)?.and_then(|geometry| geometry.scroll))
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_place_reads_back(text in "top|bottom|left|right|[1-9][0-9]{0,3}(\\.5)?,[1-9][0-9]{0,3}") {
+        proptest::prop_assert_eq!(text.parse::<Place>().unwrap().to_string(), text);
+    }
+}

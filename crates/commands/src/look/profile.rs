@@ -16,7 +16,7 @@ pub struct Profile {
     #[command(flatten)]
     pub lines: MeasuredLines,
     /// Go on for this long after the lines
-    #[arg(long, value_name = "N", between = 0.1..=300.0)]
+    #[arg(long, between = 0.1..=300.0)]
     pub seconds: Option<f64>,
     /// A flame graph (.html) or a speedscope file (.json) to write
     #[arg(long, value_name = "FILE")]

@@ -24,7 +24,7 @@ pub struct Reload {
     #[arg(long)]
     pub no_restart: bool,
     /// For this many seconds, reload at each save
-    #[arg(long, value_name = "SECONDS", between = 0.0..=86_400.0)]
+    #[arg(long, between = 0.0..=86_400.0)]
     pub watch: Option<f64>,
     /// NAME=VALUE for a secret that a replay would type
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, conflicts_with = "no_restart")]

@@ -27,6 +27,18 @@ impl Dialect for Avalonia {
         Ok(BareAppSettings { packages, ..Default::default() })
     }
 
+    fn inlines_classless_files(&self) -> bool {
+        true
+    }
+
+    fn generated_code_names_handlers(&self) -> bool {
+        false
+    }
+
+    fn code_to_find(&self, name: &str) -> String {
+        format!("global::Avalonia.Controls.NameScope.GetNameScope(this)?.Find(\"{name}\")")
+    }
+
     fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units> {
         let edited = documents.edited_of(Framework::Avalonia)?;
         let stale = self.stale_files(documents, edited);

@@ -20,6 +20,22 @@ impl Dialect for Wpf {
         })
     }
 
+    fn fragment_needs_build(&self, text: &str) -> Option<&'static str> {
+        xamine_xaml::wpf::needs_build(text).then_some(xamine_xaml::wpf::WHY_BUILD)
+    }
+
+    fn inlines_classless_files(&self) -> bool {
+        false
+    }
+
+    fn generated_code_names_handlers(&self) -> bool {
+        true
+    }
+
+    fn code_to_find(&self, name: &str) -> String {
+        format!("FindName(\"{name}\")")
+    }
+
     fn units(&self, documents: &mut Documents, view: &Path) -> Result<Units> {
         let mut edits = Vec::new();
         for file in documents.edited_of(Framework::Wpf)? {

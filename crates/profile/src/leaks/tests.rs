@@ -68,6 +68,25 @@ fn a_view_model_is_in_use_if_it_is_owned_and_not_if_it_only_listens() {
 }
 
 #[test]
+fn only_what_has_grown_since_the_baseline_is_a_candidate() {
+    let windows = |number: Object| {
+        let held = (0..number).map(|_| (WINDOW, vec![]));
+        std::iter::once((ARRAY, (1..=number).collect())).chain(held).collect_vec()
+    };
+    let (heap, classes) = heap_of(&windows(4));
+    let groups = Survivors::find(&heap, &classes, IN_USE.into()).groups;
+    let growth_since = |baseline: Option<&Counts>| {
+        candidates(&heap, &groups, baseline, 3).iter().map(|own| own.growth).collect_vec()
+    };
+    let (one, four) = (counts_of(&windows(1)), counts_of(&windows(4)));
+    assert_eq!(growth_since(None), [None]);
+    assert_eq!(growth_since(Some(&one)), [Some(3)]);
+    assert_eq!(growth_since(Some(&four)), []);
+    assert_eq!(growing_classes(Some(&one), &four, 3).len(), 1);
+    assert!(growing_classes(Some(&one), &four, 4).is_empty());
+}
+
+#[test]
 fn the_probe_is_no_holder() {
     let objects = [(ARRAY, vec![1]), (PROBE, vec![2]), (WINDOW, vec![]), (WINDOW, vec![])];
     assert_eq!(unused(&objects), (vec![], 1));

@@ -58,9 +58,8 @@ impl Builder<'_> {
             .flat_map(|other| defined_keys(self.files.text(other)))
             .find(|key| own.contains(key))
         {
-            Some(key) => Err(Reason::at(
+            Some(key) => Err(Reason::in_file(
                 file,
-                0,
                 format!("{key} is in several files that are merged into one dictionary"),
             )
             .into()),

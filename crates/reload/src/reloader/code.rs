@@ -35,8 +35,8 @@ impl Reloader<'_> {
             Prepared::Errors(errors)
                 if errors.iter().any(|error| {
                     // What the build has generated from a view's old text has that view's file as its position.
-                    generated::is_generated(&error.file)
-                        || self.xaml.documents.edited.contains(&error.file)
+                    generated::is_generated(error.file.as_ref())
+                        || self.xaml.documents.edited.contains(Path::new(&error.file))
                         || (has_generated && NAME_CLASHES.contains(&error.code.as_str()))
                 }) =>
             {
@@ -46,7 +46,7 @@ impl Reloader<'_> {
             Prepared::Errors(errors) => {
                 let errors = errors.into_iter().map(|error| SourceError {
                     message: format!("{}: {}", error.code, error.message),
-                    file: error.file,
+                    file: error.file.into(),
                     line: error.line,
                     column: error.column,
                 });
@@ -73,8 +73,8 @@ impl Reloader<'_> {
             reason.file.filter(|file| generated::is_users(file, self.app)),
             self.edits.code.keys().next(),
         ) {
-            (Some(file), _) => Reason::at(&file, reason.line.unwrap_or(0), reason.message),
-            (None, Some(first)) => Reason::at(first, 0, reason.message),
+            (Some(file), _) => Reason::at(&file, reason.line, reason.message),
+            (None, Some(first)) => Reason::in_file(first, reason.message),
             (None, None) => Reason::of_app(reason.message),
         }
     }

@@ -1,10 +1,9 @@
 //! The steps of a reload that concern XAML.
 
-use xamine_base::prelude::*;
+use xamine_base::{prelude::*, text::has_word};
 use xamine_deltas::Update;
 use xamine_protocol::{PatchFailure, PatchFailureCause, PatchXamlCall};
 use xamine_session::wine::unix_path;
-use xamine_xaml::diff::has_word;
 
 use super::Reloader;
 use crate::{

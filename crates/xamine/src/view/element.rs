@@ -168,7 +168,11 @@ pub fn find(page: &PageRequest, query: SearchQuery) -> Result<Matches> {
 }
 
 fn label(element: Element<'_>) -> String {
-    format!("{}{}", element.type_name(), xamine_base::text::prefixed("#", element.name()))
+    format!(
+        "{}{}",
+        element.type_name(),
+        element.name().map(xamine_base::text::name_selector).unwrap_or_default()
+    )
 }
 
 impl BoxModel {

@@ -12,6 +12,8 @@ use super::PageRequest;
 
 const MOST_CHARACTERS: usize = 2000;
 const MOST_ELEMENTS: usize = 20;
+/// An element is in a region if this much of its area is.
+const SHARE_INSIDE: f64 = 0.6;
 /// The crop shows this much around the elements, since a note is often about their spacing.
 const SURROUNDINGS: f64 = 24.0;
 
@@ -83,7 +85,10 @@ fn elements_in<'t>(
     let (mut inside, mut around) = (Vec::<Element<'t>>::new(), window);
     for (element, own) in measured {
         let is_listed = inside.last().is_some_and(|last| element.index() < last.end());
-        if !is_listed && element != window && size(own.intersection(area)) >= size(own) * 0.6 {
+        if !is_listed
+            && element != window
+            && size(own.intersection(area)) >= size(own) * SHARE_INSIDE
+        {
             inside.push(element);
         } else if own.contains(area.center()) {
             around = element;

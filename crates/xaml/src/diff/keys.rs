@@ -22,16 +22,22 @@ pub fn changed_keys(old: &str, new: &str) -> Keys {
     old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).cloned().collect()
 }
 
-/// Lists the entries that have one of `keys`, each with its key, its tag and its line.
-pub fn entries_with(text: &str, keys: &Keys) -> Vec<(String, String, u32)> {
+pub struct KeyedEntry {
+    pub key: String,
+    pub tag: String,
+    pub line: u32,
+}
+
+/// Lists the entries that have one of `keys`.
+pub fn entries_with(text: &str, keys: &Keys) -> Vec<KeyedEntry> {
     let Ok(document) = Document::parse(text) else { return Vec::new() };
     let entry = |node: Node| {
         let key = key_of(node).filter(|key| keys.contains(*key))?;
-        Some((
-            key.to_owned(),
-            node.tag_name().name().to_owned(),
-            document.text_pos_at(node.range().start).row,
-        ))
+        Some(KeyedEntry {
+            key: key.to_owned(),
+            tag: node.tag_name().name().to_owned(),
+            line: document.text_pos_at(node.range().start).row,
+        })
     };
     document.descendants().filter_map(entry).collect()
 }

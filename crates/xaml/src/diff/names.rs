@@ -1,6 +1,7 @@
 //! The names of a view's elements, and the markup that refers to them.
 
 use roxmltree::{Attribute, Document, Node};
+use xamine_base::text::has_word;
 use xamine_protocol::XamlName;
 
 use super::schema::tag_type;
@@ -50,13 +51,6 @@ pub fn line_naming(text: &str, name: &str) -> Option<u32> {
         .descendants()
         .find(names_it)
         .map(|element| document.text_pos_at(element.range().start).row)
-}
-
-pub fn has_word(text: &str, word: &str) -> bool {
-    let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char)
-    })
 }
 
 pub(super) fn name_of<'a>(element: Node<'a, '_>) -> Option<&'a str> {

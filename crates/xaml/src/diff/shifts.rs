@@ -86,3 +86,16 @@ fn offset_pairs(old: &Model, new: &Model, matching: &Matching) -> Vec<(usize, us
     }
     offsets
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_position_is_the_one_that_the_parser_gives(content in "([aé😀 \\n]|\\r\\n|<b/>){0,20}") {
+        let text = format!("<a>{content}</a>");
+        let (document, lines) = (roxmltree::Document::parse(&text).unwrap(), Lines::new(&text));
+        for (offset, _) in text.char_indices() {
+            let expected = document.text_pos_at(offset);
+            proptest::prop_assert_eq!(lines.position(offset), (expected.row, expected.col));
+        }
+    }
+}

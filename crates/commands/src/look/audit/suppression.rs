@@ -33,3 +33,14 @@ impl FromStr for Suppression {
         })
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_rule_and_its_selector_read_back(rule in "[a-z.]{1,8}", selector in proptest::option::of("(Button)?#[a-z]{1,4}")) {
+        let text = format!(" {rule} {}", selector.as_deref().unwrap_or_default());
+        let suppression: Suppression = text.parse().unwrap();
+        proptest::prop_assert_eq!(suppression.names, [rule]);
+        proptest::prop_assert_eq!(suppression.selector.map(|own| own.to_string()), selector);
+    }
+}
