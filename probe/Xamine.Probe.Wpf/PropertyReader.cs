@@ -9,6 +9,9 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     private static readonly ConcurrentDictionary<Type, DependencyProperty[]> Declared =
         ClassCaches.Create<DependencyProperty[]>();
 
+    private static readonly ConcurrentDictionary<Type, HashSet<string>> StaticMethods =
+        ClassCaches.Create<HashSet<string>>();
+
     // WPF has no list of the attached properties that an element could take.
     private static readonly DependencyProperty[] UsuallyAttached =
     [
@@ -32,8 +35,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         // WPF keeps private state in attached properties too.
         var attached = Internals.SetProperties(element, onlyExpressions: false)
             .Where(property => property.OwnerType.Namespace != "System.Windows.Markup")
-            .Where(property => property.OwnerType.GetMethods(BindingFlags.Public | BindingFlags.Static)
-                .Any(method => method.Name == "Get" + property.Name));
+            .Where(property => StaticMethodsOf(property.OwnerType).Contains("Get" + property.Name));
         return DeclaredBy(element.GetType()).Union(attached).Union(UsuallyAttached);
     }
 
@@ -116,4 +118,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
         _ => ValueText.Describe(value),
     };
+
+    private static HashSet<string> StaticMethodsOf(Type type) => StaticMethods.GetOrAdd(
+        type, owner => [.. owner.GetMethods(BindingFlags.Public | BindingFlags.Static).Select(method => method.Name)]);
 }

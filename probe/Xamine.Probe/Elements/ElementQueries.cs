@@ -60,10 +60,18 @@ internal sealed class ElementQueries<T>(
         var reply = new DetailsReply();
         foreach (var group in found.GroupBy(pair => adapter.ThreadOf(pair.Value)))
         {
-            reply.Elements.AddRange(group.Key.Run(scope, () => group
-                .Where(pair => services.Refs.IsCurrent(pair.Value, pair.Key))
-                .Select(pair => Details(pair.Key, pair.Value, call))
-                .ToList()));
+            var read = new List<ElementDetails>();
+            IEnumerable Start()
+            {
+                read.Clear();
+                foreach (var pair in group.Where(pair => services.Refs.IsCurrent(pair.Value, pair.Key)))
+                {
+                    read.Add(Details(pair.Key, pair.Value, call));
+                    yield return null;
+                }
+            }
+            new SlicedRead(Start, services.Changes.Version).Finish(group.Key, scope);
+            reply.Elements.AddRange(read);
         }
         return reply;
     }
@@ -92,7 +100,7 @@ internal sealed class ElementQueries<T>(
         }
         if (call.Bindings)
             details.Bindings = reader.Bindings(element);
-        if (call.AllProperties || call.Properties.Count > 0)
+        if (call.AllProperties || !call.Properties.TrueForAll(ItemMembers.IsPath))
             details.Properties = adapter.Properties(element, call.AllProperties ? null : call.Properties);
         if (adapter.Inspector.DataContext(element) is { } item && !adapter.Tree.IsInSecret(element))
             details.Properties.AddRange(ItemMembers.Read(item, call.Properties, secrets));

@@ -5,10 +5,12 @@ internal static class ItemMembers
 {
     private const string Prefix = "DataContext.";
 
+    public static bool IsPath(string name) => name.StartsWith(Prefix, StringComparison.Ordinal);
+
     /// <summary>Leaves out the names that are not such paths, and the members that the item does not have.</summary>
     public static IEnumerable<PropertyFact> Read(object item, IEnumerable<string> names, Secrets secrets)
     {
-        foreach (var name in names.Where(name => name.StartsWith(Prefix, StringComparison.Ordinal)))
+        foreach (var name in names.Where(IsPath))
         {
             var path = new MemberPath(name.Remove(0, Prefix.Length));
             if (path.DeclaredType(item.GetType()) is not { } type)

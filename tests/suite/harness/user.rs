@@ -164,18 +164,21 @@ impl User {
     }
 
     /// Runs a command that may cut a wait short with its own `--timeout`. A busy machine can keep the app from
-    /// answering in that time, so such a command gets one more try, unless it may have acted.
+    /// answering in that time, so such a command gets one more try with the usual timeout, unless it may have acted.
     pub fn run_with_retry(&self, line: &str) -> Output {
         let output = self.run(line);
         let text = Text::of(&output);
         let has_stalled = text.contains("DISPATCHER_BUSY") || text.contains("OPERATION_TIMED_OUT");
         let may_have_acted =
             line.starts_with("act ") || text.contains("delivered") || text.contains("\"unknown\"");
-        if !line.contains("--timeout") || !has_stalled || may_have_acted {
+        let Some((before, after)) =
+            line.split_once("--timeout ").filter(|_| has_stalled && !may_have_acted)
+        else {
             return output;
-        }
+        };
+        let after = after.split_once(' ').map_or("", |(_seconds, rest)| rest);
         eprintln!("the app did not answer `{line}` in time, so it runs once more");
-        self.run(line)
+        self.run(&with_timeout(&format!("{before}{after}")))
     }
 
     /// Runs a command that must fail with an error code, and gives its stdout and then its stderr.
