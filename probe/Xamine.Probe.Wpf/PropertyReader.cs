@@ -64,6 +64,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             fact.Source = property.ReadOnly ? Wire.ValueSource.Direct : SourceOf(source);
             fact.ReadOnly = property.ReadOnly;
             facts[name] = fact;
+            if (facts.Count == names?.Count)
+                break;
         }
 
         static bool IsBuiltIn(Type type) => Roles.IsFrameworkType(type) || type.Assembly == typeof(Roles).Assembly;

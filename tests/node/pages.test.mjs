@@ -1,24 +1,22 @@
 // The pages that Xamine writes, opened from their files in Chromium, with no network.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { launchBrowser, root } from "./live.mjs";
 
 const markup = `</script><img src=x onerror="window.hacked=1"><b>bold</b> & 'so'`;
 const folder = mkdtempSync(join(tmpdir(), "xamine-pages-"));
-const root = fileURLToPath(new URL("../..", import.meta.url));
 const env = { ...process.env, XAMINE_SESSION_DIR: join(folder, "sessions"), XAMINE_SESSION: "" };
 const xamine = (...words) => JSON.parse(execFileSync(process.env.XAMINE, ["--json", "--timeout", "600", ...words], { cwd: root, env })).value;
 let browser;
 
 before(async () => {
-  const installed = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
-  browser = await chromium.launch(installed ? { executablePath: installed } : { channel: "chrome" });
+  browser = await launchBrowser();
   xamine("launch", "samples/Orders.Avalonia", "--enable-mutation");
   xamine("set", "#save", "Background", "Red");
   xamine("reset", "c1");

@@ -103,7 +103,7 @@ fn manual_tests() -> Vec<Test> {
         setup: Setup { flavor: Flavor::Avalonia12, route: Route::Launched },
         run: Box::new(move |_| cases::manual::run_examples(&page)),
         is_usual: true,
-        tier: Tier::Extended,
+        tier: Tier::Long,
     };
     pages.into_iter().map(test_of).collect()
 }

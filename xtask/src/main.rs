@@ -38,9 +38,9 @@ enum Task {
     WindowsArm,
     /// Check formatting and lints, and run the unit tests and the suite; with a filter, only the suite's matching tests
     Test { filter: Option<String> },
-    /// Run the suite's tests that take over 20 seconds
+    /// Run the manual's examples, and the suite's tests that take over 20 seconds
     TestLong,
-    /// Test packaging, xamine.exe, the manual's examples, the demos and the remaining runtimes
+    /// Test packaging, xamine.exe, the demos and the remaining runtimes
     TestExtended { filter: Option<String> },
     /// Compile the tests, and run none
     BuildTests,
