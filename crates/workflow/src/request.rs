@@ -3,6 +3,7 @@
 mod app;
 mod evidence;
 mod step;
+mod step_list;
 
 use std::collections::BTreeMap;
 
@@ -72,6 +73,7 @@ pub struct Request {
     pub fragments: Vec<Fragment>,
     pub evidence: Evidence,
     pub picker_result: Option<PickerResult>,
+    #[serde(deserialize_with = "step_list::deserialize")]
     pub steps: Vec<Step>,
 
     /// Each pointer step says whether this element is still hovered.
@@ -144,6 +146,7 @@ pub struct Fragment {
     pub place: Place,
     pub name: String,
     pub parameters: Vec<String>,
+    #[serde(deserialize_with = "step_list::deserialize")]
     pub steps: Vec<Step>,
 }
 

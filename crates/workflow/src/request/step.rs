@@ -79,8 +79,11 @@ pub struct Step {
     pub screenshot_path: Option<String>,
     pub wait_ms: Option<u32>,
 
+    #[serde(deserialize_with = "super::step_list::deserialize")]
     pub then: Vec<Step>,
+    #[serde(deserialize_with = "super::step_list::deserialize")]
     pub r#else: Vec<Step>,
+    #[serde(deserialize_with = "super::step_list::deserialize")]
     pub steps: Vec<Step>,
     pub max_attempts: Option<u32>,
     pub retry_delay_ms: Option<u32>,
