@@ -104,7 +104,7 @@ impl LeakFinder {
         let survivors = Survivors::find(&heap, &classes, in_use_type);
         let now = counts(&heap, &survivors.groups);
         let baseline = self.baseline.as_ref();
-        let candidates = candidates(&heap, &survivors.groups, baseline, rounds);
+        let candidates = candidates(&heap, &survivors.groups, baseline, &now, rounds);
         let mut unexplained = growing_classes(baseline, &now, rounds);
         let mut findings = Findings {
             omitted: candidates.len().saturating_sub(MOST_EXPLAINED),
@@ -149,15 +149,15 @@ fn candidates<'g>(
     heap: &Heap,
     groups: &'g [Group],
     baseline: Option<&Counts>,
+    now: &Counts,
     rounds: usize,
 ) -> Vec<Candidate<'g>> {
-    let now = counts(heap, groups);
     let likeliest_of = |group: &'g Group| {
         // The class that the path ends at may be one object that holds a growing number of another.
         let by_type = group.objects.iter().copied().into_group_map_by(|own| heap.type_index(*own));
         let ranked = by_type.into_iter().map(|(index, objects)| {
             let name = &heap.types[index].name;
-            let growth = baseline.map(|before| growth(before, &now, &group.holder, name));
+            let growth = baseline.map(|before| growth(before, now, &group.holder, name));
             let rank = (growth.map(|own| own.min(rounds)), *name == group.holder.held, name);
             (rank, Candidate { group, growth, objects })
         });

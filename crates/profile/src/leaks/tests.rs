@@ -75,8 +75,9 @@ fn only_what_has_grown_since_the_baseline_is_a_candidate() {
     };
     let (heap, classes) = heap_of(&windows(4));
     let groups = Survivors::find(&heap, &classes, IN_USE.into()).groups;
+    let now = counts(&heap, &groups);
     let growth_since = |baseline: Option<&Counts>| {
-        candidates(&heap, &groups, baseline, 3).iter().map(|own| own.growth).collect_vec()
+        candidates(&heap, &groups, baseline, &now, 3).iter().map(|own| own.growth).collect_vec()
     };
     let (one, four) = (counts_of(&windows(1)), counts_of(&windows(4)));
     assert_eq!(growth_since(None), [None]);

@@ -223,7 +223,7 @@ fn names_output_folder(session: &Session) -> bool {
     let project = spec
         .path
         .as_deref()
-        .filter(|path| paths::has_extension(path, &["csproj", "fsproj", "vbproj"]));
+        .filter(|path| paths::has_extension(path, crate::projects::PROJECT_EXTENSIONS));
     project
         .is_some_and(|project| crate::projects::ProjectContents::read(project).names_output_folder)
 }
