@@ -141,8 +141,13 @@ impl User {
         command
     }
 
+    /// Tests share the cache and its locks, so the line that reports a wait for another test is left out.
     pub fn run(&self, line: &str) -> Output {
-        self.command(line).output().unwrap()
+        let mut output = self.command(line).output().unwrap();
+        let lines = output.stderr.split_inclusive(|&byte| byte == b'\n');
+        let own_lines = lines.filter(|line| !line.starts_with(b"waiting for another "));
+        output.stderr = own_lines.flatten().copied().collect();
+        output
     }
 
     /// Runs a command that must succeed, and gives its stdout.
