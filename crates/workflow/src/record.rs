@@ -8,7 +8,7 @@ mod yaml;
 use std::collections::BTreeSet;
 
 use xamine_base::{prelude::*, text::count, words};
-use xamine_commands::{Command, Context, Effect, Group, Report};
+use xamine_commands::{Command, Context, Effect, Group, Report, parameters::Between};
 use xamine_driver::{App, problem::KnownProblem};
 
 use self::csharp::{TestFramework, TestProject};
@@ -28,6 +28,9 @@ pub struct Record {
     /// The app that the scenario launches, if not the session's
     #[arg(long, value_name = "PATH")]
     pub app: Option<PathBuf>,
+    /// Only this many of the newest actions
+    #[arg(long, between = 1..=PLAN_STEPS as u32)]
+    pub last: Option<u32>,
     /// Replace the file if it exists
     #[arg(long)]
     pub overwrite: bool,
@@ -48,6 +51,9 @@ pub struct Recorded {
     pub by_position: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<Unchecked>,
+    /// How many actions came before those of `--last`. They are not in the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<usize>,
     /// How many actions a stopped replay has yet to repeat. They are not in the file.
     pub unreplayed: usize,
     /// How many of the session's errors the file accepts.
@@ -86,7 +92,9 @@ impl Command for Record {
                 .hint("add --overwrite, or name another file"));
         }
         let session = cx.store()?.choose_or_last(cx.session_name().as_deref())?;
-        let journal = session.run().journal()?;
+        let mut journal = session.run().journal()?;
+        let earlier = self.last.map_or(0, |last| journal.len().saturating_sub(last as usize));
+        journal.drain(..earlier);
         if journal.is_empty() {
             let name = &session.name;
             return Err(error!(OutcomeNotReached, "nothing has been done in session {name}")
@@ -98,7 +106,7 @@ impl Command for Record {
                 LimitExceeded,
                 "{actions} are over a workflow's limit of {PLAN_STEPS}"
             )
-            .hint("xamine restart, and record a shorter way"));
+            .hint("add --last N, or restart and take a shorter way"));
         }
         let base = paths::absolute(&self.out)?.with_file_name("");
         let mut writer = Writer {
@@ -140,6 +148,7 @@ impl Command for Record {
             secrets: writer.secrets,
             by_position: writer.by_position,
             unchecked: writer.unchecked,
+            earlier: (earlier > 0).then_some(earlier),
             unreplayed: session.remaining_actions()?.len(),
             known_problems,
             test_project,
@@ -192,6 +201,10 @@ impl Report for Recorded {
             lines.push(format!(
                 "knownProblems accepts {errors} that the app had; any other fails the run"
             ));
+        }
+        if let Some(earlier) = self.earlier {
+            let actions = count(earlier, "earlier action");
+            lines.push(format!("left out: {actions}; the test starts a new app, so run it once"));
         }
         if self.unreplayed > 0 {
             lines.push(format!(

@@ -9,7 +9,10 @@ fn verify_an_unnamed_list(setup: Setup) {
     let app = setup.start("accounts");
     app.ok("click #filter --timeout 3").has("- TextBlock \"Hammer\"");
     app.ok("click #sort --timeout 3");
-    app.ok("record --out goods.json").lacks("not verified");
+    app.ok("record --out goods.json").lacks("not verified").lacks("left out");
+    app.ok("record --out sort.json --last 1").has("1 step,").has("left out: 1 earlier action;");
+    app.read("sort.json").has("#sort").lacks("#filter");
+    app.ok("record --out both.json --last 9").has("2 steps,").lacks("left out");
     app.ok("close");
     for (value, failure) in
         [("swap", None), ("unfiltered", Some("1-click-filter")), ("unsorted", Some("2-click-sort"))]
