@@ -41,12 +41,14 @@ internal sealed class CandidateReader(StyledElement subject, AvaloniaProperty pr
                     yield return Styled(element, SourceOf(frame), frame.IsActive, style, setter);
             }
         }
-        foreach (var theme in ControlThemes.Bypassed(element))
+        var bypassed = ControlThemes.Bypassed(element).ToList();
+        foreach (var theme in bypassed.Union(ControlThemes.Shadowed(element)))
         {
             foreach (var setter in theme.Setters.OfType<Setter>().Where(setter => setter.Property == property))
             {
                 var candidate = Styled(element, ValueSource.Style, false, theme, setter);
-                candidate.Bypassed = true;
+                candidate.Bypassed = bypassed.Contains(theme);
+                candidate.Shadowed = !candidate.Bypassed;
                 yield return candidate;
             }
         }

@@ -13,6 +13,15 @@ internal static class ControlThemes
     public static IEnumerable<ControlTheme> Bypassed(StyledElement element) =>
         element.Theme is { } own ? Chain(Implicit(element, element.StyleKey)).Except(Chain(own)) : [];
 
+    /// <summary>Lists the themes that the element would have, if a lookup did not find its own first.</summary>
+    public static IEnumerable<ControlTheme> Shadowed(StyledElement element)
+    {
+        var own = Chain(element.Theme ?? Implicit(element, element.StyleKey)).ToList();
+        return own.SelectMany(theme => ResourceScope.ShadowedBy(theme, Resources.ScopesOf(element)))
+            .SelectMany(Chain)
+            .Except(own);
+    }
+
     public static ProblemFact? Examine(StyledElement element)
     {
         if (element is not TemplatedControl { IsEffectivelyVisible: true, TemplatedParent: null } control)

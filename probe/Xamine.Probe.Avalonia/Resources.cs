@@ -42,11 +42,7 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         }
     }
 
-    /// <summary>Returns the key under which the app keeps this very object. No deferred value is created.</summary>
-    public static string? KeyOf(StyledElement user, object value) => ScopesOf(user)
-        .Where(scope => !scope.IsStock)
-        .SelectMany(scope => Internals.EntryTable(scope.Entries.Identity) ?? [])
-        .FirstOrDefault(entry => entry.Value == value).Key as string;
+    public static string? KeyOf(StyledElement user, object value) => ResourceScope.NameOf(value, ScopesOf(user));
 
     /// <summary>Whether this very object is a resource anywhere in a provider. No deferred value is created.</summary>
     public static bool Contains(object? provider, object value)
@@ -64,6 +60,9 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
         }
         return false;
     }
+
+    public object? KeyOf(object value) =>
+        Internals.EntryTable(dictionary)?.FirstOrDefault(entry => entry.Value == value).Key;
 
     public void Remove(object key) => dictionary.Remove(key);
 

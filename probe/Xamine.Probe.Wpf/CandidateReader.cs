@@ -42,12 +42,9 @@ internal sealed class CandidateReader(DependencyObject subject, DependencyProper
         candidates.AddRange(theme.SelectMany(
             style => Triggered(own, own, style.Triggers, null, null, Internals.TriggerStore.ThemeStyle)));
         candidates.AddRange(theme.SelectMany(style => Set(own, style, "Theme style")));
-        foreach (var candidate in DefaultStyles.Bypassed(own).SelectMany(style => Set(own, style, "Style")))
-        {
-            candidate.Active = false;
-            candidate.Bypassed = true;
-            candidates.Add(candidate);
-        }
+        var bypassed = DefaultStyles.Bypassed(own).ToList();
+        candidates.AddRange(bypassed.Union(DefaultStyles.Shadowed(own))
+            .SelectMany(style => Unapplied(own, style, isBypassed: bypassed.Contains(style))));
         return candidates;
     }
 
@@ -87,6 +84,15 @@ internal sealed class CandidateReader(DependencyObject subject, DependencyProper
             Source = ValueSource.Style,
             Owner = $"{kind} {style.TargetType.Name}",
             Active = true,
+        }));
+
+    private IEnumerable<Candidate> Unapplied(FrameworkElement element, Style style, bool isBypassed) =>
+        Setters(style.Setters, null).Select(setter => FromSetter(element, setter, new Candidate
+        {
+            Source = ValueSource.Style,
+            Owner = $"Style {style.TargetType.Name}",
+            Bypassed = isBypassed,
+            Shadowed = !isBypassed,
         }));
 
     private IEnumerable<Candidate> Triggered(

@@ -3,7 +3,7 @@ using Xamine.Probe.Input;
 
 namespace Xamine.Probe.Wpf;
 
-/// <summary>Finds the implicit and default styles that an element misses out on.</summary>
+/// <summary>Finds the styles that an element misses out on.</summary>
 internal static class DefaultStyles
 {
     private static readonly AppHandlers Painters = new(Roles.IsFrameworkType, "OnRender");
@@ -26,6 +26,13 @@ internal static class DefaultStyles
             .Except(CandidateReader.Chain(element.Style))
             .Except(CandidateReader.Chain(Internals.ThemeStyleOf(element)));
     }
+
+    /// <summary>Lists the styles that the element would have, if a lookup did not find its own first.</summary>
+    public static IEnumerable<Style> Shadowed(FrameworkElement element) => CandidateReader.Chain(element.Style)
+        .SelectMany(style => ResourceScope.ShadowedBy(style, Resources.ScopesOf(element)))
+        .SelectMany(CandidateReader.Chain)
+        .Except(CandidateReader.Chain(element.Style))
+        .Except(CandidateReader.Chain(Internals.ThemeStyleOf(element)));
 
     public static ProblemFact? Examine(FrameworkElement element)
     {
@@ -73,16 +80,6 @@ internal static class DefaultStyles
         };
     }
 
-    private static Style? Implicit(ResourceDictionary? dictionary, Type key)
-    {
-        try
-        {
-            return dictionary is null ? null : Internals.ResourceOf(dictionary, key) as Style;
-        }
-        catch (Exception)
-        {
-            // A style that cannot be created applies to nothing.
-            return null;
-        }
-    }
+    private static Style? Implicit(ResourceDictionary? dictionary, Type key) =>
+        dictionary is null ? null : new ResourceScope(new Resources(dictionary), "").TryCreate(key) as Style;
 }

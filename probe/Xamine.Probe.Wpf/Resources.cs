@@ -18,12 +18,10 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     public static IEnumerable<ResourceScope> ScopesOf(DependencyObject element, IElementTree<DependencyObject> tree) =>
         ScopesOf(element, tree.Parent);
 
-    /// <summary>Returns the key under which the app keeps this very object. No deferred value is created.</summary>
-    public static string? KeyOf(DependencyObject user, object value) =>
-        ScopesOf(user, child => child is Visual ? VisualTreeHelper.GetParent(child) : null)
-            .Where(scope => !scope.IsStock)
-            .SelectMany(scope => Internals.StoredResources((ResourceDictionary)scope.Entries.Identity))
-            .FirstOrDefault(entry => entry.Value == value).Key as string;
+    public static string? KeyOf(DependencyObject user, object value) => ResourceScope.NameOf(value, ScopesOf(user));
+
+    public static IEnumerable<ResourceScope> ScopesOf(DependencyObject element) =>
+        ScopesOf(element, child => child is Visual ? VisualTreeHelper.GetParent(child) : null);
 
     private static IEnumerable<ResourceScope> ScopesOf(
         DependencyObject element, Func<DependencyObject, DependencyObject?> visualParent)
@@ -79,6 +77,9 @@ internal sealed class Resources(ResourceDictionary dictionary) : IDictionaryAcce
     }
 
     public static bool IsStock(ResourceDictionary dictionary) => Internals.IsStockFile(dictionary.Source);
+
+    public object? KeyOf(object value) =>
+        Internals.StoredResources(dictionary).FirstOrDefault(entry => entry.Value == value).Key;
 
     public void Remove(object key) => dictionary.Remove(key);
 

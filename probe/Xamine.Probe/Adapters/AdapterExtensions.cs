@@ -67,10 +67,10 @@ public static class AdapterExtensions
         where T : class
     {
         var facts = adapter.Reader.Properties(element, names, adapter.Tree.IsInSecret(element));
-        var secrets = adapter.Tree.SecretTexts(element);
+        IReadOnlyList<string>? secrets = null;
         foreach (var fact in facts.Where(fact => fact is { Name: not "Name", TypeName: "String" or "Object" }))
         {
-            fact.Redacted |= Values.SecretText.IsIn(fact.Value, secrets);
+            fact.Redacted |= Values.SecretText.IsIn(fact.Value, secrets ??= adapter.Tree.SecretTexts(element));
             fact.Value = fact.Redacted ? null : fact.Value;
         }
         return facts;

@@ -13,6 +13,9 @@ public interface IDictionaryAccess
     /// <summary>Reading creates a deferred value, which may throw.</summary>
     object? this[object key] { get; set; }
 
+    /// <summary>Returns the key under which this very object is stored. No deferred value is created.</summary>
+    object? KeyOf(object value);
+
     void Remove(object key);
 
     SourcePosition? PositionOf(object key);

@@ -2,6 +2,7 @@
 using System.Collections;
 using System.Reflection;
 using System.Reflection.Metadata;
+using Xamine.Probe.Hosting;
 
 namespace Xamine.Probe.Deltas;
 
@@ -28,25 +29,14 @@ internal static class ReflectionCaches
     /// <summary>The assemblies are in the order of their loading, so the runtime's own caches go first.</summary>
     private static void CallHandlers(string name, Type[]? updated)
     {
+        // The update is in the app already, so every handler must hear of it, even after one that throws.
         foreach (var assembly in AppDomain.CurrentDomain.GetAssemblies())
         {
-            IgnoringFaults(() =>
+            Faults.Ignore(() =>
             {
                 foreach (var handler in assembly.GetCustomAttributes<MetadataUpdateHandlerAttribute>())
-                    IgnoringFaults(() => handler.HandlerType.GetMethod(name, Any, Parameters)?.Invoke(null, [updated]));
+                    Faults.Ignore(() => handler.HandlerType.GetMethod(name, Any, Parameters)?.Invoke(null, [updated]));
             });
-        }
-    }
-
-    private static void IgnoringFaults(Action call)
-    {
-        try
-        {
-            call();
-        }
-        catch (Exception)
-        {
-            // The update is in the app already, and the other handlers must still hear of it.
         }
     }
 

@@ -56,7 +56,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
     public void QueueCheckOfAll() => Interlocked.Increment(ref _sweepsWanted);
 
     /// <summary>Any thread may call this. An exception that passes several handlers counts once.</summary>
-    public void RecordException(Exception exception) => Guarded(() => Record(exception));
+    public void RecordException(Exception exception) => Faults.Ignore(() => Record(exception));
 
     public void Dispose()
     {
@@ -91,19 +91,6 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         }
     }
 
-    /// <summary>An exception's text is the app's code, and a throw from its own error handling would end it.</summary>
-    private static void Guarded(Action describe)
-    {
-        try
-        {
-            describe();
-        }
-        catch (Exception)
-        {
-            // Describing this one could throw again.
-        }
-    }
-
     private void Record(Exception exception)
     {
         var fact = ExceptionFacts.Describe(exception);
@@ -117,7 +104,7 @@ public sealed class ProblemLog<T> : IDisposable where T : class
         _session.Log.Write(LogSource.Exception, Deltas.StackLines.TextOf(exception));
     }
 
-    private void OnCrash(object? sender, UnhandledExceptionEventArgs e) => Guarded(() => _session.Log.Write(
+    private void OnCrash(object? sender, UnhandledExceptionEventArgs e) => Faults.Ignore(() => _session.Log.Write(
         LogSource.Crash,
         e.ExceptionObject is Exception thrown ? Deltas.StackLines.TextOf(thrown) : $"{e.ExceptionObject}"));
 

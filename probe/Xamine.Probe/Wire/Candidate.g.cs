@@ -40,6 +40,9 @@ public sealed class Candidate : IJsonWritable
     /// <summary>The candidate's style would apply, but the element has another that is not based on it.</summary>
     public bool Bypassed { get; set; }
 
+    /// <summary>The candidate's style is a resource, and the element has another style with the same key.</summary>
+    public bool Shadowed { get; set; }
+
     /// <summary>The framework has not tested its condition, because another value comes first.</summary>
     public bool IsUntested { get; set; }
 
@@ -66,6 +69,7 @@ public sealed class Candidate : IJsonWritable
                 case "resourceMissing": result.ResourceMissing = reader.ReadBool(); break;
                 case "selector": result.Selector = reader.ReadString(); break;
                 case "bypassed": result.Bypassed = reader.ReadBool(); break;
+                case "shadowed": result.Shadowed = reader.ReadBool(); break;
                 case "isUntested": result.IsUntested = reader.ReadBool(); break;
                 case "brokenCondition": result.BrokenCondition = Wire.ProblemFact.Read(reader); break;
                 default: reader.Skip(); break;
@@ -89,6 +93,7 @@ public sealed class Candidate : IJsonWritable
         if (ResourceMissing) writer.Key("resourceMissing").Value(ResourceMissing);
         if (Selector is { } someSelector) writer.Key("selector").Value(someSelector);
         if (Bypassed) writer.Key("bypassed").Value(Bypassed);
+        if (Shadowed) writer.Key("shadowed").Value(Shadowed);
         if (IsUntested) writer.Key("isUntested").Value(IsUntested);
         if (BrokenCondition is { } someBrokenCondition) someBrokenCondition.Write(writer.Key("brokenCondition"));
         writer.EndObject();

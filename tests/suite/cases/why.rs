@@ -1,7 +1,8 @@
 use crate::harness::Setup;
 
 crate::list! {
-    Everywhere: template_parts, unannounced_changes, missing_templates_and_bypassed_styles;
+    Everywhere: template_parts, unannounced_changes, missing_templates_and_bypassed_styles,
+        shadowed_styles;
     Wpf: broken_triggers_and_bindings_outside_the_tree;
     Launched: values, planted_faults, transparent_text;
 }
@@ -118,6 +119,20 @@ fn missing_templates_and_bypassed_styles(setup: Setup) {
     app.ok("why #lone FontSize").has("bypassed…Label…21…no BasedOn");
     app.ok("why #styled FontSize").has("FontSize = 21").lacks("bypassed");
     app.ok("problems --all").has("Label #lone").has("BasedOn");
+}
+
+fn shadowed_styles(setup: Setup) {
+    let app = setup.open("shadowed-keys");
+    for (name, value) in [("merged", 75), ("derived", 75), ("inner", 120)] {
+        let why = app.ok(&format!("why #{name} MinWidth"));
+        why.has("MinWidth = 0")
+            .has(&format!("shadowed…Border…{value}  another style with its key"));
+        if setup.has_source_positions() {
+            why.has(&setup.flavor.position("ShadowedKeys", &format!("Value=\"{value}\"")));
+        }
+    }
+    app.ok("why #outer MinWidth").has("MinWidth = 120").lacks("shadowed  ");
+    app.ok("why #merged Height").lacks("shadowed  ");
 }
 
 fn broken_triggers_and_bindings_outside_the_tree(setup: Setup) {

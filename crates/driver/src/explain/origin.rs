@@ -50,6 +50,8 @@ pub enum Precedence {
     Broken,
     /// It would apply, but the element has another style that is not based on its style.
     Bypassed,
+    /// It would apply, but a lookup of its style's key finds another style first.
+    Shadowed,
 }
 
 impl Origin {
@@ -72,6 +74,7 @@ impl Origin {
                 (true, _) => Precedence::Wins,
                 (_, true) => Precedence::Loses,
                 _ if candidate.bypassed => Precedence::Bypassed,
+                _ if candidate.shadowed => Precedence::Shadowed,
                 _ if candidate.broken_condition.is_some() => Precedence::Broken,
                 _ => Precedence::Idle,
             },
@@ -187,6 +190,7 @@ impl Contender {
                 format!("{} {}: {}", problem.severity, problem.rule, problem.message)
             }
             (_, Precedence::Bypassed) => "the element's own style has no BasedOn for it".to_owned(),
+            (_, Precedence::Shadowed) => "another style with its key is found first".to_owned(),
             _ if self.is_untested => {
                 "another value comes first, so its condition is not tested".to_owned()
             }

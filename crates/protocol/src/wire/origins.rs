@@ -41,6 +41,8 @@ pub struct Candidate {
     pub selector: Option<String>,
     /// The candidate's style would apply, but the element has another that is not based on it.
     pub bypassed: bool,
+    /// The candidate's style is a resource, and the element has another style with the same key.
+    pub shadowed: bool,
     /// The framework has not tested its condition, because another value comes first.
     pub is_untested: bool,
     /// The failure of a binding in the candidate's condition.

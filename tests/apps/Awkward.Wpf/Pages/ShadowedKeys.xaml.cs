@@ -1,0 +1,6 @@
+namespace Awkward.Pages;
+
+public sealed partial class ShadowedKeys : UserControl
+{
+    public ShadowedKeys() => InitializeComponent();
+}
