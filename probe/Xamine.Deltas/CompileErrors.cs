@@ -53,7 +53,7 @@ internal sealed class CompileErrors(BuiltSolution built, CompileReply reply)
         var before = built.Solution.GetProject(project.Id)!.Documents.FirstOrDefault(each => each.FilePath == path);
         if (before is not null && (await before.GetSemanticModelAsync())!.GetDiagnostics().Any(IsError))
             reply.Obstacles.Add(new CodeObstacle { Kind = ObstacleKind.UnknownBaseline, File = path });
-        else if (built[project.Id].Compiled.KeptFiles.Exists(file => file.Path == path))
+        else if (built[project.Id].HasWritten(path))
             reply.Obstacles.Add(new() { Kind = ObstacleKind.StaleGeneratedCode, Detail = Describe(errors[0]).Message });
         else
             reply.Errors.AddRange(errors.Take(MaxErrors - reply.Errors.Count).Select(Describe));

@@ -53,7 +53,8 @@ internal sealed class Edit(Solution solution, BuiltSolution built, CompileReply 
         }
         var rewrites = new Rewrites();
         await new UnchangedCallers(Diffs).Rewrite(_files, rewrites, number);
-        await _errors.FindIn(rewrites.Files);
+        // The build's own files may name a removed handler, so the emitter checks them once it is put back.
+        await _errors.FindIn(rewrites.Files.Where(file => !built.HasWritten(file.Document)));
         var others = _files.Where(file => !Diffs.Exists(diff => diff.Id == file.Document.Project.Id));
         var before = Diffs.SelectMany(diff => diff.FilesBefore).Concat(others).ToList();
         foreach (var diff in Diffs)

@@ -56,9 +56,6 @@ pub trait Dialect {
     /// Returns whether a file with no class is compiled into the files that include it.
     fn inlines_classless_files(&self) -> bool;
 
-    /// Returns whether the code that a build generates for a view names its event handlers.
-    fn generated_code_names_handlers(&self) -> bool;
-
     /// Returns a C# expression, for the code of a view, that finds its element of this name.
     fn code_to_find(&self, name: &str) -> String;
 

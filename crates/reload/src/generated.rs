@@ -24,7 +24,6 @@ pub(crate) fn view_members(
 ) -> Result<Vec<CodeFile>, Stop> {
     let mut generated = Vec::new();
     let dialect = dialect_of(files.framework);
-    let names_handlers = dialect.generated_code_names_handlers();
     for file in files.documents.edited.iter().filter(|file| !running.was_unknown(file)) {
         let (Some(class), Some(project)) =
             (files.class(file), files.documents.sources.project_of(file))
@@ -53,31 +52,17 @@ pub(crate) fn view_members(
                 && is_identifier(&own.name)
                 && code.class_has_word(class, &own.name)
         });
-        if names.is_empty() && built.is_some() && !names_handlers {
+        if names.is_empty() && built.is_some() {
             continue;
         }
-        let schema = files.schema(app, file, &[text, built.as_deref().unwrap_or_default()])?;
-        let mut lost_handlers =
-            schema.handlers_in(built.as_deref().filter(|_| names_handlers).unwrap_or_default());
-        let handlers = schema.handlers_in(text);
-        lost_handlers.retain(|own| {
-            is_identifier(own) && !handlers.contains(own) && !code.class_has_word(class, own)
-        });
-        if names.is_empty() && lost_handlers.is_empty() && built.is_some() {
-            continue;
-        }
+        let schema = files.schema(app, file, &[text])?;
         if built.is_none() && code.class_has_word(class, "AvaloniaXamlLoader") {
             return Err(
                 Reason::in_file(file, "a new view loads itself with AvaloniaXamlLoader").into()
             );
         }
-        let view = View {
-            dialect,
-            class,
-            base: root_type(text).filter(|_| built.is_none()),
-            names,
-            lost_handlers,
-        };
+        let view =
+            View { dialect, class, base: root_type(text).filter(|_| built.is_none()), names };
         let source = view.source(&schema).ok_or_else(|| {
             Reason::in_file(file, "only a build can make the members of this view")
         })?;
@@ -102,8 +87,6 @@ struct View<'v> {
     /// Only a view that is not in the build has one.
     base: Option<XamlName>,
     names: Vec<NamedElement>,
-    /// The methods that have gone, and that WPF's generated code still names.
-    lost_handlers: Vec<String>,
 }
 
 impl View<'_> {
@@ -121,10 +104,6 @@ impl View<'_> {
             let own = type_name(own, schema)?;
             let found = self.dialect.code_to_find(name);
             members += &format!("internal {own} @{name} => ({own}){found};\n");
-        }
-        for name in &self.lost_handlers {
-            members +=
-                &format!("private void @{name}(object sender, global::System.EventArgs e) {{ }}\n");
         }
         let declaration = format!("partial class {}{base}\n{{\n{members}}}\n", short_name(class));
         let body = match class.rsplit_once('.') {
@@ -153,7 +132,7 @@ proptest::proptest! {
     #[test]
     fn no_text_from_the_markup_becomes_code(class in "[A-Z]{1,3}[.\"{; ]?[a-z]{0,3}", namespace in "[A-Z]{1,3}[.\"{) ]?[a-z]{0,3}") {
         let base = XamlName { xml_namespace: format!("using:{namespace}"), name: "Base".into() };
-        let view = View { dialect: dialect_of(xamine_protocol::Framework::Wpf), class: &class, base: Some(base), names: Vec::new(), lost_handlers: Vec::new() };
+        let view = View { dialect: dialect_of(xamine_protocol::Framework::Wpf), class: &class, base: Some(base), names: Vec::new() };
         let is_plain = |text: &str| !text.contains(['"', '{', ';', ')', ' ']) && !text.ends_with('.');
         proptest::prop_assert_eq!(view.source(&Schema::default()).is_some(), is_plain(&class) && is_plain(&namespace));
     }

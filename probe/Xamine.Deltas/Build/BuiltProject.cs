@@ -44,6 +44,9 @@ internal sealed class BuiltProject
         : Compiled.WasEditedMeanwhile ? ObstacleKind.UnknownBaseline
         : null;
 
+    /// <summary>Whether the build wrote this C# file, as WPF's does for each view.</summary>
+    public bool HasWritten(string? path) => Compiled.KeptFiles.Exists(file => file.Path == path);
+
     public DocumentId IdOf(string file) => DocumentId.CreateFromSerialized(Id, GuidOf(file));
 
     /// <summary>Decodes the file as the compiler does, and keeps its checksum.</summary>

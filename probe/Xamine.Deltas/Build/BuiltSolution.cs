@@ -26,6 +26,8 @@ internal sealed class BuiltSolution(Solution solution, List<BuiltProject> projec
 
     public BuiltProject this[ProjectId id] => projects.First(project => project.Id == id);
 
+    public bool HasWritten(Document document) => this[document.Project.Id].HasWritten(document.FilePath);
+
     public static async Task<BuiltSolution> Load(CompilerConfig config, string folder)
     {
         var workspace = Task.Run(() => new AdhocWorkspace(MefHostServices.Create(ServiceAssemblies.Select(name =>

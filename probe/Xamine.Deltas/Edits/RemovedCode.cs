@@ -32,8 +32,7 @@ internal static class RemovedCode
         var views = built.Projects.SelectMany(project => project.Compiled.KeptFiles)
             .Where(file => file.Path.EndsWith("xaml", StringComparison.OrdinalIgnoreCase));
         // WPF's build wires the handlers of XAML in such files, and a reload of the XAML unwires them.
-        var written = filesBefore.Where(file =>
-            !built[file.Document.Project.Id].Compiled.KeptFiles.Exists(kept => kept.Path == file.Document.FilePath));
+        var written = filesBefore.Where(file => !built.HasWritten(file.Document));
         var obstacles = new List<CodeObstacle>();
         foreach (var member in removed)
         {

@@ -10,6 +10,8 @@ namespace Xamine.Probe.Reload;
 internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Experiments.ValueKind> kinds)
     where T : class
 {
+    private const string FillSlot = "Xamine.Reload.Fill";
+
     private readonly ConditionalWeakTable<object, StrongBox<int>> _generations = new();
     private readonly ConcurrentDictionary<string, Action<object>?> _fills = new();
     private CompiledPatch[] _patches = [];
@@ -26,6 +28,9 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
             _fills[KeyOf(document)] = wanted;
         }
 
+        // The class of a view that was not in the build has nothing else to call.
+        if (_fills.IsEmpty)
+            AppDomain.CurrentDomain.SetData(FillSlot, (object view, string name) => FillOf(name)?.Invoke(view));
         var earlier = FillOf(KeyOf(document));
         Use(root =>
         {
@@ -42,8 +47,6 @@ internal sealed class PatchHistory<T>(IXamlRuntime<T> runtime, IReadOnlyList<Exp
             return;
         _isWatching = true;
         runtime.WatchArrivals(CatchUp);
-        // The class of a view that was not in the build has nothing else to call.
-        AppDomain.CurrentDomain.SetData("Xamine.Reload.Fill", (object view, string name) => FillOf(name)?.Invoke(view));
     }
 
     /// <summary>Gives the roots the patches that they lack, and returns how many each new patch has reached.</summary>

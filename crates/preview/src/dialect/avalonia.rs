@@ -31,10 +31,6 @@ impl Dialect for Avalonia {
         true
     }
 
-    fn generated_code_names_handlers(&self) -> bool {
-        false
-    }
-
     fn code_to_find(&self, name: &str) -> String {
         format!("global::Avalonia.Controls.NameScope.GetNameScope(this)?.Find(\"{name}\")")
     }

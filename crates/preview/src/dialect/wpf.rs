@@ -28,10 +28,6 @@ impl Dialect for Wpf {
         false
     }
 
-    fn generated_code_names_handlers(&self) -> bool {
-        true
-    }
-
     fn code_to_find(&self, name: &str) -> String {
         format!("FindName(\"{name}\")")
     }

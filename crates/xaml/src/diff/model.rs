@@ -209,6 +209,7 @@ impl<'a, 'i> Member<'a, 'i> {
 
     pub fn form(&self, schema: &Schema) -> MarkupForm {
         let is_expression = |name: &str| BINDINGS.contains(&name) || name == "DynamicResource";
+        let name = self.name.as_ref().map(|own| own.name.as_str());
         match (self.attribute_value(), self.nodes.as_slice()) {
             (Some(value), _) => match value.strip_prefix('{').filter(|rest| !rest.starts_with('}'))
             {
@@ -222,8 +223,7 @@ impl<'a, 'i> Member<'a, 'i> {
             },
             (None, [only]) if is_expression(only.tag_name().name()) => MarkupForm::Expression,
             (None, nodes)
-                if self.kind == MemberKind::List
-                    && (self.is_named("Styles") || !is_whole_list(nodes, schema)) =>
+                if self.kind == MemberKind::List && !is_whole_list(name, nodes, schema) =>
             {
                 MarkupForm::Items
             }
@@ -273,9 +273,7 @@ fn shape_of(
         (MemberKind::Dictionary, Some("Resources"), _) => Shape::Resources,
         // The spaces between inlines are inlines too, and have no element.
         (MemberKind::List, Some("Inlines"), _) => Shape::Whole,
-        // A theme is itself a list of styles, and is still an item when it is the only one.
-        (MemberKind::List, Some("Styles"), _) => Shape::Children,
-        (MemberKind::List, ..) if !is_whole_list(nodes, schema) => Shape::Children,
+        (MemberKind::List, ..) if !is_whole_list(name, nodes, schema) => Shape::Children,
         (MemberKind::Plain | MemberKind::Managed, _, [only])
             if kind_of(*only) == ObjectKind::Element =>
         {
@@ -286,8 +284,12 @@ fn shape_of(
 }
 
 /// Returns whether a list's markup gives the list itself, and not its items.
-fn is_whole_list(nodes: &[Node], schema: &Schema) -> bool {
+fn is_whole_list(member: Option<&str>, nodes: &[Node], schema: &Schema) -> bool {
     let [only] = nodes else { return false };
+    // A theme is itself a list of styles, and is still an item when it is the only one.
+    if member == Some("Styles") {
+        return false;
+    }
     let tag = only.tag_name().name();
     let is_list = tag != "Styles" && schema.type_fact(&type_of(*only)).kind == ObjectKind::List;
     is_list || BINDINGS.contains(&tag) || tag.ends_with("Resource")
