@@ -65,6 +65,9 @@ pub struct Ending {
     /// The Windows function that the app died in, and that Wine seems to lack.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing_in_wine: Option<String>,
+    /// The app ran under Wine, and an access violation ended it or may have.
+    #[serde(skip)]
+    pub may_be_wine_fault: bool,
     /// What became of each process that outlived the app.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub survivors: Vec<String>,
@@ -76,11 +79,18 @@ impl Ending {
         let failed = !exit.stopped
             && (exit.signal.is_some() || exit.status.is_some_and(|status| status != 0));
         let crashed = exception.is_some() || failed;
+        let exit_status = exit.status.or(exit.signal.map(|signal| 128 + signal));
+        let may_be_access_violation = match &exception {
+            Some(lines) => lines.iter().any(|line| line.contains("AccessViolationException")),
+            // An attached app leaves no status and no output, so its cause may be anything.
+            None => exit_status.is_none(),
+        };
         Self {
-            exit_status: exit.status.or(exit.signal.map(|signal| 128 + signal)),
+            exit_status,
             signal: exit.signal,
             crashed,
             missing_in_wine: wine_call::missing_call(records).filter(|_| crashed && is_under_wine),
+            may_be_wine_fault: is_under_wine && !exit.stopped && may_be_access_violation,
             stopped_by_xamine: exit.stopped,
             survivors: exit.survivors.clone(),
             has_exception: exception.is_some(),
@@ -204,6 +214,24 @@ mod tests {
             ["Stack overflow.", "Repeated 9 times:", "   at Orders.Total()"]
         );
         assert_eq!(exception_in(&records[..1]), None);
+    }
+
+    #[test]
+    fn wine_is_suspected_only_of_an_access_violation_or_an_unknown_ending() {
+        let is_suspected = |exit: &ExitRecord, stderr: &str, is_under_wine| {
+            let record =
+                LogRecord { source: LogSource::Stderr, text: stderr.into(), ..Default::default() };
+            Ending::new(exit, &[record], is_under_wine).may_be_wine_fault
+        };
+        let violation = "Fatal error. System.AccessViolationException: Attempted to read memory.";
+        let failed = ExitRecord { status: Some(5), ..Default::default() };
+        let closed = ExitRecord { stopped: true, ..Default::default() };
+        assert!(is_suspected(&failed, violation, true));
+        assert!(is_suspected(&ExitRecord::default(), "", true));
+        assert!(!is_suspected(&failed, violation, false));
+        assert!(!is_suspected(&failed, "Unhandled exception. System.IO.IOException", true));
+        assert!(!is_suspected(&failed, "", true));
+        assert!(!is_suspected(&closed, "", true));
     }
 
     #[test]

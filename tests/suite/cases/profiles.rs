@@ -1,13 +1,29 @@
 //! `profile`, and budgets for stalls.
 
-use serde_json::{Value, json};
+use std::panic;
 
-use crate::harness::{Setup, User, eventually};
+use serde_json::{Value, json};
+use xamine_session::ProcessId;
+
+use crate::harness::{Route, Setup, Text, User, eventually};
 
 crate::list! {
     Everywhere: slow_code_has_its_time_and_line, a_list_that_is_not_virtualised;
     Newest: a_step_has_a_budget, a_killed_client_leaves_no_trace;
     Once: files_and_mistakes;
+    UnderWine: an_unexplained_end_names_the_limit_of_wine;
+}
+
+const WINE_LIMIT: &str = "under Wine, sampling can crash a busy app";
+
+/// Gives a case one more try if it has met that limit.
+fn despite_wine(setup: Setup, case: fn(Setup)) {
+    let Err(failure) = panic::catch_unwind(|| case(setup)) else { return };
+    if !failure.downcast_ref::<String>().is_some_and(|text| text.contains(WINE_LIMIT)) {
+        panic::resume_unwind(failure);
+    }
+    println!("the app crashed under Wine during a profile, so the case runs once more");
+    case(setup);
 }
 
 fn cost_of<'p>(profile: &'p Value, name: &str) -> Option<&'p Value> {
@@ -15,6 +31,10 @@ fn cost_of<'p>(profile: &'p Value, name: &str) -> Option<&'p Value> {
 }
 
 fn slow_code_has_its_time_and_line(setup: Setup) {
+    despite_wine(setup, profile_slow_code);
+}
+
+fn profile_slow_code(setup: Setup) {
     let app = setup.open("troubles");
     let export = app.value("profile 'click #export'");
     let cost = cost_of(&export, "Report.FormatRows").unwrap_or_else(|| panic!("{export:#}"));
@@ -45,6 +65,10 @@ fn slow_code_has_its_time_and_line(setup: Setup) {
 }
 
 fn a_list_that_is_not_virtualised(setup: Setup) {
+    despite_wine(setup, profile_lists);
+}
+
+fn profile_lists(setup: Setup) {
     let app = setup.open("troubles");
     app.ok("profile 'click #fillRepaired' --limit 100").lacks("not virtualised");
     let profile = app.ok("profile 'click #fill'");
@@ -87,6 +111,14 @@ fn a_killed_client_leaves_no_trace(setup: Setup) {
         client.wait().unwrap();
         eventually("the trace has ended", || !is_traced(&app) && !has_file());
     }
+}
+
+fn an_unexplained_end_names_the_limit_of_wine(setup: Setup) {
+    let app = Setup { route: Route::Attached, ..setup }.start("troubles");
+    let client = app.command("profile 'wait #never' --timeout 60").spawn().unwrap();
+    eventually("the runtime traces", || is_traced(&app));
+    xamine_session::terminate(ProcessId::of(app.pid).as_slice());
+    Text::of(&client.wait_with_output().unwrap()).has("error[APP_EXITED]").has(WINE_LIMIT);
 }
 
 fn files_and_mistakes(setup: Setup) {

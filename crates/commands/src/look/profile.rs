@@ -64,9 +64,10 @@ impl Command for Profile {
             !error.is_busy()
                 && !matches!(error.code, ErrorCode::WaitTimedOut | ErrorCode::CheckFailed)
         }) {
-            return Err(error);
+            return Err(with_wine_limit(cx, error));
         }
-        let (profile, limit) = (profiler.finish()?, self.limit as usize);
+        let profile = profiler.finish().map_err(|error| with_wine_limit(cx, error))?;
+        let limit = self.limit as usize;
         if let Some(path) = &self.out {
             let text = if paths::has_extension(path, &["json"]) {
                 profile.calls.speedscope(&profile.headline())?
@@ -86,6 +87,16 @@ impl Command for Profile {
     fn paths(&mut self) -> Vec<PathArgument<'_>> {
         vec![PathRole::UnredactedOutput.of("out", &mut self.out)]
     }
+}
+
+/// Without this line, the user would look for the cause in the app.
+fn with_wine_limit(cx: &Context, error: Error) -> Error {
+    const LIMIT: &str =
+        "under Wine, sampling can crash a busy app that has no fault; start it, and profile again";
+    let ending = cx.session().ok().and_then(|session| session.run().ending());
+    let may_be_limit =
+        error.code == ErrorCode::AppExited && ending.is_some_and(|ending| ending.may_be_wine_fault);
+    error.lines(may_be_limit.then(|| LIMIT.to_owned()))
 }
 
 impl Report for Profiled {
