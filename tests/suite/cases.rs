@@ -48,6 +48,7 @@ mod replays;
 mod scenarios;
 mod secrets;
 mod setup;
+pub mod single_edits;
 mod speed;
 mod stored;
 mod transcripts;

@@ -10,7 +10,7 @@ use std::{env, path::PathBuf, process::ExitCode, thread, time::Instant};
 
 use libtest_mimic::{Arguments, Trial};
 
-use harness::{Flavor, Route, Setup, matches};
+use harness::{Edit, Flavor, Route, Setup, matches};
 use matrix::Runs;
 use tiers::{Tier, Usual};
 use timings::Timer;
@@ -76,12 +76,13 @@ fn main() -> ExitCode {
 
 fn all_tests() -> Vec<Test> {
     let mut tests = manual_tests();
+    tests.extend(Edit::TABLES.into_iter().flat_map(single_edit_tests));
     for &(cases, cost) in cases::ALL {
         for case in cases {
             let name = case.name.trim_start_matches("suite::cases::");
             let usual = Usual { name, cost, setups: case.runs.usual_setups(name) };
             tests.extend(case.runs.all_setups(name).into_iter().map(|setup| Test {
-                name: format!("{name}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase(),
+                name: test_name(name, setup),
                 setup,
                 run: Box::new(case.run),
                 is_usual: usual.includes(setup),
@@ -93,6 +94,23 @@ fn all_tests() -> Vec<Test> {
         assert!(tests.iter().any(|test| test.name.starts_with(start)), "no case is named {start}");
     }
     tests
+}
+
+fn test_name(case: &str, setup: Setup) -> String {
+    format!("{case}::{:?}::{:?}", setup.flavor, setup.route).to_lowercase()
+}
+
+/// These restart their app dozens of times, so only the whole matrix has them.
+fn single_edit_tests(table: &'static str) -> Vec<Test> {
+    let case = format!("single_edits::{table}");
+    let test_of = |setup| Test {
+        name: test_name(&case, setup),
+        setup,
+        run: Box::new(move |setup| cases::single_edits::compare_each(setup, table)),
+        is_usual: false,
+        tier: Tier::Extended,
+    };
+    Runs::Frameworks.all_setups(&case).into_iter().map(test_of).collect()
 }
 
 /// The examples are lines for `sh`, and need a private display.

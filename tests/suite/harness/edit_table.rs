@@ -16,13 +16,11 @@
 //! app, or starts with `Model/` or `Library/`. `Board.cs` is that view's code-behind, and `Project` is the app's
 //! project file. A new view or window starts as a copy of `BlankView` or `BlankWindow`.
 
-use std::fs;
+use std::{env, fs};
 
 use heck::{ToKebabCase, ToUpperCamelCase};
 
-use super::{Flavor, root};
-
-const TABLES: [&str; 6] = ["attributes", "elements", "styles", "views", "values", "code"];
+use super::{Flavor, matches, root};
 
 #[derive(Clone, Default)]
 pub struct Edit {
@@ -48,16 +46,25 @@ pub struct Line {
 }
 
 impl Edit {
+    pub const TABLES: [&str; 6] = ["attributes", "elements", "styles", "views", "values", "code"];
+
     /// The edits that have lines for this framework.
     pub fn all(flavor: Flavor) -> Vec<Self> {
-        let mut edits = Vec::new();
-        for table in TABLES {
-            let path = root().join(format!("tests/suite/cases/reload/{table}.txt"));
-            let text = fs::read_to_string(path).unwrap();
-            edits.extend(text.split("\n# ").skip(1).map(|entry| Self::parse(entry, flavor)));
-        }
-        edits.retain(|edit| !edit.lines.is_empty());
-        edits
+        Self::TABLES.iter().flat_map(|table| Self::of_table(table, flavor)).collect()
+    }
+
+    pub fn of_table(table: &str, flavor: Flavor) -> Vec<Self> {
+        let path = root().join(format!("tests/suite/cases/reload/{table}.txt"));
+        let text = fs::read_to_string(path).unwrap();
+        let edits = text.split("\n# ").skip(1).map(|entry| Self::parse(entry, flavor));
+        edits.filter(|edit| !edit.lines.is_empty()).collect()
+    }
+
+    /// Keeps the edits that `XAMINE_EDITS` names, and returns whether it is set.
+    pub fn keep_the_named(edits: &mut Vec<Self>) -> bool {
+        let Ok(filter) = env::var("XAMINE_EDITS") else { return false };
+        edits.retain(|edit| filter == "all" || matches(&edit.name, &filter));
+        true
     }
 
     /// Reads one edit, from its name on.
