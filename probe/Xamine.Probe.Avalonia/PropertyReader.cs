@@ -20,23 +20,22 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
     public static IEnumerable<(string, AvaloniaProperty)> Named(StyledElement element)
     {
         var registry = AvaloniaPropertyRegistry.Instance;
-        var own = registry.GetRegistered(element)
-            .Concat(registry.GetRegisteredDirect(element.GetType()))
-            .Select(p => (p.Name, p));
         var attached = registry.GetRegisteredAttached(element.GetType()).Except(registry.GetRegistered(element))
             .Where(p => p.Name != "XamlSourceInfo").Select(p => ($"{p.OwnerType.Name}.{p.Name}", p));
-        return own.Concat(attached);
+        return Own(element).Concat(attached);
     }
 
     public List<PropertyFact> Read(StyledElement element, IReadOnlyCollection<string>? names, bool secret)
     {
         var reading = new PropertyReading(secrets, Describe, Editor.Table);
-        var bound = bindings.Facts(element);
         var facts = new Dictionary<string, PropertyFact>();
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 
-        foreach (var (name, property) in Named(element).Where(pair => IsWanted(pair.Item1)))
+        List<BindingFact>? bound = null;
+        var named = PropertyReading.WantsAttached(names) ? Named(element) : Own(element);
+        foreach (var (name, property) in named.Where(pair => IsWanted(pair.Item1)))
         {
+            bound ??= bindings.Facts(element);
             var binding = PropertyReading.Join(bound.FindAll(part => part.Property == name));
             var fact = reading.Read(
                 name,
@@ -47,6 +46,8 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             fact.Source = SourceOf(element, property);
             fact.ReadOnly = property.IsReadOnly;
             facts[name] = fact;
+            if (facts.Count == names?.Count)
+                return [.. facts.Values];
         }
         foreach (var fact in reading.ReadPlain(element, Roles.IsFrameworkType, IsWanted, secret))
             facts[fact.Name] = fact;
@@ -77,4 +78,9 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             when Roles.IsFrameworkType(value.GetType()) => ValueText.Cut(value.ToString() ?? ""),
         _ => ValueText.Describe(value),
     };
+
+    private static IEnumerable<(string, AvaloniaProperty)> Own(StyledElement element) =>
+        AvaloniaPropertyRegistry.Instance.GetRegistered(element)
+            .Concat(AvaloniaPropertyRegistry.Instance.GetRegisteredDirect(element.GetType()))
+            .Select(property => (property.Name, property));
 }

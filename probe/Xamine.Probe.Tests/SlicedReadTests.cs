@@ -19,6 +19,13 @@ public class SlicedReadTests
     }
 
     [Fact]
+    public void AReadOfCostlyElementsPausesEvenWhenItIsSmall()
+    {
+        new SlicedRead(() => Elements(1000), () => _version, isCostly: true).RunSlice();
+        Assert.InRange(_read, 1, 300);
+    }
+
+    [Fact]
     public void ALargeReadGoesOnWhereItPaused()
     {
         var read = new SlicedRead(() => Elements(Large), () => _version);

@@ -46,9 +46,10 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
         bool IsWanted(string name) => !facts.ContainsKey(name) && names?.Contains(name) != false;
 
         List<BindingFact>? bound = null;
-        foreach (var property in All(element))
+        var wantsAttached = PropertyReading.WantsAttached(names);
+        foreach (var property in wantsAttached ? All(element) : DeclaredBy(element.GetType()))
         {
-            var name = NameOf(element, property);
+            var name = wantsAttached ? NameOf(element, property) : property.Name;
             if (!IsWanted(name))
                 continue;
             var source = DependencyPropertyHelper.GetValueSource(element, property);
@@ -65,7 +66,7 @@ internal sealed class PropertyReader(Secrets secrets, BindingReader bindings)
             fact.ReadOnly = property.ReadOnly;
             facts[name] = fact;
             if (facts.Count == names?.Count)
-                break;
+                return [.. facts.Values];
         }
 
         static bool IsBuiltIn(Type type) => Roles.IsFrameworkType(type) || type.Assembly == typeof(Roles).Assembly;

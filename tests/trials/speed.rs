@@ -172,6 +172,7 @@ fn reads(setup: Setup) {
     for line in ["problems", "audit"] {
         Profile::of(&app, line, TIMED).print(line, walk, "walks");
     }
+    Profile::of(&app, "find [MinWidth>900]", TIMED).print("by a property", walk, "walks");
     let click = Profile::of(&app, "click #add", TIMED);
     click.print("click", walk, "walks");
     println!("{:<16}{:>18.2} walks after two frames", "", (click.whole - 2.0 * FRAME_MS) / walk);

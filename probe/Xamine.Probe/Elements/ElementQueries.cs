@@ -57,6 +57,7 @@ internal sealed class ElementQueries<T>(
             if (services.Refs.TryFind(id) is { } element)
                 found.Add(new(id, element));
         }
+        var isCostly = call.AllProperties || call.Properties.Count > 0 || call.Bindings;
         var reply = new DetailsReply();
         foreach (var group in found.GroupBy(pair => adapter.ThreadOf(pair.Value)))
         {
@@ -70,7 +71,7 @@ internal sealed class ElementQueries<T>(
                     yield return null;
                 }
             }
-            new SlicedRead(Start, services.Changes.Version).Finish(group.Key, scope);
+            new SlicedRead(Start, services.Changes.Version, isCostly).Finish(group.Key, scope);
             reply.Elements.AddRange(read);
         }
         return reply;

@@ -10,19 +10,22 @@ namespace Xamine.Probe.Threading;
 /// </summary>
 /// <param name="start">Starts the read, which yields after each element. It may be called twice.</param>
 /// <param name="version">Returns a number that changes when elements come, go or change their text.</param>
-internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version)
+/// <param name="isCostly">Each element takes so long that a few of them can fill a slice.</param>
+internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version, bool isCostly = false)
 {
     // Code that is not compiled yet is slow, and a small UI must still be read in one turn.
     private const int FewestInFirstSlice = 1024;
-    private const int ElementsBetweenClockReads = 128;
     private static readonly long SliceTicks = Stopwatch.Frequency / 500;
 
-    // An app that draws a slow frame between all slices would make the read take far longer.
-    private static readonly long LongestPauses = Stopwatch.Frequency / 10;
+    // An app that draws a slow frame between all slices would make the read take far longer. So the pauses
+    // together may pass the read's own time only by this much.
+    private static readonly long ExtraPauseTicks = Stopwatch.Frequency / 10;
+    private readonly int _elementsBetweenClockReads = isCostly ? 4 : 128;
     private IEnumerator? _steps;
     private int _version;
     private long _pausedAt;
     private long _pausedTicks;
+    private long _readTicks;
     private bool _isDone;
 
     /// <summary>Call this on the UI thread.</summary>
@@ -32,15 +35,16 @@ internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version)
         var isFirst = _steps is null;
         var hasChanged = !isFirst && version() != _version;
         _pausedTicks += isFirst ? 0 : now - _pausedAt;
-        var mayPause = !hasChanged && _pausedTicks < LongestPauses;
-        var fewest = isFirst ? FewestInFirstSlice : 0;
+        var mayPause = !hasChanged && _pausedTicks < _readTicks + ExtraPauseTicks;
+        var fewest = isFirst && !isCostly ? FewestInFirstSlice : 0;
         if (_steps is null || hasChanged)
             _steps = start().GetEnumerator();
         for (var count = 1; _steps.MoveNext(); count++)
         {
-            if (count % ElementsBetweenClockReads == 0 && mayPause && count >= fewest
+            if (count % _elementsBetweenClockReads == 0 && mayPause && count >= fewest
                 && (_pausedAt = Stopwatch.GetTimestamp()) - now >= SliceTicks)
             {
+                _readTicks += _pausedAt - now;
                 _version = version();
                 return;
             }

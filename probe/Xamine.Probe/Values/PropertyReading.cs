@@ -49,14 +49,20 @@ public sealed class PropertyReading(Secrets secrets, Func<object, string> descri
         return fact;
     }
 
+    /// <summary>Listing the attached properties is slow, and only a name such as Grid.Row can mean one.</summary>
+    public static bool WantsAttached(IReadOnlyCollection<string>? names) =>
+        names?.Any(name => name.Contains('.')) != false;
+
     /// <summary>The ordinary C# properties that the app's own classes add to a framework element.</summary>
     public IEnumerable<PropertyFact> ReadPlain<T>(
         T element, Func<Type, bool> isFrameworkType, Func<string, bool> wanted, bool inSecret)
         where T : class
     {
+        if (isFrameworkType(element.GetType()))
+            yield break;
         foreach (var property in MemberPath.ReadableProperties(element.GetType()))
         {
-            if (property.DeclaringType is not { } owner || isFrameworkType(owner) || !wanted(property.Name))
+            if (!wanted(property.Name) || property.DeclaringType is not { } owner || isFrameworkType(owner))
                 continue;
             var fact = Read(property.Name, property.PropertyType, () => property.GetValue(element), null, inSecret);
             fact.Source = ValueSource.Direct;
