@@ -64,7 +64,8 @@ need_tools() {
     case "$*" in soak*) need_packages bubblewrap ;; esac
     case "$*" in fuzz*) has c++ || need_packages g++ ;; esac
     case "$*" in dist | windows | test-extended*) need_windows_target ;; esac
-    case "$*" in windows-lints) need_targets x86_64-pc-windows-gnu ;; esac
+    # Even a check runs MinGW's dlltool when it builds Rust's library from source.
+    case "$*" in windows-lints) need_packages binutils-mingw-w64-x86-64; need_targets x86_64-pc-windows-gnu ;; esac
     case "$*" in macos) need_targets aarch64-apple-darwin ;; windows-arm) need_targets aarch64-pc-windows-msvc ;; esac
 }
 
