@@ -163,7 +163,7 @@ impl App {
 
 impl LazyFacts for App {
     fn details(&mut self, call: DetailsCall) -> Result<Vec<ElementDetails>> {
-        // The read is split, so that no request is too large and the app can draw in between.
+        // The read is split, so that no request is too large.
         let mut details = Vec::new();
         for elements in call.elements.chunks(5000) {
             let part = DetailsCall {

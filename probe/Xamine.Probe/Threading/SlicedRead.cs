@@ -11,7 +11,9 @@ namespace Xamine.Probe.Threading;
 /// <param name="start">Starts the read, which yields after each element. It may be called twice.</param>
 /// <param name="version">Returns a number that changes when elements come, go or change their text.</param>
 /// <param name="isCostly">Each element takes so long that a few of them can fill a slice.</param>
-internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version, bool isCostly = false)
+/// <param name="clock">Takes the place of <see cref="Stopwatch.GetTimestamp"/> in tests.</param>
+internal sealed class SlicedRead(
+    Func<IEnumerable> start, Func<int> version, bool isCostly = false, Func<long>? clock = null)
 {
     // Code that is not compiled yet is slow, and a small UI must still be read in one turn.
     private const int FewestInFirstSlice = 1024;
@@ -21,6 +23,7 @@ internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version, boo
     // together may pass the read's own time only by this much.
     private static readonly long ExtraPauseTicks = Stopwatch.Frequency / 10;
     private readonly int _elementsBetweenClockReads = isCostly ? 4 : 128;
+    private readonly Func<long> _clock = clock ?? Stopwatch.GetTimestamp;
     private IEnumerator? _steps;
     private int _version;
     private long _pausedAt;
@@ -31,7 +34,7 @@ internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version, boo
     /// <summary>Call this on the UI thread.</summary>
     public void RunSlice()
     {
-        var now = Stopwatch.GetTimestamp();
+        var now = _clock();
         var isFirst = _steps is null;
         var hasChanged = !isFirst && version() != _version;
         _pausedTicks += isFirst ? 0 : now - _pausedAt;
@@ -42,7 +45,7 @@ internal sealed class SlicedRead(Func<IEnumerable> start, Func<int> version, boo
         for (var count = 1; _steps.MoveNext(); count++)
         {
             if (count % _elementsBetweenClockReads == 0 && mayPause && count >= fewest
-                && (_pausedAt = Stopwatch.GetTimestamp()) - now >= SliceTicks)
+                && (_pausedAt = _clock()) - now >= SliceTicks)
             {
                 _readTicks += _pausedAt - now;
                 _version = version();
