@@ -35,7 +35,11 @@ impl Client {
                 command.env_remove(name);
             }
         }
-        command.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
+        Self::connect(command.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1"))
+    }
+
+    /// Starts the command as it is, and makes the handshake.
+    pub fn connect(command: &mut std::process::Command) -> Self {
         let mut server = Running::other(command);
         let mut client = Self {
             replies: BufReader::new(server.process.stdout.take().unwrap()),
@@ -59,11 +63,17 @@ impl Client {
         );
     }
 
+    pub fn next_line(&mut self) -> String {
+        (&mut self.replies).lines().next().unwrap().unwrap()
+    }
+
     pub fn reply(&mut self) -> Value {
-        let mut messages = (&mut self.replies)
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        messages.find(|message| message["id"] == self.last_id).unwrap()["result"].take()
+        loop {
+            let mut message: Value = serde_json::from_str(&self.next_line()).unwrap();
+            if message["id"] == self.last_id {
+                return message["result"].take();
+            }
+        }
     }
 
     pub fn result(&mut self, tool: &str, arguments: Value) -> Value {
