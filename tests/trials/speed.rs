@@ -50,7 +50,7 @@ fn listing_time(mut command: Command) -> f64 {
         list = client.next_line();
     });
     let list: Value = serde_json::from_str(&list).unwrap();
-    assert!(!list["result"]["tools"].as_array().unwrap().is_empty());
+    assert_eq!(list["result"]["tools"].as_array().unwrap().len(), 18);
     time
 }
 
